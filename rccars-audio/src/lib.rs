@@ -1,0 +1,1 @@
+//! The mixer, sound cues and music of the rccars engine.

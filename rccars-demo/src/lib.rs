@@ -1,0 +1,1 @@
+//! Original content for the rccars engine, generated in the formats of RC Cars.

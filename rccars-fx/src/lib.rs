@@ -1,0 +1,1 @@
+//! Turns a race of the rccars engine into plain draw data.

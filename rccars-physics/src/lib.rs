@@ -1,0 +1,1 @@
+//! Track queries, the car model and prop bodies of the rccars engine.

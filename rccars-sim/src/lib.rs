@@ -1,0 +1,1 @@
+//! The deterministic race of the rccars engine.

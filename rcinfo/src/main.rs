@@ -1,0 +1,3 @@
+//! Inspects, checks and converts the data of RC Cars.
+
+fn main() {}

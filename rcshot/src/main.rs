@@ -1,0 +1,3 @@
+//! Renders one frame of an RC Cars track to a PNG.
+
+fn main() {}
