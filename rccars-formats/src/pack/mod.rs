@@ -1,0 +1,152 @@
+//! `RCCars.pack`: the archive in which the Steam edition keeps most of its files.
+//!
+//! ```
+//! use rccars_formats::{AssetPath, pack::{self, Pack}};
+//!
+//! let name = AssetPath::new("Scripts/hello.ini")?;
+//! let mut bytes = Vec::new();
+//! pack::write(&mut bytes, &[(name.clone(), 2)], |_| Ok(b"hi".to_vec()))?;
+//!
+//! assert_eq!(Pack::parse(bytes)?.read(&name)?, b"hi");
+//! # Ok::<(), rccars_formats::Error>(())
+//! ```
+
+mod cipher;
+mod directory;
+mod writer;
+
+use std::collections::HashMap;
+use std::fmt;
+use std::fs::File;
+use std::path::Path;
+
+pub use cipher::Cipher;
+pub use directory::Entry;
+pub use writer::write;
+
+use crate::chunk::Chunks;
+use crate::{AssetPath, Error, Result, Source};
+
+/// The pack's name in the game folder.
+pub const FILE_NAME: &str = "RCCars.pack";
+
+/// The folders that the Steam edition keeps in the pack and the disc edition keeps loose.
+pub const FOLDERS: [&str; 11] = [
+    "CacheData",
+    "CarProfiles",
+    "FacesSys",
+    "Profiles",
+    "Scripts",
+    "Settings",
+    "Sound",
+    "Splines",
+    "Textures.1",
+    "Textures.2",
+    "Textures.3",
+];
+
+mod tag {
+    pub(super) const ROOT: u16 = 0x5210;
+    pub(super) const SIGNATURE: u16 = 0x4011;
+    pub(super) const KEY: u16 = 0x4014;
+    pub(super) const NAME_POOL_SIZE: u16 = 0x3012;
+    pub(super) const ENTRIES: u16 = 0x0613;
+    pub(super) const ENTRY: u16 = 0x0220;
+    pub(super) const NAME: u16 = 0x4021;
+    pub(super) const SIZE: u16 = 0x3022;
+    pub(super) const OFFSET: u16 = 0x3023;
+    pub(super) const FLAGS: u16 = 0x3024;
+    pub(super) const FILES: u16 = 0x0630;
+    pub(super) const FILE: u16 = 0x1431;
+}
+
+const FLAG_ENCIPHERED: u32 = 0x20;
+
+/// An open pack. Its directory is read once, and each file when it is asked for.
+pub struct Pack {
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    cipher: Cipher,
+    entries: Vec<Entry>,
+    by_path: HashMap<AssetPath, usize>,
+}
+
+impl Pack {
+    /// Maps the pack at `path` into memory. It must not be cut short while it is open.
+    pub fn open(path: &Path) -> Result<Self> {
+        let failed = |cause| Error::io(path, &cause);
+        let file = File::open(path).map_err(failed)?;
+        #[allow(unsafe_code)]
+        // SAFETY: the map is read-only and its bytes are copied before use. No library can rule
+        // out another process rewriting the file; our own tools replace files by renaming, which
+        // leaves a mapped one intact.
+        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(failed)?;
+        Self::parse(map).map_err(|error| error.in_file(path.display()))
+    }
+
+    /// Reads the directory of a pack that is in memory. Fails if any file lies beyond its end.
+    pub fn parse(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
+        let (cipher, entries) = directory::parse(bytes.as_ref())?;
+        let paths = entries.iter().map(|entry| entry.path.clone());
+        Ok(Self {
+            bytes: Box::new(bytes),
+            cipher,
+            by_path: paths.zip(0..).collect(),
+            entries,
+        })
+    }
+
+    /// The directory, in stored order.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entry for `path`; of two with the same path, the later.
+    pub fn entry(&self, path: &AssetPath) -> Option<&Entry> {
+        self.by_path.get(path).map(|&index| &self.entries[index])
+    }
+
+    /// The deciphered content of a file.
+    pub fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
+        let entry = self.entry(path).ok_or_else(|| Error::not_found(path))?;
+        let stored = self
+            .stored(entry)
+            .map_err(|error| error.in_file(format_args!("{path} in {FILE_NAME}")))?;
+        Ok(match entry.flags & FLAG_ENCIPHERED {
+            0 => stored.to_vec(),
+            _ => self.cipher.applied(stored),
+        })
+    }
+
+    fn stored(&self, entry: &Entry) -> Result<&[u8]> {
+        let offset = entry.offset as usize;
+        let tail = &(*self.bytes).as_ref()[offset..];
+        let file = Chunks::at(tail, offset).require(tag::FILE)?;
+        if file.count() != entry.size {
+            let (expected, found) = (entry.size, file.count());
+            return Err(file.error(format!("expected a size of {expected}, found {found}")));
+        }
+        Ok(file.elements::<1>()?.as_flattened())
+    }
+}
+
+impl Source for Pack {
+    fn paths(&self) -> Vec<AssetPath> {
+        let entries = self.entries.iter();
+        entries.map(|entry| entry.path.clone()).collect()
+    }
+
+    fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
+        Self::read(self, path)
+    }
+
+    fn size(&self, path: &AssetPath) -> Result<u64> {
+        let entry = self.entry(path).ok_or_else(|| Error::not_found(path))?;
+        Ok(entry.size.into())
+    }
+}
+
+impl fmt::Debug for Pack {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Pack of {} files", self.entries.len())
+    }
+}
