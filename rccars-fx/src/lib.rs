@@ -1,1 +1,3 @@
 //! Turns a race of the rccars engine into plain draw data.
+
+pub mod draw;

@@ -1,0 +1,201 @@
+//! Where a view looks from, and what it can see.
+
+use nalgebra::{Matrix4, Point3, Vector3, Vector4};
+
+/// A perspective camera that never rolls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Its place in the world.
+    pub eye: Point3<f32>,
+    /// The way it looks, of unit length.
+    pub forward: Vector3<f32>,
+    /// In radians.
+    pub vertical_fov: f32,
+    /// The nearest depth drawn, in metres.
+    pub near: f32,
+    /// The farthest depth drawn, in metres.
+    pub far: f32,
+    /// Width over height, to stretch the picture. `None` takes the viewport's.
+    pub aspect: Option<f32>,
+}
+
+impl Camera {
+    /// The original's 80° across a 4:3 screen, as a vertical angle in radians.
+    pub const VERTICAL_FOV: f32 = 1.123_406_4;
+    /// The near plane, in metres.
+    pub const NEAR: f32 = 0.05;
+    /// The far plane of any track smaller than this, in metres.
+    pub const FAR: f32 = 600.0;
+
+    /// The game's camera at `eye`. A `forward` of no length looks along +Z.
+    pub fn new(eye: Point3<f32>, forward: Vector3<f32>) -> Self {
+        Self {
+            eye,
+            forward: forward
+                .try_normalize(f32::MIN_POSITIVE)
+                .unwrap_or_else(Vector3::z),
+            vertical_fov: Self::VERTICAL_FOV,
+            near: Self::NEAR,
+            far: Self::FAR,
+            aspect: None,
+        }
+    }
+
+    /// The screen's right, in the world.
+    pub fn right(&self) -> Vector3<f32> {
+        let right = self.forward.cross(&Vector3::y());
+        right
+            .try_normalize(f32::MIN_POSITIVE)
+            .unwrap_or_else(|| -Vector3::x())
+    }
+
+    /// The screen's up, in the world.
+    pub fn up(&self) -> Vector3<f32> {
+        self.right().cross(&self.forward)
+    }
+
+    /// How far `point` lies in front of the eye, along the view.
+    pub fn depth(&self, point: &Point3<f32>) -> f32 {
+        (point - self.eye).dot(&self.forward)
+    }
+
+    /// Half the width and height of what is seen at a depth of 1.
+    pub fn half_extent(&self, viewport_aspect: f32) -> [f32; 2] {
+        let half_height = libm::tanf(self.vertical_fov / 2.0);
+        [
+            half_height * self.aspect.unwrap_or(viewport_aspect),
+            half_height,
+        ]
+    }
+
+    /// From the world to camera space: x right, y up, z forward.
+    pub fn view_matrix(&self) -> Matrix4<f32> {
+        let row = |axis: Vector3<f32>| axis.push(-axis.dot(&self.eye.coords)).transpose();
+        let last = Vector4::w().transpose();
+        Matrix4::from_rows(&[row(self.right()), row(self.up()), row(self.forward), last])
+    }
+
+    /// What is seen through a viewport of this width over height.
+    pub fn frustum(&self, viewport_aspect: f32) -> Frustum {
+        let [half_width, half_height] = self.half_extent(viewport_aspect);
+        let (right, up, forward) = (self.right(), self.up(), self.forward);
+        let plane = |inward: Vector3<f32>, offset: f32| {
+            let normal = inward.normalize();
+            normal.push(offset - normal.dot(&self.eye.coords))
+        };
+        Frustum {
+            planes: [
+                plane(forward * half_width + right, 0.0),
+                plane(forward * half_width - right, 0.0),
+                plane(forward, -self.near),
+                plane(forward * half_height + up, 0.0),
+                plane(forward * half_height - up, 0.0),
+                plane(-forward, self.far),
+            ],
+        }
+    }
+}
+
+/// The space that a view shows. Its tests may take a shape near a corner for seen, but never a
+/// seen one for hidden.
+#[derive(Clone, Copy, Debug)]
+pub struct Frustum {
+    /// Unit normals that point inwards, with their offsets.
+    planes: [Vector4<f32>; 6],
+}
+
+impl Frustum {
+    /// Whether any of the sphere may be seen. A radius of 0 tests a point.
+    pub fn sees_sphere(&self, centre: &Point3<f32>, radius: f32) -> bool {
+        self.planes
+            .iter()
+            .all(|plane| plane.xyz().dot(&centre.coords) + plane.w >= -radius)
+    }
+
+    /// Whether any of the box may be seen.
+    pub fn sees_box(&self, bounds: &Bounds) -> bool {
+        let (centre, half) = (bounds.centre().coords, (bounds.max - bounds.min) / 2.0);
+        self.planes.iter().all(|plane| {
+            let normal = plane.xyz();
+            normal.dot(&centre) + normal.abs().dot(&half) + plane.w >= 0.0
+        })
+    }
+}
+
+/// A box along the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// Its lowest corner.
+    pub min: Point3<f32>,
+    /// Its highest corner.
+    pub max: Point3<f32>,
+}
+
+impl Bounds {
+    /// The smallest box around `points`, if there are any.
+    pub fn around(points: impl IntoIterator<Item = Point3<f32>>) -> Option<Self> {
+        points
+            .into_iter()
+            .map(|point| Self {
+                min: point,
+                max: point,
+            })
+            .reduce(Self::union)
+    }
+
+    /// The smallest box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.inf(&other.min),
+            max: self.max.sup(&other.max),
+        }
+    }
+
+    /// Its middle.
+    pub fn centre(&self) -> Point3<f32> {
+        nalgebra::center(&self.min, &self.max)
+    }
+
+    /// The square of the distance to `point`; 0 inside.
+    pub fn distance_squared(&self, point: &Point3<f32>) -> f32 {
+        (point.sup(&self.min).inf(&self.max) - point).norm_squared()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn along_z() -> Camera {
+        Camera::new(Point3::origin(), Vector3::z())
+    }
+
+    #[test]
+    fn wider_screens_show_more_at_the_sides() {
+        let across = |aspect| 2.0 * along_z().half_extent(aspect)[0].atan().to_degrees();
+        assert!((across(4.0 / 3.0) - 80.0).abs() < 0.001);
+        assert!((across(16.0 / 9.0) - 96.42).abs() < 0.05);
+    }
+
+    #[test]
+    fn looking_along_z_has_x_on_the_left() {
+        let seen = along_z()
+            .view_matrix()
+            .transform_point(&Point3::new(1.0, 2.0, 5.0));
+        assert_eq!(seen, Point3::new(-1.0, 2.0, 5.0));
+    }
+
+    #[test]
+    fn the_frustum_ends_at_the_edges_of_the_screen() {
+        let frustum = along_z().frustum(4.0 / 3.0);
+        let sees = |x, z, radius| frustum.sees_sphere(&Point3::new(x, 0.0, z), radius);
+        assert!(sees(8.3, 10.0, 0.0) && !sees(8.5, 10.0, 0.0) && sees(8.5, 10.0, 0.2));
+        assert!(!sees(0.0, -1.0, 0.5) && !sees(0.0, 602.0, 1.0));
+        let from = |x| Bounds {
+            min: Point3::new(x, -1.0, 9.0),
+            max: Point3::new(20.0, 1.0, 10.0),
+        };
+        assert!(frustum.sees_box(&from(8.3)) && !frustum.sees_box(&from(8.5)));
+    }
+}

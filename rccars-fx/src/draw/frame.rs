@@ -1,0 +1,154 @@
+//! Everything in one picture.
+
+use std::sync::Arc;
+
+use super::{Camera, Canvas, Material, Rect, View};
+
+/// A view in the midst of the canvas, with a depth buffer of its own and no background.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inset {
+    /// What it shows.
+    pub view: View,
+    /// How many of the canvas's runs lie under it.
+    pub runs_below: usize,
+}
+
+/// One picture: black, then the views of the world, then the canvas with its insets.
+///
+/// Keep one and [`begin`](Frame::begin) it for each picture: once its lists have grown, filling it
+/// allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Frame {
+    /// The quads over the views.
+    pub canvas: Canvas,
+    size: [u32; 2],
+    views: Vec<View>,
+    view_count: usize,
+    insets: Vec<Inset>,
+    inset_count: usize,
+    preloads: Vec<Arc<Material>>,
+}
+
+impl Frame {
+    /// Empties the frame for a picture of this many pixels.
+    pub fn begin(&mut self, size: [u32; 2]) {
+        self.size = size;
+        self.canvas.clear();
+        self.views.iter_mut().for_each(View::clear);
+        self.insets.iter_mut().for_each(|inset| inset.view.clear());
+        (self.view_count, self.inset_count) = (0, 0);
+        self.preloads.clear();
+    }
+
+    /// Width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The whole picture, as a viewport.
+    pub fn area(&self) -> Rect {
+        Rect::new(0.0, 0.0, self.size[0] as f32, self.size[1] as f32)
+    }
+
+    /// Adds a view of the world. Its viewport, in pixels, is first filled with its fog's colour.
+    pub fn add_view(&mut self, camera: Camera, viewport: Rect) -> &mut View {
+        if self.view_count == self.views.len() {
+            self.views.push(View::new(camera, viewport));
+        }
+        let view = &mut self.views[self.view_count];
+        self.view_count += 1;
+        (view.camera, view.viewport) = (camera, viewport);
+        view
+    }
+
+    /// Adds a view over the quads drawn so far and under those that follow.
+    pub fn add_inset(&mut self, camera: Camera, viewport: Rect) -> &mut View {
+        if self.inset_count == self.insets.len() {
+            self.insets.push(Inset {
+                view: View::new(camera, viewport),
+                runs_below: 0,
+            });
+        }
+        let inset = &mut self.insets[self.inset_count];
+        self.inset_count += 1;
+        inset.runs_below = self.canvas.close_run();
+        (inset.view.camera, inset.view.viewport) = (camera, viewport);
+        &mut inset.view
+    }
+
+    /// Asks for a material to be made ready now, so that its first sight causes no hitch.
+    pub fn preload(&mut self, material: &Arc<Material>) {
+        self.preloads.push(Arc::clone(material));
+    }
+
+    /// The views of the world, in the order added.
+    pub fn views(&self) -> &[View] {
+        &self.views[..self.view_count]
+    }
+
+    /// The views of the world, to draw more into.
+    pub fn views_mut(&mut self) -> &mut [View] {
+        &mut self.views[..self.view_count]
+    }
+
+    /// The insets, in the order added.
+    pub fn insets(&self) -> &[Inset] {
+        &self.insets[..self.inset_count]
+    }
+
+    /// The materials given to [`Frame::preload`].
+    pub fn preloads(&self) -> &[Arc<Material>] {
+        &self.preloads
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Point3, Vector3};
+
+    use super::*;
+    use crate::draw::{Pass, Quad, Texture, Vertex, WHITE};
+
+    fn fill(frame: &mut Frame, material: &Arc<Material>) {
+        let camera = Camera::new(Point3::origin(), Vector3::z());
+        frame.begin([64, 48]);
+        let area = frame.area();
+        let corner = Vertex::new([0.0; 3], [0.0; 2]);
+        frame
+            .add_view(camera, area)
+            .batch(Pass::Track, material)
+            .quad([corner; 4]);
+        frame.canvas.fill(Quad::new(area));
+        frame.canvas.fill(Quad::new(area));
+        frame.add_inset(camera, area);
+        frame.canvas.fill(Quad::new(area));
+    }
+
+    #[test]
+    fn like_quads_share_a_run_until_an_inset_comes_between() {
+        let mut frame = Frame::default();
+        fill(&mut frame, &Material::new(Texture::solid(WHITE)).shared());
+        let runs: Vec<_> = frame
+            .canvas
+            .runs()
+            .iter()
+            .map(|run| run.quads.clone())
+            .collect();
+        assert_eq!(runs, [0..2, 2..3]);
+        assert_eq!(frame.insets()[0].runs_below, 1);
+    }
+
+    #[test]
+    fn a_frame_is_refilled_without_allocating_and_lets_go_of_what_it_drew() {
+        let material = Material::new(Texture::solid(WHITE)).shared();
+        let mut frame = Frame::default();
+        fill(&mut frame, &material);
+        assert_eq!(
+            allocation_counter::measure(|| fill(&mut frame, &material)).count_total,
+            0
+        );
+        frame.begin([64, 48]);
+        assert_eq!(Arc::strong_count(&material), 1);
+    }
+}

@@ -1,0 +1,178 @@
+//! How a surface gets its colour and how that meets the picture.
+
+use std::sync::Arc;
+
+use super::Texture;
+
+/// A texture and what happens beyond its edges.
+#[derive(Clone, Debug)]
+pub struct Layer {
+    /// The picture.
+    pub texture: Arc<Texture>,
+    /// Whether u and v stop at the edge. Otherwise they repeat.
+    pub clamp: [bool; 2],
+}
+
+impl Layer {
+    /// A layer that stops at all four edges.
+    pub fn clamped(texture: Arc<Texture>) -> Self {
+        Self {
+            texture,
+            clamp: [true; 2],
+        }
+    }
+}
+
+impl From<Arc<Texture>> for Layer {
+    /// A layer that repeats.
+    fn from(texture: Arc<Texture>) -> Self {
+        Self {
+            texture,
+            clamp: [false; 2],
+        }
+    }
+}
+
+/// How a colour `src` with alpha `a` meets the colour `dst` that is already there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// `src`. The only mode that writes depth.
+    #[default]
+    Opaque,
+    /// `mix(dst, src, a)`.
+    Alpha,
+    /// `dst + src * a`: glows and the lens flare.
+    Add,
+    /// `2 * src * dst`: tread strips, tyre tracks and footprints.
+    Double,
+    /// `dst * (1 - src)`: shadows.
+    Darken,
+}
+
+/// The colour that a surface fades to with depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FogMode {
+    /// The fog's.
+    #[default]
+    Normal,
+    /// It does not fade.
+    Off,
+    /// Mid grey, which [`Blend::Double`] does not show.
+    Grey,
+    /// Half the fog's, which [`Blend::Double`] doubles.
+    Half,
+    /// Black, which [`Blend::Add`] and [`Blend::Darken`] do not show.
+    Black,
+}
+
+/// A second ground texture that shows where a mask is dark.
+#[derive(Clone, Debug)]
+pub struct GroundBlend {
+    /// Sampled at `second_uv`.
+    pub second: Layer,
+    /// Sampled at `mask_uv`; 1 shows the base texture.
+    pub mask: Layer,
+}
+
+/// Fine grain over ground near the eye: `rgb *= 2 * mix(0.5, texture, strength)`.
+#[derive(Clone, Debug)]
+pub struct Detail {
+    /// The grain.
+    pub texture: Arc<Texture>,
+    /// Repeats for each repeat of the base texture.
+    pub scale: f32,
+    /// 0 to 1.
+    pub strength: f32,
+    /// Added to the mip level.
+    pub mip_bias: f32,
+}
+
+/// What is done to the base texture. Unless stated, the result is then multiplied by the vertex
+/// colour and by the draw's tint and light, and fogged.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum Shading {
+    /// Nothing.
+    #[default]
+    Plain,
+    /// Its alpha is multiplied by this mask, sampled at `mask_uv`: foam, wakes, breaking waves.
+    Masked(Layer),
+    /// `mix(grey 128, texture, f)`, with f the alpha of vertex and tint: marks for
+    /// [`Blend::Double`].
+    Mark,
+    /// A face of a track.
+    Track {
+        /// Multiplies the colour; sampled at `lightmap_uv`.
+        lightmap: Option<Layer>,
+        /// A second texture.
+        blend: Option<GroundBlend>,
+        /// Grain.
+        detail: Option<Detail>,
+    },
+    /// A part of a model.
+    Model {
+        /// Light and heavy dirt, laid over the texture as far as the draw's `dirt` says.
+        dirt: Option<[Arc<Texture>; 2]>,
+        /// The picture on all six faces of a cube in camera space, added after fog at the draw's
+        /// `reflection` strength.
+        environment: Option<Arc<Texture>>,
+    },
+    /// Triangles with their edges drawn solid. Their corners have the `uv` (0, 0), (1, 0), (0, 1).
+    Outlined,
+}
+
+/// The look of a surface. Build it at load, then [share](Material::shared) it between draws.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Material {
+    /// The main texture.
+    pub base: Layer,
+    /// What is done to it.
+    pub shading: Shading,
+    /// How the result meets the picture.
+    pub blend: Blend,
+    /// Texels of the base texture with a lower alpha are left out.
+    pub alpha_cutoff: f32,
+    /// Whether back faces are drawn too.
+    pub two_sided: bool,
+    /// Whether it is pulled towards the eye, to win against the ground that it lies on.
+    pub decal: bool,
+    /// What it fades to with depth.
+    pub fog: FogMode,
+}
+
+impl Material {
+    /// The cutoff that leaves out only texels with an alpha of 0.
+    pub const CUT_CLEAR: f32 = 0.5 / 255.0;
+    /// The cutoff of fences and foliage.
+    pub const CUT_HALF: f32 = 0.5;
+
+    /// Opaque, one-sided and fogged.
+    pub fn new(base: impl Into<Layer>) -> Self {
+        Self {
+            base: base.into(),
+            shading: Shading::Plain,
+            blend: Blend::Opaque,
+            alpha_cutoff: 0.0,
+            two_sided: false,
+            decal: false,
+            fog: FogMode::Normal,
+        }
+    }
+
+    /// Blended, two-sided and fogged.
+    pub fn blended(base: impl Into<Layer>, blend: Blend) -> Self {
+        Self {
+            blend,
+            two_sided: true,
+            ..Self::new(base)
+        }
+    }
+
+    /// The form that draws take.
+    pub fn shared(self) -> Arc<Self> {
+        Arc::new(self)
+    }
+}

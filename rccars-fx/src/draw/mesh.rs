@@ -1,0 +1,112 @@
+//! Triangles that are uploaded once.
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::{Rgba, WHITE};
+
+/// A corner of a triangle. A material reads only the fields that its shading needs.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    /// In metres, before bones and the draw's transform.
+    pub position: [f32; 3],
+    /// For directional light and reflections.
+    pub normal: [f32; 3],
+    /// Into the base texture; v = 0 is its top row.
+    pub uv: [f32; 2],
+    /// Into the second ground texture.
+    pub second_uv: [f32; 2],
+    /// Into the mask.
+    pub mask_uv: [f32; 2],
+    /// Into the lightmap.
+    pub lightmap_uv: [f32; 2],
+    /// Multiplies the texture.
+    pub colour: Rgba,
+    /// Indices into the draw's [`Bones`](super::Bones), if it has any.
+    pub bones: [u16; 4],
+    /// The share of each bone. They sum to 1.
+    pub weights: [f32; 4],
+}
+
+impl Vertex {
+    /// A white vertex that faces up and follows bone 0.
+    pub fn new(position: impl Into<[f32; 3]>, uv: [f32; 2]) -> Self {
+        Self {
+            position: position.into(),
+            normal: [0.0, 1.0, 0.0],
+            uv,
+            second_uv: [0.0; 2],
+            mask_uv: [0.0; 2],
+            lightmap_uv: [0.0; 2],
+            colour: WHITE,
+            bones: [0; 4],
+            weights: [1.0, 0.0, 0.0, 0.0],
+        }
+    }
+
+    /// The same vertex in another colour.
+    pub fn tinted(self, colour: Rgba) -> Self {
+        Self { colour, ..self }
+    }
+}
+
+/// Indexed triangles, counter-clockwise from the front. A draw takes any range of them, so one
+/// mesh can hold a whole model or track.
+pub struct Mesh {
+    name: String,
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+}
+
+impl Mesh {
+    /// A mesh with three indices for each triangle.
+    ///
+    /// # Panics
+    /// If an index names no vertex.
+    pub fn new(name: &str, vertices: Vec<Vertex>, indices: Vec<u32>) -> Arc<Self> {
+        let in_range = indices
+            .iter()
+            .all(|&index| (index as usize) < vertices.len());
+        assert!(in_range, "mesh {name}: an index names no vertex");
+        Arc::new(Self {
+            name: name.to_owned(),
+            vertices,
+            indices,
+        })
+    }
+
+    /// The name used in logs and graphics debuggers.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The corners.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// Three for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// The range of indices that draws every triangle.
+    pub fn all(&self) -> Range<u32> {
+        0..self.indices.len() as u32
+    }
+}
+
+impl fmt::Debug for Mesh {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Mesh({:?}, {} triangles)",
+            self.name,
+            self.indices.len() / 3
+        )
+    }
+}
