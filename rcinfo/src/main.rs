@@ -1,3 +1,34 @@
-//! Inspects, checks and converts the data of RC Cars.
+//! `rcinfo`: inspects, converts and checks the files of an RC Cars install, and runs its
+//! simulation without a window.
 
-fn main() {}
+mod cli;
+mod context;
+mod report;
+mod scenes;
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+
+use context::Context;
+use report::Status;
+
+/// Every command, by group.
+#[derive(Debug, Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self, context: &Context) -> anyhow::Result<Status> {
+        match self {}
+    }
+}
+
+fn main() -> ExitCode {
+    let status = match cli::parse(std::env::args_os().collect()) {
+        Ok(cli) => Context::open(&cli.game, &cli.mods, cli.json)
+            .and_then(|context| cli.command.run(&context))
+            .unwrap_or_else(|error| report::print_error(&error)),
+        Err(status) => status,
+    };
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,133 @@
+//! Running a command against an install: once, or once for each track.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use rccars_formats::{Install, Warnings};
+use serde_json::{Value, json};
+
+use crate::report::{self, Report, Status};
+use crate::scenes::{SceneFile, Scenes};
+
+/// What every command works with.
+#[derive(Debug)]
+pub(crate) struct Context {
+    pub(crate) install: Install,
+    json: bool,
+}
+
+impl Context {
+    pub(crate) fn open(game: &Path, mods: &[PathBuf], json: bool) -> anyhow::Result<Self> {
+        let install = mods
+            .iter()
+            .try_fold(Install::open(game)?, Install::with_mod)?;
+        Ok(Self { install, json })
+    }
+
+    /// Runs `command` and prints its report and warnings.
+    pub(crate) fn report<R: Report>(
+        &self,
+        command: impl FnOnce(&mut Warnings) -> anyhow::Result<R>,
+    ) -> anyhow::Result<Status> {
+        let outcome = Outcome::of(command);
+        if self.json {
+            report::print(format_args!("{:#}", outcome.to_json()?))?;
+        } else {
+            outcome.print()?;
+        }
+        Ok(outcome.status())
+    }
+
+    /// Runs `command` on the named scene, or on every track in parallel with a summary after.
+    pub(crate) fn report_each<R: Report>(
+        &self,
+        scenes: &Scenes,
+        command: impl Fn(&SceneFile, &mut Warnings) -> anyhow::Result<R> + Sync,
+    ) -> anyhow::Result<Status> {
+        let files = scenes.resolve(&self.install)?;
+        if let Scenes::Named(_) = scenes {
+            return self.report(|warnings| command(&files[0], warnings));
+        }
+
+        let outcomes: Vec<_> = files
+            .par_iter()
+            .map(|file| (file, Outcome::of(|warnings| command(file, warnings))))
+            .collect();
+        let statuses = outcomes.iter().map(|(_, outcome)| outcome.status());
+        let worst = statuses.max().unwrap_or(Status::Success);
+
+        if self.json {
+            let mut tracks = serde_json::Map::new();
+            for (file, outcome) in &outcomes {
+                tracks.insert(file.to_string(), outcome.to_json()?);
+            }
+            let all = json!({ "exit_status": worst as u8, "tracks": tracks });
+            report::print(format_args!("{all:#}"))?;
+        } else {
+            for (file, outcome) in &outcomes {
+                report::print(format_args!("== {file} =="))?;
+                outcome.print()?;
+                report::print("")?;
+            }
+            report::print(summary(&outcomes))?;
+        }
+        Ok(worst)
+    }
+}
+
+fn summary<R: Report>(outcomes: &[(&SceneFile, Outcome<R>)]) -> String {
+    let verdicts: Vec<_> = outcomes
+        .iter()
+        .map(|(file, outcome)| match outcome.status() {
+            Status::Success => format!("{file} ok"),
+            failed => format!("{file} FAILED ({})", failed as u8),
+        })
+        .collect();
+    format!("Summary: {}", verdicts.join(", "))
+}
+
+/// One run of a command.
+struct Outcome<R> {
+    result: anyhow::Result<R>,
+    warnings: Warnings,
+}
+
+impl<R: Report> Outcome<R> {
+    fn of(command: impl FnOnce(&mut Warnings) -> anyhow::Result<R>) -> Self {
+        let mut warnings = Warnings::new();
+        let result = command(&mut warnings);
+        Self { result, warnings }
+    }
+
+    fn status(&self) -> Status {
+        self.result
+            .as_ref()
+            .map_or_else(report::status_of, R::status)
+    }
+
+    fn print(&self) -> anyhow::Result<()> {
+        for warning in self.warnings.iter() {
+            report::print_diagnostic(format_args!("warning: {warning}"));
+        }
+        match &self.result {
+            Ok(findings) => report::print(findings)?,
+            Err(error) => _ = report::print_error(error),
+        }
+        Ok(())
+    }
+
+    /// The report's own fields, or `error`, beside `warnings` and `exit_status`.
+    fn to_json(&self) -> anyhow::Result<Value> {
+        let mut object = match &self.result {
+            // Through text, because `to_value` would widen an f32 of 0.1 to 0.10000000149.
+            Ok(findings) => match serde_json::from_str(&serde_json::to_string(findings)?)? {
+                object @ Value::Object(_) => object,
+                other => json!({ "report": other }),
+            },
+            Err(error) => json!({ "error": format!("{error:#}") }),
+        };
+        object["warnings"] = self.warnings.iter().collect();
+        object["exit_status"] = (self.status() as u8).into();
+        Ok(object)
+    }
+}

@@ -1,0 +1,92 @@
+//! What commands produce, and how it reaches the terminal.
+
+use std::fmt::{self, Display};
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+/// The exit status. Later ones are worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Status {
+    Success = 0,
+    /// Bad usage.
+    Usage = 1,
+    /// A file could not be read, parsed or written.
+    FileError = 2,
+    /// The data failed a check.
+    CheckFailed = 3,
+    /// A simulation did not reach what it set out to show.
+    GoalMissed = 4,
+}
+
+/// A command's findings: `Display` is its text, `Serialize` its `--json`.
+pub(crate) trait Report: Display + Serialize + Send {
+    /// The exit status that the findings call for.
+    fn status(&self) -> Status {
+        Status::Success
+    }
+}
+
+/// An error that is the caller's mistake: it exits with 1 where other errors exit with 2.
+#[derive(Debug)]
+pub(crate) struct UsageError(pub(crate) String);
+
+impl Display for UsageError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for UsageError {}
+
+pub(crate) fn status_of(error: &anyhow::Error) -> Status {
+    match error.is::<UsageError>() {
+        true => Status::Usage,
+        false => Status::FileError,
+    }
+}
+
+/// Prints an error and returns the status it calls for.
+pub(crate) fn print_error(error: &anyhow::Error) -> Status {
+    print_diagnostic(format_args!("error: {error:#}"));
+    status_of(error)
+}
+
+/// Prints a line on standard error.
+pub(crate) fn print_diagnostic(line: impl Display) {
+    // There is nowhere left to report a failure.
+    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+}
+
+/// Prints text on standard output, ending in one newline. A closed pipe is no error.
+pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{}", printable(text.to_string().trim_end())) {
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
+            Err(anyhow::Error::new(cause).context("cannot write the report"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Names from the data must not steer the terminal. The escapes are JSON's, so JSON stays valid.
+fn printable(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+            safe += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            safe.push(letter);
+        }
+    }
+    safe
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_from_the_data_are_printed_as_text() {
+        assert_eq!(printable("a\x1b[2J\tb\n"), "a\\u001b[2J\tb\n");
+    }
+}

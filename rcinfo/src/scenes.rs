@@ -1,0 +1,105 @@
+//! The scene argument of a command: one scene, or every track.
+
+use std::convert::Infallible;
+use std::fmt::{self, Display};
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context as _, bail};
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::{AssetPath, Install};
+
+/// The word that stands for a scene that is left out.
+pub(crate) const EVERY_TRACK: &str = "all";
+
+/// What the user named. Declare it as `#[arg(default_value = EVERY_TRACK)] scene: Scenes`.
+#[derive(Clone, Debug)]
+pub(crate) enum Scenes {
+    EveryTrack,
+    Named(String),
+}
+
+impl FromStr for Scenes {
+    type Err = Infallible;
+
+    fn from_str(word: &str) -> Result<Self, Infallible> {
+        Ok(match word {
+            EVERY_TRACK => Self::EveryTrack,
+            name => Self::Named(name.to_owned()),
+        })
+    }
+}
+
+impl Scenes {
+    /// The scenes meant, all of which exist.
+    pub(crate) fn resolve(&self, install: &Install) -> anyhow::Result<Vec<SceneFile>> {
+        let tracks = install.tracks();
+        let Self::Named(name) = self else {
+            if tracks.is_empty() {
+                bail!("the install has no tracks: RCCarsDB holds none of beach_1.sb to urban_2.sb");
+            }
+            let paths = tracks.iter().map(|track| track.scene_path());
+            return paths.map(|path| SceneFile::new(&path, true)).collect();
+        };
+
+        let candidates = [
+            format!("RCCarsDB/{name}.sb"),
+            format!("RCCarsDB/{name}"),
+            format!("{name}.sb"),
+            name.clone(),
+        ];
+        let path = candidates.iter().find(|path| install.contains(path));
+        let path = path.with_context(|| {
+            let names: Vec<_> = tracks.iter().map(|track| track.name()).collect();
+            format!(
+                "the install has no scene `{name}`. Its tracks are: {}",
+                names.join(", ")
+            )
+        })?;
+        Ok(vec![SceneFile::new(path, false)?])
+    }
+}
+
+/// A scene that the install has.
+#[derive(Clone, Debug)]
+pub(crate) struct SceneFile {
+    path: AssetPath,
+    one_of_many: bool,
+}
+
+impl SceneFile {
+    fn new(path: &str, one_of_many: bool) -> anyhow::Result<Self> {
+        let path = AssetPath::new(path)?;
+        Ok(Self { path, one_of_many })
+    }
+
+    /// The path in the install.
+    pub(crate) fn path(&self) -> &str {
+        self.path.as_str()
+    }
+
+    /// The scene's slot, for commands that need a track.
+    pub(crate) fn track(&self) -> anyhow::Result<TrackSlot> {
+        TrackSlot::from_name(self.path()).with_context(|| format!("{} is not a track", self.path))
+    }
+
+    /// Where this scene's output goes: `out`, or `out-beach_1.obj` when every track is written.
+    pub(crate) fn output(&self, out: &Path) -> PathBuf {
+        if !self.one_of_many {
+            return out.to_owned();
+        }
+        let mut name = out.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{self}"));
+        if let Some(extension) = out.extension() {
+            name.push(".");
+            name.push(extension);
+        }
+        out.with_file_name(name)
+    }
+}
+
+impl Display for SceneFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.path.stem())
+    }
+}

@@ -1,0 +1,30 @@
+//! Runs the program as its users do, a module per group of commands.
+
+mod usage;
+
+use std::path::Path;
+use std::process::Command;
+
+/// What one run of the program left.
+#[derive(Debug)]
+struct Run {
+    status: i32,
+    stdout: String,
+    stderr: String,
+}
+
+/// Runs `rcinfo <game> <arguments>`.
+fn rcinfo(game: impl AsRef<Path>, arguments: &[&str]) -> Run {
+    run(Command::new(env!("CARGO_BIN_EXE_rcinfo"))
+        .arg(game.as_ref())
+        .args(arguments))
+}
+
+fn run(command: &mut Command) -> Run {
+    let output = command.output().unwrap();
+    Run {
+        status: output.status.code().expect("rcinfo was killed"),
+        stdout: String::from_utf8(output.stdout).unwrap(),
+        stderr: String::from_utf8(output.stderr).unwrap(),
+    }
+}
