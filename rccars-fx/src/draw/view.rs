@@ -285,7 +285,7 @@ impl View {
             return;
         }
         let forward = self.camera.forward;
-        let depth = |sprite: &Sprite| forward.dot(&sprite.centre.into());
+        let depth = |sprite: &Sprite| forward.dot(&Vector3::from(sprite.centre));
         self.sprites[sprites.start as usize..]
             .sort_unstable_by(|a, b| depth(b).total_cmp(&depth(a)));
         self.push(
