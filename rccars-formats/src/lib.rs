@@ -2,17 +2,24 @@
 
 pub mod catalog;
 pub mod chunk;
+pub mod command;
+pub mod curve;
 pub mod pack;
+pub mod script;
+pub mod slider;
 
 mod atomic;
 mod bytes;
 mod error;
 mod install;
+mod lines;
 mod path;
+mod tree;
 mod warnings;
 
 pub use atomic::{write_atomically, write_atomically_with};
 pub use error::{Error, ErrorKind, Result};
 pub use install::{Edition, Install, MemorySource, Source};
+pub use lines::{MAX_TEXT_BYTES, Note};
 pub use path::AssetPath;
 pub use warnings::Warnings;

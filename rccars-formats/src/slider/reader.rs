@@ -1,0 +1,114 @@
+//! Reading a group with defaults.
+
+use std::fmt::Display;
+
+use super::{Slider, Sliders, remap};
+use crate::{Install, Warnings};
+
+/// A slider group as a loader wants it: every read gives a value, and every default that stands
+/// in for one leaves a warning naming the file and the key.
+///
+/// A group that is absent or damaged is one warning, not one for each key.
+///
+/// ```
+/// use rccars_formats::slider::SliderReader;
+/// # use rccars_formats::{Install, MemorySource, Warnings};
+/// # let mut files = MemorySource::default();
+/// # files.insert("Settings/engine1.ini", b"Key \"speedBaseMax\"\nValues 1 100 33".to_vec())?;
+/// # let install = Install::from_source(files);
+/// let mut warnings = Warnings::default();
+/// let mut engine = SliderReader::open(&install, "engine1", &mut warnings);
+/// assert_eq!(engine.raw("speedBaseMax", 27), 33);
+/// assert_eq!(engine.raw("speedBoostMax", 35), 35);
+/// assert_eq!(warnings.len(), 1);
+/// # Ok::<(), rccars_formats::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct SliderReader<'w> {
+    /// The path and content of the group's file, if it could be read.
+    file: Option<(String, Sliders)>,
+    warnings: &'w mut Warnings,
+}
+
+impl<'w> SliderReader<'w> {
+    /// Opens `Settings/<group>.ini`, else `.crs`, and warns if there is neither.
+    pub fn open(install: &Install, group: &str, warnings: &'w mut Warnings) -> Self {
+        if Sliders::locate(install, group).is_none() {
+            warnings.warn(format!(
+                "Settings/{group}.ini: missing, as is its .crs; using defaults"
+            ));
+        }
+        Self::open_optional(install, group, warnings)
+    }
+
+    /// Like [`open`](Self::open), for a group that an intact install may lack.
+    pub fn open_optional(install: &Install, group: &str, warnings: &'w mut Warnings) -> Self {
+        let sliders = warnings.or_warn(Sliders::load(install, group), "using defaults");
+        let file = Sliders::locate(install, group).zip(sliders.flatten());
+        if let Some((path, sliders)) = &file {
+            for note in sliders.notes() {
+                warnings.warn(format!("{path}: {note}"));
+            }
+        }
+        Self { file, warnings }
+    }
+
+    /// Whether the group's file was found and read.
+    pub fn is_present(&self) -> bool {
+        self.file.is_some()
+    }
+
+    /// A key that an intact install may lack: no warning.
+    pub fn get(&self, key: &str) -> Option<Slider> {
+        self.file.as_ref()?.1.get(key)
+    }
+
+    /// The position of a key.
+    pub fn raw(&mut self, key: &str, default: i32) -> i32 {
+        self.expect(key, &default)
+            .map_or(default, |slider| slider.raw)
+    }
+
+    /// The position of a key, held to `min..=max` with a warning if it lies outside.
+    pub fn raw_within(&mut self, key: &str, default: i32, [min, max]: [i32; 2]) -> i32 {
+        let raw = self.raw(key, default);
+        let held = raw.max(min).min(max);
+        if held != raw {
+            self.warn(
+                key,
+                &format!("is {raw}, outside {min}..{max}; using {held}"),
+            );
+        }
+        held
+    }
+
+    /// The position of a key as a float, for conversions that scale it.
+    pub fn number(&mut self, key: &str, default: i32) -> f32 {
+        self.raw(key, default) as f32
+    }
+
+    /// The position of a key, or else `default_raw`, through [`remap`].
+    pub fn remap(&mut self, key: &str, default_raw: i32, low: f32, high: f32) -> f32 {
+        remap(self.raw(key, default_raw), low, high)
+    }
+
+    /// The float reading of a key: see [`Slider::real`].
+    pub fn real(&mut self, key: &str, default: f32) -> f32 {
+        self.expect(key, &default).map_or(default, Slider::real)
+    }
+
+    /// Warns about a key in this group's file; `problem` continues the sentence "key `x` ...".
+    pub fn warn(&mut self, key: &str, problem: &str) {
+        if let Some((path, _)) = &self.file {
+            self.warnings.warn(format!("{path}: key `{key}` {problem}"));
+        }
+    }
+
+    fn expect(&mut self, key: &str, default: &dyn Display) -> Option<Slider> {
+        let slider = self.get(key);
+        if slider.is_none() {
+            self.warn(key, &format!("is missing; using {default}"));
+        }
+        slider
+    }
+}
