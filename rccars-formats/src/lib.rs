@@ -3,8 +3,10 @@
 pub mod catalog;
 pub mod chunk;
 pub mod command;
+pub mod csi;
 pub mod curve;
 pub mod pack;
+pub mod scene;
 pub mod script;
 pub mod slider;
 
@@ -14,6 +16,7 @@ mod error;
 mod install;
 mod lines;
 mod path;
+mod textures;
 mod tree;
 mod warnings;
 
@@ -22,4 +25,5 @@ pub use error::{Error, ErrorKind, Result};
 pub use install::{Edition, Install, MemorySource, Source};
 pub use lines::{MAX_TEXT_BYTES, Note};
 pub use path::AssetPath;
+pub use textures::{TextureQuality, Textures};
 pub use warnings::Warnings;

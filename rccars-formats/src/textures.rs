@@ -1,0 +1,154 @@
+//! Finding a texture by its name.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use crate::csi::Csi;
+use crate::scene::{Scene, Texture, Typed};
+use crate::{Error, Install, Result};
+
+/// The scenes whose embedded pictures stand in for files, in the order of the search.
+const SHARED_SCENES: [&str; 3] = ["RCCars.sb", "RCCarsDB/Interface.sb", "RCCarsDB/RaceTextures.sb"];
+
+/// Names that the original's scenes declare although it has no such files.
+const KNOWN_ABSENT: [&str; 5] = ["S_SKY", "axe", "beton_stoyka", "cockpit", "lights"];
+
+/// Which size of the textures to prefer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TextureQuality {
+    /// Full size, from `Textures.1`.
+    #[default]
+    High,
+    /// Half size, where `Textures.2` has a copy.
+    Medium,
+    /// Quarter size, where `Textures.3` has a copy.
+    Low,
+}
+
+impl TextureQuality {
+    /// The numbers of the texture folders, in the order of the search.
+    const fn folders(self) -> [u8; 3] {
+        match self {
+            Self::High => [1, 2, 3],
+            Self::Medium => [2, 1, 3],
+            Self::Low => [3, 2, 1],
+        }
+    }
+}
+
+/// Finds textures by their bare names, as the game does.
+///
+/// The search goes through the language's folder, the texture folders from the chosen quality
+/// upwards and then downwards, and the pictures embedded in the game's shared scenes. Nothing is
+/// cached but those pictures.
+///
+/// ```
+/// use rccars_formats::{Install, MemorySource, Textures, csi::Csi};
+///
+/// let files = MemorySource::new().with("Textures.1/Sand.csi", Csi::white().to_bytes())?;
+/// let textures = Textures::new(&Install::from_source(files), "English");
+/// assert_eq!(textures.load("sand")?.width(), 1);
+/// # Ok::<(), rccars_formats::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Textures {
+    install: Install,
+    language: String,
+    quality: TextureQuality,
+    shared: Arc<OnceLock<HashMap<String, Result<Csi>>>>,
+}
+
+impl Textures {
+    /// Searches `install` at the best quality. `language` names a folder of `Language`; if it is
+    /// empty or absent, pictures with words are found only in the texture folders.
+    pub fn new(install: &Install, language: &str) -> Self {
+        Self {
+            install: install.clone(),
+            language: language.to_owned(),
+            quality: TextureQuality::default(),
+            shared: Arc::default(),
+        }
+    }
+
+    /// Prefers the copies of that quality.
+    #[must_use]
+    pub fn with_quality(self, quality: TextureQuality) -> Self {
+        Self { quality, ..self }
+    }
+
+    /// The file that `name` stands for, if there is one.
+    pub fn path(&self, name: &str) -> Option<String> {
+        let language = (!self.language.is_empty()).then(|| format!("Language/{}", self.language));
+        let folders = language.into_iter().chain(self.quality.folders().map(|n| format!("Textures.{n}")));
+        // Names may hold dots, so the extension is appended and never replaces anything.
+        folders.map(|folder| format!("{folder}/{name}.csi")).find(|path| self.install.contains(path))
+    }
+
+    /// The texture called `name`.
+    ///
+    /// # Errors
+    /// If it is damaged or [not found](crate::ErrorKind::NotFound). [`Csi::white`] is the usual
+    /// stand-in.
+    pub fn load(&self, name: &str) -> Result<Csi> {
+        if let Some(path) = self.path(name) {
+            return self.install.parse(&path, Csi::parse);
+        }
+        let embedded = self.shared.get_or_init(|| self.shared_pictures()).get(&name.to_ascii_lowercase());
+        embedded.cloned().unwrap_or_else(|| Err(Error::not_found(format!("Textures.1/{name}.csi"))))
+    }
+
+    /// The picture of a texture that `scene` declares: [the embedded one](Scene::embedded_picture),
+    /// else [the one of that name](Self::load).
+    ///
+    /// Every track gives its lightmaps the same names, so cache embedded pictures per scene.
+    pub fn load_declared(&self, scene: &Scene, texture: Typed<'_, Texture>) -> Result<Csi> {
+        match scene.embedded_picture(texture) {
+            Some(bytes) => parse_embedded(bytes, texture.name()),
+            None => self.load(texture.name()),
+        }
+    }
+
+    /// The faces of the cube map `name`, in the order +X, -X, +Y, -Y, +Z, -Z.
+    pub fn load_cube(&self, name: &str) -> Result<[Csi; 6]> {
+        let face = |number: u8| self.load(&format!("{name}.{number}"));
+        let faces = [face(1)?, face(2)?, face(3)?, face(4)?, face(5)?, face(6)?];
+        let size = |face: &Csi| (face.width(), face.height());
+        match faces.iter().all(|face| size(face) == size(&faces[0])) {
+            true => Ok(faces),
+            false => Err(Error::invalid(format!("the faces of the cube map {name:?} differ in size"))),
+        }
+    }
+
+    /// Whether the original itself lacks this texture, so that its absence deserves no warning.
+    pub fn is_known_absent(name: &str) -> bool {
+        KNOWN_ABSENT.iter().any(|absent| absent.eq_ignore_ascii_case(name))
+    }
+
+    fn shared_pictures(&self) -> HashMap<String, Result<Csi>> {
+        let mut pictures = HashMap::new();
+        for path in SHARED_SCENES {
+            // A broken scene is reported by whoever needs it for its own sake.
+            let Ok(scene) = self.install.parse(path, Scene::parse) else { continue };
+            for texture in scene.textures() {
+                if let Some(bytes) = &texture.embedded {
+                    let parse = || parse_embedded(bytes, texture.name()).map_err(|error| error.in_file(path));
+                    pictures.entry(texture.name().to_ascii_lowercase()).or_insert_with(parse);
+                }
+            }
+        }
+        pictures
+    }
+}
+
+fn parse_embedded(bytes: &[u8], name: &str) -> Result<Csi> {
+    Csi::parse(bytes).map_err(|error| Error::invalid(format!("embedded picture {name:?}, {error}")))
+}
+
+impl Scene {
+    /// The `.csi` file that `texture` embeds, else that of another node of the same name: a scene
+    /// may declare a lightmap twice and store it once.
+    pub fn embedded_picture<'a>(&'a self, texture: Typed<'a, Texture>) -> Option<&'a [u8]> {
+        let namesakes = self.textures().filter(|other| other.node.is_named(texture.name()));
+        std::iter::once(texture).chain(namesakes).find_map(|texture| texture.data.embedded.as_deref())
+    }
+}
