@@ -8,7 +8,11 @@ use crate::scene::{Scene, Texture, Typed};
 use crate::{Error, Install, Result};
 
 /// The scenes whose embedded pictures stand in for files, in the order of the search.
-const SHARED_SCENES: [&str; 3] = ["RCCars.sb", "RCCarsDB/Interface.sb", "RCCarsDB/RaceTextures.sb"];
+const SHARED_SCENES: [&str; 3] = [
+    "RCCars.sb",
+    "RCCarsDB/Interface.sb",
+    "RCCarsDB/RaceTextures.sb",
+];
 
 /// Names that the original's scenes declare although it has no such files.
 const KNOWN_ABSENT: [&str; 5] = ["S_SKY", "axe", "beton_stoyka", "cockpit", "lights"];
@@ -79,9 +83,13 @@ impl Textures {
     /// The file that `name` stands for, if there is one.
     pub fn path(&self, name: &str) -> Option<String> {
         let language = (!self.language.is_empty()).then(|| format!("Language/{}", self.language));
-        let folders = language.into_iter().chain(self.quality.folders().map(|n| format!("Textures.{n}")));
+        let folders = language
+            .into_iter()
+            .chain(self.quality.folders().map(|n| format!("Textures.{n}")));
         // Names may hold dots, so the extension is appended and never replaces anything.
-        folders.map(|folder| format!("{folder}/{name}.csi")).find(|path| self.install.contains(path))
+        folders
+            .map(|folder| format!("{folder}/{name}.csi"))
+            .find(|path| self.install.contains(path))
     }
 
     /// The texture called `name`.
@@ -93,8 +101,13 @@ impl Textures {
         if let Some(path) = self.path(name) {
             return self.install.parse(&path, Csi::parse);
         }
-        let embedded = self.shared.get_or_init(|| self.shared_pictures()).get(&name.to_ascii_lowercase());
-        embedded.cloned().unwrap_or_else(|| Err(Error::not_found(format!("Textures.1/{name}.csi"))))
+        let embedded = self
+            .shared
+            .get_or_init(|| self.shared_pictures())
+            .get(&name.to_ascii_lowercase());
+        embedded
+            .cloned()
+            .unwrap_or_else(|| Err(Error::not_found(format!("Textures.1/{name}.csi"))))
     }
 
     /// The picture of a texture that `scene` declares: [the embedded one](Scene::embedded_picture),
@@ -115,24 +128,34 @@ impl Textures {
         let size = |face: &Csi| (face.width(), face.height());
         match faces.iter().all(|face| size(face) == size(&faces[0])) {
             true => Ok(faces),
-            false => Err(Error::invalid(format!("the faces of the cube map {name:?} differ in size"))),
+            false => Err(Error::invalid(format!(
+                "the faces of the cube map {name:?} differ in size"
+            ))),
         }
     }
 
     /// Whether the original itself lacks this texture, so that its absence deserves no warning.
     pub fn is_known_absent(name: &str) -> bool {
-        KNOWN_ABSENT.iter().any(|absent| absent.eq_ignore_ascii_case(name))
+        KNOWN_ABSENT
+            .iter()
+            .any(|absent| absent.eq_ignore_ascii_case(name))
     }
 
     fn shared_pictures(&self) -> HashMap<String, Result<Csi>> {
         let mut pictures = HashMap::new();
         for path in SHARED_SCENES {
             // A broken scene is reported by whoever needs it for its own sake.
-            let Ok(scene) = self.install.parse(path, Scene::parse) else { continue };
+            let Ok(scene) = self.install.parse(path, Scene::parse) else {
+                continue;
+            };
             for texture in scene.textures() {
                 if let Some(bytes) = &texture.embedded {
-                    let parse = || parse_embedded(bytes, texture.name()).map_err(|error| error.in_file(path));
-                    pictures.entry(texture.name().to_ascii_lowercase()).or_insert_with(parse);
+                    let parse = || {
+                        parse_embedded(bytes, texture.name()).map_err(|error| error.in_file(path))
+                    };
+                    pictures
+                        .entry(texture.name().to_ascii_lowercase())
+                        .or_insert_with(parse);
                 }
             }
         }
@@ -148,7 +171,11 @@ impl Scene {
     /// The `.csi` file that `texture` embeds, else that of another node of the same name: a scene
     /// may declare a lightmap twice and store it once.
     pub fn embedded_picture<'a>(&'a self, texture: Typed<'a, Texture>) -> Option<&'a [u8]> {
-        let namesakes = self.textures().filter(|other| other.node.is_named(texture.name()));
-        std::iter::once(texture).chain(namesakes).find_map(|texture| texture.data.embedded.as_deref())
+        let namesakes = self
+            .textures()
+            .filter(|other| other.node.is_named(texture.name()));
+        std::iter::once(texture)
+            .chain(namesakes)
+            .find_map(|texture| texture.data.embedded.as_deref())
     }
 }

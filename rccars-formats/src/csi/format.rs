@@ -68,35 +68,60 @@ impl PixelFormat {
     /// 16 bits of alpha and grey.
     pub const A8I8: Self = Self::packed(b"AI", &[8, 8]);
     /// The formats that the game's data uses.
-    pub const ALL: [Self; 6] =
-        [Self::RGB565, Self::RGB888, Self::ARGB8888, Self::ARGB4444, Self::ARGB1555, Self::A8I8];
+    pub const ALL: [Self; 6] = [
+        Self::RGB565,
+        Self::RGB888,
+        Self::ARGB8888,
+        Self::ARGB4444,
+        Self::ARGB1555,
+        Self::A8I8,
+    ];
 
     /// Channels of those widths side by side, the most significant first.
     const fn packed(letters: &[u8], widths: &[u8]) -> Self {
         let (mut channels, mut lo, mut index) = ([None; MAX_CHANNELS], 0, letters.len());
         while index > 0 {
             index -= 1;
-            channels[index] = Some(Channel { letter: letters[index], lo, hi: lo + widths[index] - 1 });
+            channels[index] = Some(Channel {
+                letter: letters[index],
+                lo,
+                hi: lo + widths[index] - 1,
+            });
             lo += widths[index];
         }
-        Self { bytes: lo / 8, channels }
+        Self {
+            bytes: lo / 8,
+            channels,
+        }
     }
 
     /// The format that a header describes. The error is the reason why there is none.
-    pub(super) fn described(bytes: u32, letters: &[u8], ranges: &[[u8; 2]]) -> Result<Self, String> {
+    pub(super) fn described(
+        bytes: u32,
+        letters: &[u8],
+        ranges: &[[u8; 2]],
+    ) -> Result<Self, String> {
         let mut channels = [None; MAX_CHANNELS];
-        let present = letters.iter().zip(ranges).filter(|(_, range)| **range != ABSENT);
+        let present = letters
+            .iter()
+            .zip(ranges)
+            .filter(|(_, range)| **range != ABSENT);
         for (slot, (&letter, &[lo, hi])) in channels.iter_mut().zip(present) {
             let name = letter.escape_ascii();
             if !b"ARGBI".contains(&letter) {
                 return Err(format!("expected channel A, R, G, B or I, found '{name}'"));
             }
             if hi < lo || u32::from(hi) >= bytes * 8 {
-                return Err(format!("channel {name} has bits {lo} to {hi} of a {bytes}-byte pixel"));
+                return Err(format!(
+                    "channel {name} has bits {lo} to {hi} of a {bytes}-byte pixel"
+                ));
             }
             *slot = Some(Channel { letter, lo, hi });
         }
-        Ok(Self { bytes: bytes as u8, channels })
+        Ok(Self {
+            bytes: bytes as u8,
+            channels,
+        })
     }
 
     /// The size of a pixel: 1 to 4 bytes.
@@ -116,15 +141,22 @@ impl PixelFormat {
     pub(super) fn encode(self, pixels: &[Rgba], out: &mut Vec<u8>) {
         out.reserve(pixels.len() * self.bytes_per_pixel());
         for &pixel in pixels {
-            let packed = self.channels().fold(0, |packed, channel| packed | channel.encode(pixel));
+            let packed = self
+                .channels()
+                .fold(0, |packed, channel| packed | channel.encode(pixel));
             out.extend_from_slice(&packed.to_le_bytes()[..self.bytes_per_pixel()]);
         }
     }
 
     pub(super) fn decode(self, stored: &[u8]) -> Vec<Rgba> {
-        let lookups = [(b"RI", 0), (b"GI", 0), (b"BI", 0), (b"AA", u8::MAX)].map(|(letters, absent)| {
-            Lookup::new(self.channels().find(|channel| letters.contains(&channel.letter)), absent)
-        });
+        let lookups =
+            [(b"RI", 0), (b"GI", 0), (b"BI", 0), (b"AA", u8::MAX)].map(|(letters, absent)| {
+                Lookup::new(
+                    self.channels()
+                        .find(|channel| letters.contains(&channel.letter)),
+                    absent,
+                )
+            });
         match self.bytes {
             1 => decode_pixels::<1>(stored, &lookups),
             2 => decode_pixels::<2>(stored, &lookups),
@@ -144,10 +176,18 @@ struct Lookup {
 impl Lookup {
     fn new(channel: Option<Channel>, absent: u8) -> Self {
         let Some(channel) = channel else {
-            return Self { shift: 0, bytes: [absent; 256], wide: None };
+            return Self {
+                shift: 0,
+                bytes: [absent; 256],
+                wide: None,
+            };
         };
         let bytes = std::array::from_fn(|value| channel.decode((value as u32) << channel.lo));
-        Self { shift: channel.lo, bytes, wide: (channel.bits() > 8).then_some(channel) }
+        Self {
+            shift: channel.lo,
+            bytes,
+            wide: (channel.bits() > 8).then_some(channel),
+        }
     }
 
     #[inline(always)]
@@ -175,7 +215,9 @@ impl fmt::Display for PixelFormat {
         if *self == Self::A8I8 {
             return f.pad("A8I8");
         }
-        let letters = self.channels().map(|channel| char::from(channel.letter).to_string());
+        let letters = self
+            .channels()
+            .map(|channel| char::from(channel.letter).to_string());
         let widths = self.channels().map(|channel| channel.bits().to_string());
         f.pad(&letters.chain(widths).collect::<String>())
     }
@@ -192,7 +234,14 @@ impl FromStr for PixelFormat {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self> {
-        let known = Self::ALL.into_iter().find(|format| format.to_string().eq_ignore_ascii_case(name));
-        known.ok_or_else(|| Error::invalid(format!("{name:?} is not one of the pixel formats {:?}", Self::ALL)))
+        let known = Self::ALL
+            .into_iter()
+            .find(|format| format.to_string().eq_ignore_ascii_case(name));
+        known.ok_or_else(|| {
+            Error::invalid(format!(
+                "{name:?} is not one of the pixel formats {:?}",
+                Self::ALL
+            ))
+        })
     }
 }

@@ -27,8 +27,13 @@ pub enum Transparency {
 impl Image {
     /// A picture of those pixels; `None` unless there are `width * height` of them, and some.
     pub fn new(width: u32, height: u32, pixels: Vec<Rgba>) -> Option<Self> {
-        let fits = !pixels.is_empty() && pixels.len() as u64 == u64::from(width) * u64::from(height);
-        fits.then_some(Self { width, height, pixels })
+        let fits =
+            !pixels.is_empty() && pixels.len() as u64 == u64::from(width) * u64::from(height);
+        fits.then_some(Self {
+            width,
+            height,
+            pixels,
+        })
     }
 
     /// A picture whose pixel in column `x` of row `y` is `pixel(x, y)`. A side of 0 becomes 1.
@@ -38,7 +43,11 @@ impl Image {
         for y in 0..height {
             pixels.extend((0..width).map(|x| pixel(x, y)));
         }
-        Self { width, height, pixels }
+        Self {
+            width,
+            height,
+            pixels,
+        }
     }
 
     /// A picture of one colour.
@@ -73,7 +82,8 @@ impl Image {
 
     /// The pixel in column `x` of row `y`, or the nearest one inside the picture.
     pub fn pixel(&self, x: u32, y: u32) -> Rgba {
-        self.pixels[y.min(self.height - 1) as usize * self.width as usize + x.min(self.width - 1) as usize]
+        self.pixels
+            [y.min(self.height - 1) as usize * self.width as usize + x.min(self.width - 1) as usize]
     }
 
     /// The pixel under texture coordinates `[u, v]`, with the picture repeating.
@@ -85,7 +95,8 @@ impl Image {
     /// The next mip level: each side halved, down to 1, and each pixel the mean of four.
     pub fn halved(&self) -> Self {
         Self::from_fn(self.width / 2, self.height / 2, |x, y| {
-            let four = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.pixel(2 * x + dx, 2 * y + dy));
+            let four =
+                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.pixel(2 * x + dx, 2 * y + dy));
             [0, 1, 2, 3].map(|channel| {
                 let sum: u16 = four.iter().map(|pixel| u16::from(pixel[channel])).sum();
                 ((sum + 2) / 4) as u8
@@ -105,7 +116,11 @@ impl Image {
         const CLEAR_BELOW: u8 = 128;
         /// A translucent picture has more than one soft pixel in this many.
         const PIXELS_PER_SOFT: usize = 50;
-        let soft = self.pixels.iter().filter(|pixel| SOFT.contains(&pixel[3])).count();
+        let soft = self
+            .pixels
+            .iter()
+            .filter(|pixel| SOFT.contains(&pixel[3]))
+            .count();
         if soft * PIXELS_PER_SOFT > self.pixels.len() {
             Transparency::Translucent
         } else if self.pixels.iter().any(|pixel| pixel[3] < CLEAR_BELOW) {

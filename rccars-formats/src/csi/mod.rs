@@ -75,21 +75,33 @@ impl Csi {
     /// channels do not fit the pixel, or the full-size level is incomplete.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         if !bytes.starts_with(MAGIC) {
-            return Err(Error::at(0, "expected a texture, which starts with \"MISC\""));
+            return Err(Error::at(
+                0,
+                "expected a texture, which starts with \"MISC\"",
+            ));
         }
         let Some(header) = bytes.first_chunk().map(Header) else {
-            return Err(Error::at(bytes.len(), "the file ends inside the 160-byte header"));
+            return Err(Error::at(
+                bytes.len(),
+                "the file ends inside the 160-byte header",
+            ));
         };
         let width = header.in_range(field::WIDTH, "a width", Self::MAX_SIDE)?;
         let height = header.in_range(field::HEIGHT, "a height", Self::MAX_SIDE)?;
         let format = header.format()?;
-        let size = |level: u32| (width >> level) as usize * (height >> level) as usize * format.bytes_per_pixel();
+        let size = |level: u32| {
+            (width >> level) as usize * (height >> level) as usize * format.bytes_per_pixel()
+        };
         // Some tools leave the offset 0, and then the pixels follow the header.
-        let fits = |start: &usize| *start >= Self::HEADER_SIZE && bytes.len().saturating_sub(*start) >= size(0);
+        let fits = |start: &usize| {
+            *start >= Self::HEADER_SIZE && bytes.len().saturating_sub(*start) >= size(0)
+        };
         let starts = [header.word(field::PIXEL_OFFSET) as usize, Self::HEADER_SIZE];
         let Some(mut start) = starts.into_iter().find(fits) else {
             let (wanted, found) = (size(0), bytes.len() - Self::HEADER_SIZE);
-            let problem = format!("expected {wanted} bytes for {width}x{height} pixels of {format}, found {found}");
+            let problem = format!(
+                "expected {wanted} bytes for {width}x{height} pixels of {format}, found {found}"
+            );
             return Err(Error::at(Self::HEADER_SIZE, problem));
         };
         let possible = width.min(height).ilog2() + 1;
@@ -98,7 +110,13 @@ impl Csi {
             start = range.end;
             (range.end <= bytes.len()).then_some(range)
         });
-        Ok(Self { levels: levels.collect(), bytes: bytes.to_vec(), format, width, height })
+        Ok(Self {
+            levels: levels.collect(),
+            bytes: bytes.to_vec(),
+            format,
+            width,
+            height,
+        })
     }
 
     /// Stores `image` in `format`. Sides above [`Self::MAX_SIDE`] give a file that cannot be read.
@@ -109,19 +127,31 @@ impl Csi {
             Mips::Full => (width.min(height).ilog2() as usize + 1).min(Self::MAX_LEVELS),
         };
         let mut bytes = Header::write(width, height, format, count).to_vec();
-        let smaller = std::iter::successors(Some(image.halved()).filter(|_| count > 1), |level| Some(level.halved()));
+        let smaller = std::iter::successors(Some(image.halved()).filter(|_| count > 1), |level| {
+            Some(level.halved())
+        });
         let smaller: Vec<Image> = smaller.take(count - 1).collect();
         let levels = std::iter::once(image).chain(&smaller).map(|level| {
             let start = bytes.len();
             format.encode(level.pixels(), &mut bytes);
             start..bytes.len()
         });
-        Self { levels: levels.collect(), bytes, format, width, height }
+        Self {
+            levels: levels.collect(),
+            bytes,
+            format,
+            width,
+            height,
+        }
     }
 
     /// One opaque white pixel: what stands in for a missing texture.
     pub fn white() -> Self {
-        Self::encode(&Image::filled(1, 1, [u8::MAX; 4]), PixelFormat::RGB888, Mips::None)
+        Self::encode(
+            &Image::filled(1, 1, [u8::MAX; 4]),
+            PixelFormat::RGB888,
+            Mips::None,
+        )
     }
 
     /// The file: exactly the bytes that were parsed.
@@ -156,13 +186,18 @@ impl Csi {
 
     /// The full-size level.
     pub fn decode(&self) -> Image {
-        self.decode_level(0).expect("every texture has a complete first level")
+        self.decode_level(0)
+            .expect("every texture has a complete first level")
     }
 
     /// A stored level; 0 is the full size.
     pub fn decode_level(&self, level: usize) -> Option<Image> {
         let stored = &self.bytes[self.levels.get(level)?.clone()];
-        Image::new(self.width >> level, self.height >> level, self.format.decode(stored))
+        Image::new(
+            self.width >> level,
+            self.height >> level,
+            self.format.decode(stored),
+        )
     }
 
     /// A whole mip chain as a GPU wants it: the stored levels, then generated ones down to 1x1.
@@ -177,7 +212,14 @@ impl Csi {
 
 impl fmt::Debug for Csi {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Csi({}x{} {}, {} levels)", self.width, self.height, self.format, self.levels.len())
+        write!(
+            f,
+            "Csi({}x{} {}, {} levels)",
+            self.width,
+            self.height,
+            self.format,
+            self.levels.len()
+        )
     }
 }
 
@@ -191,7 +233,10 @@ impl Header<'_> {
     fn in_range(&self, offset: usize, what: &str, most: u32) -> Result<u32> {
         match self.word(offset) {
             value if (1..=most).contains(&value) => Ok(value),
-            value => Err(Error::at(offset, format!("expected {what} of 1 to {most}, found {value}"))),
+            value => Err(Error::at(
+                offset,
+                format!("expected {what} of 1 to {most}, found {value}"),
+            )),
         }
     }
 
@@ -203,7 +248,12 @@ impl Header<'_> {
             .map_err(|problem| Error::at(field::LETTERS, problem))
     }
 
-    fn write(width: u32, height: u32, format: PixelFormat, levels: usize) -> [u8; Csi::HEADER_SIZE] {
+    fn write(
+        width: u32,
+        height: u32,
+        format: PixelFormat,
+        levels: usize,
+    ) -> [u8; Csi::HEADER_SIZE] {
         let mut header = [0; Csi::HEADER_SIZE];
         header[..4].copy_from_slice(MAGIC);
         for (offset, word) in [

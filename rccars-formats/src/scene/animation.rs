@@ -17,7 +17,11 @@ pub struct Sequence {
 impl Sequence {
     /// A sequence of that length.
     pub const fn new(frames: u32, frames_per_second: u32) -> Self {
-        Self { frames_per_second, frames, unknown: Some(1.0) }
+        Self {
+            frames_per_second,
+            frames,
+            unknown: Some(1.0),
+        }
     }
 
     /// The length in seconds; 0 if the frame rate is.
@@ -50,7 +54,13 @@ pub struct Spline {
 impl Spline {
     /// A spline through `(seconds, value)` pairs.
     pub fn new(channel: Channel, keys: impl IntoIterator<Item = (f32, f32)>) -> Self {
-        Self { channel, keys: keys.into_iter().map(|(time, value)| Key::new(time, value)).collect() }
+        Self {
+            channel,
+            keys: keys
+                .into_iter()
+                .map(|(time, value)| Key::new(time, value))
+                .collect(),
+        }
     }
 
     /// The value at `time`: straight lines between the keys, and the end values beyond them.
@@ -86,12 +96,22 @@ pub struct Key {
 impl Key {
     /// A linear key.
     pub const fn new(time: f32, value: f32) -> Self {
-        Self { mode: 1, time, value, tangents: None }
+        Self {
+            mode: 1,
+            time,
+            value,
+            tangents: None,
+        }
     }
 
     /// A key with tangents.
     pub const fn hermite(time: f32, value: f32, tangents: [f32; 2]) -> Self {
-        Self { mode: 0, time, value, tangents: Some(tangents) }
+        Self {
+            mode: 0,
+            time,
+            value,
+            tangents: Some(tangents),
+        }
     }
 }
 
@@ -108,7 +128,11 @@ impl Channel {
     pub const SCALE: [Self; 3] = Self::axes(*b"SCL");
 
     const fn axes([a, b, c]: [u8; 3]) -> [Self; 3] {
-        [Self(FourCc([a, b, c, b'X'])), Self(FourCc([a, b, c, b'Y'])), Self(FourCc([a, b, c, b'Z']))]
+        [
+            Self(FourCc([a, b, c, b'X'])),
+            Self(FourCc([a, b, c, b'Y'])),
+            Self(FourCc([a, b, c, b'Z'])),
+        ]
     }
 
     /// The number of `transform` that this channel replaces.

@@ -47,8 +47,12 @@ impl<'a> CollisionEntry<'a> {
 
 fn set_bits(mask: &[u8], limit: usize) -> impl Iterator<Item = usize> {
     let used = mask.iter().enumerate().filter(|&(_, &byte)| byte != 0);
-    used.flat_map(|(at, &byte)| (0..8).filter(move |bit| byte >> bit & 1 == 1).map(move |bit| at * 8 + bit))
-        .take_while(move |&face| face < limit)
+    used.flat_map(|(at, &byte)| {
+        (0..8)
+            .filter(move |bit| byte >> bit & 1 == 1)
+            .map(move |bit| at * 8 + bit)
+    })
+    .take_while(move |&face| face < limit)
 }
 
 impl CollisionGrid {
@@ -66,41 +70,92 @@ impl CollisionGrid {
     /// The box of the cell with that index.
     pub fn cell_bounds(&self, index: usize) -> Bounds {
         let [_, ny, nz] = self.cells.map(|count| count.max(1) as usize);
-        let (cell, size) = ([index / nz / ny, index / nz % ny, index % nz], self.cell_size());
-        let corner = |step| [0, 1, 2].map(|i| self.bounds.min[i] + (cell[i] + step) as f32 * size[i]);
-        Bounds { min: corner(0), max: corner(1) }
+        let (cell, size) = (
+            [index / nz / ny, index / nz % ny, index % nz],
+            self.cell_size(),
+        );
+        let corner =
+            |step| [0, 1, 2].map(|i| self.bounds.min[i] + (cell[i] + step) as f32 * size[i]);
+        Bounds {
+            min: corner(0),
+            max: corner(1),
+        }
     }
 
     /// The entries, by ascending cell.
     pub fn entries(&self) -> impl Iterator<Item = CollisionEntry<'_>> {
-        let counts = self.cell_counts.iter().enumerate().filter(|&(_, &count)| count != 0);
+        let counts = self
+            .cell_counts
+            .iter()
+            .enumerate()
+            .filter(|&(_, &count)| count != 0);
         let cells = counts.flat_map(|(cell, &count)| std::iter::repeat_n(cell, count.into()));
         let mut masks = &self.masks[..];
-        cells.zip(&self.mesh_ids).zip(&self.face_counts).map_while(move |((cell, &mesh_id), &face_count)| {
-            let mask = masks.split_off(..face_count.div_ceil(8) as usize)?;
-            Some(CollisionEntry { cell, mesh_id, face_count, mask })
-        })
+        cells.zip(&self.mesh_ids).zip(&self.face_counts).map_while(
+            move |((cell, &mesh_id), &face_count)| {
+                let mask = masks.split_off(..face_count.div_ceil(8) as usize)?;
+                Some(CollisionEntry {
+                    cell,
+                    mesh_id,
+                    face_count,
+                    mask,
+                })
+            },
+        )
     }
 
     /// Fails unless the lengths of the lists agree with one another.
     pub(super) fn check_sizes(&self) -> Result<()> {
         let expect = |what: &str, found: usize, wanted: u128, source: &str| {
-            let problem = || format!("the collision grid has {found} {what}, but {source} {wanted}");
-            if found as u128 == wanted { Ok(()) } else { Err(Error::invalid(problem())) }
+            let problem =
+                || format!("the collision grid has {found} {what}, but {source} {wanted}");
+            if found as u128 == wanted {
+                Ok(())
+            } else {
+                Err(Error::invalid(problem()))
+            }
         };
         let cells = self.cells.into_iter().map(u128::from).product();
         let entries: u64 = self.cell_counts.iter().copied().map(u64::from).sum();
-        let bytes: u64 = self.face_counts.iter().map(|faces| u64::from(faces.div_ceil(8))).sum();
-        expect("cell counts", self.cell_counts.len(), cells, "its size calls for")?;
-        expect("mesh ids", self.mesh_ids.len(), entries.into(), "its cell counts sum to")?;
-        expect("face counts", self.face_counts.len(), entries.into(), "its cell counts sum to")?;
-        expect("mask bytes", self.masks.len(), bytes.into(), "its face counts call for")
+        let bytes: u64 = self
+            .face_counts
+            .iter()
+            .map(|faces| u64::from(faces.div_ceil(8)))
+            .sum();
+        expect(
+            "cell counts",
+            self.cell_counts.len(),
+            cells,
+            "its size calls for",
+        )?;
+        expect(
+            "mesh ids",
+            self.mesh_ids.len(),
+            entries.into(),
+            "its cell counts sum to",
+        )?;
+        expect(
+            "face counts",
+            self.face_counts.len(),
+            entries.into(),
+            "its cell counts sum to",
+        )?;
+        expect(
+            "mask bytes",
+            self.masks.len(),
+            bytes.into(),
+            "its face counts call for",
+        )
     }
 
     /// For each mesh id, the place in `meshes` of the first mesh that has it. Fails if an entry
     /// names no mesh, or one with a different number of faces.
     pub(super) fn match_meshes(&self, meshes: &[PlacedMesh<'_>]) -> Result<Vec<Option<usize>>> {
-        let ids = self.mesh_ids.iter().max().map_or(0, |&highest| usize::from(highest) + 1);
+        let ids = self
+            .mesh_ids
+            .iter()
+            .max()
+            .map_or(0, |&highest| usize::from(highest) + 1);
         let mut by_id = vec![None; ids];
         for (index, mesh) in meshes.iter().enumerate() {
             if let Some(slot) = by_id.get_mut(mesh.node.id() as usize) {
@@ -109,7 +164,9 @@ impl CollisionGrid {
         }
         for (&id, &expected) in self.mesh_ids.iter().zip(&self.face_counts) {
             let Some(mesh) = by_id[usize::from(id)].map(|index| &meshes[index]) else {
-                return Err(Error::invalid(format!("the collision grid lists mesh {id}, which does not exist")));
+                return Err(Error::invalid(format!(
+                    "the collision grid lists mesh {id}, which does not exist"
+                )));
             };
             let (name, faces) = (mesh.name(), mesh.mesh.faces.len());
             if faces != expected as usize {
@@ -142,15 +199,28 @@ impl<'a> CollisionMesh<'a> {
         for entry in grid.entries() {
             let union = &mut unions[usize::from(entry.mesh_id)];
             union.resize(entry.mask.len(), 0);
-            union.iter_mut().zip(entry.mask).for_each(|(all, byte)| *all |= byte);
+            union
+                .iter_mut()
+                .zip(entry.mask)
+                .for_each(|(all, byte)| *all |= byte);
         }
-        let listed = by_id.iter().zip(unions).filter_map(|(&mesh, union)| Some((mesh?, union)));
-        Ok(Self { grid, listed: listed.collect(), model, by_id })
+        let listed = by_id
+            .iter()
+            .zip(unions)
+            .filter_map(|(&mesh, union)| Some((mesh?, union)));
+        Ok(Self {
+            grid,
+            listed: listed.collect(),
+            model,
+            by_id,
+        })
     }
 
     /// The mesh that an entry of the grid means.
     pub fn mesh(&self, entry: &CollisionEntry<'_>) -> Option<&PlacedMesh<'a>> {
-        self.model.meshes.get((*self.by_id.get(usize::from(entry.mesh_id))?)?)
+        self.model
+            .meshes
+            .get((*self.by_id.get(usize::from(entry.mesh_id))?)?)
     }
 
     /// Every face that some cell lists, once: the mesh's place in the model's list and the face's
@@ -166,7 +236,8 @@ impl<'a> CollisionMesh<'a> {
     pub fn triangles(&self) -> impl Iterator<Item = (&PlacedMesh<'a>, Triangle<'_>)> {
         self.faces().flat_map(|(mesh, face)| {
             let mesh = &self.model.meshes[mesh];
-            mesh.face_triangles(face).map(move |triangle| (mesh, triangle))
+            mesh.face_triangles(face)
+                .map(move |triangle| (mesh, triangle))
         })
     }
 }
@@ -177,17 +248,26 @@ impl Scene {
     /// # Errors
     /// If the grid does not match the meshes. That cannot be so in a scene as it was parsed.
     pub fn collision_mesh(&self) -> Result<Option<CollisionMesh<'_>>> {
-        self.grid_and_model().map(|(grid, model)| CollisionMesh::new(grid, model)).transpose()
+        self.grid_and_model()
+            .map(|(grid, model)| CollisionMesh::new(grid, model))
+            .transpose()
     }
 
     /// The first grid, with the model that holds it or, if that has no meshes, the first that has.
     pub(super) fn grid_and_model(&self) -> Option<(&CollisionGrid, Model<'_>)> {
         let grid = self.collision()?;
         let is_grid = |node: &Node| node.get().is_some_and(|found| std::ptr::eq(found, grid));
-        let owner = self.root_and_models().find(|model| own_nodes(model.node).any(is_grid))?;
+        let owner = self
+            .root_and_models()
+            .find(|model| own_nodes(model.node).any(is_grid))?;
         if !owner.meshes.is_empty() {
             return Some((grid, owner));
         }
-        Some((grid, self.root_and_models().find(|model| !model.meshes.is_empty()).unwrap_or(owner)))
+        Some((
+            grid,
+            self.root_and_models()
+                .find(|model| !model.meshes.is_empty())
+                .unwrap_or(owner),
+        ))
     }
 }

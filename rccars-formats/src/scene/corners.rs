@@ -29,7 +29,11 @@ impl<T> From<[T; 3]> for Corners<T> {
 
 impl<T> From<Vec<T>> for Corners<T> {
     fn from(values: Vec<T>) -> Self {
-        Self(values.try_into().map_or_else(|all: Vec<T>| Storage::Other(all.into()), Storage::Triangle))
+        Self(
+            values
+                .try_into()
+                .map_or_else(|all: Vec<T>| Storage::Other(all.into()), Storage::Triangle),
+        )
     }
 }
 

@@ -26,7 +26,10 @@ impl Node {
 
     fn number_meshes(&mut self, renumbering: &mut Renumbering) {
         if matches!(self.kind, NodeKind::Mesh(_)) {
-            renumbering.new_ids.entry(self.id()).or_insert(renumbering.next);
+            renumbering
+                .new_ids
+                .entry(self.id())
+                .or_insert(renumbering.next);
             self.words[0] = renumbering.next;
             renumbering.next += 1;
         }
@@ -42,9 +45,18 @@ impl Node {
     fn finish_subtree(&mut self, parent: Matrix, new_ids: &BTreeMap<u32, u32>) -> Option<Bounds> {
         let transform = self.transform;
         let is_mesh = matches!(self.kind, NodeKind::Mesh(_));
-        let world = if is_mesh { parent * transform.matrix() } else { parent };
-        let children = self.children.iter_mut().filter(|child| !matches!(child.kind, NodeKind::Model));
-        let below = children.filter_map(|child| child.finish_subtree(world, new_ids)).reduce(Bounds::union);
+        let world = if is_mesh {
+            parent * transform.matrix()
+        } else {
+            parent
+        };
+        let children = self
+            .children
+            .iter_mut()
+            .filter(|child| !matches!(child.kind, NodeKind::Model));
+        let below = children
+            .filter_map(|child| child.finish_subtree(world, new_ids))
+            .reduce(Bounds::union);
         // A dangling reference must not come to mean some other mesh.
         let renumbered = |id: u32| new_ids.get(&id).copied().unwrap_or(u32::MAX);
         if let Some(grid) = self.get_mut::<CollisionGrid>() {
@@ -52,8 +64,14 @@ impl Node {
                 *id = u16::try_from(renumbered(u32::from(*id))).unwrap_or(u16::MAX);
             }
         }
-        let Some(mesh) = self.get_mut::<Mesh>() else { return below };
-        for bone in mesh.skin.iter_mut().flat_map(|influences| &mut influences.bones) {
+        let Some(mesh) = self.get_mut::<Mesh>() else {
+            return below;
+        };
+        for bone in mesh
+            .skin
+            .iter_mut()
+            .flat_map(|influences| &mut influences.bones)
+        {
             *bone = renumbered(*bone);
         }
         let own = Bounds::around(mesh.positions.iter().map(|&position| world.point(position)));
@@ -73,7 +91,12 @@ struct Renumbering {
     new_ids: BTreeMap<u32, u32>,
 }
 
-fn culling_prism(Bounds { min: [x0, y0, z0], max: [x1, y1, z1] }: Bounds) -> [f32; 10] {
+fn culling_prism(
+    Bounds {
+        min: [x0, y0, z0],
+        max: [x1, y1, z1],
+    }: Bounds,
+) -> [f32; 10] {
     [y0, y1, x1, z1, x0, z1, x0, z0, x1, z0]
 }
 

@@ -21,8 +21,16 @@ impl From<FourCc> for u32 {
 
 impl fmt::Display for FourCc {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = |byte: u8| if byte.is_ascii_graphic() { char::from(byte) } else { '?' };
-        self.0.iter().try_for_each(|&byte| f.write_char(shown(byte)))
+        let shown = |byte: u8| {
+            if byte.is_ascii_graphic() {
+                char::from(byte)
+            } else {
+                '?'
+            }
+        };
+        self.0
+            .iter()
+            .try_for_each(|&byte| f.write_char(shown(byte)))
     }
 }
 

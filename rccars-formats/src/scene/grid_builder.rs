@@ -35,19 +35,27 @@ impl GridShape {
             Self::Exact(bounds, cells) => (bounds, cells),
             Self::Fitted(cell) => {
                 let around = faces.iter().map(|face| face.bounds).reduce(Bounds::union);
-                let around = around.ok_or_else(|| Error::invalid("no face is left to collide with"))?;
+                let around =
+                    around.ok_or_else(|| Error::invalid("no face is left to collide with"))?;
                 let mut bounds = around.grown(SIDE_ROOM);
                 bounds.max[1] = around.max[1] + HEADROOM;
-                (bounds, [0, 1, 2].map(|axis| (bounds.size()[axis] / cell[axis]).ceil() as u32))
+                (
+                    bounds,
+                    [0, 1, 2].map(|axis| (bounds.size()[axis] / cell[axis]).ceil() as u32),
+                )
             }
         };
         let total: u128 = cells.into_iter().map(u128::from).product();
         if total == 0 || total > CollisionGrid::MAX_BUILT_CELLS as u128 {
             let limit = CollisionGrid::MAX_BUILT_CELLS;
-            return Err(Error::invalid(format!("a collision grid needs 1 to {limit} cells, not {cells:?}")));
+            return Err(Error::invalid(format!(
+                "a collision grid needs 1 to {limit} cells, not {cells:?}"
+            )));
         }
         if !is_finite(bounds.size()) || bounds.size().iter().any(|&side| side <= 0.0) {
-            return Err(Error::invalid(format!("a collision grid cannot span {bounds:?}")));
+            return Err(Error::invalid(format!(
+                "a collision grid cannot span {bounds:?}"
+            )));
         }
         Ok((bounds, cells))
     }
@@ -86,7 +94,11 @@ impl CollisionGrid {
     ) -> Result<Self> {
         let faces = face_boxes(model, &collides)?;
         let (bounds, cells) = shape.resolve(&faces)?;
-        let mut grid = Self { cells, bounds, ..Self::default() };
+        let mut grid = Self {
+            cells,
+            bounds,
+            ..Self::default()
+        };
         grid.cell_counts = vec![0; cells.iter().map(|&count| count as usize).product()];
         let pairs = grid.cell_face_pairs(&faces)?;
         for entry in pairs.chunk_by(|a, b| (a.0, a.1.mesh_id) == (b.0, b.1.mesh_id)) {
@@ -99,9 +111,14 @@ impl CollisionGrid {
     /// Every cell index with each face that reaches it, in file order.
     fn cell_face_pairs(&self, faces: &[FaceBox]) -> Result<Vec<(u32, FaceKey)>> {
         let (mut pairs, size) = (Vec::new(), self.cell_size());
-        for face in faces.iter().filter(|face| face.bounds.overlaps(&self.bounds)) {
+        for face in faces
+            .iter()
+            .filter(|face| face.bounds.overlaps(&self.bounds))
+        {
             let [xs, ys, zs] = [0, 1, 2].map(|axis| {
-                let cell = |at: f32| (((at - self.bounds.min[axis]) / size[axis]) as u32).min(self.cells[axis] - 1);
+                let cell = |at: f32| {
+                    (((at - self.bounds.min[axis]) / size[axis]) as u32).min(self.cells[axis] - 1)
+                };
                 cell(face.bounds.min[axis])..cell(face.bounds.max[axis]) + 1
             });
             if pairs.len() + xs.len() * ys.len() * zs.len() > Self::MAX_BUILT_SIZE {
@@ -109,7 +126,10 @@ impl CollisionGrid {
             }
             for x in xs {
                 for y in ys.clone() {
-                    pairs.extend(zs.clone().map(|z| (self.cell_index([x, y, z]) as u32, face.key)));
+                    pairs.extend(
+                        zs.clone()
+                            .map(|z| (self.cell_index([x, y, z]) as u32, face.key)),
+                    );
                 }
             }
         }
@@ -119,7 +139,14 @@ impl CollisionGrid {
 
     /// Adds the entry for `pairs`, which share their cell and mesh.
     fn push_entry(&mut self, pairs: &[(u32, FaceKey)]) -> Result<()> {
-        let (cell, FaceKey { mesh_id, face_count, .. }) = pairs[0];
+        let (
+            cell,
+            FaceKey {
+                mesh_id,
+                face_count,
+                ..
+            },
+        ) = pairs[0];
         let count = &mut self.cell_counts[cell as usize];
         *count = count.checked_add(1).ok_or_else(too_large)?;
         self.mesh_ids.push(mesh_id);
@@ -138,24 +165,46 @@ impl CollisionGrid {
 }
 
 fn too_large() -> Error {
-    Error::invalid("the collision grid is too large: use bigger cells or cut large meshes into tiles")
+    Error::invalid(
+        "the collision grid is too large: use bigger cells or cut large meshes into tiles",
+    )
 }
 
-fn face_boxes(model: &Model<'_>, collides: &dyn Fn(&PlacedMesh<'_>, &Face) -> bool) -> Result<Vec<FaceBox>> {
+fn face_boxes(
+    model: &Model<'_>,
+    collides: &dyn Fn(&PlacedMesh<'_>, &Face) -> bool,
+) -> Result<Vec<FaceBox>> {
     let mut boxes = Vec::new();
     let mut ids = std::collections::BTreeSet::new();
     for mesh in &model.meshes {
         let id = mesh.node.id();
         let mesh_id = u16::try_from(id).ok().filter(|&id| ids.insert(id));
         let face_count = mesh.mesh.faces.len() as u32;
-        for (index, _) in mesh.mesh.faces.iter().enumerate().filter(|(_, face)| collides(mesh, face)) {
+        for (index, _) in mesh
+            .mesh
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|(_, face)| collides(mesh, face))
+        {
             let mesh_id = mesh_id.ok_or_else(|| {
                 let name = mesh.name();
-                Error::invalid(format!("colliding mesh {name:?} needs an id of its own below 65536, not {id}"))
+                Error::invalid(format!(
+                    "colliding mesh {name:?} needs an id of its own below 65536, not {id}"
+                ))
             })?;
-            let corners = mesh.face_triangles(index).flat_map(|triangle| triangle.positions);
-            let key = FaceKey { mesh_id, face: index as u32, face_count };
-            boxes.extend(Bounds::around(corners).map(|bounds| FaceBox { key, bounds: bounds.grown(FACE_MARGIN) }));
+            let corners = mesh
+                .face_triangles(index)
+                .flat_map(|triangle| triangle.positions);
+            let key = FaceKey {
+                mesh_id,
+                face: index as u32,
+                face_count,
+            };
+            boxes.extend(Bounds::around(corners).map(|bounds| FaceBox {
+                key,
+                bounds: bounds.grown(FACE_MARGIN),
+            }));
         }
     }
     Ok(boxes)
@@ -181,8 +230,14 @@ impl Node {
             }
         });
         if let Some(grid) = new {
-            let last_mesh = self.children.iter().rposition(|child| matches!(child.kind, NodeKind::Mesh(_)));
-            self.children.insert(last_mesh.map_or(self.children.len(), |at| at + 1), Self::collision(grid));
+            let last_mesh = self
+                .children
+                .iter()
+                .rposition(|child| matches!(child.kind, NodeKind::Mesh(_)));
+            self.children.insert(
+                last_mesh.map_or(self.children.len(), |at| at + 1),
+                Self::collision(grid),
+            );
         }
         Ok(())
     }

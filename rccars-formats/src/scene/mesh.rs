@@ -47,7 +47,12 @@ impl Mesh {
 
     /// A rigid mesh of those parts.
     pub fn new(positions: Vec<Vec3>, uvs: Vec<Uv>, faces: Vec<Face>) -> Self {
-        Self { positions, uvs, faces, ..Self::default() }
+        Self {
+            positions,
+            uvs,
+            faces,
+            ..Self::default()
+        }
     }
 
     /// Adds a position and returns its index.
@@ -62,7 +67,11 @@ impl Mesh {
     ///
     /// # Panics
     /// If a corner is not an index into `positions`.
-    pub fn add_triangle(&mut self, corners: [u32; 3], layers: &[(Role, u32, [Uv; 3])]) -> &mut Face {
+    pub fn add_triangle(
+        &mut self,
+        corners: [u32; 3],
+        layers: &[(Role, u32, [Uv; 3])],
+    ) -> &mut Face {
         let normal = triangle_normal(corners.map(|index| self.positions[index as usize]));
         let layers = layers.iter().map(|&(role, texture, uvs)| {
             let first = self.uvs.len() as u32;
@@ -82,19 +91,33 @@ impl Mesh {
 
     /// The [triangles](Self::triangles) of one face; none if there is no such face.
     pub fn face_triangles(&self, face_index: usize) -> impl Iterator<Item = Triangle<'_>> {
-        let face = self.faces.get(face_index).filter(|face| self.is_sound(face));
+        let face = self
+            .faces
+            .get(face_index)
+            .filter(|face| self.is_sound(face));
         let fan = 2..face.map_or(0, |face| face.corners.len());
         fan.filter_map(move |last| {
             let (face, corners) = (face?, [0, last - 1, last]);
             let positions = corners.map(|corner| self.positions[face.corners[corner] as usize]);
-            let triangle = Triangle { mesh: self, face, face_index, corners, positions, world: None };
+            let triangle = Triangle {
+                mesh: self,
+                face,
+                face_index,
+                corners,
+                positions,
+                world: None,
+            };
             positions.into_iter().all(is_finite).then_some(triangle)
         })
     }
 
     /// Whether `face` has at least three corners and all of them exist.
     pub fn is_sound(&self, face: &Face) -> bool {
-        face.corners.len() >= 3 && face.corners.iter().all(|&i| (i as usize) < self.positions.len())
+        face.corners.len() >= 3
+            && face
+                .corners
+                .iter()
+                .all(|&i| (i as usize) < self.positions.len())
     }
 }
 
@@ -155,7 +178,13 @@ pub struct Layer {
 impl Layer {
     /// A layer.
     pub fn new(role: Role, texture: u32, uvs: impl Into<Corners<u32>>) -> Self {
-        Self { texture, role, unknown: Some(0), uvs: uvs.into(), layout: Layout::default() }
+        Self {
+            texture,
+            role,
+            unknown: Some(0),
+            uvs: uvs.into(),
+            layout: Layout::default(),
+        }
     }
 }
 
@@ -188,7 +217,11 @@ impl Influences {
     /// Influences from `(bone id, percent)` pairs.
     pub fn new(shares: impl IntoIterator<Item = (u32, f32)>) -> Self {
         let (bones, weights) = shares.into_iter().unzip();
-        Self { bones, weights, layout: Layout::default() }
+        Self {
+            bones,
+            weights,
+            layout: Layout::default(),
+        }
     }
 }
 
@@ -235,7 +268,10 @@ impl<'a> Triangle<'a> {
         self.corners.map(|corner| {
             let stored = self.face.normals.get(corner).copied().or(self.face.normal);
             stored
-                .map(|normal| self.world.map_or_else(|| normalise(normal), |m| m.normal(normal)))
+                .map(|normal| {
+                    self.world
+                        .map_or_else(|| normalise(normal), |m| m.normal(normal))
+                })
                 .filter(|&normal| normal != [0.0; 3])
                 .unwrap_or_else(|| self.flat_normal())
         })
@@ -246,8 +282,13 @@ impl<'a> Triangle<'a> {
     pub fn uvs(&self, role: Role) -> Option<[Uv; 3]> {
         let layer = self.face.layer(role)?;
         Some(self.corners.map(|corner| {
-            let uv = layer.uvs.get(corner).and_then(|&index| self.mesh.uvs.get(index as usize));
-            uv.copied().filter(|[u, v]| u.is_finite() && v.is_finite()).unwrap_or_default()
+            let uv = layer
+                .uvs
+                .get(corner)
+                .and_then(|&index| self.mesh.uvs.get(index as usize));
+            uv.copied()
+                .filter(|[u, v]| u.is_finite() && v.is_finite())
+                .unwrap_or_default()
         }))
     }
 }

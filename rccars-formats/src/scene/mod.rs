@@ -82,7 +82,10 @@ impl Scene {
     /// A scene with those nodes below its root.
     pub fn new(nodes: impl IntoIterator<Item = Node>) -> Self {
         let root = Node::new("", NodeKind::Root).with_children(nodes);
-        Self { root, frame: codec::Frame::default() }
+        Self {
+            root,
+            frame: codec::Frame::default(),
+        }
     }
 
     /// Reads a scene.

@@ -30,17 +30,26 @@ impl<'a> PlacedMesh<'a> {
     /// The [triangles](Mesh::triangles) in world space, counter-clockwise from the front even
     /// where the mesh is mirrored.
     pub fn triangles(&self) -> impl Iterator<Item = Triangle<'_>> {
-        self.mesh.triangles().filter_map(|triangle| triangle.placed(&self.world))
+        self.mesh
+            .triangles()
+            .filter_map(|triangle| triangle.placed(&self.world))
     }
 
     /// The [triangles](Self::triangles) of one face.
     pub fn face_triangles(&self, face: usize) -> impl Iterator<Item = Triangle<'_>> {
-        self.mesh.face_triangles(face).filter_map(|triangle| triangle.placed(&self.world))
+        self.mesh
+            .face_triangles(face)
+            .filter_map(|triangle| triangle.placed(&self.world))
     }
 
     /// The box around the mesh's own positions, in world space.
     pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::around(self.mesh.positions.iter().map(|&position| self.world.point(position)))
+        Bounds::around(
+            self.mesh
+                .positions
+                .iter()
+                .map(|&position| self.world.point(position)),
+        )
     }
 
     /// The texture that a layer of this mesh means by `id`: that of the enclosing model, else
@@ -62,15 +71,19 @@ impl<'a> PlacedMesh<'a> {
 
     /// Whether `face` is water.
     pub fn is_water(&self, face: &Face) -> bool {
-        self.layer_texture(face, Role::BASE).is_some_and(|texture| texture.is_water())
+        self.layer_texture(face, Role::BASE)
+            .is_some_and(|texture| texture.is_water())
     }
 
     /// The level of detail in the mesh's name: 2 for `rock_LOD2`.
     pub fn level_of_detail(&self) -> Option<u8> {
-        self.name().split("_LOD").skip(1).find_map(|rest| match rest.bytes().next()? {
-            digit @ b'1'..=b'9' => Some(digit - b'0'),
-            _ => None,
-        })
+        self.name()
+            .split("_LOD")
+            .skip(1)
+            .find_map(|rest| match rest.bytes().next()? {
+                digit @ b'1'..=b'9' => Some(digit - b'0'),
+                _ => None,
+            })
     }
 }
 
@@ -114,19 +127,37 @@ impl<'a> Model<'a> {
     }
 
     fn in_scope(node: &'a Node, textures: &Arc<TextureScope<'a>>) -> Self {
-        let mut model = Self { node, meshes: Vec::new() };
+        let mut model = Self {
+            node,
+            meshes: Vec::new(),
+        };
         model.place(node, None, textures);
         model
     }
 
-    fn place(&mut self, node: &'a Node, mut parent: Option<usize>, textures: &Arc<TextureScope<'a>>) {
+    fn place(
+        &mut self,
+        node: &'a Node,
+        mut parent: Option<usize>,
+        textures: &Arc<TextureScope<'a>>,
+    ) {
         if let Some(mesh) = node.get::<Mesh>() {
             let local = node.transform.matrix();
             let world = parent.map_or(local, |parent| self.meshes[parent].world * local);
-            self.meshes.push(PlacedMesh { node, mesh, parent, world, textures: textures.clone() });
+            self.meshes.push(PlacedMesh {
+                node,
+                mesh,
+                parent,
+                world,
+                textures: textures.clone(),
+            });
             parent = Some(self.meshes.len() - 1);
         }
-        for child in node.children.iter().filter(|child| !matches!(child.kind, NodeKind::Model)) {
+        for child in node
+            .children
+            .iter()
+            .filter(|child| !matches!(child.kind, NodeKind::Model))
+        {
             self.place(child, parent, textures);
         }
     }
@@ -160,32 +191,46 @@ impl<'a> Model<'a> {
 
     /// The box around all positions, unskinned.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.meshes.iter().filter_map(PlacedMesh::bounds).reduce(Bounds::union)
+        self.meshes
+            .iter()
+            .filter_map(PlacedMesh::bounds)
+            .reduce(Bounds::union)
     }
 }
 
 impl Scene {
     /// Every model, in file order.
     pub fn models(&self) -> Vec<Model<'_>> {
-        self.scopes().skip(1).map(|(node, textures)| Model::in_scope(node, &textures)).collect()
+        self.scopes()
+            .skip(1)
+            .map(|(node, textures)| Model::in_scope(node, &textures))
+            .collect()
     }
 
     /// The first model with that name, in any letter case.
     pub fn model(&self, name: &str) -> Option<Model<'_>> {
-        let (node, textures) = self.scopes().skip(1).find(|(node, _)| node.is_named(name))?;
+        let (node, textures) = self
+            .scopes()
+            .skip(1)
+            .find(|(node, _)| node.is_named(name))?;
         Some(Model::in_scope(node, &textures))
     }
 
     /// Every mesh, empty groups included: any outside models, then those of each model in turn.
     pub fn meshes(&self) -> Vec<PlacedMesh<'_>> {
-        let mut all = Model { node: &self.root, meshes: Vec::new() };
-        self.scopes().for_each(|(node, textures)| all.place(node, None, &textures));
+        let mut all = Model {
+            node: &self.root,
+            meshes: Vec::new(),
+        };
+        self.scopes()
+            .for_each(|(node, textures)| all.place(node, None, &textures));
         all.meshes
     }
 
     /// The root with the meshes outside all models, then every model.
     pub(super) fn root_and_models(&self) -> impl Iterator<Item = Model<'_>> {
-        self.scopes().map(|(node, textures)| Model::in_scope(node, &textures))
+        self.scopes()
+            .map(|(node, textures)| Model::in_scope(node, &textures))
     }
 
     /// The root, then every model, each with the textures that it sees.
@@ -194,7 +239,9 @@ impl Scene {
         std::iter::from_fn(move || {
             let (node, outer) = pending.pop()?;
             let textures = TextureScope::new(node, outer);
-            let models = own_nodes(node).skip(1).filter(|n| matches!(n.kind, NodeKind::Model));
+            let models = own_nodes(node)
+                .skip(1)
+                .filter(|n| matches!(n.kind, NodeKind::Model));
             let first = pending.len();
             pending.extend(models.map(|model| (model, Some(textures.clone()))));
             pending[first..].reverse();
@@ -214,5 +261,12 @@ pub fn finest_levels(meshes: &[PlacedMesh<'_>]) -> Vec<bool> {
         let best = finest.entry(mesh.parent).or_insert(0);
         *best = rank(mesh).max(*best);
     }
-    meshes.iter().map(|mesh| finest.get(&mesh.parent).is_none_or(|&best| rank(mesh) >= best)).collect()
+    meshes
+        .iter()
+        .map(|mesh| {
+            finest
+                .get(&mesh.parent)
+                .is_none_or(|&best| rank(mesh) >= best)
+        })
+        .collect()
 }

@@ -169,7 +169,10 @@ impl Node {
     /// A mesh with the flags of an ordinary one.
     pub fn mesh(name: impl Into<String>, mesh: Mesh) -> Self {
         let words = [0, 0, USUAL_WORD_2, USUAL_MESH_FLAGS, 0];
-        Self { words, ..Self::new(name, NodeKind::Mesh(Box::new(mesh))) }
+        Self {
+            words,
+            ..Self::new(name, NodeKind::Mesh(Box::new(mesh)))
+        }
     }
 
     /// A mesh without geometry: a group, a pivot or a bone.
@@ -180,7 +183,10 @@ impl Node {
     /// Declares the texture `name` under `id`, by which the faces of its model refer to it.
     pub fn texture(name: impl Into<String>, id: u32, texture: Texture) -> Self {
         let words = [id, 0, USUAL_WORD_2, 0, 0];
-        Self { words, ..Self::new(name, NodeKind::Texture(texture)) }
+        Self {
+            words,
+            ..Self::new(name, NodeKind::Texture(texture))
+        }
     }
 
     /// A collision grid; see [`Self::build_collision`].
@@ -219,9 +225,13 @@ impl Node {
         rest: Transform,
         splines: impl IntoIterator<Item = Spline>,
     ) -> Self {
-        let splines = splines.into_iter().map(|spline| Self::new("", NodeKind::Spline(spline)));
+        let splines = splines
+            .into_iter()
+            .map(|spline| Self::new("", NodeKind::Spline(spline)));
         let animation = Animation { rest };
-        Self::new("", NodeKind::Animation(animation)).with_id(sequence).with_children(splines)
+        Self::new("", NodeKind::Animation(animation))
+            .with_id(sequence)
+            .with_children(splines)
     }
 
     /// A sound channel; its children are its sounds.
@@ -312,7 +322,9 @@ impl Node {
 
     /// The first editor property with that key, in any letter case.
     pub fn property(&self, key: &str) -> Option<&Property> {
-        self.properties.iter().find(|property| property.key.eq_ignore_ascii_case(key))
+        self.properties
+            .iter()
+            .find(|property| property.key.eq_ignore_ascii_case(key))
     }
 
     /// The [number](Property::number) in the editor property with that key.
@@ -334,7 +346,11 @@ pub struct Property {
 impl Property {
     /// A property.
     pub fn new(key: impl Into<String>, value: impl Into<String>) -> Self {
-        Self { key: key.into(), value: value.into(), layout: Layout::default() }
+        Self {
+            key: key.into(),
+            value: value.into(),
+            layout: Layout::default(),
+        }
     }
 
     /// The finite decimal number that the value starts with: 2.5 for `"2.5 m"`.
@@ -344,7 +360,9 @@ impl Property {
         let text = self.value.trim_start();
         let numeric = |byte: &u8| byte.is_ascii_digit() || b"+-.eE".contains(byte);
         let length = text.bytes().take(LONGEST).take_while(numeric).count();
-        let number = (1..=length).rev().find_map(|end| text[..end].parse::<f32>().ok())?;
+        let number = (1..=length)
+            .rev()
+            .find_map(|end| text[..end].parse::<f32>().ok())?;
         number.is_finite().then_some(number)
     }
 }

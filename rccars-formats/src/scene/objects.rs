@@ -18,7 +18,10 @@ impl Volume {
 
     /// An upright prism from `bottom` to `top` over the polygon of (x, z) `corners`.
     pub fn prism(bottom: f32, top: f32, corners: &[[f32; 2]]) -> Self {
-        Self { shape: Self::PRISM, values: [&[bottom, top], corners.as_flattened()].concat() }
+        Self {
+            shape: Self::PRISM,
+            values: [&[bottom, top], corners.as_flattened()].concat(),
+        }
     }
 
     /// The least and greatest Y of a prism.
@@ -38,12 +41,17 @@ impl Volume {
         let crossed = edges.filter(|&(&[x0, z0], &[x1, z1])| {
             (z0 > z) != (z1 > z) && x < x0 + (z - z0) / (z1 - z0) * (x1 - x0)
         });
-        self.heights().is_some_and(|[bottom, top]| bottom <= y && y <= top)
+        self.heights()
+            .is_some_and(|[bottom, top]| bottom <= y && y <= top)
             && crossed.count() % 2 == 1
     }
 
     fn pairs(&self) -> &[[f32; 2]] {
-        if self.shape == Self::PRISM { self.values.as_chunks().0 } else { &[] }
+        if self.shape == Self::PRISM {
+            self.values.as_chunks().0
+        } else {
+            &[]
+        }
     }
 }
 
@@ -65,12 +73,20 @@ impl Instance {
 
     /// An instance of `model` from `scene`, which may be empty.
     pub fn new(model: impl Into<String>, scene: impl Into<String>) -> Self {
-        Self { model: model.into(), scene: scene.into(), unknown: Some(3) }
+        Self {
+            model: model.into(),
+            scene: scene.into(),
+            unknown: Some(3),
+        }
     }
 
     /// The names of the scenes in which to look for the model, in order.
     pub fn scenes(&self) -> Vec<&str> {
-        if self.scene.is_empty() { Self::MODEL_SCENES.to_vec() } else { vec![&self.scene] }
+        if self.scene.is_empty() {
+            Self::MODEL_SCENES.to_vec()
+        } else {
+            vec![&self.scene]
+        }
     }
 }
 
@@ -122,6 +138,9 @@ impl Sound {
 
     /// A sound with those fades.
     pub const fn new(fade_in_ms: u32, tail_ms: u32) -> Self {
-        Self { fade_in_ms, tail_ms }
+        Self {
+            fade_in_ms,
+            tail_ms,
+        }
     }
 }

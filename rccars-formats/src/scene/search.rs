@@ -2,7 +2,9 @@
 
 use std::ops::Deref;
 
-use super::{CollisionGrid, Instance, Node, NodeData, NodeKind, Scene, Script, SoundChannel, Texture, Volume};
+use super::{
+    CollisionGrid, Instance, Node, NodeData, NodeKind, Scene, Script, SoundChannel, Texture, Volume,
+};
 
 /// A node of a known kind; dereferences to its data.
 #[derive(Debug)]
@@ -16,7 +18,10 @@ pub struct Typed<'a, T> {
 impl<'a, T: NodeData> Typed<'a, T> {
     /// The node with its data, if it is of that kind.
     pub fn new(node: &'a Node) -> Option<Self> {
-        Some(Self { node, data: node.get()? })
+        Some(Self {
+            node,
+            data: node.get()?,
+        })
     }
 
     /// The node's name.
@@ -69,7 +74,9 @@ impl Node {
     /// Calls `edit` on this node and all below it, in the order of [`Self::walk`].
     pub fn walk_mut(&mut self, edit: &mut impl FnMut(&mut Node)) {
         edit(self);
-        self.children.iter_mut().for_each(|child| child.walk_mut(edit));
+        self.children
+            .iter_mut()
+            .for_each(|child| child.walk_mut(edit));
     }
 
     /// The first node of any kind with that name, in any letter case.
@@ -82,7 +89,9 @@ impl Node {
         if self.is_named(name) {
             return Some(self);
         }
-        self.children.iter_mut().find_map(|child| child.find_mut(name))
+        self.children
+            .iter_mut()
+            .find_map(|child| child.find_mut(name))
     }
 
     /// The nodes of one kind here and below, in file order: `model.all::<SoundChannel>()`.
@@ -98,7 +107,8 @@ impl Node {
 
     /// The markers here and below, but for those that belong to an instance further down.
     pub fn markers(&self) -> impl Iterator<Item = &Node> {
-        self.walk_outside_instances().filter(|node| matches!(node.kind, NodeKind::Marker))
+        self.walk_outside_instances()
+            .filter(|node| matches!(node.kind, NodeKind::Marker))
     }
 
     /// The first of [`Self::markers`] with that name, in any letter case.

@@ -56,21 +56,35 @@ pub struct Track {
 impl Track {
     fn new(bone: usize, animation: Typed<'_, Animation>) -> Self {
         let mut rest = animation.rest;
-        let mut splines: Vec<Spline> =
-            animation.node.children.iter().filter_map(|child| child.get().cloned()).collect();
+        let mut splines: Vec<Spline> = animation
+            .node
+            .children
+            .iter()
+            .filter_map(|child| child.get().cloned())
+            .collect();
         splines.retain(|spline| spline.channel.target(&mut rest).is_some());
         for spline in &mut splines {
-            spline.keys.retain(|key| key.time.is_finite() && key.value.is_finite());
+            spline
+                .keys
+                .retain(|key| key.time.is_finite() && key.value.is_finite());
             spline.keys.sort_by(|a, b| a.time.total_cmp(&b.time));
         }
-        Self { bone, rest, splines }
+        Self {
+            bone,
+            rest,
+            splines,
+        }
     }
 
     /// The bone's local transform `time` seconds into the clip.
     pub fn sample(&self, time: f32) -> Transform {
         let mut transform = self.rest;
         for spline in &self.splines {
-            if let Some((target, value)) = spline.channel.target(&mut transform).zip(spline.sample(time)) {
+            if let Some((target, value)) = spline
+                .channel
+                .target(&mut transform)
+                .zip(spline.sample(time))
+            {
                 *target = value;
             }
         }
@@ -96,18 +110,36 @@ impl Skeleton {
         let mut skeleton = Self::default();
         let mut clip_by_id = BTreeMap::new();
         for sequence in own_nodes(model.node).filter_map(Typed::<Sequence>::new) {
-            clip_by_id.entry(sequence.node.id()).or_insert(skeleton.clips.len());
+            clip_by_id
+                .entry(sequence.node.id())
+                .or_insert(skeleton.clips.len());
             let name = sequence.name().to_owned();
-            skeleton.clips.push(Clip { name, sequence: *sequence, tracks: Vec::new() });
+            skeleton.clips.push(Clip {
+                name,
+                sequence: *sequence,
+                tracks: Vec::new(),
+            });
         }
         for (bone, placed) in model.meshes.iter().enumerate() {
             let (parent, rest) = (placed.parent, placed.node.transform);
             let local = placed.mesh.bind_pose.unwrap_or(rest).matrix();
             let bind = parent.map_or(local, |parent| skeleton.bones[parent].bind * local);
-            skeleton.bones.push(Bone { name: placed.name().to_owned(), parent, rest, bind });
+            skeleton.bones.push(Bone {
+                name: placed.name().to_owned(),
+                parent,
+                rest,
+                bind,
+            });
             skeleton.bone_by_id.entry(placed.node.id()).or_insert(bone);
-            for animation in placed.node.children.iter().filter_map(Typed::<Animation>::new) {
-                let Some(&clip) = clip_by_id.get(&animation.node.id()) else { continue };
+            for animation in placed
+                .node
+                .children
+                .iter()
+                .filter_map(Typed::<Animation>::new)
+            {
+                let Some(&clip) = clip_by_id.get(&animation.node.id()) else {
+                    continue;
+                };
                 let tracks = &mut skeleton.clips[clip].tracks;
                 if tracks.last().is_none_or(|track| track.bone != bone) {
                     tracks.push(Track::new(bone, animation));
@@ -129,28 +161,39 @@ impl Skeleton {
 
     /// The number of the first bone with that name, in any letter case.
     pub fn bone(&self, name: &str) -> Option<usize> {
-        self.bones.iter().position(|bone| bone.name.eq_ignore_ascii_case(name))
+        self.bones
+            .iter()
+            .position(|bone| bone.name.eq_ignore_ascii_case(name))
     }
 
     /// The number of the first clip with that name, in any letter case.
     pub fn clip(&self, name: &str) -> Option<usize> {
-        self.clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(name))
+        self.clips
+            .iter()
+            .position(|clip| clip.name.eq_ignore_ascii_case(name))
     }
 
     /// The local transform of `bone`, `time` seconds into `clip`. It is the rest transform with no
     /// clip or an unknown one. Time does not wrap: the first and last keys hold.
     pub fn local(&self, bone: usize, clip: Option<usize>, time: f32) -> Transform {
-        let tracks = clip.and_then(|clip| self.clips.get(clip)).map_or(&[][..], Clip::tracks);
+        let tracks = clip
+            .and_then(|clip| self.clips.get(clip))
+            .map_or(&[][..], Clip::tracks);
         match tracks.binary_search_by_key(&bone, |track| track.bone) {
             Ok(found) => tracks[found].sample(time),
-            Err(_) => self.bones.get(bone).map_or(Transform::IDENTITY, |bone| bone.rest),
+            Err(_) => self
+                .bones
+                .get(bone)
+                .map_or(Transform::IDENTITY, |bone| bone.rest),
         }
     }
 
     /// The matrix from one bone's space to the model's, without posing the others.
     pub fn bone_matrix(&self, bone: usize, clip: Option<usize>, time: f32) -> Matrix {
         std::iter::successors(Some(bone), |&bone| self.bones.get(bone)?.parent)
-            .fold(Matrix::IDENTITY, |below, bone| self.local(bone, clip, time).matrix() * below)
+            .fold(Matrix::IDENTITY, |below, bone| {
+                self.local(bone, clip, time).matrix() * below
+            })
     }
 
     /// Replaces the contents of `pose` by every bone's matrix to model space.
@@ -174,32 +217,57 @@ impl Skeleton {
     /// bones follows the mesh's own node.
     pub fn skin(&self, bone: usize, mesh: &Mesh) -> Option<Skin> {
         let own_bind = self.bones.get(bone).filter(|_| !mesh.skin.is_empty())?.bind;
-        let mut joints = vec![Joint { bone, offset: Matrix::IDENTITY }];
+        let mut joints = vec![Joint {
+            bone,
+            offset: Matrix::IDENTITY,
+        }];
         let mut joint_by_id = BTreeMap::new();
         let mut joint_of = |id: u32| {
             *joint_by_id.entry(id).or_insert_with(|| {
                 let &bone = self.bone_by_id.get(&id)?;
-                joints.push(Joint { bone, offset: self.bones[bone].bind.inverse()? * own_bind });
+                joints.push(Joint {
+                    bone,
+                    offset: self.bones[bone].bind.inverse()? * own_bind,
+                });
                 Some(joints.len() - 1)
             })
         };
         let (mut weights, mut starts) = (Vec::new(), vec![0]);
         for position in 0..mesh.positions.len() {
             let first = weights.len();
-            let stored = mesh.skin.get(position).into_iter().flat_map(|i| i.bones.iter().zip(&i.weights));
+            let stored = mesh
+                .skin
+                .get(position)
+                .into_iter()
+                .flat_map(|i| i.bones.iter().zip(&i.weights));
             let usable = stored.filter(|(_, share)| share.is_normal() && **share > 0.0);
-            weights.extend(usable.filter_map(|(&id, &share)| Some(Weight { joint: joint_of(id)?, share })));
-            let total: f64 = weights[first..].iter().map(|weight| f64::from(weight.share)).sum();
+            weights.extend(usable.filter_map(|(&id, &share)| {
+                Some(Weight {
+                    joint: joint_of(id)?,
+                    share,
+                })
+            }));
+            let total: f64 = weights[first..]
+                .iter()
+                .map(|weight| f64::from(weight.share))
+                .sum();
             for weight in &mut weights[first..] {
                 weight.share = (f64::from(weight.share) / total) as f32;
             }
             if weights.len() == first {
-                weights.push(Weight { joint: 0, share: 1.0 });
+                weights.push(Weight {
+                    joint: 0,
+                    share: 1.0,
+                });
             }
             weights[first..].sort_by(|a, b| b.share.total_cmp(&a.share));
             starts.push(weights.len());
         }
-        Some(Skin { joints, weights, starts })
+        Some(Skin {
+            joints,
+            weights,
+            starts,
+        })
     }
 }
 
@@ -248,7 +316,9 @@ impl Skin {
 
     /// For each joint, the matrix from the mesh's space to the model's in `pose`.
     pub fn palette<'a>(&'a self, pose: &'a [Matrix]) -> impl Iterator<Item = Matrix> + 'a {
-        self.joints.iter().map(|joint| pose.get(joint.bone).copied().unwrap_or_default() * joint.offset)
+        self.joints
+            .iter()
+            .map(|joint| pose.get(joint.bone).copied().unwrap_or_default() * joint.offset)
     }
 
     /// The mesh's `positions` in model space, deformed by `pose`.

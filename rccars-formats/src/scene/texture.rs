@@ -25,7 +25,10 @@ impl Texture {
 
     /// A texture whose picture is stored in the scene.
     pub fn embedding(picture: &Csi) -> Self {
-        Self { source_path: None, embedded: Some(picture.to_bytes()) }
+        Self {
+            source_path: None,
+            embedded: Some(picture.to_bytes()),
+        }
     }
 
     /// The bit of [`Node::flags`] that selects detail texture `number`; 0 unless it is 1 to 6.
@@ -55,7 +58,9 @@ impl Typed<'_, Texture> {
 
     /// Whether this is the texture of a sky dome.
     pub fn is_sky(&self) -> bool {
-        self.name().get(..3).is_some_and(|start| start.eq_ignore_ascii_case("sky"))
+        self.name()
+            .get(..3)
+            .is_some_and(|start| start.eq_ignore_ascii_case("sky"))
     }
 }
 
@@ -110,7 +115,9 @@ impl Surface {
 
     /// The surface of the lowest surface bit that is set.
     pub fn from_bits(bits: u32) -> Option<Self> {
-        Self::ALL.into_iter().find(|surface| bits & surface.bit() != 0)
+        Self::ALL
+            .into_iter()
+            .find(|surface| bits & surface.bit() != 0)
     }
 
     /// The name in lower-case English.

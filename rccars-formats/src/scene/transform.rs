@@ -22,7 +22,11 @@ impl Transform {
 
     /// A pure translation.
     pub const fn at(position: Vec3) -> Self {
-        Self { position, rotation: [0.0; 3], scale: [1.0; 3] }
+        Self {
+            position,
+            rotation: [0.0; 3],
+            scale: [1.0; 3],
+        }
     }
 
     /// Replaces the Euler angles (degrees).
@@ -48,7 +52,10 @@ impl Transform {
             [cz * sy * sx - sz * cx, sz * sy * sx + cz * cx, cy * sx],
             [cz * sy * cx + sz * sx, sz * sy * cx - cz * sx, cy * cx],
         ];
-        Matrix::from_axes([0, 1, 2].map(|i| scale(axes[i], self.scale[i])), self.position)
+        Matrix::from_axes(
+            [0, 1, 2].map(|i| scale(axes[i], self.scale[i])),
+            self.position,
+        )
     }
 
     /// The rotation as a unit quaternion `[x, y, z, w]`.
@@ -84,8 +91,10 @@ pub struct Matrix(pub [[f32; 4]; 4]);
 
 impl Matrix {
     /// The matrix that changes nothing.
-    pub const IDENTITY: Self =
-        Self::from_axes([[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]], [0.0; 3]);
+    pub const IDENTITY: Self = Self::from_axes(
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+        [0.0; 3],
+    );
 
     /// The matrix that takes X, Y and Z to `axes` and the origin to `position`.
     pub const fn from_axes(axes: [Vec3; 3], position: Vec3) -> Self {
@@ -121,7 +130,10 @@ impl Matrix {
     /// Transforms a surface normal, allowing for uneven scale and mirroring. The result has
     /// length 1, or is zero if the normal or the matrix is degenerate.
     pub fn normal(&self, normal: Vec3) -> Vec3 {
-        normalise(scale(combine(self.cofactors(), normal), self.determinant().signum()))
+        normalise(scale(
+            combine(self.cofactors(), normal),
+            self.determinant().signum(),
+        ))
     }
 
     /// The factor by which volumes grow; negative if the matrix mirrors.
@@ -132,7 +144,9 @@ impl Matrix {
 
     /// The inverse, or `None` if the matrix flattens space or is not finite.
     pub fn inverse(&self) -> Option<Self> {
-        let rows = self.cofactors().map(|row| scale(row, 1.0 / self.determinant()));
+        let rows = self
+            .cofactors()
+            .map(|row| scale(row, 1.0 / self.determinant()));
         let axes = [0, 1, 2].map(|i| rows.map(|row| row[i]));
         let inverse = Self::from_axes(axes, rows.map(|row| -dot(row, self.position())));
         inverse.is_finite().then_some(inverse)
@@ -164,7 +178,10 @@ impl Mul for Matrix {
     type Output = Self;
 
     fn mul(self, inner: Self) -> Self {
-        Self::from_axes(inner.axes().map(|axis| self.vector(axis)), self.point(inner.position()))
+        Self::from_axes(
+            inner.axes().map(|axis| self.vector(axis)),
+            self.point(inner.position()),
+        )
     }
 }
 
@@ -180,7 +197,13 @@ pub struct Bounds {
 impl Bounds {
     /// The box around `points`, or `None` if there are none.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
-        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+        points
+            .into_iter()
+            .map(|point| Self {
+                min: point,
+                max: point,
+            })
+            .reduce(Self::union)
     }
 
     /// The box around both.
@@ -193,7 +216,10 @@ impl Bounds {
 
     /// The box with every side moved outwards by `margin`.
     pub fn grown(self, margin: f32) -> Self {
-        Self { min: self.min.map(|v| v - margin), max: self.max.map(|v| v + margin) }
+        Self {
+            min: self.min.map(|v| v - margin),
+            max: self.max.map(|v| v + margin),
+        }
     }
 
     /// Whether the boxes overlap or touch.
@@ -239,7 +265,11 @@ pub(super) fn triangle_normal([a, b, c]: [Vec3; 3]) -> Vec3 {
 
 pub(super) fn normalise(v: Vec3) -> Vec3 {
     let length = length(v);
-    if length.is_normal() { v.map(|value| value / length) } else { [0.0; 3] }
+    if length.is_normal() {
+        v.map(|value| value / length)
+    } else {
+        [0.0; 3]
+    }
 }
 
 fn dot(a: Vec3, b: Vec3) -> f32 {
@@ -247,9 +277,16 @@ fn dot(a: Vec3, b: Vec3) -> f32 {
 }
 
 fn cross(a: Vec3, b: Vec3) -> Vec3 {
-    [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]]
+    [
+        a[1] * b[2] - a[2] * b[1],
+        a[2] * b[0] - a[0] * b[2],
+        a[0] * b[1] - a[1] * b[0],
+    ]
 }
 
 fn combine([x, y, z]: [Vec3; 3], weights: Vec3) -> Vec3 {
-    add(add(scale(x, weights[0]), scale(y, weights[1])), scale(z, weights[2]))
+    add(
+        add(scale(x, weights[0]), scale(y, weights[1])),
+        scale(z, weights[2]),
+    )
 }

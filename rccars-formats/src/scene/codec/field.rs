@@ -6,7 +6,9 @@ use super::schema::{BYTE_CELL_COUNTS, KEY, SCRIPT_TEXT, TRANSFORM};
 use crate::Result;
 use crate::bytes::decode_name;
 use crate::chunk::{Chunk, Writer, has_count};
-use crate::scene::{Bounds, Channel, Corners, Face, FourCc, Influences, Key, Layer, Property, Role, Transform};
+use crate::scene::{
+    Bounds, Channel, Corners, Face, FourCc, Influences, Key, Layer, Property, Role, Transform,
+};
 
 /// How a chunk compares with the one that its value would be written as.
 pub(super) enum Fit {
@@ -108,9 +110,20 @@ stored_as! {
 /// The bytes of the elements of an array: as many as the count says, or as fit if there is none.
 fn elements<'a>(chunk: &Chunk<'a>, size: usize) -> Result<&'a [u8]> {
     let found = chunk.payload().len();
-    let count = if has_count(chunk.tag()) { chunk.count() as usize } else { found / size };
-    let short = || chunk.error(format!("expected {count} elements of {size} bytes, found {found} bytes"));
-    chunk.payload().get(..count.saturating_mul(size)).ok_or_else(short)
+    let count = if has_count(chunk.tag()) {
+        chunk.count() as usize
+    } else {
+        found / size
+    };
+    let short = || {
+        chunk.error(format!(
+            "expected {count} elements of {size} bytes, found {found} bytes"
+        ))
+    };
+    chunk
+        .payload()
+        .get(..count.saturating_mul(size))
+        .ok_or_else(short)
 }
 
 fn read_one<T: Plain>(chunk: &Chunk<'_>) -> Result<(T, Fit)> {
@@ -119,7 +132,10 @@ fn read_one<T: Plain>(chunk: &Chunk<'_>) -> Result<(T, Fit)> {
         return Err(chunk.error(format!("expected {} bytes, found {found}", T::SIZE)));
     }
     let counted = elements(chunk, T::SIZE / T::COUNT)?.len();
-    Ok((T::decode(chunk.payload()), Fit::exact_if(found == T::SIZE && counted == T::SIZE)))
+    Ok((
+        T::decode(chunk.payload()),
+        Fit::exact_if(found == T::SIZE && counted == T::SIZE),
+    ))
 }
 
 fn write_one<T: Plain>(value: T, tag: u16, out: &mut Writer) {
@@ -127,7 +143,9 @@ fn write_one<T: Plain>(value: T, tag: u16, out: &mut Writer) {
 }
 
 fn write_many<T: Plain>(values: &[T], tag: u16, out: &mut Writer) {
-    out.counted(tag, values.len(), |out| values.iter().for_each(|value| value.encode(out)));
+    out.counted(tag, values.len(), |out| {
+        values.iter().for_each(|value| value.encode(out))
+    });
 }
 
 macro_rules! single_fields {
@@ -150,7 +168,9 @@ macro_rules! single_fields {
     )*};
 }
 
-single_fields!(u32, f32, [u32; 3], [f32; 3], [f32; 4], [f32; 10], Role, Channel, Bounds);
+single_fields!(
+    u32, f32, [u32; 3], [f32; 3], [f32; 4], [f32; 10], Role, Channel, Bounds
+);
 
 /// Nothing depends on the optional fields, so one that is too short is kept and not refused.
 macro_rules! optional_fields {
@@ -182,8 +202,12 @@ optional_fields!(
 impl Field for [u32; 5] {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
         let stored = chunk.elements()?;
-        self.iter_mut().zip(stored).for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
-        Ok(Fit::exact_if(stored.len() == Self::COUNT && chunk.payload().len() == Self::SIZE))
+        self.iter_mut()
+            .zip(stored)
+            .for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
+        Ok(Fit::exact_if(
+            stored.len() == Self::COUNT && chunk.payload().len() == Self::SIZE,
+        ))
     }
 
     fn write(&self, tag: u16, out: &mut Writer) {
@@ -200,14 +224,30 @@ impl Field for Transform {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
         let ([px, py, pz, ax, ay, az, bx, by, bz], fit) = read_one::<[f32; 9]>(chunk)?;
         let (second, third) = ([ax, ay, az], [bx, by, bz]);
-        let (scale, rotation) = if chunk.tag() == TRANSFORM { (second, third) } else { (third, second) };
-        *self = Self { position: [px, py, pz], rotation, scale };
+        let (scale, rotation) = if chunk.tag() == TRANSFORM {
+            (second, third)
+        } else {
+            (third, second)
+        };
+        *self = Self {
+            position: [px, py, pz],
+            rotation,
+            scale,
+        };
         Ok(fit)
     }
 
     fn write(&self, tag: u16, out: &mut Writer) {
-        let Self { position, rotation, scale } = *self;
-        let stored = if tag == TRANSFORM { [position, scale, rotation] } else { [position, rotation, scale] };
+        let Self {
+            position,
+            rotation,
+            scale,
+        } = *self;
+        let stored = if tag == TRANSFORM {
+            [position, scale, rotation]
+        } else {
+            [position, rotation, scale]
+        };
         out.f32s(tag, stored.as_flattened());
     }
 
@@ -222,7 +262,10 @@ impl Field for String {
         let payload = chunk.payload();
         if chunk.tag() != SCRIPT_TEXT {
             *self = decode_name(payload);
-            let ends_once = payload.iter().position(|&byte| byte == 0).is_some_and(|nul| nul + 1 == payload.len());
+            let ends_once = payload
+                .iter()
+                .position(|&byte| byte == 0)
+                .is_some_and(|nul| nul + 1 == payload.len());
             return Ok(Fit::exact_if(ends_once && !has_count(chunk.tag())));
         }
         let length = chunk.u32()? as usize;
@@ -233,7 +276,10 @@ impl Field for String {
     }
 
     fn write(&self, tag: u16, out: &mut Writer) {
-        let mut bytes: Vec<u8> = self.chars().map(|letter| u8::try_from(letter).unwrap_or(b'?')).collect();
+        let mut bytes: Vec<u8> = self
+            .chars()
+            .map(|letter| u8::try_from(letter).unwrap_or(b'?'))
+            .collect();
         bytes.push(0);
         out.counted(tag, bytes.len(), |out| {
             if tag == SCRIPT_TEXT {
@@ -251,7 +297,11 @@ impl Field for String {
 impl<T: Plain> Field for Vec<T> {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
         if chunk.tag() == BYTE_CELL_COUNTS {
-            *self = chunk.payload().iter().map(|&count| T::decode(&[count, 0])).collect();
+            *self = chunk
+                .payload()
+                .iter()
+                .map(|&count| T::decode(&[count, 0]))
+                .collect();
             return Ok(Fit::Inexact);
         }
         let bytes = elements(chunk, T::SIZE)?;
@@ -298,12 +348,21 @@ impl Field for Vec<Key> {
             if child.tag() == KEY {
                 let mut values = child.reader();
                 let (mode, [time, value]) = (values.u32()?, values.f32s()?);
-                let tangents = (child.payload().len() >= 20).then(|| values.f32s()).transpose()?;
-                self.push(Key { mode, time, value, tangents });
+                let tangents = (child.payload().len() >= 20)
+                    .then(|| values.f32s())
+                    .transpose()?;
+                self.push(Key {
+                    mode,
+                    time,
+                    value,
+                    tangents,
+                });
             }
         }
         check_child_count(chunk, children)?;
-        Ok(Fit::exact_if(all_plain && chunk.count() as usize == children))
+        Ok(Fit::exact_if(
+            all_plain && chunk.count() as usize == children,
+        ))
     }
 
     fn write(&self, tag: u16, out: &mut Writer) {
@@ -312,7 +371,9 @@ impl Field for Vec<Key> {
                 out.chunk(KEY, |out| {
                     key.mode.encode(out);
                     out.raw_f32s(&[key.time, key.value]);
-                    key.tangents.into_iter().for_each(|tangents| tangents.encode(out));
+                    key.tangents
+                        .into_iter()
+                        .for_each(|tangents| tangents.encode(out));
                 });
             }
         });

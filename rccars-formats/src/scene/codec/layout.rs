@@ -36,7 +36,11 @@ pub(super) struct Plan {
 #[derive(PartialEq)]
 pub(super) enum Slot {
     /// A known field, by its usual tag and the one that the file used.
-    Field { tag: u16, stored_as: u16, quirk: Option<Box<Quirk>> },
+    Field {
+        tag: u16,
+        stored_as: u16,
+        quirk: Option<Box<Quirk>>,
+    },
     /// The next child node.
     Child,
     /// A chunk that is not understood.
@@ -76,9 +80,17 @@ impl Layouts {
     pub(super) fn close(&mut self, first: usize, chunk: &Chunk<'_>, lead_error: u32) -> Layout {
         let (tag, count) = (chunk.tag(), chunk.count());
         let slots = &self.open[first..];
-        let same = |plan: &&Arc<Plan>| (plan.tag, plan.count, plan.lead_error) == (tag, count, lead_error) && plan.slots == slots;
+        let same = |plan: &&Arc<Plan>| {
+            (plan.tag, plan.count, plan.lead_error) == (tag, count, lead_error)
+                && plan.slots == slots
+        };
         let plan = self.recent.iter().find(same).cloned().unwrap_or_else(|| {
-            let plan = Arc::new(Plan { tag, count, lead_error, slots: self.open.split_off(first) });
+            let plan = Arc::new(Plan {
+                tag,
+                count,
+                lead_error,
+                slots: self.open.split_off(first),
+            });
             self.recent.truncate(Self::REMEMBERED - 1);
             self.recent.push_front(plan.clone());
             plan
@@ -108,7 +120,12 @@ impl Raw {
             payload[at..][..4].copy_from_slice(&((nested.end() - base) as u32).to_le_bytes());
             at
         });
-        Self { tag: chunk.tag(), count: chunk.count(), ends: ends.collect(), payload }
+        Self {
+            tag: chunk.tag(),
+            count: chunk.count(),
+            ends: ends.collect(),
+            payload,
+        }
     }
 
     pub(super) fn write(&self, out: &mut Writer) {
@@ -116,7 +133,9 @@ impl Raw {
             let mut payload = self.payload.clone();
             for &at in &self.ends {
                 if let Some(end) = payload[at..].first_chunk_mut() {
-                    *end = u32::from_le_bytes(*end).wrapping_add(out.position() as u32).to_le_bytes();
+                    *end = u32::from_le_bytes(*end)
+                        .wrapping_add(out.position() as u32)
+                        .to_le_bytes();
                 }
             }
             out.raw(&payload);
@@ -131,7 +150,9 @@ fn nested_chunks<'a>(outer: &Chunk<'a>) -> Vec<Chunk<'a>> {
     /// The sizes of the values that containers are known to put before their children.
     const LEADS: [usize; 3] = [0, 4, 2];
     let children = |chunk: &Chunk<'a>| {
-        let mut runs = LEADS.into_iter().filter_map(|lead| chunk.children_after(lead).ok());
+        let mut runs = LEADS
+            .into_iter()
+            .filter_map(|lead| chunk.children_after(lead).ok());
         runs.find(|run: &Chunks<'a>| run.clone().all(|child| child.is_ok()))
     };
     let mut found: Vec<_> = children(outer).into_iter().flatten().flatten().collect();

@@ -76,24 +76,33 @@ pub(super) fn read_scene(bytes: &[u8]) -> Result<Scene> {
     let mut reader = NodeReader::default();
     let scene = Scene {
         root: reader.read(&root, 1)?,
-        frame: Frame { before: Some(bytes[..root.offset()].into()), after },
+        frame: Frame {
+            before: Some(bytes[..root.offset()].into()),
+            after,
+        },
     };
     if let Some(offset) = reader.first_grid
         && let Some((grid, model)) = scene.grid_and_model()
     {
-        grid.match_meshes(&model.meshes).map_err(|error| Error::at(offset, error.message()))?;
+        grid.match_meshes(&model.meshes)
+            .map_err(|error| Error::at(offset, error.message()))?;
     }
     Ok(scene)
 }
 
 fn check_header(chunks: &mut Chunks<'_>) -> Result<()> {
     let foreign = |error: Error| {
-        Error::at(error.offset().unwrap_or(0), format!("not a scene: {}", error.message()))
+        Error::at(
+            error.offset().unwrap_or(0),
+            format!("not a scene: {}", error.message()),
+        )
     };
     let version = chunks.require(VERSION_TAG).map_err(foreign)?;
     let found = version.u32()?;
     if found != VERSION {
-        return Err(version.error(format!("expected version {VERSION:#010X}, found {found:#010X}")));
+        return Err(version.error(format!(
+            "expected version {VERSION:#010X}, found {found:#010X}"
+        )));
     }
     let signature = chunks.require(SIGNATURE_TAG).map_err(foreign)?;
     match signature.payload().starts_with(SIGNATURE.as_bytes()) {
@@ -121,7 +130,11 @@ impl NodeReader {
             check_grid(grid, chunk)?;
         }
         // `record::read` has checked the framing.
-        for child in chunk.children().flatten().filter(|child| child.tag() == NODE) {
+        for child in chunk
+            .children()
+            .flatten()
+            .filter(|child| child.tag() == NODE)
+        {
             node.children.push(self.read(&child, depth + 1)?);
         }
         Ok(node)
@@ -129,9 +142,14 @@ impl NodeReader {
 }
 
 fn check_grid(grid: &CollisionGrid, chunk: &Chunk<'_>) -> Result<()> {
-    grid.check_sizes().map_err(|error| Error::at(chunk.offset(), error.message()))?;
+    grid.check_sizes()
+        .map_err(|error| Error::at(chunk.offset(), error.message()))?;
     let entries = grid.mesh_ids.len();
-    let Some(total) = chunk.children().flatten().find(|child| child.tag() == schema::ENTRY_TOTAL) else {
+    let Some(total) = chunk
+        .children()
+        .flatten()
+        .find(|child| child.tag() == schema::ENTRY_TOTAL)
+    else {
         return Ok(());
     };
     match total.u32()? {
@@ -149,7 +167,11 @@ pub(super) fn write_scene(scene: &Scene) -> Vec<u8> {
         None => write_header(&mut out),
     }
     write_node(&scene.root, &mut out);
-    scene.frame.after.iter().for_each(|chunk| chunk.write(&mut out));
+    scene
+        .frame
+        .after
+        .iter()
+        .for_each(|chunk| chunk.write(&mut out));
     out.finish().expect("a scene must be smaller than 4 GiB")
 }
 
@@ -167,7 +189,10 @@ fn write_node(node: &Node, out: &mut Writer) {
     out.counted(NODE, u32::from(node.kind.code()) as usize, |out| {
         let mut children = node.children.iter();
         record::write(node, out, &mut |out| {
-            children.next().into_iter().for_each(|child| write_node(child, out));
+            children
+                .next()
+                .into_iter()
+                .for_each(|child| write_node(child, out));
         });
         children.for_each(|child| write_node(child, out));
     });

@@ -40,7 +40,11 @@ pub(super) trait Record: Fields {
 }
 
 /// Fills `record` from its chunk. Child nodes only get their place in the layout.
-pub(super) fn read<R: Record>(record: &mut R, chunk: &Chunk<'_>, layouts: &mut Layouts) -> Result<()> {
+pub(super) fn read<R: Record>(
+    record: &mut R,
+    chunk: &Chunk<'_>,
+    layouts: &mut Layouts,
+) -> Result<()> {
     let stored_lead = record.lead().map(|_| chunk.u32()).transpose()?;
     let children = chunk.children_after(stored_lead.map_or(0, |lead| size_of_val(&lead)))?;
     let (tags, first) = (record.tags(), layouts.open.len());
@@ -56,7 +60,9 @@ pub(super) fn read<R: Record>(record: &mut R, chunk: &Chunk<'_>, layouts: &mut L
         }
         let place = tags.iter().position(|&tag| tag == stored_as).or_else(|| {
             let place = tags.iter().position(|&tag| is_alias(stored_as, tag))?;
-            if (seen | coming) >> place & 1 == 0 && children.clone().flatten().any(|c| c.tag() == tags[place]) {
+            if (seen | coming) >> place & 1 == 0
+                && children.clone().flatten().any(|c| c.tag() == tags[place])
+            {
                 coming |= 1 << place;
             }
             (coming >> place & 1 == 0).then_some(place)
@@ -66,7 +72,9 @@ pub(super) fn read<R: Record>(record: &mut R, chunk: &Chunk<'_>, layouts: &mut L
             continue;
         };
         let tag = tags[place];
-        let fit = record.field_mut(tag).map_or(Ok(Fit::Inexact), |field| field.read(&child, layouts))?;
+        let fit = record
+            .field_mut(tag)
+            .map_or(Ok(Fit::Inexact), |field| field.read(&child, layouts))?;
         let quirk = match fit {
             Fit::Exact => None,
             Fit::List(quirk) => Some(quirk),
@@ -80,7 +88,11 @@ pub(super) fn read<R: Record>(record: &mut R, chunk: &Chunk<'_>, layouts: &mut L
             }
         };
         seen |= 1 << place;
-        layouts.open.push(Slot::Field { tag, stored_as, quirk });
+        layouts.open.push(Slot::Field {
+            tag,
+            stored_as,
+            quirk,
+        });
     }
     // Only now, since a tally depends on a later field.
     for (slot, child) in inexact {
@@ -89,24 +101,36 @@ pub(super) fn read<R: Record>(record: &mut R, chunk: &Chunk<'_>, layouts: &mut L
             *quirk = Some(Box::new(Quirk::Bytes { stored, standard }));
         }
     }
-    let lead_error = stored_lead.unwrap_or(0).wrapping_sub(record.lead().unwrap_or(0));
+    let lead_error = stored_lead
+        .unwrap_or(0)
+        .wrapping_sub(record.lead().unwrap_or(0));
     *record.layout_mut() = layouts.close(first, chunk, lead_error);
     Ok(())
 }
 
 /// Whether a chunk tagged `found` may stand for the field `tag`.
 fn is_alias(found: u16, tag: u16) -> bool {
-    (found, tag) == (BYTE_CELL_COUNTS, CELL_COUNTS) || (found as u8 == tag as u8 && GUESSED_TAGS.contains(&tag))
+    (found, tag) == (BYTE_CELL_COUNTS, CELL_COUNTS)
+        || (found as u8 == tag as u8 && GUESSED_TAGS.contains(&tag))
 }
 
 /// Writes the payload of `record`, calling `child` wherever its file had a child node.
 pub(super) fn write<R: Record>(record: &R, out: &mut Writer, child: &mut dyn FnMut(&mut Writer)) {
     let plan = record.layout().0.as_deref();
     if let Some(lead) = record.lead() {
-        out.raw(&lead.wrapping_add(plan.map_or(0, |plan| plan.lead_error)).to_le_bytes());
+        out.raw(
+            &lead
+                .wrapping_add(plan.map_or(0, |plan| plan.lead_error))
+                .to_le_bytes(),
+        );
     }
     let slots = plan.map_or(&[][..], |plan| &plan.slots);
-    let (own, later) = slots.split_at(slots.iter().position(|slot| *slot == Slot::Child).unwrap_or(slots.len()));
+    let (own, later) = slots.split_at(
+        slots
+            .iter()
+            .position(|slot| *slot == Slot::Child)
+            .unwrap_or(slots.len()),
+    );
     own.iter().for_each(|slot| write_slot(record, slot, out));
     for &tag in record.tags() {
         let had = |slot: &Slot| matches!(slot, Slot::Field { tag: found, .. } if *found == tag);
@@ -127,8 +151,16 @@ fn write_slot(record: &impl Record, slot: &Slot, out: &mut Writer) {
     match *slot {
         Slot::Child => {}
         Slot::Foreign(ref raw) => raw.write(out),
-        Slot::Field { tag, stored_as, ref quirk } => match (quirk.as_deref(), record.field(tag)) {
-            (Some(Quirk::Bytes { stored, standard }), _) if *standard == standard_form(record, tag) => stored.write(out),
+        Slot::Field {
+            tag,
+            stored_as,
+            ref quirk,
+        } => match (quirk.as_deref(), record.field(tag)) {
+            (Some(Quirk::Bytes { stored, standard }), _)
+                if *standard == standard_form(record, tag) =>
+            {
+                stored.write(out)
+            }
             (Some(Quirk::List(quirk)), Some(list)) => list.write_list(stored_as, quirk, out),
             // Changed counts may no longer fit a byte.
             _ if tag == CELL_COUNTS => write_field(record, tag, tag, out),
@@ -152,7 +184,11 @@ fn standard_form(record: &impl Record, tag: u16) -> Vec<u8> {
     out.finish().unwrap_or_default()
 }
 
-pub(super) fn read_list<R: Record + Default>(list: &mut Vec<R>, chunk: &Chunk<'_>, layouts: &mut Layouts) -> Result<Fit> {
+pub(super) fn read_list<R: Record + Default>(
+    list: &mut Vec<R>,
+    chunk: &Chunk<'_>,
+    layouts: &mut Layouts,
+) -> Result<Fit> {
     /// No record is smaller than an empty chunk.
     const SMALLEST: usize = 6;
     list.reserve_exact((chunk.count() as usize).min(chunk.payload().len() / SMALLEST));
@@ -169,28 +205,37 @@ pub(super) fn read_list<R: Record + Default>(list: &mut Vec<R>, chunk: &Chunk<'_
     let count_error = chunk.count() as isize - list.len() as isize;
     Ok(match count_error == 0 && strays.is_empty() {
         true => Fit::Exact,
-        false => Fit::List(Box::new(Quirk::List(ListQuirk { count_error, strays }))),
+        false => Fit::List(Box::new(Quirk::List(ListQuirk {
+            count_error,
+            strays,
+        }))),
     })
 }
 
 pub(super) fn check_child_count(list: &Chunk<'_>, found: usize) -> Result<()> {
     match list.count() as usize {
-        stated if stated > found => Err(list.error(format!("expected {stated} children, found {found}"))),
+        stated if stated > found => {
+            Err(list.error(format!("expected {stated} children, found {found}")))
+        }
         _ => Ok(()),
     }
 }
 
 pub(super) fn write_list<R: Record>(list: &[R], tag: u16, quirk: &ListQuirk, out: &mut Writer) {
-    out.counted(tag, list.len().saturating_add_signed(quirk.count_error), |out| {
-        let mut strays = quirk.strays.iter().peekable();
-        for (index, record) in list.iter().enumerate() {
-            while let Some((_, stray)) = strays.next_if(|(before, _)| *before <= index) {
-                stray.write(out);
+    out.counted(
+        tag,
+        list.len().saturating_add_signed(quirk.count_error),
+        |out| {
+            let mut strays = quirk.strays.iter().peekable();
+            for (index, record) in list.iter().enumerate() {
+                while let Some((_, stray)) = strays.next_if(|(before, _)| *before <= index) {
+                    stray.write(out);
+                }
+                let plan = record.layout().0.as_deref();
+                let (tag, count) = plan.map_or((R::TAG, 0), |plan| (plan.tag, plan.count));
+                out.counted(tag, count as usize, |out| write(record, out, &mut |_| {}));
             }
-            let plan = record.layout().0.as_deref();
-            let (tag, count) = plan.map_or((R::TAG, 0), |plan| (plan.tag, plan.count));
-            out.counted(tag, count as usize, |out| write(record, out, &mut |_| {}));
-        }
-        strays.for_each(|(_, stray)| stray.write(out));
-    });
+            strays.for_each(|(_, stray)| stray.write(out));
+        },
+    );
 }

@@ -5,8 +5,8 @@ use super::field::Field;
 use super::layout::Layout;
 use super::record::{Fields, Record};
 use crate::scene::{
-    Animation, CollisionGrid, Face, Influences, Instance, Layer, Mesh, Node, NodeKind, Property, Script, Sequence,
-    Sound, SoundChannel, Spline, Texture, Volume,
+    Animation, CollisionGrid, Face, Influences, Instance, Layer, Mesh, Node, NodeKind, Property,
+    Script, Sequence, Sound, SoundChannel, Spline, Texture, Volume,
 };
 
 const NAME: u16 = 0x4003;
@@ -23,7 +23,15 @@ pub(super) const CELL_COUNTS: u16 = 0x809D;
 pub(super) const BYTE_CELL_COUNTS: u16 = 0x809B;
 
 /// Tags of which only the low byte is known for sure, and which are matched by it.
-pub(super) const GUESSED_TAGS: [u16; 7] = [0x0205, 0x4006, 0x4007, 0x300A, INSTANCE_SCENE, 0x30E7, 0x30E6];
+pub(super) const GUESSED_TAGS: [u16; 7] = [
+    0x0205,
+    0x4006,
+    0x4007,
+    0x300A,
+    INSTANCE_SCENE,
+    0x30E7,
+    0x30E6,
+];
 
 /// Implements [`Fields`] from `tag => field` pairs in writing order. A tag alone is one that the
 /// struct has no field for.
@@ -103,14 +111,19 @@ macro_rules! data_of {
             NodeKind::Spline(data) => Some(data as $fields),
             NodeKind::SoundChannel(data) => Some(data as $fields),
             NodeKind::Sound(data) => Some(data as $fields),
-            NodeKind::Root | NodeKind::Folder | NodeKind::Model | NodeKind::Marker | NodeKind::Other(_) => None,
+            NodeKind::Root
+            | NodeKind::Folder
+            | NodeKind::Model
+            | NodeKind::Marker
+            | NodeKind::Other(_) => None,
         }
     };
 }
 
 impl Fields for Node {
     fn tags(&self) -> &'static [u16] {
-        data_of!(&self.kind, as_ref, &dyn Fields).map_or(&[NAME, WORDS, TRANSFORM, PROPERTIES], Fields::tags)
+        data_of!(&self.kind, as_ref, &dyn Fields)
+            .map_or(&[NAME, WORDS, TRANSFORM, PROPERTIES], Fields::tags)
     }
 
     fn field(&self, tag: u16) -> Option<&dyn Field> {
@@ -163,8 +176,14 @@ impl Record for Node {
     fn always_has(&self, tag: u16) -> bool {
         use NodeKind::*;
         match tag {
-            NAME => !matches!(self.kind, Collision(_)) && (self.kind != Root || self.children.is_empty()),
-            WORDS => matches!(self.kind, Mesh(_) | Texture(_) | Sequence(_) | Animation(_) | Spline(_) | Sound(_)),
+            NAME => {
+                !matches!(self.kind, Collision(_))
+                    && (self.kind != Root || self.children.is_empty())
+            }
+            WORDS => matches!(
+                self.kind,
+                Mesh(_) | Texture(_) | Sequence(_) | Animation(_) | Spline(_) | Sound(_)
+            ),
             TRANSFORM => matches!(self.kind, Mesh(_) | Marker | Instance(_)),
             PROPERTIES | INSTANCE_SCENE => false,
             _ => !matches!(self.kind, Mesh(_)),
