@@ -1,1 +1,70 @@
-//! Original content for the rccars engine, generated in the formats of RC Cars.
+//! Original content for the rccars engine, generated in code and written in the formats of RC Cars.
+//!
+//! The content is an [`Install`] like any other, so it loads through the same readers as the retail
+//! game. A file is generated when it is first read.
+
+mod content;
+mod generate;
+#[doc(hidden)]
+pub mod kit;
+mod proving_ground;
+mod settings;
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use rccars_formats::{Install, Result};
+
+pub use generate::{Activity, Generation, Progress};
+use generate::Registry;
+
+/// The game folder that stands for the built-in content.
+pub const DEMO_FOLDER: &str = "demo";
+/// Names the install that [`test_install`] opens in place of the built-in content.
+pub const GAME_DIR_VARIABLE: &str = "RCCARS_GAME_DIR";
+
+/// Whether `folder` is the word [`DEMO_FOLDER`] and no install of that name exists.
+pub fn names_demo(folder: &Path) -> bool {
+    folder == Path::new(DEMO_FOLDER) && !Install::is_game_folder(folder)
+}
+
+/// Opens the game folder that a user named, with `mods` laid over it in order.
+///
+/// # Errors
+/// If `folder` is neither an install nor [the demo's name](names_demo), or a mod cannot be listed.
+pub fn open_game(folder: &Path, mods: &[PathBuf], generation: &Generation) -> Result<Install> {
+    let game = if names_demo(folder) { install_with(generation) } else { Install::open(folder)? };
+    mods.iter().try_fold(game, Install::with_mod)
+}
+
+/// The built-in content, keeping nothing on disk.
+pub fn install() -> Install {
+    install_with(&Generation::default())
+}
+
+/// The built-in content, cached and watched as `generation` says.
+pub fn install_with(generation: &Generation) -> Install {
+    content::demo().into_install(generation)
+}
+
+/// An install whose only track, `beach_1`, is a small yard that never changes. It is for pinned
+/// hashes and reference pictures.
+pub fn proving_ground() -> Install {
+    content::proving_ground().into_install(&Generation::default())
+}
+
+/// The install for tests that need a whole game: the one in [`GAME_DIR_VARIABLE`], or else the
+/// built-in content, shared by the process and cached beside the test program.
+///
+/// # Panics
+/// If the variable names a folder that cannot be opened.
+pub fn test_install() -> Install {
+    static INSTALL: OnceLock<Install> = OnceLock::new();
+    let open = || {
+        let folder = std::env::var_os(GAME_DIR_VARIABLE).filter(|folder| !folder.is_empty());
+        let folder = folder.map_or_else(|| DEMO_FOLDER.into(), PathBuf::from);
+        open_game(&folder, &[], &Generation::cached_beside_program())
+            .unwrap_or_else(|error| panic!("{GAME_DIR_VARIABLE}: {error}"))
+    };
+    INSTALL.get_or_init(open).clone()
+}

@@ -96,6 +96,26 @@ impl TrackSlot {
         format!("trackmap_{}", self.number())
     }
 
+    /// Where the ground point (`x`, `z`) lies on the 512x512 [map](Self::map_texture), in texels.
+    /// The game fixes each slot's turn and scale.
+    pub fn map_position(self, x: f32, z: f32) -> [f32; 2] {
+        /// By slot: the texel step for a metre along X, then the texel of the origin.
+        const MAPS: [[f32; 4]; 10] = [
+            [1.5077, 2.0881, 216.138, 307.066],
+            [1.4848, -1.8953, 285.126, 213.656],
+            [-1.9047, -1.4350, 283.909, 179.057],
+            [0.5583, -2.3726, 261.783, 283.176],
+            [1.0742, 2.7172, 224.194, 248.974],
+            [1.8248, -1.4697, 250.019, 226.633],
+            [1.5950, -1.8126, 250.418, 196.683],
+            [3.1648, -0.0455, 241.448, 259.678],
+            [0.7445, -2.6495, 265.358, 234.597],
+            [-1.8743, 1.3614, 234.348, 224.769],
+        ];
+        let [a, b, u, v] = MAPS[self.index()];
+        [a * x - b * z + u, b * x + a * z + v]
+    }
+
     /// The texture of a menu picture: `suffix` is `0` to `4` for views, `L` for the map.
     pub fn picture_texture(self, suffix: impl Display) -> String {
         format!("shot_{}_{suffix}", self.name().replace('_', ""))

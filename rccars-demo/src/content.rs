@@ -1,0 +1,24 @@
+//! The list of everything that is generated.
+
+use crate::Registry;
+
+/// The built-in game.
+pub(crate) fn demo() -> Registry {
+    let mut registry = shared();
+    crate::proving_ground::register(&mut registry);
+    registry
+}
+
+/// The same cars, art and sounds, with the fixed test yard as the only track.
+pub(crate) fn proving_ground() -> Registry {
+    let mut registry = shared();
+    crate::proving_ground::register(&mut registry);
+    registry
+}
+
+/// All that does not depend on which tracks there are.
+fn shared() -> Registry {
+    let mut registry = Registry::default();
+    crate::settings::register(&mut registry);
+    registry
+}

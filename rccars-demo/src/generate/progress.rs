@@ -1,0 +1,48 @@
+//! What is being generated, for a loading screen.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// A file that is being generated.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Activity {
+    /// Its path in the install.
+    pub file: String,
+    /// The share of the work that is done, 0 to 1.
+    pub done: f32,
+}
+
+/// A view of the work in hand. Clones see the same work.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// In the order they began.
+    running: Arc<Mutex<Vec<Activity>>>,
+}
+
+impl Progress {
+    /// The file to show: the latest begun that has reported progress, or else the earliest begun.
+    /// `None` when nothing is being generated.
+    pub fn current(&self) -> Option<Activity> {
+        let running = self.running();
+        running.iter().rfind(|activity| activity.done > 0.0).or(running.first()).cloned()
+    }
+
+    pub(super) fn begin(&self, file: &str) {
+        self.running().push(Activity { file: file.to_owned(), done: 0.0 });
+    }
+
+    /// Never moves back, whatever order parallel workers report in.
+    pub(super) fn advance(&self, file: &str, done: f32) {
+        if let Some(activity) = self.running().iter_mut().find(|activity| activity.file == file) {
+            activity.done = activity.done.max(done).min(1.0);
+        }
+    }
+
+    pub(super) fn end(&self, file: &str) {
+        self.running().retain(|activity| activity.file != file);
+    }
+
+    fn running(&self) -> MutexGuard<'_, Vec<Activity>> {
+        self.running.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,101 @@
+//! The list of generated files and how each is made.
+
+use rccars_formats::curve::Polyline;
+use rccars_formats::scene::{Node, Scene};
+use rccars_formats::slider::Sliders;
+use rccars_formats::{AssetPath, Result};
+
+use super::Job;
+use crate::kit::Picture;
+
+type Make = dyn Fn(&Job) -> Result<Vec<Vec<u8>>> + Send + Sync;
+
+/// Makes one or more files, in the order of `paths`.
+pub(super) struct Recipe {
+    pub(super) paths: Vec<AssetPath>,
+    pub(super) make: Box<Make>,
+}
+
+/// Names, each with the recipe for its file. Nothing runs until a file is read.
+///
+/// Recipes may use rayon and may read other files. A later recipe for a name replaces an earlier.
+#[derive(Default)]
+pub(crate) struct Registry {
+    pub(super) recipes: Vec<Recipe>,
+}
+
+impl Registry {
+    /// Files that are made together. `make` returns their contents in the order of `paths`.
+    pub(crate) fn files(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<str>>,
+        make: impl Fn(&Job) -> Result<Vec<Vec<u8>>> + Send + Sync + 'static,
+    ) {
+        let paths = paths.into_iter().map(|path| asset_path(path.as_ref())).collect();
+        self.recipes.push(Recipe { paths, make: Box::new(make) });
+    }
+
+    /// One file.
+    pub(crate) fn file(
+        &mut self,
+        path: impl AsRef<str>,
+        make: impl Fn(&Job) -> Result<Vec<u8>> + Send + Sync + 'static,
+    ) {
+        self.files([path], move |job| Ok(vec![make(job)?]));
+    }
+
+    /// A file whose content is at hand.
+    pub(crate) fn bytes(&mut self, path: impl AsRef<str>, content: Vec<u8>) {
+        self.file(path, move |_| Ok(content.clone()));
+    }
+
+    /// A text file, written with the game's CRLF line ends.
+    pub(crate) fn text(&mut self, path: impl AsRef<str>, text: impl AsRef<str>) {
+        let lines = text.as_ref().lines();
+        self.bytes(path, lines.flat_map(|line| [line, "\r\n"]).collect::<String>().into_bytes());
+    }
+
+    /// The texture `name`, with mip levels.
+    pub(crate) fn texture(
+        &mut self,
+        name: impl AsRef<str>,
+        paint: impl Fn() -> Picture + Send + Sync + 'static,
+    ) {
+        self.file(texture_path(name.as_ref()), move |_| Ok(paint().to_csi().to_bytes()));
+    }
+
+    /// The scene at `path`, from the nodes below its root.
+    pub(crate) fn scene(
+        &mut self,
+        path: impl AsRef<str>,
+        build: impl Fn() -> Vec<Node> + Send + Sync + 'static,
+    ) {
+        self.file(path, move |_| Ok(Scene::new(build()).to_bytes()));
+    }
+
+    /// The slider group `group`, from names and positions.
+    pub(crate) fn sliders(&mut self, group: impl AsRef<str>, keys: &[(&str, i32)]) {
+        self.slider_group(group, &keys.iter().copied().collect());
+    }
+
+    /// The slider group `group`, for keys that need ends or real ranges of their own.
+    pub(crate) fn slider_group(&mut self, group: impl AsRef<str>, sliders: &Sliders) {
+        let sliders = sliders.clone();
+        self.file(format!("Settings/{}.ini", group.as_ref()), move |_| sliders.to_text());
+    }
+
+    /// The curve `name`, of straight lines between `[x, y]` points.
+    pub(crate) fn curve(&mut self, name: impl AsRef<str>, points: &[[f32; 2]]) {
+        let curve = Polyline::new(points.to_vec());
+        self.file(format!("Splines/{}.bspl", name.as_ref()), move |_| curve.to_bytes());
+    }
+}
+
+/// Where the full-size texture `name` is kept.
+fn texture_path(name: &str) -> String {
+    format!("Textures.1/{name}.csi")
+}
+
+fn asset_path(path: &str) -> AssetPath {
+    AssetPath::new(path).expect("generated files have valid names")
+}

@@ -1,0 +1,202 @@
+//! Runs a registry's recipes on demand, each at most once.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::{Arc, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use rccars_formats::{AssetPath, Error, Install, Result, Source};
+
+use super::cache::Cache;
+use super::registry::Recipe;
+use super::{Generation, Progress, Registry};
+
+/// Files made faster than this are not worth a place on disk.
+const WORTH_CACHING: Duration = Duration::from_millis(5);
+/// Each running recipe has a pool of its own, so this bounds the threads on a large machine.
+const MOST_THREADS: usize = 16;
+
+/// What a running recipe can ask for.
+pub(crate) struct Job<'a> {
+    generated: &'a Generated,
+    file: &'a str,
+    install: OnceLock<Install>,
+}
+
+impl Job<'_> {
+    /// The other generated files, without any mod. A recipe must not need its own files.
+    pub(crate) fn install(&self) -> &Install {
+        self.install.get_or_init(|| Install::from_source(self.generated.clone()))
+    }
+
+    /// Says what share of the work is done, 0 to 1.
+    pub(crate) fn report(&self, done: f32) {
+        self.generated.0.progress.advance(self.file, done);
+    }
+}
+
+/// A recipe's files, or why it failed.
+type Outcome = Result<Vec<Vec<u8>>, String>;
+
+struct Shared {
+    /// For each path, its recipe and its place among that recipe's files.
+    index: BTreeMap<AssetPath, (usize, usize)>,
+    recipes: Vec<(Recipe, OnceLock<Outcome>)>,
+    cache: Option<Cache>,
+    progress: Progress,
+}
+
+#[derive(Clone)]
+struct Generated(Arc<Shared>);
+
+impl Registry {
+    /// An install that generates these files as they are read.
+    pub(crate) fn into_install(self, generation: &Generation) -> Install {
+        let mut index = BTreeMap::new();
+        for (number, recipe) in self.recipes.iter().enumerate() {
+            for (place, path) in recipe.paths.iter().enumerate() {
+                index.insert(path.clone(), (number, place));
+            }
+        }
+        Install::from_source(Generated(Arc::new(Shared {
+            index,
+            recipes: self.recipes.into_iter().map(|recipe| (recipe, OnceLock::new())).collect(),
+            cache: generation.cache_folder.as_deref().map(Cache::new),
+            progress: generation.progress(),
+        })))
+    }
+}
+
+impl Source for Generated {
+    fn paths(&self) -> Vec<AssetPath> {
+        self.0.index.keys().cloned().collect()
+    }
+
+    fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
+        let &(number, place) = self.0.index.get(path).ok_or_else(|| Error::not_found(path))?;
+        let (recipe, outcome) = &self.0.recipes[number];
+        let cache = self.0.cache.as_ref().filter(|_| outcome.get().is_none());
+        if let Some(content) = cache.and_then(|cache| cache.load(path)) {
+            return Ok(content);
+        }
+        match outcome.get_or_init(|| self.run(recipe)) {
+            Ok(files) => Ok(files[place].clone()),
+            Err(cause) => Err(Error::invalid(format_args!("could not be generated: {cause}"))),
+        }
+    }
+}
+
+impl Generated {
+    fn run(&self, recipe: &Recipe) -> Outcome {
+        let Shared { cache, progress, .. } = &*self.0;
+        let job = Job { generated: self, file: recipe.paths[0].as_str(), install: OnceLock::new() };
+        let began = Instant::now();
+        progress.begin(job.file);
+        let outcome = in_own_pool(&|| (recipe.make)(&job).map_err(|error| error.to_string()));
+        progress.end(job.file);
+
+        let files = outcome?;
+        if files.len() != recipe.paths.len() {
+            return Err(format!("{} files were made for {} names", files.len(), recipe.paths.len()));
+        }
+        if let Some(cache) = cache.as_ref().filter(|_| began.elapsed() >= WORTH_CACHING) {
+            recipe.paths.iter().zip(&files).for_each(|(path, content)| cache.store(path, content));
+        }
+        Ok(files)
+    }
+}
+
+/// Runs `work` on threads that do nothing else, while the caller only waits.
+///
+/// Readers block while a file is being made. On a shared rayon pool they could occupy every worker
+/// that the recipe needs, or the recipe's own thread could steal a task that reads the same file.
+fn in_own_pool(work: &(dyn Fn() -> Outcome + Sync)) -> Outcome {
+    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
+    let pool = pool.map_err(|error| error.to_string())?;
+    // A rayon worker that called `install` itself would steal tasks while it waited.
+    thread::scope(|scope| {
+        let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work));
+        let joined = waiter.map_err(|error| error.to_string())?.join();
+        joined.unwrap_or_else(|_| Err("its generator panicked".to_owned()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use rayon::prelude::*;
+
+    use super::*;
+
+    /// `slow` counts its runs; `derived` reads `slow` from many parallel tasks.
+    fn counted(generation: &Generation) -> (Install, Arc<AtomicUsize>) {
+        let runs = Arc::new(AtomicUsize::new(0));
+        let (mut registry, counter) = (Registry::default(), runs.clone());
+        registry.file("slow", move |_| {
+            counter.fetch_add(1, SeqCst);
+            thread::sleep(2 * WORTH_CACHING);
+            Ok((0..100).into_par_iter().collect())
+        });
+        registry.file("derived", |job| {
+            (0..64).into_par_iter().map(|i| Ok(job.install().read("slow")?[i])).collect()
+        });
+        (registry.into_install(generation), runs)
+    }
+
+    #[test]
+    fn a_file_is_made_on_demand_and_once_however_many_tasks_read_it() {
+        let (install, runs) = counted(&Generation::default());
+        assert_eq!(runs.load(SeqCst), 0);
+        (0..200).into_par_iter().for_each(|i| {
+            assert_eq!(install.read(["derived", "slow"][i % 2]).unwrap()[63], 63);
+        });
+        assert_eq!(runs.load(SeqCst), 1);
+    }
+
+    #[test]
+    fn a_second_start_reads_the_cache_that_several_filled_at_once() {
+        let folder = tempfile::tempdir().unwrap();
+        let generation = Generation::cached_in(folder.path().join("not yet there"));
+        thread::scope(|scope| {
+            for _ in 0..4 {
+                scope.spawn(|| assert_eq!(counted(&generation).0.read("slow").unwrap().len(), 100));
+            }
+        });
+        let (install, runs) = counted(&generation);
+        assert_eq!(install.read("slow").unwrap(), (0..100).collect::<Vec<u8>>());
+        assert_eq!(runs.load(SeqCst), 0);
+    }
+
+    #[test]
+    fn an_unwritable_cache_changes_nothing() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (install, _) = counted(&Generation::cached_in(file.path()));
+        assert_eq!(install.read("derived").unwrap().len(), 64);
+    }
+
+    #[test]
+    fn progress_shows_the_running_file_and_then_nothing() {
+        let generation = Generation::default();
+        let (mut registry, progress) = (Registry::default(), generation.progress());
+        registry.file("a", move |job| {
+            job.report(0.5);
+            job.report(0.25);
+            let seen = progress.current().unwrap();
+            Ok(format!("{} {}", seen.file, seen.done).into_bytes())
+        });
+        assert_eq!(registry.into_install(&generation).read("a").unwrap(), b"a 0.5");
+        assert_eq!(generation.progress().current(), None);
+    }
+
+    #[test]
+    fn a_failed_recipe_is_an_error_that_names_the_file() {
+        let mut registry = Registry::default();
+        registry.file("Sound/a.wav", |job| job.install().read("absent"));
+        let error = registry.into_install(&Generation::default()).read("sound/A.wav").unwrap_err();
+        assert_eq!(error.file(), Some("Sound/a.wav"));
+        assert!(error.message().contains("absent"), "{error}");
+    }
+}

@@ -1,0 +1,153 @@
+//! Drawing on a [`Picture`]. Positions and sizes are in pixels; edges are anti-aliased.
+
+use ab_glyph::{Font, FontRef, ScaleFont, point};
+
+use super::math::{depth_in_polygon, floor, length, mix, to_segment};
+use super::{Color, Picture};
+
+impl Picture {
+    /// Calls `paint(dx, dy, pixel)` for each pixel within `reach` of `centre` along both axes.
+    pub fn stamp(
+        &mut self,
+        centre: [f32; 2],
+        reach: [f32; 2],
+        mut paint: impl FnMut(f32, f32, &mut Color),
+    ) {
+        for y in floor(centre[1] - reach[1])..floor(centre[1] + reach[1]) + 1 {
+            for x in floor(centre[0] - reach[0])..floor(centre[0] + reach[0]) + 1 {
+                if let Some(pixel) = self.pixel_mut(x, y) {
+                    paint(x as f32 + 0.5 - centre[0], y as f32 + 0.5 - centre[1], pixel);
+                }
+            }
+        }
+    }
+
+    /// Lays `color` over the shape in the box `min`..`max` where `depth` (pixels) is positive.
+    fn fill(&mut self, min: [f32; 2], max: [f32; 2], color: Color, depth: &dyn Fn([f32; 2]) -> f32) {
+        let centre = [(min[0] + max[0]) / 2.0, (min[1] + max[1]) / 2.0];
+        let reach = [max[0] - centre[0] + 1.0, max[1] - centre[1] + 1.0];
+        self.stamp(centre, reach, |dx, dy, pixel| {
+            let coverage = (depth([centre[0] + dx, centre[1] + dy]) + 0.5).min(1.0);
+            if coverage > 0.0 {
+                *pixel = color.with_alpha(color.a * coverage).over(*pixel);
+            }
+        });
+    }
+
+    /// A filled circle.
+    pub fn disc(&mut self, centre: [f32; 2], radius: f32, color: Color) {
+        self.line(centre, centre, 2.0 * radius, color);
+    }
+
+    /// A circle's outline.
+    pub fn ring(&mut self, [x, y]: [f32; 2], radius: f32, width: f32, color: Color) {
+        let reach = radius + width;
+        self.fill([x - reach, y - reach], [x + reach, y + reach], color, &|p| {
+            width / 2.0 - (length(p[0] - x, p[1] - y) - radius).abs()
+        });
+    }
+
+    /// A filled rectangle.
+    pub fn rectangle(&mut self, min: [f32; 2], max: [f32; 2], color: Color) {
+        self.fill(min, max, color, &|p| {
+            (p[0] - min[0]).min(max[0] - p[0]).min(p[1] - min[1]).min(max[1] - p[1])
+        });
+    }
+
+    /// A filled polygon.
+    pub fn polygon(&mut self, corners: &[[f32; 2]], color: Color) {
+        let (mut min, mut max) = ([f32::MAX; 2], [f32::MIN; 2]);
+        for corner in corners {
+            min = [min[0].min(corner[0]), min[1].min(corner[1])];
+            max = [max[0].max(corner[0]), max[1].max(corner[1])];
+        }
+        if !corners.is_empty() {
+            self.fill(min, max, color, &|p| depth_in_polygon(p, corners));
+        }
+    }
+
+    /// A line with round ends.
+    pub fn line(&mut self, from: [f32; 2], to: [f32; 2], width: f32, color: Color) {
+        self.taper(from, to, [width, width], color);
+    }
+
+    /// A line whose width changes from end to end, such as a blade of grass.
+    pub fn taper(&mut self, from: [f32; 2], to: [f32; 2], widths: [f32; 2], color: Color) {
+        let reach = widths[0].max(widths[1]) / 2.0;
+        let min = [from[0].min(to[0]) - reach, from[1].min(to[1]) - reach];
+        let max = [from[0].max(to[0]) + reach, from[1].max(to[1]) + reach];
+        self.fill(min, max, color, &|p| {
+            let (distance, along) = to_segment(p, from, to);
+            mix(widths[0], widths[1], along) / 2.0 - distance
+        });
+    }
+
+    /// A line through several points.
+    pub fn polyline(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
+        for pair in points.windows(2) {
+            self.line(pair[0], pair[1], width, color);
+        }
+    }
+
+    /// One line of bold lettering around `centre`, as large as fits in a box of `size`.
+    pub fn text(&mut self, text: &str, centre: [f32; 2], size: [f32; 2], color: Color) {
+        /// The share of the font's height that a capital takes.
+        const CAPITAL_HEIGHT: f32 = 0.63;
+        let font = FontRef::try_from_slice(dejavu::sans_condensed::bold())
+            .expect("the bundled typeface is a valid font");
+        let width_at = |scale: f32| -> f32 {
+            text.chars().map(|c| font.as_scaled(scale).h_advance(font.glyph_id(c))).sum()
+        };
+        let tallest = size[1] / CAPITAL_HEIGHT;
+        let scale = tallest * (size[0] / width_at(tallest)).min(1.0);
+        let mut pen =
+            point(centre[0] - width_at(scale) / 2.0, centre[1] + scale * CAPITAL_HEIGHT / 2.0);
+        for id in text.chars().map(|c| font.glyph_id(c)) {
+            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(scale, pen)) {
+                let corner = outline.px_bounds().min;
+                outline.draw(|x, y, coverage| {
+                    let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                    if let Some(pixel) = self.pixel_mut(x, y) {
+                        *pixel = color.with_alpha(color.a * coverage.min(1.0)).over(*pixel);
+                    }
+                });
+            }
+            pen.x += font.as_scaled(scale).h_advance(id);
+        }
+    }
+
+    /// Lays `other` over this picture, with its top left corner at (`left`, `top`).
+    pub fn paste(&mut self, other: &Picture, left: i32, top: i32) {
+        for y in 0..other.height() as i32 {
+            for x in 0..other.width() as i32 {
+                if let Some(pixel) = self.pixel_mut(left + x, top + y) {
+                    *pixel = other.pixel(x, y).over(*pixel);
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disc_covers_its_area() {
+        let mut picture = Picture::filled(32, 32, Color::BLACK);
+        picture.disc([16.0, 16.0], 10.0, Color::WHITE);
+        let area: f32 = picture.pixels().iter().map(|pixel| pixel.r).sum();
+        assert!((area - 314.16).abs() < 2.0, "area {area}");
+    }
+
+    #[test]
+    fn only_a_tiling_picture_wraps_what_crosses_its_edge() {
+        for (mut picture, expected) in [
+            (Picture::filled(8, 8, Color::BLACK), 0.0),
+            (Picture::filled(8, 8, Color::BLACK).tiling(), 1.0),
+        ] {
+            picture.rectangle([-2.0, 0.0], [2.0, 8.0], Color::WHITE);
+            assert_eq!(picture.pixel(7, 3).r, expected);
+        }
+    }
+}
