@@ -1,14 +1,21 @@
 //! Readers and writers for the files of RC Cars (Creat Studio, 2002).
 
+pub mod antenna;
 pub mod catalog;
 pub mod chunk;
 pub mod command;
 pub mod csi;
 pub mod curve;
+pub mod font;
+pub mod options;
 pub mod pack;
 pub mod scene;
+pub mod player;
+pub mod recording;
 pub mod script;
 pub mod slider;
+pub mod sound_table;
+pub mod text;
 
 mod atomic;
 mod bytes;

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::chunk::{Chunk, Chunks, Writer};
+use crate::chunk::{Chunk, Chunks, Writer, header_len};
 use crate::{Error, Result};
 
 /// How deep containers may nest.
@@ -155,6 +155,19 @@ impl<'a> Node<'a> {
 
     pub(crate) fn i32(&self, tag: u16) -> Result<Option<i32>> {
         Ok(self.field(tag)?.map(i32::from_le_bytes))
+    }
+
+    pub(crate) fn u16(&self, tag: u16) -> Result<Option<u16>> {
+        Ok(self.field(tag)?.map(u16::from_le_bytes))
+    }
+
+    pub(crate) fn f32(&self, tag: u16) -> Result<Option<f32>> {
+        Ok(self.field(tag)?.map(f32::from_le_bytes))
+    }
+
+    /// Where the data starts in the file it was read from.
+    pub(crate) fn data_offset(&self) -> usize {
+        self.offset + header_len(self.tag)
     }
 
     pub(crate) fn error(&self, message: impl fmt::Display) -> Error {
