@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rccars_demo::Generation;
 use rccars_formats::{Install, Warnings};
 use serde_json::{Value, json};
 
@@ -18,9 +19,7 @@ pub(crate) struct Context {
 
 impl Context {
     pub(crate) fn open(game: &Path, mods: &[PathBuf], json: bool) -> anyhow::Result<Self> {
-        let install = mods
-            .iter()
-            .try_fold(Install::open(game)?, Install::with_mod)?;
+        let install = rccars_demo::open_game(game, mods, &Generation::cached_for_user())?;
         Ok(Self { install, json })
     }
 

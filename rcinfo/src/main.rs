@@ -3,6 +3,7 @@
 
 mod cli;
 mod context;
+mod data;
 mod report;
 mod scenes;
 
@@ -15,11 +16,16 @@ use report::Status;
 
 /// Every command, by group.
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    #[command(flatten)]
+    Data(data::Command),
+}
 
 impl Command {
     fn run(self, context: &Context) -> anyhow::Result<Status> {
-        match self {}
+        match self {
+            Self::Data(command) => command.run(context),
+        }
     }
 }
 

@@ -15,8 +15,6 @@ pub(crate) enum Status {
     FileError = 2,
     /// The data failed a check.
     CheckFailed = 3,
-    /// A simulation did not reach what it set out to show.
-    GoalMissed = 4,
 }
 
 /// A command's findings: `Display` is its text, `Serialize` its `--json`.
@@ -24,6 +22,19 @@ pub(crate) trait Report: Display + Serialize + Send {
     /// The exit status that the findings call for.
     fn status(&self) -> Status {
         Status::Success
+    }
+}
+
+/// A point or a direction as `(x, y, z)`, to the millimetre.
+pub(crate) struct Xyz(pub(crate) [f32; 3]);
+
+impl Display for Xyz {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns the -0.000 that rounding leaves into 0.000.
+        let [x, y, z] = self
+            .0
+            .map(|value| (f64::from(value) * 1000.0).round() / 1000.0 + 0.0);
+        write!(f, "({x:.3}, {y:.3}, {z:.3})")
     }
 }
 

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use anyhow::{Context as _, bail};
 use rccars_formats::catalog::TrackSlot;
+use rccars_formats::scene::Scene;
 use rccars_formats::{AssetPath, Install};
 
 /// The word that stands for a scene that is left out.
@@ -76,6 +77,10 @@ impl SceneFile {
     /// The path in the install.
     pub(crate) fn path(&self) -> &str {
         self.path.as_str()
+    }
+
+    pub(crate) fn parse(&self, install: &Install) -> anyhow::Result<Scene> {
+        Ok(install.parse(self.path(), Scene::parse)?)
     }
 
     /// The scene's slot, for commands that need a track.

@@ -1,0 +1,148 @@
+//! A glTF document with its one binary buffer.
+
+use anyhow::Context as _;
+use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf_json::buffer::{Target, View};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Accessor, Buffer, Index, Root};
+
+/// Chunks and buffer views start at multiples of this many bytes.
+const ALIGNMENT: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Document {
+    pub(super) root: Root,
+    buffer: Vec<u8>,
+}
+
+/// A number that accessors can hold.
+pub(super) trait Component: Copy {
+    const TYPE: ComponentType;
+    fn bytes(self) -> impl IntoIterator<Item = u8>;
+}
+
+macro_rules! components {
+    ($($number:ty: $type:ident),*) => {$(
+        impl Component for $number {
+            const TYPE: ComponentType = ComponentType::$type;
+
+            fn bytes(self) -> impl IntoIterator<Item = u8> {
+                self.to_le_bytes()
+            }
+        }
+    )*};
+}
+
+components!(f32: F32, u32: U32, u16: U16);
+
+impl Document {
+    pub(super) fn view(
+        &mut self,
+        bytes: impl IntoIterator<Item = u8>,
+        target: Option<Target>,
+    ) -> Index<View> {
+        let start = self.buffer.len();
+        self.buffer.extend(bytes);
+        let length = self.buffer.len() - start;
+        self.buffer
+            .resize(self.buffer.len().next_multiple_of(ALIGNMENT), 0);
+        self.root.push(View {
+            buffer: Index::new(0),
+            byte_length: length.into(),
+            byte_offset: Some(start.into()),
+            byte_stride: None,
+            name: None,
+            target: target.map(Valid),
+            extensions: None,
+            extras: Default::default(),
+        })
+    }
+
+    /// An accessor of scalars, vectors or 4x4 matrices; `values` must not be empty.
+    pub(super) fn accessor<T: Component, const N: usize>(
+        &mut self,
+        values: &[[T; N]],
+        target: Option<Target>,
+    ) -> Index<Accessor> {
+        let shape = match N {
+            1 => Type::Scalar,
+            2 => Type::Vec2,
+            3 => Type::Vec3,
+            4 => Type::Vec4,
+            _ => Type::Mat4,
+        };
+        let view = self.view(
+            values.as_flattened().iter().flat_map(|value| value.bytes()),
+            target,
+        );
+        self.root.push(Accessor {
+            buffer_view: Some(view),
+            byte_offset: None,
+            count: values.len().into(),
+            component_type: Valid(GenericComponentType(T::TYPE)),
+            type_: Valid(shape),
+            min: None,
+            max: None,
+            name: None,
+            normalized: false,
+            sparse: None,
+            extensions: None,
+            extras: Default::default(),
+        })
+    }
+
+    /// An accessor that states its least and greatest values, as positions and times must.
+    pub(super) fn bounded_accessor<const N: usize>(
+        &mut self,
+        values: &[[f32; N]],
+        target: Option<Target>,
+    ) -> Index<Accessor> {
+        let extreme = |pick: fn(f32, f32) -> f32| {
+            Some(
+                (0..N)
+                    .filter_map(|axis| values.iter().map(|value| value[axis]).reduce(pick))
+                    .collect(),
+            )
+        };
+        let index = self.accessor(values, target);
+        let accessor = &mut self.root.accessors[index.value()];
+        (accessor.min, accessor.max) = (extreme(f32::min), extreme(f32::max));
+        index
+    }
+
+    pub(super) fn into_glb(mut self) -> anyhow::Result<Vec<u8>> {
+        const VERSION: u32 = 2;
+        const FILE_HEADER: usize = 12;
+        const CHUNK_HEADER: usize = 8;
+        self.root.asset.generator = Some(concat!("rcinfo ", env!("CARGO_PKG_VERSION")).to_owned());
+        if !self.buffer.is_empty() {
+            let byte_length = self.buffer.len().into();
+            self.root.push(Buffer {
+                byte_length,
+                name: None,
+                uri: None,
+                extensions: None,
+                extras: Default::default(),
+            });
+        }
+        let mut json = serde_json::to_vec(&self.root)?;
+        json.resize(json.len().next_multiple_of(ALIGNMENT), b' ');
+        let chunks = [(b"JSON", &json), (b"BIN\0", &self.buffer)]
+            .into_iter()
+            .filter(|(_, data)| !data.is_empty());
+        let length = FILE_HEADER
+            + chunks
+                .clone()
+                .map(|(_, data)| CHUNK_HEADER + data.len())
+                .sum::<usize>();
+        let length = u32::try_from(length).context("a binary glTF file holds at most 4 GiB")?;
+
+        let mut file = [*b"glTF", VERSION.to_le_bytes(), length.to_le_bytes()].concat();
+        for (kind, data) in chunks {
+            file.extend((data.len() as u32).to_le_bytes());
+            file.extend(kind);
+            file.extend(data);
+        }
+        Ok(file)
+    }
+}

@@ -1,0 +1,209 @@
+//! Meshes and their skins.
+
+use std::collections::{BTreeMap, HashMap};
+
+use gltf_json::buffer::Target;
+use gltf_json::mesh::{Mode, Primitive, Semantic};
+use gltf_json::validation::Checked::Valid;
+use gltf_json::{Index, Material, Node};
+use rccars_formats::scene::{Matrix, Mesh, PlacedMesh, Role, Skin, Triangle, Uv, Vec3};
+
+use super::Export;
+use super::document::Document;
+
+/// How many bones may move one vertex.
+const INFLUENCES: usize = 4;
+/// The normal of a triangle that has none, since glTF wants unit vectors.
+const UP: Vec3 = [0.0, 1.0, 0.0];
+
+impl<'a> Export<'a> {
+    /// The mesh in its own space, with a primitive for each material; `None` if it has no faces.
+    pub(super) fn geometry(
+        &mut self,
+        placed: &PlacedMesh<'a>,
+        rig: Option<&Rig>,
+    ) -> Option<Index<gltf_json::Mesh>> {
+        let mut batches = BTreeMap::<_, Batch>::new();
+        for triangle in placed.mesh.triangles() {
+            if !self.drawn_only || triangle.face.layer(Role::BASE).is_some() {
+                let material = self.materials.of(&mut self.document, placed, triangle.face);
+                batches.entry(material).or_default().add(&triangle);
+            }
+        }
+        let primitives = batches
+            .into_iter()
+            .map(|(material, batch)| batch.finish(&mut self.document, material, rig));
+        let mesh = gltf_json::Mesh {
+            name: Some(placed.name().to_owned()),
+            primitives: primitives.collect(),
+            weights: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        (!mesh.primitives.is_empty()).then(|| self.document.root.push(mesh))
+    }
+}
+
+/// The triangles of one material. glTF has one index for all that a corner has.
+#[derive(Default)]
+struct Batch {
+    indices: Vec<[u32; 1]>,
+    /// By the place of the position in its mesh, and the bits of the rest.
+    known: HashMap<(u32, [u32; 7]), u32>,
+    sources: Vec<usize>,
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    base_uvs: Vec<Uv>,
+    lightmap_uvs: Vec<Uv>,
+}
+
+impl Batch {
+    fn add(&mut self, triangle: &Triangle<'_>) {
+        let [base, lightmap] =
+            [Role::BASE, Role::LIGHTMAP].map(|role| triangle.uvs(role).unwrap_or_default());
+        let normals = triangle
+            .normals()
+            .map(|normal| if normal == [0.0; 3] { UP } else { normal });
+        for (corner, source) in triangle.indices().into_iter().enumerate() {
+            let ([x, y, z], [u, v], [s, t]) = (normals[corner], base[corner], lightmap[corner]);
+            let index = self
+                .known
+                .entry((source, [x, y, z, u, v, s, t].map(f32::to_bits)))
+                .or_insert_with(|| {
+                    self.sources.push(source as usize);
+                    self.positions.push(triangle.positions[corner]);
+                    self.normals.push([x, y, z]);
+                    self.base_uvs.push([u, v]);
+                    self.lightmap_uvs.push([s, t]);
+                    self.sources.len() as u32 - 1
+                });
+            self.indices.push([*index]);
+        }
+    }
+
+    fn finish(
+        self,
+        document: &mut Document,
+        material: Index<Material>,
+        rig: Option<&Rig>,
+    ) -> Primitive {
+        let target = Some(Target::ArrayBuffer);
+        let look = &document.root.materials[material.value()];
+        let has_lightmap = look.occlusion_texture.is_some();
+        let has_uvs = has_lightmap || look.pbr_metallic_roughness.base_color_texture.is_some();
+        let mut attributes = vec![
+            (
+                Semantic::Positions,
+                document.bounded_accessor(&self.positions, target),
+            ),
+            (Semantic::Normals, document.accessor(&self.normals, target)),
+        ];
+        attributes.extend(has_uvs.then(|| {
+            (
+                Semantic::TexCoords(0),
+                document.accessor(&self.base_uvs, target),
+            )
+        }));
+        attributes.extend(has_lightmap.then(|| {
+            (
+                Semantic::TexCoords(1),
+                document.accessor(&self.lightmap_uvs, target),
+            )
+        }));
+        if let Some(rig) = rig {
+            let (joints, weights): (Vec<_>, Vec<_>) = self
+                .sources
+                .iter()
+                .map(|&source| rig.influences[source])
+                .unzip();
+            attributes.push((Semantic::Joints(0), document.accessor(&joints, target)));
+            attributes.push((Semantic::Weights(0), document.accessor(&weights, target)));
+        }
+        Primitive {
+            attributes: attributes
+                .into_iter()
+                .map(|(semantic, accessor)| (Valid(semantic), accessor))
+                .collect(),
+            indices: Some(document.accessor(&self.indices, Some(Target::ElementArrayBuffer))),
+            material: Some(material),
+            mode: Valid(Mode::Triangles),
+            targets: None,
+            extensions: None,
+            extras: Default::default(),
+        }
+    }
+}
+
+/// A skin as glTF wants it: each bone once, and four weights to a position.
+pub(super) struct Rig {
+    /// Each bone's number, and the matrix from the mesh's space to its own.
+    joints: Vec<(usize, Matrix)>,
+    /// By position: places in `joints`, and their weights.
+    influences: Vec<([u16; INFLUENCES], [f32; INFLUENCES])>,
+}
+
+impl Rig {
+    pub(super) fn new(skin: &Skin, mesh: &Mesh) -> Self {
+        let (mut joints, mut by_bone) = (Vec::new(), HashMap::new());
+        let places: Vec<u16> = (skin.joints().iter())
+            .map(|joint| {
+                let place = *by_bone.entry(joint.bone).or_insert_with(|| {
+                    joints.push((
+                        joint.bone,
+                        if joint.offset.is_finite() {
+                            joint.offset
+                        } else {
+                            Matrix::IDENTITY
+                        },
+                    ));
+                    joints.len() - 1
+                });
+                u16::try_from(place).unwrap_or(0)
+            })
+            .collect();
+        let influences = (0..mesh.positions.len()).map(|position| {
+            let (mut bones, mut shares, mut used) = ([0; INFLUENCES], [0.0; INFLUENCES], 0);
+            for weight in skin
+                .weights(position)
+                .iter()
+                .filter(|weight| weight.share > 0.0)
+                .take(INFLUENCES)
+            {
+                let slot = bones[..used]
+                    .iter()
+                    .position(|&bone| bone == places[weight.joint])
+                    .unwrap_or(used);
+                bones[slot] = places[weight.joint];
+                shares[slot] += weight.share;
+                used = used.max(slot + 1);
+            }
+            let total: f32 = shares.iter().sum();
+            (bones, shares.map(|share| share / total))
+        });
+        Self {
+            influences: influences.collect(),
+            joints,
+        }
+    }
+
+    /// `bones` has the node of each bone of the model.
+    pub(super) fn add_to(
+        &self,
+        document: &mut Document,
+        bones: &[Index<Node>],
+    ) -> Index<gltf_json::Skin> {
+        let flat = |(_, offset): &(usize, Matrix)| {
+            std::array::from_fn(|index| offset.0.as_flattened()[index])
+        };
+        let offsets: Vec<[f32; 16]> = self.joints.iter().map(flat).collect();
+        let skin = gltf_json::Skin {
+            inverse_bind_matrices: Some(document.accessor(&offsets, None)),
+            joints: self.joints.iter().map(|&(bone, _)| bones[bone]).collect(),
+            name: None,
+            skeleton: None,
+            extensions: None,
+            extras: Default::default(),
+        };
+        document.root.push(skin)
+    }
+}

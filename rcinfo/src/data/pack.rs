@@ -1,0 +1,116 @@
+//! `pack`: what the archive holds.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use anyhow::ensure;
+use rccars_formats::{AssetPath, Install, pack};
+use serde::Serialize;
+
+use crate::report::Report;
+
+/// Count the archive's files by folder, or list one folder
+///
+/// The archive is RCCars.pack and its folders, whether the install has them packed or loose.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  rcinfo demo pack\n  rcinfo demo pack Settings")]
+pub(crate) struct Args {
+    /// List the files in this folder of the install, with their sizes
+    folder: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Contents {
+    entries: usize,
+    bytes: u64,
+    folders: Vec<Folder>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<File>,
+}
+
+#[derive(Debug, Serialize)]
+struct Folder {
+    name: String,
+    entries: usize,
+    bytes: u64,
+}
+
+#[derive(Debug, Serialize)]
+struct File {
+    path: String,
+    bytes: u64,
+}
+
+/// The files that are in the pack, or would be in the Steam edition's.
+pub(super) fn archive(install: &Install) -> impl Iterator<Item = &AssetPath> {
+    install.files().filter(|path| {
+        install
+            .pack()
+            .is_some_and(|pack| pack.entry(path).is_some())
+            || pack::FOLDERS.iter().any(|folder| path.is_in(folder))
+    })
+}
+
+impl Args {
+    pub(super) fn run(&self, install: &Install) -> anyhow::Result<Contents> {
+        let paths: Vec<_> = match &self.folder {
+            Some(folder) => install.list(folder).collect(),
+            None => archive(install).collect(),
+        };
+        if let Some(folder) = &self.folder {
+            ensure!(
+                !paths.is_empty(),
+                "the install has no folder `{folder}`. `pack` alone lists the folders"
+            );
+        }
+        let (mut folders, mut files) = (BTreeMap::new(), Vec::new());
+        for path in &paths {
+            let (name, bytes) = (
+                path.top_folder().unwrap_or("."),
+                install.size(path.as_str())?,
+            );
+            let empty = || Folder {
+                name: name.to_owned(),
+                entries: 0,
+                bytes: 0,
+            };
+            let folder = folders
+                .entry(name.to_ascii_lowercase())
+                .or_insert_with(empty);
+            folder.entries += 1;
+            folder.bytes += bytes;
+            files.extend(self.folder.is_some().then(|| File {
+                path: path.to_string(),
+                bytes,
+            }));
+        }
+        let bytes = folders.values().map(|folder| folder.bytes).sum();
+        Ok(Contents {
+            entries: paths.len(),
+            bytes,
+            folders: folders.into_values().collect(),
+            files,
+        })
+    }
+}
+
+impl Display for Contents {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{} entries, {} bytes", self.entries, self.bytes)?;
+        if self.files.is_empty() {
+            for Folder {
+                name,
+                entries,
+                bytes,
+            } in &self.folders
+            {
+                writeln!(f, "  {name:<14}{entries:>6} entries{bytes:>12} bytes")?;
+            }
+        }
+        self.files
+            .iter()
+            .try_for_each(|file| writeln!(f, "{:>11}  {}", file.bytes, file.path))
+    }
+}
+
+impl Report for Contents {}

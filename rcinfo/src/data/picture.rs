@@ -1,0 +1,83 @@
+//! Pictures as PNG and Targa files.
+
+use std::io::Cursor;
+
+use anyhow::{Context as _, ensure};
+use png::{BitDepth, ColorType, Transformations};
+use rccars_formats::csi::{Csi, Image};
+
+pub(super) const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+
+/// The picture in 8-bit colour, with an alpha channel if it uses one.
+pub(super) fn encode_png(image: &Image) -> anyhow::Result<Vec<u8>> {
+    let (colour, channels) = if image.has_alpha() {
+        (ColorType::Rgba, 4)
+    } else {
+        (ColorType::Rgb, 3)
+    };
+    let samples: Vec<u8> = image
+        .pixels()
+        .iter()
+        .flat_map(|pixel| &pixel[..channels])
+        .copied()
+        .collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
+    encoder.set_color(colour);
+    encoder.set_depth(BitDepth::Eight);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&samples)?;
+    writer.finish()?;
+    Ok(file)
+}
+
+/// A PNG of any colour type and depth.
+pub(super) fn decode_png(file: &[u8]) -> anyhow::Result<Image> {
+    /// Deflate shrinks data at most 1,032 times, and a bit of it can become a 4-byte pixel.
+    const MOST_GROWTH: usize = 1032 * 32;
+    let mut decoder = png::Decoder::new(Cursor::new(file));
+    decoder.set_transformations(Transformations::normalize_to_color8());
+    let mut reader = decoder.read_info()?;
+    let (width, height) = reader.info().size();
+    ensure!(
+        width.max(height) <= Csi::MAX_SIDE,
+        "{width}x{height} pixels; a side may have {}",
+        Csi::MAX_SIDE
+    );
+    let size = reader
+        .output_buffer_size()
+        .filter(|&size| size / MOST_GROWTH <= file.len());
+    let mut samples =
+        vec![0; size.with_context(|| format!("too short for {width}x{height} pixels"))?];
+    let frame = reader.next_frame(&mut samples)?;
+    let pixels = samples[..frame.buffer_size()]
+        .chunks_exact(frame.color_type.samples())
+        .map(|pixel| match *pixel {
+            [grey, alpha] => [grey, grey, grey, alpha],
+            [red, green, blue] => [red, green, blue, u8::MAX],
+            [red, green, blue, alpha] => [red, green, blue, alpha],
+            _ => [pixel[0], pixel[0], pixel[0], u8::MAX],
+        });
+    Image::new(frame.width, frame.height, pixels.collect()).context("the picture is incomplete")
+}
+
+/// The picture as an uncompressed 32-bit Targa file with its origin at the top left.
+pub(super) fn encode_tga(image: &Image) -> Vec<u8> {
+    const TRUE_COLOUR: u8 = 2;
+    const TOP_LEFT_WITH_ALPHA: u8 = 0x28;
+    let mut file = vec![0, 0, TRUE_COLOUR, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    // Textures are at most 16,384 pixels a side.
+    file.extend(
+        [image.width(), image.height()]
+            .into_iter()
+            .flat_map(|side| (side as u16).to_le_bytes()),
+    );
+    file.extend([32, TOP_LEFT_WITH_ALPHA]);
+    file.extend(
+        image
+            .pixels()
+            .iter()
+            .flat_map(|&[red, green, blue, alpha]| [blue, green, red, alpha]),
+    );
+    file
+}
