@@ -1,0 +1,101 @@
+//! Which faces of a scene are water, and of what kind.
+
+use rccars_formats::Install;
+use rccars_formats::scene::{Face, PlacedMesh, Role};
+use rccars_formats::slider::Sliders;
+
+/// What a face that is not plain ground is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WaterKind {
+    /// Part of the sea with this number.
+    Sea(usize),
+    /// Running water.
+    Stream,
+    /// Still water.
+    Pool,
+    /// Only seen: neither solid nor wet.
+    Waterfall,
+    /// A band on the shore. It is solid if the collision grid lists it.
+    Foam,
+}
+
+/// A branch of the mesh tree that is one sea.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SeaGroup {
+    /// The branch's place in the list of meshes.
+    pub mesh: usize,
+    /// The slider group that holds the sea's settings, such as `WLOD_beach_1_more1`.
+    pub settings: String,
+}
+
+/// Sorts a track's faces into ground and the kinds of water.
+#[derive(Debug, Clone)]
+pub struct WaterMap<'a> {
+    meshes: &'a [PlacedMesh<'a>],
+    /// For each mesh, the sea that it is in.
+    sea_of: Vec<Option<usize>>,
+    seas: Vec<SeaGroup>,
+}
+
+impl<'a> WaterMap<'a> {
+    /// Finds the seas among the `meshes` of the track whose scene is called `track`.
+    pub fn new(install: &Install, track: &str, meshes: &'a [PlacedMesh<'a>]) -> Self {
+        let mut seas: Vec<SeaGroup> = Vec::new();
+        let mut sea_of = vec![None; meshes.len()];
+        for (index, mesh) in meshes.iter().enumerate() {
+            if !mesh.mesh.faces.iter().any(|face| kind_by_name(mesh, face).is_none() && mesh.is_water(face)) {
+                continue;
+            }
+            sea_of[index] = sea_above(install, track, meshes, index).map(|group| {
+                seas.iter().position(|known| *known == group).unwrap_or_else(|| {
+                    seas.push(group);
+                    seas.len() - 1
+                })
+            });
+        }
+        Self { meshes, sea_of, seas }
+    }
+
+    /// The seas, numbered as in [`WaterKind::Sea`].
+    pub fn seas(&self) -> &[SeaGroup] {
+        &self.seas
+    }
+
+    /// What a face of the mesh at that place in the list is; `None` for plain ground.
+    pub fn kind(&self, mesh: usize, face: &Face) -> Option<WaterKind> {
+        let placed = self.meshes.get(mesh)?;
+        kind_by_name(placed, face)
+            .or_else(|| placed.is_water(face).then(|| self.sea_of[mesh].map_or(WaterKind::Pool, WaterKind::Sea)))
+    }
+}
+
+fn kind_by_name(mesh: &PlacedMesh<'_>, face: &Face) -> Option<WaterKind> {
+    const NAMES: [(&str, WaterKind); 4] = [
+        ("coast", WaterKind::Foam),
+        ("stream", WaterKind::Stream),
+        ("wtr_fall", WaterKind::Waterfall),
+        ("pool", WaterKind::Pool),
+    ];
+    if face.layer(Role::MASK).is_some() && face.layer(Role::SECOND_BASE).is_none() {
+        return Some(WaterKind::Foam);
+    }
+    NAMES.into_iter().find(|(part, _)| mesh.name().contains(part)).map(|(_, kind)| kind)
+}
+
+/// The nearest node at or above a mesh that has wave settings, else the topmost named like a sea.
+fn sea_above(install: &Install, track: &str, meshes: &[PlacedMesh<'_>], index: usize) -> Option<SeaGroup> {
+    let lineage = || std::iter::successors(Some(index), |&mesh| meshes[mesh].parent);
+    let own_settings = |mesh: usize| format!("WLOD_{track}_{}", meshes[mesh].name());
+    let has_waves = |group: &str| match Sliders::load(install, group) {
+        Ok(sliders) => sliders.is_some_and(|sliders| sliders.get("amp").is_some() && sliders.get("amp2").is_some()),
+        // Reading it for its values reports the damage.
+        Err(_) => true,
+    };
+    if let Some(mesh) = lineage().find(|&mesh| has_waves(&own_settings(mesh))) {
+        return Some(SeaGroup { mesh, settings: own_settings(mesh) });
+    }
+    let mesh = lineage().filter(|&mesh| meshes[mesh].name().contains("more")).last()?;
+    let shared = Some(format!("WLOD_{track}")).filter(|group| Sliders::locate(install, group).is_some());
+    Some(SeaGroup { mesh, settings: shared.unwrap_or_else(|| "WaterLOD".to_owned()) })
+}

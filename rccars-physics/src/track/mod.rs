@@ -1,0 +1,233 @@
+//! What cars and props collide with, and the water they drive through.
+//!
+//! Faces are solid from both sides. Rays and spheres pass through all water. A query with a point
+//! that is not finite, or lies beyond [`MAX_COORDINATE`], finds nothing.
+
+mod builder;
+mod classify;
+mod load;
+mod nearby;
+mod packet;
+mod sea;
+mod search;
+mod tree;
+mod tree_build;
+mod water;
+
+pub use builder::TrackBuilder;
+pub use classify::{SeaGroup, WaterKind, WaterMap};
+pub(crate) use nearby::Nearby;
+pub use rccars_formats::scene::Surface;
+use rccars_formats::scene::Volume;
+pub use sea::{Sea, Waves};
+pub(crate) use search::Search;
+use tree::Tree;
+pub use water::Water;
+use water::WaterBodies;
+
+use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3, is_in_range, unit};
+
+/// The most faces that [`Track::near`] reports.
+pub const MAX_TOUCHES: usize = 5;
+/// The ground is sought from this far above a point, in metres. Some starts lie under low roofs.
+const GROUND_SEARCH_HEIGHT: f32 = 1.0;
+/// How far a car may sink below the track's box, in metres.
+const FLOOR_TOLERANCE: f32 = 0.1;
+/// No ray or sphere needs to reach further, in metres.
+const MAX_REACH: f32 = 4.0 * MAX_COORDINATE;
+
+/// A solid triangle's place in [`Track::triangles`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TriangleId(u32);
+
+impl TriangleId {
+    /// The place, from 0.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A triangle in the world.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Triangle {
+    /// Its corners.
+    pub corners: [Vec3; 3],
+    /// Its material. Decals and invisible walls have none.
+    pub surface: Option<Surface>,
+}
+
+impl Triangle {
+    fn plain(corners: [Vec3; 3]) -> Self {
+        Self { corners, surface: None }
+    }
+
+    /// The unit normal on the side from which the corners run anticlockwise; zero without area.
+    pub fn normal(&self) -> Vec3 {
+        // Slivers lose their direction in single precision.
+        let [a, b, c] = self.corners.map(|corner| corner.cast::<f64>());
+        (b - a).cross(&(c - a)).try_normalize(1e-14).map_or_else(Vec3::zeros, |normal| normal.cast())
+    }
+
+    /// The box around it.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::of(self.corners)
+    }
+}
+
+/// The face of the scene that a triangle was made from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct SourceFace {
+    /// The mesh's place in the model of the scene's `collision_mesh`.
+    pub mesh: usize,
+    /// The face's place in that mesh.
+    pub face: usize,
+}
+
+/// Where a ray meets the track.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit {
+    /// From the ray's origin, in metres.
+    pub distance: f32,
+    /// The point on the face.
+    pub point: Vec3,
+    /// The face's unit normal, on the side that the ray came from.
+    pub normal: Vec3,
+    /// The face's material.
+    pub surface: Option<Surface>,
+    /// The face.
+    pub triangle: TriangleId,
+}
+
+/// The place on a face that is nearest to a sphere's centre.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The point on the face.
+    pub point: Vec3,
+    /// The unit direction from there to the centre.
+    pub normal: Vec3,
+    /// From there to the centre, in metres.
+    pub distance: f32,
+    /// The face's material.
+    pub surface: Option<Surface>,
+    /// The face.
+    pub triangle: TriangleId,
+}
+
+/// A region that cars may not stay in.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ResetVolume {
+    /// Its name in the scene.
+    pub name: String,
+    /// Its shape.
+    pub volume: Volume,
+    /// The seconds after which a car in it is returned.
+    pub delay: f32,
+}
+
+/// The solid faces, water and limits of one track. It never changes.
+#[derive(Debug, Clone)]
+pub struct Track {
+    triangles: Vec<Triangle>,
+    /// One for each triangle, or none if the track is from no scene.
+    sources: Vec<SourceFace>,
+    solid: Tree,
+    water: WaterBodies,
+    bounds: Bounds,
+    reset_volumes: Vec<ResetVolume>,
+}
+
+impl Track {
+    /// The solid triangles.
+    pub fn triangles(&self) -> &[Triangle] {
+        &self.triangles
+    }
+
+    /// The scene's face behind a triangle, for looking up its textures.
+    pub fn source(&self, triangle: TriangleId) -> Option<SourceFace> {
+        self.sources.get(triangle.index()).copied()
+    }
+
+    /// A hash of the solid triangles' corners, for telling tracks apart.
+    pub fn fingerprint(&self) -> u64 {
+        self.solid.fingerprint
+    }
+
+    /// The box of the collision grid. Faces may stick out of it.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// Whether `point` is beside or under the track's box. There is no ceiling.
+    pub fn is_outside(&self, point: Vec3) -> bool {
+        let Bounds { min, max } = self.bounds;
+        let world = Bounds::new(min - UP * FLOOR_TOLERANCE, Vec3::new(max.x, MAX_COORDINATE, max.z));
+        !world.contains(point)
+    }
+
+    /// The regions that return a car, in order of precedence.
+    pub fn reset_volumes(&self) -> &[ResetVolume] {
+        &self.reset_volumes
+    }
+
+    /// The place in [`Self::reset_volumes`] of the first that contains `point`.
+    pub fn reset_volume_at(&self, point: Vec3) -> Option<usize> {
+        self.reset_volumes.iter().position(|reset| reset.volume.contains(point.into()))
+    }
+
+    /// The first face within `limit` metres along `direction`, which may have any length.
+    pub fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<RayHit> {
+        let direction = unit(direction).filter(|direction| direction.norm_squared() > 0.5)?;
+        self.solid.cast(origin, direction, checked_reach(origin, limit)?)
+    }
+
+    /// The first face on the way from one point to another.
+    pub fn cast_between(&self, from: Vec3, to: Vec3) -> Option<RayHit> {
+        self.cast(from, to - from, (to - from).norm())
+    }
+
+    /// Whether a face lies between two points.
+    pub fn crosses(&self, from: Vec3, to: Vec3) -> bool {
+        self.cast_between(from, to).is_some()
+    }
+
+    /// The ground that a car put at `point` would stand on: the first face down from 1 m above it.
+    pub fn ground_under(&self, point: Vec3) -> Option<RayHit> {
+        self.cast(point + UP * GROUND_SEARCH_HEIGHT, -UP, MAX_REACH)
+    }
+
+    /// The material at or just under `point`, looking through faces that have none.
+    pub fn surface_under(&self, point: Vec3) -> Option<Surface> {
+        is_in_range(point).then(|| self.solid.search().surface_under(point))?
+    }
+
+    /// Whether any face is nearer to `centre` than `radius`.
+    pub fn overlaps(&self, centre: Vec3, radius: f32) -> bool {
+        checked_reach(centre, radius).is_some_and(|radius| self.solid.search().overlaps(centre, radius))
+    }
+
+    /// The nearest face, if it is nearer to `centre` than `radius`.
+    pub fn nearest(&self, centre: Vec3, radius: f32) -> Option<Touch> {
+        self.solid.search().nearest(centre, checked_reach(centre, radius)?)
+    }
+
+    /// The faces nearer to `centre` than `radius`, nearest first: at most [`MAX_TOUCHES`].
+    pub fn near(&self, centre: Vec3, radius: f32) -> impl ExactSizeIterator<Item = Touch> + use<> {
+        let touches = checked_reach(centre, radius).map(|radius| self.solid.search().near(centre, radius));
+        touches.unwrap_or_default().into_iter()
+    }
+
+    /// Unchecked searches for a moving body: quick within `region` and right everywhere.
+    pub(crate) fn search_around<'a>(&'a self, region: &Bounds, nearby: &'a mut Nearby) -> Search<'a> {
+        self.solid.search_around(region, nearby)
+    }
+}
+
+/// `reach` cut to what can matter, unless it or the point makes no sense.
+#[inline]
+fn checked_reach(point: Vec3, reach: f32) -> Option<f32> {
+    (is_in_range(point) && reach >= 0.0).then(|| reach.min(MAX_REACH))
+}

@@ -1,0 +1,234 @@
+//! Four triangles side by side, and the exact tests on them.
+//!
+//! Only operations that IEEE 754 defines exactly are used, so every processor gives the same bits.
+
+use std::ops::{Mul, Sub};
+
+use wide::f32x4;
+
+use super::{Surface, Triangle, TriangleId};
+use crate::geometry::Vec3;
+
+pub(crate) const LANES: usize = 4;
+
+/// Four vectors, one to a lane.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct WideVec(pub(crate) [f32x4; 3]);
+
+impl WideVec {
+    #[inline]
+    pub(crate) fn splat(vector: Vec3) -> Self {
+        Self([f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)])
+    }
+
+    #[inline]
+    pub(crate) fn lane(&self, lane: usize) -> Vec3 {
+        let [x, y, z] = &self.0;
+        Vec3::new(x.as_array()[lane], y.as_array()[lane], z.as_array()[lane])
+    }
+
+    #[inline]
+    pub(crate) fn set_lane(&mut self, lane: usize, vector: Vec3) {
+        let [x, y, z] = &mut self.0;
+        x.as_mut_array()[lane] = vector.x;
+        y.as_mut_array()[lane] = vector.y;
+        z.as_mut_array()[lane] = vector.z;
+    }
+
+    #[inline]
+    fn dot(self, other: Self) -> f32x4 {
+        self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
+    }
+
+    #[inline]
+    fn cross(self, other: Self) -> Self {
+        let ([ax, ay, az], [bx, by, bz]) = (self.0, other.0);
+        Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
+    }
+
+    #[inline]
+    fn select(mask: f32x4, yes: Self, no: Self) -> Self {
+        Self([mask.select(yes.0[0], no.0[0]), mask.select(yes.0[1], no.0[1]), mask.select(yes.0[2], no.0[2])])
+    }
+}
+
+impl Sub for WideVec {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self([self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]])
+    }
+}
+
+impl Mul<f32x4> for WideVec {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: f32x4) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
+    }
+}
+
+/// The lanes that a comparison was true for.
+#[derive(Clone, Copy)]
+pub(crate) struct Lanes(u32);
+
+impl Lanes {
+    #[inline]
+    pub(crate) fn of(mask: f32x4) -> Self {
+        Self(mask.to_bitmask())
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl Iterator for Lanes {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let lane = (self.0 != 0).then(|| self.0.trailing_zeros() as usize % LANES)?;
+        self.0 &= self.0 - 1;
+        Some(lane)
+    }
+}
+
+/// A ray, sheared so that it runs along one axis (Woop, Benthin and Wald's method). Two triangles
+/// then compute the same value for the edge they share, and no ray slips between them.
+pub(crate) struct ShearedRay {
+    origin: WideVec,
+    /// The two axes across the ray, then the one it mostly runs along.
+    axes: [usize; 3],
+    shear: [f32x4; 3],
+}
+
+impl ShearedRay {
+    /// Distances along the ray come out in lengths of `direction`.
+    #[inline]
+    pub(crate) fn new(origin: Vec3, direction: Vec3) -> Self {
+        let (x, y, z) = (direction.x.abs(), direction.y.abs(), direction.z.abs());
+        let axes = if y >= x && y >= z {
+            [2, 0, 1]
+        } else if x >= z {
+            [1, 2, 0]
+        } else {
+            [0, 1, 2]
+        };
+        let scale = 1.0 / direction[axes[2]];
+        let shear = [direction[axes[0]] * scale, direction[axes[1]] * scale, scale];
+        Self { origin: WideVec::splat(origin), axes, shear: shear.map(f32x4::splat) }
+    }
+
+    #[inline]
+    fn project(&self, corner: &WideVec) -> [f32x4; 3] {
+        let relative = |axis: usize| corner.0[self.axes[axis]] - self.origin.0[self.axes[axis]];
+        let depth = relative(2);
+        [relative(0) - self.shear[0] * depth, relative(1) - self.shear[1] * depth, self.shear[2] * depth]
+    }
+}
+
+/// How far a point is from each triangle of a packet.
+pub(crate) struct Gaps {
+    /// The lanes that are nearer than the radius asked for.
+    pub(crate) within: Lanes,
+    /// From each triangle's nearest point to the point.
+    pub(crate) offset: WideVec,
+    pub(crate) squared: f32x4,
+}
+
+/// Up to four triangles. Unused lanes hold NaN, which fails every comparison.
+#[derive(Debug, Clone)]
+pub(crate) struct Packet {
+    corners: [WideVec; 3],
+    /// Unit length, or zero for a triangle without area.
+    normal: WideVec,
+    pub(crate) ids: [TriangleId; LANES],
+    pub(crate) surfaces: [Option<Surface>; LANES],
+}
+
+impl Packet {
+    pub(crate) fn new<'a>(triangles: impl Iterator<Item = (TriangleId, &'a Triangle)>) -> Self {
+        let unused = WideVec::splat(Vec3::repeat(f32::NAN));
+        let mut packet = Self {
+            corners: [unused; 3],
+            normal: unused,
+            ids: [TriangleId(0); LANES],
+            surfaces: [None; LANES],
+        };
+        for (lane, (id, triangle)) in (0..LANES).zip(triangles) {
+            for (wide, corner) in packet.corners.iter_mut().zip(triangle.corners) {
+                wide.set_lane(lane, corner);
+            }
+            packet.normal.set_lane(lane, triangle.normal());
+            packet.ids[lane] = id;
+            packet.surfaces[lane] = triangle.surface;
+        }
+        packet
+    }
+
+    pub(crate) fn normal(&self, lane: usize) -> Vec3 {
+        self.normal.lane(lane)
+    }
+
+    /// The signed distance from each triangle's plane.
+    #[inline]
+    pub(crate) fn height(&self, point: WideVec) -> f32x4 {
+        (point - self.corners[0]).dot(self.normal)
+    }
+
+    /// Measures from `point` to each triangle, or says that none is nearer than `radius`.
+    #[inline]
+    pub(crate) fn gaps(&self, point: WideVec, radius: f32x4) -> Option<Gaps> {
+        let height = self.height(point);
+        let near_plane = height.abs().simd_lt(radius);
+        if near_plane.none() {
+            return None;
+        }
+        let [a, b, c] = self.corners;
+        let (from_a, from_b, from_c) = (point - a, point - b, point - c);
+        let (ab, bc, ca) = (b - a, c - b, a - c);
+        let inner_side = |edge: WideVec, from: WideVec| edge.cross(from).dot(self.normal).simd_gt(f32x4::ZERO);
+        let over_face = inner_side(ab, from_a) & inner_side(bc, from_b) & inner_side(ca, from_c);
+
+        let edge = nearer(nearer(from_edge(ab, from_a), from_edge(bc, from_b)), from_edge(ca, from_c));
+        let offset = WideVec::select(over_face, self.normal * height, edge.0);
+        let squared = over_face.select(height * height, edge.1);
+        let within = Lanes::of(near_plane & squared.simd_lt(radius * radius));
+        (!within.is_empty()).then_some(Gaps { within, offset, squared })
+    }
+
+    /// The lanes that `ray` meets, from either side, no further than `limit`, and how far each is.
+    #[inline]
+    pub(crate) fn hits(&self, ray: &ShearedRay, limit: f32) -> (Lanes, f32x4) {
+        let [ax, ay, az] = ray.project(&self.corners[0]);
+        let [bx, by, bz] = ray.project(&self.corners[1]);
+        let [cx, cy, cz] = ray.project(&self.corners[2]);
+        let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+        let zero = f32x4::ZERO;
+        let front = u.simd_ge(zero) & v.simd_ge(zero) & w.simd_ge(zero);
+        let back = u.simd_le(zero) & v.simd_le(zero) & w.simd_le(zero);
+        // A triangle seen edge-on gives 0/0 here, which fails the range test.
+        let distance = (u * az + v * bz + w * cz) / (u + v + w);
+        let in_range = distance.simd_ge(zero) & distance.simd_le(f32x4::splat(limit));
+        (Lanes::of((front | back) & in_range), distance)
+    }
+}
+
+/// The offset to a point from the nearest place on an edge, and its squared length.
+#[inline]
+fn from_edge(edge: WideVec, from_start: WideVec) -> (WideVec, f32x4) {
+    let length_squared = edge.dot(edge) + f32x4::splat(f32::MIN_POSITIVE);
+    let along = (from_start.dot(edge) / length_squared).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+    let offset = from_start - edge * along;
+    (offset, offset.dot(offset))
+}
+
+#[inline]
+fn nearer(a: (WideVec, f32x4), b: (WideVec, f32x4)) -> (WideVec, f32x4) {
+    let mask = b.1.simd_lt(a.1);
+    (WideVec::select(mask, b.0, a.0), mask.select(b.1, a.1))
+}

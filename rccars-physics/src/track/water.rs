@@ -1,0 +1,78 @@
+//! Water levels.
+
+use super::{Sea, Track, Tree, Triangle, WaterKind, checked_reach, MAX_REACH};
+use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3};
+
+/// A stream or pool further above a point than this, in metres, may lie on a floor between them.
+const SHALLOW_DEPTH: f32 = 0.5;
+
+/// The water over or under a point.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Water {
+    /// The height of its surface without waves.
+    pub level: f32,
+    /// A sea, a stream or a pool.
+    pub kind: WaterKind,
+}
+
+/// All the water that cars feel, as triangles at the still level.
+#[derive(Debug, Clone)]
+pub(super) struct WaterBodies {
+    tree: Tree,
+    kinds: Vec<WaterKind>,
+    seas: Vec<Sea>,
+}
+
+impl WaterBodies {
+    pub(super) fn new(faces: Vec<(Triangle, WaterKind)>, seas: Vec<Sea>) -> Self {
+        let (triangles, kinds): (Vec<_>, _) = faces.into_iter().unzip();
+        Self { tree: Tree::new(&triangles), kinds, seas }
+    }
+
+    fn first(&self, point: Vec3, direction: Vec3, range: f32) -> Option<Water> {
+        let hit = self.tree.cast(point, direction, checked_reach(point, range)?)?;
+        Some(Water { level: hit.point.y, kind: self.kinds[hit.triangle.index()] })
+    }
+}
+
+impl Track {
+    /// The seas, numbered as in [`WaterKind::Sea`].
+    pub fn seas(&self) -> &[Sea] {
+        &self.water.seas
+    }
+
+    /// The sea that drives the foam and the breakers: `more1`, else the first.
+    pub fn main_sea(&self) -> Option<&Sea> {
+        self.seas().iter().find(|sea| sea.name() == "more1").or(self.seas().first())
+    }
+
+    /// The nearest water straight above `point`, else the nearest below, within `range` metres.
+    pub fn water_at(&self, point: Vec3, range: f32) -> Option<Water> {
+        self.water.first(point, UP, range).or_else(|| self.water.first(point, -UP, range))
+    }
+
+    /// The water that `point` is under, at any depth. A pool on the floor above does not count.
+    pub fn water_over(&self, point: Vec3) -> Option<Water> {
+        self.water.first(point, UP, MAX_REACH).filter(|water| {
+            let depth = water.level - point.y;
+            matches!(water.kind, WaterKind::Sea(_)) || depth <= SHALLOW_DEPTH || self.cast(point, UP, depth).is_none()
+        })
+    }
+
+    /// The height of [the water at](Self::water_at) `point` with its waves, `time` seconds after
+    /// the track was loaded.
+    pub fn wave_level(&self, point: Vec3, range: f32, time: f32) -> Option<f32> {
+        let water = self.water_at(point, range)?;
+        Some(match water.kind {
+            WaterKind::Sea(index) => water.level + self.seas()[index].rise([point.x, point.z], time),
+            _ => water.level,
+        })
+    }
+
+    /// False only if no point in `region` is under water. It is quicker than asking for each.
+    pub(crate) fn may_be_wet(&self, region: &Bounds) -> bool {
+        let column = Bounds::new(region.min, Vec3::new(region.max.x, MAX_COORDINATE, region.max.z));
+        self.water.tree.search().may_reach(&column)
+    }
+}
