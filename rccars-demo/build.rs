@@ -5,13 +5,21 @@ use std::path::Path;
 use std::{fs, io};
 
 /// The generators, the writers they use, and the simulation that records the opponents.
-const SOURCES: [&str; 4] =
-    ["src", "../rccars-formats/src", "../rccars-physics/src", "../rccars-sim/src"];
+const SOURCES: [&str; 4] = [
+    "src",
+    "../rccars-formats/src",
+    "../rccars-physics/src",
+    "../rccars-sim/src",
+];
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
     env!("CARGO_PKG_VERSION").hash(&mut hasher);
-    for folder in SOURCES.map(Path::new).into_iter().filter(|folder| folder.is_dir()) {
+    for folder in SOURCES
+        .map(Path::new)
+        .into_iter()
+        .filter(|folder| folder.is_dir())
+    {
         println!("cargo::rerun-if-changed={}", folder.display());
         hash_folder(folder, &mut hasher)?;
     }

@@ -15,8 +15,8 @@ use std::sync::OnceLock;
 
 use rccars_formats::{Install, Result};
 
-pub use generate::{Activity, Generation, Progress};
 use generate::Registry;
+pub use generate::{Activity, Generation, Progress};
 
 /// The game folder that stands for the built-in content.
 pub const DEMO_FOLDER: &str = "demo";
@@ -33,7 +33,11 @@ pub fn names_demo(folder: &Path) -> bool {
 /// # Errors
 /// If `folder` is neither an install nor [the demo's name](names_demo), or a mod cannot be listed.
 pub fn open_game(folder: &Path, mods: &[PathBuf], generation: &Generation) -> Result<Install> {
-    let game = if names_demo(folder) { install_with(generation) } else { Install::open(folder)? };
+    let game = if names_demo(folder) {
+        install_with(generation)
+    } else {
+        Install::open(folder)?
+    };
     mods.iter().try_fold(game, Install::with_mod)
 }
 

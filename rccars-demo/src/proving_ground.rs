@@ -11,8 +11,9 @@ use crate::kit::{Color, Material, Mesh, ModelBuilder, Part, Picture, vec3};
 
 const TILE: f32 = 8.0;
 /// The ground from -Z to +Z, each row from -X to +X, as the letters of [`GROUNDS`].
-const PLAN: [&str; 7] =
-    ["aarrmma", "aarrmma", "aadddww", "aagaaww", "aagaagg", "asssvvp", "asssvvp"];
+const PLAN: [&str; 7] = [
+    "aarrmma", "aarrmma", "aadddww", "aagaaww", "aagaagg", "asssvvp", "asssvvp",
+];
 /// Each ground's letter, texture, surface and colour.
 const GROUNDS: [(char, &str, Surface, u32); 9] = [
     ('a', "yard_asphalt", Surface::Asphalt, 0x70747A),
@@ -42,7 +43,12 @@ pub(crate) fn register(registry: &mut Registry) {
     }
     registry.texture("sky_yard", || Picture::filled(4, 4, Color::hex(0x6CA4E0)));
     registry.texture("sea", || Picture::filled(4, 4, Color::hex(0x2C7C94)));
-    let fog = [("Density", 4), ("ColorR", 190), ("ColorG", 215), ("ColorB", 240)];
+    let fog = [
+        ("Density", 4),
+        ("ColorR", 190),
+        ("ColorG", 215),
+        ("ColorB", 240),
+    ];
     registry.sliders("fog_beach_1", &fog);
     registry.file(TrackSlot::FIRST.scene_path(), |_| {
         let mut yard = ModelBuilder::new("beach_1").build(parts());
@@ -60,7 +66,12 @@ fn ground(letter: char) -> Material {
 /// A level square around the origin.
 fn square(side: f32) -> Mesh {
     let h = side / 2.0;
-    quad([vec3(-h, 0.0, h), vec3(h, 0.0, h), vec3(h, 0.0, -h), vec3(-h, 0.0, -h)])
+    quad([
+        vec3(-h, 0.0, h),
+        vec3(h, 0.0, h),
+        vec3(h, 0.0, -h),
+        vec3(-h, 0.0, -h),
+    ])
 }
 
 fn parts() -> Part {
@@ -69,11 +80,16 @@ fn parts() -> Part {
     let tiles = PLAN.iter().enumerate().flat_map(|(row, letters)| {
         letters.chars().enumerate().map(move |(column, letter)| {
             let tile = square(TILE).at(middle(column), 0.0, middle(row));
-            Part::new(format!("ground_{column}_{row}"), tile.made_of(ground(letter)))
+            Part::new(
+                format!("ground_{column}_{row}"),
+                tile.made_of(ground(letter)),
+            )
         })
     });
     let walls = [0, 90, 180, 270].map(|yaw| {
-        let wall = block(2.0 * half, 2.0, 1.0).at(0.0, 0.0, half + 0.5).turned(yaw as f32);
+        let wall = block(2.0 * half, 2.0, 1.0)
+            .at(0.0, 0.0, half + 0.5)
+            .turned(yaw as f32);
         Part::new(format!("wall_{yaw}"), wall.made_of(ground('r')))
     });
     let ramp = prism(&[[-2.0, 0.0], [2.0, 0.0], [2.0, 0.5]], 3.0).at(0.0, 0.0, 9.0);
@@ -81,19 +97,31 @@ fn parts() -> Part {
         .with_all(tiles)
         .with_all(walls)
         .with(Part::new("ramp", ramp.made_of(ground('p'))))
-        .with(Part::new("pool1", square(6.0).at(0.0, 0.08, 0.0).textured("sea")))
-        .with(Part::new("sky", cuboid(200.0, 120.0, 200.0).flipped().textured("sky_yard")))
+        .with(Part::new(
+            "pool1",
+            square(6.0).at(0.0, 0.08, 0.0).textured("sea"),
+        ))
+        .with(Part::new(
+            "sky",
+            cuboid(200.0, 120.0, 200.0).flipped().textured("sky_yard"),
+        ))
 }
 
 fn markers() -> [Node; 3] {
     let marker = |name: String, [x, z]: [f32; 2]| Node::marker(name, Transform::at([x, 0.1, z]));
     let checkpoints = (1..).zip(ROUTE).map(|(n, [main, rest @ ..])| {
-        let rest = (1..).zip(rest).map(|(m, place)| marker(format!("cp_{n}_{m}"), place));
+        let rest = (1..)
+            .zip(rest)
+            .map(|(m, place)| marker(format!("cp_{n}_{m}"), place));
         marker(format!("cp_{n}"), main).with_children(rest)
     });
     let start = Transform::at([-20.0, 0.1, -6.0]);
     [
-        Node::folder("Players").with_child(Node::instance("Player", Instance::new("Car1", ""), start)),
+        Node::folder("Players").with_child(Node::instance(
+            "Player",
+            Instance::new("Car1", ""),
+            start,
+        )),
         Node::folder("Checkpoints")
             .with_property("width", 4)
             .with_property("height", 2)

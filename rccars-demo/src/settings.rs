@@ -19,7 +19,10 @@ const ENGINE: &[PerCar] = &[
 
 const STEERING: &[PerCar] = &[("AngleSteer", [30; 3])];
 
-const RESISTANCE: &[PerCar] = &[("coeffAirResistance", [33; 3]), ("coeffFrictionBearings", [6; 3])];
+const RESISTANCE: &[PerCar] = &[
+    ("coeffAirResistance", [33; 3]),
+    ("coeffFrictionBearings", [6; 3]),
+];
 
 const TYRES: &[PerCar] = &[
     ("CoeffFrontTires", [7, 9, 7]),
@@ -150,19 +153,33 @@ pub(crate) fn register(registry: &mut Registry) {
     ];
     for car in CarModel::ALL {
         for (name, keys) in per_car {
-            let keys: Vec<_> = keys.iter().map(|(key, raw)| (*key, raw[car.index()])).collect();
+            let keys: Vec<_> = keys
+                .iter()
+                .map(|(key, raw)| (*key, raw[car.index()]))
+                .collect();
             registry.slider_group(format!("{name}{}", car.number()), &group(&keys));
         }
         registry.curve(car.curve_name(), ENGINE_CURVES[car.index()]);
-        registry.curve(format!("{}_RESTRICT", car.curve_name()), CLIMB_CURVES[car.index()]);
-        registry.curve(format!("steering{}", car.number()), &[[0.0, 0.0], [2.0, 40.0]]);
+        registry.curve(
+            format!("{}_RESTRICT", car.curve_name()),
+            CLIMB_CURVES[car.index()],
+        );
+        registry.curve(
+            format!("steering{}", car.number()),
+            &[[0.0, 0.0], [2.0, 40.0]],
+        );
     }
     registry.text("Scripts/upgrades.ini", UPGRADES);
     registry.slider_group("Camera", &group(CAMERA));
     let impulse = group(&[("maxImpLinear", 20), ("maxImpAng", 10), ("coeffPeople", 62)]);
     registry.slider_group("MAX_IMPULSE", &impulse);
-    registry.sliders("LOD", &[("DistLOD1SwitchOn", 1), ("Delta12", 60), ("Delta23", 10)]);
-    registry.file("Settings/WheelsVisual.crs", |_| group(&[("SpringLength", 77)]).to_compiled());
+    registry.sliders(
+        "LOD",
+        &[("DistLOD1SwitchOn", 1), ("Delta12", 60), ("Delta23", 10)],
+    );
+    registry.file("Settings/WheelsVisual.crs", |_| {
+        group(&[("SpringLength", 77)]).to_compiled()
+    });
     registry.text("Config.gm", "Set ZeroAngle 90");
 }
 
@@ -171,5 +188,7 @@ fn group(keys: &[(&str, i32)]) -> Sliders {
         Some(&(_, low, high)) => Slider::new(1, 100, raw).with_real_range(low, high),
         None => Slider::from(raw),
     };
-    keys.iter().map(|&(key, raw)| (key, slider(key, raw))).collect()
+    keys.iter()
+        .map(|&(key, raw)| (key, slider(key, raw)))
+        .collect()
 }

@@ -48,7 +48,11 @@ impl AntennaTable {
         let entry = |_| {
             // The angle is stored twice, and it is not known which of these two repeats it.
             let [angle, second, third] = file.finite()?;
-            let height = if (second - angle).abs() > (third - angle).abs() { second } else { third };
+            let height = if (second - angle).abs() > (third - angle).abs() {
+                second
+            } else {
+                third
+            };
             Ok(Entry { angle, height })
         };
         let entries = (0..count).map(entry).collect::<Result<_>>()?;
@@ -74,6 +78,8 @@ impl AntennaTable {
 fn check_count(count: usize) -> Result<(), String> {
     match count {
         1..=MAX_ENTRIES => Ok(()),
-        _ => Err(format!("expected 1 to {MAX_ENTRIES} entries, found {count}")),
+        _ => Err(format!(
+            "expected 1 to {MAX_ENTRIES} entries, found {count}"
+        )),
     }
 }

@@ -52,7 +52,10 @@ impl<'a> Reader<'a> {
             found if found == expected => Ok(()),
             found => {
                 let [expected, found] = [expected, found].map(<[u8]>::escape_ascii);
-                Err(Error::at(offset, format!("expected `{expected}`, found `{found}`")))
+                Err(Error::at(
+                    offset,
+                    format!("expected `{expected}`, found `{found}`"),
+                ))
             }
         }
     }
@@ -62,7 +65,10 @@ impl<'a> Reader<'a> {
         let offset = self.offset;
         let values = self.f32s::<N>()?;
         match values.iter().position(|value| !value.is_finite()) {
-            Some(i) => Err(Error::at(offset + 4 * i, format!("expected a finite number, found {}", values[i]))),
+            Some(i) => Err(Error::at(
+                offset + 4 * i,
+                format!("expected a finite number, found {}", values[i]),
+            )),
             None => Ok(values),
         }
     }
@@ -101,7 +107,8 @@ pub(crate) fn push_f32s(out: &mut Vec<u8>, values: &[f32]) {
 
 /// A count or size as the 32-bit word that files store.
 pub(crate) fn count_word(count: usize) -> Result<[u8; 4]> {
-    let word = u32::try_from(count).map_err(|_| Error::invalid(format!("{count} does not fit in 32 bits")))?;
+    let word = u32::try_from(count)
+        .map_err(|_| Error::invalid(format!("{count} does not fit in 32 bits")))?;
     Ok(word.to_le_bytes())
 }
 

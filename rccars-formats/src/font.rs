@@ -67,7 +67,13 @@ impl Metrics {
             Size::Small => (1.0, -5.0, 20.0),
             Size::Large => (0.0, 0.0, 25.0),
         };
-        Self { cell: [25, 28], letter_gap, space: 6.0, line_gap, baseline }
+        Self {
+            cell: [25, 28],
+            letter_gap,
+            space: 6.0,
+            line_gap,
+            baseline,
+        }
     }
 
     /// The values of `Settings/smash20.ini` or `smash26.ini`. A key that is missing, or larger
@@ -76,11 +82,16 @@ impl Metrics {
         let retail = Self::retail(size);
         let get = |key, default: f32| {
             let value = sliders.get(key).map(|slider| slider.real());
-            value.filter(|value| value.abs() <= PAGE_WIDTH as f32).unwrap_or(default)
+            value
+                .filter(|value| value.abs() <= PAGE_WIDTH as f32)
+                .unwrap_or(default)
         };
         let side = |key, default: u32| get(key, default as f32).round().max(1.0) as u32;
         Self {
-            cell: [side("letSizeX", retail.cell[0]), side("letSizeY", retail.cell[1])],
+            cell: [
+                side("letSizeX", retail.cell[0]),
+                side("letSizeY", retail.cell[1]),
+            ],
             letter_gap: get("letSpace", retail.letter_gap),
             space: get("spaceLen", retail.space),
             line_gap: get("lineSpace", retail.line_gap),
@@ -112,7 +123,11 @@ pub struct Font {
 impl Font {
     /// A font without pages.
     pub fn new(metrics: Metrics) -> Self {
-        Self { metrics, pages: Vec::new(), glyphs: BTreeMap::new() }
+        Self {
+            metrics,
+            pages: Vec::new(),
+            glyphs: BTreeMap::new(),
+        }
     }
 
     /// Loads the first page of a language's font, and pages `b`, `c` and so on while they exist.
@@ -122,7 +137,11 @@ impl Font {
     pub fn load(install: &Install, language: &Language, size: Size) -> Result<Self> {
         let sliders = Sliders::load(install, size.stem())?.unwrap_or_default();
         let mut font = Self::new(Metrics::from_sliders(size, &sliders));
-        let first = format!("Language/{}/{}", language.folder().unwrap_or("English"), size.stem());
+        let first = format!(
+            "Language/{}/{}",
+            language.folder().unwrap_or("English"),
+            size.stem()
+        );
         let further = ('b'..='z').map(|suffix| format!("{first}{suffix}"));
         let further = further.take_while(|stem| install.contains(&format!("{stem}.csi")));
         for stem in std::iter::once(first.clone()).chain(further) {
@@ -152,11 +171,16 @@ impl Font {
     /// Measures the cells of `picture`, which hold `characters`. They replace earlier glyphs.
     pub fn add_page(&mut self, picture: Image, characters: &str) {
         let scale = texels_per_unit(&picture);
-        let [width, height] = self.metrics.cell.map(|side| side.saturating_mul(scale).max(1));
-        let cells = (0..picture.height() / height)
-            .flat_map(|row| (0..COLUMNS).map(move |column| (column.saturating_mul(width), row * height)));
+        let [width, height] = self
+            .metrics
+            .cell
+            .map(|side| side.saturating_mul(scale).max(1));
+        let cells = (0..picture.height() / height).flat_map(|row| {
+            (0..COLUMNS).map(move |column| (column.saturating_mul(width), row * height))
+        });
         for ((left, top), character) in cells.zip(characters.chars()) {
-            let has_ink = |&x: &u32| (top..top + height).any(|y| picture.pixel(x, y)[3] > INK_ALPHA);
+            let has_ink =
+                |&x: &u32| (top..top + height).any(|y| picture.pixel(x, y)[3] > INK_ALPHA);
             let columns = left..left.saturating_add(width).min(picture.width());
             if let Some((first, last)) = ends(columns.filter(has_ink)) {
                 self.add_glyph(character, [first, top, last + 1, top + height], scale);
@@ -176,12 +200,21 @@ impl Font {
         let scale = texels_per_unit(&picture);
         let is_marker = |[r, g, b, alpha]: Rgba| alpha < 10 && r.max(g).max(b) > 200;
         for (index, digit) in (0..).zip(DIGITS.chars()) {
-            let [left, top] = [index % DIGIT_COLUMNS * DIGIT_CELL[0], index / DIGIT_COLUMNS * DIGIT_CELL[1]];
+            let [left, top] = [
+                index % DIGIT_COLUMNS * DIGIT_CELL[0],
+                index / DIGIT_COLUMNS * DIGIT_CELL[1],
+            ];
             let row = (top + MARKER_ROW) * scale;
             let columns = left * scale..((left + DIGIT_CELL[0]) * scale).min(picture.width());
-            let markers = columns.filter(|&x| row < picture.height() && is_marker(picture.pixel(x, row)));
-            let Some((first, last)) = ends(markers) else { continue };
-            let (start, end) = (first + MARKER_WIDTH * scale, (last + 1).saturating_sub(MARKER_WIDTH * scale));
+            let markers =
+                columns.filter(|&x| row < picture.height() && is_marker(picture.pixel(x, row)));
+            let Some((first, last)) = ends(markers) else {
+                continue;
+            };
+            let (start, end) = (
+                first + MARKER_WIDTH * scale,
+                (last + 1).saturating_sub(MARKER_WIDTH * scale),
+            );
             if start < end {
                 let top = (top + DIGIT_TOP) * scale;
                 font.add_glyph(digit, [start, top, end, top + DIGIT_HEIGHT * scale], scale);
@@ -217,7 +250,14 @@ impl Font {
 
     fn add_glyph(&mut self, character: char, texels: [u32; 4], scale: u32) {
         let size = [0, 1].map(|axis| (texels[axis + 2] - texels[axis]) as f32 / scale as f32);
-        self.glyphs.insert(character, Glyph { page: self.pages.len(), texels, size });
+        self.glyphs.insert(
+            character,
+            Glyph {
+                page: self.pages.len(),
+                texels,
+                size,
+            },
+        );
     }
 }
 

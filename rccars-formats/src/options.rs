@@ -81,7 +81,13 @@ impl Options {
         let count = file.u16()?;
         file.take(PADDING_LEN)?;
         let sections = read_records(&mut file, count, 0)?;
-        Ok(Self { version, application, description, sections, original: Original::of(bytes) })
+        Ok(Self {
+            version,
+            application,
+            description,
+            sections,
+            original: Original::of(bytes),
+        })
     }
 
     /// The file: the bytes that were parsed, if nothing has changed.
@@ -99,7 +105,9 @@ impl Options {
         write_sized(&mut out, &self.description)?;
         out.extend(short(self.sections.len())?.to_le_bytes());
         out.extend([0; PADDING_LEN]);
-        self.sections.iter().try_for_each(|record| write_record(&mut out, record))?;
+        self.sections
+            .iter()
+            .try_for_each(|record| write_record(&mut out, record))?;
         Ok(out)
     }
 
@@ -129,7 +137,9 @@ impl Options {
 }
 
 fn find<'a>(records: &'a [Record], name: &str) -> Option<&'a Value> {
-    let record = records.iter().find(|record| record.name.eq_ignore_ascii_case(name));
+    let record = records
+        .iter()
+        .find(|record| record.name.eq_ignore_ascii_case(name));
     record.map(|record| &record.value)
 }
 
@@ -140,20 +150,29 @@ fn read_sized<'a>(file: &mut Reader<'a>) -> Result<&'a [u8]> {
 
 fn read_records(file: &mut Reader, count: u16, depth: usize) -> Result<Vec<Record>> {
     if depth > MAX_DEPTH {
-        return Err(Error::at(file.position(), format!("sections nest more than {MAX_DEPTH} deep")));
+        return Err(Error::at(
+            file.position(),
+            format!("sections nest more than {MAX_DEPTH} deep"),
+        ));
     }
     let record = |_| {
         file.signature(SIGNATURE)?;
         let name = decode_name(read_sized(file)?);
         let [kind, size, capacity, _] = [file.u16()?, file.u16()?, file.u16()?, file.u16()?];
         if size == 0 && capacity == 0 {
-            return Ok(Record { name, value: Value::Section(read_records(file, kind, depth + 1)?) });
+            return Ok(Record {
+                name,
+                value: Value::Section(read_records(file, kind, depth + 1)?),
+            });
         }
         let data = file.take(size.into())?;
         file.take(4)?;
         let value = match (kind, data.try_into()) {
             (INT, Ok(word)) => Value::Int(i32::from_le_bytes(word)),
-            (TEXT, _) => Value::Text { bytes: data.iter().copied().take_while(|&byte| byte != 0).collect(), capacity },
+            (TEXT, _) => Value::Text {
+                bytes: data.iter().copied().take_while(|&byte| byte != 0).collect(),
+                capacity,
+            },
             _ => Value::Structure(data.to_vec()),
         };
         Ok(Record { name, value })
@@ -172,17 +191,30 @@ fn write_record(out: &mut Vec<u8>, record: &Record) -> Result<()> {
     write_sized(out, &[encode_name(&record.name)?, vec![0]].concat())?;
     let (kind, data, capacity) = match &record.value {
         Value::Section(records) => {
-            out.extend([short(records.len())?, 0, 0, 0].map(u16::to_le_bytes).as_flattened());
-            return records.iter().try_for_each(|record| write_record(out, record));
+            out.extend(
+                [short(records.len())?, 0, 0, 0]
+                    .map(u16::to_le_bytes)
+                    .as_flattened(),
+            );
+            return records
+                .iter()
+                .try_for_each(|record| write_record(out, record));
         }
         Value::Int(value) => (INT, value.to_le_bytes().to_vec(), 0),
         Value::Text { bytes, capacity } => (TEXT, [&bytes[..], &[0]].concat(), *capacity),
         Value::Structure(bytes) if bytes.is_empty() => {
-            return Err(Error::invalid(format!("{} is empty and would read as a section", record.name)));
+            return Err(Error::invalid(format!(
+                "{} is empty and would read as a section",
+                record.name
+            )));
         }
         Value::Structure(bytes) => (STRUCTURE, bytes.clone(), 0),
     };
-    out.extend([kind, short(data.len())?, capacity, 0].map(u16::to_le_bytes).as_flattened());
+    out.extend(
+        [kind, short(data.len())?, capacity, 0]
+            .map(u16::to_le_bytes)
+            .as_flattened(),
+    );
     out.extend(data);
     out.extend([0; 4]);
     Ok(())

@@ -1,8 +1,8 @@
 //! `Sound/snd.dat`, which gives each sound a volume, and `Sound/chn.dat`, which names the channels.
 
+use crate::Result;
 use crate::bytes::{decode_name, encode_name};
 use crate::tree::{Node, Original, Schema};
-use crate::Result;
 
 const ROOT: u16 = 0x5250;
 const ENTRY: u16 = 0x0260;
@@ -38,7 +38,10 @@ impl Entry {
 
     /// An entry for the sound or channel `name`.
     pub fn new(name: impl Into<String>, volume: u32) -> Self {
-        Self { name: name.into(), volume }
+        Self {
+            name: name.into(),
+            volume,
+        }
     }
 }
 
@@ -59,10 +62,19 @@ impl SoundTable {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let mut entries = Vec::new();
         for entry in SCHEMA.read(bytes)?.children_tagged(ENTRY) {
-            let volume = entry.field(VOLUME)?.map_or(Entry::FULL_VOLUME, u32::from_le_bytes);
-            entries.extend(entry.child(NAME).map(|name| Entry::new(decode_name(name.string()), volume)));
+            let volume = entry
+                .field(VOLUME)?
+                .map_or(Entry::FULL_VOLUME, u32::from_le_bytes);
+            entries.extend(
+                entry
+                    .child(NAME)
+                    .map(|name| Entry::new(decode_name(name.string()), volume)),
+            );
         }
-        Ok(Self { entries, original: Original::of(bytes) })
+        Ok(Self {
+            entries,
+            original: Original::of(bytes),
+        })
     }
 
     /// The file. Whatever a parsed file held besides names and volumes is kept.
@@ -70,12 +82,17 @@ impl SoundTable {
     /// # Errors
     /// If a name has a character above U+00FF.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        SCHEMA.write(self.tree()?, &self.original, |bytes| Self::parse(bytes)?.tree())
+        SCHEMA.write(self.tree()?, &self.original, |bytes| {
+            Self::parse(bytes)?.tree()
+        })
     }
 
     /// The volume of the first entry of this name, in any letter case.
     pub fn volume(&self, name: &str) -> Option<u32> {
-        let entry = self.entries.iter().find(|entry| entry.name.eq_ignore_ascii_case(name));
+        let entry = self
+            .entries
+            .iter()
+            .find(|entry| entry.name.eq_ignore_ascii_case(name));
         entry.map(|entry| entry.volume)
     }
 
@@ -94,6 +111,9 @@ impl SoundTable {
 
 impl FromIterator<Entry> for SoundTable {
     fn from_iter<I: IntoIterator<Item = Entry>>(entries: I) -> Self {
-        Self { entries: entries.into_iter().collect(), ..Self::default() }
+        Self {
+            entries: entries.into_iter().collect(),
+            ..Self::default()
+        }
     }
 }

@@ -23,7 +23,11 @@ pub struct BodyState {
 impl BodyState {
     /// A body that lies still.
     pub fn at_rest(position: Vec3, rotation: UnitQuaternion<f32>) -> Self {
-        Self { position, rotation, ..Self::default() }
+        Self {
+            position,
+            rotation,
+            ..Self::default()
+        }
     }
 }
 
@@ -38,7 +42,10 @@ pub struct MotionLimits {
 
 impl Default for MotionLimits {
     fn default() -> Self {
-        Self { speed: 20.0, angular_momentum: 1.0 }
+        Self {
+            speed: 20.0,
+            angular_momentum: 1.0,
+        }
     }
 }
 
@@ -69,7 +76,13 @@ impl RigidBody {
     fn derive(state: BodyState, inverse_mass: f32, inverse_inertia: Vec3) -> Self {
         let matrix: Matrix3<f32> = state.rotation.to_rotation_matrix().into_inner();
         let axes = matrix.data.0.map(Vec3::from);
-        let mut body = Self { state, inverse_mass, inverse_inertia, axes, angular_velocity: Vec3::zeros() };
+        let mut body = Self {
+            state,
+            inverse_mass,
+            inverse_inertia,
+            axes,
+            angular_velocity: Vec3::zeros(),
+        };
         body.angular_velocity = body.over_inertia(state.angular_momentum);
         body
     }
@@ -148,7 +161,11 @@ impl RigidBody {
     /// Turns a vector from the world's axes to the body's.
     #[inline]
     pub fn to_local(&self, world: Vec3) -> Vec3 {
-        Vec3::new(self.axes[0].dot(&world), self.axes[1].dot(&world), self.axes[2].dot(&world))
+        Vec3::new(
+            self.axes[0].dot(&world),
+            self.axes[1].dot(&world),
+            self.axes[2].dot(&world),
+        )
     }
 
     /// Where a point given in the body's axes, from its centre of mass, is in the world.
@@ -216,7 +233,11 @@ impl RigidBody {
             self.state.velocity = self.state.velocity.cap_magnitude(limits.speed);
         }
         if too_long(self.state.angular_momentum, limits.angular_momentum) {
-            self.set_angular_momentum(self.state.angular_momentum.cap_magnitude(limits.angular_momentum));
+            self.set_angular_momentum(
+                self.state
+                    .angular_momentum
+                    .cap_magnitude(limits.angular_momentum),
+            );
         }
     }
 
@@ -232,7 +253,8 @@ impl RigidBody {
     #[inline]
     #[must_use]
     pub fn advanced_like(&self, rates: &Self, force: Vec3, torque: Vec3, time: f32) -> Self {
-        let turn = Quaternion::from_imag(rates.angular_velocity * (0.5 * time)) * rates.state.rotation.into_inner();
+        let turn = Quaternion::from_imag(rates.angular_velocity * (0.5 * time))
+            * rates.state.rotation.into_inner();
         let state = BodyState {
             position: self.state.position + rates.state.velocity * time,
             rotation: UnitQuaternion::new_normalize(self.state.rotation.into_inner() + turn),
@@ -251,7 +273,11 @@ mod tests {
 
     fn quarter_turned() -> RigidBody {
         let rotation = UnitQuaternion::from_axis_angle(&Vec3::y_axis(), FRAC_PI_2);
-        RigidBody::new(2.0, Vec3::new(1.0, 2.0, 4.0), BodyState::at_rest(Vec3::new(5.0, 0.0, 0.0), rotation))
+        RigidBody::new(
+            2.0,
+            Vec3::new(1.0, 2.0, 4.0),
+            BodyState::at_rest(Vec3::new(5.0, 0.0, 0.0), rotation),
+        )
     }
 
     #[test]

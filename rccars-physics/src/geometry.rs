@@ -154,7 +154,11 @@ pub(crate) fn horizontal(vector: Vec3) -> Vec3 {
 /// Moves `value` to `target` by at most `step`.
 #[inline]
 pub(crate) fn toward(value: f32, target: f32, step: f32) -> f32 {
-    if value < target { (value + step).min(target) } else { (value - step).max(target) }
+    if value < target {
+        (value + step).min(target)
+    } else {
+        (value - step).max(target)
+    }
 }
 
 /// Holds `value` within `±limit`. Unlike `f32::clamp`, no limit makes it panic.
@@ -166,5 +170,7 @@ pub(crate) fn limited(value: f32, limit: f32) -> f32 {
 /// Whether every coordinate is a number within [`MAX_COORDINATE`] of zero.
 #[inline]
 pub(crate) fn is_in_range(vector: Vec3) -> bool {
-    (vector.x.abs() <= MAX_COORDINATE) & (vector.y.abs() <= MAX_COORDINATE) & (vector.z.abs() <= MAX_COORDINATE)
+    (vector.x.abs() <= MAX_COORDINATE)
+        & (vector.y.abs() <= MAX_COORDINATE)
+        & (vector.z.abs() <= MAX_COORDINATE)
 }

@@ -24,7 +24,9 @@ pub struct Contact {
 
 /// The first two spheres that overlap, as indices into `a` and `b`.
 pub fn first_overlap(a: &[Sphere], b: &[Sphere]) -> Option<(usize, usize)> {
-    a.iter().enumerate().find_map(|(i, ours)| Some((i, b.iter().position(|theirs| ours.overlaps(theirs))?)))
+    a.iter()
+        .enumerate()
+        .find_map(|(i, ours)| Some((i, b.iter().position(|theirs| ours.overlaps(theirs))?)))
 }
 
 /// Where two sets of spheres touch: midway between the centres of the first two that overlap.
@@ -79,7 +81,11 @@ mod tests {
     use crate::body::BodyState;
 
     fn state(z: f32, speed: f32) -> BodyState {
-        BodyState { position: Vec3::z() * z, velocity: Vec3::z() * speed, ..BodyState::default() }
+        BodyState {
+            position: Vec3::z() * z,
+            velocity: Vec3::z() * speed,
+            ..BodyState::default()
+        }
     }
 
     fn body(mass: f32, z: f32, speed: f32) -> RigidBody {
@@ -93,7 +99,10 @@ mod tests {
 
     #[test]
     fn a_hard_hit_is_elastic() {
-        assert_eq!(speeds_after(body(1.0, 0.0, 3.0), body(1.0, 0.4, -1.0)), (-1.0, 3.0));
+        assert_eq!(
+            speeds_after(body(1.0, 0.0, 3.0), body(1.0, 0.4, -1.0)),
+            (-1.0, 3.0)
+        );
         let (car, can) = speeds_after(body(1.0, 0.0, 5.0), body(0.1, 0.3, 0.0));
         assert!((car - 4.09).abs() < 0.005 && (can - 9.09).abs() < 0.005);
     }
@@ -108,21 +117,33 @@ mod tests {
     fn an_immovable_body_only_pushes() {
         let (car, can) = speeds_after(RigidBody::immovable(state(0.0, 5.0)), body(0.1, 0.3, 0.0));
         assert!(car == 5.0 && (can - 10.0).abs() < 1e-4);
-        let both = speeds_after(RigidBody::immovable(state(0.0, 5.0)), RigidBody::immovable(state(0.3, 0.0)));
+        let both = speeds_after(
+            RigidBody::immovable(state(0.0, 5.0)),
+            RigidBody::immovable(state(0.3, 0.0)),
+        );
         assert_eq!(both, (5.0, 0.0));
     }
 
     #[test]
     fn separating_stops_a_body_without_a_bounce() {
         let mut moving = body(1.0, 0.0, 6.0);
-        separate(&mut moving, &[Contact { point: Vec3::z() * 0.2, normal: -Vec3::z() }]);
+        separate(
+            &mut moving,
+            &[Contact {
+                point: Vec3::z() * 0.2,
+                normal: -Vec3::z(),
+            }],
+        );
         assert!((moving.velocity().z + SEPARATION_SPEED).abs() < 1e-5);
     }
 
     #[test]
     fn the_first_overlapping_pair_gives_the_touch_point() {
         let at = |x: f32| Sphere::new(Vec3::x() * x, 0.3);
-        assert_eq!(touch_point(&[at(-5.0), at(0.0), at(0.4)], &[at(9.0), at(0.5)]), Some(Vec3::x() * 0.25));
+        assert_eq!(
+            touch_point(&[at(-5.0), at(0.0), at(0.4)], &[at(9.0), at(0.5)]),
+            Some(Vec3::x() * 0.25)
+        );
         assert_eq!(touch_point(&[at(0.0)], &[at(0.7)]), None);
     }
 }

@@ -24,18 +24,25 @@ pub(super) struct Cache {
 
 impl Cache {
     pub(super) fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), folder: root.join(format!("{FOLDER_PREFIX}{CONTENT_VERSION}")) }
+        Self {
+            root: root.to_owned(),
+            folder: root.join(format!("{FOLDER_PREFIX}{CONTENT_VERSION}")),
+        }
     }
 
     pub(super) fn load(&self, path: &AssetPath) -> Option<Vec<u8>> {
         let entry = self.entry(path);
-        fs::metadata(&entry).ok().filter(|file| file.is_file() && file.len() <= LARGEST_ENTRY)?;
+        fs::metadata(&entry)
+            .ok()
+            .filter(|file| file.is_file() && file.len() <= LARGEST_ENTRY)?;
         let mut bytes = fs::read(entry).ok()?;
         let (content, stored) = bytes.split_last_chunk()?;
-        (checksum(path, content) == *stored).then_some(content.len()).map(|length| {
-            bytes.truncate(length);
-            bytes
-        })
+        (checksum(path, content) == *stored)
+            .then_some(content.len())
+            .map(|length| {
+                bytes.truncate(length);
+                bytes
+            })
     }
 
     pub(super) fn store(&self, path: &AssetPath, content: &[u8]) {
@@ -43,7 +50,10 @@ impl Cache {
             self.remove_old_versions();
         }
         if fs::create_dir_all(&self.folder).is_ok() {
-            let _ = write_atomically(&self.entry(path), &[content, &checksum(path, content)].concat());
+            let _ = write_atomically(
+                &self.entry(path),
+                &[content, &checksum(path, content)].concat(),
+            );
         }
     }
 
@@ -88,7 +98,11 @@ mod tests {
     #[test]
     fn an_entry_that_is_cut_changed_or_misplaced_is_refused() {
         let root = tempfile::tempdir().unwrap();
-        let (cache, a, b) = (Cache::new(root.path()), path("Sound/a.wav"), path("Sound/b.wav"));
+        let (cache, a, b) = (
+            Cache::new(root.path()),
+            path("Sound/a.wav"),
+            path("Sound/b.wav"),
+        );
         cache.store(&a, b"content");
         assert_eq!(cache.load(&a).as_deref(), Some(&b"content"[..]));
 

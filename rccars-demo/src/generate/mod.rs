@@ -27,7 +27,10 @@ impl Generation {
     /// Keeps slow files under `folder`, which may be absent, unwritable, damaged or in use by
     /// other processes.
     pub fn cached_in(folder: impl Into<PathBuf>) -> Self {
-        Self { cache_folder: Some(folder.into()), ..Self::default() }
+        Self {
+            cache_folder: Some(folder.into()),
+            ..Self::default()
+        }
     }
 
     /// Keeps slow files in `RCCARS_CACHE_DIR`, or else in the user's cache folder.
@@ -37,14 +40,20 @@ impl Generation {
             None => directories::ProjectDirs::from("", "", "rccars")
                 .map(|folders| folders.cache_dir().to_owned()),
         };
-        Self { cache_folder, ..Self::default() }
+        Self {
+            cache_folder,
+            ..Self::default()
+        }
     }
 
     /// For tests: the build folder is theirs to write in, and the user's cache is not.
     pub(crate) fn cached_beside_program() -> Self {
         let program = std::env::current_exe().ok();
         let cache_folder = program.map(|program| program.with_file_name("rccars-cache"));
-        Self { cache_folder, ..Self::default() }
+        Self {
+            cache_folder,
+            ..Self::default()
+        }
     }
 
     /// A handle that another thread can watch while files are being generated.

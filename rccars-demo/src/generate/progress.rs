@@ -24,16 +24,27 @@ impl Progress {
     /// `None` when nothing is being generated.
     pub fn current(&self) -> Option<Activity> {
         let running = self.running();
-        running.iter().rfind(|activity| activity.done > 0.0).or(running.first()).cloned()
+        running
+            .iter()
+            .rfind(|activity| activity.done > 0.0)
+            .or(running.first())
+            .cloned()
     }
 
     pub(super) fn begin(&self, file: &str) {
-        self.running().push(Activity { file: file.to_owned(), done: 0.0 });
+        self.running().push(Activity {
+            file: file.to_owned(),
+            done: 0.0,
+        });
     }
 
     /// Never moves back, whatever order parallel workers report in.
     pub(super) fn advance(&self, file: &str, done: f32) {
-        if let Some(activity) = self.running().iter_mut().find(|activity| activity.file == file) {
+        if let Some(activity) = self
+            .running()
+            .iter_mut()
+            .find(|activity| activity.file == file)
+        {
             activity.done = activity.done.max(done).min(1.0);
         }
     }

@@ -31,8 +31,14 @@ impl Registry {
         paths: impl IntoIterator<Item = impl AsRef<str>>,
         make: impl Fn(&Job) -> Result<Vec<Vec<u8>>> + Send + Sync + 'static,
     ) {
-        let paths = paths.into_iter().map(|path| asset_path(path.as_ref())).collect();
-        self.recipes.push(Recipe { paths, make: Box::new(make) });
+        let paths = paths
+            .into_iter()
+            .map(|path| asset_path(path.as_ref()))
+            .collect();
+        self.recipes.push(Recipe {
+            paths,
+            make: Box::new(make),
+        });
     }
 
     /// One file.
@@ -52,7 +58,13 @@ impl Registry {
     /// A text file, written with the game's CRLF line ends.
     pub(crate) fn text(&mut self, path: impl AsRef<str>, text: impl AsRef<str>) {
         let lines = text.as_ref().lines();
-        self.bytes(path, lines.flat_map(|line| [line, "\r\n"]).collect::<String>().into_bytes());
+        self.bytes(
+            path,
+            lines
+                .flat_map(|line| [line, "\r\n"])
+                .collect::<String>()
+                .into_bytes(),
+        );
     }
 
     /// The texture `name`, with mip levels.
@@ -61,7 +73,9 @@ impl Registry {
         name: impl AsRef<str>,
         paint: impl Fn() -> Picture + Send + Sync + 'static,
     ) {
-        self.file(texture_path(name.as_ref()), move |_| Ok(paint().to_csi().to_bytes()));
+        self.file(texture_path(name.as_ref()), move |_| {
+            Ok(paint().to_csi().to_bytes())
+        });
     }
 
     /// The scene at `path`, from the nodes below its root.
@@ -81,13 +95,17 @@ impl Registry {
     /// The slider group `group`, for keys that need ends or real ranges of their own.
     pub(crate) fn slider_group(&mut self, group: impl AsRef<str>, sliders: &Sliders) {
         let sliders = sliders.clone();
-        self.file(format!("Settings/{}.ini", group.as_ref()), move |_| sliders.to_text());
+        self.file(format!("Settings/{}.ini", group.as_ref()), move |_| {
+            sliders.to_text()
+        });
     }
 
     /// The curve `name`, of straight lines between `[x, y]` points.
     pub(crate) fn curve(&mut self, name: impl AsRef<str>, points: &[[f32; 2]]) {
         let curve = Polyline::new(points.to_vec());
-        self.file(format!("Splines/{}.bspl", name.as_ref()), move |_| curve.to_bytes());
+        self.file(format!("Splines/{}.bspl", name.as_ref()), move |_| {
+            curve.to_bytes()
+        });
     }
 }
 

@@ -27,7 +27,8 @@ pub(crate) struct Job<'a> {
 impl Job<'_> {
     /// The other generated files, without any mod. A recipe must not need its own files.
     pub(crate) fn install(&self) -> &Install {
-        self.install.get_or_init(|| Install::from_source(self.generated.clone()))
+        self.install
+            .get_or_init(|| Install::from_source(self.generated.clone()))
     }
 
     /// Says what share of the work is done, 0 to 1.
@@ -61,7 +62,11 @@ impl Registry {
         }
         Install::from_source(Generated(Arc::new(Shared {
             index,
-            recipes: self.recipes.into_iter().map(|recipe| (recipe, OnceLock::new())).collect(),
+            recipes: self
+                .recipes
+                .into_iter()
+                .map(|recipe| (recipe, OnceLock::new()))
+                .collect(),
             cache: generation.cache_folder.as_deref().map(Cache::new),
             progress: generation.progress(),
         })))
@@ -74,7 +79,11 @@ impl Source for Generated {
     }
 
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
-        let &(number, place) = self.0.index.get(path).ok_or_else(|| Error::not_found(path))?;
+        let &(number, place) = self
+            .0
+            .index
+            .get(path)
+            .ok_or_else(|| Error::not_found(path))?;
         let (recipe, outcome) = &self.0.recipes[number];
         let cache = self.0.cache.as_ref().filter(|_| outcome.get().is_none());
         if let Some(content) = cache.and_then(|cache| cache.load(path)) {
@@ -82,15 +91,23 @@ impl Source for Generated {
         }
         match outcome.get_or_init(|| self.run(recipe)) {
             Ok(files) => Ok(files[place].clone()),
-            Err(cause) => Err(Error::invalid(format_args!("could not be generated: {cause}"))),
+            Err(cause) => Err(Error::invalid(format_args!(
+                "could not be generated: {cause}"
+            ))),
         }
     }
 }
 
 impl Generated {
     fn run(&self, recipe: &Recipe) -> Outcome {
-        let Shared { cache, progress, .. } = &*self.0;
-        let job = Job { generated: self, file: recipe.paths[0].as_str(), install: OnceLock::new() };
+        let Shared {
+            cache, progress, ..
+        } = &*self.0;
+        let job = Job {
+            generated: self,
+            file: recipe.paths[0].as_str(),
+            install: OnceLock::new(),
+        };
         let began = Instant::now();
         progress.begin(job.file);
         let outcome = in_own_pool(&|| (recipe.make)(&job).map_err(|error| error.to_string()));
@@ -98,10 +115,18 @@ impl Generated {
 
         let files = outcome?;
         if files.len() != recipe.paths.len() {
-            return Err(format!("{} files were made for {} names", files.len(), recipe.paths.len()));
+            return Err(format!(
+                "{} files were made for {} names",
+                files.len(),
+                recipe.paths.len()
+            ));
         }
         if let Some(cache) = cache.as_ref().filter(|_| began.elapsed() >= WORTH_CACHING) {
-            recipe.paths.iter().zip(&files).for_each(|(path, content)| cache.store(path, content));
+            recipe
+                .paths
+                .iter()
+                .zip(&files)
+                .for_each(|(path, content)| cache.store(path, content));
         }
         Ok(files)
     }
@@ -112,7 +137,9 @@ impl Generated {
 /// Readers block while a file is being made. On a shared rayon pool they could occupy every worker
 /// that the recipe needs, or the recipe's own thread could steal a task that reads the same file.
 fn in_own_pool(work: &(dyn Fn() -> Outcome + Sync)) -> Outcome {
-    let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+    let threads = thread::available_parallelism()
+        .map_or(1, NonZero::get)
+        .min(MOST_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
     let pool = pool.map_err(|error| error.to_string())?;
     // A rayon worker that called `install` itself would steal tasks while it waited.
@@ -141,7 +168,10 @@ mod tests {
             Ok((0..100).into_par_iter().collect())
         });
         registry.file("derived", |job| {
-            (0..64).into_par_iter().map(|i| Ok(job.install().read("slow")?[i])).collect()
+            (0..64)
+                .into_par_iter()
+                .map(|i| Ok(job.install().read("slow")?[i]))
+                .collect()
         });
         (registry.into_install(generation), runs)
     }
@@ -187,7 +217,10 @@ mod tests {
             let seen = progress.current().unwrap();
             Ok(format!("{} {}", seen.file, seen.done).into_bytes())
         });
-        assert_eq!(registry.into_install(&generation).read("a").unwrap(), b"a 0.5");
+        assert_eq!(
+            registry.into_install(&generation).read("a").unwrap(),
+            b"a 0.5"
+        );
         assert_eq!(generation.progress().current(), None);
     }
 
@@ -195,7 +228,10 @@ mod tests {
     fn a_failed_recipe_is_an_error_that_names_the_file() {
         let mut registry = Registry::default();
         registry.file("Sound/a.wav", |job| job.install().read("absent"));
-        let error = registry.into_install(&Generation::default()).read("sound/A.wav").unwrap_err();
+        let error = registry
+            .into_install(&Generation::default())
+            .read("sound/A.wav")
+            .unwrap_err();
         assert_eq!(error.file(), Some("Sound/a.wav"));
         assert!(error.message().contains("absent"), "{error}");
     }

@@ -47,7 +47,12 @@ impl Color {
     #[inline(always)]
     pub const fn from_bytes([r, g, b, a]: [u8; 4]) -> Self {
         const STEP: f32 = 1.0 / 255.0;
-        Self { r: r as f32 * STEP, g: g as f32 * STEP, b: b as f32 * STEP, a: a as f32 * STEP }
+        Self {
+            r: r as f32 * STEP,
+            g: g as f32 * STEP,
+            b: b as f32 * STEP,
+            a: a as f32 * STEP,
+        }
     }
 
     /// The nearest RGBA8 pixel.
@@ -78,7 +83,11 @@ impl Color {
     #[inline(always)]
     pub fn over(self, under: Self) -> Self {
         let a = self.a + under.a * (1.0 - self.a);
-        if a <= 0.0 { under } else { under.mix(self, self.a / a).with_alpha(a) }
+        if a <= 0.0 {
+            under
+        } else {
+            under.mix(self, self.a / a).with_alpha(a)
+        }
     }
 
     /// The colour at `t` on a gradient of `(position, colour)` stops in ascending order.
@@ -88,7 +97,9 @@ impl Color {
             if t <= pair[0].0 {
                 break;
             }
-            color = pair[0].1.mix(pair[1].1, super::math::ramp(pair[0].0, pair[1].0, t));
+            color = pair[0]
+                .1
+                .mix(pair[1].1, super::math::ramp(pair[0].0, pair[1].0, t));
         }
         color
     }
@@ -100,7 +111,12 @@ impl Mul<f32> for Color {
 
     #[inline(always)]
     fn mul(self, k: f32) -> Self {
-        Self { r: self.r * k, g: self.g * k, b: self.b * k, a: self.a }
+        Self {
+            r: self.r * k,
+            g: self.g * k,
+            b: self.b * k,
+            a: self.a,
+        }
     }
 }
 
@@ -110,7 +126,12 @@ impl Mul for Color {
 
     #[inline(always)]
     fn mul(self, tint: Self) -> Self {
-        Self { r: self.r * tint.r, g: self.g * tint.g, b: self.b * tint.b, a: self.a }
+        Self {
+            r: self.r * tint.r,
+            g: self.g * tint.g,
+            b: self.b * tint.b,
+            a: self.a,
+        }
     }
 }
 
@@ -120,6 +141,11 @@ impl Add for Color {
 
     #[inline(always)]
     fn add(self, light: Self) -> Self {
-        Self { r: self.r + light.r, g: self.g + light.g, b: self.b + light.b, a: self.a }
+        Self {
+            r: self.r + light.r,
+            g: self.g + light.g,
+            b: self.b + light.b,
+            a: self.a,
+        }
     }
 }

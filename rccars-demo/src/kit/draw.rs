@@ -16,14 +16,24 @@ impl Picture {
         for y in floor(centre[1] - reach[1])..floor(centre[1] + reach[1]) + 1 {
             for x in floor(centre[0] - reach[0])..floor(centre[0] + reach[0]) + 1 {
                 if let Some(pixel) = self.pixel_mut(x, y) {
-                    paint(x as f32 + 0.5 - centre[0], y as f32 + 0.5 - centre[1], pixel);
+                    paint(
+                        x as f32 + 0.5 - centre[0],
+                        y as f32 + 0.5 - centre[1],
+                        pixel,
+                    );
                 }
             }
         }
     }
 
     /// Lays `color` over the shape in the box `min`..`max` where `depth` (pixels) is positive.
-    fn fill(&mut self, min: [f32; 2], max: [f32; 2], color: Color, depth: &dyn Fn([f32; 2]) -> f32) {
+    fn fill(
+        &mut self,
+        min: [f32; 2],
+        max: [f32; 2],
+        color: Color,
+        depth: &dyn Fn([f32; 2]) -> f32,
+    ) {
         let centre = [(min[0] + max[0]) / 2.0, (min[1] + max[1]) / 2.0];
         let reach = [max[0] - centre[0] + 1.0, max[1] - centre[1] + 1.0];
         self.stamp(centre, reach, |dx, dy, pixel| {
@@ -42,15 +52,21 @@ impl Picture {
     /// A circle's outline.
     pub fn ring(&mut self, [x, y]: [f32; 2], radius: f32, width: f32, color: Color) {
         let reach = radius + width;
-        self.fill([x - reach, y - reach], [x + reach, y + reach], color, &|p| {
-            width / 2.0 - (length(p[0] - x, p[1] - y) - radius).abs()
-        });
+        self.fill(
+            [x - reach, y - reach],
+            [x + reach, y + reach],
+            color,
+            &|p| width / 2.0 - (length(p[0] - x, p[1] - y) - radius).abs(),
+        );
     }
 
     /// A filled rectangle.
     pub fn rectangle(&mut self, min: [f32; 2], max: [f32; 2], color: Color) {
         self.fill(min, max, color, &|p| {
-            (p[0] - min[0]).min(max[0] - p[0]).min(p[1] - min[1]).min(max[1] - p[1])
+            (p[0] - min[0])
+                .min(max[0] - p[0])
+                .min(p[1] - min[1])
+                .min(max[1] - p[1])
         });
     }
 
@@ -96,12 +112,16 @@ impl Picture {
         let font = FontRef::try_from_slice(dejavu::sans_condensed::bold())
             .expect("the bundled typeface is a valid font");
         let width_at = |scale: f32| -> f32 {
-            text.chars().map(|c| font.as_scaled(scale).h_advance(font.glyph_id(c))).sum()
+            text.chars()
+                .map(|c| font.as_scaled(scale).h_advance(font.glyph_id(c)))
+                .sum()
         };
         let tallest = size[1] / CAPITAL_HEIGHT;
         let scale = tallest * (size[0] / width_at(tallest)).min(1.0);
-        let mut pen =
-            point(centre[0] - width_at(scale) / 2.0, centre[1] + scale * CAPITAL_HEIGHT / 2.0);
+        let mut pen = point(
+            centre[0] - width_at(scale) / 2.0,
+            centre[1] + scale * CAPITAL_HEIGHT / 2.0,
+        );
         for id in text.chars().map(|c| font.glyph_id(c)) {
             if let Some(outline) = font.outline_glyph(id.with_scale_and_position(scale, pen)) {
                 let corner = outline.px_bounds().min;

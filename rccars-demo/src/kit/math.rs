@@ -123,7 +123,10 @@ mod tests {
 
     #[test]
     fn floor_rounds_down_on_both_sides_of_zero() {
-        assert_eq!([-1.5, -1.0, -0.25, 0.0, 2.75].map(floor), [-2, -1, -1, 0, 2]);
+        assert_eq!(
+            [-1.5, -1.0, -0.25, 0.0, 2.75].map(floor),
+            [-2, -1, -1, 0, 2]
+        );
     }
 
     #[test]
@@ -136,6 +139,9 @@ mod tests {
     #[test]
     fn profile_is_level_beyond_its_ends() {
         let points = [(0.0, 1.0), (2.0, 5.0), (4.0, 3.0)];
-        assert_eq!([-1.0, 1.0, 3.0, 9.0].map(|x| profile(&points, x)), [1.0, 3.0, 4.0, 3.0]);
+        assert_eq!(
+            [-1.0, 1.0, 3.0, 9.0].map(|x| profile(&points, x)),
+            [1.0, 3.0, 4.0, 3.0]
+        );
     }
 }

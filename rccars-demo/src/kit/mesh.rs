@@ -25,12 +25,19 @@ impl Material {
 
     /// A material that is no particular surface.
     pub const fn new(texture: &'static str, span: f32) -> Self {
-        Self { texture, span, surface: None }
+        Self {
+            texture,
+            span,
+            surface: None,
+        }
     }
 
     /// The same material as a kind of ground.
     pub const fn of(self, surface: Surface) -> Self {
-        Self { surface: Some(surface), ..self }
+        Self {
+            surface: Some(surface),
+            ..self
+        }
     }
 }
 
@@ -92,7 +99,11 @@ impl Mesh {
     pub fn triangle(&mut self, positions: [Vec3; 3], uvs: [[f32; 2]; 3]) {
         let across = (positions[1] - positions[0]).cross(&(positions[2] - positions[0]));
         if let Some(normal) = across.try_normalize(1e-10) {
-            let corners = [0, 1, 2].map(|i| Corner { position: positions[i], normal, uv: uvs[i] });
+            let corners = [0, 1, 2].map(|i| Corner {
+                position: positions[i],
+                normal,
+                uv: uvs[i],
+            });
             self.triangles.push(Triangle {
                 corners,
                 material: Material::INVISIBLE,
@@ -122,11 +133,16 @@ impl Mesh {
     pub fn bounds(&self) -> (Vec3, Vec3) {
         let start = (Vec3::repeat(f32::MAX), Vec3::repeat(f32::MIN));
         let positions = self.triangles.iter().flat_map(Triangle::positions);
-        positions.fold(start, |(min, max), position| (min.inf(&position), max.sup(&position)))
+        positions.fold(start, |(min, max), position| {
+            (min.inf(&position), max.sup(&position))
+        })
     }
 
     fn each_corner(mut self, change: &dyn Fn(&mut Corner)) -> Self {
-        self.triangles.iter_mut().flat_map(|triangle| &mut triangle.corners).for_each(change);
+        self.triangles
+            .iter_mut()
+            .flat_map(|triangle| &mut triangle.corners)
+            .for_each(change);
         self
     }
 
@@ -158,7 +174,8 @@ impl Mesh {
     /// Turned without rolling so that +Z points along `direction`.
     pub fn aimed(self, direction: Vec3) -> Self {
         let pitch = libm::atan2f(direction.y, direction.xz().norm()).to_degrees();
-        self.pitched(-pitch).turned(yaw_of(direction.x, direction.z))
+        self.pitched(-pitch)
+            .turned(yaw_of(direction.x, direction.z))
     }
 
     /// Scaled evenly about the origin.
@@ -184,20 +201,25 @@ impl Mesh {
             corner.normal = unit(for_normals * corner.normal);
         });
         if matrix.determinant() < 0.0 {
-            mesh.triangles.iter_mut().for_each(|triangle| triangle.corners.swap(1, 2));
+            mesh.triangles
+                .iter_mut()
+                .for_each(|triangle| triangle.corners.swap(1, 2));
         }
         mesh
     }
 
     /// Every position passed through `warp`, and flat-shaded afresh.
     pub fn warped(self, warp: impl Fn(Vec3) -> Vec3) -> Self {
-        self.each_corner(&|corner| corner.position = warp(corner.position)).faceted()
+        self.each_corner(&|corner| corner.position = warp(corner.position))
+            .faceted()
     }
 
     /// Facing the other way.
     pub fn flipped(self) -> Self {
         let mut mesh = self.each_corner(&|corner| corner.normal = -corner.normal);
-        mesh.triangles.iter_mut().for_each(|triangle| triangle.corners.swap(1, 2));
+        mesh.triangles
+            .iter_mut()
+            .for_each(|triangle| triangle.corners.swap(1, 2));
         mesh
     }
 
@@ -210,7 +232,10 @@ impl Mesh {
     pub fn faceted(mut self) -> Self {
         for triangle in &mut self.triangles {
             let normal = unit(triangle.area_normal());
-            triangle.corners.iter_mut().for_each(|corner| corner.normal = normal);
+            triangle
+                .corners
+                .iter_mut()
+                .for_each(|corner| corner.normal = normal);
         }
         self
     }
@@ -221,7 +246,10 @@ impl Mesh {
         for triangle in &self.triangles {
             let weighted = triangle.area_normal();
             for position in triangle.positions() {
-                around.entry(weld_key(position)).or_default().push((unit(weighted), weighted));
+                around
+                    .entry(weld_key(position))
+                    .or_default()
+                    .push((unit(weighted), weighted));
             }
         }
         let limit = cos(crease);
@@ -243,7 +271,9 @@ impl Mesh {
 
     /// Covered with `material`, keeping the shape's own texture coordinates.
     pub fn wrapped(mut self, material: Material) -> Self {
-        self.triangles.iter_mut().for_each(|triangle| triangle.material = material);
+        self.triangles
+            .iter_mut()
+            .for_each(|triangle| triangle.material = material);
         self
     }
 
@@ -252,7 +282,10 @@ impl Mesh {
     pub fn made_of(mut self, material: Material) -> Self {
         for triangle in &mut self.triangles {
             let normal = triangle.area_normal();
-            for Corner { position: p, uv, .. } in &mut triangle.corners {
+            for Corner {
+                position: p, uv, ..
+            } in &mut triangle.corners
+            {
                 let metres = match normal.iamax() {
                     0 => [-p.z * normal.x.signum(), -p.y],
                     1 => [p.x, p.z],
@@ -279,7 +312,9 @@ impl Mesh {
 
     /// Tinted, on top of any earlier tint. See [`Triangle::tint`].
     pub fn tinted(mut self, tint: Color) -> Self {
-        self.triangles.iter_mut().for_each(|triangle| triangle.tint = triangle.tint * tint);
+        self.triangles
+            .iter_mut()
+            .for_each(|triangle| triangle.tint = triangle.tint * tint);
         self
     }
 }
@@ -293,5 +328,6 @@ impl FromIterator<Mesh> for Mesh {
 /// Equal for positions that differ by rounding only.
 pub(crate) fn weld_key(position: Vec3) -> [i32; 3] {
     const STEPS_PER_METRE: f32 = 8192.0;
-    [position.x, position.y, position.z].map(|metres| super::math::floor(metres * STEPS_PER_METRE + 0.5))
+    [position.x, position.y, position.z]
+        .map(|metres| super::math::floor(metres * STEPS_PER_METRE + 0.5))
 }

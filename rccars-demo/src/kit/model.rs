@@ -21,7 +21,12 @@ pub struct Part {
 impl Part {
     /// A part whose mesh is given in its own space.
     pub fn new(name: impl Into<String>, mesh: Mesh) -> Self {
-        Self { node: Node::group(name), mesh, weights: None, children: Vec::new() }
+        Self {
+            node: Node::group(name),
+            mesh,
+            weights: None,
+            children: Vec::new(),
+        }
     }
 
     /// A part without geometry.
@@ -42,12 +47,18 @@ impl Part {
 
     /// With its node changed: flags, a bind pose, or animations as children.
     pub fn edited(self, edit: impl FnOnce(Node) -> Node) -> Self {
-        Self { node: edit(self.node), ..self }
+        Self {
+            node: edit(self.node),
+            ..self
+        }
     }
 
     /// Skinned: `weights` names the parts that move each position of the mesh, and their shares.
     pub fn skinned(self, weights: impl Fn(Vec3) -> Vec<(String, f32)> + 'static) -> Self {
-        Self { weights: Some(Box::new(weights)), ..self }
+        Self {
+            weights: Some(Box::new(weights)),
+            ..self
+        }
     }
 
     /// With one more part below it.
@@ -63,7 +74,9 @@ impl Part {
 
     fn list_names(&self, names: &mut Vec<String>) {
         names.push(self.node.name.clone());
-        self.children.iter().for_each(|child| child.list_names(names));
+        self.children
+            .iter()
+            .for_each(|child| child.list_names(names));
     }
 }
 
@@ -79,16 +92,25 @@ pub struct ModelBuilder {
 impl ModelBuilder {
     /// A model with no textures yet.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), textures: Vec::new(), parts: Vec::new(), next_id: 0 }
+        Self {
+            name: name.into(),
+            textures: Vec::new(),
+            parts: Vec::new(),
+            next_id: 0,
+        }
     }
 
     /// The node that declares `name`, added if there is none. Parts declare their own textures;
     /// this is for those that no face uses, for their order, and for flags.
     pub fn texture(&mut self, name: &str) -> &mut Node {
-        let known = self.textures.iter().position(|texture| texture.name == name);
+        let known = self
+            .textures
+            .iter()
+            .position(|texture| texture.name == name);
         let id = known.unwrap_or(self.textures.len());
         if known.is_none() {
-            self.textures.push(Node::texture(name, id as u32, Texture::default()));
+            self.textures
+                .push(Node::texture(name, id as u32, Texture::default()));
         }
         &mut self.textures[id]
     }
@@ -114,7 +136,10 @@ impl ModelBuilder {
 
     /// Like [`Self::build`], for a tree of meshes that is already written.
     pub(crate) fn build_from_node(self, root: Node) -> Node {
-        Node::model(self.name).with_children(self.textures).with_child(root).finished()
+        Node::model(self.name)
+            .with_children(self.textures)
+            .with_child(root)
+            .finished()
     }
 
     fn write_part(&mut self, part: Part) -> Node {
@@ -123,27 +148,45 @@ impl ModelBuilder {
         let mut welder = Welder::default();
         for triangle in &part.mesh.triangles {
             let uvs = triangle.corners.map(|corner| corner.uv);
-            let layer = self.material_id(triangle.material).map(|id| (Role::BASE, id, uvs));
+            let layer = self
+                .material_id(triangle.material)
+                .map(|id| (Role::BASE, id, uvs));
             let face = welder.add(triangle.positions(), layer.as_slice());
             face.normals = triangle.corners.map(|corner| corner.normal.into()).into();
         }
         let mut mesh = welder.mesh;
         if let Some(weights) = part.weights {
-            mesh.skin = mesh.positions.iter().map(|&at| self.influences(weights(at.into()))).collect();
+            mesh.skin = mesh
+                .positions
+                .iter()
+                .map(|&at| self.influences(weights(at.into())))
+                .collect();
         }
         if let Some(slot) = node.get_mut::<scene::Mesh>() {
             mesh.bind_pose = slot.bind_pose;
             *slot = mesh;
         }
-        node.with_children(part.children.into_iter().map(|child| self.write_part(child)))
+        node.with_children(
+            part.children
+                .into_iter()
+                .map(|child| self.write_part(child)),
+        )
     }
 
     fn influences(&self, weights: Vec<(String, f32)>) -> Influences {
         let total: f32 = weights.iter().map(|(_, share)| share).sum();
-        Influences::new(weights.iter().filter(|(_, share)| *share > 0.0).map(|(bone, share)| {
-            let id = self.parts.iter().position(|part| part == bone);
-            (id.expect("a skin names parts of its model") as u32, 100.0 * share / total)
-        }))
+        Influences::new(
+            weights
+                .iter()
+                .filter(|(_, share)| *share > 0.0)
+                .map(|(bone, share)| {
+                    let id = self.parts.iter().position(|part| part == bone);
+                    (
+                        id.expect("a skin names parts of its model") as u32,
+                        100.0 * share / total,
+                    )
+                }),
+        )
     }
 }
 
@@ -189,7 +232,12 @@ mod tests {
         let body = model.mesh("body").unwrap();
         assert_eq!((body.mesh.positions.len(), body.mesh.faces.len()), (8, 12));
         assert_eq!(body.bounds().unwrap().max, [0.5, 2.5, 0.5]);
-        assert_eq!(body.layer_texture(&body.mesh.faces[0], Role::BASE).unwrap().name(), "paint");
+        assert_eq!(
+            body.layer_texture(&body.mesh.faces[0], Role::BASE)
+                .unwrap()
+                .name(),
+            "paint"
+        );
         assert_eq!(body.mesh.skin[0].bones, [0, 2]);
         assert_eq!(body.mesh.skin[0].weights, [25.0, 75.0]);
     }

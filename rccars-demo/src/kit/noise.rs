@@ -31,9 +31,16 @@ fn in_cell(xs: [i32; 2], ys: [i32; 2], fx: f32, fy: f32, seed: u32) -> f32 {
     };
     let ease = |t: f32| t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
     let sx = ease(fx);
-    let top = mix(slope(xs[0], ys[0], fx, fy), slope(xs[1], ys[0], fx - 1.0, fy), sx);
-    let bottom =
-        mix(slope(xs[0], ys[1], fx, fy - 1.0), slope(xs[1], ys[1], fx - 1.0, fy - 1.0), sx);
+    let top = mix(
+        slope(xs[0], ys[0], fx, fy),
+        slope(xs[1], ys[0], fx - 1.0, fy),
+        sx,
+    );
+    let bottom = mix(
+        slope(xs[0], ys[1], fx, fy - 1.0),
+        slope(xs[1], ys[1], fx - 1.0, fy - 1.0),
+        sx,
+    );
     mix(top, bottom, ease(fy)) * (1.8 / 32768.0)
 }
 
@@ -41,7 +48,13 @@ fn in_cell(xs: [i32; 2], ys: [i32; 2], fx: f32, fy: f32, seed: u32) -> f32 {
 #[inline]
 pub fn smooth(x: f32, y: f32, seed: u32) -> f32 {
     let (ix, iy) = (floor(x), floor(y));
-    in_cell([ix, ix + 1], [iy, iy + 1], x - ix as f32, y - iy as f32, seed)
+    in_cell(
+        [ix, ix + 1],
+        [iy, iy + 1],
+        x - ix as f32,
+        y - iy as f32,
+        seed,
+    )
 }
 
 /// [`smooth`] noise with `octaves` ever finer and fainter layers.
@@ -81,7 +94,11 @@ pub fn tiled_fractal(u: f32, v: f32, cells: [i32; 2], octaves: u32, seed: u32) -
 /// `index` brought into `0..period`, without a division in the usual case.
 #[inline(always)]
 pub(super) fn wrap(index: i32, period: i32) -> i32 {
-    if (index as u32) < period as u32 { index } else { index.rem_euclid(period) }
+    if (index as u32) < period as u32 {
+        index
+    } else {
+        index.rem_euclid(period)
+    }
 }
 
 /// Where a point lies among scattered cell centres.
@@ -113,7 +130,11 @@ pub fn cellular(u: f32, v: f32, cells: [i32; 2], seed: u32) -> Cell {
             }
         }
     }
-    Cell { offset, border: second - nearest, value: (owner >> 16) as f32 / 65536.0 }
+    Cell {
+        offset,
+        border: second - nearest,
+        value: (owner >> 16) as f32 / 65536.0,
+    }
 }
 
 #[cfg(test)]
@@ -131,10 +152,13 @@ mod tests {
 
     #[test]
     fn smooth_noise_is_centred_and_uses_its_range() {
-        let values: Vec<f32> =
-            (0..10_000).map(|i| smooth((i % 100) as f32 * 0.37, (i / 100) as f32 * 0.41, 1)).collect();
+        let values: Vec<f32> = (0..10_000)
+            .map(|i| smooth((i % 100) as f32 * 0.37, (i / 100) as f32 * 0.41, 1))
+            .collect();
         let mean = values.iter().sum::<f32>() / values.len() as f32;
-        let peak = values.iter().fold(0.0f32, |peak, value| peak.max(value.abs()));
+        let peak = values
+            .iter()
+            .fold(0.0f32, |peak, value| peak.max(value.abs()));
         assert!(mean.abs() < 0.03, "mean {mean}");
         assert!((0.8..1.6).contains(&peak), "peak {peak}");
     }

@@ -23,7 +23,14 @@ impl Picture {
     /// A picture of one colour.
     pub fn filled(width: usize, height: usize, color: Color) -> Self {
         let pixels = vec![color; width * height];
-        Self { width, height, pixels, tiling: false, format: None, mips: Mips::Full }
+        Self {
+            width,
+            height,
+            pixels,
+            tiling: false,
+            format: None,
+            mips: Mips::Full,
+        }
     }
 
     /// A picture painted by `paint(u, v)`, with u running right and v down from 0 to 1.
@@ -33,9 +40,18 @@ impl Picture {
 
     /// The picture of decoded pixels.
     pub fn from_image(image: &Image) -> Self {
-        let pixels = image.pixels().iter().map(|&pixel| Color::from_bytes(pixel)).collect();
+        let pixels = image
+            .pixels()
+            .iter()
+            .map(|&pixel| Color::from_bytes(pixel))
+            .collect();
         let (width, height) = (image.width() as usize, image.height() as usize);
-        Self { width, height, pixels, ..Self::filled(0, 0, Color::BLACK) }
+        Self {
+            width,
+            height,
+            pixels,
+            ..Self::filled(0, 0, Color::BLACK)
+        }
     }
 
     /// With each pixel replaced by `change(u, v, pixel)`.
@@ -52,23 +68,36 @@ impl Picture {
     /// Not generic, so that rayon's machinery is compiled once and not for every recipe.
     fn each_row(&mut self, paint: &(dyn Fn(f32, &mut [Color]) + Sync)) {
         let step = 1.0 / self.height as f32;
-        let rows = self.pixels.par_chunks_mut(self.width).with_min_len(16).enumerate();
+        let rows = self
+            .pixels
+            .par_chunks_mut(self.width)
+            .with_min_len(16)
+            .enumerate();
         rows.for_each(|(y, row)| paint((y as f32 + 0.5) * step, row));
     }
 
     /// From here on, whatever is drawn across an edge comes back on the other side.
     pub fn tiling(self) -> Self {
-        Self { tiling: true, ..self }
+        Self {
+            tiling: true,
+            ..self
+        }
     }
 
     /// To be stored in `format`. The default has 8 bits a channel, and alpha only if it is used.
     pub fn stored_as(self, format: PixelFormat) -> Self {
-        Self { format: Some(format), ..self }
+        Self {
+            format: Some(format),
+            ..self
+        }
     }
 
     /// To be stored at full size only, as interface art is.
     pub fn without_mips(self) -> Self {
-        Self { mips: Mips::None, ..self }
+        Self {
+            mips: Mips::None,
+            ..self
+        }
     }
 
     /// The width in pixels.
@@ -100,9 +129,17 @@ impl Picture {
     #[inline]
     pub fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut Color> {
         let (width, height) = (self.width as i32, self.height as i32);
-        let (x, y) = if self.tiling { (wrap(x, width), wrap(y, height)) } else { (x, y) };
+        let (x, y) = if self.tiling {
+            (wrap(x, width), wrap(y, height))
+        } else {
+            (x, y)
+        };
         let inside = x >= 0 && x < width && y >= 0 && y < height;
-        if inside { Some(&mut self.pixels[(y * width + x) as usize]) } else { None }
+        if inside {
+            Some(&mut self.pixels[(y * width + x) as usize])
+        } else {
+            None
+        }
     }
 
     /// The bilinear colour at texture coordinates.
@@ -112,14 +149,24 @@ impl Picture {
         let (left, top) = (floor(x), floor(y));
         let across = x - left as f32;
         let upper = self.pixel(left, top).mix(self.pixel(left + 1, top), across);
-        let lower = self.pixel(left, top + 1).mix(self.pixel(left + 1, top + 1), across);
+        let lower = self
+            .pixel(left, top + 1)
+            .mix(self.pixel(left + 1, top + 1), across);
         upper.mix(lower, y - top as f32)
     }
 
     /// Half as wide and high. Painting at double size and halving smooths every edge.
     pub fn halved(&self) -> Self {
-        let half = Self::filled((self.width / 2).max(1), (self.height / 2).max(1), Color::BLACK);
-        Self { tiling: self.tiling, ..half }.mapped(|u, v, _| self.sample(u, v))
+        let half = Self::filled(
+            (self.width / 2).max(1),
+            (self.height / 2).max(1),
+            Color::BLACK,
+        );
+        Self {
+            tiling: self.tiling,
+            ..half
+        }
+        .mapped(|u, v, _| self.sample(u, v))
     }
 
     /// Made opaque, after reading alpha as height and shading it as if lit from the top left.
@@ -138,9 +185,17 @@ impl Picture {
     /// pixels take the mean solid colour, which keeps filtering from darkening the outline.
     pub fn cut_out(self) -> Self {
         let solid = self.pixels.iter().filter(|pixel| pixel.a >= 0.5);
-        let (sum, count) = solid.fold((Color::BLACK, 0.0), |(sum, n), &pixel| (sum + pixel, n + 1.0));
+        let (sum, count) = solid.fold((Color::BLACK, 0.0), |(sum, n), &pixel| {
+            (sum + pixel, n + 1.0)
+        });
         let clear = (sum * (1.0 / f32::max(count, 1.0))).with_alpha(0.0);
-        self.mapped(|_, _, pixel| if pixel.a >= 0.5 { pixel.with_alpha(1.0) } else { clear })
+        self.mapped(|_, _, pixel| {
+            if pixel.a >= 0.5 {
+                pixel.with_alpha(1.0)
+            } else {
+                clear
+            }
+        })
     }
 
     /// The picture in 8 bits a channel.
@@ -152,7 +207,13 @@ impl Picture {
     /// The picture as a texture.
     pub fn to_csi(&self) -> Csi {
         let image = self.to_image();
-        let plain = || if image.has_alpha() { PixelFormat::ARGB8888 } else { PixelFormat::RGB888 };
+        let plain = || {
+            if image.has_alpha() {
+                PixelFormat::ARGB8888
+            } else {
+                PixelFormat::RGB888
+            }
+        };
         Csi::encode(&image, self.format.unwrap_or_else(plain), self.mips)
     }
 }

@@ -18,7 +18,12 @@ pub fn quad(corners: [Vec3; 4]) -> Mesh {
 /// An upright rectangle that stands on the origin and faces +Z.
 pub fn panel(width: f32, height: f32) -> Mesh {
     let x = width / 2.0;
-    quad([vec3(-x, 0.0, 0.0), vec3(x, 0.0, 0.0), vec3(x, height, 0.0), vec3(-x, height, 0.0)])
+    quad([
+        vec3(-x, 0.0, 0.0),
+        vec3(x, 0.0, 0.0),
+        vec3(x, height, 0.0),
+        vec3(-x, height, 0.0),
+    ])
 }
 
 /// A box around the origin.
@@ -34,7 +39,12 @@ pub fn cuboid(x: f32, y: f32, z: f32) -> Mesh {
     ];
     let face = |(out, up): (Vec3, Vec3)| {
         let right = up.cross(&out);
-        let corners = [out - right - up, out + right - up, out + right + up, out - right + up];
+        let corners = [
+            out - right - up,
+            out + right - up,
+            out + right + up,
+            out - right + up,
+        ];
         quad(corners.map(|corner| corner.component_mul(&half)))
     };
     faces.into_iter().map(face).collect()
@@ -47,7 +57,9 @@ pub fn block(x: f32, y: f32, z: f32) -> Mesh {
 
 /// A box of the given cross-section between two points.
 pub fn beam(from: Vec3, to: Vec3, width: f32, height: f32) -> Mesh {
-    cuboid(width, height, (to - from).norm()).aimed(to - from).moved((from + to) / 2.0)
+    cuboid(width, height, (to - from).norm())
+        .aimed(to - from)
+        .moved((from + to) / 2.0)
 }
 
 /// A flat-shaded sheet over rows of equally many points. Its front is towards a viewer who sees
@@ -57,12 +69,20 @@ pub fn sheet(rows: &[Vec<Vec3>]) -> Mesh {
     for (row, pair) in rows.windows(2).enumerate() {
         let (lower, upper) = (&pair[0], &pair[1]);
         let uv = |i: usize, j: usize| {
-            [i as f32 / (lower.len() - 1) as f32, 1.0 - j as f32 / (rows.len() - 1) as f32]
+            [
+                i as f32 / (lower.len() - 1) as f32,
+                1.0 - j as f32 / (rows.len() - 1) as f32,
+            ]
         };
         for i in 1..lower.len() {
             mesh.quad(
                 [lower[i - 1], lower[i], upper[i], upper[i - 1]],
-                [uv(i - 1, row), uv(i, row), uv(i, row + 1), uv(i - 1, row + 1)],
+                [
+                    uv(i - 1, row),
+                    uv(i, row),
+                    uv(i, row + 1),
+                    uv(i - 1, row + 1),
+                ],
             );
         }
     }
@@ -72,7 +92,9 @@ pub fn sheet(rows: &[Vec<Vec3>]) -> Mesh {
 /// A [`sheet`] of `columns` by `rows` quads through `point(s, t)`, with s and t in 0..=1.
 pub fn surface(columns: usize, rows: usize, point: impl Fn(f32, f32) -> Vec3) -> Mesh {
     let row = |j: usize| {
-        (0..=columns).map(|i| point(i as f32 / columns as f32, j as f32 / rows as f32)).collect()
+        (0..=columns)
+            .map(|i| point(i as f32 / columns as f32, j as f32 / rows as f32))
+            .collect()
     };
     sheet(&(0..=rows).map(row).collect::<Vec<_>>())
 }
@@ -92,16 +114,26 @@ pub fn fan(corners: &[Vec3]) -> Mesh {
     };
     let mut mesh = Mesh::new();
     for i in 2..corners.len() {
-        mesh.triangle([corners[0], corners[i - 1], corners[i]], [uv(0), uv(i - 1), uv(i)]);
+        mesh.triangle(
+            [corners[0], corners[i - 1], corners[i]],
+            [uv(0), uv(i - 1), uv(i)],
+        );
     }
     mesh
 }
 
 /// A convex (x, y) outline, counter-clockwise, given a `depth` along Z around the origin.
 pub fn prism(outline: &[[f32; 2]], depth: f32) -> Mesh {
-    let ring = |z: f32| outline.iter().map(|&[x, y]| vec3(x, y, z)).collect::<Vec<_>>();
+    let ring = |z: f32| {
+        outline
+            .iter()
+            .map(|&[x, y]| vec3(x, y, z))
+            .collect::<Vec<_>>()
+    };
     let rings = [ring(-depth / 2.0), ring(depth / 2.0)];
-    loft(&rings).and(fan(&rings[0]).flipped()).and(fan(&rings[1]))
+    loft(&rings)
+        .and(fan(&rings[0]).flipped())
+        .and(fan(&rings[1]))
 }
 
 /// `(radius, y)` points, from the bottom up, spun round Y. Use radius 0 to close an end.
@@ -111,7 +143,10 @@ pub fn lathe(profile: &[(f32, f32)], sides: usize) -> Mesh {
         .map(|angle| vec3(sin(angle), 0.0, cos(angle)))
         .collect();
     let ring = |&(radius, y): &(f32, f32)| {
-        spokes.iter().map(|spoke| spoke * radius + Vec3::y() * y).collect()
+        spokes
+            .iter()
+            .map(|spoke| spoke * radius + Vec3::y() * y)
+            .collect()
     };
     loft(&profile.iter().map(ring).collect::<Vec<_>>()).smoothed(ROUND_CREASE)
 }
@@ -119,8 +154,14 @@ pub fn lathe(profile: &[(f32, f32)], sides: usize) -> Mesh {
 /// A closed cylinder that stands on the origin.
 pub fn cylinder(radius: f32, height: f32, sides: usize) -> Mesh {
     let wall = lathe(&[(radius, 0.0), (radius, height)], sides);
-    let ring: Vec<Vec3> = wall.triangles.iter().step_by(2).map(|t| t.corners[0].position).collect();
-    wall.and(fan(&ring).flipped()).and(fan(&ring).at(0.0, height, 0.0))
+    let ring: Vec<Vec3> = wall
+        .triangles
+        .iter()
+        .step_by(2)
+        .map(|t| t.corners[0].position)
+        .collect();
+    wall.and(fan(&ring).flipped())
+        .and(fan(&ring).at(0.0, height, 0.0))
 }
 
 /// A sphere around the origin.
@@ -128,7 +169,14 @@ pub fn sphere(radius: f32, sides: usize) -> Mesh {
     let bands = (sides / 2).max(2);
     let point = |band: usize| {
         let angle = 180.0 * band as f32 / bands as f32;
-        (if band.is_multiple_of(bands) { 0.0 } else { radius * sin(angle) }, -radius * cos(angle))
+        (
+            if band.is_multiple_of(bands) {
+                0.0
+            } else {
+                radius * sin(angle)
+            },
+            -radius * cos(angle),
+        )
     };
     lathe(&(0..=bands).map(point).collect::<Vec<_>>(), sides)
 }
@@ -172,18 +220,29 @@ mod tests {
 
     /// Positive only if the faces point outward.
     fn volume(mesh: &Mesh) -> f32 {
-        mesh.triangles.iter().map(|t| t.centre().dot(&t.area_normal()) / 6.0).sum()
+        mesh.triangles
+            .iter()
+            .map(|t| t.centre().dot(&t.area_normal()) / 6.0)
+            .sum()
     }
 
     #[test]
     fn solids_face_outward_and_have_their_volumes() {
         use std::f32::consts::PI;
         let station = |y: f32, radius: f32| (vec3(0.0, y, 0.0), radius);
-        let capped = [station(0.0, 0.0), station(0.001, 1.0), station(2.0, 1.0), station(2.001, 0.0)];
+        let capped = [
+            station(0.0, 0.0),
+            station(0.001, 1.0),
+            station(2.0, 1.0),
+            station(2.001, 0.0),
+        ];
         for (mesh, expected) in [
             (cuboid(1.0, 2.0, 3.0), 6.0),
             (block(1.0, 2.0, 3.0).stretched(-1.0, 1.0, 1.0), 6.0),
-            (beam(vec3(1.0, 1.0, 1.0), vec3(1.0, 4.0, 5.0), 1.0, 2.0), 10.0),
+            (
+                beam(vec3(1.0, 1.0, 1.0), vec3(1.0, 4.0, 5.0), 1.0, 2.0),
+                10.0,
+            ),
             (prism(&[[0.0, 0.0], [2.0, 0.0], [0.0, 1.0]], 3.0), 3.0),
             (cylinder(1.0, 2.0, 64), 2.0 * PI),
             (sphere(1.0, 64), 4.0 / 3.0 * PI),
@@ -191,13 +250,18 @@ mod tests {
             (tube(&capped, 64), 2.0 * PI),
         ] {
             let found = volume(&mesh);
-            assert!((found / expected - 1.0).abs() < 0.01, "{found} for {expected}");
+            assert!(
+                (found / expected - 1.0).abs() < 0.01,
+                "{found} for {expected}"
+            );
         }
     }
 
     #[test]
     fn a_beam_reaches_both_of_its_points() {
         let (min, max) = beam(vec3(1.0, 0.0, 0.0), vec3(4.0, 4.0, -2.0), 0.001, 0.001).bounds();
-        assert!((min - vec3(1.0, 0.0, -2.0)).norm() < 0.01 && (max - vec3(4.0, 4.0, 0.0)).norm() < 0.01);
+        assert!(
+            (min - vec3(1.0, 0.0, -2.0)).norm() < 0.01 && (max - vec3(4.0, 4.0, 0.0)).norm() < 0.01
+        );
     }
 }

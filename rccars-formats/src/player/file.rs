@@ -64,14 +64,20 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Player> {
     let mut player = Player::new(&string(NAME).unwrap_or_default());
     player.original = Original::of(bytes);
     player.first_name = string(FIRST_NAME).unwrap_or(player.first_name);
-    if let (Some(header), Some(pixels)) = (root.child(PORTRAIT_HEADER), root.child(PORTRAIT_PIXELS)) {
+    if let (Some(header), Some(pixels)) = (root.child(PORTRAIT_HEADER), root.child(PORTRAIT_PIXELS))
+    {
         let portrait = Csi::parse(&[&header.data[..], &pixels.data].concat());
         player.portrait = Some(portrait.map_err(|error| header.error(error.message()))?);
     }
     player.time_played = float(&root, TIME_PLAYED)?;
     player.distance = float(&root, DISTANCE)?;
     [player.cash, player.score] = ints(&root, [CASH, SCORE])?;
-    let choice = [&mut player.last_track, &mut player.last_car, &mut player.last_laps, &mut player.last_skill];
+    let choice = [
+        &mut player.last_track,
+        &mut player.last_car,
+        &mut player.last_laps,
+        &mut player.last_skill,
+    ];
     for (field, tag) in choice.into_iter().zip(LAST_CHOICE) {
         *field = root.i32(tag)?.unwrap_or(*field);
     }
@@ -81,9 +87,17 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Player> {
 }
 
 /// Fills each slot from the first child that has `tag` and the slot's index as its lead.
-fn read_indexed<T>(parent: &Node, tag: u16, slots: &mut [T], read: fn(&Node) -> Result<T>) -> Result<()> {
+fn read_indexed<T>(
+    parent: &Node,
+    tag: u16,
+    slots: &mut [T],
+    read: fn(&Node) -> Result<T>,
+) -> Result<()> {
     for (index, slot) in (0_u32..).zip(slots) {
-        if let Some(node) = parent.children_tagged(tag).find(|node| *node.data == index.to_le_bytes()) {
+        if let Some(node) = parent
+            .children_tagged(tag)
+            .find(|node| *node.data == index.to_le_bytes())
+        {
             *slot = read(node)?;
         }
     }
@@ -91,7 +105,10 @@ fn read_indexed<T>(parent: &Node, tag: u16, slots: &mut [T], read: fn(&Node) -> 
 }
 
 fn read_car(node: &Node) -> Result<Option<OwnedCar>> {
-    let car = OwnedCar { upgrades: ints(node, CAR_LEVELS)?, paint: node.i32(PAINT)?.unwrap_or(0) };
+    let car = OwnedCar {
+        upgrades: ints(node, CAR_LEVELS)?,
+        paint: node.i32(PAINT)?.unwrap_or(0),
+    };
     Ok(node.child(OWNED).map(|_| car))
 }
 
@@ -109,7 +126,10 @@ fn read_track(node: &Node) -> Result<TrackHistory> {
     if let Some(times) = node.child(OLD_BEST_RACES) {
         for (slot, &time) in track.best_races.iter_mut().zip(times.data.as_chunks().0) {
             let value = f32::from_le_bytes(time);
-            *slot = is_set(value).then(|| Record { value, ..Record::default() });
+            *slot = is_set(value).then(|| Record {
+                value,
+                ..Record::default()
+            });
         }
     }
     read_indexed(node, BEST_RACE, &mut track.best_races, read_record)?;
@@ -117,13 +137,19 @@ fn read_track(node: &Node) -> Result<TrackHistory> {
 }
 
 fn read_record(node: &Node) -> Result<Option<Record>> {
-    let Some(value) = node.f32(VALUE)?.filter(|&value| is_set(value)) else { return Ok(None) };
+    let Some(value) = node.f32(VALUE)?.filter(|&value| is_set(value)) else {
+        return Ok(None);
+    };
     let words = |tag| -> Result<[u16; 4]> {
         let bytes = node.field::<8>(tag)?.unwrap_or_default();
-        Ok(std::array::from_fn(|i| u16::from_le_bytes(bytes.as_chunks().0[i])))
+        Ok(std::array::from_fn(|i| {
+            u16::from_le_bytes(bytes.as_chunks().0[i])
+        }))
     };
     let [date @ .., _] = words(DATE)?;
-    let car = node.i32(RECORD_CAR)?.and_then(|index| CarModel::from_index(index.try_into().ok()?));
+    let car = node
+        .i32(RECORD_CAR)?
+        .and_then(|index| CarModel::from_index(index.try_into().ok()?));
     Ok(Some(Record {
         value,
         car: car.unwrap_or_default(),
@@ -138,7 +164,10 @@ fn is_set(value: f32) -> bool {
 }
 
 fn float(node: &Node, tag: u16) -> Result<f32> {
-    Ok(node.f32(tag)?.filter(|value| value.is_finite()).unwrap_or(0.0))
+    Ok(node
+        .f32(tag)?
+        .filter(|value| value.is_finite())
+        .unwrap_or(0.0))
 }
 
 fn ints<const N: usize>(node: &Node, tags: [u16; N]) -> Result<[i32; N]> {
@@ -150,13 +179,25 @@ fn ints<const N: usize>(node: &Node, tags: [u16; N]) -> Result<[i32; N]> {
 }
 
 pub(super) fn write(player: &Player) -> Result<Vec<u8>> {
-    let before = player.original.bytes().map(parse).transpose()?.unwrap_or_default();
-    for (name, old) in [(&player.name, &before.name), (&player.first_name, &before.first_name)] {
+    let before = player
+        .original
+        .bytes()
+        .map(parse)
+        .transpose()?
+        .unwrap_or_default();
+    for (name, old) in [
+        (&player.name, &before.name),
+        (&player.first_name, &before.first_name),
+    ] {
         if name != old && (name.len() > MAX_NAME_LEN || name.contains(&0)) {
-            return Err(Error::invalid(format!("a player's name is at most {MAX_NAME_LEN} bytes, without a NUL")));
+            return Err(Error::invalid(format!(
+                "a player's name is at most {MAX_NAME_LEN} bytes, without a NUL"
+            )));
         }
     }
-    SCHEMA.write(tree(player), &player.original, |bytes| Ok(tree(&parse(bytes)?)))
+    SCHEMA.write(tree(player), &player.original, |bytes| {
+        Ok(tree(&parse(bytes)?))
+    })
 }
 
 fn tree(player: &Player) -> Node<'static> {
@@ -172,14 +213,28 @@ fn tree(player: &Player) -> Node<'static> {
     nodes.push(float_node(DISTANCE, player.distance));
     nodes.extend(indexed_nodes(CAR, &player.cars, car_nodes));
     nodes.extend(indexed_nodes(TRACK, &player.tracks, track_nodes));
-    nodes.extend(int_nodes(LAST_CHOICE, [player.last_track, player.last_car, player.last_laps, player.last_skill]));
+    nodes.extend(int_nodes(
+        LAST_CHOICE,
+        [
+            player.last_track,
+            player.last_car,
+            player.last_laps,
+            player.last_skill,
+        ],
+    ));
     nodes.push(Node::new_string(FIRST_NAME, &player.first_name));
     nodes.extend(int_nodes([UNKNOWN_ZERO], [0]));
     Node::new(ROOT, VERSION.to_le_bytes()).with_children(nodes)
 }
 
-fn indexed_nodes<T>(tag: u16, items: &[T], children: fn(&T) -> Vec<Node<'static>>) -> impl Iterator<Item = Node<'static>> {
-    (0_u32..).zip(items).map(move |(index, item)| Node::new(tag, index.to_le_bytes()).with_children(children(item)))
+fn indexed_nodes<T>(
+    tag: u16,
+    items: &[T],
+    children: fn(&T) -> Vec<Node<'static>>,
+) -> impl Iterator<Item = Node<'static>> {
+    (0_u32..)
+        .zip(items)
+        .map(move |(index, item)| Node::new(tag, index.to_le_bytes()).with_children(children(item)))
 }
 
 fn car_nodes(car: &Option<OwnedCar>) -> Vec<Node<'static>> {
@@ -194,19 +249,30 @@ fn track_nodes(track: &TrackHistory) -> Vec<Node<'static>> {
     nodes.extend(indexed_nodes(BEST_RACE, &track.best_races, record_nodes));
     nodes.push(Node::new(BEST_PRIZE, []).with_children(record_nodes(&track.best_prize)));
     nodes.push(float_node(TIME_RACED, track.time_raced));
-    nodes.extend(int_nodes([RACES_FINISHED, BEST_PLACE], [track.races_finished, track.best_place.unwrap_or(NO_PLACE)]));
+    nodes.extend(int_nodes(
+        [RACES_FINISHED, BEST_PLACE],
+        [track.races_finished, track.best_place.unwrap_or(NO_PLACE)],
+    ));
     nodes.push(float_node(TRACK_DISTANCE, track.distance));
     nodes
 }
 
 fn record_nodes(record: &Option<Record>) -> Vec<Node<'static>> {
-    let record = record.unwrap_or(Record { value: NO_VALUE, ..Record::default() });
-    let words = |tag, words: [u16; 4]| Node::new(tag, words.map(u16::to_le_bytes).concat()).with_count(words.len());
+    let record = record.unwrap_or(Record {
+        value: NO_VALUE,
+        ..Record::default()
+    });
+    let words = |tag, words: [u16; 4]| {
+        Node::new(tag, words.map(u16::to_le_bytes).concat()).with_count(words.len())
+    };
     let [day, month, year] = record.date;
     let mut nodes = vec![float_node(VALUE, record.value)];
     nodes.extend(int_nodes([RECORD_CAR], [record.car.index() as i32]));
     nodes.extend(int_nodes(RECORD_LEVELS, record.upgrades));
-    nodes.extend([words(DATE, [day, month, year, 0]), words(TIME_OF_DAY, record.time_of_day)]);
+    nodes.extend([
+        words(DATE, [day, month, year, 0]),
+        words(TIME_OF_DAY, record.time_of_day),
+    ]);
     nodes
 }
 
@@ -214,6 +280,11 @@ fn float_node(tag: u16, value: f32) -> Node<'static> {
     Node::new(tag, value.to_le_bytes())
 }
 
-fn int_nodes<const N: usize>(tags: [u16; N], values: [i32; N]) -> impl Iterator<Item = Node<'static>> {
-    tags.into_iter().zip(values).map(|(tag, value)| Node::new(tag, value.to_le_bytes()))
+fn int_nodes<const N: usize>(
+    tags: [u16; N],
+    values: [i32; N],
+) -> impl Iterator<Item = Node<'static>> {
+    tags.into_iter()
+        .zip(values)
+        .map(|(tag, value)| Node::new(tag, value.to_le_bytes()))
 }

@@ -89,7 +89,12 @@ pub struct Player {
 impl Player {
     /// A player who has nothing.
     pub fn new(name: &[u8]) -> Self {
-        Self { name: name.to_vec(), first_name: name.to_vec(), last_laps: 3, ..Self::default() }
+        Self {
+            name: name.to_vec(),
+            first_name: name.to_vec(),
+            last_laps: 3,
+            ..Self::default()
+        }
     }
 
     /// Reads a player file. Missing chunks keep the values of a new player.
@@ -110,7 +115,9 @@ impl Player {
 
     /// Every player of an install. As in the original, a damaged file gives way to its `.bak`.
     pub fn load_all(install: &Install, warnings: &mut Warnings) -> Vec<Self> {
-        let files = install.list("Players").filter(|path| path.extension().eq_ignore_ascii_case("scp"));
+        let files = install
+            .list("Players")
+            .filter(|path| path.extension().eq_ignore_ascii_case("scp"));
         let load = |path: &crate::AssetPath| {
             let player = install.parse(path.as_str(), Self::parse);
             warnings.or_warn(player, "trying its backup").or_else(|| {

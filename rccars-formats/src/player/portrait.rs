@@ -29,7 +29,10 @@ pub fn parse(bytes: &[u8]) -> Result<Image> {
     let (width, height) = (u32::from(file.u16()?), u32::from(file.u16()?));
     let [bits, flags] = file.array()?;
     if (kind, bits) != (TRUE_COLOUR, BITS_PER_PIXEL) {
-        return Err(Error::at(2, format!("expected an uncompressed 32-bit Targa, found type {kind} with {bits} bits")));
+        return Err(Error::at(
+            2,
+            format!("expected an uncompressed 32-bit Targa, found type {kind} with {bits} bits"),
+        ));
     }
     if width == 0 || height == 0 {
         return Err(Error::at(12, "expected a picture of at least one pixel"));
@@ -37,7 +40,11 @@ pub fn parse(bytes: &[u8]) -> Result<Image> {
     file.take(id_len.into())?;
     let (pixels, _) = file.take((width * height) as usize * 4)?.as_chunks();
     Ok(Image::from_fn(width, height, |x, y| {
-        let row = if flags & TOP_DOWN == 0 { height - 1 - y } else { y };
+        let row = if flags & TOP_DOWN == 0 {
+            height - 1 - y
+        } else {
+            y
+        };
         swap_red_and_blue(pixels[(row * width + x) as usize])
     }))
 }
@@ -49,7 +56,8 @@ pub fn parse(bytes: &[u8]) -> Result<Image> {
 pub fn to_bytes(picture: &Image) -> Result<Vec<u8>> {
     let mut out = vec![0, 0, TRUE_COLOUR, 0, 0, 0, 0, 0, 0, 0, 0, 0];
     for side in [picture.width(), picture.height()] {
-        let side = u16::try_from(side).map_err(|_| Error::invalid("a Targa is at most 65535 pixels a side"))?;
+        let side = u16::try_from(side)
+            .map_err(|_| Error::invalid("a Targa is at most 65535 pixels a side"))?;
         out.extend(side.to_le_bytes());
     }
     out.extend([BITS_PER_PIXEL, ALPHA_BITS]);

@@ -56,7 +56,13 @@ pub struct Drive {
 impl Drive {
     /// A drive of a stock car that loops from its first frame.
     pub fn new(car: CarModel, frames: Vec<Frame>) -> Self {
-        Self { car, upgrades: [0; 3], cycle_start: 0, frames, original: Original::default() }
+        Self {
+            car,
+            upgrades: [0; 3],
+            cycle_start: 0,
+            frames,
+            original: Original::default(),
+        }
     }
 
     /// Reads a recording. Levels and the cycle start are clamped, and a time below its
@@ -73,7 +79,9 @@ impl Drive {
             Some(index) => usize::from(index),
             None => cycle_start_from_texts(info, &frames).unwrap_or(0),
         };
-        let car = info.u16(CAR)?.and_then(|index| CarModel::from_index(index.into()));
+        let car = info
+            .u16(CAR)?
+            .and_then(|index| CarModel::from_index(index.into()));
         Ok(Self {
             car: car.unwrap_or_default(),
             upgrades: read_upgrades(&root, info)?,
@@ -88,7 +96,9 @@ impl Drive {
     /// # Errors
     /// If the cycle start is above 65,535, which the format cannot hold.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        SCHEMA.write(self.tree()?, &self.original, |bytes| Self::parse(bytes)?.tree())
+        SCHEMA.write(self.tree()?, &self.original, |bytes| {
+            Self::parse(bytes)?.tree()
+        })
     }
 
     /// The time of the last frame; for a ghost, the lap time.
@@ -116,7 +126,9 @@ impl Drive {
             .map_err(|_| Error::invalid("a loop cannot begin after frame 65535"))?;
         let recorder = self.recorder_state()?;
         let word = |tag, value: u16| Node::new(tag, value.to_le_bytes());
-        let text = |tag, label, value: f32| Node::new_string(tag, format!("{label}: {value:.6}").as_bytes());
+        let text = |tag, label, value: f32| {
+            Node::new_string(tag, format!("{label}: {value:.6}").as_bytes())
+        };
         let mut info = vec![
             word(CYCLE_START, cycle_start),
             word(CAR, self.car.index() as u16),
@@ -125,7 +137,12 @@ impl Drive {
             text(FULL_DISTANCE, "Distance FULL", length(&self.frames)),
             text(CYCLE_DISTANCE, "Distance CYCLE", length(self.cycle())),
         ];
-        info.extend(LEVELS.into_iter().zip(self.upgrades).map(|(tag, level)| word(tag, level.into())));
+        info.extend(
+            LEVELS
+                .into_iter()
+                .zip(self.upgrades)
+                .map(|(tag, level)| word(tag, level.into())),
+        );
         info.extend([
             word(UNKNOWN_ZERO, 0),
             word(RECORDER_SIZE, recorder.len() as u16),
@@ -134,7 +151,9 @@ impl Drive {
         ]);
 
         let mut frames = Vec::with_capacity(self.frames.len() * Frame::SIZE);
-        self.frames.iter().for_each(|frame| frame.write(&mut frames));
+        self.frames
+            .iter()
+            .for_each(|frame| frame.write(&mut frames));
         Ok(Node::new(ROOT, VERSION.to_le_bytes()).with_children(vec![
             Node::new(INFO, []).with_children(info),
             Node::new(RECORDER, recorder),
@@ -147,7 +166,11 @@ impl Drive {
         let count = count_word(self.frames.len())?;
         let mut state = count.to_vec();
         push_f32s(&mut state, &[self.end_time()]);
-        state.extend(self.upgrades.iter().flat_map(|&level| i32::from(level).to_le_bytes()));
+        state.extend(
+            self.upgrades
+                .iter()
+                .flat_map(|&level| i32::from(level).to_le_bytes()),
+        );
         state.extend(count);
         // Two pointers of the recording program, and the number of events.
         state.extend([0; 12]);
@@ -158,9 +181,14 @@ impl Drive {
 fn read_frames(root: &Node, info: &Node) -> Result<Vec<Frame>> {
     let size = info.u16(FRAME_SIZE)?.map_or(Frame::SIZE, usize::from);
     if size < Frame::SIZE {
-        return Err(info.error(format!("expected frames of {} bytes or more, found {size}", Frame::SIZE)));
+        return Err(info.error(format!(
+            "expected frames of {} bytes or more, found {size}",
+            Frame::SIZE
+        )));
     }
-    let Some(chunk) = root.child(FRAMES) else { return Ok(Vec::new()) };
+    let Some(chunk) = root.child(FRAMES) else {
+        return Ok(Vec::new());
+    };
     let mut frames: Vec<Frame> = Vec::with_capacity(chunk.data.len() / size);
     for (index, bytes) in chunk.data.chunks_exact(size).enumerate() {
         let mut frame = Frame::read(&mut Reader::at(bytes, chunk.data_offset() + index * size))?;
@@ -206,8 +234,13 @@ fn duration(frames: &[Frame]) -> f32 {
 
 fn length(frames: &[Frame]) -> f32 {
     let step = |pair: &[Frame]| {
-        let squares = (0..3).map(|axis| pair[1].position[axis] - pair[0].position[axis]).map(|d| d * d);
+        let squares = (0..3)
+            .map(|axis| pair[1].position[axis] - pair[0].position[axis])
+            .map(|d| d * d);
         squares.sum::<f32>().sqrt()
     };
-    frames.windows(2).map(step).fold(0.0, |sum, step| sum + step)
+    frames
+        .windows(2)
+        .map(step)
+        .fold(0.0, |sum, step| sum + step)
 }

@@ -1,8 +1,8 @@
 //! One moment of a recorded drive.
 
 use super::{mix, mix_all};
-use crate::bytes::{Reader, push_f32s};
 use crate::Result;
+use crate::bytes::{Reader, push_f32s};
 
 /// Two frames that imply a higher horizontal speed, in m/s, lie either side of a reset.
 const TELEPORT_SPEED: f32 = 30.0;
@@ -62,13 +62,21 @@ impl Frame {
     /// Where the nose points, in the world.
     pub fn forward(&self) -> [f32; 3] {
         let [w, x, y, z] = self.rotation;
-        [2.0 * (x * z + w * y), 2.0 * (y * z - w * x), 1.0 - 2.0 * (x * x + y * y)]
+        [
+            2.0 * (x * z + w * y),
+            2.0 * (y * z - w * x),
+            1.0 - 2.0 * (x * x + y * y),
+        ]
     }
 
     /// Where the roof points, in the world.
     pub fn up(&self) -> [f32; 3] {
         let [w, x, y, z] = self.rotation;
-        [2.0 * (x * y - w * z), 1.0 - 2.0 * (x * x + z * z), 2.0 * (y * z + w * x)]
+        [
+            2.0 * (x * y - w * z),
+            1.0 - 2.0 * (x * x + z * z),
+            2.0 * (y * z + w * x),
+        ]
     }
 
     /// The state `share` of the way to `next`, or this one if the car was moved in between.

@@ -33,13 +33,21 @@ fn bracket<K>(keys: &[K], time: f32, time_of: impl Fn(&K) -> f32) -> Option<(&K,
     let before = keys.get(next.saturating_sub(1))?;
     let after = keys.get(next).unwrap_or(before);
     let span = time_of(after) - time_of(before);
-    let share = if span > 0.0 { (time - time_of(before)) / span } else { 0.0 };
+    let share = if span > 0.0 {
+        (time - time_of(before)) / span
+    } else {
+        0.0
+    };
     Some((before, after, share))
 }
 
 /// `time` within a loop of `period` seconds.
 fn wrapped(time: f32, period: f32) -> f32 {
-    if period > 0.0 { time.rem_euclid(period) } else { 0.0 }
+    if period > 0.0 {
+        time.rem_euclid(period)
+    } else {
+        0.0
+    }
 }
 
 fn mix(from: f32, to: f32, share: f32) -> f32 {

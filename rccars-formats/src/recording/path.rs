@@ -130,14 +130,19 @@ impl FlightPath {
 
     /// Whether a `.gpf` file is a flight, as opposed to a [`RoadPath`].
     pub fn is_flight(bytes: &[u8]) -> bool {
-        bytes.get(SIGNATURE.len()..).is_some_and(|rest| rest.starts_with(FLIGHT_OWNER.as_bytes()))
+        bytes
+            .get(SIGNATURE.len()..)
+            .is_some_and(|rest| rest.starts_with(FLIGHT_OWNER.as_bytes()))
     }
 
     /// The file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         write(FLIGHT_OWNER, &self.keys, |key| {
             let values = [key.position, key.forward, key.up];
-            (key.time, std::array::from_fn::<_, 9, _>(|i| values[i / 3][i % 3]))
+            (
+                key.time,
+                std::array::from_fn::<_, 9, _>(|i| values[i / 3][i % 3]),
+            )
         })
     }
 
@@ -166,18 +171,28 @@ impl FlightPath {
     }
 }
 
-fn read<const N: usize, K>(bytes: &[u8], owner: &str, key: impl Fn(f32, [f32; N]) -> K) -> Result<Vec<K>> {
+fn read<const N: usize, K>(
+    bytes: &[u8],
+    owner: &str,
+    key: impl Fn(f32, [f32; N]) -> K,
+) -> Result<Vec<K>> {
     let mut file = Reader::at(bytes, 0);
     file.signature(&SIGNATURE)?;
     let (offset, found) = (file.position(), decode_name(file.take(OWNER_LEN)?));
     if found != owner {
-        return Err(Error::at(offset, format!("expected the owner {owner}, found {found:?}")));
+        return Err(Error::at(
+            offset,
+            format!("expected the owner {owner}, found {found:?}"),
+        ));
     }
     file.take(PADDING_LEN)?;
     let count = file.u32()?;
     let (offset, width) = (file.position(), file.u32()?);
     if width as usize != N {
-        return Err(Error::at(offset, format!("expected {N} values to a key, found {width}")));
+        return Err(Error::at(
+            offset,
+            format!("expected {N} values to a key, found {width}"),
+        ));
     }
     file.take(8)?; // The number of values and the duration, which both follow from the rest.
     let values = file.records(count, 4 * N)?;
@@ -188,7 +203,10 @@ fn read<const N: usize, K>(bytes: &[u8], owner: &str, key: impl Fn(f32, [f32; N]
         let (offset, first) = (index.position(), index.u32()?);
         let last_first = (count as usize - 1) * N;
         if first as usize > last_first {
-            return Err(Error::at(offset, format!("expected a value index up to {last_first}, found {first}")));
+            return Err(Error::at(
+                offset,
+                format!("expected a value index up to {last_first}, found {first}"),
+            ));
         }
         let mut values = values.clone();
         values.records(first, 4)?;
@@ -197,7 +215,11 @@ fn read<const N: usize, K>(bytes: &[u8], owner: &str, key: impl Fn(f32, [f32; N]
     (0..count).map(next_key).collect()
 }
 
-fn write<const N: usize, K>(owner: &str, keys: &[K], split: impl Fn(&K) -> (f32, [f32; N])) -> Result<Vec<u8>> {
+fn write<const N: usize, K>(
+    owner: &str,
+    keys: &[K],
+    split: impl Fn(&K) -> (f32, [f32; N]),
+) -> Result<Vec<u8>> {
     let mut out = [&SIGNATURE, owner.as_bytes()].concat();
     out.resize(SIGNATURE.len() + OWNER_LEN + PADDING_LEN, 0);
     for count in [keys.len(), N, keys.len() * N] {

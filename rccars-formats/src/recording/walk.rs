@@ -50,13 +50,21 @@ impl Walk {
         file.take(8)?; // The duration, and the count again.
         let (offset, size) = (file.position(), file.u16()?);
         if size != RECORD_SIZE {
-            return Err(Error::at(offset, format!("expected records of {RECORD_SIZE} bytes, found {size}")));
+            return Err(Error::at(
+                offset,
+                format!("expected records of {RECORD_SIZE} bytes, found {size}"),
+            ));
         }
         file.take(2)?;
         let mut records = file.records(count, RECORD_SIZE.into())?;
         let step = |_| {
             let [time, x, y, z, facing @ .., state] = records.finite::<8>()?;
-            Ok(Step { time, position: [x, y, z], facing, state })
+            Ok(Step {
+                time,
+                position: [x, y, z],
+                facing,
+                state,
+            })
         };
         (0..count).map(step).collect::<Result<_>>().map(Self::new)
     }
@@ -70,14 +78,26 @@ impl Walk {
         out.extend(RECORD_SIZE.to_le_bytes());
         out.extend([0; 2]);
         for step in &self.steps {
-            push_f32s(&mut out, &[&[step.time][..], &step.position, &step.facing, &[step.state]].concat());
+            push_f32s(
+                &mut out,
+                &[
+                    &[step.time][..],
+                    &step.position,
+                    &step.facing,
+                    &[step.state],
+                ]
+                .concat(),
+            );
         }
         Ok(out)
     }
 
     /// The records that the game keeps: the first of each complete pair, or the only one.
     pub fn played(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
-        self.steps.iter().step_by(2).take((self.steps.len() / 2).max(1))
+        self.steps
+            .iter()
+            .step_by(2)
+            .take((self.steps.len() / 2).max(1))
     }
 
     /// The seconds after which the walk repeats.
@@ -89,7 +109,8 @@ impl Walk {
     pub fn sample(&self, time: f32) -> Option<Step> {
         let time = wrapped(time, self.period());
         let (pairs, _) = self.steps.as_chunks::<2>();
-        let Some(([before, _], [after, _], share)) = bracket(pairs, time, |pair| pair[0].time) else {
+        let Some(([before, _], [after, _], share)) = bracket(pairs, time, |pair| pair[0].time)
+        else {
             return self.steps.first().copied();
         };
         Some(Step {

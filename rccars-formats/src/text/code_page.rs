@@ -29,7 +29,10 @@ impl CodePage {
 
     /// One character for each byte.
     pub fn decode(self, bytes: &[u8]) -> String {
-        self.encoding().decode_without_bom_handling(bytes).0.into_owned()
+        self.encoding()
+            .decode_without_bom_handling(bytes)
+            .0
+            .into_owned()
     }
 
     /// One byte for each character.
@@ -39,7 +42,10 @@ impl CodePage {
     pub fn encode(self, text: &str) -> Result<Vec<u8>> {
         match self.encoding().encode(text) {
             (bytes, _, false) => Ok(bytes.into_owned()),
-            (_, encoding, true) => Err(Error::invalid(format!("{} cannot spell {text:?}", encoding.name()))),
+            (_, encoding, true) => Err(Error::invalid(format!(
+                "{} cannot spell {text:?}",
+                encoding.name()
+            ))),
         }
     }
 

@@ -23,7 +23,9 @@ pub struct Language {
 impl Language {
     /// The names of the installed languages, in lower case.
     pub fn installed(install: &Install) -> Vec<String> {
-        let tables = install.list(TABLES).filter(|path| path.extension().eq_ignore_ascii_case("tbl"));
+        let tables = install
+            .list(TABLES)
+            .filter(|path| path.extension().eq_ignore_ascii_case("tbl"));
         tables.map(|path| path.stem().to_lowercase()).collect()
     }
 
@@ -36,7 +38,9 @@ impl Language {
         match (wanted, names.first()) {
             (_, None) => warnings.warn(format!("{TABLES}: no text table; using built-in texts")),
             (Some(wanted), Some(first)) if !is_wanted(first) => {
-                warnings.warn(format!("{TABLES}/{wanted}.tbl: no such file; using {first}"));
+                warnings.warn(format!(
+                    "{TABLES}/{wanted}.tbl: no such file; using {first}"
+                ));
             }
             _ => {}
         }
@@ -44,12 +48,27 @@ impl Language {
             let table = install.parse(&format!("{TABLES}/{name}.tbl"), Table::parse);
             Some((name, warnings.or_warn(table, "that language is left out")?))
         };
-        let (name, table) = names.into_iter().find_map(read).unwrap_or_else(|| (DEFAULT.into(), Table::default()));
+        let (name, table) = names
+            .into_iter()
+            .find_map(read)
+            .unwrap_or_else(|| (DEFAULT.into(), Table::default()));
 
         let page = CodePage::of_language(&name);
-        let texts: BTreeMap<_, _> = table.texts.iter().map(|(&id, text)| (id, page.decode(text))).collect();
-        let named = [texts.get(&FOLDER_TEXT).map_or(&*name, String::as_str), &name, "English"];
-        Self { folder: find_folder(install, named), name, texts }
+        let texts: BTreeMap<_, _> = table
+            .texts
+            .iter()
+            .map(|(&id, text)| (id, page.decode(text)))
+            .collect();
+        let named = [
+            texts.get(&FOLDER_TEXT).map_or(&*name, String::as_str),
+            &name,
+            "English",
+        ];
+        Self {
+            folder: find_folder(install, named),
+            name,
+            texts,
+        }
     }
 
     /// The stem of its table, in lower case: `english`.
@@ -69,17 +88,23 @@ impl Language {
 
     /// A text, unless it is missing or empty.
     pub fn text(&self, id: u32) -> Option<&str> {
-        self.texts.get(&id).map(String::as_str).filter(|text| !text.is_empty())
+        self.texts
+            .get(&id)
+            .map(String::as_str)
+            .filter(|text| !text.is_empty())
     }
 }
 
 fn find_folder(install: &Install, named: [&str; 3]) -> Option<String> {
     let has_files = |name: &&str| install.list(&format!("Language/{name}")).next().is_some();
     let with_font = |path: &AssetPath| match path.as_str().split('/').collect::<Vec<_>>()[..] {
-        [top, folder, file] if top.eq_ignore_ascii_case("Language") && file.eq_ignore_ascii_case(LARGE_FONT) => {
+        [top, folder, file]
+            if top.eq_ignore_ascii_case("Language") && file.eq_ignore_ascii_case(LARGE_FONT) =>
+        {
             Some(folder.to_owned())
         }
         _ => None,
     };
-    (named.into_iter().find(has_files).map(str::to_owned)).or_else(|| install.files().find_map(with_font))
+    (named.into_iter().find(has_files).map(str::to_owned))
+        .or_else(|| install.files().find_map(with_font))
 }

@@ -35,7 +35,10 @@ pub struct Table {
 impl Table {
     /// An empty table that is stored in plain.
     pub fn new(language: &[u8]) -> Self {
-        Self { language: language.to_vec(), ..Self::default() }
+        Self {
+            language: language.to_vec(),
+            ..Self::default()
+        }
     }
 
     /// Reads a table in either of its two forms.
@@ -44,7 +47,10 @@ impl Table {
     /// If a block or entry does not fit, a text does not decipher to a final NUL, or there is no
     /// block of entries.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut table = Self { original: Original::of(bytes), ..Self::default() };
+        let mut table = Self {
+            original: Original::of(bytes),
+            ..Self::default()
+        };
         let mut file = Reader::at(bytes, 0);
         let mut cipher = Cipher::default();
         let (mut is_long, mut has_entries) = (false, false);
@@ -54,7 +60,10 @@ impl Table {
                 HEADER => is_long = body.u32()? >> 16 != SHORT_FORM >> 16,
                 CIPHER => {
                     (table.key, table.step) = (body.u32()?, body.u32()?);
-                    cipher = Cipher { key: table.key, step: table.step };
+                    cipher = Cipher {
+                        key: table.key,
+                        step: table.step,
+                    };
                 }
                 LANGUAGE => {
                     let len = file.position() - body.position();
@@ -74,7 +83,10 @@ impl Table {
         }
         match has_entries {
             true => Ok(table),
-            false => Err(Error::at(bytes.len(), "expected a `DSRC` block of texts, found the end of the file")),
+            false => Err(Error::at(
+                bytes.len(),
+                "expected a `DSRC` block of texts, found the end of the file",
+            )),
         }
     }
 
@@ -89,9 +101,14 @@ impl Table {
             return Ok(bytes.to_vec());
         }
         if self.texts.is_empty() || !(1..=MAX_NAME_LEN).contains(&self.language.len()) {
-            return Err(Error::invalid(format!("a table needs a text, and a name of 1 to {MAX_NAME_LEN} bytes")));
+            return Err(Error::invalid(format!(
+                "a table needs a text, and a name of 1 to {MAX_NAME_LEN} bytes"
+            )));
         }
-        let mut cipher = Cipher { key: self.key, step: self.step };
+        let mut cipher = Cipher {
+            key: self.key,
+            step: self.step,
+        };
         let name = cipher.apply(&[&self.language[..], &[0]].concat());
         let mut entries = count_word(self.texts.len())?.to_vec();
         for (id, text) in &self.texts {
@@ -105,7 +122,12 @@ impl Table {
         let version = SHORT_FORM.to_le_bytes().to_vec();
         let keys = [self.key, self.step].map(u32::to_le_bytes).concat();
         let mut out = Vec::new();
-        for (tag, body) in [(HEADER, version), (CIPHER, keys), (LANGUAGE, name), (ENTRIES, entries)] {
+        for (tag, body) in [
+            (HEADER, version),
+            (CIPHER, keys),
+            (LANGUAGE, name),
+            (ENTRIES, entries),
+        ] {
             out.extend(tag);
             out.extend(count_word(BLOCK_HEADER_LEN + body.len())?);
             out.extend(body);
@@ -118,7 +140,10 @@ fn read_block<'a>(file: &mut Reader<'a>) -> Result<([u8; 4], Reader<'a>)> {
     let tag = file.array()?;
     let (offset, size) = (file.position(), file.u32()?);
     let Some(len) = size.checked_sub(BLOCK_HEADER_LEN as u32) else {
-        return Err(Error::at(offset, format!("expected a block of {BLOCK_HEADER_LEN} bytes or more, found {size}")));
+        return Err(Error::at(
+            offset,
+            format!("expected a block of {BLOCK_HEADER_LEN} bytes or more, found {size}"),
+        ));
     };
     Ok((tag, file.records(len, 1)?))
 }
@@ -145,7 +170,10 @@ impl Cipher {
         let mut text = self.apply(body.take(len)?);
         match text.pop() {
             Some(0) => Ok(text),
-            _ => Err(Error::at(offset, "expected a text that deciphers to a final NUL; the key or the text is damaged")),
+            _ => Err(Error::at(
+                offset,
+                "expected a text that deciphers to a final NUL; the key or the text is damaged",
+            )),
         }
     }
 }

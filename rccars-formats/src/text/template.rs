@@ -21,10 +21,14 @@ pub fn fill(template: &str, arguments: &[&dyn Display]) -> String {
             continue;
         };
         let precision = field[..field.len() - kind.len()].split_once('.');
-        let precision = precision.and_then(|(_, digits)| digits.parse::<u8>().ok()).map(usize::from);
+        let precision = precision
+            .and_then(|(_, digits)| digits.parse::<u8>().ok())
+            .map(usize::from);
         // Writing to a string cannot fail.
         let _ = match (arguments.next(), precision) {
-            (Some(value), Some(precision)) if kind.starts_with('f') => write!(out, "{value:.precision$}"),
+            (Some(value), Some(precision)) if kind.starts_with('f') => {
+                write!(out, "{value:.precision$}")
+            }
             (Some(value), _) => write!(out, "{value}"),
             (None, _) => Ok(()),
         };

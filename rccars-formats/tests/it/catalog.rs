@@ -35,21 +35,24 @@ fn a_car_is_found_by_number_model_or_name() {
     assert_eq!(CarModel::from_name("0"), None);
 }
 
-    #[test]
-    fn each_retail_start_lands_on_its_place_in_the_map() {
-        for (name, [x, z], expected) in [
-            ("beach_1", [-9.033, -55.579], [318.6, 204.4]),
-            ("beach_2", [67.641, -6.557], [363.8, 115.3]),
-            ("beach_3", [-36.699, -51.981], [279.2, 330.7]),
-            ("beach_4", [43.662, -15.961], [174.2, 314.1]),
-            ("country_1", [21.996, -40.574], [309.2, 130.3]),
-            ("country_2", [1.731, 12.947], [190.9, 267.6]),
-            ("country_3", [33.882, -32.514], [273.8, 101.2]),
-            ("country_4", [-14.590, 64.121], [424.4, 321.0]),
-            ("urban_1", [-70.971, -24.320], [93.1, 286.5]),
-            ("urban_2", [-2.706, -1.086], [257.7, 289.0]),
-        ] {
-            let [u, v] = TrackSlot::from_name(name).unwrap().map_position(x, z);
-            assert!((u - expected[0]).abs() < 0.2 && (v - expected[1]).abs() < 0.2, "{name}");
-        }
+#[test]
+fn each_retail_start_lands_on_its_place_in_the_map() {
+    for (name, [x, z], expected) in [
+        ("beach_1", [-9.033, -55.579], [318.6, 204.4]),
+        ("beach_2", [67.641, -6.557], [363.8, 115.3]),
+        ("beach_3", [-36.699, -51.981], [279.2, 330.7]),
+        ("beach_4", [43.662, -15.961], [174.2, 314.1]),
+        ("country_1", [21.996, -40.574], [309.2, 130.3]),
+        ("country_2", [1.731, 12.947], [190.9, 267.6]),
+        ("country_3", [33.882, -32.514], [273.8, 101.2]),
+        ("country_4", [-14.590, 64.121], [424.4, 321.0]),
+        ("urban_1", [-70.971, -24.320], [93.1, 286.5]),
+        ("urban_2", [-2.706, -1.086], [257.7, 289.0]),
+    ] {
+        let [u, v] = TrackSlot::from_name(name).unwrap().map_position(x, z);
+        assert!(
+            (u - expected[0]).abs() < 0.2 && (v - expected[1]).abs() < 0.2,
+            "{name}"
+        );
     }
+}

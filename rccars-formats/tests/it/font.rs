@@ -4,7 +4,8 @@ use rccars_formats::text::Language;
 
 use crate::install_of;
 
-const ENGLISH: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz1234567890+!\"$-.:€?()*,/<>;=%\\[]@#^'_&";
+const ENGLISH: &str =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz1234567890+!\"$-.:€?()*,/<>;=%\\[]@#^'_&";
 
 fn small_font(picture: Image) -> Font {
     let mut font = Font::new(Metrics::retail(Size::Small));
@@ -16,7 +17,10 @@ fn small_font(picture: Image) -> Font {
 fn cells_are_25_by_28_and_ten_to_a_row() {
     let font = small_font(Image::filled(256, 256, [255; 4]));
     let corner = |character| font.glyph(character).unwrap().texels[..2].to_vec();
-    assert_eq!("A10@&".chars().map(corner).collect::<Vec<_>>(), [[0, 0], [50, 140], [25, 168], [100, 224], [225, 224]]);
+    assert_eq!(
+        "A10@&".chars().map(corner).collect::<Vec<_>>(),
+        [[0, 0], [50, 140], [25, 168], [100, 224], [225, 224]]
+    );
 }
 
 #[test]
@@ -26,15 +30,28 @@ fn glyphs_are_as_wide_as_their_ink_at_any_sharpness() {
             (8..=16 | 30..=37, 10) => 41,
             _ => 40,
         };
-        let font = small_font(Image::from_fn(256 * scale, 256 * scale, |x, y| [255, 255, 255, alpha(x, y)]));
-        assert_eq!("A BC".chars().map(|character| font.advance(character)).sum::<f32>(), 25.0);
+        let font = small_font(Image::from_fn(256 * scale, 256 * scale, |x, y| {
+            [255, 255, 255, alpha(x, y)]
+        }));
+        assert_eq!(
+            "A BC"
+                .chars()
+                .map(|character| font.advance(character))
+                .sum::<f32>(),
+            25.0
+        );
         assert_eq!(font.glyph('C'), None);
     }
 }
 
 #[test]
 fn a_later_page_overrides_an_earlier_one() {
-    let page = Csi::encode(&Image::filled(256, 256, [255; 4]), PixelFormat::ARGB4444, Mips::None).to_bytes();
+    let page = Csi::encode(
+        &Image::filled(256, 256, [255; 4]),
+        PixelFormat::ARGB4444,
+        Mips::None,
+    )
+    .to_bytes();
     let install = install_of([
         ("Language/English/Smash26.csi", page.clone()),
         ("Language/English/Smash26.dat", b"AB\0".to_vec()),
@@ -42,7 +59,10 @@ fn a_later_page_overrides_an_earlier_one() {
         ("Language/English/smash26B.dat", b"B\xE9\0".to_vec()),
     ]);
     let font = Font::load(&install, &Language::default(), Size::Large).unwrap();
-    assert_eq!(['A', 'B', 'é'].map(|character| font.glyph(character).unwrap().page), [0, 1, 1]);
+    assert_eq!(
+        ['A', 'B', 'é'].map(|character| font.glyph(character).unwrap().page),
+        [0, 1, 1]
+    );
 }
 
 #[test]

@@ -15,12 +15,19 @@ use rccars_formats::{Install, MemorySource};
 
 /// Bytes from pairs of hexadecimal digits.
 fn hex(text: &str) -> Vec<u8> {
-    text.split_whitespace().map(|pair| u8::from_str_radix(pair, 16).unwrap()).collect()
+    text.split_whitespace()
+        .map(|pair| u8::from_str_radix(pair, 16).unwrap())
+        .collect()
 }
 
 /// Property tests try the same cases on every run.
 fn seeded() -> Config {
-    Config { cases: 32, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    Config {
+        cases: 32,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn install_of<const N: usize>(files: [(&str, Vec<u8>); N]) -> Install {

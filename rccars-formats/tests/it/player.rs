@@ -16,7 +16,11 @@ fn newcomer() -> Player {
 fn a_new_player_has_the_size_of_a_real_file() {
     let mut player = newcomer();
     assert_eq!(player.to_bytes().unwrap().len(), 21_742);
-    player.portrait = Some(Csi::encode(&Image::filled(128, 256, [1, 2, 3, 4]), PixelFormat::ARGB8888, Mips::None));
+    player.portrait = Some(Csi::encode(
+        &Image::filled(128, 256, [1, 2, 3, 4]),
+        PixelFormat::ARGB8888,
+        Mips::None,
+    ));
     let file = player.to_bytes().unwrap();
     assert_eq!(file.len(), 152_994);
     let read = Player::parse(&file).unwrap();
@@ -25,14 +29,39 @@ fn a_new_player_has_the_size_of_a_real_file() {
 
 #[test]
 fn every_field_survives_writing() {
-    let record = Record { value: 61.5, car: CarModel::Hummer, upgrades: [1, 2, 3], date: [24, 12, 2002], time_of_day: [23, 59, 58, 7] };
+    let record = Record {
+        value: 61.5,
+        car: CarModel::Hummer,
+        upgrades: [1, 2, 3],
+        date: [24, 12, 2002],
+        time_of_day: [23, 59, 58, 7],
+    };
     let mut player = newcomer();
-    (player.cash, player.score, player.distance, player.time_played) = (1, 2, 3.0, 4.0);
-    (player.last_track, player.last_car, player.last_laps, player.last_skill) = (9, 2, 7, 1);
-    player.cars[2] = Some(OwnedCar { upgrades: [3, 0, 1], paint: 2 });
+    (
+        player.cash,
+        player.score,
+        player.distance,
+        player.time_played,
+    ) = (1, 2, 3.0, 4.0);
+    (
+        player.last_track,
+        player.last_car,
+        player.last_laps,
+        player.last_skill,
+    ) = (9, 2, 7, 1);
+    player.cars[2] = Some(OwnedCar {
+        upgrades: [3, 0, 1],
+        paint: 2,
+    });
     let track = &mut player.tracks[9];
-    (track.best_lap, track.best_races[5], track.best_prize) = (Some(record), Some(record), Some(record));
-    (track.best_place, track.races_finished, track.time_raced, track.distance) = (Some(0), 5, 6.0, 7.0);
+    (track.best_lap, track.best_races[5], track.best_prize) =
+        (Some(record), Some(record), Some(record));
+    (
+        track.best_place,
+        track.races_finished,
+        track.time_raced,
+        track.distance,
+    ) = (Some(0), 5, 6.0, 7.0);
     assert_eq!(Player::parse(&player.to_bytes().unwrap()).unwrap(), player);
 }
 
@@ -52,7 +81,9 @@ fn the_older_form_unknown_chunks_and_wild_leads_read_and_are_kept() {
     });
     let file = writer.finish().unwrap();
     let player = Player::parse(&file).unwrap();
-    let races = player.tracks[1].best_races.map(|record| record.map(|record| record.value));
+    let races = player.tracks[1]
+        .best_races
+        .map(|record| record.map(|record| record.value));
     assert_eq!(races[2..5], [None, Some(190.5), None]);
     assert_eq!((player.last_laps, player.to_bytes().unwrap()), (3, file));
 }
@@ -60,7 +91,10 @@ fn the_older_form_unknown_chunks_and_wild_leads_read_and_are_kept() {
 #[test]
 fn a_damaged_file_gives_way_to_its_backup() {
     let file = newcomer().to_bytes().unwrap();
-    let install = install_of([("Players/P1.scp", file[..99].to_vec()), ("Players/P1.bak", file)]);
+    let install = install_of([
+        ("Players/P1.scp", file[..99].to_vec()),
+        ("Players/P1.bak", file),
+    ]);
     let mut warnings = Warnings::new();
     assert_eq!(Player::load_all(&install, &mut warnings), [newcomer()]);
     assert_eq!(warnings.len(), 1);
@@ -68,7 +102,8 @@ fn a_damaged_file_gives_way_to_its_backup() {
 
 #[test]
 fn a_portrait_is_stored_bottom_up_and_blue_first_unless_flagged() {
-    let mut file = hex("00 00 02 00 00 00 00 00 00 00 00 00 01 00 02 00 20 08  03 02 01 04  07 06 05 08");
+    let mut file =
+        hex("00 00 02 00 00 00 00 00 00 00 00 00 01 00 02 00 20 08  03 02 01 04  07 06 05 08");
     let picture = portrait::parse(&file).unwrap();
     assert_eq!(picture.pixels(), [[5, 6, 7, 8], [1, 2, 3, 4]]);
     assert_eq!(portrait::to_bytes(&picture).unwrap(), file);

@@ -1,12 +1,18 @@
 use proptest::prelude::*;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::chunk::{Chunks, Writer};
-use rccars_formats::recording::{Drive, FlightKey, FlightPath, Frame, RoadKey, RoadPath, Step, Walk};
+use rccars_formats::recording::{
+    Drive, FlightKey, FlightPath, Frame, RoadKey, RoadPath, Step, Walk,
+};
 
 use crate::{hex, seeded};
 
 fn along_z(frames: &[(f32, f32)]) -> Drive {
-    let frame = |&(time, z)| Frame { time, position: [0.0, 0.0, z], ..Frame::default() };
+    let frame = |&(time, z)| Frame {
+        time,
+        position: [0.0, 0.0, z],
+        ..Frame::default()
+    };
     Drive::new(CarModel::Hummer, frames.iter().map(frame).collect())
 }
 
@@ -25,7 +31,10 @@ fn edited(file: &[u8], edit: impl Fn(&mut Writer, u16, &[u8])) -> Vec<u8> {
         for chunk in root.children_after(2).unwrap().map(Result::unwrap) {
             match chunk.tag() {
                 0x0260 => writer.chunk(0x0260, |writer| {
-                    chunk.children().map(Result::unwrap).for_each(|leaf| edit(writer, leaf.tag(), leaf.payload()));
+                    chunk
+                        .children()
+                        .map(Result::unwrap)
+                        .for_each(|leaf| edit(writer, leaf.tag(), leaf.payload()));
                 }),
                 tag => edit(writer, tag, chunk.payload()),
             }
@@ -50,7 +59,9 @@ fn with_oddities(file: &[u8]) -> Vec<u8> {
 fn three_frames_make_the_known_file() {
     let file = three_frames().to_bytes().unwrap();
     assert_eq!(file.len(), 672);
-    assert!(file.starts_with(&hex("50 22 A0 02 00 00 01 00 60 02 D2 00 00 00 61 20 16 00 00 00 01 00")));
+    assert!(file.starts_with(&hex(
+        "50 22 A0 02 00 00 01 00 60 02 D2 00 00 00 61 20 16 00 00 00 01 00"
+    )));
     // Frame 0 is at 258; its rotation starts with w.
     assert_eq!(file[258 + 16..][..4], 1.0_f32.to_le_bytes());
     assert_eq!(file[258 + 136..][..4], 0.01_f32.to_le_bytes());
@@ -76,7 +87,11 @@ fn a_quarter_turn_faces_x_and_a_flipped_quaternion_is_the_same_rotation() {
     drive.frames[0].rotation = rotation;
     drive.frames[1].rotation = rotation.map(|part| -part);
     let frame = drive.sample(0.5).unwrap();
-    for (found, expected) in [frame.forward(), frame.up()].concat().iter().zip([1.0, 0.0, 0.0, 0.0, 1.0, 0.0]) {
+    for (found, expected) in [frame.forward(), frame.up()]
+        .concat()
+        .iter()
+        .zip([1.0, 0.0, 0.0, 0.0, 1.0, 0.0])
+    {
         assert!((found - expected).abs() < 1e-5, "{frame:?}");
     }
 }
@@ -100,7 +115,13 @@ fn frames_are_found_by_time_and_a_jump_holds_the_earlier_one() {
 
 #[test]
 fn without_an_index_the_loop_starts_at_the_difference_of_the_two_times() {
-    let drive = along_z(&[(0.0, 0.0), (3.15, 1.0), (3.163, 2.0), (3.17, 3.0), (68.185_94, 4.0)]);
+    let drive = along_z(&[
+        (0.0, 0.0),
+        (3.15, 1.0),
+        (3.163, 2.0),
+        (3.17, 3.0),
+        (68.185_94, 4.0),
+    ]);
     let file = edited(&drive.to_bytes().unwrap(), |writer, tag, data| match tag {
         0x2061 => {}
         0x4075 => writer.string(tag, "Time path CYCLE: 65.022942"),
@@ -125,7 +146,11 @@ fn a_position_that_is_not_a_number_is_refused_at_its_offset() {
 }
 
 fn walk(records: u8) -> Walk {
-    let step = |i| Step { time: f32::from(i), position: [f32::from(i * i), 0.0, 0.0], ..Step::default() };
+    let step = |i| Step {
+        time: f32::from(i),
+        position: [f32::from(i * i), 0.0, 0.0],
+        ..Step::default()
+    };
     Walk::new((0..records).map(step).collect())
 }
 
@@ -134,7 +159,10 @@ fn a_walk_plays_its_even_records_in_a_loop() {
     let file = walk(6).to_bytes().unwrap();
     assert_eq!(file.len(), 208);
     let read = Walk::parse(&file).unwrap();
-    assert_eq!(read.played().map(|step| step.time).collect::<Vec<_>>(), [0.0, 2.0, 4.0]);
+    assert_eq!(
+        read.played().map(|step| step.time).collect::<Vec<_>>(),
+        [0.0, 2.0, 4.0]
+    );
     assert_eq!(read.sample(5.0), read.sample(1.0));
     assert_eq!(read.sample(1.0).unwrap().position[0], 2.0);
     assert_eq!(walk(1).sample(7.0), Some(Step::default()));
@@ -142,42 +170,82 @@ fn a_walk_plays_its_even_records_in_a_loop() {
 }
 
 fn road(times: &[f32]) -> RoadPath {
-    RoadPath::new(times.iter().map(|&time| RoadKey { time, tilt: time, ..RoadKey::default() }).collect())
+    RoadPath::new(
+        times
+            .iter()
+            .map(|&time| RoadKey {
+                time,
+                tilt: time,
+                ..RoadKey::default()
+            })
+            .collect(),
+    )
 }
 
 #[test]
 fn a_road_path_has_a_header_of_forty_bytes() {
     let file = road(&[0.0, 2.0]).to_bytes().unwrap();
-    let header = [hex("01 01 52 4F 41 44 43 41 52"), vec![0; 15], hex("02 00 00 00 08 00 00 00 10 00 00 00 00 00 00 40")];
+    let header = [
+        hex("01 01 52 4F 41 44 43 41 52"),
+        vec![0; 15],
+        hex("02 00 00 00 08 00 00 00 10 00 00 00 00 00 00 40"),
+    ];
     assert_eq!((file.len(), &file[..40]), (120, &header.concat()[..]));
-    assert_eq!(RoadPath::parse(&file).unwrap().sample(0.5).unwrap().tilt, 0.5);
+    assert_eq!(
+        RoadPath::parse(&file).unwrap().sample(0.5).unwrap().tilt,
+        0.5
+    );
     assert!(!FlightPath::is_flight(&file) && FlightPath::parse(&file).is_err());
 }
 
 #[test]
 fn keys_that_run_backwards_are_dropped_not_sorted() {
-    assert_eq!(road(&[0.0, -1.0, -3.7, -2.0, 0.0, 0.5, 1.0]).forward_only(), road(&[0.0, 0.5, 1.0]));
+    assert_eq!(
+        road(&[0.0, -1.0, -3.7, -2.0, 0.0, 0.5, 1.0]).forward_only(),
+        road(&[0.0, 0.5, 1.0])
+    );
 }
 
 #[test]
 fn a_flight_loops() {
-    let key = |time| FlightKey { time, position: [time, 0.0, 0.0], up: [0.0, 1.0, 0.0], ..FlightKey::default() };
-    let file = FlightPath::new(vec![key(0.0), key(4.0)]).to_bytes().unwrap();
+    let key = |time| FlightKey {
+        time,
+        position: [time, 0.0, 0.0],
+        up: [0.0, 1.0, 0.0],
+        ..FlightKey::default()
+    };
+    let file = FlightPath::new(vec![key(0.0), key(4.0)])
+        .to_bytes()
+        .unwrap();
     assert!(FlightPath::is_flight(&file));
-    assert_eq!(FlightPath::parse(&file).unwrap().sample(9.0), Some(key(1.0)));
+    assert_eq!(
+        FlightPath::parse(&file).unwrap().sample(9.0),
+        Some(key(1.0))
+    );
 }
 
 #[test]
 fn cut_files_wild_counts_and_wild_indices_are_errors() {
-    let (drive, walk, road) = (three_frames().to_bytes().unwrap(), walk(6).to_bytes().unwrap(), road(&[0.0, 2.0]).to_bytes().unwrap());
+    let (drive, walk, road) = (
+        three_frames().to_bytes().unwrap(),
+        walk(6).to_bytes().unwrap(),
+        road(&[0.0, 2.0]).to_bytes().unwrap(),
+    );
     assert!((0..drive.len()).all(|len| Drive::parse(&drive[..len]).is_err()));
     assert!((0..walk.len()).all(|len| Walk::parse(&walk[..len]).is_err()));
     assert!((0..road.len()).all(|len| RoadPath::parse(&road[..len]).is_err()));
 
-    let with_word = |file: &[u8], at: usize, word: u32| [&file[..at], &word.to_le_bytes(), &file[at + 4..]].concat();
+    let with_word = |file: &[u8], at: usize, word: u32| {
+        [&file[..at], &word.to_le_bytes(), &file[at + 4..]].concat()
+    };
     assert!(Walk::parse(&with_word(&walk, 0, u32::MAX)).is_err());
     assert!(RoadPath::parse(&with_word(&road, 0x18, u32::MAX)).is_err());
-    assert_eq!(RoadPath::parse(&with_word(&road, 116, 9)).unwrap_err().offset(), Some(116));
+    assert_eq!(
+        RoadPath::parse(&with_word(&road, 116, 9))
+            .unwrap_err()
+            .offset(),
+        Some(116)
+    );
 }
 
 proptest! {

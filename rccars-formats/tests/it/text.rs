@@ -1,6 +1,6 @@
 use proptest::prelude::*;
-use rccars_formats::text::{CodePage, Language, Table, fill};
 use rccars_formats::Warnings;
+use rccars_formats::text::{CodePage, Language, Table, fill};
 
 use crate::{hex, install_of, seeded};
 
@@ -11,7 +11,12 @@ const KNOWN: &str = "48 53 52 43 0C 00 00 00 00 00 01 00  43 53 52 43 10 00 00 0
 fn known() -> Table {
     let mut table = Table::new(b"Test");
     (table.key, table.step) = (0x1234_5678, 0x1D);
-    table.texts = [(2, b"Test".to_vec()), (10007, hex("57 79 9C 63 69 67")), (40000, b"A\nB".to_vec())].into();
+    table.texts = [
+        (2, b"Test".to_vec()),
+        (10007, hex("57 79 9C 63 69 67")),
+        (40000, b"A\nB".to_vec()),
+    ]
+    .into();
     table
 }
 
@@ -19,7 +24,10 @@ fn known() -> Table {
 fn the_known_table_reads_and_writes() {
     assert_eq!(Table::parse(&hex(KNOWN)).unwrap(), known());
     assert_eq!(known().to_bytes().unwrap(), hex(KNOWN));
-    assert_eq!(CodePage::of_language("Polish").decode(&known().texts[&10007]), "Wyścig");
+    assert_eq!(
+        CodePage::of_language("Polish").decode(&known().texts[&10007]),
+        "Wyścig"
+    );
 }
 
 #[test]
@@ -36,7 +44,14 @@ fn the_long_form_has_the_same_texts_and_is_kept() {
 
 #[test]
 fn a_wrong_step_a_wrong_size_and_a_cut_are_errors() {
-    for (offset, byte) in [(24, 0x1E), (4, 0), (4, 7), (45, 0xFF), (57, 0x40), (52, 0xFF)] {
+    for (offset, byte) in [
+        (24, 0x1E),
+        (4, 0),
+        (4, 7),
+        (45, 0xFF),
+        (57, 0x40),
+        (52, 0xFF),
+    ] {
         let mut file = hex(KNOWN);
         file[offset] = byte;
         assert!(Table::parse(&file).is_err(), "{offset}");
@@ -47,7 +62,10 @@ fn a_wrong_step_a_wrong_size_and_a_cut_are_errors() {
 #[test]
 fn fields_fill_from_the_left_and_a_bare_percent_stays() {
     assert_eq!(fill("Prize %s", &[&50, &7]), "Prize 50");
-    assert_eq!(fill("+20% of %i, 5%% %3.2f%s%", &[&3, &1.0]), "+20% of 3, 5% 1.00%");
+    assert_eq!(
+        fill("+20% of %i, 5%% %3.2f%s%", &[&3, &1.0]),
+        "+20% of 3, 5% 1.00%"
+    );
 }
 
 #[test]
@@ -73,20 +91,43 @@ fn the_wanted_language_goes_before_english_and_english_before_the_rest() {
     let load = |wanted| {
         let mut warnings = Warnings::new();
         let language = Language::load(&install, wanted, &mut warnings);
-        assert_eq!(language.folder(), Some("Polski"), "the only folder with a font");
-        (language.name().to_owned(), language.text(10007).unwrap().to_owned(), warnings.len())
+        assert_eq!(
+            language.folder(),
+            Some("Polski"),
+            "the only folder with a font"
+        );
+        (
+            language.name().to_owned(),
+            language.text(10007).unwrap().to_owned(),
+            warnings.len(),
+        )
     };
     assert_eq!(load(Some("POLISH")), ("polish".into(), "Wyścig".into(), 0));
     assert_eq!(load(None), ("english".into(), "Wyœcig".into(), 0));
-    assert_eq!(load(Some("klingon")), ("english".into(), "Wyœcig".into(), 1));
+    assert_eq!(
+        load(Some("klingon")),
+        ("english".into(), "Wyœcig".into(), 1)
+    );
 }
 
 #[test]
 fn a_damaged_table_gives_way_to_the_next_language() {
-    let install = install_of([("Language/Game/english.tbl", vec![1]), ("Language/Game/polish.tbl", hex(KNOWN))]);
+    let install = install_of([
+        ("Language/Game/english.tbl", vec![1]),
+        ("Language/Game/polish.tbl", hex(KNOWN)),
+    ]);
     let mut warnings = Warnings::new();
-    assert_eq!(Language::load(&install, None, &mut warnings).name(), "polish");
-    assert!(warnings.iter().next().unwrap().starts_with("Language/Game/english.tbl"));
+    assert_eq!(
+        Language::load(&install, None, &mut warnings).name(),
+        "polish"
+    );
+    assert!(
+        warnings
+            .iter()
+            .next()
+            .unwrap()
+            .starts_with("Language/Game/english.tbl")
+    );
 }
 
 proptest! {

@@ -41,8 +41,15 @@ impl Chassis {
     pub(super) fn new(params: &CarParams, state: BodyState) -> Self {
         Self {
             body: RigidBody::new(MASS, params.inertia, state),
-            wheels: params.wheels.iter().take(MAX_WHEELS).map(|mount| Wheel::new(params, mount)).collect(),
-            hull: params.body_spheres.map(|sphere| Sphere::new(sphere.centre - params.centre_of_mass(), sphere.radius)),
+            wheels: params
+                .wheels
+                .iter()
+                .take(MAX_WHEELS)
+                .map(|mount| Wheel::new(params, mount))
+                .collect(),
+            hull: params
+                .body_spheres
+                .map(|sphere| Sphere::new(sphere.centre - params.centre_of_mass(), sphere.radius)),
             springs_on: true,
             extension_time: 0.0,
             since_contact: f32::INFINITY,
@@ -68,20 +75,27 @@ impl Chassis {
 
     /// Whether the track reaches into the sphere with this number.
     pub(super) fn is_inside(&self, search: Search<'_>, index: usize, sphere: &Sphere) -> bool {
-        let tolerance = if index < self.wheels.len() { WHEEL_TOLERANCE } else { 0.0 };
+        let tolerance = if index < self.wheels.len() {
+            WHEEL_TOLERANCE
+        } else {
+            0.0
+        };
         search.overlaps(sphere.centre, sphere.radius - tolerance)
     }
 
     /// Whether any sphere is within `margin` metres of the track.
     pub(super) fn is_within(&self, search: Search<'_>, margin: f32) -> bool {
-        self.spheres(&self.body).iter().any(|sphere| search.overlaps(sphere.centre, sphere.radius + margin))
+        self.spheres(&self.body)
+            .iter()
+            .any(|sphere| search.overlaps(sphere.centre, sphere.radius + margin))
     }
 
     /// Jumps to `body` if no sphere would pass through the track or end inside it.
     pub(super) fn try_move(&mut self, search: Search<'_>, body: RigidBody) -> bool {
         let (before, after) = (self.spheres(&self.body), self.spheres(&body));
-        let is_clear = (before.iter().zip(&after).enumerate())
-            .all(|(index, (from, to))| !self.is_inside(search, index, to) && !search.crosses(from.centre, to.centre));
+        let is_clear = (before.iter().zip(&after).enumerate()).all(|(index, (from, to))| {
+            !self.is_inside(search, index, to) && !search.crosses(from.centre, to.centre)
+        });
         if is_clear {
             self.body = body;
         }
@@ -96,7 +110,10 @@ impl Chassis {
     pub(super) fn find_contacts(&mut self, search: Search<'_>) {
         for wheel in &mut self.wheels {
             let nearest = search.nearest(wheel.centre(&self.body), wheel.radius + TOUCH_MARGIN);
-            wheel.contact = nearest.map(|touch| Touch { surface: material(search, &touch), ..touch });
+            wheel.contact = nearest.map(|touch| Touch {
+                surface: material(search, &touch),
+                ..touch
+            });
         }
         if self.is_grounded() {
             self.since_contact = 0.0;
@@ -110,7 +127,9 @@ impl Chassis {
             wheel.water_depth = 0.0;
             if may_be_wet {
                 let bottom = wheel.centre(&self.body) - Vec3::y() * wheel.radius;
-                wheel.water_depth = track.water_over(bottom).map_or(0.0, |water| water.level - bottom.y);
+                wheel.water_depth = track
+                    .water_over(bottom)
+                    .map_or(0.0, |water| water.level - bottom.y);
             }
         }
     }

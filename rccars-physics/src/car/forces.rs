@@ -70,7 +70,10 @@ impl Driver {
 
 impl Chassis {
     fn has_traction(&self) -> bool {
-        self.wheels.iter().take(CORNER_WHEELS).any(|wheel| wheel.contact.is_some())
+        self.wheels
+            .iter()
+            .take(CORNER_WHEELS)
+            .any(|wheel| wheel.contact.is_some())
     }
 
     /// Decides between driving, braking and drifting.
@@ -80,7 +83,11 @@ impl Chassis {
         if !self.has_traction() {
             return;
         }
-        let against_gear = if self.in_reverse { input.forward } else { input.back };
+        let against_gear = if self.in_reverse {
+            input.forward
+        } else {
+            input.back
+        };
         if !input.lock && against_gear > 0.0 {
             if self.body.speed() <= GEAR_CHANGE_SPEED {
                 self.in_reverse = !self.in_reverse;
@@ -94,7 +101,10 @@ impl Chassis {
     /// What acts on a car that is settling: it sinks without sliding or turning.
     pub(super) fn settling_load(&self, params: &CarParams, time: f32) -> Load {
         let Load { force, torque } = self.spring_load(params, time);
-        Load { force: UP * (force.y - GRAVITY), torque: Vec3::new(torque.x, 0.0, torque.z) }
+        Load {
+            force: UP * (force.y - GRAVITY),
+            torque: Vec3::new(torque.x, 0.0, torque.z),
+        }
     }
 
     /// What acts on the car during a trial of `time` seconds.
@@ -112,17 +122,37 @@ impl Chassis {
             return load;
         }
 
-        let drift_share = if self.is_drifting { params.tyres.drift_grip } else { 1.0 };
-        let grip = [params.tyres.front_grip, params.tyres.rear_grip * drift_share].map(|grip| grip * driver.tuning.grip);
+        let drift_share = if self.is_drifting {
+            params.tyres.drift_grip
+        } else {
+            1.0
+        };
+        let grip = [
+            params.tyres.front_grip,
+            params.tyres.rear_grip * drift_share,
+        ]
+        .map(|grip| grip * driver.tuning.grip);
         if !self.is_braking {
             let (acceleration, climb) = self.engine(params, driver, resistance);
-            self.drive(&mut load, limited(acceleration, TRACTION * grip[1]), climb, support);
+            self.drive(
+                &mut load,
+                limited(acceleration, TRACTION * grip[1]),
+                climb,
+                support,
+            );
         }
         for wheel in &self.wheels {
-            let Some(contact) = &wheel.contact else { continue };
+            let Some(contact) = &wheel.contact else {
+                continue;
+            };
             let drag = ground_drag(params, wheel, contact.surface);
-            if drag > 0.0 && let Some(direction) = unit(body.point_velocity(contact.point)) {
-                load.add(direction * (-drag * speed * speed), contact.point - body.position());
+            if drag > 0.0
+                && let Some(direction) = unit(body.point_velocity(contact.point))
+            {
+                load.add(
+                    direction * (-drag * speed * speed),
+                    contact.point - body.position(),
+                );
             }
         }
         tyres::grip(self, driver, grip, time, &mut load);
@@ -137,11 +167,17 @@ impl Chassis {
             return Load::default();
         }
         let (springs, stiffness) = (&params.springs, params.spring_stiffness());
-        let damping = if time > MIN_DAMPED_TIME { springs.damping / time } else { 0.0 };
+        let damping = if time > MIN_DAMPED_TIME {
+            springs.damping / time
+        } else {
+            0.0
+        };
         let (mut force, mut pitch, mut roll) = (Vec3::zeros(), 0.0, 0.0);
         for wheel in &self.wheels {
             let compression = springs.length - wheel.length - SPRING_SLACK * wheel.radius;
-            if let Some(contact) = &wheel.contact && compression >= 0.0 {
+            if let Some(contact) = &wheel.contact
+                && compression >= 0.0
+            {
                 // The damper may outweigh the spring and pull the car down.
                 let push = stiffness * compression - damping * wheel.length_change;
                 force += contact.normal * (push * self.body.up().dot(&contact.normal));
@@ -149,7 +185,8 @@ impl Chassis {
                 roll += wheel.top.x * push;
             }
         }
-        let torque = self.body.left() * (pitch * springs.pitch_factor) + self.body.forward() * (roll * springs.roll_factor);
+        let torque = self.body.left() * (pitch * springs.pitch_factor)
+            + self.body.forward() * (roll * springs.roll_factor);
         Load { force, torque }
     }
 
@@ -158,7 +195,10 @@ impl Chassis {
         let (engine, tuning, input) = (&params.engine, &driver.tuning, &driver.input);
         if self.in_reverse {
             let fade = ((REVERSE_TOP_SPEED - self.body.speed()) / REVERSE_FADE).clamp(0.0, 1.0);
-            return (-input.back * REVERSE_ACCELERATION[usize::from(driver.is_boosting)] * fade, 0.0);
+            return (
+                -input.back * REVERSE_ACCELERATION[usize::from(driver.is_boosting)] * fade,
+                0.0,
+            );
         }
         let (top_speed, factor) = match driver.is_boosting {
             true => (engine.boost_top_speed, BOOST_ACCELERATION_FACTOR),
@@ -170,8 +210,17 @@ impl Chassis {
         }
         // Part throttle squeezes the curve towards low speeds, and boost stretches it.
         let kmh = speed * KMH / (input.forward * tuning.speed);
-        let net = engine.acceleration.sample(kmh * engine.top_speed / top_speed).max(0.0) * tuning.acceleration * factor;
-        let gross = if net > MIN_ACCELERATION { net + resistance } else { net };
+        let net = engine
+            .acceleration
+            .sample(kmh * engine.top_speed / top_speed)
+            .max(0.0)
+            * tuning.acceleration
+            * factor;
+        let gross = if net > MIN_ACCELERATION {
+            net + resistance
+        } else {
+            net
+        };
         (gross, engine.climb.sample(kmh))
     }
 
@@ -180,12 +229,26 @@ impl Chassis {
         if acceleration.abs() < MIN_ACCELERATION {
             return;
         }
-        let contacts = self.wheels.iter().take(CORNER_WHEELS).skip(2).filter_map(|wheel| wheel.contact.as_ref());
+        let contacts = self
+            .wheels
+            .iter()
+            .take(CORNER_WHEELS)
+            .skip(2)
+            .filter_map(|wheel| wheel.contact.as_ref());
         for contact in contacts.filter(|contact| contact.normal.y >= STEEPEST_DRIVE) {
-            let Some(direction) = unit(tangential(self.body.forward(), contact.normal)) else { continue };
+            let Some(direction) = unit(tangential(self.body.forward(), contact.normal)) else {
+                continue;
+            };
             let held_back = -(support.x * direction.x + support.z * direction.z);
-            let help = if direction.y > CLIMB_START && held_back > 0.0 { (0.5 * climb).min(held_back) } else { 0.0 };
-            load.add(direction * (0.5 * acceleration + help), contact.point - self.body.position());
+            let help = if direction.y > CLIMB_START && held_back > 0.0 {
+                (0.5 * climb).min(held_back)
+            } else {
+                0.0
+            };
+            load.add(
+                direction * (0.5 * acceleration + help),
+                contact.point - self.body.position(),
+            );
         }
     }
 }
@@ -194,7 +257,8 @@ impl Chassis {
 fn ground_drag(params: &CarParams, wheel: &Wheel, surface: Option<Surface>) -> f32 {
     let [start, full] = WADING_DEPTHS;
     if wheel.water_depth > 0.0 {
-        params.tyres.water_drag * ((wheel.water_depth / wheel.radius - start) / (full - start)).clamp(0.0, 1.0)
+        params.tyres.water_drag
+            * ((wheel.water_depth / wheel.radius - start) / (full - start)).clamp(0.0, 1.0)
     } else if surface == Some(Surface::DeepSand) {
         params.tyres.sand_drag
     } else {

@@ -56,29 +56,63 @@ pub struct Input {
 
 impl Input {
     /// Nothing pressed.
-    pub const NONE: Self =
-        Self { forward: 0.0, back: 0.0, steer: Steering::NONE, boost: false, jump: false, lock: false, reset: false };
+    pub const NONE: Self = Self {
+        forward: 0.0,
+        back: 0.0,
+        steer: Steering::NONE,
+        boost: false,
+        jump: false,
+        lock: false,
+        reset: false,
+    };
     /// Full throttle.
-    pub const FORWARD: Self = Self { forward: 1.0, ..Self::NONE };
+    pub const FORWARD: Self = Self {
+        forward: 1.0,
+        ..Self::NONE
+    };
     /// Full brake, then reverse.
-    pub const BACK: Self = Self { back: 1.0, ..Self::NONE };
+    pub const BACK: Self = Self {
+        back: 1.0,
+        ..Self::NONE
+    };
     /// The wheel lock alone: what a car gets before the start and after the finish.
-    pub const LOCKED: Self = Self { lock: true, ..Self::NONE };
+    pub const LOCKED: Self = Self {
+        lock: true,
+        ..Self::NONE
+    };
 
     pub(super) fn sanitised(self) -> Self {
-        let pedal = |value: f32| if value >= PEDAL_DEAD_ZONE { value.min(1.0) } else { 0.0 };
-        let within = |value: f32, limit: f32| if value.is_nan() { 0.0 } else { value.clamp(-limit, limit) };
+        let pedal = |value: f32| {
+            if value >= PEDAL_DEAD_ZONE {
+                value.min(1.0)
+            } else {
+                0.0
+            }
+        };
+        let within = |value: f32, limit: f32| {
+            if value.is_nan() {
+                0.0
+            } else {
+                value.clamp(-limit, limit)
+            }
+        };
         let steer = match self.steer {
             Steering::Original(share) => Steering::Original(within(share, 1.0)),
             Steering::Proportional(share) => Steering::Proportional(within(share, 1.0)),
             Steering::Angle(angle) => Steering::Angle(within(angle, std::f32::consts::PI)),
         };
-        Self { forward: pedal(self.forward), back: pedal(self.back), steer, ..self }
+        Self {
+            forward: pedal(self.forward),
+            back: pedal(self.back),
+            steer,
+            ..self
+        }
     }
 
     /// Whether anything is pressed that keeps a car awake.
     pub(super) fn is_active(&self) -> bool {
-        let (Steering::Original(steer) | Steering::Proportional(steer) | Steering::Angle(steer)) = self.steer;
+        let (Steering::Original(steer) | Steering::Proportional(steer) | Steering::Angle(steer)) =
+            self.steer;
         self.forward > 0.0 || self.back > 0.0 || steer != 0.0 || self.jump || self.boost
     }
 }

@@ -34,32 +34,51 @@ impl Car {
     /// Where the car touches another body's `spheres`, if it does.
     pub fn touch_point(&self, spheres: &[Sphere]) -> Option<Vec3> {
         let around = Sphere::new(self.body().position(), self.reach);
-        spheres.iter().any(|sphere| sphere.overlaps(&around)).then(|| touch_point(&self.spheres(), spheres))?
+        spheres
+            .iter()
+            .any(|sphere| sphere.overlaps(&around))
+            .then(|| touch_point(&self.spheres(), spheres))?
     }
 
     /// Bounces two cars apart if they touch. Two that are replaying pass through each other.
     pub fn meet(&mut self, other: &mut Self) -> Option<Meeting> {
         let apart = self.body().position() - other.body().position();
         let both_replay = self.role == Role::Replaying && other.role == Role::Replaying;
-        if both_replay || self.is_carried || other.is_carried || apart.norm() >= MEETING_RANGE.min(self.reach + other.reach) {
+        if both_replay
+            || self.is_carried
+            || other.is_carried
+            || apart.norm() >= MEETING_RANGE.min(self.reach + other.reach)
+        {
             return None;
         }
         let point = touch_point(&self.spheres(), &other.spheres())?;
         self.knock_off();
         other.knock_off();
         let closing_speed = (other.velocity() - self.velocity()).dot(&unit(apart).unwrap_or(UP));
-        let is_fresh = self.since_fresh_meeting > FRESH_PAUSE && other.since_fresh_meeting > FRESH_PAUSE;
+        let is_fresh =
+            self.since_fresh_meeting > FRESH_PAUSE && other.since_fresh_meeting > FRESH_PAUSE;
         let mut shifts = [Vec3::zeros(); 2];
         if is_fresh {
             (self.since_fresh_meeting, other.since_fresh_meeting) = (0.0, 0.0);
             if self.role == Role::Player || other.role == Role::Player {
-                let [ours, theirs] = [self.velocity(), other.velocity()].map(|velocity| horizontal(velocity).norm());
-                let we_fly = ours * SLOWER_MARGIN < theirs || (theirs * SLOWER_MARGIN >= ours && self.role != Role::Player);
+                let [ours, theirs] =
+                    [self.velocity(), other.velocity()].map(|velocity| horizontal(velocity).norm());
+                let we_fly = ours * SLOWER_MARGIN < theirs
+                    || (theirs * SLOWER_MARGIN >= ours && self.role != Role::Player);
                 shifts[usize::from(!we_fly)] = UP * THROW_HEIGHT;
             }
         }
-        exchange(&mut self.chassis.body, shifts[0], &mut other.chassis.body, shifts[1]);
-        Some(Meeting { point, closing_speed, is_fresh })
+        exchange(
+            &mut self.chassis.body,
+            shifts[0],
+            &mut other.chassis.body,
+            shifts[1],
+        );
+        Some(Meeting {
+            point,
+            closing_speed,
+            is_fresh,
+        })
     }
 
     /// Bounces off a prop that the car touches, whose centre counts as displaced by `shift`. A
@@ -67,9 +86,19 @@ impl Car {
     pub fn hit_prop(&mut self, prop: &mut RigidBody, shift: Vec3) -> Impact {
         let (ours, theirs) = (self.body().position(), prop.position());
         let normal = unit(ours - theirs).unwrap_or(UP);
-        let impact = Impact::new((ours + theirs) * 0.5, self.velocity() - prop.velocity(), normal, Some(Surface::Wood));
+        let impact = Impact::new(
+            (ours + theirs) * 0.5,
+            self.velocity() - prop.velocity(),
+            normal,
+            Some(Surface::Wood),
+        );
         if self.role == Role::Replaying || self.is_carried {
-            exchange(&mut RigidBody::immovable(*self.body().state()), Vec3::zeros(), prop, shift);
+            exchange(
+                &mut RigidBody::immovable(*self.body().state()),
+                Vec3::zeros(),
+                prop,
+                shift,
+            );
         } else {
             exchange(&mut self.chassis.body, Vec3::zeros(), prop, shift);
         }
@@ -83,7 +112,10 @@ impl Car {
         }
         self.knock_off();
         let centre = self.body().position();
-        let contact = Contact { point: (point + centre) * 0.5, normal: unit(centre - point).unwrap_or(UP) };
+        let contact = Contact {
+            point: (point + centre) * 0.5,
+            normal: unit(centre - point).unwrap_or(UP),
+        };
         separate(&mut self.chassis.body, &[contact]);
     }
 

@@ -30,7 +30,8 @@ pub use meeting::Meeting;
 pub use motion::Impact;
 use nalgebra::Isometry3;
 pub use params::{
-    BODY_SPHERES, CarParams, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors, Upgrades, WheelMount, find_part,
+    BODY_SPHERES, CarParams, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors,
+    Upgrades, WheelMount, find_part,
 };
 pub use placing::{Placement, Snapshot};
 pub use recovery::{DROWNING_HEIGHT, Recovery, ReturnCause};
@@ -87,7 +88,13 @@ impl Car {
             upgrades: Upgrades::default(),
             tuning,
             role,
-            chassis: Chassis::new(&params, BodyState { position: params.centre_of_mass(), ..BodyState::default() }),
+            chassis: Chassis::new(
+                &params,
+                BodyState {
+                    position: params.centre_of_mass(),
+                    ..BodyState::default()
+                },
+            ),
             input: Input::NONE,
             steering: Default::default(),
             turbo: turbo::Turbo::full(&tuning),
@@ -121,7 +128,10 @@ impl Car {
     pub fn set_role(&mut self, role: Role) {
         if self.role == Role::Replaying && role != Role::Replaying {
             self.chassis.body.set_angular_momentum(Vec3::zeros());
-            self.chassis.wheels.iter_mut().for_each(|wheel| wheel.length_change = 0.0);
+            self.chassis
+                .wheels
+                .iter_mut()
+                .for_each(|wheel| wheel.length_change = 0.0);
             (self.chassis.in_reverse, self.chassis.springs_on) = (false, true);
             self.chassis.extension_time = f32::INFINITY;
         }
@@ -245,13 +255,33 @@ impl Car {
 
     /// Feeds the car's motion, wheels and tank to `hasher`, as the same bytes on every machine.
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
-        let BodyState { position, rotation, velocity, angular_momentum } = self.body().state();
-        let body = position.iter().chain(&rotation.coords).chain(velocity).chain(angular_momentum).copied();
-        let wheels = self.wheels().iter().flat_map(|wheel| [wheel.length, wheel.length_change, wheel.spin_angle]);
-        for value in body.chain(wheels).chain([self.steering.position, self.steering.angle, self.turbo.tank]) {
+        let BodyState {
+            position,
+            rotation,
+            velocity,
+            angular_momentum,
+        } = self.body().state();
+        let body = position
+            .iter()
+            .chain(&rotation.coords)
+            .chain(velocity)
+            .chain(angular_momentum)
+            .copied();
+        let wheels = self
+            .wheels()
+            .iter()
+            .flat_map(|wheel| [wheel.length, wheel.length_change, wheel.spin_angle]);
+        for value in
+            body.chain(wheels)
+                .chain([self.steering.position, self.steering.angle, self.turbo.tank])
+        {
             hasher.write(&value.to_le_bytes());
         }
-        hasher.write(&[self.role as u8, self.chassis.in_reverse.into(), self.is_asleep().into()]);
+        hasher.write(&[
+            self.role as u8,
+            self.chassis.in_reverse.into(),
+            self.is_asleep().into(),
+        ]);
     }
 
     /// The box that one step's searches mostly stay in.

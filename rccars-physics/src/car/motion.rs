@@ -57,7 +57,12 @@ impl Impact {
     /// The impact of a point that moves at `velocity` on an obstacle that faces along `normal`.
     pub(super) fn new(point: Vec3, velocity: Vec3, normal: Vec3, surface: Option<Surface>) -> Self {
         let opening = velocity.dot(&normal);
-        Self { point, surface, speed: opening.abs(), is_head_on: opening < HEAD_ON * velocity.norm() }
+        Self {
+            point,
+            surface,
+            speed: opening.abs(),
+            is_head_on: opening < HEAD_ON * velocity.norm(),
+        }
     }
 
     /// Whether this is the one to hear: head-on beats grazing, and then the faster wins.
@@ -72,7 +77,10 @@ struct SphereSet(u16);
 
 impl SphereSet {
     fn any(self, spheres: &Spheres, test: impl Fn(usize, &Sphere) -> bool) -> bool {
-        spheres.iter().enumerate().any(|(index, sphere)| self.0 & (1 << index) != 0 && test(index, sphere))
+        spheres
+            .iter()
+            .enumerate()
+            .any(|(index, sphere)| self.0 & (1 << index) != 0 && test(index, sphere))
     }
 }
 
@@ -129,13 +137,17 @@ impl Motion<'_> {
         let mut solid = || *known.get_or_insert_with(|| clear_spheres(&start, search, &spheres));
         let wheels = start.wheels.len();
         let mut hit = trial.hull_inside
-            && solid().any(&trial.spheres, |index, sphere| index >= wheels && start.is_inside(search, index, sphere));
+            && solid().any(&trial.spheres, |index, sphere| {
+                index >= wheels && start.is_inside(search, index, sphere)
+            });
         let mut is_cramped = false;
         if !hit {
             let fit = self.fit(trial.time, false);
             is_cramped = fit.is_cramped;
             hit = fit.is_blocked
-                && solid().any(&self.chassis.spheres(&trial.body), |index, sphere| index < wheels && start.is_inside(search, index, sphere));
+                && solid().any(&self.chassis.spheres(&trial.body), |index, sphere| {
+                    index < wheels && start.is_inside(search, index, sphere)
+                });
         }
         self.chassis.springs_on = !hit && !is_cramped;
         if !hit {
@@ -154,8 +166,13 @@ impl Motion<'_> {
     }
 
     fn fit(&mut self, time: f32, after_hit: bool) -> Fit {
-        let fitting = Fitting { time, after_hit, is_settling: self.driver.is_none() };
-        self.chassis.fit_springs(self.search, &self.params.springs, fitting)
+        let fitting = Fitting {
+            time,
+            after_hit,
+            is_settling: self.driver.is_none(),
+        };
+        self.chassis
+            .fit_springs(self.search, &self.params.springs, fitting)
     }
 
     fn euler(&self, start: &Chassis, time: f32) -> RigidBody {
@@ -169,7 +186,12 @@ impl Motion<'_> {
     fn trial(&self, start: &Chassis, body: RigidBody, time: f32) -> Trial {
         let spheres = start.spheres(&body);
         let hull_inside = self.search.overlaps_any(&spheres[start.wheels.len()..]);
-        Trial { time, body, spheres, hull_inside }
+        Trial {
+            time,
+            body,
+            spheres,
+            hull_inside,
+        }
     }
 
     /// The longest move, up to `time`, in which no sphere's centre passes through the track.
@@ -178,11 +200,14 @@ impl Motion<'_> {
         if !self.tunnels(start, spheres, &whole) {
             return whole;
         }
-        let cautious = |sphere: &Sphere| CAUTIOUS_TRAVEL * sphere.radius / start.body.point_velocity(sphere.centre).norm();
+        let cautious = |sphere: &Sphere| {
+            CAUTIOUS_TRAVEL * sphere.radius / start.body.point_velocity(sphere.centre).norm()
+        };
         let mut time = spheres.iter().map(cautious).fold(time, f32::min);
         for _ in 0..MAX_HALVINGS {
             let trial = self.trial(start, self.euler(start, time), time);
-            let is_short = (spheres.iter().zip(&trial.spheres)).all(|(from, to)| (to.centre - from.centre).norm() <= MAX_TRAVEL * from.radius);
+            let is_short = (spheres.iter().zip(&trial.spheres))
+                .all(|(from, to)| (to.centre - from.centre).norm() <= MAX_TRAVEL * from.radius);
             // Even a short move takes a sphere through if it is deep inside already.
             if is_short && !self.tunnels(start, spheres, &trial) {
                 return trial;
@@ -193,32 +218,49 @@ impl Motion<'_> {
     }
 
     fn tunnels(&self, start: &Chassis, spheres: &Spheres, trial: &Trial) -> bool {
-        spheres.iter().zip(&trial.spheres).enumerate().any(|(index, (from, to))| {
-            // A path cannot meet a face if it is shorter than the room known around one of its ends.
-            let room = match start.wheels.get(index) {
-                Some(wheel) => wheel.contact.map_or(wheel.radius, |contact| contact.distance),
-                None if trial.hull_inside => 0.0,
-                None => to.radius,
-            } * MAX_TRAVEL;
-            (to.centre - from.centre).norm_squared() >= room * room && self.search.crosses(from.centre, to.centre)
-        })
+        spheres
+            .iter()
+            .zip(&trial.spheres)
+            .enumerate()
+            .any(|(index, (from, to))| {
+                // A path cannot meet a face if it is shorter than the room known around one of its ends.
+                let room = match start.wheels.get(index) {
+                    Some(wheel) => wheel
+                        .contact
+                        .map_or(wheel.radius, |contact| contact.distance),
+                    None if trial.hull_inside => 0.0,
+                    None => to.radius,
+                } * MAX_TRAVEL;
+                (to.centre - from.centre).norm_squared() >= room * room
+                    && self.search.crosses(from.centre, to.centre)
+            })
     }
 
     /// A moment before `limit` at which the `solid` spheres are still clear, and the car then.
-    fn find_impact(&self, start: &Chassis, spheres: &Spheres, solid: SphereSet, limit: f32) -> (f32, RigidBody) {
+    fn find_impact(
+        &self,
+        start: &Chassis,
+        spheres: &Spheres,
+        solid: SphereSet,
+        limit: f32,
+    ) -> (f32, RigidBody) {
         let (mut free, mut blocked, mut share) = ((0.0, start.body), limit, SHARE_AFTER_BLOCKED);
         for _ in 0..IMPACT_TRIES {
             let time = free.0 + share * (blocked - free.0);
             let trial = self.trial(start, self.euler(start, time), time);
             let is_inside = solid.any(&trial.spheres, |index, sphere| {
-                (trial.hull_inside || index < start.wheels.len()) && start.is_inside(self.search, index, sphere)
+                (trial.hull_inside || index < start.wheels.len())
+                    && start.is_inside(self.search, index, sphere)
             });
             if is_inside || self.tunnels(start, spheres, &trial) {
                 (blocked, share) = (time, SHARE_AFTER_BLOCKED);
                 continue;
             }
             (free, share) = ((time, trial.body), SHARE_AFTER_FREE);
-            if solid.any(&trial.spheres, |_, sphere| self.search.overlaps(sphere.centre, sphere.radius + TOUCH_MARGIN)) {
+            if solid.any(&trial.spheres, |_, sphere| {
+                self.search
+                    .overlaps(sphere.centre, sphere.radius + TOUCH_MARGIN)
+            }) {
                 break;
             }
         }
@@ -232,14 +274,26 @@ impl Motion<'_> {
         let mut contacts = ArrayVec::<Contact, MAX_CONTACTS>::new();
         let mut scrape = None;
         for (index, sphere) in spheres.iter().enumerate() {
-            let touches = self.search.near(sphere.centre, sphere.radius + TOUCH_MARGIN);
+            let touches = self
+                .search
+                .near(sphere.centre, sphere.radius + TOUCH_MARGIN);
             for touch in touches.iter().take(contacts.remaining_capacity()) {
                 let point = sphere.centre - touch.normal * sphere.radius;
                 let velocity = body.point_velocity(point);
-                contacts.push(Contact { point, normal: touch.normal });
+                contacts.push(Contact {
+                    point,
+                    normal: touch.normal,
+                });
                 let impact = Impact::new(point, velocity, touch.normal, None);
-                if velocity.dot(&touch.normal) < 0.0 && self.impact.is_none_or(|strongest| impact.outranks(&strongest)) {
-                    *self.impact = Some(Impact { surface: material(self.search, touch), ..impact });
+                if velocity.dot(&touch.normal) < 0.0
+                    && self
+                        .impact
+                        .is_none_or(|strongest| impact.outranks(&strongest))
+                {
+                    *self.impact = Some(Impact {
+                        surface: material(self.search, touch),
+                        ..impact
+                    });
                 }
                 let slide = tangential(velocity, touch.normal);
                 if scrape.is_none() && index >= self.chassis.wheels.len() && unit(slide).is_some() {
@@ -269,6 +323,9 @@ impl Motion<'_> {
 
 /// The spheres that the track does not reach into.
 fn clear_spheres(chassis: &Chassis, search: Search<'_>, spheres: &Spheres) -> SphereSet {
-    let clear = spheres.iter().enumerate().filter(|(index, sphere)| !chassis.is_inside(search, *index, sphere));
+    let clear = spheres
+        .iter()
+        .enumerate()
+        .filter(|(index, sphere)| !chassis.is_inside(search, *index, sphere));
     SphereSet(clear.fold(0, |set, (index, _)| set | 1 << index))
 }

@@ -35,12 +35,18 @@ impl Placement {
 
     /// At `position`, along the level part of `direction`; along +Z if it has none.
     pub fn facing(position: Vec3, direction: Vec3) -> Self {
-        Self { position, yaw: unit(horizontal(direction)).map_or(0.0, |level| libm::atan2f(level.x, level.z)) }
+        Self {
+            position,
+            yaw: unit(horizontal(direction)).map_or(0.0, |level| libm::atan2f(level.x, level.z)),
+        }
     }
 
     /// The level rotation with this heading.
     pub fn rotation(&self) -> UnitQuaternion<f32> {
-        UnitQuaternion::from_axis_angle(&Vec3::y_axis(), if self.yaw.is_finite() { self.yaw } else { 0.0 })
+        UnitQuaternion::from_axis_angle(
+            &Vec3::y_axis(),
+            if self.yaw.is_finite() { self.yaw } else { 0.0 },
+        )
     }
 }
 
@@ -61,15 +67,24 @@ impl Car {
     /// Puts the car level and at rest just above [the ground](Track::ground_under) at
     /// `placement`, or with no ground at its height. Every hold ends; the turbo tank is kept.
     pub fn place(&mut self, track: &Track, placement: Placement) {
-        let mut position = if is_in_range(placement.position) { placement.position } else { Vec3::zeros() };
+        let mut position = if is_in_range(placement.position) {
+            placement.position
+        } else {
+            Vec3::zeros()
+        };
         self.chassis = Chassis::new(&self.params, BodyState::default());
-        let bottoms = self.wheels().iter().map(|wheel| wheel.top.y - wheel.length - wheel.radius);
+        let bottoms = self
+            .wheels()
+            .iter()
+            .map(|wheel| wheel.top.y - wheel.length - wheel.radius);
         let lowest = bottoms.fold(f32::INFINITY, f32::min);
         position.y = match track.ground_under(position) {
             Some(ground) => ground.point.y + PLACING_GAP - lowest,
             None => position.y + self.params.centre_height,
         };
-        self.chassis.body.set_state(BodyState::at_rest(position, placement.rotation()));
+        self.chassis
+            .body
+            .set_state(BodyState::at_rest(position, placement.rotation()));
         self.clear_slope(track);
         self.steering = Default::default();
         self.sleep = Default::default();
@@ -90,7 +105,8 @@ impl Car {
             if !track.crosses(body.position() + UP * reach, above)
                 && let Some(ground) = track.cast(above, -UP, reach + wheel.radius)
             {
-                raise = raise.max(ground.point.y + wheel.radius / ground.normal.y.max(0.5) - centre.y);
+                raise =
+                    raise.max(ground.point.y + wheel.radius / ground.normal.y.max(0.5) - centre.y);
             }
         }
         body.set_position(body.position() + UP * raise);
@@ -100,7 +116,14 @@ impl Car {
     pub fn settle(&mut self, track: &Track) {
         for _ in 0..SETTLING_STEPS {
             let search = track.search_around(&self.region(), &mut self.nearby);
-            Motion { chassis: &mut self.chassis, params: &self.params, search, driver: None, impact: &mut None }.run(SETTLING_STEP);
+            Motion {
+                chassis: &mut self.chassis,
+                params: &self.params,
+                search,
+                driver: None,
+                impact: &mut None,
+            }
+            .run(SETTLING_STEP);
         }
         self.chassis.body.limit(&self.params.limits);
         self.chassis.stuck_steps = 0;
@@ -110,7 +133,11 @@ impl Car {
 
     /// The car as a recording keeps it.
     pub fn snapshot(&self) -> Snapshot {
-        let mut snapshot = Snapshot { body: *self.body().state(), wheel_angle: self.wheel_angle(), ..Snapshot::default() };
+        let mut snapshot = Snapshot {
+            body: *self.body().state(),
+            wheel_angle: self.wheel_angle(),
+            ..Snapshot::default()
+        };
         for (index, wheel) in self.wheels().iter().enumerate() {
             snapshot.spring_lengths[index] = wheel.length;
             snapshot.spring_changes[index] = wheel.length_change;
@@ -124,10 +151,16 @@ impl Car {
         self.set_body_state(snapshot.body);
         let springs = &self.params.springs;
         for (index, wheel) in self.chassis.wheels.iter_mut().enumerate() {
-            wheel.length = snapshot.spring_lengths[index].max(springs.min_length).min(springs.max_length);
-            wheel.length_change = limited(finite_or_zero(snapshot.spring_changes[index]), wheel.radius);
+            wheel.length = snapshot.spring_lengths[index]
+                .max(springs.min_length)
+                .min(springs.max_length);
+            wheel.length_change =
+                limited(finite_or_zero(snapshot.spring_changes[index]), wheel.radius);
         }
-        self.steering.angle = limited(finite_or_zero(snapshot.wheel_angle), std::f32::consts::FRAC_PI_2);
+        self.steering.angle = limited(
+            finite_or_zero(snapshot.wheel_angle),
+            std::f32::consts::FRAC_PI_2,
+        );
     }
 
     /// One frame of a replaying car: [restores](Self::restore) `snapshot`, rolls the wheels for
@@ -141,7 +174,12 @@ impl Car {
         let (region, speed) = (self.region(), self.forward_speed());
         let search = track.search_around(&region, &mut self.nearby);
         for wheel in &mut self.chassis.wheels {
-            let ground = search.cast(wheel.centre(&self.chassis.body), -UP, wheel.radius + REPLAY_MARGIN, |_| true);
+            let ground = search.cast(
+                wheel.centre(&self.chassis.body),
+                -UP,
+                wheel.radius + REPLAY_MARGIN,
+                |_| true,
+            );
             wheel.contact = ground.map(|hit| Touch {
                 point: hit.point,
                 normal: hit.normal,
@@ -157,7 +195,11 @@ impl Car {
     /// Replaces the body's position, rotation and momenta, unless one of them is not finite.
     pub fn set_body_state(&mut self, mut state: BodyState) {
         let length = state.rotation.coords.norm();
-        if [state.position, state.velocity, state.angular_momentum].into_iter().all(is_in_range) && length.is_normal() {
+        if [state.position, state.velocity, state.angular_momentum]
+            .into_iter()
+            .all(is_in_range)
+            && length.is_normal()
+        {
             if (length - 1.0).abs() > 1e-5 {
                 state.rotation.renormalize();
             }

@@ -83,7 +83,11 @@ impl Car {
                 self.returns.request(ReturnCause::Shot);
             }
         }
-        self.returns.requested.take().map(Recovery::Return).or(righted.then_some(Recovery::Righted))
+        self.returns
+            .requested
+            .take()
+            .map(Recovery::Return)
+            .or(righted.then_some(Recovery::Righted))
     }
 
     /// Whether the car is in a reset volume, where a player's has no signal.
@@ -107,10 +111,19 @@ impl Car {
     }
 
     fn has_lain_overturned(&mut self, track: &Track, dt: f32) -> bool {
-        let limit = if self.role == Role::Player { PLAYER_OVERTURNED } else { COMPUTER_OVERTURNED };
+        let limit = if self.role == Role::Player {
+            PLAYER_OVERTURNED
+        } else {
+            COMPUTER_OVERTURNED
+        };
         let is_simulated = self.role != Role::Replaying && !self.is_carried;
-        let is_lying = is_simulated && self.body().up().y < limit && (self.is_asleep() || self.touches(track));
-        self.returns.overturned = if is_lying { self.returns.overturned + dt } else { 0.0 };
+        let is_lying =
+            is_simulated && self.body().up().y < limit && (self.is_asleep() || self.touches(track));
+        self.returns.overturned = if is_lying {
+            self.returns.overturned + dt
+        } else {
+            0.0
+        };
         self.returns.overturned >= OVERTURNED_TIME
     }
 
@@ -123,16 +136,23 @@ impl Car {
 
         let probe = origin + UP * DROWNING_HEIGHT;
         returns.drowning = track.water_over(probe).map_or(0.0, |water| {
-            returns.drowning + dt * if water.level - probe.y > DEEP_WATER { DEEP_WATER_RATE } else { 1.0 }
+            returns.drowning
+                + dt * if water.level - probe.y > DEEP_WATER {
+                    DEEP_WATER_RATE
+                } else {
+                    1.0
+                }
         });
         if returns.drowning > DROWNING_TIME {
             returns.request(ReturnCause::Drowned);
         }
 
-        returns.volume = track.reset_volume_at(origin).map(|index| match returns.volume {
-            Some((previous, time)) if previous == index => (index, time + dt),
-            _ => (index, 0.0),
-        });
+        returns.volume = track
+            .reset_volume_at(origin)
+            .map(|index| match returns.volume {
+                Some((previous, time)) if previous == index => (index, time + dt),
+                _ => (index, 0.0),
+            });
         if let Some((index, time)) = returns.volume
             && (self.role == Role::Computer || time > track.reset_volumes()[index].delay)
         {

@@ -29,7 +29,13 @@ impl Sleep {
     }
 
     /// Lets `time` seconds pass, and says whether the car sleeps through them.
-    pub(super) fn step(&mut self, chassis: &mut Chassis, search: Search<'_>, is_driven: bool, time: f32) -> bool {
+    pub(super) fn step(
+        &mut self,
+        chassis: &mut Chassis,
+        search: Search<'_>,
+        is_driven: bool,
+        time: f32,
+    ) -> bool {
         if is_driven {
             *self = Self::default();
             chassis.since_contact = f32::INFINITY;
@@ -38,7 +44,10 @@ impl Sleep {
         let count = |timer: f32, holds: bool| if holds { timer + time } else { 0.0 };
         chassis.since_contact += time;
         self.slow = count(self.slow, chassis.body.speed() < STILL_SPEED);
-        self.steady = count(self.steady, chassis.body.angular_velocity().norm() < STILL_SPIN);
+        self.steady = count(
+            self.steady,
+            chassis.body.angular_velocity().norm() < STILL_SPIN,
+        );
         self.supported = count(self.supported, chassis.since_contact < CONTACT_GAP);
         if self.is_asleep() {
             chassis.body.stop();

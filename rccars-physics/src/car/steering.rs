@@ -23,7 +23,10 @@ pub(super) struct SteeringRack {
 impl SteeringRack {
     pub(super) fn step(&mut self, params: &CarParams, steering: Steering, speed: f32, dt: f32) {
         if let Steering::Angle(angle) = steering {
-            *self = Self { position: 0.0, angle: limited(angle, params.steering_lock) };
+            *self = Self {
+                position: 0.0,
+                angle: limited(angle, params.steering_lock),
+            };
             return;
         }
         let share = steering.share();
@@ -46,9 +49,17 @@ impl SteeringRack {
             };
             let (before, after) = (angle_at(from) - wanted, angle_at(to) - wanted);
             let passes_wanted = before != after && before * after <= 0.0;
-            let reached = if passes_wanted { from + (to - from) * before / (before - after) } else { to };
+            let reached = if passes_wanted {
+                from + (to - from) * before / (before - after)
+            } else {
+                to
+            };
             self.position = reached.copysign(share);
         }
-        self.angle = if self.position == 0.0 { 0.0 } else { angle_at(self.position.abs()) * self.position.signum() };
+        self.angle = if self.position == 0.0 {
+            0.0
+        } else {
+            angle_at(self.position.abs()) * self.position.signum()
+        };
     }
 }

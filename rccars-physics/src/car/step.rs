@@ -47,7 +47,10 @@ pub(super) struct JumpKey {
 
 impl Default for JumpKey {
     fn default() -> Self {
-        Self { is_spent: false, since_jump: f32::INFINITY }
+        Self {
+            is_spent: false,
+            since_jump: f32::INFINITY,
+        }
     }
 }
 
@@ -58,15 +61,31 @@ impl Car {
     /// met, call [`Self::recover`].
     pub fn step(&mut self, track: &Track, input: &Input, dt: f32) -> StepEvents {
         let mut events = StepEvents::default();
-        let Some(dt) = frame_time(dt) else { return events };
-        self.input = if self.is_held() { Input::LOCKED } else { input.sanitised() };
+        let Some(dt) = frame_time(dt) else {
+            return events;
+        };
+        self.input = if self.is_held() {
+            Input::LOCKED
+        } else {
+            input.sanitised()
+        };
         self.since_fresh_meeting += dt;
         self.chassis.extension_time += dt;
-        self.turbo.step(&self.tuning, self.params.engine.turbo_drain, self.input.boost, dt);
+        self.turbo.step(
+            &self.tuning,
+            self.params.engine.turbo_drain,
+            self.input.boost,
+            dt,
+        );
         if self.role == Role::Replaying {
             return events;
         }
-        self.steering.step(&self.params, self.input.steer, self.chassis.body.speed(), dt);
+        self.steering.step(
+            &self.params,
+            self.input.steer,
+            self.chassis.body.speed(),
+            dt,
+        );
         let driver = Driver {
             input: self.input,
             tuning: self.tuning,
@@ -90,15 +109,31 @@ impl Car {
     fn substep(&mut self, track: &Track, driver: &Driver, time: f32, impact: &mut Option<Impact>) {
         let region = self.region();
         let search = track.search_around(&region, &mut self.nearby);
-        if righting::roll_over(&mut self.chassis, search, &self.params, driver.input.steer.share(), time) {
+        if righting::roll_over(
+            &mut self.chassis,
+            search,
+            &self.params,
+            driver.input.steer.share(),
+            time,
+        ) {
             self.sleep = Default::default();
             return;
         }
-        if self.sleep.step(&mut self.chassis, search, driver.input.is_active(), time) {
+        if self
+            .sleep
+            .step(&mut self.chassis, search, driver.input.is_active(), time)
+        {
             return;
         }
         self.chassis.find_water(track, &region);
-        Motion { chassis: &mut self.chassis, params: &self.params, search, driver: Some(driver), impact }.run(time);
+        Motion {
+            chassis: &mut self.chassis,
+            params: &self.params,
+            search,
+            driver: Some(driver),
+            impact,
+        }
+        .run(time);
         self.chassis.body.limit(&self.params.limits);
         if self.chassis.stuck_steps == WEDGED_STEPS {
             self.returns.request(ReturnCause::Wedged);
@@ -123,7 +158,9 @@ impl Car {
         }
         self.jump_key.is_spent = true;
         let mut wheels = self.chassis.wheels.iter();
-        if is_ready && wheels.any(|wheel| track.overlaps(wheel.centre(body), wheel.radius + TOUCH_MARGIN)) {
+        if is_ready
+            && wheels.any(|wheel| track.overlaps(wheel.centre(body), wheel.radius + TOUCH_MARGIN))
+        {
             let mut momentum = body.angular_momentum();
             momentum.y *= JUMP_TWIST;
             body.set_angular_momentum(momentum);
@@ -135,7 +172,13 @@ impl Car {
 
     fn spin_wheels(&mut self, driver: &Driver, dt: f32) {
         let chassis = &mut self.chassis;
-        let drive = SpinDrive::new(&self.params, &driver.input, chassis.body.speed(), chassis.is_grounded(), chassis.is_braking);
+        let drive = SpinDrive::new(
+            &self.params,
+            &driver.input,
+            chassis.body.speed(),
+            chassis.is_grounded(),
+            chassis.is_braking,
+        );
         let body = &chassis.body;
         for (index, wheel) in chassis.wheels.iter_mut().enumerate() {
             let heading = match index {
@@ -162,7 +205,11 @@ fn spans(dt: f32) -> impl Iterator<Item = f32> {
     while rest > LAST_SPANS {
         (whole, rest) = (whole + 1, rest - SPAN);
     }
-    let last = if dt < SPAN { std::iter::repeat_n(dt, 1) } else { std::iter::repeat_n(0.5 * rest, 2) };
+    let last = if dt < SPAN {
+        std::iter::repeat_n(dt, 1)
+    } else {
+        std::iter::repeat_n(0.5 * rest, 2)
+    };
     std::iter::repeat_n(SPAN, whole).chain(last)
 }
 
@@ -172,7 +219,11 @@ mod tests {
 
     #[test]
     fn long_frames_split_as_in_the_original() {
-        let milliseconds = |dt| spans(dt).map(|span| (span * 1000.0).round() as u32).collect::<Vec<_>>();
+        let milliseconds = |dt| {
+            spans(dt)
+                .map(|span| (span * 1000.0).round() as u32)
+                .collect::<Vec<_>>()
+        };
         assert_eq!(milliseconds(0.016), [16]);
         assert_eq!(milliseconds(0.03), [15, 15]);
         assert_eq!(milliseconds(0.05), [20, 15, 15]);

@@ -49,16 +49,37 @@ pub(super) struct Fit {
 }
 
 impl Chassis {
-    pub(super) fn fit_springs(&mut self, search: Search<'_>, springs: &Springs, fitting: Fitting) -> Fit {
+    pub(super) fn fit_springs(
+        &mut self,
+        search: Search<'_>,
+        springs: &Springs,
+        fitting: Fitting,
+    ) -> Fit {
         let body = &self.body;
-        let headroom = |wheel: &Wheel| Sphere::new(wheel.centre(body) + UP * (HEADROOM * wheel.radius), HEADROOM * wheel.radius);
-        let is_cramped = search.overlaps_any(&self.wheels.iter().map(headroom).collect::<ArrayVec<_, MAX_WHEELS>>());
+        let headroom = |wheel: &Wheel| {
+            Sphere::new(
+                wheel.centre(body) + UP * (HEADROOM * wheel.radius),
+                HEADROOM * wheel.radius,
+            )
+        };
+        let is_cramped = search.overlaps_any(
+            &self
+                .wheels
+                .iter()
+                .map(headroom)
+                .collect::<ArrayVec<_, MAX_WHEELS>>(),
+        );
         let is_slow = body.velocity().norm_squared() < SLOW * SLOW;
         let drawn_in = springs.length - DRAWN_IN_SAG * springs.sag;
 
         let mut is_blocked = false;
         for wheel in &mut self.wheels {
-            let strut = Strut { search, springs, body, wheel };
+            let strut = Strut {
+                search,
+                springs,
+                body,
+                wheel,
+            };
             let (old, radius) = (wheel.length, wheel.radius);
             let fitted = if !strut.is_inside(old) {
                 let draws_in = is_slow && (fitting.after_hit || is_cramped);
@@ -72,7 +93,8 @@ impl Chassis {
                 let target = if draws_in { drawn_in } else { springs.length };
                 Some(strut.relax(target, radius * (rate * fitting.time).min(MAX_TRAVEL)))
             } else if is_cramped {
-                let length = Some(toward(old, drawn_in, MAX_PUSH * radius * fitting.time)).filter(|&length| !strut.is_inside(length));
+                let length = Some(toward(old, drawn_in, MAX_PUSH * radius * fitting.time))
+                    .filter(|&length| !strut.is_inside(length));
                 if length.is_some() && is_slow {
                     self.extension_time = 0.0;
                 }
@@ -87,9 +109,14 @@ impl Chassis {
             (wheel.length, wheel.length_change) = (length, length - old);
         }
         if is_blocked {
-            self.wheels.iter_mut().for_each(|wheel| wheel.length_change = 0.0);
+            self.wheels
+                .iter_mut()
+                .for_each(|wheel| wheel.length_change = 0.0);
         }
-        Fit { is_cramped, is_blocked }
+        Fit {
+            is_cramped,
+            is_blocked,
+        }
     }
 }
 
@@ -104,13 +131,19 @@ struct Strut<'a> {
 impl Strut<'_> {
     #[inline]
     fn is_inside(&self, length: f32) -> bool {
-        self.search.overlaps(self.wheel.centre_at(self.body, length), self.wheel.solid_radius())
+        self.search.overlaps(
+            self.wheel.centre_at(self.body, length),
+            self.wheel.solid_radius(),
+        )
     }
 
     /// Whether the centre meets a face on its way to `length`, at which the wheel is clear.
     fn passes_through(&self, length: f32) -> bool {
         (length - self.wheel.length).abs() >= self.wheel.solid_radius()
-            && self.search.crosses(self.wheel.centre(self.body), self.wheel.centre_at(self.body, length))
+            && self.search.crosses(
+                self.wheel.centre(self.body),
+                self.wheel.centre_at(self.body, length),
+            )
     }
 
     /// The length, at most `limit` shorter than `start`, at which the wheel is clear.
@@ -124,7 +157,10 @@ impl Strut<'_> {
             };
             let offset = centre - touch.point;
             let along = offset.dot(&self.body.up());
-            total += (along * along + radius * radius - offset.norm_squared()).max(0.0).sqrt() - along;
+            total += (along * along + radius * radius - offset.norm_squared())
+                .max(0.0)
+                .sqrt()
+                - along;
             if length < self.springs.min_length + STOP_TOLERANCE || total > limit {
                 return None;
             }
@@ -138,9 +174,15 @@ impl Strut<'_> {
         let mut length = self.wheel.length;
         if length < target {
             let stretched = (length + travel).min(self.springs.max_length);
-            length = self.lift(stretched, MAX_TRAVEL * self.wheel.radius).map_or(length, |lifted| lifted.max(length));
+            length = self
+                .lift(stretched, MAX_TRAVEL * self.wheel.radius)
+                .map_or(length, |lifted| lifted.max(length));
         }
         let shortened = toward(length, target, travel);
-        if length > target && !self.is_inside(shortened) { shortened } else { length }
+        if length > target && !self.is_inside(shortened) {
+            shortened
+        } else {
+            length
+        }
     }
 }

@@ -19,7 +19,12 @@ pub(super) struct Turbo {
 
 impl Turbo {
     pub(super) fn full(tuning: &Tuning) -> Self {
-        Self { tank: tuning.turbo_capacity, is_boosting: false, since_emptied: f32::INFINITY, is_dry: false }
+        Self {
+            tank: tuning.turbo_capacity,
+            is_boosting: false,
+            since_emptied: f32::INFINITY,
+            is_dry: false,
+        }
     }
 
     pub(super) fn step(&mut self, tuning: &Tuning, drain: f32, wanted: bool, dt: f32) {

@@ -27,29 +27,57 @@ struct Constraint {
 }
 
 /// Adds the tyres' forces to `load`, which holds all others. `grips` is front, then rear.
-pub(super) fn grip(chassis: &Chassis, driver: &Driver, grips: [f32; 2], time: f32, load: &mut Load) {
+pub(super) fn grip(
+    chassis: &Chassis,
+    driver: &Driver,
+    grips: [f32; 2],
+    time: f32,
+    load: &mut Load,
+) {
     let body = &chassis.body;
     let spin = body.angular_velocity();
     let spin_up = body.over_inertia(load.torque - spin.cross(&body.angular_momentum()));
     let mut constraints = ArrayVec::<Constraint, 2>::new();
     for (index, contact) in gripping_wheels(chassis, driver.wheel_angle) {
         let is_front = index < 2;
-        let (lever, velocity) = (contact.point - body.position(), body.point_velocity(contact.point));
-        let heading = if is_front { driver.front_heading(body) } else { body.forward() };
+        let (lever, velocity) = (
+            contact.point - body.position(),
+            body.point_velocity(contact.point),
+        );
+        let heading = if is_front {
+            driver.front_heading(body)
+        } else {
+            body.forward()
+        };
         // A locked wheel resists all motion along the ground. There is no other brake.
-        let skid = chassis.is_braking.then(|| unit(tangential(velocity, contact.normal))).flatten();
-        let Some(direction) = skid.or_else(|| unit(heading.cross(&contact.normal))) else { continue };
+        let skid = chassis
+            .is_braking
+            .then(|| unit(tangential(velocity, contact.normal)))
+            .flatten();
+        let Some(direction) = skid.or_else(|| unit(heading.cross(&contact.normal))) else {
+            continue;
+        };
 
         let grip = grips[usize::from(!is_front)];
-        let hold = if is_front && !chassis.is_drifting { FRONT_HOLD } else { HOLD };
-        let point_acceleration = load.force + spin_up.cross(&lever) + spin.cross(&spin.cross(&lever));
-        let slide_growth = direction.dot(&point_acceleration) + velocity.dot(&spin.cross(&direction));
+        let hold = if is_front && !chassis.is_drifting {
+            FRONT_HOLD
+        } else {
+            HOLD
+        };
+        let point_acceleration =
+            load.force + spin_up.cross(&lever) + spin.cross(&spin.cross(&lever));
+        let slide_growth =
+            direction.dot(&point_acceleration) + velocity.dot(&spin.cross(&direction));
         let mut acceleration = limited(-slide_growth, hold * grip);
         let slide = velocity.dot(&direction);
         if slide.abs() > MIN_SLIDE && time > 0.0 {
             acceleration -= limited(slide / time, HOLD * grip);
         }
-        constraints.push(Constraint { lever, direction, acceleration });
+        constraints.push(Constraint {
+            lever,
+            direction,
+            acceleration,
+        });
     }
     for (constraint, force) in constraints.iter().zip(solve(body, &constraints)) {
         load.add(constraint.direction * force, constraint.lever);
@@ -62,9 +90,16 @@ fn gripping_wheels(chassis: &Chassis, wheel_angle: f32) -> ArrayVec<(usize, &Tou
     if (0..CORNER_WHEELS).filter_map(standing).count() <= 2 {
         return (0..CORNER_WHEELS).filter_map(standing).collect();
     }
-    let diagonal = if wheel_angle >= LEFT_TURN { [3, 0] } else { [2, 1] };
+    let diagonal = if wheel_angle >= LEFT_TURN {
+        [3, 0]
+    } else {
+        [2, 1]
+    };
     let axle_partner = |index: usize| index ^ 1;
-    diagonal.into_iter().filter_map(|index| standing(index).or_else(|| standing(axle_partner(index)))).collect()
+    diagonal
+        .into_iter()
+        .filter_map(|index| standing(index).or_else(|| standing(axle_partner(index))))
+        .collect()
 }
 
 /// The acceleration along `a` that a unit force along `b` gives.
@@ -78,12 +113,20 @@ fn solve(body: &RigidBody, constraints: &[Constraint]) -> [f32; 2] {
     match constraints {
         [only] => [only.acceleration / coupling(body, only, only), 0.0],
         [a, b] => {
-            let (aa, ab, bb) = (coupling(body, a, a), coupling(body, a, b), coupling(body, b, b));
+            let (aa, ab, bb) = (
+                coupling(body, a, a),
+                coupling(body, a, b),
+                coupling(body, b, b),
+            );
             let determinant = aa * bb - ab * ab;
             if determinant.abs() < MIN_DETERMINANT {
                 return [0.0; 2];
             }
-            [bb * a.acceleration - ab * b.acceleration, aa * b.acceleration - ab * a.acceleration].map(|force| force / determinant)
+            [
+                bb * a.acceleration - ab * b.acceleration,
+                aa * b.acceleration - ab * a.acceleration,
+            ]
+            .map(|force| force / determinant)
         }
         _ => [0.0; 2],
     }
@@ -98,12 +141,27 @@ mod tests {
 
     #[test]
     fn diagonal_wheels_share_a_sideways_load() {
-        let body = RigidBody::new(1.0, CarParams::stock(CarModel::Overkill).inertia, BodyState::default());
-        let [a, b] = [Vec3::new(0.153, -0.042, -0.154), Vec3::new(-0.153, -0.042, 0.154)]
-            .map(|lever| Constraint { lever, direction: -Vec3::x(), acceleration: 6.3 });
+        let body = RigidBody::new(
+            1.0,
+            CarParams::stock(CarModel::Overkill).inertia,
+            BodyState::default(),
+        );
+        let [a, b] = [
+            Vec3::new(0.153, -0.042, -0.154),
+            Vec3::new(-0.153, -0.042, 0.154),
+        ]
+        .map(|lever| Constraint {
+            lever,
+            direction: -Vec3::x(),
+            acceleration: 6.3,
+        });
         assert!((coupling(&body, &a, &a) - 1.7646).abs() < 0.002);
         assert!((coupling(&body, &a, &b) - 0.3575).abs() < 0.002);
-        assert!(solve(&body, &[a, b]).iter().all(|force| (force - 2.969).abs() < 0.002));
+        assert!(
+            solve(&body, &[a, b])
+                .iter()
+                .all(|force| (force - 2.969).abs() < 0.002)
+        );
         assert_eq!(solve(&body, &[a, a]), [0.0; 2]);
     }
 }

@@ -92,13 +92,19 @@ impl Wheel {
     /// Turns the wheel, which points along `heading`, as the ground and the pedals drive it.
     pub(super) fn spin(&mut self, body: &RigidBody, heading: Vec3, drive: &SpinDrive, dt: f32) {
         let ground_rate = self.contact.map_or(0.0, |_| {
-            body.point_velocity(self.centre_at(body, self.length + self.radius)).dot(&heading) / self.radius
+            body.point_velocity(self.centre_at(body, self.length + self.radius))
+                .dot(&heading)
+                / self.radius
         });
         if drive.is_braking {
             (self.roll_rate, self.wheelspin) = (0.0, 0.0);
         } else {
             self.roll_rate = toward(self.roll_rate, ground_rate, drive.roll_response * dt);
-            self.wheelspin = toward(self.wheelspin, drive.wheelspin, drive.wheelspin_response * dt);
+            self.wheelspin = toward(
+                self.wheelspin,
+                drive.wheelspin,
+                drive.wheelspin_response * dt,
+            );
         }
         self.turn(dt);
         self.slip = ((self.spin_rate - ground_rate).abs() / FULL_SLIP).min(1.0);
@@ -113,7 +119,11 @@ impl Wheel {
     fn turn(&mut self, dt: f32) {
         self.spin_rate = self.roll_rate + self.wheelspin;
         let angle = self.spin_angle + self.spin_rate * dt;
-        self.spin_angle = if (0.0..TAU).contains(&angle) { angle } else { angle.rem_euclid(TAU) };
+        self.spin_angle = if (0.0..TAU).contains(&angle) {
+            angle
+        } else {
+            angle.rem_euclid(TAU)
+        };
     }
 }
 
@@ -126,8 +136,17 @@ pub(super) struct SpinDrive {
 }
 
 impl SpinDrive {
-    pub(super) fn new(params: &CarParams, input: &Input, speed: f32, is_grounded: bool, is_braking: bool) -> Self {
-        let (direction, wheelspin_response) = match (input.forward > WHEELSPIN_PEDAL, input.back > WHEELSPIN_PEDAL) {
+    pub(super) fn new(
+        params: &CarParams,
+        input: &Input,
+        speed: f32,
+        is_grounded: bool,
+        is_braking: bool,
+    ) -> Self {
+        let (direction, wheelspin_response) = match (
+            input.forward > WHEELSPIN_PEDAL,
+            input.back > WHEELSPIN_PEDAL,
+        ) {
             (true, _) => (1.0, WHEELSPIN_RISE),
             (false, true) => (-1.0, WHEELSPIN_RISE),
             (false, false) => (0.0, WHEELSPIN_FALL),
@@ -136,6 +155,11 @@ impl SpinDrive {
             true => ((1.0 - speed / WHEELSPIN_END_SPEED).max(0.0), ROLL_RESPONSE),
             false => (1.0, ROLL_RESPONSE_IN_AIR),
         };
-        Self { is_braking, roll_response, wheelspin: direction * share * params.tyres.wheelspin, wheelspin_response }
+        Self {
+            is_braking,
+            roll_response,
+            wheelspin: direction * share * params.tyres.wheelspin,
+            wheelspin_response,
+        }
     }
 }

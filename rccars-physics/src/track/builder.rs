@@ -35,7 +35,8 @@ impl TrackBuilder {
 
     /// Adds two solid triangles between corners given in order round the rim.
     pub fn quad(self, [a, b, c, d]: [Vec3; 4], surface: Option<Surface>) -> Self {
-        self.triangle([a, b, c], surface).triangle([a, c, d], surface)
+        self.triangle([a, b, c], surface)
+            .triangle([a, c, d], surface)
     }
 
     /// Adds level ground at height 0 that reaches `reach` metres from the origin each way.
@@ -46,10 +47,13 @@ impl TrackBuilder {
     /// Adds the six sides of a box.
     pub fn block(self, Bounds { min, max }: Bounds, surface: Option<Surface>) -> Self {
         let [low, high] = [min.y, max.y].map(|y| rectangle([min.x, min.z], [max.x, max.z], y));
-        (0..4).fold(self.quad(low, surface).quad(high, surface), |builder, side| {
-            let next = (side + 1) % 4;
-            builder.quad([low[side], low[next], high[next], high[side]], surface)
-        })
+        (0..4).fold(
+            self.quad(low, surface).quad(high, surface),
+            |builder, side| {
+                let next = (side + 1) % 4;
+                builder.quad([low[side], low[next], high[next], high[side]], surface)
+            },
+        )
     }
 
     /// Adds still water at `level` over the rectangle between two (x, z) corners.
@@ -62,7 +66,11 @@ impl TrackBuilder {
 
     /// Adds a region that returns a car after `delay` seconds.
     pub fn reset_volume(mut self, name: &str, volume: Volume, delay: f32) -> Self {
-        self.reset_volumes.push(ResetVolume { name: name.to_owned(), volume, delay });
+        self.reset_volumes.push(ResetVolume {
+            name: name.to_owned(),
+            volume,
+            delay,
+        });
         self
     }
 
@@ -106,5 +114,10 @@ impl TrackBuilder {
 }
 
 fn rectangle([x0, z0]: [f32; 2], [x1, z1]: [f32; 2], y: f32) -> [Vec3; 4] {
-    [Vec3::new(x0, y, z0), Vec3::new(x0, y, z1), Vec3::new(x1, y, z1), Vec3::new(x1, y, z0)]
+    [
+        Vec3::new(x0, y, z0),
+        Vec3::new(x0, y, z1),
+        Vec3::new(x1, y, z1),
+        Vec3::new(x1, y, z0),
+    ]
 }

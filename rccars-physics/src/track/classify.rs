@@ -44,17 +44,28 @@ impl<'a> WaterMap<'a> {
         let mut seas: Vec<SeaGroup> = Vec::new();
         let mut sea_of = vec![None; meshes.len()];
         for (index, mesh) in meshes.iter().enumerate() {
-            if !mesh.mesh.faces.iter().any(|face| kind_by_name(mesh, face).is_none() && mesh.is_water(face)) {
+            if !mesh
+                .mesh
+                .faces
+                .iter()
+                .any(|face| kind_by_name(mesh, face).is_none() && mesh.is_water(face))
+            {
                 continue;
             }
             sea_of[index] = sea_above(install, track, meshes, index).map(|group| {
-                seas.iter().position(|known| *known == group).unwrap_or_else(|| {
-                    seas.push(group);
-                    seas.len() - 1
-                })
+                seas.iter()
+                    .position(|known| *known == group)
+                    .unwrap_or_else(|| {
+                        seas.push(group);
+                        seas.len() - 1
+                    })
             });
         }
-        Self { meshes, sea_of, seas }
+        Self {
+            meshes,
+            sea_of,
+            seas,
+        }
     }
 
     /// The seas, numbered as in [`WaterKind::Sea`].
@@ -65,8 +76,11 @@ impl<'a> WaterMap<'a> {
     /// What a face of the mesh at that place in the list is; `None` for plain ground.
     pub fn kind(&self, mesh: usize, face: &Face) -> Option<WaterKind> {
         let placed = self.meshes.get(mesh)?;
-        kind_by_name(placed, face)
-            .or_else(|| placed.is_water(face).then(|| self.sea_of[mesh].map_or(WaterKind::Pool, WaterKind::Sea)))
+        kind_by_name(placed, face).or_else(|| {
+            placed
+                .is_water(face)
+                .then(|| self.sea_of[mesh].map_or(WaterKind::Pool, WaterKind::Sea))
+        })
     }
 }
 
@@ -80,22 +94,40 @@ fn kind_by_name(mesh: &PlacedMesh<'_>, face: &Face) -> Option<WaterKind> {
     if face.layer(Role::MASK).is_some() && face.layer(Role::SECOND_BASE).is_none() {
         return Some(WaterKind::Foam);
     }
-    NAMES.into_iter().find(|(part, _)| mesh.name().contains(part)).map(|(_, kind)| kind)
+    NAMES
+        .into_iter()
+        .find(|(part, _)| mesh.name().contains(part))
+        .map(|(_, kind)| kind)
 }
 
 /// The nearest node at or above a mesh that has wave settings, else the topmost named like a sea.
-fn sea_above(install: &Install, track: &str, meshes: &[PlacedMesh<'_>], index: usize) -> Option<SeaGroup> {
+fn sea_above(
+    install: &Install,
+    track: &str,
+    meshes: &[PlacedMesh<'_>],
+    index: usize,
+) -> Option<SeaGroup> {
     let lineage = || std::iter::successors(Some(index), |&mesh| meshes[mesh].parent);
     let own_settings = |mesh: usize| format!("WLOD_{track}_{}", meshes[mesh].name());
     let has_waves = |group: &str| match Sliders::load(install, group) {
-        Ok(sliders) => sliders.is_some_and(|sliders| sliders.get("amp").is_some() && sliders.get("amp2").is_some()),
+        Ok(sliders) => sliders
+            .is_some_and(|sliders| sliders.get("amp").is_some() && sliders.get("amp2").is_some()),
         // Reading it for its values reports the damage.
         Err(_) => true,
     };
     if let Some(mesh) = lineage().find(|&mesh| has_waves(&own_settings(mesh))) {
-        return Some(SeaGroup { mesh, settings: own_settings(mesh) });
+        return Some(SeaGroup {
+            mesh,
+            settings: own_settings(mesh),
+        });
     }
-    let mesh = lineage().filter(|&mesh| meshes[mesh].name().contains("more")).last()?;
-    let shared = Some(format!("WLOD_{track}")).filter(|group| Sliders::locate(install, group).is_some());
-    Some(SeaGroup { mesh, settings: shared.unwrap_or_else(|| "WaterLOD".to_owned()) })
+    let mesh = lineage()
+        .filter(|&mesh| meshes[mesh].name().contains("more"))
+        .last()?;
+    let shared =
+        Some(format!("WLOD_{track}")).filter(|group| Sliders::locate(install, group).is_some());
+    Some(SeaGroup {
+        mesh,
+        settings: shared.unwrap_or_else(|| "WaterLOD".to_owned()),
+    })
 }

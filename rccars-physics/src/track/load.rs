@@ -16,14 +16,26 @@ impl Track {
     ///
     /// # Errors
     /// If the scene has no collision grid, the grid's box is not a box, or it lists nothing solid.
-    pub fn load(install: &Install, name: &str, scene: &Scene, warnings: &mut Warnings) -> Result<Self> {
+    pub fn load(
+        install: &Install,
+        name: &str,
+        scene: &Scene,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         let file = format!("RCCarsDB/{name}.sb");
         let invalid = |message: &str| Error::invalid(message).in_file(&file);
-        let collision = (scene.collision_mesh().map_err(|error| error.in_file(&file))?)
-            .ok_or_else(|| invalid("not a track: it has no collision grid (COLL)"))?;
-        let bounds = Bounds::new(collision.grid.bounds.min.into(), collision.grid.bounds.max.into());
+        let collision = (scene
+            .collision_mesh()
+            .map_err(|error| error.in_file(&file))?)
+        .ok_or_else(|| invalid("not a track: it has no collision grid (COLL)"))?;
+        let bounds = Bounds::new(
+            collision.grid.bounds.min.into(),
+            collision.grid.bounds.max.into(),
+        );
         if bounds.is_empty() || !is_in_range(bounds.min) || !is_in_range(bounds.max) {
-            return Err(invalid("the collision grid's box is inside out, too large or not finite"));
+            return Err(invalid(
+                "the collision grid's box is inside out, too large or not finite",
+            ));
         }
 
         let meshes = &collision.model.meshes;
@@ -37,7 +49,10 @@ impl Track {
                 let kept = match water.kind(mesh, triangle.face) {
                     None | Some(WaterKind::Foam) => {
                         let surface = meshes[mesh].surface(triangle.face);
-                        builder.add_solid(Triangle { corners, surface }, Some(SourceFace { mesh, face }))
+                        builder.add_solid(
+                            Triangle { corners, surface },
+                            Some(SourceFace { mesh, face }),
+                        )
                     }
                     Some(WaterKind::Waterfall) => true,
                     Some(kind @ WaterKind::Sea(sea)) => {
@@ -50,9 +65,15 @@ impl Track {
             }
         }
         if left_out > 0 {
-            warnings.warn(format!("{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"));
+            warnings.warn(format!(
+                "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
+            ));
         }
-        for volume in scene.volumes().filter(|volume| volume.name().starts_with("car_reset")).take(MAX_RESET_VOLUMES) {
+        for volume in scene
+            .volumes()
+            .filter(|volume| volume.name().starts_with("car_reset"))
+            .take(MAX_RESET_VOLUMES)
+        {
             builder = builder.reset_volume(volume.name(), volume.data.clone(), reset_delay(volume));
         }
         let track = builder.build();
@@ -63,17 +84,32 @@ impl Track {
     }
 }
 
-fn load_seas(install: &Install, scene: &Scene, meshes: &[PlacedMesh<'_>], water: &WaterMap<'_>, warnings: &mut Warnings) -> Vec<Sea> {
+fn load_seas(
+    install: &Install,
+    scene: &Scene,
+    meshes: &[PlacedMesh<'_>],
+    water: &WaterMap<'_>,
+    warnings: &mut Warnings,
+) -> Vec<Sea> {
     if water.seas().is_empty() {
         return Vec::new();
     }
     let mut tiles = vec![Vec::new(); water.seas().len()];
     let drawn = finest_levels(meshes);
     for (index, mesh) in meshes.iter().enumerate().filter(|&(index, _)| drawn[index]) {
-        for (number, face) in mesh.mesh.faces.iter().enumerate().filter(|(_, face)| mesh.is_water(face)) {
+        for (number, face) in mesh
+            .mesh
+            .faces
+            .iter()
+            .enumerate()
+            .filter(|(_, face)| mesh.is_water(face))
+        {
             if let Some(WaterKind::Sea(sea)) = water.kind(index, face) {
-                let triangles = mesh.face_triangles(number).map(|triangle| triangle.positions.map(Vec3::from));
-                tiles[sea].extend(triangles.filter(|corners| corners.iter().copied().all(is_in_range)));
+                let triangles = mesh
+                    .face_triangles(number)
+                    .map(|triangle| triangle.positions.map(Vec3::from));
+                tiles[sea]
+                    .extend(triangles.filter(|corners| corners.iter().copied().all(is_in_range)));
             }
         }
     }
@@ -81,7 +117,12 @@ fn load_seas(install: &Install, scene: &Scene, meshes: &[PlacedMesh<'_>], water:
     (water.seas().iter().zip(&tiles))
         .map(|(group, tiles)| {
             let waves = Waves::load(install, &group.settings, warnings);
-            Sea::new(meshes[group.mesh].name(), waves, tiles, shore_region.cloned())
+            Sea::new(
+                meshes[group.mesh].name(),
+                waves,
+                tiles,
+                shore_region.cloned(),
+            )
         })
         .collect()
 }
@@ -89,7 +130,9 @@ fn load_seas(install: &Install, scene: &Scene, meshes: &[PlacedMesh<'_>], water:
 /// In seconds.
 fn reset_delay(volume: Typed<'_, Volume>) -> f32 {
     let milliseconds = volume.node.all::<scene::Script>().find_map(|script| {
-        Script::parse(script.text.as_bytes()).ok()?.float("Params", "FilterTime")
+        Script::parse(script.text.as_bytes())
+            .ok()?
+            .float("Params", "FilterTime")
     });
     milliseconds.unwrap_or(DEFAULT_RESET_DELAY_MS).max(0.0) / 1000.0
 }

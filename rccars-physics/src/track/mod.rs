@@ -59,14 +59,20 @@ pub struct Triangle {
 
 impl Triangle {
     fn plain(corners: [Vec3; 3]) -> Self {
-        Self { corners, surface: None }
+        Self {
+            corners,
+            surface: None,
+        }
     }
 
     /// The unit normal on the side from which the corners run anticlockwise; zero without area.
     pub fn normal(&self) -> Vec3 {
         // Slivers lose their direction in single precision.
         let [a, b, c] = self.corners.map(|corner| corner.cast::<f64>());
-        (b - a).cross(&(c - a)).try_normalize(1e-14).map_or_else(Vec3::zeros, |normal| normal.cast())
+        (b - a)
+            .cross(&(c - a))
+            .try_normalize(1e-14)
+            .map_or_else(Vec3::zeros, |normal| normal.cast())
     }
 
     /// The box around it.
@@ -164,7 +170,10 @@ impl Track {
     /// Whether `point` is beside or under the track's box. There is no ceiling.
     pub fn is_outside(&self, point: Vec3) -> bool {
         let Bounds { min, max } = self.bounds;
-        let world = Bounds::new(min - UP * FLOOR_TOLERANCE, Vec3::new(max.x, MAX_COORDINATE, max.z));
+        let world = Bounds::new(
+            min - UP * FLOOR_TOLERANCE,
+            Vec3::new(max.x, MAX_COORDINATE, max.z),
+        );
         !world.contains(point)
     }
 
@@ -175,13 +184,16 @@ impl Track {
 
     /// The place in [`Self::reset_volumes`] of the first that contains `point`.
     pub fn reset_volume_at(&self, point: Vec3) -> Option<usize> {
-        self.reset_volumes.iter().position(|reset| reset.volume.contains(point.into()))
+        self.reset_volumes
+            .iter()
+            .position(|reset| reset.volume.contains(point.into()))
     }
 
     /// The first face within `limit` metres along `direction`, which may have any length.
     pub fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<RayHit> {
         let direction = unit(direction).filter(|direction| direction.norm_squared() > 0.5)?;
-        self.solid.cast(origin, direction, checked_reach(origin, limit)?)
+        self.solid
+            .cast(origin, direction, checked_reach(origin, limit)?)
     }
 
     /// The first face on the way from one point to another.
@@ -206,22 +218,30 @@ impl Track {
 
     /// Whether any face is nearer to `centre` than `radius`.
     pub fn overlaps(&self, centre: Vec3, radius: f32) -> bool {
-        checked_reach(centre, radius).is_some_and(|radius| self.solid.search().overlaps(centre, radius))
+        checked_reach(centre, radius)
+            .is_some_and(|radius| self.solid.search().overlaps(centre, radius))
     }
 
     /// The nearest face, if it is nearer to `centre` than `radius`.
     pub fn nearest(&self, centre: Vec3, radius: f32) -> Option<Touch> {
-        self.solid.search().nearest(centre, checked_reach(centre, radius)?)
+        self.solid
+            .search()
+            .nearest(centre, checked_reach(centre, radius)?)
     }
 
     /// The faces nearer to `centre` than `radius`, nearest first: at most [`MAX_TOUCHES`].
     pub fn near(&self, centre: Vec3, radius: f32) -> impl ExactSizeIterator<Item = Touch> + use<> {
-        let touches = checked_reach(centre, radius).map(|radius| self.solid.search().near(centre, radius));
+        let touches =
+            checked_reach(centre, radius).map(|radius| self.solid.search().near(centre, radius));
         touches.unwrap_or_default().into_iter()
     }
 
     /// Unchecked searches for a moving body: quick within `region` and right everywhere.
-    pub(crate) fn search_around<'a>(&'a self, region: &Bounds, nearby: &'a mut Nearby) -> Search<'a> {
+    pub(crate) fn search_around<'a>(
+        &'a self,
+        region: &Bounds,
+        nearby: &'a mut Nearby,
+    ) -> Search<'a> {
         self.solid.search_around(region, nearby)
     }
 }

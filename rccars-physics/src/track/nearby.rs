@@ -25,7 +25,12 @@ pub(crate) struct Nearby {
 
 impl Default for Nearby {
     fn default() -> Self {
-        Self { fingerprint: 0, region: Bounds::EMPTY, leaves: ArrayVec::new(), complete: false }
+        Self {
+            fingerprint: 0,
+            region: Bounds::EMPTY,
+            leaves: ArrayVec::new(),
+            complete: false,
+        }
     }
 }
 

@@ -18,7 +18,11 @@ pub(crate) struct WideVec(pub(crate) [f32x4; 3]);
 impl WideVec {
     #[inline]
     pub(crate) fn splat(vector: Vec3) -> Self {
-        Self([f32x4::splat(vector.x), f32x4::splat(vector.y), f32x4::splat(vector.z)])
+        Self([
+            f32x4::splat(vector.x),
+            f32x4::splat(vector.y),
+            f32x4::splat(vector.z),
+        ])
     }
 
     #[inline]
@@ -48,7 +52,11 @@ impl WideVec {
 
     #[inline]
     fn select(mask: f32x4, yes: Self, no: Self) -> Self {
-        Self([mask.select(yes.0[0], no.0[0]), mask.select(yes.0[1], no.0[1]), mask.select(yes.0[2], no.0[2])])
+        Self([
+            mask.select(yes.0[0], no.0[0]),
+            mask.select(yes.0[1], no.0[1]),
+            mask.select(yes.0[2], no.0[2]),
+        ])
     }
 }
 
@@ -57,7 +65,11 @@ impl Sub for WideVec {
 
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self([self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]])
+        Self([
+            self.0[0] - other.0[0],
+            self.0[1] - other.0[1],
+            self.0[2] - other.0[2],
+        ])
     }
 }
 
@@ -119,15 +131,27 @@ impl ShearedRay {
             [0, 1, 2]
         };
         let scale = 1.0 / direction[axes[2]];
-        let shear = [direction[axes[0]] * scale, direction[axes[1]] * scale, scale];
-        Self { origin: WideVec::splat(origin), axes, shear: shear.map(f32x4::splat) }
+        let shear = [
+            direction[axes[0]] * scale,
+            direction[axes[1]] * scale,
+            scale,
+        ];
+        Self {
+            origin: WideVec::splat(origin),
+            axes,
+            shear: shear.map(f32x4::splat),
+        }
     }
 
     #[inline]
     fn project(&self, corner: &WideVec) -> [f32x4; 3] {
         let relative = |axis: usize| corner.0[self.axes[axis]] - self.origin.0[self.axes[axis]];
         let depth = relative(2);
-        [relative(0) - self.shear[0] * depth, relative(1) - self.shear[1] * depth, self.shear[2] * depth]
+        [
+            relative(0) - self.shear[0] * depth,
+            relative(1) - self.shear[1] * depth,
+            self.shear[2] * depth,
+        ]
     }
 }
 
@@ -191,14 +215,22 @@ impl Packet {
         let [a, b, c] = self.corners;
         let (from_a, from_b, from_c) = (point - a, point - b, point - c);
         let (ab, bc, ca) = (b - a, c - b, a - c);
-        let inner_side = |edge: WideVec, from: WideVec| edge.cross(from).dot(self.normal).simd_gt(f32x4::ZERO);
+        let inner_side =
+            |edge: WideVec, from: WideVec| edge.cross(from).dot(self.normal).simd_gt(f32x4::ZERO);
         let over_face = inner_side(ab, from_a) & inner_side(bc, from_b) & inner_side(ca, from_c);
 
-        let edge = nearer(nearer(from_edge(ab, from_a), from_edge(bc, from_b)), from_edge(ca, from_c));
+        let edge = nearer(
+            nearer(from_edge(ab, from_a), from_edge(bc, from_b)),
+            from_edge(ca, from_c),
+        );
         let offset = WideVec::select(over_face, self.normal * height, edge.0);
         let squared = over_face.select(height * height, edge.1);
         let within = Lanes::of(near_plane & squared.simd_lt(radius * radius));
-        (!within.is_empty()).then_some(Gaps { within, offset, squared })
+        (!within.is_empty()).then_some(Gaps {
+            within,
+            offset,
+            squared,
+        })
     }
 
     /// The lanes that `ray` meets, from either side, no further than `limit`, and how far each is.
@@ -222,7 +254,9 @@ impl Packet {
 #[inline]
 fn from_edge(edge: WideVec, from_start: WideVec) -> (WideVec, f32x4) {
     let length_squared = edge.dot(edge) + f32x4::splat(f32::MIN_POSITIVE);
-    let along = (from_start.dot(edge) / length_squared).fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+    let along = (from_start.dot(edge) / length_squared)
+        .fast_max(f32x4::ZERO)
+        .fast_min(f32x4::ONE);
     let offset = from_start - edge * along;
     (offset, offset.dot(offset))
 }

@@ -49,7 +49,9 @@ impl Waves {
     pub fn load(install: &Install, group: &str, warnings: &mut Warnings) -> Self {
         let mut sliders = SliderReader::open(install, group, warnings);
         let mut raw = |key: &str, absent: i32| match sliders.get(key) {
-            Some(slider) if slider.raw.min(slider.max) > MAX_POSITION => sliders.raw_within(key, absent, [0, MAX_POSITION]) as f32,
+            Some(slider) if slider.raw.min(slider.max) > MAX_POSITION => {
+                sliders.raw_within(key, absent, [0, MAX_POSITION]) as f32
+            }
             Some(slider) => slider.raw.min(slider.max).max(0) as f32,
             None => absent as f32,
         };
@@ -77,10 +79,16 @@ impl Waves {
 
     /// How far the surface is above the still level, `shore` metres from the shore.
     pub fn rise(&self, [x, z]: [f32; 2], shore: f32, time: f32) -> f32 {
-        let along = x * self.swell_direction[0] + z * self.swell_direction[1] + self.swell_speed * time;
-        let swell = self.swell_amplitude * (0.75 * libm::sinf(self.swell_wave_number * along) + 0.25);
+        let along =
+            x * self.swell_direction[0] + z * self.swell_direction[1] + self.swell_speed * time;
+        let swell =
+            self.swell_amplitude * (0.75 * libm::sinf(self.swell_wave_number * along) + 0.25);
         let rings = self.ring_amplitude * libm::sinf(self.ring_phase([x, z], time));
-        let open = if shore < self.calm_radius { shore.max(0.0) / self.calm_radius } else { 1.0 };
+        let open = if shore < self.calm_radius {
+            shore.max(0.0) / self.calm_radius
+        } else {
+            1.0
+        };
         (1.0 - open) * self.shore_lift + open * (swell + rings)
     }
 }
@@ -100,9 +108,20 @@ pub struct Sea {
 
 impl Sea {
     /// `tiles` are the drawn triangles, which must be in range.
-    pub(super) fn new(name: &str, waves: Waves, tiles: &[[Vec3; 3]], shore_region: Option<Volume>) -> Self {
+    pub(super) fn new(
+        name: &str,
+        waves: Waves,
+        tiles: &[[Vec3; 3]],
+        shore_region: Option<Volume>,
+    ) -> Self {
         let height = tiles.first().map_or(0.0, |corners| corners[0].y);
-        Self { name: name.to_owned(), waves, shore: Tree::new(&outline(tiles)), shore_region, height }
+        Self {
+            name: name.to_owned(),
+            waves,
+            shore: Tree::new(&outline(tiles)),
+            shore_region,
+            height,
+        }
     }
 
     /// The name of its node, such as `more1`.
@@ -117,26 +136,41 @@ impl Sea {
 
     /// The metres from an (x, z) place to the shore, or `limit` if that is less.
     pub fn shore_distance(&self, [x, z]: [f32; 2], limit: f32) -> f32 {
-        if self.shore_region.as_ref().is_some_and(|region| !region.contains([x, self.height, z])) {
+        if self
+            .shore_region
+            .as_ref()
+            .is_some_and(|region| !region.contains([x, self.height, z]))
+        {
             return limit;
         }
         let point = Vec3::new(x, 0.0, z);
-        let nearest = checked_reach(point, limit).and_then(|reach| self.shore.search().nearest(point, reach));
+        let nearest =
+            checked_reach(point, limit).and_then(|reach| self.shore.search().nearest(point, reach));
         nearest.map_or(limit, |edge| edge.distance)
     }
 
     /// How far the surface is above the still level at an (x, z) place.
     pub fn rise(&self, place: [f32; 2], time: f32) -> f32 {
-        self.waves.rise(place, self.shore_distance(place, self.waves.calm_radius), time)
+        self.waves.rise(
+            place,
+            self.shore_distance(place, self.waves.calm_radius),
+            time,
+        )
     }
 }
 
 /// The edges that have sea on one side only.
 fn outline(tiles: &[[Vec3; 3]]) -> Vec<Triangle> {
-    let flat: Vec<_> = tiles.iter().map(|corners| Triangle::plain(corners.map(horizontal))).collect();
+    let flat: Vec<_> = tiles
+        .iter()
+        .map(|corners| Triangle::plain(corners.map(horizontal)))
+        .collect();
     let cell = |corner: Vec3| [corner.x, corner.z].map(|value| (value / WELD).round() as i32);
     let mut edges = BTreeMap::new();
-    for &Triangle { corners: [a, b, c], .. } in &flat {
+    for &Triangle {
+        corners: [a, b, c], ..
+    } in &flat
+    {
         for (from, to) in [(a, b), (b, c), (c, a)] {
             let key = (cell(from).min(cell(to)), cell(from).max(cell(to)));
             edges.entry(key).or_insert((0_u32, from, to)).0 += 1;
@@ -144,8 +178,13 @@ fn outline(tiles: &[[Vec3; 3]]) -> Vec<Triangle> {
     }
     let area = Tree::new(&flat);
     let is_seam = |from: Vec3, to: Vec3| {
-        let (middle, aside) = ((from + to) * 0.5, unit((to - from).cross(&UP)).unwrap_or_default() * SEAM_PROBE);
-        [middle + aside, middle - aside].into_iter().all(|point| area.cast(point + UP, -UP, 2.0).is_some())
+        let (middle, aside) = (
+            (from + to) * 0.5,
+            unit((to - from).cross(&UP)).unwrap_or_default() * SEAM_PROBE,
+        );
+        [middle + aside, middle - aside]
+            .into_iter()
+            .all(|point| area.cast(point + UP, -UP, 2.0).is_some())
     };
     edges
         .into_values()

@@ -30,14 +30,24 @@ pub(crate) struct Search<'a> {
 impl Tree {
     /// Searches from the root.
     pub(crate) fn search(&self) -> Search<'_> {
-        Search { tree: self, nearby: None }
+        Search {
+            tree: self,
+            nearby: None,
+        }
     }
 
     /// Searches that are quick within `region` and right everywhere.
     #[inline]
-    pub(crate) fn search_around<'a>(&'a self, region: &Bounds, nearby: &'a mut Nearby) -> Search<'a> {
+    pub(crate) fn search_around<'a>(
+        &'a self,
+        region: &Bounds,
+        nearby: &'a mut Nearby,
+    ) -> Search<'a> {
         nearby.cover(self, region);
-        Search { tree: self, nearby: Some(nearby) }
+        Search {
+            tree: self,
+            nearby: Some(nearby),
+        }
     }
 }
 
@@ -47,21 +57,33 @@ impl<'a> Search<'a> {
     fn any(&self, bounds: &Bounds, mut visit: impl FnMut(&'a Packet) -> bool) -> bool {
         let wide = WideBounds::splat(bounds);
         let Some(nodes) = self.nearby.and_then(|nearby| nearby.leaves(bounds)) else {
-            let walk = self.tree.leaves(&wide, |node, lane| match visit(self.tree.packet(node.children[lane])) {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
+            let walk = self.tree.leaves(&wide, |node, lane| {
+                match visit(self.tree.packet(node.children[lane])) {
+                    true => ControlFlow::Break(()),
+                    false => ControlFlow::Continue(()),
+                }
             });
             return walk.is_break();
         };
-        nodes.iter().any(|node| node.overlapping(&wide).any(|lane| visit(self.tree.packet(node.children[lane]))))
+        nodes.iter().any(|node| {
+            node.overlapping(&wide)
+                .any(|lane| visit(self.tree.packet(node.children[lane])))
+        })
     }
 
     /// Visits the packets that have a triangle nearer to `centre` than `radius`, as [`Self::any`] does.
     #[inline]
-    fn any_within(&self, centre: Vec3, radius: f32, mut visit: impl FnMut(&Packet, &Gaps) -> bool) -> bool {
+    fn any_within(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(&Packet, &Gaps) -> bool,
+    ) -> bool {
         let (point, reach) = (WideVec::splat(centre), f32x4::splat(radius));
         self.any(&Bounds::around(centre, radius), |packet| {
-            packet.gaps(point, reach).is_some_and(|gaps| visit(packet, &gaps))
+            packet
+                .gaps(point, reach)
+                .is_some_and(|gaps| visit(packet, &gaps))
         })
     }
 
@@ -71,9 +93,14 @@ impl<'a> Search<'a> {
 
     /// Whether any of a tight cluster of spheres overlaps a triangle.
     pub(crate) fn overlaps_any(&self, spheres: &[Sphere]) -> bool {
-        let around = |all: Bounds, sphere: &Sphere| all.union(Bounds::around(sphere.centre, sphere.radius));
+        let around =
+            |all: Bounds, sphere: &Sphere| all.union(Bounds::around(sphere.centre, sphere.radius));
         self.any(&spheres.iter().fold(Bounds::EMPTY, around), |packet| {
-            spheres.iter().any(|sphere| packet.gaps(WideVec::splat(sphere.centre), f32x4::splat(sphere.radius)).is_some())
+            spheres.iter().any(|sphere| {
+                packet
+                    .gaps(WideVec::splat(sphere.centre), f32x4::splat(sphere.radius))
+                    .is_some()
+            })
         })
     }
 
@@ -101,7 +128,10 @@ impl<'a> Search<'a> {
         self.any_within(centre, radius, |packet, gaps| {
             for lane in gaps.within {
                 let candidate = Candidate::new(packet, gaps, lane);
-                let rank = best.iter().take_while(|other| other.is_before(&candidate)).count();
+                let rank = best
+                    .iter()
+                    .take_while(|other| other.is_before(&candidate))
+                    .count();
                 if rank < MAX_TOUCHES {
                     best.truncate(MAX_TOUCHES - 1);
                     best.insert(rank, candidate);
@@ -109,7 +139,9 @@ impl<'a> Search<'a> {
             }
             false
         });
-        best.iter().map(|candidate| candidate.touch(centre)).collect()
+        best.iter()
+            .map(|candidate| candidate.touch(centre))
+            .collect()
     }
 
     /// Whether a short segment meets a triangle.
@@ -118,8 +150,13 @@ impl<'a> Search<'a> {
         let tolerance = f32x4::splat(PLANE_TOLERANCE);
         self.any(&Bounds::new(from, from).including(to), |packet| {
             let (a, b) = (packet.height(start), packet.height(end));
-            let straddles = (a.simd_le(tolerance) | b.simd_le(tolerance)) & (a.simd_ge(-tolerance) | b.simd_ge(-tolerance));
-            straddles.any() && !packet.hits(&ShearedRay::new(from, to - from), 1.0).0.is_empty()
+            let straddles = (a.simd_le(tolerance) | b.simd_le(tolerance))
+                & (a.simd_ge(-tolerance) | b.simd_ge(-tolerance));
+            straddles.any()
+                && !packet
+                    .hits(&ShearedRay::new(from, to - from), 1.0)
+                    .0
+                    .is_empty()
         })
     }
 
@@ -133,17 +170,28 @@ impl<'a> Search<'a> {
         accept: impl Fn(Option<Surface>) -> bool,
     ) -> Option<RayHit> {
         let mut first = FirstHit::within(limit);
-        self.any(&Bounds::new(origin, origin).including(origin + direction * limit), |packet| {
-            first.test(packet, &ShearedRay::new(origin, direction), |lane| accept(packet.surfaces[lane]));
-            false
-        });
+        self.any(
+            &Bounds::new(origin, origin).including(origin + direction * limit),
+            |packet| {
+                first.test(packet, &ShearedRay::new(origin, direction), |lane| {
+                    accept(packet.surfaces[lane])
+                });
+                false
+            },
+        );
         first.finish(origin, direction)
     }
 
     /// The material at or just under `point`, looking through faces that have none.
     pub(crate) fn surface_under(&self, point: Vec3) -> Option<Surface> {
         let has_material = |surface: Option<Surface>| surface.is_some();
-        self.cast(point + UP * DECAL_ABOVE, -UP, DECAL_ABOVE + DECAL_BELOW, has_material)?.surface
+        self.cast(
+            point + UP * DECAL_ABOVE,
+            -UP,
+            DECAL_ABOVE + DECAL_BELOW,
+            has_material,
+        )?
+        .surface
     }
 }
 
@@ -177,7 +225,11 @@ impl Candidate {
         let distance = self.squared.sqrt();
         Touch {
             point: centre - self.offset,
-            normal: if distance < DEGENERATE_DISTANCE { UP } else { self.offset * (1.0 / distance) },
+            normal: if distance < DEGENERATE_DISTANCE {
+                UP
+            } else {
+                self.offset * (1.0 / distance)
+            },
             distance,
             surface: self.surface,
             triangle: self.triangle,

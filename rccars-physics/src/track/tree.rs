@@ -57,7 +57,10 @@ pub(super) struct Node {
 
 impl Node {
     pub(super) fn empty() -> Self {
-        Self { corners: WideBounds::splat(&Bounds::EMPTY).0, children: Default::default() }
+        Self {
+            corners: WideBounds::splat(&Bounds::EMPTY).0,
+            children: Default::default(),
+        }
     }
 
     #[inline]
@@ -94,7 +97,11 @@ impl Slabs {
         // Standing in for 1/0 with a finite number keeps 0·∞ out of the test.
         let inverse = direction.map(|part| if part.abs() < 1e-20 { 1e20 } else { 1.0 / part });
         let entry = [inverse.x, inverse.y, inverse.z].map(|part| usize::from(part < 0.0));
-        Self { origin: WideVec::splat(origin), inverse: WideVec::splat(inverse), entry }
+        Self {
+            origin: WideVec::splat(origin),
+            inverse: WideVec::splat(inverse),
+            entry,
+        }
     }
 
     /// The boxes entered within `limit`, and how far away.
@@ -104,8 +111,12 @@ impl Slabs {
             (node.corners[corner & 1].0[axis] - self.origin.0[axis]) * self.inverse.0[axis]
         };
         let [x, y, z] = self.entry;
-        let enter = reach(x, 0).fast_max(reach(y, 1)).fast_max(reach(z, 2).fast_max(f32x4::ZERO));
-        let leave = reach(x ^ 1, 0).fast_min(reach(y ^ 1, 1)).fast_min(reach(z ^ 1, 2).fast_min(f32x4::splat(limit)));
+        let enter = reach(x, 0)
+            .fast_max(reach(y, 1))
+            .fast_max(reach(z, 2).fast_max(f32x4::ZERO));
+        let leave = reach(x ^ 1, 0)
+            .fast_min(reach(y ^ 1, 1))
+            .fast_min(reach(z ^ 1, 2).fast_min(f32x4::splat(limit)));
         (Lanes::of(enter.simd_le(leave)), enter.to_array())
     }
 }
@@ -120,18 +131,31 @@ pub(super) struct FirstHit<'a> {
 impl<'a> FirstHit<'a> {
     #[inline]
     pub(super) fn within(distance: f32) -> Self {
-        Self { distance, found: None }
+        Self {
+            distance,
+            found: None,
+        }
     }
 
     /// Tests the triangles of `packet` for which `accept`, given the lane, is true.
     #[inline]
-    pub(super) fn test(&mut self, packet: &'a Packet, ray: &ShearedRay, accept: impl Fn(usize) -> bool) {
+    pub(super) fn test(
+        &mut self,
+        packet: &'a Packet,
+        ray: &ShearedRay,
+        accept: impl Fn(usize) -> bool,
+    ) {
         let (lanes, distances) = packet.hits(ray, self.distance);
         for lane in lanes {
             let (distance, id) = (distances.as_array()[lane], packet.ids[lane]);
-            let better = self.found.is_none_or(|(best, ..)| (distance, id) < (self.distance, best));
+            let better = self
+                .found
+                .is_none_or(|(best, ..)| (distance, id) < (self.distance, best));
             if better && accept(lane) {
-                *self = Self { distance, found: Some((id, packet, lane)) };
+                *self = Self {
+                    distance,
+                    found: Some((id, packet, lane)),
+                };
             }
         }
     }
@@ -143,7 +167,11 @@ impl<'a> FirstHit<'a> {
         Some(RayHit {
             distance: self.distance,
             point: origin + direction * self.distance,
-            normal: if normal.dot(&direction) > 0.0 { -normal } else { normal },
+            normal: if normal.dot(&direction) > 0.0 {
+                -normal
+            } else {
+                normal
+            },
             surface: packet.surfaces[lane],
             triangle,
         })
@@ -193,7 +221,10 @@ impl Tree {
 
     /// The first triangle on a ray. All arguments must be finite.
     pub(crate) fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<RayHit> {
-        let (slabs, ray) = (Slabs::new(origin, direction), ShearedRay::new(origin, direction));
+        let (slabs, ray) = (
+            Slabs::new(origin, direction),
+            ShearedRay::new(origin, direction),
+        );
         let mut first = FirstHit::within(limit);
         let mut stack = [(Child::node(0), 0.0); STACK];
         let mut pending = 1;

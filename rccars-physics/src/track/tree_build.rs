@@ -64,7 +64,11 @@ impl Builder<'_> {
         let index = self.tree.nodes.len();
         self.tree.nodes.push(Node::empty());
         let mut whole = Bounds::EMPTY;
-        for (lane, group) in groups.into_iter().filter(|group| !group.is_empty()).enumerate() {
+        for (lane, group) in groups
+            .into_iter()
+            .filter(|group| !group.is_empty())
+            .enumerate()
+        {
             let (child, bounds) = self.branch(group);
             self.tree.nodes[index].set(lane, child, &bounds);
             whole = whole.union(bounds);
@@ -73,11 +77,18 @@ impl Builder<'_> {
     }
 
     fn leaf(&mut self, items: &[Item]) -> (Child, Bounds) {
-        let triangles = items.iter().map(|item| (item.id, &self.triangles[item.id.index()]));
-        let bounds = triangles.clone().fold(Bounds::EMPTY, |all, (_, triangle)| all.union(triangle.bounds()));
+        let triangles = items
+            .iter()
+            .map(|item| (item.id, &self.triangles[item.id.index()]));
+        let bounds = triangles.clone().fold(Bounds::EMPTY, |all, (_, triangle)| {
+            all.union(triangle.bounds())
+        });
         let padding = PADDING + RELATIVE_PADDING * bounds.min.amax().max(bounds.max.amax());
         self.tree.packets.push(Packet::new(triangles));
-        (Child::leaf(self.tree.packets.len() - 1), bounds.grown(padding))
+        (
+            Child::leaf(self.tree.packets.len() - 1),
+            bounds.grown(padding),
+        )
     }
 }
 
@@ -87,7 +98,10 @@ fn halve(items: &mut [Item], share: usize) -> (&mut [Item], &mut [Item]) {
         return (items, &mut []);
     }
     let (mut low, mut high) = (f32x4::splat(f32::INFINITY), f32x4::splat(f32::NEG_INFINITY));
-    for &Item { centre: [x, y, z], .. } in items.iter() {
+    for &Item {
+        centre: [x, y, z], ..
+    } in items.iter()
+    {
         let centre = f32x4::from_array([x, y, z, 0.0]);
         (low, high) = (low.fast_min(centre), high.fast_max(centre));
     }
@@ -115,15 +129,30 @@ fn size_classes(triangles: &[Triangle]) -> [Vec<Item>; LANES] {
         whole = whole.union(bounds);
         sizes.push(bounds.size().amax());
     }
-    let mut sample: Vec<f32> = sizes.iter().copied().step_by(triangles.len() / 256 + 1).collect();
+    let mut sample: Vec<f32> = sizes
+        .iter()
+        .copied()
+        .step_by(triangles.len() / 256 + 1)
+        .collect();
     sample.sort_unstable_by(f32::total_cmp);
     let median = sample.get(sample.len() / 2).copied().unwrap_or_default();
 
-    let mut classes = [Vec::with_capacity(triangles.len()), Vec::new(), Vec::new(), Vec::new()];
+    let mut classes = [
+        Vec::with_capacity(triangles.len()),
+        Vec::new(),
+        Vec::new(),
+        Vec::new(),
+    ];
     for (index, (triangle, size)) in triangles.iter().zip(sizes).enumerate() {
-        let class = SIZE_CLASSES.iter().filter(|&&limit| size > limit * median).count();
+        let class = SIZE_CLASSES
+            .iter()
+            .filter(|&&limit| size > limit * median)
+            .count();
         let centre = (triangle.bounds().centre() - whole.min).into();
-        classes[class].push(Item { centre, id: TriangleId(index as u32) });
+        classes[class].push(Item {
+            centre,
+            id: TriangleId(index as u32),
+        });
     }
     classes
 }
@@ -131,8 +160,13 @@ fn size_classes(triangles: &[Triangle]) -> [Vec<Item>; LANES] {
 fn fingerprint(triangles: &[Triangle]) -> u64 {
     const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
     triangles.iter().fold(MIX, |hash, triangle| {
-        let coordinates = triangle.corners.iter().flat_map(|corner| [corner.x, corner.y, corner.z]);
-        let bits = coordinates.fold(0, |bits: u64, value| bits.rotate_left(7) ^ u64::from(value.to_bits()));
+        let coordinates = triangle
+            .corners
+            .iter()
+            .flat_map(|corner| [corner.x, corner.y, corner.z]);
+        let bits = coordinates.fold(0, |bits: u64, value| {
+            bits.rotate_left(7) ^ u64::from(value.to_bits())
+        });
         (hash.rotate_left(29) ^ bits).wrapping_mul(MIX)
     })
 }

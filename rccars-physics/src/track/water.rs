@@ -1,6 +1,6 @@
 //! Water levels.
 
-use super::{Sea, Track, Tree, Triangle, WaterKind, checked_reach, MAX_REACH};
+use super::{MAX_REACH, Sea, Track, Tree, Triangle, WaterKind, checked_reach};
 use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3};
 
 /// A stream or pool further above a point than this, in metres, may lie on a floor between them.
@@ -27,12 +27,21 @@ pub(super) struct WaterBodies {
 impl WaterBodies {
     pub(super) fn new(faces: Vec<(Triangle, WaterKind)>, seas: Vec<Sea>) -> Self {
         let (triangles, kinds): (Vec<_>, _) = faces.into_iter().unzip();
-        Self { tree: Tree::new(&triangles), kinds, seas }
+        Self {
+            tree: Tree::new(&triangles),
+            kinds,
+            seas,
+        }
     }
 
     fn first(&self, point: Vec3, direction: Vec3, range: f32) -> Option<Water> {
-        let hit = self.tree.cast(point, direction, checked_reach(point, range)?)?;
-        Some(Water { level: hit.point.y, kind: self.kinds[hit.triangle.index()] })
+        let hit = self
+            .tree
+            .cast(point, direction, checked_reach(point, range)?)?;
+        Some(Water {
+            level: hit.point.y,
+            kind: self.kinds[hit.triangle.index()],
+        })
     }
 }
 
@@ -44,19 +53,26 @@ impl Track {
 
     /// The sea that drives the foam and the breakers: `more1`, else the first.
     pub fn main_sea(&self) -> Option<&Sea> {
-        self.seas().iter().find(|sea| sea.name() == "more1").or(self.seas().first())
+        self.seas()
+            .iter()
+            .find(|sea| sea.name() == "more1")
+            .or(self.seas().first())
     }
 
     /// The nearest water straight above `point`, else the nearest below, within `range` metres.
     pub fn water_at(&self, point: Vec3, range: f32) -> Option<Water> {
-        self.water.first(point, UP, range).or_else(|| self.water.first(point, -UP, range))
+        self.water
+            .first(point, UP, range)
+            .or_else(|| self.water.first(point, -UP, range))
     }
 
     /// The water that `point` is under, at any depth. A pool on the floor above does not count.
     pub fn water_over(&self, point: Vec3) -> Option<Water> {
         self.water.first(point, UP, MAX_REACH).filter(|water| {
             let depth = water.level - point.y;
-            matches!(water.kind, WaterKind::Sea(_)) || depth <= SHALLOW_DEPTH || self.cast(point, UP, depth).is_none()
+            matches!(water.kind, WaterKind::Sea(_))
+                || depth <= SHALLOW_DEPTH
+                || self.cast(point, UP, depth).is_none()
         })
     }
 
@@ -65,14 +81,19 @@ impl Track {
     pub fn wave_level(&self, point: Vec3, range: f32, time: f32) -> Option<f32> {
         let water = self.water_at(point, range)?;
         Some(match water.kind {
-            WaterKind::Sea(index) => water.level + self.seas()[index].rise([point.x, point.z], time),
+            WaterKind::Sea(index) => {
+                water.level + self.seas()[index].rise([point.x, point.z], time)
+            }
             _ => water.level,
         })
     }
 
     /// False only if no point in `region` is under water. It is quicker than asking for each.
     pub(crate) fn may_be_wet(&self, region: &Bounds) -> bool {
-        let column = Bounds::new(region.min, Vec3::new(region.max.x, MAX_COORDINATE, region.max.z));
+        let column = Bounds::new(
+            region.min,
+            Vec3::new(region.max.x, MAX_COORDINATE, region.max.z),
+        );
         self.water.tree.search().may_reach(&column)
     }
 }

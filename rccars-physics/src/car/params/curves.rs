@@ -24,18 +24,36 @@ pub(super) fn climb(install: &Install, model: CarModel, warnings: &mut Warnings)
         CarModel::Buggy => &[[0.0, -4.0], [10.0, -3.0], [25.0, 0.0]],
         CarModel::Hummer => &[[0.0, 6.0], [11.50738, 5.705911], [20.0, 0.0]],
     };
-    load(install, &format!("{}_RESTRICT", model.curve_name()), original, warnings)
+    load(
+        install,
+        &format!("{}_RESTRICT", model.curve_name()),
+        original,
+        warnings,
+    )
 }
 
 pub(super) fn steering(install: &Install, model: CarModel, warnings: &mut Warnings) -> Curve {
-    load(install, &format!("steering{}", model.number()), &[[0.0, 0.0], [2.0, 40.0]], warnings)
+    load(
+        install,
+        &format!("steering{}", model.number()),
+        &[[0.0, 0.0], [2.0, 40.0]],
+        warnings,
+    )
 }
 
 fn load(install: &Install, name: &str, original: &[[f32; 2]], warnings: &mut Warnings) -> Curve {
     let curve = Curve::load_or(install, name, original, warnings);
-    let Some(problem) = problem(&curve) else { return curve };
-    let extension = if matches!(curve, Curve::Spline(_)) { "spl" } else { "bspl" };
-    warnings.warn(format!("Splines/{name}.{extension}: the curve {problem}; using a built-in curve"));
+    let Some(problem) = problem(&curve) else {
+        return curve;
+    };
+    let extension = if matches!(curve, Curve::Spline(_)) {
+        "spl"
+    } else {
+        "bspl"
+    };
+    warnings.warn(format!(
+        "Splines/{name}.{extension}: the curve {problem}; using a built-in curve"
+    ));
     Curve::through(original)
 }
 
@@ -44,6 +62,7 @@ fn problem(curve: &Curve) -> Option<String> {
         return Some("has no points".to_owned());
     };
     let mut shares = (0..=PROBES).map(|probe| f32::from(probe) / f32::from(PROBES));
-    let is_sane = shares.all(|share| curve.sample(first * (1.0 - share) + last * share).abs() <= MAX_VALUE);
+    let is_sane =
+        shares.all(|share| curve.sample(first * (1.0 - share) + last * share).abs() <= MAX_VALUE);
     (!is_sane).then(|| format!("goes beyond ±{MAX_VALUE}"))
 }

@@ -144,7 +144,12 @@ impl CarParams {
     ///
     /// # Errors
     /// If the model or one of its wheels is missing, or it is not the size of a car.
-    pub fn load(install: &Install, cars: &Scene, model: CarModel, warnings: &mut Warnings) -> Result<Self> {
+    pub fn load(
+        install: &Install,
+        cars: &Scene,
+        model: CarModel,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         let shape = Shape::measure(cars, model).map_err(|error| error.in_file(Self::SCENE))?;
         let upgrades = UpgradeFactors::load(install, model, warnings);
         Ok(settings::read(install, model, shape, upgrades, warnings))
@@ -155,7 +160,13 @@ impl CarParams {
     pub fn stock(model: CarModel) -> Self {
         // Every setting falls back to the original's value.
         let nothing = Install::from_source(MemorySource::new());
-        let mut params = settings::read(&nothing, model, Shape::stock(model), UpgradeFactors::stock(model), &mut Warnings::new());
+        let mut params = settings::read(
+            &nothing,
+            model,
+            Shape::stock(model),
+            UpgradeFactors::stock(model),
+            &mut Warnings::new(),
+        );
         let [low, high] = &mut params.engine.turbo_charge_range;
         *low *= UpgradeFactors::stock(CarModel::Buggy).turbo[0];
         *high *= UpgradeFactors::stock(CarModel::Hummer).turbo[usize::from(Upgrades::MAX_LEVEL)];
@@ -181,9 +192,13 @@ impl CarParams {
     pub fn reach(&self) -> f32 {
         let extent = |centre: Vec3, radius: f32| (centre - self.centre_of_mass()).norm() + radius;
         let wheels = self.wheels.iter().flat_map(|wheel| {
-            [self.springs.min_length, self.springs.max_length].map(|length| extent(wheel.spring_top - UP * length, wheel.radius))
+            [self.springs.min_length, self.springs.max_length]
+                .map(|length| extent(wheel.spring_top - UP * length, wheel.radius))
         });
-        let body = self.body_spheres.iter().map(|sphere| extent(sphere.centre, sphere.radius));
+        let body = self
+            .body_spheres
+            .iter()
+            .map(|sphere| extent(sphere.centre, sphere.radius));
         wheels.chain(body).fold(0.0, f32::max)
     }
 }

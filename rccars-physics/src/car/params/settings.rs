@@ -4,7 +4,10 @@ use rccars_formats::catalog::CarModel;
 use rccars_formats::slider::{SliderReader, Sliders, remap};
 use rccars_formats::{Install, Warnings};
 
-use super::{BODY_SPHERES, CarParams, Engine, Shape, Springs, Tyres, UpgradeFactors, Upgrades, WheelMount, curves};
+use super::{
+    BODY_SPHERES, CarParams, Engine, Shape, Springs, Tyres, UpgradeFactors, Upgrades, WheelMount,
+    curves,
+};
 use crate::body::MotionLimits;
 use crate::geometry::{KMH, Sphere, Vec3};
 
@@ -13,9 +16,19 @@ const POSITIONS: [i32; 2] = [1, 100];
 /// The range of a body sphere's coordinates, in metres.
 const SPHERE_OFFSETS: [f32; 2] = [-0.3, 0.3];
 
-pub(super) fn read(install: &Install, model: CarModel, shape: Shape, upgrades: UpgradeFactors, warnings: &mut Warnings) -> CarParams {
+pub(super) fn read(
+    install: &Install,
+    model: CarModel,
+    shape: Shape,
+    upgrades: UpgradeFactors,
+    warnings: &mut Warnings,
+) -> CarParams {
     let springs = springs(Group::open(install, "springs", model, warnings));
-    let steering_lock = Group::open(install, "steering", model, warnings).mapped("AngleSteer", [30; 3], [0.0, 100.0]);
+    let steering_lock = Group::open(install, "steering", model, warnings).mapped(
+        "AngleSteer",
+        [30; 3],
+        [0.0, 100.0],
+    );
     let mut collision = Group::open(install, "cdt", model, warnings);
     CarParams {
         model,
@@ -44,11 +57,15 @@ struct Group<'w> {
 
 impl<'w> Group<'w> {
     fn open(install: &Install, stem: &str, model: CarModel, warnings: &'w mut Warnings) -> Self {
-        Self { sliders: SliderReader::open(install, &format!("{stem}{}", model.number()), warnings), model }
+        Self {
+            sliders: SliderReader::open(install, &format!("{stem}{}", model.number()), warnings),
+            model,
+        }
     }
 
     fn position(&mut self, key: &str, defaults: [i32; 3], ends: [i32; 2]) -> i32 {
-        self.sliders.raw_within(key, defaults[self.model.index()], ends)
+        self.sliders
+            .raw_within(key, defaults[self.model.index()], ends)
     }
 
     fn mapped(&mut self, key: &str, defaults: [i32; 3], [low, high]: [f32; 2]) -> f32 {
@@ -58,24 +75,37 @@ impl<'w> Group<'w> {
     /// A key whose original position is not known. It may stand at 0.
     fn optional(&mut self, key: &str, [low, high]: [f32; 2]) -> Option<f32> {
         self.sliders.get(key)?;
-        Some(remap(self.sliders.raw_within(key, 0, [0, POSITIONS[1]]), low, high))
+        Some(remap(
+            self.sliders.raw_within(key, 0, [0, POSITIONS[1]]),
+            low,
+            high,
+        ))
     }
 
     /// The same, for a key that a car needs.
     fn estimated(&mut self, key: &str, estimate: f32, range: [f32; 2]) -> f32 {
         self.optional(key, range).unwrap_or_else(|| {
-            self.sliders.warn(key, &format!("is missing; using {estimate} m"));
+            self.sliders
+                .warn(key, &format!("is missing; using {estimate} m"));
             estimate
         })
     }
 }
 
 /// The float reading of a key, held to a range with a warning.
-fn real_within(sliders: &mut SliderReader<'_>, key: &str, default: f32, [low, high]: [f32; 2]) -> f32 {
+fn real_within(
+    sliders: &mut SliderReader<'_>,
+    key: &str,
+    default: f32,
+    [low, high]: [f32; 2],
+) -> f32 {
     let value = sliders.real(key, default);
     let held = value.max(low).min(high);
     if held != value {
-        sliders.warn(key, &format!("is {value}, outside {low}..{high}; using {held}"));
+        sliders.warn(
+            key,
+            &format!("is {value}, outside {low}..{high}; using {held}"),
+        );
     }
     held
 }
@@ -87,18 +117,33 @@ impl MotionLimits {
         let default = Self::default();
         Self {
             speed: real_within(&mut sliders, "maxImpLinear", default.speed, [1.0, 100.0]),
-            angular_momentum: real_within(&mut sliders, "maxImpAng", default.angular_momentum, [0.05, 10.0]),
+            angular_momentum: real_within(
+                &mut sliders,
+                "maxImpAng",
+                default.angular_momentum,
+                [0.05, 10.0],
+            ),
         }
     }
 }
 
 fn engine(install: &Install, model: CarModel, warnings: &mut Warnings) -> Engine {
     let charge = |model, warnings: &mut Warnings| {
-        Group::open(install, "engine", model, warnings).mapped("boostSpeedUp", [81, 71, 94], [0.1, 1.5])
+        Group::open(install, "engine", model, warnings).mapped(
+            "boostSpeedUp",
+            [81, 71, 94],
+            [0.1, 1.5],
+        )
     };
     // Every tank is sized between the stock Buggy's and the best Hummer's.
-    let turbo_charge_range = [(CarModel::Buggy, 0), (CarModel::Hummer, Upgrades::MAX_LEVEL)]
-        .map(|(model, level)| charge(model, warnings) * UpgradeFactors::load(install, model, warnings).turbo[usize::from(level)]);
+    let turbo_charge_range = [
+        (CarModel::Buggy, 0),
+        (CarModel::Hummer, Upgrades::MAX_LEVEL),
+    ]
+    .map(|(model, level)| {
+        charge(model, warnings)
+            * UpgradeFactors::load(install, model, warnings).turbo[usize::from(level)]
+    });
     let turbo_charge = charge(model, warnings);
     let mut group = Group::open(install, "engine", model, warnings);
     let mut speed = |key, defaults| (group.position(key, defaults, POSITIONS) as f32 + 0.1) / KMH;
@@ -128,7 +173,12 @@ fn tyres(install: &Install, model: CarModel, warnings: &mut Warnings) -> Tyres {
         water_drag: group.mapped("coeffWater", [20, 20, 7], [0.0, 1.0]),
         air_drag,
         bearing_drag,
-        wheelspin: real_within(&mut group.sliders, "SpeedAngMaxREL", [10.707, 10.303, 10.101][model.index()], [0.0, 200.0]),
+        wheelspin: real_within(
+            &mut group.sliders,
+            "SpeedAngMaxREL",
+            [10.707, 10.303, 10.101][model.index()],
+            [0.0, 200.0],
+        ),
     }
 }
 
@@ -169,18 +219,32 @@ fn body_spheres(group: &mut Group<'_>) -> [Sphere; BODY_SPHERES] {
     const ESTIMATED_RADIUS: f32 = 0.07;
     let height = [0.17, 0.12, 0.19][group.model.index()];
     let shift = match group.sliders.get("shiftRoofBaseLefter") {
-        Some(_) => real_within(&mut group.sliders, "shiftRoofBaseLefter", ESTIMATED_RADIUS, [0.0, 0.5]),
+        Some(_) => real_within(
+            &mut group.sliders,
+            "shiftRoofBaseLefter",
+            ESTIMATED_RADIUS,
+            [0.0, 0.5],
+        ),
         None => ESTIMATED_RADIUS,
     };
     let columns = [("", 0.17), ("2", 0.0), ("3", -0.17)].map(|(suffix, z)| {
-        let mut offset = |axis, estimate| group.estimated(&format!("CdtDelta{axis}{suffix}"), estimate, SPHERE_OFFSETS);
+        let mut offset = |axis, estimate| {
+            group.estimated(&format!("CdtDelta{axis}{suffix}"), estimate, SPHERE_OFFSETS)
+        };
         let centre = Vec3::new(offset('X', 0.0), offset('Y', height), offset('Z', z));
         let radius = group.estimated(&format!("CdtRadUp{suffix}"), ESTIMATED_RADIUS, [0.01, 0.3]);
         let central = match group.model {
-            CarModel::Buggy => group.optional(&format!("CdtDeltaZ_CENTRAL{suffix}"), SPHERE_OFFSETS),
+            CarModel::Buggy => {
+                group.optional(&format!("CdtDeltaZ_CENTRAL{suffix}"), SPHERE_OFFSETS)
+            }
             _ => None,
         };
-        [Vec3::z() * central.unwrap_or(0.0), Vec3::x() * shift, Vec3::x() * -shift].map(|row| Sphere::new(centre + row, radius))
+        [
+            Vec3::z() * central.unwrap_or(0.0),
+            Vec3::x() * shift,
+            Vec3::x() * -shift,
+        ]
+        .map(|row| Sphere::new(centre + row, radius))
     });
     std::array::from_fn(|index| columns[index % 3][index / 3])
 }
@@ -191,9 +255,22 @@ fn roll_over_torque(install: &Install, model: CarModel, warnings: &mut Warnings)
     let own_suffix = model.number().to_string();
     let groups = install.list("Settings").filter_map(|path| {
         let name = path.as_str().to_ascii_lowercase();
-        Some(name.strip_prefix("settings/")?.strip_suffix(".ini")?.to_owned())
+        Some(
+            name.strip_prefix("settings/")?
+                .strip_suffix(".ini")?
+                .to_owned(),
+        )
     });
     let has_key = |group: &String| matches!(Sliders::load(install, group), Ok(Some(sliders)) if sliders.get(KEY).is_some());
-    let group = groups.filter(has_key).min_by_key(|group| !group.ends_with(&own_suffix));
-    group.map_or(0.0, |group| real_within(&mut SliderReader::open(install, &group, warnings), KEY, 0.0, [0.0, 100.0]))
+    let group = groups
+        .filter(has_key)
+        .min_by_key(|group| !group.ends_with(&own_suffix));
+    group.map_or(0.0, |group| {
+        real_within(
+            &mut SliderReader::open(install, &group, warnings),
+            KEY,
+            0.0,
+            [0.0, 100.0],
+        )
+    })
 }

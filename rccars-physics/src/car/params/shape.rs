@@ -34,26 +34,50 @@ impl Shape {
 
     pub(super) fn measure(cars: &Scene, car: CarModel) -> Result<Self> {
         let name = car.model_name();
-        let model = cars.model(name).ok_or_else(|| Error::invalid(format!("there is no model `{name}`")))?;
+        let model = cars
+            .model(name)
+            .ok_or_else(|| Error::invalid(format!("there is no model `{name}`")))?;
         let [smallest, largest] = SIZE_RANGE;
         let wheel_count = if car == CarModel::Hummer { 6 } else { 4 };
         let hub = |node: &&str| {
-            let index = find_part(&model, node).ok_or_else(|| Error::invalid(format!("model `{name}` has no node `{node}`")))?;
+            let index = find_part(&model, node)
+                .ok_or_else(|| Error::invalid(format!("model `{name}` has no node `{node}`")))?;
             let hub = Vec3::from(model.meshes[index].world.position());
             let is_near = hub.norm() <= largest;
-            is_near.then_some(hub).ok_or_else(|| Error::invalid(format!("node `{node}` of model `{name}` is not within {largest} m of the origin")))
+            is_near.then_some(hub).ok_or_else(|| {
+                Error::invalid(format!(
+                    "node `{node}` of model `{name}` is not within {largest} m of the origin"
+                ))
+            })
         };
-        let hubs = Self::WHEEL_NODES[..wheel_count].iter().map(hub).collect::<Result<_>>()?;
+        let hubs = Self::WHEEL_NODES[..wheel_count]
+            .iter()
+            .map(hub)
+            .collect::<Result<_>>()?;
 
         let whole = drawn_bounds(&model, 0..model.meshes.len());
         let size = whole.size();
         if !size.iter().all(|side| (smallest..=largest).contains(side)) {
-            let problem = if whole.is_empty() { "has no textured face" } else { "is not the size of a car" };
-            return Err(Error::invalid(format!("model `{name}` {problem}: each side must be {smallest} to {largest} m")));
+            let problem = if whole.is_empty() {
+                "has no textured face"
+            } else {
+                "is not the size of a car"
+            };
+            return Err(Error::invalid(format!(
+                "model `{name}` {problem}: each side must be {smallest} to {largest} m"
+            )));
         }
-        let shell = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"].into_iter().find_map(|node| find_part(&model, node));
-        let shell = shell.map(|index| drawn_bounds(&model, model.subtree(index))).filter(|shell| !shell.is_empty());
-        Ok(Self { hubs, size, shell: shell.unwrap_or(whole) })
+        let shell = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"]
+            .into_iter()
+            .find_map(|node| find_part(&model, node));
+        let shell = shell
+            .map(|index| drawn_bounds(&model, model.subtree(index)))
+            .filter(|shell| !shell.is_empty());
+        Ok(Self {
+            hubs,
+            size,
+            shell: shell.unwrap_or(whole),
+        })
     }
 
     /// The hubs and shell are the original's; the size is an estimate.
@@ -70,13 +94,23 @@ impl Shape {
                 [[-0.108, 0.036, -0.298], [0.108, 0.194, 0.235]],
             ),
             CarModel::Hummer => (
-                &[[0.17, 0.071, 0.183], [0.17, 0.071, -0.183], [0.17, 0.071, 0.0]],
+                &[
+                    [0.17, 0.071, 0.183],
+                    [0.17, 0.071, -0.183],
+                    [0.17, 0.071, 0.0],
+                ],
                 [0.41, 0.45, 0.52],
                 [[-0.097, 0.143, -0.261], [0.097, 0.261, 0.247]],
             ),
         };
-        let hubs = left_hubs.iter().flat_map(|&[x, y, z]| [Vec3::new(x, y, z), Vec3::new(-x, y, z)]);
-        Self { hubs: hubs.collect(), size: size.into(), shell: Bounds::of(shell.map(Vec3::from)) }
+        let hubs = left_hubs
+            .iter()
+            .flat_map(|&[x, y, z]| [Vec3::new(x, y, z), Vec3::new(-x, y, z)]);
+        Self {
+            hubs: hubs.collect(),
+            size: size.into(),
+            shell: Bounds::of(shell.map(Vec3::from)),
+        }
     }
 
     /// That of a solid 1 kg box of the model's size.
@@ -92,11 +126,17 @@ impl Shape {
 /// continues with a suffix, as `Spring1_1_GRE1` does.
 pub fn find_part(model: &Model<'_>, name: &str) -> Option<usize> {
     let prefix = format!("{name}_");
-    model.mesh_index(name).or_else(|| model.meshes.iter().position(|mesh| starts_with(mesh.name(), &prefix)))
+    model.mesh_index(name).or_else(|| {
+        model
+            .meshes
+            .iter()
+            .position(|mesh| starts_with(mesh.name(), &prefix))
+    })
 }
 
 fn starts_with(name: &str, prefix: &str) -> bool {
-    name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+    name.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
 /// The box around the textured faces of `meshes`, without upgrades and reduced copies.
@@ -106,7 +146,9 @@ fn drawn_bounds(model: &Model<'_>, meshes: std::ops::Range<usize>) -> Bounds {
         !matches!(model.meshes[index].level_of_detail(), Some(1 | 2))
             && !lineage.any(|mesh| starts_with(model.meshes[mesh].name(), "UPGRADES"))
     };
-    let triangles = meshes.filter(counts).flat_map(|index| model.meshes[index].triangles());
+    let triangles = meshes
+        .filter(counts)
+        .flat_map(|index| model.meshes[index].triangles());
     let drawn = triangles.filter(|triangle| triangle.face.layer(Role::BASE).is_some());
     Bounds::of(drawn.flat_map(|triangle| triangle.positions.map(Vec3::from)))
 }

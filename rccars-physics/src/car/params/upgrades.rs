@@ -31,14 +31,23 @@ impl Upgrades {
 
     /// All three at one level.
     pub const fn all(level: u8) -> Self {
-        Self { booster: level, resonator: level, tyres: level }
+        Self {
+            booster: level,
+            resonator: level,
+            tyres: level,
+        }
     }
 
     /// The levels, with none above the highest.
     #[must_use]
     pub fn clamped(self) -> Self {
-        let [booster, resonator, tyres] = [self.booster, self.resonator, self.tyres].map(|level| level.min(Self::MAX_LEVEL));
-        Self { booster, resonator, tyres }
+        let [booster, resonator, tyres] =
+            [self.booster, self.resonator, self.tyres].map(|level| level.min(Self::MAX_LEVEL));
+        Self {
+            booster,
+            resonator,
+            tyres,
+        }
     }
 }
 
@@ -61,7 +70,11 @@ impl UpgradeFactors {
         let script = Script::load_or_empty(install, "upgrades", warnings);
         let mut row = |section: &str, suffix: &str| {
             let key = format!("{}Upgrades{suffix}", model.key_prefix());
-            let mut warn = |problem: &str| warnings.warn(format!("Scripts/upgrades.ini: key `{key}` of {section} {problem}"));
+            let mut warn = |problem: &str| {
+                warnings.warn(format!(
+                    "Scripts/upgrades.ini: key `{key}` of {section} {problem}"
+                ))
+            };
             let Some(factors) = script.floats::<LEVELS>(section, &key) else {
                 if !script.sections.is_empty() {
                     warn("is missing or has under four numbers; using 1");
@@ -71,7 +84,9 @@ impl UpgradeFactors {
             let [low, high] = FACTOR_RANGE;
             let held = factors.map(|factor| factor.clamp(low, high));
             if held != factors {
-                warn(&format!("has a factor outside {low}..{high}; using the nearest inside"));
+                warn(&format!(
+                    "has a factor outside {low}..{high}; using the nearest inside"
+                ));
             }
             held
         };
@@ -97,7 +112,11 @@ impl UpgradeFactors {
                 acceleration: [0.7, 0.8, 0.9, 1.0],
                 turbo: [0.8, 0.97, 1.11, 1.24],
             },
-            CarModel::Buggy => Self { grip: [0.97, 1.12, 1.25, 1.45], speed: [0.98, 1.04, 1.1, 1.17], ..hummer },
+            CarModel::Buggy => Self {
+                grip: [0.97, 1.12, 1.25, 1.45],
+                speed: [0.98, 1.04, 1.1, 1.17],
+                ..hummer
+            },
             CarModel::Hummer => hummer,
         }
     }
@@ -122,10 +141,18 @@ pub struct Tuning {
 impl CarParams {
     /// The effect of `upgrades` on this car.
     pub fn tuning(&self, upgrades: Upgrades) -> Tuning {
-        let Upgrades { booster, resonator, tyres } = upgrades.clamped();
+        let Upgrades {
+            booster,
+            resonator,
+            tyres,
+        } = upgrades.clamped();
         let charge = self.engine.turbo_charge * self.upgrades.turbo[usize::from(booster)];
         let [low, high] = self.engine.turbo_charge_range;
-        let share = if high > low { ((charge - low) / (high - low)).clamp(0.0, 1.0) } else { 0.0 };
+        let share = if high > low {
+            ((charge - low) / (high - low)).clamp(0.0, 1.0)
+        } else {
+            0.0
+        };
         let [smallest, largest] = TANK_RANGE;
         Tuning {
             grip: self.upgrades.grip[usize::from(tyres)],
