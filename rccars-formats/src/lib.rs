@@ -6,6 +6,7 @@ pub mod chunk;
 pub mod command;
 pub mod csi;
 pub mod curve;
+pub mod document;
 pub mod font;
 pub mod options;
 pub mod pack;

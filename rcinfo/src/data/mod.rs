@@ -1,7 +1,9 @@
 //! The commands that read, check and convert files.
 
+mod check;
 mod coll;
 mod csi;
+mod dump;
 mod extract;
 mod files;
 mod fog;
@@ -15,17 +17,20 @@ mod sb;
 mod unpack;
 
 use clap::Subcommand;
-use rccars_formats::{Install, Textures};
+use rccars_formats::text::Language;
+use rccars_formats::{Install, Textures, Warnings};
 
 use crate::context::Context;
 use crate::report::Status;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
+    Check(check::Args),
     Pack(pack::Args),
     Extract(extract::Args),
     Unpack(unpack::Args),
     Repack(repack::Args),
+    Dump(dump::Args),
     Csi(csi::Args),
     Sb(sb::Args),
     Nodes(nodes::Args),
@@ -39,6 +44,8 @@ impl Command {
     pub(crate) fn run(self, context: &Context) -> anyhow::Result<Status> {
         let install = &context.install;
         match self {
+            Self::Check(args) => context.report(|_| Ok(args.run(install))),
+            Self::Dump(args) => context.report(|warnings| args.run(install, warnings)),
             Self::Pack(args) => context.report(|_| args.run(install)),
             Self::Extract(args) => context.report(|_| args.run(install)),
             Self::Unpack(args) => context.report(|_| args.run(install)),
@@ -58,16 +65,9 @@ impl Command {
     }
 }
 
-/// The install's textures, with worded pictures in English or else in the first language it has.
+/// The install's textures, with worded pictures in its default language.
 fn textures(install: &Install) -> Textures {
-    let pictures = install
-        .list("Language")
-        .filter(|path| path.extension().eq_ignore_ascii_case("csi"));
-    let languages: Vec<_> = pictures
-        .filter_map(|path| path.as_str().split('/').nth(1))
-        .collect();
-    let english = languages
-        .iter()
-        .find(|language| language.eq_ignore_ascii_case("English"));
-    Textures::new(install, english.or(languages.first()).unwrap_or(&""))
+    // Texts that cannot be read are no concern of a texture.
+    let language = Language::load(install, None, &mut Warnings::new());
+    Textures::new(install, language.folder().unwrap_or_default())
 }

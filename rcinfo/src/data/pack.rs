@@ -41,14 +41,16 @@ struct File {
     bytes: u64,
 }
 
-/// The files that are in the pack, or would be in the Steam edition's.
+/// Whether a file is in the pack, or would be in the Steam edition's.
+pub(super) fn is_in_archive(install: &Install, path: &AssetPath) -> bool {
+    install
+        .pack()
+        .is_some_and(|pack| pack.entry(path).is_some())
+        || pack::FOLDERS.iter().any(|folder| path.is_in(folder))
+}
+
 pub(super) fn archive(install: &Install) -> impl Iterator<Item = &AssetPath> {
-    install.files().filter(|path| {
-        install
-            .pack()
-            .is_some_and(|pack| pack.entry(path).is_some())
-            || pack::FOLDERS.iter().any(|folder| path.is_in(folder))
-    })
+    install.files().filter(|path| is_in_archive(install, path))
 }
 
 impl Args {

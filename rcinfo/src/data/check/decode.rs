@@ -1,0 +1,63 @@
+//! Checking one file.
+
+use rccars_formats::csi::{PixelFormat, Transparency};
+use rccars_formats::document::{Document, Format};
+use rccars_formats::{AssetPath, Install, Textures};
+
+use super::scene::{self, SceneFacts};
+
+/// What came of one file. Failures and notes start with its path.
+pub(super) struct Decoded<'a> {
+    pub(super) path: &'a AssetPath,
+    /// `None` if there is no reader for it.
+    pub(super) format: Option<&'static str>,
+    pub(super) finding: Finding,
+    pub(super) notes: Vec<String>,
+    pub(super) failures: Vec<String>,
+}
+
+pub(super) enum Finding {
+    Nothing,
+    Texture(PixelFormat, Transparency),
+    Scene(SceneFacts),
+}
+
+pub(super) fn file<'a>(install: &Install, textures: &Textures, path: &'a AssetPath) -> Decoded<'a> {
+    let mut decoded = Decoded {
+        path,
+        format: None,
+        finding: Finding::Nothing,
+        notes: Vec::new(),
+        failures: Vec::new(),
+    };
+    let Some(format) = Format::of(path) else {
+        return decoded;
+    };
+    decoded.format = Some(format.name());
+    match install.parse(path.as_str(), |bytes| format.parse(bytes)) {
+        Ok(Document::Texture(texture)) => {
+            decoded.finding = Finding::Texture(texture.format(), texture.decode().transparency())
+        }
+        Ok(Document::Scene(scene)) => {
+            decoded.finding = Finding::Scene(scene::check(&scene, textures, &mut decoded))
+        }
+        Ok(document) => decoded.notes.extend(
+            document
+                .notes()
+                .iter()
+                .map(|note| format!("{path}, {note}")),
+        ),
+        Err(error) => decoded.failures.push(error.to_string()),
+    }
+    decoded
+}
+
+impl Decoded<'_> {
+    pub(super) fn note(&mut self, message: impl std::fmt::Display) {
+        self.notes.push(format!("{}: {message}", self.path));
+    }
+
+    pub(super) fn fail(&mut self, message: impl std::fmt::Display) {
+        self.failures.push(format!("{}: {message}", self.path));
+    }
+}

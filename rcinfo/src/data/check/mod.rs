@@ -1,0 +1,238 @@
+//! `check`: reads everything in an install, and reports what an owner pastes into a bug report.
+
+mod decode;
+mod retail;
+mod scene;
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use rayon::prelude::*;
+use rccars_formats::csi::Transparency;
+use rccars_formats::document::Format;
+use rccars_formats::text::Language;
+use rccars_formats::{Edition, Install};
+use serde::Serialize;
+
+use self::decode::{Decoded, Finding};
+use self::scene::SceneFacts;
+use super::files;
+use crate::report::{Report, Status};
+
+/// About how many scenes are in memory at once, however many cores there are.
+const SCENES_AT_ONCE: usize = 4;
+
+/// Decode every file of the install
+///
+/// Names each failure and carries on; exits with 3 if there was any. The report holds no personal
+/// paths, so it can go into a bug report as it is.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  rcinfo ~/Games/RCCars check\n  rcinfo demo check --mod my-mod --json"
+)]
+pub(crate) struct Args {}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Check {
+    version: &'static str,
+    platform: String,
+    edition: &'static str,
+    files: usize,
+    languages: Vec<String>,
+    formats: BTreeMap<&'static str, Tally>,
+    /// How many files of each extension have no reader.
+    unread: BTreeMap<String, usize>,
+    /// The textures of the archive.
+    textures: TextureCounts,
+    scenes: BTreeMap<String, SceneFacts>,
+    /// Differences and oddities that are no failures.
+    notes: Vec<String>,
+    failures: Vec<String>,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Tally {
+    read: usize,
+    failed: usize,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct TextureCounts {
+    opaque: usize,
+    cut_out: usize,
+    translucent: usize,
+    by_format: BTreeMap<String, usize>,
+}
+
+impl Args {
+    pub(super) fn run(&self, install: &Install) -> Check {
+        let textures = super::textures(install);
+        let progress = files::progress_bar("Checking", install.files().count());
+        let decode = |&path| {
+            let decoded = decode::file(install, &textures, path);
+            progress.inc(1);
+            decoded
+        };
+        let (scenes, others): (Vec<_>, Vec<_>) = install
+            .files()
+            .partition(|path| Format::of(path) == Some(Format::Scene));
+        let scenes = scenes.par_chunks(scenes.len().div_ceil(SCENES_AT_ONCE).max(1));
+        let (scenes, others): (Vec<_>, Vec<_>) = rayon::join(
+            || {
+                scenes
+                    .flat_map_iter(|some| some.iter().map(decode))
+                    .collect()
+            },
+            || others.par_iter().map(decode).collect(),
+        );
+        drop(progress);
+
+        let mut check = Check::of(install);
+        scenes
+            .into_iter()
+            .chain(others)
+            .for_each(|decoded| check.add(install, decoded));
+        check.notes.extend(retail::compare(install, &check.scenes));
+        check
+    }
+}
+
+impl Check {
+    fn of(install: &Install) -> Self {
+        Self {
+            version: env!("CARGO_PKG_VERSION"),
+            platform: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+            edition: match install.edition() {
+                Edition::Packed => "packed",
+                Edition::Loose => "loose",
+                _ => "built-in",
+            },
+            files: install.files().count(),
+            languages: Language::installed(install),
+            ..Self::default()
+        }
+    }
+
+    fn add(&mut self, install: &Install, decoded: Decoded<'_>) {
+        let Some(format) = decoded.format else {
+            *self
+                .unread
+                .entry(decoded.path.extension().to_ascii_lowercase())
+                .or_default() += 1;
+            return;
+        };
+        let tally = self.formats.entry(format).or_default();
+        match decoded.failures.is_empty() {
+            true => tally.read += 1,
+            false => tally.failed += 1,
+        }
+        self.failures.extend(decoded.failures);
+        self.notes.extend(decoded.notes);
+        match decoded.finding {
+            Finding::Texture(format, transparency)
+                if super::pack::is_in_archive(install, decoded.path) =>
+            {
+                *self
+                    .textures
+                    .by_format
+                    .entry(format.to_string())
+                    .or_default() += 1;
+                match transparency {
+                    Transparency::Opaque => self.textures.opaque += 1,
+                    Transparency::CutOut => self.textures.cut_out += 1,
+                    Transparency::Translucent => self.textures.translucent += 1,
+                }
+            }
+            Finding::Scene(facts) => _ = self.scenes.insert(decoded.path.to_string(), facts),
+            _ => {}
+        }
+    }
+}
+
+impl Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self {
+            version,
+            platform,
+            edition,
+            files,
+            ..
+        } = self;
+        writeln!(f, "rcinfo {version} on {platform}")?;
+        writeln!(
+            f,
+            "Install: {edition}, {files} files; languages: {}",
+            listed(&self.languages)
+        )?;
+
+        writeln!(f, "\n{:<28}{:>8}{:>8}", "Format", "read", "failed")?;
+        for (format, tally) in &self.formats {
+            writeln!(f, "{format:<28}{:>8}{:>8}", tally.read, tally.failed)?;
+        }
+        writeln!(
+            f,
+            "Without a reader: {}",
+            listed(
+                self.unread
+                    .iter()
+                    .map(|(extension, count)| format!("{count} .{extension}"))
+            )
+        )?;
+
+        let TextureCounts {
+            opaque,
+            cut_out,
+            translucent,
+            by_format,
+        } = &self.textures;
+        let total = opaque + cut_out + translucent;
+        writeln!(
+            f,
+            "\n{total} textures in the archive: {opaque} opaque, {cut_out} cut-out, {translucent} translucent"
+        )?;
+        writeln!(
+            f,
+            "Pixel formats: {}",
+            listed(
+                by_format
+                    .iter()
+                    .map(|(format, count)| format!("{count} {format}"))
+            )
+        )?;
+
+        writeln!(
+            f,
+            "\n{:<28}{}",
+            format!("{} scenes", self.scenes.len()),
+            SceneFacts::HEADINGS
+        )?;
+        self.scenes
+            .iter()
+            .try_for_each(|(path, facts)| writeln!(f, "{path:<28}{facts}"))?;
+
+        for (heading, lines) in [("Notes", &self.notes), ("Failures", &self.failures)] {
+            writeln!(f, "\n{heading}: {}", lines.len())?;
+            lines.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
+        }
+        Ok(())
+    }
+}
+
+fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if items.is_empty() {
+        "none".to_owned()
+    } else {
+        items.join(", ")
+    }
+}
+
+impl Report for Check {
+    fn status(&self) -> Status {
+        if self.failures.is_empty() {
+            Status::Success
+        } else {
+            Status::CheckFailed
+        }
+    }
+}
