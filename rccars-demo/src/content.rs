@@ -19,6 +19,7 @@ pub(crate) fn proving_ground() -> Registry {
 /// All that does not depend on which tracks there are.
 fn shared() -> Registry {
     let mut registry = Registry::default();
+    crate::interface::register(&mut registry);
     crate::settings::register(&mut registry);
     registry
 }

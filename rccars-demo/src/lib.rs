@@ -5,6 +5,7 @@
 
 mod content;
 mod generate;
+mod interface;
 #[doc(hidden)]
 pub mod kit;
 mod proving_ground;
