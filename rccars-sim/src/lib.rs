@@ -1,1 +1,46 @@
 //! The deterministic race of the rccars engine.
+//!
+//! A [`Race`] is loaded from an install and a [`RaceSetup`], and then advances in ticks of 1/60 s
+//! from a [`TickInput`] alone. It knows no wall clock, window or sound: programs turn time into
+//! ticks with [`FixedStep`], and read the [`cars`](Race::cars), the [`camera`](Race::camera) and
+//! the [`events`](Race::events) after each.
+//!
+//! Lengths are in metres, times in seconds and angles in radians, unless an item says otherwise.
+
+pub mod camera;
+pub mod course;
+pub mod opponent;
+pub mod route;
+
+mod assets;
+mod clock;
+mod event;
+#[cfg(test)]
+mod fixture;
+mod flight;
+mod ghost;
+mod input;
+mod math;
+mod player;
+mod race;
+mod race_car;
+mod recorded;
+mod results;
+mod setup;
+mod stored;
+
+pub use assets::Assets;
+pub use clock::{FixedStep, TICK, TICKS_PER_SECOND, seconds_in, ticks_in};
+pub use event::Event;
+pub use ghost::Ghost;
+pub use input::{Command, FlightKeys, InputLatch, MAX_COMMANDS, Pedals, TickInput};
+pub use math::{heading, turn_between, yaw_of};
+pub use player::Player;
+pub use race::{MAX_CARS, Phase, Race};
+pub use race_car::{CarKind, Driver, RaceCar};
+pub use recorded::frame_of;
+pub use results::{RaceTime, Standing};
+pub use setup::{
+    Difficulty, GhostKind, MAX_LAPS, MAX_PLAYERS, Mode, PAINTS, PlayerSetup, RaceSetup,
+};
+pub use stored::FileError;

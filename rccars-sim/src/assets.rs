@@ -1,0 +1,186 @@
+//! What races on one track share.
+
+use std::sync::Arc;
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::scene::Scene;
+use rccars_formats::{AssetPath, Error, Install, Result, Warnings};
+use rccars_physics::{CarParams, Placement, Track, UP, Vec3};
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::camera::{CameraSettings, Viewpoint};
+use crate::flight::FlightRates;
+use crate::math::is_sane;
+use crate::route::Route;
+
+/// A track and the cars, loaded once and never changed.
+#[derive(Debug)]
+pub struct Assets {
+    name: String,
+    scene: Scene,
+    car_scene: Scene,
+    track: Track,
+    route: Option<Route>,
+    start: Placement,
+    cars: [Result<Arc<CarParams>>; 3],
+    pub(crate) camera: CameraSettings,
+    pub(crate) flight: FlightRates,
+}
+
+impl Assets {
+    /// Loads a `track`, named bare (`beach_1`) or by its path.
+    ///
+    /// # Errors
+    /// If there is no such track, it has no ground, or its scene or the cars' is damaged.
+    pub fn load(install: &Install, track: &str, warnings: &mut Warnings) -> Result<Self> {
+        let path = scene_path(install, track)?;
+        let name = AssetPath::new(&path)?.stem().to_ascii_lowercase();
+        let scene = install.parse(&path, Scene::parse)?;
+        let track =
+            Track::load(install, &name, &scene, warnings).map_err(|error| error.in_file(&path))?;
+        let route = Route::from_scene(&scene).map_err(|error| error.in_file(&path));
+        let route = warnings.or_warn(route, "driving freely, without laps or opponents");
+        let start = scene_start(&scene).unwrap_or_else(|| {
+            let (start, place) = fallback_start(&track, route.as_ref());
+            warnings.warn(format_args!(
+                "{path} has no usable Player instance; starting {place}"
+            ));
+            start
+        });
+
+        let car_scene = install.parse(CarParams::SCENE, Scene::parse)?;
+        let cars = CarModel::ALL
+            .map(|model| CarParams::load(install, &car_scene, model, warnings).map(Arc::new));
+        let camera = CameraSettings::load(install, warnings);
+        let flight = FlightRates::load(install, warnings);
+        Ok(Self {
+            name,
+            scene,
+            car_scene,
+            track,
+            route,
+            start,
+            cars,
+            camera,
+            flight,
+        })
+    }
+
+    /// Assets that come from no install: the first slot's name, stock cars and empty scenes.
+    pub fn from_parts(track: Track, route: Option<Route>, start: Placement) -> Self {
+        Self {
+            name: TrackSlot::FIRST.name().into(),
+            scene: Scene::default(),
+            car_scene: Scene::default(),
+            track,
+            route,
+            start,
+            cars: CarModel::ALL.map(|model| Ok(Arc::new(CarParams::stock(model)))),
+            camera: CameraSettings::default(),
+            flight: FlightRates::default(),
+        }
+    }
+
+    /// The track's bare name in lower case, such as `beach_1`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The track's place in the game, unless it has a name that the game does not know.
+    pub fn slot(&self) -> Option<TrackSlot> {
+        TrackSlot::from_name(&self.name)
+    }
+
+    /// The track's scene.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene that holds the cars' models.
+    pub fn car_scene(&self) -> &Scene {
+        &self.car_scene
+    }
+
+    /// What cars collide with.
+    pub fn track(&self) -> &Track {
+        &self.track
+    }
+
+    /// The way round, unless the track has no checkpoints.
+    pub fn route(&self) -> Option<&Route> {
+        self.route.as_ref()
+    }
+
+    /// Where a player starts when there are no opponents.
+    pub fn start(&self) -> Placement {
+        self.start
+    }
+
+    /// A model of car.
+    ///
+    /// # Errors
+    /// If it could not be loaded. That keeps only this model out of races.
+    pub fn car_params(&self, model: CarModel) -> Result<Arc<CarParams>> {
+        self.cars[model.index()].clone()
+    }
+
+    /// The view of the track when there is no car to follow.
+    pub fn overview(&self) -> Viewpoint {
+        Viewpoint::overview(self.route(), &self.track.bounds())
+    }
+
+    /// A hash of the solid ground and the route. Replays and ghosts carry it.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3::with_seed(self.track.fingerprint());
+        for point in self.route().map_or(&[][..], Route::points) {
+            point
+                .position
+                .iter()
+                .for_each(|part| hasher.update(&part.to_le_bytes()));
+        }
+        hasher.digest()
+    }
+}
+
+fn scene_path(install: &Install, track: &str) -> Result<String> {
+    let candidates = [
+        format!("RCCarsDB/{track}.sb"),
+        format!("RCCarsDB/{track}"),
+        track.to_owned(),
+    ];
+    candidates
+        .into_iter()
+        .find(|path| install.contains(path))
+        .ok_or_else(|| {
+            let names: Vec<_> = install.tracks().iter().map(|slot| slot.name()).collect();
+            let names = if names.is_empty() {
+                "none".into()
+            } else {
+                names.join(", ")
+            };
+            Error::invalid(format_args!(
+                "the install has no track `{track}`. Its tracks are: {names}"
+            ))
+        })
+}
+
+fn scene_start(scene: &Scene) -> Option<Placement> {
+    let matrix = scene.player()?.node.transform.matrix();
+    let [position, nose] = [matrix.position(), matrix.axes()[2]].map(Vec3::from);
+    (is_sane(&position) && is_sane(&nose)).then(|| Placement::facing(position, nose))
+}
+
+/// A start, and the words for it.
+fn fallback_start(track: &Track, route: Option<&Route>) -> (Placement, &'static str) {
+    if let Some(route) = route {
+        return (route.placement(0), "on the finish line");
+    }
+    let bounds = track.bounds();
+    let mut top = (bounds.min + bounds.max) / 2.0;
+    top.y = bounds.max.y + 1.0;
+    let ground = track.cast(top, -UP, top.y - bounds.min.y + 1.0);
+    (
+        Placement::new(ground.map_or(top, |hit| hit.point), 0.0),
+        "in the middle",
+    )
+}

@@ -1,0 +1,140 @@
+//! A lap to race against, and its files.
+
+use std::sync::Arc;
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::recording::Drive;
+use rccars_formats::script::Script;
+use rccars_formats::{Error, Install, Warnings};
+use rccars_physics::Upgrades;
+use serde::{Deserialize, Serialize};
+
+use crate::recorded::check_frames;
+use crate::stored::{Envelope, FileError};
+use crate::{Assets, PAINTS};
+
+const ENVELOPE: Envelope = Envelope {
+    kind: "ghost",
+    signature: *b"RCGHOST\0",
+    version: 1,
+};
+
+/// One lap from line to line. Clones share the frames.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Ghost {
+    drive: Arc<Drive>,
+    paint: u8,
+    /// The [fingerprint](Assets::fingerprint) of its track. The original's files have none.
+    track: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredGhost {
+    track: Option<u64>,
+    paint: u8,
+    /// In the original's format.
+    drive: Vec<u8>,
+}
+
+impl Ghost {
+    /// The extension of its files.
+    pub const EXTENSION: &str = "rcghost";
+
+    pub(crate) fn new(drive: Drive, paint: u8, track: Option<u64>) -> Self {
+        Self {
+            drive: Arc::new(drive),
+            paint: paint % PAINTS,
+            track,
+        }
+    }
+
+    /// The ghosts that the original game has left in the install for `track`, one for each model
+    /// at most. One that cannot be read is left out, with a warning.
+    pub fn import(install: &Install, track: TrackSlot, warnings: &mut Warnings) -> Vec<Self> {
+        let number = track.number();
+        let layouts = Script::load_or_empty(install, "ailayouts", warnings);
+        let folder = layouts.text(&format!("AIRace{number}"), "GhostPath");
+        let folder = folder.map_or_else(|| format!("track{number}"), str::to_owned);
+        let import = |model: CarModel| {
+            let path = format!(
+                "GhostRecords/{folder}/Track{number}_Car{}.scg",
+                model.number()
+            );
+            let drive = install
+                .contains(&path)
+                .then(|| install.parse(&path, parse_lap))?;
+            let mut drive = warnings.or_warn(drive, "racing without that ghost")?;
+            drive.car = model;
+            Some(Self::new(drive, 0, None))
+        };
+        CarModel::ALL.into_iter().filter_map(import).collect()
+    }
+
+    /// Reads what [`to_bytes`](Self::to_bytes) wrote.
+    ///
+    /// # Errors
+    /// If it is no ghost, a damaged one, or one from a newer version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        let stored: StoredGhost = ENVELOPE.open(bytes)?;
+        let drive = parse_lap(&stored.drive).map_err(FileError::damaged)?;
+        Ok(Self::new(drive, stored.paint, stored.track))
+    }
+
+    /// The ghost as a file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let drive = self
+            .drive
+            .to_bytes()
+            .expect("a ghost's loop starts at its first frame");
+        ENVELOPE.seal(&StoredGhost {
+            track: self.track,
+            paint: self.paint,
+            drive,
+        })
+    }
+
+    /// Whether it was driven on this track, as far as it can tell.
+    pub fn fits(&self, assets: &Assets) -> bool {
+        self.track.is_none_or(|track| track == assets.fingerprint())
+    }
+
+    /// The car that drove it.
+    pub fn model(&self) -> CarModel {
+        self.drive.car
+    }
+
+    /// That car's parts.
+    pub fn upgrades(&self) -> Upgrades {
+        let [booster, resonator, tyres] = self.drive.upgrades;
+        Upgrades {
+            booster,
+            resonator,
+            tyres,
+        }
+    }
+
+    /// 0 to 3.
+    pub fn paint(&self) -> u8 {
+        self.paint
+    }
+
+    /// In seconds.
+    pub fn lap_time(&self) -> f32 {
+        self.drive.end_time()
+    }
+
+    /// The recording.
+    pub fn drive(&self) -> &Drive {
+        &self.drive
+    }
+}
+
+fn parse_lap(bytes: &[u8]) -> Result<Drive, Error> {
+    let mut drive = Drive::parse(bytes)?;
+    check_frames(&drive)?;
+    if drive.end_time() <= 0.0 {
+        return Err(Error::invalid("its lap takes no time"));
+    }
+    drive.cycle_start = 0;
+    Ok(drive)
+}

@@ -1,0 +1,365 @@
+//! Who starts on a track: `Scripts/ailayouts.ini` and the files that it names.
+
+use std::sync::Arc;
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::curve::Curve;
+use rccars_formats::recording::Drive;
+use rccars_formats::script::{Script, Section};
+use rccars_formats::{Error, Install, Result, Warnings};
+use rccars_physics::{Placement, Upgrades, Vec3};
+
+use super::Variant;
+use crate::recorded::{check_frames, position};
+use crate::{Difficulty, Driver, Mode, PAINTS};
+
+/// The most opponents in one race.
+pub const MAX_OPPONENTS: usize = 5;
+/// Retail drivers have three.
+const MAX_VARIANTS: usize = 16;
+/// Driver 1 is named by the text after this.
+const NAME_TEXTS: u32 = 40_499;
+const NAMED_DRIVERS: std::ops::RangeInclusive<i32> = 1..=7;
+const LAYOUTS: &str = "ailayouts";
+
+/// The opponents of one race.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LineUp {
+    /// Those who start, in the order of their slots.
+    pub entrants: Vec<Arc<Entrant>>,
+    /// The first player's place among them.
+    pub player_start: Option<Placement>,
+}
+
+/// One opponent.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entrant {
+    /// Its place in the track's layout, from 1.
+    pub slot: usize,
+    /// Who drives.
+    pub driver: Driver,
+    /// The car.
+    pub model: CarModel,
+    /// The parts that show. They do not change how it drives.
+    pub upgrades: Upgrades,
+    /// 0 to 3.
+    pub paint: u8,
+    pub(crate) variants: Vec<Variant>,
+    pub(crate) pace: f32,
+    pub(crate) rubber_band: Option<Curve>,
+}
+
+impl Entrant {
+    /// Its recordings, of which there is at least one. They play in turn, a lap each.
+    pub fn variants(&self) -> &[Variant] {
+        &self.variants
+    }
+
+    /// How fast its recordings play when it is `lead` metres ahead of the player, if there is one.
+    pub fn rate(&self, lead: Option<f32>) -> f32 {
+        let band = self
+            .rubber_band
+            .as_ref()
+            .zip(lead)
+            .map(|(band, lead)| band.sample(lead));
+        // Retail curves stay within 0.6 to 1.2. A modded one must not stop or rewind a car.
+        self.pace
+            * band
+                .filter(|band| band.is_finite())
+                .map_or(1.0, |band| band.clamp(0.1, 4.0))
+    }
+}
+
+impl LineUp {
+    /// The opponents on `track`, whose finish `line` ends their laps. Whoever cannot be loaded
+    /// stays at home, with a warning.
+    pub(crate) fn load(
+        install: &Install,
+        track: TrackSlot,
+        line: Vec3,
+        difficulty: Difficulty,
+        mode: Mode,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let script = Script::load(install, LAYOUTS, warnings);
+        let Some(script) = warnings.or_warn(script, "racing without opponents") else {
+            return Self::default();
+        };
+        let name = format!("AIRace{}", track.number());
+        let Some(race) = script.section(&name) else {
+            warnings.warn(format_args!(
+                "Scripts/{LAYOUTS}.ini has no section {name}; racing without opponents"
+            ));
+            return Self::default();
+        };
+
+        let level = if mode == Mode::Quick {
+            difficulty_factor(install, difficulty, warnings)
+        } else {
+            1.0
+        };
+        let pace = race.float("CoeffCommonOpponents").unwrap_or(1.0) * level;
+        let pace = if pace.is_nan() {
+            1.0
+        } else {
+            pace.clamp(0.5, 2.0)
+        };
+        let layout = Layout {
+            install,
+            script: &script,
+            race,
+            line,
+            mode,
+            pace,
+        };
+        let starts = |slot: &usize| {
+            race.int(&format!("AI{slot}Races")).unwrap_or(0) & (1 << difficulty as u8) != 0
+        };
+        let slots = (1..=MAX_OPPONENTS).filter(starts);
+        let entrants: Vec<_> = slots
+            .filter_map(|slot| layout.entrant(slot, warnings))
+            .map(Arc::new)
+            .collect();
+        if entrants.is_empty() {
+            warnings.warn(format_args!(
+                "Scripts/{LAYOUTS}.ini: {name} fields nobody; racing without opponents"
+            ));
+            return Self::default();
+        }
+        let player_start =
+            warnings.or_warn(layout.player_start(), "starting from the scene's Player");
+        Self {
+            entrants,
+            player_start,
+        }
+    }
+}
+
+fn difficulty_factor(install: &Install, difficulty: Difficulty, warnings: &mut Warnings) -> f32 {
+    let script = Script::load_or_empty(install, "aiCommonCoeffs", warnings);
+    script
+        .float("CommonCoeffs", difficulty.name())
+        .unwrap_or(1.0)
+}
+
+/// One track's section of the layout file, and what its opponents share.
+struct Layout<'a> {
+    install: &'a Install,
+    script: &'a Script,
+    race: &'a Section,
+    line: Vec3,
+    mode: Mode,
+    pace: f32,
+}
+
+impl Layout<'_> {
+    fn entrant(&self, slot: usize, warnings: &mut Warnings) -> Option<Entrant> {
+        let int = |key| self.race.int(&format!("AI{slot}{key}"));
+        let variants = self.variants(self.race.text(&format!("AI{slot}Path"))?, warnings);
+        let recorded_model = variants.first()?.drive().car;
+
+        let number = int("Ref").unwrap_or(0);
+        let profile = format!("AIPlayer{number}");
+        let face = self.script.text(&profile, "Face");
+        let stem = face.map(|face| face.rsplit_once('.').map_or(face, |(stem, _)| stem));
+        let driver = Driver {
+            name: stem.map_or_else(|| format!("Opponent {slot}"), str::to_owned),
+            name_text_id: NAMED_DRIVERS
+                .contains(&number)
+                .then(|| NAME_TEXTS + number as u32),
+            face: face.map(str::to_owned),
+        };
+
+        let level = |key| int(key).unwrap_or(0).clamp(0, 3) as u8;
+        let suffix = if self.mode == Mode::Championship {
+            ""
+        } else {
+            "_A"
+        };
+        let rubber_band = Curve::load(self.install, &format!("FuncWaitAccel{slot}{suffix}"));
+        Some(Entrant {
+            slot,
+            driver,
+            model: int("Car")
+                .and_then(|car| CarModel::from_index(car.try_into().ok()?))
+                .unwrap_or(recorded_model),
+            upgrades: Upgrades {
+                booster: level("Boost"),
+                resonator: level("Reson"),
+                tyres: level("Tires"),
+            },
+            paint: self
+                .script
+                .int(&profile, "Skin")
+                .unwrap_or(0)
+                .clamp(0, i32::from(PAINTS) - 1) as u8,
+            variants,
+            pace: self.pace,
+            rubber_band: warnings
+                .or_warn(rubber_band, "the opponent keeps an even pace")
+                .filter(|curve| curve.x_range().is_some()),
+        })
+    }
+
+    /// Empty if the first cannot be read.
+    fn variants(&self, name: &str, warnings: &mut Warnings) -> Vec<Variant> {
+        let mut load = |path: String, fallback| {
+            let drive = self.install.parse(&path, Drive::parse);
+            let variant = drive.and_then(|drive| Variant::new(path, drive, self.line, warnings));
+            warnings.or_warn(variant, fallback)
+        };
+        let Some(first) = load(recording_path(name), "the opponent does not start") else {
+            return Vec::new();
+        };
+        let others = (2..=MAX_VARIANTS).map(|number| recording_path(&format!("{name}_{number}")));
+        let others = others.take_while(|path| self.install.contains(path));
+        [first]
+            .into_iter()
+            .chain(others.filter_map(|path| load(path, "the variant is left out")))
+            .collect()
+    }
+
+    fn player_start(&self) -> Result<Placement> {
+        let name = self.race.text("PlayerPath").ok_or_else(|| {
+            Error::invalid(format_args!("{} has no PlayerPath", self.race.name))
+                .in_file(format_args!("Scripts/{LAYOUTS}.ini"))
+        })?;
+        self.install.parse(&recording_path(name), |bytes| {
+            let mut drive = Drive::parse(bytes)?;
+            drive.frames.truncate(1);
+            check_frames(&drive)?;
+            let frame = &drive.frames[0];
+            Ok(Placement::facing(position(frame), frame.forward().into()))
+        })
+    }
+}
+
+fn recording_path(name: &str) -> String {
+    format!("CarProfiles/{}.dat", name.replace('\\', "/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::MemorySource;
+    use rccars_formats::curve::Polyline;
+
+    use super::*;
+    use crate::fixture::circle_drive;
+
+    /// The retail layout of the first track, with a circle for every recording.
+    fn surf() -> Install {
+        let mut text = String::from(
+            "Section Keys \"AIPlayer3\"\nSkin(int) = 3\nFace(string) = \"Doc.tga\"\nEnd\n\
+             Section Keys \"AIRace1\"\nCoeffCommonOpponents(float) = 0.85\nPlayerPath(string) = \"Surf\\1\"\n",
+        );
+        let mut files = MemorySource::new();
+        let drive = circle_drive(5.0, 5.0).to_bytes().unwrap();
+        for (slot, mask) in (1..).zip([4, 7, 6, 7, 7]) {
+            text += &format!(
+                "AI{slot}Races(int) = {mask}\nAI{slot}Ref(int) = {}\n",
+                slot + 2
+            );
+            text += &format!("AI{slot}Path(string) = \"Surf\\{slot}\"\nAI{slot}Reson(int) = 1\n");
+            files
+                .insert(&format!("CarProfiles/surf/{slot}.dat"), drive.clone())
+                .unwrap();
+        }
+        for name in ["2_2", "2_4"] {
+            files
+                .insert(&format!("CarProfiles/surf/{name}.dat"), drive.clone())
+                .unwrap();
+        }
+        let bands = [
+            (
+                "2_A",
+                [[-39.61, 1.0571], [-5.0, 1.0], [10.0, 0.9], [35.5, 0.648]],
+            ),
+            (
+                "5_A",
+                [[-50.0, 1.2], [-24.65, 1.0562], [8.52, 0.8698], [20.0, 0.6]],
+            ),
+            (
+                "5",
+                [[-50.0, 1.2], [-19.72, 1.0477], [10.0, 0.9], [30.0, 0.6]],
+            ),
+        ];
+        for (name, points) in bands {
+            let curve = Polyline::new(points).to_bytes().unwrap();
+            files
+                .insert(&format!("Splines/FuncWaitAccel{name}.bspl"), curve)
+                .unwrap();
+        }
+        files.insert("Scripts/ailayouts.ini", text).unwrap();
+        files
+            .insert(
+                "Scripts/aiCommonCoeffs.ini",
+                "Section Keys \"CommonCoeffs\"\nhard(float) = 1.07",
+            )
+            .unwrap();
+        Install::from_source(files)
+    }
+
+    fn field(install: &Install, difficulty: Difficulty, mode: Mode) -> Vec<Arc<Entrant>> {
+        LineUp::load(
+            install,
+            TrackSlot::FIRST,
+            Vec3::zeros(),
+            difficulty,
+            mode,
+            &mut Warnings::new(),
+        )
+        .entrants
+    }
+
+    fn slots(install: &Install, difficulty: Difficulty) -> Vec<usize> {
+        field(install, difficulty, Mode::Quick)
+            .iter()
+            .map(|entrant| entrant.slot)
+            .collect()
+    }
+
+    #[test]
+    fn harder_levels_add_slots() {
+        assert_eq!(
+            Difficulty::ALL.map(|level| slots(&surf(), level)),
+            [vec![2, 4, 5], vec![2, 3, 4, 5], vec![1, 2, 3, 4, 5]]
+        );
+    }
+
+    #[test]
+    fn an_entrant_has_its_drivers_name_and_paint_and_its_variants_up_to_a_gap() {
+        let hard = field(&surf(), Difficulty::Hard, Mode::Quick);
+        let doc = &hard[0];
+        assert_eq!(
+            (doc.driver.name.as_str(), doc.driver.name_text_id, doc.paint),
+            ("Doc", Some(40_502), 3)
+        );
+        assert_eq!((doc.upgrades.resonator, hard[1].variants().len()), (1, 2));
+    }
+
+    #[test]
+    fn the_rate_is_the_product_of_track_level_and_rubber_band() {
+        let normal = field(&surf(), Difficulty::Normal, Mode::Quick);
+        let hard = field(&surf(), Difficulty::Hard, Mode::Quick);
+        let championship = field(&surf(), Difficulty::Hard, Mode::Championship);
+        for (rate, expected) in [
+            (normal[3].rate(Some(-60.0)), 1.02),
+            (normal[3].rate(Some(30.0)), 0.51),
+            (normal[3].rate(None), 0.85),
+            (hard[1].rate(Some(2.5)), 0.864),
+            (championship[4].rate(Some(10.0)), 0.765),
+        ] {
+            assert!((rate - expected).abs() < 1e-3, "{rate} is not {expected}");
+        }
+    }
+
+    #[test]
+    fn a_slot_without_its_recording_stays_empty() {
+        assert_eq!(
+            slots(&surf().without("CarProfiles/surf/4.dat"), Difficulty::Easy),
+            [2, 5]
+        );
+    }
+}

@@ -1,0 +1,246 @@
+//! The computer's cars. Each replays recorded laps until something touches it; then it is a
+//! simulated car, which an autopilot drives back to the recording.
+
+mod autopilot;
+mod line_up;
+mod playhead;
+mod variant;
+
+pub use line_up::{Entrant, LineUp, MAX_OPPONENTS};
+pub use variant::Variant;
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use nalgebra::UnitQuaternion;
+use rccars_physics::{Car, Input, Role, Steering, Track, Vec3};
+
+use crate::RaceCar;
+use crate::clock::{TICK, TICKS_PER_SECOND};
+use crate::math::{hash_floats, toward};
+use crate::recorded::snapshot_of;
+use crate::route::Route;
+use autopilot::{Autopilot, Rejoin, aim_frame, nearest_frame};
+use playhead::Playhead;
+
+/// A car further than this from its recording jumps there rather than glide, m.
+const LONGEST_GLIDE: f32 = 2.0;
+const GLIDE_TICKS: u32 = TICKS_PER_SECOND;
+/// How fast the front wheels straighten after the finish, rad/s.
+const STRAIGHTENING_RATE: f32 = 120_f32.to_radians();
+
+#[derive(Clone, Debug)]
+pub(crate) struct Opponent {
+    entrant: Arc<Entrant>,
+    playhead: Playhead,
+    conduct: Conduct,
+}
+
+#[derive(Clone, Debug)]
+enum Conduct {
+    Replaying(Offsets),
+    Knocked(Autopilot),
+    Finished,
+}
+
+/// How a replaying car differs from its recording. Both parts fade, so that it never jumps.
+#[derive(Clone, Debug, Default)]
+struct Offsets {
+    /// What is left of the step from one lap's end to the next one's start.
+    seam: Vec3,
+    /// The difference on rejoining, and the ticks until it is gone.
+    shift: Vec3,
+    turn: UnitQuaternion<f32>,
+    ticks_left: u32,
+}
+
+/// What became of an opponent in one tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Doings {
+    pub(crate) crossed_line: bool,
+    pub(crate) rejoined: bool,
+}
+
+impl Opponent {
+    /// Puts `racer` on the first frame of its recording.
+    pub(crate) fn on_grid(entrant: Arc<Entrant>, racer: &mut RaceCar, track: &Track) -> Self {
+        let playhead = Playhead::on_grid(&entrant.variants);
+        let mut opponent = Self {
+            entrant,
+            playhead,
+            conduct: Conduct::Replaying(Offsets::default()),
+        };
+        opponent.replay(&mut racer.car, track, 0.0);
+        opponent
+    }
+
+    /// One tick before the start.
+    pub(crate) fn wait(&self, racer: &mut RaceCar, track: &Track) {
+        racer.drive(track, &Input::LOCKED);
+    }
+
+    /// One tick of racing, `lead` metres ahead of the player if the rubber band applies.
+    pub(crate) fn race(
+        &mut self,
+        racer: &mut RaceCar,
+        track: &Track,
+        lead: Option<f32>,
+        is_seen: impl Fn(Vec3) -> bool,
+    ) -> Doings {
+        match self.conduct {
+            Conduct::Replaying(_) => {
+                let crossed_line = self.replay(&mut racer.car, track, self.entrant.rate(lead));
+                Doings {
+                    crossed_line,
+                    rejoined: false,
+                }
+            }
+            Conduct::Knocked(_) => self.recover(racer, track, is_seen),
+            Conduct::Finished => {
+                let wheel = toward(racer.car.wheel_angle(), 0.0, STRAIGHTENING_RATE * TICK);
+                racer.drive(
+                    track,
+                    &Input {
+                        steer: Steering::Angle(wheel),
+                        ..Input::LOCKED
+                    },
+                );
+                Doings::default()
+            }
+        }
+    }
+
+    /// Tells whether the car crossed the line.
+    fn replay(&mut self, car: &mut Car, track: &Track, rate: f32) -> bool {
+        let Conduct::Replaying(offsets) = &mut self.conduct else {
+            return false;
+        };
+        let variants = &self.entrant.variants;
+        let passage = self
+            .playhead
+            .run_to(variants, self.playhead.clock + TICK * rate);
+        offsets.seam = offsets.seam * (1.0 - TICK) + passage.seam.unwrap_or_default();
+        // The lower bound keeps a long lap's offset out of the slow denormal numbers.
+        if !(1e-6..LONGEST_GLIDE).contains(&offsets.seam.norm()) {
+            offsets.seam = Vec3::zeros();
+        }
+
+        let mut snapshot = snapshot_of(&self.playhead.sample(variants), rate);
+        snapshot.body.position += offsets.seam;
+        if offsets.ticks_left > 0 {
+            offsets.ticks_left -= 1;
+            let share = offsets.ticks_left as f32 / GLIDE_TICKS as f32;
+            snapshot.body.position += offsets.shift * share;
+            snapshot.body.rotation = offsets.turn.powf(share) * snapshot.body.rotation;
+        }
+        car.follow(track, &snapshot, TICK);
+        passage.crossed_line
+    }
+
+    /// One tick on the autopilot.
+    fn recover(
+        &mut self,
+        racer: &mut RaceCar,
+        track: &Track,
+        is_seen: impl Fn(Vec3) -> bool,
+    ) -> Doings {
+        let Conduct::Knocked(autopilot) = &mut self.conduct else {
+            return Doings::default();
+        };
+        let variants = &self.entrant.variants;
+        let nearest = nearest_frame(variants, &self.playhead, racer.car.body().position());
+        let mut crossed_line = self.playhead.run_to(variants, nearest.time).crossed_line;
+        let (aim, aim_time) = aim_frame(variants, &self.playhead);
+
+        let touching = racer.is_jostled || racer.car.body_touches(track);
+        let demand = autopilot.drive(racer.car.body(), aim.position.into(), touching);
+        let input = Input {
+            forward: demand.throttle,
+            back: if demand.reverse { 1.0 } else { 0.0 },
+            steer: Steering::Angle(demand.wheel.to_radians()),
+            ..Input::NONE
+        };
+        racer.drive(track, &input);
+
+        let is_free = !racer.car.is_carried() && !racer.car.is_shot();
+        let rejoin = autopilot
+            .rejoin(racer.car.body(), nearest, aim, is_seen)
+            .filter(|_| is_free);
+        if rejoin == Some(Rejoin::AtAim) {
+            crossed_line |= self.playhead.run_to(variants, aim_time).crossed_line;
+        }
+        if rejoin.is_some() {
+            self.rejoin(racer, track);
+        }
+        Doings {
+            crossed_line,
+            rejoined: rejoin.is_some(),
+        }
+    }
+
+    fn rejoin(&mut self, racer: &mut RaceCar, track: &Track) {
+        let recorded = snapshot_of(
+            &self.playhead.sample(&self.entrant.variants),
+            self.entrant.rate(None),
+        );
+        let body = racer.car.body();
+        let mut offsets = Offsets::default();
+        let shift = body.position() - recorded.body.position;
+        if shift.norm() <= LONGEST_GLIDE {
+            offsets.shift = shift;
+            offsets.turn = body.rotation() * recorded.body.rotation.inverse();
+            offsets.ticks_left = GLIDE_TICKS;
+        } else {
+            racer.car.follow(track, &recorded, TICK);
+            racer.was_moved = true;
+        }
+        racer.car.set_role(Role::Replaying);
+        self.conduct = Conduct::Replaying(offsets);
+    }
+
+    /// Hands a car that something has knocked to the autopilot, and tells whether it did.
+    pub(crate) fn notice_knock(&mut self, car: &Car) -> bool {
+        let is_new = matches!(self.conduct, Conduct::Replaying(_)) && car.role() != Role::Replaying;
+        if is_new {
+            self.conduct = Conduct::Knocked(Autopilot::new(car.wheel_angle().to_degrees()));
+        }
+        is_new
+    }
+
+    /// Leaves the recording for good, and rolls to a stop.
+    pub(crate) fn finish(&mut self, car: &mut Car) {
+        car.knock_off();
+        self.conduct = Conduct::Finished;
+    }
+
+    /// Puts the car back on the last checkpoint that it has reached.
+    pub(crate) fn put_back(&mut self, racer: &mut RaceCar, track: &Track, route: &Route) {
+        let checkpoint = route.checkpoint_behind(racer.course.piece());
+        let is_at_start = checkpoint == 0 && racer.course.laps_done() == 0;
+        let at = if is_at_start {
+            racer.start
+        } else {
+            route.placement(checkpoint)
+        };
+        racer.car.knock_off();
+        racer.lift_to(track, at, route.index_of(checkpoint));
+        self.playhead
+            .rewind_to(&self.entrant.variants, racer.car.body().position());
+        if let Conduct::Knocked(autopilot) = &mut self.conduct {
+            *autopilot = Autopilot::new(0.0);
+        }
+    }
+}
+
+impl Hash for Opponent {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.playhead.hash(state);
+        match &self.conduct {
+            Conduct::Replaying(offsets) => {
+                hash_floats(offsets.seam.iter().chain(&offsets.shift), state)
+            }
+            Conduct::Knocked(autopilot) => autopilot.hash(state),
+            Conduct::Finished => {}
+        }
+    }
+}

@@ -1,0 +1,47 @@
+//! One number for the whole state of a race.
+
+use std::hash::{Hash, Hasher};
+
+use xxhash_rust::xxh3::Xxh3;
+
+use super::Race;
+
+impl Race {
+    /// A hash of everything that has changed since the race was loaded. Two races that agree in it
+    /// are the same to the bit, on any machine.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = PortableHasher(Xxh3::new());
+        (self.ticks, self.timeline, &self.ranking).hash(&mut hasher);
+        (&self.cars, &self.players, &self.opponents).hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+/// Takes integers in one byte order and size, where the standard ones follow the machine.
+struct PortableHasher(Xxh3);
+
+impl Hasher for PortableHasher {
+    fn finish(&self) -> u64 {
+        self.0.digest()
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn write_u16(&mut self, value: u16) {
+        self.write(&value.to_le_bytes());
+    }
+
+    fn write_u32(&mut self, value: u32) {
+        self.write(&value.to_le_bytes());
+    }
+
+    fn write_u64(&mut self, value: u64) {
+        self.write(&value.to_le_bytes());
+    }
+
+    fn write_usize(&mut self, value: usize) {
+        self.write_u64(value as u64);
+    }
+}

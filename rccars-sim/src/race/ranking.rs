@@ -1,0 +1,93 @@
+//! The order of the cars.
+
+use std::hash::{Hash, Hasher};
+
+use arrayvec::ArrayVec;
+
+use super::MAX_CARS;
+use crate::RaceCar;
+use crate::clock::TICKS_PER_SECOND;
+
+/// For how long in all a lead must be held to win a race by gap: 7.5 s.
+const GAP_TICKS: u32 = 15 * TICKS_PER_SECOND / 2;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Ranking {
+    /// Indices of players and opponents, first place first.
+    order: ArrayVec<usize, MAX_CARS>,
+    /// This many at the front have finished, and keep their places.
+    finishers: usize,
+    /// For how long a player has led by the gap.
+    gap_ticks: u32,
+}
+
+impl Ranking {
+    /// For the first `count` cars of a race.
+    pub(super) fn new(count: usize) -> Self {
+        Self {
+            order: (0..count).collect(),
+            finishers: 0,
+            gap_ticks: 0,
+        }
+    }
+
+    pub(super) fn order(&self) -> &[usize] {
+        &self.order
+    }
+
+    /// Gives `car` the next finishing place, and returns it.
+    pub(super) fn finish(&mut self, car: usize) -> usize {
+        let racing = &mut self.order[self.finishers..];
+        if let Some(index) = racing.iter().position(|&other| other == car) {
+            racing[..=index].rotate_right(1);
+            self.finishers += 1;
+        }
+        self.finishers
+    }
+
+    /// Orders those still racing by their progress. Players come first in `cars`, so they win ties.
+    pub(super) fn update(&mut self, cars: &mut [RaceCar]) {
+        let progress = |car: usize| cars[car].course().progress();
+        self.order[self.finishers..]
+            .sort_unstable_by(|&a, &b| progress(b).total_cmp(&progress(a)).then(a.cmp(&b)));
+        for (index, &car) in self.order.iter().enumerate() {
+            cars[car].place = Some(index + 1);
+        }
+    }
+
+    /// One tick of a race by gap in which the first player is `lead` metres ahead of the second.
+    /// Tells whether that decides it.
+    pub(super) fn is_decided_by(&mut self, lead: f32, gap: u16) -> bool {
+        self.gap_ticks += u32::from(lead >= f32::from(gap));
+        self.gap_ticks >= GAP_TICKS
+    }
+}
+
+impl Hash for Ranking {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.finishers, self.gap_ticks).hash(state);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_for_which_a_gap_was_held_adds_up() {
+        let mut ranking = Ranking::new(2);
+        let mut hold =
+            |lead, ticks| (0..ticks).fold(false, |_, _| ranking.is_decided_by(lead, 200));
+        assert!(!hold(200.0, 300));
+        assert!(!hold(199.0, 1000));
+        assert!(!hold(250.0, 149));
+        assert!(hold(250.0, 1));
+    }
+
+    #[test]
+    fn finishers_keep_the_order_of_their_arrival() {
+        let mut ranking = Ranking::new(4);
+        assert_eq!([ranking.finish(2), ranking.finish(3)], [1, 2]);
+        assert_eq!(ranking.order(), [2, 3, 0, 1]);
+    }
+}

@@ -1,0 +1,200 @@
+//! The way round a track: its checkpoints, the points between them, and where a car is along them.
+
+mod corridor;
+mod load;
+mod progress;
+
+pub(crate) use corridor::Corridor;
+pub use corridor::Whereabouts;
+pub(crate) use progress::Projection;
+
+use rccars_physics::{Placement, Vec3};
+
+use crate::math::{flat_direction, flat_distance};
+
+/// A checkpoint, or a point that only shapes the route between two checkpoints.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RoutePoint {
+    /// The marker's name, such as `cp_2` or `cp_2_1`.
+    pub name: String,
+    /// Where it is.
+    pub position: Vec3,
+    /// Whether cars must pass it.
+    pub is_checkpoint: bool,
+    /// Half the width of the corridor from here to the next point, m.
+    pub width: f32,
+    /// Half the height of that corridor, m.
+    pub height: f32,
+    /// How far the corridor reaches past both of its ends, m.
+    pub expand: f32,
+    /// The width of the road here as the guide point and the tools take it, m.
+    pub guide_width: f32,
+}
+
+impl RoutePoint {
+    /// A point with the sizes of a marker that states none.
+    pub fn new(name: impl Into<String>, position: Vec3, is_checkpoint: bool) -> Self {
+        Self {
+            name: name.into(),
+            position,
+            is_checkpoint,
+            width: 2.0,
+            height: 1.0,
+            expand: 0.1,
+            guide_width: 6.0,
+        }
+    }
+}
+
+/// The stretch from one point to the next.
+#[derive(Clone, Debug)]
+struct Piece {
+    along: Vec3,
+    up: Vec3,
+    side: Vec3,
+    length: f32,
+    /// The length of all earlier pieces.
+    start: f32,
+    /// The same three seen from above.
+    flat_along: Vec3,
+    flat_length: f32,
+    flat_start: f32,
+}
+
+/// A closed line through two or more checkpoints. Checkpoint 0 is the finish line.
+#[derive(Clone, Debug)]
+pub struct Route {
+    points: Vec<RoutePoint>,
+    pieces: Vec<Piece>,
+    /// Each checkpoint's index in `points`.
+    checkpoints: Vec<usize>,
+    length: f32,
+    flat_length: f32,
+}
+
+impl Route {
+    /// The route through `points` and back to the first, which must be one of at least two
+    /// checkpoints.
+    pub fn new(points: Vec<RoutePoint>) -> Option<Self> {
+        let checkpoints: Vec<usize> = (0..points.len())
+            .filter(|&index| points[index].is_checkpoint)
+            .collect();
+        if !matches!(checkpoints[..], [0, _, ..]) {
+            return None;
+        }
+        let (mut length, mut flat_length) = (0.0, 0.0);
+        let mut pieces = Vec::with_capacity(points.len());
+        for (index, point) in points.iter().enumerate() {
+            let end = points[(index + 1) % points.len()].position;
+            let span = end - point.position;
+            let along = span.try_normalize(1e-6).unwrap_or_else(Vec3::z);
+            let up = (Vec3::y() - along * along.y)
+                .try_normalize(1e-6)
+                .unwrap_or_else(Vec3::z);
+            let piece = Piece {
+                along,
+                up,
+                side: along.cross(&up),
+                length: span.norm(),
+                start: length,
+                flat_along: flat_direction(span).unwrap_or_else(Vec3::z),
+                flat_length: flat_distance(end, point.position),
+                flat_start: flat_length,
+            };
+            length += piece.length;
+            flat_length += piece.flat_length;
+            pieces.push(piece);
+        }
+        Some(Self {
+            points,
+            pieces,
+            checkpoints,
+            length,
+            flat_length,
+        })
+    }
+
+    /// Every point in driving order, from the finish line on.
+    pub fn points(&self) -> &[RoutePoint] {
+        &self.points
+    }
+
+    /// The point at `index`, counting on round the lap.
+    pub fn point(&self, index: usize) -> &RoutePoint {
+        &self.points[index % self.points.len()]
+    }
+
+    /// The number of checkpoints.
+    pub fn checkpoint_count(&self) -> usize {
+        self.checkpoints.len()
+    }
+
+    /// A checkpoint's index among the [`points`](Self::points), counting on round the lap.
+    pub fn index_of(&self, checkpoint: usize) -> usize {
+        self.checkpoints[checkpoint % self.checkpoints.len()]
+    }
+
+    /// A checkpoint, counting on round the lap.
+    pub fn checkpoint(&self, checkpoint: usize) -> &RoutePoint {
+        &self.points[self.index_of(checkpoint)]
+    }
+
+    /// The checkpoint before this one.
+    pub fn checkpoint_before(&self, checkpoint: usize) -> usize {
+        (checkpoint + self.checkpoints.len() - 1) % self.checkpoints.len()
+    }
+
+    /// The level direction from the point at `index` to the next.
+    pub fn heading_from(&self, index: usize) -> Vec3 {
+        self.pieces[index % self.pieces.len()].flat_along
+    }
+
+    /// The level direction of the route through the point at `index`: from the point before it to
+    /// the one after.
+    pub fn heading_through(&self, index: usize) -> Vec3 {
+        let before = self.point(index + self.points.len() - 1).position;
+        flat_direction(self.point(index + 1).position - before)
+            .unwrap_or_else(|| self.heading_from(index))
+    }
+
+    /// On a checkpoint and facing the next point: where a car is put back on the track.
+    pub fn placement(&self, checkpoint: usize) -> Placement {
+        let index = self.index_of(checkpoint);
+        Placement::facing(self.points[index].position, self.heading_from(index))
+    }
+
+    /// The length of a lap, m.
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
+    /// The length of a lap seen from above, m. Progress is measured in it.
+    pub fn flat_length(&self) -> f32 {
+        self.flat_length
+    }
+
+    /// The pieces that lead to a checkpoint from the one before.
+    pub(crate) fn leg(&self, checkpoint: usize) -> std::ops::Range<usize> {
+        let end = match self.index_of(checkpoint) {
+            0 => self.points.len(),
+            index => index,
+        };
+        self.index_of(self.checkpoint_before(checkpoint))..end
+    }
+
+    /// The last checkpoint at or before a piece.
+    pub(crate) fn checkpoint_behind(&self, piece: usize) -> usize {
+        self.checkpoints.partition_point(|&index| index <= piece) - 1
+    }
+}
+
+/// Four checkpoints 40 m apart, first along +Z and then along +X.
+#[cfg(test)]
+pub(crate) fn square() -> Route {
+    let corners = [(0.0, 0.0), (0.0, 40.0), (40.0, 40.0), (40.0, 0.0)];
+    let points = corners.iter().zip(1..).map(|(&(x, z), number)| {
+        RoutePoint::new(format!("cp_{number}"), Vec3::new(x, 0.0, z), true)
+    });
+    Route::new(points.collect()).unwrap()
+}

@@ -1,0 +1,184 @@
+//! What a race is: the track, who drives what, and the rules.
+
+use rccars_formats::catalog::CarModel;
+use rccars_formats::{Error, Result};
+use rccars_physics::Upgrades;
+
+use crate::Ghost;
+
+/// The most players in one race.
+pub const MAX_PLAYERS: usize = 4;
+
+/// The most laps in one race.
+pub const MAX_LAPS: u32 = 99;
+
+/// The number of paints that each car has.
+pub const PAINTS: u8 = 4;
+
+/// Everything that is chosen before a race. With the install and the inputs it decides the whole
+/// race, to the bit.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RaceSetup {
+    /// The track's scene, bare (`beach_1`) or as a path (`RCCarsDB/beach_1.sb`).
+    pub track: String,
+    /// Up to [`MAX_PLAYERS`]. Player `n` drives car `n` of [`Race::cars`](crate::Race::cars).
+    pub players: Vec<PlayerSetup>,
+    /// The kind of race.
+    pub mode: Mode,
+    /// 1 to [`MAX_LAPS`]. The endless modes ignore it.
+    pub laps: u32,
+    /// Which opponents start, if any.
+    pub opponents: Option<Difficulty>,
+    /// Seeds everything random in the race.
+    pub seed: u64,
+    /// Whether the race opens with "3, 2, 1". Without, the cars may go on the first tick.
+    pub countdown: bool,
+    /// Whether the track has its props, characters and road traffic.
+    pub objects: bool,
+    /// The stored laps that a [`Mode::Ghost`] race begins with.
+    pub ghosts: Vec<Ghost>,
+}
+
+impl RaceSetup {
+    /// The game's first race: one player in a stock Overkill, three laps, normal opponents.
+    pub fn new(track: impl ToString) -> Self {
+        Self {
+            track: track.to_string(),
+            players: vec![PlayerSetup::default()],
+            mode: Mode::Quick,
+            laps: 3,
+            opponents: Some(Difficulty::Normal),
+            seed: 0,
+            countdown: true,
+            objects: true,
+            ghosts: Vec::new(),
+        }
+    }
+
+    /// One player alone on the track, free to go at once.
+    pub fn solo(track: impl ToString, player: PlayerSetup) -> Self {
+        Self {
+            players: vec![player],
+            opponents: None,
+            countdown: false,
+            ..Self::new(track)
+        }
+    }
+
+    /// The laps to drive, or `None` in the endless modes.
+    pub fn lap_limit(&self) -> Option<u32> {
+        match self.mode {
+            Mode::Ghost(_) | Mode::Gap { .. } => None,
+            _ => Some(self.laps),
+        }
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        let players = self.players.len();
+        let fault = match self.mode {
+            _ if players > MAX_PLAYERS => {
+                format!("a race has at most {MAX_PLAYERS} players, not {players}")
+            }
+            Mode::Ghost(_) if players != 1 => format!("a ghost race has one player, not {players}"),
+            Mode::Gap { .. } if players < 2 => "a race by gap needs two players".into(),
+            _ if self
+                .lap_limit()
+                .is_some_and(|laps| !(1..=MAX_LAPS).contains(&laps)) =>
+            {
+                format!("a race has 1 to {MAX_LAPS} laps, not {}", self.laps)
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(fault))
+    }
+}
+
+/// A player's car.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct PlayerSetup {
+    /// The name in the results; empty gives `Player`, or `Player 2` and so on.
+    pub name: String,
+    /// The car.
+    pub model: CarModel,
+    /// The level of each part.
+    pub upgrades: Upgrades,
+    /// The paint, 0 to 3.
+    pub paint: u8,
+}
+
+impl PlayerSetup {
+    /// A stock car in its first paint.
+    pub fn new(model: CarModel) -> Self {
+        Self {
+            model,
+            ..Self::default()
+        }
+    }
+
+    /// The same with other parts.
+    #[must_use]
+    pub fn with_upgrades(self, upgrades: Upgrades) -> Self {
+        Self { upgrades, ..self }
+    }
+}
+
+/// The kinds of race.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// A race over laps, in which the difficulty also sets the opponents' pace.
+    #[default]
+    Quick,
+    /// Like [`Quick`](Self::Quick), but the difficulty only picks the line-up.
+    Training,
+    /// Like [`Training`](Self::Training), with opponents who wait less for the player.
+    Championship,
+    /// Endless laps of the first player against ghosts, with no opponents.
+    Ghost(GhostKind),
+    /// Endless laps, until one player has led the next by this much for 7.5 s in all.
+    Gap {
+        /// The lead that counts, m.
+        metres: u16,
+    },
+}
+
+/// Which ghosts a ghost race has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GhostKind {
+    /// One, of the player's model.
+    Single,
+    /// One of the player's model, and one for each other model that has a stored lap.
+    PerModel,
+}
+
+/// How many opponents start and how fast they drive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Difficulty {
+    /// Three opponents in the retail line-ups.
+    Easy,
+    /// Four.
+    #[default]
+    Normal,
+    /// Five.
+    Hard,
+}
+
+impl Difficulty {
+    /// Every level, easiest first.
+    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+
+    /// `easy`, `normal` or `hard`.
+    pub const fn name(self) -> &'static str {
+        ["easy", "normal", "hard"][self as usize]
+    }
+
+    /// The level with this [`name`](Self::name), in any letter case, or with this number from 1.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|&level| {
+            level.name().eq_ignore_ascii_case(name) || name.parse() == Ok(level as u8 + 1)
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! The envelope of the files that the engine writes: a signature, a version, the content and a
+//! checksum of all three.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Why a replay or a ghost cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The file is something else altogether.
+    #[error("it is not an rccars {kind}")]
+    WrongKind {
+        /// `replay` or `ghost`.
+        kind: &'static str,
+    },
+    /// A later version of the engine wrote it. It should be left as it is.
+    #[error("it is from a newer version of rccars (format {version})")]
+    Newer {
+        /// The file's format version.
+        version: u16,
+    },
+    /// It is cut short, altered or inconsistent.
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    /// The install's track of that name is not the one that it was made on.
+    #[error("it was made on other data for the track {track}: another edition, a mod or the demo")]
+    OtherTrack {
+        /// The track's name.
+        track: String,
+    },
+}
+
+impl FileError {
+    pub(crate) fn damaged(cause: impl ToString) -> Self {
+        Self::Damaged(cause.to_string())
+    }
+}
+
+/// One kind of file.
+pub(crate) struct Envelope {
+    pub(crate) kind: &'static str,
+    pub(crate) signature: [u8; 8],
+    pub(crate) version: u16,
+}
+
+impl Envelope {
+    pub(crate) fn seal(&self, content: &impl Serialize) -> Vec<u8> {
+        let header = [&self.signature[..], &self.version.to_le_bytes()].concat();
+        let mut bytes = postcard::to_extend(content, header).expect("plain data always serialises");
+        bytes.extend(xxh3_64(&bytes).to_le_bytes());
+        bytes
+    }
+
+    pub(crate) fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, FileError> {
+        let cut = || FileError::damaged("it is cut short");
+        let rest = bytes
+            .strip_prefix(&self.signature)
+            .ok_or(FileError::WrongKind { kind: self.kind })?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(cut)?;
+        let version = u16::from_le_bytes(*version);
+        if version > self.version {
+            return Err(FileError::Newer { version });
+        }
+        let (content, checksum) = rest.split_last_chunk().ok_or_else(cut)?;
+        if xxh3_64(&bytes[..bytes.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
+            return Err(FileError::damaged("its checksum does not match"));
+        }
+        postcard::from_bytes(content).map_err(FileError::damaged)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const NOTE: Envelope = Envelope {
+        kind: "note",
+        signature: *b"RCNOTE\r\n",
+        version: 1,
+    };
+
+    #[test]
+    fn every_cut_and_every_flipped_byte_is_noticed() {
+        let bytes = NOTE.seal(&"hello");
+        assert_eq!(&bytes[..16], b"RCNOTE\r\n\x01\0\x05hello");
+        assert_eq!(NOTE.open::<String>(&bytes).unwrap(), "hello");
+        for index in 0..bytes.len() {
+            let mut flipped = bytes.clone();
+            flipped[index] ^= 1;
+            assert!(NOTE.open::<String>(&flipped).is_err());
+            assert!(NOTE.open::<String>(&bytes[..index]).is_err());
+        }
+    }
+
+    #[test]
+    fn a_newer_file_is_told_from_a_damaged_one() {
+        let bytes = Envelope { version: 2, ..NOTE }.seal(&1_u8);
+        assert_eq!(
+            NOTE.open::<u8>(&bytes),
+            Err(FileError::Newer { version: 2 })
+        );
+    }
+}
