@@ -1,4 +1,4 @@
-//! Readers and writers for the files of RC Cars (Creat Studio, 2002).
+#![doc = include_str!("../README.md")]
 
 pub mod antenna;
 pub mod catalog;

@@ -2,11 +2,18 @@
 
 mod catalog;
 mod chunk;
+mod csi;
+mod document;
+mod exercise;
 mod font;
 mod install;
 mod pack;
 mod player;
 mod recording;
+mod samples;
+mod scene;
+mod scene_file;
+mod settings;
 mod tables;
 mod text;
 
