@@ -21,5 +21,6 @@ fn shared() -> Registry {
     let mut registry = Registry::default();
     crate::interface::register(&mut registry);
     crate::settings::register(&mut registry);
+    crate::cars::register(&mut registry);
     registry
 }

@@ -3,6 +3,7 @@
 //! The content is an [`Install`] like any other, so it loads through the same readers as the retail
 //! game. A file is generated when it is first read.
 
+mod cars;
 mod content;
 mod generate;
 mod interface;

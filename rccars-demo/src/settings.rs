@@ -47,7 +47,7 @@ const SPRINGS: &[PerCar] = &[
     ("coeffMomentOZ", [44; 3]),
     ("lenAxe", [27, 26, 27]),
     ("angleProcUpMax", [0, 40, 0]),
-    ("angleProcDownMax", [0, 30, 0]),
+    ("angleProcDownMax", [0, 48, 0]),
 ];
 
 /// Three rows of body spheres of 7 cm radius, 17 cm apart.
