@@ -1,11 +1,16 @@
 //! The list of everything that is generated.
 
 use crate::Registry;
+use crate::places::DESIGNS;
 
 /// The built-in game.
 pub(crate) fn demo() -> Registry {
     let mut registry = shared();
-    crate::proving_ground::register(&mut registry);
+    crate::textures::register(&mut registry);
+    crate::scenery::army::register(&mut registry);
+    for design in DESIGNS {
+        design.register(&mut registry);
+    }
     registry
 }
 

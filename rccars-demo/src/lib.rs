@@ -9,8 +9,12 @@ mod generate;
 mod interface;
 #[doc(hidden)]
 pub mod kit;
+mod places;
 mod proving_ground;
+mod scenery;
 mod settings;
+mod textures;
+mod track;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;

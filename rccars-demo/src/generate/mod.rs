@@ -8,7 +8,7 @@ mod source;
 use std::path::PathBuf;
 
 pub use progress::{Activity, Progress};
-pub(crate) use registry::Registry;
+pub(crate) use registry::{Registry, texture_path};
 pub(crate) use source::Job;
 
 /// Names the cache folder in place of the user's own. Set but empty, it turns the cache off.

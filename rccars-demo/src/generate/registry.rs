@@ -110,7 +110,7 @@ impl Registry {
 }
 
 /// Where the full-size texture `name` is kept.
-fn texture_path(name: &str) -> String {
+pub(crate) fn texture_path(name: &str) -> String {
     format!("Textures.1/{name}.csi")
 }
 

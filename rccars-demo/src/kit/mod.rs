@@ -16,6 +16,7 @@ pub mod shapes;
 pub use color::Color;
 pub use math::{Vec2, Vec3, vec2, vec3};
 pub use mesh::{Corner, Material, Mesh, Triangle};
+pub(crate) use model::Welder;
 pub use model::{ModelBuilder, Part};
 pub use picture::Picture;
 pub use random::Random;

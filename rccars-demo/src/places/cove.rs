@@ -1,0 +1,393 @@
+//! Gull Cove: along a noon beach and under the pier, up past the lighthouse, over the stream below
+//! its waterfall, and down through ruins and dunes.
+
+use super::level;
+use crate::kit::math::smoothstep;
+use crate::kit::noise::smooth;
+use crate::kit::{Color, vec3};
+use crate::scenery::buildings::{House, lighthouse, lookout};
+use crate::scenery::works::{Fence, Sides};
+use crate::scenery::*;
+use crate::textures::*;
+use crate::track::*;
+
+pub(super) static DESIGN: Design = Design {
+    scene: "beach_1",
+    weather: Weather {
+        sky_texture: "sky_up_cove",
+        sun: [118.0, 50.0],
+        sunlight: Color::rgb(0.62, 0.54, 0.4),
+        skylight: Color::rgb(0.56, 0.61, 0.72),
+        bounce: Color::rgb(0.36, 0.34, 0.33),
+        haze: Color::hex(0xA8D4F8),
+        haze_density: 1,
+        sky: [
+            (0.0, Color::hex(0xD4ECF8)),
+            (7.0, Color::hex(0x94CCF8)),
+            (24.0, Color::hex(0x3C90EC)),
+            (70.0, Color::hex(0x1458C8)),
+        ],
+        clouds: [Color::WHITE, Color::hex(0xC4D4EC)],
+        cloud_cover: 0.3,
+        hills: (Color::hex(0x5C8C98), -70.0),
+    },
+    sea: Some([Color::hex(0x1070A8), Color::hex(0x78D4E4)]),
+    ambience: "noise1",
+    route: &[
+        node(8.0, -38.0, 0.65, 10.0),
+        node(9.0, -18.0, 0.55, 11.0),
+        node(11.0, 2.0, 0.42, 7.0),
+        node(13.0, 20.0, 0.3, 7.0),
+        node(20.0, 38.0, 0.6, 7.0),
+        node(29.0, 52.0, 1.2, 5.5),
+        node(27.0, 64.0, 2.0, 5.5),
+        node(14.0, 67.0, 2.8, 5.0),
+        node(0.0, 58.0, 3.6, 5.0),
+        node(-12.0, 51.0, 4.3, 4.5),
+        node(-26.0, 54.0, 5.0, 5.0),
+        node(-42.0, 58.0, 5.4, 6.0),
+        node(-53.0, 49.0, 5.6, 6.0),
+        node(-54.0, 34.0, 5.6, 3.6).raised(),
+        node(-53.0, 19.0, 5.6, 3.6),
+        node(-50.0, 8.0, 5.4, 5.0),
+        node(-38.0, -2.0, 4.6, 6.0),
+        node(-31.0, -14.0, 3.8, 6.0),
+        node(-38.0, -27.0, 3.3, 6.0),
+        node(-54.0, -34.0, 3.0, 6.0),
+        node(-60.0, -48.0, 2.6, 7.0),
+        node(-50.0, -61.0, 2.2, 7.0),
+        node(-33.0, -62.0, 1.8, 7.0),
+        node(-18.0, -67.0, 1.4, 7.0),
+        node(-2.0, -66.0, 1.0, 8.0),
+        node(7.0, -55.0, 0.8, 10.0),
+    ],
+    checkpoints: &[[20.0, 38.0], [-12.0, 51.0], [-50.0, 8.0], [-18.0, -67.0]],
+    views: [
+        [[13.0, 1.8, -30.0], [20.0, 2.5, 10.0]],
+        [[16.0, 1.6, 28.0], [42.0, 6.0, 62.0]],
+        [[-42.0, 4.5, 25.0], [-66.0, 7.0, 27.0]],
+        [[-46.0, 6.4, 4.0], [-30.0, 5.0, -16.0]],
+        [[60.0, 16.0, -30.0], [5.0, 0.0, 5.0]],
+    ],
+    build,
+};
+
+const SHORTCUT: &[PathNode] = &[
+    node(-35.5, -25.0, 3.4, 1.8),
+    node(-37.0, -33.0, 3.15, 1.5),
+    node(-36.0, -45.0, 2.6, 1.3),
+    node(-31.0, -56.0, 1.95, 1.5),
+    node(-25.0, -62.5, 1.6, 1.8),
+];
+const STREAM: &[PathNode] = &[
+    node(-64.0, 27.0, 2.6, 6.0),
+    node(-53.0, 26.5, 2.5, 3.0),
+    node(-36.0, 29.0, 1.8, 2.6),
+    node(-17.0, 24.0, 0.9, 2.6),
+    node(-1.0, 25.0, 0.42, 2.6),
+    node(13.0, 21.5, 0.24, 3.0),
+    node(24.0, 22.0, 0.02, 4.0),
+];
+const LAND: &[[f32; 2]] = &[
+    [-150.0, -150.0],
+    [40.0, -150.0],
+    [66.0, -82.0],
+    [52.0, -68.0],
+    [31.0, -57.0],
+    [21.0, -36.0],
+    [18.5, -6.0],
+    [21.0, 20.0],
+    [30.0, 37.0],
+    [46.0, 48.0],
+    [64.0, 54.0],
+    [66.0, 74.0],
+    [40.0, 150.0],
+    [-150.0, 150.0],
+];
+/// Where no cliffs stand, besides along the route.
+const BEACH: &[[f32; 2]] = &[
+    [-13.0, -58.0],
+    [4.0, -72.0],
+    [34.0, -62.0],
+    [120.0, -60.0],
+    [120.0, 46.0],
+    [36.0, 46.0],
+    [-2.0, 36.0],
+    [-12.0, 8.0],
+];
+const DUNES: &[[f32; 2]] = &[
+    [-58.0, -34.0],
+    [-26.0, -22.0],
+    [-20.0, -64.0],
+    [-56.0, -64.0],
+];
+const LIGHTHOUSE: [f32; 2] = [46.0, 63.0];
+const RUINS: [f32; 2] = [-36.0, -10.0];
+
+fn build(route: Trail) -> Site {
+    let (shortcut, stream) = (Trail::open(SHORTCUT), Trail::open(STREAM));
+    let (inland, beach, dunes) = (region(LAND), region(BEACH), region(DUNES));
+    let mut land = Land::around(&route.path);
+    land.shape(&|p @ [x, z], height| {
+        height + smoothstep(0.0, 5.0, dunes.at(p)) * (0.3 + 0.7 * smooth(x / 7.0, z / 5.0, 1))
+    });
+    land.shore(&|p| if p[0] > -14.0 { inland.at(p) } else { 60.0 });
+    land.cliffs(
+        Cliffs {
+            height: 8.5,
+            run: 4.5,
+            bed: 2.6,
+        },
+        &|p| {
+            let open = beach
+                .at(p)
+                .max(dunes.at(p))
+                .max(circle(p, RUINS, 13.0))
+                .max(circle(p, [42.0, 60.0], 17.0));
+            (route.edge(p) - 4.5).min(-open).min(inland.at(p) + 2.0)
+        },
+    );
+    land.cliffs(
+        Cliffs {
+            height: 4.0,
+            run: 2.5,
+            bed: 1.8,
+        },
+        &|p| circle(p, [49.0, 64.0], 10.5),
+    );
+    land.pad(LIGHTHOUSE, 3.2, 5.0);
+    land.island();
+    land.grade(&shortcut, 2.5);
+    land.grade(&route, 3.0);
+    land.carve(&stream, 0.07, 1.1);
+    land.jump(&route.path, [-34.0, 57.0], 0.4);
+    land.jump(&route.path, [-42.0, -62.0], 0.45);
+
+    let sandy = |s: Spot| {
+        (beach.at(s.point) + 1.0)
+            .min(8.0 * (2.2 - s.height))
+            .max(dunes.at(s.point) + 2.0)
+            .max(4.0 * (1.1 - s.height))
+    };
+    let coverings: [Covering; 6] = [
+        (DIRT, &|s| {
+            route.tread(s.point) - 0.3 + 0.5 * s.patches(3.0, 1)
+        }),
+        (SAND, &|s| sandy(s).min(5.0) + 1.2 * s.patches(4.0, 2)),
+        (DUNE, &|s| {
+            dunes.at(s.point).min(route.edge(s.point) - 1.0) + 0.6 * s.patches(3.0, 3)
+        }),
+        (WET_SAND, &|s| {
+            (9.0 * (0.24 - s.height)).max(-3.0) + 0.3 * s.patches(3.0, 4)
+        }),
+        (SHINGLE, &|s| {
+            (1.0 - stream.edge(s.point)).min(3.0 - s.point[0]) + 0.5 * s.patches(2.0, 5)
+        }),
+        (LIMESTONE, &|s| s.bare()),
+    ];
+    let ground = Ground::new(land, GRASS, &coverings, &[&route, &shortcut]);
+    let mut site = Site::new(ground, route, &[&shortcut], 1);
+
+    site.stream(&stream.path);
+    let lip = site.ground.at([-73.0, 27.0]);
+    site.waterfall(lip + vec3(0.0, 0.3, 0.0), vec3(-65.5, 2.5, 27.0), 3.0);
+    site.sea_markers(
+        "water_wave",
+        &[[32.0, -38.0], [29.0, -16.0], [31.0, 16.0], [40.0, 32.0]],
+    );
+    site.sea_markers("water_splash", &[[29.5, -27.0], [33.0, 29.0]]);
+    site.bridges();
+    site.deck(&shortcut.path.stations(1.5), Sides::Open);
+    mark_the_way(&mut site);
+    seafront(&mut site);
+    hinterland(&mut site);
+    plant(&mut site);
+    site
+}
+
+fn mark_the_way(site: &mut Site) {
+    site.start_gate(Sign::COVE);
+    site.arrows(&[
+        [10.0, -8.0],
+        [16.0, 30.0],
+        [26.0, 47.0],
+        [-46.0, 56.0],
+        [-33.0, -8.0],
+        [-46.0, -31.0],
+        [-8.0, -67.0],
+    ]);
+    site.bend_signs(&[
+        [29.0, 61.0],
+        [24.0, 66.0],
+        [-51.0, 53.0],
+        [-31.0, -16.0],
+        [-60.0, -46.0],
+        [-54.0, -59.0],
+        [3.0, -63.0],
+    ]);
+    site.tread_marks([-58.0, -42.0], [12.0, 17.0]);
+    site.tread_marks([14.0, 25.0], [-20.0, 52.0]);
+    site.fence_beside(Fence::Rope, [-50.0, -32.0], [-38.0, -62.0], 0.8);
+    site.fence_beside(Fence::Rails, [29.0, 52.0], [12.0, 66.0], 1.6);
+    site.fence_beside(Fence::Rails, [-53.0, 46.0], [-54.0, 35.0], 0.2);
+    site.fence_beside(Fence::Rails, [-53.0, 46.0], [-54.0, 35.0], -0.2);
+    site.put([-33.0, -30.0], 10.0, clutter::signpost(Sign::SHORTCUT));
+}
+
+fn seafront(site: &mut Site) {
+    let pier = Path::open(&[
+        node(-13.0, 5.0, 2.5, 3.2),
+        node(20.0, 5.0, 2.5, 3.2),
+        node(56.0, 5.0, 2.5, 3.2),
+    ]);
+    site.deck(&pier.stations(1.8), Sides::Railed);
+    let head = Path::open(&[node(56.0, 5.0, 2.5, 8.0), node(63.0, 5.0, 2.5, 8.0)]);
+    site.deck(&head.stations(1.0), Sides::Railed);
+    let kiosk = House {
+        size: [4.0, 2.6, 3.6],
+        walls: (PAINTED_BOARDS, WHITE),
+        roof: RED,
+        trim: TEAL,
+        sign: Some(Sign::ICES),
+    };
+    site.put_at(vec3(60.5, 2.5, 5.0), -90.0, kiosk.build());
+    site.put(
+        [-3.0, -8.0],
+        110.0,
+        House {
+            walls: (PAINTED_BOARDS, PINK),
+            roof: WHITE,
+            trim: WHITE,
+            ..kiosk
+        }
+        .build(),
+    );
+    for (i, color) in HOLIDAY.into_iter().chain([ORANGE]).enumerate() {
+        site.put(
+            [-2.5 + 0.1 * i as f32, -46.0 + 3.6 * i as f32],
+            92.0,
+            beach::hut(color),
+        );
+    }
+    site.put([17.0, -47.0], 80.0, lookout(2.6, RED, WHITE));
+    for (point, color) in [
+        ([15.5, -31.0], RED),
+        ([16.5, -22.0], BLUE),
+        ([1.0, -16.0], YELLOW),
+        ([3.0, 13.0], TEAL),
+        ([9.0, 33.0], ORANGE),
+        ([16.0, -57.0], GREEN),
+    ] {
+        site.put(point, 80.0, beach::sun_spot(color));
+    }
+    for (i, color) in [YELLOW, TEAL, RED].into_iter().enumerate() {
+        site.put(
+            [1.2, -21.0 + 0.8 * i as f32],
+            120.0,
+            beach::surfboard(color),
+        );
+    }
+    site.put([15.5, -12.0], 20.0, beach::sandcastle());
+    site.put([6.5, 17.0], 50.0, beach::sandcastle());
+    site.put([14.3, -36.0], 0.0, beach::swim_ring(RED));
+    site.put([2.2, -27.0], 0.0, beach::swim_ring(BLUE));
+    site.put([17.5, 12.0], 60.0, beach::rowing_boat(BLUE));
+    site.put([26.0, 38.0], 130.0, beach::rowing_boat(RED));
+    site.put_at(vec3(58.0, 0.0, -24.0), 200.0, beach::yacht(RED));
+    site.put_at(vec3(92.0, 0.0, 38.0), -30.0, beach::yacht(YELLOW));
+    for [x, z] in [[38.0, -14.0], [44.0, 24.0], [46.0, -40.0]] {
+        site.put_at(vec3(x, 0.0, z), 9.0 * x, beach::buoy());
+    }
+    for (x, z, radius, height) in [
+        (30.0, -27.0, 1.0, 2.8),
+        (33.5, 30.0, 1.2, 3.4),
+        (74.0, 50.0, 3.5, 13.0),
+        (84.0, 58.0, 2.4, 8.0),
+        (78.0, -62.0, 4.5, 15.0),
+        (140.0, -20.0, 9.0, 16.0),
+    ] {
+        site.put_at(
+            vec3(x, -1.5, z),
+            0.0,
+            rocks::stack(LIMESTONE, radius, height, z as i32 as u32 % 50),
+        );
+    }
+    site.put(LIGHTHOUSE, -100.0, lighthouse());
+}
+
+fn hinterland(site: &mut Site) {
+    let under = site.route.path.nearest([-4.0, 55.0]).0;
+    site.put_at(
+        under.position,
+        under.yaw(),
+        rocks::arch(LIMESTONE, 7.0, 4.6),
+    );
+    for point in [[-42.0, 1.0], [-31.5, -18.0]] {
+        let station = site.route.path.nearest(point).0;
+        let portal = beach::portal(&mut site.random, 2.0 * station.half_width + 2.0);
+        site.put(station.plan(), station.yaw(), portal);
+    }
+    for (i, point) in [
+        [-39.0, -9.0],
+        [-41.5, -7.0],
+        [-38.0, -13.0],
+        [-30.5, -3.0],
+        [-27.0, -7.5],
+        [-25.5, -12.0],
+        [-41.0, -16.0],
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let column = beach::column(&mut site.random, i % 3 == 1);
+        site.put(point, 35.0, column);
+    }
+    for point in [[0.0, 1.0], [22.5, 53.0], [-47.0, 45.0]] {
+        let drums = clutter::drums(&mut site.random, &[BLUE, BLUE, WHITE]);
+        site.put(point, 30.0, drums);
+    }
+}
+
+fn plant(site: &mut Site) {
+    for point in [
+        [-6.0, -52.0],
+        [-7.5, -36.0],
+        [-6.5, -20.0],
+        [-4.0, -14.0],
+        [0.0, 16.0],
+        [7.0, 37.0],
+        [13.0, 42.0],
+        [21.0, 58.0],
+        [-44.0, -46.0],
+        [-47.0, -50.0],
+        [-5.0, -58.0],
+    ] {
+        let (palm, yaw) = (
+            plants::palm(&mut site.random),
+            90.0 + site.random.spread(50.0),
+        );
+        site.put(point, yaw, palm);
+    }
+    let trees = Scatter {
+        count: 16,
+        from_route: [2.0, 15.0],
+        room: 2.0,
+        suits: &|spot, ground| level(spot) && ground == GRASS.texture,
+    };
+    site.scatter(trees, &plants::palm);
+    site.scatter(Scatter { count: 12, ..trees }, &plants::broadleaf);
+    site.rubble(LIMESTONE, 45);
+    site.bushes(FOLIAGE, 130, GRASS);
+    site.tufts(GRASS_TUFT, 0.42, 620, GRASS);
+    site.tufts(FLOWERS, 0.45, 180, GRASS);
+    site.tufts(DRY_TUFT, 0.7, 140, DUNE);
+    site.scatter(
+        Scatter {
+            count: 90,
+            from_route: [1.0, 14.0],
+            room: 0.0,
+            suits: &|spot, ground| ground == SAND.texture && spot.height > 0.8,
+        },
+        &|random| plants::tuft(random, DRY_TUFT, 0.6),
+    );
+}

@@ -1,0 +1,112 @@
+//! Boulders, stacks and arches.
+
+use super::standing;
+use crate::kit::math::{cos, direction, mix, profile, sin};
+use crate::kit::noise::{smooth, white};
+use crate::kit::shapes::{lathe, sphere, surface};
+use crate::kit::{Color, Material, Mesh, Random, Vec3, vec3};
+use crate::track::Object;
+
+/// Noise that is the same at the same point, so that meshes stay closed when pushed by it.
+fn lumps(p: Vec3, seed: u32) -> f32 {
+    smooth(p.x + 0.7 * p.y + 0.3, p.z - 0.6 * p.y + 0.6, seed)
+}
+
+/// A ball with flats knocked off it, `radius` wide and a little sunk.
+fn stone(random: &mut Random, radius: f32, sides: usize) -> Mesh {
+    let flats: Vec<_> = (0..9)
+        .map(|_| {
+            (
+                direction(random.spread(180.0), random.range(-10.0, 80.0)),
+                random.range(0.55, 0.85),
+            )
+        })
+        .collect();
+    let knocked = |p: Vec3| {
+        flats.iter().fold(p, |p, (normal, depth)| {
+            p - normal * (p.dot(normal) - depth).max(0.0)
+        })
+    };
+    let mut ball = sphere(1.0, sides).warped(knocked);
+    ball.triangles
+        .retain(|triangle| triangle.centre().y > -0.75);
+    ball.at(0.0, 0.25, 0.0)
+        .stretched(random.range(1.0, 1.4), random.range(0.7, 1.1), 1.0)
+        .scaled(radius)
+        .smoothed(32.0)
+}
+
+pub(crate) fn boulder(random: &mut Random, material: Material, radius: f32) -> Object {
+    let material = Material {
+        span: material.span * (0.3 + 0.2 * radius),
+        ..material
+    };
+    let mesh = stone(random, radius, if radius > 0.7 { 8 } else { 6 }).made_of(material);
+    Object::solid(mesh.tinted(Color::grey(random.range(0.85, 1.0))))
+}
+
+/// A stone too small to trouble a car.
+pub(crate) fn pebble(random: &mut Random, material: Material) -> Object {
+    let (radius, seed) = (random.mostly_small(0.05, 0.17), random.seed());
+    let mesh = lathe(&[(1.0, -0.2), (0.72, 0.5), (0.0, 0.68)], 5)
+        .warped(|p| p * (1.0 + 0.3 * lumps(p * 1.3, seed)));
+    Object::detail(mesh.scaled(radius).smoothed(50.0).made_of(Material {
+        span: 1.5,
+        ..material
+    }))
+}
+
+/// A pillar of layered rock: a sea stack, or with a wide `radius` a butte.
+pub(crate) fn stack(material: Material, radius: f32, height: f32, seed: u32) -> Object {
+    const OUTLINE: [(f32, f32); 6] = [
+        (0.0, 1.6),
+        (0.2, 1.08),
+        (0.55, 0.85),
+        (0.78, 0.92),
+        (0.95, 0.7),
+        (1.0, 0.45),
+    ];
+    const BEDS: usize = 9;
+    let bed = |i: usize| {
+        let t = i as f32 / BEDS as f32;
+        (
+            radius * profile(&OUTLINE, t) * (0.88 + 0.24 * white(i as i32, 0, seed)),
+            height * t,
+        )
+    };
+    let outline: Vec<_> = (0..=BEDS).map(bed).chain([(0.0, 1.02 * height)]).collect();
+    let mesh = lathe(&outline, 10).warped(|p| {
+        let swell = 1.0
+            + 0.3
+                * lumps(
+                    vec3(p.x / radius, 1.5 * p.y / height, p.z / radius) * 1.2,
+                    seed,
+                );
+        vec3(
+            p.x * swell,
+            p.y * (1.0 + 0.06 * lumps(p / radius, seed + 1)),
+            p.z * swell,
+        )
+    });
+    let material = Material {
+        span: material.span * (height / 12.0).max(1.0),
+        ..material
+    };
+    Object::solid(standing(mesh.smoothed(30.0).made_of(material)))
+}
+
+/// A natural bridge along X, with that clear span and height.
+pub(crate) fn arch(material: Material, span: f32, height: f32) -> Object {
+    let mesh = surface(8, 16, |s, t| {
+        let (round, over) = (if s < 1.0 { 360.0 * s } else { 0.0 }, mix(-12.0, 192.0, t));
+        let thickness = 1.1 + 1.3 * cos(over).powi(4);
+        let out = thickness * (1.0 + cos(round));
+        let p = vec3(
+            (span / 2.0 + out) * cos(over),
+            (height + out) * sin(over),
+            -1.3 * thickness * sin(round),
+        );
+        p + vec3(lumps(p / 1.7, 1), lumps(p / 1.7, 2), lumps(p / 1.7, 3)) * 0.45
+    });
+    Object::solid(mesh.smoothed(30.0).made_of(material))
+}

@@ -1,0 +1,308 @@
+//! Structures that follow a path: decks, fences, tunnels and the start gate.
+
+use super::buildings::signboard;
+use super::clutter::signpost;
+use super::{HOLIDAY, IRON, WHITE, bar, coat, pole, timber};
+use crate::kit::math::{cos, mix, sin};
+use crate::kit::noise::smooth;
+use crate::kit::shapes::{beam, fan, quad, sheet};
+use crate::kit::{Color, Material, Mesh, Vec3, vec3};
+use crate::textures::{CANVAS, PLANKS, Sign, WIRE_MESH};
+use crate::track::{Object, Site, Station};
+
+/// What lines a fence.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fence {
+    /// Posts and two rails.
+    Rails,
+    /// Posts and a slack rope.
+    Rope,
+    /// Tall wire mesh.
+    Wire,
+}
+
+/// What guards the sides of a deck.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sides {
+    Open,
+    /// A kerb and a handrail.
+    Railed,
+}
+
+const UP: Vec3 = vec3(0.0, 1.0, 0.0);
+
+/// An upright band, `height` tall, over the line from `a` to `b`.
+fn band(a: Vec3, b: Vec3, height: f32) -> Mesh {
+    quad([a, b, b + UP * height, a + UP * height])
+}
+
+impl Site {
+    /// A plank deck at the height of `stations`, on trestles down to the ground.
+    pub(crate) fn deck(&mut self, stations: &[Station], sides: Sides) {
+        let edge = |station: &Station, side: f32| station.aside(side * station.half_width);
+        let (mut solid, mut detail) = (Mesh::new(), Mesh::new());
+        for (i, pair) in stations.windows(2).enumerate() {
+            let (from, to) = (&pair[0], &pair[1]);
+            let corners = [
+                edge(from, 1.0),
+                edge(from, -1.0),
+                edge(to, -1.0),
+                edge(to, 1.0),
+            ]
+            .map(|p| p + UP * 0.012);
+            let (width, along) = (
+                2.0 * from.half_width / PLANKS.span,
+                [to.along, from.along].map(|m| -m / PLANKS.span),
+            );
+            let boards = quad(corners)
+                .uv_region([0.0, along[0]], [width, along[1]])
+                .wrapped(PLANKS);
+            detail.append(boards.clone().flipped().at(0.0, -0.06, 0.0));
+            solid.append(boards);
+            for side in [1.0, -1.0] {
+                let (a, b) = (edge(from, side), edge(to, side));
+                detail.append(
+                    band(a - UP * 0.2, b - UP * 0.2, 0.212)
+                        .two_sided()
+                        .made_of(PLANKS),
+                );
+                if sides == Sides::Railed {
+                    solid.append(timber(a + UP * 0.06, b + UP * 0.06, 0.12));
+                    detail.append(pole(a + UP * 0.95, b + UP * 0.95, 0.045));
+                    detail.append(pole(a, a + UP * 0.97, 0.05));
+                    detail.append(if i + 2 == stations.len() {
+                        pole(b, b + UP * 0.97, 0.05)
+                    } else {
+                        Mesh::new()
+                    });
+                    self.stage.barrier(band(a, b, 0.9).two_sided());
+                }
+            }
+            if i % 2 == 1 {
+                solid.append(self.trestle(edge(from, 1.0) - UP * 0.1, edge(from, -1.0) - UP * 0.1));
+            }
+        }
+        self.add(Object::solid(solid).with_detail(detail));
+    }
+
+    /// Two braced legs under a deck, unless they would stand on the route below.
+    fn trestle(&self, left: Vec3, right: Vec3) -> Mesh {
+        let foot = |top: Vec3| self.ground.at([top.x, top.z]) - UP * 0.3;
+        let (left_foot, right_foot) = (foot(left), foot(right));
+        let height = left.y - left_foot.y.max(right_foot.y);
+        let below = self.route.path.stations(1.0);
+        let blocks = |top: Vec3| {
+            below.iter().any(|s| {
+                s.position.y < top.y - 1.0 && (s.position - top).xz().norm() < s.half_width + 0.5
+            })
+        };
+        if blocks(left) || blocks(right) || height < 0.35 {
+            return Mesh::new();
+        }
+        let legs = pole(left_foot, left, 0.12).and(pole(right_foot, right, 0.12));
+        if height < 1.6 {
+            return legs;
+        }
+        let drop = UP * (0.75 * height);
+        legs.and(pole(left, right - drop, 0.055))
+            .and(pole(right, left - drop, 0.055))
+    }
+
+    /// Decks over every raised stretch of the route.
+    pub(crate) fn bridges(&mut self) {
+        for (from, to) in self.route.path.bridges() {
+            self.deck(&self.route.path.every(1.5, from - 0.5, to), Sides::Railed);
+        }
+    }
+
+    /// A fence beside the route between the places nearest two points. `left` is the metres from
+    /// the route's left edge, or if negative from its right edge.
+    pub(crate) fn fence_beside(&mut self, kind: Fence, from: [f32; 2], to: [f32; 2], left: f32) {
+        let beside = |station: &Station| {
+            station
+                .aside(left + left.signum() * station.half_width)
+                .xz()
+                .into()
+        };
+        let posts: Vec<[f32; 2]> = self
+            .route
+            .path
+            .between(2.4, from, to)
+            .iter()
+            .map(beside)
+            .collect();
+        self.fence(kind, &posts);
+    }
+
+    /// A fence with a post at each point.
+    pub(crate) fn fence(&mut self, kind: Fence, posts: &[[f32; 2]]) {
+        let feet: Vec<Vec3> = posts.iter().map(|&point| self.ground.at(point)).collect();
+        for &foot in &feet {
+            let lean = vec3(smooth(foot.x, foot.z, 1), 0.0, smooth(foot.x, foot.z, 2)) * 0.06;
+            self.stage.solid(match kind {
+                Fence::Wire => bar(foot - UP * 0.2, foot + UP * 2.15, 0.04, IRON),
+                _ => timber(foot - UP * 0.2, foot + UP * 0.95 + lean, 0.1),
+            });
+        }
+        for pair in feet.windows(2) {
+            let (a, b) = (pair[0], pair[1]);
+            match kind {
+                Fence::Rails => [0.22, 0.72]
+                    .into_iter()
+                    .for_each(|y| self.stage.detail(pole(a + UP * y, b + UP * y, 0.05))),
+                Fence::Rope => {
+                    let sag = (a + b) / 2.0 + UP * 0.6;
+                    self.stage
+                        .detail(bar(a + UP * 0.82, sag, 0.016, 0xE8D8B0).and(bar(
+                            sag,
+                            b + UP * 0.82,
+                            0.016,
+                            0xE8D8B0,
+                        )));
+                }
+                Fence::Wire => {
+                    self.stage.leaves(band(a, b, 2.0).made_of(WIRE_MESH));
+                    self.stage
+                        .detail(bar(a + UP * 2.0, b + UP * 2.0, 0.025, IRON));
+                }
+            }
+            if kind != Fence::Rope {
+                self.stage
+                    .barrier(band(a - UP * 0.2, b - UP * 0.2, 1.2).two_sided());
+            }
+        }
+    }
+
+    /// Boards on the outside of the bends nearest `points`, which point the way round.
+    pub(crate) fn bend_signs(&mut self, points: &[[f32; 2]]) {
+        for &point in points {
+            let path = &self.route.path;
+            let here = path.nearest(point).0;
+            let turns_left = here.left_of(path.at(here.along + 4.0).plan()) > 0.0;
+            let outside = here.aside((here.half_width + 1.0) * if turns_left { -1.0 } else { 1.0 });
+            let yaw = path.at(here.along - 4.0).yaw() + 180.0;
+            let board = signpost(Sign::CHEVRONS)
+                .map(&|mesh| mesh.stretched(if turns_left { -1.0 } else { 1.0 }, 1.0, 1.0));
+            self.put([outside.x, outside.z], yaw, board);
+        }
+    }
+
+    /// A banner and bunting over the start line.
+    pub(crate) fn start_gate(&mut self, sign: Sign) {
+        let line = self.route.path.at(0.0);
+        let x = line.half_width + 0.8;
+        let posts = pole(vec3(x, -0.6, 0.0), vec3(x, 3.9, 0.0), 0.11).symmetric();
+        let top = pole(vec3(-x - 0.4, 3.6, 0.0), vec3(x + 0.4, 3.6, 0.0), 0.07)
+            .and(signboard(sign, 4.4).at(0.0, 2.45, 0.0));
+        let flags = bunting(vec3(x, 3.5, 0.0), vec3(2.25, 3.0, 0.0)).symmetric();
+        self.put_at(
+            line.position,
+            line.yaw() + 180.0,
+            Object::solid(posts).with_detail(top.and(flags)),
+        );
+    }
+
+    /// A vault of `lining`, `height` metres high, over `stations`, under a mound of `rock`.
+    pub(crate) fn tunnel(
+        &mut self,
+        stations: &[Station],
+        height: f32,
+        lining: Material,
+        rock: Material,
+    ) {
+        const SEGMENTS: usize = 10;
+        let ring = |station: &Station, thickness: f32, rough: f32| -> Vec<Vec3> {
+            let point = |segment: usize| {
+                let angle = mix(-8.0, 188.0, segment as f32 / SEGMENTS as f32);
+                // Squarer than a circle, to leave headroom over the verges.
+                let rise = sin(angle).abs().sqrt().copysign(sin(angle));
+                let p = station.aside((station.half_width + 0.6 + 1.6 * thickness) * cos(angle))
+                    + UP * ((height + thickness) * rise);
+                p + vec3(
+                    smooth(p.y, p.z, 3),
+                    smooth(p.x / 3.0, p.z / 3.0, 4),
+                    smooth(p.x, p.y, 5),
+                ) * rough
+            };
+            (0..=SEGMENTS).map(point).collect()
+        };
+        let (first, last) = (&stations[0], &stations[stations.len() - 1]);
+        let vault: Vec<_> = stations
+            .iter()
+            .map(|station| ring(station, 0.0, 0.0))
+            .collect();
+        let swell = |station: &Station| {
+            (station.along - first.along)
+                .min(last.along - station.along)
+                .min(4.0)
+                * 0.6
+        };
+        let mound: Vec<_> = stations
+            .iter()
+            .map(|station| ring(station, 2.6 + swell(station), 0.7))
+            .collect();
+        let mut mesh = sheet(&vault)
+            .flipped()
+            .smoothed(40.0)
+            .made_of(lining)
+            .and(sheet(&mound).smoothed(30.0).made_of(rock));
+        let front = [
+            ring(first, 0.0, 0.0),
+            ring(first, 0.5, 0.0),
+            mound[0].clone(),
+        ];
+        let back = [
+            mound[mound.len() - 1].clone(),
+            ring(last, 0.5, 0.0),
+            ring(last, 0.0, 0.0),
+        ];
+        for (rows, material) in [
+            (&front[..2], lining),
+            (&front[1..], rock),
+            (&back[..2], rock),
+            (&back[1..], lining),
+        ] {
+            mesh.append(sheet(rows).made_of(material));
+        }
+        self.stage.solid(mesh);
+        for station in stations.iter().skip(1).step_by(2) {
+            let lamp = beam(station.aside(-0.25), station.aside(0.25), 0.2, 0.12)
+                .moved(UP * (height - 0.1));
+            self.stage.lamp(lamp.made_of(CANVAS));
+        }
+    }
+
+    /// Closes a tunnel's far end with darkness.
+    pub(crate) fn dead_end(&mut self, station: &Station, height: f32) {
+        let reach = station.half_width + 1.0;
+        let dark = band(
+            station.aside(reach) - UP,
+            station.aside(-reach) - UP,
+            height + 1.5,
+        )
+        .two_sided();
+        self.stage
+            .solid(coat(dark, CANVAS, WHITE).tinted(Color::grey(0.03)));
+    }
+}
+
+/// A slack line of coloured pennants.
+pub(crate) fn bunting(from: Vec3, to: Vec3) -> Mesh {
+    let long = (to - from).norm();
+    let count = (long / 0.42) as usize;
+    let on_line = |i: f32| {
+        let t = i / count as f32;
+        from.lerp(&to, t) - UP * (0.3 * long * t * (1.0 - t))
+    };
+    let pennant = |i: usize| {
+        let at = i as f32;
+        let cloth = fan(&[
+            on_line(at),
+            on_line(at + 0.5) - UP * 0.42,
+            on_line(at + 1.0),
+        ])
+        .two_sided();
+        coat(cloth, CANVAS, HOLIDAY[i % HOLIDAY.len()])
+    };
+    (0..count).map(pennant).collect()
+}

@@ -1,0 +1,39 @@
+//! The materials that tracks are made of, and the recipes for their textures.
+//!
+//! Building materials are pale, because a lightmap can tint them darker but never brighter.
+
+mod built;
+mod ground;
+mod marks;
+mod plants;
+mod water;
+
+use rccars_formats::scene::Surface;
+
+pub(crate) use self::built::*;
+pub(crate) use self::ground::*;
+pub(crate) use self::marks::{ROAD_LINE, Sign};
+pub(crate) use self::plants::*;
+pub(crate) use self::water::sea;
+use crate::Registry;
+use crate::track::{BLEND_MASK, FOAM_MASK, SHALLOWS};
+
+/// The textures that are ramps from top to bottom, and must not repeat that way.
+pub(crate) const CLAMPED_IN_V: [&str; 3] = [BLEND_MASK, FOAM_MASK, SHALLOWS];
+
+pub(crate) fn register(registry: &mut Registry) {
+    built::register(registry);
+    ground::register(registry);
+    marks::register(registry);
+    plants::register(registry);
+    water::register(registry);
+}
+
+/// The detail texture that sharpens a surface from close by: 1 is stone and 2 is sand.
+pub(crate) fn detail_number(surface: Surface) -> Option<u8> {
+    match surface {
+        Surface::Stone => Some(1),
+        Surface::Sand | Surface::WetSand | Surface::DeepSand => Some(2),
+        _ => None,
+    }
+}

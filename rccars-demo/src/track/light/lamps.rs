@@ -1,0 +1,107 @@
+//! The sun and the sky as sources of light.
+
+use rayon::prelude::*;
+
+use super::shadow::{Caster, ShadowMap};
+use crate::kit::math::direction;
+use crate::kit::{Color, Vec3};
+use crate::track::sky::Weather;
+
+const SUN_MAP_SIZE: usize = 2048;
+const SKY_MAP_SIZE: usize = 768;
+/// The yaws and pitches that stand for the whole sky.
+const SKY_DIRECTIONS: [[f32; 2]; 11] = [
+    [10.0, 72.0],
+    [130.0, 66.0],
+    [250.0, 60.0],
+    [55.0, 44.0],
+    [145.0, 40.0],
+    [215.0, 38.0],
+    [320.0, 42.0],
+    [5.0, 24.0],
+    [98.0, 22.0],
+    [182.0, 24.0],
+    [272.0, 22.0],
+];
+/// Metres beyond which a caster hides less of the sky than one direction stands for.
+const SKY_RANGE: f32 = 2.5;
+/// How much of the light from behind passes through a leaf.
+const TRANSLUCENCY: f32 = 0.55;
+
+/// A point of a face.
+#[derive(Clone, Copy)]
+pub(super) struct Sample {
+    pub(super) position: [f32; 3],
+    pub(super) normal: [f32; 3],
+    pub(super) leaf: bool,
+}
+
+impl Sample {
+    /// The cosine of the light's angle to the face, and the point just off the face's lit side.
+    #[inline(always)]
+    fn facing(&self, light: &Vec3, clearance: f32) -> (f32, [f32; 3]) {
+        let ([x, y, z], [nx, ny, nz], [lx, ly, lz]) = (self.position, self.normal, light.data.0[0]);
+        let cosine = nx * lx + ny * ly + nz * lz;
+        if self.leaf {
+            let off = 0.3 + clearance;
+            (
+                TRANSLUCENCY + (1.0 - TRANSLUCENCY) * cosine,
+                [x + lx * off, y + ly * off + 0.1, z + lz * off],
+            )
+        } else {
+            (
+                cosine,
+                [x + nx * clearance, y + ny * clearance, z + nz * clearance],
+            )
+        }
+    }
+}
+
+pub(super) struct Lamps<'a> {
+    weather: &'a Weather,
+    sun: ShadowMap,
+    sky: Vec<ShadowMap>,
+    /// The sky's light on open level ground, by which [`Self::ambient`] divides.
+    open_sky: f32,
+}
+
+impl<'a> Lamps<'a> {
+    pub(super) fn new(weather: &'a Weather, casters: &[Caster]) -> Self {
+        let sky_map =
+            |&[yaw, pitch]: &[f32; 2]| ShadowMap::new(direction(yaw, pitch), SKY_MAP_SIZE, casters);
+        let (sun, sky): (_, Vec<_>) = rayon::join(
+            || ShadowMap::new(weather.towards_sun(), SUN_MAP_SIZE, casters),
+            || SKY_DIRECTIONS.par_iter().map(sky_map).collect(),
+        );
+        Self {
+            weather,
+            sun,
+            open_sky: sky.iter().map(|map| map.towards_light.y).sum(),
+            sky,
+        }
+    }
+
+    pub(super) fn direct(&self, sample: &Sample) -> Color {
+        let (cosine, point) = sample.facing(&self.sun.towards_light, 2.0 * self.sun.clearance);
+        if cosine <= 0.0 {
+            return Color::BLACK;
+        }
+        self.weather.sunlight * (cosine * self.sun.reaching::<4>(point, f32::MAX / 8.0))
+    }
+
+    pub(super) fn ambient(&self, sample: &Sample) -> Color {
+        let mut seen = 0.0;
+        for map in &self.sky {
+            let (cosine, point) = sample.facing(&map.towards_light, map.clearance);
+            if cosine > 0.0 {
+                seen += cosine * map.reaching::<2>(point, SKY_RANGE);
+            }
+        }
+        // Walls see less sky than the ground does, but are lit by the ground in return.
+        let from_ground = self.weather.bounce * (0.3 * (1.0 - sample.normal[1]).min(1.0));
+        self.weather
+            .bounce
+            .mix(self.weather.skylight, seen / self.open_sky)
+            + from_ground
+    }
+}

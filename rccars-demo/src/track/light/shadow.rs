@@ -1,0 +1,158 @@
+//! What blocks light from one direction, as a depth picture.
+
+use rccars_formats::csi::Image;
+
+use crate::kit::math::{floor, ramp, unit};
+use crate::kit::{Triangle, Vec3};
+use crate::track::raster::{Footprint, weigh, weigh_uv};
+
+/// Shadows are worked out within this many metres of the origin, and up to this height.
+const REACH: [f32; 2] = [98.0, 30.0];
+
+/// A triangle that casts a shadow.
+pub(super) struct Caster<'a> {
+    pub(super) triangle: &'a Triangle,
+    /// Its texture, if that has holes.
+    pub(super) holes: Option<&'a Image>,
+}
+
+pub(super) struct ShadowMap {
+    pub(super) towards_light: Vec3,
+    /// Rows of the matrix from the world to a pixel's column and row and the height towards the light.
+    projection: [[f32; 4]; 3],
+    size: usize,
+    /// For each pixel, the height of the caster nearest the light.
+    nearest: Vec<f32>,
+    /// Metres by which a point must stand off its own face not to be shadowed by it.
+    pub(super) clearance: f32,
+}
+
+impl ShadowMap {
+    pub(super) fn new(towards_light: Vec3, size: usize, casters: &[Caster]) -> Self {
+        let right = unit(Vec3::y().cross(&towards_light));
+        let up = towards_light.cross(&right);
+        let half_width = REACH[0];
+        let (low, high) = (
+            -half_width * towards_light.y,
+            half_width * towards_light.y + REACH[1] * up.y,
+        );
+        let row = |axis: Vec3, scale: f32, start: f32| {
+            [
+                axis.x * scale,
+                axis.y * scale,
+                axis.z * scale,
+                -start * scale,
+            ]
+        };
+        let mut map = Self {
+            towards_light,
+            projection: [
+                row(right, size as f32 / (2.0 * half_width), -half_width),
+                row(up, size as f32 / (high - low), low),
+                row(towards_light, 1.0, 0.0),
+            ],
+            size,
+            nearest: vec![f32::MIN; size * size],
+            clearance: 2.0 * half_width / size as f32,
+        };
+        casters.iter().for_each(|caster| map.draw(caster));
+        map
+    }
+
+    #[inline(always)]
+    fn project(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        let row = |m: &[f32; 4]| m[0] * x + m[1] * y + m[2] * z + m[3];
+        [
+            row(&self.projection[0]),
+            row(&self.projection[1]),
+            row(&self.projection[2]),
+        ]
+    }
+
+    fn draw(&mut self, Caster { triangle, holes }: &Caster) {
+        let corner = |i: usize| self.project(triangle.corners[i].position.into());
+        let (a, b, c) = (corner(0), corner(1), corner(2));
+        let Some(footprint) = Footprint::new([[a[0], a[1]], [b[0], b[1]], [c[0], c[1]]]) else {
+            return;
+        };
+        let heights = [a[2], b[2], c[2]];
+        let step = footprint.step(heights);
+        footprint.spans([self.size; 2], |y, first, end| {
+            let weights = |x: usize| footprint.weights(x as f32 + 0.5, y as f32 + 0.5);
+            let mut height = weigh(weights(first), heights);
+            let row = &mut self.nearest[y * self.size..][first..end];
+            let Some(image) = holes else {
+                for nearest in row {
+                    *nearest = if height > *nearest { height } else { *nearest };
+                    height += step;
+                }
+                return;
+            };
+            let uvs = triangle.corners.map(|corner| corner.uv);
+            for (x, nearest) in (first..end).zip(row) {
+                if height > *nearest && image.nearest(weigh_uv(weights(x), uvs))[3] > 127 {
+                    *nearest = height;
+                }
+                height += step;
+            }
+        });
+    }
+
+    /// The share of light that reaches `point`, blurred over `N` by `N` pixels. Casters count fully
+    /// up to `range` metres away and fade beyond.
+    #[inline(always)]
+    pub(super) fn reaching<const N: usize>(&self, point: [f32; 3], range: f32) -> f32 {
+        let [x, y, height] = self.project(point);
+        let (x, y) = (x - 0.5 * (N - 1) as f32, y - 0.5 * (N - 1) as f32);
+        let (left, top) = (floor(x), floor(y));
+        if left.min(top) < 0 || left.max(top) as usize + N > self.size {
+            return 1.0;
+        }
+        let (across, down) = (x - left as f32, y - top as f32);
+        let weight = |i: usize, part: f32| {
+            if i == 0 {
+                1.0 - part
+            } else if i == N - 1 {
+                part
+            } else {
+                1.0
+            }
+        };
+        let mut blocked = 0.0;
+        for j in 0..N {
+            let row = &self.nearest[(top as usize + j) * self.size + left as usize..][..N];
+            for (i, &nearest) in row.iter().enumerate() {
+                if nearest > height {
+                    let strength = 0.6 + 0.4 * ramp(4.0 * range, range, nearest - height);
+                    blocked += weight(i, across) * weight(j, down) * strength;
+                }
+            }
+        }
+        1.0 - blocked / ((N - 1) * (N - 1)) as f32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kit::math::direction;
+    use crate::kit::shapes::cuboid;
+
+    #[test]
+    fn a_roof_shades_the_ground_away_from_the_light_with_a_soft_edge() {
+        let roof = cuboid(4.0, 0.01, 4.0).at(0.0, 5.0, 0.0);
+        let casters: Vec<_> = roof
+            .triangles
+            .iter()
+            .map(|triangle| Caster {
+                triangle,
+                holes: None,
+            })
+            .collect();
+        let map = ShadowMap::new(direction(90.0, 45.0), 512, &casters);
+        let light = |x, y| map.reaching::<4>([x, y, 0.0], 100.0);
+        assert!(light(-5.0, 0.0) < 0.001);
+        assert_eq!([light(0.0, 0.0), light(0.0, 6.0)], [1.0, 1.0]);
+        assert!((light(-3.0, 0.0) - 0.5).abs() < 0.2);
+    }
+}

@@ -1,0 +1,170 @@
+//! From a short description of a place to a track's files.
+//!
+//! A description sculpts a [`Land`], covers it to get a [`Ground`], and dresses that as a [`Site`].
+//! The rest is the same for every track: course, sky, baked light, scene, map and pictures.
+
+mod assemble;
+mod course;
+mod decal;
+mod field;
+mod ground;
+mod land;
+mod light;
+mod path;
+mod photo;
+mod raster;
+mod site;
+mod sky;
+mod stage;
+mod trail;
+mod triangulate;
+mod water;
+
+use rccars_formats::Result;
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::scene::{Bounds, Node, Scene, Sound, SoundChannel, Transform};
+use rccars_formats::slider::{Slider, Sliders};
+
+pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD};
+use self::field::Grid;
+pub(crate) use self::ground::{BLEND_MASK, Covering, Ground, Spot};
+pub(crate) use self::land::{Cliffs, Land, circle, region};
+pub(crate) use self::path::{Node as PathNode, Path, Station, node};
+pub(crate) use self::site::{Object, Scatter, Site};
+pub(crate) use self::sky::Weather;
+pub(crate) use self::stage::{Batch, Lighting};
+pub(crate) use self::trail::Trail;
+pub(crate) use self::water::{FOAM, FOAM_MASK, SHALLOWS, WATER, WHITE_WATER};
+use crate::generate::{Job, Registry};
+use crate::kit::{Color, Vec3};
+
+/// The square of ground that every track is sculpted on.
+const GRID: Grid = Grid::around([0.0, 0.0], 192.0, 512);
+/// The tiles into which meshes and the ground's light are cut.
+const TILES: Grid = Grid::around([0.0, 0.0], 192.0, 16);
+/// Metres from the origin to the sky dome.
+const SKY_RADIUS: f32 = 270.0;
+/// Metres beyond the route at which the world ends for cars.
+const ROAM: f32 = 30.0;
+
+fn tile_of(position: Vec3) -> usize {
+    let [i, j] = TILES.cell([position.x, position.z]);
+    j * TILES.cells + i
+}
+
+/// One track.
+pub(crate) struct Design {
+    /// The scene's name, which decides its place in the championship and how its map is turned.
+    pub(crate) scene: &'static str,
+    pub(crate) weather: Weather,
+    /// The deep and the bright colour of its sea, if it has one.
+    pub(crate) sea: Option<[Color; 2]>,
+    /// The sound that is heard all the time.
+    pub(crate) ambience: &'static str,
+    /// The lap, from the start line.
+    pub(crate) route: &'static [PathNode],
+    /// Points on the plan near the checkpoints that follow the start line.
+    pub(crate) checkpoints: &'static [[f32; 2]],
+    /// For each of the menu's pictures, the eye and what it looks at.
+    pub(crate) views: [[[f32; 3]; 2]; 5],
+    /// Makes the place around the route.
+    pub(crate) build: fn(Trail) -> Site,
+}
+
+impl Design {
+    pub(crate) fn slot(&self) -> TrackSlot {
+        TrackSlot::from_name(self.scene).expect("a design names one of the game's tracks")
+    }
+
+    /// Registers the track's files under the names of its slot.
+    pub(crate) fn register(&'static self, registry: &mut Registry) {
+        let (slot, weather) = (self.slot(), &self.weather);
+        registry.file(slot.scene_path(), move |job| {
+            Ok(self.build_scene(job)?.to_bytes())
+        });
+        registry.texture(weather.sky_texture, || weather.paint_sky());
+        let [red, green, blue, _] = weather.haze.to_bytes().map(i32::from);
+        let fog = [
+            ("Density", weather.haze_density),
+            ("ColorR", red),
+            ("ColorG", green),
+            ("ColorB", blue),
+        ];
+        registry.sliders(format!("fog_{slot}"), &fog);
+        if self.sea.is_some() {
+            let keys = SEA_SETTINGS
+                .iter()
+                .map(|&(key, raw)| (key, Slider::new(0, 1000, raw)));
+            registry.slider_group(
+                format!("WLOD_{slot}_{}", water::SEA_NODE),
+                &keys.collect::<Sliders>(),
+            );
+        }
+        photo::register(registry, self);
+    }
+
+    fn build_scene(&self, job: &Job) -> Result<Scene> {
+        job.report(0.02);
+        let mut site = (self.build)(Trail::new(self.path()));
+        job.report(0.35);
+        site.lay_course(self);
+        if self.sea.is_some() {
+            site.sea();
+        }
+        site.stage
+            .batch("dome")
+            .in_one_piece()
+            .add(self.weather.dome(), Lighting::Unlit);
+        let sun = self.weather.towards_sun() * (0.95 * SKY_RADIUS);
+        let ambience = Node::sound(self.ambience, Sound::default()).with_flags(Sound::LOOP);
+        let channel =
+            Node::sound_channel("ground_noise_snd", SoundChannel::default()).with_child(ambience);
+        site.stage.nodes.extend([
+            Node::marker("SUN_AF", Transform::at(sun.into())),
+            Node::folder("ground_noise").with_child(channel),
+        ]);
+
+        let lightmap = light::bake(&site, &self.weather, job.install(), &|done| {
+            job.report(0.35 + 0.5 * done)
+        })?;
+        job.report(0.85);
+        let stations = site.route.path.stations(4.0);
+        let around = Bounds::around(stations.iter().map(|station| station.position.into()));
+        let mut bounds = around.expect("a route has stations").grown(ROAM);
+        for axis in [0, 2] {
+            bounds.min[axis] = bounds.min[axis].max(GRID.corner[0] + 1.0);
+            bounds.max[axis] = bounds.max[axis].min(-GRID.corner[0] - 1.0);
+        }
+        (bounds.min[1], bounds.max[1]) = (-4.0, 26.0);
+        let sea = self
+            .sea
+            .map(|colors| (WATER.texture, crate::textures::sea(colors).to_csi()));
+        assemble::assemble(self.scene, &site.stage, &lightmap, bounds, sea.as_slice())
+    }
+}
+
+/// A gentle swell that closes in on the origin, in the sliders' units.
+const SEA_SETTINGS: &[(&str, i32)] = &[
+    ("amp", 7),
+    ("angle", 6),
+    ("speed", 160),
+    ("period", 9),
+    ("amp2", 9),
+    ("period2", 15),
+    ("length2", 140),
+    ("posX", 500),
+    ("posZ", 500),
+    ("offset", 50),
+    ("magnetOffset", 50),
+    ("magnetRadius", 140),
+    ("alphaRadius", 60),
+    ("distAlphaClampMin", 3),
+    ("distAlphaClampMax", 22),
+    ("colorMin", 205),
+    ("colorMax", 255),
+    ("alphaEnvMap", 14),
+    ("texRadMIn", 0),
+    ("texRadMax", 2),
+    ("texSpeedMin", 13),
+    ("texSpeedMax", 28),
+];

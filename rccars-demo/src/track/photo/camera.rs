@@ -1,0 +1,233 @@
+//! A small software renderer for track scenes, enough for maps and menu pictures.
+
+use std::collections::BTreeMap;
+
+use rccars_formats::csi::{Image, Transparency};
+use rccars_formats::scene::{Mesh, Role, Scene};
+use rccars_formats::{Install, Result, Textures};
+
+use crate::kit::math::floor;
+use crate::kit::{Color, Picture};
+use crate::track::raster::{Footprint, weigh, weigh_uv};
+use crate::track::stage::Uvs;
+
+/// Faces are cut off this many metres before the eye.
+const NEAR: f32 = 0.1;
+const WATER_OPACITY: f32 = 0.8;
+
+/// A point as the picture sees it: its pixel times its depth, and its depth.
+pub(super) type Projected = [f32; 3];
+
+/// How a picture is taken.
+pub(super) struct Lens<'a> {
+    pub(super) size: [usize; 2],
+    pub(super) project: &'a dyn Fn([f32; 3]) -> Projected,
+    /// From above, depth is always 1 and what is highest is in front. The sky is left out.
+    pub(super) from_above: bool,
+    /// The haze's colour and its density per metre.
+    pub(super) haze: (Color, f32),
+}
+
+type Layer = (usize, Uvs);
+
+struct Facet {
+    positions: [[f32; 3]; 3],
+    base: Layer,
+    second: Option<Layer>,
+    mask: Option<Layer>,
+    light: Option<Layer>,
+    opacity: f32,
+    /// Drawn after the solid faces, over them.
+    blended: bool,
+    sky: bool,
+}
+
+/// A track's drawn faces and their textures.
+pub(super) struct Subject {
+    facets: Vec<Facet>,
+    mip_chains: Vec<Vec<Image>>,
+}
+
+impl Subject {
+    pub(super) fn load(install: &Install, scene: &Scene) -> Result<Self> {
+        let textures = Textures::new(install, "English");
+        let (mut mip_chains, mut translucent, mut by_id) =
+            (Vec::new(), Vec::new(), BTreeMap::new());
+        for texture in scene.textures() {
+            by_id.insert(texture.node.id(), mip_chains.len());
+            let picture = textures.load_declared(scene, texture)?;
+            let chain = if picture.level_count() > 1 {
+                picture.decode_mip_chain()
+            } else {
+                vec![picture.decode()]
+            };
+            translucent.push(chain[0].transparency() == Transparency::Translucent);
+            mip_chains.push(chain);
+        }
+        let mut facets = Vec::new();
+        for mesh in scene
+            .meshes()
+            .iter()
+            .filter(|mesh| !mesh.node.has_flag(Mesh::MULTIPLY))
+        {
+            for triangle in mesh.triangles() {
+                let layer = |role| {
+                    Some((
+                        *by_id.get(&triangle.face.layer(role)?.texture)?,
+                        triangle.uvs(role)?,
+                    ))
+                };
+                let Some(base) = layer(Role::BASE) else {
+                    continue;
+                };
+                let (second, mask) = (layer(Role::SECOND_BASE), layer(Role::MASK));
+                let inland_water = mesh.is_water(triangle.face) && !mesh.node.has_flag(Mesh::SEA);
+                facets.push(Facet {
+                    positions: triangle.positions,
+                    light: layer(Role::LIGHTMAP),
+                    opacity: if inland_water { WATER_OPACITY } else { 1.0 },
+                    blended: inland_water
+                        || translucent[base.0]
+                        || (mask.is_some() && second.is_none()),
+                    sky: mesh
+                        .layer_texture(triangle.face, Role::BASE)
+                        .is_some_and(|texture| texture.is_sky()),
+                    base,
+                    second,
+                    mask,
+                });
+            }
+        }
+        facets.sort_by_key(|facet| facet.blended);
+        Ok(Self { facets, mip_chains })
+    }
+
+    pub(super) fn photograph(&self, lens: &Lens) -> Picture {
+        let [width, height] = lens.size;
+        let mut film = Film {
+            lens,
+            picture: Picture::filled(width, height, lens.haze.0),
+            nearness: vec![f32::MIN; width * height],
+        };
+        for facet in self
+            .facets
+            .iter()
+            .filter(|facet| !(facet.sky && lens.from_above))
+        {
+            // Each corner carries its weights in the whole face, so that cutting loses nothing.
+            let corners = facet.positions.map(lens.project);
+            let mut kept = Vec::new();
+            for (i, j) in [(0, 1), (1, 2), (2, 0)] {
+                let between = |t: f32| {
+                    let mut weights = [0.0; 3];
+                    (weights[i], weights[j]) = (1.0 - t, t);
+                    weights
+                };
+                let (a, b) = (corners[i][2] - NEAR, corners[j][2] - NEAR);
+                kept.extend((a > 0.0).then(|| between(0.0)));
+                kept.extend(((a > 0.0) != (b > 0.0)).then(|| between(a / (a - b))));
+            }
+            for last in 2..kept.len() {
+                self.draw(
+                    &mut film,
+                    facet,
+                    &corners,
+                    [kept[0], kept[last - 1], kept[last]],
+                );
+            }
+        }
+        film.picture
+    }
+
+    fn draw(&self, film: &mut Film, facet: &Facet, corners: &[Projected; 3], part: [[f32; 3]; 3]) {
+        let [xs, ys, depths] = [0, 1, 2]
+            .map(|axis| part.map(|weights| weigh(weights, corners.map(|corner| corner[axis]))));
+        let Some(footprint) =
+            Footprint::new([0, 1, 2].map(|i| [xs[i] / depths[i], ys[i] / depths[i]]))
+        else {
+            return;
+        };
+        let inverse = depths.map(f32::recip);
+        let by_corner = [0, 1, 2].map(|k| [0, 1, 2].map(|i| part[i][k] * inverse[i]));
+        let at = |x: f32, y: f32| {
+            let on_screen = footprint.weights(x, y);
+            let depth = 1.0 / weigh(on_screen, inverse);
+            let weight = |k: usize| weigh(on_screen, by_corner[k]) * depth;
+            ([weight(0), weight(1), weight(2)], depth)
+        };
+        let (lens, heights) = (film.lens, facet.positions.map(|position| position[1]));
+        footprint.spans(lens.size, |y, first, end| {
+            for x in first..end {
+                let (weights, depth) = at(x as f32 + 0.5, y as f32 + 0.5);
+                let nearness = if lens.from_above {
+                    weigh(weights, heights)
+                } else {
+                    -depth
+                };
+                let nearest = &mut film.nearness[y * lens.size[0] + x];
+                if nearness + if facet.blended { 0.02 * depth } else { 0.0 } < *nearest {
+                    continue;
+                }
+                let color = self.shade(facet, weights, at(x as f32 + 1.2, y as f32 + 1.0).0);
+                let clear = 1.0 / (1.0 + lens.haze.1 * depth * (1.0 + 0.5 * lens.haze.1 * depth));
+                let hazy = lens.haze.0.mix(color, clear).with_alpha(1.0);
+                let Some(pixel) = film.picture.pixel_mut(x as i32, y as i32) else {
+                    continue;
+                };
+                if facet.blended {
+                    *pixel = pixel.mix(hazy, color.a);
+                } else if color.a >= 0.5 {
+                    (*pixel, *nearest) = (hazy, nearness);
+                }
+            }
+        });
+    }
+
+    /// The colour at `weights`; `beside` are those of a neighbouring pixel, for choosing mip levels.
+    fn shade(&self, facet: &Facet, weights: [f32; 3], beside: [f32; 3]) -> Color {
+        let sample = |&(texture, uvs): &Layer| {
+            let chain = &self.mip_chains[texture];
+            let ([u, v], next) = (weigh_uv(weights, uvs), weigh_uv(beside, uvs));
+            let stride = (next[0] - u).abs().max((next[1] - v).abs()) * chain[0].height() as f32;
+            let image = &chain[((stride as u32).max(1).ilog2() as usize).min(chain.len() - 1)];
+            (image, u, v)
+        };
+        let repeating = |layer: &Layer| {
+            let (image, u, v) = sample(layer);
+            Color::from_bytes(image.nearest([u, v]))
+        };
+        let mut color = repeating(&facet.base);
+        if let Some(mask) = &facet.mask {
+            let (image, u, v) = sample(mask);
+            let share = Color::from_bytes(image.nearest([u, v.clamp(0.0, 0.999)])).r;
+            color = facet
+                .second
+                .as_ref()
+                .map_or(color.with_alpha(0.0), repeating)
+                .mix(color, share);
+        }
+        if let Some(&(page, uvs)) = facet.light.as_ref() {
+            color = color * bilinear(&self.mip_chains[page][0], weigh_uv(weights, uvs));
+        }
+        color.with_alpha(color.a * facet.opacity)
+    }
+}
+
+struct Film<'a> {
+    lens: &'a Lens<'a>,
+    picture: Picture,
+    nearness: Vec<f32>,
+}
+
+fn bilinear(image: &Image, [u, v]: [f32; 2]) -> Color {
+    let (x, y) = (
+        (u * image.width() as f32 - 0.5).max(0.0),
+        (v * image.height() as f32 - 0.5).max(0.0),
+    );
+    let (left, top) = (floor(x) as u32, floor(y) as u32);
+    let row = |y| {
+        Color::from_bytes(image.pixel(left, y))
+            .mix(Color::from_bytes(image.pixel(left + 1, y)), x - left as f32)
+    };
+    row(top).mix(row(top + 1), y - top as f32)
+}

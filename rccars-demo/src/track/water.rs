@@ -1,0 +1,160 @@
+//! The sea with its shallows and foam, streams, pools and waterfalls.
+
+use rccars_formats::scene::Mesh as SceneMesh;
+
+use super::decal::{add_polygon, clipped};
+use super::field::Grid;
+use super::path::Path;
+use super::site::Site;
+use super::stage::{Face, Lighting, Mask};
+use super::triangulate::Network;
+use super::{GRID, SKY_RADIUS};
+use crate::kit::math::{cos, length, ramp, sin};
+use crate::kit::noise::smooth;
+use crate::kit::shapes::{fan, sheet};
+use crate::kit::{Material, Mesh, Vec3, vec3};
+
+/// The engine knows water by this texture's name.
+pub(crate) const WATER: Material = Material::new("sea", 7.0);
+pub(crate) const FOAM: &str = "coast_base";
+pub(crate) const FOAM_MASK: &str = "coast";
+pub(crate) const SHALLOWS: &str = "trk_shallows";
+pub(crate) const WHITE_WATER: &str = "trk_white_water";
+/// The sea's group node, which also names its settings.
+pub(super) const SEA_NODE: &str = "more1";
+
+/// The sea's edge is tucked under the ground at this height.
+const TUCKED_UNDER: f32 = 0.1;
+/// The heights between which foam lies on the beach.
+const FOAM_BAND: [f32; 2] = [-0.2, 0.1];
+/// The depth in metres at which the bed no longer brightens the water.
+const SHALLOW_DEPTH: f32 = 1.6;
+const SEA_TRIANGLES: usize = 2200;
+
+impl Site {
+    /// Floods everything below height 0, out to the horizon.
+    pub(crate) fn sea(&mut self) {
+        let grid = Grid::around([0.0, 0.0], 2.0 * SKY_RADIUS, 256);
+        let bed = |point @ [x, z]: [f32; 2]| match x.abs().max(z.abs()) < -GRID.corner[0] {
+            true => self.ground.height(point).clamp(-SHALLOW_DEPTH - 0.2, 0.6),
+            false => -SHALLOW_DEPTH - 0.2,
+        };
+        let network = Network::new(grid, &|points| {
+            let [a, middle, b] = points.map(|at| grid.point(at));
+            let (span, away) = (
+                length(a[0] - b[0], a[1] - b[1]),
+                length(middle[0], middle[1]),
+            );
+            ((bed(middle) - 0.5 * (bed(a) + bed(b))).abs() + 0.004 * span)
+                / (1.0 + (away / 80.0).powi(2))
+        });
+        let (mut sea, mut shallows) = (Mesh::new(), Mesh::new());
+        for corners in network.triangles(network.tolerance_for(SEA_TRIANGLES)) {
+            // Until they are flattened, corners carry the bed's height for clipping and shading.
+            let corners = corners
+                .map(|at| grid.point(at))
+                .map(|point| vec3(point[0], bed(point), point[1]));
+            let wet = clipped(&corners, &|p| TUCKED_UNDER - p.y);
+            add_polygon(&mut sea, &wet, &|p| [p.x / WATER.span, p.z / WATER.span]);
+            let shallow = clipped(&wet, &|p| p.y + SHALLOW_DEPTH);
+            add_polygon(&mut shallows, &shallow, &|p| {
+                [0.5, ramp(TUCKED_UNDER, -SHALLOW_DEPTH, p.y)]
+            });
+        }
+        let flat = |mesh: Mesh| mesh.warped(|p| vec3(p.x, 0.0, p.z));
+        let batch = self
+            .stage
+            .batch(SEA_NODE)
+            .colliding()
+            .flagged(SceneMesh::SEA);
+        batch.material_flags = SceneMesh::ENVIRONMENT_MAP;
+        batch.add(flat(sea).wrapped(WATER), Lighting::Unlit);
+        let batch = self
+            .stage
+            .batch("shallows")
+            .in_one_piece()
+            .flagged(SceneMesh::ALPHA_BLEND);
+        batch.add(flat(shallows).textured(SHALLOWS), Lighting::Unlit);
+        self.foam();
+    }
+
+    fn foam(&mut self) {
+        let [low, high] = FOAM_BAND;
+        let mut band = Mesh::new();
+        for Face { triangle, .. } in self
+            .ground
+            .faces()
+            .filter(|face| face.lighting == Lighting::Ground)
+        {
+            let part = clipped(&clipped(&triangle.positions(), &|p| p.y - low), &|p| {
+                high - p.y
+            });
+            add_polygon(&mut band, &part, &|p| {
+                [(p.x + p.z) / 4.0, ramp(low, high, p.y)]
+            });
+        }
+        let faces = Face::all(band.textured(FOAM), Lighting::Unlit).map(|face| {
+            let uvs = face.triangle.corners.map(|corner| corner.uv);
+            Face {
+                mask: Some(Mask {
+                    texture: FOAM_MASK,
+                    uvs,
+                    under: None,
+                }),
+                ..face
+            }
+        });
+        self.stage.batch("coast").faces.extend(faces);
+    }
+
+    /// Running water at the height of `path`, reaching under its banks.
+    pub(crate) fn stream(&mut self, path: &Path) {
+        let stations = path.stations(1.5);
+        let row = |station: &super::path::Station| {
+            [1.0, -1.0]
+                .map(|side| station.aside(side * (station.half_width + 0.7)))
+                .to_vec()
+        };
+        let rows: Vec<_> = stations.iter().map(row).collect();
+        // The engine adds to v, so the water runs towards smaller v.
+        let water = sheet(&rows).uv_region([0.0, 0.0], [1.5, path.length() / 2.0]);
+        self.stage
+            .batch("stream")
+            .colliding()
+            .add(water.wrapped(WATER), Lighting::Unlit);
+    }
+
+    /// Still water around `centre`, reaching under its banks.
+    pub(crate) fn pool(&mut self, centre: Vec3, radius: f32) {
+        let rim: Vec<Vec3> = (0..12)
+            .map(|i| 30.0 * i as f32)
+            .map(|a| centre + vec3(sin(a), 0.0, cos(a)) * radius)
+            .collect();
+        self.stage
+            .batch("pool")
+            .colliding()
+            .add(fan(&rim).made_of(WATER), Lighting::Unlit);
+    }
+
+    /// Two veils of water that leap from `lip` and land at `foot`.
+    pub(crate) fn waterfall(&mut self, lip: Vec3, foot: Vec3, width: f32) {
+        let reach = vec3(foot.x - lip.x, 0.0, foot.z - lip.z);
+        let across = vec3(-reach.z, 0.0, reach.x).normalize() * width;
+        for (seed, throw) in [(1, 1.0), (2, 0.85)] {
+            let veil = crate::kit::shapes::surface(4, 8, |s, t| {
+                let bulge =
+                    throw * t * (1.0 + 0.5 * s * (1.0 - s)) + 0.04 * smooth(3.0 * s, 3.0 * t, seed);
+                lip + reach * bulge
+                    + across * ((s - 0.5) * (0.7 + 0.5 * t))
+                    + Vec3::y() * ((foot.y - lip.y) * t * t)
+            });
+            let veil = veil
+                .uv_region([0.0, 0.0], [1.0, 2.0 * throw])
+                .textured(WHITE_WATER);
+            self.stage
+                .batch("wtr_fall")
+                .in_one_piece()
+                .add(veil, Lighting::Unlit);
+        }
+    }
+}
