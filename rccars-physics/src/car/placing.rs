@@ -10,7 +10,7 @@ use crate::body::BodyState;
 use crate::geometry::{UP, Vec3, horizontal, is_in_range, limited, unit};
 use crate::track::{Touch, Track};
 
-/// A placed car's lowest wheel starts this far above the ground, in metres.
+/// A placed car's lowest sphere starts this far above the ground, in metres.
 const PLACING_GAP: f32 = 0.02;
 const SETTLING_STEPS: usize = 100;
 /// In seconds.
@@ -73,11 +73,11 @@ impl Car {
             Vec3::zeros()
         };
         self.chassis = Chassis::new(&self.params, BodyState::default());
-        let bottoms = self
-            .wheels()
+        let spheres = self.spheres();
+        let lowest = spheres
             .iter()
-            .map(|wheel| wheel.top.y - wheel.length - wheel.radius);
-        let lowest = bottoms.fold(f32::INFINITY, f32::min);
+            .map(|sphere| sphere.centre.y - sphere.radius)
+            .fold(f32::INFINITY, f32::min);
         position.y = match track.ground_under(position) {
             Some(ground) => ground.point.y + PLACING_GAP - lowest,
             None => position.y + self.params.centre_height,
