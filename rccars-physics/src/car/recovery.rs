@@ -2,7 +2,7 @@
 
 use super::step::frame_time;
 use super::{Car, Role};
-use crate::geometry::UP;
+use crate::geometry::{UP, Vec3};
 use crate::track::Track;
 
 /// The least time between two uses of the reset key, in seconds.
@@ -20,6 +20,13 @@ const OVERTURNED_TIME: f32 = 2.0;
 /// The cosines of the tilts from which a player's and a computer's car count as overturned.
 const PLAYER_OVERTURNED: f32 = 0.3;
 const COMPUTER_OVERTURNED: f32 = std::f32::consts::FRAC_1_SQRT_2;
+/// A car is trapped when each pedal has failed for this many seconds ...
+const TRAPPED_TIME: f32 = 2.0;
+/// ... to take it this many metres from one spot.
+const TRAPPED_RADIUS: f32 = 1.0;
+/// A pedal that is at least this far down fails while the car is slower than `CRAWL` m/s.
+const TRYING_PEDAL: f32 = 0.5;
+const CRAWL: f32 = 0.5;
 
 /// Why a car must be put back on the route.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,7 +40,7 @@ pub enum ReturnCause {
     OutOfWorld,
     /// It stayed in a reset volume.
     ResetVolume,
-    /// It can neither move nor be stood up.
+    /// It can move neither way, or cannot be stood up.
     Wedged,
     /// A bullet hit it.
     Shot,
@@ -56,6 +63,8 @@ pub(super) struct Returns {
     overturned: f32,
     /// The reset volume that the car is in, and for how long.
     volume: Option<(usize, f32)>,
+    /// Where the car has been lately, and for how long each pedal has failed there.
+    trap: (Vec3, [f32; 2]),
     pub(super) since_shot: Option<f32>,
 }
 
@@ -77,6 +86,9 @@ impl Car {
         }
         let righted = self.has_lain_overturned(track, dt) && self.set_upright(track);
         self.watch_surroundings(track, dt);
+        if self.is_trapped(dt) {
+            self.returns.request(ReturnCause::Wedged);
+        }
         if let Some(time) = &mut self.returns.since_shot {
             *time += dt;
             if *time >= SHOT_TIME {
@@ -125,6 +137,21 @@ impl Car {
             0.0
         };
         self.returns.overturned >= OVERTURNED_TIME
+    }
+
+    /// The original leaves a car that is beached, or astride a fence, to the reset key.
+    fn is_trapped(&mut self, dt: f32) -> bool {
+        let (origin, input) = (self.origin(), self.input);
+        let is_crawling = self.speed() < CRAWL && !input.lock && !self.is_carried;
+        let (spot, failed) = &mut self.returns.trap;
+        if (origin - *spot).norm() > TRAPPED_RADIUS {
+            (*spot, *failed) = (origin, [0.0; 2]);
+        }
+        let balance = input.forward - input.back;
+        if is_crawling && balance.abs() >= TRYING_PEDAL {
+            failed[usize::from(balance < 0.0)] += dt;
+        }
+        failed.iter().all(|&time| time > TRAPPED_TIME)
     }
 
     fn watch_surroundings(&mut self, track: &Track, dt: f32) {

@@ -220,3 +220,15 @@ fn steering_rolls_an_overturned_car_if_the_settings_allow_it() {
     assert!(roll_after(0.3, 180.0) < -0.3);
     assert!(roll_after(0.0, 180.0).abs() < 0.05 && roll_after(0.3, 0.0).abs() < 0.05);
 }
+
+#[test]
+fn a_beached_car_is_returned_once_both_pedals_have_failed() {
+    let stool = Bounds::new(Vec3::new(3.96, 0.0, -0.3), Vec3::new(4.04, 0.4, 0.3));
+    let wall = Bounds::new(Vec3::new(-2.0, 0.0, 0.3), Vec3::new(2.0, 1.0, 0.5));
+    let mut rig = rig(plane().block(stool, None).block(wall, None));
+    assert_eq!(first_recovery(&mut rig, Input::FORWARD, 6.0), None);
+    assert_eq!(first_recovery(&mut rig, Input::BACK, 6.0), None);
+    rig.put(Vec3::new(4.0, 0.34, 0.0), 0.0);
+    assert_eq!(first_recovery(&mut rig, Input::FORWARD, 6.0), None);
+    assert_returns(&mut rig, Input::BACK, ReturnCause::Wedged, 2.0);
+}
