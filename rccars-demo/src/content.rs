@@ -21,6 +21,13 @@ pub(crate) fn proving_ground() -> Registry {
     registry
 }
 
+/// The same with a plain track of retail size, times `scale`, as the only one.
+pub(crate) fn retail_sized(scale: usize) -> Registry {
+    let mut registry = shared();
+    crate::retail_sized::register(&mut registry, scale);
+    registry
+}
+
 /// All that does not depend on which tracks there are.
 fn shared() -> Registry {
     let mut registry = Registry::default();

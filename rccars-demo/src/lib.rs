@@ -11,6 +11,7 @@ mod interface;
 pub mod kit;
 mod places;
 mod proving_ground;
+mod retail_sized;
 mod scenery;
 mod settings;
 mod textures;
@@ -61,6 +62,14 @@ pub fn install_with(generation: &Generation) -> Install {
 /// hashes and reference pictures.
 pub fn proving_ground() -> Install {
     content::proving_ground().into_install(&Generation::default())
+}
+
+/// An install for benchmarks, with 1,300 textures and one plain track, `beach_1`, as large as the
+/// retail game's largest: 52,000 triangles in 490 meshes, and a grid of 156 x 12 x 320 cells.
+///
+/// `scale` (1 to 64) multiplies the track's area, triangles, meshes and cells; the lap stays the same.
+pub fn retail_sized(scale: usize) -> Install {
+    retail_sized::with_filler(content::retail_sized(scale).into_install(&Generation::default()))
 }
 
 /// The install for tests that need a whole game: the one in [`GAME_DIR_VARIABLE`], or else the

@@ -5,7 +5,7 @@ use super::level;
 use crate::kit::math::{mix, smoothstep};
 use crate::kit::{Color, vec3};
 use crate::scenery::buildings::{House, lookout, mast};
-use crate::scenery::works::{Fence, Sides};
+use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
 use crate::track::*;
@@ -30,7 +30,11 @@ pub(super) static DESIGN: Design = Design {
         cloud_cover: 0.36,
         hills: (Color::hex(0x6C5480), 90.0),
     },
-    sea: Some([Color::hex(0x385878), Color::hex(0xF8B888)]),
+    sea: Some([
+        Color::hex(0x40487C),
+        Color::hex(0xFFB880),
+        Color::hex(0x8C8C9C),
+    ]),
     ambience: "noise4",
     route: &[
         node(40.0, 18.0, 2.5, 10.0),
@@ -58,6 +62,7 @@ pub(super) static DESIGN: Design = Design {
         node(33.0, 54.0, 2.5, 8.0),
         node(40.0, 40.0, 2.5, 10.0),
     ],
+    shortcut: SHORTCUT,
     checkpoints: &[
         [55.0, -40.0],
         [8.0, -58.0],
@@ -170,7 +175,7 @@ fn build(route: Trail) -> Site {
         "water_wave",
         &[[-52.0, -52.0], [-42.0, -20.0], [-42.0, 12.0], [-56.0, 44.0]],
     );
-    site.deck(&shortcut.path.stations(1.8), Sides::Open);
+    site.boardwalk(&shortcut.path);
     site.pool(vec3(23.0, 2.3, 44.0), 3.4);
     mark_the_way(&mut site);
     barracks(&mut site);

@@ -31,7 +31,11 @@ pub(super) static DESIGN: Design = Design {
         cloud_cover: 0.46,
         hills: (Color::hex(0x3C6C6C), 60.0),
     },
-    sea: Some([Color::hex(0x1C5C80), Color::hex(0x84C0D4)]),
+    sea: Some([
+        Color::hex(0x1C5C80),
+        Color::hex(0x84C0D4),
+        Color::hex(0x48A8A0),
+    ]),
     ambience: "noise2",
     route: &[
         node(24.0, 44.0, 4.4, 8.0),
@@ -64,6 +68,7 @@ pub(super) static DESIGN: Design = Design {
         node(56.0, 42.0, 4.3, 7.0),
         node(43.0, 46.0, 4.4, 8.0),
     ],
+    shortcut: SHORTCUT,
     checkpoints: &[
         [-36.0, 64.0],
         [-65.0, 36.0],
@@ -387,7 +392,7 @@ fn shore(site: &mut Site) {
 
 fn woods(site: &mut Site) {
     let trees = Scatter {
-        count: 60,
+        count: 48,
         from_route: [2.2, 9.0],
         room: 1.4,
         suits: &|spot, ground| level(spot) && ground == GRASS.texture,
@@ -395,13 +400,13 @@ fn woods(site: &mut Site) {
     site.scatter(trees, &plants::pine);
     site.scatter(
         Scatter {
-            count: 60,
+            count: 48,
             from_route: [9.0, 24.0],
             ..trees
         },
         &plants::pine,
     );
-    site.scatter(Scatter { count: 10, ..trees }, &plants::broadleaf);
+    site.scatter(Scatter { count: 8, ..trees }, &plants::broadleaf);
     site.rubble(GRANITE, 30);
     site.bushes(FOLIAGE, 100, GRASS);
     site.tufts(GRASS_TUFT, 0.45, 640, GRASS);

@@ -31,7 +31,11 @@ pub(super) static DESIGN: Design = Design {
         cloud_cover: 0.3,
         hills: (Color::hex(0x5C8C98), -70.0),
     },
-    sea: Some([Color::hex(0x1070A8), Color::hex(0x78D4E4)]),
+    sea: Some([
+        Color::hex(0x1070A8),
+        Color::hex(0x78D4E4),
+        Color::hex(0x38C4BC),
+    ]),
     ambience: "noise1",
     route: &[
         node(8.0, -38.0, 0.65, 10.0),
@@ -61,6 +65,7 @@ pub(super) static DESIGN: Design = Design {
         node(-2.0, -66.0, 1.0, 8.0),
         node(7.0, -55.0, 0.8, 10.0),
     ],
+    shortcut: SHORTCUT,
     checkpoints: &[[20.0, 38.0], [-12.0, 51.0], [-50.0, 8.0], [-18.0, -67.0]],
     views: [
         [[13.0, 1.8, -30.0], [20.0, 2.5, 10.0]],
@@ -197,7 +202,7 @@ fn build(route: Trail) -> Site {
     );
     site.sea_markers("water_splash", &[[29.5, -27.0], [33.0, 29.0]]);
     site.bridges();
-    site.deck(&shortcut.path.stations(1.5), Sides::Open);
+    site.boardwalk(&shortcut.path);
     mark_the_way(&mut site);
     seafront(&mut site);
     hinterland(&mut site);
@@ -375,9 +380,9 @@ fn plant(site: &mut Site) {
         suits: &|spot, ground| level(spot) && ground == GRASS.texture,
     };
     site.scatter(trees, &plants::palm);
-    site.scatter(Scatter { count: 12, ..trees }, &plants::broadleaf);
-    site.rubble(LIMESTONE, 45);
-    site.bushes(FOLIAGE, 130, GRASS);
+    site.scatter(Scatter { count: 9, ..trees }, &plants::broadleaf);
+    site.rubble(LIMESTONE, 30);
+    site.bushes(FOLIAGE, 110, GRASS);
     site.tufts(GRASS_TUFT, 0.42, 620, GRASS);
     site.tufts(FLOWERS, 0.45, 180, GRASS);
     site.tufts(DRY_TUFT, 0.7, 140, DUNE);

@@ -5,7 +5,7 @@ use super::level;
 use crate::kit::math::smoothstep;
 use crate::kit::{Color, vec3};
 use crate::scenery::buildings::House;
-use crate::scenery::works::{Fence, Sides};
+use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
 use crate::track::*;
@@ -62,6 +62,7 @@ pub(super) static DESIGN: Design = Design {
         node(-61.0, -38.0, 2.2, 8.0),
         node(-55.0, -21.0, 2.0, 9.0),
     ],
+    shortcut: SHORTCUT,
     checkpoints: &[
         [22.0, -5.0],
         [58.0, 24.0],
@@ -80,9 +81,9 @@ pub(super) static DESIGN: Design = Design {
 };
 
 const SHORTCUT: &[PathNode] = &[
-    node(36.5, -20.0, 1.8, 2.0),
-    node(43.0, -25.0, 2.3, 1.5),
-    node(51.0, -25.0, 3.0, 1.2),
+    node(35.0, -18.0, 1.75, 2.0),
+    node(42.0, -23.5, 1.9, 1.6),
+    node(51.0, -24.5, 2.9, 1.2),
     node(59.0, -20.5, 3.75, 1.4),
     node(63.5, -14.0, 4.0, 2.0),
 ];
@@ -144,7 +145,7 @@ fn build(route: Trail) -> Site {
     let mut site = Site::new(ground, route, &[&shortcut], 2);
 
     site.bridges();
-    site.deck(&shortcut.path.stations(1.5), Sides::Open);
+    site.boardwalk(&shortcut.path);
     mark_the_way(&mut site);
     ghost_town(&mut site);
     workings(&mut site);
@@ -177,7 +178,7 @@ fn mark_the_way(site: &mut Site) {
         site.fence_beside(Fence::Rails, [1.0, 22.0], [0.0, 12.5], side);
     }
     site.fence_beside(Fence::Rails, [-44.0, -58.0], [-61.0, -36.0], 1.2);
-    site.put([40.0, -19.0], -130.0, clutter::signpost(Sign::SHORTCUT));
+    site.put([41.5, -19.5], -130.0, clutter::signpost(Sign::SHORTCUT));
 }
 
 fn ghost_town(site: &mut Site) {

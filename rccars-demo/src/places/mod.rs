@@ -4,6 +4,8 @@ mod battery;
 mod camp;
 mod cove;
 mod mine;
+#[cfg(test)]
+mod tests;
 
 use crate::kit::Material;
 use crate::scenery::{plants, rocks};

@@ -3,12 +3,12 @@
 use super::buildings::signboard;
 use super::clutter::signpost;
 use super::{HOLIDAY, IRON, WHITE, bar, coat, pole, timber};
-use crate::kit::math::{cos, mix, sin};
+use crate::kit::math::{cos, mix, ramp, sin};
 use crate::kit::noise::smooth;
 use crate::kit::shapes::{beam, fan, quad, sheet};
 use crate::kit::{Color, Material, Mesh, Vec3, vec3};
 use crate::textures::{CANVAS, PLANKS, Sign, WIRE_MESH};
-use crate::track::{Object, Site, Station};
+use crate::track::{Object, Path, Site, Station};
 
 /// What lines a fence.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,6 +106,26 @@ impl Site {
         let drop = UP * (0.75 * height);
         legs.and(pole(left, right - drop, 0.055))
             .and(pole(right, left - drop, 0.055))
+    }
+
+    /// A narrow deck along a shortcut. It starts level with the ground at the edge of the route.
+    pub(crate) fn boardwalk(&mut self, shortcut: &Path) {
+        let mut stations = shortcut.stations(1.2);
+        stations.retain(|station| self.route.edge(station.plan()) > -0.6);
+        let last = stations.len() - 1;
+        for (i, station) in stations.iter_mut().enumerate() {
+            let ground = |side: f32| {
+                self.ground
+                    .height(station.aside(side * station.half_width).xz().into())
+            };
+            let landing = ground(1.0).min(ground(-1.0)) - 0.02;
+            station.position.y = mix(
+                landing,
+                station.position.y + 0.1,
+                ramp(0.0, 3.0, i.min(last - i) as f32),
+            );
+        }
+        self.deck(&stations, Sides::Open);
     }
 
     /// Decks over every raised stretch of the route.

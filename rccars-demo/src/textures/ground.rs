@@ -39,7 +39,7 @@ pub(super) fn register(registry: &mut Registry) {
         turf([0x5C6030, 0x929648, 0xD0C47C], 0)
     });
     registry.texture(DIRT.texture, || gravel([0xB09268, 0xD2B88C], &GREY_STONES));
-    registry.texture(GRIT.texture, || gravel([0xC48C5C, 0xE4B484], &RED_STONES));
+    registry.texture(GRIT.texture, || gravel([0xD4AC80, 0xF0D4A8], &RED_STONES));
     registry.texture(CRACKED_CLAY.texture, clay);
     registry.texture(SHINGLE.texture, || {
         strewn(
@@ -204,7 +204,7 @@ fn clay() -> Picture {
         let cell = cellular(u + wobble, v - wobble, [13, 13], 13);
         let open = smoothstep(-0.6, 0.4, tiled(u, v, [4, 4], 14));
         let crack = open * ramp(0.09, 0.0, cell.border);
-        let color = Color::hex(0xD8945C)
+        let color = Color::hex(0xC88458)
             * (0.96 + 0.08 * open * cell.value + 0.1 * grain(u, v, 15) - 0.35 * crack);
         color.with_alpha(20.0 * wobble - crack)
     });

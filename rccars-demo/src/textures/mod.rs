@@ -14,7 +14,7 @@ pub(crate) use self::built::*;
 pub(crate) use self::ground::*;
 pub(crate) use self::marks::{ROAD_LINE, Sign};
 pub(crate) use self::plants::*;
-pub(crate) use self::water::sea;
+pub(crate) use self::water::{sea, shallows};
 use crate::Registry;
 use crate::track::{BLEND_MASK, FOAM_MASK, SHALLOWS};
 

@@ -6,7 +6,7 @@ use crate::Registry;
 use crate::kit::math::{profile, ramp, smoothstep};
 use crate::kit::noise::{cellular, tiled, tiled_fractal};
 use crate::kit::{Color, Picture};
-use crate::track::{FOAM, FOAM_MASK, SHALLOWS, WATER, WHITE_WATER};
+use crate::track::{FOAM, FOAM_MASK, WATER, WHITE_WATER};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.texture(WATER.texture, || {
@@ -14,7 +14,7 @@ pub(super) fn register(registry: &mut Registry) {
     });
     registry.texture(FOAM, foam);
     registry.texture(FOAM_MASK, foam_mask);
-    registry.texture(SHALLOWS, shallows);
+
     registry.texture(WHITE_WATER, || {
         Picture::from_fn(128, 128, |u, v| {
             Color::hex(0xA8D8E8).mix(
@@ -84,8 +84,8 @@ fn foam_mask() -> Picture {
 }
 
 /// The colour that the bed gives to the water, from the shore at the top to the deep.
-fn shallows() -> Picture {
-    let (pale, green) = (Color::hex(0xB8E4CC), Color::hex(0x38C4BC));
+pub(crate) fn shallows(green: Color) -> Picture {
+    let pale = green.mix(Color::hex(0xF0F0D8), 0.6);
     let stops = [
         (0.03, pale.with_alpha(0.0)),
         (0.08, pale.with_alpha(0.5)),

@@ -55,47 +55,51 @@ fn guides(path: &Path, from: f32, to: f32) -> Vec<Station> {
     guides
 }
 
+/// The player's start and the route's markers, over ground of the given heights.
+pub(crate) fn route_nodes(
+    path: &Path,
+    checkpoints: &[Station],
+    ground: &dyn Fn([f32; 2]) -> f32,
+) -> [Node; 2] {
+    let pose = |station: &Station| {
+        let floor = if station.raised {
+            station.position.y
+        } else {
+            ground(station.plan())
+        };
+        Transform::at([station.position.x, floor + 0.15, station.position.z]).facing(station.yaw())
+    };
+    let marker = |name: String, station: &Station| {
+        let width = station.half_width + if station.raised { 0.0 } else { VERGE };
+        Node::marker(name, pose(station)).with_property("width", format!("{width:.1}"))
+    };
+    let markers = checkpoints.iter().enumerate().map(|(i, station)| {
+        let end = checkpoints
+            .get(i + 1)
+            .map_or(path.length(), |next| next.along);
+        let name = format!("cp_{}", i + 1);
+        let guides = (1..).zip(guides(path, station.along, end));
+        marker(name.clone(), station)
+            .with_children(guides.map(|(m, guide)| marker(format!("{name}_{m}"), &guide)))
+    });
+    let player = Node::instance("Player", Instance::new("Car1", ""), pose(&path.at(-RUN_UP)));
+    let folder = Node::folder("Checkpoints")
+        .with_property("height", 2)
+        .with_property("expand", 2);
+    [
+        Node::folder("Players").with_child(player),
+        folder.with_children(markers),
+    ]
+}
+
 impl Site {
     pub(super) fn lay_course(&mut self, design: &Design) {
-        let path = &self.route.path;
-        let checkpoints = design.checkpoints(path);
-        let pose = |station: &Station| {
-            let floor = if station.raised {
-                station.position.y
-            } else {
-                self.ground.height(station.plan())
-            };
-            Transform::at([station.position.x, floor + 0.15, station.position.z])
-                .facing(station.yaw())
-        };
-        let marker = |name: String, station: &Station| {
-            let width = if station.raised {
-                station.half_width
-            } else {
-                station.half_width + VERGE
-            };
-            Node::marker(name, pose(station)).with_property("width", format!("{width:.1}"))
-        };
-        let markers = checkpoints.iter().enumerate().map(|(i, station)| {
-            let end = checkpoints
-                .get(i + 1)
-                .map_or(path.length(), |next| next.along);
-            let guides = (1..).zip(guides(path, station.along, end));
-            let name = format!("cp_{}", i + 1);
-            let guides: Vec<_> = guides
-                .map(|(m, guide)| marker(format!("{name}_{m}"), &guide))
-                .collect();
-            marker(name, station).with_children(guides)
-        });
-        let player = Node::instance("Player", Instance::new("Car1", ""), pose(&path.at(-RUN_UP)));
-        let folder = Node::folder("Checkpoints")
-            .with_property("height", 2)
-            .with_property("expand", 2);
-        self.stage.nodes.extend([
-            Node::folder("Players").with_child(player),
-            folder.with_children(markers),
-        ]);
-
+        let checkpoints = design.checkpoints(&self.route.path);
+        self.stage
+            .nodes
+            .extend(route_nodes(&self.route.path, &checkpoints, &|point| {
+                self.ground.height(point)
+            }));
         for (n, station) in (1..).zip(&checkpoints) {
             let texture = if n == 1 {
                 START_PAINT

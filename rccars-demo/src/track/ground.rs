@@ -17,7 +17,7 @@ use crate::kit::{Color, Corner, Material, Triangle, Vec3, vec3};
 pub(crate) const BLEND_MASK: &str = "alpha";
 /// Metres over which one covering gives way to the next.
 const BLEND_WIDTH: f32 = 1.3;
-const TRIANGLES: usize = 25_000;
+const TRIANGLES: usize = 21_000;
 /// The rise per metre above which ground is a wall: lit and textured from the side, and roughened.
 const STEEP: f32 = 1.0;
 
@@ -240,12 +240,11 @@ impl Ground {
             // The mask is its own negative when flipped and shifted by half, so the two faces at
             // an edge agree even where their textures have changed places.
             let shift = if top > second { 0.0 } else { 0.5 };
-            let uv = |i: usize| {
-                [
-                    (0.8 * points[i][0] + 0.6 * points[i][1]) / 4.0 + shift,
-                    0.5 + depths[i] / BLEND_WIDTH,
-                ]
-            };
+            // u must run along the border, or the mask's noise would be drawn out into streaks.
+            let corners = [0, 1, 2].map(|i| vec3(points[i][0], depths[i], points[i][1]));
+            let across = (corners[1] - corners[0]).cross(&(corners[2] - corners[0]));
+            let axis = usize::from(across.x.abs() > across.z.abs());
+            let uv = |i: usize| [points[i][axis] / 4.0 + shift, 0.5 + depths[i] / BLEND_WIDTH];
             let under = self.materials[second];
             Mask {
                 texture: BLEND_MASK,

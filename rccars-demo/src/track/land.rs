@@ -109,16 +109,20 @@ impl Land {
 
     /// Levels the ground to a trail, easing off over `shoulder` metres to each side.
     pub(crate) fn grade(&mut self, trail: &Trail, shoulder: f32) {
+        /// The least room under a bridge, in metres.
+        const UNDER_BRIDGE: f32 = 0.6;
         self.shape(&|point, height| {
             let edge = trail.edge(point);
             if edge >= shoulder {
                 return height;
             }
-            mix(
-                height,
-                trail.height(point),
-                smoothstep(shoulder, 0.0, edge) * trail.grounded(point),
-            )
+            let level = trail.height(point);
+            let graded = mix(
+                height.min(level - UNDER_BRIDGE),
+                level,
+                trail.grounded(point),
+            );
+            mix(height, graded, smoothstep(shoulder, 0.0, edge))
         });
     }
 

@@ -25,7 +25,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::scene::{Bounds, Node, Scene, Sound, SoundChannel, Transform};
 use rccars_formats::slider::{Slider, Sliders};
 
-pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD};
+pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD, route_nodes};
 use self::field::Grid;
 pub(crate) use self::ground::{BLEND_MASK, Covering, Ground, Spot};
 pub(crate) use self::land::{Cliffs, Land, circle, region};
@@ -37,6 +37,7 @@ pub(crate) use self::trail::Trail;
 pub(crate) use self::water::{FOAM, FOAM_MASK, SHALLOWS, WATER, WHITE_WATER};
 use crate::generate::{Job, Registry};
 use crate::kit::{Color, Vec3};
+use crate::textures;
 
 /// The square of ground that every track is sculpted on.
 const GRID: Grid = Grid::around([0.0, 0.0], 192.0, 512);
@@ -57,12 +58,14 @@ pub(crate) struct Design {
     /// The scene's name, which decides its place in the championship and how its map is turned.
     pub(crate) scene: &'static str,
     pub(crate) weather: Weather,
-    /// The deep and the bright colour of its sea, if it has one.
-    pub(crate) sea: Option<[Color; 2]>,
+    /// The colours of its sea, if it has one: of the deep, of the glints and of the shallows.
+    pub(crate) sea: Option<[Color; 3]>,
     /// The sound that is heard all the time.
     pub(crate) ambience: &'static str,
     /// The lap, from the start line.
     pub(crate) route: &'static [PathNode],
+    /// A narrow way that leaves the lap and joins it again without missing a checkpoint.
+    pub(crate) shortcut: &'static [PathNode],
     /// Points on the plan near the checkpoints that follow the start line.
     pub(crate) checkpoints: &'static [[f32; 2]],
     /// For each of the menu's pictures, the eye and what it looks at.
@@ -136,10 +139,19 @@ impl Design {
             bounds.max[axis] = bounds.max[axis].min(-GRID.corner[0] - 1.0);
         }
         (bounds.min[1], bounds.max[1]) = (-4.0, 26.0);
-        let sea = self
-            .sea
-            .map(|colors| (WATER.texture, crate::textures::sea(colors).to_csi()));
-        assemble::assemble(self.scene, &site.stage, &lightmap, bounds, sea.as_slice())
+        let sea = self.sea.into_iter().flat_map(|[deep, glints, shallow]| {
+            [
+                (WATER.texture, textures::sea([deep, glints]).to_csi()),
+                (SHALLOWS, textures::shallows(shallow).to_csi()),
+            ]
+        });
+        assemble::assemble(
+            self.scene,
+            &site.stage,
+            &lightmap,
+            bounds,
+            &sea.collect::<Vec<_>>(),
+        )
     }
 }
 

@@ -8,6 +8,7 @@ use crate::kit::{Color, Mesh, Picture, Vec3};
 
 /// The dome starts this many degrees above the horizon: just below it.
 const LOWEST_PITCH: f32 = -4.0;
+const SUN_GLOW: Color = Color::rgb(1.1, 1.0, 0.8);
 
 /// The time of day and the air.
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +74,11 @@ impl Weather {
             let (pitch, up, out, clear) = rows[(v * SIZE[1] as f32) as usize];
             let [x, z] = [bearing.x * out, bearing.z * out];
             let sunward = (x * sun.x + up * sun.y + z * sun.z).max(0.0);
-            let glow = self.sunlight * (0.25 * sunward.powi(6) + 0.5 * sunward.powi(64));
-            let mut color = self.cloud([x, up.max(0.0), z]).over(clear) + glow;
+            let glow = 0.3 * sunward.powi(8) + 0.6 * sunward.powi(96);
+            let mut color = self
+                .cloud([x, up.max(0.0), z])
+                .over(clear)
+                .mix(SUN_GLOW, glow);
             for (&top, clarity) in skylines.iter().zip([0.35, 0.7]) {
                 if pitch < top + 0.1 {
                     let relief =

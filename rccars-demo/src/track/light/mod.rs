@@ -262,8 +262,8 @@ impl<'a> Chart<'a> {
                     .mix(upper[right], 0.5)
                     .mix(lower[left].mix(lower[right], 0.5), 0.5);
                 let light = (ambient + lamps.direct(&self.sample(site, i, j))) * ambient.a;
-                // Limiting before tinting keeps a bright face from losing its colour.
-                let limited = Color::rgb(light.r.min(1.0), light.g.min(1.0), light.b.min(1.0));
+                // Limiting the channels together, and before tinting, keeps a bright face's hue.
+                let limited = light * (1.0 / light.r.max(light.g).max(light.b).max(1.0));
                 texels.push((limited * tint).to_bytes());
             }
         }

@@ -7,7 +7,7 @@ use rccars_formats::Result;
 use rccars_formats::scene::Scene;
 
 use self::camera::{Lens, Subject};
-use super::Design;
+use super::{Design, Path};
 use crate::generate::{Job, Registry, texture_path};
 use crate::kit::math::unit;
 use crate::kit::{Color, Picture, Vec3};
@@ -129,6 +129,10 @@ fn map(
         .iter()
         .map(|station| place(station.plan()))
         .collect();
+    for station in Path::open(design.shortcut).stations(3.0) {
+        map.disc(place(station.plan()), 2.6, INK);
+        map.disc(place(station.plan()), 1.6, ROUTE);
+    }
     map.polyline(&line, 7.5, INK);
     map.polyline(&line, 4.5, ROUTE);
     for checkpoint in design.checkpoints(&path) {

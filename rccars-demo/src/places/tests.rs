@@ -1,0 +1,175 @@
+//! What every track must be, judged on its files as the engine loads them.
+
+use std::sync::LazyLock;
+
+use rccars_formats::csi::Transparency;
+use rccars_formats::{Install, Textures, Warnings};
+use rccars_physics::{Track, UP};
+use rccars_sim::Assets;
+
+use super::DESIGNS;
+use crate::Generation;
+use crate::track::{Design, Path};
+
+static INSTALL: LazyLock<Install> =
+    LazyLock::new(|| crate::install_with(&Generation::cached_beside_program()));
+
+fn tracks() -> impl Iterator<Item = (&'static Design, &'static Assets)> {
+    static LOADED: LazyLock<[Assets; 4]> = LazyLock::new(|| {
+        DESIGNS.map(|design| {
+            let mut warnings = Warnings::new();
+            let assets = Assets::load(&INSTALL, design.scene, &mut warnings).unwrap();
+            assert!(warnings.is_empty(), "{warnings:?}");
+            assets
+        })
+    });
+    DESIGNS.into_iter().zip(&*LOADED)
+}
+
+/// Whatever would stop a car that keeps `margin` metres inside the edges of `path`.
+fn obstacles(track: &Track, path: &Path, margin: f32) -> Vec<String> {
+    const STEEPEST_COSINE: f32 = 0.88;
+    const DEEPEST_FORD: f32 = 0.12;
+    let mut found = Vec::new();
+    for station in path.stations(0.3) {
+        let lanes = (4.0 * (station.half_width - margin)) as i32;
+        for place in (-lanes..=lanes).map(|lane| station.aside(0.25 * lane as f32)) {
+            let trouble = match track.cast(place + UP, -UP, 1.4) {
+                None => "no ground",
+                Some(hit) if hit.normal.y.abs() < STEEPEST_COSINE => "a steep face",
+                Some(hit) if track.overlaps(hit.point + UP * 0.25, 0.2) => "an obstacle",
+                Some(hit) if track.water_over(hit.point + UP * DEEPEST_FORD).is_some() => {
+                    "deep water"
+                }
+                Some(hit) if track.reset_volume_at(hit.point).is_some() => "a reset zone",
+                Some(_) => continue,
+            };
+            found.push(format!("{trouble} at {:.0}, {:.0}", place.x, place.z));
+        }
+    }
+    found.dedup();
+    found
+}
+
+#[test]
+fn nothing_stands_on_a_route_or_a_shortcut() {
+    let mut found = Vec::new();
+    for (design, assets) in tracks() {
+        for (path, margin) in [(design.path(), 0.5), (Path::open(design.shortcut), 0.4)] {
+            found.extend(
+                obstacles(assets.track(), &path, margin)
+                    .iter()
+                    .map(|trouble| format!("{}: {trouble}", design.scene)),
+            );
+        }
+    }
+    assert!(found.is_empty(), "{}", found.join("\n"));
+}
+
+#[test]
+fn a_shortcut_saves_distance_and_misses_no_checkpoint() {
+    for (design, _) in tracks() {
+        let (lap, shortcut) = (design.path(), Path::open(design.shortcut));
+        let [leaves, joins] =
+            [0.0, shortcut.length()].map(|along| lap.along(shortcut.at(along).plan()));
+        let saved = joins - leaves - shortcut.length();
+        assert!(
+            (10.0..50.0).contains(&saved),
+            "{} saves {saved} m",
+            design.scene
+        );
+        assert!(
+            design
+                .checkpoints(&lap)
+                .iter()
+                .all(|checkpoint| !(leaves..joins).contains(&checkpoint.along)),
+            "{}",
+            design.scene
+        );
+    }
+}
+
+#[test]
+fn tracks_are_of_retail_size_and_fit_their_maps() {
+    for (design, assets) in tracks() {
+        let route = assets.route().unwrap();
+        let triangles: usize = assets
+            .scene()
+            .meshes()
+            .iter()
+            .map(|mesh| mesh.mesh.faces.len())
+            .sum();
+        assert!(
+            (400.0..550.0).contains(&route.length()),
+            "{}: {} m",
+            design.scene,
+            route.length()
+        );
+        assert!(
+            (45_000..60_000).contains(&triangles),
+            "{}: {triangles} triangles",
+            design.scene
+        );
+        assert_eq!(route.checkpoint_count(), design.checkpoints.len() + 1);
+        for point in route.points() {
+            let texel = design
+                .slot()
+                .map_position(point.position.x, point.position.z);
+            assert!(
+                texel.iter().all(|at| (16.0..496.0).contains(at)),
+                "{} {}",
+                design.scene,
+                point.name
+            );
+        }
+    }
+}
+
+#[test]
+fn every_texture_exists_and_leaves_need_no_blending() {
+    let textures = Textures::new(&INSTALL, "English");
+    for (_, assets) in tracks() {
+        for texture in assets.scene().textures() {
+            let picture = textures.load_declared(assets.scene(), texture).unwrap();
+            if picture.decode().transparency() == Transparency::Translucent {
+                let name = texture.name();
+                assert!(
+                    name.starts_with("icon_") || ["coast", "trk_shallows"].contains(&name),
+                    "{name}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_map_marks_each_checkpoint_where_the_cockpit_will() {
+    let (design, assets) = tracks().next().unwrap();
+    let map = Textures::new(&INSTALL, "English")
+        .load(&design.slot().map_texture())
+        .unwrap()
+        .decode();
+    for point in assets
+        .route()
+        .unwrap()
+        .points()
+        .iter()
+        .filter(|point| point.is_checkpoint)
+    {
+        let [u, v] = design
+            .slot()
+            .map_position(point.position.x, point.position.z);
+        assert_eq!(
+            map.pixel(u as u32, v as u32),
+            [0xFF, 0x8A, 0x1C, 0xFF],
+            "{}",
+            point.name
+        );
+    }
+}
+
+#[test]
+fn generating_a_track_again_gives_the_same_bytes() {
+    let path = DESIGNS[0].slot().scene_path();
+    assert!(crate::install().read(&path).unwrap() == INSTALL.read(&path).unwrap());
+}
