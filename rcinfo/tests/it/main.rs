@@ -1,5 +1,6 @@
 //! Runs the program as its users do, a module per group of commands.
 
+mod data;
 mod usage;
 
 use std::path::Path;
@@ -21,6 +22,11 @@ fn rcinfo(game: impl AsRef<Path>, arguments: &[&str]) -> Run {
 }
 
 fn run(command: &mut Command) -> Run {
+    // The demo's slow files are kept in the build folder, not among the user's.
+    command.env(
+        "RCCARS_CACHE_DIR",
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("demo"),
+    );
     let output = command.output().unwrap();
     Run {
         status: output.status.code().expect("rcinfo was killed"),

@@ -1,6 +1,7 @@
 //! `check`: reads everything in an install, and reports what an owner pastes into a bug report.
 
 mod decode;
+mod race;
 mod retail;
 mod scene;
 
@@ -11,10 +12,11 @@ use rayon::prelude::*;
 use rccars_formats::csi::Transparency;
 use rccars_formats::document::Format;
 use rccars_formats::text::Language;
-use rccars_formats::{Edition, Install};
+use rccars_formats::{Edition, Install, Warnings};
 use serde::Serialize;
 
 use self::decode::{Decoded, Finding};
+use self::race::{RaceFacts, Trial};
 use self::scene::SceneFacts;
 use super::files;
 use crate::report::{Report, Status};
@@ -22,10 +24,10 @@ use crate::report::{Report, Status};
 /// About how many scenes are in memory at once, however many cores there are.
 const SCENES_AT_ONCE: usize = 4;
 
-/// Decode every file of the install
+/// Decode every file of the install, and start a race on each track with each car
 ///
-/// Names each failure and carries on; exits with 3 if there was any. The report holds no personal
-/// paths, so it can go into a bug report as it is.
+/// Names each failure and carries on; exits with 3 if there was any. Also lists every fallback that
+/// loading took. The report holds no personal paths, so it can go into a bug report as it is.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  rcinfo ~/Games/RCCars check\n  rcinfo demo check --mod my-mod --json"
@@ -45,6 +47,9 @@ pub(super) struct Check {
     /// The textures of the archive.
     textures: TextureCounts,
     scenes: BTreeMap<String, SceneFacts>,
+    races: BTreeMap<&'static str, RaceFacts>,
+    /// What the game's loader had to do without.
+    fallbacks: Vec<String>,
     /// Differences and oddities that are no failures.
     notes: Vec<String>,
     failures: Vec<String>,
@@ -67,7 +72,8 @@ struct TextureCounts {
 impl Args {
     pub(super) fn run(&self, install: &Install) -> Check {
         let textures = super::textures(install);
-        let progress = files::progress_bar("Checking", install.files().count());
+        let tracks = install.tracks();
+        let progress = files::progress_bar("Checking", install.files().count() + tracks.len());
         let decode = |&path| {
             let decoded = decode::file(install, &textures, path);
             progress.inc(1);
@@ -76,15 +82,16 @@ impl Args {
         let (scenes, others): (Vec<_>, Vec<_>) = install
             .files()
             .partition(|path| Format::of(path) == Some(Format::Scene));
-        let scenes = scenes.par_chunks(scenes.len().div_ceil(SCENES_AT_ONCE).max(1));
         let (scenes, others): (Vec<_>, Vec<_>) = rayon::join(
-            || {
-                scenes
-                    .flat_map_iter(|some| some.iter().map(decode))
-                    .collect()
-            },
+            || map_few_at_once(&scenes, decode),
             || others.par_iter().map(decode).collect(),
         );
+        progress.set_message("Racing");
+        let trials = map_few_at_once(&tracks, |&track| {
+            let trial = Trial::run(install, track);
+            progress.inc(1);
+            trial
+        });
         drop(progress);
 
         let mut check = Check::of(install);
@@ -92,9 +99,19 @@ impl Args {
             .into_iter()
             .chain(others)
             .for_each(|decoded| check.add(install, decoded));
+        check.add_trials(trials);
         check.notes.extend(retail::compare(install, &check.scenes));
         check
     }
+}
+
+/// Maps in parallel, for work that holds a whole scene in memory.
+fn map_few_at_once<'a, T: Sync, U: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> U + Sync,
+) -> Vec<U> {
+    let lanes = items.par_chunks(items.len().div_ceil(SCENES_AT_ONCE).max(1));
+    lanes.flat_map_iter(|lane| lane.iter().map(&work)).collect()
 }
 
 impl Check {
@@ -111,6 +128,21 @@ impl Check {
             languages: Language::installed(install),
             ..Self::default()
         }
+    }
+
+    fn add_trials(&mut self, trials: Vec<Trial>) {
+        let mut fallbacks = Warnings::new();
+        for trial in trials {
+            self.races.insert(trial.track.name(), trial.facts);
+            fallbacks.append(trial.fallbacks);
+            for failure in trial.failures {
+                // A damaged scene stops every race that needs it, and is named once.
+                if !self.failures.contains(&failure) {
+                    self.failures.push(failure);
+                }
+            }
+        }
+        self.fallbacks = fallbacks.iter().map(str::to_owned).collect();
     }
 
     fn add(&mut self, install: &Install, decoded: Decoded<'_>) {
@@ -210,7 +242,16 @@ impl Display for Check {
             .iter()
             .try_for_each(|(path, facts)| writeln!(f, "{path:<28}{facts}"))?;
 
-        for (heading, lines) in [("Notes", &self.notes), ("Failures", &self.failures)] {
+        writeln!(f, "\n{:<28}{}", "Race", RaceFacts::HEADINGS)?;
+        self.races
+            .iter()
+            .try_for_each(|(track, facts)| writeln!(f, "{track:<28}{facts}"))?;
+
+        for (heading, lines) in [
+            ("Notes", &self.notes),
+            ("Fallbacks", &self.fallbacks),
+            ("Failures", &self.failures),
+        ] {
             writeln!(f, "\n{heading}: {}", lines.len())?;
             lines.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
         }

@@ -7,7 +7,7 @@ use rccars_formats::options;
 use rccars_formats::text::{CodePage, Table};
 
 use super::Tree;
-use super::values::Type::{self, Bytes, F32, Hex32, I32, Text, U16};
+use super::values::Type::{self, Bytes, F32, Hex32, I32, Text, U8, U16};
 
 /// A field's name, type and size in bytes.
 type Field = (&'static str, Type, usize);
@@ -33,8 +33,8 @@ const PATH: &[Field] = &[
 const ANTENNA: &[Field] = &[("magic", Text, 16), ("entries", I32, 4)];
 #[rustfmt::skip]
 const PORTRAIT: &[Field] = &[
-    ("id length", Bytes, 1), ("colour map", Bytes, 1), ("type", Bytes, 1), ("unused", Bytes, 9), ("width", U16, 2),
-    ("height", U16, 2), ("bits per pixel", Bytes, 1), ("descriptor", Bytes, 1),
+    ("id length", U8, 1), ("colour map", U8, 1), ("type", U8, 1), ("unused", Bytes, 9), ("width", U16, 2),
+    ("height", U16, 2), ("bits per pixel", U8, 1), ("descriptor", Bytes, 1),
 ];
 
 /// Adds the header's fields, and the rest if the file could be read as `document`.

@@ -8,6 +8,7 @@ const SHOWN_NUMBERS: usize = 12;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Type {
     Bytes,
+    U8,
     U16,
     I32,
     Hex32,
@@ -22,6 +23,7 @@ impl Type {
     pub(super) fn show(self, bytes: &[u8], all: bool) -> String {
         match self {
             Self::Bytes => list(bytes, all, |[byte]| format!("{byte:02X}")),
+            Self::U8 => list(bytes, all, |[byte]| byte.to_string()),
             Self::U16 => list(bytes, all, |word| u16::from_le_bytes(word).to_string()),
             Self::I32 => list(bytes, all, |word| i32::from_le_bytes(word).to_string()),
             Self::Hex32 => list(bytes, all, |word| {

@@ -1,0 +1,3 @@
+#![no_main]
+
+rccars_fuzz::fuzz_format!(Spline);
