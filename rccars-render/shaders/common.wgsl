@@ -1,0 +1,81 @@
+// What all shaders share. Colours are stored values over 255: nothing here is sRGB-aware.
+
+// Mirrors `ViewUniform`.
+struct View {
+    // World to camera space (x right, y up, z forward), by rows.
+    to_camera: mat3x4<f32>,
+    // The scales of x and y, then the scale and offset that turn z into reversed depth.
+    projection: vec4<f32>,
+    fog_colour: vec3<f32>,
+    fog_density: f32,
+    light_direction: vec3<f32>,
+    near: f32,
+    // Half the viewport, in pixels of the frame.
+    half_size: vec2<f32>,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+
+// A draw's five textures. What slots 1 to 4 hold is up to each shader; unused ones are white.
+@group(1) @binding(0) var texture0: texture_2d<f32>;
+@group(1) @binding(1) var sampler0: sampler;
+@group(1) @binding(2) var texture1: texture_2d<f32>;
+@group(1) @binding(3) var sampler1: sampler;
+@group(1) @binding(4) var texture2: texture_2d<f32>;
+@group(1) @binding(5) var sampler2: sampler;
+@group(1) @binding(6) var texture3: texture_2d<f32>;
+@group(1) @binding(7) var sampler3: sampler;
+@group(1) @binding(8) var texture4: texture_2d<f32>;
+@group(1) @binding(9) var sampler4: sampler;
+
+// The values of `fog_code`.
+const FOG_OFF = 1u;
+const FOG_GREY = 2u;
+const FOG_HALF = 3u;
+const FOG_BLACK = 4u;
+
+fn camera_point(world: vec3<f32>) -> vec3<f32> {
+    return vec4(world, 1.0) * view.to_camera;
+}
+
+fn camera_direction(world: vec3<f32>) -> vec3<f32> {
+    return vec4(world, 0.0) * view.to_camera;
+}
+
+fn project(seen: vec3<f32>) -> vec4<f32> {
+    return vec4(seen.xy * view.projection.xy, seen.z * view.projection.z + view.projection.w, seen.z);
+}
+
+fn unit(v: vec3<f32>) -> vec3<f32> {
+    return v * inverseSqrt(max(dot(v, v), 1e-30));
+}
+
+// The colour that a surface fades to, and the density of the fade.
+fn fade_of(mode: u32) -> vec4<f32> {
+    var colour = view.fog_colour;
+    colour = select(colour, vec3(0.5), mode == FOG_GREY);
+    colour = select(colour, view.fog_colour * 0.5, mode == FOG_HALF);
+    colour = select(colour, vec3(0.0), mode == FOG_BLACK);
+    return vec4(colour, select(view.fog_density, 0.0, mode == FOG_OFF));
+}
+
+fn fogged(colour: vec3<f32>, fade: vec4<f32>, depth: f32) -> vec3<f32> {
+    return mix(fade.rgb, saturate(colour), exp(-fade.a * max(depth, 0.0)));
+}
+
+// Where the view ray, mirrored at a point, meets a cube with one picture on every face. Both
+// arguments are in camera space.
+fn reflection_uv(seen: vec3<f32>, normal: vec3<f32>) -> vec2<f32> {
+    let r = reflect(seen, unit(normal));
+    let size = abs(r);
+    let side = select(vec3(-1.0), vec3(1.0), r >= vec3(0.0));
+    var face = vec3(r.x * side.z, -r.y, size.z);
+    face = select(face, vec3(r.x, r.z * side.y, size.y), size.y > face.z);
+    face = select(face, vec3(-r.z * side.x, -r.y, size.x), size.x > face.z);
+    return 0.5 + 0.5 * face.xy / max(face.z, 1e-20);
+}
+
+// Which corner of a quad each of its six vertices is: 0, 1, 2, then 2, 3, 0.
+fn quad_corner(vertex: u32) -> u32 {
+    return (vertex - u32(vertex >= 3u)) & 3u;
+}

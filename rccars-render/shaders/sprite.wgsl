@@ -1,0 +1,57 @@
+// Screen-aligned rectangles, one instance each. Textures 0 and 1 are the two they choose between.
+
+struct Draw {
+    fog: u32,
+}
+
+var<immediate> draw: Draw;
+
+struct Sprite {
+    @location(0) centre_and_angle: vec4<f32>,
+    @location(1) half_size: vec2<f32>,
+    @location(2) half_pixels: vec2<f32>,
+    @location(3) depth_pull: f32,
+    @location(4) colour: vec4<f32>,
+    @location(5) texture: u32,
+}
+
+struct Fragment {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) uv: vec2<f32>,
+    @location(1) @interpolate(flat) colour: vec4<f32>,
+    @location(2) @interpolate(flat) depth: f32,
+    @location(3) @interpolate(flat) texture: u32,
+}
+
+@vertex
+fn vertex_main(sprite: Sprite, @builtin(vertex_index) vertex: u32) -> Fragment {
+    let corner = quad_corner(vertex);
+    let uv = vec2(f32(corner == 1u || corner == 2u), f32(corner >= 2u));
+    let centre = camera_point(sprite.centre_and_angle.xyz);
+
+    let metres_per_pixel = centre.z / (view.half_size * view.projection.xy);
+    let upright = vec2(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y)
+        * (sprite.half_size + sprite.half_pixels * metres_per_pixel);
+    let turn = vec2(cos(sprite.centre_and_angle.w), sin(sprite.centre_and_angle.w));
+    let offset = upright.x * turn + upright.y * vec2(-turn.y, turn.x);
+
+    var out: Fragment;
+    out.clip = project(centre + vec3(offset, 0.0));
+    if centre.z > view.near {
+        let pulled = project(vec3(0.0, 0.0, max(centre.z - sprite.depth_pull, view.near)));
+        out.clip.z = min(pulled.z / pulled.w, 1.0) * centre.z;
+    }
+    out.uv = uv;
+    out.colour = sprite.colour;
+    out.depth = centre.z;
+    out.texture = sprite.texture;
+    return out;
+}
+
+@fragment
+fn fragment_main(in: Fragment) -> @location(0) vec4<f32> {
+    let first = textureSample(texture0, sampler0, in.uv);
+    let second = textureSample(texture1, sampler1, in.uv);
+    let colour = select(first, second, in.texture != 0u) * in.colour;
+    return vec4(fogged(colour.rgb, fade_of(draw.fog), in.depth), colour.a);
+}

@@ -1,0 +1,87 @@
+//! The pipelines in use, each built when it is first needed.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use ash::vk::{self, BlendFactor as Factor};
+use rccars_fx::draw::Blend;
+
+use crate::error::Result;
+use crate::shaders::Shader;
+use crate::vulkan::{Bindings, Device, Owned, PipelineState, Target};
+
+/// What tells pipelines for one target format apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PipelineKey {
+    pub(crate) shader: Shader,
+    pub(crate) blend: Blend,
+    pub(crate) cull: vk::CullModeFlags,
+    pub(crate) decal: bool,
+}
+
+impl PipelineKey {
+    pub(crate) fn two_sided(shader: Shader, blend: Blend) -> Self {
+        Self {
+            shader,
+            blend,
+            cull: vk::CullModeFlags::NONE,
+            decal: false,
+        }
+    }
+
+    fn state(self) -> PipelineState {
+        PipelineState {
+            spirv: self.shader.spirv(),
+            entry_points: self.shader.entry_points(),
+            vertices: self.shader.vertex_layout(),
+            cull: self.cull,
+            blend: match self.blend {
+                Blend::Opaque => None,
+                Blend::Add => Some([Factor::SRC_ALPHA, Factor::ONE]),
+                Blend::Double => Some([Factor::DST_COLOR, Factor::SRC_COLOR]),
+                Blend::Darken => Some([Factor::ZERO, Factor::ONE_MINUS_SRC_COLOR]),
+                _ => Some([Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA]),
+            },
+            depth_test: self.shader != Shader::Canvas,
+            decal: self.decal,
+        }
+    }
+}
+
+/// For targets of one format.
+pub(crate) struct Pipelines {
+    device: Arc<Device>,
+    built: HashMap<PipelineKey, Owned<vk::Pipeline>>,
+}
+
+impl Pipelines {
+    pub(crate) fn new(device: &Arc<Device>) -> Self {
+        Self {
+            device: Arc::clone(device),
+            built: HashMap::new(),
+        }
+    }
+
+    pub(crate) fn get(
+        &mut self,
+        key: PipelineKey,
+        bindings: &Bindings,
+        target: &Target,
+    ) -> Result<vk::Pipeline> {
+        Ok(match self.built.entry(key) {
+            Entry::Occupied(entry) => entry.get().raw(),
+            Entry::Vacant(entry) => {
+                log::debug!("building {key:?} {:?}", key.shader.feature_names());
+                entry
+                    .insert(key.state().build(&self.device, bindings, target)?)
+                    .raw()
+            }
+        })
+    }
+
+    /// For when the target format changes. No frame may be in flight.
+    pub(crate) fn clear(&mut self) {
+        self.built.clear();
+    }
+}

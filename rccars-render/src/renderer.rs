@@ -1,0 +1,321 @@
+//! The renderer as programs see it, and the course of one frame.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Instant;
+
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use rccars_fx::draw::Frame;
+
+use crate::assets::Assets;
+use crate::error::{Error, Result};
+use crate::pacer::Pacer;
+use crate::passes::{Plan, Planner, Recorder};
+use crate::pipelines::Pipelines;
+use crate::profiler::Profiler;
+use crate::targets::{TargetShape, Targets};
+use crate::vulkan::{
+    Adapter, Bindings, Buffer, Device, Display, FrameSlot, Instance, Surface, TargetFormat, Window,
+};
+use crate::{FrameStats, MemoryUse, Options, Picture, Section, SectionCost, Setup, ValidationLog};
+
+/// The CPU records one frame while the GPU draws the other.
+const FRAMES_IN_FLIGHT: usize = 2;
+/// How many pixels of world a software driver can fill at a playable rate.
+const SOFTWARE_PIXELS: f32 = 640.0 * 360.0;
+
+/// The names of the machine's GPUs, in the order that [`Setup::gpu`] numbers them.
+pub fn gpu_names() -> Result<Vec<String>> {
+    Adapter::names(&*Instance::new(None, false)?)
+}
+
+/// Draws [`Frame`]s to a window or to a picture of its own.
+pub struct Renderer {
+    device: Arc<Device>,
+    display: Option<Display>,
+    size: [u32; 2],
+    options: Options,
+    slots: [FrameSlot; FRAMES_IN_FLIGHT],
+    next_slot: usize,
+    /// Made by the first frame that needs them.
+    targets: Option<Targets>,
+    assets: Assets,
+    pipelines: Pipelines,
+    bindings: Bindings,
+    plan: Plan,
+    pacer: Pacer,
+}
+
+impl Renderer {
+    /// A renderer of pictures for [`read_back`](Self::read_back). It needs no display.
+    pub fn offscreen(size: [u32; 2], setup: &Setup) -> Result<Self> {
+        let renderer = Self::new(None, size, setup)?;
+        let most = renderer.device.adapter.longest_side();
+        if size.iter().any(|side| !(1..=most).contains(side)) {
+            return Err(Error::Size { size, most });
+        }
+        Ok(renderer)
+    }
+
+    /// A renderer for a window whose inside is `size` pixels large.
+    pub fn for_window<W>(window: Arc<W>, size: [u32; 2], setup: &Setup) -> Result<Self>
+    where
+        W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
+    {
+        Self::new(Some(window), size, setup)
+    }
+
+    fn new(window: Option<Arc<dyn Window>>, size: [u32; 2], setup: &Setup) -> Result<Self> {
+        let desktop = window
+            .as_ref()
+            .map(|window| window.display_handle())
+            .transpose()?;
+        let instance = Instance::new(desktop.map(|desktop| desktop.as_raw()), setup.validation)?;
+        let surface = window
+            .map(|window| Surface::new(&instance, window))
+            .transpose()?;
+        let adapter = Adapter::choose(&instance, surface.as_ref(), setup.gpu.as_deref())?;
+        log::info!("drawing with {}", adapter.name);
+        let options = recommend(&adapter, surface.is_some().then_some(size));
+        let device = Device::new(instance, adapter, surface.is_some())?;
+        let mut bindings = Bindings::new(&device, options.anisotropy)?;
+        Ok(Self {
+            display: surface.map(|surface| Display::new(&device, surface)),
+            size,
+            options,
+            slots: [
+                FrameSlot::new(&device, &mut bindings)?,
+                FrameSlot::new(&device, &mut bindings)?,
+            ],
+            next_slot: 0,
+            targets: None,
+            assets: Assets::new(&device),
+            pipelines: Pipelines::new(&device),
+            bindings,
+            plan: Plan::default(),
+            pacer: Pacer::default(),
+            device,
+        })
+    }
+
+    /// The name of the GPU in use.
+    pub fn gpu_name(&self) -> &str {
+        &self.device.adapter.name
+    }
+
+    /// Whether the driver draws on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.device.adapter.is_software
+    }
+
+    /// The size last given, in pixels. A frame of another size is stretched to fit.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Changes the size from the next frame on. While a side is 0, frames are dropped.
+    pub fn resize(&mut self, size: [u32; 2]) {
+        self.size = size;
+    }
+
+    /// The options in effect. At first they are the recommended ones.
+    pub fn options(&self) -> Options {
+        self.options
+    }
+
+    /// Options that suit the GPU. For a window on a software driver they include a render scale
+    /// that keeps the present size playable.
+    pub fn recommended_options(&self) -> Options {
+        recommend(
+            &self.device.adapter,
+            self.display.is_some().then_some(self.size),
+        )
+    }
+
+    /// Puts the nearest options that work into effect.
+    pub fn set_options(&mut self, options: Options) -> Result<()> {
+        let adapter = &self.device.adapter;
+        let options = options.limited(adapter.sample_counts(), adapter.most_anisotropy());
+        if options.anisotropy != self.options.anisotropy {
+            self.device.wait_idle()?;
+            self.assets.forget_sets();
+            self.targets = None;
+            self.bindings.set_anisotropy(options.anisotropy)?;
+        }
+        self.options = options;
+        Ok(())
+    }
+
+    /// Draws a frame and, in a window, shows it. Returns without waiting for the GPU, unless that
+    /// is two frames behind.
+    pub fn draw(&mut self, frame: &Frame) -> Result<FrameStats> {
+        let stats = self.run(frame, None)?;
+        if let Some(limit) = self.options.frame_limit.filter(|_| self.display.is_some()) {
+            std::thread::sleep(self.pacer.delay(Instant::now(), limit));
+        }
+        Ok(stats)
+    }
+
+    /// Draws a frame, waits for it, and tells what each of its sections cost.
+    pub fn profile(&mut self, frame: &Frame) -> Result<BTreeMap<Section, SectionCost>> {
+        let mut profiler = Profiler::new(&self.device)?;
+        let drawn = self.run(frame, Some(&mut profiler));
+        self.device.wait_idle()?;
+        drawn?;
+        profiler.finish()
+    }
+
+    /// Waits for the last frame drawn and returns its pixels.
+    pub fn read_back(&mut self) -> Result<Picture> {
+        let drawn = self.targets.as_ref().filter(|targets| targets.is_drawn);
+        let picture = &drawn.ok_or(Error::NothingDrawn)?.picture;
+        let [width, height] = picture.size();
+        let mut buffer = Buffer::readable(
+            &self.device,
+            "reading back",
+            width as usize * height as usize * 4,
+        )?;
+        let slot = &mut self.slots[self.next_slot];
+        slot.wait()?;
+        slot.begin(&self.bindings)?.copy_to_host(picture, &buffer);
+        slot.submit(None)?;
+        self.slots.iter_mut().try_for_each(FrameSlot::wait)?;
+
+        let blue_first = picture.format().blue_first;
+        let rgb = |&[a, b, c, _]: &[u8; 4]| if blue_first { [c, b, a] } else { [a, b, c] };
+        Ok(Picture::new(
+            picture.size(),
+            buffer.bytes_mut().as_chunks().0.iter().map(rgb).collect(),
+        ))
+    }
+
+    /// The graphics memory held now.
+    pub fn memory_use(&self) -> MemoryUse {
+        self.device.memory_use()
+    }
+
+    /// What the validation layer has said, if it is running.
+    pub fn validation_log(&self) -> Option<ValidationLog> {
+        self.device.instance.validation_log().cloned()
+    }
+
+    fn run(&mut self, frame: &Frame, mut profiler: Option<&mut Profiler>) -> Result<FrameStats> {
+        if frame.size().contains(&0) || !self.fit_targets()? {
+            return Ok(FrameStats::default());
+        }
+        let targets = self.targets.as_mut().expect("they were just fitted");
+        let slot = &mut self.slots[self.next_slot];
+        slot.wait()?;
+
+        // All that can run out of memory comes before acquiring, which cannot be undone.
+        let start = Instant::now();
+        let planner = Planner {
+            plan: &mut self.plan,
+            assets: &mut self.assets,
+            pipelines: &mut self.pipelines,
+            bindings: &mut self.bindings,
+            targets,
+            profiler: profiler.as_deref_mut(),
+            frame_size: frame.size(),
+            sea_spacing: self.options.sea_spacing,
+        };
+        planner.plan(frame)?;
+        slot.write_stream(&mut self.bindings, self.plan.stream())?;
+        if let Some(profiler) = &mut profiler {
+            profiler.work_on(None);
+        }
+        let planning = start.elapsed();
+
+        let window = match self
+            .display
+            .as_mut()
+            .map(|display| display.acquire(slot))
+            .transpose()?
+        {
+            Some(None) => return Ok(FrameStats::default()),
+            acquired => acquired.flatten(),
+        };
+
+        let start = Instant::now();
+        let recorder = Recorder::new(slot.begin(&self.bindings)?, slot.stream(), profiler);
+        let mut stats =
+            recorder.record(&self.plan, self.assets.uploads(), targets, window.as_ref());
+        self.assets.retire_into(slot);
+        stats.recording = planning + start.elapsed();
+
+        slot.submit(window.as_ref())?;
+        targets.is_drawn = true;
+        self.next_slot = (self.next_slot + 1) % FRAMES_IN_FLIGHT;
+        if let Some((display, image)) = self.display.as_mut().zip(window) {
+            display.present(image)?;
+        }
+        Ok(stats)
+    }
+
+    /// Makes the targets match the window and the options. False while there is nothing to draw to.
+    fn fit_targets(&mut self) -> Result<bool> {
+        let output = match &mut self.display {
+            _ if self.size.contains(&0) => None,
+            Some(display) => display.refresh(self.size, self.options.vsync)?,
+            None => Some((self.size, false)),
+        };
+        let Some((size, blue_first)) = output else {
+            return Ok(false);
+        };
+        let format = TargetFormat {
+            blue_first,
+            samples: self.options.msaa,
+        };
+        let shape = TargetShape {
+            size,
+            format,
+            render_scale: self.options.render_scale,
+        };
+        let present = self.targets.as_ref().map(|targets| targets.shape);
+        if present != Some(shape) {
+            self.device.wait_idle()?;
+            if present.is_none_or(|present| present.format != format) {
+                self.pipelines.clear();
+            }
+            // First, so that the old and the new need not fit in memory together.
+            self.targets = None;
+            self.targets = Some(Targets::new(&self.device, &mut self.bindings, shape)?);
+        }
+        Ok(true)
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        // The fields are dropped next. After a lost device nothing is in flight either.
+        if let Err(error) = self.device.wait_idle() {
+            log::error!("{error}");
+        }
+    }
+}
+
+impl fmt::Debug for Renderer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Renderer({:?}, {} x {})",
+            self.gpu_name(),
+            self.size[0],
+            self.size[1]
+        )
+    }
+}
+
+fn recommend(adapter: &Adapter, window_size: Option<[u32; 2]>) -> Options {
+    let mut options = Options::default();
+    if adapter.is_software {
+        options = Options::software();
+        if let Some([width, height]) = window_size {
+            options.render_scale = (SOFTWARE_PIXELS / (width as f32 * height as f32))
+                .sqrt()
+                .min(1.0);
+        }
+    }
+    options.limited(adapter.sample_counts(), adapter.most_anisotropy())
+}

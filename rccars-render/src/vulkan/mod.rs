@@ -1,0 +1,40 @@
+//! The thin layer that owns Vulkan's handles. All `unsafe` code of the crate is here.
+//!
+//! Every object holds its [`Device`] and destroys itself when dropped. What the types cannot
+//! check, and the `SAFETY` comments call **the frame rule**, is up to the renderer: an object that
+//! a frame's commands name is dropped or rewritten only after that frame's fence has signalled, by
+//! way of [`FrameSlot::retire`] or [`Device::wait_idle`].
+#![allow(unsafe_code)]
+
+mod adapter;
+mod commands;
+mod descriptors;
+mod device;
+mod display;
+mod frame;
+mod instance;
+mod memory;
+mod owned;
+mod pipeline;
+mod surface;
+mod swapchain;
+mod target;
+mod timer;
+mod transfer;
+mod validation;
+
+pub(crate) use adapter::Adapter;
+pub(crate) use commands::Commands;
+pub(crate) use descriptors::{Bindings, DescriptorSet, Sampling, TEXTURE_SLOTS};
+pub(crate) use device::Device;
+pub(crate) use display::{Display, WindowImage};
+pub(crate) use frame::{FrameSlot, StreamBuffer};
+pub(crate) use instance::Instance;
+pub(crate) use memory::{Buffer, Image};
+pub(crate) use owned::Owned;
+pub(crate) use pipeline::{PipelineState, VertexLayout};
+pub(crate) use surface::{Surface, Window};
+pub(crate) use target::{NextUse, Target, TargetFormat};
+pub(crate) use timer::Timer;
+pub(crate) use transfer::Upload;
+pub use validation::ValidationLog;

@@ -1,0 +1,132 @@
+//! Graphics pipelines.
+
+use std::ffi::CStr;
+use std::io::Cursor;
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::{Bindings, Device, Owned, Target};
+use crate::error::Result;
+
+/// How far a decal is pulled towards the eye, in pixels' worth of its slope. Depth is reversed.
+const DECAL_SLOPE_BIAS: f32 = 1.5;
+
+/// The one vertex buffer that a shader reads.
+#[derive(Clone, Copy)]
+pub(crate) struct VertexLayout {
+    pub(crate) stride: usize,
+    pub(crate) rate: vk::VertexInputRate,
+    /// The format and offset at each location.
+    pub(crate) attributes: &'static [(vk::Format, usize)],
+}
+
+/// All that differs between pipelines.
+pub(crate) struct PipelineState {
+    pub(crate) spirv: &'static [u8],
+    /// Vertex, then fragment.
+    pub(crate) entry_points: [&'static CStr; 2],
+    pub(crate) vertices: VertexLayout,
+    pub(crate) cull: vk::CullModeFlags,
+    /// The factors of source and destination. `None` replaces, and writes depth.
+    pub(crate) blend: Option<[vk::BlendFactor; 2]>,
+    pub(crate) depth_test: bool,
+    pub(crate) decal: bool,
+}
+
+impl PipelineState {
+    /// A pipeline for any target of the same format as `target`.
+    pub(crate) fn build(
+        &self,
+        device: &Arc<Device>,
+        bindings: &Bindings,
+        target: &Target,
+    ) -> Result<Owned<vk::Pipeline>> {
+        let words = ash::util::read_spv(&mut Cursor::new(self.spirv))
+            .expect("the build script writes SPIR-V");
+        // SAFETY: naga validated the module.
+        let module = unsafe {
+            Owned::<vk::ShaderModule>::new(
+                device,
+                &vk::ShaderModuleCreateInfo::default().code(&words),
+            )
+        }?;
+        let stage = |stage, name| {
+            vk::PipelineShaderStageCreateInfo::default()
+                .stage(stage)
+                .module(module.raw())
+                .name(name)
+        };
+        let stages = [
+            stage(vk::ShaderStageFlags::VERTEX, self.entry_points[0]),
+            stage(vk::ShaderStageFlags::FRAGMENT, self.entry_points[1]),
+        ];
+
+        let buffers = [vk::VertexInputBindingDescription::default()
+            .stride(self.vertices.stride as u32)
+            .input_rate(self.vertices.rate)];
+        let attributes: Vec<_> = (0..)
+            .zip(self.vertices.attributes)
+            .map(
+                |(location, &(format, offset))| vk::VertexInputAttributeDescription {
+                    location,
+                    binding: 0,
+                    format,
+                    offset: offset as u32,
+                },
+            )
+            .collect();
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&buffers)
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+        let viewport = vk::PipelineViewportStateCreateInfo::default()
+            .viewport_count(1)
+            .scissor_count(1);
+        let rasterization = vk::PipelineRasterizationStateCreateInfo::default()
+            .cull_mode(self.cull)
+            .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+            .depth_bias_enable(self.decal)
+            .depth_bias_slope_factor(DECAL_SLOPE_BIAS)
+            .line_width(1.0);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(target.format().sample_flag());
+        let depth = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(self.depth_test)
+            .depth_write_enable(self.depth_test && self.blend.is_none())
+            .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+        let attachments = [self.blend_state()];
+        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default()
+            .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
+
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .rasterization_state(&rasterization)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blend)
+            .dynamic_state(&dynamic)
+            .layout(bindings.layout())
+            .render_pass(target.render_pass());
+        // SAFETY: no optional feature is used, and every shader is written for this layout.
+        unsafe { Owned::new(device, &info) }
+    }
+
+    /// Alpha is kept as cleared, so that no desktop shows through the window.
+    fn blend_state(&self) -> vk::PipelineColorBlendAttachmentState {
+        use vk::ColorComponentFlags as Channels;
+        let [source, destination] = self
+            .blend
+            .unwrap_or([vk::BlendFactor::ONE, vk::BlendFactor::ZERO]);
+        vk::PipelineColorBlendAttachmentState::default()
+            .blend_enable(self.blend.is_some())
+            .src_color_blend_factor(source)
+            .dst_color_blend_factor(destination)
+            .color_write_mask(Channels::R | Channels::G | Channels::B)
+    }
+}

@@ -1,0 +1,238 @@
+//! Copies to and from the GPU, and the barriers around them.
+
+use std::sync::Arc;
+
+use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
+
+use super::memory::{ImageShape, all_levels, extent};
+use super::{Buffer, Commands, Device, Image, Target, WindowImage};
+use crate::error::Result;
+
+/// Bytes in a staging buffer, waiting for their copy to device-local memory to be recorded.
+pub(crate) struct Upload {
+    staging: Buffer,
+    destination: Destination,
+}
+
+enum Destination {
+    Buffer(vk::Buffer),
+    Image(vk::Image, Vec<vk::BufferImageCopy>),
+}
+
+impl Upload {
+    /// A vertex and index buffer that will hold `parts`, back to back.
+    pub(crate) fn geometry(
+        device: &Arc<Device>,
+        name: &str,
+        parts: &[&[u8]],
+    ) -> Result<(Buffer, Self)> {
+        let staging = stage(device, name, parts)?;
+        let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
+        let buffer = Buffer::device_local(device, name, staging.size(), usage)?;
+        let destination = Destination::Buffer(buffer.raw());
+        Ok((
+            buffer,
+            Self {
+                staging,
+                destination,
+            },
+        ))
+    }
+
+    /// A texture that will hold the size and RGBA bytes of each mip level, largest first.
+    pub(crate) fn texture(
+        device: &Arc<Device>,
+        name: &str,
+        levels: &[([u32; 2], &[u8])],
+    ) -> Result<(Image, Self)> {
+        let shape = ImageShape {
+            size: levels[0].0,
+            format: vk::Format::R8G8B8A8_UNORM,
+            levels: levels.len() as u32,
+            samples: vk::SampleCountFlags::TYPE_1,
+            usage: vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST,
+        };
+        let image = Image::new(device, name, &shape)?;
+        let mut offset = 0;
+        let mut regions = Vec::new();
+        for (level, (size, bytes)) in (0..).zip(levels) {
+            regions.push(whole_level(level, *size).buffer_offset(offset));
+            offset += bytes.len() as u64;
+        }
+        let parts: Vec<_> = levels.iter().map(|(_, bytes)| *bytes).collect();
+        let destination = Destination::Image(image.raw(), regions);
+        Ok((
+            image,
+            Self {
+                staging: stage(device, name, &parts)?,
+                destination,
+            },
+        ))
+    }
+}
+
+fn stage(device: &Arc<Device>, name: &str, parts: &[&[u8]]) -> Result<Buffer> {
+    let size = parts.iter().map(|part| part.len()).sum();
+    let name = format!("the upload of {name}");
+    let mut staging = Buffer::writable(device, &name, size, vk::BufferUsageFlags::TRANSFER_SRC)?;
+    let mut offset = 0;
+    for part in parts {
+        staging.bytes_mut()[offset..][..part.len()].copy_from_slice(part);
+        offset += part.len();
+    }
+    Ok(staging)
+}
+
+/// One side of a barrier: who uses a resource, how, and for an image in which layout.
+#[derive(Clone, Copy)]
+struct Use(Stage, Access, Layout);
+
+/// The stage is the one at which a frame waits for the window's image.
+const DISCARDED: Use = Use(Stage::TRANSFER, Access::empty(), Layout::UNDEFINED);
+const COPIED_TO: Use = Use(
+    Stage::TRANSFER,
+    Access::TRANSFER_WRITE,
+    Layout::TRANSFER_DST_OPTIMAL,
+);
+const SAMPLED: Use = Use(
+    Stage::FRAGMENT_SHADER,
+    Access::SHADER_READ,
+    Layout::SHADER_READ_ONLY_OPTIMAL,
+);
+const PRESENTED: Use = Use(
+    Stage::BOTTOM_OF_PIPE,
+    Access::empty(),
+    Layout::PRESENT_SRC_KHR,
+);
+
+/// These are recorded outside render passes.
+impl Commands<'_> {
+    /// The upload and its destination must live until the frame is done.
+    pub(crate) fn upload(&self, upload: &Upload) {
+        let source = upload.staging.raw();
+        match &upload.destination {
+            Destination::Buffer(buffer) => {
+                let region = vk::BufferCopy::default().size(upload.staging.size() as u64);
+                // SAFETY: the two buffers have this size.
+                unsafe {
+                    self.device
+                        .cmd_copy_buffer(self.raw, source, *buffer, &[region])
+                };
+                self.after_copy(
+                    *buffer,
+                    Stage::VERTEX_INPUT,
+                    Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ,
+                );
+            }
+            Destination::Image(image, regions) => {
+                self.transition(*image, DISCARDED, COPIED_TO);
+                // SAFETY: the regions are the image's levels, at multiples of its 4-byte texel.
+                unsafe {
+                    self.device.cmd_copy_buffer_to_image(
+                        self.raw,
+                        source,
+                        *image,
+                        COPIED_TO.2,
+                        regions,
+                    )
+                };
+                self.transition(*image, COPIED_TO, SAMPLED);
+            }
+        }
+    }
+
+    /// Copies bits, not colours: an sRGB window shows the values as they were stored.
+    pub(crate) fn copy_to_window(&self, picture: &Target, window: &WindowImage) {
+        let region = vk::ImageCopy::default()
+            .src_subresource(colour_level(0))
+            .dst_subresource(colour_level(0))
+            .extent(extent(picture.size()).into());
+        let source = picture.image().raw();
+        self.transition(window.image, DISCARDED, COPIED_TO);
+        // SAFETY: the target has the window's size and texel size, and its render pass left it
+        // ready to be copied.
+        unsafe {
+            self.device.cmd_copy_image(
+                self.raw,
+                source,
+                Layout::TRANSFER_SRC_OPTIMAL,
+                window.image,
+                COPIED_TO.2,
+                &[region],
+            );
+        }
+        self.transition(window.image, COPIED_TO, PRESENTED);
+    }
+
+    /// Copies a drawn target to where the CPU can read it once the frame is done.
+    pub(crate) fn copy_to_host(&self, picture: &Target, buffer: &Buffer) {
+        let [width, height] = picture.size();
+        assert!(buffer.size() >= width as usize * height as usize * 4);
+        let (source, region) = (picture.image().raw(), whole_level(0, picture.size()));
+        // SAFETY: the buffer is large enough, and the render pass left the image ready.
+        unsafe {
+            self.device.cmd_copy_image_to_buffer(
+                self.raw,
+                source,
+                Layout::TRANSFER_SRC_OPTIMAL,
+                buffer.raw(),
+                &[region],
+            );
+        }
+        self.after_copy(buffer.raw(), Stage::HOST, Access::HOST_READ);
+    }
+
+    fn after_copy(&self, buffer: vk::Buffer, stage: Stage, access: Access) {
+        let barrier = vk::BufferMemoryBarrier::default()
+            .src_access_mask(Access::TRANSFER_WRITE)
+            .dst_access_mask(access)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .buffer(buffer)
+            .size(vk::WHOLE_SIZE);
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: each access is one that its stage performs.
+        unsafe {
+            self.device.cmd_pipeline_barrier(
+                self.raw,
+                Stage::TRANSFER,
+                stage,
+                flags,
+                &[],
+                &[barrier],
+                &[],
+            )
+        };
+    }
+
+    fn transition(&self, image: vk::Image, from: Use, to: Use) {
+        let barrier = vk::ImageMemoryBarrier::default()
+            .src_access_mask(from.1)
+            .dst_access_mask(to.1)
+            .old_layout(from.2)
+            .new_layout(to.2)
+            .src_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .dst_queue_family_index(vk::QUEUE_FAMILY_IGNORED)
+            .image(image)
+            .subresource_range(all_levels(vk::ImageAspectFlags::COLOR));
+        let flags = vk::DependencyFlags::empty();
+        // SAFETY: each access is one that its stage performs.
+        unsafe {
+            self.device
+                .cmd_pipeline_barrier(self.raw, from.0, to.0, flags, &[], &[], &[barrier])
+        };
+    }
+}
+
+fn colour_level(level: u32) -> vk::ImageSubresourceLayers {
+    vk::ImageSubresourceLayers::default()
+        .aspect_mask(vk::ImageAspectFlags::COLOR)
+        .mip_level(level)
+        .layer_count(1)
+}
+
+fn whole_level(level: u32, size: [u32; 2]) -> vk::BufferImageCopy {
+    vk::BufferImageCopy::default()
+        .image_subresource(colour_level(level))
+        .image_extent(extent(size).into())
+}
