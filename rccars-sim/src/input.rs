@@ -198,6 +198,17 @@ impl TickInput {
         input
     }
 
+    pub(crate) fn from_packed(pedals: [[u8; 4]; MAX_PLAYERS]) -> Self {
+        Self {
+            pedals,
+            ..Self::default()
+        }
+    }
+
+    pub(crate) fn packed(&self) -> [[u8; 4]; MAX_PLAYERS] {
+        self.pedals
+    }
+
     /// Sets a player's controls, rounding each analogue one to a 120th.
     pub fn set_pedals(&mut self, player: usize, pedals: Pedals) {
         if let Some(packed) = self.pedals.get_mut(player) {

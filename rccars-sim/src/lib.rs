@@ -9,7 +9,9 @@
 
 pub mod camera;
 pub mod course;
+pub mod driver;
 pub mod opponent;
+pub mod replay;
 pub mod route;
 
 mod assets;

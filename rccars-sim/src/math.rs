@@ -56,6 +56,16 @@ pub(crate) fn distance_to_segment(point: Vec3, start: Vec3, end: Vec3) -> f32 {
     (start + span * share.clamp(0.0, 1.0) - point).norm()
 }
 
+/// The place `share` of the way from the second point to the third, on a smooth curve through all
+/// four. Each end's speed is held to the span's length, so a short span between long ones makes no loop.
+pub(crate) fn catmull_rom([before, from, to, after]: [Vec3; 4], share: f32) -> Vec3 {
+    let span = to - from;
+    let [leaving, arriving] =
+        [to - before, after - from].map(|chord| (chord / 2.0).cap_magnitude(span.norm() * 1.25));
+    let rest = 1.0 - share;
+    from + span * share + ((leaving - span) * rest - (arriving - span) * share) * (share * rest)
+}
+
 /// Adds floats to a state hash by their bits.
 pub(crate) fn hash_floats<'a>(
     values: impl IntoIterator<Item = &'a f32>,

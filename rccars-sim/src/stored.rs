@@ -24,12 +24,6 @@ pub enum FileError {
     /// It is cut short, altered or inconsistent.
     #[error("it is damaged: {0}")]
     Damaged(String),
-    /// The install's track of that name is not the one that it was made on.
-    #[error("it was made on other data for the track {track}: another edition, a mod or the demo")]
-    OtherTrack {
-        /// The track's name.
-        track: String,
-    },
 }
 
 impl FileError {

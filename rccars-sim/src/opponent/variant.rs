@@ -121,7 +121,12 @@ mod tests {
     fn the_line_is_reached_near_the_end_and_not_in_the_run_up() {
         let variant = checked(circle_drive(5.0, 5.0), &mut Warnings::new()).unwrap();
         let early_by = variant.drive().end_time() - variant.line_time().unwrap();
-        assert!((early_by - 2.88 / 5.0).abs() < 0.06, "{early_by}");
+        let last_frame_short_by = variant.closing_gap();
+        let metres = early_by * 5.0 + last_frame_short_by;
+        assert!(
+            (2.88 - 0.25..=2.88).contains(&metres),
+            "{metres}: frames are 0.25 m apart"
+        );
         assert!(variant.closing_gap() < 0.25);
     }
 

@@ -2,11 +2,12 @@
 
 use rccars_formats::recording::{Drive, Frame};
 use rccars_physics::Car;
+use rccars_physics::car::ReturnCause;
 
 use super::Race;
 use crate::clock::{TICK, seconds_in};
 use crate::recorded::{frame_of, snapshot_of};
-use crate::{Assets, Ghost, RaceCar};
+use crate::{Assets, Ghost, Mode, RaceCar};
 
 /// The fewest ticks that make the original's 0.02 s between frames.
 const TICKS_PER_FRAME: u32 = 2;
@@ -102,6 +103,17 @@ impl Ghosts {
 }
 
 impl Race {
+    /// In a ghost race the reset key means "back to the start".
+    pub(super) fn starts_over_after(&self, cause: ReturnCause) -> bool {
+        cause == ReturnCause::ResetKey && matches!(self.setup.mode, Mode::Ghost(_))
+    }
+
+    /// Gives up the lap in progress.
+    pub(super) fn start_over(&mut self, car: usize) {
+        self.cars[car].course = self.first_course();
+        self.ghosts.stop();
+    }
+
     /// The laps that the ghosts drive now: what to keep on leaving a ghost race.
     pub fn ghosts(&self) -> impl Iterator<Item = &Ghost> {
         self.ghosts.laps.iter().flatten()

@@ -7,9 +7,11 @@ mod hash;
 mod laps;
 mod motion;
 mod ranking;
+mod scripted;
 mod start;
 mod timeline;
 
+pub(crate) use scripted::{Cue, Milestone};
 pub use timeline::Phase;
 
 use std::sync::Arc;

@@ -4,7 +4,7 @@ use rccars_physics::car::{Recovery, ReturnCause};
 
 use super::Race;
 use crate::clock::TICK;
-use crate::{Event, Mode, TickInput};
+use crate::{Event, TickInput};
 
 impl Race {
     pub(super) fn move_players(&mut self, input: &TickInput) {
@@ -124,9 +124,8 @@ impl Race {
 
     fn put_back(&mut self, car: usize, cause: ReturnCause) {
         self.events.tell(Event::Returned { car, cause });
-        if cause == ReturnCause::ResetKey && matches!(self.setup.mode, Mode::Ghost(_)) {
-            self.cars[car].course = self.first_course();
-            self.ghosts.stop();
+        if self.starts_over_after(cause) {
+            self.start_over(car);
         }
         let (racer, track, route) = (
             &mut self.cars[car],

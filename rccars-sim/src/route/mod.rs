@@ -183,6 +183,14 @@ impl Route {
         self.index_of(self.checkpoint_before(checkpoint))..end
     }
 
+    /// Of the pieces up to `reached`, the one that starts nearest to `position`.
+    pub(crate) fn piece_behind(&self, reached: usize, position: Vec3) -> usize {
+        let gap = |&piece: &usize| flat_distance(self.points[piece].position, position);
+        (0..=reached)
+            .min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            .unwrap_or(0)
+    }
+
     /// The last checkpoint at or before a piece.
     pub(crate) fn checkpoint_behind(&self, piece: usize) -> usize {
         self.checkpoints.partition_point(|&index| index <= piece) - 1

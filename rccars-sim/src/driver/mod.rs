@@ -1,0 +1,10 @@
+//! Programs that drive a player's car, with the same pedals that a person has.
+
+mod line;
+mod racing;
+mod room;
+mod simple;
+
+pub use line::{Lane, RacingLine};
+pub use racing::{RacingDriver, Skill};
+pub use simple::TestDriver;

@@ -1,0 +1,128 @@
+//! How far to either side of a line a car can drive.
+
+use rccars_physics::{Surface, Track, UP, Vec3};
+
+/// The ground is tried at steps of this length, m.
+const STEP: f32 = 0.25;
+/// A greater rise or fall within a step is a bank or an edge, m.
+const STEEPEST_STEP: f32 = 0.08;
+/// What a car keeps between its middle and any hazard, m.
+const MARGIN: f32 = 0.75;
+/// A ball of this radius, this far over the ground, finds walls and posts, m.
+const FEELER_RADIUS: f32 = 0.3;
+const FEELER_HEIGHT: f32 = 0.42;
+/// Shallower water does not slow a car, m.
+const PUDDLE: f32 = 0.03;
+/// How far to the side a way round a blocked line is sought, and any road is taken to reach, m.
+const DETOUR: f32 = 3.0;
+const WIDEST: f32 = 12.0;
+
+/// A range of distances to the left of a line, m.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Room {
+    pub(super) right: f32,
+    pub(super) left: f32,
+}
+
+impl Room {
+    pub(super) fn around(middle: f32, reach: f32) -> Self {
+        Self {
+            right: middle - reach,
+            left: middle + reach,
+        }
+    }
+
+    /// The drivable ground within `reach` of `centre`, which is on the ground, along `left`. Of
+    /// the two sides of an obstacle it takes the one nearer to `near`. With none, as over a jump
+    /// or a ford, there is only the line itself.
+    pub(super) fn probe(track: &Track, centre: Vec3, left: Vec3, reach: f32, near: f32) -> Self {
+        let steps = (reach.min(WIDEST) / STEP) as i32;
+        let free = |step: i32| free_ground(track, centre + left * (step as f32 * STEP));
+        let mut seeds: Vec<i32> = (-steps..=steps)
+            .filter(|&step| (step as f32 * STEP).abs() <= DETOUR)
+            .collect();
+        seeds.sort_by_key(|&step| (step - (near / STEP) as i32).abs());
+        let Some((seed, ground)) = seeds.into_iter().find_map(|step| Some((step, free(step)?)))
+        else {
+            return Self::default();
+        };
+
+        let edge = |direction: i32| {
+            let (mut step, mut ground) = (seed, ground);
+            while (step + direction).abs() <= steps
+                && let Some(next) = free_ground(track, ground + left * (direction as f32 * STEP))
+                && (next.y - ground.y).abs() <= STEEPEST_STEP
+            {
+                (step, ground) = (step + direction, next);
+            }
+            step as f32 * STEP
+        };
+        let (right, left) = (edge(-1), edge(1));
+        Self::around(
+            (right + left) / 2.0,
+            ((left - right) / 2.0 - MARGIN).max(0.0),
+        )
+    }
+
+    pub(super) fn middle(self) -> f32 {
+        (self.right + self.left) / 2.0
+    }
+
+    pub(super) fn hold(self, offset: f32) -> f32 {
+        offset.max(self.right).min(self.left)
+    }
+
+    /// The part of it in `other`, or else the nearest end of `other`.
+    pub(super) fn within(self, other: Self) -> Self {
+        Self {
+            right: other.hold(self.right),
+            left: other.hold(self.left),
+        }
+    }
+}
+
+/// The ground near the height of `point`, if a car can cross it at speed.
+fn free_ground(track: &Track, point: Vec3) -> Option<Vec3> {
+    let ground = track
+        .cast(point + UP * FEELER_HEIGHT, -UP, 2.0 * FEELER_HEIGHT)?
+        .point;
+    let is_hazard = track.overlaps(ground + UP * FEELER_HEIGHT, FEELER_RADIUS)
+        || track.water_over(ground + UP * PUDDLE).is_some()
+        || track.reset_volume_at(ground + UP * PUDDLE).is_some()
+        || track.surface_under(ground) == Some(Surface::DeepSand);
+    (!is_hazard).then_some(ground)
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_physics::Bounds;
+
+    use super::*;
+    use crate::fixture::ground;
+
+    #[test]
+    fn room_ends_short_of_walls_and_water_and_goes_round_a_post() {
+        let block =
+            |from: f32, to: f32| Bounds::new(Vec3::new(from, 0.0, -1.0), Vec3::new(to, 1.0, 1.0));
+        let lane = ground()
+            .block(block(2.4, 3.0), None)
+            .pool([-9.0, -9.0], [-3.1, 9.0], 0.2);
+        let room = Room::probe(&lane.build(), Vec3::zeros(), Vec3::x(), 5.0, 0.0);
+        assert_eq!(
+            room,
+            Room {
+                right: -2.25,
+                left: 1.25
+            }
+        );
+
+        let post = ground().block(block(-0.1, 0.1), None).build();
+        assert_eq!(
+            Room::probe(&post, Vec3::zeros(), Vec3::x(), 4.0, -0.5),
+            Room {
+                right: -3.25,
+                left: -1.25
+            }
+        );
+    }
+}

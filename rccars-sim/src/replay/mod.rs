@@ -1,0 +1,126 @@
+//! Replays: a race stored as its set-up and inputs.
+//!
+//! A [`Recorder`] makes a [`Replay`] while a race runs, and a [`Playback`] runs the race again. The
+//! file also holds the cars' poses, ten times a second, so that it still plays once the rules or
+//! the cars' settings have changed.
+
+mod file;
+mod playback;
+mod poses;
+mod recorder;
+
+pub use playback::{Fidelity, Playback};
+pub use recorder::Recorder;
+
+use serde::{Deserialize, Serialize};
+
+use crate::clock::{TICKS_PER_SECOND, seconds_in};
+use crate::race::Milestone;
+use crate::{Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
+use poses::Poses;
+
+/// Raised by every change that makes the same inputs give another race.
+pub const RULES_VERSION: u32 = 1;
+
+/// A replay ends after this many ticks: four hours.
+pub const MAX_TICKS: u32 = 4 * 3600 * TICKS_PER_SECOND;
+
+/// A recorded race.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Replay {
+    rules: u32,
+    /// The track's fingerprint.
+    track: u64,
+    setup: RaceSetup,
+    /// The model's index for each player and opponent.
+    models: Vec<u8>,
+    /// Each change of the pedals. Here and below, a tick counts from 0 and the lists are in order.
+    pedals: Vec<(u32, [[u8; 4]; MAX_PLAYERS])>,
+    commands: Vec<(u32, Command)>,
+    milestones: Vec<(u32, Milestone)>,
+    poses: Poses,
+    ending: Ending,
+}
+
+/// How a race stood when its recording stopped.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ending {
+    /// See [`Race::ticks`].
+    pub ticks: u32,
+    /// See [`Race::state_hash`].
+    pub state_hash: u64,
+    /// Each car's index and its finishing time in seconds, first place first.
+    pub order: Vec<(usize, Option<f32>)>,
+}
+
+impl Ending {
+    /// How `race` stands now.
+    pub fn of(race: &Race) -> Self {
+        let order = race
+            .order()
+            .iter()
+            .map(|&car| (car, race.cars()[car].course().finish_time()));
+        Self {
+            ticks: race.ticks(),
+            state_hash: race.state_hash(),
+            order: order.collect(),
+        }
+    }
+}
+
+impl Replay {
+    /// The extension of its files.
+    pub const EXTENSION: &str = "rcreplay";
+
+    /// What the race was set up as.
+    pub fn setup(&self) -> &RaceSetup {
+        &self.setup
+    }
+
+    /// The [`RULES_VERSION`] of the engine that recorded it.
+    pub fn rules_version(&self) -> u32 {
+        self.rules
+    }
+
+    /// How the race stood at its end.
+    pub fn ending(&self) -> &Ending {
+        &self.ending
+    }
+
+    /// Its length, s.
+    pub fn duration(&self) -> f32 {
+        seconds_in(self.ending.ticks)
+    }
+
+    fn input(&self, tick: u32) -> TickInput {
+        let changes = &self.pedals[..self.pedals.partition_point(|&(from, _)| from <= tick)];
+        let mut input = TickInput::from_packed(
+            changes
+                .last()
+                .map(|&(_, pedals)| pedals)
+                .unwrap_or_default(),
+        );
+        during(&self.commands, tick).for_each(|command| _ = input.push(command));
+        input
+    }
+}
+
+fn during<T: Copy>(timed: &[(u32, T)], tick: u32) -> impl Iterator<Item = T> {
+    let later = &timed[timed.partition_point(|&(at, _)| at < tick)..];
+    later
+        .iter()
+        .take_while(move |&&(at, _)| at == tick)
+        .map(|&(_, item)| item)
+}
+
+/// The model's index for each car that is not a ghost.
+fn models(race: &Race) -> Vec<u8> {
+    race.cars()[..race.order().len()]
+        .iter()
+        .map(|racer| racer.model().index() as u8)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,73 @@
+//! Making a replay.
+
+use super::poses::{Poses, TICKS_PER_SAMPLE};
+use super::{Ending, MAX_TICKS, RULES_VERSION, Replay, models};
+use crate::race::Milestone;
+use crate::{Race, TickInput};
+
+/// Steps a race and keeps what it takes to run it again, restarts included.
+#[derive(Clone, Debug)]
+pub struct Recorder {
+    replay: Replay,
+}
+
+impl Recorder {
+    /// A recorder for a `race` that has just been loaded. It must make every step of that race.
+    pub fn new(race: &Race) -> Self {
+        let mut poses = Poses::new(race.order().len());
+        poses.sample(race);
+        let replay = Replay {
+            rules: RULES_VERSION,
+            track: race.assets().fingerprint(),
+            setup: race.setup().clone(),
+            models: models(race),
+            pedals: Vec::new(),
+            commands: Vec::new(),
+            milestones: Vec::new(),
+            poses,
+            ending: Ending::of(race),
+        };
+        Self { replay }
+    }
+
+    /// [`Race::step`], recorded until [`MAX_TICKS`].
+    pub fn step(&mut self, race: &mut Race, input: &TickInput) {
+        let (replay, tick) = (&mut self.replay, race.ticks());
+        race.step(input);
+        if tick >= MAX_TICKS {
+            return;
+        }
+        if replay
+            .pedals
+            .last()
+            .is_none_or(|&(_, pedals)| pedals != input.packed())
+        {
+            replay.pedals.push((tick, input.packed()));
+        }
+        replay
+            .commands
+            .extend(input.commands().iter().map(|&command| (tick, command)));
+        let milestones = race
+            .events()
+            .iter()
+            .filter_map(|event| Milestone::of(race, event));
+        replay
+            .milestones
+            .extend(milestones.map(|milestone| (tick, milestone)));
+        if race.ticks().is_multiple_of(TICKS_PER_SAMPLE) {
+            replay.poses.sample(race);
+        }
+        if race.ticks() == MAX_TICKS {
+            replay.ending = Ending::of(race);
+        }
+    }
+
+    /// The replay of `race` so far. Recording may go on afterwards.
+    pub fn replay(&self, race: &Race) -> Replay {
+        let mut replay = self.replay.clone();
+        if race.ticks() < MAX_TICKS {
+            replay.ending = Ending::of(race);
+        }
+        replay
+    }
+}

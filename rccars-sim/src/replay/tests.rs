@@ -1,0 +1,168 @@
+use rccars_formats::{Install, Warnings};
+use rccars_physics::{Upgrades, Vec3};
+
+use super::*;
+use crate::driver::{RacingDriver, Skill};
+use crate::fixture::{
+    circle_assets, circle_race, ground, install_with_opponents, on_circle, plain_setup,
+};
+use crate::{FileError, Pedals};
+
+const SPEEDS: [f32; 2] = [6.5, 7.0];
+
+/// One lap against two opponents, after a false start, with a return on the way.
+fn record() -> (Replay, Race) {
+    let mut race = circle_race(
+        ground(),
+        &RaceSetup {
+            laps: 1,
+            ..plain_setup()
+        },
+        &SPEEDS,
+    );
+    let mut recorder = Recorder::new(&race);
+    let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
+    for tick in 0..1700 {
+        let mut input = TickInput::new(Pedals {
+            reset: tick == 560,
+            ..driver.drive(&race, 0)
+        });
+        match tick {
+            10 => input.push(Command::SetUpgrades {
+                player: 0,
+                upgrades: Upgrades::all(1),
+            }),
+            20 => input.push(Command::Place {
+                car: 1,
+                at: on_circle(5.0),
+                speed: 1.0,
+            }),
+            40 => input.push(Command::Restart),
+            _ => false,
+        };
+        recorder.step(&mut race, &input);
+    }
+    (recorder.replay(&race), race)
+}
+
+fn play(install: &Install, replay: Replay) -> Playback {
+    Playback::on_track(
+        install,
+        circle_assets(ground()),
+        replay,
+        &mut Warnings::new(),
+    )
+    .unwrap()
+}
+
+fn play_to_end(install: &Install, replay: Replay) -> Playback {
+    let mut playback = play(install, replay);
+    playback.seek(u32::MAX);
+    playback
+}
+
+#[test]
+fn a_replay_runs_the_same_race_from_a_small_file() {
+    let (replay, race) = record();
+    assert!(replay.ending().order.iter().all(|(_, time)| time.is_some()));
+    let bytes = replay.to_bytes();
+    assert!(bytes.len() < 14_000, "{} bytes", bytes.len());
+    assert_eq!(Replay::from_bytes(&bytes).as_ref(), Ok(&replay));
+
+    let mut playback = play_to_end(&install_with_opponents(&SPEEDS), replay);
+    assert_eq!(
+        (playback.fidelity(), Ending::of(playback.race())),
+        (Fidelity::Simulated, Ending::of(&race))
+    );
+    assert!(!playback.step());
+    playback.seek(100);
+    assert_eq!(playback.race().ticks(), 100);
+}
+
+#[test]
+fn under_other_rules_the_cars_follow_their_poses_to_the_same_result() {
+    let (replay, _) = record();
+    let install = install_with_opponents(&SPEEDS);
+    let mut true_run = play(&install, replay.clone());
+    let mut posed = play(
+        &install,
+        Replay {
+            rules: RULES_VERSION + 1,
+            ..replay.clone()
+        },
+    );
+    let mut errors = Vec::new();
+    while true_run.step() && posed.step() {
+        let cars = true_run.race().cars().iter().zip(posed.race().cars());
+        errors.extend(cars.map(|(a, b)| (a.car().origin() - b.car().origin()).norm()));
+    }
+    errors.sort_by(f32::total_cmp);
+    assert!(
+        errors[errors.len() * 97 / 100] < 0.03,
+        "{}",
+        errors[errors.len() * 97 / 100]
+    );
+    assert_eq!(posed.fidelity(), Fidelity::OtherRules);
+    assert_eq!(Ending::of(posed.race()).order, replay.ending().order);
+}
+
+#[test]
+fn a_race_that_goes_differently_falls_back_to_the_poses() {
+    let (replay, _) = record();
+    let playback = play_to_end(&install_with_opponents(&[6.5, 9.0]), replay.clone());
+    assert_eq!(playback.fidelity(), Fidelity::Diverged { ticks: 6 });
+    assert!(playback.fidelity().notice().is_some());
+    assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
+}
+
+#[test]
+fn another_track_or_field_is_refused() {
+    let refusal = |speeds: &[f32], ground| {
+        let install = install_with_opponents(speeds);
+        Playback::on_track(
+            &install,
+            circle_assets(ground),
+            record().0,
+            &mut Warnings::new(),
+        )
+        .unwrap_err()
+        .to_string()
+    };
+    assert!(
+        refusal(
+            &SPEEDS,
+            ground().triangle([Vec3::x(), Vec3::y(), Vec3::z()], None)
+        )
+        .contains("other data")
+    );
+    assert!(refusal(&SPEEDS[..1], ground()).contains("other opponents"));
+}
+
+#[test]
+fn a_file_whose_parts_disagree_is_damaged_even_with_a_good_checksum() {
+    let damages: [fn(&mut Replay); 5] = [
+        |replay| replay.ending.ticks += 6,
+        |replay| replay.models.clear(),
+        |replay| replay.milestones.push((9999, Milestone::Passed(3))),
+        |replay| replay.commands.reverse(),
+        |replay| replay.setup.laps = 0,
+    ];
+    let (sound, _) = record();
+    for damage in damages {
+        let mut replay = sound.clone();
+        damage(&mut replay);
+        assert!(matches!(
+            Replay::from_bytes(&replay.to_bytes()),
+            Err(FileError::Damaged(_))
+        ));
+    }
+}
+
+#[test]
+fn the_committed_replay_still_plays_to_its_result() {
+    let replay = Replay::from_bytes(include_bytes!("../../samples/circle.rcreplay")).unwrap();
+    let playback = play_to_end(&install_with_opponents(&SPEEDS), replay.clone());
+    assert_eq!(playback.race().ticks(), 1700);
+    assert!(playback.race().standings().all(|row| row.finished));
+    assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
+}
