@@ -2,6 +2,8 @@
 //!
 //! `cargo run -p rccars-formats --example list_tracks -- <game folder>`
 
+use std::io::Write;
+
 use rccars_formats::Install;
 use rccars_formats::scene::Scene;
 
@@ -10,6 +12,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         .nth(1)
         .ok_or("usage: list_tracks <game folder>")?;
     let install = Install::open(folder)?;
+    let mut out = std::io::stdout().lock();
     for track in install.tracks() {
         let scene = install.parse(&track.scene_path(), Scene::parse)?;
         let triangles: usize = scene
@@ -17,12 +20,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             .iter()
             .map(|mesh| mesh.triangles().count())
             .sum();
-        println!("{track}: {triangles} triangles");
+        writeln!(out, "{track}: {triangles} triangles")?;
         for instance in scene.instances() {
-            println!(
+            writeln!(
+                out,
                 "  {} at {:.2?}",
                 instance.model, instance.node.transform.position
-            );
+            )?;
         }
     }
     Ok(())

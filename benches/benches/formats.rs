@@ -1,0 +1,77 @@
+//! Reading files of the retail game's size.
+
+use std::hint::black_box;
+
+use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use rccars_formats::Warnings;
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
+use rccars_formats::pack::Cipher;
+use rccars_formats::scene::Scene;
+use rccars_physics::Track;
+
+/// Deciphering against a plain copy: the commonest texture, and more than any cache holds.
+fn cipher(criterion: &mut Criterion) {
+    let (mut group, cipher) = (criterion.benchmark_group("pack"), Cipher::default());
+    for size in [174_922, 64 << 20] {
+        let file = vec![0x5A_u8; size];
+        group.throughput(Throughput::Bytes(size as u64));
+        group.bench_function(BenchmarkId::new("copy", size), |b| {
+            b.iter(|| black_box(&file).clone())
+        });
+        group.bench_function(BenchmarkId::new("decipher", size), |b| {
+            b.iter(|| cipher.applied(black_box(&file)))
+        });
+    }
+}
+
+fn textures(criterion: &mut Criterion) {
+    const SIDE: u32 = 512;
+    let picture = Image::from_fn(SIDE, SIDE, |x, y| (x * 7919 + y * 104_729).to_le_bytes());
+    let mut group = criterion.benchmark_group("csi_decode");
+    group.throughput(Throughput::Elements(u64::from(SIDE * SIDE)));
+    for format in PixelFormat::ALL {
+        let file = Csi::encode(&picture, format, Mips::Full).to_bytes();
+        group.bench_function(format.to_string(), |b| {
+            b.iter(|| Csi::parse(black_box(&file)).unwrap().decode())
+        });
+    }
+}
+
+/// The largest retail track, and one ten times its size.
+fn scenes(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("scene");
+    group.sample_size(20);
+    for scale in [1, 10] {
+        let install = rccars_demo::retail_sized(scale);
+        let file = install.read(&TrackSlot::FIRST.scene_path()).unwrap();
+        let parse = || Scene::parse(black_box(&file)).unwrap();
+        group.throughput(Throughput::Bytes(file.len() as u64));
+        group.bench_function(BenchmarkId::new("parse", scale), |b| {
+            b.iter_batched(|| (), |()| parse(), BatchSize::PerIteration)
+        });
+        group.bench_function(BenchmarkId::new("parse_and_collision", scale), |b| {
+            let load = |()| {
+                let scene = parse();
+                (
+                    Track::load(
+                        &install,
+                        TrackSlot::FIRST.name(),
+                        &scene,
+                        &mut Warnings::new(),
+                    )
+                    .unwrap(),
+                    scene,
+                )
+            };
+            b.iter_batched(|| (), load, BatchSize::PerIteration);
+        });
+        let scene = parse();
+        group.bench_function(BenchmarkId::new("write", scale), |b| {
+            b.iter(|| scene.to_bytes())
+        });
+    }
+}
+
+criterion_group!(benches, cipher, textures, scenes);
+criterion_main!(benches);
