@@ -1,3 +1,6 @@
 //! Turns a race of the rccars engine into plain draw data.
 
 pub mod draw;
+mod scenery;
+
+pub use scenery::{Scenery, SceneryMoment};

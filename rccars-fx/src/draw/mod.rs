@@ -33,6 +33,7 @@ mod quality;
 mod sea;
 mod sprite;
 mod texture;
+mod textures;
 mod view;
 
 pub use camera::{Bounds, Camera, Frustum};
@@ -44,6 +45,7 @@ pub use quality::{Level, Quality};
 pub use sea::{Sea, SeaCorner};
 pub use sprite::Sprite;
 pub use texture::Texture;
+pub use textures::{Declared, Textures};
 pub use view::{Batch, Bones, Draw, Fog, Geometry, Light, Pass, View};
 
 /// Red, green, blue and straight alpha.

@@ -157,6 +157,11 @@ impl Track {
         self.sources.get(triangle.index()).copied()
     }
 
+    /// The [source](Self::source) of every triangle, or none if the track is from no scene.
+    pub fn sources(&self) -> &[SourceFace] {
+        &self.sources
+    }
+
     /// A hash of the solid triangles' corners, for telling tracks apart.
     pub fn fingerprint(&self) -> u64 {
         self.solid.fingerprint

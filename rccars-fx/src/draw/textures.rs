@@ -1,0 +1,187 @@
+//! An install's pictures, each decoded once.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rccars_formats::csi::{Csi, Image, Transparency};
+use rccars_formats::scene::{self, Scene, Typed};
+use rccars_formats::{ErrorKind, Install, Result, TextureQuality, Warnings};
+
+use super::{Layer, Texture, WHITE};
+
+/// A texture as a scene declares it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Declared {
+    /// The picture, and the edges at which it stops.
+    pub layer: Layer,
+    /// How it uses its alpha.
+    pub transparency: Transparency,
+}
+
+impl Declared {
+    /// What stands in for a texture that is missing.
+    pub fn white() -> Self {
+        Self {
+            layer: Texture::solid(WHITE).into(),
+            transparency: Transparency::Opaque,
+        }
+    }
+
+    fn decode(name: &str, file: &Csi, mips: bool) -> Self {
+        let first = file.decode();
+        let (size, transparency) = ([first.width(), first.height()], first.transparency());
+        let texture = if mips {
+            let smaller = (1..).map_while(|level| file.decode_level(level));
+            Texture::with_mips(
+                name,
+                size,
+                std::iter::once(first)
+                    .chain(smaller)
+                    .map(Image::into_bytes)
+                    .collect(),
+            )
+        } else {
+            Texture::new(name, size, first.into_bytes())
+        };
+        Self {
+            layer: texture.into(),
+            transparency,
+        }
+    }
+}
+
+/// Finds textures by name and shares them. One that is missing or broken is one warning.
+#[derive(Clone, Debug)]
+pub struct Textures {
+    files: rccars_formats::Textures,
+    /// By name in lower case.
+    decoded: HashMap<String, Result<Declared>>,
+}
+
+impl Textures {
+    /// `language` is the folder of `Language` that holds the pictures with words; it may be empty.
+    pub fn new(install: &Install, language: &str) -> Self {
+        Self {
+            files: rccars_formats::Textures::new(install, language),
+            decoded: HashMap::new(),
+        }
+    }
+
+    /// Prefers the install's smaller copies.
+    #[must_use]
+    pub fn with_quality(self, quality: TextureQuality) -> Self {
+        Self {
+            files: self.files.with_quality(quality),
+            decoded: HashMap::new(),
+        }
+    }
+
+    /// The texture with this bare name, with mip levels.
+    pub fn find(&mut self, name: &str, warnings: &mut Warnings) -> Option<Arc<Texture>> {
+        self.named(name, warnings).map(|found| found.layer.texture)
+    }
+
+    /// The same, or else plain white.
+    pub fn load(&mut self, name: &str, warnings: &mut Warnings) -> Arc<Texture> {
+        self.find(name, warnings)
+            .unwrap_or_else(|| Texture::solid(WHITE))
+    }
+
+    /// Whether the install has a file for this name. Asking is no warning.
+    pub fn has_file(&self, name: &str) -> bool {
+        self.files.path(name).is_some()
+    }
+
+    /// The picture of a texture node. One that the scene embeds is decoded on every call, as all
+    /// tracks give their lightmaps the same names, and has mip levels only if it stores some.
+    pub fn declared(
+        &mut self,
+        scene: &Scene,
+        texture: Typed<'_, scene::Texture>,
+        warnings: &mut Warnings,
+    ) -> Option<Declared> {
+        let mut found = if scene.embedded_picture(texture).is_some() {
+            let file = warnings.or_warn(self.files.load_declared(scene, texture), FALLBACK)?;
+            Declared::decode(texture.name(), &file, file.level_count() > 1)
+        } else {
+            self.named(texture.name(), warnings)?
+        };
+        found.layer.clamp = [scene::Texture::CLAMP_U, scene::Texture::CLAMP_V]
+            .map(|bit| texture.node.has_flag(bit));
+        Some(found)
+    }
+
+    /// Decodes these on all cores, ahead of their use.
+    pub fn prefetch<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
+        let keyed = names
+            .into_iter()
+            .map(|name| (name.to_ascii_lowercase(), name));
+        let new: BTreeMap<_, _> = keyed
+            .filter(|(key, _)| !self.decoded.contains_key(key))
+            .collect();
+        let files = &self.files;
+        self.decoded.par_extend(
+            new.into_par_iter()
+                .map(|(key, name)| (key, read(files, name))),
+        );
+    }
+
+    fn named(&mut self, name: &str, warnings: &mut Warnings) -> Option<Declared> {
+        let entry = self.decoded.entry(name.to_ascii_lowercase());
+        match entry.or_insert_with(|| read(&self.files, name)) {
+            Err(error)
+                if error.kind() == ErrorKind::NotFound
+                    && rccars_formats::Textures::is_known_absent(name) =>
+            {
+                None
+            }
+            result => warnings.or_warn(result.as_ref(), FALLBACK).cloned(),
+        }
+    }
+}
+
+const FALLBACK: &str = "drawing without this texture";
+
+fn read(files: &rccars_formats::Textures, name: &str) -> Result<Declared> {
+    files
+        .load(name)
+        .map(|file| Declared::decode(name, &file, true))
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::MemorySource;
+
+    use super::*;
+
+    fn with_file(name: &str, bytes: Vec<u8>) -> Textures {
+        let files = MemorySource::new()
+            .with(&format!("Textures.1/{name}.csi"), bytes)
+            .unwrap();
+        Textures::new(&Install::from_source(files), "")
+    }
+
+    #[test]
+    fn a_texture_is_shared_whatever_the_letter_case() {
+        let (mut textures, mut warnings) =
+            (with_file("Sand", Csi::white().to_bytes()), Warnings::new());
+        textures.prefetch(["sand", "unused"]);
+        let [first, second] = ["SAND", "sand"].map(|name| textures.load(name, &mut warnings));
+        assert!(Arc::ptr_eq(&first, &second) && warnings.is_empty());
+    }
+
+    #[test]
+    fn a_broken_or_missing_texture_is_white_and_one_warning_unless_the_game_lacks_it_too() {
+        let (mut textures, mut warnings) = (with_file("torn", b"MISC".to_vec()), Warnings::new());
+        for name in ["torn", "TORN", "gone", "Gone", "S_SKY"] {
+            assert_eq!(textures.load(name, &mut warnings).pixels(), WHITE);
+        }
+        let warned: Vec<_> = warnings.iter().collect();
+        assert!(
+            matches!(warned[..], [a, b] if a.contains("torn.csi") && b.contains("gone.csi")),
+            "{warned:?}"
+        );
+    }
+}

@@ -1,0 +1,146 @@
+//! All faces of one look, and the few draws that show those in view.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::look::{Kind, Look, Materials};
+use super::motion::Motion;
+use super::{SceneryMoment, graffiti};
+use crate::draw::{Bounds, Frustum, Material, Mesh, View};
+
+/// Drawing up to this many indices that are out of view is cheaper than a second draw.
+const LONGEST_GAP: u32 = 3 * 1500;
+/// Translucent meshes within this many metres are sorted one by one, and the rest by material.
+const SORTING_RANGE: f32 = 25.0;
+
+/// The faces of the group in one of the scene's meshes.
+#[derive(Debug)]
+pub(super) struct Piece {
+    pub(super) bounds: Bounds,
+    pub(super) indices: Range<u32>,
+}
+
+/// Consecutive pieces that go in one draw.
+struct Run<'a> {
+    indices: Range<u32>,
+    material: &'a Arc<Material>,
+    /// To the far side of the farthest; 0 unless they are translucent.
+    distance: f32,
+    is_closed: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Group {
+    look: Look,
+    is_sky: bool,
+    materials: Materials,
+    motion: Option<Motion>,
+    /// Their indices follow one another.
+    pieces: Vec<Piece>,
+    bounds: Bounds,
+}
+
+impl Group {
+    pub(super) fn new(
+        look: Look,
+        is_sky: bool,
+        materials: Materials,
+        motion: Option<Motion>,
+        pieces: Vec<Piece>,
+    ) -> Self {
+        let bounds = pieces
+            .iter()
+            .map(|piece| piece.bounds)
+            .reduce(Bounds::union);
+        Self {
+            look,
+            is_sky,
+            materials,
+            motion,
+            bounds: bounds.expect("a group is made for a piece"),
+            pieces,
+        }
+    }
+
+    pub(super) fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    pub(super) fn materials(&self) -> impl Iterator<Item = &Arc<Material>> {
+        std::iter::once(&self.materials.lit).chain(&self.materials.detailed)
+    }
+
+    pub(super) fn draw(
+        &self,
+        view: &mut View,
+        frustum: &Frustum,
+        mesh: &Arc<Mesh>,
+        detail_range: f32,
+        moment: &SceneryMoment,
+    ) {
+        // What moves is little, and leaves its box.
+        let sees = |bounds| self.motion.is_some() || frustum.sees_box(bounds);
+        let materials = self.materials.at(moment.quality.scene);
+        let Some((usual, detailed)) =
+            materials.filter(|_| (moment.sky || !self.is_sky) && sees(&self.bounds))
+        else {
+            return;
+        };
+        let (eye, sorts) = (view.camera.eye, self.look.kind == Kind::Translucent);
+
+        let mut run: Option<Run<'_>> = None;
+        for Piece { bounds, indices } in self.pieces.iter().filter(|piece| sees(&piece.bounds)) {
+            let is_within = |range: f32| bounds.distance_squared(&eye) <= range * range;
+            // The far side puts a backdrop that surrounds the eye behind what stands before it.
+            let far_side =
+                || (bounds.centre() - eye).norm() + (bounds.max - bounds.min).norm() / 2.0;
+            let next = Run {
+                indices: indices.clone(),
+                material: detailed
+                    .filter(|_| is_within(detail_range))
+                    .unwrap_or(usual),
+                distance: if sorts { far_side() } else { 0.0 },
+                is_closed: sorts && is_within(SORTING_RANGE),
+            };
+            match &mut run {
+                Some(run) if run.takes(&next) => {
+                    (run.indices.end, run.distance) =
+                        (next.indices.end, run.distance.max(next.distance));
+                }
+                _ => self.finish(run.replace(next), view, mesh, moment),
+            }
+        }
+        self.finish(run, view, mesh, moment);
+    }
+
+    fn finish(
+        &self,
+        run: Option<Run<'_>>,
+        view: &mut View,
+        mesh: &Arc<Mesh>,
+        moment: &SceneryMoment,
+    ) {
+        let Some(run) = run else {
+            return;
+        };
+        let draw = view.draw_mesh(self.look.pass(), mesh, run.indices, run.material);
+        draw.distance = run.distance;
+        draw.reflection = 1.0;
+        if let Some(motion) = &self.motion {
+            draw.transform = motion.transform(moment.time);
+        }
+        if self.look.checkpoint.is_some() {
+            draw.tint[3] =
+                graffiti::opacity(self.look.checkpoint == moment.next_checkpoint, moment.time);
+        }
+    }
+}
+
+impl Run<'_> {
+    fn takes(&self, next: &Self) -> bool {
+        !self.is_closed
+            && !next.is_closed
+            && Arc::ptr_eq(self.material, next.material)
+            && next.indices.start - self.indices.end <= LONGEST_GAP
+    }
+}

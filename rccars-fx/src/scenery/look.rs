@@ -1,0 +1,215 @@
+//! Decides how a face of the track is drawn.
+
+use std::sync::Arc;
+
+use rccars_formats::csi::Transparency;
+use rccars_formats::scene::{self, Face, PlacedMesh, Role};
+
+use super::graffiti;
+use super::palette::{Palette, Swatch};
+use crate::draw::{Blend, FogMode, GroundBlend, Level, Material, Pass, Shading, Texture};
+
+/// The kinds of face. Those of one pass are drawn in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Kind {
+    Solid,
+    /// Ground that fades from one texture into another.
+    Blended {
+        second: Swatch,
+        mask: Swatch,
+    },
+    CutOut,
+    /// Last of the opaque, as most of it is hidden by then.
+    Sky,
+    /// The environment picture, added over a face that is also drawn as another kind.
+    Reflection,
+    /// A tread strip, which darkens the ground under it.
+    Strip,
+    /// A symbol on the ground.
+    Paint,
+    Translucent,
+}
+
+/// All that sets a face's material apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Look {
+    pub(super) kind: Kind,
+    base: Swatch,
+    pub(super) lightmap: Option<Swatch>,
+    /// The checkpoint whose graffiti it is, from 0.
+    pub(super) checkpoint: Option<usize>,
+}
+
+/// What a mesh's name and flags say about all its faces.
+pub(super) struct MeshTraits {
+    is_strip: bool,
+    reflects: bool,
+    checkpoint: Option<usize>,
+}
+
+impl MeshTraits {
+    pub(super) fn of(mesh: &PlacedMesh<'_>) -> Self {
+        let flagged = mesh.node.material_flags() & scene::Mesh::ENVIRONMENT_MAP != 0;
+        Self {
+            is_strip: mesh.node.has_flag(scene::Mesh::MULTIPLY),
+            reflects: flagged || ["GRE1", "GRE2"].iter().any(|tag| mesh.name().contains(tag)),
+            checkpoint: graffiti::checkpoint_of(mesh.name()),
+        }
+    }
+}
+
+impl Look {
+    /// `None` for an invisible face.
+    pub(super) fn of(
+        mesh: &PlacedMesh<'_>,
+        traits: &MeshTraits,
+        face: &Face,
+        palette: &mut Palette<'_>,
+    ) -> Option<Self> {
+        let base = palette.layer(mesh, face, Role::BASE)?;
+        if traits.is_strip {
+            // Some have a lightmap, but the ground under them is shaded already.
+            return Some(Self {
+                kind: Kind::Strip,
+                base,
+                lightmap: None,
+                checkpoint: None,
+            });
+        }
+        let lightmap = palette.sound_layer(mesh, face, Role::LIGHTMAP);
+        let second = palette.layer(mesh, face, Role::SECOND_BASE);
+        if let Some((second, mask)) = second.zip(palette.sound_layer(mesh, face, Role::MASK)) {
+            return Some(Self {
+                kind: Kind::Blended { second, mask },
+                base,
+                lightmap,
+                checkpoint: None,
+            });
+        }
+        let entry = palette.entry(base);
+        let blends =
+            entry.picture.transparency == Transparency::Translucent || traits.checkpoint.is_some();
+        let kind = match entry.picture.transparency {
+            _ if blends && entry.is_paint => Kind::Paint,
+            _ if blends => Kind::Translucent,
+            Transparency::CutOut => Kind::CutOut,
+            _ if entry.is_sky => Kind::Sky,
+            _ => Kind::Solid,
+        };
+        Some(Self {
+            kind,
+            base,
+            lightmap,
+            checkpoint: traits.checkpoint,
+        })
+    }
+
+    /// The second look of a face on a mesh that reflects.
+    pub(super) fn reflection(self, traits: &MeshTraits) -> Option<Self> {
+        traits.reflects.then_some(Self {
+            kind: Kind::Reflection,
+            lightmap: None,
+            checkpoint: None,
+            ..self
+        })
+    }
+
+    pub(super) fn is_sky(&self, palette: &Palette<'_>) -> bool {
+        palette.entry(self.base).is_sky
+    }
+
+    pub(super) fn pass(&self) -> Pass {
+        match self.kind {
+            Kind::Solid | Kind::Blended { .. } | Kind::CutOut | Kind::Sky => Pass::Track,
+            Kind::Reflection | Kind::Strip | Kind::Paint => Pass::Paint,
+            Kind::Translucent => Pass::Translucent,
+        }
+    }
+
+    /// `None` for a reflection that has no picture.
+    pub(super) fn materials(&self, palette: &mut Palette<'_>) -> Option<Materials> {
+        let layer = |swatch| palette.entry(swatch).picture.layer.clone();
+        let mut material = Material::new(layer(self.base));
+        let (mut blend, mut detail) = (None, palette.entry(self.base).detail);
+        match self.kind {
+            Kind::Solid | Kind::Sky => {}
+            Kind::Blended { second, mask } => {
+                blend = Some(GroundBlend {
+                    second: layer(second),
+                    mask: layer(mask),
+                });
+                detail = detail.into_iter().chain(palette.entry(second).detail).min();
+            }
+            Kind::CutOut => {
+                (material.alpha_cutoff, material.two_sided) = (Material::CUT_HALF, true)
+            }
+            Kind::Reflection => return reflection(palette),
+            Kind::Strip => {
+                (material.blend, material.fog, material.decal) =
+                    (Blend::Double, FogMode::Grey, true);
+                detail = None;
+            }
+            Kind::Paint | Kind::Translucent => {
+                (material.blend, material.alpha_cutoff) = (Blend::Alpha, Material::CUT_CLEAR);
+                (material.two_sided, material.decal) = (true, true);
+            }
+        }
+        let lightmap = self.lightmap.map(layer);
+        let shaded = |lightmap, detail| {
+            let shading = Shading::Track {
+                lightmap,
+                blend: blend.clone(),
+                detail,
+            };
+            Material {
+                shading,
+                ..material.clone()
+            }
+            .shared()
+        };
+        let detail = detail.and_then(|number| palette.detail(number));
+        Some(Materials {
+            unlit: Some(shaded(None, None)),
+            detailed: detail.map(|detail| shaded(lightmap.clone(), Some(detail))),
+            lit: shaded(lightmap, None),
+        })
+    }
+}
+
+fn reflection(palette: &mut Palette<'_>) -> Option<Materials> {
+    let material = Material {
+        shading: Shading::Model {
+            dirt: None,
+            environment: Some(palette.environment()?),
+        },
+        blend: Blend::Add,
+        fog: FogMode::Off,
+        decal: true,
+        ..Material::new(Texture::solid([0, 0, 0, u8::MAX]))
+    };
+    Some(Materials {
+        unlit: None,
+        lit: material.shared(),
+        detailed: None,
+    })
+}
+
+/// One look at each level of quality.
+#[derive(Debug)]
+pub(super) struct Materials {
+    unlit: Option<Arc<Material>>,
+    pub(super) lit: Arc<Material>,
+    /// For meshes near the eye.
+    pub(super) detailed: Option<Arc<Material>>,
+}
+
+impl Materials {
+    /// The material for most meshes, and the one for those near the eye if that differs.
+    pub(super) fn at(&self, level: Level) -> Option<(&Arc<Material>, Option<&Arc<Material>>)> {
+        match level {
+            Level::Low => Some((self.unlit.as_ref()?, None)),
+            Level::Medium => Some((&self.lit, None)),
+            Level::High => Some((&self.lit, self.detailed.as_ref())),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The track as it is seen, apart from its water: ground, buildings, plants, paint and sky.
+
+mod build;
+mod graffiti;
+mod group;
+mod lightmaps;
+mod look;
+mod motion;
+mod overlay;
+mod palette;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use rccars_formats::scene::Scene;
+use rccars_formats::slider::SliderReader;
+use rccars_formats::{Install, Warnings};
+use rccars_physics::track::{TriangleId, WaterMap};
+use rccars_physics::{Track, Vec3};
+
+use self::group::Group;
+use self::lightmaps::Lightmaps;
+use self::overlay::Overlay;
+use self::palette::Palette;
+use crate::draw::{Camera, Fog, Frame, Mesh, Quality, Textures, View};
+
+/// The fog thickens for this long after a track is loaded, in seconds.
+const FOG_FADE: f32 = 0.5;
+
+/// What the scenery's look depends on, besides the camera.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SceneryMoment {
+    /// Seconds since the track was loaded.
+    pub time: f32,
+    /// How much is drawn.
+    pub quality: Quality,
+    /// The checkpoint whose graffiti pulses, from 0 for the finish line.
+    pub next_checkpoint: Option<usize>,
+    /// Whether the sky dome is drawn.
+    pub sky: bool,
+}
+
+impl Default for SceneryMoment {
+    fn default() -> Self {
+        Self {
+            time: 0.0,
+            quality: Quality::default(),
+            next_checkpoint: None,
+            sky: true,
+        }
+    }
+}
+
+/// A track's faces in one mesh, sorted so that a view takes about one draw for each material.
+#[derive(Debug)]
+pub struct Scenery {
+    mesh: Arc<Mesh>,
+    groups: Vec<Group>,
+    /// Meshes this near the eye get detail textures, in metres.
+    detail_range: f32,
+    far_plane: f32,
+    fog: Fog,
+    lightmaps: Lightmaps,
+    overlay: Overlay,
+}
+
+impl Scenery {
+    /// Prepares the `scene` of the track called `name`; `track` must be from the same scene.
+    /// What is missing or broken is left plain, with a warning.
+    pub fn load(
+        install: &Install,
+        name: &str,
+        scene: &Scene,
+        track: &Track,
+        textures: &mut Textures,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let meshes = scene.meshes();
+        let motions = motion::find(install, &meshes, warnings);
+        let fog = load_fog(install, name, warnings);
+        let mut palette = Palette::new(install, scene, textures, warnings);
+        let water = WaterMap::new(install, name, &meshes);
+        let (mesh, groups) = build::merge(name, &meshes, &water, &motions, &mut palette);
+
+        let collision = scene.collision_mesh().ok().flatten();
+        let colliding = collision
+            .as_ref()
+            .map_or(&[][..], |collision| &collision.model.meshes);
+        let bounds = groups
+            .iter()
+            .map(Group::bounds)
+            .reduce(|all, next| all.union(next));
+        Self {
+            mesh,
+            detail_range: palette.detail_range(),
+            far_plane: bounds
+                .map_or(0.0, |bounds| (bounds.max - bounds.min).norm())
+                .max(Camera::FAR),
+            groups,
+            fog,
+            lightmaps: Lightmaps::new(track, colliding, &mut palette),
+            overlay: collision
+                .as_ref()
+                .map(|collision| Overlay::new(install, name, collision, track))
+                .unwrap_or_default(),
+        }
+    }
+
+    /// Adds what `view` can see. Its fog is left as it is.
+    pub fn draw(&self, view: &mut View, moment: &SceneryMoment) {
+        let frustum = view.frustum();
+        for group in &self.groups {
+            group.draw(view, &frustum, &self.mesh, self.detail_range, moment);
+        }
+    }
+
+    /// Adds every collision triangle, outlined and coloured by what it is to a car.
+    pub fn draw_collision(&self, view: &mut View) {
+        self.overlay.draw(view);
+    }
+
+    /// Has every material made ready. Once after loading is enough.
+    pub fn preload(&self, frame: &mut Frame) {
+        self.groups
+            .iter()
+            .flat_map(Group::materials)
+            .for_each(|material| frame.preload(material));
+    }
+
+    /// The track's fog, this many seconds after loading.
+    pub fn fog(&self, seconds: f32) -> Fog {
+        Fog {
+            density: self.fog.density * (seconds / FOG_FADE).clamp(0.0, 1.0),
+            ..self.fog
+        }
+    }
+
+    /// The [`Camera::far`] that shows all of the track, in metres.
+    pub fn far_plane(&self) -> f32 {
+        self.far_plane
+    }
+
+    /// How bright the lightmap is at a point of a solid triangle, 0 to 255, if it has one.
+    pub fn lightmap_at(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
+        self.lightmaps.brightness(triangle, point)
+    }
+
+    /// Whether a solid triangle is part of the sky dome, which takes no shadow and hides no sun.
+    pub fn is_sky(&self, triangle: TriangleId) -> bool {
+        self.lightmaps.is_sky(triangle)
+    }
+}
+
+fn load_fog(install: &Install, track: &str, warnings: &mut Warnings) -> Fog {
+    let mut sliders = SliderReader::open_optional(install, &format!("fog_{track}"), warnings);
+    Fog {
+        density: sliders.number("Density", 0).max(0.0) / 1000.0,
+        colour: ["ColorR", "ColorG", "ColorB"]
+            .map(|key| sliders.raw_within(key, 0, [0, 255]) as f32 / 255.0),
+    }
+}
