@@ -93,6 +93,11 @@ impl Lanes {
     }
 
     #[inline]
+    pub(crate) fn contains(self, lane: usize) -> bool {
+        self.0 >> lane & 1 != 0
+    }
+
+    #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -166,10 +171,15 @@ pub(crate) struct Gaps {
 
 /// Up to four triangles. Unused lanes hold NaN, which fails every comparison.
 #[derive(Debug, Clone)]
+#[repr(C)]
 pub(crate) struct Packet {
-    corners: [WideVec; 3],
-    /// Unit length, or zero for a triangle without area.
+    /// For the edges from each corner to the next, the unit direction across the face.
+    inward: [WideVec; 3],
+    /// From the second edge to the first corner.
+    altitude: f32x4,
+    /// Unit length. For a triangle without area it is zero, like the two fields above.
     normal: WideVec,
+    corners: [WideVec; 3],
     pub(crate) ids: [TriangleId; LANES],
     pub(crate) surfaces: [Option<Surface>; LANES],
 }
@@ -180,6 +190,8 @@ impl Packet {
         let mut packet = Self {
             corners: [unused; 3],
             normal: unused,
+            inward: [unused; 3],
+            altitude: f32x4::ZERO,
             ids: [TriangleId(0); LANES],
             surfaces: [None; LANES],
         };
@@ -191,6 +203,12 @@ impl Packet {
             packet.ids[lane] = id;
             packet.surfaces[lane] = triangle.surface;
         }
+        let [a, b, c] = packet.corners;
+        packet.inward = [b - a, c - b, a - c].map(|edge| {
+            let across = packet.normal.cross(edge);
+            across * (f32x4::ONE / (across.dot(across) + f32x4::splat(f32::MIN_POSITIVE)).sqrt())
+        });
+        packet.altitude = (a - b).dot(packet.inward[1]);
         packet
     }
 
@@ -205,32 +223,48 @@ impl Packet {
     }
 
     /// Measures from `point` to each triangle, or says that none is nearer than `radius`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn gaps(&self, point: WideVec, radius: f32x4) -> Option<Gaps> {
-        let height = self.height(point);
-        let near_plane = height.abs().simd_lt(radius);
-        if near_plane.none() {
+        let from_a = point - self.corners[0];
+        let height = from_a.dot(self.normal);
+        let (height_squared, radius_squared) = (height * height, radius * radius);
+        if height_squared.simd_lt(radius_squared).none() {
             return None;
         }
-        let [a, b, c] = self.corners;
-        let (from_a, from_b, from_c) = (point - a, point - b, point - c);
-        let (ab, bc, ca) = (b - a, c - b, a - c);
-        let inner_side =
-            |edge: WideVec, from: WideVec| edge.cross(from).dot(self.normal).simd_gt(f32x4::ZERO);
-        let over_face = inner_side(ab, from_a) & inner_side(bc, from_b) & inner_side(ca, from_c);
+        // How far the point is inside the edge that it is least inside bounds its distance, which
+        // spares most calls the search along the edges.
+        let [ab, bc, ca] = self.inward;
+        let inside = from_a
+            .dot(ab)
+            .fast_min(from_a.dot(ca))
+            .fast_min(from_a.dot(bc) + self.altitude);
+        let outside = inside.fast_min(f32x4::ZERO);
+        let in_reach = (height_squared + outside * outside).simd_lt(radius_squared);
+        if in_reach.none() {
+            return None;
+        }
+        let over_face = inside.simd_gt(f32x4::ZERO);
+        let mut gaps = Gaps {
+            within: Lanes::of(in_reach),
+            offset: self.normal * height,
+            squared: height_squared,
+        };
+        if (in_reach & !over_face).any() {
+            let (offset, squared) = self.nearest_edge(point);
+            gaps.offset = WideVec::select(over_face, gaps.offset, offset);
+            gaps.squared = over_face.select(height_squared, squared);
+            gaps.within = Lanes::of(in_reach & gaps.squared.simd_lt(radius_squared));
+        }
+        (!gaps.within.is_empty()).then_some(gaps)
+    }
 
-        let edge = nearer(
-            nearer(from_edge(ab, from_a), from_edge(bc, from_b)),
-            from_edge(ca, from_c),
-        );
-        let offset = WideVec::select(over_face, self.normal * height, edge.0);
-        let squared = over_face.select(height * height, edge.1);
-        let within = Lanes::of(near_plane & squared.simd_lt(radius * radius));
-        (!within.is_empty()).then_some(Gaps {
-            within,
-            offset,
-            squared,
-        })
+    #[inline(never)]
+    fn nearest_edge(&self, point: WideVec) -> (WideVec, f32x4) {
+        let [a, b, c] = self.corners;
+        nearer(
+            nearer(from_edge(b - a, point - a), from_edge(c - b, point - b)),
+            from_edge(a - c, point - c),
+        )
     }
 
     /// The lanes that `ray` meets, from either side, no further than `limit`, and how far each is.

@@ -1,7 +1,5 @@
 //! Short-range queries on a [`Tree`], through a body's [`Nearby`] leaves where it has them.
 
-use std::ops::ControlFlow;
-
 use arrayvec::ArrayVec;
 use wide::f32x4;
 
@@ -53,26 +51,24 @@ impl Tree {
 
 impl<'a> Search<'a> {
     /// Visits the packets that may reach into `bounds` until `visit` returns true, and says if it did.
-    #[inline]
+    #[inline(always)]
     fn any(&self, bounds: &Bounds, mut visit: impl FnMut(&'a Packet) -> bool) -> bool {
-        let wide = WideBounds::splat(bounds);
         let Some(nodes) = self.nearby.and_then(|nearby| nearby.leaves(bounds)) else {
-            let walk = self.tree.leaves(&wide, |node, lane| {
-                match visit(self.tree.packet(node.children[lane])) {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
-                }
-            });
-            return walk.is_break();
+            return self.tree.any_packet(bounds, visit);
         };
-        nodes.iter().any(|node| {
-            node.overlapping(&wide)
-                .any(|lane| visit(self.tree.packet(node.children[lane])))
-        })
+        let wide = WideBounds::splat(bounds);
+        for node in nodes {
+            for lane in node.overlapping(&wide) {
+                if visit(self.tree.packet(node.children[lane])) {
+                    return true;
+                }
+            }
+        }
+        false
     }
 
     /// Visits the packets that have a triangle nearer to `centre` than `radius`, as [`Self::any`] does.
-    #[inline]
+    #[inline(always)]
     fn any_within(
         &self,
         centre: Vec3,
@@ -87,6 +83,7 @@ impl<'a> Search<'a> {
         })
     }
 
+    #[inline]
     pub(crate) fn overlaps(&self, centre: Vec3, radius: f32) -> bool {
         self.any_within(centre, radius, |_, _| true)
     }
@@ -109,6 +106,7 @@ impl<'a> Search<'a> {
         self.any(bounds, |_| true)
     }
 
+    #[inline]
     pub(crate) fn nearest(&self, centre: Vec3, radius: f32) -> Option<Touch> {
         let mut best: Option<Candidate> = None;
         self.any_within(centre, radius, |packet, gaps| {
@@ -169,13 +167,11 @@ impl<'a> Search<'a> {
         limit: f32,
         accept: impl Fn(Option<Surface>) -> bool,
     ) -> Option<RayHit> {
-        let mut first = FirstHit::within(limit);
+        let (mut first, ray) = (FirstHit::within(limit), ShearedRay::new(origin, direction));
         self.any(
             &Bounds::new(origin, origin).including(origin + direction * limit),
             |packet| {
-                first.test(packet, &ShearedRay::new(origin, direction), |lane| {
-                    accept(packet.surfaces[lane])
-                });
+                first.test(packet, &ray, |lane| accept(packet.surfaces[lane]));
                 false
             },
         );

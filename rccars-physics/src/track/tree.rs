@@ -10,6 +10,8 @@ use crate::geometry::{Bounds, Vec3};
 
 /// Room for a walk's pending nodes. The tree is balanced, so even 2³² triangles need under 60.
 const STACK: usize = 64;
+/// In metres.
+const SHORT_RAY: f32 = 8.0;
 
 /// A node's index, or a packet's with the top bit set.
 #[derive(Debug, Clone, Copy, Default)]
@@ -219,8 +221,42 @@ impl Tree {
         ControlFlow::Continue(())
     }
 
+    /// Visits the packets whose boxes overlap `bounds` until `visit` returns true, and says if it did.
+    #[inline(never)]
+    pub(super) fn any_packet<'a>(
+        &'a self,
+        bounds: &Bounds,
+        mut visit: impl FnMut(&'a Packet) -> bool,
+    ) -> bool {
+        let bounds = WideBounds::splat(bounds);
+        let mut stack = [Child::node(0); STACK];
+        let mut pending = 1;
+        while pending > 0 {
+            pending -= 1;
+            let child = stack[pending % STACK];
+            if child.is_leaf() {
+                if visit(self.packet(child)) {
+                    return true;
+                }
+                continue;
+            }
+            // Writing every child and counting only those that overlap leaves no branch to mispredict.
+            let node = &self.nodes[child.index()];
+            let lanes = node.overlapping(&bounds);
+            for (lane, &child) in node.children.iter().enumerate() {
+                stack[pending % STACK] = child;
+                pending += usize::from(lanes.contains(lane));
+            }
+        }
+        false
+    }
+
     /// The first triangle on a ray. All arguments must be finite.
     pub(crate) fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<RayHit> {
+        // A short upright ray is its own box, and has too few faces on it to be worth sorting.
+        if direction.x == 0.0 && direction.z == 0.0 && limit <= SHORT_RAY {
+            return self.search().cast(origin, direction, limit, |_| true);
+        }
         let (slabs, ray) = (
             Slabs::new(origin, direction),
             ShearedRay::new(origin, direction),

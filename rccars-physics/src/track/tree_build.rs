@@ -12,7 +12,8 @@ use super::{Triangle, TriangleId};
 use crate::geometry::Bounds;
 
 /// The upper ends of the size classes but the last, in multiples of the median size.
-const SIZE_CLASSES: [f32; LANES - 1] = [4.0, 16.0, 64.0];
+/// Every class is one more branch to search, so only real outliers are set apart.
+const SIZE_CLASSES: [f32; LANES - 1] = [24.0, 96.0, 384.0];
 /// Leaf boxes are widened by this many metres, and by `RELATIVE_PADDING` of their distance from the
 /// origin, so that rounding in a box test never hides a triangle from the exact test.
 const PADDING: f32 = 2e-4;

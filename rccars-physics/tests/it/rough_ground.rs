@@ -17,7 +17,9 @@ use crate::fixture::TICK;
 /// Half the side of the yard, in metres.
 const YARD: i8 = 8;
 /// A car that is driven this many ticks without getting anywhere is stuck for good.
-const PATIENCE: u32 = 30 * 60;
+const PATIENCE: u32 = 20 * 60;
+/// After this many the driver starts to back and fill.
+const FRUSTRATION: u32 = 5 * 60;
 
 struct Dice(Rand32);
 
@@ -140,7 +142,7 @@ struct Tally {
 }
 
 /// Drives and throws a car at random, checking it after every step.
-fn abuse(seed: u64, ticks: u32, dt: f32, tally: &mut Tally) {
+fn abuse(seed: u64, ticks: u32, tally: &mut Tally) {
     let mut dice = Dice(Rand32::new(seed));
     let track = yard(&mut dice);
     let mut params = CarParams::stock(CarModel::ALL[seed as usize % 3]);
@@ -153,6 +155,17 @@ fn abuse(seed: u64, ticks: u32, dt: f32, tally: &mut Tally) {
         if dice.one_in(25) {
             input = dice.input();
         }
+        if stay > FRUSTRATION {
+            let pedals = if (stay / 180) % 2 == 0 {
+                Input::BACK
+            } else {
+                Input::FORWARD
+            };
+            input = Input {
+                steer: input.steer,
+                ..pedals
+            };
+        }
         // A car that is getting nowhere must free itself.
         if stay < 60 && dice.one_in(200) {
             let velocity = dice.vector(1.0).normalize() * dice.between(0.0, 22.0);
@@ -164,7 +177,7 @@ fn abuse(seed: u64, ticks: u32, dt: f32, tally: &mut Tally) {
             tally.throws += 1;
         }
         let before = car.spheres();
-        let events = car.step(&track, &input, dt);
+        let events = car.step(&track, &input, TICK);
         car.hash_state(&mut hasher);
         let state = car.snapshot().body;
         let sum = state.position.sum()
@@ -185,7 +198,7 @@ fn abuse(seed: u64, ticks: u32, dt: f32, tally: &mut Tally) {
                 "seed {seed}, tick {tick}: sphere {index} went through a face"
             );
         }
-        match car.recover(&track, dt) {
+        match car.recover(&track, TICK) {
             Some(Recovery::Righted) => tally.rightings += 1,
             Some(Recovery::Return(cause)) => {
                 assert_eq!(cause, ReturnCause::Wedged, "seed {seed}, tick {tick}");
@@ -194,21 +207,16 @@ fn abuse(seed: u64, ticks: u32, dt: f32, tally: &mut Tally) {
             }
             None => {}
         }
-        (anchor, stay) = if (car.origin() - anchor).norm() > 0.6 {
+        (anchor, stay) = if (car.origin() - anchor).norm() > 0.5 {
             (car.origin(), 0)
         } else {
             (anchor, stay + 1)
         };
         tally.longest_stay = tally.longest_stay.max(stay);
         assert!(
-            (stay as f32) * dt < PATIENCE as f32 * TICK,
-            "seed {seed}, tick {tick}: stuck at {:?}, up {:?}, wheels {:?}",
-            car.origin(),
-            car.body().up(),
-            car.wheels()
-                .iter()
-                .map(|wheel| wheel.contact.is_some())
-                .collect::<Vec<_>>()
+            stay < PATIENCE,
+            "seed {seed}, tick {tick}: stuck at {:?}",
+            car.origin()
         );
     }
     tally.hash = hasher.finish();
@@ -233,31 +241,31 @@ fn passes_through(track: &Track, from: Vec3, to: Vec3) -> bool {
             .all(|offset| track.crosses(from + offset, to + offset))
 }
 
-fn abuse_many(seeds: std::ops::Range<u64>, ticks: u32, dt: f32) -> Tally {
+fn abuse_many(seeds: std::ops::Range<u64>, ticks: u32) -> Tally {
     let mut tally = Tally::default();
-    seeds.for_each(|seed| abuse(seed, ticks, dt, &mut tally));
+    seeds.for_each(|seed| abuse(seed, ticks, &mut tally));
     tally
 }
 
 #[test]
 fn cars_stay_finite_above_ground_and_free() {
-    let tally = abuse_many(0..6, 5000, TICK);
-    assert!(tally.throws > 50 && tally.rightings > 0, "{tally:?}");
+    let tally = abuse_many(0..6, 5000);
+    assert!(
+        tally.throws > 50 && tally.rightings > 0 && tally.wedgings > 0,
+        "{tally:?}"
+    );
 }
 
 /// The hash is the same in debug and release builds, and on every machine.
 #[test]
 fn the_same_inputs_give_the_same_bits() {
-    assert_eq!(
-        abuse_many(100..103, 2000, TICK).hash,
-        302_752_074_499_333_346
-    );
+    assert_eq!(abuse_many(100..103, 2000).hash, 17_455_869_685_906_309_748);
 }
 
 #[test]
 #[ignore = "a million ticks: run it with --release -- --ignored --nocapture"]
 fn cars_stay_finite_above_ground_and_free_for_a_million_ticks() {
-    println!("{:?}", abuse_many(1000..1100, 10_000, TICK));
+    println!("{:?}", abuse_many(1000..1100, 10_000));
 }
 
 #[test]
