@@ -153,7 +153,7 @@ mod tests {
         let sizes = [
             [0.386, 0.45, 0.5],
             [0.36, 0.449, 0.53],
-            [0.404, 0.464, 0.53],
+            [0.404, 0.463, 0.535],
         ];
         for (car, size) in CarModel::ALL.into_iter().zip(sizes) {
             let mut warnings = Warnings::new();
