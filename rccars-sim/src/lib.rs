@@ -8,6 +8,7 @@
 //! Lengths are in metres, times in seconds and angles in radians, unless an item says otherwise.
 
 pub mod camera;
+pub mod career;
 pub mod course;
 pub mod driver;
 pub mod opponent;

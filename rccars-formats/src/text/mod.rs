@@ -9,7 +9,7 @@
 //!
 //! let read = Table::parse(&table.to_bytes()?)?;
 //! let template = page.decode(&read.texts[&20106]);
-//! assert_eq!(fill(&template, &[&"Doc"]), "Doc kończy wyścig");
+//! assert_eq!(fill(&template, &[&"Doc"]).to_string(), "Doc kończy wyścig");
 //! # Ok::<(), rccars_formats::Error>(())
 //! ```
 

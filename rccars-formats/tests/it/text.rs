@@ -61,9 +61,9 @@ fn a_wrong_step_a_wrong_size_and_a_cut_are_errors() {
 
 #[test]
 fn fields_fill_from_the_left_and_a_bare_percent_stays() {
-    assert_eq!(fill("Prize %s", &[&50, &7]), "Prize 50");
+    assert_eq!(fill("Prize %s", &[&50, &7]).to_string(), "Prize 50");
     assert_eq!(
-        fill("+20% of %i, 5%% %3.2f%s%", &[&3, &1.0]),
+        fill("+20% of %i, 5%% %3.2f%s%", &[&3, &1.0]).to_string(),
         "+20% of 3, 5% 1.00%"
     );
 }

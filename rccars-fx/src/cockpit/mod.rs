@@ -1,0 +1,324 @@
+//! What is laid over the race: clock, place, lap, gauges, map, messages, the arrow and the results.
+//!
+//! It is made from the install's own art, fonts and language. Where art is missing, numbers and
+//! messages are plain text, so a race is always readable.
+
+mod arrow;
+mod beacon;
+mod gauge;
+mod layout;
+mod map;
+mod message;
+mod news;
+mod readouts;
+mod results;
+mod seat;
+mod spheres;
+mod split;
+
+use std::sync::Arc;
+
+use nalgebra::Point3;
+use rccars_formats::{Install, Warnings};
+use rccars_physics::KMH;
+use rccars_sim::{Event, Phase, Race, TICK};
+
+use self::arrow::ArrowArt;
+use self::beacon::Beacon;
+use self::gauge::{Gauge, GaugeArt};
+use self::layout::Layout;
+use self::map::MapArt;
+use self::message::{Message, MessageArt};
+use self::news::News;
+use self::readouts::Readouts;
+use self::results::Results;
+use self::seat::Seat;
+use self::spheres::Spheres;
+use crate::draw::{Frame, Rect};
+use crate::ui::{Align, Kit, Painter, Picture, Screen};
+
+/// The size of a cockpit that shares the screen, over that of a whole one.
+const SPLIT_SCALE: f32 = 0.68;
+
+/// Which of the optional parts are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Switches {
+    /// The direction arrow. A split screen never has it.
+    pub arrow: bool,
+    /// The map.
+    pub map: bool,
+    /// Lines of news about the cars.
+    pub news: bool,
+    /// The spheres in which checkpoints are passed: a developer's aid.
+    pub spheres: bool,
+    /// "Pause", in place of any other message.
+    pub paused: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self {
+            arrow: true,
+            map: true,
+            news: true,
+            spheres: false,
+            paused: false,
+        }
+    }
+}
+
+/// The cockpits of one race's players. [`tick`](Self::tick) it after each step of the race.
+#[derive(Debug)]
+pub struct Cockpit {
+    /// May change at any time.
+    pub switches: Switches,
+    kit: Arc<Kit>,
+    layout: Layout,
+    readouts: Readouts,
+    gauges: GaugeArt,
+    map: Option<MapArt>,
+    messages: MessageArt,
+    arrow: Option<ArrowArt>,
+    bracket: Option<Picture>,
+    beacon: Beacon,
+    spheres: Spheres,
+    seats: Vec<Seat>,
+    news: News,
+    results: Results,
+}
+
+impl Cockpit {
+    /// Loads the art for `race`. Whatever is missing is a warning.
+    pub fn load(install: &Install, kit: &Arc<Kit>, race: &Race, warnings: &mut Warnings) -> Self {
+        let layout = Layout::load(install, warnings);
+        Self {
+            switches: Switches::default(),
+            kit: Arc::clone(kit),
+            readouts: Readouts::load(kit, warnings),
+            gauges: GaugeArt::load(kit, layout.gauge_angles, warnings),
+            map: race
+                .assets()
+                .slot()
+                .and_then(|slot| MapArt::load(kit, slot, warnings)),
+            messages: MessageArt::load(kit, warnings),
+            arrow: ArrowArt::load(install, kit, warnings),
+            bracket: kit
+                .art("overtaking", warnings)
+                .map(|art| art.texels([50.0, 14.0, 86.0, 116.0], [128.0; 2])),
+            beacon: Beacon::load(install, kit, warnings),
+            spheres: Spheres::new(),
+            seats: vec![Seat::default(); race.players().len()],
+            news: News::default(),
+            results: Results::load(kit, race, warnings),
+            layout,
+        }
+    }
+
+    /// Shows `face` for a player in the results.
+    pub fn set_face(&mut self, player: usize, face: Option<Picture>) {
+        self.results.set_face(player, face);
+    }
+
+    /// Adds the news that a player has set a record of `seconds`, for a lap or else for the race.
+    pub fn announce_record(&mut self, player: usize, is_lap: bool, seconds: f32) {
+        self.news.post_record(player, is_lap, seconds);
+    }
+
+    /// Follows the tick that `race` has just made.
+    pub fn tick(&mut self, race: &Race) {
+        if race.events().contains(&Event::Restarted) {
+            self.seats.fill(Seat::default());
+            self.news = News::default();
+        }
+        for (player, seat) in self.seats.iter_mut().enumerate().take(race.players().len()) {
+            seat.tick(race, player);
+        }
+        self.news.tick(race);
+        self.results.age = if race.phase() == Phase::Results {
+            self.results.age + TICK
+        } else {
+            0.0
+        };
+    }
+
+    /// Draws over a frame that has a view for each player. `blend` is the share of the way from the
+    /// previous tick to the latest.
+    pub fn draw(&self, race: &Race, blend: f32, frame: &mut Frame) {
+        self.draw_in_world(race, frame);
+        let whole = Screen::new(frame.area());
+        if race.phase() == Phase::Results {
+            return self.results.draw(
+                &mut self.kit.painter(&mut frame.canvas, whole.centred()),
+                race,
+            );
+        }
+        let players = self
+            .seats
+            .len()
+            .min(race.players().len())
+            .min(frame.views().len());
+        let is_split = players > 1;
+        for player in 0..players {
+            let screen = if is_split {
+                whole.within(frame.views()[player].viewport, SPLIT_SCALE)
+            } else {
+                whole
+            };
+            self.draw_seat(race, player, blend, screen, frame);
+        }
+        if is_split {
+            split::draw_bar(
+                &mut self.kit.painter(&mut frame.canvas, whole.centred()),
+                race,
+            );
+        } else if players == 1 {
+            if self.switches.news {
+                self.news.draw(
+                    &mut self
+                        .kit
+                        .painter(&mut frame.canvas, whole.pinned(Align::Start, Align::Centre)),
+                    race,
+                );
+            }
+            if self.switches.arrow && race.route().is_some() {
+                self.draw_arrow(whole, frame);
+            }
+        }
+    }
+
+    /// Draws only what stands in the world: the sign over each player's next checkpoint, and the
+    /// spheres. [`draw`](Self::draw) includes it.
+    pub fn draw_in_world(&self, race: &Race, frame: &mut Frame) {
+        let Some(route) = race.route() else { return };
+        for (player, (view, seat)) in frame
+            .views_mut()
+            .iter_mut()
+            .zip(&self.seats)
+            .enumerate()
+            .take(race.players().len())
+        {
+            let course = race.cars()[player].course();
+            if !course.is_finished() {
+                self.beacon.draw(
+                    view,
+                    route.checkpoint(course.target()).position.into(),
+                    course.target() == 0,
+                    race.time(),
+                );
+            }
+            if self.switches.spheres {
+                let guide = route.point(race.players()[player].guidance().guide_point());
+                self.spheres
+                    .draw(view, route, course, guide.position.into(), seat.since_pass);
+            }
+        }
+    }
+
+    fn draw_seat(&self, race: &Race, player: usize, blend: f32, screen: Screen, frame: &mut Frame) {
+        let (racer, seat, layout) = (&race.cars()[player], &self.seats[player], &self.layout);
+        let mut paint = |across, down, draw: &dyn Fn(&mut Painter)| {
+            draw(
+                &mut self
+                    .kit
+                    .painter(&mut frame.canvas, screen.pinned(across, down)),
+            )
+        };
+
+        paint(Align::Start, Align::Start, &|painter| {
+            self.readouts.draw_place(painter, layout, race, racer)
+        });
+        paint(Align::End, Align::Start, &|painter| {
+            self.readouts.draw_lap(painter, layout, race, racer);
+            self.draw_map(painter, race, player, blend);
+        });
+        let car = racer.car();
+        let top_speed = car.params().engine.boost_top_speed * car.tuning().speed;
+        paint(Align::Start, Align::End, &|painter| {
+            self.gauges.draw(
+                painter,
+                Gauge::Turbo,
+                car.turbo(),
+                car.tuning().turbo_capacity,
+            )
+        });
+        paint(Align::End, Align::End, &|painter| {
+            self.gauges.draw(
+                painter,
+                Gauge::Speed,
+                car.forward_speed().abs() * KMH,
+                top_speed * KMH,
+            )
+        });
+        paint(Align::Centre, Align::Start, &|painter| {
+            if self.seats.len() == 1 {
+                readouts::draw_clock(painter, layout, race.shown_time(player));
+            }
+            readouts::draw_lap_time(painter, layout, racer.course(), seat.since_lap);
+            if let Some(shown) = if self.switches.paused {
+                Some((Message::Pause, 1.0))
+            } else {
+                seat.message.shown()
+            } {
+                self.messages
+                    .draw(painter, shown, [Screen::SIZE[0] / 2.0, layout.message_y]);
+            }
+        });
+    }
+
+    fn draw_map(&self, painter: &mut Painter, race: &Race, player: usize, blend: f32) {
+        let Some(map) = self.map.as_ref().filter(|_| self.switches.map) else {
+            return;
+        };
+        let own = race.cars()[player].pose(blend);
+        let window = map.draw(
+            painter,
+            self.layout.map,
+            Point3::from(own.translation.vector),
+        );
+        let target = race.cars()[player].course().target();
+        let checkpoints = race
+            .route()
+            .into_iter()
+            .flat_map(|route| route.points())
+            .filter(|point| point.is_checkpoint);
+        for (index, point) in checkpoints.enumerate() {
+            window.checkpoint(painter, point.position.into(), index == target, race.time());
+        }
+        for (_, other) in race
+            .cars()
+            .iter()
+            .enumerate()
+            .filter(|&(index, car)| index != player && car.is_visible())
+        {
+            window.car(painter, &other.pose(blend), false);
+        }
+        window.car(painter, &own, true);
+    }
+
+    fn draw_arrow(&self, screen: Screen, frame: &mut Frame) {
+        let Some(art) = &self.arrow else { return };
+        let placement = screen.pinned(Align::Centre, Align::End);
+        if let Some(bracket) = &self.bracket {
+            let (mut painter, [x, y]) = (
+                self.kit.painter(&mut frame.canvas, placement),
+                self.layout.bracket,
+            );
+            let size = [36.0 * 0.9, 102.0 * 0.9];
+            painter.picture(bracket, Rect::centred([x, y], size));
+            painter.picture(
+                &bracket.mirrored(),
+                Rect::centred([Screen::SIZE[0] - x, y], size),
+            );
+        }
+        art.draw(frame, placement, &self.seats[0].arrow);
+    }
+}
+
+/// What a car's driver is called, in the kit's language.
+fn driver_name<'a>(kit: &'a Kit, race: &'a Race, car: usize) -> &'a str {
+    let driver = race.cars()[car].driver();
+    driver
+        .name_text_id
+        .map_or(&driver.name, |id| kit.text(id, &driver.name))
+}

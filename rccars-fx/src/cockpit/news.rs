@@ -1,0 +1,151 @@
+//! Short lines on what has happened to each car.
+
+use std::fmt::Display;
+
+use arrayvec::ArrayVec;
+use rccars_formats::text::fill;
+use rccars_physics::car::ReturnCause;
+use rccars_sim::{Event, Race, RaceTime, TICK};
+
+use super::driver_name;
+use crate::draw::Rect;
+use crate::ui::{Face, Painter, Style};
+
+const AREA: Rect = Rect::new(20.0, 260.0, 400.0, 170.0);
+const MOST_LINES: usize = 5;
+const LIFE: f32 = 5.0;
+const FADE: f32 = 0.4;
+/// The text of "lap n" has the id n + this.
+const LAP_TEXTS: u32 = 3;
+/// The ids of later laps are those of other texts.
+const LAST_NAMED_LAP: u32 = 7;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Story {
+    RecordLap(f32),
+    RecordRace(f32),
+    Shot,
+    Drowned,
+    Finished,
+    OutOfRange,
+    Lap(u32),
+}
+
+impl Story {
+    /// The id of its text, and the built-in one.
+    fn template(self) -> (u32, &'static str) {
+        match self {
+            Self::RecordLap(_) => (20100, "%s sets a lap record: %s"),
+            Self::RecordRace(_) => (20101, "%s sets a race record: %s"),
+            Self::Shot => (20102, "%s has been shot"),
+            Self::Drowned => (20105, "%s went for a swim"),
+            Self::Finished => (20106, "%s has finished"),
+            Self::OutOfRange => (20107, "%s lost the signal"),
+            Self::Lap(_) => (20108, "%s completes %s"),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Line {
+    car: usize,
+    story: Story,
+    age: f32,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct News(ArrayVec<Line, MOST_LINES>);
+
+impl News {
+    pub(super) fn tick(&mut self, race: &Race) {
+        self.0.retain(|line| {
+            line.age += TICK;
+            line.age < LIFE
+        });
+        for event in race.events() {
+            match *event {
+                Event::Returned {
+                    car,
+                    cause: ReturnCause::Shot,
+                } => self.post(car, Story::Shot),
+                Event::Returned {
+                    car,
+                    cause: ReturnCause::Drowned,
+                } => self.post(car, Story::Drowned),
+                Event::Returned {
+                    car,
+                    cause: ReturnCause::ResetVolume,
+                } => self.post(car, Story::OutOfRange),
+                Event::Finished { car, .. } => self.post(car, Story::Finished),
+                Event::LapCompleted { car, lap, .. }
+                    if !race.cars()[car].course().is_finished() =>
+                {
+                    self.post(car, Story::Lap(lap))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn post_record(&mut self, car: usize, is_lap: bool, seconds: f32) {
+        self.post(
+            car,
+            if is_lap {
+                Story::RecordLap(seconds)
+            } else {
+                Story::RecordRace(seconds)
+            },
+        );
+    }
+
+    fn post(&mut self, car: usize, story: Story) {
+        if self.0.is_full() {
+            self.0.remove(0);
+        }
+        self.0.push(Line {
+            car,
+            story,
+            age: 0.0,
+        });
+    }
+
+    pub(super) fn draw(&self, painter: &mut Painter, race: &Race) {
+        let (kit, style) = (painter.kit(), Style::new(Face::Small));
+        for (row, line) in self
+            .0
+            .iter()
+            .filter(|line| line.car < race.cars().len())
+            .enumerate()
+        {
+            let (id, builtin) = line.story.template();
+            let area = Rect {
+                y: AREA.y + row as f32 * style.height(),
+                height: style.height(),
+                ..AREA
+            };
+            painter.set_opacity((LIFE - line.age) / FADE);
+            let mut write = |detail: &dyn Display| {
+                painter.label(
+                    fill(
+                        kit.text(id, builtin),
+                        &[&driver_name(kit, race, line.car), detail],
+                    ),
+                    area,
+                    style,
+                );
+            };
+            match line.story {
+                Story::RecordLap(time) | Story::RecordRace(time) => write(&RaceTime(time)),
+                Story::Lap(lap) => match kit
+                    .language()
+                    .text(LAP_TEXTS + lap)
+                    .filter(|_| lap <= LAST_NAMED_LAP)
+                {
+                    Some(words) => write(&words),
+                    None => write(&format_args!("lap {lap}")),
+                },
+                _ => write(&""),
+            }
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! The table at the end of a race.
+
+use std::fmt::Display;
+
+use rccars_formats::Warnings;
+use rccars_physics::KMH;
+use rccars_sim::course::Course;
+use rccars_sim::{Race, RaceTime, Standing};
+
+use super::driver_name;
+use super::readouts::BEST_COLOUR;
+use crate::draw::{Rect, Rgba, WHITE};
+use crate::ui::{Align, Face, Kit, Painter, Picture, Style};
+
+const FADE_SECONDS: f32 = 0.5;
+const DIMMING: Rgba = [0, 0, 0x20, 0x7F];
+const OTHERS: Rgba = [0xD0, 0xD0, 0xD0, 0xFF];
+const HIGHLIGHT: Rgba = [255, 255, 255, 40];
+const FRAME: Rect = Rect::new(5.0, 20.0, 788.0, 570.0);
+const CORNER: f32 = 32.0;
+const TABLE: Rect = Rect::new(40.0, 44.0, 718.0, 470.0);
+const HEADER_HEIGHT: f32 = 44.0;
+const ROW_HEIGHT: f32 = 68.0;
+/// Each column's share of the width, the id of its heading, and the built-in heading.
+const COLUMNS: [(f32, u32, &str); 7] = [
+    (0.08, 0, ""),
+    (0.19, 41300, "Player"),
+    (0.09, 41301, "Place"),
+    (0.16, 41302, "Time"),
+    (0.14, 41303, "Gap"),
+    (0.14, 41304, "Best lap"),
+    (0.20, 41305, "Average km/h"),
+];
+const MOST_LAPS_IN_A_COLUMN: usize = 10;
+
+#[derive(Debug)]
+pub(super) struct Results {
+    /// Seconds since it opened.
+    pub(super) age: f32,
+    frame: Option<Picture>,
+    /// By car.
+    faces: Vec<Option<Picture>>,
+}
+
+impl Results {
+    pub(super) fn load(kit: &Kit, race: &Race, warnings: &mut Warnings) -> Self {
+        let faces = race
+            .cars()
+            .iter()
+            .map(|car| kit.portrait(car.driver().face.as_deref().unwrap_or("Face1.tga")));
+        Self {
+            age: 0.0,
+            frame: kit.art("messagebox", warnings),
+            faces: faces.collect(),
+        }
+    }
+
+    pub(super) fn set_face(&mut self, car: usize, face: Option<Picture>) {
+        if let Some(slot) = self.faces.get_mut(car) {
+            *slot = face;
+        }
+    }
+
+    pub(super) fn draw(&self, painter: &mut Painter, race: &Race) {
+        painter.set_opacity(self.age / FADE_SECONDS);
+        painter.fill(painter.bounds(), DIMMING);
+        self.draw_frame(painter);
+        for (column, (_, id, builtin)) in COLUMNS.into_iter().enumerate().skip(1) {
+            let heading = painter.kit().text(id, builtin);
+            painter.label(
+                heading,
+                cell(column, TABLE.y, HEADER_HEIGHT),
+                Style::new(Face::Large)
+                    .scaled(0.85)
+                    .aligned(Align::Centre)
+                    .coloured(BEST_COLOUR),
+            );
+        }
+        let height = ROW_HEIGHT.min((TABLE.height - HEADER_HEIGHT) / race.order().len() as f32);
+        for (row, standing) in race.standings().enumerate() {
+            self.draw_row(
+                painter,
+                race,
+                &standing,
+                TABLE.y + HEADER_HEIGHT + row as f32 * height,
+                height,
+            );
+        }
+        if let [only] = race.order() {
+            draw_laps(painter, race.cars()[*only].course());
+        }
+    }
+
+    fn draw_row(
+        &self,
+        painter: &mut Painter,
+        race: &Race,
+        standing: &Standing,
+        y: f32,
+        height: f32,
+    ) {
+        let is_player = standing.car < race.players().len();
+        if is_player {
+            painter.rounded(Rect { y, height, ..TABLE }, 8.0, HIGHLIGHT);
+        }
+        if let Some(Some(face)) = self.faces.get(standing.car) {
+            let size = [128.0 / 158.0, 1.0].map(|share| share * (height - 10.0));
+            painter.picture(face, Rect::centred(cell(0, y, height).centre(), size));
+        }
+        let kit = painter.kit();
+        let style = Style::new(Face::Small)
+            .scaled(1.15)
+            .aligned(Align::Centre)
+            .coloured(if is_player { WHITE } else { OTHERS });
+        let mut write =
+            |column, text: &dyn Display| painter.label(text, cell(column, y, height), style);
+        let nothing = kit.text(41306, "---");
+        write(1, &driver_name(kit, race, standing.car));
+        write(2, &standing.place);
+        write(3, &RaceTime(standing.time));
+        match standing.gap {
+            Some(gap) => write(
+                4,
+                &format_args!(
+                    "{}{}",
+                    if gap < 0.0 { '-' } else { '+' },
+                    RaceTime(gap.abs())
+                ),
+            ),
+            None => write(4, &nothing),
+        }
+        match standing.best_lap {
+            Some(lap) => write(5, &RaceTime(lap)),
+            None => write(5, &nothing),
+        }
+        write(6, &format_args!("{:.2}", standing.average_speed * KMH));
+    }
+
+    /// The left quarter of the picture is the left half of a box: corners, edges and middle.
+    fn draw_frame(&self, painter: &mut Painter) {
+        let Some(art) = &self.frame else {
+            return painter.rounded(FRAME, CORNER, DIMMING);
+        };
+        let xs = [0.0, CORNER, FRAME.width / 2.0];
+        let ys = [0.0, CORNER, FRAME.height - CORNER, FRAME.height];
+        let (us, vs) = ([0.0, 32.0, 63.0], [0.0, 32.0, 96.0, 128.0]);
+        for (i, j) in (0..6).map(|piece| (piece % 2, piece / 2)) {
+            let piece = art.texels([us[i], vs[j], us[i + 1], vs[j + 1]], [256.0, 128.0]);
+            let left = Rect::new(
+                FRAME.x + xs[i],
+                FRAME.y + ys[j],
+                xs[i + 1] - xs[i],
+                ys[j + 1] - ys[j],
+            );
+            painter.picture(&piece, left);
+            painter.picture(
+                &piece.mirrored(),
+                Rect {
+                    x: FRAME.x + FRAME.width - xs[i + 1],
+                    ..left
+                },
+            );
+        }
+    }
+}
+
+fn cell(column: usize, y: f32, height: f32) -> Rect {
+    let before: f32 = COLUMNS[..column].iter().map(|(share, ..)| share).sum();
+    Rect::new(
+        TABLE.x + before * TABLE.width + 3.0,
+        y,
+        COLUMNS[column].0 * TABLE.width - 6.0,
+        height,
+    )
+}
+
+/// Every lap of a player who raced alone, below that player's row.
+fn draw_laps(painter: &mut Painter, course: &Course) {
+    let columns = course.lap_times().len().div_ceil(MOST_LAPS_IN_A_COLUMN) as f32;
+    let width = (TABLE.width / columns).min(240.0);
+    for (index, &time) in course.lap_times().iter().enumerate() {
+        let (column, row) = (index / MOST_LAPS_IN_A_COLUMN, index % MOST_LAPS_IN_A_COLUMN);
+        let left = TABLE.centre()[0] + (column as f32 - columns / 2.0) * width;
+        let area = Rect::new(
+            left + 4.0,
+            TABLE.y + 130.0 + row as f32 * 33.0,
+            width - 8.0,
+            33.0,
+        );
+        let colour = if course.best_lap() == Some(time) {
+            BEST_COLOUR
+        } else {
+            OTHERS
+        };
+        let style = Style::new(Face::Large)
+            .aligned(Align::Centre)
+            .coloured(colour);
+        painter.label(
+            format_args!("Lap {}    {}", index + 1, RaceTime(time)),
+            area,
+            style,
+        );
+    }
+}

@@ -1,0 +1,81 @@
+//! What one player's cockpit remembers from tick to tick.
+
+use nalgebra::Vector3;
+use rccars_sim::{Event, Race, TICK, turn_between};
+
+use super::arrow::{Arrow, Bearing};
+use super::message::{Message, Slot};
+
+#[derive(Clone, Debug)]
+pub(super) struct Seat {
+    pub(super) message: Slot,
+    pub(super) arrow: Arrow,
+    /// Seconds since the last lap ended, and since the last checkpoint was passed.
+    pub(super) since_lap: f32,
+    pub(super) since_pass: f32,
+}
+
+impl Default for Seat {
+    fn default() -> Self {
+        Self {
+            message: Slot::default(),
+            arrow: Arrow::default(),
+            since_lap: f32::INFINITY,
+            since_pass: f32::INFINITY,
+        }
+    }
+}
+
+impl Seat {
+    pub(super) fn tick(&mut self, race: &Race, player: usize) {
+        self.message.advance(TICK);
+        self.since_lap += TICK;
+        self.since_pass += TICK;
+        for event in race.events() {
+            self.hear(event, player);
+        }
+
+        let (car, guidance) = (race.cars()[player].car(), race.players()[player].guidance());
+        if car.is_in_reset_volume() {
+            self.message.offer(Message::LowSignal);
+        } else {
+            self.message.withdraw(Message::LowSignal);
+            if guidance.is_wrong_way() {
+                self.message.offer(Message::WrongWay);
+            }
+        }
+        let goal = Bearing {
+            angle: turn_between(car.pose() * Vector3::z(), guidance.way_on()),
+            share_left: guidance.share_left(),
+            is_wrong_way: guidance.is_wrong_way(),
+            has_been_near: guidance.has_been_near_target(),
+        };
+        self.arrow.follow(goal, TICK);
+    }
+
+    fn hear(&mut self, event: &Event, player: usize) {
+        match *event {
+            Event::Countdown(3) => self.message.offer(Message::Three),
+            Event::Countdown(2) => self.message.offer(Message::Two),
+            Event::Countdown(1) => self.message.offer(Message::One),
+            Event::Go => self.message.offer(Message::Go),
+            Event::Finished { car, .. } if car == player => self.message.offer(Message::Finish),
+            Event::Hit { car, great } if car == player => self.message.offer(if great {
+                Message::GreatHit
+            } else {
+                Message::Hit
+            }),
+            Event::CheckpointPassed { car, .. } if car == player => {
+                self.since_pass = 0.0;
+                self.arrow.hurry();
+            }
+            Event::LapCompleted { car, best, .. } if car == player => {
+                self.since_lap = 0.0;
+                if best {
+                    self.message.offer(Message::BestLap);
+                }
+            }
+            _ => {}
+        }
+    }
+}

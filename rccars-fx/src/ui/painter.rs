@@ -1,0 +1,303 @@
+//! Shapes, pictures and text in layout units.
+
+use std::fmt::{self, Display, Write};
+use std::sync::Arc;
+
+use super::{Align, Face, Kit, Picture, Placement};
+use crate::draw::{Blend, Canvas, Quad, Rect, Rgba, Texture, WHITE};
+
+/// How a line of text looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    face: Face,
+    colour: Rgba,
+    scale: f32,
+    align: Align,
+}
+
+impl Style {
+    /// White, at the font's own size, starting at its position.
+    pub const fn new(face: Face) -> Self {
+        Self {
+            face,
+            colour: WHITE,
+            scale: 1.0,
+            align: Align::Start,
+        }
+    }
+
+    /// In another colour.
+    #[must_use]
+    pub const fn coloured(self, colour: Rgba) -> Self {
+        Self { colour, ..self }
+    }
+
+    /// This many times the font's own size.
+    #[must_use]
+    pub const fn scaled(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Starting at, centred on or ending at its position.
+    #[must_use]
+    pub const fn aligned(self, align: Align) -> Self {
+        Self { align, ..self }
+    }
+
+    /// The height of a line, in units.
+    pub fn height(self) -> f32 {
+        self.face.height() * self.scale
+    }
+}
+
+/// Draws on a canvas; see [`Kit::painter`]. It allocates nothing.
+#[derive(Debug)]
+pub struct Painter<'a> {
+    kit: &'a Kit,
+    canvas: &'a mut Canvas,
+    placement: Placement,
+    opacity: f32,
+}
+
+impl<'a> Painter<'a> {
+    pub(super) fn new(kit: &'a Kit, canvas: &'a mut Canvas, placement: Placement) -> Self {
+        Self {
+            kit,
+            canvas,
+            placement,
+            opacity: 1.0,
+        }
+    }
+
+    /// The texts and pictures that it draws with.
+    pub fn kit(&self) -> &'a Kit {
+        self.kit
+    }
+
+    /// The whole screen, in units.
+    pub fn bounds(&self) -> Rect {
+        self.placement.bounds()
+    }
+
+    /// Fades all that follows: 0 is invisible and 1 is solid.
+    pub fn set_opacity(&mut self, opacity: f32) {
+        self.opacity = opacity.clamp(0.0, 1.0);
+    }
+
+    /// Any quad, with its corners in units. Without a texture it shows its colours.
+    pub fn quad(&mut self, texture: Option<&Arc<Texture>>, mut quad: Quad) {
+        quad.corners = quad.corners.map(|corner| self.placement.to_pixels(corner));
+        for [.., alpha] in &mut quad.colours {
+            *alpha = (f32::from(*alpha) * self.opacity) as u8;
+        }
+        self.canvas.draw_blended(texture, Blend::Alpha, quad);
+    }
+
+    /// A rectangle of one colour.
+    pub fn fill(&mut self, area: Rect, colour: Rgba) {
+        self.quad(None, Quad::new(area).tinted(colour));
+    }
+
+    /// A rectangle of one colour with round corners.
+    pub fn rounded(&mut self, area: Rect, radius: f32, colour: Rgba) {
+        let radius = radius.min(area.width / 2.0).min(area.height / 2.0);
+        let xs = [
+            area.x,
+            area.x + radius,
+            area.x + area.width - radius,
+            area.x + area.width,
+        ];
+        let ys = [
+            area.y,
+            area.y + radius,
+            area.y + area.height - radius,
+            area.y + area.height,
+        ];
+        let uvs = [0.0, 0.5, 0.5, 1.0];
+        for (i, j) in (0..9).map(|cell| (cell % 3, cell / 3)) {
+            let slice = |xs: [f32; 4], ys: [f32; 4]| {
+                Rect::new(xs[i], ys[j], xs[i + 1] - xs[i], ys[j + 1] - ys[j])
+            };
+            self.quad(
+                Some(&self.kit.disc),
+                Quad::new(slice(xs, ys))
+                    .showing(slice(uvs, uvs))
+                    .tinted(colour),
+            );
+        }
+    }
+
+    /// A picture stretched over `area`.
+    pub fn picture(&mut self, picture: &Picture, area: Rect) {
+        self.tinted_picture(picture, area, WHITE);
+    }
+
+    /// The same, multiplied by `tint`.
+    pub fn tinted_picture(&mut self, picture: &Picture, area: Rect, tint: Rgba) {
+        self.quad(
+            Some(&picture.texture),
+            Quad::new(area).showing(picture.part).tinted(tint),
+        );
+    }
+
+    /// The width of a line of text, in units.
+    pub fn measure(&self, text: impl Display, style: Style) -> f32 {
+        let typeface = self.kit.typeface(style.face);
+        let mut width = 0.0;
+        each_character(text, |character| {
+            width += typeface
+                .letter(character)
+                .map_or(0.0, |letter| letter.advance)
+        });
+        width * style.scale
+    }
+
+    /// A line of text with its top at `y`.
+    pub fn text(&mut self, text: impl Display, [x, y]: [f32; 2], style: Style) {
+        let typeface = self.kit.typeface(style.face);
+        let mut pen = x - style.align.share() * self.measure(&text, style);
+        each_character(text, |character| {
+            let Some(letter) = typeface.letter(character) else {
+                return;
+            };
+            if let Some((texture, part, area)) = letter.picture {
+                let [top, width, height] =
+                    [area.y, area.width, area.height].map(|units| units * style.scale);
+                let quad = Quad::new(Rect::new(pen, y + top, width, height));
+                self.quad(Some(texture), quad.showing(part).tinted(style.colour));
+            }
+            pen += letter.advance * style.scale;
+        });
+    }
+
+    /// A line of text halfway down `area`, made smaller if it would not fit across.
+    pub fn label(&mut self, text: impl Display, area: Rect, style: Style) {
+        let fit = (area.width / self.measure(&text, style)).min(1.0);
+        let style = style.scaled(style.scale * fit);
+        let at = [
+            area.x + style.align.share() * area.width,
+            area.y + (area.height - style.height()) / 2.0,
+        ];
+        self.text(text, at, style);
+    }
+
+    /// Text broken at line feeds and spaces, `pitch` units a line, as far as it fits in `area`.
+    /// Returns the height used.
+    pub fn paragraph(&mut self, text: &str, area: Rect, pitch: f32, style: Style) -> f32 {
+        let (mut rest, mut used) = (text, 0.0);
+        while !rest.is_empty() && used + pitch <= area.height {
+            let line;
+            (line, rest) = self.break_line(rest, area.width, style);
+            self.label(
+                line,
+                Rect {
+                    y: area.y + used,
+                    height: pitch,
+                    ..area
+                },
+                style,
+            );
+            used += pitch;
+        }
+        used
+    }
+
+    /// What [`paragraph`](Self::paragraph) would return.
+    pub fn paragraph_height(&self, text: &str, area: Rect, pitch: f32, style: Style) -> f32 {
+        let rests = std::iter::successors(Some(text), |rest| {
+            Some(self.break_line(rest, area.width, style).1)
+        });
+        let lines = rests
+            .take_while(|rest| !rest.is_empty())
+            .take((area.height / pitch) as usize);
+        lines.count() as f32 * pitch
+    }
+
+    /// As many words as fit in `width`, but at least one, and the rest.
+    fn break_line<'t>(&self, text: &'t str, width: f32, style: Style) -> (&'t str, &'t str) {
+        let limit = text.find('\n').unwrap_or(text.len());
+        let mut ends = text[..limit]
+            .match_indices(' ')
+            .map(|(end, _)| end)
+            .chain([limit]);
+        let first = ends.next().unwrap_or(limit);
+        let end = ends
+            .take_while(|&end| self.measure(&text[..end], style) <= width)
+            .last()
+            .unwrap_or(first);
+        (&text[..end], text.get(end + 1..).unwrap_or_default())
+    }
+}
+
+/// Formats `text` straight into `visit`. Control characters become spaces.
+fn each_character(text: impl Display, visit: impl FnMut(char)) {
+    struct Visitor<F>(F);
+    impl<F: FnMut(char)> Write for Visitor<F> {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            text.chars().for_each(|character| {
+                self.0(if character.is_control() {
+                    ' '
+                } else {
+                    character
+                })
+            });
+            Ok(())
+        }
+    }
+    // The visitor never fails.
+    let _ = write!(Visitor(visit), "{text}");
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::text::Language;
+    use rccars_formats::{Install, MemorySource, Warnings};
+
+    use super::*;
+    use crate::ui::Screen;
+
+    fn paint(draw: impl FnOnce(&mut Painter)) -> Vec<Quad> {
+        let kit = Kit::load(
+            &Install::from_source(MemorySource::new()),
+            Language::default(),
+            &mut Warnings::new(),
+        );
+        let mut canvas = Canvas::default();
+        draw(&mut kit.painter(
+            &mut canvas,
+            Screen::new(Rect::new(0.0, 0.0, 800.0, 600.0)).centred(),
+        ));
+        canvas.quads().to_vec()
+    }
+
+    #[test]
+    fn without_fonts_latin_and_cyrillic_text_still_shows() {
+        let quads = paint(|painter| {
+            painter.text(
+                "Łup Я",
+                [400.0, 0.0],
+                Style::new(Face::Large).aligned(Align::End),
+            )
+        });
+        assert_eq!(quads.len(), 4);
+        assert!((395.0..=400.0).contains(&quads[3].corners[1][0]));
+    }
+
+    #[test]
+    fn long_text_shrinks_or_wraps_to_stay_in_its_box() {
+        let (area, text) = (
+            Rect::new(100.0, 100.0, 90.0, 60.0),
+            "one two three four five six seven eight nine",
+        );
+        let quads = paint(|painter| {
+            painter.label(text, area, Style::new(Face::Small));
+            assert_eq!(
+                painter.paragraph(text, area, 28.0, Style::new(Face::Small)),
+                56.0
+            );
+        });
+        let is_inside =
+            |&[x, y]: &[f32; 2]| (100.0..=190.0).contains(&x) && (100.0..=160.0).contains(&y);
+        assert!(quads.iter().flat_map(|quad| &quad.corners).all(is_inside));
+    }
+}

@@ -1,0 +1,72 @@
+//! What a player keeps between races, and the rules that change it: the championship, the garage
+//! and records.
+//!
+//! It is all plain data. The caller supplies dates and does the saving.
+
+mod championship;
+mod garage;
+mod import;
+mod profile;
+mod records;
+mod refusal;
+#[cfg(test)]
+mod tests;
+
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::script::Script;
+use rccars_formats::{Install, Warnings};
+
+pub use championship::{Championship, Prize, Stage};
+pub use garage::{Garage, Part};
+pub use profile::{OwnedCar, Profile, RaceChoice};
+pub use records::{Date, Finish, Record, RecordKind, TrackRecords, leaderboard};
+pub use refusal::Refusal;
+
+/// The fees, prizes and prices of one install.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CareerRules {
+    /// The installed tracks and what they cost and pay.
+    pub championship: Championship,
+    /// What cars and parts cost.
+    pub garage: Garage,
+    starting_cash: u32,
+}
+
+impl CareerRules {
+    /// Reads `Scripts/championship.ini`. Without it, everything is free and pays nothing.
+    pub fn load(install: &Install, warnings: &mut Warnings) -> Self {
+        let script = Script::load_or_empty(install, "championship", warnings);
+        Self::from_script(&script, &install.tracks())
+    }
+
+    /// The rules that `script` gives for the `installed` tracks.
+    pub fn from_script(script: &Script, installed: &[TrackSlot]) -> Self {
+        Self {
+            championship: Championship::from_script(script, installed),
+            garage: Garage::from_script(script),
+            starting_cash: amount(script, "Common", "DefaultCash"),
+        }
+    }
+
+    /// A player who has not raced yet.
+    pub fn new_profile(&self, name: &str) -> Profile {
+        let mut profile = Profile::new(name);
+        self.restart(&mut profile);
+        profile
+    }
+
+    /// Begins the championship anew. Best places and records stay.
+    pub fn restart(&self, profile: &mut Profile) {
+        profile.cash = self.starting_cash;
+        profile.score = 0;
+        profile.cars = self.garage.starting_cars();
+        profile.choose_an_owned_car();
+    }
+}
+
+/// A sum of money or points. The original reads a missing one as 0.
+fn amount(script: &Script, section: &str, key: &str) -> u32 {
+    let value = script.int(section, key).unwrap_or(0);
+    u32::try_from(value).unwrap_or(0)
+}

@@ -1,0 +1,188 @@
+//! Best laps, races and prizes.
+
+use std::collections::BTreeMap;
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_physics::Upgrades;
+
+use super::Profile;
+use crate::Race;
+
+/// A day of the calendar.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Date {
+    /// Such as 2002.
+    pub year: u16,
+    /// From 1.
+    pub month: u8,
+    /// From 1.
+    pub day: u8,
+}
+
+/// A result and how it was reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// Seconds; for a prize, money.
+    pub value: f32,
+    /// The car driven.
+    pub car: CarModel,
+    /// Its parts.
+    pub upgrades: Upgrades,
+    /// When.
+    pub date: Date,
+}
+
+impl Record {
+    /// A result of `value` seconds, or of that much money.
+    pub fn new(value: f32, car: CarModel, upgrades: Upgrades, date: Date) -> Self {
+        Self {
+            value,
+            car,
+            upgrades,
+            date,
+        }
+    }
+}
+
+/// What a record is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum RecordKind {
+    /// The quickest lap.
+    Lap,
+    /// The quickest race of this many laps.
+    Race(u32),
+    /// The largest championship prize.
+    Prize,
+}
+
+impl RecordKind {
+    /// Orders results with the best first.
+    fn compare(self, a: &Record, b: &Record) -> std::cmp::Ordering {
+        match self {
+            Self::Prize => b.value.total_cmp(&a.value),
+            Self::Lap | Self::Race(_) => a.value.total_cmp(&b.value),
+        }
+    }
+}
+
+/// One player's history on one track.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct TrackRecords {
+    /// The best place in a championship race, from 1.
+    pub best_place: Option<u32>,
+    /// The best result of each kind.
+    pub best: BTreeMap<RecordKind, Record>,
+    /// In any mode.
+    pub races_finished: u32,
+}
+
+/// A race that the player finished.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finish {
+    /// Where.
+    pub track: TrackSlot,
+    /// How many laps it had.
+    pub laps: u32,
+    /// The race time in seconds, with the car and the day.
+    pub time: Record,
+    /// How far the car drove, in metres.
+    pub metres: f32,
+    /// From 1.
+    pub place: u32,
+    /// Seconds ahead of the next car; `None` for the last.
+    pub lead: Option<f32>,
+    /// Hits and great hits.
+    pub hits: u32,
+}
+
+impl Finish {
+    /// A race driven alone and without hits; set the other fields for more.
+    pub fn new(track: TrackSlot, laps: u32, time: Record) -> Self {
+        Self {
+            track,
+            laps,
+            time,
+            metres: 0.0,
+            place: 1,
+            lead: None,
+            hits: 0,
+        }
+    }
+}
+
+impl Finish {
+    /// A player's race, if it is finished, counts for records, and was on one of the game's tracks.
+    pub fn of(race: &Race, player: usize, date: Date) -> Option<Self> {
+        let racer = race.cars().get(player)?;
+        let time = race.record(player, racer.course().finish_time()?, date)?;
+        let place = racer.place()?;
+        Some(Self {
+            metres: racer.odometer(),
+            place: place as u32,
+            lead: race
+                .standings()
+                .nth(place)
+                .map(|next| (next.time - time.value).max(0.0)),
+            hits: race.players()[player].hits(),
+            ..Self::new(race.assets().slot()?, race.setup().laps, time)
+        })
+    }
+}
+
+impl Race {
+    /// A time of `seconds` as a record of this player's car, unless the player has had help.
+    pub fn record(&self, player: usize, seconds: f32, date: Date) -> Option<Record> {
+        self.players()
+            .get(player)
+            .filter(|player| !player.is_assisted())?;
+        let racer = &self.cars()[player];
+        Some(Record::new(seconds, racer.model(), racer.upgrades(), date))
+    }
+}
+
+impl Profile {
+    /// The best result of a kind on a track.
+    pub fn record(&self, track: TrackSlot, kind: RecordKind) -> Option<&Record> {
+        self.tracks.get(&track)?.best.get(&kind)
+    }
+
+    /// Keeps `result` if it beats the record, and says whether it did.
+    pub fn offer_record(&mut self, track: TrackSlot, kind: RecordKind, result: Record) -> bool {
+        let old = self.record(track, kind);
+        let is_best = old.is_none_or(|old| kind.compare(&result, old).is_lt());
+        if is_best {
+            self.tracks
+                .entry(track)
+                .or_default()
+                .best
+                .insert(kind, result);
+        }
+        is_best
+    }
+
+    /// Adds a race of any mode to the totals and race records.
+    pub fn count_race(&mut self, finish: &Finish) {
+        self.offer_record(finish.track, RecordKind::Race(finish.laps), finish.time);
+        let finished = &mut self.tracks.entry(finish.track).or_default().races_finished;
+        *finished = finished.saturating_add(1);
+        self.seconds_raced += f64::from(finish.time.value);
+        self.metres_driven += f64::from(finish.metres);
+    }
+}
+
+/// The players who hold a record of this kind, best first; ties go by name.
+pub fn leaderboard<'a>(
+    players: impl IntoIterator<Item = &'a Profile>,
+    track: TrackSlot,
+    kind: RecordKind,
+) -> Vec<(&'a Profile, &'a Record)> {
+    let with_record = |player: &'a Profile| Some((player, player.record(track, kind)?));
+    let mut board: Vec<_> = players.into_iter().filter_map(with_record).collect();
+    board
+        .sort_by(|(a, of_a), (b, of_b)| kind.compare(of_a, of_b).then_with(|| a.name.cmp(&b.name)));
+    board
+}
