@@ -1,5 +1,7 @@
 //! The list of everything that is generated.
 
+use rccars_formats::catalog::TrackSlot;
+
 use crate::Registry;
 use crate::places::DESIGNS;
 
@@ -11,6 +13,7 @@ pub(crate) fn demo() -> Registry {
     for design in DESIGNS {
         design.register(&mut registry);
     }
+    crate::opponents::register(&mut registry, &DESIGNS.map(|design| design.slot()));
     registry
 }
 
@@ -18,6 +21,7 @@ pub(crate) fn demo() -> Registry {
 pub(crate) fn proving_ground() -> Registry {
     let mut registry = shared();
     crate::proving_ground::register(&mut registry);
+    crate::opponents::register(&mut registry, &[TrackSlot::FIRST]);
     registry
 }
 
@@ -25,6 +29,7 @@ pub(crate) fn proving_ground() -> Registry {
 pub(crate) fn retail_sized(scale: usize) -> Registry {
     let mut registry = shared();
     crate::retail_sized::register(&mut registry, scale);
+    crate::opponents::register(&mut registry, &[TrackSlot::FIRST]);
     registry
 }
 

@@ -9,6 +9,7 @@ mod generate;
 mod interface;
 #[doc(hidden)]
 pub mod kit;
+mod opponents;
 mod places;
 mod proving_ground;
 mod retail_sized;

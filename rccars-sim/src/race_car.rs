@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use nalgebra::Isometry3;
 use rccars_formats::catalog::CarModel;
+use rccars_formats::text::Language;
 use rccars_physics::car::StepEvents;
 use rccars_physics::{Car, Input, Placement, Role, Track, Upgrades};
 
@@ -31,6 +32,15 @@ pub struct Driver {
     pub name_text_id: Option<u32>,
     /// An opponent's portrait: a file name such as `Doc.tga`.
     pub face: Option<String>,
+}
+
+impl Driver {
+    /// The name to show in a language.
+    pub fn name_in<'a>(&'a self, language: &'a Language) -> &'a str {
+        self.name_text_id
+            .and_then(|id| language.text(id))
+            .unwrap_or(&self.name)
+    }
 }
 
 /// A car in a race.

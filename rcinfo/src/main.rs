@@ -4,6 +4,7 @@
 mod cli;
 mod context;
 mod data;
+mod driving;
 mod report;
 mod scenes;
 
@@ -19,12 +20,15 @@ use report::Status;
 enum Command {
     #[command(flatten)]
     Data(data::Command),
+    #[command(flatten)]
+    Driving(driving::Command),
 }
 
 impl Command {
     fn run(self, context: &Context) -> anyhow::Result<Status> {
         match self {
             Self::Data(command) => command.run(context),
+            Self::Driving(command) => command.run(context),
         }
     }
 }

@@ -15,6 +15,8 @@ pub(crate) enum Status {
     FileError = 2,
     /// The data failed a check.
     CheckFailed = 3,
+    /// A simulation did not reach what it set out to show.
+    GoalMissed = 4,
 }
 
 /// A command's findings: `Display` is its text, `Serialize` its `--json`.

@@ -91,6 +91,20 @@ impl Drive {
         })
     }
 
+    /// Whether a recording says where its loop begins. [`parse`](Self::parse) loops one that does
+    /// not from its first frame.
+    ///
+    /// # Errors
+    /// As for `parse`.
+    pub fn states_cycle_start(bytes: &[u8]) -> Result<bool> {
+        let root = SCHEMA.read(bytes)?;
+        let Some(info) = root.child(INFO) else {
+            return Ok(false);
+        };
+        Ok(info.u16(CYCLE_START)?.is_some()
+            || cycle_start_from_texts(info, &read_frames(&root, info)?).is_some())
+    }
+
     /// The file. Whatever a parsed file held besides these fields is kept.
     ///
     /// # Errors

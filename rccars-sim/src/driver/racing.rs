@@ -38,15 +38,27 @@ pub struct Skill {
     pub cornering: f32,
     /// Whether it uses the turbo.
     pub boosts: bool,
+    /// The speed that it keeps under, m/s.
+    pub top_speed: f32,
 }
 
 impl Skill {
     /// Near the limit, with the turbo.
     pub const EXPERT: Self = Self::new(0.85, true);
 
-    /// See the fields.
+    /// A driver as fast as the car on a straight.
     pub const fn new(cornering: f32, boosts: bool) -> Self {
-        Self { cornering, boosts }
+        Self {
+            cornering,
+            boosts,
+            top_speed: f32::INFINITY,
+        }
+    }
+
+    /// The same with a [`top_speed`](Self::top_speed).
+    #[must_use]
+    pub const fn no_faster_than(self, top_speed: f32) -> Self {
+        Self { top_speed, ..self }
     }
 }
 
@@ -121,7 +133,7 @@ impl RacingDriver {
         } else {
             self.speed_limit(car, point)
         };
-        let spare = limit - car.forward_speed();
+        let spare = limit.min(self.skill.top_speed) - car.forward_speed();
         let tank = car.turbo() / car.tuning().turbo_capacity;
         self.is_boosting = match self.is_boosting {
             true => spare > THROTTLE_BAND && car.turbo() > 1.0,

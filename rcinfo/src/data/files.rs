@@ -20,7 +20,7 @@ const GAME_EXTENSIONS: [&str; 6] = ["pack", "sb", "gm", "crs", "exe", "dll"];
 
 /// The report of a command that writes one file.
 #[derive(Debug, Serialize)]
-pub(super) struct Written {
+pub(crate) struct Written {
     file: String,
     bytes: u64,
     content: String,
@@ -39,7 +39,7 @@ impl Display for Written {
 impl Report for Written {}
 
 /// Writes `bytes` to `path`, whole or not at all. `content` describes them in the report.
-pub(super) fn save(
+pub(crate) fn save(
     install: &Install,
     path: &Path,
     content: impl Display,
@@ -49,7 +49,7 @@ pub(super) fn save(
 }
 
 /// Like [`save`], for content that `fill` streams.
-pub(super) fn save_text(
+pub(crate) fn save_text(
     install: &Install,
     path: &Path,
     content: impl Display,
@@ -104,13 +104,13 @@ pub(super) fn within_game(install: &Install, path: &Path) -> Option<PathBuf> {
     resolved.strip_prefix(game).ok().map(Path::to_owned)
 }
 
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// The content of the install's file `name`, else of the file at that path on the disk.
-pub(super) fn read_input(install: &Install, name: &Path) -> anyhow::Result<Option<Vec<u8>>> {
+pub(crate) fn read_input(install: &Install, name: &Path) -> anyhow::Result<Option<Vec<u8>>> {
     if let Some(name) = name.to_str().filter(|name| install.contains(name)) {
         return Ok(Some(install.read(name)?));
     }

@@ -9,7 +9,7 @@ use rccars_formats::csi::{Csi, Image};
 pub(super) const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
 /// The picture in 8-bit colour, with an alpha channel if it uses one.
-pub(super) fn encode_png(image: &Image) -> anyhow::Result<Vec<u8>> {
+pub(crate) fn encode_png(image: &Image) -> anyhow::Result<Vec<u8>> {
     let (colour, channels) = if image.has_alpha() {
         (ColorType::Rgba, 4)
     } else {

@@ -1,0 +1,207 @@
+//! The computer's drivers: who starts where, how fast, and how they wait for the player.
+
+mod record;
+#[cfg(test)]
+mod tests;
+
+use rayon::prelude::*;
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::script::Script;
+use rccars_physics::Upgrades;
+use rccars_sim::driver::Lane;
+
+use crate::Registry;
+use record::{Brief, Studio};
+
+/// Each driver's car and paint. Their names are among the texts.
+const DRIVERS: [(CarModel, i32); 7] = [
+    (CarModel::Buggy, 2),
+    (CarModel::Hummer, 1),
+    (CarModel::Overkill, 3),
+    (CarModel::Buggy, 1),
+    (CarModel::Overkill, 1),
+    (CarModel::Hummer, 2),
+    (CarModel::Overkill, 2),
+];
+
+/// For each track in championship order, the driver in each slot, from 1.
+const FIELDS: [[usize; 5]; 4] = [
+    [4, 3, 6, 5, 7],
+    [1, 2, 5, 4, 7],
+    [1, 3, 2, 4, 6],
+    [1, 4, 3, 2, 5],
+];
+
+/// A place on the grid, from the front.
+struct Slot {
+    /// The levels at which it starts: 1 for easy, 2 for normal and 4 for hard, added up.
+    levels: i32,
+    /// Its speed over a lap on the first track, where 1 is a stock Overkill driven well without
+    /// the turbo.
+    pace: f32,
+    /// What each later track adds. Only the two that easy leaves out keep up with a player's upgrades.
+    gain: f32,
+    /// Its side of the road, from -1 for the right to 1 for the left.
+    side: f32,
+}
+
+const SLOTS: [Slot; 5] = [
+    Slot {
+        levels: 4,
+        pace: 0.965,
+        gain: 0.045,
+        side: 0.15,
+    },
+    Slot {
+        levels: 6,
+        pace: 0.94,
+        gain: 0.03,
+        side: -0.15,
+    },
+    Slot {
+        levels: 7,
+        pace: 0.89,
+        gain: 0.005,
+        side: 0.45,
+    },
+    Slot {
+        levels: 7,
+        pace: 0.865,
+        gain: 0.005,
+        side: -0.45,
+    },
+    Slot {
+        levels: 7,
+        pace: 0.84,
+        gain: 0.005,
+        side: 0.7,
+    },
+];
+
+/// For each variant of a lap: how often its line swings across the road, and its share of the pace.
+const VARIANTS: [(f32, f32); 2] = [(2.0, 0.995), (-3.0, 1.005)];
+
+/// What each level multiplies the pace by in a quick race.
+const LEVELS: [(&str, f32); 3] = [("easy", 0.92), ("normal", 1.0), ("hard", 1.07)];
+
+/// The grid's first row is this far behind the line, and each other this far behind the last, m.
+const FRONT_ROW: f32 = 2.0;
+const ROW_SPACING: f32 = 1.2;
+/// From the middle of the road to a slot, m.
+const COLUMN: f32 = 0.6;
+
+/// Registers the opponents of `tracks`, which are in championship order.
+pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
+    let layouts = layouts(tracks);
+    registry.file("Scripts/ailayouts.ini", move |_| layouts.to_bytes());
+    registry.file("Scripts/aiCommonCoeffs.ini", |_| {
+        let mut script = Script::default();
+        for (level, factor) in LEVELS {
+            script.section_mut("CommonCoeffs").set(level, factor);
+        }
+        script.to_bytes()
+    });
+    for slot in 1..=SLOTS.len() {
+        // The further back a driver starts, the sooner and longer he waits. A championship waits less.
+        let reach = 45.0 - 5.0 * slot as f32;
+        for (suffix, slowest) in [("_A", 0.65), ("", 0.8)] {
+            let band = [[-45.0, 1.12], [-6.0, 1.0], [6.0, 1.0], [reach, slowest]];
+            registry.curve(format!("FuncWaitAccel{slot}{suffix}"), &band);
+        }
+    }
+    for (stage, &track) in tracks.iter().enumerate() {
+        register_recordings(registry, track, stage);
+    }
+}
+
+fn driver(stage: usize, slot: usize) -> usize {
+    FIELDS[stage % FIELDS.len()][slot]
+}
+
+fn model(stage: usize, slot: usize) -> CarModel {
+    DRIVERS[driver(stage, slot) - 1].0
+}
+
+/// The front of the grid has better parts, and so has a later track.
+fn upgrades(stage: usize, slot: usize) -> Upgrades {
+    Upgrades::all((stage + 1).saturating_sub(slot.div_ceil(2)) as u8).clamped()
+}
+
+/// A slot's first recording, as the layout names it.
+fn recording_name(track: TrackSlot, stage: usize, slot: usize) -> String {
+    format!(
+        "{}\\{}{}",
+        folder(track),
+        model(stage, slot).recording_prefix(),
+        slot + 1
+    )
+}
+
+fn folder(track: TrackSlot) -> String {
+    track.recordings_folder().replace("CarProfiles/", "")
+}
+
+fn layouts(tracks: &[TrackSlot]) -> Script {
+    let mut script = Script::default();
+    for (number, (model, paint)) in (1..).zip(DRIVERS) {
+        script
+            .section_mut(&format!("AIPlayer{number}"))
+            .set("Car", model.index() as i32)
+            .set("Skin", paint)
+            .set("Face", format!("Face{}.tga", number + 1));
+    }
+    for (stage, &track) in tracks.iter().enumerate() {
+        let race = script.section_mut(&format!("AIRace{}", track.number()));
+        race.set("CoeffCommonOpponents", 1.0)
+            .set("PlayerPath", format!("{}\\start", folder(track)))
+            .set("GhostPath", format!("track{}", track.number()));
+        for (index, slot) in SLOTS.iter().enumerate() {
+            let (key, parts) = (
+                |name| format!("AI{}{name}", index + 1),
+                upgrades(stage, index),
+            );
+            race.set(&key("Ref"), driver(stage, index) as i32)
+                .set(&key("Car"), model(stage, index).index() as i32)
+                .set(&key("Races"), slot.levels)
+                .set(&key("Path"), recording_name(track, stage, index))
+                .set(&key("Boost"), i32::from(parts.booster))
+                .set(&key("Reson"), i32::from(parts.resonator))
+                .set(&key("Tires"), i32::from(parts.tyres));
+        }
+    }
+    script
+}
+
+fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) {
+    let (mut names, mut briefs) = (vec![format!("{}\\start", folder(track))], Vec::new());
+    for (index, slot) in SLOTS.iter().enumerate() {
+        for (number, (swings, share)) in (1..).zip(VARIANTS) {
+            let name = recording_name(track, stage, index);
+            names.push(if number == 1 {
+                name
+            } else {
+                format!("{name}_{number}")
+            });
+            briefs.push(Brief {
+                model: model(stage, index),
+                upgrades: upgrades(stage, index),
+                behind: FRONT_ROW + ROW_SPACING * index as f32,
+                left: COLUMN.copysign(slot.side),
+                lane: Lane::new(slot.side, 0.45, swings + index as f32 * swings.signum()),
+                pace: (slot.pace + slot.gain * stage as f32) * share,
+            });
+        }
+    }
+    let paths = names
+        .iter()
+        .map(|name| format!("CarProfiles/{}.dat", name.replace('\\', "/")));
+    registry.files(paths, move |job| {
+        let studio = Studio::open(job.install(), track)?;
+        let start = studio.grid_slot(FRONT_ROW + ROW_SPACING * SLOTS.len() as f32, -COLUMN)?;
+        let laps = briefs
+            .par_iter()
+            .map(|brief| studio.record(brief)?.to_bytes());
+        let laps = laps.collect::<rccars_formats::Result<Vec<_>>>()?;
+        Ok([vec![start.to_bytes()?], laps].concat())
+    });
+}

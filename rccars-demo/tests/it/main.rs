@@ -1,0 +1,4 @@
+//! Tests that need a whole install: the one in `RCCARS_GAME_DIR`, or else the built-in content.
+
+mod race;
+mod soak;

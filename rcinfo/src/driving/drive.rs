@@ -1,0 +1,402 @@
+//! `drive`: one car round one lap.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+use std::path::PathBuf;
+
+use rccars_formats::catalog::CarModel;
+use rccars_formats::{Install, Warnings};
+use rccars_physics::car::ReturnCause;
+use rccars_physics::{Car, Upgrades, Vec3};
+use rccars_sim::course::PASS_RADIUS;
+use rccars_sim::driver::{RacingDriver, Skill, TestDriver};
+use rccars_sim::replay::Recorder;
+use rccars_sim::route::Route;
+use rccars_sim::{
+    Event, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput, seconds_in,
+};
+use serde::Serialize;
+
+use super::plot::{Plot, PlotFile};
+use super::{describe, kmh, parse_car, passed_if};
+use crate::data::files::{self, Written};
+use crate::report::{Report, Status, Xyz};
+use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+
+const TIME_LIMIT: u32 = 120 * TICKS_PER_SECOND;
+/// A car this far under the collision box has fallen through the world, m.
+const FALLEN: f32 = 1.0;
+
+/// Show a car's parameters, then drive it round one lap
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Exits with 3 if there is no route, no checkpoint was passed, or the car left the world.
+
+Examples:
+  rcinfo demo drive beach_1
+  rcinfo demo drive beach_1 2 3 --racing-line --plot lap.svg")]
+pub(crate) struct Args {
+    /// A track's name or path
+    #[arg(default_value = EVERY_TRACK)]
+    pub(super) scene: Scenes,
+    /// 1 Overkill, 2 Buggy or 3 Hummer
+    #[arg(default_value = "1", value_parser = parse_car)]
+    car: CarModel,
+    /// The level of all three upgrades
+    #[arg(default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=3))]
+    upgrade: u8,
+    /// Follow a racing line, instead of aiming at each point of the route
+    #[arg(long)]
+    racing_line: bool,
+    /// Draw the path from above, coloured by speed, to an .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PlotFile>,
+    /// Save the drive as a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Drive {
+    car: Parameters,
+    log: Vec<Entry>,
+    /// `None` if the lap was not completed.
+    lap_time: Option<f32>,
+    checkpoints: usize,
+    top_speed_kmh: f32,
+    reversals: u32,
+    rightings: u32,
+    drownings: u32,
+    seconds_on: BTreeMap<String, f32>,
+    failure: Option<&'static str>,
+    written: Vec<Written>,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Parameters {
+    model: String,
+    upgrade: u8,
+    size: [f32; 3],
+    inertia: [f32; 3],
+    wheels: Vec<Wheel>,
+    spring_stiffness: f32,
+    top_speed_kmh: f32,
+    boost_top_speed_kmh: f32,
+    front_grip: f32,
+    rear_grip: f32,
+    steering_lock_degrees: f32,
+    turbo_capacity: f32,
+}
+
+#[derive(Debug, Serialize)]
+struct Wheel {
+    hub: [f32; 3],
+    radius: f32,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+enum Entry {
+    State {
+        time: f32,
+        position: [f32; 3],
+        speed_kmh: f32,
+        grounded_wheels: usize,
+        surface: String,
+    },
+    Checkpoint {
+        time: f32,
+        name: String,
+        position: [f32; 3],
+    },
+    Return {
+        time: f32,
+        cause: &'static str,
+    },
+}
+
+impl Args {
+    pub(super) fn run(
+        &self,
+        install: &Install,
+        file: &SceneFile,
+        warnings: &mut Warnings,
+    ) -> anyhow::Result<Drive> {
+        let player = PlayerSetup::new(self.car).with_upgrades(Upgrades::all(self.upgrade));
+        let mut setup = RaceSetup::solo(file.path(), player);
+        setup.laps = 1;
+        let mut race = Race::load(install, &setup, warnings)?;
+        let mut report = Drive {
+            car: Parameters::of(race.cars()[0].car()),
+            ..Drive::default()
+        };
+        let assets = race.assets().clone();
+        let Some(route) = assets.route() else {
+            return Ok(Drive {
+                failure: Some("the track has no route"),
+                ..report
+            });
+        };
+
+        let mut follower = PointFollower::default();
+        let mut racer = self
+            .racing_line
+            .then(|| RacingDriver::for_race(&race, Skill::EXPERT))
+            .flatten();
+        let (mut recorder, mut path, mut ticks_on) =
+            (Recorder::new(&race), Vec::new(), BTreeMap::new());
+        while race.ticks() < TIME_LIMIT && report.lap_time.is_none() && report.failure.is_none() {
+            let pedals = racer.as_mut().map_or_else(
+                || follower.drive(&race, route),
+                |racer| racer.drive(&race, 0),
+            );
+            recorder.step(&mut race, &TickInput::new(pedals));
+            report.observe(&race, route);
+            let car = race.cars()[0].car();
+            *ticks_on.entry(surface(car)).or_insert(0) += 1;
+            path.push((car.origin(), kmh(car.speed())));
+        }
+        report.reversals = follower.driver.reversals();
+        report.seconds_on = ticks_on
+            .into_iter()
+            .map(|(surface, ticks)| (surface, seconds_in(ticks)))
+            .collect();
+        if report.checkpoints == 0 {
+            report.failure.get_or_insert("no checkpoint was passed");
+        }
+
+        if let Some(plot) = &self.plot {
+            report
+                .written
+                .push(Plot::new(assets.track(), route, &path).save(install, plot, file)?);
+        }
+        if let Some(out) = &self.record {
+            let bytes = recorder.replay(&race).to_bytes();
+            report
+                .written
+                .push(files::save(install, &file.output(out), "a replay", &bytes)?);
+        }
+        Ok(report)
+    }
+}
+
+/// The test driver, aimed at each point of the route in turn.
+#[derive(Default)]
+struct PointFollower {
+    driver: TestDriver,
+    point: usize,
+}
+
+impl PointFollower {
+    fn drive(&mut self, race: &Race, route: &Route) -> Pedals {
+        let (car, course) = (race.cars()[0].car(), race.cars()[0].course());
+        if race.events().iter().any(|event| {
+            matches!(
+                event,
+                Event::Returned { .. } | Event::CheckpointPassed { .. }
+            )
+        }) {
+            self.point = course
+                .last_passed()
+                .map_or(0, |last| route.index_of(last) + 1);
+        }
+        // A point may hang high over the road. The target is left only by passing it.
+        let is_reached = (route.point(self.point).position - car.origin())
+            .xz()
+            .norm()
+            <= PASS_RADIUS;
+        if is_reached && self.point % route.points().len() != route.index_of(course.target()) {
+            self.point += 1;
+        }
+        self.driver.drive(car, route.point(self.point).position)
+    }
+}
+
+fn surface(car: &Car) -> String {
+    match car.wheels().iter().find_map(|wheel| wheel.contact) {
+        _ if car.wheels().iter().any(|wheel| wheel.water_depth > 0.0) => "Water".into(),
+        Some(contact) => contact
+            .surface
+            .map_or("Plain".into(), |surface| format!("{surface:?}")),
+        None => "Air".into(),
+    }
+}
+
+impl Drive {
+    /// Notes what the last tick brought.
+    fn observe(&mut self, race: &Race, route: &Route) {
+        let (racer, time) = (&race.cars()[0], race.clock());
+        let (car, position) = (racer.car(), racer.car().origin().into());
+        let mut was_returned = false;
+        for event in race.events() {
+            match *event {
+                Event::CheckpointPassed { checkpoint, .. } => {
+                    self.checkpoints += 1;
+                    self.log.push(Entry::Checkpoint {
+                        time,
+                        name: route.checkpoint(checkpoint).name.clone(),
+                        position,
+                    });
+                }
+                Event::Returned { cause, .. } => {
+                    was_returned = true;
+                    self.drownings += u32::from(cause == ReturnCause::Drowned);
+                    self.log.push(Entry::Return {
+                        time,
+                        cause: describe(cause),
+                    });
+                }
+                Event::LapCompleted { time, .. } => self.lap_time = Some(time),
+                _ => {}
+            }
+        }
+        self.rightings += u32::from(racer.was_moved() && !was_returned);
+        self.top_speed_kmh = self.top_speed_kmh.max(kmh(car.speed()));
+        if race.ticks().is_multiple_of(TICKS_PER_SECOND) {
+            let grounded_wheels = car
+                .wheels()
+                .iter()
+                .filter(|wheel| wheel.contact.is_some())
+                .count();
+            self.log.push(Entry::State {
+                time,
+                position,
+                speed_kmh: kmh(car.speed()),
+                grounded_wheels,
+                surface: surface(car),
+            });
+        }
+        if !is_in_world(car.origin(), race) {
+            self.failure = Some("the car left the world");
+        }
+    }
+}
+
+fn is_in_world(position: Vec3, race: &Race) -> bool {
+    position.iter().all(|part| part.is_finite())
+        && position.y > race.assets().track().bounds().min.y - FALLEN
+}
+
+impl Parameters {
+    fn of(car: &Car) -> Self {
+        let (params, tuning) = (car.params(), car.tuning());
+        Self {
+            model: params.model.to_string(),
+            upgrade: car.upgrades().resonator,
+            size: params.shape.size.into(),
+            inertia: params.inertia.into(),
+            wheels: params
+                .wheels
+                .iter()
+                .map(|wheel| Wheel {
+                    hub: wheel.hub.into(),
+                    radius: wheel.radius,
+                })
+                .collect(),
+            spring_stiffness: params.spring_stiffness(),
+            top_speed_kmh: kmh(params.engine.top_speed * tuning.speed),
+            boost_top_speed_kmh: kmh(params.engine.boost_top_speed * tuning.speed),
+            front_grip: params.tyres.front_grip * tuning.grip,
+            rear_grip: params.tyres.rear_grip * tuning.grip,
+            steering_lock_degrees: params.steering_lock.to_degrees(),
+            turbo_capacity: tuning.turbo_capacity,
+        }
+    }
+}
+
+impl Display for Parameters {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(
+            f,
+            "{}, upgrade level {}: size {} m, inertia {}",
+            self.model,
+            self.upgrade,
+            Xyz(self.size),
+            Xyz(self.inertia)
+        )?;
+        for (index, wheel) in self.wheels.iter().enumerate() {
+            writeln!(
+                f,
+                "  wheel {index} at {}, radius {:.3} m",
+                Xyz(wheel.hub),
+                wheel.radius
+            )?;
+        }
+        writeln!(
+            f,
+            "  engine limit {:.1} km/h, boosting {:.1}; turbo tank {:.0}",
+            self.top_speed_kmh, self.boost_top_speed_kmh, self.turbo_capacity
+        )?;
+        writeln!(
+            f,
+            "  springs {:.2} N/m, grip {:.2} front and {:.2} rear, steering lock {:.1}°",
+            self.spring_stiffness, self.front_grip, self.rear_grip, self.steering_lock_degrees
+        )
+    }
+}
+
+impl Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::State {
+                time,
+                position,
+                speed_kmh,
+                grounded_wheels,
+                surface,
+            } => {
+                let position = Xyz(*position).to_string();
+                write!(
+                    f,
+                    "{time:6.2} s  {position:<28} {speed_kmh:5.1} km/h  {grounded_wheels} wheels  {surface}"
+                )
+            }
+            Self::Checkpoint {
+                time,
+                name,
+                position,
+            } => write!(f, "{time:6.2} s  passed {name} at {}", Xyz(*position)),
+            Self::Return { time, cause } => write!(f, "{time:6.2} s  put back: {cause}"),
+        }
+    }
+}
+
+impl Display for Drive {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.car)?;
+        self.log
+            .iter()
+            .try_for_each(|entry| writeln!(f, "{entry}"))?;
+        let lap = self
+            .lap_time
+            .map_or("No full lap".into(), |time| format!("Lap {time:.2} s"));
+        writeln!(
+            f,
+            "{lap}, {} checkpoints, top speed {:.1} km/h",
+            self.checkpoints, self.top_speed_kmh
+        )?;
+        writeln!(
+            f,
+            "Reversals {}, rightings {}, drownings {}",
+            self.reversals, self.rightings, self.drownings
+        )?;
+        let surfaces: Vec<_> = self
+            .seconds_on
+            .iter()
+            .map(|(surface, time)| format!("{surface} {time:.1} s"))
+            .collect();
+        writeln!(f, "Surfaces: {}", surfaces.join(", "))?;
+        self.written
+            .iter()
+            .try_for_each(|file| writeln!(f, "{file}"))?;
+        self.failure
+            .iter()
+            .try_for_each(|failure| writeln!(f, "FAILED: {failure}"))
+    }
+}
+
+impl Report for Drive {
+    fn status(&self) -> Status {
+        passed_if(self.failure.is_none(), Status::CheckFailed)
+    }
+}

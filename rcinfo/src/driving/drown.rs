@@ -1,0 +1,305 @@
+//! `drown`: the places that put a car back on the track.
+
+use std::fmt::{self, Display};
+
+use rccars_formats::catalog::CarModel;
+use rccars_formats::{Install, Warnings};
+use rccars_physics::{Placement, Track, UP, Vec3};
+use rccars_sim::{
+    Command, Difficulty, Event, Pedals, Race, TICKS_PER_SECOND, TickInput, seconds_in,
+};
+use serde::Serialize;
+
+use super::{Maybe, alone, describe, parse_car};
+use crate::report::{Report, Xyz};
+use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+
+/// The depths of water to try, m. Opponents are dropped in from [`OPPONENT_DEPTH`] on.
+const DEPTHS: [f32; 6] = [0.1, 0.2, 0.3, 0.5, 1.0, 2.0];
+const OPPONENT_DEPTH: f32 = 1.0;
+/// A depth may be off by this much, m, or over 1 m by this share; and so may the bed's height
+/// at [`BED_REACH`] metres to each side.
+const TOLERANCE: f32 = 0.03;
+const BED_REACH: f32 = 0.6;
+/// The scan has a spot for each metre, up to this many along a side.
+const MOST_SPOTS: f32 = 2000.0;
+
+/// Show a track's limits and reset volumes, and drop a car into water of several depths
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  rcinfo demo drown\n  rcinfo demo drown beach_1 2")]
+pub(crate) struct Args {
+    /// A track's name or path
+    #[arg(default_value = EVERY_TRACK)]
+    pub(super) scene: Scenes,
+    /// 1 Overkill, 2 Buggy or 3 Hummer
+    #[arg(default_value = "1", value_parser = parse_car)]
+    car: CarModel,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Hazards {
+    collision_box: [[f32; 3]; 2],
+    /// Over the ground, m.
+    origin_height: f32,
+    roof_height: f32,
+    volumes: Vec<Volume>,
+    /// Checkpoints outside the box or inside a volume.
+    unsafe_checkpoints: Vec<String>,
+    dips: Vec<Dip>,
+}
+
+#[derive(Debug, Serialize)]
+struct Volume {
+    name: String,
+    delay: f32,
+    heights: Option<[f32; 2]>,
+    corners: Vec<[f32; 2]>,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Dip {
+    depth: f32,
+    /// `None` if the track has no level bed at that depth.
+    spot: Option<[f32; 3]>,
+    /// `None` if the car survived.
+    returned_after: Option<f32>,
+    cause: Option<&'static str>,
+    opponent: Option<OpponentDip>,
+}
+
+#[derive(Debug, Serialize)]
+struct OpponentDip {
+    returned_after: Option<f32>,
+    /// Counted from the return.
+    rejoined_after: Option<f32>,
+}
+
+impl Args {
+    pub(super) fn run(
+        &self,
+        install: &Install,
+        file: &SceneFile,
+        warnings: &mut Warnings,
+    ) -> anyhow::Result<Hazards> {
+        let mut setup = alone(file, self.car);
+        let race = Race::load(install, &setup, warnings)?;
+        setup.players.clear();
+        setup.opponents = Some(Difficulty::Easy);
+        let mut field = Race::on_track(install, race.assets().clone(), &setup, warnings)?;
+        run_until(&mut field, 20, |_| None::<()>);
+
+        let (track, car) = (race.assets().track(), race.cars()[0].car());
+        let origin_height = super::height_over_ground(track, car.origin()).unwrap_or_default();
+        let volumes = track.reset_volumes().iter().map(|volume| Volume {
+            name: volume.name.clone(),
+            delay: volume.delay,
+            heights: volume.volume.heights(),
+            corners: volume.volume.corners().to_vec(),
+        });
+        let checkpoints = race
+            .route()
+            .into_iter()
+            .flat_map(|route| route.points())
+            .filter(|point| point.is_checkpoint);
+        let unsafe_checkpoints =
+            checkpoints.filter_map(|point| match track.reset_volume_at(point.position) {
+                _ if track.is_outside(point.position) => {
+                    Some(format!("{} is outside the box", point.name))
+                }
+                index => Some(format!(
+                    "{} is inside {}",
+                    point.name,
+                    track.reset_volumes()[index?].name
+                )),
+            });
+        let dips = DEPTHS
+            .into_iter()
+            .zip(find_spots(track))
+            .map(|(depth, spot)| match spot {
+                Some(spot) => dip(&race, &field, depth, spot),
+                None => Dip {
+                    depth,
+                    ..Dip::default()
+                },
+            });
+        Ok(Hazards {
+            collision_box: [track.bounds().min.into(), track.bounds().max.into()],
+            origin_height,
+            roof_height: origin_height + car.params().shape.shell.max.y,
+            volumes: volumes.collect(),
+            unsafe_checkpoints: unsafe_checkpoints.collect(),
+            dips: dips.collect(),
+        })
+    }
+}
+
+/// For each of [`DEPTHS`], the first level place on the bed under that much water.
+fn find_spots(track: &Track) -> [Option<Vec3>; DEPTHS.len()] {
+    let bounds = track.bounds();
+    let size = bounds.max - bounds.min;
+    let step = (size.xz().max() / MOST_SPOTS).max(1.0);
+    let along =
+        |length: f32| (0..(length / step) as u32).map(move |index| (index as f32 + 0.5) * step);
+    let mut spots = [None; DEPTHS.len()];
+    for offset in along(size.z).flat_map(|z| along(size.x).map(move |x| Vec3::new(x, 0.0, z))) {
+        let floor = bounds.min + offset;
+        let Some(water) = track.water_at(floor, size.y + DEPTHS[DEPTHS.len() - 1]) else {
+            continue;
+        };
+        let surface = Vec3::new(floor.x, water.level, floor.z);
+        let depth_at = |point: Vec3| track.cast(point, -UP, size.y).map(|bed| bed.distance);
+        let Some(depth) = depth_at(surface) else {
+            continue;
+        };
+        let bed = surface - UP * depth;
+        let is_level = || {
+            let sides = [Vec3::x(), -Vec3::x(), Vec3::z(), -Vec3::z()]
+                .map(|side| surface + side * BED_REACH);
+            sides.into_iter().all(|side| {
+                !track.is_outside(side)
+                    && depth_at(side).is_some_and(|other| (other - depth).abs() <= TOLERANCE)
+            })
+        };
+        let is_open = || {
+            track
+                .ground_under(bed)
+                .is_some_and(|ground| ground.point.y < water.level)
+        };
+        for (wanted, spot) in DEPTHS.iter().zip(&mut spots) {
+            if spot.is_none()
+                && (depth - wanted).abs() <= TOLERANCE * wanted.max(1.0)
+                && is_level()
+                && is_open()
+            {
+                *spot =
+                    Some(bed).filter(|&bed| track.reset_volume_at(bed + UP * TOLERANCE).is_none());
+            }
+        }
+    }
+    spots
+}
+
+fn dip(player: &Race, field: &Race, depth: f32, spot: Vec3) -> Dip {
+    let returned = |event: &Event| match *event {
+        Event::Returned { car: 0, cause } => Some(cause),
+        _ => None,
+    };
+    let drop_in = |race: &Race, seconds| {
+        let mut race = race.clone();
+        let place = Command::Place {
+            car: 0,
+            at: Placement::new(spot, 0.0),
+            speed: 0.0,
+        };
+        race.step(&TickInput::new(Pedals::PARKED).with(place));
+        let outcome = run_until(&mut race, seconds, returned);
+        (race, outcome)
+    };
+    let outcome = drop_in(player, 10).1;
+    let opponent = (depth >= OPPONENT_DEPTH && !field.cars().is_empty()).then(|| {
+        let (mut race, outcome) = drop_in(field, 5);
+        let rejoin = outcome.and_then(|_| {
+            run_until(&mut race, 30, |event| {
+                (*event == Event::Rejoined { car: 0 }).then_some(())
+            })
+        });
+        OpponentDip {
+            returned_after: outcome.map(|(time, _)| time),
+            rejoined_after: rejoin.map(|(time, ())| time),
+        }
+    });
+    let (returned_after, cause) = outcome.map(|(time, cause)| (time, describe(cause))).unzip();
+    Dip {
+        depth,
+        spot: Some(spot.into()),
+        returned_after,
+        cause,
+        opponent,
+    }
+}
+
+/// Runs until `wanted` takes an event, counting the tick just run, and tells how long that took.
+fn run_until<T>(
+    race: &mut Race,
+    seconds: u32,
+    wanted: impl Fn(&Event) -> Option<T>,
+) -> Option<(f32, T)> {
+    for tick in 1..=seconds * TICKS_PER_SECOND {
+        if let Some(found) = race.events().iter().find_map(&wanted) {
+            return Some((seconds_in(tick), found));
+        }
+        race.step(&TickInput::new(Pedals::PARKED));
+    }
+    None
+}
+
+impl Display for Hazards {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [min, max] = self.collision_box.map(Xyz);
+        writeln!(f, "Collision box {min} to {max}")?;
+        writeln!(
+            f,
+            "The car's origin is {:.3} m over the ground, its roof {:.3} m",
+            self.origin_height, self.roof_height
+        )?;
+        writeln!(f, "Reset volumes: {}", self.volumes.len())?;
+        for Volume {
+            name,
+            delay,
+            heights,
+            corners,
+        } in &self.volumes
+        {
+            let [bottom, top] = [0, 1].map(|end| Maybe(heights.map(|heights| heights[end])));
+            let corners: Vec<_> = corners
+                .iter()
+                .map(|[x, z]| format!("({x:.1}, {z:.1})"))
+                .collect();
+            writeln!(
+                f,
+                "  {name}: after {delay} s, y {bottom} to {top}, corners {}",
+                corners.join(" ")
+            )?;
+        }
+        self.unsafe_checkpoints
+            .iter()
+            .try_for_each(|line| writeln!(f, "{line}"))?;
+        for Dip {
+            depth,
+            spot,
+            returned_after,
+            cause,
+            opponent,
+        } in &self.dips
+        {
+            match (spot.map(Xyz), returned_after.zip(*cause)) {
+                (None, _) => writeln!(f, "{depth:.1} m of water: no level spot")?,
+                (Some(spot), None) => {
+                    writeln!(f, "{depth:.1} m of water at {spot}: survives 10 s")?
+                }
+                (Some(spot), Some((time, cause))) => writeln!(
+                    f,
+                    "{depth:.1} m of water at {spot}: {cause} after {time:.2} s"
+                )?,
+            }
+            match opponent
+                .as_ref()
+                .map(|dip| (dip.returned_after, dip.rejoined_after))
+            {
+                Some((Some(back), Some(rejoin))) => writeln!(
+                    f,
+                    "  an opponent is put back after {back:.2} s and rejoins {rejoin:.2} s later"
+                )?,
+                Some((Some(back), None)) => writeln!(
+                    f,
+                    "  an opponent is put back after {back:.2} s and does not rejoin in 30 s"
+                )?,
+                Some((None, _)) => writeln!(f, "  an opponent is not put back in 5 s")?,
+                None => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Report for Hazards {}
