@@ -21,6 +21,7 @@ mod body;
 pub mod car;
 mod geometry;
 pub mod impulse;
+pub mod prop;
 pub mod track;
 
 pub use body::{BodyState, GRAVITY, MotionLimits, RigidBody};

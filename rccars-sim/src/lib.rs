@@ -14,6 +14,7 @@ pub mod driver;
 pub mod opponent;
 pub mod replay;
 pub mod route;
+pub mod world;
 
 mod assets;
 mod clock;

@@ -1,5 +1,7 @@
 //! Small helpers for a world whose ground is the XZ plane.
 
+use std::f32::consts::{PI, TAU};
+
 use rccars_physics::Vec3;
 
 /// Positions and speeds in data beyond this are taken for damage.
@@ -38,6 +40,15 @@ pub fn yaw_of(direction: Vec3) -> f32 {
 /// The turn about the vertical from one direction to another, radians, positive to the left.
 pub fn turn_between(from: Vec3, to: Vec3) -> f32 {
     libm::atan2f(from.z * to.x - from.x * to.z, from.x * to.x + from.z * to.z)
+}
+
+/// The same angle within ±π.
+pub(crate) fn wrapped(angle: f32) -> f32 {
+    if angle.abs() <= PI {
+        angle
+    } else {
+        (angle + PI).rem_euclid(TAU) - PI
+    }
 }
 
 /// `value` moved towards `target` by at most `step`.

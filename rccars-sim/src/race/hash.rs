@@ -13,6 +13,7 @@ impl Race {
         let mut hasher = PortableHasher(Xxh3::new());
         (self.ticks, self.timeline, &self.ranking).hash(&mut hasher);
         (&self.cars, &self.players, &self.opponents).hash(&mut hasher);
+        self.world.hash(&mut hasher);
         hasher.finish()
     }
 }

@@ -6,6 +6,7 @@ mod grid;
 mod hash;
 mod laps;
 mod motion;
+mod objects;
 mod ranking;
 mod scripted;
 mod start;
@@ -22,6 +23,7 @@ use crate::camera::Viewpoint;
 use crate::clock::seconds_in;
 use crate::opponent::{LineUp, MAX_OPPONENTS, Opponent};
 use crate::route::Route;
+use crate::world::World;
 use crate::{Assets, Event, MAX_PLAYERS, Player, RaceCar, RaceSetup, TickInput};
 use ghosts::Ghosts;
 use ranking::Ranking;
@@ -43,6 +45,9 @@ pub struct Race {
     cars: Vec<RaceCar>,
     players: Vec<Player>,
     opponents: Vec<Opponent>,
+    world: World,
+    /// The world as every start finds it.
+    first_world: Arc<World>,
     ghosts: Ghosts,
     ranking: Ranking,
     events: Events,
@@ -55,6 +60,7 @@ impl Race {
         self.move_players(input);
         self.move_opponents();
         self.meet();
+        self.move_objects();
         self.record_ghost();
         self.pass_checkpoints();
         self.recover();
@@ -98,6 +104,12 @@ impl Race {
     /// The players' cars, then the opponents', then the ghosts. The list never changes.
     pub fn cars(&self) -> &[RaceCar] {
         &self.cars
+    }
+
+    /// The props, characters and traffic, with their own events. It is empty if the set-up has no
+    /// objects.
+    pub fn world(&self) -> &World {
+        &self.world
     }
 
     /// Player `n` drives car `n`.

@@ -13,6 +13,7 @@ use super::{Race, grid};
 use crate::course::Course;
 use crate::opponent::{Entrant, LineUp, Opponent};
 use crate::recorded::position;
+use crate::world::World;
 use crate::{Assets, CarKind, Driver, Ghost, GhostKind, Mode, PAINTS, Player, RaceCar, RaceSetup};
 
 /// The name of the first model's ghost among the game's texts.
@@ -63,7 +64,19 @@ impl Race {
             }
         }
 
+        let world = setup.objects.then(|| {
+            World::load(
+                install,
+                assets.name(),
+                assets.scene(),
+                assets.track(),
+                setup.seed,
+                warnings,
+            )
+        });
         let mut race = Self {
+            world: World::default(),
+            first_world: Arc::new(world.unwrap_or_default()),
             setup: Arc::new(RaceSetup {
                 track: assets.name().into(),
                 ..setup.clone()
@@ -102,6 +115,7 @@ impl Race {
             self.opponents
                 .push(Opponent::on_grid(entrant.clone(), racer, assets.track()));
         }
+        self.world.clone_from(&self.first_world);
         self.ghosts.stop();
         self.ranking = Ranking::new(self.players.len() + self.opponents.len());
 

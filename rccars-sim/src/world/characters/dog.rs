@@ -1,0 +1,269 @@
+//! Dogs, which run to a place ahead of a player and bark there.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use rccars_formats::Result;
+use rccars_formats::scene::Volume;
+use rccars_physics::{Car, KMH, Vec3};
+
+use super::playback::Act;
+use super::puppet::{DEAD_ZONE, Puppet, authored_yaw};
+use super::volume;
+use crate::clock::TICK;
+use crate::math::{
+    flat, flat_direction, flat_distance, hash_floats, heading, is_sane, toward, turn_between,
+    yaw_of,
+};
+use crate::world::load::{Casting, hundredths};
+use crate::world::stage::Stage;
+
+/// A dog is active while a player is within this distance and height of its home, m.
+const RANGE: f32 = 25.0;
+const RANGE_HEIGHT: f32 = 5.0;
+/// In m/s.
+const SPEED: f32 = 1.7;
+/// It grows bold with a car slower than this, km/h, and its wariness changes by this much a second.
+const TIMID_CAR_SPEED: f32 = 6.0;
+const WARINESS_RATE: f32 = 0.33;
+/// The rate of turn just outside the dead zone and at an error of one radian, rad/s ...
+const TURN_RATES: [f32; 2] = [0.1, 3.0];
+/// ... and how fast it changes, rad/s².
+const TURN_ACCELERATION: f32 = 6.0;
+/// What it adds to a touching car in each tick: away and up, m/s.
+const SHOVE: [f32; 2] = [0.5, 0.12];
+const SOLID_BONES: [&str; 5] = ["LHAND1", "RHAND1", "LFOOT2", "RFOOT2", "HEAD"];
+
+#[derive(Debug)]
+struct Traits {
+    home: Vec3,
+    home_yaw: f32,
+    territory: Volume,
+    bones: Vec<usize>,
+    tactics: Tactics,
+    /// An attack lasts at least this long, s.
+    attack_time: f32,
+    animation_rate: f32,
+    standing: Act,
+    running: Act,
+    attacking: Act,
+}
+
+/// Where a dog wants to be, in metres from the car.
+#[derive(Debug)]
+struct Tactics {
+    /// To either side of the car's heading, rad.
+    cone: f32,
+    nearest: f32,
+    /// For a bold dog and for a wary one.
+    farthest: [f32; 2],
+    /// It has arrived this near to its goal.
+    reach: f32,
+}
+
+impl Tactics {
+    fn goal(&self, dog: Vec3, car: Vec3, car_heading: Vec3, wariness: f32) -> Vec3 {
+        let mut offset = flat(dog - car);
+        let bearing = turn_between(car_heading, offset);
+        if bearing.abs() > self.cone {
+            offset = heading(yaw_of(car_heading) + self.cone.copysign(bearing));
+        }
+        let [bold, wary] = self.farthest;
+        let distance = offset
+            .norm()
+            .min(bold + wariness * (wary - bold))
+            .max(self.nearest);
+        car + flat_direction(offset).unwrap_or(car_heading) * distance
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Dog {
+    traits: Arc<Traits>,
+    /// From 0, when it comes close, to 1.
+    wariness: f32,
+    /// For how long it has been attacking, s.
+    attack: Option<f32>,
+    /// In rad/s to the left.
+    turn_rate: f32,
+}
+
+impl Dog {
+    pub(super) const YELP: &str = "dog_pain";
+
+    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
+        let territory = volume(casting, "attackVolume")?;
+        let (home, home_yaw) = (casting.object.authored_at, authored_yaw(casting));
+        let [standing, running, attacking] =
+            ["stand", "run", "attack"].map(|name| Act::looping(casting, name));
+        let bones = SOLID_BONES.into_iter().filter_map(|name| {
+            let bone = casting.object.skeleton().bone(name);
+            if bone.is_none() {
+                casting.warn(format_args!(
+                    "its model has no bone `{name}`; that part is not solid"
+                ));
+            }
+            bone
+        });
+        let bones = bones.collect();
+        let sliders = &mut casting.sliders("dog");
+        let tactics = Tactics {
+            cone: (sliders.raw_within("ConeAngle", 45, [0, 180]) as f32).to_radians(),
+            nearest: hundredths(sliders, "RadNear", 35),
+            farthest: [
+                hundredths(sliders, "RadFar_Near", 50),
+                hundredths(sliders, "RadFar_Far", 300),
+            ],
+            reach: hundredths(sliders, "RadReach", 30),
+        };
+        let (attack_time, animation_rate) = (
+            hundredths(sliders, "TimeAttack", 150),
+            hundredths(sliders, "AniSpeed", 124),
+        );
+        let traits = Traits {
+            home,
+            home_yaw,
+            territory,
+            bones,
+            tactics,
+            attack_time,
+            animation_rate,
+            standing,
+            running,
+            attacking,
+        };
+        Ok(Self {
+            traits: Arc::new(traits),
+            wariness: 1.0,
+            attack: None,
+            turn_rate: 0.0,
+        })
+    }
+
+    /// Where its paws and its head are.
+    pub(super) fn extremities(&self, puppet: &Puppet) -> impl Iterator<Item = Vec3> {
+        self.traits
+            .bones
+            .iter()
+            .map(|&bone| puppet.bone(bone).position().into())
+            .filter(is_sane)
+    }
+
+    pub(super) fn repel(puppet: &Puppet, car: &mut Car) {
+        car.push(puppet.position, SHOVE[0], SHOVE[1]);
+    }
+
+    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
+        let Traits { home, home_yaw, .. } = *self.traits;
+        let is_near = |watcher: Vec3| {
+            flat_distance(watcher, home) <= RANGE && (watcher.y - home.y).abs() <= RANGE_HEIGHT
+        };
+        if puppet.set_active(stage.is_watched(is_near)) {
+            puppet.appear(stage.track, home, home_yaw);
+            (self.wariness, self.attack, self.turn_rate) = (1.0, None, 0.0);
+        }
+        puppet.hush();
+        if !puppet.is_active() {
+            return;
+        }
+        let act = match stage.nearest_player(puppet.position, |car| {
+            self.traits.territory.contains(car.origin().into())
+        }) {
+            Some((_, car)) => self.harry(puppet, car, stage),
+            None => {
+                (self.attack, self.turn_rate) = (None, 0.0);
+                self.traits.standing
+            }
+        };
+        puppet.playback.play(act, self.traits.animation_rate * TICK);
+    }
+
+    fn harry(&mut self, puppet: &mut Puppet, car: &Car, stage: &Stage) -> Act {
+        let is_winning = self.attack.is_some() && car.speed() * KMH < TIMID_CAR_SPEED;
+        self.wariness = toward(
+            self.wariness,
+            if is_winning { 0.0 } else { 1.0 },
+            WARINESS_RATE * TICK,
+        );
+        if self
+            .attack
+            .is_none_or(|time| time >= self.traits.attack_time)
+        {
+            let car_heading = flat_direction(car.body().forward()).unwrap_or_else(Vec3::z);
+            let tactics = &self.traits.tactics;
+            let goal = tactics.goal(
+                puppet.position,
+                car.origin() + car.velocity() * TICK,
+                car_heading,
+                self.wariness,
+            );
+            if flat_distance(goal, puppet.position) > tactics.reach {
+                self.attack = None;
+                self.steer(puppet, goal);
+                puppet.run(stage.track, SPEED, 0.0);
+                return self.traits.running;
+            }
+        }
+        *self.attack.get_or_insert(0.0) += TICK;
+        self.steer(puppet, car.origin());
+        puppet.say("dog_attack");
+        self.traits.attacking
+    }
+
+    fn steer(&mut self, puppet: &mut Puppet, goal: Vec3) {
+        let error = puppet.error_to(goal - puppet.position);
+        if error.abs() <= DEAD_ZONE {
+            self.turn_rate = 0.0;
+            return;
+        }
+        self.turn_rate = toward(
+            self.turn_rate,
+            wanted_turn_rate(error),
+            TURN_ACCELERATION * TICK,
+        );
+        let turn = self.turn_rate * TICK;
+        puppet.turn_by(if turn / error > 1.0 { error } else { turn });
+    }
+}
+
+fn wanted_turn_rate(error: f32) -> f32 {
+    let [slowest, fastest] = TURN_RATES;
+    let share = ((error.abs() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).min(1.0);
+    (slowest + (fastest - slowest) * share).copysign(error)
+}
+
+impl Hash for Dog {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        hash_floats(
+            [self.wariness, self.turn_rate].iter().chain(&self.attack),
+            state,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dog_wants_to_be_in_the_cone_ahead_of_the_car() {
+        let tactics = Tactics {
+            cone: 45f32.to_radians(),
+            nearest: 0.35,
+            farthest: [0.5, 3.0],
+            reach: 0.3,
+        };
+        let goal =
+            |dog: [f32; 3], wariness| tactics.goal(dog.into(), Vec3::zeros(), Vec3::z(), wariness);
+        assert_eq!(goal([0.0, 0.0, 5.0], 1.0), Vec3::z() * 3.0);
+        assert_eq!(goal([0.0, 0.0, 5.0], 0.0), Vec3::z() * 0.5);
+        assert!((goal([5.0, 0.0, 0.0], 1.0) - Vec3::new(0.707, 0.0, 0.707)).norm() < 0.001);
+        assert!((goal([-5.0, 0.0, -1.0], 1.0) - Vec3::new(-0.707, 0.0, 0.707)).norm() < 0.001);
+    }
+
+    #[test]
+    fn a_dog_turns_the_faster_the_more_it_is_off() {
+        assert!((wanted_turn_rate(0.5) - 1.474).abs() < 0.001);
+        assert_eq!(wanted_turn_rate(-2.0), -3.0);
+    }
+}

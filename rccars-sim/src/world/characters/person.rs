@@ -1,0 +1,261 @@
+//! People, who walk a recorded path and do not like toy cars.
+
+use std::f32::consts::PI;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use rccars_formats::Result;
+use rccars_formats::recording::{Step, Walk};
+use rccars_formats::script::Script;
+use rccars_physics::{Car, KMH, UP, Vec3};
+
+use super::assault::{Assault, Blow, is_attackable, is_underfoot};
+use super::playback::Act;
+use super::puppet::Puppet;
+use crate::clock::TICK;
+use crate::math::{flat_distance, hash_floats, heading, yaw_of};
+use crate::world::load::{Casting, check_path, hundredths};
+use crate::world::stage::Stage;
+use crate::world::{Footprint, WorldEvent};
+
+/// A person is active this near to a player, m.
+const RANGE: f32 = 50.0;
+/// In rad/s.
+const TURN_RATE: f32 = PI;
+/// Slower than this is standing, m/s.
+const WALKING_SPEED: f32 = 0.01;
+/// A car is kicked at if it is within this distance (m) and angle, and above this speed (km/h).
+const ALARM_RANGE: f32 = 4.0;
+const ALARM_ANGLE: f32 = 25f32.to_radians();
+const ALARM_SPEED: f32 = 15.0;
+const THROW_CHANCE: f32 = 0.2;
+/// A throw needs a free ball of this radius this far above the feet, m.
+const HEADROOM_RADIUS: f32 = 1.5;
+const HEADROOM_HEIGHT: f32 = 2.2;
+const HAND: &str = "LHANDeff";
+
+#[derive(Debug)]
+struct Traits {
+    walk: Option<Walk>,
+    /// A person's clock runs this many times as fast as real time.
+    rate: f32,
+    standing: Act,
+    walking: Act,
+    kicking: Act,
+    throwing: Act,
+    hurting: Act,
+    hand: Option<usize>,
+    voice: &'static str,
+    soles: Option<Soles>,
+}
+
+/// How footprints are laid: seconds and metres.
+#[derive(Debug)]
+struct Soles {
+    interval: f32,
+    side: f32,
+    rise: f32,
+    half_size: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Person {
+    traits: Arc<Traits>,
+    path_time: f32,
+    assault: Assault,
+    is_hurt: bool,
+    /// Until the next footprint, s.
+    print_wait: f32,
+    is_right_foot_next: bool,
+}
+
+impl Person {
+    pub(super) fn load(casting: &mut Casting, script: &Script) -> Result<Self> {
+        let path = script
+            .sections
+            .iter()
+            .find_map(|section| section.text("name"))
+            .filter(|name| !name.is_empty());
+        let walk = path
+            .map(|name| load_walk(casting, &format!("Profiles/{name}.dat")))
+            .transpose()?;
+        let model = casting.object.model_name().to_ascii_lowercase();
+        let hand = casting.object.skeleton().bone(HAND);
+        if hand.is_none() {
+            casting.warn(format_args!(
+                "its model has no bone `{HAND}`; it throws nothing"
+            ));
+        }
+        let soles = (model != "repairman" && walk.is_some()).then(|| {
+            let sliders = &mut casting.sliders("peop_sole");
+            Soles {
+                interval: hundredths(sliders, "TimeDelay", 68),
+                side: hundredths(sliders, "ShiftX", 12),
+                rise: hundredths(sliders, "ShiftY", 3),
+                half_size: hundredths(sliders, "Size", 18),
+            }
+        });
+        let rate = casting
+            .sliders("MAX_IMPULSE")
+            .real("coeffPeople", 1.116)
+            .clamp(0.1, 10.0);
+        let traits = Traits {
+            walk,
+            rate,
+            standing: Act::looping(casting, "Stand"),
+            walking: Act::looping(casting, "Walk"),
+            kicking: Act::once(casting, "Pendal"),
+            throwing: Act::once(casting, "Brosok"),
+            hurting: Act::once(casting, "Hurt"),
+            hand,
+            voice: if model == "woman" {
+                "woman_voice"
+            } else {
+                "man_voice"
+            },
+            soles,
+        };
+        Ok(Self {
+            traits: Arc::new(traits),
+            path_time: 0.0,
+            assault: Assault::default(),
+            is_hurt: false,
+            print_wait: 0.0,
+            is_right_foot_next: false,
+        })
+    }
+
+    pub(super) fn begin(&self, puppet: &mut Puppet) {
+        puppet.playback.start(self.traits.standing);
+        if let Some(step) = self.place_on_path() {
+            (puppet.position, puppet.yaw) = (step.position.into(), yaw_of(step.facing.into()));
+        }
+    }
+
+    pub(super) fn is_solid(&self) -> bool {
+        self.assault.is_solid()
+    }
+
+    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
+        let rate = self.traits.rate;
+        puppet.set_active(stage.is_watched(|watcher| (watcher - puppet.position).norm() <= RANGE));
+        self.print_wait = (self.print_wait - TICK).max(0.0);
+        self.assault.step(puppet, rate, stage);
+        if self.is_hurt {
+            puppet.playback.play(self.traits.hurting, rate * TICK);
+            self.is_hurt = !puppet.playback.is_over();
+        }
+        if !self.is_hurt && !self.assault.is_running() {
+            self.stroll(puppet, stage);
+            if puppet.is_active() {
+                self.react(puppet, stage);
+            }
+        }
+    }
+
+    pub(super) fn hurt(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
+        if !std::mem::replace(&mut self.is_hurt, true) {
+            self.assault.abandon(stage);
+            puppet.playback.start(self.traits.hurting);
+            puppet.say(self.traits.voice);
+        }
+    }
+
+    fn place_on_path(&self) -> Option<Step> {
+        self.traits.walk.as_ref()?.sample(self.path_time)
+    }
+
+    fn stroll(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
+        let rate = self.traits.rate;
+        let period = self.traits.walk.as_ref().map_or(0.0, Walk::period);
+        self.path_time = if period > 0.0 {
+            (self.path_time + rate * TICK) % period
+        } else {
+            0.0
+        };
+        let mut is_walking = false;
+        if let Some(step) = self.place_on_path() {
+            let position = Vec3::from(step.position);
+            is_walking = flat_distance(position, puppet.position) > WALKING_SPEED * TICK;
+            puppet.position = position;
+            puppet.turn_to(step.facing.into(), TURN_RATE * rate, 0.0);
+            if is_walking
+                && puppet.is_active()
+                && step.leaves_footprints()
+                && self.print_wait <= 0.0
+            {
+                self.leave_print(puppet, stage);
+            }
+        }
+        puppet.playback.play(
+            if is_walking {
+                self.traits.walking
+            } else {
+                self.traits.standing
+            },
+            rate * TICK,
+        );
+        // Tools look for a person who is out of range too.
+        if !puppet.is_active() {
+            puppet.jump();
+        }
+    }
+
+    fn leave_print(&mut self, puppet: &Puppet, stage: &mut Stage) {
+        let Some(soles) = &self.traits.soles else {
+            return;
+        };
+        let is_mirrored = self.is_right_foot_next;
+        let side =
+            heading(puppet.yaw + PI / 2.0) * if is_mirrored { -soles.side } else { soles.side };
+        let centre = puppet.position + side + UP * soles.rise;
+        stage.tell(WorldEvent::Footprint(Footprint {
+            centre,
+            yaw: puppet.yaw,
+            half_size: soles.half_size,
+            is_mirrored,
+        }));
+        (self.print_wait, self.is_right_foot_next) = (soles.interval, !is_mirrored);
+    }
+
+    fn react(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
+        let traits = &self.traits;
+        let is_alarming = |car: &Car| {
+            flat_distance(car.origin(), puppet.position) < ALARM_RANGE
+                && is_attackable(puppet, car)
+                && car.speed() * KMH > ALARM_SPEED
+                && puppet.error_to(car.origin() - puppet.position).abs() <= ALARM_ANGLE
+        };
+        if let Some((car, _)) =
+            stage.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
+        {
+            let throws = stage.random_share() < THROW_CHANCE
+                && traits.throwing.exists()
+                && !stage
+                    .track
+                    .overlaps(puppet.position + UP * HEADROOM_HEIGHT, HEADROOM_RADIUS);
+            match traits.hand.filter(|_| throws) {
+                Some(hand) => self
+                    .assault
+                    .begin(puppet, Blow::Throw(hand), traits.throwing, car),
+                None => self.assault.begin(puppet, Blow::Kick, traits.kicking, car),
+            }
+        } else if let Some((car, _)) = stage.nearest_player(puppet.position, is_alarming) {
+            self.assault.begin(puppet, Blow::Kick, traits.kicking, car);
+        }
+    }
+}
+
+fn load_walk(casting: &Casting, file: &str) -> Result<Walk> {
+    let walk = casting.install.parse(file, Walk::parse)?;
+    check_path(file, walk.played().map(|step| step.position))?;
+    check_path(file, walk.played().map(|step| step.facing))?;
+    Ok(walk)
+}
+
+impl Hash for Person {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.assault, self.is_hurt, self.is_right_foot_next).hash(state);
+        hash_floats(&[self.path_time, self.print_wait], state);
+    }
+}

@@ -1,0 +1,165 @@
+//! The body that every behaviour moves: a place, a heading and a sequence.
+
+use std::hash::{Hash, Hasher};
+
+use nalgebra::{Isometry3, UnitQuaternion};
+use rccars_formats::scene::{Matrix, Transform};
+use rccars_physics::{Track, UP, Vec3};
+
+use super::Playback;
+use crate::clock::TICK;
+use crate::math::{flat_direction, heading, toward, turn_between, wrapped, yaw_of};
+use crate::world::figure::Joints;
+use crate::world::load::Casting;
+use crate::world::{Figure, SoundRequest};
+
+/// Animals do not turn for a smaller error than this, rad.
+pub(super) const DEAD_ZONE: f32 = 0.05;
+/// The ground is sought from this far above, this far down, m ...
+const GROUND_SEARCH: [f32; 2] = [0.5, 5.0];
+/// ... and on appearing also like this, since authored heights can be far off.
+const WIDE_GROUND_SEARCH: [f32; 2] = [8.0, crate::math::WORLD_LIMIT];
+
+#[derive(Clone, Debug)]
+pub(super) struct Puppet {
+    pub(super) figure: Figure,
+    pub(super) position: Vec3,
+    pub(super) yaw: f32,
+    /// Replaces `yaw` for a bird that banks.
+    pub(super) attitude: Option<UnitQuaternion<f32>>,
+    pub(super) playback: Playback,
+    /// Whether it came to its place at once, so that drawing must not blend.
+    has_jumped: bool,
+}
+
+impl Puppet {
+    /// At the instance's place, and not yet active.
+    pub(super) fn new(mut casting: Casting, scale: f32) -> Self {
+        casting.object.base = Transform::IDENTITY.scaled([scale; 3]).matrix();
+        let (position, yaw) = (casting.object.authored_at, authored_yaw(&casting));
+        let figure = Figure::new(casting.object, position.into(), false);
+        Self {
+            figure,
+            position,
+            yaw,
+            attitude: None,
+            playback: Playback::default(),
+            has_jumped: true,
+        }
+    }
+
+    /// Brings the figure up to date.
+    pub(super) fn show(&mut self) {
+        if self.is_active() || self.has_jumped {
+            self.figure.move_to(self.pose());
+            self.figure.joints = Joints::Sequence(self.playback);
+        }
+        if std::mem::take(&mut self.has_jumped) {
+            self.figure.cut();
+        }
+    }
+
+    fn pose(&self) -> Isometry3<f32> {
+        let rotation = self
+            .attitude
+            .unwrap_or_else(|| UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.yaw));
+        Isometry3::from_parts(self.position.into(), rotation)
+    }
+
+    pub(super) fn is_active(&self) -> bool {
+        self.figure.is_visible
+    }
+
+    /// Says whether that has just made it active.
+    pub(super) fn set_active(&mut self, is_active: bool) -> bool {
+        let is_fresh = is_active && !self.is_active();
+        self.figure.is_visible = is_active;
+        self.has_jumped |= is_fresh;
+        is_fresh
+    }
+
+    /// Has the figure follow at once, even if it is not active.
+    pub(super) fn jump(&mut self) {
+        self.has_jumped = true;
+    }
+
+    pub(super) fn say(&mut self, sound: &'static str) {
+        self.figure.sound = SoundRequest::Named(sound);
+    }
+
+    pub(super) fn hush(&mut self) {
+        self.figure.sound = SoundRequest::Stop;
+    }
+
+    pub(super) fn forward(&self) -> Vec3 {
+        heading(self.yaw)
+    }
+
+    /// The turn from its heading to `direction`; none if that is vertical.
+    pub(super) fn error_to(&self, direction: Vec3) -> f32 {
+        flat_direction(direction).map_or(0.0, |direction| turn_between(self.forward(), direction))
+    }
+
+    /// Turns for one tick at `rate` rad/s, unless the error is within `dead_zone`.
+    pub(super) fn turn_to(&mut self, direction: Vec3, rate: f32, dead_zone: f32) {
+        let error = self.error_to(direction);
+        if error.abs() >= dead_zone {
+            self.turn_by(toward(0.0, error, rate * TICK));
+        }
+    }
+
+    pub(super) fn turn_by(&mut self, angle: f32) {
+        self.yaw = wrapped(self.yaw + angle);
+    }
+
+    /// Moves along its heading for one tick, `clearance` metres above the ground.
+    pub(super) fn run(&mut self, track: &Track, speed: f32, clearance: f32) {
+        self.position += self.forward() * (speed * TICK);
+        self.keep_down(track, clearance);
+    }
+
+    pub(super) fn keep_down(&mut self, track: &Track, clearance: f32) {
+        if let Some(ground) = self.ground(track) {
+            self.position.y = ground + clearance;
+        }
+    }
+
+    /// The height of the ground under it.
+    pub(super) fn ground(&self, track: &Track) -> Option<f32> {
+        self.search(track, GROUND_SEARCH)
+    }
+
+    /// Puts it on the ground at `point`, with no sequence begun.
+    pub(super) fn appear(&mut self, track: &Track, point: Vec3, yaw: f32) {
+        (self.position, self.yaw, self.has_jumped, self.playback) =
+            (point, yaw, true, Playback::default());
+        self.position.y = self
+            .ground(track)
+            .or_else(|| self.search(track, WIDE_GROUND_SEARCH))
+            .unwrap_or(point.y);
+    }
+
+    fn search(&self, track: &Track, [rise, depth]: [f32; 2]) -> Option<f32> {
+        Some(track.cast(self.position + UP * rise, -UP, depth)?.point.y)
+    }
+
+    /// From one of its bones to the world, as it is posed now.
+    pub(super) fn bone(&self, bone: usize) -> Matrix {
+        let object = self.figure.object();
+        let posed = object
+            .skeleton()
+            .bone_matrix(bone, self.playback.clip(), self.playback.time());
+        Matrix(self.pose().to_homogeneous().into()) * object.base * posed
+    }
+}
+
+/// The heading that the scene gives an instance.
+pub(super) fn authored_yaw(casting: &Casting) -> f32 {
+    yaw_of(casting.node.transform.scaled([1.0; 3]).matrix().axes()[2].into())
+}
+
+impl Hash for Puppet {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.figure, self.playback).hash(state);
+    }
+}

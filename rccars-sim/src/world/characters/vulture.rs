@@ -1,0 +1,78 @@
+//! Vultures, which fly a recorded loop.
+
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+use nalgebra::UnitQuaternion;
+use rccars_formats::Result;
+use rccars_formats::recording::FlightPath;
+use rccars_physics::{UP, Vec3};
+
+use super::puppet::Puppet;
+use crate::clock::TICK;
+use crate::world::load::{Casting, check_path, hundredths};
+
+#[derive(Clone, Debug)]
+pub(super) struct Vulture {
+    path: Arc<FlightPath>,
+    /// Seconds of the path in one second.
+    rate: f32,
+    scale: f32,
+    /// Above the path, m.
+    rise: f32,
+    time: f32,
+}
+
+impl Vulture {
+    /// The track's vultures, by their `number` from 0, share two paths and start half a loop apart.
+    pub(super) fn load(casting: &mut Casting, number: usize) -> Result<Self> {
+        let file = &format!("Profiles/vlt_{}_{}.gpf", casting.track_name, 1 + number % 2);
+        let path = casting
+            .install
+            .parse(file, FlightPath::parse)?
+            .forward_only();
+        check_path(file, path.keys.iter().map(|key| key.position))?;
+        let sliders = &mut casting.sliders("vulture");
+        Ok(Self {
+            rate: hundredths(sliders, "FlyVel", 102),
+            scale: hundredths(sliders, "Scale", 32),
+            rise: (sliders.raw_within("ShiftY", 56, [-10_000, 10_000]) - 100) as f32 / 10.0,
+            time: if number < 2 { 0.0 } else { path.period() / 2.0 },
+            path: Arc::new(path),
+        })
+    }
+
+    /// It replaces the instance's.
+    pub(super) fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    pub(super) fn begin(&self, puppet: &mut Puppet) {
+        puppet.set_active(true);
+        self.place(puppet);
+    }
+
+    pub(super) fn step(&mut self, puppet: &mut Puppet) {
+        if self.path.period() > 0.0 {
+            self.time = (self.time + self.rate * TICK) % self.path.period();
+        }
+        self.place(puppet);
+    }
+
+    fn place(&self, puppet: &mut Puppet) {
+        let Some(key) = self.path.sample(self.time) else {
+            return;
+        };
+        puppet.position = Vec3::from(key.position) + UP * self.rise;
+        let (forward, up) = (Vec3::from(key.forward), Vec3::from(key.up));
+        if up.cross(&forward).norm_squared().is_normal() {
+            puppet.attitude = Some(UnitQuaternion::face_towards(&forward, &up));
+        }
+    }
+}
+
+impl Hash for Vulture {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u32(self.time.to_bits());
+    }
+}

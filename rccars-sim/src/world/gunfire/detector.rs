@@ -1,0 +1,120 @@
+//! Choosing whom to shoot at, and when.
+
+use rccars_physics::Vec3;
+
+use crate::clock::TICKS_PER_SECOND;
+use crate::world::stage::Stage;
+
+/// From one burst to the next.
+const BURST_TICKS: u32 = TICKS_PER_SECOND * 5 / 4;
+/// The car last fired at counts as this many times as far, so that the fire is shared.
+const LAST_VICTIM_DISTANCE: f32 = 2.0;
+
+/// How one kind of gun uses a lock.
+#[derive(Clone, Copy, Debug, Hash)]
+pub(in crate::world) struct Rhythm {
+    /// From the lock to the first burst.
+    aiming_ticks: u32,
+    bursts: u32,
+}
+
+impl Rhythm {
+    pub(in crate::world) const GUARD: Self = Self {
+        aiming_ticks: 9,
+        bursts: 3,
+    };
+    pub(in crate::world) const TURRET: Self = Self {
+        aiming_ticks: 20,
+        bursts: 4,
+    };
+}
+
+#[derive(Clone, Copy, Debug, Hash)]
+struct Lock {
+    car: usize,
+    next_burst: u32,
+    bursts_left: u32,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub(in crate::world) struct Detector {
+    rhythm: Rhythm,
+    lock: Option<Lock>,
+    last_victim: Option<usize>,
+}
+
+impl Detector {
+    pub(in crate::world) fn new(rhythm: Rhythm) -> Self {
+        Self {
+            rhythm,
+            lock: None,
+            last_victim: None,
+        }
+    }
+
+    /// Where the car that it is locked on is.
+    pub(in crate::world) fn target(&self, stage: &Stage) -> Option<Vec3> {
+        Some(stage.car(self.lock?.car)?.origin())
+    }
+
+    pub(in crate::world) fn drop_lock(&mut self) {
+        self.lock = None;
+    }
+
+    /// Watches for one tick from `eye`, and names the car to fire a burst at now. It locks on cars
+    /// whose origin it `acquires`, for as long as it `holds` that.
+    pub(in crate::world) fn step(
+        &mut self,
+        stage: &Stage,
+        eye: Vec3,
+        acquires: impl Fn(Vec3) -> bool,
+        holds: impl Fn(Vec3) -> bool,
+    ) -> Option<usize> {
+        let Some(lock) = self.lock else {
+            let Rhythm {
+                aiming_ticks,
+                bursts,
+            } = self.rhythm;
+            let next_burst = stage.ticks.saturating_add(aiming_ticks);
+            self.lock = self.choose(stage, eye, acquires).map(|car| Lock {
+                car,
+                next_burst,
+                bursts_left: bursts,
+            });
+            return None;
+        };
+        if !self.target(stage).is_some_and(holds) {
+            self.lock = None;
+            return None;
+        }
+        if stage.ticks < lock.next_burst {
+            return None;
+        }
+        let next = Lock {
+            next_burst: stage.ticks.saturating_add(BURST_TICKS),
+            bursts_left: lock.bursts_left - 1,
+            ..lock
+        };
+        self.lock = (next.bursts_left > 0).then_some(next);
+        self.last_victim = Some(lock.car);
+        self.last_victim
+    }
+
+    fn choose(&self, stage: &Stage, eye: Vec3, acquires: impl Fn(Vec3) -> bool) -> Option<usize> {
+        let candidates =
+            stage
+                .cars()
+                .filter(|(_, car)| acquires(car.origin()))
+                .map(|(index, car)| {
+                    let factor = if self.last_victim == Some(index) {
+                        LAST_VICTIM_DISTANCE
+                    } else {
+                        1.0
+                    };
+                    (index, (car.origin() - eye).norm() * factor)
+                });
+        candidates
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(index, _)| index)
+    }
+}

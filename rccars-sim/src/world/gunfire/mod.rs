@@ -1,0 +1,187 @@
+//! Bursts of bullets, from guards and the armoured car.
+
+mod detector;
+
+use std::hash::{Hash, Hasher};
+
+use rccars_formats::catalog::CarModel;
+use rccars_formats::slider::SliderReader;
+use rccars_formats::{Install, Warnings};
+use rccars_physics::{Bounds, Car, Role, Vec3};
+
+pub(super) use detector::{Detector, Rhythm};
+
+use super::WorldEvent;
+use super::load::hundredths;
+use super::stage::Stage;
+use crate::clock::{TICK, seconds_in};
+use crate::math::hash_floats;
+
+/// A bullet flies at least this far, m ...
+const MIN_RANGE: f32 = 10.0;
+/// ... and this many times as far as its aim.
+const OVERSHOOT: f32 = 1.5;
+
+/// How every gun shoots.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BurstSettings {
+    /// The bullets in a burst.
+    pub shots: u32,
+    /// The time from one to the next, s.
+    pub interval: f32,
+    /// The aim leads a car by what it covers in half this time, s.
+    pub offset: f32,
+    /// A burst sweeps across the car from this far to one side, m.
+    pub radius: f32,
+}
+
+impl Default for BurstSettings {
+    fn default() -> Self {
+        Self {
+            shots: 6,
+            interval: 0.1,
+            offset: 0.5,
+            radius: 2.0,
+        }
+    }
+}
+
+impl BurstSettings {
+    /// Where bullet number `shot` is aimed, in a burst that sweeps along the unit vector `sweep`.
+    pub(super) fn aim(&self, car: &Car, sweep: Vec3, shot: u32) -> Vec3 {
+        let lead = car.body().forward() * (car.forward_speed() * self.offset / 2.0);
+        car.origin() + lead + sweep * (self.radius * (1.0 - 2.0 * shot as f32 / self.shots as f32))
+    }
+}
+
+/// The chance that a bullet which passes close to `car` hits it.
+pub fn hit_chance(car: &Car) -> f32 {
+    match (car.role(), car.params().model) {
+        (Role::Player, CarModel::Buggy) => 0.1,
+        (Role::Player, _) => 0.2,
+        _ => 0.15,
+    }
+}
+
+/// An order to fire.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Order {
+    pub(super) gun: Vec3,
+    pub(super) car: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Burst {
+    order: Order,
+    sweep: Vec3,
+    began: u32,
+    fired: u32,
+}
+
+/// The game's one burst: a new order replaces a running one.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Gunfire {
+    settings: BurstSettings,
+    burst: Option<Burst>,
+}
+
+impl Gunfire {
+    pub(super) fn load(install: &Install, warnings: &mut Warnings) -> Self {
+        let sliders = &mut SliderReader::open(install, "burst_mng", warnings);
+        let settings = BurstSettings {
+            shots: sliders.raw_within("NShoots", 6, [0, 1000]) as u32,
+            interval: hundredths(sliders, "TimeShoot", 10),
+            offset: hundredths(sliders, "Offset", 50),
+            radius: hundredths(sliders, "Radius", 200),
+        };
+        Self {
+            settings,
+            burst: None,
+        }
+    }
+
+    pub(super) fn settings(&self) -> &BurstSettings {
+        &self.settings
+    }
+
+    pub(super) fn step(&mut self, stage: &mut Stage) {
+        if let Some(order) = stage.order.take() {
+            stage.tell(WorldEvent::Burst {
+                gun: order.gun,
+                car: order.car,
+            });
+            self.burst = Some(Burst {
+                order,
+                sweep: stage.random_direction(),
+                began: stage.ticks,
+                fired: 0,
+            });
+        }
+        self.burst
+            .take_if(|burst| burst.fired >= self.settings.shots);
+        let Some(burst) = &mut self.burst else { return };
+        if seconds_in(stage.ticks - burst.began) + TICK / 2.0
+            >= burst.fired as f32 * self.settings.interval
+        {
+            fire(burst, &self.settings, stage);
+            burst.fired += 1;
+        }
+    }
+}
+
+fn fire(burst: &Burst, settings: &BurstSettings, stage: &mut Stage) {
+    let Order { gun, car } = burst.order;
+    let Some(target) = stage.car(car) else { return };
+    let way = settings.aim(target, burst.sweep, burst.fired) - gun;
+    let Some(ground) = stage
+        .track
+        .cast(gun, way, MIN_RANGE.max(OVERSHOOT * way.norm()))
+    else {
+        return;
+    };
+    let (is_close, chance) = (passes_close(target, gun, ground.point), hit_chance(target));
+    stage.tell(WorldEvent::Bullet {
+        point: ground.point,
+        normal: ground.normal,
+        is_first: burst.fired == 0,
+    });
+    if is_close
+        && stage.random_share() < chance
+        && let Some(target) = stage.car_mut(car)
+    {
+        let is_first = !target.is_shot();
+        target.shoot(gun);
+        stage.tell(WorldEvent::Shot { car, is_first });
+    }
+}
+
+/// Whether a segment meets the box of the car's shell, doubled in size.
+fn passes_close(car: &Car, from: Vec3, to: Vec3) -> bool {
+    let (shell, pose) = (car.params().shape.shell, car.pose());
+    let target = Bounds::new(shell.centre() - shell.size(), shell.centre() + shell.size());
+    let [from, to] = [from, to].map(|point| pose.inverse_transform_point(&point.into()).coords);
+    let (mut enters, mut leaves) = (0f32, 1f32);
+    for axis in 0..3 {
+        // A segment parallel to these sides gets infinite shares, which compare as they should.
+        let [a, b] = [target.min, target.max]
+            .map(|side| (side[axis] - from[axis]) / (to[axis] - from[axis]));
+        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+    }
+    enters <= leaves
+}
+
+impl Hash for Gunfire {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        if let Some(Burst {
+            order,
+            sweep,
+            began,
+            fired,
+        }) = &self.burst
+        {
+            (order.car, began, fired).hash(state);
+            hash_floats(order.gun.iter().chain(sweep), state);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! What happens when cars, props, characters and road cars touch.
+
+use arrayvec::ArrayVec;
+use rccars_physics::impulse::{exchange, first_overlap};
+use rccars_physics::{KMH, Role, Vec3};
+
+use super::characters::Character;
+use super::stage::Stage;
+use super::{Kind, MAX_PROPS, PlacedProp, SoundRequest, Traffic, Vehicle, WorldEvent};
+use crate::MAX_CARS;
+use crate::clock::TICKS_PER_SECOND;
+use crate::math::flat_distance;
+
+/// Only objects this near to a player take part, m.
+const PLAYER_RANGE: f32 = 10.0;
+/// Two things are tested when their origins are nearer than this, m.
+const PAIR_RANGE: f32 = 2.5;
+/// A prop's centre counts as this far off in a random direction, m, so that it scatters.
+const SCATTER: f32 = 0.01;
+/// A player scores on a prop above this speed, km/h.
+const PROP_HIT_SPEED: f32 = 7.0;
+/// What a road car's wheel adds to a prop's speed in each tick, m/s.
+const WHEEL_SHOVE: f32 = 1.0;
+
+/// Something that is told only so often for each car.
+#[derive(Clone, Copy, PartialEq)]
+enum Notice {
+    PropHit,
+    PersonHit,
+    GuardHit,
+    DogHit,
+    RunOver,
+}
+
+#[derive(Clone, Debug, Default, Hash)]
+pub(super) struct Meetings {
+    /// For each car and [`Notice`], the tick from which it may be told again.
+    quiet_until: [[u32; 5]; MAX_CARS],
+}
+
+impl Meetings {
+    pub(super) fn step(
+        &mut self,
+        props: &mut [PlacedProp],
+        characters: &mut [Character],
+        traffic: &Traffic,
+        stage: &mut Stage,
+    ) {
+        let mut near_props = ArrayVec::<u16, MAX_PROPS>::new();
+        for index in 0..props.len() {
+            if !takes_part(props[index].figure.position(), stage) {
+                continue;
+            }
+            let (earlier, later) = props.split_at_mut(index);
+            self.cars_meet_prop(&mut later[0], index, stage);
+            for &other in &near_props {
+                props_meet(&mut earlier[usize::from(other)], &mut later[0]);
+            }
+            near_props.push(index as u16);
+        }
+        for character in characters {
+            if character.is_solid() && takes_part(character.figure().position(), stage) {
+                self.cars_meet_character(character, stage);
+            }
+        }
+        for vehicle in traffic.vehicles() {
+            if vehicle.figure().is_visible() && takes_part(vehicle.figure().position(), stage) {
+                self.cars_meet_vehicle(vehicle, traffic.settings().push(), stage);
+                for &prop in &near_props {
+                    vehicle_meets_prop(vehicle, &mut props[usize::from(prop)]);
+                }
+            }
+        }
+    }
+
+    fn cars_meet_prop(&mut self, placed: &mut PlacedProp, prop: usize, stage: &mut Stage) {
+        for car in cars_near(placed.figure.position(), stage) {
+            if stage
+                .car(car)
+                .and_then(|car| car.touch_point(&placed.prop.spheres()))
+                .is_none()
+            {
+                continue;
+            }
+            let shift = stage.random_direction() * SCATTER;
+            let Some(racer) = stage.car_mut(car) else {
+                continue;
+            };
+            let scores = racer.role() == Role::Player && racer.speed() * KMH > PROP_HIT_SPEED;
+            let impact = racer.hit_prop(placed.prop.body_mut(), shift);
+            placed.figure.sound = SoundRequest::First;
+            stage.tell(WorldEvent::PropTouched { car, prop, impact });
+            if scores && self.may_tell(Notice::PropHit, car, stage) {
+                stage.tell(WorldEvent::Scored { car, great: false });
+            }
+        }
+    }
+
+    fn cars_meet_character(&mut self, character: &mut Character, stage: &mut Stage) {
+        // The speeds, km/h, above which a touch is heard and is a great hit.
+        let (notice, heard_speed, hit_speed) = match character.figure().object().kind() {
+            Kind::Guard => (Notice::GuardHit, 10.0, 10.0),
+            Kind::Dog => (Notice::DogHit, 15.0, 15.0),
+            _ => (Notice::PersonHit, 10.0, 15.0),
+        };
+        for car in cars_near(character.figure().position(), stage) {
+            let Some(racer) = stage.car_mut(car).filter(|racer| !racer.is_carried()) else {
+                continue;
+            };
+            let Some(point) = racer.touch_point(&character.spheres()) else {
+                continue;
+            };
+            let (speed, is_player) = (racer.speed() * KMH, racer.role() == Role::Player);
+            racer.bump(point);
+            character.repel(racer);
+            if speed > heard_speed {
+                stage.tell(WorldEvent::Bumped { car });
+            }
+            if speed > hit_speed {
+                let scores = is_player && self.may_tell(notice, car, stage);
+                if scores {
+                    stage.tell(WorldEvent::Scored { car, great: true });
+                }
+                character.hurt(scores, stage);
+            }
+        }
+    }
+
+    fn cars_meet_vehicle(&mut self, vehicle: &Vehicle, [away, up]: [f32; 2], stage: &mut Stage) {
+        let position = vehicle.figure().position();
+        for car in cars_near(position, stage) {
+            let Some(racer) = stage.car_mut(car) else {
+                continue;
+            };
+            if racer.touch_point(&vehicle.spheres()).is_none() {
+                continue;
+            }
+            racer.push(position, away, up);
+            stage.tell(WorldEvent::Bumped { car });
+            if self.may_tell(Notice::RunOver, car, stage) {
+                stage.tell(WorldEvent::RunOver { car });
+            }
+        }
+    }
+
+    /// If so, the pause after it begins.
+    fn may_tell(&mut self, notice: Notice, car: usize, stage: &Stage) -> bool {
+        let pause = if notice == Notice::PropHit {
+            TICKS_PER_SECOND * 3 / 10
+        } else {
+            TICKS_PER_SECOND * 2
+        };
+        let quiet_until = &mut self.quiet_until[car][notice as usize];
+        let may = stage.ticks >= *quiet_until;
+        if may {
+            *quiet_until = stage.ticks.saturating_add(pause);
+        }
+        may
+    }
+}
+
+fn takes_part(origin: Vec3, stage: &Stage) -> bool {
+    stage.is_watched(|watcher| flat_distance(watcher, origin) <= PLAYER_RANGE)
+}
+
+fn are_near(a: Vec3, b: Vec3) -> bool {
+    (a - b).norm_squared() < PAIR_RANGE * PAIR_RANGE
+}
+
+fn cars_near(origin: Vec3, stage: &Stage) -> ArrayVec<usize, MAX_CARS> {
+    stage
+        .cars()
+        .filter(|(_, car)| are_near(car.origin(), origin))
+        .map(|(index, _)| index)
+        .collect()
+}
+
+fn props_meet(a: &mut PlacedProp, b: &mut PlacedProp) {
+    if are_near(a.figure.position(), b.figure.position()) && a.prop.touches(&b.prop) {
+        exchange(
+            a.prop.body_mut(),
+            Vec3::zeros(),
+            b.prop.body_mut(),
+            Vec3::zeros(),
+        );
+        (a.figure.sound, b.figure.sound) = (SoundRequest::First, SoundRequest::First);
+    }
+}
+
+fn vehicle_meets_prop(vehicle: &Vehicle, placed: &mut PlacedProp) {
+    if !are_near(vehicle.figure().position(), placed.figure.position()) {
+        return;
+    }
+    let (wheels, spheres) = (vehicle.spheres(), placed.prop.spheres());
+    if let Some((wheel, sphere)) = first_overlap(&wheels, &spheres) {
+        let away = (spheres[sphere].centre - wheels[wheel].centre)
+            .try_normalize(1e-6)
+            .unwrap_or(Vec3::y());
+        let body = placed.prop.body_mut();
+        body.set_velocity(body.velocity() + away * WHEEL_SHOVE);
+        placed.figure.sound = SoundRequest::First;
+    }
+}

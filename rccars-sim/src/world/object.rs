@@ -1,0 +1,170 @@
+//! What never changes about an object: its model, and how that is dressed.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rccars_formats::scene::{Matrix, Model, Role, Scene, Skeleton};
+use rccars_physics::{Bounds, Vec3};
+
+use super::library::LoadedModel;
+
+/// What an object is, which decides how it behaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// A loose thing that cars knock about.
+    Prop,
+    /// A man, a woman or a repairman, who walks a path and kicks or throws players.
+    Person,
+    /// A soldier who shoots from his post.
+    Guard,
+    /// It flies off when anything comes near.
+    Seagull,
+    /// It scuttles to the sea.
+    Crab,
+    /// It runs from hole to hole.
+    Spider,
+    /// It gets in a player's way.
+    Dog,
+    /// It circles overhead.
+    Vulture,
+    /// A full-size vehicle.
+    RoadCar,
+}
+
+impl Kind {
+    /// Whether it is a seagull, a crab, a spider, a dog or a vulture.
+    pub fn is_animal(self) -> bool {
+        matches!(
+            self,
+            Self::Seagull | Self::Crab | Self::Spider | Self::Dog | Self::Vulture
+        )
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Prop => "prop",
+            Self::Person => "person",
+            Self::Guard => "guard",
+            Self::Seagull => "seagull",
+            Self::Crab => "crab",
+            Self::Spider => "spider",
+            Self::Dog => "dog",
+            Self::Vulture => "vulture",
+            Self::RoadCar => "road car",
+        })
+    }
+}
+
+/// One instance of a model.
+#[derive(Debug)]
+pub struct Object {
+    pub(super) name: String,
+    pub(super) kind: Kind,
+    pub(super) source: Arc<LoadedModel>,
+    pub(super) authored_at: Vec3,
+    /// From the model's space to the object's.
+    pub(super) base: Matrix,
+    /// For each of the model's meshes.
+    pub(super) is_drawn: Vec<bool>,
+    /// Declared textures and their replacements.
+    pub(super) swaps: Vec<(String, String)>,
+}
+
+impl Object {
+    /// The instance's name, which need not be unique or apt.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What it is.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Where the track's scene puts it. For road cars, vultures and walking people that means nothing.
+    pub fn authored_at(&self) -> Vec3 {
+        self.authored_at
+    }
+
+    /// The name of its model.
+    pub fn model_name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// The scene that holds its model. Objects share these.
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.source.scene
+    }
+
+    /// Its model. This places the meshes anew, so ask while loading.
+    pub fn model(&self) -> Model<'_> {
+        self.source.model()
+    }
+
+    /// The bones and sequences of its model.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.source.skeleton
+    }
+
+    /// Whether the model's mesh with that number is drawn: simplified copies and proxies are not.
+    pub fn is_drawn(&self, mesh: usize) -> bool {
+        self.is_drawn.get(mesh) == Some(&true)
+    }
+
+    /// The texture that stands for one that the model declares, in this object's clothes or paint.
+    pub fn texture_name<'a>(&'a self, declared: &'a str) -> &'a str {
+        let swap = self
+            .swaps
+            .iter()
+            .find(|(old, _)| old.eq_ignore_ascii_case(declared));
+        swap.map_or(declared, |(_, new)| new)
+    }
+
+    /// The box around all that is drawn, in the saved pose and the object's own axes. It visits
+    /// every face.
+    pub fn bounds(&self) -> Bounds {
+        let mut pose = Vec::new();
+        self.skeleton().pose(None, 0.0, &mut pose);
+        let mut bounds = Bounds::EMPTY;
+        for (bone, placed) in self
+            .model()
+            .meshes
+            .iter()
+            .enumerate()
+            .filter(|&(bone, _)| self.is_drawn(bone))
+        {
+            let mesh = placed.mesh;
+            let positions = match self.skeleton().skin(bone, mesh) {
+                Some(skin) => skin.deform(&mesh.positions, &pose),
+                None => mesh
+                    .positions
+                    .iter()
+                    .map(|&position| pose[bone].point(position))
+                    .collect(),
+            };
+            let textured = mesh
+                .triangles()
+                .filter(|triangle| triangle.face.layer(Role::BASE).is_some());
+            let corners = textured.flat_map(|triangle| triangle.indices());
+            bounds = bounds.union(Bounds::of(
+                corners.map(|corner| self.base.point(positions[corner as usize]).into()),
+            ));
+        }
+        bounds
+    }
+
+    /// Replaces each declared texture for whose name, in lower case, `rule` has a replacement.
+    pub(super) fn swap_textures(&mut self, rule: impl Fn(&str) -> Option<String>) {
+        let names = self
+            .source
+            .scene
+            .textures()
+            .map(|texture| texture.name().to_ascii_lowercase());
+        self.swaps = names
+            .filter_map(|name| rule(&name).map(|new| (name, new)))
+            .collect();
+    }
+}

@@ -1,0 +1,85 @@
+//! The gun of the armoured car.
+
+use rccars_physics::Vec3;
+
+use crate::clock::TICK;
+use crate::math::{flat_distance, heading, toward, turn_between, wrapped};
+use crate::world::gunfire::{Detector, Order, Rhythm};
+use crate::world::stage::Stage;
+
+/// It locks on cars within this distance and difference in height, m, and this angle of its barrel.
+const ACQUIRING_RANGE: f32 = 20.0;
+const ACQUIRING_HEIGHT: f32 = 5.0;
+const ACQUIRING_ANGLE: f32 = 15f32.to_radians();
+/// It keeps a lock within this distance, m.
+const HOLDING_RANGE: f32 = 25.0;
+/// It searches this far to either side.
+const SWEEP_ANGLE: f32 = 50f32.to_radians();
+
+/// What it does without a target.
+#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+enum Idling {
+    /// It has never had one.
+    Still,
+    SweepingLeft,
+    SweepingRight,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub(super) struct Turret {
+    detector: Detector,
+    idling: Idling,
+}
+
+impl Turret {
+    pub(super) fn new() -> Self {
+        Self {
+            detector: Detector::new(Rhythm::TURRET),
+            idling: Idling::Still,
+        }
+    }
+
+    pub(super) fn park(&mut self) {
+        self.detector.drop_lock();
+    }
+
+    /// Aims and fires from `gun`, and returns its new angle from the barrel's heading at rest.
+    pub(super) fn step(
+        &mut self,
+        stage: &mut Stage,
+        gun: Vec3,
+        rest_yaw: f32,
+        angle: f32,
+        speed: f32,
+    ) -> f32 {
+        let barrel = heading(rest_yaw + angle);
+        let acquires = |car: Vec3| {
+            flat_distance(car, gun) <= ACQUIRING_RANGE
+                && (car.y - gun.y).abs() <= ACQUIRING_HEIGHT
+                && turn_between(barrel, car - gun).abs() <= ACQUIRING_ANGLE
+        };
+        if let Some(car) = self.detector.step(stage, gun, acquires, |car| {
+            flat_distance(car, gun) <= HOLDING_RANGE
+        }) {
+            stage.order = Some(Order { gun, car });
+        }
+        if let Some(target) = self.detector.target(stage) {
+            if self.idling == Idling::Still {
+                self.idling = Idling::SweepingLeft;
+            }
+            return wrapped(
+                angle + toward(0.0, turn_between(barrel, target - gun), 2.0 * speed * TICK),
+            );
+        }
+        let (end, reverse) = match self.idling {
+            Idling::Still => return angle,
+            Idling::SweepingLeft => (SWEEP_ANGLE, Idling::SweepingRight),
+            Idling::SweepingRight => (-SWEEP_ANGLE, Idling::SweepingLeft),
+        };
+        let angle = toward(angle, end, speed * TICK);
+        if angle == end {
+            self.idling = reverse;
+        }
+        angle
+    }
+}
