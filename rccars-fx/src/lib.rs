@@ -1,8 +1,31 @@
 //! Turns a race of the rccars engine into plain draw data.
+//!
+//! Everything here is seen and changes nothing. A [`Presenter`] follows a race and fills a
+//! [`draw::Frame`] with its track, water, cars and effects; a [`cockpit::Cockpit`] adds the gauges,
+//! and a [`Showroom`] draws a car for a menu. None of it needs a GPU.
 
 pub mod cockpit;
 pub mod draw;
-mod scenery;
-
-pub use scenery::{Scenery, SceneryMoment};
+pub mod effects;
 pub mod ui;
+
+mod car;
+#[cfg(test)]
+mod fixture;
+mod ground;
+mod loader;
+mod math;
+mod model;
+mod presenter;
+mod scenery;
+mod shade;
+mod showroom;
+mod sight;
+mod spot;
+mod sun;
+mod water;
+
+pub use car::Outfit;
+pub use presenter::{Presenter, ViewOptions};
+pub use scenery::{Scenery, SceneryMoment};
+pub use showroom::Showroom;

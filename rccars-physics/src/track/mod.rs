@@ -152,6 +152,11 @@ impl Track {
         &self.triangles
     }
 
+    /// The id of each of [them](Self::triangles), in order.
+    pub fn triangle_ids(&self) -> impl Iterator<Item = TriangleId> + use<> {
+        (0..self.triangles().len() as u32).map(TriangleId)
+    }
+
     /// The scene's face behind a triangle, for looking up its textures.
     pub fn source(&self, triangle: TriangleId) -> Option<SourceFace> {
         self.sources.get(triangle.index()).copied()
@@ -239,6 +244,13 @@ impl Track {
         let touches =
             checked_reach(centre, radius).map(|radius| self.solid.search().near(centre, radius));
         touches.unwrap_or_default().into_iter()
+    }
+
+    /// Calls `visit` with every face that is nearer to `centre` than `radius`, in no set order.
+    pub fn visit_within(&self, centre: Vec3, radius: f32, visit: impl FnMut(TriangleId)) {
+        if let Some(radius) = checked_reach(centre, radius) {
+            self.solid.search().visit_within(centre, radius, visit);
+        }
     }
 
     /// Unchecked searches for a moving body: quick within `region` and right everywhere.

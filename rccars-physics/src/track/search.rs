@@ -121,6 +121,18 @@ impl<'a> Search<'a> {
         best.map(|best| best.touch(centre))
     }
 
+    pub(crate) fn visit_within(
+        &self,
+        centre: Vec3,
+        radius: f32,
+        mut visit: impl FnMut(TriangleId),
+    ) {
+        self.any_within(centre, radius, |packet, gaps| {
+            gaps.within.for_each(|lane| visit(packet.ids[lane]));
+            false
+        });
+    }
+
     pub(crate) fn near(&self, centre: Vec3, radius: f32) -> ArrayVec<Touch, MAX_TOUCHES> {
         let mut best = ArrayVec::<Candidate, MAX_TOUCHES>::new();
         self.any_within(centre, radius, |packet, gaps| {

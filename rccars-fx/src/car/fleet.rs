@@ -1,0 +1,265 @@
+//! All the cars of a race, with what they stir up.
+
+use rccars_physics::{Car, Track, Vec3};
+use rccars_sim::Race;
+
+use super::look::{CarLook, Owner};
+use super::settings::CarSettings;
+use super::shadow::Shadow;
+use super::shown::{ShownCar, outfit_of, owner_of};
+use crate::draw::{Frame, Level, Light, Pass, View};
+use crate::effects::{CarMotion, SpriteSink, TrailSettings};
+use crate::loader::Loader;
+use crate::math::Random;
+use crate::model::Appearance;
+use crate::shade::Shading;
+use crate::sight::{Onlookers, Sight};
+use crate::spot::Spots;
+use crate::{Scenery, ViewOptions};
+
+const GHOST_OPACITY: f32 = 0.4;
+/// A car's antenna and hanging wheels reach no further beyond its saved pose, in metres.
+const CULLING_MARGIN: f32 = 0.4;
+/// A player's car in the air looks for a lightmap from this far above its origin, and this far
+/// down, in metres.
+const PROBE_START: f32 = 0.01;
+const PROBE_LENGTH: f32 = 1.5;
+/// An antenna begins to sway this many metres before its car comes into full detail.
+const SWAY_LEAD: f32 = 1.0;
+
+#[derive(Debug)]
+pub(crate) struct Fleet {
+    settings: CarSettings,
+    shading: Shading,
+    /// Further from every eye than this, in metres, a car is fully lit.
+    shading_range: f32,
+    trails: TrailSettings,
+    /// As [`Race::cars`].
+    cars: Vec<ShownCar>,
+}
+
+impl Fleet {
+    pub(crate) fn load(race: &Race, loader: &mut Loader<'_>) -> Self {
+        let settings = CarSettings::load(loader);
+        let mut sliders = loader.sliders("car_lmshd");
+        let (rate, tolerance) = (
+            sliders.number("alphavel", 127) / 100.0,
+            sliders.number("deltaalpha", 5) / 100.0,
+        );
+        let shading_range = sliders.number("maxdist", 25);
+        let mut cars = Vec::new();
+        for car in race.cars() {
+            let look = CarLook::load(
+                race.assets().car_scene(),
+                &settings,
+                outfit_of(car),
+                owner_of(car),
+                loader,
+            );
+            let shadow = (owner_of(car) == Owner::Player)
+                .then(|| Shadow::load(car.model(), loader))
+                .flatten();
+            cars.push(ShownCar::new(car, look, shadow));
+        }
+        Self {
+            settings,
+            shading: Shading::load("light_car", rate, tolerance, loader),
+            shading_range,
+            trails: TrailSettings::load(loader),
+            cars,
+        }
+    }
+
+    /// Towards the light on the cars.
+    pub(crate) fn light_direction(&self) -> Vec3 {
+        self.settings.light_direction
+    }
+
+    pub(crate) fn is_scraping(&self, car: usize) -> bool {
+        self.cars.get(car).is_some_and(|car| car.is_scraping)
+    }
+
+    /// Remakes the models of any car whose paint or parts have changed.
+    pub(crate) fn refit(&mut self, race: &Race, loader: &mut Loader<'_>) {
+        for (shown, car) in self
+            .cars
+            .iter_mut()
+            .zip(race.cars())
+            .filter(|(shown, car)| shown.look.outfit != outfit_of(car))
+        {
+            shown.look = CarLook::load(
+                race.assets().car_scene(),
+                &self.settings,
+                outfit_of(car),
+                shown.owner,
+                loader,
+            );
+        }
+    }
+
+    /// For a new race.
+    pub(crate) fn clear(&mut self) {
+        self.cars
+            .iter_mut()
+            .filter_map(|car| car.trail.as_mut())
+            .for_each(|trail| trail.clear());
+    }
+
+    pub(crate) fn tick(&mut self, race: &Race, onlookers: &Onlookers, random: &mut Random) {
+        let track = race.assets().track();
+        for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
+            let distance = onlookers.distance(car.car().origin());
+            shown.tick(
+                car,
+                track,
+                self.settings.detail_at(distance - SWAY_LEAD) == 0,
+            );
+            let Some(trail) = &mut shown.trail else {
+                continue;
+            };
+            if car.was_moved() {
+                trail.interrupt();
+            }
+            trail.tick(
+                &self.trails,
+                &CarMotion::of(car.car(), &shown.look, track),
+                |point| onlookers.distance(point),
+                random,
+            );
+        }
+    }
+
+    /// Moves each car's brightness on by a tick, or with `at_once` all the way.
+    pub(crate) fn shade(
+        &mut self,
+        race: &Race,
+        scenery: &Scenery,
+        onlookers: &Onlookers,
+        at_once: bool,
+    ) {
+        for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
+            if onlookers.distance(car.car().origin()) > self.shading_range {
+                shown.brightness = None;
+            } else if let Some(grey) =
+                lightmap_under(car.car(), shown.owner, race.assets().track(), scenery)
+            {
+                let target = self.shading.target(grey);
+                let before = shown.brightness.filter(|_| !at_once && !car.was_moved());
+                shown.brightness = Some(
+                    before.map_or(target, |brightness| self.shading.follow(brightness, target)),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn preload(&self, frame: &mut Frame) {
+        self.cars.iter().for_each(|car| car.look.preload(frame));
+        self.trails
+            .materials()
+            .for_each(|material| frame.preload(material));
+    }
+
+    pub(crate) fn draw(
+        &self,
+        view: &mut View,
+        sight: &Sight,
+        race: &Race,
+        options: &ViewOptions,
+        spots: &mut Spots<'_>,
+    ) {
+        for (shown, car) in self
+            .cars
+            .iter()
+            .zip(race.cars())
+            .filter(|(_, car)| car.is_visible())
+        {
+            let pose = car.pose(sight.blend);
+            if let Some(trail) = &shown.trail {
+                trail.draw(
+                    &self.trails,
+                    view,
+                    sight,
+                    shown.look.outfit.upgrades.tyres,
+                    pose.translation.vector - car.car().origin(),
+                );
+            }
+            if let Some(shadow) = &shown.shadow {
+                spots.draw(view, &shadow.material, [shadow.under(&pose)]);
+            }
+            let transform = pose.to_homogeneous();
+            let Some((centre, radius)) = shown.look.model().map(|model| model.sphere(&transform))
+            else {
+                continue;
+            };
+            if !sight.sees(centre, radius + CULLING_MARGIN) {
+                continue;
+            }
+            let detail = options.car_detail.unwrap_or_else(|| {
+                self.settings
+                    .detail_at(sight.distance(pose.translation.vector))
+            });
+            let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
+            let (is_plain, is_ghost) = (
+                sight.quality.scene < Level::Medium,
+                shown.owner == Owner::Ghost,
+            );
+            let appearance = Appearance {
+                light: if is_plain || detail > 0 {
+                    Light::even(1.0)
+                } else {
+                    self.settings.light(brightness)
+                },
+                reflection: if is_plain { 0.0 } else { brightness.min(1.0) },
+                dirt: shown.trail.as_ref().map_or(0.0, |trail| trail.dirt()),
+                opacity: if is_ghost { GHOST_OPACITY } else { 1.0 },
+                ..Appearance::new(
+                    if is_ghost {
+                        Pass::Translucent
+                    } else {
+                        Pass::Cars
+                    },
+                    transform,
+                )
+            };
+            let posture = shown.posture(sight.blend);
+            shown.look.draw(
+                view,
+                detail,
+                &posture.stance,
+                posture
+                    .antenna
+                    .as_ref()
+                    .filter(|_| options.swaying_antennas),
+                &appearance,
+            );
+        }
+    }
+
+    pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
+        self.cars
+            .iter()
+            .filter_map(|car| car.trail.as_ref())
+            .for_each(|trail| trail.draw_particles(&self.trails, sink));
+    }
+}
+
+/// The mean grey under the four outer wheels, out of 255.
+fn lightmap_under(car: &Car, owner: Owner, track: &Track, scenery: &Scenery) -> Option<f32> {
+    let greys = car.wheels().iter().take(4).filter_map(|wheel| {
+        wheel
+            .contact
+            .and_then(|touch| scenery.lightmap_at(touch.triangle, touch.point))
+    });
+    let (sum, count) = greys.fold((0.0, 0.0), |(sum, count), grey| (sum + grey, count + 1.0));
+    if count > 0.0 {
+        return Some(sum / count);
+    }
+    let below = (owner == Owner::Player).then(|| {
+        track.cast(
+            car.origin() + Vec3::y() * PROBE_START,
+            -Vec3::y(),
+            PROBE_LENGTH,
+        )
+    })??;
+    scenery.lightmap_at(below.triangle, below.point)
+}

@@ -1,0 +1,339 @@
+//! One car's models, in its paint and with its parts fitted.
+
+use nalgebra::Isometry3;
+use rccars_formats::catalog::CarModel;
+use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
+use rccars_physics::car::find_part;
+use rccars_physics::{Upgrades, Vec3};
+use rccars_sim::PlayerSetup;
+
+use super::antenna::{Antenna, AntennaPose};
+use super::rig::{Rig, Stance};
+use super::settings::{CarSettings, Linkage, Reflections};
+use crate::draw::{Frame, View};
+use crate::loader::Loader;
+use crate::math::unit_or;
+use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, is_drawn, lineage, starts_with};
+
+/// How wide each level's tyres are against the model's.
+const TYRE_WIDTHS: [f32; 4] = [0.95, 1.07, 1.25, 1.35];
+const LAST_PAINT: u8 = 3;
+const BODY_NODES: [&str; 2] = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"];
+const ANTENNA_NODES: [&str; 2] = ["ANTENNA", "Antennaa"];
+
+/// All that decides how a car looks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outfit {
+    /// Which car.
+    pub model: CarModel,
+    /// From 0 to 3.
+    pub paint: u8,
+    /// The exhaust, the compressor and the tyres that show.
+    pub upgrades: Upgrades,
+}
+
+impl Outfit {
+    /// A paint or level that does not exist counts as the last.
+    pub fn new(model: CarModel, paint: u8, upgrades: Upgrades) -> Self {
+        Self {
+            model,
+            paint: paint.min(LAST_PAINT),
+            upgrades: upgrades.clamped(),
+        }
+    }
+
+    /// Of the tyres, against the model's.
+    pub(crate) fn tyre_width(&self) -> f32 {
+        TYRE_WIDTHS[usize::from(self.upgrades.clamped().tyres)]
+    }
+
+    fn swaps(&self, gets_dirty: bool) -> Vec<Swap> {
+        let (car, paint, tyres) = (
+            self.model.number(),
+            self.paint.min(LAST_PAINT) + 1,
+            self.upgrades.clamped().tyres + 1,
+        );
+        let pages = ["a", "b"].map(|page| {
+            let dirt_page = if self.model == CarModel::Overkill {
+                ""
+            } else {
+                page
+            };
+            Swap {
+                dirt: gets_dirty
+                    .then(|| [1, 2].map(|layer| format!("dirt_car{car}_{layer}{dirt_page}"))),
+                ..Swap::new(
+                    format!("car_{page}skin"),
+                    format!("car_{page}skin{car}{paint}"),
+                )
+            }
+        });
+        let treads =
+            ["tire2", "tire3"].map(|family| Swap::new(family, format!("{family}_{tyres}")));
+        pages.into_iter().chain(treads).collect()
+    }
+
+    /// The nodes of the exhaust and the compressor.
+    fn fitted_parts(&self) -> [String; 2] {
+        let upgrades = self.upgrades.clamped();
+        [
+            format!("booster_{}", upgrades.booster + 1),
+            format!("compressor_{}", upgrades.resonator + 1),
+        ]
+    }
+}
+
+impl From<&PlayerSetup> for Outfit {
+    fn from(player: &PlayerSetup) -> Self {
+        Self::new(player.model, player.paint, player.upgrades)
+    }
+}
+
+/// Whose car it is, as far as its looks go.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Owner {
+    /// It gets dirty, and has a shadow and every effect.
+    Player,
+    /// It stays clean.
+    Computer,
+    /// It is see-through and touches nothing.
+    Ghost,
+}
+
+/// One level of detail.
+#[derive(Debug, Clone)]
+struct Body {
+    model: Model,
+    /// The antenna as modelled, where a swaying one may replace it.
+    rigid_antenna: Model,
+    rig: Rig,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CarLook {
+    pub(crate) outfit: Outfit,
+    /// The full model, then the reduced ones. `None` leaves it to the one before.
+    bodies: [Option<Body>; 3],
+    pub(super) antenna: Option<Antenna>,
+    /// The mouth of the exhaust and the way it points, in the model.
+    pub(crate) exhaust: Option<[Vec3; 2]>,
+}
+
+impl CarLook {
+    pub(crate) fn load(
+        scene: &Scene,
+        settings: &CarSettings,
+        outfit: Outfit,
+        owner: Owner,
+        loader: &mut Loader<'_>,
+    ) -> Self {
+        let name = outfit.model.model_name();
+        let dresser = Dresser {
+            scene,
+            outfit,
+            owner,
+            reflections: settings.reflections,
+            linkage: Linkage::load(outfit.model, loader),
+            swaps: outfit.swaps(owner == Owner::Player),
+            fitted: outfit.fitted_parts(),
+        };
+        let [full, reduced, plainest] =
+            ["", "LOD1", "LOD2"].map(|suffix| scene.model(&format!("{name}{suffix}")));
+        let bodies =
+            [(&full, true), (&reduced, false), (&plainest, false)].map(|(source, is_full)| {
+                Some(dresser.body(source.as_ref()?, is_full, loader))
+                    .filter(|body| !body.model.is_empty())
+            });
+        let antenna = full.as_ref().and_then(antenna_mount).and_then(|mount| {
+            Antenna::load(
+                scene,
+                outfit.model,
+                mount,
+                |model, index| dresser.style(model, index),
+                loader,
+            )
+        });
+        let exhaust = full.as_ref().and_then(|model| {
+            let mouth =
+                &model.meshes[find_part(model, &format!("{}_end", dresser.fitted[0]))?].world;
+            mouth.is_finite().then(|| {
+                [
+                    mouth.position().into(),
+                    unit_or(mouth.axes()[2].into(), -Vec3::z()),
+                ]
+            })
+        });
+        Self {
+            outfit,
+            bodies,
+            antenna,
+            exhaust,
+        }
+    }
+
+    /// The full model, without its antenna.
+    pub(crate) fn model(&self) -> Option<&Model> {
+        self.bodies[0].as_ref().map(|body| &body.model)
+    }
+
+    /// The antenna of a car that stands still.
+    pub(crate) fn antenna_at_rest(&self) -> Option<AntennaPose> {
+        let antenna = self.antenna.as_ref()?;
+        Some(antenna.pose(&antenna.straight(&Isometry3::identity(), Vec3::zeros())))
+    }
+
+    pub(crate) fn preload(&self, frame: &mut Frame) {
+        self.bodies
+            .iter()
+            .flatten()
+            .for_each(|body| body.model.preload(frame));
+    }
+
+    /// Draws level `detail`, 0 being the full model. Without a pose the antenna is rigid.
+    pub(crate) fn draw(
+        &self,
+        view: &mut View,
+        detail: usize,
+        stance: &Stance,
+        antenna: Option<&AntennaPose>,
+        appearance: &Appearance,
+    ) {
+        let mut bodies = self
+            .bodies
+            .iter()
+            .enumerate()
+            .take(detail.saturating_add(1))
+            .rev();
+        let Some((detail, body)) = bodies.find_map(|(detail, body)| Some((detail, body.as_ref()?)))
+        else {
+            return;
+        };
+        let appearance = Appearance {
+            bones: Some(view.add_bones(body.rig.pose(stance))),
+            ..*appearance
+        };
+        body.model.draw(view, &appearance);
+        match (&self.antenna, antenna) {
+            (Some(antenna), Some(pose)) if detail == 0 => antenna.draw(view, pose, &appearance),
+            _ => body.rigid_antenna.draw(view, &appearance),
+        }
+    }
+}
+
+/// Decides which meshes of a car show, and how.
+struct Dresser<'a> {
+    scene: &'a Scene,
+    outfit: Outfit,
+    owner: Owner,
+    reflections: Reflections,
+    linkage: Linkage,
+    swaps: Vec<Swap>,
+    fitted: [String; 2],
+}
+
+impl<'a> Dresser<'a> {
+    fn body(&self, source: &scene::Model<'a>, is_full: bool, loader: &mut Loader<'_>) -> Body {
+        // An oddity of the original: it is the booster that lets wider tyres show.
+        let wheel_width = if self.outfit.upgrades.booster > 0 {
+            self.outfit.tyre_width()
+        } else {
+            1.0
+        };
+        let rig = Rig::new(source, self.outfit.model, &self.linkage, wheel_width);
+        let antenna_nodes = antenna_node(source)
+            .filter(|_| is_full)
+            .map_or(0..0, |node| source.subtree(node));
+        let finest = finest_levels(&source.meshes);
+        let (mut model, mut antenna) =
+            (ModelBuilder::new(self.scene), ModelBuilder::new(self.scene));
+        for (index, mesh) in source.meshes.iter().enumerate() {
+            let shows = if is_full {
+                is_drawn(mesh)
+            } else {
+                finest[index] && !mesh.node.has_flag(Mesh::COLLISION_ONLY)
+            };
+            if shows && (self.is_fitted(source, index) || !is_optional(source, index)) {
+                let builder = if antenna_nodes.contains(&index) {
+                    &mut antenna
+                } else {
+                    &mut model
+                };
+                builder.add_rigid(mesh, rig.bone(index), self.style(source, index));
+            }
+        }
+        let [model, rigid_antenna] =
+            [model, antenna].map(|builder| builder.finish(source.name(), &self.swaps, loader));
+        Body {
+            model,
+            rigid_antenna,
+            rig,
+        }
+    }
+
+    fn is_fitted(&self, source: &scene::Model<'_>, index: usize) -> bool {
+        let is_part = |above: usize| {
+            self.fitted
+                .iter()
+                .any(|part| without_class(source.meshes[above].name()).eq_ignore_ascii_case(part))
+        };
+        lineage(&source.meshes, index).any(is_part)
+    }
+
+    fn style(&self, source: &scene::Model<'_>, index: usize) -> Style {
+        let mesh = &source.meshes[index];
+        let is_body = || {
+            BODY_NODES
+                .into_iter()
+                .find_map(|name| source.mesh_index(name))
+                == Some(index)
+        };
+        let reflection = match mesh.name() {
+            name if name.contains("GRE2") => Some(self.reflections.lamps),
+            name if name.contains("GRE1") => Some(self.reflections.glass),
+            name if starts_with(name, BODY_NODES[1]) && is_body() => Some(self.reflections.body),
+            _ if self.is_fitted(source, index) => Some(self.reflections.upgrades),
+            _ => Style::of(mesh).reflection,
+        };
+        Style {
+            reflection,
+            is_solid: !mesh.node.has_flag(Mesh::ALPHA_BLEND),
+            is_ghost: self.owner == Owner::Ghost,
+        }
+    }
+}
+
+/// Whether the mesh is among the parts that come with upgrades.
+fn is_optional(source: &scene::Model<'_>, index: usize) -> bool {
+    lineage(&source.meshes, index)
+        .skip(1)
+        .any(|above| starts_with(source.meshes[above].name(), "UPGRADE"))
+}
+
+/// A node's name without the suffix that makes it shiny.
+fn without_class(name: &str) -> &str {
+    ["_GRE1", "_GRE2", "_GER1"]
+        .into_iter()
+        .find_map(|class| name.strip_suffix(class))
+        .unwrap_or(name)
+}
+
+fn antenna_node(source: &scene::Model<'_>) -> Option<usize> {
+    ANTENNA_NODES
+        .into_iter()
+        .find_map(|name| find_part(source, name))
+}
+
+/// A bottom corner of the rigid antenna's own box.
+fn antenna_mount(source: &scene::Model<'_>) -> Option<Vec3> {
+    source.subtree(antenna_node(source)?).find_map(|index| {
+        let mesh = &source.meshes[index];
+        let scene::Bounds { min, max } =
+            scene::Bounds::around(mesh.mesh.positions.iter().copied())?;
+        Some(Vec3::from(mesh.world.point([max[0], min[1], max[2]])))
+            .filter(|mount| mount.norm().is_finite())
+    })
+}
+
+#[cfg(test)]
+mod tests;

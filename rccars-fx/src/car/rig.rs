@@ -1,0 +1,389 @@
+//! The moving parts of a car's model: axles, arms, steering, wheels and shock absorbers.
+//!
+//! A wheel is never shifted by its spring. The links that it hangs on turn until it is where the
+//! physics has it. All of this is in model space, and each bone moves its part from where it was
+//! modelled.
+
+use arrayvec::ArrayVec;
+use nalgebra::{Matrix3, Matrix4};
+use rccars_formats::catalog::CarModel;
+use rccars_formats::scene::Model;
+use rccars_physics::Vec3;
+use rccars_physics::car::{MAX_WHEELS, Shape, find_part};
+
+use super::settings::Linkage;
+use crate::math::{about, arc, moved, unit_or};
+use crate::model::lineage;
+
+/// The body and the links of the car that has most: 6 wheels, 3 axles, 2 supports, 12 halves of
+/// shock absorbers on the Hummer; 4 wheels, 8 arms, 4 carriers and 8 halves on the Buggy.
+const MAX_BONES: usize = 25;
+/// The bone that never moves.
+const BODY: usize = 0;
+/// Of the front wheels' angle, by wheel.
+pub(crate) const STEERING_SHARES: [f32; MAX_WHEELS] = [1.0, 1.0, 0.0, 0.0, 0.3, 0.3];
+/// Where each wheel is, as node names spell it.
+const CORNERS: [&str; 4] = ["FRONT_LEFT", "FRONT_RIGHT", "REAR_LEFT", "REAR_RIGHT"];
+const OVERKILL_ROLL_PER_METRE: f32 = 4.0;
+const OVERKILL_DROOP: f32 = 30_f32.to_radians();
+const HUMMER_DROOP: f32 = 20_f32.to_radians();
+
+/// How the wheels stand.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Stance {
+    /// How far each wheel is above its modelled place, in metres.
+    pub(crate) lifts: [f32; MAX_WHEELS],
+    /// How far each has rolled forwards, in radians.
+    pub(crate) spins: [f32; MAX_WHEELS],
+    /// Of the front wheels, in radians to the left.
+    pub(crate) steering: f32,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Travel {
+    /// The Overkill's: by an arm of this length, with a roll that only looks right.
+    Loose(f32),
+    /// The Hummer's outer axles: by exact angles.
+    Exact,
+    /// Its middle axle: straight up and down, this far each way.
+    Sliding(f32),
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Motion {
+    /// A rigid axle whose left hub is at `reach` from its pivot.
+    Axle {
+        left_wheel: usize,
+        reach: Vec3,
+        travel: Travel,
+    },
+    /// Either arm of a wishbone. `reach` runs from the upper one's pivot to the carrier's.
+    Arm {
+        wheel: usize,
+        reach: Vec3,
+        limits: [f32; 2],
+    },
+    /// Goes where its parent takes it, but stays upright.
+    Carrier,
+    Support,
+    Wheel {
+        wheel: usize,
+        steering: f32,
+    },
+    /// A shock absorber, or half of one. Its `axis` is turned to aim at the point `end` of the
+    /// part that holds the node `holder`.
+    Strut {
+        axis: Vec3,
+        end: Vec3,
+        holder: usize,
+        stretches: bool,
+    },
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Link {
+    node: usize,
+    pivot: Vec3,
+    motion: Motion,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Rig {
+    /// Parents first. Link `n` has bone `n + 1`.
+    links: Vec<Link>,
+    /// By node: the bone that moves it.
+    bones: Vec<usize>,
+    /// By node: the bone that moves its parent.
+    parent_bones: Vec<usize>,
+    /// Stretches the wheels along their axles.
+    wheel_width: f32,
+}
+
+impl Rig {
+    /// A part that the model lacks stays at rest.
+    pub(super) fn new(
+        model: &Model<'_>,
+        car: CarModel,
+        linkage: &Linkage,
+        wheel_width: f32,
+    ) -> Self {
+        let mut finder = Finder {
+            model,
+            links: Vec::new(),
+        };
+        finder.wheels();
+        match car {
+            CarModel::Overkill => finder.overkill(linkage),
+            CarModel::Buggy => finder.buggy(linkage),
+            CarModel::Hummer => finder.hummer(),
+        }
+        let mut links = finder.links;
+        links.sort_by_key(|link| link.node);
+        links.dedup_by_key(|link| link.node);
+        links.truncate(MAX_BONES - 1);
+
+        let (mut bones, mut parent_bones) = (Vec::new(), Vec::new());
+        for (node, mesh) in model.meshes.iter().enumerate() {
+            let inherited = mesh.parent.map_or(BODY, |parent| bones[parent]);
+            parent_bones.push(inherited);
+            bones.push(
+                links
+                    .iter()
+                    .position(|link| link.node == node)
+                    .map_or(inherited, |link| link + 1),
+            );
+        }
+        Self {
+            links,
+            bones,
+            parent_bones,
+            wheel_width,
+        }
+    }
+
+    /// The bone that moves the mesh at this place in the model.
+    pub(super) fn bone(&self, node: usize) -> usize {
+        self.bones[node]
+    }
+
+    pub(super) fn pose(&self, stance: &Stance) -> ArrayVec<Matrix4<f32>, MAX_BONES> {
+        let mut bones = ArrayVec::new();
+        bones.push(Matrix4::identity());
+        for link in &self.links {
+            let parent: &Matrix4<f32> = &bones[self.parent_bones[link.node]];
+            let turned = |change| parent * about(link.pivot, change);
+            let bone = match link.motion {
+                Motion::Axle {
+                    left_wheel,
+                    reach,
+                    travel,
+                } => turned(axle(
+                    stance.lifts[left_wheel],
+                    stance.lifts[left_wheel + 1],
+                    reach,
+                    travel,
+                )),
+                Motion::Arm {
+                    wheel,
+                    reach,
+                    limits,
+                } => turned(turn(
+                    Vec3::z(),
+                    arm_angle(stance.lifts[wheel], reach, limits),
+                )),
+                Motion::Carrier => {
+                    Matrix4::new_translation(&(moved(parent, link.pivot) - link.pivot))
+                }
+                Motion::Support => turned(turn(Vec3::y(), stance.steering)),
+                Motion::Wheel { wheel, steering } => {
+                    let rolled = turn(Vec3::x(), stance.spins[wheel])
+                        .prepend_nonuniform_scaling(&Vec3::new(self.wheel_width, 1.0, 1.0));
+                    turned(turn(Vec3::y(), stance.steering * steering) * rolled)
+                }
+                Motion::Strut { .. } => *parent,
+            };
+            bones.push(bone);
+        }
+        // Aiming moves no pivot, so the two halves of a shock absorber can go in either order.
+        for (index, link) in self.links.iter().enumerate() {
+            if let Motion::Strut {
+                axis,
+                end,
+                holder,
+                stretches,
+            } = link.motion
+            {
+                let carried = bones[index + 1];
+                let (pivot, axis) = (moved(&carried, link.pivot), carried.transform_vector(&axis));
+                let span = moved(&bones[self.bones[holder]], end) - pivot;
+                let mut change = arc(axis, span).to_rotation_matrix().into_inner();
+                if stretches {
+                    let growth = span.norm() / (end - link.pivot).norm() - 1.0;
+                    change *= Matrix3::identity() + axis * axis.transpose() * growth;
+                }
+                bones[index + 1] = about(pivot, change.to_homogeneous()) * carried;
+            }
+        }
+        bones
+    }
+}
+
+fn turn(axis: Vec3, angle: f32) -> Matrix4<f32> {
+    let (sine, cosine) = angle.sin_cos();
+    (Matrix3::identity() * cosine
+        + axis.cross_matrix() * sine
+        + axis * axis.transpose() * (1.0 - cosine))
+        .to_homogeneous()
+}
+
+/// The angle of a link `length` long whose end has risen by `rise`.
+fn tilt(rise: f32, length: f32) -> f32 {
+    (rise / length.abs().max(1e-6)).clamp(-1.0, 1.0).asin()
+}
+
+fn axle(left: f32, right: f32, reach: Vec3, travel: Travel) -> Matrix4<f32> {
+    let (drop, difference) = (-(left + right) / 2.0, left - right);
+    let exact_roll = || turn(Vec3::z(), tilt(difference, 2.0 * reach.x));
+    let swing = |down: f32| turn(Vec3::x(), down * reach.z.signum());
+    match travel {
+        Travel::Loose(arm) => {
+            swing((drop / arm).atan().min(OVERKILL_DROOP))
+                * turn(Vec3::z(), (OVERKILL_ROLL_PER_METRE * difference).atan())
+        }
+        Travel::Exact => swing(tilt(drop, reach.z).min(HUMMER_DROOP)) * exact_roll(),
+        Travel::Sliding(limit) => {
+            exact_roll().append_translation(&(Vec3::y() * -drop.min(limit).max(-limit)))
+        }
+    }
+}
+
+fn arm_angle(lift: f32, reach: Vec3, [down, up]: [f32; 2]) -> f32 {
+    let raised = tilt(lift + reach.y, reach.xy().norm()) - reach.y.atan2(reach.x.abs());
+    raised.min(up).max(-down) * reach.x.signum()
+}
+
+/// Looks the links up by their names.
+struct Finder<'m, 'a> {
+    model: &'m Model<'a>,
+    links: Vec<Link>,
+}
+
+impl Finder<'_, '_> {
+    fn find(&self, name: &str) -> Option<usize> {
+        find_part(self.model, name).filter(|&node| self.model.meshes[node].world.is_finite())
+    }
+
+    fn pivot(&self, node: usize) -> Vec3 {
+        self.model.meshes[node].world.position().into()
+    }
+
+    fn axis(&self, node: usize, axis: usize) -> Vec3 {
+        unit_or(self.model.meshes[node].world.axes()[axis].into(), Vec3::y())
+    }
+
+    fn add(&mut self, node: usize, motion: Motion) {
+        self.links.push(Link {
+            node,
+            pivot: self.pivot(node),
+            motion,
+        });
+    }
+
+    fn wheels(&mut self) {
+        for (wheel, name) in Shape::WHEEL_NODES.into_iter().enumerate() {
+            let Some(node) = self.find(name) else {
+                continue;
+            };
+            let support = CORNERS[..2]
+                .get(wheel)
+                .and_then(|corner| self.find(&format!("AXLE_{corner}_SUPPORT")));
+            if let Some(support) = support {
+                self.add(support, Motion::Support);
+            }
+            let is_steered_from_above =
+                lineage(&self.model.meshes, node).any(|above| Some(above) == support);
+            let steering = if is_steered_from_above {
+                0.0
+            } else {
+                STEERING_SHARES[wheel]
+            };
+            self.add(node, Motion::Wheel { wheel, steering });
+        }
+    }
+
+    /// Returns the axle's node and the way from its pivot to its left hub.
+    fn axle(&mut self, name: &str, left_wheel: usize, travel: Travel) -> Option<(usize, Vec3)> {
+        let node = self.find(&format!("{name}_AXLE"))?;
+        let reach = self.pivot(self.find(Shape::WHEEL_NODES[left_wheel])?) - self.pivot(node);
+        self.add(
+            node,
+            Motion::Axle {
+                left_wheel,
+                reach,
+                travel,
+            },
+        );
+        Some((node, reach))
+    }
+
+    fn overkill(&mut self, linkage: &Linkage) {
+        for (name, left_wheel) in [("FRONT", 0), ("REAR", 2)] {
+            let Some((holder, _)) = self.axle(name, left_wheel, Travel::Loose(linkage.axle_arm))
+            else {
+                continue;
+            };
+            for number in 1..=4 {
+                let Some(node) = self.find(&format!("SPRING_{name}_{number}")) else {
+                    continue;
+                };
+                let axis = self.axis(node, 2);
+                let end = self.pivot(node) + axis * linkage.strut_length;
+                self.add(
+                    node,
+                    Motion::Strut {
+                        axis,
+                        end,
+                        holder,
+                        stretches: true,
+                    },
+                );
+            }
+        }
+    }
+
+    fn hummer(&mut self) {
+        let front = self.axle("FRONT", 0, Travel::Exact);
+        self.axle("REAR", 2, Travel::Exact);
+        let limit = front.map_or(0.0, |(_, reach)| reach.z.abs() * HUMMER_DROOP.sin());
+        self.axle("MIDDLE", 4, Travel::Sliding(limit));
+        self.sliding_struts(6, 0);
+    }
+
+    fn buggy(&mut self, linkage: &Linkage) {
+        for (wheel, corner) in CORNERS.into_iter().enumerate() {
+            let [upper, lower, carrier] =
+                ["UP", "DOWN", "WHEEL"].map(|part| self.find(&format!("AXLE_{corner}_{part}")));
+            let (Some(upper), Some(carrier)) = (upper, carrier) else {
+                continue;
+            };
+            let arm = Motion::Arm {
+                wheel,
+                reach: self.pivot(carrier) - self.pivot(upper),
+                limits: linkage.arm_limits,
+            };
+            for node in [Some(upper), lower].into_iter().flatten() {
+                self.add(node, arm);
+            }
+            self.add(carrier, Motion::Carrier);
+        }
+        self.sliding_struts(4, 1);
+    }
+
+    /// Shock absorbers in two halves, each lying along its own `long_axis`.
+    fn sliding_struts(&mut self, count: usize, long_axis: usize) {
+        for number in 1..=count {
+            let [Some(lower), Some(upper)] =
+                [1, 2].map(|half| self.find(&format!("Spring{number}_{half}")))
+            else {
+                continue;
+            };
+            for (node, holder) in [(lower, upper), (upper, lower)] {
+                let (axis, end) = (self.axis(node, long_axis), self.pivot(holder));
+                // A half that was modelled along the negative axis must not be flipped over.
+                let axis = axis * axis.dot(&(end - self.pivot(node))).signum();
+                self.add(
+                    node,
+                    Motion::Strut {
+                        axis,
+                        end,
+                        holder,
+                        stretches: false,
+                    },
+                );
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

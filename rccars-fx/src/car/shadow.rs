@@ -1,0 +1,51 @@
+//! The soft shadow under a player's car.
+
+use std::sync::Arc;
+
+use nalgebra::Isometry3;
+use rccars_formats::catalog::CarModel;
+use rccars_physics::Vec3;
+
+use crate::draw::{Blend, Material};
+use crate::loader::Loader;
+use crate::spot::{self, Spot};
+
+/// By model. The pictures are not numbered as the cars are.
+const PICTURES: [&str; 3] = ["shadows2", "shadows3", "shadows1"];
+
+#[derive(Debug, Clone)]
+pub(crate) struct Shadow {
+    pub(crate) material: Arc<Material>,
+    /// In metres.
+    radius: f32,
+    /// Of its centre along the nose, in metres.
+    shift: f32,
+}
+
+impl Shadow {
+    pub(crate) fn load(car: CarModel, loader: &mut Loader<'_>) -> Option<Self> {
+        let material = spot::material(PICTURES[car.index()], Blend::Darken, loader)?;
+        let mut sliders = loader.sliders("carRender");
+        let mut metres = |key: &str, usual: [i32; 3]| {
+            sliders.raw_within(
+                &format!("{key}{}", car.number()),
+                usual[car.index()],
+                [0, 1000],
+            ) as f32
+                / 100.0
+        };
+        Some(Self {
+            material,
+            radius: metres("ShadowSize", [36, 29, 42]),
+            shift: metres("ShadowShift", [50, 50, 51]) - 0.5,
+        })
+    }
+
+    pub(crate) fn under(&self, pose: &Isometry3<f32>) -> Spot {
+        Spot {
+            centre: pose.translation.vector + pose * Vec3::z() * self.shift,
+            radius: self.radius,
+            axis: pose * Vec3::x(),
+        }
+    }
+}

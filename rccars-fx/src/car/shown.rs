@@ -1,0 +1,146 @@
+//! What is kept from tick to tick to draw one car of a race.
+
+use rccars_physics::{Car, Track, Vec3};
+use rccars_sim::{CarKind, RaceCar, TICK};
+
+use super::antenna::AntennaPose;
+use super::look::{CarLook, Outfit, Owner};
+use super::rig::Stance;
+use super::shadow::Shadow;
+use super::whip::Whip;
+use crate::effects::Trail;
+use crate::math::mix;
+
+/// The moving parts at one moment.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Posture {
+    pub(super) stance: Stance,
+    pub(super) antenna: Option<AntennaPose>,
+}
+
+#[derive(Debug)]
+pub(super) struct ShownCar {
+    pub(super) owner: Owner,
+    pub(super) look: CarLook,
+    pub(super) shadow: Option<Shadow>,
+    /// A ghost has none.
+    pub(super) trail: Option<Trail>,
+    /// `None` until the ground under it has been seen from nearby.
+    pub(super) brightness: Option<f32>,
+    /// Whether a ceiling bends its antenna.
+    pub(super) is_scraping: bool,
+    /// It sways only while someone is near.
+    whip: Option<Whip>,
+    before: Posture,
+    now: Posture,
+}
+
+pub(super) fn outfit_of(car: &RaceCar) -> Outfit {
+    Outfit::new(car.model(), car.paint(), car.upgrades())
+}
+
+pub(super) fn owner_of(car: &RaceCar) -> Owner {
+    match car.kind() {
+        CarKind::Player => Owner::Player,
+        CarKind::Opponent => Owner::Computer,
+        CarKind::Ghost => Owner::Ghost,
+    }
+}
+
+impl ShownCar {
+    pub(super) fn new(car: &RaceCar, look: CarLook, shadow: Option<Shadow>) -> Self {
+        let (owner, wheels) = (owner_of(car), car.car().wheels().len());
+        let trail = match owner {
+            Owner::Player => Some(Trail::of_player(wheels)),
+            Owner::Computer => Some(Trail::of_opponent(wheels)),
+            Owner::Ghost => None,
+        };
+        let posture = Posture {
+            stance: stance_of(car.car()),
+            antenna: look.antenna_at_rest(),
+        };
+        Self {
+            owner,
+            look,
+            shadow,
+            trail,
+            brightness: None,
+            is_scraping: false,
+            whip: None,
+            before: posture,
+            now: posture,
+        }
+    }
+
+    /// Follows the car through the last tick. The antenna sways only if `is_near`.
+    pub(super) fn tick(&mut self, car: &RaceCar, track: &Track, is_near: bool) {
+        let now = Posture {
+            stance: stance_of(car.car()),
+            antenna: self.sway(car, track, is_near),
+        };
+        self.before = if car.was_moved() { now } else { self.now };
+        // The angles wrap, and a wheel may turn by more than half a turn in a tick.
+        for (index, wheel) in car.car().wheels().iter().enumerate() {
+            self.before.stance.spins[index] = wheel.spin_angle - wheel.spin_rate * TICK;
+        }
+        self.now = now;
+    }
+
+    fn sway(&mut self, car: &RaceCar, track: &Track, is_near: bool) -> Option<AntennaPose> {
+        let antenna = self.look.antenna.as_ref()?;
+        let pose = car.car().pose();
+        let mount = antenna.mount_on(&pose);
+        let reach = antenna
+            .settings
+            .reach()
+            .filter(|_| self.owner == Owner::Player);
+        let ceiling =
+            reach.and_then(|reach| track.cast(mount.translation.vector, pose * Vec3::y(), reach));
+        self.is_scraping = ceiling.is_some();
+        if !is_near {
+            self.whip = None;
+            return self.now.antenna;
+        }
+        let whip = match &mut self.whip {
+            Some(whip) if !car.was_moved() => {
+                whip.tick(&antenna.settings, mount, ceiling.map(|hit| hit.distance));
+                whip
+            }
+            whip => whip.insert(antenna.straight(&pose, car.car().velocity())),
+        };
+        Some(antenna.pose(whip))
+    }
+
+    /// Between the previous tick (`blend` 0) and the latest (1).
+    pub(super) fn posture(&self, blend: f32) -> Posture {
+        let (from, to) = (&self.before.stance, &self.now.stance);
+        let stance = Stance {
+            lifts: std::array::from_fn(|wheel| mix(from.lifts[wheel], to.lifts[wheel], blend)),
+            spins: std::array::from_fn(|wheel| mix(from.spins[wheel], to.spins[wheel], blend)),
+            steering: mix(from.steering, to.steering, blend),
+        };
+        let between = |(from, to): (AntennaPose, AntennaPose)| {
+            std::array::from_fn(|joint| {
+                from[joint]
+                    .try_lerp_slerp(&to[joint], blend, 1e-6)
+                    .unwrap_or(to[joint])
+            })
+        };
+        Posture {
+            stance,
+            antenna: self.before.antenna.zip(self.now.antenna).map(between),
+        }
+    }
+}
+
+fn stance_of(car: &Car) -> Stance {
+    let mut stance = Stance {
+        steering: car.wheel_angle(),
+        ..Stance::default()
+    };
+    for (index, wheel) in car.wheels().iter().enumerate() {
+        (stance.lifts[index], stance.spins[index]) =
+            (car.params().wheel_lift(wheel.length), wheel.spin_angle);
+    }
+    stance
+}

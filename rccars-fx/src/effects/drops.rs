@@ -1,0 +1,70 @@
+//! Specks that fly straight for a moment: the grit of a bullet, and the splash on a rock.
+
+use rccars_physics::Vec3;
+
+use super::particle::{Emitter, Look, Particle, Picture, Sizes, SpriteSink};
+use crate::draw::Rgba;
+use crate::loader::Group;
+use crate::math::{Random, Spread, mix, ramp};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct DropSettings {
+    /// In drops a second.
+    pub(crate) rate: f32,
+    /// Of a burst, in seconds.
+    pub(crate) duration: f32,
+    /// The most that a drop's direction leans from straight up, in radians.
+    pub(crate) lean: f32,
+    colour: Rgba,
+    sizes: Sizes,
+    life: Spread,
+    speed: Spread,
+    last_scale: f32,
+    scaling_time: f32,
+    /// The share of its life after which a drop fades.
+    fades_from: f32,
+}
+
+impl DropSettings {
+    pub(crate) fn load(group: &mut Group<'_>) -> Self {
+        Self {
+            rate: group.get("Intensity", 1.0),
+            duration: group.get("EmitLife", 100.0),
+            lean: group.get("AngleSpan", 1.0).to_radians(),
+            colour: group.rgb("Color"),
+            sizes: Sizes::fixed(group),
+            life: group.spread("TimeLife", 100.0),
+            speed: group.spread("VelLen", 100.0),
+            last_scale: group.get("Scale", 10.0),
+            scaling_time: group.get("TimeScale", 100.0),
+            fades_from: group.get("AlphaAttenuation", 100.0),
+        }
+    }
+
+    pub(crate) fn drop_from(
+        &self,
+        position: Vec3,
+        direction: Vec3,
+        random: &mut Random,
+    ) -> Particle {
+        Particle::new(
+            position,
+            direction * self.speed.pick(random),
+            self.life.pick(random),
+            self.sizes.pick(random),
+            self.colour,
+            random,
+        )
+    }
+
+    pub(crate) fn draw(&self, emitter: &Emitter, sink: &mut SpriteSink<'_>) {
+        sink.add(emitter, |drop| Look {
+            alpha: 1.0 - ramp(self.fades_from, 1.0, drop.spent()),
+            ..Look::fading(
+                Picture::Drop,
+                drop,
+                mix(1.0, self.last_scale, ramp(0.0, self.scaling_time, drop.age)),
+            )
+        });
+    }
+}

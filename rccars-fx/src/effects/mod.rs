@@ -1,0 +1,25 @@
+//!
+//! A [`Presenter`](crate::Presenter) runs them all. [`Trial`] runs a car's without a race.
+
+mod coolers;
+mod drops;
+mod dust;
+mod exhaust;
+mod motion;
+mod particle;
+mod puffs;
+mod spray;
+mod tracks;
+mod trail;
+mod trial;
+mod wake;
+
+pub(crate) use coolers::Coolers;
+pub(crate) use drops::DropSettings;
+pub(crate) use motion::CarMotion;
+pub(crate) use particle::{Burst, SpriteSink, Sprites};
+pub(crate) use trail::{Trail, TrailSettings};
+pub use trial::{Rates, Tally, Terrain, Trial};
+pub(crate) use wake::{Patch, masked_material};
+
+pub use crate::loader::Setting;

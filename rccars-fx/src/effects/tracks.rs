@@ -1,0 +1,385 @@
+//! The tracks that tyres leave in soft ground.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use rccars_physics::{Surface, Vec3};
+use rccars_sim::seconds_in;
+
+use super::motion::{CarMotion, is_front};
+use crate::draw::{Batch, Blend, FogMode, Layer, Material, Shading, Vertex};
+use crate::loader::Loader;
+use crate::math::{faded, ramp};
+use crate::sight::Sight;
+
+/// The points kept for a player's front wheel and for a rear one.
+const RING_SIZES: [usize; 2] = [32, 48];
+/// A slower car, in km/h, leaves no tracks.
+const LEAST_SPEED: f32 = 1.0;
+/// These are in metres.
+const HALF_WIDTH: f32 = 0.05;
+const LIFT: f32 = 0.01;
+const RANGE: f32 = 20.0;
+/// Each quad lies this much above the one before, in metres.
+const STACKING: f32 = 2e-5;
+/// A track fades over this share of its life.
+const FADING_SHARE: f32 = 0.25;
+/// Points closer than the root of this, in metres, are one.
+const SAME_POINT: f32 = 1e-6;
+/// A new point must change the last piece's squared length by this, in m².
+const LEAST_GAIN: f32 = 0.01;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct TrackSettings {
+    /// In seconds.
+    life: f32,
+    /// Of the texture, per metre.
+    repeats: f32,
+    /// The longest piece and the most that it may cut a corner, in metres.
+    longest: f32,
+    tolerance: f32,
+}
+
+impl TrackSettings {
+    pub(super) fn load(loader: &mut Loader<'_>) -> Option<Self> {
+        let mut group = loader.effect("car_trace")?;
+        Some(Self {
+            life: group.get("timeLife", 1.0),
+            repeats: group.get("scaleCoeff", 100.0),
+            longest: group.get("maxLen", 100.0),
+            tolerance: group.get("maxHeight", 1000.0),
+        })
+    }
+}
+
+/// The material of a picture that darkens and lightens the ground, with mid grey for no change.
+pub(super) fn mark_material(picture: Layer) -> Arc<Material> {
+    let mut material = Material::blended(picture, Blend::Double);
+    (material.shading, material.fog, material.decal) = (Shading::Mark, FogMode::Half, true);
+    material.shared()
+}
+
+fn strength_on(surface: Option<Surface>) -> f32 {
+    match surface {
+        Some(Surface::WetSand) => 1.0,
+        Some(Surface::Sand) => 0.7,
+        Some(Surface::Gravel | Surface::Wood) => 0.6,
+        Some(Surface::DeepSand) => 0.3,
+        _ => 0.0,
+    }
+}
+
+/// How a point follows the one before it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Join {
+    Joined,
+    /// It starts a strip. Both loose ends fade out.
+    Gap,
+    /// It starts a strip where the car changed gear, so neither end fades.
+    Reversal,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Point {
+    centre: Vec3,
+    /// To the edge where u is 0.
+    side: Vec3,
+    /// Along the strip, in metres.
+    distance: f32,
+    strength: f32,
+    tick: u32,
+    join: Join,
+}
+
+/// One wheel's latest points, oldest first.
+#[derive(Debug)]
+pub(super) struct TyreTrack {
+    points: VecDeque<Point>,
+    limit: usize,
+    /// The face and whether the car was reversing, if the wheel marked the ground in the last tick.
+    marking: Option<(usize, bool)>,
+    tick: u32,
+}
+
+impl TyreTrack {
+    /// It keeps `1 / divisor` as many points as a player's.
+    pub(super) fn new(wheel: usize, divisor: usize) -> Self {
+        let limit = RING_SIZES[usize::from(!is_front(wheel))] / divisor;
+        Self {
+            points: VecDeque::with_capacity(limit),
+            limit,
+            marking: None,
+            tick: 0,
+        }
+    }
+
+    /// Ends the present strip.
+    pub(super) fn lift(&mut self) {
+        self.marking = None;
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.points.clear();
+        self.lift();
+    }
+
+    pub(super) fn quad_count(&self) -> usize {
+        self.points
+            .iter()
+            .skip(1)
+            .filter(|point| point.join == Join::Joined)
+            .count()
+    }
+
+    pub(super) fn tick(&mut self, settings: &TrackSettings, car: &CarMotion, index: usize) {
+        self.tick = self.tick.wrapping_add(1);
+        while self
+            .points
+            .front()
+            .is_some_and(|point| self.age(point) > settings.life)
+        {
+            self.points.pop_front();
+        }
+        let before = self.marking.take();
+        let Some(contact) = car.wheels[index]
+            .dry_contact()
+            .filter(|_| car.kmh() >= LEAST_SPEED)
+        else {
+            return;
+        };
+        let strength = strength_on(contact.surface) * if is_front(index) { 0.5 } else { 1.0 };
+        let Some(side) = contact
+            .normal
+            .cross(&car.velocity)
+            .try_normalize(1e-6)
+            .filter(|_| strength > 0.0)
+        else {
+            return;
+        };
+        self.marking = Some((contact.face, car.is_reversing()));
+
+        let join = match before {
+            None => Join::Gap,
+            Some((_, was_reversing)) if was_reversing != car.is_reversing() => Join::Reversal,
+            Some(_) => Join::Joined,
+        };
+        let (centre, side) = (
+            contact.point + contact.normal * LIFT,
+            side * HALF_WIDTH * car.tyre_width,
+        );
+        let point = Point {
+            centre,
+            side,
+            distance: 0.0,
+            strength,
+            tick: self.tick,
+            join,
+        };
+        if before == self.marking && !self.make_way_for(settings, &point) {
+            return;
+        }
+        let last = self.points.back().filter(|_| join == Join::Joined);
+        let distance = last.map_or(0.0, |last| last.distance + (centre - last.centre).norm());
+        if self.points.len() == self.limit {
+            self.points.pop_front();
+        }
+        self.points.push_back(Point { distance, ..point });
+    }
+
+    /// Removes the last point if `new` can stand for it. False if `new` adds nothing.
+    fn make_way_for(&mut self, settings: &TrackSettings, new: &Point) -> bool {
+        let mut latest = self.points.iter().rev();
+        let (Some(last), Some(anchor)) = (latest.next(), latest.next()) else {
+            return true;
+        };
+        if last.join != Join::Joined || new.side.dot(&anchor.side) < 0.0 {
+            return true;
+        }
+        let (old_piece, new_piece) = (last.centre - anchor.centre, new.centre - anchor.centre);
+        let (old_square, new_square) = (old_piece.norm_squared(), new_piece.norm_squared());
+        if old_square >= SAME_POINT {
+            if (old_square - new_square).abs() < LEAST_GAIN || new_square < SAME_POINT {
+                return false;
+            }
+            let length = new_square.sqrt();
+            let off_line = old_piece.cross(&new_piece).norm() / length;
+            if length > settings.longest
+                || new_piece.dot(&old_piece) < old_square
+                || off_line > settings.tolerance
+            {
+                return true;
+            }
+        }
+        self.points.pop_back();
+        true
+    }
+
+    fn age(&self, point: &Point) -> f32 {
+        seconds_in(self.tick.wrapping_sub(point.tick))
+    }
+
+    /// `quads` counts those of the whole car.
+    pub(super) fn draw(
+        &self,
+        settings: &TrackSettings,
+        sight: &Sight,
+        batch: &mut Batch<'_>,
+        quads: &mut u16,
+    ) {
+        for (index, (from, to)) in self
+            .points
+            .iter()
+            .zip(self.points.iter().skip(1))
+            .enumerate()
+        {
+            let reach = to.distance - from.distance + HALF_WIDTH;
+            if to.join != Join::Joined
+                || sight.distance(to.centre) > RANGE
+                || !sight.sees(to.centre, reach)
+            {
+                continue;
+            }
+            let starts = index == 0 || from.join == Join::Gap;
+            let ends = self
+                .points
+                .get(index + 2)
+                .is_some_and(|next| next.join == Join::Gap);
+            // The newest point is where the wheel will be at the end of the tick.
+            let to = if to.tick == self.tick {
+                let ticks = to.tick.wrapping_sub(from.tick) as f32;
+                let behind = (1.0 - sight.blend) / ticks;
+                Point {
+                    centre: to.centre.lerp(&from.centre, behind),
+                    distance: crate::math::mix(to.distance, from.distance, behind),
+                    ..*to
+                }
+            } else {
+                *to
+            };
+            *quads += 1;
+            let lift = Vec3::y() * STACKING * f32::from(*quads);
+            let edges = |point: &Point, is_loose_end: bool| {
+                let freshness = ramp(
+                    0.0,
+                    settings.life * FADING_SHARE,
+                    settings.life - self.age(point),
+                );
+                let colour = faded(if is_loose_end {
+                    0.0
+                } else {
+                    point.strength * freshness
+                });
+                [(point.side, 0.0), (-point.side, 1.0)].map(|(side, u)| {
+                    Vertex::new(
+                        point.centre + side + lift,
+                        [u, point.distance * settings.repeats],
+                    )
+                    .tinted(colour)
+                })
+            };
+            let ([a, b], [d, c]) = (edges(from, starts), edges(&to, ends));
+            batch.quad([a, b, c, d]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::{Files, assert_near, quads};
+
+    fn settings() -> TrackSettings {
+        Files::effects().load(TrackSettings::load).unwrap()
+    }
+
+    /// Weaves over sand from tick to tick, as no real wheel runs dead straight.
+    fn drive(track: &mut TyreTrack, ticks: std::ops::Range<u16>, surface: Surface) {
+        let settings = settings();
+        for tick in ticks {
+            let mut car = CarMotion::cruising(f32::from(tick) * 0.1, 21.6, Some(surface), None);
+            car.wheels[2].contact.as_mut().unwrap().point.x += f32::from(tick % 2) * 1e-3;
+            track.tick(&settings, &car, 2);
+        }
+    }
+
+    fn drawn(track: &TyreTrack) -> Vec<[Vertex; 4]> {
+        quads(|sight, batch| track.draw(&settings(), sight, batch, &mut 0))
+    }
+
+    #[test]
+    fn a_strip_is_as_wide_as_the_tyre_and_fades_in_at_its_old_end() {
+        let mut track = TyreTrack::new(2, 1);
+        drive(&mut track, 0..4, Surface::Sand);
+        let quads = drawn(&track);
+        assert_near(
+            quads[0][0].position[0] - quads[0][1].position[0],
+            0.095,
+            1e-6,
+        );
+        assert_near(quads[2][2].uv[1], 0.3 * 3.28, 1e-3);
+        assert_eq!(
+            quads
+                .iter()
+                .map(|quad| [quad[0].colour[3], quad[3].colour[3]])
+                .collect::<Vec<_>>(),
+            [[0, 179], [179, 179], [179, 179]]
+        );
+    }
+
+    #[test]
+    fn a_track_fades_over_the_last_quarter_of_its_life() {
+        let mut track = TyreTrack::new(2, 1);
+        drive(&mut track, 0..3, Surface::WetSand);
+        drive(&mut track, 0..3150, Surface::Asphalt);
+        assert_eq!(drawn(&track)[1][3].colour[3], 128);
+        drive(&mut track, 0..452, Surface::Asphalt);
+        assert!(drawn(&track).is_empty());
+    }
+
+    #[test]
+    fn a_full_ring_overwrites_its_oldest_points() {
+        for (divisor, points) in [(1, 48), (2, 24)] {
+            let mut track = TyreTrack::new(2, divisor);
+            drive(&mut track, 0..100, Surface::Sand);
+            assert_eq!(track.points.len(), points);
+            assert_near(track.points.back().unwrap().centre.z, 9.9 - 0.15, 1e-4);
+        }
+    }
+
+    #[test]
+    fn no_quad_bridges_a_jump_and_both_ends_fade() {
+        let mut track = TyreTrack::new(2, 1);
+        drive(&mut track, 0..3, Surface::WetSand);
+        drive(&mut track, 3..20, Surface::Asphalt);
+        drive(&mut track, 20..23, Surface::WetSand);
+        let alphas: Vec<_> = drawn(&track)
+            .iter()
+            .map(|quad| [quad[0].colour[3], quad[3].colour[3]])
+            .collect();
+        assert_eq!(alphas, [[0, 255], [255, 0], [0, 255], [255, 255]]);
+    }
+
+    #[test]
+    fn a_straight_run_is_merged_into_long_pieces_when_the_settings_allow() {
+        let (settings, mut track) = (
+            TrackSettings {
+                tolerance: 0.09,
+                ..settings()
+            },
+            TyreTrack::new(2, 1),
+        );
+        for tick in 0..=20_u8 {
+            track.tick(
+                &settings,
+                &CarMotion::cruising(f32::from(tick) * 0.15, 30.0, Some(Surface::Sand), None),
+                2,
+            );
+        }
+        let distances: Vec<_> = track
+            .points
+            .iter()
+            .map(|point| (point.distance * 100.0).round())
+            .collect();
+        assert_eq!(distances, [0.0, 90.0, 180.0, 270.0, 300.0]);
+    }
+}

@@ -1,0 +1,323 @@
+//! All that one car stirs up and leaves behind.
+
+use std::sync::Arc;
+
+use rccars_physics::{Upgrades, Vec3};
+use rccars_sim::TICK;
+
+use super::dust::{self, Dust, DustSettings};
+use super::exhaust::{Exhaust, ExhaustSettings};
+use super::motion::{CarMotion, is_front};
+use super::particle::SpriteSink;
+use super::spray::{Spray, SpraySettings};
+use super::tracks::{TrackSettings, TyreTrack, mark_material};
+use super::wake::{Foam, FoamSettings, Wake, WakeSettings, masked_material};
+use crate::draw::{Level, Material, Pass, View};
+use crate::loader::Loader;
+use crate::math::{Random, flat};
+use crate::sight::Sight;
+
+/// The dirt that makes one level, and the most that a car gathers.
+const DIRT_PER_LEVEL: f32 = 1500.0;
+const MOST_DIRT: f32 = 3000.0;
+const DIRT_PER_PARTICLE: f32 = 0.1;
+/// What each wet wheel washes off in a second.
+const WASHING_RATE: f32 = 350.0;
+
+/// The settings that all cars' effects share. An effect without its own is off.
+#[derive(Debug, Clone)]
+pub(crate) struct TrailSettings {
+    pub(super) dust: Option<DustSettings>,
+    pub(super) spray: Option<SpraySettings>,
+    pub(super) exhaust: Option<ExhaustSettings>,
+    tracks: Option<TrackSettings>,
+    wake: Option<WakeSettings>,
+    foam: Option<FoamSettings>,
+    /// By tyre level.
+    track_materials: [Option<Arc<Material>>; Upgrades::MAX_LEVEL as usize + 1],
+    wake_material: Option<Arc<Material>>,
+    foam_material: Option<Arc<Material>>,
+}
+
+impl TrailSettings {
+    pub(crate) fn load(loader: &mut Loader<'_>) -> Self {
+        Self {
+            dust: DustSettings::load(loader),
+            spray: SpraySettings::load(loader),
+            exhaust: ExhaustSettings::load(loader),
+            tracks: TrackSettings::load(loader),
+            wake: WakeSettings::load(loader),
+            foam: FoamSettings::load(loader),
+            track_materials: std::array::from_fn(|level| {
+                Some(mark_material(
+                    loader
+                        .picture(&format!("t_halfdry_tire2_{}", level + 1))?
+                        .into(),
+                ))
+            }),
+            wake_material: masked_material("wtr_trace", loader),
+            foam_material: masked_material("whr_horse", loader),
+        }
+    }
+
+    pub(crate) fn materials(&self) -> impl Iterator<Item = &Arc<Material>> {
+        self.track_materials
+            .iter()
+            .chain([&self.wake_material, &self.foam_material])
+            .flatten()
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct WheelTrail {
+    index: usize,
+    pub(super) dust: Dust,
+    pub(super) spray: Spray,
+    pub(super) track: TyreTrack,
+}
+
+/// What only a player's car has.
+#[derive(Debug)]
+pub(super) struct Extras {
+    pub(super) exhaust: Exhaust,
+    pub(super) wake: Wake,
+    pub(super) foam: Foam,
+    dirt: f32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Trail {
+    pub(super) wheels: Vec<WheelTrail>,
+    pub(super) extras: Option<Extras>,
+}
+
+impl Trail {
+    pub(crate) fn of_player(wheel_count: usize) -> Self {
+        let wheel = |index| WheelTrail {
+            index,
+            dust: Dust::new(index, 1.0),
+            spray: Spray::new(),
+            track: TyreTrack::new(index, 1),
+        };
+        let extras = Extras {
+            exhaust: Exhaust::new(),
+            wake: Wake::default(),
+            foam: Foam::default(),
+            dirt: 0.0,
+        };
+        Self {
+            wheels: (0..wheel_count).map(wheel).collect(),
+            extras: Some(extras),
+        }
+    }
+
+    /// Half as much, and from the rear wheels only.
+    pub(crate) fn of_opponent(wheel_count: usize) -> Self {
+        let wheel = |index| WheelTrail {
+            index,
+            dust: Dust::new(index, 0.5),
+            spray: Spray::new(),
+            track: TyreTrack::new(index, 2),
+        };
+        Self {
+            wheels: (0..wheel_count)
+                .filter(|&index| !is_front(index))
+                .map(wheel)
+                .collect(),
+            extras: None,
+        }
+    }
+
+    /// From 0 for clean to 2.
+    pub(crate) fn dirt(&self) -> f32 {
+        self.extras.as_ref().map_or(0.0, |extras| {
+            extras.dirt.min(MOST_DIRT - 1.0) / DIRT_PER_LEVEL
+        })
+    }
+
+    /// For a car that is put somewhere else. Its tracks and its dirt stay.
+    pub(crate) fn interrupt(&mut self) {
+        for wheel in &mut self.wheels {
+            wheel.dust.clear();
+            wheel.spray.emitter.clear();
+            wheel.track.lift();
+        }
+        if let Some(extras) = &mut self.extras {
+            extras.exhaust.clear();
+            (extras.wake, extras.foam) = Default::default();
+        }
+    }
+
+    /// For a new race.
+    pub(crate) fn clear(&mut self) {
+        self.interrupt();
+        self.wheels.iter_mut().for_each(|wheel| wheel.track.clear());
+        if let Some(extras) = &mut self.extras {
+            extras.dirt = 0.0;
+        }
+    }
+
+    /// `distance` gives the metres from a point to the nearest eye.
+    pub(crate) fn tick(
+        &mut self,
+        settings: &TrailSettings,
+        car: &CarMotion,
+        distance: impl Fn(Vec3) -> f32,
+        random: &mut Random,
+    ) {
+        let mut dust_rate = 0.0;
+        for wheel in &mut self.wheels {
+            if let Some(dust) = &settings.dust {
+                let is_near = car.wheels[wheel.index]
+                    .contact
+                    .is_some_and(|contact| distance(contact.point) <= dust::RANGE);
+                let throw = is_near.then(|| dust.throw(car, wheel.index)).flatten();
+                dust_rate += throw.map_or(0.0, |throw| throw.rate);
+                wheel.dust.tick(dust, throw, random);
+            }
+            if let Some(spray) = &settings.spray {
+                wheel.spray.tick(spray, car, wheel.index, random);
+            }
+            if let Some(tracks) = &settings.tracks {
+                wheel.track.tick(tracks, car, wheel.index);
+            }
+        }
+        let Some(extras) = &mut self.extras else {
+            return;
+        };
+        let washing = car
+            .wheels
+            .iter()
+            .filter(|wheel| wheel.contact.is_some() && wheel.water_level.is_some())
+            .count();
+        extras.dirt = (extras.dirt
+            + (dust_rate * DIRT_PER_PARTICLE - washing as f32 * WASHING_RATE) * TICK)
+            .clamp(0.0, MOST_DIRT);
+        if let Some(exhaust) = &settings.exhaust {
+            extras.exhaust.tick(exhaust, car, random);
+        }
+        if let Some(wake) = &settings.wake {
+            extras.wake.tick(wake, car, random);
+        }
+        if let Some(foam) = &settings.foam {
+            extras.foam.tick(foam, car);
+        }
+    }
+
+    /// Draws the tracks, the wake and the foam. `shift` runs from where the car is at the end of
+    /// the tick to where it is drawn.
+    pub(crate) fn draw(
+        &self,
+        settings: &TrailSettings,
+        view: &mut View,
+        sight: &Sight,
+        tyres: u8,
+        shift: Vec3,
+    ) {
+        if sight.quality.effects >= Level::High
+            && let (Some(tracks), Some(Some(material))) = (
+                &settings.tracks,
+                settings.track_materials.get(usize::from(tyres)),
+            )
+        {
+            let (mut batch, mut quads) = (view.batch(Pass::Marks, material), 0);
+            self.wheels
+                .iter()
+                .for_each(|wheel| wheel.track.draw(tracks, sight, &mut batch, &mut quads));
+        }
+        let Some(extras) = self
+            .extras
+            .as_ref()
+            .filter(|_| sight.quality.effects >= Level::Medium)
+        else {
+            return;
+        };
+        for (patches, material) in [
+            (&extras.wake.patches[..], &settings.wake_material),
+            (&extras.foam.patches[..], &settings.foam_material),
+        ] {
+            if let Some(material) = material {
+                let mut batch = view.batch(Pass::Wakes, material);
+                patches
+                    .iter()
+                    .for_each(|patch| patch.draw(&mut batch, flat(shift)));
+            }
+        }
+    }
+
+    pub(crate) fn draw_particles(&self, settings: &TrailSettings, sink: &mut SpriteSink<'_>) {
+        for wheel in &self.wheels {
+            if let Some(dust) = &settings.dust {
+                wheel.dust.draw(dust, sink);
+            }
+            if let Some(spray) = &settings.spray {
+                wheel.spray.draw(spray, sink);
+            }
+        }
+        if let (Some(extras), Some(exhaust)) = (&self.extras, &settings.exhaust) {
+            extras.exhaust.draw(exhaust, sink);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_physics::Surface;
+
+    use super::*;
+    use crate::fixture::{Files, assert_near};
+
+    fn drive(trail: &mut Trail, ticks: u16, water_level: Option<f32>, distance: f32) {
+        let (settings, mut random) = (Files::effects().load(TrailSettings::load), Random::new(1));
+        for tick in 0..ticks {
+            let car = CarMotion::cruising(
+                f32::from(tick) * 0.1,
+                21.6,
+                Some(Surface::Sand),
+                water_level,
+            );
+            trail.tick(&settings, &car, |_| distance, &mut random);
+        }
+    }
+
+    fn dust(trail: &Trail) -> usize {
+        trail
+            .wheels
+            .iter()
+            .map(|wheel| wheel.dust.emitter.particles().len())
+            .sum()
+    }
+
+    #[test]
+    fn dust_makes_a_car_dirty_and_water_washes_it() {
+        let mut trail = Trail::of_player(4);
+        drive(&mut trail, 6000, None, 1.0);
+        assert_near(trail.dirt(), 0.96, 0.001);
+        trail.extras.as_mut().unwrap().dirt = 2800.0;
+        drive(&mut trail, 60, Some(0.01), 1.0);
+        assert_near(trail.dirt(), 1400.0 / 1500.0, 0.001);
+        drive(&mut trail, 60, Some(0.01), 1.0);
+        assert_near(trail.dirt(), 0.0, 0.001);
+    }
+
+    #[test]
+    fn an_opponent_has_half_the_dust_and_none_far_from_the_eye() {
+        let dust_of = |mut trail, distance| {
+            drive(&mut trail, 300, None, distance);
+            dust(&trail) as f32
+        };
+        assert_near(dust_of(Trail::of_player(4), 11.9), 144.0, 10.0);
+        assert_near(dust_of(Trail::of_opponent(4), 11.9), 72.0, 8.0);
+        assert_near(dust_of(Trail::of_player(4), 12.1), 0.0, 0.0);
+    }
+
+    #[test]
+    fn a_return_clears_the_air_and_only_a_new_race_clears_the_ground() {
+        let mut trail = Trail::of_player(4);
+        drive(&mut trail, 60, None, 1.0);
+        trail.interrupt();
+        assert!(dust(&trail) == 0 && trail.dirt() > 0.0 && trail.wheels[2].track.quad_count() > 0);
+        trail.clear();
+        assert!(trail.dirt() == 0.0 && trail.wheels[2].track.quad_count() == 0);
+    }
+}

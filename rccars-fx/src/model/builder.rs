@@ -1,0 +1,294 @@
+//! Gathers the meshes of a scene's model by material.
+
+use std::collections::HashMap;
+
+use nalgebra::Matrix4;
+use rccars_formats::csi::Transparency;
+use rccars_formats::scene::{self, PlacedMesh, Role, Scene, Skeleton, Skin, Triangle, Typed};
+use rccars_physics::{Bounds, Vec3};
+
+use super::{Joint, Model, Part};
+use crate::draw::{Blend, FogMode, Layer, Material, Mesh, Shading, Vertex};
+use crate::loader::Loader;
+
+/// The picture that shiny parts reflect.
+pub(crate) const ENVIRONMENT: &str = "cubemap_racer";
+
+/// Replaces every texture whose name starts with `prefix`, if the new one exists.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Swap {
+    pub(crate) prefix: String,
+    pub(crate) texture: String,
+    /// The light and the heavy dirt that may come to lie over it.
+    pub(crate) dirt: Option<[String; 2]>,
+}
+
+impl Swap {
+    pub(crate) fn new(prefix: impl Into<String>, texture: impl Into<String>) -> Self {
+        Self {
+            prefix: prefix.into(),
+            texture: texture.into(),
+            dirt: None,
+        }
+    }
+}
+
+/// What a mesh's material takes from outside its texture.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Style {
+    /// The strength of the environment picture, if it has one.
+    pub(crate) reflection: Option<f32>,
+    /// Whether the texture's alpha only cuts out what is wholly clear.
+    pub(crate) is_solid: bool,
+    /// Whether all of it is see-through.
+    pub(crate) is_ghost: bool,
+}
+
+impl Style {
+    /// Of a mesh that is not part of a racing car.
+    pub(crate) fn of(mesh: &PlacedMesh<'_>) -> Self {
+        let is_flagged = mesh.node.material_flags() & scene::Mesh::ENVIRONMENT_MAP != 0;
+        let is_shiny = is_flagged || mesh.name().contains("GRE1") || mesh.name().contains("GRE2");
+        Self {
+            reflection: is_shiny.then_some(1.0),
+            is_solid: false,
+            is_ghost: false,
+        }
+    }
+}
+
+/// Whether a mesh of a model shows: it is neither a collision shape nor a simplified copy.
+pub(crate) fn is_drawn(mesh: &PlacedMesh<'_>) -> bool {
+    !mesh.node.has_flag(scene::Mesh::COLLISION_ONLY)
+        && !matches!(mesh.level_of_detail(), Some(1 | 2))
+}
+
+/// The mesh at `index`, then each above it.
+pub(crate) fn lineage<'m>(
+    meshes: &'m [PlacedMesh<'_>],
+    index: usize,
+) -> impl Iterator<Item = usize> + 'm {
+    std::iter::successors(Some(index), |&mesh| meshes[mesh].parent)
+}
+
+/// Ignores letter case.
+pub(crate) fn starts_with(name: &str, prefix: &str) -> bool {
+    name.get(..prefix.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
+/// The triangles of one material.
+struct Group<'a> {
+    texture: Option<Typed<'a, scene::Texture>>,
+    style: Style,
+    indices: Vec<u32>,
+}
+
+pub(crate) struct ModelBuilder<'a> {
+    scene: &'a Scene,
+    vertices: Vec<Vertex>,
+    groups: Vec<Group<'a>>,
+    joints: Vec<Joint>,
+    bounds: Bounds,
+}
+
+impl<'a> ModelBuilder<'a> {
+    pub(crate) fn new(scene: &'a Scene) -> Self {
+        Self {
+            scene,
+            vertices: Vec::new(),
+            groups: Vec::new(),
+            joints: Vec::new(),
+            bounds: Bounds::EMPTY,
+        }
+    }
+
+    /// Adds a mesh where it stands in the model. Its `bone` moves it from there.
+    pub(crate) fn add_rigid(&mut self, mesh: &PlacedMesh<'a>, bone: usize, style: Style) {
+        for triangle in mesh
+            .triangles()
+            .filter(|triangle| triangle.face.layer(Role::BASE).is_some())
+        {
+            self.bounds = self
+                .bounds
+                .union(Bounds::of(triangle.positions.map(Vec3::from)));
+        }
+        self.add(mesh, mesh.triangles(), false, style, |_, vertex| {
+            vertex.bones[0] = bone as u16
+        });
+    }
+
+    /// Adds the mesh at `index`, skinned or not, with [joints](Model::joints) for its bones.
+    pub(crate) fn add_posable(
+        &mut self,
+        model: &scene::Model<'a>,
+        skeleton: &Skeleton,
+        index: usize,
+        style: Style,
+    ) {
+        let mesh = &model.meshes[index];
+        if mesh.mesh.faces.is_empty() {
+            return;
+        }
+        let first_bone = self.joints.len();
+        if let Some(skin) = skeleton.skin(index, mesh.mesh) {
+            let saved_pose: Vec<_> = model.meshes.iter().map(|mesh| mesh.world).collect();
+            let posed = skin
+                .deform(&mesh.mesh.positions, &saved_pose)
+                .into_iter()
+                .map(Vec3::from);
+            self.bounds = self
+                .bounds
+                .union(Bounds::of(posed.filter(|point| point.norm().is_finite())));
+            self.joints.extend(skin.joints().iter().map(|joint| Joint {
+                node: joint.bone,
+                offset: Matrix4::from(joint.offset.0),
+            }));
+            let is_mirrored = mesh.world.determinant() < 0.0;
+            self.add(
+                mesh,
+                mesh.mesh.triangles(),
+                is_mirrored,
+                style,
+                |position, vertex| bind(vertex, &skin, position, first_bone),
+            );
+        } else if let Some(to_node) = mesh.world.inverse() {
+            self.joints.push(Joint {
+                node: index,
+                offset: Matrix4::from(to_node.0),
+            });
+            self.add_rigid(mesh, first_bone, style);
+        }
+    }
+
+    fn add<'t>(
+        &mut self,
+        mesh: &PlacedMesh<'a>,
+        triangles: impl Iterator<Item = Triangle<'t>>,
+        is_mirrored: bool,
+        style: Style,
+        bind: impl Fn(usize, &mut Vertex),
+    ) {
+        let mut shared = HashMap::new();
+        for triangle in triangles {
+            let Some(uvs) = triangle.uvs(Role::BASE) else {
+                continue;
+            };
+            let group = self.group(mesh.layer_texture(triangle.face, Role::BASE), style);
+            let (positions, normals) = (triangle.indices(), triangle.normals());
+            for corner in if is_mirrored { [0, 2, 1] } else { [0, 1, 2] } {
+                let key = (
+                    positions[corner],
+                    uvs[corner].map(f32::to_bits),
+                    normals[corner].map(f32::to_bits),
+                );
+                let index = *shared.entry(key).or_insert_with(|| {
+                    let mut vertex = Vertex {
+                        normal: normals[corner],
+                        ..Vertex::new(triangle.positions[corner], uvs[corner])
+                    };
+                    bind(positions[corner] as usize, &mut vertex);
+                    self.vertices.push(vertex);
+                    self.vertices.len() as u32 - 1
+                });
+                self.groups[group].indices.push(index);
+            }
+        }
+    }
+
+    fn group(&mut self, texture: Option<Typed<'a, scene::Texture>>, style: Style) -> usize {
+        let identity = |texture: Option<Typed<'a, scene::Texture>>| {
+            texture.map(|texture| std::ptr::from_ref(texture.node))
+        };
+        let known = self
+            .groups
+            .iter()
+            .position(|group| identity(group.texture) == identity(texture) && group.style == style);
+        known.unwrap_or_else(|| {
+            self.groups.push(Group {
+                texture,
+                style,
+                indices: Vec::new(),
+            });
+            self.groups.len() - 1
+        })
+    }
+
+    pub(crate) fn finish(self, name: &str, swaps: &[Swap], loader: &mut Loader<'_>) -> Model {
+        let mut indices = Vec::new();
+        let mut parts = Vec::new();
+        for group in &self.groups {
+            let first = indices.len() as u32;
+            indices.extend(&group.indices);
+            parts.push(Part {
+                indices: first..indices.len() as u32,
+                material: material(self.scene, group, swaps, loader).shared(),
+                reflection: group.style.reflection.unwrap_or(0.0),
+            });
+        }
+        let bounds = if self.bounds.is_empty() {
+            Bounds::around(Vec3::zeros(), 0.0)
+        } else {
+            self.bounds
+        };
+        Model {
+            mesh: Mesh::new(name, self.vertices, indices),
+            parts,
+            joints: self.joints,
+            bounds,
+        }
+    }
+}
+
+/// Gives a vertex its heaviest bones.
+fn bind(vertex: &mut Vertex, skin: &Skin, position: usize, first_bone: usize) {
+    let weights = skin.weights(position);
+    let kept = &weights[..weights.len().min(vertex.bones.len())];
+    let total: f32 = kept.iter().map(|weight| weight.share).sum();
+    for (slot, weight) in kept.iter().enumerate() {
+        vertex.bones[slot] = (first_bone + weight.joint) as u16;
+        vertex.weights[slot] = weight.share / total;
+    }
+}
+
+fn material(scene: &Scene, group: &Group<'_>, swaps: &[Swap], loader: &mut Loader<'_>) -> Material {
+    let swap = group.texture.and_then(|texture| {
+        swaps
+            .iter()
+            .find(|swap| starts_with(texture.name(), &swap.prefix))
+    });
+    let (base, transparency) =
+        loader.surface(scene, group.texture, swap.map(|swap| swap.texture.as_str()));
+    let dirt = swap
+        .and_then(|swap| swap.dirt.as_ref())
+        .and_then(|[light, heavy]| Some([loader.picture(light)?, loader.picture(heavy)?]));
+    let environment = group
+        .style
+        .reflection
+        .and_then(|_| loader.picture(ENVIRONMENT));
+
+    let mut material = plain_material(base, transparency, group.style);
+    if group.style.reflection.is_some() {
+        material.fog = FogMode::Off;
+    }
+    material.shading = Shading::Model { dirt, environment };
+    material
+}
+
+fn plain_material(base: Layer, transparency: Transparency, style: Style) -> Material {
+    let has_alpha = base.texture.has_alpha();
+    let mut material = Material::new(base);
+    if style.is_solid {
+        // A cutoff costs the early depth test, so only textures that may need one get it.
+        material.alpha_cutoff = if has_alpha { Material::CUT_CLEAR } else { 0.0 };
+    } else if transparency == Transparency::Translucent {
+        (material.blend, material.alpha_cutoff, material.two_sided) =
+            (Blend::Alpha, Material::CUT_CLEAR, true);
+    } else if transparency == Transparency::CutOut {
+        (material.alpha_cutoff, material.two_sided) = (Material::CUT_HALF, true);
+    }
+    if style.is_ghost {
+        material.blend = Blend::Alpha;
+    }
+    material
+}

@@ -1,0 +1,327 @@
+//! Turns a race into pictures.
+
+mod options;
+mod split;
+
+use rccars_formats::{Install, Warnings};
+use rccars_physics::Vec3;
+use rccars_sim::{Event, MAX_PLAYERS, Race, TICK, seconds_in};
+
+pub use self::options::ViewOptions;
+use self::split::Split;
+use crate::car::Fleet;
+use crate::draw::{Camera, Frame, Level, Rect, Textures, View};
+use crate::effects::{Coolers, Sprites};
+use crate::ground::Ground;
+use crate::loader::Loader;
+use crate::math::Random;
+use crate::sight::{Onlookers, Sight};
+use crate::spot::Spots;
+use crate::sun::{Glare, Sun};
+use crate::water::Water;
+use crate::{Scenery, SceneryMoment};
+
+/// The screen that effects assume until a frame has been drawn.
+const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
+
+/// Draws one race: its track, water, cars and effects.
+///
+/// Call [`tick`](Self::tick) after every step of the race, and [`draw`](Self::draw) for every
+/// picture. Neither allocates, once the frame's lists have grown and until a car changes its looks.
+///
+/// ```no_run
+/// # use rccars_formats::{Install, Warnings};
+/// # use rccars_fx::{Presenter, draw::Frame};
+/// # use rccars_sim::{Race, RaceSetup, TickInput};
+/// # let (install, mut warnings) = (Install::open("RC Cars")?, Warnings::new());
+/// let mut race = Race::load(&install, &RaceSetup::new("beach_1"), &mut warnings)?;
+/// let mut presenter = Presenter::load(&install, &race, "English", &mut warnings);
+/// let mut frame = Frame::default();
+///
+/// race.step(&TickInput::default());
+/// presenter.tick(&race);
+/// frame.begin([1280, 720]);
+/// presenter.draw(&race, 1.0, &mut frame);
+/// # Ok::<(), rccars_formats::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Presenter {
+    /// What is shown.
+    pub options: ViewOptions,
+    scenery: Scenery,
+    ground: Ground,
+    water: Water,
+    sun: Option<Sun>,
+    coolers: Option<Coolers>,
+    fleet: Fleet,
+    sprites: Sprites,
+    random: Random,
+    split: Split,
+    /// By view.
+    glares: [Glare; MAX_PLAYERS],
+    /// Of the last frame, in pixels.
+    screen: Rect,
+    /// Since loading.
+    ticks: u32,
+    /// From the race's time to that of the water and the scenery, in seconds.
+    time_shift: f32,
+    has_fades: bool,
+    has_drawn: bool,
+    /// For cars that change their looks during the race.
+    install: Install,
+    textures: Textures,
+    late_warnings: Warnings,
+}
+
+impl Presenter {
+    /// Loads all that `race` shows. `language` names a folder of `Language`.
+    ///
+    /// It cannot fail: what is missing or broken is a warning, and is drawn plain or left out.
+    pub fn load(install: &Install, race: &Race, language: &str, warnings: &mut Warnings) -> Self {
+        Self::load_with(install, race, Textures::new(install, language), warnings)
+    }
+
+    /// Like [`load`](Self::load), with pictures from `textures`, which may be of a lower quality.
+    pub fn load_with(
+        install: &Install,
+        race: &Race,
+        mut textures: Textures,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let assets = race.assets();
+        let (name, scene, track) = (assets.name(), assets.scene(), assets.track());
+        let scenery = Scenery::load(install, name, scene, track, &mut textures, warnings);
+        let meshes = scene
+            .collision_mesh()
+            .ok()
+            .flatten()
+            .map(|collision| collision.model.meshes)
+            .unwrap_or_default();
+        let loader = &mut Loader::new(install, &mut textures, warnings);
+        let mut presenter = Self {
+            options: ViewOptions::default(),
+            scenery,
+            ground: Ground::new(track, &meshes),
+            water: Water::load(name, scene, &meshes, track, loader),
+            sun: Sun::load(scene, loader),
+            coolers: Coolers::load(scene, loader),
+            fleet: Fleet::load(race, loader),
+            sprites: Sprites::load(loader),
+            random: Random::new(race.setup().seed),
+            split: Split::load(race.players().len(), loader),
+            glares: Default::default(),
+            screen: FIRST_SCREEN,
+            ticks: 0,
+            time_shift: 0.0,
+            has_fades: true,
+            has_drawn: false,
+            install: install.clone(),
+            textures,
+            late_warnings: Warnings::new(),
+        };
+        presenter.shade(race, true);
+        presenter
+    }
+
+    /// Sets the present moment of the water and the moving scenery, in seconds. It runs on from
+    /// there. At first it is the race's own time, whose waves the chase camera keeps above.
+    pub fn set_time(&mut self, race: &Race, seconds: f32) {
+        self.time_shift = if seconds.is_finite() {
+            seconds - race.time()
+        } else {
+            0.0
+        };
+    }
+
+    /// From now on the fog, the flare and the light on cars and objects are at once what they
+    /// would fade to. It is for still pictures.
+    pub fn skip_fades(&mut self) {
+        self.has_fades = false;
+    }
+
+    /// Follows the race through its last step.
+    pub fn tick(&mut self, race: &Race) {
+        self.ticks = self.ticks.saturating_add(1);
+        if race.events().contains(&Event::Restarted) {
+            self.fleet.clear();
+            self.water.clear();
+            self.coolers.iter_mut().for_each(Coolers::clear);
+        }
+        let (track, onlookers) = (race.assets().track(), self.onlookers(race));
+        self.fleet.refit(
+            race,
+            &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings),
+        );
+        self.fleet.tick(race, &onlookers, &mut self.random);
+        self.water.tick(
+            track,
+            race.time() + self.time_shift,
+            &onlookers,
+            &mut self.random,
+        );
+        if let Some(coolers) = &mut self.coolers {
+            coolers.tick(&onlookers, &mut self.random);
+        }
+        self.shade(race, false);
+        if let Some(sun) = &self.sun {
+            for index in 0..self.split.views {
+                let view = self.empty_view(race, index, 1.0);
+                let eye = view.camera.eye.coords;
+                sun.tick(&mut self.glares[index], &view, || {
+                    self.ground.is_clear(track, eye, sun.ray_end(eye))
+                });
+            }
+        }
+    }
+
+    /// Where water struck a rock in the last tick, for its sound.
+    pub fn splashes(&self) -> &[Vec3] {
+        self.water.new_splashes()
+    }
+
+    /// Whether a ceiling bends the antenna of a player's car, for its sound.
+    pub fn antenna_scrapes(&self, player: usize) -> bool {
+        self.fleet.is_scraping(player)
+    }
+
+    /// What was found missing since loading, when a car got other parts or another paint.
+    pub fn take_warnings(&mut self) -> Warnings {
+        std::mem::take(&mut self.late_warnings)
+    }
+
+    /// Adds a view for each player, in their order, to a frame that has just been
+    /// [begun](Frame::begin). A race without players has one view. `blend` runs from the previous
+    /// tick (0) to the latest (1).
+    pub fn draw(&mut self, race: &Race, blend: f32, frame: &mut Frame) {
+        let blend = if blend.is_nan() {
+            1.0
+        } else {
+            blend.clamp(0.0, 1.0)
+        };
+        if frame.size().contains(&0) {
+            return;
+        }
+        self.screen = frame.area();
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            self.scenery.preload(frame);
+            self.water.preload(frame);
+            self.fleet.preload(frame);
+        }
+        if !self.has_fades {
+            self.shade(race, true);
+        }
+        for index in 0..self.split.views {
+            let empty = self.empty_view(race, index, blend);
+            self.draw_view(
+                race,
+                index,
+                blend,
+                frame.add_view(empty.camera, empty.viewport),
+            );
+            if let Some(sun) = self.sun.as_ref().filter(|_| self.options.sun) {
+                let eye = empty.camera.eye.coords;
+                let at_once = || {
+                    f32::from(u8::from(self.ground.is_clear(
+                        race.assets().track(),
+                        eye,
+                        sun.ray_end(eye),
+                    )))
+                };
+                sun.draw_flare(
+                    &mut frame.canvas,
+                    &empty,
+                    if self.has_fades {
+                        self.glares[index].strength
+                    } else {
+                        at_once()
+                    },
+                );
+            }
+        }
+    }
+
+    fn draw_view(&mut self, race: &Race, player: usize, blend: f32, view: &mut View) {
+        let (options, lag) = (&self.options, (1.0 - blend) * TICK);
+        let sight = Sight::new(
+            view,
+            blend,
+            race.time() + self.time_shift - lag,
+            options.quality,
+        );
+        let own_car = race
+            .cars()
+            .get(player)
+            .filter(|_| player < race.players().len());
+
+        view.fog = self.scenery.fog(if self.has_fades {
+            (seconds_in(self.ticks) - lag).max(0.0)
+        } else {
+            f32::INFINITY
+        });
+        view.fog.density *= f32::from(u8::from(options.fog));
+        view.light_direction = self.fleet.light_direction();
+        let next_checkpoint = own_car
+            .map(|car| car.course())
+            .filter(|course| !course.is_finished())
+            .map(|course| course.target());
+        self.scenery.draw(
+            view,
+            &SceneryMoment {
+                time: sight.time,
+                quality: options.quality,
+                next_checkpoint,
+                sky: options.sky,
+            },
+        );
+        self.water.draw(
+            view,
+            &sight,
+            own_car.map_or(sight.eye, |car| car.pose(blend).translation.vector),
+        );
+
+        let mut spots = Spots::new(race.assets().track(), &self.ground, &sight, options.shadows);
+        if options.cars {
+            self.fleet.draw(view, &sight, race, options, &mut spots);
+        }
+        if options.quality.effects >= Level::Medium {
+            self.sprites.draw(view, &sight, |sink| {
+                if options.cars {
+                    self.fleet.draw_particles(sink);
+                }
+                self.water.draw_particles(sink);
+                self.coolers
+                    .iter()
+                    .for_each(|coolers| coolers.draw_particles(sink));
+            });
+        }
+        if let Some(sun) = self.sun.as_ref().filter(|_| options.sun) {
+            sun.draw_disc(view);
+        }
+        if options.collision_overlay {
+            self.scenery.draw_collision(view);
+        }
+    }
+
+    /// Lets the track's lightmaps light the cars for a tick, or with `at_once` for good.
+    fn shade(&mut self, race: &Race, at_once: bool) {
+        let onlookers = self.onlookers(race);
+        self.fleet.shade(race, &self.scenery, &onlookers, at_once);
+    }
+
+    /// The camera and viewport of a player.
+    fn empty_view(&self, race: &Race, player: usize, blend: f32) -> View {
+        let viewpoint = self
+            .options
+            .camera
+            .filter(|_| player == 0)
+            .unwrap_or_else(|| race.camera(player, blend));
+        let mut camera = Camera::new(viewpoint.eye.into(), viewpoint.forward);
+        (camera.vertical_fov, camera.far) = (self.split.vertical_fov, self.scenery.far_plane());
+        View::new(camera, self.split.viewport(self.screen, player))
+    }
+
+    fn onlookers(&self, race: &Race) -> Onlookers {
+        let views = (0..self.split.views).map(|player| self.empty_view(race, player, 1.0));
+        Onlookers::new(views.map(|view| (view.camera, view.viewport.aspect())))
+    }
+}

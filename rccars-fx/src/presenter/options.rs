@@ -1,0 +1,55 @@
+//! What a presenter shows.
+
+use rccars_sim::camera::Viewpoint;
+
+use crate::draw::Quality;
+
+/// Choices about the picture. They may change at any time and never affect the race.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct ViewOptions {
+    /// How much is drawn.
+    pub quality: Quality,
+    /// Replaces the first player's chase camera.
+    pub camera: Option<Viewpoint>,
+    /// Colours every face that cars collide with. Off at first.
+    pub collision_overlay: bool,
+    /// The track's haze.
+    pub fog: bool,
+    /// The sky dome.
+    pub sky: bool,
+    /// The sun's disc and the lens flare.
+    pub sun: bool,
+    /// Projected shadows and the glow of headlights.
+    pub shadows: bool,
+    /// The racing cars, with all that they stir up.
+    pub cars: bool,
+    /// Without it, antennas are rigid.
+    pub swaying_antennas: bool,
+    /// Whether props, people and road cars darken in the track's shadows.
+    pub object_shading: bool,
+    /// Shows one level of detail at any distance: 0 is the full model and 2 the plainest.
+    pub car_detail: Option<usize>,
+    /// Lights every car this much, about 0.6 to 1, whatever it stands on.
+    pub car_brightness: Option<f32>,
+}
+
+impl Default for ViewOptions {
+    /// The game's picture.
+    fn default() -> Self {
+        Self {
+            quality: Quality::default(),
+            camera: None,
+            collision_overlay: false,
+            fog: true,
+            sky: true,
+            sun: true,
+            shadows: true,
+            cars: true,
+            swaying_antennas: true,
+            object_shading: true,
+            car_detail: None,
+            car_brightness: None,
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! The sun's disc, and the flare that it makes in the lens.
+
+use std::sync::Arc;
+
+use rccars_formats::scene::Scene;
+use rccars_physics::Vec3;
+use rccars_sim::TICK;
+
+use crate::draw::{Blend, Canvas, FogMode, Pass, Quad, Rect, Rgba, Sprite, Texture, View, WHITE};
+use crate::loader::{Group, Loader};
+use crate::math::{byte, toward, unit_or};
+
+const MARKER: &str = "SUN_AF";
+/// The disc is tested for depth this share of the way short of the sun, which sits on the dome.
+const DISC_PULL: f32 = 0.01;
+/// The share of the way to the sun along which the track can hide it.
+const RAY_REACH: f32 = 0.98;
+/// How far in front of the eye the original's lens is, in metres.
+const LENS_DISTANCE: f32 = 0.1;
+
+/// A square on the screen.
+#[derive(Debug, Clone)]
+struct Shape {
+    texture: Arc<Texture>,
+    /// Against the width of a 4:3 screen.
+    size: f32,
+    colour: Rgba,
+    /// From the lens towards the sun, in metres. `None` is on the sun itself.
+    distance: Option<f32>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Sun {
+    position: Vec3,
+    disc: Option<Shape>,
+    flare: Vec<Shape>,
+    lens_distance: f32,
+    /// These are in seconds.
+    ray_interval: f32,
+    fade_time: f32,
+}
+
+/// How much the sun dazzles one camera.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Glare {
+    /// From 0 to 1.
+    pub(crate) strength: f32,
+    is_clear: bool,
+    /// The seconds to the next look at what is in the way.
+    wait: f32,
+}
+
+impl Sun {
+    /// `None` if the scene has no sun.
+    pub(crate) fn load(scene: &Scene, loader: &mut Loader<'_>) -> Option<Self> {
+        let position = scene.marker(MARKER)?.transform.position.into();
+        let [disc, first, second, third, shine] = [
+            "sun_disc",
+            "lens_flare_1",
+            "lens_flare_2",
+            "lens_flare_3",
+            "shine",
+        ]
+        .map(|name| loader.picture(name));
+        let mut group = loader.effect("LENS_FLARE")?;
+        let shape = |group: &mut Group<'_>,
+                     texture: Option<Arc<Texture>>,
+                     suffix: &str,
+                     is_tinted: bool,
+                     side: Option<f32>| {
+            let [r, g, b] = ["R", "G", "B"]
+                .map(|channel| group.get(&format!("Color{channel}{suffix}"), 1.0) as u8);
+            Some(Shape {
+                texture: texture?,
+                size: group.get(&format!("Size{suffix}"), 100.0),
+                colour: if is_tinted { [r, g, b, u8::MAX] } else { WHITE },
+                distance: side.map(|side| side * group.get(&format!("Dist{suffix}"), 100.0)),
+            })
+        };
+        let flare = [
+            shape(&mut group, first, "1", true, Some(-1.0)),
+            shape(&mut group, third.clone(), "2", false, Some(-1.0)),
+            shape(&mut group, second, "3", true, Some(1.0)),
+            shape(&mut group, third, "4", false, Some(1.0)),
+            shape(&mut group, shine, "5", false, None),
+        ];
+        Some(Self {
+            position,
+            disc: shape(&mut group, disc, "Sun", true, None),
+            flare: flare.into_iter().flatten().collect(),
+            lens_distance: LENS_DISTANCE + group.get("CamOffset", 100.0),
+            ray_interval: group.get("TimeShootRay", 100.0),
+            fade_time: group.get("FadeTime", 100.0),
+        })
+    }
+
+    /// The end of the line from `eye` that must be free for the sun to dazzle.
+    pub(crate) fn ray_end(&self, eye: Vec3) -> Vec3 {
+        eye.lerp(&self.position, RAY_REACH)
+    }
+
+    /// `view` is an empty one of the camera. `is_clear` casts the ray.
+    pub(crate) fn tick(&self, glare: &mut Glare, view: &View, is_clear: impl FnOnce() -> bool) {
+        if self.on_screen(view).is_none() {
+            *glare = Glare::default();
+            return;
+        }
+        glare.wait -= TICK;
+        if glare.wait < 0.0 {
+            (glare.wait, glare.is_clear) = (self.ray_interval, is_clear());
+        }
+        glare.strength = toward(
+            glare.strength,
+            f32::from(u8::from(glare.is_clear)),
+            TICK / self.fade_time.max(TICK),
+        );
+    }
+
+    /// The sun's pixel, and how central that is: 1 in the middle, 0 when the disc has just left.
+    fn on_screen(&self, view: &View) -> Option<([f32; 2], f32)> {
+        let pixel = view
+            .project(&self.position.into())
+            .filter(|_| view.camera.depth(&self.position.into()) > view.camera.near)?;
+        let (centre, half) = (
+            view.viewport.centre(),
+            [view.viewport.width / 2.0, view.viewport.height / 2.0],
+        );
+        let disc_radius = self
+            .disc
+            .as_ref()
+            .map_or(0.0, |disc| side(disc, view.viewport) / 2.0);
+        let [across, down] = [0, 1]
+            .map(|axis| 1.0 - (pixel[axis] - centre[axis]).abs() / (half[axis] + disc_radius));
+        (across > 0.0 && down > 0.0).then_some((pixel, across.min(down)))
+    }
+
+    pub(crate) fn draw_disc(&self, view: &mut View) {
+        let Some(disc) = self
+            .disc
+            .as_ref()
+            .filter(|_| self.on_screen(view).is_some())
+        else {
+            return;
+        };
+        let sprite = Sprite {
+            half_pixels: [side(disc, view.viewport) / 2.0; 2],
+            depth_pull: view.camera.depth(&self.position.into()) * DISC_PULL,
+            colour: disc.colour,
+            ..Sprite::new(self.position, [0.0; 2])
+        };
+        view.draw_sprites(Pass::Sun, [&disc.texture; 2], FogMode::Off, [sprite]);
+    }
+
+    /// `view` is an empty one of the camera, and `strength` that of its glare.
+    pub(crate) fn draw_flare(&self, canvas: &mut Canvas, view: &View, strength: f32) {
+        let Some((sun_pixel, centrality)) = self.on_screen(view).filter(|_| strength > 0.0) else {
+            return;
+        };
+        // Relative to the eye: a tenth of a metre would drown in the rounding of world positions.
+        let mut at_origin = view.camera;
+        at_origin.eye = nalgebra::Point3::origin();
+        let (screen, lens) = (
+            View::new(at_origin, view.viewport),
+            view.camera.forward * self.lens_distance,
+        );
+        let towards = unit_or(
+            self.position - view.camera.eye.coords - lens,
+            view.camera.forward,
+        );
+        canvas.set_clip(Some(view.viewport));
+        for shape in &self.flare {
+            let pixel = shape.distance.map_or(Some(sun_pixel), |distance| {
+                screen.project(&(lens + towards * distance).into())
+            });
+            if let Some(pixel) = pixel {
+                let [r, g, b, _] = shape.colour;
+                let quad = Quad::new(Rect::centred(pixel, [side(shape, view.viewport); 2]))
+                    .tinted([r, g, b, byte(strength * centrality)]);
+                canvas.draw_blended(Some(&shape.texture), Blend::Add, quad);
+            }
+        }
+        canvas.set_clip(None);
+    }
+}
+
+/// In pixels.
+fn side(shape: &Shape, viewport: Rect) -> f32 {
+    shape.size * viewport.width.min(viewport.height * 4.0 / 3.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::scene::{Node, Transform};
+
+    use super::*;
+    use crate::draw::Camera;
+    use crate::fixture::{Files, assert_near};
+
+    fn sun_at(position: [f32; 3]) -> Sun {
+        Files::effects()
+            .load(|loader| {
+                Sun::load(
+                    &Scene::new([Node::marker(MARKER, Transform::at(position))]),
+                    loader,
+                )
+            })
+            .unwrap()
+    }
+
+    fn view(forward: Vec3) -> View {
+        View::new(
+            Camera::new(nalgebra::Point3::origin(), forward),
+            Rect::new(0.0, 0.0, 800.0, 600.0),
+        )
+    }
+
+    fn flare(sun: &Sun, strength: f32) -> Vec<Quad> {
+        let mut canvas = Canvas::default();
+        sun.draw_flare(&mut canvas, &view(Vec3::z()), strength);
+        canvas.quads().to_vec()
+    }
+
+    #[test]
+    fn a_clear_sun_in_the_middle_dazzles_fully_after_a_quarter_of_a_second() {
+        let (sun, mut glare, mut ahead) =
+            (sun_at([0.0, 0.0, 50.0]), Glare::default(), view(Vec3::z()));
+        (0..15).for_each(|_| sun.tick(&mut glare, &ahead, || true));
+        let shine = flare(&sun, glare.strength)[4];
+        assert_eq!(
+            (shine.corners[0], shine.corners[2], shine.colours[0]),
+            ([200.0, 100.0], [600.0, 500.0], WHITE)
+        );
+        sun.draw_disc(&mut ahead);
+        assert_eq!(
+            (ahead.sprites()[0].half_pixels, ahead.sprites()[0].colour),
+            ([20.0; 2], [255, 255, 188, 255])
+        );
+    }
+
+    #[test]
+    fn the_glare_fades_behind_an_obstacle_and_ends_at_once_off_the_screen() {
+        let sun = sun_at([0.0, 0.0, 50.0]);
+        let mut glare = Glare {
+            strength: 1.0,
+            is_clear: true,
+            wait: 0.0,
+        };
+        (0..6).for_each(|_| sun.tick(&mut glare, &view(Vec3::z()), || false));
+        assert_near(glare.strength, 0.6, 1e-5);
+        sun.tick(&mut glare, &view(-Vec3::z()), || true);
+        assert_eq!(glare.strength, 0.0);
+    }
+
+    #[test]
+    fn the_flare_lies_on_both_sides_of_the_middle_and_dims_towards_the_edge() {
+        let quads = flare(&sun_at([-22.026, 0.0, 50.0]), 1.0);
+        let from_middle: Vec<_> = quads
+            .iter()
+            .map(|quad| (quad.corners[0][0] + quad.corners[2][0]) / 2.0 - 400.0)
+            .collect();
+        assert!(
+            from_middle[0] < from_middle[1]
+                && from_middle[1] < 0.0
+                && from_middle[2..].is_sorted()
+                && from_middle[2] > 0.0
+        );
+        assert_near(from_middle[4], 210.0, 0.1);
+        assert_near(f32::from(quads[0].colours[0][3]), 127.5, 0.6);
+    }
+
+    #[test]
+    fn a_track_without_the_marker_has_no_sun() {
+        assert!(
+            Files::effects()
+                .load(|loader| Sun::load(&Scene::default(), loader))
+                .is_none()
+        );
+    }
+}

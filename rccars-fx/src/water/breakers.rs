@@ -1,0 +1,249 @@
+//! Breaking waves: crests of foam that ride the sea's rings.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use rccars_formats::scene::Scene;
+use rccars_physics::track::Waves;
+use rccars_physics::{Track, Vec3};
+use rccars_sim::{TICK, heading, yaw_of};
+
+use super::numbered_markers;
+use crate::draw::{Material, Pass, View};
+use crate::effects::{Patch, masked_material};
+use crate::loader::Loader;
+use crate::math::{Random, Spread, flat, ramp, unit_or};
+use crate::sight::{Onlookers, Sight};
+
+const MAX_MARKERS: usize = 8;
+const MAX_BREAKERS: usize = 32;
+/// How far above or below a breaker its water is looked for, in metres.
+const WATER_RANGE: f32 = 10.0;
+/// The step over which the surface's slope is measured, in metres.
+const SLOPE_STEP: f32 = 0.1;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct BreakerSettings {
+    /// Between the long and between the short waves of one marker, in seconds.
+    intervals: [f32; 2],
+    /// The most that a long wave's course is turned, in radians.
+    turn: f32,
+    /// These are in metres.
+    range: f32,
+    scatter: f32,
+    half_length: f32,
+    height: f32,
+    lift: f32,
+    long_life: f32,
+    short_life: Spread,
+    /// The texture jumps this far each time so many seconds have passed.
+    jump: f32,
+    jump_wait: f32,
+    /// The shares of its life at which a wave is fully grown and begins to sink.
+    grown_at: f32,
+    sinks_at: f32,
+}
+
+impl BreakerSettings {
+    pub(super) fn load(loader: &mut Loader<'_>) -> Option<Self> {
+        let mut spawner = loader.effect("waterLOD_wave")?;
+        let intervals = ["TimeLong", "TimeShort"].map(|key| spawner.get(key, 100.0));
+        let (turn, range, scatter) = (
+            spawner.get("Angle", 1.0).to_radians(),
+            spawner.get("ActiveRad", 1.0),
+            spawner.get("Len", 100.0),
+        );
+        let mut wave = loader.effect("water_wave_new")?;
+        let jump_wait = wave.get("AnimWait", 100.0).max(TICK);
+        Some(Self {
+            intervals,
+            turn,
+            range,
+            scatter,
+            half_length: wave.get("Len", 100.0),
+            height: wave.get("Height", 100.0),
+            lift: wave.get("DHeight", 100.0) - 1.0,
+            long_life: wave.get("TimeLifeLong", 100.0),
+            short_life: wave.spread("TimeLifeShort", 100.0),
+            jump: wave.get("AnimSpeed", 100.0) * jump_wait,
+            jump_wait,
+            grown_at: wave.get("IncTime", 100.0),
+            sinks_at: wave.get("DecTime", 100.0),
+        })
+    }
+
+    /// A wave's height and opacity when this share of its life is `spent`.
+    pub(super) fn fade(&self, spent: f32) -> f32 {
+        ramp(0.0, self.grown_at, spent).min(1.0 - ramp(self.sinks_at, 1.0, spent))
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Breaker {
+    /// On the moving surface.
+    pub(super) position: Vec3,
+    /// A tick earlier.
+    previous: Vec3,
+    normal: Vec3,
+    /// Level, of unit length.
+    course: Vec3,
+    age: f32,
+    life: f32,
+    first_u: f32,
+}
+
+#[derive(Debug)]
+pub(super) struct Breakers {
+    settings: BreakerSettings,
+    material: Arc<Material>,
+    waves: Waves,
+    /// Each marker, with the seconds to its next long and its next short wave.
+    pub(super) spawners: Vec<(Vec3, [f32; 2])>,
+    pub(super) live: ArrayVec<Breaker, MAX_BREAKERS>,
+}
+
+impl Breakers {
+    /// `None` if the scene has no marker for them.
+    pub(super) fn load(scene: &Scene, waves: Waves, loader: &mut Loader<'_>) -> Option<Self> {
+        let markers = numbered_markers(scene, "water_wave", MAX_MARKERS);
+        markers.first()?;
+        Some(Self {
+            settings: BreakerSettings::load(loader)?,
+            material: masked_material("water_wave", loader)?,
+            waves,
+            spawners: markers
+                .into_iter()
+                .map(|marker| (marker, [0.0; 2]))
+                .collect(),
+            live: ArrayVec::new(),
+        })
+    }
+
+    pub(super) fn material(&self) -> &Arc<Material> {
+        &self.material
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.live.clear();
+        self.spawners
+            .iter_mut()
+            .for_each(|(_, timers)| *timers = [0.0; 2]);
+    }
+
+    pub(super) fn tick(
+        &mut self,
+        track: &Track,
+        time: f32,
+        onlookers: &Onlookers,
+        random: &mut Random,
+    ) {
+        let (settings, waves) = (&self.settings, &self.waves);
+        self.live.retain(|breaker| {
+            breaker.previous = breaker.position;
+            breaker.position += breaker.course * waves.ring_rate * waves.ring_length * TICK;
+            breaker.age += TICK;
+            breaker.age < breaker.life && breaker.float(track, time).is_some()
+        });
+
+        let centre = Vec3::new(waves.ring_centre[0], 0.0, waves.ring_centre[1]);
+        for (marker, timers) in &mut self.spawners {
+            if onlookers.watching(*marker, 0.0, settings.range).is_none() {
+                *timers = [0.0; 2];
+                continue;
+            }
+            for (kind, timer) in timers.iter_mut().enumerate() {
+                *timer -= TICK;
+                if *timer >= 0.0 || self.live.is_full() {
+                    continue;
+                }
+                *timer = settings.intervals[kind];
+                let (position, life) = if kind == 0 {
+                    let outwards = flat(*marker - centre);
+                    let direction = heading(yaw_of(outwards) + random.within(settings.turn));
+                    (
+                        centre
+                            + direction * next_crest(waves, outwards.norm(), time)
+                            + Vec3::y() * marker.y,
+                        settings.long_life,
+                    )
+                } else {
+                    (
+                        *marker
+                            + Vec3::new(random.within(1.0), 0.0, random.within(1.0))
+                                * settings.scatter,
+                        settings.short_life.pick(random),
+                    )
+                };
+                let course = unit_or(flat(centre - position), Vec3::z());
+                let mut breaker = Breaker {
+                    position,
+                    previous: position,
+                    normal: Vec3::y(),
+                    course,
+                    age: 0.0,
+                    life,
+                    first_u: random.between(0.0, 1.0),
+                };
+                self.live
+                    .extend(breaker.float(track, time).map(|()| Breaker {
+                        previous: breaker.position,
+                        ..breaker
+                    }));
+            }
+        }
+    }
+
+    pub(super) fn draw(&self, view: &mut View, sight: &Sight) {
+        let settings = &self.settings;
+        let mut batch = view.batch(Pass::Wakes, &self.material);
+        for breaker in self
+            .live
+            .iter()
+            .filter(|breaker| sight.sees(breaker.position, settings.half_length + settings.height))
+        {
+            let (position, age) = (
+                breaker.previous.lerp(&breaker.position, sight.blend),
+                (breaker.age - sight.lag()).max(0.0),
+            );
+            let crest = Vec3::y().cross(&breaker.course);
+            let up = unit_or(crest.cross(&(sight.eye - position)), Vec3::y());
+            let up = up * up.y.signum();
+            let fade = settings.fade(age / breaker.life);
+            let foot = position + breaker.normal * up.dot(&breaker.normal) * settings.lift;
+            let (top, side) = (
+                foot + up * settings.height * fade,
+                crest * settings.half_length,
+            );
+            let u = breaker.first_u + (age / settings.jump_wait).floor() * settings.jump;
+            Patch::even(
+                [top - side, top + side, foot + side, foot - side],
+                [u.fract(), 0.0],
+                1.0,
+                fade,
+            )
+            .draw(&mut batch, Vec3::zeros());
+        }
+    }
+}
+
+impl Breaker {
+    /// Puts it on the surface. `None` if there is no water.
+    fn float(&mut self, track: &Track, time: f32) -> Option<()> {
+        let level_at =
+            |offset: Vec3| track.wave_level(self.position + offset * SLOPE_STEP, WATER_RANGE, time);
+        let level = level_at(Vec3::zeros())?;
+        let [x, z] = [Vec3::x(), Vec3::z()].map(|axis| level - level_at(axis).unwrap_or(level));
+        (self.position.y, self.normal) = (level, Vec3::new(x, SLOPE_STEP, z).normalize());
+        Some(())
+    }
+}
+
+/// The radius of the first of the rings' crests beyond `radius`.
+pub(super) fn next_crest(waves: &Waves, radius: f32, time: f32) -> f32 {
+    let (wavelength, first) = (
+        TAU * waves.ring_length,
+        (FRAC_PI_2 - waves.ring_rate * time) * waves.ring_length,
+    );
+    (((radius - first) / wavelength).floor() + 1.0) * wavelength + first
+}

@@ -1,0 +1,317 @@
+//! Water whose shape stands still while its texture moves: coast foam, streams, falls and pools.
+
+use std::f32::consts::TAU;
+use std::sync::Arc;
+
+use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed, finest_levels};
+use rccars_physics::Vec3;
+use rccars_physics::track::{WaterKind, WaterMap, Waves};
+
+use crate::draw::{Blend, Bounds, Layer, Level, Material, Pass, Shading, Texture, Vertex, View};
+use crate::loader::Loader;
+use crate::math::{Random, faded, mix, quick_sine, ramp};
+use crate::sight::Sight;
+
+/// Foam lies on the sand, so it is lifted this many metres.
+const FOAM_LIFT: f32 = 0.01;
+const STREAM_ALPHA: u8 = 120;
+const WATERFALL_ALPHA: u8 = 140;
+const POOL_ALPHA: u8 = 110;
+
+/// How the foam comes and goes with the sea.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Tide {
+    /// The height of the rising wave, from -1 to 1, at which the foam is faintest.
+    covered_at: f32,
+    faintest: f32,
+    brightest: f32,
+    /// In UV a second.
+    scroll: f32,
+}
+
+impl Tide {
+    pub(super) fn load(loader: &mut Loader<'_>) -> Option<Self> {
+        let mut group = loader.effect("waterLOD_coast")?;
+        Some(Self {
+            covered_at: group.get_or("HeightOn", 100.0, 100) - 1.0,
+            faintest: group.get("AlphaMin", 255.0),
+            brightest: group.get_or("AlphaMax", 255.0, 255),
+            scroll: group.get("ScrollVel", 100.0),
+        })
+    }
+
+    /// The foam's opacity at a phase of the sea's rings, in turns.
+    pub(super) fn opacity(&self, turns: f32) -> f32 {
+        let is_falling = quick_sine(turns + 0.25) < 0.0;
+        mix(
+            self.brightest,
+            self.faintest,
+            ramp(
+                -1.0,
+                if is_falling { 1.0 } else { self.covered_at },
+                quick_sine(turns),
+            ),
+        )
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Flow {
+    /// In UV a second.
+    scroll: f32,
+    /// Of a pool's wavering, in UV and per second.
+    waver: f32,
+    waver_rate: f32,
+}
+
+impl Flow {
+    fn load(loader: &mut Loader<'_>) -> Option<Self> {
+        let mut group = loader.effect("waterLOD_stream")?;
+        Some(Self {
+            scroll: group.get("ScrollVel", 100.0),
+            waver: group.get("PoolNoiseLen", 500.0),
+            waver_rate: group.get("PoolNoiseFreq", 100.0),
+        })
+    }
+}
+
+/// The triangles that one mesh gives to a [`Sheet`].
+#[derive(Debug)]
+struct Piece {
+    /// Three for each triangle, with the phase of their motion in turns.
+    vertices: Vec<(Vertex, f32)>,
+    bounds: Bounds,
+}
+
+/// All the water of one kind and look.
+#[derive(Debug)]
+struct Sheet {
+    kind: WaterKind,
+    material: Arc<Material>,
+    pieces: Vec<Piece>,
+}
+
+#[derive(Debug)]
+pub(super) struct Sheets {
+    sheets: Vec<Sheet>,
+    /// With the rate of the sea's rings, in turns a second.
+    tide: Option<(Tide, f32)>,
+    flow: Flow,
+}
+
+impl Sheets {
+    /// `waves` are those of the main sea.
+    pub(super) fn load(
+        scene: &Scene,
+        meshes: &[PlacedMesh<'_>],
+        map: &WaterMap<'_>,
+        waves: Option<Waves>,
+        loader: &mut Loader<'_>,
+    ) -> Self {
+        let finest = finest_levels(meshes);
+        let (mut sheets, mut looks) = (Vec::<Sheet>::new(), Vec::new());
+        for (index, mesh) in meshes.iter().enumerate().filter(|&(index, mesh)| {
+            finest[index] && !mesh.node.has_flag(scene::Mesh::COLLISION_ONLY)
+        }) {
+            let mut by_sheet: Vec<Vec<(Vertex, f32)>> = Vec::new();
+            for triangle in mesh.triangles() {
+                let kind = map
+                    .kind(index, triangle.face)
+                    .filter(|kind| !matches!(kind, WaterKind::Sea(_)));
+                let Some((kind, uvs)) =
+                    kind.and_then(|kind| Some((kind, triangle.uvs(Role::BASE)?)))
+                else {
+                    continue;
+                };
+                let look = (
+                    kind,
+                    [Role::BASE, Role::MASK].map(|role| {
+                        mesh.layer_texture(triangle.face, role)
+                            .map(|texture| std::ptr::from_ref(texture.node))
+                    }),
+                );
+                let sheet = looks
+                    .iter()
+                    .position(|known| *known == look)
+                    .unwrap_or_else(|| {
+                        looks.push(look);
+                        sheets.push(Sheet {
+                            kind,
+                            material: material(scene, mesh, triangle.face, kind, loader),
+                            pieces: Vec::new(),
+                        });
+                        sheets.len() - 1
+                    });
+                let mask_uvs = triangle.uvs(Role::MASK).unwrap_or(uvs);
+                by_sheet.resize_with(sheets.len(), Vec::new);
+                by_sheet[sheet].extend((0..3).map(|at| {
+                    corner(
+                        kind,
+                        triangle.positions[at].into(),
+                        uvs[at],
+                        mask_uvs[at],
+                        waves.as_ref(),
+                    )
+                }));
+            }
+            for (sheet, vertices) in sheets.iter_mut().zip(by_sheet) {
+                let bounds =
+                    Bounds::around(vertices.iter().map(|(vertex, _)| vertex.position.into()));
+                sheet
+                    .pieces
+                    .extend(bounds.map(|bounds| Piece { vertices, bounds }));
+            }
+        }
+        let has_foam = sheets.iter().any(|sheet| sheet.kind == WaterKind::Foam);
+        let has_flow = sheets.iter().any(|sheet| sheet.kind != WaterKind::Foam);
+        Self {
+            tide: waves
+                .filter(|_| has_foam)
+                .and_then(|waves| Some((Tide::load(loader)?, waves.ring_rate / TAU))),
+            flow: has_flow
+                .then(|| Flow::load(loader))
+                .flatten()
+                .unwrap_or_default(),
+            sheets,
+        }
+    }
+
+    pub(super) fn materials(&self) -> impl Iterator<Item = &Arc<Material>> {
+        self.sheets.iter().map(|sheet| &sheet.material)
+    }
+
+    pub(super) fn draw(&self, view: &mut View, sight: &Sight) {
+        let time = sight.time;
+        for sheet in &self.sheets {
+            let is_foam = sheet.kind == WaterKind::Foam;
+            if is_foam && sight.quality.scene < Level::Medium {
+                continue;
+            }
+            let mut batch = view.batch(
+                if is_foam {
+                    Pass::Translucent
+                } else {
+                    Pass::Water
+                },
+                &sheet.material,
+            );
+            let scroll = match sheet.kind {
+                WaterKind::Foam => self.tide.map_or(0.0, |(tide, _)| -tide.scroll),
+                WaterKind::Pool => 0.0,
+                _ => self.flow.scroll,
+            };
+            batch.draw().uv_offset = [0.0, (scroll * time).fract()];
+            // Foam lies flat on the ground, so all else that is see-through goes over it.
+            batch.draw().distance = if is_foam { f32::MAX } else { 0.0 };
+            for piece in sheet
+                .pieces
+                .iter()
+                .filter(|piece| sight.frustum.sees_box(&piece.bounds))
+            {
+                let vertices =
+                    piece
+                        .vertices
+                        .iter()
+                        .map(|&(vertex, phase)| match (sheet.kind, &self.tide) {
+                            (WaterKind::Foam, Some((tide, rate))) => {
+                                vertex.tinted(faded(tide.opacity(phase + rate * time)))
+                            }
+                            (WaterKind::Pool, _) => {
+                                let [u, v] = vertex.uv;
+                                Vertex {
+                                    uv: [
+                                        u + self.flow.waver
+                                            * wavering(self.flow.waver_rate * time, phase),
+                                        v,
+                                    ],
+                                    ..vertex
+                                }
+                            }
+                            _ => vertex,
+                        });
+                batch.indexed(vertices, 0..piece.vertices.len() as u32);
+            }
+        }
+    }
+}
+
+/// Smooth noise from -1 to 1 that changes about once for each unit of `time`.
+fn wavering(time: f32, phase: f32) -> f32 {
+    0.6 * quick_sine(0.37 * time + phase) + 0.4 * quick_sine(0.61 * time + 7.0 * phase)
+}
+
+fn corner(
+    kind: WaterKind,
+    position: Vec3,
+    uv: [f32; 2],
+    mask_uv: [f32; 2],
+    waves: Option<&Waves>,
+) -> (Vertex, f32) {
+    let see_through = |alpha| Vertex::new(position, uv).tinted([255, 255, 255, alpha]);
+    match kind {
+        WaterKind::Foam => {
+            let phase = waves.map_or(0.0, |waves| {
+                (waves.ring_phase([position.x, position.z], 0.0) / TAU).fract()
+            });
+            (
+                Vertex {
+                    mask_uv,
+                    ..Vertex::new(position + Vec3::y() * FOAM_LIFT, uv)
+                },
+                phase,
+            )
+        }
+        WaterKind::Stream => (see_through(STREAM_ALPHA), 0.0),
+        WaterKind::Waterfall => (see_through(WATERFALL_ALPHA), 0.0),
+        WaterKind::Pool | WaterKind::Sea(_) => (
+            see_through(POOL_ALPHA),
+            Random::at(position).between(0.0, 1.0),
+        ),
+    }
+}
+
+fn material(
+    scene: &Scene,
+    mesh: &PlacedMesh<'_>,
+    face: &Face,
+    kind: WaterKind,
+    loader: &mut Loader<'_>,
+) -> Arc<Material> {
+    let (base, _) = loader.surface(scene, mesh.layer_texture(face, Role::BASE), None);
+    let mut mask = |texture: Typed<'_, scene::Texture>| {
+        Some(
+            loader
+                .textures
+                .declared(scene, texture, loader.warnings)?
+                .layer,
+        )
+    };
+    let mask = mesh
+        .layer_texture(face, Role::MASK)
+        .filter(|_| kind == WaterKind::Foam)
+        .and_then(&mut mask);
+    // Foam without a mask has only its own alpha to give it a shape.
+    let keeps_alpha = kind == WaterKind::Foam && mask.is_none();
+    let mut material =
+        Material::blended(if keeps_alpha { base } else { opaque(base) }, Blend::Alpha);
+    material.shading = mask.map_or(Shading::Plain, Shading::Masked);
+    material.decal = true;
+    material.shared()
+}
+
+/// The same picture without its alpha, which water ignores.
+fn opaque(layer: Layer) -> Layer {
+    if !layer.texture.has_alpha() {
+        return layer;
+    }
+    let solid = |(_, rgba): (_, &[u8])| {
+        rgba.chunks_exact(4)
+            .flat_map(|texel| [texel[0], texel[1], texel[2], u8::MAX])
+            .collect()
+    };
+    let levels = layer.texture.levels().map(solid).collect();
+    Layer {
+        texture: Texture::with_mips(layer.texture.name(), layer.texture.size(), levels),
+        ..layer
+    }
+}
