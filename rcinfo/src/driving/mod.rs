@@ -75,7 +75,7 @@ fn passed_if(passed: bool, failure: Status) -> Status {
 }
 
 fn kmh(metres_a_second: f32) -> f32 {
-    metres_a_second / KMH
+    metres_a_second * KMH
 }
 
 fn height_over_ground(track: &Track, point: Vec3) -> Option<f32> {
