@@ -1,3 +1,113 @@
-//! Renders one frame of an RC Cars track to a PNG.
+//! `rcshot`: renders a moment on an RC Cars track to a PNG, with no window.
 
-fn main() {}
+mod args;
+mod bench;
+mod script;
+mod sheet;
+mod stage;
+mod values;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::Parser;
+use rccars_demo::Generation;
+use rccars_formats::{Warnings, write_atomically};
+use rccars_fx::draw::Frame;
+use rccars_render::{Options, Renderer, Setup};
+
+use crate::args::{Args, Graphics};
+use crate::stage::Stage;
+use crate::values::Look;
+
+const BAD_USAGE: u8 = 1;
+const FAILURE: u8 = 2;
+
+/// Prints a line of the report. A reader that has gone away is no reason to lose the picture.
+macro_rules! report {
+    ($($text:tt)*) => {{
+        let _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($text)*)));
+    }};
+}
+pub(crate) use report;
+
+fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("warn"))
+        .format(|out, record| {
+            writeln!(
+                out,
+                "{}: {}",
+                record.level().as_str().to_lowercase(),
+                record.args()
+            )
+        })
+        .init();
+    let args = match Args::try_parse().and_then(Args::checked) {
+        Ok(args) => args,
+        Err(usage) => {
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { BAD_USAGE } else { 0 });
+        }
+    };
+    match run(&args) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(FAILURE)
+        }
+    }
+}
+
+fn run(args: &Args) -> anyhow::Result<()> {
+    let install = rccars_demo::open_game(&args.game, &args.mods, &Generation::cached_for_user())?;
+    let mut renderer = start_renderer(args.size(), &args.graphics)?;
+    let mut warnings = Warnings::new();
+    let stage = Stage::load(&install, args, &mut warnings);
+    warnings
+        .iter()
+        .for_each(|warning| eprintln!("warning: {warning}"));
+    let mut stage = stage?;
+
+    let camera = script::play(&mut stage, args)?;
+    let mut frame = Frame::default();
+    let views = sheet::views(&stage, args)?;
+    if let Some(frames) = args.bench {
+        bench::run(&mut stage, &mut renderer, &mut frame, frames)?;
+    } else if views.is_empty() {
+        stage.draw(&mut frame, renderer.size());
+        renderer.draw(&frame)?;
+        report!("camera: {}", Look(camera));
+    } else {
+        sheet::draw(&mut stage, &mut renderer, &mut frame, &views)?;
+    }
+
+    write_atomically(&args.out, &renderer.read_back()?.to_png())
+        .context("the picture was not saved")?;
+    let [width, height] = renderer.size();
+    report!(
+        "wrote {} ({width} x {height}, {})",
+        args.out.display(),
+        renderer.gpu_name()
+    );
+
+    let log = renderer.validation_log();
+    drop(renderer);
+    anyhow::ensure!(
+        log.is_none_or(|log| log.messages().is_empty()),
+        "the validation layer found fault"
+    );
+    Ok(())
+}
+
+fn start_renderer(size: [u32; 2], graphics: &Graphics) -> anyhow::Result<Renderer> {
+    let mut setup = Setup::default();
+    (setup.gpu, setup.validation) = (graphics.gpu.clone(), graphics.validation);
+    let mut renderer = Renderer::offscreen(size, &setup)?;
+    let mut options = Options::default();
+    options.msaa = graphics.msaa;
+    options.anisotropy = graphics.anisotropy.unwrap_or(renderer.options().anisotropy);
+    options.render_scale = graphics.render_scale;
+    renderer.set_options(options)?;
+    Ok(renderer)
+}

@@ -1,0 +1,210 @@
+//! The command line. Every flag can also be given as its `RCSHOT_` variable.
+
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::error::ErrorKind;
+use clap::{ArgAction, CommandFactory, Parser, ValueEnum, value_parser};
+use rccars_render::Options;
+
+use crate::values::{CarChoice, Look, Orbit, Start, number, seconds, within};
+
+const DEFAULT_SIZE: [u32; 2] = [1280, 720];
+const LONGEST_SIDE: f32 = 8192.0;
+
+const EXAMPLES: &str = "\
+Examples:
+  rcshot demo beach_1 start.png
+  rcshot demo beach_1 above.png 960 540 0 50 0 0 -89 --car none
+  rcshot demo beach_1 drift.png --drive 3 --steer 1 --view 120,1.2
+  rcshot demo country_2 lap.png --sheet route --tiles 9
+  RCSHOT_CAR=Car3 RCSHOT_VIEW=90,0.6 rcshot demo beach_1 side.png
+
+Exit status: 0 on success, 1 for bad usage, 2 for any other error.";
+
+/// Renders a moment on an RC Cars track to a PNG, with no window.
+#[derive(Debug, Parser)]
+#[command(version, after_help = EXAMPLES, allow_negative_numbers = true, args_override_self = true)]
+#[command(
+    override_usage = "rcshot <GAME> <TRACK> <OUT.png> [WIDTH HEIGHT [X Y Z YAW PITCH]] [OPTIONS]"
+)]
+pub(crate) struct Args {
+    /// The game's folder, or `demo`
+    pub(crate) game: PathBuf,
+    /// Such as beach_1
+    pub(crate) track: String,
+    /// The picture to write
+    #[arg(value_name = "OUT.png")]
+    pub(crate) out: PathBuf,
+    /// Width and height (1280 720), then perhaps a camera that overrides all others: x y z in
+    /// metres, yaw (0 looks along +Z, 90 along +X) and pitch (up is positive) in degrees
+    #[arg(value_parser = number)]
+    numbers: Vec<f32>,
+
+    /// Lays a folder over the game's files; later ones win
+    #[arg(long = "mod", value_name = "DIR")]
+    pub(crate) mods: Vec<PathBuf>,
+    /// Runs this many more frames and prints what each pass costs
+    #[arg(long, env = "RCSHOT_BENCH", value_name = "FRAMES", value_parser = value_parser!(u32).range(1..=100_000))]
+    pub(crate) bench: Option<u32>,
+
+    #[command(flatten, next_help_heading = "The car")]
+    pub(crate) car: Car,
+    #[command(flatten, next_help_heading = "What is drawn")]
+    pub(crate) scene: Scene,
+    #[command(flatten, next_help_heading = "Contact sheet")]
+    pub(crate) sheet: Sheet,
+    #[command(flatten, next_help_heading = "Graphics")]
+    pub(crate) graphics: Graphics,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Car {
+    /// Car1, Car2, Car3, or none for the track alone
+    #[arg(long = "car", env = "RCSHOT_CAR", value_name = "CAR", default_value = "Car1", value_parser = CarChoice::parse)]
+    pub(crate) model: CarChoice,
+    /// The level of all its parts
+    #[arg(long, env = "RCSHOT_UPGRADE", value_name = "0..3", default_value_t = 0, value_parser = value_parser!(u8).range(0..=3))]
+    pub(crate) upgrade: u8,
+    /// Its paint
+    #[arg(long, env = "RCSHOT_PAINT", value_name = "0..3", default_value_t = 0, value_parser = value_parser!(u8).range(0..=3))]
+    pub(crate) paint: u8,
+    /// Grounds it there first: on the highest ground, or the first below y
+    #[arg(long, env = "RCSHOT_START", value_name = "\"X Z YAW [Y]\"", allow_hyphen_values = true, value_parser = Start::parse)]
+    pub(crate) start: Option<Start>,
+    /// Drives at full throttle for this long
+    #[arg(long, env = "RCSHOT_DRIVE", value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) drive: Option<f32>,
+    /// Steers during the second half of the drive; positive is left
+    #[arg(long, env = "RCSHOT_STEER", value_name = "-1..1", default_value_t = 0.0, value_parser = within(-1.0..=1.0))]
+    pub(crate) steer: f32,
+    /// Jumps at this moment of the drive
+    #[arg(long, env = "RCSHOT_JUMP", value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) jump: Option<f32>,
+    /// Boosts throughout the drive
+    #[arg(long, env = "RCSHOT_BOOST", value_parser = BoolishValueParser::new())]
+    pub(crate) boost: bool,
+    /// Runs a race against a full field for this long, countdown included, with the car driving
+    /// itself
+    #[arg(long, env = "RCSHOT_RACE", value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["drive", "start"])]
+    pub(crate) race: Option<f32>,
+    /// Plays a replay that was recorded on this track
+    #[arg(long, env = "RCSHOT_REPLAY", value_name = "FILE", conflicts_with_all = ["drive", "start", "race"])]
+    pub(crate) replay: Option<PathBuf>,
+    /// The moment of the replay [default: its end]
+    #[arg(long, env = "RCSHOT_AT", value_name = "SECONDS", requires = "replay", value_parser = within(0.0..=86_400.0))]
+    pub(crate) at: Option<f32>,
+    /// Looks at the car from this angle (0 behind, 90 its left, 180 in front), distance (0.8 m)
+    /// and height over distance (0.25)
+    #[arg(long, env = "RCSHOT_VIEW", value_name = "ANGLE[,DISTANCE[,RISE]]", allow_hyphen_values = true, value_parser = Orbit::parse)]
+    pub(crate) view: Option<Orbit>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Scene {
+    /// The moment of the water and the scenery [default: the time driven]
+    #[arg(long, env = "RCSHOT_TIME", value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) time: Option<f32>,
+    /// Shows the collision triangles
+    #[arg(long, env = "RCSHOT_COLL", value_parser = BoolishValueParser::new())]
+    pub(crate) coll: bool,
+    /// 0 leaves out the fog
+    #[arg(long, env = "RCSHOT_FOG", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub(crate) fog: bool,
+    /// 0 leaves out props, characters and traffic
+    #[arg(long, env = "RCSHOT_OBJECTS", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub(crate) objects: bool,
+    /// Leaves out the sky dome
+    #[arg(long, env = "RCSHOT_NOSKY", value_parser = BoolishValueParser::new())]
+    pub(crate) nosky: bool,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Sheet {
+    /// Fills the picture with several views, and prints the camera of each
+    #[arg(
+        long = "sheet",
+        env = "RCSHOT_SHEET",
+        value_name = "OF",
+        conflicts_with = "bench"
+    )]
+    pub(crate) subject: Option<SheetSubject>,
+    /// How many views --sheet takes
+    #[arg(long, env = "RCSHOT_TILES", value_name = "COUNT", default_value_t = 9, value_parser = value_parser!(u32).range(1..=64))]
+    pub(crate) tiles: u32,
+    /// Adds a view of your own; may be repeated
+    #[arg(long = "look", env = "RCSHOT_LOOK", value_name = "\"X Y Z YAW PITCH\"", value_delimiter = ';', allow_hyphen_values = true, value_parser = Look::parse, conflicts_with = "bench")]
+    pub(crate) looks: Vec<Look>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum SheetSubject {
+    /// Evenly spaced along the lap
+    Route,
+    /// Round the car, from --view on
+    Car,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Graphics {
+    /// Samples per pixel
+    #[arg(long, env = "RCSHOT_MSAA", value_name = "1|2|4|8", default_value_t = 4, value_parser = value_parser!(u32).range(1..=8))]
+    pub(crate) msaa: u32,
+    /// Anisotropic filtering [default: 16, or 1 on a software driver]
+    #[arg(long, env = "RCSHOT_ANISOTROPY", value_name = "1..16", value_parser = value_parser!(u32).range(1..=16))]
+    pub(crate) anisotropy: Option<u32>,
+    /// The world's resolution over the picture's
+    #[arg(long, env = "RCSHOT_RENDER_SCALE", value_name = "0.25..2", default_value_t = 1.0, value_parser = within(Options::RENDER_SCALES))]
+    pub(crate) render_scale: f32,
+    /// The original's quality level, for scenery and effects
+    #[arg(long, env = "RCSHOT_QUALITY", value_name = "0..2", default_value_t = 2, value_parser = value_parser!(u8).range(0..=2))]
+    pub(crate) quality: u8,
+    /// The GPU's index, or a part of its name
+    #[arg(long, env = "RCSHOT_GPU")]
+    pub(crate) gpu: Option<String>,
+    /// Runs under Vulkan's validation layer, and fails on any message from it
+    #[arg(long, env = "RCSHOT_VALIDATION", value_parser = BoolishValueParser::new())]
+    pub(crate) validation: bool,
+}
+
+impl Args {
+    /// Checks what the parser cannot: the numbers after the picture's name.
+    pub(crate) fn checked(self) -> Result<Self, clap::Error> {
+        let is_side = |side: &f32| side.fract() == 0.0 && (1.0..=LONGEST_SIDE).contains(side);
+        let problem = if ![0, 2, 7].contains(&self.numbers.len()) {
+            "after the picture's name give `width height` or `width height x y z yaw pitch`"
+                .to_owned()
+        } else if !self.numbers.iter().take(2).all(is_side) {
+            format!("width and height must be whole numbers from 1 to {LONGEST_SIDE}")
+        } else {
+            return Ok(self);
+        };
+        Err(Self::command().error(ErrorKind::InvalidValue, problem))
+    }
+
+    pub(crate) fn size(&self) -> [u32; 2] {
+        self.numbers
+            .first_chunk()
+            .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32))
+    }
+
+    pub(crate) fn camera(&self) -> Option<Look> {
+        self.numbers.last_chunk().copied().map(Look::new)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_flag_has_the_variable_of_its_name() {
+        Args::command().debug_assert();
+        for arg in Args::command().get_arguments() {
+            if let Some(long) = arg.get_long().filter(|&long| long != "mod") {
+                let variable = format!("RCSHOT_{}", long.to_uppercase().replace('-', "_"));
+                assert_eq!(arg.get_env(), Some(variable.as_ref()));
+            }
+        }
+    }
+}
