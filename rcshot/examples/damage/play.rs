@@ -1,0 +1,105 @@
+//! One case's race: loading, ten seconds of driving, and a frame.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::ensure;
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::text::Language;
+use rccars_formats::{Install, Warnings};
+use rccars_fx::Presenter;
+use rccars_fx::cockpit::Cockpit;
+use rccars_fx::draw::Frame;
+use rccars_fx::ui::Kit;
+use rccars_render::{Renderer, Setup};
+use rccars_sim::{Difficulty, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput};
+
+use crate::damage::Dice;
+
+const SECONDS: u32 = 10;
+const PICTURE_SIZE: [u32; 2] = [96, 64];
+
+#[derive(Debug)]
+pub(crate) enum Outcome {
+    Played,
+    /// It played, and loading took a fallback.
+    Warned,
+    /// Loading ended in this error.
+    Refused(String),
+}
+
+/// What all cases share.
+#[derive(Clone)]
+pub(crate) struct Stage {
+    renderer: Option<Arc<Mutex<Renderer>>>,
+}
+
+impl Stage {
+    pub(crate) fn new(uses_gpu: bool) -> anyhow::Result<Self> {
+        let renderer = uses_gpu
+            .then(|| Renderer::offscreen(PICTURE_SIZE, &Setup::default()))
+            .transpose()?;
+        Ok(Self {
+            renderer: renderer.map(|renderer| Arc::new(Mutex::new(renderer))),
+        })
+    }
+
+    /// An error is a finding.
+    pub(crate) fn play(
+        &self,
+        install: &Install,
+        track: TrackSlot,
+        seed: u64,
+    ) -> anyhow::Result<Outcome> {
+        let (mut warnings, mut dice) = (Warnings::new(), Dice::new(seed));
+        let mut setup = RaceSetup::solo(track, PlayerSetup::new(dice.pick(&CarModel::ALL)));
+        (setup.opponents, setup.seed) = (Some(Difficulty::Hard), seed);
+        let mut race = match Race::load(install, &setup, &mut warnings) {
+            Ok(race) => race,
+            Err(error) => return Ok(Outcome::Refused(error.to_string())),
+        };
+        let language = Language::load(install, None, &mut warnings);
+        let mut presenter = Presenter::load(
+            install,
+            &race,
+            language.folder().unwrap_or_default(),
+            &mut warnings,
+        );
+        let kit = Arc::new(Kit::load(install, language, &mut warnings));
+        let mut cockpit = Cockpit::load(install, &kit, &race, &mut warnings);
+
+        for _ in 0..SECONDS {
+            let mut pedals = Pedals::drive(1.0, dice.pick(&[-0.5, 0.0, 0.0, 0.5]));
+            (pedals.boost, pedals.jump, pedals.reset) =
+                (dice.one_in(2), dice.one_in(4), dice.one_in(10));
+            for _ in 0..TICKS_PER_SECOND {
+                race.step(&TickInput::new(pedals));
+                presenter.tick(&race);
+                cockpit.tick(&race);
+            }
+            let places = race
+                .cars()
+                .iter()
+                .map(|car| car.car().origin())
+                .chain([race.camera(0, 1.0).eye]);
+            ensure!(
+                places.flat_map(<[f32; 3]>::from).all(f32::is_finite),
+                "a car or the camera is at no finite place"
+            );
+        }
+
+        let mut frame = Frame::default();
+        frame.begin(PICTURE_SIZE);
+        presenter.draw(&race, 0.5, &mut frame);
+        cockpit.draw(&race, 0.5, &mut frame);
+        if let Some(renderer) = &self.renderer {
+            let mut renderer = renderer.lock().unwrap_or_else(PoisonError::into_inner);
+            renderer.draw(&frame)?;
+            renderer.read_back()?;
+        }
+        Ok(if warnings.is_empty() {
+            Outcome::Played
+        } else {
+            Outcome::Warned
+        })
+    }
+}
