@@ -39,5 +39,6 @@ fn shared() -> Registry {
     crate::interface::register(&mut registry);
     crate::settings::register(&mut registry);
     crate::cars::register(&mut registry);
+    crate::effects::register(&mut registry);
     registry
 }

@@ -5,6 +5,7 @@
 
 mod cars;
 mod content;
+mod effects;
 mod generate;
 mod interface;
 #[doc(hidden)]

@@ -16,6 +16,7 @@ mod ground;
 mod loader;
 mod math;
 mod model;
+mod objects;
 mod presenter;
 mod scenery;
 mod shade;

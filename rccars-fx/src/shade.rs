@@ -16,7 +16,7 @@ pub(crate) struct Shading {
     /// Per second.
     rate: f32,
     /// It stays as it is while this near its target.
-    pub(crate) tolerance: f32,
+    tolerance: f32,
 }
 
 impl Shading {

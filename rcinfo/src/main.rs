@@ -5,6 +5,7 @@ mod cli;
 mod context;
 mod data;
 mod driving;
+mod effects;
 mod report;
 mod scenes;
 
@@ -22,6 +23,7 @@ enum Command {
     Data(data::Command),
     #[command(flatten)]
     Driving(driving::Command),
+    Fx(effects::Args),
 }
 
 impl Command {
@@ -29,6 +31,7 @@ impl Command {
         match self {
             Self::Data(command) => command.run(context),
             Self::Driving(command) => command.run(context),
+            Self::Fx(command) => command.run(context),
         }
     }
 }

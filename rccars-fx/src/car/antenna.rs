@@ -45,7 +45,7 @@ impl Antenna {
         for index in (0..source.meshes.len()).filter(|&index| is_drawn(&source.meshes[index])) {
             builder.add_posable(&source, &skeleton, index, style(&source, index));
         }
-        let model = builder.finish(source.name(), &[], loader);
+        let model = builder.finish(source.name(), |_| None, loader);
 
         let mut bones = Vec::new();
         for bone in &model.joints {

@@ -5,7 +5,7 @@ use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
 use rccars_physics::car::find_part;
 use rccars_physics::{Upgrades, Vec3};
-use rccars_sim::PlayerSetup;
+use rccars_sim::{PAINTS, PlayerSetup};
 
 use super::antenna::{Antenna, AntennaPose};
 use super::rig::{Rig, Stance};
@@ -17,7 +17,7 @@ use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, is_drawn, linea
 
 /// How wide each level's tyres are against the model's.
 const TYRE_WIDTHS: [f32; 4] = [0.95, 1.07, 1.25, 1.35];
-const LAST_PAINT: u8 = 3;
+const LAST_PAINT: u8 = PAINTS - 1;
 const BODY_NODES: [&str; 2] = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"];
 const ANTENNA_NODES: [&str; 2] = ["ANTENNA", "Antennaa"];
 
@@ -48,30 +48,31 @@ impl Outfit {
         TYRE_WIDTHS[usize::from(self.upgrades.clamped().tyres)]
     }
 
-    fn swaps(&self, gets_dirty: bool) -> Vec<Swap> {
-        let (car, paint, tyres) = (
-            self.model.number(),
-            self.paint.min(LAST_PAINT) + 1,
-            self.upgrades.clamped().tyres + 1,
-        );
-        let pages = ["a", "b"].map(|page| {
-            let dirt_page = if self.model == CarModel::Overkill {
-                ""
-            } else {
-                page
-            };
-            Swap {
-                dirt: gets_dirty
-                    .then(|| [1, 2].map(|layer| format!("dirt_car{car}_{layer}{dirt_page}"))),
-                ..Swap::new(
-                    format!("car_{page}skin"),
-                    format!("car_{page}skin{car}{paint}"),
-                )
-            }
-        });
-        let treads =
-            ["tire2", "tire3"].map(|family| Swap::new(family, format!("{family}_{tyres}")));
-        pages.into_iter().chain(treads).collect()
+    /// The paint or the tyre that stands for a texture of the model.
+    fn swap(&self, declared: &str, gets_dirty: bool) -> Option<Swap> {
+        if let Some(family) = ["tire2", "tire3"]
+            .into_iter()
+            .find(|family| starts_with(declared, family))
+        {
+            return Some(Swap::new(format!(
+                "{family}_{}",
+                self.upgrades.clamped().tyres + 1
+            )));
+        }
+        let page = ["a", "b"]
+            .into_iter()
+            .find(|page| starts_with(declared, &format!("car_{page}skin")))?;
+        let (car, paint) = (self.model.number(), self.paint.min(LAST_PAINT) + 1);
+        let dirt_page = if self.model == CarModel::Overkill {
+            ""
+        } else {
+            page
+        };
+        Some(Swap {
+            texture: format!("car_{page}skin{car}{paint}"),
+            dirt: gets_dirty
+                .then(|| [1, 2].map(|layer| format!("dirt_car{car}_{layer}{dirt_page}"))),
+        })
     }
 
     /// The nodes of the exhaust and the compressor.
@@ -135,7 +136,7 @@ impl CarLook {
             owner,
             reflections: settings.reflections,
             linkage: Linkage::load(outfit.model, loader),
-            swaps: outfit.swaps(owner == Owner::Player),
+
             fitted: outfit.fitted_parts(),
         };
         let [full, reduced, plainest] =
@@ -228,7 +229,7 @@ struct Dresser<'a> {
     owner: Owner,
     reflections: Reflections,
     linkage: Linkage,
-    swaps: Vec<Swap>,
+
     fitted: [String; 2],
 }
 
@@ -262,8 +263,9 @@ impl<'a> Dresser<'a> {
                 builder.add_rigid(mesh, rig.bone(index), self.style(source, index));
             }
         }
+        let swap = |declared: &str| self.outfit.swap(declared, self.owner == Owner::Player);
         let [model, rigid_antenna] =
-            [model, antenna].map(|builder| builder.finish(source.name(), &self.swaps, loader));
+            [model, antenna].map(|builder| builder.finish(source.name(), swap, loader));
         Body {
             model,
             rigid_antenna,

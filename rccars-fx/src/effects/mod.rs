@@ -2,9 +2,11 @@
 //! A [`Presenter`](crate::Presenter) runs them all. [`Trial`] runs a car's without a race.
 
 mod coolers;
+mod decals;
 mod drops;
 mod dust;
 mod exhaust;
+mod gunfire;
 mod motion;
 mod particle;
 mod puffs;
@@ -15,7 +17,9 @@ mod trial;
 mod wake;
 
 pub(crate) use coolers::Coolers;
+pub(crate) use decals::{Decal, Decals};
 pub(crate) use drops::DropSettings;
+pub(crate) use gunfire::Gunfire;
 pub(crate) use motion::CarMotion;
 pub(crate) use particle::{Burst, SpriteSink, Sprites};
 pub(crate) use trail::{Trail, TrailSettings};

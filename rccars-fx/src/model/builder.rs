@@ -14,19 +14,17 @@ use crate::loader::Loader;
 /// The picture that shiny parts reflect.
 pub(crate) const ENVIRONMENT: &str = "cubemap_racer";
 
-/// Replaces every texture whose name starts with `prefix`, if the new one exists.
+/// A texture to show in place of a declared one, if it exists.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Swap {
-    pub(crate) prefix: String,
     pub(crate) texture: String,
     /// The light and the heavy dirt that may come to lie over it.
     pub(crate) dirt: Option<[String; 2]>,
 }
 
 impl Swap {
-    pub(crate) fn new(prefix: impl Into<String>, texture: impl Into<String>) -> Self {
+    pub(crate) fn new(texture: impl Into<String>) -> Self {
         Self {
-            prefix: prefix.into(),
             texture: texture.into(),
             dirt: None,
         }
@@ -214,15 +212,22 @@ impl<'a> ModelBuilder<'a> {
         })
     }
 
-    pub(crate) fn finish(self, name: &str, swaps: &[Swap], loader: &mut Loader<'_>) -> Model {
+    /// `swap` gets the name of each declared texture.
+    pub(crate) fn finish(
+        self,
+        name: &str,
+        swap: impl Fn(&str) -> Option<Swap>,
+        loader: &mut Loader<'_>,
+    ) -> Model {
         let mut indices = Vec::new();
         let mut parts = Vec::new();
         for group in &self.groups {
             let first = indices.len() as u32;
             indices.extend(&group.indices);
+            let swap = group.texture.and_then(|texture| swap(texture.name()));
             parts.push(Part {
                 indices: first..indices.len() as u32,
-                material: material(self.scene, group, swaps, loader).shared(),
+                material: material(self.scene, group, swap.as_ref(), loader).shared(),
                 reflection: group.style.reflection.unwrap_or(0.0),
             });
         }
@@ -251,12 +256,12 @@ fn bind(vertex: &mut Vertex, skin: &Skin, position: usize, first_bone: usize) {
     }
 }
 
-fn material(scene: &Scene, group: &Group<'_>, swaps: &[Swap], loader: &mut Loader<'_>) -> Material {
-    let swap = group.texture.and_then(|texture| {
-        swaps
-            .iter()
-            .find(|swap| starts_with(texture.name(), &swap.prefix))
-    });
+fn material(
+    scene: &Scene,
+    group: &Group<'_>,
+    swap: Option<&Swap>,
+    loader: &mut Loader<'_>,
+) -> Material {
     let (base, transparency) =
         loader.surface(scene, group.texture, swap.map(|swap| swap.texture.as_str()));
     let dirt = swap

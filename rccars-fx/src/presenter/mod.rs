@@ -15,6 +15,7 @@ use crate::effects::{Coolers, Sprites};
 use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::Random;
+use crate::objects::Objects;
 use crate::sight::{Onlookers, Sight};
 use crate::spot::Spots;
 use crate::sun::{Glare, Sun};
@@ -24,7 +25,7 @@ use crate::{Scenery, SceneryMoment};
 /// The screen that effects assume until a frame has been drawn.
 const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
 
-/// Draws one race: its track, water, cars and effects.
+/// Draws one race: its track, water, cars, objects and effects.
 ///
 /// Call [`tick`](Self::tick) after every step of the race, and [`draw`](Self::draw) for every
 /// picture. Neither allocates, once the frame's lists have grown and until a car changes its looks.
@@ -54,6 +55,7 @@ pub struct Presenter {
     sun: Option<Sun>,
     coolers: Option<Coolers>,
     fleet: Fleet,
+    objects: Objects,
     sprites: Sprites,
     random: Random,
     split: Split,
@@ -106,6 +108,7 @@ impl Presenter {
             sun: Sun::load(scene, loader),
             coolers: Coolers::load(scene, loader),
             fleet: Fleet::load(race, loader),
+            objects: Objects::load(race, loader),
             sprites: Sprites::load(loader),
             random: Random::new(race.setup().seed),
             split: Split::load(race.players().len(), loader),
@@ -144,6 +147,7 @@ impl Presenter {
         self.ticks = self.ticks.saturating_add(1);
         if race.events().contains(&Event::Restarted) {
             self.fleet.clear();
+            self.objects.clear();
             self.water.clear();
             self.coolers.iter_mut().for_each(Coolers::clear);
         }
@@ -153,6 +157,7 @@ impl Presenter {
             &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings),
         );
         self.fleet.tick(race, &onlookers, &mut self.random);
+        self.objects.tick(race, &mut self.random);
         self.water.tick(
             track,
             race.time() + self.time_shift,
@@ -206,6 +211,7 @@ impl Presenter {
             self.scenery.preload(frame);
             self.water.preload(frame);
             self.fleet.preload(frame);
+            self.objects.preload(frame);
         }
         if !self.has_fades {
             self.shade(race, true);
@@ -283,11 +289,14 @@ impl Presenter {
         if options.cars {
             self.fleet.draw(view, &sight, race, options, &mut spots);
         }
+        self.objects
+            .draw(view, &sight, race, options.object_shading, &mut spots);
         if options.quality.effects >= Level::Medium {
             self.sprites.draw(view, &sight, |sink| {
                 if options.cars {
                     self.fleet.draw_particles(sink);
                 }
+                self.objects.draw_particles(sink);
                 self.water.draw_particles(sink);
                 self.coolers
                     .iter()
@@ -302,10 +311,11 @@ impl Presenter {
         }
     }
 
-    /// Lets the track's lightmaps light the cars for a tick, or with `at_once` for good.
+    /// Lets the track's lightmaps light the cars and objects for a tick, or with `at_once` for good.
     fn shade(&mut self, race: &Race, at_once: bool) {
         let onlookers = self.onlookers(race);
         self.fleet.shade(race, &self.scenery, &onlookers, at_once);
+        self.objects.shade(race, &self.scenery, at_once);
     }
 
     /// The camera and viewport of a player.

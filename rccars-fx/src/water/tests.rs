@@ -226,7 +226,7 @@ fn a_long_breaker_starts_on_a_crest_and_rides_it() {
     assert_near(next_crest(&waves, 30.0, 0.0), 32.877, 0.001);
 
     let mut random = Random::new(1);
-    for tick in 0..=60_u8 {
+    for tick in 0..=45_u8 {
         water.tick(
             &track,
             f32::from(tick) / 60.0,
@@ -237,9 +237,13 @@ fn a_long_breaker_starts_on_a_crest_and_rides_it() {
     let breakers = water.breakers.as_ref().unwrap();
     let at = breakers.live[0].position;
     assert_eq!((breakers.spawners.len(), breakers.live.len()), (2, 3));
-    assert_near((at.x + 47.0).hypot(at.z - 3.0), 32.877 - 2.898, 0.002);
-    assert_near(waves.ring_phase([at.x, at.z], 1.0).sin(), 1.0, 1e-4);
-    assert_near(at.y, track.wave_level(at, 1.0, 1.0).unwrap(), 1e-5);
+    assert_near(
+        (at.x + 47.0).hypot(at.z - 3.0),
+        32.877 - 0.75 * 2.898,
+        0.002,
+    );
+    assert_near(waves.ring_phase([at.x, at.z], 0.75).sin(), 1.0, 1e-4);
+    assert_near(at.y, track.wave_level(at, 1.0, 0.75).unwrap(), 1e-5);
 }
 
 #[test]

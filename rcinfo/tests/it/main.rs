@@ -1,6 +1,7 @@
 //! Runs the program as its users do, a module per group of commands.
 
 mod data;
+mod effects;
 mod usage;
 
 use std::path::Path;

@@ -1,0 +1,142 @@
+//! The model of a prop, a character or a road car.
+
+use std::sync::Arc;
+
+use nalgebra::Matrix4;
+use rccars_formats::scene::{Matrix, Scene};
+use rccars_sim::world::{Figure, Kind, Object};
+
+use crate::draw::{Frame, Level, Light, Pass, View};
+use crate::loader::Loader;
+use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, lineage};
+use crate::sight::Sight;
+
+/// A character that kicks or spreads its wings reaches this many times as far as when it was saved.
+const ANIMATED_REACH: f32 = 2.5;
+
+#[derive(Debug)]
+pub(super) struct Look {
+    body: Model,
+    /// They are never shaded, and their picture shifts to switch them.
+    lamps: Model,
+    /// Multiplies the radius that holds the saved pose.
+    reach: f32,
+}
+
+impl Look {
+    fn load(object: &Object, lamp_nodes: &[usize], loader: &mut Loader<'_>) -> Self {
+        let source = object.model();
+        let (mut body, mut lamps) = (
+            ModelBuilder::new(object.scene()),
+            ModelBuilder::new(object.scene()),
+        );
+        for (index, mesh) in source
+            .meshes
+            .iter()
+            .enumerate()
+            .filter(|&(index, _)| object.is_drawn(index))
+        {
+            let is_lamp = lineage(&source.meshes, index).any(|above| lamp_nodes.contains(&above));
+            let builder = if is_lamp { &mut lamps } else { &mut body };
+            if object.kind() == Kind::Prop {
+                builder.add_rigid(mesh, 0, Style::of(mesh));
+            } else {
+                builder.add_posable(&source, object.skeleton(), index, Style::of(mesh));
+            }
+        }
+        let swap = |declared: &str| {
+            Some(object.texture_name(declared))
+                .filter(|&name| name != declared)
+                .map(Swap::new)
+        };
+        let [body, lamps] =
+            [body, lamps].map(|builder| builder.finish(object.model_name(), swap, loader));
+        Self {
+            body,
+            lamps,
+            reach: if matches!(object.kind(), Kind::Prop | Kind::RoadCar) {
+                1.0
+            } else {
+                ANIMATED_REACH
+            },
+        }
+    }
+
+    pub(super) fn preload(&self, frame: &mut Frame) {
+        self.body.preload(frame);
+    }
+
+    /// `pose` is scratch space.
+    pub(super) fn draw(
+        &self,
+        view: &mut View,
+        sight: &Sight,
+        figure: &Figure,
+        brightness: f32,
+        lamp_shift: [f32; 2],
+        pose: &mut Vec<Matrix>,
+    ) {
+        let transform = Matrix4::from(figure.matrix(sight.blend).0);
+        let (centre, radius) = self.body.sphere(&transform);
+        if !sight.sees(centre, radius * self.reach) {
+            return;
+        }
+        if !self.body.joints.is_empty() || !self.lamps.joints.is_empty() {
+            figure.pose_bones(sight.blend, pose);
+        }
+        let reflection = f32::from(u8::from(sight.quality.scene >= Level::Medium));
+        for (model, brightness, uv_offset) in [
+            (&self.body, brightness, [0.0; 2]),
+            (&self.lamps, 1.0, lamp_shift),
+        ] {
+            let palette = model
+                .joints
+                .iter()
+                .map(|joint| Matrix4::from(pose[joint.node].0) * joint.offset);
+            let bones = (!model.joints.is_empty()).then(|| view.add_bones(palette));
+            model.draw(
+                view,
+                &Appearance {
+                    bones,
+                    light: Light::even(brightness),
+                    reflection,
+                    uv_offset,
+                    ..Appearance::new(Pass::Objects, transform)
+                },
+            );
+        }
+    }
+}
+
+/// What tells looks apart: the scene, the model in it, and its textures as they are worn.
+type Key = (*const Scene, String, Vec<String>);
+
+/// Lets objects that look alike share their model.
+#[derive(Default)]
+pub(super) struct Looks(Vec<(Key, Arc<Look>)>);
+
+impl Looks {
+    pub(super) fn of(
+        &mut self,
+        object: &Object,
+        lamps: &[usize],
+        loader: &mut Loader<'_>,
+    ) -> Arc<Look> {
+        let worn = object
+            .model()
+            .textures()
+            .map(|texture| object.texture_name(texture.name()).to_owned())
+            .collect();
+        let key = (
+            Arc::as_ptr(object.scene()),
+            object.model_name().to_owned(),
+            worn,
+        );
+        if let Some((_, look)) = self.0.iter().find(|(known, _)| *known == key) {
+            return Arc::clone(look);
+        }
+        let look = Arc::new(Look::load(object, lamps, loader));
+        self.0.push((key, Arc::clone(&look)));
+        look
+    }
+}

@@ -1,0 +1,291 @@
+//! The living world: props, people, animals and road cars, with their footprints and gunfire.
+
+mod look;
+
+use std::sync::Arc;
+
+use rccars_formats::scene::Matrix;
+use rccars_physics::{Track, Vec3};
+use rccars_sim::world::{self, Figure, Footprint, Kind, Vehicle, WorldEvent};
+use rccars_sim::{Race, TICKS_PER_SECOND, heading};
+
+use self::look::{Look, Looks};
+use crate::Scenery;
+use crate::draw::{Blend, Frame, Level, Material, View};
+use crate::effects::{Decal, Decals, Gunfire, SpriteSink};
+use crate::loader::Loader;
+use crate::math::Random;
+use crate::shade::Shading;
+use crate::sight::Sight;
+use crate::spot::{self, Spot, Spots};
+
+/// How fast an object's brightness follows the ground's, per second, and how near it must come.
+const SHADING_RATE: f32 = 2.0;
+const SHADING_TOLERANCE: f32 = 0.1;
+/// The ground is looked for from this far above an object, and this far down, in metres.
+const PROBE_START: f32 = 0.1;
+const PROBE_LENGTH: f32 = 2.0;
+
+/// What is kept from tick to tick to draw one figure.
+#[derive(Debug)]
+struct Shown {
+    look: Arc<Look>,
+    brightness: f32,
+    /// The brightness of the ground where it was last probed, and that place.
+    target: f32,
+    probed_at: Option<Vec3>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Objects {
+    /// As [`World::figures`](world::World::figures).
+    shown: Vec<Shown>,
+    shading: Shading,
+    vehicle_shading: Shading,
+    wheel_shadow: Option<Arc<Material>>,
+    headlight_glow: Option<Arc<Material>>,
+    /// These exist only on a track with someone who makes them.
+    footprints: Option<Decals>,
+    gunfire: Option<Gunfire>,
+    /// Scratch space for one pose.
+    pose: Vec<Matrix>,
+}
+
+impl Objects {
+    pub(crate) fn load(race: &Race, loader: &mut Loader<'_>) -> Self {
+        let world = race.world();
+        let (traffic, mut looks) = (world.traffic(), Looks::default());
+        let shown = with_vehicles(world).map(|(figure, vehicle)| Shown {
+            look: looks.of(figure.object(), vehicle.map_or(&[], Vehicle::lamps), loader),
+            brightness: 1.0,
+            target: 1.0,
+            probed_at: None,
+        });
+        let shown = shown.collect();
+        let has = |kind| world.figures().any(|figure| figure.object().kind() == kind);
+        let any_vehicle = |test: fn(&Vehicle) -> bool| traffic.vehicles().iter().any(test);
+        let has_guns = has(Kind::Guard) || any_vehicle(|vehicle| vehicle.gun().is_some());
+        let mut spot_material = |is_needed: bool, name, blend| {
+            is_needed
+                .then(|| spot::material(name, blend, loader))
+                .flatten()
+        };
+        Self {
+            shown,
+            wheel_shadow: spot_material(
+                any_vehicle(|vehicle| vehicle.shadows(1.0).next().is_some()),
+                "wheel_shd",
+                Blend::Darken,
+            ),
+            headlight_glow: spot_material(
+                any_vehicle(|vehicle| vehicle.glows(1.0).next().is_some()),
+                "shex_wht",
+                Blend::Add,
+            ),
+            shading: Shading::load("light_feat", SHADING_RATE, SHADING_TOLERANCE, loader),
+            vehicle_shading: Shading::load(
+                "light_feat",
+                SHADING_RATE,
+                traffic.settings().shade_tolerance,
+                loader,
+            ),
+            footprints: has(Kind::Person).then(|| Decals::footprints(loader)),
+            gunfire: has_guns.then(|| Gunfire::load(race.cars().len(), loader)),
+            pose: Vec::with_capacity(
+                world
+                    .figures()
+                    .map(|figure| figure.object().skeleton().bones().len())
+                    .max()
+                    .unwrap_or(0),
+            ),
+        }
+    }
+
+    /// For a new race.
+    pub(crate) fn clear(&mut self) {
+        self.footprints.iter_mut().for_each(Decals::clear);
+        self.gunfire.iter_mut().for_each(Gunfire::clear);
+    }
+
+    pub(crate) fn tick(&mut self, race: &Race, random: &mut Random) {
+        for event in race.world().events() {
+            match (*event, &mut self.footprints, &mut self.gunfire) {
+                (WorldEvent::Footprint(print), Some(footprints), _) => {
+                    footprints.add(decal_of(&print))
+                }
+                (WorldEvent::Bullet { point, normal, .. }, _, Some(gunfire)) => {
+                    gunfire.strike(point, normal, random)
+                }
+                (
+                    WorldEvent::Shot {
+                        car,
+                        is_first: true,
+                    },
+                    _,
+                    Some(gunfire),
+                ) => gunfire.ignite(car),
+                _ => {}
+            }
+        }
+        self.footprints.iter_mut().for_each(Decals::tick);
+        if let Some(gunfire) = &mut self.gunfire {
+            for (index, car) in race.cars().iter().enumerate() {
+                let centre = car
+                    .car()
+                    .pose()
+                    .transform_point(&car.car().params().shape.shell.centre().into());
+                gunfire.follow(index, centre.coords, car.was_moved());
+            }
+            gunfire.tick(random);
+        }
+    }
+
+    /// Moves each object's brightness on by a tick, or with `at_once` all the way.
+    pub(crate) fn shade(&mut self, race: &Race, scenery: &Scenery, at_once: bool) {
+        for (shown, figure) in self.shown.iter_mut().zip(race.world().figures()) {
+            let (shading, is_due) = match figure.object().kind() {
+                Kind::Prop | Kind::Guard => (&self.shading, true),
+                Kind::Person => (
+                    &self.shading,
+                    at_once || race.ticks().is_multiple_of(TICKS_PER_SECOND),
+                ),
+                Kind::RoadCar => (&self.vehicle_shading, true),
+                _ => continue,
+            };
+            if is_due && figure.is_visible() && shown.probed_at != Some(figure.position()) {
+                shown.probed_at = Some(figure.position());
+                shown.target =
+                    ground_brightness(figure.position(), race.assets().track(), scenery, shading)
+                        .unwrap_or(shown.target);
+            }
+            shown.brightness = if at_once {
+                shown.target
+            } else {
+                shading.follow(shown.brightness, shown.target)
+            };
+        }
+    }
+
+    pub(crate) fn preload(&self, frame: &mut Frame) {
+        self.shown
+            .iter()
+            .for_each(|shown| shown.look.preload(frame));
+    }
+
+    /// `is_shaded` lets objects darken in the track's shadows.
+    pub(crate) fn draw(
+        &mut self,
+        view: &mut View,
+        sight: &Sight,
+        race: &Race,
+        is_shaded: bool,
+        spots: &mut Spots<'_>,
+    ) {
+        let is_in_range =
+            |vehicle: &Vehicle| sight.distance(vehicle.figure().position()) <= Vehicle::DRAW_RANGE;
+        for (shown, (figure, vehicle)) in self.shown.iter().zip(with_vehicles(race.world())) {
+            if figure.is_visible() && vehicle.is_none_or(is_in_range) {
+                let brightness = if is_shaded && sight.quality.scene >= Level::High {
+                    shown.brightness
+                } else {
+                    1.0
+                };
+                shown.look.draw(
+                    view,
+                    sight,
+                    figure,
+                    brightness,
+                    vehicle.map_or([0.0; 2], Vehicle::lamp_shift),
+                    &mut self.pose,
+                );
+            }
+        }
+        let vehicles = || {
+            race.world()
+                .traffic()
+                .on_the_road()
+                .filter(|vehicle| is_in_range(vehicle))
+        };
+        let as_spot = |spot: world::Spot| Spot {
+            centre: spot.centre,
+            radius: spot.radius,
+            axis: spot.forward,
+        };
+        if let Some(material) = &self.wheel_shadow {
+            spots.draw(
+                view,
+                material,
+                vehicles()
+                    .flat_map(|vehicle| vehicle.shadows(sight.blend))
+                    .map(as_spot),
+            );
+        }
+        if let Some(material) = &self.headlight_glow {
+            spots.draw(
+                view,
+                material,
+                vehicles()
+                    .flat_map(|vehicle| vehicle.glows(sight.blend))
+                    .map(as_spot),
+            );
+        }
+        if let Some(footprints) = self
+            .footprints
+            .as_ref()
+            .filter(|_| sight.quality.effects >= Level::High)
+        {
+            footprints.draw(view, sight);
+        }
+        if let Some(gunfire) = &self.gunfire {
+            gunfire.draw(view, sight);
+        }
+    }
+
+    pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
+        if let Some(gunfire) = &self.gunfire {
+            gunfire.draw_particles(sink);
+        }
+    }
+}
+
+/// Every figure, with the vehicle that it is, if it is one. Vehicles come last.
+fn with_vehicles(world: &world::World) -> impl Iterator<Item = (&Figure, Option<&Vehicle>)> {
+    let mut vehicles = world.traffic().vehicles().iter();
+    world.figures().map(move |figure| {
+        (
+            figure,
+            (figure.object().kind() == Kind::RoadCar)
+                .then(|| vehicles.next())
+                .flatten(),
+        )
+    })
+}
+
+/// `None` if there is no ground.
+fn ground_brightness(
+    position: Vec3,
+    track: &Track,
+    scenery: &Scenery,
+    shading: &Shading,
+) -> Option<f32> {
+    let ground = track.cast(
+        position + Vec3::y() * PROBE_START,
+        -Vec3::y(),
+        PROBE_START + PROBE_LENGTH,
+    )?;
+    Some(
+        scenery
+            .lightmap_at(ground.triangle, ground.point)
+            .map_or(1.0, |grey| shading.target(grey).min(1.0)),
+    )
+}
+
+/// The toes are at the top of the picture, and its u runs to the walker's left.
+fn decal_of(print: &Footprint) -> Decal {
+    let ahead = heading(print.yaw) * print.half_size;
+    let left = Vec3::y().cross(&ahead);
+    Decal {
+        centre: print.centre,
+        axes: [if print.is_mirrored { -left } else { left }, -ahead],
+    }
+}
