@@ -39,6 +39,7 @@ fn shared() -> Registry {
     crate::interface::register(&mut registry);
     crate::settings::register(&mut registry);
     crate::cars::register(&mut registry);
+    crate::cast::register(&mut registry);
     crate::effects::register(&mut registry);
     registry
 }

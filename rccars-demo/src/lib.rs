@@ -4,6 +4,7 @@
 //! game. A file is generated when it is first read.
 
 mod cars;
+mod cast;
 mod content;
 mod effects;
 mod generate;
