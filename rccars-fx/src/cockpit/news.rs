@@ -5,6 +5,7 @@ use std::fmt::Display;
 use arrayvec::ArrayVec;
 use rccars_formats::text::fill;
 use rccars_physics::car::ReturnCause;
+use rccars_sim::world::WorldEvent;
 use rccars_sim::{Event, Race, RaceTime, TICK};
 
 use super::driver_name;
@@ -24,7 +25,8 @@ const LAST_NAMED_LAP: u32 = 7;
 enum Story {
     RecordLap(f32),
     RecordRace(f32),
-    Shot,
+    /// Something that the world did to it, by the id of its text.
+    Mishap(u32),
     Drowned,
     Finished,
     OutOfRange,
@@ -37,7 +39,11 @@ impl Story {
         match self {
             Self::RecordLap(_) => (20100, "%s sets a lap record: %s"),
             Self::RecordRace(_) => (20101, "%s sets a race record: %s"),
-            Self::Shot => (20102, "%s has been shot"),
+            Self::Mishap(id @ 20102) => (id, "%s has been shot"),
+            Self::Mishap(id @ 20103) => (id, "%s is sent flying"),
+            Self::Mishap(id @ 20104) => (id, "%s met the traffic"),
+            Self::Mishap(id @ 20109) => (id, "%s met the dog"),
+            Self::Mishap(id) => (id, "%s is in trouble"),
             Self::Drowned => (20105, "%s went for a swim"),
             Self::Finished => (20106, "%s has finished"),
             Self::OutOfRange => (20107, "%s lost the signal"),
@@ -62,12 +68,16 @@ impl News {
             line.age += TICK;
             line.age < LIFE
         });
+        for (id, car) in race
+            .world()
+            .events()
+            .iter()
+            .filter_map(WorldEvent::log_text)
+        {
+            self.post(car, Story::Mishap(id));
+        }
         for event in race.events() {
             match *event {
-                Event::Returned {
-                    car,
-                    cause: ReturnCause::Shot,
-                } => self.post(car, Story::Shot),
                 Event::Returned {
                     car,
                     cause: ReturnCause::Drowned,

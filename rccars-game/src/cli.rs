@@ -1,0 +1,186 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Parser;
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_sim::{Difficulty, MAX_LAPS};
+
+/// The flags that, like the original's, may have a single dash.
+const SINGLE_DASH: [&str; 3] = ["-dev", "-dx12", "-validation"];
+
+const EXAMPLES: &str = "\
+Examples:
+  rccars-game                                 the main menu
+  rccars-game -g demo -l country_2 --car 2    a race in the built-in game
+  rccars-game -g ~/Games/RCCars --menu        the main menu, with this install";
+
+/// Plays RC Cars from your own installed copy, or the built-in game if there is none.
+///
+/// With no arguments the main menu opens. Naming a game, a track or any part of a race starts that
+/// race at once.
+#[derive(Clone, Debug, Default, Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    /// The installed game, or `demo` for the built-in one [default: search for it]
+    #[arg(short, long, value_name = "FOLDER")]
+    pub(crate) game: Option<PathBuf>,
+
+    /// Lay a folder over the install; a later one wins
+    #[arg(long = "mod", value_name = "FOLDER")]
+    pub(crate) mods: Vec<PathBuf>,
+
+    /// beach_1 to beach_4, country_1 to country_4, urban_1 or urban_2 [default: beach_1]
+    #[arg(short = 'l', long, value_parser = track)]
+    pub(crate) track: Option<TrackSlot>,
+
+    /// 1 Overkill, 2 Buggy or 3 Hummer [default: 1]
+    #[arg(long, value_parser = car)]
+    pub(crate) car: Option<CarModel>,
+
+    /// The number of laps [default: 3]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
+    pub(crate) laps: Option<u32>,
+
+    /// off, easy, normal or hard [default: normal]
+    #[arg(long, value_name = "LEVEL", value_parser = opponents)]
+    pub(crate) opponents: Option<Opponents>,
+
+    /// A language of the install, such as english or polish
+    #[arg(long)]
+    pub(crate) language: Option<String>,
+
+    /// Open the main menu even though a game or track is named
+    #[arg(long)]
+    pub(crate) menu: bool,
+
+    /// Save each race as a replay in this file
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
+
+    /// Watch a replay
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "menu", "track", "car", "laps", "opponents"])]
+    pub(crate) replay: Option<PathBuf>,
+
+    /// Play without opening a sound device
+    #[arg(long)]
+    pub(crate) no_sound: bool,
+
+    /// Draw with this GPU: its number from 0, or a part of its name
+    #[arg(long)]
+    pub(crate) gpu: Option<String>,
+
+    /// Keep options, players and logs here instead of in the usual folders
+    #[arg(long, value_name = "FOLDER", env = "RCCARS_USER_DIR")]
+    pub(crate) user_dir: Option<PathBuf>,
+
+    /// Turn on the developer's keys (also -dev)
+    #[arg(long)]
+    pub(crate) dev: bool,
+
+    /// Turn on Vulkan's validation layer (also -validation)
+    #[arg(long)]
+    pub(crate) validation: bool,
+
+    /// Ask for DirectX 12 (also -dx12). This build has only Vulkan, and uses that
+    #[arg(long)]
+    pub(crate) dx12: bool,
+}
+
+/// A difficulty, or none for an empty track.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Opponents(pub(crate) Option<Difficulty>);
+
+impl Cli {
+    pub(crate) fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        Self::try_parse_from(
+            arguments
+                .into_iter()
+                .map(|argument| match argument.to_str() {
+                    Some(flag) if SINGLE_DASH.contains(&flag) => format!("-{flag}").into(),
+                    _ => argument,
+                }),
+        )
+    }
+
+    /// Whether to race at once, with no menu.
+    pub(crate) fn is_direct(&self) -> bool {
+        let names_a_race = self.track.is_some()
+            || self.car.is_some()
+            || self.laps.is_some()
+            || self.opponents.is_some();
+        !self.menu && (self.game.is_some() || names_a_race)
+    }
+}
+
+fn track(name: &str) -> Result<TrackSlot, String> {
+    TrackSlot::from_name(name).ok_or_else(|| {
+        let mut names = TrackSlot::ALL.map(TrackSlot::name);
+        names.sort_unstable();
+        format!("the tracks are {}", names.join(", "))
+    })
+}
+
+fn car(name: &str) -> Result<CarModel, &'static str> {
+    let by_number = name.parse().ok().and_then(CarModel::from_number);
+    by_number
+        .or_else(|| CarModel::from_name(name))
+        .ok_or("the cars are 1 (Overkill), 2 (Buggy) and 3 (Hummer)")
+}
+
+fn opponents(level: &str) -> Result<Opponents, &'static str> {
+    match Difficulty::from_name(level) {
+        None if !level.eq_ignore_ascii_case("off") && level != "0" => {
+            Err("the levels are off, easy, normal and hard")
+        }
+        level => Ok(Opponents(level)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(line: &str) -> Result<Cli, clap::Error> {
+        Cli::read(
+            format!("rccars-game {line}")
+                .split_whitespace()
+                .map(OsString::from),
+        )
+    }
+
+    #[test]
+    fn the_flags_of_the_original_take_one_dash_or_two() {
+        for line in ["-dev -dx12 -validation", "--dev --dx12 --validation"] {
+            let cli = read(line).unwrap();
+            assert!(cli.dev && cli.dx12 && cli.validation);
+        }
+    }
+
+    #[test]
+    fn naming_a_game_or_a_race_skips_the_menu_unless_it_is_asked_for() {
+        let lines = [
+            "",
+            "-dev",
+            "-g demo",
+            "-l urban_2",
+            "--opponents off",
+            "-g demo --menu",
+        ];
+        assert_eq!(
+            lines.map(|line| read(line).unwrap().is_direct()),
+            [false, false, true, true, true, false]
+        );
+    }
+
+    #[test]
+    fn an_unknown_track_lists_the_known_ones() {
+        assert!(
+            read("-l moon")
+                .unwrap_err()
+                .to_string()
+                .contains("beach_1, beach_2")
+        );
+    }
+}

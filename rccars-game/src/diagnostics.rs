@@ -1,0 +1,109 @@
+//! The log file and crash reports.
+
+use std::backtrace::Backtrace;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::Path;
+
+use env_logger::{Builder, Env, Target};
+
+use crate::store::Folders;
+
+const LOG: &str = "rccars.log";
+const PREVIOUS_LOG: &str = "rccars-previous.log";
+const VERSION: &str = concat!("rccars ", env!("CARGO_PKG_VERSION"));
+
+/// Logs to the terminal and to a file, and has a panic leave a report beside that.
+pub(crate) fn start(folders: &Folders) {
+    let folder = folders.logs().to_owned();
+    let (file, failure) = match open_log(&folder) {
+        Ok(file) => (Some(file), None),
+        Err(cause) => (None, Some(cause)),
+    };
+    Builder::from_env(Env::new().filter_or("RCCARS_LOG", "warn,rccars=info"))
+        .format(|out, record| match record.level() {
+            log::Level::Info => writeln!(out, "{}", record.args()),
+            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+        })
+        .target(Target::Pipe(Box::new(TerminalAndFile(file))))
+        .init();
+    log::info!(
+        "{VERSION} on {} {}",
+        std::env::consts::OS,
+        std::env::consts::ARCH
+    );
+    if let Some(cause) = failure {
+        log::warn!("no log file can be kept in {}: {cause}", folder.display());
+    }
+
+    std::panic::set_hook(Box::new(move |panic| {
+        let report = format!("{VERSION} {panic}\n\n{}", Backtrace::force_capture());
+        match save_report(&folder, &report) {
+            Ok(path) => {
+                log::error!("the game has crashed: {panic}\nPlease send us the report in {path}")
+            }
+            Err(cause) => {
+                log::error!("the game has crashed, and no report can be saved ({cause}):\n{report}")
+            }
+        }
+    }));
+}
+
+/// The local time, for file names.
+pub(crate) fn timestamp() -> String {
+    jiff::Zoned::now()
+        .strftime("%Y-%m-%d_%H-%M-%S%.3f")
+        .to_string()
+}
+
+fn open_log(folder: &Path) -> io::Result<File> {
+    fs::create_dir_all(folder)?;
+    // There is nothing to keep on the first run.
+    let _ = fs::rename(folder.join(LOG), folder.join(PREVIOUS_LOG));
+    File::create(folder.join(LOG))
+}
+
+/// Writes the report followed by the log, and returns where.
+fn save_report(folder: &Path, report: &str) -> io::Result<String> {
+    let path = folder.join(format!("crash-{}.txt", timestamp()));
+    let log = fs::read_to_string(folder.join(LOG)).unwrap_or_default();
+    fs::write(&path, format!("{report}\n{log}"))?;
+    Ok(path.display().to_string())
+}
+
+/// Neither a closed terminal nor a full disk may stop the other, or the game.
+struct TerminalAndFile(Option<File>);
+
+impl Write for TerminalAndFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let _ = io::stderr().write_all(bytes);
+        self.0.take_if(|file| file.write_all(bytes).is_err());
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crash_report_holds_the_log_of_this_run_only() {
+        let folder = tempfile::tempdir().unwrap();
+        for line in ["earlier run", "GPU: test"] {
+            open_log(folder.path())
+                .unwrap()
+                .write_all(line.as_bytes())
+                .unwrap();
+        }
+        let path = save_report(folder.path(), "boom").unwrap();
+        assert_eq!(fs::read_to_string(path).unwrap(), "boom\nGPU: test");
+        assert_eq!(
+            fs::read_to_string(folder.path().join(PREVIOUS_LOG)).unwrap(),
+            "earlier run"
+        );
+    }
+}

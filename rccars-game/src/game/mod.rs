@@ -1,0 +1,320 @@
+//! The game as a whole, with no window: inputs and time go in, and a frame comes out.
+
+mod career;
+mod racing;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Result;
+use gilrs::Button;
+use rccars_fx::draw::Frame;
+use rccars_sim::RaceSetup;
+use winit::keyboard::KeyCode;
+
+use crate::cli::Cli;
+use crate::content::Content;
+use crate::input::{Held, Input, PadInput};
+use crate::locate;
+use crate::menu::{Menu, MenuView, Request, Screen};
+use crate::notices::Notices;
+use crate::session::{Loading, Plan, Session};
+use crate::state::State;
+use crate::store::{Folders, Options};
+
+/// What the game wants of the window and the devices, until they take it.
+#[derive(Debug, Default)]
+pub(crate) struct Wishes {
+    /// To end the program, with this result.
+    pub(crate) exit: Option<Result<()>>,
+    pub(crate) screenshot: bool,
+    /// Gamepads to shake, each with a strength from 0 to 1.
+    pub(crate) rumble: Vec<(usize, f32)>,
+}
+
+pub(crate) struct Game {
+    pub(crate) state: State,
+    pub(crate) wishes: Wishes,
+    cli: Cli,
+    held: Held,
+    /// `None` when a race was started from the command line: leaving that ends the program.
+    main_menu: Option<Menu>,
+    /// Over the race: its line-up, pause or results.
+    race_menu: Option<Menu>,
+    view: MenuView,
+    loading: Option<Loading>,
+    session: Option<Session>,
+}
+
+impl Game {
+    pub(crate) fn start(cli: Cli, folders: Folders) -> Result<Self> {
+        let state = State::load(folders, |options, notices| {
+            open_content(&cli, options, notices)
+        })?;
+        Self::new(cli, state)
+    }
+
+    fn new(cli: Cli, mut state: State) -> Result<Self> {
+        let first = match &cli.replay {
+            Some(path) => Some(Plan::replay_of(path)?),
+            None if cli.is_direct() => Some(Plan::Race(direct_race(&cli, &state)?)),
+            None => None,
+        };
+        state.save();
+        Ok(Self {
+            wishes: Wishes::default(),
+            held: Held::default(),
+            main_menu: first.is_none().then(|| Menu::new(Screen::Main, &state)),
+            race_menu: None,
+            view: MenuView::default(),
+            loading: first.map(|plan| Loading::start(plan, &state, None)),
+            session: None,
+            cli,
+            state,
+        })
+    }
+
+    pub(crate) fn handle(&mut self, input: &Input) {
+        let pressed = self.held.note(input);
+        match *input {
+            Input::KeyDown {
+                key: KeyCode::F12,
+                is_repeat,
+                ..
+            } => self.wishes.screenshot |= !is_repeat,
+            Input::KeyDown {
+                key: KeyCode::F11, ..
+            } if self.cli.dev => self.wishes.exit = Some(Ok(())),
+            Input::KeyDown {
+                key: KeyCode::Enter | KeyCode::NumpadEnter,
+                is_repeat,
+                ..
+            } if self.held.alt() => {
+                self.state.options.display.fullscreen ^= !is_repeat;
+                self.state.save();
+                self.refresh_menus();
+            }
+            Input::Dropped(ref path) => self.open_dropped(path),
+            Input::FocusLost | Input::Pad(_, PadInput::Disconnected) => self.interrupt(),
+            _ => self.route(input, pressed),
+        }
+        self.read_controls();
+    }
+
+    pub(crate) fn update(&mut self, elapsed: Duration) {
+        let seconds = elapsed.as_secs_f32().min(0.1);
+        self.view.advance(seconds);
+        self.state.notices.advance(seconds);
+        if let Some(step) = self.held.pad_move(seconds) {
+            self.use_menu(|menu, state| menu.make(step, state));
+        }
+        match &mut self.loading {
+            Some(loading) => loading
+                .take_result()
+                .into_iter()
+                .for_each(|result| self.begin(result)),
+            None => self.run_race(elapsed),
+        }
+    }
+
+    /// Fills a frame that has been begun.
+    pub(crate) fn draw(&mut self, frame: &mut Frame) {
+        let is_new_track = |loading: &Loading| {
+            self.session
+                .as_ref()
+                .is_none_or(|session| session.race().assets().slot() != loading.track)
+        };
+        if let Some(loading) = self
+            .loading
+            .as_mut()
+            .filter(|loading| is_new_track(loading))
+        {
+            self.view
+                .draw_loading(loading.track, loading.progress(), &self.state, frame);
+        } else if let Some(session) = &mut self.session {
+            let has_cockpit = self
+                .race_menu
+                .as_ref()
+                .is_none_or(|menu| matches!(menu.screen(), Screen::Results { .. }));
+            session.draw(frame, &self.state.options, has_cockpit);
+            self.race_menu
+                .iter_mut()
+                .for_each(|menu| self.view.draw(menu, &self.state, frame));
+        } else if let Some(menu) = &mut self.main_menu {
+            self.view.draw(menu, &self.state, frame);
+        }
+        self.state.notices.draw(&self.state.content.kit, frame);
+    }
+
+    /// Whether the mouse has anything to point at.
+    pub(crate) fn wants_pointer(&self) -> bool {
+        self.cli.dev || self.session.is_none() || self.race_menu.is_some()
+    }
+
+    /// Saves what leaving in any other way would.
+    pub(crate) fn shut_down(&mut self) {
+        self.close_race();
+    }
+
+    fn route(&mut self, input: &Input, pressed: Option<Button>) {
+        if let Input::KeyDown {
+            key,
+            text: Some(text),
+            ..
+        } = *input
+        {
+            self.state.key_labels.learn(key, text);
+        }
+        if self.loading.is_some() {
+            if matches!(
+                input,
+                Input::KeyDown {
+                    key: KeyCode::Escape,
+                    is_repeat: false,
+                    ..
+                }
+            ) || pressed == Some(Button::East)
+            {
+                self.loading = None;
+                if self.session.is_none() {
+                    self.leave_race();
+                }
+            }
+        } else if self.session.is_some() && self.race_menu.is_none() {
+            self.handle_in_race(input, pressed);
+        } else {
+            self.use_menu(|menu, state| menu.handle(input, pressed, state));
+        }
+    }
+
+    /// Lets `act` work on the menu that is showing, if one is, and does what that asks for.
+    fn use_menu(&mut self, act: impl FnOnce(&mut Menu, &mut State) -> Option<Request>) {
+        let showing = if self.session.is_some() {
+            &mut self.race_menu
+        } else {
+            &mut self.main_menu
+        };
+        let Some(menu) = showing.as_mut().filter(|_| self.loading.is_none()) else {
+            return;
+        };
+        match act(menu, &mut self.state) {
+            None => {}
+            Some(Request::Start(setup)) => self.load(Plan::Race(setup)),
+            Some(Request::WatchLastRace) => {
+                match Plan::replay_of(&self.state.folders.last_replay(&self.state.content)) {
+                    Ok(plan) => self.load(plan),
+                    Err(error) => self.state.notices.warn(format!("{error:#}")),
+                }
+            }
+            Some(Request::Resume) => _ = self.resume(),
+            Some(Request::BackToTrack) => {
+                self.resume().into_iter().for_each(Session::return_to_track)
+            }
+            Some(Request::RaceAgain) => self
+                .resume()
+                .and_then(Session::restart)
+                .into_iter()
+                .for_each(|plan| self.load(plan)),
+            Some(Request::LeaveRace) => self.leave_race(),
+            Some(Request::Quit) => self.wishes.exit = Some(Ok(())),
+        }
+    }
+
+    fn refresh_menus(&mut self) {
+        self.main_menu
+            .iter_mut()
+            .chain(&mut self.race_menu)
+            .for_each(|menu| menu.refresh(&self.state));
+    }
+
+    fn open_dropped(&mut self, dropped: &Path) {
+        let Some(folder) = locate::install_around(dropped) else {
+            return self.state.notices.warn(format!(
+                "{} is not RC Cars. Drop the folder that has RCCarsDB in it.",
+                dropped.display()
+            ));
+        };
+        match Content::open(
+            folder,
+            &self.cli.mods,
+            self.cli
+                .language
+                .as_deref()
+                .or(self.state.options.language()),
+        ) {
+            Ok(content) => {
+                self.close_race();
+                remember(&mut self.state.options, folder);
+                self.state.switch_to(content);
+                self.state.save();
+                self.state
+                    .notices
+                    .tell(format!("Now playing {}", folder.display()));
+                self.view.reset();
+                (self.main_menu, self.loading) = (Some(Menu::new(Screen::Main, &self.state)), None);
+            }
+            Err(error) => self.state.notices.warn(format!("{error:#}")),
+        }
+    }
+}
+
+fn open_content(cli: &Cli, options: &mut Options, notices: &mut Notices) -> Result<Content> {
+    let language = cli
+        .language
+        .clone()
+        .or(options.language().map(str::to_owned));
+    let open = |folder: &Path| Content::open(folder, &cli.mods, language.as_deref());
+    if let Some(folder) = &cli.game {
+        let content = open(folder)?;
+        if !content.is_demo() {
+            remember(options, folder);
+        }
+        return Ok(content);
+    }
+    let remembered = Some(options.game_folder.as_path()).filter(|folder| *folder != Path::new(""));
+    match locate::find_install(remembered).map(|folder| (open(&folder), folder)) {
+        Some((Ok(content), folder)) => {
+            remember(options, &folder);
+            return Ok(content);
+        }
+        Some((Err(error), _)) => {
+            notices.warn(format!("{error:#}. Playing the built-in game instead."))
+        }
+        None if cli.is_direct() => notices.tell(NO_INSTALL),
+        // The main menu says so too.
+        None => log::info!("{NO_INSTALL}"),
+    }
+    open(Path::new(rccars_demo::DEMO_FOLDER))
+}
+
+const NO_INSTALL: &str = "RC Cars was not found, so this is the built-in game. To play your copy, drop its folder on the window or start with -g FOLDER.";
+
+/// The options file holds text, so a path that is not Unicode cannot go in it.
+fn remember(options: &mut Options, folder: &Path) {
+    if let Some(folder) = std::path::absolute(folder)
+        .ok()
+        .filter(|folder| folder.to_str().is_some())
+    {
+        options.game_folder = folder;
+    }
+}
+
+fn direct_race(cli: &Cli, state: &State) -> Result<RaceSetup> {
+    let tracks = &state.content.tracks;
+    let track = cli.track.unwrap_or(tracks[0]);
+    let names: Vec<_> = tracks.iter().map(|track| track.name()).collect();
+    anyhow::ensure!(
+        tracks.contains(&track),
+        "this install has no track {track}. Choose one of {} with -l",
+        names.join(", ")
+    );
+    let mut setup = RaceSetup::new(track);
+    setup.players[0].model = cli.car.unwrap_or_default();
+    setup.laps = cli.laps.unwrap_or(setup.laps);
+    setup.opponents = cli
+        .opponents
+        .map_or(setup.opponents, |opponents| opponents.0);
+    Ok(setup)
+}

@@ -1,0 +1,302 @@
+use std::ffi::OsString;
+
+use rccars_formats::catalog::CarModel;
+use rccars_sim::career::RecordKind;
+use rccars_sim::driver::{RacingDriver, Skill};
+use rccars_sim::replay::{Ending, Replay};
+use rccars_sim::{Difficulty, Mode, Phase, Race, TICKS_PER_SECOND};
+use tempfile::TempDir;
+use winit::keyboard::KeyCode::{ArrowDown, ArrowUp, Enter, Escape};
+
+use super::*;
+use crate::testing::{key_down, state_in};
+
+/// A little over a tick, so that each update makes at least one.
+const FRAME: Duration = Duration::from_micros(16_667);
+
+struct Play {
+    game: Game,
+    folder: TempDir,
+}
+
+impl Play {
+    fn start(arguments: &str) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let cli = Cli::read(
+            format!("rccars-game {arguments}")
+                .split_whitespace()
+                .map(OsString::from),
+        )
+        .unwrap();
+        let mut play = Self {
+            game: Game::new(cli, state_in(&folder)).unwrap(),
+            folder,
+        };
+        play.finish_loading();
+        play
+    }
+
+    fn finish_loading(&mut self) {
+        while self.game.loading.is_some() {
+            std::thread::sleep(Duration::from_millis(2));
+            self.game.update(Duration::ZERO);
+        }
+    }
+
+    fn tap(&mut self, keys: &[KeyCode]) {
+        for &key in keys {
+            self.game.handle(&key_down(key));
+            self.game.handle(&Input::KeyUp(key));
+            self.finish_loading();
+        }
+    }
+
+    fn wait(&mut self, seconds: u32) {
+        (0..seconds * TICKS_PER_SECOND).for_each(|_| self.game.update(FRAME));
+    }
+
+    /// Drives well with a gamepad until `is_done`.
+    fn drive_until(&mut self, is_done: impl Fn(&Race) -> bool) {
+        self.game.state.options.controls.dead_zone.0 = 0;
+        let mut driver = RacingDriver::for_race(self.race(), Skill::EXPERT).unwrap();
+        while !is_done(self.race()) {
+            assert!(self.race().time() < 900.0, "the driver is stuck");
+            let pedals = driver.drive(self.race(), 0);
+            let buttons = [
+                (Button::RightTrigger2, pedals.throttle),
+                (Button::LeftTrigger2, pedals.brake),
+                (Button::West, pedals.boost.into()),
+                (Button::North, pedals.reset.into()),
+            ];
+            for input in buttons
+                .map(|(button, value)| PadInput::Button(button, value))
+                .into_iter()
+                .chain([PadInput::Stick(0, -pedals.steer)])
+            {
+                self.game.held.note(&Input::Pad(0, input));
+            }
+            self.game.read_controls();
+            self.game.update(FRAME);
+        }
+        self.game.held = Held::default();
+    }
+
+    fn race(&self) -> &Race {
+        self.game.session.as_ref().unwrap().race()
+    }
+}
+
+#[test]
+fn the_keys_of_a_direct_race_change_it() {
+    let mut play = Play::start("-l beach_1");
+    let setup = play.race().setup();
+    assert_eq!(
+        (setup.laps, setup.opponents, setup.players[0].model),
+        (3, Some(Difficulty::Normal), CarModel::Overkill)
+    );
+
+    play.tap(&[KeyCode::KeyU]);
+    play.wait(1);
+    play.tap(&[
+        KeyCode::KeyL,
+        KeyCode::KeyO,
+        KeyCode::KeyO,
+        KeyCode::Digit3,
+        KeyCode::F2,
+    ]);
+    let (setup, car) = (play.race().setup(), &play.race().cars()[0]);
+    assert_eq!(
+        (setup.track.as_str(), setup.laps, setup.opponents),
+        ("beach_2", 5, None)
+    );
+    assert_eq!((car.model(), car.upgrades().tyres), (CarModel::Hummer, 1));
+
+    play.tap(&[Escape]);
+    assert!(matches!(play.game.wishes.exit, Some(Ok(()))));
+}
+
+#[test]
+fn a_track_that_fails_to_load_leaves_the_present_one() {
+    let mut play = Play::start("--opponents off");
+    play.game.state.content.install = play
+        .game
+        .state
+        .content
+        .install
+        .clone()
+        .without("RCCarsDB/urban_1.sb");
+    play.tap(&[KeyCode::F9]);
+    assert_eq!(play.race().setup().track, "beach_1");
+    assert!(play.game.state.notices.all().contains("urban_1"));
+}
+
+#[test]
+fn the_keys_of_a_developer_need_the_flag() {
+    for (arguments, is_developer) in [("--opponents off", false), ("--opponents off -dev", true)] {
+        let mut play = Play::start(arguments);
+        play.wait(5);
+        play.tap(&[KeyCode::KeyN]);
+        play.wait(1);
+        assert_eq!(
+            play.race().cars()[0].course().last_passed().is_some(),
+            is_developer
+        );
+        play.tap(&[KeyCode::F11]);
+        assert_eq!(play.game.wishes.exit.is_some(), is_developer);
+    }
+}
+
+#[test]
+fn losing_focus_stops_the_clock_and_lets_go_of_the_throttle() {
+    let mut play = Play::start("--opponents off");
+    play.game.handle(&key_down(KeyCode::KeyW));
+    play.game.handle(&Input::FocusLost);
+    play.wait(1);
+    assert_eq!(play.race().ticks(), 0);
+    play.tap(&[KeyCode::KeyP]);
+    play.wait(6);
+    assert!(play.race().phase() == Phase::Racing && play.race().cars()[0].car().speed() < 0.1);
+}
+
+#[test]
+fn the_same_keys_give_the_same_race_at_any_frame_rate() {
+    let endings = [30, 60, 144, 240].map(|rate| {
+        let mut play = Play::start("-l beach_1");
+        let wall_time = |frame: u32| Duration::from_secs(1) * frame / rate;
+        for frame in 0..8 * rate {
+            if frame == 5 * rate {
+                play.game.handle(&key_down(KeyCode::KeyW));
+            }
+            play.game.update(wall_time(frame + 1) - wall_time(frame));
+        }
+        Ending::of(play.race())
+    });
+    assert_eq!(endings[0].ticks, 8 * TICKS_PER_SECOND);
+    assert!(endings.iter().all(|ending| *ending == endings[0]));
+}
+
+#[test]
+fn a_championship_race_ignores_the_shortcuts_and_is_counted_on_leaving() {
+    let mut play = Play::start("");
+    let (track, before) = (play.game.state.track(), play.game.state.profile().clone());
+    play.tap(&[ArrowDown, Enter, Enter]);
+    assert!(
+        matches!(play.game.race_menu.as_ref().unwrap().screen(), Screen::LineUp(starters) if starters.len() == 6)
+    );
+    play.tap(&[Enter]);
+    play.wait(5);
+    play.tap(&[
+        KeyCode::KeyL,
+        KeyCode::Digit2,
+        KeyCode::KeyU,
+        KeyCode::KeyO,
+        KeyCode::F2,
+        Enter,
+    ]);
+    play.wait(1);
+    let race = play.race();
+    assert_eq!(
+        (race.setup().mode, race.setup().laps, race.phase()),
+        (Mode::Championship, 5, Phase::Racing)
+    );
+    assert_eq!(
+        (race.cars()[0].model(), race.cars()[0].upgrades().booster),
+        (CarModel::Overkill, 0)
+    );
+
+    play.drive_until(|race| race.phase() == Phase::Results);
+    assert!(
+        state_in(&play.folder)
+            .profile()
+            .record(track, RecordKind::Lap)
+            .is_some()
+    );
+    assert!(
+        state_in(&play.folder)
+            .profile()
+            .record(track, RecordKind::Race(5))
+            .is_none()
+    );
+    play.tap(&[Enter]);
+    let Screen::Prize { place, prize, .. } = *play.game.main_menu.as_ref().unwrap().screen() else {
+        panic!("no prize")
+    };
+    let saved = state_in(&play.folder).profile().clone();
+    assert_eq!(
+        (saved.cash, saved.score),
+        (before.cash + prize.total(), prize.total())
+    );
+    assert_eq!(
+        (
+            saved.tracks[&track].best_place,
+            saved.tracks[&track].races_finished
+        ),
+        (Some(place), 1)
+    );
+}
+
+#[test]
+fn a_ghost_lap_is_there_on_the_next_visit() {
+    let mut play = Play::start("");
+    play.tap(&[ArrowDown, ArrowDown, Enter, Enter]);
+    assert_eq!(play.race().ghosts().count(), 0);
+    play.drive_until(|race| race.ghosts().count() == 1);
+    let lap = play.race().ghosts().next().unwrap().lap_time();
+    play.tap(&[Escape, ArrowUp, Enter, Enter]);
+    assert_eq!(
+        (
+            play.race().ticks(),
+            play.race().ghosts().next().unwrap().lap_time()
+        ),
+        (0, lap)
+    );
+}
+
+#[test]
+fn the_last_race_is_saved_and_plays_to_the_same_end() {
+    let mut play = Play::start("");
+    play.tap(&[Enter, Enter]);
+    play.drive_until(|race| race.clock() > 3.0);
+    let ending = Ending::of(play.race());
+    play.tap(&[Escape, ArrowUp, Enter, Escape]);
+    let file = std::fs::read(
+        play.game
+            .state
+            .folders
+            .last_replay(&play.game.state.content),
+    )
+    .unwrap();
+    assert_eq!(*Replay::from_bytes(&file).unwrap().ending(), ending);
+
+    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    play.wait(9);
+    assert_eq!(Ending::of(play.race()), ending);
+    assert_eq!(
+        *play.game.race_menu.as_ref().unwrap().screen(),
+        Screen::Replay { is_over: true }
+    );
+}
+
+#[test]
+fn two_players_each_get_a_view_and_their_own_keys() {
+    let mut play = Play::start("");
+    play.tap(&[ArrowDown, ArrowDown, ArrowDown, Enter, Enter]);
+    play.game.handle(&key_down(KeyCode::KeyW));
+    play.wait(6);
+    assert_eq!(
+        [0, 1].map(|player| play.race().cars()[player].car().speed() > 1.0),
+        [false, true]
+    );
+    let mut frame = Frame::default();
+    frame.begin([800, 600]);
+    play.game.draw(&mut frame);
+    assert_eq!(frame.views().len(), 2);
+}
+
+#[test]
+fn a_dropped_folder_that_is_no_install_changes_nothing() {
+    let mut play = Play::start("");
+    play.game.handle(&Input::Dropped(play.folder.path().into()));
+    assert!(play.game.state.notices.all().contains("is not RC Cars"));
+    assert_eq!(play.game.state.options.game_folder, Path::new(""));
+}

@@ -1,0 +1,218 @@
+//! What is being held down now.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use gilrs::Button;
+use rccars_sim::Pedals;
+use winit::keyboard::KeyCode;
+
+use super::{Bindings, Control, Input, Move, PadInput, Scheme};
+
+/// A button or stick this far over counts as pressed.
+const PRESSED: f32 = 0.5;
+/// A held direction moves a menu after the first of these many seconds, then after each second one.
+const REPEAT: [f32; 2] = [0.4, 0.12];
+
+#[derive(Debug, Default)]
+struct Pad {
+    buttons: HashMap<Button, f32>,
+    stick: [f32; 2],
+}
+
+impl Pad {
+    fn button(&self, button: Button) -> f32 {
+        self.buttons.get(&button).copied().unwrap_or(0.0)
+    }
+
+    fn amount(&self, bindings: &Bindings, control: Control) -> f32 {
+        let stick = match control {
+            Control::Left => -self.stick[0],
+            Control::Right => self.stick[0],
+            _ => 0.0,
+        };
+        let raw = bindings
+            .buttons(control)
+            .iter()
+            .map(|&button| self.button(button))
+            .fold(stick, f32::max);
+        let dead_zone = bindings.dead_zone.0 as f32 / 100.0;
+        ((raw - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
+    }
+
+    fn direction(&self) -> Option<Move> {
+        let [right, up] = self.stick;
+        let ways = [
+            (Move::Up, Button::DPadUp, up),
+            (Move::Down, Button::DPadDown, -up),
+            (Move::Left, Button::DPadLeft, -right),
+            (Move::Right, Button::DPadRight, right),
+        ];
+        ways.into_iter()
+            .find(|&(_, button, stick)| self.button(button).max(stick) > PRESSED)
+            .map(|(way, ..)| way)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Held {
+    keys: HashSet<KeyCode>,
+    pads: BTreeMap<usize, Pad>,
+    /// The direction held on a pad, and the seconds until it repeats.
+    repeating: Option<(Move, f32)>,
+}
+
+impl Held {
+    /// Takes note of an input. Returns the pad button that it has just pressed, if any.
+    pub(crate) fn note(&mut self, input: &Input) -> Option<Button> {
+        match *input {
+            Input::KeyDown { key, .. } => drop(self.keys.insert(key)),
+            Input::KeyUp(key) => drop(self.keys.remove(&key)),
+            Input::FocusLost => self.keys.clear(),
+            Input::Pad(id, PadInput::Disconnected) => drop(self.pads.remove(&id)),
+            Input::Pad(id, change) => {
+                let pad = self.pads.entry(id).or_default();
+                match change {
+                    PadInput::Stick(axis, value) => pad.stick[axis] = value,
+                    PadInput::Button(button, value) => {
+                        let before = pad.buttons.insert(button, value).unwrap_or(0.0);
+                        return (before <= PRESSED && value > PRESSED).then_some(button);
+                    }
+                    PadInput::Connected | PadInput::Disconnected => {}
+                }
+            }
+            _ => {}
+        }
+        None
+    }
+
+    pub(crate) fn any(&self, keys: &[KeyCode]) -> bool {
+        keys.iter().any(|key| self.keys.contains(key))
+    }
+
+    pub(crate) fn shift(&self) -> bool {
+        self.any(&[KeyCode::ShiftLeft, KeyCode::ShiftRight])
+    }
+
+    pub(crate) fn alt(&self) -> bool {
+        self.any(&[KeyCode::AltLeft, KeyCode::AltRight])
+    }
+
+    /// 1, -1 or 0, as keys of the first list, the second or both are held.
+    pub(crate) fn axis(&self, positive: &[KeyCode], negative: &[KeyCode]) -> i8 {
+        i8::from(self.any(positive)) - i8::from(self.any(negative))
+    }
+
+    /// The pads of one of `players`: all for a player alone, else one each in order.
+    pub(crate) fn pads_of(&self, player: usize, players: usize) -> impl Iterator<Item = usize> {
+        self.pads
+            .keys()
+            .enumerate()
+            .filter(move |&(order, _)| players == 1 || order == player)
+            .map(|(_, &id)| id)
+    }
+
+    pub(crate) fn pedals(&self, bindings: &Bindings, player: usize, players: usize) -> Pedals {
+        let scheme = match (players, player) {
+            (1, _) => Scheme::Keyboard,
+            (_, 0) => Scheme::FirstPlayer,
+            _ => Scheme::SecondPlayer,
+        };
+        let amount = |control| {
+            let pads = self
+                .pads_of(player, players)
+                .map(|id| self.pads[&id].amount(bindings, control));
+            pads.fold(
+                f32::from(self.any(bindings.keys(scheme, control))),
+                f32::max,
+            )
+        };
+        let mut pedals = Pedals::drive(
+            amount(Control::Throttle),
+            amount(Control::Left) - amount(Control::Right),
+        );
+        pedals.brake = amount(Control::Brake);
+        [pedals.boost, pedals.jump, pedals.lock, pedals.reset] =
+            [Control::Boost, Control::Jump, Control::Lock, Control::Reset]
+                .map(|control| amount(control) > PRESSED);
+        pedals
+    }
+
+    /// The menu move that a held stick or direction button makes after `seconds` more.
+    pub(crate) fn pad_move(&mut self, seconds: f32) -> Option<Move> {
+        let held = self.pads.values().find_map(Pad::direction);
+        let (wait, moves) = match self.repeating {
+            Some((way, wait)) if held == Some(way) && wait > seconds => (wait - seconds, false),
+            Some((way, _)) if held == Some(way) => (REPEAT[1], true),
+            _ => (REPEAT[0], true),
+        };
+        self.repeating = held.map(|way| (way, wait));
+        held.filter(|_| moves)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::key_down;
+
+    fn holding(inputs: impl IntoIterator<Item = Input>) -> Held {
+        let mut held = Held::default();
+        for input in inputs {
+            held.note(&input);
+        }
+        held
+    }
+
+    #[test]
+    fn a_stick_and_a_trigger_are_analogue_beyond_the_dead_zone() {
+        let drive = |stick, trigger| {
+            let inputs = [
+                PadInput::Stick(0, stick),
+                PadInput::Button(Button::RightTrigger2, trigger),
+            ];
+            let pedals = holding(inputs.map(|input| Input::Pad(4, input))).pedals(
+                &Bindings::default(),
+                0,
+                1,
+            );
+            [pedals.steer, pedals.throttle].map(|amount| (amount * 100.0).round())
+        };
+        assert_eq!(
+            [drive(0.1, 0.1), drive(0.56, 0.56), drive(-1.0, 1.0)],
+            [[0.0, 0.0], [-50.0, 50.0], [100.0, 100.0]]
+        );
+    }
+
+    #[test]
+    fn two_players_have_their_own_keys_and_pads() {
+        let held = holding([
+            key_down(KeyCode::KeyW),
+            Input::Pad(3, PadInput::Stick(0, 1.0)),
+            Input::Pad(8, PadInput::Stick(0, -1.0)),
+        ]);
+        assert_eq!(
+            [0, 1].map(|player| held.pedals(&Bindings::default(), player, 2)),
+            [Pedals::drive(0.0, -1.0), Pedals::drive(1.0, 1.0)]
+        );
+    }
+
+    #[test]
+    fn losing_focus_or_a_pad_releases_what_was_held() {
+        let held = holding([
+            key_down(KeyCode::KeyW),
+            Input::Pad(0, PadInput::Stick(0, 1.0)),
+            Input::FocusLost,
+            Input::Pad(0, PadInput::Disconnected),
+        ]);
+        assert_eq!(held.pedals(&Bindings::default(), 0, 1), Pedals::NONE);
+    }
+
+    #[test]
+    fn a_held_stick_moves_a_menu_at_once_and_then_repeats() {
+        let mut held = holding([Input::Pad(0, PadInput::Stick(1, -1.0))]);
+        let moves: Vec<_> = (0..10)
+            .filter(|_| held.pad_move(0.07) == Some(Move::Down))
+            .collect();
+        assert_eq!(moves, [0, 6, 8]);
+    }
+}

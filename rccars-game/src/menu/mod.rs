@@ -1,0 +1,235 @@
+//! The menus. `screens` says what each has and does, this module moves through them, and `view`
+//! draws them; only that knows of pixels.
+
+mod money;
+mod page;
+mod screens;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use gilrs::Button;
+use winit::keyboard::KeyCode;
+
+pub(crate) use page::{Request, Starter};
+pub(crate) use screens::Screen;
+pub(crate) use view::MenuView;
+
+use self::page::{Outcome, Page};
+use self::view::Layout;
+use crate::input::{Input, Move, Scheme};
+use crate::state::State;
+
+/// What the last input did, for the sound that goes with it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Feedback {
+    Moved,
+    Changed,
+    Pressed,
+}
+
+/// A stack of screens, each with its focused item.
+pub(crate) struct Menu {
+    stack: Vec<(Screen, usize)>,
+    /// The top screen's content.
+    page: Page,
+    /// The frame's size and the pointer's place in it, in pixels.
+    size: [u32; 2],
+    pointer: [f32; 2],
+    pub(crate) feedback: Option<Feedback>,
+}
+
+impl Menu {
+    pub(crate) fn new(root: Screen, state: &State) -> Self {
+        let page = root.page(state);
+        Self {
+            stack: vec![(root.clone(), root.first_focus(&page))],
+            page,
+            size: [800, 600],
+            pointer: [-1.0; 2],
+            feedback: None,
+        }
+    }
+
+    pub(crate) fn screen(&self) -> &Screen {
+        &self.top().0
+    }
+
+    pub(crate) fn open(&mut self, screen: Screen, state: &State) {
+        self.page = screen.page(state);
+        let focus = screen.first_focus(&self.page);
+        self.stack.push((screen, focus));
+    }
+
+    /// Shows what has changed in `state`.
+    pub(crate) fn refresh(&mut self, state: &State) {
+        self.page = self.screen().page(state);
+        self.set_focus(self.focus().min(self.page.items.len() - 1));
+    }
+
+    /// `pressed` is the gamepad button that `input` has pressed, if any.
+    pub(crate) fn handle(
+        &mut self,
+        input: &Input,
+        pressed: Option<Button>,
+        state: &mut State,
+    ) -> Option<Request> {
+        if self.capture(input, pressed, state) {
+            return None;
+        }
+        match *input {
+            // Holding a key must not press its way through screens.
+            Input::KeyDown { key, is_repeat, .. } => {
+                let step = Move::of_key(key)
+                    .filter(|step| !is_repeat || !matches!(step, Move::Accept | Move::Back))?;
+                self.make(step, state)
+            }
+            Input::PointerMoved(pixel) => {
+                self.pointer = pixel;
+                let (item, _) = self.layout().hit(pixel)?;
+                self.move_focus(item);
+                None
+            }
+            Input::MouseDown => {
+                let (item, step) = self.layout().hit(self.pointer)?;
+                self.set_focus(item);
+                self.use_item(step, state)
+            }
+            Input::MouseBack => self.make(Move::Back, state),
+            Input::Wheel(notches) if notches.abs() >= 0.5 => {
+                self.make(if notches > 0.0 { Move::Up } else { Move::Down }, state)
+            }
+            _ => self.make(Move::of_button(pressed?)?, state),
+        }
+    }
+
+    pub(crate) fn make(&mut self, step: Move, state: &mut State) -> Option<Request> {
+        let (count, is_choice) = (
+            self.page.items.len(),
+            self.page.items[self.focus()].is_choice,
+        );
+        let is_row = self.layout().is_row;
+        match step {
+            Move::Left if is_choice => return self.use_item(-1, state),
+            Move::Right if is_choice => return self.use_item(1, state),
+            Move::Left | Move::Right if !is_row => {}
+            Move::Up | Move::Left => self.move_focus((self.focus() + count - 1) % count),
+            Move::Down | Move::Right => self.move_focus((self.focus() + 1) % count),
+            Move::Accept => return self.use_item(1, state),
+            Move::Back => return self.follow(Outcome::Back, state),
+        }
+        None
+    }
+
+    fn use_item(&mut self, step: isize, state: &mut State) -> Option<Request> {
+        let item = Some(&self.page.items[self.focus()]).filter(|item| item.refusal.is_none())?;
+        self.feedback = Some(if item.is_choice {
+            Feedback::Changed
+        } else {
+            Feedback::Pressed
+        });
+        let outcome = (item.action)(state, step);
+        self.follow(outcome, state)
+    }
+
+    fn follow(&mut self, outcome: Outcome, state: &mut State) -> Option<Request> {
+        let mut request = None;
+        match outcome {
+            Outcome::Stay => {}
+            Outcome::Open(screen) => self.open(screen, state),
+            Outcome::Back if self.stack.len() > 1 => drop(self.stack.pop()),
+            Outcome::Back => match self.screen().way_out() {
+                // Leaving the game takes a second press.
+                None => self.move_focus(self.page.items.len() - 1),
+                way_out => request = way_out,
+            },
+            Outcome::Ask(asked) => request = Some(asked),
+        }
+        state.save();
+        self.refresh(state);
+        request
+    }
+
+    /// Gives the input to a screen that takes keys as they are, and tells whether one did.
+    fn capture(&mut self, input: &Input, pressed: Option<Button>, state: &mut State) -> bool {
+        let (scheme, name) = (state.plans.scheme, &mut state.plans.name);
+        let outcome = match (self.screen(), input, pressed) {
+            (
+                _,
+                Input::KeyDown {
+                    key: KeyCode::Escape,
+                    ..
+                },
+                _,
+            )
+            | (_, _, Some(Button::Start)) => return false,
+            (
+                Screen::Binding(_),
+                Input::KeyDown {
+                    is_repeat: true, ..
+                },
+                _,
+            ) => Outcome::Stay,
+            (&Screen::Binding(control), &Input::KeyDown { key, .. }, _)
+                if scheme != Scheme::Gamepad =>
+            {
+                state.options.controls.bind_key(scheme, control, key);
+                Outcome::Back
+            }
+            (&Screen::Binding(control), _, Some(button)) if scheme == Scheme::Gamepad => {
+                state.options.controls.bind_button(control, button);
+                Outcome::Back
+            }
+            (
+                Screen::NewPlayer,
+                Input::KeyDown {
+                    key: KeyCode::Backspace,
+                    ..
+                },
+                _,
+            ) => {
+                name.pop();
+                Outcome::Stay
+            }
+            (
+                Screen::NewPlayer,
+                &Input::KeyDown {
+                    text: Some(letter), ..
+                },
+                _,
+            ) if !letter.is_control() => {
+                screens::add_letter(name, letter);
+                self.set_focus(0);
+                Outcome::Stay
+            }
+            _ => return false,
+        };
+        self.follow(outcome, state);
+        true
+    }
+
+    fn layout(&self) -> Layout {
+        Layout::new(self.size, &self.page)
+    }
+
+    fn top(&self) -> &(Screen, usize) {
+        self.stack.last().expect("the root is never removed")
+    }
+
+    fn focus(&self) -> usize {
+        self.top().1
+    }
+
+    fn set_focus(&mut self, item: usize) {
+        if let Some((_, focus)) = self.stack.last_mut() {
+            *focus = item;
+        }
+    }
+
+    fn move_focus(&mut self, item: usize) {
+        if item != self.focus() {
+            self.feedback = Some(Feedback::Moved);
+            self.set_focus(item);
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! A screen of a menu as plain data: a title, a list of items and a panel beside it.
+
+use std::fmt::Display;
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_sim::career::RecordKind;
+use rccars_sim::{PlayerSetup, RaceSetup};
+
+use super::Screen;
+use crate::state::State;
+
+/// What a menu cannot do by itself.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Request {
+    Start(RaceSetup),
+    WatchLastRace,
+    Resume,
+    BackToTrack,
+    RaceAgain,
+    LeaveRace,
+    Quit,
+}
+
+/// What follows from using an item.
+#[derive(Debug)]
+pub(super) enum Outcome {
+    Stay,
+    Open(Screen),
+    Back,
+    Ask(Request),
+}
+
+/// Takes the step of a choice, -1 or 1.
+type Action = dyn Fn(&mut State, isize) -> Outcome;
+
+pub(super) struct Item {
+    pub(super) label: String,
+    pub(super) value: String,
+    /// Whether left and right change it.
+    pub(super) is_choice: bool,
+    pub(super) hint: String,
+    /// Why it cannot be used now.
+    pub(super) refusal: Option<String>,
+    pub(super) action: Box<Action>,
+}
+
+impl Item {
+    pub(super) fn button(
+        label: impl Display,
+        action: impl Fn(&mut State) -> Outcome + 'static,
+    ) -> Self {
+        Self {
+            label: label.to_string(),
+            value: String::new(),
+            is_choice: false,
+            hint: String::new(),
+            refusal: None,
+            action: Box::new(move |state, _| action(state)),
+        }
+    }
+
+    pub(super) fn link(label: impl Display, screen: Screen) -> Self {
+        Self::button(label, move |_| Outcome::Open(screen.clone()))
+    }
+
+    pub(super) fn request(label: impl Display, request: Request) -> Self {
+        Self::button(label, move |_| Outcome::Ask(request.clone()))
+    }
+
+    pub(super) fn back(state: &State) -> Self {
+        Self::button(state.content.kit.text(10003, "Back"), |_| Outcome::Back)
+    }
+
+    /// A value that `step` moves forwards or backwards.
+    pub(super) fn stepper(
+        label: impl Display,
+        value: impl Display,
+        step: impl Fn(&mut State, isize) + 'static,
+    ) -> Self {
+        let action = move |state: &mut State, by| {
+            step(state, by);
+            Outcome::Stay
+        };
+        Self {
+            is_choice: true,
+            action: Box::new(action),
+            ..Self::button(label, |_| Outcome::Stay).showing(value)
+        }
+    }
+
+    /// One of `all`, round its ends. A `current` value that is not among them leads to the first.
+    pub(super) fn choice<T: Clone + PartialEq + 'static, Name: Display>(
+        label: impl Display,
+        current: T,
+        all: impl IntoIterator<Item = T>,
+        name: impl Fn(&T) -> Name,
+        set: impl Fn(&mut State, T) + 'static,
+    ) -> Self {
+        let all: Vec<T> = all.into_iter().collect();
+        let index = all.iter().position(|value| *value == current);
+        Self::stepper(label, name(&current), move |state, by| {
+            let next = index.map_or(0, |index| {
+                (index as isize + by).rem_euclid(all.len() as isize)
+            });
+            if let Some(value) = all.get(next as usize) {
+                set(state, value.clone());
+            }
+        })
+    }
+
+    pub(super) fn switch(
+        label: &str,
+        is_on: bool,
+        set: impl Fn(&mut State, bool) + 'static,
+    ) -> Self {
+        Self::choice(
+            label,
+            is_on,
+            [false, true],
+            |&is_on| if is_on { "On" } else { "Off" },
+            set,
+        )
+    }
+
+    pub(super) fn showing(self, value: impl Display) -> Self {
+        Self {
+            value: value.to_string(),
+            ..self
+        }
+    }
+
+    pub(super) fn hinting(self, hint: impl Display) -> Self {
+        Self {
+            hint: hint.to_string(),
+            ..self
+        }
+    }
+
+    pub(super) fn unless(self, refusal: Option<impl Display>) -> Self {
+        Self {
+            refusal: refusal.map(|reason| reason.to_string()).or(self.refusal),
+            ..self
+        }
+    }
+}
+
+/// One of those who start a race.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Starter {
+    pub(crate) name: String,
+    pub(crate) portrait: String,
+    pub(crate) car: CarModel,
+}
+
+/// What is shown beside the items.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Panel {
+    Nothing,
+    /// The cockpit draws the table, and the items are a row of buttons under it.
+    Results,
+    Player,
+    Track(TrackSlot),
+    Championship(TrackSlot),
+    /// A car on a turntable, and a few words.
+    Car(PlayerSetup, String),
+    Records(TrackSlot, RecordKind),
+    LineUp(Vec<Starter>),
+    Text {
+        heading: String,
+        body: String,
+    },
+}
+
+pub(super) struct Page {
+    pub(super) title: String,
+    pub(super) items: Vec<Item>,
+    pub(super) panel: Panel,
+}
+
+impl Page {
+    pub(super) fn new(
+        title: impl Display,
+        panel: Panel,
+        items: impl IntoIterator<Item = Item>,
+    ) -> Self {
+        Self {
+            title: title.to_string(),
+            items: items.into_iter().collect(),
+            panel,
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! The screens before, during and after a race.
+
+use rccars_formats::catalog::TrackSlot;
+use rccars_sim::Mode;
+use rccars_sim::career::Prize;
+
+use super::Screen;
+use crate::menu::money::Money;
+use crate::menu::page::{Item, Outcome, Page, Panel, Request, Starter};
+use crate::state::State;
+
+pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
+    let (content, track) = (&state.content, state.track());
+    let fee = content
+        .rules
+        .championship
+        .stage(track)
+        .map_or(0, |stage| stage.fee);
+    let enter = Item::button("Pay and race", move |state| {
+        match state
+            .content
+            .rules
+            .championship
+            .enter(&mut state.players.current_mut().profile, track)
+        {
+            Ok(()) => Outcome::Ask(Request::Resume),
+            Err(refusal) => {
+                state.notices.tell(refusal);
+                Outcome::Back
+            }
+        }
+    });
+    Page::new(
+        content.track_name(track),
+        Panel::LineUp(starters.to_vec()),
+        [
+            enter
+                .showing(Money(fee))
+                .hinting("The fee is not given back if you leave the race"),
+            Item::back(state),
+        ],
+    )
+}
+
+pub(super) fn pause(state: &State, mode: Mode) -> Page {
+    let kit = &state.content.kit;
+    let back = if matches!(mode, Mode::Ghost(_)) {
+        kit.text(42001, "Back to the start")
+    } else {
+        kit.text(42000, "Back to the track")
+    };
+    let items = [
+        Some(Item::request("Resume", Request::Resume)),
+        Some(Item::request(back, Request::BackToTrack)),
+        (mode != Mode::Championship)
+            .then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain)),
+        Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
+        Some(Item::request(
+            kit.text(10062, "Leave the race"),
+            Request::LeaveRace,
+        )),
+    ];
+    Page::new("Pause", Panel::Nothing, items.into_iter().flatten())
+}
+
+pub(super) fn replay(state: &State, is_over: bool) -> Page {
+    let resume = (!is_over).then(|| Item::request("Resume", Request::Resume));
+    let others = [
+        Item::request("Watch again", Request::RaceAgain),
+        Item::request(state.content.kit.text(10004, "Quit"), Request::LeaveRace),
+    ];
+    Page::new(
+        if is_over {
+            "End of the replay"
+        } else {
+            "Replay"
+        },
+        Panel::Nothing,
+        resume.into_iter().chain(others),
+    )
+}
+
+pub(super) fn results(state: &State, can_repeat: bool) -> Page {
+    let kit = &state.content.kit;
+    let leave = Item::request(kit.text(10004, "Quit"), Request::LeaveRace);
+    let again =
+        can_repeat.then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain));
+    Page::new("", Panel::Results, [leave].into_iter().chain(again))
+}
+
+pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -> Page {
+    let content = &state.content;
+    let mut heading = ["You win!", "Second place", "Third place"]
+        .get(place as usize - 1)
+        .copied()
+        .unwrap_or("No prize this time");
+    let mut body = match prize.total() {
+        0 => "Only the first three are paid. Try training, or better parts from the garage."
+            .to_owned(),
+        total => format!(
+            "Prize: {}\nBonus for hits and lead: {}\nIn all: {}",
+            Money(prize.for_place),
+            Money(prize.bonus),
+            Money(total)
+        ),
+    };
+    if place == 1 && content.rules.championship.is_final(track) {
+        heading = content.kit.text(44852, "Champion!");
+        body = format!(
+            "{}\n\n{body}",
+            content.kit.text(44853, "You have won on every track.")
+        );
+    }
+    Page::new(
+        content.track_name(track),
+        Panel::Text {
+            heading: heading.into(),
+            body,
+        },
+        [Item::button("Continue", |_| Outcome::Back)],
+    )
+}

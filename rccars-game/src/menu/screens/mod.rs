@@ -1,0 +1,162 @@
+//! What each screen offers. Numbers are the ids of the install's texts.
+
+mod controls;
+mod garage;
+mod in_race;
+mod options;
+mod players;
+mod races;
+
+use rccars_formats::catalog::TrackSlot;
+use rccars_sim::Mode;
+use rccars_sim::career::{Part, Prize};
+
+pub(super) use garage::part_label;
+pub(super) use players::add_letter;
+
+use super::page::{Item, Outcome, Page, Panel, Request, Starter};
+use crate::input::Control;
+use crate::state::State;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Screen {
+    Main,
+    QuickRace,
+    Championship,
+    NewChampionship,
+    GhostRace,
+    TwoPlayers,
+    Records,
+    Garage,
+    Part(Part),
+    Players,
+    NewPlayer,
+    RemovePlayer,
+    Options,
+    Display,
+    Picture,
+    Sound,
+    Cockpit,
+    Controls,
+    Bindings,
+    /// Waits for the key or button of a control.
+    Binding(Control),
+    /// The field of a championship race, before the fee is paid.
+    LineUp(Vec<Starter>),
+    Pause(Mode),
+    Replay {
+        is_over: bool,
+    },
+    Results {
+        can_repeat: bool,
+    },
+    Prize {
+        track: TrackSlot,
+        place: u32,
+        prize: Prize,
+    },
+}
+
+impl Screen {
+    /// Every page has at least one item.
+    pub(super) fn page(&self, state: &State) -> Page {
+        match *self {
+            Self::Main => main(state),
+            Self::QuickRace => races::quick(state),
+            Self::Championship => races::championship(state),
+            Self::NewChampionship => races::new_championship(state),
+            Self::GhostRace => races::ghost(state),
+            Self::TwoPlayers => races::two_players(state),
+            Self::Records => races::records(state),
+            Self::Garage => garage::garage(state),
+            Self::Part(part) => garage::part(state, part),
+            Self::Players => players::players(state),
+            Self::NewPlayer => players::new_player(state),
+            Self::RemovePlayer => players::remove_player(state),
+            Self::Options => options::options(state),
+            Self::Display => options::display(state),
+            Self::Picture => options::picture(state),
+            Self::Sound => options::sound(state),
+            Self::Cockpit => options::cockpit(state),
+            Self::Controls => controls::controls(state),
+            Self::Bindings => controls::bindings(state),
+            Self::Binding(control) => controls::binding(state, control),
+            Self::LineUp(ref starters) => in_race::line_up(state, starters),
+            Self::Pause(mode) => in_race::pause(state, mode),
+            Self::Replay { is_over } => in_race::replay(state, is_over),
+            Self::Results { can_repeat } => in_race::results(state, can_repeat),
+            Self::Prize {
+                track,
+                place,
+                prize,
+            } => in_race::prize(state, track, place, prize),
+        }
+    }
+
+    pub(super) fn first_focus(&self, page: &Page) -> usize {
+        match self {
+            Self::Results { .. } | Self::NewChampionship | Self::RemovePlayer => {
+                page.items.len() - 1
+            }
+            _ => 0,
+        }
+    }
+
+    /// What going back from it asks for, when no screen lies below.
+    pub(super) fn way_out(&self) -> Option<Request> {
+        match self {
+            Self::Pause(_) | Self::Replay { is_over: false } => Some(Request::Resume),
+            Self::LineUp(_) | Self::Replay { .. } | Self::Results { .. } => {
+                Some(Request::LeaveRace)
+            }
+            _ => None,
+        }
+    }
+}
+
+fn main(state: &State) -> Page {
+    let kit = &state.content.kit;
+    let no_replay =
+        (!state.folders.last_replay(&state.content).exists()).then_some("Drive a race first");
+    Page::new(
+        kit.text(10006, "Main menu"),
+        Panel::Player,
+        [
+            Item::link(kit.text(10014, "Quick race"), Screen::QuickRace)
+                .hinting("One race, with nothing at stake"),
+            Item::link(kit.text(10051, "Championship"), Screen::Championship)
+                .hinting("Win prizes, buy better cars, open new tracks"),
+            Item::link(kit.text(10050, "Ghost race"), Screen::GhostRace)
+                .hinting("Chase your own best lap"),
+            Item::link(kit.text(10130, "Two players"), Screen::TwoPlayers)
+                .hinting("Share the screen with a friend"),
+            garage::link(state).hinting("Cars, parts and paint"),
+            Item::link(kit.text(10017, "Records"), Screen::Records),
+            Item::request("Watch last race", Request::WatchLastRace).unless(no_replay),
+            Item::link(kit.text(10021, "Change player"), Screen::Players),
+            Item::link(kit.text(10044, "Options"), Screen::Options),
+            Item::request(kit.text(10004, "Quit"), Request::Quit),
+        ],
+    )
+}
+
+/// A question whose "yes" cannot be undone.
+fn confirmation(
+    state: &State,
+    title: &str,
+    body: String,
+    yes: impl Fn(&mut State) + 'static,
+) -> Page {
+    let yes = Item::button(title, move |state| {
+        yes(state);
+        Outcome::Back
+    });
+    Page::new(
+        title,
+        Panel::Text {
+            heading: "Are you sure?".into(),
+            body,
+        },
+        [yes, Item::back(state)],
+    )
+}

@@ -1,0 +1,245 @@
+//! Setting up each kind of race, and the records that races leave.
+
+use rccars_formats::catalog::CarModel;
+use rccars_physics::Upgrades;
+use rccars_sim::career::RecordKind;
+use rccars_sim::{Difficulty, GhostKind, Mode, PAINTS};
+
+use super::{Screen, confirmation, garage};
+use crate::menu::money::Money;
+use crate::menu::page::{Item, Outcome, Page, Panel, Request};
+use crate::state::State;
+
+const LAPS: [u32; 3] = [3, 5, 7];
+
+pub(super) fn quick(state: &State) -> Page {
+    let (kit, choice) = (&state.content.kit, state.profile().choice);
+    let level = |&level: &Difficulty| {
+        kit.text(
+            41_107 + level as u32,
+            ["Easy", "Normal", "Hard"][level as usize],
+        )
+    };
+    Page::new(
+        kit.text(10014, "Quick race"),
+        Panel::Track(state.track()),
+        [
+            start(state, kit.text(10007, "Race"), Mode::Quick),
+            track(state),
+            car(state),
+            Item::choice(
+                kit.text(41104, "Laps"),
+                choice.laps,
+                LAPS,
+                |&laps| laps,
+                |state, laps| state.profile_mut().choice.laps = laps,
+            ),
+            Item::choice(
+                kit.text(41105, "Opponents"),
+                choice.difficulty,
+                Difficulty::ALL,
+                level,
+                |state, level| state.profile_mut().choice.difficulty = level,
+            ),
+            garage::link(state),
+            Item::back(state),
+        ],
+    )
+}
+
+pub(super) fn championship(state: &State) -> Page {
+    let kit = &state.content.kit;
+    let fee = state
+        .content
+        .rules
+        .championship
+        .stage(state.track())
+        .map_or(0, |stage| stage.fee);
+    Page::new(
+        kit.text(10051, "Championship"),
+        Panel::Championship(state.track()),
+        [
+            start(state, kit.text(10007, "Race"), Mode::Championship)
+                .showing(Money(fee))
+                .hinting("Five laps against the full field. The first three win prizes"),
+            track(state),
+            car(state),
+            start(state, "Training", Mode::Training)
+                .hinting("Three easy laps, with no fee and no prize"),
+            garage::link(state),
+            Item::link("New championship", Screen::NewChampionship),
+            Item::back(state),
+        ],
+    )
+}
+
+pub(super) fn new_championship(state: &State) -> Page {
+    let body = "Your cash, score, cars and parts go back to those of a new player. Best places and records stay.";
+    confirmation(state, "New championship", body.into(), |state| {
+        state
+            .content
+            .rules
+            .restart(&mut state.players.current_mut().profile)
+    })
+}
+
+pub(super) fn ghost(state: &State) -> Page {
+    let (kit, kind) = (&state.content.kit, state.plans.ghosts);
+    let (name, hint) = match kind {
+        GhostKind::PerModel => (
+            kit.text(41113, "Saved"),
+            "The best lap ever driven in each car",
+        ),
+        _ => (
+            kit.text(41112, "This visit"),
+            "One ghost, forgotten when you leave",
+        ),
+    };
+    Page::new(
+        kit.text(10050, "Ghost race"),
+        Panel::Track(state.track()),
+        [
+            start(state, kit.text(10007, "Race"), Mode::Ghost(kind)),
+            track(state),
+            car(state),
+            Item::choice(
+                "Ghosts",
+                kind,
+                [GhostKind::PerModel, GhostKind::Single],
+                |_| name,
+                |state, kind| state.plans.ghosts = kind,
+            )
+            .hinting(hint),
+            garage::link(state),
+            Item::back(state),
+        ],
+    )
+}
+
+pub(super) fn two_players(state: &State) -> Page {
+    let (kit, duel) = (&state.content.kit, &state.plans.duel);
+    let goals = (1..=5)
+        .map(|laps| (Mode::Quick, laps))
+        .chain([200, 400, 600].map(|metres| (Mode::Gap { metres }, 1)));
+    let goal = |&(mode, laps): &(Mode, u32)| match mode {
+        Mode::Gap { metres } => format!("{metres} m lead"),
+        _ => format!("{laps} lap{}", if laps == 1 { "" } else { "s" }),
+    };
+    let race = Item::button(kit.text(10007, "Race"), |state| {
+        let mut setup = state.plans.duel.clone();
+        setup.track = state.track().to_string();
+        Outcome::Ask(Request::Start(setup))
+    });
+    let mut items = vec![
+        race.hinting("Each player has half the keyboard, and a gamepad if there is one")
+            .unless(
+                state
+                    .content
+                    .rules
+                    .championship
+                    .check_open(state.profile(), state.track())
+                    .err(),
+            ),
+        track(state),
+        Item::choice(
+            "Goal",
+            (duel.mode, duel.laps),
+            goals,
+            goal,
+            |state, goal| (state.plans.duel.mode, state.plans.duel.laps) = goal,
+        ),
+    ];
+    for (index, (player, seat)) in duel.players.iter().zip(["Top", "Bottom"]).enumerate() {
+        let levels = (0..=Upgrades::MAX_LEVEL).map(Upgrades::all);
+        items.extend([
+            Item::choice(
+                format!("{seat} car"),
+                player.model,
+                CarModel::ALL,
+                |&car| state.content.car_name(car),
+                move |state, car| state.plans.duel.players[index].model = car,
+            ),
+            Item::choice(
+                format!("{seat} parts"),
+                player.upgrades,
+                levels,
+                |parts| parts.booster,
+                move |state, parts| state.plans.duel.players[index].upgrades = parts,
+            ),
+            Item::choice(
+                format!("{seat} paint"),
+                player.paint,
+                0..PAINTS,
+                |paint| paint + 1,
+                move |state, paint| state.plans.duel.players[index].paint = paint,
+            ),
+        ]);
+    }
+    items.push(Item::back(state));
+    Page::new(
+        kit.text(10130, "Two players"),
+        Panel::Track(state.track()),
+        items,
+    )
+}
+
+pub(super) fn records(state: &State) -> Page {
+    let (kit, kind) = (&state.content.kit, state.plans.record_kind);
+    let kinds = [RecordKind::Lap]
+        .into_iter()
+        .chain(LAPS.map(RecordKind::Race))
+        .chain([RecordKind::Prize]);
+    let name = |kind: &RecordKind| match kind {
+        RecordKind::Race(laps) => format!("{laps} laps"),
+        RecordKind::Prize => "Prize".into(),
+        _ => kit.text(41304, "Best lap").into(),
+    };
+    Page::new(
+        kit.text(10017, "Records"),
+        Panel::Records(state.track(), kind),
+        [
+            track(state),
+            Item::choice("Record", kind, kinds, name, |state, kind| {
+                state.plans.record_kind = kind
+            }),
+            Item::back(state),
+        ],
+    )
+}
+
+fn start(state: &State, label: &str, mode: Mode) -> Item {
+    match state.race(mode) {
+        Ok(setup) => Item::request(label, Request::Start(setup)),
+        Err(refusal) => Item::button(label, |_| Outcome::Stay).unless(Some(refusal)),
+    }
+}
+
+fn track(state: &State) -> Item {
+    let content = &state.content;
+    Item::choice(
+        "Track",
+        state.track(),
+        content.tracks.clone(),
+        |&track| content.track_name(track),
+        |state, track| state.profile_mut().choice.track = track,
+    )
+}
+
+fn car(state: &State) -> Item {
+    let (content, profile) = (&state.content, state.profile());
+    let name = |car: &CarModel| {
+        if profile.cars.contains_key(car) {
+            content.car_name(*car)
+        } else {
+            "None"
+        }
+    };
+    Item::choice(
+        content.kit.text(10059, "Car"),
+        profile.choice.car,
+        profile.cars.keys().copied(),
+        name,
+        |state, car| state.profile_mut().choice.car = car,
+    )
+    .hinting("Buy more cars in the garage")
+}

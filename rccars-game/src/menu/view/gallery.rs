@@ -1,0 +1,47 @@
+//! Pictures and cars that load while the menu goes on: the demo may have to generate them first.
+
+use std::collections::HashMap;
+
+use rccars_formats::Warnings;
+use rccars_fx::Showroom;
+use rccars_fx::ui::Picture;
+
+use crate::content::log_all;
+use crate::menu::page::Panel;
+use crate::state::State;
+use crate::task::Task;
+
+#[derive(Default)]
+pub(super) struct Gallery {
+    pictures: HashMap<String, Task<Option<Picture>>>,
+    showroom: Option<Task<Option<Showroom>>>,
+}
+
+impl Gallery {
+    /// `None` until it is loaded, and for ever if the install lacks it.
+    pub(super) fn picture(&mut self, state: &State, name: &str) -> Option<Picture> {
+        let task = self
+            .pictures
+            .entry(name.to_owned())
+            .or_insert_with_key(|name| {
+                let (kit, name) = (state.content.kit.clone(), name.clone());
+                Task::start(move || kit.picture(&name))
+            });
+        task.poll().clone()?
+    }
+
+    /// The cars, once a panel has wanted them and they are loaded.
+    pub(super) fn showroom(&mut self, state: &State, panel: &Panel) -> Option<&mut Showroom> {
+        if self.showroom.is_none() && matches!(panel, Panel::Car(..)) {
+            let install = state.content.install.clone();
+            self.showroom = Some(Task::start(move || {
+                let mut warnings = Warnings::new();
+                let showroom = Showroom::load(&install, &mut warnings);
+                let showroom = warnings.or_warn(showroom, "the garage shows no car");
+                log_all(&warnings);
+                showroom
+            }));
+        }
+        self.showroom.as_mut()?.poll().as_mut()?.as_mut()
+    }
+}

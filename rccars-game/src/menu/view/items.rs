@@ -1,0 +1,96 @@
+//! A button or a choice.
+
+use rccars_fx::draw::{Quad, Rect, Rgba, WHITE};
+use rccars_fx::ui::{Align, Painter};
+
+use super::layout::{VALUE_START, between, inset};
+use super::theme::{ACCENT, ACCENT_DEEP, BODY, DISABLED, ITEM, MUTED, PLATE};
+use crate::menu::page::Item;
+
+const ARROW_WIDTH: f32 = 16.0;
+
+pub(super) fn draw(
+    painter: &mut Painter,
+    item: &Item,
+    area: Rect,
+    is_focused: bool,
+    is_centred: bool,
+) {
+    let is_usable = item.refusal.is_none();
+    if is_focused {
+        painter.rounded(
+            inset(area, -2.0),
+            11.0,
+            if is_usable { ACCENT } else { MUTED },
+        );
+    }
+    let plate = match (is_focused, is_usable) {
+        (true, true) => ACCENT_DEEP,
+        (true, false) => [44, 52, 78, 255],
+        (false, _) if is_centred => [44, 56, 92, 255],
+        (false, _) => PLATE,
+    };
+    painter.rounded(area, 9.0, plate);
+
+    let inside = Rect {
+        x: area.x + 14.0,
+        width: area.width - 26.0,
+        ..area
+    };
+    let (label, value) = match (is_usable, is_focused) {
+        (false, _) => (DISABLED, DISABLED),
+        (true, true) => (WHITE, WHITE),
+        (true, false) => (WHITE, ACCENT),
+    };
+    let style = ITEM.coloured(label).aligned(if is_centred {
+        Align::Centre
+    } else {
+        Align::Start
+    });
+    if item.is_choice {
+        painter.label(&item.label, between(inside, 0.0, VALUE_START - 0.03), style);
+        let field = between(inside, VALUE_START, 1.0);
+        let text = Rect {
+            x: field.x + ARROW_WIDTH,
+            width: field.width - 2.0 * ARROW_WIDTH,
+            ..field
+        };
+        painter.label(
+            &item.value,
+            text,
+            BODY.coloured(value).aligned(Align::Centre),
+        );
+        let colour = if is_focused { WHITE } else { DISABLED };
+        draw_arrow(painter, [field.x, area.centre()[1]], 1.0, colour);
+        draw_arrow(
+            painter,
+            [field.x + field.width, area.centre()[1]],
+            -1.0,
+            colour,
+        );
+    } else {
+        let value_share = if item.value.is_empty() {
+            0.0
+        } else {
+            (painter.measure(&item.value, BODY) / inside.width + 0.04).min(0.55)
+        };
+        painter.label(&item.label, between(inside, 0.0, 1.0 - value_share), style);
+        painter.label(
+            &item.value,
+            between(inside, 1.0 - value_share, 1.0),
+            BODY.coloured(value).aligned(Align::End),
+        );
+    }
+}
+
+/// A triangle with its tip at a point and its base towards `side`, 1 or -1.
+fn draw_arrow(painter: &mut Painter, [x, y]: [f32; 2], side: f32, colour: Rgba) {
+    let base = x + 7.0 * side;
+    painter.quad(
+        None,
+        Quad {
+            corners: [[x, y], [base, y - 7.0], [base, y + 7.0], [x, y]],
+            ..Quad::new(Rect::UNIT).tinted(colour)
+        },
+    );
+}

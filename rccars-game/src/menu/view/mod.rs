@@ -1,0 +1,224 @@
+//! Drawing the menus and the loading screen.
+
+mod gallery;
+mod items;
+mod layout;
+mod panels;
+mod tables;
+mod theme;
+
+use rccars_formats::Warnings;
+use rccars_formats::catalog::TrackSlot;
+use rccars_fx::draw::{Frame, Quad, Rect};
+use rccars_fx::ui::{Align, Painter};
+
+pub(super) use layout::Layout;
+
+use self::gallery::Gallery;
+use self::layout::inset;
+use self::theme::{ACCENT, BODY, MUTED, NOTE, PLATE, RADIUS, TITLE, WARNING};
+use super::Menu;
+use super::money::Money;
+use super::page::Panel;
+use crate::state::State;
+
+/// How fast the garage's car turns, in radians a second.
+const TURNTABLE_RATE: f32 = 0.6;
+
+#[derive(Default)]
+pub(crate) struct MenuView {
+    gallery: Gallery,
+    /// In seconds.
+    time: f32,
+}
+
+impl MenuView {
+    pub(crate) fn advance(&mut self, seconds: f32) {
+        self.time += seconds;
+    }
+
+    /// Draws a menu over the race in `frame`, or if there is none over a backdrop.
+    pub(crate) fn draw(&mut self, menu: &mut Menu, state: &State, frame: &mut Frame) {
+        menu.size = frame.size();
+        let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
+        let is_over_race = !frame.views().is_empty();
+        let mut painter = kit.painter(&mut frame.canvas, layout.placement);
+        if !layout.is_row {
+            self.draw_backdrop(&mut painter, state, is_over_race);
+            self.draw_header(&mut painter, state, menu, layout.body);
+            let focused = &page.items[menu.focus()];
+            let (hint, style) = focused
+                .refusal
+                .as_ref()
+                .map_or((&focused.hint, BODY.coloured(MUTED)), |reason| {
+                    (reason, BODY.coloured(WARNING))
+                });
+            painter.label(
+                hint,
+                Rect::new(layout.body.x + 4.0, 548.0, layout.body.width, 30.0),
+                style,
+            );
+        }
+        for (index, item) in page.items.iter().enumerate() {
+            items::draw(
+                &mut painter,
+                item,
+                layout.item(index),
+                index == menu.focus(),
+                layout.is_row,
+            );
+        }
+        panels::draw(
+            &mut painter,
+            &page.panel,
+            layout.panel(),
+            state,
+            &mut self.gallery,
+        );
+        if let (Panel::Car(car, _), Some(showroom)) =
+            (&page.panel, self.gallery.showroom(state, &page.panel))
+        {
+            let stage = layout
+                .placement
+                .rect_to_pixels(panels::turntable(layout.panel()));
+            let mut warnings = Warnings::new();
+            showroom.draw(
+                frame,
+                stage,
+                car.into(),
+                self.time * TURNTABLE_RATE,
+                &mut warnings,
+            );
+            crate::content::log_all(&warnings);
+        }
+    }
+
+    pub(crate) fn draw_loading(
+        &mut self,
+        track: Option<TrackSlot>,
+        progress: f32,
+        state: &State,
+        frame: &mut Frame,
+    ) {
+        let (placement, _) = layout::frame(frame.size());
+        let mut painter = state.content.kit.painter(&mut frame.canvas, placement);
+        self.draw_backdrop(&mut painter, state, false);
+        let card = Rect::centred([400.0, 290.0], [520.0, 440.0]);
+        if let Some(track) = track {
+            panels::draw(
+                &mut painter,
+                &Panel::Track(track),
+                card,
+                state,
+                &mut self.gallery,
+            );
+        }
+        let bar = Rect::new(card.x, 556.0, card.width, 12.0);
+        painter.label(
+            state.content.kit.text(41920, "Loading"),
+            Rect {
+                y: 520.0,
+                height: 30.0,
+                ..bar
+            },
+            BODY.aligned(Align::Centre),
+        );
+        painter.rounded(inset(bar, -2.0), 8.0, PLATE);
+        painter.rounded(
+            Rect {
+                width: bar.width * progress,
+                ..bar
+            },
+            6.0,
+            ACCENT,
+        );
+    }
+
+    /// Forgets the pictures of an install that is no longer played.
+    pub(crate) fn reset(&mut self) {
+        self.gallery = Gallery::default();
+    }
+
+    fn draw_backdrop(&mut self, painter: &mut Painter, state: &State, is_over_race: bool) {
+        let screen = painter.bounds();
+        let gradient = |colours| Quad {
+            colours,
+            ..Quad::new(screen)
+        };
+        if !is_over_race {
+            let (top, bottom) = ([14, 24, 56, 255], [70, 44, 100, 255]);
+            painter.quad(None, gradient([top, top, bottom, bottom]));
+            if let Some(picture) = self.gallery.picture(state, "Desktop") {
+                // It is made for a 4:3 screen, whatever its size in texels.
+                let scale = (screen.width / 800.0).max(screen.height / 600.0);
+                painter.picture(
+                    &picture,
+                    Rect::centred(screen.centre(), [800.0 * scale, 600.0 * scale]),
+                );
+            }
+        }
+        let [left, right] =
+            if is_over_race { [200, 90] } else { [130, 20] }.map(|alpha| [6, 10, 26, alpha]);
+        painter.quad(None, gradient([left, right, right, left]));
+    }
+
+    fn draw_header(&mut self, painter: &mut Painter, state: &State, menu: &Menu, body: Rect) {
+        let title = Rect::new(body.x, 30.0, 0.58 * body.width, 60.0);
+        let logo = self
+            .gallery
+            .picture(state, "logoRC")
+            .filter(|_| *menu.screen() == super::Screen::Main);
+        match logo {
+            Some(logo) => {
+                let [width, height] = logo.texture.size().map(|side| side as f32);
+                let scale = (84.0 / height).min(title.width / width);
+                painter.picture(
+                    &logo,
+                    Rect::new(title.x - 4.0, 14.0, width * scale, height * scale),
+                );
+            }
+            None => {
+                painter.label(&menu.page.title, title, TITLE);
+                painter.rounded(Rect::new(body.x, 92.0, 90.0, 4.0), 2.0, ACCENT);
+            }
+        }
+        if menu.page.panel != Panel::Player {
+            draw_badge(
+                painter,
+                state,
+                Rect::new(body.x + body.width - 250.0, 34.0, 250.0, 58.0),
+            );
+        }
+    }
+}
+
+/// The current player's face, name, cash and score.
+fn draw_badge(painter: &mut Painter, state: &State, area: Rect) {
+    let (kit, player) = (painter.kit(), state.players.current());
+    painter.rounded(area, RADIUS, PLATE);
+    let face = Rect::new(area.x + 8.0, area.y + 5.0, 39.0, 48.0);
+    panels::draw_face(painter, &player.portrait, face);
+    let line = |y| {
+        Rect::new(
+            face.x + face.width + 10.0,
+            area.y + y,
+            area.width - 72.0,
+            24.0,
+        )
+    };
+    painter.label(
+        &player.profile.name,
+        layout::between(line(6.0), 0.0, 0.55),
+        BODY,
+    );
+    painter.label(
+        Money(player.profile.cash),
+        layout::between(line(6.0), 0.57, 1.0),
+        BODY.coloured(ACCENT).aligned(Align::End),
+    );
+    painter.label(
+        format_args!("{} {}", kit.text(41601, "Score"), player.profile.score),
+        line(28.0),
+        NOTE,
+    );
+}

@@ -1,0 +1,258 @@
+//! The card beside a page's items.
+
+use std::fmt::Display;
+
+use rccars_formats::catalog::TrackSlot;
+use rccars_fx::draw::Rect;
+use rccars_fx::ui::{Align, Painter};
+use rccars_sim::career::{Part, RecordKind};
+use rccars_sim::{PlayerSetup, RaceTime};
+
+use super::gallery::Gallery;
+use super::layout::{between, inset, take_top};
+use super::tables;
+use super::theme::{
+    ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, MUTED, NOTE, PADDING, PLATE, RADIUS,
+};
+use crate::menu::money::Money;
+use crate::menu::page::Panel;
+use crate::menu::screens::part_label;
+use crate::state::State;
+
+/// The part of a track's photo that holds the picture, in UV.
+const PHOTO: Rect = Rect::new(0.109, 0.203, 0.782, 0.59);
+const PHOTO_ASPECT: f32 = 4.0 / 3.0;
+const PLAYER_CARD_HEIGHT: f32 = 160.0;
+
+const DEMO_NOTE: &str =
+    "This is the built-in game. To play RC Cars itself, drop its folder on this window.";
+
+pub(super) fn draw(
+    painter: &mut Painter,
+    panel: &Panel,
+    mut area: Rect,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    let inside = inset(area, PADDING);
+    match panel {
+        Panel::Nothing | Panel::Results => return,
+        Panel::Player => {
+            area.height = PLAYER_CARD_HEIGHT
+                + if state.content.is_demo() {
+                    2.0 * LINE + 12.0
+                } else {
+                    0.0
+                }
+        }
+        Panel::Text { body, .. } => {
+            area.height = 2.0 * PADDING + 48.0 + painter.paragraph_height(body, inside, 26.0, BODY)
+        }
+        _ => {}
+    }
+    painter.rounded(area, RADIUS, PLATE);
+    let mut area = inset(area, PADDING);
+    match *panel {
+        Panel::Nothing | Panel::Results => {}
+        Panel::Player => draw_player(painter, area, state),
+        Panel::Track(track) => draw_track(painter, area, track, state, gallery),
+        Panel::Championship(track) => {
+            tables::draw_championship(painter, area, track, state, gallery)
+        }
+        Panel::Records(track, kind) => tables::draw_records(painter, area, track, kind, state),
+        Panel::LineUp(ref starters) => tables::draw_line_up(painter, area, starters, state),
+        Panel::Car(ref car, ref words) => draw_car(painter, area, car, words, state),
+        Panel::Text {
+            ref heading,
+            ref body,
+        } => {
+            painter.label(heading, take_top(&mut area, 40.0), HEADING.coloured(ACCENT));
+            take_top(&mut area, 7.0);
+            painter.paragraph(body, area, 26.0, BODY);
+        }
+    }
+}
+
+/// Where the car stands in a [`Panel::Car`].
+pub(super) fn turntable(panel: Rect) -> Rect {
+    Rect {
+        y: panel.y + 46.0,
+        height: 250.0,
+        ..inset(panel, PADDING)
+    }
+}
+
+pub(super) fn draw_face(painter: &mut Painter, file: &str, area: Rect) {
+    match painter.kit().portrait(file) {
+        Some(face) => painter.picture(&face, area),
+        None => painter.rounded(area, 6.0, FAINT),
+    }
+}
+
+/// The middle of a track's photo, cut to fit.
+pub(super) fn draw_photo(
+    painter: &mut Painter,
+    area: Rect,
+    track: TrackSlot,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    let Some(photo) = gallery.picture(state, &track.picture_texture(0)) else {
+        return painter.rounded(area, 6.0, FAINT);
+    };
+    let stretch = area.aspect() / PHOTO_ASPECT;
+    painter.picture(
+        &photo.showing(Rect::centred(
+            PHOTO.centre(),
+            [
+                PHOTO.width * stretch.min(1.0),
+                PHOTO.height / stretch.max(1.0),
+            ],
+        )),
+        area,
+    );
+}
+
+fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
+    let (kit, player) = (painter.kit(), state.players.current());
+    let card = take_top(&mut area, PLAYER_CARD_HEIGHT - 2.0 * PADDING);
+    draw_face(
+        painter,
+        &player.portrait,
+        Rect {
+            width: 100.0,
+            ..card
+        },
+    );
+    let (profile, mut text) = (
+        &player.profile,
+        Rect {
+            x: card.x + 118.0,
+            width: card.width - 118.0,
+            ..card
+        },
+    );
+    painter.label(&profile.name, take_top(&mut text, 32.0), HEADING);
+    painter.label(
+        kit.text(40_550 + profile.rank() as u32, ""),
+        take_top(&mut text, 24.0),
+        BODY.coloured(ACCENT),
+    );
+    draw_figure(
+        painter,
+        &mut text,
+        kit.text(41600, "Cash"),
+        Money(profile.cash),
+    );
+    draw_figure(painter, &mut text, kit.text(41601, "Score"), profile.score);
+    draw_figure(
+        painter,
+        &mut text,
+        "Raced",
+        format_args!("{:.1} km", profile.metres_driven / 1000.0),
+    );
+    if state.content.is_demo() {
+        take_top(&mut area, 11.0);
+        painter.paragraph(DEMO_NOTE, area, LINE, NOTE);
+    }
+}
+
+fn draw_track(
+    painter: &mut Painter,
+    mut area: Rect,
+    track: TrackSlot,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    let photo = take_top(&mut area, 250.0);
+    draw_photo(painter, photo, track, state, gallery);
+    if let Some(map) = gallery.picture(state, &track.map_texture()) {
+        let corner = Rect::new(
+            photo.x + photo.width - 106.0,
+            photo.y + photo.height - 106.0,
+            98.0,
+            98.0,
+        );
+        painter.rounded(inset(corner, -2.0), 3.0, PLATE);
+        painter.picture(&map, corner);
+    }
+    take_top(&mut area, 8.0);
+    let heading = take_top(&mut area, 36.0);
+    painter.label(
+        state.content.track_name(track),
+        between(heading, 0.0, 0.62),
+        HEADING,
+    );
+    if let Some(lap) = state.profile().record(track, RecordKind::Lap) {
+        let label = painter.kit().text(41304, "Best lap");
+        painter.label(
+            format_args!("{label} {}", RaceTime(lap.value)),
+            between(heading, 0.64, 1.0),
+            FIGURE.coloured(ACCENT),
+        );
+    }
+    painter.paragraph(
+        painter.kit().text(40_020 + track.index() as u32, ""),
+        area,
+        LINE,
+        BODY.coloured(MUTED),
+    );
+}
+
+fn draw_car(painter: &mut Painter, mut area: Rect, car: &PlayerSetup, words: &str, state: &State) {
+    painter.label(
+        state.content.car_name(car.model),
+        take_top(&mut area, 28.0),
+        HEADING,
+    );
+    take_top(&mut area, 252.0);
+    let levels = take_top(&mut area, 40.0);
+    for (column, part) in Part::ALL.into_iter().enumerate() {
+        let cell = between(levels, column as f32 / 3.0, (column as f32 + 0.92) / 3.0);
+        painter.label(
+            part_label(state, part),
+            Rect {
+                height: 22.0,
+                ..cell
+            },
+            NOTE,
+        );
+        for step in 0..3 {
+            let pip = between(
+                Rect {
+                    y: cell.y + 24.0,
+                    height: 7.0,
+                    ..cell
+                },
+                f32::from(step) / 3.0,
+                (f32::from(step) + 0.9) / 3.0,
+            );
+            painter.rounded(
+                pip,
+                3.5,
+                if step < part.level(car.upgrades) {
+                    ACCENT
+                } else {
+                    FAINT
+                },
+            );
+        }
+    }
+    // The original's data sheets have a line for each figure.
+    let scale = if words.lines().count() > 3 { 0.6 } else { 1.0 };
+    painter.paragraph(
+        words,
+        Rect {
+            height: area.height + PADDING / 2.0,
+            ..area
+        },
+        LINE * scale,
+        BODY.scaled(scale).coloured(MUTED).aligned(Align::Start),
+    );
+}
+
+fn draw_figure(painter: &mut Painter, area: &mut Rect, label: &str, figure: impl Display) {
+    let line = take_top(area, LINE);
+    painter.label(label, between(line, 0.0, 0.5), NOTE);
+    painter.label(figure, between(line, 0.5, 1.0), FIGURE);
+}

@@ -1,0 +1,186 @@
+//! The panels that are lists: the championship, records and a race's line-up.
+
+use std::fmt::Display;
+
+use rccars_formats::catalog::TrackSlot;
+use rccars_fx::draw::{Rect, Rgba, WHITE};
+use rccars_fx::ui::{Align, Painter};
+use rccars_sim::RaceTime;
+use rccars_sim::career::{Date, RecordKind, leaderboard};
+
+use super::gallery::Gallery;
+use super::layout::{between, take_top};
+use super::panels::{draw_face, draw_photo};
+use super::theme::{ACCENT, BODY, DISABLED, FAINT, FIGURE, HEADING, MUTED};
+use crate::menu::Starter;
+use crate::menu::money::Money;
+use crate::state::State;
+
+const ROW: f32 = 26.0;
+
+pub(super) fn draw_championship(
+    painter: &mut Painter,
+    mut area: Rect,
+    chosen: TrackSlot,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    const EDGES: [f32; 6] = [0.02, 0.4, 0.55, 0.7, 0.87, 0.98];
+    let (championship, profile) = (&state.content.rules.championship, state.profile());
+    let photo_height = area.height - ROW * (championship.stages().len() + 1) as f32 - 8.0;
+    draw_photo(
+        painter,
+        take_top(&mut area, photo_height),
+        chosen,
+        state,
+        gallery,
+    );
+    take_top(&mut area, 8.0);
+    draw_row(
+        painter,
+        take_top(&mut area, ROW),
+        EDGES,
+        MUTED,
+        [
+            &"Track",
+            &painter.kit().text(41601, "Score"),
+            &"Fee",
+            &"Prize",
+            &"Best",
+        ],
+    );
+    for stage in championship.stages() {
+        let row = take_top(&mut area, ROW);
+        if stage.track == chosen {
+            painter.rounded(row, 6.0, FAINT);
+        }
+        let colour = match championship.check_earned(profile, stage.track) {
+            Err(_) => DISABLED,
+            Ok(()) if profile.has_won(stage.track) => ACCENT,
+            Ok(()) => WHITE,
+        };
+        let best = profile
+            .tracks
+            .get(&stage.track)
+            .and_then(|records| records.best_place);
+        let best: &dyn Display = best.as_ref().map_or(&"-", |place| place);
+        let name = state.content.track_name(stage.track);
+        draw_row(
+            painter,
+            row,
+            EDGES,
+            colour,
+            [
+                &name,
+                &stage.score_needed,
+                &Money(stage.fee),
+                &Money(stage.prizes[0]),
+                best,
+            ],
+        );
+    }
+}
+
+pub(super) fn draw_records(
+    painter: &mut Painter,
+    mut area: Rect,
+    track: TrackSlot,
+    kind: RecordKind,
+    state: &State,
+) {
+    const EDGES: [f32; 5] = [0.02, 0.3, 0.5, 0.76, 0.98];
+    painter.label(
+        state.content.track_name(track),
+        take_top(&mut area, 40.0),
+        HEADING,
+    );
+    let board = leaderboard(
+        state.players.all().map(|player| &player.profile),
+        track,
+        kind,
+    );
+    if board.is_empty() {
+        painter.label(
+            "Nobody has set this record yet.",
+            take_top(&mut area, ROW),
+            BODY.coloured(MUTED),
+        );
+    }
+    let room = (area.height / ROW) as usize;
+    for (rank, (player, record)) in (1..).zip(board).take(room) {
+        let colour = if player.name == state.profile().name {
+            ACCENT
+        } else {
+            WHITE
+        };
+        let value: &dyn Display = if kind == RecordKind::Prize {
+            &Money(record.value as u32)
+        } else {
+            &RaceTime(record.value)
+        };
+        let (Date { year, month, day }, car) = (record.date, state.content.car_name(record.car));
+        let cells: [&dyn Display; 4] = [
+            &format_args!("{rank}. {}", player.name),
+            value,
+            &car,
+            &format_args!("{year}-{month:02}-{day:02}"),
+        ];
+        draw_row(painter, take_top(&mut area, ROW), EDGES, colour, cells);
+    }
+}
+
+pub(super) fn draw_line_up(
+    painter: &mut Painter,
+    mut area: Rect,
+    starters: &[Starter],
+    state: &State,
+) {
+    let height = area.height / starters.len().max(6) as f32;
+    for (index, starter) in starters.iter().enumerate() {
+        let row = take_top(&mut area, height);
+        draw_face(
+            painter,
+            &starter.portrait,
+            Rect::new(
+                row.x,
+                row.y + 3.0,
+                (height - 6.0) * 128.0 / 158.0,
+                height - 6.0,
+            ),
+        );
+        painter.label(
+            &starter.name,
+            between(row, 0.17, 0.6),
+            HEADING
+                .scaled(1.0)
+                .coloured(if index == 0 { ACCENT } else { WHITE }),
+        );
+        painter.label(
+            state.content.car_name(starter.car),
+            between(row, 0.62, 1.0),
+            FIGURE.coloured(MUTED),
+        );
+    }
+}
+
+/// `edges` are shares of the row's width; the first cell keeps left and the others right.
+fn draw_row<const EDGES: usize, const CELLS: usize>(
+    painter: &mut Painter,
+    row: Rect,
+    edges: [f32; EDGES],
+    colour: Rgba,
+    cells: [&dyn Display; CELLS],
+) {
+    for (column, (cell, ends)) in cells.into_iter().zip(edges.windows(2)).enumerate() {
+        let (align, gap) = if column == 0 {
+            (Align::Start, 0.0)
+        } else {
+            (Align::End, 0.015)
+        };
+        painter.label(
+            cell,
+            between(row, ends[0] + gap, ends[1]),
+            BODY.scaled(0.9).coloured(colour).aligned(align),
+        );
+    }
+}

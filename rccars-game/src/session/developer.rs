@@ -1,0 +1,112 @@
+//! What `-dev` adds: flight, a free camera, overlays and ways to move the car.
+
+use rccars_sim::camera::FreeCamera;
+use rccars_sim::{Command, FlightKeys, Pedals, Race};
+use winit::keyboard::KeyCode::{
+    ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Comma, End, F9, KeyA, KeyC, KeyD, KeyE, KeyG, KeyK,
+    KeyN, KeyQ, KeyS, KeyT, KeyV, KeyW, KeyZ, Period, Space,
+};
+
+use super::Session;
+use crate::input::{Held, Input};
+
+#[derive(Debug, Default)]
+pub(super) struct Developer {
+    pub(super) camera: Option<FreeCamera>,
+    pub(super) shows_collision: bool,
+    pub(super) shows_spheres: bool,
+    pointer: [f32; 2],
+    is_dragging: bool,
+}
+
+impl Developer {
+    /// While the driving keys move something else, the car does not get them.
+    pub(super) fn filter(&self, race: &Race, player: usize, pedals: Pedals) -> Pedals {
+        if self.camera.is_some() {
+            return Pedals::PARKED;
+        }
+        if !race.players()[player].is_flying() {
+            return pedals;
+        }
+        let mut only_reset = Pedals::NONE;
+        only_reset.reset = pedals.reset;
+        only_reset
+    }
+
+    pub(super) fn move_camera(&mut self, held: &Held, seconds: f32) {
+        let Some(camera) = &mut self.camera else {
+            return;
+        };
+        let travel = [
+            held.axis(&[KeyW], &[KeyS]),
+            held.axis(&[KeyD], &[KeyA]),
+            held.axis(&[KeyE, Space], &[KeyQ, KeyC]),
+        ];
+        camera.travel(travel.map(f32::from), held.shift(), seconds);
+        camera.turn(
+            [
+                held.axis(&[ArrowRight], &[ArrowLeft]),
+                held.axis(&[ArrowUp], &[ArrowDown]),
+            ]
+            .map(f32::from),
+            seconds,
+        );
+    }
+}
+
+/// This tick's command for a first player who is flying.
+pub(super) fn flight(race: &Race, held: &Held) -> Option<Command> {
+    race.players().first().filter(|player| player.is_flying())?;
+    let (ahead, leftwards) = (
+        held.axis(&[ArrowUp, KeyW], &[ArrowDown, KeyS]),
+        held.axis(&[ArrowLeft], &[ArrowRight]),
+    );
+    let mut keys = FlightKeys::default();
+    keys.left = held.axis(&[Comma], &[Period]);
+    match held.alt() {
+        true => (keys.up, keys.left) = (ahead, (keys.left + leftwards).signum()),
+        false => (keys.forward, keys.turn) = (ahead, leftwards),
+    }
+    (keys.pitch, keys.level, keys.fast) =
+        (held.axis(&[KeyA], &[KeyZ]), held.any(&[End]), held.shift());
+    Some(Command::Fly { player: 0, keys })
+}
+
+impl Session {
+    /// Tells whether the input was one of the developer's.
+    pub(crate) fn handle_as_developer(&mut self, input: &Input, held: &Held) -> bool {
+        let (tools, player) = (&mut self.developer, 0);
+        match *input {
+            Input::KeyDown {
+                key,
+                is_repeat: false,
+                ..
+            } => match key {
+                F9 if !held.shift() => self.latch.push(Command::ToggleFlight { player }),
+                KeyN => self.latch.push(Command::SkipToCheckpoint { player }),
+                KeyT => self.latch.push(Command::StandUp { player }),
+                KeyK => tools.shows_collision ^= true,
+                KeyG => tools.shows_spheres ^= true,
+                KeyV => {
+                    tools.camera = tools.camera.is_none().then(|| {
+                        FreeCamera::new(self.source.race().camera(player, self.clock.blend()))
+                    })
+                }
+                _ => return false,
+            },
+            Input::MouseDown | Input::MouseUp => tools.is_dragging = *input == Input::MouseDown,
+            Input::PointerMoved(pointer) => {
+                if let Some(camera) = tools.camera.as_mut().filter(|_| tools.is_dragging) {
+                    camera.drag([pointer[0] - tools.pointer[0], pointer[1] - tools.pointer[1]]);
+                }
+                tools.pointer = pointer;
+            }
+            Input::Wheel(notches) => tools
+                .camera
+                .iter_mut()
+                .for_each(|camera| camera.scroll(notches)),
+            _ => return false,
+        }
+        true
+    }
+}

@@ -1,0 +1,184 @@
+//! Loading a race on another thread.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::{TextureQuality, Warnings};
+use rccars_fx::Presenter;
+use rccars_fx::cockpit::Cockpit;
+use rccars_fx::draw::Textures;
+use rccars_sim::replay::{Playback, Recorder, Replay};
+use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup};
+
+use super::{Session, Source};
+use crate::content::{Content, log_all};
+use crate::notices::Notices;
+use crate::state::State;
+use crate::store::{self, GhostStore};
+use crate::task::Task;
+
+const MAX_REPLAY_BYTES: u64 = 64 << 20;
+
+/// The shares of the bar at which the track, the cars and the pictures have been loaded.
+const STAGES: [f32; 3] = [0.55, 0.8, 1.0];
+
+pub(crate) enum Plan {
+    Race(RaceSetup),
+    Replay(Box<Replay>),
+}
+
+impl Plan {
+    pub(crate) fn replay_of(path: &Path) -> Result<Self> {
+        let replay = Replay::from_bytes(&store::read(path, MAX_REPLAY_BYTES)?)
+            .with_context(|| path.display().to_string())?;
+        Ok(Self::Replay(Box::new(replay)))
+    }
+
+    fn track(&self) -> &str {
+        match self {
+            Self::Race(setup) => &setup.track,
+            Self::Replay(replay) => &replay.setup().track,
+        }
+    }
+}
+
+pub(crate) struct Loading {
+    pub(crate) track: Option<TrackSlot>,
+    task: Task<Result<(Session, Notices)>>,
+    finished_stages: Receiver<()>,
+    stage: usize,
+    progress: f32,
+    generation: rccars_demo::Progress,
+}
+
+impl Loading {
+    /// If the `present` race is on the same track, that is not read again.
+    pub(crate) fn start(plan: Plan, state: &State, present: Option<&Session>) -> Self {
+        let (stage_done, finished_stages) = channel();
+        let track = TrackSlot::from_name(plan.track());
+        let job = Job {
+            assets: present
+                .map(|session| session.race().assets().clone())
+                .filter(|assets| assets.name() == plan.track()),
+            content: state.content.clone(),
+            saves: state.folders.saves(&state.content),
+            textures: state.options.texture_quality(),
+            stage_done,
+        };
+        let generation = state.content.generation.progress();
+        Self {
+            track,
+            task: Task::start(move || job.run(plan)),
+            finished_stages,
+            stage: 0,
+            progress: 0.0,
+            generation,
+        }
+    }
+
+    /// From 0 to 1; it never falls.
+    pub(crate) fn progress(&mut self) -> f32 {
+        self.stage += self.finished_stages.try_iter().count();
+        let from = self.stage.checked_sub(1).map_or(0.0, |stage| STAGES[stage]);
+        let within = self
+            .generation
+            .current()
+            .map_or(0.0, |activity| activity.done);
+        self.progress = self
+            .progress
+            .max(from + (STAGES[self.stage] - from) * within);
+        self.progress
+    }
+
+    pub(crate) fn take_result(&mut self) -> Option<Result<(Session, Notices)>> {
+        self.task.poll().take()
+    }
+}
+
+struct Job {
+    content: Content,
+    assets: Option<Arc<Assets>>,
+    saves: PathBuf,
+    textures: TextureQuality,
+    stage_done: Sender<()>,
+}
+
+impl Job {
+    fn run(self, plan: Plan) -> Result<(Session, Notices)> {
+        let (install, began) = (&self.content.install, Instant::now());
+        let (mut warnings, mut notices, mut ghosts) = (Warnings::new(), Notices::default(), None);
+        let assets = match &self.assets {
+            Some(assets) => assets.clone(),
+            None => Arc::new(Assets::load(install, plan.track(), &mut warnings)?),
+        };
+        self.finish_stage();
+
+        let source = match plan {
+            Plan::Race(mut setup) => {
+                if setup.mode == Mode::Ghost(GhostKind::PerModel) {
+                    setup.ghosts = ghosts
+                        .insert(GhostStore::open(
+                            &self.saves,
+                            install,
+                            &assets,
+                            &mut notices,
+                        ))
+                        .all();
+                }
+                let race = Race::on_track(install, assets, &setup, &mut warnings)?;
+                Source::Live {
+                    recorder: Box::new(Recorder::new(&race)),
+                    race: Box::new(race),
+                }
+            }
+            Plan::Replay(replay) => {
+                let playback = Playback::on_track(install, assets, *replay, &mut warnings)?;
+                playback
+                    .fidelity()
+                    .notice()
+                    .into_iter()
+                    .for_each(|notice| notices.warn(notice));
+                Source::Replay(Box::new(playback))
+            }
+        };
+        self.finish_stage();
+
+        let race = source.race();
+        let textures = Textures::new(
+            install,
+            self.content.kit.language().folder().unwrap_or_default(),
+        )
+        .with_quality(self.textures);
+        let presenter = Presenter::load_with(install, race, textures, &mut warnings);
+        let cockpit = Cockpit::load(install, &self.content.kit, race, &mut warnings);
+        log_all(&warnings);
+        log::info!(
+            "loaded {} in {:.2} s",
+            race.assets().name(),
+            began.elapsed().as_secs_f32()
+        );
+        let (clock, latch, developer) = Default::default();
+        Ok((
+            Session {
+                source,
+                presenter,
+                cockpit,
+                clock,
+                latch,
+                developer,
+                ghosts,
+                is_paused: false,
+            },
+            notices,
+        ))
+    }
+
+    fn finish_stage(&self) {
+        // Nobody listens once the player has gone back.
+        let _ = self.stage_done.send(());
+    }
+}

@@ -1,0 +1,90 @@
+//! The keys that change the race.
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_physics::Upgrades;
+use rccars_sim::{Command, Difficulty, Mode};
+use winit::keyboard::KeyCode;
+
+use super::{Plan, Session};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Shortcut {
+    Restart,
+    NextLaps,
+    NextOpponents,
+    NextUpgrades,
+    Car(CarModel),
+    Track(TrackSlot),
+}
+
+impl Shortcut {
+    pub(crate) fn of_key(key: KeyCode) -> Option<Self> {
+        use KeyCode::{
+            Digit1, Digit2, Digit3, Enter, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, KeyL, KeyO,
+            KeyU, NumpadEnter,
+        };
+        match key {
+            Enter | NumpadEnter => Some(Self::Restart),
+            KeyL => Some(Self::NextLaps),
+            KeyO => Some(Self::NextOpponents),
+            KeyU => Some(Self::NextUpgrades),
+            Digit1 => Some(Self::Car(CarModel::Overkill)),
+            Digit2 => Some(Self::Car(CarModel::Buggy)),
+            Digit3 => Some(Self::Car(CarModel::Hummer)),
+            _ => {
+                let mut by_name = TrackSlot::ALL;
+                by_name.sort_by_key(|track| track.name());
+                [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10]
+                    .iter()
+                    .position(|&other| other == key)
+                    .map(|index| Self::Track(by_name[index]))
+            }
+        }
+    }
+}
+
+impl Session {
+    /// Does what `shortcut` says, or returns the race to load for it. A championship race and a
+    /// replay stay as they are.
+    pub(crate) fn apply(&mut self, shortcut: Shortcut) -> Option<Plan> {
+        let mut setup = self.race().setup().clone();
+        if setup.mode == Mode::Championship || (self.is_replay() && shortcut != Shortcut::Restart) {
+            return None;
+        }
+        for (player, racer) in setup.players.iter_mut().zip(self.race().cars()) {
+            player.upgrades = racer.upgrades();
+        }
+        match shortcut {
+            Shortcut::Restart => return self.restart(),
+            Shortcut::NextUpgrades => {
+                let level =
+                    (setup.players.first()?.upgrades.booster + 1) % (Upgrades::MAX_LEVEL + 1);
+                log::info!("upgrade level {level}");
+                (0..setup.players.len()).for_each(|player| {
+                    self.latch.push(Command::SetUpgrades {
+                        player,
+                        upgrades: Upgrades::all(level),
+                    })
+                });
+                return None;
+            }
+            Shortcut::NextLaps => {
+                setup.laps = [3, 5, 7]
+                    .into_iter()
+                    .find(|&laps| laps > setup.laps)
+                    .unwrap_or(3)
+            }
+            Shortcut::NextOpponents if setup.players.len() > 1 || setup.lap_limit().is_none() => {
+                return None;
+            }
+            Shortcut::NextOpponents => {
+                setup.opponents = Difficulty::ALL
+                    .into_iter()
+                    .find(|&level| Some(level) > setup.opponents)
+            }
+            Shortcut::Car(model) => setup.players.first_mut()?.model = model,
+            Shortcut::Track(track) => setup.track = track.to_string(),
+        }
+        Some(Plan::Race(setup))
+    }
+}

@@ -1,0 +1,118 @@
+//! The best lap ever driven in each car on one track.
+
+use std::path::{Path, PathBuf};
+
+use rccars_formats::catalog::CarModel;
+use rccars_formats::{ErrorKind, Install, Warnings};
+use rccars_sim::{Assets, FileError, Ghost};
+
+use crate::notices::Notices;
+
+const MAX_BYTES: u64 = 32 << 20;
+
+#[derive(Debug)]
+struct Slot {
+    path: PathBuf,
+    best: Option<Ghost>,
+    /// False for a file that is from a newer version or cannot be read.
+    may_replace: bool,
+}
+
+/// A slot for each model of car.
+#[derive(Debug)]
+pub(crate) struct GhostStore([Slot; 3]);
+
+impl GhostStore {
+    /// Reads our own ghosts, and takes the original's where they are quicker.
+    pub(crate) fn open(
+        saves: &Path,
+        install: &Install,
+        assets: &Assets,
+        notices: &mut Notices,
+    ) -> Self {
+        // The fingerprint in the name keeps a modded track's laps from replacing the plain one's.
+        let name = |car: CarModel| {
+            format!(
+                "{}-{}-{:016x}.{}",
+                assets.name(),
+                car.model_name(),
+                assets.fingerprint(),
+                Ghost::EXTENSION
+            )
+        };
+        let mut slots =
+            CarModel::ALL.map(|car| Slot::open(saves.join("ghosts").join(name(car)), notices));
+        let mut warnings = Warnings::new();
+        for ghost in assets
+            .slot()
+            .into_iter()
+            .flat_map(|track| Ghost::import(install, track, &mut warnings))
+        {
+            slots[ghost.model().index()].offer(&ghost);
+        }
+        crate::content::log_all(&warnings);
+        Self(slots)
+    }
+
+    pub(crate) fn all(&self) -> Vec<Ghost> {
+        self.0.iter().filter_map(|slot| slot.best.clone()).collect()
+    }
+
+    /// Saves `ghost` if it is the quickest of its model.
+    pub(crate) fn keep(&mut self, ghost: &Ghost, notices: &mut Notices) {
+        let slot = &mut self.0[ghost.model().index()];
+        if slot.offer(ghost)
+            && slot.may_replace
+            && let Err(error) = super::save(&slot.path, &ghost.to_bytes())
+        {
+            notices.warn(format!("Could not save: {error}"));
+        }
+    }
+}
+
+impl Slot {
+    fn open(path: PathBuf, notices: &mut Notices) -> Self {
+        let mut slot = Self {
+            path,
+            best: None,
+            may_replace: true,
+        };
+        let file = slot.path.display();
+        let unusable =
+            match super::read(&slot.path, MAX_BYTES).map(|bytes| Ghost::from_bytes(&bytes)) {
+                Ok(Ok(ghost)) => {
+                    return Self {
+                        best: Some(ghost),
+                        ..slot
+                    };
+                }
+                Err(error) if error.kind() == ErrorKind::NotFound => return slot,
+                Err(error) => error.to_string(),
+                Ok(Err(error @ FileError::Newer { .. })) => format!("{file}: {error}"),
+                Ok(Err(error)) => match super::set_aside(&slot.path) {
+                    Ok(aside) => {
+                        notices.warn(format!(
+                            "{file}: {error}. It is kept as {}",
+                            aside.display()
+                        ));
+                        return slot;
+                    }
+                    Err(_) => format!("{file}: {error}"),
+                },
+            };
+        notices.warn(format!("{unusable}. It is left as it is, and not used."));
+        slot.may_replace = false;
+        slot
+    }
+
+    fn offer(&mut self, ghost: &Ghost) -> bool {
+        let is_quicker = self
+            .best
+            .as_ref()
+            .is_none_or(|best| ghost.lap_time() < best.lap_time());
+        if is_quicker {
+            self.best = Some(ghost.clone());
+        }
+        is_quicker
+    }
+}

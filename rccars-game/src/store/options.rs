@@ -1,0 +1,303 @@
+//! The player's settings.
+
+use std::path::PathBuf;
+
+use rccars_formats::TextureQuality;
+use rccars_fx::draw::{Level, Quality};
+use serde::{Deserialize, Serialize};
+
+use super::document::Stored;
+use crate::input::Bindings;
+
+/// A whole number from 0 to `MAX`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "i64")]
+pub(crate) struct Bounded<const MAX: u32>(pub(crate) u32);
+
+impl<const MAX: u32> TryFrom<i64> for Bounded<MAX> {
+    type Error = String;
+
+    fn try_from(value: i64) -> Result<Self, String> {
+        let within = u32::try_from(value).ok().filter(|&value| value <= MAX);
+        within
+            .map(Self)
+            .ok_or_else(|| format!("expected a number from 0 to {MAX}"))
+    }
+}
+
+impl Bounded<100> {
+    pub(crate) fn share(self) -> f32 {
+        self.0 as f32 / 100.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Detail {
+    Low,
+    Medium,
+    #[default]
+    High,
+}
+
+impl Detail {
+    pub(crate) const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum MusicStyle {
+    #[default]
+    Both,
+    Rock,
+    Techno,
+}
+
+/// The keys are explained in `options_text.rs`, whose words go into the file.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Options {
+    pub(crate) game_folder: PathBuf,
+    pub(crate) language: String,
+    pub(crate) original_options_imported: bool,
+    pub(crate) display: Display,
+    pub(crate) picture: Picture,
+    pub(crate) sound: Sound,
+    pub(crate) cockpit: Cockpit,
+    pub(crate) controls: Bindings,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Display {
+    pub(crate) fullscreen: bool,
+    pub(crate) width: Bounded<16_384>,
+    pub(crate) height: Bounded<16_384>,
+    pub(crate) vsync: bool,
+    pub(crate) frame_limit: Bounded<1000>,
+    pub(crate) gpu: String,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self {
+            fullscreen: false,
+            width: Bounded(1280),
+            height: Bounded(720),
+            vsync: true,
+            frame_limit: Bounded(0),
+            gpu: String::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Picture {
+    pub(crate) antialiasing: Bounded<8>,
+    pub(crate) anisotropy: Bounded<16>,
+    pub(crate) render_scale: Bounded<200>,
+    pub(crate) scenery: Detail,
+    pub(crate) effects: Detail,
+    pub(crate) textures: Detail,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Sound {
+    pub(crate) effects: Bounded<100>,
+    pub(crate) music: Bounded<100>,
+    pub(crate) music_style: MusicStyle,
+}
+
+impl Default for Sound {
+    fn default() -> Self {
+        Self {
+            effects: Bounded(70),
+            music: Bounded(100),
+            music_style: MusicStyle::Both,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Cockpit {
+    pub(crate) arrow: bool,
+    pub(crate) map: bool,
+    pub(crate) news: bool,
+}
+
+impl Default for Cockpit {
+    fn default() -> Self {
+        Self {
+            arrow: true,
+            map: true,
+            news: true,
+        }
+    }
+}
+
+impl Stored for Options {
+    const VERSION: i64 = 1;
+    const IS_EDITED: bool = true;
+
+    fn annotate(text: String) -> String {
+        super::options_text::annotate(&text)
+    }
+}
+
+impl Options {
+    pub(crate) fn language(&self) -> Option<&str> {
+        Some(self.language.as_str()).filter(|name| !name.is_empty())
+    }
+
+    pub(crate) fn quality(&self) -> Quality {
+        let level = |detail| [Level::Low, Level::Medium, Level::High][detail as usize];
+        let mut quality = Quality::default();
+        (quality.scene, quality.effects) =
+            (level(self.picture.scenery), level(self.picture.effects));
+        quality
+    }
+
+    pub(crate) fn texture_quality(&self) -> TextureQuality {
+        [
+            TextureQuality::Low,
+            TextureQuality::Medium,
+            TextureQuality::High,
+        ][self.picture.textures as usize]
+    }
+
+    /// The `recommended` options, but for those that the player has chosen.
+    pub(crate) fn rendering(
+        &self,
+        mut recommended: rccars_render::Options,
+    ) -> rccars_render::Options {
+        let chosen = |number: u32| (number > 0).then_some(number);
+        let Picture {
+            antialiasing,
+            anisotropy,
+            render_scale,
+            ..
+        } = self.picture;
+        recommended.msaa = chosen(antialiasing.0).unwrap_or(recommended.msaa);
+        recommended.anisotropy = chosen(anisotropy.0).unwrap_or(recommended.anisotropy);
+        recommended.render_scale = chosen(render_scale.0)
+            .map_or(recommended.render_scale, |percent| percent as f32 / 100.0);
+        (recommended.vsync, recommended.frame_limit) =
+            (self.display.vsync, chosen(self.display.frame_limit.0));
+        recommended
+    }
+
+    /// Takes over, once, what the player had set in the original game.
+    pub(crate) fn import(&mut self, original: &rccars_formats::options::Options) {
+        if self.original_options_imported || original.sections.is_empty() {
+            return;
+        }
+        self.original_options_imported = true;
+        let is_off = |section, key| original.int(section, key) == Some(0);
+        for (volume, switch, key) in [
+            (&mut self.sound.effects, "Use_Sound", "SoundVolume"),
+            (&mut self.sound.music, "Use_BkSound", "SoundBkVolume"),
+        ] {
+            let level = if is_off("Sound", switch) {
+                Some(0)
+            } else {
+                original.int("Sound", key)
+            };
+            *volume = level.map_or(*volume, |level| Bounded(level.clamp(0, 100) as u32));
+        }
+        self.sound.music_style = match original.int("Sound", "Snd_Style") {
+            Some(0) => MusicStyle::Rock,
+            Some(1) => MusicStyle::Techno,
+            _ => self.sound.music_style,
+        };
+        self.cockpit.arrow &= !is_off("Cockpit", "DirectArrow");
+        self.cockpit.map &= !is_off("Cockpit", "ShowMap");
+
+        let level = |key: &str| {
+            original
+                .int("Video", &format!("VIDEO_{key}"))
+                .or(original.int("Video", key))
+                .map(|level| level.clamp(0, 2) as usize)
+        };
+        let picture = &mut self.picture;
+        picture.scenery = level("RenderQual").map_or(picture.scenery, |level| Detail::ALL[level]);
+        picture.effects = level("SFXQual").map_or(picture.effects, |level| Detail::ALL[level]);
+        // This one counts down from the best.
+        picture.textures =
+            level("TexQual").map_or(picture.textures, |level| Detail::ALL[2 - level]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::options::{Record, Value};
+    use winit::keyboard::KeyCode;
+
+    use super::*;
+    use crate::input::Control;
+    use crate::notices::Notices;
+    use crate::store::Document;
+
+    #[test]
+    fn a_version_1_file_loads_whole() {
+        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
+        std::fs::write(
+            folder.path().join("o"),
+            include_bytes!("../../tests/samples/options-1.toml"),
+        )
+        .unwrap();
+        let options = Document::<Options>::open(folder.path().join("o"), &mut notices)
+            .value()
+            .cloned()
+            .unwrap();
+        assert_eq!(
+            (notices.all().as_str(), options.language()),
+            ("", Some("polish"))
+        );
+        assert_eq!(
+            (
+                options.display.frame_limit.0,
+                options.picture.effects,
+                options.sound.music.0
+            ),
+            (144, Detail::Low, 35)
+        );
+        assert_eq!(options.controls.keyboard[&Control::Boost], [KeyCode::KeyQ]);
+    }
+
+    #[test]
+    fn the_options_of_the_original_are_taken_once() {
+        let section = |name: &str, values: &[(&str, i32)]| Record {
+            name: name.into(),
+            value: Value::Section(
+                values
+                    .iter()
+                    .map(|&(name, value)| Record {
+                        name: name.into(),
+                        value: Value::Int(value),
+                    })
+                    .collect(),
+            ),
+        };
+        let mut original = rccars_formats::options::Options::default();
+        original.sections = vec![
+            section("Sound", &[("SoundVolume", 40), ("Use_BkSound", 0)]),
+            section("Video", &[("VIDEO_TexQual", 2)]),
+        ];
+        let mut options = Options::default();
+        options.import(&original);
+        assert_eq!(
+            (
+                options.sound.effects.0,
+                options.sound.music.0,
+                options.picture.textures
+            ),
+            (40, 0, Detail::Low)
+        );
+        options.sound.music = Bounded(9);
+        options.import(&original);
+        assert_eq!(options.sound.music.0, 9);
+    }
+}

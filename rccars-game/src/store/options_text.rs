@@ -1,0 +1,114 @@
+//! The comments in `options.toml`.
+
+/// The start of a line, within the section before the dot, and what to say above it.
+const COMMENTS: &[(&str, &str)] = &[
+    (
+        ".version",
+        "The options of rccars. Edit them here while the game is closed, or in its menus.\nThe game rewrites this file, comments included, when an option changes.",
+    ),
+    (
+        ".game_folder",
+        "Where RC Cars is installed; empty to search. Single quotes keep backslashes: 'C:\\Games\\RCCars'",
+    ),
+    (
+        ".language",
+        "One of the install's languages; empty for English.",
+    ),
+    (
+        ".original_options_imported",
+        "While this is false, the options of the original game are taken over.",
+    ),
+    (
+        "display.fullscreen",
+        "A borderless window over the whole screen. Alt+Enter switches.",
+    ),
+    (
+        "display.width",
+        "The window's size, before the desktop's scaling.",
+    ),
+    ("display.vsync", "Wait for the display's refresh."),
+    (
+        "display.frame_limit",
+        "The most frames a second; 0 for no limit.",
+    ),
+    (
+        "display.gpu",
+        "A part of the name of the GPU to use; empty for the most capable.",
+    ),
+    (
+        "picture.antialiasing",
+        "Samples per pixel: 1, 2, 4 or 8. Here and in the next two, 0 lets the game choose.",
+    ),
+    (
+        "picture.anisotropy",
+        "Sharpness of slanting textures: 1 to 16.",
+    ),
+    (
+        "picture.render_scale",
+        "The resolution of the 3D picture, in percent: 25 to 200.",
+    ),
+    (
+        "picture.scenery",
+        "These three are \"low\", \"medium\" or \"high\".",
+    ),
+    ("sound.effects", "Volumes, from 0 to 100."),
+    ("sound.music_style", "\"both\", \"rock\" or \"techno\"."),
+    (
+        "cockpit.arrow",
+        "Show the direction arrow, the map, and lines of news about other cars.",
+    ),
+    (
+        "controls.dead_zone",
+        "How far a stick or trigger moves before it counts, in percent: 0 to 90.",
+    ),
+    (
+        "controls.rumble",
+        "The strength of a gamepad's rumble, from 0 to 100.",
+    ),
+    (
+        "controls.keyboard.[",
+        "Keys go by position, named as on a US keyboard: KeyW is above KeyS on every layout.",
+    ),
+    ("controls.first_player.[", "The keys of a race for two."),
+    (
+        "controls.gamepad.[",
+        "South, East, North and West are the face buttons. LeftTrigger and RightTrigger are the\nbumpers, and with a 2 the triggers. The left stick always steers.",
+    ),
+];
+
+pub(super) fn annotate(text: &str) -> String {
+    let mut section = "";
+    let mut out = String::new();
+    for line in text.lines() {
+        if let Some(name) = line.strip_prefix('[') {
+            section = name.trim_end_matches(']');
+        }
+        let place = format!("{section}.{line}");
+        if let Some((_, comment)) = COMMENTS.iter().find(|(start, _)| place.starts_with(start)) {
+            out.extend(comment.lines().flat_map(|line| ["# ", line, "\n"]));
+        }
+        out.extend([line, "\n"]);
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::store::Options;
+
+    #[test]
+    fn every_comment_finds_its_key() {
+        let text = annotate(&format!(
+            "version = 1\n{}",
+            toml::to_string(&Options::default()).unwrap()
+        ));
+        for (key, comment) in COMMENTS {
+            assert_eq!(
+                text.matches(comment.lines().next().unwrap()).count(),
+                1,
+                "{key}"
+            );
+        }
+    }
+}

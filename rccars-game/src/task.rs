@@ -1,0 +1,31 @@
+//! Slow work on another thread, so that the window stays alive.
+
+use std::thread::{self, JoinHandle};
+
+/// A value being made. Dropping it lets the work run out unheard.
+#[derive(Debug)]
+pub(crate) struct Task<T> {
+    worker: Option<JoinHandle<T>>,
+    result: Option<T>,
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub(crate) fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self {
+            worker: Some(thread::spawn(work)),
+            result: None,
+        }
+    }
+
+    /// The value, once it is ready. A panic in the work continues here.
+    pub(crate) fn poll(&mut self) -> &mut Option<T> {
+        if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
+            self.result = Some(
+                worker
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            );
+        }
+        &mut self.result
+    }
+}

@@ -1,0 +1,275 @@
+//! The window, the renderer and the gamepads: all that connects [`Game`] to the machine.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use rccars_fx::draw::Frame;
+use rccars_render::{Renderer, Setup};
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{Fullscreen, Window, WindowId};
+
+use crate::game::Game;
+use crate::input::{Gamepads, Input};
+use crate::{diagnostics, store};
+
+const SMALLEST: [u32; 2] = [320, 240];
+/// How often a hidden window looks for work.
+const IDLE: Duration = Duration::from_millis(50);
+/// What a touchpad scrolls for one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
+
+/// Runs until the player leaves.
+pub(crate) fn run(game: Game, setup: Setup) -> Result<()> {
+    let events = EventLoop::new().map_err(|cause| {
+        log::debug!("{cause}");
+        anyhow!("there is no display to open a window on. Start the game from a desktop, or set DISPLAY or WAYLAND_DISPLAY; rcshot and rcinfo need neither")
+    })?;
+    let mut shell = Shell {
+        game,
+        setup,
+        gamepads: Gamepads::open(),
+        output: None,
+        frame: Frame::default(),
+        last_update: Instant::now(),
+    };
+    let ended = events.run_app(&mut shell);
+    shell.game.shut_down();
+    ended.context("the connection to the display was lost")?;
+    shell.game.wishes.exit.take().unwrap_or(Ok(()))
+}
+
+struct Output {
+    renderer: Renderer,
+    window: Arc<Window>,
+    /// What was last asked of the renderer, and of the window.
+    options: Option<rccars_render::Options>,
+    is_fullscreen: bool,
+    has_pointer: bool,
+    has_focus: bool,
+    is_hidden: bool,
+}
+
+struct Shell {
+    game: Game,
+    setup: Setup,
+    gamepads: Gamepads,
+    output: Option<Output>,
+    frame: Frame,
+    last_update: Instant,
+}
+
+impl Shell {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<Output> {
+        let state = &mut self.game.state;
+        let display = &state.options.display;
+        let attributes = Window::default_attributes()
+            .with_title("rccars")
+            .with_min_inner_size(LogicalSize::<u32>::from(SMALLEST))
+            .with_inner_size(LogicalSize::new(
+                display.width.0.max(SMALLEST[0]),
+                display.height.0.max(SMALLEST[1]),
+            ));
+        let window = Arc::new(
+            events
+                .create_window(attributes)
+                .context("the window could not be opened")?,
+        );
+
+        state.gpu_names = rccars_render::gpu_names()?;
+        // A remembered GPU may have been taken out; only one named on the command line must exist.
+        let is_present = |wanted: &String| {
+            state
+                .gpu_names
+                .iter()
+                .any(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
+        };
+        self.setup.gpu = self
+            .setup
+            .gpu
+            .take()
+            .or(Some(display.gpu.clone()).filter(|gpu| !gpu.is_empty() && is_present(gpu)));
+        let renderer =
+            Renderer::for_window(window.clone(), window.inner_size().into(), &self.setup)?;
+        Ok(Output {
+            renderer,
+            window,
+            options: None,
+            is_fullscreen: false,
+            has_pointer: true,
+            has_focus: false,
+            is_hidden: false,
+        })
+    }
+
+    fn update(&mut self) {
+        while let Some(input) = self.gamepads.next_input() {
+            self.game.handle(&input);
+        }
+        let now = Instant::now();
+        self.game
+            .update(now - std::mem::replace(&mut self.last_update, now));
+        for (pad, strength) in self.game.wishes.rumble.drain(..) {
+            self.gamepads.rumble(pad, strength);
+        }
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        let Some(output) = &mut self.output else {
+            return Ok(());
+        };
+        output.follow(&self.game)?;
+        self.frame.begin(output.renderer.size());
+        self.game.draw(&mut self.frame);
+        output.renderer.draw(&self.frame)?;
+        if std::mem::take(&mut self.game.wishes.screenshot) {
+            let state = &mut self.game.state;
+            let path = state
+                .folders
+                .screenshots()
+                .join(format!("{}.png", diagnostics::timestamp()));
+            match store::save(&path, &output.renderer.read_back()?.to_png()) {
+                Ok(()) => state.notices.tell(format!("Saved {}", path.display())),
+                Err(error) => state
+                    .notices
+                    .warn(format!("Could not save the screenshot: {error}")),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Output {
+    /// Puts changed options into effect.
+    fn follow(&mut self, game: &Game) -> Result<()> {
+        let options = &game.state.options;
+        let rendering = options.rendering(self.renderer.recommended_options());
+        if self.options.replace(rendering) != Some(rendering) {
+            self.renderer.set_options(rendering)?;
+        }
+        if std::mem::replace(&mut self.is_fullscreen, options.display.fullscreen)
+            != self.is_fullscreen
+        {
+            self.window
+                .set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if std::mem::replace(&mut self.has_pointer, game.wants_pointer()) != self.has_pointer {
+            self.window.set_cursor_visible(self.has_pointer);
+        }
+        Ok(())
+    }
+
+    fn is_visible(&self) -> bool {
+        !self.is_hidden && !self.renderer.size().contains(&0)
+    }
+}
+
+impl ApplicationHandler for Shell {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.output.is_none() {
+            match self.open(events) {
+                Ok(output) => self.output = Some(output),
+                Err(error) => self.game.wishes.exit = Some(Err(error)),
+            }
+        }
+    }
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(output) = &mut self.output else {
+            return;
+        };
+        match event {
+            WindowEvent::CloseRequested => self.game.wishes.exit = Some(Ok(())),
+            WindowEvent::Resized(size) => output.renderer.resize(size.into()),
+            WindowEvent::Occluded(is_hidden) => output.is_hidden = is_hidden,
+            // A new window may be told that it lacks the focus that it never had.
+            WindowEvent::Focused(has_focus) => {
+                if std::mem::replace(&mut output.has_focus, has_focus) && !has_focus {
+                    self.game.handle(&Input::FocusLost);
+                }
+            }
+            WindowEvent::RedrawRequested if self.game.wishes.exit.is_none() => {
+                if let Err(error) = self.draw() {
+                    self.game.wishes.exit = Some(Err(error));
+                }
+            }
+            other => translate(other)
+                .iter()
+                .for_each(|input| self.game.handle(input)),
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if self.game.wishes.exit.is_none() {
+            self.update();
+        }
+        match &self.output {
+            _ if self.game.wishes.exit.is_some() => events.exit(),
+            Some(output) if output.is_visible() => output.window.request_redraw(),
+            _ => {}
+        }
+        // A compositor may also withhold redraws without saying so.
+        events.set_control_flow(ControlFlow::wait_duration(IDLE));
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface must go while the display is still there.
+        self.output = None;
+    }
+}
+
+fn translate(event: WindowEvent) -> Option<Input> {
+    Some(match event {
+        WindowEvent::KeyboardInput {
+            event:
+                KeyEvent {
+                    physical_key: PhysicalKey::Code(key),
+                    state,
+                    text,
+                    repeat,
+                    ..
+                },
+            is_synthetic,
+            ..
+        } => match state {
+            // A key that was already down when the focus came was not pressed for us.
+            ElementState::Pressed => Input::KeyDown {
+                key,
+                text: text.and_then(|text| text.chars().next()),
+                is_repeat: repeat || is_synthetic,
+            },
+            ElementState::Released => Input::KeyUp(key),
+        },
+        WindowEvent::CursorMoved { position, .. } => Input::PointerMoved(position.into()),
+        WindowEvent::MouseInput {
+            button: MouseButton::Left,
+            state,
+            ..
+        } => {
+            if state.is_pressed() {
+                Input::MouseDown
+            } else {
+                Input::MouseUp
+            }
+        }
+        WindowEvent::MouseInput {
+            button: MouseButton::Right | MouseButton::Back,
+            state: ElementState::Pressed,
+            ..
+        } => Input::MouseBack,
+        WindowEvent::MouseWheel {
+            delta: MouseScrollDelta::LineDelta(_, notches),
+            ..
+        } => Input::Wheel(notches),
+        WindowEvent::MouseWheel {
+            delta: MouseScrollDelta::PixelDelta(pixels),
+            ..
+        } => Input::Wheel(pixels.y as f32 / PIXELS_PER_NOTCH),
+        WindowEvent::DroppedFile(path) => Input::Dropped(path),
+        _ => return None,
+    })
+}
