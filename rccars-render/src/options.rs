@@ -20,7 +20,7 @@ pub struct Setup {
 pub struct Options {
     /// Samples per pixel against jagged edges: 1, 2, 4 or 8.
     pub msaa: u32,
-    /// The most texture samples along a slanting surface: 1 to 16.
+    /// The most texture samples along a slanting surface: 1 to 16, and 1 on a software driver.
     pub anisotropy: u32,
     /// The world's resolution over the picture's, within [`Options::RENDER_SCALES`]. The canvas
     /// always has the picture's.

@@ -7,6 +7,7 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, CommandFactory, Parser, ValueEnum, value_parser};
 use rccars_render::Options;
 
+use crate::actors::RISE;
 use crate::values::{CarChoice, Look, Orbit, Start, number, seconds, within};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -17,6 +18,7 @@ Examples:
   rcshot demo beach_1 start.png
   rcshot demo beach_1 above.png 960 540 0 50 0 0 -89 --car none
   rcshot demo beach_1 drift.png --drive 3 --steer 1 --view 120,1.2
+  rcshot demo beach_2 race.png --race 20 --hud
   rcshot demo country_2 lap.png --sheet route --tiles 9
   RCSHOT_CAR=Car3 RCSHOT_VIEW=90,0.6 rcshot demo beach_1 side.png
 
@@ -52,6 +54,8 @@ pub(crate) struct Args {
     pub(crate) car: Car,
     #[command(flatten, next_help_heading = "What is drawn")]
     pub(crate) scene: Scene,
+    #[command(flatten, next_help_heading = "Characters and traffic")]
+    pub(crate) actors: Actors,
     #[command(flatten, next_help_heading = "Contact sheet")]
     pub(crate) sheet: Sheet,
     #[command(flatten, next_help_heading = "Graphics")]
@@ -105,6 +109,15 @@ pub(crate) struct Scene {
     /// The moment of the water and the scenery [default: the time driven]
     #[arg(long, env = "RCSHOT_TIME", value_name = "SECONDS", value_parser = seconds)]
     pub(crate) time: Option<f32>,
+    /// Last of all, runs effects and characters this long under the final camera, the car held still
+    #[arg(long, env = "RCSHOT_FX", value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["race", "replay"])]
+    pub(crate) fx: Option<f32>,
+    /// Draws the cockpit
+    #[arg(long, env = "RCSHOT_HUD", value_parser = BoolishValueParser::new())]
+    pub(crate) hud: bool,
+    /// The cockpit's language [default: the install's]
+    #[arg(long, env = "RCSHOT_LANGUAGE", value_name = "NAME")]
+    pub(crate) language: Option<String>,
     /// Shows the collision triangles
     #[arg(long, env = "RCSHOT_COLL", value_parser = BoolishValueParser::new())]
     pub(crate) coll: bool,
@@ -117,6 +130,52 @@ pub(crate) struct Scene {
     /// Leaves out the sky dome
     #[arg(long, env = "RCSHOT_NOSKY", value_parser = BoolishValueParser::new())]
     pub(crate) nosky: bool,
+    /// Leaves out the sun and its flare
+    #[arg(long, env = "RCSHOT_NOSUN", value_parser = BoolishValueParser::new())]
+    pub(crate) nosun: bool,
+    /// Leaves out projected shadows and glows
+    #[arg(long, env = "RCSHOT_NOSHADOW", value_parser = BoolishValueParser::new())]
+    pub(crate) noshadow: bool,
+    /// 0 makes antennas rigid
+    #[arg(long, env = "RCSHOT_ANTENNA", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub(crate) antenna: bool,
+    /// 0 keeps the track's shadows off props, people and road cars
+    #[arg(long, env = "RCSHOT_FEATSHADE", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    pub(crate) featshade: bool,
+    /// Draws cars with this level of detail; 0 is the full model
+    #[arg(long, env = "RCSHOT_LOD", value_name = "0..2", value_parser = value_parser!(u8).range(0..=2))]
+    pub(crate) lod: Option<u8>,
+    /// Forces the cars' brightness
+    #[arg(long, env = "RCSHOT_SHADE", value_name = "0..2", value_parser = within(0.0..=2.0))]
+    pub(crate) shade: Option<f32>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Actors {
+    /// Looks at the person or animal with this instance name, such as Guard
+    #[arg(long, env = "RCSHOT_ACTOR", value_name = "NAME", conflicts_with_all = ["race", "replay"])]
+    pub(crate) actor: Option<String>,
+    /// How long the characters run first
+    #[arg(long, env = "RCSHOT_ACTOR_TIME", value_name = "SECONDS", default_value_t = 1.0, value_parser = seconds)]
+    pub(crate) actor_time: f32,
+    /// Meanwhile the car is kept this far in front of the actor
+    #[arg(long, env = "RCSHOT_ACTOR_CAR", value_name = "METRES", default_value_t = 2.0, value_parser = number)]
+    pub(crate) actor_car: f32,
+    /// The camera's distance on the level [default: 2.5, or 8 from a vehicle]
+    #[arg(long, env = "RCSHOT_ACTOR_DIST", value_name = "METRES", value_parser = within(0.01..=1000.0))]
+    pub(crate) actor_dist: Option<f32>,
+    /// The camera's bearing; 0 is in front of the subject
+    #[arg(long, env = "RCSHOT_ACTOR_SIDE", value_name = "DEGREES", default_value_t = 30.0, value_parser = number)]
+    pub(crate) actor_side: f32,
+    /// The camera's height above a vehicle, over its distance
+    #[arg(long, env = "RCSHOT_ACTOR_RISE", value_name = "FACTOR", default_value_t = RISE, value_parser = number)]
+    pub(crate) actor_rise: f32,
+    /// Runs the traffic until this long after the start, and lists it
+    #[arg(long, env = "RCSHOT_TRAFFIC", value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["race", "replay"])]
+    pub(crate) traffic: Option<f32>,
+    /// Looks at this vehicle among those on the road, from 0
+    #[arg(long, env = "RCSHOT_TRAFFIC_CAR", value_name = "INDEX")]
+    pub(crate) traffic_car: Option<usize>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -150,9 +209,9 @@ pub(crate) struct Graphics {
     /// Samples per pixel
     #[arg(long, env = "RCSHOT_MSAA", value_name = "1|2|4|8", default_value_t = 4, value_parser = value_parser!(u32).range(1..=8))]
     pub(crate) msaa: u32,
-    /// Anisotropic filtering [default: 16, or 1 on a software driver]
-    #[arg(long, env = "RCSHOT_ANISOTROPY", value_name = "1..16", value_parser = value_parser!(u32).range(1..=16))]
-    pub(crate) anisotropy: Option<u32>,
+    /// Anisotropic filtering; a software driver has none
+    #[arg(long, env = "RCSHOT_ANISOTROPY", value_name = "1..16", default_value_t = 16, value_parser = value_parser!(u32).range(1..=16))]
+    pub(crate) anisotropy: u32,
     /// The world's resolution over the picture's
     #[arg(long, env = "RCSHOT_RENDER_SCALE", value_name = "0.25..2", default_value_t = 1.0, value_parser = within(Options::RENDER_SCALES))]
     pub(crate) render_scale: f32,

@@ -1,5 +1,6 @@
 //! `rcshot`: renders a moment on an RC Cars track to a PNG, with no window.
 
+mod actors;
 mod args;
 mod bench;
 mod script;
@@ -64,9 +65,7 @@ fn run(args: &Args) -> anyhow::Result<()> {
     let mut renderer = start_renderer(args.size(), &args.graphics)?;
     let mut warnings = Warnings::new();
     let stage = Stage::load(&install, args, &mut warnings);
-    warnings
-        .iter()
-        .for_each(|warning| eprintln!("warning: {warning}"));
+    print_warnings(&warnings);
     let mut stage = stage?;
 
     let camera = script::play(&mut stage, args)?;
@@ -82,6 +81,7 @@ fn run(args: &Args) -> anyhow::Result<()> {
         sheet::draw(&mut stage, &mut renderer, &mut frame, &views)?;
     }
 
+    print_warnings(&stage.take_warnings());
     write_atomically(&args.out, &renderer.read_back()?.to_png())
         .context("the picture was not saved")?;
     let [width, height] = renderer.size();
@@ -100,13 +100,19 @@ fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
+fn print_warnings(warnings: &Warnings) {
+    warnings
+        .iter()
+        .for_each(|warning| eprintln!("warning: {warning}"));
+}
+
 fn start_renderer(size: [u32; 2], graphics: &Graphics) -> anyhow::Result<Renderer> {
     let mut setup = Setup::default();
     (setup.gpu, setup.validation) = (graphics.gpu.clone(), graphics.validation);
     let mut renderer = Renderer::offscreen(size, &setup)?;
     let mut options = Options::default();
     options.msaa = graphics.msaa;
-    options.anisotropy = graphics.anisotropy.unwrap_or(renderer.options().anisotropy);
+    options.anisotropy = graphics.anisotropy;
     options.render_scale = graphics.render_scale;
     renderer.set_options(options)?;
     Ok(renderer)

@@ -3,46 +3,83 @@
 use anyhow::Context;
 use rccars_physics::{KMH, Placement, UP, Vec3};
 use rccars_sim::camera::Viewpoint;
-use rccars_sim::{Command, Pedals, RaceCar, TickInput, seconds_in, ticks_in, yaw_of};
+use rccars_sim::{Pedals, RaceCar, TickInput, seconds_in, ticks_in, yaw_of};
 
 use crate::args::{self, Args};
-use crate::report;
 use crate::stage::Stage;
 use crate::values::{Orbit, Start};
+use crate::{actors, report};
 
-/// Springs and the chase camera come to rest within this many seconds.
-const SETTLING: f32 = 2.0;
+/// A placed car's springs and chase camera come to rest within this many seconds.
+const SETTLING: f32 = 1.5;
 
 /// Runs the stage up to the moment of the picture, and returns the camera.
 pub(crate) fn play(stage: &mut Stage, args: &Args) -> anyhow::Result<Viewpoint> {
-    let has_car = stage.car().is_some();
-    let mut elapsed = 0.0;
-    if stage.playback().is_some() {
-        elapsed = replay(stage, args.car.at)?;
-    } else if let Some(seconds) = args.car.race {
-        elapsed = seconds;
-        run_for(stage, seconds);
-        report_car(stage);
-    } else {
-        if let Some(start) = args.car.start.filter(|_| has_car) {
-            ground_car(stage, start)?;
-        }
-        run_for(stage, SETTLING);
-        if let Some(seconds) = args.car.drive.filter(|_| has_car) {
-            elapsed = seconds;
-            drive(stage, &args.car, seconds);
-            report_car(stage);
-        }
-    }
+    // A picture given by its camera shows the effects that this camera sees, all along.
+    let given = args.camera().map(|look| look.0);
+    stage.set_camera(given);
+    let elapsed = move_cars(stage, &args.car)?;
 
-    let mut camera = stage
+    let orbit = stage
         .car()
         .zip(args.car.view)
         .map(|(car, orbit)| orbit_view(car, orbit));
-    camera = args.camera().map(|look| look.0).or(camera);
+    let actor = actors::watch_character(stage, &args.actors)?;
+    let vehicle = actors::watch_traffic(stage, &args.actors);
+    let camera = given.or(vehicle).or(actor).or(orbit);
     stage.set_camera(camera);
+    let camera = camera.unwrap_or_else(|| stage.race().camera(0, 1.0));
+
     stage.set_time(args.scene.time.unwrap_or(elapsed));
-    Ok(camera.unwrap_or_else(|| stage.race().camera(0, 1.0)))
+    if let Some(seconds) = args.scene.fx {
+        stage.set_camera(Some(camera));
+        hold_car(stage, seconds);
+    }
+    Ok(camera)
+}
+
+/// Returns the seconds of driving.
+fn move_cars(stage: &mut Stage, car: &args::Car) -> anyhow::Result<f32> {
+    if stage.playback().is_some() {
+        return replay(stage, car.at);
+    }
+    if let Some(seconds) = car.race {
+        run_for(stage, seconds);
+        report_car(stage);
+        return Ok(seconds);
+    }
+    if stage.car().is_none() {
+        return Ok(0.0);
+    }
+    if let Some(start) = car.start {
+        ground_car(stage, start)?;
+        run_for(stage, SETTLING);
+    }
+    if let Some(seconds) = car.drive {
+        stage.set_time(0.0);
+        drive(stage, car, seconds);
+        report_car(stage);
+    }
+    Ok(car.drive.unwrap_or(0.0))
+}
+
+/// Lets all else go on while the car stands on the ground under it.
+fn hold_car(stage: &mut Stage, seconds: f32) {
+    /// The ground is sought from this far above the car's origin, in metres.
+    const CLEARANCE: f32 = 0.1;
+    let spot = stage.car().and_then(|car| {
+        let pose = car.pose(1.0);
+        let ground = stage.race().assets().track().cast(
+            pose.translation.vector + UP * CLEARANCE,
+            -UP,
+            f32::MAX,
+        )?;
+        Some(Placement::facing(ground.point, pose * Vec3::z()))
+    });
+    match spot {
+        Some(spot) => (0..ticks_in(seconds)).for_each(|_| stage.step_holding(spot)),
+        None => run_for(stage, seconds),
+    }
 }
 
 pub(crate) fn orbit_view(car: &RaceCar, orbit: Orbit) -> Viewpoint {
@@ -85,20 +122,8 @@ fn ground_car(stage: &mut Stage, Start { x, z, yaw, below }: Start) -> anyhow::R
     let ground = track
         .cast(from, -UP, f32::MAX)
         .with_context(|| format!("there is no ground under x {x}, z {z} to start on"))?;
-    place_car(stage, Placement::new(ground.point, yaw));
+    stage.step_placing(Placement::new(ground.point, yaw));
     Ok(())
-}
-
-/// One tick that ends with the car on `at`, which must be on the ground.
-fn place_car(stage: &mut Stage, at: Placement) {
-    /// Placing seeks the ground from 1 m up, which in a low tunnel would be its roof.
-    const SINK: f32 = 0.95;
-    let at = Placement::new(at.position - UP * SINK, at.yaw);
-    stage.step(&TickInput::new(Pedals::PARKED).with(Command::Place {
-        car: 0,
-        at,
-        speed: 0.0,
-    }));
 }
 
 fn drive(stage: &mut Stage, car: &args::Car, seconds: f32) {
@@ -122,7 +147,7 @@ fn report_car(stage: &Stage) {
             .map_or("no known surface", |surface| surface.name());
         report!(
             "car: {:.1} km/h at {:.2} {:.2} {:.2}, over {surface}",
-            car.speed() / KMH,
+            car.speed() * KMH,
             at.x,
             at.y,
             at.z

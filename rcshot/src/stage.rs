@@ -1,16 +1,21 @@
 //! A race with all that draws it.
 
+use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Context;
+use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
-use rccars_fx::draw::{Camera, Frame, Level, Textures};
-use rccars_fx::{Scenery, SceneryMoment};
-use rccars_physics::Upgrades;
+use rccars_fx::cockpit::Cockpit;
+use rccars_fx::draw::{Frame, Level};
+use rccars_fx::ui::Kit;
+use rccars_fx::{Presenter, ViewOptions};
+use rccars_physics::{Placement, UP, Upgrades};
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::replay::{Playback, Replay};
-use rccars_sim::{Difficulty, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, TickInput};
+use rccars_sim::{Command, Difficulty, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, TickInput};
 
 use crate::args::Args;
 
@@ -35,11 +40,8 @@ pub(crate) struct Stage {
     source: Source,
     /// Drives the car in a full race.
     driver: Option<RacingDriver>,
-    scenery: Scenery,
-    moment: SceneryMoment,
-    camera: Option<Viewpoint>,
-    fog: bool,
-    coll: bool,
+    presenter: Presenter,
+    cockpit: Option<Cockpit>,
 }
 
 impl Stage {
@@ -59,30 +61,32 @@ impl Stage {
             .car
             .race
             .and_then(|_| RacingDriver::for_race(race, Skill::EXPERT));
-        let assets = race.assets();
-        let scenery = Scenery::load(
-            install,
-            assets.name(),
-            assets.scene(),
-            assets.track(),
-            &mut Textures::new(install, ""),
-            warnings,
-        );
-        let mut moment = SceneryMoment {
-            sky: !args.scene.nosky,
-            ..Default::default()
-        };
-        moment.quality.scene =
-            [Level::Low, Level::Medium, Level::High][usize::from(args.graphics.quality)];
+        let language = args
+            .scene
+            .hud
+            .then(|| Language::load(install, args.scene.language.as_deref(), warnings));
+        let folder = language
+            .as_ref()
+            .and_then(Language::folder)
+            .unwrap_or_default();
+        let mut presenter = Presenter::load(install, race, folder, warnings);
+        presenter.options = view_options(args);
+        presenter.skip_fades();
+        let cockpit = language.map(|language| {
+            let kit = Arc::new(Kit::load(install, language, warnings));
+            Cockpit::load(install, &kit, race, warnings)
+        });
         Ok(Self {
             source,
             driver,
-            scenery,
-            moment,
-            camera: None,
-            fog: args.scene.fog,
-            coll: args.scene.coll,
+            presenter,
+            cockpit,
         })
+    }
+
+    /// What was found missing after loading.
+    pub(crate) fn take_warnings(&mut self) -> Warnings {
+        self.presenter.take_warnings()
     }
 
     pub(crate) fn race(&self) -> &Race {
@@ -108,7 +112,40 @@ impl Stage {
     pub(crate) fn step(&mut self, input: &TickInput) {
         match &mut self.source {
             Source::Live(race) => race.step(input),
-            Source::Replay(playback) => drop(playback.step()),
+            Source::Replay(playback) if playback.is_over() => return,
+            Source::Replay(playback) => _ = playback.step(),
+        }
+        self.presenter.tick(self.source.race());
+        if let Some(cockpit) = &mut self.cockpit {
+            cockpit.tick(self.source.race());
+        }
+    }
+
+    /// One tick that puts the car at rest on `spot`, a point of the ground.
+    pub(crate) fn step_placing(&mut self, spot: Placement) {
+        /// Placing seeks the ground from 1 m up, which in a low tunnel would find the roof.
+        const SINK: f32 = 0.95;
+        let at = Placement::new(spot.position - UP * SINK, spot.yaw);
+        self.step(&TickInput::new(Pedals::PARKED).with(Command::Place {
+            car: 0,
+            at,
+            speed: 0.0,
+        }));
+    }
+
+    /// One tick with the car standing on `spot`. It is put back only if it has left, so that it
+    /// can settle on its springs.
+    pub(crate) fn step_holding(&mut self, spot: Placement) {
+        /// In metres: on the level, and up or down.
+        const TOLERANCE: [f32; 2] = [0.05, 0.3];
+        let has_left = |car: &RaceCar| {
+            let offset = car.car().origin() - spot.position;
+            offset.xz().norm() > TOLERANCE[0] || offset.y.abs() > TOLERANCE[1]
+        };
+        if self.car().is_some_and(has_left) {
+            self.step_placing(spot);
+        } else {
+            self.step(&TickInput::new(Pedals::PARKED));
         }
     }
 
@@ -122,26 +159,41 @@ impl Stage {
 
     /// Sets the clock of the water and the scenery.
     pub(crate) fn set_time(&mut self, seconds: f32) {
-        self.moment.time = seconds;
+        self.presenter.set_time(self.source.race(), seconds);
     }
 
     /// `None` is the chase camera.
     pub(crate) fn set_camera(&mut self, camera: Option<Viewpoint>) {
-        self.camera = camera;
+        self.presenter.options.camera = camera;
     }
 
     pub(crate) fn draw(&mut self, frame: &mut Frame, size: [u32; 2]) {
         frame.begin(size);
-        let from = self.camera.unwrap_or_else(|| self.race().camera(0, 1.0));
-        let mut camera = Camera::new(from.eye.into(), from.forward);
-        camera.far = self.scenery.far_plane();
-        let view = frame.add_view(camera, frame.area());
-        view.fog = self.scenery.fog(if self.fog { f32::INFINITY } else { 0.0 });
-        self.scenery.draw(view, &self.moment);
-        if self.coll {
-            self.scenery.draw_collision(view);
+        self.presenter.draw(self.source.race(), 1.0, frame);
+        if let Some(cockpit) = &self.cockpit {
+            cockpit.draw(self.source.race(), 1.0, frame);
         }
     }
+}
+
+fn view_options(
+    Args {
+        scene, graphics, ..
+    }: &Args,
+) -> ViewOptions {
+    let mut options = ViewOptions::default();
+    let level = [Level::Low, Level::Medium, Level::High][usize::from(graphics.quality)];
+    (options.quality.scene, options.quality.effects) = (level, level);
+    options.collision_overlay = scene.coll;
+    options.fog = scene.fog;
+    options.sky = !scene.nosky;
+    options.sun = !scene.nosun;
+    options.shadows = !scene.noshadow;
+    options.swaying_antennas = scene.antenna;
+    options.object_shading = scene.featshade;
+    options.car_detail = scene.lod.map(usize::from);
+    options.car_brightness = scene.shade;
+    options
 }
 
 fn race_setup(args: &Args) -> RaceSetup {
@@ -169,7 +221,6 @@ fn load_replay(
     track: &str,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Playback> {
-    use std::io::Read;
     let mut load = || {
         let mut bytes = Vec::new();
         std::fs::File::open(file)?

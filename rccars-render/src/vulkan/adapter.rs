@@ -116,15 +116,17 @@ impl Adapter {
             })
             .ok_or("a depth buffer of 24 or 32 bits")?;
 
+        let is_software = gpu.properties.device_type == vk::PhysicalDeviceType::CPU;
         Ok(Self {
             name: gpu.name.clone(),
-            is_software: gpu.properties.device_type == vk::PhysicalDeviceType::CPU,
+            is_software,
             raw: gpu.raw,
             limits: gpu.properties.limits,
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,
             depth_format,
-            has_anisotropy: features.sampler_anisotropy == vk::TRUE,
+            // Mesa 22's software filter can take minutes over one frame of ground at a low angle.
+            has_anisotropy: features.sampler_anisotropy == vk::TRUE && !is_software,
             is_portability_subset: has_extension(&extensions, khr::portability_subset::NAME),
         })
     }

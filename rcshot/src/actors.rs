@@ -1,0 +1,138 @@
+//! Shots of people, animals and road cars.
+
+use std::collections::BTreeSet;
+
+use anyhow::Context;
+use rccars_physics::{Placement, UP};
+use rccars_sim::camera::Viewpoint;
+use rccars_sim::world::{Figure, Kind};
+use rccars_sim::{heading, ticks_in};
+
+use crate::args::Actors;
+use crate::report;
+use crate::stage::Stage;
+
+/// The camera's height above its subject's origin, over its distance.
+pub(crate) const RISE: f32 = 0.35;
+/// From a character and from a vehicle, in metres.
+const CHARACTER_DISTANCE: f32 = 2.5;
+const VEHICLE_DISTANCE: f32 = 8.0;
+
+/// Runs the characters with the car before the chosen one, and returns the view of that one.
+pub(crate) fn watch_character(
+    stage: &mut Stage,
+    args: &Actors,
+) -> anyhow::Result<Option<Viewpoint>> {
+    let Some(name) = &args.actor else {
+        return Ok(None);
+    };
+    let index = find_character(stage, name)?;
+    for _ in 0..ticks_in(args.actor_time) {
+        let (actor, track) = (character(stage, index), stage.race().assets().track());
+        let front = heading(actor.yaw());
+        match track.ground_under(actor.position() + front * args.actor_car) {
+            Some(ground) => stage.step_holding(Placement::facing(ground.point, -front)),
+            None => stage.step_unattended(),
+        }
+    }
+    let actor = character(stage, index);
+    report!("actor: {}", describe(actor));
+    Ok(Some(view_of(
+        actor,
+        args.actor_side,
+        args.actor_dist.unwrap_or(CHARACTER_DISTANCE),
+        RISE,
+    )))
+}
+
+fn find_character(stage: &Stage, name: &str) -> anyhow::Result<usize> {
+    let names = || {
+        stage
+            .race()
+            .world()
+            .characters()
+            .map(|figure| figure.object().name())
+    };
+    names()
+        .position(|found| found.eq_ignore_ascii_case(name))
+        .with_context(|| {
+            let known = Vec::from_iter(BTreeSet::from_iter(names())).join(", ");
+            format!(
+                "there is no actor called {name:?}; the shot has {}",
+                if known.is_empty() { "none" } else { &known }
+            )
+        })
+}
+
+fn character(stage: &Stage, index: usize) -> &Figure {
+    stage
+        .race()
+        .world()
+        .characters()
+        .nth(index)
+        .expect("the list of characters never changes")
+}
+
+/// Runs and lists the traffic, and returns the view of the chosen vehicle if that is on the road.
+pub(crate) fn watch_traffic(stage: &mut Stage, args: &Actors) -> Option<Viewpoint> {
+    if let Some(seconds) = args.traffic {
+        (stage.race().ticks()..ticks_in(seconds)).for_each(|_| stage.step_unattended());
+        let traffic = stage.race().world().traffic();
+        report!(
+            "vehicles on the road: {} of {}",
+            traffic.on_the_road().count(),
+            traffic.vehicles().len()
+        );
+        for (index, vehicle) in traffic.on_the_road().enumerate() {
+            report!("  {index}: {}", describe(vehicle.figure()));
+        }
+    }
+    let vehicle = stage
+        .race()
+        .world()
+        .traffic()
+        .on_the_road()
+        .nth(args.traffic_car?)?;
+    Some(view_of(
+        vehicle.figure(),
+        args.actor_side,
+        args.actor_dist.unwrap_or(VEHICLE_DISTANCE),
+        args.actor_rise,
+    ))
+}
+
+fn view_of(figure: &Figure, side_degrees: f32, distance: f32, rise: f32) -> Viewpoint {
+    let aim = match figure.object().kind() {
+        Kind::RoadCar => 1.0,
+        kind if kind.is_animal() => 0.1,
+        _ => 0.8,
+    };
+    let bearing = figure.yaw() + side_degrees.to_radians();
+    Viewpoint::around(
+        figure.position() + UP * aim,
+        bearing,
+        distance,
+        rise * distance - aim,
+    )
+}
+
+fn describe(figure: &Figure) -> String {
+    let (object, at, yaw) = (
+        figure.object(),
+        figure.position(),
+        figure.yaw().to_degrees(),
+    );
+    let hidden = if figure.is_visible() {
+        ""
+    } else {
+        ", not in sight as no car has woken it"
+    };
+    format!(
+        "{} ({}) at {:.2} {:.2} {:.2}, yaw {yaw:.0}{hidden}",
+        object.name(),
+        object.model_name(),
+        at.x,
+        at.y,
+        at.z
+    )
+}
