@@ -6,7 +6,7 @@ use rccars_formats::scene::{Instance, Node, Transform, Volume};
 use rccars_formats::slider::{Slider, Sliders};
 
 use super::routes;
-use crate::kit::math::{length, yaw_of};
+use crate::kit::math::{length, mix, yaw_of};
 use crate::track::{Path, PathNode};
 
 /// The height of the ground at a point on the plan.
@@ -242,6 +242,25 @@ impl Cast {
             }),
             ..self
         }
+    }
+
+    /// Points that scenery must leave free: where members stand, and all along their ways.
+    pub(crate) fn haunts(&self) -> Vec<[f32; 2]> {
+        const POINTS_PER_LEG: usize = 16;
+        let mut points = Vec::new();
+        for member in &self.members {
+            let stops = match &member.role {
+                Role::Person { stops, .. } | Role::Spider { holes: stops } => stops.clone(),
+                Role::Crab { sea } => vec![member.at, *sea],
+                _ => Vec::new(),
+            };
+            points.push(member.at);
+            for (&from, &to) in stops.iter().zip(stops.iter().cycle().skip(1)) {
+                let shares = (0..POINTS_PER_LEG).map(|step| step as f32 / POINTS_PER_LEG as f32);
+                points.extend(shares.map(|t| [mix(from[0], to[0], t), mix(from[1], to[1], t)]));
+            }
+        }
+        points
     }
 
     /// The files that go with the scene, in the order of [`Self::files`].

@@ -2,6 +2,7 @@
 //! a fortified shore into the setting sun.
 
 use super::level;
+use crate::cast::{Cast, Prop};
 use crate::kit::math::{mix, smoothstep};
 use crate::kit::{Color, vec3};
 use crate::scenery::buildings::{House, lookout, mast};
@@ -15,8 +16,8 @@ pub(super) static DESIGN: Design = Design {
     weather: Weather {
         sky_texture: "sky_up_battery",
         sun: [-104.0, 17.0],
-        sunlight: Color::rgb(1.3, 0.78, 0.32),
-        skylight: Color::rgb(0.55, 0.52, 0.66),
+        sunlight: Color::rgb(1.3, 0.82, 0.3),
+        skylight: Color::rgb(0.58, 0.6, 0.76),
         bounce: Color::rgb(0.36, 0.29, 0.33),
         haze: Color::hex(0xF0B090),
         haze_density: 2,
@@ -78,6 +79,8 @@ pub(super) static DESIGN: Design = Design {
         [[-45.0, 9.0, 30.0], [20.0, 3.0, 0.0]],
     ],
     build,
+    cast,
+    grow: heath,
 };
 
 /// A pontoon over the bay, within range of the armoured car.
@@ -88,6 +91,14 @@ const SHORTCUT: &[PathNode] = &[
     node(-29.0, 8.0, 0.5, 1.4),
     node(-30.0, 22.0, 0.5, 1.6),
     node(-32.0, 32.0, 0.55, 2.2),
+];
+/// The armoured car swims round the mouth of the bay. Only the pontoon is within its range.
+const PATROL: &[PathNode] = &[
+    node(-46.0, -8.0, -0.7, 4.0).raised(),
+    node(-46.0, 2.0, -0.7, 4.0).raised(),
+    node(-54.0, 9.0, -0.7, 4.0).raised(),
+    node(-62.0, -3.0, -0.7, 4.0).raised(),
+    node(-55.0, -16.0, -0.7, 4.0).raised(),
 ];
 const LAND: &[[f32; 2]] = &[
     [-20.0, -150.0],
@@ -157,7 +168,7 @@ fn build(route: Trail) -> Site {
 
     let coverings: [Covering; 5] = [
         (DIRT, &|s| {
-            route.tread(s.point).max(apron.at(s.point) + 2.5) + 0.6 * s.patches(3.0, 1)
+            (route.tread(s.point) - 0.7).max(apron.at(s.point) + 2.5) + 0.6 * s.patches(3.0, 1)
         }),
         (SAND, &|s| {
             (4.0 * (1.45 - s.height)).max(-4.0) + 1.0 * s.patches(4.0, 2)
@@ -180,8 +191,37 @@ fn build(route: Trail) -> Site {
     mark_the_way(&mut site);
     barracks(&mut site);
     defences(&mut site);
-    heath(&mut site);
+
     site
+}
+
+fn cast() -> Cast {
+    Cast::default()
+        .props(
+            Prop::Cone,
+            &[
+                [37.0, 10.0],
+                [43.0, 10.0],
+                [37.2, -8.0],
+                [43.8, -8.0],
+                [36.0, 46.0],
+                [31.0, 51.5],
+                [24.0, 57.5],
+            ],
+        )
+        .props(Prop::GasCanister, &[[44.5, 24.0], [44.8, 24.4]])
+        .props(Prop::Bucket, &[[35.5, 27.0]])
+        .props(Prop::Shell, &[[-33.0, -46.0], [-8.0, 2.0]])
+        .lying(Prop::BrownBottle, [-20.0, 25.5], 10.0)
+        // Their fields of fire end just outside the route, so only a wide line is punished.
+        .guard([49.5, 27.0], -90.0, 3.5)
+        .guard([-14.0, -39.0], -60.0, 4.5)
+        .in_other_clothes()
+        .guard([4.5, 19.0], -110.0, 4.5)
+        .dog([31.0, 42.0], 90.0, 3.5)
+        .seagull([-31.0, -58.0], [-120.0, -40.0])
+        .crab([-26.0, 26.0], [-31.0, 19.0])
+        .armoured_car(PATROL)
 }
 
 fn mark_the_way(site: &mut Site) {
@@ -204,6 +244,22 @@ fn mark_the_way(site: &mut Site) {
         [6.0, 47.0],
         [37.0, 50.0],
     ]);
+    site.flags([-14.0, -68.0], [-28.0, 58.0], [RED, WHITE]);
+    site.street_lamps(
+        &[
+            [40.0, 32.0],
+            [42.0, -14.0],
+            [50.0, -31.0],
+            [52.0, -54.0],
+            [27.0, -57.0],
+            [-14.0, 58.0],
+            [2.0, 49.0],
+            [16.0, 52.0],
+            [35.0, 52.0],
+        ],
+        0.8,
+    );
+    site.telegraph([34.0, -62.0], [-10.0, -68.0], -1.6);
     site.tread_marks([-6.0, -67.0], [-24.0, 60.0]);
     let runway = site.route.path.between(3.0, [38.0, 47.0], [43.0, -16.0]);
     for side in [3.0, -3.0] {
@@ -218,8 +274,20 @@ fn mark_the_way(site: &mut Site) {
 
 fn barracks(site: &mut Site) {
     site.put_at(vec3(40.0, 2.5, 1.0), 0.0, army::hangar(6.5, 13.0, false));
+    for z in [-3.0, 4.0] {
+        site.hanging_lamp(vec3(40.0, 7.55, z));
+    }
+    for (point, yaw, color) in [
+        ([30.5, 8.0], 4.0, RUST),
+        ([50.5, -1.0], -3.0, BLUE),
+        ([38.0, 61.0], 100.0, RED),
+        ([45.5, 54.0], 140.0, OLIVE),
+        ([-44.0, 38.0], 50.0, RUST),
+    ] {
+        site.put(point, yaw, army::container(color));
+    }
     for z in [16.0, 31.0] {
-        site.put([55.0, z], -90.0, army::hangar(5.5, 11.0, true));
+        site.put([56.5, z], -90.0, army::hangar(5.5, 11.0, true));
     }
     let hut = House {
         size: [4.6, 2.5, 7.0],
@@ -285,6 +353,7 @@ fn defences(site: &mut Site) {
     ] {
         site.put(point, yaw, army::bunker());
     }
+    site.put([30.0, -70.0], 0.0, lookout(5.0, OLIVE, IRON));
     site.put([-4.0, -28.0], -60.0, lookout(5.5, OLIVE, IRON));
     site.put([-2.0, -22.5], -130.0, clutter::signpost(Sign::DANGER));
     for (point, yaw) in [
@@ -297,10 +366,10 @@ fn defences(site: &mut Site) {
         site.put(point, yaw, army::sandbags());
     }
     let surf = Scatter {
-        count: 34,
-        from_route: [1.6, 14.0],
-        room: 1.8,
-        suits: &|spot, _| (-0.4..0.5).contains(&spot.height) && spot.slope < 0.3,
+        count: 44,
+        from_route: [1.2, 8.0],
+        room: 1.2,
+        suits: &|spot, _| (-0.3..0.8).contains(&spot.height) && spot.slope < 0.3,
     };
     site.scatter(surf, &|_| army::tank_trap());
     for station in site.route.path.between(2.2, [-22.0, -31.0], [-5.0, -12.0]) {
@@ -335,6 +404,7 @@ fn heath(site: &mut Site) {
     site.scatter(Scatter { count: 8, ..trees }, &plants::dead_tree);
     site.rubble(LIMESTONE, 40);
     site.bushes(SAGE, 110, DRY_GRASS);
+    site.creepers(SAGE, 50);
     site.tufts(DRY_TUFT, 0.55, 640, DRY_GRASS);
-    site.tufts(DRY_TUFT, 0.6, 90, SAND);
+    site.tufts(DRY_TUFT, 0.6, 180, SAND);
 }

@@ -4,6 +4,7 @@
 use rccars_formats::scene::{Node, Volume};
 
 use super::level;
+use crate::cast::{Cast, Person, Prop};
 use crate::kit::{Color, vec3};
 use crate::scenery::buildings::{House, lookout, mast};
 use crate::scenery::works::Fence;
@@ -84,6 +85,8 @@ pub(super) static DESIGN: Design = Design {
         [[-4.0, 6.2, 49.0], [-24.0, 8.0, 64.0]],
     ],
     build,
+    cast,
+    grow: woods,
 };
 
 const ROAD: &[PathNode] = &[
@@ -177,8 +180,7 @@ fn build(route: Trail) -> Site {
 
     let coverings: [Covering; 6] = [
         (DIRT, &|s| {
-            route
-                .tread(s.point)
+            (route.tread(s.point) - 0.7)
                 .max(shortcut.tread(s.point))
                 .max(1.6 - road.edge(s.point))
                 - 0.2
@@ -207,7 +209,7 @@ fn build(route: Trail) -> Site {
     mark_the_way(&mut site);
     pitches(&mut site);
     shore(&mut site);
-    woods(&mut site);
+
     site
 }
 
@@ -231,7 +233,7 @@ fn coast_road(site: &mut Site, road: &Path, tunnel: &Path) {
         road.every(3.0, end - 15.0, end),
     ];
     for (n, bore) in (1..).zip(&bores) {
-        site.tunnel(bore, 5.0, MASONRY, GRANITE);
+        site.tunnel(bore, 5.0, [MASONRY, GRANITE], n == 1);
         let (first, last) = (&bore[0], &bore[bore.len() - 1]);
         let corners = [
             first.aside(7.0),
@@ -257,6 +259,47 @@ fn coast_road(site: &mut Site, road: &Path, tunnel: &Path) {
     }
 }
 
+fn cast() -> Cast {
+    Cast::default()
+        .props(Prop::Football, &[[15.0, 40.5], [-8.0, -42.0]])
+        .props(Prop::BeachBall, &[[4.0, -46.0]])
+        .props(
+            Prop::Cone,
+            &[
+                [-60.5, 20.3],
+                [-54.0, 18.6],
+                [-24.0, 10.3],
+                [48.5, 8.5],
+                [55.5, 9.5],
+            ],
+        )
+        .props(Prop::ColaCan, &[[21.0, 47.2], [6.0, 46.5]])
+        .props(Prop::TonicCan, &[[21.3, 47.4], [46.0, 42.0]])
+        .props(Prop::Kettle, &[[20.0, 40.3]])
+        .props(Prop::GasCanister, &[[12.0, 46.5], [37.0, 41.5]])
+        .props(Prop::Bucket, &[[-30.0, -50.0]])
+        .lying(Prop::GreenBottle, [-9.0, -40.5], 20.0)
+        .person(Person::Woman, &[[35.5, 51.0], [42.0, 51.5]])
+        .person(
+            Person::Man,
+            &[[14.0, 39.0], [24.0, 39.0], [24.0, 33.0], [24.0, 39.0]],
+        )
+        .person(Person::Man, &[[-22.0, -52.5], [-8.0, -51.0]])
+        .in_other_clothes()
+        .person(Person::RepairMan, &[[-1.5, 40.5], [4.0, 39.3]])
+        .dog([10.0, 48.5], 180.0, 4.0)
+        .dog([-22.0, -41.0], 200.0, 4.0)
+        .in_other_clothes()
+        .seagull([-36.0, -48.0], [-20.0, -140.0])
+        .seagull([2.0, -44.0], [20.0, -140.0])
+        .seagull([30.0, -49.0], [60.0, -140.0])
+        .crab([-16.0, -48.0], [-15.0, -55.0])
+        .crab([16.0, -46.0], [16.0, -52.0])
+        .spider(&[[-28.0, 60.5], [-30.0, 67.5]])
+        .spider(&[[-68.5, 40.0], [-62.0, 38.0]])
+        .traffic(ROAD)
+}
+
 fn mark_the_way(site: &mut Site) {
     site.start_gate(Sign::CAMP);
     site.arrows(&[
@@ -279,6 +322,9 @@ fn mark_the_way(site: &mut Site) {
         [55.0, -40.0],
         [58.0, 39.0],
     ]);
+    site.flags([-45.0, -39.0], [46.0, -46.0], [ORANGE, WHITE]);
+    site.bunting_over(&[[12.0, 43.0], [40.0, 46.0], [57.0, -26.0]]);
+    site.telegraph([52.0, -43.0], [53.0, -12.0], 1.4);
     site.tread_marks([-26.0, -17.0], [56.0, -38.0]);
     site.tread_marks([58.0, 27.0], [-36.0, 64.0]);
     site.put([15.0, -36.0], -110.0, clutter::signpost(Sign::SHORTCUT));
@@ -400,7 +446,7 @@ fn woods(site: &mut Site) {
     site.scatter(trees, &plants::pine);
     site.scatter(
         Scatter {
-            count: 48,
+            count: 40,
             from_route: [9.0, 24.0],
             ..trees
         },
@@ -408,7 +454,17 @@ fn woods(site: &mut Site) {
     );
     site.scatter(Scatter { count: 8, ..trees }, &plants::broadleaf);
     site.rubble(GRANITE, 30);
-    site.bushes(FOLIAGE, 100, GRASS);
-    site.tufts(GRASS_TUFT, 0.45, 640, GRASS);
-    site.tufts(FLOWERS, 0.45, 200, GRASS);
+    site.bushes(FOLIAGE, 70, GRASS);
+    site.creepers(FOLIAGE, 50);
+    site.scatter(
+        Scatter {
+            count: 30,
+            from_route: [-0.8, 0.6],
+            room: 0.0,
+            ..trees
+        },
+        &camp::toadstools,
+    );
+    site.tufts(GRASS_TUFT, 0.55, 690, GRASS);
+    site.tufts(FLOWERS, 0.55, 210, GRASS);
 }

@@ -2,10 +2,11 @@
 //! its waterfall, and down through ruins and dunes.
 
 use super::level;
+use crate::cast::{Cast, Person, Prop};
 use crate::kit::math::smoothstep;
 use crate::kit::noise::smooth;
 use crate::kit::{Color, vec3};
-use crate::scenery::buildings::{House, lighthouse, lookout};
+use crate::scenery::buildings::{House, lighthouse, lookout, watchtower, windmill};
 use crate::scenery::works::{Fence, Sides};
 use crate::scenery::*;
 use crate::textures::*;
@@ -75,6 +76,8 @@ pub(super) static DESIGN: Design = Design {
         [[60.0, 16.0, -30.0], [5.0, 0.0, 5.0]],
     ],
     build,
+    cast,
+    grow: plant,
 };
 
 const SHORTCUT: &[PathNode] = &[
@@ -176,7 +179,7 @@ fn build(route: Trail) -> Site {
     };
     let coverings: [Covering; 6] = [
         (DIRT, &|s| {
-            route.tread(s.point) - 0.3 + 0.5 * s.patches(3.0, 1)
+            route.tread(s.point) - 0.9 + 0.5 * s.patches(3.0, 1)
         }),
         (SAND, &|s| sandy(s).min(5.0) + 1.2 * s.patches(4.0, 2)),
         (DUNE, &|s| {
@@ -206,8 +209,29 @@ fn build(route: Trail) -> Site {
     mark_the_way(&mut site);
     seafront(&mut site);
     hinterland(&mut site);
-    plant(&mut site);
+
     site
+}
+
+fn cast() -> Cast {
+    Cast::default()
+        .props(Prop::BeachBall, &[[11.0, -27.0], [7.5, -9.0], [16.5, 33.5]])
+        .props(Prop::PlayBall, &[[5.0, -22.0]])
+        .props(Prop::Bucket, &[[13.8, -12.5], [9.5, 16.0]])
+        .props(Prop::Shell, &[[13.0, -3.0], [15.5, 26.0], [22.5, 38.5]])
+        .props(Prop::ColaCan, &[[4.5, -31.0], [4.7, -30.8], [-49.0, 3.5]])
+        .lying(Prop::GreenBottle, [-56.0, -52.0], 40.0)
+        .lying(Prop::TonicCan, [-24.0, 51.5], 100.0)
+        .person(Person::Man, &[[1.5, -46.0], [1.8, -30.0]])
+        .person(Person::Woman, &[[17.4, -9.0], [17.0, 1.0]])
+        .person(Person::Man, &[[2.0, 5.0], [22.0, 5.0]])
+        .in_other_clothes()
+        .raised_to(2.51)
+        .seagull([11.5, -19.0], [90.0, 0.0])
+        .seagull([8.0, -2.0], [90.0, -40.0])
+        .seagull([18.5, 29.0], [90.0, 20.0])
+        .crab([13.0, -6.0], [19.5, -5.0])
+        .crab([15.0, 16.0], [21.0, 17.0])
 }
 
 fn mark_the_way(site: &mut Site) {
@@ -230,6 +254,8 @@ fn mark_the_way(site: &mut Site) {
         [-54.0, -59.0],
         [3.0, -63.0],
     ]);
+    site.flags([4.0, -61.0], [20.0, 38.0], [RED, BLUE]);
+    site.bunting_over(&[[-20.0, 52.0], [-22.0, -66.0], [-12.0, -67.0]]);
     site.tread_marks([-58.0, -42.0], [12.0, 17.0]);
     site.tread_marks([14.0, 25.0], [-20.0, 52.0]);
     site.fence_beside(Fence::Rope, [-50.0, -32.0], [-38.0, -62.0], 0.8);
@@ -321,6 +347,9 @@ fn seafront(site: &mut Site) {
 }
 
 fn hinterland(site: &mut Site) {
+    site.put([-58.0, 66.0], 0.0, watchtower());
+    site.put([-73.0, -47.0], 70.0, windmill());
+    site.put([-47.0, -50.5], 40.0, beach::wreck());
     let under = site.route.path.nearest([-4.0, 55.0]).0;
     site.put_at(
         under.position,
@@ -363,8 +392,8 @@ fn plant(site: &mut Site) {
         [7.0, 37.0],
         [13.0, 42.0],
         [21.0, 58.0],
-        [-44.0, -46.0],
-        [-47.0, -50.0],
+        [-42.0, -40.0],
+        [-51.0, -42.0],
         [-5.0, -58.0],
     ] {
         let (palm, yaw) = (
@@ -382,9 +411,19 @@ fn plant(site: &mut Site) {
     site.scatter(trees, &plants::palm);
     site.scatter(Scatter { count: 9, ..trees }, &plants::broadleaf);
     site.rubble(LIMESTONE, 30);
-    site.bushes(FOLIAGE, 110, GRASS);
-    site.tufts(GRASS_TUFT, 0.42, 620, GRASS);
-    site.tufts(FLOWERS, 0.45, 180, GRASS);
+    site.bushes(FOLIAGE, 70, GRASS);
+    site.creepers(FOLIAGE, 70);
+    site.scatter(
+        Scatter {
+            count: 26,
+            from_route: [-4.0, 4.0],
+            room: 0.0,
+            suits: &|spot, _| (0.05..0.7).contains(&spot.height),
+        },
+        &beach::starfish,
+    );
+    site.tufts(GRASS_TUFT, 0.5, 690, GRASS);
+    site.tufts(FLOWERS, 0.55, 240, GRASS);
     site.tufts(DRY_TUFT, 0.7, 140, DUNE);
     site.scatter(
         Scatter {

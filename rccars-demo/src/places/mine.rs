@@ -2,10 +2,11 @@
 //! along a sandy wash, through a gallery and back over the top.
 
 use super::level;
+use crate::cast::{Cast, Person, Prop};
 use crate::kit::math::smoothstep;
 use crate::kit::{Color, vec3};
 use crate::scenery::buildings::House;
-use crate::scenery::works::Fence;
+use crate::scenery::works::{Fence, Sides};
 use crate::scenery::*;
 use crate::textures::*;
 use crate::track::*;
@@ -74,10 +75,12 @@ pub(super) static DESIGN: Design = Design {
         [[-54.0, 3.2, -19.0], [-25.0, 5.0, -3.0]],
         [[-20.0, 2.6, -1.0], [0.0, 5.0, 0.0]],
         [[56.0, 6.5, 30.0], [34.0, 10.0, 38.0]],
-        [[3.0, 7.5, 27.0], [0.0, 6.0, -10.0]],
+        [[-44.0, 3.6, -57.0], [-60.0, 4.0, -30.0]],
         [[30.0, 5.0, -10.0], [56.0, 4.0, -28.0]],
     ],
     build,
+    cast,
+    grow: wilderness,
 };
 
 const SHORTCUT: &[PathNode] = &[
@@ -134,7 +137,7 @@ fn build(route: Trail) -> Site {
 
     let coverings: [Covering; 3] = [
         (GRIT, &|s| {
-            route.tread(s.point).max(gulch.tread(s.point) - 1.0) + 0.7 * s.patches(3.0, 1)
+            route.tread(s.point).max(gulch.tread(s.point) - 1.0) - 0.7 + 0.7 * s.patches(3.0, 1)
         }),
         (RED_DUNE, &|s| {
             wash.at(s.point).min(route.edge(s.point) - 0.8) + 0.6 * s.patches(4.0, 2)
@@ -149,8 +152,33 @@ fn build(route: Trail) -> Site {
     mark_the_way(&mut site);
     ghost_town(&mut site);
     workings(&mut site);
-    wilderness(&mut site);
+
     site
+}
+
+fn cast() -> Cast {
+    Cast::default()
+        .props(
+            Prop::Tumbleweed,
+            &[
+                [-29.0, -2.0],
+                [-20.0, -4.5],
+                [27.0, -5.5],
+                [41.0, -35.0],
+                [44.0, 43.5],
+                [-50.0, -53.0],
+                [-58.0, -30.0],
+            ],
+        )
+        .props(Prop::BrownBottle, &[[-32.5, -10.0], [-32.2, -10.2]])
+        .lying(Prop::BrownBottle, [-31.0, -9.0], 70.0)
+        .props(Prop::Bucket, &[[54.0, 31.0]])
+        .props(Prop::Kettle, &[[-37.0, -4.5]])
+        .spider(&[[10.0, 2.5], [13.0, -6.0], [7.0, -4.5]])
+        .spider(&[[60.0, 5.0], [62.8, 7.0], [59.0, 9.5]])
+        .spider(&[[3.5, -45.0], [11.5, -48.0]])
+        .person(Person::RepairMan, &[[31.0, 41.5], [41.0, 42.0]])
+        .vultures([-8.0, 19.0, -2.0], 14.0)
 }
 
 fn mark_the_way(site: &mut Site) {
@@ -173,6 +201,9 @@ fn mark_the_way(site: &mut Site) {
         [-12.0, -62.0],
         [-58.0, -50.0],
     ]);
+    site.telegraph([-60.0, -44.0], [-12.0, 0.0], -1.2);
+    site.telegraph([56.0, 32.0], [4.0, 31.0], 1.5);
+    site.bunting_over(&[[-30.0, -5.0]]);
     site.tread_marks([-58.0, -48.0], [60.0, -42.0]);
     for side in [0.2, -0.2] {
         site.fence_beside(Fence::Rails, [1.0, 22.0], [0.0, 12.5], side);
@@ -256,12 +287,23 @@ fn ghost_town(site: &mut Site) {
 
 fn workings(site: &mut Site) {
     let gallery = site.route.path.between(2.5, [63.0, -6.0], [59.5, 16.0]);
-    site.tunnel(&gallery, 3.6, RED_ROCK, RED_ROCK);
+    site.tunnel(&gallery, 3.3, [RED_ROCK; 2], true);
     for station in gallery.iter().step_by(2) {
         site.put_at(
             station.position,
             station.yaw(),
             mine::pit_props(2.0 * station.half_width + 0.6, 2.7),
+        );
+    }
+    for [(x0, z0), (x1, z1)] in [
+        [(-1.5, -45.0), (19.0, -45.0)],
+        [(-43.0, -48.0), (-47.0, -69.0)],
+    ] {
+        let y = site.route.height([(x0 + x1) / 2.0, (z0 + z1) / 2.0]) + 5.0;
+
+        site.deck(
+            &Path::open(&[node(x0, z0, y, 1.4), node(x1, z1, y, 1.4)]).stations(2.2),
+            Sides::Railed,
         );
     }
     site.put([35.0, 36.0], 60.0, mine::headframe());
@@ -300,10 +342,10 @@ fn wilderness(site: &mut Site) {
         site.put(point, 0.0, rocks::stack(RED_ROCK, radius, height, seed));
     }
     for (seed, (x, z, radius, height)) in (5..).zip([
-        (140.0, 40.0, 20.0, 62.0),
-        (-20.0, 150.0, 26.0, 58.0),
-        (-150.0, -50.0, 18.0, 64.0),
-        (30.0, -160.0, 24.0, 66.0),
+        (140.0, 40.0, 27.0, 52.0),
+        (-20.0, 150.0, 34.0, 52.0),
+        (-150.0, -50.0, 26.0, 54.0),
+        (30.0, -160.0, 30.0, 56.0),
         (125.0, -110.0, 10.0, 56.0),
     ]) {
         site.put_at(
@@ -313,8 +355,8 @@ fn wilderness(site: &mut Site) {
         );
     }
     let plants = Scatter {
-        count: 36,
-        from_route: [1.6, 16.0],
+        count: 46,
+        from_route: [1.2, 9.0],
         room: 1.5,
         suits: &|spot, _| level(spot),
     };
@@ -328,5 +370,7 @@ fn wilderness(site: &mut Site) {
     );
     site.rubble(RED_ROCK, 75);
     site.bushes(SAGE, 120, CRACKED_CLAY);
-    site.tufts(DRY_TUFT, 0.5, 520, CRACKED_CLAY);
+    site.creepers(SAGE, 40);
+    site.tufts(FLOWERS, 0.3, 45, CRACKED_CLAY);
+    site.tufts(DRY_TUFT, 0.55, 720, CRACKED_CLAY);
 }

@@ -39,7 +39,7 @@ impl Site {
             rocks::boulder(random, rock, radius)
         });
         let small = Scatter {
-            count: 50,
+            count: 34,
             from_route: [1.0, 5.0],
             room: 0.4,
             suits: &|spot, _| spot.slope < 0.6,
@@ -50,8 +50,8 @@ impl Site {
         });
         self.scatter(
             Scatter {
-                count: 170,
-                from_route: [-0.2, 2.2],
+                count: 110,
+                from_route: [-1.2, 1.0],
                 room: 0.0,
                 ..small
             },
@@ -62,15 +62,29 @@ impl Site {
     /// Tufts up to `height` metres tall on `ground`, thickest beside the route.
     fn tufts(&mut self, texture: &'static str, height: f32, count: usize, ground: Material) {
         let suits = |spot: Spot, texture: &str| texture == ground.texture && spot.height > 0.3;
-        for from_route in [[0.1, 1.8], [1.0, 8.0]] {
+        for from_route in [[-1.0, 0.3], [-0.4, 1.5], [1.0, 6.0]] {
             let scatter = Scatter {
-                count: count / 2,
+                count: count / 3,
                 from_route,
                 room: 0.0,
                 suits: &suits,
             };
             self.scatter(scatter, &|random| plants::tuft(random, texture, height));
         }
+    }
+
+    /// Shrubs that have taken root in the cliffs.
+    fn creepers(&mut self, texture: &'static str, count: usize) {
+        let scatter = Scatter {
+            count,
+            from_route: [3.0, 14.0],
+            room: 0.0,
+            suits: &|spot, _| spot.slope > 1.3 && spot.height > 2.0,
+        };
+        self.scatter(scatter, &|random| {
+            let radius = random.range(0.6, 1.2);
+            plants::bush(random, texture, radius)
+        });
     }
 
     /// Bushes beside the route and on the ledges above it.

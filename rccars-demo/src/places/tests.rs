@@ -1,11 +1,13 @@
 //! What every track must be, judged on its files as the engine loads them.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
+use rccars_formats::catalog::CarModel;
 use rccars_formats::csi::Transparency;
 use rccars_formats::{Install, Textures, Warnings};
 use rccars_physics::{Track, UP};
-use rccars_sim::Assets;
+use rccars_sim::driver::{RacingDriver, Skill};
+use rccars_sim::{Assets, Event, PlayerSetup, Race, RaceSetup, TickInput, ticks_in};
 
 use super::DESIGNS;
 use crate::Generation;
@@ -14,13 +16,13 @@ use crate::track::{Design, Path};
 static INSTALL: LazyLock<Install> =
     LazyLock::new(|| crate::install_with(&Generation::cached_beside_program()));
 
-fn tracks() -> impl Iterator<Item = (&'static Design, &'static Assets)> {
-    static LOADED: LazyLock<[Assets; 4]> = LazyLock::new(|| {
+fn tracks() -> impl Iterator<Item = (&'static Design, &'static Arc<Assets>)> {
+    static LOADED: LazyLock<[Arc<Assets>; 4]> = LazyLock::new(|| {
         DESIGNS.map(|design| {
             let mut warnings = Warnings::new();
             let assets = Assets::load(&INSTALL, design.scene, &mut warnings).unwrap();
             assert!(warnings.is_empty(), "{warnings:?}");
-            assets
+            Arc::new(assets)
         })
     });
     DESIGNS.into_iter().zip(&*LOADED)
@@ -86,6 +88,34 @@ fn a_shortcut_saves_distance_and_misses_no_checkpoint() {
             "{}",
             design.scene
         );
+    }
+}
+
+#[test]
+fn every_car_laps_every_track_through_its_cast_without_being_put_back() {
+    for (design, assets) in tracks() {
+        for model in CarModel::ALL {
+            let mut setup = RaceSetup::solo(design.scene, PlayerSetup::new(model));
+            setup.objects = true;
+            let mut warnings = Warnings::new();
+            let mut race = Race::on_track(&INSTALL, assets.clone(), &setup, &mut warnings).unwrap();
+            assert!(warnings.is_empty(), "{warnings:?}");
+            let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
+            let outcome = (0..ticks_in(120.0)).find_map(|_| {
+                let pedals = driver.drive(&race, 0);
+                race.step(&TickInput::new(pedals));
+                let ends = |event: &&Event| {
+                    matches!(event, Event::Returned { .. } | Event::LapCompleted { .. })
+                };
+                race.events().iter().find(ends).cloned()
+            });
+            assert!(
+                matches!(outcome, Some(Event::LapCompleted { .. })),
+                "{} {model}: {outcome:?} at {:.0} s",
+                design.scene,
+                race.clock()
+            );
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use super::{IRON, OLIVE, RUST, SOOT, WHITE, around, bar, coat, metal, plinth, st
 use crate::Registry;
 use crate::kit::math::{cos, sin};
 use crate::kit::shapes::{beam, block, cuboid, cylinder, fan, lathe, panel, rod, sphere, surface};
-use crate::kit::{Mesh, Vec3, vec3};
+use crate::kit::{Color, Mesh, Vec3, vec3};
 use crate::textures::{CANVAS, CONCRETE, CORRUGATED, PLASTER};
 use crate::track::{Batch, Lighting, Object, Site};
 
@@ -23,7 +23,7 @@ pub(crate) fn hangar(radius: f32, long: f32, doors: bool) -> Object {
         )
     };
     let vault =
-        |radius: f32| surface(10, 3, |s, t| rib(s, radius, long * (t - 0.5))).smoothed(40.0);
+        |radius: f32| surface(10, 2, |s, t| rib(s, radius, long * (t - 0.5))).smoothed(40.0);
     let sheeted = |mesh: Mesh| {
         mesh.turned(90.0)
             .uv_mapped(|p| [p.x / 2.0, (p.z - p.y * p.z.signum()) / 3.0])
@@ -31,7 +31,7 @@ pub(crate) fn hangar(radius: f32, long: f32, doors: bool) -> Object {
             .turned(-90.0)
     };
     let mut mesh = sheeted(vault(radius))
-        .tinted(crate::kit::Color::hex(0xB4C098))
+        .tinted(Color::hex(0xB4C098))
         .and(sheeted(vault(radius - 0.15).flipped()));
     let rim = surface(10, 1, |s, t| rib(s, radius - 0.45 + 0.6 * t, long / 2.0)).two_sided();
     mesh.append(around(2, &|_| coat(rim.clone(), CONCRETE, WHITE)));
@@ -121,6 +121,14 @@ pub(crate) fn sandbags() -> Object {
             .map(place)
             .collect(),
     )
+}
+
+/// A freight container along Z.
+pub(crate) fn container(color: u32) -> Object {
+    let posts = around(2, &|_| {
+        plinth(0.16, 2.55, 0.16).at(1.15, 0.0, 2.95).symmetric()
+    });
+    Object::solid(coat(plinth(2.36, 2.5, 5.96), CORRUGATED, color)).with_detail(metal(posts, color))
 }
 
 /// A white ball on a drum.

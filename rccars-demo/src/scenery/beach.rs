@@ -1,7 +1,9 @@
 //! A day at the seaside.
 
 use super::buildings::House;
-use super::{BLUE, RED, WHITE, around, bar, coat, metal, painted, plinth, pole, standing};
+use super::{
+    BLUE, ORANGE, PINK, RED, WHITE, around, bar, coat, metal, painted, plinth, pole, standing,
+};
 use crate::kit::math::{profile, sin, yaw_of};
 use crate::kit::shapes::{block, cuboid, cylinder, fan, lathe, sheet, surface, torus};
 use crate::kit::{Material, Mesh, Random, Vec3, vec3};
@@ -40,7 +42,7 @@ pub(crate) fn parasol(color: u32) -> Object {
         color,
     );
     let tilt = |mesh: Mesh| mesh.pitched(9.0);
-    // As leaves, the cloth is seen from both sides and glows with the sun behind it.
+    // Lit as leaves are, the cloth glows with the sun behind it.
     let underside = canopy.clone().flipped().at(0.0, -0.01, 0.0);
     Object::solid(tilt(bar(
         vec3(0.0, -0.2, 0.0),
@@ -251,4 +253,35 @@ pub(crate) fn portal(random: &mut Random, span: f32) -> Object {
         .symmetric();
     let lintel = block(span + 1.3, 0.7, 0.9).and(block(span + 1.8, 0.2, 1.2).at(0.0, 0.7, 0.0));
     Object::solid(columns).with_detail(coat(lintel.at(0.0, 4.5, 0.0), MASONRY, WHITE))
+}
+
+/// A fishing boat half buried in the sand.
+pub(crate) fn wreck() -> Object {
+    let mast = pole(vec3(0.0, 0.0, 1.0), vec3(0.0, 6.5, 1.0), 0.12).and(pole(
+        vec3(-1.6, 5.0, 1.0),
+        vec3(1.6, 4.6, 1.0),
+        0.07,
+    ));
+    Object::solid(
+        hull(9.0, BLUE)
+            .and(mast)
+            .rolled(22.0)
+            .pitched(-8.0)
+            .at(0.0, -0.35, 0.0),
+    )
+}
+
+/// A starfish, flat enough to drive over.
+pub(crate) fn starfish(random: &mut Random) -> Object {
+    let arm = fan(&[
+        vec3(0.0, 0.04, 0.0),
+        vec3(-0.028, 0.01, 0.038),
+        vec3(0.0, 0.015, 0.12),
+        vec3(0.028, 0.01, 0.038),
+    ]);
+    Object::detail(coat(
+        around(5, &|_| arm.clone()),
+        PLASTER,
+        random.pick(&[RED, ORANGE, PINK]),
+    ))
 }

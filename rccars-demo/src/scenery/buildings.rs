@@ -225,3 +225,42 @@ pub(crate) fn mast(height: f32) -> Object {
             .and(whip),
     )
 }
+
+/// A stone tower with battlements.
+pub(crate) fn watchtower() -> Object {
+    let wall = lathe(
+        &[(2.7, 0.0), (2.2, 7.0), (2.7, 7.5), (2.7, 8.3), (0.0, 8.3)],
+        10,
+    );
+    let merlons = around(7, &|_| plinth(1.1, 0.8, 0.5).at(0.0, 8.3, 2.3));
+    let slits = around(4, &|_| {
+        coat(
+            panel(0.35, 1.2).pitched(-4.0).at(0.0, 4.6, 2.42),
+            PLASTER,
+            SOOT,
+        )
+    });
+    Object::solid(coat(wall.and(merlons), MASONRY, WHITE)).with_detail(slits)
+}
+
+/// A white mill whose sails face +Z.
+pub(crate) fn windmill() -> Object {
+    let tower = lathe(&[(2.6, 0.0), (1.9, 7.0)], 10).made_of(PLASTER);
+    let cap = coat(
+        lathe(&[(0.0, 7.0), (2.2, 6.9), (0.0, 9.4)], 10),
+        CORRUGATED,
+        RED,
+    );
+    let cloth = coat(
+        panel(1.2, 4.0).at(0.65, 1.0, 0.0).two_sided(),
+        PAINTED_BOARDS,
+        WHITE,
+    );
+    let sail = pole(Vec3::zeros(), vec3(0.0, 5.2, 0.0), 0.08).and(cloth);
+    let sails: Mesh = [25.0, 115.0, 205.0, 295.0]
+        .map(|turn| sail.clone().rolled(turn))
+        .into_iter()
+        .collect();
+    let axle = pole(vec3(0.0, 7.3, 1.0), vec3(0.0, 7.3, 2.9), 0.15);
+    Object::solid(tower).with_detail(cap.and(axle).and(sails.at(0.0, 7.3, 2.8)))
+}

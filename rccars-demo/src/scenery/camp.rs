@@ -4,7 +4,7 @@ use super::clutter::log;
 use super::rocks::boulder;
 use super::{IRON, SOOT, WHITE, around, bar, coat, metal, painted, plinth, pole, standing, timber};
 use crate::kit::shapes::{block, cylinder, fan, lathe, panel, prism};
-use crate::kit::{Mesh, Random, vec3};
+use crate::kit::{Mesh, Random, Vec3, vec3};
 use crate::textures::{CANVAS, GRANITE, PAINTED_METAL, PLANKS, WINDOW};
 use crate::track::Object;
 
@@ -42,7 +42,7 @@ pub(crate) fn dome_tent(color: u32) -> Object {
     )
     .turned(30.0)
     .smoothed(35.0);
-    let door = |p: crate::kit::Vec3| p.z > 0.9 && p.x.abs() < 0.5 && p.y < 1.0;
+    let door = |p: Vec3| p.z > 0.9 && p.x.abs() < 0.5 && p.y < 1.0;
     Object::solid(painted(dome.made_of(CANVAS), &|p| {
         if door(p) {
             IRON
@@ -177,5 +177,22 @@ pub(crate) fn cool_box(color: u32) -> Object {
     Object::solid(
         metal(plinth(0.55, 0.32, 0.36), color)
             .and(metal(block(0.58, 0.07, 0.39).at(0.0, 0.32, 0.0), WHITE)),
+    )
+}
+
+/// Two toadstools as tall as a car's wheel.
+pub(crate) fn toadstools(random: &mut Random) -> Object {
+    let stalk = coat(lathe(&[(0.022, -0.02), (0.016, 0.13)], 3), CANVAS, WHITE);
+    let cap = coat(
+        lathe(&[(0.085, 0.11), (0.055, 0.155), (0.0, 0.17)], 5),
+        CANVAS,
+        random.pick(&[0xE8402C, 0xD89050]),
+    );
+    let one = stalk.and(cap);
+    Object::detail(
+        one.clone()
+            .scaled(0.7)
+            .at(0.14, 0.0, 0.05)
+            .and(one.scaled(random.range(1.0, 1.4))),
     )
 }

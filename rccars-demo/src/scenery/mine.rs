@@ -2,10 +2,10 @@
 
 use super::buildings::lattice;
 use super::rocks::boulder;
-use super::{IRON, RUST, SOOT, WHITE, around, bar, coat, metal, pole, timber};
+use super::{IRON, RED, RUST, SOOT, WHITE, around, bar, coat, metal, pole, timber};
 use crate::kit::shapes::{beam, block, cylinder, fan, lathe, torus};
 use crate::kit::{Mesh, Random, Vec3, vec3};
-use crate::textures::{CORRUGATED, GRANITE, PLANKS, TIMBER};
+use crate::textures::{CANVAS, CORRUGATED, GRANITE, PLANKS, TIMBER};
 use crate::track::{Object, Path, Site};
 
 /// Metres from the middle of the line to a rail.
@@ -80,7 +80,7 @@ pub(crate) fn wind_pump() -> Object {
             vec3(0.0, -0.5, -2.4),
         ])
         .two_sided(),
-        super::RED,
+        RED,
     );
     let head = rotor
         .and(vane)
@@ -128,11 +128,8 @@ pub(crate) fn wagon() -> Object {
         .pitched(90.0)
         .stretched(1.0, 1.25, 1.0)
         .at(0.0, 1.75, -1.5);
-    Object::solid(wheels.into_iter().collect::<Mesh>().and(bed)).with_detail(coat(
-        hood,
-        crate::textures::CANVAS,
-        0xFFF0D0,
-    ))
+    Object::solid(wheels.into_iter().collect::<Mesh>().and(bed))
+        .with_detail(coat(hood, CANVAS, 0xFFF0D0))
 }
 
 /// A timber frame `width` metres wide, as holds up a gallery.

@@ -8,6 +8,7 @@ pub(crate) mod clutter;
 pub(crate) mod mine;
 pub(crate) mod plants;
 pub(crate) mod rocks;
+mod wayside;
 pub(crate) mod works;
 
 use crate::kit::shapes::{beam, block, rod};

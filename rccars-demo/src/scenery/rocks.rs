@@ -59,18 +59,18 @@ pub(crate) fn pebble(random: &mut Random, material: Material) -> Object {
 /// A pillar of layered rock: a sea stack, or with a wide `radius` a butte.
 pub(crate) fn stack(material: Material, radius: f32, height: f32, seed: u32) -> Object {
     const OUTLINE: [(f32, f32); 6] = [
-        (0.0, 1.6),
-        (0.2, 1.08),
-        (0.55, 0.85),
-        (0.78, 0.92),
-        (0.95, 0.7),
-        (1.0, 0.45),
+        (0.0, 1.7),
+        (0.25, 1.25),
+        (0.5, 1.0),
+        (0.75, 0.86),
+        (0.9, 0.72),
+        (1.0, 0.6),
     ];
     const BEDS: usize = 9;
     let bed = |i: usize| {
         let t = i as f32 / BEDS as f32;
         (
-            radius * profile(&OUTLINE, t) * (0.88 + 0.24 * white(i as i32, 0, seed)),
+            radius * profile(&OUTLINE, t) * (0.92 + 0.16 * white(i as i32, 0, seed)),
             height * t,
         )
     };

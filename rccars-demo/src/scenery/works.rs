@@ -5,7 +5,7 @@ use super::clutter::signpost;
 use super::{HOLIDAY, IRON, WHITE, bar, coat, pole, timber};
 use crate::kit::math::{cos, mix, ramp, sin};
 use crate::kit::noise::smooth;
-use crate::kit::shapes::{beam, fan, quad, sheet};
+use crate::kit::shapes::{fan, quad, sheet};
 use crate::kit::{Color, Material, Mesh, Vec3, vec3};
 use crate::textures::{CANVAS, PLANKS, Sign, WIRE_MESH};
 use crate::track::{Object, Path, Site, Station};
@@ -111,7 +111,7 @@ impl Site {
     /// A narrow deck along a shortcut. It starts level with the ground at the edge of the route.
     pub(crate) fn boardwalk(&mut self, shortcut: &Path) {
         let mut stations = shortcut.stations(1.2);
-        stations.retain(|station| self.route.edge(station.plan()) > -0.6);
+        stations.retain(|station| self.route.edge(station.plan()) > -0.2);
         let last = stations.len() - 1;
         for (i, station) in stations.iter_mut().enumerate() {
             let ground = |side: f32| {
@@ -119,10 +119,11 @@ impl Site {
                     .height(station.aside(side * station.half_width).xz().into())
             };
             let landing = ground(1.0).min(ground(-1.0)) - 0.02;
+            let clear = ramp(0.6, 2.5, self.route.edge(station.plan()));
             station.position.y = mix(
                 landing,
                 station.position.y + 0.1,
-                ramp(0.0, 3.0, i.min(last - i) as f32),
+                clear.min(ramp(0.0, 3.0, i.min(last - i) as f32)),
             );
         }
         self.deck(&stations, Sides::Open);
@@ -130,8 +131,13 @@ impl Site {
 
     /// Decks over every raised stretch of the route.
     pub(crate) fn bridges(&mut self) {
+        /// Metres of deck that lie on firm ground at each end.
+        const OVERLAP: f32 = 1.2;
         for (from, to) in self.route.path.bridges() {
-            self.deck(&self.route.path.every(1.5, from - 0.5, to), Sides::Railed);
+            self.deck(
+                &self.route.path.every(1.5, from - OVERLAP, to + OVERLAP),
+                Sides::Railed,
+            );
         }
     }
 
@@ -218,7 +224,7 @@ impl Site {
         self.put_at(
             line.position,
             line.yaw() + 180.0,
-            Object::solid(posts).with_detail(top.and(flags)),
+            Object::solid(posts).with_detail(top).with_leaves(flags),
         );
     }
 
@@ -227,8 +233,8 @@ impl Site {
         &mut self,
         stations: &[Station],
         height: f32,
-        lining: Material,
-        rock: Material,
+        [lining, rock]: [Material; 2],
+        lit: bool,
     ) {
         const SEGMENTS: usize = 10;
         let ring = |station: &Station, thickness: f32, rough: f32| -> Vec<Vec3> {
@@ -285,10 +291,8 @@ impl Site {
             mesh.append(sheet(rows).made_of(material));
         }
         self.stage.solid(mesh);
-        for station in stations.iter().skip(1).step_by(2) {
-            let lamp = beam(station.aside(-0.25), station.aside(0.25), 0.2, 0.12)
-                .moved(UP * (height - 0.1));
-            self.stage.lamp(lamp.made_of(CANVAS));
+        for station in stations.iter().skip(1).step_by(2).filter(|_| lit) {
+            self.hanging_lamp(station.position + UP * height);
         }
     }
 

@@ -25,6 +25,7 @@ pub(crate) const CANVAS: Material = Material::new("trk_canvas", 0.8).of(Surface:
 pub(crate) const CRATE: Material = Material::new("trk_crate", 1.0).of(Surface::Wood);
 /// One window with its frame.
 pub(crate) const WINDOW: Material = Material::new("trk_window", 1.0);
+pub(crate) const LAMP_GLASS: Material = Material::new("trk_lamp", 1.0);
 /// A cut-out.
 pub(crate) const WIRE_MESH: Material = Material::new("trk_wire", 0.9).of(Surface::Metal);
 
@@ -50,6 +51,9 @@ pub(super) fn register(registry: &mut Registry) {
         crate_side().stored_as(PixelFormat::RGB565)
     });
     registry.texture(WINDOW.texture, window);
+    registry.texture(LAMP_GLASS.texture, || {
+        Picture::filled(4, 4, Color::hex(0xFFF0B0))
+    });
     registry.texture(WIRE_MESH.texture, wire_mesh);
 }
 
@@ -77,7 +81,7 @@ fn boards(size: usize, color: Color, wear: f32) -> Picture {
 
 /// `color` with rust wherever noise exceeds `threshold`.
 fn rusted(color: Color, u: f32, v: f32, threshold: f32) -> Color {
-    let rust = tiled_fractal(u, v, [7, 3], 5, 3);
+    let rust = tiled_fractal(u, v, [5, 2], 5, 3);
     (color * (0.97 - 0.05 * rust)).mix(
         Color::hex(0xA8643C),
         0.85 * smoothstep(threshold, threshold + 0.35, rust),
@@ -87,7 +91,7 @@ fn rusted(color: Color, u: f32, v: f32, threshold: f32) -> Color {
 fn corrugated() -> Picture {
     tile(|u, v| {
         let sheet = 0.08 * white(floor(3.0 * u), 0, 4) - 0.25 * ramp(0.012, 0.0, v);
-        rusted(Color::hex(0xE4E6E4), u, v, 0.15) * (0.87 + 0.13 * sin(360.0 * 18.0 * u) + sheet)
+        rusted(Color::hex(0xE4E6E4), u, v, 0.42) * (0.87 + 0.13 * sin(360.0 * 18.0 * u) + sheet)
     })
 }
 

@@ -8,14 +8,14 @@ use crate::kit::noise::{Cell, cellular, tiled, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture, Random};
 use crate::track::BLEND_MASK;
 
-pub(crate) const SAND: Material = Material::new("trk_sand", 2.6).of(Surface::Sand);
+pub(crate) const SAND: Material = Material::new("trk_sand", 2.0).of(Surface::Sand);
 pub(crate) const WET_SAND: Material = Material::new("trk_wet_sand", 3.0).of(Surface::WetSand);
 pub(crate) const DUNE: Material = Material::new("trk_dune", 2.8).of(Surface::DeepSand);
 pub(crate) const RED_DUNE: Material = Material::new("trk_red_dune", 2.8).of(Surface::DeepSand);
 pub(crate) const GRASS: Material = Material::new("trk_grass", 2.3).of(Surface::Grass);
 pub(crate) const DRY_GRASS: Material = Material::new("trk_dry_grass", 2.3).of(Surface::Grass);
-pub(crate) const DIRT: Material = Material::new("trk_dirt", 2.4).of(Surface::Gravel);
-pub(crate) const GRIT: Material = Material::new("trk_grit", 2.4).of(Surface::Gravel);
+pub(crate) const DIRT: Material = Material::new("trk_dirt", 1.9).of(Surface::Gravel);
+pub(crate) const GRIT: Material = Material::new("trk_grit", 1.9).of(Surface::Gravel);
 pub(crate) const CRACKED_CLAY: Material = Material::new("trk_clay", 3.2).of(Surface::Sand);
 pub(crate) const SHINGLE: Material = Material::new("trk_shingle", 1.8).of(Surface::Gravel);
 pub(crate) const ASPHALT: Material = Material::new("trk_asphalt", 3.0).of(Surface::Asphalt);
@@ -81,7 +81,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 const SHELLS: [u32; 4] = [0xFFF6E6, 0xF2D8C0, 0xB8A488, 0x94887C];
 const GREY_STONES: [u32; 5] = [0xD8D0C0, 0xB8AE9C, 0x9C9488, 0xC8B090, 0x8C8478];
-const RED_STONES: [u32; 4] = [0xE8C098, 0xC8845C, 0xA86C4C, 0xD8A880];
+const RED_STONES: [u32; 4] = [0xF4DCB8, 0xD09C74, 0xB08868, 0xE0B890];
 
 /// Noise of -0.5 to 0.5 that differs in every pixel.
 fn grain(u: f32, v: f32, seed: u32) -> f32 {
@@ -128,7 +128,7 @@ fn sand() -> Picture {
             Color::hex(0xECD29C).mix(Color::hex(0xDEBE86), 0.5 + 0.5 * tiled(u, v, [7, 7], 2));
         (color * (1.0 + 0.1 * grain(u, v, 3))).with_alpha(lumps)
     });
-    strewn(trodden.embossed(3.2), 260, [0.8, 3.6], &SHELLS)
+    strewn(trodden.embossed(1.7), 420, [0.8, 3.6], &SHELLS)
 }
 
 /// Sand in `count` ripples, `depth` pixels deep.
@@ -195,7 +195,7 @@ fn gravel([dark, light]: [u32; 2], stones: &[u32]) -> Picture {
         );
         (color * (1.0 + 0.13 * grain(u, v, 11))).with_alpha(lumps)
     });
-    strewn(soil.embossed(2.6), 1700, [0.9, 5.0], stones)
+    strewn(soil.embossed(1.4), 1700, [0.9, 5.0], stones)
 }
 
 fn clay() -> Picture {

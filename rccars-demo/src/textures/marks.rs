@@ -197,6 +197,6 @@ fn tread() -> Picture {
             .into_iter()
             .map(rut)
             .sum();
-        Color::grey(0.5 - 0.075 * depth)
+        Color::grey(0.5 - 0.11 * depth)
     })
 }

@@ -35,6 +35,7 @@ pub(crate) use self::sky::Weather;
 pub(crate) use self::stage::{Batch, Lighting};
 pub(crate) use self::trail::Trail;
 pub(crate) use self::water::{FOAM, FOAM_MASK, SHALLOWS, WATER, WHITE_WATER};
+use crate::cast::Cast;
 use crate::generate::{Job, Registry};
 use crate::kit::{Color, Vec3};
 use crate::textures;
@@ -72,6 +73,10 @@ pub(crate) struct Design {
     pub(crate) views: [[[f32; 3]; 2]; 5],
     /// Makes the place around the route.
     pub(crate) build: fn(Trail) -> Site,
+    /// Its loose props, people, animals and traffic.
+    pub(crate) cast: fn() -> Cast,
+    /// Scatters plants and stones wherever buildings and the cast have left room.
+    pub(crate) grow: fn(&mut Site),
 }
 
 impl Design {
@@ -82,9 +87,10 @@ impl Design {
     /// Registers the track's files under the names of its slot.
     pub(crate) fn register(&'static self, registry: &mut Registry) {
         let (slot, weather) = (self.slot(), &self.weather);
-        registry.file(slot.scene_path(), move |job| {
-            Ok(self.build_scene(job)?.to_bytes())
-        });
+        let paths = [slot.scene_path()]
+            .into_iter()
+            .chain((self.cast)().paths(slot));
+        registry.files(paths, move |job| self.build_files(job));
         registry.texture(weather.sky_texture, || weather.paint_sky());
         let [red, green, blue, _] = weather.haze.to_bytes().map(i32::from);
         let fog = [
@@ -106,10 +112,22 @@ impl Design {
         photo::register(registry, self);
     }
 
-    fn build_scene(&self, job: &Job) -> Result<Scene> {
+    /// The scene, and then the paths of its cast.
+    fn build_files(&self, job: &Job) -> Result<Vec<Vec<u8>>> {
         job.report(0.02);
-        let mut site = (self.build)(Trail::new(self.path()));
+        let (mut site, cast) = ((self.build)(Trail::new(self.path())), (self.cast)());
+        site.reserve(&cast.haunts());
+        (self.grow)(&mut site);
         job.report(0.35);
+        let ground = |point| site.ground.height(point);
+        let (nodes, mut files) = (cast.nodes(self.slot(), &ground), cast.files(&ground)?);
+        site.stage.nodes.extend(nodes);
+        files.insert(0, self.finish(site, job)?.to_bytes());
+        Ok(files)
+    }
+
+    /// Adds what every track has, lights it and makes it a scene.
+    fn finish(&self, mut site: Site, job: &Job) -> Result<Scene> {
         site.lay_course(self);
         if self.sea.is_some() {
             site.sea();

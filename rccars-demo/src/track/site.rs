@@ -155,6 +155,11 @@ impl Site {
         self.add(object.map(&|mesh| mesh.at(x, y, z)));
     }
 
+    /// Keeps scattered things away from `points`.
+    pub(crate) fn reserve(&mut self, points: &[[f32; 2]]) {
+        self.taken.extend(points.iter().map(|&point| (point, 0.5)));
+    }
+
     /// Stands things made by `make` at random suitable spots, each facing a random way.
     pub(crate) fn scatter(&mut self, scatter: Scatter, make: &dyn Fn(&mut Random) -> Object) {
         const TRIES_EACH: usize = 400;

@@ -2,7 +2,7 @@
 
 use rccars_formats::scene::Node;
 
-use crate::kit::{Material, Mesh, Triangle};
+use crate::kit::{Color, Material, Mesh, Triangle, Vec3};
 
 /// Texture coordinates at a triangle's corners.
 pub(crate) type Uvs = [[f32; 2]; 3];
@@ -67,6 +67,8 @@ pub(crate) struct Stage {
     pub(crate) batches: Vec<Batch>,
     /// Markers, volumes, instances and sound channels.
     pub(crate) nodes: Vec<Node>,
+    /// Small sources of light, which cast no shadows.
+    pub(crate) bulbs: Vec<([f32; 3], Color)>,
     /// Moving scenery: for each node, its name and the batches that become its children in order.
     pub(crate) rigs: Vec<(String, Vec<Batch>)>,
 }
@@ -110,8 +112,9 @@ impl Stage {
         self.batch("leaves").shading().add(mesh, Lighting::Leaf);
     }
 
-    /// Adds something that glows.
-    pub(crate) fn lamp(&mut self, mesh: Mesh) {
+    /// Adds something that glows, and sheds light of that colour from `source`.
+    pub(crate) fn lamp(&mut self, mesh: Mesh, source: Vec3, color: Color) {
+        self.bulbs.push((source.into(), color));
         self.batch("lamps")
             .in_one_piece()
             .add(mesh, Lighting::Unlit);

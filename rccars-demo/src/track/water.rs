@@ -4,14 +4,14 @@ use rccars_formats::scene::Mesh as SceneMesh;
 
 use super::decal::{add_polygon, clipped};
 use super::field::Grid;
-use super::path::Path;
+use super::path::{Path, Station};
 use super::site::Site;
 use super::stage::{Face, Lighting, Mask};
 use super::triangulate::Network;
 use super::{GRID, SKY_RADIUS};
 use crate::kit::math::{cos, length, ramp, sin};
 use crate::kit::noise::smooth;
-use crate::kit::shapes::{fan, sheet};
+use crate::kit::shapes::{fan, sheet, surface};
 use crate::kit::{Material, Mesh, Vec3, vec3};
 
 /// The engine knows water by this texture's name.
@@ -110,7 +110,7 @@ impl Site {
     /// Running water at the height of `path`, reaching under its banks.
     pub(crate) fn stream(&mut self, path: &Path) {
         let stations = path.stations(1.5);
-        let row = |station: &super::path::Station| {
+        let row = |station: &Station| {
             [1.0, -1.0]
                 .map(|side| station.aside(side * (station.half_width + 0.7)))
                 .to_vec()
@@ -141,7 +141,7 @@ impl Site {
         let reach = vec3(foot.x - lip.x, 0.0, foot.z - lip.z);
         let across = vec3(-reach.z, 0.0, reach.x).normalize() * width;
         for (seed, throw) in [(1, 1.0), (2, 0.85)] {
-            let veil = crate::kit::shapes::surface(4, 8, |s, t| {
+            let veil = surface(4, 8, |s, t| {
                 let bulge =
                     throw * t * (1.0 + 0.5 * s * (1.0 - s)) + 0.04 * smooth(3.0 * s, 3.0 * t, seed);
                 lip + reach * bulge

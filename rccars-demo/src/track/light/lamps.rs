@@ -1,10 +1,11 @@
-//! The sun and the sky as sources of light.
+//! The sun, the sky and bulbs as sources of light.
 
 use rayon::prelude::*;
 
 use super::shadow::{Caster, ShadowMap};
 use crate::kit::math::direction;
 use crate::kit::{Color, Vec3};
+use crate::track::raster::weigh;
 use crate::track::sky::Weather;
 
 const SUN_MAP_SIZE: usize = 2048;
@@ -25,6 +26,8 @@ const SKY_DIRECTIONS: [[f32; 2]; 11] = [
 ];
 /// Metres beyond which a caster hides less of the sky than one direction stands for.
 const SKY_RANGE: f32 = 2.5;
+/// Metres at which a bulb's light has faded away.
+const BULB_RANGE: f32 = 7.5;
 /// How much of the light from behind passes through a leaf.
 const TRANSLUCENCY: f32 = 0.55;
 
@@ -59,6 +62,7 @@ impl Sample {
 
 pub(super) struct Lamps<'a> {
     weather: &'a Weather,
+    bulbs: &'a [([f32; 3], Color)],
     sun: ShadowMap,
     sky: Vec<ShadowMap>,
     /// The sky's light on open level ground, by which [`Self::ambient`] divides.
@@ -66,7 +70,11 @@ pub(super) struct Lamps<'a> {
 }
 
 impl<'a> Lamps<'a> {
-    pub(super) fn new(weather: &'a Weather, casters: &[Caster]) -> Self {
+    pub(super) fn new(
+        weather: &'a Weather,
+        bulbs: &'a [([f32; 3], Color)],
+        casters: &[Caster],
+    ) -> Self {
         let sky_map =
             |&[yaw, pitch]: &[f32; 2]| ShadowMap::new(direction(yaw, pitch), SKY_MAP_SIZE, casters);
         let (sun, sky): (_, Vec<_>) = rayon::join(
@@ -75,6 +83,7 @@ impl<'a> Lamps<'a> {
         );
         Self {
             weather,
+            bulbs,
             sun,
             open_sky: sky.iter().map(|map| map.towards_light.y).sum(),
             sky,
@@ -98,10 +107,35 @@ impl<'a> Lamps<'a> {
             }
         }
         // Walls see less sky than the ground does, but are lit by the ground in return.
-        let from_ground = self.weather.bounce * (0.3 * (1.0 - sample.normal[1]).min(1.0));
+        let from_ground = (self.weather.bounce + self.weather.sunlight * 0.5)
+            * (0.27 * (1.0 - sample.normal[1]).min(1.0));
         self.weather
             .bounce
             .mix(self.weather.skylight, seen / self.open_sky)
             + from_ground
+            + self.lamplight(sample)
+    }
+
+    fn lamplight(
+        &self,
+        Sample {
+            position: [x, y, z],
+            normal,
+            ..
+        }: &Sample,
+    ) -> Color {
+        let mut light = Color::BLACK;
+        for &(source, color) in self.bulbs {
+            let way = [source[0] - x, source[1] - y, source[2] - z];
+            let distance = weigh(way, way).sqrt();
+            if distance < BULB_RANGE {
+                let (facing, left) = (
+                    weigh(way, *normal).max(0.0) / (distance + 0.01),
+                    1.0 - distance / BULB_RANGE,
+                );
+                light = light + color * (1.5 * facing * left * left);
+            }
+        }
+        light
     }
 }

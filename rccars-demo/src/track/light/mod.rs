@@ -30,6 +30,8 @@ use crate::kit::{Color, Triangle};
 const GROUND_DETAIL: [(f32, f32); 3] = [(7.0, 8.0), (14.0, 4.0), (30.0, 1.0)];
 /// The same on other faces.
 const FACE_DETAIL: [(f32, f32); 3] = [(3.0, 3.5), (12.0, 2.0), (40.0, 0.4)];
+/// The tint of the darkest mottling.
+const STAIN: Color = Color::rgb(0.78, 0.72, 0.66);
 /// The most texels along a face's side.
 const LONGEST_SIDE: usize = 65;
 
@@ -80,7 +82,7 @@ pub(super) fn bake(
             holes: holes.get(triangle.material.texture),
         })
         .collect();
-    let lamps = Lamps::new(weather, &casters);
+    let lamps = Lamps::new(weather, &site.stage.bulbs, &casters);
     report(0.4);
 
     let mut charts: Vec<_> = (0..TILES.cells * TILES.cells)
@@ -247,7 +249,7 @@ impl<'a> Chart<'a> {
         for j in (0..height).step_by(step_y) {
             for i in (0..width).step_by(step_x) {
                 let sample = self.sample(site, i, j);
-                slow.push(lamps.ambient(&sample).with_alpha(mottling(sample.position)));
+                slow.push(lamps.ambient(&sample).with_alpha(mottling(&sample)));
             }
         }
         let mut texels = Vec::with_capacity(width * height);
@@ -261,17 +263,35 @@ impl<'a> Chart<'a> {
                 let ambient = upper[left]
                     .mix(upper[right], 0.5)
                     .mix(lower[left].mix(lower[right], 0.5), 0.5);
-                let light = (ambient + lamps.direct(&self.sample(site, i, j))) * ambient.a;
+                let light = ambient + lamps.direct(&self.sample(site, i, j));
                 // Limiting the channels together, and before tinting, keeps a bright face's hue.
                 let limited = light * (1.0 / light.r.max(light.g).max(light.b).max(1.0));
-                texels.push((limited * tint).to_bytes());
+                texels.push(
+                    (limited * tint * Color::WHITE.mix(STAIN, ambient.a))
+                        .with_alpha(1.0)
+                        .to_bytes(),
+                );
             }
         }
         texels
     }
 }
 
-/// Broad stains on the ground and bands on walls, which hide the repeats of textures.
-fn mottling([x, y, z]: [f32; 3]) -> f32 {
-    0.97 + 0.06 * smooth(x / 6.0, z / 6.0 + y * 0.9, 41) + 0.045 * smooth(x / 1.3 + y, z / 1.3, 42)
+/// How stained a point is, 0 to 1: in patches on the ground and in bands on walls. It hides the
+/// repeats of textures.
+fn mottling(
+    &Sample {
+        position: [x, y, z],
+        normal,
+        ..
+    }: &Sample,
+) -> f32 {
+    let patches =
+        0.3 * smooth(x / 5.0, z / 5.0 + 0.3 * y, 41) + 0.28 * smooth(x / 1.1 + y, z / 1.1, 42);
+    let bands = if normal[1] < 0.7 {
+        0.6 * smooth((x + z) / 30.0, 0.7 * y, 43)
+    } else {
+        0.0
+    };
+    (0.2 + patches + bands).clamp(0.0, 1.0)
 }
