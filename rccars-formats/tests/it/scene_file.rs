@@ -175,6 +175,14 @@ fn the_two_orders_of_nine_floats_give_one_transform() {
 }
 
 #[test]
+fn every_kind_of_node_and_field_reads_back() {
+    assert_eq!(
+        parse_exactly(&samples::scene().to_bytes()),
+        samples::scene()
+    );
+}
+
+#[test]
 fn unknown_chunks_at_every_level_change_nothing_and_are_kept() {
     assert_eq!(
         parse_exactly(&littered(&samples::scene().to_bytes())),
@@ -404,6 +412,7 @@ proptest! {
     #[test]
     fn any_tree_reads_back(node in any_node()) {
         let scene = Scene::new([node]);
+        prop_assert_eq!(&parse_exactly(&scene.to_bytes()), &scene);
         prop_assert_eq!(parse_exactly(&littered(&scene.to_bytes())), scene);
     }
 }

@@ -7,6 +7,7 @@ mod field;
 mod layout;
 mod record;
 mod schema;
+mod triangle;
 
 use std::fmt;
 use std::sync::Arc;

@@ -16,12 +16,17 @@ pub(super) trait Fields {
 }
 
 /// [`Fields`] that make up the payload of one chunk.
-pub(super) trait Record: Fields {
+pub(super) trait Record: Fields + Sized {
     /// The tag of that chunk.
     const TAG: u16;
 
     fn layout(&self) -> &Layout;
     fn layout_mut(&mut self) -> &mut Layout;
+
+    /// A quicker way to read a record of a list that is laid out just as it would be written.
+    fn read_usual(_chunk: &Chunk<'_>) -> Option<Self> {
+        None
+    }
 
     /// The number that comes before the fields, if this kind of record has one.
     fn lead(&self) -> Option<u32> {
@@ -196,7 +201,10 @@ pub(super) fn read_list<R: Record + Default>(
     for child in chunk.children() {
         let child = child?;
         if child.tag() == R::TAG || is_alias(child.tag(), R::TAG) {
-            read(list.push_mut(R::default()), &child, layouts)?;
+            match R::read_usual(&child) {
+                Some(record) => list.push(record),
+                None => read(list.push_mut(R::default()), &child, layouts)?,
+            }
         } else {
             strays.push((list.len(), Raw::of(&child)));
         }

@@ -4,6 +4,7 @@ use super::NODE;
 use super::field::Field;
 use super::layout::Layout;
 use super::record::{Fields, Record};
+use crate::chunk::Chunk;
 use crate::scene::{
     Animation, CollisionGrid, Face, Influences, Instance, Layer, Mesh, Node, NodeKind, Property,
     Script, Sequence, Sound, SoundChannel, Spline, Texture, Volume,
@@ -21,6 +22,18 @@ pub(super) const ENTRY_TOTAL: u16 = 0x309E;
 pub(super) const CELL_COUNTS: u16 = 0x809D;
 /// What mod tracks have in place of [`CELL_COUNTS`], with one byte to a cell.
 pub(super) const BYTE_CELL_COUNTS: u16 = 0x809B;
+
+pub(super) const CORNERS: u16 = 0x3419;
+pub(super) const NORMALS: u16 = 0x741A;
+pub(super) const COLOUR: u16 = 0x3020;
+pub(super) const MATERIAL: u16 = 0x3025;
+pub(super) const NORMAL: u16 = 0x7027;
+pub(super) const FACE_UNKNOWN: u16 = 0x3022;
+pub(super) const LAYERS: u16 = 0x063A;
+pub(super) const TEXTURE: u16 = 0x303C;
+pub(super) const ROLE: u16 = 0x303D;
+pub(super) const LAYER_UNKNOWN: u16 = 0x303E;
+pub(super) const UVS: u16 = 0x343F;
 
 /// Tags of which only the low byte is known for sure, and which are matched by it.
 pub(super) const GUESSED_TAGS: [u16; 7] = [
@@ -68,10 +81,10 @@ macro_rules! node_fields {
 
 fields! {
     Face {
-        0x3419 => corners, 0x741A => normals, 0x3020 => colour, 0x3025 => material, 0x7027 => normal,
-        0x3022 => unknown, 0x063A => layers
+        CORNERS => corners, NORMALS => normals, COLOUR => colour, MATERIAL => material,
+        NORMAL => normal, FACE_UNKNOWN => unknown, LAYERS => layers
     }
-    Layer { 0x303C => texture, 0x303D => role, 0x303E => unknown, 0x343F => uvs }
+    Layer { TEXTURE => texture, ROLE => role, LAYER_UNKNOWN => unknown, UVS => uvs }
     Influences { 0x342C => bones, 0x542D => weights }
     Property { 0x4006 => key, 0x4007 => value }
 }
@@ -193,6 +206,10 @@ impl Record for Node {
 
 impl Record for Face {
     record!(0x8218);
+
+    fn read_usual(chunk: &Chunk<'_>) -> Option<Self> {
+        super::triangle::read(chunk)
+    }
 
     fn lead(&self) -> Option<u32> {
         Some(self.corners.len() as u32)

@@ -1,5 +1,6 @@
 use rccars_demo::{DEMO_FOLDER, GAME_DIR_VARIABLE};
 use rccars_formats::catalog::TrackSlot;
+use rccars_formats::document::Format;
 use rccars_formats::scene::{Node, Scene, Texture};
 use serde_json::{Value, json};
 
@@ -97,6 +98,23 @@ fn the_whole_install_passes_as_it_is_and_unpacked() {
         assert_eq!(
             (&first["notes"], &first["fallbacks"]),
             (&json!([]), &json!([]))
+        );
+    }
+}
+
+#[test]
+fn every_lossless_file_of_the_whole_install_is_written_back_byte_for_byte() {
+    let install = rccars_demo::test_install();
+    let formats = install
+        .files()
+        .filter_map(|path| Some((path, Format::of(path)?)));
+    let lossless: Vec<_> = formats.filter(|(_, format)| format.is_lossless()).collect();
+    assert!(lossless.iter().any(|(_, format)| *format == Format::Scene));
+    for (path, format) in lossless {
+        let bytes = install.read(path.as_str()).unwrap();
+        assert!(
+            format.parse(&bytes).unwrap().to_bytes().unwrap() == bytes,
+            "{path}"
         );
     }
 }
