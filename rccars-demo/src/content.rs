@@ -41,5 +41,6 @@ fn shared() -> Registry {
     crate::cars::register(&mut registry);
     crate::cast::register(&mut registry);
     crate::effects::register(&mut registry);
+    crate::sound::register(&mut registry);
     registry
 }

@@ -17,6 +17,7 @@ mod proving_ground;
 mod retail_sized;
 mod scenery;
 mod settings;
+mod sound;
 mod textures;
 mod track;
 

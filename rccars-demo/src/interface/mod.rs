@@ -47,6 +47,7 @@ pub(crate) fn register(registry: &mut Registry) {
                 "0 Show3\r\n1 Show2\r\n2 Show1\r\n3 StartRace\r\n",
             ),
             Node::script("LevelFinish", "3 ShowTable\r\n"),
+            crate::sound::channels::of_race(),
         ]
     });
 }

@@ -3,7 +3,7 @@
 use nalgebra::Isometry3;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
-use rccars_physics::car::find_part;
+use rccars_physics::car::{antenna_mount, antenna_node, find_part};
 use rccars_physics::{Upgrades, Vec3};
 use rccars_sim::{PAINTS, PlayerSetup};
 
@@ -19,7 +19,6 @@ use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, is_drawn, linea
 const TYRE_WIDTHS: [f32; 4] = [0.95, 1.07, 1.25, 1.35];
 const LAST_PAINT: u8 = PAINTS - 1;
 const BODY_NODES: [&str; 2] = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"];
-const ANTENNA_NODES: [&str; 2] = ["ANTENNA", "Antennaa"];
 
 /// All that decides how a car looks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -318,23 +317,6 @@ fn without_class(name: &str) -> &str {
         .into_iter()
         .find_map(|class| name.strip_suffix(class))
         .unwrap_or(name)
-}
-
-fn antenna_node(source: &scene::Model<'_>) -> Option<usize> {
-    ANTENNA_NODES
-        .into_iter()
-        .find_map(|name| find_part(source, name))
-}
-
-/// A bottom corner of the rigid antenna's own box.
-fn antenna_mount(source: &scene::Model<'_>) -> Option<Vec3> {
-    source.subtree(antenna_node(source)?).find_map(|index| {
-        let mesh = &source.meshes[index];
-        let scene::Bounds { min, max } =
-            scene::Bounds::around(mesh.mesh.positions.iter().copied())?;
-        Some(Vec3::from(mesh.world.point([max[0], min[1], max[2]])))
-            .filter(|mount| mount.norm().is_finite())
-    })
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub use motion::Impact;
 use nalgebra::Isometry3;
 pub use params::{
     BODY_SPHERES, CarParams, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors,
-    Upgrades, WheelMount, find_part,
+    Upgrades, WheelMount, antenna_mount, antenna_node, find_part,
 };
 pub use placing::{Placement, Snapshot};
 pub use recovery::{DROWNING_HEIGHT, Recovery, ReturnCause};

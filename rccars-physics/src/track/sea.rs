@@ -100,6 +100,8 @@ pub struct Sea {
     waves: Waves,
     /// The outline at height 0, each edge a triangle without area.
     shore: Tree,
+    /// The (x, z) ends of its edges.
+    corners: Vec<[f32; 2]>,
     /// Where the outline counts as shore, if not everywhere.
     shore_region: Option<Volume>,
     /// The height of the sea's faces in the scene.
@@ -115,10 +117,16 @@ impl Sea {
         shore_region: Option<Volume>,
     ) -> Self {
         let height = tiles.first().map_or(0.0, |corners| corners[0].y);
+        let outline = outline(tiles);
+        let ends = outline.iter().flat_map(|edge| &edge.corners[..2]);
+        let mut corners: Vec<_> = ends.map(|end| [end.x, end.z]).collect();
+        corners.sort_by_key(|corner| corner.map(f32::to_bits));
+        corners.dedup();
         Self {
+            corners,
             name: name.to_owned(),
             waves,
-            shore: Tree::new(&outline(tiles)),
+            shore: Tree::new(&outline),
             shore_region,
             height,
         }
@@ -147,6 +155,15 @@ impl Sea {
         let nearest =
             checked_reach(point, limit).and_then(|reach| self.shore.search().nearest(point, reach));
         nearest.map_or(limit, |edge| edge.distance)
+    }
+
+    /// The (x, z) corner of the sea's outline that is nearest to a place.
+    pub fn nearest_shore_corner(&self, [x, z]: [f32; 2]) -> Option<[f32; 2]> {
+        let squared = |corner: &[f32; 2]| (corner[0] - x).powi(2) + (corner[1] - z).powi(2);
+        self.corners
+            .iter()
+            .copied()
+            .min_by(|a, b| squared(a).total_cmp(&squared(b)))
     }
 
     /// How far the surface is above the still level at an (x, z) place.

@@ -9,7 +9,7 @@ use rccars_formats::catalog::CarModel;
 use rccars_formats::curve::Curve;
 use rccars_formats::scene::Scene;
 use rccars_formats::{Install, MemorySource, Result, Warnings};
-pub use shape::{Shape, find_part};
+pub use shape::{Shape, antenna_mount, antenna_node, find_part};
 pub use upgrades::{Tuning, UpgradeFactors, Upgrades};
 
 use crate::body::{GRAVITY, MotionLimits};

@@ -1,7 +1,7 @@
 //! What the physics takes from a car's model.
 
 use rccars_formats::catalog::CarModel;
-use rccars_formats::scene::{Model, Role, Scene};
+use rccars_formats::scene::{self, Model, Role, Scene};
 use rccars_formats::{Error, Result};
 
 use crate::geometry::{Bounds, Vec3};
@@ -131,6 +131,24 @@ pub fn find_part(model: &Model<'_>, name: &str) -> Option<usize> {
             .meshes
             .iter()
             .position(|mesh| starts_with(mesh.name(), &prefix))
+    })
+}
+
+/// The rigid antenna of a car's model.
+pub fn antenna_node(model: &Model<'_>) -> Option<usize> {
+    ["ANTENNA", "Antennaa"]
+        .into_iter()
+        .find_map(|name| find_part(model, name))
+}
+
+/// Where the antenna stands in a car's model: a bottom corner of the rigid one's own box.
+pub fn antenna_mount(model: &Model<'_>) -> Option<Vec3> {
+    model.subtree(antenna_node(model)?).find_map(|index| {
+        let mesh = &model.meshes[index];
+        let scene::Bounds { min, max } =
+            scene::Bounds::around(mesh.mesh.positions.iter().copied())?;
+        Some(Vec3::from(mesh.world.point([max[0], min[1], max[2]])))
+            .filter(|mount| mount.norm().is_finite())
     })
 }
 

@@ -1,0 +1,189 @@
+//! WAV and MP3 files, decoded a packet at a time.
+
+mod riff;
+
+use std::io::Cursor;
+
+use rccars_formats::{Error, Result};
+use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::errors::Error as CodecError;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+
+use crate::resample::{RATES, Resampler};
+use crate::{Frame, SAMPLE_RATE};
+
+/// What a sound file holds, before any resampling.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Summary {
+    /// Only the first two are played.
+    pub channels: usize,
+    /// In Hz.
+    pub rate: u32,
+    /// The samples of one channel that could be decoded.
+    pub frames: u64,
+    /// Why there are no more, or some are missing.
+    pub damage: Option<Error>,
+}
+
+impl Summary {
+    /// Decodes a whole WAV or MP3 file, keeping none of it.
+    ///
+    /// # Errors
+    /// If not one sample can be had from it.
+    pub fn of(file: Vec<u8>) -> Result<Self> {
+        let mut stream = Stream::open(file)?;
+        while stream.decode_packet() {}
+        Ok(Self {
+            channels: stream.channels,
+            rate: stream.rate,
+            frames: stream.decoded,
+            damage: stream.finish()?,
+        })
+    }
+
+    /// The length.
+    pub fn seconds(&self) -> f64 {
+        self.frames as f64 / f64::from(self.rate)
+    }
+}
+
+/// A file as stereo frames at [`SAMPLE_RATE`]. Its content says what format it has.
+pub(crate) struct Stream {
+    reader: Box<dyn FormatReader>,
+    decoder: Box<dyn AudioDecoder>,
+    channels: usize,
+    rate: u32,
+    resampler: Resampler,
+    /// The latest packet, interleaved.
+    packet: Vec<f32>,
+    frames: Vec<Frame>,
+    decoded: u64,
+    has_ended: bool,
+    /// The first thing that was wrong.
+    damage: Option<Error>,
+}
+
+impl Stream {
+    pub(crate) fn open(file: Vec<u8>) -> Result<Self> {
+        let unreadable = |cause: CodecError| {
+            Error::invalid(format_args!(
+                "not a WAV or MP3 file that can be played ({cause})"
+            ))
+        };
+        let (file, damage) = riff::mend(file)?;
+        let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+        let reader = symphonia::default::get_probe()
+            .probe(&Hint::new(), source, Default::default(), Default::default())
+            .map_err(unreadable)?;
+        let format = reader
+            .default_track(TrackType::Audio)
+            .and_then(|track| track.codec_params.as_ref()?.audio())
+            .ok_or_else(|| Error::invalid("the file holds no sound"))?;
+        let (Some(rate), Some(channels @ 1..)) = (
+            format.sample_rate.filter(|rate| RATES.contains(rate)),
+            format.channels.as_ref().map(|channels| channels.count()),
+        ) else {
+            return Err(Error::invalid(
+                "the file gives no usable sample rate or channels",
+            ));
+        };
+        let decoder = symphonia::default::get_codecs()
+            .make_audio_decoder(format, &Default::default())
+            .map_err(unreadable)?;
+        Ok(Self {
+            reader,
+            decoder,
+            channels,
+            rate,
+            resampler: Resampler::new(rate, SAMPLE_RATE),
+            packet: Vec::new(),
+            frames: Vec::new(),
+            decoded: 0,
+            has_ended: false,
+            damage,
+        })
+    }
+
+    pub(crate) fn channels(&self) -> usize {
+        self.channels
+    }
+
+    /// The next stretch, which may be empty; `None` at the end.
+    pub(crate) fn next_frames(&mut self) -> Option<&[Frame]> {
+        if self.has_ended {
+            return None;
+        }
+        if !self.decode_packet() {
+            self.has_ended = true;
+            self.packet.clear();
+            self.packet
+                .resize(self.resampler.delay() * self.channels, 0.0);
+        }
+        let right = usize::from(self.channels > 1);
+        let sane = |sample: f32| {
+            if sample.is_nan() {
+                0.0
+            } else {
+                sample.clamp(-2.0, 2.0)
+            }
+        };
+        let input = self
+            .packet
+            .chunks_exact(self.channels)
+            .map(|frame| [sane(frame[0]), sane(frame[right])]);
+        self.frames.clear();
+        if self.rate == SAMPLE_RATE {
+            self.frames.extend(input);
+        } else {
+            for frame in input {
+                self.resampler.push(frame);
+                self.frames
+                    .extend(std::iter::from_fn(|| self.resampler.pop()));
+            }
+        }
+        Some(&self.frames)
+    }
+
+    /// What was wrong with the file so far: an error if that left nothing to play.
+    pub(crate) fn finish(self) -> Result<Option<Error>> {
+        match self.decoded {
+            0 => Err(self
+                .damage
+                .unwrap_or_else(|| Error::invalid("the file holds no samples"))),
+            _ => Ok(self.damage),
+        }
+    }
+
+    /// Fills `packet`, skipping any that is damaged. False at the end.
+    fn decode_packet(&mut self) -> bool {
+        loop {
+            let decoded = match self.reader.next_packet() {
+                Ok(Some(packet)) => self.decoder.decode(&packet),
+                Ok(None) => return false,
+                Err(cause) => {
+                    self.note(cause);
+                    return false;
+                }
+            };
+            match decoded {
+                Ok(samples) if samples.num_planes() == self.channels => {
+                    samples.copy_to_vec_interleaved(&mut self.packet);
+                    self.decoded += samples.frames() as u64;
+                    return true;
+                }
+                Ok(_) => self.note("the number of channels changes"),
+                Err(cause) => self.note(cause),
+            }
+        }
+    }
+
+    fn note(&mut self, cause: impl std::fmt::Display) {
+        let seconds = self.decoded as f64 / f64::from(self.rate);
+        self.damage.get_or_insert_with(|| {
+            Error::invalid(format_args!("damaged after {seconds:.2} s ({cause})"))
+        });
+    }
+}

@@ -1,0 +1,86 @@
+//! The sounds of the menus.
+
+use std::time::Duration;
+
+use rccars_formats::Warnings;
+
+use crate::channel::{Channel, Rack};
+use crate::{Bank, Voice};
+
+const SCENE: &str = "RCCarsDB/Interface.sb";
+const CHANNELS: [&str; 2] = ["Control sounds", "Dialog sounds"];
+
+/// Something that the player did in a menu.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MenuCue {
+    /// Moved to a button.
+    ButtonFocus,
+    /// Moved to a choice between values.
+    ArrowFocus,
+    /// Changed a value.
+    ArrowPress,
+    /// Pressed a button.
+    ButtonPress,
+    /// Moved to the button that starts a race.
+    RaceFocus,
+    /// Pressed that button.
+    RacePress,
+    /// Opened a screen.
+    NextScreen,
+    /// Went back from one.
+    PreviousScreen,
+}
+
+impl MenuCue {
+    /// Its place in [`CHANNELS`], and its sound's in that channel.
+    fn place(self) -> (usize, usize) {
+        match self {
+            Self::ButtonFocus => (0, 0),
+            Self::ArrowFocus => (0, 1),
+            Self::ArrowPress => (0, 2),
+            Self::ButtonPress => (0, 3),
+            Self::RaceFocus => (0, 4),
+            Self::RacePress => (0, 5),
+            Self::NextScreen => (1, 0),
+            Self::PreviousScreen => (1, 1),
+        }
+    }
+}
+
+/// The menus' channels. They run on the wall clock, and so play on while a race is paused.
+#[derive(Clone, Debug, Default)]
+pub struct MenuSound {
+    channels: [Channel; 2],
+    voices: Vec<Voice>,
+}
+
+impl MenuSound {
+    /// Loads their sounds. Whatever is missing or damaged is a warning, and silent.
+    pub fn load(bank: &Bank, warnings: &mut Warnings) -> Self {
+        let mut rack = Rack::open(SCENE, bank, warnings);
+        Self {
+            channels: CHANNELS.map(|name| rack.channel(name)),
+            voices: Vec::new(),
+        }
+    }
+
+    /// Lets `elapsed` pass, and then starts the sounds of `cues`.
+    pub fn update(&mut self, elapsed: Duration, cues: impl IntoIterator<Item = MenuCue>) {
+        self.channels
+            .iter_mut()
+            .for_each(|channel| channel.advance(elapsed.as_secs_f64()));
+        for (channel, sound) in cues.into_iter().map(MenuCue::place) {
+            self.channels[channel].request(sound);
+        }
+        self.voices.clear();
+        self.channels
+            .iter()
+            .for_each(|channel| channel.add_voices(&[], &mut self.voices));
+    }
+
+    /// What should be sounding.
+    pub fn voices(&self) -> &[Voice] {
+        &self.voices
+    }
+}

@@ -1,0 +1,97 @@
+//! The queue that carries music from its decoder to the mixer.
+
+use rtrb::{Consumer, Producer, RingBuffer};
+
+use super::bus::{BLOCK, Bridge, Bus};
+use crate::{Frame, SAMPLE_RATE, Volumes};
+
+/// Half a second rides out a busy machine, and is how long a change of music takes to be heard.
+const QUEUE_FRAMES: usize = SAMPLE_RATE as usize / 2;
+/// The most that the gain changes in a frame: all the way in a quarter of a second.
+const GAIN_STEP: f32 = 4.0 / SAMPLE_RATE as f32;
+
+/// Where a [`Jukebox`](crate::Jukebox) puts the music for one mixer.
+#[derive(Debug)]
+pub struct MusicFeed {
+    queue: Producer<Frame>,
+    last: Frame,
+    bridge: Bridge,
+}
+
+impl MusicFeed {
+    /// Queues as many of `frames` as fit, and says how many that was.
+    pub(crate) fn push(&mut self, frames: &[Frame]) -> usize {
+        let count = frames.len().min(self.queue.slots());
+        for frame in &frames[..count] {
+            let bridge = self.bridge.next();
+            self.last = [frame[0] + bridge[0], frame[1] + bridge[1]];
+            // There is room: only this end takes slots.
+            let _ = self.queue.push(self.last);
+        }
+        count
+    }
+
+    /// Says that the next frame does not continue the last.
+    pub(crate) fn cut(&mut self) {
+        self.bridge = Bridge(self.last);
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.queue.is_full()
+    }
+}
+
+/// The mixer's end.
+#[derive(Debug)]
+pub(super) struct MusicInput {
+    queue: Option<Consumer<Frame>>,
+    pub(super) target_gain: f32,
+    gain: f32,
+    /// The latest frame as it was mixed, unless the queue ran dry.
+    last: Option<Frame>,
+}
+
+impl MusicInput {
+    pub(super) fn new() -> Self {
+        Self {
+            queue: None,
+            target_gain: Volumes::FULL.music,
+            gain: 0.0,
+            last: None,
+        }
+    }
+
+    pub(super) fn connect(&mut self) -> MusicFeed {
+        let (producer, consumer) = RingBuffer::new(QUEUE_FRAMES);
+        self.queue = Some(consumer);
+        MusicFeed {
+            queue: producer,
+            last: [0.0; 2],
+            bridge: Bridge::default(),
+        }
+    }
+
+    pub(super) fn mix(&mut self, bus: &mut Bus) {
+        let Some(queue) = self
+            .queue
+            .as_mut()
+            .filter(|_| self.gain > 0.0 || self.target_gain > 0.0)
+        else {
+            return;
+        };
+        for at in 0..BLOCK {
+            let Ok(frame) = queue.pop() else {
+                bus.bridge(at, self.last.take().unwrap_or_default());
+                return;
+            };
+            self.gain = self
+                .target_gain
+                .clamp(self.gain - GAIN_STEP, self.gain + GAIN_STEP);
+            let frame = frame.map(|sample| sample * self.gain);
+            if self.last.replace(frame).is_none() {
+                bus.bridge(at, frame.map(|sample| -sample));
+            }
+            bus.add(at, frame);
+        }
+    }
+}

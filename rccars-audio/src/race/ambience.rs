@@ -1,0 +1,150 @@
+//! What a track sounds like by itself: its bed, the sea, splashes and waterfalls.
+
+use oorandom::Rand32;
+use rccars_formats::scene::Scene;
+use rccars_formats::slider::SliderReader;
+use rccars_physics::{Track, Vec3};
+use rccars_sim::camera::Viewpoint;
+use rccars_sim::{Assets, TICK};
+
+use crate::channel::{Channel, Rack};
+
+const MAX_SPLASHES: usize = 16;
+const MAX_WATERFALLS: usize = 100;
+/// Water within this many metres above or below a camera is heard from there.
+const WATER_RANGE: f32 = 10.0;
+
+/// In metres and seconds.
+#[derive(Clone, Copy, Debug)]
+struct SplashSettings {
+    range: f32,
+    radius: f32,
+    interval: f32,
+    spread: f32,
+}
+
+#[derive(Clone, Debug)]
+struct Splash {
+    channel: Channel,
+    marker: Vec3,
+    until_move: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ambience {
+    bed: Channel,
+    sea: Channel,
+    splashes: Vec<Splash>,
+    splash_settings: SplashSettings,
+    waterfalls: Vec<Channel>,
+    random: Rand32,
+}
+
+impl Ambience {
+    pub(super) fn load(rack: &mut Rack<'_>, assets: &Assets) -> Self {
+        let scene = assets.scene();
+        let mut sliders =
+            SliderReader::open_optional(rack.bank.install(), "water_splash_mng", rack.warnings);
+        let [range, radius, interval, spread] = [
+            ("ActiveRad", 2000),
+            ("Radius", 5),
+            ("TimeDelay", 100),
+            ("TimeDelayDisp", 25),
+        ]
+        .map(|(key, default)| sliders.number(key, default) / 100.0);
+        let waterfall = |marker| {
+            let mut channel = rack.channel("water_fall");
+            channel.source = Some(marker);
+            channel
+        };
+        Self {
+            waterfalls: markers(scene, "WATER_FALL", MAX_WATERFALLS)
+                .map(waterfall)
+                .collect(),
+            splashes: markers(scene, "water_splash", MAX_SPLASHES)
+                .map(|marker| Splash {
+                    channel: rack.channel("water_splash"),
+                    marker,
+                    until_move: 0.0,
+                })
+                .collect(),
+            splash_settings: SplashSettings {
+                range,
+                radius,
+                interval,
+                spread,
+            },
+            bed: scene
+                .named("ground_noise_snd")
+                .map(|bed| Channel::load(bed, rack.bank, rack.warnings))
+                .unwrap_or_default(),
+            sea: assets
+                .track()
+                .main_sea()
+                .map(|_| rack.channel("water"))
+                .unwrap_or_default(),
+            random: Rand32::new(0),
+        }
+    }
+
+    pub(super) fn channels(&mut self) -> impl Iterator<Item = &mut Channel> {
+        let splashes = self.splashes.iter_mut().map(|splash| &mut splash.channel);
+        [&mut self.bed, &mut self.sea]
+            .into_iter()
+            .chain(splashes)
+            .chain(&mut self.waterfalls)
+    }
+
+    pub(super) fn follow(&mut self, track: &Track, listeners: &[Viewpoint]) {
+        self.bed.sustain();
+        self.waterfalls.iter_mut().for_each(Channel::sustain);
+        let sources = listeners.iter().filter_map(|listener| {
+            sea_source(track, listener.eye).map(|source| ((source - listener.eye).norm(), source))
+        });
+        if let Some((_, source)) = sources.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            self.sea.source = Some(source);
+            self.sea.sustain();
+        }
+
+        let SplashSettings {
+            range,
+            radius,
+            interval,
+            spread,
+        } = self.splash_settings;
+        let mut either_way = || 2.0 * self.random.rand_float() - 1.0;
+        for splash in &mut self.splashes {
+            if !listeners
+                .iter()
+                .any(|listener| (listener.eye - splash.marker).xz().norm() <= range)
+            {
+                splash.channel.stop();
+                continue;
+            }
+            splash.until_move -= TICK;
+            if splash.until_move <= 0.0 {
+                splash.until_move = interval + spread * either_way();
+                let (sin, cos) = libm::sincosf(std::f32::consts::PI * either_way());
+                splash.channel.source = Some(splash.marker + Vec3::new(sin, 0.0, cos) * radius);
+            }
+            splash.channel.sustain();
+        }
+    }
+}
+
+/// The places of the markers `<prefix>_1`, `<prefix>_2` and so on, up to the first gap.
+fn markers<'a>(scene: &'a Scene, prefix: &'a str, most: usize) -> impl Iterator<Item = Vec3> + 'a {
+    let found = (1..=most).map_while(move |number| scene.marker(&format!("{prefix}_{number}")));
+    found.map(|marker| marker.transform.matrix().position().into())
+}
+
+/// Where a camera at `eye` hears the sea from.
+fn sea_source(track: &Track, eye: Vec3) -> Option<Vec3> {
+    let sea = track.main_sea()?;
+    if let Some(water) = track.water_at(eye, WATER_RANGE) {
+        return Some(Vec3::new(eye.x, water.level.min(eye.y), eye.z));
+    }
+    // The original leaves out the height of the sea's faces.
+    let [x, z] = sea.nearest_shore_corner([eye.x, eye.z])?;
+    Some(Vec3::new(x, sea.waves().offset, z))
+}

@@ -1,0 +1,54 @@
+//! An opponent: one engine loop, and wading.
+
+use rccars_sim::{Phase, Race};
+
+use super::body::{ROLLING_SPEED, WADING_LEVEL};
+use super::driving::speed_of;
+use crate::channel::{Channel, Rack};
+
+#[derive(Clone, Debug)]
+pub(super) struct Opponent {
+    car: usize,
+    motor: Channel,
+    surfaces: Channel,
+}
+
+impl Opponent {
+    pub(super) fn load(rack: &mut Rack<'_>, car: usize) -> Self {
+        Self {
+            car,
+            motor: rack.channel("carAI_motor"),
+            surfaces: rack.channel("carAI_Surfaces"),
+        }
+    }
+
+    pub(super) fn channels(&mut self) -> [&mut Channel; 2] {
+        [&mut self.motor, &mut self.surfaces]
+    }
+
+    pub(super) fn follow(&mut self, race: &Race) {
+        let Some(car) = race.cars().get(self.car).map(|racer| racer.car()) else {
+            return;
+        };
+        let speed = speed_of(car);
+        self.channels()
+            .into_iter()
+            .for_each(|channel| channel.source = Some(car.origin()));
+        if race.phase() != Phase::Racing || speed < ROLLING_SPEED {
+            return self.channels().into_iter().for_each(Channel::stop);
+        }
+        self.motor.request(0);
+        match race
+            .assets()
+            .track()
+            .water_over(car.origin())
+            .and_then(|_| self.surfaces.find("carAI_surf_water"))
+        {
+            Some(wading) => {
+                self.surfaces.set_level(wading, WADING_LEVEL.at(speed));
+                self.surfaces.request(wading);
+            }
+            None => self.surfaces.stop(),
+        }
+    }
+}

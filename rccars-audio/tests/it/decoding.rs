@@ -1,0 +1,209 @@
+use rccars_audio::{Bank, Clip, SAMPLE_RATE, Summary};
+use rccars_formats::sound_table::{Entry, SoundTable};
+use rccars_formats::{Install, MemorySource, Warnings};
+
+use crate::{chunk, data, format, hertz, riff, sine, wav};
+
+const SAMPLES: [f32; 4] = [0.0, 0.5, -0.25, -1.0];
+const ID3: &[u8] = b"ID3\x03\0\0\0\0\0\x0ETIT2\0\0\0\x04\0\0\0abc";
+
+fn left(clip: &Clip) -> Vec<f32> {
+    (0..clip.frames()).map(|at| clip.frame(at)[0]).collect()
+}
+
+fn patched(mut file: Vec<u8>, at: usize, word: u32) -> Vec<u8> {
+    file[at..at + 4].copy_from_slice(&word.to_le_bytes());
+    file
+}
+
+/// Mono frames of 128 kbit/s with a single spectral line, the fourth of 576.
+fn mp3(frames: usize) -> Vec<u8> {
+    // 5 bits of data, no large values, a gain of 200, and the plain code for small values.
+    let granule = format!("{:012b}{:09b}{:08b}{}1", 5, 0, 200, "0".repeat(29));
+    // The code of 0, 0, 0, 1, and a sign.
+    let bits = format!("{}{granule}{granule}1110011100000000", "0".repeat(18));
+    let mut frame = vec![0xFF, 0xFB, 0x90, 0xC0];
+    frame.extend(
+        (0..bits.len())
+            .step_by(8)
+            .map(|at| u8::from_str_radix(&bits[at..at + 8], 2).unwrap()),
+    );
+    frame.resize(417, 0);
+    frame.repeat(frames)
+}
+
+#[test]
+fn oddly_headed_files_decode_exactly() {
+    let (format, data) = (format(1, SAMPLE_RATE, 16), data(SAMPLES));
+    let list = chunk("LIST", b"INFOdata!");
+    let files = [
+        ("plain", wav(SAMPLES)),
+        ("extra chunks", riff(&[&list, &format, &list, &data, &list])),
+        (
+            "no pad byte",
+            riff(&[&format, &chunk("junk", b"odd")[..11], &data]),
+        ),
+        ("format last", riff(&[&data, &format])),
+        (
+            "long format",
+            riff(&[&chunk("fmt ", &[&format[8..], &[9; 6]].concat()), &data]),
+        ),
+        ("short RIFF length", patched(wav(SAMPLES), 4, 36)),
+        ("huge RIFF length", patched(wav(SAMPLES), 4, u32::MAX)),
+        ("wrong byte rate", patched(wav(SAMPLES), 28, 0)),
+        ("unset data length", patched(wav(SAMPLES), 40, 0)),
+        ("ID3 tag", [ID3, &wav(SAMPLES)].concat()),
+    ];
+    for (oddity, file) in files {
+        let (clip, damage) =
+            Clip::decode("a", file).unwrap_or_else(|error| panic!("{oddity}: {error}"));
+        assert_eq!(
+            (left(&clip), damage.map(|damage| damage.to_string())),
+            (SAMPLES.to_vec(), None),
+            "{oddity}"
+        );
+    }
+}
+
+#[test]
+fn stereo_keeps_its_sides_and_other_rates_their_pitch() {
+    let (stereo, _) =
+        Clip::decode("a", riff(&[&format(2, SAMPLE_RATE, 16), &data(SAMPLES)])).unwrap();
+    assert_eq!(
+        (stereo.frames(), stereo.frame(0), stereo.frame(1)),
+        (2, [0.0, 0.5], [-0.25, -1.0])
+    );
+
+    let bytes: Vec<_> = sine(2000.0, 100.0, 5000)
+        .map(|sample| (sample + 128.0) as u8)
+        .collect();
+    let (slow, _) =
+        Clip::decode("a", riff(&[&format(1, 11_025, 8), &chunk("data", &bytes)])).unwrap();
+    assert_eq!(slow.frames(), 20_000);
+    assert!((hertz(&left(&slow)[100..], SAMPLE_RATE) - 500.0).abs() < 1.0);
+}
+
+#[test]
+fn an_mp3_decodes_behind_a_tag_and_up_to_a_cut() {
+    let (clip, damage) = Clip::decode("a", [ID3, &mp3(20)].concat()).unwrap();
+    assert_eq!((clip.frames(), damage.is_none()), (20 * 1152, true));
+    let line = hertz(&left(&clip)[2304..], SAMPLE_RATE) / (22_050.0 / 576.0);
+    assert!((2.9..=4.1).contains(&line), "{line}");
+    assert_eq!(
+        Summary::of(mp3(20)[..417 * 10 + 100].to_vec())
+            .unwrap()
+            .frames,
+        10 * 1152
+    );
+}
+
+#[test]
+fn no_damaged_byte_or_cut_causes_a_panic() {
+    let adpcm = |encoding: u8, extra: &[u8]| {
+        let fields = [
+            encoding,
+            0,
+            1,
+            0,
+            0x44,
+            0xAC,
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            36,
+            0,
+            4,
+            0,
+            extra.len() as u8,
+            0,
+        ];
+        riff(&[
+            &chunk("fmt ", &[&fields, extra].concat()),
+            &chunk("data", &[1; 72]),
+        ])
+    };
+    let coefficients = [
+        256_i16, 0, 512, -256, 0, 0, 192, 64, 240, 0, 460, -208, 392, -232,
+    ]
+    .map(i16::to_le_bytes)
+    .concat();
+    for file in [
+        wav(SAMPLES),
+        adpcm(0x11, &[65, 0]),
+        adpcm(2, &[&[60, 0, 7, 0], &coefficients[..]].concat()),
+        mp3(4),
+    ] {
+        assert!(Summary::of(file.clone()).is_ok());
+        for at in 0..file.len().min(90) {
+            let changed = [0, 1, 2, 3, 0x80, 0xFF]
+                .map(|byte| [&file[..at], &[byte], &file[at + 1..]].concat());
+            for damaged in changed.into_iter().chain([file[..at].to_vec()]) {
+                assert!(
+                    Summary::of(damaged)
+                        .ok()
+                        .is_none_or(|summary| summary.frames > 0)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bank_finds_what_it_can_and_warns_once_about_each_other_file() {
+    let table: SoundTable = [Entry::new("Loud", 900), Entry::new("arrowfocus", 86)]
+        .into_iter()
+        .collect();
+    let files = [
+        ("Sound/snd.dat", table.to_bytes().unwrap()),
+        ("Sound/arrowfocus.wav", wav(SAMPLES)),
+        ("Sound/loose.au", wav(SAMPLES)),
+        ("Sound/cut.wav", wav(SAMPLES)[..49].to_vec()),
+        ("Sound/empty.wav", wav([])),
+        ("Sound/still.wav", patched(wav(SAMPLES), 24, 0)),
+        ("Sound/text.wav", b"no sound".to_vec()),
+    ];
+    let source = files
+        .into_iter()
+        .fold(MemorySource::new(), |source, (path, file)| {
+            source.with(path, file).unwrap()
+        });
+    let mut warnings = Warnings::new();
+    let bank = Bank::open(&Install::from_source(source), &mut warnings);
+    let names = [
+        "ArrowFocus",
+        "loose",
+        "cut",
+        "empty",
+        "still",
+        "text",
+        "absent",
+        "carAI_surf_water",
+        "cut",
+        "absent",
+    ];
+    let frames = names.map(|name| {
+        bank.clip(name, &mut warnings)
+            .map_or(0, |clip| clip.frames())
+    });
+    assert_eq!(frames, [4, 4, 2, 0, 0, 0, 0, 0, 2, 0]);
+
+    let causes = [
+        "cut.wav, offset 0x31: the file ends after 5 of its 8 bytes",
+        "empty.wav: the file holds no samples",
+        "found 1 at 0 Hz",
+        "text.wav: not a WAV or MP3",
+        "absent.wav is missing",
+    ];
+    assert_eq!(warnings.len(), causes.len(), "{warnings:?}");
+    warnings
+        .iter()
+        .zip(causes)
+        .for_each(|(warning, cause)| assert!(warning.contains(cause), "{warning}"));
+    assert_eq!(
+        ["ArrowFocus", "Loud", "unlisted"].map(|name| bank.level(name)),
+        [-14.0, 0.0, 0.0]
+    );
+}

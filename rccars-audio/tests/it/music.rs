@@ -1,0 +1,114 @@
+use rccars_audio::{Jukebox, Mixer, MusicFeed, MusicStyle, SAMPLE_RATE, Volumes};
+use rccars_formats::{Install, MemorySource, Warnings};
+
+use crate::{largest_step, take, wav};
+
+const PIECE: usize = 12_000;
+
+/// Piece `n`, from 1, is a level of `n` hundredths.
+fn install(styles: &[i32]) -> Install {
+    let (mut source, mut list) = (MemorySource::new(), String::new());
+    for (number, style) in (1_u8..).zip(styles) {
+        list += &format!("TrackMP map \"{number}.mp3\" cycle {style}\r\n");
+        source
+            .insert(
+                &format!("Tracks/{number}.mp3"),
+                wav([f32::from(number) / 100.0; PIECE]),
+            )
+            .unwrap();
+    }
+    Install::from_source(source.with("Autoexec.gm", list).unwrap())
+}
+
+struct Player {
+    jukebox: Jukebox,
+    mixer: Mixer,
+    feed: MusicFeed,
+    warnings: Warnings,
+}
+
+impl Player {
+    fn new(install: &Install, style: MusicStyle) -> Self {
+        let (mut mixer, mut warnings) = (Mixer::new(SAMPLE_RATE).0, Warnings::new());
+        Self {
+            jukebox: Jukebox::open(install, style, &mut warnings),
+            feed: mixer.connect_music(),
+            mixer,
+            warnings,
+        }
+    }
+
+    /// The numbers of the next pieces.
+    fn pieces(&mut self, count: usize) -> Vec<u8> {
+        let next = |_| {
+            self.jukebox.top_up(&mut self.feed, &mut self.warnings);
+            let [left, _] = take(&mut self.mixer, PIECE);
+            assert!(largest_step(&left) < 0.005);
+            (left[PIECE - 1] * 100.0).round() as u8
+        };
+        (0..count).map(next).collect()
+    }
+}
+
+#[test]
+fn the_list_plays_in_order_and_starts_over() {
+    let install = install(&[&[1; 7][..], &[0; 11]].concat());
+    let pieces = |style, count| Player::new(&install, style).pieces(count);
+    assert_eq!(
+        pieces(MusicStyle::Both, 19),
+        (1..=18).chain([1]).collect::<Vec<_>>()
+    );
+    assert_eq!(pieces(MusicStyle::Techno, 8), [1, 2, 3, 4, 5, 6, 7, 1]);
+    assert_eq!(pieces(MusicStyle::Rock, 2), [8, 9]);
+}
+
+#[test]
+fn a_style_without_pieces_keeps_them_all() {
+    assert_eq!(
+        Player::new(&install(&[0, 0]), MusicStyle::Techno).pieces(3),
+        [1, 2, 1]
+    );
+}
+
+#[test]
+fn a_change_of_style_ends_a_piece_of_the_other() {
+    let mut player = Player::new(&install(&[1, 1, 1, 0]), MusicStyle::Both);
+    player.pieces(1);
+    player.jukebox.set_style(MusicStyle::Rock);
+    assert_eq!(player.pieces(2), [4, 4]);
+}
+
+#[test]
+fn unreadable_pieces_are_skipped_until_none_is_left() {
+    let damaged = install(&[0; 4])
+        .without("Tracks/1.mp3")
+        .with_source(MemorySource::new().with("Tracks/3.mp3", wav([])).unwrap());
+    let mut player = Player::new(&damaged, MusicStyle::Both);
+    assert_eq!(
+        (player.pieces(5), player.warnings.len()),
+        (vec![2, 4, 2, 4, 2], 2)
+    );
+    let mut player = Player::new(
+        &damaged.without("Tracks/2.mp3").without("Tracks/4.mp3"),
+        MusicStyle::Both,
+    );
+    assert_eq!((player.pieces(2), player.warnings.len()), (vec![0, 0], 4));
+    assert_eq!(Player::new(&install(&[]), MusicStyle::Both).pieces(1), [0]);
+}
+
+#[test]
+fn only_what_the_feed_holds_is_decoded_and_muted_music_waits() {
+    let (mut mixer, mut remote) = Mixer::new(SAMPLE_RATE);
+    let (mut feed, warnings) = (mixer.connect_music(), &mut Warnings::new());
+    let mut jukebox = Jukebox::open(&install(&[0; 9]), MusicStyle::Both, warnings);
+    remote.play([], Volumes::from_sliders(100, 0, false));
+    for _ in 0..3 {
+        jukebox.top_up(&mut feed, warnings);
+        assert_eq!(take(&mut mixer, PIECE)[0], [0.0; PIECE]);
+        assert_eq!(jukebox.playing().unwrap().file, "2.mp3");
+    }
+    // The feed runs dry, which makes no click either.
+    remote.play([], Volumes::FULL);
+    let [left, _] = take(&mut mixer, 3 * PIECE);
+    assert!(left[20_000] > 0.019 && left[30_000] == 0.0 && largest_step(&left) < 0.001);
+}

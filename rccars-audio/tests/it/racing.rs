@@ -1,0 +1,297 @@
+//! Whole races, on the install that is under test.
+
+use std::collections::BTreeSet;
+
+use rccars_audio::{Bank, MenuCue, MenuSound, Mixer, RaceSound, SAMPLE_RATE, Volumes};
+use rccars_formats::catalog::CarModel;
+use rccars_formats::scene::{Node, Scene, Sound, SoundChannel};
+use rccars_formats::{Install, MemorySource, Warnings};
+use rccars_physics::{Placement, UP, Vec3};
+use rccars_sim::camera::Viewpoint;
+use rccars_sim::driver::{RacingDriver, Skill};
+use rccars_sim::world::Kind;
+use rccars_sim::{Command, Pedals, PlayerSetup, Race, RaceSetup, TickInput};
+
+use crate::{loudness, peak, sine, take, wav};
+
+pub(crate) const TICK_FRAMES: usize = SAMPLE_RATE as usize / 60;
+
+pub(crate) struct Ears {
+    pub(crate) race: Race,
+    pub(crate) sound: RaceSound,
+    pub(crate) warnings: Warnings,
+}
+
+impl Ears {
+    pub(crate) fn new(install: &Install, setup: &RaceSetup) -> Self {
+        let (race, mut warnings) = (
+            Race::load(install, setup, &mut Warnings::new()).unwrap(),
+            Warnings::new(),
+        );
+        let sound = RaceSound::load(&Bank::open(install, &mut warnings), &race, &mut warnings);
+        Self {
+            race,
+            sound,
+            warnings,
+        }
+    }
+
+    /// The names of what sounds after a tick, in lower case.
+    pub(crate) fn tick(&mut self, input: &TickInput) -> BTreeSet<String> {
+        self.race.step(input);
+        self.sound.tick(&self.race, None);
+        self.sound
+            .voices()
+            .iter()
+            .map(|voice| voice.clip.name().to_ascii_lowercase())
+            .collect()
+    }
+
+    fn put(&mut self, at: Vec3, speed: f32) -> BTreeSet<String> {
+        self.tick(&TickInput::default().with(Command::Place {
+            car: 0,
+            at: Placement::new(at, 0.0),
+            speed,
+        }))
+    }
+}
+
+pub(crate) fn solo(track: &str) -> RaceSetup {
+    RaceSetup::solo(track, PlayerSetup::new(CarModel::Overkill))
+}
+
+fn with_objects(track: &str) -> RaceSetup {
+    let mut setup = solo(track);
+    setup.objects = true;
+    setup
+}
+
+#[test]
+fn a_driven_race_is_heard_within_full_scale_and_allocates_nothing() {
+    let mut ears = Ears::new(&rccars_demo::test_install(), &RaceSetup::new("beach_1"));
+    let mut driver = RacingDriver::for_race(&ears.race, Skill::EXPERT).unwrap();
+    let ((mut mixer, mut remote), mut names, mut samples) =
+        (Mixer::new(SAMPLE_RATE), BTreeSet::new(), Vec::new());
+    for _ in 0..25 * 60 {
+        ears.race.step(&TickInput::new(driver.drive(&ears.race, 0)));
+        assert_eq!(
+            allocation_counter::measure(|| ears.sound.tick(&ears.race, None)).count_total,
+            0
+        );
+        names.extend(
+            ears.sound
+                .voices()
+                .iter()
+                .map(|voice| voice.clip.name().to_ascii_lowercase()),
+        );
+        remote.play(ears.sound.voices(), Volumes::FULL);
+        samples.extend(take(&mut mixer, TICK_FRAMES).concat());
+    }
+    for name in [
+        "noise1",
+        "cp_start",
+        "prestart",
+        "motor_accel1",
+        "motorai_accel1",
+        "cp",
+    ] {
+        assert!(names.contains(name), "{name} is not among {names:?}");
+    }
+    assert!(peak(&samples) <= 1.0 && loudness(&samples) > 0.02);
+}
+
+#[test]
+fn the_beeps_begin_with_the_three_and_a_restart_cuts_everything() {
+    let mut ears = Ears::new(&rccars_demo::test_install(), &RaceSetup::new("beach_1"));
+    let throttle = TickInput::new(Pedals::drive(1.0, 0.0));
+    assert_eq!(
+        (0..100).position(|_| ears.tick(&throttle).contains("cp_start")),
+        Some(60)
+    );
+    (0..300).for_each(|_| _ = ears.tick(&throttle));
+    let before = ears.sound.voices().to_vec();
+    let names = ears.tick(&throttle.with(Command::Restart));
+    assert!(
+        before
+            .iter()
+            .any(|voice| voice.clip.name().starts_with("motor_"))
+    );
+    assert!(
+        names.contains("cp_start") && !names.iter().any(|name| name.starts_with("motor")),
+        "{names:?}"
+    );
+    assert!(
+        ears.sound
+            .voices()
+            .iter()
+            .all(|voice| before.iter().all(|old| old.id != voice.id))
+    );
+}
+
+#[test]
+fn passing_close_beside_a_checkpoint_is_heard_once_on_leaving_it() {
+    for (aside, expected) in [(3.0, vec![43]), (4.5, vec![])] {
+        let mut ears = Ears::new(&rccars_demo::test_install(), &solo("beach_1"));
+        let route = ears.race.route().unwrap();
+        let (target, way) = (
+            route.checkpoint(1).position,
+            route.heading_through(route.index_of(1)),
+        );
+        // In decimetres past the checkpoint; at 40 the car is 5 m from it.
+        let starts = (-62..80).step_by(5).filter(|&along| {
+            ears.put(
+                target + way.cross(&UP) * aside + way * (along as f32 / 10.0),
+                0.0,
+            );
+            ears.sound
+                .voices()
+                .iter()
+                .any(|voice| voice.clip.name() == "cp_beside" && voice.position == 0.0)
+        });
+        assert_eq!(starts.collect::<Vec<_>>(), expected);
+    }
+}
+
+#[test]
+fn a_prop_is_heard_when_a_car_hits_it() {
+    let mut ears = Ears::new(&rccars_demo::test_install(), &with_objects("beach_1"));
+    let prop = ears
+        .race
+        .world()
+        .figures()
+        .find(|figure| figure.object().kind() == Kind::Prop)
+        .unwrap();
+    let (place, knock) = (
+        prop.position(),
+        prop.object()
+            .model()
+            .node
+            .all::<Sound>()
+            .next()
+            .unwrap()
+            .name()
+            .to_ascii_lowercase(),
+    );
+    assert!(!ears.put(place - Vec3::z() * 0.7, 4.0).contains(&knock));
+    assert!((0..30).any(|_| ears.tick(&TickInput::default()).contains(&knock)));
+}
+
+#[test]
+fn two_players_have_an_engine_each_at_half_the_power() {
+    let gains = |players: &[CarModel]| {
+        let mut setup = solo("beach_1");
+        setup.players = players.iter().copied().map(PlayerSetup::new).collect();
+        let (mut ears, mut input) = (
+            Ears::new(&rccars_demo::test_install(), &setup),
+            TickInput::default(),
+        );
+        (0..2).for_each(|player| input.set_pedals(player, Pedals::drive(1.0, 0.0)));
+        let mut gains = [None; 2];
+        for _ in 0..90 {
+            ears.tick(&input);
+            for (gain, name) in gains.iter_mut().zip(["motor_accel1", "motor_b_accel1"]) {
+                *gain = gain.or(ears
+                    .sound
+                    .voices()
+                    .iter()
+                    .find(|voice| voice.clip.name() == name)
+                    .map(|voice| voice.gains[0]));
+            }
+        }
+        gains
+    };
+    let ([alone, nobody], [first, second]) = (
+        gains(&[CarModel::Overkill]),
+        gains(&[CarModel::Overkill, CarModel::Buggy]),
+    );
+    assert!(nobody.is_none() && second.is_some());
+    assert!(((first.unwrap() / alone.unwrap()).powi(2) - 0.5).abs() < 1e-4);
+}
+
+#[test]
+fn a_source_is_louder_on_its_side_and_20_db_down_at_its_far_distance() {
+    // The only sound is a tone with a volume of 86, from a waterfall at the origin.
+    let install = rccars_demo::proving_ground();
+    let mut track = install.parse("RCCarsDB/beach_1.sb", Scene::parse).unwrap();
+    track
+        .root
+        .children
+        .insert(0, Node::marker("WATER_FALL_1", Default::default()));
+    let channel = Node::sound_channel("water_fall", SoundChannel::new(10.0, 3.0))
+        .with_child(Node::sound("tone", Sound::default()).with_flags(Sound::LOOP));
+    let table: rccars_formats::sound_table::SoundTable =
+        [rccars_formats::sound_table::Entry::new("tone", 86)]
+            .into_iter()
+            .collect();
+    let files = [
+        ("RCCarsDB/beach_1.sb", track.to_bytes()),
+        ("RCCars.sb", Scene::new([channel]).to_bytes()),
+        ("Sound/tone.wav", wav(sine(441.0, 0.5, 1000))),
+        ("Sound/snd.dat", table.to_bytes().unwrap()),
+    ];
+    let source = files
+        .into_iter()
+        .fold(MemorySource::new(), |source, (path, file)| {
+            source.with(path, file).unwrap()
+        });
+    let mut ears = Ears::new(
+        &install.without("Sound/noise1.wav").with_source(source),
+        &solo("beach_1"),
+    );
+    assert!(
+        ears.warnings
+            .iter()
+            .any(|warning| warning == "RCCars.sb has no sound channel `car_motor`; it is silent")
+    );
+
+    // The camera looks along +Z, so +X is on its left.
+    for (eye, expected) in [
+        ([0.0, 0.0, -2.0], [1.0, 1.0]),
+        ([-2.0, 0.0, 0.0], [1.0, 0.0]),
+        ([1.2, 0.0, -1.6], [0.4, 1.0]),
+        ([0.0, 0.0, -9.999], [0.1, 0.1]),
+        ([0.0, 0.0, -10.0], [0.0, 0.0]),
+    ] {
+        let (mut mixer, mut remote) = Mixer::new(48_000);
+        ears.race.step(&TickInput::default());
+        ears.sound.tick(
+            &ears.race,
+            Some(Viewpoint::from_angles(eye.into(), 0.0, 0.0)),
+        );
+        remote.play(ears.sound.voices(), Volumes::FULL);
+        let found = take(&mut mixer, 4000).map(|side| peak(&side) / (0.5 * 0.1995));
+        assert!(
+            found
+                .iter()
+                .zip(expected)
+                .all(|(found, expected)| (found - expected).abs() < 0.002),
+            "{eye:?}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_menus_sounds_overlap_across_channels_and_end() {
+    let warnings = &mut Warnings::new();
+    let mut menu = MenuSound::load(
+        &Bank::open(&rccars_demo::test_install(), warnings),
+        warnings,
+    );
+    menu.update(
+        Default::default(),
+        [
+            MenuCue::ButtonFocus,
+            MenuCue::ButtonPress,
+            MenuCue::PreviousScreen,
+        ],
+    );
+    assert_eq!(
+        menu.voices()
+            .iter()
+            .map(|voice| voice.clip.name())
+            .collect::<Vec<_>>(),
+        ["ButtonPress", "ChangeScreenLeft"]
+    );
+    menu.update(std::time::Duration::from_secs(60), []);
+    assert!(menu.voices().is_empty() && warnings.is_empty());
+}
