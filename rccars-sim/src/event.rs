@@ -6,7 +6,8 @@ use rccars_physics::car::{Meeting, ReturnCause};
 /// [`Race::cars`](crate::Race::cars), where the players come first.
 ///
 /// What happens to one car alone (a landing, a scrape) is told by
-/// [`RaceCar::step_events`](crate::RaceCar::step_events).
+/// [`RaceCar::step_events`](crate::RaceCar::step_events), and what props, characters and traffic do
+/// by [`Race::world`](crate::Race::world).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {

@@ -49,13 +49,13 @@ const SLOTS: [Slot; 5] = [
     Slot {
         levels: 4,
         pace: 0.965,
-        gain: 0.045,
+        gain: 0.07,
         side: 0.15,
     },
     Slot {
         levels: 6,
         pace: 0.94,
-        gain: 0.03,
+        gain: 0.04,
         side: -0.15,
     },
     Slot {
@@ -102,10 +102,10 @@ pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
         script.to_bytes()
     });
     for slot in 1..=SLOTS.len() {
-        // The further back a driver starts, the sooner and longer he waits. A championship waits less.
-        let reach = 45.0 - 5.0 * slot as f32;
+        // The further back a driver starts, the sooner the wait begins. A championship waits less.
+        let free_lead = (25.0 / slot as f32).max(6.0);
         for (suffix, slowest) in [("_A", 0.65), ("", 0.8)] {
-            let band = [[-45.0, 1.12], [-6.0, 1.0], [6.0, 1.0], [reach, slowest]];
+            let band = [[-45.0, 1.12], [-6.0, 1.0], [free_lead, 1.0], [free_lead + 22.0, slowest]];
             registry.curve(format!("FuncWaitAccel{slot}{suffix}"), &band);
         }
     }

@@ -49,7 +49,6 @@ fn a_newcomer_can_win_on_easy_and_hard_takes_the_turbo() {
         ];
         let [newcomer, unboosted, boosted] = laps;
         let facts = format!("{track}: {laps:?} against {easy}, {hard} and {championship}");
-        println!("{facts}");
         assert!(newcomer < easy, "{facts}");
         assert!(boosted < hard && hard < unboosted, "{facts}");
         assert!(unboosted < championship, "{facts}");

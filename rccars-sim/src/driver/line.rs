@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use rccars_physics::{Track, UP, Vec3};
 
-use super::room::Room;
+use super::room::{Room, is_heavy};
 use crate::math::{catmull_rom, flat, flat_direction, flat_distance, turn_between};
 use crate::opponent::Variant;
 use crate::recorded::position;
@@ -20,6 +20,8 @@ const CHECKPOINT_REACH: f32 = 0.7;
 const RECORDING_REACH: f32 = 1.5;
 /// The ground under a point is sought from this far above it to this far below, m.
 const GROUND_SEARCH: [f32; 2] = [0.6, 3.5];
+/// Within this many points of where the road itself is wet or sandy, a line does not dodge it.
+const FORD_REACH: usize = 5;
 /// Enough for bends of 60 m to settle.
 const SMOOTHING_ROUNDS: usize = 600;
 
@@ -204,17 +206,29 @@ fn spaced_evenly(guide: &[(Vec3, f32)]) -> Vec<(Vec3, f32)> {
 /// Finds the ground and the room at each point of an evenly spaced line.
 fn survey(track: &Track, guide: &[(Vec3, f32)]) -> Vec<Station> {
     let count = guide.len();
-    let (mut height, mut near) = (f32::MIN, 0.0);
-    let station = |(index, &(mut centre, reach)): (usize, &(Vec3, f32))| {
-        let chord = guide[(index + 1) % count].0 - guide[(index + count - 1) % count].0;
-        let left = UP.cross(&flat_direction(chord).unwrap_or_else(Vec3::z));
+    let mut height = f32::MIN;
+    let grounded = guide.iter().map(|&(point, _)| {
         // A curve through the markers may cut under the brow of a hill.
-        let top = Vec3::new(centre.x, centre.y.max(height) + GROUND_SEARCH[0], centre.z);
-        centre = track
+        let top = Vec3::new(point.x, point.y.max(height) + GROUND_SEARCH[0], point.z);
+        let ground = track
             .cast(top, -UP, GROUND_SEARCH[1])
-            .map_or(centre, |hit| hit.point);
-        let room = Room::probe(track, centre, left, reach, near);
-        (height, near) = (centre.y, room.hold(0.0));
+            .map_or(point, |hit| hit.point);
+        height = ground.y;
+        (ground, is_heavy(track, ground))
+    });
+    let grounded: Vec<_> = grounded.collect();
+
+    let mut near = 0.0;
+    let station = |index: usize| {
+        let around = |step: usize| grounded[(index + count - FORD_REACH + step) % count];
+        let (centre, chord) = (
+            grounded[index].0,
+            around(FORD_REACH + 1).0 - around(FORD_REACH - 1).0,
+        );
+        let left = UP.cross(&flat_direction(chord).unwrap_or_else(Vec3::z));
+        let wade = (0..=2 * FORD_REACH).any(|step| around(step).1);
+        let room = Room::probe(track, centre, left, guide[index].1, near, wade);
+        near = room.hold(0.0);
         Station {
             centre,
             left,
@@ -222,7 +236,7 @@ fn survey(track: &Track, guide: &[(Vec3, f32)]) -> Vec<Station> {
             offset: room.middle(),
         }
     };
-    guide.iter().enumerate().map(station).collect()
+    (0..count).map(station).collect()
 }
 
 /// Moves each station across the road until the sum of the line's squared bends is least, by
@@ -304,7 +318,18 @@ mod tests {
             );
             (line.point(15) - Vec3::x() * 20.0).norm()
         };
-        assert!((radius(1.0) - 17.75).abs() < 0.1 && (radius(-1.0) - 22.25).abs() < 0.1);
+        assert!((radius(1.0) - 17.0).abs() < 0.1 && (radius(-1.0) - 23.0).abs() < 0.1);
+    }
+
+    #[test]
+    fn a_line_goes_straight_through_a_ford_that_it_cannot_avoid() {
+        let stream =
+            ground()
+                .pool([-20.0, 10.0], [4.0, 11.5], 0.1)
+                .pool([2.0, 11.5], [20.0, 13.0], 0.1);
+        let [dry, wet] = [ground(), stream]
+            .map(|ground| RacingLine::plan(&ground.build(), &circle_route(), Lane::FREE));
+        assert_eq!(dry.points(), wet.points());
     }
 
     #[test]

@@ -151,6 +151,11 @@ impl RacingDriver {
         self.rescue.unstick(car, pedals)
     }
 
+    /// How often it has backed out.
+    pub fn reversals(&self) -> u32 {
+        self.rescue.reversals()
+    }
+
     /// The line's point that is nearest to the car.
     fn locate(&mut self, racer: &RaceCar) -> usize {
         let (position, count) = (racer.car().origin(), self.line.points().len());
@@ -160,7 +165,7 @@ impl RacingDriver {
         if known.is_none() {
             self.merge =
                 (position - self.line.point(point)).dot(&UP.cross(&self.line.heading(point)));
-            (self.furthest, self.rescue) = (f32::MIN, TestDriver::default());
+            self.furthest = f32::MIN;
         }
         *self.point.insert(point)
     }

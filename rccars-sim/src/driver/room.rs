@@ -11,8 +11,9 @@ const MARGIN: f32 = 0.75;
 /// A ball of this radius, this far over the ground, finds walls and posts, m.
 const FEELER_RADIUS: f32 = 0.3;
 const FEELER_HEIGHT: f32 = 0.42;
-/// Shallower water does not slow a car, m.
+/// Shallower water does not slow a car, and deeper water is no ford, m.
 const PUDDLE: f32 = 0.03;
+const FORD: f32 = 0.15;
 /// How far to the side a way round a blocked line is sought, and any road is taken to reach, m.
 const DETOUR: f32 = 3.0;
 const WIDEST: f32 = 12.0;
@@ -33,11 +34,20 @@ impl Room {
     }
 
     /// The drivable ground within `reach` of `centre`, which is on the ground, along `left`. Of
-    /// the two sides of an obstacle it takes the one nearer to `near`. With none, as over a jump
-    /// or a ford, there is only the line itself.
-    pub(super) fn probe(track: &Track, centre: Vec3, left: Vec3, reach: f32, near: f32) -> Self {
-        let steps = (reach.min(WIDEST) / STEP) as i32;
-        let free = |step: i32| free_ground(track, centre + left * (step as f32 * STEP));
+    /// the two sides of an obstacle it takes the one nearer to `near`. With none, as over a jump,
+    /// there is only the line itself. Where the road must `wade`, shallows and deep sand count as drivable.
+    pub(super) fn probe(
+        track: &Track,
+        centre: Vec3,
+        left: Vec3,
+        reach: f32,
+        near: f32,
+        wade: bool,
+    ) -> Self {
+        let steps = ((reach.min(WIDEST) + MARGIN) / STEP) as i32;
+        let free_ground =
+            |point| open_ground(track, point).filter(|&ground| wade || !is_heavy(track, ground));
+        let free = |step: i32| free_ground(centre + left * (step as f32 * STEP));
         let mut seeds: Vec<i32> = (-steps..=steps)
             .filter(|&step| (step as f32 * STEP).abs() <= DETOUR)
             .collect();
@@ -50,7 +60,7 @@ impl Room {
         let edge = |direction: i32| {
             let (mut step, mut ground) = (seed, ground);
             while (step + direction).abs() <= steps
-                && let Some(next) = free_ground(track, ground + left * (direction as f32 * STEP))
+                && let Some(next) = free_ground(ground + left * (direction as f32 * STEP))
                 && (next.y - ground.y).abs() <= STEEPEST_STEP
             {
                 (step, ground) = (step + direction, next);
@@ -81,15 +91,20 @@ impl Room {
     }
 }
 
-/// The ground near the height of `point`, if a car can cross it at speed.
-fn free_ground(track: &Track, point: Vec3) -> Option<Vec3> {
+/// Whether water or deep sand would slow a car on this `ground`.
+pub(super) fn is_heavy(track: &Track, ground: Vec3) -> bool {
+    track.water_over(ground + UP * PUDDLE).is_some()
+        || track.surface_under(ground) == Some(Surface::DeepSand)
+}
+
+/// The ground near the height of `point`, if a car can cross it.
+fn open_ground(track: &Track, point: Vec3) -> Option<Vec3> {
     let ground = track
         .cast(point + UP * FEELER_HEIGHT, -UP, 2.0 * FEELER_HEIGHT)?
         .point;
     let is_hazard = track.overlaps(ground + UP * FEELER_HEIGHT, FEELER_RADIUS)
-        || track.water_over(ground + UP * PUDDLE).is_some()
-        || track.reset_volume_at(ground + UP * PUDDLE).is_some()
-        || track.surface_under(ground) == Some(Surface::DeepSand);
+        || track.water_over(ground + UP * FORD).is_some()
+        || track.reset_volume_at(ground + UP * PUDDLE).is_some();
     (!is_hazard).then_some(ground)
 }
 
@@ -107,7 +122,7 @@ mod tests {
         let lane = ground()
             .block(block(2.4, 3.0), None)
             .pool([-9.0, -9.0], [-3.1, 9.0], 0.2);
-        let room = Room::probe(&lane.build(), Vec3::zeros(), Vec3::x(), 5.0, 0.0);
+        let room = Room::probe(&lane.build(), Vec3::zeros(), Vec3::x(), 5.0, 0.0, false);
         assert_eq!(
             room,
             Room {
@@ -118,9 +133,9 @@ mod tests {
 
         let post = ground().block(block(-0.1, 0.1), None).build();
         assert_eq!(
-            Room::probe(&post, Vec3::zeros(), Vec3::x(), 4.0, -0.5),
+            Room::probe(&post, Vec3::zeros(), Vec3::x(), 4.0, -0.5, false),
             Room {
-                right: -3.25,
+                right: -4.0,
                 left: -1.25
             }
         );

@@ -1,7 +1,7 @@
 //! A tick in which a replay, and not the rules, says where the cars are and what they achieve.
 
 use rccars_physics::car::Snapshot;
-use rccars_physics::{BodyState, Placement};
+use rccars_physics::{BodyState, Placement, Role};
 use serde::{Deserialize, Serialize};
 
 use super::Race;
@@ -64,6 +64,14 @@ impl Race {
             self.pose(car, &cue(self.ticks - u32::from(is_player), car), is_player);
         }
         self.move_players(input);
+        self.move_objects();
+        for car in 0..self.racer_count() {
+            if self.cars[car].car.is_carried() {
+                let cue = cue(self.ticks, car);
+                self.cars[car].car.release(cue.body.velocity);
+                self.cars[car].car.set_body_state(cue.body);
+            }
+        }
         self.record_ghost();
         milestones.for_each(|milestone| self.reach(milestone));
         self.update_progress();
@@ -87,6 +95,7 @@ impl Race {
                 wheel_angle: cue.wheel_angle,
                 ..racer.car.snapshot()
             };
+            racer.car.set_role(Role::Replaying);
             racer.car.follow(track, &snapshot, TICK);
         }
     }

@@ -80,6 +80,13 @@ fn a_replay_runs_the_same_race_from_a_small_file() {
 }
 
 #[test]
+fn the_rules_are_those_of_their_version() {
+    let found = (RULES_VERSION, record().1.state_hash());
+    let advice = "the same inputs now give another race: raise RULES_VERSION and pin the new hash";
+    assert_eq!(found, (1, 15_527_753_673_641_055_996), "{advice}");
+}
+
+#[test]
 fn under_other_rules_the_cars_follow_their_poses_to_the_same_result() {
     let (replay, _) = record();
     let install = install_with_opponents(&SPEEDS);

@@ -26,6 +26,8 @@ use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 const TIME_LIMIT: u32 = 120 * TICKS_PER_SECOND;
 /// A car this far under the collision box has fallen through the world, m.
 const FALLEN: f32 = 1.0;
+/// A prop that ends further than this from where it lay has been moved, m.
+const MOVED: f32 = 0.1;
 
 /// Show a car's parameters, then drive it round one lap
 #[derive(Debug, clap::Args)]
@@ -67,6 +69,7 @@ pub(super) struct Drive {
     reversals: u32,
     rightings: u32,
     drownings: u32,
+    props_moved: usize,
     seconds_on: BTreeMap<String, f32>,
     failure: Option<&'static str>,
     written: Vec<Written>,
@@ -138,6 +141,7 @@ impl Args {
             });
         };
 
+        let props = prop_positions(&race);
         let mut follower = PointFollower::default();
         let mut racer = self
             .racing_line
@@ -156,7 +160,14 @@ impl Args {
             *ticks_on.entry(surface(car)).or_insert(0) += 1;
             path.push((car.origin(), kmh(car.speed())));
         }
-        report.reversals = follower.driver.reversals();
+        report.reversals = racer
+            .as_ref()
+            .map_or(follower.driver.reversals(), RacingDriver::reversals);
+        let shifts = props
+            .iter()
+            .zip(prop_positions(&race))
+            .map(|(before, after)| (after - before).norm());
+        report.props_moved = shifts.filter(|&shift| shift > MOVED).count();
         report.seconds_on = ticks_on
             .into_iter()
             .map(|(surface, ticks)| (surface, seconds_in(ticks)))
@@ -210,6 +221,14 @@ impl PointFollower {
         }
         self.driver.drive(car, route.point(self.point).position)
     }
+}
+
+fn prop_positions(race: &Race) -> Vec<Vec3> {
+    race.world()
+        .props()
+        .iter()
+        .map(|prop| prop.figure().position())
+        .collect()
 }
 
 fn surface(car: &Car) -> String {
@@ -377,8 +396,8 @@ impl Display for Drive {
         )?;
         writeln!(
             f,
-            "Reversals {}, rightings {}, drownings {}",
-            self.reversals, self.rightings, self.drownings
+            "Reversals {}, rightings {}, drownings {}, props moved {}",
+            self.reversals, self.rightings, self.drownings, self.props_moved
         )?;
         let surfaces: Vec<_> = self
             .seconds_on

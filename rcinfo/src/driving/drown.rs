@@ -59,8 +59,10 @@ struct Volume {
 #[derive(Debug, Default, Serialize)]
 struct Dip {
     depth: f32,
-    /// `None` if the track has no level bed at that depth.
+    /// `None` if the track has no water of that depth.
     spot: Option<[f32; 3]>,
+    /// Whether the bed is nowhere level at that depth.
+    on_a_slope: bool,
     /// `None` if the car survived.
     returned_after: Option<f32>,
     cause: Option<&'static str>,
@@ -133,14 +135,27 @@ impl Args {
     }
 }
 
-/// For each of [`DEPTHS`], the first level place on the bed under that much water.
-fn find_spots(track: &Track) -> [Option<Vec3>; DEPTHS.len()] {
+/// A place on the bed, and how much the bed's height differs round it, m.
+#[derive(Clone, Copy)]
+struct Spot {
+    bed: Vec3,
+    unevenness: f32,
+}
+
+impl Spot {
+    fn is_level(self) -> bool {
+        self.unevenness <= TOLERANCE
+    }
+}
+
+/// For each of [`DEPTHS`], the first level place under that much water, or else the most level.
+fn find_spots(track: &Track) -> [Option<Spot>; DEPTHS.len()] {
     let bounds = track.bounds();
     let size = bounds.max - bounds.min;
     let step = (size.xz().max() / MOST_SPOTS).max(1.0);
     let along =
         |length: f32| (0..(length / step) as u32).map(move |index| (index as f32 + 0.5) * step);
-    let mut spots = [None; DEPTHS.len()];
+    let mut spots: [Option<Spot>; _] = [None; DEPTHS.len()];
     for offset in along(size.z).flat_map(|z| along(size.x).map(move |x| Vec3::new(x, 0.0, z))) {
         let floor = bounds.min + offset;
         let Some(water) = track.water_at(floor, size.y + DEPTHS[DEPTHS.len() - 1]) else {
@@ -152,34 +167,35 @@ fn find_spots(track: &Track) -> [Option<Vec3>; DEPTHS.len()] {
             continue;
         };
         let bed = surface - UP * depth;
-        let is_level = || {
+        let unevenness = || {
             let sides = [Vec3::x(), -Vec3::x(), Vec3::z(), -Vec3::z()]
                 .map(|side| surface + side * BED_REACH);
-            sides.into_iter().all(|side| {
-                !track.is_outside(side)
-                    && depth_at(side).is_some_and(|other| (other - depth).abs() <= TOLERANCE)
-            })
+            let step =
+                |side| Some((depth_at(side).filter(|_| !track.is_outside(side))? - depth).abs());
+            sides
+                .into_iter()
+                .try_fold(0.0_f32, |most, side| Some(most.max(step(side)?)))
         };
         let is_open = || {
-            track
+            let is_uncovered = track
                 .ground_under(bed)
-                .is_some_and(|ground| ground.point.y < water.level)
+                .is_some_and(|ground| ground.point.y < water.level);
+            is_uncovered && track.reset_volume_at(bed + UP * TOLERANCE).is_none()
         };
-        for (wanted, spot) in DEPTHS.iter().zip(&mut spots) {
-            if spot.is_none()
-                && (depth - wanted).abs() <= TOLERANCE * wanted.max(1.0)
-                && is_level()
+        for (wanted, best) in DEPTHS.iter().zip(&mut spots) {
+            if (depth - wanted).abs() <= TOLERANCE * wanted.max(1.0)
+                && let Some(unevenness) = unevenness()
+                && best.is_none_or(|best| !best.is_level() && unevenness < best.unevenness)
                 && is_open()
             {
-                *spot =
-                    Some(bed).filter(|&bed| track.reset_volume_at(bed + UP * TOLERANCE).is_none());
+                *best = Some(Spot { bed, unevenness });
             }
         }
     }
     spots
 }
 
-fn dip(player: &Race, field: &Race, depth: f32, spot: Vec3) -> Dip {
+fn dip(player: &Race, field: &Race, depth: f32, spot: Spot) -> Dip {
     let returned = |event: &Event| match *event {
         Event::Returned { car: 0, cause } => Some(cause),
         _ => None,
@@ -188,7 +204,7 @@ fn dip(player: &Race, field: &Race, depth: f32, spot: Vec3) -> Dip {
         let mut race = race.clone();
         let place = Command::Place {
             car: 0,
-            at: Placement::new(spot, 0.0),
+            at: Placement::new(spot.bed, 0.0),
             speed: 0.0,
         };
         race.step(&TickInput::new(Pedals::PARKED).with(place));
@@ -211,7 +227,8 @@ fn dip(player: &Race, field: &Race, depth: f32, spot: Vec3) -> Dip {
     let (returned_after, cause) = outcome.map(|(time, cause)| (time, describe(cause))).unzip();
     Dip {
         depth,
-        spot: Some(spot.into()),
+        spot: Some(spot.bed.into()),
+        on_a_slope: !spot.is_level(),
         returned_after,
         cause,
         opponent,
@@ -267,13 +284,18 @@ impl Display for Hazards {
         for Dip {
             depth,
             spot,
+            on_a_slope,
             returned_after,
             cause,
             opponent,
         } in &self.dips
         {
-            match (spot.map(Xyz), returned_after.zip(*cause)) {
-                (None, _) => writeln!(f, "{depth:.1} m of water: no level spot")?,
+            let slope = if *on_a_slope { ", on a slope" } else { "" };
+            match (
+                spot.map(|spot| format!("{}{slope}", Xyz(spot))),
+                returned_after.zip(*cause),
+            ) {
+                (None, _) => writeln!(f, "{depth:.1} m of water: none found")?,
                 (Some(spot), None) => {
                     writeln!(f, "{depth:.1} m of water at {spot}: survives 10 s")?
                 }

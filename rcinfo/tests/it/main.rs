@@ -1,6 +1,7 @@
 //! Runs the program as its users do, a module per group of commands.
 
 mod data;
+mod driving;
 mod effects;
 mod usage;
 
