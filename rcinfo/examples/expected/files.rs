@@ -1,6 +1,7 @@
 //! The sections with one small file to a key.
 
 use anyhow::{Context as _, Result, bail};
+use rccars_audio::Summary;
 use rccars_formats::csi::Csi;
 use rccars_formats::document::{Document, Format};
 use rccars_formats::recording::Drive;
@@ -93,7 +94,8 @@ pub(crate) fn sound(install: &Install, path: &str, _: &Value) -> Result<Value> {
     let volume = table
         .volume(AssetPath::new(path)?.stem())
         .unwrap_or(Entry::FULL_VOLUME);
-    Ok(json!({ "volume": volume }))
+    let sound = Summary::of(install.read(path)?)?;
+    Ok(json!({ "channels": sound.channels, "frames": sound.frames, "volume": volume }))
 }
 
 pub(crate) fn recording(install: &Install, path: &str, _: &Value) -> Result<Value> {

@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::ensure;
+use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
@@ -66,6 +67,7 @@ impl Stage {
         );
         let kit = Arc::new(Kit::load(install, language, &mut warnings));
         let mut cockpit = Cockpit::load(install, &kit, &race, &mut warnings);
+        let mut sound = RaceSound::load(&Bank::open(install, &mut warnings), &race, &mut warnings);
 
         for _ in 0..SECONDS {
             let mut pedals = Pedals::drive(1.0, dice.pick(&[-0.5, 0.0, 0.0, 0.5]));
@@ -75,6 +77,7 @@ impl Stage {
                 race.step(&TickInput::new(pedals));
                 presenter.tick(&race);
                 cockpit.tick(&race);
+                sound.tick(&race, None);
             }
             let places = race
                 .cars()

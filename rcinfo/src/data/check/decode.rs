@@ -1,5 +1,6 @@
 //! Checking one file.
 
+use rccars_audio::Summary;
 use rccars_formats::csi::{PixelFormat, Transparency};
 use rccars_formats::document::{Document, Format};
 use rccars_formats::{AssetPath, Install, Textures};
@@ -31,6 +32,7 @@ pub(super) fn file<'a>(install: &Install, textures: &Textures, path: &'a AssetPa
         failures: Vec::new(),
     };
     let Some(format) = Format::of(path) else {
+        decoded.audio(install);
         return decoded;
     };
     decoded.format = Some(format.name());
@@ -53,6 +55,28 @@ pub(super) fn file<'a>(install: &Install, textures: &Textures, path: &'a AssetPa
 }
 
 impl Decoded<'_> {
+    /// Decodes the file if it is a sound or a piece of music.
+    fn audio(&mut self, install: &Install) {
+        let is_music = match &*self.path.extension().to_ascii_lowercase() {
+            "mp3" => true,
+            "wav" | "au" => false,
+            _ => return,
+        };
+        self.format = Some(if is_music { "music" } else { "sound" });
+        match install
+            .read(self.path.as_str())
+            .and_then(Summary::of)
+            .map(|summary| summary.damage)
+        {
+            Ok(None) => {}
+            // Stray bytes are common in MP3 files, and players pass over them.
+            Ok(Some(damage)) if is_music => self.notes.push(damage.in_file(self.path).to_string()),
+            Ok(Some(error)) | Err(error) => {
+                self.failures.push(error.in_file(self.path).to_string())
+            }
+        }
+    }
+
     pub(super) fn note(&mut self, message: impl std::fmt::Display) {
         self.notes.push(format!("{}: {message}", self.path));
     }

@@ -21,8 +21,8 @@ use self::scene::SceneFacts;
 use super::files;
 use crate::report::{Report, Status};
 
-/// About how many scenes are in memory at once, however many cores there are.
-const SCENES_AT_ONCE: usize = 4;
+/// How many scenes, with their textures, are in memory at once however many cores there are.
+const SCENES_AT_ONCE: usize = 2;
 
 /// Decode every file of the install, and start a race on each track with each car
 ///

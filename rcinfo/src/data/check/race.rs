@@ -4,8 +4,13 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use anyhow::ensure;
+use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
+use rccars_fx::Presenter;
+use rccars_fx::cockpit::Cockpit;
+use rccars_fx::ui::Kit;
 use rccars_sim::{
     Assets, CarKind, Difficulty, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput,
 };
@@ -49,9 +54,42 @@ impl Trial {
                         Err(error) => trial.failures.push(format!("{error:#}")),
                     }
                 }
+                trial.load_looks_and_sounds(install, assets);
             }
         }
         trial
+    }
+
+    /// Loads all that the game shows and plays in a race of the cars that work, for its fallbacks.
+    fn load_looks_and_sounds(&mut self, install: &Install, assets: Arc<Assets>) {
+        let working = CarModel::ALL
+            .into_iter()
+            .filter(|model| self.facts.distances[model.index()].is_some());
+        let mut setup = RaceSetup::new(self.track);
+        (setup.players, setup.opponents) = (
+            working.map(PlayerSetup::new).collect(),
+            Some(Difficulty::Hard),
+        );
+        let warnings = &mut self.fallbacks;
+        match Race::on_track(install, assets, &setup, warnings) {
+            Ok(race) => {
+                let language = Language::load(install, None, warnings);
+                Presenter::load(
+                    install,
+                    &race,
+                    language.folder().unwrap_or_default(),
+                    warnings,
+                );
+                Cockpit::load(
+                    install,
+                    &Arc::new(Kit::load(install, language, warnings)),
+                    &race,
+                    warnings,
+                );
+                RaceSound::load(&Bank::open(install, warnings), &race, warnings);
+            }
+            Err(error) => self.failures.push(error.to_string()),
+        }
     }
 
     fn race(

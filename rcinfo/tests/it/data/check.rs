@@ -54,6 +54,16 @@ fn a_damaged_embedded_picture_fails_and_an_unread_line_is_a_note() {
 }
 
 #[test]
+fn sounds_are_decoded_too() {
+    let sandbox = Sandbox::without_tracks();
+    sandbox.install("Sound/cp.wav", b"RIFF");
+    assert_eq!(
+        sandbox.report(3, &["check"])["formats"]["sound"],
+        json!({ "read": 0, "failed": 1 })
+    );
+}
+
+#[test]
 fn a_race_that_cannot_start_is_a_failure_without_personal_paths() {
     let run = Sandbox::new().run(&["check"]);
     assert!(run.status == 3 && run.stdout.contains("Car.sb"), "{run:?}");
