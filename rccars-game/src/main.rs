@@ -12,6 +12,7 @@ mod locate;
 mod menu;
 mod notices;
 mod session;
+mod sound;
 mod state;
 mod store;
 mod task;

@@ -91,7 +91,9 @@ fn omitted_scene(arguments: &[OsString]) -> Option<usize> {
     );
     let word = arguments[first].to_string_lossy().to_ascii_lowercase();
     let is_number = word.parse::<f32>().is_ok();
-    let is_output = word.ends_with(".obj") || word.ends_with(".glb");
+    let is_output = [".obj", ".glb", ".wav"]
+        .iter()
+        .any(|end| word.ends_with(end));
     (takes_scene && (is_number || is_output)).then_some(first)
 }
 

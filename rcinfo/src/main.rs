@@ -1,6 +1,7 @@
 //! `rcinfo`: inspects, converts and checks the files of an RC Cars install, and runs its
 //! simulation without a window.
 
+mod audio;
 mod cli;
 mod context;
 mod data;
@@ -24,6 +25,8 @@ enum Command {
     #[command(flatten)]
     Driving(driving::Command),
     Fx(effects::Args),
+    #[command(flatten)]
+    Audio(audio::Command),
 }
 
 impl Command {
@@ -31,6 +34,7 @@ impl Command {
         match self {
             Self::Data(command) => command.run(context),
             Self::Driving(command) => command.run(context),
+            Self::Audio(command) => command.run(context),
             Self::Fx(command) => command.run(context),
         }
     }

@@ -15,6 +15,8 @@ const GAIN_STEP: f32 = 4.0 / SAMPLE_RATE as f32;
 pub struct MusicFeed {
     queue: Producer<Frame>,
     last: Frame,
+    /// Whether the next frame does not continue `last`.
+    is_cut: bool,
     bridge: Bridge,
 }
 
@@ -23,6 +25,9 @@ impl MusicFeed {
     pub(crate) fn push(&mut self, frames: &[Frame]) -> usize {
         let count = frames.len().min(self.queue.slots());
         for frame in &frames[..count] {
+            if std::mem::take(&mut self.is_cut) {
+                self.bridge = Bridge([0, 1].map(|side| self.last[side] - frame[side]));
+            }
             let bridge = self.bridge.next();
             self.last = [frame[0] + bridge[0], frame[1] + bridge[1]];
             // There is room: only this end takes slots.
@@ -33,7 +38,7 @@ impl MusicFeed {
 
     /// Says that the next frame does not continue the last.
     pub(crate) fn cut(&mut self) {
-        self.bridge = Bridge(self.last);
+        self.is_cut = true;
     }
 
     pub(crate) fn is_full(&self) -> bool {
@@ -67,6 +72,7 @@ impl MusicInput {
         MusicFeed {
             queue: producer,
             last: [0.0; 2],
+            is_cut: false,
             bridge: Bridge::default(),
         }
     }

@@ -84,8 +84,9 @@ fn stereo_keeps_its_sides_and_other_rates_their_pitch() {
 }
 
 #[test]
-fn an_mp3_decodes_behind_a_tag_and_up_to_a_cut() {
-    let (clip, damage) = Clip::decode("a", [ID3, &mp3(20)].concat()).unwrap();
+fn an_mp3_decodes_between_tags_and_up_to_a_cut() {
+    let (clip, damage) =
+        Clip::decode("a", [ID3, &mp3(20), b"TAG", &[b' '; 124], &[0xFF]].concat()).unwrap();
     assert_eq!((clip.frames(), damage.is_none()), (20 * 1152, true));
     let line = hertz(&left(&clip)[2304..], SAMPLE_RATE) / (22_050.0 / 576.0);
     assert!((2.9..=4.1).contains(&line), "{line}");

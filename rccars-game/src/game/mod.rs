@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gilrs::Button;
+use rccars_audio::Speakers;
 use rccars_fx::draw::Frame;
 use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
@@ -21,6 +22,7 @@ use crate::locate;
 use crate::menu::{Menu, MenuView, Request, Screen};
 use crate::notices::Notices;
 use crate::session::{Loading, Plan, Session};
+use crate::sound::Sound;
 use crate::state::State;
 use crate::store::{Folders, Options};
 
@@ -46,6 +48,7 @@ pub(crate) struct Game {
     view: MenuView,
     loading: Option<Loading>,
     session: Option<Session>,
+    sound: Sound,
 }
 
 impl Game {
@@ -53,24 +56,29 @@ impl Game {
         let state = State::load(folders, |options, notices| {
             open_content(&cli, options, notices)
         })?;
-        Self::new(cli, state)
+        Self::new(cli, state, || Some(Speakers::open()))
     }
 
-    fn new(cli: Cli, mut state: State) -> Result<Self> {
+    fn new(cli: Cli, mut state: State, open_speakers: fn() -> Option<Speakers>) -> Result<Self> {
         let first = match &cli.replay {
             Some(path) => Some(Plan::replay_of(path)?),
             None if cli.is_direct() => Some(Plan::Race(direct_race(&cli, &state)?)),
             None => None,
         };
         state.save();
+        let sound = match cli.no_sound {
+            true => Sound::default(),
+            false => Sound::new(&state.content.install, open_speakers()),
+        };
         Ok(Self {
             wishes: Wishes::default(),
             held: Held::default(),
             main_menu: first.is_none().then(|| Menu::new(Screen::Main, &state)),
             race_menu: None,
             view: MenuView::default(),
-            loading: first.map(|plan| Loading::start(plan, &state, None)),
+            loading: first.map(|plan| Loading::start(plan, &state, None, sound.bank())),
             session: None,
+            sound,
             cli,
             state,
         })
@@ -101,12 +109,15 @@ impl Game {
             _ => self.route(input, pressed),
         }
         self.read_controls();
+        // A hidden window gets no further update in which a pause could be heard.
+        self.play_sound();
     }
 
     pub(crate) fn update(&mut self, elapsed: Duration) {
         let seconds = elapsed.as_secs_f32().min(0.1);
         self.view.advance(seconds);
         self.state.notices.advance(seconds);
+        self.sound.follow_menu(elapsed, []);
         if let Some(step) = self.held.pad_move(seconds) {
             self.use_menu(|menu, state| menu.make(step, state));
         }
@@ -117,6 +128,7 @@ impl Game {
                 .for_each(|result| self.begin(result)),
             None => self.run_race(elapsed),
         }
+        self.play_sound();
     }
 
     /// Fills a frame that has been begun.
@@ -199,7 +211,9 @@ impl Game {
         let Some(menu) = showing.as_mut().filter(|_| self.loading.is_none()) else {
             return;
         };
-        match act(menu, &mut self.state) {
+        let request = act(menu, &mut self.state);
+        self.sound.follow_menu(Duration::ZERO, menu.cues.drain(..));
+        match request {
             None => {}
             Some(Request::Start(setup)) => self.load(Plan::Race(setup)),
             Some(Request::WatchLastRace) => {
@@ -220,6 +234,20 @@ impl Game {
             Some(Request::LeaveRace) => self.leave_race(),
             Some(Request::Quit) => self.wishes.exit = Some(Ok(())),
         }
+    }
+
+    fn play_sound(&mut self) {
+        let is_running = self.is_race_running();
+        let race = self
+            .session
+            .as_ref()
+            .map(|session| if is_running { session.voices() } else { &[] });
+        self.sound
+            .play(race, &self.state.content.install, &self.state.options);
+        self.sound
+            .take_warnings()
+            .into_iter()
+            .for_each(|warning| self.state.notices.warn(warning));
     }
 
     fn refresh_menus(&mut self) {
@@ -247,6 +275,7 @@ impl Game {
             Ok(content) => {
                 self.close_race();
                 remember(&mut self.state.options, folder);
+                self.sound.switch_to(&content.install);
                 self.state.switch_to(content);
                 self.state.save();
                 self.state

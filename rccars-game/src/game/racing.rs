@@ -20,7 +20,12 @@ impl Game {
         if let Plan::Race(setup) = &mut plan {
             setup.seed = RandomState::new().hash_one(());
         }
-        self.loading = Some(Loading::start(plan, &self.state, self.session.as_ref()));
+        self.loading = Some(Loading::start(
+            plan,
+            &self.state,
+            self.session.as_ref(),
+            self.sound.bank(),
+        ));
     }
 
     /// Takes what a load has ended in. After a failure, whatever was on the screen stays.
@@ -107,23 +112,34 @@ impl Game {
         }
     }
 
-    pub(super) fn run_race(&mut self, elapsed: Duration) {
-        let is_career = self.is_career();
-        let Some(session) = &mut self.session else {
-            return;
-        };
-        // Later finishers drop into the results, so the race goes on behind them.
-        if self
-            .race_menu
+    /// Whether a menu holds the race still. Later finishers drop into the results, so the race goes
+    /// on behind those.
+    fn is_race_held(&self) -> bool {
+        self.race_menu
             .as_ref()
             .is_some_and(|menu| !matches!(menu.screen(), Screen::Results { .. }))
-        {
+    }
+
+    pub(super) fn is_race_running(&self) -> bool {
+        let runs = |session: &Session| !session.is_paused && !session.is_over();
+        self.loading.is_none() && !self.is_race_held() && self.session.as_ref().is_some_and(runs)
+    }
+
+    pub(super) fn run_race(&mut self, elapsed: Duration) {
+        let (is_career, is_held) = (self.is_career(), self.is_race_held());
+        let Some(session) = self.session.as_mut().filter(|_| !is_held) else {
             return;
-        }
+        };
         for _ in 0..session.ticks_due(elapsed, &self.held) {
             if !session.tick(&self.held, &mut self.state.notices) {
                 break;
             }
+            // After each tick, so that a slow frame cuts no sound's attack.
+            self.sound.play(
+                Some(session.voices()),
+                &self.state.content.install,
+                &self.state.options,
+            );
             if is_career {
                 career::follow(session, &mut self.state);
             }

@@ -29,7 +29,7 @@ impl Play {
         )
         .unwrap();
         let mut play = Self {
-            game: Game::new(cli, state_in(&folder)).unwrap(),
+            game: Game::new(cli, state_in(&folder), || None).unwrap(),
             folder,
         };
         play.finish_loading();
@@ -79,6 +79,19 @@ impl Play {
             self.game.update(FRAME);
         }
         self.game.held = Held::default();
+    }
+
+    /// The sounds of the race that can be heard, each with its position.
+    fn heard(&self) -> Vec<(String, f64)> {
+        let session = self
+            .game
+            .session
+            .iter()
+            .filter(|_| self.game.is_race_running());
+        session
+            .flat_map(Session::voices)
+            .map(|voice| (voice.clip.name().to_owned(), voice.position))
+            .collect()
     }
 
     fn race(&self) -> &Race {
@@ -299,4 +312,40 @@ fn a_dropped_folder_that_is_no_install_changes_nothing() {
     play.game.handle(&Input::Dropped(play.folder.path().into()));
     assert!(play.game.state.notices.all().contains("is not RC Cars"));
     assert_eq!(play.game.state.options.game_folder, Path::new(""));
+}
+
+#[test]
+fn a_pause_silences_the_race_and_it_goes_on_from_where_it_was() {
+    let mut play = Play::start("-l beach_1");
+    play.wait(2);
+    let before = play.heard();
+    assert!(
+        before.iter().any(|(name, _)| name == "noise1"),
+        "{before:?}"
+    );
+    play.tap(&[KeyCode::KeyP]);
+    play.wait(1);
+    assert_eq!(play.heard(), []);
+    play.tap(&[KeyCode::KeyP]);
+    assert_eq!(play.heard(), before);
+}
+
+#[test]
+fn menus_are_heard_unless_there_is_to_be_no_sound() {
+    for (arguments, expected) in [
+        ("", &["ButtonPress", "ChangeScreen"][..]),
+        ("--no-sound", &[]),
+    ] {
+        let mut play = Play::start(arguments);
+        play.tap(&[ArrowDown, Enter]);
+        let names: Vec<_> = play
+            .game
+            .sound
+            .menu_voices()
+            .iter()
+            .map(|voice| voice.clip.name())
+            .collect();
+        assert_eq!(names, expected);
+        assert_eq!(play.game.sound.bank().is_none(), expected.is_empty());
+    }
 }

@@ -9,6 +9,7 @@ mod tests;
 mod view;
 
 use gilrs::Button;
+use rccars_audio::MenuCue;
 use winit::keyboard::KeyCode;
 
 pub(crate) use page::{Request, Starter};
@@ -20,14 +21,6 @@ use self::view::Layout;
 use crate::input::{Input, Move, Scheme};
 use crate::state::State;
 
-/// What the last input did, for the sound that goes with it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Feedback {
-    Moved,
-    Changed,
-    Pressed,
-}
-
 /// A stack of screens, each with its focused item.
 pub(crate) struct Menu {
     stack: Vec<(Screen, usize)>,
@@ -36,7 +29,8 @@ pub(crate) struct Menu {
     /// The frame's size and the pointer's place in it, in pixels.
     size: [u32; 2],
     pointer: [f32; 2],
-    pub(crate) feedback: Option<Feedback>,
+    /// The sounds of what has been done, until they are taken.
+    pub(crate) cues: Vec<MenuCue>,
 }
 
 impl Menu {
@@ -47,7 +41,7 @@ impl Menu {
             page,
             size: [800, 600],
             pointer: [-1.0; 2],
-            feedback: None,
+            cues: Vec::new(),
         }
     }
 
@@ -123,12 +117,12 @@ impl Menu {
 
     fn use_item(&mut self, step: isize, state: &mut State) -> Option<Request> {
         let item = Some(&self.page.items[self.focus()]).filter(|item| item.refusal.is_none())?;
-        self.feedback = Some(if item.is_choice {
-            Feedback::Changed
-        } else {
-            Feedback::Pressed
-        });
         let outcome = (item.action)(state, step);
+        self.cues.push(match outcome {
+            Outcome::Ask(Request::Start(_)) => MenuCue::RacePress,
+            _ if item.is_choice => MenuCue::ArrowPress,
+            _ => MenuCue::ButtonPress,
+        });
         self.follow(outcome, state)
     }
 
@@ -136,8 +130,14 @@ impl Menu {
         let mut request = None;
         match outcome {
             Outcome::Stay => {}
-            Outcome::Open(screen) => self.open(screen, state),
-            Outcome::Back if self.stack.len() > 1 => drop(self.stack.pop()),
+            Outcome::Open(screen) => {
+                self.cues.push(MenuCue::NextScreen);
+                self.open(screen, state);
+            }
+            Outcome::Back if self.stack.len() > 1 => {
+                self.cues.push(MenuCue::PreviousScreen);
+                self.stack.pop();
+            }
             Outcome::Back => match self.screen().way_out() {
                 // Leaving the game takes a second press.
                 None => self.move_focus(self.page.items.len() - 1),
@@ -228,7 +228,11 @@ impl Menu {
 
     fn move_focus(&mut self, item: usize) {
         if item != self.focus() {
-            self.feedback = Some(Feedback::Moved);
+            self.cues.push(if self.page.items[item].is_choice {
+                MenuCue::ArrowFocus
+            } else {
+                MenuCue::ButtonFocus
+            });
             self.set_focus(item);
         }
     }

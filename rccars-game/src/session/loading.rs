@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::{TextureQuality, Warnings};
 use rccars_fx::Presenter;
@@ -57,7 +58,12 @@ pub(crate) struct Loading {
 
 impl Loading {
     /// If the `present` race is on the same track, that is not read again.
-    pub(crate) fn start(plan: Plan, state: &State, present: Option<&Session>) -> Self {
+    pub(crate) fn start(
+        plan: Plan,
+        state: &State,
+        present: Option<&Session>,
+        sounds: Option<Bank>,
+    ) -> Self {
         let (stage_done, finished_stages) = channel();
         let track = TrackSlot::from_name(plan.track());
         let job = Job {
@@ -67,6 +73,7 @@ impl Loading {
             content: state.content.clone(),
             saves: state.folders.saves(&state.content),
             textures: state.options.texture_quality(),
+            sounds,
             stage_done,
         };
         let generation = state.content.generation.progress();
@@ -104,6 +111,7 @@ struct Job {
     assets: Option<Arc<Assets>>,
     saves: PathBuf,
     textures: TextureQuality,
+    sounds: Option<Bank>,
     stage_done: Sender<()>,
 }
 
@@ -155,6 +163,10 @@ impl Job {
         .with_quality(self.textures);
         let presenter = Presenter::load_with(install, race, textures, &mut warnings);
         let cockpit = Cockpit::load(install, &self.content.kit, race, &mut warnings);
+        let sound = self
+            .sounds
+            .as_ref()
+            .map(|bank| RaceSound::load(bank, race, &mut warnings));
         log_all(&warnings);
         log::info!(
             "loaded {} in {:.2} s",
@@ -167,6 +179,7 @@ impl Job {
                 source,
                 presenter,
                 cockpit,
+                sound,
                 clock,
                 latch,
                 developer,

@@ -6,6 +6,7 @@ mod shortcuts;
 
 use std::time::Duration;
 
+use rccars_audio::{RaceSound, Voice};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Frame;
@@ -44,6 +45,7 @@ pub(crate) struct Session {
     source: Source,
     presenter: Presenter,
     pub(crate) cockpit: Cockpit,
+    sound: Option<RaceSound>,
     clock: FixedStep,
     latch: InputLatch,
     developer: Developer,
@@ -55,6 +57,11 @@ pub(crate) struct Session {
 impl Session {
     pub(crate) fn race(&self) -> &Race {
         self.source.race()
+    }
+
+    /// What the last tick sounded like.
+    pub(crate) fn voices(&self) -> &[Voice] {
+        self.sound.as_ref().map_or(&[], RaceSound::voices)
     }
 
     pub(crate) fn is_replay(&self) -> bool {
@@ -140,6 +147,12 @@ impl Session {
         let race = self.source.race();
         self.presenter.tick(race);
         self.cockpit.tick(race);
+        if let Some(sound) = &mut self.sound {
+            sound.tick(
+                race,
+                self.developer.camera.as_ref().map(|camera| camera.view()),
+            );
+        }
         race.events()
             .iter()
             .for_each(|event| log_event(race, event));

@@ -59,7 +59,7 @@ impl Command {
     }
 }
 
-fn parse_car(word: &str) -> Result<CarModel, &'static str> {
+pub(crate) fn parse_car(word: &str) -> Result<CarModel, &'static str> {
     CarModel::from_name(word).ok_or("the cars are 1 (Overkill), 2 (Buggy) and 3 (Hummer)")
 }
 

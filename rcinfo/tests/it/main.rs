@@ -1,5 +1,6 @@
 //! Runs the program as its users do, a module per group of commands.
 
+mod audio;
 mod data;
 mod driving;
 mod effects;

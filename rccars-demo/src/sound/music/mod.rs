@@ -48,7 +48,11 @@ pub(super) fn register(registry: &mut Registry) {
             &["map", piece.file, "cycle", &(piece.style as u8).to_string()],
         )
     };
-    let list: Commands = PIECES.iter().map(entry).collect();
+    // The same script gives the developer's flight its speed.
+    let flight = Command::new("Set", &["ZeroSpeed", "15"]);
+    let list: Commands = std::iter::once(flight)
+        .chain(PIECES.iter().map(entry))
+        .collect();
     registry.file("Autoexec.gm", move |_| list.to_bytes());
 }
 

@@ -1,0 +1,95 @@
+//! What the game sounds like: the menus, the race and the music, at the player's volumes.
+
+use std::time::Duration;
+
+use rccars_audio::{Bank, MenuCue, MenuSound, Speakers, Voice, Volumes};
+use rccars_formats::{Install, Warnings};
+
+use crate::content::log_all;
+use crate::store::{MusicStyle, Options};
+
+/// The default one is that of `--no-sound`: it loads nothing and plays nothing.
+#[derive(Debug, Default)]
+pub(crate) struct Sound {
+    bank: Option<Bank>,
+    menu: MenuSound,
+    speakers: Option<Speakers>,
+    /// What the speakers were last told.
+    style: Option<MusicStyle>,
+    /// Whether they have been given this install's music.
+    has_music: bool,
+}
+
+impl Sound {
+    /// Without `speakers` everything is loaded and followed all the same.
+    pub(crate) fn new(install: &Install, speakers: Option<Speakers>) -> Self {
+        let mut warnings = Warnings::new();
+        let bank = Bank::open(install, &mut warnings);
+        let menu = MenuSound::load(&bank, &mut warnings);
+        log_all(&warnings);
+        Self {
+            bank: Some(bank),
+            menu,
+            speakers,
+            style: None,
+            has_music: false,
+        }
+    }
+
+    /// Changes to the sounds and music of another install.
+    pub(crate) fn switch_to(&mut self, install: &Install) {
+        if self.bank.is_some() {
+            *self = Self::new(install, self.speakers.take());
+        }
+    }
+
+    /// Where a race gets its sounds from, if there is to be sound.
+    pub(crate) fn bank(&self) -> Option<Bank> {
+        self.bank.clone()
+    }
+
+    /// Lets `elapsed` pass in the menus' channels, and starts the sounds of `cues`.
+    pub(crate) fn follow_menu(
+        &mut self,
+        elapsed: Duration,
+        cues: impl IntoIterator<Item = MenuCue>,
+    ) {
+        self.menu.update(elapsed, cues);
+    }
+
+    /// Plays the music, the menus, and the voices of the `race` that is on the screen, if one is.
+    pub(crate) fn play(&mut self, race: Option<&[Voice]>, install: &Install, options: &Options) {
+        let Some(speakers) = &mut self.speakers else {
+            return;
+        };
+        let sound = &options.sound;
+        if self.style.replace(sound.music_style) != Some(sound.music_style) {
+            speakers.set_music_style(match sound.music_style {
+                MusicStyle::Both => rccars_audio::MusicStyle::Both,
+                MusicStyle::Rock => rccars_audio::MusicStyle::Rock,
+                MusicStyle::Techno => rccars_audio::MusicStyle::Techno,
+            });
+        }
+        if sound.music.0 > 0 && !std::mem::replace(&mut self.has_music, true) {
+            speakers.play_music(install);
+        }
+        let volumes = Volumes::from_sliders(sound.effects.0, sound.music.0, race.is_some());
+        speakers.play(
+            self.menu.voices().iter().chain(race.unwrap_or_default()),
+            volumes,
+        );
+    }
+
+    /// What has gone wrong with the device or the music.
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        self.speakers
+            .as_mut()
+            .map(Speakers::take_warnings)
+            .unwrap_or_default()
+    }
+
+    #[cfg(test)]
+    pub(crate) fn menu_voices(&self) -> &[Voice] {
+        self.menu.voices()
+    }
+}

@@ -1,0 +1,268 @@
+//! `sounds`: the channels, the sound files and the music, and what is wrong with them.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Display};
+
+use rayon::prelude::*;
+use rccars_audio::{Bank, Jukebox, Summary};
+use rccars_formats::command::Commands;
+use rccars_formats::scene::{self, Scene, SoundChannel, Typed};
+use rccars_formats::{AssetPath, Install, Warnings};
+use serde::Serialize;
+
+use crate::report::{Report, Status};
+
+const FLAGS: [(u32, &str); 4] = [
+    (scene::Sound::LOOP, "loops"),
+    (scene::Sound::ONLY_IF_SILENT, "only if silent"),
+    (scene::Sound::NO_RESTART, "no restart"),
+    (scene::Sound::QUEUE, "waits"),
+];
+
+/// List the sound channels, sounds and music, and decode every file
+///
+/// Exits with 3 if a file is missing or damaged. The sounds that the retail game declares without a
+/// file do not count.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  rcinfo demo sounds\n  rcinfo demo sounds --mod my-mod --json")]
+pub(crate) struct Args {}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Sounds {
+    channels: Vec<Channel>,
+    files: Vec<File>,
+    music: Vec<File>,
+    /// Declared without a file, as in the retail game.
+    known_absent: Vec<String>,
+    problems: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct Channel {
+    scene: String,
+    name: String,
+    /// In metres; `far` is 0 for a channel without a position.
+    near: f32,
+    far: f32,
+    sounds: Vec<Sound>,
+}
+
+#[derive(Debug, Serialize)]
+struct Sound {
+    name: String,
+    flags: u32,
+    fade_in_ms: u32,
+    tail_ms: u32,
+}
+
+#[derive(Debug, Serialize)]
+struct File {
+    path: String,
+    channels: usize,
+    rate: u32,
+    seconds: f64,
+    /// Of a sound, in dB.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<f32>,
+    /// Of a piece of music.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    style: Option<i32>,
+}
+
+pub(super) fn run(install: &Install, warnings: &mut Warnings) -> Sounds {
+    let bank = Bank::open(install, warnings);
+    let mut problems = Vec::new();
+    let scenes: Vec<_> = install
+        .files()
+        .filter(|path| path.extension() == "sb")
+        .collect();
+    let read = |path: &&AssetPath| {
+        install
+            .parse(path.as_str(), Scene::parse)
+            .map(|scene| channels_of(path, &scene))
+    };
+    let mut channels = Vec::new();
+    for result in scenes.par_iter().map(read).collect::<Vec<_>>() {
+        match result {
+            Ok(found) => channels.extend(found),
+            Err(error) => problems.push(error.to_string()),
+        }
+    }
+
+    let declared = channels.iter().flat_map(|channel| {
+        channel
+            .sounds
+            .iter()
+            .map(move |sound| (sound.name.to_ascii_lowercase(), (&sound.name, channel)))
+    });
+    let mut known_absent = Vec::new();
+    for (name, channel) in declared
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .filter(|(name, _)| bank.path(name).is_none())
+    {
+        match Bank::is_known_absent(name) {
+            true => known_absent.push(name.clone()),
+            false => problems.push(format!(
+                "Sound/{name}.wav is missing; the channel `{}` of {} lists it",
+                channel.name, channel.scene
+            )),
+        }
+    }
+
+    let sounds = install
+        .list("Sound")
+        .filter(|path| matches!(path.extension(), "wav" | "au"));
+    let sounds: Vec<_> = sounds
+        .map(|path| (path.to_string(), Some(bank.level(path.stem())), None))
+        .collect();
+    let pieces: Vec<_> = Commands::load_startup(install, warnings)
+        .music()
+        .iter()
+        .map(|piece| (Jukebox::path(piece), None, Some(piece.style)))
+        .collect();
+    let [files, music] = [sounds, pieces].map(|wanted| {
+        let summaries: Vec<_> = wanted
+            .par_iter()
+            .map(|(path, ..)| install.read(path).and_then(Summary::of))
+            .collect();
+        let mut files = Vec::new();
+        for ((path, level, style), summary) in wanted.into_iter().zip(summaries) {
+            let fault = summary
+                .as_ref()
+                .map_or_else(Some, |summary| summary.damage.as_ref());
+            problems.extend(fault.map(|error| error.clone().in_file(&path).to_string()));
+            files.extend(summary.map(|summary| File {
+                path,
+                channels: summary.channels,
+                rate: summary.rate,
+                seconds: summary.seconds(),
+                level,
+                style,
+            }));
+        }
+        files
+    });
+    Sounds {
+        channels,
+        files,
+        music,
+        known_absent,
+        problems,
+    }
+}
+
+fn channels_of(path: &AssetPath, scene: &Scene) -> Vec<Channel> {
+    let sound = |sound: Typed<'_, scene::Sound>| Sound {
+        name: sound.name().into(),
+        flags: sound.node.flags(),
+        fade_in_ms: sound.fade_in_ms,
+        tail_ms: sound.tail_ms,
+    };
+    let channel = |channel: Typed<'_, SoundChannel>| Channel {
+        scene: path.to_string(),
+        name: channel.name().into(),
+        near: channel.near,
+        far: channel.far,
+        sounds: channel.node.all().map(sound).collect(),
+    };
+    scene
+        .root
+        .walk()
+        .filter_map(Typed::new)
+        .map(channel)
+        .collect()
+}
+
+impl Display for Sounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for channels in self.channels.chunk_by(|a, b| a.scene == b.scene) {
+            writeln!(f, "Channels of {}:", channels[0].scene)?;
+            channels.iter().try_for_each(|channel| channel.fmt(f))?;
+        }
+        for (title, files) in [
+            ("Sounds", &self.files),
+            ("Music, in the order of playing", &self.music),
+        ] {
+            writeln!(f, "{title}:")?;
+            files.iter().try_for_each(|file| file.fmt(f))?;
+        }
+        if !self.known_absent.is_empty() {
+            writeln!(
+                f,
+                "Without a file, as in the retail game: {}",
+                self.known_absent.join(", ")
+            )?;
+        }
+        writeln!(
+            f,
+            "{} channels, {} sounds, {} pieces of music; {} missing or damaged",
+            self.channels.len(),
+            self.files.len(),
+            self.music.len(),
+            self.problems.len()
+        )?;
+        self.problems
+            .iter()
+            .try_for_each(|problem| writeln!(f, "  {problem}"))
+    }
+}
+
+impl Display for Channel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.far > 0.0 {
+            true => writeln!(
+                f,
+                "  {} (near {} m, far {} m)",
+                self.name, self.near, self.far
+            )?,
+            false => writeln!(f, "  {}", self.name)?,
+        }
+        for (index, sound) in self.sounds.iter().enumerate() {
+            let flags = FLAGS
+                .iter()
+                .filter(|(bit, _)| sound.flags & bit != 0)
+                .map(|(_, word)| word.to_string());
+            let times = [("fade-in", sound.fade_in_ms), ("tail", sound.tail_ms)]
+                .into_iter()
+                .filter(|&(_, time)| time > 0);
+            let notes: Vec<_> = flags
+                .chain(times.map(|(word, time)| format!("{word} {time} ms")))
+                .collect();
+            writeln!(
+                f,
+                "{}",
+                format!("    {index:>2} {:<20} {}", sound.name, notes.join(", ")).trim_end()
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Display for File {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "  {:<32} {:>7.2} s  {} x {} Hz",
+            self.path, self.seconds, self.channels, self.rate
+        )?;
+        // Adding zero turns -0 into 0.
+        self.level
+            .iter()
+            .try_for_each(|level| write!(f, "  {:>3} dB", level + 0.0))?;
+        self.style
+            .iter()
+            .try_for_each(|style| write!(f, "  style {style}"))?;
+        writeln!(f)
+    }
+}
+
+impl Report for Sounds {
+    fn status(&self) -> Status {
+        if self.problems.is_empty() {
+            Status::Success
+        } else {
+            Status::CheckFailed
+        }
+    }
+}
