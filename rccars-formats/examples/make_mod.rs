@@ -1,4 +1,4 @@
-//! Writes a mod that gives the first car more speed and doubles the size of a track's cones.
+//! Writes a mod that gives the first car more grip and doubles the size of a track's cones.
 //!
 //! `cargo run -p rccars-formats --example make_mod -- <game folder> <mod folder>`
 
@@ -18,8 +18,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let install = Install::open(game)?;
 
-    let mut engine = Sliders::load(&install, "engine1")?.unwrap_or_default();
-    engine.set("speedBaseMax", 45).set("speedBoostMax", 55);
+    let mut tyres = Sliders::load(&install, "tires1")?.unwrap_or_default();
+    tyres.set("CoeffFrontTires", 9).set("CoeffRearTires", 9);
 
     // All that this leaves alone is written back byte for byte.
     let mut track = install.parse(TRACK, Scene::parse)?;
@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     });
 
     for (name, bytes) in [
-        ("Settings/engine1.ini", engine.to_text()?),
+        ("Settings/tires1.ini", tyres.to_text()?),
         (TRACK, track.to_bytes()),
     ] {
         let path = AssetPath::new(name)?.below(out);
