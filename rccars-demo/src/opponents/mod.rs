@@ -105,7 +105,12 @@ pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
         // The further back a driver starts, the sooner the wait begins. A championship waits less.
         let free_lead = (25.0 / slot as f32).max(6.0);
         for (suffix, slowest) in [("_A", 0.65), ("", 0.8)] {
-            let band = [[-45.0, 1.12], [-6.0, 1.0], [free_lead, 1.0], [free_lead + 22.0, slowest]];
+            let band = [
+                [-45.0, 1.12],
+                [-6.0, 1.0],
+                [free_lead, 1.0],
+                [free_lead + 22.0, slowest],
+            ];
             registry.curve(format!("FuncWaitAccel{slot}{suffix}"), &band);
         }
     }

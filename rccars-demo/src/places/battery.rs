@@ -174,7 +174,8 @@ fn build(route: Trail) -> Site {
             (4.0 * (1.45 - s.height)).max(-4.0) + 1.0 * s.patches(4.0, 2)
         }),
         (WET_SAND, &|s| {
-            (9.0 * (0.26 - s.height)).max(-3.0) + 0.3 * s.patches(3.0, 3)
+            (9.0 * (0.38 + 0.45 * s.patches(11.0, 4) - s.height)).max(-3.0)
+                + 0.3 * s.patches(3.0, 3)
         }),
         (SLABS, &|s| 1.5 * apron.at(s.point)),
         (LIMESTONE, &|s| s.bare()),
@@ -275,7 +276,7 @@ fn mark_the_way(site: &mut Site) {
 fn barracks(site: &mut Site) {
     site.put_at(vec3(40.0, 2.5, 1.0), 0.0, army::hangar(6.5, 13.0, false));
     for z in [-3.0, 4.0] {
-        site.hanging_lamp(vec3(40.0, 7.55, z));
+        site.hanging_lamp(vec3(40.0, 7.55, z), 1.6);
     }
     for (point, yaw, color) in [
         ([30.5, 8.0], 4.0, RUST),

@@ -186,7 +186,7 @@ fn build(route: Trail) -> Site {
             dunes.at(s.point).min(route.edge(s.point) - 1.0) + 0.6 * s.patches(3.0, 3)
         }),
         (WET_SAND, &|s| {
-            (9.0 * (0.24 - s.height)).max(-3.0) + 0.3 * s.patches(3.0, 4)
+            (9.0 * (0.3 + 0.18 * s.patches(9.0, 6) - s.height)).max(-3.0) + 0.3 * s.patches(3.0, 4)
         }),
         (SHINGLE, &|s| {
             (1.0 - stream.edge(s.point)).min(3.0 - s.point[0]) + 0.5 * s.patches(2.0, 5)
@@ -218,7 +218,7 @@ fn cast() -> Cast {
         .props(Prop::BeachBall, &[[11.0, -27.0], [7.5, -9.0], [16.5, 33.5]])
         .props(Prop::PlayBall, &[[5.0, -22.0]])
         .props(Prop::Bucket, &[[13.8, -12.5], [9.5, 16.0]])
-        .props(Prop::Shell, &[[13.0, -3.0], [15.5, 26.0], [22.5, 38.5]])
+        .props(Prop::Football, &[[15.5, 26.0]])
         .props(Prop::ColaCan, &[[4.5, -31.0], [4.7, -30.8], [-49.0, 3.5]])
         .lying(Prop::GreenBottle, [-56.0, -52.0], 40.0)
         .lying(Prop::TonicCan, [-24.0, 51.5], 100.0)

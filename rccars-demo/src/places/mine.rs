@@ -6,7 +6,7 @@ use crate::cast::{Cast, Person, Prop};
 use crate::kit::math::smoothstep;
 use crate::kit::{Color, vec3};
 use crate::scenery::buildings::House;
-use crate::scenery::works::{Fence, Sides};
+use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
 use crate::track::*;
@@ -295,16 +295,8 @@ fn workings(site: &mut Site) {
             mine::pit_props(2.0 * station.half_width + 0.6, 2.7),
         );
     }
-    for [(x0, z0), (x1, z1)] in [
-        [(-1.5, -45.0), (19.0, -45.0)],
-        [(-43.0, -48.0), (-47.0, -69.0)],
-    ] {
-        let y = site.route.height([(x0 + x1) / 2.0, (z0 + z1) / 2.0]) + 5.0;
-
-        site.deck(
-            &Path::open(&[node(x0, z0, y, 1.4), node(x1, z1, y, 1.4)]).stations(2.2),
-            Sides::Railed,
-        );
+    for point in [[8.0, -43.0], [-44.0, -58.0]] {
+        site.footbridge(point, 5.0);
     }
     site.put([35.0, 36.0], 60.0, mine::headframe());
     let engine_house = House {

@@ -75,17 +75,20 @@ impl Site {
             let head = foot + UP * 3.7 + (station.aside(-1.6 * left.signum()) - station.position);
             let post = bar(foot - UP * 0.3, foot + UP * 3.3, 0.06, IRON);
             self.add(Object::solid(post).with_detail(bar(foot + UP * 3.3, head, 0.04, IRON)));
-            self.hanging_lamp(head);
+            self.hanging_lamp(head, 1.3);
         }
     }
 
     /// A lit lamp that hangs from `hook`.
-    pub(crate) fn hanging_lamp(&mut self, hook: Vec3) {
+    pub(crate) fn hanging_lamp(&mut self, hook: Vec3, brightness: f32) {
         const GLOW: Color = Color::rgb(1.0, 0.74, 0.36);
         let shade = lathe(&[(0.3, -0.18), (0.0, 0.0)], 6).two_sided();
         let bulb = lathe(&[(0.0, -0.36), (0.15, -0.28), (0.15, -0.12)], 6);
         self.stage.detail(metal(shade, SOOT).moved(hook));
-        self.stage
-            .lamp(bulb.made_of(LAMP_GLASS).moved(hook), hook - UP * 0.4, GLOW);
+        self.stage.lamp(
+            bulb.made_of(LAMP_GLASS).moved(hook),
+            hook - UP * 0.4,
+            GLOW * brightness,
+        );
     }
 }

@@ -8,7 +8,7 @@ use crate::kit::noise::smooth;
 use crate::kit::shapes::{fan, quad, sheet};
 use crate::kit::{Color, Material, Mesh, Vec3, vec3};
 use crate::textures::{CANVAS, PLANKS, Sign, WIRE_MESH};
-use crate::track::{Object, Path, Site, Station};
+use crate::track::{Object, Path, Site, Station, node};
 
 /// What lines a fence.
 #[derive(Clone, Copy, PartialEq)]
@@ -127,6 +127,21 @@ impl Site {
             );
         }
         self.deck(&stations, Sides::Open);
+    }
+
+    /// A narrow bridge from cliff to cliff, `height` metres over the route's place nearest `point`.
+    pub(crate) fn footbridge(&mut self, point: [f32; 2], height: f32) {
+        const LONGEST_HALF: usize = 25;
+        let below = self.route.path.nearest(point).0;
+        let y = below.position.y + height;
+        let end = |side: f32| {
+            let mut places = (0..LONGEST_HALF).map(|metres| below.aside(side * metres as f32));
+            let end = places.find(|p| self.ground.height([p.x, p.z]) > y + 0.8);
+            let end = end.unwrap_or_else(|| below.aside(side * LONGEST_HALF as f32));
+            node(end.x, end.z, y, 1.4)
+        };
+        let span = Path::open(&[end(1.0), end(-1.0)]);
+        self.deck(&span.stations(2.2), Sides::Railed);
     }
 
     /// Decks over every raised stretch of the route.
@@ -291,8 +306,11 @@ impl Site {
             mesh.append(sheet(rows).made_of(material));
         }
         self.stage.solid(mesh);
-        for station in stations.iter().skip(1).step_by(2).filter(|_| lit) {
-            self.hanging_lamp(station.position + UP * height);
+        for station in stations {
+            self.reserve(&[station.plan()], station.half_width + 2.0);
+        }
+        for station in stations.iter().skip(1).step_by(3).filter(|_| lit) {
+            self.hanging_lamp(station.position + UP * height, height * height / 20.0);
         }
     }
 

@@ -84,7 +84,7 @@ fn rusted(color: Color, u: f32, v: f32, threshold: f32) -> Color {
     let rust = tiled_fractal(u, v, [5, 2], 5, 3);
     (color * (0.97 - 0.05 * rust)).mix(
         Color::hex(0xA8643C),
-        0.85 * smoothstep(threshold, threshold + 0.35, rust),
+        0.6 * smoothstep(threshold - 0.15, threshold + 0.45, rust),
     )
 }
 

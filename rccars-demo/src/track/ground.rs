@@ -72,12 +72,19 @@ impl Ground {
             length(x, z)
         });
         let depth = |(_, depth): &Covering| {
-            Field::from_fn(GRID.coarser(2), &|point| {
+            let rough = Field::from_fn(GRID.coarser(2), &|point| {
+                // A narrow ledge counts as part of its wall.
+                let [x, z] = relief.gradient(point, 1.2);
                 depth(Spot {
                     point,
                     height: relief.at(point),
-                    slope: slope.at(point),
+                    slope: slope.at(point).max(length(x, z)),
                 })
+            });
+            // Where a depth changes slowly, its border would be smeared over many metres.
+            Field::from_fn(rough.grid, &|point| {
+                let [x, z] = rough.gradient(point, 1.0);
+                rough.at(point) / length(x, z).clamp(0.25, 1.0)
             })
         };
         let mut ground = Self {

@@ -75,6 +75,22 @@ impl Land {
             let ledged = (floor(beds) as f32 + smoothstep(0.0, 0.72, fract(beds))) * cliffs.bed;
             height + 0.45 * smoothstep(-2.5, 0.5, depth) + mix(rise, ledged, 0.85)
         });
+        self.blunt();
+    }
+
+    /// Knocks off the spikes that are left where a wall is thin.
+    fn blunt(&mut self) {
+        let before = self.height.clone();
+        self.shape(&|[x, z], height| {
+            let around = [[1.2, 0.0], [-1.2, 0.0], [0.0, 1.2], [0.0, -1.2]];
+            height.min(
+                0.55 + around
+                    .iter()
+                    .map(|[dx, dz]| before.at([x + dx, z + dz]))
+                    .sum::<f32>()
+                    / 4.0,
+            )
+        });
     }
 
     /// Lets the land down into a sea at height 0. `inland` gives the metres from the waterline.

@@ -116,7 +116,7 @@ impl Design {
     fn build_files(&self, job: &Job) -> Result<Vec<Vec<u8>>> {
         job.report(0.02);
         let (mut site, cast) = ((self.build)(Trail::new(self.path())), (self.cast)());
-        site.reserve(&cast.haunts());
+        site.reserve(&cast.haunts(), 0.5);
         (self.grow)(&mut site);
         job.report(0.35);
         let ground = |point| site.ground.height(point);

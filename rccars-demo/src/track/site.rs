@@ -155,9 +155,10 @@ impl Site {
         self.add(object.map(&|mesh| mesh.at(x, y, z)));
     }
 
-    /// Keeps scattered things away from `points`.
-    pub(crate) fn reserve(&mut self, points: &[[f32; 2]]) {
-        self.taken.extend(points.iter().map(|&point| (point, 0.5)));
+    /// Keeps scattered things `radius` metres away from `points`.
+    pub(crate) fn reserve(&mut self, points: &[[f32; 2]], radius: f32) {
+        self.taken
+            .extend(points.iter().map(|&point| (point, radius)));
     }
 
     /// Stands things made by `make` at random suitable spots, each facing a random way.
