@@ -15,9 +15,6 @@ const KEPT_LOOKS: usize = 4;
 const FIELD_OF_VIEW: f32 = 24_f32.to_radians();
 /// Of the eye above the car.
 const ELEVATION: f32 = 18_f32.to_radians();
-/// The room that the car gets across and down, against the radius of its box. A car is long and
-/// low, so it needs less above and below.
-const FRAMING: [f32; 2] = [1.0, 0.78];
 /// The front wheels are turned a little, in radians, to show their tread.
 const STEERING: f32 = 0.3;
 
@@ -64,13 +61,13 @@ impl Showroom {
     ) {
         let index = self.dress(outfit, warnings);
         let (look, shadow) = &self.looks[index];
-        let Some(bounds) = look.model().map(|model| model.bounds) else {
-            return;
-        };
+        let Some(bounds) = look.bounds() else { return };
 
-        let radius = bounds.size().norm() / 2.0;
-        let distance =
-            radius * FRAMING[1].max(FRAMING[0] / viewport.aspect()) / (FIELD_OF_VIEW / 2.0).sin();
+        // The car sweeps out a cylinder as it turns, whose near side looms larger.
+        let radius = bounds.size().xz().norm() / 2.0;
+        let half_height = bounds.size().y / 2.0 * ELEVATION.cos() + radius * ELEVATION.sin();
+        let distance = half_height.max(radius / viewport.aspect()) / (FIELD_OF_VIEW / 2.0).tan()
+            + radius / 2.0;
         let towards_eye = Vec3::new(0.0, ELEVATION.sin(), ELEVATION.cos());
         let mut camera = Camera::new(
             Point3::from(Vec3::y() * bounds.centre().y + towards_eye * distance),

@@ -8,7 +8,7 @@ use rccars_physics::{Track, Vec3};
 use crate::draw::{Batch, Blend, FogMode, Layer, Level, Material, Pass, Vertex, View};
 use crate::ground::Ground;
 use crate::loader::Loader;
-use crate::math::{byte, unit_or};
+use crate::math::{byte, mix, unit_or};
 use crate::sight::Sight;
 
 /// The most spots in one view.
@@ -103,7 +103,7 @@ fn cut(outline: &Outline, inside: impl Fn([f32; 2]) -> f32) -> Outline {
             let share = here / (here - there);
             (
                 from.lerp(&to, share),
-                [0, 1].map(|axis| crate::math::mix(from_uv[axis], to_uv[axis], share)),
+                [0, 1].map(|axis| mix(from_uv[axis], to_uv[axis], share)),
             )
         });
         let corners = (here >= 0.0)

@@ -30,8 +30,8 @@ const LIGHT: &[Group] = &[
 const CARS: &[Group] = &[
     (
         "car_dustx",
-        "DX 61 DY 61 ScaleX 150 ScaleXDisp 50 ScaleY 150 ScaleYDisp 50 DynamicScale 160 DynamicScaleForw 130 \
-         TwistSpeed 164 SpeedAtt 10 GravityY -25 WheelSpinThresh 30 WheelSpinScale 120 WheelSpinSpeed 40 ShiftX 6",
+        "DX 210 DY 210 ScaleX 150 ScaleXDisp 50 ScaleY 150 ScaleYDisp 50 DynamicScale 70 DynamicScaleForw 55 \
+         TwistSpeed 164 SpeedAtt 10 GravityY -45 WheelSpinThresh 30 WheelSpinScale 120 WheelSpinSpeed 40 ShiftX 6",
     ),
     (
         "water_spray",
@@ -49,7 +49,7 @@ const CARS: &[Group] = &[
     ),
     (
         "wtr_trace",
-        "ForwZ 12 BackZ 110 ForwX 5 BackX 32 ForwA 255 BackA 30 AnimDUVMin 110 AnimDUVMax 140 AnimDUVSpeed 50",
+        "ForwZ 14 BackZ 110 ForwX 10 BackX 24 ForwA 255 BackA 30 AnimDUVMin 110 AnimDUVMax 140 AnimDUVSpeed 50",
     ),
     (
         "whr_horse",
@@ -61,9 +61,9 @@ const CARS: &[Group] = &[
 const SOILS: [(&str, [i32; 7]); 5] = [
     ("surf_default", [0, 255, 255, 255, 255, 0, 0]),
     ("surf_wetsand", [100, 140, 112, 76, 220, 10, 3]),
-    ("surf_sand", [100, 238, 216, 172, 130, 90, 25]),
-    ("surf_dunesand", [120, 246, 228, 186, 170, 100, 25]),
-    ("surf_gravel", [90, 200, 182, 160, 110, 60, 20]),
+    ("surf_sand", [160, 255, 234, 192, 230, 70, 20]),
+    ("surf_dunesand", [160, 255, 238, 200, 255, 90, 25]),
+    ("surf_gravel", [130, 214, 190, 160, 190, 60, 20]),
 ];
 const SOIL_KEYS: [&str; 7] = [
     "IntScale",
@@ -100,7 +100,7 @@ const WATER: &[Group] = &[
     (
         "water_splash",
         "Intensity 540 AngleSpan 32 EmitLife 22 SplashLen 30 AlphaAttenuation 35 Scale 16 TimeScale 70 TimeLife 70 \
-         TimeLifeDisp 20 VelLen 270 VelLenDisp 150 VelAttenuation -45 DX 110 DY 110 ColorR 244 ColorG 251 ColorB 253",
+         TimeLifeDisp 20 VelLen 420 VelLenDisp 260 VelAttenuation -45 DX 170 DY 170 ColorR 244 ColorG 251 ColorB 253",
     ),
 ];
 
@@ -122,7 +122,7 @@ const SMOKE: &[Group] = &[
     ),
     (
         "hatch_smoke",
-        "Intensity 14 ColorR 226 ColorG 222 ColorB 218 ColorA 235 DX 1500 DY 1500 DynamicScale 45 TimePart 450 \
+        "Intensity 14 ColorR 226 ColorG 222 ColorB 218 ColorA 235 DX 2400 DY 2400 DynamicScale 45 TimePart 450 \
          TimePartDisp 100 SpeedY 110 SpeedDecay 100 TwistSpeed 115 DynamicScaleTime 100 ShiftY 25 ShiftXZ 14 ZOffset 151",
     ),
 ];

@@ -99,10 +99,7 @@ impl Fleet {
 
     /// For a new race.
     pub(crate) fn clear(&mut self) {
-        self.cars
-            .iter_mut()
-            .filter_map(|car| car.trail.as_mut())
-            .for_each(|trail| trail.clear());
+        self.cars.iter_mut().for_each(ShownCar::clear);
     }
 
     pub(crate) fn tick(&mut self, race: &Race, onlookers: &Onlookers, random: &mut Random) {

@@ -4,7 +4,7 @@ use nalgebra::Isometry3;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
 use rccars_physics::car::{antenna_mount, antenna_node, find_part};
-use rccars_physics::{Upgrades, Vec3};
+use rccars_physics::{Bounds, Upgrades, Vec3};
 use rccars_sim::{PAINTS, PlayerSetup};
 
 use super::antenna::{Antenna, AntennaPose};
@@ -175,6 +175,21 @@ impl CarLook {
     /// The full model, without its antenna.
     pub(crate) fn model(&self) -> Option<&Model> {
         self.bodies[0].as_ref().map(|body| &body.model)
+    }
+
+    /// Around the full model as it was saved, with either antenna.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        let body = self.bodies[0].as_ref()?;
+        let tip = self
+            .antenna
+            .as_ref()
+            .map(|antenna| antenna.mount + Vec3::y() * antenna.model.bounds.max.y);
+        Some(
+            body.model
+                .bounds
+                .union(body.rigid_antenna.bounds)
+                .union(Bounds::of(tip)),
+        )
     }
 
     /// The antenna of a car that stands still.

@@ -72,6 +72,12 @@ impl ShownCar {
         }
     }
 
+    /// Forgets where the car has been.
+    pub(super) fn clear(&mut self) {
+        self.trail.iter_mut().for_each(Trail::clear);
+        (self.whip, self.brightness) = (None, None);
+    }
+
     /// Follows the car through the last tick. The antenna sways only if `is_near`.
     pub(super) fn tick(&mut self, car: &RaceCar, track: &Track, is_near: bool) {
         let now = Posture {

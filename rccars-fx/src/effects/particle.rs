@@ -8,7 +8,7 @@ use rccars_sim::TICK;
 
 use crate::draw::{FogMode, Pass, Rgba, Sprite, Texture, View};
 use crate::loader::{Group, Loader};
-use crate::math::{Random, Spread};
+use crate::math::{Random, Spread, ramp};
 use crate::sight::Sight;
 
 /// The screen on which the original measures particles is this many pixels wide.
@@ -63,7 +63,7 @@ impl Particle {
 
     /// The share of its life that has passed.
     pub(crate) fn spent(&self) -> f32 {
-        crate::math::ramp(0.0, self.life, self.age)
+        ramp(0.0, self.life, self.age)
     }
 
     /// Moves it for a tick at `velocity`.

@@ -9,7 +9,7 @@ use rccars_sim::seconds_in;
 use super::motion::{CarMotion, is_front};
 use crate::draw::{Batch, Blend, FogMode, Layer, Material, Shading, Vertex};
 use crate::loader::Loader;
-use crate::math::{faded, ramp};
+use crate::math::{faded, mix, ramp};
 use crate::sight::Sight;
 
 /// The points kept for a player's front wheel and for a rear one.
@@ -250,7 +250,7 @@ impl TyreTrack {
                 let behind = (1.0 - sight.blend) / ticks;
                 Point {
                     centre: to.centre.lerp(&from.centre, behind),
-                    distance: crate::math::mix(to.distance, from.distance, behind),
+                    distance: mix(to.distance, from.distance, behind),
                     ..*to
                 }
             } else {

@@ -280,12 +280,26 @@ fn ground_brightness(
     )
 }
 
-/// The toes are at the top of the picture, and its u runs to the walker's left.
 fn decal_of(print: &Footprint) -> Decal {
-    let ahead = heading(print.yaw) * print.half_size;
-    let left = Vec3::y().cross(&ahead);
     Decal {
         centre: print.centre,
-        axes: [if print.is_mirrored { -left } else { left }, -ahead],
+        axes: sole_axes(print.yaw, print.is_mirrored).map(|axis| axis * print.half_size),
+    }
+}
+
+/// The ways that u and v run. The toes are at the top of the picture, which shows a left foot.
+fn sole_axes(yaw: f32, is_mirrored: bool) -> [Vec3; 2] {
+    let left = Vec3::y().cross(&heading(yaw));
+    [if is_mirrored { -left } else { left }, -heading(yaw)]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_footprints_toes_point_ahead_and_the_right_one_is_mirrored() {
+        assert_eq!(sole_axes(0.0, false), [Vec3::x(), -Vec3::z()]);
+        assert_eq!(sole_axes(0.0, true), [-Vec3::x(), -Vec3::z()]);
     }
 }

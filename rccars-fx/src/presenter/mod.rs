@@ -65,6 +65,8 @@ pub struct Presenter {
     screen: Rect,
     /// Since loading.
     ticks: u32,
+    /// Those of the race when it was last seen.
+    race_ticks: u32,
     /// From the race's time to that of the water and the scenery, in seconds.
     time_shift: f32,
     has_fades: bool,
@@ -115,6 +117,7 @@ impl Presenter {
             glares: Default::default(),
             screen: FIRST_SCREEN,
             ticks: 0,
+            race_ticks: race.ticks(),
             time_shift: 0.0,
             has_fades: true,
             has_drawn: false,
@@ -142,10 +145,15 @@ impl Presenter {
         self.has_fades = false;
     }
 
-    /// Follows the race through its last step.
+    /// Follows the race through its last step. If it has jumped to another moment, as a replay
+    /// may, all effects end as on a restart.
     pub fn tick(&mut self, race: &Race) {
         self.ticks = self.ticks.saturating_add(1);
-        if race.events().contains(&Event::Restarted) {
+        let has_jumped = race
+            .ticks()
+            .wrapping_sub(std::mem::replace(&mut self.race_ticks, race.ticks()))
+            > 1;
+        if has_jumped || race.events().contains(&Event::Restarted) {
             self.fleet.clear();
             self.objects.clear();
             self.water.clear();
