@@ -1,0 +1,3 @@
+//! Tests of the program, and of the libraries on a whole install.
+
+mod presenter;
