@@ -332,7 +332,7 @@ fn a_guard_stands_on_his_feet_and_his_bullets_leave_holes_until_a_restart() {
         .find(|figure| is_guard(figure))
         .unwrap()
         .clone();
-    show.place(guard.position() + heading(guard.yaw()) * 4.0);
+    show.place(guard.position() + heading(guard.yaw()) * 3.0);
     let hole = show.wait_for(10, |event| {
         if let WorldEvent::Bullet { point, .. } = *event {
             Some(point)
