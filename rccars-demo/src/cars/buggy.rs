@@ -70,8 +70,8 @@ fn panels() -> Vec<Mesh> {
     );
     let wing = hull(
         &[
-            [-0.283, 0.192, 0.195, 0.098, 0.098],
-            [-0.262, 0.178, 0.184, 0.098, 0.098],
+            [-0.283, 0.176, 0.182, 0.098, 0.098],
+            [-0.272, 0.171, 0.177, 0.098, 0.098],
             [-0.225, 0.168, 0.176, 0.098, 0.098],
             [-0.2, 0.168, 0.172, 0.098, 0.098],
         ],
@@ -80,8 +80,8 @@ fn panels() -> Vec<Mesh> {
     );
     let plate = hull(
         &[
-            [-0.285, 0.166, 0.206, 0.002, 0.002],
-            [-0.24, 0.154, 0.198, 0.002, 0.002],
+            [-0.285, 0.16, 0.194, 0.002, 0.002],
+            [-0.24, 0.156, 0.189, 0.002, 0.002],
             [-0.195, 0.16, 0.178, 0.002, 0.002],
         ],
         0.001,
@@ -102,16 +102,10 @@ fn paint(spot: &mut Spot<'_>, palette: &Palette, page: usize) {
             palette.accent,
             between(y + 0.25 * z, 0.112, 0.122) * inside(x - 0.0975),
         );
-        // The wing rises towards the tail, so the driver behind reads its underside.
         spot.lettering(
             Some([-spot.at.x, z + 0.24]).filter(|_| spot.normal.y > 0.3),
             0.14,
             palette.detail,
-        );
-        spot.lettering(
-            Some([-spot.at.x, -0.25 - z]).filter(|_| spot.normal.y < -0.3),
-            0.14,
-            Color::WHITE,
         );
         return;
     }
@@ -135,7 +129,11 @@ fn paint(spot: &mut Spot<'_>, palette: &Palette, page: usize) {
     spot.coat(Color::grey(0.08), inside(0.043 - y));
     spot.roundel(spot.on_top(0.145), 0.017);
     spot.roundel(spot.on_flank(-0.055, 0.127), 0.014);
-    spot.lettering(spot.on_flank(-0.025, 0.066), 0.1, Color::WHITE);
+    spot.coat(
+        Color::grey(0.06),
+        between(z, -0.078, 0.028) * between(y, 0.053, 0.079) * spot.flank(),
+    );
+    spot.lettering(spot.on_flank(-0.025, 0.066), 0.095, Color::WHITE);
 }
 
 fn fittings(detail: Detail) -> Vec<Part> {

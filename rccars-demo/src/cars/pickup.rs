@@ -136,7 +136,7 @@ fn fittings(detail: Detail) -> Vec<Part> {
         }));
     }
     parts.extend(upgrades::parts(
-        vec3(0.0, 0.104, -0.2),
+        vec3(0.0, 0.102, -0.228),
         vec3(0.0, 0.189, 0.15),
         detail,
     ));
@@ -156,7 +156,7 @@ fn chassis(detail: Detail) -> Mesh {
     let tub = cuboid(0.056, 0.05, 0.13)
         .at(0.0, 0.096, 0.0)
         .and(cuboid(0.08, 0.03, 0.43).at(0.0, 0.128, 0.0));
-    let silencer = cuboid(0.066, 0.024, 0.04).at(0.0, 0.104, -0.186);
+    let silencer = cuboid(0.066, 0.026, 0.05).at(0.0, 0.104, -0.206);
     let mirror = cuboid(0.016, 0.012, 0.005).at(0.092, 0.202, 0.07);
     Trim::White
         .on(cradle.symmetric())

@@ -128,7 +128,7 @@ fn fittings(detail: Detail) -> Vec<Part> {
         parts.push(beam);
     }
     parts.extend(upgrades::parts(
-        vec3(0.0, 0.118, -0.215),
+        vec3(0.0, 0.118, -0.226),
         vec3(0.0, 0.209, 0.168),
         detail,
     ));

@@ -92,11 +92,11 @@ impl Trim {
         match self {
             Self::Chrome => stops(
                 [
-                    (0.0, 0xF4F8FF),
-                    (0.3, 0xA9C4E2),
-                    (0.52, 0xF2F2F0),
-                    (0.62, 0x3A3835),
-                    (1.0, 0x9A8F7C),
+                    (0.0, 0x8FB0D8),
+                    (0.22, 0xFFFFFF),
+                    (0.4, 0xB4BEC8),
+                    (0.5, 0x34322F),
+                    (1.0, 0xB0A48C),
                 ],
                 v,
             ),
