@@ -9,8 +9,7 @@ mod content;
 mod effects;
 mod generate;
 mod interface;
-#[doc(hidden)]
-pub mod kit;
+mod kit;
 mod opponents;
 mod places;
 mod proving_ground;

@@ -7,7 +7,7 @@ use super::{Color, Picture};
 
 impl Picture {
     /// Calls `paint(dx, dy, pixel)` for each pixel within `reach` of `centre` along both axes.
-    pub fn stamp(
+    pub(crate) fn stamp(
         &mut self,
         centre: [f32; 2],
         reach: [f32; 2],
@@ -45,12 +45,12 @@ impl Picture {
     }
 
     /// A filled circle.
-    pub fn disc(&mut self, centre: [f32; 2], radius: f32, color: Color) {
+    pub(crate) fn disc(&mut self, centre: [f32; 2], radius: f32, color: Color) {
         self.line(centre, centre, 2.0 * radius, color);
     }
 
     /// A circle's outline.
-    pub fn ring(&mut self, [x, y]: [f32; 2], radius: f32, width: f32, color: Color) {
+    pub(crate) fn ring(&mut self, [x, y]: [f32; 2], radius: f32, width: f32, color: Color) {
         let reach = radius + width;
         self.fill(
             [x - reach, y - reach],
@@ -60,18 +60,8 @@ impl Picture {
         );
     }
 
-    /// A filled rectangle.
-    pub fn rectangle(&mut self, min: [f32; 2], max: [f32; 2], color: Color) {
-        self.fill(min, max, color, &|p| {
-            (p[0] - min[0])
-                .min(max[0] - p[0])
-                .min(p[1] - min[1])
-                .min(max[1] - p[1])
-        });
-    }
-
     /// A filled polygon.
-    pub fn polygon(&mut self, corners: &[[f32; 2]], color: Color) {
+    pub(crate) fn polygon(&mut self, corners: &[[f32; 2]], color: Color) {
         let (mut min, mut max) = ([f32::MAX; 2], [f32::MIN; 2]);
         for corner in corners {
             min = [min[0].min(corner[0]), min[1].min(corner[1])];
@@ -83,12 +73,12 @@ impl Picture {
     }
 
     /// A line with round ends.
-    pub fn line(&mut self, from: [f32; 2], to: [f32; 2], width: f32, color: Color) {
+    pub(crate) fn line(&mut self, from: [f32; 2], to: [f32; 2], width: f32, color: Color) {
         self.taper(from, to, [width, width], color);
     }
 
     /// A line whose width changes from end to end, such as a blade of grass.
-    pub fn taper(&mut self, from: [f32; 2], to: [f32; 2], widths: [f32; 2], color: Color) {
+    pub(crate) fn taper(&mut self, from: [f32; 2], to: [f32; 2], widths: [f32; 2], color: Color) {
         let reach = widths[0].max(widths[1]) / 2.0;
         let min = [from[0].min(to[0]) - reach, from[1].min(to[1]) - reach];
         let max = [from[0].max(to[0]) + reach, from[1].max(to[1]) + reach];
@@ -99,14 +89,14 @@ impl Picture {
     }
 
     /// A line through several points.
-    pub fn polyline(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
+    pub(crate) fn polyline(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
         for pair in points.windows(2) {
             self.line(pair[0], pair[1], width, color);
         }
     }
 
     /// One line of bold lettering around `centre`, as large as fits in a box of `size`.
-    pub fn text(&mut self, text: &str, centre: [f32; 2], size: [f32; 2], color: Color) {
+    pub(crate) fn text(&mut self, text: &str, centre: [f32; 2], size: [f32; 2], color: Color) {
         /// The share of the font's height that a capital takes.
         const CAPITAL_HEIGHT: f32 = 0.63;
         let font = FontRef::try_from_slice(dejavu::sans_condensed::bold())
@@ -135,17 +125,6 @@ impl Picture {
             pen.x += font.as_scaled(scale).h_advance(id);
         }
     }
-
-    /// Lays `other` over this picture, with its top left corner at (`left`, `top`).
-    pub fn paste(&mut self, other: &Picture, left: i32, top: i32) {
-        for y in 0..other.height() as i32 {
-            for x in 0..other.width() as i32 {
-                if let Some(pixel) = self.pixel_mut(left + x, top + y) {
-                    *pixel = other.pixel(x, y).over(*pixel);
-                }
-            }
-        }
-    }
 }
 
 #[cfg(test)]
@@ -156,7 +135,7 @@ mod tests {
     fn a_disc_covers_its_area() {
         let mut picture = Picture::filled(32, 32, Color::BLACK);
         picture.disc([16.0, 16.0], 10.0, Color::WHITE);
-        let area: f32 = picture.pixels().iter().map(|pixel| pixel.r).sum();
+        let area: f32 = (0..32 * 32).map(|i| picture.pixel(i % 32, i / 32).r).sum();
         assert!((area - 314.16).abs() < 2.0, "area {area}");
     }
 
@@ -166,7 +145,7 @@ mod tests {
             (Picture::filled(8, 8, Color::BLACK), 0.0),
             (Picture::filled(8, 8, Color::BLACK).tiling(), 1.0),
         ] {
-            picture.rectangle([-2.0, 0.0], [2.0, 8.0], Color::WHITE);
+            picture.disc([0.0, 3.5], 2.0, Color::WHITE);
             assert_eq!(picture.pixel(7, 3).r, expected);
         }
     }

@@ -1,88 +1,82 @@
 //! Small numeric helpers. Angles are in degrees, as in scene files.
 
 /// A point or direction on the ground plan (x, z) or in a picture (u, v).
-pub type Vec2 = nalgebra::Vector2<f32>;
+pub(crate) type Vec2 = nalgebra::Vector2<f32>;
 /// A point or direction in space: metres, Y up.
-pub type Vec3 = nalgebra::Vector3<f32>;
-
-/// Shorthand for [`Vec2::new`].
-#[inline]
-pub const fn vec2(x: f32, y: f32) -> Vec2 {
-    Vec2::new(x, y)
-}
+pub(crate) type Vec3 = nalgebra::Vector3<f32>;
 
 /// Shorthand for [`Vec3::new`].
 #[inline]
-pub const fn vec3(x: f32, y: f32, z: f32) -> Vec3 {
+pub(crate) const fn vec3(x: f32, y: f32, z: f32) -> Vec3 {
     Vec3::new(x, y, z)
 }
 
 /// `from` at `t` = 0 and `to` at `t` = 1.
 #[inline(always)]
-pub fn mix(from: f32, to: f32, t: f32) -> f32 {
+pub(crate) fn mix(from: f32, to: f32, t: f32) -> f32 {
     from + (to - from) * t
 }
 
 /// 0 at `from`, 1 at `to`, straight between them and level beyond. `from` may exceed `to`.
 #[inline(always)]
-pub fn ramp(from: f32, to: f32, x: f32) -> f32 {
+pub(crate) fn ramp(from: f32, to: f32, x: f32) -> f32 {
     ((x - from) / (to - from)).clamp(0.0, 1.0)
 }
 
 /// Like [`ramp`], with both ends eased.
 #[inline(always)]
-pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
+pub(crate) fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     let t = ramp(from, to, x);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// The largest integer not above `x`. Unlike `f32::floor` this needs no call on baseline x86-64.
 #[inline(always)]
-pub fn floor(x: f32) -> i32 {
+pub(crate) fn floor(x: f32) -> i32 {
     let truncated = x as i32;
     truncated.wrapping_sub((x < truncated as f32) as i32)
 }
 
 /// The part of `x` above its [`floor`].
 #[inline(always)]
-pub fn fract(x: f32) -> f32 {
+pub(crate) fn fract(x: f32) -> f32 {
     x - floor(x) as f32
 }
 
 /// The length of (x, y).
 #[inline(always)]
-pub fn length(x: f32, y: f32) -> f32 {
+pub(crate) fn length(x: f32, y: f32) -> f32 {
     (x * x + y * y).sqrt()
 }
 
 /// The sine of an angle in degrees.
-pub fn sin(degrees: f32) -> f32 {
+pub(crate) fn sin(degrees: f32) -> f32 {
     libm::sinf(degrees.to_radians())
 }
 
 /// The cosine of an angle in degrees.
-pub fn cos(degrees: f32) -> f32 {
+pub(crate) fn cos(degrees: f32) -> f32 {
     libm::cosf(degrees.to_radians())
 }
 
 /// The yaw that turns +Z towards (x, z): 0 along +Z, 90 along +X.
-pub fn yaw_of(x: f32, z: f32) -> f32 {
+pub(crate) fn yaw_of(x: f32, z: f32) -> f32 {
     libm::atan2f(x, z).to_degrees()
 }
 
 /// The unit direction of a yaw and a pitch above the horizon.
-pub fn direction(yaw: f32, pitch: f32) -> Vec3 {
+pub(crate) fn direction(yaw: f32, pitch: f32) -> Vec3 {
     vec3(sin(yaw) * cos(pitch), sin(pitch), cos(yaw) * cos(pitch))
 }
 
 /// `vector` scaled to length 1, or straight up if it has no length.
-pub fn unit(vector: Vec3) -> Vec3 {
+pub(crate) fn unit(vector: Vec3) -> Vec3 {
     vector.try_normalize(1e-12).unwrap_or_else(Vec3::y)
 }
 
 /// The distance from `point` to the segment `a`-`b`, and how far along it (0 to 1) that is.
 #[inline(always)]
-pub fn to_segment(point: [f32; 2], a: [f32; 2], b: [f32; 2]) -> (f32, f32) {
+pub(crate) fn to_segment(point: [f32; 2], a: [f32; 2], b: [f32; 2]) -> (f32, f32) {
     let (ex, ey) = (b[0] - a[0], b[1] - a[1]);
     let (px, py) = (point[0] - a[0], point[1] - a[1]);
     let along = ((px * ex + py * ey) / (ex * ex + ey * ey).max(1e-12)).clamp(0.0, 1.0);
@@ -90,7 +84,7 @@ pub fn to_segment(point: [f32; 2], a: [f32; 2], b: [f32; 2]) -> (f32, f32) {
 }
 
 /// The distance from `point` to the outline of a polygon: positive inside, negative outside.
-pub fn depth_in_polygon(point: [f32; 2], polygon: &[[f32; 2]]) -> f32 {
+pub(crate) fn depth_in_polygon(point: [f32; 2], polygon: &[[f32; 2]]) -> f32 {
     let Some(&last) = polygon.last() else {
         return f32::NEG_INFINITY;
     };
@@ -106,7 +100,7 @@ pub fn depth_in_polygon(point: [f32; 2], polygon: &[[f32; 2]]) -> f32 {
 }
 
 /// Straight lines through `(x, y)` points in ascending x, level beyond both ends.
-pub fn profile(points: &[(f32, f32)], x: f32) -> f32 {
+pub(crate) fn profile(points: &[(f32, f32)], x: f32) -> f32 {
     let mut value = points.first().map_or(0.0, |first| first.1);
     for pair in points.windows(2) {
         if x <= pair[0].0 {

@@ -10,21 +10,21 @@ use super::{Color, Vec3, vec3};
 
 /// What a triangle is covered with.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Material {
+pub(crate) struct Material {
     /// The texture's name. A face with an empty name is never drawn.
-    pub texture: &'static str,
+    pub(crate) texture: &'static str,
     /// The metres that one repeat of the texture covers under [`Mesh::made_of`].
-    pub span: f32,
+    pub(crate) span: f32,
     /// What driving on it is like. Only tracks use it.
-    pub surface: Option<Surface>,
+    pub(crate) surface: Option<Surface>,
 }
 
 impl Material {
     /// No texture: an invisible wall or a proxy box.
-    pub const INVISIBLE: Self = Self::new("", 1.0);
+    pub(crate) const INVISIBLE: Self = Self::new("", 1.0);
 
     /// A material that is no particular surface.
-    pub const fn new(texture: &'static str, span: f32) -> Self {
+    pub(crate) const fn new(texture: &'static str, span: f32) -> Self {
         Self {
             texture,
             span,
@@ -33,7 +33,7 @@ impl Material {
     }
 
     /// The same material as a kind of ground.
-    pub const fn of(self, surface: Surface) -> Self {
+    pub(crate) const fn of(self, surface: Surface) -> Self {
         Self {
             surface: Some(surface),
             ..self
@@ -43,40 +43,40 @@ impl Material {
 
 /// One corner of a triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Corner {
+pub(crate) struct Corner {
     /// Where it is, in metres.
-    pub position: Vec3,
+    pub(crate) position: Vec3,
     /// The unit normal that shades it.
-    pub normal: Vec3,
+    pub(crate) normal: Vec3,
     /// Its place in the texture; (0, 0) is the top left.
-    pub uv: [f32; 2],
+    pub(crate) uv: [f32; 2],
 }
 
 /// A face, counter-clockwise from the front.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Triangle {
+pub(crate) struct Triangle {
     /// The corners.
-    pub corners: [Corner; 3],
+    pub(crate) corners: [Corner; 3],
     /// The covering.
-    pub material: Material,
+    pub(crate) material: Material,
     /// A colour to multiply the texture by. Only tracks show it, through their lightmap.
-    pub tint: Color,
+    pub(crate) tint: Color,
 }
 
 impl Triangle {
     /// The corners' positions.
-    pub fn positions(&self) -> [Vec3; 3] {
+    pub(crate) fn positions(&self) -> [Vec3; 3] {
         self.corners.map(|corner| corner.position)
     }
 
     /// The front's direction, with a length of twice the area.
-    pub fn area_normal(&self) -> Vec3 {
+    pub(crate) fn area_normal(&self) -> Vec3 {
         let [a, b, c] = self.positions();
         (b - a).cross(&(c - a))
     }
 
     /// The mean of the corners.
-    pub fn centre(&self) -> Vec3 {
+    pub(crate) fn centre(&self) -> Vec3 {
         let [a, b, c] = self.positions();
         (a + b + c) / 3.0
     }
@@ -84,19 +84,19 @@ impl Triangle {
 
 /// Loose triangles. Corners are welded when the mesh is written to a scene.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Mesh {
+pub(crate) struct Mesh {
     /// The faces.
-    pub triangles: Vec<Triangle>,
+    pub(crate) triangles: Vec<Triangle>,
 }
 
 impl Mesh {
     /// No triangles.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::default()
     }
 
     /// Adds a flat-shaded, untextured triangle, unless it has no area.
-    pub fn triangle(&mut self, positions: [Vec3; 3], uvs: [[f32; 2]; 3]) {
+    pub(crate) fn triangle(&mut self, positions: [Vec3; 3], uvs: [[f32; 2]; 3]) {
         let across = (positions[1] - positions[0]).cross(&(positions[2] - positions[0]));
         if let Some(normal) = across.try_normalize(1e-10) {
             let corners = [0, 1, 2].map(|i| Corner {
@@ -113,24 +113,24 @@ impl Mesh {
     }
 
     /// Adds two triangles over four corners in counter-clockwise order.
-    pub fn quad(&mut self, [a, b, c, d]: [Vec3; 4], [ta, tb, tc, td]: [[f32; 2]; 4]) {
+    pub(crate) fn quad(&mut self, [a, b, c, d]: [Vec3; 4], [ta, tb, tc, td]: [[f32; 2]; 4]) {
         self.triangle([a, b, c], [ta, tb, tc]);
         self.triangle([a, c, d], [ta, tc, td]);
     }
 
     /// Adds another mesh's triangles.
-    pub fn append(&mut self, other: Mesh) {
+    pub(crate) fn append(&mut self, other: Mesh) {
         self.triangles.extend(other.triangles);
     }
 
     /// Both meshes as one.
-    pub fn and(mut self, other: Mesh) -> Self {
+    pub(crate) fn and(mut self, other: Mesh) -> Self {
         self.append(other);
         self
     }
 
     /// The box around all corners, as (min, max).
-    pub fn bounds(&self) -> (Vec3, Vec3) {
+    pub(crate) fn bounds(&self) -> (Vec3, Vec3) {
         let start = (Vec3::repeat(f32::MAX), Vec3::repeat(f32::MIN));
         let positions = self.triangles.iter().flat_map(Triangle::positions);
         positions.fold(start, |(min, max), position| {
@@ -147,54 +147,54 @@ impl Mesh {
     }
 
     /// Moved by (x, y, z).
-    pub fn at(self, x: f32, y: f32, z: f32) -> Self {
+    pub(crate) fn at(self, x: f32, y: f32, z: f32) -> Self {
         self.moved(vec3(x, y, z))
     }
 
     /// Moved by `offset`.
-    pub fn moved(self, offset: Vec3) -> Self {
+    pub(crate) fn moved(self, offset: Vec3) -> Self {
         self.each_corner(&|corner| corner.position += offset)
     }
 
     /// Turned about Y: 90 degrees take +Z to +X.
-    pub fn turned(self, degrees: f32) -> Self {
+    pub(crate) fn turned(self, degrees: f32) -> Self {
         self.transformed(Rotation3::from_axis_angle(&Vec3::y_axis(), degrees.to_radians()).into())
     }
 
     /// Turned about X: 90 degrees take +Y to +Z.
-    pub fn pitched(self, degrees: f32) -> Self {
+    pub(crate) fn pitched(self, degrees: f32) -> Self {
         self.transformed(Rotation3::from_axis_angle(&Vec3::x_axis(), degrees.to_radians()).into())
     }
 
     /// Turned about Z: 90 degrees take +X to +Y.
-    pub fn rolled(self, degrees: f32) -> Self {
+    pub(crate) fn rolled(self, degrees: f32) -> Self {
         self.transformed(Rotation3::from_axis_angle(&Vec3::z_axis(), degrees.to_radians()).into())
     }
 
     /// Turned without rolling so that +Z points along `direction`.
-    pub fn aimed(self, direction: Vec3) -> Self {
+    pub(crate) fn aimed(self, direction: Vec3) -> Self {
         let pitch = libm::atan2f(direction.y, direction.xz().norm()).to_degrees();
         self.pitched(-pitch)
             .turned(yaw_of(direction.x, direction.z))
     }
 
     /// Scaled evenly about the origin.
-    pub fn scaled(self, factor: f32) -> Self {
+    pub(crate) fn scaled(self, factor: f32) -> Self {
         self.stretched(factor, factor, factor)
     }
 
     /// Scaled along each axis. A negative factor mirrors.
-    pub fn stretched(self, x: f32, y: f32, z: f32) -> Self {
+    pub(crate) fn stretched(self, x: f32, y: f32, z: f32) -> Self {
         self.transformed(Matrix3::from_diagonal(&vec3(x, y, z)))
     }
 
     /// This mesh together with its mirror image across x = 0.
-    pub fn symmetric(self) -> Self {
+    pub(crate) fn symmetric(self) -> Self {
         self.clone().stretched(-1.0, 1.0, 1.0).and(self)
     }
 
     /// Mapped by `matrix`, keeping fronts and normals outward.
-    pub fn transformed(self, matrix: Matrix3<f32>) -> Self {
+    pub(crate) fn transformed(self, matrix: Matrix3<f32>) -> Self {
         let for_normals = matrix.try_inverse().unwrap_or(matrix).transpose();
         let mut mesh = self.each_corner(&|corner| {
             corner.position = matrix * corner.position;
@@ -209,13 +209,13 @@ impl Mesh {
     }
 
     /// Every position passed through `warp`, and flat-shaded afresh.
-    pub fn warped(self, warp: impl Fn(Vec3) -> Vec3) -> Self {
+    pub(crate) fn warped(self, warp: impl Fn(Vec3) -> Vec3) -> Self {
         self.each_corner(&|corner| corner.position = warp(corner.position))
             .faceted()
     }
 
     /// Facing the other way.
-    pub fn flipped(self) -> Self {
+    pub(crate) fn flipped(self) -> Self {
         let mut mesh = self.each_corner(&|corner| corner.normal = -corner.normal);
         mesh.triangles
             .iter_mut()
@@ -224,12 +224,12 @@ impl Mesh {
     }
 
     /// Visible from both sides.
-    pub fn two_sided(self) -> Self {
+    pub(crate) fn two_sided(self) -> Self {
         self.clone().flipped().and(self)
     }
 
     /// Flat-shaded.
-    pub fn faceted(mut self) -> Self {
+    pub(crate) fn faceted(mut self) -> Self {
         for triangle in &mut self.triangles {
             let normal = unit(triangle.area_normal());
             triangle
@@ -241,7 +241,7 @@ impl Mesh {
     }
 
     /// Shaded smoothly across every edge whose faces meet at less than `crease` degrees.
-    pub fn smoothed(mut self, crease: f32) -> Self {
+    pub(crate) fn smoothed(mut self, crease: f32) -> Self {
         let mut around: HashMap<[i32; 3], Vec<(Vec3, Vec3)>> = HashMap::new();
         for triangle in &self.triangles {
             let weighted = triangle.area_normal();
@@ -265,12 +265,12 @@ impl Mesh {
     }
 
     /// Covered with the texture `name`, keeping the shape's own texture coordinates.
-    pub fn textured(self, name: &'static str) -> Self {
+    pub(crate) fn textured(self, name: &'static str) -> Self {
         self.wrapped(Material::new(name, 1.0))
     }
 
     /// Covered with `material`, keeping the shape's own texture coordinates.
-    pub fn wrapped(mut self, material: Material) -> Self {
+    pub(crate) fn wrapped(mut self, material: Material) -> Self {
         self.triangles
             .iter_mut()
             .for_each(|triangle| triangle.material = material);
@@ -279,7 +279,7 @@ impl Mesh {
 
     /// Covered with `material` at its true scale, projected along the nearest axis. On walls the
     /// texture stands upright.
-    pub fn made_of(mut self, material: Material) -> Self {
+    pub(crate) fn made_of(mut self, material: Material) -> Self {
         for triangle in &mut self.triangles {
             let normal = triangle.area_normal();
             for Corner {
@@ -299,19 +299,19 @@ impl Mesh {
 
     /// With the unit square of texture coordinates mapped onto `min`..`max`: a cell of an atlas,
     /// or several repeats.
-    pub fn uv_region(self, min: [f32; 2], max: [f32; 2]) -> Self {
+    pub(crate) fn uv_region(self, min: [f32; 2], max: [f32; 2]) -> Self {
         self.each_corner(&|corner| {
             corner.uv = [0, 1].map(|axis| min[axis] + (max[axis] - min[axis]) * corner.uv[axis]);
         })
     }
 
     /// With texture coordinates computed from each position.
-    pub fn uv_mapped(self, map: impl Fn(Vec3) -> [f32; 2]) -> Self {
+    pub(crate) fn uv_mapped(self, map: impl Fn(Vec3) -> [f32; 2]) -> Self {
         self.each_corner(&|corner| corner.uv = map(corner.position))
     }
 
     /// Tinted, on top of any earlier tint. See [`Triangle::tint`].
-    pub fn tinted(mut self, tint: Color) -> Self {
+    pub(crate) fn tinted(mut self, tint: Color) -> Self {
         self.triangles
             .iter_mut()
             .for_each(|triangle| triangle.tint = triangle.tint * tint);

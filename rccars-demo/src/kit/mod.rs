@@ -5,18 +5,18 @@
 
 mod color;
 mod draw;
-pub mod math;
+pub(crate) mod math;
 mod mesh;
 mod model;
-pub mod noise;
+pub(crate) mod noise;
 mod picture;
 mod random;
-pub mod shapes;
+pub(crate) mod shapes;
 
-pub use color::Color;
-pub use math::{Vec2, Vec3, vec2, vec3};
-pub use mesh::{Corner, Material, Mesh, Triangle};
+pub(crate) use color::Color;
+pub(crate) use math::{Vec2, Vec3, vec3};
+pub(crate) use mesh::{Corner, Material, Mesh, Triangle};
 pub(crate) use model::Welder;
-pub use model::{ModelBuilder, Part};
-pub use picture::Picture;
-pub use random::Random;
+pub(crate) use model::{ModelBuilder, Part};
+pub(crate) use picture::Picture;
+pub(crate) use random::Random;

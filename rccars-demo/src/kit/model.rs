@@ -11,7 +11,7 @@ use super::{Material, Mesh, Vec3};
 type Weights = dyn Fn(Vec3) -> Vec<(String, f32)>;
 
 /// One mesh node of a model: geometry, a pivot or a bone, with the parts that hang from it.
-pub struct Part {
+pub(crate) struct Part {
     node: Node,
     mesh: Mesh,
     weights: Option<Box<Weights>>,
@@ -20,7 +20,7 @@ pub struct Part {
 
 impl Part {
     /// A part whose mesh is given in its own space.
-    pub fn new(name: impl Into<String>, mesh: Mesh) -> Self {
+    pub(crate) fn new(name: impl Into<String>, mesh: Mesh) -> Self {
         Self {
             node: Node::group(name),
             mesh,
@@ -30,23 +30,23 @@ impl Part {
     }
 
     /// A part without geometry.
-    pub fn group(name: impl Into<String>) -> Self {
+    pub(crate) fn group(name: impl Into<String>) -> Self {
         Self::new(name, Mesh::new())
     }
 
     /// Placed at `position` in its parent's space.
-    pub fn at(mut self, position: Vec3) -> Self {
+    pub(crate) fn at(mut self, position: Vec3) -> Self {
         self.node.transform.position = position.into();
         self
     }
 
     /// With a whole transform relative to its parent.
-    pub fn placed(self, transform: Transform) -> Self {
+    pub(crate) fn placed(self, transform: Transform) -> Self {
         self.edited(|node| node.at(transform))
     }
 
     /// With its node changed: flags, a bind pose, or animations as children.
-    pub fn edited(self, edit: impl FnOnce(Node) -> Node) -> Self {
+    pub(crate) fn edited(self, edit: impl FnOnce(Node) -> Node) -> Self {
         Self {
             node: edit(self.node),
             ..self
@@ -54,7 +54,7 @@ impl Part {
     }
 
     /// Skinned: `weights` names the parts that move each position of the mesh, and their shares.
-    pub fn skinned(self, weights: impl Fn(Vec3) -> Vec<(String, f32)> + 'static) -> Self {
+    pub(crate) fn skinned(self, weights: impl Fn(Vec3) -> Vec<(String, f32)> + 'static) -> Self {
         Self {
             weights: Some(Box::new(weights)),
             ..self
@@ -62,12 +62,12 @@ impl Part {
     }
 
     /// With one more part below it.
-    pub fn with(self, child: Part) -> Self {
+    pub(crate) fn with(self, child: Part) -> Self {
         self.with_all([child])
     }
 
     /// With more parts below it.
-    pub fn with_all(mut self, children: impl IntoIterator<Item = Part>) -> Self {
+    pub(crate) fn with_all(mut self, children: impl IntoIterator<Item = Part>) -> Self {
         self.children.extend(children);
         self
     }
@@ -81,7 +81,7 @@ impl Part {
 }
 
 /// Collects a model's textures while its parts are written.
-pub struct ModelBuilder {
+pub(crate) struct ModelBuilder {
     name: String,
     textures: Vec<Node>,
     /// The parts' names in file order, which is the order of their ids.
@@ -91,7 +91,7 @@ pub struct ModelBuilder {
 
 impl ModelBuilder {
     /// A model with no textures yet.
-    pub fn new(name: impl Into<String>) -> Self {
+    pub(crate) fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
             textures: Vec::new(),
@@ -102,7 +102,7 @@ impl ModelBuilder {
 
     /// The node that declares `name`, added if there is none. Parts declare their own textures;
     /// this is for those that no face uses, for their order, and for flags.
-    pub fn texture(&mut self, name: &str) -> &mut Node {
+    pub(crate) fn texture(&mut self, name: &str) -> &mut Node {
         let known = self
             .textures
             .iter()
@@ -128,7 +128,7 @@ impl ModelBuilder {
     }
 
     /// The finished `MODL` node. Add scripts, sequences and sound channels to it as children.
-    pub fn build(mut self, root: Part) -> Node {
+    pub(crate) fn build(mut self, root: Part) -> Node {
         root.list_names(&mut self.parts);
         let root = self.write_part(root);
         self.build_from_node(root)

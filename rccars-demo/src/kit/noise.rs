@@ -18,7 +18,7 @@ fn scramble(x: i32, y: i32, seed: u32) -> u32 {
 
 /// White noise in 0..1, one value per lattice point.
 #[inline(always)]
-pub fn white(x: i32, y: i32, seed: u32) -> f32 {
+pub(crate) fn white(x: i32, y: i32, seed: u32) -> f32 {
     (scramble(x, y, seed) >> 8) as f32 * (1.0 / (1 << 24) as f32)
 }
 
@@ -46,7 +46,7 @@ fn in_cell(xs: [i32; 2], ys: [i32; 2], fx: f32, fy: f32, seed: u32) -> f32 {
 
 /// Smooth noise, mostly within -1..1, with features about one unit across.
 #[inline]
-pub fn smooth(x: f32, y: f32, seed: u32) -> f32 {
+pub(crate) fn smooth(x: f32, y: f32, seed: u32) -> f32 {
     let (ix, iy) = (floor(x), floor(y));
     in_cell(
         [ix, ix + 1],
@@ -58,7 +58,7 @@ pub fn smooth(x: f32, y: f32, seed: u32) -> f32 {
 }
 
 /// [`smooth`] noise with `octaves` ever finer and fainter layers.
-pub fn fractal(x: f32, y: f32, octaves: u32, seed: u32) -> f32 {
+pub(crate) fn fractal(x: f32, y: f32, octaves: u32, seed: u32) -> f32 {
     let (mut sum, mut weight, mut x, mut y) = (0.0, 0.7, x, y);
     for octave in 0..octaves {
         sum += weight * smooth(x, y, seed.wrapping_add(octave));
@@ -71,7 +71,7 @@ pub fn fractal(x: f32, y: f32, octaves: u32, seed: u32) -> f32 {
 
 /// Smooth noise over the unit square that repeats, with `cells` features across and down.
 #[inline]
-pub fn tiled(u: f32, v: f32, cells: [i32; 2], seed: u32) -> f32 {
+pub(crate) fn tiled(u: f32, v: f32, cells: [i32; 2], seed: u32) -> f32 {
     let (x, y) = (u * cells[0] as f32, v * cells[1] as f32);
     let (ix, iy) = (floor(x), floor(y));
     let xs = [wrap(ix, cells[0]), wrap(ix + 1, cells[0])];
@@ -80,7 +80,7 @@ pub fn tiled(u: f32, v: f32, cells: [i32; 2], seed: u32) -> f32 {
 }
 
 /// [`tiled`] noise with `octaves` ever finer and fainter layers.
-pub fn tiled_fractal(u: f32, v: f32, cells: [i32; 2], octaves: u32, seed: u32) -> f32 {
+pub(crate) fn tiled_fractal(u: f32, v: f32, cells: [i32; 2], octaves: u32, seed: u32) -> f32 {
     let (mut sum, mut weight) = (0.0, 0.7);
     for octave in 0..octaves {
         let shift = 0.137 * octave as f32;
@@ -103,17 +103,17 @@ pub(super) fn wrap(index: i32, period: i32) -> i32 {
 
 /// Where a point lies among scattered cell centres.
 #[derive(Clone, Copy, Debug)]
-pub struct Cell {
+pub(crate) struct Cell {
     /// The way from the nearest centre to the point, in cell widths.
-    pub offset: [f32; 2],
+    pub(crate) offset: [f32; 2],
     /// Roughly twice the distance to the cell's border: 0 in the cracks between cells.
-    pub border: f32,
+    pub(crate) border: f32,
     /// A number in 0..1 that is constant over the cell.
-    pub value: f32,
+    pub(crate) value: f32,
 }
 
 /// Cellular noise over the unit square that repeats, with `cells` cells across and down.
-pub fn cellular(u: f32, v: f32, cells: [i32; 2], seed: u32) -> Cell {
+pub(crate) fn cellular(u: f32, v: f32, cells: [i32; 2], seed: u32) -> Cell {
     let (x, y) = (u * cells[0] as f32, v * cells[1] as f32);
     let (ix, iy) = (floor(x), floor(y));
     let (mut nearest, mut second, mut offset, mut owner) = (9.0, 9.0, [0.0; 2], 0);

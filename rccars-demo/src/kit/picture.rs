@@ -9,7 +9,7 @@ use super::noise::wrap;
 
 /// A picture being painted, with rows from the top down.
 #[derive(Clone, Debug)]
-pub struct Picture {
+pub(crate) struct Picture {
     width: usize,
     height: usize,
     pixels: Vec<Color>,
@@ -21,7 +21,7 @@ pub struct Picture {
 
 impl Picture {
     /// A picture of one colour.
-    pub fn filled(width: usize, height: usize, color: Color) -> Self {
+    pub(crate) fn filled(width: usize, height: usize, color: Color) -> Self {
         let pixels = vec![color; width * height];
         Self {
             width,
@@ -34,12 +34,16 @@ impl Picture {
     }
 
     /// A picture painted by `paint(u, v)`, with u running right and v down from 0 to 1.
-    pub fn from_fn(width: usize, height: usize, paint: impl Fn(f32, f32) -> Color + Sync) -> Self {
+    pub(crate) fn from_fn(
+        width: usize,
+        height: usize,
+        paint: impl Fn(f32, f32) -> Color + Sync,
+    ) -> Self {
         Self::filled(width, height, Color::BLACK).mapped(|u, v, _| paint(u, v))
     }
 
     /// The picture of decoded pixels.
-    pub fn from_image(image: &Image) -> Self {
+    pub(crate) fn from_image(image: &Image) -> Self {
         let pixels = image
             .pixels()
             .iter()
@@ -55,7 +59,7 @@ impl Picture {
     }
 
     /// With each pixel replaced by `change(u, v, pixel)`.
-    pub fn mapped(mut self, change: impl Fn(f32, f32, Color) -> Color + Sync) -> Self {
+    pub(crate) fn mapped(mut self, change: impl Fn(f32, f32, Color) -> Color + Sync) -> Self {
         let step = 1.0 / self.width as f32;
         self.each_row(&|v, row| {
             for (x, pixel) in row.iter_mut().enumerate() {
@@ -77,7 +81,7 @@ impl Picture {
     }
 
     /// From here on, whatever is drawn across an edge comes back on the other side.
-    pub fn tiling(self) -> Self {
+    pub(crate) fn tiling(self) -> Self {
         Self {
             tiling: true,
             ..self
@@ -85,7 +89,7 @@ impl Picture {
     }
 
     /// To be stored in `format`. The default has 8 bits a channel, and alpha only if it is used.
-    pub fn stored_as(self, format: PixelFormat) -> Self {
+    pub(crate) fn stored_as(self, format: PixelFormat) -> Self {
         Self {
             format: Some(format),
             ..self
@@ -93,31 +97,16 @@ impl Picture {
     }
 
     /// To be stored at full size only, as interface art is.
-    pub fn without_mips(self) -> Self {
+    pub(crate) fn without_mips(self) -> Self {
         Self {
             mips: Mips::None,
             ..self
         }
     }
 
-    /// The width in pixels.
-    pub fn width(&self) -> usize {
-        self.width
-    }
-
-    /// The height in pixels.
-    pub fn height(&self) -> usize {
-        self.height
-    }
-
-    /// All pixels, row by row.
-    pub fn pixels(&self) -> &[Color] {
-        &self.pixels
-    }
-
     /// A pixel. Beyond the edges a tiling picture repeats and any other continues its border.
     #[inline]
-    pub fn pixel(&self, x: i32, y: i32) -> Color {
+    pub(crate) fn pixel(&self, x: i32, y: i32) -> Color {
         let inside = |at: i32, size: usize| match self.tiling {
             true => wrap(at, size as i32) as usize,
             false => (at.max(0) as usize).min(size - 1),
@@ -127,7 +116,7 @@ impl Picture {
 
     /// A pixel to change; `None` beyond the edges of a picture that does not tile.
     #[inline]
-    pub fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut Color> {
+    pub(crate) fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut Color> {
         let (width, height) = (self.width as i32, self.height as i32);
         let (x, y) = if self.tiling {
             (wrap(x, width), wrap(y, height))
@@ -144,7 +133,7 @@ impl Picture {
 
     /// The bilinear colour at texture coordinates.
     #[inline]
-    pub fn sample(&self, u: f32, v: f32) -> Color {
+    pub(crate) fn sample(&self, u: f32, v: f32) -> Color {
         let (x, y) = (u * self.width as f32 - 0.5, v * self.height as f32 - 0.5);
         let (left, top) = (floor(x), floor(y));
         let across = x - left as f32;
@@ -156,7 +145,7 @@ impl Picture {
     }
 
     /// Half as wide and high. Painting at double size and halving smooths every edge.
-    pub fn halved(&self) -> Self {
+    pub(crate) fn halved(&self) -> Self {
         let half = Self::filled(
             (self.width / 2).max(1),
             (self.height / 2).max(1),
@@ -171,7 +160,7 @@ impl Picture {
 
     /// Made opaque, after reading alpha as height and shading it as if lit from the top left.
     /// `depth` is the height of alpha 1, in pixels.
-    pub fn embossed(self, depth: f32) -> Self {
+    pub(crate) fn embossed(self, depth: f32) -> Self {
         let (width, height) = (self.width as f32, self.height as f32);
         self.clone().mapped(|u, v, color| {
             let (x, y) = ((u * width) as i32, (v * height) as i32);
@@ -183,7 +172,7 @@ impl Picture {
 
     /// With every pixel either solid or clear, so that the engine needs no blending for it. Clear
     /// pixels take the mean solid colour, which keeps filtering from darkening the outline.
-    pub fn cut_out(self) -> Self {
+    pub(crate) fn cut_out(self) -> Self {
         let solid = self.pixels.iter().filter(|pixel| pixel.a >= 0.5);
         let (sum, count) = solid.fold((Color::BLACK, 0.0), |(sum, n), &pixel| {
             (sum + pixel, n + 1.0)
@@ -199,13 +188,13 @@ impl Picture {
     }
 
     /// The picture in 8 bits a channel.
-    pub fn to_image(&self) -> Image {
+    pub(crate) fn to_image(&self) -> Image {
         let pixel = |x: u32, y: u32| self.pixels[y as usize * self.width + x as usize].to_bytes();
         Image::from_fn(self.width as u32, self.height as u32, pixel)
     }
 
     /// The picture as a texture.
-    pub fn to_csi(&self) -> Csi {
+    pub(crate) fn to_csi(&self) -> Csi {
         let image = self.to_image();
         let plain = || {
             if image.has_alpha() {

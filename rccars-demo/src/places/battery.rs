@@ -215,7 +215,7 @@ fn cast() -> Cast {
         .props(Prop::Shell, &[[-33.0, -46.0], [-8.0, 2.0]])
         .lying(Prop::BrownBottle, [-20.0, 25.5], 10.0)
         // Their fields of fire end just outside the route, so only a wide line is punished.
-        .guard([49.5, 27.0], -90.0, 3.5)
+        .guard([50.0, 27.0], -90.0, 4.5)
         .guard([-14.0, -39.0], -60.0, 4.5)
         .in_other_clothes()
         .guard([4.5, 19.0], -110.0, 4.5)

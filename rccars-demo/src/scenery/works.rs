@@ -83,6 +83,9 @@ impl Site {
             }
         }
         self.add(Object::solid(solid).with_detail(detail));
+        for station in stations {
+            self.reserve(&[station.plan()], station.half_width + 0.3);
+        }
     }
 
     /// Two braced legs under a deck, unless they would stand on the route below.
