@@ -92,16 +92,17 @@ impl Car {
             normal,
             Some(Surface::Wood),
         );
-        if self.role == Role::Replaying || self.is_carried {
-            exchange(
-                &mut RigidBody::immovable(*self.body().state()),
-                Vec3::zeros(),
-                prop,
-                shift,
-            );
+        // The centre itself moves for the exchange, so that the shift adds no spin.
+        prop.set_position(theirs + shift);
+        let mut pusher = RigidBody::immovable(*self.body().state());
+        let only_pushes = self.role == Role::Replaying || self.is_carried;
+        let body = if only_pushes {
+            &mut pusher
         } else {
-            exchange(&mut self.chassis.body, Vec3::zeros(), prop, shift);
-        }
+            &mut self.chassis.body
+        };
+        exchange(body, Vec3::zeros(), prop, Vec3::zeros());
+        prop.set_position(theirs);
         impact
     }
 

@@ -9,6 +9,8 @@ mod motion;
 mod params;
 mod shape;
 mod sleep;
+#[cfg(test)]
+mod tests;
 mod wind;
 
 use std::hash::{Hash, Hasher};

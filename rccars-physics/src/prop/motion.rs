@@ -22,6 +22,8 @@ pub(super) const CONTACT_GAP: f32 = 0.001;
 pub(super) const TOUCH_GAP: f32 = 0.01;
 /// A sphere that moves less than this share of its radius cannot pass through a face.
 const SAFE_TRAVEL: f32 = 0.99;
+/// The share of its spin that a prop keeps when it can neither move nor bounce.
+const STALLED_SPIN: f32 = 0.5;
 /// There is no drag below this speed, in m/s.
 const DRAG_THRESHOLD: f32 = 0.01;
 /// In N per second of the part's length, as the original has it.
@@ -99,7 +101,11 @@ impl Prop {
             } else {
                 TOUCH_GAP
             };
-            self.bounce(track, reach, free);
+            if !self.bounce(track, reach, free) && free == 0.0 {
+                // It spins too fast for the bisection to see what is in the way, and would hang.
+                self.body
+                    .set_angular_momentum(self.body.angular_momentum() * STALLED_SPIN);
+            }
         }
         free
     }
@@ -166,7 +172,14 @@ impl Prop {
         let (force, torque) = loads(&self.body);
         let middle = self.body.advanced(force, torque, 0.5 * time);
         let (force, torque) = loads(&middle);
-        self.body.advanced_like(&middle, force, torque, time)
+        let mut end = self.body.advanced_like(&middle, force, torque, time);
+        // A long prop that tumbles fast gains spin from the rule's error, though no torque adds any.
+        let energy = |body: &RigidBody| body.angular_momentum().dot(&body.angular_velocity());
+        let (before, after) = (energy(&self.body), energy(&end));
+        if after > before {
+            end.set_angular_momentum(end.angular_momentum() * (before / after).max(0.0).sqrt());
+        }
+        end
     }
 
     /// Answers the contacts within `reach` metres, and says whether any needed an impulse.
