@@ -9,6 +9,7 @@ mod driving;
 mod effects;
 mod report;
 mod scenes;
+mod world;
 
 use std::process::ExitCode;
 
@@ -24,6 +25,8 @@ enum Command {
     Data(data::Command),
     #[command(flatten)]
     Driving(driving::Command),
+    #[command(flatten)]
+    World(world::Command),
     Fx(effects::Args),
     #[command(flatten)]
     Audio(audio::Command),
@@ -34,7 +37,11 @@ impl Command {
         match self {
             Self::Data(command) => command.run(context),
             Self::Driving(command) => command.run(context),
+<<<<<<< Updated upstream
             Self::Audio(command) => command.run(context),
+=======
+            Self::World(command) => command.run(context),
+>>>>>>> Stashed changes
             Self::Fx(command) => command.run(context),
         }
     }

@@ -2,3 +2,4 @@
 
 mod race;
 mod soak;
+mod world;

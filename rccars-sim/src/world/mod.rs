@@ -13,6 +13,8 @@ mod meetings;
 mod object;
 mod props;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod traffic;
 
 use std::hash::{Hash, Hasher};

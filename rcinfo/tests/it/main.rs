@@ -5,6 +5,7 @@ mod data;
 mod driving;
 mod effects;
 mod usage;
+mod world;
 
 use std::path::Path;
 use std::process::Command;

@@ -1,0 +1,249 @@
+//! `shots`: standing before each of a track's guns.
+
+use std::fmt::{self, Display};
+
+use rccars_formats::catalog::CarModel;
+use rccars_physics::Vec3;
+use rccars_physics::car::{Recovery, ReturnCause};
+use rccars_sim::world::{Figure, Kind, World, WorldEvent, hit_chance};
+use rccars_sim::{TICKS_PER_SECOND, heading, seconds_in, ticks_in};
+use serde::Serialize;
+
+use super::{Setting, Trial, parse_seconds};
+use crate::driving::parse_car;
+use crate::report::Report;
+use crate::scenes::{EVERY_TRACK, Scenes};
+
+/// How far off the car is held, and how far above or below ground is sought there, in metres.
+const BEFORE_GUARD: [f32; 2] = [4.0, 1.5];
+const BEFORE_TURRET: [f32; 2] = [10.0, 4.0];
+/// Until a turret fires, the car moves this far round it, this often, at most once all the way.
+const CIRCLING_STEP: f32 = 30f32.to_radians();
+const CIRCLING_TICKS: u32 = 2 * TICKS_PER_SECOND;
+const CIRCLING_STEPS: u32 = 12;
+
+/// Hold a car before each guard and armoured car, and report the bursts and hits
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  rcinfo demo shots beach_4\n  rcinfo demo shots beach_4 2 30")]
+pub(crate) struct Args {
+    /// A track's name or path
+    #[arg(default_value = EVERY_TRACK)]
+    pub(super) track: Scenes,
+    /// 1 Overkill, 2 Buggy or 3 Hummer
+    #[arg(default_value = "1", value_parser = parse_car)]
+    car: CarModel,
+    /// How long to stay under each gun's fire
+    #[arg(default_value_t = 10.0, value_parser = parse_seconds)]
+    seconds: f32,
+}
+
+/// Seconds and metres.
+#[derive(Debug, Serialize)]
+pub(super) struct Shots {
+    shots_per_burst: u32,
+    shot_interval: f32,
+    offset: f32,
+    radius: f32,
+    car: String,
+    hit_chance: f32,
+    shooters: Vec<Log>,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Log {
+    name: String,
+    events: Vec<(f32, Happening)>,
+    bursts: u32,
+    bullets: u32,
+    hits: u32,
+    resets: u32,
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Happening {
+    Burst { range: f32 },
+    Hit { recoil: f32 },
+    Reset { after: f32 },
+}
+
+/// A place among a world's figures.
+#[derive(Clone, Copy)]
+enum Shooter {
+    Guard(usize),
+    Turret(usize),
+}
+
+impl Shooter {
+    fn figure(self, world: &World) -> &Figure {
+        match self {
+            Self::Guard(index) => world
+                .characters()
+                .nth(index)
+                .expect("a world keeps its characters"),
+            Self::Turret(index) => world.traffic().vehicles()[index].figure(),
+        }
+    }
+}
+
+impl Args {
+    pub(super) fn run(&self, setting: &Setting) -> anyhow::Result<Shots> {
+        let world = &setting.world;
+        let guards = world
+            .characters()
+            .enumerate()
+            .filter(|(_, figure)| figure.object().kind() == Kind::Guard);
+        let turrets = world
+            .traffic()
+            .vehicles()
+            .iter()
+            .enumerate()
+            .filter(|(_, vehicle)| vehicle.gun().is_some());
+        let shooters = guards
+            .map(|(index, _)| Shooter::Guard(index))
+            .chain(turrets.map(|(index, _)| Shooter::Turret(index)));
+        let settings = world.burst_settings();
+        Ok(Shots {
+            shots_per_burst: settings.shots,
+            shot_interval: settings.interval,
+            offset: settings.offset,
+            radius: settings.radius,
+            car: self.car.to_string(),
+            hit_chance: hit_chance(&setting.trial(self.car)?.car),
+            shooters: shooters
+                .map(|shooter| Ok(self.face(shooter, setting.trial(self.car)?)))
+                .collect::<anyhow::Result<_>>()?,
+        })
+    }
+
+    fn face(&self, shooter: Shooter, mut trial: Trial) -> Log {
+        let first = shooter.figure(&trial.world);
+        let (post_yaw, mut log) = (
+            first.yaw(),
+            Log {
+                name: first.object().name().into(),
+                ..Log::default()
+            },
+        );
+        let (mut tick, mut circled, mut first_hit) = (0, 0, 0.0);
+        while tick < ticks_in(self.seconds) + circled {
+            let figure = shooter.figure(&trial.world);
+            let (yaw, [distance, reach]) = match shooter {
+                Shooter::Guard(_) => (post_yaw, BEFORE_GUARD),
+                Shooter::Turret(_) => {
+                    circled +=
+                        u32::from(log.bursts == 0 && circled < CIRCLING_STEPS * CIRCLING_TICKS);
+                    (
+                        figure.yaw() + CIRCLING_STEP * (circled / CIRCLING_TICKS) as f32,
+                        BEFORE_TURRET,
+                    )
+                }
+            };
+            let place = figure.position() + heading(yaw) * distance;
+            if !trial.car.is_shot() {
+                trial.park(place, reach);
+            }
+            let recovery = trial.step();
+            tick += 1;
+            let time = seconds_in(tick);
+            for event in trial.world.events() {
+                log.note(time, event, trial.car.origin(), trial.car.speed());
+                if let WorldEvent::Shot { is_first: true, .. } = event {
+                    first_hit = time;
+                }
+            }
+            if let Some(Recovery::Return(cause)) = recovery {
+                if cause == ReturnCause::Shot {
+                    log.resets += 1;
+                    log.events.push((
+                        time,
+                        Happening::Reset {
+                            after: time - first_hit,
+                        },
+                    ));
+                }
+                trial.park(place, reach);
+            }
+        }
+        log
+    }
+}
+
+impl Log {
+    fn note(&mut self, time: f32, event: &WorldEvent, car: Vec3, speed: f32) {
+        match event {
+            WorldEvent::Bullet { .. } => self.bullets += 1,
+            WorldEvent::Burst { gun, .. } => {
+                self.bursts += 1;
+                self.events.push((
+                    time,
+                    Happening::Burst {
+                        range: (gun - car).norm(),
+                    },
+                ));
+            }
+            WorldEvent::Shot { .. } => {
+                self.hits += 1;
+                self.events.push((time, Happening::Hit { recoil: speed }));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Display for Shots {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.shooters.is_empty() {
+            return writeln!(f, "The track has no guards and no armoured car");
+        }
+        let Self {
+            shots_per_burst,
+            shot_interval,
+            offset,
+            radius,
+            car,
+            hit_chance,
+            ..
+        } = self;
+        writeln!(
+            f,
+            "A burst is {shots_per_burst} shots {shot_interval} s apart, with offset {offset} and radius {radius} m"
+        )?;
+        writeln!(
+            f,
+            "A bullet that passes close hits the {car} with a chance of {:.0} %",
+            hit_chance * 100.0
+        )?;
+        for Log {
+            name,
+            events,
+            bursts,
+            bullets,
+            hits,
+            resets,
+        } in &self.shooters
+        {
+            writeln!(f, "{name}:")?;
+            for (time, happening) in events {
+                match happening {
+                    Happening::Burst { range } => {
+                        writeln!(f, "{time:7.2} s  burst from {range:.1} m")?
+                    }
+                    Happening::Hit { recoil } => {
+                        writeln!(f, "{time:7.2} s  hit, recoil to {recoil:.1} m/s")?
+                    }
+                    Happening::Reset { after } => {
+                        writeln!(f, "{time:7.2} s  reset, {after:.2} s after the first hit")?
+                    }
+                }
+            }
+            writeln!(
+                f,
+                "  bursts {bursts}, bullets in the ground {bullets}, hits {hits}, resets {resets}"
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl Report for Shots {}

@@ -1,0 +1,320 @@
+//! `traffic`: a track's road cars.
+
+use std::fmt::{self, Display};
+
+use rccars_formats::catalog::CarModel;
+use rccars_physics::{Track, UP, Vec3};
+use rccars_sim::world::{Spot, Vehicle, WorldEvent};
+use rccars_sim::{TICKS_PER_SECOND, seconds_in, ticks_in};
+use serde::Serialize;
+
+use super::{Setting, parse_seconds};
+use crate::report::{Report, Xyz};
+use crate::scenes::{EVERY_TRACK, Scenes};
+
+/// The car is parked this far to a vehicle's left and ahead of it, in metres ...
+const IN_THE_WAY: Vec3 = Vec3::new(1.0, 0.0, 6.0);
+/// ... for this many seconds, and was pushed if it gains this many m/s.
+const PARKING_TIME: u32 = 2;
+const PUSHED_SPEED: f32 = 1.0;
+/// The seconds for which a place to park is sought.
+const PARKING_SEARCH: u32 = 60;
+
+/// Run a track's traffic, then park a car in its way
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  rcinfo demo traffic beach_2\n  rcinfo demo traffic beach_4 120"
+)]
+pub(crate) struct Args {
+    /// A track's name or path
+    #[arg(default_value = EVERY_TRACK)]
+    pub(super) track: Scenes,
+    /// How long to run it
+    #[arg(default_value_t = 60.0, value_parser = parse_seconds)]
+    seconds: f32,
+}
+
+/// Seconds and metres.
+#[derive(Debug, Default, Serialize)]
+pub(super) struct Traffic {
+    vehicles: usize,
+    slow: bool,
+    departures: Vec<Departure>,
+    headlights: Vec<LightsOn>,
+    watched: Vec<Watched>,
+    /// `None` if there was nowhere to park.
+    push: Option<Push>,
+}
+
+#[derive(Debug, Serialize)]
+struct Departure {
+    time: f32,
+    interval: Option<f32>,
+    vehicle: String,
+    way_back: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct LightsOn {
+    time: f32,
+    vehicle: String,
+    position: [f32; 3],
+}
+
+/// A vehicle, over the times when it was the first on the road.
+#[derive(Debug, Serialize)]
+struct Watched {
+    #[serde(skip)]
+    index: usize,
+    /// Of its model, above its origin.
+    #[serde(skip)]
+    underside: f32,
+    vehicle: String,
+    /// The least and the most; `None` if it was never over ground.
+    lowest_point_over_road: Option<[f32; 2]>,
+    shadows: Spots,
+    glows: Spots,
+}
+
+#[derive(Debug, Default, Serialize)]
+struct Spots {
+    count: usize,
+    mean_faces: f32,
+    #[serde(skip)]
+    samples: u32,
+}
+
+#[derive(Debug, Serialize)]
+struct Push {
+    vehicle: String,
+    speed: f32,
+    pushed: bool,
+}
+
+impl Args {
+    pub(super) fn run(&self, setting: &Setting) -> anyhow::Result<Traffic> {
+        let (mut world, track) = (setting.world.clone(), setting.assets.track());
+        let (vehicles, slow) = (
+            world.traffic().vehicles().len(),
+            world.traffic().settings().is_slow,
+        );
+        let mut report = Traffic {
+            vehicles,
+            slow,
+            ..Traffic::default()
+        };
+        if vehicles == 0 {
+            return Ok(report);
+        }
+        let mut were_lit = vec![false; vehicles];
+        for time in (0..ticks_in(self.seconds)).map(seconds_in) {
+            world.step(track, &mut [], true);
+            let vehicles = world.traffic().vehicles();
+            for event in world.events() {
+                if let WorldEvent::Departed { vehicle } = *event {
+                    let (vehicle, interval) = (
+                        &vehicles[vehicle],
+                        report.departures.last().map(|last| time - last.time),
+                    );
+                    report.departures.push(Departure {
+                        time,
+                        interval,
+                        vehicle: name(vehicle),
+                        way_back: vehicle.is_on_way_back(),
+                    });
+                }
+            }
+            for (vehicle, was_lit) in vehicles.iter().zip(&mut were_lit) {
+                if !std::mem::replace(was_lit, vehicle.has_lights_on()) && vehicle.has_lights_on() {
+                    report.headlights.push(LightsOn {
+                        time,
+                        vehicle: name(vehicle),
+                        position: vehicle.figure().position().into(),
+                    });
+                }
+            }
+            if let Some(index) = vehicles
+                .iter()
+                .position(|vehicle| vehicle.figure().is_visible())
+            {
+                report.watch(index, &vehicles[index], track);
+            }
+        }
+        Ok(Traffic {
+            push: park_in_the_way(setting)?,
+            ..report
+        })
+    }
+}
+
+fn name(vehicle: &Vehicle) -> String {
+    vehicle.figure().object().name().into()
+}
+
+impl Traffic {
+    fn watch(&mut self, index: usize, vehicle: &Vehicle, track: &Track) {
+        let place = self
+            .watched
+            .iter()
+            .position(|watched| watched.index == index)
+            .unwrap_or_else(|| {
+                self.watched.push(Watched {
+                    index,
+                    underside: vehicle.figure().object().bounds().min.y,
+                    vehicle: name(vehicle),
+                    lowest_point_over_road: None,
+                    shadows: Spots::default(),
+                    glows: Spots::default(),
+                });
+                self.watched.len() - 1
+            });
+        let watched = &mut self.watched[place];
+        let lowest = vehicle.figure().position() + UP * watched.underside;
+        if let Some(height) = track
+            .ground_under(lowest)
+            .map(|ground| lowest.y - ground.point.y)
+        {
+            let [least, most] = watched.lowest_point_over_road.unwrap_or([height; 2]);
+            watched.lowest_point_over_road = Some([least.min(height), most.max(height)]);
+        }
+        watched.shadows.sample(vehicle.shadows(1.0), track);
+        watched.glows.sample(vehicle.glows(1.0), track);
+    }
+}
+
+impl Spots {
+    fn sample(&mut self, spots: impl Iterator<Item = Spot>, track: &Track) {
+        let mut faces = 0.0;
+        self.count = 0;
+        for spot in spots {
+            self.count += 1;
+            track.visit_within(spot.centre, spot.radius, |_| faces += 1.0);
+        }
+        self.samples += 1;
+        self.mean_faces += (faces - self.mean_faces) / self.samples as f32;
+    }
+}
+
+/// Parks before the first vehicle. On a bend that may miss the car, so each second is tried in turn.
+fn park_in_the_way(setting: &Setting) -> anyhow::Result<Option<Push>> {
+    let (mut world, mut push) = (setting.world.clone(), None);
+    for _ in 0..PARKING_SEARCH {
+        (0..TICKS_PER_SECOND).for_each(|_| world.step(setting.assets.track(), &mut [], true));
+        let Some(first) = world.traffic().on_the_road().next() else {
+            continue;
+        };
+        let mut trial = setting.trial(CarModel::Overkill)?;
+        trial.world.clone_from(&world);
+        if !trial.park(
+            first
+                .figure()
+                .pose(1.0)
+                .transform_point(&IN_THE_WAY.into())
+                .coords,
+            1.0,
+        ) {
+            continue;
+        }
+        let mut speed = 0f32;
+        for _ in 0..PARKING_TIME * TICKS_PER_SECOND {
+            trial.step();
+            if trial
+                .world
+                .events()
+                .contains(&WorldEvent::Bumped { car: 0 })
+            {
+                speed = speed.max(trial.car.speed());
+            }
+        }
+        let pushed = speed > PUSHED_SPEED;
+        push = Some(Push {
+            vehicle: name(first),
+            speed,
+            pushed,
+        });
+        if pushed {
+            break;
+        }
+    }
+    Ok(push)
+}
+
+impl Display for Traffic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.vehicles == 0 {
+            return writeln!(f, "The track has no traffic");
+        }
+        writeln!(
+            f,
+            "Vehicles: {}, {}",
+            self.vehicles,
+            if self.slow { "slow" } else { "not slow" }
+        )?;
+        for Departure {
+            time,
+            interval,
+            vehicle,
+            way_back,
+        } in &self.departures
+        {
+            let after = interval.map_or(String::new(), |interval| {
+                format!(", {interval:.2} s after the last")
+            });
+            writeln!(
+                f,
+                "{time:7.2} s  {vehicle} sets off {}{after}",
+                if *way_back { "back" } else { "forward" }
+            )?;
+        }
+        for LightsOn {
+            time,
+            vehicle,
+            position,
+        } in &self.headlights
+        {
+            writeln!(
+                f,
+                "{time:7.2} s  {vehicle} switches its headlights on at {}",
+                Xyz(*position)
+            )?;
+        }
+        for Watched {
+            vehicle,
+            lowest_point_over_road,
+            shadows,
+            glows,
+            ..
+        } in &self.watched
+        {
+            let height = lowest_point_over_road.map_or("never".into(), |[least, most]| {
+                format!("{least:.2} to {most:.2} m")
+            });
+            writeln!(
+                f,
+                "{vehicle}: lowest point {height} over the road; shadows {shadows}; glows {glows}"
+            )?;
+        }
+        match &self.push {
+            Some(Push {
+                vehicle,
+                speed,
+                pushed: true,
+            }) => writeln!(
+                f,
+                "A car parked before {vehicle} is pushed to {speed:.1} m/s"
+            ),
+            Some(Push { vehicle, .. }) => {
+                writeln!(f, "A car parked before {vehicle} is not pushed")
+            }
+            None => writeln!(f, "There is no ground to park on before any vehicle"),
+        }
+    }
+}
+
+impl Display for Spots {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} on {:.0} faces", self.count, self.mean_faces)
+    }
+}
+
+impl Report for Traffic {}
