@@ -1,3 +1,4 @@
 //! Tests of the program, and of the libraries on a whole install.
 
 mod presenter;
+mod program;

@@ -1,0 +1,169 @@
+//! Starting, resizing, and what stays allocated from frame to frame.
+
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::{Install, Warnings};
+use rccars_fx::Presenter;
+use rccars_fx::draw::{Pass, Quad, Rect};
+use rccars_render::{Error, Renderer, Section, Setup, gpu_names};
+use rccars_sim::{Difficulty, Pedals, Race, RaceSetup, TickInput};
+
+use crate::studio::{SIZE, Studio, middle, plain, quad, solid, square, wall};
+
+#[test]
+fn a_gpu_is_chosen_by_index_and_a_wrong_choice_lists_those_there_are() {
+    let open = |gpu: &str| {
+        let mut setup = Setup::default();
+        setup.gpu = Some(gpu.to_owned());
+        Renderer::offscreen(SIZE, &setup)
+    };
+    let first = gpu_names().unwrap().remove(0);
+    assert_eq!(open("0").unwrap().gpu_name(), first);
+    let error = open("Voodoo").unwrap_err().to_string();
+    assert!(
+        error.contains("\"Voodoo\"") && error.contains(&format!("0 = {first}")),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_software_driver_is_never_given_anisotropic_filtering() {
+    let mut studio = Studio::new(SIZE);
+    studio.set(|options| options.anisotropy = 16);
+    assert_eq!(
+        studio.renderer.options().anisotropy == 1,
+        studio.renderer.is_software()
+    );
+}
+
+#[test]
+fn an_empty_size_drops_frames_and_an_impossible_one_is_an_error() {
+    let mut studio = Studio::new(SIZE);
+    assert!(matches!(
+        studio.renderer.read_back(),
+        Err(Error::NothingDrawn)
+    ));
+    studio.frame.begin(SIZE);
+    studio.renderer.resize([0, 0]);
+    assert!(!studio.renderer.draw(&studio.frame).unwrap().drawn);
+    studio.renderer.resize([1 << 20, 1]);
+    assert!(matches!(
+        studio.renderer.draw(&studio.frame),
+        Err(Error::Size { .. })
+    ));
+
+    studio.renderer.resize([7, 3]);
+    let picture =
+        studio.shoot(|view| _ = quad(view, Pass::Track, square(9.0, 1.0), plain([1, 2, 3])));
+    assert_eq!(
+        (picture.size(), picture.pixels()),
+        ([7, 3], &[[1, 2, 3]; 21][..])
+    );
+}
+
+#[test]
+fn frames_in_flight_keep_their_own_data_however_many_textures_and_quads_they_have() {
+    let mut studio = Studio::new(SIZE);
+    for round in 1..=4 {
+        studio.frame.begin(SIZE);
+        // More textures than one descriptor pool holds, and more quads than the first stream.
+        for index in 0..300_u16 {
+            let (texture, pixel) = (
+                solid([round, index as u8, 0]),
+                Rect::new(f32::from(index % 60), f32::from(index / 60), 1.0, 1.0),
+            );
+            (0..25 * round).for_each(|_| studio.frame.canvas.draw(&texture, Quad::new(pixel)));
+        }
+        assert_eq!(studio.renderer.draw(&studio.frame).unwrap().draw_calls, 300);
+    }
+    let picture = studio.renderer.read_back().unwrap();
+    assert_eq!(
+        [picture.pixel(5, 0), picture.pixel(59, 4)],
+        [[4, 5, 0], [4, 43, 0]]
+    );
+}
+
+#[test]
+fn a_profile_counts_each_passs_draws() {
+    let mut studio = Studio::new(SIZE);
+    studio.shoot(|view| {
+        wall(view, 2.0, plain([1; 3]));
+        wall(view, 3.0, plain([2; 3]));
+        quad(view, Pass::Cars, square(1.0, 1.0), plain([3; 3]));
+    });
+    let costs = studio.renderer.profile(&studio.frame).unwrap();
+    let of = |pass| costs[&Section::Pass(pass)];
+    assert_eq!(
+        [Pass::Track, Pass::Cars].map(|pass| (of(pass).draw_calls, of(pass).triangles)),
+        [(2, 4), (1, 2)]
+    );
+    assert!(of(Pass::Track).gpu.is_some());
+    assert_eq!(middle(&studio.renderer.read_back().unwrap()), [3; 3]);
+}
+
+fn load_race(install: &Install, track: &str) -> Race {
+    let mut setup = RaceSetup::new(track);
+    (setup.opponents, setup.countdown) = (Some(Difficulty::Hard), false);
+    Race::load(install, &setup, &mut Warnings::new()).unwrap()
+}
+
+#[test]
+fn loading_a_track_fifty_times_leaves_as_much_memory_in_use_as_loading_it_twice() {
+    let install = rccars_demo::proving_ground();
+    let (race, mut studio) = (load_race(&install, "beach_1"), Studio::new([16, 9]));
+    let used: Vec<_> = (0..50)
+        .map(|_| {
+            let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+            studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+            studio.renderer.memory_use()
+        })
+        .collect();
+    assert!(used[1].allocations > 10, "{:?}", used[1]);
+    for later in &used[2..] {
+        assert_eq!(later.allocations, used[1].allocations);
+        // Sizes include the padding that aligns each, which depends on where it lands.
+        assert!(
+            later.bytes.abs_diff(used[1].bytes) < used[1].bytes / 50,
+            "{later:?}"
+        );
+    }
+    assert!(
+        used[49].reserved_bytes <= used[2].reserved_bytes,
+        "{used:?}"
+    );
+
+    studio.shoot_frame(|_| {});
+    let left = studio.renderer.memory_use().allocations;
+    assert_eq!(
+        left, 5,
+        "two streams, the picture, its depth and the white texture"
+    );
+}
+
+#[test]
+fn a_race_on_every_track_takes_at_most_two_hundred_draws_and_then_no_allocation() {
+    let (install, retail_sized) = (rccars_demo::test_install(), rccars_demo::retail_sized(1));
+    let mut studio = Studio::new([96, 54]);
+    assert!(!install.tracks().is_empty());
+    let tracks = install.tracks().into_iter().map(|track| (&install, track));
+    for (install, track) in tracks.chain([(&retail_sized, TrackSlot::FIRST)]) {
+        let mut race = load_race(install, track.name());
+        let mut presenter = Presenter::load(install, &race, "", &mut Warnings::new());
+        for _ in 0..45 {
+            race.step(&TickInput::new(Pedals::drive(1.0, 0.0)));
+            presenter.tick(&race);
+        }
+        let picture = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+        let colours = std::collections::BTreeSet::from_iter(picture.pixels());
+        assert!(colours.len() > 200, "{track} has {} colours", colours.len());
+
+        studio.frame.begin(studio.renderer.size());
+        presenter.draw(&race, 1.0, &mut studio.frame);
+        let mut draws = 0;
+        let allocations = allocation_counter::measure(|| {
+            draws = studio.renderer.draw(&studio.frame).unwrap().draw_calls
+        });
+        println!("{track}: {draws} draws");
+        assert!((10..=200).contains(&draws), "{track} takes {draws} draws");
+        assert_eq!(allocations.count_total, 0, "on {track}");
+    }
+}

@@ -1,0 +1,9 @@
+//! Tests on rendered pixels. Each runs under the validation layer and fails on any message.
+
+mod canvas;
+mod geometry;
+mod lifetime;
+mod materials;
+mod pictures;
+mod sea;
+mod studio;

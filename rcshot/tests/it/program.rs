@@ -1,0 +1,273 @@
+//! Runs `rcshot` as its users do.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::PathBuf;
+use std::process::Command;
+
+use rccars_formats::Warnings;
+use rccars_formats::catalog::CarModel;
+use rccars_sim::replay::Recorder;
+use rccars_sim::{Pedals, PlayerSetup, Race, RaceSetup, TickInput};
+
+struct Shot {
+    status: i32,
+    report: String,
+    errors: String,
+    /// Its size and bytes.
+    picture: Option<([u32; 2], Vec<u8>)>,
+}
+
+fn game() -> PathBuf {
+    let named =
+        std::env::var_os(rccars_demo::GAME_DIR_VARIABLE).filter(|folder| !folder.is_empty());
+    named.map_or(rccars_demo::DEMO_FOLDER.into(), PathBuf::from)
+}
+
+fn run(game: PathBuf, track: &str, arguments: &[&str], variables: &[(&str, &str)]) -> Shot {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("shot.png");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_rcshot"));
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("RCSHOT_"))
+    {
+        command.env_remove(name);
+    }
+    command
+        .env("RCSHOT_VALIDATION", "1")
+        .env("RCSHOT_MSAA", "1")
+        .envs(variables.iter().copied());
+    let output = command
+        .arg(game)
+        .arg(track)
+        .arg(&out)
+        .args(arguments)
+        .output()
+        .unwrap();
+    let picture = fs::read(out).ok().map(|file| {
+        let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        ([info.width, info.height], bytes)
+    });
+    Shot {
+        status: output.status.code().expect("it exits by itself"),
+        report: String::from_utf8(output.stdout).unwrap(),
+        errors: String::from_utf8(output.stderr).unwrap(),
+        picture,
+    }
+}
+
+/// A small shot of the first beach that must succeed.
+fn shoot(arguments: &[&str], variables: &[(&str, &str)]) -> Shot {
+    let shot = run(
+        game(),
+        "beach_1",
+        &[&["96", "54"], arguments].concat(),
+        variables,
+    );
+    assert_eq!(shot.status, 0, "{}", shot.errors);
+    shot
+}
+
+impl Shot {
+    /// The numbers in the line that starts with `label`.
+    fn numbers(&self, label: &str) -> Vec<f32> {
+        let line = self
+            .report
+            .lines()
+            .find_map(|line| line.strip_prefix(label));
+        let words = line
+            .unwrap_or_else(|| panic!("no {label:?} in {}", self.report))
+            .split([' ', ',']);
+        words.filter_map(|word| word.parse().ok()).collect()
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, status: i32, words: &str) {
+        assert_eq!(self.status, status, "{}", self.errors);
+        assert!(
+            self.errors.contains(words) && self.picture.is_none(),
+            "{}",
+            self.errors
+        );
+    }
+}
+
+#[test]
+fn the_picture_is_1280_by_720_unless_a_size_is_given() {
+    let shot = run(game(), "beach_1", &["--render-scale", "0.25", "--hud"], &[]);
+    assert_eq!(
+        shot.picture.map(|(size, _)| size),
+        Some([1280, 720]),
+        "{}",
+        shot.errors
+    );
+}
+
+#[test]
+fn the_camera_numbers_override_other_choices_and_are_printed_back() {
+    let shot = shoot(
+        &["0", "50", "0", "0", "-89"],
+        &[("RCSHOT_CAR", "none"), ("RCSHOT_VIEW", "90")],
+    );
+    assert_eq!(shot.numbers("camera:"), [0.0, 50.0, 0.0, 0.0, -89.0]);
+    assert_eq!(shot.picture.unwrap().0, [96, 54]);
+}
+
+#[test]
+fn a_drive_gives_the_same_picture_by_flags_as_by_variables() {
+    let by_flags = shoot(
+        &[
+            "--drive", "1.5", "--steer", "-0.5", "--boost", "--view", "-90,1", "--fog", "0",
+        ],
+        &[],
+    );
+    let variables = [
+        ("RCSHOT_DRIVE", "1.5"),
+        ("RCSHOT_STEER", "-0.5"),
+        ("RCSHOT_BOOST", "1"),
+        ("RCSHOT_VIEW", "-90,1"),
+        ("RCSHOT_FOG", "0"),
+    ];
+    assert!(by_flags.picture == shoot(&[], &variables).picture);
+    assert!(
+        (8.0..45.0).contains(&by_flags.numbers("car:")[0]),
+        "{}",
+        by_flags.report
+    );
+}
+
+#[test]
+fn the_car_starts_where_it_is_told() {
+    let race = Race::load(
+        &rccars_demo::test_install(),
+        &RaceSetup::new("beach_1"),
+        &mut Warnings::new(),
+    )
+    .unwrap();
+    let line = race.route().unwrap().checkpoint(0).position;
+    let start = format!("{} {} 90 {}", line.x, line.z, line.y + 0.5);
+    let camera =
+        shoot(&["--start", &start, "--view", "0,2", "--fx", "0.5"], &[]).numbers("camera:");
+    let off = [
+        camera[0] - (line.x - 2.0),
+        camera[2] - line.z,
+        (camera[3] - 90.0) / 10.0,
+    ];
+    assert!(
+        off.iter().all(|off| off.abs() < 0.2),
+        "{camera:?} for {start}"
+    );
+}
+
+#[test]
+fn an_actor_is_looked_at_from_the_distance_asked() {
+    let race = Race::load(
+        &rccars_demo::test_install(),
+        &RaceSetup::new("beach_1"),
+        &mut Warnings::new(),
+    )
+    .unwrap();
+    let name = race
+        .world()
+        .characters()
+        .next()
+        .expect("the first beach has characters")
+        .object()
+        .name();
+    let shot = shoot(
+        &[
+            "--actor",
+            name,
+            "--actor-dist",
+            "4",
+            "--traffic",
+            "1",
+            "--traffic-car",
+            "99",
+        ],
+        &[],
+    );
+    let (actor, camera) = (shot.numbers("actor:"), shot.numbers("camera:"));
+    let distance = (camera[0] - actor[0]).hypot(camera[2] - actor[2]);
+    assert!(
+        (distance - 4.0).abs() < 0.02 && (camera[1] - actor[1] - 1.4).abs() < 0.02,
+        "{}",
+        shot.report
+    );
+}
+
+#[test]
+fn a_sheet_prints_each_tiles_camera_and_a_bench_each_passs_cost() {
+    let sheet = shoot(
+        &["--sheet", "route", "--tiles", "3", "--look", "-1 2 3 40 -5"],
+        &[],
+    );
+    assert_eq!(sheet.numbers("camera 4:"), [-1.0, 2.0, 3.0, 40.0, -5.0]);
+    assert_ne!(sheet.numbers("camera 1:"), sheet.numbers("camera 2:"));
+    let bench = shoot(&["--race", "0", "--bench", "2"], &[]);
+    let (track, total) = (bench.numbers("track"), bench.numbers("total"));
+    assert!(
+        track.len() == 4 && track[0] >= 1.0 && total[0] > track[0],
+        "{}",
+        bench.report
+    );
+}
+
+#[test]
+fn a_replay_is_drawn_at_the_moment_asked_and_not_beyond_its_end() {
+    let setup = RaceSetup::solo("beach_1", PlayerSetup::new(CarModel::Buggy));
+    let mut race = Race::load(&rccars_demo::test_install(), &setup, &mut Warnings::new()).unwrap();
+    let mut recorder = Recorder::new(&race);
+    let places: Vec<_> = (0..120)
+        .map(|_| {
+            recorder.step(&mut race, &TickInput::new(Pedals::drive(1.0, 0.0)));
+            race.cars()[0].car().origin()
+        })
+        .collect();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("lap.rcreplay");
+    fs::write(&file, recorder.replay(&race).to_bytes()).unwrap();
+    let file = file.to_str().unwrap();
+
+    let car = shoot(&["--replay", file, "--at", "1"], &[]).numbers("car:");
+    assert!(
+        (0..3).all(|axis| (car[axis + 1] - places[59][axis]).abs() < 0.006),
+        "{car:?}"
+    );
+    run(game(), "beach_1", &["--replay", file, "--at", "3"], &[]).assert_fails(2, "ends at 2.00 s");
+    run(game(), "beach_2", &["--replay", file], &[]).assert_fails(2, "recorded on beach_1");
+    fs::write(file, "no replay").unwrap();
+    run(game(), "beach_1", &["--replay", file], &[]).assert_fails(2, "lap.rcreplay");
+}
+
+#[test]
+fn bad_usage_exits_with_one() {
+    let fails = |arguments: &[&str], variables: &[(&str, &str)], words| {
+        run(game(), "beach_1", arguments, variables).assert_fails(1, words)
+    };
+    fails(&["640"], &[], "width height");
+    fails(&["0", "480"], &[], "whole numbers");
+    fails(
+        &["64", "48", "0", "nan", "0", "0", "0"],
+        &[],
+        "expected a number",
+    );
+    fails(&[], &[("RCSHOT_CAR", "Car9")], "Car1, Car2, Car3 or none");
+    fails(&["--drive", "1e30"], &[], "from 0 to 3600");
+}
+
+#[test]
+fn other_errors_name_their_cause_and_exit_with_two() {
+    run("no such folder".into(), "beach_1", &[], &[]).assert_fails(2, "no such folder");
+    run(game(), "moon_1", &[], &[]).assert_fails(2, "moon_1");
+    run(game(), "beach_1", &["--actor", "Nobody"], &[])
+        .assert_fails(2, "no actor called \"Nobody\"");
+    run(game(), "beach_1", &["--start", "9000 9000 0"], &[]).assert_fails(2, "no ground");
+    let no_driver = [
+        ("VK_ICD_FILENAMES", "missing.json"),
+        ("VK_DRIVER_FILES", "missing.json"),
+    ];
+    run(game(), "beach_1", &[], &no_driver).assert_fails(2, "no Vulkan driver");
+}
