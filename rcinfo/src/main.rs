@@ -37,11 +37,8 @@ impl Command {
         match self {
             Self::Data(command) => command.run(context),
             Self::Driving(command) => command.run(context),
-<<<<<<< Updated upstream
             Self::Audio(command) => command.run(context),
-=======
             Self::World(command) => command.run(context),
->>>>>>> Stashed changes
             Self::Fx(command) => command.run(context),
         }
     }
