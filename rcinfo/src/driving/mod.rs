@@ -84,7 +84,7 @@ fn height_over_ground(track: &Track, point: Vec3) -> Option<f32> {
         .map(|ground| point.y - ground.point.y)
 }
 
-fn describe(cause: ReturnCause) -> &'static str {
+pub(crate) fn describe(cause: ReturnCause) -> &'static str {
     match cause {
         ReturnCause::ResetKey => "reset key",
         ReturnCause::Drowned => "drowned",

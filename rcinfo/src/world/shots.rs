@@ -4,13 +4,13 @@ use std::fmt::{self, Display};
 
 use rccars_formats::catalog::CarModel;
 use rccars_physics::Vec3;
-use rccars_physics::car::{Recovery, ReturnCause};
+use rccars_physics::car::Recovery;
 use rccars_sim::world::{Figure, Kind, World, WorldEvent, hit_chance};
 use rccars_sim::{TICKS_PER_SECOND, heading, seconds_in, ticks_in};
 use serde::Serialize;
 
 use super::{Setting, Trial, parse_seconds};
-use crate::driving::parse_car;
+use crate::driving::{describe, parse_car};
 use crate::report::Report;
 use crate::scenes::{EVERY_TRACK, Scenes};
 
@@ -64,7 +64,7 @@ struct Log {
 enum Happening {
     Burst { range: f32 },
     Hit { recoil: f32 },
-    Reset { after: f32 },
+    Reset { after: f32, cause: &'static str },
 }
 
 /// A place among a world's figures.
@@ -153,12 +153,13 @@ impl Args {
                 }
             }
             if let Some(Recovery::Return(cause)) = recovery {
-                if cause == ReturnCause::Shot {
+                if trial.car.is_shot() {
                     log.resets += 1;
                     log.events.push((
                         time,
                         Happening::Reset {
                             after: time - first_hit,
+                            cause: describe(cause),
                         },
                     ));
                 }
@@ -232,9 +233,10 @@ impl Display for Shots {
                     Happening::Hit { recoil } => {
                         writeln!(f, "{time:7.2} s  hit, recoil to {recoil:.1} m/s")?
                     }
-                    Happening::Reset { after } => {
-                        writeln!(f, "{time:7.2} s  reset, {after:.2} s after the first hit")?
-                    }
+                    Happening::Reset { after, cause } => writeln!(
+                        f,
+                        "{time:7.2} s  reset ({cause}), {after:.2} s after the first hit"
+                    )?,
                 }
             }
             writeln!(
