@@ -24,7 +24,7 @@ const DRIVERS: [(CarModel, i32); 7] = [
     (CarModel::Overkill, 2),
 ];
 
-/// For each track in championship order, the driver in each slot, from 1.
+/// For each track in championship order, the drivers from the front of the grid. They count from 1.
 const FIELDS: [[usize; 5]; 4] = [
     [4, 3, 6, 5, 7],
     [1, 2, 5, 4, 7],
@@ -101,9 +101,9 @@ pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
         }
         script.to_bytes()
     });
-    for slot in 1..=SLOTS.len() {
+    for slot in 0..SLOTS.len() {
         // The further back a driver starts, the sooner the wait begins. A championship waits less.
-        let free_lead = (25.0 / slot as f32).max(6.0);
+        let free_lead = (25.0 / (slot + 1) as f32).max(6.0);
         for (suffix, slowest) in [("_A", 0.65), ("", 0.8)] {
             let band = [
                 [-45.0, 1.12],
@@ -111,12 +111,18 @@ pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
                 [free_lead, 1.0],
                 [free_lead + 22.0, slowest],
             ];
-            registry.curve(format!("FuncWaitAccel{slot}{suffix}"), &band);
+            registry.curve(format!("FuncWaitAccel{}{suffix}", slot_number(slot)), &band);
         }
     }
     for (stage, &track) in tracks.iter().enumerate() {
         register_recordings(registry, track, stage);
     }
+}
+
+/// The layout counts from the back of the grid, so that its first opponent, at whom `rcinfo ram`
+/// steers, is one that a stock car can catch.
+fn slot_number(slot: usize) -> usize {
+    SLOTS.len() - slot
 }
 
 fn driver(stage: usize, slot: usize) -> usize {
@@ -138,7 +144,7 @@ fn recording_name(track: TrackSlot, stage: usize, slot: usize) -> String {
         "{}\\{}{}",
         folder(track),
         model(stage, slot).recording_prefix(),
-        slot + 1
+        slot_number(slot)
     )
 }
 
@@ -162,7 +168,7 @@ fn layouts(tracks: &[TrackSlot]) -> Script {
             .set("GhostPath", format!("track{}", track.number()));
         for (index, slot) in SLOTS.iter().enumerate() {
             let (key, parts) = (
-                |name| format!("AI{}{name}", index + 1),
+                |name| format!("AI{}{name}", slot_number(index)),
                 upgrades(stage, index),
             );
             race.set(&key("Ref"), driver(stage, index) as i32)
