@@ -24,10 +24,8 @@ impl Timer {
             .query_type(vk::QueryType::TIMESTAMP)
             .query_count(capacity.max(1));
         // SAFETY: the count is not 0.
-        Ok(Some(Self {
-            queries: unsafe { Owned::new(device, &info) }?,
-            capacity,
-        }))
+        let queries = unsafe { Owned::new(device, &info) }?;
+        Ok(Some(Self { queries, capacity }))
     }
 
     /// Comes first in the frame, outside any render pass.
