@@ -5,7 +5,9 @@ use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
 use rccars_physics::{Car, CarParams, Placement, Role, Vec3};
 use rccars_sim::world::{Kind, Omission, Visitor, World};
-use rccars_sim::{Assets, TICK, TICKS_PER_SECOND};
+use rccars_sim::{
+    Assets, Command, PlayerSetup, Race, RaceSetup, TICK, TICKS_PER_SECOND, TickInput,
+};
 
 fn worlds() -> impl Iterator<Item = (Assets, World)> {
     let install = rccars_demo::test_install();
@@ -85,4 +87,30 @@ fn no_prop_goes_through_the_track_however_it_is_knocked() {
             }
         }
     }
+}
+
+#[test]
+fn a_race_rewards_a_hit_on_a_prop_and_a_restart_puts_the_prop_back() {
+    let install = rccars_demo::test_install();
+    let setup = RaceSetup::solo(install.tracks()[0], PlayerSetup::new(CarModel::Overkill));
+    let mut race = Race::load(&install, &setup, &mut Warnings::new()).unwrap();
+    let place_of_prop = |race: &Race| race.world().props()[0].figure().position();
+    let home = place_of_prop(&race);
+    let at = Placement::new(home - Vec3::z() * 0.6, 0.0);
+    race.step(&TickInput::default().with(Command::Place {
+        car: 0,
+        at,
+        speed: 4.0,
+    }));
+
+    let mut clone = race.clone();
+    for race in [&mut race, &mut clone] {
+        (0..TICKS_PER_SECOND / 4).for_each(|_| race.step(&TickInput::default()));
+    }
+    assert_eq!(race.players()[0].hits(), 1);
+    assert!((place_of_prop(&race) - home).norm() > 0.2);
+    assert_eq!(clone.state_hash(), race.state_hash());
+
+    race.step(&TickInput::default().with(Command::Restart));
+    assert!((place_of_prop(&race) - home).norm() < 0.01);
 }
