@@ -17,6 +17,10 @@ impl<T: Send + 'static> Task<T> {
         }
     }
 
+    pub(crate) fn is_running(&self) -> bool {
+        self.worker.as_ref().is_some_and(|worker| !worker.is_finished())
+    }
+
     /// The value, once it is ready. A panic in the work continues here.
     pub(crate) fn poll(&mut self) -> &mut Option<T> {
         if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {

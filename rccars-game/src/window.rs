@@ -20,6 +20,8 @@ use crate::{diagnostics, store};
 const SMALLEST: [u32; 2] = [320, 240];
 /// How often a hidden window looks for work.
 const IDLE: Duration = Duration::from_millis(50);
+/// The pause between frames during loading, so that a software driver leaves it the CPU.
+const LOADING_PAUSE: Duration = Duration::from_millis(120);
 /// What a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
@@ -36,6 +38,7 @@ pub(crate) fn run(game: Game, setup: Setup) -> Result<()> {
         output: None,
         frame: Frame::default(),
         last_update: Instant::now(),
+        quiet_since: None,
     };
     let ended = events.run_app(&mut shell);
     shell.game.shut_down();
@@ -61,6 +64,8 @@ struct Shell {
     output: Option<Output>,
     frame: Frame,
     last_update: Instant,
+    /// When the last frame was finished, unless there has been input since.
+    quiet_since: Option<Instant>,
 }
 
 impl Shell {
@@ -126,6 +131,7 @@ impl Shell {
         self.frame.begin(output.renderer.size());
         self.game.draw(&mut self.frame);
         output.renderer.draw(&self.frame)?;
+        self.quiet_since = Some(Instant::now());
         if std::mem::take(&mut self.game.wishes.screenshot) {
             let state = &mut self.game.state;
             let path = state
@@ -197,9 +203,12 @@ impl ApplicationHandler for Shell {
                     self.game.wishes.exit = Some(Err(error));
                 }
             }
-            other => translate(other)
-                .iter()
-                .for_each(|input| self.game.handle(input)),
+            other => {
+                if let Some(input) = translate(other) {
+                    self.quiet_since = None;
+                    self.game.handle(&input);
+                }
+            }
         }
     }
 
@@ -207,9 +216,10 @@ impl ApplicationHandler for Shell {
         if self.game.wishes.exit.is_none() {
             self.update();
         }
+        let rests = self.game.is_waiting() && self.quiet_since.is_some_and(|since| since.elapsed() < LOADING_PAUSE);
         match &self.output {
             _ if self.game.wishes.exit.is_some() => events.exit(),
-            Some(output) if output.is_visible() => output.window.request_redraw(),
+            Some(output) if output.is_visible() && !rests => output.window.request_redraw(),
             _ => {}
         }
         // A compositor may also withhold redraws without saying so.

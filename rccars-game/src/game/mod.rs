@@ -160,6 +160,11 @@ impl Game {
         self.state.notices.draw(&self.state.content.kit, frame);
     }
 
+    /// Whether the screen is all but still, while other threads have work to finish.
+    pub(crate) fn is_waiting(&self) -> bool {
+        self.loading.is_some() || (self.session.is_none() && self.view.is_loading())
+    }
+
     /// Whether the mouse has anything to point at.
     pub(crate) fn wants_pointer(&self) -> bool {
         self.cli.dev || self.session.is_none() || self.race_menu.is_some()

@@ -18,6 +18,10 @@ pub(super) struct Gallery {
 }
 
 impl Gallery {
+    pub(super) fn is_loading(&self) -> bool {
+        self.pictures.values().any(Task::is_running) || self.showroom.iter().any(Task::is_running)
+    }
+
     /// `None` until it is loaded, and for ever if the install lacks it.
     pub(super) fn picture(&mut self, state: &State, name: &str) -> Option<Picture> {
         let task = self

@@ -37,10 +37,16 @@ impl MenuView {
         self.time += seconds;
     }
 
+    pub(crate) fn is_loading(&self) -> bool {
+        self.gallery.is_loading()
+    }
+
     /// Draws a menu over the race in `frame`, or if there is none over a backdrop.
     pub(crate) fn draw(&mut self, menu: &mut Menu, state: &State, frame: &mut Frame) {
         menu.size = frame.size();
         let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
+        // Wanted soon, and for the demo this also builds the track while the player reads.
+        self.gallery.picture(state, &state.track().picture_texture(0));
         let is_over_race = !frame.views().is_empty();
         let mut painter = kit.painter(&mut frame.canvas, layout.placement);
         if !layout.is_row {

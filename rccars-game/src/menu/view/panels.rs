@@ -98,7 +98,9 @@ pub(super) fn draw_photo(
     gallery: &mut Gallery,
 ) {
     let Some(photo) = gallery.picture(state, &track.picture_texture(0)) else {
-        return painter.rounded(area, 6.0, FAINT);
+        painter.rounded(area, 6.0, FAINT);
+        let words = if gallery.is_loading() { painter.kit().text(41920, "Loading") } else { "No picture" };
+        return painter.label(words, area, NOTE.aligned(Align::Centre));
     };
     let stretch = area.aspect() / PHOTO_ASPECT;
     painter.picture(
