@@ -4,7 +4,6 @@
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
-use rccars_demo::Generation;
 use rccars_formats::Warnings;
 use rccars_fx::Presenter;
 use rccars_fx::draw::Frame;
@@ -71,10 +70,20 @@ fn frame(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("frame");
     // Criterion plans by the time reported, and the drawing that is left out takes far longer.
     group.sampling_mode(SamplingMode::Flat).sample_size(20);
-    group.warm_up_time(Duration::from_millis(10)).measurement_time(Duration::from_millis(150));
-    for (name, parts) in [("effects and commands", 0..2), ("effects", 0..1), ("commands", 1..2)] {
+    group
+        .warm_up_time(Duration::from_millis(10))
+        .measurement_time(Duration::from_millis(150));
+    for (name, parts) in [
+        ("effects and commands", 0..2),
+        ("effects", 0..1),
+        ("commands", 1..2),
+    ] {
         group.bench_function(name, |bencher| {
-            bencher.iter_custom(|frames| (0..frames).map(|_| game.advance()[parts.clone()].iter().sum::<Duration>()).sum());
+            bencher.iter_custom(|frames| {
+                (0..frames)
+                    .map(|_| game.advance()[parts.clone()].iter().sum::<Duration>())
+                    .sum()
+            });
         });
     }
     group.finish();
