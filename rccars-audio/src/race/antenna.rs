@@ -55,3 +55,39 @@ impl Antenna {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rccars_physics::{Bounds, CarParams, Role, TrackBuilder};
+
+    use super::*;
+    use crate::channel::tests::LOOP;
+
+    #[test]
+    fn a_ceiling_within_reach_scratches_more_loudly_with_speed() {
+        let car = Car::new(CarParams::stock(CarModel::Overkill), Role::Player);
+        for (ceiling, speed, expected) in [
+            (0.5, 18.0, ("scratch", -7.5)),
+            (0.5, 0.9, ("", 0.0)),
+            (0.7, 18.0, ("", 0.0)),
+        ] {
+            let roof = Bounds::new(Vec3::new(-1.0, ceiling, -2.0), Vec3::new(2.0, 1.0, 3.0));
+            let mut antenna = Antenna {
+                channel: Channel::of(&[("scratch", LOOP, 0.1)]),
+                mount: Vec3::y() * 0.1,
+                reach: 0.5,
+            };
+            let driving = Driving {
+                is_racing: true,
+                speed,
+                ..Driving::default()
+            };
+            antenna.follow(
+                &car,
+                &driving,
+                &TrackBuilder::new().block(roof, None).build(),
+            );
+            assert_eq!(antenna.channel.heard(), expected);
+        }
+    }
+}

@@ -295,3 +295,93 @@ fn a_menus_sounds_overlap_across_channels_and_end() {
     menu.update(std::time::Duration::from_secs(60), []);
     assert!(menu.voices().is_empty() && warnings.is_empty());
 }
+
+/// A race on the first track that has an object of that kind.
+fn with_a(kind: Kind) -> Ears {
+    let install = rccars_demo::test_install();
+    let mut races = install
+        .tracks()
+        .into_iter()
+        .map(|track| Ears::new(&install, &with_objects(track.name())));
+    races
+        .find(|ears| {
+            ears.race
+                .world()
+                .figures()
+                .any(|figure| figure.object().kind() == kind)
+        })
+        .unwrap()
+}
+
+#[test]
+fn a_guard_is_heard_firing() {
+    let mut ears = with_a(Kind::Guard);
+    let guard = ears
+        .race
+        .world()
+        .characters()
+        .find(|figure| figure.object().kind() == Kind::Guard)
+        .unwrap();
+    let target = guard.position() + guard.pose(1.0) * Vec3::z() * 2.0;
+    let mut names = ears.put(target, 0.0);
+    (0..300).for_each(|_| names.extend(ears.tick(&TickInput::default())));
+    assert!(
+        names.contains("burst") && names.contains("bullet"),
+        "{names:?}"
+    );
+}
+
+#[test]
+fn a_road_car_is_heard_from_the_roadside() {
+    let mut ears = with_a(Kind::RoadCar);
+    let is_heard = |_| {
+        ears.race.step(&TickInput::default());
+        let vehicle = ears.race.world().traffic().on_the_road().next();
+        let camera = vehicle.map(|vehicle| {
+            Viewpoint::from_angles(vehicle.path_point() + Vec3::new(3.0, 1.0, 0.0), 0.0, 0.0)
+        });
+        ears.sound.tick(&ears.race, camera);
+        ears.sound
+            .voices()
+            .iter()
+            .any(|voice| voice.clip.name().starts_with("roadcar"))
+    };
+    assert!((0..60 * 60).any(is_heard));
+}
+
+#[test]
+fn the_sea_is_heard_from_the_water_below_and_fades_with_height() {
+    let mut ears = Ears::new(&rccars_demo::test_install(), &solo("beach_1"));
+    let assets = ears.race.assets().clone();
+    let rocks = Vec3::from(
+        assets
+            .scene()
+            .marker("water_splash_1")
+            .unwrap()
+            .transform
+            .matrix()
+            .position(),
+    );
+    let level = assets.track().water_at(rocks, 10.0).unwrap().level;
+    let [low, middle, high] = [1.0, 6.5, 30.0].map(|height| {
+        ears.race.step(&TickInput::default());
+        ears.sound.tick(
+            &ears.race,
+            Some(Viewpoint::from_angles(
+                Vec3::new(rocks.x, level + height, rocks.z),
+                0.0,
+                0.0,
+            )),
+        );
+        let gain = |name: &str| {
+            ears.sound
+                .voices()
+                .iter()
+                .find(|voice| voice.clip.name() == name)
+                .map(|voice| voice.gains[0])
+        };
+        (gain("water"), gain("water_splash"))
+    });
+    assert!((middle.0.unwrap() / low.0.unwrap() - 0.3162).abs() < 0.001);
+    assert!(low.1.is_some() && high == (None, None));
+}
