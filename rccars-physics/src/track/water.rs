@@ -77,9 +77,12 @@ impl Track {
     }
 
     /// The height of [the water at](Self::water_at) `point` with its waves, `time` seconds after
-    /// the track was loaded.
+    /// the track was loaded. A pool on the floor above does not count.
     pub fn wave_level(&self, point: Vec3, range: f32, time: f32) -> Option<f32> {
-        let water = self.water_at(point, range)?;
+        let water = self
+            .water_over(point)
+            .filter(|water| water.level - point.y <= range)
+            .or_else(|| self.water.first(point, -UP, range))?;
         Some(match water.kind {
             WaterKind::Sea(index) => {
                 water.level + self.seas()[index].rise([point.x, point.z], time)

@@ -144,6 +144,18 @@ fn an_eye_near_the_water_is_lifted_and_keeps_its_direction() {
 }
 
 #[test]
+fn the_eye_stays_in_a_tunnel_that_runs_under_a_pool() {
+    let roof = Bounds::new(Vec3::new(-5.0, 1.5, -5.0), Vec3::new(5.0, 1.9, 5.0));
+    let track = TrackBuilder::new()
+        .block(roof, None)
+        .pool([-5.0, -5.0], [5.0, 5.0], 2.0)
+        .build();
+    let mut camera = camera();
+    follow(&mut camera, &parked(), &track, 1);
+    assert_near(camera.view.eye.y, 0.3636, 1e-3);
+}
+
+#[test]
 fn the_eye_stands_back_from_a_grab_for_three_seconds() {
     let mut camera = camera();
     follow(
