@@ -1,6 +1,6 @@
 //! The route as a scene's markers describe it.
 
-use rccars_formats::scene::{Node, Scene};
+use rccars_formats::scene::{Node, NodeKind, Scene};
 use rccars_formats::{Error, Result};
 use rccars_physics::Vec3;
 
@@ -33,7 +33,10 @@ impl Route {
             )));
         }
 
-        let folder = scene.find("Checkpoints");
+        // Names are not unique: a group of meshes may have this one too.
+        let is_folder = |node: &&Node| matches!(node.kind, NodeKind::Folder);
+        let mut folders = scene.root.walk().filter(is_folder);
+        let folder = folders.find(|folder| folder.is_named("Checkpoints"));
         let points = markers
             .iter()
             .map(|&((_, sub), node)| point(node, folder, sub.is_none()));
@@ -139,6 +142,15 @@ mod tests {
             [facts(0), facts(1)],
             [[5.0, 8.0, 8.0, 1.0], [7.0, 3.0, 6.0, 1.0]]
         );
+    }
+
+    #[test]
+    fn a_mesh_named_like_the_folder_does_not_hide_its_sizes() {
+        let folder = Node::folder("Checkpoints")
+            .with_property("width", 3)
+            .with_children([marker("cp_1", 0.0), marker("cp_2", 9.0)]);
+        let scene = Scene::new([Node::group("checkpoints"), folder]);
+        assert_eq!(Route::from_scene(&scene).unwrap().point(0).width, 3.0);
     }
 
     #[test]
