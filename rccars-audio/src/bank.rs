@@ -9,6 +9,9 @@ use rccars_formats::{Install, Warnings};
 
 use crate::Clip;
 
+/// What some loose editions are reported to call [`Bank::TABLE`].
+const LOOSE_TABLE: &str = "Sound/snd.ini";
+
 /// A clip if anything could be decoded, and the warning that goes with it.
 type Loaded = (Option<Arc<Clip>>, Option<String>);
 
@@ -26,9 +29,10 @@ impl Bank {
 
     /// Reads the table of volumes, which may be absent. No sound is loaded yet.
     pub fn open(install: &Install, warnings: &mut Warnings) -> Self {
-        let table = install
-            .contains(Self::TABLE)
-            .then(|| install.parse(Self::TABLE, SoundTable::parse));
+        let table = [Self::TABLE, LOOSE_TABLE]
+            .into_iter()
+            .find(|path| install.contains(path))
+            .map(|path| install.parse(path, SoundTable::parse));
         let table = table.and_then(|table| warnings.or_warn(table, "all sounds have full volume"));
         Self {
             install: install.clone(),

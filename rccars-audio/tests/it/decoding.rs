@@ -208,3 +208,11 @@ fn a_bank_finds_what_it_can_and_warns_once_about_each_other_file() {
         [-14.0, 0.0, 0.0]
     );
 }
+
+#[test]
+fn a_table_of_volumes_may_be_called_snd_ini() {
+    let table: SoundTable = [Entry::new("cp", 86)].into_iter().collect();
+    let source = MemorySource::new().with("Sound/snd.ini", table.to_bytes().unwrap());
+    let bank = Bank::open(&Install::from_source(source.unwrap()), &mut Warnings::new());
+    assert_eq!(bank.level("cp"), -14.0);
+}
