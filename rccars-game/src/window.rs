@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use rccars_fx::draw::Frame;
-use rccars_render::{Renderer, Setup};
+use rccars_render::{Error as RenderError, Renderer, Setup};
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
@@ -86,20 +86,22 @@ impl Shell {
         );
 
         state.gpu_names = rccars_render::gpu_names()?;
-        // A remembered GPU may have been taken out; only one named on the command line must exist.
-        let is_present = |wanted: &String| {
-            state
-                .gpu_names
-                .iter()
-                .any(|name| name.to_lowercase().contains(&wanted.to_lowercase()))
+        let start =
+            |setup: &Setup| Renderer::for_window(window.clone(), window.inner_size().into(), setup);
+        // A remembered GPU may be gone or unable to reach the window, and must not lock the player
+        // out of the options. Only one named on the command line has to work.
+        let renderer = if self.setup.gpu.is_none() && !display.gpu.is_empty() {
+            let mut remembered = self.setup.clone();
+            remembered.gpu = Some(display.gpu.clone());
+            start(&remembered).or_else(|error| {
+                state
+                    .notices
+                    .warn(format!("The GPU of the options is not used: {error}"));
+                start(&self.setup)
+            })?
+        } else {
+            start(&self.setup)?
         };
-        self.setup.gpu = self
-            .setup
-            .gpu
-            .take()
-            .or(Some(display.gpu.clone()).filter(|gpu| !gpu.is_empty() && is_present(gpu)));
-        let renderer =
-            Renderer::for_window(window.clone(), window.inner_size().into(), &self.setup)?;
         Ok(Output {
             renderer,
             window,
@@ -130,7 +132,11 @@ impl Shell {
         output.follow(&self.game)?;
         self.frame.begin(output.renderer.size());
         self.game.draw(&mut self.frame);
-        output.renderer.draw(&self.frame)?;
+        if let Err(error) = output.renderer.draw(&self.frame) {
+            let can_go_on =
+                matches!(error, RenderError::Memory { .. }) && self.game.lighten_picture();
+            return if can_go_on { Ok(()) } else { Err(error.into()) };
+        }
         self.quiet_since = Some(Instant::now());
         if std::mem::take(&mut self.game.wishes.screenshot) {
             let state = &mut self.game.state;
@@ -138,7 +144,12 @@ impl Shell {
                 .folders
                 .screenshots()
                 .join(format!("{}.png", diagnostics::timestamp()));
-            match store::save(&path, &output.renderer.read_back()?.to_png()) {
+            let saved = output
+                .renderer
+                .read_back()
+                .map_err(anyhow::Error::from)
+                .and_then(|picture| Ok(store::save(&path, &picture.to_png())?));
+            match saved {
                 Ok(()) => state.notices.tell(format!("Saved {}", path.display())),
                 Err(error) => state
                     .notices
@@ -216,7 +227,10 @@ impl ApplicationHandler for Shell {
         if self.game.wishes.exit.is_none() {
             self.update();
         }
-        let rests = self.game.is_waiting() && self.quiet_since.is_some_and(|since| since.elapsed() < LOADING_PAUSE);
+        let rests = self.game.is_waiting()
+            && self
+                .quiet_since
+                .is_some_and(|since| since.elapsed() < LOADING_PAUSE);
         match &self.output {
             _ if self.game.wishes.exit.is_some() => events.exit(),
             Some(output) if output.is_visible() && !rests => output.window.request_redraw(),

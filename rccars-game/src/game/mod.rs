@@ -173,6 +173,21 @@ impl Game {
     /// Saves what leaving in any other way would.
     pub(crate) fn shut_down(&mut self) {
         self.close_race();
+        self.state.save();
+    }
+
+    /// For when the GPU has run out of memory: the saved options would otherwise end every start
+    /// the same way. Tells whether there was anything to give up.
+    pub(crate) fn lighten_picture(&mut self) -> bool {
+        let is_lighter = self.state.options.picture.lighten();
+        if is_lighter {
+            self.state
+                .notices
+                .warn("Out of graphics memory: the render scale or the anti-aliasing is lowered.");
+            self.state.save();
+            self.refresh_menus();
+        }
+        is_lighter
     }
 
     fn route(&mut self, input: &Input, pressed: Option<Button>) {
@@ -203,6 +218,10 @@ impl Game {
             self.handle_in_race(input, pressed);
         } else {
             self.use_menu(|menu, state| menu.handle(input, pressed, state));
+            // What closes a menu may also be a control, such as the jump.
+            if self.session.is_some() && self.race_menu.is_none() {
+                self.held.release(input);
+            }
         }
     }
 

@@ -30,7 +30,10 @@ impl Game {
 
     /// Takes what a load has ended in. After a failure, whatever was on the screen stays.
     pub(super) fn begin(&mut self, result: Result<(Session, Notices)>) {
-        self.loading = None;
+        let was_interrupted = self
+            .loading
+            .take()
+            .is_some_and(|loading| loading.was_interrupted);
         match result {
             Ok((mut session, notices)) => {
                 self.close_race();
@@ -51,6 +54,9 @@ impl Game {
                     }
                 }
                 self.session = Some(session);
+                if was_interrupted {
+                    self.interrupt();
+                }
                 self.read_controls();
             }
             Err(error) if self.session.is_none() && self.main_menu.is_none() => {
@@ -167,6 +173,9 @@ impl Game {
 
     /// Pauses, as the player can no longer drive.
     pub(super) fn interrupt(&mut self) {
+        if let Some(loading) = &mut self.loading {
+            loading.was_interrupted = true;
+        }
         match &mut self.session {
             Some(session) if self.main_menu.is_none() && self.race_menu.is_none() => {
                 session.is_paused = true

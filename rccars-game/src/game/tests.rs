@@ -172,6 +172,46 @@ fn losing_focus_stops_the_clock_and_lets_go_of_the_throttle() {
 }
 
 #[test]
+fn a_race_that_loaded_while_the_focus_was_lost_waits_for_the_player() {
+    let mut play = Play::start("");
+    play.tap(&[Enter]);
+    play.game.handle(&key_down(Enter));
+    play.game.handle(&Input::FocusLost);
+    play.finish_loading();
+    play.wait(1);
+    assert_eq!(play.race().ticks(), 0);
+    play.tap(&[Escape]);
+    play.wait(1);
+    assert!(play.race().ticks() > 0);
+}
+
+#[test]
+fn what_closes_the_pause_menu_does_not_make_the_car_jump() {
+    let mut play = Play::start("");
+    play.tap(&[Enter, Enter]);
+    let south = Input::Pad(0, PadInput::Button(Button::South, 1.0));
+    for accept in [key_down(KeyCode::Space), south] {
+        play.tap(&[Escape]);
+        play.game.handle(&accept);
+        let jumps = |game: &Game| game.held.pedals(&game.state.options.controls, 0, 1).jump;
+        assert!(play.game.race_menu.is_none() && !jumps(&play.game));
+    }
+}
+
+#[test]
+fn running_out_of_graphics_memory_lowers_the_saved_options_while_it_can() {
+    let mut play = Play::start("");
+    let picture = &mut play.game.state.options.picture;
+    (picture.render_scale.0, picture.antialiasing.0) = (200, 8);
+    let steps = [(); 3].map(|()| {
+        let is_lighter = play.game.lighten_picture();
+        let saved = state_in(&play.folder).options.picture;
+        (is_lighter, saved.render_scale.0, saved.antialiasing.0)
+    });
+    assert_eq!(steps, [(true, 100, 8), (true, 100, 1), (false, 100, 1)]);
+}
+
+#[test]
 fn the_same_keys_give_the_same_race_at_any_frame_rate() {
     let endings = [30, 60, 144, 240].map(|rate| {
         let mut play = Play::start("-l beach_1");

@@ -85,6 +85,18 @@ impl Held {
         None
     }
 
+    /// Treats the key or button of an input as let go, until it is pressed again.
+    pub(crate) fn release(&mut self, input: &Input) {
+        let released = match *input {
+            Input::KeyDown { key, .. } => Input::KeyUp(key),
+            Input::Pad(id, PadInput::Button(button, _)) => {
+                Input::Pad(id, PadInput::Button(button, 0.0))
+            }
+            _ => return,
+        };
+        self.note(&released);
+    }
+
     pub(crate) fn any(&self, keys: &[KeyCode]) -> bool {
         keys.iter().any(|key| self.keys.contains(key))
     }

@@ -49,6 +49,8 @@ impl Plan {
 
 pub(crate) struct Loading {
     pub(crate) track: Option<TrackSlot>,
+    /// Whether the focus or a gamepad was lost meanwhile, so that the race must wait for the player.
+    pub(crate) was_interrupted: bool,
     task: Task<Result<(Session, Notices)>>,
     finished_stages: Receiver<()>,
     stage: usize,
@@ -79,6 +81,7 @@ impl Loading {
         let generation = state.content.generation.progress();
         Self {
             track,
+            was_interrupted: false,
             task: Task::start(move || job.run(plan)),
             finished_stages,
             stage: 0,

@@ -41,6 +41,8 @@ pub(crate) struct Document<T> {
     claim: Claim,
     /// What was last read or written.
     known: Option<T>,
+    /// Whether writing that failed.
+    is_unsaved: bool,
 }
 
 impl<T: Stored> Document<T> {
@@ -50,6 +52,7 @@ impl<T: Stored> Document<T> {
             path,
             claim: Claim::Replace,
             known: None,
+            is_unsaved: false,
         };
         match super::read(&document.path, MAX_BYTES) {
             Ok(bytes) => document.interpret(decode(&bytes), notices),
@@ -65,12 +68,15 @@ impl<T: Stored> Document<T> {
 
     /// Writes `value` if it differs from what the file has.
     pub(crate) fn save(&mut self, value: &T, notices: &mut Notices) {
-        if self.claim == Claim::LeaveAlone || self.known.as_ref() == Some(value) {
+        let has_changed = self.known.as_ref() != Some(value);
+        if self.claim == Claim::LeaveAlone || !(has_changed || self.is_unsaved) {
             return;
         }
-        // Even after a failure: the player is told once, and the next change tries again.
         self.known = Some(value.clone());
-        if let Err(error) = self.write(value, notices) {
+        let failure = self.write(value, notices).err();
+        self.is_unsaved = failure.is_some();
+        // Every save tries again, but the player is told once for each change.
+        if let Some(error) = failure.filter(|_| has_changed) {
             notices.warn(format!("Could not save: {error}"));
         }
     }
@@ -269,5 +275,21 @@ mod tests {
         fs::write(folder.path().join("blocked"), []).unwrap();
         document.save(&Options::default(), &mut notices);
         assert!(notices.all().starts_with("Could not save"));
+    }
+
+    #[test]
+    fn a_save_that_failed_is_tried_again_quietly_until_it_works() {
+        let folder = tempfile::tempdir().unwrap();
+        let (blocker, mut notices) = (folder.path().join("blocked"), Notices::default());
+        let mut document = Document::open(blocker.join("o.toml"), &mut notices);
+        fs::write(&blocker, []).unwrap();
+        document.save(&Options::default(), &mut notices);
+
+        let mut later = Notices::default();
+        document.save(&Options::default(), &mut later);
+        fs::remove_file(&blocker).unwrap();
+        document.save(&Options::default(), &mut later);
+        assert!(blocker.join("o.toml").is_file());
+        assert_eq!(later.all(), "");
     }
 }

@@ -102,6 +102,20 @@ pub(crate) struct Picture {
     pub(crate) textures: Detail,
 }
 
+impl Picture {
+    /// Gives up supersampling, or else anti-aliasing. Tells whether there was either.
+    pub(crate) fn lighten(&mut self) -> bool {
+        if self.render_scale > Bounded(100) {
+            self.render_scale = Bounded(100);
+        } else if self.antialiasing != Bounded(1) {
+            self.antialiasing = Bounded(1);
+        } else {
+            return false;
+        }
+        true
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Sound {
