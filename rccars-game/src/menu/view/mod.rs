@@ -16,7 +16,7 @@ pub(super) use layout::Layout;
 
 use self::gallery::Gallery;
 use self::layout::inset;
-use self::theme::{ACCENT, BODY, MUTED, NOTE, PLATE, RADIUS, TITLE, WARNING};
+use self::theme::{ACCENT, BODY, DISABLED, MUTED, NOTE, PLATE, RADIUS, TITLE, WARNING};
 use super::Menu;
 use super::money::Money;
 use super::page::Panel;
@@ -46,7 +46,8 @@ impl MenuView {
         menu.size = frame.size();
         let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
         // Wanted soon, and for the demo this also builds the track while the player reads.
-        self.gallery.picture(state, &state.track().picture_texture(0));
+        self.gallery
+            .picture(state, &state.track().picture_texture(0));
         let is_over_race = !frame.views().is_empty();
         let mut painter = kit.painter(&mut frame.canvas, layout.placement);
         if !layout.is_row {
@@ -129,7 +130,8 @@ impl MenuView {
             },
             BODY.aligned(Align::Centre),
         );
-        painter.rounded(inset(bar, -2.0), 8.0, PLATE);
+        painter.rounded(inset(bar, -2.0), 8.0, DISABLED);
+        painter.rounded(bar, 6.0, PLATE);
         painter.rounded(
             Rect {
                 width: bar.width * progress,
