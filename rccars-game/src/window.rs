@@ -46,6 +46,14 @@ pub(crate) fn run(game: Game, setup: Setup) -> Result<()> {
     shell.game.wishes.exit.take().unwrap_or(Ok(()))
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Focus {
+    /// As in a new window, which may be told that it lacks the focus all the same.
+    NeverHad,
+    Held,
+    Lost,
+}
+
 struct Output {
     renderer: Renderer,
     window: Arc<Window>,
@@ -53,7 +61,7 @@ struct Output {
     options: Option<rccars_render::Options>,
     is_fullscreen: bool,
     has_pointer: bool,
-    has_focus: bool,
+    focus: Focus,
     is_hidden: bool,
 }
 
@@ -108,14 +116,20 @@ impl Shell {
             options: None,
             is_fullscreen: false,
             has_pointer: true,
-            has_focus: false,
+            focus: Focus::NeverHad,
             is_hidden: false,
         })
     }
 
     fn update(&mut self) {
+        // Gamepads are heard whichever program the player is using them in.
+        let is_away = self
+            .output
+            .as_ref()
+            .is_some_and(|output| output.focus == Focus::Lost);
         while let Some(input) = self.gamepads.next_input() {
-            self.game.handle(&input);
+            self.game
+                .handle(&if is_away { input.released() } else { input });
         }
         let now = Instant::now();
         self.game
@@ -203,11 +217,10 @@ impl ApplicationHandler for Shell {
             WindowEvent::CloseRequested => self.game.wishes.exit = Some(Ok(())),
             WindowEvent::Resized(size) => output.renderer.resize(size.into()),
             WindowEvent::Occluded(is_hidden) => output.is_hidden = is_hidden,
-            // A new window may be told that it lacks the focus that it never had.
-            WindowEvent::Focused(has_focus) => {
-                if std::mem::replace(&mut output.has_focus, has_focus) && !has_focus {
-                    self.game.handle(&Input::FocusLost);
-                }
+            WindowEvent::Focused(true) => output.focus = Focus::Held,
+            WindowEvent::Focused(false) if output.focus == Focus::Held => {
+                output.focus = Focus::Lost;
+                self.game.handle(&Input::FocusLost);
             }
             WindowEvent::RedrawRequested if self.game.wishes.exit.is_none() => {
                 if let Err(error) = self.draw() {
@@ -233,7 +246,8 @@ impl ApplicationHandler for Shell {
                 .is_some_and(|since| since.elapsed() < LOADING_PAUSE);
         match &self.output {
             _ if self.game.wishes.exit.is_some() => events.exit(),
-            Some(output) if output.is_visible() && !rests => output.window.request_redraw(),
+            Some(output) if rests && output.renderer.is_software() => {}
+            Some(output) if output.is_visible() => output.window.request_redraw(),
             _ => {}
         }
         // A compositor may also withhold redraws without saying so.

@@ -220,7 +220,7 @@ impl Game {
             self.use_menu(|menu, state| menu.handle(input, pressed, state));
             // What closes a menu may also be a control, such as the jump.
             if self.session.is_some() && self.race_menu.is_none() {
-                self.held.release(input);
+                self.held.note(&input.released());
             }
         }
     }

@@ -85,18 +85,6 @@ impl Held {
         None
     }
 
-    /// Treats the key or button of an input as let go, until it is pressed again.
-    pub(crate) fn release(&mut self, input: &Input) {
-        let released = match *input {
-            Input::KeyDown { key, .. } => Input::KeyUp(key),
-            Input::Pad(id, PadInput::Button(button, _)) => {
-                Input::Pad(id, PadInput::Button(button, 0.0))
-            }
-            _ => return,
-        };
-        self.note(&released);
-    }
-
     pub(crate) fn any(&self, keys: &[KeyCode]) -> bool {
         keys.iter().any(|key| self.keys.contains(key))
     }
@@ -217,6 +205,23 @@ mod tests {
             Input::Pad(0, PadInput::Disconnected),
         ]);
         assert_eq!(held.pedals(&Bindings::default(), 0, 1), Pedals::NONE);
+    }
+
+    #[test]
+    fn the_release_of_an_input_undoes_it() {
+        let pressed = [
+            key_down(KeyCode::KeyW),
+            Input::Pad(0, PadInput::Stick(0, 1.0)),
+            Input::Pad(0, PadInput::Button(Button::South, 1.0)),
+        ];
+        for input in pressed {
+            let pedals = |held: Held| held.pedals(&Bindings::default(), 0, 1);
+            assert_ne!(pedals(holding([input.clone()])), Pedals::NONE);
+            assert_eq!(
+                pedals(holding([input.clone(), input.released()])),
+                Pedals::NONE
+            );
+        }
     }
 
     #[test]

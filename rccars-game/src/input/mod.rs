@@ -38,6 +38,20 @@ pub(crate) enum Input {
     Dropped(PathBuf),
 }
 
+impl Input {
+    /// The letting go of the same key, button or stick. Any other input stays as it is.
+    pub(crate) fn released(&self) -> Self {
+        match *self {
+            Self::KeyDown { key, .. } => Self::KeyUp(key),
+            Self::Pad(id, PadInput::Button(button, _)) => {
+                Self::Pad(id, PadInput::Button(button, 0.0))
+            }
+            Self::Pad(id, PadInput::Stick(axis, _)) => Self::Pad(id, PadInput::Stick(axis, 0.0)),
+            _ => self.clone(),
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum PadInput {
     Connected,
