@@ -4,7 +4,7 @@ use nalgebra::Point3;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::slider::Sliders;
 use rccars_formats::{AssetPath, Edition, Install, MemorySource, Warnings};
-use rccars_fx::draw::{Draw, Frame, Geometry, Level, Pass, Quality, Rect, View};
+use rccars_fx::draw::{Draw, Frame, Geometry, Level, Pass, Quality, Rect, Shading, View};
 use rccars_fx::{Outfit, Presenter, Showroom};
 use rccars_physics::{Bounds, Placement, Upgrades, Vec3};
 use rccars_sim::camera::Viewpoint;
@@ -138,6 +138,20 @@ fn has_particles_near(view: &View, point: Vec3) -> bool {
         .any(|sprite| (Vec3::from(sprite.centre) - point).norm() < 0.6)
 }
 
+fn reflects(draw: &Draw) -> bool {
+    let Geometry::Mesh { material, .. } = &draw.geometry else {
+        return false;
+    };
+    draw.reflection > 0.0
+        && matches!(
+            material.shading,
+            Shading::Model {
+                environment: Some(_),
+                ..
+            }
+        )
+}
+
 fn shows(view: &View, texture: &str) -> bool {
     view.draws().iter().any(|draw| texture_of(draw) == texture)
 }
@@ -263,9 +277,12 @@ fn the_links_put_each_drawn_wheel_where_the_physics_has_it() {
             .map(|wheel| wheel.centre(car.body()))
             .collect();
         for hub in &hubs {
+            // A spare tyre on the body belongs to no hub.
             let own = tyres.iter().filter(|corner| {
-                hubs.iter()
-                    .all(|other| (*corner - hub).norm() <= (*corner - other).norm())
+                (*corner - hub).norm() < 0.12
+                    && hubs
+                        .iter()
+                        .all(|other| (*corner - hub).norm() <= (*corner - other).norm())
             });
             let drawn = Bounds::of(own.copied()).centre();
             // A link that hangs on its stop leaves the wheel a little high, but none may sink.
@@ -317,7 +334,7 @@ fn the_lowest_quality_leaves_out_spots_particles_and_reflections() {
             [Pass::Spots, Pass::Particles].map(|pass| draws.iter().any(|draw| draw.pass == pass)),
             [is_shown; 2]
         );
-        assert_eq!(draws.iter().any(|draw| draw.reflection > 0.0), is_shown);
+        assert_eq!(draws.iter().any(reflects), is_shown);
     }
 }
 
