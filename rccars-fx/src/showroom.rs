@@ -66,8 +66,8 @@ impl Showroom {
         // The car sweeps out a cylinder as it turns, whose near side looms larger.
         let radius = bounds.size().xz().norm() / 2.0;
         let half_height = bounds.size().y / 2.0 * ELEVATION.cos() + radius * ELEVATION.sin();
-        let distance = half_height.max(radius / viewport.aspect()) / (FIELD_OF_VIEW / 2.0).tan()
-            + radius / 2.0;
+        let distance =
+            half_height.max(radius / viewport.aspect()) / (FIELD_OF_VIEW / 2.0).tan() + radius;
         let towards_eye = Vec3::new(0.0, ELEVATION.sin(), ELEVATION.cos());
         let mut camera = Camera::new(
             Point3::from(Vec3::y() * bounds.centre().y + towards_eye * distance),
