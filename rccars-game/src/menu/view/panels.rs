@@ -89,7 +89,7 @@ pub(super) fn draw_face(painter: &mut Painter, file: &str, area: Rect) {
     }
 }
 
-/// The middle of a track's photo, cut to fit.
+/// The middle of a track's photo, or failing that of its map, cut to fit.
 pub(super) fn draw_photo(
     painter: &mut Painter,
     area: Rect,
@@ -97,22 +97,29 @@ pub(super) fn draw_photo(
     state: &State,
     gallery: &mut Gallery,
 ) {
-    let Some(photo) = gallery.picture(state, &track.picture_texture(0)) else {
+    let (picture, part, aspect) = match gallery.picture(state, &track.picture_texture(0)) {
+        None if !gallery.is_loading() => (
+            gallery.picture(state, &track.map_texture()),
+            Rect::UNIT,
+            1.0,
+        ),
+        photo => (photo, PHOTO, PHOTO_ASPECT),
+    };
+    let Some(picture) = picture else {
         painter.rounded(area, 6.0, FAINT);
-        let words = if gallery.is_loading() { painter.kit().text(41920, "Loading") } else { "No picture" };
+        let words = if gallery.is_loading() {
+            painter.kit().text(41920, "Loading")
+        } else {
+            "No picture"
+        };
         return painter.label(words, area, NOTE.aligned(Align::Centre));
     };
-    let stretch = area.aspect() / PHOTO_ASPECT;
-    painter.picture(
-        &photo.showing(Rect::centred(
-            PHOTO.centre(),
-            [
-                PHOTO.width * stretch.min(1.0),
-                PHOTO.height / stretch.max(1.0),
-            ],
-        )),
-        area,
-    );
+    let stretch = area.aspect() / aspect;
+    let size = [
+        part.width * stretch.min(1.0),
+        part.height / stretch.max(1.0),
+    ];
+    painter.picture(&picture.showing(Rect::centred(part.centre(), size)), area);
 }
 
 fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
