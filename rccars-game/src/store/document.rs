@@ -81,6 +81,11 @@ impl<T: Stored> Document<T> {
         }
     }
 
+    /// Whether the last attempt to write failed.
+    pub(crate) fn is_unsaved(&self) -> bool {
+        self.is_unsaved
+    }
+
     /// Takes the file out of use, keeping it under another extension.
     pub(crate) fn retire(self, notices: &mut Notices) {
         if let Err(cause) = std::fs::rename(&self.path, self.path.with_added_extension("removed")) {

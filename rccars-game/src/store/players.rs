@@ -141,6 +141,10 @@ impl Players {
         for (player, document) in &mut self.list {
             document.save(&PlayerFile::from(&*player), notices);
         }
+        // The roster must not call a career carried over before that career is on the disk.
+        if self.list.iter().any(|(_, document)| document.is_unsaved()) {
+            return;
+        }
         let roster = Roster {
             current: self.current().profile.name.clone(),
             imported: self.imported.clone(),
@@ -285,6 +289,14 @@ mod tests {
             Players::open(folder.path(), &testing::content(), &mut notices).current(),
             players.current()
         );
+    }
+
+    #[test]
+    fn the_roster_waits_for_a_player_who_could_not_be_saved() {
+        let (mut players, mut notices, folder) = open_with(&[]);
+        fs::create_dir_all(folder.path().join("players/1.toml")).unwrap();
+        players.save(&mut notices);
+        assert!(!folder.path().join("players/roster.toml").exists());
     }
 
     #[test]

@@ -33,6 +33,8 @@ pub struct SeaGroup {
 #[derive(Debug, Clone)]
 pub struct WaterMap<'a> {
     meshes: &'a [PlacedMesh<'a>],
+    /// What each mesh's name makes of its faces.
+    named: Vec<Option<WaterKind>>,
     /// For each mesh, the sea that it is in.
     sea_of: Vec<Option<usize>>,
     seas: Vec<SeaGroup>,
@@ -41,15 +43,12 @@ pub struct WaterMap<'a> {
 impl<'a> WaterMap<'a> {
     /// Finds the seas among the `meshes` of the track whose scene is called `track`.
     pub fn new(install: &Install, track: &str, meshes: &'a [PlacedMesh<'a>]) -> Self {
+        let named: Vec<_> = meshes.iter().map(kind_by_name).collect();
         let mut seas: Vec<SeaGroup> = Vec::new();
         let mut sea_of = vec![None; meshes.len()];
         for (index, mesh) in meshes.iter().enumerate() {
-            if !mesh
-                .mesh
-                .faces
-                .iter()
-                .any(|face| kind_by_name(mesh, face).is_none() && mesh.is_water(face))
-            {
+            let is_open_water = |face: &Face| !is_foam(face) && mesh.is_water(face);
+            if named[index].is_some() || !mesh.mesh.faces.iter().any(is_open_water) {
                 continue;
             }
             sea_of[index] = sea_above(install, track, meshes, index).map(|group| {
@@ -63,6 +62,7 @@ impl<'a> WaterMap<'a> {
         }
         Self {
             meshes,
+            named,
             sea_of,
             seas,
         }
@@ -76,7 +76,10 @@ impl<'a> WaterMap<'a> {
     /// What a face of the mesh at that place in the list is; `None` for plain ground.
     pub fn kind(&self, mesh: usize, face: &Face) -> Option<WaterKind> {
         let placed = self.meshes.get(mesh)?;
-        kind_by_name(placed, face).or_else(|| {
+        if is_foam(face) {
+            return Some(WaterKind::Foam);
+        }
+        self.named[mesh].or_else(|| {
             placed
                 .is_water(face)
                 .then(|| self.sea_of[mesh].map_or(WaterKind::Pool, WaterKind::Sea))
@@ -84,16 +87,17 @@ impl<'a> WaterMap<'a> {
     }
 }
 
-fn kind_by_name(mesh: &PlacedMesh<'_>, face: &Face) -> Option<WaterKind> {
+fn is_foam(face: &Face) -> bool {
+    face.layer(Role::MASK).is_some() && face.layer(Role::SECOND_BASE).is_none()
+}
+
+fn kind_by_name(mesh: &PlacedMesh<'_>) -> Option<WaterKind> {
     const NAMES: [(&str, WaterKind); 4] = [
         ("coast", WaterKind::Foam),
         ("stream", WaterKind::Stream),
         ("wtr_fall", WaterKind::Waterfall),
         ("pool", WaterKind::Pool),
     ];
-    if face.layer(Role::MASK).is_some() && face.layer(Role::SECOND_BASE).is_none() {
-        return Some(WaterKind::Foam);
-    }
     NAMES
         .into_iter()
         .find(|(part, _)| mesh.name().contains(part))
