@@ -94,7 +94,7 @@ impl RigidBody {
     }
 
     /// Replaces the position, rotation and momenta.
-    pub fn set_state(&mut self, state: BodyState) {
+    pub(crate) fn set_state(&mut self, state: BodyState) {
         *self = Self::derive(state, self.inverse_mass, self.inverse_inertia);
     }
 
@@ -176,24 +176,24 @@ impl RigidBody {
 
     /// The velocity of the part of the body that is at `point`.
     #[inline]
-    pub fn point_velocity(&self, point: Vec3) -> Vec3 {
+    pub(crate) fn point_velocity(&self, point: Vec3) -> Vec3 {
         self.state.velocity + self.angular_velocity.cross(&(point - self.state.position))
     }
 
     /// Divides a world vector by the inertia: momentum gives angular velocity, torque acceleration.
     #[inline]
-    pub fn over_inertia(&self, world: Vec3) -> Vec3 {
+    pub(crate) fn over_inertia(&self, world: Vec3) -> Vec3 {
         self.to_world(self.to_local(world).component_mul(&self.inverse_inertia))
     }
 
     /// The speed that `point` gains along the unit `direction` from a unit impulse there, in 1/kg.
-    pub fn response(&self, point: Vec3, direction: Vec3) -> f32 {
+    pub(crate) fn response(&self, point: Vec3, direction: Vec3) -> f32 {
         let lever = (point - self.state.position).cross(&direction);
         self.inverse_mass + lever.dot(&self.over_inertia(lever))
     }
 
     /// Applies `impulse`, in N·s, at a point of the world.
-    pub fn apply_impulse(&mut self, impulse: Vec3, point: Vec3) {
+    pub(crate) fn apply_impulse(&mut self, impulse: Vec3, point: Vec3) {
         if self.inverse_mass == 0.0 {
             return;
         }
@@ -203,7 +203,7 @@ impl RigidBody {
     }
 
     /// Moves the centre of mass to `position`.
-    pub fn set_position(&mut self, position: Vec3) {
+    pub(crate) fn set_position(&mut self, position: Vec3) {
         self.state.position = position;
     }
 
@@ -213,7 +213,7 @@ impl RigidBody {
     }
 
     /// Replaces the angular momentum.
-    pub fn set_angular_momentum(&mut self, momentum: Vec3) {
+    pub(crate) fn set_angular_momentum(&mut self, momentum: Vec3) {
         self.state.angular_momentum = momentum;
         self.angular_velocity = self.over_inertia(momentum);
     }
@@ -252,7 +252,7 @@ impl RigidBody {
     /// body as it is half way through the step gives the midpoint rule.
     #[inline]
     #[must_use]
-    pub fn advanced_like(&self, rates: &Self, force: Vec3, torque: Vec3, time: f32) -> Self {
+    pub(crate) fn advanced_like(&self, rates: &Self, force: Vec3, torque: Vec3, time: f32) -> Self {
         let turn = Quaternion::from_imag(rates.angular_velocity * (0.5 * time))
             * rates.state.rotation.into_inner();
         let state = BodyState {

@@ -71,7 +71,7 @@ impl Bounds {
     /// This box, widened to take in `point`.
     #[inline]
     #[must_use]
-    pub fn including(self, point: Vec3) -> Self {
+    pub(crate) fn including(self, point: Vec3) -> Self {
         self.union(Self::new(point, point))
     }
 
@@ -104,7 +104,7 @@ impl Bounds {
 
     /// Whether all of `other` is in the box.
     #[inline]
-    pub fn encloses(&self, other: &Self) -> bool {
+    pub(crate) fn encloses(&self, other: &Self) -> bool {
         (self.min.x <= other.min.x)
             & (self.min.y <= other.min.y)
             & (self.min.z <= other.min.z)

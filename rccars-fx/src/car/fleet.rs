@@ -75,10 +75,6 @@ impl Fleet {
         self.settings.light_direction
     }
 
-    pub(crate) fn is_scraping(&self, car: usize) -> bool {
-        self.cars.get(car).is_some_and(|car| car.is_scraping)
-    }
-
     /// Remakes the models of any car whose paint or parts have changed.
     pub(crate) fn refit(&mut self, race: &Race, loader: &mut Loader<'_>) {
         for (shown, car) in self

@@ -27,8 +27,6 @@ pub(super) struct ShownCar {
     pub(super) trail: Option<Trail>,
     /// `None` until the ground under it has been seen from nearby.
     pub(super) brightness: Option<f32>,
-    /// Whether a ceiling bends its antenna.
-    pub(super) is_scraping: bool,
     /// It sways only while someone is near.
     whip: Option<Whip>,
     before: Posture,
@@ -65,7 +63,6 @@ impl ShownCar {
             shadow,
             trail,
             brightness: None,
-            is_scraping: false,
             whip: None,
             before: posture,
             now: posture,
@@ -102,7 +99,6 @@ impl ShownCar {
             .filter(|_| self.owner == Owner::Player);
         let ceiling =
             reach.and_then(|reach| track.cast(mount.translation.vector, pose * Vec3::y(), reach));
-        self.is_scraping = ceiling.is_some();
         if !is_near {
             self.whip = None;
             return self.now.antenna;

@@ -114,7 +114,7 @@ impl Textures {
     }
 
     /// Decodes these on all cores, ahead of their use.
-    pub fn prefetch<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
+    pub(crate) fn prefetch<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
         let keyed = names
             .into_iter()
             .map(|name| (name.to_ascii_lowercase(), name));

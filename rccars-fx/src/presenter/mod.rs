@@ -4,7 +4,6 @@ mod options;
 mod split;
 
 use rccars_formats::{Install, Warnings};
-use rccars_physics::Vec3;
 use rccars_sim::{Event, MAX_PLAYERS, Race, TICK, seconds_in};
 
 pub use self::options::ViewOptions;
@@ -185,16 +184,6 @@ impl Presenter {
                 });
             }
         }
-    }
-
-    /// Where water struck a rock in the last tick, for its sound.
-    pub fn splashes(&self) -> &[Vec3] {
-        self.water.new_splashes()
-    }
-
-    /// Whether a ceiling bends the antenna of a player's car, for its sound.
-    pub fn antenna_scrapes(&self, player: usize) -> bool {
-        self.fleet.is_scraping(player)
     }
 
     /// What was found missing since loading, when a car got other parts or another paint.

@@ -116,7 +116,7 @@ impl Scenery {
     }
 
     /// Adds every collision triangle, outlined and coloured by what it is to a car.
-    pub fn draw_collision(&self, view: &mut View) {
+    pub(crate) fn draw_collision(&self, view: &mut View) {
         self.overlay.draw(view);
     }
 
@@ -137,12 +137,12 @@ impl Scenery {
     }
 
     /// The [`Camera::far`] that shows all of the track, in metres.
-    pub fn far_plane(&self) -> f32 {
+    pub(crate) fn far_plane(&self) -> f32 {
         self.far_plane
     }
 
     /// How bright the lightmap is at a point of a solid triangle, 0 to 255, if it has one.
-    pub fn lightmap_at(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
+    pub(crate) fn lightmap_at(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
         self.lightmaps.brightness(triangle, point)
     }
 

@@ -79,11 +79,6 @@ impl Water {
         }
     }
 
-    /// Where water struck a rock in the last tick.
-    pub(crate) fn new_splashes(&self) -> &[Vec3] {
-        self.splashes.as_ref().map_or(&[], Splashes::started)
-    }
-
     pub(crate) fn preload(&self, frame: &mut Frame) {
         self.sheets
             .materials()

@@ -1,6 +1,5 @@
 //! Water that strikes a rock and flies up in a fan.
 
-use arrayvec::ArrayVec;
 use rccars_formats::scene::Scene;
 use rccars_physics::Vec3;
 use rccars_sim::TICK;
@@ -33,7 +32,6 @@ pub(super) struct Splashes {
     markers: Vec<(Vec3, f32)>,
     /// Each with the eye that it fans out for.
     pub(super) bursts: Vec<(Burst, Vec3)>,
-    started: ArrayVec<Vec3, MAX_MARKERS>,
 }
 
 impl Splashes {
@@ -59,12 +57,7 @@ impl Splashes {
                 .map(|_| (Burst::new(MAX_DROPS), Vec3::zeros()))
                 .collect(),
             markers: markers.into_iter().map(|marker| (marker, 0.0)).collect(),
-            started: ArrayVec::new(),
         })
-    }
-
-    pub(super) fn started(&self) -> &[Vec3] {
-        &self.started
     }
 
     pub(super) fn clear(&mut self) {
@@ -73,7 +66,6 @@ impl Splashes {
     }
 
     pub(super) fn tick(&mut self, onlookers: &Onlookers, random: &mut Random) {
-        self.started.clear();
         for (marker, wait) in &mut self.markers {
             let eye = onlookers.watching(*marker, 0.0, self.range);
             *wait = if eye.is_some() { *wait - TICK } else { 0.0 };
@@ -89,7 +81,6 @@ impl Splashes {
                     self.drops.duration,
                 );
                 *watcher = eye;
-                self.started.push(burst.origin);
             }
         }
         let rise = Vec3::y() * self.half_width / self.drops.lean.tan().max(1e-3);

@@ -263,10 +263,9 @@ fn a_splash_is_a_fan_of_81_drops_and_a_far_rock_stays_dry() {
             ("water_splash_2", [0.0, 0.0, 21.0]),
         ],
     );
-    let (mut random, mut heard) = (Random::new(1), 0);
+    let mut random = Random::new(1);
     for _ in 0..15 {
         water.tick(&track, 0.0, &onlooker(Vec3::y()), &mut random);
-        heard += water.new_splashes().len();
     }
     let drops: Vec<_> = water
         .splashes
@@ -282,5 +281,4 @@ fn a_splash_is_a_fan_of_81_drops_and_a_far_rock_stays_dry() {
             .iter()
             .all(|drop| drop.velocity.angle(&Vec3::y()) <= 45.01_f32.to_radians())
     );
-    assert_eq!(heard, 1);
 }

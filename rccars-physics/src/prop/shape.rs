@@ -55,7 +55,7 @@ impl Shape {
     ];
 
     /// The shape that a script's `type` names. An unknown number is a sphere.
-    pub fn from_type(number: i32) -> Self {
+    pub(crate) fn from_type(number: i32) -> Self {
         let mut numbered = (1..).zip(Self::ALL);
         numbered
             .find(|&(own, _)| own == number)

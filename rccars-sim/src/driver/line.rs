@@ -100,7 +100,7 @@ impl RacingLine {
     }
 
     /// A line near an opponent's lap. It suits any track, however few points its route has.
-    pub fn near_recording(track: &Track, route: &Route, recording: &Variant) -> Self {
+    pub(crate) fn near_recording(track: &Track, route: &Route, recording: &Variant) -> Self {
         let lap: Vec<_> = recording
             .lap()
             .iter()

@@ -141,12 +141,12 @@ impl Route {
     }
 
     /// The checkpoint before this one.
-    pub fn checkpoint_before(&self, checkpoint: usize) -> usize {
+    pub(crate) fn checkpoint_before(&self, checkpoint: usize) -> usize {
         (checkpoint + self.checkpoints.len() - 1) % self.checkpoints.len()
     }
 
     /// The level direction from the point at `index` to the next.
-    pub fn heading_from(&self, index: usize) -> Vec3 {
+    pub(crate) fn heading_from(&self, index: usize) -> Vec3 {
         self.pieces[index % self.pieces.len()].flat_along
     }
 

@@ -179,7 +179,7 @@ impl CarParams {
     }
 
     /// The centre of mass in model space.
-    pub fn centre_of_mass(&self) -> Vec3 {
+    pub(crate) fn centre_of_mass(&self) -> Vec3 {
         UP * self.centre_height
     }
 
