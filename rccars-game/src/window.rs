@@ -22,6 +22,8 @@ const SMALLEST: [u32; 2] = [320, 240];
 const IDLE: Duration = Duration::from_millis(50);
 /// The pause between frames during loading, so that a software driver leaves it the CPU.
 const LOADING_PAUSE: Duration = Duration::from_millis(120);
+/// How often to look whether a race that has just begun to load is ready.
+const GLANCE: Duration = Duration::from_millis(5);
 /// What a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
@@ -222,6 +224,7 @@ impl ApplicationHandler for Shell {
                 output.focus = Focus::Lost;
                 self.game.handle(&Input::FocusLost);
             }
+            WindowEvent::RedrawRequested if self.game.is_about_to_race() => {}
             WindowEvent::RedrawRequested if self.game.wishes.exit.is_none() => {
                 if let Err(error) = self.draw() {
                     self.game.wishes.exit = Some(Err(error));
@@ -246,6 +249,9 @@ impl ApplicationHandler for Shell {
                 .is_some_and(|since| since.elapsed() < LOADING_PAUSE);
         match &self.output {
             _ if self.game.wishes.exit.is_some() => events.exit(),
+            _ if self.game.is_about_to_race() => {
+                return events.set_control_flow(ControlFlow::wait_duration(GLANCE));
+            }
             Some(output) if rests && output.renderer.is_software() => {}
             Some(output) if output.is_visible() => output.window.request_redraw(),
             _ => {}

@@ -160,6 +160,11 @@ impl Game {
         self.state.notices.draw(&self.state.content.kit, frame);
     }
 
+    /// Whether a race may be ready so soon that a loading screen would only flash, and delay it.
+    pub(crate) fn is_about_to_race(&self) -> bool {
+        self.loading.as_ref().is_some_and(Loading::has_just_begun)
+    }
+
     /// Whether the screen is all but still, while other threads have work to finish.
     pub(crate) fn is_waiting(&self) -> bool {
         self.loading.is_some() || (self.session.is_none() && self.view.is_loading())

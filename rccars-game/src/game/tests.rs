@@ -389,3 +389,16 @@ fn menus_are_heard_unless_there_is_to_be_no_sound() {
         assert_eq!(play.game.sound.bank().is_none(), expected.is_empty());
     }
 }
+
+#[test]
+fn a_dropped_install_is_played_and_remembered() {
+    let (mut play, install) = (Play::start("--opponents off"), tempfile::tempdir().unwrap());
+    for scene in ["RCCarsDB/stone.sb", "RCCarsDB/urban_2.sb"] {
+        crate::store::save(&install.path().join(scene), &[]).unwrap();
+    }
+    play.game
+        .handle(&Input::Dropped(install.path().join("RCCarsDB")));
+    assert!(play.game.session.is_none() && play.game.main_menu.is_some());
+    assert_eq!(play.game.state.track().name(), "urban_2");
+    assert_eq!(state_in(&play.folder).options.game_folder, install.path());
+}

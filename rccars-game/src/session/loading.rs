@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rccars_audio::{Bank, RaceSound};
@@ -26,6 +26,9 @@ const MAX_REPLAY_BYTES: u64 = 64 << 20;
 
 /// The shares of the bar at which the track, the cars and the pictures have been loaded.
 const STAGES: [f32; 3] = [0.55, 0.8, 1.0];
+
+/// A load that ends within this time needs no loading screen.
+const MOMENT: Duration = Duration::from_millis(600);
 
 pub(crate) enum Plan {
     Race(RaceSetup),
@@ -53,6 +56,7 @@ pub(crate) struct Loading {
     pub(crate) was_interrupted: bool,
     task: Task<Result<(Session, Notices)>>,
     finished_stages: Receiver<()>,
+    began: Instant,
     stage: usize,
     progress: f32,
     generation: rccars_demo::Progress,
@@ -84,10 +88,15 @@ impl Loading {
             was_interrupted: false,
             task: Task::start(move || job.run(plan)),
             finished_stages,
+            began: Instant::now(),
             stage: 0,
             progress: 0.0,
             generation,
         }
+    }
+
+    pub(crate) fn has_just_begun(&self) -> bool {
+        self.began.elapsed() < MOMENT
     }
 
     /// From 0 to 1; it never falls.
