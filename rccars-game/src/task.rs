@@ -18,7 +18,9 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub(crate) fn is_running(&self) -> bool {
-        self.worker.as_ref().is_some_and(|worker| !worker.is_finished())
+        self.worker
+            .as_ref()
+            .is_some_and(|worker| !worker.is_finished())
     }
 
     /// The value, once it is ready. A panic in the work continues here.
