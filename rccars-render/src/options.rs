@@ -10,6 +10,9 @@ pub struct Setup {
     /// `None` takes the most capable GPU.
     pub gpu: Option<String>,
     /// Turns on the Khronos validation layer, with its synchronisation checks, if it is installed.
+    ///
+    /// Keep to one validated renderer at a time in a process. The layer (1.3.239 at least) can crash
+    /// if one thread draws while another starts or drops a renderer.
     pub validation: bool,
 }
 

@@ -1,5 +1,7 @@
 //! Starting, resizing, and what stays allocated from frame to frame.
 
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
@@ -166,4 +168,24 @@ fn a_race_on_every_track_takes_at_most_two_hundred_draws_and_then_no_allocation(
         assert!((10..=200).contains(&draws), "{track} takes {draws} draws");
         assert_eq!(allocations.count_total, 0, "on {track}");
     }
+}
+
+/// Two at once crash the validation layer now and then, which ends the whole test run.
+#[test]
+fn tests_on_several_threads_take_turns_under_the_validation_layer() {
+    let alive = AtomicUsize::new(0);
+    let shoot = |colour| {
+        let mut studio = Studio::new([4, 3]);
+        assert_eq!(alive.fetch_add(1, SeqCst), 0);
+        assert_eq!(
+            studio.colour(|view| _ = wall(view, 2.0, plain(colour))),
+            colour
+        );
+        alive.fetch_sub(1, SeqCst);
+    };
+    std::thread::scope(|scope| {
+        for thread in 0..4 {
+            scope.spawn(move || shoot([thread, 5, 9]));
+        }
+    });
 }

@@ -1,12 +1,15 @@
 //! A renderer under validation, and simple things to put before its camera.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nalgebra::{Point3, Vector3};
 use rccars_fx::draw::{Camera, Draw, Frame, Material, Mesh, Pass, Rgba, Texture, Vertex, View};
 use rccars_render::{Options, Picture, Renderer, Setup, ValidationLog};
 
 pub(crate) const SIZE: [u32; 2] = [64, 48];
+
+/// Held for as long as a [`Studio`] lives: see [`Setup::validation`].
+static TURN: Mutex<()> = Mutex::new(());
 
 /// Fails the test if the validation layer has spoken by the time it is dropped.
 struct Silence(Option<ValidationLog>);
@@ -25,16 +28,19 @@ impl Drop for Silence {
     }
 }
 
+/// Only one exists at a time, so a test must drop its own before it makes another.
 pub(crate) struct Studio {
     pub(crate) renderer: Renderer,
     pub(crate) frame: Frame,
     /// After the renderer, to hear what is said as that shuts down.
     _silence: Silence,
+    _turn: MutexGuard<'static, ()>,
 }
 
 impl Studio {
     /// With one sample for each pixel, so that colours are exact.
     pub(crate) fn new(size: [u32; 2]) -> Self {
+        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let mut setup = Setup::default();
         setup.validation = true;
         let renderer = Renderer::offscreen(size, &setup).unwrap_or_else(|error| panic!("{error}"));
@@ -48,6 +54,7 @@ impl Studio {
             renderer,
             frame: Frame::default(),
             _silence: Silence(log),
+            _turn: turn,
         };
         studio.set(|options| (options.msaa, options.anisotropy, options.sea_spacing) = (1, 1, 1.0));
         studio
