@@ -58,16 +58,20 @@ const SCHEMA: Schema = Schema {
     identity: |node| matches!(node.tag, CAR | TRACK | BEST_RACE).then_some(&node.data),
 };
 
-pub(super) fn parse(bytes: &[u8]) -> Result<Player> {
+/// The player, and what is wrong with a portrait that had to be left out.
+pub(super) fn parse(bytes: &[u8]) -> Result<(Player, Option<Error>)> {
     let root = SCHEMA.read(bytes)?;
     let string = |tag| root.child(tag).map(|name| name.string().to_vec());
     let mut player = Player::new(&string(NAME).unwrap_or_default());
     player.original = Original::of(bytes);
     player.first_name = string(FIRST_NAME).unwrap_or(player.first_name);
+    let mut damage = None;
     if let (Some(header), Some(pixels)) = (root.child(PORTRAIT_HEADER), root.child(PORTRAIT_PIXELS))
     {
-        let portrait = Csi::parse(&[&header.data[..], &pixels.data].concat());
-        player.portrait = Some(portrait.map_err(|error| header.error(error.message()))?);
+        match Csi::parse(&[&header.data[..], &pixels.data].concat()) {
+            Ok(portrait) => player.portrait = Some(portrait),
+            Err(error) => damage = Some(header.error(error.message())),
+        }
     }
     player.time_played = float(&root, TIME_PLAYED)?;
     player.distance = float(&root, DISTANCE)?;
@@ -83,7 +87,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Player> {
     }
     read_indexed(&root, CAR, &mut player.cars, read_car)?;
     read_indexed(&root, TRACK, &mut player.tracks, read_track)?;
-    Ok(player)
+    Ok((player, damage))
 }
 
 /// Fills each slot from the first child that has `tag` and the slot's index as its lead.
@@ -182,7 +186,7 @@ pub(super) fn write(player: &Player) -> Result<Vec<u8>> {
     let before = player
         .original
         .bytes()
-        .map(parse)
+        .map(Player::parse)
         .transpose()?
         .unwrap_or_default();
     for (name, old) in [
@@ -196,7 +200,7 @@ pub(super) fn write(player: &Player) -> Result<Vec<u8>> {
         }
     }
     SCHEMA.write(tree(player), &player.original, |bytes| {
-        Ok(tree(&parse(bytes)?))
+        Ok(tree(&Player::parse(bytes)?))
     })
 }
 

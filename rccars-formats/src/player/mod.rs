@@ -97,12 +97,13 @@ impl Player {
         }
     }
 
-    /// Reads a player file. Missing chunks keep the values of a new player.
+    /// Reads a player file. Missing chunks keep the values of a new player, and a damaged portrait
+    /// reads as none.
     ///
     /// # Errors
-    /// If the chunks or the portrait are damaged.
+    /// If the chunks are damaged.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        file::parse(bytes)
+        Ok(file::parse(bytes)?.0)
     }
 
     /// The file. Whatever a parsed file held besides these fields is kept.
@@ -119,11 +120,20 @@ impl Player {
             .list("Players")
             .filter(|path| path.extension().eq_ignore_ascii_case("scp"));
         let load = |path: &crate::AssetPath| {
-            let player = install.parse(path.as_str(), Self::parse);
-            warnings.or_warn(player, "trying its backup").or_else(|| {
-                let backup = install.parse(&format!("Players/{}.bak", path.stem()), Self::parse);
-                warnings.or_warn(backup, "the player is left out")
-            })
+            let mut read = |path: &str, fallback| {
+                let (player, damage) =
+                    warnings.or_warn(install.parse(path, file::parse), fallback)?;
+                if let Some(error) = damage {
+                    warnings.warn(format_args!(
+                        "{}; the portrait is left out",
+                        error.in_file(path)
+                    ));
+                }
+                Some(player)
+            };
+            let backup = format!("Players/{}.bak", path.stem());
+            read(path.as_str(), "trying its backup")
+                .or_else(|| read(&backup, "the player is left out"))
         };
         files.filter_map(load).collect()
     }

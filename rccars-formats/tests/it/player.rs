@@ -101,6 +101,35 @@ fn a_damaged_file_gives_way_to_its_backup() {
 }
 
 #[test]
+fn a_career_survives_a_damaged_portrait() {
+    let face = Csi::encode(
+        &Image::filled(2, 2, [9; 4]),
+        PixelFormat::ARGB8888,
+        Mips::None,
+    );
+    let mut player = newcomer();
+    (player.cash, player.portrait) = (1234, Some(face.clone()));
+    let whole = player.to_bytes().unwrap();
+    let mut file = whole.clone();
+    let magic = file.windows(4).position(|word| word == b"MISC").unwrap();
+    file[magic] = b'?';
+
+    let install = install_of([("Players/P1.scp", file.clone())]);
+    let mut warnings = Warnings::new();
+    let mut read = Player::load_all(&install, &mut warnings).remove(0);
+    player.portrait = None;
+    assert_eq!(read, player);
+    let warnings: Vec<_> = warnings.iter().collect();
+    assert!(
+        matches!(warnings[..], [only] if only.starts_with("Players/P1.scp, offset") && only.ends_with("portrait is left out")),
+        "{warnings:?}"
+    );
+    assert_eq!(read.to_bytes().unwrap(), file);
+    read.portrait = Some(face);
+    assert_eq!(read.to_bytes().unwrap(), whole);
+}
+
+#[test]
 fn a_portrait_is_stored_bottom_up_and_blue_first_unless_flagged() {
     let mut file =
         hex("00 00 02 00 00 00 00 00 00 00 00 00 01 00 02 00 20 08  03 02 01 04  07 06 05 08");
