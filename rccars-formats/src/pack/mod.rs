@@ -24,7 +24,7 @@ pub use cipher::Cipher;
 pub use directory::Entry;
 pub use writer::write;
 
-use crate::chunk::Chunks;
+use crate::bytes::Reader;
 use crate::{AssetPath, Error, Result, Source};
 
 /// The pack's name in the game folder.
@@ -117,15 +117,20 @@ impl Pack {
         })
     }
 
+    /// The game goes by the count alone, so the `end` of a file's chunk may hold anything.
     fn stored(&self, entry: &Entry) -> Result<&[u8]> {
         let offset = entry.offset as usize;
-        let tail = &(*self.bytes).as_ref()[offset..];
-        let file = Chunks::at(tail, offset).require(tag::FILE)?;
-        if file.count() != entry.size {
-            let (expected, found) = (entry.size, file.count());
-            return Err(file.error(format!("expected a size of {expected}, found {found}")));
+        let mut file = Reader::at(&(*self.bytes).as_ref()[offset..], offset);
+        let (tag, _end, size) = (file.u16()?, file.u32()?, file.u32()?);
+        if (tag, size) != (tag::FILE, entry.size) {
+            let message = format!(
+                "expected chunk {:#06X} with {} bytes, found {tag:#06X} with {size}",
+                tag::FILE,
+                entry.size
+            );
+            return Err(Error::at(offset, message));
         }
-        Ok(file.elements::<1>()?.as_flattened())
+        file.take(size as usize)
     }
 }
 

@@ -140,6 +140,21 @@ fn a_size_that_differs_from_the_directory_names_file_and_offset() {
 }
 
 #[test]
+fn a_file_is_read_by_its_tag_and_count_whatever_its_end_says() {
+    let read = |pack| Pack::parse(pack).unwrap().read(&path("a/b.txt"));
+    for end in [0, 4, 0x99, u32::MAX] {
+        assert_eq!(
+            read(example_with(0x8F, &end.to_le_bytes())).unwrap(),
+            b"MISC"
+        );
+    }
+    assert_eq!(
+        read(example_with(0x8D, &[0x32])).unwrap_err().offset(),
+        Some(0x8D)
+    );
+}
+
+#[test]
 fn a_name_that_climbs_out_of_the_folder_is_refused() {
     let error = Pack::parse(example_with(0x5D, br"..\")).unwrap_err();
     assert!(
