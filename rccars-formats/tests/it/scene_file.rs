@@ -327,6 +327,23 @@ fn keys_of_either_size_are_joined_by_straight_lines() {
 }
 
 #[test]
+fn a_short_key_is_damage_only_in_a_channel_that_is_played() {
+    let with_short_key = |channel| {
+        let spline = Spline::new(channel, [(0.0, 0.0)]);
+        let file = Scene::new([Node::animation(0, Transform::IDENTITY, [spline])]).to_bytes();
+        rewritten(&file, &|chunk, out| {
+            if chunk.tag() == 0x805B {
+                out.bytes(0x805B, &[7; 8]);
+            }
+            chunk.tag() != 0x805B
+        })
+    };
+    parse_exactly(&with_short_key(Channel(FourCc(*b"TREV"))));
+    let error = Scene::parse(&with_short_key(Channel::POSITION[0])).unwrap_err();
+    assert!(error.message().contains("12 bytes, found 8"), "{error}");
+}
+
+#[test]
 fn contradictions_are_errors_with_an_offset() {
     for (file, offset, cause) in [
         (patched(0, b"MZ"), 0, "not a scene"),

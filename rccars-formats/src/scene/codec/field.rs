@@ -337,18 +337,24 @@ impl<T: Plain> Field for Corners<T> {
     }
 }
 
-/// Each key is a chunk, whose size says whether it has tangents.
+/// The size of a key without tangents.
+pub(super) const SHORT_KEY: usize = 12;
+const LONG_KEY: usize = 20;
+
+/// Each key is a chunk, whose size says whether it has tangents. One that is too short is passed
+/// over here, since only the channel says whether that is damage.
 impl Field for Vec<Key> {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
         let (mut children, mut all_plain) = (0, true);
         for child in chunk.children() {
             let child = child?;
             children += 1;
-            all_plain &= child.tag() == KEY && matches!(child.payload().len(), 12 | 20);
-            if child.tag() == KEY {
+            all_plain &=
+                child.tag() == KEY && matches!(child.payload().len(), SHORT_KEY | LONG_KEY);
+            if child.tag() == KEY && child.payload().len() >= SHORT_KEY {
                 let mut values = child.reader();
                 let (mode, [time, value]) = (values.u32()?, values.f32s()?);
-                let tangents = (child.payload().len() >= 20)
+                let tangents = (child.payload().len() >= LONG_KEY)
                     .then(|| values.f32s())
                     .transpose()?;
                 self.push(Key {

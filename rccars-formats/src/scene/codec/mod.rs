@@ -12,10 +12,11 @@ mod triangle;
 use std::fmt;
 use std::sync::Arc;
 
+use field::SHORT_KEY;
 pub(super) use layout::Layout;
 use layout::{Layouts, Raw};
 
-use super::{CollisionGrid, FourCc, Node, NodeKind, Scene};
+use super::{CollisionGrid, FourCc, Node, NodeKind, Scene, Spline, Transform};
 use crate::chunk::{Chunk, Chunks, Writer};
 use crate::{Error, Result};
 
@@ -130,6 +131,9 @@ impl NodeReader {
             self.first_grid.get_or_insert(chunk.offset());
             check_grid(grid, chunk)?;
         }
+        if let Some(spline) = node.get::<Spline>() {
+            check_keys(spline, chunk)?;
+        }
         // `record::read` has checked the framing.
         for child in chunk
             .children()
@@ -139,6 +143,25 @@ impl NodeReader {
             node.children.push(self.read(&child, depth + 1)?);
         }
         Ok(node)
+    }
+}
+
+/// Nothing is known of the keys of other channels, such as `TREV`, so they may have any size.
+fn check_keys(spline: &Spline, chunk: &Chunk<'_>) -> Result<()> {
+    if spline.channel.target(&mut Transform::default()).is_none() {
+        return Ok(());
+    }
+    let list = chunk
+        .children()
+        .flatten()
+        .find(|child| child.tag() == schema::KEYS);
+    let mut keys = list.iter().flat_map(Chunk::children).flatten();
+    match keys.find(|key| key.tag() == schema::KEY && key.payload().len() < SHORT_KEY) {
+        Some(key) => Err(key.error(format!(
+            "expected a key of at least {SHORT_KEY} bytes, found {}",
+            key.payload().len()
+        ))),
+        None => Ok(()),
     }
 }
 

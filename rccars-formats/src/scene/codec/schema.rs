@@ -17,6 +17,7 @@ const PROPERTIES: u16 = 0x0604;
 const INSTANCE_SCENE: u16 = 0x4074;
 pub(super) const SCRIPT_TEXT: u16 = 0x807E;
 pub(super) const KEY: u16 = 0x805B;
+pub(super) const KEYS: u16 = 0x865D;
 const KEY_TOTAL: u16 = 0x305D;
 pub(super) const ENTRY_TOTAL: u16 = 0x309E;
 pub(super) const CELL_COUNTS: u16 = 0x809D;
@@ -104,7 +105,7 @@ node_fields! {
     Script { SCRIPT_TEXT => text }
     Sequence { 0x3050 => frames_per_second, 0x3051 => frames, 0x5052 => unknown }
     Animation { 0x5410 => rest }
-    Spline { 0x3057 => channel, KEY_TOTAL, 0x865D => keys }
+    Spline { 0x3057 => channel, KEY_TOTAL, KEYS => keys }
     SoundChannel { 0x50E0 => far, 0x50E1 => near }
     Sound { 0x30E7 => fade_in_ms, 0x30E6 => tail_ms }
 }
