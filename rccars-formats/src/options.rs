@@ -33,12 +33,35 @@ pub enum Value {
 }
 
 /// A section or an option.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Record {
     /// Such as `Sound` or `SoundVolume`.
     pub name: String,
     /// Its content.
     pub value: Value,
+    offset: Option<usize>,
+}
+
+impl Record {
+    /// A section, if `value` is one, or else an option.
+    pub fn new(name: impl Into<String>, value: Value) -> Self {
+        Self {
+            name: name.into(),
+            value,
+            offset: None,
+        }
+    }
+
+    /// Where it starts in the file that it was read from, if any. Comparing ignores this.
+    pub fn offset(&self) -> Option<usize> {
+        self.offset
+    }
+}
+
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.value) == (&other.name, &other.value)
+    }
 }
 
 /// The whole file.
@@ -156,6 +179,7 @@ fn read_records(file: &mut Reader, count: u16, depth: usize) -> Result<Vec<Recor
         ));
     }
     let record = |_| {
+        let offset = Some(file.position());
         file.signature(SIGNATURE)?;
         let name = decode_name(read_sized(file)?);
         let [kind, size, capacity, _] = [file.u16()?, file.u16()?, file.u16()?, file.u16()?];
@@ -163,6 +187,7 @@ fn read_records(file: &mut Reader, count: u16, depth: usize) -> Result<Vec<Recor
             return Ok(Record {
                 name,
                 value: Value::Section(read_records(file, kind, depth + 1)?),
+                offset,
             });
         }
         let data = file.take(size.into())?;
@@ -175,7 +200,11 @@ fn read_records(file: &mut Reader, count: u16, depth: usize) -> Result<Vec<Recor
             },
             _ => Value::Structure(data.to_vec()),
         };
-        Ok(Record { name, value })
+        Ok(Record {
+            name,
+            value,
+            offset,
+        })
     };
     (0..count).map(record).collect()
 }

@@ -119,14 +119,10 @@ pub(crate) fn files() -> Vec<(Format, Vec<u8>)> {
     (table.key, table.step) = (0x1234_5678, 0x1D);
     table.texts.insert(2, b"Prize %s".to_vec());
     let mut options = Options::default();
-    let quality = Record {
-        name: "VIDEO_TexQual".into(),
-        value: Value::Int(1),
-    };
-    options.sections.push(Record {
-        name: "Video".into(),
-        value: Value::Section(vec![quality]),
-    });
+    let quality = Record::new("VIDEO_TexQual", Value::Int(1));
+    options
+        .sections
+        .push(Record::new("Video", Value::Section(vec![quality])));
     let drive = Drive::new(
         CarModel::Buggy,
         times

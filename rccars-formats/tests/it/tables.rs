@@ -59,13 +59,9 @@ const OPTIONS: &[u8] = b"CSRC\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\
 
 #[test]
 fn options_are_the_known_bytes() {
-    let record = |name: &str, value| Record {
-        name: name.into(),
-        value,
-    };
     let values = vec![
-        record("V", Value::Int(70)),
-        record(
+        Record::new("V", Value::Int(70)),
+        Record::new(
             "N",
             Value::Text {
                 bytes: b"Al".to_vec(),
@@ -74,7 +70,9 @@ fn options_are_the_known_bytes() {
         ),
     ];
     let mut options = Options::default();
-    options.sections.push(record("S", Value::Section(values)));
+    options
+        .sections
+        .push(Record::new("S", Value::Section(values)));
     assert_eq!(options.to_bytes().unwrap(), OPTIONS);
 
     let read = Options::parse(OPTIONS).unwrap();

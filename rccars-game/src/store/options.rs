@@ -283,17 +283,11 @@ mod tests {
 
     #[test]
     fn the_options_of_the_original_are_taken_once() {
-        let section = |name: &str, values: &[(&str, i32)]| Record {
-            name: name.into(),
-            value: Value::Section(
-                values
-                    .iter()
-                    .map(|&(name, value)| Record {
-                        name: name.into(),
-                        value: Value::Int(value),
-                    })
-                    .collect(),
-            ),
+        let section = |name: &str, values: &[(&str, i32)]| {
+            let records = values
+                .iter()
+                .map(|&(name, value)| Record::new(name, Value::Int(value)));
+            Record::new(name, Value::Section(records.collect()))
         };
         let mut original = rccars_formats::options::Options::default();
         original.sections = vec![

@@ -159,15 +159,16 @@ pub(super) fn riff(tree: &mut Tree, bytes: &[u8]) {
 }
 
 fn option_records(tree: &mut Tree, records: &[options::Record]) {
-    for options::Record { name, value, .. } in records {
-        match value {
+    for record in records {
+        let (offset, name) = (record.offset(), &record.name);
+        match &record.value {
             options::Value::Section(children) => {
-                tree.add(None, name, "");
+                tree.add(offset, name, "");
                 tree.below(|tree| option_records(tree, children));
             }
-            options::Value::Int(number) => tree.add(None, name, number),
-            options::Value::Text { bytes, .. } => tree.add(None, name, Text.show(bytes, true)),
-            other => tree.add(None, name, format!("{other:?}")),
+            options::Value::Int(number) => tree.add(offset, name, number),
+            options::Value::Text { bytes, .. } => tree.add(offset, name, Text.show(bytes, true)),
+            other => tree.add(offset, name, format!("{other:?}")),
         }
     }
 }

@@ -153,6 +153,23 @@ fn dump_gives_offsets_and_follows_a_damaged_file_as_far_as_it_goes() {
 }
 
 #[test]
+fn dump_gives_the_offset_of_each_option() {
+    let sandbox = Sandbox::new();
+    sandbox.install(
+        "RCCars.crs",
+        b"CSRC\0\0\0\0\0\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0\
+          CSRC\x02\0\0\0S\0\x02\0\0\0\0\0\0\0\
+          CSRC\x02\0\0\0V\0\x01\0\x04\0\0\0\0\0\x46\0\0\0\0\0\0\0\
+          CSRC\x02\0\0\0W\0\x01\0\x04\0\0\0\0\0\x07\0\0\0\0\0\0\0",
+    );
+    let dump = sandbox.run(&["dump", "RCCars.crs"]).stdout;
+    assert!(
+        dump.contains("00000018  S\n0000002A    V  70\n00000044    W  7\n"),
+        "{dump}"
+    );
+}
+
+#[test]
 fn dump_tells_a_script_from_sliders_outside_their_folders() {
     let sandbox = Sandbox::new();
     for (path, format) in [
