@@ -1,5 +1,8 @@
 //! What a `Presenter` puts into a frame on a whole install. No GPU is involved.
 
+mod traffic;
+mod wheels;
+
 use nalgebra::Point3;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::slider::Sliders;
@@ -259,42 +262,6 @@ fn the_demos_cars_and_effects_load_without_warnings() {
 }
 
 #[test]
-fn the_links_put_each_drawn_wheel_where_the_physics_has_it() {
-    for model in CarModel::ALL {
-        let mut show = Show::alone(model);
-        (0..TICKS_PER_SECOND).for_each(|_| show.step(&TickInput::new(Pedals::PARKED)));
-        let car = show.race.cars()[0].car().clone();
-        let view = show.draw(1.0);
-        let tyres: Vec<_> = view
-            .draws()
-            .iter()
-            .filter(|draw| texture_of(draw).starts_with("tire"))
-            .flat_map(|draw| corners(view, draw))
-            .collect();
-        let hubs: Vec<_> = car
-            .wheels()
-            .iter()
-            .map(|wheel| wheel.centre(car.body()))
-            .collect();
-        for hub in &hubs {
-            // A spare tyre on the body belongs to no hub.
-            let own = tyres.iter().filter(|corner| {
-                (*corner - hub).norm() < 0.12
-                    && hubs
-                        .iter()
-                        .all(|other| (*corner - hub).norm() <= (*corner - other).norm())
-            });
-            let drawn = Bounds::of(own.copied()).centre();
-            // A link that hangs on its stop leaves the wheel a little high, but none may sink.
-            assert!(
-                (-0.005..0.015).contains(&(drawn.y - hub.y)) && (drawn - hub).norm() < 0.03,
-                "{model}: {drawn} for {hub}"
-            );
-        }
-    }
-}
-
-#[test]
 fn new_parts_show_at_once() {
     let mut show = Show::alone(CarModel::Buggy);
     assert!(shows(show.draw(1.0), "tire2_1"));
@@ -390,33 +357,6 @@ fn a_walker_leaves_footprints() {
         }
     });
     assert!(shows(show.look_at(print.unwrap(), 1.0), "sole_footprint"));
-}
-
-#[test]
-fn a_road_car_lights_the_road_and_is_not_drawn_from_afar() {
-    let mut show = Show::with(|figure| figure.object().model_name() == "Truck");
-    let lit = (0..60 * TICKS_PER_SECOND).find_map(|_| {
-        show.step(&TickInput::new(Pedals::PARKED));
-        let position = show
-            .race
-            .world()
-            .traffic()
-            .on_the_road()
-            .find(|vehicle| vehicle.glows(1.0).count() > 0)?
-            .figure()
-            .position();
-        shows(show.look_at(position, 8.0), "shex_wht").then_some(position)
-    });
-    let position = lit.expect("headlights should fall on the road");
-    let is_there = |view: &View| {
-        view.draws().iter().any(|draw| {
-            draw.pass == Pass::Objects
-                && (draw.transform.column(3).xyz() - position).norm() < 10.0
-                && draw.bones.is_some()
-        })
-    };
-    assert!(is_there(show.look_at(position, 42.0)));
-    assert!(!is_there(show.look_at(position, 50.0)));
 }
 
 #[test]

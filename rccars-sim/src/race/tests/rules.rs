@@ -267,3 +267,17 @@ fn impossible_set_ups_are_refused() {
     );
     assert!(refusal(RaceSetup::new("moon")).contains("no track `moon`"));
 }
+
+#[test]
+fn a_hit_of_either_kind_gives_five_turbo_units_up_to_the_tank() {
+    let mut race = solo();
+    let turbo = |race: &Race| race.cars()[0].car().turbo();
+    let full = turbo(&race);
+    race.cars[0].car.add_turbo(-12.0);
+    let missing = [false, true, false].map(|great| {
+        race.reward_hit(0, great);
+        full - turbo(&race)
+    });
+    assert_eq!(missing, [7.0, 2.0, 0.0]);
+    assert_eq!(race.players()[0].hits(), 3);
+}
