@@ -147,14 +147,7 @@ fn our_tick(track: &Track, model: CarModel, mut pilot: Pilot) -> impl FnMut() ->
             car.place(track, placement);
         }
         let steer = Steering::Proportional(pilot.steer(car.origin(), car.body().left()));
-        black_box(car.step(
-            track,
-            &Input {
-                steer,
-                ..Input::FORWARD
-            },
-            TICK,
-        ));
+        black_box(car.step(track, &Input::FORWARD.steered(steer), TICK));
         black_box(car.recover(track, TICK));
         car.forward_speed()
     }

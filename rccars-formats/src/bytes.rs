@@ -79,20 +79,12 @@ impl<'a> Reader<'a> {
         Ok(array)
     }
 
-    pub(crate) fn u8(&mut self) -> Result<u8> {
-        self.array().map(u8::from_le_bytes)
-    }
-
     pub(crate) fn u16(&mut self) -> Result<u16> {
         self.array().map(u16::from_le_bytes)
     }
 
     pub(crate) fn u32(&mut self) -> Result<u32> {
         self.array().map(u32::from_le_bytes)
-    }
-
-    pub(crate) fn f32(&mut self) -> Result<f32> {
-        self.array().map(f32::from_le_bytes)
     }
 
     pub(crate) fn f32s<const N: usize>(&mut self) -> Result<[f32; N]> {

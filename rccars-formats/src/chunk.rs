@@ -84,29 +84,9 @@ impl<'a> Chunk<'a> {
         ))
     }
 
-    /// The payload's first byte.
-    pub fn u8(&self) -> Result<u8> {
-        self.reader().u8()
-    }
-
-    /// The 16-bit number that the payload starts with.
-    pub fn u16(&self) -> Result<u16> {
-        self.reader().u16()
-    }
-
     /// The 32-bit number that the payload starts with.
     pub fn u32(&self) -> Result<u32> {
         self.reader().u32()
-    }
-
-    /// The float that the payload starts with.
-    pub fn f32(&self) -> Result<f32> {
-        self.reader().f32()
-    }
-
-    /// The `N` floats that the payload starts with.
-    pub fn f32s<const N: usize>(&self) -> Result<[f32; N]> {
-        self.reader().f32s()
     }
 
     /// The payload up to its first NUL, each byte as the character of the same number.
@@ -126,7 +106,7 @@ impl<'a> Chunk<'a> {
     }
 
     /// An error that names this chunk and its offset.
-    pub fn error(&self, message: impl std::fmt::Display) -> Error {
+    pub(crate) fn error(&self, message: impl std::fmt::Display) -> Error {
         Error::at(self.offset, format!("chunk {:#06X}: {message}", self.tag))
     }
 
@@ -149,7 +129,7 @@ impl<'a> Chunks<'a> {
     }
 
     /// The chunks in `bytes`, which start `offset` bytes into their file.
-    pub fn at(bytes: &'a [u8], offset: usize) -> Self {
+    pub(crate) fn at(bytes: &'a [u8], offset: usize) -> Self {
         Self {
             rest: bytes,
             offset,
@@ -223,7 +203,7 @@ impl Writer {
     }
 
     /// The offset at which the next byte goes.
-    pub fn position(&self) -> usize {
+    pub(crate) fn position(&self) -> usize {
         self.bytes.len()
     }
 
@@ -254,11 +234,6 @@ impl Writer {
     /// Writes a chunk that holds these bytes. If the tag has a count, it is their number.
     pub fn bytes(&mut self, tag: u16, bytes: &[u8]) {
         self.counted(tag, bytes.len(), |chunk| chunk.raw(bytes));
-    }
-
-    /// Writes a chunk that holds one byte.
-    pub fn u8(&mut self, tag: u16, value: u8) {
-        self.chunk(tag, |chunk| chunk.raw(&[value]));
     }
 
     /// Writes a chunk that holds one 16-bit number.
@@ -293,7 +268,7 @@ impl Writer {
     }
 
     /// Makes [`finish`](Self::finish) fail. The first failure is the one reported.
-    pub fn fail(&mut self, error: Error) {
+    pub(crate) fn fail(&mut self, error: Error) {
         self.failure.get_or_insert(error);
     }
 

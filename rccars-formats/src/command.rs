@@ -37,17 +37,8 @@ impl Command {
         }
     }
 
-    /// The same command, run `seconds` after the start of its script.
-    #[must_use]
-    pub fn at(self, seconds: f32) -> Self {
-        Self {
-            time: Some(seconds),
-            ..self
-        }
-    }
-
     /// Whether this is the command `name`, in any letter case.
-    pub fn is(&self, name: &str) -> bool {
+    pub(crate) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
     }
 
@@ -131,7 +122,7 @@ impl Commands {
     }
 
     /// The value that the last `Set` gives a variable.
-    pub fn variable(&self, name: &str) -> Option<&str> {
+    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
         let sets = self.commands.iter().filter(|command| command.is("Set"));
         sets.rev()
             .find_map(|command| match command.arguments.as_slice() {

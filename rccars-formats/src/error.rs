@@ -61,7 +61,7 @@ impl Error {
     }
 
     /// Bad data on a line of a text file, counted from 1.
-    pub fn at_line(line: usize, message: impl Display) -> Self {
+    pub(crate) fn at_line(line: usize, message: impl Display) -> Self {
         Self::new(ErrorKind::Invalid, Place::Line(line), message)
     }
 

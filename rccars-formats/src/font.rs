@@ -78,7 +78,7 @@ impl Metrics {
 
     /// The values of `Settings/smash20.ini` or `smash26.ini`. A key that is missing, or larger
     /// than a page, keeps its retail value.
-    pub fn from_sliders(size: Size, sliders: &Sliders) -> Self {
+    pub(crate) fn from_sliders(size: Size, sliders: &Sliders) -> Self {
         let retail = Self::retail(size);
         let get = |key, default: f32| {
             let value = sliders.get(key).map(|slider| slider.real());
@@ -222,11 +222,6 @@ impl Font {
         }
         font.pages.push(picture);
         font
-    }
-
-    /// Its spacing.
-    pub fn metrics(&self) -> &Metrics {
-        &self.metrics
     }
 
     /// The pictures.

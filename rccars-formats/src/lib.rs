@@ -31,7 +31,8 @@ mod warnings;
 pub use atomic::{write_atomically, write_atomically_with};
 pub use error::{Error, ErrorKind, Result};
 pub use install::{Edition, Install, MemorySource, Source};
-pub use lines::{MAX_TEXT_BYTES, Note};
+pub use lines::Note;
+
 pub use path::AssetPath;
 pub use textures::{TextureQuality, Textures};
 pub use warnings::Warnings;

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{Error, Result};
 
 /// The largest slider file, script or `.spl` curve that is read, in bytes.
-pub const MAX_TEXT_BYTES: usize = 4 << 20;
+pub(crate) const MAX_TEXT_BYTES: usize = 4 << 20;
 
 /// How many [`Note`]s one file keeps.
 const MAX_NOTES: usize = 32;

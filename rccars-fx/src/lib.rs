@@ -28,5 +28,5 @@ mod water;
 
 pub use car::Outfit;
 pub use presenter::{Presenter, ViewOptions};
-pub use scenery::{Scenery, SceneryMoment};
+pub(crate) use scenery::{Scenery, SceneryMoment};
 pub use showroom::Showroom;

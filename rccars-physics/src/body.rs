@@ -33,11 +33,11 @@ impl BodyState {
 
 /// The most that a body may move and turn. They keep a step's travel bounded.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct MotionLimits {
+pub(crate) struct MotionLimits {
     /// In m/s.
-    pub speed: f32,
+    pub(crate) speed: f32,
     /// In kg·m²/s.
-    pub angular_momentum: f32,
+    pub(crate) angular_momentum: f32,
 }
 
 impl Default for MotionLimits {
@@ -170,7 +170,7 @@ impl RigidBody {
 
     /// Where a point given in the body's axes, from its centre of mass, is in the world.
     #[inline]
-    pub fn point(&self, local: Vec3) -> Vec3 {
+    pub(crate) fn point(&self, local: Vec3) -> Vec3 {
         self.state.position + self.to_world(local)
     }
 
@@ -219,7 +219,7 @@ impl RigidBody {
     }
 
     /// Takes away all motion.
-    pub fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.state.velocity = Vec3::zeros();
         self.state.angular_momentum = Vec3::zeros();
         self.angular_velocity = Vec3::zeros();
@@ -227,7 +227,7 @@ impl RigidBody {
 
     /// Slows the body to within `limits`.
     #[inline]
-    pub fn limit(&mut self, limits: &MotionLimits) {
+    pub(crate) fn limit(&mut self, limits: &MotionLimits) {
         let too_long = |vector: Vec3, limit: f32| vector.norm_squared() > limit * limit;
         if too_long(self.state.velocity, limits.speed) {
             self.state.velocity = self.state.velocity.cap_magnitude(limits.speed);
@@ -244,7 +244,7 @@ impl RigidBody {
     /// The body after one explicit Euler step of `time` seconds under `force` (N) and `torque` (N·m).
     #[inline]
     #[must_use]
-    pub fn advanced(&self, force: Vec3, torque: Vec3, time: f32) -> Self {
+    pub(crate) fn advanced(&self, force: Vec3, torque: Vec3, time: f32) -> Self {
         self.advanced_like(self, force, torque, time)
     }
 

@@ -30,7 +30,7 @@ impl Sphere {
     }
 
     /// Whether the two share any volume.
-    pub fn overlaps(&self, other: &Sphere) -> bool {
+    pub(crate) fn overlaps(&self, other: &Sphere) -> bool {
         let reach = self.radius + other.radius;
         (self.centre - other.centre).norm_squared() < reach * reach
     }
@@ -91,14 +91,14 @@ impl Bounds {
     /// This box with every face moved outwards by `margin`.
     #[inline]
     #[must_use]
-    pub fn grown(self, margin: f32) -> Self {
+    pub(crate) fn grown(self, margin: f32) -> Self {
         let margin = Vec3::new(margin, margin, margin);
         Self::new(self.min - margin, self.max + margin)
     }
 
     /// Whether `point` is in the box or on its boundary.
     #[inline]
-    pub fn contains(&self, point: Vec3) -> bool {
+    pub(crate) fn contains(&self, point: Vec3) -> bool {
         self.encloses(&Self::new(point, point))
     }
 

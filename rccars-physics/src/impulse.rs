@@ -15,11 +15,11 @@ const MIN_PUSH: f32 = 0.2;
 
 /// A place where a body presses on something that does not move.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Contact {
+pub(crate) struct Contact {
     /// The point of the body.
-    pub point: Vec3,
+    pub(crate) point: Vec3,
     /// The unit direction in which the body is pushed.
-    pub normal: Vec3,
+    pub(crate) normal: Vec3,
 }
 
 /// The first two spheres that overlap, as indices into `a` and `b`.
@@ -30,12 +30,12 @@ pub fn first_overlap(a: &[Sphere], b: &[Sphere]) -> Option<(usize, usize)> {
 }
 
 /// Where two sets of spheres touch: midway between the centres of the first two that overlap.
-pub fn touch_point(a: &[Sphere], b: &[Sphere]) -> Option<Vec3> {
+pub(crate) fn touch_point(a: &[Sphere], b: &[Sphere]) -> Option<Vec3> {
     first_overlap(a, b).map(|(i, j)| (a[i].centre + b[j].centre) * 0.5)
 }
 
 /// Pushes `body` until none of `contacts` is closing. There is no bounce.
-pub fn separate(body: &mut RigidBody, contacts: &[Contact]) {
+pub(crate) fn separate(body: &mut RigidBody, contacts: &[Contact]) {
     for _ in 0..MAX_PASSES {
         let mut pushed = false;
         for &Contact { point, normal } in contacts {

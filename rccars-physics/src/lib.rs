@@ -24,7 +24,7 @@ pub mod impulse;
 pub mod prop;
 pub mod track;
 
-pub use body::{BodyState, GRAVITY, MotionLimits, RigidBody};
+pub use body::{BodyState, GRAVITY, RigidBody};
 pub use car::{Car, CarParams, Input, Placement, Role, Steering, Upgrades};
 pub use geometry::{Bounds, KMH, MAX_COORDINATE, Sphere, UP, Vec3};
 pub use track::{RayHit, Surface, Touch, Track, TrackBuilder};

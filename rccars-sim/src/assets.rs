@@ -125,7 +125,7 @@ impl Assets {
     }
 
     /// The view of the track when there is no car to follow.
-    pub fn overview(&self) -> Viewpoint {
+    pub(crate) fn overview(&self) -> Viewpoint {
         Viewpoint::overview(self.route(), &self.track.bounds())
     }
 

@@ -38,7 +38,7 @@ pub struct FixedStep {
 
 impl FixedStep {
     /// A longer frame is a stall: the race loses the excess rather than rush to catch up.
-    pub const LONGEST_FRAME: Duration = Duration::from_millis(100);
+    pub(crate) const LONGEST_FRAME: Duration = Duration::from_millis(100);
 
     /// Adds the time since the last frame and tells how many ticks are now due.
     pub fn advance(&mut self, elapsed: Duration) -> u32 {

@@ -94,7 +94,7 @@ impl Ghost {
     }
 
     /// Whether it was driven on this track, as far as it can tell.
-    pub fn fits(&self, assets: &Assets) -> bool {
+    pub(crate) fn fits(&self, assets: &Assets) -> bool {
         self.track.is_none_or(|track| track == assets.fingerprint())
     }
 
@@ -104,7 +104,7 @@ impl Ghost {
     }
 
     /// That car's parts.
-    pub fn upgrades(&self) -> Upgrades {
+    pub(crate) fn upgrades(&self) -> Upgrades {
         let [booster, resonator, tyres] = self.drive.upgrades;
         Upgrades {
             booster,
@@ -114,7 +114,7 @@ impl Ghost {
     }
 
     /// 0 to 3.
-    pub fn paint(&self) -> u8 {
+    pub(crate) fn paint(&self) -> u8 {
         self.paint
     }
 

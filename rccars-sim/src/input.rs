@@ -6,7 +6,7 @@ use rccars_physics::{Input, Placement, Steering, Upgrades};
 use crate::MAX_PLAYERS;
 
 /// The most commands in one tick.
-pub const MAX_COMMANDS: usize = 8;
+pub(crate) const MAX_COMMANDS: usize = 8;
 
 /// A player's controls.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,16 +52,12 @@ impl Pedals {
     }
 
     /// The same as input to the car model.
-    pub fn input(&self) -> Input {
-        Input {
-            forward: self.throttle,
-            back: self.brake,
-            steer: Steering::Proportional(self.steer),
-            boost: self.boost,
-            jump: self.jump,
-            lock: self.lock,
-            reset: self.reset,
-        }
+    pub(crate) fn input(&self) -> Input {
+        let mut input = Input::NONE.steered(Steering::Proportional(self.steer));
+        (input.forward, input.back) = (self.throttle, self.brake);
+        (input.boost, input.jump) = (self.boost, self.jump);
+        (input.lock, input.reset) = (self.lock, self.reset);
+        input
     }
 
     /// These controls, with whatever they leave at rest taken from `earlier`.
@@ -217,7 +213,7 @@ impl TickInput {
     }
 
     /// A player's controls.
-    pub fn pedals(&self, player: usize) -> Pedals {
+    pub(crate) fn pedals(&self, player: usize) -> Pedals {
         self.pedals
             .get(player)
             .copied()
@@ -237,7 +233,7 @@ impl TickInput {
     }
 
     /// The commands, in the order in which they apply.
-    pub fn commands(&self) -> &[Command] {
+    pub(crate) fn commands(&self) -> &[Command] {
         &self.commands
     }
 }

@@ -136,7 +136,7 @@ impl Player {
     }
 
     /// Whether a command has moved the car or its target. Such a race sets no records.
-    pub fn is_assisted(&self) -> bool {
+    pub(crate) fn is_assisted(&self) -> bool {
         self.is_assisted
     }
 }

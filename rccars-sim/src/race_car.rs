@@ -13,6 +13,7 @@ use crate::course::Course;
 
 /// Who is behind a car.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum CarKind {
     /// A person, or whatever else supplies the race's input.
     Player,

@@ -20,6 +20,7 @@ pub fn frame_of(car: &Car, time: f32) -> Frame {
         spring_lengths,
         spring_changes,
         wheel_angle,
+        ..
     } = car.snapshot();
     let turn = body.rotation;
     Frame {
@@ -46,17 +47,16 @@ pub fn frame_of(car: &Car, time: f32) -> Frame {
 
 /// The state of a car that passes through `frame` at `rate` times the recorded pace.
 pub(crate) fn snapshot_of(frame: &Frame, rate: f32) -> Snapshot {
-    Snapshot {
-        body: BodyState {
-            position: position(frame),
-            rotation: rotation(frame.rotation),
-            velocity: Vec3::from(frame.velocity) * rate,
-            angular_momentum: Vec3::zeros(),
-        },
-        spring_lengths: frame.springs,
-        spring_changes: Default::default(),
-        wheel_angle: frame.steering.to_radians(),
-    }
+    let mut snapshot = Snapshot::default();
+    snapshot.body = BodyState {
+        position: position(frame),
+        rotation: rotation(frame.rotation),
+        velocity: Vec3::from(frame.velocity) * rate,
+        angular_momentum: Vec3::zeros(),
+    };
+    snapshot.spring_lengths = frame.springs;
+    snapshot.wheel_angle = frame.steering.to_radians();
+    snapshot
 }
 
 /// The rotation nearest to a stored quaternion; none for one of no length.

@@ -19,6 +19,7 @@ use crate::{Error, Install, Result, Warnings};
 
 /// A curve of either kind. The game asks for curves by name and does not mind which it gets.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Curve {
     /// From a `.bspl` file.
     Polyline(Polyline),

@@ -10,6 +10,7 @@ use crate::{Install, Result, Warnings};
 
 /// A car that the player owns.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct OwnedCar {
     /// Booster, resonator and tyre levels, from 0 to 3.
     pub upgrades: [i32; 3],
@@ -19,6 +20,7 @@ pub struct OwnedCar {
 
 /// A best result.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Record {
     /// Seconds; for a championship race, the prize.
     pub value: f32,

@@ -67,21 +67,6 @@ impl CollisionGrid {
         z as usize + nz * (y as usize + ny * x as usize)
     }
 
-    /// The box of the cell with that index.
-    pub fn cell_bounds(&self, index: usize) -> Bounds {
-        let [_, ny, nz] = self.cells.map(|count| count.max(1) as usize);
-        let (cell, size) = (
-            [index / nz / ny, index / nz % ny, index % nz],
-            self.cell_size(),
-        );
-        let corner =
-            |step| [0, 1, 2].map(|i| self.bounds.min[i] + (cell[i] + step) as f32 * size[i]);
-        Bounds {
-            min: corner(0),
-            max: corner(1),
-        }
-    }
-
     /// The entries, by ascending cell.
     pub fn entries(&self) -> impl Iterator<Item = CollisionEntry<'_>> {
         let counts = self

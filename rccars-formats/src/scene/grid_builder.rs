@@ -76,9 +76,9 @@ struct FaceBox {
 
 impl CollisionGrid {
     /// The most cells that [`Self::build`] makes. The original's tracks have about 600,000.
-    pub const MAX_BUILT_CELLS: usize = 1 << 26;
+    pub(crate) const MAX_BUILT_CELLS: usize = 1 << 26;
     /// The most bytes of masks, and the most pairs of face and cell, that [`Self::build`] makes.
-    pub const MAX_BUILT_SIZE: usize = 1 << 28;
+    pub(crate) const MAX_BUILT_SIZE: usize = 1 << 28;
 
     /// Lists the faces of `model` that `collides` accepts in every cell that their boxes reach.
     ///

@@ -90,7 +90,7 @@ impl Mesh {
     }
 
     /// The [triangles](Self::triangles) of one face; none if there is no such face.
-    pub fn face_triangles(&self, face_index: usize) -> impl Iterator<Item = Triangle<'_>> {
+    pub(crate) fn face_triangles(&self, face_index: usize) -> impl Iterator<Item = Triangle<'_>> {
         let face = self
             .faces
             .get(face_index)

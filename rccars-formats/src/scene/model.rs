@@ -188,14 +188,6 @@ impl<'a> Model<'a> {
     pub fn textures(&self) -> impl Iterator<Item = Typed<'a, Texture>> + use<'a> {
         own_nodes(self.node).filter_map(Typed::new)
     }
-
-    /// The box around all positions, unskinned.
-    pub fn bounds(&self) -> Option<Bounds> {
-        self.meshes
-            .iter()
-            .filter_map(PlacedMesh::bounds)
-            .reduce(Bounds::union)
-    }
 }
 
 impl Scene {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::{
-    CollisionGrid, Instance, Node, NodeData, NodeKind, Scene, Script, SoundChannel, Texture, Volume,
+    CollisionGrid, Instance, Node, NodeData, NodeKind, Scene, SoundChannel, Texture, Volume,
 };
 
 /// A node of a known kind; dereferences to its data.
@@ -54,7 +54,7 @@ impl Node {
 
     /// Like [`Self::walk`], but it enters only those nodes below this one that `enter` accepts.
     /// The others are still visited themselves.
-    pub fn walk_where(&self, enter: impl Fn(&Node) -> bool) -> impl Iterator<Item = &Node> {
+    pub(crate) fn walk_where(&self, enter: impl Fn(&Node) -> bool) -> impl Iterator<Item = &Node> {
         let mut levels = vec![self.children.iter()];
         let below = std::iter::from_fn(move || {
             loop {
@@ -156,11 +156,6 @@ impl Scene {
 
     /// The volumes that belong to no instance.
     pub fn volumes(&self) -> impl Iterator<Item = Typed<'_, Volume>> {
-        self.root.all()
-    }
-
-    /// The scripts that belong to no instance.
-    pub fn scripts(&self) -> impl Iterator<Item = Typed<'_, Script>> {
         self.root.all()
     }
 

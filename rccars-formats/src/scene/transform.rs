@@ -123,13 +123,13 @@ impl Matrix {
     }
 
     /// Transforms a direction, ignoring the translation.
-    pub fn vector(&self, vector: Vec3) -> Vec3 {
+    pub(crate) fn vector(&self, vector: Vec3) -> Vec3 {
         combine(self.axes(), vector)
     }
 
     /// Transforms a surface normal, allowing for uneven scale and mirroring. The result has
     /// length 1, or is zero if the normal or the matrix is degenerate.
-    pub fn normal(&self, normal: Vec3) -> Vec3 {
+    pub(crate) fn normal(&self, normal: Vec3) -> Vec3 {
         normalise(scale(
             combine(self.cofactors(), normal),
             self.determinant().signum(),

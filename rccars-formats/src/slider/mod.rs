@@ -32,7 +32,7 @@ pub fn remap(raw: i32, low: f32, high: f32) -> f32 {
 }
 
 /// Maps a position from `first..=last`, clamped, linearly onto `low..=high`.
-pub fn remap_from(raw: i32, [first, last]: [i32; 2], low: f32, high: f32) -> f32 {
+pub(crate) fn remap_from(raw: i32, [first, last]: [i32; 2], low: f32, high: f32) -> f32 {
     line_through(raw.max(first).min(last), [first, last], [low, high])
 }
 

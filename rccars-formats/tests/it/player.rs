@@ -29,13 +29,12 @@ fn a_new_player_has_the_size_of_a_real_file() {
 
 #[test]
 fn every_field_survives_writing() {
-    let record = Record {
-        value: 61.5,
-        car: CarModel::Hummer,
-        upgrades: [1, 2, 3],
-        date: [24, 12, 2002],
-        time_of_day: [23, 59, 58, 7],
-    };
+    let mut record = Record::default();
+    record.value = 61.5;
+    record.car = CarModel::Hummer;
+    record.upgrades = [1, 2, 3];
+    record.date = [24, 12, 2002];
+    record.time_of_day = [23, 59, 58, 7];
     let mut player = newcomer();
     (
         player.cash,
@@ -49,10 +48,8 @@ fn every_field_survives_writing() {
         player.last_laps,
         player.last_skill,
     ) = (9, 2, 7, 1);
-    player.cars[2] = Some(OwnedCar {
-        upgrades: [3, 0, 1],
-        paint: 2,
-    });
+    let car = player.cars[2].insert(OwnedCar::default());
+    (car.upgrades, car.paint) = ([3, 0, 1], 2);
     let track = &mut player.tracks[9];
     (track.best_lap, track.best_races[5], track.best_prize) =
         (Some(record), Some(record), Some(record));

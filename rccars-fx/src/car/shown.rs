@@ -40,8 +40,8 @@ pub(super) fn outfit_of(car: &RaceCar) -> Outfit {
 pub(super) fn owner_of(car: &RaceCar) -> Owner {
     match car.kind() {
         CarKind::Player => Owner::Player,
-        CarKind::Opponent => Owner::Computer,
         CarKind::Ghost => Owner::Ghost,
+        _ => Owner::Computer,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where a view looks from, and what it can see.
 
 use nalgebra::{Matrix4, Point3, Vector3, Vector4};
+use rccars_physics::Bounds;
 
 /// A perspective camera that never rolls.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,22 +12,22 @@ pub struct Camera {
     /// The way it looks, of unit length.
     pub forward: Vector3<f32>,
     /// In radians.
-    pub vertical_fov: f32,
+    pub(crate) vertical_fov: f32,
     /// The nearest depth drawn, in metres.
     pub near: f32,
     /// The farthest depth drawn, in metres.
     pub far: f32,
     /// Width over height, to stretch the picture. `None` takes the viewport's.
-    pub aspect: Option<f32>,
+    pub(crate) aspect: Option<f32>,
 }
 
 impl Camera {
     /// The original's 80° across a 4:3 screen, as a vertical angle in radians.
-    pub const VERTICAL_FOV: f32 = 1.123_406_4;
+    pub(crate) const VERTICAL_FOV: f32 = 1.123_406_4;
     /// The near plane, in metres.
-    pub const NEAR: f32 = 0.05;
+    pub(crate) const NEAR: f32 = 0.05;
     /// The far plane of any track smaller than this, in metres.
-    pub const FAR: f32 = 600.0;
+    pub(crate) const FAR: f32 = 600.0;
 
     /// The game's camera at `eye`. A `forward` of no length looks along +Z.
     pub fn new(eye: Point3<f32>, forward: Vector3<f32>) -> Self {
@@ -43,7 +44,7 @@ impl Camera {
     }
 
     /// The screen's right, in the world.
-    pub fn right(&self) -> Vector3<f32> {
+    pub(crate) fn right(&self) -> Vector3<f32> {
         let right = self.forward.cross(&Vector3::y());
         right
             .try_normalize(f32::MIN_POSITIVE)
@@ -51,12 +52,12 @@ impl Camera {
     }
 
     /// The screen's up, in the world.
-    pub fn up(&self) -> Vector3<f32> {
+    pub(crate) fn up(&self) -> Vector3<f32> {
         self.right().cross(&self.forward)
     }
 
     /// How far `point` lies in front of the eye, along the view.
-    pub fn depth(&self, point: &Point3<f32>) -> f32 {
+    pub(crate) fn depth(&self, point: &Point3<f32>) -> f32 {
         (point - self.eye).dot(&self.forward)
     }
 
@@ -77,7 +78,7 @@ impl Camera {
     }
 
     /// What is seen through a viewport of this width over height.
-    pub fn frustum(&self, viewport_aspect: f32) -> Frustum {
+    pub(crate) fn frustum(&self, viewport_aspect: f32) -> Frustum {
         let [half_width, half_height] = self.half_extent(viewport_aspect);
         let (right, up, forward) = (self.right(), self.up(), self.forward);
         let plane = |inward: Vector3<f32>, offset: f32| {
@@ -114,52 +115,12 @@ impl Frustum {
     }
 
     /// Whether any of the box may be seen.
-    pub fn sees_box(&self, bounds: &Bounds) -> bool {
-        let (centre, half) = (bounds.centre().coords, (bounds.max - bounds.min) / 2.0);
+    pub(crate) fn sees_box(&self, bounds: &Bounds) -> bool {
+        let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
         self.planes.iter().all(|plane| {
             let normal = plane.xyz();
             normal.dot(&centre) + normal.abs().dot(&half) + plane.w >= 0.0
         })
-    }
-}
-
-/// A box along the world's axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    /// Its lowest corner.
-    pub min: Point3<f32>,
-    /// Its highest corner.
-    pub max: Point3<f32>,
-}
-
-impl Bounds {
-    /// The smallest box around `points`, if there are any.
-    pub fn around(points: impl IntoIterator<Item = Point3<f32>>) -> Option<Self> {
-        points
-            .into_iter()
-            .map(|point| Self {
-                min: point,
-                max: point,
-            })
-            .reduce(Self::union)
-    }
-
-    /// The smallest box around both.
-    pub fn union(self, other: Self) -> Self {
-        Self {
-            min: self.min.inf(&other.min),
-            max: self.max.sup(&other.max),
-        }
-    }
-
-    /// Its middle.
-    pub fn centre(&self) -> Point3<f32> {
-        nalgebra::center(&self.min, &self.max)
-    }
-
-    /// The square of the distance to `point`; 0 inside.
-    pub fn distance_squared(&self, point: &Point3<f32>) -> f32 {
-        (point.sup(&self.min).inf(&self.max) - point).norm_squared()
     }
 }
 
@@ -193,8 +154,8 @@ mod tests {
         assert!(sees(8.3, 10.0, 0.0) && !sees(8.5, 10.0, 0.0) && sees(8.5, 10.0, 0.2));
         assert!(!sees(0.0, -1.0, 0.5) && !sees(0.0, 602.0, 1.0));
         let from = |x| Bounds {
-            min: Point3::new(x, -1.0, 9.0),
-            max: Point3::new(20.0, 1.0, 10.0),
+            min: Vector3::new(x, -1.0, 9.0),
+            max: Vector3::new(20.0, 1.0, 10.0),
         };
         assert!(frustum.sees_box(&from(8.3)) && !frustum.sees_box(&from(8.5)));
     }

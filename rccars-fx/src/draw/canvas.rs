@@ -50,7 +50,7 @@ impl Rect {
     }
 
     /// Top left, top right, bottom right, bottom left.
-    pub fn corners(&self) -> [[f32; 2]; 4] {
+    pub(crate) fn corners(&self) -> [[f32; 2]; 4] {
         let (right, bottom) = (self.x + self.width, self.y + self.height);
         [
             [self.x, self.y],
@@ -84,7 +84,7 @@ impl Quad {
     }
 
     /// Shows only this part of the texture, in UV. A negative size mirrors it.
-    pub fn showing(self, part: Rect) -> Self {
+    pub(crate) fn showing(self, part: Rect) -> Self {
         Self {
             uvs: part.corners(),
             ..self

@@ -78,7 +78,7 @@ impl Frame {
     }
 
     /// Asks for a material to be made ready now, so that its first sight causes no hitch.
-    pub fn preload(&mut self, material: &Arc<Material>) {
+    pub(crate) fn preload(&mut self, material: &Arc<Material>) {
         self.preloads.push(Arc::clone(material));
     }
 
@@ -88,7 +88,7 @@ impl Frame {
     }
 
     /// The views of the world, to draw more into.
-    pub fn views_mut(&mut self) -> &mut [View] {
+    pub(crate) fn views_mut(&mut self) -> &mut [View] {
         &mut self.views[..self.view_count]
     }
 

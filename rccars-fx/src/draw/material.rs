@@ -6,6 +6,7 @@ use super::Texture;
 
 /// A texture and what happens beyond its edges.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Layer {
     /// The picture.
     pub texture: Arc<Texture>,
@@ -69,6 +70,7 @@ pub enum FogMode {
 
 /// A second ground texture that shows where a mask is dark.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct GroundBlend {
     /// Sampled at `second_uv`.
     pub second: Layer,
@@ -76,8 +78,16 @@ pub struct GroundBlend {
     pub mask: Layer,
 }
 
+impl GroundBlend {
+    /// `second` where `mask` is dark.
+    pub fn new(second: Layer, mask: Layer) -> Self {
+        Self { second, mask }
+    }
+}
+
 /// Fine grain over ground near the eye: `rgb *= 2 * mix(0.5, texture, strength)`.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Detail {
     /// The grain.
     pub texture: Arc<Texture>,
@@ -87,6 +97,18 @@ pub struct Detail {
     pub strength: f32,
     /// Added to the mip level.
     pub mip_bias: f32,
+}
+
+impl Detail {
+    /// Grain with no bias to its mip level.
+    pub fn new(texture: Arc<Texture>, scale: f32, strength: f32) -> Self {
+        Self {
+            texture,
+            scale,
+            strength,
+            mip_bias: 0.0,
+        }
+    }
 }
 
 /// What is done to the base texture. Unless stated, the result is then multiplied by the vertex

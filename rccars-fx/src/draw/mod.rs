@@ -27,6 +27,7 @@
 mod camera;
 mod canvas;
 mod frame;
+mod light;
 mod material;
 mod mesh;
 mod quality;
@@ -36,9 +37,10 @@ mod texture;
 mod textures;
 mod view;
 
-pub use camera::{Bounds, Camera, Frustum};
+pub use camera::{Camera, Frustum};
 pub use canvas::{Canvas, CanvasRun, Quad, Rect};
 pub use frame::{Frame, Inset};
+pub use light::{Fog, Light};
 pub use material::{Blend, Detail, FogMode, GroundBlend, Layer, Material, Shading};
 pub use mesh::{Mesh, Vertex};
 pub use quality::{Level, Quality};
@@ -46,7 +48,7 @@ pub use sea::{Sea, SeaCorner};
 pub use sprite::Sprite;
 pub use texture::Texture;
 pub use textures::{Declared, Textures};
-pub use view::{Batch, Bones, Draw, Fog, Geometry, Light, Pass, View};
+pub use view::{Batch, Bones, Draw, Geometry, Pass, View};
 
 /// Red, green, blue and straight alpha.
 pub type Rgba = [u8; 4];

@@ -14,6 +14,7 @@ pub enum Level {
 
 /// How much of the picture is drawn. It never affects the race.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Quality {
     /// `Medium` adds lightmaps, car light, reflections and coast foam; `High` adds detail
     /// textures, the shading of props and people, and the finest sea tiles.

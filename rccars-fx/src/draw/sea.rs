@@ -22,6 +22,7 @@ pub struct SeaCorner {
 ///
 /// Lengths are in metres and phases in radians. Keep phases small, for precision.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Sea {
     /// Of the straight wave.
     pub swell_amplitude: f32,

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::{
-    Camera, FogMode, Frustum, Material, Mesh, Rect, Rgba, Sea, SeaCorner, Sprite, Texture, Vertex,
+    Camera, Fog, FogMode, Frustum, Light, Material, Mesh, Rect, Rgba, Sea, SeaCorner, Sprite,
+    Texture, Vertex,
 };
 
 /// The layers of a view, in the order drawn. Within one, opaque draws come first, then those with
@@ -40,52 +41,6 @@ pub enum Pass {
     Overlay,
 }
 
-impl Pass {
-    /// Every pass, in order.
-    pub const ALL: &[Self] = &[
-        Self::Track,
-        Self::Paint,
-        Self::Objects,
-        Self::Spots,
-        Self::Cars,
-        Self::Marks,
-        Self::Water,
-        Self::Translucent,
-        Self::Wakes,
-        Self::Particles,
-        Self::Sun,
-        Self::Overlay,
-    ];
-}
-
-/// Haze: at depth w a surface keeps `exp(-density * w)` of its colour.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Fog {
-    /// Red, green and blue, 0 to 1.
-    pub colour: [f32; 3],
-    /// Per metre.
-    pub density: f32,
-}
-
-/// What a draw's colour is multiplied by: `min(1, ambient + direct * max(0, normal · light))`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Light {
-    /// From all sides.
-    pub ambient: f32,
-    /// From the view's [`light_direction`](View::light_direction).
-    pub direct: f32,
-}
-
-impl Light {
-    /// The same brightness from all sides.
-    pub const fn even(brightness: f32) -> Self {
-        Self {
-            ambient: brightness,
-            direct: 0.0,
-        }
-    }
-}
-
 /// A pose: the matrices that a mesh's vertices name. With one bone for each part, a whole car
 /// takes one draw for each material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +54,7 @@ pub struct Bones {
 
 /// What a draw is made of.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Geometry {
     /// Part of a mesh.
     Mesh {
@@ -202,7 +158,7 @@ impl View {
     }
 
     /// Forgets all draws, the fog and the light, and keeps the memory.
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.fog = Fog::default();
         self.light_direction = Vector3::y();
         self.draws.clear();
@@ -386,12 +342,12 @@ impl Batch<'_> {
     }
 
     /// Adds four corners, in order round their edge.
-    pub fn quad(&mut self, corners: [Vertex; 4]) {
+    pub(crate) fn quad(&mut self, corners: [Vertex; 4]) {
         self.indexed(corners, [0, 1, 2, 0, 2, 3]);
     }
 
     /// Adds a line `width` metres wide, as a ribbon turned to the eye.
-    pub fn line(&mut self, from: Point3<f32>, to: Point3<f32>, width: f32, colour: Rgba) {
+    pub(crate) fn line(&mut self, from: Point3<f32>, to: Point3<f32>, width: f32, colour: Rgba) {
         let across = (to - from).cross(&(from - self.view.camera.eye));
         if let Some(across) = across.try_normalize(f32::MIN_POSITIVE) {
             let side = across * width / 2.0;
@@ -404,7 +360,7 @@ impl Batch<'_> {
     ///
     /// # Panics
     /// If an index names no vertex.
-    pub fn indexed(
+    pub(crate) fn indexed(
         &mut self,
         vertices: impl IntoIterator<Item = Vertex>,
         indices: impl IntoIterator<Item = u32>,

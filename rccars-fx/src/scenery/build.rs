@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use rccars_formats::scene::{self, PlacedMesh, Role, Triangle, finest_levels};
+use rccars_physics::Bounds;
 use rccars_physics::track::WaterMap;
 
 use super::group::{Group, Piece};
 use super::look::{Kind, Look, MeshTraits};
 use super::motion::Motions;
 use super::palette::Palette;
-use crate::draw::{Bounds, Mesh, Vertex};
+use crate::draw::{Mesh, Vertex};
 
 /// The triangles of one look in one of the scene's meshes.
 struct Part {
@@ -50,11 +51,12 @@ pub(super) fn merge(
                     .extend(corners(&triangle, &look).map(|corner| vertices.add(corner)));
             }
         }
-        if let Some(bounds) = Bounds::around(
+        let bounds = Bounds::of(
             vertices.list[first_vertex..]
                 .iter()
                 .map(|vertex| vertex.position.into()),
-        ) {
+        );
+        if !bounds.is_empty() {
             for (look, indices) in by_look {
                 parts
                     .entry((look, motions.of_mesh[index]))
@@ -121,9 +123,10 @@ fn corners(triangle: &Triangle<'_>, look: &Look) -> [Vertex; 3] {
 /// Orders parts by halving them along their longer side again and again. Neighbours in the world
 /// end up close in the list, so what a view sees is a few runs of it.
 fn sort_by_place(parts: &mut [Part]) {
-    let centres = Bounds::around(parts.iter().map(|part| part.bounds.centre()));
-    if let Some(centres) = centres.filter(|_| parts.len() > 1) {
-        let axis = (centres.max - centres.min).imax();
+    if parts.len() > 1 {
+        let axis = Bounds::of(parts.iter().map(|part| part.bounds.centre()))
+            .size()
+            .imax();
         parts.sort_by(|a, b| a.bounds.centre()[axis].total_cmp(&b.bounds.centre()[axis]));
         let (low, high) = parts.split_at_mut(parts.len() / 2);
         sort_by_place(low);

@@ -1,12 +1,13 @@
 //! All faces of one look, and the few draws that show those in view.
 
+use rccars_physics::Bounds;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::look::{Kind, Look, Materials};
 use super::motion::Motion;
 use super::{SceneryMoment, graffiti};
-use crate::draw::{Bounds, Frustum, Material, Mesh, View};
+use crate::draw::{Frustum, Material, Mesh, View};
 
 /// Drawing up to this many indices that are out of view is cheaper than a second draw.
 const LONGEST_GAP: u32 = 3 * 1500;
@@ -86,14 +87,14 @@ impl Group {
         else {
             return;
         };
-        let (eye, sorts) = (view.camera.eye, self.look.kind == Kind::Translucent);
+        let (eye, sorts) = (view.camera.eye.coords, self.look.kind == Kind::Translucent);
 
         let mut run: Option<Run<'_>> = None;
         for Piece { bounds, indices } in self.pieces.iter().filter(|piece| sees(&piece.bounds)) {
-            let is_within = |range: f32| bounds.distance_squared(&eye) <= range * range;
+            let nearest = eye.sup(&bounds.min).inf(&bounds.max);
+            let is_within = |range: f32| (nearest - eye).norm_squared() <= range * range;
             // The far side puts a backdrop that surrounds the eye behind what stands before it.
-            let far_side =
-                || (bounds.centre() - eye).norm() + (bounds.max - bounds.min).norm() / 2.0;
+            let far_side = || (bounds.centre() - eye).norm() + bounds.size().norm() / 2.0;
             let next = Run {
                 indices: indices.clone(),
                 material: detailed

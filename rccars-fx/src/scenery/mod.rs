@@ -14,7 +14,6 @@ mod tests;
 use std::sync::Arc;
 
 use rccars_formats::scene::Scene;
-use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::track::{TriangleId, WaterMap};
 use rccars_physics::{Track, Vec3};
@@ -30,15 +29,15 @@ const FOG_FADE: f32 = 0.5;
 
 /// What the scenery's look depends on, besides the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SceneryMoment {
+pub(crate) struct SceneryMoment {
     /// Seconds since the track was loaded.
-    pub time: f32,
+    pub(crate) time: f32,
     /// How much is drawn.
-    pub quality: Quality,
+    pub(crate) quality: Quality,
     /// The checkpoint whose graffiti pulses, from 0 for the finish line.
-    pub next_checkpoint: Option<usize>,
+    pub(crate) next_checkpoint: Option<usize>,
     /// Whether the sky dome is drawn.
-    pub sky: bool,
+    pub(crate) sky: bool,
 }
 
 impl Default for SceneryMoment {
@@ -54,7 +53,7 @@ impl Default for SceneryMoment {
 
 /// A track's faces in one mesh, sorted so that a view takes about one draw for each material.
 #[derive(Debug)]
-pub struct Scenery {
+pub(crate) struct Scenery {
     mesh: Arc<Mesh>,
     groups: Vec<Group>,
     /// Meshes this near the eye get detail textures, in metres.
@@ -68,7 +67,7 @@ pub struct Scenery {
 impl Scenery {
     /// Prepares the `scene` of the track called `name`; `track` must be from the same scene.
     /// What is missing or broken is left plain, with a warning.
-    pub fn load(
+    pub(crate) fn load(
         install: &Install,
         name: &str,
         scene: &Scene,
@@ -78,7 +77,7 @@ impl Scenery {
     ) -> Self {
         let meshes = scene.meshes();
         let motions = motion::find(install, &meshes, warnings);
-        let fog = load_fog(install, name, warnings);
+        let fog = Fog::load(install, name, warnings);
         let mut palette = Palette::new(install, scene, textures, warnings);
         let water = WaterMap::new(install, name, &meshes);
         let (mesh, groups) = build::merge(name, &meshes, &water, &motions, &mut palette);
@@ -108,7 +107,7 @@ impl Scenery {
     }
 
     /// Adds what `view` can see. Its fog is left as it is.
-    pub fn draw(&self, view: &mut View, moment: &SceneryMoment) {
+    pub(crate) fn draw(&self, view: &mut View, moment: &SceneryMoment) {
         let frustum = view.frustum();
         for group in &self.groups {
             group.draw(view, &frustum, &self.mesh, self.detail_range, moment);
@@ -121,7 +120,7 @@ impl Scenery {
     }
 
     /// Has every material made ready. Once after loading is enough.
-    pub fn preload(&self, frame: &mut Frame) {
+    pub(crate) fn preload(&self, frame: &mut Frame) {
         self.groups
             .iter()
             .flat_map(Group::materials)
@@ -129,7 +128,7 @@ impl Scenery {
     }
 
     /// The track's fog, this many seconds after loading.
-    pub fn fog(&self, seconds: f32) -> Fog {
+    pub(crate) fn fog(&self, seconds: f32) -> Fog {
         Fog {
             density: self.fog.density * (seconds / FOG_FADE).clamp(0.0, 1.0),
             ..self.fog
@@ -147,16 +146,8 @@ impl Scenery {
     }
 
     /// Whether a solid triangle is part of the sky dome, which takes no shadow and hides no sun.
-    pub fn is_sky(&self, triangle: TriangleId) -> bool {
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub(crate) fn is_sky(&self, triangle: TriangleId) -> bool {
         self.lightmaps.is_sky(triangle)
-    }
-}
-
-fn load_fog(install: &Install, track: &str, warnings: &mut Warnings) -> Fog {
-    let mut sliders = SliderReader::open_optional(install, &format!("fog_{track}"), warnings);
-    Fog {
-        density: sliders.number("Density", 0).max(0.0) / 1000.0,
-        colour: ["ColorR", "ColorG", "ColorB"]
-            .map(|key| sliders.raw_within(key, 0, [0, 255]) as f32 / 255.0),
     }
 }

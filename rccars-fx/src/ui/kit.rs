@@ -23,7 +23,7 @@ pub struct Picture {
     /// All of it.
     pub texture: Arc<Texture>,
     /// The part to show, in UV.
-    pub part: Rect,
+    pub(crate) part: Rect,
 }
 
 impl Picture {

@@ -45,7 +45,7 @@ impl Style {
     }
 
     /// The height of a line, in units.
-    pub fn height(self) -> f32 {
+    pub(crate) fn height(self) -> f32 {
         self.face.height() * self.scale
     }
 }
@@ -80,7 +80,7 @@ impl<'a> Painter<'a> {
     }
 
     /// Fades all that follows: 0 is invisible and 1 is solid.
-    pub fn set_opacity(&mut self, opacity: f32) {
+    pub(crate) fn set_opacity(&mut self, opacity: f32) {
         self.opacity = opacity.clamp(0.0, 1.0);
     }
 
@@ -94,7 +94,7 @@ impl<'a> Painter<'a> {
     }
 
     /// A rectangle of one colour.
-    pub fn fill(&mut self, area: Rect, colour: Rgba) {
+    pub(crate) fn fill(&mut self, area: Rect, colour: Rgba) {
         self.quad(None, Quad::new(area).tinted(colour));
     }
 
@@ -133,7 +133,7 @@ impl<'a> Painter<'a> {
     }
 
     /// The same, multiplied by `tint`.
-    pub fn tinted_picture(&mut self, picture: &Picture, area: Rect, tint: Rgba) {
+    pub(crate) fn tinted_picture(&mut self, picture: &Picture, area: Rect, tint: Rgba) {
         self.quad(
             Some(&picture.texture),
             Quad::new(area).showing(picture.part).tinted(tint),
@@ -153,7 +153,7 @@ impl<'a> Painter<'a> {
     }
 
     /// A line of text with its top at `y`.
-    pub fn text(&mut self, text: impl Display, [x, y]: [f32; 2], style: Style) {
+    pub(crate) fn text(&mut self, text: impl Display, [x, y]: [f32; 2], style: Style) {
         let typeface = self.kit.typeface(style.face);
         let mut pen = x - style.align.share() * self.measure(&text, style);
         each_character(text, |character| {

@@ -33,7 +33,7 @@ pub struct Screen {
 
 impl Screen {
     /// The width and height of the original's screen, in units.
-    pub const SIZE: [f32; 2] = [800.0, 600.0];
+    pub(crate) const SIZE: [f32; 2] = [800.0, 600.0];
 
     /// The largest scale at which the original's screen fits in `area`, which is in pixels.
     pub fn new(area: Rect) -> Self {
@@ -82,7 +82,7 @@ pub struct Placement {
 
 impl Placement {
     /// The pixel at a point given in units.
-    pub fn to_pixels(self, point: [f32; 2]) -> [f32; 2] {
+    pub(crate) fn to_pixels(self, point: [f32; 2]) -> [f32; 2] {
         [0, 1].map(|axis| self.origin[axis] + point[axis] * self.screen.scale)
     }
 

@@ -22,7 +22,7 @@ pub enum Face {
 
 impl Face {
     /// The height of a line, in units.
-    pub fn height(self) -> f32 {
+    pub(crate) fn height(self) -> f32 {
         match self {
             Self::Small => 28.0,
             Self::Large => 21.0,

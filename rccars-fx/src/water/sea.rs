@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use rccars_formats::scene::{Mesh, PlacedMesh, Role, Scene, finest_levels};
 use rccars_formats::slider::SliderReader;
-use rccars_physics::Vec3;
 use rccars_physics::track::{self, WaterKind, WaterMap};
+use rccars_physics::{Bounds, Vec3};
 
-use crate::draw::{Bounds, Level, Sea, SeaCorner, Texture, View};
+use crate::draw::{Level, Sea, SeaCorner, Texture, View};
 use crate::loader::Loader;
 use crate::math::{Random, quick_sine};
 use crate::model::{ENVIRONMENT, lineage};
@@ -138,13 +138,9 @@ impl SeaSurface {
                         })
                 }));
             }
-            if let Some(Bounds { min, max }) =
-                Bounds::around(corners.iter().map(|corner| corner.still.position.into()))
-            {
-                let bounds = Bounds {
-                    min: min - wave_height,
-                    max: max + wave_height,
-                };
+            let still = Bounds::of(corners.iter().map(|corner| corner.still.position.into()));
+            if !still.is_empty() {
+                let bounds = Bounds::new(still.min - wave_height, still.max + wave_height);
                 tiles.push(Tile {
                     corners,
                     triangles,

@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 use std::sync::Arc;
 
 use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed, finest_levels};
-use rccars_physics::Vec3;
 use rccars_physics::track::{WaterKind, WaterMap, Waves};
+use rccars_physics::{Bounds, Vec3};
 
-use crate::draw::{Blend, Bounds, Layer, Level, Material, Pass, Shading, Texture, Vertex, View};
+use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Texture, Vertex, View};
 use crate::loader::Loader;
 use crate::math::{Random, faded, mix, quick_sine, ramp};
 use crate::sight::Sight;
@@ -155,11 +155,10 @@ impl Sheets {
                 }));
             }
             for (sheet, vertices) in sheets.iter_mut().zip(by_sheet) {
-                let bounds =
-                    Bounds::around(vertices.iter().map(|(vertex, _)| vertex.position.into()));
-                sheet
-                    .pieces
-                    .extend(bounds.map(|bounds| Piece { vertices, bounds }));
+                let bounds = Bounds::of(vertices.iter().map(|(vertex, _)| vertex.position.into()));
+                if !bounds.is_empty() {
+                    sheet.pieces.push(Piece { vertices, bounds });
+                }
             }
         }
         let has_foam = sheets.iter().any(|sheet| sheet.kind == WaterKind::Foam);
@@ -263,7 +262,7 @@ fn corner(
         }
         WaterKind::Stream => (see_through(STREAM_ALPHA), 0.0),
         WaterKind::Waterfall => (see_through(WATERFALL_ALPHA), 0.0),
-        WaterKind::Pool | WaterKind::Sea(_) => (
+        _ => (
             see_through(POOL_ALPHA),
             Random::at(position).between(0.0, 1.0),
         ),

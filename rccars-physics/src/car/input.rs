@@ -5,6 +5,7 @@ const PEDAL_DEAD_ZONE: f32 = 1e-3;
 
 /// How the front wheels are turned. Positive is left.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
 pub enum Steering {
     /// A share of full lock, from -1 to 1, as in the original: the wheels turn in at a rate that
     /// falls with speed, and come back only when the input is zero or reversed.
@@ -37,6 +38,7 @@ impl Default for Steering {
 
 /// The controls during one step. Numbers out of range are clamped, and NaN counts as 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Input {
     /// The throttle, from 0 to 1. It brakes a car that is reversing.
     pub forward: f32,
@@ -80,6 +82,12 @@ impl Input {
         lock: true,
         ..Self::NONE
     };
+
+    /// The same with other steering.
+    #[must_use]
+    pub const fn steered(self, steer: Steering) -> Self {
+        Self { steer, ..self }
+    }
 
     pub(super) fn sanitised(self) -> Self {
         let pedal = |value: f32| {

@@ -23,7 +23,7 @@ const BULLET_UP: f32 = 3.25;
 #[non_exhaustive]
 pub struct Meeting {
     /// Where they touched.
-    pub point: Vec3,
+    pub(crate) point: Vec3,
     /// How fast their centres were closing, in m/s; negative if they were parting.
     pub closing_speed: f32,
     /// Whether neither had a fresh meeting in the last two seconds.

@@ -29,13 +29,14 @@ pub use input::{Input, Steering};
 pub use meeting::Meeting;
 pub use motion::Impact;
 use nalgebra::Isometry3;
+pub(crate) use params::BODY_SPHERES;
 pub use params::{
-    BODY_SPHERES, CarParams, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors,
-    Upgrades, WheelMount, antenna_mount, antenna_node, find_part,
+    CarParams, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors, Upgrades,
+    WheelMount, antenna_mount, antenna_node, find_part,
 };
 pub use placing::{Placement, Snapshot};
-pub use recovery::{DROWNING_HEIGHT, Recovery, ReturnCause};
-pub use step::{MAX_FRAME, StepEvents};
+pub use recovery::{Recovery, ReturnCause};
+pub use step::StepEvents;
 pub use wheel::Wheel;
 
 use crate::body::{BodyState, RigidBody};
@@ -47,6 +48,7 @@ const SEARCH_MARGIN: f32 = 0.1;
 
 /// Who moves a car.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Role {
     /// A person. Bullets and reset volumes take the controls away.
     Player,
@@ -228,19 +230,9 @@ impl Car {
         self.chassis.is_grounded()
     }
 
-    /// Whether the wheels are locked, by the lock or by the pedal against the gear.
-    pub fn is_braking(&self) -> bool {
-        self.chassis.is_braking
-    }
-
     /// Whether the back pedal and the steering have loosened the rear wheels.
     pub fn is_drifting(&self) -> bool {
         self.chassis.is_drifting
-    }
-
-    /// Whether the gear is reverse.
-    pub fn is_in_reverse(&self) -> bool {
-        self.chassis.in_reverse
     }
 
     /// Whether the car was left alone and has stopped dead.

@@ -52,6 +52,7 @@ impl Placement {
 
 /// What a recording keeps of a car at one moment.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Snapshot {
     /// The body. Its position is the centre of mass.
     pub body: BodyState,
@@ -147,7 +148,7 @@ impl Car {
 
     /// Puts the car into a recorded state, whatever is there. Spring lengths are held to the car's
     /// range, and a body that is not finite is ignored.
-    pub fn restore(&mut self, snapshot: &Snapshot) {
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot) {
         self.set_body_state(snapshot.body);
         let springs = &self.params.springs;
         for (index, wheel) in self.chassis.wheels.iter_mut().enumerate() {

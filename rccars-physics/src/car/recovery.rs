@@ -8,7 +8,7 @@ use crate::track::Track;
 /// The least time between two uses of the reset key, in seconds.
 const RESET_KEY_PAUSE: f32 = 1.0;
 /// A car drowns when the point this far above its origin, in metres, is under water ...
-pub const DROWNING_HEIGHT: f32 = 0.2;
+pub(crate) const DROWNING_HEIGHT: f32 = 0.2;
 /// ... for this many seconds, which pass `DEEP_WATER_RATE` times as fast below `DEEP_WATER` metres.
 const DROWNING_TIME: f32 = 2.0;
 const DEEP_WATER: f32 = 0.5;
@@ -48,6 +48,7 @@ pub enum ReturnCause {
 
 /// What [`Car::recover`] did or asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Recovery {
     /// The car was stood up where it lay.
     Righted,

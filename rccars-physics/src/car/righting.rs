@@ -20,7 +20,7 @@ const ROLL_OVER_RAISE: f32 = 0.009;
 
 impl Car {
     /// Whether a wheel or the body touches the track.
-    pub fn touches(&self, track: &Track) -> bool {
+    pub(crate) fn touches(&self, track: &Track) -> bool {
         self.spheres()
             .iter()
             .any(|sphere| track.overlaps(sphere.centre, sphere.radius + TOUCH_MARGIN))

@@ -8,7 +8,7 @@ use super::{Car, Impact, Input, ReturnCause, Role, righting};
 use crate::track::Track;
 
 /// The longest frame, in seconds. A longer one is cut to this.
-pub const MAX_FRAME: f32 = 0.1;
+pub(crate) const MAX_FRAME: f32 = 0.1;
 /// Frames are split into spans of at most this many seconds ...
 const SPAN: f32 = 0.02;
 /// ... with the last `LAST_SPANS` seconds or less as two equal ones ...

@@ -32,7 +32,7 @@ pub struct Wheel {
     /// Of its spring, in metres.
     pub length: f32,
     /// What the last step added to that.
-    pub length_change: f32,
+    pub(crate) length_change: f32,
     /// Where it stands. The surface is that under any decal.
     pub contact: Option<Touch>,
     /// How far its lowest point is under still water, in metres; 0 when dry.

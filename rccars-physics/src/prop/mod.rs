@@ -19,7 +19,8 @@ use std::sync::Arc;
 use nalgebra::Isometry3;
 
 pub use params::PropParams;
-pub use shape::{MAX_SPHERES, Shape, Spheres};
+pub(crate) use shape::MAX_SPHERES;
+pub use shape::{Shape, Spheres};
 pub use wind::Wind;
 
 use crate::body::{BodyState, RigidBody};
@@ -116,7 +117,7 @@ impl Prop {
 
     /// Where its model's root is.
     #[inline]
-    pub fn origin(&self) -> Vec3 {
+    pub(crate) fn origin(&self) -> Vec3 {
         self.body.point(-self.params.centre_of_mass)
     }
 

@@ -17,21 +17,21 @@ pub struct PropParams {
     /// The shape that gave the spheres and the inertia.
     pub shape: Shape,
     /// What it collides as.
-    pub spheres: Spheres,
+    pub(crate) spheres: Spheres,
     /// In kg.
     pub mass: f32,
     /// The diagonal, in kg·m².
-    pub inertia: Vec3,
+    pub(crate) inertia: Vec3,
     /// The centre of mass.
-    pub centre_of_mass: Vec3,
+    pub(crate) centre_of_mass: Vec3,
     /// The share of its energy that it keeps in a bounce off the track, 0 to 1.
     pub bounce: f32,
     /// The coefficient of friction on the track.
-    pub friction: f32,
+    pub(crate) friction: f32,
     /// Whether the wind moves it. Such a prop never sleeps.
     pub wind_blown: bool,
     /// The most that it may move and turn.
-    pub limits: MotionLimits,
+    pub(crate) limits: MotionLimits,
     /// How far the spheres reach from the centre of mass, in metres.
     pub(super) reach: f32,
 }

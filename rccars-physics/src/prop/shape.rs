@@ -7,7 +7,7 @@ use rccars_formats::{Install, Warnings};
 use crate::geometry::{Sphere, Vec3};
 
 /// The most spheres that a shape has.
-pub const MAX_SPHERES: usize = 6;
+pub(crate) const MAX_SPHERES: usize = 6;
 
 /// The spheres of one prop.
 pub type Spheres = ArrayVec<Sphere, MAX_SPHERES>;
@@ -21,6 +21,7 @@ const MAX_BUCKET_LENGTH: f32 = 1.0;
 
 /// What a prop collides as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Shape {
     /// One sphere, sized by the model.
     #[default]
@@ -43,7 +44,7 @@ pub enum Shape {
 
 impl Shape {
     /// Every shape, in the order in which scripts number them from 1.
-    pub const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::Sphere,
         Self::Cylinder,
         Self::Cone,

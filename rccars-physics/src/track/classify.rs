@@ -6,6 +6,7 @@ use rccars_formats::slider::Sliders;
 
 /// What a face that is not plain ground is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum WaterKind {
     /// Part of the sea with this number.
     Sea(usize),
@@ -24,7 +25,7 @@ pub enum WaterKind {
 #[non_exhaustive]
 pub struct SeaGroup {
     /// The branch's place in the list of meshes.
-    pub mesh: usize,
+    pub(crate) mesh: usize,
     /// The slider group that holds the sea's settings, such as `WLOD_beach_1_more1`.
     pub settings: String,
 }

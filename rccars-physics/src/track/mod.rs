@@ -28,7 +28,7 @@ use water::WaterBodies;
 use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3, is_in_range, unit};
 
 /// The most faces that [`Track::near`] reports.
-pub const MAX_TOUCHES: usize = 5;
+pub(crate) const MAX_TOUCHES: usize = 5;
 /// The ground is sought from this far above a point, in metres. Some starts lie under low roofs.
 const GROUND_SEARCH_HEIGHT: f32 = 1.0;
 /// How far a car may sink below the track's box, in metres.

@@ -46,7 +46,7 @@ pub struct Waves {
 
 impl Waves {
     /// Reads a sea's slider group.
-    pub fn load(install: &Install, group: &str, warnings: &mut Warnings) -> Self {
+    pub(crate) fn load(install: &Install, group: &str, warnings: &mut Warnings) -> Self {
         let mut sliders = SliderReader::open(install, group, warnings);
         let mut raw = |key: &str, absent: i32| match sliders.get(key) {
             Some(slider) if slider.raw.min(slider.max) > MAX_POSITION => {
@@ -133,7 +133,7 @@ impl Sea {
     }
 
     /// The name of its node, such as `more1`.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
@@ -167,7 +167,7 @@ impl Sea {
     }
 
     /// How far the surface is above the still level at an (x, z) place.
-    pub fn rise(&self, place: [f32; 2], time: f32) -> f32 {
+    pub(crate) fn rise(&self, place: [f32; 2], time: f32) -> f32 {
         self.waves.rise(
             place,
             self.shore_distance(place, self.waves.calm_radius),

@@ -6,20 +6,14 @@ use rccars_physics::{BodyState, Input, Placement, Steering, Vec3};
 use crate::fixture::{LEFT, Rig, TICK, assert_near, plane};
 
 const FULL_LOCK: f32 = 29.293_f32.to_radians();
-const JUMP: Input = Input {
-    jump: true,
-    ..Input::NONE
-};
+const JUMP: Input = with!(Input::NONE, jump = true);
 
 fn rig() -> Rig {
     Rig::new(CarModel::Buggy, plane())
 }
 
 fn steering(steer: Steering) -> Input {
-    Input {
-        steer,
-        ..Input::NONE
-    }
+    Input::NONE.steered(steer)
 }
 
 #[test]
@@ -51,10 +45,7 @@ fn speed_slows_the_turn_in_but_keeps_the_lock() {
 #[test]
 fn positive_steering_turns_towards_x() {
     for side in [1.0, -1.0] {
-        let input = Input {
-            steer: Steering::Original(side),
-            ..Input::FORWARD
-        };
+        let input = Input::FORWARD.steered(Steering::Original(side));
         assert!(rig().run(input, 0.7).car.origin().x * side > 0.2);
     }
 }
@@ -102,15 +93,8 @@ fn a_jump_needs_a_fresh_press_and_the_ground() {
         let Rig { track, mut car } = rig();
         (0..180)
             .filter(|&tick| {
-                car.step(
-                    &track,
-                    &Input {
-                        jump: pressed(tick),
-                        ..Input::NONE
-                    },
-                    TICK,
-                )
-                .jumped
+                car.step(&track, &with!(Input::NONE, jump = pressed(tick)), TICK)
+                    .jumped
             })
             .count()
     };
@@ -125,13 +109,7 @@ fn there_is_no_control_in_the_air() {
         let mut rig = rig();
         rig.run(JUMP, 0.2).run(input, 0.3).car.snapshot().body
     };
-    assert_eq!(
-        flight(Input {
-            steer: LEFT,
-            ..Input::FORWARD
-        }),
-        flight(Input::LOCKED)
-    );
+    assert_eq!(flight(Input::FORWARD.steered(LEFT)), flight(Input::LOCKED));
 }
 
 #[test]
@@ -162,12 +140,12 @@ fn numbers_that_make_no_sense_are_ignored_or_clamped() {
     for dt in [f32::NAN, 0.0, -1.0] {
         rig.car.step(&rig.track, &Input::BACK, dt);
     }
-    let wild = Input {
-        forward: f32::INFINITY,
-        back: f32::NAN,
-        steer: Steering::Original(f32::NAN),
-        ..Input::NONE
-    };
+    let wild = with!(
+        Input::NONE,
+        forward = f32::INFINITY,
+        back = f32::NAN,
+        steer = Steering::Original(f32::NAN)
+    );
     assert_eq!(rig.run(wild, 1.0).car.snapshot(), expected);
 
     rig.car

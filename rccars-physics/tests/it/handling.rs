@@ -5,10 +5,7 @@ use rccars_physics::{Bounds, Input, KMH, Placement, Surface, TrackBuilder, Upgra
 
 use crate::fixture::{LEFT, Rig, TICK, assert_near, params, plane, slope};
 
-const BOOST: Input = Input {
-    boost: true,
-    ..Input::FORWARD
-};
+const BOOST: Input = with!(Input::FORWARD, boost = true);
 const STOPPED: f32 = 0.05;
 
 #[track_caller]
@@ -49,11 +46,11 @@ fn stop(rig: &mut Rig, input: Input) -> (f32, f32) {
 fn circle(rig: &mut Rig, limit: f32) -> (f32, f32) {
     let (mut speed, mut yaw_rate) = (0.0, 0.0);
     for tick in 0..900 {
-        rig.step(Input {
-            forward: f32::from(rig.car.speed() < limit),
-            steer: LEFT,
-            ..Input::NONE
-        });
+        rig.step(with!(
+            Input::NONE,
+            forward = f32::from(rig.car.speed() < limit),
+            steer = LEFT
+        ));
         if tick >= 600 {
             speed += rig.car.speed();
             yaw_rate += rig.car.body().angular_velocity().y;
@@ -119,14 +116,7 @@ fn upgrades_raise_top_speed_and_grip() {
 #[test]
 fn half_throttle_gives_half_the_top_speed() {
     check([14.7, 18.6, 14.7], 0.3, |rig| {
-        rig.run(
-            Input {
-                forward: 0.5,
-                ..Input::NONE
-            },
-            20.0,
-        )
-        .kmh()
+        rig.run(with!(Input::NONE, forward = 0.5), 20.0).kmh()
     });
 }
 
@@ -143,17 +133,11 @@ fn a_standing_jump_rises_half_a_metre() {
     check([0.458, 0.548, 0.458], 0.04, |rig| {
         let start = rig.car.body().position().y;
         let heights = (0..60).map(|_| {
-            rig.run(
-                Input {
-                    jump: true,
-                    ..Input::NONE
-                },
-                TICK,
-            )
-            .car
-            .body()
-            .position()
-            .y
+            rig.run(with!(Input::NONE, jump = true), TICK)
+                .car
+                .body()
+                .position()
+                .y
         });
         heights.fold(0.0, f32::max) - start
     });
@@ -239,29 +223,13 @@ fn the_frame_rate_hardly_changes_acceleration() {
 fn braking_in_a_turn_swings_the_tail_out() {
     for model in CarModel::ALL {
         let mut rig = Rig::new(model, plane());
-        rig.run(
-            Input {
-                steer: LEFT,
-                ..Input::NONE
-            },
-            0.5,
-        )
-        .car
-        .set_velocity(Vec3::z() * 6.2);
-        rig.time_until(
-            Input {
-                steer: LEFT,
-                ..Input::NONE
-            },
-            |car| car.speed() <= 6.0,
-        );
-        let time = rig.time_until(
-            Input {
-                steer: LEFT,
-                ..Input::BACK
-            },
-            |car| car.body().forward().angle(&car.velocity()) > 45_f32.to_radians(),
-        );
+        rig.run(Input::NONE.steered(LEFT), 0.5)
+            .car
+            .set_velocity(Vec3::z() * 6.2);
+        rig.time_until(Input::NONE.steered(LEFT), |car| car.speed() <= 6.0);
+        let time = rig.time_until(Input::BACK.steered(LEFT), |car| {
+            car.body().forward().angle(&car.velocity()) > 45_f32.to_radians()
+        });
         assert!(time <= 0.5 && rig.car.is_drifting(), "{model}: {time} s");
     }
 }

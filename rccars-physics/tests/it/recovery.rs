@@ -99,13 +99,7 @@ fn a_reset_volume_holds_a_player_and_returns_an_opponent_at_once() {
 
 #[test]
 fn the_reset_key_works_once_a_second() {
-    let (mut rig, reset) = (
-        rig(plane()),
-        Input {
-            reset: true,
-            ..Input::NONE
-        },
-    );
+    let (mut rig, reset) = (rig(plane()), with!(Input::NONE, reset = true));
     assert_returns(&mut rig, reset, ReturnCause::ResetKey, TICK);
     rig.car.place(&rig.track, Placement::default());
     assert_returns(&mut rig, reset, ReturnCause::ResetKey, 1.0 + 0.5 * TICK);
@@ -134,13 +128,7 @@ fn placing_keeps_the_tank_and_grounds_the_car_under_a_roof() {
     let roof = Bounds::new(Vec3::new(0.0, 2.4, 0.0), Vec3::new(9.0, 2.6, 9.0));
     let mut rig = rig(plane().block(roof, None));
     let tank = rig
-        .run(
-            Input {
-                boost: true,
-                ..Input::FORWARD
-            },
-            2.0,
-        )
+        .run(with!(Input::FORWARD, boost = true), 2.0)
         .car
         .turbo();
     rig.car.place(
@@ -174,13 +162,9 @@ fn an_overturned_car_is_stood_up_after_two_seconds() {
 fn the_jump_key_stands_a_car_up_as_soon_as_it_lands() {
     let mut rig = rig(plane());
     rig.put(Vec3::y(), 170.0);
-    let time = rig.time_until(
-        Input {
-            jump: true,
-            ..Input::NONE
-        },
-        |car| car.body().up().y > 0.99,
-    );
+    let time = rig.time_until(with!(Input::NONE, jump = true), |car| {
+        car.body().up().y > 0.99
+    });
     assert_near(time, 0.42, 0.05);
 }
 
@@ -205,13 +189,7 @@ fn steering_rolls_an_overturned_car_if_the_settings_allow_it() {
         rig.put(Vec3::y() * 0.24, roll);
         let start = rig.run(Input::NONE, 1.0).car.body().rotation();
         let end = rig
-            .run(
-                Input {
-                    steer: LEFT,
-                    ..Input::NONE
-                },
-                0.25,
-            )
+            .run(Input::NONE.steered(LEFT), 0.25)
             .car
             .body()
             .rotation();

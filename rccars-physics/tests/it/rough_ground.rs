@@ -38,19 +38,19 @@ impl Dice {
 
     fn input(&mut self) -> Input {
         let pedal = self.between(-1.0, 2.5);
-        Input {
-            forward: pedal,
-            back: -2.0 * pedal,
-            steer: if self.one_in(3) {
+        with!(
+            Input::NONE,
+            forward = pedal,
+            back = -2.0 * pedal,
+            steer = if self.one_in(3) {
                 Steering::NONE
             } else {
                 Steering::Proportional(self.between(-2.0, 2.0))
             },
-            boost: self.one_in(3),
-            jump: self.one_in(5),
-            lock: self.one_in(12),
-            reset: false,
-        }
+            boost = self.one_in(3),
+            jump = self.one_in(5),
+            lock = self.one_in(12)
+        )
     }
 }
 
@@ -161,10 +161,7 @@ fn abuse(seed: u64, ticks: u32, tally: &mut Tally) {
             } else {
                 Input::FORWARD
             };
-            input = Input {
-                steer: input.steer,
-                ..pedals
-            };
+            input = pedals.steered(input.steer);
         }
         // A car that is getting nowhere must free itself.
         if stay < 60 && dice.one_in(200) {
@@ -205,7 +202,7 @@ fn abuse(seed: u64, ticks: u32, tally: &mut Tally) {
                 car.place(&track, Placement::default());
                 tally.wedgings += 1;
             }
-            None => {}
+            other => assert_eq!(other, None),
         }
         (anchor, stay) = if (car.origin() - anchor).norm() > 0.5 {
             (car.origin(), 0)

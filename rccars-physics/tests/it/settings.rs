@@ -333,15 +333,8 @@ fn any_slider_positions_give_a_car_that_stays_finite_and_above_ground() {
             )
         });
         let mut rig = Rig::with_params(load_from(&cars(), model, files.into()).0.unwrap(), plane());
-        rig.run(
-            Input {
-                steer: LEFT,
-                jump: true,
-                ..Input::FORWARD
-            },
-            2.0,
-        )
-        .run(Input::BACK, 1.0);
+        rig.run(with!(Input::FORWARD, steer = LEFT, jump = true), 2.0)
+            .run(Input::BACK, 1.0);
         assert!(
             rig.car
                 .spheres()

@@ -111,6 +111,7 @@ impl Planner<'_> {
                     texture,
                     environment,
                 } => self.sea(view, triangles, sea, texture, environment.as_ref()),
+                _ => Ok(()),
             }?;
         }
         Ok(())
@@ -122,7 +123,7 @@ fn is_opaque(draw: &Draw) -> bool {
         Geometry::Mesh { material, .. } | Geometry::Batch { material, .. } => {
             material.blend == Blend::Opaque
         }
-        Geometry::Sprites { .. } | Geometry::Sea { .. } => false,
+        _ => false,
     }
 }
 

@@ -93,10 +93,9 @@ fn a_texture_stands_upright_and_repeats_unless_an_axis_is_clamped() {
             uv: [0.25; 2],
             ..corner
         });
-        let material = Material::new(Layer {
-            texture: texture.clone(),
-            clamp,
-        });
+        let mut layer = Layer::from(texture.clone());
+        layer.clamp = clamp;
+        let material = Material::new(layer);
         studio.colour(|view| quad(view, Pass::Track, corners, material).uv_offset = [1.0; 2])
     };
     assert_eq!(
@@ -236,10 +235,7 @@ fn a_sprite_is_tested_at_its_pulled_depth_and_fogged_at_its_own() {
     let mut studio = Studio::new(SIZE);
     let mut behind_a_wall = |depth_pull| {
         studio.colour(|view| {
-            view.fog = Fog {
-                colour: [0.0; 3],
-                density: 0.006,
-            };
+            view.fog = Fog::new([0.0; 3], 0.006);
             wall(view, 90.0, plain(BLACK));
             sprite(
                 view,

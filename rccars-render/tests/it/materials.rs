@@ -9,10 +9,7 @@ use crate::studio::{SIZE, Studio, assert_near, plain, quad, solid, square, wall}
 
 const BASE: [u8; 3] = [200, 100, 50];
 const SAND: [u8; 3] = [200, 160, 120];
-const HAZE: Fog = Fog {
-    colour: [100.0 / 255.0, 150.0 / 255.0, 250.0 / 255.0],
-    density: 0.006,
-};
+const HAZE: Fog = Fog::new([100.0 / 255.0, 150.0 / 255.0, 250.0 / 255.0], 0.006);
 
 fn shaded(base: [u8; 3], shading: Shading) -> Material {
     let mut material = plain(base);
@@ -36,11 +33,10 @@ fn a_lightmap_multiplies_at_scale_one_and_detail_at_scale_two() {
     let mut studio = Studio::new(SIZE);
     let mut track = |lightmap: Option<u8>, grain: Option<u8>| {
         let lightmap = lightmap.map(|grey| solid([grey; 3]).into());
-        let detail = grain.map(|grey| Detail {
-            texture: solid([grey; 3]),
-            scale: 4.0,
-            strength: 0.5,
-            mip_bias: -1.0,
+        let detail = grain.map(|grey| {
+            let mut detail = Detail::new(solid([grey; 3]), 4.0, 0.5);
+            detail.mip_bias = -1.0;
+            detail
         });
         studio.colour(|view| {
             _ = wall(
@@ -67,10 +63,10 @@ fn a_lightmap_multiplies_at_scale_one_and_detail_at_scale_two() {
 fn ground_blends_by_the_masks_alpha_or_else_its_red() {
     let mut studio = Studio::new(SIZE);
     let mut blended = |mask| {
-        let blend = Some(GroundBlend {
-            second: solid([0, 0, 255]).into(),
-            mask: Texture::solid(mask).into(),
-        });
+        let blend = Some(GroundBlend::new(
+            solid([0, 0, 255]).into(),
+            Texture::solid(mask).into(),
+        ));
         studio.colour(|view| {
             _ = wall(
                 view,
@@ -170,10 +166,7 @@ fn light_is_ambient_plus_direct_by_the_normal_up_to_one() {
         studio.colour(|view| {
             let elevation = 75_f32.to_radians();
             view.light_direction = Vector3::new(0.0, elevation.sin(), elevation.cos());
-            let light = Light {
-                ambient: 138.0 / 255.0 * brightness,
-                direct: 128.0 / 255.0 * brightness,
-            };
+            let light = Light::new(138.0 / 255.0 * brightness, 128.0 / 255.0 * brightness);
             quad(view, Pass::Cars, corners, plain([200; 3])).light = light;
         })
     };
@@ -236,10 +229,7 @@ fn a_reflection_is_added_after_fog_from_the_cube_face_that_the_ray_meets() {
             ..corner
         });
         studio.colour(|view| {
-            view.fog = Fog {
-                colour: [0.0, 0.0, 1.0],
-                density: 100.0,
-            };
+            view.fog = Fog::new([0.0, 0.0, 1.0], 100.0);
             quad(view, Pass::Cars, corners, chrome.clone()).reflection = 0.5;
         })
     };

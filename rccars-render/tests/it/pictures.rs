@@ -10,7 +10,7 @@ use nalgebra::{Point3, Vector3};
 use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Camera, Fog, Pass, Sea, Texture, Vertex};
+use rccars_fx::draw::{Camera, Fog, Pass, Texture, Vertex};
 use rccars_render::Picture;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Pedals, PlayerSetup, Race, RaceSetup, TickInput};
@@ -109,22 +109,17 @@ fn a_shore_looks_as_it_did() {
         }
     });
     let glint = picture("a blob", |x, y| [(255.0 - 2.0 * (x * x + y * y)) as u8; 4]);
-    let sea = Sea {
-        rim_radius: 3.0,
-        clear_centre: [1.0, -0.37, 2.0],
-        greys: [0.6, 1.0],
-        reflection: 0.3,
-        ..beach(1.0)
-    };
+    let mut sea = beach(1.0);
+    sea.rim_radius = 3.0;
+    sea.clear_centre = [1.0, -0.37, 2.0];
+    sea.greys = [0.6, 1.0];
+    sea.reflection = 0.3;
     let sand = [[-20.0, -9.0], [-20.0, 99.0], [20.0, 99.0], [20.0, -9.0]]
         .map(|[x, z]| Vertex::new([x, -0.37 - 0.2 * x, z], [0.0; 2]));
 
     let shore = studio().shoot(|view| {
         view.camera = Camera::new(Point3::new(0.0, 1.2, 0.0), Vector3::new(0.5, -0.4, 1.0));
-        view.fog = Fog {
-            colour: [0.94, 0.83, 0.58],
-            density: 0.02,
-        };
+        view.fog = Fog::new([0.94, 0.83, 0.58], 0.02);
         quad(view, Pass::Track, sand, plain([199, 169, 122]));
         view.draw_sea(sea, &water, Some(&glint), tiles(|x| x));
     });

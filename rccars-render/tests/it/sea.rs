@@ -14,19 +14,18 @@ const LEVEL: f32 = -0.37;
 /// The first beach of the original.
 pub(crate) fn beach(time: f32) -> Sea {
     let (sin, cos) = 60_f32.to_radians().sin_cos();
-    Sea {
-        swell_amplitude: 0.16,
-        swell_vector: [0.6 * cos, 0.6 * sin],
-        swell_phase: 0.6 * 2.06 * time,
-        ring_amplitude: 0.25,
-        ring_centre: [-47.0, 3.0],
-        ring_length: 1.61,
-        ring_phase: 1.8 * time,
-        calm_radius: 2.55,
-        clear_range: [0.0, 8.0],
-        greys: [1.0; 2],
-        ..Sea::default()
-    }
+    let mut sea = Sea::default();
+    sea.swell_amplitude = 0.16;
+    sea.swell_vector = [0.6 * cos, 0.6 * sin];
+    sea.swell_phase = 0.6 * 2.06 * time;
+    sea.ring_amplitude = 0.25;
+    sea.ring_centre = [-47.0, 3.0];
+    sea.ring_length = 1.61;
+    sea.ring_phase = 1.8 * time;
+    sea.calm_radius = 2.55;
+    sea.clear_range = [0.0, 8.0];
+    sea.greys = [1.0; 2];
+    sea
 }
 
 const SQUARE: [[f32; 2]; 4] = [
@@ -92,13 +91,11 @@ fn the_shore_is_see_through_only_near_the_car() {
         (0.0, 0.0, 0.6, 255),
         (1.0, 0.0, 0.0, 145),
     ] {
-        let sea = Sea {
-            rim_radius: 2.0,
-            clear_centre: [aside, LEVEL + above, 0.0],
-            clear_range: [0.0, 8.0],
-            greys: [1.0; 2],
-            ..Sea::default()
-        };
+        let mut sea = Sea::default();
+        sea.rim_radius = 2.0;
+        sea.clear_centre = [aside, LEVEL + above, 0.0];
+        sea.clear_range = [0.0, 8.0];
+        sea.greys = [1.0; 2];
         let seen = studio.colour(|view| {
             over_bed(view, [0.0; 2], -5.0);
             view.draw_sea(sea, &solid(WATER), None, tiles(|_| shore));
@@ -109,18 +106,13 @@ fn the_shore_is_see_through_only_near_the_car() {
 
 #[test]
 fn troughs_are_darker_and_the_reflection_is_not_fogged() {
-    let sea = Sea {
-        greys: [0.2, 1.0],
-        reflection: 40.0 / 255.0,
-        ..beach(0.0)
-    };
+    let mut sea = beach(0.0);
+    sea.greys = [0.2, 1.0];
+    sea.reflection = 40.0 / 255.0;
     let seen = Studio::new(SIZE).colour(|view| {
         over_bed(view, [0.0; 2], -5.0);
         // Half is kept at the surface, 1.5373 m below the eye.
-        view.fog = Fog {
-            colour: [1.0, 0.0, 0.0],
-            density: std::f32::consts::LN_2 / 1.5373,
-        };
+        view.fog = Fog::new([1.0, 0.0, 0.0], std::f32::consts::LN_2 / 1.5373);
         view.draw_sea(
             sea,
             &solid(WATER),

@@ -19,6 +19,7 @@ const STEEPEST_PITCH: f32 = 89_f32.to_radians();
 
 /// A place to look from and a direction to look in. The view never rolls.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Viewpoint {
     /// The place.
     pub eye: Vec3,
@@ -55,7 +56,7 @@ impl Viewpoint {
     }
 
     /// The view of a track without a car: over the finish line, or else over all of `bounds`.
-    pub fn overview(route: Option<&Route>, bounds: &Bounds) -> Self {
+    pub(crate) fn overview(route: Option<&Route>, bounds: &Bounds) -> Self {
         if let Some(route) = route {
             let eye = route.point(0).position - route.heading_from(0) * 4.0 + UP * 1.5;
             return Self::looking_at(eye, route.point(1).position + UP * 0.3);
@@ -79,7 +80,7 @@ impl Viewpoint {
 
     /// The view `share` of the way from this one to `next`.
     #[must_use]
-    pub fn blended(&self, next: &Self, share: f32) -> Self {
+    pub(crate) fn blended(&self, next: &Self, share: f32) -> Self {
         if share >= 1.0 {
             return *next;
         }

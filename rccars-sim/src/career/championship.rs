@@ -15,7 +15,7 @@ pub struct Stage {
     /// The track.
     pub track: TrackSlot,
     /// Whether the other modes offer it before it is earned.
-    pub open_from_start: bool,
+    pub(crate) open_from_start: bool,
     /// The score that earns it.
     pub score_needed: u32,
     /// What entering costs.
@@ -126,7 +126,7 @@ impl Championship {
     }
 
     /// What a finished race pays.
-    pub fn prize(&self, finish: &Finish) -> Prize {
+    pub(crate) fn prize(&self, finish: &Finish) -> Prize {
         let Ok(Stage { prizes, .. }) = self.stage(finish.track) else {
             return Prize::default();
         };

@@ -29,7 +29,7 @@ impl Part {
     }
 
     /// This part's level, to change it.
-    pub fn level_mut(self, upgrades: &mut Upgrades) -> &mut u8 {
+    pub(crate) fn level_mut(self, upgrades: &mut Upgrades) -> &mut u8 {
         match self {
             Self::Booster => &mut upgrades.booster,
             Self::Resonator => &mut upgrades.resonator,

@@ -115,16 +115,11 @@ mod tests {
             player.last_track,
             player.last_skill,
         ) = (-5, 700, 99, 2);
-        player.cars[1] = Some(player::OwnedCar {
-            upgrades: [1, 9, -1],
-            paint: 2,
-        });
+        let car = player.cars[1].insert(player::OwnedCar::default());
+        (car.upgrades, car.paint) = ([1, 9, -1], 2);
         player.tracks[4].best_place = Some(0);
-        player.tracks[4].best_races[5] = Some(player::Record {
-            value: 300.0,
-            date: [24, 12, 2002],
-            ..Default::default()
-        });
+        let record = player.tracks[4].best_races[5].insert(player::Record::default());
+        (record.value, record.date) = (300.0, [24, 12, 2002]);
 
         let profile = Profile::from_original(&player, CodePage::CentralEuropean);
         assert_eq!(

@@ -41,7 +41,7 @@ impl CareerRules {
     }
 
     /// The rules that `script` gives for the `installed` tracks.
-    pub fn from_script(script: &Script, installed: &[TrackSlot]) -> Self {
+    pub(crate) fn from_script(script: &Script, installed: &[TrackSlot]) -> Self {
         Self {
             championship: Championship::from_script(script, installed),
             garage: Garage::from_script(script),

@@ -7,7 +7,7 @@ use rccars_physics::Vec3;
 use super::Course;
 use crate::clock::TICKS_PER_SECOND;
 use crate::math::{flat, flat_distance};
-use crate::route::{Corridor, Route, Whereabouts};
+use crate::route::{Corridor, Route};
 
 /// How long a car must face backwards before it is told, in ticks.
 const WRONG_WAY_AFTER: u32 = 6 * TICKS_PER_SECOND;
@@ -29,9 +29,9 @@ const GUIDE_MARGIN: f32 = 4.0;
 #[non_exhaustive]
 pub struct Notices {
     /// The car now counts as going the wrong way.
-    pub wrong_way: bool,
+    pub(crate) wrong_way: bool,
     /// The car narrowly missed its target.
-    pub near_miss: bool,
+    pub(crate) near_miss: bool,
 }
 
 /// The direction arrow's source, the wrong-way warning and the guide point of one player.
@@ -129,11 +129,6 @@ impl Guidance {
     /// The share of the leg still to drive: 1 just after a checkpoint, 0 at the next.
     pub fn share_left(&self) -> f32 {
         self.corridor.share_left
-    }
-
-    /// Whether the car is on the leg that it should be on.
-    pub fn whereabouts(&self) -> Whereabouts {
-        self.corridor.whereabouts
     }
 
     /// Whether the car counts as going the wrong way.

@@ -24,9 +24,9 @@ const LONGEST_MOVE: f32 = 5.0;
 #[non_exhaustive]
 pub struct Pass {
     /// Which, from 0 for the finish line.
-    pub checkpoint: usize,
+    pub(crate) checkpoint: usize,
     /// The lap that it ended, if any.
-    pub lap: Option<Lap>,
+    pub(crate) lap: Option<Lap>,
 }
 
 /// A lap completed.
@@ -34,11 +34,11 @@ pub struct Pass {
 #[non_exhaustive]
 pub struct Lap {
     /// From 1.
-    pub number: u32,
+    pub(crate) number: u32,
     /// How long it took, s.
-    pub time: f32,
+    pub(crate) time: f32,
     /// Whether there were earlier laps and it beat them all.
-    pub beats_earlier: bool,
+    pub(crate) beats_earlier: bool,
 }
 
 /// How far a car has come. It needs only positions, so it also serves without a
@@ -191,7 +191,7 @@ impl Course {
     }
 
     /// The race clock when the present lap began, s. A ghost race has none before the line.
-    pub fn lap_began(&self) -> Option<f32> {
+    pub(crate) fn lap_began(&self) -> Option<f32> {
         self.lap_began.map(seconds_in)
     }
 

@@ -14,7 +14,7 @@ use crate::recorded::{check_frames, position};
 use crate::{Difficulty, Driver, Mode, PAINTS};
 
 /// The most opponents in one race.
-pub const MAX_OPPONENTS: usize = 5;
+pub(crate) const MAX_OPPONENTS: usize = 5;
 /// Retail drivers have three.
 const MAX_VARIANTS: usize = 16;
 /// Driver 1 is named by the text after this.
@@ -39,13 +39,13 @@ pub struct Entrant {
     /// Its place in the track's layout, from 1.
     pub slot: usize,
     /// Who drives.
-    pub driver: Driver,
+    pub(crate) driver: Driver,
     /// The car.
     pub model: CarModel,
     /// The parts that show. They do not change how it drives.
-    pub upgrades: Upgrades,
+    pub(crate) upgrades: Upgrades,
     /// 0 to 3.
-    pub paint: u8,
+    pub(crate) paint: u8,
     pub(crate) variants: Vec<Variant>,
     pub(crate) pace: f32,
     pub(crate) rubber_band: Option<Curve>,

@@ -6,7 +6,8 @@ mod line_up;
 mod playhead;
 mod variant;
 
-pub use line_up::{Entrant, LineUp, MAX_OPPONENTS};
+pub(crate) use line_up::MAX_OPPONENTS;
+pub use line_up::{Entrant, LineUp};
 pub use variant::Variant;
 
 use std::hash::{Hash, Hasher};
@@ -98,13 +99,7 @@ impl Opponent {
             Conduct::Knocked(_) => self.recover(racer, track, is_seen),
             Conduct::Finished => {
                 let wheel = toward(racer.car.wheel_angle(), 0.0, STRAIGHTENING_RATE * TICK);
-                racer.drive(
-                    track,
-                    &Input {
-                        steer: Steering::Angle(wheel),
-                        ..Input::LOCKED
-                    },
-                );
+                racer.drive(track, &Input::LOCKED.steered(Steering::Angle(wheel)));
                 Doings::default()
             }
         }
@@ -154,12 +149,10 @@ impl Opponent {
 
         let touching = racer.is_jostled || racer.car.body_touches(track);
         let demand = autopilot.drive(racer.car.body(), aim.position.into(), touching);
-        let input = Input {
-            forward: demand.throttle,
-            back: if demand.reverse { 1.0 } else { 0.0 },
-            steer: Steering::Angle(demand.wheel.to_radians()),
-            ..Input::NONE
-        };
+        let mut input = Input::NONE;
+        input.forward = demand.throttle;
+        input.back = if demand.reverse { 1.0 } else { 0.0 };
+        input.steer = Steering::Angle(demand.wheel.to_radians());
         racer.drive(track, &input);
 
         let is_free = !racer.car.is_carried() && !racer.car.is_shot();

@@ -30,7 +30,7 @@ use ranking::Ranking;
 use timeline::Timeline;
 
 /// The most cars in one race.
-pub const MAX_CARS: usize = MAX_PLAYERS + MAX_OPPONENTS;
+pub(crate) const MAX_CARS: usize = MAX_PLAYERS + MAX_OPPONENTS;
 
 /// A race. It advances by [`step`](Self::step) from its inputs alone, and the same set-up and
 /// inputs always give the same bits. A clone is a saved state, and shares all that never changes.

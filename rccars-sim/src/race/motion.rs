@@ -117,7 +117,7 @@ impl Race {
             match self.cars[car].car.recover(self.assets.track(), TICK) {
                 Some(Recovery::Righted) => self.cars[car].was_moved = true,
                 Some(Recovery::Return(cause)) => self.put_back(car, cause),
-                None => {}
+                _ => {}
             }
         }
     }

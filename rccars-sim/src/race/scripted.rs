@@ -1,6 +1,5 @@
 //! A tick in which a replay, and not the rules, says where the cars are and what they achieve.
 
-use rccars_physics::car::Snapshot;
 use rccars_physics::{BodyState, Placement, Role};
 use serde::{Deserialize, Serialize};
 
@@ -90,11 +89,9 @@ impl Race {
         if is_player {
             racer.car.set_body_state(cue.body);
         } else {
-            let snapshot = Snapshot {
-                body: cue.body,
-                wheel_angle: cue.wheel_angle,
-                ..racer.car.snapshot()
-            };
+            let mut snapshot = racer.car.snapshot();
+            snapshot.body = cue.body;
+            snapshot.wheel_angle = cue.wheel_angle;
             racer.car.set_role(Role::Replaying);
             racer.car.follow(track, &snapshot, TICK);
         }

@@ -11,6 +11,7 @@ const RESULTS_DELAY: u32 = 3 * TICKS_PER_SECOND;
 
 /// How far a race has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Phase {
     /// The cars are held on the grid.
     Countdown,

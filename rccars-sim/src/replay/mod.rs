@@ -23,7 +23,7 @@ use poses::Poses;
 pub const RULES_VERSION: u32 = 1;
 
 /// A replay ends after this many ticks: four hours.
-pub const MAX_TICKS: u32 = 4 * 3600 * TICKS_PER_SECOND;
+pub(crate) const MAX_TICKS: u32 = 4 * 3600 * TICKS_PER_SECOND;
 
 /// A recorded race.
 #[derive(Clone, Debug, PartialEq)]

@@ -11,7 +11,7 @@ const HAND_OVER: f32 = 0.9;
 
 /// Where a car is in relation to the leg that it should be driving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Whereabouts {
+pub(crate) enum Whereabouts {
     /// Between the last checkpoint and the target.
     OnLeg,
     /// On another part of the route.

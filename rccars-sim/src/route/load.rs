@@ -17,7 +17,7 @@ impl Route {
     ///
     /// # Errors
     /// If there are under two checkpoints, over 1,000 points, or a marker is out of this world.
-    pub fn from_scene(scene: &Scene) -> Result<Self> {
+    pub(crate) fn from_scene(scene: &Scene) -> Result<Self> {
         let mut markers: Vec<_> = scene
             .markers()
             .filter_map(|node| Some((numbers(&node.name)?, node)))

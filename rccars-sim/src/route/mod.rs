@@ -5,7 +5,6 @@ mod load;
 mod progress;
 
 pub(crate) use corridor::Corridor;
-pub use corridor::Whereabouts;
 pub(crate) use progress::Projection;
 
 use rccars_physics::{Placement, Vec3};
@@ -159,7 +158,7 @@ impl Route {
     }
 
     /// On a checkpoint and facing the next point: where a car is put back on the track.
-    pub fn placement(&self, checkpoint: usize) -> Placement {
+    pub(crate) fn placement(&self, checkpoint: usize) -> Placement {
         let index = self.index_of(checkpoint);
         Placement::facing(self.points[index].position, self.heading_from(index))
     }

@@ -129,7 +129,8 @@ impl Figure {
     }
 
     /// The name of the sequence that a character plays, and the seconds into it.
-    pub fn sequence(&self) -> Option<(&str, f32)> {
+    #[cfg(test)]
+    pub(crate) fn sequence(&self) -> Option<(&str, f32)> {
         let Joints::Sequence(playback) = &self.joints else {
             return None;
         };

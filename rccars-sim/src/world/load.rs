@@ -16,11 +16,11 @@ use super::{Kind, Object, PlacedProp, Traffic, World};
 use crate::math::is_sane;
 
 /// The most props on one track. Further ones are left out.
-pub const MAX_PROPS: usize = 512;
+pub(crate) const MAX_PROPS: usize = 512;
 /// The most people and animals on one track.
-pub const MAX_CHARACTERS: usize = 128;
+pub(crate) const MAX_CHARACTERS: usize = 128;
 /// The most road cars on one track.
-pub const MAX_VEHICLES: usize = 64;
+pub(crate) const MAX_VEHICLES: usize = 64;
 
 /// An instance that did not become an object.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Display};
 
-use rccars_formats::slider::{SliderReader, Sliders};
+use rccars_formats::slider::Sliders;
 use rccars_formats::{Install, Warnings};
+use rccars_fx::draw;
 use serde::Serialize;
 
 use crate::report::Report;
@@ -11,8 +12,6 @@ use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// Depths in metres at which the fog's effect is reported.
 const DEPTHS: [f32; 5] = [25.0, 50.0, 100.0, 200.0, 400.0];
-/// Slider steps in a density of one per metre.
-const DENSITY_STEPS: f32 = 1000.0;
 
 /// Show a track's fog, and how much colour it leaves at a distance
 #[derive(Debug, clap::Args)]
@@ -48,13 +47,14 @@ pub(super) fn run(
 ) -> anyhow::Result<Fog> {
     let group = format!("fog_{}", file.track()?.name());
     // A damaged file is an error here, where the game would warn and go without fog.
-    Sliders::load(install, &group)?;
-    let mut sliders = SliderReader::open_optional(install, &group, warnings);
-    let density = sliders.number("Density", 0).max(0.0) / DENSITY_STEPS;
+    let sliders = Sliders::load(install, &group)?.unwrap_or_default();
+    let draw::Fog {
+        colour, density, ..
+    } = draw::Fog::load(install, file.track()?.name(), warnings);
     Ok(Fog {
         file: Sliders::locate(install, &group),
         density,
-        colour: ["ColorR", "ColorG", "ColorB"].map(|key| sliders.raw_within(key, 0, [0, 255])),
+        colour: colour.map(|share| (share * 255.0).round() as i32),
         start: sliders.get("Start").map(|slider| slider.raw),
         end: sliders.get("End").map(|slider| slider.raw),
         colour_left: DEPTHS.map(|metres| Share {

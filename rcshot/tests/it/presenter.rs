@@ -7,7 +7,7 @@ use nalgebra::Point3;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::slider::Sliders;
 use rccars_formats::{AssetPath, Edition, Install, MemorySource, Warnings};
-use rccars_fx::draw::{Draw, Frame, Geometry, Level, Pass, Quality, Rect, Shading, View};
+use rccars_fx::draw::{Draw, Frame, Geometry, Level, Pass, Rect, Shading, View};
 use rccars_fx::{Outfit, Presenter, Showroom};
 use rccars_physics::{Bounds, Placement, Upgrades, Vec3};
 use rccars_sim::camera::Viewpoint;
@@ -292,10 +292,8 @@ fn the_lowest_quality_leaves_out_spots_particles_and_reflections() {
     let mut show = Show::alone(CarModel::Overkill);
     show.drive_until_it_smokes();
     for (level, is_shown) in [(Level::Medium, true), (Level::Low, false)] {
-        show.presenter.options.quality = Quality {
-            scene: level,
-            effects: level,
-        };
+        let quality = &mut show.presenter.options.quality;
+        (quality.scene, quality.effects) = (level, level);
         let draws = show.draw(1.0).draws();
         assert_eq!(
             [Pass::Spots, Pass::Particles].map(|pass| draws.iter().any(|draw| draw.pass == pass)),

@@ -19,7 +19,7 @@ use crate::geometry::{Sphere, UP, Vec3};
 /// right, middle left, middle right.
 pub const MAX_WHEELS: usize = 6;
 /// The spheres that stand for a car's body: three rows of three.
-pub const BODY_SPHERES: usize = 9;
+pub(crate) const BODY_SPHERES: usize = 9;
 
 /// The engine and the turbo.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,13 +32,13 @@ pub struct Engine {
     /// From km/h to the net acceleration on the flat, in m/s².
     pub acceleration: Curve,
     /// From km/h to the help uphill, in m/s². It may be negative.
-    pub climb: Curve,
+    pub(crate) climb: Curve,
     /// What sets the turbo's refill and capacity, in units/s, before upgrades.
     pub turbo_charge: f32,
     /// The charges that give the smallest tank and the largest.
     pub turbo_charge_range: [f32; 2],
     /// Turbo units used per second of boost.
-    pub turbo_drain: f32,
+    pub(crate) turbo_drain: f32,
 }
 
 /// The tyres, and what slows the car.
@@ -50,19 +50,19 @@ pub struct Tyres {
     /// The same for the rear axle.
     pub rear_grip: f32,
     /// The wheel angle beyond which the back pedal starts a drift.
-    pub drift_angle: f32,
+    pub(crate) drift_angle: f32,
     /// The share of the rear grip that is left in a drift.
     pub drift_grip: f32,
     /// Deceleration per wheel on deep sand over the speed squared, in 1/m.
-    pub sand_drag: f32,
+    pub(crate) sand_drag: f32,
     /// The same for a wheel under water.
-    pub water_drag: f32,
+    pub(crate) water_drag: f32,
     /// The same for the whole car in air.
-    pub air_drag: f32,
+    pub(crate) air_drag: f32,
     /// Constant deceleration, in m/s².
-    pub bearing_drag: f32,
+    pub(crate) bearing_drag: f32,
     /// How much faster than the ground a driven wheel is seen to turn, in rad/s.
-    pub wheelspin: f32,
+    pub(crate) wheelspin: f32,
 }
 
 /// The spring of each wheel. Lengths are in metres.
@@ -72,19 +72,19 @@ pub struct Springs {
     /// Without load.
     pub length: f32,
     /// Fully compressed.
-    pub min_length: f32,
+    pub(crate) min_length: f32,
     /// Fully stretched.
-    pub max_length: f32,
+    pub(crate) max_length: f32,
     /// How far the car's weight compresses it.
     pub sag: f32,
     /// In N·s/m.
-    pub damping: f32,
+    pub(crate) damping: f32,
     /// From a front left hub to its spring's top. The other wheels mirror it.
-    pub mount: Vec3,
+    pub(crate) mount: Vec3,
     /// Scales the springs' pitching moment.
-    pub pitch_factor: f32,
+    pub(crate) pitch_factor: f32,
     /// Scales their rolling moment.
-    pub roll_factor: f32,
+    pub(crate) roll_factor: f32,
 }
 
 /// Where one wheel hangs, in model space.
@@ -94,7 +94,7 @@ pub struct WheelMount {
     /// The hub as modelled.
     pub hub: Vec3,
     /// The top of the spring. The wheel's sphere hangs straight under it.
-    pub spring_top: Vec3,
+    pub(crate) spring_top: Vec3,
     /// The radius of that sphere, in metres.
     pub radius: f32,
 }
@@ -126,11 +126,11 @@ pub struct CarParams {
     /// From the steering's position to the wheel angle in degrees.
     pub steering: Curve,
     /// What a jump adds, in m/s.
-    pub jump_speed: f32,
+    pub(crate) jump_speed: f32,
     /// The torque with which steering rolls an overturned car, in N·m; 0 for none.
     pub roll_over_torque: f32,
     /// The most that the car may move and turn.
-    pub limits: MotionLimits,
+    pub(crate) limits: MotionLimits,
     /// What upgrades do.
     pub upgrades: UpgradeFactors,
 }
@@ -189,7 +189,7 @@ impl CarParams {
     }
 
     /// The radius about the centre of mass that holds every sphere at every spring length.
-    pub fn reach(&self) -> f32 {
+    pub(crate) fn reach(&self) -> f32 {
         let extent = |centre: Vec3, radius: f32| (centre - self.centre_of_mass()).norm() + radius;
         let wheels = self.wheels.iter().flat_map(|wheel| {
             [self.springs.min_length, self.springs.max_length]

@@ -112,7 +112,7 @@ fn real_within(
 
 impl MotionLimits {
     /// The limits that cars and props share, from `Settings/MAX_IMPULSE.ini`.
-    pub fn load(install: &Install, warnings: &mut Warnings) -> Self {
+    pub(crate) fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let mut sliders = SliderReader::open(install, "MAX_IMPULSE", warnings);
         let default = Self::default();
         Self {

@@ -58,11 +58,11 @@ pub struct UpgradeFactors {
     /// By tyre level.
     pub grip: [f32; LEVELS],
     /// By resonator level.
-    pub speed: [f32; LEVELS],
+    pub(crate) speed: [f32; LEVELS],
     /// By resonator level.
-    pub acceleration: [f32; LEVELS],
+    pub(crate) acceleration: [f32; LEVELS],
     /// By booster level.
-    pub turbo: [f32; LEVELS],
+    pub(crate) turbo: [f32; LEVELS],
 }
 
 impl UpgradeFactors {
@@ -131,7 +131,7 @@ pub struct Tuning {
     /// Multiplies the engine's speeds.
     pub speed: f32,
     /// Multiplies its acceleration.
-    pub acceleration: f32,
+    pub(crate) acceleration: f32,
     /// The size of the turbo tank, in units.
     pub turbo_capacity: f32,
     /// In units/s.

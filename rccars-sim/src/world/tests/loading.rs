@@ -45,10 +45,7 @@ fn all_files() -> MemorySource {
 
 /// Drives the player in circles through all of it.
 fn romp(yard: &mut Yard, ticks: u32) -> usize {
-    let input = rccars_physics::Input {
-        steer: rccars_physics::Steering::Original(0.5),
-        ..rccars_physics::Input::FORWARD
-    };
+    let input = rccars_physics::Input::FORWARD.steered(rccars_physics::Steering::Original(0.5));
     let tick = |_| {
         yard.cars[0].step(&yard.track, &input, crate::TICK);
         if yard.cars[0].recover(&yard.track, crate::TICK).is_some()

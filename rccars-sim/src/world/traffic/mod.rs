@@ -29,13 +29,13 @@ const TUNNEL_PREFIX: &str = "roadcar_";
 #[non_exhaustive]
 pub struct TrafficSettings {
     /// The mean time between departures, s.
-    pub interval: f32,
+    pub(crate) interval: f32,
     /// Its random spread, as a share of it.
-    pub spread: f32,
+    pub(crate) spread: f32,
     /// Seconds of the path that are played in one second.
-    pub rate: f32,
+    pub(crate) rate: f32,
     /// How fast wheels spin, rad/s.
-    pub wheel_speed: f32,
+    pub(crate) wheel_speed: f32,
     /// Slow vehicles push softly, have wheel shadows, and sound their engines instead of horns.
     pub is_slow: bool,
     shadow_drop: f32,

@@ -184,7 +184,8 @@ impl Vehicle {
     }
 
     /// The angle of the steered wheels, rad to the left.
-    pub fn wheel_angle(&self) -> f32 {
+    #[cfg(test)]
+    pub(crate) fn wheel_angle(&self) -> f32 {
         self.running.steer
     }
 
