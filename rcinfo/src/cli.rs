@@ -1,6 +1,7 @@
 //! The command line that all commands share.
 
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser};
@@ -106,4 +107,14 @@ fn next_positional(command: &clap::Command, arguments: &[OsString], from: usize)
         index += if takes_value { 2 } else { 1 };
     }
     Some(index)
+}
+
+/// A parser of a time within `range`.
+pub(crate) fn seconds_within(
+    range: RangeInclusive<f32>,
+) -> impl Fn(&str) -> Result<f32, String> + Clone {
+    move |word| {
+        let seconds = word.parse().ok().filter(|seconds| range.contains(seconds));
+        seconds.ok_or_else(|| format!("expected {} to {} seconds", range.start(), range.end()))
+    }
 }

@@ -48,6 +48,7 @@ mod node;
 mod objects;
 mod search;
 mod skeleton;
+mod skin;
 mod texture;
 mod transform;
 
@@ -61,7 +62,8 @@ pub use model::{Model, PlacedMesh, finest_levels};
 pub use node::{Node, NodeData, NodeKind, Property};
 pub use objects::{Instance, Script, Sound, SoundChannel, Volume};
 pub use search::Typed;
-pub use skeleton::{Bone, Clip, Joint, Skeleton, Skin, Track, Weight};
+pub use skeleton::{Bone, Clip, Skeleton, Track};
+pub use skin::{Joint, Skin, Weight};
 pub use texture::{Surface, Texture};
 pub use transform::{Bounds, Matrix, Transform, Vec3};
 

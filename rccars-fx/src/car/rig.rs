@@ -4,16 +4,17 @@
 //! physics has it. All of this is in model space, and each bone moves its part from where it was
 //! modelled.
 
+mod finder;
+
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Matrix4};
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::Model;
 use rccars_physics::Vec3;
-use rccars_physics::car::{MAX_WHEELS, Shape, find_part};
+use rccars_physics::car::MAX_WHEELS;
 
 use super::settings::Linkage;
-use crate::math::{about, arc, moved, unit_or};
-use crate::model::lineage;
+use crate::math::{about, arc, moved};
 
 /// The body and the links of the car that has most: 6 wheels, 3 axles, 2 supports, 12 halves of
 /// shock absorbers on the Hummer; 4 wheels, 8 arms, 4 carriers and 8 halves on the Buggy.
@@ -22,8 +23,6 @@ const MAX_BONES: usize = 25;
 const BODY: usize = 0;
 /// Of the front wheels' angle, by wheel.
 pub(crate) const STEERING_SHARES: [f32; MAX_WHEELS] = [1.0, 1.0, 0.0, 0.0, 0.3, 0.3];
-/// Where each wheel is, as node names spell it.
-const CORNERS: [&str; 4] = ["FRONT_LEFT", "FRONT_RIGHT", "REAR_LEFT", "REAR_RIGHT"];
 const OVERKILL_ROLL_PER_METRE: f32 = 4.0;
 const OVERKILL_DROOP: f32 = 30_f32.to_radians();
 const HUMMER_DROOP: f32 = 20_f32.to_radians();
@@ -107,17 +106,7 @@ impl Rig {
         linkage: &Linkage,
         wheel_width: f32,
     ) -> Self {
-        let mut finder = Finder {
-            model,
-            links: Vec::new(),
-        };
-        finder.wheels();
-        match car {
-            CarModel::Overkill => finder.overkill(linkage),
-            CarModel::Buggy => finder.buggy(linkage),
-            CarModel::Hummer => finder.hummer(),
-        }
-        let mut links = finder.links;
+        let mut links = finder::find_links(model, car, linkage);
         links.sort_by_key(|link| link.node);
         links.dedup_by_key(|link| link.node);
         links.truncate(MAX_BONES - 1);
@@ -240,149 +229,6 @@ fn axle(left: f32, right: f32, reach: Vec3, travel: Travel) -> Matrix4<f32> {
 fn arm_angle(lift: f32, reach: Vec3, [down, up]: [f32; 2]) -> f32 {
     let raised = tilt(lift + reach.y, reach.xy().norm()) - reach.y.atan2(reach.x.abs());
     raised.min(up).max(-down) * reach.x.signum()
-}
-
-/// Looks the links up by their names.
-struct Finder<'m, 'a> {
-    model: &'m Model<'a>,
-    links: Vec<Link>,
-}
-
-impl Finder<'_, '_> {
-    fn find(&self, name: &str) -> Option<usize> {
-        find_part(self.model, name).filter(|&node| self.model.meshes[node].world.is_finite())
-    }
-
-    fn pivot(&self, node: usize) -> Vec3 {
-        self.model.meshes[node].world.position().into()
-    }
-
-    fn axis(&self, node: usize, axis: usize) -> Vec3 {
-        unit_or(self.model.meshes[node].world.axes()[axis].into(), Vec3::y())
-    }
-
-    fn add(&mut self, node: usize, motion: Motion) {
-        self.links.push(Link {
-            node,
-            pivot: self.pivot(node),
-            motion,
-        });
-    }
-
-    fn wheels(&mut self) {
-        for (wheel, name) in Shape::WHEEL_NODES.into_iter().enumerate() {
-            let Some(node) = self.find(name) else {
-                continue;
-            };
-            let support = CORNERS[..2]
-                .get(wheel)
-                .and_then(|corner| self.find(&format!("AXLE_{corner}_SUPPORT")));
-            if let Some(support) = support {
-                self.add(support, Motion::Support);
-            }
-            let is_steered_from_above =
-                lineage(&self.model.meshes, node).any(|above| Some(above) == support);
-            let steering = if is_steered_from_above {
-                0.0
-            } else {
-                STEERING_SHARES[wheel]
-            };
-            self.add(node, Motion::Wheel { wheel, steering });
-        }
-    }
-
-    /// Returns the axle's node and the way from its pivot to its left hub.
-    fn axle(&mut self, name: &str, left_wheel: usize, travel: Travel) -> Option<(usize, Vec3)> {
-        let node = self.find(&format!("{name}_AXLE"))?;
-        let reach = self.pivot(self.find(Shape::WHEEL_NODES[left_wheel])?) - self.pivot(node);
-        self.add(
-            node,
-            Motion::Axle {
-                left_wheel,
-                reach,
-                travel,
-            },
-        );
-        Some((node, reach))
-    }
-
-    fn overkill(&mut self, linkage: &Linkage) {
-        for (name, left_wheel) in [("FRONT", 0), ("REAR", 2)] {
-            let Some((holder, _)) = self.axle(name, left_wheel, Travel::Loose(linkage.axle_arm))
-            else {
-                continue;
-            };
-            for number in 1..=4 {
-                let Some(node) = self.find(&format!("SPRING_{name}_{number}")) else {
-                    continue;
-                };
-                let axis = self.axis(node, 2);
-                let end = self.pivot(node) + axis * linkage.strut_length;
-                self.add(
-                    node,
-                    Motion::Strut {
-                        axis,
-                        end,
-                        holder,
-                        stretches: true,
-                    },
-                );
-            }
-        }
-    }
-
-    fn hummer(&mut self) {
-        let front = self.axle("FRONT", 0, Travel::Exact);
-        self.axle("REAR", 2, Travel::Exact);
-        let limit = front.map_or(0.0, |(_, reach)| reach.z.abs() * HUMMER_DROOP.sin());
-        self.axle("MIDDLE", 4, Travel::Sliding(limit));
-        self.sliding_struts(6, 0);
-    }
-
-    fn buggy(&mut self, linkage: &Linkage) {
-        for (wheel, corner) in CORNERS.into_iter().enumerate() {
-            let [upper, lower, carrier] =
-                ["UP", "DOWN", "WHEEL"].map(|part| self.find(&format!("AXLE_{corner}_{part}")));
-            let (Some(upper), Some(carrier)) = (upper, carrier) else {
-                continue;
-            };
-            let arm = Motion::Arm {
-                wheel,
-                reach: self.pivot(carrier) - self.pivot(upper),
-                limits: linkage.arm_limits,
-            };
-            for node in [Some(upper), lower].into_iter().flatten() {
-                self.add(node, arm);
-            }
-            self.add(carrier, Motion::Carrier);
-        }
-        self.sliding_struts(4, 1);
-    }
-
-    /// Shock absorbers in two halves, each lying along its own `long_axis`.
-    fn sliding_struts(&mut self, count: usize, long_axis: usize) {
-        for number in 1..=count {
-            let [Some(lower), Some(upper)] =
-                [1, 2].map(|half| self.find(&format!("Spring{number}_{half}")))
-            else {
-                continue;
-            };
-            for (node, holder) in [(lower, upper), (upper, lower)] {
-                let (axis, end) = (self.axis(node, long_axis), self.pivot(holder));
-                // A half that was modelled along the negative axis must not be flipped over.
-                let axis = axis * axis.dot(&(end - self.pivot(node))).signum();
-                self.add(
-                    node,
-                    Motion::Strut {
-                        axis,
-                        end,
-                        holder,
-                        stretches: false,
-                    },
-                );
-            }
-        }
-    }
 }
 
 #[cfg(test)]

@@ -3,8 +3,9 @@
 use rccars_formats::scene::Scene;
 use rccars_physics::{Bounds, Vec3};
 
-use super::particle::{Emitter, Sizes, SpriteSink};
+use super::particle::{Emitter, Sizes};
 use super::puffs::PuffSettings;
+use super::sprites::SpriteSink;
 use crate::draw::Level;
 use crate::loader::Loader;
 use crate::math::Random;

@@ -2,7 +2,8 @@
 
 use rccars_physics::Vec3;
 
-use super::particle::{Emitter, Look, Particle, Picture, Sizes, SpriteSink};
+use super::particle::{Emitter, Particle, Sizes};
+use super::sprites::{Look, Picture, SpriteSink};
 use crate::draw::Rgba;
 use crate::loader::Group;
 use crate::math::{Random, Spread, mix, ramp};

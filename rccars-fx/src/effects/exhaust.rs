@@ -4,7 +4,8 @@ use rccars_formats::curve::Curve;
 use rccars_sim::TICK;
 
 use super::motion::CarMotion;
-use super::particle::{Drift, Emitter, Look, Particle, Picture, Sizes, SpriteSink};
+use super::particle::{Drift, Emitter, Particle, Sizes};
+use super::sprites::{Look, Picture, SpriteSink};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, byte};
 

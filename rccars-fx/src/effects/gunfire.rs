@@ -4,8 +4,9 @@ use rccars_physics::Vec3;
 
 use super::decals::{Decal, Decals};
 use super::drops::DropSettings;
-use super::particle::{Burst, Particle, Sizes, SpriteSink};
+use super::particle::{Burst, Particle, Sizes};
 use super::puffs::PuffSettings;
+use super::sprites::SpriteSink;
 use crate::draw::View;
 use crate::loader::Loader;
 use crate::math::{Random, Spread, unit_or};

@@ -2,7 +2,8 @@
 
 use rccars_physics::Vec3;
 
-use super::particle::{Emitter, Look, Particle, Picture, Sizes, SpriteSink, metres, per_tick};
+use super::particle::{Emitter, Particle, Sizes, per_tick};
+use super::sprites::{Look, Picture, SpriteSink, metres};
 use crate::draw::Rgba;
 use crate::loader::Group;
 use crate::math::{Random, Spread, mix, ramp};

@@ -4,7 +4,8 @@ use rccars_formats::curve::Curve;
 use rccars_physics::Vec3;
 
 use super::motion::{CarMotion, WheelMotion};
-use super::particle::{Emitter, Look, Particle, Picture, Sizes, SpriteSink};
+use super::particle::{Emitter, Particle, Sizes};
+use super::sprites::{Look, Picture, SpriteSink};
 use crate::draw::Rgba;
 use crate::loader::Loader;
 use crate::math::{Random, Spread, flat, mix, quick_sine, ramp, unit_or};

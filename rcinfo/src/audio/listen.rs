@@ -12,6 +12,7 @@ use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::{Pedals, Race, RaceSetup, TICKS_PER_SECOND, TickInput, ticks_in};
 use serde::Serialize;
 
+use crate::cli::seconds_within;
 use crate::data::files::{Written, save};
 use crate::driving::parse_car;
 use crate::report::Report;
@@ -19,7 +20,6 @@ use crate::scenes::{SceneFile, Scenes};
 
 /// What most sound devices run at, in Hz.
 const RATE: u32 = 48_000;
-const MAX_SECONDS: f32 = 600.0;
 
 /// Drive a race from its countdown, and write what the player would hear as a WAV file
 #[derive(Debug, clap::Args)]
@@ -32,7 +32,7 @@ pub(crate) struct Args {
     /// The file to write: 16-bit stereo at 48 kHz
     out: PathBuf,
     /// How long to listen, up to 600
-    #[arg(default_value_t = 30.0, value_parser = parse_seconds)]
+    #[arg(default_value_t = 30.0, value_parser = seconds_within(0.1..=600.0))]
     seconds: f32,
     /// The player's car: 1 to 3, or its name
     #[arg(long, default_value = "1", value_parser = parse_car)]
@@ -43,14 +43,6 @@ pub(crate) struct Args {
     /// The volume of the music, 0 to 100
     #[arg(long, default_value_t = Volumes::DEFAULT_MUSIC, value_parser = clap::value_parser!(u32).range(..=100))]
     music: u32,
-}
-
-fn parse_seconds(word: &str) -> Result<f32, String> {
-    let seconds = word
-        .parse()
-        .ok()
-        .filter(|seconds| (0.1..=MAX_SECONDS).contains(seconds));
-    seconds.ok_or(format!("expected 0.1 to {MAX_SECONDS} seconds"))
 }
 
 #[derive(Debug, Serialize)]

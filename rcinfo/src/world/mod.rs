@@ -17,7 +17,7 @@ use crate::report::Status;
 use crate::scenes::SceneFile;
 
 /// The longest that a command simulates, in seconds.
-const MAX_SECONDS: f32 = 3600.0;
+const SECONDS: std::ops::RangeInclusive<f32> = 0.0..=3600.0;
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
@@ -43,14 +43,6 @@ impl Command {
             }),
         }
     }
-}
-
-fn parse_seconds(word: &str) -> Result<f32, String> {
-    let seconds = word
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
-    seconds.ok_or_else(|| format!("give 0 to {MAX_SECONDS} seconds"))
 }
 
 /// A track with its objects as a race finds them.

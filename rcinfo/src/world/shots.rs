@@ -9,7 +9,8 @@ use rccars_sim::world::{Figure, Kind, World, WorldEvent, hit_chance};
 use rccars_sim::{TICKS_PER_SECOND, heading, seconds_in, ticks_in};
 use serde::Serialize;
 
-use super::{Setting, Trial, parse_seconds};
+use super::{SECONDS, Setting, Trial};
+use crate::cli::seconds_within;
 use crate::driving::{describe, parse_car};
 use crate::report::Report;
 use crate::scenes::{EVERY_TRACK, Scenes};
@@ -33,7 +34,7 @@ pub(crate) struct Args {
     #[arg(default_value = "1", value_parser = parse_car)]
     car: CarModel,
     /// How long to stay under each gun's fire
-    #[arg(default_value_t = 10.0, value_parser = parse_seconds)]
+    #[arg(default_value_t = 10.0, value_parser = seconds_within(SECONDS))]
     seconds: f32,
 }
 

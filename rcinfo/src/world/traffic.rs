@@ -8,7 +8,8 @@ use rccars_sim::world::{Spot, Vehicle, WorldEvent};
 use rccars_sim::{TICKS_PER_SECOND, seconds_in, ticks_in};
 use serde::Serialize;
 
-use super::{Setting, parse_seconds};
+use super::{SECONDS, Setting};
+use crate::cli::seconds_within;
 use crate::report::{Report, Xyz};
 use crate::scenes::{EVERY_TRACK, Scenes};
 
@@ -30,7 +31,7 @@ pub(crate) struct Args {
     #[arg(default_value = EVERY_TRACK)]
     pub(super) track: Scenes,
     /// How long to run it
-    #[arg(default_value_t = 60.0, value_parser = parse_seconds)]
+    #[arg(default_value_t = 60.0, value_parser = seconds_within(SECONDS))]
     seconds: f32,
 }
 

@@ -1,5 +1,8 @@
 //! `drive`: one car round one lap.
 
+mod follower;
+mod parameters;
+
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
@@ -8,15 +11,14 @@ use rccars_formats::catalog::CarModel;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::car::ReturnCause;
 use rccars_physics::{Car, Upgrades, Vec3};
-use rccars_sim::course::PASS_RADIUS;
-use rccars_sim::driver::{RacingDriver, Skill, TestDriver};
+use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::replay::Recorder;
 use rccars_sim::route::Route;
-use rccars_sim::{
-    Event, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput, seconds_in,
-};
+use rccars_sim::{Event, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput, seconds_in};
 use serde::Serialize;
 
+use self::follower::PointFollower;
+use self::parameters::Parameters;
 use super::plot::{Plot, PlotFile};
 use super::{describe, kmh, parse_car, passed_if};
 use crate::data::files::{self, Written};
@@ -73,28 +75,6 @@ pub(super) struct Drive {
     seconds_on: BTreeMap<String, f32>,
     failure: Option<&'static str>,
     written: Vec<Written>,
-}
-
-#[derive(Debug, Default, Serialize)]
-struct Parameters {
-    model: String,
-    upgrade: u8,
-    size: [f32; 3],
-    inertia: [f32; 3],
-    wheels: Vec<Wheel>,
-    spring_stiffness: f32,
-    top_speed_kmh: f32,
-    boost_top_speed_kmh: f32,
-    front_grip: f32,
-    rear_grip: f32,
-    steering_lock_degrees: f32,
-    turbo_capacity: f32,
-}
-
-#[derive(Debug, Serialize)]
-struct Wheel {
-    hub: [f32; 3],
-    radius: f32,
 }
 
 #[derive(Debug, Serialize)]
@@ -191,38 +171,6 @@ impl Args {
     }
 }
 
-/// The test driver, aimed at each point of the route in turn.
-#[derive(Default)]
-struct PointFollower {
-    driver: TestDriver,
-    point: usize,
-}
-
-impl PointFollower {
-    fn drive(&mut self, race: &Race, route: &Route) -> Pedals {
-        let (car, course) = (race.cars()[0].car(), race.cars()[0].course());
-        if race.events().iter().any(|event| {
-            matches!(
-                event,
-                Event::Returned { .. } | Event::CheckpointPassed { .. }
-            )
-        }) {
-            self.point = course
-                .last_passed()
-                .map_or(0, |last| route.index_of(last) + 1);
-        }
-        // A point may hang high over the road. The target is left only by passing it.
-        let is_reached = (route.point(self.point).position - car.origin())
-            .xz()
-            .norm()
-            <= PASS_RADIUS;
-        if is_reached && self.point % route.points().len() != route.index_of(course.target()) {
-            self.point += 1;
-        }
-        self.driver.drive(car, route.point(self.point).position)
-    }
-}
-
 fn prop_positions(race: &Race) -> Vec<Vec3> {
     race.world()
         .props()
@@ -294,64 +242,6 @@ impl Drive {
 fn is_in_world(position: Vec3, race: &Race) -> bool {
     position.iter().all(|part| part.is_finite())
         && position.y > race.assets().track().bounds().min.y - FALLEN
-}
-
-impl Parameters {
-    fn of(car: &Car) -> Self {
-        let (params, tuning) = (car.params(), car.tuning());
-        Self {
-            model: params.model.to_string(),
-            upgrade: car.upgrades().resonator,
-            size: params.shape.size.into(),
-            inertia: params.inertia.into(),
-            wheels: params
-                .wheels
-                .iter()
-                .map(|wheel| Wheel {
-                    hub: wheel.hub.into(),
-                    radius: wheel.radius,
-                })
-                .collect(),
-            spring_stiffness: params.spring_stiffness(),
-            top_speed_kmh: kmh(params.engine.top_speed * tuning.speed),
-            boost_top_speed_kmh: kmh(params.engine.boost_top_speed * tuning.speed),
-            front_grip: params.tyres.front_grip * tuning.grip,
-            rear_grip: params.tyres.rear_grip * tuning.grip,
-            steering_lock_degrees: params.steering_lock.to_degrees(),
-            turbo_capacity: tuning.turbo_capacity,
-        }
-    }
-}
-
-impl Display for Parameters {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(
-            f,
-            "{}, upgrade level {}: size {} m, inertia {}",
-            self.model,
-            self.upgrade,
-            Xyz(self.size),
-            Xyz(self.inertia)
-        )?;
-        for (index, wheel) in self.wheels.iter().enumerate() {
-            writeln!(
-                f,
-                "  wheel {index} at {}, radius {:.3} m",
-                Xyz(wheel.hub),
-                wheel.radius
-            )?;
-        }
-        writeln!(
-            f,
-            "  engine limit {:.1} km/h, boosting {:.1}; turbo tank {:.0}",
-            self.top_speed_kmh, self.boost_top_speed_kmh, self.turbo_capacity
-        )?;
-        writeln!(
-            f,
-            "  springs {:.2} N/m, grip {:.2} front and {:.2} rear, steering lock {:.1}°",
-            self.spring_stiffness, self.front_grip, self.rear_grip, self.steering_lock_degrees
-        )
-    }
 }
 
 impl Display for Entry {

@@ -1,0 +1,161 @@
+//! Turning particles into sprites.
+
+use std::sync::Arc;
+
+use rccars_physics::Vec3;
+
+use super::particle::{Emitter, Particle};
+use crate::draw::{FogMode, Pass, Sprite, Texture, View};
+use crate::loader::Loader;
+use crate::sight::Sight;
+
+/// The screen on which the original measures particles is this many pixels wide.
+const SCREEN_WIDTH: f32 = 640.0;
+/// What one of those pixels spans at a depth of one metre, with 80° across.
+const METRES_PER_PIXEL: f32 = 0.002_622_2;
+/// The half size that a screen-sized particle counts as having, in metres.
+const SCREEN_SIZED_REACH: f32 = 0.05;
+/// The eye counts as at least this far above a particle, in metres.
+const LEAST_EYE_HEIGHT: f32 = 0.1;
+
+/// Which of the two pictures a particle shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Picture {
+    Puff,
+    Drop,
+}
+
+/// How a particle has changed since its birth.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Look {
+    pub(crate) picture: Picture,
+    /// Multiplies its size.
+    pub(crate) scale: f32,
+    /// Multiplies its alpha.
+    pub(crate) alpha: f32,
+    /// Whether its size is on the screen, whatever its distance.
+    pub(crate) is_screen_sized: bool,
+    /// From its position to where it is drawn.
+    pub(crate) shift: Vec3,
+    /// How much nearer its depth is tested, in metres. `None` is enough to clear the ground.
+    pub(crate) depth_pull: Option<f32>,
+}
+
+impl Look {
+    /// Sized in the world, and fading evenly over its life.
+    pub(crate) fn fading(picture: Picture, particle: &Particle, scale: f32) -> Self {
+        Self {
+            picture,
+            scale,
+            alpha: 1.0 - particle.spent(),
+            is_screen_sized: false,
+            shift: Vec3::zeros(),
+            depth_pull: None,
+        }
+    }
+}
+
+/// Half a world-sized particle's side in metres, from its size in the original's pixels.
+pub(crate) fn metres(pixels: f32) -> f32 {
+    pixels * METRES_PER_PIXEL
+}
+
+/// Gathers the particles of every effect, so that they are sorted together and drawn in one go.
+#[derive(Debug)]
+pub(crate) struct Sprites {
+    /// By [`Picture`].
+    textures: [Arc<Texture>; 2],
+    gathered: Vec<Sprite>,
+}
+
+impl Sprites {
+    /// Enough for a busy race. Beyond it the list grows once.
+    const USUAL_MOST: usize = 4096;
+
+    pub(crate) fn load(loader: &mut Loader<'_>) -> Self {
+        let textures = ["dust", "particle"].map(|name| {
+            loader
+                .picture(name)
+                .unwrap_or_else(|| Texture::solid([0; 4]))
+        });
+        Self {
+            textures,
+            gathered: Vec::with_capacity(Self::USUAL_MOST),
+        }
+    }
+
+    /// Draws all that `gather` adds.
+    pub(crate) fn draw(
+        &mut self,
+        view: &mut View,
+        sight: &Sight,
+        gather: impl FnOnce(&mut SpriteSink<'_>),
+    ) {
+        let pixel_scale = view.viewport.width / SCREEN_WIDTH;
+        gather(&mut SpriteSink {
+            sight,
+            forward: view.camera.forward,
+            pixel_scale,
+            sprites: &mut self.gathered,
+        });
+        view.draw_sprites(
+            Pass::Particles,
+            self.textures.each_ref(),
+            FogMode::Normal,
+            self.gathered.drain(..),
+        );
+    }
+}
+
+/// Takes the particles of one view.
+pub(crate) struct SpriteSink<'a> {
+    pub(crate) sight: &'a Sight,
+    forward: Vec3,
+    pixel_scale: f32,
+    sprites: &'a mut Vec<Sprite>,
+}
+
+impl SpriteSink<'_> {
+    /// Adds the particles that are in view. `look` gets each as it is between the last two ticks.
+    pub(crate) fn add(&mut self, emitter: &Emitter, look: impl Fn(&Particle) -> Look) {
+        for particle in emitter.particles() {
+            let particle = Particle {
+                position: particle.position - particle.step * (1.0 - self.sight.blend),
+                age: (particle.age - self.sight.lag()).max(0.0),
+                ..*particle
+            };
+            let look = look(&particle);
+            let (centre, size) = (
+                particle.position + look.shift,
+                particle.size.map(|side| (side * look.scale).max(0.0)),
+            );
+            let reach = if look.is_screen_sized {
+                SCREEN_SIZED_REACH
+            } else {
+                metres(size[0].max(size[1]))
+            };
+            let alpha = (f32::from(particle.colour[3]) * look.alpha + 0.5) as u8;
+            if alpha == 0 || !self.sight.sees(centre, reach * std::f32::consts::SQRT_2) {
+                continue;
+            }
+            let seen = centre - self.sight.eye;
+            let (half_size, half_pixels) = if look.is_screen_sized {
+                ([0.0; 2], size.map(|side| side * self.pixel_scale))
+            } else {
+                (size.map(metres), [0.0; 2])
+            };
+            let [r, g, b, _] = particle.colour;
+            self.sprites.push(Sprite {
+                centre: centre.into(),
+                angle: particle.angle,
+                half_size,
+                half_pixels,
+                depth_pull: look.depth_pull.unwrap_or_else(|| {
+                    reach + seen.dot(&self.forward) * reach / (-seen.y).max(LEAST_EYE_HEIGHT)
+                }),
+                colour: [r, g, b, alpha],
+                texture: look.picture as u32,
+            });
+        }
+    }
+}
