@@ -29,13 +29,12 @@ fn a_new_player_has_the_size_of_a_real_file() {
 
 #[test]
 fn every_field_survives_writing() {
-    let record = Record {
-        value: 61.5,
-        car: CarModel::Hummer,
-        upgrades: [1, 2, 3],
-        date: [24, 12, 2002],
-        time_of_day: [23, 59, 58, 7],
-    };
+    let mut record = Record::default();
+    record.value = 61.5;
+    record.car = CarModel::Hummer;
+    record.upgrades = [1, 2, 3];
+    record.date = [24, 12, 2002];
+    record.time_of_day = [23, 59, 58, 7];
     let mut player = newcomer();
     (
         player.cash,
@@ -49,10 +48,8 @@ fn every_field_survives_writing() {
         player.last_laps,
         player.last_skill,
     ) = (9, 2, 7, 1);
-    player.cars[2] = Some(OwnedCar {
-        upgrades: [3, 0, 1],
-        paint: 2,
-    });
+    let car = player.cars[2].insert(OwnedCar::default());
+    (car.upgrades, car.paint) = ([3, 0, 1], 2);
     let track = &mut player.tracks[9];
     (track.best_lap, track.best_races[5], track.best_prize) =
         (Some(record), Some(record), Some(record));
@@ -98,6 +95,35 @@ fn a_damaged_file_gives_way_to_its_backup() {
     let mut warnings = Warnings::new();
     assert_eq!(Player::load_all(&install, &mut warnings), [newcomer()]);
     assert_eq!(warnings.len(), 1);
+}
+
+#[test]
+fn a_career_survives_a_damaged_portrait() {
+    let face = Csi::encode(
+        &Image::filled(2, 2, [9; 4]),
+        PixelFormat::ARGB8888,
+        Mips::None,
+    );
+    let mut player = newcomer();
+    (player.cash, player.portrait) = (1234, Some(face.clone()));
+    let whole = player.to_bytes().unwrap();
+    let mut file = whole.clone();
+    let magic = file.windows(4).position(|word| word == b"MISC").unwrap();
+    file[magic] = b'?';
+
+    let install = install_of([("Players/P1.scp", file.clone())]);
+    let mut warnings = Warnings::new();
+    let mut read = Player::load_all(&install, &mut warnings).remove(0);
+    player.portrait = None;
+    assert_eq!(read, player);
+    let warnings: Vec<_> = warnings.iter().collect();
+    assert!(
+        matches!(warnings[..], [only] if only.starts_with("Players/P1.scp, offset") && only.ends_with("portrait is left out")),
+        "{warnings:?}"
+    );
+    assert_eq!(read.to_bytes().unwrap(), file);
+    read.portrait = Some(face);
+    assert_eq!(read.to_bytes().unwrap(), whole);
 }
 
 #[test]
