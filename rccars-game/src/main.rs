@@ -21,6 +21,7 @@ mod testing;
 mod window;
 
 use std::process::ExitCode;
+use std::time::Instant;
 
 use cli::Cli;
 use game::Game;
@@ -30,6 +31,7 @@ const BAD_USAGE: u8 = 1;
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
+    let started = Instant::now();
     let cli = match Cli::read(std::env::args_os()) {
         Ok(cli) => cli,
         Err(message) => {
@@ -48,7 +50,7 @@ fn main() -> ExitCode {
     }
     let mut setup = rccars_render::Setup::default();
     (setup.gpu, setup.validation) = (cli.gpu.clone(), cli.validation);
-    match Game::start(cli, folders).and_then(|game| window::run(game, setup)) {
+    match Game::start(cli, folders).and_then(|game| window::run(game, setup, started)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error:#}");

@@ -27,8 +27,8 @@ const GLANCE: Duration = Duration::from_millis(5);
 /// What a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 
-/// Runs until the player leaves.
-pub(crate) fn run(game: Game, setup: Setup) -> Result<()> {
+/// Runs until the player leaves. The program began at `started`.
+pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
     let events = EventLoop::new().map_err(|cause| {
         log::debug!("{cause}");
         anyhow!("there is no display to open a window on. Start the game from a desktop, or set DISPLAY or WAYLAND_DISPLAY; rcshot and rcinfo need neither")
@@ -41,6 +41,7 @@ pub(crate) fn run(game: Game, setup: Setup) -> Result<()> {
         frame: Frame::default(),
         last_update: Instant::now(),
         quiet_since: None,
+        started: Some(started),
     };
     let ended = events.run_app(&mut shell);
     shell.game.shut_down();
@@ -76,6 +77,8 @@ struct Shell {
     last_update: Instant,
     /// When the last frame was finished, unless there has been input since.
     quiet_since: Option<Instant>,
+    /// When the program began, until the first frame that is no loading screen.
+    started: Option<Instant>,
 }
 
 impl Shell {
@@ -95,7 +98,6 @@ impl Shell {
                 .context("the window could not be opened")?,
         );
 
-        state.gpu_names = rccars_render::gpu_names()?;
         let start =
             |setup: &Setup| Renderer::for_window(window.clone(), window.inner_size().into(), setup);
         // A remembered GPU may be gone or unable to reach the window, and must not lock the player
@@ -112,6 +114,7 @@ impl Shell {
         } else {
             start(&self.setup)?
         };
+        state.gpu_names = renderer.gpu_names()?;
         Ok(Output {
             renderer,
             window,
@@ -154,6 +157,9 @@ impl Shell {
             return if can_go_on { Ok(()) } else { Err(error.into()) };
         }
         self.quiet_since = Some(Instant::now());
+        if let Some(started) = self.started.take_if(|_| !self.game.is_loading()) {
+            log::info!("first frame after {:.2} s", started.elapsed().as_secs_f32());
+        }
         if std::mem::take(&mut self.game.wishes.screenshot) {
             let state = &mut self.game.state;
             let path = state

@@ -9,7 +9,7 @@ use rccars_fx::draw::{Layer, Mesh, Texture, WHITE};
 
 use crate::error::Result;
 use crate::vulkan::{
-    Bindings, Buffer, DescriptorSet, Device, FrameSlot, Image, Sampling, TEXTURE_SLOTS, Upload,
+    Bindings, Buffer, DescriptorSet, Device, FrameSlot, Image, Sampling, TEXTURE_SLOTS, Uploader,
 };
 
 /// A texture as one of a draw's slots reads it.
@@ -50,7 +50,7 @@ impl<'a> Slot<'a> {
         // Without mips there is nothing for anisotropic filtering to choose between.
         Sampling {
             clamp: self.clamp,
-            slanted: self.slanted && self.texture.levels().len() > 1,
+            slanted: self.slanted && self.texture.has_mips(),
         }
     }
 }
@@ -76,20 +76,19 @@ pub(crate) struct Assets {
     sets: HashMap<([Identity; TEXTURE_SLOTS], [Sampling; TEXTURE_SLOTS]), DescriptorSet>,
     textures: HashMap<Identity, Resident<Texture, Image>>,
     meshes: HashMap<Identity, Resident<Mesh, Buffer>>,
-    /// Stays through dropped frames, until one is recorded.
-    uploads: Vec<Upload>,
+    uploader: Uploader,
 }
 
 impl Assets {
-    pub(crate) fn new(device: &Arc<Device>) -> Self {
-        Self {
+    pub(crate) fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
             device: Arc::clone(device),
             white: Texture::solid(WHITE),
             sets: HashMap::new(),
             textures: HashMap::new(),
             meshes: HashMap::new(),
-            uploads: Vec::new(),
-        }
+            uploader: Uploader::new(device)?,
+        })
     }
 
     /// The buffer with a mesh's vertices and then its indices. The mesh must not be empty.
@@ -101,8 +100,7 @@ impl Assets {
                     bytemuck::cast_slice(mesh.vertices()),
                     bytemuck::cast_slice(mesh.indices()),
                 ];
-                let (copy, upload) = Upload::geometry(&self.device, mesh.name(), &parts)?;
-                self.uploads.push(upload);
+                let copy = self.uploader.geometry(mesh.name(), &parts)?;
                 entry.insert(Resident {
                     original: Arc::downgrade(mesh),
                     copy,
@@ -140,19 +138,7 @@ impl Assets {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 let most = self.device.adapter.longest_side();
-                let mut levels: Vec<_> = texture
-                    .levels()
-                    .filter(|([w, h], _)| *w.max(h) <= most)
-                    .collect();
-                if levels.is_empty() {
-                    log::warn!(
-                        "texture {} has a side over this GPU's {most} pixels; drawing white",
-                        texture.name()
-                    );
-                    levels.extend(self.white.levels());
-                }
-                let (copy, upload) = Upload::texture(&self.device, texture.name(), &levels)?;
-                self.uploads.push(upload);
+                let copy = upload(&mut self.uploader, texture, most)?;
                 entry.insert(Resident {
                     original: Arc::downgrade(texture),
                     copy,
@@ -162,16 +148,13 @@ impl Assets {
         Ok(resident.copy.view())
     }
 
-    /// The copies that the next recorded frame must begin with.
-    pub(crate) fn uploads(&self) -> &[Upload] {
-        &self.uploads
+    /// Once a frame is planned: sends off the copies that it needs.
+    pub(crate) fn finish_uploads(&mut self) -> Result<()> {
+        self.uploader.finish()
     }
 
-    /// Once a frame is recorded: hands it the uploads, and the copies whose originals are gone.
+    /// Once a frame is recorded: hands it the copies whose originals are gone.
     pub(crate) fn retire_into(&mut self, frame: &mut FrameSlot) {
-        self.uploads
-            .drain(..)
-            .for_each(|upload| frame.retire(upload));
         for (_, mesh) in self
             .meshes
             .extract_if(|_, mesh| mesh.original.strong_count() == 0)
@@ -200,4 +183,30 @@ impl Assets {
     pub(crate) fn forget_sets(&mut self) {
         self.sets.clear();
     }
+}
+
+/// Uploads the levels with no side over `most` pixels, or white if none can be had.
+fn upload(uploader: &mut Uploader, texture: &Texture, most: u32) -> Result<Image> {
+    let (name, levels) = (texture.name(), texture.levels());
+    let fitting: Vec<_> = levels
+        .iter()
+        .flat_map(|levels| levels.iter())
+        .map(|level| {
+            (
+                [level.width(), level.height()],
+                level.pixels().as_flattened(),
+            )
+        })
+        .filter(|([width, height], _)| *width.max(height) <= most)
+        .collect();
+    if !fitting.is_empty() {
+        return uploader.texture(name, &fitting);
+    }
+    match &levels {
+        Ok(_) => {
+            log::warn!("texture {name} has a side over this GPU's {most} pixels; drawing white")
+        }
+        Err(error) => log::warn!("{error}; drawing white"),
+    }
+    uploader.texture(name, &[([1, 1], &WHITE)])
 }

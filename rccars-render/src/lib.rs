@@ -33,6 +33,6 @@ mod vulkan;
 pub use error::{Error, Result};
 pub use options::{Options, Setup};
 pub use picture::Picture;
-pub use renderer::{Renderer, gpu_names};
+pub use renderer::Renderer;
 pub use stats::{FrameStats, MemoryUse, Section, SectionCost};
 pub use vulkan::ValidationLog;

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Setup {
-    /// An index into [`gpu_names`](crate::gpu_names), or a part of a name in any letter case.
+    /// An index into [`gpu_names`](crate::Renderer::gpu_names), or a part of a name in any letter case.
     /// `None` takes the most capable GPU.
     pub gpu: Option<String>,
     /// Turns on the Khronos validation layer, with its synchronisation checks, if it is installed.

@@ -25,11 +25,6 @@ const FRAMES_IN_FLIGHT: usize = 2;
 /// How many pixels of world a software driver can fill at a playable rate.
 const SOFTWARE_PIXELS: f32 = 640.0 * 360.0;
 
-/// The names of the machine's GPUs, in the order that [`Setup::gpu`] numbers them.
-pub fn gpu_names() -> Result<Vec<String>> {
-    Adapter::names(&*Instance::new(None, false)?)
-}
-
 /// Draws [`Frame`]s to a window or to a picture of its own.
 pub struct Renderer {
     device: Arc<Device>,
@@ -90,7 +85,7 @@ impl Renderer {
             ],
             next_slot: 0,
             targets: None,
-            assets: Assets::new(&device),
+            assets: Assets::new(&device)?,
             pipelines: Pipelines::new(&device),
             bindings,
             plan: Plan::default(),
@@ -102,6 +97,11 @@ impl Renderer {
     /// The name of the GPU in use.
     pub fn gpu_name(&self) -> &str {
         &self.device.adapter.name
+    }
+
+    /// The names of the machine's GPUs, in the order that [`Setup::gpu`] numbers them.
+    pub fn gpu_names(&self) -> Result<Vec<String>> {
+        Adapter::names(&self.device.instance)
     }
 
     /// Whether the driver draws on the CPU.
@@ -221,6 +221,7 @@ impl Renderer {
             sea_spacing: self.options.sea_spacing,
         };
         planner.plan(frame)?;
+        self.assets.finish_uploads()?;
         slot.write_stream(&mut self.bindings, self.plan.stream())?;
         if let Some(profiler) = &mut profiler {
             profiler.work_on(None);
@@ -239,8 +240,7 @@ impl Renderer {
 
         let start = Instant::now();
         let recorder = Recorder::new(slot.begin(&self.bindings)?, slot.stream(), profiler);
-        let mut stats =
-            recorder.record(&self.plan, self.assets.uploads(), targets, window.as_ref());
+        let mut stats = recorder.record(&self.plan, targets, window.as_ref());
         self.assets.retire_into(slot);
         stats.recording = planning + start.elapsed();
 

@@ -23,7 +23,7 @@ pub struct FrameStats {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Section {
-    /// Uploads and clearing.
+    /// Clearing.
     Prepare,
     /// One pass of all views.
     Pass(Pass),

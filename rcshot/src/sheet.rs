@@ -1,6 +1,7 @@
 //! Several views in one picture.
 
 use anyhow::Context;
+use rccars_formats::csi::Image;
 use rccars_fx::draw::{Frame, Quad, Rect, Texture};
 use rccars_physics::{UP, Vec3};
 use rccars_render::Renderer;
@@ -89,13 +90,12 @@ pub(crate) fn draw(
         stage.set_camera(Some(view));
         stage.draw(frame, tile_size);
         renderer.draw(frame)?;
-        let rgba = renderer
-            .read_back()?
-            .pixels()
-            .iter()
-            .flat_map(|&[r, g, b]| [r, g, b, u8::MAX])
-            .collect();
-        tiles.push(Texture::new("a tile", tile_size, rgba));
+        let picture = renderer.read_back()?;
+        let tile = Image::from_fn(tile_size[0], tile_size[1], |x, y| {
+            let [r, g, b] = picture.pixel(x, y);
+            [r, g, b, u8::MAX]
+        });
+        tiles.push(Texture::new("a tile", tile));
         report!("camera {number}: {}", Look(view));
     }
 

@@ -15,7 +15,7 @@ const MAX_CHANNELS: u16 = 8;
 
 /// A WAV file with just its format and its samples, under lengths that are true, and the damage if
 /// samples are missing. Any other file comes back as it is.
-pub(super) fn mend(file: Vec<u8>) -> Result<(Vec<u8>, Option<Error>)> {
+pub(super) fn mend(mut file: Vec<u8>) -> Result<(Vec<u8>, Option<Error>)> {
     let start = id3_length(&file);
     let is_wave =
         |wave: &&[u8]| wave.starts_with(b"RIFF") && wave.get(8..FILE_HEADER) == Some(b"WAVE");
@@ -42,11 +42,11 @@ pub(super) fn mend(file: Vec<u8>) -> Result<(Vec<u8>, Option<Error>)> {
             format_args!("the file ends after {length} of its {promised} bytes of samples"),
         )
     });
-    let data = &rest[..length - length % block];
+    let data = file.len() - rest.len()..file.len() - rest.len() + length - length % block;
 
     let word = |length: usize| (length as u32).to_le_bytes();
     let total = 4 + 2 * CHUNK_HEADER + format.len() + data.len();
-    let parts: [&[u8]; 8] = [
+    let header: [&[u8]; 7] = [
         b"RIFF",
         &word(total),
         b"WAVEfmt ",
@@ -54,9 +54,11 @@ pub(super) fn mend(file: Vec<u8>) -> Result<(Vec<u8>, Option<Error>)> {
         &format,
         b"data",
         &word(data.len()),
-        data,
     ];
-    Ok((parts.concat(), damage))
+    // In place, as a piece of music is large.
+    file.truncate(data.end);
+    file.splice(..data.start, header.concat());
+    Ok((file, damage))
 }
 
 /// The bytes that an ID3v2 tag takes at the start of `file`.

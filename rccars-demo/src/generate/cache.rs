@@ -4,9 +4,10 @@
 //! and is written atomically. Every failure only means that the file is generated again.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rccars_formats::{AssetPath, write_atomically};
+use rccars_formats::AssetPath;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// A fingerprint of the code that generates the content and simulates the opponents' laps.
@@ -45,16 +46,17 @@ impl Cache {
             })
     }
 
-    pub(super) fn store(&self, path: &AssetPath, content: &[u8]) {
+    /// Does not wait for the disk: the checksum exposes an entry that a crash has cut short.
+    pub(super) fn store(&self, path: &AssetPath, content: &[u8]) -> io::Result<()> {
         if !self.folder.is_dir() {
             self.remove_old_versions();
+            fs::create_dir_all(&self.folder)?;
         }
-        if fs::create_dir_all(&self.folder).is_ok() {
-            let _ = write_atomically(
-                &self.entry(path),
-                &[content, &checksum(path, content)].concat(),
-            );
-        }
+        let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
+        draft.write_all(content)?;
+        draft.write_all(&checksum(path, content))?;
+        draft.persist(self.entry(path))?;
+        Ok(())
     }
 
     fn entry(&self, path: &AssetPath) -> PathBuf {
@@ -103,7 +105,7 @@ mod tests {
             path("Sound/a.wav"),
             path("Sound/b.wav"),
         );
-        cache.store(&a, b"content");
+        cache.store(&a, b"content").unwrap();
         assert_eq!(cache.load(&a).as_deref(), Some(&b"content"[..]));
 
         let whole = fs::read(cache.entry(&a)).unwrap();
@@ -126,7 +128,7 @@ mod tests {
             fs::create_dir(root.path().join(format!("demo-{version:016x}"))).unwrap();
         }
         fs::create_dir(root.path().join("demo-notes")).unwrap();
-        Cache::new(root.path()).store(&path("a"), b"");
+        Cache::new(root.path()).store(&path("a"), b"").unwrap();
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), 5);
         assert!(root.path().join("demo-notes").is_dir());
     }

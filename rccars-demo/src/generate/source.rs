@@ -1,10 +1,9 @@
-//! Runs a registry's recipes on demand, each at most once.
+//! Runs a registry's recipes on demand, and keeps their files in the cache or else in memory.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use rccars_formats::{AssetPath, Error, Install, Result, Source};
 
@@ -12,8 +11,6 @@ use super::cache::Cache;
 use super::registry::Recipe;
 use super::{Generation, Progress, Registry};
 
-/// Files made faster than this are not worth a place on disk.
-const WORTH_CACHING: Duration = Duration::from_millis(5);
 /// Each running recipe has a pool of its own, so this bounds the threads on a large machine.
 const MOST_THREADS: usize = 16;
 
@@ -43,7 +40,8 @@ type Outcome = Result<Vec<Vec<u8>>, String>;
 struct Shared {
     /// For each path, its recipe and its place among that recipe's files.
     index: BTreeMap<AssetPath, (usize, usize)>,
-    recipes: Vec<(Recipe, OnceLock<Outcome>)>,
+    /// Each with its outcome, if it has run and the cache has not taken that.
+    recipes: Vec<(Recipe, Mutex<Option<Outcome>>)>,
     cache: Option<Cache>,
     progress: Progress,
 }
@@ -65,7 +63,7 @@ impl Registry {
             recipes: self
                 .recipes
                 .into_iter()
-                .map(|recipe| (recipe, OnceLock::new()))
+                .map(|recipe| (recipe, Mutex::default()))
                 .collect(),
             cache: generation.cache_folder.as_deref().map(Cache::new),
             progress: generation.progress(),
@@ -84,12 +82,24 @@ impl Source for Generated {
             .index
             .get(path)
             .ok_or_else(|| Error::not_found(path))?;
-        let (recipe, outcome) = &self.0.recipes[number];
-        let cache = self.0.cache.as_ref().filter(|_| outcome.get().is_none());
-        if let Some(content) = cache.and_then(|cache| cache.load(path)) {
-            return Ok(content);
-        }
-        match outcome.get_or_init(|| self.run(recipe)) {
+        let (recipe, kept) = &self.0.recipes[number];
+        // Other readers of the recipe's files wait here while it runs.
+        let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = match &*kept {
+            Some(outcome) => outcome,
+            None => {
+                if let Some(content) = self.0.cache.as_ref().and_then(|cache| cache.load(path)) {
+                    return Ok(content);
+                }
+                match self.run(recipe) {
+                    Ok(mut files) if self.store(recipe, &files) => {
+                        return Ok(files.swap_remove(place));
+                    }
+                    outcome => kept.insert(outcome),
+                }
+            }
+        };
+        match outcome {
             Ok(files) => Ok(files[place].clone()),
             Err(cause) => Err(Error::invalid(format_args!(
                 "could not be generated: {cause}"
@@ -100,15 +110,12 @@ impl Source for Generated {
 
 impl Generated {
     fn run(&self, recipe: &Recipe) -> Outcome {
-        let Shared {
-            cache, progress, ..
-        } = &*self.0;
+        let progress = &self.0.progress;
         let job = Job {
             generated: self,
             file: recipe.paths[0].as_str(),
             install: OnceLock::new(),
         };
-        let began = Instant::now();
         progress.begin(job.file);
         let outcome = in_own_pool(&|| (recipe.make)(&job).map_err(|error| error.to_string()));
         progress.end(job.file);
@@ -121,14 +128,14 @@ impl Generated {
                 recipe.paths.len()
             ));
         }
-        if let Some(cache) = cache.as_ref().filter(|_| began.elapsed() >= WORTH_CACHING) {
-            recipe
-                .paths
-                .iter()
-                .zip(&files)
-                .for_each(|(path, content)| cache.store(path, content));
-        }
         Ok(files)
+    }
+
+    /// Whether the cache took all of a recipe's files.
+    fn store(&self, recipe: &Recipe, files: &[Vec<u8>]) -> bool {
+        let mut entries = recipe.paths.iter().zip(files);
+        let cache = self.0.cache.as_ref();
+        cache.is_some_and(|cache| entries.all(|(path, file)| cache.store(path, file).is_ok()))
     }
 }
 
@@ -164,7 +171,7 @@ mod tests {
         let (mut registry, counter) = (Registry::default(), runs.clone());
         registry.file("slow", move |_| {
             counter.fetch_add(1, SeqCst);
-            thread::sleep(2 * WORTH_CACHING);
+            thread::sleep(std::time::Duration::from_millis(10));
             Ok((0..100).into_par_iter().collect())
         });
         registry.file("derived", |job| {
@@ -198,6 +205,22 @@ mod tests {
         let (install, runs) = counted(&generation);
         assert_eq!(install.read("slow").unwrap(), (0..100).collect::<Vec<u8>>());
         assert_eq!(runs.load(SeqCst), 0);
+    }
+
+    #[test]
+    fn a_file_that_leaves_the_cache_during_a_run_is_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let (install, runs) = counted(&Generation::cached_in(folder.path()));
+        let first = install.read("slow").unwrap();
+        assert_eq!(
+            (install.read("slow").unwrap(), runs.load(SeqCst)),
+            (first.clone(), 1)
+        );
+        std::fs::remove_dir_all(folder.path()).unwrap();
+        assert_eq!(
+            (install.read("slow").unwrap(), runs.load(SeqCst)),
+            (first, 2)
+        );
     }
 
     #[test]

@@ -94,14 +94,32 @@ impl Image {
 
     /// The next mip level: each side halved, down to 1, and each pixel the mean of four.
     pub fn halved(&self) -> Self {
-        Self::from_fn(self.width / 2, self.height / 2, |x, y| {
-            let four =
-                [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| self.pixel(2 * x + dx, 2 * y + dy));
-            [0, 1, 2, 3].map(|channel| {
-                let sum: u16 = four.iter().map(|pixel| u16::from(pixel[channel])).sum();
-                ((sum + 2) / 4) as u8
-            })
-        })
+        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
+        let row = |y: u32| {
+            let start = y.min(self.height - 1) as usize * self.width as usize;
+            &self.pixels[start..][..self.width as usize]
+        };
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for y in 0..height {
+            match (row(2 * y), row(2 * y + 1)) {
+                (&[upper], &[lower]) => pixels.push(mean([upper; 2], [lower; 2])),
+                (upper, lower) => {
+                    let squares = upper.as_chunks().0.iter().zip(lower.as_chunks().0);
+                    pixels.extend(squares.map(|(&upper, &lower)| mean(upper, lower)));
+                }
+            }
+        }
+        Self {
+            width,
+            height,
+            pixels,
+        }
+    }
+
+    /// This picture, followed by its [halves](Self::halved) down to one pixel.
+    pub fn into_mip_chain(self) -> Vec<Self> {
+        let next = |last: &Self| (last.pixels.len() > 1).then(|| last.halved());
+        std::iter::successors(Some(self), next).collect()
     }
 
     /// Whether any pixel is less than fully opaque.
@@ -129,6 +147,17 @@ impl Image {
             Transparency::Opaque
         }
     }
+}
+
+/// The rounded mean of four pixels, with two channels at a time in the halves of a word.
+fn mean([a, b]: [Rgba; 2], [c, d]: [Rgba; 2]) -> Rgba {
+    const CHANNELS: u32 = 0x00FF_00FF;
+    const ROUNDING: u32 = 0x0002_0002;
+    let two_channels = |shift: u32| {
+        let of = |pixel| u32::from_le_bytes(pixel) >> shift & CHANNELS;
+        ((of(a) + of(b) + of(c) + of(d) + ROUNDING) >> 2 & CHANNELS) << shift
+    };
+    (two_channels(0) | two_channels(8)).to_le_bytes()
 }
 
 impl fmt::Debug for Image {

@@ -203,9 +203,8 @@ impl Csi {
     /// A whole mip chain as a GPU wants it: the stored levels, then generated ones down to 1x1.
     pub fn decode_mip_chain(&self) -> Vec<Image> {
         let mut chain: Vec<Image> = (0..).map_while(|level| self.decode_level(level)).collect();
-        while let Some(last) = chain.last().filter(|last| last.pixels().len() > 1) {
-            chain.push(last.halved());
-        }
+        let last = chain.pop();
+        chain.extend(last.into_iter().flat_map(Image::into_mip_chain));
         chain
     }
 }

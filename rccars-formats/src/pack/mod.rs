@@ -13,17 +13,18 @@
 
 mod cipher;
 mod directory;
+mod storage;
 mod writer;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::fs::File;
 use std::path::Path;
 
 pub use cipher::Cipher;
 pub use directory::Entry;
 pub use writer::write;
 
+use self::storage::Storage;
 use crate::bytes::Reader;
 use crate::{AssetPath, Error, Result, Source};
 
@@ -64,7 +65,7 @@ const FLAG_ENCIPHERED: u32 = 0x20;
 
 /// An open pack. Its directory is read once, and each file when it is asked for.
 pub struct Pack {
-    bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
+    storage: Storage,
     cipher: Cipher,
     entries: Vec<Entry>,
     by_path: HashMap<AssetPath, usize>,
@@ -73,22 +74,19 @@ pub struct Pack {
 impl Pack {
     /// Maps the pack at `path` into memory. It must not be cut short while it is open.
     pub fn open(path: &Path) -> Result<Self> {
-        let failed = |cause| Error::io(path, &cause);
-        let file = File::open(path).map_err(failed)?;
-        #[allow(unsafe_code)]
-        // SAFETY: the map is read-only and its bytes are copied before use. No library can rule
-        // out another process rewriting the file; our own tools replace files by renaming, which
-        // leaves a mapped one intact.
-        let map = unsafe { memmap2::Mmap::map(&file) }.map_err(failed)?;
-        Self::parse(map).map_err(|error| error.in_file(path.display()))
+        Self::new(Storage::map(path)?).map_err(|error| error.in_file(path.display()))
     }
 
     /// Reads the directory of a pack that is in memory. Fails if any file lies beyond its end.
     pub fn parse(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        let (cipher, entries) = directory::parse(bytes.as_ref())?;
+        Self::new(Storage::Memory(Box::new(bytes)))
+    }
+
+    fn new(storage: Storage) -> Result<Self> {
+        let (cipher, entries) = directory::parse(storage.bytes())?;
         let paths = entries.iter().map(|entry| entry.path.clone());
         Ok(Self {
-            bytes: Box::new(bytes),
+            storage,
             cipher,
             by_path: paths.zip(0..).collect(),
             entries,
@@ -111,16 +109,18 @@ impl Pack {
         let stored = self
             .stored(entry)
             .map_err(|error| error.in_file(format_args!("{path} in {FILE_NAME}")))?;
-        Ok(match entry.flags & FLAG_ENCIPHERED {
+        let content = match entry.flags & FLAG_ENCIPHERED {
             0 => stored.to_vec(),
             _ => self.cipher.applied(stored),
-        })
+        };
+        self.storage.release(stored);
+        Ok(content)
     }
 
     /// The game goes by the count alone, so the `end` of a file's chunk may hold anything.
     fn stored(&self, entry: &Entry) -> Result<&[u8]> {
         let offset = entry.offset as usize;
-        let mut file = Reader::at(&(*self.bytes).as_ref()[offset..], offset);
+        let mut file = Reader::at(&self.storage.bytes()[offset..], offset);
         let (tag, _end, size) = (file.u16()?, file.u32()?, file.u32()?);
         if (tag, size) != (tag::FILE, entry.size) {
             let message = format!(

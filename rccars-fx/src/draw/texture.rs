@@ -1,57 +1,96 @@
 //! Pictures as a renderer takes them.
 
+use std::borrow::Cow;
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::Rgba;
+use rccars_formats::Result;
+use rccars_formats::csi::{Csi, Image};
 
-/// An RGBA picture, top row first, with or without mip levels.
+use super::{Rgba, WHITE};
+
+type Reader = dyn Fn() -> Result<Vec<Image>> + Send + Sync;
+
+enum Levels {
+    Held(Vec<Image>),
+    /// A renderer needs them only once, so keeping them would hold every picture twice.
+    OnDemand {
+        read: Box<Reader>,
+        /// Kept from the first call of [`Texture::texel`] on.
+        first: OnceLock<Image>,
+    },
+}
+
+/// An RGBA picture with or without mip levels.
+///
+/// One that comes from an install keeps no texels: they are decoded when a renderer asks for them.
 pub struct Texture {
     name: String,
     size: [u32; 2],
-    levels: Vec<Vec<u8>>,
-    has_alpha: bool,
+    has_mips: bool,
+    has_alpha: OnceLock<bool>,
+    levels: Levels,
 }
 
 impl Texture {
     /// A picture of one level, which suits the canvas and lightmaps.
-    ///
-    /// # Panics
-    /// If a side is 0 or `rgba` is not four bytes for each texel.
-    pub fn new(name: &str, size: [u32; 2], rgba: Vec<u8>) -> Arc<Self> {
-        Self::from_levels(name, size, vec![rgba])
+    pub fn new(name: &str, image: Image) -> Arc<Self> {
+        Self::holding(name, vec![image])
     }
 
-    /// A picture with mip levels down to 1 x 1: as many of `levels` as have the right size,
-    /// largest first, and the rest by averaging.
-    ///
-    /// # Panics
-    /// As [`Texture::new`], for the first level.
-    pub fn with_mips(name: &str, size: [u32; 2], mut levels: Vec<Vec<u8>>) -> Arc<Self> {
-        assert_fits(name, size, &levels);
-        let count = size[0].max(size[1]).ilog2() as usize + 1;
-        let fits = |&level: &usize| levels[level].len() == byte_count(level_size(size, level));
-        levels.truncate((0..levels.len().min(count)).take_while(fits).count());
-        for level in levels.len()..count {
-            levels.push(halve(&levels[level - 1], level_size(size, level - 1)));
-        }
-        Self::from_levels(name, size, levels)
+    /// A picture with mip levels down to 1 x 1, made by averaging.
+    pub fn with_mips(name: &str, image: Image) -> Arc<Self> {
+        Self::holding(name, image.into_mip_chain())
     }
 
     /// A single texel.
     pub fn solid(colour: Rgba) -> Arc<Self> {
-        Self::new("solid colour", [1, 1], colour.to_vec())
+        Self::new("solid colour", Image::filled(1, 1, colour))
     }
 
-    fn from_levels(name: &str, size: [u32; 2], levels: Vec<Vec<u8>>) -> Arc<Self> {
-        assert_fits(name, size, &levels);
-        let has_alpha = levels[0].chunks_exact(4).any(|texel| texel[3] != u8::MAX);
+    /// The picture in a texture file, with its stored mip levels and the rest by averaging. A file
+    /// of one level gives a texture of one level.
+    pub fn from_file(name: &str, file: Csi) -> Arc<Self> {
+        let size = [file.width(), file.height()];
+        let has_mips = file.level_count() > 1;
+        Self::on_demand(name, size, has_mips, move || match has_mips {
+            true => Ok(file.decode_mip_chain()),
+            false => Ok(vec![file.decode()]),
+        })
+    }
+
+    /// A picture whose levels `read` gives whenever they are needed.
+    pub(crate) fn on_demand(
+        name: &str,
+        size: [u32; 2],
+        has_mips: bool,
+        read: impl Fn() -> Result<Vec<Image>> + Send + Sync + 'static,
+    ) -> Arc<Self> {
         Arc::new(Self {
             name: name.to_owned(),
             size,
-            levels,
-            has_alpha,
+            has_mips: has_mips && size != [1, 1],
+            has_alpha: OnceLock::new(),
+            levels: Levels::OnDemand {
+                read: Box::new(read),
+                first: OnceLock::new(),
+            },
         })
+    }
+
+    fn holding(name: &str, levels: Vec<Image>) -> Arc<Self> {
+        Arc::new(Self {
+            name: name.to_owned(),
+            size: [levels[0].width(), levels[0].height()],
+            has_mips: levels.len() > 1,
+            has_alpha: OnceLock::new(),
+            levels: Levels::Held(levels),
+        })
+    }
+
+    /// Spares [`Self::has_alpha`] from decoding the picture.
+    pub(super) fn note_alpha(&self, has_alpha: bool) {
+        self.has_alpha.get_or_init(|| has_alpha);
     }
 
     /// The name used in logs and graphics debuggers.
@@ -64,28 +103,57 @@ impl Texture {
         self.size
     }
 
-    /// The RGBA bytes of the first level.
-    pub fn pixels(&self) -> &[u8] {
-        &self.levels[0]
+    /// Whether there is more than one level.
+    pub fn has_mips(&self) -> bool {
+        self.has_mips
     }
 
-    /// The texel in column `x` and row `y` of the first level, or the nearest on its edge.
-    pub fn texel(&self, x: u32, y: u32) -> Rgba {
-        let [width, height] = self.size;
-        let index = y.min(height - 1) as usize * width as usize + x.min(width - 1) as usize;
-        self.pixels().as_chunks().0[index]
+    /// The levels, largest first; there is at least one. This may read and decode a file.
+    ///
+    /// # Errors
+    /// If that file has been removed or damaged since the texture was loaded.
+    pub fn levels(&self) -> Result<Cow<'_, [Image]>> {
+        match &self.levels {
+            Levels::Held(levels) => Ok(levels.into()),
+            Levels::OnDemand { read, .. } => read().map(Cow::Owned),
+        }
     }
 
-    /// The size and RGBA bytes of each level, largest first.
-    pub fn levels(&self) -> impl ExactSizeIterator<Item = ([u32; 2], &[u8])> {
-        let levels = self.levels.iter().enumerate();
-        levels.map(|(level, rgba)| (level_size(self.size, level), rgba.as_slice()))
+    /// The texel in column `x` and row `y` of the first level, or the nearest on its edge. The
+    /// first call decodes that level for good.
+    pub(crate) fn texel(&self, x: u32, y: u32) -> Rgba {
+        let first = match &self.levels {
+            Levels::Held(levels) => &levels[0],
+            Levels::OnDemand { read, first } => first.get_or_init(|| match read() {
+                Ok(mut levels) => levels.swap_remove(0),
+                // The renderer meets the same error, and reports it.
+                Err(_) => Image::filled(1, 1, WHITE),
+            }),
+        };
+        first.pixel(x, y)
     }
 
     /// Whether any texel is less than opaque. As a mask, such a picture is read by its alpha and
     /// any other by its red channel.
     pub fn has_alpha(&self) -> bool {
-        self.has_alpha
+        *self
+            .has_alpha
+            .get_or_init(|| self.levels().is_ok_and(|levels| levels[0].has_alpha()))
+    }
+
+    /// The same picture with every texel opaque.
+    pub(crate) fn without_alpha(self: Arc<Self>) -> Arc<Self> {
+        if !self.has_alpha() {
+            return self;
+        }
+        let source = Arc::clone(&self);
+        Self::on_demand(&self.name, self.size, self.has_mips, move || {
+            let mut levels = source.levels()?.into_owned();
+            for texel in levels.iter_mut().flat_map(Image::pixels_mut) {
+                texel[3] = u8::MAX;
+            }
+            Ok(levels)
+        })
     }
 }
 
@@ -99,62 +167,35 @@ impl fmt::Debug for Texture {
     }
 }
 
-fn assert_fits(name: &str, size: [u32; 2], levels: &[Vec<u8>]) {
-    let bytes = levels.first().map_or(0, Vec::len);
-    assert!(
-        bytes > 0 && bytes == byte_count(size),
-        "texture {name}: {bytes} bytes for {size:?}"
-    );
-}
-
-fn byte_count([width, height]: [u32; 2]) -> usize {
-    width as usize * height as usize * 4
-}
-
-fn level_size(size: [u32; 2], level: usize) -> [u32; 2] {
-    size.map(|side| (side >> level).max(1))
-}
-
-/// The next mip level: the mean of each square of four texels.
-fn halve(rgba: &[u8], size: [u32; 2]) -> Vec<u8> {
-    let [width, height] = size.map(|side| side as usize);
-    let mut half = Vec::with_capacity(byte_count(level_size(size, 1)));
-    for y in 0..(height / 2).max(1) {
-        let rows = [2 * y, (2 * y + 1).min(height - 1)];
-        for x in 0..(width / 2).max(1) {
-            let columns = [2 * x, (2 * x + 1).min(width - 1)];
-            for channel in 0..4 {
-                let at = |row, column| u16::from(rgba[(row * width + column) * 4 + channel]);
-                let sum: u16 = rows
-                    .iter()
-                    .map(|&r| at(r, columns[0]) + at(r, columns[1]))
-                    .sum();
-                half.push(((sum + 2) / 4) as u8);
-            }
-        }
-    }
-    half
-}
-
 #[cfg(test)]
 mod tests {
+    use rccars_formats::csi::{Mips, PixelFormat};
+
     use super::*;
+
+    fn corners(texture: &Texture) -> Vec<(u32, u32, Rgba)> {
+        let corner = |level: &Image| (level.width(), level.height(), level.pixel(0, 0));
+        texture.levels().unwrap().iter().map(corner).collect()
+    }
 
     #[test]
     fn a_short_mip_chain_is_completed_by_averaging() {
-        let stored = vec![vec![9; 4 * 2 * 4], [[10; 4], [30; 4]].concat()];
-        let texture = Texture::with_mips("t", [4, 2], stored);
-        let levels: Vec<_> = texture
-            .levels()
-            .map(|(size, rgba)| (size, rgba[0]))
-            .collect();
-        assert_eq!(levels, [([4, 2], 9), ([2, 1], 10), ([1, 1], 20)]);
+        let image = Image::from_fn(4, 2, |x, _| [if x < 2 { 10 } else { 30 }; 4]);
+        let file = Csi::encode(&image, PixelFormat::ARGB8888, Mips::Full);
+        assert_eq!(file.level_count(), 2);
+        assert_eq!(
+            corners(&Texture::from_file("t", file)),
+            [(4, 2, [10; 4]), (2, 1, [10; 4]), (1, 1, [20; 4])]
+        );
     }
 
     #[test]
-    fn a_stored_level_of_the_wrong_size_is_made_anew() {
-        let texture = Texture::with_mips("t", [3, 3], vec![vec![7; 36], vec![0; 8], vec![0; 4]]);
-        let levels: Vec<_> = texture.levels().skip(1).collect();
-        assert_eq!(levels, [([1, 1], &[7; 4][..])]);
+    fn dropping_the_alpha_keeps_the_colours_of_every_level() {
+        let texture = Texture::with_mips("t", Image::filled(2, 2, [1, 2, 3, 4])).without_alpha();
+        assert!(!texture.has_alpha());
+        assert_eq!(
+            corners(&texture),
+            [(2, 2, [1, 2, 3, 255]), (1, 1, [1, 2, 3, 255])]
+        );
     }
 }

@@ -1,4 +1,4 @@
-//! An install's pictures, each decoded once.
+//! An install's pictures, each loaded once.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
@@ -29,25 +29,13 @@ impl Declared {
         }
     }
 
-    fn decode(name: &str, file: &Csi, mips: bool) -> Self {
-        let first = file.decode();
-        let (size, transparency) = ([first.width(), first.height()], first.transparency());
-        let texture = if mips {
-            let smaller = (1..).map_while(|level| file.decode_level(level));
-            Texture::with_mips(
-                name,
-                size,
-                std::iter::once(first)
-                    .chain(smaller)
-                    .map(Image::into_bytes)
-                    .collect(),
-            )
-        } else {
-            Texture::new(name, size, first.into_bytes())
-        };
+    /// `texture` is that of `file`.
+    fn new(texture: Arc<Texture>, file: &Csi) -> Self {
+        let first = file.format().has_alpha().then(|| file.decode());
+        texture.note_alpha(first.as_ref().is_some_and(Image::has_alpha));
         Self {
             layer: texture.into(),
-            transparency,
+            transparency: first.map_or(Transparency::Opaque, |first| first.transparency()),
         }
     }
 }
@@ -57,7 +45,7 @@ impl Declared {
 pub struct Textures {
     files: rccars_formats::Textures,
     /// By name in lower case.
-    decoded: HashMap<String, Result<Declared>>,
+    loaded: HashMap<String, Result<Declared>>,
 }
 
 impl Textures {
@@ -65,7 +53,7 @@ impl Textures {
     pub fn new(install: &Install, language: &str) -> Self {
         Self {
             files: rccars_formats::Textures::new(install, language),
-            decoded: HashMap::new(),
+            loaded: HashMap::new(),
         }
     }
 
@@ -74,7 +62,7 @@ impl Textures {
     pub fn with_quality(self, quality: TextureQuality) -> Self {
         Self {
             files: self.files.with_quality(quality),
-            decoded: HashMap::new(),
+            loaded: HashMap::new(),
         }
     }
 
@@ -94,7 +82,7 @@ impl Textures {
         self.files.path(name).is_some()
     }
 
-    /// The picture of a texture node. One that the scene embeds is decoded on every call, as all
+    /// The picture of a texture node. One that the scene embeds is loaded on every call, as all
     /// tracks give their lightmaps the same names, and has mip levels only if it stores some.
     pub fn declared(
         &mut self,
@@ -104,7 +92,7 @@ impl Textures {
     ) -> Option<Declared> {
         let mut found = if scene.embedded_picture(texture).is_some() {
             let file = warnings.or_warn(self.files.load_declared(scene, texture), FALLBACK)?;
-            Declared::decode(texture.name(), &file, file.level_count() > 1)
+            Declared::new(Texture::from_file(texture.name(), file.clone()), &file)
         } else {
             self.named(texture.name(), warnings)?
         };
@@ -113,23 +101,23 @@ impl Textures {
         Some(found)
     }
 
-    /// Decodes these on all cores, ahead of their use.
+    /// Loads these on all cores, ahead of their use.
     pub(crate) fn prefetch<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) {
         let keyed = names
             .into_iter()
             .map(|name| (name.to_ascii_lowercase(), name));
         let new: BTreeMap<_, _> = keyed
-            .filter(|(key, _)| !self.decoded.contains_key(key))
+            .filter(|(key, _)| !self.loaded.contains_key(key))
             .collect();
         let files = &self.files;
-        self.decoded.par_extend(
+        self.loaded.par_extend(
             new.into_par_iter()
                 .map(|(key, name)| (key, read(files, name))),
         );
     }
 
     fn named(&mut self, name: &str, warnings: &mut Warnings) -> Option<Declared> {
-        let entry = self.decoded.entry(name.to_ascii_lowercase());
+        let entry = self.loaded.entry(name.to_ascii_lowercase());
         match entry.or_insert_with(|| read(&self.files, name)) {
             Err(error)
                 if error.kind() == ErrorKind::NotFound
@@ -145,9 +133,18 @@ impl Textures {
 const FALLBACK: &str = "drawing without this texture";
 
 fn read(files: &rccars_formats::Textures, name: &str) -> Result<Declared> {
-    files
-        .load(name)
-        .map(|file| Declared::decode(name, &file, true))
+    let file = files.load(name)?;
+    Ok(Declared::new(Texture::named(files, name, &file), &file))
+}
+
+impl Texture {
+    /// The picture that `files` has under `name`, with mip levels. `file` is what it has now.
+    pub(crate) fn named(files: &rccars_formats::Textures, name: &str, file: &Csi) -> Arc<Self> {
+        let (files, key) = (files.clone(), name.to_owned());
+        Self::on_demand(name, [file.width(), file.height()], true, move || {
+            Ok(files.load(&key)?.decode_mip_chain())
+        })
+    }
 }
 
 #[cfg(test)]
@@ -173,10 +170,27 @@ mod tests {
     }
 
     #[test]
+    fn texels_stay_in_the_file_whose_loss_is_an_error_that_names_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("Textures.1/sand.csi");
+        std::fs::create_dir(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, Csi::white().to_bytes()).unwrap();
+        let install = Install::from_source(MemorySource::new())
+            .with_mod(&folder)
+            .unwrap();
+        let sand = Textures::new(&install, "").load("sand", &mut Warnings::new());
+        assert_eq!(sand.levels().unwrap()[0].pixels(), [WHITE]);
+
+        std::fs::remove_file(path).unwrap();
+        assert!(sand.levels().unwrap_err().to_string().contains("sand.csi"));
+        assert_eq!(sand.texel(0, 0), WHITE);
+    }
+
+    #[test]
     fn a_broken_or_missing_texture_is_white_and_one_warning_unless_the_game_lacks_it_too() {
         let (mut textures, mut warnings) = (with_file("torn", b"MISC".to_vec()), Warnings::new());
         for name in ["torn", "TORN", "gone", "Gone", "S_SKY"] {
-            assert_eq!(textures.load(name, &mut warnings).pixels(), WHITE);
+            assert_eq!(textures.load(name, &mut warnings).texel(0, 0), WHITE);
         }
         let warned: Vec<_> = warnings.iter().collect();
         assert!(

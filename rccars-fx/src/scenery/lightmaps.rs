@@ -38,10 +38,13 @@ impl Lightmaps {
                 return Some(Lighting::Sky);
             }
             let lightmap = palette.sound_layer(mesh, triangle.face, Role::LIGHTMAP)?;
+            let lightmap = Arc::clone(&palette.entry(lightmap).picture.layer.texture);
+            // Decodes it now rather than in a tick.
+            lightmap.texel(0, 0);
             Some(Lighting::Baked {
                 corners: triangle.positions.map(Vec3::from),
                 uvs: triangle.uvs(Role::LIGHTMAP)?,
-                lightmap: Arc::clone(&palette.entry(lightmap).picture.layer.texture),
+                lightmap,
             })
         };
         Self(

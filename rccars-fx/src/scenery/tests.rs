@@ -305,7 +305,7 @@ fn a_missing_texture_is_one_warning_and_white_and_a_missing_layer_is_dropped() {
     ];
     let loaded = load([triangle("ground", [0.0, 10.0], &broken)]);
     let draws = loaded.draws();
-    assert_eq!(material(&draws[0]).base.texture.pixels(), [255; 4]);
+    assert_eq!(material(&draws[0]).base.texture.texel(0, 0), [255; 4]);
     assert_eq!((layers(&draws[0]), loaded.warnings.len()), ([false; 3], 1));
 }
 

@@ -60,9 +60,9 @@ impl Picture {
         })
     }
 
-    fn whole(name: &str, image: Image) -> Self {
+    fn whole(texture: Arc<Texture>) -> Self {
         Self {
-            texture: texture_of(name, image),
+            texture,
             part: Rect::UNIT,
         }
     }
@@ -132,12 +132,14 @@ impl Kit {
                 Err(error) if error.kind() == ErrorKind::NotFound => read("Faces"),
                 other => other,
             };
-            Some(Picture::whole(file, image.ok()?).showing(Rect::new(
-                0.0,
-                0.0,
-                1.0,
-                portrait::PICTURE_SHARE,
-            )))
+            Some(
+                Picture::whole(Texture::with_mips(file, image.ok()?)).showing(Rect::new(
+                    0.0,
+                    0.0,
+                    1.0,
+                    portrait::PICTURE_SHARE,
+                )),
+            )
         })
     }
 
@@ -157,7 +159,9 @@ impl Kit {
     }
 
     fn load_picture(&self, name: &str) -> Result<Picture> {
-        Ok(Picture::whole(name, self.textures.load(name)?.decode()))
+        // With mip levels, as a small window shows art below its size.
+        let file = self.textures.load(name)?;
+        Ok(Picture::whole(Texture::named(&self.textures, name, &file)))
     }
 
     fn cached(&self, name: &str, load: impl FnOnce() -> Option<Picture>) -> Option<Picture> {
@@ -172,22 +176,13 @@ impl Kit {
     }
 }
 
-/// With mip levels, as a small window shows art below its size.
-pub(super) fn texture_of(name: &str, image: Image) -> Arc<Texture> {
-    Texture::with_mips(
-        name,
-        [image.width(), image.height()],
-        vec![image.into_bytes()],
-    )
-}
-
 fn disc() -> Arc<Texture> {
     let texel = |x, y| {
         let [dx, dy] = [x, y].map(|along: u32| along as f32 + 0.5 - DISC_RADIUS as f32);
         let coverage = DISC_RADIUS as f32 - dx.hypot(dy) + 0.5;
         [255, 255, 255, (coverage * 255.0) as u8]
     };
-    texture_of(
+    Texture::with_mips(
         "disc",
         Image::from_fn(2 * DISC_RADIUS, 2 * DISC_RADIUS, texel),
     )

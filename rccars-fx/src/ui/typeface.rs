@@ -2,10 +2,10 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rccars_formats::csi::Image;
 use rccars_formats::font::{Font, Glyph};
 
 use super::builtin_font;
-use super::kit::texture_of;
 use crate::draw::{Rect, Texture};
 
 /// One of the game's fonts.
@@ -48,7 +48,7 @@ impl Face {
 
 #[derive(Debug)]
 struct Atlas {
-    font: Font,
+    font: Arc<Font>,
     pages: Vec<Arc<Texture>>,
 }
 
@@ -56,11 +56,14 @@ static BUILTIN: LazyLock<Atlas> = LazyLock::new(|| Atlas::new(builtin_font::rast
 
 impl Atlas {
     fn new(font: Font) -> Self {
-        let pages = font
-            .pages()
-            .iter()
-            .map(|page| texture_of("font", page.clone()))
-            .collect();
+        let font = Arc::new(font);
+        let texture = |(index, page): (usize, &Image)| {
+            let font = Arc::clone(&font);
+            Texture::on_demand("font", [page.width(), page.height()], true, move || {
+                Ok(font.pages()[index].clone().into_mip_chain())
+            })
+        };
+        let pages = font.pages().iter().enumerate().map(texture).collect();
         Self { font, pages }
     }
 

@@ -7,7 +7,7 @@ use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed, finest_l
 use rccars_physics::track::{WaterKind, WaterMap, Waves};
 use rccars_physics::{Bounds, Vec3};
 
-use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Texture, Vertex, View};
+use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Vertex, View};
 use crate::loader::Loader;
 use crate::math::{Random, faded, mix, quick_sine, ramp};
 use crate::sight::Sight;
@@ -300,17 +300,8 @@ fn material(
 
 /// The same picture without its alpha, which water ignores.
 fn opaque(layer: Layer) -> Layer {
-    if !layer.texture.has_alpha() {
-        return layer;
-    }
-    let solid = |(_, rgba): (_, &[u8])| {
-        rgba.chunks_exact(4)
-            .flat_map(|texel| [texel[0], texel[1], texel[2], u8::MAX])
-            .collect()
-    };
-    let levels = layer.texture.levels().map(solid).collect();
     Layer {
-        texture: Texture::with_mips(layer.texture.name(), layer.texture.size(), levels),
+        texture: layer.texture.without_alpha(),
         ..layer
     }
 }

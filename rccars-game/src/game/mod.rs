@@ -165,6 +165,11 @@ impl Game {
         self.loading.as_ref().is_some_and(Loading::has_just_begun)
     }
 
+    /// Whether a race is being loaded.
+    pub(crate) fn is_loading(&self) -> bool {
+        self.loading.is_some()
+    }
+
     /// Whether the screen is all but still, while other threads have work to finish.
     pub(crate) fn is_waiting(&self) -> bool {
         self.loading.is_some() || (self.session.is_none() && self.view.is_loading())

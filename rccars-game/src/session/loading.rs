@@ -1,5 +1,6 @@
 //! Loading a race on another thread.
 
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -173,12 +174,21 @@ impl Job {
             self.content.kit.language().folder().unwrap_or_default(),
         )
         .with_quality(self.textures);
-        let presenter = Presenter::load_with(install, race, textures, &mut warnings);
-        let cockpit = Cockpit::load(install, &self.content.kit, race, &mut warnings);
-        let sound = self
-            .sounds
-            .as_ref()
-            .map(|bank| RaceSound::load(bank, race, &mut warnings));
+        let (kit, bank) = (&self.content.kit, self.sounds.as_ref());
+        let (presenter, cockpit, sound) = std::thread::scope(|scope| {
+            let sound = scope.spawn(|| {
+                let mut warnings = Warnings::new();
+                (
+                    bank.map(|bank| RaceSound::load(bank, race, &mut warnings)),
+                    warnings,
+                )
+            });
+            let presenter = Presenter::load_with(install, race, textures, &mut warnings);
+            let cockpit = Cockpit::load(install, kit, race, &mut warnings);
+            let (sound, sound_warnings) = sound.join().unwrap_or_else(|panic| resume_unwind(panic));
+            warnings.append(sound_warnings);
+            (presenter, cockpit, sound)
+        });
         log_all(&warnings);
         log::info!(
             "loaded {} in {:.2} s",

@@ -5,7 +5,7 @@ use ash::vk;
 use super::plan::{Call, Constants, Place, Plan, Step};
 use crate::profiler::Profiler;
 use crate::targets::Targets;
-use crate::vulkan::{Commands, StreamBuffer, Upload, WindowImage};
+use crate::vulkan::{Commands, StreamBuffer, WindowImage};
 use crate::{FrameStats, Section};
 
 #[derive(Default)]
@@ -47,14 +47,10 @@ impl<'a> Recorder<'a> {
     pub(crate) fn record(
         mut self,
         plan: &Plan,
-        uploads: &[Upload],
         targets: &Targets,
         window: Option<&WindowImage>,
     ) -> FrameStats {
         self.enter(Section::Prepare);
-        uploads
-            .iter()
-            .for_each(|upload| self.commands.upload(upload));
         self.commands.begin_target(targets.world(), plan.background);
         for step in &plan.steps {
             match step {

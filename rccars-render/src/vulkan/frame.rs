@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::batch::Batch;
 use super::{Bindings, Buffer, Commands, DescriptorSet, Device, Owned, WindowImage};
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result};
 
 const SMALLEST_STREAM: usize = 1 << 20;
 /// The largest storage buffer that Vulkan promises.
@@ -41,10 +42,7 @@ impl StreamBuffer {
 
 /// Used in this order: `wait`, `write_stream`, `begin`, `submit`.
 pub(crate) struct FrameSlot {
-    pool: Owned<vk::CommandPool>,
-    commands: vk::CommandBuffer,
-    done: Owned<vk::Fence>,
-    in_flight: bool,
+    batch: Batch,
     /// Signalled when the window's image may be written.
     pub(super) acquired: Owned<vk::Semaphore>,
     stream: StreamBuffer,
@@ -53,30 +51,8 @@ pub(crate) struct FrameSlot {
 
 impl FrameSlot {
     pub(crate) fn new(device: &Arc<Device>, bindings: &mut Bindings) -> Result<Self> {
-        let pool = vk::CommandPoolCreateInfo::default()
-            .flags(vk::CommandPoolCreateFlags::TRANSIENT)
-            .queue_family_index(device.adapter.queue_family);
-        // SAFETY: the pool is for the device's queue, and frees its one buffer with itself.
-        let (pool, commands, done) = unsafe {
-            let pool = Owned::<vk::CommandPool>::new(device, &pool)?;
-            let one = vk::CommandBufferAllocateInfo::default()
-                .command_pool(pool.raw())
-                .command_buffer_count(1);
-            let commands = device
-                .raw
-                .allocate_command_buffers(&one)
-                .during("allocate a command buffer")?;
-            (
-                pool,
-                commands[0],
-                Owned::new(device, &vk::FenceCreateInfo::default())?,
-            )
-        };
         Ok(Self {
-            pool,
-            commands,
-            done,
-            in_flight: false,
+            batch: Batch::new(device)?,
             acquired: Owned::semaphore(device)?,
             stream: StreamBuffer::new(device, bindings, SMALLEST_STREAM)?,
             retired: Vec::new(),
@@ -85,16 +61,8 @@ impl FrameSlot {
 
     /// Waits for the slot's last frame, and drops what that retired.
     pub(crate) fn wait(&mut self) -> Result<()> {
-        if self.in_flight {
-            let (device, fences) = (&self.pool.device.raw, [self.done.raw()]);
-            // SAFETY: the fence was submitted, and is reset only once it has signalled.
-            unsafe {
-                device
-                    .wait_for_fences(&fences, true, u64::MAX)
-                    .during("finish a frame")?;
-                device.reset_fences(&fences).during("reset a fence")?;
-            }
-            self.in_flight = false;
+        if self.batch.is_in_flight() {
+            self.batch.wait()?;
             self.retired.clear();
         }
         Ok(())
@@ -106,9 +74,9 @@ impl FrameSlot {
     }
 
     pub(crate) fn write_stream(&mut self, bindings: &mut Bindings, bytes: &[u8]) -> Result<()> {
-        assert!(!self.in_flight);
+        assert!(!self.batch.is_in_flight());
         if bytes.len() > self.stream.buffer.size() {
-            self.stream = StreamBuffer::new(&self.pool.device, bindings, bytes.len())?;
+            self.stream = StreamBuffer::new(self.batch.device(), bindings, bytes.len())?;
         }
         self.stream.buffer.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
         Ok(())
@@ -119,52 +87,20 @@ impl FrameSlot {
     }
 
     pub(crate) fn begin(&self, bindings: &Bindings) -> Result<Commands<'_>> {
-        assert!(!self.in_flight);
-        let device = &self.pool.device.raw;
-        let once = vk::CommandBufferBeginInfo::default()
-            .flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the GPU is done with the pool's buffer.
-        unsafe {
-            device
-                .reset_command_pool(self.pool.raw(), vk::CommandPoolResetFlags::empty())
-                .during("reset its commands")?;
-            device
-                .begin_command_buffer(self.commands, &once)
-                .during("begin a frame")?;
-        }
-        Ok(Commands {
-            device,
-            raw: self.commands,
-            layout: bindings.layout(),
-        })
+        self.batch.begin(bindings.layout())
     }
 
     /// Runs the commands. Only their copies wait for the window's image, not their drawing.
     pub(crate) fn submit(&mut self, window: Option<&WindowImage>) -> Result<()> {
-        let (buffers, waits) = ([self.commands], [self.acquired.raw()]);
+        let waits = [self.acquired.raw()];
         let signal = window.map(|window| window.written);
-        let mut info = vk::SubmitInfo::default()
-            .command_buffers(&buffers)
-            .signal_semaphores(signal.as_slice());
+        let mut info = vk::SubmitInfo::default().signal_semaphores(signal.as_slice());
         if window.is_some() {
             info = info
                 .wait_semaphores(&waits)
                 .wait_dst_stage_mask(&[vk::PipelineStageFlags::TRANSFER]);
         }
-        let device = &self.pool.device;
-        // SAFETY: the buffer was begun, the fence is unsignalled, and a window's image was
-        // acquired with this slot's semaphore.
-        unsafe {
-            device
-                .raw
-                .end_command_buffer(self.commands)
-                .during("record a frame")?;
-            device
-                .raw
-                .queue_submit(device.queue, &[info], self.done.raw())
-                .during("draw a frame")?;
-        }
-        self.in_flight = true;
-        Ok(())
+        // SAFETY: the batch was begun, and a window's image was acquired with this slot's semaphore.
+        unsafe { self.batch.submit(info) }
     }
 }

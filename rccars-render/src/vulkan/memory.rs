@@ -9,7 +9,7 @@ use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 use super::{Device, Owned};
 use crate::error::{During, Error, Result};
 
-/// A named share of one of the allocator's blocks.
+/// A named share of one of the allocator's blocks, or a block of its own.
 struct Memory {
     allocation: Allocation,
     device: Arc<Device>,
@@ -22,8 +22,8 @@ impl Memory {
         requirements: vk::MemoryRequirements,
         location: MemoryLocation,
         linear: bool,
+        allocation_scheme: AllocationScheme,
     ) -> Result<Self> {
-        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request = AllocationCreateDesc {
             name,
             requirements,
@@ -90,6 +90,11 @@ impl Buffer {
         Self::new(device, name, size, usage, MemoryLocation::CpuToGpu)
     }
 
+    /// For the CPU to write and the GPU to copy from.
+    pub(super) fn staging(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
+        Self::writable(device, name, size, vk::BufferUsageFlags::TRANSFER_SRC)
+    }
+
     /// For the CPU to read what a copy leaves there.
     pub(crate) fn readable(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
         Self::new(
@@ -115,7 +120,12 @@ impl Buffer {
         unsafe {
             let handle = Owned::<vk::Buffer>::new(device, &info)?;
             let needs = device.raw.get_buffer_memory_requirements(handle.raw());
-            let memory = Memory::new(device, name, needs, location, true)?;
+            // A staging buffer is short-lived, and only a block of its own goes back to the system.
+            let scheme = match usage.contains(vk::BufferUsageFlags::TRANSFER_SRC) {
+                true => AllocationScheme::DedicatedBuffer(handle.raw()),
+                false => AllocationScheme::GpuAllocatorManaged,
+            };
+            let memory = Memory::new(device, name, needs, location, true, scheme)?;
             let (block, offset) = (memory.allocation.memory(), memory.allocation.offset());
             device
                 .raw
@@ -191,7 +201,14 @@ impl Image {
         unsafe {
             let handle = Owned::<vk::Image>::new(device, &info)?;
             let needs = device.raw.get_image_memory_requirements(handle.raw());
-            let memory = Memory::new(device, name, needs, MemoryLocation::GpuOnly, false)?;
+            let memory = Memory::new(
+                device,
+                name,
+                needs,
+                MemoryLocation::GpuOnly,
+                false,
+                AllocationScheme::GpuAllocatorManaged,
+            )?;
             let (block, offset) = (memory.allocation.memory(), memory.allocation.offset());
             device
                 .raw

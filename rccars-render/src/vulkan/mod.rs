@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod adapter;
+mod batch;
 mod commands;
 mod descriptors;
 mod device;
@@ -21,6 +22,7 @@ mod swapchain;
 mod target;
 mod timer;
 mod transfer;
+mod upload;
 mod validation;
 
 pub(crate) use adapter::Adapter;
@@ -36,5 +38,5 @@ pub(crate) use pipeline::{PipelineState, VertexLayout};
 pub(crate) use surface::{Surface, Window};
 pub(crate) use target::{NextUse, Target, TargetFormat};
 pub(crate) use timer::Timer;
-pub(crate) use transfer::Upload;
+pub(crate) use upload::Uploader;
 pub use validation::ValidationLog;

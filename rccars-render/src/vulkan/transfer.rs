@@ -1,86 +1,14 @@
 //! Copies to and from the GPU, and the barriers around them.
 
-use std::sync::Arc;
-
 use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
 
-use super::memory::{ImageShape, all_levels, extent};
-use super::{Buffer, Commands, Device, Image, Target, WindowImage};
-use crate::error::Result;
+use super::memory::{all_levels, extent};
+use super::{Buffer, Commands, Target, WindowImage};
 
-/// Bytes in a staging buffer, waiting for their copy to device-local memory to be recorded.
-pub(crate) struct Upload {
-    staging: Buffer,
-    destination: Destination,
-}
-
-enum Destination {
-    Buffer(vk::Buffer),
+/// A copy from a staging buffer that fills a whole buffer or image.
+pub(super) enum Transfer {
+    Buffer(vk::Buffer, vk::BufferCopy),
     Image(vk::Image, Vec<vk::BufferImageCopy>),
-}
-
-impl Upload {
-    /// A vertex and index buffer that will hold `parts`, back to back.
-    pub(crate) fn geometry(
-        device: &Arc<Device>,
-        name: &str,
-        parts: &[&[u8]],
-    ) -> Result<(Buffer, Self)> {
-        let staging = stage(device, name, parts)?;
-        let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
-        let buffer = Buffer::device_local(device, name, staging.size(), usage)?;
-        let destination = Destination::Buffer(buffer.raw());
-        Ok((
-            buffer,
-            Self {
-                staging,
-                destination,
-            },
-        ))
-    }
-
-    /// A texture that will hold the size and RGBA bytes of each mip level, largest first.
-    pub(crate) fn texture(
-        device: &Arc<Device>,
-        name: &str,
-        levels: &[([u32; 2], &[u8])],
-    ) -> Result<(Image, Self)> {
-        let shape = ImageShape {
-            size: levels[0].0,
-            format: vk::Format::R8G8B8A8_UNORM,
-            levels: levels.len() as u32,
-            samples: vk::SampleCountFlags::TYPE_1,
-            usage: vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST,
-        };
-        let image = Image::new(device, name, &shape)?;
-        let mut offset = 0;
-        let mut regions = Vec::new();
-        for (level, (size, bytes)) in (0..).zip(levels) {
-            regions.push(whole_level(level, *size).buffer_offset(offset));
-            offset += bytes.len() as u64;
-        }
-        let parts: Vec<_> = levels.iter().map(|(_, bytes)| *bytes).collect();
-        let destination = Destination::Image(image.raw(), regions);
-        Ok((
-            image,
-            Self {
-                staging: stage(device, name, &parts)?,
-                destination,
-            },
-        ))
-    }
-}
-
-fn stage(device: &Arc<Device>, name: &str, parts: &[&[u8]]) -> Result<Buffer> {
-    let size = parts.iter().map(|part| part.len()).sum();
-    let name = format!("the upload of {name}");
-    let mut staging = Buffer::writable(device, &name, size, vk::BufferUsageFlags::TRANSFER_SRC)?;
-    let mut offset = 0;
-    for part in parts {
-        staging.bytes_mut()[offset..][..part.len()].copy_from_slice(part);
-        offset += part.len();
-    }
-    Ok(staging)
 }
 
 /// One side of a barrier: who uses a resource, how, and for an image in which layout.
@@ -107,16 +35,15 @@ const PRESENTED: Use = Use(
 
 /// These are recorded outside render passes.
 impl Commands<'_> {
-    /// The upload and its destination must live until the frame is done.
-    pub(crate) fn upload(&self, upload: &Upload) {
-        let source = upload.staging.raw();
-        match &upload.destination {
-            Destination::Buffer(buffer) => {
-                let region = vk::BufferCopy::default().size(upload.staging.size() as u64);
-                // SAFETY: the two buffers have this size.
+    /// Both ends must live until the copy is done.
+    pub(super) fn upload(&self, staging: &Buffer, transfer: &Transfer) {
+        let source = staging.raw();
+        match transfer {
+            Transfer::Buffer(buffer, region) => {
+                // SAFETY: the region lies within both buffers.
                 unsafe {
                     self.device
-                        .cmd_copy_buffer(self.raw, source, *buffer, &[region])
+                        .cmd_copy_buffer(self.raw, source, *buffer, &[*region])
                 };
                 self.after_copy(
                     *buffer,
@@ -124,7 +51,7 @@ impl Commands<'_> {
                     Access::VERTEX_ATTRIBUTE_READ | Access::INDEX_READ,
                 );
             }
-            Destination::Image(image, regions) => {
+            Transfer::Image(image, regions) => {
                 self.transition(*image, DISCARDED, COPIED_TO);
                 // SAFETY: the regions are the image's levels, at multiples of its 4-byte texel.
                 unsafe {
@@ -231,7 +158,7 @@ fn colour_level(level: u32) -> vk::ImageSubresourceLayers {
         .layer_count(1)
 }
 
-fn whole_level(level: u32, size: [u32; 2]) -> vk::BufferImageCopy {
+pub(super) fn whole_level(level: u32, size: [u32; 2]) -> vk::BufferImageCopy {
     vk::BufferImageCopy::default()
         .image_subresource(colour_level(level))
         .image_extent(extent(size).into())

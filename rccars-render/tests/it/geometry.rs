@@ -1,6 +1,7 @@
 //! Where things land, which side shows, and what hides what.
 
 use nalgebra::{Matrix4, Point3, Vector3};
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_fx::draw::{
     Blend, Camera, Fog, FogMode, Layer, Material, Mesh, Pass, Sprite, Texture, Vertex, View,
 };
@@ -106,12 +107,14 @@ fn a_texture_stands_upright_and_repeats_unless_an_axis_is_clamped() {
 
 #[test]
 fn a_small_picture_of_a_texture_uses_its_stored_mip_level() {
-    let levels = vec![[255, 0, 0, 255].repeat(4), vec![0, 255, 0, 255]];
+    let red = Image::filled(2, 2, [255, 0, 0, 255]);
+    let mut file = Csi::encode(&red, PixelFormat::RGB888, Mips::Full).to_bytes();
+    *file.last_chunk_mut().unwrap() = GREEN;
     let corners = square(2.0, 2.0).map(|corner| Vertex {
         uv: corner.uv.map(|t| t * 500.0),
         ..corner
     });
-    let material = Material::new(Texture::with_mips("two levels", [2, 2], levels));
+    let material = Material::new(Texture::from_file("two levels", Csi::parse(&file).unwrap()));
     assert_eq!(
         Studio::new(SIZE).colour(|view| _ = quad(view, Pass::Track, corners, material)),
         GREEN

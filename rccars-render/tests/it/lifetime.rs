@@ -6,7 +6,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
 use rccars_fx::draw::{Pass, Quad, Rect};
-use rccars_render::{Error, Renderer, Section, Setup, gpu_names};
+use rccars_render::{Error, Renderer, Section, Setup};
 use rccars_sim::{Difficulty, Pedals, Race, RaceSetup, TickInput};
 
 use crate::studio::{SIZE, Studio, middle, plain, quad, solid, square, wall};
@@ -18,8 +18,9 @@ fn a_gpu_is_chosen_by_index_and_a_wrong_choice_lists_those_there_are() {
         setup.gpu = Some(gpu.to_owned());
         Renderer::offscreen(SIZE, &setup)
     };
-    let first = gpu_names().unwrap().remove(0);
-    assert_eq!(open("0").unwrap().gpu_name(), first);
+    let renderer = open("0").unwrap();
+    let first = renderer.gpu_names().unwrap().remove(0);
+    assert_eq!(renderer.gpu_name(), first);
     let error = open("Voodoo").unwrap_err().to_string();
     assert!(
         error.contains("\"Voodoo\"") && error.contains(&format!("0 = {first}")),

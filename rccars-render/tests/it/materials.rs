@@ -1,6 +1,7 @@
 //! The colour formulas, against known values.
 
 use nalgebra::Vector3;
+use rccars_formats::csi::Image;
 use rccars_fx::draw::{
     Blend, Detail, Fog, FogMode, GroundBlend, Light, Material, Pass, Shading, Texture, Vertex,
 };
@@ -205,14 +206,11 @@ fn dirt_fades_in_and_then_turns_heavy() {
 
 #[test]
 fn a_reflection_is_added_after_fog_from_the_cube_face_that_the_ray_meets() {
-    const SIDE: usize = 64;
-    let ramp = (0..SIDE * SIDE)
-        .flat_map(|at| [(at % SIDE * 4 + 2) as u8, (at / SIDE * 4 + 2) as u8, 0, 255]);
-    let environment = Some(Texture::new(
-        "u in red, v in green",
-        [SIDE as u32; 2],
-        ramp.collect(),
-    ));
+    const SIDE: u32 = 64;
+    let ramp = Image::from_fn(SIDE, SIDE, |x, y| {
+        [(x * 4 + 2) as u8, (y * 4 + 2) as u8, 0, 255]
+    });
+    let environment = Some(Texture::new("u in red, v in green", ramp));
     let chrome = shaded(
         [0; 3],
         Shading::Model {

@@ -9,6 +9,7 @@ use std::path::Path;
 use nalgebra::{Point3, Vector3};
 use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
+use rccars_formats::csi::Image;
 use rccars_fx::Presenter;
 use rccars_fx::draw::{Camera, Fog, Pass, Texture, Vertex};
 use rccars_render::Picture;
@@ -97,9 +98,8 @@ fn the_proving_ground_looks_as_it_did() {
 #[test]
 fn a_shore_looks_as_it_did() {
     let picture = |name, texel: fn(f32, f32) -> [u8; 4]| {
-        let texels =
-            (0..32 * 32).flat_map(|at| texel((at % 32) as f32 - 15.5, (at / 32) as f32 - 15.5));
-        Texture::with_mips(name, [32; 2], vec![texels.collect()])
+        let image = Image::from_fn(32, 32, |x, y| texel(x as f32 - 15.5, y as f32 - 15.5));
+        Texture::with_mips(name, image)
     };
     let water = picture("checks", |x, y| {
         if x * y > 0.0 {

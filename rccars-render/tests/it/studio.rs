@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nalgebra::{Point3, Vector3};
+use rccars_formats::csi::Image;
 use rccars_fx::draw::{Camera, Draw, Frame, Material, Mesh, Pass, Rgba, Texture, Vertex, View};
 use rccars_render::{Options, Picture, Renderer, Setup, ValidationLog};
 
@@ -102,7 +103,7 @@ pub(crate) fn plain(colour: [u8; 3]) -> Material {
 
 /// Two by two texels, top row first.
 pub(crate) fn quartered(texels: [Rgba; 4]) -> Arc<Texture> {
-    Texture::new("quartered", [2, 2], texels.concat())
+    Texture::new("quartered", Image::new(2, 2, texels.into()).unwrap())
 }
 
 /// A square at a depth that faces the origin, with its texture upright.

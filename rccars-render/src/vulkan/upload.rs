@@ -1,0 +1,119 @@
+//! Filling device-local memory through one small staging buffer.
+
+use std::sync::Arc;
+
+use ash::vk;
+
+use super::batch::Batch;
+use super::memory::ImageShape;
+use super::transfer::{Transfer, whole_level};
+use super::{Buffer, Device, Image};
+use crate::error::Result;
+
+/// A whole track passes through this many bytes in turns, so that it is never in memory twice.
+const STAGING_BYTES: usize = 4 << 20;
+
+/// What it makes holds its content for every frame submitted after [`Uploader::finish`], and obeys
+/// the frame rule from the start.
+pub(crate) struct Uploader {
+    batch: Batch,
+    /// Only while there is something to upload.
+    staging: Option<Buffer>,
+    /// The bytes of it that `pending` reads.
+    used: usize,
+    pending: Vec<Transfer>,
+}
+
+impl Uploader {
+    pub(crate) fn new(device: &Arc<Device>) -> Result<Self> {
+        Ok(Self {
+            batch: Batch::new(device)?,
+            staging: None,
+            used: 0,
+            pending: Vec::new(),
+        })
+    }
+
+    /// A vertex and index buffer with `parts`, back to back.
+    pub(crate) fn geometry(&mut self, name: &str, parts: &[&[u8]]) -> Result<Buffer> {
+        let size = parts.iter().map(|part| part.len()).sum();
+        let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
+        let buffer = Buffer::device_local(self.batch.device(), name, size, usage)?;
+        let region = vk::BufferCopy::default()
+            .src_offset(self.stage(name, parts)?)
+            .size(size as u64);
+        self.pending.push(Transfer::Buffer(buffer.raw(), region));
+        Ok(buffer)
+    }
+
+    /// A texture with the size and RGBA bytes of each mip level, largest first.
+    pub(crate) fn texture(&mut self, name: &str, levels: &[([u32; 2], &[u8])]) -> Result<Image> {
+        let shape = ImageShape {
+            size: levels[0].0,
+            format: vk::Format::R8G8B8A8_UNORM,
+            levels: levels.len() as u32,
+            samples: vk::SampleCountFlags::TYPE_1,
+            usage: vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST,
+        };
+        let image = Image::new(self.batch.device(), name, &shape)?;
+        let parts: Vec<_> = levels.iter().map(|(_, bytes)| *bytes).collect();
+        let mut offset = self.stage(name, &parts)?;
+        let mut regions = Vec::new();
+        for (level, (size, bytes)) in (0..).zip(levels) {
+            regions.push(whole_level(level, *size).buffer_offset(offset));
+            offset += bytes.len() as u64;
+        }
+        self.pending.push(Transfer::Image(image.raw(), regions));
+        Ok(image)
+    }
+
+    /// Sends off what is staged. With nothing staged, it frees the staging buffer.
+    pub(crate) fn finish(&mut self) -> Result<()> {
+        if self.pending.is_empty() {
+            self.batch.wait()?;
+            self.staging = None;
+        }
+        self.send()
+    }
+
+    fn send(&mut self) -> Result<()> {
+        let Some(staging) = self.staging.as_ref().filter(|_| !self.pending.is_empty()) else {
+            return Ok(());
+        };
+        let commands = self.batch.begin(vk::PipelineLayout::null())?;
+        for transfer in &self.pending {
+            commands.upload(staging, transfer);
+        }
+        // SAFETY: the batch was just begun, and there are no semaphores.
+        unsafe { self.batch.submit(vk::SubmitInfo::default()) }?;
+        self.pending.clear();
+        self.used = 0;
+        Ok(())
+    }
+
+    /// Copies `parts` to the staging buffer, and returns where they begin.
+    fn stage(&mut self, name: &str, parts: &[&[u8]]) -> Result<u64> {
+        let size: usize = parts.iter().map(|part| part.len()).sum();
+        if self.used + size > self.staging.as_ref().map_or(0, Buffer::size) {
+            self.send()?;
+        }
+        self.batch.wait()?;
+        self.staging.take_if(|staging| staging.size() < size);
+        let staging = match &mut self.staging {
+            Some(staging) => staging,
+            none => none.insert(Buffer::staging(
+                self.batch.device(),
+                &format!("the upload of {name}"),
+                size.max(STAGING_BYTES),
+            )?),
+        };
+        let start = self.used;
+        for part in parts {
+            staging.bytes_mut()[self.used..][..part.len()].copy_from_slice(part);
+            self.used += part.len();
+        }
+        // Vertices, indices and texels are all multiples of the 4 bytes that a copy must align to.
+        debug_assert!(self.used.is_multiple_of(4));
+        Ok(start as u64)
+    }
+}
