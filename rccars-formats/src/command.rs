@@ -122,7 +122,7 @@ impl Commands {
     }
 
     /// The value that the last `Set` gives a variable.
-    pub(crate) fn variable(&self, name: &str) -> Option<&str> {
+    pub fn variable(&self, name: &str) -> Option<&str> {
         let sets = self.commands.iter().filter(|command| command.is("Set"));
         sets.rev()
             .find_map(|command| match command.arguments.as_slice() {

@@ -97,7 +97,7 @@ impl Frame {
         &self.insets[..self.inset_count]
     }
 
-    /// The materials given to [`Frame::preload`].
+    /// The materials to make ready now, so that their first sight causes no hitch.
     pub fn preloads(&self) -> &[Arc<Material>] {
         &self.preloads
     }

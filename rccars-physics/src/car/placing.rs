@@ -164,7 +164,7 @@ impl Car {
         );
     }
 
-    /// One frame of a replaying car: [restores](Self::restore) `snapshot`, rolls the wheels for
+    /// One frame of a replaying car: takes the state of `snapshot`, rolls the wheels for
     /// `dt` seconds and finds what they stand in. Use it in place of [`Self::step`].
     pub fn follow(&mut self, track: &Track, snapshot: &Snapshot, dt: f32) {
         let dt = frame_time(dt).unwrap_or(0.0);

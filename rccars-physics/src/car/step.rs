@@ -55,7 +55,7 @@ impl Default for JumpKey {
 }
 
 impl Car {
-    /// Drives for `dt` seconds, at most [`MAX_FRAME`]. It allocates nothing.
+    /// Drives for `dt` seconds, at most 0.1. It allocates nothing.
     ///
     /// A car that is replaying or being carried stays where it is. When all cars have moved and
     /// met, call [`Self::recover`].

@@ -239,7 +239,7 @@ impl Track {
             .nearest(centre, checked_reach(centre, radius)?)
     }
 
-    /// The faces nearer to `centre` than `radius`, nearest first: at most [`MAX_TOUCHES`].
+    /// The faces nearer to `centre` than `radius`, nearest first: at most five.
     pub fn near(&self, centre: Vec3, radius: f32) -> impl ExactSizeIterator<Item = Touch> + use<> {
         let touches =
             checked_reach(centre, radius).map(|radius| self.solid.search().near(centre, radius));

@@ -30,7 +30,7 @@ impl Recorder {
         Self { replay }
     }
 
-    /// [`Race::step`], recorded until [`MAX_TICKS`].
+    /// [`Race::step`], recorded for the first four hours.
     pub fn step(&mut self, race: &mut Race, input: &TickInput) {
         let (replay, tick) = (&mut self.replay, race.ticks());
         race.step(input);

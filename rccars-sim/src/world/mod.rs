@@ -58,7 +58,7 @@ impl World {
     /// Advances by one tick, after the cars have moved. It allocates nothing.
     ///
     /// Events name a car by its place in `cars`, which must be the same on every call; those past
-    /// [`MAX_CARS`] are ignored. Traffic waits until the race `has_started`.
+    /// the ninth are ignored. Traffic waits until the race `has_started`.
     pub fn step(&mut self, track: &Track, cars: &mut [Visitor], has_started: bool) {
         self.ticks = self.ticks.saturating_add(1);
         self.events.clear();
