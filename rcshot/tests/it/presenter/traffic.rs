@@ -1,8 +1,8 @@
 //! Road cars, with their lamps and the spots that they lay on the road.
 
-use nalgebra::Matrix4;
+use nalgebra::{Matrix3, Matrix4};
 use rccars_formats::scene::{Node, Scene, Volume};
-use rccars_fx::draw::Blend;
+use rccars_fx::draw::{Blend, Vertex};
 use rccars_sim::world::Vehicle;
 
 use super::*;
@@ -82,22 +82,32 @@ fn only_slow_traffic_darkens_the_road_under_each_wheel() {
     };
     assert_eq!((draw.pass, material.blend), (Pass::Spots, Blend::Darken));
     let corners = &view.indices()[indices.start as usize..indices.end as usize];
-    let corners = corners
-        .iter()
-        .map(|&index| Vec3::from(view.vertices()[index as usize].position));
+    let middles: Vec<_> = (corners.as_chunks().0.iter())
+        .filter_map(|triangle| {
+            middle_of_picture(triangle.map(|index| view.vertices()[index as usize]))
+        })
+        .collect();
 
     let wheels: Vec<_> = vehicle.shadows(1.0).collect();
     assert_eq!(wheels.len(), 4);
     for wheel in wheels {
-        // The picture's square has a half side of radius / 0.90625, so its corners are at 1.56.
-        let is_its_own = |corner: &Vec3| (corner - wheel.centre).norm() < 1.6 * wheel.radius;
-        let patch = Bounds::of(corners.clone().filter(is_its_own));
-        assert!(
-            (patch.centre() - wheel.centre).xz().norm() < 0.02,
-            "{patch:?} for {wheel:?}"
-        );
-        assert!(patch.size().xz().min() > wheel.radius, "{patch:?}");
+        let is_under_it =
+            |(point, normal): &(Vec3, Vec3)| (point - wheel.centre).cross(normal).norm() < 0.005;
+        assert!(middles.iter().any(is_under_it), "{middles:?} for {wheel:?}");
     }
+}
+
+/// Where a triangle shows the middle of its picture, if it does, and its normal.
+fn middle_of_picture(corners: [Vertex; 3]) -> Option<(Vec3, Vec3)> {
+    let uvs = Matrix3::from(corners.map(|Vertex { uv: [u, v], .. }| [u, v, 1.0]));
+    let shares = uvs.try_inverse()? * Vec3::new(0.5, 0.5, 1.0);
+    let [a, b, c] = corners.map(|corner| Vec3::from(corner.position));
+    (shares.min() > -1e-3).then(|| {
+        (
+            a + (b - a) * shares.y + (c - a) * shares.z,
+            (b - a).cross(&(c - a)).normalize(),
+        )
+    })
 }
 
 #[test]

@@ -76,9 +76,6 @@ fn the_buggys_wheel_is_drawn_high_by_just_what_its_arm_cannot_reach() {
         let lowest = arm.y * (stop.cos() - 1.0) - arm.x.abs() * stop.sin();
         let out_of_reach = (lowest - car.params().wheel_lift(wheel.length)).max(0.0);
         let height = car.body().to_local(offset).y;
-        eprintln!(
-            "DBG {corner} arm {arm:?} stop {stop} lowest {lowest} oor {out_of_reach} h {height}"
-        );
         assert!(
             (height - out_of_reach).abs() < 0.0005 && offset.norm() < 0.03,
             "{corner}: {height} m high for {out_of_reach}, {offset}"
