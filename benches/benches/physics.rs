@@ -153,9 +153,9 @@ fn our_tick(track: &Track, model: CarModel, mut pilot: Pilot) -> impl FnMut() ->
     }
 }
 
-/// A box on four rays, with the Overkill's weight, wheels and springs. It takes one step a tick.
-fn rapier_tick(course: &Course) -> impl FnMut() -> f32 {
-    let (mut pilot, params) = (course.pilot(), CarParams::stock(CarModel::Overkill));
+/// A box on one ray for each of the model's wheels, with a toy car's weight and springs. It takes one step a tick.
+fn rapier_tick(course: &Course, model: CarModel) -> impl FnMut() -> f32 {
+    let (mut pilot, params) = (course.pilot(), CarParams::stock(model));
     let mut world = PhysicsWorld::new();
     world.insert(
         RigidBodyBuilder::fixed(),
@@ -201,7 +201,8 @@ fn rapier_tick(course: &Course) -> impl FnMut() -> f32 {
             body.translation().into(),
             (*body.rotation() * Vector::X).into(),
         );
-        let force = 0.5
+        let driven_wheels = params.wheels.len() - 2;
+        let force = (driven_wheels as f32).recip()
             * params
                 .engine
                 .acceleration
@@ -253,7 +254,12 @@ fn ticks(criterion: &mut Criterion, course: &Course) {
     ] {
         measure(name, &mut our_tick(track, model, course.pilot()));
     }
-    measure("rapier ray-cast vehicle", &mut rapier_tick(course));
+    for (name, model) in [
+        ("rapier ray-cast vehicle, 4 wheels", CarModel::Overkill),
+        ("rapier ray-cast vehicle, 6 wheels", CarModel::Hummer),
+    ] {
+        measure(name, &mut rapier_tick(course, model));
+    }
 }
 
 /// Points a wheel's height above the ground along the route, each with a random direction.

@@ -151,14 +151,19 @@ impl Shell {
         output.follow(&self.game)?;
         self.frame.begin(output.renderer.size());
         self.game.draw(&mut self.frame);
-        if let Err(error) = output.renderer.draw(&self.frame) {
-            let can_go_on =
-                matches!(error, RenderError::Memory { .. }) && self.game.lighten_picture();
-            return if can_go_on { Ok(()) } else { Err(error.into()) };
-        }
+        let handed_over = Instant::now();
+        let stats = match output.renderer.draw(&self.frame) {
+            Ok(stats) => stats,
+            Err(RenderError::Memory { .. }) if self.game.lighten_picture() => return Ok(()),
+            Err(error) => return Err(error.into()),
+        };
         self.quiet_since = Some(Instant::now());
         if let Some(started) = self.started.take_if(|_| !self.game.is_loading()) {
-            log::info!("first frame after {:.2} s", started.elapsed().as_secs_f32());
+            log::info!(
+                "first frame recorded after {:.2} s, shown after {:.2} s",
+                (handed_over - started + stats.recording).as_secs_f32(),
+                started.elapsed().as_secs_f32()
+            );
         }
         if std::mem::take(&mut self.game.wishes.screenshot) {
             let state = &mut self.game.state;

@@ -19,9 +19,6 @@ use rccars_sim::{Command, Difficulty, Pedals, PlayerSetup, Race, RaceCar, RaceSe
 
 use crate::args::Args;
 
-/// No replay of the longest race comes near this many bytes.
-const LARGEST_REPLAY: u64 = 256 << 20;
-
 enum Source {
     Live(Box<Race>),
     Replay(Box<Playback>),
@@ -224,7 +221,7 @@ fn load_replay(
     let mut load = || {
         let mut bytes = Vec::new();
         std::fs::File::open(file)?
-            .take(LARGEST_REPLAY)
+            .take(Replay::MAX_BYTES)
             .read_to_end(&mut bytes)?;
         let playback = Playback::load(install, Replay::from_bytes(&bytes)?, warnings)?;
         let recorded_on = playback.race().assets().name();

@@ -163,28 +163,58 @@ impl Playing {
     /// The same at any pitch, along a Catmull-Rom spline through the samples.
     fn add_pitched(&mut self, bus: &mut Bus, mut at: usize, ramp: Ramp) -> usize {
         let frames = self.clip.frames();
+        // Nearly every block lies well inside a mono clip, where no tap needs any care.
+        let reach = self.position + f64::from(self.pitch) * BLOCK as f64 + 3.0;
+        if at == 0 && self.position >= 1.0 && reach < frames as f64 && !self.clip.is_stereo() {
+            self.add_pitched_block(bus, ramp);
+            return BLOCK;
+        }
         while at < BLOCK && self.position < frames as f64 {
             let index = self.position as usize;
             let t = (self.position - index as f64) as f32;
-            let [a, b, c, d] = [0, 1, 2, 3].map(|tap| {
+            let taps = [0, 1, 2, 3].map(|tap| {
                 self.clip.frame(match (index + tap).checked_sub(1) {
                     Some(near) if near < frames => near,
                     _ if self.target.loops => (index + tap + frames - 1) % frames,
                     _ => index,
                 })
             });
-            let frame = [0, 1].map(|side| {
-                let [a, b, c, d] = [a[side], b[side], c[side], d[side]];
-                b + 0.5
-                    * t
-                    * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
-            });
+            let frame = [0, 1].map(|side| spline(taps.map(|tap| tap[side]), t));
             bus.add(at, ramp.apply(at, frame));
             self.position += f64::from(self.pitch);
             at += 1;
         }
         at
     }
+
+    /// Gathers the taps first, so that the arithmetic compiles to vector instructions.
+    fn add_pitched_block(&mut self, bus: &mut Bus, ramp: Ramp) {
+        /// A position in fixed point, with 32 bits of fraction.
+        const ONE_FRAME: f64 = (1_u64 << 32) as f64;
+        let samples = self.clip.samples();
+        let [mut position, step] =
+            [self.position, self.pitch.into()].map(|frames| (frames * ONE_FRAME) as u64);
+        let (mut taps, mut fractions) = ([[0; BLOCK]; 4], [0; BLOCK]);
+        for at in 0..BLOCK {
+            let near = &samples[(position >> 32) as usize - 1..][..4];
+            (0..4).for_each(|tap| taps[tap][at] = near[tap]);
+            fractions[at] = (position >> 16) as u16;
+            position += step;
+        }
+        for at in 0..BLOCK {
+            let t = f32::from(fractions[at]) / 65_536.0;
+            let sample = spline([0, 1, 2, 3].map(|tap| taps[tap][at].into()), t) * SAMPLE_UNIT;
+            let gain = |side: usize| ramp.from[side] + ramp.step[side] * FRAME_NUMBERS[at];
+            bus.left[at] += sample * gain(0);
+            bus.right[at] += sample * gain(1);
+        }
+        self.position += f64::from(self.pitch) * BLOCK as f64;
+    }
+}
+
+/// The Catmull-Rom spline through four samples, a share `t` of the way from the second to the third.
+fn spline([a, b, c, d]: [f32; 4], t: f32) -> f32 {
+    b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
 }
 
 /// 0, 1, 2 and so on, which is quicker to load than to convert.

@@ -111,6 +111,21 @@ fn pitch_changes_smoothly() {
 }
 
 #[test]
+fn a_pitched_loop_follows_the_true_wave_within_the_clip_and_across_its_seam() {
+    for pitch in [0.37, 1.3, 4.0] {
+        let mut voice = tone();
+        voice.pitch = pitch;
+        let wanted = sine(441.0 * pitch, 0.5, 2000);
+        let errors: Vec<_> = heard(&[&[voice]])
+            .iter()
+            .zip(wanted)
+            .map(|(a, b)| a - b)
+            .collect();
+        assert!(peak(&errors) < 1e-3, "{} at {pitch}", peak(&errors));
+    }
+}
+
+#[test]
 fn a_follower_begins_on_the_sample_after_its_leader() {
     let (leader, mut follower) = (voice([0.5; 1001], false), voice([0.5; 3000], false));
     follower.follows = Some(leader.id);

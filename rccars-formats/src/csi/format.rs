@@ -149,6 +149,26 @@ impl PixelFormat {
     }
 
     pub(super) fn decode(self, stored: &[u8]) -> Vec<Rgba> {
+        // These hold nearly all of the game's pixels, and spelling them out lets them vectorise.
+        match self {
+            Self::RGB565 => map_pixels(stored, |bytes| {
+                let pixel = u16::from_le_bytes(bytes);
+                let expand = |shift: u16, max: u16| {
+                    u32::from(((pixel >> shift & max) * 255 + max / 2) / max)
+                };
+                (expand(11, 31) | expand(5, 63) << 8 | expand(0, 31) << 16 | 0xFF << 24)
+                    .to_le_bytes()
+            }),
+            Self::RGB888 => map_pixels(stored, |[b, g, r]| [r, g, b, u8::MAX]),
+            Self::ARGB8888 => map_pixels(stored, |bytes| {
+                let pixel = u32::from_le_bytes(bytes);
+                (pixel & 0xFF00_FF00 | pixel >> 16 & 0xFF | (pixel & 0xFF) << 16).to_le_bytes()
+            }),
+            _ => self.decode_as_described(stored),
+        }
+    }
+
+    fn decode_as_described(self, stored: &[u8]) -> Vec<Rgba> {
         let lookups =
             [(b"RI", 0), (b"GI", 0), (b"BI", 0), (b"AA", u8::MAX)].map(|(letters, absent)| {
                 Lookup::new(
@@ -200,13 +220,19 @@ impl Lookup {
 }
 
 fn decode_pixels<const BYTES: usize>(stored: &[u8], [r, g, b, a]: &[Lookup; 4]) -> Vec<Rgba> {
-    let decode = |stored: &[u8; BYTES]| {
+    map_pixels(stored, |stored: [u8; BYTES]| {
         let mut word = [0; 4];
-        word[..BYTES].copy_from_slice(stored);
+        word[..BYTES].copy_from_slice(&stored);
         let pixel = u32::from_le_bytes(word);
         [r.byte(pixel), g.byte(pixel), b.byte(pixel), a.byte(pixel)]
-    };
-    stored.as_chunks().0.iter().map(decode).collect()
+    })
+}
+
+fn map_pixels<const BYTES: usize>(
+    stored: &[u8],
+    decode: impl Fn([u8; BYTES]) -> Rgba,
+) -> Vec<Rgba> {
+    stored.as_chunks().0.iter().copied().map(decode).collect()
 }
 
 /// The usual name: the letters, then their widths, as in `RGB565`; `A8I8` is the exception.
@@ -243,5 +269,21 @@ impl FromStr for PixelFormat {
                 Self::ALL
             ))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_formats_decode_as_their_descriptions_say() {
+        let every_word: Vec<u8> = (0..=u16::MAX).flat_map(u16::to_le_bytes).collect();
+        for format in PixelFormat::ALL {
+            assert!(
+                format.decode(&every_word) == format.decode_as_described(&every_word),
+                "{format}"
+            );
+        }
     }
 }

@@ -42,6 +42,7 @@ mod field {
 
 /// Which levels [`Csi::encode`] stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Mips {
     /// Only the full size, as lightmaps and interface pictures have.
     None,

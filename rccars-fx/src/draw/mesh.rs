@@ -49,7 +49,7 @@ impl Vertex {
     }
 
     /// The same vertex in another colour.
-    pub fn tinted(self, colour: Rgba) -> Self {
+    pub(crate) fn tinted(self, colour: Rgba) -> Self {
         Self { colour, ..self }
     }
 }

@@ -47,7 +47,8 @@ pub use quality::{Level, Quality};
 pub use sea::{Sea, SeaCorner};
 pub use sprite::Sprite;
 pub use texture::Texture;
-pub use textures::{Declared, Textures};
+pub(crate) use textures::Declared;
+pub use textures::Textures;
 pub use view::{Batch, Bones, Draw, Geometry, Pass, View};
 
 /// Red, green, blue and straight alpha.

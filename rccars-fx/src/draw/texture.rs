@@ -7,18 +7,14 @@ use std::sync::{Arc, OnceLock};
 use rccars_formats::Result;
 use rccars_formats::csi::{Csi, Image};
 
-use super::{Rgba, WHITE};
+use super::Rgba;
 
 type Reader = dyn Fn() -> Result<Vec<Image>> + Send + Sync;
 
 enum Levels {
     Held(Vec<Image>),
     /// A renderer needs them only once, so keeping them would hold every picture twice.
-    OnDemand {
-        read: Box<Reader>,
-        /// Kept from the first call of [`Texture::texel`] on.
-        first: OnceLock<Image>,
-    },
+    OnDemand(Box<Reader>),
 }
 
 /// An RGBA picture with or without mip levels.
@@ -71,10 +67,7 @@ impl Texture {
             size,
             has_mips: has_mips && size != [1, 1],
             has_alpha: OnceLock::new(),
-            levels: Levels::OnDemand {
-                read: Box::new(read),
-                first: OnceLock::new(),
-            },
+            levels: Levels::OnDemand(Box::new(read)),
         })
     }
 
@@ -115,22 +108,13 @@ impl Texture {
     pub fn levels(&self) -> Result<Cow<'_, [Image]>> {
         match &self.levels {
             Levels::Held(levels) => Ok(levels.into()),
-            Levels::OnDemand { read, .. } => read().map(Cow::Owned),
+            Levels::OnDemand(read) => read().map(Cow::Owned),
         }
     }
 
-    /// The texel in column `x` and row `y` of the first level, or the nearest on its edge. The
-    /// first call decodes that level for good.
-    pub(crate) fn texel(&self, x: u32, y: u32) -> Rgba {
-        let first = match &self.levels {
-            Levels::Held(levels) => &levels[0],
-            Levels::OnDemand { read, first } => first.get_or_init(|| match read() {
-                Ok(mut levels) => levels.swap_remove(0),
-                // The renderer meets the same error, and reports it.
-                Err(_) => Image::filled(1, 1, WHITE),
-            }),
-        };
-        first.pixel(x, y)
+    #[cfg(test)]
+    pub(crate) fn first_texel(&self) -> Rgba {
+        self.levels().unwrap()[0].pixel(0, 0)
     }
 
     /// Whether any texel is less than opaque. As a mask, such a picture is read by its alpha and

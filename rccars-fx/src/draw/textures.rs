@@ -12,17 +12,16 @@ use super::{Layer, Texture, WHITE};
 
 /// A texture as a scene declares it.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Declared {
+pub(crate) struct Declared {
     /// The picture, and the edges at which it stops.
-    pub layer: Layer,
+    pub(crate) layer: Layer,
     /// How it uses its alpha.
-    pub transparency: Transparency,
+    pub(crate) transparency: Transparency,
 }
 
 impl Declared {
     /// What stands in for a texture that is missing.
-    pub fn white() -> Self {
+    pub(crate) fn white() -> Self {
         Self {
             layer: Texture::solid(WHITE).into(),
             transparency: Transparency::Opaque,
@@ -67,24 +66,18 @@ impl Textures {
     }
 
     /// The texture with this bare name, with mip levels.
-    pub fn find(&mut self, name: &str, warnings: &mut Warnings) -> Option<Arc<Texture>> {
+    pub(crate) fn find(&mut self, name: &str, warnings: &mut Warnings) -> Option<Arc<Texture>> {
         self.named(name, warnings).map(|found| found.layer.texture)
     }
 
-    /// The same, or else plain white.
-    pub fn load(&mut self, name: &str, warnings: &mut Warnings) -> Arc<Texture> {
-        self.find(name, warnings)
-            .unwrap_or_else(|| Texture::solid(WHITE))
-    }
-
     /// Whether the install has a file for this name. Asking is no warning.
-    pub fn has_file(&self, name: &str) -> bool {
+    pub(crate) fn has_file(&self, name: &str) -> bool {
         self.files.path(name).is_some()
     }
 
     /// The picture of a texture node. One that the scene embeds is loaded on every call, as all
     /// tracks give their lightmaps the same names, and has mip levels only if it stores some.
-    pub fn declared(
+    pub(crate) fn declared(
         &mut self,
         scene: &Scene,
         texture: Typed<'_, scene::Texture>,
@@ -165,7 +158,8 @@ mod tests {
         let (mut textures, mut warnings) =
             (with_file("Sand", Csi::white().to_bytes()), Warnings::new());
         textures.prefetch(["sand", "unused"]);
-        let [first, second] = ["SAND", "sand"].map(|name| textures.load(name, &mut warnings));
+        let [first, second] =
+            ["SAND", "sand"].map(|name| textures.find(name, &mut warnings).unwrap());
         assert!(Arc::ptr_eq(&first, &second) && warnings.is_empty());
     }
 
@@ -178,19 +172,20 @@ mod tests {
         let install = Install::from_source(MemorySource::new())
             .with_mod(&folder)
             .unwrap();
-        let sand = Textures::new(&install, "").load("sand", &mut Warnings::new());
+        let sand = Textures::new(&install, "")
+            .find("sand", &mut Warnings::new())
+            .unwrap();
         assert_eq!(sand.levels().unwrap()[0].pixels(), [WHITE]);
 
         std::fs::remove_file(path).unwrap();
         assert!(sand.levels().unwrap_err().to_string().contains("sand.csi"));
-        assert_eq!(sand.texel(0, 0), WHITE);
     }
 
     #[test]
-    fn a_broken_or_missing_texture_is_white_and_one_warning_unless_the_game_lacks_it_too() {
+    fn a_broken_or_missing_texture_is_one_warning_unless_the_game_lacks_it_too() {
         let (mut textures, mut warnings) = (with_file("torn", b"MISC".to_vec()), Warnings::new());
         for name in ["torn", "TORN", "gone", "Gone", "S_SKY"] {
-            assert_eq!(textures.load(name, &mut warnings).texel(0, 0), WHITE);
+            assert!(textures.find(name, &mut warnings).is_none());
         }
         let warned: Vec<_> = warnings.iter().collect();
         assert!(

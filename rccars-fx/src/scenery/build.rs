@@ -1,8 +1,9 @@
 //! Merges a track's hundreds of meshes into one, sorted by look and then by place.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rccars_formats::scene::{self, PlacedMesh, Role, Triangle, finest_levels};
 use rccars_physics::Bounds;
 use rccars_physics::track::WaterMap;

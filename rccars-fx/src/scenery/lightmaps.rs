@@ -1,5 +1,6 @@
 //! The baked light on solid ground, as the things that move over it pick it up.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rccars_formats::scene::{PlacedMesh, Role, Uv};
@@ -7,69 +8,72 @@ use rccars_physics::track::{SourceFace, TriangleId};
 use rccars_physics::{Track, Vec3};
 
 use super::palette::Palette;
-use crate::draw::Texture;
+use crate::draw::{Rgba, Texture};
 
+/// A lightmap reduced to the sum of each texel's channels.
 #[derive(Debug)]
-enum Lighting {
-    None,
-    Sky,
-    /// The face's first three corners stand for all of it.
-    Baked {
-        corners: [Vec3; 3],
-        uvs: [Uv; 3],
-        lightmap: Arc<Texture>,
-    },
+struct Page {
+    size: [usize; 2],
+    sums: Vec<u16>,
+}
+
+impl Page {
+    /// `None` if the texture's file has gone, which the renderer reports.
+    fn of(lightmap: &Texture) -> Option<Self> {
+        let image = &lightmap.levels().ok()?[0];
+        let sum = |texel: &Rgba| texel[..3].iter().copied().map(u16::from).sum();
+        Some(Self {
+            size: [image.width(), image.height()].map(|side| side as usize),
+            sums: image.pixels().iter().map(sum).collect(),
+        })
+    }
+}
+
+/// A face's first three corners stand for all of it.
+#[derive(Debug)]
+struct Baked {
+    corners: [Vec3; 3],
+    uvs: [Uv; 3],
+    page: Arc<Page>,
 }
 
 /// One entry for each of the track's solid triangles.
 #[derive(Debug)]
-pub(super) struct Lightmaps(Vec<Lighting>);
+pub(super) struct Lightmaps(Vec<Option<Baked>>);
 
 impl Lightmaps {
     /// `meshes` are those that the track's sources number.
     pub(super) fn new(track: &Track, meshes: &[PlacedMesh<'_>], palette: &mut Palette<'_>) -> Self {
-        let mut lighting = |source: &SourceFace| {
+        let mut pages = BTreeMap::new();
+        let baked = |source: &SourceFace| {
             let mesh = meshes.get(source.mesh)?;
             let triangle = mesh.face_triangles(source.face).next()?;
             if mesh
                 .layer_texture(triangle.face, Role::BASE)
                 .is_some_and(|base| base.is_sky())
             {
-                return Some(Lighting::Sky);
+                return None;
             }
-            let lightmap = palette.sound_layer(mesh, triangle.face, Role::LIGHTMAP)?;
-            let lightmap = Arc::clone(&palette.entry(lightmap).picture.layer.texture);
-            // Decodes it now rather than in a tick.
-            lightmap.texel(0, 0);
-            Some(Lighting::Baked {
+            let swatch = palette.sound_layer(mesh, triangle.face, Role::LIGHTMAP)?;
+            let page = pages.entry(swatch).or_insert_with(|| {
+                Page::of(&palette.entry(swatch).picture.layer.texture).map(Arc::new)
+            });
+            Some(Baked {
                 corners: triangle.positions.map(Vec3::from),
                 uvs: triangle.uvs(Role::LIGHTMAP)?,
-                lightmap,
+                page: page.clone()?,
             })
         };
-        Self(
-            track
-                .sources()
-                .iter()
-                .map(|source| lighting(source).unwrap_or(Lighting::None))
-                .collect(),
-        )
-    }
-
-    pub(super) fn is_sky(&self, triangle: TriangleId) -> bool {
-        matches!(self.0.get(triangle.index()), Some(Lighting::Sky))
+        Self(track.sources().iter().map(baked).collect())
     }
 
     /// The mean of the nearest texel's channels.
     pub(super) fn brightness(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
-        let Lighting::Baked {
+        let Baked {
             corners: [a, b, c],
             uvs,
-            lightmap,
-        } = self.0.get(triangle.index())?
-        else {
-            return None;
-        };
+            page,
+        } = self.0.get(triangle.index())?.as_ref()?;
         let normal = (b - a).cross(&(c - a));
         let share = |from: &Vec3, to: &Vec3| {
             (from - point).cross(&(to - point)).dot(&normal) / normal.norm_squared()
@@ -87,14 +91,8 @@ impl Lightmaps {
             } else {
                 coordinate.rem_euclid(1.0)
             };
-            (within * lightmap.size()[axis] as f32) as u32
+            ((within * page.size[axis] as f32) as usize).min(page.size[axis] - 1)
         });
-        Some(
-            lightmap.texel(x, y)[..3]
-                .iter()
-                .map(|&channel| f32::from(channel))
-                .sum::<f32>()
-                / 3.0,
-        )
+        Some(f32::from(page.sums[y * page.size[0] + x]) / 3.0)
     }
 }

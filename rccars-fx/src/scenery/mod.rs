@@ -144,10 +144,4 @@ impl Scenery {
     pub(crate) fn lightmap_at(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
         self.lightmaps.brightness(triangle, point)
     }
-
-    /// Whether a solid triangle is part of the sky dome, which takes no shadow and hides no sun.
-    #[cfg_attr(not(test), expect(dead_code))]
-    pub(crate) fn is_sky(&self, triangle: TriangleId) -> bool {
-        self.lightmaps.is_sky(triangle)
-    }
 }

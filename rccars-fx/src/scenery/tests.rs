@@ -305,7 +305,7 @@ fn a_missing_texture_is_one_warning_and_white_and_a_missing_layer_is_dropped() {
     ];
     let loaded = load([triangle("ground", [0.0, 10.0], &broken)]);
     let draws = loaded.draws();
-    assert_eq!(material(&draws[0]).base.texture.texel(0, 0), [255; 4]);
+    assert_eq!(material(&draws[0]).base.texture.first_texel(), [255; 4]);
     assert_eq!((layers(&draws[0]), loaded.warnings.len()), ([false; 3], 1));
 }
 
@@ -382,7 +382,7 @@ fn the_sky_is_known_by_its_texture_and_can_be_hidden() {
         .track
         .cast(Vec3::new(0.2, 1.0, 10.2), -Vec3::y(), 2.0)
         .unwrap();
-    assert!(loaded.scenery.is_sky(hit.triangle));
+    assert_eq!(loaded.scenery.lightmap_at(hit.triangle, hit.point), None);
 }
 
 #[test]

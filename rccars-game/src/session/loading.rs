@@ -23,8 +23,6 @@ use crate::state::State;
 use crate::store::{self, GhostStore};
 use crate::task::Task;
 
-const MAX_REPLAY_BYTES: u64 = 64 << 20;
-
 /// The shares of the bar at which the track, the cars and the pictures have been loaded.
 const STAGES: [f32; 3] = [0.55, 0.8, 1.0];
 
@@ -38,7 +36,7 @@ pub(crate) enum Plan {
 
 impl Plan {
     pub(crate) fn replay_of(path: &Path) -> Result<Self> {
-        let replay = Replay::from_bytes(&store::read(path, MAX_REPLAY_BYTES)?)
+        let replay = Replay::from_bytes(&store::read(path, Replay::MAX_BYTES)?)
             .with_context(|| path.display().to_string())?;
         Ok(Self::Replay(Box::new(replay)))
     }

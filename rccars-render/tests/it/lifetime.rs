@@ -3,9 +3,10 @@
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use rccars_formats::catalog::TrackSlot;
+use rccars_formats::csi::Image;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Pass, Quad, Rect};
+use rccars_fx::draw::{Pass, Quad, Rect, Texture};
 use rccars_render::{Error, Renderer, Section, Setup};
 use rccars_sim::{Difficulty, Pedals, Race, RaceSetup, TickInput};
 
@@ -83,6 +84,23 @@ fn frames_in_flight_keep_their_own_data_however_many_textures_and_quads_they_hav
         [picture.pixel(5, 0), picture.pixel(59, 4)],
         [[4, 5, 0], [4, 43, 0]]
     );
+}
+
+#[test]
+fn textures_arrive_whole_when_together_or_alone_they_outgrow_the_staging_buffer() {
+    let sides = [700, 700, 700, 1200, 3, 700];
+    let picture = Studio::new(SIZE).shoot_frame(|frame| {
+        for (index, side) in (0..).zip(sides) {
+            let texel = |_, y| [index, if y < side / 2 { 10 } else { 20 }, 0, 255];
+            let texture = Texture::new("large", Image::from_fn(side, side, texel));
+            let column = Rect::new(index.into(), 0.0, 1.0, 3.0);
+            frame.canvas.draw(&texture, Quad::new(column));
+        }
+    });
+    for index in 0..sides.len() as u8 {
+        let ends = [0, 2].map(|y| picture.pixel(index.into(), y));
+        assert_eq!(ends, [[index, 10, 0], [index, 20, 0]]);
+    }
 }
 
 #[test]

@@ -45,6 +45,9 @@ struct File {
 }
 
 impl Replay {
+    /// No replay of the longest race comes near this many bytes, so programs read no larger file.
+    pub const MAX_BYTES: u64 = 64 << 20;
+
     /// The replay as a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let setup = &self.setup;
