@@ -94,15 +94,9 @@ pub(super) fn drive(
             0.0
         };
         let point = station.aside(aside);
-        vec3(
-            point.x,
-            if station.raised {
-                point.y
-            } else {
-                ground([point.x, point.z])
-            },
-            point.z,
-        )
+        // On a raised stretch it floats wherever the ground lies lower.
+        let afloat = if station.raised { point.y } else { f32::MIN };
+        vec3(point.x, ground([point.x, point.z]).max(afloat), point.z)
     };
     let count = (path.length() / (speed * STEP)) as usize;
     let keys = (0..=count).map(|index| {

@@ -39,7 +39,7 @@ impl Site {
             rocks::boulder(random, rock, radius)
         });
         let small = Scatter {
-            count: 34,
+            count: 26,
             from_route: [1.0, 5.0],
             room: 0.4,
             suits: &|spot, _| spot.slope < 0.6,
@@ -50,7 +50,7 @@ impl Site {
         });
         self.scatter(
             Scatter {
-                count: 110,
+                count: 80,
                 from_route: [-1.2, 1.0],
                 room: 0.0,
                 ..small

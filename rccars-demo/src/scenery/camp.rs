@@ -2,10 +2,13 @@
 
 use super::clutter::log;
 use super::rocks::boulder;
-use super::{IRON, SOOT, WHITE, around, bar, coat, metal, painted, plinth, pole, standing, timber};
+use super::{
+    BLUE, IRON, ORANGE, RED, SOOT, TEAL, WHITE, YELLOW, around, bar, coat, metal, painted, plinth,
+    pole, standing, timber,
+};
 use crate::kit::shapes::{block, cylinder, fan, lathe, panel, prism};
 use crate::kit::{Mesh, Random, Vec3, vec3};
-use crate::textures::{CANVAS, GRANITE, PAINTED_METAL, PLANKS, WINDOW};
+use crate::textures::{CANVAS, GRANITE, PAINTED_BOARDS, PAINTED_METAL, PLANKS, WINDOW};
 use crate::track::Object;
 
 /// A ridge tent with its door towards +Z.
@@ -152,6 +155,43 @@ pub(crate) fn woodpile() -> Object {
             .map(|(z, y)| log(2.6, 0.21).at(0.3 * z - 0.1 * y, y, z))
             .collect(),
     )
+}
+
+/// A carved and painted pole whose faces look along +Z.
+pub(crate) fn totem() -> Object {
+    let head = |(i, color): (usize, u32)| {
+        let eye = coat(panel(0.3, 0.26), CANVAS, WHITE).and(coat(
+            panel(0.13, 0.16).at(0.0, 0.04, 0.02),
+            CANVAS,
+            SOOT,
+        ));
+        let beak = lathe(&[(0.2, 0.0), (0.0, 0.6)], 3)
+            .pitched(105.0)
+            .at(0.0, 0.55, 0.4);
+        let log = lathe(
+            &[
+                (0.42, 0.0),
+                (0.56, 0.2),
+                (0.56, 1.1),
+                (0.42, 1.3),
+                (0.0, 1.3),
+            ],
+            6,
+        );
+        coat(log.turned(30.0), PAINTED_BOARDS, color)
+            .and(eye.at(0.2, 0.72, 0.51).symmetric())
+            .and(coat(beak, CANVAS, YELLOW))
+            .at(0.0, 1.3 * i as f32, 0.0)
+    };
+    let wing = prism(&[[0.4, 4.1], [1.7, 4.4], [2.2, 5.1], [0.4, 4.9]], 0.12).symmetric();
+    Object::solid(
+        [RED, TEAL, ORANGE, BLUE]
+            .into_iter()
+            .enumerate()
+            .map(head)
+            .collect(),
+    )
+    .with_detail(coat(wing, PAINTED_BOARDS, RED))
 }
 
 /// Washing on a line along X.

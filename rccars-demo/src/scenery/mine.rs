@@ -2,10 +2,10 @@
 
 use super::buildings::lattice;
 use super::rocks::boulder;
-use super::{IRON, RED, RUST, SOOT, WHITE, around, bar, coat, metal, pole, timber};
-use crate::kit::shapes::{beam, block, cylinder, fan, lathe, torus};
+use super::{IRON, RED, RUST, SOOT, TEAL, WHITE, around, bar, coat, metal, pole, timber};
+use crate::kit::shapes::{beam, block, cylinder, fan, lathe, panel, torus};
 use crate::kit::{Mesh, Random, Vec3, vec3};
-use crate::textures::{CANVAS, CORRUGATED, GRANITE, PLANKS, TIMBER};
+use crate::textures::{CANVAS, CORRUGATED, GRANITE, PLANKS, TIMBER, WINDOW};
 use crate::track::{Object, Path, Site};
 
 /// Metres from the middle of the line to a rail.
@@ -130,6 +130,43 @@ pub(crate) fn wagon() -> Object {
         .at(0.0, 1.75, -1.5);
     Object::solid(wheels.into_iter().collect::<Mesh>().and(bed))
         .with_detail(coat(hood, CANVAS, 0xFFF0D0))
+}
+
+/// A small steam engine whose front is towards +Z.
+pub(crate) fn locomotive() -> Object {
+    const BRASS: u32 = 0xF0C048;
+    let boiler = lathe(&[(0.68, -0.8), (0.68, 2.2), (0.5, 2.4), (0.0, 2.5)], 9).pitched(90.0);
+    let funnel = lathe(
+        &[(0.2, 0.5), (0.2, 1.2), (0.6, 1.9), (0.35, 2.2), (0.0, 2.1)],
+        7,
+    );
+    let dome = lathe(&[(0.3, 0.5), (0.28, 1.0), (0.0, 1.2)], 6);
+    let engine = metal(boiler, TEAL)
+        .and(metal(funnel.at(0.0, 0.0, 1.8), SOOT))
+        .and(metal(dome.at(0.0, 0.0, 0.4), BRASS))
+        .at(0.0, 1.6, 0.0);
+    let cab = metal(block(1.8, 2.0, 1.6), RED)
+        .and(metal(block(2.1, 0.12, 2.1).at(0.0, 2.0, 0.0), SOOT))
+        .and(
+            panel(0.9, 0.7)
+                .turned(90.0)
+                .at(0.93, 1.1, 0.0)
+                .wrapped(WINDOW)
+                .symmetric(),
+        )
+        .at(0.0, 0.95, -1.6);
+    let plough = lathe(&[(1.0, 0.1), (0.3, 0.9)], 4)
+        .faceted()
+        .at(0.0, 0.0, 2.4);
+    let wheels = [(-1.4, 0.6), (-0.1, 0.6), (1.5, 0.36)].map(|(z, radius)| {
+        cylinder(radius, 0.12, 10)
+            .rolled(-90.0)
+            .at(HALF_GAUGE + 0.2, radius, z)
+            .symmetric()
+    });
+    let frame = metal(block(1.1, 0.5, 4.8).at(0.0, 0.45, 0.0), SOOT);
+    Object::solid(frame.and(metal(plough.and(wheels.into_iter().collect()), RED)))
+        .with_detail(engine.and(cab))
 }
 
 /// A timber frame `width` metres wide, as holds up a gallery.

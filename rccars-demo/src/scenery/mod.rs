@@ -5,6 +5,7 @@ pub(crate) mod beach;
 pub(crate) mod buildings;
 pub(crate) mod camp;
 pub(crate) mod clutter;
+pub(crate) mod landmarks;
 pub(crate) mod mine;
 pub(crate) mod plants;
 pub(crate) mod rocks;

@@ -31,6 +31,12 @@ impl Site {
         }
     }
 
+    /// Stands an object astride the route at the place nearest `point`, facing along it.
+    pub(crate) fn astride(&mut self, point: [f32; 2], object: Object) {
+        let station = self.route.path.nearest(point).0;
+        self.put_at(station.position, station.yaw(), object);
+    }
+
     /// Pennants strung over the route at the places nearest `points`.
     pub(crate) fn bunting_over(&mut self, points: &[[f32; 2]]) {
         for &point in points {

@@ -36,6 +36,14 @@ fn band(a: Vec3, b: Vec3, height: f32) -> Mesh {
     quad([a, b, b + UP * height, a + UP * height])
 }
 
+/// A timber that lies on a deck, without the faces that the deck hides.
+fn kerb(a: Vec3, b: Vec3) -> Mesh {
+    let mut mesh = timber(a + UP * 0.06, b + UP * 0.06, 0.12);
+    mesh.triangles
+        .retain(|face| face.corners[0].normal.y > -0.5);
+    mesh
+}
+
 impl Site {
     /// A plank deck at the height of `stations`, on trestles down to the ground.
     pub(crate) fn deck(&mut self, stations: &[Station], sides: Sides) {
@@ -67,7 +75,7 @@ impl Site {
                         .made_of(PLANKS),
                 );
                 if sides == Sides::Railed {
-                    solid.append(timber(a + UP * 0.06, b + UP * 0.06, 0.12));
+                    solid.append(kerb(a, b));
                     detail.append(pole(a + UP * 0.95, b + UP * 0.95, 0.045));
                     detail.append(pole(a, a + UP * 0.97, 0.05));
                     detail.append(if i + 2 == stations.len() {

@@ -17,10 +17,8 @@ pub(super) fn register(registry: &mut Registry) {
 
     registry.texture(WHITE_WATER, || {
         Picture::from_fn(128, 128, |u, v| {
-            Color::hex(0xA8D8E8).mix(
-                Color::WHITE,
-                ramp(-0.5, 0.2, tiled_fractal(u, v, [14, 2], 3, 1)),
-            )
+            let (streaks, spray) = (tiled_fractal(u, v, [14, 3], 3, 1), tiled(u, v, [40, 24], 2));
+            Color::hex(0x78C4E4).mix(Color::WHITE, ramp(-0.55, 0.15, streaks + 0.3 * spray))
         })
     });
 }

@@ -113,14 +113,23 @@ impl Land {
         });
     }
 
-    /// Sinks the rim of the square, so that the land is an island without an edge.
-    pub(crate) fn island(&mut self) {
-        self.shape(&|[x, z], height| {
-            let rim = -GRID.corner[0]
-                - x.abs().max(z.abs())
-                - 3.0 * (1.0 + smooth(x / 13.0, z / 13.0, 6));
-            height.min(-3.0 + 2.6 * rim.max(0.0))
+    /// Sinks what lies far outside the lap and the `headlands`, each a centre and a radius, so that
+    /// the land is an island with a ragged coast.
+    pub(crate) fn island(&mut self, lap: &Path, headlands: &[([f32; 2], f32)]) {
+        /// Metres from the lap to the coast, on average.
+        const REACH: f32 = 26.0;
+        let outline: Vec<_> = lap.stations(10.0)[1..].iter().map(Station::plan).collect();
+        let inside = region(&outline);
+        let coast = Field::from_fn(GRID.coarser(2), &|point @ [x, z]| {
+            let inland = headlands
+                .iter()
+                .map(|&(centre, radius)| circle(point, centre, radius))
+                .fold(inside.at(point) + REACH, f32::max);
+            let rim = -GRID.corner[0] - x.abs().max(z.abs()) - 2.0;
+            (inland + 4.0 * smooth(x / 19.0, z / 19.0, 6)).min(rim)
+                + 2.0 * smooth(x / 7.0, z / 7.0, 7)
         });
+        self.shape(&|point, height| height.min(-3.0 + 2.6 * coast.at(point).max(0.0)));
     }
 
     /// Levels the ground to a trail, easing off over `shoulder` metres to each side.

@@ -196,10 +196,11 @@ impl Site {
             .add(decal, Lighting::Ground);
     }
 
-    /// Adds the markers `<prefix>_1`, `<prefix>_2` and so on, at sea level.
-    pub(crate) fn sea_markers(&mut self, prefix: &str, points: &[[f32; 2]]) {
+    /// Adds the markers `<prefix>_1`, `<prefix>_2` and so on, just over the sea or the ground.
+    pub(crate) fn water_markers(&mut self, prefix: &str, points: &[[f32; 2]]) {
         let marker = |(n, &[x, z]): (usize, &[f32; 2])| {
-            Node::marker(format!("{prefix}_{n}"), Transform::at([x, 0.1, z]))
+            let y = self.ground.height([x, z]).max(0.0) + 0.1;
+            Node::marker(format!("{prefix}_{n}"), Transform::at([x, y, z]))
         };
         self.stage.nodes.extend((1..).zip(points).map(marker));
     }

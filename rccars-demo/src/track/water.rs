@@ -11,7 +11,7 @@ use super::triangulate::Network;
 use super::{GRID, SKY_RADIUS};
 use crate::kit::math::{cos, length, ramp, sin};
 use crate::kit::noise::smooth;
-use crate::kit::shapes::{fan, sheet, surface};
+use crate::kit::shapes::{fan, lathe, sheet, surface};
 use crate::kit::{Material, Mesh, Vec3, vec3};
 
 /// The engine knows water by this texture's name.
@@ -29,7 +29,7 @@ const TUCKED_UNDER: f32 = 0.1;
 const FOAM_BAND: [f32; 2] = [-0.2, 0.1];
 /// The depth in metres at which the bed no longer brightens the water.
 const SHALLOW_DEPTH: f32 = 1.6;
-const SEA_TRIANGLES: usize = 2200;
+const SEA_TRIANGLES: usize = 1700;
 
 impl Site {
     /// Floods everything below height 0, out to the horizon.
@@ -136,25 +136,43 @@ impl Site {
             .add(fan(&rim).made_of(WATER), Lighting::Unlit);
     }
 
-    /// Two veils of water that leap from `lip` and land at `foot`.
+    /// Strands of water that leap from `lip` and boil up at `foot`. The engine draws each half
+    /// clear, so the fall is whitest where most overlap.
     pub(crate) fn waterfall(&mut self, lip: Vec3, foot: Vec3, width: f32) {
+        /// For each strand, as shares: its place across the fall, its width and its throw.
+        const STRANDS: [[f32; 3]; 7] = [
+            [0.0, 0.9, 0.9],
+            [-0.12, 0.4, 1.0],
+            [0.2, 0.3, 1.04],
+            [0.02, 0.16, 1.1],
+            [-0.4, 0.14, 0.97],
+            [0.5, 0.1, 0.95],
+            [-0.54, 0.07, 0.93],
+        ];
         let reach = vec3(foot.x - lip.x, 0.0, foot.z - lip.z);
         let across = vec3(-reach.z, 0.0, reach.x).normalize() * width;
-        for (seed, throw) in [(1, 1.0), (2, 0.85)] {
-            let veil = surface(4, 8, |s, t| {
-                let bulge =
-                    throw * t * (1.0 + 0.5 * s * (1.0 - s)) + 0.04 * smooth(3.0 * s, 3.0 * t, seed);
-                lip + reach * bulge
-                    + across * ((s - 0.5) * (0.7 + 0.5 * t))
+        let mut water = Mesh::new();
+        for (seed, [place, share, throw]) in (1..).zip(STRANDS) {
+            let strand = surface(2, 9, |s, t| {
+                let waver = 0.07 * t * smooth(2.0 * s, 5.0 * t, seed);
+                lip + reach * (throw * (t - 0.08) + 0.3 * share * t * s * (1.0 - s))
+                    + across * ((place + share * (s - 0.5)) * (0.6 + 0.6 * t) + waver)
                     + Vec3::y() * ((foot.y - lip.y) * t * t)
             });
-            let veil = veil
-                .uv_region([0.0, 0.0], [1.0, 2.0 * throw])
-                .textured(WHITE_WATER);
-            self.stage
-                .batch("wtr_fall")
-                .in_one_piece()
-                .add(veil, Lighting::Unlit);
+            let shift = 0.37 * seed as f32;
+            water.append(strand.uv_region([shift, shift], [shift + share, shift + 2.0 * throw]));
         }
+        for (radius, rise) in [(0.85, 0.15), (0.7, 0.6), (0.55, 1.1)] {
+            let boil = lathe(&[(1.0, 0.0), (0.7, 0.6), (0.0, 1.0)], 9)
+                .warped(|p| p * (1.0 + 0.3 * smooth(2.0 * p.x + rise, 2.0 * p.z, 8)));
+            water.append(
+                boil.stretched(radius * width, rise, radius * width)
+                    .moved(foot),
+            );
+        }
+        self.stage
+            .batch("wtr_fall")
+            .in_one_piece()
+            .add(water.textured(WHITE_WATER), Lighting::Unlit);
     }
 }

@@ -1,8 +1,9 @@
 //! What stands and grows at Sundown Battery.
 
+use super::{MISSILES, RADOME};
 use crate::kit::{Color, vec3};
 use crate::places::level;
-use crate::scenery::buildings::{House, lookout, mast};
+use crate::scenery::buildings::{House, lookout, mast, watchtower};
 use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
@@ -136,6 +137,19 @@ fn barracks(site: &mut Site) {
 }
 
 fn defences(site: &mut Site) {
+    for (point, yaw) in MISSILES.into_iter().zip([-100.0, -150.0]) {
+        site.put(point, yaw, landmarks::missile_ramp(OLIVE));
+    }
+    site.put(RADOME, 0.0, army::radome());
+    site.put([-54.0, -3.0], 0.0, watchtower());
+    site.astride([-11.0, 57.5], landmarks::pipe_bridge(7.6));
+    for (point, height) in [
+        ([22.0, 30.0], 13.0),
+        ([-12.0, 33.0], 15.0),
+        ([-34.0, -72.0], 14.0),
+    ] {
+        site.put(point, -150.0, landmarks::barrage_balloon(height));
+    }
     for (point, yaw) in [
         ([-17.0, -54.0], -100.0),
         ([6.0, 4.0], -85.0),
@@ -185,7 +199,7 @@ fn defences(site: &mut Site) {
 
 pub(super) fn grow(site: &mut Site) {
     let trees = Scatter {
-        count: 26,
+        count: 34,
         from_route: [3.0, 22.0],
         room: 2.0,
         suits: &|spot, ground| level(spot) && ground == DRY_GRASS.texture,
@@ -195,6 +209,6 @@ pub(super) fn grow(site: &mut Site) {
     site.rubble(LIMESTONE, 40);
     site.bushes(SAGE, 110, DRY_GRASS);
     site.creepers(SAGE, 50);
-    site.tufts(DRY_TUFT, 0.55, 640, DRY_GRASS);
+    site.tufts(DRY_TUFT, 0.55, 760, DRY_GRASS);
     site.tufts(DRY_TUFT, 0.6, 180, SAND);
 }

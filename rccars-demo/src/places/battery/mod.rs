@@ -16,7 +16,7 @@ pub(super) static DESIGN: Design = Design {
         sun: [-104.0, 17.0],
         sunlight: Color::rgb(1.3, 0.82, 0.3),
         skylight: Color::rgb(0.58, 0.6, 0.76),
-        bounce: Color::rgb(0.36, 0.29, 0.33),
+        bounce: Color::rgb(0.44, 0.35, 0.38),
         haze: Color::hex(0xF0B090),
         haze_density: 2,
         sky: [
@@ -90,14 +90,25 @@ const SHORTCUT: &[PathNode] = &[
     node(-30.0, 22.0, 0.5, 1.6),
     node(-32.0, 32.0, 0.55, 2.2),
 ];
-/// The armoured car swims round the mouth of the bay. Only the pontoon is within its range.
+/// The armoured car crosses the spit and swims back round it. Only the pontoon is within its range.
 const PATROL: &[PathNode] = &[
-    node(-46.0, -8.0, -0.7, 4.0).raised(),
-    node(-46.0, 2.0, -0.7, 4.0).raised(),
-    node(-54.0, 9.0, -0.7, 4.0).raised(),
-    node(-62.0, -3.0, -0.7, 4.0).raised(),
-    node(-55.0, -16.0, -0.7, 4.0).raised(),
+    node(-46.0, -12.0, -0.7, 5.0).raised(),
+    node(-46.0, -7.0, -0.7, 5.0).raised(),
+    node(-46.0, -1.0, -0.7, 5.0).raised(),
+    node(-46.5, 4.0, -0.7, 5.0).raised(),
+    node(-56.0, 10.0, -0.7, 5.0).raised(),
+    node(-64.0, -3.0, -0.7, 5.0).raised(),
+    node(-55.0, -19.0, -0.7, 5.0).raised(),
 ];
+/// A bank of sand that shelters the bay.
+const SPIT: &[PathNode] = &[
+    node(-38.0, -42.0, 0.0, 7.0),
+    node(-44.0, -26.0, 0.0, 5.0),
+    node(-48.0, -12.0, 0.0, 13.0),
+    node(-49.0, -2.0, 0.0, 17.0),
+];
+const MISSILES: [[f32; 2]; 2] = [[62.0, -56.0], [14.0, -46.5]];
+const RADOME: [f32; 2] = [-35.0, 67.0];
 const LAND: &[[f32; 2]] = &[
     [-20.0, -150.0],
     [-36.0, -80.0],
@@ -141,10 +152,11 @@ const SHORE: &[[f32; 2]] = &[
 ];
 
 fn build(route: Trail) -> Site {
-    let shortcut = Trail::open(SHORTCUT);
+    let [shortcut, spit] = [SHORTCUT, SPIT].map(Trail::open);
+    let patrol = Trail::new(Path::closed(PATROL));
     let (inland, base, apron, shore) = (region(LAND), region(BASE), region(APRON), region(SHORE));
     let mut land = Land::around(&route.path);
-    land.shore(&|p| inland.at(p));
+    land.shore(&|p| inland.at(p).max(-spit.edge(p)));
     land.cliffs(
         Cliffs {
             height: 6.5,
@@ -158,7 +170,17 @@ fn build(route: Trail) -> Site {
         },
     );
     land.shape(&|p, height| mix(height, 2.5, smoothstep(-4.0, 0.0, apron.at(p))));
-    land.island();
+    land.pad(MISSILES[0], 3.0, 6.0);
+    land.pad(MISSILES[1], 3.0, 5.0);
+    land.pad(RADOME, 3.0, 5.0);
+    land.island(
+        &route.path,
+        &[
+            ([-50.0, -8.0], 30.0),
+            ([70.0, -46.0], 16.0),
+            ([58.0, 24.0], 22.0),
+        ],
+    );
     land.grade(&route, 3.0);
     land.jump(&route.path, [-14.0, -68.0], 0.4);
     land.jump(&route.path, [-4.0, -1.0], 0.45);
@@ -178,12 +200,12 @@ fn build(route: Trail) -> Site {
         (SLABS, &|s| 1.5 * apron.at(s.point)),
         (LIMESTONE, &|s| s.bare()),
     ];
-    let ground = Ground::new(land, DRY_GRASS, &coverings, &[&route]);
-    let mut site = Site::new(ground, route, &[&shortcut], 4);
+    let ground = Ground::new(land, DRY_GRASS, &coverings, &[&route, &spit]);
+    let mut site = Site::new(ground, route, &[&shortcut, &patrol], 4);
 
-    site.sea_markers(
+    site.water_markers(
         "water_wave",
-        &[[-52.0, -52.0], [-42.0, -20.0], [-42.0, 12.0], [-56.0, 44.0]],
+        &[[-52.0, -52.0], [-58.0, -28.0], [-46.0, 18.0], [-56.0, 44.0]],
     );
     site.boardwalk(&shortcut.path);
     site.pool(vec3(23.0, 2.3, 44.0), 3.4);

@@ -1,6 +1,6 @@
 //! What stands and grows at Pine Point.
 
-use super::JAMMED;
+use super::{HOARDING, JAMMED, LODGE};
 use crate::kit::vec3;
 use crate::places::level;
 use crate::scenery::buildings::{House, lookout, mast};
@@ -125,9 +125,32 @@ fn pitches(site: &mut Site) {
         site.put(point, 20.0 * point[0], camp::woodpile());
     }
     site.put([-44.0, 55.5], 10.0, lookout(7.0, GREEN, RED));
+    let lodge = House {
+        size: [5.0, 2.6, 5.0],
+        walls: (PAINTED_BOARDS, YELLOW),
+        roof: RED,
+        sign: None,
+        ..office
+    };
+    site.put(LODGE, 75.0, lodge.build());
+    site.put([-16.0, 65.5], 140.0, camp::totem());
+    site.put(HOARDING, -45.0, landmarks::billboard(Sign::ICES));
+    site.put_at(
+        vec3(30.0, 21.0, 52.0),
+        0.0,
+        landmarks::balloon([BLUE, ORANGE]),
+    );
+    site.put_at(
+        vec3(-74.0, 19.0, 72.0),
+        0.0,
+        landmarks::balloon([RED, WHITE]),
+    );
 }
 
 fn shore(site: &mut Site) {
+    for point in [[71.0, -48.0], [73.0, -28.0], [70.0, -6.0]] {
+        site.put(point, -110.0, landmarks::wind_turbine(2.0 * point[1]));
+    }
     site.put([-2.0, -50.0], 160.0, beach::rowing_boat(GREEN));
     site.put([2.0, -49.5], 190.0, beach::rowing_boat(YELLOW));
     site.put_at(vec3(22.0, 0.0, -84.0), 70.0, beach::yacht(BLUE));
@@ -153,7 +176,7 @@ fn shore(site: &mut Site) {
 
 pub(super) fn grow(site: &mut Site) {
     let trees = Scatter {
-        count: 48,
+        count: 42,
         from_route: [2.2, 9.0],
         room: 1.4,
         suits: &|spot, ground| level(spot) && ground == GRASS.texture,
@@ -161,25 +184,25 @@ pub(super) fn grow(site: &mut Site) {
     site.scatter(trees, &plants::pine);
     site.scatter(
         Scatter {
-            count: 40,
+            count: 34,
             from_route: [9.0, 24.0],
             ..trees
         },
         &plants::pine,
     );
-    site.scatter(Scatter { count: 8, ..trees }, &plants::broadleaf);
-    site.rubble(GRANITE, 30);
+    site.scatter(Scatter { count: 6, ..trees }, &plants::broadleaf);
+    site.rubble(GRANITE, 22);
     site.bushes(FOLIAGE, 70, GRASS);
     site.creepers(FOLIAGE, 50);
     site.scatter(
         Scatter {
-            count: 30,
+            count: 20,
             from_route: [-0.8, 0.6],
             room: 0.0,
             ..trees
         },
         &camp::toadstools,
     );
-    site.tufts(GRASS_TUFT, 0.55, 690, GRASS);
+    site.tufts(GRASS_TUFT, 0.55, 600, GRASS);
     site.tufts(FLOWERS, 0.55, 210, GRASS);
 }

@@ -16,7 +16,7 @@ pub(super) static DESIGN: Design = Design {
         sun: [150.0, 34.0],
         sunlight: Color::rgb(0.8, 0.7, 0.5),
         skylight: Color::rgb(0.55, 0.62, 0.72),
-        bounce: Color::rgb(0.33, 0.35, 0.34),
+        bounce: Color::rgb(0.43, 0.44, 0.41),
         haze: Color::hex(0xC4DCEC),
         haze_density: 2,
         sky: [
@@ -138,6 +138,8 @@ const MEADOW: &[[f32; 2]] = &[
     [8.0, -30.0],
     [-50.0, -28.0],
 ];
+const HOARDING: [f32; 2] = [-5.0, -4.5];
+const LODGE: [f32; 2] = [-53.0, -24.0];
 /// The mast jams the ground on both sides of the shortcut.
 const JAMMED: [[[f32; 2]; 4]; 2] = [
     [[29.5, -34.0], [42.5, -20.5], [49.0, -27.0], [37.0, -39.0]],
@@ -167,7 +169,9 @@ fn build(route: Trail) -> Site {
                 .min(inland.at(p) + 2.0)
         },
     );
-    land.island();
+    land.pad(HOARDING, 3.6, 4.0);
+    land.pad(LODGE, 4.2, 3.6);
+    land.island(&route.path, &[([76.0, 19.0], 22.0), ([-76.0, 19.0], 22.0)]);
     land.grade(&shortcut, 2.5);
     land.grade(&route, 3.0);
     land.grade(&tunnel, 1.0);
@@ -198,7 +202,7 @@ fn build(route: Trail) -> Site {
     let ground = Ground::new(land, GRASS, &coverings, &[&route, &shortcut]);
     let mut site = Site::new(ground, route, &[&shortcut, &road], 3);
 
-    site.sea_markers(
+    site.water_markers(
         "water_wave",
         &[[-28.0, -66.0], [-4.0, -63.0], [24.0, -64.0]],
     );

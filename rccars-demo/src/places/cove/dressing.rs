@@ -1,6 +1,6 @@
 //! What stands and grows at Gull Cove.
 
-use super::LIGHTHOUSE;
+use super::{CHAPEL, LIGHTHOUSE, VILLAGE, WATCHTOWER, WINDMILL};
 use crate::kit::vec3;
 use crate::places::level;
 use crate::scenery::buildings::{House, lighthouse, lookout, watchtower, windmill};
@@ -128,15 +128,29 @@ fn seafront(site: &mut Site) {
 }
 
 fn hinterland(site: &mut Site) {
-    site.put([-58.0, 66.0], 0.0, watchtower());
-    site.put([-73.0, -47.0], 70.0, windmill());
-    site.put([-47.0, -50.5], 40.0, beach::wreck());
-    let under = site.route.path.nearest([-4.0, 55.0]).0;
-    site.put_at(
-        under.position,
-        under.yaw(),
-        rocks::arch(LIMESTONE, 7.0, 4.6),
+    site.put(WATCHTOWER, 0.0, watchtower());
+    site.put(
+        VILLAGE,
+        150.0,
+        landmarks::hill_village([WHITE, 0xFFE8C8], BLUE, Some(BLUE)),
     );
+    site.put(
+        CHAPEL,
+        20.0,
+        landmarks::hill_village([WHITE, 0xFFD0C0], TEAL, Some(RED)),
+    );
+    site.put_at(
+        vec3(34.0, 19.0, -66.0),
+        0.0,
+        landmarks::balloon([RED, YELLOW]),
+    );
+    site.put(WINDMILL, 60.0, windmill());
+    site.put([-47.0, -50.5], 40.0, beach::wreck());
+    site.astride([-4.0, 55.0], rocks::arch(LIMESTONE, 7.0, 4.6));
+    for point in [[-62.6, 12.6], [-68.0, 15.0]] {
+        let boulder = rocks::boulder(&mut site.random, GRANITE, 1.3);
+        site.put(point, 0.0, boulder);
+    }
     for point in [[-42.0, 1.0], [-31.5, -18.0]] {
         let station = site.route.path.nearest(point).0;
         let portal = beach::portal(&mut site.random, 2.0 * station.half_width + 2.0);
@@ -176,6 +190,8 @@ pub(super) fn grow(site: &mut Site) {
         [-42.0, -40.0],
         [-51.0, -42.0],
         [-5.0, -58.0],
+        [-62.5, 10.0],
+        [-69.5, 12.5],
     ] {
         let (palm, yaw) = (
             plants::palm(&mut site.random),
@@ -184,27 +200,27 @@ pub(super) fn grow(site: &mut Site) {
         site.put(point, yaw, palm);
     }
     let trees = Scatter {
-        count: 16,
+        count: 10,
         from_route: [2.0, 15.0],
         room: 2.0,
         suits: &|spot, ground| level(spot) && ground == GRASS.texture,
     };
     site.scatter(trees, &plants::palm);
-    site.scatter(Scatter { count: 9, ..trees }, &plants::broadleaf);
-    site.rubble(LIMESTONE, 30);
+    site.scatter(Scatter { count: 7, ..trees }, &plants::broadleaf);
+    site.rubble(LIMESTONE, 22);
     site.bushes(FOLIAGE, 70, GRASS);
     site.creepers(FOLIAGE, 70);
     site.scatter(
         Scatter {
-            count: 26,
+            count: 18,
             from_route: [-4.0, 4.0],
             room: 0.0,
             suits: &|spot, _| (0.05..0.7).contains(&spot.height),
         },
         &beach::starfish,
     );
-    site.tufts(GRASS_TUFT, 0.5, 690, GRASS);
-    site.tufts(FLOWERS, 0.55, 240, GRASS);
+    site.tufts(GRASS_TUFT, 0.5, 600, GRASS);
+    site.tufts(FLOWERS, 0.55, 210, GRASS);
     site.tufts(DRY_TUFT, 0.7, 140, DUNE);
     site.scatter(
         Scatter {

@@ -4,7 +4,7 @@
 mod dressing;
 
 use crate::cast::{Cast, Person, Prop};
-use crate::kit::math::smoothstep;
+use crate::kit::math::{smoothstep, to_segment};
 use crate::kit::noise::smooth;
 use crate::kit::{Color, vec3};
 use crate::textures::*;
@@ -17,7 +17,7 @@ pub(super) static DESIGN: Design = Design {
         sun: [118.0, 50.0],
         sunlight: Color::rgb(0.62, 0.54, 0.4),
         skylight: Color::rgb(0.56, 0.61, 0.72),
-        bounce: Color::rgb(0.36, 0.34, 0.33),
+        bounce: Color::rgb(0.48, 0.45, 0.42),
         haze: Color::hex(0xA8D4F8),
         haze_density: 1,
         sky: [
@@ -69,7 +69,7 @@ pub(super) static DESIGN: Design = Design {
     views: [
         [[13.0, 1.8, -30.0], [20.0, 2.5, 10.0]],
         [[16.0, 1.6, 28.0], [42.0, 6.0, 62.0]],
-        [[-42.0, 4.5, 25.0], [-66.0, 7.0, 27.0]],
+        [[-52.0, 7.0, 40.0], [-60.0, 8.0, 18.0]],
         [[-46.0, 6.4, 4.0], [-30.0, 5.0, -16.0]],
         [[60.0, 16.0, -30.0], [5.0, 0.0, 5.0]],
     ],
@@ -86,7 +86,7 @@ const SHORTCUT: &[PathNode] = &[
     node(-25.0, -62.5, 1.6, 1.8),
 ];
 const STREAM: &[PathNode] = &[
-    node(-64.0, 27.0, 2.6, 6.0),
+    node(-61.5, 23.0, 2.6, 6.5),
     node(-53.0, 26.5, 2.5, 3.0),
     node(-36.0, 29.0, 1.8, 2.6),
     node(-17.0, 24.0, 0.9, 2.6),
@@ -128,10 +128,17 @@ const DUNES: &[[f32; 2]] = &[
     [-56.0, -64.0],
 ];
 const LIGHTHOUSE: [f32; 2] = [46.0, 63.0];
+const VILLAGE: [f32; 2] = [11.0, 79.0];
+const CHAPEL: [f32; 2] = [-62.0, -67.0];
+const WATCHTOWER: [f32; 2] = [-64.0, 50.0];
+const WINDMILL: [f32; 2] = [-72.0, -44.0];
+/// The stream above its fall, which faces the cars on the bridge.
+const SPRING: &[PathNode] = &[node(-70.0, 4.5, 14.2, 1.6), node(-65.3, 14.0, 14.0, 2.2)];
 const RUINS: [f32; 2] = [-36.0, -10.0];
 
 fn build(route: Trail) -> Site {
     let (shortcut, stream) = (Trail::open(SHORTCUT), Trail::open(STREAM));
+    let spring = Trail::open(SPRING);
     let (inland, beach, dunes) = (region(LAND), region(BEACH), region(DUNES));
     let mut land = Land::around(&route.path);
     land.shape(&|p @ [x, z], height| {
@@ -149,6 +156,7 @@ fn build(route: Trail) -> Site {
                 .at(p)
                 .max(dunes.at(p))
                 .max(circle(p, RUINS, 13.0))
+                .max(circle(p, [-60.0, 36.0], 8.0))
                 .max(circle(p, [42.0, 60.0], 17.0));
             (route.edge(p) - 4.5).min(-open).min(inland.at(p) + 2.0)
         },
@@ -162,7 +170,20 @@ fn build(route: Trail) -> Site {
         &|p| circle(p, [49.0, 64.0], 10.5),
     );
     land.pad(LIGHTHOUSE, 3.2, 5.0);
-    land.island();
+    land.pad(VILLAGE, 5.5, 5.2);
+    land.pad(CHAPEL, 5.5, 5.0);
+    land.pad(WATCHTOWER, 3.0, 9.5);
+    land.pad(WINDMILL, 3.2, 8.0);
+    land.pad([-67.5, 9.5], 6.0, 15.2);
+    land.carve(&spring, 0.07, 1.5);
+    land.island(
+        &route.path,
+        &[
+            ([50.0, 62.0], 19.0),
+            ([36.0, -72.0], 15.0),
+            ([-72.0, 10.0], 18.0),
+        ],
+    );
     land.grade(&shortcut, 2.5);
     land.grade(&route, 3.0);
     land.carve(&stream, 0.07, 1.1);
@@ -175,7 +196,7 @@ fn build(route: Trail) -> Site {
             .max(dunes.at(s.point) + 2.0)
             .max(4.0 * (1.1 - s.height))
     };
-    let coverings: [Covering; 6] = [
+    let coverings: [Covering; 7] = [
         (DIRT, &|s| {
             route.tread(s.point) - 0.9 + 0.5 * s.patches(3.0, 1)
         }),
@@ -190,18 +211,25 @@ fn build(route: Trail) -> Site {
             (1.0 - stream.edge(s.point)).min(3.0 - s.point[0]) + 0.5 * s.patches(2.0, 5)
         }),
         (LIMESTONE, &|s| s.bare()),
+        // Rock that the fall keeps wet.
+        (GRANITE, &|s| {
+            let (aside, _) = to_segment(s.point, [-65.5, 13.5], [-62.5, 20.0]);
+            (3.2 - aside + s.patches(2.0, 7)).max(-3.0)
+        }),
     ];
     let ground = Ground::new(land, GRASS, &coverings, &[&route, &shortcut]);
     let mut site = Site::new(ground, route, &[&shortcut], 1);
 
     site.stream(&stream.path);
-    let lip = site.ground.at([-73.0, 27.0]);
-    site.waterfall(lip + vec3(0.0, 0.3, 0.0), vec3(-65.5, 2.5, 27.0), 3.0);
-    site.sea_markers(
+    site.waterfall(vec3(-65.3, 14.2, 14.0), vec3(-62.2, 2.55, 21.3), 3.6);
+    site.water_markers(
         "water_wave",
         &[[32.0, -38.0], [29.0, -16.0], [31.0, 16.0], [40.0, 32.0]],
     );
-    site.sea_markers("water_splash", &[[29.5, -27.0], [33.0, 29.0]]);
+    site.water_markers(
+        "water_splash",
+        &[[29.5, -27.0], [33.0, 29.0], [-61.2, 22.0], [-63.0, 22.5]],
+    );
     site.bridges();
     site.boardwalk(&shortcut.path);
     dressing::furnish(&mut site);

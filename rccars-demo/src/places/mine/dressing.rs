@@ -1,8 +1,9 @@
 //! What stands and grows at Rattlesnake Mine.
 
+use super::{MISSION, PUEBLO, SIDING};
 use crate::kit::vec3;
 use crate::places::level;
-use crate::scenery::buildings::House;
+use crate::scenery::buildings::{House, signboard};
 use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
@@ -35,7 +36,7 @@ fn mark_the_way(site: &mut Site) {
         [-58.0, -50.0],
     ]);
     site.telegraph([-60.0, -44.0], [-12.0, 0.0], -1.2);
-    site.telegraph([56.0, 32.0], [4.0, 31.0], 1.5);
+    site.telegraph([56.0, 32.0], [19.0, 44.0], 1.5);
     site.bunting_over(&[[-30.0, -5.0]]);
     site.tread_marks([-58.0, -48.0], [60.0, -42.0]);
     for side in [0.2, -0.2] {
@@ -93,6 +94,12 @@ fn ghost_town(site: &mut Site) {
         }
         .build(),
     );
+    site.put(MISSION, 115.0, landmarks::mission());
+    site.put(
+        PUEBLO,
+        -105.0,
+        landmarks::hill_village([0xFFE0B0, 0xF0C090], TEAL, None),
+    );
     site.put([-27.0, 5.5], 0.0, mine::water_tower());
     site.put([-50.0, -32.0], -70.0, mine::wind_pump());
     site.put([-22.5, -10.0], 60.0, mine::wagon());
@@ -128,6 +135,18 @@ fn workings(site: &mut Site) {
             mine::pit_props(2.0 * station.half_width + 0.6, 2.7),
         );
     }
+    let board = signboard(Sign::MINE, 4.6).at(0.0, 3.0, 0.45);
+    site.put_at(
+        gallery[0].position,
+        gallery[0].yaw() + 180.0,
+        Object::detail(board),
+    );
+    let [x, z] = SIDING;
+    site.rails(&Path::open(&[
+        node(x - 3.2, z - 2.0, 0.0, 1.0),
+        node(x + 3.2, z + 2.0, 0.0, 1.0),
+    ]));
+    site.put(SIDING, 58.0, mine::locomotive());
     for point in [[8.0, -43.0], [-44.0, -58.0]] {
         site.footbridge(point, 5.0);
     }
@@ -155,9 +174,10 @@ fn workings(site: &mut Site) {
 
 pub(super) fn grow(site: &mut Site) {
     for point in [[-16.0, -60.0], [18.0, -3.0]] {
-        let under = site.route.path.nearest(point).0;
-        site.put_at(under.position, under.yaw(), rocks::arch(RED_ROCK, 9.0, 5.5));
+        site.astride(point, rocks::arch(RED_ROCK, 9.0, 5.5));
     }
+    site.astride([41.5, -33.0], landmarks::skeleton(8.4));
+    site.reserve(&[[41.5, -33.0], [42.0, -23.0]], 6.0);
     for (seed, (point, radius, height)) in (0..).zip([
         ([54.0, -34.0], 1.6, 9.0),
         ([46.0, -14.0], 1.3, 6.5),

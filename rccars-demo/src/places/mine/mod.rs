@@ -16,7 +16,7 @@ pub(super) static DESIGN: Design = Design {
         sun: [-35.0, 42.0],
         sunlight: Color::rgb(0.7, 0.6, 0.44),
         skylight: Color::rgb(0.58, 0.56, 0.64),
-        bounce: Color::rgb(0.42, 0.33, 0.3),
+        bounce: Color::rgb(0.54, 0.43, 0.38),
         haze: Color::hex(0xF0D0A8),
         haze_density: 2,
         sky: [
@@ -105,6 +105,9 @@ const WASH: &[[f32; 2]] = &[
     [38.0, -2.0],
     [20.0, 4.0],
 ];
+const PUEBLO: [f32; 2] = [78.0, -36.0];
+const MISSION: [f32; 2] = [-70.0, -44.0];
+const SIDING: [f32; 2] = [8.5, 43.5];
 const PITHEAD: [f32; 2] = [38.0, 38.0];
 
 fn build(route: Trail) -> Site {
@@ -126,6 +129,9 @@ fn build(route: Trail) -> Site {
         },
         &|p| (route.edge(p) - 4.0).min(-town.at(p).max(wash.at(p)).max(circle(p, PITHEAD, 17.0))),
     );
+    land.pad(PUEBLO, 5.5, 5.5);
+    land.pad(MISSION, 4.5, 3.0);
+    land.pad(SIDING, 4.5, 6.1);
     land.grade(&route, 3.0);
     land.carve(&gulch, 0.0, 0.9);
     land.grade(&gulch, 1.5);

@@ -7,9 +7,9 @@ use rccars_formats::Result;
 use rccars_formats::scene::Scene;
 
 use self::camera::{Lens, Subject};
-use super::{Design, Path};
+use super::{Design, GRID, Path};
 use crate::generate::{Job, Registry, texture_path};
-use crate::kit::math::unit;
+use crate::kit::math::{cos, length, sin, smoothstep, unit};
 use crate::kit::{Color, Picture, Vec3};
 
 /// The side of a map, and of a menu picture with its margins.
@@ -104,6 +104,24 @@ fn overview(subject: &Subject, design: &Design) -> Picture {
     })
 }
 
+/// Fades dry land into its own mean colour before the square of ground ends.
+fn vignetted(map: Picture, size: [usize; 2], place: &dyn Fn([f32; 2]) -> [f32; 2]) -> Picture {
+    const SAMPLES: usize = 90;
+    /// The share of the ground's half width at which the fading begins.
+    const CLEAR: f32 = 0.8;
+    let ([u, v], rim) = (place([0.0, 0.0]), place([GRID.corner[0], 0.0]));
+    let reach = length(rim[0] - u, rim[1] - v);
+    let mean = (0..SAMPLES).fold(Color::BLACK, |mean, i| {
+        let (angle, radius) = (360.0 * i as f32 / SAMPLES as f32, CLEAR * reach);
+        let [x, y] = [u + radius * cos(angle), v + radius * sin(angle)];
+        mean.mix(map.pixel(x as i32, y as i32), 1.0 / (i + 1) as f32)
+    });
+    map.mapped(|s, t, pixel| {
+        let out = length(s * size[0] as f32 - u, t * size[1] as f32 - v) / reach;
+        pixel.mix(mean, smoothstep(CLEAR, 1.0, out))
+    })
+}
+
 /// The track from above, with its route and checkpoints. `place` takes the plan to pixels.
 fn map(
     subject: &Subject,
@@ -123,6 +141,9 @@ fn map(
         haze: (beyond, 0.0),
     };
     let mut map = subject.photograph(&lens).halved();
+    if design.sea.is_none() {
+        map = vignetted(map, size, place);
+    }
     let path = design.path();
     let line: Vec<_> = path
         .stations(1.5)
