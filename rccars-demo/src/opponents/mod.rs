@@ -36,53 +36,79 @@ const FIELDS: [[usize; 5]; 4] = [
 struct Slot {
     /// The levels at which it starts: 1 for easy, 2 for normal and 4 for hard, added up.
     levels: i32,
-    /// Its speed over a lap on the first track, where 1 is a stock Overkill driven well without
-    /// the turbo.
-    pace: f32,
-    /// What each later track adds. Only the two that easy leaves out keep up with a player's upgrades.
-    gain: f32,
+    pace: Pace,
+    /// What its pace is multiplied by when it is far behind the player.
+    hurry: f32,
+    /// How far it gets ahead of the player before it waits, m.
+    free_lead: f32,
     /// Its side of the road, from -1 for the right to 1 for the left.
     side: f32,
 }
 
+/// Speed over a lap, where 1 is a stock Overkill driven well without the turbo.
+enum Pace {
+    /// The same on every track.
+    Fixed(f32),
+    /// A share of the track's [`LEADING_PACE`], which keeps up with a player's upgrades.
+    OfLeader(f32),
+}
+
+/// By track. On hard it beats the turbo alone and the shortcut alone, and not the two together.
+const LEADING_PACE: [f32; 4] = [0.963, 1.025, 1.092, 1.165];
+
 const SLOTS: [Slot; 5] = [
+    // The leader never hurries and waits late, so time gained or lost against it stays so.
     Slot {
         levels: 4,
-        pace: 0.965,
-        gain: 0.07,
+        pace: Pace::OfLeader(1.0),
+        hurry: 1.0,
+        free_lead: 60.0,
         side: 0.15,
     },
     Slot {
         levels: 6,
-        pace: 0.94,
-        gain: 0.04,
+        pace: Pace::OfLeader(0.95),
+        hurry: 1.05,
+        free_lead: 12.5,
         side: -0.15,
     },
     Slot {
         levels: 7,
-        pace: 0.89,
-        gain: 0.005,
+        pace: Pace::Fixed(0.88),
+        hurry: 1.12,
+        free_lead: 8.0,
         side: 0.45,
     },
     Slot {
         levels: 7,
-        pace: 0.865,
-        gain: 0.005,
+        pace: Pace::Fixed(0.855),
+        hurry: 1.12,
+        free_lead: 6.0,
         side: -0.45,
     },
     Slot {
         levels: 7,
-        pace: 0.84,
-        gain: 0.005,
+        pace: Pace::Fixed(0.83),
+        hurry: 1.12,
+        free_lead: 6.0,
         side: 0.7,
     },
 ];
+
+impl Pace {
+    fn on(&self, stage: usize) -> f32 {
+        match *self {
+            Self::Fixed(pace) => pace,
+            Self::OfLeader(share) => share * LEADING_PACE[stage % LEADING_PACE.len()],
+        }
+    }
+}
 
 /// For each variant of a lap: how often its line swings across the road, and its share of the pace.
 const VARIANTS: [(f32, f32); 2] = [(2.0, 0.995), (-3.0, 1.005)];
 
 /// What each level multiplies the pace by in a quick race.
-const LEVELS: [(&str, f32); 3] = [("easy", 0.92), ("normal", 1.0), ("hard", 1.07)];
+const LEVELS: [(&str, f32); 3] = [("easy", 0.82), ("normal", 1.0), ("hard", 1.14)];
 
 /// The grid's first row is this far behind the line, and each other this far behind the last, m.
 const FRONT_ROW: f32 = 2.0;
@@ -101,12 +127,17 @@ pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
         }
         script.to_bytes()
     });
-    for slot in 0..SLOTS.len() {
-        // The further back a driver starts, the sooner the wait begins. A championship waits less.
-        let free_lead = (25.0 / (slot + 1) as f32).max(6.0);
+    for (
+        slot,
+        Slot {
+            hurry, free_lead, ..
+        },
+    ) in SLOTS.into_iter().enumerate()
+    {
+        // A championship waits less.
         for (suffix, slowest) in [("_A", 0.65), ("", 0.8)] {
             let band = [
-                [-45.0, 1.12],
+                [-45.0, hurry],
                 [-6.0, 1.0],
                 [free_lead, 1.0],
                 [free_lead + 22.0, slowest],
@@ -199,7 +230,7 @@ fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) 
                 behind: FRONT_ROW + ROW_SPACING * index as f32,
                 left: COLUMN.copysign(slot.side),
                 lane: Lane::new(slot.side, 0.45, swings + index as f32 * swings.signum()),
-                pace: (slot.pace + slot.gain * stage as f32) * share,
+                pace: slot.pace.on(stage) * share,
             });
         }
     }

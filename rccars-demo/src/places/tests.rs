@@ -120,6 +120,25 @@ fn every_car_laps_every_track_through_its_cast_without_being_put_back() {
 }
 
 #[test]
+fn the_armoured_car_both_swims_and_drives_on_land() {
+    let (design, assets) = tracks().last().unwrap();
+    let setup = RaceSetup::solo(design.scene, PlayerSetup::default());
+    let mut race = Race::on_track(&INSTALL, assets.clone(), &setup, &mut Warnings::new()).unwrap();
+    let (mut seconds_ashore, mut seconds_afloat) = (0, 0);
+    for _ in 0..30 {
+        (0..ticks_in(1.0)).for_each(|_| race.step(&TickInput::default()));
+        let wheels = race.world().traffic().vehicles()[0].figure().position();
+        let ground = assets.track().ground_under(wheels).map(|hit| hit.point.y);
+        seconds_ashore += u32::from(ground.is_some_and(|y| y > 0.0 && (wheels.y - y).abs() < 0.05));
+        seconds_afloat += u32::from(wheels.y < -0.5);
+    }
+    assert!(
+        seconds_ashore >= 6 && seconds_afloat >= 4,
+        "{seconds_ashore} s and {seconds_afloat} s"
+    );
+}
+
+#[test]
 fn tracks_are_of_retail_size_and_fit_their_maps() {
     for (design, assets) in tracks() {
         let route = assets.route().unwrap();
@@ -136,7 +155,7 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
             route.length()
         );
         assert!(
-            (45_000..60_000).contains(&triangles),
+            (45_000..55_000).contains(&triangles),
             "{}: {triangles} triangles",
             design.scene
         );

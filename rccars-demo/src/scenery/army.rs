@@ -1,12 +1,12 @@
 //! A coastal battery.
 
-use super::buildings::lattice;
-use super::{IRON, OLIVE, RUST, SOOT, WHITE, around, bar, coat, metal, plinth, standing};
+use super::buildings::{House, lattice};
+use super::{IRON, OLIVE, RED, RUST, SOOT, WHITE, around, bar, coat, metal, plinth, standing};
 use crate::Registry;
 use crate::kit::math::{cos, sin};
 use crate::kit::shapes::{beam, block, cuboid, cylinder, fan, lathe, panel, rod, sphere, surface};
 use crate::kit::{Color, Mesh, Vec3, vec3};
-use crate::textures::{CANVAS, CONCRETE, CORRUGATED, PLASTER};
+use crate::textures::{CANVAS, CONCRETE, CORRUGATED, PAINTED_BOARDS, PLASTER};
 use crate::track::{Batch, Lighting, Object, Site};
 
 pub(crate) fn register(registry: &mut Registry) {
@@ -129,6 +129,25 @@ pub(crate) fn container(color: u32) -> Object {
         plinth(0.16, 2.55, 0.16).at(1.15, 0.0, 2.95).symmetric()
     });
     Object::solid(coat(plinth(2.36, 2.5, 5.96), CORRUGATED, color)).with_detail(metal(posts, color))
+}
+
+/// A sentry box on the left of a road along Z, with its striped boom lifted.
+pub(crate) fn sentry_post() -> Object {
+    const STRIPES: usize = 8;
+    let on_boom = |i: usize| vec3(0.0, 1.0, 0.0) + vec3(-0.75, 0.42, 0.0) * (i as f32 - 1.0);
+    let stripe = |i: usize| metal(rod(on_boom(i), on_boom(i + 1), 0.1, 5), [WHITE, RED][i % 2]);
+    let hut = House {
+        size: [1.6, 2.2, 1.6],
+        walls: (PAINTED_BOARDS, WHITE),
+        roof: RED,
+        trim: RED,
+        sign: None,
+    };
+    let Object { solid, detail, .. } = hut
+        .build()
+        .map(&|mesh| mesh.turned(180.0).at(2.0, 0.0, 0.0));
+    Object::solid(solid.and(metal(plinth(0.35, 1.15, 0.35), IRON)))
+        .with_detail(detail.and((0..STRIPES).map(stripe).collect()))
 }
 
 /// A white ball on a drum.

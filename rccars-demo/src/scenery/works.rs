@@ -129,12 +129,18 @@ impl Site {
                 self.ground
                     .height(station.aside(side * station.half_width).xz().into())
             };
-            let landing = ground(1.0).min(ground(-1.0)) - 0.02;
+            let (left, right, from_end) = (ground(1.0), ground(-1.0), i.min(last - i) as f32);
+            // Only the very ends dip into the ground, or the soft sand would show through.
+            let landing = mix(
+                left.min(right) - 0.02,
+                left.max(right) + 0.01,
+                ramp(0.0, 2.0, from_end),
+            );
             let clear = ramp(0.6, 2.5, self.route.edge(station.plan()));
             station.position.y = mix(
                 landing,
-                station.position.y + 0.1,
-                clear.min(ramp(0.0, 3.0, i.min(last - i) as f32)),
+                landing.max(station.position.y + 0.1),
+                clear.min(ramp(0.0, 3.0, from_end)),
             );
         }
         self.deck(&stations, Sides::Open);

@@ -22,7 +22,7 @@ fn mark_the_way(site: &mut Site) {
         [27.0, -57.0],
         [-27.0, -62.0],
         [-21.0, -30.0],
-        [-6.0, 8.0],
+        [2.0, 7.0],
         [-30.0, 56.0],
         [29.0, 55.0],
     ]);
@@ -125,7 +125,7 @@ fn barracks(site: &mut Site) {
         [33.0, 22.0],
         [35.0, -11.0],
         [46.5, 44.0],
-        [2.5, -12.0],
+        [9.0, -14.0],
     ] {
         let (drums, tyres) = (
             clutter::drums(&mut site.random, &[OLIVE, OLIVE, RED]),
@@ -140,6 +140,11 @@ fn defences(site: &mut Site) {
     for (point, yaw) in MISSILES.into_iter().zip([-100.0, -150.0]) {
         site.put(point, yaw, landmarks::missile_ramp(OLIVE));
     }
+    for point in [[45.0, -22.0], [-6.0, -22.0], [-6.0, 17.0]] {
+        let station = site.route.path.nearest(point).0;
+        let foot = station.aside(station.half_width + 0.7);
+        site.put(foot.xz().into(), station.yaw(), army::sentry_post());
+    }
     site.put(RADOME, 0.0, army::radome());
     site.put([-54.0, -3.0], 0.0, watchtower());
     site.astride([-11.0, 57.5], landmarks::pipe_bridge(7.6));
@@ -152,18 +157,18 @@ fn defences(site: &mut Site) {
     }
     for (point, yaw) in [
         ([-17.0, -54.0], -100.0),
-        ([6.0, 4.0], -85.0),
+        ([13.5, 3.0], -85.0),
         ([-23.0, 42.0], -70.0),
     ] {
         site.put(point, yaw, army::bunker());
     }
     site.put([30.0, -70.0], 0.0, lookout(5.0, OLIVE, IRON));
-    site.put([-4.0, -28.0], -60.0, lookout(5.5, OLIVE, IRON));
-    site.put([-2.0, -22.5], -130.0, clutter::signpost(Sign::DANGER));
+    site.put([-2.0, -30.5], -60.0, lookout(5.5, OLIVE, IRON));
+    site.put([3.0, -23.0], -130.0, clutter::signpost(Sign::DANGER));
     for (point, yaw) in [
-        ([-14.0, -33.0], -40.0),
-        ([1.5, 13.0], -70.0),
-        ([-17.0, 29.0], -140.0),
+        ([-13.5, -34.5], -40.0),
+        ([8.0, 14.5], -70.0),
+        ([-16.5, 30.5], -140.0),
         ([14.0, -51.0], 200.0),
         ([31.0, 17.0], 90.0),
     ] {
@@ -176,7 +181,7 @@ fn defences(site: &mut Site) {
         suits: &|spot, _| (-0.3..0.8).contains(&spot.height) && spot.slope < 0.3,
     };
     site.scatter(surf, &|_| army::tank_trap());
-    for station in site.route.path.between(2.2, [-22.0, -31.0], [-5.0, -12.0]) {
+    for station in site.route.path.between(2.2, [-22.0, -31.0], [1.0, -13.0]) {
         site.put(
             station.aside(-station.half_width - 1.4).xz().into(),
             station.yaw() + 45.0,

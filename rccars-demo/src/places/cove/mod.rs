@@ -176,14 +176,7 @@ fn build(route: Trail) -> Site {
     land.pad(WINDMILL, 3.2, 8.0);
     land.pad([-67.5, 9.5], 6.0, 15.2);
     land.carve(&spring, 0.07, 1.5);
-    land.island(
-        &route.path,
-        &[
-            ([50.0, 62.0], 19.0),
-            ([36.0, -72.0], 15.0),
-            ([-72.0, 10.0], 18.0),
-        ],
-    );
+    land.island(&route.path, &[([50.0, 62.0], 19.0), ([-72.0, 10.0], 18.0)]);
     land.grade(&shortcut, 2.5);
     land.grade(&route, 3.0);
     land.carve(&stream, 0.07, 1.1);

@@ -43,7 +43,7 @@ fn mark_the_way(site: &mut Site) {
         site.fence_beside(Fence::Rails, [1.0, 22.0], [0.0, 12.5], side);
     }
     site.fence_beside(Fence::Rails, [-44.0, -58.0], [-61.0, -36.0], 1.2);
-    site.put([41.5, -19.5], -130.0, clutter::signpost(Sign::SHORTCUT));
+    site.put([41.0, -17.2], -70.0, clutter::signpost(Sign::SHORTCUT));
 }
 
 fn ghost_town(site: &mut Site) {
@@ -150,6 +150,7 @@ fn workings(site: &mut Site) {
     for point in [[8.0, -43.0], [-44.0, -58.0]] {
         site.footbridge(point, 5.0);
     }
+    site.put([40.0, 53.5], 20.0, mine::water_tower());
     site.put([35.0, 36.0], 60.0, mine::headframe());
     let engine_house = House {
         size: [5.0, 3.0, 5.0],
@@ -177,7 +178,7 @@ pub(super) fn grow(site: &mut Site) {
         site.astride(point, rocks::arch(RED_ROCK, 9.0, 5.5));
     }
     site.astride([41.5, -33.0], landmarks::skeleton(8.4));
-    site.reserve(&[[41.5, -33.0], [42.0, -23.0]], 6.0);
+    site.reserve(&[[41.5, -33.0], [33.0, -27.0]], 6.0);
     for (seed, (point, radius, height)) in (0..).zip([
         ([54.0, -34.0], 1.6, 9.0),
         ([46.0, -14.0], 1.3, 6.5),

@@ -82,11 +82,11 @@ pub(super) static DESIGN: Design = Design {
 };
 
 const SHORTCUT: &[PathNode] = &[
-    node(35.0, -18.0, 1.75, 2.0),
-    node(42.0, -23.5, 1.9, 1.6),
-    node(51.0, -24.5, 2.9, 1.2),
-    node(59.0, -20.5, 3.75, 1.4),
-    node(63.5, -14.0, 4.0, 2.0),
+    node(33.0, -15.5, 1.7, 2.0),
+    node(40.5, -20.5, 1.9, 1.6),
+    node(50.0, -21.5, 2.9, 1.2),
+    node(58.5, -18.0, 3.8, 1.4),
+    node(63.3, -11.0, 4.08, 2.0),
 ];
 const TOWN: &[[f32; 2]] = &[
     [-72.0, -34.0],
@@ -144,7 +144,11 @@ fn build(route: Trail) -> Site {
             route.tread(s.point).max(gulch.tread(s.point) - 1.0) - 0.7 + 0.7 * s.patches(3.0, 1)
         }),
         (RED_DUNE, &|s| {
-            wash.at(s.point).min(route.edge(s.point) - 0.8) + 0.6 * s.patches(4.0, 2)
+            let approach = (route.edge(s.point) - 3.0).max(shortcut.edge(s.point) - 1.0);
+            wash.at(s.point)
+                .min(route.edge(s.point) - 0.8)
+                .min(approach)
+                + 0.6 * s.patches(4.0, 2)
         }),
         (RED_ROCK, &|s| s.bare()),
     ];
