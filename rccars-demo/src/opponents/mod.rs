@@ -54,7 +54,7 @@ enum Pace {
 }
 
 /// By track. On hard it beats the turbo alone and the shortcut alone, and not the two together.
-const LEADING_PACE: [f32; 4] = [0.963, 1.025, 1.092, 1.165];
+const LEADING_PACE: [f32; 4] = [0.956, 1.036, 1.092, 1.158];
 
 const SLOTS: [Slot; 5] = [
     // The leader never hurries and waits late, so time gained or lost against it stays so.

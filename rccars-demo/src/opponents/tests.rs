@@ -137,7 +137,8 @@ fn run(stage: usize, style: Style, setup: &RaceSetup) -> Outcome {
 
 #[test]
 fn every_car_gains_by_every_shortcut_and_breaks_no_rule() {
-    const LEAST_GAIN: f32 = 3.0;
+    /// As a share of the lap: a faster car saves the same metres in fewer seconds.
+    const LEAST_GAIN: f32 = 0.05;
     for (stage, design) in DESIGNS.iter().enumerate() {
         for model in CarModel::ALL {
             let mut setup = RaceSetup::solo(design.scene, PlayerSetup::new(model));
@@ -147,7 +148,7 @@ fn every_car_gains_by_every_shortcut_and_breaks_no_rule() {
             let facts = format!("{} {model}: gains {gain:.1} s", design.scene);
             println!("{facts}");
             assert_eq!(short.mishaps, [], "{facts}");
-            assert!(gain > LEAST_GAIN, "{facts}");
+            assert!(gain > LEAST_GAIN * long.time, "{facts}");
         }
     }
 }

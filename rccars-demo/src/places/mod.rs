@@ -62,14 +62,17 @@ impl Site {
     /// Tufts up to `height` metres tall on `ground`, thickest beside the route.
     fn tufts(&mut self, texture: &'static str, height: f32, count: usize, ground: Material) {
         let suits = |spot: Spot, texture: &str| texture == ground.texture && spot.height > 0.3;
-        for from_route in [[-1.0, 0.3], [-0.4, 1.5], [1.0, 6.0]] {
+        // Those on the verge are short, or they would hide a car that cuts a bend.
+        for (from_route, share) in [([-1.0, 0.3], 0.5), ([0.2, 1.8], 1.0), ([1.0, 6.0], 1.0)] {
             let scatter = Scatter {
                 count: count / 3,
                 from_route,
                 room: 0.0,
                 suits: &suits,
             };
-            self.scatter(scatter, &|random| plants::tuft(random, texture, height));
+            self.scatter(scatter, &|random| {
+                plants::tuft(random, texture, share * height)
+            });
         }
     }
 

@@ -17,7 +17,7 @@ use crate::kit::{Color, Corner, Material, Triangle, Vec3, vec3};
 pub(crate) const BLEND_MASK: &str = "alpha";
 /// Metres over which one covering gives way to the next.
 const BLEND_WIDTH: f32 = 1.3;
-const TRIANGLES: usize = 15_500;
+const TRIANGLES: usize = 15_000;
 /// The rise per metre above which ground is a wall: lit and textured from the side, and roughened.
 const STEEP: f32 = 1.0;
 

@@ -35,7 +35,7 @@ fn mark_the_way(site: &mut Site) {
         [-12.0, -62.0],
         [-58.0, -50.0],
     ]);
-    site.telegraph([-60.0, -44.0], [-12.0, 0.0], -1.2);
+    site.telegraph([-60.5, -34.0], [-12.0, 0.0], -1.2);
     site.telegraph([56.0, 32.0], [19.0, 44.0], 1.5);
     site.bunting_over(&[[-30.0, -5.0]]);
     site.tread_marks([-58.0, -48.0], [60.0, -42.0]);

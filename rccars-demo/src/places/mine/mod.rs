@@ -5,7 +5,7 @@ mod dressing;
 
 use crate::cast::{Cast, Person, Prop};
 use crate::kit::Color;
-use crate::kit::math::smoothstep;
+use crate::kit::math::{mix, smoothstep};
 use crate::textures::*;
 use crate::track::*;
 
@@ -132,6 +132,11 @@ fn build(route: Trail) -> Site {
     land.pad(PUEBLO, 5.5, 5.5);
     land.pad(MISSION, 4.5, 3.0);
     land.pad(SIDING, 4.5, 6.1);
+    // The ramp's ends rest on level banks, so that a car meets no lip.
+    land.shape(&|p, height| {
+        let bank = smoothstep(2.5, 0.5, shortcut.edge(p)) * smoothstep(6.0, 3.0, route.edge(p));
+        mix(height, shortcut.height(p), bank)
+    });
     land.grade(&route, 3.0);
     land.carve(&gulch, 0.0, 0.9);
     land.grade(&gulch, 1.5);
