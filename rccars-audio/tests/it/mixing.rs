@@ -7,6 +7,8 @@ use crate::{hertz, largest_step, peak, sine, take};
 
 /// The largest step of [`tone`] at its own pitch.
 const TONE_STEP: f32 = 0.5 * TAU / 100.0;
+/// The frames that the limiter holds back.
+const LIMITER_DELAY: usize = 64;
 
 fn voice(samples: impl IntoIterator<Item = f32>, loops: bool) -> Voice {
     let mut voice = Voice::new(Arc::new(Clip::mono("test", samples)));
@@ -116,7 +118,7 @@ fn a_pitched_loop_follows_the_true_wave_within_the_clip_and_across_its_seam() {
         let mut voice = tone();
         voice.pitch = pitch;
         let wanted = sine(441.0 * pitch, 0.5, 2000);
-        let errors: Vec<_> = heard(&[&[voice]])
+        let errors: Vec<_> = heard(&[&[voice]])[LIMITER_DELAY..]
             .iter()
             .zip(wanted)
             .map(|(a, b)| a - b)
