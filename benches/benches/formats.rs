@@ -14,13 +14,13 @@ use rccars_physics::Track;
 fn cipher(criterion: &mut Criterion) {
     let (mut group, cipher) = (criterion.benchmark_group("pack"), Cipher::default());
     for size in [174_922, 64 << 20] {
-        let file = vec![0x5A_u8; size];
+        let mut file = vec![0x5A_u8; size];
         group.throughput(Throughput::Bytes(size as u64));
         group.bench_function(BenchmarkId::new("copy", size), |b| {
             b.iter(|| black_box(&file).clone())
         });
         group.bench_function(BenchmarkId::new("decipher", size), |b| {
-            b.iter(|| cipher.applied(black_box(&file)))
+            b.iter(|| cipher.apply(black_box(&mut file)))
         });
     }
 }

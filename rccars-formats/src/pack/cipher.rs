@@ -50,15 +50,6 @@ impl Cipher {
             }
         }
     }
-
-    /// Transforms one whole file into a new buffer, in a single pass.
-    pub fn applied(&self, file: &[u8]) -> Vec<u8> {
-        let mut result = Vec::with_capacity(file.len());
-        for block in file.chunks(self.period.len()) {
-            result.extend(block.iter().zip(&self.period).map(|(a, b)| a ^ b));
-        }
-        result
-    }
 }
 
 impl Default for Cipher {

@@ -18,6 +18,7 @@ mod writer;
 
 use std::collections::HashMap;
 use std::fmt;
+use std::fs::File;
 use std::path::Path;
 
 pub use cipher::Cipher;
@@ -26,6 +27,7 @@ pub use writer::write;
 
 use self::storage::Storage;
 use crate::bytes::Reader;
+use crate::chunk::header_len;
 use crate::{AssetPath, Error, Result, Source};
 
 /// The pack's name in the game folder.
@@ -72,25 +74,29 @@ pub struct Pack {
 }
 
 impl Pack {
-    /// Maps the pack at `path` into memory. It must not be cut short while it is open.
+    /// Reads the directory of the pack at `path`, and keeps the file open.
     pub fn open(path: &Path) -> Result<Self> {
-        Self::new(Storage::map(path)?).map_err(|error| error.in_file(path.display()))
+        let failed = |cause| Error::io(path, &cause);
+        let file = File::open(path).map_err(failed)?;
+        let directory = directory::parse(&storage::map(&file).map_err(failed)?)
+            .map_err(|error| error.in_file(path.display()))?;
+        Ok(Self::new(directory, Storage::File(file.into())))
     }
 
     /// Reads the directory of a pack that is in memory. Fails if any file lies beyond its end.
     pub fn parse(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self> {
-        Self::new(Storage::Memory(Box::new(bytes)))
+        let directory = directory::parse(bytes.as_ref())?;
+        Ok(Self::new(directory, Storage::Memory(Box::new(bytes))))
     }
 
-    fn new(storage: Storage) -> Result<Self> {
-        let (cipher, entries) = directory::parse(storage.bytes())?;
+    fn new((cipher, entries): (Cipher, Vec<Entry>), storage: Storage) -> Self {
         let paths = entries.iter().map(|entry| entry.path.clone());
-        Ok(Self {
+        Self {
             storage,
             cipher,
             by_path: paths.zip(0..).collect(),
             entries,
-        })
+        }
     }
 
     /// The directory, in stored order.
@@ -106,21 +112,24 @@ impl Pack {
     /// The deciphered content of a file.
     pub fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
         let entry = self.entry(path).ok_or_else(|| Error::not_found(path))?;
-        let stored = self
+        let mut content = self
             .stored(entry)
             .map_err(|error| error.in_file(format_args!("{path} in {FILE_NAME}")))?;
-        let content = match entry.flags & FLAG_ENCIPHERED {
-            0 => stored.to_vec(),
-            _ => self.cipher.applied(stored),
-        };
-        self.storage.release(stored);
+        if entry.flags & FLAG_ENCIPHERED != 0 {
+            self.cipher.apply(&mut content);
+        }
         Ok(content)
     }
 
     /// The game goes by the count alone, so the `end` of a file's chunk may hold anything.
-    fn stored(&self, entry: &Entry) -> Result<&[u8]> {
+    fn stored(&self, entry: &Entry) -> Result<Vec<u8>> {
         let offset = entry.offset as usize;
-        let mut file = Reader::at(&self.storage.bytes()[offset..], offset);
+        let read = |at, length| {
+            let bytes = self.storage.read(at, length);
+            bytes.map_err(|cause| Error::at(at, cause))
+        };
+        let header = read(offset, header_len(tag::FILE))?;
+        let mut file = Reader::at(&header, offset);
         let (tag, _end, size) = (file.u16()?, file.u32()?, file.u32()?);
         if (tag, size) != (tag::FILE, entry.size) {
             let message = format!(
@@ -130,7 +139,7 @@ impl Pack {
             );
             return Err(Error::at(offset, message));
         }
-        file.take(size as usize)
+        read(offset + header.len(), size as usize)
     }
 }
 

@@ -42,9 +42,15 @@ fn example_with(offset: usize, bytes: &[u8]) -> Vec<u8> {
     pack
 }
 
+fn applied(cipher: &Cipher, file: &[u8]) -> Vec<u8> {
+    let mut result = file.to_vec();
+    cipher.apply(&mut result);
+    result
+}
+
 #[test]
 fn the_key_stream_has_its_known_bytes() {
-    let stream = Cipher::default().applied(&[0; 2 * PERIOD]);
+    let stream = applied(&Cipher::default(), &[0; 2 * PERIOD]);
     assert_eq!(&stream[..16], b"CREATSTUDIOGames");
     assert_eq!(&stream[16..23], b"\xCA\xF7\xD0\xC4\xFD\xFA\xFD");
     assert_eq!(
@@ -71,10 +77,10 @@ fn the_key_stream_has_its_known_bytes() {
 #[test]
 fn enciphering_twice_returns_the_input() {
     let cipher = Cipher::default();
-    assert_eq!(cipher.applied(b"RIFF"), [0x11, 0x1B, 0x03, 0x07]);
+    assert_eq!(applied(&cipher, b"RIFF"), [0x11, 0x1B, 0x03, 0x07]);
     for len in [0, 1, 23, 24, 1976, 1977, 5000] {
         let plain: Vec<u8> = (0..len).map(|i| (i * 7) as u8).collect();
-        let mut twice = cipher.applied(&plain);
+        let mut twice = applied(&cipher, &plain);
         cipher.apply(&mut twice);
         assert_eq!(twice, plain);
     }
@@ -199,4 +205,24 @@ proptest! {
             prop_assert_eq!(pack.read(&path(name)).unwrap(), content);
         }
     }
+}
+
+#[test]
+fn a_pack_that_is_cut_short_while_open_gives_an_error() {
+    const SIZE: usize = 100_000;
+    let name = AssetPath::new("Textures.1/a.csi").unwrap();
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    pack::write(&mut file, &[(name.clone(), SIZE as _)], |_| {
+        Ok(vec![7; SIZE])
+    })
+    .unwrap();
+    let pack = Pack::open(file.path()).unwrap();
+    assert_eq!(pack.read(&name).unwrap(), [7; SIZE]);
+
+    file.as_file().set_len(1000).unwrap();
+    let error = pack.read(&name).unwrap_err().to_string();
+    assert!(
+        error.contains("a.csi") && error.contains("cut short"),
+        "{error}"
+    );
 }
