@@ -38,6 +38,14 @@ pub(super) fn file<'a>(install: &Install, textures: &Textures, path: &'a AssetPa
     decoded.format = Some(format.name());
     match install.parse(path.as_str(), |bytes| format.parse(bytes)) {
         Ok(Document::Texture(texture)) => {
+            let end = texture.level_ranges().last().map_or(0, |level| level.end);
+            if let Ok(size) = install.size(path.as_str())
+                && size != end as u64
+            {
+                decoded.note(format!(
+                    "has {size} bytes, but its last whole level ends at {end}"
+                ));
+            }
             decoded.finding = Finding::Texture(texture.format(), texture.decode().transparency())
         }
         Ok(Document::Scene(scene)) => {

@@ -23,6 +23,8 @@ pub(super) struct SceneFacts {
     /// Those besides `Player`.
     pub(super) instances: usize,
     pub(super) player: Option<Vec3>,
+    /// In degrees, from -180 to 180.
+    pub(super) player_yaw: Option<f32>,
 }
 
 pub(super) fn check(scene: &Scene, textures: &Textures, decoded: &mut Decoded<'_>) -> SceneFacts {
@@ -79,6 +81,10 @@ pub(super) fn check(scene: &Scene, textures: &Textures, decoded: &mut Decoded<'_
             .filter(|instance| !instance.node.is_named("Player"))
             .count(),
         player: scene.player().map(|player| player.node.transform.position),
+        player_yaw: scene.player().map(|player| {
+            let [x, _, z] = player.node.transform.matrix().axes()[2];
+            x.atan2(z).to_degrees()
+        }),
     }
 }
 

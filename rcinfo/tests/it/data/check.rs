@@ -1,5 +1,6 @@
 use rccars_demo::{DEMO_FOLDER, GAME_DIR_VARIABLE};
 use rccars_formats::catalog::TrackSlot;
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::document::Format;
 use rccars_formats::scene::{Node, Scene, Texture};
 use serde_json::{Value, json};
@@ -26,6 +27,18 @@ fn a_corrupt_texture_is_named_and_the_rest_is_checked() {
     assert_eq!(
         (&check["textures"]["opaque"], &check["textures"]["cut_out"]),
         (&json!(1), &json!(1))
+    );
+}
+
+#[test]
+fn a_texture_that_is_cut_inside_a_mip_level_is_a_note() {
+    let sandbox = Sandbox::without_tracks();
+    let picture = Image::from_fn(4, 4, |_, _| [255; 4]);
+    let whole = Csi::encode(&picture, PixelFormat::RGB565, Mips::Full).to_bytes();
+    sandbox.install("Textures.1/cut.csi", &whole[..195]);
+    assert_eq!(
+        sandbox.report(0, &["check"])["notes"],
+        json!(["Textures.1/cut.csi: has 195 bytes, but its last whole level ends at 192"])
     );
 }
 

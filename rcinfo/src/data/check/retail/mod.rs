@@ -1,6 +1,10 @@
 //! Comparing an install with what other projects have counted in the Steam edition.
 
+mod cars;
+mod recordings;
+
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::command::Commands;
@@ -32,21 +36,23 @@ const GEOMETRY: [(&str, u64, u64); 3] = [
     ("Car", 405, 29_084),
     ("people", 11, 6_708),
 ];
-/// A track, where its `Player` stands, and how many other instances it has.
-const TRACKS: [(&str, Vec3, u64); 10] = [
-    ("beach_1", [-9.033, 0.308, -55.579], 21),
-    ("beach_2", [67.641, 3.560, -6.557], 26),
-    ("beach_3", [-36.699, 9.036, -51.981], 30),
-    ("beach_4", [43.662, 5.876, -15.961], 17),
-    ("country_1", [21.996, -1.489, -40.574], 15),
-    ("country_2", [1.731, 5.150, 12.947], 13),
-    ("country_3", [33.882, 2.816, -32.514], 19),
-    ("country_4", [-14.590, 2.204, 64.121], 13),
-    ("urban_1", [-70.971, 4.380, -24.320], 19),
-    ("urban_2", [-2.706, -0.058, -1.086], 15),
+/// A track, where its `Player` stands, its yaw in degrees, and how many other instances it has.
+const TRACKS: [(&str, Vec3, f32, u64); 10] = [
+    ("beach_1", [-9.033, 0.308, -55.579], 13.38, 21),
+    ("beach_2", [67.641, 3.560, -6.557], -87.16, 26),
+    ("beach_3", [-36.699, 9.036, -51.981], -103.08, 30),
+    ("beach_4", [43.662, 5.876, -15.961], 29.43, 17),
+    ("country_1", [21.996, -1.489, -40.574], -173.55, 15),
+    ("country_2", [1.731, 5.150, 12.947], -40.82, 13),
+    ("country_3", [33.882, 2.816, -32.514], -112.29, 19),
+    ("country_4", [-14.590, 2.204, 64.121], -170.94, 13),
+    ("urban_1", [-70.971, 4.380, -24.320], -5.67, 19),
+    ("urban_2", [-2.706, -0.058, -1.086], 89.1, 15),
 ];
 /// Metres by which a `Player` may be off.
 const PLAYER_TOLERANCE: f32 = 0.001;
+/// Degrees by which its yaw may be off.
+const YAW_TOLERANCE: f32 = 0.01;
 
 /// The notes on an install that looks like a retail one; none on any other.
 pub(super) fn compare(install: &Install, scenes: &BTreeMap<String, SceneFacts>) -> Vec<String> {
@@ -58,6 +64,8 @@ pub(super) fn compare(install: &Install, scenes: &BTreeMap<String, SceneFacts>) 
     let mut figures = Figures::default();
     figures.of_files(install);
     figures.of_scenes(scenes);
+    cars::compare(install, &mut figures);
+    recordings::compare(install, &mut figures);
     let Figures {
         compared,
         differences,
@@ -78,6 +86,15 @@ struct Figures {
 impl Figures {
     fn count(&mut self, what: &str, found: usize, retail: u64) {
         self.compare(what, found as u64 == retail, found, retail);
+    }
+
+    fn within(&mut self, what: &str, found: f32, retail: RangeInclusive<f32>) {
+        let range = format!("{:.3} to {:.3}", retail.start(), retail.end());
+        self.compare(what, retail.contains(&found), format!("{found:.3}"), range);
+    }
+
+    fn near(&mut self, what: &str, found: f32, retail: f32, tolerance: f32) {
+        self.within(what, found, retail - tolerance..=retail + tolerance);
     }
 
     fn compare(&mut self, what: &str, is_equal: bool, found: impl ToString, retail: impl ToString) {
@@ -154,7 +171,7 @@ impl Figures {
                 triangles,
             );
         }
-        for (name, start, instances) in TRACKS {
+        for (name, start, yaw, instances) in TRACKS {
             self.count(
                 &format!("instances in {name}"),
                 scene(name).map_or(0, |facts| facts.instances),
@@ -168,6 +185,14 @@ impl Figures {
             });
             let found = player.map_or("none".to_owned(), |at| Xyz(at).to_string());
             self.compare(&format!("Player in {name}"), is_equal, found, Xyz(start));
+            if let Some(found) = scene(name).and_then(|facts| facts.player_yaw) {
+                self.near(
+                    &format!("Player's yaw in {name}"),
+                    found,
+                    yaw,
+                    YAW_TOLERANCE,
+                );
+            }
         }
         let checkpoints = TRACKS
             .iter()
