@@ -41,7 +41,9 @@ pub(crate) struct Document<T> {
     claim: Claim,
     /// What was last read or written.
     known: Option<T>,
-    /// Whether writing that failed.
+    /// The file as it was then.
+    bytes: Option<Vec<u8>>,
+    /// Whether the last write failed.
     is_unsaved: bool,
 }
 
@@ -52,10 +54,14 @@ impl<T: Stored> Document<T> {
             path,
             claim: Claim::Replace,
             known: None,
+            bytes: None,
             is_unsaved: false,
         };
         match super::read(&document.path, MAX_BYTES) {
-            Ok(bytes) => document.interpret(decode(&bytes), notices),
+            Ok(bytes) => {
+                document.interpret(decode(&bytes), notices);
+                document.bytes = Some(bytes);
+            }
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => document.leave_alone(error, notices),
         }
@@ -86,6 +92,11 @@ impl<T: Stored> Document<T> {
         self.is_unsaved
     }
 
+    /// Whether there is a file that can be neither read nor replaced.
+    pub(crate) fn is_left_alone(&self) -> bool {
+        self.claim == Claim::LeaveAlone
+    }
+
     /// Takes the file out of use, keeping it under another extension.
     pub(crate) fn retire(self, notices: &mut Notices) {
         if let Err(cause) = std::fs::rename(&self.path, self.path.with_added_extension("removed")) {
@@ -102,11 +113,20 @@ impl<T: Stored> Document<T> {
         if self.claim == Claim::SetAsideFirst && self.path.exists() {
             notices.tell(format!(
                 "The file with mistakes is kept as {}",
-                super::set_aside(&self.path)?.display()
+                super::set_aside(&self.path, "damaged")?.display()
             ));
         }
         self.claim = Claim::Replace;
-        Ok(super::save(&self.path, text.as_bytes())?)
+        let on_disk = super::read(&self.path, MAX_BYTES).ok();
+        if self.path.is_file() && on_disk != self.bytes {
+            notices.tell(format!(
+                "Another program changed a file. Its version is kept as {}",
+                super::set_aside(&self.path, "replaced")?.display()
+            ));
+        }
+        super::save(&self.path, text.as_bytes())?;
+        self.bytes = Some(text.into_bytes());
+        Ok(())
     }
 
     fn interpret(&mut self, text: String, notices: &mut Notices) {
@@ -150,7 +170,7 @@ impl<T: Stored> Document<T> {
     }
 
     fn discard(&mut self, cause: impl std::fmt::Display, notices: &mut Notices) {
-        match super::set_aside(&self.path) {
+        match super::set_aside(&self.path, "damaged") {
             Ok(aside) => notices.warn(format!(
                 "{cause}. The damaged file is kept as {}",
                 aside.display()
@@ -296,5 +316,26 @@ mod tests {
         document.save(&Options::default(), &mut later);
         assert!(blocker.join("o.toml").is_file());
         assert_eq!(later.all(), "");
+    }
+
+    #[test]
+    fn what_another_copy_of_the_game_saved_is_kept() {
+        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
+        let path = folder.path().join("o.toml");
+        let [mut first, mut second] = [(); 2].map(|()| Document::open(path.clone(), &mut notices));
+        let speaking = |language: &str| Options {
+            language: language.into(),
+            ..Options::default()
+        };
+        first.save(&speaking("one"), &mut notices);
+        first.save(&speaking("two"), &mut notices);
+        assert_eq!(notices.all(), "");
+
+        second.save(&speaking("three"), &mut notices);
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        assert!(
+            read("o.toml").contains("\"three\"") && read("o.toml.replaced-1").contains("\"two\"")
+        );
+        assert!(notices.all().contains("o.toml.replaced-1"));
     }
 }

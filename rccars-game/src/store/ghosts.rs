@@ -61,8 +61,13 @@ impl GhostStore {
     /// Saves `ghost` if it is the quickest of its model.
     pub(crate) fn keep(&mut self, ghost: &Ghost, notices: &mut Notices) {
         let slot = &mut self.0[ghost.model().index()];
-        if slot.offer(ghost)
-            && slot.may_replace
+        if !(slot.offer(ghost) && slot.may_replace) {
+            return;
+        }
+        // Another copy of the game may have saved a quicker one meanwhile.
+        let mut stored = Slot::open(slot.path.clone(), notices);
+        if stored.offer(ghost)
+            && stored.may_replace
             && let Err(error) = super::save(&slot.path, &ghost.to_bytes())
         {
             notices.warn(format!("Could not save: {error}"));
@@ -89,7 +94,7 @@ impl Slot {
                 Err(error) if error.kind() == ErrorKind::NotFound => return slot,
                 Err(error) => error.to_string(),
                 Ok(Err(error @ FileError::Newer { .. })) => format!("{file}: {error}"),
-                Ok(Err(error)) => match super::set_aside(&slot.path) {
+                Ok(Err(error)) => match super::set_aside(&slot.path, "damaged") {
                     Ok(aside) => {
                         notices.warn(format!(
                             "{file}: {error}. It is kept as {}",
@@ -114,5 +119,42 @@ impl Slot {
             self.best = Some(ghost.clone());
         }
         is_quicker
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::MemorySource;
+    use rccars_formats::catalog::TrackSlot;
+    use rccars_formats::recording::{Drive, Frame};
+
+    use super::*;
+
+    /// A ghost of the first car that stands still for this many seconds.
+    fn lap(install: &Install, seconds: f32) -> Ghost {
+        let frames = [0.0, seconds].map(|time| Frame {
+            time,
+            ..Frame::default()
+        });
+        let file = Drive::new(CarModel::Overkill, frames.into())
+            .to_bytes()
+            .unwrap();
+        let files = MemorySource::new()
+            .with("GhostRecords/track1/Track1_Car1.scg", file)
+            .unwrap();
+        let install = install.clone().with_source(files);
+        Ghost::import(&install, TrackSlot::FIRST, &mut Warnings::new()).remove(0)
+    }
+
+    #[test]
+    fn a_quicker_lap_from_another_copy_of_the_game_stays() {
+        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
+        let install = rccars_demo::proving_ground();
+        let assets = Assets::load(&install, TrackSlot::FIRST.name(), &mut Warnings::new()).unwrap();
+        let open = || GhostStore::open(folder.path(), &install, &assets, &mut Notices::default());
+        let (mut first, mut second) = (open(), open());
+        first.keep(&lap(&install, 40.0), &mut notices);
+        second.keep(&lap(&install, 50.0), &mut notices);
+        assert_eq!(open().all()[0].lap_time(), 40.0);
     }
 }

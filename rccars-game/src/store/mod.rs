@@ -96,16 +96,11 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
     }
 }
 
-/// Renames a damaged file to a name that is free, and returns that.
-fn set_aside(path: &Path) -> Result<PathBuf, Error> {
-    let mut number = 1;
-    while path
-        .with_added_extension(format!("damaged-{number}"))
-        .exists()
-    {
-        number += 1;
-    }
-    let aside = path.with_added_extension(format!("damaged-{number}"));
+/// Renames a file to a free name that ends in `label` and a number, and returns that.
+fn set_aside(path: &Path, label: &str) -> Result<PathBuf, Error> {
+    let named = |number: u64| path.with_added_extension(format!("{label}-{number}"));
+    let taken = (1..).take_while(|&number| named(number).exists()).last();
+    let aside = named(taken.unwrap_or(0) + 1);
     fs::rename(path, &aside).map_err(|cause| Error::io(path, &cause))?;
     Ok(aside)
 }

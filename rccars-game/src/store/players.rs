@@ -154,6 +154,10 @@ impl Players {
 
     /// Returns the name of the original's current player.
     fn import(&mut self, content: &Content, notices: &mut Notices) -> Option<String> {
+        // Without the roster, they would be carried over again at every start.
+        if self.roster.is_left_alone() {
+            return None;
+        }
         let (install, names) = (&content.install, content.kit.language().code_page());
         let mut warnings = Warnings::new();
         for original in player::Player::load_all(install, &mut warnings) {
@@ -319,5 +323,13 @@ mod tests {
             .map(|player| player.profile.name.clone())
             .collect();
         assert_eq!(names, ["Bo"]);
+
+        fs::write(folder.path().join("players/roster.toml"), "version = 9").unwrap();
+        assert_eq!(
+            Players::open(folder.path(), &content, &mut notices)
+                .all()
+                .len(),
+            1
+        );
     }
 }
