@@ -31,8 +31,6 @@ impl Ground {
             let mesh = meshes.get(source.mesh)?;
             let face = mesh.mesh.faces.get(source.face)?;
             let texture = mesh.layer_texture(face, Role::BASE);
-            let is_foam =
-                face.layer(Role::MASK).is_some() && face.layer(Role::SECOND_BASE).is_none();
             let is_paint =
                 texture.is_some_and(|texture| crate::model::starts_with(texture.name(), "icon_"));
             Some(
@@ -41,7 +39,7 @@ impl Ground {
                     || texture.is_some_and(|texture| texture.is_sky())
                 {
                     Face::Unseen
-                } else if is_foam || is_paint || mesh.node.has_flag(Mesh::MULTIPLY) {
+                } else if face.is_foam() || is_paint || mesh.node.has_flag(Mesh::MULTIPLY) {
                     Face::Decal
                 } else {
                     Face::Plain

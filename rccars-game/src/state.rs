@@ -129,33 +129,6 @@ impl State {
 
     /// The race of this mode that the player's choices describe, if the rules allow it.
     pub(crate) fn race(&self, mode: Mode) -> Result<RaceSetup, Refusal> {
-        use rccars_sim::Difficulty::{Easy, Hard};
-        let (profile, track, championship) = (
-            self.profile(),
-            self.track(),
-            &self.content.rules.championship,
-        );
-        match mode {
-            Mode::Championship => championship.check_entry(profile, track)?,
-            Mode::Training => championship.check_earned(profile, track)?,
-            _ => championship.check_open(profile, track)?,
-        }
-        let car = profile.chosen_car()?;
-        let mut setup = RaceSetup::new(track);
-        let player = &mut setup.players[0];
-        (player.name, player.model, player.upgrades, player.paint) = (
-            profile.name.clone(),
-            profile.choice.car,
-            car.upgrades,
-            car.paint,
-        );
-        setup.mode = mode;
-        (setup.laps, setup.opponents) = match mode {
-            Mode::Championship => (5, Some(Hard)),
-            Mode::Training => (3, Some(Easy)),
-            Mode::Quick => (profile.choice.laps, Some(profile.choice.difficulty)),
-            _ => (setup.laps, None),
-        };
-        Ok(setup)
+        self.content.rules.race(self.profile(), self.track(), mode)
     }
 }

@@ -6,7 +6,7 @@ use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::scene::Scene;
 use rccars_formats::{AssetPath, Error, Install, Result, Warnings};
 use rccars_physics::{CarParams, Placement, Track, UP, Vec3};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 use crate::camera::{CameraSettings, Viewpoint};
 use crate::flight::FlightRates;
@@ -17,6 +17,7 @@ use crate::route::Route;
 #[derive(Debug)]
 pub struct Assets {
     name: String,
+    fingerprint: u64,
     scene: Scene,
     car_scene: Scene,
     track: Track,
@@ -35,7 +36,8 @@ impl Assets {
     pub fn load(install: &Install, track: &str, warnings: &mut Warnings) -> Result<Self> {
         let path = scene_path(install, track)?;
         let name = AssetPath::new(&path)?.stem().to_ascii_lowercase();
-        let scene = install.parse(&path, Scene::parse)?;
+        let (scene, fingerprint) =
+            install.parse(&path, |bytes| Ok((Scene::parse(bytes)?, xxh3_64(bytes))))?;
         let track =
             Track::load(install, &name, &scene, warnings).map_err(|error| error.in_file(&path))?;
         let route = Route::from_scene(&scene).map_err(|error| error.in_file(&path));
@@ -55,6 +57,7 @@ impl Assets {
         let flight = FlightRates::load(install, warnings);
         Ok(Self {
             name,
+            fingerprint,
             scene,
             car_scene,
             track,
@@ -70,6 +73,7 @@ impl Assets {
     pub fn from_parts(track: Track, route: Option<Route>, start: Placement) -> Self {
         Self {
             name: TrackSlot::FIRST.name().into(),
+            fingerprint: hash_parts(&track, route.as_ref()),
             scene: Scene::default(),
             car_scene: Scene::default(),
             track,
@@ -129,17 +133,21 @@ impl Assets {
         Viewpoint::overview(self.route(), &self.track.bounds())
     }
 
-    /// A hash of the solid ground and the route. Replays and ghosts carry it.
+    /// A hash of the track's scene file, which replays and ghosts carry. It does not depend on how
+    /// the engine reads that file, so they outlast a change to the loader.
     pub fn fingerprint(&self) -> u64 {
-        let mut hasher = Xxh3::with_seed(self.track.fingerprint());
-        for point in self.route().map_or(&[][..], Route::points) {
-            point
-                .position
-                .iter()
-                .for_each(|part| hasher.update(&part.to_le_bytes()));
-        }
-        hasher.digest()
+        self.fingerprint
     }
+}
+
+/// The fingerprint of a track that has no file.
+fn hash_parts(track: &Track, route: Option<&Route>) -> u64 {
+    let mut hasher = Xxh3::with_seed(track.fingerprint());
+    let points = route.map_or(&[][..], Route::points);
+    for part in points.iter().flat_map(|point| point.position.iter()) {
+        hasher.update(&part.to_le_bytes());
+    }
+    hasher.digest()
 }
 
 fn scene_path(install: &Install, track: &str) -> Result<String> {

@@ -18,6 +18,7 @@ pub enum Event {
     /// The race clock starts and the cars are free.
     Go,
     /// A player passed the target checkpoint.
+    #[non_exhaustive]
     CheckpointPassed {
         /// Who.
         car: usize,
@@ -25,16 +26,19 @@ pub enum Event {
         checkpoint: usize,
     },
     /// A player came close to the target checkpoint and is leaving without having passed it.
+    #[non_exhaustive]
     NearMiss {
         /// Who.
         car: usize,
     },
     /// A player has begun to count as going the wrong way.
+    #[non_exhaustive]
     WrongWay {
         /// Who.
         car: usize,
     },
     /// A player or an opponent completed a lap.
+    #[non_exhaustive]
     LapCompleted {
         /// Who.
         car: usize,
@@ -47,6 +51,7 @@ pub enum Event {
         best: bool,
     },
     /// A player or an opponent finished.
+    #[non_exhaustive]
     Finished {
         /// Who.
         car: usize,
@@ -58,6 +63,7 @@ pub enum Event {
     /// Every player has finished, and it is time to show the results.
     ResultsOpened,
     /// A car was put back on the track.
+    #[non_exhaustive]
     Returned {
         /// Who.
         car: usize,
@@ -65,6 +71,7 @@ pub enum Event {
         cause: ReturnCause,
     },
     /// A player earned turbo by hitting something.
+    #[non_exhaustive]
     Hit {
         /// Who.
         car: usize,
@@ -72,6 +79,7 @@ pub enum Event {
         great: bool,
     },
     /// Two cars began to touch.
+    #[non_exhaustive]
     CarsTouched {
         /// Both, the lower index first.
         cars: [usize; 2],
@@ -79,11 +87,13 @@ pub enum Event {
         meeting: Meeting,
     },
     /// An opponent left its recording and is now a simulated car.
+    #[non_exhaustive]
     KnockedOff {
         /// Who.
         car: usize,
     },
     /// An opponent is back on its recording.
+    #[non_exhaustive]
     Rejoined {
         /// Who.
         car: usize,

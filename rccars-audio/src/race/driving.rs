@@ -109,7 +109,9 @@ impl Driving {
             met_a_car: race.events().iter().any(
                 |event| matches!(event, Event::CarsTouched { cars, .. } if cars.contains(&index)),
             ),
-            bumped: happened.contains(&WorldEvent::Bumped { car: index }),
+            bumped: happened
+                .iter()
+                .any(|event| matches!(*event, WorldEvent::Bumped { car, .. } if car == index)),
         }
     }
 

@@ -76,7 +76,7 @@ fn no_prop_goes_through_the_track_however_it_is_knocked() {
                 // A fast prop may bounce round a corner within one tick.
                 let has_crossed = before
                     .iter()
-                    .zip(prop.spheres())
+                    .zip(prop.spheres().iter())
                     .all(|(from, to)| track.crosses(from.centre, to.centre));
                 assert!(
                     !is_inside && !has_crossed,

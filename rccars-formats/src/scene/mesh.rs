@@ -159,6 +159,11 @@ impl Face {
     pub fn layer(&self, role: Role) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.role == role)
     }
+
+    /// Whether it is coast foam: masked, but with no second texture to blend into.
+    pub fn is_foam(&self) -> bool {
+        self.layer(Role::MASK).is_some() && self.layer(Role::SECOND_BASE).is_none()
+    }
 }
 
 /// One texture of a face.

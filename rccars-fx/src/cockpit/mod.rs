@@ -317,8 +317,5 @@ impl Cockpit {
 
 /// What a car's driver is called, in the kit's language.
 fn driver_name<'a>(kit: &'a Kit, race: &'a Race, car: usize) -> &'a str {
-    let driver = race.cars()[car].driver();
-    driver
-        .name_text_id
-        .map_or(&driver.name, |id| kit.text(id, &driver.name))
+    race.cars()[car].driver().name_in(kit.language())
 }

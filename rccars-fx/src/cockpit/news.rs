@@ -42,7 +42,6 @@ impl Story {
             Self::Mishap(id @ 20102) => (id, "%s has been shot"),
             Self::Mishap(id @ 20103) => (id, "%s is sent flying"),
             Self::Mishap(id @ 20104) => (id, "%s met the traffic"),
-            Self::Mishap(id @ 20109) => (id, "%s met the dog"),
             Self::Mishap(id) => (id, "%s is in trouble"),
             Self::Drowned => (20105, "%s went for a swim"),
             Self::Finished => (20106, "%s has finished"),
@@ -81,10 +80,12 @@ impl News {
                 Event::Returned {
                     car,
                     cause: ReturnCause::Drowned,
+                    ..
                 } => self.post(car, Story::Drowned),
                 Event::Returned {
                     car,
                     cause: ReturnCause::ResetVolume,
+                    ..
                 } => self.post(car, Story::OutOfRange),
                 Event::Finished { car, .. } => self.post(car, Story::Finished),
                 Event::LapCompleted { car, lap, .. }

@@ -60,7 +60,7 @@ impl Seat {
             Event::Countdown(1) => self.message.offer(Message::One),
             Event::Go => self.message.offer(Message::Go),
             Event::Finished { car, .. } if car == player => self.message.offer(Message::Finish),
-            Event::Hit { car, great } if car == player => self.message.offer(if great {
+            Event::Hit { car, great, .. } if car == player => self.message.offer(if great {
                 Message::GreatHit
             } else {
                 Message::Hit

@@ -11,6 +11,7 @@ use super::{Rgba, WHITE};
 /// A corner of a triangle. A material reads only the fields that its shading needs.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
 pub struct Vertex {
     /// In metres, before bones and the draw's transform.
     pub position: [f32; 3],

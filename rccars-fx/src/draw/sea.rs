@@ -5,6 +5,7 @@ use bytemuck::{Pod, Zeroable};
 /// A corner of one of the sea's own triangles. The renderer subdivides them near the eye.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
 pub struct SeaCorner {
     /// In the world, at the still level.
     pub position: [f32; 3],
@@ -12,6 +13,17 @@ pub struct SeaCorner {
     pub shore: f32,
     /// Into the texture, with this moment's shimmer added.
     pub uv: [f32; 2],
+}
+
+impl SeaCorner {
+    /// A corner that lies `shore` metres from the shore.
+    pub fn new(position: [f32; 3], shore: f32, uv: [f32; 2]) -> Self {
+        Self {
+            position,
+            shore,
+            uv,
+        }
+    }
 }
 
 /// A sea at one moment. With `p` = (x, z), its surface lies above the still level by

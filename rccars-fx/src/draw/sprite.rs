@@ -8,6 +8,7 @@ use super::{Rgba, WHITE};
 /// the depth of its centre.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
 pub struct Sprite {
     /// In the world.
     pub centre: [f32; 3],

@@ -57,6 +57,7 @@ pub struct Bones {
 #[non_exhaustive]
 pub enum Geometry {
     /// Part of a mesh.
+    #[non_exhaustive]
     Mesh {
         /// The mesh.
         mesh: Arc<Mesh>,
@@ -66,6 +67,7 @@ pub enum Geometry {
         material: Arc<Material>,
     },
     /// Triangles made for this frame.
+    #[non_exhaustive]
     Batch {
         /// Into [`View::indices`].
         indices: Range<u32>,
@@ -73,6 +75,7 @@ pub enum Geometry {
         material: Arc<Material>,
     },
     /// Sprites.
+    #[non_exhaustive]
     Sprites {
         /// Into [`View::sprites`].
         sprites: Range<u32>,
@@ -82,6 +85,7 @@ pub enum Geometry {
         fog: FogMode,
     },
     /// A sea: alpha-blended and two-sided.
+    #[non_exhaustive]
     Sea {
         /// Into [`View::sea_triangles`].
         triangles: Range<u32>,

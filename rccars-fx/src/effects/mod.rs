@@ -1,3 +1,4 @@
+//! Particles and marks: dust, spray, smoke, tyre tracks and the like.
 //!
 //! A [`Presenter`](crate::Presenter) runs them all. [`Trial`] runs a car's without a race.
 

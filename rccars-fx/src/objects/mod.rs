@@ -120,6 +120,7 @@ impl Objects {
                     WorldEvent::Shot {
                         car,
                         is_first: true,
+                        ..
                     },
                     _,
                     Some(gunfire),

@@ -58,10 +58,7 @@ pub(super) fn starters(race: &Race, state: &State) -> Vec<Starter> {
     let starter = |racer: &RaceCar| {
         let driver = racer.driver();
         Starter {
-            name: driver
-                .name_text_id
-                .map_or(&*driver.name, |id| state.content.kit.text(id, &driver.name))
-                .into(),
+            name: driver.name_in(state.content.kit.language()).into(),
             portrait: driver
                 .face
                 .as_ref()

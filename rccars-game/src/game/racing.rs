@@ -237,10 +237,11 @@ impl Game {
         is_career.then(|| career::settle(session.race(), &mut self.state))?
     }
 
-    /// Whether the race is the current player's own: begun from the menu, and driven alone.
-    fn is_career(&self) -> bool {
+    /// Whether the race is the current player's own: begun from the menu, and within the rules.
+    pub(super) fn is_career(&self) -> bool {
+        let (rules, profile) = (&self.state.content.rules, self.state.profile());
         let is_own =
-            |session: &Session| !session.is_replay() && session.race().players().len() == 1;
+            |session: &Session| !session.is_replay() && rules.counts(profile, session.race());
         self.main_menu.is_some() && self.session.as_ref().is_some_and(is_own)
     }
 }

@@ -289,6 +289,21 @@ fn a_championship_race_ignores_the_shortcuts_and_is_counted_on_leaving() {
 }
 
 #[test]
+fn a_quick_race_counts_only_with_what_the_player_has_earned() {
+    for (keys, counts) in [
+        (&[KeyCode::KeyL][..], true),
+        (&[KeyCode::Digit3], false),
+        (&[KeyCode::KeyU], false),
+    ] {
+        let mut play = Play::start("");
+        play.tap(&[Enter, Enter]);
+        play.tap(keys);
+        play.wait(1);
+        assert_eq!(play.game.is_career(), counts, "{keys:?}");
+    }
+}
+
+#[test]
 fn a_ghost_lap_is_there_on_the_next_visit() {
     let mut play = Play::start("");
     play.tap(&[ArrowDown, ArrowDown, Enter, Enter]);

@@ -171,7 +171,7 @@ impl Session {
             .map_or(0.0, |impact| (impact.speed - least) / (most - least));
         let of_event = |event: &Event| match *event {
             Event::CarsTouched { cars, .. } if cars.contains(&player) => 0.5,
-            Event::Hit { car, great } if car == player => {
+            Event::Hit { car, great, .. } if car == player => {
                 if great {
                     0.8
                 } else {
@@ -220,7 +220,12 @@ fn log_event(race: &Race, event: &Event) {
     let clock = RaceTime(race.clock());
     match (*event, race.route()) {
         (Event::Go, _) => log::info!("go"),
-        (Event::CheckpointPassed { car, checkpoint }, Some(route)) => {
+        (
+            Event::CheckpointPassed {
+                car, checkpoint, ..
+            },
+            Some(route),
+        ) => {
             let at = race.cars()[car].car().origin();
             log::info!(
                 "{clock} {} passed at {:.1} {:.1} {:.1}",
@@ -230,7 +235,7 @@ fn log_event(race: &Race, event: &Event) {
                 at.z
             );
         }
-        (Event::Returned { car, cause }, _) if car < race.players().len() => {
+        (Event::Returned { car, cause, .. }, _) if car < race.players().len() => {
             log::info!("{clock} back on the track: {cause:?}")
         }
         (Event::Finished { car, place, .. }, _) if car < race.players().len() => {

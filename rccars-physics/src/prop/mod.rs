@@ -14,13 +14,15 @@ mod tests;
 mod wind;
 
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 use std::sync::Arc;
 
 use nalgebra::Isometry3;
 
 pub use params::PropParams;
 pub(crate) use shape::MAX_SPHERES;
-pub use shape::{Shape, Spheres};
+pub use shape::Shape;
+use shape::Spheres;
 pub use wind::Wind;
 
 use crate::body::{BodyState, RigidBody};
@@ -127,8 +129,8 @@ impl Prop {
     }
 
     /// Its spheres in the world.
-    pub fn spheres(&self) -> Spheres {
-        self.spheres_of(&self.body).collect()
+    pub fn spheres(&self) -> impl Deref<Target = [Sphere]> + use<> {
+        self.spheres_of(&self.body).collect::<Spheres>()
     }
 
     /// Whether any of its spheres overlaps one of `other`'s.

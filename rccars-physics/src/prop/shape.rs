@@ -10,7 +10,7 @@ use crate::geometry::{Sphere, Vec3};
 pub(crate) const MAX_SPHERES: usize = 6;
 
 /// The spheres of one prop.
-pub type Spheres = ArrayVec<Sphere, MAX_SPHERES>;
+pub(crate) type Spheres = ArrayVec<Sphere, MAX_SPHERES>;
 
 /// The sphere shape fills this share of its model's box.
 const SPHERE_FILL: f32 = 0.9;

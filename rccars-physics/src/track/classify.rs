@@ -1,7 +1,7 @@
 //! Which faces of a scene are water, and of what kind.
 
 use rccars_formats::Install;
-use rccars_formats::scene::{Face, PlacedMesh, Role};
+use rccars_formats::scene::{Face, PlacedMesh};
 use rccars_formats::slider::Sliders;
 
 /// What a face that is not plain ground is.
@@ -48,7 +48,7 @@ impl<'a> WaterMap<'a> {
         let mut seas: Vec<SeaGroup> = Vec::new();
         let mut sea_of = vec![None; meshes.len()];
         for (index, mesh) in meshes.iter().enumerate() {
-            let is_open_water = |face: &Face| !is_foam(face) && mesh.is_water(face);
+            let is_open_water = |face: &Face| !face.is_foam() && mesh.is_water(face);
             if named[index].is_some() || !mesh.mesh.faces.iter().any(is_open_water) {
                 continue;
             }
@@ -77,7 +77,7 @@ impl<'a> WaterMap<'a> {
     /// What a face of the mesh at that place in the list is; `None` for plain ground.
     pub fn kind(&self, mesh: usize, face: &Face) -> Option<WaterKind> {
         let placed = self.meshes.get(mesh)?;
-        if is_foam(face) {
+        if face.is_foam() {
             return Some(WaterKind::Foam);
         }
         self.named[mesh].or_else(|| {
@@ -86,10 +86,6 @@ impl<'a> WaterMap<'a> {
                 .then(|| self.sea_of[mesh].map_or(WaterKind::Pool, WaterKind::Sea))
         })
     }
-}
-
-fn is_foam(face: &Face) -> bool {
-    face.layer(Role::MASK).is_some() && face.layer(Role::SECOND_BASE).is_none()
 }
 
 fn kind_by_name(mesh: &PlacedMesh<'_>) -> Option<WaterKind> {

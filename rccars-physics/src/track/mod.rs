@@ -83,6 +83,7 @@ impl Triangle {
 
 /// The face of the scene that a triangle was made from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct SourceFace {
     /// The mesh's place in the model of the scene's `collision_mesh`.
     pub mesh: usize,

@@ -3,7 +3,7 @@
 use rccars_formats::scene::{GridShape, Node, Scene, Texture, Volume};
 use rccars_formats::slider::{Slider, Sliders};
 use rccars_formats::{Install, MemorySource, Warnings};
-use rccars_physics::track::{SourceFace, WaterKind};
+use rccars_physics::track::WaterKind;
 use rccars_physics::{Surface, Track, Vec3};
 
 use crate::fixture::{assert_near, mesh};
@@ -181,8 +181,13 @@ fn a_hit_knows_its_surface_and_its_face() {
     let (track, _) = load(&scene(vec![], vec![]));
     let hit = track.ground_under(Vec3::new(15.0, 0.0, -40.0)).unwrap();
     assert_eq!(
-        (hit.surface, track.source(hit.triangle)),
-        (Some(Surface::Sand), Some(SourceFace { mesh: 1, face: 1 }))
+        (
+            hit.surface,
+            track
+                .source(hit.triangle)
+                .map(|source| [source.mesh, source.face])
+        ),
+        (Some(Surface::Sand), Some([1, 1]))
     );
 }
 

@@ -147,11 +147,11 @@ impl Patches {
 }
 
 fn midpoint(a: &SeaCorner, b: &SeaCorner) -> SeaCorner {
-    SeaCorner {
-        position: [0, 1, 2].map(|axis| (a.position[axis] + b.position[axis]) / 2.0),
-        shore: (a.shore + b.shore) / 2.0,
-        uv: [0, 1].map(|axis| (a.uv[axis] + b.uv[axis]) / 2.0),
-    }
+    SeaCorner::new(
+        [0, 1, 2].map(|axis| (a.position[axis] + b.position[axis]) / 2.0),
+        (a.shore + b.shore) / 2.0,
+        [0, 1].map(|axis| (a.uv[axis] + b.uv[axis]) / 2.0),
+    )
 }
 
 #[cfg(test)]
@@ -163,11 +163,8 @@ mod tests {
     const EYE: Point3<f32> = Point3::new(3.0, 0.5, -7.0);
 
     fn cut_square(half_side: f32) -> Vec<Patch> {
-        let corner = |x: f32, z: f32| SeaCorner {
-            position: [x * half_side, 0.0, z * half_side],
-            shore: 0.0,
-            uv: [0.0; 2],
-        };
+        let corner =
+            |x: f32, z: f32| SeaCorner::new([x * half_side, 0.0, z * half_side], 0.0, [0.0; 2]);
         let [a, b, c, d] = [
             corner(-1.0, -1.0),
             corner(-1.0, 1.0),

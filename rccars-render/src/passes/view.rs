@@ -96,20 +96,23 @@ impl Planner<'_> {
                     mesh,
                     indices,
                     material,
+                    ..
                 } => self.mesh(view, &offsets, draw, mesh, indices, material),
-                Geometry::Batch { indices, material } => {
-                    self.batch(view, &offsets, draw, indices, material)
-                }
+                Geometry::Batch {
+                    indices, material, ..
+                } => self.batch(view, &offsets, draw, indices, material),
                 Geometry::Sprites {
                     sprites,
                     textures,
                     fog,
+                    ..
                 } => self.sprites(view, &offsets, sprites, textures, *fog),
                 Geometry::Sea {
                     triangles,
                     sea,
                     texture,
                     environment,
+                    ..
                 } => self.sea(view, triangles, sea, texture, environment.as_ref()),
                 _ => Ok(()),
             }?;

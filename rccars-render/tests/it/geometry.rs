@@ -90,9 +90,9 @@ fn a_texture_stands_upright_and_repeats_unless_an_axis_is_clamped() {
     );
 
     let mut beyond = |clamp| {
-        let corners = square(2.0, 2.0).map(|corner| Vertex {
-            uv: [0.25; 2],
-            ..corner
+        let corners = square(2.0, 2.0).map(|mut corner| {
+            corner.uv = [0.25; 2];
+            corner
         });
         let mut layer = Layer::from(texture.clone());
         layer.clamp = clamp;
@@ -110,9 +110,9 @@ fn a_small_picture_of_a_texture_uses_its_stored_mip_level() {
     let red = Image::filled(2, 2, [255, 0, 0, 255]);
     let mut file = Csi::encode(&red, PixelFormat::RGB888, Mips::Full).to_bytes();
     *file.last_chunk_mut().unwrap() = GREEN;
-    let corners = square(2.0, 2.0).map(|corner| Vertex {
-        uv: corner.uv.map(|t| t * 500.0),
-        ..corner
+    let corners = square(2.0, 2.0).map(|mut corner| {
+        corner.uv = corner.uv.map(|t| t * 500.0);
+        corner
     });
     let material = Material::new(Texture::from_file("two levels", Csi::parse(&file).unwrap()));
     assert_eq!(
@@ -179,10 +179,10 @@ fn a_decal_wins_over_all_of_the_ground_it_lies_in() {
 fn vertices_follow_the_weighted_bones_of_their_own_pose() {
     let shift = |x| Matrix4::new_translation(&Vector3::new(x, 0.0, 0.0));
     // The last index is beyond the pose, and stands for its last bone.
-    let corners = square(0.5, ten_pixel_depth()).map(|corner| Vertex {
-        bones: [0, 1, 0, 999],
-        weights: [0.5, 0.25, 0.0, 0.25],
-        ..corner
+    let corners = square(0.5, ten_pixel_depth()).map(|mut corner| {
+        corner.bones = [0, 1, 0, 999];
+        corner.weights = [0.5, 0.25, 0.0, 0.25];
+        corner
     });
     let picture = Studio::new(SIZE).shoot(|view| {
         view.add_bones([shift(50.0); 3]);
@@ -208,26 +208,26 @@ fn a_sprite_is_sized_in_metres_or_pixels_and_turns_on_the_screen() {
     let mut extent = |shown| covered(&studio.shoot(|view| sprite(view, shown)));
     assert_eq!(extent(wide), [22, 22, 42, 26]);
     assert_eq!(
-        extent(Sprite {
-            angle: std::f32::consts::FRAC_PI_2,
-            ..wide
-        }),
+        extent(changed(wide, |sprite| {
+            sprite.angle = std::f32::consts::FRAC_PI_2;
+        })),
         [30, 14, 34, 34]
     );
     assert_eq!(
-        extent(Sprite {
-            half_pixels: [5.0, 3.0],
-            ..Sprite::new([0.0, 0.0, 300.0], [0.0; 2])
-        }),
+        extent(changed(
+            Sprite::new([0.0, 0.0, 300.0], [0.0; 2]),
+            |sprite| {
+                sprite.half_pixels = [5.0, 3.0];
+            }
+        )),
         [27, 21, 37, 27]
     );
     let slanted = studio.shoot(|view| {
         sprite(
             view,
-            Sprite {
-                angle: std::f32::consts::FRAC_PI_4,
-                ..wide
-            },
+            changed(wide, |sprite| {
+                sprite.angle = std::f32::consts::FRAC_PI_4;
+            }),
         )
     });
     assert_eq!([slanted.pixel(36, 19), slanted.pixel(36, 28)], [RED, BLACK]);
@@ -242,11 +242,10 @@ fn a_sprite_is_tested_at_its_pulled_depth_and_fogged_at_its_own() {
             wall(view, 90.0, plain(BLACK));
             sprite(
                 view,
-                Sprite {
-                    depth_pull,
-                    texture: 1,
-                    ..Sprite::new([0.0, 0.0, 100.0], [20.0; 2])
-                },
+                changed(Sprite::new([0.0, 0.0, 100.0], [20.0; 2]), |sprite| {
+                    sprite.depth_pull = depth_pull;
+                    sprite.texture = 1;
+                }),
             );
         })
     };
@@ -272,4 +271,9 @@ fn senseless_draws_are_harmless() {
         sprite(view, Sprite::new([f32::NAN; 3], [f32::INFINITY; 2]));
     });
     assert_eq!(middle(&picture), BLUE);
+}
+
+fn changed(mut sprite: Sprite, change: impl FnOnce(&mut Sprite)) -> Sprite {
+    change(&mut sprite);
+    sprite
 }

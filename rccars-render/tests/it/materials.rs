@@ -3,7 +3,7 @@
 use nalgebra::Vector3;
 use rccars_formats::csi::Image;
 use rccars_fx::draw::{
-    Blend, Detail, Fog, FogMode, GroundBlend, Light, Material, Pass, Shading, Texture, Vertex,
+    Blend, Detail, Fog, FogMode, GroundBlend, Light, Material, Pass, Shading, Texture,
 };
 
 use crate::studio::{SIZE, Studio, assert_near, plain, quad, solid, square, wall};
@@ -160,9 +160,9 @@ fn fog_goes_by_depth_not_distance_towards_the_colour_of_its_mode() {
 fn light_is_ambient_plus_direct_by_the_normal_up_to_one() {
     let mut studio = Studio::new(SIZE);
     let mut lit = |brightness: f32, up: f32| {
-        let corners = square(2.0, 2.0).map(|corner| Vertex {
-            normal: [0.0, up, 0.0],
-            ..corner
+        let corners = square(2.0, 2.0).map(|mut corner| {
+            corner.normal = [0.0, up, 0.0];
+            corner
         });
         studio.colour(|view| {
             let elevation = 75_f32.to_radians();
@@ -222,9 +222,9 @@ fn a_reflection_is_added_after_fog_from_the_cube_face_that_the_ray_meets() {
     let mut studio = Studio::new([33, 33]);
     let mut seen_towards = |[right, up, forward]: [f32; 3]| {
         let normal = Vector3::new(-right, up, forward).normalize() - Vector3::z();
-        let corners = square(2.0, 2.0).map(|corner| Vertex {
-            normal: normal.normalize().into(),
-            ..corner
+        let corners = square(2.0, 2.0).map(|mut corner| {
+            corner.normal = normal.normalize().into();
+            corner
         });
         studio.colour(|view| {
             view.fog = Fog::new([0.0, 0.0, 1.0], 100.0);

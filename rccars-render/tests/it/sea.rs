@@ -37,11 +37,8 @@ const SQUARE: [[f32; 2]; 4] = [
 
 /// Two large triangles; `shore` gives the distance to the shore at an x.
 pub(crate) fn tiles(shore: impl Fn(f32) -> f32) -> [[SeaCorner; 3]; 2] {
-    let [a, b, c, d] = SQUARE.map(|[x, z]| SeaCorner {
-        position: [x, LEVEL, z],
-        shore: shore(x),
-        uv: [x / 4.0, z / 4.0],
-    });
+    let [a, b, c, d] =
+        SQUARE.map(|[x, z]| SeaCorner::new([x, LEVEL, z], shore(x), [x / 4.0, z / 4.0]));
     [[a, b, c], [a, c, d]]
 }
 

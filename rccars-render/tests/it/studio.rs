@@ -108,16 +108,17 @@ pub(crate) fn quartered(texels: [Rgba; 4]) -> Arc<Texture> {
 
 /// A square at a depth that faces the origin, with its texture upright.
 pub(crate) fn square(half_side: f32, depth: f32) -> [Vertex; 4] {
-    [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(|uv @ [u, v]| Vertex {
-        normal: [0.0, 0.0, -1.0],
-        ..Vertex::new(
+    [[0.0, 0.0], [0.0, 1.0], [1.0, 1.0], [1.0, 0.0]].map(|uv @ [u, v]| {
+        let mut corner = Vertex::new(
             [
                 (1.0 - 2.0 * u) * half_side,
                 (1.0 - 2.0 * v) * half_side,
                 depth,
             ],
             uv,
-        )
+        );
+        corner.normal = [0.0, 0.0, -1.0];
+        corner
     })
 }
 

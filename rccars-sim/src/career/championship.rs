@@ -113,7 +113,7 @@ impl Championship {
     }
 
     /// Whether [`enter`](Self::enter) would succeed.
-    pub fn check_entry(&self, profile: &Profile, track: TrackSlot) -> Result<(), Refusal> {
+    pub(super) fn check_entry(&self, profile: &Profile, track: TrackSlot) -> Result<(), Refusal> {
         self.check_earned(profile, track)?;
         profile.chosen_car()?;
         profile.can_pay(self.stage(track)?.fee)

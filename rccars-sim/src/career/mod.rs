@@ -4,6 +4,7 @@
 //! It is all plain data. The caller supplies dates and does the saving.
 
 mod championship;
+mod entry;
 mod garage;
 mod import;
 mod profile;

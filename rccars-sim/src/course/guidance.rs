@@ -29,9 +29,9 @@ const GUIDE_MARGIN: f32 = 4.0;
 #[non_exhaustive]
 pub struct Notices {
     /// The car now counts as going the wrong way.
-    pub(crate) wrong_way: bool,
+    pub wrong_way: bool,
     /// The car narrowly missed its target.
-    pub(crate) near_miss: bool,
+    pub near_miss: bool,
 }
 
 /// The direction arrow's source, the wrong-way warning and the guide point of one player.

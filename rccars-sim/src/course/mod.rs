@@ -24,9 +24,9 @@ const LONGEST_MOVE: f32 = 5.0;
 #[non_exhaustive]
 pub struct Pass {
     /// Which, from 0 for the finish line.
-    pub(crate) checkpoint: usize,
+    pub checkpoint: usize,
     /// The lap that it ended, if any.
-    pub(crate) lap: Option<Lap>,
+    pub lap: Option<Lap>,
 }
 
 /// A lap completed.
@@ -34,11 +34,11 @@ pub struct Pass {
 #[non_exhaustive]
 pub struct Lap {
     /// From 1.
-    pub(crate) number: u32,
+    pub number: u32,
     /// How long it took, s.
-    pub(crate) time: f32,
+    pub time: f32,
     /// Whether there were earlier laps and it beat them all.
-    pub(crate) beats_earlier: bool,
+    pub beats_earlier: bool,
 }
 
 /// How far a car has come. It needs only positions, so it also serves without a

@@ -31,6 +31,7 @@ impl Race {
                     car.body().position(),
                     car.body().rotation(),
                 ));
+                self.players[player].is_assisted = true;
             }
             Command::ToggleFlight { player } => self.toggle_flight(player),
             Command::Fly { player, keys } => {
@@ -50,6 +51,7 @@ impl Race {
                 let racer = &mut self.cars[player];
                 let here = Placement::facing(racer.car.origin(), racer.car.body().forward());
                 racer.lift_to(track, here, racer.course.piece());
+                self.players[player].is_assisted = true;
             }
             Command::SetTarget { player, checkpoint } => {
                 if let Some(route) = self

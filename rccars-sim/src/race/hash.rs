@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::Xxh3;
 use super::Race;
 
 impl Race {
-    /// A hash of everything that has changed since the race was loaded. Two races that agree in it
-    /// are the same to the bit, on any machine.
+    /// A hash of the exact state of the clock, cars, drivers and world, for telling whether two
+    /// races have parted ways. The same race gives the same hash on any machine.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = PortableHasher(Xxh3::new());
         (self.ticks, self.timeline, &self.ranking).hash(&mut hasher);

@@ -41,6 +41,7 @@ struct File {
     commands: Vec<TimedCommand>,
     milestones: Vec<(u32, Milestone)>,
     poses: Vec<Sample>,
+    #[serde(with = "StoredEnding")]
     ending: Ending,
 }
 
@@ -171,6 +172,14 @@ struct StoredPlayer(#[serde(with = "StoredPlayerSetup")] PlayerSetup);
 
 #[derive(Serialize, Deserialize)]
 struct TimedCommand(u32, #[serde(with = "StoredCommand")] Command);
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Ending")]
+struct StoredEnding {
+    ticks: u32,
+    state_hash: u64,
+    order: Vec<(usize, Option<f32>)>,
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "PlayerSetup")]

@@ -12,8 +12,6 @@ mod recorder;
 pub use playback::{Fidelity, Playback};
 pub use recorder::Recorder;
 
-use serde::{Deserialize, Serialize};
-
 use crate::clock::{TICKS_PER_SECOND, seconds_in};
 use crate::race::Milestone;
 use crate::{Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
@@ -43,7 +41,7 @@ pub struct Replay {
 }
 
 /// How a race stood when its recording stopped.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ending {
     /// See [`Race::ticks`].

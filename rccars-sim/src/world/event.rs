@@ -14,6 +14,7 @@ const MAX_EVENTS: usize = 256;
 pub enum WorldEvent {
     /// A player hit something hard enough for a reward. A race passes it on as
     /// [`Event::Hit`](crate::Event::Hit).
+    #[non_exhaustive]
     Scored {
         /// Who.
         car: usize,
@@ -21,6 +22,7 @@ pub enum WorldEvent {
         great: bool,
     },
     /// A car is touching a prop.
+    #[non_exhaustive]
     PropTouched {
         /// Who.
         car: usize,
@@ -30,31 +32,37 @@ pub enum WorldEvent {
         impact: Impact,
     },
     /// A car is touching a road car, or a character fast enough to be heard.
+    #[non_exhaustive]
     Bumped {
         /// Who.
         car: usize,
     },
     /// A road car pushed a car. Told at most once in two seconds for each, for the message log.
+    #[non_exhaustive]
     RunOver {
         /// Who.
         car: usize,
     },
     /// A person or a guard kicked a player.
+    #[non_exhaustive]
     Kicked {
         /// Who.
         car: usize,
     },
     /// A person picked a player up.
+    #[non_exhaustive]
     Grabbed {
         /// Who.
         car: usize,
     },
     /// A person threw a player away.
+    #[non_exhaustive]
     Thrown {
         /// Who.
         car: usize,
     },
     /// A car ran over a crab or a spider.
+    #[non_exhaustive]
     Squashed {
         /// Who did.
         car: usize,
@@ -62,11 +70,13 @@ pub enum WorldEvent {
     /// A person marked the ground.
     Footprint(Footprint),
     /// A road car set off.
+    #[non_exhaustive]
     Departed {
         /// An index into [`Traffic::vehicles`](super::Traffic::vehicles).
         vehicle: usize,
     },
     /// A gun opened fire.
+    #[non_exhaustive]
     Burst {
         /// Where it is.
         gun: Vec3,
@@ -74,6 +84,7 @@ pub enum WorldEvent {
         car: usize,
     },
     /// A bullet struck the track, whether or not it hit a car on the way.
+    #[non_exhaustive]
     Bullet {
         /// Where.
         point: Vec3,
@@ -83,6 +94,7 @@ pub enum WorldEvent {
         is_first: bool,
     },
     /// A bullet hit a car.
+    #[non_exhaustive]
     Shot {
         /// Who.
         car: usize,
@@ -95,6 +107,10 @@ impl WorldEvent {
     /// The number of the game's text that this posts to the message log, and the car that it is about.
     pub fn log_text(&self) -> Option<(u32, usize)> {
         match *self {
+            Self::Shot {
+                car,
+                is_first: true,
+            } => Some((20_102, car)),
             Self::Kicked { car } | Self::Thrown { car } => Some((20_103, car)),
             Self::RunOver { car } => Some((20_104, car)),
             _ => None,

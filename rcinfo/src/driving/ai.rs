@@ -106,7 +106,7 @@ impl Args {
         {
             race.step(&TickInput::default());
             for event in race.events() {
-                if let Event::Returned { car, cause } = *event {
+                if let Event::Returned { car, cause, .. } = *event {
                     resets.push(format!(
                         "{} at {:.2} s: {}",
                         opponents[car].name,

@@ -197,7 +197,7 @@ fn find_spots(track: &Track) -> [Option<Spot>; DEPTHS.len()] {
 
 fn dip(player: &Race, field: &Race, depth: f32, spot: Spot) -> Dip {
     let returned = |event: &Event| match *event {
-        Event::Returned { car: 0, cause } => Some(cause),
+        Event::Returned { car: 0, cause, .. } => Some(cause),
         _ => None,
     };
     let drop_in = |race: &Race, seconds| {
@@ -216,7 +216,7 @@ fn dip(player: &Race, field: &Race, depth: f32, spot: Spot) -> Dip {
         let (mut race, outcome) = drop_in(field, 5);
         let rejoin = outcome.and_then(|_| {
             run_until(&mut race, 30, |event| {
-                (*event == Event::Rejoined { car: 0 }).then_some(())
+                matches!(event, Event::Rejoined { car: 0, .. }).then_some(())
             })
         });
         OpponentDip {

@@ -193,12 +193,14 @@ impl Ramming {
         let name = |car: usize| race.cars()[car].driver().name_in(language);
         for event in race.events() {
             let (count, text) = match *event {
-                Event::KnockedOff { car } => (
+                Event::KnockedOff { car, .. } => (
                     &mut self.knock_offs,
                     format!("{} is knocked off", name(car)),
                 ),
-                Event::Rejoined { car } => (&mut self.rejoins, format!("{} rejoins", name(car))),
-                Event::Returned { car, cause } => (
+                Event::Rejoined { car, .. } => {
+                    (&mut self.rejoins, format!("{} rejoins", name(car)))
+                }
+                Event::Returned { car, cause, .. } => (
                     &mut self.resets,
                     format!("{} is put back: {}", name(car), describe(cause)),
                 ),

@@ -112,7 +112,7 @@ impl Args {
             world.step(track, &mut [], true);
             let vehicles = world.traffic().vehicles();
             for event in world.events() {
-                if let WorldEvent::Departed { vehicle } = *event {
+                if let WorldEvent::Departed { vehicle, .. } = *event {
                     let (vehicle, interval) = (
                         &vehicles[vehicle],
                         report.departures.last().map(|last| time - last.time),
@@ -222,7 +222,8 @@ fn park_in_the_way(setting: &Setting) -> anyhow::Result<Option<Push>> {
             if trial
                 .world
                 .events()
-                .contains(&WorldEvent::Bumped { car: 0 })
+                .iter()
+                .any(|event| matches!(event, WorldEvent::Bumped { car: 0, .. }))
             {
                 speed = speed.max(trial.car.speed());
             }

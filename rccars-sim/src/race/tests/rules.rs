@@ -110,6 +110,28 @@ fn a_checkpoint_refills_ten_units_of_turbo() {
 }
 
 #[test]
+fn a_car_that_was_lifted_or_given_other_parts_sets_no_record() {
+    let upgrades = rccars_physics::Upgrades::all(3);
+    let date = crate::career::Date {
+        year: 2002,
+        month: 1,
+        day: 1,
+    };
+    for command in [
+        Command::StandUp { player: 0 },
+        Command::SetUpgrades {
+            player: 0,
+            upgrades,
+        },
+    ] {
+        let mut race = solo();
+        assert!(race.record(0, 60.0, date).is_some());
+        obey(&mut race, command);
+        assert_eq!(race.record(0, 60.0, date), None, "{command:?}");
+    }
+}
+
+#[test]
 fn the_reset_key_goes_to_the_start_or_the_last_checkpoint_once_a_second() {
     let mut race = solo();
     hold(&mut race, THROTTLE, 120);

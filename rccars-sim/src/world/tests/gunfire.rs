@@ -209,3 +209,9 @@ fn the_turret_is_still_until_its_first_lock_and_sweeps_after_it() {
     });
     assert_at(Vec3::new(least, most, 0.0), [-50.0, 50.0, 0.0], 0.01);
 }
+
+#[test]
+fn only_the_first_hit_is_news() {
+    let news = |is_first| WorldEvent::Shot { car: 2, is_first }.log_text();
+    assert_eq!([news(true), news(false)], [Some((20_102, 2)), None]);
+}

@@ -77,7 +77,10 @@ fn only_slow_traffic_darkens_the_road_under_each_wheel() {
         .iter()
         .find(|draw| texture_of(draw) == "wheel_shd")
         .unwrap();
-    let Geometry::Batch { indices, material } = &draw.geometry else {
+    let Geometry::Batch {
+        indices, material, ..
+    } = &draw.geometry
+    else {
         panic!("spots are made for each frame");
     };
     assert_eq!((draw.pass, material.blend), (Pass::Spots, Blend::Darken));
