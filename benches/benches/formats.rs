@@ -14,10 +14,10 @@ use rccars_physics::Track;
 fn cipher(criterion: &mut Criterion) {
     let (mut group, cipher) = (criterion.benchmark_group("pack"), Cipher::default());
     for size in [174_922, 64 << 20] {
-        let mut file = vec![0x5A_u8; size];
+        let (mut file, mut copy) = (vec![0x5A_u8; size], vec![1_u8; size]);
         group.throughput(Throughput::Bytes(size as u64));
         group.bench_function(BenchmarkId::new("copy", size), |b| {
-            b.iter(|| black_box(&file).clone())
+            b.iter(|| black_box(&mut copy).copy_from_slice(black_box(&file)))
         });
         group.bench_function(BenchmarkId::new("decipher", size), |b| {
             b.iter(|| cipher.apply(black_box(&mut file)))

@@ -194,7 +194,7 @@ impl Playing {
         let samples = self.clip.samples();
         let [mut position, step] =
             [self.position, self.pitch.into()].map(|frames| (frames * ONE_FRAME) as u64);
-        let (mut taps, mut fractions) = ([[0; BLOCK]; 4], [0; BLOCK]);
+        let (mut taps, mut fractions) = ([[0_i16; BLOCK]; 4], [0; BLOCK]);
         for at in 0..BLOCK {
             let near = &samples[(position >> 32) as usize - 1..][..4];
             (0..4).for_each(|tap| taps[tap][at] = near[tap]);
@@ -203,7 +203,9 @@ impl Playing {
         }
         for at in 0..BLOCK {
             let t = f32::from(fractions[at]) / 65_536.0;
-            let sample = spline([0, 1, 2, 3].map(|tap| taps[tap][at].into()), t) * SAMPLE_UNIT;
+            // Spelt out: an array's `map` is not inlined here, and the loop then stays scalar.
+            let tap = |number: usize| f32::from(taps[number][at]);
+            let sample = spline([tap(0), tap(1), tap(2), tap(3)], t) * SAMPLE_UNIT;
             let gain = |side: usize| ramp.from[side] + ramp.step[side] * FRAME_NUMBERS[at];
             bus.left[at] += sample * gain(0);
             bus.right[at] += sample * gain(1);
