@@ -3,7 +3,6 @@
 //! `window` connects a `game::Game` to the machine. That runs the `menu`s and a race's `session`
 //! from plain `input`, and keeps what lasts in the `store`.
 
-#[cfg(target_os = "linux")]
 mod allocator;
 mod cli;
 mod content;
@@ -34,8 +33,6 @@ const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
     let started = Instant::now();
-    #[cfg(target_os = "linux")]
-    allocator::return_memory_at_once();
     let cli = match Cli::read(std::env::args_os()) {
         Ok(cli) => cli,
         Err(message) => {
