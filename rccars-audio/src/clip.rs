@@ -41,7 +41,7 @@ impl Clip {
     /// # Errors
     /// If not one sample can be had from it.
     pub fn decode(name: impl Into<String>, file: Vec<u8>) -> Result<(Self, Option<Error>)> {
-        let mut stream = Stream::open(file)?;
+        let mut stream = Stream::open(file.into())?;
         let channels = stream.channels().min(2);
         let limit = (Self::MAX_SECONDS * SAMPLE_RATE) as usize * channels;
         let mut samples = Vec::new();

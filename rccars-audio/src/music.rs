@@ -116,7 +116,7 @@ impl Jukebox {
         let path = Self::path(&self.pieces[index]);
         let stream = self
             .install
-            .read(&path)
+            .reader(&path)
             .and_then(Stream::open)
             .map_err(|error| error.in_file(&path));
         self.playing = warnings

@@ -30,7 +30,7 @@ mod warnings;
 
 pub use atomic::{write_atomically, write_atomically_with};
 pub use error::{Error, ErrorKind, Result};
-pub use install::{Edition, Install, MemorySource, Source};
+pub use install::{Edition, FileReader, Install, MemorySource, Source};
 pub use lines::Note;
 
 pub use path::AssetPath;

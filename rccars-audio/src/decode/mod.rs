@@ -2,14 +2,12 @@
 
 mod riff;
 
-use std::io::Cursor;
-
-use rccars_formats::{Error, Result};
+use rccars_formats::{Error, FileReader, Result};
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error as CodecError;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 
 use crate::resample::{RATES, Resampler};
 use crate::{Frame, SAMPLE_RATE};
@@ -34,7 +32,7 @@ impl Summary {
     /// # Errors
     /// If not one sample can be had from it.
     pub fn of(file: Vec<u8>) -> Result<Self> {
-        let mut stream = Stream::open(file)?;
+        let mut stream = Stream::open(file.into())?;
         while stream.decode_packet() {}
         Ok(Self {
             channels: stream.channels,
@@ -67,14 +65,15 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub(crate) fn open(file: Vec<u8>) -> Result<Self> {
+    pub(crate) fn open(file: FileReader) -> Result<Self> {
         let unreadable = |cause: CodecError| {
             Error::invalid(format_args!(
                 "not a WAV or MP3 file that can be played ({cause})"
             ))
         };
         let (file, damage) = riff::mend(file)?;
-        let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+        let source =
+            MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
         let reader = symphonia::default::get_probe()
             .probe(&Hint::new(), source, Default::default(), Default::default())
             .map_err(unreadable)?;

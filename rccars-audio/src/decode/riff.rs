@@ -1,6 +1,9 @@
 //! Mending the headers of WAV files, which players in 2002 were lenient about and symphonia is not.
 
-use rccars_formats::{Error, Result};
+use std::io::{Cursor, Read};
+use std::ops::Range;
+
+use rccars_formats::{Error, FileReader, Result};
 
 use crate::resample::RATES;
 
@@ -10,55 +13,107 @@ const FILE_HEADER: usize = 12;
 const CHUNK_HEADER: usize = 8;
 /// The fields that every `fmt ` chunk has.
 const BASIC_FORMAT: usize = 16;
+/// Any ordinary file has its format and the start of its samples within this many bytes.
+const HEAD: u64 = 64 << 10;
 const PCM: u16 = 1;
 const MAX_CHANNELS: u16 = 8;
 
 /// A WAV file with just its format and its samples, under lengths that are true, and the damage if
 /// samples are missing. Any other file comes back as it is.
-pub(super) fn mend(mut file: Vec<u8>) -> Result<(Vec<u8>, Option<Error>)> {
-    let start = id3_length(&file);
-    let is_wave =
-        |wave: &&[u8]| wave.starts_with(b"RIFF") && wave.get(8..FILE_HEADER) == Some(b"WAVE");
-    let Some(wave) = file.get(start..).filter(is_wave) else {
-        return Ok((file, None));
+pub(super) fn mend(mut file: FileReader) -> Result<(FileReader, Option<Error>)> {
+    let mut head = Vec::new();
+    read_on(&mut file, HEAD, &mut head)?;
+    // A tag may hold a large picture.
+    read_on(&mut file, id3_length(&head) as u64, &mut head)?;
+    if !is_enough(&head) {
+        read_on(&mut file, u64::MAX, &mut head)?;
+    }
+    let size = head.len() + file.remaining() as usize;
+    let (mut kept, mut damage) = (size, None);
+    if let Some(wave) = wave_in(&head) {
+        let mended = Mended::of(wave, head.len() - wave.len(), size)?;
+        (kept, damage) = (mended.header.len() + mended.samples.len(), mended.damage);
+        head.splice(..mended.samples.start, mended.header);
+    }
+    let (head, kept) = (Cursor::new(head), kept as u64);
+    let mended = match file.remaining() {
+        0 => FileReader::new(head, kept),
+        _ => FileReader::new(head.chain(file), kept),
     };
-    let find = |tag: &str| {
-        chunk(wave, tag.as_bytes())
-            .ok_or_else(|| Error::invalid(format_args!("the WAV file has no `{tag}` chunk")))
-    };
-    let (length, format) = find("fmt ")?;
-    let (format, block) = checked_format(format.get(..length).unwrap_or_default())?;
-    let (promised, rest) = find("data")?;
-    // A recorder that never went back to its header leaves one of these.
-    let is_unset = promised == 0 || promised == u32::MAX as usize;
-    let length = if is_unset {
-        rest.len()
-    } else {
-        promised.min(rest.len())
-    };
-    let damage = (!is_unset && length < promised).then(|| {
-        Error::at(
-            file.len(),
-            format_args!("the file ends after {length} of its {promised} bytes of samples"),
-        )
-    });
-    let data = file.len() - rest.len()..file.len() - rest.len() + length - length % block;
+    Ok((mended, damage))
+}
 
-    let word = |length: usize| (length as u32).to_le_bytes();
-    let total = 4 + 2 * CHUNK_HEADER + format.len() + data.len();
-    let header: [&[u8]; 7] = [
-        b"RIFF",
-        &word(total),
-        b"WAVEfmt ",
-        &word(format.len()),
-        &format,
-        b"data",
-        &word(data.len()),
-    ];
-    // In place, as a piece of music is large.
-    file.truncate(data.end);
-    file.splice(..data.start, header.concat());
-    Ok((file, damage))
+fn read_on(file: &mut FileReader, most: u64, head: &mut Vec<u8>) -> Result<usize> {
+    let read = file.take(most).read_to_end(head);
+    read.map_err(|cause| Error::invalid(format_args!("it cannot be read ({cause})")))
+}
+
+/// Whether the rest of a file with this start can have no bearing on how it is mended.
+fn is_enough(head: &[u8]) -> bool {
+    let Some(wave) = wave_in(head) else {
+        return id3_length(head) + FILE_HEADER <= head.len();
+    };
+    let [format, samples] = [b"fmt ", b"data"].map(|tag| walk_to(wave, tag));
+    format.is_some() && format < samples
+}
+
+/// The file from its RIFF header on, if it is a WAV file.
+fn wave_in(head: &[u8]) -> Option<&[u8]> {
+    let wave = head.get(id3_length(head)..)?;
+    (wave.starts_with(b"RIFF") && wave.get(8..FILE_HEADER) == Some(b"WAVE")).then_some(wave)
+}
+
+struct Mended {
+    /// Replaces all that comes before the samples.
+    header: Vec<u8>,
+    /// In the file.
+    samples: Range<usize>,
+    damage: Option<Error>,
+}
+
+impl Mended {
+    /// `wave` lies at `offset` in a file of `size` bytes.
+    fn of(wave: &[u8], offset: usize, size: usize) -> Result<Self> {
+        let find = |tag: &str| {
+            chunk(wave, tag.as_bytes())
+                .ok_or_else(|| Error::invalid(format_args!("the WAV file has no `{tag}` chunk")))
+        };
+        let (length, format) = find("fmt ")?;
+        let (format, block) = checked_format(format.get(..length).unwrap_or_default())?;
+        let (promised, rest) = find("data")?;
+        let start = offset + wave.len() - rest.len();
+        // A recorder that never went back to its header leaves one of these.
+        let is_unset = promised == 0 || promised == u32::MAX as usize;
+        let length = if is_unset {
+            size - start
+        } else {
+            promised.min(size - start)
+        };
+        let damage = (!is_unset && length < promised).then(|| {
+            Error::at(
+                size,
+                format_args!("the file ends after {length} of its {promised} bytes of samples"),
+            )
+        });
+        let samples = start..start + length - length % block;
+
+        let word = |length: usize| (length as u32).to_le_bytes();
+        let total = 4 + 2 * CHUNK_HEADER + format.len() + samples.len();
+        let header: [&[u8]; 7] = [
+            b"RIFF",
+            &word(total),
+            b"WAVEfmt ",
+            &word(format.len()),
+            &format,
+            b"data",
+            &word(samples.len()),
+        ];
+        Ok(Self {
+            header: header.concat(),
+            samples,
+            damage,
+        })
+    }
 }
 
 /// The bytes that an ID3v2 tag takes at the start of `file`.
@@ -75,20 +130,26 @@ fn id3_length(file: &[u8]) -> usize {
 
 /// The length that the chunk `tag` claims, and all bytes from its content on.
 fn chunk<'a>(wave: &'a [u8], tag: &[u8]) -> Option<(usize, &'a [u8])> {
-    let length_at = |at: usize| {
-        Some(u32::from_le_bytes(*wave.get(at.checked_add(4)?..)?.first_chunk()?) as usize)
-    };
+    let at = walk_to(wave, tag)
+        // A wrong length or a missing pad byte throws the walk off.
+        .or_else(|| wave.windows(tag.len()).position(|bytes| bytes == tag))?;
+    Some((length_at(wave, at)?, &wave[at + CHUNK_HEADER..]))
+}
+
+/// Where the header of the chunk `tag` is, going by the lengths of those before it.
+fn walk_to(wave: &[u8], tag: &[u8]) -> Option<usize> {
     let next = |&at: &usize| {
-        length_at(at)?
+        length_at(wave, at)?
             .checked_next_multiple_of(2)?
             .checked_add(at + CHUNK_HEADER)
     };
-    let mut walk = std::iter::successors(Some(FILE_HEADER), next);
-    let at = walk
-        .find(|&at| wave.get(at..).is_some_and(|rest| rest.starts_with(tag)))
-        // A wrong length or a missing pad byte throws the walk off.
-        .or_else(|| wave.windows(tag.len()).position(|bytes| bytes == tag))?;
-    Some((length_at(at)?, &wave[at + CHUNK_HEADER..]))
+    std::iter::successors(Some(FILE_HEADER), next)
+        .find(|&at| length_at(wave, at).is_some() && wave[at..].starts_with(tag))
+}
+
+fn length_at(wave: &[u8], chunk: usize) -> Option<usize> {
+    let length = wave.get(chunk.checked_add(4)?..)?.first_chunk()?;
+    Some(u32::from_le_bytes(*length) as usize)
 }
 
 /// The content of a `fmt ` chunk, and the bytes in one block of samples.
@@ -117,5 +178,24 @@ fn checked_format(format: &[u8]) -> Result<(Vec<u8>, usize)> {
     match block {
         0 => Err(Error::invalid("the `fmt ` chunk gives samples no size")),
         _ => Ok((format, block.into())),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn music_behind_a_long_tag_is_not_read_ahead() {
+        struct Unreadable;
+        impl Read for Unreadable {
+            fn read(&mut self, _: &mut [u8]) -> std::io::Result<usize> {
+                Err(std::io::Error::other("too far"))
+            }
+        }
+        // The tag's length is 2 to the 17th.
+        let start = [&b"ID3\x03\0\0\0\x08\0\0"[..], &[0; 1 << 18]].concat();
+        let file = FileReader::new(Cursor::new(start).chain(Unreadable), 1 << 22);
+        assert_eq!(mend(file).unwrap().0.remaining(), 1 << 22);
     }
 }

@@ -66,6 +66,30 @@ fn oddly_headed_files_decode_exactly() {
 }
 
 #[test]
+fn long_files_decode_whole_wherever_their_headers_lie() {
+    let samples = SAMPLES.repeat(20_000);
+    let (format, data) = (format(1, SAMPLE_RATE, 16), data(samples.clone()));
+    let list = chunk("LIST", &[0; 100_000]);
+    // Its length of 2 to the 17th is written in sevens of bits.
+    let long_tag = [&b"ID3\x03\0\0\0\x08\0\0"[..], &[0; 1 << 17]].concat();
+    for (name, file) in [
+        ("more after", riff(&[&format, &data, &list])),
+        ("late samples", riff(&[&format, &list, &data])),
+        ("late format", riff(&[&data, &format])),
+        ("long tag", [long_tag, riff(&[&format, &data])].concat()),
+    ] {
+        let (clip, damage) = Clip::decode(name, file).unwrap();
+        assert!(left(&clip) == samples && damage.is_none(), "{name}");
+    }
+
+    let cut = Summary::of(riff(&[&format, &data])[..44 + 100_001].to_vec()).unwrap();
+    assert_eq!(cut.frames, 50_000);
+    assert!(cut.damage.unwrap().to_string().contains("after 100001 of"));
+    let long = Summary::of([ID3, &mp3(400), b"TAG", &[b' '; 125]].concat()).unwrap();
+    assert_eq!((long.frames, long.damage.is_none()), (400 * 1152, true));
+}
+
+#[test]
 fn stereo_keeps_its_sides_and_other_rates_their_pitch() {
     let (stereo, _) =
         Clip::decode("a", riff(&[&format(2, SAMPLE_RATE, 16), &data(SAMPLES)])).unwrap();

@@ -1,5 +1,9 @@
+use std::io::{self, Cursor, Read};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
 use rccars_audio::{Jukebox, Mixer, MusicFeed, MusicStyle, SAMPLE_RATE, Volumes};
-use rccars_formats::{Install, MemorySource, Warnings};
+use rccars_formats::{AssetPath, FileReader, Install, MemorySource, Result, Source, Warnings};
 
 use crate::{largest_step, take, wav};
 
@@ -111,4 +115,39 @@ fn only_what_the_feed_holds_is_decoded_and_muted_music_waits() {
     remote.play([], Volumes::FULL);
     let [left, _] = take(&mut mixer, 3 * PIECE);
     assert!(left[20_000] > 0.019 && left[30_000] == 0.0 && largest_step(&left) < 0.001);
+}
+
+/// A minute of music as the first piece. It counts the bytes taken from it.
+#[derive(Clone)]
+struct Metered(Cursor<Vec<u8>>, Arc<AtomicUsize>);
+
+impl Read for Metered {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        self.1.fetch_add(count, SeqCst);
+        Ok(count)
+    }
+}
+
+impl Source for Metered {
+    fn paths(&self) -> Vec<AssetPath> {
+        vec![AssetPath::new("Tracks/1.mp3").unwrap()]
+    }
+
+    fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
+        panic!("{path} is read whole")
+    }
+
+    fn reader(&self, _: &AssetPath) -> Result<FileReader> {
+        Ok(FileReader::new(self.clone(), self.0.get_ref().len() as u64))
+    }
+}
+
+#[test]
+fn a_piece_is_read_only_as_far_as_it_is_played() {
+    let file = wav(vec![0.01; 60 * SAMPLE_RATE as usize]);
+    let (size, taken) = (file.len(), Arc::<AtomicUsize>::default());
+    let install = install(&[0]).with_source(Metered(Cursor::new(file), taken.clone()));
+    assert_eq!(Player::new(&install, MusicStyle::Both).pieces(1), [1]);
+    assert!((1..size / 10).contains(&taken.load(SeqCst)));
 }

@@ -3,12 +3,12 @@
 //! Each version of the generators has a folder. An entry is a file's bytes followed by a checksum,
 //! and is written atomically. Every failure only means that the file is generated again.
 
-use std::fs;
-use std::io::{self, Write};
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use rccars_formats::AssetPath;
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use rccars_formats::{AssetPath, FileReader};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
 /// A fingerprint of the code that generates the content and simulates the opponents' laps.
 const CONTENT_VERSION: &str = env!("CONTENT_VERSION");
@@ -17,6 +17,8 @@ const FOLDER_PREFIX: &str = "demo-";
 const OTHER_VERSIONS_KEPT: usize = 3;
 /// No generated file is this large, so a larger entry is not read.
 const LARGEST_ENTRY: u64 = 256 << 20;
+
+type Checksum = [u8; 8];
 
 pub(super) struct Cache {
     root: PathBuf,
@@ -32,18 +34,30 @@ impl Cache {
     }
 
     pub(super) fn load(&self, path: &AssetPath) -> Option<Vec<u8>> {
+        let (mut file, size) = self.open(path)?;
+        let mut content = vec![0; size as usize];
+        file.read_exact(&mut content).ok()?;
+        ends_with(&mut file, checksum(path, &content)).then_some(content)
+    }
+
+    /// Like [`load`](Self::load), without holding the content in memory.
+    pub(super) fn reader(&self, path: &AssetPath) -> Option<FileReader> {
+        let (mut file, size) = self.open(path)?;
+        let mut hasher = Xxh3::with_seed(seed(path));
+        io::copy(&mut (&file).take(size), &mut hasher).ok()?;
+        let is_whole = ends_with(&mut file, hasher.digest().to_le_bytes());
+        (is_whole && file.rewind().is_ok()).then(|| FileReader::new(file, size))
+    }
+
+    /// An entry, and the size of its content.
+    fn open(&self, path: &AssetPath) -> Option<(File, u64)> {
         let entry = self.entry(path);
-        fs::metadata(&entry)
-            .ok()
-            .filter(|file| file.is_file() && file.len() <= LARGEST_ENTRY)?;
-        let mut bytes = fs::read(entry).ok()?;
-        let (content, stored) = bytes.split_last_chunk()?;
-        (checksum(path, content) == *stored)
-            .then_some(content.len())
-            .map(|length| {
-                bytes.truncate(length);
-                bytes
-            })
+        // Opening a pipe would block.
+        fs::metadata(&entry).ok().filter(Metadata::is_file)?;
+        let file = File::open(entry).ok()?;
+        let size = file.metadata().ok()?.len();
+        let size = size.checked_sub(size_of::<Checksum>() as u64)?;
+        (size <= LARGEST_ENTRY).then_some((file, size))
     }
 
     /// Does not wait for the disk: the checksum exposes an entry that a crash has cut short.
@@ -83,10 +97,18 @@ fn names_a_version(name: &str) -> bool {
     })
 }
 
-/// Covers the name and the version too, so that a misplaced entry is refused.
-fn checksum(path: &AssetPath, content: &[u8]) -> [u8; 8] {
-    let seed = xxh3_64(path.key().as_bytes()) ^ xxh3_64(CONTENT_VERSION.as_bytes());
-    xxh3_64_with_seed(content, seed).to_le_bytes()
+fn checksum(path: &AssetPath, content: &[u8]) -> Checksum {
+    xxh3_64_with_seed(content, seed(path)).to_le_bytes()
+}
+
+/// Makes a checksum cover the name and the version too, so that a misplaced entry is refused.
+fn seed(path: &AssetPath) -> u64 {
+    xxh3_64(path.key().as_bytes()) ^ xxh3_64(CONTENT_VERSION.as_bytes())
+}
+
+fn ends_with(entry: &mut File, expected: Checksum) -> bool {
+    let mut stored = Checksum::default();
+    entry.read_exact(&mut stored).is_ok() && stored == expected
 }
 
 #[cfg(test)]
@@ -107,6 +129,8 @@ mod tests {
         );
         cache.store(&a, b"content").unwrap();
         assert_eq!(cache.load(&a).as_deref(), Some(&b"content"[..]));
+        let streamed = io::read_to_string(cache.reader(&a).unwrap());
+        assert_eq!(streamed.unwrap(), "content");
 
         let whole = fs::read(cache.entry(&a)).unwrap();
         fs::write(cache.entry(&b), &whole).unwrap();
@@ -116,7 +140,7 @@ mod tests {
             changed[at] ^= 1;
             for damaged in [&whole[..at], &changed] {
                 fs::write(cache.entry(&a), damaged).unwrap();
-                assert_eq!(cache.load(&a), None);
+                assert!(cache.load(&a).is_none() && cache.reader(&a).is_none());
             }
         }
     }

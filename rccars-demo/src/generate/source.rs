@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use rccars_formats::{AssetPath, Error, Install, Result, Source};
+use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source};
 
 use super::cache::Cache;
 use super::registry::Recipe;
@@ -105,6 +105,11 @@ impl Source for Generated {
                 "could not be generated: {cause}"
             ))),
         }
+    }
+
+    fn reader(&self, path: &AssetPath) -> Result<FileReader> {
+        let cached = self.0.cache.as_ref().and_then(|cache| cache.reader(path));
+        cached.map_or_else(|| self.read(path).map(FileReader::from), Ok)
     }
 }
 

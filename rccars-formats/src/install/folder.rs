@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::{AssetPath, Error, Result, Source};
+use crate::{AssetPath, Error, FileReader, Result, Source};
 
 /// The game's own files lie at most two folders deep.
 const MAX_DEPTH: usize = 8;
@@ -38,6 +38,13 @@ impl Folder {
         let found = self.files.get(path).map(PathBuf::as_path);
         found.ok_or_else(|| Error::not_found(path))
     }
+
+    fn checked_size(&self, path: &AssetPath) -> Result<u64> {
+        match self.size(path)? {
+            size @ ..=MAX_FILE_SIZE => Ok(size),
+            _ => Err(Error::invalid("larger than the limit of 1 GiB").in_file(path)),
+        }
+    }
 }
 
 // Errors name the path inside the install, so that a pasted report shows no personal folder.
@@ -47,9 +54,7 @@ impl Source for Folder {
     }
 
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
-        if self.size(path)? > MAX_FILE_SIZE {
-            return Err(Error::invalid("larger than the limit of 1 GiB").in_file(path));
-        }
+        self.checked_size(path)?;
         fs::read(self.on_disk(path)?).map_err(|cause| Error::stream(&cause).in_file(path))
     }
 
@@ -58,6 +63,13 @@ impl Source for Folder {
         Ok(metadata
             .map_err(|cause| Error::stream(&cause).in_file(path))?
             .len())
+    }
+
+    fn reader(&self, path: &AssetPath) -> Result<FileReader> {
+        let size = self.checked_size(path)?;
+        let file = fs::File::open(self.on_disk(path)?);
+        let file = file.map_err(|cause| Error::stream(&cause).in_file(path))?;
+        Ok(FileReader::new(file, size))
     }
 }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use folder::Folder;
-pub use source::{MemorySource, Source};
+pub use source::{FileReader, MemorySource, Source};
 
 use crate::catalog::TrackSlot;
 use crate::pack::{self, Pack};
@@ -153,6 +153,12 @@ impl Install {
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let (path, source) = self.locate(path)?;
         source.read(path).map_err(|error| error.in_file(path))
+    }
+
+    /// A file to be read piece by piece, so that a large loose one need not be in memory.
+    pub fn reader(&self, path: &str) -> Result<FileReader> {
+        let (path, source) = self.locate(path)?;
+        source.reader(path).map_err(|error| error.in_file(path))
     }
 
     /// The content of a file that may be absent.
