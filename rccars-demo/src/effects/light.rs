@@ -2,7 +2,7 @@
 
 use super::centred;
 use crate::Registry;
-use crate::kit::math::{cos, length, smoothstep, yaw_of};
+use crate::kit::math::{cos, length, power, smoothstep, yaw_of};
 use crate::kit::noise::tiled;
 use crate::kit::{Color, Picture};
 
@@ -31,7 +31,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.texture("cubemap_racer", || {
         centred(64, |x, y| {
             Color::grey(
-                0.55 * smoothstep(0.95, 0.0, length(x, y)).powi(2)
+                0.55 * power(smoothstep(0.95, 0.0, length(x, y)), 2)
                     + 0.3 * smoothstep(0.3, 0.1, length(x, y)),
             )
         })
@@ -44,7 +44,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.texture("shine", || {
         glow(256, |radius, bearing| {
             let rays = (tiled(bearing / 360.0 + 0.5, 0.5, [36, 1], 5) + 0.2).max(0.0);
-            (1.0 - radius).max(0.0).powi(3) * (0.6 + 0.45 * rays)
+            power((1.0 - radius).max(0.0), 3) * (0.6 + 0.45 * rays)
                 + 0.5 * smoothstep(0.2, 0.02, radius)
         })
     });

@@ -49,6 +49,19 @@ pub(crate) fn length(x: f32, y: f32) -> f32 {
     (x * x + y * y).sqrt()
 }
 
+/// `base` to the `exponent`. The rounding of `f32::powi` depends on the platform.
+#[inline(always)]
+pub(crate) fn power(mut base: f32, mut exponent: u32) -> f32 {
+    let mut product = 1.0;
+    while exponent > 0 {
+        if exponent & 1 == 1 {
+            product *= base;
+        }
+        (base, exponent) = (base * base, exponent / 2);
+    }
+    product
+}
+
 /// The sine of an angle in degrees.
 pub(crate) fn sin(degrees: f32) -> f32 {
     libm::sinf(degrees.to_radians())

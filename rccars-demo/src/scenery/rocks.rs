@@ -1,7 +1,7 @@
 //! Boulders, stacks and arches.
 
 use super::standing;
-use crate::kit::math::{cos, direction, mix, profile, sin};
+use crate::kit::math::{cos, direction, mix, power, profile, sin};
 use crate::kit::noise::{smooth, white};
 use crate::kit::shapes::{lathe, sphere, surface};
 use crate::kit::{Color, Material, Mesh, Random, Vec3, vec3};
@@ -99,7 +99,7 @@ pub(crate) fn stack(material: Material, radius: f32, height: f32, seed: u32) -> 
 pub(crate) fn arch(material: Material, span: f32, height: f32) -> Object {
     let mesh = surface(8, 16, |s, t| {
         let (round, over) = (if s < 1.0 { 360.0 * s } else { 0.0 }, mix(-12.0, 192.0, t));
-        let thickness = 1.1 + 1.3 * cos(over).powi(4);
+        let thickness = 1.1 + 1.3 * power(cos(over), 4);
         let out = thickness * (1.0 + cos(round));
         let p = vec3(
             (span / 2.0 + out) * cos(over),

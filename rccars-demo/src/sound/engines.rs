@@ -3,7 +3,7 @@
 use super::Studio;
 use super::wave::{Pass, Wave, saw, sine};
 use crate::kit::Random;
-use crate::kit::math::{mix, profile};
+use crate::kit::math::{mix, power, profile};
 
 /// Revs are shares of the top speed's.
 const IDLE: f32 = 0.2;
@@ -148,7 +148,7 @@ impl Engine {
                     strength = random.range(0.85, 1.0) - if is_odd { self.lope } else { 0.0 };
                 }
                 // Each bang has a puff of noise, and the strength changes where the wave is cut anyway.
-                strength * (saw(phase, step) + random.spread(0.5) * (1.0 - phase).powi(4))
+                strength * (saw(phase, step) + random.spread(0.5) * power(1.0 - phase, 4))
             },
         );
         let piped = firings.resonating(&self.pipe, 3.0).with(0.0, &firings, 0.6);

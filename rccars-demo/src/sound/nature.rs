@@ -3,6 +3,7 @@
 use super::Studio;
 use super::wave::{Pass, Wave, sine};
 use crate::kit::Random;
+use crate::kit::math::power;
 
 /// The length of a track's bed, in seconds. All that swells in one does so in whole cycles.
 const BED: f32 = 12.0;
@@ -29,7 +30,7 @@ pub(super) fn register(studio: &mut Studio<'_>) {
     studio.looping("water_splash", 91, 3.0, |seconds| {
         Wave::noise(seconds, 9)
             .filtered(Pass::Band, 1500.0, 0.6)
-            .shaped(|time| 0.15 + swell(time / 1.5).powi(3))
+            .shaped(|time| 0.15 + power(swell(time / 1.5), 3))
             .blend(bubbles(seconds, 25.0), 0.4)
     });
     studio.looping("water_stream", 89, 3.0, |seconds| {
@@ -47,7 +48,7 @@ fn swell(turns: f32) -> f32 {
 /// Two waves in a bed's length, opening up to `hertz` as they break.
 fn surf(seconds: f32, hertz: f32, seed: u32) -> Wave {
     let wash =
-        |time: f32| 0.2 + 0.8 * swell(2.0 * time / BED).powi(2) * (0.7 + 0.3 * swell(time / BED));
+        |time: f32| 0.2 + 0.8 * power(swell(2.0 * time / BED), 2) * (0.7 + 0.3 * swell(time / BED));
     Wave::noise(seconds, seed)
         .swept(Pass::Low, |time| hertz * (0.3 + wash(time)), 0.6)
         .shaped(wash)

@@ -3,7 +3,7 @@
 use std::f32::consts::{PI, TAU};
 
 use crate::kit::Random;
-use crate::kit::math::{fract, mix};
+use crate::kit::math::{fract, mix, power};
 
 /// In Hz.
 pub(super) const RATE: u32 = 44_100;
@@ -246,7 +246,7 @@ impl Wave {
 
 /// See [`Wave::saw`].
 pub(super) fn saw(phase: f32, step: f32) -> f32 {
-    let rounding = |distance: f32| (1.0 - distance / step).max(0.0).powi(2);
+    let rounding = |distance: f32| power((1.0 - distance / step).max(0.0), 2);
     2.0 * phase - 1.0 + rounding(phase) - rounding(1.0 - phase)
 }
 

@@ -1,7 +1,7 @@
 //! A track's sun, haze and sky.
 
 use super::SKY_RADIUS;
-use crate::kit::math::{cos, direction, mix, ramp, sin, smoothstep};
+use crate::kit::math::{cos, direction, mix, power, ramp, sin, smoothstep};
 use crate::kit::noise::{fractal, tiled_fractal};
 use crate::kit::shapes::surface;
 use crate::kit::{Color, Mesh, Picture, Vec3};
@@ -74,7 +74,7 @@ impl Weather {
             let (pitch, up, out, clear) = rows[(v * SIZE[1] as f32) as usize];
             let [x, z] = [bearing.x * out, bearing.z * out];
             let sunward = (x * sun.x + up * sun.y + z * sun.z).max(0.0);
-            let glow = 0.3 * sunward.powi(8) + 0.6 * sunward.powi(96);
+            let glow = 0.3 * power(sunward, 8) + 0.6 * power(sunward, 96);
             let mut color = self
                 .cloud([x, up.max(0.0), z])
                 .over(clear)

@@ -114,13 +114,14 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::kit::math::power;
     use crate::kit::noise::white;
 
     #[test]
     fn the_mesh_has_no_cracks_and_about_the_size_asked_for() {
         let grid = Grid::around([0.0, 0.0], 64.0, 64);
         let network = Network::new(grid, &|[_, [i, j], _]| {
-            white(i as i32, j as i32, 1).powi(9) * i as f32
+            power(white(i as i32, j as i32, 1), 9) * i as f32
         });
         let triangles = network.triangles(network.tolerance_for(1500));
         assert!(

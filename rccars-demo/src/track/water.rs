@@ -9,7 +9,7 @@ use super::site::Site;
 use super::stage::{Face, Lighting, Mask};
 use super::triangulate::Network;
 use super::{GRID, SKY_RADIUS};
-use crate::kit::math::{cos, length, ramp, sin};
+use crate::kit::math::{cos, length, power, ramp, sin};
 use crate::kit::noise::smooth;
 use crate::kit::shapes::{fan, lathe, sheet, surface};
 use crate::kit::{Material, Mesh, Vec3, vec3};
@@ -46,7 +46,7 @@ impl Site {
                 length(middle[0], middle[1]),
             );
             ((bed(middle) - 0.5 * (bed(a) + bed(b))).abs() + 0.004 * span)
-                / (1.0 + (away / 80.0).powi(2))
+                / (1.0 + power(away / 80.0, 2))
         });
         let (mut sea, mut shallows) = (Mesh::new(), Mesh::new());
         for corners in network.triangles(network.tolerance_for(SEA_TRIANGLES)) {

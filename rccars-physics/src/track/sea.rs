@@ -159,7 +159,10 @@ impl Sea {
 
     /// The (x, z) corner of the sea's outline that is nearest to a place.
     pub fn nearest_shore_corner(&self, [x, z]: [f32; 2]) -> Option<[f32; 2]> {
-        let squared = |corner: &[f32; 2]| (corner[0] - x).powi(2) + (corner[1] - z).powi(2);
+        let squared = |corner: &[f32; 2]| {
+            let (across, along) = (corner[0] - x, corner[1] - z);
+            across * across + along * along
+        };
         self.corners
             .iter()
             .copied()
