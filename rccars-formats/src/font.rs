@@ -229,6 +229,18 @@ impl Font {
         &self.pages
     }
 
+    /// The pictures, without copying them.
+    pub fn into_pages(self) -> Vec<Image> {
+        self.pages
+    }
+
+    /// Every character that has a picture, in ascending order.
+    pub fn glyphs(&self) -> impl Iterator<Item = (char, &Glyph)> {
+        self.glyphs
+            .iter()
+            .map(|(&character, glyph)| (character, glyph))
+    }
+
     /// The picture of a character. A space has none.
     pub fn glyph(&self, character: char) -> Option<&Glyph> {
         self.glyphs.get(&character)

@@ -5,12 +5,9 @@
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// From now on, gives memory back as it is freed. Otherwise that waits for some later allocation,
-/// and a race makes next to none. It slows loading a little, so the start goes without it.
-pub(crate) fn return_freed_memory() {
+/// Has memory go back to the system as it is freed. Otherwise that waits for some later
+/// allocation, and a race makes next to none.
+pub(crate) fn return_memory_at_once() {
     #[cfg(target_os = "linux")]
-    {
-        mimalloc::collect(true);
-        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
-    }
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
 }

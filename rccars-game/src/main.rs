@@ -33,6 +33,7 @@ const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
     let started = Instant::now();
+    allocator::return_memory_at_once();
     let cli = match Cli::read(std::env::args_os()) {
         Ok(cli) => cli,
         Err(message) => {
@@ -51,6 +52,7 @@ fn main() -> ExitCode {
     }
     let mut setup = rccars_render::Setup::default();
     (setup.gpu, setup.validation) = (cli.gpu.clone(), cli.validation);
+    setup.is_sole_renderer = true;
     match Game::start(cli, folders).and_then(|game| window::run(game, setup, started)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -164,7 +164,6 @@ impl Shell {
                 (handed_over - started + stats.recording).as_secs_f32(),
                 started.elapsed().as_secs_f32()
             );
-            crate::allocator::return_freed_memory();
         }
         if std::mem::take(&mut self.game.wishes.screenshot) {
             let state = &mut self.game.state;

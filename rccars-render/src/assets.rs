@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 use std::sync::{Arc, Weak};
 
 use ash::vk;
+use rccars_formats::csi;
 use rccars_fx::draw::{Layer, Mesh, Texture, WHITE};
 
 use crate::error::Result;
@@ -70,19 +71,28 @@ struct Resident<Original, Copy> {
     copy: Copy,
 }
 
+/// A mesh's vertices and then its indices.
+pub(crate) struct MeshCopy {
+    pub(crate) buffer: Buffer,
+    /// In bytes.
+    pub(crate) first_index: usize,
+}
+
 pub(crate) struct Assets {
     device: Arc<Device>,
+    releases_originals: bool,
     white: Arc<Texture>,
     sets: HashMap<([Identity; TEXTURE_SLOTS], [Sampling; TEXTURE_SLOTS]), DescriptorSet>,
     textures: HashMap<Identity, Resident<Texture, Image>>,
-    meshes: HashMap<Identity, Resident<Mesh, Buffer>>,
+    meshes: HashMap<Identity, Resident<Mesh, MeshCopy>>,
     uploader: Uploader,
 }
 
 impl Assets {
-    pub(crate) fn new(device: &Arc<Device>) -> Result<Self> {
+    pub(crate) fn new(device: &Arc<Device>, releases_originals: bool) -> Result<Self> {
         Ok(Self {
             device: Arc::clone(device),
+            releases_originals,
             white: Texture::solid(WHITE),
             sets: HashMap::new(),
             textures: HashMap::new(),
@@ -91,23 +101,30 @@ impl Assets {
         })
     }
 
-    /// The buffer with a mesh's vertices and then its indices. The mesh must not be empty.
-    pub(crate) fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<vk::Buffer> {
+    /// `None` if another renderer has released the mesh, which must not be empty.
+    pub(crate) fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<Option<&MeshCopy>> {
         let resident = match self.meshes.entry(identity(mesh)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let parts = [
-                    bytemuck::cast_slice(mesh.vertices()),
-                    bytemuck::cast_slice(mesh.indices()),
-                ];
-                let copy = self.uploader.geometry(mesh.name(), &parts)?;
+                let Some(data) = mesh.data() else {
+                    return Ok(None);
+                };
+                let vertices = bytemuck::cast_slice(&data.vertices);
+                let parts = [vertices, bytemuck::cast_slice(&data.indices)];
+                let copy = MeshCopy {
+                    buffer: self.uploader.geometry(mesh.name(), &parts)?,
+                    first_index: vertices.len(),
+                };
+                if self.releases_originals {
+                    mesh.release();
+                }
                 entry.insert(Resident {
                     original: Arc::downgrade(mesh),
                     copy,
                 })
             }
         };
-        Ok(resident.copy.raw())
+        Ok(Some(&resident.copy))
     }
 
     pub(crate) fn texture_set(
@@ -137,8 +154,15 @@ impl Assets {
         let resident = match self.textures.entry(identity(texture)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
+                let levels = texture.levels().unwrap_or_else(|error| {
+                    log::warn!("{error}; drawing white");
+                    vec![white_picture()]
+                });
                 let most = self.device.adapter.longest_side();
-                let copy = upload(&mut self.uploader, texture, most)?;
+                let copy = upload(&mut self.uploader, texture, &levels, most)?;
+                if self.releases_originals {
+                    texture.release();
+                }
                 entry.insert(Resident {
                     original: Arc::downgrade(texture),
                     copy,
@@ -155,18 +179,30 @@ impl Assets {
 
     /// Once a frame is recorded: hands it the copies whose originals are gone.
     pub(crate) fn retire_into(&mut self, frame: &mut FrameSlot) {
+        self.remove_orphans(|copy| frame.retire(copy));
+    }
+
+    /// Waits for the GPU and frees the copies whose originals are gone.
+    pub(crate) fn free_orphans(&mut self) -> Result<()> {
+        self.uploader.finish()?;
+        self.device.wait_idle()?;
+        self.remove_orphans(drop);
+        Ok(())
+    }
+
+    fn remove_orphans(&mut self, mut dispose: impl FnMut(Box<dyn Send>)) {
         for (_, mesh) in self
             .meshes
             .extract_if(|_, mesh| mesh.original.strong_count() == 0)
         {
-            frame.retire(mesh.copy);
+            dispose(Box::new(mesh.copy));
         }
         let before = self.textures.len();
         for (_, texture) in self
             .textures
             .extract_if(|_, texture| texture.original.strong_count() == 0)
         {
-            frame.retire(texture.copy);
+            dispose(Box::new(texture.copy));
         }
         if self.textures.len() < before {
             let is_gone = |identity| !self.textures.contains_key(&identity);
@@ -174,7 +210,7 @@ impl Assets {
                 .sets
                 .extract_if(|(identities, _), _| identities.iter().copied().any(is_gone))
             {
-                frame.retire(set);
+                dispose(Box::new(set));
             }
         }
     }
@@ -185,28 +221,24 @@ impl Assets {
     }
 }
 
-/// Uploads the levels with no side over `most` pixels, or white if none can be had.
-fn upload(uploader: &mut Uploader, texture: &Texture, most: u32) -> Result<Image> {
-    let (name, levels) = (texture.name(), texture.levels());
-    let fitting: Vec<_> = levels
-        .iter()
-        .flat_map(|levels| levels.iter())
-        .map(|level| {
-            (
-                [level.width(), level.height()],
-                level.pixels().as_flattened(),
-            )
-        })
-        .filter(|([width, height], _)| *width.max(height) <= most)
-        .collect();
-    if !fitting.is_empty() {
-        return uploader.texture(name, &fitting);
-    }
-    match &levels {
-        Ok(_) => {
-            log::warn!("texture {name} has a side over this GPU's {most} pixels; drawing white")
+fn white_picture() -> csi::Image {
+    csi::Image::filled(1, 1, WHITE)
+}
+
+/// Uploads the levels with no side over `most` pixels, or white if there are none.
+fn upload(
+    uploader: &mut Uploader,
+    texture: &Texture,
+    levels: &[csi::Image],
+    most: u32,
+) -> Result<Image> {
+    let (name, format) = (texture.name(), texture.stored_format());
+    let fits = |level: &csi::Image| level.width().max(level.height()) <= most;
+    match levels.iter().position(fits) {
+        Some(first) => uploader.texture(name, &levels[first..], format),
+        None => {
+            log::warn!("texture {name} has a side over this GPU's {most} pixels; drawing white");
+            uploader.texture(name, &[white_picture()], format)
         }
-        Err(error) => log::warn!("{error}; drawing white"),
     }
-    uploader.texture(name, &[([1, 1], &WHITE)])
 }

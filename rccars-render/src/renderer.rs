@@ -85,7 +85,7 @@ impl Renderer {
             ],
             next_slot: 0,
             targets: None,
-            assets: Assets::new(&device)?,
+            assets: Assets::new(&device, setup.is_sole_renderer)?,
             pipelines: Pipelines::new(&device),
             bindings,
             plan: Plan::default(),
@@ -148,7 +148,7 @@ impl Renderer {
     }
 
     /// Draws a frame and, in a window, shows it. Returns without waiting for the GPU, unless that
-    /// is two frames behind.
+    /// is two frames behind or the frame has [preloads](Frame::preloads).
     pub fn draw(&mut self, frame: &Frame) -> Result<FrameStats> {
         let stats = self.run(frame, None)?;
         if let Some(limit) = self.options.frame_limit.filter(|_| self.display.is_some()) {
@@ -207,6 +207,11 @@ impl Renderer {
         let targets = self.targets.as_mut().expect("they were just fitted");
         let slot = &mut self.slots[self.next_slot];
         slot.wait()?;
+        let begins_race = !frame.preloads().is_empty();
+        if begins_race {
+            // It need not fit in memory beside the last.
+            self.assets.free_orphans()?;
+        }
 
         // All that can run out of memory comes before acquiring, which cannot be undone.
         let start = Instant::now();
@@ -222,6 +227,10 @@ impl Renderer {
         };
         planner.plan(frame)?;
         self.assets.finish_uploads()?;
+        if begins_race {
+            // The driver needs most memory in its first frame, and the staging buffer can go first.
+            self.assets.finish_uploads()?;
+        }
         slot.write_stream(&mut self.bindings, self.plan.stream())?;
         if let Some(profiler) = &mut profiler {
             profiler.work_on(None);

@@ -6,20 +6,22 @@ use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::scene::Scene;
 use rccars_formats::{AssetPath, Error, Install, Result, Warnings};
 use rccars_physics::{CarParams, Placement, Track, UP, Vec3};
-use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+use xxhash_rust::xxh3::Xxh3;
 
 use crate::camera::{CameraSettings, Viewpoint};
 use crate::flight::FlightRates;
+use crate::lineage::Lineage;
 use crate::math::is_sane;
 use crate::route::Route;
+use crate::scene_file::SceneFile;
 
 /// A track and the cars, loaded once and never changed.
 #[derive(Debug)]
 pub struct Assets {
     name: String,
-    fingerprint: u64,
-    scene: Scene,
-    car_scene: Scene,
+    lineage: Lineage,
+    scene: SceneFile,
+    car_scene: SceneFile,
     track: Track,
     route: Option<Route>,
     start: Placement,
@@ -36,8 +38,8 @@ impl Assets {
     pub fn load(install: &Install, track: &str, warnings: &mut Warnings) -> Result<Self> {
         let path = scene_path(install, track)?;
         let name = AssetPath::new(&path)?.stem().to_ascii_lowercase();
-        let (scene, fingerprint) =
-            install.parse(&path, |bytes| Ok((Scene::parse(bytes)?, xxh3_64(bytes))))?;
+        let scene_file = SceneFile::load(install, &path)?;
+        let scene = scene_file.get()?;
         let track =
             Track::load(install, &name, &scene, warnings).map_err(|error| error.in_file(&path))?;
         let route = Route::from_scene(&scene).map_err(|error| error.in_file(&path));
@@ -50,16 +52,17 @@ impl Assets {
             start
         });
 
-        let car_scene = install.parse(CarParams::SCENE, Scene::parse)?;
+        let car_file = SceneFile::load(install, CarParams::SCENE)?;
+        let car_scene = car_file.get()?;
         let cars = CarModel::ALL
             .map(|model| CarParams::load(install, &car_scene, model, warnings).map(Arc::new));
         let camera = CameraSettings::load(install, warnings);
         let flight = FlightRates::load(install, warnings);
         Ok(Self {
             name,
-            fingerprint,
-            scene,
-            car_scene,
+            lineage: Lineage::of(&scene, scene_file.hash(), &path, warnings),
+            scene: scene_file,
+            car_scene: car_file,
             track,
             route,
             start,
@@ -73,9 +76,9 @@ impl Assets {
     pub fn from_parts(track: Track, route: Option<Route>, start: Placement) -> Self {
         Self {
             name: TrackSlot::FIRST.name().into(),
-            fingerprint: hash_parts(&track, route.as_ref()),
-            scene: Scene::default(),
-            car_scene: Scene::default(),
+            lineage: Lineage::first(hash_parts(&track, route.as_ref())),
+            scene: SceneFile::default(),
+            car_scene: SceneFile::default(),
             track,
             route,
             start,
@@ -96,13 +99,27 @@ impl Assets {
     }
 
     /// The track's scene.
-    pub fn scene(&self) -> &Scene {
-        &self.scene
+    ///
+    /// # Errors
+    /// If it was [released](Self::release_scenes), and its file has since changed or gone.
+    pub fn scene(&self) -> Result<Arc<Scene>> {
+        self.scene.get()
     }
 
     /// The scene that holds the cars' models.
-    pub fn car_scene(&self) -> &Scene {
-        &self.car_scene
+    ///
+    /// # Errors
+    /// As for [`scene`](Self::scene).
+    pub fn car_scene(&self) -> Result<Arc<Scene>> {
+        self.car_scene.get()
+    }
+
+    /// Frees the two scenes, which take most of the assets' memory and serve only to load a race,
+    /// its picture and its sound. One that is asked for afterwards is read again, and lives only
+    /// as long as its users hold it.
+    pub fn release_scenes(&self) {
+        self.scene.release();
+        self.car_scene.release();
     }
 
     /// What cars collide with.
@@ -133,10 +150,9 @@ impl Assets {
         Viewpoint::overview(self.route(), &self.track.bounds())
     }
 
-    /// A hash of the track's scene file, which replays and ghosts carry. It does not depend on how
-    /// the engine reads that file, so they outlast a change to the loader.
-    pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+    /// Which replays and ghosts belong to the track.
+    pub fn lineage(&self) -> &Lineage {
+        &self.lineage
     }
 }
 

@@ -24,7 +24,7 @@ const ENVELOPE: Envelope = Envelope {
 pub struct Ghost {
     drive: Arc<Drive>,
     paint: u8,
-    /// The [fingerprint](Assets::fingerprint) of its track. The original's files have none.
+    /// The [fingerprint](crate::Lineage::fingerprint) of its track. The original's files have none.
     track: Option<u64>,
 }
 
@@ -95,7 +95,8 @@ impl Ghost {
 
     /// Whether it was driven on this track, as far as it can tell.
     pub(crate) fn fits(&self, assets: &Assets) -> bool {
-        self.track.is_none_or(|track| track == assets.fingerprint())
+        self.track
+            .is_none_or(|track| assets.lineage().accepts(track))
     }
 
     /// The car that drove it.

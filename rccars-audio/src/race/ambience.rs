@@ -4,8 +4,8 @@ use oorandom::Rand32;
 use rccars_formats::scene::Scene;
 use rccars_formats::slider::SliderReader;
 use rccars_physics::{Track, Vec3};
+use rccars_sim::TICK;
 use rccars_sim::camera::Viewpoint;
-use rccars_sim::{Assets, TICK};
 
 use crate::channel::{Channel, Rack};
 
@@ -41,8 +41,7 @@ pub(super) struct Ambience {
 }
 
 impl Ambience {
-    pub(super) fn load(rack: &mut Rack<'_>, assets: &Assets) -> Self {
-        let scene = assets.scene();
+    pub(super) fn load(rack: &mut Rack<'_>, scene: &Scene, track: &Track) -> Self {
         let mut sliders =
             SliderReader::open_optional(rack.bank.install(), "water_splash_mng", rack.warnings);
         let [range, radius, interval, spread] = [
@@ -78,8 +77,7 @@ impl Ambience {
                 .named("ground_noise_snd")
                 .map(|bed| Channel::load(bed, rack.bank, rack.warnings))
                 .unwrap_or_default(),
-            sea: assets
-                .track()
+            sea: track
                 .main_sea()
                 .map(|_| rack.channel("water"))
                 .unwrap_or_default(),

@@ -1,9 +1,8 @@
 //! What the track's faces sound like.
 
-use rccars_formats::scene::{PlacedMesh, Surface};
+use rccars_formats::scene::{PlacedMesh, Scene, Surface};
 use rccars_physics::car::Impact;
 use rccars_physics::{Touch, Track};
-use rccars_sim::Assets;
 
 /// How far from a collision's point its face is looked for, in metres.
 const IMPACT_REACH: f32 = 0.02;
@@ -95,9 +94,8 @@ impl Ground {
 pub(super) struct GroundMap(Vec<Option<Ground>>);
 
 impl GroundMap {
-    pub(super) fn new(assets: &Assets) -> Self {
-        let meshes = assets
-            .scene()
+    pub(super) fn new(scene: &Scene, track: &Track) -> Self {
+        let meshes = scene
             .collision_mesh()
             .ok()
             .flatten()
@@ -114,8 +112,7 @@ impl GroundMap {
             Ground::of_layers(textures.map(|texture| texture.node.material_flags()))
         };
         Self(
-            assets
-                .track()
+            track
                 .sources()
                 .iter()
                 .map(|source| of_face(meshes.get(source.mesh)?, source.face))

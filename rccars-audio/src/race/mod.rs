@@ -51,6 +51,9 @@ impl RaceSound {
     /// Loads every sound that `race` can make. Whatever is missing or damaged is a warning, and
     /// silent.
     pub fn load(bank: &Bank, race: &Race, warnings: &mut Warnings) -> Self {
+        let [scene, car_scene] = [race.assets().scene(), race.assets().car_scene()]
+            .map(|scene| warnings.or_warn(scene, "its sounds are left out"))
+            .map(Option::unwrap_or_default);
         let rack = &mut Rack::open(Self::SCENE, bank, warnings);
         let cars = |kind| {
             race.cars()
@@ -61,18 +64,18 @@ impl RaceSound {
         };
         let sources = Sources {
             players: cars(CarKind::Player)
-                .map(|car| Player::load(rack, race, car))
+                .map(|car| Player::load(rack, race, &car_scene, car))
                 .collect(),
             opponents: cars(CarKind::Opponent)
                 .map(|car| Opponent::load(rack, car))
                 .collect(),
             objects: Objects::load(rack, race.world()),
-            ambience: Ambience::load(rack, race.assets()),
+            ambience: Ambience::load(rack, &scene, race.assets().track()),
             marshal: rack.channel("Checkpoint"),
             prestart: rack.channel("Prestart"),
         };
         Self {
-            ground: Arc::new(GroundMap::new(race.assets())),
+            ground: Arc::new(GroundMap::new(&scene, race.assets().track())),
             silent_sources: Arc::new(sources.clone()),
             sources,
             ticks: race.ticks(),

@@ -1,5 +1,6 @@
 //! All that a player's own car sounds like. None of it is positioned.
 
+use rccars_formats::scene::Scene;
 use rccars_sim::{Race, ticks_in};
 
 use super::antenna::Antenna;
@@ -22,13 +23,13 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn load(rack: &mut Rack<'_>, race: &Race, car: usize) -> Self {
+    pub(super) fn load(rack: &mut Rack<'_>, race: &Race, car_scene: &Scene, car: usize) -> Self {
         let model = race.cars()[car].model();
         let mut player = Self {
             car,
             engine: Engine::load(rack, model),
             body: Body::load(rack),
-            antenna: Antenna::load(rack, race.assets().car_scene(), model),
+            antenna: Antenna::load(rack, car_scene, model),
             clear_ticks: 0,
         };
         // On a split screen the players' cars together are as loud as one.

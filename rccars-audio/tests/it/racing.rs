@@ -356,6 +356,7 @@ fn the_sea_is_heard_from_the_water_below_and_fades_with_height() {
     let rocks = Vec3::from(
         assets
             .scene()
+            .unwrap()
             .marker("water_splash_1")
             .unwrap()
             .transform

@@ -144,6 +144,7 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
         let route = assets.route().unwrap();
         let triangles: usize = assets
             .scene()
+            .unwrap()
             .meshes()
             .iter()
             .map(|mesh| mesh.mesh.faces.len())
@@ -178,8 +179,9 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
 fn every_texture_exists_and_leaves_need_no_blending() {
     let textures = Textures::new(&INSTALL, "English");
     for (_, assets) in tracks() {
-        for texture in assets.scene().textures() {
-            let picture = textures.load_declared(assets.scene(), texture).unwrap();
+        let scene = assets.scene().unwrap();
+        for texture in scene.textures() {
+            let picture = textures.load_declared(&scene, texture).unwrap();
             if picture.decode().transparency() == Transparency::Translucent {
                 let name = texture.name();
                 assert!(

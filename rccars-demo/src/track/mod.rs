@@ -24,6 +24,7 @@ use rccars_formats::Result;
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::scene::{Bounds, Node, Scene, Sound, SoundChannel, Transform};
 use rccars_formats::slider::{Slider, Sliders};
+use rccars_sim::Lineage;
 
 pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD, route_nodes};
 use self::field::Grid;
@@ -58,6 +59,9 @@ fn tile_of(position: Vec3) -> usize {
 pub(crate) struct Design {
     /// The scene's name, which decides its place in the championship and how its map is turned.
     pub(crate) scene: &'static str,
+    /// The fingerprints that its scene has had in earlier releases, oldest first, so that their
+    /// replays and ghosts still play.
+    pub(crate) earlier_fingerprints: &'static [u64],
     pub(crate) weather: Weather,
     /// The colours of its sea, if it has one: of the deep, of the glints and of the shallows.
     pub(crate) sea: Option<[Color; 3]>,
@@ -122,7 +126,12 @@ impl Design {
         let ground = |point| site.ground.height(point);
         let (nodes, mut files) = (cast.nodes(self.slot(), &ground), cast.files(&ground)?);
         site.stage.nodes.extend(nodes);
-        files.insert(0, self.finish(site, job)?.to_bytes());
+        let mut scene = self.finish(site, job)?;
+        scene
+            .root
+            .children
+            .push(Lineage::replacing(self.earlier_fingerprints));
+        files.insert(0, scene.to_bytes());
         Ok(files)
     }
 

@@ -62,12 +62,3 @@ fn a_track_without_its_line_up_or_recordings_is_raced_alone_with_a_warning() {
         assert_eq!(race.order(), [0]);
     }
 }
-
-#[test]
-fn the_fingerprint_is_that_of_the_scene_file() {
-    let install = rccars_demo::test_install();
-    let track = install.tracks()[0];
-    let assets = rccars_sim::Assets::load(&install, track.name(), &mut Warnings::new()).unwrap();
-    let file = install.read(&track.scene_path()).unwrap();
-    assert_eq!(assets.fingerprint(), xxhash_rust::xxh3::xxh3_64(&file));
-}

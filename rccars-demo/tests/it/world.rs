@@ -17,7 +17,7 @@ fn worlds() -> impl Iterator<Item = (Assets, World)> {
         let world = World::load(
             &install,
             assets.name(),
-            assets.scene(),
+            &assets.scene().unwrap(),
             assets.track(),
             0,
             warnings,

@@ -1,5 +1,8 @@
 //! All the cars of a race, with what they stir up.
 
+use std::sync::Arc;
+
+use rccars_formats::scene::Scene;
 use rccars_physics::{Car, Track, Vec3};
 use rccars_sim::Race;
 
@@ -36,6 +39,8 @@ pub(crate) struct Fleet {
     trails: TrailSettings,
     /// As [`Race::cars`].
     cars: Vec<ShownCar>,
+    /// A ghost takes on the looks of a new best lap's car, which must not wait for a file.
+    scene: Option<Arc<Scene>>,
 }
 
 impl Fleet {
@@ -47,15 +52,12 @@ impl Fleet {
             sliders.number("deltaalpha", 5) / 100.0,
         );
         let shading_range = sliders.number("maxdist", 25);
+        let scene = race.assets().car_scene();
+        let scene = loader.warnings.or_warn(scene, "no car is drawn");
+        let scene = scene.unwrap_or_default();
         let mut cars = Vec::new();
         for car in race.cars() {
-            let look = CarLook::load(
-                race.assets().car_scene(),
-                &settings,
-                outfit_of(car),
-                owner_of(car),
-                loader,
-            );
+            let look = CarLook::load(&scene, &settings, outfit_of(car), owner_of(car), loader);
             let shadow = (owner_of(car) == Owner::Player)
                 .then(|| Shadow::load(car.model(), loader))
                 .flatten();
@@ -66,6 +68,10 @@ impl Fleet {
             shading: Shading::load("light_car", rate, tolerance, loader),
             shading_range,
             trails: TrailSettings::load(loader),
+            scene: cars
+                .iter()
+                .any(|car| car.owner == Owner::Ghost)
+                .then_some(scene),
             cars,
         }
     }
@@ -83,13 +89,17 @@ impl Fleet {
             .zip(race.cars())
             .filter(|(shown, car)| shown.look.outfit != outfit_of(car))
         {
-            shown.look = CarLook::load(
-                race.assets().car_scene(),
-                &self.settings,
-                outfit_of(car),
-                shown.owner,
-                loader,
-            );
+            let scene = self.scene.clone().or_else(|| {
+                let scene = race.assets().car_scene();
+                loader.warnings.or_warn(scene, "the car keeps its looks")
+            });
+            let outfit = outfit_of(car);
+            match scene {
+                Some(scene) => {
+                    shown.look = CarLook::load(&scene, &self.settings, outfit, shown.owner, loader)
+                }
+                None => shown.look.outfit = outfit,
+            }
         }
     }
 

@@ -202,7 +202,7 @@ impl CarLook {
         self.bodies
             .iter()
             .flatten()
-            .for_each(|body| body.model.preload(frame));
+            .for_each(|body| body.model.preload(frame, true));
     }
 
     /// Draws level `detail`, 0 being the full model. Without a pose the antenna is rigid.

@@ -14,6 +14,16 @@ pub struct Inset {
     pub runs_below: usize,
 }
 
+/// What will be drawn later, and should be made ready now so that its first sight causes no hitch.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preload {
+    /// Its look.
+    pub material: Arc<Material>,
+    /// Whether it will be drawn with [bones](super::Draw::bones).
+    pub is_posed: bool,
+}
+
 /// One picture: black, then the views of the world, then the canvas with its insets.
 ///
 /// Keep one and [`begin`](Frame::begin) it for each picture: once its lists have grown, filling it
@@ -27,7 +37,7 @@ pub struct Frame {
     view_count: usize,
     insets: Vec<Inset>,
     inset_count: usize,
-    preloads: Vec<Arc<Material>>,
+    preloads: Vec<Preload>,
 }
 
 impl Frame {
@@ -77,9 +87,14 @@ impl Frame {
         &mut inset.view
     }
 
-    /// Asks for a material to be made ready now, so that its first sight causes no hitch.
+    /// Asks for a material to be made ready for geometry without bones.
     pub(crate) fn preload(&mut self, material: &Arc<Material>) {
-        self.preloads.push(Arc::clone(material));
+        self.preload_as(material, false);
+    }
+
+    pub(crate) fn preload_as(&mut self, material: &Arc<Material>, is_posed: bool) {
+        let material = Arc::clone(material);
+        self.preloads.push(Preload { material, is_posed });
     }
 
     /// The views of the world, in the order added.
@@ -97,8 +112,8 @@ impl Frame {
         &self.insets[..self.inset_count]
     }
 
-    /// The materials to make ready now, so that their first sight causes no hitch.
-    pub fn preloads(&self) -> &[Arc<Material>] {
+    /// What to make ready. Only the first frame of a race has any.
+    pub fn preloads(&self) -> &[Preload] {
         &self.preloads
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
+use super::releasable::Releasable;
 use super::{Rgba, WHITE};
 
 /// A corner of a triangle. A material reads only the fields that its shading needs.
@@ -55,12 +56,22 @@ impl Vertex {
     }
 }
 
+/// What a [`Mesh`] is made of.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct MeshData {
+    /// The corners.
+    pub vertices: Vec<Vertex>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+}
+
 /// Indexed triangles, counter-clockwise from the front. A draw takes any range of them, so one
 /// mesh can hold a whole model or track.
 pub struct Mesh {
     name: String,
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
+    index_count: u32,
+    data: Releasable<MeshData>,
 }
 
 impl Mesh {
@@ -75,8 +86,8 @@ impl Mesh {
         assert!(in_range, "mesh {name}: an index names no vertex");
         Arc::new(Self {
             name: name.to_owned(),
-            vertices,
-            indices,
+            index_count: indices.len() as u32,
+            data: Releasable::new(Arc::new(MeshData { vertices, indices })),
         })
     }
 
@@ -85,19 +96,19 @@ impl Mesh {
         &self.name
     }
 
-    /// The corners.
-    pub fn vertices(&self) -> &[Vertex] {
-        &self.vertices
+    /// The vertices and indices, unless they have been released.
+    pub fn data(&self) -> Option<Arc<MeshData>> {
+        self.data.get()
     }
 
-    /// Three for each triangle.
-    pub fn indices(&self) -> &[u32] {
-        &self.indices
+    /// Frees the data. From then on only a renderer that has its own copy can draw the mesh.
+    pub fn release(&self) {
+        self.data.release();
     }
 
     /// The range of indices that draws every triangle.
     pub fn all(&self) -> Range<u32> {
-        0..self.indices.len() as u32
+        0..self.index_count
     }
 }
 
@@ -107,7 +118,7 @@ impl fmt::Debug for Mesh {
             f,
             "Mesh({:?}, {} triangles)",
             self.name,
-            self.indices.len() / 3
+            self.index_count / 3
         )
     }
 }

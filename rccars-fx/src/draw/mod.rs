@@ -2,7 +2,8 @@
 //!
 //! [`Texture`]s, [`Mesh`]es and [`Material`]s are immutable and shared through `Arc`. A renderer
 //! uploads each when it first meets it and frees its copy once the last `Arc` is dropped, so they
-//! can be made at any time, and to change one is to replace it.
+//! can be made at any time, and to change one is to replace it. A renderer that knows itself the
+//! only one may also release what it has uploaded, so that nothing is in memory twice.
 //!
 //! A [`Frame`] is filled anew for every picture and keeps its memory from one to the next.
 //!
@@ -31,6 +32,7 @@ mod light;
 mod material;
 mod mesh;
 mod quality;
+mod releasable;
 mod sea;
 mod sprite;
 mod texture;
@@ -39,10 +41,10 @@ mod view;
 
 pub use camera::{Camera, Frustum};
 pub use canvas::{Canvas, CanvasRun, Quad, Rect};
-pub use frame::{Frame, Inset};
+pub use frame::{Frame, Inset, Preload};
 pub use light::{Fog, Light};
 pub use material::{Blend, Detail, FogMode, GroundBlend, Layer, Material, Shading};
-pub use mesh::{Mesh, Vertex};
+pub use mesh::{Mesh, MeshData, Vertex};
 pub use quality::{Level, Quality};
 pub use sea::{Sea, SeaCorner};
 pub use sprite::Sprite;

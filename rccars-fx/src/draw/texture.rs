@@ -1,21 +1,15 @@
 //! Pictures as a renderer takes them.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use rccars_formats::Result;
-use rccars_formats::csi::{Csi, Image};
+use rccars_formats::csi::{Csi, Image, PixelFormat};
+use rccars_formats::{Error, Result};
 
 use super::Rgba;
+use super::releasable::Releasable;
 
 type Reader = dyn Fn() -> Result<Vec<Image>> + Send + Sync;
-
-enum Levels {
-    Held(Vec<Image>),
-    /// A renderer needs them only once, so keeping them would hold every picture twice.
-    OnDemand(Box<Reader>),
-}
 
 /// An RGBA picture with or without mip levels.
 ///
@@ -23,20 +17,27 @@ enum Levels {
 pub struct Texture {
     name: String,
     size: [u32; 2],
+    stored_format: PixelFormat,
     has_mips: bool,
     has_alpha: OnceLock<bool>,
-    levels: Levels,
+    reader: Releasable<Reader>,
 }
 
 impl Texture {
     /// A picture of one level, which suits the canvas and lightmaps.
     pub fn new(name: &str, image: Image) -> Arc<Self> {
-        Self::holding(name, vec![image])
+        let size = [image.width(), image.height()];
+        Self::on_demand(name, size, PixelFormat::ARGB8888, false, move || {
+            Ok(vec![image.clone()])
+        })
     }
 
     /// A picture with mip levels down to 1 x 1, made by averaging.
     pub fn with_mips(name: &str, image: Image) -> Arc<Self> {
-        Self::holding(name, image.into_mip_chain())
+        let size = [image.width(), image.height()];
+        Self::on_demand(name, size, PixelFormat::ARGB8888, true, move || {
+            Ok(image.clone().into_mip_chain())
+        })
     }
 
     /// A single texel.
@@ -49,35 +50,33 @@ impl Texture {
     pub fn from_file(name: &str, file: Csi) -> Arc<Self> {
         let size = [file.width(), file.height()];
         let has_mips = file.level_count() > 1;
-        Self::on_demand(name, size, has_mips, move || match has_mips {
-            true => Ok(file.decode_mip_chain()),
-            false => Ok(vec![file.decode()]),
-        })
+        Self::on_demand(
+            name,
+            size,
+            file.format(),
+            has_mips,
+            move || match has_mips {
+                true => Ok(file.decode_mip_chain()),
+                false => Ok(vec![file.decode()]),
+            },
+        )
     }
 
     /// A picture whose levels `read` gives whenever they are needed.
     pub(crate) fn on_demand(
         name: &str,
         size: [u32; 2],
+        stored_format: PixelFormat,
         has_mips: bool,
         read: impl Fn() -> Result<Vec<Image>> + Send + Sync + 'static,
     ) -> Arc<Self> {
         Arc::new(Self {
             name: name.to_owned(),
             size,
+            stored_format,
             has_mips: has_mips && size != [1, 1],
             has_alpha: OnceLock::new(),
-            levels: Levels::OnDemand(Box::new(read)),
-        })
-    }
-
-    fn holding(name: &str, levels: Vec<Image>) -> Arc<Self> {
-        Arc::new(Self {
-            name: name.to_owned(),
-            size: [levels[0].width(), levels[0].height()],
-            has_mips: levels.len() > 1,
-            has_alpha: OnceLock::new(),
-            levels: Levels::Held(levels),
+            reader: Releasable::new(Arc::new(read)),
         })
     }
 
@@ -96,6 +95,11 @@ impl Texture {
         self.size
     }
 
+    /// The format of its file, or 32 bits if it has none. A renderer may keep every level so.
+    pub fn stored_format(&self) -> PixelFormat {
+        self.stored_format
+    }
+
     /// Whether there is more than one level.
     pub fn has_mips(&self) -> bool {
         self.has_mips
@@ -104,12 +108,26 @@ impl Texture {
     /// The levels, largest first; there is at least one. This may read and decode a file.
     ///
     /// # Errors
-    /// If that file has been removed or damaged since the texture was loaded.
-    pub fn levels(&self) -> Result<Cow<'_, [Image]>> {
-        match &self.levels {
-            Levels::Held(levels) => Ok(levels.into()),
-            Levels::OnDemand(read) => read().map(Cow::Owned),
-        }
+    /// If that file has been removed or damaged since the texture was loaded, or the texture has
+    /// been released.
+    pub fn levels(&self) -> Result<Vec<Image>> {
+        let read = self.reader.get().ok_or_else(|| {
+            Error::invalid(format_args!("texture {} has been released", self.name))
+        })?;
+        let levels = read()?;
+        self.has_alpha.get_or_init(|| levels[0].has_alpha());
+        Ok(levels)
+    }
+
+    /// Frees the texels, or forgets their file. From then on only a renderer that has its own copy
+    /// can draw the texture.
+    pub fn release(&self) {
+        self.reader.release();
+    }
+
+    /// Makes [`release`](Self::release) do nothing.
+    pub(crate) fn keep_for_good(&self) {
+        self.reader.keep_for_good();
     }
 
     #[cfg(test)]
@@ -120,24 +138,32 @@ impl Texture {
     /// Whether any texel is less than opaque. As a mask, such a picture is read by its alpha and
     /// any other by its red channel.
     pub fn has_alpha(&self) -> bool {
-        *self
-            .has_alpha
-            .get_or_init(|| self.levels().is_ok_and(|levels| levels[0].has_alpha()))
+        // Reading the levels notes the answer.
+        if self.has_alpha.get().is_none() && self.levels().is_err() {
+            return false;
+        }
+        self.has_alpha.get() == Some(&true)
     }
 
     /// The same picture with every texel opaque.
     pub(crate) fn without_alpha(self: Arc<Self>) -> Arc<Self> {
-        if !self.has_alpha() {
+        // By the reader, because this texture may be released before the new one is first read.
+        let Some(read) = self.reader.get().filter(|_| self.has_alpha()) else {
             return self;
-        }
-        let source = Arc::clone(&self);
-        Self::on_demand(&self.name, self.size, self.has_mips, move || {
-            let mut levels = source.levels()?.into_owned();
-            for texel in levels.iter_mut().flat_map(Image::pixels_mut) {
-                texel[3] = u8::MAX;
-            }
-            Ok(levels)
-        })
+        };
+        Self::on_demand(
+            &self.name,
+            self.size,
+            self.stored_format,
+            self.has_mips,
+            move || {
+                let mut levels = read()?;
+                for texel in levels.iter_mut().flat_map(Image::pixels_mut) {
+                    texel[3] = u8::MAX;
+                }
+                Ok(levels)
+            },
+        )
     }
 }
 
@@ -181,5 +207,18 @@ mod tests {
             corners(&texture),
             [(2, 2, [1, 2, 3, 255]), (1, 1, [1, 2, 3, 255])]
         );
+    }
+
+    #[test]
+    fn a_released_texture_still_tells_its_alpha_and_leaves_its_opaque_copy_whole() {
+        let image = Image::filled(1, 1, [1, 2, 3, 4]);
+        let [lone, source] = [(); 2].map(|()| Texture::new("t", image.clone()));
+        let opaque = source.clone().without_alpha();
+        for texture in [lone, source] {
+            texture.levels().unwrap();
+            texture.release();
+            assert!(texture.levels().is_err() && texture.has_alpha());
+        }
+        assert_eq!(opaque.first_texel(), [1, 2, 3, 255]);
     }
 }

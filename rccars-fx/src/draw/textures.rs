@@ -134,9 +134,13 @@ impl Texture {
     /// The picture that `files` has under `name`, with mip levels. `file` is what it has now.
     pub(crate) fn named(files: &rccars_formats::Textures, name: &str, file: &Csi) -> Arc<Self> {
         let (files, key) = (files.clone(), name.to_owned());
-        Self::on_demand(name, [file.width(), file.height()], true, move || {
-            Ok(files.load(&key)?.decode_mip_chain())
-        })
+        Self::on_demand(
+            name,
+            [file.width(), file.height()],
+            file.format(),
+            true,
+            move || Ok(files.load(&key)?.decode_mip_chain()),
+        )
     }
 }
 

@@ -88,10 +88,10 @@ impl Model {
         )
     }
 
-    pub(crate) fn preload(&self, frame: &mut Frame) {
+    pub(crate) fn preload(&self, frame: &mut Frame, is_posed: bool) {
         self.parts
             .iter()
-            .for_each(|part| frame.preload(&part.material));
+            .for_each(|part| frame.preload_as(&part.material, is_posed));
     }
 
     pub(crate) fn draw(&self, view: &mut View, appearance: &Appearance) {

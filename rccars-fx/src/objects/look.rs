@@ -63,7 +63,9 @@ impl Look {
     }
 
     pub(super) fn preload(&self, frame: &mut Frame) {
-        self.body.preload(frame);
+        for model in [&self.body, &self.lamps] {
+            model.preload(frame, !model.joints.is_empty());
+        }
     }
 
     /// `pose` is scratch space.

@@ -4,7 +4,7 @@ mod options;
 mod split;
 
 use rccars_formats::{Install, Warnings};
-use rccars_sim::{Event, MAX_PLAYERS, Race, TICK, seconds_in};
+use rccars_sim::{Assets, Event, MAX_PLAYERS, Race, TICK, seconds_in};
 
 pub use self::options::ViewOptions;
 use self::split::Split;
@@ -15,6 +15,7 @@ use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::Random;
 use crate::objects::Objects;
+use crate::scenery::Overlay;
 use crate::sight::{Onlookers, Sight};
 use crate::spot::Spots;
 use crate::sun::{Glare, Sun};
@@ -27,7 +28,8 @@ const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
 /// Draws one race: its track, water, cars, objects and effects.
 ///
 /// Call [`tick`](Self::tick) after every step of the race, and [`draw`](Self::draw) for every
-/// picture. Neither allocates, once the frame's lists have grown and until a car changes its looks.
+/// picture. Once the frame's lists have grown, neither allocates, except when a car changes its
+/// looks or the collision overlay is first shown.
 ///
 /// ```no_run
 /// # use rccars_formats::{Install, Warnings};
@@ -49,6 +51,8 @@ pub struct Presenter {
     /// What is shown.
     pub options: ViewOptions,
     scenery: Scenery,
+    /// Large and seldom wanted, so made at first sight.
+    overlay: Option<Overlay>,
     ground: Ground,
     water: Water,
     sun: Option<Sun>,
@@ -92,7 +96,8 @@ impl Presenter {
         warnings: &mut Warnings,
     ) -> Self {
         let assets = race.assets();
-        let (name, scene, track) = (assets.name(), assets.scene(), assets.track());
+        let scene = warnings.or_warn(assets.scene(), "the track is not drawn");
+        let (name, scene, track) = (assets.name(), &scene.unwrap_or_default(), assets.track());
         let scenery = Scenery::load(install, name, scene, track, &mut textures, warnings);
         let meshes = scene
             .collision_mesh()
@@ -104,6 +109,7 @@ impl Presenter {
         let mut presenter = Self {
             options: ViewOptions::default(),
             scenery,
+            overlay: None,
             ground: Ground::new(track, &meshes),
             water: Water::load(name, scene, &meshes, track, loader),
             sun: Sun::load(scene, loader),
@@ -186,7 +192,7 @@ impl Presenter {
         }
     }
 
-    /// What was found missing since loading, when a car got other parts or another paint.
+    /// What was found missing since loading, as when a car got other parts or another paint.
     pub fn take_warnings(&mut self) -> Warnings {
         std::mem::take(&mut self.late_warnings)
     }
@@ -304,8 +310,18 @@ impl Presenter {
             sun.draw_disc(view);
         }
         if options.collision_overlay {
-            self.scenery.draw_collision(view);
+            self.overlay(race.assets()).draw(view);
         }
+    }
+
+    fn overlay(&mut self, assets: &Assets) -> &Overlay {
+        self.overlay.get_or_insert_with(|| {
+            let scene = self
+                .late_warnings
+                .or_warn(assets.scene(), "no collisions are shown");
+            let scene = scene.unwrap_or_default();
+            Overlay::new(&self.install, assets.name(), &scene, assets.track())
+        })
     }
 
     /// Lets the track's lightmaps light the cars and objects for a tick, or with `at_once` for good.

@@ -20,7 +20,7 @@ use rccars_physics::{Track, Vec3};
 
 use self::group::Group;
 use self::lightmaps::Lightmaps;
-use self::overlay::Overlay;
+pub(crate) use self::overlay::Overlay;
 use self::palette::Palette;
 use crate::draw::{Camera, Fog, Frame, Mesh, Quality, Textures, View};
 
@@ -61,7 +61,6 @@ pub(crate) struct Scenery {
     far_plane: f32,
     fog: Fog,
     lightmaps: Lightmaps,
-    overlay: Overlay,
 }
 
 impl Scenery {
@@ -99,10 +98,6 @@ impl Scenery {
             groups,
             fog,
             lightmaps: Lightmaps::new(track, colliding, &mut palette),
-            overlay: collision
-                .as_ref()
-                .map(|collision| Overlay::new(install, name, collision, track))
-                .unwrap_or_default(),
         }
     }
 
@@ -112,11 +107,6 @@ impl Scenery {
         for group in &self.groups {
             group.draw(view, &frustum, &self.mesh, self.detail_range, moment);
         }
-    }
-
-    /// Adds every collision triangle, outlined and coloured by what it is to a car.
-    pub(crate) fn draw_collision(&self, view: &mut View) {
-        self.overlay.draw(view);
     }
 
     /// Has every material made ready. Once after loading is enough.

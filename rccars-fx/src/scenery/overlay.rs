@@ -1,9 +1,9 @@
 //! The developer's view of what cars collide with.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rccars_formats::Install;
-use rccars_formats::scene::{CollisionMesh, Role, Surface};
+use rccars_formats::scene::{CollisionMesh, Role, Scene, Surface};
 use rccars_physics::Track;
 use rccars_physics::track::{WaterKind, WaterMap};
 
@@ -23,72 +23,71 @@ const WALL: Rgba = [255, 64, 51, 102];
 const GROUND_UPNESS: f32 = 0.82;
 const SLOPE_UPNESS: f32 = 0.5;
 
-#[derive(Debug, Default)]
-pub(super) struct Overlay {
-    triangles: Vec<([[f32; 3]; 3], Rgba)>,
-    /// Large and seldom wanted, so made at first sight.
-    drawable: OnceLock<(Arc<Mesh>, Arc<Material>)>,
+/// Every collision triangle, outlined and coloured by what it is to a car.
+#[derive(Debug)]
+pub(crate) struct Overlay {
+    mesh: Arc<Mesh>,
+    material: Arc<Material>,
 }
 
 impl Overlay {
-    pub(super) fn new(
-        install: &Install,
-        name: &str,
-        collision: &CollisionMesh<'_>,
-        track: &Track,
-    ) -> Self {
-        let meshes = &collision.model.meshes;
-        let water = WaterMap::new(install, name, meshes);
-        let mut triangles = Vec::new();
-        for (index, face) in collision.faces() {
-            for triangle in meshes[index].face_triangles(face) {
-                let kind = water.kind(index, triangle.face);
-                let upness = triangle.flat_normal()[1].abs();
-                let colour = match kind {
-                    _ if triangle.face.layer(Role::BASE).is_none() => INVISIBLE_WALL,
-                    Some(WaterKind::Sea(_) | WaterKind::Stream | WaterKind::Pool) => WATER,
-                    Some(WaterKind::Waterfall) => WATERFALL,
-                    _ if upness <= SLOPE_UPNESS => WALL,
-                    _ if meshes[index].surface(triangle.face) == Some(Surface::DeepSand) => {
-                        DEEP_SAND
-                    }
-                    _ if upness > GROUND_UPNESS => GROUND,
-                    _ => SLOPE,
-                };
-                let lift = match kind {
-                    Some(WaterKind::Sea(sea)) => {
-                        track.seas().get(sea).map_or(0.0, |sea| sea.waves().offset)
-                    }
-                    _ => 0.0,
-                };
-                triangles.push((triangle.positions.map(|[x, y, z]| [x, y + lift, z]), colour));
-            }
-        }
+    /// For the `scene` of the track called `name`; `track` must be from the same scene.
+    pub(crate) fn new(install: &Install, name: &str, scene: &Scene, track: &Track) -> Self {
+        let collision = scene.collision_mesh().ok().flatten();
+        let vertices = collision
+            .map(|collision| corners(install, name, &collision, track))
+            .unwrap_or_default();
+        let indices = (0..vertices.len() as u32).collect();
+        let material = Material {
+            shading: Shading::Outlined,
+            decal: true,
+            fog: FogMode::Off,
+            ..Material::blended(Texture::solid(WHITE), Blend::Alpha)
+        };
         Self {
-            triangles,
-            drawable: OnceLock::new(),
+            mesh: Mesh::new("the collision overlay", vertices, indices),
+            material: material.shared(),
         }
     }
 
-    pub(super) fn draw(&self, view: &mut View) {
-        let (mesh, material) = self.drawable.get_or_init(|| {
-            const UVS: [[f32; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
-            let corners = |&(corners, colour): &([[f32; 3]; 3], Rgba)| {
-                [0, 1, 2].map(|corner| Vertex::new(corners[corner], UVS[corner]).tinted(colour))
-            };
-            let vertices: Vec<_> = self.triangles.iter().flat_map(corners).collect();
-            let indices = (0..vertices.len() as u32).collect();
-            let material = Material {
-                shading: Shading::Outlined,
-                decal: true,
-                fog: FogMode::Off,
-                ..Material::blended(Texture::solid(WHITE), Blend::Alpha)
-            };
-            (
-                Mesh::new("the collision overlay", vertices, indices),
-                material.shared(),
-            )
-        });
-        view.draw_mesh(Pass::Overlay, mesh, mesh.all(), material);
+    pub(crate) fn draw(&self, view: &mut View) {
+        view.draw_mesh(Pass::Overlay, &self.mesh, self.mesh.all(), &self.material);
     }
+}
+
+fn corners(
+    install: &Install,
+    name: &str,
+    collision: &CollisionMesh<'_>,
+    track: &Track,
+) -> Vec<Vertex> {
+    const UVS: [[f32; 2]; 3] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+    let meshes = &collision.model.meshes;
+    let water = WaterMap::new(install, name, meshes);
+    let mut vertices = Vec::new();
+    for (index, face) in collision.faces() {
+        for triangle in meshes[index].face_triangles(face) {
+            let kind = water.kind(index, triangle.face);
+            let upness = triangle.flat_normal()[1].abs();
+            let colour = match kind {
+                _ if triangle.face.layer(Role::BASE).is_none() => INVISIBLE_WALL,
+                Some(WaterKind::Sea(_) | WaterKind::Stream | WaterKind::Pool) => WATER,
+                Some(WaterKind::Waterfall) => WATERFALL,
+                _ if upness <= SLOPE_UPNESS => WALL,
+                _ if meshes[index].surface(triangle.face) == Some(Surface::DeepSand) => DEEP_SAND,
+                _ if upness > GROUND_UPNESS => GROUND,
+                _ => SLOPE,
+            };
+            let lift = match kind {
+                Some(WaterKind::Sea(sea)) => {
+                    track.seas().get(sea).map_or(0.0, |sea| sea.waves().offset)
+                }
+                _ => 0.0,
+            };
+            let corner =
+                |([x, y, z], uv): ([f32; 3], _)| Vertex::new([x, y + lift, z], uv).tinted(colour);
+            vertices.extend(triangle.positions.into_iter().zip(UVS).map(corner));
+        }
+    }
+    vertices
 }

@@ -44,6 +44,7 @@ fn plain(name: &str, at: [f32; 2], base: u32) -> Node {
 
 struct Loaded {
     scenery: Scenery,
+    overlay: Overlay,
     track: Track,
     warnings: Warnings,
 }
@@ -125,6 +126,7 @@ fn load(meshes: impl IntoIterator<Item = Node>) -> Loaded {
     );
     Loaded {
         scenery,
+        overlay: Overlay::new(&install, "t", &scene, &track),
         track,
         warnings,
     }
@@ -162,10 +164,11 @@ fn corners(draw: &Draw) -> Vec<Point3<f32>> {
     let Geometry::Mesh { mesh, indices, .. } = &draw.geometry else {
         panic!("{draw:?}");
     };
+    let mesh = mesh.data().unwrap();
     let first_corners = indices
         .clone()
         .step_by(3)
-        .map(|at| mesh.vertices()[mesh.indices()[at as usize] as usize]);
+        .map(|at| mesh.vertices[mesh.indices[at as usize] as usize]);
     first_corners
         .map(|vertex| draw.transform.transform_point(&vertex.position.into()))
         .collect()
@@ -486,12 +489,14 @@ fn the_overlay_colours_faces_by_what_they_are_to_a_car() {
         plain("pool1", [0.0; 2], SAND),
     ];
     let mut view = view();
-    load(meshes).scenery.draw_collision(&mut view);
+    load(meshes).overlay.draw(&mut view);
     let Geometry::Mesh { mesh, .. } = &view.draws()[0].geometry else {
         panic!("no mesh");
     };
     let colours: Vec<_> = mesh
-        .vertices()
+        .data()
+        .unwrap()
+        .vertices
         .iter()
         .step_by(3)
         .map(|vertex| vertex.colour)

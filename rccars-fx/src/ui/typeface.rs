@@ -1,8 +1,8 @@
 //! Fonts as textures, with the built-in one behind each.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
-use rccars_formats::csi::Image;
 use rccars_formats::font::{Font, Glyph};
 
 use super::builtin_font;
@@ -48,23 +48,31 @@ impl Face {
 
 #[derive(Debug)]
 struct Atlas {
-    font: Arc<Font>,
+    /// Each character's picture, if it is not a space, and its advance.
+    characters: BTreeMap<char, (Option<Glyph>, f32)>,
     pages: Vec<Arc<Texture>>,
 }
 
-static BUILTIN: LazyLock<Atlas> = LazyLock::new(|| Atlas::new(builtin_font::rasterise()));
+static BUILTIN: LazyLock<Atlas> = LazyLock::new(|| {
+    let atlas = Atlas::new(builtin_font::rasterise());
+    // Every renderer that the process ever makes draws from these.
+    atlas.pages.iter().for_each(|page| page.keep_for_good());
+    atlas
+});
 
 impl Atlas {
     fn new(font: Font) -> Self {
-        let font = Arc::new(font);
-        let texture = |(index, page): (usize, &Image)| {
-            let font = Arc::clone(&font);
-            Texture::on_demand("font", [page.width(), page.height()], true, move || {
-                Ok(font.pages()[index].clone().into_mip_chain())
-            })
+        let characters = font.glyphs().map(|(character, _)| character).chain([' ']);
+        let entry = |character| {
+            (
+                character,
+                (font.glyph(character).cloned(), font.advance(character)),
+            )
         };
-        let pages = font.pages().iter().enumerate().map(texture).collect();
-        Self { font, pages }
+        let characters = characters.map(entry).collect();
+        let pages = font.into_pages().into_iter();
+        let pages = pages.map(|page| Texture::with_mips("font", page)).collect();
+        Self { characters, pages }
     }
 
     fn letter(&self, character: char, scale: f32, top: f32) -> Option<Letter<'_>> {
@@ -84,10 +92,10 @@ impl Atlas {
                 Rect::new(0.0, top, glyph.size[0] * scale, glyph.size[1] * scale),
             )
         };
-        let picture = self.font.glyph(character).map(picture);
-        (picture.is_some() || character == ' ').then(|| Letter {
-            picture,
-            advance: self.font.advance(character) * scale,
+        let (glyph, advance) = self.characters.get(&character)?;
+        Some(Letter {
+            picture: glyph.as_ref().map(picture),
+            advance: advance * scale,
         })
     }
 }
@@ -121,5 +129,18 @@ impl Typeface {
         let (scale, top) = self.face.stand_in();
         own.or_else(|| BUILTIN.letter(character, scale, top))
             .or_else(|| BUILTIN.letter('?', scale, top))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_font_outlasts_a_renderer_that_releases_it() {
+        let typeface = Typeface::new(Face::Large, None);
+        let (page, ..) = typeface.letter('A').unwrap().picture.unwrap();
+        page.release();
+        assert!(page.levels().is_ok());
     }
 }

@@ -76,7 +76,7 @@ impl Game {
             main_menu: first.is_none().then(|| Menu::new(Screen::Main, &state)),
             race_menu: None,
             view: MenuView::default(),
-            loading: first.map(|plan| Loading::start(plan, &state, None, sound.bank())),
+            loading: first.map(|plan| Loading::start(plan, &state, sound.bank())),
             session: None,
             sound,
             cli,

@@ -20,12 +20,7 @@ impl Game {
         if let Plan::Race(setup) = &mut plan {
             setup.seed = RandomState::new().hash_one(());
         }
-        self.loading = Some(Loading::start(
-            plan,
-            &self.state,
-            self.session.as_ref(),
-            self.sound.bank(),
-        ));
+        self.loading = Some(Loading::start(plan, &self.state, self.sound.bank()));
     }
 
     /// Takes what a load has ended in. After a failure, whatever was on the screen stays.

@@ -62,19 +62,10 @@ pub(crate) struct Loading {
 }
 
 impl Loading {
-    /// If the `present` race is on the same track, that is not read again.
-    pub(crate) fn start(
-        plan: Plan,
-        state: &State,
-        present: Option<&Session>,
-        sounds: Option<Bank>,
-    ) -> Self {
+    pub(crate) fn start(plan: Plan, state: &State, sounds: Option<Bank>) -> Self {
         let (stage_done, finished_stages) = channel();
         let track = TrackSlot::from_name(plan.track());
         let job = Job {
-            assets: present
-                .map(|session| session.race().assets().clone())
-                .filter(|assets| assets.name() == plan.track()),
             content: state.content.clone(),
             saves: state.folders.saves(&state.content),
             textures: state.options.texture_quality(),
@@ -119,7 +110,6 @@ impl Loading {
 
 struct Job {
     content: Content,
-    assets: Option<Arc<Assets>>,
     saves: PathBuf,
     textures: TextureQuality,
     sounds: Option<Bank>,
@@ -130,10 +120,7 @@ impl Job {
     fn run(self, plan: Plan) -> Result<(Session, Notices)> {
         let (install, began) = (&self.content.install, Instant::now());
         let (mut warnings, mut notices, mut ghosts) = (Warnings::new(), Notices::default(), None);
-        let assets = match &self.assets {
-            Some(assets) => assets.clone(),
-            None => Arc::new(Assets::load(install, plan.track(), &mut warnings)?),
-        };
+        let assets = Arc::new(Assets::load(install, plan.track(), &mut warnings)?);
         self.finish_stage();
 
         let source = match plan {
@@ -187,6 +174,7 @@ impl Job {
             warnings.append(sound_warnings);
             (presenter, cockpit, sound)
         });
+        race.assets().release_scenes();
         log_all(&warnings);
         log::info!(
             "loaded {} in {:.2} s",

@@ -23,7 +23,7 @@ struct Slot {
 pub(crate) struct GhostStore([Slot; 3]);
 
 impl GhostStore {
-    /// Reads our own ghosts, and takes the original's where they are quicker.
+    /// Reads our own ghosts, and takes a replaced scene's or the original's where they are quicker.
     pub(crate) fn open(
         saves: &Path,
         install: &Install,
@@ -31,17 +31,21 @@ impl GhostStore {
         notices: &mut Notices,
     ) -> Self {
         // The fingerprint in the name keeps a modded track's laps from replacing the plain one's.
-        let name = |car: CarModel| {
-            format!(
-                "{}-{}-{:016x}.{}",
-                assets.name(),
-                car.model_name(),
-                assets.fingerprint(),
-                Ghost::EXTENSION
-            )
+        let path = |car: CarModel, fingerprint: u64| {
+            let (track, car, extension) = (assets.name(), car.model_name(), Ghost::EXTENSION);
+            let name = format!("{track}-{car}-{fingerprint:016x}.{extension}");
+            saves.join("ghosts").join(name)
         };
-        let mut slots =
-            CarModel::ALL.map(|car| Slot::open(saves.join("ghosts").join(name(car)), notices));
+        let lineage = assets.lineage();
+        let mut slots = CarModel::ALL.map(|car| {
+            let mut slot = Slot::open(path(car, lineage.fingerprint()), notices);
+            for earlier in lineage.accepted().skip(1) {
+                if let Some(ghost) = Slot::open(path(car, earlier), notices).best {
+                    slot.offer(&ghost);
+                }
+            }
+            slot
+        });
         let mut warnings = Warnings::new();
         for ghost in assets
             .slot()
@@ -127,6 +131,8 @@ mod tests {
     use rccars_formats::MemorySource;
     use rccars_formats::catalog::TrackSlot;
     use rccars_formats::recording::{Drive, Frame};
+    use rccars_formats::scene::Scene;
+    use rccars_sim::Lineage;
 
     use super::*;
 
@@ -156,5 +162,31 @@ mod tests {
         first.keep(&lap(&install, 40.0), &mut notices);
         second.keep(&lap(&install, 50.0), &mut notices);
         assert_eq!(open().all()[0].lap_time(), 40.0);
+    }
+
+    #[test]
+    fn a_lap_carries_over_to_a_scene_that_replaces_its_own_and_is_left_as_it_was() {
+        let (folder, track) = (tempfile::tempdir().unwrap(), TrackSlot::FIRST);
+        let load = |install| Assets::load(install, track.name(), &mut Warnings::new()).unwrap();
+        let open = |install| {
+            GhostStore::open(
+                folder.path(),
+                install,
+                &load(install),
+                &mut Notices::default(),
+            )
+        };
+        let best = |install| open(install).all().first().map(Ghost::lap_time);
+        let old = rccars_demo::proving_ground();
+        let [new, other] = [load(&old).lineage().fingerprint(), 0].map(|replaced| {
+            let mut scene = old.parse(&track.scene_path(), Scene::parse).unwrap();
+            scene.root.children.push(Lineage::replacing(&[replaced]));
+            let files = MemorySource::new().with(&track.scene_path(), scene.to_bytes());
+            old.clone().with_source(files.unwrap())
+        });
+        open(&old).keep(&lap(&old, 40.0), &mut Notices::default());
+        assert_eq!([&new, &other].map(best), [Some(40.0), None]);
+        open(&new).keep(&lap(&new, 30.0), &mut Notices::default());
+        assert_eq!([&old, &new].map(best), [Some(40.0), Some(30.0)]);
     }
 }

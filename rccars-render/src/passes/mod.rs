@@ -73,8 +73,8 @@ impl Planner<'_> {
     }
 
     fn preload(&mut self, frame: &Frame) -> Result<()> {
-        for material in frame.preloads() {
-            self.preload_material(material)?;
+        for preload in frame.preloads() {
+            self.preload_material(preload)?;
         }
         for shader in [Shader::Sprite, Shader::Sea, Shader::Canvas] {
             self.pipeline(PipelineKey::two_sided(shader, Blend::Alpha))?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ash::vk::CullModeFlags;
 use bytemuck::{Pod, Zeroable};
 use nalgebra::Matrix4;
-use rccars_fx::draw::{Draw, Material, Mesh, Shading, View};
+use rccars_fx::draw::{Draw, Material, Mesh, Preload, Shading, View};
 
 use super::plan::{Constants, Place, Shape, within};
 use super::view::{ViewOffsets, affine_rows};
@@ -116,13 +116,13 @@ impl<'a> Look<'a> {
 }
 
 impl Planner<'_> {
-    pub(super) fn preload_material(&mut self, material: &Material) -> Result<()> {
+    pub(super) fn preload_material(&mut self, preload: &Preload) -> Result<()> {
+        let Preload {
+            material, is_posed, ..
+        } = preload;
         let look = Look::of(material);
         self.assets.texture_set(self.bindings, &look.slots)?;
-        self.pipeline(look.pipeline_key(material, false, false))?;
-        if matches!(material.shading, Shading::Model { .. }) {
-            self.pipeline(look.pipeline_key(material, true, false))?;
-        }
+        self.pipeline(look.pipeline_key(material, *is_posed, false))?;
         Ok(())
     }
 
@@ -135,14 +135,17 @@ impl Planner<'_> {
         indices: &Range<u32>,
         material: &Material,
     ) -> Result<()> {
-        let elements = within(indices, mesh.indices().len());
+        let elements = within(indices, mesh.all().len());
         if elements.is_empty() {
             return Ok(());
         }
-        let buffer = self.assets.mesh(mesh)?;
+        let Some(copy) = self.assets.mesh(mesh)? else {
+            return Ok(());
+        };
+        let buffer = copy.buffer.raw();
         let shape = Shape {
             vertices: Place::Buffer(buffer, 0),
-            indices: Some(Place::Buffer(buffer, size_of_val(mesh.vertices()))),
+            indices: Some(Place::Buffer(buffer, copy.first_index)),
             elements,
             instances: 0..1,
         };

@@ -1,8 +1,10 @@
 //! The GPUs of the machine, and the choice between them.
 
-use ash::{khr, vk};
+use ash::khr;
+use ash::vk::{self, FormatFeatureFlags as Uses};
 
 use super::instance::{API_VERSION, has_extension};
+use super::texels::TexelFormat;
 use super::{Instance, Surface};
 use crate::error::{Error, Result};
 
@@ -17,6 +19,8 @@ pub(crate) struct Adapter {
     pub(super) timestamp_bits: u32,
     pub(super) depth_format: vk::Format,
     pub(super) has_anisotropy: bool,
+    /// Whether textures can have 16-bit texels.
+    pub(super) has_packed_texels: bool,
     pub(super) is_portability_subset: bool,
 }
 
@@ -101,20 +105,25 @@ impl Adapter {
                 Some(_) => "a graphics queue that can present to this window",
                 None => "a graphics queue",
             })?;
+        let offers = |format, wanted| {
+            // SAFETY: as above.
+            let uses = unsafe {
+                instance
+                    .raw
+                    .get_physical_device_format_properties(gpu.raw, format)
+            };
+            uses.optimal_tiling_features.contains(wanted)
+        };
         // Vulkan promises one of the two.
         let depth_format = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32]
             .into_iter()
-            .find(|&format| {
-                // SAFETY: as above.
-                let uses = unsafe {
-                    instance
-                        .raw
-                        .get_physical_device_format_properties(gpu.raw, format)
-                };
-                uses.optimal_tiling_features
-                    .contains(vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT)
-            })
+            .find(|&format| offers(format, Uses::DEPTH_STENCIL_ATTACHMENT))
             .ok_or("a depth buffer of 24 or 32 bits")?;
+        // It promises both of these, but a driver that translates it may lack them.
+        let filtered = Uses::SAMPLED_IMAGE | Uses::SAMPLED_IMAGE_FILTER_LINEAR | Uses::TRANSFER_DST;
+        let has_packed_texels = [TexelFormat::Rgb565, TexelFormat::Bgra4]
+            .iter()
+            .all(|format| offers(format.raw(), filtered));
 
         let is_software = gpu.properties.device_type == vk::PhysicalDeviceType::CPU;
         Ok(Self {
@@ -127,6 +136,7 @@ impl Adapter {
             depth_format,
             // Mesa 22's software filter can take minutes over one frame of ground at a low angle.
             has_anisotropy: features.sampler_anisotropy == vk::TRUE && !is_software,
+            has_packed_texels,
             is_portability_subset: has_extension(&extensions, khr::portability_subset::NAME),
         })
     }

@@ -69,8 +69,8 @@ impl FrameSlot {
     }
 
     /// Keeps an object until this slot's frame, and so every earlier one, is done.
-    pub(crate) fn retire(&mut self, object: impl Send + 'static) {
-        self.retired.push(Box::new(object));
+    pub(crate) fn retire(&mut self, object: Box<dyn Send>) {
+        self.retired.push(object);
     }
 
     pub(crate) fn write_stream(&mut self, bindings: &mut Bindings, bytes: &[u8]) -> Result<()> {

@@ -197,7 +197,7 @@ impl Image {
         };
 
         // SAFETY: the size is within the limits; the formats are 8-bit RGBA or BGRA, which every
-        // GPU takes for these uses, or the adapter's depth format. The view follows the binding.
+        // GPU takes for these uses, or ones that the adapter offers. The view follows the binding.
         unsafe {
             let handle = Owned::<vk::Image>::new(device, &info)?;
             let needs = device.raw.get_image_memory_requirements(handle.raw());

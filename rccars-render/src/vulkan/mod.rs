@@ -20,6 +20,7 @@ mod pipeline;
 mod surface;
 mod swapchain;
 mod target;
+mod texels;
 mod timer;
 mod transfer;
 mod upload;

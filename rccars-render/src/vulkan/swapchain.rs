@@ -9,6 +9,9 @@ use super::surface::Support;
 use super::{Device, Owned, Surface};
 use crate::error::{Error, Result};
 
+/// One is shown, one waits and one is drawn. More would only add delay and take memory.
+const IMAGES: u32 = 3;
+
 /// The swapchain to ask for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Choice {
@@ -80,7 +83,7 @@ impl Choice {
             size,
             format,
             present_mode: present_mode.unwrap_or(vk::PresentModeKHR::FIFO),
-            image_count: (can.min_image_count + 1).min(most_images),
+            image_count: can.min_image_count.max(IMAGES).min(most_images),
             transform: if can.supported_transforms.contains(upright) {
                 upright
             } else {

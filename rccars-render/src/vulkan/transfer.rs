@@ -53,7 +53,7 @@ impl Commands<'_> {
             }
             Transfer::Image(image, regions) => {
                 self.transition(*image, DISCARDED, COPIED_TO);
-                // SAFETY: the regions are the image's levels, at multiples of its 4-byte texel.
+                // SAFETY: the regions are the image's levels, at multiples of 4 bytes.
                 unsafe {
                     self.device.cmd_copy_buffer_to_image(
                         self.raw,

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use ash::vk;
+use rccars_formats::csi;
 
 use super::batch::Batch;
 use super::memory::ImageShape;
+use super::texels::TexelFormat;
 use super::transfer::{Transfer, whole_level};
 use super::{Buffer, Device, Image};
 use crate::error::Result;
@@ -46,21 +48,34 @@ impl Uploader {
         Ok(buffer)
     }
 
-    /// A texture with the size and RGBA bytes of each mip level, largest first.
-    pub(crate) fn texture(&mut self, name: &str, levels: &[([u32; 2], &[u8])]) -> Result<Image> {
+    /// A texture with these mip levels, largest first, and no less precision than `stored` has.
+    pub(crate) fn texture(
+        &mut self,
+        name: &str,
+        levels: &[csi::Image],
+        stored: csi::PixelFormat,
+    ) -> Result<Image> {
+        let format = match self.batch.device().adapter.has_packed_texels {
+            true => TexelFormat::holding(stored),
+            false => TexelFormat::Rgba8,
+        };
+        let size = |level: &csi::Image| [level.width(), level.height()];
         let shape = ImageShape {
-            size: levels[0].0,
-            format: vk::Format::R8G8B8A8_UNORM,
+            size: size(&levels[0]),
+            format: format.raw(),
             levels: levels.len() as u32,
             samples: vk::SampleCountFlags::TYPE_1,
             usage: vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST,
         };
         let image = Image::new(self.batch.device(), name, &shape)?;
-        let parts: Vec<_> = levels.iter().map(|(_, bytes)| *bytes).collect();
+        let parts: Vec<_> = levels
+            .iter()
+            .map(|level| format.pack(level.pixels()))
+            .collect();
         let mut offset = self.stage(name, &parts)?;
         let mut regions = Vec::new();
-        for (level, (size, bytes)) in (0..).zip(levels) {
-            regions.push(whole_level(level, *size).buffer_offset(offset));
+        for ((index, level), bytes) in (0..).zip(levels).zip(parts) {
+            regions.push(whole_level(index, size(level)).buffer_offset(offset));
             offset += bytes.len() as u64;
         }
         self.pending.push(Transfer::Image(image.raw(), regions));
@@ -92,8 +107,8 @@ impl Uploader {
     }
 
     /// Copies `parts` to the staging buffer, and returns where they begin.
-    fn stage(&mut self, name: &str, parts: &[&[u8]]) -> Result<u64> {
-        let size: usize = parts.iter().map(|part| part.len()).sum();
+    fn stage(&mut self, name: &str, parts: &[impl AsRef<[u8]>]) -> Result<u64> {
+        let size: usize = parts.iter().map(|part| part.as_ref().len()).sum();
         if self.used + size > self.staging.as_ref().map_or(0, Buffer::size) {
             self.send()?;
         }
@@ -108,11 +123,11 @@ impl Uploader {
             )?),
         };
         let start = self.used;
-        for part in parts {
+        for part in parts.iter().map(AsRef::as_ref) {
             staging.bytes_mut()[self.used..][..part.len()].copy_from_slice(part);
             self.used += part.len();
         }
-        // Vertices, indices and texels are all multiples of the 4 bytes that a copy must align to.
+        // Vertices, indices and levels are all multiples of the 4 bytes that a copy must align to.
         debug_assert!(self.used.is_multiple_of(4));
         Ok(start as u64)
     }

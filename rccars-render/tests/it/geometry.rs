@@ -3,7 +3,7 @@
 use nalgebra::{Matrix4, Point3, Vector3};
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_fx::draw::{
-    Blend, Camera, Fog, FogMode, Layer, Material, Mesh, Pass, Sprite, Texture, Vertex, View,
+    Blend, Camera, Fog, FogMode, Layer, Material, Mesh, Pass, Quad, Sprite, Texture, Vertex, View,
 };
 use rccars_render::Picture;
 
@@ -119,6 +119,37 @@ fn a_small_picture_of_a_texture_uses_its_stored_mip_level() {
         Studio::new(SIZE).colour(|view| _ = quad(view, Pass::Track, corners, material)),
         GREEN
     );
+}
+
+#[test]
+fn sixteen_bit_textures_keep_their_colours_at_odd_sizes_and_take_half_the_memory() {
+    let texture = |format, side, colour| {
+        let file = Csi::encode(&Image::filled(side, side, colour), format, Mips::Full);
+        Texture::from_file("packed", file)
+    };
+    let mut studio = Studio::new(SIZE);
+    for (format, colour, shown) in [
+        (PixelFormat::RGB565, [255, 65, 16, 255], [255, 65, 16]),
+        (PixelFormat::ARGB4444, [255, 153, 51, 85], [85, 51, 17]),
+    ] {
+        let picture = studio.shoot_frame(|frame| {
+            let quad = Quad::new(frame.area());
+            frame.canvas.draw(&texture(format, 7, colour), quad)
+        });
+        assert_near(middle(&picture), shown);
+    }
+
+    let [wide, packed] = [PixelFormat::RGB888, PixelFormat::RGB565].map(|format| {
+        studio.shoot_frame(|_| {});
+        let before = studio.renderer.memory_use().bytes;
+        let texture = texture(format, 512, [255; 4]);
+        // The second frame frees the staging buffer.
+        for _ in 0..2 {
+            studio.shoot_frame(|frame| frame.canvas.draw(&texture, Quad::new(frame.area())));
+        }
+        studio.renderer.memory_use().bytes - before
+    });
+    assert!(packed < wide * 6 / 10, "{packed} and {wide} bytes");
 }
 
 #[test]

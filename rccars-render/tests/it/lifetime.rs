@@ -6,9 +6,10 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::Image;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Pass, Quad, Rect, Texture};
+use rccars_fx::draw::{Material, Mesh, Pass, Quad, Rect, Texture, View};
+use rccars_physics::Upgrades;
 use rccars_render::{Error, Renderer, Section, Setup};
-use rccars_sim::{Difficulty, Pedals, Race, RaceSetup, TickInput};
+use rccars_sim::{Command, Difficulty, Pedals, Race, RaceSetup, TickInput};
 
 use crate::studio::{SIZE, Studio, middle, plain, quad, solid, square, wall};
 
@@ -158,6 +159,65 @@ fn loading_a_track_fifty_times_leaves_as_much_memory_in_use_as_loading_it_twice(
         left, 5,
         "two streams, the picture, its depth and the white texture"
     );
+}
+
+#[test]
+fn only_a_sole_renderer_releases_what_it_uploads_and_it_still_draws_that() {
+    let (texture, indices) = (solid([1, 2, 3]), vec![0, 1, 2, 0, 2, 3]);
+    let mesh = Mesh::new("a wall", square(2.0, 2.0).into(), indices);
+    let material = Material::new(texture.clone()).shared();
+    let wall = |view: &mut View| _ = view.draw_mesh(Pass::Track, &mesh, mesh.all(), &material);
+    for is_sole in [false, true] {
+        let mut setup = Setup::default();
+        setup.is_sole_renderer = is_sole;
+        let mut studio = Studio::with(SIZE, setup);
+        assert_eq!(studio.colour(wall), [1, 2, 3]);
+        let released = [mesh.data().is_none(), texture.levels().is_err()];
+        assert_eq!(released, [is_sole; 2]);
+        assert_eq!(studio.colour(wall), [1, 2, 3]);
+    }
+    assert_eq!(Studio::new(SIZE).colour(wall), [0; 3]);
+}
+
+#[test]
+fn a_race_looks_the_same_when_its_scenes_and_all_that_is_uploaded_are_released() {
+    let install = rccars_demo::test_install();
+    let pictures = [false, true].map(|releases| {
+        let mut race = load_race(&install, install.tracks()[0].name());
+        let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+        let mut setup = Setup::default();
+        setup.is_sole_renderer = releases;
+        let mut studio = Studio::with([160, 90], setup);
+        if releases {
+            race.assets().release_scenes();
+        }
+        let first = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+
+        // Both of these need a scene again.
+        let mut input = TickInput::default();
+        let (player, upgrades) = (0, Upgrades::all(3));
+        input.push(Command::SetUpgrades { player, upgrades });
+        presenter.options.collision_overlay = true;
+        race.step(&input);
+        presenter.tick(&race);
+        let second = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+        [first, second].map(|picture| picture.pixels().to_vec())
+    });
+    assert!(pictures[0] == pictures[1] && pictures[0][0] != pictures[0][1]);
+}
+
+#[test]
+fn a_new_race_is_uploaded_only_once_the_last_is_freed() {
+    let install = rccars_demo::proving_ground();
+    let (race, mut studio) = (load_race(&install, "beach_1"), Studio::new([16, 9]));
+    let [first, second] = [(); 2].map(|()| {
+        let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+        studio.frame.begin(studio.renderer.size());
+        presenter.draw(&race, 1.0, &mut studio.frame);
+        studio.renderer.draw(&studio.frame).unwrap();
+        studio.renderer.memory_use().allocations
+    });
+    assert_eq!(first, second);
 }
 
 #[test]

@@ -41,8 +41,11 @@ pub(crate) struct Studio {
 impl Studio {
     /// With one sample for each pixel, so that colours are exact.
     pub(crate) fn new(size: [u32; 2]) -> Self {
+        Self::with(size, Setup::default())
+    }
+
+    pub(crate) fn with(size: [u32; 2], mut setup: Setup) -> Self {
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut setup = Setup::default();
         setup.validation = true;
         let renderer = Renderer::offscreen(size, &setup).unwrap_or_else(|error| panic!("{error}"));
         let log = renderer.validation_log();

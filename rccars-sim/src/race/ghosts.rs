@@ -70,7 +70,7 @@ impl Ghosts {
             *own = Some(Ghost::new(
                 drive,
                 player.paint() + 1,
-                Some(assets.fingerprint()),
+                Some(assets.lineage().fingerprint()),
             ));
         }
         self.stop();

@@ -34,7 +34,8 @@ impl Race {
     /// Like [`load`](Self::load), on a track that is already loaded and replaces the set-up's.
     ///
     /// # Errors
-    /// If the set-up is impossible or a player's car could not be loaded.
+    /// If the set-up is impossible, a player's car could not be loaded, or the
+    /// [scene](Assets::scene) cannot be had.
     pub fn on_track(
         install: &Install,
         assets: Arc<Assets>,
@@ -64,11 +65,12 @@ impl Race {
             }
         }
 
-        let world = setup.objects.then(|| {
+        let scene = setup.objects.then(|| assets.scene()).transpose()?;
+        let world = scene.map(|scene| {
             World::load(
                 install,
                 assets.name(),
-                assets.scene(),
+                &scene,
                 assets.track(),
                 setup.seed,
                 warnings,

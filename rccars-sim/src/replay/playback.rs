@@ -64,18 +64,20 @@ impl Playback {
         replay: Replay,
         warnings: &mut Warnings,
     ) -> Result<Self> {
-        let refuse = |what| {
-            let track = &replay.setup.track;
+        let (track, fingerprint) = (&replay.setup.track, replay.track);
+        let refuse = |what: &str| {
             Error::invalid(format_args!(
-                "the replay was made with {what} {track}: another edition, a mod or the demo"
+                "the replay was made with {what}: another edition, a mod or the demo"
             ))
         };
-        if assets.fingerprint() != replay.track {
-            return Err(refuse("other data for the track"));
+        if !assets.lineage().accepts(fingerprint) {
+            return Err(refuse(&format!(
+                "other data for the track {track} (fingerprint {fingerprint:016x})"
+            )));
         }
         let race = Race::on_track(install, assets, &replay.setup, warnings)?;
         if models(&race) != replay.models {
-            return Err(refuse("other opponents on"));
+            return Err(refuse(&format!("other opponents on {track}")));
         }
         let fidelity = if replay.rules == RULES_VERSION {
             Fidelity::Simulated

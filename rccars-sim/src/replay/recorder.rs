@@ -18,7 +18,7 @@ impl Recorder {
         poses.sample(race);
         let replay = Replay {
             rules: RULES_VERSION,
-            track: race.assets().fingerprint(),
+            track: race.assets().lineage().fingerprint(),
             setup: race.setup().clone(),
             models: models(race),
             pedals: Vec::new(),

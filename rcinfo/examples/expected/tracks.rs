@@ -14,7 +14,7 @@ const REACH: f32 = 1000.0;
 
 pub(crate) fn track(install: &Install, name: &str, expected: &Value) -> Result<Value> {
     let assets = Assets::load(install, name, &mut Warnings::new())?;
-    let (scene, track) = (assets.scene(), assets.track());
+    let (scene, track) = (&*assets.scene()?, assets.track());
     let player = scene.player().context("no Player")?.node.transform;
     let collision = scene.collision_mesh()?.context("no collision grid")?;
     let grid = collision.grid;

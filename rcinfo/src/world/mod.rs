@@ -57,7 +57,7 @@ impl Setting {
         let world = World::load(
             install,
             assets.name(),
-            assets.scene(),
+            &*assets.scene()?,
             assets.track(),
             0,
             warnings,

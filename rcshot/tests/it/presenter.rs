@@ -164,8 +164,9 @@ fn corners(view: &View, draw: &Draw) -> Vec<Vec3> {
     let Geometry::Mesh { mesh, indices, .. } = &draw.geometry else {
         return Vec::new();
     };
+    let mesh = mesh.data().unwrap();
     let pose = |&index: &u32| {
-        let vertex = mesh.vertices()[index as usize];
+        let vertex = mesh.vertices[index as usize];
         let rest = Point3::from(vertex.position);
         let posed = draw.bones.map_or(rest.coords, |bones| {
             let by_bone = |(bone, weight): (u16, f32)| {
@@ -183,7 +184,7 @@ fn corners(view: &View, draw: &Draw) -> Vec<Vec3> {
         });
         draw.transform.transform_point(&posed.into()).coords
     };
-    mesh.indices()[indices.start as usize..indices.end as usize]
+    mesh.indices[indices.start as usize..indices.end as usize]
         .iter()
         .map(pose)
         .collect()

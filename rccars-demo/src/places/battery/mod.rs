@@ -11,6 +11,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_4",
+    earlier_fingerprints: &[],
     weather: Weather {
         sky_texture: "sky_up_battery",
         sun: [-104.0, 17.0],

@@ -11,6 +11,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_2",
+    earlier_fingerprints: &[],
     weather: Weather {
         sky_texture: "sky_up_camp",
         sun: [150.0, 34.0],

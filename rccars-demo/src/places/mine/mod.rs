@@ -11,6 +11,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "country_2",
+    earlier_fingerprints: &[],
     weather: Weather {
         sky_texture: "sky_up_mine",
         sun: [-35.0, 42.0],
