@@ -5,6 +5,8 @@ mod camp;
 mod cove;
 mod mine;
 #[cfg(test)]
+mod released;
+#[cfg(test)]
 mod tests;
 
 use crate::kit::Material;
