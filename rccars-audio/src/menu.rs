@@ -8,7 +8,8 @@ use crate::channel::{Channel, Rack};
 use crate::{Bank, Voice};
 
 const SCENE: &str = "RCCarsDB/Interface.sb";
-const CHANNELS: [&str; 2] = ["Control sounds", "Dialog sounds"];
+/// Each with its number of sounds.
+const CHANNELS: [(&str, usize); 2] = [("Control sounds", 6), ("Dialog sounds", 2)];
 
 /// Something that the player did in a menu.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +61,7 @@ impl MenuSound {
     pub fn load(bank: &Bank, warnings: &mut Warnings) -> Self {
         let mut rack = Rack::open(SCENE, bank, warnings);
         Self {
-            channels: CHANNELS.map(|name| rack.channel(name)),
+            channels: CHANNELS.map(|(name, count)| rack.channel_of(name, count)),
             voices: Vec::new(),
         }
     }

@@ -3,7 +3,7 @@
 //! Pinned hashes and reference pictures depend on it, so it shares nothing with the demo's tracks.
 
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::scene::{GridShape, Instance, Node, Scene, Surface, Transform};
+use rccars_formats::scene::{GridShape, Instance, Node, Scene, SoundChannel, Surface, Transform};
 
 use crate::Registry;
 use crate::kit::shapes::{block, cuboid, prism, quad};
@@ -53,7 +53,9 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.file(TrackSlot::FIRST.scene_path(), |_| {
         let mut yard = ModelBuilder::new("beach_1").build(parts());
         yard.build_collision(GridShape::default(), |mesh, _| mesh.name() != "sky")?;
-        Ok(Scene::new([yard.with_children(markers())]).to_bytes())
+        // It has no sounds, so that tests hear the cars alone.
+        let noise = Node::sound_channel("ground_noise_snd", SoundChannel::default());
+        Ok(Scene::new([yard.with_children(markers()), noise]).to_bytes())
     });
 }
 

@@ -112,7 +112,7 @@ impl Format {
             ("scripts", "ini") => Self::Script,
             ("profiles", "dat") => Self::Walk,
             ("language", "dat") => Self::FontCodes,
-            ("sound", "dat") => Self::SoundTable,
+            ("sound", "dat" | "ini") => Self::SoundTable,
             ("cachedata", "data") => Self::AntennaTable,
             ("facessys" | "faces", "tga") => Self::Portrait,
             ("", "crs") if stem == "rccars" => Self::Options,

@@ -3,6 +3,10 @@
 #[cfg(test)]
 pub(crate) mod tests;
 
+mod rack;
+
+pub(crate) use rack::Rack;
+
 use std::sync::Arc;
 
 use rccars_formats::Warnings;
@@ -106,14 +110,16 @@ impl Channel {
 
     /// The index of the sound `name`, in any letter case.
     pub(crate) fn find(&mut self, name: &str) -> Option<usize> {
-        let index = self
-            .entries
-            .iter()
-            .position(|entry| entry.name.eq_ignore_ascii_case(name));
+        let index = self.index_of(name);
         if index.is_none() {
             self.report_gap(name);
         }
         index
+    }
+
+    fn index_of(&self, name: &str) -> Option<usize> {
+        let mut entries = self.entries.iter();
+        entries.position(|entry| entry.name.eq_ignore_ascii_case(name))
     }
 
     /// The index of the current sound, even if that is in its tail.
@@ -306,44 +312,5 @@ impl Channel {
                 self.name
             );
         }
-    }
-}
-
-/// Finds the channels of one scene by name.
-pub(crate) struct Rack<'a> {
-    pub(crate) bank: &'a Bank,
-    pub(crate) warnings: &'a mut Warnings,
-    path: &'static str,
-    root: Option<Node>,
-}
-
-impl<'a> Rack<'a> {
-    pub(crate) fn open(path: &'static str, bank: &'a Bank, warnings: &'a mut Warnings) -> Self {
-        Self {
-            root: bank.scene(path, warnings).map(|scene| scene.root),
-            bank,
-            warnings,
-            path,
-        }
-    }
-
-    /// A new copy of the channel `name`; a silent one, with a warning, if the scene lacks it.
-    pub(crate) fn channel(&mut self, name: &str) -> Channel {
-        let Some(root) = &self.root else {
-            return Channel::default();
-        };
-        let named = root
-            .walk()
-            .filter(|node| node.is_named(name))
-            .find_map(Typed::new);
-        named
-            .map(|channel| Channel::load(channel, self.bank, self.warnings))
-            .unwrap_or_else(|| {
-                self.warnings.warn(format_args!(
-                    "{} has no sound channel `{name}`; it is silent",
-                    self.path
-                ));
-                Channel::default()
-            })
     }
 }

@@ -73,10 +73,7 @@ impl Ambience {
                 interval,
                 spread,
             },
-            bed: scene
-                .named("ground_noise_snd")
-                .map(|bed| Channel::load(bed, rack.bank, rack.warnings))
-                .unwrap_or_default(),
+            bed: bed(rack, scene),
             sea: track
                 .main_sea()
                 .map(|_| rack.channel("water"))
@@ -128,6 +125,15 @@ impl Ambience {
             splash.channel.sustain();
         }
     }
+}
+
+fn bed(rack: &mut Rack<'_>, scene: &Scene) -> Channel {
+    let bed = scene
+        .named("ground_noise_snd")
+        .ok_or("the track has no sound channel `ground_noise_snd`");
+    let bed = rack.warnings.or_warn(bed, "there is no background noise");
+    bed.map(|bed| Channel::load(bed, rack.bank, rack.warnings))
+        .unwrap_or_default()
 }
 
 /// The places of the markers `<prefix>_1`, `<prefix>_2` and so on, up to the first gap.

@@ -2,9 +2,9 @@
 
 use rccars_formats::antenna::AntennaTable;
 use rccars_formats::catalog::CarModel;
-use rccars_formats::scene::Scene;
+use rccars_formats::scene::{Scene, SoundChannel};
 use rccars_physics::car::antenna_mount;
-use rccars_physics::{Car, Track, Vec3};
+use rccars_physics::{Car, CarParams, Track, Vec3};
 
 use super::driving::Driving;
 use crate::channel::{Channel, Rack};
@@ -35,6 +35,13 @@ impl Antenna {
             .parse(&AntennaTable::path(model), AntennaTable::parse)
             .ok()?;
         let whip = cars.model(&format!("{}Antenna", model.model_name()))?;
+        if whip.node.all::<SoundChannel>().next().is_none() {
+            rack.warnings.warn(format_args!(
+                "{}: {} has no sound channel; it is silent",
+                CarParams::SCENE,
+                whip.name()
+            ));
+        }
         Some(Self {
             mount: antenna_mount(&cars.model(model.model_name())?)?,
             reach: table.entries.last()?.height + EXTRA_REACH,

@@ -67,9 +67,11 @@ pub(super) struct Body {
 
 impl Body {
     pub(super) fn load(rack: &mut Rack<'_>) -> Self {
-        Self::new(
-            ["car_Surfaces", "car_CDT&Boost", "car_suspension"].map(|name| rack.channel(name)),
-        )
+        Self::new([
+            rack.channel_with("car_Surfaces", Ground::sounds()),
+            rack.channel_of("car_CDT&Boost", BULLET + 1),
+            rack.channel_of("car_suspension", TAKE_OFF + 1),
+        ])
     }
 
     pub(super) fn new([surfaces, knocks, suspension]: [Channel; 3]) -> Self {

@@ -77,7 +77,10 @@ impl Engine {
             CarModel::Buggy => "car_motor_b",
             CarModel::Hummer => "car_motor_h",
         };
-        Self::new(["", "_2", "_ws"].map(|suffix| rack.channel(&format!("{name}{suffix}"))))
+        let last_sounds = [("", REVERSE), ("_2", AT_A_CRAWL), ("_ws", SPIN_DOWN)];
+        Self::new(
+            last_sounds.map(|(suffix, last)| rack.channel_of(&format!("{name}{suffix}"), last + 1)),
+        )
     }
 
     pub(super) fn new([main, deceleration, wheelspin]: [Channel; 3]) -> Self {

@@ -52,6 +52,16 @@ impl Ground {
         Self::of_layers(surface.map(Surface::bit))
     }
 
+    /// Every sound that some ground makes, some more than once.
+    pub(super) fn sounds() -> impl Iterator<Item = &'static str> {
+        let all = BITS
+            .into_iter()
+            .map(|(_, ground)| ground)
+            .chain([Self::Water]);
+        all.flat_map(|ground| [ground.rolling(), ground.hit(), ground.scrape()])
+            .flatten()
+    }
+
     pub(super) fn rolling(self) -> Option<&'static str> {
         Some(match self {
             Self::Sand | Self::TrampledSand => "car_surf_sand",

@@ -71,7 +71,7 @@ impl RaceSound {
                 .collect(),
             objects: Objects::load(rack, race.world()),
             ambience: Ambience::load(rack, &scene, race.assets().track()),
-            marshal: rack.channel("Checkpoint"),
+            marshal: rack.channel_of("Checkpoint", 5),
             prestart: rack.channel("Prestart"),
         };
         Self {

@@ -24,10 +24,10 @@ pub(super) struct Objects {
 impl Objects {
     pub(super) fn load(rack: &mut Rack<'_>, world: &World) -> Self {
         let traffic = world.traffic();
-        let road = if traffic.settings().is_slow {
-            "Roadcar_slow"
+        let (road, sounds) = if traffic.settings().is_slow {
+            ("Roadcar_slow", 1)
         } else {
-            "Roadcar"
+            ("Roadcar", 2)
         };
         Self {
             figures: speakers(world)
@@ -38,7 +38,7 @@ impl Objects {
             vehicles: traffic
                 .vehicles()
                 .iter()
-                .map(|_| rack.channel(road))
+                .map(|_| rack.channel_of(road, sounds))
                 .collect(),
             burst: rack.channel("burst"),
             bullet: rack.channel("bullet"),

@@ -1,10 +1,11 @@
 //! One car's models, in its paint and with its parts fitted.
 
 use nalgebra::Isometry3;
+use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
 use rccars_physics::car::{antenna_mount, antenna_node, find_part};
-use rccars_physics::{Bounds, Upgrades, Vec3};
+use rccars_physics::{Bounds, CarParams, Upgrades, Vec3};
 use rccars_sim::{PAINTS, PlayerSetup};
 
 use super::antenna::{Antenna, AntennaPose};
@@ -164,11 +165,40 @@ impl CarLook {
                 ]
             })
         });
-        Self {
+        let look = Self {
             outfit,
             bodies,
             antenna,
             exhaust,
+        };
+        look.report_gaps(loader.warnings);
+        look
+    }
+
+    /// Nodes are sought by names known only at second hand, so a wrong one must show.
+    fn report_gaps(&self, warnings: &mut Warnings) {
+        let (scene, name) = (CarParams::SCENE, self.outfit.model.model_name());
+        let mut lacks = |what: &str, so: &str| {
+            warnings.warn(format_args!("{scene}: {name} has no {what}; {so}"))
+        };
+        let Some(body) = &self.bodies[0] else {
+            return lacks("visible mesh", "it is not drawn");
+        };
+        for part in &body.rig.missing {
+            lacks(
+                &format!("node `{part}`"),
+                "that part of its suspension stays still",
+            );
+        }
+        if self.antenna.is_none() {
+            lacks(
+                &format!("node `ANTENNA`, or no model `{name}Antenna` with three joints"),
+                "its antenna does not sway",
+            );
+        }
+        if self.exhaust.is_none() {
+            let [booster, _] = self.outfit.fitted_parts();
+            lacks(&format!("node `{booster}_end`"), "it gives no smoke");
         }
     }
 
@@ -321,9 +351,19 @@ impl<'a> Dresser<'a> {
 
 /// Whether the mesh is among the parts that come with upgrades.
 fn is_optional(source: &scene::Model<'_>, index: usize) -> bool {
-    lineage(&source.meshes, index)
-        .skip(1)
-        .any(|above| starts_with(source.meshes[above].name(), "UPGRADE"))
+    let names = || lineage(&source.meshes, index).map(|node| source.meshes[node].name());
+    // The group above the full Hummer's parts has no known name.
+    let is_part = |name| {
+        without_class(name)
+            .rsplit_once('_')
+            .is_some_and(|(part, level)| {
+                ["booster", "compressor"]
+                    .iter()
+                    .any(|known| part.eq_ignore_ascii_case(known))
+                    && matches!(level, "1" | "2" | "3" | "4")
+            })
+    };
+    names().any(is_part) || names().skip(1).any(|name| starts_with(name, "UPGRADE"))
 }
 
 /// A node's name without the suffix that makes it shiny.

@@ -6,6 +6,8 @@
 
 mod finder;
 
+use std::collections::BTreeSet;
+
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix3, Matrix4};
 use rccars_formats::catalog::CarModel;
@@ -96,6 +98,8 @@ pub(super) struct Rig {
     parent_bones: Vec<usize>,
     /// Stretches the wheels along their axles.
     wheel_width: f32,
+    /// The names of the moving parts that the model lacks.
+    pub(super) missing: BTreeSet<String>,
 }
 
 impl Rig {
@@ -106,7 +110,7 @@ impl Rig {
         linkage: &Linkage,
         wheel_width: f32,
     ) -> Self {
-        let mut links = finder::find_links(model, car, linkage);
+        let (mut links, missing) = finder::find_links(model, car, linkage);
         links.sort_by_key(|link| link.node);
         links.dedup_by_key(|link| link.node);
         links.truncate(MAX_BONES - 1);
@@ -127,6 +131,7 @@ impl Rig {
             bones,
             parent_bones,
             wheel_width,
+            missing,
         }
     }
 

@@ -110,6 +110,15 @@ impl ArrowArt {
             .model("Arrow")
             .ok_or_else(|| Error::invalid("no model `Arrow`").in_file(SCENE));
         let model = warnings.or_warn(model, "there is no direction arrow")?;
+        for name in TOPS
+            .into_iter()
+            .chain(SIDES)
+            .filter(|name| model.mesh(name).is_none())
+        {
+            warnings.warn(format_args!(
+                "{SCENE}: the arrow has no mesh `{name}`; drawing the rest"
+            ));
+        }
         let corners = |names: [&str; 2]| -> Vec<Vertex> {
             let triangles = names
                 .into_iter()

@@ -99,7 +99,7 @@ impl Look {
         Some(Self {
             kind,
             base,
-            lightmap,
+            lightmap: lightmap.filter(|_| !entry.is_sky),
             checkpoint: traits.checkpoint,
         })
     }

@@ -231,3 +231,41 @@ fn the_swaying_antenna_replaces_the_rigid_one_and_rests_as_it_was_modelled() {
         );
     }
 }
+
+/// A stock Buggy with two exhausts in no group and nothing else, and the warnings about it.
+fn bare_buggy() -> (CarLook, String) {
+    let parts = [part("booster_1", "pipe1"), part("Booster_3_GRE1", "pipe3")];
+    Files::new().pictures(&TEXTURES).load(|loader| {
+        let (scene, settings) = (
+            Scene::new([model("Car2", parts)]),
+            CarSettings::load(loader),
+        );
+        let outfit = Outfit::new(CarModel::Buggy, 0, Upgrades::default());
+        let look = CarLook::load(&scene, &settings, outfit, Owner::Computer, loader);
+        (look, Vec::from_iter(loader.warnings.iter()).join("\n"))
+    })
+}
+
+#[test]
+fn a_spare_exhaust_is_hidden_whatever_its_group_is_called() {
+    let view = view_of(&bare_buggy().0, 0, None);
+    let texture = |draw: &crate::draw::Draw| match &draw.geometry {
+        Geometry::Mesh { material, .. } => material.base.texture.name().to_owned(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(Vec::from_iter(view.draws().iter().map(texture)), ["pipe1"]);
+}
+
+#[test]
+fn every_node_that_is_sought_in_vain_is_named() {
+    let (_, warnings) = bare_buggy();
+    for name in [
+        "AXLE_REAR_LEFT_UP",
+        "Spring4_2",
+        "Car2Antenna",
+        "booster_1_end",
+    ] {
+        assert!(warnings.contains(name), "{name} in {warnings}");
+    }
+    assert!(!warnings.contains("MIDDLE") && !warnings.contains("SUPPORT"));
+}

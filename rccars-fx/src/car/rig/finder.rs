@@ -1,5 +1,7 @@
 //! Looking the links of a car's model up by their names.
 
+use std::collections::BTreeSet;
+
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::Model;
 use rccars_physics::Vec3;
@@ -12,28 +14,42 @@ use crate::model::lineage;
 /// Where each wheel is, as node names spell it.
 const CORNERS: [&str; 4] = ["FRONT_LEFT", "FRONT_RIGHT", "REAR_LEFT", "REAR_RIGHT"];
 
-/// The links of a `car` that its model has, in no order.
-pub(super) fn find_links(model: &Model<'_>, car: CarModel, linkage: &Linkage) -> Vec<Link> {
+/// The links of a `car` that its model has, in no order, and the names that were sought in vain.
+pub(super) fn find_links(
+    model: &Model<'_>,
+    car: CarModel,
+    linkage: &Linkage,
+) -> (Vec<Link>, BTreeSet<String>) {
     let mut finder = Finder {
         model,
         links: Vec::new(),
+        missing: BTreeSet::new(),
     };
-    finder.wheels();
+    finder.wheels(car);
     match car {
         CarModel::Overkill => finder.overkill(linkage),
         CarModel::Buggy => finder.buggy(linkage),
         CarModel::Hummer => finder.hummer(),
     }
-    finder.links
+    (finder.links, finder.missing)
 }
 
 struct Finder<'m, 'a> {
     model: &'m Model<'a>,
     links: Vec<Link>,
+    missing: BTreeSet<String>,
 }
 
 impl Finder<'_, '_> {
-    fn find(&self, name: &str) -> Option<usize> {
+    fn find(&mut self, name: &str) -> Option<usize> {
+        let found = self.look_up(name);
+        if found.is_none() {
+            self.missing.insert(name.to_owned());
+        }
+        found
+    }
+
+    fn look_up(&self, name: &str) -> Option<usize> {
         find_part(self.model, name).filter(|&node| self.model.meshes[node].world.is_finite())
     }
 
@@ -53,14 +69,19 @@ impl Finder<'_, '_> {
         });
     }
 
-    fn wheels(&mut self) {
+    fn wheels(&mut self, car: CarModel) {
         for (wheel, name) in Shape::WHEEL_NODES.into_iter().enumerate() {
-            let Some(node) = self.find(name) else {
+            // The physics refuses a car that lacks one of its own wheels.
+            let Some(node) = self.look_up(name) else {
                 continue;
             };
             let support = CORNERS[..2]
                 .get(wheel)
-                .and_then(|corner| self.find(&format!("AXLE_{corner}_SUPPORT")));
+                .map(|corner| format!("AXLE_{corner}_SUPPORT"))
+                .and_then(|name| match car {
+                    CarModel::Buggy => self.look_up(&name),
+                    _ => self.find(&name),
+                });
             if let Some(support) = support {
                 self.add(support, Motion::Support);
             }
@@ -78,7 +99,7 @@ impl Finder<'_, '_> {
     /// Returns the axle's node and the way from its pivot to its left hub.
     fn axle(&mut self, name: &str, left_wheel: usize, travel: Travel) -> Option<(usize, Vec3)> {
         let node = self.find(&format!("{name}_AXLE"))?;
-        let reach = self.pivot(self.find(Shape::WHEEL_NODES[left_wheel])?) - self.pivot(node);
+        let reach = self.pivot(self.look_up(Shape::WHEEL_NODES[left_wheel])?) - self.pivot(node);
         self.add(
             node,
             Motion::Axle {
