@@ -1,6 +1,7 @@
 //! `check`: reads everything in an install, and reports what an owner pastes into a bug report.
 
 mod decode;
+mod menus;
 mod race;
 mod retail;
 mod scene;
@@ -99,7 +100,7 @@ impl Args {
             .into_iter()
             .chain(others)
             .for_each(|decoded| check.add(install, decoded));
-        check.add_trials(trials);
+        check.add_trials(trials, menus::fallbacks(install));
         check.notes.extend(retail::compare(install, &check.scenes));
         check
     }
@@ -130,8 +131,7 @@ impl Check {
         }
     }
 
-    fn add_trials(&mut self, trials: Vec<Trial>) {
-        let mut fallbacks = Warnings::new();
+    fn add_trials(&mut self, trials: Vec<Trial>, mut fallbacks: Warnings) {
         for trial in trials {
             self.races.insert(trial.track.name(), trial.facts);
             fallbacks.append(trial.fallbacks);

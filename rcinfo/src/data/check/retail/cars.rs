@@ -76,9 +76,7 @@ mod tests {
     use super::*;
 
     fn differences(car: &CarParams) -> String {
-        let mut figures = Figures::default();
-        compare_car(car, &mut figures);
-        figures.differences.join("\n")
+        super::super::differences(|figures| compare_car(car, figures))
     }
 
     #[test]

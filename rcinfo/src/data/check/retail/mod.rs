@@ -1,20 +1,21 @@
 //! Comparing an install with what other projects have counted in the Steam edition.
 
 mod cars;
+mod races;
 mod recordings;
+mod scenes;
+mod settings;
+mod texts;
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::command::Commands;
-use rccars_formats::scene::Vec3;
-use rccars_formats::text::Table;
 use rccars_formats::{Edition, Install, Warnings};
 
 use super::scene::SceneFacts;
 use crate::data::pack::archive;
-use crate::report::Xyz;
 
 const ARCHIVE_FILES: usize = 1875;
 const ARCHIVE_BYTES: u64 = 493_061_058;
@@ -30,29 +31,6 @@ const FILES_BY_EXTENSION: [(&str, u64); 10] = [
     ("tga", 9),
     ("data", 3),
 ];
-/// A scene, its meshes with faces, and its triangles.
-const GEOMETRY: [(&str, u64, u64); 3] = [
-    ("beach_1", 487, 52_358),
-    ("Car", 405, 29_084),
-    ("people", 11, 6_708),
-];
-/// A track, where its `Player` stands, its yaw in degrees, and how many other instances it has.
-const TRACKS: [(&str, Vec3, f32, u64); 10] = [
-    ("beach_1", [-9.033, 0.308, -55.579], 13.38, 21),
-    ("beach_2", [67.641, 3.560, -6.557], -87.16, 26),
-    ("beach_3", [-36.699, 9.036, -51.981], -103.08, 30),
-    ("beach_4", [43.662, 5.876, -15.961], 29.43, 17),
-    ("country_1", [21.996, -1.489, -40.574], -173.55, 15),
-    ("country_2", [1.731, 5.150, 12.947], -40.82, 13),
-    ("country_3", [33.882, 2.816, -32.514], -112.29, 19),
-    ("country_4", [-14.590, 2.204, 64.121], -170.94, 13),
-    ("urban_1", [-70.971, 4.380, -24.320], -5.67, 19),
-    ("urban_2", [-2.706, -0.058, -1.086], 89.1, 15),
-];
-/// Metres by which a `Player` may be off.
-const PLAYER_TOLERANCE: f32 = 0.001;
-/// Degrees by which its yaw may be off.
-const YAW_TOLERANCE: f32 = 0.01;
 
 /// The notes on an install that looks like a retail one; none on any other.
 pub(super) fn compare(install: &Install, scenes: &BTreeMap<String, SceneFacts>) -> Vec<String> {
@@ -63,7 +41,10 @@ pub(super) fn compare(install: &Install, scenes: &BTreeMap<String, SceneFacts>) 
     }
     let mut figures = Figures::default();
     figures.of_files(install);
-    figures.of_scenes(scenes);
+    scenes::compare(install, scenes, &mut figures);
+    settings::compare(install, &mut figures);
+    texts::compare(install, &mut figures);
+    races::compare(install, &mut figures);
     cars::compare(install, &mut figures);
     recordings::compare(install, &mut figures);
     let Figures {
@@ -86,6 +67,18 @@ struct Figures {
 impl Figures {
     fn count(&mut self, what: &str, found: usize, retail: u64) {
         self.compare(what, found as u64 == retail, found, retail);
+    }
+
+    fn word(&mut self, what: &str, found: Option<&str>, retail: &str) {
+        let is_equal = found.is_some_and(|found| found.eq_ignore_ascii_case(retail));
+        self.compare(
+            what,
+            is_equal,
+            found.map_or("none".into(), |found| {
+                format!("{found:.40}").escape_debug().to_string()
+            }),
+            retail,
+        );
     }
 
     fn within(&mut self, what: &str, found: f32, retail: RangeInclusive<f32>) {
@@ -138,9 +131,6 @@ impl Figures {
             .iter()
             .filter(|track| install.contains(&format!("Tracks/{}", track.file)));
         self.count("pieces of music", present.count(), 18);
-        if let Ok(english) = install.parse("Language/Game/english.tbl", Table::parse) {
-            self.count("English texts", english.texts.len(), 892);
-        }
         let with_start = |track: &&TrackSlot| {
             install.contains(&format!("{}/start.dat", track.recordings_folder()))
         };
@@ -149,55 +139,17 @@ impl Figures {
             TrackSlot::ALL.iter().filter(with_start).count(),
             10,
         );
-    }
-
-    fn of_scenes(&mut self, scenes: &BTreeMap<String, SceneFacts>) {
-        let scene = |name: &str| {
-            let wanted = format!("RCCarsDB/{name}.sb");
-            scenes
-                .iter()
-                .find(|(path, _)| path.eq_ignore_ascii_case(&wanted))
-                .map(|(_, facts)| facts)
-        };
-        for (name, meshes, triangles) in GEOMETRY {
-            self.count(
-                &format!("meshes in {name}"),
-                scene(name).map_or(0, |facts| facts.meshes),
-                meshes,
-            );
-            self.count(
-                &format!("triangles in {name}"),
-                scene(name).map_or(0, |facts| facts.triangles),
-                triangles,
-            );
-        }
-        for (name, start, yaw, instances) in TRACKS {
-            self.count(
-                &format!("instances in {name}"),
-                scene(name).map_or(0, |facts| facts.instances),
-                instances,
-            );
-            let player = scene(name).and_then(|facts| facts.player);
-            let is_equal = player.is_some_and(|at| {
-                at.iter()
-                    .zip(start)
-                    .all(|(a, b)| (a - b).abs() <= PLAYER_TOLERANCE)
-            });
-            let found = player.map_or("none".to_owned(), |at| Xyz(at).to_string());
-            self.compare(&format!("Player in {name}"), is_equal, found, Xyz(start));
-            if let Some(found) = scene(name).and_then(|facts| facts.player_yaw) {
-                self.near(
-                    &format!("Player's yaw in {name}"),
-                    found,
-                    yaw,
-                    YAW_TOLERANCE,
-                );
-            }
-        }
-        let checkpoints = TRACKS
+        let textures = crate::data::textures(install);
+        let maps = TrackSlot::ALL
             .iter()
-            .filter_map(|(name, ..)| scene(name))
-            .map(|facts| facts.main_checkpoints);
-        self.count("main checkpoints", checkpoints.sum(), 50);
+            .filter_map(|track| textures.path(&track.map_texture()));
+        self.count("tracks with a map", maps.count(), 10);
     }
+}
+
+#[cfg(test)]
+fn differences(compare: impl FnOnce(&mut Figures)) -> String {
+    let mut figures = Figures::default();
+    compare(&mut figures);
+    figures.differences.join("\n")
 }
