@@ -10,6 +10,7 @@ use crate::{Frame, MusicFeed};
 
 /// Which of the list's pieces to play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MusicStyle {
     /// All of them.
     #[default]

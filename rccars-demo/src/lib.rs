@@ -34,14 +34,14 @@ pub const DEMO_FOLDER: &str = "demo";
 pub const GAME_DIR_VARIABLE: &str = "RCCARS_GAME_DIR";
 
 /// Whether `folder` is the word [`DEMO_FOLDER`] and no install of that name exists.
-pub fn names_demo(folder: &Path) -> bool {
+fn names_demo(folder: &Path) -> bool {
     folder == Path::new(DEMO_FOLDER) && !Install::is_game_folder(folder)
 }
 
 /// Opens the game folder that a user named, with `mods` laid over it in order.
 ///
 /// # Errors
-/// If `folder` is neither an install nor [the demo's name](names_demo), or a mod cannot be listed.
+/// If `folder` is neither an install nor [`DEMO_FOLDER`], or a mod cannot be listed.
 pub fn open_game(folder: &Path, mods: &[PathBuf], generation: &Generation) -> Result<Install> {
     let game = if names_demo(folder) {
         install_with(generation)

@@ -20,6 +20,7 @@
 mod body;
 pub mod car;
 mod geometry;
+#[doc(hidden)]
 pub mod impulse;
 pub mod prop;
 pub mod track;
@@ -27,4 +28,6 @@ pub mod track;
 pub use body::{BodyState, GRAVITY, RigidBody};
 pub use car::{Car, CarParams, Input, Placement, Role, Steering, Upgrades};
 pub use geometry::{Bounds, KMH, MAX_COORDINATE, Sphere, UP, Vec3};
+/// The version whose types are in the engine's interfaces.
+pub use nalgebra;
 pub use track::{RayHit, Surface, Touch, Track, TrackBuilder};

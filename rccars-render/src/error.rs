@@ -17,6 +17,7 @@ pub enum Error {
     NoDriver(String),
     /// No GPU has the index or name that was asked for.
     #[error("no GPU matches \"{wanted}\". Give an index or a part of a name: {found}")]
+    #[non_exhaustive]
     NoSuchGpu {
         /// The choice.
         wanted: String,
@@ -31,6 +32,7 @@ pub enum Error {
     Window(#[from] raw_window_handle::HandleError),
     /// The picture is empty or larger than the GPU allows.
     #[error("a picture of {} x {} pixels cannot be drawn: each side must be 1 to {most}", size[0], size[1])]
+    #[non_exhaustive]
     Size {
         /// What was asked for.
         size: [u32; 2],
@@ -42,6 +44,7 @@ pub enum Error {
         "out of graphics memory for {name} ({cause}). Lower the resolution, the render scale or \
          the anti-aliasing"
     )]
+    #[non_exhaustive]
     Memory {
         /// What it was wanted for.
         name: String,
@@ -54,6 +57,7 @@ pub enum Error {
     NothingDrawn,
     /// The driver refused a call.
     #[error("the graphics driver could not {action}: {cause}")]
+    #[non_exhaustive]
     Driver {
         /// What it was asked to do.
         action: &'static str,

@@ -33,6 +33,8 @@ mod vulkan;
 pub use error::{Error, Result};
 pub use options::{Options, Setup};
 pub use picture::Picture;
+/// The version whose traits a window must have.
+pub use raw_window_handle;
 pub use renderer::Renderer;
 pub use stats::{FrameStats, MemoryUse, Section, SectionCost};
 pub use vulkan::ValidationLog;

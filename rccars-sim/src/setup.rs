@@ -156,6 +156,7 @@ pub enum GhostKind {
 
 /// How many opponents start and how fast they drive.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
 pub enum Difficulty {
     /// Three opponents in the retail line-ups.
     Easy,
@@ -168,7 +169,7 @@ pub enum Difficulty {
 
 impl Difficulty {
     /// Every level, easiest first.
-    pub const ALL: [Self; 3] = [Self::Easy, Self::Normal, Self::Hard];
+    pub const ALL: &[Self] = &[Self::Easy, Self::Normal, Self::Hard];
 
     /// `easy`, `normal` or `hard`.
     pub const fn name(self) -> &'static str {
@@ -177,7 +178,7 @@ impl Difficulty {
 
     /// The level with this [`name`](Self::name), in any letter case, or with this number from 1.
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|&level| {
+        Self::ALL.iter().copied().find(|&level| {
             level.name().eq_ignore_ascii_case(name) || name.parse() == Ok(level as u8 + 1)
         })
     }

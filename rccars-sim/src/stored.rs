@@ -11,12 +11,14 @@ use xxhash_rust::xxh3::xxh3_64;
 pub enum FileError {
     /// The file is something else altogether.
     #[error("it is not an rccars {kind}")]
+    #[non_exhaustive]
     WrongKind {
         /// `replay` or `ghost`.
         kind: &'static str,
     },
     /// A later version of the engine wrote it. It should be left as it is.
     #[error("it is from a newer version of rccars (format {version})")]
+    #[non_exhaustive]
     Newer {
         /// The file's format version.
         version: u16,
@@ -61,6 +63,12 @@ impl Envelope {
         if xxh3_64(&bytes[..bytes.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
             return Err(FileError::damaged("its checksum does not match"));
         }
+        // A second version needs a migration here, not just a higher number.
+        if version != self.version {
+            return Err(FileError::damaged(format_args!(
+                "no format has version {version}"
+            )));
+        }
         postcard::from_bytes(content).map_err(FileError::damaged)
     }
 }
@@ -95,5 +103,10 @@ mod tests {
             NOTE.open::<u8>(&bytes),
             Err(FileError::Newer { version: 2 })
         );
+        let bytes = Envelope { version: 0, ..NOTE }.seal(&1_u8);
+        assert!(matches!(
+            NOTE.open::<u8>(&bytes),
+            Err(FileError::Damaged(_))
+        ));
     }
 }

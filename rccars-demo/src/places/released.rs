@@ -1,9 +1,7 @@
 //! The tracks that players have replays and ghosts of, which must outlast every change.
 
-use std::sync::Arc;
-
 use rccars_formats::Warnings;
-use rccars_sim::{Assets, Difficulty, Race, RaceSetup};
+use rccars_sim::Assets;
 
 use crate::Generation;
 
@@ -12,30 +10,24 @@ struct Released {
     track: &'static str,
     /// Oldest first. Add to these, and never take one away.
     fingerprints: &'static [u64],
-    /// The numbers of the opponents' cars, on each level. A replay needs the same.
-    fields: [&'static str; 3],
 }
 
 const RELEASED: [Released; 4] = [
     Released {
         track: "beach_1",
         fingerprints: &[0x579d_913c_0fbd_db32],
-        fields: ["113", "1131", "11312"],
     },
     Released {
         track: "country_2",
         fingerprints: &[0x3fe7_fea1_1cc1_f5be],
-        fields: ["121", "1213", "12132"],
     },
     Released {
         track: "beach_2",
         fingerprints: &[0x7fe3_d01c_08c0_70e9],
-        fields: ["323", "3231", "32312"],
     },
     Released {
         track: "beach_4",
         fingerprints: &[0x29d6_9e95_9876_8bf3],
-        fields: ["131", "1312", "13122"],
     },
 ];
 
@@ -48,21 +40,12 @@ fn the_built_in_tracks_accept_the_replays_of_every_release() {
     assert_eq!(install.tracks().len(), RELEASED.len());
     for released in RELEASED {
         let (track, warnings) = (released.track, &mut Warnings::new());
-        let assets = Arc::new(Assets::load(&install, track, warnings).unwrap());
+        let assets = Assets::load(&install, track, warnings).unwrap();
         let mut accepted: Vec<_> = assets.lineage().accepted().collect();
         accepted.rotate_left(1);
         assert!(
             accepted == released.fingerprints,
             "{track} has {accepted:#018x?}: {ADVICE}"
         );
-
-        let fields = Difficulty::ALL.map(|level| {
-            let mut setup = RaceSetup::new(track);
-            (setup.opponents, setup.objects) = (Some(level), false);
-            let race = Race::on_track(&install, assets.clone(), &setup, warnings).unwrap();
-            let opponents = race.cars()[1..].iter();
-            String::from_iter(opponents.map(|car| car.model().number().to_string()))
-        });
-        assert_eq!(fields, released.fields, "on {track}");
     }
 }

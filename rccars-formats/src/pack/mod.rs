@@ -34,7 +34,7 @@ use crate::{AssetPath, Error, Result, Source};
 pub const FILE_NAME: &str = "RCCars.pack";
 
 /// The folders that the Steam edition keeps in the pack and the disc edition keeps loose.
-pub const FOLDERS: [&str; 11] = [
+pub const FOLDERS: &[&str] = &[
     "CacheData",
     "CarProfiles",
     "FacesSys",

@@ -115,15 +115,21 @@ impl NodeKind {
 }
 
 /// The data of one kind of node, for [`Node::get`] and [`Node::all`].
-pub trait NodeData {
+pub trait NodeData: sealed::Sealed {
     /// The data, if `kind` is of this type.
     fn of(kind: &NodeKind) -> Option<&Self>;
     /// The same, for editing.
     fn of_mut(kind: &mut NodeKind) -> Option<&mut Self>;
 }
 
+mod sealed {
+    pub trait Sealed {}
+}
+
 macro_rules! node_data {
     ($($variant:ident: $data:ty),*) => {$(
+        impl sealed::Sealed for $data {}
+
         impl NodeData for $data {
             fn of(kind: &NodeKind) -> Option<&Self> {
                 if let NodeKind::$variant(data) = kind { Some(data) } else { None }

@@ -69,7 +69,7 @@ pub struct Instance {
 
 impl Instance {
     /// The scenes of `RCCarsDB` to search, in order, when an instance names none.
-    pub const MODEL_SCENES: [&str; 5] = ["Car", "stone", "people", "AIChars", "Roadcar"];
+    pub const MODEL_SCENES: &[&str] = &["Car", "stone", "people", "AIChars", "Roadcar"];
 
     /// An instance of `model` from `scene`, which may be empty.
     pub fn new(model: impl Into<String>, scene: impl Into<String>) -> Self {

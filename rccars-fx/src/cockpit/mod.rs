@@ -21,6 +21,7 @@ use std::sync::Arc;
 use nalgebra::Point3;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::KMH;
+use rccars_sim::career::RecordKind;
 use rccars_sim::{Event, Phase, Race, TICK};
 
 use self::arrow::ArrowArt;
@@ -120,9 +121,12 @@ impl Cockpit {
         self.results.set_face(player, face);
     }
 
-    /// Adds the news that a player has set a record of `seconds`, for a lap or else for the race.
-    pub fn announce_record(&mut self, player: usize, is_lap: bool, seconds: f32) {
-        self.news.post_record(player, is_lap, seconds);
+    /// Adds the news that a player has set a record of `seconds`. A prize is no news.
+    pub fn announce_record(&mut self, player: usize, kind: RecordKind, seconds: f32) {
+        if matches!(kind, RecordKind::Lap | RecordKind::Race(_)) {
+            self.news
+                .post_record(player, kind == RecordKind::Lap, seconds);
+        }
     }
 
     /// Follows the tick that `race` has just made.

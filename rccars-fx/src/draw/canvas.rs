@@ -64,6 +64,7 @@ impl Rect {
 /// Four corners in order round its edge, either way. Repeat one for a triangle.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[non_exhaustive]
 pub struct Quad {
     /// In pixels from the frame's top left.
     pub corners: [[f32; 2]; 4],

@@ -125,6 +125,7 @@ pub enum Shading {
     /// [`Blend::Double`].
     Mark,
     /// A face of a track.
+    #[non_exhaustive]
     Track {
         /// Multiplies the colour; sampled at `lightmap_uv`.
         lightmap: Option<Layer>,
@@ -134,6 +135,7 @@ pub enum Shading {
         detail: Option<Detail>,
     },
     /// A part of a model.
+    #[non_exhaustive]
     Model {
         /// Light and heavy dirt, laid over the texture as far as the draw's `dirt` says.
         dirt: Option<[Arc<Texture>; 2]>,
@@ -143,6 +145,26 @@ pub enum Shading {
     },
     /// Triangles with their edges drawn solid. Their corners have the `uv` (0, 0), (1, 0), (0, 1).
     Outlined,
+}
+
+impl Shading {
+    /// [`Shading::Track`], with these maps.
+    pub fn track(
+        lightmap: Option<Layer>,
+        blend: Option<GroundBlend>,
+        detail: Option<Detail>,
+    ) -> Self {
+        Self::Track {
+            lightmap,
+            blend,
+            detail,
+        }
+    }
+
+    /// [`Shading::Model`], with these maps.
+    pub fn model(dirt: Option<[Arc<Texture>; 2]>, environment: Option<Arc<Texture>>) -> Self {
+        Self::Model { dirt, environment }
+    }
 }
 
 /// The look of a surface. Build it at load, then [share](Material::shared) it between draws.

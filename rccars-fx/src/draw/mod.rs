@@ -8,8 +8,8 @@
 //! A [`Frame`] is filled anew for every picture and keeps its memory from one to the next.
 //!
 //! ```
-//! use nalgebra::{Point3, Vector3};
 //! use rccars_fx::draw::{Camera, Frame, Material, Pass, Quad, Rect, Texture, Vertex};
+//! use rccars_physics::nalgebra::{Point3, Vector3};
 //!
 //! let material = Material::new(Texture::solid([200, 100, 50, 255])).shared();
 //! let mut frame = Frame::default();

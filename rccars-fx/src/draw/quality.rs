@@ -2,6 +2,7 @@
 
 /// One step of a quality setting.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Level {
     /// The original's 0.
     Low,

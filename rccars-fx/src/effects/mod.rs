@@ -26,7 +26,9 @@ pub(crate) use motion::CarMotion;
 pub(crate) use particle::Burst;
 pub(crate) use sprites::{SpriteSink, Sprites};
 pub(crate) use trail::{Trail, TrailSettings};
+#[doc(hidden)]
 pub use trial::{Rates, Tally, Terrain, Trial};
 pub(crate) use wake::{Patch, masked_material};
 
+#[doc(hidden)]
 pub use crate::loader::Setting;

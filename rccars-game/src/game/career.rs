@@ -25,7 +25,7 @@ pub(super) fn follow(session: &mut Session, state: &mut State) {
             .profile_mut()
             .offer_record(track, RecordKind::Lap, lap)
     }) {
-        session.cockpit.announce_record(0, true, time);
+        session.cockpit.announce_record(0, RecordKind::Lap, time);
         state.save();
     }
     // The race's own record is kept on leaving the results.
@@ -35,7 +35,9 @@ pub(super) fn follow(session: &mut Session, state: &mut State) {
             .record(track, RecordKind::Race(laps))
             .is_none_or(|best| time.value < best.value)
     {
-        session.cockpit.announce_record(0, false, time.value);
+        session
+            .cockpit
+            .announce_record(0, RecordKind::Race(laps), time.value);
     }
 }
 

@@ -79,7 +79,8 @@ impl Session {
             }
             Shortcut::NextOpponents => {
                 setup.opponents = Difficulty::ALL
-                    .into_iter()
+                    .iter()
+                    .copied()
                     .find(|&level| Some(level) > setup.opponents)
             }
             Shortcut::Car(model) => setup.players.first_mut()?.model = model,

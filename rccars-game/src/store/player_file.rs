@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_physics::Upgrades;
 use rccars_sim::career::{Date, OwnedCar, Profile, Record, RecordKind, TrackRecords};
-use rccars_sim::{Difficulty, MAX_LAPS};
+use rccars_sim::{Difficulty, MAX_LAPS, PAINTS};
 use serde::{Deserialize, Serialize};
 
 use super::document::Stored;
@@ -39,30 +39,10 @@ macro_rules! stored_as_word {
 stored_as_word!(Track(TrackSlot), TrackSlot::name, TrackSlot::from_name);
 stored_as_word!(Car(CarModel), CarModel::model_name, CarModel::from_name);
 stored_as_word!(Level(Difficulty), Difficulty::name, Difficulty::from_name);
-stored_as_word!(Kind(RecordKind), kind_to_word, kind_from_word);
-
-fn kind_to_word(kind: RecordKind) -> String {
-    match kind {
-        RecordKind::Race(laps) => format!("race_{laps}"),
-        RecordKind::Prize => "prize".into(),
-        _ => "lap".into(),
-    }
-}
-
-fn kind_from_word(word: &str) -> Option<RecordKind> {
-    match word {
-        "lap" => Some(RecordKind::Lap),
-        "prize" => Some(RecordKind::Prize),
-        _ => word
-            .strip_prefix("race_")?
-            .parse()
-            .ok()
-            .map(RecordKind::Race),
-    }
-}
+stored_as_word!(Kind(RecordKind), RecordKind::name, RecordKind::from_name);
 
 /// Booster, resonator and tyres.
-type Levels = [Bounded<3>; 3];
+type Levels = [Bounded<{ Upgrades::MAX_LEVEL as u32 }>; 3];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -85,7 +65,7 @@ pub(super) struct PlayerFile {
 #[serde(deny_unknown_fields)]
 struct CarEntry {
     upgrades: Levels,
-    paint: Bounded<3>,
+    paint: Bounded<{ PAINTS as u32 - 1 }>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -83,6 +83,7 @@ impl Car {
 
     /// Bounces off a prop that the car touches, whose centre counts as displaced by `shift`. A
     /// replaying or carried car only pushes.
+    #[doc(hidden)]
     pub fn hit_prop(&mut self, prop: &mut RigidBody, shift: Vec3) -> Impact {
         let (ours, theirs) = (self.body().position(), prop.position());
         let normal = unit(ours - theirs).unwrap_or(UP);

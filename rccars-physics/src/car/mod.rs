@@ -246,6 +246,7 @@ impl Car {
     }
 
     /// Feeds the car's motion, wheels and tank to `hasher`, as the same bytes on every machine.
+    #[doc(hidden)]
     pub fn hash_state(&self, hasher: &mut impl Hasher) {
         let BodyState {
             position,

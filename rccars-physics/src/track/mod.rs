@@ -169,6 +169,7 @@ impl Track {
     }
 
     /// A hash of the solid triangles' corners, for telling tracks apart.
+    #[doc(hidden)]
     pub fn fingerprint(&self) -> u64 {
         self.solid.fingerprint
     }

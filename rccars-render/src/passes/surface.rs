@@ -64,6 +64,7 @@ impl<'a> Look<'a> {
                 lightmap,
                 blend,
                 detail,
+                ..
             } => {
                 if let Some(blend) = blend {
                     look.features |= features::GROUND_BLEND;
@@ -81,7 +82,9 @@ impl<'a> Look<'a> {
                     look.detail = [detail.scale, detail.strength, detail.mip_bias];
                 }
             }
-            Shading::Model { dirt, environment } => {
+            Shading::Model {
+                dirt, environment, ..
+            } => {
                 if let Some([light, heavy]) = dirt {
                     look.features |= features::DIRT;
                     (look.slots[1], look.slots[2]) =

@@ -43,14 +43,7 @@ fn a_lightmap_multiplies_at_scale_one_and_detail_at_scale_two() {
             _ = wall(
                 view,
                 2.0,
-                shaded(
-                    BASE,
-                    Shading::Track {
-                        lightmap,
-                        blend: None,
-                        detail,
-                    },
-                ),
+                shaded(BASE, Shading::track(lightmap, None, detail)),
             )
         })
     };
@@ -72,14 +65,7 @@ fn ground_blends_by_the_masks_alpha_or_else_its_red() {
             _ = wall(
                 view,
                 2.0,
-                shaded(
-                    [255, 0, 0],
-                    Shading::Track {
-                        lightmap: None,
-                        blend,
-                        detail: None,
-                    },
-                ),
+                shaded([255, 0, 0], Shading::track(None, blend, None)),
             )
         })
     };
@@ -183,13 +169,7 @@ fn dirt_fades_in_and_then_turns_heavy() {
         Texture::solid([0, 0, 0, 128]),
         Texture::solid([100, 0, 200, 255]),
     ]);
-    let paint = shaded(
-        [200; 3],
-        Shading::Model {
-            dirt,
-            environment: None,
-        },
-    );
+    let paint = shaded([200; 3], Shading::model(dirt, None));
     for (level, expected) in [
         (0.0, [200; 3]),
         (0.5, [150; 3]),
@@ -211,13 +191,7 @@ fn a_reflection_is_added_after_fog_from_the_cube_face_that_the_ray_meets() {
         [(x * 4 + 2) as u8, (y * 4 + 2) as u8, 0, 255]
     });
     let environment = Some(Texture::new("u in red, v in green", ramp));
-    let chrome = shaded(
-        [0; 3],
-        Shading::Model {
-            dirt: None,
-            environment,
-        },
-    );
+    let chrome = shaded([0; 3], Shading::model(None, environment));
     // An odd size has a pixel exactly on the axis.
     let mut studio = Studio::new([33, 33]);
     let mut seen_towards = |[right, up, forward]: [f32; 3]| {

@@ -42,7 +42,7 @@ impl Profile {
         let choice = &mut profile.choice;
         choice.track = nth(&TrackSlot::ALL, player.last_track).unwrap_or(choice.track);
         choice.car = nth(&CarModel::ALL, player.last_car).unwrap_or(choice.car);
-        choice.difficulty = nth(&Difficulty::ALL, player.last_skill).unwrap_or(choice.difficulty);
+        choice.difficulty = nth(Difficulty::ALL, player.last_skill).unwrap_or(choice.difficulty);
         if let laps @ (3 | 5 | 7) = count(player.last_laps) {
             choice.laps = laps;
         }

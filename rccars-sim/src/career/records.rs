@@ -58,6 +58,24 @@ pub enum RecordKind {
 }
 
 impl RecordKind {
+    /// `lap`, `prize`, or `race_3` for three laps. It never changes, so it can be stored.
+    pub fn name(self) -> String {
+        match self {
+            Self::Lap => "lap".into(),
+            Self::Race(laps) => format!("race_{laps}"),
+            Self::Prize => "prize".into(),
+        }
+    }
+
+    /// The kind with this [`name`](Self::name).
+    pub fn from_name(name: &str) -> Option<Self> {
+        match name {
+            "lap" => Some(Self::Lap),
+            "prize" => Some(Self::Prize),
+            _ => name.strip_prefix("race_")?.parse().ok().map(Self::Race),
+        }
+    }
+
     /// Orders results with the best first.
     fn compare(self, a: &Record, b: &Record) -> std::cmp::Ordering {
         match self {

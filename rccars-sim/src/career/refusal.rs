@@ -6,12 +6,14 @@
 pub enum Refusal {
     /// The price or fee is more than the player has.
     #[error("You need ${missing} more")]
+    #[non_exhaustive]
     TooPoor {
         /// The cash that is lacking.
         missing: u32,
     },
     /// The track needs a higher score.
     #[error("Needs a score of {needed}")]
+    #[non_exhaustive]
     ScoreTooLow {
         /// The score that earns the track.
         needed: u32,

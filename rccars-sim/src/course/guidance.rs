@@ -27,6 +27,7 @@ const GUIDE_MARGIN: f32 = 4.0;
 /// What began in one update of a [`Guidance`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Notices {
     /// The car now counts as going the wrong way.
     pub wrong_way: bool,
@@ -52,6 +53,7 @@ pub struct Guidance {
 impl Guidance {
     /// Follows the car for one tick, after [`Course::advance`]. The wrong-way timer runs only
     /// when the race has `started`.
+    #[doc(hidden)]
     pub fn update(
         &mut self,
         route: &Route,

@@ -63,6 +63,7 @@ pub struct Course {
 impl Course {
     /// A standing start. The first lap runs from tick 0, and the first target is the checkpoint
     /// after the finish line. With no lap limit the car never finishes.
+    #[doc(hidden)]
     pub fn new(lap_limit: Option<u32>) -> Self {
         Self {
             lap_limit,

@@ -323,7 +323,8 @@ mod tests {
     #[test]
     fn harder_levels_add_slots() {
         assert_eq!(
-            Difficulty::ALL.map(|level| slots(&surf(), level)),
+            [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard]
+                .map(|level| slots(&surf(), level)),
             [vec![2, 4, 5], vec![2, 3, 4, 5], vec![1, 2, 3, 4, 5]]
         );
     }

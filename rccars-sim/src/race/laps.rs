@@ -47,8 +47,10 @@ impl Race {
         let Some(lap) = racer.course.cross_line(self.timeline.clock()) else {
             return;
         };
-        if racer.course.is_finished() {
-            self.opponents[car - self.players.len()].finish(&mut racer.car);
+        if racer.course.is_finished()
+            && let Some(opponent) = self.opponents.get_mut(car - self.players.len())
+        {
+            opponent.finish(&mut racer.car);
         }
         self.complete_lap(car, lap);
     }
@@ -76,7 +78,7 @@ impl Race {
             time: self.clock(),
         });
         let deciders = if self.players.is_empty() {
-            self.opponents.len()
+            self.racer_count()
         } else {
             self.players.len()
         };

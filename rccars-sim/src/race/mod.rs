@@ -1,6 +1,7 @@
 //! The race: its state, and the systems that a tick runs in order.
 
 mod commands;
+mod field;
 mod ghosts;
 mod grid;
 mod hash;
@@ -12,6 +13,7 @@ mod scripted;
 mod start;
 mod timeline;
 
+pub(crate) use field::Rival;
 pub(crate) use scripted::{Cue, Milestone};
 pub use timeline::Phase;
 
@@ -44,6 +46,7 @@ pub struct Race {
     timeline: Timeline,
     cars: Vec<RaceCar>,
     players: Vec<Player>,
+    /// Empty where a replay has [replaced](Self::replace_rivals) them.
     opponents: Vec<Opponent>,
     world: World,
     /// The world as every start finds it.
@@ -178,14 +181,16 @@ impl Race {
         self.assets.route()
     }
 
-    /// The opponents and their recordings, in the order of their cars.
+    /// The opponents and their recordings, in the order of their cars. It is empty in a replay
+    /// that brings its own opponents.
     pub fn line_up(&self) -> &LineUp {
         &self.line_up
     }
 
     /// The number of cars that are not ghosts.
     fn racer_count(&self) -> usize {
-        self.players.len() + self.opponents.len()
+        self.cars
+            .partition_point(|racer| racer.kind != crate::CarKind::Ghost)
     }
 }
 

@@ -142,8 +142,10 @@ impl Race {
             if let Some(route) = route {
                 player.guidance.note_return(route, &racer.course);
             }
-        } else if let Some(route) = route {
-            self.opponents[car - self.players.len()].put_back(racer, track, route);
+        } else if let Some((route, opponent)) =
+            route.zip(self.opponents.get_mut(car - self.players.len()))
+        {
+            opponent.put_back(racer, track, route);
         }
     }
 }

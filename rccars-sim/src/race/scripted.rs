@@ -17,6 +17,7 @@ pub(crate) struct Cue {
 }
 
 /// An event that decides a race. Rounded poses could miss it, so a replay stores it.
+/// The order of the variants is part of that format: add only at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Milestone {
     /// A player passed the target, or an opponent the line.

@@ -112,14 +112,23 @@ impl Race {
             self.players.push(Player::new(assets, &racer.car));
         }
         self.opponents.clear();
-        for (racer, entrant) in others.iter_mut().zip(&self.line_up.entrants) {
+        let mut entrants = self.line_up.entrants.iter();
+        for racer in others
+            .iter_mut()
+            .filter(|racer| racer.kind == CarKind::Opponent)
+        {
             racer.renew(Role::Replaying, course.clone());
-            self.opponents
-                .push(Opponent::on_grid(entrant.clone(), racer, assets.track()));
+            match entrants.next() {
+                Some(entrant) => {
+                    self.opponents
+                        .push(Opponent::on_grid(entrant.clone(), racer, assets.track()))
+                }
+                None => racer.car.place(assets.track(), racer.start),
+            }
         }
         self.world.clone_from(&self.first_world);
         self.ghosts.stop();
-        self.ranking = Ranking::new(self.players.len() + self.opponents.len());
+        self.ranking = Ranking::new(self.racer_count());
 
         self.update_progress();
         self.guide_players();

@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::poses::{Poses, Sample};
 use super::{Ending, MAX_TICKS, Replay};
-use crate::race::Milestone;
+use crate::opponent::MAX_OPPONENTS;
+use crate::race::{Milestone, Rival};
 use crate::stored::{Envelope, FileError};
 use crate::{
-    Command, Difficulty, FlightKeys, Ghost, GhostKind, MAX_CARS, MAX_PLAYERS, Mode, PlayerSetup,
+    Command, Difficulty, Driver, FlightKeys, Ghost, GhostKind, MAX_PLAYERS, Mode, PlayerSetup,
     RaceSetup,
 };
 
@@ -33,7 +34,7 @@ struct File {
     countdown: bool,
     objects: bool,
     ghosts: Vec<Vec<u8>>,
-    models: Vec<u8>,
+    rivals: Vec<Opponent>,
     /// The tick of each change of the pedals, less that of the change before.
     pedal_ticks: Vec<u32>,
     /// For each change, the pedals of each player.
@@ -65,7 +66,7 @@ impl Replay {
             countdown: setup.countdown,
             objects: setup.objects,
             ghosts: setup.ghosts.iter().map(Ghost::to_bytes).collect(),
-            models: self.models.clone(),
+            rivals: self.rivals.iter().cloned().map(Opponent).collect(),
             pedal_ticks: self
                 .pedals
                 .iter()
@@ -117,8 +118,8 @@ impl Replay {
         };
         setup.check().map_err(FileError::damaged)?;
 
-        let (cars, ticks) = (file.models.len(), file.ending.ticks);
-        let is_sound = cars <= MAX_CARS
+        let (cars, ticks) = (setup.players.len() + file.rivals.len(), file.ending.ticks);
+        let is_sound = file.rivals.len() <= MAX_OPPONENTS
             && ticks <= MAX_TICKS
             && file.commands.is_sorted_by_key(|command| command.0)
             && file.milestones.is_sorted_by_key(|&(tick, _)| tick)
@@ -138,7 +139,7 @@ impl Replay {
             rules: file.rules,
             track: file.fingerprint,
             setup,
-            models: file.models,
+            rivals: file.rivals.into_iter().map(|rival| rival.0).collect(),
             pedals,
             commands: file
                 .commands
@@ -171,6 +172,9 @@ fn pedal_changes(
 struct StoredPlayer(#[serde(with = "StoredPlayerSetup")] PlayerSetup);
 
 #[derive(Serialize, Deserialize)]
+struct Opponent(#[serde(with = "StoredRival")] Rival);
+
+#[derive(Serialize, Deserialize)]
 struct TimedCommand(u32, #[serde(with = "StoredCommand")] Command);
 
 #[derive(Serialize, Deserialize)]
@@ -190,6 +194,26 @@ struct StoredPlayerSetup {
     #[serde(with = "StoredUpgrades")]
     upgrades: Upgrades,
     paint: u8,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rival")]
+struct StoredRival {
+    #[serde(with = "StoredModel")]
+    model: CarModel,
+    #[serde(with = "StoredUpgrades")]
+    upgrades: Upgrades,
+    paint: u8,
+    #[serde(with = "StoredDriver")]
+    driver: Driver,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Driver")]
+struct StoredDriver {
+    name: String,
+    name_text_id: Option<u32>,
+    face: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -286,5 +310,121 @@ mod placement {
         input: D,
     ) -> Result<Placement, D::Error> {
         <[f32; 4]>::deserialize(input).map(|[x, y, z, yaw]| Placement::new(Vec3::new(x, y, z), yaw))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bytes(value: impl Serialize) -> Vec<u8> {
+        postcard::to_stdvec(&value).unwrap()
+    }
+
+    const UPGRADES: Upgrades = Upgrades {
+        booster: 1,
+        resonator: 2,
+        tyres: 3,
+    };
+
+    #[test]
+    fn every_command_keeps_its_bytes() {
+        let keys = FlightKeys {
+            forward: 1,
+            left: 2,
+            up: 3,
+            turn: 4,
+            pitch: -1,
+            level: true,
+            fast: false,
+        };
+        let (player, upgrades) = (1, UPGRADES);
+        let at = Placement::new(Vec3::new(2.0, 8.0, 32.0), 0.5);
+        let commands: [(Command, &[u8]); 8] = [
+            (Command::Restart, &[0]),
+            (Command::SetUpgrades { player, upgrades }, &[1, 1, 1, 2, 3]),
+            (Command::ToggleFlight { player }, &[2, 1]),
+            (
+                Command::Fly { player, keys },
+                &[3, 1, 1, 2, 3, 4, 255, 1, 0],
+            ),
+            (Command::SkipToCheckpoint { player }, &[4, 1]),
+            (Command::StandUp { player }, &[5, 1]),
+            (
+                Command::SetTarget {
+                    player,
+                    checkpoint: 9,
+                },
+                &[6, 1, 9],
+            ),
+            (
+                Command::Place {
+                    car: 4,
+                    at,
+                    speed: 0.125,
+                },
+                b"\x07\x04\0\0\0\x40\0\0\0\x41\0\0\0\x42\0\0\0\x3F\0\0\0\x3E",
+            ),
+        ];
+        for (command, expected) in commands {
+            assert_eq!(
+                bytes(TimedCommand(0, command))[1..],
+                *expected,
+                "{command:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn every_mode_level_and_milestone_keeps_its_bytes() {
+        #[derive(Serialize)]
+        struct Stored(#[serde(with = "StoredMode")] Mode);
+        let modes = [
+            Mode::Quick,
+            Mode::Training,
+            Mode::Championship,
+            Mode::Ghost(GhostKind::Single),
+            Mode::Ghost(GhostKind::PerModel),
+            Mode::Gap { metres: 30 },
+        ];
+        assert_eq!(bytes(modes.map(Stored)), [0, 1, 2, 3, 0, 3, 1, 4, 30]);
+        let levels = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
+        assert_eq!(levels.map(|level| level as u8), [0, 1, 2]);
+        assert!(Difficulty::ALL.starts_with(&levels));
+        let milestones = [Milestone::Passed, Milestone::Finished, Milestone::WentBack];
+        assert_eq!(bytes(milestones.map(|of| of(5))), [0, 5, 1, 5, 2, 5]);
+    }
+
+    #[test]
+    fn every_car_keeps_its_bytes() {
+        for (model, number) in [
+            (CarModel::Overkill, 0),
+            (CarModel::Buggy, 1),
+            (CarModel::Hummer, 2),
+        ] {
+            let (upgrades, paint) = (UPGRADES, 0);
+            let player = PlayerSetup {
+                name: "A".into(),
+                model,
+                upgrades,
+                paint,
+            };
+            assert_eq!(bytes(StoredPlayer(player)), [1, b'A', number, 1, 2, 3, 0]);
+            let driver = Driver {
+                name: "A".into(),
+                name_text_id: Some(9),
+                face: Some("B".into()),
+            };
+            let rival = Opponent(Rival {
+                model,
+                upgrades,
+                paint,
+                driver,
+            });
+            assert_eq!(
+                bytes(rival),
+                [number, 1, 2, 3, 0, 1, b'A', 1, 9, 1, 1, b'B']
+            );
+        }
     }
 }

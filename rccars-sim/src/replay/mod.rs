@@ -1,8 +1,8 @@
 //! Replays: a race stored as its set-up and inputs.
 //!
 //! A [`Recorder`] makes a [`Replay`] while a race runs, and a [`Playback`] runs the race again. The
-//! file also holds the cars' poses, ten times a second, so that it still plays once the rules or
-//! the cars' settings have changed.
+//! file also holds the cars' poses, ten times a second, so that it still plays once the rules, the
+//! cars' settings or the opponents have changed.
 
 mod file;
 mod playback;
@@ -13,7 +13,7 @@ pub use playback::{Fidelity, Playback};
 pub use recorder::Recorder;
 
 use crate::clock::{TICKS_PER_SECOND, seconds_in};
-use crate::race::Milestone;
+use crate::race::{Milestone, Rival};
 use crate::{Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
 use poses::Poses;
 
@@ -30,8 +30,7 @@ pub struct Replay {
     /// The track's fingerprint.
     track: u64,
     setup: RaceSetup,
-    /// The model's index for each player and opponent.
-    models: Vec<u8>,
+    rivals: Vec<Rival>,
     /// Each change of the pedals. Here and below, a tick counts from 0 and the lists are in order.
     pedals: Vec<(u32, [[u8; 4]; MAX_PLAYERS])>,
     commands: Vec<(u32, Command)>,
@@ -110,14 +109,6 @@ fn during<T: Copy>(timed: &[(u32, T)], tick: u32) -> impl Iterator<Item = T> {
         .iter()
         .take_while(move |&&(at, _)| at == tick)
         .map(|&(_, item)| item)
-}
-
-/// The model's index for each car that is not a ghost.
-fn models(race: &Race) -> Vec<u8> {
-    race.cars()[..race.order().len()]
-        .iter()
-        .map(|racer| racer.model().index() as u8)
-        .collect()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rccars_formats::{Error, Install, Result, Warnings};
 
-use super::{RULES_VERSION, Replay, during, models};
+use super::{RULES_VERSION, Replay, during};
 use crate::{Assets, Race};
 
 /// How true a playback is to the race that was recorded.
@@ -15,7 +15,10 @@ pub enum Fidelity {
     Simulated,
     /// The replay has another [`RULES_VERSION`], so the cars follow their recorded poses.
     OtherRules,
+    /// The install now fields other opponents, so the recorded ones follow their poses.
+    OtherOpponents,
     /// The simulation left the recording, so the cars follow their recorded poses.
+    #[non_exhaustive]
     Diverged {
         /// When that was noticed, in ticks from the start.
         ticks: u32,
@@ -28,8 +31,11 @@ impl Fidelity {
         match self {
             Self::Simulated => None,
             Self::OtherRules => Some("recorded with other physics; playing from the stored poses"),
+            Self::OtherOpponents => {
+                Some("recorded with other opponents; playing from the stored poses")
+            }
             Self::Diverged { .. } => {
-                Some("recorded with other settings or opponents; playing from the stored poses")
+                Some("recorded with other settings; playing from the stored poses")
             }
         }
     }
@@ -48,7 +54,7 @@ impl Playback {
     /// Loads the replay's race.
     ///
     /// # Errors
-    /// If the race cannot be loaded, or the install's track or field is not the replay's.
+    /// If the race cannot be loaded, or the install's track is not the replay's.
     pub fn load(install: &Install, replay: Replay, warnings: &mut Warnings) -> Result<Self> {
         let assets = Assets::load(install, &replay.setup.track, warnings)?;
         Self::on_track(install, Arc::new(assets), replay, warnings)
@@ -65,24 +71,20 @@ impl Playback {
         warnings: &mut Warnings,
     ) -> Result<Self> {
         let (track, fingerprint) = (&replay.setup.track, replay.track);
-        let refuse = |what: &str| {
-            Error::invalid(format_args!(
-                "the replay was made with {what}: another edition, a mod or the demo"
-            ))
-        };
         if !assets.lineage().accepts(fingerprint) {
-            return Err(refuse(&format!(
-                "other data for the track {track} (fingerprint {fingerprint:016x})"
+            return Err(Error::invalid(format_args!(
+                "the replay was made with other data for the track {track} (fingerprint \
+                 {fingerprint:016x}): another edition, a mod or the demo"
             )));
         }
-        let race = Race::on_track(install, assets, &replay.setup, warnings)?;
-        if models(&race) != replay.models {
-            return Err(refuse(&format!("other opponents on {track}")));
-        }
-        let fidelity = if replay.rules == RULES_VERSION {
-            Fidelity::Simulated
-        } else {
+        let mut race = Race::on_track(install, assets, &replay.setup, warnings)?;
+        let fidelity = if race.rivals() != replay.rivals {
+            race.replace_rivals(&replay.rivals, |car| replay.poses.cue(0, car))?;
+            Fidelity::OtherOpponents
+        } else if replay.rules != RULES_VERSION {
             Fidelity::OtherRules
+        } else {
+            Fidelity::Simulated
         };
         Ok(Self {
             replay: Arc::new(replay),

@@ -1,7 +1,7 @@
 //! Making a replay.
 
 use super::poses::{Poses, TICKS_PER_SAMPLE};
-use super::{Ending, MAX_TICKS, RULES_VERSION, Replay, models};
+use super::{Ending, MAX_TICKS, RULES_VERSION, Replay};
 use crate::race::Milestone;
 use crate::{Race, TickInput};
 
@@ -20,7 +20,7 @@ impl Recorder {
             rules: RULES_VERSION,
             track: race.assets().lineage().fingerprint(),
             setup: race.setup().clone(),
-            models: models(race),
+            rivals: race.rivals(),
             pedals: Vec::new(),
             commands: Vec::new(),
             milestones: Vec::new(),

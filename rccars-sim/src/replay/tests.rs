@@ -123,33 +123,39 @@ fn a_race_that_goes_differently_falls_back_to_the_poses() {
 }
 
 #[test]
-fn another_track_or_field_is_refused() {
-    let refusal = |speeds: &[f32], ground| {
-        let install = install_with_opponents(speeds);
-        Playback::on_track(
-            &install,
-            circle_assets(ground),
-            record().0,
-            &mut Warnings::new(),
-        )
-        .unwrap_err()
-        .to_string()
-    };
-    assert!(
-        refusal(
-            &SPEEDS,
-            ground().triangle([Vec3::x(), Vec3::y(), Vec3::z()], None)
-        )
-        .contains("other data")
-    );
-    assert!(refusal(&SPEEDS[..1], ground()).contains("other opponents"));
+fn another_track_is_refused() {
+    let ground = ground().triangle([Vec3::x(), Vec3::y(), Vec3::z()], None);
+    let (install, assets) = (install_with_opponents(&SPEEDS), circle_assets(ground));
+    let refusal = Playback::on_track(&install, assets, record().0, &mut Warnings::new());
+    assert!(refusal.unwrap_err().to_string().contains("other data"));
+}
+
+#[test]
+fn with_other_opponents_in_the_install_the_recorded_ones_race_to_the_same_result() {
+    let (replay, race) = record();
+    for speeds in [&[][..], &[6.5], &[6.5, 7.0, 8.0]] {
+        let mut playback = play(&install_with_opponents(speeds), replay.clone());
+        assert_eq!(playback.fidelity(), Fidelity::OtherOpponents);
+        assert_eq!(playback.race().rivals(), race.rivals());
+        for (shown, recorded) in playback.race().cars().iter().zip(race.cars()) {
+            let (shown, recorded) = (shown.start(), recorded.start());
+            assert!((shown.position - recorded.position).norm() < 0.3);
+            assert!(libm::cosf(shown.yaw - recorded.yaw) > 0.99);
+        }
+        // A copy may be stepped by the rules too.
+        let mut copy = playback.race().clone();
+        (0..300).for_each(|_| copy.step(&TickInput::default()));
+
+        playback.seek(u32::MAX);
+        assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
+    }
 }
 
 #[test]
 fn a_file_whose_parts_disagree_is_damaged_even_with_a_good_checksum() {
     let damages: [fn(&mut Replay); 5] = [
         |replay| replay.ending.ticks += 6,
-        |replay| replay.models.clear(),
+        |replay| replay.rivals.clear(),
         |replay| replay.milestones.push((9999, Milestone::Passed(3))),
         |replay| replay.commands.reverse(),
         |replay| replay.setup.laps = 0,

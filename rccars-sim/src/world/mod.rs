@@ -59,6 +59,7 @@ impl World {
     ///
     /// Events name a car by its place in `cars`, which must be the same on every call; those past
     /// the ninth are ignored. Traffic waits until the race `has_started`.
+    #[doc(hidden)]
     pub fn step(&mut self, track: &Track, cars: &mut [Visitor], has_started: bool) {
         self.ticks = self.ticks.saturating_add(1);
         self.events.clear();

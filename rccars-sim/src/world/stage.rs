@@ -11,6 +11,7 @@ use crate::MAX_CARS;
 
 /// A racing car, lent to the world for one tick. Its role tells whether it is a player's.
 #[derive(Debug)]
+#[doc(hidden)]
 pub struct Visitor<'a> {
     car: &'a mut Car,
     is_solid: bool,

@@ -82,7 +82,9 @@ pub(crate) fn pose(install: &Install, _: &str, expected: &Value) -> Result<Value
         number(&expected["time"])?,
     );
     let scenes = Instance::MODEL_SCENES
-        .map(|scene| install.parse(&format!("RCCarsDB/{scene}.sb"), Scene::parse));
+        .iter()
+        .map(|scene| install.parse(&format!("RCCarsDB/{scene}.sb"), Scene::parse))
+        .collect::<Vec<_>>();
     let model = scenes
         .iter()
         .flatten()

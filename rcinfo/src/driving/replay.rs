@@ -70,7 +70,7 @@ impl Args {
             recorded_hash: hex(replay.ending()),
             state_hash: (fidelity == Fidelity::Simulated).then(|| hex(&ending)),
             diverged_after: match fidelity {
-                Fidelity::Diverged { ticks } => Some(seconds_in(ticks)),
+                Fidelity::Diverged { ticks, .. } => Some(seconds_in(ticks)),
                 _ => None,
             },
             notice: fidelity.notice(),

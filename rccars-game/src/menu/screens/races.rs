@@ -37,7 +37,7 @@ pub(super) fn quick(state: &State) -> Page {
             Item::choice(
                 kit.text(41105, "Opponents"),
                 choice.difficulty,
-                Difficulty::ALL,
+                Difficulty::ALL.iter().copied(),
                 level,
                 |state, level| state.profile_mut().choice.difficulty = level,
             ),

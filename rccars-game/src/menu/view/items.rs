@@ -86,11 +86,7 @@ pub(super) fn draw(
 /// A triangle with its tip at a point and its base towards `side`, 1 or -1.
 fn draw_arrow(painter: &mut Painter, [x, y]: [f32; 2], side: f32, colour: Rgba) {
     let base = x + 7.0 * side;
-    painter.quad(
-        None,
-        Quad {
-            corners: [[x, y], [base, y - 7.0], [base, y + 7.0], [x, y]],
-            ..Quad::new(Rect::UNIT).tinted(colour)
-        },
-    );
+    let mut triangle = Quad::new(Rect::UNIT).tinted(colour);
+    triangle.corners = [[x, y], [base, y - 7.0], [base, y + 7.0], [x, y]];
+    painter.quad(None, triangle);
 }

@@ -149,9 +149,10 @@ impl MenuView {
 
     fn draw_backdrop(&mut self, painter: &mut Painter, state: &State, is_over_race: bool) {
         let screen = painter.bounds();
-        let gradient = |colours| Quad {
-            colours,
-            ..Quad::new(screen)
+        let gradient = |colours| {
+            let mut quad = Quad::new(screen);
+            quad.colours = colours;
+            quad
         };
         if !is_over_race {
             let (top, bottom) = ([14, 24, 56, 255], [70, 44, 100, 255]);
