@@ -1,8 +1,10 @@
 //! The GPU's copies of textures and meshes: made at first sight, freed when the original goes.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, Weak};
+use std::thread;
 
 use ash::vk;
 use rccars_formats::csi;
@@ -151,25 +153,45 @@ impl Assets {
     }
 
     fn texture(&mut self, texture: &Arc<Texture>) -> Result<vk::ImageView> {
-        let resident = match self.textures.entry(identity(texture)) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let levels = texture.levels().unwrap_or_else(|error| {
-                    log::warn!("{error}; drawing white");
-                    vec![white_picture()]
-                });
-                let most = self.device.adapter.longest_side();
-                let copy = upload(&mut self.uploader, texture, &levels, most)?;
-                if self.releases_originals {
-                    texture.release();
-                }
-                entry.insert(Resident {
-                    original: Arc::downgrade(texture),
-                    copy,
-                })
-            }
-        };
-        Ok(resident.copy.view())
+        match self.textures.get(&identity(texture)) {
+            Some(resident) => Ok(resident.copy.view()),
+            None => self.add_texture(texture, &levels_or_white(texture)),
+        }
+    }
+
+    /// Uploads the textures that are new, while a second thread decodes the next.
+    pub(crate) fn preload<'a>(&mut self, slots: impl Iterator<Item = Slot<'a>>) -> Result<()> {
+        let mut seen: HashSet<_> = self.textures.keys().copied().collect();
+        let new: Vec<_> = slots
+            .map(|slot| slot.texture)
+            .filter(|texture| seen.insert(identity(texture)))
+            .collect();
+        thread::scope(|scope| {
+            let (decoder, decoded) = sync_channel(1);
+            let decode = move |texture| decoder.send((texture, levels_or_white(texture)));
+            // Without a thread, each is decoded when it is first used.
+            let _ = thread::Builder::new()
+                .spawn_scoped(scope, move || new.into_iter().try_for_each(decode));
+            decoded
+                .into_iter()
+                .try_for_each(|(texture, levels)| self.add_texture(texture, &levels).map(drop))
+        })
+    }
+
+    fn add_texture(
+        &mut self,
+        texture: &Arc<Texture>,
+        levels: &[csi::Image],
+    ) -> Result<vk::ImageView> {
+        let most = self.device.adapter.longest_side();
+        let copy = upload(&mut self.uploader, texture, levels, most)?;
+        if self.releases_originals {
+            texture.release();
+        }
+        let (view, original) = (copy.view(), Arc::downgrade(texture));
+        self.textures
+            .insert(identity(texture), Resident { original, copy });
+        Ok(view)
     }
 
     /// Once a frame is planned: sends off the copies that it needs.
@@ -219,6 +241,13 @@ impl Assets {
     pub(crate) fn forget_sets(&mut self) {
         self.sets.clear();
     }
+}
+
+fn levels_or_white(texture: &Arc<Texture>) -> Vec<csi::Image> {
+    texture.levels().unwrap_or_else(|error| {
+        log::warn!("{error}; drawing white");
+        vec![white_picture()]
+    })
 }
 
 fn white_picture() -> csi::Image {

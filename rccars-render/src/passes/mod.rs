@@ -73,9 +73,7 @@ impl Planner<'_> {
     }
 
     fn preload(&mut self, frame: &Frame) -> Result<()> {
-        for preload in frame.preloads() {
-            self.preload_material(preload)?;
-        }
+        self.preload_materials(frame.preloads())?;
         for shader in [Shader::Sprite, Shader::Sea, Shader::Canvas] {
             self.pipeline(PipelineKey::two_sided(shader, Blend::Alpha))?;
         }

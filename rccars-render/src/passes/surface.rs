@@ -119,13 +119,17 @@ impl<'a> Look<'a> {
 }
 
 impl Planner<'_> {
-    pub(super) fn preload_material(&mut self, preload: &Preload) -> Result<()> {
-        let Preload {
-            material, is_posed, ..
-        } = preload;
-        let look = Look::of(material);
-        self.assets.texture_set(self.bindings, &look.slots)?;
-        self.pipeline(look.pipeline_key(material, *is_posed, false))?;
+    pub(super) fn preload_materials(&mut self, preloads: &[Preload]) -> Result<()> {
+        let looks: Vec<_> = preloads
+            .iter()
+            .map(|preload| Look::of(&preload.material))
+            .collect();
+        let slots = looks.iter().flat_map(|look| look.slots).flatten();
+        self.assets.preload(slots)?;
+        for (look, preload) in looks.iter().zip(preloads) {
+            self.assets.texture_set(self.bindings, &look.slots)?;
+            self.pipeline(look.pipeline_key(&preload.material, preload.is_posed, false))?;
+        }
         Ok(())
     }
 

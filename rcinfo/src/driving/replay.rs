@@ -110,6 +110,10 @@ impl Display for Verdict {
                 f,
                 "FAILED: the simulation left the recording within {time:.1} s"
             ),
+            (None, None) if self.rules_version == RULES_VERSION => writeln!(
+                f,
+                "FAILED: it cannot be simulated with this install's opponents"
+            ),
             (None, None) => writeln!(
                 f,
                 "The result is the stored one, and the state hash cannot be checked"

@@ -185,3 +185,22 @@ fn wrong_arguments_are_named() {
         );
     }
 }
+
+#[test]
+fn a_replay_plays_to_its_result_without_its_opponents_but_is_not_confirmed() {
+    use rccars_sim::replay::Recorder;
+    use rccars_sim::{Race, RaceSetup, TickInput};
+
+    let (install, warnings) = (rccars_demo::test_install(), &mut Default::default());
+    let mut race = Race::load(&install, &RaceSetup::new("beach_1"), warnings).unwrap();
+    let mut recorder = Recorder::new(&race);
+    (0..600).for_each(|_| recorder.step(&mut race, &TickInput::default()));
+    let nobody = mod_with("Scripts/ailayouts.ini", "");
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("race.rcreplay");
+    fs::write(&file, recorder.replay(&race).to_bytes()).unwrap();
+
+    let verdict = report(&["replay", text(&file), "--mod", text(nobody.path())], 3);
+    assert!(verdict["notice"].to_string().contains("other opponents"));
+    assert_eq!(verdict["result_matches"], true);
+}
