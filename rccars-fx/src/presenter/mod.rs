@@ -98,14 +98,27 @@ impl Presenter {
         let assets = race.assets();
         let scene = warnings.or_warn(assets.scene(), "the track is not drawn");
         let (name, scene, track) = (assets.name(), &scene.unwrap_or_default(), assets.track());
-        let scenery = Scenery::load(install, name, scene, track, &mut textures, warnings);
+        // The track shares next to no pictures with what moves on it, so each has its own.
+        let (mut track_textures, mut later_warnings) = (textures.clone(), Warnings::new());
+        let (scenery, (fleet, objects, sprites)) = rayon::join(
+            || Scenery::load(install, name, scene, track, &mut track_textures, warnings),
+            || {
+                let loader = &mut Loader::new(install, &mut textures, &mut later_warnings);
+                (
+                    Fleet::load(race, loader),
+                    Objects::load(race, loader),
+                    Sprites::load(loader),
+                )
+            },
+        );
+        warnings.append(later_warnings);
         let meshes = scene
             .collision_mesh()
             .ok()
             .flatten()
             .map(|collision| collision.model.meshes)
             .unwrap_or_default();
-        let loader = &mut Loader::new(install, &mut textures, warnings);
+        let loader = &mut Loader::new(install, &mut track_textures, warnings);
         let mut presenter = Self {
             options: ViewOptions::default(),
             scenery,
@@ -114,9 +127,9 @@ impl Presenter {
             water: Water::load(name, scene, &meshes, track, loader),
             sun: Sun::load(scene, loader),
             coolers: Coolers::load(scene, loader),
-            fleet: Fleet::load(race, loader),
-            objects: Objects::load(race, loader),
-            sprites: Sprites::load(loader),
+            fleet,
+            objects,
+            sprites,
             random: Random::new(race.setup().seed),
             split: Split::load(race.players().len(), loader),
             glares: Default::default(),

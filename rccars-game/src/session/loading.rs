@@ -161,17 +161,16 @@ impl Job {
         .with_quality(self.textures);
         let (kit, bank) = (&self.content.kit, self.sounds.as_ref());
         let (presenter, cockpit, sound) = std::thread::scope(|scope| {
-            let sound = scope.spawn(|| {
+            let others = scope.spawn(|| {
                 let mut warnings = Warnings::new();
-                (
-                    bank.map(|bank| RaceSound::load(bank, race, &mut warnings)),
-                    warnings,
-                )
+                let cockpit = Cockpit::load(install, kit, race, &mut warnings);
+                let sound = bank.map(|bank| RaceSound::load(bank, race, &mut warnings));
+                (cockpit, sound, warnings)
             });
             let presenter = Presenter::load_with(install, race, textures, &mut warnings);
-            let cockpit = Cockpit::load(install, kit, race, &mut warnings);
-            let (sound, sound_warnings) = sound.join().unwrap_or_else(|panic| resume_unwind(panic));
-            warnings.append(sound_warnings);
+            let (cockpit, sound, other_warnings) =
+                others.join().unwrap_or_else(|panic| resume_unwind(panic));
+            warnings.append(other_warnings);
             (presenter, cockpit, sound)
         });
         race.assets().release_scenes();

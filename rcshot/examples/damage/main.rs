@@ -112,10 +112,12 @@ fn within_time(
     seed: u64,
 ) -> anyhow::Result<(Outcome, u64)> {
     let ((sender, receiver), stage) = (mpsc::channel(), stage.clone());
+    // Memory is counted by thread, so the loaders' parallel work must stay on this one.
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     std::thread::spawn(move || {
         let mut outcome = None;
-        let memory =
-            allocation_counter::measure(|| outcome = Some(stage.play(&install, track, seed)));
+        let play = || outcome = Some(stage.play(&install, track, seed));
+        let memory = pool.install(|| allocation_counter::measure(play));
         sender.send(outcome.map(|outcome| Ok((outcome?, memory.bytes_max))))
     });
     match receiver.recv_timeout(TIME_LIMIT) {
