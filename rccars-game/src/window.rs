@@ -98,6 +98,7 @@ impl Shell {
                 .context("the window could not be opened")?,
         );
 
+        let began = Instant::now();
         let start =
             |setup: &Setup| Renderer::for_window(window.clone(), window.inner_size().into(), setup);
         // A remembered GPU may be gone or unable to reach the window, and must not lock the player
@@ -114,6 +115,10 @@ impl Shell {
         } else {
             start(&self.setup)?
         };
+        log::info!(
+            "the driver started in {:.2} s",
+            began.elapsed().as_secs_f32()
+        );
         state.gpu_names = renderer.gpu_names()?;
         Ok(Output {
             renderer,
