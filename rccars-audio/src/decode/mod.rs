@@ -5,9 +5,11 @@ mod riff;
 use rccars_formats::{Error, FileReader, Result};
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error as CodecError;
-use symphonia::core::formats::probe::Hint;
+use symphonia::core::formats::probe::{Hint, Probe};
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::default::formats::{MpaReader, WavReader};
+use symphonia::default::meta::Id3v2Reader;
 
 use crate::resample::{RATES, Resampler};
 use crate::{Frame, SAMPLE_RATE};
@@ -71,10 +73,22 @@ impl Stream {
                 "not a WAV or MP3 file that can be played ({cause})"
             ))
         };
-        let (file, damage) = riff::mend(file)?;
+        let riff::Checked {
+            file,
+            is_wave,
+            damage,
+        } = riff::mend(file)?;
+        // A probe skips rubbish, and must not find an unchecked WAV header behind some.
+        let mut probe = Probe::new();
+        if is_wave {
+            probe.register_format::<WavReader<'_>>();
+        } else {
+            probe.register_format::<MpaReader<'_>>();
+            probe.register_metadata::<Id3v2Reader<'_>>();
+        }
         let source =
             MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
-        let reader = symphonia::default::get_probe()
+        let reader = probe
             .probe(&Hint::new(), source, Default::default(), Default::default())
             .map_err(unreadable)?;
         let format = reader

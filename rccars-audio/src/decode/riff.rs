@@ -18,9 +18,16 @@ const HEAD: u64 = 64 << 10;
 const PCM: u16 = 1;
 const MAX_CHANNELS: u16 = 8;
 
-/// A WAV file with just its format and its samples, under lengths that are true, and the damage if
-/// samples are missing. Any other file comes back as it is.
-pub(super) fn mend(mut file: FileReader) -> Result<(FileReader, Option<Error>)> {
+pub(super) struct Checked {
+    /// A WAV file with just its format and its samples, under lengths that are true. Any other
+    /// file is as it was.
+    pub(super) file: FileReader,
+    pub(super) is_wave: bool,
+    /// If samples are missing.
+    pub(super) damage: Option<Error>,
+}
+
+pub(super) fn mend(mut file: FileReader) -> Result<Checked> {
     let mut head = Vec::new();
     read_on(&mut file, HEAD, &mut head)?;
     // A tag may hold a large picture.
@@ -29,18 +36,22 @@ pub(super) fn mend(mut file: FileReader) -> Result<(FileReader, Option<Error>)> 
         read_on(&mut file, u64::MAX, &mut head)?;
     }
     let size = head.len() + file.remaining() as usize;
-    let (mut kept, mut damage) = (size, None);
+    let (mut kept, mut damage, is_wave) = (size, None, wave_in(&head).is_some());
     if let Some(wave) = wave_in(&head) {
         let mended = Mended::of(wave, head.len() - wave.len(), size)?;
         (kept, damage) = (mended.header.len() + mended.samples.len(), mended.damage);
         head.splice(..mended.samples.start, mended.header);
     }
     let (head, kept) = (Cursor::new(head), kept as u64);
-    let mended = match file.remaining() {
+    let file = match file.remaining() {
         0 => FileReader::new(head, kept),
         _ => FileReader::new(head.chain(file), kept),
     };
-    Ok((mended, damage))
+    Ok(Checked {
+        file,
+        is_wave,
+        damage,
+    })
 }
 
 fn read_on(file: &mut FileReader, most: u64, head: &mut Vec<u8>) -> Result<usize> {
@@ -196,6 +207,6 @@ mod tests {
         // The tag's length is 2 to the 17th.
         let start = [&b"ID3\x03\0\0\0\x08\0\0"[..], &[0; 1 << 18]].concat();
         let file = FileReader::new(Cursor::new(start).chain(Unreadable), 1 << 22);
-        assert_eq!(mend(file).unwrap().0.remaining(), 1 << 22);
+        assert_eq!(mend(file).unwrap().file.remaining(), 1 << 22);
     }
 }

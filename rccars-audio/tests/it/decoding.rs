@@ -155,7 +155,12 @@ fn no_damaged_byte_or_cut_causes_a_panic() {
     ]
     .map(i16::to_le_bytes)
     .concat();
+    // Each of these samples makes the next step three times as large.
+    let mut runaway = adpcm(2, &[&[60, 0, 7, 0], &coefficients[..]].concat());
+    let end = runaway.len();
+    runaway[end - 29..].fill(0x88);
     for file in [
+        runaway,
         wav(SAMPLES),
         adpcm(0x11, &[65, 0]),
         adpcm(2, &[&[60, 0, 7, 0], &coefficients[..]].concat()),
@@ -239,4 +244,10 @@ fn a_table_of_volumes_may_be_called_snd_ini() {
     let source = MemorySource::new().with("Sound/snd.ini", table.to_bytes().unwrap());
     let bank = Bank::open(&Install::from_source(source.unwrap()), &mut Warnings::new());
     assert_eq!(bank.level("cp"), -14.0);
+}
+
+#[test]
+fn a_wild_header_behind_rubbish_is_refused() {
+    let file = riff(&[&format(0xA201, SAMPLE_RATE, 16), &data(SAMPLES)]);
+    assert!(Summary::of([b"RIF", &file[..]].concat()).is_err());
 }
