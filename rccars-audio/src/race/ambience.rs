@@ -52,7 +52,7 @@ impl Ambience {
         ]
         .map(|(key, default)| sliders.number(key, default) / 100.0);
         let waterfall = |marker| {
-            let mut channel = rack.channel("water_fall");
+            let mut channel = rack.channel_of("water_fall", 1);
             channel.source = Some(marker);
             channel
         };
@@ -62,7 +62,7 @@ impl Ambience {
                 .collect(),
             splashes: markers(scene, "water_splash", MAX_SPLASHES)
                 .map(|marker| Splash {
-                    channel: rack.channel("water_splash"),
+                    channel: rack.channel_of("water_splash", 1),
                     marker,
                     until_move: 0.0,
                 })
@@ -76,7 +76,7 @@ impl Ambience {
             bed: bed(rack, scene),
             sea: track
                 .main_sea()
-                .map(|_| rack.channel("water"))
+                .map(|_| rack.channel_of("water", 1))
                 .unwrap_or_default(),
             random: Rand32::new(0),
         }

@@ -72,7 +72,7 @@ impl RaceSound {
             objects: Objects::load(rack, race.world()),
             ambience: Ambience::load(rack, &scene, race.assets().track()),
             marshal: rack.channel_of("Checkpoint", 5),
-            prestart: rack.channel("Prestart"),
+            prestart: rack.channel_of("Prestart", 1),
         };
         Self {
             ground: Arc::new(GroundMap::new(&scene, race.assets().track())),

@@ -40,8 +40,8 @@ impl Objects {
                 .iter()
                 .map(|_| rack.channel_of(road, sounds))
                 .collect(),
-            burst: rack.channel("burst"),
-            bullet: rack.channel("bullet"),
+            burst: rack.channel_of("burst", 1),
+            bullet: rack.channel_of("bullet", 1),
             random: Rand32::new(0),
         }
     }

@@ -17,7 +17,7 @@ impl Opponent {
     pub(super) fn load(rack: &mut Rack<'_>, car: usize) -> Self {
         Self {
             car,
-            motor: rack.channel("carAI_motor"),
+            motor: rack.channel_of("carAI_motor", 1),
             surfaces: rack.channel("carAI_Surfaces"),
         }
     }
