@@ -31,6 +31,19 @@ impl Race {
         opponents.iter().map(rival).collect()
     }
 
+    /// Gives the opponents these names and looks, unless the models differ. Tells whether it did.
+    pub(crate) fn dress_rivals(&mut self, rivals: &[Rival]) -> bool {
+        let range = self.players.len()..self.racer_count();
+        let opponents = &mut self.cars[range];
+        let models = rivals.iter().map(|rival| rival.model);
+        let fits = opponents.iter().map(RaceCar::model).eq(models);
+        for (racer, rival) in opponents.iter_mut().zip(rivals).filter(|_| fits) {
+            (racer.driver, racer.paint) = (rival.driver.clone(), rival.paint % PAINTS);
+            racer.looks = Some(rival.upgrades.clamped());
+        }
+        fits
+    }
+
     /// Gives a race that has just been loaded other opponents. They have no recordings, so only
     /// [`step_scripted`](Self::step_scripted) moves them. `cue` tells where a car starts.
     pub(crate) fn replace_rivals(
@@ -40,13 +53,18 @@ impl Race {
     ) -> Result<()> {
         let stand_in = |rival: &Rival| {
             let car = Car::new(self.assets.car_params(rival.model)?, Role::Replaying);
-            let (driver, paint) = (rival.driver.clone(), rival.paint % PAINTS);
-            let racer = RaceCar::new(CarKind::Opponent, driver, paint, car, self.assets.start());
-            Ok(racer.looking_like(rival.upgrades.clamped()))
+            Ok(RaceCar::new(
+                CarKind::Opponent,
+                Driver::default(),
+                0,
+                car,
+                self.assets.start(),
+            ))
         };
         let cars = rivals.iter().map(stand_in).collect::<Result<Vec<_>>>()?;
         self.cars
             .splice(self.players.len()..self.racer_count(), cars);
+        self.dress_rivals(rivals);
         for car in 0..self.racer_count() {
             let body = cue(car).body;
             self.cars[car].start = Placement::facing(body.position, body.rotation * Vec3::z());

@@ -20,6 +20,9 @@ const ENVELOPE: Envelope = Envelope {
     version: 1,
 };
 
+/// Names are drawn in every frame, so a longer one is cut on reading. In characters.
+const LONGEST_NAME: usize = 256;
+
 #[derive(Serialize, Deserialize)]
 struct File {
     rules: u32,
@@ -188,6 +191,7 @@ struct StoredEnding {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "PlayerSetup")]
 struct StoredPlayerSetup {
+    #[serde(deserialize_with = "name")]
     name: String,
     #[serde(with = "StoredModel")]
     model: CarModel,
@@ -211,6 +215,7 @@ struct StoredRival {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Driver")]
 struct StoredDriver {
+    #[serde(deserialize_with = "name")]
     name: String,
     name_text_id: Option<u32>,
     face: Option<String>,
@@ -294,6 +299,15 @@ struct StoredFlightKeys {
     pitch: i8,
     level: bool,
     fast: bool,
+}
+
+fn name<'de, D: serde::Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    let printable = |c: char| if c.is_control() { '?' } else { c };
+    Ok(String::deserialize(input)?
+        .chars()
+        .take(LONGEST_NAME)
+        .map(printable)
+        .collect())
 }
 
 mod placement {

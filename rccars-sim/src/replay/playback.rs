@@ -15,7 +15,7 @@ pub enum Fidelity {
     Simulated,
     /// The replay has another [`RULES_VERSION`], so the cars follow their recorded poses.
     OtherRules,
-    /// The install now fields other opponents, so the recorded ones follow their poses.
+    /// The install now fields other cars, so the recorded ones follow their poses.
     OtherOpponents,
     /// The simulation left the recording, so the cars follow their recorded poses.
     #[non_exhaustive]
@@ -78,7 +78,7 @@ impl Playback {
             )));
         }
         let mut race = Race::on_track(install, assets, &replay.setup, warnings)?;
-        let fidelity = if race.rivals() != replay.rivals {
+        let fidelity = if !race.dress_rivals(&replay.rivals) {
             race.replace_rivals(&replay.rivals, |car| replay.poses.cue(0, car))?;
             Fidelity::OtherOpponents
         } else if replay.rules != RULES_VERSION {

@@ -179,3 +179,17 @@ fn the_committed_replay_still_plays_to_its_result() {
     assert!(playback.race().standings().all(|row| row.finished));
     assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
 }
+
+#[test]
+fn opponents_that_only_look_different_are_simulated_in_their_recorded_looks() {
+    let (mut replay, race) = record();
+    (replay.rivals[1].paint, replay.rivals[1].driver.name) = (3, "\u{1B}x".repeat(1000));
+    let replay = Replay::from_bytes(&replay.to_bytes()).unwrap();
+    let playback = play_to_end(&install_with_opponents(&SPEEDS), replay);
+    assert_eq!(
+        (playback.fidelity(), Ending::of(playback.race())),
+        (Fidelity::Simulated, Ending::of(&race))
+    );
+    let rival = &playback.race().rivals()[1];
+    assert_eq!((rival.paint, &rival.driver.name), (3, &"?x".repeat(128)));
+}
