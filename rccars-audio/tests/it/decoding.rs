@@ -248,6 +248,8 @@ fn a_table_of_volumes_may_be_called_snd_ini() {
 
 #[test]
 fn a_wild_header_behind_rubbish_is_refused() {
-    let file = riff(&[&format(0xA201, SAMPLE_RATE, 16), &data(SAMPLES)]);
+    let mut file = wav(SAMPLES);
+    // The upper byte of the number of channels.
+    file[23] = 0xA2;
     assert!(Summary::of([b"RIF", &file[..]].concat()).is_err());
 }
