@@ -1,5 +1,6 @@
 //! WAV and MP3 files, decoded a packet at a time.
 
+mod adpcm;
 mod riff;
 
 use rccars_formats::{Error, FileReader, Result};
@@ -54,6 +55,7 @@ impl Summary {
 pub(crate) struct Stream {
     reader: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
+    adpcm: Option<adpcm::Blocks>,
     channels: usize,
     rate: u32,
     resampler: Resampler,
@@ -107,6 +109,7 @@ impl Stream {
             .make_audio_decoder(format, &Default::default())
             .map_err(unreadable)?;
         Ok(Self {
+            adpcm: adpcm::Blocks::of(format, channels),
             reader,
             decoder,
             channels,
@@ -174,7 +177,12 @@ impl Stream {
     fn decode_packet(&mut self) -> bool {
         loop {
             let decoded = match self.reader.next_packet() {
-                Ok(Some(packet)) => self.decoder.decode(&packet),
+                Ok(Some(packet)) => match &self.adpcm {
+                    Some(blocks) if blocks.run_away(&packet.data) => {
+                        Err(CodecError::DecodeError("the ADPCM step size runs away"))
+                    }
+                    _ => self.decoder.decode(&packet),
+                },
                 Ok(None) => return false,
                 Err(cause) => {
                     self.note(cause);

@@ -122,48 +122,50 @@ fn an_mp3_decodes_between_tags_and_up_to_a_cut() {
     );
 }
 
-#[test]
-fn no_damaged_byte_or_cut_causes_a_panic() {
-    let adpcm = |encoding: u8, extra: &[u8]| {
-        let fields = [
-            encoding,
-            0,
-            1,
-            0,
-            0x44,
-            0xAC,
-            0,
-            0,
-            0,
-            0,
-            0,
-            0,
-            36,
-            0,
-            4,
-            0,
-            extra.len() as u8,
-            0,
-        ];
-        riff(&[
-            &chunk("fmt ", &[&fields, extra].concat()),
-            &chunk("data", &[1; 72]),
-        ])
-    };
+/// A WAV file at 44.1 kHz with four bits to the sample, in blocks of 36 bytes.
+fn adpcm(encoding: u16, channels: u16, extra: &[u8], blocks: &[u8]) -> Vec<u8> {
+    let length = extra.len() as u16;
+    let fields = [encoding, channels, 44_100, 0, 0, 0, 36, 4, length].map(u16::to_le_bytes);
+    riff(&[
+        &chunk("fmt ", &[&fields.concat(), extra].concat()),
+        &chunk("data", blocks),
+    ])
+}
+
+fn microsoft_adpcm(channels: u16, blocks: &[u8]) -> Vec<u8> {
+    let frames = if channels == 1 { 60 } else { 24 };
     let coefficients = [
         256_i16, 0, 512, -256, 0, 0, 192, 64, 240, 0, 460, -208, 392, -232,
     ]
     .map(i16::to_le_bytes)
     .concat();
-    // Each of these samples makes the next step three times as large.
-    let mut runaway = adpcm(2, &[&[60, 0, 7, 0], &coefficients[..]].concat());
-    let end = runaway.len();
-    runaway[end - 29..].fill(0x88);
+    let extra = [&[frames, 0, 7, 0], &coefficients[..]].concat();
+    adpcm(2, channels, &extra, blocks)
+}
+
+#[test]
+fn adpcm_whose_step_size_runs_away_is_damage() {
+    // A sample of 8 triples its channel's step size, which starts at 257. The tenth overflows.
+    for (channels, byte, too_many) in [(1, 0x88, 5), (2, 0x80, 10), (2, 0x08, 10)] {
+        let starting_with = |count: usize| {
+            let mut block = [1; 36];
+            block[7 * usize::from(channels)..].fill(0);
+            block[7 * usize::from(channels)..][..count].fill(byte);
+            Summary::of(microsoft_adpcm(channels, &block))
+        };
+        assert!(starting_with(too_many - 2).unwrap().damage.is_none());
+        let error = starting_with(too_many).unwrap_err().to_string();
+        assert!(error.contains("step size runs away"), "{error}");
+    }
+}
+
+#[test]
+fn no_damaged_byte_or_cut_causes_a_panic() {
     for file in [
-        runaway,
         wav(SAMPLES),
-        adpcm(0x11, &[65, 0]),
-        adpcm(2, &[&[60, 0, 7, 0], &coefficients[..]].concat()),
+        adpcm(0x11, 1, &[65, 0], &[1; 72]),
+        microsoft_adpcm(1, &[1; 72]),
+        microsoft_adpcm(2, &[1; 72]),
         mp3(4),
     ] {
         assert!(Summary::of(file.clone()).is_ok());
