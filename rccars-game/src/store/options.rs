@@ -254,22 +254,26 @@ mod tests {
     use crate::notices::Notices;
     use crate::store::Document;
 
+    fn opened_without_a_notice(file: &str) -> Options {
+        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
+        std::fs::write(folder.path().join("o"), file).unwrap();
+        let document = Document::<Options>::open(folder.path().join("o"), &mut notices);
+        assert_eq!(notices.all(), "");
+        document.value().cloned().unwrap()
+    }
+
+    #[test]
+    fn every_key_and_button_of_version_1_is_still_known() {
+        let file = include_str!("../../tests/samples/options-1-names.toml");
+        let controls = opened_without_a_notice(file).controls;
+        assert_eq!(controls.keyboard[&Control::Jump].len(), 194);
+        assert_eq!(controls.gamepad[&Control::Jump].len(), 20);
+    }
+
     #[test]
     fn a_version_1_file_loads_whole() {
-        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
-        std::fs::write(
-            folder.path().join("o"),
-            include_bytes!("../../tests/samples/options-1.toml"),
-        )
-        .unwrap();
-        let options = Document::<Options>::open(folder.path().join("o"), &mut notices)
-            .value()
-            .cloned()
-            .unwrap();
-        assert_eq!(
-            (notices.all().as_str(), options.language()),
-            ("", Some("polish"))
-        );
+        let options = opened_without_a_notice(include_str!("../../tests/samples/options-1.toml"));
+        assert_eq!(options.language(), Some("polish"));
         assert_eq!(
             (
                 options.display.frame_limit.0,
