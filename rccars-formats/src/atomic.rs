@@ -6,7 +6,8 @@ use std::path::Path;
 
 use crate::{Error, Result};
 
-/// Replaces the file at `path` with `bytes` in one step. Its folder must exist.
+/// Replaces the file at `path` with `bytes` in one step. Its folder must exist. A link stays, and
+/// the file that it leads to is replaced.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     write_atomically_with(path, |file| {
         file.write_all(bytes)
@@ -24,7 +25,11 @@ pub fn write_atomically_with(
         // Renaming would replace a device or a pipe rather than write to it.
         return Err(Error::invalid("exists and is not a plain file").in_file(path.display()));
     }
-    let folder = path.parent().filter(|folder| folder != &Path::new(""));
+    let target = match fs::canonicalize(path) {
+        Ok(target) if path.is_symlink() => target,
+        _ => path.to_owned(),
+    };
+    let folder = target.parent().filter(|folder| folder != &Path::new(""));
     let mut draft = tempfile::Builder::new()
         .prefix(".rccars-")
         // `create_new` keeps the usual permissions, where a temporary file would be private.
@@ -38,7 +43,7 @@ pub fn write_atomically_with(
     buffered.flush().map_err(failed)?;
     drop(buffered);
     draft.as_file().sync_all().map_err(failed)?;
-    draft.persist(path).map_err(|stuck| failed(stuck.error))?;
+    draft.persist(target).map_err(|stuck| failed(stuck.error))?;
     Ok(())
 }
 
@@ -60,6 +65,18 @@ mod tests {
         assert_eq!(failure.unwrap_err().message(), "stopped");
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_stays_and_its_file_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let [link, file] = ["link", "file"].map(|name| folder.path().join(name));
+        fs::write(&file, "old").unwrap();
+        std::os::unix::fs::symlink("file", &link).unwrap();
+        write_atomically(&link, b"new").unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(file).unwrap(), b"new");
     }
 
     #[test]

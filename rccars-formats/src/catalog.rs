@@ -13,6 +13,7 @@ use std::fmt::{self, Display};
 /// assert_eq!(camping.map_texture(), "trackmap_6");
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct TrackSlot(u8);
 
 /// Scene, English name and folder of recordings, in championship order.
@@ -136,6 +137,7 @@ impl fmt::Debug for TrackSlot {
 
 /// One of the game's three cars.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub enum CarModel {
     /// Car 1, sold as Road Rage RR.
     #[default]

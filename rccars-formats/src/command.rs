@@ -9,10 +9,22 @@
 //! # Ok::<(), rccars_formats::Error>(())
 //! ```
 
-use crate::{Install, Result, Warnings, lines};
+use crate::lines::{self, excerpt};
+use crate::notes::Notes;
+use crate::{Install, Note, Result, Warnings};
 
 /// The scripts that the game runs at start-up, in order.
 const STARTUP_FILES: [&str; 2] = ["Config.gm", "Autoexec.gm"];
+
+/// The variables that are known to hold numbers.
+const NUMBER_VARIABLES: [&str; 6] = [
+    "ZeroSpeed",
+    "ZeroAngle",
+    "FixedTime",
+    "ShowFPS",
+    "AutoRunIntro",
+    "VIDEO_UseFog",
+];
 
 /// One line of a command script.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +52,59 @@ impl Command {
     /// Whether this is the command `name`, in any letter case.
     pub(crate) fn is(&self, name: &str) -> bool {
         self.name.eq_ignore_ascii_case(name)
+    }
+
+    /// Fails for a line that seems meant to set a known variable or to add music, and cannot.
+    fn check(&self) -> Result<(), String> {
+        let is_number_variable = |word: &String| {
+            NUMBER_VARIABLES
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(word))
+        };
+        if self.is("Set") {
+            return match &self.arguments[..] {
+                [name, value] if is_number_variable(name) => lines::number(value).map(drop),
+                [name, _, ..] if !is_number_variable(name) => Ok(()),
+                _ => Err("`Set` takes a name and one value".into()),
+            };
+        }
+        if self.is("TrackMP") {
+            return self.music_track().map(drop);
+        }
+        let is_music = |word: &String| word.to_ascii_lowercase().ends_with(".mp3");
+        let mut words = std::iter::once(&self.name).chain(&self.arguments);
+        if words.any(|word| is_music(word) || is_number_variable(word)) {
+            return Err(format!(
+                "{} is neither `Set` nor `TrackMP`",
+                excerpt(&self.name)
+            ));
+        }
+        Ok(())
+    }
+
+    /// The arguments of `TrackMP`, and the first word that is none of them. The word `map` and the
+    /// quotes around the file may be missing.
+    fn music_track(&self) -> Result<(MusicTrack, Option<&str>), String> {
+        let mut words = self.arguments.iter();
+        let mut others = Vec::new();
+        let mut style = 0;
+        while let Some(word) = words.next() {
+            if word.eq_ignore_ascii_case("cycle") {
+                let number = words.next().and_then(|word| as_number(word));
+                style = number.ok_or("`cycle` takes 0 for rock or 1 for techno")? as i32;
+            } else if !word.eq_ignore_ascii_case("map") {
+                others.push(word.as_str());
+            }
+        }
+        // A name with spaces runs to the word that has the extension.
+        let last = others
+            .iter()
+            .position(|word| word.to_ascii_lowercase().ends_with(".mp3"));
+        let (file, rest) = others
+            .split_at_checked(last.unwrap_or(0) + 1)
+            .ok_or("expected `TrackMP map \"file.mp3\" cycle 0`")?;
+        let file = file.join(" ");
+        Ok((MusicTrack { file, style }, rest.first().copied()))
     }
 
     fn to_line(&self) -> String {
@@ -70,40 +135,50 @@ pub struct MusicTrack {
 pub struct Commands {
     /// The commands in file order, known to the game or not.
     pub commands: Vec<Command>,
+    notes: Notes,
 }
 
 impl Commands {
     /// Reads a `.gm` file or an entry script. A line's first word is its time if it is a number.
+    /// A faulty line is left out, with a [note](Self::notes).
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = lines::decode(bytes)?;
+        let mut notes = Notes::default();
+        let text = lines::decode(bytes, &mut notes)?;
         let mut commands = Vec::new();
         for (line, content) in lines::numbered(&text) {
-            let words = split_words(content);
-            let time = lines::number(words.first().unwrap_or(&""), line)?;
-            if let [name, arguments @ ..] = &words[usize::from(time.is_some())..] {
-                let command = Command {
-                    time: time.map(|time| time as f32),
-                    ..Command::new(name, arguments)
-                };
-                // An ambiguous number is refused here, where its line is still known.
-                if let (true, [_, value, ..]) = (command.is("Set"), arguments) {
-                    lines::number(value, line)?;
-                }
-                commands.push(command);
+            let Some(command) = notes.or_skip(line, read_line(content)).flatten() else {
+                continue;
+            };
+            if let (true, Ok((_, Some(word)))) = (command.is("TrackMP"), command.music_track()) {
+                notes.add(line, format_args!("{} is not read", excerpt(word)));
             }
+            commands.push(command);
         }
-        Ok(Self { commands })
+        Ok(Self { commands, notes })
     }
 
-    /// `Config.gm` followed by `Autoexec.gm`. Either may be absent; a damaged one is a warning.
+    /// The commands of those files, one after another. Any may be absent; notes and damage are
+    /// warnings.
+    pub fn load(install: &Install, paths: &[&str], warnings: &mut Warnings) -> Self {
+        let mut all = Self::default();
+        for path in paths.iter().filter(|path| install.contains(path)) {
+            let script = install.parse(path, Self::parse);
+            if let Some(script) = warnings.or_warn(script, "skipping the file") {
+                script.notes.report(path, warnings);
+                all.commands.extend(script.commands);
+            }
+        }
+        all
+    }
+
+    /// [Loads](Self::load) `Config.gm` and `Autoexec.gm`.
     pub fn load_startup(install: &Install, warnings: &mut Warnings) -> Self {
-        (STARTUP_FILES.iter())
-            .filter(|path| install.contains(path))
-            .filter_map(|path| {
-                warnings.or_warn(install.parse(path, Self::parse), "skipping the file")
-            })
-            .flat_map(|script| script.commands)
-            .collect()
+        Self::load(install, &STARTUP_FILES, warnings)
+    }
+
+    /// The lines that were probably meant as commands but could not be read as such.
+    pub fn notes(&self) -> &[Note] {
+        self.notes.as_slice()
     }
 
     /// Writes one command a line, without comments.
@@ -140,24 +215,10 @@ impl Commands {
 
     /// The music list that the `TrackMP` lines build.
     pub fn music(&self) -> Vec<MusicTrack> {
-        let track = |command: &Command| {
-            let after = |keyword: &str| {
-                let mut words = command.arguments.iter();
-                words.find(|word| word.eq_ignore_ascii_case(keyword))?;
-                words.next()
-            };
-            let style = after("cycle")
-                .and_then(|word| as_number(word))
-                .unwrap_or(0.0);
-            Some(MusicTrack {
-                file: after("map")?.clone(),
-                style: style as i32,
-            })
-        };
         self.commands
             .iter()
             .filter(|command| command.is("TrackMP"))
-            .filter_map(track)
+            .filter_map(|command| Some(command.music_track().ok()?.0))
             .collect()
     }
 }
@@ -166,28 +227,55 @@ impl FromIterator<Command> for Commands {
     fn from_iter<I: IntoIterator<Item = Command>>(commands: I) -> Self {
         Self {
             commands: commands.into_iter().collect(),
+            notes: Notes::default(),
         }
     }
 }
 
+fn read_line(content: &str) -> Result<Option<Command>, String> {
+    let words = split_words(content);
+    let time = match words.first() {
+        Some(word) if word.starts_with(|c: char| c.is_ascii_digit()) => {
+            Some(lines::number(word)? as f32)
+        }
+        word => word.and_then(|word| as_number(word)),
+    };
+    let [name, arguments @ ..] = &words[usize::from(time.is_some())..] else {
+        return Ok(None);
+    };
+    let command = Command {
+        time,
+        ..Command::new(name, arguments)
+    };
+    command.check()?;
+    Ok(Some(command))
+}
+
 fn as_number(word: &str) -> Option<f32> {
-    Some(lines::number(word, 0).ok()?? as f32)
+    Some(lines::number(word).ok()? as f32)
 }
 
 fn is_separator(c: char) -> bool {
     c.is_whitespace() || c == '='
 }
 
+/// Splits off a word that no quote closes, without any stray quote at its end.
+fn bare_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once(is_separator).unwrap_or((text, ""));
+    (word.trim_end_matches(lines::is_quote), rest)
+}
+
 fn split_words(line: &str) -> Vec<&str> {
     let mut words = Vec::new();
     let mut rest = line.trim_start_matches(is_separator);
-    while !rest.is_empty() && !rest.starts_with("//") {
+    while !rest.is_empty() && !rest.starts_with("//") && !rest.starts_with([';', '#']) {
         let (word, after) = if let Some(inside) = rest.strip_prefix(lines::is_quote) {
-            inside.split_once(lines::is_quote).unwrap_or((inside, ""))
+            // A quote that is never closed must not swallow the rest of the line.
+            (inside.split_once(lines::is_quote)).unwrap_or_else(|| bare_word(inside))
         } else if let Some(inside) = rest.strip_prefix('\'') {
-            inside.split_once('\'').unwrap_or((inside, ""))
+            inside.split_once('\'').unwrap_or_else(|| bare_word(inside))
         } else {
-            rest.split_once(is_separator).unwrap_or((rest, ""))
+            bare_word(rest)
         };
         words.push(word);
         rest = after.trim_start_matches(is_separator);

@@ -263,6 +263,8 @@ impl Document {
         match self {
             Self::SliderText(sliders) => sliders.notes(),
             Self::Script(script) => script.notes(),
+            Self::Commands(commands) => commands.notes(),
+            Self::Spline(curve) => curve.notes(),
             _ => &[],
         }
     }

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::io;
 use std::path::Path;
 
+use crate::Printable;
+
 /// The result of reading or writing game data.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -28,7 +30,8 @@ enum Place {
 
 /// What went wrong, in which file, and where in it.
 ///
-/// It prints as one line: `RCCarsDB/stone.sb, offset 0x1A: expected 4 bytes, found 2`.
+/// It prints as one [`Printable`] line, whatever names it quotes:
+/// `RCCarsDB/stone.sb, offset 0x1A: expected 4 bytes, found 2`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
@@ -46,7 +49,7 @@ impl Error {
             kind,
             file: None,
             place,
-            message: message.to_string(),
+            message: Printable(message).to_string(),
         }))
     }
 
@@ -84,6 +87,12 @@ impl Error {
         Self::new(ErrorKind::Io, Place::Anywhere, cause)
     }
 
+    /// A file of `size` bytes where `limit`, a whole number of MiB, is the most that is read.
+    pub(crate) fn too_large(size: u64, limit: u64) -> Self {
+        let mib = limit >> 20;
+        Self::invalid(format_args!("{size} bytes, over the limit of {mib} MiB"))
+    }
+
     pub(crate) fn missing(message: impl Display) -> Self {
         Self::new(ErrorKind::NotFound, Place::Anywhere, message)
     }
@@ -91,7 +100,9 @@ impl Error {
     /// Names the file, unless the error already names one.
     #[must_use]
     pub fn in_file(mut self, file: impl Display) -> Self {
-        self.0.file.get_or_insert_with(|| file.to_string());
+        self.0
+            .file
+            .get_or_insert_with(|| Printable(file).to_string());
         self
     }
 
@@ -158,6 +169,12 @@ mod tests {
             "line 3: no value"
         );
         assert_eq!(Error::not_found("b").to_string(), "b: no such file");
+    }
+
+    #[test]
+    fn names_in_an_error_stay_text_on_one_line() {
+        let error = Error::invalid("no model a\nb").in_file("\x1b[2J\u{202e}");
+        assert_eq!(error.to_string(), r"\u001b[2J\u202e: no model a\u000ab");
     }
 
     #[test]

@@ -2,101 +2,44 @@
 
 use std::fmt;
 
+use crate::notes::Notes;
 use crate::{Error, Result};
 
 /// The largest slider file, script or `.spl` curve that is read, in bytes.
 pub(crate) const MAX_TEXT_BYTES: usize = 4 << 20;
 
-/// How many [`Note`]s one file keeps.
-const MAX_NOTES: usize = 32;
-
 /// How much of a faulty word a message repeats, in characters.
 const MAX_QUOTED_CHARS: usize = 40;
 
-/// A line of a text file that looks meant for the game but was skipped or only partly read.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Note {
-    /// The line's number, counted from 1.
-    pub line: usize,
-    /// What is wrong, and what was done about it.
-    pub message: String,
-}
-
-impl fmt::Display for Note {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}: {}", self.line, self.message)
-    }
-}
-
-/// The notes on one file. They describe its spelling, not its content, so all are equal.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Notes(Vec<Note>);
-
-impl Notes {
-    pub(crate) fn add(&mut self, line: usize, message: String) {
-        if self.0.len() < MAX_NOTES {
-            self.0.push(Note { line, message });
-        }
-    }
-
-    pub(crate) fn as_slice(&self) -> &[Note] {
-        &self.0
-    }
-}
-
-impl PartialEq for Notes {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-/// Decodes a text file, up to its first NUL, into lines that end in a bare LF.
-///
-/// Bytes that are neither UTF-16 nor UTF-8 are in some Windows code page and map 1:1 to characters.
-pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
+/// Decodes a text file, up to its first NUL, into lines that end in a bare LF. It is UTF-8 unless
+/// a byte-order mark says otherwise.
+pub(crate) fn decode(bytes: &[u8], notes: &mut Notes) -> Result<String> {
     if bytes.len() > MAX_TEXT_BYTES {
         return Err(Error::invalid(format!(
             "{} bytes of text; at most {MAX_TEXT_BYTES} are read",
             bytes.len()
         )));
     }
-    let wide = |encoding: &'static encoding_rs::Encoding| encoding.decode(bytes).0.into_owned();
-    let mut text = match bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, 0xFE, 0xFF, ..] => {
-            return Err(Error::at_line(
-                1,
-                "the text is UTF-32; save it as ANSI or UTF-8",
-            ));
-        }
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => wide(encoding_rs::UTF_16LE),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => wide(encoding_rs::UTF_16BE),
-        _ => decode_narrow(bytes),
-    };
-    if let Some(end) = text.find('\0') {
-        text.truncate(end);
-    }
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let mut text = text.replace("\r\n", "\n").replace('\r', "\n");
     // Joined files keep their byte-order marks, and DOS editors close with Ctrl-Z.
     text.retain(|c| !matches!(c, '\u{FEFF}' | '\u{200B}' | '\u{1A}'));
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn decode_narrow(bytes: &[u8]) -> String {
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
-    let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    match str::from_utf8(bytes) {
-        Ok(text) => text.to_owned(),
-        Err(_) => bytes.iter().map(|&byte| char::from(byte)).collect(),
+    let (text, unread) = text.split_once('\0').unwrap_or((&text, ""));
+    if unread.contains(|c: char| c != '\0' && !c.is_whitespace()) {
+        let line = text.split('\n').count();
+        let message = "a NUL ends the text here, as in UTF-16 without a byte-order mark; \
+                       save the file as UTF-8";
+        if !text.trim_start().contains('\n') {
+            return Err(Error::at_line(line, message));
+        }
+        notes.add(line, message);
     }
-}
-
-/// Encodes lines with CRLF ends: one byte a character if [`decode`] reads that back, else UTF-8.
-fn encode(lines: &[String]) -> Vec<u8> {
-    let text: String = lines.iter().flat_map(|line| [line, "\r\n"]).collect();
-    let narrow: Option<Vec<u8>> = text.chars().map(|c| u8::try_from(c).ok()).collect();
-    narrow
-        .filter(|bytes| decode_narrow(bytes) == text)
-        .unwrap_or_else(|| text.into_bytes())
+    for (line, content) in numbered(text) {
+        if without_comment(content).contains(char::REPLACEMENT_CHARACTER) {
+            notes.add(line, "some bytes are not UTF-8; save the file as UTF-8");
+        }
+    }
+    Ok(text.to_owned())
 }
 
 /// Encodes the lines that spell `items`, and proves with `read` that they say the same: these
@@ -106,7 +49,8 @@ pub(crate) fn write<T: PartialEq + fmt::Debug>(
     items: &[T],
     read: impl FnOnce(&[u8]) -> Result<Vec<T>>,
 ) -> Result<Vec<u8>> {
-    let bytes = encode(lines);
+    let text: String = lines.iter().flat_map(|line| [line, "\r\n"]).collect();
+    let bytes = text.into_bytes();
     let read_back = read(&bytes)?;
     let same = items
         .iter()
@@ -121,11 +65,27 @@ pub(crate) fn write<T: PartialEq + fmt::Debug>(
     }
 }
 
-/// The lines that are not blank, trimmed, each with its number counted from 1.
+/// The lines that are neither blank nor a comment, trimmed, each with its number counted from 1.
+/// People start comments with `;` and `#` too, as other `.ini` files do.
 pub(crate) fn numbered(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_comment = |line: &str| {
+        // A misspelt `#define` must get a note.
+        let is_define = line
+            .get(..4)
+            .is_some_and(|start| start.eq_ignore_ascii_case("#def"));
+        line.starts_with("//") || (line.starts_with([';', '#']) && !is_define)
+    };
     (1..)
         .zip(text.lines().map(str::trim))
-        .filter(|(_, line)| !line.is_empty())
+        .filter(move |(_, line)| !line.is_empty() && !is_comment(line))
+}
+
+/// Whether a line that matches nothing is an assignment, or opens a kind of comment that these
+/// formats lack, rather than a title or a rule.
+pub(crate) fn looks_like_code(line: &str) -> bool {
+    line.starts_with("/*")
+        || line.starts_with('#')
+        || (line.starts_with(char::is_alphabetic) && line.contains('='))
 }
 
 /// Splits off the first word; the rest comes without leading blanks.
@@ -147,12 +107,16 @@ pub(crate) fn quoted(text: &str) -> Option<&str> {
     Some(rest.rsplit_once(is_quote)?.0)
 }
 
-/// Cuts a line at the first `//` outside quotes.
+/// Cuts a line at the first `//` outside quotes, or at a `;` or `#` that stands apart.
 pub(crate) fn without_comment(line: &str) -> &str {
     let mut in_quotes = false;
     for (at, c) in line.char_indices() {
         in_quotes ^= is_quote(c);
-        if !in_quotes && line[at..].starts_with("//") {
+        if !in_quotes
+            && ["//", " ;", "\t;", " # ", "\t# "]
+                .iter()
+                .any(|mark| line[at..].starts_with(mark))
+        {
             return line[..at].trim_end();
         }
     }
@@ -169,30 +133,25 @@ pub(crate) fn excerpt(word: &str) -> String {
 
 /// Reads a whole word as a number that fits an `f32`. A decimal comma counts as a point.
 ///
-/// `None` means that the word is no number. A word such as `1,250` could be either of two
-/// numbers, and is an error.
-pub(crate) fn number(word: &str, line: usize) -> Result<Option<f64>> {
+/// A word such as `1,250` could be either of two numbers, and is refused like one that is none.
+pub(crate) fn number(word: &str) -> Result<f64, String> {
     let plain = word.replace(['\u{2212}', '\u{2013}'], "-");
-    let unsigned = plain.strip_prefix(['-', '+']).unwrap_or(&plain);
-    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
-        return Ok(None);
-    }
-    if has_digit_groups(unsigned) {
-        return Err(Error::at_line(
-            line,
-            format!(
-                "the comma in {} may mark decimals or thousands; write a decimal point, or no separator",
-                excerpt(word)
-            ),
+    if has_digit_groups(&plain) {
+        return Err(format!(
+            "the comma in {} may mark decimals or thousands: write a decimal point, or no separator",
+            excerpt(word)
         ));
     }
     let literal = plain.strip_suffix(['f', 'F']).unwrap_or(&plain);
     let value = literal.replacen(',', ".", 1).parse::<f64>().ok();
-    Ok(value.filter(|&value| (value as f32).is_finite()))
+    value
+        .filter(|&value| (value as f32).is_finite())
+        .ok_or_else(|| format!("{} is not a number", excerpt(word)))
 }
 
-/// Whether an unsigned word starts like `1,250`, `12,500.5` or `1.250,5`.
-fn has_digit_groups(word: &str) -> bool {
+/// Whether a word starts like `1,250`, `-12,500.5` or `1.250,5`.
+pub(crate) fn has_digit_groups(word: &str) -> bool {
+    let word = word.trim_start_matches(['-', '+']);
     let Some((head, tail)) = word.split_once([',', '.']) else {
         return false;
     };
@@ -225,14 +184,10 @@ mod tests {
             ("0,250", 0.25),
             ("1,2500", 1.25),
         ] {
-            assert_eq!(number(word, 1).unwrap(), Some(value), "{word}");
+            assert_eq!(number(word), Ok(value), "{word}");
         }
         for word in ["1,250", "-12,500", "1,250.5", "1.250,5", "1,250,000"] {
-            let message = number(word, 7).unwrap_err().to_string();
-            assert!(
-                message.contains("line 7") && message.contains(word),
-                "{message}"
-            );
+            assert!(number(word).unwrap_err().contains("thousands"), "{word}");
         }
     }
 
@@ -241,24 +196,14 @@ mod tests {
         for word in [
             "", "-", "nan", "inf", "-inf", "1e39", "1.2.3", "0x10", "5%", "f",
         ] {
-            assert_eq!(number(word, 1).unwrap(), None, "{word}");
+            assert_eq!(number(word), Err(format!("`{word}` is not a number")));
         }
-    }
-
-    #[test]
-    fn text_outside_ascii_survives_writing() {
-        for line in ["caf\u{E9}", "\u{41C}\u{438}\u{440}", "\u{C3}\u{A9}"] {
-            assert_eq!(
-                decode(&encode(&[line.to_owned()])).unwrap(),
-                format!("{line}\n")
-            );
-        }
-        assert_eq!(encode(&["caf\u{E9}".to_owned()]), b"caf\xE9\r\n");
     }
 
     #[test]
     fn text_beyond_the_size_limit_is_refused() {
-        assert!(decode(&vec![b' '; MAX_TEXT_BYTES]).is_ok());
-        assert!(decode(&vec![b' '; MAX_TEXT_BYTES + 1]).is_err());
+        let decode = |length| decode(&vec![b' '; length], &mut Notes::default());
+        assert!(decode(MAX_TEXT_BYTES).is_ok());
+        assert!(decode(MAX_TEXT_BYTES + 1).is_err());
     }
 }

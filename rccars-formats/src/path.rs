@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
 
+use crate::bytes::decode_name;
 use crate::{Error, Result};
 
 /// A file's path relative to the game folder.
@@ -25,6 +26,8 @@ use crate::{Error, Result};
 pub struct AssetPath {
     spelling: Box<str>,
     key: Box<str>,
+    /// The path as the disk has it, if that is not Unicode.
+    raw: Option<Box<Path>>,
 }
 
 impl AssetPath {
@@ -45,7 +48,18 @@ impl AssetPath {
         Ok(Self {
             key: spelling.to_ascii_lowercase().into(),
             spelling: spelling.into(),
+            raw: None,
         })
+    }
+
+    /// The name of the file at `relative` in a folder. A path that is not Unicode is read as a
+    /// pack's names are, with a character for each byte.
+    pub(crate) fn from_disk(relative: &Path) -> Result<Self> {
+        let mut path = Self::new(&text_of(relative))?;
+        if relative.to_str().is_none() {
+            path.raw = Some(relative.into());
+        }
+        Ok(path)
     }
 
     /// The path as spelt, with `/` between segments.
@@ -90,12 +104,25 @@ impl AssetPath {
         rest.is_some_and(|rest| rest.starts_with('/'))
     }
 
-    /// Where the file goes below `root` on disk.
+    /// Where the file goes below `root` on disk. A name that was listed from a disk and is not
+    /// Unicode gets its own bytes back.
     pub fn below(&self, root: &Path) -> PathBuf {
+        if let Some(raw) = &self.raw {
+            return root.join(raw);
+        }
         let mut path = root.to_owned();
         path.extend(self.spelling.split('/'));
         path
     }
+}
+
+/// A relative path as text, with `/` between segments. Unlike lossy decoding, it keeps names apart.
+pub(crate) fn text_of(relative: &Path) -> String {
+    let segments = relative.iter().map(|segment| match segment.to_str() {
+        Some(text) => text.to_owned(),
+        None => decode_name(segment.as_encoded_bytes()),
+    });
+    segments.collect::<Vec<_>>().join("/")
 }
 
 impl Display for AssetPath {

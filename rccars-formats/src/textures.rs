@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use crate::csi::Csi;
-use crate::scene::{Scene, Texture, Typed};
-use crate::{Error, Install, Result};
+use crate::scene::{NodeKind, Scene, Texture, Typed};
+use crate::{Error, Install, Result, Warnings};
 
 /// The scenes whose embedded pictures stand in for files, in the order of the search.
 const SHARED_SCENES: [&str; 3] = [
@@ -16,6 +16,9 @@ const SHARED_SCENES: [&str; 3] = [
 
 /// Names that the original's scenes declare although it has no such files.
 const KNOWN_ABSENT: [&str; 5] = ["S_SKY", "axe", "beton_stoyka", "cockpit", "lights"];
+
+/// Every track numbers its lightmaps from 0 under this name.
+const LIGHTMAP_PREFIX: &str = "lightmap";
 
 /// Which size of the textures to prefer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,8 +46,9 @@ impl TextureQuality {
 /// Finds textures by their bare names, as the game does.
 ///
 /// The search goes through the language's folder, the texture folders from the chosen quality
-/// upwards and then downwards, and the pictures embedded in the game's shared scenes. Nothing is
-/// cached but those pictures.
+/// upwards and then downwards, and the pictures embedded in the game's shared scenes. A mod's
+/// picture in any of those folders goes before all of the game's, and a later mod's before an
+/// earlier one's. Nothing is cached but the embedded pictures.
 ///
 /// ```
 /// use rccars_formats::{Install, MemorySource, Textures, csi::Csi};
@@ -82,6 +86,10 @@ impl Textures {
 
     /// The file that `name` stands for, if there is one.
     pub fn path(&self, name: &str) -> Option<String> {
+        self.install.topmost(self.candidates(name))
+    }
+
+    fn candidates(&self, name: &str) -> Vec<String> {
         let language = (!self.language.is_empty()).then(|| format!("Language/{}", self.language));
         let folders = language
             .into_iter()
@@ -89,7 +97,7 @@ impl Textures {
         // Names may hold dots, so the extension is appended and never replaces anything.
         folders
             .map(|folder| format!("{folder}/{name}.csi"))
-            .find(|path| self.install.contains(path))
+            .collect()
     }
 
     /// The texture called `name`.
@@ -110,15 +118,63 @@ impl Textures {
             .unwrap_or_else(|| Err(Error::not_found(format!("Textures.1/{name}.csi"))))
     }
 
-    /// The picture of a texture that `scene` declares: [the embedded one](Scene::embedded_picture),
-    /// else [the one of that name](Self::load).
+    /// The picture of a texture that `scene` declares: a mod's, else
+    /// [the embedded one](Scene::embedded_picture), else [the one of that name](Self::load).
     ///
-    /// Every track gives its lightmaps the same names, so cache embedded pictures per scene.
+    /// A mod replaces an embedded picture in all scenes as `Textures.1/<name>.csi`, or in one track
+    /// as `Textures.1/<track>/<name>.csi`. Only the second form replaces a lightmap, because every
+    /// track gives its lightmaps the same names. For that reason, cache these pictures per scene.
     pub fn load_declared(&self, scene: &Scene, texture: Typed<'_, Texture>) -> Result<Csi> {
-        match scene.embedded_picture(texture) {
-            Some(bytes) => parse_embedded(bytes, texture.name()),
-            None => self.load(texture.name()),
+        let name = texture.name();
+        let Some(bytes) = scene.embedded_picture(texture) else {
+            return self.load(name);
+        };
+        match self.replacement(scene, name) {
+            Some(path) => self.install.parse(&path, Csi::parse),
+            None => parse_embedded(bytes, name),
         }
+    }
+
+    /// Whether [`load_declared`](Self::load_declared) gives what [`load`](Self::load) gives for the
+    /// texture's name. A mod's lightmap that names no track is a warning.
+    pub fn is_found_by_name(
+        &self,
+        scene: &Scene,
+        texture: Typed<'_, Texture>,
+        warnings: &mut Warnings,
+    ) -> bool {
+        let name = texture.name();
+        if scene.embedded_picture(texture).is_none() {
+            return true;
+        }
+        let Some(path) = self.path(name).filter(|path| self.install.is_modded(path)) else {
+            return false;
+        };
+        if is_lightmap(name) {
+            warnings.warn(format_args!(
+                "{path} is not read, since every track has a lightmap of that name; \
+                 name it Textures.1/<track>/{name}.csi"
+            ));
+        }
+        self.replacement(scene, name) == Some(path)
+    }
+
+    /// The file that a mod has for a picture that `scene` embeds.
+    fn replacement(&self, scene: &Scene, name: &str) -> Option<String> {
+        // A track's one model is named like its file.
+        let models = scene
+            .root
+            .walk()
+            .filter(|node| matches!(node.kind, NodeKind::Model));
+        let mut paths: Vec<_> = models
+            .flat_map(|model| self.candidates(&format!("{}/{name}", model.name)))
+            .collect();
+        if !is_lightmap(name) {
+            paths.extend(self.candidates(name));
+        }
+        self.install
+            .topmost(paths)
+            .filter(|path| self.install.is_modded(path))
     }
 
     /// The faces of the cube map `name`, in the order +X, -X, +Y, -Y, +Z, -Z.
@@ -161,6 +217,10 @@ impl Textures {
         }
         pictures
     }
+}
+
+fn is_lightmap(name: &str) -> bool {
+    name.to_ascii_lowercase().starts_with(LIGHTMAP_PREFIX)
 }
 
 fn parse_embedded(bytes: &[u8], name: &str) -> Result<Csi> {

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
+use crate::Printable;
+
 /// A list of things that were missing or broken and did not stop loading.
 ///
-/// Each distinct message is kept once, in the order of first appearance.
+/// Each distinct message is kept once, as one [`Printable`] line, in the order of first appearance.
 #[derive(Clone, Debug, Default)]
 pub struct Warnings {
     messages: Vec<String>,
@@ -20,7 +22,7 @@ impl Warnings {
 
     /// Adds a message. It should name the file, the cause and what happens instead.
     pub fn warn(&mut self, message: impl Display) {
-        let message = message.to_string();
+        let message = Printable(message).to_string();
         if self.seen.insert(message.clone()) {
             self.messages.push(message);
         }
@@ -63,6 +65,15 @@ impl Warnings {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn names_in_a_warning_stay_text_on_one_line_when_it_is_passed_on() {
+        let mut first = Warnings::new();
+        first.warn("a\r\nb\u{9b}");
+        let mut second = Warnings::new();
+        second.append(first);
+        assert_eq!(second.iter().next(), Some(r"a\u000d\u000ab\u009b"));
+    }
 
     #[test]
     fn a_repeated_failure_is_one_warning() {

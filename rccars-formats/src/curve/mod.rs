@@ -19,6 +19,7 @@ use crate::{Error, Install, Result, Warnings};
 
 /// A curve of either kind. The game asks for curves by name and does not mind which it gets.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub enum Curve {
     /// From a `.bspl` file.
@@ -33,19 +34,23 @@ impl Curve {
         Polyline::new(points).into()
     }
 
-    /// Reads `Splines/<name>.bspl`, else `Splines/<name>.spl`.
+    /// Reads `Splines/<name>.bspl`, else `Splines/<name>.spl`, from the last mod that has either.
     pub fn load(install: &Install, name: &str) -> Result<Self> {
-        let (polyline, spline) = (
-            format!("Splines/{name}.bspl"),
-            format!("Splines/{name}.spl"),
-        );
-        if install.contains(&polyline) {
-            install.parse(&polyline, Polyline::parse).map(Self::from)
-        } else if install.contains(&spline) {
-            install.parse(&spline, Spline::parse).map(Self::from)
-        } else {
-            Err(Error::invalid("missing, as is its .spl").in_file(polyline))
+        Self::load_with_notes(install, name, &mut Warnings::new())
+    }
+
+    /// Like [`load`](Self::load), and passes a text file's [notes](Spline::notes) on as warnings.
+    pub fn load_with_notes(install: &Install, name: &str, warnings: &mut Warnings) -> Result<Self> {
+        let paths = ["bspl", "spl"].map(|extension| format!("Splines/{name}.{extension}"));
+        let Some(path) = install.topmost(paths.clone()) else {
+            return Err(Error::invalid("missing, as is its .spl").in_file(&paths[0]));
+        };
+        if path == paths[0] {
+            return install.parse(&path, Polyline::parse).map(Self::from);
         }
+        let spline = install.parse(&path, Spline::parse)?;
+        spline.notes.report(path, warnings);
+        Ok(spline.into())
     }
 
     /// Like [`load`](Self::load), but an absent or damaged curve is a warning and gives straight
@@ -56,8 +61,9 @@ impl Curve {
         fallback: &[[f32; 2]],
         warnings: &mut Warnings,
     ) -> Self {
+        let curve = Self::load_with_notes(install, name, warnings);
         warnings
-            .or_warn(Self::load(install, name), "using a built-in curve")
+            .or_warn(curve, "using a built-in curve")
             .unwrap_or_else(|| Self::through(fallback))
     }
 

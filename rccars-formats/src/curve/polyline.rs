@@ -20,9 +20,11 @@ const POINT_BYTES: usize = 12;
 
 /// Straight lines between points: a `.bspl` file, which despite its name holds no B-spline.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Polyline {
     /// `[x, y]` in file order, which is normally that of ascending x.
     pub points: Vec<[f32; 2]>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     original: Original,
 }
 

@@ -1,7 +1,7 @@
 //! `.spl`: cubic segments, as text.
 
-use crate::lines::{self, excerpt};
-use crate::{Error, Result};
+use crate::notes::Notes;
+use crate::{Error, Note, Result, lines};
 
 /// Below this width a segment is a step, and a handle is vertical.
 const MIN_WIDTH: f64 = 1e-6;
@@ -13,6 +13,7 @@ const NUMBERS_PER_SEGMENT: usize = 8;
 /// The piece is a cubic in x, not a plane Bézier curve: a handle gives only the slope at its end,
 /// and may lie outside the segment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Segment {
     /// Where the segment starts, normally the end of the one before.
     pub start: [f32; 2],
@@ -56,10 +57,13 @@ impl Segment {
 
 /// A curve of cubic Hermite segments: a `.spl` file.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Spline {
     /// The segments, from left to right.
     pub segments: Vec<Segment>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) notes: Notes,
 }
 
 impl Spline {
@@ -67,24 +71,27 @@ impl Spline {
     pub fn new(segments: impl Into<Vec<Segment>>) -> Self {
         Self {
             segments: segments.into(),
+            notes: Notes::default(),
         }
     }
 
-    /// Reads a `.spl` file. Lines that do not start like a number are skipped.
+    /// Reads a `.spl` file. Lines without a digit are skipped, and so are titles above the count.
+    ///
+    /// # Errors
+    /// If a number is faulty or missing, since every later one would then move to a wrong place.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let text = lines::decode(bytes)?;
-        let is_data = |content: &str| {
+        let mut notes = Notes::default();
+        let text = lines::decode(bytes, &mut notes)?;
+        let is_title = |content: &str| {
             let unsigned = content.trim_start_matches(['-', '+', '.', '\u{2212}', '\u{2013}']);
-            unsigned.starts_with(|c: char| c.is_ascii_digit())
+            !unsigned.starts_with(|c: char| c.is_ascii_digit())
         };
-        let mut numbers = lines::numbered(&text)
-            .filter(|(_, content)| is_data(content))
-            .flat_map(|(line, content)| {
-                lines::without_comment(content)
-                    .split_whitespace()
-                    .map(move |word| read_number(word, line))
-            });
-        let (line, count) = (numbers.next().transpose()?)
+        let mut words = lines::numbered(&text)
+            .map(|(line, content)| (line, lines::without_comment(content)))
+            .skip_while(|(_, content)| is_title(content))
+            .filter(|(_, content)| content.contains(|c: char| c.is_ascii_digit()))
+            .flat_map(|(line, content)| content.split_whitespace().map(move |word| (line, word)));
+        let (line, count) = (words.next().map(read_number).transpose()?)
             .ok_or_else(|| Error::at_line(1, "expected the number of segments"))?;
         if count < 0.0 || count.fract() != 0.0 {
             return Err(Error::at_line(
@@ -93,27 +100,47 @@ impl Spline {
             ));
         }
         let wanted = (count as usize).saturating_mul(NUMBERS_PER_SEGMENT);
-        let values: Vec<f32> = numbers
-            .take(wanted)
-            .map(|number| Ok(number?.1))
-            .collect::<Result<_>>()?;
-        if values.len() < wanted {
-            let found = values.len() / NUMBERS_PER_SEGMENT;
+        let numbers = words.by_ref().take(wanted).map(read_number);
+        let numbers = numbers.collect::<Result<Vec<_>>>()?;
+        if numbers.len() < wanted {
+            let found = numbers.len() / NUMBERS_PER_SEGMENT;
             return Err(Error::at_line(
                 line,
                 format!("{count} segments are announced, but {found} follow"),
             ));
         }
-        let segment = |&[start, start_handle, end_handle, end]: &[[f32; 2]; 4]| Segment {
-            start,
-            start_handle,
-            end_handle,
-            end,
-        };
-        let points = values.as_chunks().0;
-        Ok(Self {
-            segments: points.as_chunks().0.iter().map(segment).collect(),
-        })
+        let mut segments = Vec::new();
+        for numbers in numbers.chunks_exact(NUMBERS_PER_SEGMENT) {
+            let [start, start_handle, end_handle, end] =
+                [0, 2, 4, 6].map(|x| [numbers[x].1, numbers[x + 1].1]);
+            if end[0] < start[0] {
+                notes.add(
+                    numbers[6].0,
+                    "this segment ends left of its start; is a line missing?",
+                );
+            }
+            segments.push(Segment {
+                start,
+                start_handle,
+                end_handle,
+                end,
+            });
+        }
+        // The editor closes every file with a pair that is not a point.
+        if let Some((line, _)) = words.next()
+            && words.count() != 1
+        {
+            notes.add(
+                line,
+                format_args!("the {count} announced segments end here; the rest is skipped"),
+            );
+        }
+        Ok(Self { segments, notes })
+    }
+
+    /// The lines at which the numbers stop fitting the count of segments.
+    pub fn notes(&self) -> &[Note] {
+        self.notes.as_slice()
     }
 
     /// Writes a `.spl` file.
@@ -137,12 +164,10 @@ impl Spline {
     }
 }
 
-fn read_number(word: &str, line: usize) -> Result<(usize, f32)> {
-    match lines::number(word.trim_end_matches(','), line)? {
-        Some(value) => Ok((line, value as f32)),
-        None => Err(Error::at_line(
-            line,
-            format!("expected a number, found {}", excerpt(word)),
-        )),
-    }
+fn read_number((line, word): (usize, &str)) -> Result<(usize, f32)> {
+    let number = lines::number(word.trim_end_matches(','));
+    Ok((
+        line,
+        number.map_err(|problem| Error::at_line(line, problem))? as f32,
+    ))
 }

@@ -2,8 +2,10 @@
 
 mod folder;
 mod source;
+mod strays;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,11 +14,16 @@ use folder::Folder;
 pub use source::{FileReader, MemorySource, Source};
 
 use crate::catalog::TrackSlot;
+use crate::lines::MAX_TEXT_BYTES;
 use crate::pack::{self, Pack};
-use crate::{AssetPath, Error, Result};
+use crate::{AssetPath, Error, Result, Warnings};
 
 /// The file that makes a folder a game folder. Every edition has it loose.
 const MARKER: &str = "RCCarsDB/stone.sb";
+
+/// The folder from which a community launcher lays mods over the game. The game alone does not
+/// read it, and its files may depend on that launcher's code, so it is no part of an install.
+const LAUNCHER_FOLDER: &str = "update";
 
 /// How an install keeps its files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,10 +55,24 @@ pub enum Edition {
 /// ```
 #[derive(Clone)]
 pub struct Install {
-    files: Arc<BTreeMap<AssetPath, Arc<dyn Source>>>,
+    files: Arc<BTreeMap<AssetPath, Layer>>,
+    /// How many sources lie over the game's own files.
+    mods: usize,
+    /// The launcher's folder, if it has files and has not been given as a mod.
+    unused_launcher_folder: Option<PathBuf>,
+    strays: Arc<Warnings>,
     edition: Edition,
     folder: Option<PathBuf>,
     pack: Option<Arc<Pack>>,
+    listing_errors: Vec<Error>,
+}
+
+/// Where a file comes from.
+#[derive(Clone)]
+struct Layer {
+    source: Arc<dyn Source>,
+    /// 0 for the game's own files, packed or loose, and from 1 up for each mod in turn.
+    rank: usize,
 }
 
 impl Install {
@@ -60,12 +81,22 @@ impl Install {
         folder::has_file(folder, MARKER)
     }
 
-    /// Opens the game installed in `folder`.
+    /// Whether `folder` holds the game, and not just a mod that has the props' scene.
+    pub(crate) fn is_whole_game(folder: &Path) -> bool {
+        let mut signs = [pack::FILE_NAME, "RCCarsDB/Car.sb"].into_iter();
+        Self::is_game_folder(folder) && signs.any(|sign| folder::has_file(folder, sign))
+    }
+
+    /// Opens the game installed in `folder`, or in its `RCCars`, where Steam may put it.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self> {
         let folder = folder.as_ref();
         if !Self::is_game_folder(folder) {
+            let nested = folder.join("RCCars");
+            if Self::is_game_folder(&nested) {
+                return Self::open(nested);
+            }
             let cause = match folder.read_dir() {
-                Ok(_) => format!("it has no {MARKER}"),
+                Ok(_) => folder::why_no_file(folder, MARKER),
                 Err(cause) => cause.to_string(),
             };
             let message =
@@ -84,23 +115,62 @@ impl Install {
             install.pack = Some(pack);
         }
         install.folder = Some(folder.to_owned());
-        Ok(install.with_source(loose))
+        for path in loose
+            .paths()
+            .iter()
+            .filter(|path| path.is_in(LAUNCHER_FOLDER))
+        {
+            loose.remove(path);
+            install.unused_launcher_folder = path.top_folder().map(|name| folder.join(name));
+        }
+        install.listing_errors = loose.take_errors();
+        Ok(install.with_layer(Arc::new(loose)))
     }
 
     /// An install of just the files in `source`.
     pub fn from_source(source: impl Source + 'static) -> Self {
-        Self::empty(Edition::Generated).with_source(source)
+        Self::empty(Edition::Generated).with_layer(Arc::new(source))
     }
 
-    /// Lays `source` over the install.
+    /// Lays `source` over the install, as a mod.
     #[must_use]
-    pub fn with_source(self, source: impl Source + 'static) -> Self {
+    pub fn with_source(mut self, source: impl Source + 'static) -> Self {
+        self.mods += 1;
         self.with_layer(Arc::new(source))
     }
 
     /// Lays a folder, arranged like the game folder, over the install.
-    pub fn with_mod(self, folder: impl AsRef<Path>) -> Result<Self> {
-        Ok(self.with_source(Folder::open(folder.as_ref())?))
+    pub fn with_mod(mut self, folder: impl AsRef<Path>) -> Result<Self> {
+        let folder = folder.as_ref();
+        let mut files = Folder::open(folder)?;
+        self.listing_errors.extend(files.take_errors());
+        let mut strays = Warnings::clone(&self.strays);
+        let paths = BTreeSet::from_iter(files.paths());
+        for path in &paths {
+            if let Some(missed) = self
+                .missed_by(path)
+                .filter(|missed| !paths.contains(missed))
+            {
+                strays.warn(format_args!(
+                    "a mod's {path} is not read; the game reads {missed}"
+                ));
+            }
+        }
+        self.strays = Arc::new(strays);
+        self.unused_launcher_folder
+            .take_if(|unused| unused.canonicalize().ok() == folder.canonicalize().ok());
+        Ok(self.with_source(files))
+    }
+
+    /// Warns of files that seem meant to change the game, but lie where it does not look.
+    pub fn warn_of_unread_files(&self, warnings: &mut Warnings) {
+        if self.unused_launcher_folder.is_some() {
+            warnings.warn(format_args!(
+                "the game's folder `{LAUNCHER_FOLDER}` holds a launcher's mods, which are not \
+                 read; give that folder to `--mod` to play with them"
+            ));
+        }
+        warnings.append(Warnings::clone(&self.strays));
     }
 
     /// The install without one file, as if it had been deleted from every layer.
@@ -115,16 +185,24 @@ impl Install {
     fn empty(edition: Edition) -> Self {
         Self {
             files: Arc::default(),
+            mods: 0,
+            unused_launcher_folder: None,
+            strays: Arc::default(),
             edition,
             folder: None,
             pack: None,
+            listing_errors: Vec::new(),
         }
     }
 
     fn with_layer(mut self, source: Arc<dyn Source>) -> Self {
         let files = Arc::make_mut(&mut self.files);
-        for path in source.paths() {
-            files.insert(path, source.clone());
+        let layer = Layer {
+            source,
+            rank: self.mods,
+        };
+        for path in layer.source.paths() {
+            files.insert(path, layer.clone());
         }
         self
     }
@@ -134,7 +212,7 @@ impl Install {
         self.edition
     }
 
-    /// The game folder, as given to [`open`](Self::open).
+    /// The folder in which [`open`](Self::open) found the game.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()
     }
@@ -169,6 +247,12 @@ impl Install {
     /// Reads a file and gives it to `parse`, naming the file in any error.
     pub fn parse<T>(&self, path: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let (stored_as, _) = self.locate(path)?;
+        if matches!(stored_as.extension(), "ini" | "gm" | "spl") {
+            let (size, limit) = (self.size(path)?, MAX_TEXT_BYTES as u64);
+            if size > limit {
+                return Err(Error::too_large(size, limit).in_file(stored_as));
+            }
+        }
         parse(&self.read(path)?).map_err(|error| error.in_file(stored_as))
     }
 
@@ -196,10 +280,42 @@ impl Install {
         TrackSlot::ALL.into_iter().filter(installed).collect()
     }
 
+    /// Of `paths` that stand for one another, the first that the last mod to have any has.
+    pub(crate) fn topmost(&self, paths: impl IntoIterator<Item = String>) -> Option<String> {
+        let present = paths
+            .into_iter()
+            .filter_map(|path| Some((self.rank(&path)?, path)));
+        let (_, path) = present.min_by_key(|&(rank, _)| Reverse(rank))?;
+        Some(path)
+    }
+
+    /// Whether a later mod has the same thing as `path` in another form, which the game reads
+    /// instead: a `.crs` for an `.ini`, a `.spl` for a `.bspl`, or a full-size picture for its copy.
+    pub fn is_superseded(&self, path: &AssetPath) -> bool {
+        let stem = path.stem();
+        let other = match path.extension() {
+            "ini" if path.is_in("Settings") => format!("Settings/{stem}.crs"),
+            "bspl" if path.is_in("Splines") => format!("Splines/{stem}.spl"),
+            "csi" => format!("Textures.1/{stem}.csi"),
+            _ => return false,
+        };
+        self.rank(&other) > self.rank(path.as_str())
+    }
+
+    /// Whether the file at `path` is a mod's.
+    pub(crate) fn is_modded(&self, path: &str) -> bool {
+        self.rank(path) > Some(0)
+    }
+
+    fn rank(&self, path: &str) -> Option<usize> {
+        Some(self.files.get(&AssetPath::new(path).ok()?)?.rank)
+    }
+
     fn locate(&self, path: &str) -> Result<(&AssetPath, &Arc<dyn Source>)> {
         let path = AssetPath::new(path)?;
         let found = self.files.get_key_value(&path);
-        found.ok_or_else(|| Error::not_found(path))
+        let (path, layer) = found.ok_or_else(|| self.why_unlisted(&path))?;
+        Ok((path, &layer.source))
     }
 }
 

@@ -40,16 +40,19 @@ const SCHEMA: Schema = Schema {
 
 /// A car's recorded drive: an opponent's run-up and lap, a grid slot, or a ghost's lap.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Drive {
     /// The car that drove it.
     pub car: CarModel,
     /// Its booster, resonator and tyre levels, from 0 to 3.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub upgrades: [u8; 3],
     /// The index of the frame at which playback continues after the last one.
     pub cycle_start: usize,
     /// Unevenly spaced, in order of time. Treat a drive without any as absent.
     pub frames: Vec<Frame>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     original: Original,
 }
 

@@ -9,8 +9,9 @@ const TELEPORT_SPEED: f32 = 30.0;
 
 /// The state of a car at one time. The car's axes are X left, Y up and Z forward.
 ///
-/// Wheels are in the order front, rear, middle, each left then right; unused slots hold 0.
+/// Wheels are in the order front, rear, middle, each left then right; unused slots mean nothing.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Frame {
     /// Seconds since the recording began.
     pub time: f32,
@@ -105,7 +106,7 @@ impl Frame {
             rotation: reader.finite()?,
             velocity: reader.finite()?,
             angular_momentum: reader.finite()?,
-            springs: reader.finite()?,
+            springs: read_springs(reader)?,
             // Nothing plays these two back, so junk in them must not cost the whole drive.
             spring_changes: reader.f32s()?.map(finite_or_zero),
             steering: reader.finite::<1>()?[0],
@@ -129,6 +130,13 @@ impl Frame {
         push_f32s(out, &fields.concat());
         out.extend(self.keys.to_le_bytes());
     }
+}
+
+/// Only one car has middle wheels. For the others those two slots mean nothing and may hold junk.
+fn read_springs(reader: &mut Reader) -> Result<[f32; 6]> {
+    let [a, b, c, d] = reader.finite()?;
+    let [e, f] = reader.f32s()?.map(finite_or_zero);
+    Ok([a, b, c, d, e, f])
 }
 
 fn finite_or_zero(value: f32) -> f32 {

@@ -12,6 +12,7 @@ const FLIGHT_OWNER: &str = "ZEROCAM";
 
 /// A road car at one time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct RoadKey {
     /// Seconds since it set off.
     pub time: f32,
@@ -27,6 +28,7 @@ pub struct RoadKey {
 
 /// A road car's trip, which does not loop.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct RoadPath {
     /// In the file's order, in which times may fall.
@@ -89,6 +91,7 @@ impl RoadPath {
 
 /// A vulture at one time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct FlightKey {
     /// Seconds since the loop began.
     pub time: f32,
@@ -102,6 +105,7 @@ pub struct FlightKey {
 
 /// A vulture's flight, which loops.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct FlightPath {
     /// In the file's order, in which times may fall.

@@ -8,6 +8,7 @@ const RECORD_SIZE: u16 = 32;
 
 /// Where a person is at one time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Step {
     /// Seconds since the walk began.
     pub time: f32,
@@ -28,6 +29,7 @@ impl Step {
 
 /// A person's walk, which repeats for ever.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Walk {
     /// Every stored record. The game plays only those that [`played`](Self::played) gives.

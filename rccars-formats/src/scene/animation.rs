@@ -4,6 +4,7 @@ use super::{FourCc, Transform};
 
 /// The data of an `ASEQ` node.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Sequence {
     /// 30 in all known files.
@@ -11,6 +12,7 @@ pub struct Sequence {
     /// The length in frames.
     pub frames: u32,
     /// The number in chunk 0x5052, whose meaning is unknown; usually 1.
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub unknown: Option<f32>,
 }
 
@@ -43,6 +45,7 @@ pub struct Animation {
 
 /// The data of a `SPLN` node.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Spline {
     /// The number that is animated.
@@ -80,6 +83,7 @@ impl Spline {
 
 /// One point of a [`Spline`].
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Key {
     /// The stored mode, 1 for linear and 0 for Hermite. Sampling ignores it.
@@ -117,6 +121,7 @@ impl Key {
 
 /// Which number of a [`Transform`] a [`Spline`] replaces. Unknown channels have no effect.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Channel(pub FourCc);
 
 impl Channel {

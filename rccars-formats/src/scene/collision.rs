@@ -19,7 +19,7 @@ pub struct CollisionGrid {
     pub bounds: Bounds,
     /// How many entries each cell has, by [cell index](Self::cell_index).
     pub cell_counts: Vec<u16>,
-    /// The id of each entry's mesh.
+    /// Each entry's mesh: its place in the model, or its id where the places do not fit.
     pub mesh_ids: Vec<u16>,
     /// How many faces each entry's mesh has in all.
     pub face_counts: Vec<u32>,
@@ -32,7 +32,7 @@ pub struct CollisionGrid {
 pub struct CollisionEntry<'a> {
     /// The [index](CollisionGrid::cell_index) of the cell.
     pub cell: usize,
-    /// The id of the mesh.
+    /// The mesh, as in [`CollisionGrid::mesh_ids`].
     pub mesh_id: u16,
     face_count: u32,
     mask: &'a [u8],
@@ -133,17 +133,37 @@ impl CollisionGrid {
         )
     }
 
-    /// For each mesh id, the place in `meshes` of the first mesh that has it. Fails if an entry
-    /// names no mesh, or one with a different number of faces.
+    /// For each mesh id of the grid, the place in `meshes` of the mesh that it means. Readers that
+    /// are proven on all the original's tracks go by position; node ids serve where that does not fit.
     pub(super) fn match_meshes(&self, meshes: &[PlacedMesh<'_>]) -> Result<Vec<Option<usize>>> {
+        self.match_by(meshes, 0..)
+            .or_else(|error| self.match_by_id(meshes).map_err(|_| error))
+    }
+
+    /// Whether the grid fits the meshes by their positions, and not by their ids.
+    pub(super) fn needs_positions(&self, meshes: &[PlacedMesh<'_>]) -> bool {
+        self.match_by_id(meshes).is_err() && self.match_by(meshes, 0..).is_ok()
+    }
+
+    fn match_by_id(&self, meshes: &[PlacedMesh<'_>]) -> Result<Vec<Option<usize>>> {
+        self.match_by(meshes, meshes.iter().map(|mesh| mesh.node.id()))
+    }
+
+    /// Matches with `meshes` going by those `numbers`. Fails if an entry names no mesh, or one with
+    /// a different number of faces.
+    fn match_by(
+        &self,
+        meshes: &[PlacedMesh<'_>],
+        numbers: impl Iterator<Item = u32>,
+    ) -> Result<Vec<Option<usize>>> {
         let ids = self
             .mesh_ids
             .iter()
             .max()
             .map_or(0, |&highest| usize::from(highest) + 1);
         let mut by_id = vec![None; ids];
-        for (index, mesh) in meshes.iter().enumerate() {
-            if let Some(slot) = by_id.get_mut(mesh.node.id() as usize) {
+        for (index, number) in (0..meshes.len()).zip(numbers) {
+            if let Some(slot) = by_id.get_mut(number as usize) {
                 slot.get_or_insert(index);
             }
         }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::model::own_nodes;
 use super::transform::length;
-use super::{Bounds, CollisionGrid, Matrix, Mesh, Node, NodeKind};
+use super::{Bounds, CollisionGrid, Matrix, Mesh, Model, Node, NodeKind};
 
 impl Node {
     /// Completes a model after it was built or edited, or every model below a folder or root.
@@ -13,9 +14,13 @@ impl Node {
     /// collision grids are renumbered to match. Each mesh also gets its bounds and, if it has
     /// none, its present transform as its bind pose.
     pub fn finish(&mut self) {
-        let mut renumbering = Renumbering::default();
+        let grid = own_nodes(self).find_map(Node::get::<CollisionGrid>);
+        let mut renumbering = Renumbering {
+            keeps_grid: grid.is_some_and(|grid| grid.needs_positions(&Model::new(self).meshes)),
+            ..Renumbering::default()
+        };
         self.number_meshes(&mut renumbering);
-        self.finish_subtree(Matrix::IDENTITY, &renumbering.new_ids);
+        self.finish_subtree(Matrix::IDENTITY, &renumbering);
     }
 
     /// The node after [`Self::finish`].
@@ -42,7 +47,7 @@ impl Node {
     }
 
     /// Returns the box around the subtree, in model space.
-    fn finish_subtree(&mut self, parent: Matrix, new_ids: &BTreeMap<u32, u32>) -> Option<Bounds> {
+    fn finish_subtree(&mut self, parent: Matrix, renumbering: &Renumbering) -> Option<Bounds> {
         let transform = self.transform;
         let is_mesh = matches!(self.kind, NodeKind::Mesh(_));
         let world = if is_mesh {
@@ -55,11 +60,13 @@ impl Node {
             .iter_mut()
             .filter(|child| !matches!(child.kind, NodeKind::Model));
         let below = children
-            .filter_map(|child| child.finish_subtree(world, new_ids))
+            .filter_map(|child| child.finish_subtree(world, renumbering))
             .reduce(Bounds::union);
         // A dangling reference must not come to mean some other mesh.
-        let renumbered = |id: u32| new_ids.get(&id).copied().unwrap_or(u32::MAX);
-        if let Some(grid) = self.get_mut::<CollisionGrid>() {
+        let renumbered = |id: u32| renumbering.new_ids.get(&id).copied().unwrap_or(u32::MAX);
+        if let Some(grid) = self.get_mut::<CollisionGrid>()
+            && !renumbering.keeps_grid
+        {
             for id in &mut grid.mesh_ids {
                 *id = u16::try_from(renumbered(u32::from(*id))).unwrap_or(u16::MAX);
             }
@@ -87,6 +94,8 @@ impl Node {
 #[derive(Default)]
 struct Renumbering {
     next: u32,
+    /// Whether the grid names meshes by position already, whatever their old ids were.
+    keeps_grid: bool,
     /// From an old id to the new one of the first mesh that had it.
     new_ids: BTreeMap<u32, u32>,
 }

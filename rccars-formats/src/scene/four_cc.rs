@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 /// Four letters that name a node type, a layer's role or an animation channel, in reading order.
 /// Files store them backwards.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct FourCc(pub [u8; 4]);
 
 impl From<u32> for FourCc {

@@ -83,10 +83,10 @@ impl CollisionGrid {
     /// Lists the faces of `model` that `collides` accepts in every cell that their boxes reach.
     ///
     /// An entry costs a bit for each face of its whole mesh, so cut large meshes into tiles of
-    /// about 8 m. The meshes need their final ids: see [`Node::finish`].
+    /// about 8 m. The grid names meshes by their place in the model.
     ///
     /// # Errors
-    /// If colliding meshes share an id or have one above 65535, or a limit is exceeded.
+    /// If a colliding mesh is not among the first 65,536, or a limit is exceeded.
     pub fn build(
         model: &Model<'_>,
         shape: GridShape,
@@ -104,7 +104,6 @@ impl CollisionGrid {
         for entry in pairs.chunk_by(|a, b| (a.0, a.1.mesh_id) == (b.0, b.1.mesh_id)) {
             grid.push_entry(entry)?;
         }
-        grid.match_meshes(&model.meshes)?;
         Ok(grid)
     }
 
@@ -175,10 +174,7 @@ fn face_boxes(
     collides: &dyn Fn(&PlacedMesh<'_>, &Face) -> bool,
 ) -> Result<Vec<FaceBox>> {
     let mut boxes = Vec::new();
-    let mut ids = std::collections::BTreeSet::new();
-    for mesh in &model.meshes {
-        let id = mesh.node.id();
-        let mesh_id = u16::try_from(id).ok().filter(|&id| ids.insert(id));
+    for (place, mesh) in model.meshes.iter().enumerate() {
         let face_count = mesh.mesh.faces.len() as u32;
         for (index, _) in mesh
             .mesh
@@ -187,10 +183,10 @@ fn face_boxes(
             .enumerate()
             .filter(|(_, face)| collides(mesh, face))
         {
-            let mesh_id = mesh_id.ok_or_else(|| {
+            let mesh_id = u16::try_from(place).map_err(|_| {
                 let name = mesh.name();
                 Error::invalid(format!(
-                    "colliding mesh {name:?} needs an id of its own below 65536, not {id}"
+                    "colliding mesh {name:?} is not among the first 65536"
                 ))
             })?;
             let corners = mesh

@@ -81,9 +81,16 @@ impl Scene {
     /// The deepest nesting of nodes that [`Self::parse`] accepts, the root included.
     pub const MAX_DEPTH: usize = 256;
 
-    /// A scene with those nodes below its root.
+    /// A scene with those nodes below its root. If a texture comes before any model, an empty
+    /// model is put first, without which other readers refuse the file.
     pub fn new(nodes: impl IntoIterator<Item = Node>) -> Self {
-        let root = Node::new("", NodeKind::Root).with_children(nodes);
+        let mut root = Node::new("", NodeKind::Root).with_children(nodes);
+        let first = root
+            .walk()
+            .find(|node| matches!(node.kind, NodeKind::Model | NodeKind::Texture(_)));
+        if first.is_some_and(|node| node.kind != NodeKind::Model) {
+            root.children.insert(0, Node::model("textures"));
+        }
         Self {
             root,
             frame: codec::Frame::default(),

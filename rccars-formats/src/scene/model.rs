@@ -53,7 +53,7 @@ impl<'a> PlacedMesh<'a> {
     }
 
     /// The texture that a layer of this mesh means by `id`: that of the enclosing model, else
-    /// one declared further out. Where there is none, the original draws white.
+    /// one declared further out.
     pub fn texture(&self, id: u32) -> Option<Typed<'a, Texture>> {
         std::iter::successors(Some(&*self.textures), |scope| scope.outer.as_deref())
             .find_map(|scope| scope.by_id.get(&id).copied())
@@ -62,6 +62,11 @@ impl<'a> PlacedMesh<'a> {
     /// The texture of the layer of `face` with that role.
     pub fn layer_texture(&self, face: &Face, role: Role) -> Option<Typed<'a, Texture>> {
         self.texture(face.layer(role)?.texture)
+    }
+
+    /// Whether `face` has a base layer whose id names a texture. Other faces are not drawn.
+    pub fn is_textured(&self, face: &Face) -> bool {
+        self.layer_texture(face, Role::BASE).is_some()
     }
 
     /// The surface of `face`, which is that of its base texture.
@@ -73,6 +78,19 @@ impl<'a> PlacedMesh<'a> {
     pub fn is_water(&self, face: &Face) -> bool {
         self.layer_texture(face, Role::BASE)
             .is_some_and(|texture| texture.is_water())
+    }
+
+    /// Whether `face` only colours what lies under it: a tread strip, paint or coast foam.
+    pub fn is_decal(&self, face: &Face) -> bool {
+        let is_paint = |texture: Typed<'_, Texture>| {
+            let start = texture.name().get(..5);
+            start.is_some_and(|start| start.eq_ignore_ascii_case("icon_"))
+        };
+        let mut after_tags = self.name().split("ACP").skip(1);
+        self.node.has_flag(Mesh::MULTIPLY)
+            || face.is_foam()
+            || after_tags.any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            || self.layer_texture(face, Role::BASE).is_some_and(is_paint)
     }
 
     /// The level of detail in the mesh's name: 2 for `rock_LOD2`.

@@ -4,6 +4,7 @@ use super::Vec3;
 
 /// The data of an `EVOL` node, in world space however it is nested.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Volume {
     /// [`Self::PRISM`] in all known files. Other shapes are kept, and contain nothing.

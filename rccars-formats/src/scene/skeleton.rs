@@ -9,14 +9,17 @@ use super::{Animation, Matrix, Model, Sequence, Spline, Transform, Typed};
 ///
 /// Every mesh node is a bone, and bones are numbered like [`Model::meshes`].
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Skeleton {
     bones: Vec<Bone>,
     clips: Vec<Clip>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) bone_by_id: BTreeMap<u32, usize>,
 }
 
 /// One mesh node of a [`Skeleton`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Bone {
     /// The node's name.
@@ -31,6 +34,7 @@ pub struct Bone {
 
 /// One sequence of a [`Skeleton`].
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Clip {
     /// The sequence's name.
     pub name: String,
@@ -42,6 +46,7 @@ pub struct Clip {
 
 /// What one [`Clip`] does to one bone.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 #[non_exhaustive]
 pub struct Track {
     /// The bone's number.

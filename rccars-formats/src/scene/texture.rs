@@ -73,6 +73,7 @@ impl Node {
 
 /// The kinds of ground. Water is not one: see [`Typed::is_water`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub enum Surface {
     /// Wet sand.
     WetSand,

@@ -7,6 +7,7 @@ pub type Vec3 = [f32; 3];
 
 /// Scale, then rotation about the fixed X, Y and Z axes in that order, then translation.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Transform {
     /// Translation in metres.
     pub position: Vec3,
@@ -87,6 +88,7 @@ impl Default for Transform {
 /// The array converts directly to nalgebra's `Matrix4` (`.into()`) and glam's `Mat4`
 /// (`from_cols_array_2d`).
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub struct Matrix(pub [[f32; 4]; 4]);
 
 impl Matrix {

@@ -11,8 +11,11 @@
 
 mod parse;
 
-use crate::lines::{self, Notes};
-use crate::{Install, Note, Result, Warnings};
+use std::fmt::Display;
+
+use crate::notes::Notes;
+use crate::scene::{self, Node};
+use crate::{Install, Note, Result, Warnings, lines};
 
 /// The value of a key, with constants and sums worked out. Numbers read from a file are finite.
 #[derive(Clone, Debug, PartialEq)]
@@ -176,7 +179,8 @@ pub struct Script {
 }
 
 impl Script {
-    /// Reads a script. Lines that match nothing are skipped, and a repeated key overrides.
+    /// Reads a script. A repeated key overrides. A faulty line costs only its key, and leaves a
+    /// [note](Self::notes).
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         parse::parse(bytes)
     }
@@ -185,18 +189,42 @@ impl Script {
     pub fn load(install: &Install, name: &str, warnings: &mut Warnings) -> Result<Self> {
         let path = format!("Scripts/{name}.ini");
         let script = install.parse(&path, Self::parse)?;
-        for note in script.notes() {
-            warnings.warn(format!("{path}: {note}"));
-        }
+        script.notes.report(path, warnings);
         Ok(script)
     }
 
-    /// Like [`load`](Self::load), but an absent or damaged file is a warning and an empty script.
+    /// Like [`load`](Self::load), but an absent, damaged or empty file is a warning and an empty script.
     pub fn load_or_empty(install: &Install, name: &str, warnings: &mut Warnings) -> Self {
         let script = Self::load(install, name, warnings);
+        if script
+            .as_ref()
+            .is_ok_and(|script| script.sections.is_empty())
+        {
+            warnings.warn(format_args!(
+                "Scripts/{name}.ini has no section; using defaults"
+            ));
+        }
         warnings
             .or_warn(script, "using defaults")
             .unwrap_or_default()
+    }
+
+    /// The sections of every script below a node of `scene_file`. Notes and damage are warnings.
+    pub fn of_node(owner: &Node, scene_file: impl Display, warnings: &mut Warnings) -> Self {
+        let place = format!(
+            "{scene_file}, the script of {}",
+            lines::excerpt(&owner.name)
+        );
+        let mut all = Self::default();
+        for node in owner.all::<scene::Script>() {
+            let bytes: Vec<u8> = node.text.chars().map(|byte| byte as u8).collect();
+            let script = Self::parse(&bytes).map_err(|error| error.in_file(&place));
+            if let Some(script) = warnings.or_warn(script, "using defaults") {
+                script.notes.report(&place, warnings);
+                all.sections.extend(script.sections);
+            }
+        }
+        all
     }
 
     /// Writes the script without comments or constants.

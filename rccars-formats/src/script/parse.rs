@@ -3,17 +3,23 @@
 use std::collections::HashMap;
 
 use super::{Script, Section, Value};
-use crate::lines::{self, Notes, excerpt};
-use crate::{Error, Result};
+use crate::Result;
+use crate::lines::{self, excerpt};
+use crate::notes::Notes;
 
 /// The longest string that a `#define` may hold, in bytes: every use copies it.
 const MAX_CONSTANT_BYTES: usize = 260;
 
 pub(super) fn parse(bytes: &[u8]) -> Result<Script> {
-    let text = lines::decode(bytes)?;
-    let mut parser = Parser::default();
+    let mut notes = Notes::default();
+    let text = lines::decode(bytes, &mut notes)?;
+    let mut parser = Parser {
+        notes,
+        ..Parser::default()
+    };
     for (line, content) in lines::numbered(&text) {
-        parser.read_line(lines::without_comment(content), line)?;
+        let read = parser.read_line(lines::without_comment(content), line);
+        parser.notes.or_skip(line, read);
     }
     Ok(parser.finish())
 }
@@ -41,28 +47,29 @@ enum Constant<'t> {
 }
 
 impl<'t> Parser<'t> {
-    fn read_line(&mut self, content: &'t str, line: usize) -> Result<()> {
+    fn read_line(&mut self, content: &'t str, line: usize) -> Result<(), String> {
         let (word, rest) = lines::first_word(content);
+        let (second_word, after_keys) = lines::first_word(rest);
+        let has_keys_word = second_word.eq_ignore_ascii_case("keys");
         if let Some((name, kind, value)) = split_key(content) {
             self.read_key(name, kind, value, line)?;
         } else if word.eq_ignore_ascii_case("#define") {
-            self.define(rest, line)?;
-        } else if word.eq_ignore_ascii_case("section") {
-            self.open = lines::quoted(rest).map(|name| self.section(name));
-            if self.open.is_none() {
-                self.notes.add(
-                    line,
-                    "`Section` needs a name in double quotes; skipped".into(),
-                );
-            }
+            self.define(rest)?;
+        } else if word.eq_ignore_ascii_case("section")
+            || (has_keys_word && lines::quoted(rest).is_some())
+        {
+            // A slip in this line would otherwise cost every key below it.
+            let bare = if has_keys_word { after_keys } else { rest };
+            let bare = bare.trim_matches(|c| lines::is_quote(c) || c == '\'');
+            let name = lines::quoted(rest).or(Some(bare).filter(|name| !name.is_empty()));
+            self.open = name.map(|name| self.section(name));
+            self.open.ok_or("`Section` needs a name in double quotes")?;
         } else if word.eq_ignore_ascii_case("end") {
             self.open = None;
-        } else if self.open.is_some() && content.contains('=') {
-            let content = excerpt(content);
-            self.notes.add(
-                line,
-                format!("{content} is not `name(type) = value`; skipped"),
-            );
+        } else if lines::looks_like_code(content)
+            || (self.open.is_some() && content.contains(char::is_alphanumeric))
+        {
+            return Err(format!("{} is not `name(type) = value`", excerpt(content)));
         }
         Ok(())
     }
@@ -81,33 +88,36 @@ impl<'t> Parser<'t> {
             })
     }
 
-    fn define(&mut self, rest: &'t str, line: usize) -> Result<()> {
+    fn define(&mut self, rest: &'t str) -> Result<(), String> {
         let (name, body) = lines::first_word(rest);
         let constant = match self.text(body) {
-            Some(text) => (text.len() <= MAX_CONSTANT_BYTES).then_some(Constant::Text(text)),
-            None => self.sum(body, line)?.map(Constant::Number),
+            Some(text) if text.len() <= MAX_CONSTANT_BYTES => Ok(Constant::Text(text)),
+            Some(_) => Err(format!(
+                "a constant holds at most {MAX_CONSTANT_BYTES} bytes"
+            )),
+            None => self.sum(body).map(Constant::Number),
         };
-        match constant {
-            Some(constant) => self.constants.insert(name.to_ascii_lowercase(), constant),
-            None => self.constants.remove(&name.to_ascii_lowercase()),
-        };
+        let name = name.to_ascii_lowercase();
+        self.constants.remove(&name);
+        if !body.is_empty() {
+            self.constants.insert(name, constant?);
+        }
         Ok(())
     }
 
-    fn read_key(&mut self, name: &'t str, kind: &str, body: &'t str, line: usize) -> Result<()> {
-        let Some(open) = self.open else {
-            self.notes.add(
-                line,
-                format!("{} is outside any section; skipped", excerpt(name)),
-            );
-            return Ok(());
-        };
-        let value = self.value(kind, body, line)?;
-        if value.is_none() {
-            let (name, body) = (excerpt(name), excerpt(body));
-            let expected = "a number, a known constant or a quoted string";
+    fn read_key(
+        &mut self,
+        name: &'t str,
+        kind: &str,
+        body: &'t str,
+        line: usize,
+    ) -> Result<(), String> {
+        let outside = || format!("{} is outside any section", excerpt(name));
+        let open = self.open.ok_or_else(outside)?;
+        let value = self.value(kind, body);
+        if let Some(problem) = value.as_ref().ok().and_then(|value| misfit(kind, value)) {
             self.notes
-                .add(line, format!("{name} is {body}, not {expected}; skipped"));
+                .add(line, format_args!("{} {problem}", excerpt(name)));
         }
         let section = &mut self.sections[open];
         let index = *section
@@ -117,28 +127,29 @@ impl<'t> Parser<'t> {
                 section.keys.push((name, None));
                 section.keys.len() - 1
             });
-        section.keys[index].1 = value;
+        section.keys[index].1 = self.notes.or_skip(line, value);
         Ok(())
     }
 
-    fn value(&self, kind: &str, body: &'t str, line: usize) -> Result<Option<Value>> {
+    fn value(&self, kind: &str, body: &'t str) -> Result<Value, String> {
         if let Some(text) = self.text(body) {
-            return Ok(Some(Value::Text(text.to_owned())));
+            return Ok(Value::Text(text.to_owned()));
         }
         let length = array_length(kind);
-        let mut numbers = Vec::new();
-        for item in split_items(body, length.unwrap_or(1), line)? {
-            match self.sum(item, line)? {
-                Some(number) => numbers.push(number),
-                None => return Ok(None),
+        let items = split_items(body, length.unwrap_or(1))?;
+        let numbers = items.into_iter().map(|item| self.sum(item));
+        let numbers = numbers.collect::<Result<Vec<_>, _>>().map_err(|problem| {
+            if kind.eq_ignore_ascii_case("string") {
+                return format!("{} needs a double quote at each end", excerpt(body));
             }
-        }
+            problem
+        })?;
         let is_int = |n: f64| kind.eq_ignore_ascii_case("int") && f64::from(n as i32) == n;
-        Ok(Some(match (length, numbers.as_slice()) {
+        Ok(match (length, numbers.as_slice()) {
             (None, &[number]) if is_int(number) => Value::Int(number as i32),
             (None, &[number]) => Value::Float(number as f32),
             _ => Value::Floats(numbers.iter().map(|&number| number as f32).collect()),
-        }))
+        })
     }
 
     fn text(&self, body: &'t str) -> Option<&'t str> {
@@ -149,17 +160,22 @@ impl<'t> Parser<'t> {
     }
 
     /// Adds up literals and constants joined by `+`.
-    fn sum(&self, text: &str, line: usize) -> Result<Option<f64>> {
-        let mut total = None;
+    fn sum(&self, text: &str) -> Result<f64, String> {
+        // Unlike 0, this leaves the sign of a lone -0.
+        let mut total = -0.0;
         for term in split_terms(text) {
-            let value = match self.constants.get(&term.to_ascii_lowercase()) {
-                Some(Constant::Number(value)) => Some(*value),
-                _ => lines::number(term, line)?,
+            total += match self.constants.get(&term.to_ascii_lowercase()) {
+                Some(Constant::Number(value)) => *value,
+                _ if term.starts_with(char::is_alphabetic) => {
+                    return Err(format!("{} is no known constant", excerpt(term)));
+                }
+                _ => lines::number(term)?,
             };
-            let Some(value) = value else { return Ok(None) };
-            total = Some(total.map_or(value, |total| total + value));
         }
-        Ok(total.filter(|&total| (total as f32).is_finite()))
+        if !(total as f32).is_finite() {
+            return Err(format!("{} is too large", excerpt(text)));
+        }
+        Ok(total)
     }
 
     fn finish(self) -> Script {
@@ -173,6 +189,28 @@ impl<'t> Parser<'t> {
             sections: self.sections.into_iter().map(section).collect(),
             notes: self.notes,
         }
+    }
+}
+
+/// How a value differs from its declared type, which its reader will go by.
+fn misfit(kind: &str, value: &Value) -> Option<String> {
+    let declared = array_length(kind).unwrap_or(1);
+    let is_string = kind.eq_ignore_ascii_case("string");
+    match value {
+        Value::Text(_) if is_string => None,
+        Value::Text(_) => Some("is in quotes, so it is no number".into()),
+        _ if is_string => Some("has no quotes, so it is no string".into()),
+        Value::Floats(numbers) if ![numbers.len(), usize::MAX].contains(&declared) => {
+            Some(format!(
+                "has {} numbers, and its type says {declared}",
+                numbers.len()
+            ))
+        }
+        Value::Float(number) if kind.eq_ignore_ascii_case("int") => Some(format!(
+            "takes a whole number, and is read as {}",
+            *number as i32
+        )),
+        _ => None,
     }
 }
 
@@ -198,7 +236,7 @@ fn array_length(kind: &str) -> Option<usize> {
 
 /// Splits a list at its commas. If that gives more items than declared, the commas between two
 /// digits must be decimal ones, and leaving them in must give just the declared number.
-fn split_items(body: &str, declared: usize, line: usize) -> Result<Vec<&str>> {
+fn split_items(body: &str, declared: usize) -> Result<Vec<&str>, String> {
     let body = body.trim_end_matches([',', ';']);
     let bytes = body.as_bytes();
     let is_between_digits = |at: usize| {
@@ -215,13 +253,10 @@ fn split_items(body: &str, declared: usize, line: usize) -> Result<Vec<&str>> {
     } else if loose.len() == declared && loose.iter().all(|item| item.matches(',').count() <= 1) {
         Ok(loose)
     } else {
-        Err(Error::at_line(
-            line,
-            format!(
-                "{} splits into {} numbers where {declared} are declared; write decimals with a point",
-                excerpt(body),
-                all.len()
-            ),
+        Err(format!(
+            "{} splits into {} numbers where {declared} are declared: write decimals with a point",
+            excerpt(body),
+            all.len()
         ))
     }
 }

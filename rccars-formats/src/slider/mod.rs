@@ -19,9 +19,9 @@ mod text;
 
 pub use reader::SliderReader;
 
-use crate::lines::Notes;
+use crate::notes::Notes;
 use crate::tree::Original;
-use crate::{Install, Note, Result};
+use crate::{Install, Note, Result, Warnings};
 
 /// The positions that [`remap`] maps from, whatever range the file gives the slider.
 const USUAL_RANGE: [i32; 2] = [1, 100];
@@ -130,7 +130,7 @@ pub struct Sliders {
 }
 
 impl Sliders {
-    /// Reads the text form, `.ini`. Lines that match nothing are skipped.
+    /// Reads the text form, `.ini`. A faulty line costs only its key, and leaves a [note](Self::notes).
     pub fn parse_text(bytes: &[u8]) -> Result<Self> {
         text::parse(bytes)
     }
@@ -152,19 +152,25 @@ impl Sliders {
         compiled::write(self)
     }
 
-    /// The file that holds a group: its `.ini`, else its `.crs`. Where an install has both, the
-    /// compiled one is stale.
+    /// The file that holds a group: its `.ini`, else its `.crs`, from the last mod that has either.
+    /// Where both lie side by side, the compiled one is stale.
     pub fn locate(install: &Install, group: &str) -> Option<String> {
-        ["ini", "crs"]
-            .into_iter()
-            .map(|extension| format!("Settings/{group}.{extension}"))
-            .find(|path| install.contains(path))
+        install.topmost(["ini", "crs"].map(|extension| format!("Settings/{group}.{extension}")))
     }
 
     /// Reads the file that [`locate`](Self::locate) finds, if there is one.
     ///
     /// [`SliderReader`] adds defaults and warnings to this.
     pub fn load(install: &Install, group: &str) -> Result<Option<Self>> {
+        Self::load_with_notes(install, group, &mut Warnings::new())
+    }
+
+    /// Like [`load`](Self::load), and passes the file's [`notes`](Self::notes) on as warnings.
+    pub fn load_with_notes(
+        install: &Install,
+        group: &str,
+        warnings: &mut Warnings,
+    ) -> Result<Option<Self>> {
         let Some(path) = Self::locate(install, group) else {
             return Ok(None);
         };
@@ -173,7 +179,9 @@ impl Sliders {
         } else {
             Self::parse_compiled
         };
-        install.parse(&path, parse).map(Some)
+        let sliders = install.parse(&path, parse)?;
+        sliders.notes.report(path, warnings);
+        Ok(Some(sliders))
     }
 
     /// The first slider of that name, in any letter case.

@@ -43,13 +43,9 @@ impl<'w> SliderReader<'w> {
 
     /// Like [`open`](Self::open), for a group that an intact install may lack.
     pub fn open_optional(install: &Install, group: &str, warnings: &'w mut Warnings) -> Self {
-        let sliders = warnings.or_warn(Sliders::load(install, group), "using defaults");
+        let sliders = Sliders::load_with_notes(install, group, warnings);
+        let sliders = warnings.or_warn(sliders, "using defaults");
         let file = Sliders::locate(install, group).zip(sliders.flatten());
-        if let Some((path, sliders)) = &file {
-            for note in sliders.notes() {
-                warnings.warn(format!("{path}: {note}"));
-            }
-        }
         Self { file, warnings }
     }
 

@@ -18,9 +18,9 @@ pub enum CodePage {
 }
 
 impl CodePage {
-    /// The code page of a language, given by its English name in any letter case.
+    /// The code page of a language, given by its English or its own name in any letter case.
     pub fn of_language(language: &str) -> Self {
-        match language.to_ascii_lowercase().as_str() {
+        match english_name(language).as_str() {
             "polish" | "czech" | "hungarian" => Self::CentralEuropean,
             "russian" => Self::Cyrillic,
             _ => Self::Western,
@@ -56,4 +56,21 @@ impl CodePage {
             Self::Western => encoding_rs::WINDOWS_1252,
         }
     }
+}
+
+/// The English name of a language in lower case, given that or the name it has for itself.
+pub(super) fn english_name(language: &str) -> String {
+    let name = language.trim().to_lowercase();
+    let english = match name.as_str() {
+        "русский" => "russian",
+        "polski" => "polish",
+        "čeština" | "česky" | "cestina" | "cesky" => "czech",
+        "magyar" => "hungarian",
+        "deutsch" => "german",
+        "français" | "francais" => "french",
+        "español" | "espanol" => "spanish",
+        "italiano" => "italian",
+        _ => return name,
+    };
+    english.to_owned()
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::code_page::english_name;
 use super::{CodePage, Table};
-use crate::{AssetPath, Install, Warnings};
+use crate::{AssetPath, Install, Result, Warnings};
 
 const TABLES: &str = "Language/Game";
 const DEFAULT: &str = "english";
@@ -17,47 +18,54 @@ const LARGE_FONT: &str = "Smash26.csi";
 pub struct Language {
     name: String,
     folder: Option<String>,
+    code_page: CodePage,
     texts: BTreeMap<u32, String>,
 }
 
 impl Language {
     /// The names of the installed languages, in lower case.
     pub fn installed(install: &Install) -> Vec<String> {
-        let tables = install
-            .list(TABLES)
-            .filter(|path| path.extension().eq_ignore_ascii_case("tbl"));
-        tables.map(|path| path.stem().to_lowercase()).collect()
+        tables(install)
+            .map(|path| path.stem().to_lowercase())
+            .collect()
     }
 
     /// Loads the `wanted` language, else English, else the first installed. If none can be read,
     /// the result has no texts.
+    ///
+    /// A language is wanted by the stem of its table, or by its English or its own name, such as
+    /// the `Русский` that the original keeps in the registry.
     pub fn load(install: &Install, wanted: Option<&str>, warnings: &mut Warnings) -> Self {
-        let mut names = Self::installed(install);
-        let is_wanted = |name: &str| wanted.is_some_and(|wanted| wanted.to_lowercase() == name);
-        names.sort_by_key(|name| (!is_wanted(name), name != DEFAULT));
-        match (wanted, names.first()) {
+        let read = |path: &AssetPath| Candidate {
+            stem: path.stem().to_lowercase(),
+            table: install.parse(path.as_str(), Table::parse),
+        };
+        let mut candidates: Vec<_> = tables(install).map(read).collect();
+        let fit = |candidate: &Candidate| wanted.map_or(Fit::None, |name| candidate.fit(name));
+        candidates.sort_by_cached_key(|candidate| (fit(candidate), candidate.stem != DEFAULT));
+        match (wanted, candidates.first()) {
             (_, None) => warnings.warn(format!("{TABLES}: no text table; using built-in texts")),
-            (Some(wanted), Some(first)) if !is_wanted(first) => {
+            (Some(wanted), Some(first)) if fit(first) == Fit::None => {
+                let first = &first.stem;
                 warnings.warn(format!(
                     "{TABLES}/{wanted}.tbl: no such file; using {first}"
                 ));
             }
             _ => {}
         }
-        let read = |name: String| {
-            let table = install.parse(&format!("{TABLES}/{name}.tbl"), Table::parse);
-            Some((name, warnings.or_warn(table, "that language is left out")?))
+        let readable = |Candidate { stem, table }| {
+            Some((stem, warnings.or_warn(table, "that language is left out")?))
         };
-        let (name, table) = names
+        let (name, table) = candidates
             .into_iter()
-            .find_map(read)
+            .find_map(readable)
             .unwrap_or_else(|| (DEFAULT.into(), Table::default()));
 
-        let page = CodePage::of_language(&name);
+        let code_page = table.code_page(&name);
         let texts: BTreeMap<_, _> = table
             .texts
             .iter()
-            .map(|(&id, text)| (id, page.decode(text)))
+            .map(|(&id, text)| (id, code_page.decode(text)))
             .collect();
         let named = [
             texts.get(&FOLDER_TEXT).map_or(&*name, String::as_str),
@@ -67,6 +75,7 @@ impl Language {
         Self {
             folder: find_folder(install, named),
             name,
+            code_page,
             texts,
         }
     }
@@ -83,7 +92,7 @@ impl Language {
 
     /// The encoding of its texts and fonts, and of player names.
     pub fn code_page(&self) -> CodePage {
-        CodePage::of_language(&self.name)
+        self.code_page
     }
 
     /// A text, unless it is missing or empty.
@@ -92,6 +101,48 @@ impl Language {
             .get(&id)
             .map(String::as_str)
             .filter(|text| !text.is_empty())
+    }
+}
+
+fn tables(install: &Install) -> impl Iterator<Item = &AssetPath> {
+    install
+        .list(TABLES)
+        .filter(|path| path.extension() == "tbl")
+}
+
+/// An installed table.
+struct Candidate {
+    /// In lower case.
+    stem: String,
+    table: Result<Table>,
+}
+
+/// What shows that a table is of a language, the surest first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Stem,
+    TranslatedStem,
+    Content,
+    None,
+}
+
+impl Candidate {
+    fn fit(&self, language: &str) -> Fit {
+        let english = english_name(language);
+        let is_of_language = |table: &Table| {
+            let page = table.code_page(&self.stem);
+            english_name(&page.decode(&table.language)) == english
+                || (page == CodePage::Cyrillic && CodePage::of_language(language) == page)
+        };
+        if self.stem == language.to_lowercase() {
+            Fit::Stem
+        } else if english_name(&self.stem) == english {
+            Fit::TranslatedStem
+        } else if self.table.as_ref().is_ok_and(is_of_language) {
+            Fit::Content
+        } else {
+            Fit::None
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::CodePage;
 use crate::bytes::{Reader, count_word};
 use crate::tree::Original;
 use crate::{Error, Result};
@@ -16,8 +17,10 @@ const BLOCK_HEADER_LEN: usize = 8;
 /// In any version with another upper half, entries have one more word.
 const SHORT_FORM: u32 = 0x0001_0000;
 const MAX_NAME_LEN: usize = 63;
+/// The key is taken to be wrong if more than one text in this many deciphers to noise.
+const TEXTS_PER_GARBLED: usize = 10;
 
-/// Texts by id, as bytes in the language's [`CodePage`](super::CodePage) and without their NULs.
+/// Texts by id, as bytes in the language's [`CodePage`] and without their NULs.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Table {
@@ -41,11 +44,12 @@ impl Table {
         }
     }
 
-    /// Reads a table in either of its two forms.
+    /// Reads a table in either of its two forms. A text may be empty or lack its final NUL, and
+    /// stray bytes may follow the texts.
     ///
     /// # Errors
-    /// If a block or entry does not fit, a text does not decipher to a final NUL, or there is no
-    /// block of entries.
+    /// If a block or entry does not fit, the texts decipher to noise, or there is no block of
+    /// entries.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let mut table = Self {
             original: Original::of(bytes),
@@ -55,15 +59,16 @@ impl Table {
         let mut cipher = Cipher::default();
         let (mut is_long, mut has_entries) = (false, false);
         while !file.is_at_end() {
-            let (tag, mut body) = read_block(&mut file)?;
+            let (tag, mut body) = match read_block(&mut file) {
+                Err(_) if has_entries => break,
+                block => block?,
+            };
             match tag {
                 HEADER => is_long = body.u32()? >> 16 != SHORT_FORM >> 16,
                 CIPHER => {
                     (table.key, table.step) = (body.u32()?, body.u32()?);
-                    cipher = Cipher {
-                        key: table.key,
-                        step: table.step,
-                    };
+                    cipher.key = table.key;
+                    cipher.step = table.step;
                 }
                 LANGUAGE => {
                     let len = file.position() - body.position();
@@ -81,13 +86,41 @@ impl Table {
                 _ => {}
             }
         }
-        match has_entries {
-            true => Ok(table),
-            false => Err(Error::at(
+        if !has_entries {
+            return Err(Error::at(
                 bytes.len(),
                 "expected a `DSRC` block of texts, found the end of the file",
-            )),
+            ));
         }
+        if cipher.garbled.len() * TEXTS_PER_GARBLED > table.texts.len() {
+            return Err(Error::at(
+                cipher.garbled[0],
+                "expected a text that deciphers to a final NUL; the key or the text is damaged",
+            ));
+        }
+        Ok(table)
+    }
+
+    /// The code page of the texts, given the `stem` of the table's file name.
+    ///
+    /// The name of the Russian table is unknown, and translations also replace `english.tbl`. So a
+    /// table is Cyrillic if most of its letters lie outside ASCII, as in no Latin script. Otherwise
+    /// the stem decides, or failing that the name that the table gives its language.
+    pub fn code_page(&self, stem: &str) -> CodePage {
+        /// The first of the Russian letters in Windows-1251.
+        const FIRST_CYRILLIC: u8 = 0xC0;
+        let bytes = self.texts.values().flatten();
+        let cyrillic = bytes.clone().filter(|&&byte| byte >= FIRST_CYRILLIC);
+        if cyrillic.count() > bytes.filter(|byte| byte.is_ascii_alphabetic()).count() {
+            return CodePage::Cyrillic;
+        }
+        let is_named = |page: &CodePage| {
+            [stem, &page.decode(&self.language)]
+                .map(CodePage::of_language)
+                .contains(page)
+        };
+        let pages = [CodePage::Cyrillic, CodePage::CentralEuropean];
+        pages.into_iter().find(is_named).unwrap_or_default()
     }
 
     /// The file: the bytes that were parsed if nothing has changed, else the short form.
@@ -108,6 +141,7 @@ impl Table {
         let mut cipher = Cipher {
             key: self.key,
             step: self.step,
+            ..Cipher::default()
         };
         let name = cipher.apply(&[&self.language[..], &[0]].concat());
         let mut entries = count_word(self.texts.len())?.to_vec();
@@ -153,6 +187,8 @@ fn read_block<'a>(file: &mut Reader<'a>) -> Result<([u8; 4], Reader<'a>)> {
 struct Cipher {
     key: u32,
     step: u32,
+    /// The offsets of the texts that came out as noise: with control codes and no final NUL.
+    garbled: Vec<usize>,
 }
 
 impl Cipher {
@@ -168,12 +204,10 @@ impl Cipher {
     fn read_text(&mut self, body: &mut Reader, len: usize) -> Result<Vec<u8>> {
         let offset = body.position();
         let mut text = self.apply(body.take(len)?);
-        match text.pop() {
-            Some(0) => Ok(text),
-            _ => Err(Error::at(
-                offset,
-                "expected a text that deciphers to a final NUL; the key or the text is damaged",
-            )),
+        let is_noise = |byte: &u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
+        if text.pop_if(|last| *last == 0).is_none() && text.iter().any(is_noise) {
+            self.garbled.push(offset);
         }
+        Ok(text)
     }
 }

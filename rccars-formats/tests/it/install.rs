@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::Path;
 
-use rccars_formats::{Edition, Error, ErrorKind, Install};
+use rccars_formats::{Edition, Error, ErrorKind, Install, Warnings};
 
 use crate::pack::pack_of;
 
@@ -64,6 +64,91 @@ fn loose_files_hide_the_pack_and_later_mods_hide_both() {
     let modded = install.with_mod(first).unwrap().with_mod(second).unwrap();
     assert_eq!(modded.read("Scripts/upgrades.ini").unwrap(), b"second");
     assert!(modded.with_mod(root.path().join("absent")).is_err());
+}
+
+fn unread(install: &Install) -> Vec<String> {
+    let mut warnings = Warnings::new();
+    install.warn_of_unread_files(&mut warnings);
+    warnings.iter().map(str::to_owned).collect()
+}
+
+#[test]
+fn a_launchers_mods_are_pointed_out_and_read_only_on_request() {
+    let root = tempfile::tempdir().unwrap();
+    lay_out(root.path(), Edition::Packed, str::to_owned);
+    put(root.path(), "Update/Scripts/upgrades.ini", b"launcher");
+    let install = Install::open(root.path()).unwrap();
+    assert_eq!(install.read("Scripts/upgrades.ini").unwrap(), b"packed");
+    assert_eq!(install.files().count(), 4);
+    assert!(unread(&install)[0].contains("--mod"));
+
+    let modded = install.with_mod(root.path().join("Update")).unwrap();
+    assert_eq!(modded.read("Scripts/upgrades.ini").unwrap(), b"launcher");
+    assert_eq!(unread(&modded), [""; 0]);
+}
+
+#[test]
+fn a_mods_file_that_just_misses_its_place_is_named_with_that_place() {
+    let game = tempfile::tempdir().unwrap();
+    lay_out(game.path(), Edition::Packed, str::to_owned);
+    put(game.path(), "readme.txt", b"");
+    for path in [
+        "upgrades.ini",
+        "my-mod/Scripts/upgrades.ini",
+        "Scripts/upgrades.ini.txt",
+        "Scripts/upgrades.ini.ini",
+        "Script/upgrades.ini",
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        for path in [
+            path,
+            "docs/readme.txt",
+            "Scripts/new.ini",
+            "FacesSys/Doc.tga",
+        ] {
+            put(folder.path(), path, b"");
+        }
+        let install = Install::open(&game).unwrap().with_mod(&folder).unwrap();
+        let advice = format!("a mod's {path} is not read; the game reads Scripts/upgrades.ini");
+        assert_eq!(unread(&install), [advice]);
+    }
+}
+
+#[test]
+fn a_mods_picture_is_named_until_it_has_been_converted() {
+    let game = crate::install_of([("Textures.1/sand.csi", Vec::new())]);
+    for path in [
+        "Textures.1/sand.png",
+        "Textures.1/sand.png.csi",
+        "Textures/sand.csi",
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let warnings = || unread(&game.clone().with_mod(&folder).unwrap());
+        put(folder.path(), "Textures.2/sand.csi", b"");
+        put(folder.path(), path, b"");
+        let advice = format!("a mod's {path} is not read; the game reads Textures.1/sand.csi");
+        assert_eq!(warnings(), [advice]);
+        put(folder.path(), "Textures.1/sand.csi", b"");
+        assert_eq!(warnings(), [""; 0]);
+    }
+}
+
+#[test]
+fn the_game_is_found_one_level_down_where_steam_may_put_it() {
+    let root = tempfile::tempdir().unwrap();
+    lay_out(&root.path().join("RCCars"), Edition::Packed, str::to_owned);
+    let install = Install::open(&root).unwrap();
+    assert_eq!(install.read("Scripts/upgrades.ini").unwrap(), b"packed");
+}
+
+#[test]
+fn a_huge_text_file_is_refused_unread() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = std::fs::File::create(folder.path().join("Config.gm")).unwrap();
+    file.set_len(5 << 20).unwrap();
+    let install = crate::install_of([]).with_mod(&folder).unwrap();
+    let error = install.parse("Config.gm", |_| Ok(())).unwrap_err();
+    assert_eq!(error.message(), "5242880 bytes, over the limit of 4 MiB");
 }
 
 #[test]

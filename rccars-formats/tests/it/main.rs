@@ -7,6 +7,8 @@ mod document;
 mod exercise;
 mod font;
 mod install;
+mod listing;
+mod mods;
 mod pack;
 mod player;
 mod recording;
@@ -14,6 +16,7 @@ mod samples;
 mod scene;
 mod scene_file;
 mod settings;
+mod slips;
 mod tables;
 mod text;
 

@@ -244,6 +244,40 @@ fn a_face_is_listed_in_the_cells_that_its_box_reaches() {
 }
 
 #[test]
+fn a_grid_finds_its_meshes_by_position_and_else_by_id() {
+    let mesh = |name| {
+        let mut mesh = Mesh::default();
+        let corners = [[0.0; 3], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]].map(|p| mesh.add_position(p));
+        mesh.add_triangle(corners, &[]);
+        Node::mesh(name, mesh)
+    };
+    let root = Node::group("root").with_children([mesh("solid"), mesh("other")]);
+    let mut model = Node::model("t").with_child(root).finished();
+    let collides = |name: &str| name == "solid";
+    model
+        .build_collision(GridShape::default(), |mesh, _| collides(mesh.name()))
+        .unwrap();
+    let listed = |model: &Node| {
+        let scene = Scene::parse(&Scene::new([model.clone()]).to_bytes()).unwrap();
+        let collision = scene.collision_mesh().unwrap().unwrap();
+        let names = collision
+            .triangles()
+            .map(|(mesh, _)| mesh.name().to_owned());
+        names.collect::<Vec<_>>()
+    };
+    for ids in [[2, 1], [0, 0], [70, 80]] {
+        for (mesh, id) in model.children[0].children.iter_mut().zip(ids) {
+            mesh.words[0] = id;
+        }
+        assert_eq!(listed(&model), ["solid"], "{ids:?}");
+    }
+    assert_eq!(listed(&model.clone().finished()), ["solid"]);
+    let grid = model.children[1].get_mut::<CollisionGrid>().unwrap();
+    grid.mesh_ids.fill(80);
+    assert_eq!(listed(&model), ["other"]);
+}
+
+#[test]
 fn a_grid_of_absurd_size_is_refused() {
     let model = Node::mesh("", triangles(1));
     let error = CollisionGrid::build(&Model::new(&model), GridShape::Fitted([1e-6; 3]), |_, _| {

@@ -60,7 +60,7 @@ fn rewritten(file: &[u8], edit: &dyn Fn(&Chunk<'_>, &mut Writer) -> bool) -> Vec
                 continue;
             }
             let lead = match chunk.tag() {
-                NODE | 0x9A00 | 0x0604 | 0x0205 | 0x0617 | 0x063A | 0x023B | 0x062A | 0x865D => 0,
+                NODE | 0x9A00 | 0x0604 | 0x0A05 | 0x0617 | 0x063A | 0x023B | 0x062A | 0x865D => 0,
                 0x8218 | 0x322B => 4,
                 _ => chunk.payload().len(),
             };
@@ -145,11 +145,11 @@ fn a_property_and_a_key_have_their_known_bytes() {
     let property = [
         &[4, 6][..],
         &end(0x24),
-        &[1, 0, 0, 0, 5, 2],
+        &[1, 0, 0, 0, 5, 0x0A],
         &end(0x24),
-        &[6, 0x40],
+        &[6, 0x48],
         &end(0x1C),
-        b"width\0\x07\x40",
+        b"width\0\x07\x48",
         &end(0x24),
         b"8\0",
     ];
@@ -273,6 +273,29 @@ fn cell_counts_of_one_byte_read_the_same() {
     move_entry(&mut scene);
     move_entry(&mut expected);
     assert!(scene.to_bytes() == expected.to_bytes());
+}
+
+#[test]
+fn a_property_is_written_with_the_originals_tags_and_read_with_either_set() {
+    let scene = Scene::new([Node::folder("f").with_property("w", 8)]);
+    let mut file = scene.to_bytes();
+    // The property is last: its header, and two strings of one letter.
+    let tags = [22, 16, 8].map(|from_end| file.len() - from_end);
+    let stored = tags.map(|at| u16::from_le_bytes([file[at], file[at + 1]]));
+    assert_eq!(stored, [0x0A05, 0x4806, 0x4807]);
+    assert_eq!(parse_exactly(&file), scene);
+    for (at, high) in tags.into_iter().zip([0x02, 0x40, 0x40]) {
+        file[at + 1] = high;
+    }
+    assert_eq!(parse_exactly(&file), scene);
+}
+
+#[test]
+fn no_texture_is_written_before_the_first_model() {
+    let texture = Node::texture("a", 0, Texture::default());
+    let file = Scene::new([Node::folder("f").with_child(texture)]).to_bytes();
+    let place = |code: &[u8]| file[0x302..].windows(4).position(|bytes| bytes == code);
+    assert!(place(b"LDOM").unwrap() < place(b"XTLG").unwrap());
 }
 
 #[test]

@@ -45,7 +45,8 @@ fn slider_text_is_read_with_all_its_oddities() {
         [Some(40), Some(25), Some(151), Some(0), Some(30), None]
     );
     assert_eq!(sliders.get("posX").unwrap().real(), 250.0);
-    assert_eq!(sliders.notes(), []);
+    let noted: Vec<_> = sliders.notes().iter().map(|note| note.line).collect();
+    assert_eq!(noted, [22, 24], "the second `gap`, and the junk");
 }
 
 #[test]
@@ -257,7 +258,7 @@ fn keywords_and_names_take_any_letter_case() {
 }
 
 #[test]
-fn a_decimal_comma_is_read_or_refused_by_line() {
+fn a_decimal_comma_is_read_as_a_point() {
     assert_eq!(
         script_with("mass(float) = 0,25")
             .unwrap()
@@ -269,14 +270,6 @@ fn a_decimal_comma_is_read_or_refused_by_line() {
             .unwrap()
             .floats("s", "t"),
         Some([0.8, 1.5])
-    );
-    assert_eq!(
-        script_with("t(float[2]) = 0,80,1,5").unwrap_err().line(),
-        Some(2)
-    );
-    assert_eq!(
-        script_with("cash(int) = 1,250").unwrap_err().line(),
-        Some(2)
     );
     let sliders = Sliders::parse_text(b"Key \"a\"\nValues 0 10 5\nFValues 0,5 1,5").unwrap();
     assert_eq!(sliders.get("a").unwrap().real(), 1.0);

@@ -60,6 +60,24 @@ fn a_wrong_step_a_wrong_size_and_a_cut_are_errors() {
 }
 
 #[test]
+fn an_empty_text_a_missing_nul_and_trailing_bytes_are_borne() {
+    let entries = b"\x03\0\0\0\x01\0\0\0\0\0\x02\0\0\0\x02\0Go\x03\0\0\0\x03\0Hi\0";
+    let file = [
+        b"DSRC",
+        &(8 + entries.len() as u32).to_le_bytes(),
+        &entries[..],
+    ]
+    .concat();
+    for tail in [&b""[..], b"\0", b"\r\n\x1A", &[0; 12], &[0xCD; 12]] {
+        let texts = Table::parse(&[&file, tail].concat()).unwrap().texts;
+        assert_eq!(
+            texts,
+            [(1, vec![]), (2, b"Go".into()), (3, b"Hi".into())].into()
+        );
+    }
+}
+
+#[test]
 fn fields_fill_from_the_left_and_a_bare_percent_stays() {
     assert_eq!(fill("Prize %s", &[&50, &7]).to_string(), "Prize 50");
     assert_eq!(
@@ -108,6 +126,53 @@ fn the_wanted_language_goes_before_english_and_english_before_the_rest() {
         load(Some("klingon")),
         ("english".into(), "Wyœcig".into(), 1)
     );
+}
+
+/// A table that calls its language `name` and has one text.
+fn table_of(name: &str, page: CodePage, text: &str) -> Vec<u8> {
+    let mut table = Table::new(&page.encode(name).unwrap());
+    table.texts.insert(10007, page.encode(text).unwrap());
+    table.to_bytes().unwrap()
+}
+
+#[test]
+fn a_language_is_found_and_decoded_whatever_its_table_is_called() {
+    for (stem, name, text) in [
+        ("russian", "X", "Гонка"),
+        ("rus", "X", "Гонка"),
+        ("Русский", "X", "Гонка"),
+        ("default", "English", "Гонка"),
+        ("local", "Русский", "RC Cars: да"),
+    ] {
+        let polish = table_of("Polski", CodePage::CentralEuropean, "Wyścig");
+        let install = install_of([
+            (
+                &format!("Language/Game/{stem}.tbl"),
+                table_of(name, CodePage::Cyrillic, text),
+            ),
+            (
+                "Language/Game/english.tbl",
+                table_of("English", CodePage::Western, "Race"),
+            ),
+            ("Language/Game/pl.tbl", polish),
+        ]);
+        for (wanted, text) in [
+            ("Русский", text),
+            ("russian", text),
+            (stem, text),
+            ("English", "Race"),
+            ("Polski", "Wyścig"),
+            ("Polish", "Wyścig"),
+        ] {
+            let mut warnings = Warnings::new();
+            let language = Language::load(&install, Some(wanted), &mut warnings);
+            assert_eq!(
+                (language.text(10007), warnings.len()),
+                (Some(text), 0),
+                "{wanted}, {stem}"
+            );
+        }
+    }
 }
 
 #[test]

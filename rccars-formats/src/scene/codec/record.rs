@@ -3,7 +3,7 @@
 use super::NODE;
 use super::field::{Field, Fit};
 use super::layout::{Layout, Layouts, ListQuirk, Quirk, Raw, Slot};
-use super::schema::{BYTE_CELL_COUNTS, CELL_COUNTS, GUESSED_TAGS};
+use super::schema::{BYTE_CELL_COUNTS, CELL_COUNTS, LOOSE_TAGS};
 use crate::Result;
 use crate::chunk::{Chunk, Writer};
 
@@ -116,7 +116,7 @@ pub(super) fn read<R: Record>(
 /// Whether a chunk tagged `found` may stand for the field `tag`.
 fn is_alias(found: u16, tag: u16) -> bool {
     (found, tag) == (BYTE_CELL_COUNTS, CELL_COUNTS)
-        || (found as u8 == tag as u8 && GUESSED_TAGS.contains(&tag))
+        || (found as u8 == tag as u8 && LOOSE_TAGS.contains(&tag))
 }
 
 /// Writes the payload of `record`, calling `child` wherever its file had a child node.

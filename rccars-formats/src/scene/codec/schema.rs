@@ -14,6 +14,9 @@ const NAME: u16 = 0x4003;
 const WORDS: u16 = 0x3408;
 pub(super) const TRANSFORM: u16 = 0x540B;
 const PROPERTIES: u16 = 0x0604;
+const PROPERTY: u16 = 0x0A05;
+const PROPERTY_KEY: u16 = 0x4806;
+const PROPERTY_VALUE: u16 = 0x4807;
 const INSTANCE_SCENE: u16 = 0x4074;
 pub(super) const SCRIPT_TEXT: u16 = 0x807E;
 pub(super) const KEY: u16 = 0x805B;
@@ -36,11 +39,12 @@ pub(super) const ROLE: u16 = 0x303D;
 pub(super) const LAYER_UNKNOWN: u16 = 0x303E;
 pub(super) const UVS: u16 = 0x343F;
 
-/// Tags of which only the low byte is known for sure, and which are matched by it.
-pub(super) const GUESSED_TAGS: [u16; 7] = [
-    0x0205,
-    0x4006,
-    0x4007,
+/// Tags that are matched by their low byte. Of the last four only that is known for sure. The first
+/// three, of properties, also occur as `0x0205`, `0x4006` and `0x4007` in scenes that mods hold.
+pub(super) const LOOSE_TAGS: [u16; 7] = [
+    PROPERTY,
+    PROPERTY_KEY,
+    PROPERTY_VALUE,
     0x300A,
     INSTANCE_SCENE,
     0x30E7,
@@ -87,7 +91,7 @@ fields! {
     }
     Layer { TEXTURE => texture, ROLE => role, LAYER_UNKNOWN => unknown, UVS => uvs }
     Influences { 0x342C => bones, 0x542D => weights }
-    Property { 0x4006 => key, 0x4007 => value }
+    Property { PROPERTY_KEY => key, PROPERTY_VALUE => value }
 }
 
 node_fields! {
@@ -234,5 +238,5 @@ impl Record for Layer {
 }
 
 impl Record for Property {
-    record!(0x0205);
+    record!(PROPERTY);
 }
