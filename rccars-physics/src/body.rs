@@ -8,7 +8,7 @@ use crate::geometry::Vec3;
 pub const GRAVITY: f32 = 10.0;
 
 /// What is integrated: all that differs between two moments of one body.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize)]
 pub struct BodyState {
     /// The centre of mass.
     pub position: Vec3,
@@ -32,7 +32,7 @@ impl BodyState {
 }
 
 /// The most that a body may move and turn. They keep a step's travel bounded.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub(crate) struct MotionLimits {
     /// In m/s.
     pub(crate) speed: f32,
@@ -50,7 +50,7 @@ impl Default for MotionLimits {
 }
 
 /// A [`BodyState`] with its mass, and with what follows from both kept up to date.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct RigidBody {
     state: BodyState,
     inverse_mass: f32,

@@ -15,7 +15,7 @@ pub const MAX_COORDINATE: f32 = 100_000.0;
 pub const KMH: f32 = 3.6;
 
 /// A ball. Every moving thing collides as a set of these.
-#[derive(Debug, Clone, Copy, PartialEq, Default)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize)]
 pub struct Sphere {
     /// Its centre.
     pub centre: Vec3,
@@ -37,7 +37,7 @@ impl Sphere {
 }
 
 /// A box aligned with the axes.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 pub struct Bounds {
     /// The corner with the lowest coordinates.
     pub min: Vec3,

@@ -16,17 +16,24 @@ use crate::route::Route;
 use crate::scene_file::SceneFile;
 
 /// A track and the cars, loaded once and never changed.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct Assets {
+    #[serde(skip)]
     name: String,
+    #[serde(skip)]
     lineage: Lineage,
+    #[serde(skip)]
     scene: SceneFile,
+    #[serde(skip)]
     car_scene: SceneFile,
     track: Track,
     route: Option<Route>,
     start: Placement,
+    #[serde(serialize_with = "loaded_cars")]
     cars: [Result<Arc<CarParams>>; 3],
     pub(crate) camera: CameraSettings,
+    /// Only a developer flies, and sets no record by it.
+    #[serde(skip)]
     pub(crate) flight: FlightRates,
 }
 
@@ -36,13 +43,15 @@ impl Assets {
     /// # Errors
     /// If there is no such track, it has no ground, or its scene or the cars' is damaged.
     pub fn load(install: &Install, track: &str, warnings: &mut Warnings) -> Result<Self> {
+        install.warn_of_unread_files(warnings);
         let path = scene_path(install, track)?;
         let name = AssetPath::new(&path)?.stem().to_ascii_lowercase();
         let scene_file = SceneFile::load(install, &path)?;
         let scene = scene_file.get()?;
         let track =
             Track::load(install, &name, &scene, warnings).map_err(|error| error.in_file(&path))?;
-        let route = Route::from_scene(&scene).map_err(|error| error.in_file(&path));
+        let route =
+            Route::from_scene(&scene, &path, warnings).map_err(|error| error.in_file(&path));
         let route = warnings.or_warn(route, "driving freely, without laps or opponents");
         let start = scene_start(&scene).unwrap_or_else(|| {
             let (start, place) = fallback_start(&track, route.as_ref());
@@ -154,6 +163,22 @@ impl Assets {
     pub fn lineage(&self) -> &Lineage {
         &self.lineage
     }
+
+    /// Also accepts the replays and ghosts of the scenes with these
+    /// [fingerprints](Lineage::fingerprint), which the caller knows to differ in looks alone.
+    #[must_use]
+    pub fn also_accepting(mut self, fingerprints: &[u64]) -> Self {
+        self.lineage.extend(fingerprints);
+        self
+    }
+}
+
+/// A car that failed to load counts as absent, whatever the error says.
+fn loaded_cars<S: serde::Serializer>(
+    cars: &[Result<Arc<CarParams>>; 3],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(cars.iter().map(|car| car.as_ref().ok()))
 }
 
 /// The fingerprint of a track that has no file.

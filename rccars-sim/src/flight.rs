@@ -12,7 +12,7 @@ use crate::math::flat;
 /// A slower car takes off along its nose and not along its motion, m/s.
 const AT_REST: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct FlightRates {
     /// In m/s.
     speed: f32,
@@ -32,12 +32,8 @@ impl Default for FlightRates {
 impl FlightRates {
     pub(crate) fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let mut commands = Commands::load_startup(install, warnings);
-        if install.contains("debug.gm")
-            && let Some(debug) =
-                warnings.or_warn(install.parse("debug.gm", Commands::parse), "it is ignored")
-        {
-            commands.commands.extend(debug.commands);
-        }
+        let debug = Commands::load(install, &["debug.gm"], warnings);
+        commands.commands.extend(debug.commands);
         let rate = |name| {
             commands
                 .number(name)

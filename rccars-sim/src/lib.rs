@@ -18,6 +18,7 @@ pub mod world;
 
 mod assets;
 mod clock;
+mod digest;
 mod event;
 #[cfg(test)]
 mod fixture;

@@ -67,6 +67,14 @@ impl Lineage {
         std::iter::once(self.fingerprint).chain(self.earlier.iter().copied())
     }
 
+    pub(crate) fn extend(&mut self, fingerprints: &[u64]) {
+        for &fingerprint in fingerprints {
+            if !self.accepts(fingerprint) {
+                self.earlier.push(fingerprint);
+            }
+        }
+    }
+
     pub(crate) fn accepts(&self, fingerprint: u64) -> bool {
         self.accepted().any(|accepted| accepted == fingerprint)
     }

@@ -12,6 +12,8 @@ use crate::math::is_sane;
 const LATEST_TIME: f32 = 3600.0;
 /// The game stores this share of each wheel's radius.
 const WHEEL_MARGIN: f32 = 0.02;
+/// The spring slots that every car uses. The others may hold junk, which a car clamps or ignores.
+const CORNER_WHEELS: usize = 4;
 
 /// The car as a frame of a recording, `time` seconds into it.
 pub fn frame_of(car: &Car, time: f32) -> Frame {
@@ -77,7 +79,7 @@ pub(crate) fn check_frames(drive: &Drive) -> Result<()> {
             && frame
                 .rotation
                 .iter()
-                .chain(&frame.springs)
+                .chain(&frame.springs[..CORNER_WHEELS])
                 .all(|part| part.abs() <= 2.0)
             && frame.steering.abs() <= 360.0
     };
@@ -87,5 +89,28 @@ pub(crate) fn check_frames(drive: &Drive) -> Result<()> {
             "frame {index} holds an impossible value"
         ))),
         None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::catalog::CarModel;
+
+    use super::*;
+
+    #[test]
+    fn junk_in_a_spring_slot_is_damage_only_if_every_car_uses_that_slot() {
+        let is_usable = |slot: usize, junk: f32| {
+            let mut frame = Frame::default();
+            frame.springs[slot] = junk;
+            let file = Drive::new(CarModel::Buggy, vec![frame]).to_bytes().unwrap();
+            Drive::parse(&file).is_ok_and(|drive| check_frames(&drive).is_ok())
+        };
+        for junk in [f32::NAN, f32::INFINITY, -4.3e8] {
+            assert_eq!(
+                [3, 4, 5].map(|slot| is_usable(slot, junk)),
+                [false, true, true]
+            );
+        }
     }
 }

@@ -15,19 +15,19 @@ struct Released {
 const RELEASED: [Released; 4] = [
     Released {
         track: "beach_1",
-        fingerprints: &[0x579d_913c_0fbd_db32],
+        fingerprints: &[0x579d_913c_0fbd_db32, 0xb9ce_bc18_db67_d126],
     },
     Released {
         track: "country_2",
-        fingerprints: &[0x3fe7_fea1_1cc1_f5be],
+        fingerprints: &[0x3fe7_fea1_1cc1_f5be, 0x7412_c9a1_1faa_2f17],
     },
     Released {
         track: "beach_2",
-        fingerprints: &[0x7fe3_d01c_08c0_70e9],
+        fingerprints: &[0x7fe3_d01c_08c0_70e9, 0x4bf2_8437_eb32_f00b],
     },
     Released {
         track: "beach_4",
-        fingerprints: &[0x29d6_9e95_9876_8bf3],
+        fingerprints: &[0x29d6_9e95_9876_8bf3, 0xc169_5fd4_4122_a151],
     },
 ];
 

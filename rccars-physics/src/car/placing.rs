@@ -19,7 +19,7 @@ const SETTLING_STEP: f32 = 0.02;
 const REPLAY_MARGIN: f32 = 0.03;
 
 /// A place and a heading on the track.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
 pub struct Placement {
     /// A point near the ground.
     pub position: Vec3,

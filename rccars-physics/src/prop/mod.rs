@@ -40,7 +40,7 @@ const STEEPEST_GROUND: f32 = 0.173_648_18;
 const UPRIGHT: f32 = 0.984_807_8;
 
 /// One loose object on a track.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Prop {
     params: Arc<PropParams>,
     body: RigidBody,

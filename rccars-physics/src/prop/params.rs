@@ -11,7 +11,7 @@ use crate::geometry::Vec3;
 const SIZE_RANGE: [f32; 2] = [0.02, 20.0];
 
 /// The constants of one prop model. Offsets are from the prop's origin, in its own axes.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct PropParams {
     /// The shape that gave the spheres and the inertia.

@@ -20,7 +20,7 @@ const MIN_RADIUS: f32 = 0.01;
 const MAX_BUCKET_LENGTH: f32 = 1.0;
 
 /// What a prop collides as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 #[non_exhaustive]
 pub enum Shape {
     /// One sphere, sized by the model.

@@ -14,7 +14,7 @@ const GROUNDED_TIME: f32 = 1.0;
 const MAX_HOP: f32 = 0.1;
 
 /// How long, in seconds, each condition for sleep has held.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(super) struct Sleep {
     pub(super) slow: f32,
     pub(super) grounded: f32,

@@ -14,7 +14,7 @@ const LEASH_SLACK: f32 = 3.0;
 const LEASH_TAUT: f32 = 5.0;
 
 /// One prop's own wind.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Wind {
     home: Vec3,
     seed: u32,

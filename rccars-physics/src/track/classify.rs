@@ -5,7 +5,7 @@ use rccars_formats::scene::{Face, PlacedMesh};
 use rccars_formats::slider::Sliders;
 
 /// What a face that is not plain ground is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub enum WaterKind {
     /// Part of the sea with this number.
@@ -16,7 +16,7 @@ pub enum WaterKind {
     Pool,
     /// Only seen: neither solid nor wet.
     Waterfall,
-    /// A band on the shore. It is solid if the collision grid lists it.
+    /// A band on the shore. It is solid if the collision grid lists it and no ground is under it.
     Foam,
 }
 

@@ -1,6 +1,6 @@
 //! A [`Track`] from a scene.
 
-use rccars_formats::scene::{self, PlacedMesh, Scene, Typed, Volume, finest_levels};
+use rccars_formats::scene::{PlacedMesh, Scene, Volume, finest_levels};
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Install, Result, Warnings};
 
@@ -43,16 +43,22 @@ impl Track {
         let mut builder = TrackBuilder::new().bounds(bounds);
         builder.seas = load_seas(install, scene, meshes, &water, warnings);
         let mut left_out = 0;
+        let mut decals = Vec::new();
         for (mesh, face) in collision.faces() {
             for triangle in meshes[mesh].face_triangles(face) {
                 let corners = triangle.positions.map(Vec3::from);
                 let kept = match water.kind(mesh, triangle.face) {
                     None | Some(WaterKind::Foam) => {
                         let surface = meshes[mesh].surface(triangle.face);
-                        builder.add_solid(
-                            Triangle { corners, surface },
-                            Some(SourceFace { mesh, face }),
-                        )
+                        let solid = Triangle { corners, surface };
+                        let source = SourceFace { mesh, face };
+                        if meshes[mesh].is_decal(triangle.face)
+                            && corners.into_iter().all(is_in_range)
+                        {
+                            decals.push((solid, source));
+                            continue;
+                        }
+                        builder.add_solid(solid, Some(source))
                     }
                     Some(WaterKind::Waterfall) => true,
                     Some(kind @ WaterKind::Sea(sea)) => {
@@ -64,17 +70,26 @@ impl Track {
                 left_out += usize::from(!kept);
             }
         }
+        builder.add_unsupported(decals);
         if left_out > 0 {
             warnings.warn(format!(
                 "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
             ));
         }
-        for volume in scene
+        let mut volumes = scene
             .volumes()
-            .filter(|volume| volume.name().starts_with("car_reset"))
-            .take(MAX_RESET_VOLUMES)
-        {
-            builder = builder.reset_volume(volume.name(), volume.data.clone(), reset_delay(volume));
+            .filter(|volume| volume.name().starts_with("car_reset"));
+        for volume in volumes.by_ref().take(MAX_RESET_VOLUMES) {
+            let script = Script::of_node(volume.node, &file, warnings);
+            let delay_ms = script.float("Params", "FilterTime");
+            let delay = delay_ms.unwrap_or(DEFAULT_RESET_DELAY_MS).max(0.0) / 1000.0;
+            builder = builder.reset_volume(volume.name(), volume.data.clone(), delay);
+        }
+        if let Some(volume) = volumes.next() {
+            warnings.warn(format_args!(
+                "{file}: only {MAX_RESET_VOLUMES} reset volumes count; `{}` and any after it return no car",
+                volume.name()
+            ));
         }
         let track = builder.build();
         if track.triangles().is_empty() {
@@ -125,14 +140,4 @@ fn load_seas(
             )
         })
         .collect()
-}
-
-/// In seconds.
-fn reset_delay(volume: Typed<'_, Volume>) -> f32 {
-    let milliseconds = volume.node.all::<scene::Script>().find_map(|script| {
-        Script::parse(script.text.as_bytes())
-            .ok()?
-            .float("Params", "FilterTime")
-    });
-    milliseconds.unwrap_or(DEFAULT_RESET_DELAY_MS).max(0.0) / 1000.0
 }

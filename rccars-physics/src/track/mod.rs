@@ -5,6 +5,7 @@
 
 mod builder;
 mod classify;
+mod decals;
 mod load;
 mod nearby;
 mod packet;
@@ -48,7 +49,7 @@ impl TriangleId {
 }
 
 /// A triangle in the world.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Triangle {
     /// Its corners.
@@ -124,10 +125,11 @@ pub struct Touch {
 }
 
 /// A region that cars may not stay in.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ResetVolume {
     /// Its name in the scene.
+    #[serde(skip)]
     pub name: String,
     /// Its shape.
     pub volume: Volume,
@@ -136,11 +138,13 @@ pub struct ResetVolume {
 }
 
 /// The solid faces, water and limits of one track. It never changes.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub struct Track {
     triangles: Vec<Triangle>,
     /// One for each triangle, or none if the track is from no scene.
+    #[serde(skip)]
     sources: Vec<SourceFace>,
+    #[serde(skip)]
     solid: Tree,
     water: WaterBodies,
     bounds: Bounds,

@@ -17,7 +17,7 @@ const SEAM_PROBE: f32 = 0.05;
 const MAX_POSITION: i32 = 10_000;
 
 /// A straight swell, and rings that close in on a centre.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Waves {
     /// From the sea's faces up to its still level, in metres.
@@ -94,8 +94,9 @@ impl Waves {
 }
 
 /// One sea of a track.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub struct Sea {
+    #[serde(skip)]
     name: String,
     waves: Waves,
     /// The outline at height 0, each edge a triangle without area.

@@ -181,10 +181,12 @@ impl<'a> FirstHit<'a> {
 }
 
 /// A fixed set of triangles, ready for searching.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub(crate) struct Tree {
     /// The root is the first.
+    #[serde(skip)]
     pub(super) nodes: Vec<Node>,
+    #[serde(skip)]
     pub(super) packets: Vec<Packet>,
     /// Tells trees apart, so that leaves remembered from one are never looked up in another.
     pub(super) fingerprint: u64,

@@ -17,7 +17,7 @@ pub struct Water {
 }
 
 /// All the water that cars feel, as triangles at the still level.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub(super) struct WaterBodies {
     tree: Tree,
     kinds: Vec<WaterKind>,

@@ -17,4 +17,5 @@ mod queries;
 mod recovery;
 mod rough_ground;
 mod settings;
+mod thin_layers;
 mod water;

@@ -201,7 +201,12 @@ fn the_first_sixteen_reset_volumes_count_with_their_delays() {
     let others = [Node::volume("car_shortcut", Volume::default()), slow]
         .into_iter()
         .chain((1..20).map(volume));
-    let (track, _) = load(&scene(vec![], others.collect()));
+    let (track, warnings) = load(&scene(vec![], others.collect()));
+    assert!(
+        warnings
+            .iter()
+            .any(|text| text.contains("`car_reset_volume_16`"))
+    );
     let volumes = track.reset_volumes();
     assert_eq!(
         (volumes.len(), volumes[0].delay, volumes[1].delay),

@@ -4,7 +4,7 @@ use rccars_formats::slider::{SliderReader, remap};
 use rccars_formats::{Install, Warnings};
 
 /// How the chase camera follows. Lengths are in metres and angles in degrees.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub(crate) struct CameraSettings {
     pub(super) distance: f32,
     pub(super) height: f32,

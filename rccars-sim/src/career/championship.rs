@@ -1,15 +1,14 @@
 //! Which tracks a player may race, and what they cost and pay.
 
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::script::Script;
 
-use super::{Finish, Profile, Record, RecordKind, Refusal, amount};
+use super::{Amounts, Finish, Profile, Record, RecordKind, Refusal};
 
 /// Money for each hit, and for each second of lead over the next car.
 const BONUS_STEP: u32 = 5;
 
 /// One track of the championship.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Stage {
     /// The track.
@@ -42,16 +41,16 @@ impl Prize {
 }
 
 /// The installed tracks, in championship order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Championship {
     stages: Vec<Stage>,
 }
 
 impl Championship {
-    pub(super) fn from_script(script: &Script, installed: &[TrackSlot]) -> Self {
+    pub(super) fn read(amounts: &mut Amounts, installed: &[TrackSlot]) -> Self {
         let stage = |track: TrackSlot| {
             let section = format!("Track{}", track.number());
-            let value = |key| amount(script, &section, key);
+            let mut value = |key| amounts.get(&section, key);
             Stage {
                 track,
                 open_from_start: value("IsOpened") != 0,

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use rccars_formats::catalog::CarModel;
-use rccars_formats::script::Script;
 use rccars_physics::Upgrades;
 
-use super::{OwnedCar, Profile, Refusal, amount};
+use super::{Amounts, OwnedCar, Profile, Refusal};
 
 /// One of the three things on a car that can be upgraded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +37,7 @@ impl Part {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Prices {
     given_at_start: bool,
     car: u32,
@@ -47,24 +46,24 @@ struct Prices {
 }
 
 /// The shop.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Garage {
     prices: [Prices; 3],
 }
 
 impl Garage {
-    pub(super) fn from_script(script: &Script) -> Self {
+    pub(super) fn read(amounts: &mut Amounts) -> Self {
         let prices = CarModel::ALL.map(|car| {
             let name = car.model_name();
-            let levels = |part| {
+            let [booster, resonator] = ["Boost", "Resonator"].map(|part| {
                 let section = format!("{part}-{name}");
-                ["Level1", "Level2", "Level3"].map(|key| amount(script, &section, key))
-            };
+                ["Level1", "Level2", "Level3"].map(|key| amounts.get(&section, key))
+            });
             Prices {
-                given_at_start: amount(script, name, "IsEnabled") != 0,
-                car: amount(script, name, "AccessCash"),
-                booster: levels("Boost"),
-                resonator: levels("Resonator"),
+                given_at_start: amounts.get(name, "IsEnabled") != 0,
+                car: amounts.get(name, "AccessCash"),
+                booster,
+                resonator,
             }
         });
         Self { prices }

@@ -24,7 +24,7 @@ pub use records::{Date, Finish, Record, RecordKind, TrackRecords, leaderboard};
 pub use refusal::Refusal;
 
 /// The fees, prizes and prices of one install.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct CareerRules {
     /// The installed tracks and what they cost and pay.
@@ -38,16 +38,26 @@ impl CareerRules {
     /// Reads `Scripts/championship.ini`. Without it, everything is free and pays nothing.
     pub fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let script = Script::load_or_empty(install, "championship", warnings);
-        Self::from_script(&script, &install.tracks())
+        Self::from_script(&script, &install.tracks(), warnings)
     }
 
     /// The rules that `script` gives for the `installed` tracks.
-    pub(crate) fn from_script(script: &Script, installed: &[TrackSlot]) -> Self {
+    pub(crate) fn from_script(
+        script: &Script,
+        installed: &[TrackSlot],
+        warnings: &mut Warnings,
+    ) -> Self {
+        let amounts = &mut Amounts { script, warnings };
         Self {
-            championship: Championship::from_script(script, installed),
-            garage: Garage::from_script(script),
-            starting_cash: amount(script, "Common", "DefaultCash"),
+            championship: Championship::read(amounts, installed),
+            garage: Garage::read(amounts),
+            starting_cash: amounts.get("Common", "DefaultCash"),
         }
+    }
+
+    /// A hash of the tracks, fees, prizes and prices, like [`Race::digest`](crate::Race::digest).
+    pub fn digest(&self) -> u64 {
+        crate::digest::digest(self)
     }
 
     /// A player who has not raced yet.
@@ -66,8 +76,24 @@ impl CareerRules {
     }
 }
 
-/// A sum of money or points. The original reads a missing one as 0.
-fn amount(script: &Script, section: &str, key: &str) -> u32 {
-    let value = script.int(section, key).unwrap_or(0);
-    u32::try_from(value).unwrap_or(0)
+/// The sums of money and points in `championship.ini`.
+struct Amounts<'a> {
+    script: &'a Script,
+    warnings: &'a mut Warnings,
+}
+
+impl Amounts<'_> {
+    /// The original reads a missing one as 0.
+    fn get(&mut self, section: &str, key: &str) -> u32 {
+        let value = self
+            .script
+            .int(section, key)
+            .and_then(|value| value.try_into().ok());
+        if value.is_none() && !self.script.sections.is_empty() {
+            self.warnings.warn(format_args!(
+                "Scripts/championship.ini: key `{key}` of {section} is missing or negative; using 0"
+            ));
+        }
+        value.unwrap_or(0)
+    }
 }

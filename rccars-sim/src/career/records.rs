@@ -6,7 +6,11 @@ use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_physics::Upgrades;
 
 use super::Profile;
-use crate::Race;
+use crate::{Mode, Race, TickInput};
+
+const PAID_PLACES: usize = 3;
+/// The next car is awaited for this many seconds, so that a stuck one cannot hold up the prize.
+const LONGEST_LEAD: f32 = 180.0;
 
 /// A day of the calendar.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -134,6 +138,9 @@ impl Finish {
 
 impl Finish {
     /// A player's race, if it is finished, counts for records, and was on one of the game's tracks.
+    ///
+    /// The result is complete at the finish line. In a championship race, whose prize grows with
+    /// the lead, a copy of the race is run on until the next car finishes.
     pub fn of(race: &Race, player: usize, date: Date) -> Option<Self> {
         let racer = race.cars().get(player)?;
         let time = race.record(player, racer.course().finish_time()?, date)?;
@@ -141,14 +148,25 @@ impl Finish {
         Some(Self {
             metres: racer.odometer(),
             place: place as u32,
-            lead: race
-                .standings()
-                .nth(place)
-                .map(|next| (next.time - time.value).max(0.0)),
+            lead: time_of_next(race, place).map(|next| (next - time.value).max(0.0)),
             hits: race.players()[player].hits(),
             ..Self::new(race.assets().slot()?, race.setup().laps, time)
         })
     }
+}
+
+/// The finishing time of the car behind `place`, or the clock if that car is still racing.
+fn time_of_next(race: &Race, place: usize) -> Option<f32> {
+    let next = |race: &Race| race.standings().nth(place);
+    let mut standing = next(race)?;
+    if race.setup().mode == Mode::Championship && place <= PAID_PLACES {
+        let mut ahead = race.clone();
+        while !standing.finished && standing.time < race.clock() + LONGEST_LEAD {
+            ahead.step(&TickInput::default());
+            standing = next(&ahead)?;
+        }
+    }
+    Some(standing.time)
 }
 
 impl Race {

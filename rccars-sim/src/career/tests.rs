@@ -47,7 +47,11 @@ fn rules_for(numbers: impl IntoIterator<Item = usize>) -> CareerRules {
     fill("Boost-Car1", &levels, &[50, 190, 520]);
     fill("Resonator-Car1", &levels, &[65, 290, 730]);
     fill("Tires-Car1", &levels, &[45, 210, 450]);
-    CareerRules::from_script(&script, &numbers.into_iter().map(track).collect::<Vec<_>>())
+    CareerRules::from_script(
+        &script,
+        &numbers.into_iter().map(track).collect::<Vec<_>>(),
+        &mut Default::default(),
+    )
 }
 
 fn retail() -> (CareerRules, Profile) {
@@ -267,4 +271,17 @@ fn times_rank_upwards_prizes_downwards_and_ties_by_name() {
     assert_eq!(order(RecordKind::Lap), "BAC");
     assert_eq!(order(RecordKind::Prize), "ACB");
     assert_eq!(order(RecordKind::Race(3)), "");
+}
+
+#[test]
+fn a_misspelt_amount_is_named() {
+    let script = Script::parse(b"Section Keys \"Common\"\nDefaultCach (int) = 500\nEnd").unwrap();
+    let mut warnings = rccars_formats::Warnings::new();
+    let rules = CareerRules::from_script(&script, &[], &mut warnings);
+    assert_eq!(rules.new_profile("").cash, 0);
+    assert!(
+        warnings
+            .iter()
+            .any(|warning| warning.contains("`DefaultCash` of Common is missing"))
+    );
 }

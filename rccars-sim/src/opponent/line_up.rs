@@ -23,7 +23,7 @@ const NAMED_DRIVERS: std::ops::RangeInclusive<i32> = 1..=7;
 const LAYOUTS: &str = "ailayouts";
 
 /// The opponents of one race.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct LineUp {
     /// Those who start, in the order of their slots.
@@ -33,18 +33,21 @@ pub struct LineUp {
 }
 
 /// One opponent.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Entrant {
     /// Its place in the track's layout, from 1.
     pub slot: usize,
     /// Who drives.
+    #[serde(skip)]
     pub(crate) driver: Driver,
     /// The car.
     pub model: CarModel,
     /// The parts that show. They do not change how it drives.
+    #[serde(skip)]
     pub(crate) upgrades: Upgrades,
     /// 0 to 3.
+    #[serde(skip)]
     pub(crate) paint: u8,
     pub(crate) variants: Vec<Variant>,
     pub(crate) pace: f32,
@@ -100,12 +103,17 @@ impl LineUp {
         } else {
             1.0
         };
-        let pace = race.float("CoeffCommonOpponents").unwrap_or(1.0) * level;
-        let pace = if pace.is_nan() {
+        let stated = race.float("CoeffCommonOpponents").unwrap_or(1.0) * level;
+        let pace = if stated.is_nan() {
             1.0
         } else {
-            pace.clamp(0.5, 2.0)
+            stated.clamp(0.5, 2.0)
         };
+        if pace != stated {
+            warnings.warn(format_args!(
+                "Scripts/{LAYOUTS}.ini and aiCommonCoeffs.ini give {name} a pace of {stated}; using {pace}"
+            ));
+        }
         let layout = Layout {
             install,
             script: &script,
@@ -139,9 +147,14 @@ impl LineUp {
 
 fn difficulty_factor(install: &Install, difficulty: Difficulty, warnings: &mut Warnings) -> f32 {
     let script = Script::load_or_empty(install, "aiCommonCoeffs", warnings);
-    script
-        .float("CommonCoeffs", difficulty.name())
-        .unwrap_or(1.0)
+    let key = difficulty.name();
+    let factor = script.float("CommonCoeffs", key);
+    if factor.is_none() && !script.sections.is_empty() {
+        warnings.warn(format_args!(
+            "Scripts/aiCommonCoeffs.ini: key `{key}` is missing; using 1"
+        ));
+    }
+    factor.unwrap_or(1.0)
 }
 
 /// One track's section of the layout file, and what its opponents share.
@@ -178,7 +191,11 @@ impl Layout<'_> {
         } else {
             "_A"
         };
-        let rubber_band = Curve::load(self.install, &format!("FuncWaitAccel{slot}{suffix}"));
+        let rubber_band = Curve::load_with_notes(
+            self.install,
+            &format!("FuncWaitAccel{slot}{suffix}"),
+            warnings,
+        );
         Some(Entrant {
             slot,
             driver,

@@ -12,8 +12,9 @@ const LINE_RADIUS: f32 = 2.88;
 const SHORTEST_LOOP: f32 = 1.0;
 
 /// A recording of the run-up from the grid and one lap, which loops.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Variant {
+    #[serde(skip)]
     path: String,
     drive: Drive,
     line_time: Option<f32>,

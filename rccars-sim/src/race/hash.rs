@@ -1,10 +1,11 @@
-//! One number for the whole state of a race.
+//! One number for the whole state of a race, and one for the data that it is simulated from.
 
 use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3;
 
 use super::Race;
+use crate::digest::digest;
 
 impl Race {
     /// A hash of the exact state of the clock, cars, drivers and world, for telling whether two
@@ -15,6 +16,16 @@ impl Race {
         (&self.cars, &self.players, &self.opponents).hash(&mut hasher);
         self.world.hash(&mut hasher);
         hasher.finish()
+    }
+
+    /// A hash of everything that the simulation has read from the install: the ground, water and
+    /// route, all three cars, the camera, the opponents' laps, and the props, characters and
+    /// traffic. Pictures, sounds, names and the way that a file is spelt are not in it.
+    ///
+    /// Two races with the same set-up and digest answer the same pedals alike, on any machine.
+    /// Another version of the engine may give another digest for the same files.
+    pub fn digest(&self) -> u64 {
+        digest(&(&self.assets, &self.line_up, &self.first_world))
     }
 }
 

@@ -85,6 +85,12 @@ impl Replay {
         &self.ending
     }
 
+    /// Whether a player had crossed the finish line when the recording stopped.
+    pub fn is_finished(&self) -> bool {
+        let mut order = self.ending.order.iter();
+        order.any(|&(car, time)| car < self.setup.players.len() && time.is_some())
+    }
+
     /// Its length, s.
     pub fn duration(&self) -> f32 {
         seconds_in(self.ending.ticks)

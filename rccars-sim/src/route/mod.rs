@@ -12,10 +12,11 @@ use rccars_physics::{Placement, Vec3};
 use crate::math::{flat_direction, flat_distance};
 
 /// A checkpoint, or a point that only shapes the route between two checkpoints.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct RoutePoint {
     /// The marker's name, such as `cp_2` or `cp_2_1`.
+    #[serde(skip)]
     pub name: String,
     /// Where it is.
     pub position: Vec3,
@@ -47,7 +48,7 @@ impl RoutePoint {
 }
 
 /// The stretch from one point to the next.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 struct Piece {
     along: Vec3,
     up: Vec3,
@@ -62,7 +63,7 @@ struct Piece {
 }
 
 /// A closed line through two or more checkpoints. Checkpoint 0 is the finish line.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Route {
     points: Vec<RoutePoint>,
     pieces: Vec<Piece>,

@@ -31,7 +31,7 @@ pub enum SoundRequest {
 }
 
 /// What moves a model's bones.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, serde::Serialize)]
 pub(super) enum Joints {
     Rigid,
     Sequence(Playback),
@@ -39,13 +39,14 @@ pub(super) enum Joints {
 }
 
 /// An object as it is now. `blend` runs from the previous tick (0) to the latest (1).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Figure {
     object: Arc<Object>,
     previous: Isometry3<f32>,
     pose: Isometry3<f32>,
     pub(super) is_visible: bool,
     pub(super) joints: Joints,
+    #[serde(skip)]
     pub(super) sound: SoundRequest,
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use oorandom::Rand32;
-use rccars_formats::scene::{self, Instance, Matrix, Node, Scene, Typed};
+use rccars_formats::scene::{Instance, Matrix, Node, Scene, Typed};
 use rccars_formats::script::Script;
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Error, Install, Result, Warnings};
@@ -66,22 +66,7 @@ impl Casting<'_> {
 
     /// The sections of every script below `owner`.
     pub(super) fn script_of(&mut self, owner: &Node) -> Script {
-        let mut all = Script::default();
-        for script in owner.all::<scene::Script>() {
-            let bytes: Vec<u8> = script
-                .text
-                .chars()
-                .map(|character| character as u8)
-                .collect();
-            match Script::parse(&bytes) {
-                Ok(script) => all.sections.extend(script.sections),
-                Err(error) => self.warn(format_args!(
-                    "the script of `{}` is ignored: {error}",
-                    owner.name
-                )),
-            }
-        }
-        all
+        Script::of_node(owner, self.track_name, self.warnings)
     }
 
     /// Warns about something that the object can do without.

@@ -32,7 +32,7 @@ enum Notice {
     RunOver,
 }
 
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, serde::Serialize)]
 pub(super) struct Meetings {
     /// For each car and [`Notice`], the tick from which it may be told again.
     quiet_until: [[u32; 5]; MAX_CARS],

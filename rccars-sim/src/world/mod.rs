@@ -41,16 +41,20 @@ use meetings::Meetings;
 use stage::Stage;
 
 /// The objects of one track. A clone is a saved state; the default one is empty.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct World {
     props: Vec<PlacedProp>,
+    #[serde(serialize_with = "characters::all_but_vultures")]
     characters: Vec<Character>,
     traffic: Traffic,
     gunfire: Gunfire,
     meetings: Meetings,
+    #[serde(skip)]
     omitted: Arc<[Omitted]>,
+    #[serde(skip)]
     random: Rand32,
     ticks: u32,
+    #[serde(skip)]
     events: Events,
 }
 

@@ -3,13 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rccars_formats::scene::{Matrix, Model, Role, Scene, Skeleton};
+use rccars_formats::scene::{Matrix, Model, Scene, Skeleton};
 use rccars_physics::{Bounds, Vec3};
 
 use super::library::LoadedModel;
 
 /// What an object is, which decides how it behaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[non_exhaustive]
 pub enum Kind {
     /// A loose thing that cars knock about.
@@ -71,6 +71,15 @@ pub struct Object {
     pub(super) is_drawn: Vec<bool>,
     /// Declared textures and their replacements.
     pub(super) swaps: Vec<(String, String)>,
+}
+
+/// A model matters to a race only where its bones kick, throw or bite.
+impl serde::Serialize for Object {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let has_solid_bones = matches!(self.kind, Kind::Person | Kind::Guard | Kind::Dog);
+        let bones = has_solid_bones.then(|| (self.base, self.skeleton()));
+        (self.kind, bones).serialize(serializer)
+    }
 }
 
 impl Object {
@@ -147,7 +156,7 @@ impl Object {
             };
             let textured = mesh
                 .triangles()
-                .filter(|triangle| triangle.face.layer(Role::BASE).is_some());
+                .filter(|triangle| placed.is_textured(triangle.face));
             let corners = textured.flat_map(|triangle| triangle.indices());
             bounds = bounds.union(Bounds::of(
                 corners.map(|corner| self.base.point(positions[corner as usize]).into()),

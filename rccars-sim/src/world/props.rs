@@ -24,7 +24,7 @@ const SETTLING_STEPS: usize = 100;
 const SETTLING_STEP: f32 = 0.02;
 
 /// A prop with its model.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct PlacedProp {
     pub(super) figure: Figure,
     pub(super) prop: Prop,

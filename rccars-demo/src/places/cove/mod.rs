@@ -12,7 +12,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_1",
-    earlier_fingerprints: &[],
+    earlier_fingerprints: &[0x579d_913c_0fbd_db32],
     weather: Weather {
         sky_texture: "sky_up_cove",
         sun: [118.0, 50.0],

@@ -22,7 +22,7 @@ pub const MAX_WHEELS: usize = 6;
 pub(crate) const BODY_SPHERES: usize = 9;
 
 /// The engine and the turbo.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Engine {
     /// The speed at which the engine cuts out, in m/s, before upgrades.
@@ -42,7 +42,7 @@ pub struct Engine {
 }
 
 /// The tyres, and what slows the car.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Tyres {
     /// Grip as a share of gravity, before upgrades.
@@ -66,7 +66,7 @@ pub struct Tyres {
 }
 
 /// The spring of each wheel. Lengths are in metres.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Springs {
     /// Without load.
@@ -88,7 +88,7 @@ pub struct Springs {
 }
 
 /// Where one wheel hangs, in model space.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct WheelMount {
     /// The hub as modelled.
@@ -100,7 +100,7 @@ pub struct WheelMount {
 }
 
 /// A model of car at every level of upgrades. All cars weigh 1 kg.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct CarParams {
     /// Which car it is.

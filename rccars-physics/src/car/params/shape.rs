@@ -1,7 +1,7 @@
 //! What the physics takes from a car's model.
 
 use rccars_formats::catalog::CarModel;
-use rccars_formats::scene::{self, Model, Role, Scene};
+use rccars_formats::scene::{self, Model, Scene};
 use rccars_formats::{Error, Result};
 
 use crate::geometry::{Bounds, Vec3};
@@ -10,7 +10,7 @@ use crate::geometry::{Bounds, Vec3};
 const SIZE_RANGE: [f32; 2] = [0.05, 5.0];
 
 /// A car's measurements, in model space.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Shape {
     /// The origins of the wheel nodes, in the order of [`Self::WHEEL_NODES`].
@@ -164,9 +164,10 @@ fn drawn_bounds(model: &Model<'_>, meshes: std::ops::Range<usize>) -> Bounds {
         !matches!(model.meshes[index].level_of_detail(), Some(1 | 2))
             && !lineage.any(|mesh| starts_with(model.meshes[mesh].name(), "UPGRADES"))
     };
-    let triangles = meshes
-        .filter(counts)
-        .flat_map(|index| model.meshes[index].triangles());
-    let drawn = triangles.filter(|triangle| triangle.face.layer(Role::BASE).is_some());
+    let drawn = meshes.filter(counts).flat_map(|index| {
+        let mesh = &model.meshes[index];
+        mesh.triangles()
+            .filter(|triangle| mesh.is_textured(triangle.face))
+    });
     Bounds::of(drawn.flat_map(|triangle| triangle.positions.map(Vec3::from)))
 }

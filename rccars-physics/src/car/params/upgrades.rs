@@ -52,7 +52,7 @@ impl Upgrades {
 }
 
 /// What each level of the upgrades multiplies by.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct UpgradeFactors {
     /// By tyre level.

@@ -185,3 +185,21 @@ fn a_later_finisher_drops_into_the_table() {
     assert!(second.finished && (second.time - (LAP + 2.0 - 2.88) / 5.0).abs() < 0.1);
     assert_eq!(second.gap, Some(second.time - race.shown_time(0)));
 }
+
+#[test]
+fn a_championship_lead_is_known_in_full_at_the_finish_line() {
+    let setup = RaceSetup {
+        mode: crate::Mode::Championship,
+        laps: 1,
+        ..plain_setup()
+    };
+    let mut race = circle_race(ground(), &setup, &[2.0]);
+    while race.phase() < crate::Phase::Finished {
+        drive(&mut race, 1);
+    }
+    let finish = crate::career::Finish::of(&race, 0, Default::default()).unwrap();
+    assert!(!race.cars()[1].course().is_finished());
+    hold(&mut race, Pedals::NONE, 120 * crate::TICKS_PER_SECOND);
+    let second = race.cars()[1].course().finish_time().unwrap();
+    assert_eq!(finish.lead, Some(second - finish.time.value));
+}

@@ -44,14 +44,14 @@ pub(super) fn is_underfoot(puppet: &Puppet, car: &Car) -> bool {
     flat_distance(car.origin(), puppet.position) < CLOSE_RANGE && is_attackable(puppet, car)
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
 pub(super) enum Blow {
     Kick,
     /// With the bone of the hand.
     Throw(usize),
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 enum Progress {
     Reaching,
     /// With the car's attitude in the axes of the hand.
@@ -60,7 +60,7 @@ enum Progress {
     Done,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Attack {
     blow: Blow,
     act: Act,
@@ -69,7 +69,7 @@ struct Attack {
 }
 
 /// One attacker's attack, if there is one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub(super) struct Assault {
     attack: Option<Attack>,
     intangible_ticks: u32,

@@ -22,7 +22,7 @@ const TURN_RATE: f32 = 0.5;
 const HOLE_REACH: f32 = 0.1;
 const SQUASH_REACH: f32 = 0.25;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Traits {
     visibility: Volume,
     land_hole: Vec3,
@@ -32,7 +32,7 @@ struct Traits {
     running: Act,
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, serde::Serialize)]
 enum State {
     Underground,
     Threatening,
@@ -40,7 +40,7 @@ enum State {
     Squashed,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Crab {
     traits: Arc<Traits>,
     state: State,

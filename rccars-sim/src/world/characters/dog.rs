@@ -34,7 +34,7 @@ const TURN_ACCELERATION: f32 = 6.0;
 const SHOVE: [f32; 2] = [0.5, 0.12];
 const SOLID_BONES: [&str; 5] = ["LHAND1", "RHAND1", "LFOOT2", "RFOOT2", "HEAD"];
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Traits {
     home: Vec3,
     home_yaw: f32,
@@ -50,7 +50,7 @@ struct Traits {
 }
 
 /// Where a dog wants to be, in metres from the car.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Tactics {
     /// To either side of the car's heading, rad.
     cone: f32,
@@ -77,7 +77,7 @@ impl Tactics {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Dog {
     traits: Arc<Traits>,
     /// From 0, when it comes close, to 1.

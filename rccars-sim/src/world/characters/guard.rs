@@ -22,7 +22,7 @@ const TURN_RATE: f32 = TAU;
 /// Above the feet, m.
 const GUN_HEIGHT: f32 = 1.5;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Traits {
     visibility: Volume,
     guarded: Volume,
@@ -31,7 +31,7 @@ struct Traits {
     shooting: Act,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Guard {
     traits: Arc<Traits>,
     detector: Detector,

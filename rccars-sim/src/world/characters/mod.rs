@@ -51,7 +51,7 @@ pub(super) fn kind_of(model: &str) -> Option<Kind> {
     })
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, serde::Serialize)]
 enum Behaviour {
     Person(Person),
     Guard(Guard),
@@ -62,10 +62,19 @@ enum Behaviour {
     Vulture(Vulture),
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, serde::Serialize)]
 pub(super) struct Character {
     puppet: Puppet,
     behaviour: Behaviour,
+}
+
+/// Vultures touch nothing and leave nothing to chance, so they are no part of a race's digest.
+pub(super) fn all_but_vultures<S: serde::Serializer>(
+    characters: &[Character],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let matters = |character: &&Character| !matches!(character.behaviour, Behaviour::Vulture(_));
+    serializer.collect_seq(Vec::from_iter(characters.iter().filter(matters)))
 }
 
 pub(super) fn step(characters: &mut [Character], stage: &mut Stage) {

@@ -34,7 +34,7 @@ const HEADROOM_RADIUS: f32 = 1.5;
 const HEADROOM_HEIGHT: f32 = 2.2;
 const HAND: &str = "LHANDeff";
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Traits {
     walk: Option<Walk>,
     /// A person's clock runs this many times as fast as real time.
@@ -45,7 +45,9 @@ struct Traits {
     throwing: Act,
     hurting: Act,
     hand: Option<usize>,
+    #[serde(skip)]
     voice: &'static str,
+    #[serde(skip)]
     soles: Option<Soles>,
 }
 
@@ -58,7 +60,7 @@ struct Soles {
     half_size: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Person {
     traits: Arc<Traits>,
     path_time: f32,

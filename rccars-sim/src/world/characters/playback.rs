@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use crate::world::load::Casting;
 
 /// One of a model's sequences. If the model lacks it, it is the saved pose and takes no time.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(super) struct Act {
     clip: Option<usize>,
     duration: f32,
@@ -43,7 +43,7 @@ impl Act {
 }
 
 /// How far a sequence has come.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(in crate::world) struct Playback {
     act: Act,
     time: f32,

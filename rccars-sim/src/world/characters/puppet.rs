@@ -20,7 +20,7 @@ const GROUND_SEARCH: [f32; 2] = [0.5, 5.0];
 /// ... and on appearing also like this, since authored heights can be far off.
 const WIDE_GROUND_SEARCH: [f32; 2] = [8.0, crate::math::WORLD_LIMIT];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Puppet {
     pub(super) figure: Figure,
     pub(super) position: Vec3,

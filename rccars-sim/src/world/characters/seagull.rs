@@ -24,7 +24,7 @@ const FLYING_TURN_RATE: f32 = 3.3;
 const FLYING_DEAD_ZONE: f32 = 0.1;
 
 /// The parallelogram that a gull lives in.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Habitat {
     centre: Vec3,
     half_edges: [Vec3; 2],
@@ -56,7 +56,7 @@ impl Habitat {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Traits {
     visibility: Volume,
     habitat: Habitat,
@@ -73,7 +73,7 @@ struct Traits {
     flying: Act,
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, serde::Serialize)]
 enum State {
     Looking,
     Walking,
@@ -81,7 +81,7 @@ enum State {
     Flying,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Seagull {
     traits: Arc<Traits>,
     state: State,

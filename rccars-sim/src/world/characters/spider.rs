@@ -30,7 +30,7 @@ const HOLE_REACH: f32 = 0.05;
 const SQUASH_MARGIN: f32 = 0.1;
 const MAX_HOLES: usize = 64;
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 struct Traits {
     visibility: Volume,
     /// At least two.
@@ -44,7 +44,7 @@ struct Traits {
     dying: Act,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Spider {
     traits: Arc<Traits>,
     goal: usize,

@@ -12,7 +12,7 @@ use super::puppet::Puppet;
 use crate::clock::TICK;
 use crate::world::load::{Casting, check_path, hundredths};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Vulture {
     path: Arc<FlightPath>,
     /// Seconds of the path in one second.

@@ -11,7 +11,7 @@ const BURST_TICKS: u32 = TICKS_PER_SECOND * 5 / 4;
 const LAST_VICTIM_DISTANCE: f32 = 2.0;
 
 /// How one kind of gun uses a lock.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
 pub(in crate::world) struct Rhythm {
     /// From the lock to the first burst.
     aiming_ticks: u32,
@@ -29,14 +29,14 @@ impl Rhythm {
     };
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
 struct Lock {
     car: usize,
     next_burst: u32,
     bursts_left: u32,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, serde::Serialize)]
 pub(in crate::world) struct Detector {
     rhythm: Rhythm,
     lock: Option<Lock>,

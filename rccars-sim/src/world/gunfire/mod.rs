@@ -23,7 +23,7 @@ const MIN_RANGE: f32 = 10.0;
 const OVERSHOOT: f32 = 1.5;
 
 /// How every gun shoots.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct BurstSettings {
     /// The bullets in a burst.
@@ -65,13 +65,13 @@ pub fn hit_chance(car: &Car) -> f32 {
 }
 
 /// An order to fire.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(super) struct Order {
     pub(super) gun: Vec3,
     pub(super) car: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Burst {
     order: Order,
     sweep: Vec3,
@@ -80,7 +80,7 @@ struct Burst {
 }
 
 /// The game's one burst: a new order replaces a running one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub(super) struct Gunfire {
     settings: BurstSettings,
     burst: Option<Burst>,

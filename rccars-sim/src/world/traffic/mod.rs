@@ -25,7 +25,7 @@ use crate::clock::TICK;
 const TUNNEL_PREFIX: &str = "roadcar_";
 
 /// How the traffic of one track runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct TrafficSettings {
     /// The mean time between departures, s.
@@ -35,14 +35,18 @@ pub struct TrafficSettings {
     /// Seconds of the path that are played in one second.
     pub(crate) rate: f32,
     /// How fast wheels spin, rad/s.
+    #[serde(skip)]
     pub(crate) wheel_speed: f32,
     /// Slow vehicles push softly, have wheel shadows, and sound their engines instead of horns.
     pub is_slow: bool,
+    #[serde(skip)]
     shadow_drop: f32,
+    #[serde(skip)]
     shadow_radius: f32,
     /// In rad/s.
     turret_speed: f32,
     /// The difference from the ground's brightness at which a vehicle's own begins to follow.
+    #[serde(skip)]
     pub shade_tolerance: f32,
 }
 
@@ -77,16 +81,17 @@ impl TrafficSettings {
 }
 
 /// What the vehicles of a track share.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, serde::Serialize)]
 struct Road {
     settings: TrafficSettings,
     /// One or two, none of them empty.
     paths: Vec<RoadPath>,
+    #[serde(skip)]
     tunnels: Vec<Volume>,
 }
 
 /// The road cars of a track, and their timetable.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Traffic {
     road: Arc<Road>,
     vehicles: Vec<Vehicle>,

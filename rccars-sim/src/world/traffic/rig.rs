@@ -67,20 +67,25 @@ const BTR: Layout = Layout {
 };
 
 /// Positions are in the vehicle's own axes.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub(super) struct Rig {
     pub(super) wheels: Vec<Wheel>,
+    #[serde(skip)]
     axle: usize,
     /// The lamps' meshes.
+    #[serde(skip)]
     pub(super) lamps: Vec<usize>,
+    #[serde(skip)]
     pub(super) lamp_shifts: [[f32; 2]; 2],
     /// The lamps that light the road.
+    #[serde(skip)]
     pub(super) glowing: Vec<Vec3>,
     pub(super) turret: Option<Mount>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub(super) struct Wheel {
+    #[serde(skip)]
     bone: usize,
     pub(super) hub: Vec3,
     pub(super) sphere: Sphere,
@@ -90,8 +95,9 @@ pub(super) struct Wheel {
 }
 
 /// Where a turret sits.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub(super) struct Mount {
+    #[serde(skip)]
     bone: usize,
     pub(super) origin: Vec3,
     /// The barrel's heading at angle 0: ahead or astern.
@@ -262,7 +268,7 @@ impl Parts<'_> {
 }
 
 /// The angles of a vehicle's parts, rad.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(in crate::world) struct Running {
     pub(super) rig: Arc<Rig>,
     pub(super) spin: f32,

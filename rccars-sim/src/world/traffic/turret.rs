@@ -17,7 +17,7 @@ const HOLDING_RANGE: f32 = 25.0;
 const SWEEP_ANGLE: f32 = 50f32.to_radians();
 
 /// What it does without a target.
-#[derive(Clone, Copy, Debug, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, serde::Serialize)]
 enum Idling {
     /// It has never had one.
     Still,
@@ -25,7 +25,7 @@ enum Idling {
     SweepingRight,
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, serde::Serialize)]
 pub(super) struct Turret {
     detector: Detector,
     idling: Idling,

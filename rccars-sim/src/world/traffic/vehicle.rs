@@ -45,16 +45,17 @@ pub struct Spot {
     pub forward: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
 struct Trip {
     path: usize,
     ticks: u32,
 }
 
 /// A road car, parked or on its way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Vehicle {
     figure: Figure,
+    #[serde(skip)]
     road: Arc<Road>,
     running: Running,
     up: Vec3,
