@@ -9,6 +9,7 @@ use symphonia::core::errors::Error as CodecError;
 use symphonia::core::formats::probe::{Hint, Probe};
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::core::units::Duration;
 use symphonia::default::formats::{MpaReader, WavReader};
 use symphonia::default::meta::Id3v2Reader;
 
@@ -63,6 +64,8 @@ pub(crate) struct Stream {
     packet: Vec<f32>,
     frames: Vec<Frame>,
     decoded: u64,
+    /// The samples of one channel that the header announces, and its padding after them.
+    announced: Option<[u64; 2]>,
     has_ended: bool,
     /// The first thing that was wrong.
     damage: Option<Error>,
@@ -93,8 +96,10 @@ impl Stream {
         let reader = probe
             .probe(&Hint::new(), source, Default::default(), Default::default())
             .map_err(unreadable)?;
-        let format = reader
-            .default_track(TrackType::Audio)
+        let track = reader.default_track(TrackType::Audio);
+        let announced =
+            track.and_then(|track| Some([track.num_frames?, track.padding.unwrap_or(0).into()]));
+        let format = track
             .and_then(|track| track.codec_params.as_ref()?.audio())
             .ok_or_else(|| Error::invalid("the file holds no sound"))?;
         let (Some(rate), Some(channels @ 1..)) = (
@@ -118,6 +123,7 @@ impl Stream {
             packet: Vec::new(),
             frames: Vec::new(),
             decoded: 0,
+            announced,
             has_ended: false,
             damage,
         })
@@ -177,13 +183,28 @@ impl Stream {
     fn decode_packet(&mut self) -> bool {
         loop {
             let decoded = match self.reader.next_packet() {
-                Ok(Some(packet)) => match &self.adpcm {
-                    Some(blocks) if blocks.run_away(&packet.data) => {
-                        Err(CodecError::DecodeError("the ADPCM step size runs away"))
+                Ok(Some(mut packet)) => {
+                    // In joined MP3 files the header covers only the first. The rest is no padding.
+                    if let Some([length, padding]) = self.announced
+                        && packet.pts.get() >= length.saturating_add(padding) as i64
+                    {
+                        packet.trim_end = Duration::ZERO;
                     }
-                    _ => self.decoder.decode(&packet),
-                },
-                Ok(None) => return false,
+                    match &self.adpcm {
+                        Some(blocks) if blocks.run_away(&packet.data) => {
+                            Err(CodecError::DecodeError("the ADPCM step size runs away"))
+                        }
+                        _ => self.decoder.decode(&packet),
+                    }
+                }
+                Ok(None) => {
+                    // Encoders miscount by a frame or two, so up to a second may be missing.
+                    let reached = self.decoded + u64::from(self.rate);
+                    if self.announced.is_some_and(|[length, _]| length > reached) {
+                        self.note("the file ends before the length in its header");
+                    }
+                    return false;
+                }
                 Err(cause) => {
                     self.note(cause);
                     return false;

@@ -5,31 +5,46 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
+use cpal::ErrorKind;
 use rccars_formats::{Install, Warnings};
 
 use crate::{Jukebox, MusicFeed, MusicStyle, Remote};
 
 /// A stream that asks for no samples for this long is dead, whether or not it says so.
 const STALL: Duration = Duration::from_secs(3);
+/// One that has reported an error is given less time. The error alone proves nothing: PulseAudio
+/// gives one for an underrun, and plays on.
+const STALL_AFTER_ERROR: Duration = Duration::from_secs(1);
+/// A gap between two rounds counts for no more than this. If this thread did not run, as in a
+/// suspended program, the stream's thread may not have either.
+const LONGEST_ROUND: Duration = Duration::from_millis(100);
 /// The wait before the next try doubles from the first of these to the second.
 const RETRY: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(4)];
-/// ALSA prints eight lines for each failed try, so a machine with no device at all gets just one.
-const WAITS_FOR_A_FIRST_DEVICE: bool = !cfg!(target_os = "linux");
 
 /// What a stream's callbacks tell.
 #[derive(Debug, Default)]
 pub(super) struct Health {
     has_beaten: AtomicBool,
-    has_failed: AtomicBool,
+    /// Since the last beat.
+    has_error: AtomicBool,
+    is_gone: AtomicBool,
 }
 
 impl Health {
     pub(super) fn beat(&self) {
         self.has_beaten.store(true, Ordering::Relaxed);
+        self.has_error.store(false, Ordering::Relaxed);
     }
 
-    pub(super) fn fail(&self) {
-        self.has_failed.store(true, Ordering::Relaxed);
+    pub(super) fn report(&self, error: ErrorKind) {
+        match error {
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
+            // Windows goes on playing a stream whose device is no longer the default one.
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+                self.is_gone.store(true, Ordering::Relaxed);
+            }
+            _ => self.has_error.store(true, Ordering::Relaxed),
+        }
     }
 }
 
@@ -62,7 +77,9 @@ pub(super) struct Keeper<S, C> {
     connect: C,
     news: Sender<News>,
     connection: Option<Connection<S>>,
-    last_beat: Instant,
+    last_round: Instant,
+    /// For how long the stream has asked for no samples.
+    silence: Duration,
     next_try: Option<Instant>,
     retry_wait: Duration,
     has_had_a_device: bool,
@@ -79,7 +96,8 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
             connect,
             news,
             connection: None,
-            last_beat: now,
+            last_round: now,
+            silence: Duration::ZERO,
             next_try: Some(now),
             retry_wait: RETRY[0],
             has_had_a_device: false,
@@ -119,13 +137,22 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
     }
 
     fn watch(&mut self, now: Instant) {
+        let round = now - std::mem::replace(&mut self.last_round, now);
         let Some(Connection { health, .. }) = &self.connection else {
             return;
         };
         if health.has_beaten.swap(false, Ordering::Relaxed) {
-            (self.last_beat, self.retry_wait) = (now, RETRY[0]);
+            self.silence = Duration::ZERO;
+            self.retry_wait = RETRY[0];
+        } else {
+            self.silence += round.min(LONGEST_ROUND);
         }
-        if health.has_failed.load(Ordering::Relaxed) || now - self.last_beat > STALL {
+        let patience = if health.has_error.load(Ordering::Relaxed) {
+            STALL_AFTER_ERROR
+        } else {
+            STALL
+        };
+        if health.is_gone.load(Ordering::Relaxed) || self.silence > patience {
             log::info!("the sound device is gone; waiting for one");
             self.connection = None;
             self.tell(News::Lost);
@@ -141,8 +168,9 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
                     .take()
                     .into_iter()
                     .for_each(|remote| self.tell(News::Opened(remote)));
-                (self.connection, self.last_beat, self.has_had_a_device) =
-                    (Some(connection), now, true);
+                self.connection = Some(connection);
+                self.silence = Duration::ZERO;
+                self.has_had_a_device = true;
             }
             Err(cause) => {
                 // Only the very first try is worth a warning.
@@ -152,9 +180,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
                         cause.trim_end_matches('.')
                     ));
                 }
-                if self.has_had_a_device || WAITS_FOR_A_FIRST_DEVICE {
-                    self.try_later(now);
-                }
+                self.try_later(now);
             }
         }
     }
@@ -184,6 +210,12 @@ mod tests {
         Absent,
         /// Open, and neither failing nor playing.
         Hung,
+        /// Playing, with an error for each underrun.
+        Hiccuping,
+        /// Reporting errors without end, as on a sound server that has died.
+        Failing,
+        /// Playing, but no longer the system's default.
+        Replaced,
     }
 
     /// The news of a device that is in each state for five seconds.
@@ -191,7 +223,7 @@ mod tests {
         let (state, health) = (Cell::new(Device::Absent), Arc::new(Health::default()));
         let connect = || {
             let (mut mixer, remote) = Mixer::new(crate::SAMPLE_RATE);
-            health.has_failed.store(false, Ordering::Relaxed);
+            health.is_gone.store(false, Ordering::Relaxed);
             let connection = Connection {
                 _stream: (),
                 health: health.clone(),
@@ -208,7 +240,16 @@ mod tests {
             state.set(next);
             match next {
                 Device::Working => health.beat(),
-                Device::Absent => health.fail(),
+                Device::Absent => health.report(ErrorKind::DeviceNotAvailable),
+                Device::Hiccuping => {
+                    health.beat();
+                    health.report(ErrorKind::BackendError);
+                }
+                Device::Failing => health.report(ErrorKind::BackendError),
+                Device::Replaced => {
+                    health.report(ErrorKind::StreamInvalidated);
+                    health.beat();
+                }
                 Device::Hung => {}
             }
             keeper.work(now);
@@ -228,8 +269,26 @@ mod tests {
     }
 
     #[test]
+    fn a_device_that_appears_after_the_start_is_used() {
+        assert_eq!(
+            news_of(&[Device::Absent, Device::Absent, Device::Working]),
+            ["warning", "opened"]
+        );
+    }
+
+    #[test]
+    fn errors_are_no_loss_while_the_device_plays() {
+        assert_eq!(news_of(&[Device::Working, Device::Hiccuping]), ["opened"]);
+    }
+
+    #[test]
     fn a_device_that_fails_or_hangs_is_reopened_when_it_is_back() {
-        for fault in [Device::Absent, Device::Hung] {
+        for fault in [
+            Device::Absent,
+            Device::Hung,
+            Device::Failing,
+            Device::Replaced,
+        ] {
             assert_eq!(
                 news_of(&[Device::Working, fault, fault, Device::Working]),
                 ["opened", "lost", "opened"]

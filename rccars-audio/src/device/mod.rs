@@ -20,7 +20,8 @@ const CLOSING_TIME: Duration = Duration::from_millis(300);
 /// The system's default output, with a mixer and the music on it.
 ///
 /// A thread of its own opens the device, reopens it if it disappears, and decodes the music, so no
-/// method waits for any of that. Without a device there is one warning and no sound.
+/// method waits for any of that. Without a device there is one warning, and no sound until
+/// one appears.
 #[derive(Debug)]
 pub struct Speakers {
     /// Dropping this ends the thread.

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use cpal::{
-    BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
-};
+use cpal::{BufferSize, Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
 use super::keeper::{Connection, Health};
 use crate::Mixer;
@@ -16,6 +14,20 @@ const BUFFERS_A_SECOND: u32 = 90;
 const SCRATCH_FRAMES: usize = 1024;
 
 pub(super) fn connect() -> Result<Connection<Stream>, String> {
+    // ALSA would print several lines on the terminal for each try that fails.
+    #[cfg(target_os = "linux")]
+    let complaints = alsa::Output::local_error_handler();
+    let connection = open_default_output();
+    #[cfg(target_os = "linux")]
+    if let Ok(complaints) = complaints
+        && connection.is_err()
+    {
+        log::debug!("ALSA: {}", complaints.borrow());
+    }
+    connection
+}
+
+fn open_default_output() -> Result<Connection<Stream>, String> {
     let device = cpal::default_host()
         .default_output_device()
         .ok_or("there is none")?;
@@ -69,14 +81,7 @@ fn start<T: SizedSample + FromSample<f32>>(
         }
         pulse.beat();
     };
-    let fail = move |error: cpal::Error| {
-        if !matches!(
-            error.kind(),
-            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
-        ) {
-            alarm.fail();
-        }
-    };
+    let fail = move |error: cpal::Error| alarm.report(error.kind());
     let stream = device.build_output_stream(config, fill, fail, None)?;
     stream.play()?;
     Ok(Connection {

@@ -17,7 +17,7 @@ const FOLDER_VARIABLE: &str = "RCCARS_ALSA_TEST_FOLDER";
 const RATE: u32 = 48_000;
 
 /// ALSA is configured through the environment, so the test `name` starts itself again to do `body`.
-fn with_alsa(name: &str, configuration: fn(&Path) -> String, body: fn(&Path)) {
+pub(crate) fn with_alsa(name: &str, configuration: fn(&Path) -> String, body: fn(&Path)) {
     if let Some(folder) = env::var_os(FOLDER_VARIABLE) {
         return body(&PathBuf::from(folder));
     }
@@ -26,7 +26,7 @@ fn with_alsa(name: &str, configuration: fn(&Path) -> String, body: fn(&Path)) {
     fs::write(&path, configuration(folder.path())).unwrap();
     let mut command = Command::new(env::current_exe().unwrap());
     let output = command
-        .args(["--exact", &format!("alsa::{name}")])
+        .args(["--exact", name])
         .env("ALSA_CONFIG_PATH", path)
         .env(FOLDER_VARIABLE, folder.path())
         .output()
@@ -36,9 +36,11 @@ fn with_alsa(name: &str, configuration: fn(&Path) -> String, body: fn(&Path)) {
         output.status.success() && report.contains("1 passed"),
         "{report}"
     );
+    let terminal = String::from_utf8_lossy(&output.stderr);
+    assert!(!terminal.contains("ALSA"), "{terminal}");
 }
 
-fn wait_until(mut is_done: impl FnMut() -> bool) {
+pub(crate) fn wait_until(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !is_done() {
         assert!(Instant::now() < deadline, "gave up waiting");
@@ -55,7 +57,7 @@ fn voices_and_music_reach_the_device() {
         )
     };
     with_alsa(
-        "voices_and_music_reach_the_device",
+        "alsa::voices_and_music_reach_the_device",
         configuration,
         |folder| {
             // The tone is on the left alone, so all that is on the right is music.
@@ -104,7 +106,7 @@ fn voices_and_music_reach_the_device() {
 #[test]
 fn no_device_is_a_warning_and_silence() {
     with_alsa(
-        "no_device_is_a_warning_and_silence",
+        "alsa::no_device_is_a_warning_and_silence",
         |_| String::new(),
         |_| {
             let (mut speakers, mut warnings) = (Speakers::open(), Vec::new());

@@ -122,6 +122,25 @@ fn an_mp3_decodes_between_tags_and_up_to_a_cut() {
     );
 }
 
+/// [`mp3`] behind the frame in which an encoder states the count of frames.
+fn counted_mp3(frames: usize) -> Vec<u8> {
+    let count = (frames as u32).to_be_bytes();
+    let mut header = [&mp3(1)[..4], &[0; 17], b"Info\0\0\0\x01", &count].concat();
+    header.resize(417, 0);
+    [ID3, &header, &mp3(frames)].concat()
+}
+
+#[test]
+fn joined_mp3_files_play_whole_and_a_cut_one_is_reported() {
+    let joined = Summary::of([counted_mp3(20), counted_mp3(30)].concat()).unwrap();
+    assert_eq!((joined.frames, joined.damage), (50 * 1152, None));
+
+    let file = counted_mp3(100);
+    let cut = Summary::of(file[..file.len() - 60 * 417].to_vec()).unwrap();
+    assert_eq!(cut.frames, 40 * 1152);
+    assert!(cut.damage.unwrap().to_string().contains("ends before"));
+}
+
 /// A WAV file at 44.1 kHz with four bits to the sample, in blocks of 36 bytes.
 fn adpcm(encoding: u16, channels: u16, extra: &[u8], blocks: &[u8]) -> Vec<u8> {
     let length = extra.len() as u16;

@@ -6,6 +6,8 @@ mod decoding;
 mod demo;
 mod mixing;
 mod music;
+#[cfg(all(feature = "device", target_os = "linux"))]
+mod pulseaudio;
 mod racing;
 
 use std::f32::consts::TAU;
