@@ -31,15 +31,13 @@ impl Ground {
             let mesh = meshes.get(source.mesh)?;
             let face = mesh.mesh.faces.get(source.face)?;
             let texture = mesh.layer_texture(face, Role::BASE);
-            let is_paint =
-                texture.is_some_and(|texture| crate::model::starts_with(texture.name(), "icon_"));
             Some(
-                if face.layer(Role::BASE).is_none()
+                if texture.is_none()
                     || mesh.node.has_flag(Mesh::COLLISION_ONLY)
                     || texture.is_some_and(|texture| texture.is_sky())
                 {
                     Face::Unseen
-                } else if face.is_foam() || is_paint || mesh.node.has_flag(Mesh::MULTIPLY) {
+                } else if mesh.is_decal(face) {
                     Face::Decal
                 } else {
                     Face::Plain

@@ -56,9 +56,8 @@ impl<'a> Loader<'a> {
 
     /// The group of an effect. Without it the effect is off.
     pub(crate) fn effect(&mut self, group: &str) -> Option<Group<'_>> {
-        let found = self
-            .warnings
-            .or_warn(Sliders::load(self.install, group), "its effect is off")?;
+        let found = Sliders::load_with_notes(self.install, group, self.warnings);
+        let found = self.warnings.or_warn(found, "its effect is off")?;
         if found.is_none() {
             self.warnings.warn(format!(
                 "Settings/{group}.ini: missing, as is its .crs; its effect is off"
@@ -73,8 +72,8 @@ impl<'a> Loader<'a> {
 
     /// The curve of an effect. Without it the effect is off.
     pub(crate) fn curve(&mut self, name: &str) -> Option<Curve> {
-        self.warnings
-            .or_warn(Curve::load(self.install, name), "its effect is off")
+        let curve = Curve::load_with_notes(self.install, name, self.warnings);
+        self.warnings.or_warn(curve, "its effect is off")
     }
 
     /// A picture that code asks for by name. Without it, what it shows is left out.

@@ -94,6 +94,13 @@ impl Sun {
         })
     }
 
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.disc
+            .iter()
+            .chain(&self.flare)
+            .map(|shape| &shape.texture)
+    }
+
     /// The end of the line from `eye` that must be free for the sun to dazzle.
     pub(crate) fn ray_end(&self, eye: Vec3) -> Vec3 {
         eye.lerp(&self.position, RAY_REACH)

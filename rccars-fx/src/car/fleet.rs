@@ -156,7 +156,12 @@ impl Fleet {
     }
 
     pub(crate) fn preload(&self, frame: &mut Frame) {
-        self.cars.iter().for_each(|car| car.look.preload(frame));
+        for car in &self.cars {
+            car.look.preload(frame);
+            if let Some(shadow) = &car.shadow {
+                frame.preload(&shadow.material);
+            }
+        }
         self.trails
             .materials()
             .for_each(|material| frame.preload(material));

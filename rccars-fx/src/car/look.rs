@@ -229,10 +229,13 @@ impl CarLook {
     }
 
     pub(crate) fn preload(&self, frame: &mut Frame) {
-        self.bodies
-            .iter()
-            .flatten()
-            .for_each(|body| body.model.preload(frame, true));
+        for body in self.bodies.iter().flatten() {
+            body.model.preload(frame, true);
+            body.rigid_antenna.preload(frame, true);
+        }
+        if let Some(antenna) = &self.antenna {
+            antenna.model.preload(frame, true);
+        }
     }
 
     /// Draws level `detail`, 0 being the full model. Without a pose the antenna is rigid.

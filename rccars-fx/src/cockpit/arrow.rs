@@ -101,6 +101,11 @@ pub(super) struct ArrowArt {
 }
 
 impl ArrowArt {
+    pub(super) fn preload(&self, frame: &mut Frame) {
+        frame.preload(&self.material);
+        frame.preload_mesh(&self.mesh);
+    }
+
     pub(super) fn load(install: &Install, kit: &Kit, warnings: &mut Warnings) -> Option<Self> {
         let scene = warnings.or_warn(
             install.parse(SCENE, Scene::parse),

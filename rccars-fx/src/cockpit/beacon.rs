@@ -44,6 +44,10 @@ impl Beacon {
         }
     }
 
+    pub(super) fn materials(&self) -> impl Iterator<Item = &Arc<Material>> {
+        self.frames.iter().flatten().flatten()
+    }
+
     /// `time` is in seconds.
     pub(super) fn draw(
         &self,

@@ -129,6 +129,18 @@ impl Cockpit {
         }
     }
 
+    /// Whether a player's car has gone nowhere for two seconds on a pedal.
+    pub fn is_stuck(&self, player: usize) -> bool {
+        self.seats.get(player).is_some_and(Seat::is_stuck)
+    }
+
+    /// Sets the words that a player sees while [stuck](Self::is_stuck). They should name the reset key.
+    pub fn set_stuck_hint(&mut self, player: usize, hint: String) {
+        if let Some(seat) = self.seats.get_mut(player) {
+            seat.stuck_hint = hint;
+        }
+    }
+
     /// Follows the tick that `race` has just made.
     pub fn tick(&mut self, race: &Race) {
         if race.events().contains(&Event::Restarted) {
@@ -194,6 +206,9 @@ impl Cockpit {
     /// Draws only what stands in the world: the sign over each player's next checkpoint, and the
     /// spheres. [`draw`](Self::draw) includes it.
     pub fn draw_in_world(&self, race: &Race, frame: &mut Frame) {
+        if !frame.preloads().is_empty() {
+            self.preload(frame);
+        }
         let Some(route) = race.route() else { return };
         for (player, (view, seat)) in frame
             .views_mut()
@@ -216,6 +231,17 @@ impl Cockpit {
                 self.spheres
                     .draw(view, route, course, guide.position.into(), seat.since_pass);
             }
+        }
+    }
+
+    /// Joins the presenter's requests in the race's first frame.
+    fn preload(&self, frame: &mut Frame) {
+        self.kit.preload(frame);
+        for material in self.beacon.materials() {
+            frame.preload(material);
+        }
+        if let Some(arrow) = &self.arrow {
+            arrow.preload(frame);
         }
     }
 
@@ -266,6 +292,9 @@ impl Cockpit {
             } {
                 self.messages
                     .draw(painter, shown, [Screen::SIZE[0] / 2.0, layout.message_y]);
+            }
+            if seat.is_stuck() && !seat.stuck_hint.is_empty() {
+                readouts::draw_hint(painter, layout, &seat.stuck_hint);
             }
         });
     }

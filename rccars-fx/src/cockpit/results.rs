@@ -117,18 +117,10 @@ impl Results {
         let nothing = kit.text(41306, "---");
         write(1, &driver_name(kit, race, standing.car));
         write(2, &standing.place);
-        write(3, &RaceTime(standing.time));
-        match standing.gap {
-            Some(gap) => write(
-                4,
-                &format_args!(
-                    "{}{}",
-                    if gap < 0.0 { '-' } else { '+' },
-                    RaceTime(gap.abs())
-                ),
-            ),
-            None => write(4, &nothing),
-        }
+        let finish = standing.finished.then_some((standing.time, standing.gap));
+        let [time, gap] = time_and_gap(finish, nothing);
+        write(3, &time);
+        write(4, &gap);
         match standing.best_lap {
             Some(lap) => write(5, &RaceTime(lap)),
             None => write(5, &nothing),
@@ -162,6 +154,19 @@ impl Results {
             );
         }
     }
+}
+
+/// The two cells for a car's finishing time and its gap to the player. A car that is still out has
+/// neither, as the running clock would look final.
+fn time_and_gap(finish: Option<(f32, Option<f32>)>, nothing: &str) -> [String; 2] {
+    let Some((time, gap)) = finish else {
+        return ["Racing".into(), nothing.into()];
+    };
+    let gap = gap.map_or(nothing.into(), |gap| {
+        let sign = if gap < 0.0 { '-' } else { '+' };
+        format!("{sign}{}", RaceTime(gap.abs()))
+    });
+    [RaceTime(time).to_string(), gap]
 }
 
 fn cell(column: usize, y: f32, height: f32) -> Rect {
@@ -199,6 +204,20 @@ fn draw_laps(painter: &mut Painter, course: &Course) {
             format_args!("Lap {}    {}", index + 1, RaceTime(time)),
             area,
             style,
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_car_that_has_finished_shows_a_time_and_a_gap() {
+        assert_eq!(time_and_gap(None, "---"), ["Racing", "---"]);
+        assert_eq!(
+            time_and_gap(Some((61.5, Some(-2.0))), "---"),
+            ["1:01.50", "-0:02.00"]
         );
     }
 }

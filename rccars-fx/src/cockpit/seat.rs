@@ -1,10 +1,14 @@
 //! What one player's cockpit remembers from tick to tick.
 
 use nalgebra::Vector3;
-use rccars_sim::{Event, Race, TICK, turn_between};
+use rccars_sim::{Event, Phase, Race, TICK, turn_between};
 
 use super::arrow::{Arrow, Bearing};
 use super::message::{Message, Slot};
+
+/// A car is stuck when this many seconds on a pedal have not taken it this many metres.
+const STUCK_SECONDS: f32 = 2.0;
+const STUCK_RADIUS: f32 = 0.75;
 
 #[derive(Clone, Debug)]
 pub(super) struct Seat {
@@ -13,6 +17,10 @@ pub(super) struct Seat {
     /// Seconds since the last lap ended, and since the last checkpoint was passed.
     pub(super) since_lap: f32,
     pub(super) since_pass: f32,
+    /// Where the car has been lately, and the seconds spent on a pedal there.
+    struggle: (Vector3<f32>, f32),
+    /// What to tell the player while the car is stuck.
+    pub(super) stuck_hint: String,
 }
 
 impl Default for Seat {
@@ -22,6 +30,8 @@ impl Default for Seat {
             arrow: Arrow::default(),
             since_lap: f32::INFINITY,
             since_pass: f32::INFINITY,
+            struggle: Default::default(),
+            stuck_hint: String::new(),
         }
     }
 }
@@ -51,6 +61,18 @@ impl Seat {
             has_been_near: guidance.has_been_near_target(),
         };
         self.arrow.follow(goal, TICK);
+
+        let is_driving =
+            race.phase() == Phase::Racing && !race.cars()[player].course().is_finished();
+        if !is_driving || (car.origin() - self.struggle.0).norm() > STUCK_RADIUS {
+            self.struggle = (car.origin(), 0.0);
+        } else if car.input().forward.max(car.input().back) > 0.5 {
+            self.struggle.1 += TICK;
+        }
+    }
+
+    pub(super) fn is_stuck(&self) -> bool {
+        self.struggle.1 >= STUCK_SECONDS
     }
 
     fn hear(&mut self, event: &Event, player: usize) {

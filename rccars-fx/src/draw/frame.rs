@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Camera, Canvas, Material, Rect, View};
+use super::{Camera, Canvas, Material, Mesh, Rect, Texture, View};
 
 /// A view in the midst of the canvas, with a depth buffer of its own and no background.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct Frame {
     insets: Vec<Inset>,
     inset_count: usize,
     preloads: Vec<Preload>,
+    texture_preloads: Vec<Arc<Texture>>,
+    mesh_preloads: Vec<Arc<Mesh>>,
 }
 
 impl Frame {
@@ -49,6 +51,8 @@ impl Frame {
         self.insets.iter_mut().for_each(|inset| inset.view.clear());
         (self.view_count, self.inset_count) = (0, 0);
         self.preloads.clear();
+        self.texture_preloads.clear();
+        self.mesh_preloads.clear();
     }
 
     /// Width and height in pixels.
@@ -97,6 +101,20 @@ impl Frame {
         self.preloads.push(Preload { material, is_posed });
     }
 
+    /// Asks for textures to be made ready that are drawn without a material.
+    pub(crate) fn preload_textures<'a>(
+        &mut self,
+        textures: impl IntoIterator<Item = &'a Arc<Texture>>,
+    ) {
+        self.texture_preloads.extend(textures.into_iter().cloned());
+    }
+
+    pub(crate) fn preload_mesh(&mut self, mesh: &Arc<Mesh>) {
+        if !mesh.all().is_empty() {
+            self.mesh_preloads.push(Arc::clone(mesh));
+        }
+    }
+
     /// The views of the world, in the order added.
     pub fn views(&self) -> &[View] {
         &self.views[..self.view_count]
@@ -115,6 +133,16 @@ impl Frame {
     /// What to make ready. Only the first frame of a race has any.
     pub fn preloads(&self) -> &[Preload] {
         &self.preloads
+    }
+
+    /// The textures to make ready beside those of [`preloads`](Self::preloads).
+    pub fn texture_preloads(&self) -> &[Arc<Texture>] {
+        &self.texture_preloads
+    }
+
+    /// The meshes to make ready, none of them empty.
+    pub fn mesh_preloads(&self) -> &[Arc<Mesh>] {
+        &self.mesh_preloads
     }
 }
 

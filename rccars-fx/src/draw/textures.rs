@@ -75,7 +75,7 @@ impl Textures {
         self.files.path(name).is_some()
     }
 
-    /// The picture of a texture node. One that the scene embeds is loaded on every call, as all
+    /// The picture of a texture node. One that is the scene's own is loaded on every call, as all
     /// tracks give their lightmaps the same names, and has mip levels only if it stores some.
     pub(crate) fn declared(
         &mut self,
@@ -83,11 +83,11 @@ impl Textures {
         texture: Typed<'_, scene::Texture>,
         warnings: &mut Warnings,
     ) -> Option<Declared> {
-        let mut found = if scene.embedded_picture(texture).is_some() {
+        let mut found = if self.files.is_found_by_name(scene, texture, warnings) {
+            self.named(texture.name(), warnings)?
+        } else {
             let file = warnings.or_warn(self.files.load_declared(scene, texture), FALLBACK)?;
             Declared::new(Texture::from_file(texture.name(), file.clone()), &file)
-        } else {
-            self.named(texture.name(), warnings)?
         };
         found.layer.clamp = [scene::Texture::CLAMP_U, scene::Texture::CLAMP_V]
             .map(|bit| texture.node.has_flag(bit));
@@ -147,6 +147,8 @@ impl Texture {
 #[cfg(test)]
 mod tests {
     use rccars_formats::MemorySource;
+    use rccars_formats::csi::{Mips, PixelFormat};
+    use rccars_formats::scene::Node;
 
     use super::*;
 
@@ -165,6 +167,25 @@ mod tests {
         let [first, second] =
             ["SAND", "sand"].map(|name| textures.find(name, &mut warnings).unwrap());
         assert!(Arc::ptr_eq(&first, &second) && warnings.is_empty());
+    }
+
+    #[test]
+    fn a_mods_picture_is_drawn_in_place_of_an_embedded_one() {
+        let red = Image::from_fn(1, 1, |_, _| [255, 0, 0, 255]);
+        let red = Csi::encode(&red, PixelFormat::ARGB8888, Mips::None).to_bytes();
+        for (path, texel) in [
+            ("Textures.1/sea.csi", [255, 0, 0, 255]),
+            ("Textures.1/beach_1/sea.csi", [255, 0, 0, 255]),
+            ("Textures.1/beach_2/sea.csi", WHITE),
+        ] {
+            let files = MemorySource::new().with(path, red.clone()).unwrap();
+            let install = Install::from_source(MemorySource::new()).with_source(files);
+            let sea = Node::texture("sea", 0, scene::Texture::embedding(&Csi::white()));
+            let scene = Scene::new([Node::model("beach_1").with_child(sea)]);
+            let sea = scene.textures().next().unwrap();
+            let found = Textures::new(&install, "").declared(&scene, sea, &mut Warnings::new());
+            assert_eq!(found.unwrap().layer.texture.first_texel(), texel, "{path}");
+        }
     }
 
     #[test]

@@ -91,6 +91,10 @@ impl Decals {
         }
     }
 
+    pub(crate) fn material(&self) -> Option<&Arc<Material>> {
+        self.material.as_ref()
+    }
+
     pub(crate) fn clear(&mut self) {
         self.live.clear();
     }

@@ -1,5 +1,7 @@
 //! What bullets do: grit, dust and holes in the ground, and smoke from a car that was hit.
 
+use std::sync::Arc;
+
 use rccars_physics::Vec3;
 
 use super::decals::{Decal, Decals};
@@ -7,7 +9,7 @@ use super::drops::DropSettings;
 use super::particle::{Burst, Particle, Sizes};
 use super::puffs::PuffSettings;
 use super::sprites::SpriteSink;
-use crate::draw::View;
+use crate::draw::{Material, View};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, unit_or};
 use crate::sight::Sight;
@@ -125,6 +127,10 @@ impl Gunfire {
                 burst.stop();
             }
         }
+    }
+
+    pub(crate) fn hole_material(&self) -> Option<&Arc<Material>> {
+        self.holes.material()
     }
 
     pub(crate) fn clear(&mut self) {

@@ -84,6 +84,10 @@ impl Sprites {
         }
     }
 
+    pub(crate) fn textures(&self) -> &[Arc<Texture>] {
+        &self.textures
+    }
+
     /// Draws all that `gather` adds.
     pub(crate) fn draw(
         &mut self,

@@ -77,7 +77,7 @@ pub(crate) fn starts_with(name: &str, prefix: &str) -> bool {
 
 /// The triangles of one material.
 struct Group<'a> {
-    texture: Option<Typed<'a, scene::Texture>>,
+    texture: Typed<'a, scene::Texture>,
     style: Style,
     indices: Vec<u32>,
 }
@@ -105,7 +105,7 @@ impl<'a> ModelBuilder<'a> {
     pub(crate) fn add_rigid(&mut self, mesh: &PlacedMesh<'a>, bone: usize, style: Style) {
         for triangle in mesh
             .triangles()
-            .filter(|triangle| triangle.face.layer(Role::BASE).is_some())
+            .filter(|triangle| mesh.is_textured(triangle.face))
         {
             self.bounds = self
                 .bounds
@@ -169,10 +169,11 @@ impl<'a> ModelBuilder<'a> {
     ) {
         let mut shared = HashMap::new();
         for triangle in triangles {
-            let Some(uvs) = triangle.uvs(Role::BASE) else {
+            let texture = mesh.layer_texture(triangle.face, Role::BASE);
+            let Some((texture, uvs)) = texture.zip(triangle.uvs(Role::BASE)) else {
                 continue;
             };
-            let group = self.group(mesh.layer_texture(triangle.face, Role::BASE), style);
+            let group = self.group(texture, style);
             let (positions, normals) = (triangle.indices(), triangle.normals());
             for corner in if is_mirrored { [0, 2, 1] } else { [0, 1, 2] } {
                 let key = (
@@ -194,14 +195,10 @@ impl<'a> ModelBuilder<'a> {
         }
     }
 
-    fn group(&mut self, texture: Option<Typed<'a, scene::Texture>>, style: Style) -> usize {
-        let identity = |texture: Option<Typed<'a, scene::Texture>>| {
-            texture.map(|texture| std::ptr::from_ref(texture.node))
-        };
-        let known = self
-            .groups
-            .iter()
-            .position(|group| identity(group.texture) == identity(texture) && group.style == style);
+    fn group(&mut self, texture: Typed<'a, scene::Texture>, style: Style) -> usize {
+        let known = self.groups.iter().position(|group| {
+            std::ptr::eq(group.texture.node, texture.node) && group.style == style
+        });
         known.unwrap_or_else(|| {
             self.groups.push(Group {
                 texture,
@@ -224,7 +221,7 @@ impl<'a> ModelBuilder<'a> {
         for group in &self.groups {
             let first = indices.len() as u32;
             indices.extend(&group.indices);
-            let swap = group.texture.and_then(|texture| swap(texture.name()));
+            let swap = swap(group.texture.name());
             parts.push(Part {
                 indices: first..indices.len() as u32,
                 material: material(self.scene, group, swap.as_ref(), loader).shared(),
@@ -262,8 +259,11 @@ fn material(
     swap: Option<&Swap>,
     loader: &mut Loader<'_>,
 ) -> Material {
-    let (base, transparency) =
-        loader.surface(scene, group.texture, swap.map(|swap| swap.texture.as_str()));
+    let (base, transparency) = loader.surface(
+        scene,
+        Some(group.texture),
+        swap.map(|swap| swap.texture.as_str()),
+    );
     let dirt = swap
         .and_then(|swap| swap.dirt.as_ref())
         .and_then(|[light, heavy]| Some([loader.picture(light)?, loader.picture(heavy)?]));

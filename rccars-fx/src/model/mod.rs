@@ -89,6 +89,7 @@ impl Model {
     }
 
     pub(crate) fn preload(&self, frame: &mut Frame, is_posed: bool) {
+        frame.preload_mesh(&self.mesh);
         self.parts
             .iter()
             .for_each(|part| frame.preload_as(&part.material, is_posed));

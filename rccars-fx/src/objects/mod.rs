@@ -171,6 +171,15 @@ impl Objects {
         self.shown
             .iter()
             .for_each(|shown| shown.look.preload(frame));
+        let materials = [
+            self.wheel_shadow.as_ref(),
+            self.headlight_glow.as_ref(),
+            self.footprints.as_ref().and_then(Decals::material),
+            self.gunfire.as_ref().and_then(Gunfire::hole_material),
+        ];
+        for material in materials.into_iter().flatten() {
+            frame.preload(material);
+        }
     }
 
     /// `is_shaded` lets objects darken in the track's shadows.

@@ -228,6 +228,8 @@ impl Presenter {
             self.water.preload(frame);
             self.fleet.preload(frame);
             self.objects.preload(frame);
+            frame.preload_textures(self.sprites.textures());
+            frame.preload_textures(self.sun.iter().flat_map(Sun::textures));
         }
         if !self.has_fades {
             self.shade(race, true);

@@ -111,6 +111,7 @@ impl Scenery {
 
     /// Has every material made ready. Once after loading is enough.
     pub(crate) fn preload(&self, frame: &mut Frame) {
+        frame.preload_mesh(&self.mesh);
         self.groups
             .iter()
             .flat_map(Group::materials)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rccars_formats::Install;
-use rccars_formats::scene::{CollisionMesh, Role, Scene, Surface};
+use rccars_formats::scene::{CollisionMesh, Scene, Surface};
 use rccars_physics::Track;
 use rccars_physics::track::{WaterKind, WaterMap};
 
@@ -70,7 +70,7 @@ fn corners(
             let kind = water.kind(index, triangle.face);
             let upness = triangle.flat_normal()[1].abs();
             let colour = match kind {
-                _ if triangle.face.layer(Role::BASE).is_none() => INVISIBLE_WALL,
+                _ if !meshes[index].is_textured(triangle.face) => INVISIBLE_WALL,
                 Some(WaterKind::Sea(_) | WaterKind::Stream | WaterKind::Pool) => WATER,
                 Some(WaterKind::Waterfall) => WATERFALL,
                 _ if upness <= SLOPE_UPNESS => WALL,

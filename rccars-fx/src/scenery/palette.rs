@@ -33,7 +33,6 @@ pub(super) struct Palette<'a> {
     scene: &'a Scene,
     textures: &'a mut Textures,
     warnings: &'a mut Warnings,
-    /// The first is the white of layers that name no texture node.
     entries: Vec<Entry>,
     /// By the node's address, which is much quicker to find than its name.
     by_node: BTreeMap<*const scene::Node, Swatch>,
@@ -76,18 +75,11 @@ impl<'a> Palette<'a> {
             .max(0) as f32
             / 10.0;
 
-        let white = Entry {
-            picture: Declared::white(),
-            is_missing: true,
-            is_sky: false,
-            is_paint: false,
-            detail: None,
-        };
         Self {
             scene,
             textures,
             warnings,
-            entries: vec![white],
+            entries: Vec::new(),
             by_node: BTreeMap::new(),
             by_name: BTreeMap::new(),
             detail_settings,
@@ -95,18 +87,14 @@ impl<'a> Palette<'a> {
         }
     }
 
-    /// The picture of a face's layer, if it has that layer.
+    /// The picture of a face's layer, if it has that layer and its id names a texture.
     pub(super) fn layer(
         &mut self,
         mesh: &PlacedMesh<'_>,
         face: &Face,
         role: Role,
     ) -> Option<Swatch> {
-        let layer = face.layer(role)?;
-        Some(
-            mesh.texture(layer.texture)
-                .map_or(Swatch(0), |texture| self.swatch(texture)),
-        )
+        Some(self.swatch(mesh.layer_texture(face, role)?))
     }
 
     /// The same for a layer that is better left out than drawn white.

@@ -313,6 +313,12 @@ fn a_missing_texture_is_one_warning_and_white_and_a_missing_layer_is_dropped() {
 }
 
 #[test]
+fn a_face_whose_id_names_no_texture_is_not_drawn() {
+    let drawn = |id| load([plain("box", [0.0, 10.0], id)]).draws().len();
+    assert_eq!([SAND, 99, u32::MAX].map(drawn), [1, 0, 0]);
+}
+
+#[test]
 fn detail_is_for_near_meshes_and_quality_takes_it_and_then_lightmaps_away() {
     let loaded = load([2.9, 3.1].map(|z| {
         triangle(

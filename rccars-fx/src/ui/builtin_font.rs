@@ -1,5 +1,7 @@
 //! DejaVu Sans, for whatever the install's own fonts cannot show.
 
+use std::sync::LazyLock;
+
 use ab_glyph::{Font as _, FontRef, point};
 use rccars_formats::csi::Image;
 use rccars_formats::font::{Font, Metrics, Size};
@@ -7,30 +9,31 @@ use rccars_formats::font::{Font, Metrics, Size};
 const TEXELS_PER_UNIT: u32 = 2;
 const PAGE_SIDE: u32 = 256 * TEXELS_PER_UNIT;
 const COLUMNS: usize = 10;
-const CELLS: usize = 90;
+/// How many characters fit on a page.
+pub(super) const CELLS: usize = 90;
 /// In units.
 const LINE_HEIGHT: f32 = 25.0;
 /// From the top of a cell, in units.
 const BASELINE: f32 = 23.0;
 
-/// Latin with all its European accents, Cyrillic and a few signs, laid out as the large font is.
-pub(super) fn rasterise() -> Font {
-    let outlines = FontRef::try_from_slice(dejavu::sans_condensed::bold())
-        .expect("the bundled typeface is valid");
-    let ranges = ['!'..='~', '¡'..='ž', 'Ѐ'..='џ', '←'..='↓'];
-    let characters: Vec<char> = ranges
-        .into_iter()
-        .flatten()
-        .chain("–—‘’“”„•…€".chars())
-        .collect();
+static OUTLINES: LazyLock<FontRef> = LazyLock::new(|| {
+    FontRef::try_from_slice(dejavu::sans_condensed::bold()).expect("the bundled typeface is valid")
+});
 
+pub(super) fn has(character: char) -> bool {
+    OUTLINES.glyph_id(character).0 != 0
+}
+
+/// Those of `characters` that the typeface has, laid out as the large font is.
+pub(super) fn rasterise(characters: impl Iterator<Item = char>) -> Font {
+    let characters: Vec<char> = characters.filter(|&character| has(character)).collect();
     let mut metrics = Metrics::retail(Size::Large);
     metrics.letter_gap = 2.0;
     let mut font = Font::new(metrics);
     for page in characters.chunks(CELLS) {
         let mut picture = Image::filled(PAGE_SIDE, PAGE_SIDE, [255, 255, 255, 0]);
         for (index, &character) in page.iter().enumerate() {
-            draw_cell(&mut picture, &outlines, character, index, metrics.cell);
+            draw_cell(&mut picture, &OUTLINES, character, index, metrics.cell);
         }
         font.add_page(picture, &String::from_iter(page));
     }

@@ -11,7 +11,7 @@ use rccars_formats::{ErrorKind, Install, Result, Textures, Warnings};
 
 use super::typeface::Typeface;
 use super::{Face, Painter, Placement};
-use crate::draw::{Canvas, Rect, Texture};
+use crate::draw::{Canvas, Frame, Rect, Texture};
 
 /// The radius of the disc that rounded corners are cut from, in texels.
 const DISC_RADIUS: u32 = 64;
@@ -152,6 +152,14 @@ impl Kit {
     pub(crate) fn art(&self, name: &str, warnings: &mut Warnings) -> Option<Picture> {
         self.picture(name)
             .or_else(|| warnings.or_warn(self.load_picture(name), "the cockpit does without it"))
+    }
+
+    /// Has the fonts made ready, and every picture that has been asked for so far.
+    pub(crate) fn preload(&self, frame: &mut Frame) {
+        frame.preload_textures([&self.disc]);
+        frame.preload_textures(self.typefaces.iter().flat_map(Typeface::pages));
+        let pictures = self.pictures.lock().unwrap_or_else(PoisonError::into_inner);
+        frame.preload_textures(pictures.values().flatten().map(|picture| &picture.texture));
     }
 
     pub(super) fn typeface(&self, face: Face) -> &Typeface {

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display, Write};
 use std::sync::Arc;
 
+use super::typeface::Letter;
 use super::{Align, Face, Kit, Picture, Placement};
 use crate::draw::{Blend, Canvas, Quad, Rect, Rgba, Texture, WHITE};
 
@@ -145,9 +146,7 @@ impl<'a> Painter<'a> {
         let typeface = self.kit.typeface(style.face);
         let mut width = 0.0;
         each_character(text, |character| {
-            width += typeface
-                .letter(character)
-                .map_or(0.0, |letter| letter.advance)
+            typeface.spell(character, |letter| width += letter.advance)
         });
         width * style.scale
     }
@@ -156,10 +155,7 @@ impl<'a> Painter<'a> {
     pub(crate) fn text(&mut self, text: impl Display, [x, y]: [f32; 2], style: Style) {
         let typeface = self.kit.typeface(style.face);
         let mut pen = x - style.align.share() * self.measure(&text, style);
-        each_character(text, |character| {
-            let Some(letter) = typeface.letter(character) else {
-                return;
-            };
+        let mut draw = |letter: Letter| {
             if let Some((texture, part, area)) = letter.picture {
                 let [top, width, height] =
                     [area.y, area.width, area.height].map(|units| units * style.scale);
@@ -167,7 +163,8 @@ impl<'a> Painter<'a> {
                 self.quad(Some(texture), quad.showing(part).tinted(style.colour));
             }
             pen += letter.advance * style.scale;
-        });
+        };
+        each_character(text, |character| typeface.spell(character, &mut draw));
     }
 
     /// A line of text halfway down `area`, made smaller if it would not fit across.

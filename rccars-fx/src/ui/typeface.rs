@@ -1,7 +1,7 @@
 //! Fonts as textures, with the built-in one behind each.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, OnceLock};
 
 use rccars_formats::font::{Font, Glyph};
 
@@ -53,12 +53,29 @@ struct Atlas {
     pages: Vec<Arc<Texture>>,
 }
 
-static BUILTIN: LazyLock<Atlas> = LazyLock::new(|| {
-    let atlas = Atlas::new(builtin_font::rasterise());
-    // Every renderer that the process ever makes draws from these.
-    atlas.pages.iter().for_each(|page| page.keep_for_good());
-    atlas
-});
+/// The built-in font has nothing of use beyond this code point.
+const BUILTIN_END: usize = 0x1_0000;
+const BLOCKS: usize = BUILTIN_END.div_ceil(builtin_font::CELLS);
+
+/// The built-in font in blocks of one page, each rasterised when a character of it is first needed.
+static BUILTIN: [OnceLock<Atlas>; BLOCKS] = [const { OnceLock::new() }; BLOCKS];
+
+/// The block that has `character`, if the built-in font has it.
+fn builtin_block(character: char) -> Option<&'static Atlas> {
+    let index = character as usize / builtin_font::CELLS;
+    let block = BUILTIN
+        .get(index)
+        .filter(|_| builtin_font::has(character))?;
+    Some(block.get_or_init(|| {
+        let codes = (index * builtin_font::CELLS..).take(builtin_font::CELLS);
+        let atlas = Atlas::new(builtin_font::rasterise(
+            codes.filter_map(|code| char::from_u32(code as u32)),
+        ));
+        // Every renderer that the process ever makes draws from these.
+        atlas.pages.iter().for_each(|page| page.keep_for_good());
+        atlas
+    }))
+}
 
 impl Atlas {
     fn new(font: Font) -> Self {
@@ -121,20 +138,78 @@ impl Typeface {
         }
     }
 
-    pub(super) fn letter(&self, character: char) -> Option<Letter<'_>> {
+    /// The pages of its own, of ASCII, and of whatever else the built-in font has shown so far.
+    pub(super) fn pages(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        let ascii = ['A', 'a'].into_iter().filter_map(builtin_block);
+        let builtin = ascii.chain(BUILTIN.iter().filter_map(OnceLock::get));
+        // The closure shortens the lifetime to that of `self`.
+        let atlases = self
+            .installed
+            .iter()
+            .chain(builtin.map(|atlas| -> &Atlas { atlas }));
+        atlases.flat_map(|atlas| &atlas.pages)
+    }
+
+    /// Gives `visit` the character's letter. One that no font has is spelt by its code, as in
+    /// `[4E2D]`, so that different names never look alike.
+    pub(super) fn spell<'a>(&'a self, character: char, mut visit: impl FnMut(Letter<'a>)) {
+        if let Some(letter) = self.letter(character) {
+            return visit(letter);
+        }
+        let code = character.escape_unicode().filter(char::is_ascii_hexdigit);
+        let spelling = ['['].into_iter().chain(code).chain([']']);
+        spelling
+            .filter_map(|part| self.letter(part.to_ascii_uppercase()))
+            .for_each(visit);
+    }
+
+    fn letter(&self, character: char) -> Option<Letter<'_>> {
         let own = self
             .installed
             .as_ref()
             .and_then(|atlas| atlas.letter(character, 1.0, -self.face.overhang()));
-        let (scale, top) = self.face.stand_in();
-        own.or_else(|| BUILTIN.letter(character, scale, top))
-            .or_else(|| BUILTIN.letter('?', scale, top))
+        own.or_else(|| {
+            let (scale, top) = self.face.stand_in();
+            let block = builtin_block(character)?;
+            // A character without ink is some kind of space.
+            block
+                .letter(character, scale, top)
+                .or_else(|| block.letter(' ', scale, top))
+        })
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_letter_of_many_scripts_has_a_picture_of_its_own() {
+        let typeface = Typeface::new(Face::Large, None);
+        let mut seen = Vec::new();
+        for character in "?AŁșệЯҐәαβΩάաბש€№".chars() {
+            let (page, part, _) = typeface.letter(character).unwrap().picture.unwrap();
+            let place = (Arc::as_ptr(page), part);
+            assert!(!seen.contains(&place), "{character}");
+            seen.push(place);
+        }
+    }
+
+    #[test]
+    fn a_character_that_no_font_has_is_spelt_by_its_code() {
+        let typeface = Typeface::new(Face::Large, None);
+        let parts = |text: &str| {
+            let mut parts = Vec::new();
+            for character in text.chars() {
+                typeface.spell(character, |letter| {
+                    parts.push(letter.picture.map(|(_, part, _)| part))
+                });
+            }
+            parts
+        };
+        assert_eq!(parts("中\u{a0}"), parts("[4E2D] "));
+        assert_eq!(parts("中").len(), 6);
+    }
 
     #[test]
     fn the_built_in_font_outlasts_a_renderer_that_releases_it() {

@@ -80,6 +80,7 @@ impl Water {
     }
 
     pub(crate) fn preload(&self, frame: &mut Frame) {
+        frame.preload_textures(self.seas.iter().flat_map(|sea| sea.textures()));
         self.sheets
             .materials()
             .chain(self.breakers.as_ref().map(Breakers::material))

@@ -174,6 +174,10 @@ impl SeaSurface {
         })
     }
 
+    pub(super) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.environment.iter().chain([&self.texture])
+    }
+
     pub(super) fn draw(&mut self, view: &mut View, sight: &Sight, focus: Vec3) {
         for tile in self.tiles.iter().filter(|tile| {
             tile.is_shown[sight.quality.scene as usize] && sight.frustum.sees_box(&tile.bounds)

@@ -115,9 +115,9 @@ impl Sheets {
         }) {
             let mut by_sheet: Vec<Vec<(Vertex, f32)>> = Vec::new();
             for triangle in mesh.triangles() {
-                let kind = map
-                    .kind(index, triangle.face)
-                    .filter(|kind| !matches!(kind, WaterKind::Sea(_)));
+                let kind = map.kind(index, triangle.face).filter(|kind| {
+                    !matches!(kind, WaterKind::Sea(_)) && mesh.is_textured(triangle.face)
+                });
                 let Some((kind, uvs)) =
                     kind.and_then(|kind| Some((kind, triangle.uvs(Role::BASE)?)))
                 else {
