@@ -2,17 +2,20 @@
 
 use std::ffi::OsString;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{CommandFactory, Parser};
+use rccars_formats::is_disk_path;
 
 use crate::Command;
+use crate::data::files::has_extension;
 use crate::report::Status;
 use crate::scenes::EVERY_TRACK;
 
 const AFTER_HELP: &str = "\
-A scene is a bare name (beach_1) or a path in the game folder (RCCarsDB/beach_1.sb). Left out, or
-given as `all`, the command runs on every track and exits with the worst status.
+A scene is a bare name (beach_1), a path in the game folder (RCCarsDB/beach_1.sb) or a file on the
+disk (./beach_1.sb). Left out, or given as `all`, the command runs on every track and exits with
+the worst status.
 
 Exit status: 0 success, 1 bad usage, 2 a file could not be read or written, 3 or 4 a check failed.
 
@@ -36,14 +39,24 @@ pub(crate) struct Cli {
     #[arg(long, global = true)]
     pub(crate) json: bool,
 
+    /// The scene that is named, if it is a file on the disk.
+    #[arg(skip)]
+    pub(crate) scene_file: Option<PathBuf>,
+
     #[command(subcommand)]
     pub(crate) command: Command,
 }
 
 /// Parses the arguments, or prints help or the mistake and returns the status to exit with.
 pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Status> {
-    if let Some(index) = omitted_scene(&arguments) {
-        arguments.insert(index, EVERY_TRACK.into());
+    let mut scene_file = None;
+    if let Some(index) = scene_position(&arguments) {
+        let word = PathBuf::from(&arguments[index]);
+        if follows_scene(&word) {
+            arguments.insert(index, EVERY_TRACK.into());
+        } else if is_disk_path(&word) {
+            scene_file = Some(word);
+        }
     }
     let mods = take_mods(&mut arguments);
     let cli = Cli::try_parse_from(arguments).map_err(|error| {
@@ -54,7 +67,11 @@ pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Status> {
             false => Status::Success,
         }
     })?;
-    Ok(Cli { mods, ..cli })
+    Ok(Cli {
+        mods,
+        scene_file,
+        ..cli
+    })
 }
 
 /// Collects `--mod` from both sides of the command's name, where clap would keep only one side.
@@ -77,8 +94,8 @@ fn take_mods(arguments: &mut Vec<OsString>) -> Vec<PathBuf> {
     mods
 }
 
-/// Where the scene would stand, if it is left out before other arguments: `drive 2`, `obj out.obj`.
-fn omitted_scene(arguments: &[OsString]) -> Option<usize> {
+/// Where the scene stands or would stand, if the command takes one and has any arguments.
+fn scene_position(arguments: &[OsString]) -> Option<usize> {
     let mut cli = Cli::command();
     cli.build();
     let game = next_positional(&cli, arguments, 1)?;
@@ -90,12 +107,14 @@ fn omitted_scene(arguments: &[OsString]) -> Option<usize> {
         command.get_positionals().next()?.get_id().as_str(),
         "scene" | "track"
     );
-    let word = arguments[first].to_string_lossy().to_ascii_lowercase();
-    let is_number = word.parse::<f32>().is_ok();
-    let is_output = [".obj", ".glb", ".wav"]
-        .iter()
-        .any(|end| word.ends_with(end));
-    (takes_scene && (is_number || is_output)).then_some(first)
+    takes_scene.then_some(first)
+}
+
+/// Whether `word` is an argument that comes after a scene that is left out: `drive 2`, `obj out.obj`.
+fn follows_scene(word: &Path) -> bool {
+    let is_number = word.to_string_lossy().parse::<f32>().is_ok();
+    let mut outputs = ["obj", "glb", "gltf", "wav"].into_iter();
+    is_number || outputs.any(|extension| has_extension(word, extension))
 }
 
 fn next_positional(command: &clap::Command, arguments: &[OsString], from: usize) -> Option<usize> {

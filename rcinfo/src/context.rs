@@ -1,12 +1,14 @@
 //! Running a command against an install: once, or once for each track.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 use rccars_demo::Generation;
 use rccars_formats::{Install, Warnings};
 use serde_json::{Value, json};
 
+use crate::cli::Cli;
+use crate::output::{Output, Refusal};
 use crate::report::{self, Report, Status};
 use crate::scenes::{SceneFile, Scenes};
 
@@ -18,9 +20,16 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn open(game: &Path, mods: &[PathBuf], json: bool) -> anyhow::Result<Self> {
-        let install = rccars_demo::open_game(game, mods, &Generation::cached_for_user())?;
-        Ok(Self { install, json })
+    pub(crate) fn open(cli: &Cli) -> anyhow::Result<Self> {
+        let generation = Generation::cached_for_user();
+        let mut install = rccars_demo::open_game(&cli.game, &cli.mods, &generation)?;
+        if let Some(file) = &cli.scene_file {
+            install = install.with_scene_file(file)?;
+        }
+        Ok(Self {
+            install,
+            json: cli.json,
+        })
     }
 
     /// Runs `command` and prints its report and warnings.
@@ -28,7 +37,7 @@ impl Context {
         &self,
         command: impl FnOnce(&mut Warnings) -> anyhow::Result<R>,
     ) -> anyhow::Result<Status> {
-        let outcome = Outcome::of(command);
+        let outcome = Outcome::of(&self.install, command);
         if self.json {
             report::print(format_args!("{:#}", outcome.to_json()?))?;
         } else {
@@ -50,7 +59,12 @@ impl Context {
 
         let outcomes: Vec<_> = files
             .par_iter()
-            .map(|file| (file, Outcome::of(|warnings| command(file, warnings))))
+            .map(|file| {
+                (
+                    file,
+                    Outcome::of(&self.install, |warnings| command(file, warnings)),
+                )
+            })
             .collect();
         let statuses = outcomes.iter().map(|(_, outcome)| outcome.status());
         let worst = statuses.max().unwrap_or(Status::Success);
@@ -72,6 +86,39 @@ impl Context {
         }
         Ok(worst)
     }
+
+    /// Like [`report_each`](Self::report_each), for a command that writes the files `outs` for each
+    /// scene. If one of them all is refused, none is written.
+    pub(crate) fn write_each<R: Report>(
+        &self,
+        scenes: &Scenes,
+        output: Output,
+        outs: &[&Path],
+        command: impl Fn(&SceneFile, Output, &mut Warnings) -> anyhow::Result<R> + Sync,
+    ) -> anyhow::Result<Status> {
+        let files = scenes.resolve(&self.install)?;
+        let is_one_of_many = files.len() * outs.len() > 1;
+        let refusal = files.par_iter().find_map_first(|file| {
+            let mut needs_rehearsal = false;
+            for out in outs {
+                let path = file.output(out);
+                if let Err(refusal) = output.check_place(&path) {
+                    return Some(refusal);
+                }
+                needs_rehearsal |= is_one_of_many && output.protects(&path);
+            }
+            if !needs_rehearsal {
+                return None;
+            }
+            // Only making the content shows whether it equals that of the old file.
+            let error = command(file, output.rehearsal(), &mut Warnings::new()).err()?;
+            error.downcast::<Refusal>().ok()
+        });
+        match refusal {
+            Some(refusal) => self.report::<R>(|_| Err(refusal.into())),
+            None => self.report_each(scenes, |file, warnings| command(file, output, warnings)),
+        }
+    }
 }
 
 fn summary<R: Report>(outcomes: &[(&SceneFile, Outcome<R>)]) -> String {
@@ -92,8 +139,11 @@ struct Outcome<R> {
 }
 
 impl<R: Report> Outcome<R> {
-    fn of(command: impl FnOnce(&mut Warnings) -> anyhow::Result<R>) -> Self {
+    fn of(install: &Install, command: impl FnOnce(&mut Warnings) -> anyhow::Result<R>) -> Self {
         let mut warnings = Warnings::new();
+        for error in install.listing_errors() {
+            warnings.warn(error);
+        }
         let result = command(&mut warnings);
         Self { result, warnings }
     }

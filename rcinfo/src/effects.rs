@@ -8,7 +8,7 @@ use rccars_physics::Surface;
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::report::{Report, Status};
+use crate::report::{Name, Report, Status};
 
 /// The speeds at which rates are reported, in km/h.
 const SPEEDS: [f32; 5] = [5.0, 10.0, 20.0, 30.0, 45.0];
@@ -50,8 +50,8 @@ struct Effects {
 
 #[derive(Debug, Serialize)]
 struct Group {
-    name: String,
-    values: Vec<(String, f32)>,
+    name: Name,
+    values: Vec<(Name, f32)>,
 }
 
 #[derive(Debug, Serialize)]
@@ -80,10 +80,10 @@ impl Effects {
             .settings()
             .chunk_by(|a, b| a.group == b.group)
             .map(|group| Group {
-                name: group[0].group.clone(),
+                name: group[0].group.as_str().into(),
                 values: group
                     .iter()
-                    .map(|setting| (setting.key.clone(), setting.value))
+                    .map(|setting| (setting.key.as_str().into(), setting.value))
                     .collect(),
             });
         let rates_on = |terrain| SPEEDS.map(|kmh| trial.rates(terrain, kmh));

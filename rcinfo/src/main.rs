@@ -7,6 +7,7 @@ mod context;
 mod data;
 mod driving;
 mod effects;
+mod output;
 mod report;
 mod scenes;
 mod world;
@@ -46,7 +47,7 @@ impl Command {
 
 fn main() -> ExitCode {
     let status = match cli::parse(std::env::args_os().collect()) {
-        Ok(cli) => Context::open(&cli.game, &cli.mods, cli.json)
+        Ok(cli) => Context::open(&cli)
             .and_then(|context| cli.command.run(&context))
             .unwrap_or_else(|error| report::print_error(&error)),
         Err(status) => status,

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
+use rccars_formats::Printable;
 use serde::Serialize;
 
 /// The exit status. Later ones are worse.
@@ -20,10 +21,28 @@ pub(crate) enum Status {
 }
 
 /// A command's findings: `Display` is its text, `Serialize` its `--json`.
+///
+/// Whatever it quotes from the data must be a [`Name`] or be shown as [`Printable`].
 pub(crate) trait Report: Display + Serialize + Send {
     /// The exit status that the findings call for.
     fn status(&self) -> Status {
         Status::Success
+    }
+}
+
+/// A name from the data, or a line that quotes one. It displays on one line, and JSON has it as it is.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct Name(String);
+
+impl<T: Into<String>> From<T> for Name {
+    fn from(name: T) -> Self {
+        Self(name.into())
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Printable(&self.0).fmt(f)
     }
 }
 
@@ -68,38 +87,19 @@ pub(crate) fn print_error(error: &anyhow::Error) -> Status {
 /// Prints a line on standard error.
 pub(crate) fn print_diagnostic(line: impl Display) {
     // There is nowhere left to report a failure.
-    let _ = writeln!(io::stderr(), "{}", printable(&line.to_string()));
+    let _ = writeln!(io::stderr(), "{}", Printable(line));
 }
 
 /// Prints text on standard output, ending in one newline. A closed pipe is no error.
 pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{}", printable(text.to_string().trim_end())) {
+    let text = text.to_string();
+    let lines = text.trim_end().split('\n');
+    // JSON leaves some control characters as they are. The escapes are JSON's, so it stays valid.
+    let safe: Vec<_> = lines.map(|line| Printable(line).to_string()).collect();
+    match writeln!(io::stdout(), "{}", safe.join("\n")) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
             Err(anyhow::Error::new(cause).context("cannot write the report"))
         }
         _ => Ok(()),
-    }
-}
-
-/// Names from the data must not steer the terminal. The escapes are JSON's, so JSON stays valid.
-fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if letter.is_control() && !matches!(letter, '\n' | '\t') {
-            safe += &format!("\\u{:04x}", u32::from(letter));
-        } else {
-            safe.push(letter);
-        }
-    }
-    safe
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn control_characters_from_the_data_are_printed_as_text() {
-        assert_eq!(printable("a\x1b[2J\tb\n"), "a\\u001b[2J\tb\n");
     }
 }

@@ -8,10 +8,13 @@ use std::str::FromStr;
 use anyhow::{Context as _, bail};
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::scene::Scene;
-use rccars_formats::{AssetPath, Install};
+use rccars_formats::{AssetPath, Install, Printable, is_disk_path, scene_path_of};
 
 /// The word that stands for a scene that is left out.
 pub(crate) const EVERY_TRACK: &str = "all";
+
+pub(crate) const NO_TRACKS: &str =
+    "the install has no tracks: RCCarsDB holds none of beach_1.sb to urban_2.sb";
 
 /// What the user named. Declare it as `#[arg(default_value = EVERY_TRACK)] scene: Scenes`.
 #[derive(Clone, Debug)]
@@ -26,6 +29,8 @@ impl FromStr for Scenes {
     fn from_str(word: &str) -> Result<Self, Infallible> {
         Ok(match word {
             EVERY_TRACK => Self::EveryTrack,
+            // The context lays such a file over the install, under this name.
+            path if is_disk_path(Path::new(path)) => Self::Named(scene_path_of(Path::new(path))),
             name => Self::Named(name.to_owned()),
         })
     }
@@ -37,7 +42,7 @@ impl Scenes {
         let tracks = install.tracks();
         let Self::Named(name) = self else {
             if tracks.is_empty() {
-                bail!("the install has no tracks: RCCarsDB holds none of beach_1.sb to urban_2.sb");
+                bail!(NO_TRACKS);
             }
             let paths = tracks.iter().map(|track| track.scene_path());
             return paths.map(|path| SceneFile::new(&path, true)).collect();
@@ -105,6 +110,6 @@ impl SceneFile {
 
 impl Display for SceneFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.path.stem())
+        Printable(self.path.stem()).fmt(f)
     }
 }

@@ -1,10 +1,11 @@
-//! The command line. Every flag can also be given as its `RCSHOT_` variable.
+//! The command line. Nearly every flag can also be given as its `RCSHOT_` variable.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
 use clap::{ArgAction, CommandFactory, Parser, ValueEnum, value_parser};
+use rccars_formats::{is_disk_path, scene_path_of};
 use rccars_render::Options;
 
 use crate::actors::RISE;
@@ -33,8 +34,8 @@ Exit status: 0 on success, 1 for bad usage, 2 for any other error.";
 pub(crate) struct Args {
     /// The game's folder, or `demo`
     pub(crate) game: PathBuf,
-    /// Such as beach_1
-    pub(crate) track: String,
+    /// Such as beach_1, or a file on the disk such as ./beach_1.sb
+    track: String,
     /// The picture to write
     #[arg(value_name = "OUT.png")]
     pub(crate) out: PathBuf,
@@ -46,6 +47,9 @@ pub(crate) struct Args {
     /// Lays a folder over the game's files; later ones win
     #[arg(long = "mod", value_name = "DIR")]
     pub(crate) mods: Vec<PathBuf>,
+    /// Writes the picture even into an install, or over a file that rcshot did not make
+    #[arg(long)]
+    pub(crate) force: bool,
     /// Runs this many more frames and prints what each pass costs
     #[arg(long, env = "RCSHOT_BENCH", value_name = "FRAMES", value_parser = value_parser!(u32).range(1..=100_000))]
     pub(crate) bench: Option<u32>,
@@ -227,10 +231,13 @@ pub(crate) struct Graphics {
 }
 
 impl Args {
-    /// Checks what the parser cannot: the numbers after the picture's name.
+    /// Checks what the parser cannot: the picture's name, and the numbers after it.
     pub(crate) fn checked(self) -> Result<Self, clap::Error> {
         let is_side = |side: &f32| side.fract() == 0.0 && (1.0..=LONGEST_SIDE).contains(side);
-        let problem = if ![0, 2, 7].contains(&self.numbers.len()) {
+        let extension = self.out.extension();
+        let problem = if extension.is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
+            "the picture is a PNG, so its name must end in .png".to_owned()
+        } else if ![0, 2, 7].contains(&self.numbers.len()) {
             "after the picture's name give `width height` or `width height x y z yaw pitch`"
                 .to_owned()
         } else if !self.numbers.iter().take(2).all(is_side) {
@@ -239,6 +246,17 @@ impl Args {
             return Ok(self);
         };
         Err(Self::command().error(ErrorKind::InvalidValue, problem))
+    }
+
+    /// The track's scene, if it is a file on the disk.
+    pub(crate) fn track_file(&self) -> Option<&Path> {
+        Some(Path::new(&self.track)).filter(|path| is_disk_path(path))
+    }
+
+    /// The track's name or path in the install.
+    pub(crate) fn track(&self) -> String {
+        self.track_file()
+            .map_or_else(|| self.track.clone(), scene_path_of)
     }
 
     pub(crate) fn size(&self) -> [u32; 2] {
@@ -260,7 +278,10 @@ mod tests {
     fn every_flag_has_the_variable_of_its_name() {
         Args::command().debug_assert();
         for arg in Args::command().get_arguments() {
-            if let Some(long) = arg.get_long().filter(|&long| long != "mod") {
+            if let Some(long) = arg
+                .get_long()
+                .filter(|&long| !matches!(long, "mod" | "force"))
+            {
                 let variable = format!("RCSHOT_{}", long.to_uppercase().replace('-', "_"));
                 assert_eq!(arg.get_env(), Some(variable.as_ref()));
             }

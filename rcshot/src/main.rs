@@ -3,6 +3,7 @@
 mod actors;
 mod args;
 mod bench;
+mod output;
 mod script;
 mod sheet;
 mod stage;
@@ -11,10 +12,9 @@ mod values;
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use clap::Parser;
 use rccars_demo::Generation;
-use rccars_formats::{Warnings, write_atomically};
+use rccars_formats::{Install, Printable, Warnings};
 use rccars_fx::draw::Frame;
 use rccars_render::{Options, Renderer, Setup};
 
@@ -28,7 +28,7 @@ const FAILURE: u8 = 2;
 /// Prints a line of the report. A reader that has gone away is no reason to lose the picture.
 macro_rules! report {
     ($($text:tt)*) => {{
-        let _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", format_args!($($text)*)));
+        let _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{}\n", rccars_formats::Printable(format_args!($($text)*))));
     }};
 }
 pub(crate) use report;
@@ -40,7 +40,7 @@ fn main() -> ExitCode {
                 out,
                 "{}: {}",
                 record.level().as_str().to_lowercase(),
-                record.args()
+                Printable(record.args())
             )
         })
         .init();
@@ -54,16 +54,20 @@ fn main() -> ExitCode {
     match run(&args) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            eprintln!("error: {}", Printable(format_args!("{error:#}")));
             ExitCode::from(FAILURE)
         }
     }
 }
 
 fn run(args: &Args) -> anyhow::Result<()> {
-    let install = rccars_demo::open_game(&args.game, &args.mods, &Generation::cached_for_user())?;
+    output::check(&args.out, args.force)?;
+    let install = open_install(args)?;
     let mut renderer = start_renderer(args.size(), &args.graphics)?;
     let mut warnings = Warnings::new();
+    for error in install.listing_errors() {
+        warnings.warn(error);
+    }
     let stage = Stage::load(&install, args, &mut warnings);
     print_warnings(&warnings);
     let mut stage = stage?;
@@ -82,8 +86,7 @@ fn run(args: &Args) -> anyhow::Result<()> {
     }
 
     print_warnings(&stage.take_warnings());
-    write_atomically(&args.out, &renderer.read_back()?.to_png())
-        .context("the picture was not saved")?;
+    output::save(&args.out, renderer.read_back()?.to_png())?;
     let [width, height] = renderer.size();
     report!(
         "wrote {} ({width} x {height}, {})",
@@ -98,6 +101,14 @@ fn run(args: &Args) -> anyhow::Result<()> {
         "the validation layer found fault"
     );
     Ok(())
+}
+
+fn open_install(args: &Args) -> rccars_formats::Result<Install> {
+    let install = rccars_demo::open_game(&args.game, &args.mods, &Generation::cached_for_user())?;
+    match args.track_file() {
+        Some(file) => install.with_scene_file(file),
+        None => Ok(install),
+    }
 }
 
 fn print_warnings(warnings: &Warnings) {

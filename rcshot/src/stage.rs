@@ -1,12 +1,11 @@
 //! A race with all that draws it.
 
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
 use rccars_formats::text::Language;
-use rccars_formats::{Install, Warnings};
+use rccars_formats::{Install, Warnings, read_at_most};
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::{Frame, Level};
 use rccars_fx::ui::Kit;
@@ -48,9 +47,12 @@ impl Stage {
         warnings: &mut Warnings,
     ) -> anyhow::Result<Self> {
         let source = match &args.car.replay {
-            Some(file) => {
-                Source::Replay(Box::new(load_replay(install, file, &args.track, warnings)?))
-            }
+            Some(file) => Source::Replay(Box::new(load_replay(
+                install,
+                file,
+                &args.track(),
+                warnings,
+            )?)),
             None => Source::Live(Box::new(Race::load(install, &race_setup(args), warnings)?)),
         };
         let race = source.race();
@@ -204,7 +206,7 @@ fn race_setup(args: &Args) -> RaceSetup {
         player.paint = args.car.paint;
         player
     };
-    let mut setup = RaceSetup::new(&args.track);
+    let mut setup = RaceSetup::new(args.track());
     setup.players = args.car.model.0.map(player).into_iter().collect();
     setup.objects = args.scene.objects;
     setup.countdown = args.car.race.is_some();
@@ -218,11 +220,8 @@ fn load_replay(
     track: &str,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Playback> {
+    let bytes = read_at_most(file, Replay::MAX_BYTES)?;
     let mut load = || {
-        let mut bytes = Vec::new();
-        std::fs::File::open(file)?
-            .take(Replay::MAX_BYTES)
-            .read_to_end(&mut bytes)?;
         let playback = Playback::load(install, Replay::from_bytes(&bytes)?, warnings)?;
         let recorded_on = playback.race().assets().name();
         let asked = track

@@ -13,9 +13,10 @@ use rccars_sim::{Pedals, Race, RaceSetup, TICKS_PER_SECOND, TickInput, ticks_in}
 use serde::Serialize;
 
 use crate::cli::seconds_within;
-use crate::data::files::{Written, save};
+use crate::context::Context;
 use crate::driving::parse_car;
-use crate::report::Report;
+use crate::output::{Output, Written, named_as};
+use crate::report::{Name, Report, Status};
 use crate::scenes::{SceneFile, Scenes};
 
 /// What most sound devices run at, in Hz.
@@ -28,8 +29,9 @@ const RATE: u32 = 48_000;
 )]
 pub(crate) struct Args {
     /// A track's name or path
-    pub(super) track: Scenes,
+    track: Scenes,
     /// The file to write: 16-bit stereo at 48 kHz
+    #[arg(value_parser = named_as(&["wav"]))]
     out: PathBuf,
     /// How long to listen, up to 600
     #[arg(default_value_t = 30.0, value_parser = seconds_within(0.1..=600.0))]
@@ -43,6 +45,8 @@ pub(crate) struct Args {
     /// The volume of the music, 0 to 100
     #[arg(long, default_value_t = Volumes::DEFAULT_MUSIC, value_parser = clap::value_parser!(u32).range(..=100))]
     music: u32,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Debug, Serialize)]
@@ -54,14 +58,25 @@ pub(super) struct Heard {
     root_mean_square: f32,
     most_voices: usize,
     /// How often each sound was heard.
-    sounds: BTreeMap<String, u32>,
+    sounds: BTreeMap<Name, u32>,
 }
 
 impl Args {
-    pub(super) fn run(
+    pub(super) fn report(&self, context: &Context) -> anyhow::Result<Status> {
+        let output = self.output.preview();
+        context.write_each(
+            &self.track,
+            output,
+            &[&self.out],
+            |file, output, warnings| self.run(&context.install, file, output, warnings),
+        )
+    }
+
+    fn run(
         &self,
         install: &Install,
         file: &SceneFile,
+        output: Output,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Heard> {
         let mut setup = RaceSetup::new(file.path());
@@ -111,13 +126,13 @@ impl Args {
                 .filter(|voice| voice.follows.is_none());
             most_voices = most_voices.max(sounding.clone().count());
             for voice in sounding.filter(|voice| seen.insert(voice.id)) {
-                *sounds.entry(voice.clip.name().to_owned()).or_default() += 1;
+                *sounds.entry(voice.clip.name().into()).or_default() += 1;
             }
         }
         let root_mean_square = (energy / f64::from(wav.len())).sqrt() as f32;
         wav.finalize()?;
-        let written = save(
-            install,
+        rccars_formats::mark_as_preview(bytes.get_mut());
+        let written = output.save(
             &file.output(&self.out),
             format_args!("{} s of {file}", self.seconds),
             bytes.get_ref(),

@@ -19,9 +19,7 @@ impl Command {
         let install = &context.install;
         match self {
             Self::Sounds(_) => context.report(|warnings| Ok(sounds::run(install, warnings))),
-            Self::Listen(args) => context.report_each(&args.track, |file, warnings| {
-                args.run(install, file, warnings)
-            }),
+            Self::Listen(args) => args.report(context),
         }
     }
 }

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use rccars_audio::{Bank, Jukebox, Summary};
 use rccars_formats::command::Commands;
 use rccars_formats::scene::{self, Scene, SoundChannel, Typed};
-use rccars_formats::{AssetPath, Install, Warnings};
+use rccars_formats::{AssetPath, Install, Printable, Warnings};
 use serde::Serialize;
 
-use crate::report::{Report, Status};
+use crate::report::{Name, Report, Status};
 
 const FLAGS: [(u32, &str); 4] = [
     (scene::Sound::LOOP, "loops"),
@@ -39,8 +39,8 @@ pub(super) struct Sounds {
 
 #[derive(Debug, Serialize)]
 struct Channel {
-    scene: String,
-    name: String,
+    scene: Name,
+    name: Name,
     /// In metres; `far` is 0 for a channel without a position.
     near: f32,
     far: f32,
@@ -160,7 +160,7 @@ fn channels_of(path: &AssetPath, scene: &Scene) -> Vec<Channel> {
         tail_ms: sound.tail_ms,
     };
     let channel = |channel: Typed<'_, SoundChannel>| Channel {
-        scene: path.to_string(),
+        scene: path.as_str().into(),
         name: channel.name().into(),
         near: channel.near,
         far: channel.far,
@@ -191,7 +191,7 @@ impl Display for Sounds {
             writeln!(
                 f,
                 "Without a file, as in the retail game: {}",
-                self.known_absent.join(", ")
+                Printable(self.known_absent.join(", "))
             )?;
         }
         writeln!(
@@ -204,7 +204,7 @@ impl Display for Sounds {
         )?;
         self.problems
             .iter()
-            .try_for_each(|problem| writeln!(f, "  {problem}"))
+            .try_for_each(|problem| writeln!(f, "  {}", Printable(problem)))
     }
 }
 
@@ -232,7 +232,12 @@ impl Display for Channel {
             writeln!(
                 f,
                 "{}",
-                format!("    {index:>2} {:<20} {}", sound.name, notes.join(", ")).trim_end()
+                format!(
+                    "    {index:>2} {:<20} {}",
+                    Printable(&sound.name),
+                    notes.join(", ")
+                )
+                .trim_end()
             )?;
         }
         Ok(())
@@ -244,7 +249,10 @@ impl Display for File {
         write!(
             f,
             "  {:<32} {:>7.2} s  {} x {} Hz",
-            self.path, self.seconds, self.channels, self.rate
+            Printable(&self.path),
+            self.seconds,
+            self.channels,
+            self.rate
         )?;
         // Adding zero turns -0 into 0.
         self.level

@@ -3,11 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
+use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
+use rccars_formats::scene::Scene;
 use rccars_formats::{ErrorKind, Install, Warnings};
 
-use super::files::{self, Written, has_extension};
+use super::files::{self, MAX_INPUT_BYTES, has_extension};
 use super::picture;
+use crate::output::{Output, Written, named_as};
 use crate::report::UsageError;
 
 /// Convert a texture to TGA or PNG, or a PNG to a texture
@@ -18,9 +21,10 @@ Examples:
   rcinfo demo csi sea sea.png
   rcinfo demo csi sea.png my-mod/Textures.1/sea.csi --format RGB565")]
 pub(crate) struct Args {
-    /// A texture's path in the install or its bare name, or a .csi or .png file
+    /// A texture's path in the install or its bare name, TRACK/NAME for one that a track embeds, or a .csi or .png file
     name: PathBuf,
-    /// The file to write: .png, .csi, or else a 32-bit TGA
+    /// The file to write: .png, .csi or .tga
+    #[arg(value_parser = named_as(&["png", "csi", "tga"]))]
     out: PathBuf,
     /// For a .csi: RGB565, RGB888, ARGB8888, ARGB4444, ARGB1555 or A8I8 [default: the smallest
     /// usual format that keeps every pixel]
@@ -29,6 +33,8 @@ pub(crate) struct Args {
     /// For a .csi: store the full size alone, as interface pictures do
     #[arg(long)]
     no_mips: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Args {
@@ -44,15 +50,14 @@ impl Args {
             )
             .into());
         }
-        let (image, stored_as) = self.read(install)?;
+        let (image, stored_as) = self.read(install, warnings)?;
         let (width, height) = (image.width(), image.height());
         if !to_texture {
             let bytes = match has_extension(&self.out, "png") {
                 true => picture::encode_png(&image)?,
                 false => picture::encode_tga(&image),
             };
-            return files::save(
-                install,
+            return self.output.save(
                 &self.out,
                 format!("{width}x{height}, from {stored_as}"),
                 &bytes,
@@ -79,23 +84,25 @@ impl Args {
             "{width}x{height} {format}, {} levels",
             texture.level_count()
         );
-        files::save(install, &self.out, content, &texture.to_bytes())
+        self.output.save(&self.out, content, &texture.to_bytes())
     }
 
     /// The picture, and the format that it was in.
-    fn read(&self, install: &Install) -> anyhow::Result<(Image, String)> {
+    fn read(&self, install: &Install, warnings: &mut Warnings) -> anyhow::Result<(Image, String)> {
         let name = self.name.to_string_lossy();
-        let texture = match files::read_input(install, &self.name)? {
+        let texture = match files::read_input(install, &self.name, MAX_INPUT_BYTES, warnings)? {
             Some(bytes) if bytes.starts_with(picture::PNG_SIGNATURE) => {
                 return Ok((
                     picture::decode_png(&bytes).context(name.into_owned())?,
                     "PNG".to_owned(),
                 ));
             }
-            Some(bytes) => Csi::parse(&bytes).map_err(|error| error.in_file(&name))?,
+            Some(bytes) => Csi::parse(&bytes)
+                .with_context(|| format!("{name} is neither a PNG nor a whole texture"))?,
             None if install.contains(&format!("{name}.csi")) => {
                 install.parse(&format!("{name}.csi"), Csi::parse)?
             }
+            None if let Some(texture) = embedded(install, &name)? => texture,
             None => match super::textures(install).load(name.strip_suffix(".csi").unwrap_or(&name))
             {
                 Err(error) if error.kind() == ErrorKind::NotFound => {
@@ -104,8 +111,24 @@ impl Args {
                 found => found?,
             },
         };
+        picture::check_size(texture.width(), texture.height()).context(name.into_owned())?;
         Ok((texture.decode(), texture.format().to_string()))
     }
+}
+
+/// The picture that `name` means if it has the form `TRACK/NAME`.
+fn embedded(install: &Install, name: &str) -> rccars_formats::Result<Option<Csi>> {
+    let split = name.split_once('/');
+    let Some((track, name)) =
+        split.and_then(|(track, name)| Some((TrackSlot::from_name(track)?, name)))
+    else {
+        return Ok(None);
+    };
+    let scene = install.parse(&track.scene_path(), Scene::parse)?;
+    let texture = scene.textures().find(|texture| texture.node.is_named(name));
+    texture
+        .map(|texture| super::textures(install).load_declared(&scene, texture))
+        .transpose()
 }
 
 /// The smallest of the formats common in the game's data that loses nothing.

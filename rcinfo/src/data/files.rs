@@ -1,137 +1,74 @@
-//! The files that commands read from the disk and write to it.
+//! The files that commands read.
 
-use std::fmt::{self, Display};
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::ensure;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rccars_formats::{Error, Install, write_atomically_with};
-use serde::Serialize;
+use rccars_formats::{ErrorKind, Install, Warnings, is_disk_path, read_at_most};
 
-use crate::report::Report;
-
-/// The largest file that is read from the disk, in bytes.
-const MAX_INPUT_BYTES: u64 = 1 << 30;
-
-/// The extensions of the files that lie in the game folder itself.
-const GAME_EXTENSIONS: [&str; 6] = ["pack", "sb", "gm", "crs", "exe", "dll"];
-
-/// The report of a command that writes one file.
-#[derive(Debug, Serialize)]
-pub(crate) struct Written {
-    file: String,
-    bytes: u64,
-    content: String,
-}
-
-impl Display for Written {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Wrote {} ({} bytes): {}",
-            self.file, self.bytes, self.content
-        )
-    }
-}
-
-impl Report for Written {}
-
-/// Writes `bytes` to `path`, whole or not at all. `content` describes them in the report.
-pub(crate) fn save(
-    install: &Install,
-    path: &Path,
-    content: impl Display,
-    bytes: &[u8],
-) -> anyhow::Result<Written> {
-    save_text(install, path, content, |out| out.write_all(bytes))
-}
-
-/// Like [`save`], for content that `fill` streams.
-pub(crate) fn save_text(
-    install: &Install,
-    path: &Path,
-    content: impl Display,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> anyhow::Result<Written> {
-    save_with(install, path, content, |out| {
-        fill(out).map_err(|cause| Error::io(path, &cause))
-    })
-}
-
-/// Like [`save`], for content whose making can fail.
-pub(super) fn save_with(
-    install: &Install,
-    path: &Path,
-    content: impl Display,
-    fill: impl FnOnce(&mut dyn Write) -> rccars_formats::Result<()>,
-) -> anyhow::Result<Written> {
-    if let Some(inside) = within_game(install, path).filter(|_| path.is_file()) {
-        let is_games = inside.components().count() > 1
-            || GAME_EXTENSIONS
-                .iter()
-                .any(|known| has_extension(path, known));
-        ensure!(
-            !is_games,
-            "{} belongs to the install and is not replaced. Write to another folder, and use that with --mod",
-            path.display()
-        );
-    }
-    write_atomically_with(path, fill)?;
-    let bytes = fs::metadata(path)
-        .map_err(|cause| Error::io(path, &cause))?
-        .len();
-    Ok(Written {
-        file: path.display().to_string(),
-        bytes,
-        content: content.to_string(),
-    })
-}
-
-/// Where `path`, which need not exist, lies in the game folder.
-pub(super) fn within_game(install: &Install, path: &Path) -> Option<PathBuf> {
-    let game = install.folder()?.canonicalize().ok()?;
-    let path = std::path::absolute(path).ok()?;
-    let resolved = path.ancestors().find_map(|existing| {
-        Some(
-            existing
-                .canonicalize()
-                .ok()?
-                .join(path.strip_prefix(existing).ok()?),
-        )
-    })?;
-    resolved.strip_prefix(game).ok().map(Path::to_owned)
-}
+/// The largest named file that is read, in bytes. A texture of 8192 x 8192 with all levels fits.
+pub(crate) const MAX_INPUT_BYTES: u64 = 384 << 20;
+/// The same for a pack. The Steam edition's has 470 MiB.
+pub(super) const MAX_PACK_BYTES: u64 = 1 << 30;
 
 pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-/// The content of the install's file `name`, else of the file at that path on the disk.
-pub(crate) fn read_input(install: &Install, name: &Path) -> anyhow::Result<Option<Vec<u8>>> {
-    if let Some(name) = name.to_str().filter(|name| install.contains(name)) {
-        return Ok(Some(install.read(name)?));
+/// The content of the file `name`, if there is one and it has at most `limit` bytes.
+///
+/// A path that is plainly on the disk is read from there alone. Any other is sought in the
+/// install, in the current folder and in the game folder, in this order.
+pub(crate) fn read_input(
+    install: &Install,
+    name: &Path,
+    limit: u64,
+    warnings: &mut Warnings,
+) -> anyhow::Result<Option<Vec<u8>>> {
+    if is_disk_path(name) {
+        return Ok(Some(read_at_most(name, limit)?));
+    }
+    let text = name.to_string_lossy();
+    if install.contains(&text) {
+        let size = install.size(&text)?;
+        ensure!(
+            size <= limit,
+            "{text}: {size} bytes, over the limit of {} MiB",
+            limit >> 20
+        );
+        let content = install.read(&text)?;
+        warn_of_namesake(name, &content, warnings);
+        return Ok(Some(content));
     }
     // The pack lies in the game folder without being one of the install's files.
     let beside = install.folder().map(|game| game.join(name));
-    let Some(path) = [Some(name.to_owned()), beside]
-        .into_iter()
-        .flatten()
-        .find(|path| path.is_file())
-    else {
-        return Ok(None);
-    };
-    if path
-        .metadata()
-        .is_ok_and(|file| file.len() > MAX_INPUT_BYTES)
-    {
-        bail!("{} is larger than 1 GiB", name.display());
+    for path in [Some(name), beside.as_deref()].into_iter().flatten() {
+        // A file that cannot be examined is read all the same, for the cause of the failure.
+        if path.is_file() || path.try_exists().is_err() {
+            return Ok(Some(read_at_most(path, limit)?));
+        }
     }
-    fs::read(&path)
-        .map(Some)
-        .with_context(|| format!("cannot read {}", name.display()))
+    Ok(None)
+}
+
+/// Says so if `name`, whose `content` came from the install, is also another file on the disk.
+fn warn_of_namesake(name: &Path, content: &[u8], warnings: &mut Warnings) {
+    if name.is_file() && !read_at_most(name, content.len() as u64).is_ok_and(|own| own == content) {
+        let name = name.display();
+        warnings.warn(format_args!(
+            "{name} is read from the install; for the file in this folder, write ./{name}"
+        ));
+    }
+}
+
+/// Fails if the install has a folder that cannot be read, so that no copy of it can be whole.
+pub(super) fn ensure_listed(install: &Install) -> anyhow::Result<()> {
+    let mut errors = install.listing_errors().iter();
+    match errors.find(|error| error.kind() == ErrorKind::Io) {
+        Some(error) => anyhow::bail!("{error}. Nothing was written"),
+        None => Ok(()),
+    }
 }
 
 /// The error for a name that is not in the install, with the paths that end in that name.

@@ -48,16 +48,14 @@ impl Command {
             Self::Dump(args) => context.report(|warnings| args.run(install, warnings)),
             Self::Pack(args) => context.report(|_| args.run(install)),
             Self::Extract(args) => context.report(|_| args.run(install)),
-            Self::Unpack(args) => context.report(|_| args.run(install)),
-            Self::Repack(args) => context.report(|_| args.run(install)),
+            Self::Unpack(args) => context.report(|warnings| args.run(install, warnings)),
+            Self::Repack(args) => context.report(|warnings| args.run(warnings)),
             Self::Csi(args) => context.report(|warnings| args.run(install, warnings)),
             Self::Sb(args) => context.report_each(&args.scene, |file, _| sb::run(install, file)),
             Self::Nodes(args) => args.report(context),
-            Self::Coll(args) => context.report_each(&args.scene, |file, _| args.run(install, file)),
-            Self::Obj(args) => context.report_each(&args.scene, |file, _| args.run(install, file)),
-            Self::Gltf(args) => context.report_each(&args.scene, |file, warnings| {
-                args.run(install, file, warnings)
-            }),
+            Self::Coll(args) => args.report(context),
+            Self::Obj(args) => args.report(context),
+            Self::Gltf(args) => args.report(context),
             Self::Fog(args) => context.report_each(&args.track, |file, warnings| {
                 fog::run(install, file, warnings)
             }),

@@ -8,7 +8,7 @@ use rccars_formats::scene::{Model, PlacedMesh, Role, Scene, Vec3};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::report::{Report, Status, UsageError, Xyz};
+use crate::report::{Name, Report, Status, UsageError, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// Show a model's tree of meshes, with their places, flags and textures
@@ -29,20 +29,20 @@ struct Trees {
 
 #[derive(Debug, Serialize)]
 struct Tree {
-    name: String,
+    name: Name,
     nodes: Vec<Node>,
 }
 
 #[derive(Debug, Serialize)]
 struct Node {
-    name: String,
+    name: Name,
     id: u32,
     depth: usize,
     position: Vec3,
     axes: [Vec3; 3],
     vertices: usize,
     flags: [u32; 3],
-    textures: BTreeSet<String>,
+    textures: BTreeSet<Name>,
 }
 
 impl Args {
@@ -86,7 +86,7 @@ impl Tree {
             nodes.push(Node::of(mesh, depth));
         }
         Self {
-            name: model.name().to_owned(),
+            name: model.name().into(),
             nodes,
         }
     }
@@ -102,14 +102,14 @@ impl Node {
             .filter_map(|face| mesh.layer_texture(face, Role::BASE));
         let names: BTreeSet<_> = textures.map(|texture| texture.name()).collect();
         Self {
-            name: mesh.name().to_owned(),
+            name: mesh.name().into(),
             id,
             depth,
             position: mesh.world.position(),
             axes: mesh.world.axes(),
             vertices: mesh.mesh.positions.len(),
             flags,
-            textures: names.into_iter().map(str::to_owned).collect(),
+            textures: names.into_iter().map(Name::from).collect(),
         }
     }
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use rccars_formats::Install;
 use rccars_formats::scene::{Face, PlacedMesh, Role};
 
-use super::files::{self, Written};
+use crate::context::Context;
+use crate::output::{Output, Written, named_as};
+use crate::report::Status;
 use crate::scenes::{SceneFile, Scenes};
 
 /// Export every mesh in world space as a Wavefront OBJ file
@@ -17,20 +19,28 @@ Examples:
   rcinfo demo obj track.obj          (every track: track-beach_1.obj and so on)")]
 pub(crate) struct Args {
     /// A scene's name or path; may be left out
-    pub(super) scene: Scenes,
+    scene: Scenes,
     /// The file to write
-    #[arg(value_name = "OUT.obj")]
+    #[arg(value_name = "OUT.obj", value_parser = named_as(&["obj"]))]
     out: PathBuf,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Args {
-    pub(super) fn run(&self, install: &Install, file: &SceneFile) -> anyhow::Result<Written> {
+    pub(super) fn report(&self, context: &Context) -> anyhow::Result<Status> {
+        context.write_each(&self.scene, self.output, &[&self.out], |file, output, _| {
+            self.run(&context.install, file, output)
+        })
+    }
+
+    fn run(&self, install: &Install, file: &SceneFile, output: Output) -> anyhow::Result<Written> {
         let scene = file.parse(install)?;
         let mut meshes = scene.meshes();
         meshes.retain(|mesh| !mesh.mesh.faces.is_empty());
         let faces: usize = meshes.iter().map(|mesh| sound_faces(mesh).count()).sum();
         let content = format!("{} objects, {faces} faces", meshes.len());
-        files::save_text(install, &file.output(&self.out), content, |out| {
+        output.save_text(&file.output(&self.out), content, |out| {
             let mut writer = ObjWriter::new(out);
             meshes
                 .iter()

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use rccars_formats::{AssetPath, Install, pack};
 use serde::Serialize;
 
-use crate::report::Report;
+use crate::report::{Name, Report};
 
 /// Count the archive's files by folder, or list one folder
 ///
@@ -30,14 +30,14 @@ pub(super) struct Contents {
 
 #[derive(Debug, Serialize)]
 struct Folder {
-    name: String,
+    name: Name,
     entries: usize,
     bytes: u64,
 }
 
 #[derive(Debug, Serialize)]
 struct File {
-    path: String,
+    path: Name,
     bytes: u64,
 }
 
@@ -51,6 +51,23 @@ pub(super) fn is_in_archive(install: &Install, path: &AssetPath) -> bool {
 
 pub(super) fn archive(install: &Install) -> impl Iterator<Item = &AssetPath> {
     install.files().filter(|path| is_in_archive(install, path))
+}
+
+/// A line for each entry of the pack that a later one with the same name hides.
+pub(super) fn repeated_entries(install: &Install) -> Vec<String> {
+    let Some(pack) = install.pack() else {
+        return Vec::new();
+    };
+    let entries = pack.entries().iter();
+    entries
+        .filter(|&entry| pack.entry(&entry.path) != Some(entry))
+        .map(|entry| {
+            format!(
+                "{}: the pack has this name again; only the last file counts",
+                entry.path
+            )
+        })
+        .collect()
 }
 
 impl Args {
@@ -72,7 +89,7 @@ impl Args {
                 install.size(path.as_str())?,
             );
             let empty = || Folder {
-                name: name.to_owned(),
+                name: name.into(),
                 entries: 0,
                 bytes: 0,
             };
@@ -82,7 +99,7 @@ impl Args {
             folder.entries += 1;
             folder.bytes += bytes;
             files.extend(self.folder.is_some().then(|| File {
-                path: path.to_string(),
+                path: path.as_str().into(),
                 bytes,
             }));
         }

@@ -31,6 +31,18 @@ pub(crate) fn encode_png(image: &Image) -> anyhow::Result<Vec<u8>> {
     Ok(file)
 }
 
+/// Refuses a picture that no texture can hold, or whose conversion would take gigabytes.
+pub(super) fn check_size(width: u32, height: u32) -> anyhow::Result<()> {
+    const LARGEST_SQUARE: u64 = 8192;
+    let area = u64::from(width) * u64::from(height);
+    ensure!(
+        width.max(height) <= Csi::MAX_SIDE && area <= LARGEST_SQUARE.pow(2),
+        "{width}x{height} pixels; the limit is the area of {LARGEST_SQUARE}x{LARGEST_SQUARE}, and {} a side",
+        Csi::MAX_SIDE
+    );
+    Ok(())
+}
+
 /// A PNG of any colour type and depth.
 pub(super) fn decode_png(file: &[u8]) -> anyhow::Result<Image> {
     /// Deflate shrinks data at most 1,032 times, and a bit of it can become a 4-byte pixel.
@@ -39,11 +51,7 @@ pub(super) fn decode_png(file: &[u8]) -> anyhow::Result<Image> {
     decoder.set_transformations(Transformations::normalize_to_color8());
     let mut reader = decoder.read_info()?;
     let (width, height) = reader.info().size();
-    ensure!(
-        width.max(height) <= Csi::MAX_SIDE,
-        "{width}x{height} pixels; a side may have {}",
-        Csi::MAX_SIDE
-    );
+    check_size(width, height)?;
     let size = reader
         .output_buffer_size()
         .filter(|&size| size / MOST_GROWTH <= file.len());

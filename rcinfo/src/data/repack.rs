@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use rccars_formats::{Install, MemorySource, pack};
+use rccars_formats::{Install, MemorySource, Warnings, pack};
 
-use super::files::{self, Written};
+use super::files;
+use crate::output::{Output, Written, not_misnamed};
 
 /// Write a folder as a pack
 ///
@@ -19,17 +20,23 @@ pub(crate) struct Args {
     /// The folder to pack
     dir: PathBuf,
     /// The pack to write
-    #[arg(value_name = "OUT.pack")]
+    #[arg(value_name = "OUT.pack", value_parser = not_misnamed("pack"))]
     out: PathBuf,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Args {
-    pub(super) fn run(&self, install: &Install) -> anyhow::Result<Written> {
+    pub(super) fn run(&self, warnings: &mut Warnings) -> anyhow::Result<Written> {
         let is_install = Install::is_game_folder(&self.dir);
         let source = match is_install {
             true => Install::open(&self.dir)?,
             false => Install::from_source(MemorySource::new()).with_mod(&self.dir)?,
         };
+        files::ensure_listed(&source)?;
+        for error in source.listing_errors() {
+            warnings.warn(error);
+        }
         let mut paths: Vec<_> = match is_install {
             true => super::pack::archive(&source).collect(),
             false => source.files().collect(),
@@ -49,16 +56,12 @@ impl Args {
         let sized = sized.collect::<anyhow::Result<Vec<_>>>()?;
 
         let progress = files::progress_bar("Packing", sized.len());
-        files::save_with(
-            install,
-            &self.out,
-            format!("{} files", sized.len()),
-            |out| {
+        self.output
+            .save_with(&self.out, format!("{} files", sized.len()), |out| {
                 pack::write(out, &sized, |path| {
                     progress.inc(1);
                     source.read(path.as_str())
                 })
-            },
-        )
+            })
     }
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 
 use rccars_formats::scene::{Mesh, Scene, Typed, Vec3};
-use rccars_formats::{ErrorKind, Install, Textures};
+use rccars_formats::{ErrorKind, Install, Printable, Textures};
 use serde::Serialize;
 
-use crate::report::{Report, Xyz};
+use crate::report::{Name, Report, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// Summarise a scene: geometry, models, textures and markers
@@ -44,7 +44,7 @@ pub(super) struct TextureSources {
 
 #[derive(Debug, Serialize)]
 struct Marker {
-    name: String,
+    name: Name,
     position: Vec3,
 }
 
@@ -87,7 +87,7 @@ pub(super) fn run(install: &Install, file: &SceneFile) -> anyhow::Result<Summary
         *faces_by_layers.entry(face.layers.len()).or_default() += 1;
     }
     let markers = scene.markers().map(|node| Marker {
-        name: node.name.clone(),
+        name: node.name.as_str().into(),
         position: node.transform.position,
     });
     Ok(Summary {
@@ -128,7 +128,7 @@ impl Display for Summary {
         for (layers, faces) in &self.faces_by_layers {
             writeln!(f, "  faces with {layers} texture layers: {faces}")?;
         }
-        writeln!(f, "Models:   {}", self.models.join(", "))?;
+        writeln!(f, "Models:   {}", Printable(self.models.join(", ")))?;
         let TextureSources {
             in_archive,
             embedded,
@@ -141,7 +141,7 @@ impl Display for Summary {
         )?;
         missing
             .iter()
-            .try_for_each(|name| writeln!(f, "  missing: {name}"))?;
+            .try_for_each(|name| writeln!(f, "  missing: {}", Printable(name)))?;
         writeln!(f, "Markers:  {}", self.markers.len())?;
         self.markers
             .iter()

@@ -1,17 +1,18 @@
 //! `unpack`: the whole install as a loose edition.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::OsString;
 use std::fmt::{self, Display};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, ensure};
+use anyhow::{bail, ensure};
 use rayon::prelude::*;
-use rccars_formats::{AssetPath, Install, write_atomically};
+use rccars_formats::{AssetPath, Error, Install, Printable, Warnings, write_atomically};
 use serde::Serialize;
 
 use super::files;
+use crate::output::{Output, check_room, create_folders, holds};
 use crate::report::Report;
 
 /// Write the whole install to a folder, every file loose
@@ -22,11 +23,10 @@ use crate::report::Report;
     after_help = "Examples:\n  rcinfo ~/Games/RCCars unpack loose\n  rcinfo demo unpack demo-files"
 )]
 pub(crate) struct Args {
-    /// The folder to fill, outside the game folder; it is created if need be
+    /// The folder to fill, outside any install; it is created if need be
     dir: PathBuf,
-    /// Replace files that are already there with other content
-    #[arg(long)]
-    force: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Debug, Serialize)]
@@ -36,87 +36,133 @@ pub(super) struct Unpacked {
     bytes: u64,
 }
 
-impl Args {
-    pub(super) fn run(&self, install: &Install) -> anyhow::Result<Unpacked> {
-        let folder = self.dir.display().to_string();
-        ensure!(
-            files::within_game(install, &self.dir).is_none(),
-            "{folder} is in the game folder, which is never changed. Name a folder outside it"
-        );
-        fs::create_dir_all(&self.dir).with_context(|| format!("cannot create {folder}"))?;
-        let mut tree = Tree::default();
-        let targets = install
-            .files()
-            .map(|path| Ok((path, tree.prepare(&self.dir, path)?)));
-        let targets = targets.collect::<anyhow::Result<Vec<_>>>()?;
+/// A file of the install, and where it goes.
+type Move<'a> = (&'a AssetPath, PathBuf);
 
-        let progress = files::progress_bar("Unpacking", targets.len());
-        let written = targets.par_iter().map(|(path, target)| {
+impl Args {
+    pub(super) fn run(
+        &self,
+        install: &Install,
+        warnings: &mut Warnings,
+    ) -> anyhow::Result<Unpacked> {
+        files::ensure_listed(install)?;
+        for repeat in super::pack::repeated_entries(install) {
+            warnings.warn(repeat);
+        }
+        let mut tree = Tree::default();
+        let mut moves = Vec::new();
+        // Once all files are the install's own, a superseded one would win over the mod's.
+        for path in install.files().filter(|path| !install.is_superseded(path)) {
+            moves.push((path, tree.place(&self.dir, path)?));
+        }
+        let pending = pending(install, &moves)?;
+        self.check(&pending)?;
+
+        let progress = files::progress_bar("Unpacking", pending.len());
+        pending.par_iter().try_for_each(|(path, target)| {
             progress.inc(1);
-            self.write(&install.read(path.as_str())?, target)
-        });
-        let bytes = written.sum::<anyhow::Result<u64>>()?;
+            create_folders(target)?;
+            anyhow::Ok(write_atomically(target, &install.read(path.as_str())?)?)
+        })?;
+        let sizes = moves.iter().map(|(_, target)| fs::metadata(target));
         Ok(Unpacked {
-            folder,
-            files: targets.len(),
-            bytes,
+            folder: self.dir.display().to_string(),
+            files: moves.len(),
+            bytes: sizes.flatten().map(|file| file.len()).sum(),
         })
     }
 
-    fn write(&self, content: &[u8], target: &Path) -> anyhow::Result<u64> {
-        let size = content.len() as u64;
-        let present = target.symlink_metadata().ok();
-        let may_be_same = present
-            .as_ref()
-            .is_some_and(|file| file.is_file() && file.len() == size);
-        if !(may_be_same && fs::read(target).is_ok_and(|old| old == content)) {
+    /// Refuses the whole job if any one of its writes would be refused.
+    fn check(&self, pending: &[&Move<'_>]) -> anyhow::Result<()> {
+        let targets = || pending.iter().map(|(_, target)| target.as_path());
+        let folders: BTreeSet<_> = targets()
+            .flat_map(|target| target.ancestors().skip(1))
+            .filter(|folder| folder.starts_with(&self.dir))
+            .collect();
+        for target in targets() {
+            check_room(target)?;
             ensure!(
-                present.is_none() || self.force,
-                "{} exists with other content. Use --force to replace such files",
+                !folders.contains(target),
+                "the install has both a file and a folder for {}",
                 target.display()
             );
-            write_atomically(target, content)?;
         }
-        Ok(size)
+
+        let mut reasons = Vec::new();
+        let mut changed = targets().filter(|target| self.output.protects(target));
+        if let Some(first) = changed.next() {
+            let count = 1 + changed.count();
+            reasons.push(format!(
+                "{} exists with other content; --force replaces such files, {count} in all",
+                first.display()
+            ));
+        }
+        let outside = folders
+            .iter()
+            .try_for_each(|folder| self.output.check_outside_installs(folder));
+        reasons.extend(outside.err().map(|refusal| refusal.to_string()));
+        if !reasons.is_empty() {
+            bail!("{}. Nothing was written", reasons.join(". "));
+        }
+        Ok(())
     }
 }
 
-/// The folders being filled, each with the spelling of its entries by their lower-case names.
-/// The data spells one folder in several ways, which must not become several folders.
+/// Those of `moves` whose target does not yet hold the file.
+fn pending<'a, 'b>(install: &Install, moves: &'b [Move<'a>]) -> anyhow::Result<Vec<&'b Move<'a>>> {
+    let if_pending = |step: &'b Move<'a>| {
+        let (path, target) = step;
+        let is_done = holds(target, |out| {
+            out.write_all(&install.read(path.as_str())?)
+                .map_err(|cause| Error::io(target, &cause))
+        })?;
+        anyhow::Ok((!is_done).then_some(step))
+    };
+    let steps = moves.par_iter().map(if_pending);
+    steps.filter_map(Result::transpose).collect()
+}
+
+/// A name in lower case, and whether it is a folder's.
+type Entry = (OsString, bool);
+
+/// The folders to be filled, each with the spelling of its entries. The data spells one folder in
+/// several ways, which must not become several folders.
 #[derive(Default)]
-struct Tree(HashMap<PathBuf, HashMap<OsString, OsString>>);
+struct Tree(HashMap<PathBuf, HashMap<Entry, OsString>>);
 
 impl Tree {
-    /// Creates the folders of `path` below `root`, and returns where the file goes.
-    fn prepare(&mut self, root: &Path, path: &AssetPath) -> anyhow::Result<PathBuf> {
+    /// Where the file `path` goes below `root`.
+    fn place(&mut self, root: &Path, path: &AssetPath) -> anyhow::Result<PathBuf> {
         let mut target = root.to_owned();
-        for (depth, name) in path.below(Path::new("")).iter().enumerate() {
-            if depth > 0 && !self.0.contains_key(&target) {
-                let shown = target.display();
-                ensure!(
-                    !target.is_symlink(),
-                    "{shown} is a link, which could lead out of the folder"
-                );
-                fs::create_dir_all(&target).with_context(|| format!("cannot create {shown}"))?;
-            }
-            let spellings = self.0.entry(target.clone()).or_insert_with(|| {
-                let names = fs::read_dir(&target)
-                    .into_iter()
-                    .flatten()
-                    .flatten()
-                    .map(|entry| entry.file_name());
-                names
-                    .map(|name| (name.to_ascii_lowercase(), name))
-                    .collect()
-            });
-            target.push(
-                spellings
-                    .entry(name.to_ascii_lowercase())
-                    .or_insert_with(|| name.to_owned()),
+        let relative = path.below(Path::new(""));
+        let mut names = relative.iter().peekable();
+        while let Some(name) = names.next() {
+            let is_folder = names.peek().is_some();
+            let spellings = self.0.entry(target.clone());
+            let spelling = spellings
+                .or_insert_with(|| spellings_in(&target))
+                .entry((name.to_ascii_lowercase(), is_folder))
+                .or_insert_with(|| name.to_owned());
+            target.push(spelling);
+            ensure!(
+                !target.is_symlink(),
+                "{} is a link, which could lead out of the folder",
+                target.display()
             );
         }
         Ok(target)
     }
+}
+
+/// The entries that `folder` already has. Of two spellings the first in order counts, as in an install.
+fn spellings_in(folder: &Path) -> HashMap<Entry, OsString> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let names: BTreeSet<_> = entries.map(|entry| entry.file_name()).collect();
+    let by_entry = |name: OsString| {
+        let is_folder = folder.join(&name).is_dir();
+        ((name.to_ascii_lowercase(), is_folder), name)
+    };
+    names.into_iter().rev().map(by_entry).collect()
 }
 
 impl Display for Unpacked {
@@ -124,7 +170,9 @@ impl Display for Unpacked {
         write!(
             f,
             "Unpacked {} files ({} bytes) into {}",
-            self.files, self.bytes, self.folder
+            self.files,
+            self.bytes,
+            Printable(&self.folder)
         )
     }
 }

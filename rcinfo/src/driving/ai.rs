@@ -12,7 +12,7 @@ use rccars_sim::{
 use serde::Serialize;
 
 use super::{Maybe, Results, describe, height_over_ground, passed_if};
-use crate::report::{Report, Status, Xyz};
+use crate::report::{Name, Report, Status, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// The widest step from a recording's end to the start of its loop, m.
@@ -40,20 +40,20 @@ pub(crate) struct Args {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Field {
+pub(crate) struct Field {
     race_number: Option<usize>,
     lap_length: Option<f32>,
     player_slot: Option<[f32; 3]>,
     opponents: Vec<Opponent>,
     resets: Vec<String>,
     results: Results,
-    failures: Vec<String>,
+    pub(crate) failures: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]
 struct Opponent {
     slot: usize,
-    name: String,
+    name: Name,
     car: String,
     start: [f32; 3],
     over_ground: Option<f32>,
@@ -62,7 +62,7 @@ struct Opponent {
 
 #[derive(Debug, Serialize)]
 struct Recording {
-    file: String,
+    file: Name,
     /// `None` if the file states none.
     loop_start: Option<f32>,
     duration: f32,
@@ -77,10 +77,32 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Field> {
-        let mut setup = RaceSetup::new(file.path());
-        setup.players.clear();
-        (setup.opponents, setup.laps, setup.countdown) = (Some(self.level), self.laps, false);
-        let mut race = Race::load(install, &setup, warnings)?;
+        let race = Race::load(
+            install,
+            &setup(file.path(), self.level, self.laps),
+            warnings,
+        )?;
+        Field::of(install, race, warnings)
+    }
+}
+
+/// A race among the opponents alone.
+pub(crate) fn setup(track: &str, level: Difficulty, laps: u32) -> RaceSetup {
+    let mut setup = RaceSetup::new(track);
+    setup.players.clear();
+    setup.opponents = Some(level);
+    setup.laps = laps;
+    setup.countdown = false;
+    setup
+}
+
+impl Field {
+    /// Runs `race`, which has no player, to its end.
+    pub(crate) fn of(
+        install: &Install,
+        mut race: Race,
+        warnings: &mut Warnings,
+    ) -> anyhow::Result<Self> {
         let language = Language::load(install, None, warnings);
 
         let mut opponents = Vec::new();
@@ -102,7 +124,7 @@ impl Args {
         let mut resets = Vec::new();
         while !opponents.is_empty()
             && race.phase() == Phase::Racing
-            && race.ticks() < self.laps * TICKS_PER_LAP
+            && race.ticks() < race.setup().laps * TICKS_PER_LAP
         {
             race.step(&TickInput::default());
             for event in race.events() {
@@ -127,7 +149,7 @@ impl Args {
             .iter()
             .flat_map(|opponent| &opponent.variants)
             .filter_map(Recording::fault);
-        Ok(Field {
+        Ok(Self {
             race_number: race.assets().slot().map(|slot| slot.number()),
             lap_length: race.route().map(|route| route.length()),
             player_slot: race.line_up().player_start.map(|slot| slot.position.into()),

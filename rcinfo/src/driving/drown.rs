@@ -3,15 +3,16 @@
 use std::fmt::{self, Display};
 
 use rccars_formats::catalog::CarModel;
-use rccars_formats::{Install, Warnings};
+use rccars_formats::{Install, Printable, Warnings};
 use rccars_physics::{Placement, Track, UP, Vec3};
+use rccars_sim::route::Route;
 use rccars_sim::{
-    Command, Difficulty, Event, Pedals, Race, TICKS_PER_SECOND, TickInput, seconds_in,
+    Assets, Command, Difficulty, Event, Pedals, Race, TICKS_PER_SECOND, TickInput, seconds_in,
 };
 use serde::Serialize;
 
 use super::{Maybe, alone, describe, parse_car};
-use crate::report::{Report, Xyz};
+use crate::report::{Name, Report, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// The depths of water to try, m. Opponents are dropped in from [`OPPONENT_DEPTH`] on.
@@ -50,7 +51,7 @@ pub(super) struct Hazards {
 
 #[derive(Debug, Serialize)]
 struct Volume {
-    name: String,
+    name: Name,
     delay: f32,
     heights: Option<[f32; 2]>,
     corners: Vec<[f32; 2]>,
@@ -83,7 +84,7 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Hazards> {
-        let mut setup = alone(file, self.car);
+        let mut setup = alone(file.path(), self.car);
         let race = Race::load(install, &setup, warnings)?;
         setup.players.clear();
         setup.opponents = Some(Difficulty::Easy);
@@ -93,27 +94,11 @@ impl Args {
         let (track, car) = (race.assets().track(), race.cars()[0].car());
         let origin_height = super::height_over_ground(track, car.origin()).unwrap_or_default();
         let volumes = track.reset_volumes().iter().map(|volume| Volume {
-            name: volume.name.clone(),
+            name: volume.name.as_str().into(),
             delay: volume.delay,
             heights: volume.volume.heights(),
             corners: volume.volume.corners().to_vec(),
         });
-        let checkpoints = race
-            .route()
-            .into_iter()
-            .flat_map(|route| route.points())
-            .filter(|point| point.is_checkpoint);
-        let unsafe_checkpoints =
-            checkpoints.filter_map(|point| match track.reset_volume_at(point.position) {
-                _ if track.is_outside(point.position) => {
-                    Some(format!("{} is outside the box", point.name))
-                }
-                index => Some(format!(
-                    "{} is inside {}",
-                    point.name,
-                    track.reset_volumes()[index?].name
-                )),
-            });
         let dips = DEPTHS
             .into_iter()
             .zip(find_spots(track))
@@ -129,10 +114,29 @@ impl Args {
             origin_height,
             roof_height: origin_height + car.params().shape.shell.max.y,
             volumes: volumes.collect(),
-            unsafe_checkpoints: unsafe_checkpoints.collect(),
+            unsafe_checkpoints: unsafe_checkpoints(race.assets()),
             dips: dips.collect(),
         })
     }
+}
+
+/// A line for each checkpoint on which a car that is put back there cannot stay.
+pub(crate) fn unsafe_checkpoints(assets: &Assets) -> Vec<String> {
+    let track = assets.track();
+    let points = assets.route().map_or(&[][..], Route::points);
+    let mut lines = Vec::new();
+    for point in points.iter().filter(|point| point.is_checkpoint) {
+        let name = &point.name;
+        if track.is_outside(point.position) {
+            lines.push(format!("{name} is outside the box"));
+        } else if let Some(index) = track.reset_volume_at(point.position) {
+            let volume = Printable(&track.reset_volumes()[index].name);
+            lines.push(format!("{name} is inside {volume}"));
+        } else if track.ground_under(point.position).is_none() {
+            lines.push(format!("{name} has no ground under it"));
+        }
+    }
+    lines
 }
 
 /// A place on the bed, and how much the bed's height differs round it, m.

@@ -10,7 +10,7 @@ use rccars_sim::route::Route;
 use rccars_sim::{Command, Pedals, Race, TICKS_PER_SECOND, TickInput, seconds_in};
 use serde::Serialize;
 
-use super::{Maybe, alone, parse_car, passed_if};
+use super::{alone, parse_car, passed_if};
 use crate::report::{Report, Status};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
@@ -60,14 +60,24 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Gates> {
-        let race = Race::load(install, &alone(file, self.car), warnings)?;
-        let gates = race.route().map(|route| {
-            (0..route.checkpoint_count()).map(|checkpoint| try_gate(&race, route, checkpoint))
-        });
-        Ok(Gates {
-            gates: gates.into_iter().flatten().collect(),
-        })
+        let race = Race::load(install, &alone(file.path(), self.car), warnings)?;
+        Ok(Gates::of(&race))
     }
+}
+
+/// A line for each checkpoint that the player's car of `race` cannot drive through.
+pub(crate) fn faults(race: &Race) -> Vec<String> {
+    let gates = Gates::of(race).gates.into_iter();
+    gates
+        .filter(|gate| gate.time.is_none())
+        .map(|gate| {
+            format!(
+                "a car cannot drive through {}: {}",
+                gate.name,
+                gate.why_missed()
+            )
+        })
+        .collect()
 }
 
 fn try_gate(race: &Race, route: &Route, checkpoint: usize) -> Gate {
@@ -152,7 +162,25 @@ fn starts(track: &Track, route: &Route, checkpoint: usize) -> Vec<(Vec3, String)
         .collect()
 }
 
+impl Gate {
+    fn why_missed(&self) -> String {
+        match self.closest_approach {
+            Some(metres) => format!("closest approach {metres:.2} m"),
+            None => "no ground to start from".to_owned(),
+        }
+    }
+}
+
 impl Gates {
+    fn of(race: &Race) -> Self {
+        let gates = race.route().map(|route| {
+            (0..route.checkpoint_count()).map(|checkpoint| try_gate(race, route, checkpoint))
+        });
+        Self {
+            gates: gates.into_iter().flatten().collect(),
+        }
+    }
+
     fn passed(&self) -> usize {
         self.gates.iter().filter(|gate| gate.time.is_some()).count()
     }
@@ -160,25 +188,13 @@ impl Gates {
 
 impl Display for Gates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for Gate {
-            name,
-            time,
-            start,
-            closest_approach,
-        } in &self.gates
-        {
-            match (time, start) {
+        for gate in &self.gates {
+            let name = &gate.name;
+            match (gate.time, &gate.start) {
                 (Some(time), Some(start)) => {
                     writeln!(f, "{name}: passed in {time:.2} s from {start}")?
                 }
-                _ if closest_approach.is_none() => {
-                    writeln!(f, "{name}: FAILED, no ground to start from")?
-                }
-                _ => writeln!(
-                    f,
-                    "{name}: FAILED, closest approach {} m",
-                    Maybe(*closest_approach)
-                )?,
+                _ => writeln!(f, "{name}: FAILED, {}", gate.why_missed())?,
             }
         }
         match self.gates.len() {

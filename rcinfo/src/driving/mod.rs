@@ -1,9 +1,9 @@
 //! The commands that drive cars and run races.
 
-mod ai;
+pub(crate) mod ai;
 mod drive;
-mod drown;
-mod gates;
+pub(crate) mod drown;
+pub(crate) mod gates;
 mod plot;
 mod race;
 mod ram;
@@ -20,8 +20,7 @@ use rccars_sim::{PlayerSetup, Race, RaceSetup, RaceTime};
 use serde::Serialize;
 
 use crate::context::Context;
-use crate::report::Status;
-use crate::scenes::SceneFile;
+use crate::report::{Name, Status};
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
@@ -38,9 +37,7 @@ impl Command {
     pub(crate) fn run(self, context: &Context) -> anyhow::Result<Status> {
         let install = &context.install;
         match self {
-            Self::Drive(args) => context.report_each(&args.scene, |file, warnings| {
-                args.run(install, file, warnings)
-            }),
+            Self::Drive(args) => args.report(context),
             Self::Gates(args) => context.report_each(&args.scene, |file, warnings| {
                 args.run(install, file, warnings)
             }),
@@ -64,8 +61,8 @@ pub(crate) fn parse_car(word: &str) -> Result<CarModel, &'static str> {
 }
 
 /// One stock car on the bare track.
-fn alone(file: &SceneFile, model: CarModel) -> RaceSetup {
-    let mut setup = RaceSetup::solo(file.path(), PlayerSetup::new(model));
+pub(crate) fn alone(track: &str, model: CarModel) -> RaceSetup {
+    let mut setup = RaceSetup::solo(track, PlayerSetup::new(model));
     setup.objects = false;
     setup
 }
@@ -111,7 +108,7 @@ struct Results(Vec<Row>);
 
 #[derive(Debug, Serialize)]
 struct Row {
-    name: String,
+    name: Name,
     car: String,
     /// In seconds; `None` until it has finished.
     time: Option<f32>,

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{describe, kmh, passed_if};
 use crate::context::Context;
-use crate::report::{Report, Status, UsageError};
+use crate::report::{Name, Report, Status, UsageError};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 const SIDE: &str = "side";
@@ -67,12 +67,12 @@ struct Ramming {
 #[derive(Debug, Serialize)]
 struct Entry {
     time: f32,
-    text: String,
+    text: Name,
 }
 
 #[derive(Debug, Serialize)]
 struct FinalState {
-    name: String,
+    name: Name,
     replaying: bool,
     lap: u32,
     progress: f32,
@@ -219,7 +219,7 @@ impl Ramming {
             *count += 1;
             self.log.push(Entry {
                 time: race.clock(),
-                text,
+                text: text.into(),
             });
         }
     }

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::{Results, passed_if};
 use crate::data::files;
-use crate::report::{Report, Status};
+use crate::report::{Name, Report, Status};
 
 /// Simulate a replay again, and confirm its result and state hash
 #[derive(Debug, clap::Args)]
@@ -30,7 +30,7 @@ pub(crate) struct Args {
 
 #[derive(Debug, Serialize)]
 pub(super) struct Verdict {
-    track: String,
+    track: Name,
     seconds: f32,
     rules_version: u32,
     results: Results,
@@ -49,7 +49,7 @@ impl Args {
         warnings: &mut Warnings,
     ) -> anyhow::Result<Verdict> {
         let name = || self.file.display().to_string();
-        let bytes = files::read_input(install, &self.file)?
+        let bytes = files::read_input(install, &self.file, Replay::MAX_BYTES, warnings)?
             .with_context(|| format!("{}: no such file", name()))?;
         let replay = Replay::from_bytes(&bytes).with_context(name)?;
         let mut playback = Playback::load(install, replay, warnings).with_context(name)?;
@@ -62,7 +62,7 @@ impl Args {
         );
         let hex = |ending: &Ending| format!("{:016x}", ending.state_hash);
         Ok(Verdict {
-            track: replay.setup().track.clone(),
+            track: replay.setup().track.as_str().into(),
             seconds: replay.duration(),
             rules_version: replay.rules_version(),
             results: Results::of(playback.race(), &Language::load(install, None, warnings)),

@@ -7,7 +7,7 @@ use rccars_physics::{Track, TrackBuilder};
 use rccars_sim::world::{Figure, Omission, PlacedProp, World};
 use serde::Serialize;
 
-use crate::report::{Report, Status, Xyz};
+use crate::report::{Name, Report, Status, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// List the props, people, animals and road cars of a scene, and how the props settle
@@ -31,8 +31,8 @@ pub(super) struct Objects {
 #[derive(Debug, Serialize)]
 struct Entry {
     kind: String,
-    name: String,
-    model: String,
+    name: Name,
+    model: Name,
     position: [f32; 3],
     size: [f32; 3],
     prop: Option<Settled>,
@@ -51,9 +51,9 @@ struct Settled {
 
 #[derive(Debug, Serialize)]
 struct LeftOut {
-    name: String,
-    model: String,
-    reason: String,
+    name: Name,
+    model: Name,
+    reason: Name,
     model_missing: bool,
 }
 
@@ -81,9 +81,9 @@ pub(super) fn run(
         ..Entry::of(figure)
     });
     let left_out = world.omitted().iter().map(|omitted| LeftOut {
-        name: omitted.name.clone(),
-        model: omitted.model.clone(),
-        reason: omitted.reason.clone(),
+        name: omitted.name.as_str().into(),
+        model: omitted.model.as_str().into(),
+        reason: omitted.reason.as_str().into(),
         model_missing: omitted.cause == Omission::MissingModel,
     });
     Ok(Objects {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::{SECONDS, Setting, Trial};
 use crate::cli::seconds_within;
 use crate::driving::{describe, parse_car};
-use crate::report::Report;
+use crate::report::{Name, Report};
 use crate::scenes::{EVERY_TRACK, Scenes};
 
 /// How far off the car is held, and how far above or below ground is sought there, in metres.
@@ -52,7 +52,7 @@ pub(super) struct Shots {
 
 #[derive(Debug, Default, Serialize)]
 struct Log {
-    name: String,
+    name: Name,
     events: Vec<(f32, Happening)>,
     bursts: u32,
     bullets: u32,

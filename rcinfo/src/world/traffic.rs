@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::{SECONDS, Setting};
 use crate::cli::seconds_within;
-use crate::report::{Report, Xyz};
+use crate::report::{Name, Report, Xyz};
 use crate::scenes::{EVERY_TRACK, Scenes};
 
 /// The car is parked this far to a vehicle's left and ahead of it, in metres ...
@@ -51,14 +51,14 @@ pub(super) struct Traffic {
 struct Departure {
     time: f32,
     interval: Option<f32>,
-    vehicle: String,
+    vehicle: Name,
     way_back: bool,
 }
 
 #[derive(Debug, Serialize)]
 struct LightsOn {
     time: f32,
-    vehicle: String,
+    vehicle: Name,
     position: [f32; 3],
 }
 
@@ -70,7 +70,7 @@ struct Watched {
     /// Of its model, above its origin.
     #[serde(skip)]
     underside: f32,
-    vehicle: String,
+    vehicle: Name,
     /// The least and the most; `None` if it was never over ground.
     lowest_point_over_road: Option<[f32; 2]>,
     shadows: Spots,
@@ -87,7 +87,7 @@ struct Spots {
 
 #[derive(Debug, Serialize)]
 struct Push {
-    vehicle: String,
+    vehicle: Name,
     speed: f32,
     pushed: bool,
 }
@@ -148,7 +148,7 @@ impl Args {
     }
 }
 
-fn name(vehicle: &Vehicle) -> String {
+fn name(vehicle: &Vehicle) -> Name {
     vehicle.figure().object().name().into()
 }
 

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::Cursor;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
-use rccars_sim::replay::Recorder;
+use rccars_formats::scene::{Instance, Node, Scene, Transform, Volume};
+use rccars_sim::replay::{Recorder, Replay};
 use rccars_sim::{Pedals, PlayerSetup, Race, RaceSetup, TickInput};
 
 struct Shot {
@@ -26,7 +27,17 @@ fn game() -> PathBuf {
 
 fn run(game: PathBuf, track: &str, arguments: &[&str], variables: &[(&str, &str)]) -> Shot {
     let folder = tempfile::tempdir().unwrap();
-    let out = folder.path().join("shot.png");
+    let out = folder.path().join("new/shot.png");
+    run_into(&out, game, track, arguments, variables)
+}
+
+fn run_into(
+    out: &Path,
+    game: PathBuf,
+    track: &str,
+    arguments: &[&str],
+    variables: &[(&str, &str)],
+) -> Shot {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rcshot"));
     for (name, _) in
         std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("RCSHOT_"))
@@ -40,7 +51,7 @@ fn run(game: PathBuf, track: &str, arguments: &[&str], variables: &[(&str, &str)
     let output = command
         .arg(game)
         .arg(track)
-        .arg(&out)
+        .arg(out)
         .args(arguments)
         .output()
         .unwrap();
@@ -270,4 +281,88 @@ fn other_errors_name_their_cause_and_exit_with_two() {
         ("VK_DRIVER_FILES", "missing.json"),
     ];
     run(game(), "beach_1", &[], &no_driver).assert_fails(2, "no Vulkan driver");
+}
+
+#[test]
+fn no_picture_goes_into_an_install_unless_forced_or_under_another_formats_name() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("RCCarsDB")).unwrap();
+    fs::write(folder.path().join("RCCarsDB/stone.sb"), "").unwrap();
+    fs::write(folder.path().join("RCCars.pack"), "").unwrap();
+    let shoot = |name: &str, arguments: &[&str]| {
+        run_into(&folder.path().join(name), game(), "beach_1", arguments, &[])
+    };
+    shoot("new/a.png", &[]).assert_fails(2, "belongs to the install");
+    shoot("new/a.jpg", &["--force"]).assert_fails(1, "must end in .png");
+    assert!(!folder.path().join("new").exists());
+    let forced = shoot("new/a.png", &["16", "9", "--force"]);
+    assert_eq!(forced.picture.unwrap().0, [16, 9]);
+}
+
+#[test]
+fn a_replay_over_the_limit_is_refused_unread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    file.as_file().set_len(Replay::MAX_BYTES + 1).unwrap();
+    let arguments = ["--replay", file.path().to_str().unwrap()];
+    run(game(), "beach_1", &arguments, &[]).assert_fails(2, "over the limit of 64 MiB");
+}
+
+#[test]
+fn a_track_is_read_from_the_disk_and_its_names_stay_text_on_one_line() {
+    let yard = rccars_demo::proving_ground();
+    let mut scene = yard.parse("RCCarsDB/beach_1.sb", Scene::parse).unwrap();
+    for (name, model) in [("Crab", "Crab"), ("Lost", "Lost")] {
+        let instance = Instance::new(model, "");
+        let name = format!("{name}\nforged\x1b[2J");
+        let node = Node::instance(name, instance, Transform::IDENTITY);
+        let corners = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]];
+        scene.root.children.push(node.with_children([
+            Node::volume("visibilityVolume", Volume::prism(0.0, 1.0, &corners)),
+            Node::marker("landhole1", Transform::IDENTITY),
+            Node::marker("seahole1", Transform::IDENTITY),
+        ]));
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("beach_1.sb");
+    fs::write(&file, scene.to_bytes()).unwrap();
+    let look_at = |name| {
+        run(
+            game(),
+            file.to_str().unwrap(),
+            &["16", "9", "--actor", name],
+            &[],
+        )
+    };
+
+    let shot = look_at("Crab\nforged\x1b[2J");
+    assert!(
+        shot.report.contains(r"actor: Crab\u000aforged\u001b[2J"),
+        "{}{}",
+        shot.report,
+        shot.errors
+    );
+    assert!(
+        shot.errors.contains(r"`Lost\u000aforged\u001b[2J`"),
+        "{}",
+        shot.errors
+    );
+    look_at("Nobody").assert_fails(2, r"has Crab\u000aforged\u001b[2J");
+}
+
+#[test]
+fn a_shot_replaces_an_earlier_shot_and_no_other_picture() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("sea.png");
+    let shoot = |arguments: &[&str]| run_into(&out, game(), "beach_1", arguments, &[]);
+    let mut painted = Vec::new();
+    let mut writer = png::Encoder::new(&mut painted, 1, 1)
+        .write_header()
+        .unwrap();
+    writer.write_image_data(&[7]).unwrap();
+    writer.finish().unwrap();
+    fs::write(&out, &painted).unwrap();
+    assert_eq!(shoot(&["16", "9"]).status, 2);
+    assert_eq!(fs::read(&out).unwrap(), painted);
+    assert_eq!(shoot(&["16", "9", "--force"]).picture.unwrap().0, [16, 9]);
+    assert_eq!(shoot(&["8", "8"]).picture.unwrap().0, [8, 8]);
 }

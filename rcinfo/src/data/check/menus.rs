@@ -1,7 +1,8 @@
 //! Loading what the game needs outside a race, for its fallbacks.
 
-use rccars_audio::{Bank, MenuSound};
+use rccars_audio::{Bank, Jukebox, MenuSound};
 use rccars_formats::catalog::CarModel;
+use rccars_formats::command::Commands;
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::draw::Frame;
@@ -15,6 +16,12 @@ pub(super) fn fallbacks(install: &Install) -> Warnings {
     let mut warnings = Warnings::new();
     CareerRules::load(install, &mut warnings);
     MenuSound::load(&Bank::open(install, &mut warnings), &mut warnings);
+    for piece in Commands::load_startup(install, &mut warnings).music() {
+        warnings.or_warn(
+            install.size(&Jukebox::path(&piece)),
+            "that music is passed over",
+        );
+    }
     for name in Language::installed(install) {
         let language = Language::load(install, Some(&name), &mut warnings);
         Kit::load(install, language, &mut warnings);

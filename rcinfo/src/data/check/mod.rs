@@ -1,10 +1,12 @@
 //! `check`: reads everything in an install, and reports what an owner pastes into a bug report.
 
+mod course;
 mod decode;
 mod menus;
 mod race;
 mod retail;
 mod scene;
+mod start;
 
 use std::collections::BTreeMap;
 use std::fmt::{self, Display};
@@ -13,7 +15,7 @@ use rayon::prelude::*;
 use rccars_formats::csi::Transparency;
 use rccars_formats::document::Format;
 use rccars_formats::text::Language;
-use rccars_formats::{Edition, Install, Warnings};
+use rccars_formats::{Edition, ErrorKind, Install, Printable, Warnings};
 use serde::Serialize;
 
 use self::decode::{Decoded, Finding};
@@ -21,14 +23,15 @@ use self::race::{RaceFacts, Trial};
 use self::scene::SceneFacts;
 use super::files;
 use crate::report::{Report, Status};
+use crate::scenes::NO_TRACKS;
 
 /// How many scenes, with their textures, are in memory at once however many cores there are.
 const SCENES_AT_ONCE: usize = 2;
 
-/// Decode every file of the install, and start a race on each track with each car
+/// Decode every file of the install, and try a race on each track with each car
 ///
-/// Names each failure and carries on; exits with 3 if there was any. Also lists every fallback that
-/// loading took. The report holds no personal paths, so it can go into a bug report as it is.
+/// Names each file that cannot be read and all that would spoil a race, and then exits with 3. Also
+/// lists every fallback that loading took. The report holds no personal paths, so it can go into a bug report as it is.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  rcinfo ~/Games/RCCars check\n  rcinfo demo check --mod my-mod --json"
@@ -96,6 +99,7 @@ impl Args {
         drop(progress);
 
         let mut check = Check::of(install);
+        check.add_listing(install);
         scenes
             .into_iter()
             .chain(others)
@@ -128,6 +132,21 @@ impl Check {
             files: install.files().count(),
             languages: Language::installed(install),
             ..Self::default()
+        }
+    }
+
+    /// Adds what is wrong with the set of files, as opposed to their content.
+    fn add_listing(&mut self, install: &Install) {
+        for error in install.listing_errors() {
+            if error.kind() == ErrorKind::Io {
+                self.failures.push(error.to_string());
+            } else {
+                self.notes.push(error.to_string());
+            }
+        }
+        self.notes.extend(super::pack::repeated_entries(install));
+        if install.tracks().is_empty() {
+            self.failures.push(NO_TRACKS.to_owned());
         }
     }
 
@@ -240,7 +259,7 @@ impl Display for Check {
         )?;
         self.scenes
             .iter()
-            .try_for_each(|(path, facts)| writeln!(f, "{path:<28}{facts}"))?;
+            .try_for_each(|(path, facts)| writeln!(f, "{:<28}{facts}", Printable(path)))?;
 
         writeln!(f, "\n{:<28}{}", "Race", RaceFacts::HEADINGS)?;
         self.races
@@ -253,14 +272,19 @@ impl Display for Check {
             ("Failures", &self.failures),
         ] {
             writeln!(f, "\n{heading}: {}", lines.len())?;
-            lines.iter().try_for_each(|line| writeln!(f, "  {line}"))?;
+            lines
+                .iter()
+                .try_for_each(|line| writeln!(f, "  {}", Printable(line)))?;
         }
         Ok(())
     }
 }
 
 fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    let items: Vec<_> = items
+        .into_iter()
+        .map(|item| Printable(item).to_string())
+        .collect();
     if items.is_empty() {
         "none".to_owned()
     } else {

@@ -1,9 +1,8 @@
-//! Starting a race on a track with each car, through the game's own loader.
+//! Trying a race on a track with each car, through the game's own loader.
 
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
-use anyhow::ensure;
 use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::text::Language;
@@ -11,20 +10,19 @@ use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::ui::Kit;
-use rccars_sim::{
-    Assets, CarKind, Difficulty, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput,
-};
+use rccars_sim::{Assets, Difficulty, PlayerSetup, Race, RaceSetup};
 use serde::Serialize;
 
-/// How long each race runs.
-const SECONDS: u32 = 5;
+use super::course;
+use super::start::{self, Run};
+use crate::driving::alone;
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct RaceFacts {
     /// Metres; `None` without a route.
     lap_length: Option<f32>,
     opponents: usize,
-    /// How far each car got from its start on full throttle, in metres; `None` if it failed.
+    /// How far each car got from its start on full throttle, in metres; `None` if it cannot be loaded.
     distances: [Option<f32>; CarModel::ALL.len()],
 }
 
@@ -48,11 +46,17 @@ impl Trial {
             Err(error) => trial.failures.push(error.to_string()),
             Ok(assets) => {
                 trial.facts.lap_length = assets.route().map(|route| route.length());
+                let mut sound_car = None;
                 for model in CarModel::ALL {
-                    match trial.race(install, &assets, model) {
-                        Ok(distance) => trial.facts.distances[model.index()] = Some(distance),
-                        Err(error) => trial.failures.push(format!("{error:#}")),
+                    match trial.try_car(install, &assets, model) {
+                        Ok(true) => sound_car = sound_car.or(Some(model)),
+                        Ok(false) => {}
+                        Err(error) => trial.failures.push(error.to_string()),
                     }
+                }
+                match course::faults(install, &assets, track, sound_car, &mut trial.fallbacks) {
+                    Ok(faults) => faults.iter().for_each(|fault| trial.fail(fault)),
+                    Err(error) => trial.failures.push(format!("{error:#}")),
                 }
                 trial.load_looks_and_sounds(install, assets);
             }
@@ -92,34 +96,35 @@ impl Trial {
         }
     }
 
-    fn race(
+    /// Whether a car gets off both of its starts: the grid, and the one for driving alone.
+    fn try_car(
         &mut self,
         install: &Install,
         assets: &Arc<Assets>,
         model: CarModel,
-    ) -> anyhow::Result<f32> {
+    ) -> rccars_formats::Result<bool> {
+        let mut load = |setup| Race::on_track(install, assets.clone(), &setup, &mut self.fallbacks);
         let mut setup = RaceSetup::solo(self.track, PlayerSetup::new(model));
         setup.opponents = Some(Difficulty::Hard);
-        let mut race = Race::on_track(install, assets.clone(), &setup, &mut self.fallbacks)?;
-        self.facts.opponents = race
-            .cars()
-            .iter()
-            .filter(|car| car.kind() == CarKind::Opponent)
-            .count();
-        let start = race.cars()[0].car().origin();
-        for _ in 0..SECONDS * TICKS_PER_SECOND {
-            race.step(&TickInput::new(Pedals::drive(1.0, 0.0)));
+        let on_grid = load(setup)?;
+        let by_itself = load(alone(self.track.name(), model))?;
+
+        let straight = Run::straight(&on_grid);
+        self.facts.opponents = on_grid.line_up().entrants.len();
+        self.facts.distances[model.index()] = Some(straight.distance);
+        if let Err(fault) = start::check(&on_grid, &straight) {
+            self.fail(format_args!("on the grid, the {model} {fault}"));
+            return Ok(false);
         }
-        let is_finite = race
-            .cars()
-            .iter()
-            .all(|car| car.car().origin().iter().all(|value| value.is_finite()));
-        ensure!(
-            is_finite,
-            "{}: a position is not finite after {SECONDS} s with {model}",
-            self.track
-        );
-        Ok((race.cars()[0].car().origin() - start).norm())
+        if let Err(fault) = start::check(&by_itself, &Run::straight(&by_itself)) {
+            self.fail(format_args!("without opponents, the {model} {fault}"));
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    fn fail(&mut self, fault: impl Display) {
+        self.failures.push(format!("{}: {fault}", self.track));
     }
 }
 

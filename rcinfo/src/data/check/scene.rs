@@ -9,6 +9,7 @@ use rccars_formats::script;
 use serde::Serialize;
 
 use super::decode::Decoded;
+use crate::data::coll;
 use crate::data::sb::TextureSources;
 
 #[derive(Debug, Serialize)]
@@ -56,6 +57,9 @@ pub(super) fn check(scene: &Scene, textures: &Textures, decoded: &mut Decoded<'_
         decoded.fail(error);
         None
     });
+    if let Some(fault) = collision.as_ref().and_then(coll::fault) {
+        decoded.fail(fault);
+    }
 
     let mut meshes = scene.meshes();
     meshes.retain(|mesh| !mesh.mesh.faces.is_empty());
@@ -88,17 +92,19 @@ pub(super) fn check(scene: &Scene, textures: &Textures, decoded: &mut Decoded<'_
     }
 }
 
+/// The texture id on the boxes of the retail road cars, which are not meant to be drawn.
+const NO_TEXTURE: u32 = u32::MAX;
+
 /// Notes what the engine passes over in silence.
 fn note_odd_geometry(meshes: &[PlacedMesh<'_>], decoded: &mut Decoded<'_>) {
     let (mut dropped, mut white) = (0, 0);
     for mesh in meshes {
         for (index, face) in mesh.mesh.faces.iter().enumerate() {
             dropped += usize::from(mesh.face_triangles(index).next().is_none());
-            white += usize::from(
-                face.layers
-                    .iter()
-                    .any(|layer| mesh.texture(layer.texture).is_none()),
-            );
+            white +=
+                usize::from(face.layers.iter().any(|layer| {
+                    layer.texture != NO_TEXTURE && mesh.texture(layer.texture).is_none()
+                }));
         }
     }
     if dropped > 0 {

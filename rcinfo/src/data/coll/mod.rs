@@ -12,8 +12,9 @@ use rccars_formats::scene::{CollisionMesh, Role, Scene, Surface, Vec3};
 use serde::Serialize;
 
 use self::probe::{Mismatch, Probe};
-use super::files::{self, Written};
 use super::obj::ObjWriter;
+use crate::context::Context;
+use crate::output::{Output, Written, named_as};
 use crate::report::{Report, Status, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
@@ -32,10 +33,12 @@ const SHOWN_MISMATCHES: usize = 10;
 pub(crate) struct Args {
     /// A scene's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    scene: Scenes,
     /// Also export the colliding faces
-    #[arg(value_name = "OUT.obj")]
+    #[arg(value_name = "OUT.obj", value_parser = named_as(&["obj"]))]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Debug, Serialize)]
@@ -66,7 +69,22 @@ struct Grid {
 }
 
 impl Args {
-    pub(super) fn run(&self, install: &Install, file: &SceneFile) -> anyhow::Result<Collision> {
+    pub(super) fn report(&self, context: &Context) -> anyhow::Result<Status> {
+        let out = self.out.as_deref();
+        context.write_each(
+            &self.scene,
+            self.output,
+            out.as_slice(),
+            |file, output, _| self.run(&context.install, file, output),
+        )
+    }
+
+    fn run(
+        &self,
+        install: &Install,
+        file: &SceneFile,
+        output: Output,
+    ) -> anyhow::Result<Collision> {
         let scene = file.parse(install)?;
         let Some(collision) = scene.collision_mesh()? else {
             return Ok(Collision {
@@ -77,7 +95,7 @@ impl Args {
         let exported = self
             .out
             .as_ref()
-            .map(|out| export(install, &file.output(out), &collision));
+            .map(|out| export(output, &file.output(out), &collision));
         Ok(Collision {
             exported: exported.transpose()?,
             grid: Some(Grid::of(&scene, &collision)),
@@ -85,18 +103,26 @@ impl Args {
     }
 }
 
-fn export(
-    install: &Install,
-    path: &Path,
-    collision: &CollisionMesh<'_>,
-) -> anyhow::Result<Written> {
+/// Why the grid fails the test with rays, if it does.
+pub(super) fn fault(collision: &CollisionMesh<'_>) -> Option<String> {
+    let (_, mismatches) = Probe::new(collision).compare();
+    let first = mismatches.first()?;
+    Some(format!(
+        "its collision grid lists the wrong faces: {} of {} rays find other ground by its cells than by its triangles, the first from {}",
+        mismatches.len(),
+        probe::RAYS,
+        Xyz(first.from)
+    ))
+}
+
+fn export(output: Output, path: &Path, collision: &CollisionMesh<'_>) -> anyhow::Result<Written> {
     let meshes = &collision.model.meshes;
     let mut faces: Vec<_> = collision
         .faces()
         .map(|(mesh, face)| (mesh, &meshes[mesh].mesh.faces[face]))
         .collect();
     faces.retain(|(mesh, face)| meshes[*mesh].mesh.is_sound(face));
-    files::save_text(install, path, format!("{} faces", faces.len()), |out| {
+    output.save_text(path, format!("{} faces", faces.len()), |out| {
         let mut writer = ObjWriter::new(out);
         faces
             .chunk_by(|a, b| a.0 == b.0)

@@ -11,10 +11,10 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 use rccars_formats::document::{Document, Format};
 use rccars_formats::pack::Pack;
-use rccars_formats::{AssetPath, Install, Warnings};
+use rccars_formats::{AssetPath, Install, Printable, Warnings};
 use serde::Serialize;
 
-use super::files::{self, has_extension};
+use super::files::{self, MAX_INPUT_BYTES, MAX_PACK_BYTES, has_extension};
 use crate::report::{Report, Status};
 
 /// How many items of a long list are shown without `--all`.
@@ -31,7 +31,7 @@ Examples:
   rcinfo demo dump Settings/engine1.ini --json
   rcinfo ~/Games/RCCars dump RCCars.pack --all")]
 pub(crate) struct Args {
-    /// A path in the install, or else on the disk
+    /// A path in the install, or else on the disk; one that starts with ./, ../ or / is on the disk
     file: PathBuf,
     /// Show every face, key, frame and number, not just the first few
     #[arg(long)]
@@ -100,15 +100,21 @@ impl Tree {
 impl Args {
     pub(super) fn run(&self, install: &Install, warnings: &mut Warnings) -> anyhow::Result<Dump> {
         let file = self.file.display().to_string();
-        let bytes =
-            files::read_input(install, &self.file)?.ok_or_else(|| files::absent(install, &file))?;
+        let is_pack = has_extension(&self.file, "pack");
+        let limit = if is_pack {
+            MAX_PACK_BYTES
+        } else {
+            MAX_INPUT_BYTES
+        };
+        let bytes = files::read_input(install, &self.file, limit, warnings)?
+            .ok_or_else(|| files::absent(install, &file))?;
         let mut tree = Tree {
             entries: Vec::new(),
             depth: 0,
             limit: if self.all { usize::MAX } else { SHOWN_ITEMS },
         };
         let size = bytes.len();
-        let (format, error) = if has_extension(&self.file, "pack") {
+        let (format, error) = if is_pack {
             chunked::add(&mut tree, &bytes, &tags::PACK, None);
             ("pack", Pack::parse(bytes).err())
         } else if bytes.starts_with(b"RIFF") {
@@ -183,7 +189,13 @@ fn format_by_content(bytes: &[u8]) -> Option<Format> {
 
 impl Display for Dump {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}: {}, {} bytes", self.file, self.format, self.bytes)?;
+        writeln!(
+            f,
+            "{}: {}, {} bytes",
+            Printable(&self.file),
+            self.format,
+            self.bytes
+        )?;
         let margin = if self.entries.iter().any(|entry| entry.offset.is_some()) {
             8
         } else {
@@ -200,6 +212,8 @@ impl Display for Dump {
                 .map(|offset| format!("{offset:08X}"))
                 .unwrap_or_default();
             let separator = if value.is_empty() { "" } else { "  " };
+            let name = Printable(name);
+            let value = Printable(value);
             writeln!(
                 f,
                 "{offset:margin$}  {}{name}{separator}{value}",

@@ -35,13 +35,14 @@ pub(super) const PACK: Tags = Tags {
 #[rustfmt::skip]
 const SCENE: Tags = Tags {
     containers: &[
-        (NODE, 0), (0x9A00, 0), (0x0604, 0), (0x0205, 0), (0x0617, 0), (0x8218, 4), (0x063A, 0), (0x023B, 0),
+        (NODE, 0), (0x9A00, 0), (0x0604, 0), (0x0A05, 0), (0x0205, 0), (0x0617, 0), (0x8218, 4), (0x063A, 0), (0x023B, 0),
         (0x062A, 0), (0x322B, 4), (0x865D, 0),
     ],
     names: &[
         (0x3801, "version"), (0x4802, "signature"), (0x9A00, "type"), (0x4803, "name"), (NODE, "node"),
         (0x4003, "name"), (0x3408, "id, flags"), (0x540B, "position, scale, rotation"),
-        (0x0604, "properties"), (0x0205, "property"), (0x4006, "key"), (0x4007, "value"),
+        (0x0604, "properties"), (0x0A05, "property"), (0x4806, "key"), (0x4807, "value"),
+        (0x0205, "property"), (0x4006, "key"), (0x4007, "value"),
         (0x5438, "bind position, rotation, scale"), (0x7411, "positions"), (0x7413, "texture coordinates"),
         (0x7414, "box"), (0x8215, "culling prism"), (0x8216, "radius, centre"), (0x0617, "faces"),
         (0x8218, "face"), (0x3419, "corners"), (0x741A, "normals"), (0x3020, "colour"), (0x3025, "material"),

@@ -13,8 +13,10 @@ use rccars_formats::{Install, Warnings};
 
 use self::document::Document;
 use self::material::Materials;
-use super::files::{self, Written};
 use super::nodes::chosen_models;
+use crate::context::Context;
+use crate::output::{Output, Written, named_as};
+use crate::report::Status;
 use crate::scenes::{SceneFile, Scenes};
 
 /// Export a scene as binary glTF, with hierarchy, textures, skins and animations
@@ -28,9 +30,9 @@ Examples:
   rcinfo demo gltf Car car.glb --model Car1")]
 pub(crate) struct Args {
     /// A scene's name or path; may be left out
-    pub(super) scene: Scenes,
+    scene: Scenes,
     /// The file to write
-    #[arg(value_name = "OUT.glb")]
+    #[arg(value_name = "OUT.glb", value_parser = named_as(&["glb"]))]
     out: PathBuf,
     /// Export this model alone
     #[arg(long, value_name = "NAME")]
@@ -38,13 +40,25 @@ pub(crate) struct Args {
     /// Leave out invisible faces and coarser levels of detail
     #[arg(long)]
     drawn: bool,
+    #[command(flatten)]
+    output: Output,
 }
 
 impl Args {
-    pub(super) fn run(
+    pub(super) fn report(&self, context: &Context) -> anyhow::Result<Status> {
+        context.write_each(
+            &self.scene,
+            self.output,
+            &[&self.out],
+            |file, output, warnings| self.run(&context.install, file, output, warnings),
+        )
+    }
+
+    fn run(
         &self,
         install: &Install,
         file: &SceneFile,
+        output: Output,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Written> {
         let scene = file.parse(install)?;
@@ -64,7 +78,7 @@ impl Args {
             top.push(export.model(&model));
         }
         let (content, bytes) = export.finish(&file.to_string(), top)?;
-        files::save(install, &file.output(&self.out), content, &bytes)
+        output.save(&file.output(&self.out), content, &bytes)
     }
 }
 

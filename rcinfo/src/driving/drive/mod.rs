@@ -21,7 +21,8 @@ use self::follower::PointFollower;
 use self::parameters::Parameters;
 use super::plot::{Plot, PlotFile};
 use super::{describe, kmh, parse_car, passed_if};
-use crate::data::files::{self, Written};
+use crate::context::Context;
+use crate::output::{Output, Written, not_misnamed};
 use crate::report::{Report, Status, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
@@ -42,7 +43,7 @@ Examples:
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    scene: Scenes,
     /// 1 Overkill, 2 Buggy or 3 Hummer
     #[arg(default_value = "1", value_parser = parse_car)]
     car: CarModel,
@@ -56,8 +57,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     plot: Option<PlotFile>,
     /// Save the drive as a replay
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = not_misnamed("rcreplay"))]
     record: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
 }
 
 #[derive(Debug, Default, Serialize)]
@@ -99,10 +102,19 @@ enum Entry {
 }
 
 impl Args {
-    pub(super) fn run(
+    pub(super) fn report(&self, context: &Context) -> anyhow::Result<Status> {
+        let plot = self.plot.as_ref().map(PlotFile::path);
+        let outs: Vec<_> = plot.into_iter().chain(self.record.as_deref()).collect();
+        context.write_each(&self.scene, self.output, &outs, |file, output, warnings| {
+            self.run(&context.install, file, output, warnings)
+        })
+    }
+
+    fn run(
         &self,
         install: &Install,
         file: &SceneFile,
+        output: Output,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Drive> {
         let player = PlayerSetup::new(self.car).with_upgrades(Upgrades::all(self.upgrade));
@@ -159,13 +171,13 @@ impl Args {
         if let Some(plot) = &self.plot {
             report
                 .written
-                .push(Plot::new(assets.track(), route, &path).save(install, plot, file)?);
+                .push(Plot::new(assets.track(), route, &path).save(output, plot, file)?);
         }
         if let Some(out) = &self.record {
             let bytes = recorder.replay(&race).to_bytes();
             report
                 .written
-                .push(files::save(install, &file.output(out), "a replay", &bytes)?);
+                .push(output.save(&file.output(out), "a replay", &bytes)?);
         }
         Ok(report)
     }

@@ -1,22 +1,28 @@
 //! A plot as an SVG or a PNG file.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Context as _;
-use rccars_formats::Install;
 use rccars_formats::csi::Image;
 use tiny_skia::{FillRule, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::{BACKGROUND, Colour, Plot, Shape};
-use crate::data::files::{self, Written};
+use crate::data::files;
 use crate::data::picture::encode_png;
+use crate::output::{Output, Written};
 use crate::scenes::SceneFile;
 
 /// Where a plot goes. The extension decides the format.
 #[derive(Clone, Debug)]
 pub(in crate::driving) struct PlotFile(PathBuf);
+
+impl PlotFile {
+    pub(in crate::driving) fn path(&self) -> &Path {
+        &self.0
+    }
+}
 
 impl FromStr for PlotFile {
     type Err = &'static str;
@@ -33,17 +39,19 @@ impl FromStr for PlotFile {
 impl Plot {
     pub(in crate::driving) fn save(
         &self,
-        install: &Install,
+        output: Output,
         PlotFile(out): &PlotFile,
         scene: &SceneFile,
     ) -> anyhow::Result<Written> {
         let content = format!("the path, from blue at 0 to red at {} km/h", self.top_speed);
-        match files::has_extension(out, "png") {
-            true => files::save(install, &scene.output(out), content, &self.to_png()?),
-            false => files::save_text(install, &scene.output(out), content, |out| {
-                self.write_svg(out)
-            }),
+        let mut file = Vec::new();
+        if files::has_extension(out, "png") {
+            file = self.to_png()?;
+        } else {
+            self.write_svg(&mut file)?;
         }
+        rccars_formats::mark_as_preview(&mut file);
+        output.preview().save(&scene.output(out), content, &file)
     }
 
     fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {

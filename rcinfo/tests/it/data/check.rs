@@ -7,14 +7,20 @@ use serde_json::{Value, json};
 
 use super::{Sandbox, track};
 
+const NO_TRACKS: &str =
+    "the install has no tracks: RCCarsDB holds none of beach_1.sb to urban_2.sb";
+
 #[test]
 fn a_corrupt_texture_is_named_and_the_rest_is_checked() {
     let sandbox = Sandbox::without_tracks();
-    sandbox.report(0, &["check"]);
+    assert_eq!(
+        sandbox.report(3, &["check"])["failures"],
+        json!([NO_TRACKS])
+    );
     sandbox.install("Textures.1/bad.csi", b"MISC");
     let check = sandbox.report(3, &["check"]);
     assert!(
-        check["failures"][0]
+        check["failures"][1]
             .as_str()
             .unwrap()
             .starts_with("Textures.1/bad.csi, offset"),
@@ -36,10 +42,12 @@ fn a_texture_that_is_cut_inside_a_mip_level_is_a_note() {
     let picture = Image::from_fn(4, 4, |_, _| [255; 4]);
     let whole = Csi::encode(&picture, PixelFormat::RGB565, Mips::Full).to_bytes();
     sandbox.install("Textures.1/cut.csi", &whole[..195]);
+    let check = sandbox.report(3, &["check"]);
     assert_eq!(
-        sandbox.report(0, &["check"])["notes"],
+        check["notes"],
         json!(["Textures.1/cut.csi: has 195 bytes, but its last whole level ends at 192"])
     );
+    assert_eq!(check["failures"], json!([NO_TRACKS]));
 }
 
 #[test]
@@ -54,7 +62,7 @@ fn a_damaged_embedded_picture_fails_and_an_unread_line_is_a_note() {
     sandbox.install("Settings/engine1.ini", b"Key \"top\"\nValues 1 100 fast");
     let check = sandbox.report(3, &["check"]);
     assert!(
-        check["failures"][0].as_str().unwrap().contains("cock_num"),
+        check["failures"][1].as_str().unwrap().contains("cock_num"),
         "{check}"
     );
     assert!(

@@ -21,25 +21,13 @@ fn extract_takes_any_case_and_slash_and_fails_on_an_absent_file() {
 }
 
 #[test]
-fn no_command_replaces_a_file_of_the_install() {
+fn no_command_replaces_the_pack_of_the_install() {
     let sandbox = Sandbox::new();
-    let before = sandbox.read("my game/RCCars.pack");
-    assert_eq!(
-        sandbox
-            .run(&["extract", "Scripts/upgrades.ini", "my game/RCCars.pack"])
-            .status,
-        2
-    );
-    assert_eq!(
-        sandbox
-            .run(&["repack", "my game", "my game/RCCars.pack"])
-            .status,
-        2
-    );
-    assert_eq!(sandbox.run(&["unpack", "my game/loose"]).status, 2);
-    assert!(
-        sandbox.read("my game/RCCars.pack") == before && !sandbox.path("my game/loose").exists()
-    );
+    for command in [["extract", "Scripts/upgrades.ini"], ["repack", "my game"]] {
+        let arguments = [&command[..], &["my game/RCCars.pack"]].concat();
+        sandbox.assert_refused(&arguments, "belongs to the install");
+    }
+    sandbox.assert_refused(&["unpack", "my game/loose"], "belongs to the install");
 }
 
 #[test]
@@ -77,6 +65,7 @@ fn a_texture_survives_the_way_through_png() {
             "--format",
             "rgb565",
             "--no-mips",
+            "--force",
         ],
     );
     assert!(

@@ -14,7 +14,10 @@ struct Glb {
 
 impl Glb {
     fn export(sandbox: &Sandbox, scene: &str, options: &[&str]) -> Self {
-        sandbox.report(0, &[&["gltf", scene, "out.glb"], options].concat());
+        sandbox.report(
+            0,
+            &[&["gltf", scene, "out.glb", "--force"], options].concat(),
+        );
         let file = sandbox.read("out.glb");
         let word = |at: usize| u32::from_le_bytes(*file[at..].first_chunk().unwrap()) as usize;
         assert_eq!(

@@ -176,7 +176,7 @@ fn dump_tells_a_script_from_sliders_outside_their_folders() {
         ("Scripts/upgrades.ini", "script"),
         ("Settings/fog_beach_1.ini", "slider text"),
     ] {
-        sandbox.report(0, &["extract", path, "a.ini"]);
+        sandbox.report(0, &["extract", path, "a.ini", "--force"]);
         assert_eq!(sandbox.report(0, &["dump", "a.ini"])["format"], format);
     }
 }

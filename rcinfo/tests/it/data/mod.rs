@@ -4,10 +4,15 @@ mod check;
 mod convert;
 mod gltf;
 mod inspect;
+mod races;
+mod reading;
+mod writing;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::scene::{
@@ -21,6 +26,7 @@ use tempfile::TempDir;
 
 use crate::Run;
 
+const YARD: &str = "RCCarsDB/beach_1.sb";
 const UPGRADES: &[u8] = b"Section Keys \"TIRES\"\r\n grip(float) = 1.5\r\nEnd\r\n";
 
 /// A temporary folder to run in, with a packed install in its folder `my game`.
@@ -33,6 +39,21 @@ impl Sandbox {
     fn new() -> Self {
         let sandbox = Self::without_tracks();
         sandbox.install("RCCarsDB/beach_1.sb", &track().to_bytes());
+        sandbox
+    }
+
+    /// With a loose install in which races can be run: the proving ground, without music.
+    fn with_yard() -> Self {
+        static FILES: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
+            let install = rccars_demo::proving_ground();
+            let paths = install.files().filter(|path| !path.is_in("Tracks"));
+            let file = |path: &AssetPath| (path.to_string(), install.read(path.as_str()).unwrap());
+            paths.map(file).collect()
+        });
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        for (path, content) in FILES.iter() {
+            sandbox.install(path, content);
+        }
         sandbox
     }
 
@@ -79,6 +100,37 @@ impl Sandbox {
 
     fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    fn installed(&self, name: &str) -> Vec<u8> {
+        self.read(&format!("{}/{name}", Self::GAME))
+    }
+
+    /// Every folder and link, and every file with its checksum.
+    fn snapshot(&self) -> BTreeMap<PathBuf, Option<u32>> {
+        let mut entries = BTreeMap::new();
+        let mut folders = vec![self.path("")];
+        while let Some(folder) = folders.pop() {
+            for entry in folder.read_dir().unwrap() {
+                let path = entry.unwrap().path();
+                if path.is_dir() && !path.is_symlink() {
+                    folders.push(path.clone());
+                }
+                let checksum = fs::read(&path).ok().map(|bytes| crc32fast::hash(&bytes));
+                entries.insert(path, checksum);
+            }
+        }
+        entries
+    }
+
+    /// Asserts that a run exits with 2 for `reason`, and leaves the disk as it was.
+    #[track_caller]
+    fn assert_refused(&self, arguments: &[&str], reason: &str) {
+        let before = self.snapshot();
+        let run = self.run(arguments);
+        assert_eq!(run.status, 2, "{arguments:?}: {run:?}");
+        assert!(run.stderr.contains(reason), "{arguments:?}: {run:?}");
+        assert!(self.snapshot() == before, "{arguments:?} wrote something");
     }
 
     fn command(&self, game: impl AsRef<Path>, arguments: &[&str]) -> Command {

@@ -1,0 +1,163 @@
+//! Whether a lap of a track can be driven, by the player and by the opponents.
+
+use std::sync::Arc;
+
+use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::recording::Frame;
+use rccars_formats::script::Script;
+use rccars_formats::{Install, Warnings};
+use rccars_physics::{Track, Vec3};
+use rccars_sim::course::PASS_RADIUS;
+use rccars_sim::route::Route;
+use rccars_sim::{Assets, Difficulty, Race};
+
+use crate::driving::{ai, alone, drown, gates};
+use crate::report::Xyz;
+
+/// A recorded car that spends this many seconds over nothing, and whose fall gains less than this
+/// many m/s² meanwhile, drives on a road that does not collide. A jump gains 10 m/s².
+const SHORTEST_HOLE: f32 = 0.4;
+const LEAST_GRAVITY: f32 = 2.0;
+const OPPONENT_SLOTS: usize = 5;
+
+/// What keeps a lap from being driven. `car` is one that gets off its start, if any does.
+pub(super) fn faults(
+    install: &Install,
+    assets: &Arc<Assets>,
+    slot: TrackSlot,
+    car: Option<CarModel>,
+    fallbacks: &mut Warnings,
+) -> anyhow::Result<Vec<String>> {
+    let Some(route) = assets.route() else {
+        let fault = "it has no route, so it has no laps and no opponents; the fallbacks say why";
+        return Ok(vec![fault.to_owned()]);
+    };
+    let mut faults = drown::unsafe_checkpoints(assets);
+    faults.extend(checkpoint_left_off(assets, route)?);
+    if is_one_spot(route) {
+        faults.push("its checkpoints lie so close together that a lap needs no driving".to_owned());
+    }
+    if let Some(car) = car {
+        let setup = alone(slot.name(), car);
+        let race = Race::on_track(install, assets.clone(), &setup, &mut Warnings::new())?;
+        faults.extend(gates::faults(&race));
+    }
+    for &level in Difficulty::ALL {
+        faults.extend(opponents_faults(install, assets, slot, level, fallbacks)?);
+    }
+    Ok(faults)
+}
+
+/// A gap in the checkpoints' numbers ends the route, so that a lap skips the rest of the course.
+fn checkpoint_left_off(assets: &Assets, route: &Route) -> anyhow::Result<Option<String>> {
+    let scene = assets.scene()?;
+    let number = |name: &str| {
+        name.to_ascii_lowercase()
+            .strip_prefix("cp_")?
+            .trim_end()
+            .parse()
+            .ok()
+    };
+    let count = route.checkpoint_count();
+    let highest: Option<usize> = scene
+        .markers()
+        .filter_map(|marker| number(&marker.name))
+        .max();
+    Ok(highest
+        .filter(|&highest| highest > count)
+        .map(|highest| format!("its route ends at cp_{count}, so a lap leaves out cp_{highest}")))
+}
+
+fn is_one_spot(route: &Route) -> bool {
+    let line = route.checkpoint(0).position;
+    (1..route.checkpoint_count())
+        .all(|index| (route.checkpoint(index).position - line).norm() <= 2.0 * PASS_RADIUS)
+}
+
+fn opponents_faults(
+    install: &Install,
+    assets: &Arc<Assets>,
+    slot: TrackSlot,
+    level: Difficulty,
+    fallbacks: &mut Warnings,
+) -> anyhow::Result<Vec<String>> {
+    let mut setup = ai::setup(slot.name(), level, 1);
+    // Without props and characters, every warning is about the opponents.
+    setup.objects = false;
+    let mut warnings = Warnings::new();
+    let race = Race::on_track(install, assets.clone(), &setup, &mut warnings)?;
+
+    let mut faults = Vec::new();
+    let entrants = &race.line_up().entrants;
+    if entrants.len() < declared_opponents(install, slot, level).max(1) {
+        let mut fault = format!(
+            "on {}, only {} of its opponents start",
+            level.name(),
+            entrants.len()
+        );
+        for warning in warnings.iter() {
+            fault += &format!(". {warning}");
+        }
+        faults.push(fault);
+    }
+    fallbacks.append(warnings);
+    // The other levels field some of the same cars.
+    if level != Difficulty::Hard {
+        return Ok(faults);
+    }
+    let mut variants = entrants.iter().flat_map(|entrant| entrant.variants());
+    faults.extend(variants.find_map(|variant| {
+        let [from, to] = hole(assets.track(), &variant.drive().frames)?;
+        let path = variant.path();
+        Some(format!(
+            "there is no ground from {from} to {to}, where {path} drives"
+        ))
+    }));
+    faults.extend(ai::Field::of(install, race, fallbacks)?.failures);
+    Ok(faults)
+}
+
+/// How many opponents the track's layout fields on a level.
+fn declared_opponents(install: &Install, slot: TrackSlot, level: Difficulty) -> usize {
+    let layouts = Script::load_or_empty(install, "ailayouts", &mut Warnings::new());
+    let section = format!("AIRace{}", slot.number());
+    let masks =
+        (1..=OPPONENT_SLOTS).filter_map(|slot| layouts.int(&section, &format!("AI{slot}Races")));
+    masks.filter(|mask| mask & (1 << level as u8) != 0).count()
+}
+
+/// The ends of the first stretch on which a recorded car has nothing under it and yet does not fall.
+fn hole(track: &Track, frames: &[Frame]) -> Option<[Xyz; 2]> {
+    let has_ground = |frame: &Frame| track.ground_under(Vec3::from(frame.position)).is_some();
+    frames.split(has_ground).find_map(|stretch| {
+        let first = stretch.first()?;
+        let last = stretch.last()?;
+        let seconds = last.time - first.time;
+        let falls = first.velocity[1] - last.velocity[1] >= LEAST_GRAVITY * seconds;
+        (seconds >= SHORTEST_HOLE && !falls).then_some([Xyz(first.position), Xyz(last.position)])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use rccars_physics::TrackBuilder;
+
+    use super::*;
+
+    #[test]
+    fn a_jump_over_nothing_is_no_hole_but_a_level_drive_is() {
+        let second_under = |gravity: f32| -> Vec<_> {
+            let frame = |time: f32| Frame {
+                time,
+                position: [10.0 * time, 0.0, 0.0],
+                velocity: [10.0, gravity * (0.5 - time), 0.0],
+                ..Frame::default()
+            };
+            [0.0, 0.5, 1.0].map(frame).into()
+        };
+        let nothing = TrackBuilder::new().build();
+        assert!(hole(&nothing, &second_under(10.0)).is_none());
+        let [from, to] = hole(&nothing, &second_under(0.0)).unwrap();
+        assert_eq!([from.0[0], to.0[0]], [0.0, 10.0]);
+    }
+}
