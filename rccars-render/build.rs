@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::{env, fs};
 
 use naga::back::spv;
@@ -16,21 +16,25 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
     let out = PathBuf::from(env::var("OUT_DIR")?);
-    for name in ["canvas", "sea", "sprite"] {
-        compile(name, "", &out.join(format!("{name}.spv")))?;
-    }
-
     let mut table = String::from("&[\n");
-    for variant in surface_variants() {
+    let plain = ["canvas", "sea", "sprite"].map(|name| (name, 0));
+    let surfaces = surface_variants().map(|variant| ("surface", variant));
+    for (name, variant) in plain.into_iter().chain(surfaces) {
         let mut constants = String::new();
-        for (name, bit) in features::NAMES {
-            writeln!(constants, "const {name} = {};", variant & bit != 0)?;
+        for (feature, bit) in features::NAMES {
+            writeln!(constants, "const {feature} = {};", variant & bit != 0)?;
         }
-        let file = out.join(format!("surface_{variant}.spv"));
-        compile("surface", &constants, &file)?;
-        writeln!(table, "({variant}, include_bytes!({file:?})),")?;
+        for (entry_point, words) in compile(name, &constants)? {
+            let file = out.join(format!("{name}_{variant}_{entry_point}.spv"));
+            let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+            fs::write(&file, bytes)?;
+            writeln!(
+                table,
+                "(({name:?}, {variant}, c{entry_point:?}), include_bytes!({file:?})),"
+            )?;
+        }
     }
-    Ok(fs::write(out.join("surface_variants.rs"), table + "]")?)
+    Ok(fs::write(out.join("modules.rs"), table + "]")?)
 }
 
 /// Every set of features that a material can ask for.
@@ -47,7 +51,8 @@ fn surface_variants() -> impl Iterator<Item = u8> {
     ])
 }
 
-fn compile(name: &str, constants: &str, file: &Path) -> Result<()> {
+/// A module for each entry point, with its name. Some drivers mishandle a module that has several.
+fn compile(name: &str, constants: &str) -> Result<Vec<(String, Vec<u32>)>> {
     let path = format!("shaders/{name}.wgsl");
     // The shader's own text goes first, so that errors give its line numbers.
     let source =
@@ -64,7 +69,14 @@ fn compile(name: &str, constants: &str, file: &Path) -> Result<()> {
         flags: spv::WriterFlags::ADJUST_COORDINATE_SPACE,
         ..Default::default()
     };
-    let words = spv::write_vec(&module, &info, &options, None)?;
-    let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    Ok(fs::write(file, bytes)?)
+    let mut modules = Vec::new();
+    for entry_point in &module.entry_points {
+        let only = spv::PipelineOptions {
+            shader_stage: entry_point.stage,
+            entry_point: entry_point.name.clone(),
+        };
+        let words = spv::write_vec(&module, &info, &options, Some(&only))?;
+        modules.push((only.entry_point, words));
+    }
+    Ok(modules)
 }

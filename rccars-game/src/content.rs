@@ -7,14 +7,21 @@ use anyhow::{Result, ensure};
 use rccars_demo::Generation;
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::text::Language;
-use rccars_formats::{Edition, Install, Warnings};
+use rccars_formats::{Edition, Install, MemorySource, Warnings};
 use rccars_fx::ui::Kit;
 use rccars_sim::career::CareerRules;
+
+use crate::locate;
 
 /// Cheap to clone, for loading on another thread.
 #[derive(Clone, Debug)]
 pub(crate) struct Content {
+    /// The game with its mods.
     pub(crate) install: Install,
+    pub(crate) unmodded: Install,
+    /// The files of the mods alone, and where those lie.
+    pub(crate) mods: Install,
+    pub(crate) mod_folders: Vec<PathBuf>,
     pub(crate) kit: Arc<Kit>,
     pub(crate) rules: CareerRules,
     /// In championship order; never empty.
@@ -25,11 +32,21 @@ pub(crate) struct Content {
 impl Content {
     pub(crate) fn open(folder: &Path, mods: &[PathBuf], language: Option<&str>) -> Result<Self> {
         let generation = Generation::cached_for_user();
-        let install = rccars_demo::open_game(folder, mods, &generation)?;
+        let unmodded = rccars_demo::open_game(folder, &[], &generation)?;
+        Self::with_mods(unmodded, mods, generation, language)
+    }
+
+    pub(crate) fn with_mods(
+        unmodded: Install,
+        mods: &[PathBuf],
+        generation: Generation,
+        language: Option<&str>,
+    ) -> Result<Self> {
+        let install = mods.iter().try_fold(unmodded.clone(), Install::with_mod)?;
         ensure!(
             !install.tracks().is_empty(),
             "{} has no tracks in RCCarsDB. Reinstall the game, or name another folder",
-            folder.display()
+            unmodded.folder().unwrap_or(Path::new("the game")).display()
         );
         log::info!(
             "install: {:?}, {} tracks, {} mods",
@@ -37,28 +54,33 @@ impl Content {
             install.tracks().len(),
             mods.len()
         );
-        Ok(Self::of(install, generation, language))
-    }
-
-    pub(crate) fn of(install: Install, generation: Generation, language: Option<&str>) -> Self {
         let mut warnings = Warnings::new();
-        let language = Language::load(&install, language, &mut warnings);
-        let kit = Arc::new(Kit::load(&install, language, &mut warnings));
         let rules = CareerRules::load(&install, &mut warnings);
         log_all(&warnings);
-        let tracks = rules
-            .championship
-            .stages()
-            .iter()
-            .map(|stage| stage.track)
-            .collect();
-        Self {
-            install,
-            kit,
+        let stages = rules.championship.stages().iter();
+        let original = install.folder().and_then(|_| locate::original_language());
+        Ok(Self {
+            kit: load_kit(&install, language.or(original.as_deref())),
+            tracks: stages.map(|stage| stage.track).collect(),
             rules,
-            tracks,
+            install,
+            unmodded,
+            mods: (mods.iter())
+                .try_fold(Install::from_source(MemorySource::new()), Install::with_mod)?,
+            mod_folders: mods.to_vec(),
             generation,
-        }
+        })
+    }
+
+    pub(crate) fn set_language(&mut self, language: &str) {
+        self.kit = load_kit(&self.install, Some(language));
+    }
+
+    /// Reads the fees, prizes and prices again, after their file may have been edited.
+    pub(crate) fn reload_rules(&mut self) {
+        let mut warnings = Warnings::new();
+        self.rules = CareerRules::load(&self.install, &mut warnings);
+        log_all(&warnings);
     }
 
     pub(crate) fn is_demo(&self) -> bool {
@@ -73,6 +95,14 @@ impl Content {
         self.kit
             .text(40_100 + 4 * car.index() as u32, car.english_name())
     }
+}
+
+fn load_kit(install: &Install, language: Option<&str>) -> Arc<Kit> {
+    let mut warnings = Warnings::new();
+    let language = Language::load(install, language, &mut warnings);
+    let kit = Kit::load(install, language, &mut warnings);
+    log_all(&warnings);
+    Arc::new(kit)
 }
 
 pub(crate) fn log_all(warnings: &Warnings) {

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use env_logger::{Builder, Env, Target};
+use rccars_formats::Printable;
 
 use crate::store::Folders;
 
@@ -20,10 +21,14 @@ pub(crate) fn start(folders: &Folders) {
         Ok(file) => (Some(file), None),
         Err(cause) => (None, Some(cause)),
     };
-    Builder::from_env(Env::new().filter_or("RCCARS_LOG", "warn,rccars=info"))
-        .format(|out, record| match record.level() {
-            log::Level::Info => writeln!(out, "{}", record.args()),
-            level => writeln!(out, "{}: {}", level.as_str().to_lowercase(), record.args()),
+    // Wayland's title bar logs an error if the desktop is slow to tell its colour scheme.
+    Builder::from_env(Env::new().filter_or("RCCARS_LOG", "warn,rccars=info,sctk_adwaita=off"))
+        .format(|out, record| {
+            writeln!(
+                out,
+                "{}",
+                log_line(record.level(), &record.args().to_string())
+            )
         })
         .target(Target::Pipe(Box::new(TerminalAndFile(file))))
         .init();
@@ -47,6 +52,22 @@ pub(crate) fn start(folders: &Folders) {
             }
         }
     }));
+}
+
+/// Messages quote names from files, which must not steer the terminal or forge a line. Only an
+/// error has lines of its own, and those are indented.
+fn log_line(level: log::Level, message: &str) -> String {
+    match level {
+        log::Level::Info => Printable(message).to_string(),
+        log::Level::Error => {
+            let lines: Vec<_> = message
+                .lines()
+                .map(|line| Printable(line).to_string())
+                .collect();
+            format!("error: {}", lines.join("\n    "))
+        }
+        _ => format!("{}: {}", level.as_str().to_lowercase(), Printable(message)),
+    }
 }
 
 /// The local time, for file names.
@@ -76,7 +97,7 @@ struct TerminalAndFile(Option<File>);
 
 impl Write for TerminalAndFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let _ = io::stderr().write_all(bytes);
+        crate::terminal::write(bytes);
         self.0.take_if(|file| file.write_all(bytes).is_err());
         Ok(bytes.len())
     }
@@ -89,6 +110,14 @@ impl Write for TerminalAndFile {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_name_stays_text_on_its_line() {
+        assert_eq!(
+            log_line(log::Level::Warn, "cp\x1b[2J\nЖук"),
+            r"warn: cp\u001b[2J\u000aЖук"
+        );
+    }
 
     #[test]
     fn a_crash_report_holds_the_log_of_this_run_only() {

@@ -1,79 +1,233 @@
 //! Finding the player's copy of the game.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
+use anyhow::{Result, bail};
 use rccars_formats::Install;
-use steamlocate::SteamDir;
+use steamlocate::{Library, SteamDir};
 
-/// What the game's folder is called in a Steam library.
-const STEAM_FOLDERS: [&str; 2] = ["RCCars", "RC Cars"];
+const STEAM_APP_ID: u32 = 289_460;
+/// What the game's folder is usually called in a Steam library.
+const STEAM_FOLDERS: [&str; 2] = ["RC Cars", "RCCars"];
+/// No more of a folder's entries are looked at.
+const MOST_ENTRIES: usize = 2000;
 
-/// Searches the working folder, the `remembered` one, the program's, then every Steam library.
-pub(crate) fn find_install(remembered: Option<&Path>) -> Option<PathBuf> {
-    let beside_program = env::current_exe()
-        .ok()
-        .and_then(|program| Some(program.parent()?.to_owned()));
-    let near = [
-        env::current_dir().ok(),
-        remembered.map(Path::to_owned),
-        beside_program,
-    ];
-    let mut steams = std::iter::once_with(steamlocate::locate_all)
-        .flatten()
-        .flatten();
-    let found = near
+/// The outcome of looking for the game.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Search {
+    /// The installs, the preferred one first.
+    pub(crate) found: Vec<PathBuf>,
+    pub(crate) tried: Vec<PathBuf>,
+    /// Why the folder that the player has chosen is not among them.
+    pub(crate) trouble: Option<String>,
+}
+
+impl Search {
+    /// Tries the working folder, the `chosen` one unless that is empty, the program's, and then
+    /// every Steam library.
+    pub(crate) fn run(chosen: &Path) -> Self {
+        let mut search = Self::default();
+        if let Ok(working) = env::current_dir() {
+            search.note(
+                &working,
+                Install::is_game_folder(&working).then(|| working.clone()),
+            );
+        }
+        if chosen != Path::new("") {
+            let found = install_near(chosen);
+            search.trouble = found.as_ref().err().map(|error| format!("{error:#}"));
+            search.note(chosen, found.ok());
+        }
+        if let Some(beside) = env::current_exe().ok().as_deref().and_then(Path::parent) {
+            search.note(beside, install_around(beside));
+        }
+        // The library does not know where newer Snap packages keep Steam.
+        let snap =
+            env::home_dir().map(|home| home.join(".snap/data/steam/common/.local/share/Steam"));
+        let snap = snap.and_then(|folder| SteamDir::from_dir(&folder).ok());
+        for steam in steamlocate::locate_all().into_iter().flatten().chain(snap) {
+            search.try_steam(&steam);
+        }
+        search
+    }
+
+    fn try_steam(&mut self, steam: &SteamDir) {
+        let others = steam.library_paths().unwrap_or_default();
+        for library in [steam.path().to_owned()].into_iter().chain(others) {
+            let listed = Library::from_dir(&library).ok();
+            let app = listed.and_then(|library| library.app(STEAM_APP_ID)?.ok());
+            let names = app.iter().map(|app| &*app.install_dir).chain(STEAM_FOLDERS);
+            let folders = names.flat_map(|name| {
+                ["steamapps", "SteamApps"].map(|apps| library.join(apps).join("common").join(name))
+            });
+            let found = folders
+                .filter(|folder| folder.is_dir())
+                .find_map(|folder| install_near(&folder).ok());
+            self.note(&library, found);
+        }
+    }
+
+    fn note(&mut self, place: &Path, install: Option<PathBuf>) {
+        for (list, path) in [
+            (&mut self.tried, Some(place.to_owned())),
+            (&mut self.found, install),
+        ] {
+            if let Some(path) = path.filter(|path| !list.contains(path)) {
+                list.push(path);
+            }
+        }
+    }
+}
+
+/// The install that `path` is, lies in, or holds one level down. A leading `~` is the home folder.
+pub(crate) fn install_near(path: &Path) -> Result<PathBuf> {
+    let path = match (path.strip_prefix("~"), env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => std::path::absolute(path)?,
+    };
+    if let Err(cause) = fs::metadata(&path) {
+        bail!("{} is not an RC Cars install: {cause}", path.display());
+    }
+    if Install::is_game_folder(&path) {
+        return Ok(path);
+    }
+    let mut below = subfolders(&path);
+    below.retain(|folder| Install::is_game_folder(folder));
+    if let [first, second, ..] = &below[..] {
+        bail!(
+            "{} holds several copies of RC Cars. Name one, such as {} or {}",
+            path.display(),
+            first.display(),
+            second.display()
+        );
+    }
+    let Some(install) = below.pop().or_else(|| install_around(&path)) else {
+        let cause = match fs::read_dir(&path) {
+            Err(cause) if path.is_dir() => cause.to_string(),
+            _ => "there is no RCCarsDB/stone.sb in it, above it or one level down".into(),
+        };
+        bail!("{} is not an RC Cars install: {cause}", path.display());
+    };
+    Ok(install)
+}
+
+/// The install that `path` is, or lies up to two levels deep in.
+fn install_around(path: &Path) -> Option<PathBuf> {
+    let mut folders = path.ancestors().take(3);
+    folders
+        .find(|folder| Install::is_game_folder(folder))
+        .map(Path::to_owned)
+}
+
+/// In the order of their names, with the hidden ones last.
+pub(crate) fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder)
         .into_iter()
         .flatten()
-        .find(|folder| Install::is_game_folder(folder));
-    found.or_else(|| steams.find_map(|steam| in_steam(&steam)))
+        .flatten()
+        .take(MOST_ENTRIES);
+    let mut folders: Vec<_> = entries
+        .map(|entry| entry.path())
+        .filter(|path| path.is_dir())
+        .collect();
+    folders.sort_by_cached_key(|folder| {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        (name.starts_with('.'), name.to_lowercase())
+    });
+    folders
 }
 
-/// The install that something dropped on the window is, or lies in.
-pub(crate) fn install_around(dropped: &Path) -> Option<&Path> {
-    dropped
-        .ancestors()
-        .take(3)
-        .find(|folder| Install::is_game_folder(folder))
+/// The language that the original game is set to.
+#[cfg(windows)]
+pub(crate) fn original_language() -> Option<String> {
+    let settings = winreg::HKCU.open_subkey(r"SOFTWARE\CREAT Studio\SmashCars");
+    settings.and_then(|key| key.get_value("Language")).ok()
 }
 
-fn in_steam(steam: &SteamDir) -> Option<PathBuf> {
-    let libraries =
-        std::iter::once(steam.path().to_owned()).chain(steam.library_paths().unwrap_or_default());
-    let mut folders = libraries
-        .flat_map(|library| STEAM_FOLDERS.map(|name| library.join("steamapps/common").join(name)));
-    folders.find(|folder| Install::is_game_folder(folder))
+/// The original keeps its language in the registry, which only Windows has.
+#[cfg(not(windows))]
+pub(crate) fn original_language() -> Option<String> {
+    None
 }
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
+    use crate::testing::folder_with;
 
     #[test]
-    fn the_game_is_found_in_a_second_steam_library_and_around_a_dropped_file() {
-        let root = tempfile::tempdir().unwrap();
-        let (steam, library) = (root.path().join("Steam"), root.path().join("Игры"));
-        let game = library.join("steamapps/common/RC Cars");
-        fs::create_dir_all(game.join("rccarsdb")).unwrap();
-        fs::write(game.join("rccarsdb/STONE.SB"), []).unwrap();
-        fs::create_dir_all(steam.join("steamapps")).unwrap();
-        let path = library.display().to_string().replace('\\', "/");
-        fs::write(
-            steam.join("steamapps/libraryfolders.vdf"),
-            format!("\"libraryfolders\" {{ \"0\" {{ \"path\" \"{path}\" }} }}"),
-        )
-        .unwrap();
+    fn the_game_is_found_in_any_steam_library_by_its_app_id_or_its_usual_name() {
+        let manifest = br#""AppState" { "appid" "289460" "installdir" "Smash" }"#;
+        for game in [
+            "steamapps/common/RC Cars",
+            "SteamApps/common/RCCars",
+            "steamapps/common/Smash/RCCars",
+        ] {
+            let root = folder_with(&[
+                (&format!("Игры/{game}/rccarsdb/STONE.SB"), b""),
+                ("Игры/steamapps/appmanifest_289460.acf", manifest),
+            ]);
+            let library = root.path().join("Игры");
+            let path = library.display().to_string().replace('\\', "/");
+            let libraries = format!(r#""libraryfolders" {{ "0" {{ "path" "{path}" }} }}"#);
+            let steam = folder_with(&[("steamapps/libraryfolders.vdf", libraries.as_bytes())]);
 
-        assert_eq!(
-            in_steam(&SteamDir::from_dir(&steam).unwrap()),
-            Some(game.clone())
+            let mut search = Search::default();
+            search.try_steam(&SteamDir::from_dir(steam.path()).unwrap());
+            let found: Vec<_> = search
+                .found
+                .iter()
+                .map(|game| game.canonicalize().unwrap())
+                .collect();
+            assert_eq!(found, [library.join(game).canonicalize().unwrap()]);
+            assert_eq!(search.tried, [steam.path(), &library]);
+        }
+    }
+
+    #[test]
+    fn a_path_that_is_one_level_off_finds_the_install() {
+        let root = folder_with(&[
+            ("Games/RC Cars/RCCarsDB/stone.sb", b""),
+            ("Games/RC Cars/RCCars.exe", b""),
+        ]);
+        for near in [
+            "Games",
+            "Games/RC Cars/RCCarsDB",
+            "Games/RC Cars/RCCars.exe",
+        ] {
+            let found = install_near(&root.path().join(near)).unwrap();
+            assert_eq!(found, root.path().join("Games/RC Cars"));
+        }
+    }
+
+    #[test]
+    fn a_failure_names_the_folder_and_the_cause() {
+        let root = folder_with(&[
+            ("two/a/RCCarsDB/stone.sb", b""),
+            ("two/b/RCCarsDB/stone.sb", b""),
+            ("none/notes.txt", b""),
+        ]);
+        for (name, cause) in [
+            ("two", "several copies"),
+            ("none", "no RCCarsDB"),
+            ("gone", "os error"),
+        ] {
+            let path = root.path().join(name);
+            let message = install_near(&path).unwrap_err().to_string();
+            assert!(
+                message.starts_with(&path.display().to_string()),
+                "{message}"
+            );
+            assert!(message.contains(cause), "{message}");
+        }
+        let message = install_near(Path::new("~/no such game"))
+            .unwrap_err()
+            .to_string();
+        let expanded = env::home_dir().unwrap().join("no such game");
+        assert!(
+            message.starts_with(&expanded.display().to_string()),
+            "{message}"
         );
-        assert_eq!(
-            install_around(&game.join("RCCars.exe")),
-            Some(game.as_path())
-        );
-        assert_eq!(install_around(&steam), None);
     }
 }

@@ -3,10 +3,13 @@
 //! `window` connects a `game::Game` to the machine. That runs the `menu`s and a race's `session`
 //! from plain `input`, and keeps what lasts in the `store`.
 
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 mod allocator;
 mod cli;
 mod content;
 mod diagnostics;
+mod error_box;
 mod game;
 mod input;
 mod locate;
@@ -17,6 +20,7 @@ mod sound;
 mod state;
 mod store;
 mod task;
+mod terminal;
 #[cfg(test)]
 mod testing;
 mod window;
@@ -32,6 +36,19 @@ const BAD_USAGE: u8 = 1;
 const FAILURE: u8 = 2;
 
 fn main() -> ExitCode {
+    if error_box::run() {
+        return ExitCode::SUCCESS;
+    }
+    terminal::attach();
+    let status = std::panic::catch_unwind(play);
+    terminal::flush();
+    status.unwrap_or_else(|panic| {
+        error_box::open("The game has crashed. Please send us the report that is beside its log.");
+        std::panic::resume_unwind(panic)
+    })
+}
+
+fn play() -> ExitCode {
     let started = Instant::now();
     allocator::return_memory_at_once();
     let cli = match Cli::read(std::env::args_os()) {
@@ -39,6 +56,9 @@ fn main() -> ExitCode {
         Err(message) => {
             // A closed pipe is no reason to fail differently.
             let _ = message.print();
+            if message.use_stderr() {
+                error_box::open(&message.to_string());
+            }
             return ExitCode::from(if message.use_stderr() { BAD_USAGE } else { 0 });
         }
     };
@@ -53,10 +73,14 @@ fn main() -> ExitCode {
     let mut setup = rccars_render::Setup::default();
     (setup.gpu, setup.validation) = (cli.gpu.clone(), cli.validation);
     setup.is_sole_renderer = true;
+    let logs = folders.logs().display().to_string();
     match Game::start(cli, folders).and_then(|game| window::run(game, setup, started)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error:#}");
+            error_box::open(&format!(
+                "The game had to stop: {error:#}\n\nIts log is in {logs}"
+            ));
             ExitCode::from(FAILURE)
         }
     }

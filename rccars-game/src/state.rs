@@ -1,13 +1,16 @@
 //! All that the menus show and change.
 
+use std::path::PathBuf;
+
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_sim::career::{Profile, RecordKind, Refusal};
 use rccars_sim::{GhostKind, Mode, PlayerSetup, RaceSetup};
 
 use crate::content::Content;
 use crate::input::{KeyLabels, Scheme};
+use crate::locate::Search;
 use crate::notices::Notices;
-use crate::store::{Document, Folders, Options, Players};
+use crate::store::{Document, Folders, Options, Players, Saver, Saves};
 
 /// Choices that last only while the game runs.
 #[derive(Clone, Debug)]
@@ -21,6 +24,10 @@ pub(crate) struct Plans {
     /// The name being entered, and the letter that a gamepad would add to it.
     pub(crate) name: String,
     pub(crate) letter: char,
+    /// The copies of the game that there are to choose from.
+    pub(crate) search: Search,
+    /// The folder being browsed, and the page of its list.
+    pub(crate) browsed: (PathBuf, usize),
 }
 
 impl Default for Plans {
@@ -36,6 +43,8 @@ impl Default for Plans {
             scheme: Scheme::default(),
             name: String::new(),
             letter: 'A',
+            search: Search::default(),
+            browsed: Default::default(),
         }
     }
 }
@@ -45,7 +54,9 @@ pub(crate) struct State {
     pub(crate) content: Content,
     pub(crate) folders: Folders,
     pub(crate) options: Options,
+    pub(crate) saves: Saves,
     pub(crate) players: Players,
+    pub(crate) saver: Saver,
     pub(crate) plans: Plans,
     pub(crate) notices: Notices,
     pub(crate) key_labels: KeyLabels,
@@ -54,59 +65,69 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Reads the options, has `open` choose the content by them, and reads its players.
+    /// Reads the options, has `open` choose the content by them, and reads its players. Without
+    /// menus no race counts, so the time is not spent on finding out what the mods change.
     pub(crate) fn load(
         folders: Folders,
+        has_menus: bool,
         open: impl FnOnce(&mut Options, &mut Notices) -> anyhow::Result<Content>,
     ) -> anyhow::Result<Self> {
         let mut notices = Notices::default();
         let options_file = Document::<Options>::open(folders.options(), &mut notices);
         let mut options = options_file.value().cloned().unwrap_or_default();
         options.controls.complete();
+        let last_played = options.game_folder.clone();
         let content = open(&mut options, &mut notices)?;
-        let players = Self::adopt(&content, &folders, &mut options, &mut notices);
-        let (plans, key_labels, gpu_names) = Default::default();
+        import_options(&content, &mut options);
+        let mut saves = Saves::plain(folders.data(), &content, &last_played, &mut notices);
+        saves = if has_menus {
+            saves.with_mods(&content, &mut notices)
+        } else {
+            saves.with_unsurveyed_mods(&content)
+        };
         Ok(Self {
+            players: Players::open(&saves, &content, &last_played, &mut notices),
             content,
             folders,
             options,
-            players,
-            plans,
+            saves,
+            saver: Saver::start(),
+            plans: Plans::default(),
             notices,
-            key_labels,
-            gpu_names,
+            key_labels: KeyLabels::default(),
+            gpu_names: Vec::new(),
             options_file,
         })
     }
 
-    /// Changes to another install and its players.
+    /// Changes to another install and its players. Call it before the options name that install.
     pub(crate) fn switch_to(&mut self, content: Content) {
-        self.save();
-        self.players = Self::adopt(
+        import_options(&content, &mut self.options);
+        let last_played = &self.options.game_folder;
+        let saves = Saves::plain(
+            self.folders.data(),
             &content,
-            &self.folders,
-            &mut self.options,
+            last_played,
             &mut self.notices,
-        );
+        )
+        .with_mods(&content, &mut self.notices);
         self.content = content;
+        self.open_saves(saves);
     }
 
-    fn adopt(
-        content: &Content,
-        folders: &Folders,
-        options: &mut Options,
-        notices: &mut Notices,
-    ) -> Players {
-        if let Ok(original) = rccars_formats::options::Options::load(&content.install) {
-            options.import(&original);
-        }
-        Players::open(&folders.saves(content), content, notices)
+    /// Changes to the players under other rules.
+    pub(crate) fn open_saves(&mut self, saves: Saves) {
+        self.save();
+        self.saver.flush();
+        let last_played = &self.options.game_folder;
+        self.players = Players::open(&saves, &self.content, last_played, &mut self.notices);
+        self.saves = saves;
     }
 
-    /// Writes whatever has changed.
+    /// Queues whatever has changed for writing.
     pub(crate) fn save(&mut self) {
-        self.options_file.save(&self.options, &mut self.notices);
-        self.players.save(&mut self.notices);
+        self.players.save(&self.saver);
+        self.options_file.save(&self.options, &self.saver);
     }
 
     pub(crate) fn profile(&self) -> &Profile {
@@ -130,5 +151,11 @@ impl State {
     /// The race of this mode that the player's choices describe, if the rules allow it.
     pub(crate) fn race(&self, mode: Mode) -> Result<RaceSetup, Refusal> {
         self.content.rules.race(self.profile(), self.track(), mode)
+    }
+}
+
+fn import_options(content: &Content, options: &mut Options) {
+    if let Ok(original) = rccars_formats::options::Options::load(&content.install) {
+        options.import(&original);
     }
 }

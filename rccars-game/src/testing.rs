@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 
 use rccars_demo::Generation;
+use rccars_formats::scene::Scene;
+use rccars_formats::slider::Sliders;
 use tempfile::TempDir;
 use winit::keyboard::KeyCode;
 
@@ -21,14 +23,49 @@ pub(crate) fn content() -> Content {
         let install = own.fold(whole.clone(), |install, path| {
             install.without(path.as_str())
         });
-        Content::of(install, Generation::default(), None)
+        Content::with_mods(install, &[], Generation::default(), Some("english")).unwrap()
     });
     CONTENT.clone()
 }
 
 /// The state that a start with this user folder gives.
 pub(crate) fn state_in(folder: &TempDir) -> State {
-    State::load(Folders::new(Some(folder.path())), |_, _| Ok(content())).unwrap()
+    state_with(content(), folder)
+}
+
+pub(crate) fn state_with(content: Content, folder: &TempDir) -> State {
+    State::load(Folders::new(Some(folder.path())), true, |_, _| Ok(content)).unwrap()
+}
+
+/// The tests' install with these mods laid over it.
+pub(crate) fn modded(mods: &[&TempDir]) -> Content {
+    let folders: Vec<_> = mods.iter().map(|folder| folder.path().to_owned()).collect();
+    Content::with_mods(content().install, &folders, Generation::default(), None).unwrap()
+}
+
+/// A mod that gives the first car more grip. Each `grip` from 8 to 10 makes other rules.
+pub(crate) fn grip_mod(grip: i32) -> TempDir {
+    let mut tyres = Sliders::load(&content().install, "tires1")
+        .unwrap()
+        .unwrap();
+    tyres.set("CoeffFrontTires", grip);
+    folder_with(&[("Settings/tires1.ini", &tyres.to_text().unwrap())])
+}
+
+/// A mod of the first track's scene.
+pub(crate) fn scene_mod(change: impl FnOnce(&mut Scene)) -> TempDir {
+    let path = content().tracks[0].scene_path();
+    let mut scene = content().install.parse(&path, Scene::parse).unwrap();
+    change(&mut scene);
+    folder_with(&[(&path, &scene.to_bytes())])
+}
+
+pub(crate) fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        crate::store::save(&folder.path().join(name), bytes).unwrap();
+    }
+    folder
 }
 
 pub(crate) fn key_down(key: KeyCode) -> Input {

@@ -16,7 +16,7 @@ struct Quad {
 }
 
 struct Fragment {
-    @builtin(position) clip: vec4<f32>,
+    @builtin(position) @invariant clip: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) colour: vec4<f32>,
 }

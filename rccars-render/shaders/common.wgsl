@@ -50,6 +50,12 @@ fn unit(v: vec3<f32>) -> vec3<f32> {
     return v * inverseSqrt(max(dot(v, v), 1e-30));
 }
 
+// The same angle between -π and π, outside of which Vulkan promises nothing of `sin` and `cos`.
+fn wrapped(angle: f32) -> f32 {
+    const TAU = 6.283185307179586;
+    return angle - TAU * floor(angle / TAU + 0.5);
+}
+
 // The colour that a surface fades to, and the density of the fade.
 fn fade_of(mode: u32) -> vec4<f32> {
     var colour = view.fog_colour;

@@ -35,8 +35,8 @@ struct Patch {
 }
 
 struct Fragment {
-    @builtin(position) clip: vec4<f32>,
-    @location(0) world_and_shore: vec4<f32>,
+    @builtin(position) @invariant clip: vec4<f32>,
+    @location(0) @interpolate(perspective, centroid) world_and_shore: vec4<f32>,
     @location(1) uv: vec2<f32>,
 }
 
@@ -51,10 +51,10 @@ fn openness(shore: f32) -> f32 {
 
 // The height of both waves, then its slope along x and z.
 fn waves(at: vec2<f32>) -> vec3<f32> {
-    let swell = dot(sea.swell_vector, at) + sea.swell_phase;
+    let swell = wrapped(dot(sea.swell_vector, at) + sea.swell_phase);
     let outwards = at - sea.ring_centre;
     let radius = max(length(outwards), 1e-6);
-    let ring = radius / sea.ring_length + sea.ring_phase;
+    let ring = wrapped(radius / sea.ring_length + sea.ring_phase);
     let height = sea.swell_amplitude * (0.75 * sin(swell) + 0.25) + sea.ring_amplitude * sin(ring);
     let slope = sea.swell_vector * (0.75 * sea.swell_amplitude * cos(swell))
         + outwards * (sea.ring_amplitude * cos(ring) / (radius * sea.ring_length));

@@ -16,7 +16,7 @@ struct Sprite {
 }
 
 struct Fragment {
-    @builtin(position) clip: vec4<f32>,
+    @builtin(position) @invariant clip: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) @interpolate(flat) colour: vec4<f32>,
     @location(2) @interpolate(flat) depth: f32,
@@ -32,7 +32,8 @@ fn vertex_main(sprite: Sprite, @builtin(vertex_index) vertex: u32) -> Fragment {
     let metres_per_pixel = centre.z / (view.half_size * view.projection.xy);
     let upright = vec2(2.0 * uv.x - 1.0, 1.0 - 2.0 * uv.y)
         * (sprite.half_size + sprite.half_pixels * metres_per_pixel);
-    let turn = vec2(cos(sprite.centre_and_angle.w), sin(sprite.centre_and_angle.w));
+    let angle = wrapped(sprite.centre_and_angle.w);
+    let turn = vec2(cos(angle), sin(angle));
     let offset = upright.x * turn + upright.y * vec2(-turn.y, turn.x);
 
     var out: Fragment;

@@ -39,14 +39,17 @@ struct Vertex {
     @location(6) weights: vec4<f32>,
 }
 
+// With MSAA, a pixel's centre may lie outside its triangle, where a lightmap has another chart and
+// colours overshoot; hence `centroid`. The base coordinates do without, as it disturbs the
+// derivatives that choose a mip level.
 struct Fragment {
-    @builtin(position) clip: vec4<f32>,
+    @builtin(position) @invariant clip: vec4<f32>,
     @location(0) base_and_second_uv: vec4<f32>,
-    @location(1) mask_and_lightmap_uv: vec4<f32>,
-    @location(2) colour: vec4<f32>,
+    @location(1) @interpolate(perspective, centroid) mask_and_lightmap_uv: vec4<f32>,
+    @location(2) @interpolate(perspective, centroid) colour: vec4<f32>,
     // Both in camera space.
-    @location(3) seen: vec3<f32>,
-    @location(4) normal: vec3<f32>,
+    @location(3) @interpolate(perspective, centroid) seen: vec3<f32>,
+    @location(4) @interpolate(perspective, centroid) normal: vec3<f32>,
 }
 
 // Turns a normal as a matrix with these axes turns its surface, however it stretches or mirrors.

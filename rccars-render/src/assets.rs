@@ -103,6 +103,11 @@ impl Assets {
         })
     }
 
+    /// How many textures and meshes have a copy.
+    pub(crate) fn count(&self) -> usize {
+        self.textures.len() + self.meshes.len()
+    }
+
     /// `None` if another renderer has released the mesh, which must not be empty.
     pub(crate) fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<Option<&MeshCopy>> {
         let resident = match self.meshes.entry(identity(mesh)) {

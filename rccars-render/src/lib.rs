@@ -25,6 +25,7 @@ mod picture;
 mod pipelines;
 mod profiler;
 mod renderer;
+mod selection;
 mod shaders;
 mod stats;
 mod targets;

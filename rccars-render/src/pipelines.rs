@@ -32,8 +32,7 @@ impl PipelineKey {
 
     fn state(self) -> PipelineState {
         PipelineState {
-            spirv: self.shader.spirv(),
-            entry_points: self.shader.entry_points(),
+            stages: self.shader.stages(),
             vertices: self.shader.vertex_layout(),
             cull: self.cull,
             blend: match self.blend {
@@ -78,6 +77,10 @@ impl Pipelines {
                     .raw()
             }
         })
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.built.len()
     }
 
     /// For when the target format changes. No frame may be in flight.

@@ -14,9 +14,11 @@ use crate::pacer::Pacer;
 use crate::passes::{Plan, Planner, Recorder};
 use crate::pipelines::Pipelines;
 use crate::profiler::Profiler;
+use crate::selection;
 use crate::targets::{TargetShape, Targets};
 use crate::vulkan::{
-    Adapter, Bindings, Buffer, Device, Display, FrameSlot, Instance, Surface, TargetFormat, Window,
+    Adapter, BeforePresent, Bindings, Buffer, Device, Display, FrameSlot, Instance, Surface,
+    TargetFormat, Window,
 };
 use crate::{FrameStats, MemoryUse, Options, Picture, Section, SectionCost, Setup, ValidationLog};
 
@@ -45,7 +47,7 @@ pub struct Renderer {
 impl Renderer {
     /// A renderer of pictures for [`read_back`](Self::read_back). It needs no display.
     pub fn offscreen(size: [u32; 2], setup: &Setup) -> Result<Self> {
-        let renderer = Self::new(None, size, setup)?;
+        let renderer = Self::new(None, Arc::new(|| ()), size, setup)?;
         let most = renderer.device.adapter.longest_side();
         if size.iter().any(|side| !(1..=most).contains(side)) {
             return Err(Error::Size { size, most });
@@ -53,30 +55,92 @@ impl Renderer {
         Ok(renderer)
     }
 
-    /// A renderer for a window whose inside is `size` pixels large.
-    pub fn for_window<W>(window: Arc<W>, size: [u32; 2], setup: &Setup) -> Result<Self>
+    /// A renderer for a window whose inside is `size` pixels large. It takes the most capable GPU
+    /// that succeeds in showing a black frame there.
+    ///
+    /// `before_present` is called whenever a frame is about to be shown. On Wayland it must ask for
+    /// a frame callback (winit's `pre_present_notify`), and no frame may be drawn before that has
+    /// come: presenting to a hidden window blocks.
+    pub fn for_window<W>(
+        window: Arc<W>,
+        size: [u32; 2],
+        setup: &Setup,
+        before_present: fn(&W),
+    ) -> Result<Self>
     where
         W: HasWindowHandle + HasDisplayHandle + Send + Sync + 'static,
     {
-        Self::new(Some(window), size, setup)
+        let notified = Arc::clone(&window);
+        Self::new(
+            Some(window),
+            Arc::new(move || before_present(&notified)),
+            size,
+            setup,
+        )
     }
 
-    fn new(window: Option<Arc<dyn Window>>, size: [u32; 2], setup: &Setup) -> Result<Self> {
+    fn new(
+        window: Option<Arc<dyn Window>>,
+        before_present: BeforePresent,
+        size: [u32; 2],
+        setup: &Setup,
+    ) -> Result<Self> {
         let desktop = window
             .as_ref()
             .map(|window| window.display_handle())
             .transpose()?;
         let instance = Instance::new(desktop.map(|desktop| desktop.as_raw()), setup.validation)?;
-        let surface = window
-            .map(|window| Surface::new(&instance, window))
-            .transpose()?;
-        let adapter = Adapter::choose(&instance, surface.as_ref(), setup.gpu.as_deref())?;
-        log::info!("drawing with {}", adapter.name);
-        let options = recommend(&adapter, surface.is_some().then_some(size));
-        let device = Device::new(instance, adapter, surface.is_some())?;
+        // Each GPU gets a surface of its own, since a failed swapchain may leave one unusable.
+        let new_surface = || {
+            window
+                .clone()
+                .map(|window| Surface::new(&instance, window))
+                .transpose()
+        };
+        let candidates =
+            Adapter::candidates(&instance, new_surface()?.as_ref(), setup.gpu.as_deref())?;
+        let named = candidates
+            .into_iter()
+            .map(|candidate| candidate.map(|adapter| (adapter.name.clone(), adapter)));
+        let renderer = selection::first_working(named, |adapter| {
+            let device = Device::new(Arc::clone(&instance), adapter, window.is_some())?;
+            let display = new_surface()?
+                .map(|surface| Display::new(&device, surface, Arc::clone(&before_present)));
+            let mut renderer = Self::on_device(device, display, size, setup)?;
+            renderer.show_trial_frame()?;
+            Ok(renderer)
+        })?;
+        log::info!("drawing with {}", renderer.gpu_name());
+        Ok(renderer)
+    }
+
+    /// Fails if there is a window with an area and no frame reaches it.
+    fn show_trial_frame(&mut self) -> Result<()> {
+        if self.display.is_none() || self.size.contains(&0) {
+            return Ok(());
+        }
+        // The plainest options need no pipeline and the least memory.
+        let options = std::mem::replace(&mut self.options, Options::software());
+        let mut black = Frame::default();
+        black.begin(self.size);
+        selection::trial(|| {
+            Ok(self.run(&black, None)?.drawn
+                || self.display.as_ref().is_some_and(Display::is_empty))
+        })?;
+        self.options = options;
+        Ok(())
+    }
+
+    fn on_device(
+        device: Arc<Device>,
+        display: Option<Display>,
+        size: [u32; 2],
+        setup: &Setup,
+    ) -> Result<Self> {
+        let options = recommend(&device.adapter, display.is_some().then_some(size));
         let mut bindings = Bindings::new(&device, options.anisotropy)?;
         Ok(Self {
-            display: surface.map(|surface| Display::new(&device, surface)),
+            display,
             size,
             options,
             slots: [
@@ -147,6 +211,22 @@ impl Renderer {
         Ok(())
     }
 
+    /// Does the waiting of the next [`draw`](Self::draw) now: for the GPU, and in a window for the
+    /// display's refresh. Input that is read after this reaches the screen a frame sooner.
+    pub fn wait_for_frame(&mut self) -> Result<()> {
+        let slot = &mut self.slots[self.next_slot];
+        slot.wait()?;
+        if let Some(display) = &mut self.display
+            && !self.size.contains(&0)
+            && display
+                .refresh(self.size, self.options.vsync, slot)?
+                .is_some()
+        {
+            display.acquire(slot)?;
+        }
+        Ok(())
+    }
+
     /// Draws a frame and, in a window, shows it. Returns without waiting for the GPU, unless that
     /// is two frames behind or the frame has [preloads](Frame::preloads).
     pub fn draw(&mut self, frame: &Frame) -> Result<FrameStats> {
@@ -213,7 +293,8 @@ impl Renderer {
             self.assets.free_orphans()?;
         }
 
-        // All that can run out of memory comes before acquiring, which cannot be undone.
+        // All that can run out of memory comes before the window's image is taken.
+        let resources_before = self.assets.count() + self.pipelines.count();
         let start = Instant::now();
         let planner = Planner {
             plan: &mut self.plan,
@@ -226,6 +307,7 @@ impl Renderer {
             sea_spacing: self.options.sea_spacing,
         };
         planner.plan(frame)?;
+        let new_resources = self.assets.count() + self.pipelines.count() - resources_before;
         self.assets.finish_uploads()?;
         if begins_race {
             // The driver needs most memory in its first frame, and the staging buffer can go first.
@@ -237,27 +319,25 @@ impl Renderer {
         }
         let planning = start.elapsed();
 
-        let window = match self
-            .display
-            .as_mut()
-            .map(|display| display.acquire(slot))
-            .transpose()?
+        if let Some(display) = &mut self.display
+            && !display.acquire(slot)?
         {
-            Some(None) => return Ok(FrameStats::default()),
-            acquired => acquired.flatten(),
-        };
+            return Ok(FrameStats::default());
+        }
+        let window = self.display.as_mut().and_then(Display::take_image);
 
         let start = Instant::now();
         let recorder = Recorder::new(slot.begin(&self.bindings)?, slot.stream(), profiler);
         let mut stats = recorder.record(&self.plan, targets, window.as_ref());
         self.assets.retire_into(slot);
         stats.recording = planning + start.elapsed();
+        stats.new_resources = new_resources as u32;
 
         slot.submit(window.as_ref())?;
         targets.is_drawn = true;
         self.next_slot = (self.next_slot + 1) % FRAMES_IN_FLIGHT;
         if let Some((display, image)) = self.display.as_mut().zip(window) {
-            display.present(image)?;
+            stats.drawn = display.present(image)?;
         }
         Ok(stats)
     }
@@ -266,7 +346,11 @@ impl Renderer {
     fn fit_targets(&mut self) -> Result<bool> {
         let output = match &mut self.display {
             _ if self.size.contains(&0) => None,
-            Some(display) => display.refresh(self.size, self.options.vsync)?,
+            Some(display) => display.refresh(
+                self.size,
+                self.options.vsync,
+                &mut self.slots[self.next_slot],
+            )?,
             None => Some((self.size, false)),
         };
         let Some((size, blue_first)) = output else {
@@ -298,7 +382,12 @@ impl Renderer {
 impl Drop for Renderer {
     fn drop(&mut self) {
         // The fields are dropped next. After a lost device nothing is in flight either.
-        if let Err(error) = self.device.wait_idle() {
+        let slot = &mut self.slots[self.next_slot];
+        let abandoned = self
+            .display
+            .as_mut()
+            .map_or(Ok(()), |display| display.abandon_image(slot));
+        if let Err(error) = abandoned.and(self.device.wait_idle()) {
             log::error!("{error}");
         }
     }
@@ -327,4 +416,55 @@ fn recommend(adapter: &Adapter, window_size: Option<[u32; 2]>) -> Options {
         }
     }
     options.limited(adapter.sample_counts(), adapter.most_anisotropy())
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Point3, Vector3};
+    use rccars_formats::csi::Image;
+    use rccars_fx::draw::{Camera, Material, Pass, Texture, Vertex};
+
+    use super::*;
+
+    /// The options keep anisotropy from a software driver, so this sets the samplers itself.
+    #[test]
+    fn anisotropy_keeps_stripes_on_slanting_ground_that_blur_without_it() {
+        let setup = Setup {
+            validation: true,
+            ..Setup::default()
+        };
+        let stripes = Image::from_fn(64, 64, |x, _| {
+            if x / 8 % 2 == 0 {
+                [255; 4]
+            } else {
+                [0, 0, 0, 255]
+            }
+        });
+        let mut material = Material::new(Texture::with_mips("stripes", stripes));
+        material.two_sided = true;
+        let mut frame = Frame::default();
+        frame.begin([32, 32]);
+        // Down the picture, each pixel spans eight times the texels that it does across.
+        let corners = [[-1.0, -1.0], [3.0, -1.0], [-1.0, 3.0]]
+            .map(|[x, y]| Vertex::new([x, y, 1.0], [x, 8.0 * y]));
+        let area = frame.area();
+        frame
+            .add_view(Camera::new(Point3::origin(), Vector3::z()), area)
+            .batch(Pass::Track, &material.shared())
+            .triangle(corners);
+
+        let [plain, sharp] = [1, 16].map(|anisotropy| {
+            let mut renderer = Renderer::offscreen([32, 32], &setup).unwrap();
+            renderer.bindings.set_anisotropy(anisotropy).unwrap();
+            renderer.draw(&frame).unwrap();
+            let picture = renderer.read_back().unwrap();
+            if let Some(log) = renderer.validation_log() {
+                assert_eq!(log.messages(), [""; 0]);
+            }
+            let row = (8..24).map(|x| picture.pixel(x, 16)[0]);
+            row.clone().max().unwrap() - row.min().unwrap()
+        });
+        assert!(plain < 16, "{plain}");
+        assert!(sharp > 64, "{sharp}");
+    }
 }

@@ -15,6 +15,9 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Triangles in them.
     pub triangles: u64,
+    /// Textures and meshes uploaded, and pipelines built. Each may cause a hitch, so a race has
+    /// them all in its first frame.
+    pub new_resources: u32,
     /// The time taken to turn the frame into commands, without submitting them or any waiting.
     pub recording: Duration,
 }

@@ -3,11 +3,11 @@
 use rccars_sim::career::{Date, Finish, RecordKind};
 use rccars_sim::{Event, Mode, Race, RaceCar};
 
-use crate::menu::{Screen, Starter};
+use crate::menu::Starter;
 use crate::session::Session;
 use crate::state::State;
 
-/// Keeps a lap record as soon as it is set, and tells of records.
+/// Saves what the last tick has earned: a lap record at once, and the rest at the finish line.
 pub(super) fn follow(session: &mut Session, state: &mut State) {
     let race = session.race();
     let lap_time = race.events().iter().find_map(|event| match *event {
@@ -19,41 +19,24 @@ pub(super) fn follow(session: &mut Session, state: &mut State) {
     };
     let lap = race.record(0, time, today());
     let finish = Finish::of(race, 0, today());
-
-    if lap.is_some_and(|lap| {
-        state
-            .profile_mut()
-            .offer_record(track, RecordKind::Lap, lap)
-    }) {
-        session.cockpit.announce_record(0, RecordKind::Lap, time);
-        state.save();
-    }
-    // The race's own record is kept on leaving the results.
-    if let Some(Finish { laps, time, .. }) = finish
-        && state
-            .profile()
-            .record(track, RecordKind::Race(laps))
-            .is_none_or(|best| time.value < best.value)
-    {
-        session
-            .cockpit
-            .announce_record(0, RecordKind::Race(laps), time.value);
-    }
-}
-
-/// Counts a race that is being left, if it was finished. Returns the screen of its prize.
-pub(super) fn settle(race: &Race, state: &mut State) -> Option<Screen> {
-    let finish = Finish::of(race, 0, today())?;
+    let mode = race.setup().mode;
     let profile = &mut state.players.current_mut().profile;
-    profile.count_race(&finish);
-    let prize = (race.setup().mode == Mode::Championship)
-        .then(|| state.content.rules.championship.award(profile, &finish));
+
+    if lap.is_some_and(|lap| profile.offer_record(track, RecordKind::Lap, lap)) {
+        session.cockpit.announce_record(0, RecordKind::Lap, time);
+    }
+    if let Some(finish) = finish {
+        let kind = RecordKind::Race(finish.laps);
+        if profile.offer_record(track, kind, finish.time) {
+            session.cockpit.announce_record(0, kind, finish.time.value);
+        }
+        profile.count_race(&finish);
+        if mode == Mode::Championship {
+            let prize = state.content.rules.championship.award(profile, &finish);
+            session.prize = Some((finish, prize));
+        }
+    }
     state.save();
-    Some(Screen::Prize {
-        track: finish.track,
-        place: finish.place,
-        prize: prize?,
-    })
 }
 
 pub(super) fn starters(race: &Race, state: &State) -> Vec<Starter> {

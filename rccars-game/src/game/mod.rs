@@ -1,14 +1,14 @@
 //! The game as a whole, with no window: inputs and time go in, and a frame comes out.
 
 mod career;
+mod install;
 mod racing;
 #[cfg(test)]
 mod tests;
 
-use std::path::Path;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
 use gilrs::Button;
 use rccars_audio::Speakers;
 use rccars_fx::draw::Frame;
@@ -16,15 +16,12 @@ use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
 
 use crate::cli::Cli;
-use crate::content::Content;
 use crate::input::{Held, Input, PadInput};
-use crate::locate;
 use crate::menu::{Menu, MenuView, Request, Screen};
-use crate::notices::Notices;
 use crate::session::{Loading, Plan, Session};
 use crate::sound::Sound;
 use crate::state::State;
-use crate::store::{Folders, Options};
+use crate::store::{Folders, replays};
 
 /// What the game wants of the window and the devices, until they take it.
 #[derive(Debug, Default)]
@@ -32,6 +29,8 @@ pub(crate) struct Wishes {
     /// To end the program, with this result.
     pub(crate) exit: Option<Result<()>>,
     pub(crate) screenshot: bool,
+    /// To open a folder picker, whose answer comes back as [`Input::Picked`].
+    pub(crate) folder_picker: bool,
     /// Gamepads to shake, each with a strength from 0 to 1.
     pub(crate) rumble: Vec<(usize, f32)>,
 }
@@ -53,8 +52,12 @@ pub(crate) struct Game {
 
 impl Game {
     pub(crate) fn start(cli: Cli, folders: Folders) -> Result<Self> {
-        let state = State::load(folders, |options, notices| {
-            open_content(&cli, options, notices)
+        if let Some(path) = &cli.record {
+            replays::check_target(path).context("--record")?;
+        }
+        let has_menus = !cli.is_direct() && cli.replay.is_none();
+        let state = State::load(folders, has_menus, |options, notices| {
+            install::open_at_start(&cli, options, notices)
         })?;
         Self::new(cli, state, || Some(Speakers::open()))
     }
@@ -76,7 +79,7 @@ impl Game {
             main_menu: first.is_none().then(|| Menu::new(Screen::Main, &state)),
             race_menu: None,
             view: MenuView::default(),
-            loading: first.map(|plan| Loading::start(plan, &state, sound.bank())),
+            loading: first.map(|plan| Loading::start(plan, &state, false, sound.bank())),
             session: None,
             sound,
             cli,
@@ -104,7 +107,11 @@ impl Game {
                 self.state.save();
                 self.refresh_menus();
             }
-            Input::Dropped(ref path) => self.open_dropped(path),
+            Input::Dropped(ref path) | Input::Picked(Some(ref path)) => self.change_game(path),
+            Input::Picked(None) => self
+                .state
+                .notices
+                .tell("No folder was chosen. If no picker opened, use \"Browse here\"."),
             Input::FocusLost | Input::Pad(_, PadInput::Disconnected) => self.interrupt(),
             _ => self.route(input, pressed),
         }
@@ -116,6 +123,7 @@ impl Game {
     pub(crate) fn update(&mut self, elapsed: Duration) {
         let seconds = elapsed.as_secs_f32().min(0.1);
         self.view.advance(seconds);
+        self.state.saver.report(&mut self.state.notices);
         self.state.notices.advance(seconds);
         self.sound.follow_menu(elapsed, []);
         if let Some(step) = self.held.pad_move(seconds) {
@@ -150,6 +158,7 @@ impl Game {
                 .race_menu
                 .as_ref()
                 .is_none_or(|menu| matches!(menu.screen(), Screen::Results { .. }));
+            session.set_reset_hints(&self.held, &self.state);
             session.draw(frame, &self.state.options, has_cockpit);
             self.race_menu
                 .iter_mut()
@@ -175,15 +184,24 @@ impl Game {
         self.loading.is_some() || (self.session.is_none() && self.view.is_loading())
     }
 
+    /// Whether a race or a replay is moving, with no menu over it.
+    pub(crate) fn shows_running_race(&self) -> bool {
+        self.race_menu.is_none() && self.is_race_running()
+    }
+
     /// Whether the mouse has anything to point at.
     pub(crate) fn wants_pointer(&self) -> bool {
         self.cli.dev || self.session.is_none() || self.race_menu.is_some()
     }
 
-    /// Saves what leaving in any other way would.
+    /// Saves what leaving in any other way would. A file that cannot be saved fails the program.
     pub(crate) fn shut_down(&mut self) {
         self.close_race();
         self.state.save();
+        let unsaved = self.state.saver.flush();
+        if let (Some(file), None | Some(Ok(()))) = (unsaved.first(), &self.wishes.exit) {
+            self.wishes.exit = Some(Err(anyhow!("{} could not be saved", file.display())));
+        }
     }
 
     /// For when the GPU has run out of memory: the saved options would otherwise end every start
@@ -251,15 +269,20 @@ impl Game {
             None => {}
             Some(Request::Start(setup)) => self.load(Plan::Race(setup)),
             Some(Request::WatchLastRace) => {
-                match Plan::replay_of(&self.state.folders.last_replay(&self.state.content)) {
+                let last = self.state.saves.last_replay();
+                match Plan::replay_of(&replays::latest(&last).unwrap_or(last)) {
                     Ok(plan) => self.load(plan),
                     Err(error) => self.state.notices.warn(format!("{error:#}")),
                 }
             }
             Some(Request::Resume) => _ = self.resume(),
-            Some(Request::BackToTrack) => {
-                self.resume().into_iter().for_each(Session::return_to_track)
+            Some(Request::BackToTrack { player }) => {
+                if let Some(session) = self.resume() {
+                    session.return_to_track(player);
+                }
             }
+            Some(Request::ChangeGame(folder)) => self.change_game(&folder),
+            Some(Request::PickGameFolder) => self.wishes.folder_picker = true,
             Some(Request::RaceAgain) => self
                 .resume()
                 .and_then(Session::restart)
@@ -284,83 +307,11 @@ impl Game {
             .for_each(|warning| self.state.notices.warn(warning));
     }
 
-    fn refresh_menus(&mut self) {
+    pub(crate) fn refresh_menus(&mut self) {
         self.main_menu
             .iter_mut()
             .chain(&mut self.race_menu)
             .for_each(|menu| menu.refresh(&self.state));
-    }
-
-    fn open_dropped(&mut self, dropped: &Path) {
-        let Some(folder) = locate::install_around(dropped) else {
-            return self.state.notices.warn(format!(
-                "{} is not RC Cars. Drop the folder that has RCCarsDB in it.",
-                dropped.display()
-            ));
-        };
-        match Content::open(
-            folder,
-            &self.cli.mods,
-            self.cli
-                .language
-                .as_deref()
-                .or(self.state.options.language()),
-        ) {
-            Ok(content) => {
-                self.close_race();
-                remember(&mut self.state.options, folder);
-                self.sound.switch_to(&content.install);
-                self.state.switch_to(content);
-                self.state.save();
-                self.state
-                    .notices
-                    .tell(format!("Now playing {}", folder.display()));
-                self.view.reset();
-                (self.main_menu, self.loading) = (Some(Menu::new(Screen::Main, &self.state)), None);
-            }
-            Err(error) => self.state.notices.warn(format!("{error:#}")),
-        }
-    }
-}
-
-fn open_content(cli: &Cli, options: &mut Options, notices: &mut Notices) -> Result<Content> {
-    let language = cli
-        .language
-        .clone()
-        .or(options.language().map(str::to_owned));
-    let open = |folder: &Path| Content::open(folder, &cli.mods, language.as_deref());
-    if let Some(folder) = &cli.game {
-        let content = open(folder)?;
-        if !content.is_demo() {
-            remember(options, folder);
-        }
-        return Ok(content);
-    }
-    let remembered = Some(options.game_folder.as_path()).filter(|folder| *folder != Path::new(""));
-    match locate::find_install(remembered).map(|folder| (open(&folder), folder)) {
-        Some((Ok(content), folder)) => {
-            remember(options, &folder);
-            return Ok(content);
-        }
-        Some((Err(error), _)) => {
-            notices.warn(format!("{error:#}. Playing the built-in game instead."))
-        }
-        None if cli.is_direct() => notices.tell(NO_INSTALL),
-        // The main menu says so too.
-        None => log::info!("{NO_INSTALL}"),
-    }
-    open(Path::new(rccars_demo::DEMO_FOLDER))
-}
-
-const NO_INSTALL: &str = "RC Cars was not found, so this is the built-in game. To play your copy, drop its folder on the window or start with -g FOLDER.";
-
-/// The options file holds text, so a path that is not Unicode cannot go in it.
-fn remember(options: &mut Options, folder: &Path) {
-    if let Some(folder) = std::path::absolute(folder)
-        .ok()
-        .filter(|folder| folder.to_str().is_some())
-    {
-        options.game_folder = folder;
     }
 }
 

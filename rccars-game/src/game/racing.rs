@@ -11,28 +11,45 @@ use winit::keyboard::KeyCode;
 use super::{Game, career};
 use crate::input::Input;
 use crate::menu::{Menu, Screen};
-use crate::notices::Notices;
-use crate::session::{Loading, Plan, Session, Shortcut};
-use crate::store;
+use crate::session::{Loaded, Loading, Plan, Session, Shortcut};
 
 impl Game {
     pub(super) fn load(&mut self, mut plan: Plan) {
         if let Plan::Race(setup) = &mut plan {
             setup.seed = RandomState::new().hash_one(());
         }
-        self.loading = Some(Loading::start(plan, &self.state, self.sound.bank()));
+        // The race may need a ghost that is still on its way to the disk.
+        self.state.saver.flush();
+        let may_count = self.main_menu.is_some();
+        self.loading = Some(Loading::start(
+            plan,
+            &self.state,
+            may_count,
+            self.sound.bank(),
+        ));
     }
 
     /// Takes what a load has ended in. After a failure, whatever was on the screen stays.
-    pub(super) fn begin(&mut self, result: Result<(Session, Notices)>) {
+    pub(super) fn begin(&mut self, result: Result<Loaded>) {
         let was_interrupted = self
             .loading
             .take()
             .is_some_and(|loading| loading.was_interrupted);
         match result {
-            Ok((mut session, notices)) => {
+            Ok(Loaded {
+                mut session,
+                saves,
+                notices,
+            }) => {
                 self.close_race();
                 self.state.notices.append(notices);
+                if saves.folder != self.state.saves.folder {
+                    self.state.notices.tell(
+                        "The game's files have changed, and with them its rules and records.",
+                    );
+                    self.state.content.reload_rules();
+                    self.state.open_saves(saves);
+                }
                 if self.main_menu.is_some() && !session.is_replay() {
                     session.cockpit.set_face(
                         0,
@@ -90,7 +107,8 @@ impl Game {
                 key: KeyCode::KeyP | KeyCode::Pause,
                 ..
             } => session.is_paused ^= true,
-            Input::KeyDown { key, .. } => {
+            // A race from the menus has a result at stake, which a stray key must not throw away.
+            Input::KeyDown { key, .. } if self.main_menu.is_none() => {
                 if let Some(plan) =
                     Shortcut::of_key(key).and_then(|shortcut| session.apply(shortcut))
                 {
@@ -132,7 +150,7 @@ impl Game {
             return;
         };
         for _ in 0..session.ticks_due(elapsed, &self.held) {
-            if !session.tick(&self.held, &mut self.state.notices) {
+            if !session.tick(&self.held, &self.state.saver, &mut self.state.notices) {
                 break;
             }
             // After each tick, so that a slow frame cuts no sound's attack.
@@ -146,6 +164,9 @@ impl Game {
             }
             if session.is_replay() {
                 continue;
+            }
+            if session.has_just_finished() {
+                session.save_replay(self.cli.record.as_deref(), &self.state);
             }
             let race = session.race();
             for player in (0..race.players().len()).filter(|_| race.phase() == Phase::Racing) {
@@ -184,7 +205,10 @@ impl Game {
             return;
         };
         let screen = match (session.is_replay(), session.is_over()) {
-            (false, _) => Screen::Pause(session.race().setup().mode),
+            (false, _) => Screen::Pause {
+                mode: session.race().setup().mode,
+                players: session.race().players().len(),
+            },
             (true, is_over) => Screen::Replay { is_over },
         };
         log::info!("paused");
@@ -201,6 +225,8 @@ impl Game {
 
     pub(super) fn leave_race(&mut self) {
         let next = self.close_race();
+        // The main menu offers the replay once it is on the disk.
+        self.state.saver.flush();
         self.refresh_menus();
         match (&mut self.main_menu, next) {
             (None, _) => self.wishes.exit = Some(Ok(())),
@@ -209,27 +235,17 @@ impl Game {
         }
     }
 
-    /// Ends the race and saves what it leaves. Returns the screen that should follow, if any.
+    /// Ends the race and saves its replay. Returns the screen that should follow, if any.
     pub(super) fn close_race(&mut self) -> Option<Screen> {
-        let is_career = self.is_career();
-        let session = self.session.take()?;
+        let mut session = self.session.take()?;
         self.race_menu = None;
-        if let Some(replay) = session.recording() {
-            let bytes = replay.to_bytes();
-            for path in self
-                .cli
-                .record
-                .iter()
-                .chain([&self.state.folders.last_replay(&self.state.content)])
-            {
-                if let Err(error) = store::save(path, &bytes) {
-                    self.state
-                        .notices
-                        .warn(format!("Could not save the replay: {error}"));
-                }
-            }
-        }
-        is_career.then(|| career::settle(session.race(), &mut self.state))?
+        session.save_replay(self.cli.record.as_deref(), &self.state);
+        let (finish, prize) = session.prize?;
+        Some(Screen::Prize {
+            track: finish.track,
+            place: finish.place,
+            prize,
+        })
     }
 
     /// Whether the race is the current player's own: begun from the menu, and within the rules.

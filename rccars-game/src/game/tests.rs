@@ -1,15 +1,19 @@
+mod results;
+
 use std::ffi::OsString;
+use std::path::Path;
 
 use rccars_formats::catalog::CarModel;
 use rccars_sim::career::RecordKind;
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::replay::{Ending, Replay};
-use rccars_sim::{Difficulty, Mode, Phase, Race, TICKS_PER_SECOND};
+use rccars_sim::{Difficulty, Event, Phase, Race, TICKS_PER_SECOND};
 use tempfile::TempDir;
 use winit::keyboard::KeyCode::{ArrowDown, ArrowUp, Enter, Escape};
 
 use super::*;
-use crate::testing::{key_down, state_in};
+use crate::content::Content;
+use crate::testing::{self, key_down};
 
 /// A little over a tick, so that each update makes at least one.
 const FRAME: Duration = Duration::from_micros(16_667);
@@ -21,7 +25,16 @@ struct Play {
 
 impl Play {
     fn start(arguments: &str) -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::start_in(tempfile::tempdir().unwrap(), testing::content(), arguments)
+    }
+
+    /// Ends the game, and starts it again with the same user folder.
+    fn start_again(mut self, content: Content, arguments: &str) -> Self {
+        self.game.shut_down();
+        Self::start_in(self.folder, content, arguments)
+    }
+
+    fn start_in(folder: TempDir, content: Content, arguments: &str) -> Self {
         let cli = Cli::read(
             format!("rccars-game {arguments}")
                 .split_whitespace()
@@ -29,11 +42,17 @@ impl Play {
         )
         .unwrap();
         let mut play = Self {
-            game: Game::new(cli, state_in(&folder), || None).unwrap(),
+            game: Game::new(cli, testing::state_with(content, &folder), || None).unwrap(),
             folder,
         };
         play.finish_loading();
         play
+    }
+
+    /// What a start would find if the game were killed once its writes are through.
+    fn saved(&self) -> State {
+        self.game.state.saver.flush();
+        testing::state_with(self.game.state.content.clone(), &self.folder)
     }
 
     fn finish_loading(&mut self) {
@@ -205,7 +224,7 @@ fn running_out_of_graphics_memory_lowers_the_saved_options_while_it_can() {
     (picture.render_scale.0, picture.antialiasing.0) = (200, 8);
     let steps = [(); 3].map(|()| {
         let is_lighter = play.game.lighten_picture();
-        let saved = state_in(&play.folder).options.picture;
+        let saved = play.saved().options.picture;
         (is_lighter, saved.render_scale.0, saved.antialiasing.0)
     });
     assert_eq!(steps, [(true, 100, 8), (true, 100, 1), (false, 100, 1)]);
@@ -229,78 +248,68 @@ fn the_same_keys_give_the_same_race_at_any_frame_rate() {
 }
 
 #[test]
-fn a_championship_race_ignores_the_shortcuts_and_is_counted_on_leaving() {
+fn no_key_restarts_or_changes_a_race_from_the_menus() {
+    use KeyCode::{Digit2, F2, KeyL, KeyO, KeyU};
     let mut play = Play::start("");
-    let (track, before) = (play.game.state.track(), play.game.state.profile().clone());
-    play.tap(&[ArrowDown, Enter, Enter]);
-    assert!(
-        matches!(play.game.race_menu.as_ref().unwrap().screen(), Screen::LineUp(starters) if starters.len() == 6)
-    );
-    play.tap(&[Enter]);
+    play.tap(&[Enter, Enter]);
     play.wait(5);
-    play.tap(&[
-        KeyCode::KeyL,
-        KeyCode::Digit2,
-        KeyCode::KeyU,
-        KeyCode::KeyO,
-        KeyCode::F2,
-        Enter,
-    ]);
+    let setup = play.race().setup().clone();
+    play.tap(&[Digit2, KeyL, KeyU, KeyO, F2, Enter]);
+    play.game
+        .handle(&Input::Dropped(rccars_demo::DEMO_FOLDER.into()));
     play.wait(1);
-    let race = play.race();
-    assert_eq!(
-        (race.setup().mode, race.setup().laps, race.phase()),
-        (Mode::Championship, 5, Phase::Racing)
-    );
-    assert_eq!(
-        (race.cars()[0].model(), race.cars()[0].upgrades().booster),
-        (CarModel::Overkill, 0)
-    );
-
-    play.drive_until(|race| race.phase() == Phase::Results);
-    assert!(
-        state_in(&play.folder)
-            .profile()
-            .record(track, RecordKind::Lap)
-            .is_some()
-    );
-    assert!(
-        state_in(&play.folder)
-            .profile()
-            .record(track, RecordKind::Race(5))
-            .is_none()
-    );
-    play.tap(&[Enter]);
-    let Screen::Prize { place, prize, .. } = *play.game.main_menu.as_ref().unwrap().screen() else {
-        panic!("no prize")
-    };
-    let saved = state_in(&play.folder).profile().clone();
-    assert_eq!(
-        (saved.cash, saved.score),
-        (before.cash + prize.total(), prize.total())
-    );
-    assert_eq!(
-        (
-            saved.tracks[&track].best_place,
-            saved.tracks[&track].races_finished
-        ),
-        (Some(place), 1)
-    );
+    assert_eq!(*play.race().setup(), setup);
+    assert_eq!(play.race().cars()[0].upgrades().booster, 0);
+    assert!(play.race().clock() > 1.9);
 }
 
 #[test]
-fn a_quick_race_counts_only_with_what_the_player_has_earned() {
-    for (keys, counts) in [
-        (&[KeyCode::KeyL][..], true),
-        (&[KeyCode::Digit3], false),
-        (&[KeyCode::KeyU], false),
-    ] {
+fn back_to_the_track_returns_only_the_chosen_one_of_two_players() {
+    for (player, keys) in [&[ArrowDown, Enter][..], &[ArrowDown, ArrowDown, Enter]]
+        .into_iter()
+        .enumerate()
+    {
         let mut play = Play::start("");
-        play.tap(&[Enter, Enter]);
+        play.tap(&[ArrowDown, ArrowDown, ArrowDown, Enter, Enter]);
+        play.wait(5);
+        play.tap(&[Escape]);
         play.tap(keys);
-        play.wait(1);
-        assert_eq!(play.game.is_career(), counts, "{keys:?}");
+        play.game.update(FRAME);
+        let returned = play
+            .race()
+            .events()
+            .iter()
+            .filter_map(|event| match *event {
+                Event::Returned { car, .. } => Some(car),
+                _ => None,
+            });
+        assert_eq!(returned.collect::<Vec<_>>(), [player]);
     }
+}
+
+#[test]
+fn a_player_who_gets_nowhere_is_told_the_reset_key_within_three_seconds() {
+    let mut play = Play::start("--opponents off");
+    let letters = |play: &mut Play| {
+        let mut frame = Frame::default();
+        frame.begin([800, 600]);
+        play.game.draw(&mut frame);
+        frame.canvas.quads().len()
+    };
+    let is_stuck = |play: &Play| play.game.session.as_ref().unwrap().cockpit.is_stuck(0);
+    play.wait(8);
+    assert!(!is_stuck(&play));
+    let without_hint = letters(&mut play);
+
+    // Locked wheels hold the car as a cliff would.
+    play.game.handle(&key_down(KeyCode::KeyB));
+    play.game.handle(&key_down(KeyCode::KeyW));
+    play.wait(3);
+    assert!(is_stuck(&play));
+    assert!(letters(&mut play) >= without_hint + "Stuck?PressR".len());
+    play.game.handle(&Input::KeyUp(KeyCode::KeyB));
+    play.wait(2);
+    assert!(!is_stuck(&play));
 }
 
 #[test]
@@ -327,13 +336,7 @@ fn the_last_race_is_saved_and_plays_to_the_same_end() {
     play.drive_until(|race| race.clock() > 3.0);
     let ending = Ending::of(play.race());
     play.tap(&[Escape, ArrowUp, Enter, Escape]);
-    let file = std::fs::read(
-        play.game
-            .state
-            .folders
-            .last_replay(&play.game.state.content),
-    )
-    .unwrap();
+    let file = std::fs::read(play.game.state.saves.last_replay()).unwrap();
     assert_eq!(*Replay::from_bytes(&file).unwrap().ending(), ending);
 
     play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
@@ -365,7 +368,13 @@ fn two_players_each_get_a_view_and_their_own_keys() {
 fn a_dropped_folder_that_is_no_install_changes_nothing() {
     let mut play = Play::start("");
     play.game.handle(&Input::Dropped(play.folder.path().into()));
-    assert!(play.game.state.notices.all().contains("is not RC Cars"));
+    assert!(
+        play.game
+            .state
+            .notices
+            .all()
+            .contains("is not an RC Cars install")
+    );
     assert_eq!(play.game.state.options.game_folder, Path::new(""));
 }
 
@@ -415,5 +424,31 @@ fn a_dropped_install_is_played_and_remembered() {
         .handle(&Input::Dropped(install.path().join("RCCarsDB")));
     assert!(play.game.session.is_none() && play.game.main_menu.is_some());
     assert_eq!(play.game.state.track().name(), "urban_2");
-    assert_eq!(state_in(&play.folder).options.game_folder, install.path());
+    assert_eq!(play.saved().options.game_folder, install.path());
+
+    // Options, Game folder, The built-in game.
+    play.tap(&[ArrowUp, ArrowUp, Enter, ArrowUp, ArrowUp, Enter]);
+    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    assert!(play.game.state.content.is_demo());
+    let mut options = play.saved().options;
+    assert_eq!(options.game_folder, install.path());
+    let content = install::open_at_start(&Cli::default(), &mut options, &mut Default::default());
+    assert!(content.unwrap().is_demo());
+}
+
+#[test]
+fn a_chosen_folder_that_is_gone_is_named_and_stays_in_the_options() {
+    let gone = tempfile::tempdir().unwrap().path().join("unplugged");
+    let mut options = crate::store::Options {
+        game_folder: gone.clone(),
+        ..Default::default()
+    };
+    let mut notices = crate::notices::Notices::default();
+    install::open_at_start(&Cli::default(), &mut options, &mut notices).unwrap();
+    assert_eq!(options.game_folder, gone);
+    assert!(
+        notices
+            .all()
+            .starts_with(&format!("{} is not", gone.display()))
+    );
 }

@@ -6,6 +6,7 @@ use gilrs::Button;
 use serde::{Deserialize, Serialize};
 use winit::keyboard::KeyCode;
 
+use super::HalfAxis;
 use crate::store::Bounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -64,6 +65,15 @@ impl Scheme {
         Self::SecondPlayer,
         Self::Gamepad,
     ];
+
+    /// The keys of one of `players`.
+    pub(crate) fn of_player(player: usize, players: usize) -> Self {
+        match (players, player) {
+            (1, _) => Self::Keyboard,
+            (_, 0) => Self::FirstPlayer,
+            _ => Self::SecondPlayer,
+        }
+    }
 }
 
 type Map<T> = BTreeMap<Control, Vec<T>>;
@@ -73,10 +83,12 @@ type Map<T> = BTreeMap<Control, Vec<T>>;
 pub(crate) struct Bindings {
     pub(crate) dead_zone: Bounded<90>,
     pub(crate) rumble: Bounded<100>,
+    pub(crate) gamepads: bool,
     pub(crate) keyboard: Map<KeyCode>,
     pub(crate) first_player: Map<KeyCode>,
     pub(crate) second_player: Map<KeyCode>,
     pub(crate) gamepad: Map<Button>,
+    pub(crate) gamepad_axes: BTreeMap<Control, HalfAxis>,
 }
 
 impl Default for Bindings {
@@ -85,9 +97,10 @@ impl Default for Bindings {
             DPadLeft, DPadRight, East, LeftTrigger, LeftTrigger2, North, RightTrigger,
             RightTrigger2, South, West,
         };
+        // None is Shift, Alt or Tab: Windows takes five Shifts, Alt+Space and Alt+Tab for itself.
         use KeyCode::{
-            AltLeft, ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyB, KeyC, KeyD, KeyR, KeyS,
-            KeyW, KeyZ, ShiftLeft, ShiftRight, Space, Tab,
+            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyB, KeyC, KeyD, KeyM, KeyQ, KeyR,
+            KeyS, KeyW, KeyX, KeyZ, Numpad0, Space,
         };
         fn map<T: Clone>(inputs: [&[T]; 8]) -> Map<T> {
             Control::ALL
@@ -95,16 +108,17 @@ impl Default for Bindings {
                 .zip(inputs.map(<[T]>::to_vec))
                 .collect()
         }
-        let shift = &[ShiftLeft, ShiftRight];
         Self {
             dead_zone: Bounded(12),
             rumble: Bounded(70),
+            gamepads: true,
+            gamepad_axes: BTreeMap::new(),
             keyboard: map([
                 &[KeyW, ArrowUp],
                 &[KeyS, ArrowDown],
                 &[KeyA, ArrowLeft],
                 &[KeyD, ArrowRight],
-                shift,
+                &[KeyX, KeyM],
                 &[Space],
                 &[KeyB],
                 &[KeyR],
@@ -114,7 +128,7 @@ impl Default for Bindings {
                 &[ArrowDown],
                 &[ArrowLeft],
                 &[ArrowRight],
-                shift,
+                &[KeyM, Numpad0],
                 &[Space],
                 &[KeyB],
                 &[KeyR],
@@ -124,8 +138,8 @@ impl Default for Bindings {
                 &[KeyS],
                 &[KeyA],
                 &[KeyD],
-                &[Tab],
-                &[AltLeft],
+                &[KeyX],
+                &[KeyQ],
                 &[KeyZ],
                 &[KeyC],
             ]),
@@ -166,34 +180,33 @@ impl Bindings {
         }
     }
 
-    /// Makes `key` the one key for a control. Whatever had it gets the control's old key.
+    /// Makes `key` a control's first key; see [`rebind`].
     pub(crate) fn bind_key(&mut self, scheme: Scheme, control: Control, key: KeyCode) {
-        match scheme {
-            Scheme::Keyboard => rebind(&mut self.keyboard, None, control, key),
-            Scheme::FirstPlayer => rebind(
-                &mut self.first_player,
-                Some(&mut self.second_player),
-                control,
-                key,
-            ),
-            Scheme::SecondPlayer => rebind(
-                &mut self.second_player,
-                Some(&mut self.first_player),
-                control,
-                key,
-            ),
-            Scheme::Gamepad => {}
-        }
+        let (map, rival) = match scheme {
+            Scheme::Keyboard => (&mut self.keyboard, None),
+            Scheme::FirstPlayer => (&mut self.first_player, Some(&mut self.second_player)),
+            Scheme::SecondPlayer => (&mut self.second_player, Some(&mut self.first_player)),
+            Scheme::Gamepad => return,
+        };
+        rebind(map, rival, control, key);
     }
 
     pub(crate) fn bind_button(&mut self, control: Control, button: Button) {
         rebind(&mut self.gamepad, None, control, button);
     }
 
+    /// Makes `axis` the one axis of a control, beside its buttons.
+    pub(crate) fn bind_axis(&mut self, control: Control, axis: HalfAxis) {
+        self.gamepad_axes.retain(|_, other| *other != axis);
+        self.gamepad_axes.insert(control, axis);
+    }
+
     /// Gives each control that a file left out its usual keys.
     pub(crate) fn complete(&mut self) {
         let given = std::mem::take(self);
         (self.dead_zone, self.rumble) = (given.dead_zone, given.rumble);
+        self.gamepads = given.gamepads;
+        self.gamepad_axes = given.gamepad_axes;
         self.keyboard.extend(given.keyboard);
         self.first_player.extend(given.first_player);
         self.second_player.extend(given.second_player);
@@ -201,28 +214,29 @@ impl Bindings {
     }
 }
 
-/// `rival` is in use at the same time as `map`, so they may share no input.
+/// Makes `input` the first of a control's two, or its only one if it had it already. A control
+/// that loses its only input gets the other's last in exchange. `rival` is in use at the same time
+/// as `map`, so they may share no input.
 fn rebind<T: Copy + PartialEq>(
     map: &mut Map<T>,
     rival: Option<&mut Map<T>>,
     control: Control,
     input: T,
 ) {
-    let freed = map
-        .remove(&control)
-        .unwrap_or_default()
-        .into_iter()
-        .find(|&old| old != input);
-    for inputs in map
-        .values_mut()
-        .chain(rival.into_iter().flat_map(Map::values_mut))
-    {
+    let mut own = map.remove(&control).unwrap_or_default();
+    if own.contains(&input) {
+        own.clear();
+    }
+    let rivals = rival.into_iter().flat_map(Map::values_mut);
+    for inputs in map.values_mut().chain(rivals) {
         if *inputs == [input] {
-            inputs.extend(freed);
+            inputs.extend(own.pop());
         }
         inputs.retain(|&other| other != input);
     }
-    map.insert(control, vec![input]);
+    own.truncate(1);
+    own.insert(0, input);
+    map.insert(control, own);
 }
 
 #[cfg(test)]
@@ -232,16 +246,47 @@ mod tests {
     #[test]
     fn taking_the_only_key_of_another_control_swaps_the_two() {
         let mut bindings = Bindings::default();
-        bindings.bind_key(Scheme::FirstPlayer, Control::Jump, KeyCode::Tab);
+        bindings.bind_key(Scheme::FirstPlayer, Control::Jump, KeyCode::KeyX);
         assert_eq!(
             bindings.keys(Scheme::FirstPlayer, Control::Jump),
-            [KeyCode::Tab]
+            [KeyCode::KeyX]
         );
         assert_eq!(
             bindings.keys(Scheme::SecondPlayer, Control::Boost),
             [KeyCode::Space]
         );
         assert_eq!(bindings.keyboard, Bindings::default().keyboard);
+    }
+
+    #[test]
+    fn a_control_keeps_its_two_newest_keys_or_the_one_that_is_pressed_again() {
+        use KeyCode::{KeyJ, KeyK, Space};
+        let mut bindings = Bindings::default();
+        let steps = [KeyJ, KeyK, KeyJ].map(|key| {
+            bindings.bind_key(Scheme::Keyboard, Control::Jump, key);
+            bindings.keys(Scheme::Keyboard, Control::Jump).to_vec()
+        });
+        assert_eq!(steps, [&[KeyJ, Space][..], &[KeyK, KeyJ], &[KeyJ]]);
+    }
+
+    #[test]
+    fn no_default_key_is_part_of_a_desktop_shortcut_or_serves_twice() {
+        let bindings = Bindings::default();
+        for maps in [
+            &[bindings.keyboard][..],
+            &[bindings.first_player, bindings.second_player],
+        ] {
+            let keys = maps.iter().flat_map(Map::values).flatten();
+            let names: Vec<_> = keys.map(|key| format!("{key:?}")).collect();
+            for name in &names {
+                assert_eq!(names.iter().filter(|other| *other == name).count(), 1);
+                let reserved = ["Shift", "Alt", "Control", "Super", "Tab"];
+                assert!(
+                    !reserved.iter().any(|start| name.starts_with(start)),
+                    "{name}"
+                );
+            }
+        }
     }
 
     #[test]

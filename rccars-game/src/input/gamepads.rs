@@ -1,53 +1,82 @@
 //! The gamepads, through gilrs.
 
-use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
-use gilrs::{Axis, EventType, Gilrs};
+use std::time::{Duration, SystemTime};
 
-use super::{Input, PadInput};
+use gilrs::ev::filter::{Filter, axis_dpad_to_button};
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Replay, Ticks};
+use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource};
+
+use super::Input;
+use super::ignore_list::IgnoreList;
+use super::roster::{DeviceEvent, DeviceKind, Roster};
 
 const RUMBLE_MILLISECONDS: u32 = 150;
 
 pub(crate) struct Gamepads {
     /// `None` where the system offers no gamepads at all.
     gilrs: Option<Gilrs>,
-    /// Pads that were there from the start, for which no event comes.
-    unannounced: Vec<usize>,
+    ignore_list: IgnoreList,
+    roster: Roster,
     /// An effect stops when it is dropped.
     effects: Vec<(usize, Effect)>,
 }
 
 impl Gamepads {
     pub(crate) fn open() -> Self {
-        let gilrs = Gilrs::new()
+        // The default filters have a dead zone of their own, which would add to the player's.
+        let gilrs = GilrsBuilder::new()
+            .with_default_filters(false)
+            .set_update_state(false)
+            .build()
             .map_err(|error| log::warn!("gamepads are not available: {error}"))
             .ok();
-        let pads = gilrs
-            .iter()
-            .flat_map(Gilrs::gamepads)
-            .inspect(|(_, pad)| log::info!("gamepad: {}", pad.name()));
+        let ignore_list = IgnoreList::new(|name| std::env::var(name).ok());
+        let mut roster = Roster::default();
+        // No event comes for the pads that are there from the start.
+        for (id, pad) in gilrs.iter().flat_map(Gilrs::gamepads) {
+            roster.note(id.into(), connection_of(&pad, &ignore_list), Duration::ZERO);
+        }
         Self {
-            unannounced: pads.map(|(id, _)| id.into()).collect(),
             gilrs,
+            ignore_list,
+            roster,
             effects: Vec::new(),
         }
     }
 
-    pub(crate) fn next_input(&mut self) -> Option<Input> {
-        if let Some(id) = self.unannounced.pop() {
-            return Some(Input::Pad(id, PadInput::Connected));
-        }
-        let gilrs = self.gilrs.as_mut()?;
-        std::iter::from_fn(|| gilrs.next_event()).find_map(|event| {
-            let input = match event.event {
-                EventType::Connected => PadInput::Connected,
-                EventType::Disconnected => PadInput::Disconnected,
-                EventType::ButtonChanged(button, value, _) => PadInput::Button(button, value),
-                EventType::AxisChanged(Axis::LeftStickX, value, _) => PadInput::Stick(0, value),
-                EventType::AxisChanged(Axis::LeftStickY, value, _) => PadInput::Stick(1, value),
-                _ => return None,
+    /// What the pads have done since the last call. Unless they `are_used`, all leave the game.
+    pub(crate) fn poll(&mut self, are_used: bool) -> Vec<Input> {
+        let Some(gilrs) = &mut self.gilrs else {
+            return Vec::new();
+        };
+        let since_epoch = |time: SystemTime| {
+            time.duration_since(SystemTime::UNIX_EPOCH)
+                .unwrap_or_default()
+        };
+        let now = since_epoch(SystemTime::now());
+        while let Some(raw) = gilrs.next_event() {
+            let Some(event) = raw.filter_ev(&axis_dpad_to_button, gilrs) else {
+                continue;
             };
-            Some(Input::Pad(event.id.into(), input))
-        })
+            gilrs.update(&event);
+            let change = match event.event {
+                EventType::Connected => connection_of(&gilrs.gamepad(event.id), &self.ignore_list),
+                EventType::Disconnected => DeviceEvent::Disconnected,
+                EventType::ButtonChanged(button, value, code) if are_used => {
+                    DeviceEvent::Button(button, code.into_u32(), value)
+                }
+                EventType::AxisChanged(axis, value, code) if are_used => {
+                    DeviceEvent::Axis(axis, code.into_u32(), value)
+                }
+                _ => continue,
+            };
+            self.roster
+                .note(event.id.into(), change, since_epoch(event.time));
+        }
+        if !are_used {
+            self.roster.dismiss_all();
+        }
+        self.roster.take_inputs(now)
     }
 
     /// A short jolt of a strength from 0 to 1, if the pad can give one.
@@ -86,4 +115,22 @@ impl Gamepads {
             Err(error) => log::debug!("no rumble: {error}"),
         }
     }
+}
+
+/// A pad that is to be ignored counts as absent.
+fn connection_of(pad: &Gamepad<'_>, ignore_list: &IgnoreList) -> DeviceEvent {
+    let device = [pad.vendor_id(), pad.product_id()].map(Option::unwrap_or_default);
+    if ignore_list.ignores(device) {
+        log::info!("gamepad: {}, ignored as the launcher asks", pad.name());
+        return DeviceEvent::Disconnected;
+    }
+    log::info!("gamepad: {}", pad.name());
+    let is_xbox_like = cfg!(target_os = "linux")
+        && pad.button_code(Button::South).is_some()
+        && pad.axis_code(Axis::RightStickX).is_some();
+    DeviceEvent::Connected(match pad.mapping_source() {
+        MappingSource::SdlMappings => DeviceKind::Mapped,
+        _ if is_xbox_like => DeviceKind::XboxLike,
+        _ => DeviceKind::Unknown,
+    })
 }

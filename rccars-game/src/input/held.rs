@@ -1,6 +1,6 @@
 //! What is being held down now.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use gilrs::Button;
 use rccars_sim::Pedals;
@@ -9,12 +9,14 @@ use winit::keyboard::KeyCode;
 use super::{Bindings, Control, Input, Move, PadInput, Scheme};
 
 /// A button or stick this far over counts as pressed.
-const PRESSED: f32 = 0.5;
+pub(super) const PRESSED: f32 = 0.5;
 /// A held direction moves a menu after the first of these many seconds, then after each second one.
 const REPEAT: [f32; 2] = [0.4, 0.12];
 
 #[derive(Debug, Default)]
 struct Pad {
+    id: usize,
+    axes: HashMap<u32, f32>,
     buttons: HashMap<Button, f32>,
     stick: [f32; 2],
 }
@@ -30,11 +32,15 @@ impl Pad {
             Control::Right => self.stick[0],
             _ => 0.0,
         };
+        let axis = bindings.gamepad_axes.get(&control).map_or(0.0, |half| {
+            let value = self.axes.get(&half.code).copied().unwrap_or(0.0);
+            if half.negative { -value } else { value }
+        });
         let raw = bindings
             .buttons(control)
             .iter()
             .map(|&button| self.button(button))
-            .fold(stick, f32::max);
+            .fold(stick.max(axis), f32::max);
         let dead_zone = bindings.dead_zone.0 as f32 / 100.0;
         ((raw - dead_zone) / (1.0 - dead_zone)).clamp(0.0, 1.0)
     }
@@ -56,7 +62,8 @@ impl Pad {
 #[derive(Debug, Default)]
 pub(crate) struct Held {
     keys: HashSet<KeyCode>,
-    pads: BTreeMap<usize, Pad>,
+    /// In the order of joining.
+    pads: Vec<Pad>,
     /// The direction held on a pad, and the seconds until it repeats.
     repeating: Option<(Move, f32)>,
 }
@@ -68,11 +75,18 @@ impl Held {
             Input::KeyDown { key, .. } => drop(self.keys.insert(key)),
             Input::KeyUp(key) => drop(self.keys.remove(&key)),
             Input::FocusLost => self.keys.clear(),
-            Input::Pad(id, PadInput::Disconnected) => drop(self.pads.remove(&id)),
+            Input::Pad(id, PadInput::Disconnected) => self.pads.retain(|pad| pad.id != id),
             Input::Pad(id, change) => {
-                let pad = self.pads.entry(id).or_default();
+                if self.pads.iter().all(|pad| pad.id != id) {
+                    self.pads.push(Pad {
+                        id,
+                        ..Pad::default()
+                    });
+                }
+                let pad = self.pads.iter_mut().find(|pad| pad.id == id)?;
                 match change {
                     PadInput::Stick(axis, value) => pad.stick[axis] = value,
+                    PadInput::Axis(code, value) => drop(pad.axes.insert(code, value)),
                     PadInput::Button(button, value) => {
                         let before = pad.buttons.insert(button, value).unwrap_or(0.0);
                         return (before <= PRESSED && value > PRESSED).then_some(button);
@@ -104,23 +118,23 @@ impl Held {
 
     /// The pads of one of `players`: all for a player alone, else one each in order.
     pub(crate) fn pads_of(&self, player: usize, players: usize) -> impl Iterator<Item = usize> {
+        self.pad_states_of(player, players).map(|pad| pad.id)
+    }
+
+    fn pad_states_of(&self, player: usize, players: usize) -> impl Iterator<Item = &Pad> {
         self.pads
-            .keys()
+            .iter()
             .enumerate()
             .filter(move |&(order, _)| players == 1 || order == player)
-            .map(|(_, &id)| id)
+            .map(|(_, pad)| pad)
     }
 
     pub(crate) fn pedals(&self, bindings: &Bindings, player: usize, players: usize) -> Pedals {
-        let scheme = match (players, player) {
-            (1, _) => Scheme::Keyboard,
-            (_, 0) => Scheme::FirstPlayer,
-            _ => Scheme::SecondPlayer,
-        };
+        let scheme = Scheme::of_player(player, players);
         let amount = |control| {
             let pads = self
-                .pads_of(player, players)
-                .map(|id| self.pads[&id].amount(bindings, control));
+                .pad_states_of(player, players)
+                .map(|pad| pad.amount(bindings, control));
             pads.fold(
                 f32::from(self.any(bindings.keys(scheme, control))),
                 f32::max,
@@ -139,7 +153,7 @@ impl Held {
 
     /// The menu move that a held stick or direction button makes after `seconds` more.
     pub(crate) fn pad_move(&mut self, seconds: f32) -> Option<Move> {
-        let held = self.pads.values().find_map(Pad::direction);
+        let held = self.pads.iter().find_map(Pad::direction);
         let (wait, moves) = match self.repeating {
             Some((way, wait)) if held == Some(way) && wait > seconds => (wait - seconds, false),
             Some((way, _)) if held == Some(way) => (REPEAT[1], true),

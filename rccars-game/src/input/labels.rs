@@ -5,20 +5,40 @@ use std::collections::HashMap;
 use gilrs::Button;
 use winit::keyboard::KeyCode;
 
-/// A key has its US name until it is pressed; only then does the system tell what it types.
+/// A key is named after what it types. Where the desktop does not tell its layout, a key has its US
+/// name until it is pressed.
 #[derive(Debug, Default)]
-pub(crate) struct KeyLabels(HashMap<KeyCode, char>);
+pub(crate) struct KeyLabels {
+    layout: Vec<(KeyCode, char)>,
+    learnt: HashMap<KeyCode, char>,
+}
 
 impl KeyLabels {
+    pub(crate) fn set_layout(&mut self, layout: Vec<(KeyCode, char)>) {
+        if layout != self.layout {
+            self.layout = layout;
+            use KeyCode::{KeyE, KeyQ, KeyR, KeyT, KeyW, KeyY};
+            let top_row = [KeyQ, KeyW, KeyE, KeyR, KeyT, KeyY].map(|key| self.label(key));
+            log::info!("keyboard layout: {}", top_row.concat());
+        }
+    }
+
     pub(crate) fn learn(&mut self, key: KeyCode, text: char) {
         if text.is_alphabetic() {
-            self.0.insert(key, text);
+            self.learnt.insert(key, text);
         }
     }
 
     pub(crate) fn label(&self, key: KeyCode) -> String {
-        if let Some(letter) = self.0.get(&key) {
-            return letter.to_uppercase().collect();
+        let known = self.layout.iter().find(|(other, _)| *other == key);
+        if let Some(&letter) = known.map(|(_, letter)| letter).or(self.learnt.get(&key)) {
+            // The capital of ß is SS, which is on no key.
+            let capital = letter.to_uppercase();
+            return if capital.len() == 1 {
+                capital.collect()
+            } else {
+                letter.into()
+            };
         }
         let name = format!("{key:?}");
         let short = ["Key", "Digit", "Arrow"]
@@ -57,5 +77,13 @@ mod tests {
         assert_eq!(keys.map(|key| labels.label(key)), ["W", "Left", "L Shift"]);
         labels.learn(KeyCode::KeyW, 'z');
         assert_eq!(labels.label(KeyCode::KeyW), "Z");
+
+        let layout = [
+            (KeyCode::KeyW, 'ц'),
+            (KeyCode::KeyM, ','),
+            (KeyCode::Minus, 'ß'),
+        ];
+        labels.set_layout(layout.into());
+        assert_eq!(layout.map(|(key, _)| labels.label(key)), ["Ц", ",", "ß"]);
     }
 }

@@ -1,15 +1,19 @@
 //! From keys and gamepads to driving controls and menu moves. Only `gamepads` touches a device.
 
+mod axes;
 mod bindings;
 mod gamepads;
 mod held;
+mod ignore_list;
 mod labels;
+mod roster;
 
 use std::path::PathBuf;
 
 use gilrs::Button;
 use winit::keyboard::KeyCode;
 
+pub(crate) use axes::HalfAxis;
 pub(crate) use bindings::{Bindings, Control, Scheme};
 pub(crate) use gamepads::Gamepads;
 pub(crate) use held::Held;
@@ -31,11 +35,13 @@ pub(crate) enum Input {
     MouseUp,
     /// The right button, which goes back.
     MouseBack,
-    /// In notches, away from the player.
+    /// One notch: 1 away from the player, or -1.
     Wheel(f32),
     Pad(usize, PadInput),
     FocusLost,
     Dropped(PathBuf),
+    /// A folder picker's answer. A desktop that has no picker gives the same as a cancelled one.
+    Picked(Option<PathBuf>),
 }
 
 impl Input {
@@ -43,10 +49,7 @@ impl Input {
     pub(crate) fn released(&self) -> Self {
         match *self {
             Self::KeyDown { key, .. } => Self::KeyUp(key),
-            Self::Pad(id, PadInput::Button(button, _)) => {
-                Self::Pad(id, PadInput::Button(button, 0.0))
-            }
-            Self::Pad(id, PadInput::Stick(axis, _)) => Self::Pad(id, PadInput::Stick(axis, 0.0)),
+            Self::Pad(id, input) => Self::Pad(id, input.released()),
             _ => self.clone(),
         }
     }
@@ -60,6 +63,19 @@ pub(crate) enum PadInput {
     Button(Button, f32),
     /// The left stick, from -1 to 1: axis 0 is to the right and axis 1 up.
     Stick(usize, f32),
+    /// Any other axis, or a button without a name, by its code: from -1 to 1, and 0 at rest.
+    Axis(u32, f32),
+}
+
+impl PadInput {
+    fn released(self) -> Self {
+        match self {
+            Self::Button(button, _) => Self::Button(button, 0.0),
+            Self::Stick(axis, _) => Self::Stick(axis, 0.0),
+            Self::Axis(code, _) => Self::Axis(code, 0.0),
+            Self::Connected | Self::Disconnected => self,
+        }
+    }
 }
 
 /// A move in a menu.
@@ -76,10 +92,10 @@ pub(crate) enum Move {
 impl Move {
     pub(crate) fn of_key(key: KeyCode) -> Option<Self> {
         Some(match key {
-            KeyCode::ArrowUp | KeyCode::KeyW => Self::Up,
-            KeyCode::ArrowDown | KeyCode::KeyS | KeyCode::Tab => Self::Down,
-            KeyCode::ArrowLeft | KeyCode::KeyA => Self::Left,
-            KeyCode::ArrowRight | KeyCode::KeyD => Self::Right,
+            KeyCode::ArrowUp | KeyCode::Numpad8 | KeyCode::KeyW => Self::Up,
+            KeyCode::ArrowDown | KeyCode::Numpad2 | KeyCode::KeyS | KeyCode::Tab => Self::Down,
+            KeyCode::ArrowLeft | KeyCode::Numpad4 | KeyCode::KeyA => Self::Left,
+            KeyCode::ArrowRight | KeyCode::Numpad6 | KeyCode::KeyD => Self::Right,
             KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Space => Self::Accept,
             KeyCode::Escape | KeyCode::Backspace => Self::Back,
             _ => return None,

@@ -18,7 +18,7 @@ pub(crate) use view::MenuView;
 
 use self::page::{Outcome, Page};
 use self::view::Layout;
-use crate::input::{Input, Move, Scheme};
+use crate::input::{HalfAxis, Input, Move, PadInput, Scheme};
 use crate::state::State;
 
 /// A stack of screens, each with its focused item.
@@ -90,7 +90,7 @@ impl Menu {
                 self.use_item(step, state)
             }
             Input::MouseBack => self.make(Move::Back, state),
-            Input::Wheel(notches) if notches.abs() >= 0.5 => {
+            Input::Wheel(notches) => {
                 self.make(if notches > 0.0 { Move::Up } else { Move::Down }, state)
             }
             _ => self.make(Move::of_button(pressed?)?, state),
@@ -173,11 +173,22 @@ impl Menu {
             (&Screen::Binding(control), &Input::KeyDown { key, .. }, _)
                 if scheme != Scheme::Gamepad =>
             {
-                state.options.controls.bind_key(scheme, control, key);
+                screens::rebind(state, control, |bindings| {
+                    bindings.bind_key(scheme, control, key)
+                });
                 Outcome::Back
             }
             (&Screen::Binding(control), _, Some(button)) if scheme == Scheme::Gamepad => {
-                state.options.controls.bind_button(control, button);
+                screens::rebind(state, control, |bindings| {
+                    bindings.bind_button(control, button)
+                });
+                Outcome::Back
+            }
+            (&Screen::Binding(control), &Input::Pad(_, PadInput::Axis(code, value)), _)
+                if scheme == Scheme::Gamepad
+                    && let Some(axis) = HalfAxis::pushed(code, value) =>
+            {
+                screens::rebind(state, control, |bindings| bindings.bind_axis(control, axis));
                 Outcome::Back
             }
             (

@@ -1,6 +1,7 @@
 //! A screen of a menu as plain data: a title, a list of items and a panel beside it.
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_sim::career::RecordKind;
@@ -15,9 +16,15 @@ pub(crate) enum Request {
     Start(RaceSetup),
     WatchLastRace,
     Resume,
-    BackToTrack,
+    BackToTrack {
+        player: usize,
+    },
     RaceAgain,
     LeaveRace,
+    /// To play the install at or near this path, or the built-in game.
+    ChangeGame(PathBuf),
+    /// To have the desktop ask for the game's folder.
+    PickGameFolder,
     Quit,
 }
 

@@ -51,6 +51,11 @@ impl Visit {
         )
     }
 
+    fn saved(&self) -> State {
+        self.state.saver.flush();
+        state_in(&self.folder)
+    }
+
     fn give_cash(&mut self, cash: u32) {
         self.state.profile_mut().cash = cash;
         self.menu.refresh(&self.state);
@@ -70,7 +75,7 @@ fn the_choices_of_a_quick_race_make_its_set_up_and_are_remembered() {
         (setup.mode, setup.laps, setup.opponents),
         (Mode::Quick, 7, Some(Difficulty::Normal))
     );
-    assert_eq!(state_in(&visit.folder).race(Mode::Quick), Ok(setup));
+    assert_eq!(visit.saved().race(Mode::Quick), Ok(setup));
 }
 
 #[test]
@@ -138,22 +143,42 @@ fn a_name_is_typed_in_any_script_or_spelled_with_a_gamepad() {
     }
     visit.press_button(Button::South);
     visit.press(&[KeyCode::ArrowUp, KeyCode::ArrowUp, Enter]);
-    assert_eq!(state_in(&visit.folder).profile().name, "Жаws B");
+    assert_eq!(visit.saved().profile().name, "Жаws B");
 }
 
 #[test]
 fn a_rebound_key_is_saved_and_escape_keeps_the_old_one() {
     let mut visit = Visit::at(Screen::Bindings);
     visit.press(&[Enter, KeyCode::KeyI, ArrowDown, Enter, Escape]);
-    let controls = state_in(&visit.folder).options.controls;
+    let controls = visit.saved().options.controls;
     assert_eq!(
         controls.keys(Scheme::Keyboard, Control::Throttle),
-        [KeyCode::KeyI]
+        [KeyCode::KeyI, KeyCode::KeyW]
     );
     assert_eq!(
         controls.keys(Scheme::Keyboard, Control::Brake),
         [KeyCode::KeyS, ArrowDown]
     );
+}
+
+#[test]
+fn taking_a_key_from_another_action_is_told() {
+    let mut visit = Visit::at(Screen::Binding(Control::Boost));
+    visit.press(&[KeyCode::KeyW]);
+    assert_eq!(
+        visit.state.notices.all(),
+        "Throttle was W, Up, and is now Up"
+    );
+}
+
+#[test]
+fn a_copy_of_the_game_can_be_reached_with_the_keys_alone() {
+    let root = crate::testing::folder_with(&[("a/notes", b""), ("b/RC/RCCarsDB/stone.sb", b"")]);
+    let mut visit = Visit::at(Screen::Browse);
+    visit.state.plans.browsed.0 = root.path().join("a");
+    visit.press(&[Enter, ArrowDown, ArrowDown, Enter, KeyCode::ArrowUp]);
+    let expected = Request::ChangeGame(root.path().join("b").join("RC"));
+    assert_eq!(visit.press(&[Enter]), Some(expected));
 }
 
 #[test]
@@ -165,7 +190,7 @@ fn a_gamepad_button_is_rebound() {
     }
     assert_eq!(
         visit.state.options.controls.buttons(Control::Throttle),
-        [Button::East]
+        [Button::East, Button::RightTrigger2]
     );
 }
 
@@ -220,5 +245,5 @@ fn every_screen_that_can_be_reached_fits_a_small_window() {
         }
         seen.push(screen);
     }
-    assert_eq!(seen.len(), 29);
+    assert_eq!(seen.len(), 32);
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::{TextureQuality, Warnings};
+use rccars_formats::{TextureQuality, Warnings, read_at_most};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Textures;
@@ -20,7 +20,7 @@ use super::{Session, Source};
 use crate::content::{Content, log_all};
 use crate::notices::Notices;
 use crate::state::State;
-use crate::store::{self, GhostStore};
+use crate::store::{GhostStore, Saves};
 use crate::task::Task;
 
 /// The shares of the bar at which the track, the cars and the pictures have been loaded.
@@ -36,7 +36,7 @@ pub(crate) enum Plan {
 
 impl Plan {
     pub(crate) fn replay_of(path: &Path) -> Result<Self> {
-        let replay = Replay::from_bytes(&store::read(path, Replay::MAX_BYTES)?)
+        let replay = Replay::from_bytes(&read_at_most(path, Replay::MAX_BYTES)?)
             .with_context(|| path.display().to_string())?;
         Ok(Self::Replay(Box::new(replay)))
     }
@@ -49,11 +49,18 @@ impl Plan {
     }
 }
 
+pub(crate) struct Loaded {
+    pub(crate) session: Session,
+    /// Those of the rules that the race was loaded under.
+    pub(crate) saves: Saves,
+    pub(crate) notices: Notices,
+}
+
 pub(crate) struct Loading {
     pub(crate) track: Option<TrackSlot>,
     /// Whether the focus or a gamepad was lost meanwhile, so that the race must wait for the player.
     pub(crate) was_interrupted: bool,
-    task: Task<Result<(Session, Notices)>>,
+    task: Task<Result<Loaded>>,
     finished_stages: Receiver<()>,
     began: Instant,
     stage: usize,
@@ -62,12 +69,14 @@ pub(crate) struct Loading {
 }
 
 impl Loading {
-    pub(crate) fn start(plan: Plan, state: &State, sounds: Option<Bank>) -> Self {
+    /// `may_count` says that the race can set records, so its rules have to be known.
+    pub(crate) fn start(plan: Plan, state: &State, may_count: bool, sounds: Option<Bank>) -> Self {
         let (stage_done, finished_stages) = channel();
         let track = TrackSlot::from_name(plan.track());
         let job = Job {
             content: state.content.clone(),
-            saves: state.folders.saves(&state.content),
+            saves: state.saves.clone(),
+            data: may_count.then(|| state.folders.data().to_owned()),
             textures: state.options.texture_quality(),
             sounds,
             stage_done,
@@ -103,24 +112,33 @@ impl Loading {
         self.progress
     }
 
-    pub(crate) fn take_result(&mut self) -> Option<Result<(Session, Notices)>> {
+    pub(crate) fn take_result(&mut self) -> Option<Result<Loaded>> {
         self.task.poll().take()
     }
 }
 
 struct Job {
     content: Content,
-    saves: PathBuf,
+    saves: Saves,
+    /// Where to find the saves anew, as a modder may have edited a file since the game started.
+    data: Option<PathBuf>,
     textures: TextureQuality,
     sounds: Option<Bank>,
     stage_done: Sender<()>,
 }
 
 impl Job {
-    fn run(self, plan: Plan) -> Result<(Session, Notices)> {
+    fn run(self, plan: Plan) -> Result<Loaded> {
         let (install, began) = (&self.content.install, Instant::now());
         let (mut warnings, mut notices, mut ghosts) = (Warnings::new(), Notices::default(), None);
-        let assets = Arc::new(Assets::load(install, plan.track(), &mut warnings)?);
+        let assets = Assets::load(install, plan.track(), &mut warnings)?;
+        let saves = match &self.data {
+            Some(data) => Saves::plain(data, &self.content, Path::new(""), &mut notices)
+                .with_mods(&self.content, &mut notices),
+            None => self.saves.clone(),
+        };
+        let track_saves = saves.of_track(assets.slot());
+        let assets = Arc::new(assets.also_accepting(&track_saves.scenes));
         self.finish_stage();
 
         let source = match plan {
@@ -128,7 +146,7 @@ impl Job {
                 if setup.mode == Mode::Ghost(GhostKind::PerModel) {
                     setup.ghosts = ghosts
                         .insert(GhostStore::open(
-                            &self.saves,
+                            track_saves,
                             install,
                             &assets,
                             &mut notices,
@@ -180,21 +198,24 @@ impl Job {
             race.assets().name(),
             began.elapsed().as_secs_f32()
         );
-        let (clock, latch, developer) = Default::default();
-        Ok((
-            Session {
-                source,
-                presenter,
-                cockpit,
-                sound,
-                clock,
-                latch,
-                developer,
-                ghosts,
-                is_paused: false,
-            },
+        let session = Session {
+            source,
+            presenter,
+            cockpit,
+            sound,
+            clock: Default::default(),
+            latch: Default::default(),
+            developer: Default::default(),
+            ghosts,
+            has_saved_finish: false,
+            prize: None,
+            is_paused: false,
+        };
+        Ok(Loaded {
+            session,
+            saves,
             notices,
-        ))
+        })
     }
 
     fn finish_stage(&self) {

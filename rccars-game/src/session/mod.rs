@@ -4,22 +4,26 @@ mod developer;
 mod loading;
 mod shortcuts;
 
+use std::path::Path;
 use std::time::Duration;
 
 use rccars_audio::{RaceSound, Voice};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Frame;
-use rccars_sim::replay::{Playback, Recorder, Replay};
+use rccars_sim::career::{Finish, Prize};
+use rccars_sim::replay::{Playback, Recorder};
 use rccars_sim::{Command, Event, FixedStep, InputLatch, Race, RaceTime};
 
-pub(crate) use loading::{Loading, Plan};
+pub(crate) use loading::{Loaded, Loading, Plan};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
-use crate::input::{Bindings, Held};
+use crate::input::{Bindings, Control, Held, Scheme, button_label};
 use crate::notices::Notices;
-use crate::store::{GhostStore, Options};
+use crate::state::State;
+use crate::store::replays::{self, Earlier};
+use crate::store::{GhostStore, Options, Saver};
 
 /// Collisions shake a gamepad from the first of these speeds, and fully from the second, in m/s.
 const JOLT_SPEEDS: [f32; 2] = [1.0, 7.0];
@@ -50,6 +54,10 @@ pub(crate) struct Session {
     latch: InputLatch,
     developer: Developer,
     ghosts: Option<GhostStore>,
+    /// Whether a replay that ends past the finish line has been saved.
+    has_saved_finish: bool,
+    /// What a championship race has paid, to be shown on leaving it.
+    pub(crate) prize: Option<(Finish, Prize)>,
     /// By the player's key, as opposed to a menu being open.
     pub(crate) is_paused: bool,
 }
@@ -72,11 +80,63 @@ impl Session {
         matches!(&self.source, Source::Replay(playback) if playback.is_over())
     }
 
-    /// The recording of a race that has been driven.
-    pub(crate) fn recording(&self) -> Option<Replay> {
-        match &self.source {
-            Source::Live { race, recorder } if race.ticks() > 0 => Some(recorder.replay(race)),
-            _ => None,
+    /// Whether a player crossed the finish line in the last tick.
+    pub(crate) fn has_just_finished(&self) -> bool {
+        let players = self.race().players().len();
+        let mut events = self.race().events().iter();
+        events.any(|event| matches!(*event, Event::Finished { car, .. } if car < players))
+    }
+
+    /// Saves the race so far as the last one, and in the file that `--record` names.
+    pub(crate) fn save_replay(&mut self, record: Option<&Path>, state: &State) {
+        let Source::Live { race, recorder } = &self.source else {
+            return;
+        };
+        let replay = recorder.replay(race);
+        // After "Race again", the replay is better off ending at the finish that it has.
+        if race.ticks() == 0 || (self.has_saved_finish && !replay.is_finished()) {
+            return;
+        }
+        // A later save of this session holds all that an earlier one did.
+        let earlier = if self.has_saved_finish {
+            Earlier::Replace
+        } else {
+            Earlier::Keep
+        };
+        self.has_saved_finish = replay.is_finished();
+        if let Some(path) = record {
+            replays::save(replay.clone(), path.to_owned(), earlier, &state.saver);
+        }
+        replays::save(
+            replay,
+            state.saves.last_replay(),
+            Earlier::Replace,
+            &state.saver,
+        );
+    }
+
+    /// Gives the cockpit the words for each player who is stuck.
+    pub(crate) fn set_reset_hints(&mut self, held: &Held, state: &State) {
+        let players = self.race().players().len();
+        let controls = &state.options.controls;
+        for player in 0..players {
+            if self.is_replay() || !self.cockpit.is_stuck(player) {
+                continue;
+            }
+            let key = controls
+                .keys(Scheme::of_player(player, players), Control::Reset)
+                .first();
+            let has_pad = held.pads_of(player, players).next().is_some();
+            let button = controls.buttons(Control::Reset).first().filter(|_| has_pad);
+            let key = key.map(|&key| state.key_labels.label(key));
+            let button = button.map(|&button| format!("{} on the gamepad", button_label(button)));
+            let inputs: Vec<_> = key.into_iter().chain(button).collect();
+            let hint = if inputs.is_empty() {
+                "Stuck? The pause menu takes you back to the track".to_owned()
+            } else {
+                format!("Stuck? Press {}", inputs.join(", or "))
+            };
+            self.cockpit.set_stuck_hint(player, hint);
         }
     }
 
@@ -100,14 +160,12 @@ impl Session {
         None
     }
 
-    /// Taps the reset key of every player.
-    pub(crate) fn return_to_track(&mut self) {
+    /// Taps a player's reset key.
+    pub(crate) fn return_to_track(&mut self, player: usize) {
         let mut tap = rccars_sim::Pedals::NONE;
         tap.reset = true;
-        for player in 0..self.race().players().len() {
-            self.latch.set_pedals(player, tap);
-            self.latch.set_pedals(player, rccars_sim::Pedals::NONE);
-        }
+        self.latch.set_pedals(player, tap);
+        self.latch.set_pedals(player, rccars_sim::Pedals::NONE);
     }
 
     /// The number of ticks that `elapsed` makes due.
@@ -121,7 +179,7 @@ impl Session {
     }
 
     /// Makes one tick, unless a replay is over, and tells whether it did.
-    pub(crate) fn tick(&mut self, held: &Held, notices: &mut Notices) -> bool {
+    pub(crate) fn tick(&mut self, held: &Held, saver: &Saver, notices: &mut Notices) -> bool {
         match &mut self.source {
             Source::Live { race, recorder } => {
                 let mut input = self.latch.take();
@@ -157,7 +215,9 @@ impl Session {
             .iter()
             .for_each(|event| log_event(race, event));
         if let Some(store) = &mut self.ghosts {
-            race.ghosts().for_each(|ghost| store.keep(ghost, notices));
+            for ghost in race.ghosts() {
+                store.keep(ghost, saver);
+            }
         }
         true
     }

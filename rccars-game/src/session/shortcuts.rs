@@ -1,8 +1,8 @@
-//! The keys that change the race.
+//! The keys that change a race that was started from the command line.
 
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_physics::Upgrades;
-use rccars_sim::{Command, Difficulty, Mode};
+use rccars_sim::{Command, Difficulty};
 use winit::keyboard::KeyCode;
 
 use super::{Plan, Session};
@@ -44,11 +44,10 @@ impl Shortcut {
 }
 
 impl Session {
-    /// Does what `shortcut` says, or returns the race to load for it. A championship race and a
-    /// replay stay as they are.
+    /// Does what `shortcut` says, or returns the race to load for it. A replay can only restart.
     pub(crate) fn apply(&mut self, shortcut: Shortcut) -> Option<Plan> {
         let mut setup = self.race().setup().clone();
-        if setup.mode == Mode::Championship || (self.is_replay() && shortcut != Shortcut::Restart) {
+        if self.is_replay() && shortcut != Shortcut::Restart {
             return None;
         }
         for (player, racer) in setup.players.iter_mut().zip(self.race().cars()) {

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use rccars_formats::catalog::CarModel;
-use rccars_formats::{ErrorKind, Install, Warnings};
+use rccars_formats::{Error, ErrorKind, Install, Warnings, read_at_most};
 use rccars_sim::{Assets, FileError, Ghost};
 
+use super::{Saver, Saves, hexadecimal};
 use crate::notices::Notices;
 
-const MAX_BYTES: u64 = 32 << 20;
+pub(super) const MAX_BYTES: u64 = 32 << 20;
 
 #[derive(Debug)]
 struct Slot {
@@ -25,16 +26,15 @@ pub(crate) struct GhostStore([Slot; 3]);
 impl GhostStore {
     /// Reads our own ghosts, and takes a replaced scene's or the original's where they are quicker.
     pub(crate) fn open(
-        saves: &Path,
+        saves: &Saves,
         install: &Install,
         assets: &Assets,
         notices: &mut Notices,
     ) -> Self {
-        // The fingerprint in the name keeps a modded track's laps from replacing the plain one's.
         let path = |car: CarModel, fingerprint: u64| {
-            let (track, car, extension) = (assets.name(), car.model_name(), Ghost::EXTENSION);
-            let name = format!("{track}-{car}-{fingerprint:016x}.{extension}");
-            saves.join("ghosts").join(name)
+            let name = [assets.name(), car.model_name(), &hexadecimal(fingerprint)].join("-");
+            let path = saves.folder.join("ghosts").join(name);
+            path.with_added_extension(Ghost::EXTENSION)
         };
         let lineage = assets.lineage();
         let mut slots = CarModel::ALL.map(|car| {
@@ -47,8 +47,10 @@ impl GhostStore {
             slot
         });
         let mut warnings = Warnings::new();
+        // The original's ghosts were driven under its own rules.
         for ghost in assets
             .slot()
+            .filter(|_| !saves.is_modded)
             .into_iter()
             .flat_map(|track| Ghost::import(install, track, &mut warnings))
         {
@@ -63,55 +65,59 @@ impl GhostStore {
     }
 
     /// Saves `ghost` if it is the quickest of its model.
-    pub(crate) fn keep(&mut self, ghost: &Ghost, notices: &mut Notices) {
+    pub(crate) fn keep(&mut self, ghost: &Ghost, saver: &Saver) {
         let slot = &mut self.0[ghost.model().index()];
         if !(slot.offer(ghost) && slot.may_replace) {
             return;
         }
-        // Another copy of the game may have saved a quicker one meanwhile.
-        let mut stored = Slot::open(slot.path.clone(), notices);
-        if stored.offer(ghost)
-            && stored.may_replace
-            && let Err(error) = super::save(&slot.path, &ghost.to_bytes())
-        {
-            notices.warn(format!("Could not save: {error}"));
-        }
+        let path = slot.path.clone();
+        let ghost = ghost.clone();
+        saver.queue(path.clone(), move |notices| {
+            // Another copy of the game may have saved a quicker one meanwhile.
+            let mut stored = Slot::open(path.clone(), notices);
+            if stored.offer(&ghost) && stored.may_replace {
+                super::save(&path, &ghost.to_bytes())?;
+            }
+            Ok(())
+        });
     }
 }
 
 impl Slot {
     fn open(path: PathBuf, notices: &mut Notices) -> Self {
-        let mut slot = Self {
+        let best = Self::read(&path, notices).inspect_err(|error| {
+            notices.warn(format!("{error}. It is left as it is, and not used."));
+        });
+        Self {
             path,
-            best: None,
-            may_replace: true,
+            may_replace: best.is_ok(),
+            best: best.unwrap_or_default(),
+        }
+    }
+
+    /// A damaged file is moved out of the way.
+    fn read(path: &Path, notices: &mut Notices) -> Result<Option<Ghost>, Error> {
+        let bytes = match read_at_most(path, MAX_BYTES) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes?,
         };
-        let file = slot.path.display();
-        let unusable =
-            match super::read(&slot.path, MAX_BYTES).map(|bytes| Ghost::from_bytes(&bytes)) {
-                Ok(Ok(ghost)) => {
-                    return Self {
-                        best: Some(ghost),
-                        ..slot
-                    };
-                }
-                Err(error) if error.kind() == ErrorKind::NotFound => return slot,
-                Err(error) => error.to_string(),
-                Ok(Err(error @ FileError::Newer { .. })) => format!("{file}: {error}"),
-                Ok(Err(error)) => match super::set_aside(&slot.path, "damaged") {
-                    Ok(aside) => {
-                        notices.warn(format!(
-                            "{file}: {error}. It is kept as {}",
-                            aside.display()
-                        ));
-                        return slot;
-                    }
-                    Err(_) => format!("{file}: {error}"),
-                },
-            };
-        notices.warn(format!("{unusable}. It is left as it is, and not used."));
-        slot.may_replace = false;
-        slot
+        match Ghost::from_bytes(&bytes) {
+            Ok(ghost) => Ok(Some(ghost)),
+            Err(error @ FileError::Newer { .. }) => {
+                Err(Error::invalid(error).in_file(path.display()))
+            }
+            Err(error) => {
+                let named = |number| path.with_added_extension(format!("damaged-{number}"));
+                let copy = super::keep_copy(&bytes, named)?;
+                std::fs::remove_file(path).map_err(|cause| Error::io(path, &cause))?;
+                notices.warn(format!(
+                    "{}: {error}. It is kept as {}",
+                    path.display(),
+                    copy.display()
+                ));
+                Ok(None)
+            }
+        }
     }
 
     fn offer(&mut self, ghost: &Ghost) -> bool {
@@ -154,13 +160,14 @@ mod tests {
 
     #[test]
     fn a_quicker_lap_from_another_copy_of_the_game_stays() {
-        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
+        let folder = tempfile::tempdir().unwrap();
+        let saves = Saves::at(folder.path());
         let install = rccars_demo::proving_ground();
         let assets = Assets::load(&install, TrackSlot::FIRST.name(), &mut Warnings::new()).unwrap();
-        let open = || GhostStore::open(folder.path(), &install, &assets, &mut Notices::default());
+        let open = || GhostStore::open(&saves, &install, &assets, &mut Notices::default());
         let (mut first, mut second) = (open(), open());
-        first.keep(&lap(&install, 40.0), &mut notices);
-        second.keep(&lap(&install, 50.0), &mut notices);
+        first.keep(&lap(&install, 40.0), &Saver::start());
+        second.keep(&lap(&install, 50.0), &Saver::start());
         assert_eq!(open().all()[0].lap_time(), 40.0);
     }
 
@@ -170,7 +177,7 @@ mod tests {
         let load = |install| Assets::load(install, track.name(), &mut Warnings::new()).unwrap();
         let open = |install| {
             GhostStore::open(
-                folder.path(),
+                &Saves::at(folder.path()),
                 install,
                 &load(install),
                 &mut Notices::default(),
@@ -184,9 +191,9 @@ mod tests {
             let files = MemorySource::new().with(&track.scene_path(), scene.to_bytes());
             old.clone().with_source(files.unwrap())
         });
-        open(&old).keep(&lap(&old, 40.0), &mut Notices::default());
+        open(&old).keep(&lap(&old, 40.0), &Saver::start());
         assert_eq!([&new, &other].map(best), [Some(40.0), None]);
-        open(&new).keep(&lap(&new, 30.0), &mut Notices::default());
+        open(&new).keep(&lap(&new, 30.0), &Saver::start());
         assert_eq!([&old, &new].map(best), [Some(40.0), Some(30.0)]);
     }
 }

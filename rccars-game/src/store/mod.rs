@@ -6,20 +6,24 @@ mod options;
 mod options_text;
 mod player_file;
 mod players;
+mod recovery;
+pub(crate) mod replays;
+mod saver;
+mod saves;
+mod survey;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
-use rccars_formats::{Error, write_atomically};
-use rccars_sim::replay::Replay;
+use rccars_formats::{Error, read_at_most, write_atomically};
 
 pub(crate) use document::Document;
 pub(crate) use ghosts::GhostStore;
-pub(crate) use options::{Bounded, Detail, MusicStyle, Options};
+pub(crate) use options::{Bounded, Detail, Display, MusicStyle, Options};
 pub(crate) use players::{Player, Players};
-
-use crate::content::Content;
+pub(crate) use saver::Saver;
+pub(crate) use saves::Saves;
 
 /// The user's folders. They are made when first written to.
 #[derive(Clone, Debug)]
@@ -63,16 +67,9 @@ impl Folders {
         self.data.join("screenshots")
     }
 
-    /// The demo and the real game use the same track names, so each has its own careers and ghosts.
-    pub(crate) fn saves(&self, content: &Content) -> PathBuf {
-        self.data
-            .join(if content.is_demo() { "demo" } else { "retail" })
-    }
-
-    pub(crate) fn last_replay(&self, content: &Content) -> PathBuf {
-        self.saves(content)
-            .join("last")
-            .with_extension(Replay::EXTENSION)
+    /// The folder above all [`Saves`].
+    pub(crate) fn data(&self) -> &Path {
+        &self.data
     }
 }
 
@@ -84,23 +81,18 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write_atomically(path, bytes)
 }
 
-/// Reads a plain file of at most `limit` bytes.
-pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
-    let failed = |cause| Error::io(path, &cause);
-    match fs::metadata(path).map_err(failed)? {
-        file if file.is_file() && file.len() <= limit => fs::read(path).map_err(failed),
-        _ => Err(
-            Error::invalid(format!("expected a plain file of at most {limit} bytes"))
-                .in_file(path.display()),
-        ),
-    }
+/// Saves `bytes` under the first of the numbered names that is free or already holds them.
+fn keep_copy(bytes: &[u8], named: impl Fn(u32) -> PathBuf) -> Result<PathBuf, Error> {
+    let is_usable = |path: &PathBuf| {
+        !path.exists() || read_at_most(path, bytes.len() as u64).is_ok_and(|held| held == bytes)
+    };
+    let path = (1..).map(named).find(is_usable);
+    let path = path.expect("no folder holds that many files");
+    save(&path, bytes)?;
+    Ok(path)
 }
 
-/// Renames a file to a free name that ends in `label` and a number, and returns that.
-fn set_aside(path: &Path, label: &str) -> Result<PathBuf, Error> {
-    let named = |number: u64| path.with_added_extension(format!("{label}-{number}"));
-    let taken = (1..).take_while(|&number| named(number).exists()).last();
-    let aside = named(taken.unwrap_or(0) + 1);
-    fs::rename(path, &aside).map_err(|cause| Error::io(path, &cause))?;
-    Ok(aside)
+/// A hash as it is written in file names and TOML, whose integers are signed.
+fn hexadecimal(hash: u64) -> String {
+    format!("{hash:016x}")
 }

@@ -58,6 +58,7 @@ pub(crate) enum MusicStyle {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Options {
     pub(crate) game_folder: PathBuf,
+    pub(crate) built_in_game: bool,
     pub(crate) language: String,
     pub(crate) original_options_imported: bool,
     pub(crate) display: Display,
@@ -71,6 +72,7 @@ pub(crate) struct Options {
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Display {
     pub(crate) fullscreen: bool,
+    pub(crate) maximized: bool,
     pub(crate) width: Bounded<16_384>,
     pub(crate) height: Bounded<16_384>,
     pub(crate) vsync: bool,
@@ -82,6 +84,7 @@ impl Default for Display {
     fn default() -> Self {
         Self {
             fullscreen: false,
+            maximized: false,
             width: Bounded(1280),
             height: Bounded(720),
             vsync: true,
@@ -153,8 +156,7 @@ impl Default for Cockpit {
 }
 
 impl Stored for Options {
-    const VERSION: i64 = 1;
-    const IS_EDITED: bool = true;
+    const VERSION: i64 = 2;
 
     fn annotate(text: String) -> String {
         super::options_text::annotate(&text)
@@ -283,6 +285,18 @@ mod tests {
             (144, Detail::Low, 35)
         );
         assert_eq!(options.controls.keyboard[&Control::Boost], [KeyCode::KeyQ]);
+    }
+
+    #[test]
+    fn a_version_2_file_loads_whole() {
+        let options = opened_without_a_notice(include_str!("../../tests/samples/options-2.toml"));
+        assert!(options.built_in_game);
+        assert!(options.display.maximized);
+        assert!(!options.controls.gamepads);
+        assert_eq!(
+            options.controls.gamepad_axes[&Control::Throttle].label(),
+            "Axis 2-"
+        );
     }
 
     #[test]

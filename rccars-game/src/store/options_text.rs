@@ -4,15 +4,19 @@
 const COMMENTS: &[(&str, &str)] = &[
     (
         ".version",
-        "The options of rccars. Edit them here while the game is closed, or in its menus.\nThe game rewrites this file, comments included, when an option changes.",
+        "The options of rccars. Edit them here while the game is closed, or in its menus.\nSave the file as UTF-8. Your own comments stay.",
     ),
     (
         ".game_folder",
         "Where RC Cars is installed; empty to search. Single quotes keep backslashes: 'C:\\Games\\RCCars'",
     ),
     (
+        ".built_in_game",
+        "Play the built-in game even if RC Cars is installed.",
+    ),
+    (
         ".language",
-        "One of the install's languages; empty for English.",
+        "One of the install's languages; empty for the one that the original was set to, or English.",
     ),
     (
         ".original_options_imported",
@@ -24,7 +28,7 @@ const COMMENTS: &[(&str, &str)] = &[
     ),
     (
         "display.width",
-        "The window's size, before the desktop's scaling.",
+        "The window's size, before the desktop's scaling. It follows the window, and shrinks to fit the screen.",
     ),
     ("display.vsync", "Wait for the display's refresh."),
     (
@@ -60,6 +64,14 @@ const COMMENTS: &[(&str, &str)] = &[
     (
         "controls.dead_zone",
         "How far a stick or trigger moves before it counts, in percent: 0 to 90.",
+    ),
+    (
+        "controls.gamepads",
+        "Whether gamepads and wheels are used. Each joins when one of its buttons is first pressed.",
+    ),
+    (
+        "controls.gamepad_axes.[",
+        "Pedals and other axes, by the system's codes. Bind them in the menu.",
     ),
     (
         "controls.rumble",

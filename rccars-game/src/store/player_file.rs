@@ -44,8 +44,8 @@ stored_as_word!(Kind(RecordKind), RecordKind::name, RecordKind::from_name);
 /// Booster, resonator and tyres.
 type Levels = [Bounded<{ Upgrades::MAX_LEVEL as u32 }>; 3];
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct PlayerFile {
     name: String,
     portrait: String,
@@ -61,34 +61,46 @@ pub(super) struct PlayerFile {
     tracks: BTreeMap<Track, TrackEntry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct CarEntry {
     upgrades: Levels,
     paint: Bounded<{ PAINTS as u32 - 1 }>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct TrackEntry {
     best_place: Option<u32>,
     races_finished: u32,
     best: BTreeMap<Kind, RecordEntry>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct RecordEntry {
-    /// Thousandths of a second, or of the money won.
-    thousandths: u32,
+    /// Thousandths of a second, or of the money won. Without them there is no record.
+    thousandths: Option<u32>,
     car: Car,
     upgrades: Levels,
     /// Year, month and day.
     date: (u16, u8, u8),
 }
 
-impl Stored for PlayerFile {
+impl Stored for Player {
     const VERSION: i64 = 1;
+}
+
+impl Default for PlayerFile {
+    fn default() -> Self {
+        Player::new(Profile::new("Player")).into()
+    }
+}
+
+impl Default for Car {
+    fn default() -> Self {
+        Self(CarModel::Overkill)
+    }
 }
 
 fn levels(upgrades: Upgrades) -> Levels {
@@ -109,14 +121,14 @@ fn upgrades(levels: Levels) -> Upgrades {
     }
 }
 
-impl From<&Player> for PlayerFile {
-    fn from(Player { profile, portrait }: &Player) -> Self {
+impl From<Player> for PlayerFile {
+    fn from(Player { profile, portrait }: Player) -> Self {
         let car = |car: &OwnedCar| CarEntry {
             upgrades: levels(car.upgrades),
             paint: Bounded(car.paint.into()),
         };
         let record = |record: &Record| RecordEntry {
-            thousandths: (f64::from(record.value) * 1000.0).round() as u32,
+            thousandths: Some((f64::from(record.value) * 1000.0).round() as u32),
             car: Car(record.car),
             upgrades: levels(record.upgrades),
             date: (record.date.year, record.date.month, record.date.day),
@@ -132,7 +144,7 @@ impl From<&Player> for PlayerFile {
         };
         Self {
             name: profile.name.clone(),
-            portrait: portrait.clone(),
+            portrait,
             cash: profile.cash,
             score: profile.score,
             seconds_raced: profile.seconds_raced.round() as u32,
@@ -155,8 +167,8 @@ impl From<&Player> for PlayerFile {
     }
 }
 
-impl From<&PlayerFile> for Player {
-    fn from(file: &PlayerFile) -> Self {
+impl From<PlayerFile> for Player {
+    fn from(file: PlayerFile) -> Self {
         let mut profile = Profile::new(&file.name);
         (profile.cash, profile.score) = (file.cash, file.score);
         (profile.seconds_raced, profile.metres_driven) =
@@ -172,8 +184,11 @@ impl From<&PlayerFile> for Player {
             let track = profile.tracks.entry(slot.0).or_default();
             (track.best_place, track.races_finished) = (entry.best_place, entry.races_finished);
             for (kind, best) in &entry.best {
-                let (value, (year, month, day)) =
-                    ((f64::from(best.thousandths) / 1000.0) as f32, best.date);
+                let Some(thousandths) = best.thousandths else {
+                    continue;
+                };
+                let value = (f64::from(thousandths) / 1000.0) as f32;
+                let (year, month, day) = best.date;
                 track.best.insert(
                     kind.0,
                     Record::new(
@@ -187,7 +202,7 @@ impl From<&PlayerFile> for Player {
         }
         Self {
             profile,
-            portrait: file.portrait.clone(),
+            portrait: file.portrait,
         }
     }
 }

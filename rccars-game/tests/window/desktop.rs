@@ -1,10 +1,11 @@
-//! A private X server with the game on it.
+//! A private desktop with the game on it.
 
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 
@@ -14,7 +15,20 @@ pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_rccars-game");
 const PATIENCE: Duration = Duration::from_secs(300);
 
 /// Killed when dropped, so that a failed test leaves nothing running.
-struct Process(Child);
+pub(crate) struct Process(pub(crate) Child);
+
+impl Process {
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.0.id());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+}
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -23,14 +37,100 @@ impl Drop for Process {
     }
 }
 
+/// What the game's window is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Protocol {
+    X11,
+    /// Weston, itself in a window on the X server, so that xdotool can press its keys.
+    Wayland,
+}
+
+pub(crate) const PROTOCOLS: [Protocol; 2] = [Protocol::X11, Protocol::Wayland];
+
+const WAYLAND_SOCKET: &str = "wayland-test";
+
+pub(crate) fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !is_done() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
 pub(crate) struct Desktop {
-    _server: Process,
+    protocol: Protocol,
+    /// Weston or a window manager. It is dropped before the X server.
+    shell: Option<Process>,
+    weston_window: String,
+    server: Process,
     display: String,
     folder: TempDir,
 }
 
 impl Desktop {
-    pub(crate) fn start() -> Self {
+    pub(crate) fn start(protocol: Protocol) -> Self {
+        Self::with_keyboard(protocol, "us", "")
+    }
+
+    /// `layout` and `options` are XKB's.
+    pub(crate) fn with_keyboard(protocol: Protocol, layout: &str, options: &str) -> Self {
+        let mut desktop = Self::start_x_server(protocol);
+        desktop.run("setxkbmap", &[layout, "-option", options]);
+        if protocol == Protocol::Wayland {
+            desktop.start_weston(layout, options);
+        }
+        desktop
+    }
+
+    pub(crate) fn with_window_manager() -> Self {
+        let mut desktop = Self::start(Protocol::X11);
+        desktop.shell = Some(Process(
+            desktop
+                .command("openbox")
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap(),
+        ));
+        wait_until("openbox runs", || {
+            desktop
+                .command("wmctrl")
+                .arg("-m")
+                .output()
+                .unwrap()
+                .status
+                .success()
+        });
+        desktop
+    }
+
+    fn start_weston(&mut self, layout: &str, options: &str) {
+        let configuration = self.folder().join("weston.ini");
+        let text = format!(
+            "[keyboard]\nkeymap_layout={layout}\nkeymap_options={options}\n\
+             [shell]\npanel-position=none\nstartup-animation=none\n[input-method]\npath=\n"
+        );
+        std::fs::write(&configuration, text).unwrap();
+        let weston = self
+            .command("weston")
+            .args(
+                "--backend=x11-backend.so --use-pixman --idle-time=0 --width=640 --height=480"
+                    .split(' '),
+            )
+            .arg(format!("--socket={WAYLAND_SOCKET}"))
+            .arg(format!("--config={}", configuration.display()))
+            .stderr(Stdio::null())
+            .spawn();
+        self.shell = Some(Process(
+            weston.expect("weston is needed; `./dev test` installs it"),
+        ));
+        wait_until("weston listens", || {
+            self.folder().join(WAYLAND_SOCKET).exists()
+        });
+        // Done later, this would take the focus from the game for a moment, and so pause it.
+        self.weston_window = self.focus("^Weston Compositor$");
+    }
+
+    fn start_x_server(protocol: Protocol) -> Self {
         let mut command = Command::new("Xvfb");
         command
             .args([
@@ -55,16 +155,50 @@ impl Desktop {
             .unwrap()
             .unwrap();
         let folder = tempfile::tempdir().unwrap();
-        std::fs::write(
-            folder.path().join("options.toml"),
-            "[display]\nwidth = 320\nheight = 240\nframe_limit = 30\n",
-        )
-        .unwrap();
+        // Weston wants its runtime folder to be private.
+        std::fs::set_permissions(&folder, PermissionsExt::from_mode(0o700)).unwrap();
+        let options = "[display]\nwidth = 320\nheight = 240\nframe_limit = 30\n";
+        std::fs::write(folder.path().join("options.toml"), options).unwrap();
         Self {
-            _server: server,
+            protocol,
+            shell: None,
+            weston_window: String::new(),
+            server,
             display: format!(":{number}"),
             folder,
         }
+    }
+
+    /// Sends a signal to the game's display server.
+    pub(crate) fn signal(&self, name: &str) {
+        match self.protocol {
+            Protocol::X11 => self.server.signal(name),
+            Protocol::Wayland => self.shell.as_ref().unwrap().signal(name),
+        }
+    }
+
+    pub(crate) fn options(&self) -> String {
+        std::fs::read_to_string(self.folder().join("options.toml")).unwrap()
+    }
+
+    /// A program that reaches this X server and no part of the tester's own desktop.
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command
+            .env("DISPLAY", &self.display)
+            .env("XDG_RUNTIME_DIR", self.folder())
+            .env("XDG_CONFIG_HOME", self.folder())
+            .env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"))
+            .env("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        for name in [
+            "WAYLAND_DISPLAY",
+            "DESKTOP_STARTUP_ID",
+            "XDG_ACTIVATION_TOKEN",
+            "SteamGameId",
+        ] {
+            command.env_remove(name);
+        }
+        command
     }
 
     /// The game's user folder.
@@ -75,15 +209,17 @@ impl Desktop {
     pub(crate) fn game(&self, arguments: &[&str]) -> Command {
         let install = std::env::var_os(rccars_demo::GAME_DIR_VARIABLE)
             .unwrap_or(rccars_demo::DEMO_FOLDER.into());
-        let mut command = Command::new(PROGRAM);
+        let mut command = self.command(PROGRAM);
         command
             .arg("-g")
             .arg(install)
             .arg("--no-sound")
             .args(arguments);
-        command
-            .env("DISPLAY", &self.display)
-            .env_remove("WAYLAND_DISPLAY");
+        if self.protocol == Protocol::Wayland {
+            command
+                .env("WAYLAND_DISPLAY", WAYLAND_SOCKET)
+                .env_remove("DISPLAY");
+        }
         command
             .env("RCCARS_USER_DIR", self.folder())
             .env("RCCARS_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
@@ -92,7 +228,11 @@ impl Desktop {
 
     /// Starts the game and gives its window the focus.
     pub(crate) fn launch(&self, arguments: &[&str]) -> Running<'_> {
-        let mut process = Process(self.game(arguments).stderr(Stdio::piped()).spawn().unwrap());
+        self.launch_command(&mut self.game(arguments))
+    }
+
+    pub(crate) fn launch_command(&self, command: &mut Command) -> Running<'_> {
+        let mut process = Process(command.stderr(Stdio::piped()).spawn().unwrap());
         let (sender, lines) = channel();
         let stderr = BufReader::new(process.0.stderr.take().unwrap());
         std::thread::spawn(move || {
@@ -108,19 +248,38 @@ impl Desktop {
             log: String::new(),
             window: String::new(),
         };
-        game.wait_for("drawing with ");
-        game.window = self.run(
-            "xdotool",
-            &["search", "--sync", "--onlyvisible", "--name", "^rccars$"],
-        );
-        game.xdotool(&["windowfocus", "--sync", &game.window, "sleep", "0.5"]);
+        game.wait_for("the driver started");
+        game.window = match self.protocol {
+            Protocol::X11 => self.focus("^rccars$"),
+            Protocol::Wayland => {
+                game.xdotool(&["sleep", "0.5"]);
+                self.weston_window.clone()
+            }
+        };
         game
     }
 
+    /// Waits for a window of this class, gives it the focus, and returns its number.
+    fn focus(&self, class: &str) -> String {
+        let mut window = String::new();
+        wait_until("the window shows", || {
+            let mut search = self.command("xdotool");
+            let found = search.args(["search", "--onlyvisible", "--class", class]);
+            window = String::from_utf8(found.output().unwrap().stdout).unwrap();
+            !window.is_empty()
+        });
+        let window = window.trim();
+        self.run(
+            "xdotool",
+            &["windowfocus", "--sync", window, "sleep", "0.5"],
+        );
+        window.to_owned()
+    }
+
     pub(crate) fn run(&self, program: &str, arguments: &[&str]) -> String {
-        let output = Command::new(program)
+        let output = self
+            .command(program)
             .args(arguments)
-            .env("DISPLAY", &self.display)
             .output()
             .expect(program);
         assert!(
@@ -154,10 +313,33 @@ impl Running<'_> {
         {}
     }
 
+    /// The processor time that the game has used, in hundredths of a second.
+    pub(crate) fn processor_time(&self) -> u64 {
+        let status =
+            std::fs::read_to_string(format!("/proc/{}/stat", self.process.0.id())).unwrap();
+        let user_and_system = status.split(' ').skip(13).take(2);
+        user_and_system
+            .map(|ticks| ticks.parse::<u64>().unwrap())
+            .sum()
+    }
+
+    pub(crate) fn signal(&self, name: &str) {
+        self.process.signal(name);
+    }
+
     /// Waits for the game to end well, and returns its log.
-    pub(crate) fn finish(mut self) -> String {
+    pub(crate) fn finish(self) -> String {
+        self.finish_with(0)
+    }
+
+    pub(crate) fn finish_with(mut self, status: i32) -> String {
         while self.next_line().is_some() {}
-        assert!(self.process.0.wait().unwrap().success(), "{}", self.log);
+        assert_eq!(
+            self.process.0.wait().unwrap().code(),
+            Some(status),
+            "{}",
+            self.log
+        );
         self.log
     }
 

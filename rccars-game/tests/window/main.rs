@@ -1,13 +1,15 @@
-//! The real program in a real window, under Xvfb and driven by xdotool.
+//! The real program in a real window, on X11 and on Wayland, driven by xdotool.
 
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod ending;
+mod manners;
 
 use std::fs;
 use std::process::Command;
 
-use desktop::{Desktop, PROGRAM};
+use desktop::{Desktop, PROGRAM, PROTOCOLS, Protocol};
 use rccars_formats::Warnings;
 use rccars_sim::replay::{Playback, Replay};
 
@@ -50,7 +52,7 @@ fn what_cannot_start_says_why() {
 
 #[test]
 fn a_missing_vulkan_driver_is_named() {
-    let desktop = Desktop::start();
+    let desktop = Desktop::start(Protocol::X11);
     let mut command = desktop.game(&["--menu"]);
     let output = command
         .env("VK_ICD_FILENAMES", "missing.json")
@@ -63,7 +65,13 @@ fn a_missing_vulkan_driver_is_named() {
 
 #[test]
 fn keys_drive_the_car_on_a_russian_layout_through_a_resize() {
-    let desktop = Desktop::start();
+    for protocol in PROTOCOLS {
+        drive_through_a_resize(protocol);
+    }
+}
+
+fn drive_through_a_resize(protocol: Protocol) {
+    let desktop = Desktop::with_keyboard(protocol, "ru", "");
     let replay = desktop.folder().join("drive.rcreplay");
     let mut game = desktop.launch(&[
         "-validation",
@@ -72,8 +80,16 @@ fn keys_drive_the_car_on_a_russian_layout_through_a_resize() {
         "--record",
         replay.to_str().unwrap(),
     ]);
-    desktop.run("setxkbmap", &["ru"]);
-    game.xdotool(&["windowsize", &game.window, "400", "250"]);
+    let size: [u32; 2] = match protocol {
+        Protocol::X11 => {
+            game.xdotool(&["windowsize", &game.window, "400", "250"]);
+            [400, 250]
+        }
+        Protocol::Wayland => {
+            game.xdotool(&["key", "alt+Return"]);
+            [640, 480]
+        }
+    };
     game.wait_for("go");
     // By its code: the key that is W on a US keyboard.
     game.xdotool(&["keydown", "25", "sleep", "3", "keyup", "25", "key", "F12"]);
@@ -98,13 +114,19 @@ fn keys_drive_the_car_on_a_russian_layout_through_a_resize() {
         .unwrap();
     assert_eq!(
         fs::read(screenshot.path()).unwrap()[16..24],
-        [0, 0, 1, 144, 0, 0, 0, 250]
+        *size.map(u32::to_be_bytes).as_flattened()
     );
 }
 
 #[test]
 fn keys_lead_from_the_menu_through_a_race_to_a_saved_profile() {
-    let desktop = Desktop::start();
+    for protocol in PROTOCOLS {
+        go_from_the_menu_to_a_saved_profile(protocol);
+    }
+}
+
+fn go_from_the_menu_to_a_saved_profile(protocol: Protocol) {
+    let desktop = Desktop::start(protocol);
     let mut game = desktop.launch(&["--menu"]);
     game.xdotool(&[
         "key", "Return", "Down", "Down", "Down", "Left", "Up", "Up", "Up", "Return",

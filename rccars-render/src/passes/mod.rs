@@ -22,7 +22,7 @@ pub(crate) use self::plan::Plan;
 use self::plan::{Call, Constants, Shape, Step};
 pub(crate) use self::record::Recorder;
 use crate::Section;
-use crate::assets::{Assets, Slots};
+use crate::assets::{Assets, Slot, Slots};
 use crate::error::Result;
 use crate::pipelines::{PipelineKey, Pipelines};
 use crate::profiler::Profiler;
@@ -74,9 +74,16 @@ impl Planner<'_> {
 
     fn preload(&mut self, frame: &Frame) -> Result<()> {
         self.preload_materials(frame.preloads())?;
+        self.assets
+            .preload(frame.texture_preloads().iter().filter_map(Slot::flat))?;
+        for mesh in frame.mesh_preloads() {
+            self.assets.mesh(mesh)?;
+        }
         for shader in [Shader::Sprite, Shader::Sea, Shader::Canvas] {
             self.pipeline(PipelineKey::two_sided(shader, Blend::Alpha))?;
         }
+        // The sun's flare is added to the picture.
+        self.pipeline(PipelineKey::two_sided(Shader::Canvas, Blend::Add))?;
         Ok(())
     }
 

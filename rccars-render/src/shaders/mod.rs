@@ -2,13 +2,14 @@
 
 pub(crate) mod features;
 
+use std::ffi::CStr;
 use std::mem::offset_of;
 
 use ash::vk::{Format, VertexInputRate};
 use rccars_fx::draw::{Quad, SeaCorner, Sprite, Vertex};
 
 use crate::passes::Patch;
-use crate::vulkan::VertexLayout;
+use crate::vulkan::{ShaderStage, VertexLayout};
 
 const FLOAT: Format = Format::R32_SFLOAT;
 const VEC2: Format = Format::R32G32_SFLOAT;
@@ -16,7 +17,10 @@ const VEC3: Format = Format::R32G32B32_SFLOAT;
 const VEC4: Format = Format::R32G32B32A32_SFLOAT;
 const COLOUR: Format = Format::R8G8B8A8_UNORM;
 
-const SURFACE_VARIANTS: &[(u8, &[u8])] = include!(concat!(env!("OUT_DIR"), "/surface_variants.rs"));
+/// A shader's file, its features and one of its entry points.
+type ModuleName = (&'static str, u8, &'static CStr);
+
+const MODULES: &[(ModuleName, &[u8])] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 
 /// A vertex and a fragment stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,20 +48,26 @@ impl Shader {
         present.map(|&(name, _)| name).collect()
     }
 
-    pub(crate) fn spirv(self) -> &'static [u8] {
-        match self {
-            Self::Surface { features, .. } => {
-                let variant = SURFACE_VARIANTS.iter().find(|(bits, _)| *bits == features);
-                variant.expect("every shading has a variant").1
+    /// The vertex and the fragment stage.
+    pub(crate) fn stages(self) -> [ShaderStage; 2] {
+        let (file, features) = match self {
+            Self::Surface { features, .. } => ("surface", features),
+            Self::Sprite => ("sprite", 0),
+            Self::Sea => ("sea", 0),
+            Self::Canvas => ("canvas", 0),
+        };
+        self.entry_points().map(|entry_point| {
+            let module = MODULES
+                .iter()
+                .find(|(name, _)| *name == (file, features, entry_point));
+            ShaderStage {
+                spirv: module.expect("every shading has a variant").1,
+                entry_point,
             }
-            Self::Sprite => include_bytes!(concat!(env!("OUT_DIR"), "/sprite.spv")),
-            Self::Sea => include_bytes!(concat!(env!("OUT_DIR"), "/sea.spv")),
-            Self::Canvas => include_bytes!(concat!(env!("OUT_DIR"), "/canvas.spv")),
-        }
+        })
     }
 
-    /// The names of the vertex and the fragment stage.
-    pub(crate) fn entry_points(self) -> [&'static std::ffi::CStr; 2] {
+    fn entry_points(self) -> [&'static CStr; 2] {
         let skinned = matches!(self, Self::Surface { skinned: true, .. });
         let cutoff = matches!(self, Self::Surface { cutoff: true, .. });
         [
@@ -143,3 +153,34 @@ const QUAD: VertexLayout = {
         ],
     }
 };
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // These are SPIR-V's numbers.
+    const HEADER_WORDS: usize = 5;
+    const OP_ENTRY_POINT: u32 = 15;
+    const OP_DECORATE: u32 = 71;
+    const INVARIANT: u32 = 18;
+
+    #[test]
+    fn each_module_has_one_entry_point_and_each_position_is_invariant() {
+        for (name, bytes) in MODULES {
+            let words = ash::util::read_spv(&mut std::io::Cursor::new(bytes)).unwrap();
+            let mut rest = &words[HEADER_WORDS..];
+            let mut entry_points = 0;
+            let mut has_invariant = false;
+            while let Some(first) = rest.first() {
+                let opcode = first & 0xffff;
+                entry_points += u32::from(opcode == OP_ENTRY_POINT);
+                has_invariant |= opcode == OP_DECORATE && rest[2] == INVARIANT;
+                rest = &rest[(first >> 16) as usize..];
+            }
+            assert_eq!(entry_points, 1, "{name:?}");
+            if name.2.to_bytes().starts_with(b"vertex") {
+                assert!(has_invariant, "{name:?}");
+            }
+        }
+    }
+}

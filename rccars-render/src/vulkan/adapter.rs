@@ -37,12 +37,13 @@ impl Adapter {
         Ok(list(instance)?.into_iter().map(|gpu| gpu.name).collect())
     }
 
-    /// The most capable of the GPUs that `wanted` matches and that can draw to `surface`.
-    pub(crate) fn choose(
+    /// The GPUs that `wanted` matches, the most capable first: each fit to draw to `surface` by its
+    /// own account, or else what it lacks.
+    pub(crate) fn candidates(
         instance: &Instance,
         surface: Option<&Surface>,
         wanted: Option<&str>,
-    ) -> Result<Self> {
+    ) -> Result<Vec<Result<Self, String>>> {
         let all = list(instance)?;
         let numbered = || all.iter().enumerate();
         let mut candidates: Vec<_> = numbered()
@@ -62,14 +63,11 @@ impl Adapter {
         }
         candidates.sort_by_key(|gpu| rank(gpu.properties.device_type));
 
-        let mut refusals = Vec::new();
-        for gpu in candidates {
-            match Self::inspect(instance, gpu, surface) {
-                Ok(adapter) => return Ok(adapter),
-                Err(lack) => refusals.push(format!("{} lacks {lack}", gpu.name)),
-            }
-        }
-        Err(Error::Unsupported(refusals.join("; ")))
+        let inspect = |gpu: &Listed| {
+            Self::inspect(instance, gpu, surface)
+                .map_err(|lack| format!("{} lacks {lack}", gpu.name))
+        };
+        Ok(candidates.into_iter().map(inspect).collect())
     }
 
     /// Fails with what the GPU lacks.
@@ -134,8 +132,7 @@ impl Adapter {
             queue_family,
             timestamp_bits: family.timestamp_valid_bits,
             depth_format,
-            // Mesa 22's software filter can take minutes over one frame of ground at a low angle.
-            has_anisotropy: features.sampler_anisotropy == vk::TRUE && !is_software,
+            has_anisotropy: features.sampler_anisotropy == vk::TRUE,
             has_packed_texels,
             is_portability_subset: has_extension(&extensions, khr::portability_subset::NAME),
         })
@@ -147,11 +144,22 @@ impl Adapter {
             .as_raw()
     }
 
-    pub(crate) fn most_anisotropy(&self) -> u32 {
+    /// The most that a sampler may ask for.
+    pub(crate) fn anisotropy_limit(&self) -> u32 {
         if self.has_anisotropy {
             self.limits.max_sampler_anisotropy as u32
         } else {
             1
+        }
+    }
+
+    /// The most that the options offer. Mesa 22's software filter can take minutes over one frame
+    /// of ground at a low angle.
+    pub(crate) fn most_anisotropy(&self) -> u32 {
+        if self.is_software {
+            1
+        } else {
+            self.anisotropy_limit()
         }
     }
 

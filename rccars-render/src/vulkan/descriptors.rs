@@ -178,7 +178,7 @@ impl Bindings {
     /// Replaces the samplers, after which no earlier texture set may be used.
     pub(crate) fn set_anisotropy(&mut self, anisotropy: u32) -> Result<()> {
         let device = &self.layout.device;
-        let anisotropy = anisotropy.min(device.adapter.most_anisotropy());
+        let anisotropy = anisotropy.min(device.adapter.anisotropy_limit());
         let make = |Sampling { clamp, slanted }| {
             let [u, v] = clamp.map(|clamp| match clamp {
                 true => vk::SamplerAddressMode::CLAMP_TO_EDGE,

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use ash::vk;
 
+use super::health::{Health, Repair};
 use super::swapchain::{Choice, Swapchain};
 use super::{Device, FrameSlot, Surface};
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result};
 
 /// A hidden window may never give an image. Dropping the frame keeps the program responsive.
 const ACQUIRE_TIMEOUT_NANOS: u64 = 250_000_000;
@@ -19,72 +20,82 @@ pub(crate) struct WindowImage {
     pub(super) written: vk::Semaphore,
 }
 
-/// What must be done before the next frame, in rising order of effort.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Health {
-    Good,
-    /// The swapchain works, but may no longer be the one to ask for.
-    Doubtful,
-    OutOfDate,
-    SurfaceLost,
-}
-
-impl Health {
-    /// `None` for a code that no repair helps against.
-    fn after(code: vk::Result) -> Option<Self> {
-        match code {
-            vk::Result::TIMEOUT | vk::Result::NOT_READY => Some(Self::Good),
-            vk::Result::SUBOPTIMAL_KHR => Some(Self::Doubtful),
-            vk::Result::ERROR_OUT_OF_DATE_KHR => Some(Self::OutOfDate),
-            vk::Result::ERROR_SURFACE_LOST_KHR => Some(Self::SurfaceLost),
-            _ => None,
-        }
-    }
-}
+/// Called just before each present.
+pub(crate) type BeforePresent = Arc<dyn Fn() + Send + Sync>;
 
 pub(crate) struct Display {
     /// Dropped before its surface.
     swapchain: Option<Swapchain>,
     surface: Surface,
     device: Arc<Device>,
+    before_present: BeforePresent,
     health: Health,
     asked: ([u32; 2], bool),
+    /// Acquired for the next frame, with the semaphore of that frame's slot.
+    held: Option<WindowImage>,
+    /// Whether the surface had no area when it was last asked, as a minimised window may.
+    is_empty: bool,
 }
 
 impl Display {
-    pub(crate) fn new(device: &Arc<Device>, surface: Surface) -> Self {
+    pub(crate) fn new(
+        device: &Arc<Device>,
+        surface: Surface,
+        before_present: BeforePresent,
+    ) -> Self {
         Self {
             swapchain: None,
             surface,
             device: Arc::clone(device),
-            health: Health::OutOfDate,
+            before_present,
+            health: Health::default(),
             asked: ([0; 2], true),
+            held: None,
+            is_empty: false,
         }
     }
 
-    /// Makes the swapchain fit the window. Gives the size of its images and whether blue comes
-    /// first in them, or `None` while nothing can be shown.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.is_empty
+    }
+
+    /// Makes the swapchain fit the window, for the frame in `slot`. Gives the size of its images
+    /// and whether blue comes first in them, or `None` while nothing can be shown.
     pub(crate) fn refresh(
         &mut self,
         window_size: [u32; 2],
         vsync: bool,
+        slot: &mut FrameSlot,
     ) -> Result<Option<([u32; 2], bool)>> {
         if std::mem::replace(&mut self.asked, (window_size, vsync)) != self.asked {
-            self.health = self.health.max(Health::Doubtful);
+            self.abandon_image(slot)?;
+            self.health.needs(Repair::Check);
+            self.health.forget_setbacks();
         }
-        if self.health != Health::Good {
+        if self.held.is_none() && self.health.repair != Repair::None {
+            std::thread::sleep(self.health.pause());
             self.repair()?;
         }
         let usable = self
             .swapchain
             .as_ref()
-            .filter(|_| self.health == Health::Good);
+            .filter(|_| self.held.is_some() || self.health.repair == Repair::None);
         Ok(usable.map(|swapchain| (swapchain.choice.size, swapchain.choice.is_blue_first())))
+    }
+
+    /// Gives up an image that was acquired for `slot` and not drawn to. Only a new swapchain takes
+    /// it back.
+    pub(crate) fn abandon_image(&mut self, slot: &mut FrameSlot) -> Result<()> {
+        if let Some(image) = self.held.take() {
+            self.health.needs(Repair::NewSwapchain);
+            slot.submit_nothing(&image)?;
+        }
+        Ok(())
     }
 
     fn repair(&mut self) -> Result<()> {
         let adapter = &self.device.adapter;
-        if self.health == Health::SurfaceLost {
+        if self.health.repair == Repair::NewSurface {
             self.device.wait_idle()?;
             self.swapchain = None;
             self.surface.renew()?;
@@ -97,14 +108,15 @@ impl Display {
                     adapter.name
                 )));
             }
-            self.health = Health::OutOfDate;
+            self.health.repair = Repair::NewSwapchain;
         }
         let support = self.surface.support(adapter.raw);
-        let Some(support) = self.survive(support, "describe the window")? else {
+        let Some(support) = self.health.survive(support, "describe the window")? else {
             return Ok(());
         };
         let choice = Choice::new(&support, self.asked.0, self.asked.1)?;
-        if choice.size.contains(&0) {
+        self.is_empty = choice.size.contains(&0);
+        if self.is_empty {
             return Ok(());
         }
         // Some drivers call every frame suboptimal; rebuilding for that would stall each one.
@@ -112,70 +124,69 @@ impl Display {
             .swapchain
             .as_ref()
             .is_some_and(|swapchain| swapchain.choice == choice);
-        if self.health == Health::Doubtful && unchanged {
-            self.health = Health::Good;
+        if self.health.repair == Repair::Check && unchanged {
+            self.health.repair = Repair::None;
             return Ok(());
         }
         self.device.wait_idle()?;
+        self.health.repair = Repair::NewSwapchain;
         let created = Swapchain::new(&self.device, &self.surface, choice, self.swapchain.take());
-        self.swapchain = self.survive(created, "set up the window's images")?;
+        self.swapchain = self.health.survive(created, "set up the window's images")?;
         if self.swapchain.is_some() {
-            self.health = Health::Good;
+            self.health.repair = Repair::None;
         }
         Ok(())
     }
 
-    /// The image for the frame in `slot`, which must then be submitted with it. `None` drops the
-    /// frame.
-    pub(crate) fn acquire(&mut self, slot: &FrameSlot) -> Result<Option<WindowImage>> {
-        let Some(chain) = &self.swapchain else {
-            return Ok(None);
-        };
-        // SAFETY: the slot's last frame is done, so nothing waits on its semaphore or signals it.
-        let acquired = unsafe {
-            chain.api.acquire_next_image(
-                chain.raw,
-                ACQUIRE_TIMEOUT_NANOS,
-                slot.acquired.raw(),
-                vk::Fence::null(),
-            )
-        };
-        // A suboptimal image is used all the same; presenting it reports that again.
-        let image = acquired.map(|(index, _)| WindowImage {
-            index,
-            image: chain.images[index as usize],
-            written: chain.written[index as usize].raw(),
-        });
-        self.survive(image, "get an image of the window")
+    /// Waits for an image for the frame in `slot`, whose last frame must be done, unless one is
+    /// held already. Tells whether there is one.
+    pub(crate) fn acquire(&mut self, slot: &FrameSlot) -> Result<bool> {
+        if let Some(chain) = self.swapchain.as_ref().filter(|_| self.held.is_none()) {
+            // SAFETY: the slot's last frame is done, so nothing waits on its semaphore or signals it.
+            let acquired = unsafe {
+                chain.api.acquire_next_image(
+                    chain.raw,
+                    ACQUIRE_TIMEOUT_NANOS,
+                    slot.acquired.raw(),
+                    vk::Fence::null(),
+                )
+            };
+            let index = self
+                .health
+                .survive_image(acquired, "get an image of the window")?;
+            self.held = index.map(|index| WindowImage {
+                index,
+                image: chain.images[index as usize],
+                written: chain.written[index as usize].raw(),
+            });
+        }
+        Ok(self.held.is_some())
     }
 
-    pub(crate) fn present(&mut self, image: WindowImage) -> Result<()> {
+    /// The acquired image. The frame must now be submitted with it.
+    pub(crate) fn take_image(&mut self) -> Option<WindowImage> {
+        self.held.take()
+    }
+
+    /// Tells whether the window took the image.
+    pub(crate) fn present(&mut self, image: WindowImage) -> Result<bool> {
         let chain = self.swapchain.as_ref().expect("the image came from it");
         let (waits, chains, indices) = ([image.written], [chain.raw], [image.index]);
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&waits)
             .swapchains(&chains)
             .image_indices(&indices);
+        (self.before_present)();
         // SAFETY: a submitted frame signals the semaphore and leaves the image presentable.
-        let presented = match unsafe { chain.api.queue_present(self.device.queue, &info) } {
-            Ok(true) => Err(vk::Result::SUBOPTIMAL_KHR),
-            other => other,
-        };
-        self.survive(presented, "show a frame").map(drop)
-    }
-
-    /// Turns the failures that are routine for a window into `None` and a note to repair it.
-    fn survive<T>(
-        &mut self,
-        result: Result<T, vk::Result>,
-        action: &'static str,
-    ) -> Result<Option<T>> {
-        match result.as_ref().err().copied().and_then(Health::after) {
-            Some(health) => {
-                self.health = self.health.max(health);
-                Ok(None)
-            }
-            None => result.during(action).map(Some),
+        let presented = unsafe { chain.api.queue_present(self.device.queue, &info) };
+        let presented = presented.map(|is_suboptimal| ((), is_suboptimal));
+        let is_shown = self
+            .health
+            .survive_image(presented, "show a frame")?
+            .is_some();
+        if is_shown {
+            self.health.forget_setbacks();
         }
+        Ok(is_shown)
     }
 }

@@ -90,6 +90,13 @@ impl FrameSlot {
         self.batch.begin(bindings.layout())
     }
 
+    /// Waits for `window` to be acquired, so that the slot's semaphore can be used again.
+    pub(super) fn submit_nothing(&mut self, window: &WindowImage) -> Result<()> {
+        self.batch.begin(vk::PipelineLayout::null())?;
+        self.submit(Some(window))?;
+        self.wait()
+    }
+
     /// Runs the commands. Only their copies wait for the window's image, not their drawing.
     pub(crate) fn submit(&mut self, window: Option<&WindowImage>) -> Result<()> {
         let waits = [self.acquired.raw()];

@@ -21,11 +21,25 @@ pub(crate) struct VertexLayout {
     pub(crate) attributes: &'static [(vk::Format, usize)],
 }
 
+/// A SPIR-V module and its one entry point.
+pub(crate) struct ShaderStage {
+    pub(crate) spirv: &'static [u8],
+    pub(crate) entry_point: &'static CStr,
+}
+
+impl ShaderStage {
+    fn module(&self, device: &Arc<Device>) -> Result<Owned<vk::ShaderModule>> {
+        let words = ash::util::read_spv(&mut Cursor::new(self.spirv))
+            .expect("the build script writes SPIR-V");
+        // SAFETY: naga validated the module.
+        unsafe { Owned::new(device, &vk::ShaderModuleCreateInfo::default().code(&words)) }
+    }
+}
+
 /// All that differs between pipelines.
 pub(crate) struct PipelineState {
-    pub(crate) spirv: &'static [u8],
     /// Vertex, then fragment.
-    pub(crate) entry_points: [&'static CStr; 2],
+    pub(crate) stages: [ShaderStage; 2],
     pub(crate) vertices: VertexLayout,
     pub(crate) cull: vk::CullModeFlags,
     /// The factors of source and destination. `None` replaces, and writes depth.
@@ -42,24 +56,19 @@ impl PipelineState {
         bindings: &Bindings,
         target: &Target,
     ) -> Result<Owned<vk::Pipeline>> {
-        let words = ash::util::read_spv(&mut Cursor::new(self.spirv))
-            .expect("the build script writes SPIR-V");
-        // SAFETY: naga validated the module.
-        let module = unsafe {
-            Owned::<vk::ShaderModule>::new(
-                device,
-                &vk::ShaderModuleCreateInfo::default().code(&words),
-            )
-        }?;
-        let stage = |stage, name| {
+        let modules = [
+            self.stages[0].module(device)?,
+            self.stages[1].module(device)?,
+        ];
+        let stage = |index: usize, stage| {
             vk::PipelineShaderStageCreateInfo::default()
                 .stage(stage)
-                .module(module.raw())
-                .name(name)
+                .module(modules[index].raw())
+                .name(self.stages[index].entry_point)
         };
         let stages = [
-            stage(vk::ShaderStageFlags::VERTEX, self.entry_points[0]),
-            stage(vk::ShaderStageFlags::FRAGMENT, self.entry_points[1]),
+            stage(0, vk::ShaderStageFlags::VERTEX),
+            stage(1, vk::ShaderStageFlags::FRAGMENT),
         ];
 
         let buffers = [vk::VertexInputBindingDescription::default()

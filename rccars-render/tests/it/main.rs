@@ -5,5 +5,6 @@ mod geometry;
 mod lifetime;
 mod materials;
 mod pictures;
+mod preloading;
 mod sea;
 mod studio;

@@ -212,3 +212,32 @@ fn a_reflection_is_added_after_fog_from_the_cube_face_that_the_ray_meets() {
     assert_near(seen_towards([0.5, 0.25, 1.0]), [96, 48, 255]);
     assert_near(seen_towards([0.5, 0.25, -1.0]), [32, 48, 255]);
 }
+
+#[test]
+fn with_msaa_the_edge_of_a_triangle_takes_no_colour_from_beyond_it() {
+    let mut studio = Studio::new([64, 48]);
+    studio.set(|options| options.msaa = 4);
+    // Over its width, which is less than a pixel, each slanting sliver goes from black to a dim
+    // red. At the centre of a pixel beside it that ramp would be far brighter.
+    let picture = studio.shoot(|view| {
+        let mut corners = square(1.0, 1.0);
+        for corner in &mut corners {
+            let [x, y, _] = corner.position;
+            corner.position[0] = 0.0005 * x + 0.1 * y;
+            corner.colour = if x > 0.0 {
+                [40, 0, 0, 255]
+            } else {
+                [0, 0, 0, 255]
+            };
+        }
+        for index in -20..20 {
+            let sliver = corners.map(|mut corner| {
+                corner.position[0] += 0.0313 * index as f32;
+                corner
+            });
+            quad(view, Pass::Track, sliver, plain([255; 3]));
+        }
+    });
+    let reddest = picture.pixels().iter().map(|pixel| pixel[0]).max().unwrap();
+    assert!((1..=40).contains(&reddest), "{reddest}");
+}

@@ -1,7 +1,7 @@
 //! Rebinding keys and buttons, and the gamepad's feel.
 
-use super::Screen;
 use super::options::percent;
+use super::{Screen, confirmation};
 use crate::input::{Bindings, Control, Scheme, button_label};
 use crate::menu::page::{Item, Outcome, Page, Panel};
 use crate::state::State;
@@ -14,11 +14,7 @@ pub(super) fn controls(state: &State) -> Page {
             Outcome::Open(Screen::Bindings)
         })
     });
-    let reset = Item::button("Restore defaults", |state| {
-        state.options.controls = Bindings::default();
-        state.notices.tell("The controls are as they first were");
-        Outcome::Stay
-    });
+    let reset = Item::link("Restore defaults", Screen::RestoreControls);
     Page::new(
         "Controls",
         Panel::Nothing,
@@ -30,35 +26,33 @@ pub(super) fn controls(state: &State) -> Page {
             percent("Rumble", controls.rumble, 10, |options| {
                 &mut options.controls.rumble
             }),
+            Item::switch("Gamepads", controls.gamepads, |state, is_on| {
+                state.options.controls.gamepads = is_on
+            })
+            .hinting("A gamepad joins when one of its buttons is first pressed"),
             reset,
             Item::back(state),
         ]),
     )
 }
 
+pub(super) fn restore(state: &State) -> Page {
+    let body = "All keys and buttons that you have chosen are forgotten.";
+    confirmation(state, "Restore defaults", body.into(), |state| {
+        state.options.controls = Bindings::default();
+    })
+}
+
 pub(super) fn bindings(state: &State) -> Page {
-    let (controls, scheme) = (&state.options.controls, state.plans.scheme);
+    let scheme = state.plans.scheme;
     let items = Control::ALL.map(|control| {
-        let labels: Vec<_> = match scheme {
-            Scheme::Gamepad => controls
-                .buttons(control)
-                .iter()
-                .copied()
-                .map(button_label)
-                .collect(),
-            _ => controls
-                .keys(scheme, control)
-                .iter()
-                .map(|&key| state.key_labels.label(key))
-                .collect(),
-        };
         let hint = if scheme == Scheme::Gamepad {
             "The left stick always steers"
         } else {
             "Keys go by position, whatever the layout"
         };
         Item::link(control.label(), Screen::Binding(control))
-            .showing(labels.join(", "))
+            .showing(labels(state, scheme, control))
             .hinting(hint)
     });
     Page::new(
@@ -70,15 +64,72 @@ pub(super) fn bindings(state: &State) -> Page {
 
 pub(super) fn binding(state: &State, control: Control) -> Page {
     let heading = if state.plans.scheme == Scheme::Gamepad {
-        "Press a button"
+        "Press a button or a pedal"
     } else {
         "Press a key"
     };
     let panel = Panel::Text {
         heading: heading.into(),
-        body: "Esc or Start keeps it as it is.".into(),
+        body: format!(
+            "Now: {}\n\nAn action can have two, and a third replaces the older. To keep only one, press that one again. Esc or Start cancels.",
+            labels(state, state.plans.scheme, control)
+        ),
     };
     Page::new(control.label(), panel, [Item::back(state)])
+}
+
+/// Makes a `change` to the bindings of `control`, and tells the player what it took from others.
+pub(in crate::menu) fn rebind(
+    state: &mut State,
+    control: Control,
+    change: impl FnOnce(&mut Bindings),
+) {
+    let all = Scheme::ALL
+        .into_iter()
+        .flat_map(|scheme| Control::ALL.map(|control| (scheme, control)));
+    let others = all.filter(|&other| other != (state.plans.scheme, control));
+    let before: Vec<_> = others
+        .map(|(scheme, other)| (scheme, other, labels(state, scheme, other)))
+        .collect();
+    change(&mut state.options.controls);
+    for (scheme, other, old) in before {
+        let new = labels(state, scheme, other);
+        if new != old {
+            let whose = if scheme == state.plans.scheme {
+                ""
+            } else {
+                " of the other player"
+            };
+            state.notices.tell(format!(
+                "{}{whose} was {old}, and is now {new}",
+                other.label()
+            ));
+        }
+    }
+}
+
+/// The keys or buttons of a control.
+fn labels(state: &State, scheme: Scheme, control: Control) -> String {
+    let controls = &state.options.controls;
+    let labels: Vec<_> = match scheme {
+        Scheme::Gamepad => controls
+            .buttons(control)
+            .iter()
+            .copied()
+            .map(button_label)
+            .chain(controls.gamepad_axes.get(&control).map(|axis| axis.label()))
+            .collect(),
+        _ => controls
+            .keys(scheme, control)
+            .iter()
+            .map(|&key| state.key_labels.label(key))
+            .collect(),
+    };
+    if labels.is_empty() {
+        "none".into()
+    } else {
+        labels.join(", ")
+    }
 }
 
 fn scheme_name(scheme: Scheme) -> &'static str {

@@ -42,16 +42,19 @@ pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
     )
 }
 
-pub(super) fn pause(state: &State, mode: Mode) -> Page {
+pub(super) fn pause(state: &State, mode: Mode, players: usize) -> Page {
     let kit = &state.content.kit;
     let back = if matches!(mode, Mode::Ghost(_)) {
         kit.text(42001, "Back to the start")
     } else {
         kit.text(42000, "Back to the track")
     };
+    let back_for =
+        |player, whose| Item::request(back, Request::BackToTrack { player }).showing(whose);
     let items = [
         Some(Item::request("Resume", Request::Resume)),
-        Some(Item::request(back, Request::BackToTrack)),
+        Some(back_for(0, if players > 1 { "Top player" } else { "" })),
+        (players > 1).then(|| back_for(1, "Bottom player")),
         (mode != Mode::Championship)
             .then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain)),
         Some(Item::link(kit.text(10044, "Options"), Screen::Options)),

@@ -1,6 +1,7 @@
 //! What each screen offers. Numbers are the ids of the install's texts.
 
 mod controls;
+mod game_folder;
 mod garage;
 mod in_race;
 mod options;
@@ -11,6 +12,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_sim::Mode;
 use rccars_sim::career::{Part, Prize};
 
+pub(super) use controls::rebind;
 pub(super) use garage::part_label;
 pub(super) use players::add_letter;
 
@@ -38,12 +40,19 @@ pub(crate) enum Screen {
     Sound,
     Cockpit,
     Controls,
+    RestoreControls,
+    GameFolder,
+    /// Walks through the folders, for machines with no folder picker or no mouse.
+    Browse,
     Bindings,
     /// Waits for the key or button of a control.
     Binding(Control),
     /// The field of a championship race, before the fee is paid.
     LineUp(Vec<Starter>),
-    Pause(Mode),
+    Pause {
+        mode: Mode,
+        players: usize,
+    },
     Replay {
         is_over: bool,
     },
@@ -79,10 +88,13 @@ impl Screen {
             Self::Sound => options::sound(state),
             Self::Cockpit => options::cockpit(state),
             Self::Controls => controls::controls(state),
+            Self::RestoreControls => controls::restore(state),
+            Self::GameFolder => game_folder::game_folder(state),
+            Self::Browse => game_folder::browse(state),
             Self::Bindings => controls::bindings(state),
             Self::Binding(control) => controls::binding(state, control),
             Self::LineUp(ref starters) => in_race::line_up(state, starters),
-            Self::Pause(mode) => in_race::pause(state, mode),
+            Self::Pause { mode, players } => in_race::pause(state, mode, players),
             Self::Replay { is_over } => in_race::replay(state, is_over),
             Self::Results { can_repeat } => in_race::results(state, can_repeat),
             Self::Prize {
@@ -95,9 +107,10 @@ impl Screen {
 
     pub(super) fn first_focus(&self, page: &Page) -> usize {
         match self {
-            Self::Results { .. } | Self::NewChampionship | Self::RemovePlayer => {
-                page.items.len() - 1
-            }
+            Self::Results { .. }
+            | Self::NewChampionship
+            | Self::RemovePlayer
+            | Self::RestoreControls => page.items.len() - 1,
             _ => 0,
         }
     }
@@ -105,7 +118,7 @@ impl Screen {
     /// What going back from it asks for, when no screen lies below.
     pub(super) fn way_out(&self) -> Option<Request> {
         match self {
-            Self::Pause(_) | Self::Replay { is_over: false } => Some(Request::Resume),
+            Self::Pause { .. } | Self::Replay { is_over: false } => Some(Request::Resume),
             Self::LineUp(_) | Self::Replay { .. } | Self::Results { .. } => {
                 Some(Request::LeaveRace)
             }
@@ -116,8 +129,7 @@ impl Screen {
 
 fn main(state: &State) -> Page {
     let kit = &state.content.kit;
-    let no_replay =
-        (!state.folders.last_replay(&state.content).exists()).then_some("Drive a race first");
+    let no_replay = (!state.saves.last_replay().exists()).then_some("Drive a race first");
     Page::new(
         kit.text(10006, "Main menu"),
         Panel::Player,

@@ -2,8 +2,7 @@
 
 use rccars_formats::text::Language;
 
-use super::Screen;
-use crate::content::Content;
+use super::{Screen, game_folder};
 use crate::menu::page::{Item, Page, Panel};
 use crate::state::State;
 use crate::store::{Bounded, Detail, MusicStyle, Options};
@@ -34,15 +33,12 @@ pub(super) fn options(state: &State) -> Page {
                 Language::installed(&content.install),
                 capitalised,
                 |state, name| {
-                    state.content = Content::of(
-                        state.content.install.clone(),
-                        state.content.generation.clone(),
-                        Some(&name),
-                    );
+                    state.content.set_language(&name);
                     state.options.language = name;
                 },
             )
             .hinting("The languages that your copy of the game has"),
+            game_folder::link(),
             Item::back(state),
         ],
     )

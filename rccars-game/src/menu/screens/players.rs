@@ -107,6 +107,6 @@ pub(super) fn remove_player(state: &State) -> Page {
         state,
         state.content.kit.text(10024, "Remove player"),
         body,
-        |state| state.players.remove(&mut state.notices),
+        |state| state.players.remove(&state.saver),
     )
 }

@@ -24,9 +24,6 @@ const PHOTO: Rect = Rect::new(0.109, 0.203, 0.782, 0.59);
 const PHOTO_ASPECT: f32 = 4.0 / 3.0;
 const PLAYER_CARD_HEIGHT: f32 = 160.0;
 
-const DEMO_NOTE: &str =
-    "This is the built-in game. To play RC Cars itself, drop its folder on this window.";
-
 pub(super) fn draw(
     painter: &mut Painter,
     panel: &Panel,
@@ -38,12 +35,9 @@ pub(super) fn draw(
     match panel {
         Panel::Nothing | Panel::Results => return,
         Panel::Player => {
-            area.height = PLAYER_CARD_HEIGHT
-                + if state.content.is_demo() {
-                    2.0 * LINE + 12.0
-                } else {
-                    0.0
-                }
+            let note =
+                game_note(state).map(|note| painter.paragraph_height(note, inside, LINE, NOTE));
+            area.height = PLAYER_CARD_HEIGHT + note.map_or(0.0, |height| height + 12.0);
         }
         Panel::Text { body, .. } => {
             area.height = 2.0 * PADDING + 48.0 + painter.paragraph_height(body, inside, 26.0, BODY)
@@ -160,10 +154,22 @@ fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
         "Raced",
         format_args!("{:.1} km", profile.metres_driven / 1000.0),
     );
-    if state.content.is_demo() {
+    if let Some(note) = game_note(state) {
         take_top(&mut area, 11.0);
-        painter.paragraph(DEMO_NOTE, area, LINE, NOTE);
+        painter.paragraph(note, area, LINE, NOTE);
     }
+}
+
+/// What the player should know about the game that this career belongs to.
+fn game_note(state: &State) -> Option<&'static str> {
+    if state.saves.is_modded {
+        return Some(
+            "Your mods change the race, so they have their own careers, records and ghosts.",
+        );
+    }
+    let note =
+        "This is the built-in game. To play RC Cars itself, choose it under Options, Game folder.";
+    state.content.is_demo().then_some(note)
 }
 
 fn draw_track(

@@ -1,0 +1,50 @@
+//! Shows a fatal error to a player who has no terminal.
+//!
+//! A second copy of the program shows the box. The game itself ends at once with its status, so a
+//! script that throws the output away never waits for a click.
+
+use std::process::{Command, Stdio};
+
+use rfd::{MessageDialog, MessageLevel};
+
+use crate::terminal;
+
+/// Holds the message for the second copy.
+const MESSAGE_VARIABLE: &str = "RCCARS_ERROR_BOX";
+/// The most characters shown. The log has the whole message.
+const LONGEST_MESSAGE: usize = 2000;
+
+/// Opens the box, unless the message has been seen in a terminal or by a script.
+pub(crate) fn open(message: &str) {
+    if terminal::is_watched() {
+        return;
+    }
+    let shown = message
+        .chars()
+        .filter(|&character| character != '\0')
+        .take(LONGEST_MESSAGE);
+    let opened = std::env::current_exe().and_then(|program| {
+        Command::new(program)
+            .env(MESSAGE_VARIABLE, String::from_iter(shown))
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+    });
+    if let Err(error) = opened {
+        log::warn!("the error cannot be shown in a window: {error}");
+    }
+}
+
+/// In the second copy, shows the box until it is closed. Tells whether this is that copy.
+pub(crate) fn run() -> bool {
+    let Ok(message) = std::env::var(MESSAGE_VARIABLE) else {
+        return false;
+    };
+    MessageDialog::new()
+        .set_level(MessageLevel::Error)
+        .set_title("rccars")
+        .set_description(message)
+        .show();
+    true
+}

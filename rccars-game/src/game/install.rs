@@ -1,0 +1,131 @@
+//! Choosing the game to play: a copy of RC Cars, or the built-in one.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rccars_demo::DEMO_FOLDER;
+
+use super::Game;
+use crate::cli::Cli;
+use crate::content::Content;
+use crate::locate::{Search, install_near};
+use crate::menu::{Menu, Screen};
+use crate::notices::Notices;
+use crate::store::Options;
+
+const ADVICE: &str = "Choose your copy under Options, Game folder, or start with -g FOLDER.";
+
+/// Opens the game that the command line names, or else the best that can be found. Only the player
+/// replaces a folder in the options: it may be on a drive that is merely unplugged.
+pub(super) fn open_at_start(
+    cli: &Cli,
+    options: &mut Options,
+    notices: &mut Notices,
+) -> Result<Content> {
+    if let Some(named) = &cli.game {
+        let content = open(named, cli, options)?;
+        if !content.is_demo() {
+            let before = options.game_folder.clone();
+            remember(&content, options);
+            if before != Path::new("") && before != options.game_folder {
+                notices.tell(format!(
+                    "{} is now the chosen game folder, in place of {}",
+                    options.game_folder.display(),
+                    before.display()
+                ));
+            }
+        }
+        return Ok(content);
+    }
+    if options.built_in_game {
+        return open(Path::new(DEMO_FOLDER), cli, options);
+    }
+    let search = Search::run(&options.game_folder);
+    let mut troubles = Vec::from_iter(search.trouble);
+    let mut found = search.found.iter();
+    let content = found.find_map(|folder| {
+        let content = open(folder, cli, options);
+        content
+            .map_err(|error| troubles.push(format!("{error:#}")))
+            .ok()
+    });
+    for trouble in &troubles {
+        notices.warn(trouble);
+    }
+    if let Some(content) = content {
+        if options.game_folder == Path::new("") {
+            remember(&content, options);
+        } else if !troubles.is_empty() {
+            notices.tell(now_playing(&content));
+        }
+        return Ok(content);
+    }
+    let places: Vec<_> = search
+        .tried
+        .iter()
+        .map(|place| place.display().to_string())
+        .collect();
+    let message = format!(
+        "RC Cars was not found in {}, so this is the built-in game. {ADVICE}",
+        places.join(" or ")
+    );
+    if cli.is_direct() || !troubles.is_empty() {
+        notices.tell(message);
+    } else {
+        // The main menu says so too.
+        log::info!("{message}");
+    }
+    open(Path::new(DEMO_FOLDER), cli, options)
+}
+
+impl Game {
+    /// Changes to the install at or near `path`, which may also be [`DEMO_FOLDER`], and keeps to it.
+    pub(super) fn change_game(&mut self, path: &Path) {
+        if self.main_menu.is_some() && self.session.is_some() {
+            return self
+                .state
+                .notices
+                .warn("Leave the race before you change the game.");
+        }
+        let content = match open(path, &self.cli, &self.state.options) {
+            Ok(content) => content,
+            Err(error) => return self.state.notices.warn(format!("{error:#}")),
+        };
+        self.close_race();
+        self.loading = None;
+        self.sound.switch_to(&content.install);
+        self.state.notices.tell(now_playing(&content));
+        self.state.switch_to(content);
+        remember(&self.state.content, &mut self.state.options);
+        self.state.save();
+        self.view.reset();
+        self.main_menu = Some(Menu::new(Screen::Main, &self.state));
+    }
+}
+
+fn open(path: &Path, cli: &Cli, options: &Options) -> Result<Content> {
+    let language = cli.language.as_deref().or(options.language());
+    if path == Path::new(DEMO_FOLDER) {
+        return Content::open(path, &cli.mods, language);
+    }
+    Content::open(&install_near(path)?, &cli.mods, language)
+}
+
+fn now_playing(content: &Content) -> String {
+    match content.install.folder() {
+        Some(folder) => format!("Now playing {}", folder.display()),
+        None => "Now playing the built-in game".into(),
+    }
+}
+
+fn remember(content: &Content, options: &mut Options) {
+    options.built_in_game = content.is_demo();
+    let folder = content
+        .install
+        .folder()
+        .and_then(|folder| std::path::absolute(folder).ok());
+    // The options file holds text, so a path that is not Unicode cannot go in it.
+    if let Some(folder) = folder.filter(|folder| folder.to_str().is_some()) {
+        options.game_folder = folder;
+    }
+}

@@ -1,0 +1,87 @@
+//! Saving replays so that no finished race is lost to an unfinished one.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use rccars_formats::{ErrorKind, install_containing, read_at_most};
+use rccars_sim::FileError;
+use rccars_sim::replay::Replay;
+
+use super::Saver;
+
+/// What becomes of a finished race when another finished one is saved in its file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Earlier {
+    Replace,
+    /// It moves to `NAME-1`, `NAME-2` and so on.
+    Keep,
+}
+
+/// Fails unless a replay could be saved at `path` without harm.
+pub(crate) fn check_target(path: &Path) -> Result<()> {
+    if let Some(game) = install_containing(path) {
+        bail!(
+            "{} belongs to the install in {}. Name a file in another folder",
+            path.display(),
+            game.display()
+        );
+    }
+    match read_at_most(path, Replay::MAX_BYTES) {
+        Ok(old) if old.is_empty() => {}
+        Ok(old) => {
+            if let Err(error @ FileError::WrongKind { .. }) = Replay::from_bytes(&old) {
+                bail!("{} exists, and {error}", path.display());
+            }
+        }
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        Err(error) => return Err(error.into()),
+    }
+    let absolute = std::path::absolute(path)?;
+    let folder = absolute.parent().unwrap_or(&absolute);
+    fs::create_dir_all(folder)
+        .and_then(|()| tempfile::tempfile_in(folder))
+        .with_context(|| format!("{} cannot be written", path.display()))?;
+    Ok(())
+}
+
+/// Queues `replay` for `path`. If it is unfinished and that file is not, it goes to
+/// `NAME-unfinished` instead.
+pub(crate) fn save(replay: Replay, path: PathBuf, earlier: Earlier, saver: &Saver) {
+    let unfinished = sibling(&path, "unfinished");
+    // While a write keeps failing, only one of its own kind may take its place in the queue.
+    let place = if replay.is_finished() {
+        &path
+    } else {
+        &unfinished
+    };
+    saver.queue(place.clone(), move |notices| {
+        let old = read_at_most(&path, Replay::MAX_BYTES).unwrap_or_default();
+        // A file that cannot be understood may hold a finished race too.
+        let holds_result =
+            !old.is_empty() && Replay::from_bytes(&old).map_or(true, |old| old.is_finished());
+        if holds_result && !replay.is_finished() {
+            log::info!("saving the unfinished race as {}", unfinished.display());
+            return super::save(&unfinished, &replay.to_bytes());
+        }
+        if holds_result && earlier == Earlier::Keep {
+            let copy = super::keep_copy(&old, |number| sibling(&path, number))?;
+            notices.tell(format!("The earlier replay is kept as {}", copy.display()));
+        }
+        super::save(&path, &replay.to_bytes())
+    });
+}
+
+/// The file of the race that was last saved for `path`, finished or not.
+pub(crate) fn latest(path: &Path) -> Option<PathBuf> {
+    let files = [sibling(path, "unfinished"), path.to_owned()].into_iter();
+    let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
+    dated.max_by_key(|&(date, _)| date).map(|(_, file)| file)
+}
+
+/// `race.rcreplay` becomes `race-LABEL.rcreplay`.
+fn sibling(path: &Path, label: impl std::fmt::Display) -> PathBuf {
+    let mut name = path.file_stem().unwrap_or_default().to_owned();
+    name.push(format!("-{label}.{}", Replay::EXTENSION));
+    path.with_file_name(name)
+}

@@ -1,0 +1,68 @@
+//! A race's first frame makes ready all that the later ones draw.
+
+use std::sync::Arc;
+
+use nalgebra::Vector3;
+use rccars_formats::Warnings;
+use rccars_formats::catalog::TrackSlot;
+use rccars_formats::text::Language;
+use rccars_fx::Presenter;
+use rccars_fx::cockpit::Cockpit;
+use rccars_fx::ui::Kit;
+use rccars_sim::camera::Viewpoint;
+use rccars_sim::driver::{RacingDriver, Skill};
+use rccars_sim::{Phase, Race, RaceSetup, TICKS_PER_SECOND, TickInput};
+
+use crate::studio::{SIZE, Studio};
+
+#[test]
+fn nothing_is_uploaded_or_built_from_the_countdown_to_the_results() {
+    let install = rccars_demo::test_install();
+    let mut warnings = Warnings::new();
+    let mut setup = RaceSetup::new(TrackSlot::FIRST);
+    setup.laps = 1;
+    let mut race = Race::load(&install, &setup, &mut warnings).unwrap();
+    let kit = Arc::new(Kit::load(&install, Language::default(), &mut warnings));
+    let mut presenter = Presenter::load(&install, &race, "", &mut warnings);
+    presenter.skip_fades();
+    let mut cockpit = Cockpit::load(&install, &kit, &race, &mut warnings);
+    let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
+    let mut studio = Studio::new(SIZE);
+    let mut new_resources = |race: &Race, presenter: &mut Presenter, cockpit: &Cockpit| {
+        studio.frame.begin(SIZE);
+        presenter.draw(race, 1.0, &mut studio.frame);
+        cockpit.draw(race, 1.0, &mut studio.frame);
+        studio.renderer.draw(&studio.frame).unwrap().new_resources
+    };
+    assert!(new_resources(&race, &mut presenter, &cockpit) > 20);
+
+    // Somewhere among these views is the sun.
+    let eye = race.camera(0, 1.0).eye;
+    for [x, z] in [[1.0, 0.0], [0.0, 1.0], [-1.0, 0.0], [0.0, -1.0]] {
+        for y in [0.3, 1.5] {
+            presenter.options.camera =
+                Some(Viewpoint::looking_at(eye, eye + Vector3::new(x, y, z)));
+            assert_eq!(
+                new_resources(&race, &mut presenter, &cockpit),
+                0,
+                "{x} {y} {z}"
+            );
+        }
+    }
+    presenter.options.camera = None;
+
+    while race.phase() != Phase::Results {
+        assert!(race.time() < 600.0, "the driver is stuck");
+        for _ in 0..TICKS_PER_SECOND {
+            race.step(&TickInput::new(driver.drive(&race, 0)));
+            presenter.tick(&race);
+            cockpit.tick(&race);
+        }
+        assert_eq!(
+            new_resources(&race, &mut presenter, &cockpit),
+            0,
+            "at {} s",
+            race.time()
+        );
+    }
+}
