@@ -20,6 +20,7 @@ jobs:
       - uses: Swatinem/rust-cache@v2
       - run: ./dev test
       - run: ./dev lint
+      - run: ./dev windows lint
       - run: cargo package --workspace --exclude rccars-benches --locked
 
   windows:

@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# A private Wine on a private display, which end with the script that sources this.
+
+WINE_DIR=$TARGET_DIR/wine
+
+# Debian keeps Wine's own programs off the path, behind a wrapper that asks for 32-bit Wine.
+PATH=$PATH:/usr/lib/wine
+WINE=$(command -v wine64 || command -v wine) || fail "Wine is not installed."
+
+# The overrides keep Wine from fetching Mono and Gecko, adding to the desktop's menus, and playing sound.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winepulse.drv,winealsa.drv='
+export WINEPREFIX=$WINE_DIR/prefix WINEDEBUG=${WINEDEBUG:--all}
+# Wine converts file names by the locale.
+export LC_ALL=C.UTF-8
+
+# Prints a path as a Windows program knows it.
+windows_path() {
+    local path
+    path=$(realpath --canonicalize-missing "$1")
+    echo "Z:${path//\//\\}"
+}
+
+start_wine() {
+    local display
+    mkdir -p "$WINE_DIR"
+    exec {display}< <(exec Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset)
+    display_server=$!
+    trap stop_wine EXIT
+    read -r -u "$display" DISPLAY || fail "Xvfb did not start."
+    export DISPLAY=:$DISPLAY
+    unset WAYLAND_DISPLAY
+
+    # The server stays until the end, which saves every program from starting it.
+    mkdir -p "$WINEPREFIX"
+    wineserver --kill || true
+    wineserver --wait
+    wineserver --persistent
+    "$WINE" wineboot >"$WINE_DIR/wineboot.log" 2>&1 || fail "Wine did not start: see $WINE_DIR/wineboot.log"
+    add_random_source
+}
+
+stop_wine() {
+    wineserver --kill || true
+    kill "$display_server"
+}
+
+# Rust's standard library imports ProcessPrng, which Windows 10 has and Wine 8 lacks.
+add_random_source() {
+    local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+    [[ -e $library ]] || x86_64-w64-mingw32-gcc -shared -x c -o "$library" - -ladvapi32 <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *data, SIZE_T size) {
+    return RtlGenRandom(data, size);
+}
+END
+}
