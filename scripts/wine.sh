@@ -7,8 +7,10 @@ WINE_DIR=$TARGET_DIR/wine
 PATH=$PATH:/usr/lib/wine
 WINE=$(command -v wine64 || command -v wine) || fail "Wine is not installed."
 
-# The overrides keep Wine from fetching Mono and Gecko, adding to the desktop's menus, and playing sound.
-export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winepulse.drv,winealsa.drv='
+# The overrides keep Wine from fetching Mono and Gecko, adding to the desktop's menus, and reaching
+# the desktop's sound server. Its sound goes to ALSA's null device.
+export WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winepulse.drv='
+export ALSA_CONFIG_PATH=$WINE_DIR/alsa.conf
 export WINEPREFIX=$WINE_DIR/prefix WINEDEBUG=${WINEDEBUG:--all}
 # Wine converts file names by the locale.
 export LC_ALL=C.UTF-8
@@ -23,6 +25,7 @@ windows_path() {
 start_wine() {
     local display
     mkdir -p "$WINE_DIR"
+    echo 'pcm.!default { type null }' >"$ALSA_CONFIG_PATH"
     exec {display}< <(exec Xvfb -displayfd 1 -screen 0 800x600x24 -nolisten tcp -noreset)
     display_server=$!
     trap stop_wine EXIT

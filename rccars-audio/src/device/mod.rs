@@ -102,7 +102,9 @@ impl Speakers {
 
     fn order(&self, order: Order) {
         // A thread that is gone leaves a silent game.
-        let _ = self.orders.as_ref().map(|orders| orders.send(order));
+        if let Some(orders) = &self.orders {
+            let _ = orders.send(order);
+        }
     }
 }
 
