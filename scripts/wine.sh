@@ -40,6 +40,7 @@ start_wine() {
     wineserver --persistent
     "$WINE" wineboot >"$WINE_DIR/wineboot.log" 2>&1 || fail "Wine did not start: see $WINE_DIR/wineboot.log"
     add_random_source
+    hold_desktop
 }
 
 stop_wine() {
@@ -58,4 +59,23 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(BYTE *data, SIZE_T size) {
     return RtlGenRandom(data, size);
 }
 END
+}
+
+# Wine starts its desktop from the first program that needs one. It would inherit that program's
+# pipes, and a test that reads them to their end would wait for ever.
+hold_desktop() {
+    local ready
+    x86_64-w64-mingw32-gcc -x c -o "$WINE_DIR/desktop.exe" - <<'END'
+#include <stdio.h>
+#include <windows.h>
+
+int main(void) {
+    GetDesktopWindow();
+    puts("ready");
+    fflush(stdout);
+    Sleep(INFINITE);
+}
+END
+    exec {ready}< <(exec "$WINE" "$WINE_DIR/desktop.exe" 2>/dev/null)
+    read -r -u "$ready" || fail "Wine's desktop did not start."
 }

@@ -121,13 +121,7 @@ mod tests {
     #[test]
     fn a_path_lies_in_an_install_whether_or_not_it_exists() {
         let (_folder, root) = with_install();
-        for inside in [
-            "game",
-            "game/a",
-            "game/new/folders/a",
-            "new/../game/a",
-            "game/new/../../a",
-        ] {
+        for inside in ["game", "game/a", "game/new/folders/a", "new/../game/a"] {
             let found = install_containing(&root.join(inside));
             assert_eq!(found, Some(root.join("game")), "{inside}");
         }
@@ -161,6 +155,8 @@ mod tests {
             "scenes/a",
             "scenes/../a",
             "new/../scenes/a",
+            // Unlike Windows, Unix needs a folder to exist before it can leave it again.
+            "game/new/../../a",
             "stone",
             "dangling",
             "game/Tracks/a",

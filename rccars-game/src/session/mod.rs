@@ -97,7 +97,7 @@ impl Session {
         if race.ticks() == 0 || (self.has_saved_finish && !replay.is_finished()) {
             return;
         }
-        // A later save of this session holds all that an earlier one did.
+        // Each save of a race holds all that the one before it did.
         let earlier = if self.has_saved_finish {
             Earlier::Replace
         } else {

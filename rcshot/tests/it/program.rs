@@ -276,6 +276,12 @@ fn other_errors_name_their_cause_and_exit_with_two() {
     run(game(), "beach_1", &["--actor", "Nobody"], &[])
         .assert_fails(2, "no actor called \"Nobody\"");
     run(game(), "beach_1", &["--start", "9000 9000 0"], &[]).assert_fails(2, "no ground");
+}
+
+/// Under Wine these variables do not reach the loader that finds the drivers.
+#[cfg(unix)]
+#[test]
+fn a_missing_vulkan_driver_is_named() {
     let no_driver = [
         ("VK_ICD_FILENAMES", "missing.json"),
         ("VK_DRIVER_FILES", "missing.json"),
