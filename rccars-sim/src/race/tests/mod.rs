@@ -3,6 +3,7 @@
 mod determinism;
 mod modes;
 mod opponents;
+mod pinned;
 mod rules;
 
 use rccars_physics::Placement;
