@@ -13,7 +13,7 @@ use crate::draw::{
 };
 use crate::effects::{SpriteSink, Sprites};
 use crate::loader::Loader;
-use crate::sight::{Onlookers, Sight};
+use crate::sight::{Sight, Viewers};
 
 /// Each group's keys and positions: the original's where they are known, else round numbers.
 const EFFECTS: &[(&str, &str)] = &[
@@ -215,8 +215,8 @@ pub(crate) fn track_scene(
 }
 
 /// Someone at `eye` who looks along +Z.
-pub(crate) fn onlooker(eye: Vec3) -> Onlookers {
-    Onlookers::new([(Camera::new(eye.into(), Vec3::z()), 4.0 / 3.0)])
+pub(crate) fn onlooker(eye: Vec3) -> Viewers {
+    Viewers::new([(Camera::new(eye.into(), Vec3::z()), 4.0 / 3.0)])
 }
 
 /// What `draw` adds to a view, 1280 pixels wide, of the first metres along +Z.
@@ -251,4 +251,51 @@ pub(crate) fn assert_near(found: f32, expected: f32, tolerance: f32) {
         (found - expected).abs() <= tolerance,
         "{found} is not within {tolerance} of {expected}"
     );
+}
+
+impl crate::effects::CarMotion {
+    /// A four-wheeler on level ground, at `distance` metres along +Z and with its throttle open.
+    pub(crate) fn cruising(
+        distance: f32,
+        kmh: f32,
+        surface: Option<rccars_physics::Surface>,
+        water_level: Option<f32>,
+    ) -> Self {
+        use crate::effects::{Contact, Hull, WheelMotion};
+        use rccars_physics::{KMH, Vec3};
+        const RADIUS: f32 = 0.05;
+        let origin = Vec3::z() * distance;
+        let wheel = |[x, z]: [f32; 2]| WheelMotion {
+            hub: origin + Vec3::new(x, RADIUS, z),
+            radius: RADIUS,
+            heading: Vec3::z(),
+            contact: Some(Contact {
+                point: origin + Vec3::new(x, 0.0, z),
+                normal: Vec3::y(),
+                surface,
+                face: 0,
+            }),
+            water_level,
+            spin: kmh / KMH / RADIUS,
+            slip: 0.0,
+        };
+        Self {
+            pose: origin.into(),
+            velocity: Vec3::z() * kmh / KMH,
+            wheels: [[0.15, 0.15], [-0.15, 0.15], [0.15, -0.15], [-0.15, -0.15]]
+                .into_iter()
+                .map(wheel)
+                .collect(),
+            hull: Hull {
+                centre: origin + Vec3::y() * 0.15,
+                height: 0.12,
+                water_level,
+            },
+            exhaust: Some([origin + Vec3::new(0.0, 0.15, -0.25), -Vec3::z()]),
+            tyre_width: 0.95,
+            is_accelerating: true,
+            is_braking: false,
+            is_boosting: false,
+        }
+    }
 }

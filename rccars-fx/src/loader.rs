@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rccars_formats::csi::Transparency;
 use rccars_formats::curve::Curve;
 use rccars_formats::scene::{self, Node, Scene, Typed};
-use rccars_formats::slider::{SliderReader, Sliders};
+use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 
 use crate::draw::{Declared, Layer, Rgba, Texture, Textures};
@@ -56,23 +56,18 @@ impl<'a> Loader<'a> {
 
     /// The group of an effect. Without it the effect is off.
     pub(crate) fn effect(&mut self, group: &str) -> Option<Group<'_>> {
-        let found = Sliders::load_with_notes(self.install, group, self.warnings);
-        let found = self.warnings.or_warn(found, "its effect is off")?;
-        if found.is_none() {
-            self.warnings.warn(format!(
-                "Settings/{group}.ini: missing, as is its .crs; its effect is off"
-            ));
-        }
-        Some(Group {
+        let sliders =
+            SliderReader::open_or(self.install, group, "its effect is off", self.warnings);
+        sliders.is_present().then(|| Group {
             name: group.to_owned(),
-            sliders: found?,
+            sliders,
             read: &mut self.settings_read,
         })
     }
 
     /// The curve of an effect. Without it the effect is off.
     pub(crate) fn curve(&mut self, name: &str) -> Option<Curve> {
-        let curve = Curve::load_with_notes(self.install, name, self.warnings);
+        let curve = Curve::load(self.install, name, self.warnings);
         self.warnings.or_warn(curve, "its effect is off")
     }
 
@@ -107,10 +102,10 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// The sliders of an effect. Their ranges are ignored, and a missing key is 0.
+/// The sliders of an effect. Their ranges are ignored, and the default of a key is 0, as in the original.
 pub(crate) struct Group<'a> {
     name: String,
-    sliders: Sliders,
+    sliders: SliderReader<'a>,
     read: &'a mut Vec<Setting>,
 }
 
@@ -122,7 +117,7 @@ impl Group<'_> {
 
     /// The same for a key that stands at `absent` when it is missing.
     pub(crate) fn get_or(&mut self, key: &str, divisor: f32, absent: i32) -> f32 {
-        let position = self.sliders.get(key).map_or(absent, |slider| slider.raw);
+        let position = self.sliders.raw(key, absent);
         // Adding zero turns -0 into 0.
         let value = position.clamp(-LARGEST_POSITION, LARGEST_POSITION) as f32 / divisor + 0.0;
         self.read.push(Setting {

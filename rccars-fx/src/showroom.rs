@@ -117,7 +117,7 @@ impl Showroom {
                 &self.scene,
                 &self.settings,
                 outfit,
-                Owner::Computer,
+                Owner::Rival,
                 &mut loader,
             ),
             Shadow::load(outfit.model, &mut loader),

@@ -2,19 +2,19 @@
 
 use arrayvec::ArrayVec;
 use rccars_physics::Vec3;
-use rccars_sim::{MAX_PLAYERS, TICK};
+use rccars_sim::{MAX_SEATS, TICK};
 
 use crate::draw::{Camera, Frustum, Quality, View};
 use crate::math::flat;
 
 /// The cameras at the end of a tick. Effects run only where someone may see them.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Onlookers(ArrayVec<(Vec3, Frustum), MAX_PLAYERS>);
+pub(crate) struct Viewers(ArrayVec<(Vec3, Frustum), MAX_SEATS>);
 
-impl Onlookers {
+impl Viewers {
     /// From each camera with the width over height of its viewport.
     pub(crate) fn new(cameras: impl IntoIterator<Item = (Camera, f32)>) -> Self {
-        let cameras = cameras.into_iter().take(MAX_PLAYERS);
+        let cameras = cameras.into_iter().take(MAX_SEATS);
         Self(
             cameras
                 .map(|(camera, aspect)| (camera.eye.coords, camera.frustum(aspect)))

@@ -72,7 +72,7 @@ fn play() -> ExitCode {
     }
     let mut setup = rccars_render::Setup::default();
     (setup.gpu, setup.validation) = (cli.gpu.clone(), cli.validation);
-    setup.is_sole_renderer = true;
+
     let logs = folders.logs().display().to_string();
     match Game::start(cli, folders).and_then(|game| window::run(game, setup, started)) {
         Ok(()) => ExitCode::SUCCESS,

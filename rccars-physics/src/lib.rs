@@ -20,7 +20,7 @@
 mod body;
 pub mod car;
 mod geometry;
-#[doc(hidden)]
+
 pub mod impulse;
 pub mod prop;
 pub mod track;

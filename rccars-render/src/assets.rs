@@ -82,7 +82,6 @@ pub(crate) struct MeshCopy {
 
 pub(crate) struct Assets {
     device: Arc<Device>,
-    releases_originals: bool,
     white: Arc<Texture>,
     sets: HashMap<([Identity; TEXTURE_SLOTS], [Sampling; TEXTURE_SLOTS]), DescriptorSet>,
     textures: HashMap<Identity, Resident<Texture, Image>>,
@@ -91,10 +90,9 @@ pub(crate) struct Assets {
 }
 
 impl Assets {
-    pub(crate) fn new(device: &Arc<Device>, releases_originals: bool) -> Result<Self> {
+    pub(crate) fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
             device: Arc::clone(device),
-            releases_originals,
             white: Texture::solid(WHITE),
             sets: HashMap::new(),
             textures: HashMap::new(),
@@ -108,7 +106,7 @@ impl Assets {
         self.textures.len() + self.meshes.len()
     }
 
-    /// `None` if another renderer has released the mesh, which must not be empty.
+    /// The mesh must not be empty. `None` if its data was dropped before this renderer saw it.
     pub(crate) fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<Option<&MeshCopy>> {
         let resident = match self.meshes.entry(identity(mesh)) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -122,9 +120,7 @@ impl Assets {
                     buffer: self.uploader.geometry(mesh.name(), &parts)?,
                     first_index: vertices.len(),
                 };
-                if self.releases_originals {
-                    mesh.release();
-                }
+
                 entry.insert(Resident {
                     original: Arc::downgrade(mesh),
                     copy,
@@ -190,9 +186,7 @@ impl Assets {
     ) -> Result<vk::ImageView> {
         let most = self.device.adapter.longest_side();
         let copy = upload(&mut self.uploader, texture, levels, most)?;
-        if self.releases_originals {
-            texture.release();
-        }
+
         let (view, original) = (copy.view(), Arc::downgrade(texture));
         self.textures
             .insert(identity(texture), Resident { original, copy });

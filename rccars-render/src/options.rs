@@ -14,9 +14,6 @@ pub struct Setup {
     /// Keep to one validated renderer at a time in a process. The layer (1.3.239 at least) can crash
     /// if one thread draws while another starts or drops a renderer.
     pub validation: bool,
-    /// Promises that no other renderer will be given the same meshes and textures. This one then
-    /// [releases](rccars_fx::draw::Mesh::release) each as it uploads it, which halves their memory.
-    pub is_sole_renderer: bool,
 }
 
 /// The choices that can change between frames. A value out of range, or beyond the GPU, is

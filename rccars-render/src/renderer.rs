@@ -149,7 +149,7 @@ impl Renderer {
             ],
             next_slot: 0,
             targets: None,
-            assets: Assets::new(&device, setup.is_sole_renderer)?,
+            assets: Assets::new(&device)?,
             pipelines: Pipelines::new(&device),
             bindings,
             plan: Plan::default(),

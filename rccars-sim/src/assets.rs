@@ -2,30 +2,27 @@
 
 use std::sync::Arc;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId, TrackInfo, TrackSlot};
 use rccars_formats::scene::Scene;
-use rccars_formats::{AssetPath, Error, Install, Result, Warnings};
+use rccars_formats::{Install, Result, Warnings};
 use rccars_physics::{CarParams, Placement, Track, UP, Vec3};
-use xxhash_rust::xxh3::Xxh3;
 
 use crate::camera::{CameraSettings, Viewpoint};
 use crate::flight::FlightRates;
 use crate::lineage::Lineage;
 use crate::math::is_sane;
 use crate::route::Route;
-use crate::scene_file::SceneFile;
+use crate::scenes::Scenes;
 
 /// A track and the cars, loaded once and never changed.
 #[derive(Debug, serde::Serialize)]
 pub struct Assets {
     #[serde(skip)]
-    name: String,
+    info: TrackInfo,
+    #[serde(skip)]
+    scene_path: String,
     #[serde(skip)]
     lineage: Lineage,
-    #[serde(skip)]
-    scene: SceneFile,
-    #[serde(skip)]
-    car_scene: SceneFile,
     track: Track,
     route: Option<Route>,
     start: Placement,
@@ -43,51 +40,62 @@ impl Assets {
     /// # Errors
     /// If there is no such track, it has no ground, or its scene or the cars' is damaged.
     pub fn load(install: &Install, track: &str, warnings: &mut Warnings) -> Result<Self> {
+        Self::from_scenes(install, &Scenes::load(install, track)?, warnings)
+    }
+
+    /// Like [`load`](Self::load), from scenes that have been read.
+    ///
+    /// # Errors
+    /// If the track has no ground, or its collision grid is damaged.
+    pub fn from_scenes(
+        install: &Install,
+        scenes: &Scenes,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         install.warn_of_unread_files(warnings);
-        let path = scene_path(install, track)?;
-        let name = AssetPath::new(&path)?.stem().to_ascii_lowercase();
-        let scene_file = SceneFile::load(install, &path)?;
-        let scene = scene_file.get()?;
-        let track =
-            Track::load(install, &name, &scene, warnings).map_err(|error| error.in_file(&path))?;
-        let route =
-            Route::from_scene(&scene, &path, warnings).map_err(|error| error.in_file(&path));
+        let Scenes {
+            track: scene,
+            id,
+            path,
+            ..
+        } = scenes;
+        let track = Track::load(install, id.name(), scene, warnings)
+            .map_err(|error| error.in_file(path))?;
+        let route = Route::from_scene(scene, path, warnings).map_err(|error| error.in_file(path));
         let route = warnings.or_warn(route, "driving freely, without laps or opponents");
-        let start = scene_start(&scene).unwrap_or_else(|| {
+        let start = scene_start(scene).unwrap_or_else(|| {
             let (start, place) = fallback_start(&track, route.as_ref());
             warnings.warn(format_args!(
                 "{path} has no usable Player instance; starting {place}"
             ));
             start
         });
-
-        let car_file = SceneFile::load(install, CarParams::SCENE)?;
-        let car_scene = car_file.get()?;
         let cars = CarModel::ALL
-            .map(|model| CarParams::load(install, &car_scene, model, warnings).map(Arc::new));
-        let camera = CameraSettings::load(install, warnings);
-        let flight = FlightRates::load(install, warnings);
+            .map(|model| CarParams::load(install, &scenes.cars, model, warnings).map(Arc::new));
         Ok(Self {
-            name,
-            lineage: Lineage::of(&scene, scene_file.hash(), &path, warnings),
-            scene: scene_file,
-            car_scene: car_file,
+            camera: CameraSettings::load(install, warnings),
+            flight: FlightRates::load(install, warnings),
+            info: TrackInfo::load(install, id, warnings),
+            scene_path: path.clone(),
+            lineage: Lineage::new(&track, route.as_ref(), scenes, warnings),
             track,
             route,
             start,
             cars,
-            camera,
-            flight,
         })
     }
 
-    /// Assets that come from no install: the first slot's name, stock cars and empty scenes.
+    /// Assets that come from no install: the first slot's description, and stock cars.
     pub fn from_parts(track: Track, route: Option<Route>, start: Placement) -> Self {
         Self {
-            name: TrackSlot::FIRST.name().into(),
-            lineage: Lineage::first(hash_parts(&track, route.as_ref())),
-            scene: SceneFile::default(),
-            car_scene: SceneFile::default(),
+            info: TrackSlot::FIRST.into(),
+            scene_path: TrackSlot::FIRST.scene_path(),
+            lineage: Lineage::new(
+                &track,
+                route.as_ref(),
+                &Scenes::default(),
+                &mut Warnings::new(),
+            ),
             track,
             route,
             start,
@@ -97,38 +105,22 @@ impl Assets {
         }
     }
 
-    /// The track's bare name in lower case, such as `beach_1`.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// Which track it is.
+    pub fn id(&self) -> &TrackId {
+        &self.info.id
     }
 
-    /// The track's place in the game, unless it has a name that the game does not know.
-    pub fn slot(&self) -> Option<TrackSlot> {
-        TrackSlot::from_name(&self.name)
+    /// The track's title, map and pictures.
+    pub fn info(&self) -> &TrackInfo {
+        &self.info
     }
 
-    /// The track's scene.
+    /// Reads the scenes again, for what is loaded after the first [`Scenes`] have been dropped.
     ///
     /// # Errors
-    /// If it was [released](Self::release_scenes), and its file has since changed or gone.
-    pub fn scene(&self) -> Result<Arc<Scene>> {
-        self.scene.get()
-    }
-
-    /// The scene that holds the cars' models.
-    ///
-    /// # Errors
-    /// As for [`scene`](Self::scene).
-    pub fn car_scene(&self) -> Result<Arc<Scene>> {
-        self.car_scene.get()
-    }
-
-    /// Frees the two scenes, which take most of the assets' memory and serve only to load a race,
-    /// its picture and its sound. One that is asked for afterwards is read again, and lives only
-    /// as long as its users hold it.
-    pub fn release_scenes(&self) {
-        self.scene.release();
-        self.car_scene.release();
+    /// If their files have since gone or been damaged.
+    pub fn read_scenes(&self, install: &Install) -> Result<Scenes> {
+        Scenes::load(install, &self.scene_path)
     }
 
     /// What cars collide with.
@@ -164,8 +156,8 @@ impl Assets {
         &self.lineage
     }
 
-    /// Also accepts the replays and ghosts of the scenes with these
-    /// [fingerprints](Lineage::fingerprint), which the caller knows to differ in looks alone.
+    /// Also accepts the replays and ghosts with these [fingerprints](Lineage::accepted), which the
+    /// caller knows to be of the same course.
     #[must_use]
     pub fn also_accepting(mut self, fingerprints: &[u64]) -> Self {
         self.lineage.extend(fingerprints);
@@ -179,38 +171,6 @@ fn loaded_cars<S: serde::Serializer>(
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     serializer.collect_seq(cars.iter().map(|car| car.as_ref().ok()))
-}
-
-/// The fingerprint of a track that has no file.
-fn hash_parts(track: &Track, route: Option<&Route>) -> u64 {
-    let mut hasher = Xxh3::with_seed(track.fingerprint());
-    let points = route.map_or(&[][..], Route::points);
-    for part in points.iter().flat_map(|point| point.position.iter()) {
-        hasher.update(&part.to_le_bytes());
-    }
-    hasher.digest()
-}
-
-fn scene_path(install: &Install, track: &str) -> Result<String> {
-    let candidates = [
-        format!("RCCarsDB/{track}.sb"),
-        format!("RCCarsDB/{track}"),
-        track.to_owned(),
-    ];
-    candidates
-        .into_iter()
-        .find(|path| install.contains(path))
-        .ok_or_else(|| {
-            let names: Vec<_> = install.tracks().iter().map(|slot| slot.name()).collect();
-            let names = if names.is_empty() {
-                "none".into()
-            } else {
-                names.join(", ")
-            };
-            Error::invalid(format_args!(
-                "the install has no track `{track}`. Its tracks are: {names}"
-            ))
-        })
 }
 
 fn scene_start(scene: &Scene) -> Option<Placement> {

@@ -1,6 +1,12 @@
 //! What a race tells its listeners.
 
-use rccars_physics::car::{Meeting, ReturnCause};
+use rccars_physics::car::{Collision, ReturnCause};
+
+use crate::queue::EventQueue;
+use crate::setup::MAX_CARS;
+
+/// There is room for every pair of cars to collide in a tick in which each of them finishes.
+pub(crate) type Events = EventQueue<Event, { MAX_CARS * (MAX_CARS / 2 + 8) }>;
 
 /// Something that happened in the last tick. `car` is an index into
 /// [`Race::cars`](crate::Race::cars), where the players come first.
@@ -84,7 +90,7 @@ pub enum Event {
         /// Both, the lower index first.
         cars: [usize; 2],
         /// Where and how hard.
-        meeting: Meeting,
+        collision: Collision,
     },
     /// An opponent left its recording and is now a simulated car.
     #[non_exhaustive]

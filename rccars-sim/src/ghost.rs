@@ -9,6 +9,7 @@ use rccars_formats::{Error, Install, Warnings};
 use rccars_physics::Upgrades;
 use serde::{Deserialize, Serialize};
 
+use crate::lineage::TrackStamp;
 use crate::recorded::check_frames;
 use crate::stored::{Envelope, FileError};
 use crate::{Assets, PAINTS};
@@ -16,7 +17,7 @@ use crate::{Assets, PAINTS};
 const ENVELOPE: Envelope = Envelope {
     kind: "ghost",
     signature: *b"RCGHOST\0",
-    version: 1,
+    version: 2,
 };
 
 /// One lap from line to line. Clones share the frames.
@@ -24,13 +25,13 @@ const ENVELOPE: Envelope = Envelope {
 pub struct Ghost {
     drive: Arc<Drive>,
     paint: u8,
-    /// The [fingerprint](crate::Lineage::fingerprint) of its track. The original's files have none.
-    track: Option<u64>,
+    /// The original's files do not say which track they are for.
+    track: Option<TrackStamp>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct StoredGhost {
-    track: Option<u64>,
+struct StoredGhost<Stamp = TrackStamp> {
+    track: Option<Stamp>,
     paint: u8,
     /// In the original's format.
     drive: Vec<u8>,
@@ -40,7 +41,7 @@ impl Ghost {
     /// The extension of its files.
     pub const EXTENSION: &str = "rcghost";
 
-    pub(crate) fn new(drive: Drive, paint: u8, track: Option<u64>) -> Self {
+    pub(crate) fn new(drive: Drive, paint: u8, track: Option<TrackStamp>) -> Self {
         Self {
             drive: Arc::new(drive),
             paint: paint % PAINTS,
@@ -75,7 +76,11 @@ impl Ghost {
     /// # Errors
     /// If it is no ghost, a damaged one, or one from a newer version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let stored: StoredGhost = ENVELOPE.open(bytes)?;
+        let stored = ENVELOPE.open(bytes, |first: StoredGhost<u64>| StoredGhost {
+            track: first.track.map(TrackStamp::from),
+            paint: first.paint,
+            drive: first.drive,
+        })?;
         let drive = parse_lap(&stored.drive).map_err(FileError::damaged)?;
         Ok(Self::new(drive, stored.paint, stored.track))
     }
@@ -94,7 +99,7 @@ impl Ghost {
     }
 
     /// Whether it was driven on this track, as far as it can tell.
-    pub(crate) fn fits(&self, assets: &Assets) -> bool {
+    pub fn fits(&self, assets: &Assets) -> bool {
         self.track
             .is_none_or(|track| assets.lineage().accepts(track))
     }

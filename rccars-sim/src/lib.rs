@@ -18,6 +18,7 @@ pub mod world;
 
 mod assets;
 mod clock;
+mod clone;
 mod digest;
 mod event;
 #[cfg(test)]
@@ -28,11 +29,14 @@ mod input;
 mod lineage;
 mod math;
 mod player;
+mod queue;
 mod race;
 mod race_car;
+mod racer;
 mod recorded;
 mod results;
-mod scene_file;
+mod scenes;
+mod seats;
 mod setup;
 mod stored;
 
@@ -44,11 +48,12 @@ pub use input::{Command, FlightKeys, InputLatch, Pedals, TickInput};
 pub use lineage::Lineage;
 pub use math::{heading, turn_between, yaw_of};
 pub use player::Player;
-pub(crate) use race::MAX_CARS;
 pub use race::{Phase, Race};
 pub use race_car::{CarKind, Driver, RaceCar};
 pub use recorded::frame_of;
 pub use results::{RaceTime, Standing};
+pub use scenes::Scenes;
+pub use seats::{MAX_SEATS, Seats};
 pub use setup::{
     Difficulty, GhostKind, MAX_LAPS, MAX_PLAYERS, Mode, PAINTS, PlayerSetup, RaceSetup,
 };

@@ -1,20 +1,45 @@
 //! Which replays and ghosts belong to a track.
 
 use rccars_formats::Warnings;
-use rccars_formats::scene::{Node, NodeKind, Scene};
+use rccars_formats::scene::{Node, NodeKind};
+use rccars_physics::{Track, Vec3};
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
+
+use crate::route::Route;
+use crate::scenes::Scenes;
 
 const FOLDER: &str = "rccars";
 const PROPERTY: &str = "replaces";
 /// Programs look for the saved ghosts of each.
 const MOST_EARLIER: usize = 256;
 
-/// The data that a track was loaded from, and the earlier data that it stands in for.
+/// What a replay or a ghost knows its track by. Either part is enough.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TrackStamp {
+    /// The [fingerprint](Lineage::fingerprint), which outlasts a repaint.
+    pub(crate) fingerprint: u64,
+    /// The XXH3 of the scene's file, which outlasts a change to how the engine reads that file.
+    pub(crate) file_hash: u64,
+}
+
+/// Files of version 1 know their track by its file alone.
+impl From<u64> for TrackStamp {
+    fn from(file_hash: u64) -> Self {
+        Self {
+            fingerprint: file_hash,
+            file_hash,
+        }
+    }
+}
+
+/// The course that a track has, and the earlier ones that it stands in for.
 ///
-/// A replay or a ghost is for one scene file. A scene that is changed in looks alone can keep them
-/// by naming the files that it replaces, in a node made by [`Lineage::replacing`].
+/// A replay or a ghost is for one course: the solid ground and the route. A scene whose course has
+/// changed harmlessly can keep them by naming what it replaces, in a node made by [`Lineage::replacing`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lineage {
-    fingerprint: u64,
+    stamp: TrackStamp,
     earlier: Vec<u64>,
 }
 
@@ -25,21 +50,25 @@ impl Lineage {
         Node::folder(FOLDER).with_property(PROPERTY, words.join(" "))
     }
 
-    pub(crate) fn first(fingerprint: u64) -> Self {
-        Self {
-            fingerprint,
-            earlier: Vec::new(),
-        }
-    }
-
-    /// `scene` is from the file at `path`, which has this `fingerprint`.
-    pub(crate) fn of(scene: &Scene, fingerprint: u64, path: &str, warnings: &mut Warnings) -> Self {
+    pub(crate) fn new(
+        track: &Track,
+        route: Option<&Route>,
+        scenes: &Scenes,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let path = &scenes.path;
         let is_list = |node: &&Node| node.kind == NodeKind::Folder && node.is_named(FOLDER);
-        let lists = scene.root.children.iter().filter(is_list);
+        let lists = scenes.track.root.children.iter().filter(is_list);
         let mut words = lists
             .filter_map(|list| list.property(PROPERTY))
             .flat_map(|list| list.value.split_whitespace());
-        let mut lineage = Self::first(fingerprint);
+        let mut lineage = Self {
+            stamp: TrackStamp {
+                fingerprint: fingerprint(track, route),
+                file_hash: scenes.file_hash,
+            },
+            earlier: Vec::new(),
+        };
         for word in words.by_ref().take(MOST_EARLIER) {
             match u64::from_str_radix(word, 16) {
                 Ok(earlier) => lineage.earlier.push(earlier),
@@ -56,28 +85,64 @@ impl Lineage {
         lineage
     }
 
-    /// The XXH3 of the scene file, which new replays and ghosts carry. It does not depend on how
-    /// the engine reads that file, so they outlast a change to the loader.
+    /// A hash of the solid triangles, their surfaces and the route. Pictures, names and the order
+    /// of the faces are not in it.
     pub fn fingerprint(&self) -> u64 {
-        self.fingerprint
+        self.stamp.fingerprint
     }
 
-    /// The fingerprints whose replays and ghosts play on this track, its own first.
+    /// The fingerprints whose replays and ghosts play on this track: its own, the XXH3 of its
+    /// scene's file, and then those that it replaces.
     pub fn accepted(&self) -> impl Iterator<Item = u64> {
-        std::iter::once(self.fingerprint).chain(self.earlier.iter().copied())
+        [self.stamp.fingerprint, self.stamp.file_hash]
+            .into_iter()
+            .chain(self.earlier.iter().copied())
+    }
+
+    /// What new replays and ghosts carry.
+    pub(crate) fn stamp(&self) -> TrackStamp {
+        self.stamp
     }
 
     pub(crate) fn extend(&mut self, fingerprints: &[u64]) {
         for &fingerprint in fingerprints {
-            if !self.accepts(fingerprint) {
+            if !self.accepts(fingerprint.into()) {
                 self.earlier.push(fingerprint);
             }
         }
     }
 
-    pub(crate) fn accepts(&self, fingerprint: u64) -> bool {
-        self.accepted().any(|accepted| accepted == fingerprint)
+    pub(crate) fn accepts(&self, stamp: TrackStamp) -> bool {
+        self.accepted()
+            .any(|known| known == stamp.fingerprint || known == stamp.file_hash)
     }
+}
+
+/// Stored files carry this hash, so it is spelt out and not derived from types that may change.
+fn fingerprint(track: &Track, route: Option<&Route>) -> u64 {
+    // Adding zero turns -0 into 0.
+    let bytes = |point: Vec3| [point.x, point.y, point.z].map(|part| (part + 0.0).to_le_bytes());
+
+    // Another texture may put a face in another mesh, so the faces' hashes are summed.
+    let mut ground = 0_u64;
+    for triangle in track.triangles() {
+        let mut corners = triangle.corners.map(bytes);
+        corners.sort_unstable();
+        let surface = triangle
+            .surface
+            .map_or(0, |surface| xxh3_64(surface.name().as_bytes()));
+        ground = ground.wrapping_add(xxh3_64_with_seed(
+            corners.as_flattened().as_flattened(),
+            surface,
+        ));
+    }
+
+    let mut hasher = Xxh3::with_seed(ground);
+    for point in route.map_or(&[][..], Route::points) {
+        hasher.update(bytes(point.position).as_flattened());
+        hasher.update(&[point.is_checkpoint.into()]);
+    }
+    hasher.digest()
 }
 
 #[cfg(test)]

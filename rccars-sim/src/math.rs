@@ -77,16 +77,6 @@ pub(crate) fn catmull_rom([before, from, to, after]: [Vec3; 4], share: f32) -> V
     from + span * share + ((leaving - span) * rest - (arriving - span) * share) * (share * rest)
 }
 
-/// Adds floats to a state hash by their bits.
-pub(crate) fn hash_floats<'a>(
-    values: impl IntoIterator<Item = &'a f32>,
-    state: &mut impl std::hash::Hasher,
-) {
-    for value in values {
-        state.write_u32(value.to_bits());
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,37 +1,36 @@
 //! What a race keeps for each player besides the car.
 
-use std::hash::{Hash, Hasher};
-
 use rccars_physics::{Car, Input, Vec3};
 
 use crate::camera::{ChaseCamera, Subject};
 use crate::clock::TICKS_PER_SECOND;
 use crate::course::Guidance;
-use crate::math::hash_floats;
-use crate::{Assets, FlightKeys, Pedals, RaceCar};
+use crate::racer::Racer;
+use crate::{Assets, FlightKeys, Pedals};
 
 /// The turbo units that a hit earns.
 const HIT_TURBO: f32 = 5.0;
-/// How long an opponent's spin is watched after a meeting.
+/// How long an opponent's spin is watched after a collision.
 const SPIN_TICKS: u32 = TICKS_PER_SECOND / 2;
-/// The mean pitch rate, roll rate and whole spin, rad/s, above any of which a meeting is a hit.
+/// The mean pitch rate, roll rate and whole spin, rad/s, above any of which a collision is a hit.
 const HIT_SPIN: [f32; 3] = [0.8, 1.0, 2.0];
 const GREAT_HIT_SPIN: [f32; 3] = [3.0, 5.0, 7.0];
 
-/// A player's guidance, camera and score. Player `n` drives car `n`.
-#[derive(Clone, Debug)]
+/// A player's guidance, camera and score.
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Player {
     pub(crate) guidance: Guidance,
     pub(crate) camera: ChaseCamera,
     /// This tick's keys, while the car is in the developer's flight.
     pub(crate) flight: Option<FlightKeys>,
+    /// Whether a command has moved the car or its target. Such a race sets no records.
     pub(crate) is_assisted: bool,
     hits: u32,
     victim: Option<Victim>,
 }
 
 /// An opponent that the player has just run into.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Victim {
     car: usize,
     ticks: u32,
@@ -53,13 +52,7 @@ impl Player {
     }
 
     /// Moves the car for one tick. Unless it is `free`, it is held where it is.
-    pub(crate) fn drive(
-        &mut self,
-        racer: &mut RaceCar,
-        assets: &Assets,
-        pedals: Pedals,
-        free: bool,
-    ) {
+    pub(crate) fn drive(&mut self, racer: &mut Racer, assets: &Assets, pedals: Pedals, free: bool) {
         if pedals.reset && self.flight.is_some() {
             self.land(racer);
         }
@@ -75,21 +68,21 @@ impl Player {
     }
 
     /// Ends the developer's flight.
-    pub(crate) fn land(&mut self, racer: &mut RaceCar) {
+    pub(crate) fn land(&mut self, racer: &mut Racer) {
         self.flight = None;
         racer.car.set_velocity(Vec3::zeros());
         racer.was_moved = true;
     }
 
     /// Moves the camera for one tick. `time` is that of the waves.
-    pub(crate) fn watch(&mut self, racer: &RaceCar, assets: &Assets, time: f32) {
-        let car = racer.car();
+    pub(crate) fn move_camera(&mut self, racer: &Racer, assets: &Assets, time: f32) {
+        let car = &racer.car;
         let mut subject = Subject::of(car.body());
         subject.boosting = car.input().boost && car.input().forward > 0.0;
         subject.carried = car.is_carried();
         if self.flight.is_some() {
             self.camera.follow_flight(&subject);
-        } else if racer.was_moved() {
+        } else if racer.was_moved {
             self.camera.snap(&subject, assets.track(), time);
         } else {
             self.camera.follow(&subject, assets.track(), time);
@@ -101,7 +94,7 @@ impl Player {
         car.add_turbo(HIT_TURBO);
     }
 
-    /// Begins to watch how an opponent takes a meeting.
+    /// Begins to watch how an opponent takes a collision.
     pub(crate) fn ran_into(&mut self, car: usize) {
         self.victim = Some(Victim {
             car,
@@ -110,11 +103,16 @@ impl Player {
         });
     }
 
-    /// Once the watch has ended in a hit, whether it is a great one.
-    pub(crate) fn judge_victim(&mut self, cars: &[RaceCar]) -> Option<bool> {
+    /// The opponent that the player has just run into.
+    pub(crate) fn victim(&self) -> Option<usize> {
+        self.victim.map(|victim| victim.car)
+    }
+
+    /// Watches the victim's `spin` in its own axes for a tick. Once the watch has ended in a hit,
+    /// it tells whether that is a great one.
+    pub(crate) fn judge_victim(&mut self, spin: Vec3) -> Option<bool> {
         let victim = self.victim.as_mut()?;
-        let body = cars[victim.car].car().body();
-        victim.spin += body.to_local(body.angular_velocity());
+        victim.spin += spin;
         victim.ticks += 1;
         let victim = self.victim.take_if(|victim| victim.ticks == SPIN_TICKS)?;
         grade(victim.spin / SPIN_TICKS as f32)
@@ -129,16 +127,6 @@ impl Player {
     pub fn hits(&self) -> u32 {
         self.hits
     }
-
-    /// Whether the car is in the developer's flight.
-    pub fn is_flying(&self) -> bool {
-        self.flight.is_some()
-    }
-
-    /// Whether a command has moved the car or its target. Such a race sets no records.
-    pub(crate) fn is_assisted(&self) -> bool {
-        self.is_assisted
-    }
 }
 
 fn grade(spin: Vec3) -> Option<bool> {
@@ -146,13 +134,6 @@ fn grade(spin: Vec3) -> Option<bool> {
         spin.x.abs() > pitch || spin.z.abs() > roll || spin.norm() > whole
     };
     exceeds(HIT_SPIN).then(|| exceeds(GREAT_HIT_SPIN))
-}
-
-impl Hash for Player {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.guidance, &self.camera, self.is_flying(), self.hits).hash(state);
-        hash_floats(self.victim.iter().flat_map(|victim| &victim.spin), state);
-    }
 }
 
 #[cfg(test)]

@@ -20,8 +20,7 @@ pub struct Standing {
     pub finished: bool,
     /// Its finishing time, or else the race clock, s.
     pub time: f32,
-    /// How much that is above the first player's time, s. `None` in that player's own row.
-    pub gap: Option<f32>,
+
     /// Its shortest lap, s.
     pub best_lap: Option<f32>,
     /// In m/s.
@@ -31,26 +30,21 @@ pub struct Standing {
 impl Race {
     /// The results as they stand, first place first. Ghosts are not in them.
     pub fn standings(&self) -> impl ExactSizeIterator<Item = Standing> {
-        let time_of = |car: usize| {
-            self.cars()[car]
-                .course()
-                .finish_time()
-                .unwrap_or(self.clock())
-        };
         let lap_length = self.route().map_or(0.0, |route| route.flat_length());
-        let has_player = !self.players().is_empty();
         self.order().iter().enumerate().map(move |(index, &car)| {
-            let (course, time) = (self.cars()[car].course(), time_of(car));
-            let average_speed = match course.is_finished() && self.setup().lap_limit().is_some() {
-                true => lap_length * course.laps_done() as f32 / time,
-                false => speed_so_far(course.progress(), time),
+            let course = self.cars()[car].course();
+            let time = course.finish_time().unwrap_or(self.clock());
+            let average_speed = if course.is_finished() && self.setup().lap_limit().is_some() {
+                lap_length * course.laps_done() as f32 / time
+            } else {
+                speed_so_far(course.progress(), time)
             };
             Standing {
                 car,
                 place: index + 1,
                 finished: course.is_finished(),
                 time,
-                gap: (has_player && car != 0).then(|| time - time_of(0)),
+
                 best_lap: course.best_lap(),
                 average_speed,
             }

@@ -7,7 +7,11 @@ use rccars_physics::Upgrades;
 use crate::Ghost;
 
 /// The most players in one race.
-pub const MAX_PLAYERS: usize = 4;
+pub const MAX_PLAYERS: usize = 8;
+/// The most opponents in one race.
+pub(crate) const MAX_OPPONENTS: usize = 5;
+/// The most cars in one race.
+pub(crate) const MAX_CARS: usize = MAX_PLAYERS + MAX_OPPONENTS;
 
 /// The most laps in one race.
 pub const MAX_LAPS: u32 = 99;
@@ -70,7 +74,7 @@ impl RaceSetup {
     pub fn lap_limit(&self) -> Option<u32> {
         match self.mode {
             Mode::Ghost(_) | Mode::Gap { .. } => None,
-            _ => Some(self.laps),
+            Mode::Quick | Mode::Training | Mode::Championship => Some(self.laps),
         }
     }
 
@@ -88,7 +92,11 @@ impl RaceSetup {
             {
                 format!("a race has 1 to {MAX_LAPS} laps, not {}", self.laps)
             }
-            _ => return Ok(()),
+            Mode::Quick
+            | Mode::Training
+            | Mode::Championship
+            | Mode::Ghost(_)
+            | Mode::Gap { .. } => return Ok(()),
         };
         Err(Error::invalid(fault))
     }
@@ -126,7 +134,6 @@ impl PlayerSetup {
 
 /// The kinds of race.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Mode {
     /// A race over laps, in which the difficulty also sets the opponents' pace.
     #[default]
@@ -146,7 +153,6 @@ pub enum Mode {
 
 /// Which ghosts a ghost race has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum GhostKind {
     /// One, of the player's model.
     Single,

@@ -49,7 +49,12 @@ impl Envelope {
         bytes
     }
 
-    pub(crate) fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, FileError> {
+    /// Reads content `T`, or in a file of version 1 the content `First`, which `migrate` makes current.
+    pub(crate) fn open<T: DeserializeOwned, First: DeserializeOwned>(
+        &self,
+        bytes: &[u8],
+        migrate: impl FnOnce(First) -> T,
+    ) -> Result<T, FileError> {
         let cut = || FileError::damaged("it is cut short");
         let rest = bytes
             .strip_prefix(&self.signature)
@@ -63,13 +68,17 @@ impl Envelope {
         if xxh3_64(&bytes[..bytes.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
             return Err(FileError::damaged("its checksum does not match"));
         }
-        // A second version needs a migration here, not just a higher number.
-        if version != self.version {
-            return Err(FileError::damaged(format_args!(
+        match version {
+            1 => postcard::from_bytes(content)
+                .map(migrate)
+                .map_err(FileError::damaged),
+            _ if version == self.version => {
+                postcard::from_bytes(content).map_err(FileError::damaged)
+            }
+            _ => Err(FileError::damaged(format_args!(
                 "no format has version {version}"
-            )));
+            ))),
         }
-        postcard::from_bytes(content).map_err(FileError::damaged)
     }
 }
 

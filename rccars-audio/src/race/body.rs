@@ -8,7 +8,7 @@ use crate::channel::{Channel, Rack};
 use crate::level::Rise;
 
 // The sounds of `car_CDT&Boost`.
-const MEETING: usize = 0;
+const COLLISION: usize = 0;
 const BUMP: usize = 1;
 const CRASH: usize = 2;
 const BRAKES: usize = 3;
@@ -169,7 +169,7 @@ impl Body {
         let is_boosting = car.has_turbo_on && car.speed > 0.5 && effort.is_pulling;
         let sound = match self.knocks.playing() {
             _ if car.was_shot => BULLET,
-            _ if car.met_a_car => MEETING,
+            _ if car.met_a_car => COLLISION,
             _ if car.bumped => BUMP,
             _ if contact.is_some_and(|contact| contact.is_hit && contact.impact > CRASH_IMPACT) => {
                 CRASH

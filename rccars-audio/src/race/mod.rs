@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use rccars_formats::Warnings;
 use rccars_sim::camera::Viewpoint;
-use rccars_sim::{CarKind, Event, MAX_PLAYERS, Race, TICK};
+use rccars_sim::{CarKind, Event, MAX_SEATS, Race, Scenes, Seats, TICK};
 
 use crate::channel::{Channel, Rack};
 use crate::{Bank, Voice};
@@ -34,6 +34,7 @@ const START_BEEPS: usize = 2;
 /// All that is heard of one race. It only listens, and draws on a random generator of its own.
 #[derive(Clone, Debug)]
 pub struct RaceSound {
+    seats: Seats,
     ground: Arc<GroundMap>,
     sources: Sources,
     /// As every start finds them.
@@ -48,38 +49,54 @@ impl RaceSound {
     /// The scene that holds most of the channels.
     pub const SCENE: &str = "RCCars.sb";
 
-    /// Loads every sound that `race` can make. Whatever is missing or damaged is a warning, and
-    /// silent.
+    /// Loads every sound that `race` can make to its [local](Seats::local) seats. Whatever is
+    /// missing or damaged is a warning, and silent.
     pub fn load(bank: &Bank, race: &Race, warnings: &mut Warnings) -> Self {
-        let [scene, car_scene] = [race.assets().scene(), race.assets().car_scene()]
-            .map(|scene| warnings.or_warn(scene, "its sounds are left out"))
-            .map(Option::unwrap_or_default);
+        let scenes = warnings.or_warn(
+            race.assets().read_scenes(bank.install()),
+            "its sounds are left out",
+        );
+        Self::load_with(
+            bank,
+            &scenes.unwrap_or_default(),
+            race,
+            &Seats::local(race),
+            warnings,
+        )
+    }
+
+    /// Like [`load`](Self::load), from the `scenes` that the race was loaded from and for any `seats`.
+    /// The cars of other players sound as opponents do.
+    pub fn load_with(
+        bank: &Bank,
+        scenes: &Scenes,
+        race: &Race,
+        seats: &Seats,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let scene = &scenes.track;
         let rack = &mut Rack::open(Self::SCENE, bank, warnings);
-        let cars = |kind| {
-            race.cars()
-                .iter()
-                .enumerate()
-                .filter(move |(_, car)| car.kind() == kind)
-                .map(|(index, _)| index)
-        };
+        let is_rival =
+            |car: &usize| !seats.contains(car) && race.cars()[*car].kind() != CarKind::Ghost;
+        let rivals = (0..race.cars().len()).filter(is_rival);
         let sources = Sources {
-            players: cars(CarKind::Player)
-                .map(|car| Player::load(rack, race, &car_scene, car))
+            players: seats
+                .iter()
+                .map(|&car| Player::load(rack, race, &scenes.cars, car, seats.len()))
                 .collect(),
-            opponents: cars(CarKind::Opponent)
-                .map(|car| Opponent::load(rack, car))
-                .collect(),
+            opponents: rivals.map(|car| Opponent::load(rack, car)).collect(),
             objects: Objects::load(rack, race.world()),
-            ambience: Ambience::load(rack, &scene, race.assets().track()),
+            ambience: Ambience::load(rack, scene, race.assets().track()),
             marshal: rack.channel_of("Checkpoint", 5),
             prestart: rack.channel_of("Prestart", 1),
         };
         Self {
-            ground: Arc::new(GroundMap::new(&scene, race.assets().track())),
+            seats: seats.clone(),
+            ground: Arc::new(GroundMap::new(scene, race.assets().track())),
             silent_sources: Arc::new(sources.clone()),
             sources,
             ticks: race.ticks(),
-            listeners: Vec::with_capacity(MAX_PLAYERS),
+            listeners: Vec::with_capacity(MAX_SEATS),
             voices: Vec::with_capacity(crate::MAX_VOICES),
         }
     }
@@ -87,7 +104,7 @@ impl RaceSound {
     /// Hears the race's latest tick: call it after each step. A restart, or a jump in the race's
     /// time, cuts all sounds.
     ///
-    /// Each source is heard from the nearest player's camera, or from `camera` if there is one.
+    /// Each source is heard from the nearest seat's camera, or from `camera` if there is one.
     pub fn tick(&mut self, race: &Race, camera: Option<Viewpoint>) {
         let is_next =
             std::mem::replace(&mut self.ticks, race.ticks()).checked_add(1) == Some(race.ticks());
@@ -99,13 +116,14 @@ impl RaceSound {
             Some(camera) => self.listeners.push(camera),
             None => self
                 .listeners
-                .extend((0..race.players().len().max(1)).map(|player| race.camera(player, 1.0))),
+                .extend((0..self.seats.views()).map(|view| self.seats.camera(race, view, 1.0))),
         }
 
         self.sources
             .channels()
             .for_each(|channel| channel.advance(TICK.into()));
-        self.sources.follow(race, &self.ground, &self.listeners);
+        self.sources
+            .follow(race, &self.seats, &self.ground, &self.listeners);
         self.voices.clear();
         self.sources
             .channels()
@@ -124,7 +142,7 @@ struct Sources {
     opponents: Vec<Opponent>,
     objects: Objects,
     ambience: Ambience,
-    /// The countdown and the signals about checkpoints, for all players.
+    /// The countdown and the signals about checkpoints, for all seats.
     marshal: Channel,
     prestart: Channel,
 }
@@ -140,7 +158,7 @@ impl Sources {
             .chain(self.objects.channels())
     }
 
-    fn follow(&mut self, race: &Race, ground: &GroundMap, listeners: &[Viewpoint]) {
+    fn follow(&mut self, race: &Race, seats: &Seats, ground: &GroundMap, listeners: &[Viewpoint]) {
         self.players
             .iter_mut()
             .for_each(|player| player.follow(race, ground));
@@ -152,7 +170,7 @@ impl Sources {
         for signal in race
             .events()
             .iter()
-            .filter_map(|event| signal(event, race.players().len()))
+            .filter_map(|event| signal(event, seats))
         {
             self.marshal.request(signal);
             if signal == START_BEEPS {
@@ -163,13 +181,13 @@ impl Sources {
 }
 
 /// The sound of the channel `Checkpoint` that goes with an event.
-fn signal(event: &Event, players: usize) -> Option<usize> {
+fn signal(event: &Event, seats: &[usize]) -> Option<usize> {
     match *event {
-        Event::CheckpointPassed { .. } => Some(0),
-        Event::NearMiss { .. } => Some(1),
+        Event::CheckpointPassed { car, .. } if seats.contains(&car) => Some(0),
+        Event::NearMiss { car, .. } if seats.contains(&car) => Some(1),
         Event::Countdown(3) => Some(START_BEEPS),
-        Event::Returned { car, .. } if car < players => Some(3),
-        Event::WrongWay { .. } => Some(4),
+        Event::Returned { car, .. } if seats.contains(&car) => Some(3),
+        Event::WrongWay { car, .. } if seats.contains(&car) => Some(4),
         _ => None,
     }
 }

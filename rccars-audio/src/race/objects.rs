@@ -58,12 +58,13 @@ impl Objects {
             channel.source = Some(figure.position());
             match figure.sound() {
                 SoundRequest::First => channel.request(0),
-                SoundRequest::Named(name) => channel
-                    .find(name)
-                    .into_iter()
-                    .for_each(|sound| channel.request(sound)),
+                SoundRequest::Named(name) => {
+                    if let Some(sound) = channel.find(name) {
+                        channel.request(sound);
+                    }
+                }
                 SoundRequest::Stop => channel.stop(),
-                _ => {}
+                SoundRequest::None => {}
             }
         }
         let traffic = world.traffic();

@@ -1,4 +1,4 @@
-//! An opponent: one engine loop, and wading.
+//! An opponent, or a player at another machine: one engine loop, and wading.
 
 use rccars_sim::{Phase, Race};
 

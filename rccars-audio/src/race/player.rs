@@ -1,4 +1,4 @@
-//! All that a player's own car sounds like. None of it is positioned.
+//! All that a seat's own car sounds like. None of it is positioned.
 
 use rccars_formats::scene::Scene;
 use rccars_sim::{Race, ticks_in};
@@ -23,7 +23,13 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn load(rack: &mut Rack<'_>, race: &Race, car_scene: &Scene, car: usize) -> Self {
+    pub(super) fn load(
+        rack: &mut Rack<'_>,
+        race: &Race,
+        car_scene: &Scene,
+        car: usize,
+        seats: usize,
+    ) -> Self {
         let model = race.cars()[car].model();
         let mut player = Self {
             car,
@@ -32,8 +38,8 @@ impl Player {
             antenna: Antenna::load(rack, car_scene, model),
             clear_ticks: 0,
         };
-        // On a split screen the players' cars together are as loud as one.
-        let share = (race.players().len() as f32).sqrt().recip();
+        // On a split screen the seats' cars together are as loud as one.
+        let share = (seats as f32).sqrt().recip();
         player.channels().for_each(|channel| channel.scale(share));
         player
     }

@@ -8,8 +8,8 @@ use rccars_formats::{Error, Install, Result, Warnings};
 use rccars_physics::{Placement, UP, Upgrades, Vec3};
 use rccars_sim::driver::{Lane, RacingDriver, RacingLine, Skill};
 use rccars_sim::{
-    Assets, Command, Event, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput,
-    frame_of, heading, seconds_in,
+    Assets, Command, Event, Pedals, PlayerSetup, Race, RaceSetup, Scenes, TICKS_PER_SECOND,
+    TickInput, frame_of, heading, seconds_in,
 };
 
 /// The driving against which paces are measured.
@@ -104,10 +104,11 @@ impl<'a> Studio<'a> {
 
     /// A lone car that has come to rest in a grid slot.
     fn on_grid(&self, player: PlayerSetup, behind: f32, left: f32) -> Result<Race> {
-        let mut setup = RaceSetup::solo(self.assets.name(), player);
+        let mut setup = RaceSetup::solo(self.assets.id().name(), player);
         setup.objects = false;
         let mut race = Race::on_track(
             self.install,
+            &Scenes::default(),
             self.assets.clone(),
             &setup,
             &mut Warnings::new(),
@@ -155,7 +156,7 @@ impl<'a> Studio<'a> {
             }
         }
         let (track, place) = (
-            self.assets.name(),
+            self.assets.id().name(),
             frames
                 .last()
                 .map(|frame| frame.position)

@@ -35,12 +35,8 @@ impl Curve {
     }
 
     /// Reads `Splines/<name>.bspl`, else `Splines/<name>.spl`, from the last mod that has either.
-    pub fn load(install: &Install, name: &str) -> Result<Self> {
-        Self::load_with_notes(install, name, &mut Warnings::new())
-    }
-
-    /// Like [`load`](Self::load), and passes a text file's [notes](Spline::notes) on as warnings.
-    pub fn load_with_notes(install: &Install, name: &str, warnings: &mut Warnings) -> Result<Self> {
+    /// A text file's [notes](Spline::notes) become warnings.
+    pub fn load(install: &Install, name: &str, warnings: &mut Warnings) -> Result<Self> {
         let paths = ["bspl", "spl"].map(|extension| format!("Splines/{name}.{extension}"));
         let Some(path) = install.topmost(paths.clone()) else {
             return Err(Error::invalid("missing, as is its .spl").in_file(&paths[0]));
@@ -61,7 +57,7 @@ impl Curve {
         fallback: &[[f32; 2]],
         warnings: &mut Warnings,
     ) -> Self {
-        let curve = Self::load_with_notes(install, name, warnings);
+        let curve = Self::load(install, name, warnings);
         warnings
             .or_warn(curve, "using a built-in curve")
             .unwrap_or_else(|| Self::through(fallback))

@@ -13,13 +13,25 @@ use std::sync::Arc;
 use folder::Folder;
 pub use source::{FileReader, MemorySource, Source};
 
-use crate::catalog::TrackSlot;
+use crate::catalog::{TrackId, TrackSlot};
 use crate::lines::MAX_TEXT_BYTES;
 use crate::pack::{self, Pack};
 use crate::{AssetPath, Error, Result, Warnings};
 
 /// The file that makes a folder a game folder. Every edition has it loose.
 const MARKER: &str = "RCCarsDB/stone.sb";
+
+/// The scenes of `RCCarsDB` that are no tracks.
+const SHARED_SCENES: [&str; 8] = [
+    "aichars",
+    "car",
+    "cockpit",
+    "interface",
+    "people",
+    "racetextures",
+    "roadcar",
+    "stone",
+];
 
 /// The folder from which a community launcher lays mods over the game. The game alone does not
 /// read it, and its files may depend on that launcher's code, so it is no part of an install.
@@ -274,10 +286,28 @@ impl Install {
             .filter(move |path| folder.as_ref().is_some_and(|folder| path.is_under(folder)))
     }
 
-    /// The slots that have a scene, in championship order.
-    pub fn tracks(&self) -> Vec<TrackSlot> {
-        let installed = |slot: &TrackSlot| self.contains(&slot.scene_path());
-        TrackSlot::ALL.into_iter().filter(installed).collect()
+    /// The tracks that have a scene: the retail ones in championship order, then added ones by name.
+    ///
+    /// A scene in `RCCarsDB` with a new name is an added track if a mod brings it, or if it has a
+    /// description or a line-up.
+    pub fn tracks(&self) -> Vec<TrackId> {
+        let is_track = |id: &TrackId| {
+            let has_script = |suffix| self.contains(&format!("Scripts/{id}_{suffix}.ini"));
+            let Some(rank) = self.rank(&id.scene_path()) else {
+                return false;
+            };
+            let is_added = rank > 0 || has_script("track") || has_script("ai");
+            id.slot().is_some() || (is_added && !SHARED_SCENES.contains(&id.name()))
+        };
+        let scenes = self
+            .list("RCCarsDB")
+            .filter_map(|path| TrackId::new(path.key()));
+        Vec::from_iter(BTreeSet::from_iter(scenes.filter(is_track)))
+    }
+
+    /// The retail slots that have a scene, in championship order.
+    pub fn slots(&self) -> Vec<TrackSlot> {
+        self.tracks().iter().filter_map(TrackId::slot).collect()
     }
 
     /// Of `paths` that stand for one another, the first that the last mod to have any has.

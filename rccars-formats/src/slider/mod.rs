@@ -21,7 +21,7 @@ pub use reader::SliderReader;
 
 use crate::notes::Notes;
 use crate::tree::Original;
-use crate::{Install, Note, Result, Warnings};
+use crate::{Install, Note, Result};
 
 /// The positions that [`remap`] maps from, whatever range the file gives the slider.
 const USUAL_RANGE: [i32; 2] = [1, 100];
@@ -160,17 +160,8 @@ impl Sliders {
 
     /// Reads the file that [`locate`](Self::locate) finds, if there is one.
     ///
-    /// [`SliderReader`] adds defaults and warnings to this.
+    /// This is for editing a group. Loaders read through [`SliderReader`], which adds defaults and warnings.
     pub fn load(install: &Install, group: &str) -> Result<Option<Self>> {
-        Self::load_with_notes(install, group, &mut Warnings::new())
-    }
-
-    /// Like [`load`](Self::load), and passes the file's [`notes`](Self::notes) on as warnings.
-    pub fn load_with_notes(
-        install: &Install,
-        group: &str,
-        warnings: &mut Warnings,
-    ) -> Result<Option<Self>> {
         let Some(path) = Self::locate(install, group) else {
             return Ok(None);
         };
@@ -179,9 +170,7 @@ impl Sliders {
         } else {
             Self::parse_compiled
         };
-        let sliders = install.parse(&path, parse)?;
-        sliders.notes.report(path, warnings);
-        Ok(Some(sliders))
+        install.parse(&path, parse).map(Some)
     }
 
     /// The first slider of that name, in any letter case.

@@ -5,8 +5,9 @@ use std::fmt::Display;
 use super::{Slider, Sliders, remap};
 use crate::{Install, Warnings};
 
-/// A slider group as a loader wants it: every read gives a value, and every default that stands
-/// in for one leaves a warning naming the file and the key.
+/// A slider group as every loader reads it. A key that is missing takes the caller's default, and
+/// leaves a warning that names the file and the key. Only a key that an intact install may lack is
+/// read without one, as [`optional`](Self::optional).
 ///
 /// A group that is absent or damaged is one warning, not one for each key.
 ///
@@ -33,20 +34,46 @@ pub struct SliderReader<'w> {
 impl<'w> SliderReader<'w> {
     /// Opens `Settings/<group>.ini`, else `.crs`, and warns if there is neither.
     pub fn open(install: &Install, group: &str, warnings: &'w mut Warnings) -> Self {
-        if Sliders::locate(install, group).is_none() {
+        Self::open_or(install, group, "using defaults", warnings)
+    }
+
+    /// Like [`open`](Self::open), where a warning about the whole group ends in this `consequence`.
+    pub fn open_or(
+        install: &Install,
+        group: &str,
+        consequence: &str,
+        warnings: &'w mut Warnings,
+    ) -> Self {
+        let Some(path) = Sliders::locate(install, group) else {
             warnings.warn(format!(
-                "Settings/{group}.ini: missing, as is its .crs; using defaults"
+                "Settings/{group}.ini: missing, as is its .crs; {consequence}"
             ));
+            return Self {
+                file: None,
+                warnings,
+            };
+        };
+        let sliders = warnings
+            .or_warn(Sliders::load(install, group), consequence)
+            .flatten();
+        if let Some(sliders) = &sliders {
+            sliders.notes.report(&path, warnings);
         }
-        Self::open_optional(install, group, warnings)
+        Self {
+            file: sliders.map(|sliders| (path, sliders)),
+            warnings,
+        }
     }
 
     /// Like [`open`](Self::open), for a group that an intact install may lack.
     pub fn open_optional(install: &Install, group: &str, warnings: &'w mut Warnings) -> Self {
-        let sliders = Sliders::load_with_notes(install, group, warnings);
-        let sliders = warnings.or_warn(sliders, "using defaults");
-        let file = Sliders::locate(install, group).zip(sliders.flatten());
-        Self { file, warnings }
+        match Sliders::locate(install, group) {
+            Some(_) => Self::open(install, group, warnings),
+            None => Self {
+                file: None,
+                warnings,
+            },
+        }
     }
 
     /// Whether the group's file was found and read.
@@ -54,9 +81,14 @@ impl<'w> SliderReader<'w> {
         self.file.is_some()
     }
 
-    /// A key that an intact install may lack: no warning.
+    /// The slider of a key that an intact install may lack, so that its absence is no warning.
     pub fn get(&self, key: &str) -> Option<Slider> {
         self.file.as_ref()?.1.get(key)
+    }
+
+    /// The position of a key that an intact install may lack.
+    pub fn optional(&self, key: &str, default: i32) -> i32 {
+        self.get(key).map_or(default, |slider| slider.raw)
     }
 
     /// The position of a key.

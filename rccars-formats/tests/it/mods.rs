@@ -115,7 +115,12 @@ fn a_mods_sliders_and_curves_win_in_either_form() {
     let install = modded(&game, "Settings/a.crs", sliders(2).to_compiled().unwrap());
     let install = modded(&install, "Splines/b.spl", SPLINE);
     assert_eq!(Sliders::load(&install, "a").unwrap(), Some(sliders(2)));
-    assert_eq!(Curve::load(&install, "b").unwrap().sample(10.0), 10.0);
+    assert_eq!(
+        Curve::load(&install, "b", &mut rccars_formats::Warnings::new())
+            .unwrap()
+            .sample(10.0),
+        10.0
+    );
     let superseded = install.files().filter(|path| install.is_superseded(path));
     assert!(
         superseded

@@ -146,7 +146,12 @@ fn a_polyline_is_straight_between_its_points_and_level_beyond() {
     let file = Polyline::new([[0.0, 6.0], [16.0, 3.0], [32.0, 0.0]])
         .to_bytes()
         .unwrap();
-    let curve = Curve::load(&install_of([("Splines/A.BSPL", file)]), "a").unwrap();
+    let curve = Curve::load(
+        &install_of([("Splines/A.BSPL", file)]),
+        "a",
+        &mut Warnings::new(),
+    )
+    .unwrap();
     assert_samples(
         |x| curve.sample(x),
         0.0,

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use rccars_formats::scene::Scene;
-use rccars_physics::{Car, Track, Vec3};
-use rccars_sim::Race;
+use rccars_physics::{Car, CarParams, Track, Vec3};
+use rccars_sim::{Race, Seats};
 
 use super::look::{CarLook, Owner};
 use super::settings::CarSettings;
@@ -16,7 +16,7 @@ use crate::loader::Loader;
 use crate::math::Random;
 use crate::model::Appearance;
 use crate::shade::Shading;
-use crate::sight::{Onlookers, Sight};
+use crate::sight::{Sight, Viewers};
 use crate::spot::Spots;
 use crate::{Scenery, ViewOptions};
 
@@ -44,7 +44,12 @@ pub(crate) struct Fleet {
 }
 
 impl Fleet {
-    pub(crate) fn load(race: &Race, loader: &mut Loader<'_>) -> Self {
+    pub(crate) fn load(
+        race: &Race,
+        seats: &Seats,
+        scene: &Arc<Scene>,
+        loader: &mut Loader<'_>,
+    ) -> Self {
         let settings = CarSettings::load(loader);
         let mut sliders = loader.sliders("car_lmshd");
         let (rate, tolerance) = (
@@ -52,16 +57,14 @@ impl Fleet {
             sliders.number("deltaalpha", 5) / 100.0,
         );
         let shading_range = sliders.number("maxdist", 25);
-        let scene = race.assets().car_scene();
-        let scene = loader.warnings.or_warn(scene, "no car is drawn");
-        let scene = scene.unwrap_or_default();
         let mut cars = Vec::new();
-        for car in race.cars() {
-            let look = CarLook::load(&scene, &settings, outfit_of(car), owner_of(car), loader);
-            let shadow = (owner_of(car) == Owner::Player)
+        for (index, car) in race.cars().iter().enumerate() {
+            let owner = owner_of(car, seats.contains(&index));
+            let look = CarLook::load(scene, &settings, outfit_of(car), owner, loader);
+            let shadow = (owner == Owner::Seat)
                 .then(|| Shadow::load(car.model(), loader))
                 .flatten();
-            cars.push(ShownCar::new(car, look, shadow));
+            cars.push(ShownCar::new(car, owner, look, shadow));
         }
         Self {
             settings,
@@ -71,7 +74,7 @@ impl Fleet {
             scene: cars
                 .iter()
                 .any(|car| car.owner == Owner::Ghost)
-                .then_some(scene),
+                .then(|| Arc::clone(scene)),
             cars,
         }
     }
@@ -90,7 +93,10 @@ impl Fleet {
             .filter(|(shown, car)| shown.look.outfit != outfit_of(car))
         {
             let scene = self.scene.clone().or_else(|| {
-                let scene = race.assets().car_scene();
+                let scene = loader
+                    .install
+                    .parse(CarParams::SCENE, Scene::parse)
+                    .map(Arc::new);
                 loader.warnings.or_warn(scene, "the car keeps its looks")
             });
             let outfit = outfit_of(car);
@@ -108,10 +114,10 @@ impl Fleet {
         self.cars.iter_mut().for_each(ShownCar::clear);
     }
 
-    pub(crate) fn tick(&mut self, race: &Race, onlookers: &Onlookers, random: &mut Random) {
+    pub(crate) fn tick(&mut self, race: &Race, viewers: &Viewers, random: &mut Random) {
         let track = race.assets().track();
         for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
-            let distance = onlookers.distance(car.car().origin());
+            let distance = viewers.distance(car.car().origin());
             shown.tick(
                 car,
                 track,
@@ -126,7 +132,7 @@ impl Fleet {
             trail.tick(
                 &self.trails,
                 &CarMotion::of(car.car(), &shown.look, track),
-                |point| onlookers.distance(point),
+                |point| viewers.distance(point),
                 random,
             );
         }
@@ -137,11 +143,11 @@ impl Fleet {
         &mut self,
         race: &Race,
         scenery: &Scenery,
-        onlookers: &Onlookers,
+        viewers: &Viewers,
         at_once: bool,
     ) {
         for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
-            if onlookers.distance(car.car().origin()) > self.shading_range {
+            if viewers.distance(car.car().origin()) > self.shading_range {
                 shown.brightness = None;
             } else if let Some(grey) =
                 lightmap_under(car.car(), shown.owner, race.assets().track(), scenery)
@@ -262,7 +268,7 @@ fn lightmap_under(car: &Car, owner: Owner, track: &Track, scenery: &Scenery) -> 
     if count > 0.0 {
         return Some(sum / count);
     }
-    let below = (owner == Owner::Player).then(|| {
+    let below = (owner == Owner::Seat).then(|| {
         track.cast(
             car.origin() + Vec3::y() * PROBE_START,
             -Vec3::y(),

@@ -91,14 +91,13 @@ impl From<&PlayerSetup> for Outfit {
     }
 }
 
-/// Whose car it is, as far as its looks go.
+/// Whose car it is, which decides how much of it is shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Owner {
-    /// It gets dirty, and has a shadow and every effect.
-    Player,
-    /// It stays clean.
-    Computer,
-    /// It is see-through and touches nothing.
+    /// A player who sits at this machine. The car has a shadow, gathers dirt and leaves every trail.
+    Seat,
+    /// An opponent, or a player at another machine.
+    Rival,
     Ghost,
 }
 
@@ -310,7 +309,7 @@ impl<'a> Dresser<'a> {
                 builder.add_rigid(mesh, rig.bone(index), self.style(source, index));
             }
         }
-        let swap = |declared: &str| self.outfit.swap(declared, self.owner == Owner::Player);
+        let swap = |declared: &str| self.outfit.swap(declared, self.owner == Owner::Seat);
         let [model, rigid_antenna] =
             [model, antenna].map(|builder| builder.finish(source.name(), swap, loader));
         Body {

@@ -37,20 +37,20 @@ pub(super) fn outfit_of(car: &RaceCar) -> Outfit {
     Outfit::new(car.model(), car.paint(), car.upgrades())
 }
 
-pub(super) fn owner_of(car: &RaceCar) -> Owner {
+pub(super) fn owner_of(car: &RaceCar, is_seated: bool) -> Owner {
     match car.kind() {
-        CarKind::Player => Owner::Player,
+        CarKind::Player if is_seated => Owner::Seat,
+        CarKind::Player | CarKind::Opponent => Owner::Rival,
         CarKind::Ghost => Owner::Ghost,
-        _ => Owner::Computer,
     }
 }
 
 impl ShownCar {
-    pub(super) fn new(car: &RaceCar, look: CarLook, shadow: Option<Shadow>) -> Self {
-        let (owner, wheels) = (owner_of(car), car.car().wheels().len());
+    pub(super) fn new(car: &RaceCar, owner: Owner, look: CarLook, shadow: Option<Shadow>) -> Self {
+        let wheels = car.car().wheels().len();
         let trail = match owner {
-            Owner::Player => Some(Trail::of_player(wheels)),
-            Owner::Computer => Some(Trail::of_opponent(wheels)),
+            Owner::Seat => Some(Trail::of_player(wheels)),
+            Owner::Rival => Some(Trail::of_opponent(wheels)),
             Owner::Ghost => None,
         };
         let posture = Posture {
@@ -96,7 +96,7 @@ impl ShownCar {
         let reach = antenna
             .settings
             .reach()
-            .filter(|_| self.owner == Owner::Player);
+            .filter(|_| self.owner == Owner::Seat);
         let ceiling =
             reach.and_then(|reach| track.cast(mount.translation.vector, pose * Vec3::y(), reach));
         if !is_near {

@@ -2,13 +2,15 @@
 
 use nalgebra::{Isometry3, Point3, Vector3};
 use rccars_formats::Warnings;
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::MapProjection;
+use rccars_sim::Assets;
 
+use super::route_map::route_map;
 use crate::draw::{Quad, Rect, WHITE};
 use crate::ui::{Kit, Painter, Picture};
 
 /// The side of the map, and of the part that is shown, in texels.
-const MAP_SIDE: f32 = 512.0;
+const MAP_SIDE: f32 = MapProjection::SIDE;
 const WINDOW_SIDE: f32 = 140.0;
 const PANEL_SIDE: f32 = 167.0;
 const INSET: f32 = 10.0;
@@ -19,7 +21,7 @@ const CAR_SIZE: f32 = 20.0;
 
 #[derive(Debug)]
 pub(super) struct MapArt {
-    slot: TrackSlot,
+    projection: MapProjection,
     map: Picture,
     frame: Option<Picture>,
     checkpoint: Option<[Picture; 2]>,
@@ -36,13 +38,17 @@ pub(super) struct MapWindow<'a> {
 }
 
 impl MapArt {
-    pub(super) fn load(kit: &Kit, slot: TrackSlot, warnings: &mut Warnings) -> Option<Self> {
+    /// A track without a picture of its map gets a drawing of its route.
+    pub(super) fn load(kit: &Kit, assets: &Assets, warnings: &mut Warnings) -> Option<Self> {
+        let own = assets.info().map.as_ref();
+        let own = own.and_then(|map| Some((kit.art(&map.texture, warnings)?, map.projection)));
+        let (map, projection) = own.or_else(|| assets.route().map(route_map))?;
         let cells = |picture: Picture| {
             [0.0, 0.5].map(|left| picture.showing(Rect::new(left, 0.0, 0.5, 1.0)))
         };
         Some(Self {
-            slot,
-            map: kit.art(&slot.map_texture(), warnings)?,
+            projection,
+            map,
             frame: kit
                 .art("messagebox", warnings)
                 .map(|art| art.showing(Rect::new(0.0, 0.0, 0.25, 1.0))),
@@ -83,7 +89,7 @@ impl MapArt {
     }
 
     fn texel(&self, point: Point3<f32>) -> [f32; 2] {
-        self.slot.map_position(point.x, point.z)
+        self.projection.texel(point.x, point.z)
     }
 }
 

@@ -12,6 +12,7 @@ mod message;
 mod news;
 mod readouts;
 mod results;
+mod route_map;
 mod seat;
 mod spheres;
 mod split;
@@ -22,7 +23,7 @@ use nalgebra::Point3;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::KMH;
 use rccars_sim::career::RecordKind;
-use rccars_sim::{Event, Phase, Race, TICK};
+use rccars_sim::{Event, Phase, Race, Seats, TICK};
 
 use self::arrow::ArrowArt;
 use self::beacon::Beacon;
@@ -69,7 +70,8 @@ impl Default for Switches {
     }
 }
 
-/// The cockpits of one race's players. [`tick`](Self::tick) it after each step of the race.
+/// The cockpits of the players who sit at this machine. Methods name a seat by its place among them.
+/// [`tick`](Self::tick) it after each step of the race.
 #[derive(Debug)]
 pub struct Cockpit {
     /// May change at any time.
@@ -84,24 +86,28 @@ pub struct Cockpit {
     bracket: Option<Picture>,
     beacon: Beacon,
     spheres: Spheres,
+    /// By view.
     seats: Vec<Seat>,
     news: News,
     results: Results,
 }
 
 impl Cockpit {
-    /// Loads the art for `race`. Whatever is missing is a warning.
-    pub fn load(install: &Install, kit: &Arc<Kit>, race: &Race, warnings: &mut Warnings) -> Self {
+    /// Loads the art for these `seats` in `race`. Whatever is missing is a warning.
+    pub fn load(
+        install: &Install,
+        kit: &Arc<Kit>,
+        race: &Race,
+        seats: &Seats,
+        warnings: &mut Warnings,
+    ) -> Self {
         let layout = Layout::load(install, warnings);
         Self {
             switches: Switches::default(),
             kit: Arc::clone(kit),
             readouts: Readouts::load(kit, warnings),
             gauges: GaugeArt::load(kit, layout.gauge_angles, warnings),
-            map: race
-                .assets()
-                .slot()
-                .and_then(|slot| MapArt::load(kit, slot, warnings)),
+            map: MapArt::load(kit, race.assets(), warnings),
             messages: MessageArt::load(kit, warnings),
             arrow: ArrowArt::load(install, kit, warnings),
             bracket: kit
@@ -109,46 +115,50 @@ impl Cockpit {
                 .map(|art| art.texels([50.0, 14.0, 86.0, 116.0], [128.0; 2])),
             beacon: Beacon::load(install, kit, warnings),
             spheres: Spheres::new(),
-            seats: vec![Seat::default(); race.players().len()],
+            seats: seats.iter().copied().map(Seat::new).collect(),
             news: News::default(),
-            results: Results::load(kit, race, warnings),
+            results: Results::load(kit, race, seats, warnings),
             layout,
         }
     }
 
-    /// Shows `face` for a player in the results.
-    pub fn set_face(&mut self, player: usize, face: Option<Picture>) {
-        self.results.set_face(player, face);
-    }
-
-    /// Adds the news that a player has set a record of `seconds`. A prize is no news.
-    pub fn announce_record(&mut self, player: usize, kind: RecordKind, seconds: f32) {
-        if matches!(kind, RecordKind::Lap | RecordKind::Race(_)) {
-            self.news
-                .post_record(player, kind == RecordKind::Lap, seconds);
+    /// Shows `face` for a seat's player in the results.
+    pub fn set_face(&mut self, seat: usize, face: Option<Picture>) {
+        if let Some(seat) = self.seats.get(seat) {
+            self.results.set_face(seat.car, face);
         }
     }
 
-    /// Whether a player's car has gone nowhere for two seconds on a pedal.
-    pub fn is_stuck(&self, player: usize) -> bool {
-        self.seats.get(player).is_some_and(Seat::is_stuck)
+    /// Adds the news that a seat's player has set a record of `seconds`. A prize is no news.
+    pub fn announce_record(&mut self, seat: usize, kind: RecordKind, seconds: f32) {
+        if let Some(seat) = self.seats.get(seat) {
+            self.news.post_record(seat.car, kind, seconds);
+        }
     }
 
-    /// Sets the words that a player sees while [stuck](Self::is_stuck). They should name the reset key.
-    pub fn set_stuck_hint(&mut self, player: usize, hint: String) {
-        if let Some(seat) = self.seats.get_mut(player) {
+    /// Whether a seat's car has gone nowhere for two seconds on a pedal.
+    pub fn is_stuck(&self, seat: usize) -> bool {
+        self.seats.get(seat).is_some_and(Seat::is_stuck)
+    }
+
+    /// Sets the words that a seat shows while [stuck](Self::is_stuck). They should name the reset key.
+    pub fn set_stuck_hint(&mut self, seat: usize, hint: String) {
+        if let Some(seat) = self.seats.get_mut(seat) {
             seat.stuck_hint = hint;
         }
     }
 
     /// Follows the tick that `race` has just made.
     pub fn tick(&mut self, race: &Race) {
-        if race.events().contains(&Event::Restarted) {
-            self.seats.fill(Seat::default());
+        let has_restarted = race.events().contains(&Event::Restarted);
+        if has_restarted {
             self.news = News::default();
         }
-        for (player, seat) in self.seats.iter_mut().enumerate().take(race.players().len()) {
-            seat.tick(race, player);
+        for seat in &mut self.seats {
+            if has_restarted {
+                *seat = Seat::new(seat.car);
+            }
+            seat.tick(race);
         }
         self.news.tick(race);
         self.results.age = if race.phase() == Phase::Results {
@@ -158,7 +168,7 @@ impl Cockpit {
         };
     }
 
-    /// Draws over a frame that has a view for each player. `blend` is the share of the way from the
+    /// Draws over a frame that has a view for each seat. `blend` is the share of the way from the
     /// previous tick to the latest.
     pub fn draw(&self, race: &Race, blend: f32, frame: &mut Frame) {
         self.draw_in_world(race, frame);
@@ -169,26 +179,22 @@ impl Cockpit {
                 race,
             );
         }
-        let players = self
-            .seats
-            .len()
-            .min(race.players().len())
-            .min(frame.views().len());
-        let is_split = players > 1;
-        for player in 0..players {
+        let is_split = self.seats.len() > 1;
+        for (index, seat) in self.seats.iter().enumerate().take(frame.views().len()) {
             let screen = if is_split {
-                whole.within(frame.views()[player].viewport, SPLIT_SCALE)
+                whole.within(frame.views()[index].viewport, SPLIT_SCALE)
             } else {
                 whole
             };
-            self.draw_seat(race, player, blend, screen, frame);
+            self.draw_seat(race, seat, blend, screen, frame);
         }
         if is_split {
             split::draw_bar(
                 &mut self.kit.painter(&mut frame.canvas, whole.centred()),
                 race,
+                &self.seats,
             );
-        } else if players == 1 {
+        } else if !self.seats.is_empty() && !frame.views().is_empty() {
             if self.switches.news {
                 self.news.draw(
                     &mut self
@@ -203,21 +209,18 @@ impl Cockpit {
         }
     }
 
-    /// Draws only what stands in the world: the sign over each player's next checkpoint, and the
+    /// Draws only what stands in the world: the sign over each seat's next checkpoint, and the
     /// spheres. [`draw`](Self::draw) includes it.
     pub fn draw_in_world(&self, race: &Race, frame: &mut Frame) {
         if !frame.preloads().is_empty() {
             self.preload(frame);
         }
         let Some(route) = race.route() else { return };
-        for (player, (view, seat)) in frame
-            .views_mut()
-            .iter_mut()
-            .zip(&self.seats)
-            .enumerate()
-            .take(race.players().len())
-        {
-            let course = race.cars()[player].course();
+        for (view, seat) in frame.views_mut().iter_mut().zip(&self.seats) {
+            let Some(car) = race.cars().get(seat.car) else {
+                continue;
+            };
+            let course = car.course();
             if !course.is_finished() {
                 self.beacon.draw(
                     view,
@@ -226,8 +229,8 @@ impl Cockpit {
                     race.time(),
                 );
             }
-            if self.switches.spheres {
-                let guide = route.point(race.players()[player].guidance().guide_point());
+            if let Some(player) = car.player().filter(|_| self.switches.spheres) {
+                let guide = route.point(player.guidance().guide_point());
                 self.spheres
                     .draw(view, route, course, guide.position.into(), seat.since_pass);
             }
@@ -245,8 +248,11 @@ impl Cockpit {
         }
     }
 
-    fn draw_seat(&self, race: &Race, player: usize, blend: f32, screen: Screen, frame: &mut Frame) {
-        let (racer, seat, layout) = (&race.cars()[player], &self.seats[player], &self.layout);
+    fn draw_seat(&self, race: &Race, seat: &Seat, blend: f32, screen: Screen, frame: &mut Frame) {
+        let Some(racer) = race.cars().get(seat.car) else {
+            return;
+        };
+        let layout = &self.layout;
         let mut paint = |across, down, draw: &dyn Fn(&mut Painter)| {
             draw(
                 &mut self
@@ -260,7 +266,7 @@ impl Cockpit {
         });
         paint(Align::End, Align::Start, &|painter| {
             self.readouts.draw_lap(painter, layout, race, racer);
-            self.draw_map(painter, race, player, blend);
+            self.draw_map(painter, race, seat.car, blend);
         });
         let car = racer.car();
         let top_speed = car.params().engine.boost_top_speed * car.tuning().speed;
@@ -282,7 +288,7 @@ impl Cockpit {
         });
         paint(Align::Centre, Align::Start, &|painter| {
             if self.seats.len() == 1 {
-                readouts::draw_clock(painter, layout, race.shown_time(player));
+                readouts::draw_clock(painter, layout, race.shown_time(seat.car));
             }
             readouts::draw_lap_time(painter, layout, racer.course(), seat.since_lap);
             if let Some(shown) = if self.switches.paused {

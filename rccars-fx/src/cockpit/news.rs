@@ -5,6 +5,7 @@ use std::fmt::Display;
 use arrayvec::ArrayVec;
 use rccars_formats::text::fill;
 use rccars_physics::car::ReturnCause;
+use rccars_sim::career::RecordKind;
 use rccars_sim::world::WorldEvent;
 use rccars_sim::{Event, Race, RaceTime, TICK};
 
@@ -98,15 +99,12 @@ impl News {
         }
     }
 
-    pub(super) fn post_record(&mut self, car: usize, is_lap: bool, seconds: f32) {
-        self.post(
-            car,
-            if is_lap {
-                Story::RecordLap(seconds)
-            } else {
-                Story::RecordRace(seconds)
-            },
-        );
+    pub(super) fn post_record(&mut self, car: usize, kind: RecordKind, seconds: f32) {
+        match kind {
+            RecordKind::Lap => self.post(car, Story::RecordLap(seconds)),
+            RecordKind::Race(_) => self.post(car, Story::RecordRace(seconds)),
+            RecordKind::Prize => {}
+        }
     }
 
     fn post(&mut self, car: usize, story: Story) {
@@ -155,7 +153,9 @@ impl News {
                     Some(words) => write(&words),
                     None => write(&format_args!("lap {lap}")),
                 },
-                _ => write(&""),
+                Story::Mishap(_) | Story::Drowned | Story::Finished | Story::OutOfRange => {
+                    write(&"")
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use rccars_formats::Warnings;
 use rccars_physics::KMH;
 use rccars_sim::course::Course;
-use rccars_sim::{Race, RaceTime, Standing};
+use rccars_sim::{Race, RaceTime, Seats, Standing};
 
 use super::driver_name;
 use super::readouts::BEST_COLOUR;
@@ -38,12 +38,14 @@ pub(super) struct Results {
     /// Seconds since it opened.
     pub(super) age: f32,
     frame: Option<Picture>,
+    /// Their rows are highlighted, and gaps are measured from the first.
+    seats: Seats,
     /// By car.
     faces: Vec<Option<Picture>>,
 }
 
 impl Results {
-    pub(super) fn load(kit: &Kit, race: &Race, warnings: &mut Warnings) -> Self {
+    pub(super) fn load(kit: &Kit, race: &Race, seats: &Seats, warnings: &mut Warnings) -> Self {
         let faces = race
             .cars()
             .iter()
@@ -51,6 +53,7 @@ impl Results {
         Self {
             age: 0.0,
             frame: kit.art("messagebox", warnings),
+            seats: seats.clone(),
             faces: faces.collect(),
         }
     }
@@ -99,7 +102,7 @@ impl Results {
         y: f32,
         height: f32,
     ) {
-        let is_player = standing.car < race.players().len();
+        let is_player = self.seats.contains(&standing.car);
         if is_player {
             painter.rounded(Rect { y, height, ..TABLE }, 8.0, HIGHLIGHT);
         }
@@ -117,7 +120,11 @@ impl Results {
         let nothing = kit.text(41306, "---");
         write(1, &driver_name(kit, race, standing.car));
         write(2, &standing.place);
-        let finish = standing.finished.then_some((standing.time, standing.gap));
+        let own = self.seats.first().filter(|&&car| car != standing.car);
+        let own = own.and_then(|&car| race.standings().find(|row| row.car == car));
+        let finish = standing
+            .finished
+            .then_some((standing.time, own.map(|own| standing.time - own.time)));
         let [time, gap] = time_and_gap(finish, nothing);
         write(3, &time);
         write(4, &gap);

@@ -1,7 +1,7 @@
 //! What one player's cockpit remembers from tick to tick.
 
 use nalgebra::Vector3;
-use rccars_sim::{Event, Phase, Race, TICK, turn_between};
+use rccars_sim::{Event, Phase, Player, Race, TICK, turn_between};
 
 use super::arrow::{Arrow, Bearing};
 use super::message::{Message, Slot};
@@ -12,6 +12,8 @@ const STUCK_RADIUS: f32 = 0.75;
 
 #[derive(Clone, Debug)]
 pub(super) struct Seat {
+    /// An index into the race's cars.
+    pub(super) car: usize,
     pub(super) message: Slot,
     pub(super) arrow: Arrow,
     /// Seconds since the last lap ended, and since the last checkpoint was passed.
@@ -23,9 +25,10 @@ pub(super) struct Seat {
     pub(super) stuck_hint: String,
 }
 
-impl Default for Seat {
-    fn default() -> Self {
+impl Seat {
+    pub(super) fn new(car: usize) -> Self {
         Self {
+            car,
             message: Slot::default(),
             arrow: Arrow::default(),
             since_lap: f32::INFINITY,
@@ -34,18 +37,22 @@ impl Default for Seat {
             stuck_hint: String::new(),
         }
     }
-}
 
-impl Seat {
-    pub(super) fn tick(&mut self, race: &Race, player: usize) {
+    pub(super) fn tick(&mut self, race: &Race) {
+        let Some(racer) = race.cars().get(self.car) else {
+            return;
+        };
+        let Some(guidance) = racer.player().map(Player::guidance) else {
+            return;
+        };
+        let car = racer.car();
         self.message.advance(TICK);
         self.since_lap += TICK;
         self.since_pass += TICK;
         for event in race.events() {
-            self.hear(event, player);
+            self.note(event);
         }
 
-        let (car, guidance) = (race.cars()[player].car(), race.players()[player].guidance());
         if car.is_in_reset_volume() {
             self.message.offer(Message::LowSignal);
         } else {
@@ -62,8 +69,7 @@ impl Seat {
         };
         self.arrow.follow(goal, TICK);
 
-        let is_driving =
-            race.phase() == Phase::Racing && !race.cars()[player].course().is_finished();
+        let is_driving = race.phase() == Phase::Racing && !racer.course().is_finished();
         if !is_driving || (car.origin() - self.struggle.0).norm() > STUCK_RADIUS {
             self.struggle = (car.origin(), 0.0);
         } else if car.input().forward.max(car.input().back) > 0.5 {
@@ -75,23 +81,23 @@ impl Seat {
         self.struggle.1 >= STUCK_SECONDS
     }
 
-    fn hear(&mut self, event: &Event, player: usize) {
+    fn note(&mut self, event: &Event) {
         match *event {
             Event::Countdown(3) => self.message.offer(Message::Three),
             Event::Countdown(2) => self.message.offer(Message::Two),
             Event::Countdown(1) => self.message.offer(Message::One),
             Event::Go => self.message.offer(Message::Go),
-            Event::Finished { car, .. } if car == player => self.message.offer(Message::Finish),
-            Event::Hit { car, great, .. } if car == player => self.message.offer(if great {
+            Event::Finished { car, .. } if car == self.car => self.message.offer(Message::Finish),
+            Event::Hit { car, great, .. } if car == self.car => self.message.offer(if great {
                 Message::GreatHit
             } else {
                 Message::Hit
             }),
-            Event::CheckpointPassed { car, .. } if car == player => {
+            Event::CheckpointPassed { car, .. } if car == self.car => {
                 self.since_pass = 0.0;
                 self.arrow.hurry();
             }
-            Event::LapCompleted { car, best, .. } if car == player => {
+            Event::LapCompleted { car, best, .. } if car == self.car => {
                 self.since_lap = 0.0;
                 if best {
                     self.message.offer(Message::BestLap);

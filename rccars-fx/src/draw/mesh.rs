@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::releasable::Releasable;
+use super::uploads::{Bulk, Uploads};
 use super::{Rgba, WHITE};
 
 /// A corner of a triangle. A material reads only the fields that its shading needs.
@@ -71,7 +71,7 @@ pub struct MeshData {
 pub struct Mesh {
     name: String,
     index_count: u32,
-    data: Releasable<MeshData>,
+    data: Bulk<MeshData>,
 }
 
 impl Mesh {
@@ -80,6 +80,16 @@ impl Mesh {
     /// # Panics
     /// If an index names no vertex.
     pub fn new(name: &str, vertices: Vec<Vertex>, indices: Vec<u32>) -> Arc<Self> {
+        Self::owned_by(None, name, vertices, indices)
+    }
+
+    /// Like [`new`](Self::new), but if there is an `owner` the data lasts only as long as that.
+    pub(crate) fn owned_by(
+        owner: Option<&mut Uploads>,
+        name: &str,
+        vertices: Vec<Vertex>,
+        indices: Vec<u32>,
+    ) -> Arc<Self> {
         let in_range = indices
             .iter()
             .all(|&index| (index as usize) < vertices.len());
@@ -87,7 +97,7 @@ impl Mesh {
         Arc::new(Self {
             name: name.to_owned(),
             index_count: indices.len() as u32,
-            data: Releasable::new(Arc::new(MeshData { vertices, indices })),
+            data: Bulk::new(MeshData { vertices, indices }, owner),
         })
     }
 
@@ -96,14 +106,9 @@ impl Mesh {
         &self.name
     }
 
-    /// The vertices and indices, unless they have been released.
+    /// The vertices and indices, unless they were among [`Uploads`] that have been dropped.
     pub fn data(&self) -> Option<Arc<MeshData>> {
         self.data.get()
-    }
-
-    /// Frees the data. From then on only a renderer that has its own copy can draw the mesh.
-    pub fn release(&self) {
-        self.data.release();
     }
 
     /// The range of indices that draws every triangle.

@@ -2,8 +2,7 @@
 //!
 //! [`Texture`]s, [`Mesh`]es and [`Material`]s are immutable and shared through `Arc`. A renderer
 //! uploads each when it first meets it and frees its copy once the last `Arc` is dropped, so they
-//! can be made at any time, and to change one is to replace it. A renderer that knows itself the
-//! only one may also release what it has uploaded, so that nothing is in memory twice.
+//! can be made at any time, and to change one is to replace it.
 //!
 //! A [`Frame`] is filled anew for every picture and keeps its memory from one to the next.
 //!
@@ -32,11 +31,11 @@ mod light;
 mod material;
 mod mesh;
 mod quality;
-mod releasable;
 mod sea;
 mod sprite;
 mod texture;
 mod textures;
+mod uploads;
 mod view;
 
 pub use camera::{Camera, Frustum};
@@ -51,6 +50,7 @@ pub use sprite::Sprite;
 pub use texture::Texture;
 pub(crate) use textures::Declared;
 pub use textures::Textures;
+pub use uploads::Uploads;
 pub use view::{Batch, Bones, Draw, Geometry, Pass, View};
 
 /// Red, green, blue and straight alpha.

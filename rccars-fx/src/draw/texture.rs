@@ -7,7 +7,7 @@ use rccars_formats::csi::{Csi, Image, PixelFormat};
 use rccars_formats::{Error, Result};
 
 use super::Rgba;
-use super::releasable::Releasable;
+use super::uploads::{Bulk, Uploads};
 
 type Reader = dyn Fn() -> Result<Vec<Image>> + Send + Sync;
 
@@ -20,7 +20,7 @@ pub struct Texture {
     stored_format: PixelFormat,
     has_mips: bool,
     has_alpha: OnceLock<bool>,
-    reader: Releasable<Reader>,
+    reader: Arc<Reader>,
 }
 
 impl Texture {
@@ -48,18 +48,26 @@ impl Texture {
     /// The picture in a texture file, with its stored mip levels and the rest by averaging. A file
     /// of one level gives a texture of one level.
     pub fn from_file(name: &str, file: Csi) -> Arc<Self> {
+        Self::owned_by(None, name, file)
+    }
+
+    /// Like [`from_file`](Self::from_file), but if there is an `owner` the file lasts only as long as that.
+    pub(crate) fn owned_by(owner: Option<&mut Uploads>, name: &str, file: Csi) -> Arc<Self> {
         let size = [file.width(), file.height()];
+        let format = file.format();
         let has_mips = file.level_count() > 1;
-        Self::on_demand(
-            name,
-            size,
-            file.format(),
-            has_mips,
-            move || match has_mips {
-                true => Ok(file.decode_mip_chain()),
-                false => Ok(vec![file.decode()]),
-            },
-        )
+        let file = Bulk::new(file, owner);
+        let gone = Error::invalid(format_args!(
+            "the uploads of texture {name} have been dropped"
+        ));
+        Self::on_demand(name, size, format, has_mips, move || {
+            let file = file.get().ok_or_else(|| gone.clone())?;
+            Ok(if has_mips {
+                file.decode_mip_chain()
+            } else {
+                vec![file.decode()]
+            })
+        })
     }
 
     /// A picture whose levels `read` gives whenever they are needed.
@@ -76,7 +84,7 @@ impl Texture {
             stored_format,
             has_mips: has_mips && size != [1, 1],
             has_alpha: OnceLock::new(),
-            reader: Releasable::new(Arc::new(read)),
+            reader: Arc::new(read),
         })
     }
 
@@ -108,26 +116,12 @@ impl Texture {
     /// The levels, largest first; there is at least one. This may read and decode a file.
     ///
     /// # Errors
-    /// If that file has been removed or damaged since the texture was loaded, or the texture has
-    /// been released.
+    /// If that file has been removed or damaged since the texture was loaded, or it was among
+    /// [`Uploads`] that have been dropped.
     pub fn levels(&self) -> Result<Vec<Image>> {
-        let read = self.reader.get().ok_or_else(|| {
-            Error::invalid(format_args!("texture {} has been released", self.name))
-        })?;
-        let levels = read()?;
+        let levels = (self.reader)()?;
         self.has_alpha.get_or_init(|| levels[0].has_alpha());
         Ok(levels)
-    }
-
-    /// Frees the texels, or forgets their file. From then on only a renderer that has its own copy
-    /// can draw the texture.
-    pub fn release(&self) {
-        self.reader.release();
-    }
-
-    /// Makes [`release`](Self::release) do nothing.
-    pub(crate) fn keep_for_good(&self) {
-        self.reader.keep_for_good();
     }
 
     #[cfg(test)]
@@ -147,10 +141,10 @@ impl Texture {
 
     /// The same picture with every texel opaque.
     pub(crate) fn without_alpha(self: Arc<Self>) -> Arc<Self> {
-        // By the reader, because this texture may be released before the new one is first read.
-        let Some(read) = self.reader.get().filter(|_| self.has_alpha()) else {
+        if !self.has_alpha() {
             return self;
-        };
+        }
+        let read = Arc::clone(&self.reader);
         Self::on_demand(
             &self.name,
             self.size,

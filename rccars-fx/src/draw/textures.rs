@@ -8,7 +8,7 @@ use rccars_formats::csi::{Csi, Image, Transparency};
 use rccars_formats::scene::{self, Scene, Typed};
 use rccars_formats::{ErrorKind, Install, Result, TextureQuality, Warnings};
 
-use super::{Layer, Texture, WHITE};
+use super::{Layer, Texture, Uploads, WHITE};
 
 /// A texture as a scene declares it.
 #[derive(Clone, Debug)]
@@ -45,6 +45,8 @@ pub struct Textures {
     files: rccars_formats::Textures,
     /// By name in lower case.
     loaded: HashMap<String, Result<Declared>>,
+    /// While there is one, it owns the bulk of what is loaded.
+    pub(crate) uploads: Option<Uploads>,
 }
 
 impl Textures {
@@ -53,6 +55,7 @@ impl Textures {
         Self {
             files: rccars_formats::Textures::new(install, language),
             loaded: HashMap::new(),
+            uploads: None,
         }
     }
 
@@ -62,6 +65,7 @@ impl Textures {
         Self {
             files: self.files.with_quality(quality),
             loaded: HashMap::new(),
+            uploads: None,
         }
     }
 
@@ -87,7 +91,10 @@ impl Textures {
             self.named(texture.name(), warnings)?
         } else {
             let file = warnings.or_warn(self.files.load_declared(scene, texture), FALLBACK)?;
-            Declared::new(Texture::from_file(texture.name(), file.clone()), &file)
+            Declared::new(
+                Texture::owned_by(self.uploads.as_mut(), texture.name(), file.clone()),
+                &file,
+            )
         };
         found.layer.clamp = [scene::Texture::CLAMP_U, scene::Texture::CLAMP_V]
             .map(|bit| texture.node.has_flag(bit));

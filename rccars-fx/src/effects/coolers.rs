@@ -9,7 +9,7 @@ use super::sprites::SpriteSink;
 use crate::draw::Level;
 use crate::loader::Loader;
 use crate::math::Random;
-use crate::sight::Onlookers;
+use crate::sight::Viewers;
 
 /// In the name of a node that smokes.
 const MARK: &str = "KOOLER";
@@ -74,7 +74,7 @@ impl Coolers {
             .for_each(|cooler| cooler.emitter.clear());
     }
 
-    pub(crate) fn tick(&mut self, onlookers: &Onlookers, random: &mut Random) {
+    pub(crate) fn tick(&mut self, viewers: &Viewers, random: &mut Random) {
         for Cooler {
             mouth,
             radius,
@@ -82,7 +82,7 @@ impl Coolers {
         } in &mut self.coolers
         {
             self.settings.advance(emitter);
-            if onlookers.watching(*mouth, *radius, f32::INFINITY).is_some() {
+            if viewers.watching(*mouth, *radius, f32::INFINITY).is_some() {
                 emitter.emit(self.settings.rate, || {
                     self.settings
                         .puff(*mouth + random.bearing() * self.scatter, random)

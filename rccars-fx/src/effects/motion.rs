@@ -12,27 +12,34 @@ const WATER_RANGE: f32 = 0.5;
 
 /// Where a wheel stands.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Contact {
-    pub(crate) point: Vec3,
-    pub(crate) normal: Vec3,
-    pub(crate) surface: Option<Surface>,
+pub struct Contact {
+    /// The point on the ground.
+    pub point: Vec3,
+    /// The ground's normal.
+    pub normal: Vec3,
+    /// What the ground is made of.
+    pub surface: Option<Surface>,
     /// Tells faces of the track apart.
-    pub(crate) face: usize,
+    pub face: usize,
 }
 
+/// One wheel at the end of a tick.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct WheelMotion {
-    pub(crate) hub: Vec3,
-    pub(crate) radius: f32,
+pub struct WheelMotion {
+    /// Its middle.
+    pub hub: Vec3,
+    /// In metres.
+    pub radius: f32,
     /// The way it rolls.
-    pub(crate) heading: Vec3,
-    pub(crate) contact: Option<Contact>,
+    pub heading: Vec3,
+    /// `None` in the air.
+    pub contact: Option<Contact>,
     /// The still level of the water that it is in, if it is wet.
-    pub(crate) water_level: Option<f32>,
+    pub water_level: Option<f32>,
     /// In rad/s, forwards.
-    pub(crate) spin: f32,
+    pub spin: f32,
     /// From 0 to 1.
-    pub(crate) slip: f32,
+    pub slip: f32,
 }
 
 impl WheelMotion {
@@ -44,29 +51,36 @@ impl WheelMotion {
 
 /// The box around a car's painted shell.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Hull {
-    pub(crate) centre: Vec3,
+pub struct Hull {
+    /// Its middle.
+    pub centre: Vec3,
     /// In metres.
-    pub(crate) height: f32,
+    pub height: f32,
     /// The still level of any water nearby.
-    pub(crate) water_level: Option<f32>,
+    pub water_level: Option<f32>,
 }
 
 /// A car at the end of a tick, in the world.
 #[derive(Debug, Clone)]
-pub(crate) struct CarMotion {
-    pub(crate) pose: Isometry3<f32>,
-    pub(crate) velocity: Vec3,
+pub struct CarMotion {
+    /// From its model to the world.
+    pub pose: Isometry3<f32>,
+    /// In m/s.
+    pub velocity: Vec3,
     /// Front left, front right, then the others in pairs.
-    pub(crate) wheels: ArrayVec<WheelMotion, MAX_WHEELS>,
-    pub(crate) hull: Hull,
+    pub wheels: ArrayVec<WheelMotion, MAX_WHEELS>,
+    /// Its body.
+    pub hull: Hull,
     /// The mouth of the exhaust and the way it points.
-    pub(crate) exhaust: Option<[Vec3; 2]>,
-    /// Against the model's.
-    pub(crate) tyre_width: f32,
-    pub(crate) is_accelerating: bool,
-    pub(crate) is_braking: bool,
-    pub(crate) is_boosting: bool,
+    pub exhaust: Option<[Vec3; 2]>,
+    /// The width of its tyres against that of the model's.
+    pub tyre_width: f32,
+    /// Whether the throttle is open.
+    pub is_accelerating: bool,
+    /// Whether the brake is on.
+    pub is_braking: bool,
+    /// Whether it spends turbo.
+    pub is_boosting: bool,
 }
 
 impl CarMotion {
@@ -121,49 +135,6 @@ impl CarMotion {
             is_accelerating: car.input().forward > 0.0,
             is_braking: car.input().back > 0.0,
             is_boosting: car.is_boosting(),
-        }
-    }
-
-    /// A four-wheeler on level ground, at `distance` metres along +Z and with its throttle open.
-    pub(crate) fn cruising(
-        distance: f32,
-        kmh: f32,
-        surface: Option<Surface>,
-        water_level: Option<f32>,
-    ) -> Self {
-        const RADIUS: f32 = 0.05;
-        let origin = Vec3::z() * distance;
-        let wheel = |[x, z]: [f32; 2]| WheelMotion {
-            hub: origin + Vec3::new(x, RADIUS, z),
-            radius: RADIUS,
-            heading: Vec3::z(),
-            contact: Some(Contact {
-                point: origin + Vec3::new(x, 0.0, z),
-                normal: Vec3::y(),
-                surface,
-                face: 0,
-            }),
-            water_level,
-            spin: kmh / KMH / RADIUS,
-            slip: 0.0,
-        };
-        Self {
-            pose: origin.into(),
-            velocity: Vec3::z() * kmh / KMH,
-            wheels: [[0.15, 0.15], [-0.15, 0.15], [0.15, -0.15], [-0.15, -0.15]]
-                .into_iter()
-                .map(wheel)
-                .collect(),
-            hull: Hull {
-                centre: origin + Vec3::y() * 0.15,
-                height: 0.12,
-                water_level,
-            },
-            exhaust: Some([origin + Vec3::new(0.0, 0.15, -0.25), -Vec3::z()]),
-            tyre_width: 0.95,
-            is_accelerating: true,
-            is_braking: false,
-            is_boosting: false,
         }
     }
 

@@ -234,7 +234,12 @@ impl<'a> ModelBuilder<'a> {
             self.bounds
         };
         Model {
-            mesh: Mesh::new(name, self.vertices, indices),
+            mesh: Mesh::owned_by(
+                loader.textures.uploads.as_mut(),
+                name,
+                self.vertices,
+                indices,
+            ),
             parts,
             joints: self.joints,
             bounds,

@@ -1,6 +1,6 @@
 //! The living world: props, people, animals and road cars, with their footprints and gunfire.
 
-mod look;
+mod model;
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use rccars_physics::{Track, Vec3};
 use rccars_sim::world::{self, Figure, Footprint, Kind, Vehicle, WorldEvent};
 use rccars_sim::{Race, TICKS_PER_SECOND, heading};
 
-use self::look::{Look, Looks};
+use self::model::{ObjectModel, ObjectModels};
 use crate::Scenery;
 use crate::draw::{Blend, Frame, Level, Material, View};
 use crate::effects::{Decal, Decals, Gunfire, SpriteSink};
@@ -29,7 +29,7 @@ const PROBE_LENGTH: f32 = 2.0;
 /// What is kept from tick to tick to draw one figure.
 #[derive(Debug)]
 struct Shown {
-    look: Arc<Look>,
+    model: Arc<ObjectModel>,
     brightness: f32,
     /// The brightness of the ground where it was last probed, and that place.
     target: f32,
@@ -54,9 +54,9 @@ pub(crate) struct Objects {
 impl Objects {
     pub(crate) fn load(race: &Race, loader: &mut Loader<'_>) -> Self {
         let world = race.world();
-        let (traffic, mut looks) = (world.traffic(), Looks::default());
+        let (traffic, mut models) = (world.traffic(), ObjectModels::default());
         let shown = with_vehicles(world).map(|(figure, vehicle)| Shown {
-            look: looks.of(figure.object(), vehicle.map_or(&[], Vehicle::lamps), loader),
+            model: models.of(figure.object(), vehicle.map_or(&[], Vehicle::lamps), loader),
             brightness: 1.0,
             target: 1.0,
             probed_at: None,
@@ -151,7 +151,7 @@ impl Objects {
                     at_once || race.ticks().is_multiple_of(TICKS_PER_SECOND),
                 ),
                 Kind::RoadCar => (&self.vehicle_shading, true),
-                _ => continue,
+                Kind::Seagull | Kind::Crab | Kind::Spider | Kind::Dog | Kind::Vulture => continue,
             };
             if is_due && figure.is_visible() && shown.probed_at != Some(figure.position()) {
                 shown.probed_at = Some(figure.position());
@@ -170,7 +170,7 @@ impl Objects {
     pub(crate) fn preload(&self, frame: &mut Frame) {
         self.shown
             .iter()
-            .for_each(|shown| shown.look.preload(frame));
+            .for_each(|shown| shown.model.preload(frame));
         let materials = [
             self.wheel_shadow.as_ref(),
             self.headlight_glow.as_ref(),
@@ -200,7 +200,7 @@ impl Objects {
                 } else {
                     1.0
                 };
-                shown.look.draw(
+                shown.model.draw(
                     view,
                     sight,
                     figure,

@@ -4,19 +4,19 @@ mod options;
 mod split;
 
 use rccars_formats::{Install, Warnings};
-use rccars_sim::{Assets, Event, MAX_PLAYERS, Race, TICK, seconds_in};
+use rccars_sim::{Assets, Event, MAX_SEATS, Race, Scenes, Seats, TICK, seconds_in};
 
 pub use self::options::ViewOptions;
 use self::split::Split;
 use crate::car::Fleet;
-use crate::draw::{Camera, Frame, Level, Rect, Textures, View};
+use crate::draw::{Camera, Frame, Level, Rect, Textures, Uploads, View};
 use crate::effects::{Coolers, Sprites};
 use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::Random;
 use crate::objects::Objects;
 use crate::scenery::Overlay;
-use crate::sight::{Onlookers, Sight};
+use crate::sight::{Sight, Viewers};
 use crate::spot::Spots;
 use crate::sun::{Glare, Sun};
 use crate::water::Water;
@@ -61,9 +61,10 @@ pub struct Presenter {
     objects: Objects,
     sprites: Sprites,
     random: Random,
+    seats: Seats,
     split: Split,
     /// By view.
-    glares: [Glare; MAX_PLAYERS],
+    glares: [Glare; MAX_SEATS],
     /// Of the last frame, in pixels.
     screen: Rect,
     /// Since loading.
@@ -73,7 +74,8 @@ pub struct Presenter {
     /// From the race's time to that of the water and the scenery, in seconds.
     time_shift: f32,
     has_fades: bool,
-    has_drawn: bool,
+    has_preloaded: bool,
+    uploads: Uploads,
     /// For cars that change their looks during the race.
     install: Install,
     textures: Textures,
@@ -81,31 +83,49 @@ pub struct Presenter {
 }
 
 impl Presenter {
-    /// Loads all that `race` shows. `language` names a folder of `Language`.
+    /// Loads all that `race` shows to its [local](Seats::local) seats. `language` names a folder of
+    /// `Language`.
     ///
     /// It cannot fail: what is missing or broken is a warning, and is drawn plain or left out.
     pub fn load(install: &Install, race: &Race, language: &str, warnings: &mut Warnings) -> Self {
-        Self::load_with(install, race, Textures::new(install, language), warnings)
+        let scenes = warnings.or_warn(
+            race.assets().read_scenes(install),
+            "the track and the cars are not drawn",
+        );
+        let textures = Textures::new(install, language);
+        Self::load_with(
+            install,
+            &scenes.unwrap_or_default(),
+            race,
+            &Seats::local(race),
+            textures,
+            warnings,
+        )
     }
 
-    /// Like [`load`](Self::load), with pictures from `textures`, which may be of a lower quality.
+    /// Like [`load`](Self::load), from the `scenes` that the race was loaded from, for any `seats`,
+    /// and with pictures from `textures`, which may be of a lower quality.
     pub fn load_with(
         install: &Install,
+        scenes: &Scenes,
         race: &Race,
+        seats: &Seats,
         mut textures: Textures,
         warnings: &mut Warnings,
     ) -> Self {
-        let assets = race.assets();
-        let scene = warnings.or_warn(assets.scene(), "the track is not drawn");
-        let (name, scene, track) = (assets.name(), &scene.unwrap_or_default(), assets.track());
+        let name = race.assets().id().name();
+        let scene = &scenes.track;
+        let track = race.assets().track();
+        textures.uploads = Some(Uploads::default());
         // The track shares next to no pictures with what moves on it, so each has its own.
-        let (mut track_textures, mut later_warnings) = (textures.clone(), Warnings::new());
+        let mut track_textures = textures.clone();
+        let mut later_warnings = Warnings::new();
         let (scenery, (fleet, objects, sprites)) = rayon::join(
             || Scenery::load(install, name, scene, track, &mut track_textures, warnings),
             || {
                 let loader = &mut Loader::new(install, &mut textures, &mut later_warnings);
                 (
-                    Fleet::load(race, loader),
+                    Fleet::load(race, seats, &scenes.cars, loader),
                     Objects::load(race, loader),
                     Sprites::load(loader),
                 )
@@ -131,20 +151,44 @@ impl Presenter {
             objects,
             sprites,
             random: Random::new(race.setup().seed),
-            split: Split::load(race.players().len(), loader),
+            seats: seats.clone(),
+            split: Split::load(seats.views(), loader),
             glares: Default::default(),
             screen: FIRST_SCREEN,
             ticks: 0,
             race_ticks: race.ticks(),
             time_shift: 0.0,
             has_fades: true,
-            has_drawn: false,
+            has_preloaded: false,
+            uploads: textures.uploads.take().unwrap_or_default(),
             install: install.clone(),
             textures,
             late_warnings: Warnings::new(),
         };
+        presenter
+            .uploads
+            .append(track_textures.uploads.unwrap_or_default());
         presenter.shade(race, true);
         presenter
+    }
+
+    /// Hands over the vertices and texels that a renderer needs only once. Dropping them after a
+    /// [preloading](Self::preload) frame has been drawn keeps them from being in memory twice.
+    /// No other renderer can show this presenter's frames afterwards.
+    pub fn take_uploads(&mut self) -> Uploads {
+        std::mem::take(&mut self.uploads)
+    }
+
+    /// Asks the renderer of `frame` to make ready all that may ever be drawn. Unless this has been
+    /// called, the first [`draw`](Self::draw) does so.
+    pub fn preload(&mut self, frame: &mut Frame) {
+        self.has_preloaded = true;
+        self.scenery.preload(frame);
+        self.water.preload(frame);
+        self.fleet.preload(frame);
+        self.objects.preload(frame);
+        frame.preload_textures(self.sprites.textures());
+        frame.preload_textures(self.sun.iter().flat_map(Sun::textures));
     }
 
     /// Sets the present moment of the water and the moving scenery, in seconds. It runs on from
@@ -175,23 +219,25 @@ impl Presenter {
             self.fleet.clear();
             self.objects.clear();
             self.water.clear();
-            self.coolers.iter_mut().for_each(Coolers::clear);
+            if let Some(coolers) = &mut self.coolers {
+                coolers.clear();
+            }
         }
-        let (track, onlookers) = (race.assets().track(), self.onlookers(race));
+        let (track, viewers) = (race.assets().track(), self.viewers(race));
         self.fleet.refit(
             race,
             &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings),
         );
-        self.fleet.tick(race, &onlookers, &mut self.random);
+        self.fleet.tick(race, &viewers, &mut self.random);
         self.objects.tick(race, &mut self.random);
         self.water.tick(
             track,
             race.time() + self.time_shift,
-            &onlookers,
+            &viewers,
             &mut self.random,
         );
         if let Some(coolers) = &mut self.coolers {
-            coolers.tick(&onlookers, &mut self.random);
+            coolers.tick(&viewers, &mut self.random);
         }
         self.shade(race, false);
         if let Some(sun) = &self.sun {
@@ -210,8 +256,8 @@ impl Presenter {
         std::mem::take(&mut self.late_warnings)
     }
 
-    /// Adds a view for each player, in their order, to a frame that has just been
-    /// [begun](Frame::begin). A race without players has one view. `blend` runs from the previous
+    /// Adds a view for each seat, in their order, to a frame that has just been
+    /// [begun](Frame::begin). Without a seat there is one view. `blend` runs from the previous
     /// tick (0) to the latest (1).
     pub fn draw(&mut self, race: &Race, blend: f32, frame: &mut Frame) {
         let blend = if blend.is_nan() {
@@ -223,13 +269,8 @@ impl Presenter {
             return;
         }
         self.screen = frame.area();
-        if !std::mem::replace(&mut self.has_drawn, true) {
-            self.scenery.preload(frame);
-            self.water.preload(frame);
-            self.fleet.preload(frame);
-            self.objects.preload(frame);
-            frame.preload_textures(self.sprites.textures());
-            frame.preload_textures(self.sun.iter().flat_map(Sun::textures));
+        if !self.has_preloaded {
+            self.preload(frame);
         }
         if !self.has_fades {
             self.shade(race, true);
@@ -264,7 +305,7 @@ impl Presenter {
         }
     }
 
-    fn draw_view(&mut self, race: &Race, player: usize, blend: f32, view: &mut View) {
+    fn draw_view(&mut self, race: &Race, index: usize, blend: f32, view: &mut View) {
         let (options, lag) = (&self.options, (1.0 - blend) * TICK);
         let sight = Sight::new(
             view,
@@ -272,11 +313,7 @@ impl Presenter {
             race.time() + self.time_shift - lag,
             options.quality,
         );
-        let own_car = race
-            .cars()
-            .get(player)
-            .filter(|_| player < race.players().len());
-
+        let own_car = self.seats.get(index).and_then(|&car| race.cars().get(car));
         view.fog = self.scenery.fog(if self.has_fades {
             (seconds_in(self.ticks) - lag).max(0.0)
         } else {
@@ -316,9 +353,9 @@ impl Presenter {
                 }
                 self.objects.draw_particles(sink);
                 self.water.draw_particles(sink);
-                self.coolers
-                    .iter()
-                    .for_each(|coolers| coolers.draw_particles(sink));
+                if let Some(coolers) = &self.coolers {
+                    coolers.draw_particles(sink);
+                }
             });
         }
         if let Some(sun) = self.sun.as_ref().filter(|_| options.sun) {
@@ -331,35 +368,39 @@ impl Presenter {
 
     fn overlay(&mut self, assets: &Assets) -> &Overlay {
         self.overlay.get_or_insert_with(|| {
-            let scene = self
+            let scenes = self
                 .late_warnings
-                .or_warn(assets.scene(), "no collisions are shown");
-            let scene = scene.unwrap_or_default();
-            Overlay::new(&self.install, assets.name(), &scene, assets.track())
+                .or_warn(assets.read_scenes(&self.install), "no collisions are shown");
+            Overlay::new(
+                &self.install,
+                assets.id().name(),
+                &scenes.unwrap_or_default().track,
+                assets.track(),
+            )
         })
     }
 
     /// Lets the track's lightmaps light the cars and objects for a tick, or with `at_once` for good.
     fn shade(&mut self, race: &Race, at_once: bool) {
-        let onlookers = self.onlookers(race);
-        self.fleet.shade(race, &self.scenery, &onlookers, at_once);
+        let viewers = self.viewers(race);
+        self.fleet.shade(race, &self.scenery, &viewers, at_once);
         self.objects.shade(race, &self.scenery, at_once);
     }
 
-    /// The camera and viewport of a player.
-    fn empty_view(&self, race: &Race, player: usize, blend: f32) -> View {
+    /// The camera and viewport of a view.
+    fn empty_view(&self, race: &Race, index: usize, blend: f32) -> View {
         let viewpoint = self
             .options
             .camera
-            .filter(|_| player == 0)
-            .unwrap_or_else(|| race.camera(player, blend));
+            .filter(|_| index == 0)
+            .unwrap_or_else(|| self.seats.camera(race, index, blend));
         let mut camera = Camera::new(viewpoint.eye.into(), viewpoint.forward);
         (camera.vertical_fov, camera.far) = (self.split.vertical_fov, self.scenery.far_plane());
-        View::new(camera, self.split.viewport(self.screen, player))
+        View::new(camera, self.split.viewport(self.screen, index))
     }
 
-    fn onlookers(&self, race: &Race) -> Onlookers {
-        let views = (0..self.split.views).map(|player| self.empty_view(race, player, 1.0));
-        Onlookers::new(views.map(|view| (view.camera, view.viewport.aspect())))
+    fn viewers(&self, race: &Race) -> Viewers {
+        let views = (0..self.split.views).map(|index| self.empty_view(race, index, 1.0));
+        Viewers::new(views.map(|view| (view.camera, view.viewport.aspect())))
     }
 }

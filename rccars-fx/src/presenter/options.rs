@@ -10,7 +10,7 @@ use crate::draw::Quality;
 pub struct ViewOptions {
     /// How much is drawn.
     pub quality: Quality,
-    /// Replaces the first player's chase camera.
+    /// Replaces the first view's chase camera.
     pub camera: Option<Viewpoint>,
     /// Colours every face that cars collide with. Off at first.
     pub collision_overlay: bool,

@@ -1,4 +1,4 @@
-//! How the players share the screen.
+//! How the seats share the screen.
 
 use crate::draw::{Camera, Rect};
 use crate::loader::Loader;
@@ -17,26 +17,22 @@ pub(super) struct Split {
 }
 
 impl Split {
-    /// Without players there is still one view.
-    pub(super) fn load(players: usize, loader: &mut Loader<'_>) -> Self {
-        let stacked_angle = |loader: &mut Loader<'_>| {
-            loader
+    pub(super) fn load(views: usize, loader: &mut Loader<'_>) -> Self {
+        let vertical_fov = if views == 2 {
+            let angle = loader
                 .sliders("Camera")
-                .get("splitScrAngle")
-                .map_or(USUAL_ANGLE, |slider| slider.raw)
-        };
-        let vertical_fov = if players == 2 {
-            (stacked_angle(loader).clamp(ANGLES[0], ANGLES[1]) as f32).to_radians()
+                .optional("splitScrAngle", USUAL_ANGLE);
+            (angle.clamp(ANGLES[0], ANGLES[1]) as f32).to_radians()
         } else {
             Camera::VERTICAL_FOV
         };
         Self {
-            views: players.max(1),
+            views,
             vertical_fov,
         }
     }
 
-    /// Two players are one above the other; three or four get a quarter each.
+    /// Two views are one above the other; three or four get a quarter each.
     pub(super) fn viewport(&self, screen: Rect, view: usize) -> Rect {
         let (columns, rows) = (self.views.div_ceil(2), self.views.min(2));
         let gap = (screen.height * GAP).round();

@@ -91,7 +91,10 @@ pub(super) fn merge(
             pieces,
         ));
     }
-    (Mesh::new(name, vertices.list, indices), groups)
+    (
+        Mesh::owned_by(palette.uploads(), name, vertices.list, indices),
+        groups,
+    )
 }
 
 /// Only the fields that the look reads are filled, so that more corners are alike.

@@ -60,7 +60,7 @@ impl Picture {
         })
     }
 
-    fn whole(texture: Arc<Texture>) -> Self {
+    pub(crate) fn whole(texture: Arc<Texture>) -> Self {
         Self {
             texture,
             part: Rect::UNIT,

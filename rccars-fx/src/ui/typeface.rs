@@ -68,12 +68,9 @@ fn builtin_block(character: char) -> Option<&'static Atlas> {
         .filter(|_| builtin_font::has(character))?;
     Some(block.get_or_init(|| {
         let codes = (index * builtin_font::CELLS..).take(builtin_font::CELLS);
-        let atlas = Atlas::new(builtin_font::rasterise(
+        Atlas::new(builtin_font::rasterise(
             codes.filter_map(|code| char::from_u32(code as u32)),
-        ));
-        // Every renderer that the process ever makes draws from these.
-        atlas.pages.iter().for_each(|page| page.keep_for_good());
-        atlas
+        ))
     }))
 }
 

@@ -14,7 +14,7 @@ use crate::draw::{Material, Pass, View};
 use crate::effects::{Patch, masked_material};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, flat, ramp, unit_or};
-use crate::sight::{Onlookers, Sight};
+use crate::sight::{Sight, Viewers};
 
 const MAX_MARKERS: usize = 8;
 const MAX_BREAKERS: usize = 32;
@@ -135,7 +135,7 @@ impl Breakers {
         &mut self,
         track: &Track,
         time: f32,
-        onlookers: &Onlookers,
+        viewers: &Viewers,
         random: &mut Random,
     ) {
         let (settings, waves) = (&self.settings, &self.waves);
@@ -148,7 +148,7 @@ impl Breakers {
 
         let centre = Vec3::new(waves.ring_centre[0], 0.0, waves.ring_centre[1]);
         for (marker, timers) in &mut self.spawners {
-            if onlookers.watching(*marker, 0.0, settings.range).is_none() {
+            if viewers.watching(*marker, 0.0, settings.range).is_none() {
                 *timers = [0.0; 2];
                 continue;
             }

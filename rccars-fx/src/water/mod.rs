@@ -17,7 +17,7 @@ use crate::draw::{Frame, View};
 use crate::effects::SpriteSink;
 use crate::loader::Loader;
 use crate::math::Random;
-use crate::sight::{Onlookers, Sight};
+use crate::sight::{Sight, Viewers};
 
 #[derive(Debug)]
 pub(crate) struct Water {
@@ -68,14 +68,14 @@ impl Water {
         &mut self,
         track: &Track,
         time: f32,
-        onlookers: &Onlookers,
+        viewers: &Viewers,
         random: &mut Random,
     ) {
         if let Some(breakers) = &mut self.breakers {
-            breakers.tick(track, time, onlookers, random);
+            breakers.tick(track, time, viewers, random);
         }
         if let Some(splashes) = &mut self.splashes {
-            splashes.tick(onlookers, random);
+            splashes.tick(viewers, random);
         }
     }
 

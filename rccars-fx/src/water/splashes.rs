@@ -8,7 +8,7 @@ use super::numbered_markers;
 use crate::effects::{Burst, DropSettings, SpriteSink};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, mix, unit_or};
-use crate::sight::Onlookers;
+use crate::sight::Viewers;
 
 const MAX_MARKERS: usize = 16;
 const BURSTS_PER_MARKER: usize = 2;
@@ -65,9 +65,9 @@ impl Splashes {
         self.markers.iter_mut().for_each(|(_, wait)| *wait = 0.0);
     }
 
-    pub(super) fn tick(&mut self, onlookers: &Onlookers, random: &mut Random) {
+    pub(super) fn tick(&mut self, viewers: &Viewers, random: &mut Random) {
         for (marker, wait) in &mut self.markers {
-            let eye = onlookers.watching(*marker, 0.0, self.range);
+            let eye = viewers.watching(*marker, 0.0, self.range);
             *wait = if eye.is_some() { *wait - TICK } else { 0.0 };
             let Some(eye) = eye.filter(|_| *wait < 0.0) else {
                 continue;

@@ -18,7 +18,7 @@ const MASS: f32 = 1.0;
 /// The wheels' spheres, then the body's.
 pub(super) type Spheres = ArrayVec<Sphere, MAX_SPHERES>;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize)]
 pub(super) struct Chassis {
     pub(super) body: RigidBody,
     pub(super) wheels: ArrayVec<Wheel, MAX_WHEELS>,

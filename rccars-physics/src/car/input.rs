@@ -4,7 +4,7 @@
 const PEDAL_DEAD_ZONE: f32 = 1e-3;
 
 /// How the front wheels are turned. Positive is left.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub enum Steering {
     /// A share of full lock, from -1 to 1, as in the original: the wheels turn in at a rate that
@@ -37,7 +37,7 @@ impl Default for Steering {
 }
 
 /// The controls during one step. Numbers out of range are clamped, and NaN counts as 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Input {
     /// The throttle, from 0 to 1. It brakes a car that is reversing.

@@ -1,12 +1,12 @@
 //! The game's own car model.
 //!
 //! A car is one rigid body of 1 kg, shaped as a set of spheres. Each frame, [`Car::step`] every
-//! car, let them [`meet`](Car::meet), and then let each [`recover`](Car::recover).
+//! car, let them [`collide`](Car::collide), and then let each [`recover`](Car::recover).
 
 mod chassis;
+mod collision;
 mod forces;
 mod input;
-mod meeting;
 mod motion;
 mod params;
 mod placing;
@@ -20,13 +20,12 @@ mod turbo;
 mod tyres;
 mod wheel;
 
-use std::hash::Hasher;
 use std::ops::Deref;
 use std::sync::Arc;
 
 use chassis::Chassis;
+pub use collision::Collision;
 pub use input::{Input, Steering};
-pub use meeting::Meeting;
 pub use motion::Impact;
 use nalgebra::Isometry3;
 pub(crate) use params::BODY_SPHERES;
@@ -47,8 +46,7 @@ use crate::track::Nearby;
 const SEARCH_MARGIN: f32 = 0.1;
 
 /// Who moves a car.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum Role {
     /// A person. Bullets and reset volumes take the controls away.
     Player,
@@ -59,8 +57,11 @@ pub enum Role {
 }
 
 /// One car. Clones share the parameters and nothing else.
-#[derive(Debug, Clone)]
+///
+/// It serialises as all that changes, which makes a checksum.
+#[derive(Debug, Clone, serde::Serialize)]
 pub struct Car {
+    #[serde(skip)]
     params: Arc<CarParams>,
     reach: f32,
     upgrades: Upgrades,
@@ -74,9 +75,11 @@ pub struct Car {
     sleep: sleep::Sleep,
     returns: recovery::Returns,
     is_carried: bool,
-    /// In seconds. These two outlast a return.
+    /// The time since the reset key last worked, s. A return to the track does not clear it.
     since_reset_key: f32,
-    since_fresh_meeting: f32,
+    /// The time since the last fresh collision with a car, s. A return does not clear it either.
+    since_fresh_collision: f32,
+    #[serde(skip)]
     nearby: Nearby,
 }
 
@@ -105,7 +108,7 @@ impl Car {
             returns: Default::default(),
             is_carried: false,
             since_reset_key: f32::INFINITY,
-            since_fresh_meeting: f32::INFINITY,
+            since_fresh_collision: f32::INFINITY,
             nearby: Nearby::default(),
             params,
         }
@@ -243,38 +246,6 @@ impl Car {
     /// Whether someone [holds](Self::carry) the car.
     pub fn is_carried(&self) -> bool {
         self.is_carried
-    }
-
-    /// Feeds the car's motion, wheels and tank to `hasher`, as the same bytes on every machine.
-    #[doc(hidden)]
-    pub fn hash_state(&self, hasher: &mut impl Hasher) {
-        let BodyState {
-            position,
-            rotation,
-            velocity,
-            angular_momentum,
-        } = self.body().state();
-        let body = position
-            .iter()
-            .chain(&rotation.coords)
-            .chain(velocity)
-            .chain(angular_momentum)
-            .copied();
-        let wheels = self
-            .wheels()
-            .iter()
-            .flat_map(|wheel| [wheel.length, wheel.length_change, wheel.spin_angle]);
-        for value in
-            body.chain(wheels)
-                .chain([self.steering.position, self.steering.angle, self.turbo.tank])
-        {
-            hasher.write(&value.to_le_bytes());
-        }
-        hasher.write(&[
-            self.role as u8,
-            self.chassis.in_reverse.into(),
-            self.is_asleep().into(),
-        ]);
     }
 
     /// The box that one step's searches mostly stay in.

@@ -169,7 +169,7 @@ impl Car {
     pub fn follow(&mut self, track: &Track, snapshot: &Snapshot, dt: f32) {
         let dt = frame_time(dt).unwrap_or(0.0);
         self.restore(snapshot);
-        self.since_fresh_meeting += dt;
+        self.since_fresh_collision += dt;
         self.input = Default::default();
         (self.chassis.is_braking, self.chassis.is_drifting) = (false, false);
         let (region, speed) = (self.region(), self.forward_speed());

@@ -29,8 +29,7 @@ const TRYING_PEDAL: f32 = 0.5;
 const CRAWL: f32 = 0.5;
 
 /// Why a car must be put back on the route.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 pub enum ReturnCause {
     /// The driver asked for it.
     ResetKey,
@@ -48,7 +47,6 @@ pub enum ReturnCause {
 
 /// What [`Car::recover`] did or asks for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Recovery {
     /// The car was stood up where it lay.
     Righted,
@@ -57,7 +55,7 @@ pub enum Recovery {
 }
 
 /// The timers, in seconds, that lead to a recovery. Placing the car clears them.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize)]
 pub(super) struct Returns {
     requested: Option<ReturnCause>,
     drowning: f32,

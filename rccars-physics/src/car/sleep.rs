@@ -16,7 +16,7 @@ const CONTACT_GAP: f32 = 0.1;
 const RESTING_MARGIN: f32 = 0.03;
 
 /// The seconds for which each condition has held.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize)]
 pub(super) struct Sleep {
     slow: f32,
     steady: f32,

@@ -12,7 +12,7 @@ const TURN_IN_LOSS: f32 = 0.5;
 /// ... and at speed.
 const SLOWEST_TURN_IN: f32 = 1.0;
 
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize)]
 pub(super) struct SteeringRack {
     /// The argument of the car's steering curve, signed.
     pub(super) position: f32,

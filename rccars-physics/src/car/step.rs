@@ -38,7 +38,7 @@ pub struct StepEvents {
     pub impact: Option<Impact>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize)]
 pub(super) struct JumpKey {
     /// This press has had its effect.
     is_spent: bool,
@@ -69,7 +69,7 @@ impl Car {
         } else {
             input.sanitised()
         };
-        self.since_fresh_meeting += dt;
+        self.since_fresh_collision += dt;
         self.chassis.extension_time += dt;
         self.turbo.step(
             &self.tuning,

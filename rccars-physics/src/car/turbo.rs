@@ -9,7 +9,7 @@ const PAUSE: f32 = 0.9;
 /// The units that an emptied tank needs before a key that is still held works again.
 const RESUME_LEVEL: f32 = 10.0;
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, serde::Serialize)]
 pub(super) struct Turbo {
     pub(super) tank: f32,
     pub(super) is_boosting: bool,

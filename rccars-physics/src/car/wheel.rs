@@ -24,7 +24,7 @@ const WHEELSPIN_END_SPEED: f32 = 4.0;
 const FULL_SLIP: f32 = 20.0;
 
 /// The state of one wheel.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Wheel {
     /// In metres.

@@ -1,7 +1,7 @@
 //! Loose things that cars knock about: balls, cans, cones, bottles and the like.
 //!
 //! A [`Prop`] is a rigid body made of a few spheres. It bounces and rolls on the track by itself;
-//! meetings with other bodies are [`impulse::exchange`](crate::impulse::exchange)s on its
+//! collisions with other bodies are [`impulse::exchange`](crate::impulse::exchange)s on its
 //! [`body_mut`](Prop::body_mut).
 
 mod contact;
@@ -13,7 +13,6 @@ mod sleep;
 mod tests;
 mod wind;
 
-use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -158,27 +157,5 @@ impl Prop {
         spheres.iter().map(move |sphere| {
             Sphere::new(body.point(sphere.centre - centre_of_mass), sphere.radius)
         })
-    }
-}
-
-/// Hashes the bits of all that changes.
-impl Hash for Prop {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        let BodyState {
-            position,
-            rotation,
-            velocity,
-            angular_momentum,
-        } = self.body.state();
-        let own = [
-            self.gap,
-            self.sleep.slow,
-            self.sleep.grounded,
-            self.sleep.airborne,
-        ];
-        let motion = [position, velocity, angular_momentum].into_iter().flatten();
-        for value in motion.chain(&rotation.coords).chain(&own) {
-            hasher.write_u32(value.to_bits());
-        }
     }
 }

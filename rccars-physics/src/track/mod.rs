@@ -38,7 +38,7 @@ const FLOOR_TOLERANCE: f32 = 0.1;
 const MAX_REACH: f32 = 4.0 * MAX_COORDINATE;
 
 /// A solid triangle's place in [`Track::triangles`].
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct TriangleId(u32);
 
 impl TriangleId {
@@ -109,7 +109,7 @@ pub struct RayHit {
 }
 
 /// The place on a face that is nearest to a sphere's centre.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Touch {
     /// The point on the face.
@@ -170,12 +170,6 @@ impl Track {
     /// The [source](Self::source) of every triangle, or none if the track is from no scene.
     pub fn sources(&self) -> &[SourceFace] {
         &self.sources
-    }
-
-    /// A hash of the solid triangles' corners, for telling tracks apart.
-    #[doc(hidden)]
-    pub fn fingerprint(&self) -> u64 {
-        self.solid.fingerprint
     }
 
     /// The box of the collision grid. Faces may stick out of it.

@@ -9,10 +9,10 @@ macro_rules! with {
     }};
 }
 
+mod collisions;
 mod controls;
 mod fixture;
 mod handling;
-mod meetings;
 mod queries;
 mod recovery;
 mod rough_ground;

@@ -175,7 +175,7 @@ fn abuse(seed: u64, ticks: u32, tally: &mut Tally) {
         }
         let before = car.spheres();
         let events = car.step(&track, &input, TICK);
-        car.hash_state(&mut hasher);
+        hasher.update(&postcard::to_stdvec(&car).unwrap());
         let state = car.snapshot().body;
         let sum = state.position.sum()
             + state.velocity.sum()
@@ -279,7 +279,7 @@ fn a_tick_allocates_nothing() {
             for _ in 0..30 {
                 car.step(&track, &input, TICK);
                 other.follow(&track, &other.snapshot(), TICK);
-                car.meet(&mut other);
+                car.collide(&mut other);
                 car.recover(&track, TICK);
                 car = car.clone();
             }

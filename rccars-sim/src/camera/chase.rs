@@ -1,13 +1,11 @@
 //! The camera behind a player's car.
 
-use std::hash::{Hash, Hasher};
-
 use rccars_physics::{RigidBody, Track, UP, Vec3};
 
 use super::spring::Spring;
 use super::{CameraSettings, Viewpoint, pitch_of};
 use crate::clock::{TICK, TICKS_PER_SECOND};
-use crate::math::{flat, flat_direction, hash_floats, heading, toward, turn_between, yaw_of};
+use crate::math::{flat, flat_direction, heading, toward, turn_between, yaw_of};
 
 /// The eye falls back by half its distance between these speeds, m/s.
 const PULL_BACK_SPEEDS: [f32; 2] = [4.0, 8.0];
@@ -70,7 +68,7 @@ impl Subject {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct ChaseCamera {
     settings: CameraSettings,
     /// Where the springs hold the eye. Obstruction and water change only the view made from it.
@@ -234,18 +232,6 @@ impl ChaseCamera {
         {
             eye.y = surface + 2.0 * WATER_CLEARANCE;
         }
-    }
-}
-
-impl Hash for ChaseCamera {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        hash_floats(
-            self.eye
-                .iter()
-                .chain(&self.view.eye)
-                .chain(&self.view.forward),
-            state,
-        );
     }
 }
 

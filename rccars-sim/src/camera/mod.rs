@@ -18,7 +18,7 @@ use crate::route::Route;
 const STEEPEST_PITCH: f32 = 89_f32.to_radians();
 
 /// A place to look from and a direction to look in. The view never rolls.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Viewpoint {
     /// The place.

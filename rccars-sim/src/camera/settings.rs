@@ -1,7 +1,7 @@
 //! `Settings/Camera.ini`.
 
-use rccars_formats::slider::{SliderReader, remap};
-use rccars_formats::{Install, Warnings};
+use rccars_formats::slider::{Slider, SliderReader};
+use rccars_formats::{Install, MemorySource, Warnings};
 
 /// How the chase camera follows. Lengths are in metres and angles in degrees.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
@@ -20,40 +20,37 @@ pub(crate) struct CameraSettings {
     pub(super) swing_tilt_rate: f32,
 }
 
+/// The retail values.
 impl Default for CameraSettings {
     fn default() -> Self {
-        Self::from_keys(|_, raw| raw, |_, value| value)
+        Self::load(
+            &Install::from_source(MemorySource::new()),
+            &mut Warnings::new(),
+        )
     }
 }
 
 impl CameraSettings {
     pub(crate) fn load(install: &Install, warnings: &mut Warnings) -> Self {
-        let file = SliderReader::open(install, "Camera", warnings);
-        Self::from_keys(
-            |key, retail| file.get(key).map_or(retail, |slider| slider.raw),
-            |key, retail| {
-                // The compiled form of the file has positions without the range that they map to.
-                let slider = file.get(key).filter(|slider| slider.real_range.is_some());
-                let value = slider.map(|slider| slider.real());
-                value
-                    .filter(|value| (0.0..=1e4).contains(value))
-                    .unwrap_or(retail)
-            },
-        )
-    }
-
-    /// Each reader takes a key and its retail value.
-    fn from_keys(raw: impl Fn(&str, i32) -> i32, real: impl Fn(&str, f32) -> f32) -> Self {
+        let file = &mut SliderReader::open(install, "Camera", warnings);
+        // The compiled form of the file has positions without the range that they map to.
+        let real = |file: &SliderReader, key, retail| {
+            let slider = file.get(key).filter(|slider| slider.real_range.is_some());
+            slider
+                .map(Slider::real)
+                .filter(|value| (0.0..=1e4).contains(value))
+                .unwrap_or(retail)
+        };
         Self {
-            distance: remap(raw("defDistXZ", 30), 0.5, 1.5),
-            height: remap(raw("defDistY", 30), 0.1, 1.0),
-            height_rate: remap(raw("accDistY", 33), 0.1, 2.0),
-            angle_rate: remap(raw("accAlpha", 50), 0.0, 200.0),
-            tilt: remap(raw("VisTurn", 70), -30.0, 30.0),
-            swing: real("CDT_AngleUp", 29.09),
-            swing_rate: real("CDT_AngleUpSpeed", 29.39),
-            swing_tilt: real("CDT_AngleUp_DIR_ADD", 13.13),
-            swing_tilt_rate: real("CDT_AngleUp_SPEED_DIR_ADD", 1.51),
+            distance: file.remap("defDistXZ", 30, 0.5, 1.5),
+            height: file.remap("defDistY", 30, 0.1, 1.0),
+            height_rate: file.remap("accDistY", 33, 0.1, 2.0),
+            angle_rate: file.remap("accAlpha", 50, 0.0, 200.0),
+            tilt: file.remap("VisTurn", 70, -30.0, 30.0),
+            swing: real(file, "CDT_AngleUp", 29.09),
+            swing_rate: real(file, "CDT_AngleUpSpeed", 29.39),
+            swing_tilt: real(file, "CDT_AngleUp_DIR_ADD", 13.13),
+            swing_tilt_rate: real(file, "CDT_AngleUp_SPEED_DIR_ADD", 1.51),
         }
     }
 }

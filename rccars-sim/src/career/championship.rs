@@ -1,6 +1,6 @@
 //! Which tracks a player may race, and what they cost and pay.
 
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::{TrackId, TrackSlot};
 
 use super::{Amounts, Finish, Profile, Record, RecordKind, Refusal};
 
@@ -103,11 +103,11 @@ impl Championship {
         Ok(())
     }
 
-    /// Whether the other modes offer `track` to this player.
-    pub fn check_open(&self, profile: &Profile, track: TrackSlot) -> Result<(), Refusal> {
-        match self.stage(track)?.open_from_start {
-            true => Ok(()),
-            false => self.check_earned(profile, track),
+    /// Whether the other modes offer `track` to this player. An added track is always open.
+    pub fn check_open(&self, profile: &Profile, track: &TrackId) -> Result<(), Refusal> {
+        match track.slot() {
+            Some(slot) if !self.stage(slot)?.open_from_start => self.check_earned(profile, slot),
+            _ => Ok(()),
         }
     }
 
@@ -126,7 +126,9 @@ impl Championship {
 
     /// What a finished race pays.
     pub(crate) fn prize(&self, finish: &Finish) -> Prize {
-        let Ok(Stage { prizes, .. }) = self.stage(finish.track) else {
+        let Some(Stage { prizes, .. }) =
+            self.stages.iter().find(|stage| finish.track == stage.track)
+        else {
             return Prize::default();
         };
         let Some(&for_place) = prizes.get(finish.place.wrapping_sub(1) as usize) else {
@@ -149,9 +151,13 @@ impl Championship {
                 value: prize.total() as f32,
                 ..finish.time
             };
-            profile.offer_record(finish.track, RecordKind::Prize, record);
+            profile.offer_record(&finish.track, RecordKind::Prize, record);
         }
-        let best = &mut profile.tracks.entry(finish.track).or_default().best_place;
+        let best = &mut profile
+            .tracks
+            .entry(finish.track.clone())
+            .or_default()
+            .best_place;
         *best = Some(best.map_or(finish.place, |best| best.min(finish.place)));
         prize
     }

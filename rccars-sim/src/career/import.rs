@@ -1,6 +1,6 @@
 //! Carrying a career over from the original's player files.
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId, TrackSlot};
 use rccars_formats::player::{self, Player, TrackHistory};
 use rccars_formats::text::CodePage;
 use rccars_physics::Upgrades;
@@ -33,6 +33,7 @@ impl Profile {
             .collect();
         profile.tracks = TrackSlot::ALL
             .into_iter()
+            .map(TrackId::from)
             .zip(player.tracks.iter().map(records))
             .collect();
         profile
@@ -40,7 +41,9 @@ impl Profile {
             .retain(|_, records| *records != TrackRecords::default());
 
         let choice = &mut profile.choice;
-        choice.track = nth(&TrackSlot::ALL, player.last_track).unwrap_or(choice.track);
+        choice.track = nth(&TrackSlot::ALL, player.last_track)
+            .unwrap_or(TrackSlot::FIRST)
+            .into();
         choice.car = nth(&CarModel::ALL, player.last_car).unwrap_or(choice.car);
         choice.difficulty = nth(Difficulty::ALL, player.last_skill).unwrap_or(choice.difficulty);
         if let laps @ (3 | 5 | 7) = count(player.last_laps) {

@@ -38,7 +38,7 @@ impl CareerRules {
     /// Reads `Scripts/championship.ini`. Without it, everything is free and pays nothing.
     pub fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let script = Script::load_or_empty(install, "championship", warnings);
-        Self::from_script(&script, &install.tracks(), warnings)
+        Self::from_script(&script, &install.slots(), warnings)
     }
 
     /// The rules that `script` gives for the `installed` tracks.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId, TrackSlot};
 use rccars_physics::Upgrades;
 
 use super::{Refusal, TrackRecords};
@@ -24,11 +24,11 @@ pub struct OwnedCar {
 }
 
 /// What the player last chose to race.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RaceChoice {
     /// Where.
-    pub track: TrackSlot,
+    pub track: TrackId,
     /// In what.
     pub car: CarModel,
     /// How far.
@@ -55,8 +55,8 @@ pub struct Profile {
     pub choice: RaceChoice,
     /// The cars owned.
     pub cars: BTreeMap<CarModel, OwnedCar>,
-    /// The best results on each track that has been raced.
-    pub tracks: BTreeMap<TrackSlot, TrackRecords>,
+    /// The best results on each track that has been raced, whether or not it is still installed.
+    pub tracks: BTreeMap<TrackId, TrackRecords>,
 }
 
 impl Profile {
@@ -73,7 +73,7 @@ impl Profile {
             seconds_raced: 0.0,
             metres_driven: 0.0,
             choice: RaceChoice {
-                track: TrackSlot::FIRST,
+                track: TrackSlot::FIRST.into(),
                 car: CarModel::default(),
                 laps: 3,
                 difficulty: Difficulty::Easy,
@@ -91,7 +91,7 @@ impl Profile {
     /// Whether the player has won a championship race on `track`.
     pub fn has_won(&self, track: TrackSlot) -> bool {
         self.tracks
-            .get(&track)
+            .get(&track.into())
             .is_some_and(|records| records.best_place == Some(1))
     }
 
@@ -99,8 +99,8 @@ impl Profile {
     pub fn rank(&self) -> usize {
         let raced = self
             .tracks
-            .values()
-            .filter(|track| track.races_finished > 0);
+            .iter()
+            .filter(|(id, track)| id.slot().is_some() && track.races_finished > 0);
         if self.score.max(self.cash) < FAILURE_LIMIT && raced.count() > 1 {
             return 0;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId};
 use rccars_physics::Upgrades;
 
 use super::Profile;
@@ -51,7 +51,6 @@ impl Record {
 
 /// What a record is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum RecordKind {
     /// The quickest lap.
     Lap,
@@ -102,11 +101,11 @@ pub struct TrackRecords {
 }
 
 /// A race that the player finished.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finish {
     /// Where.
-    pub track: TrackSlot,
+    pub track: TrackId,
     /// How many laps it had.
     pub laps: u32,
     /// The race time in seconds, with the car and the day.
@@ -123,7 +122,7 @@ pub struct Finish {
 
 impl Finish {
     /// A race driven alone and without hits; set the other fields for more.
-    pub fn new(track: TrackSlot, laps: u32, time: Record) -> Self {
+    pub fn new(track: TrackId, laps: u32, time: Record) -> Self {
         Self {
             track,
             laps,
@@ -134,10 +133,8 @@ impl Finish {
             hits: 0,
         }
     }
-}
 
-impl Finish {
-    /// A player's race, if it is finished, counts for records, and was on one of the game's tracks.
+    /// A player's race, if it is finished and counts for records.
     ///
     /// The result is complete at the finish line. In a championship race, whose prize grows with
     /// the lead, a copy of the race is run on until the next car finishes.
@@ -149,8 +146,8 @@ impl Finish {
             metres: racer.odometer(),
             place: place as u32,
             lead: time_of_next(race, place).map(|next| (next - time.value).max(0.0)),
-            hits: race.players()[player].hits(),
-            ..Self::new(race.assets().slot()?, race.setup().laps, time)
+            hits: racer.player()?.hits(),
+            ..Self::new(race.assets().id().clone(), race.setup().laps, time)
         })
     }
 }
@@ -172,27 +169,25 @@ fn time_of_next(race: &Race, place: usize) -> Option<f32> {
 impl Race {
     /// A time of `seconds` as a record of this player's car, unless the player has had help.
     pub fn record(&self, player: usize, seconds: f32, date: Date) -> Option<Record> {
-        self.players()
-            .get(player)
-            .filter(|player| !player.is_assisted())?;
-        let racer = &self.cars()[player];
+        let racer = self.cars().get(player)?;
+        racer.player().filter(|player| !player.is_assisted)?;
         Some(Record::new(seconds, racer.model(), racer.upgrades(), date))
     }
 }
 
 impl Profile {
     /// The best result of a kind on a track.
-    pub fn record(&self, track: TrackSlot, kind: RecordKind) -> Option<&Record> {
-        self.tracks.get(&track)?.best.get(&kind)
+    pub fn record(&self, track: &TrackId, kind: RecordKind) -> Option<&Record> {
+        self.tracks.get(track)?.best.get(&kind)
     }
 
     /// Keeps `result` if it beats the record, and says whether it did.
-    pub fn offer_record(&mut self, track: TrackSlot, kind: RecordKind, result: Record) -> bool {
+    pub fn offer_record(&mut self, track: &TrackId, kind: RecordKind, result: Record) -> bool {
         let old = self.record(track, kind);
         let is_best = old.is_none_or(|old| kind.compare(&result, old).is_lt());
         if is_best {
             self.tracks
-                .entry(track)
+                .entry(track.clone())
                 .or_default()
                 .best
                 .insert(kind, result);
@@ -202,8 +197,12 @@ impl Profile {
 
     /// Adds a race of any mode to the totals and race records.
     pub fn count_race(&mut self, finish: &Finish) {
-        self.offer_record(finish.track, RecordKind::Race(finish.laps), finish.time);
-        let finished = &mut self.tracks.entry(finish.track).or_default().races_finished;
+        self.offer_record(&finish.track, RecordKind::Race(finish.laps), finish.time);
+        let finished = &mut self
+            .tracks
+            .entry(finish.track.clone())
+            .or_default()
+            .races_finished;
         *finished = finished.saturating_add(1);
         self.seconds_raced += f64::from(finish.time.value);
         self.metres_driven += f64::from(finish.metres);
@@ -213,7 +212,7 @@ impl Profile {
 /// The players who hold a record of this kind, best first; ties go by name.
 pub fn leaderboard<'a>(
     players: impl IntoIterator<Item = &'a Profile>,
-    track: TrackSlot,
+    track: &TrackId,
     kind: RecordKind,
 ) -> Vec<(&'a Profile, &'a Record)> {
     let with_record = |player: &'a Profile| Some((player, player.record(track, kind)?));

@@ -24,6 +24,9 @@ pub enum Refusal {
     /// The install lacks the track.
     #[error("This track is not installed")]
     NotInstalled,
+    /// The championship is on the retail tracks alone.
+    #[error("Added tracks are not in the championship")]
+    NotInChampionship,
     /// The car belongs to the shop.
     #[error("You do not own this car")]
     NotOwned,

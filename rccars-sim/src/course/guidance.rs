@@ -1,7 +1,5 @@
 //! What the race tells a player about the way to the next checkpoint.
 
-use std::hash::{Hash, Hasher};
-
 use rccars_physics::Vec3;
 
 use super::Course;
@@ -26,17 +24,15 @@ const GUIDE_MARGIN: f32 = 4.0;
 
 /// What began in one update of a [`Guidance`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[doc(hidden)]
-pub struct Notices {
+pub(crate) struct Notices {
     /// The car now counts as going the wrong way.
-    pub wrong_way: bool,
+    pub(crate) wrong_way: bool,
     /// The car narrowly missed its target.
-    pub near_miss: bool,
+    pub(crate) near_miss: bool,
 }
 
 /// The direction arrow's source, the wrong-way warning and the guide point of one player.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Guidance {
     corridor: Corridor,
     /// The target that `closest`, `miss_told` and `guide` refer to.
@@ -53,8 +49,7 @@ pub struct Guidance {
 impl Guidance {
     /// Follows the car for one tick, after [`Course::advance`]. The wrong-way timer runs only
     /// when the race has `started`.
-    #[doc(hidden)]
-    pub fn update(
+    pub(crate) fn update(
         &mut self,
         route: &Route,
         course: &Course,
@@ -146,13 +141,6 @@ impl Guidance {
     /// The next route point not yet left behind, for [`Route::point`]. It stops at the target.
     pub fn guide_point(&self) -> usize {
         self.guide
-    }
-}
-
-impl Hash for Guidance {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.corridor, self.closest.to_bits(), self.miss_told).hash(state);
-        (self.guide, self.short_of_guide, self.backwards_ticks).hash(state);
     }
 }
 

@@ -2,16 +2,14 @@
 
 mod guidance;
 
-pub use guidance::{Guidance, Notices};
-
-use std::hash::{Hash, Hasher};
+pub use guidance::Guidance;
 
 use arrayvec::ArrayVec;
 use rccars_physics::Vec3;
 
 use crate::MAX_LAPS;
 use crate::clock::seconds_in;
-use crate::math::{distance_to_segment, hash_floats};
+use crate::math::distance_to_segment;
 use crate::route::{Projection, Route};
 
 /// A player passes a checkpoint within this distance of its marker, m.
@@ -21,29 +19,26 @@ const LONGEST_MOVE: f32 = 5.0;
 
 /// A checkpoint passed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Pass {
+pub(crate) struct Pass {
     /// Which, from 0 for the finish line.
-    pub checkpoint: usize,
+    pub(crate) checkpoint: usize,
     /// The lap that it ended, if any.
-    pub lap: Option<Lap>,
+    pub(crate) lap: Option<Lap>,
 }
 
 /// A lap completed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Lap {
+pub(crate) struct Lap {
     /// From 1.
-    pub number: u32,
+    pub(crate) number: u32,
     /// How long it took, s.
-    pub time: f32,
+    pub(crate) time: f32,
     /// Whether there were earlier laps and it beat them all.
-    pub beats_earlier: bool,
+    pub(crate) beats_earlier: bool,
 }
 
-/// How far a car has come. It needs only positions, so it also serves without a
-/// [`Race`](crate::Race).
-#[derive(Clone, Debug)]
+/// How far a car has come.
+#[derive(Clone, Debug, serde::Serialize)]
 pub struct Course {
     lap_limit: Option<u32>,
     target: usize,
@@ -63,8 +58,7 @@ pub struct Course {
 impl Course {
     /// A standing start. The first lap runs from tick 0, and the first target is the checkpoint
     /// after the finish line. With no lap limit the car never finishes.
-    #[doc(hidden)]
-    pub fn new(lap_limit: Option<u32>) -> Self {
+    pub(crate) fn new(lap_limit: Option<u32>) -> Self {
         Self {
             lap_limit,
             target: 1,
@@ -90,7 +84,7 @@ impl Course {
     }
 
     /// Moves the car to `position` at `tick` of the race clock.
-    pub fn advance(&mut self, route: &Route, position: Vec3, tick: u32) -> Option<Pass> {
+    pub(crate) fn advance(&mut self, route: &Route, position: Vec3, tick: u32) -> Option<Pass> {
         let from = self
             .last_position
             .replace(position)
@@ -209,14 +203,6 @@ impl Course {
     /// The distance covered along the route, m. It is negative on the grid.
     pub fn progress(&self) -> f32 {
         self.progress
-    }
-}
-
-impl Hash for Course {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.target, self.last_passed, self.lap_began).hash(state);
-        (self.laps_done, self.finished_at, self.projection).hash(state);
-        hash_floats(self.lap_times.iter().chain([&self.progress]), state);
     }
 }
 

@@ -18,7 +18,7 @@ const OVERTURNED: f32 = 0.17;
 
 /// Drives straight at a point and backs out when stuck. It knows nothing of walls.
 #[derive(Clone, Debug, Default)]
-#[doc(hidden)]
+
 pub struct TestDriver {
     slow_ticks: u32,
     reverse_ticks: u32,

@@ -3,7 +3,7 @@
 use rccars_physics::{Placement, Upgrades};
 
 /// One tick of the developer's flight. Each axis is -1, 0 or 1, along or about the car's own axes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct FlightKeys {
     /// Forwards.

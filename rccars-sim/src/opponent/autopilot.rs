@@ -1,7 +1,5 @@
 //! Driving a knocked-off car back to its recording.
 
-use std::hash::{Hash, Hasher};
-
 use rccars_formats::recording::Frame;
 use rccars_physics::{RigidBody, Vec3};
 
@@ -45,7 +43,7 @@ pub(super) struct Demand {
     pub(super) wheel: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Autopilot {
     /// Since the knock or the last return.
     ticks: u32,
@@ -198,13 +196,6 @@ pub(super) fn aim_frame<'a>(variants: &'a [Variant], playhead: &Playhead) -> (&'
         }
     }
     aim
-}
-
-impl Hash for Autopilot {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.ticks, self.wheel.to_bits(), self.stuck_ticks).hash(state);
-        (self.ticks_since_touch, self.backing).hash(state);
-    }
 }
 
 #[cfg(test)]

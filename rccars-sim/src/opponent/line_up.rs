@@ -1,8 +1,8 @@
-//! Who starts on a track: `Scripts/ailayouts.ini` and the files that it names.
+//! Who starts on a track: its line-up script and the files that it names.
 
 use std::sync::Arc;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackInfo};
 use rccars_formats::curve::Curve;
 use rccars_formats::recording::Drive;
 use rccars_formats::script::{Script, Section};
@@ -11,16 +11,14 @@ use rccars_physics::{Placement, Upgrades, Vec3};
 
 use super::Variant;
 use crate::recorded::{check_frames, position};
+use crate::setup::MAX_OPPONENTS;
 use crate::{Difficulty, Driver, Mode, PAINTS};
 
-/// The most opponents in one race.
-pub(crate) const MAX_OPPONENTS: usize = 5;
 /// Retail drivers have three.
 const MAX_VARIANTS: usize = 16;
 /// Driver 1 is named by the text after this.
 const NAME_TEXTS: u32 = 40_499;
 const NAMED_DRIVERS: std::ops::RangeInclusive<i32> = 1..=7;
-const LAYOUTS: &str = "ailayouts";
 
 /// The opponents of one race.
 #[derive(Clone, Debug, Default, serde::Serialize)]
@@ -80,20 +78,21 @@ impl LineUp {
     /// stays at home, with a warning.
     pub(crate) fn load(
         install: &Install,
-        track: TrackSlot,
+        track: &TrackInfo,
         line: Vec3,
         difficulty: Difficulty,
         mode: Mode,
         warnings: &mut Warnings,
     ) -> Self {
-        let script = Script::load(install, LAYOUTS, warnings);
+        let file = &format!("Scripts/{}.ini", track.line_up_script);
+        let script = Script::load(install, &track.line_up_script, warnings);
         let Some(script) = warnings.or_warn(script, "racing without opponents") else {
             return Self::default();
         };
-        let name = format!("AIRace{}", track.number());
-        let Some(race) = script.section(&name) else {
+        let name = &track.line_up_section;
+        let Some(race) = script.section(name) else {
             warnings.warn(format_args!(
-                "Scripts/{LAYOUTS}.ini has no section {name}; racing without opponents"
+                "{file} has no section {name}; racing without opponents"
             ));
             return Self::default();
         };
@@ -111,11 +110,12 @@ impl LineUp {
         };
         if pace != stated {
             warnings.warn(format_args!(
-                "Scripts/{LAYOUTS}.ini and aiCommonCoeffs.ini give {name} a pace of {stated}; using {pace}"
+                "{file} and aiCommonCoeffs.ini give {name} a pace of {stated}; using {pace}"
             ));
         }
         let layout = Layout {
             install,
+            file,
             script: &script,
             race,
             line,
@@ -132,7 +132,7 @@ impl LineUp {
             .collect();
         if entrants.is_empty() {
             warnings.warn(format_args!(
-                "Scripts/{LAYOUTS}.ini: {name} fields nobody; racing without opponents"
+                "{file}: {name} fields nobody; racing without opponents"
             ));
             return Self::default();
         }
@@ -160,6 +160,7 @@ fn difficulty_factor(install: &Install, difficulty: Difficulty, warnings: &mut W
 /// One track's section of the layout file, and what its opponents share.
 struct Layout<'a> {
     install: &'a Install,
+    file: &'a str,
     script: &'a Script,
     race: &'a Section,
     line: Vec3,
@@ -191,7 +192,7 @@ impl Layout<'_> {
         } else {
             "_A"
         };
-        let rubber_band = Curve::load_with_notes(
+        let rubber_band = Curve::load(
             self.install,
             &format!("FuncWaitAccel{slot}{suffix}"),
             warnings,
@@ -240,8 +241,7 @@ impl Layout<'_> {
 
     fn player_start(&self) -> Result<Placement> {
         let name = self.race.text("PlayerPath").ok_or_else(|| {
-            Error::invalid(format_args!("{} has no PlayerPath", self.race.name))
-                .in_file(format_args!("Scripts/{LAYOUTS}.ini"))
+            Error::invalid(format_args!("{} has no PlayerPath", self.race.name)).in_file(self.file)
         })?;
         self.install.parse(&recording_path(name), |bytes| {
             let mut drive = Drive::parse(bytes)?;

@@ -6,19 +6,17 @@ mod line_up;
 mod playhead;
 mod variant;
 
-pub(crate) use line_up::MAX_OPPONENTS;
 pub use line_up::{Entrant, LineUp};
 pub use variant::Variant;
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use nalgebra::UnitQuaternion;
 use rccars_physics::{Car, Input, Role, Steering, Track, Vec3};
 
-use crate::RaceCar;
 use crate::clock::{TICK, TICKS_PER_SECOND};
-use crate::math::{hash_floats, toward};
+use crate::math::toward;
+use crate::racer::Racer;
 use crate::recorded::snapshot_of;
 use crate::route::Route;
 use autopilot::{Autopilot, Rejoin, aim_frame, nearest_frame};
@@ -30,22 +28,23 @@ const GLIDE_TICKS: u32 = TICKS_PER_SECOND;
 /// How fast the front wheels straighten after the finish, rad/s.
 const STRAIGHTENING_RATE: f32 = 120_f32.to_radians();
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct Opponent {
+    #[serde(skip)]
     entrant: Arc<Entrant>,
     playhead: Playhead,
-    conduct: Conduct,
+    state: State,
 }
 
-#[derive(Clone, Debug)]
-enum Conduct {
+#[derive(Clone, Debug, serde::Serialize)]
+enum State {
     Replaying(Offsets),
     Knocked(Autopilot),
     Finished,
 }
 
 /// How a replaying car differs from its recording. Both parts fade, so that it never jumps.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 struct Offsets {
     /// What is left of the step from one lap's end to the next one's start.
     seam: Vec3,
@@ -57,57 +56,54 @@ struct Offsets {
 
 /// What became of an opponent in one tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Doings {
+pub(crate) struct Outcome {
     pub(crate) crossed_line: bool,
     pub(crate) rejoined: bool,
 }
 
 impl Opponent {
-    /// Puts `racer` on the first frame of its recording.
-    pub(crate) fn on_grid(entrant: Arc<Entrant>, racer: &mut RaceCar, track: &Track) -> Self {
-        let playhead = Playhead::on_grid(&entrant.variants);
-        let mut opponent = Self {
+    pub(crate) fn new(entrant: Arc<Entrant>) -> Self {
+        Self {
+            playhead: Playhead::on_grid(&entrant.variants),
+            state: State::Replaying(Offsets::default()),
             entrant,
-            playhead,
-            conduct: Conduct::Replaying(Offsets::default()),
-        };
-        opponent.replay(&mut racer.car, track, 0.0);
-        opponent
+        }
     }
 
-    /// One tick before the start.
-    pub(crate) fn wait(&self, racer: &mut RaceCar, track: &Track) {
-        racer.drive(track, &Input::LOCKED);
+    /// Puts `car` on the first frame of its recording.
+    pub(crate) fn restart(&mut self, car: &mut Car, track: &Track) {
+        *self = Self::new(Arc::clone(&self.entrant));
+        self.replay(car, track, 0.0);
     }
 
     /// One tick of racing, `lead` metres ahead of the player if the rubber band applies.
     pub(crate) fn race(
         &mut self,
-        racer: &mut RaceCar,
+        racer: &mut Racer,
         track: &Track,
         lead: Option<f32>,
         is_seen: impl Fn(Vec3) -> bool,
-    ) -> Doings {
-        match self.conduct {
-            Conduct::Replaying(_) => {
+    ) -> Outcome {
+        match self.state {
+            State::Replaying(_) => {
                 let crossed_line = self.replay(&mut racer.car, track, self.entrant.rate(lead));
-                Doings {
+                Outcome {
                     crossed_line,
                     rejoined: false,
                 }
             }
-            Conduct::Knocked(_) => self.recover(racer, track, is_seen),
-            Conduct::Finished => {
+            State::Knocked(_) => self.recover(racer, track, is_seen),
+            State::Finished => {
                 let wheel = toward(racer.car.wheel_angle(), 0.0, STRAIGHTENING_RATE * TICK);
                 racer.drive(track, &Input::LOCKED.steered(Steering::Angle(wheel)));
-                Doings::default()
+                Outcome::default()
             }
         }
     }
 
     /// Tells whether the car crossed the line.
     fn replay(&mut self, car: &mut Car, track: &Track, rate: f32) -> bool {
-        let Conduct::Replaying(offsets) = &mut self.conduct else {
+        let State::Replaying(offsets) = &mut self.state else {
             return false;
         };
         let variants = &self.entrant.variants;
@@ -135,12 +131,12 @@ impl Opponent {
     /// One tick on the autopilot.
     fn recover(
         &mut self,
-        racer: &mut RaceCar,
+        racer: &mut Racer,
         track: &Track,
         is_seen: impl Fn(Vec3) -> bool,
-    ) -> Doings {
-        let Conduct::Knocked(autopilot) = &mut self.conduct else {
-            return Doings::default();
+    ) -> Outcome {
+        let State::Knocked(autopilot) = &mut self.state else {
+            return Outcome::default();
         };
         let variants = &self.entrant.variants;
         let nearest = nearest_frame(variants, &self.playhead, racer.car.body().position());
@@ -165,13 +161,13 @@ impl Opponent {
         if rejoin.is_some() {
             self.rejoin(racer, track);
         }
-        Doings {
+        Outcome {
             crossed_line,
             rejoined: rejoin.is_some(),
         }
     }
 
-    fn rejoin(&mut self, racer: &mut RaceCar, track: &Track) {
+    fn rejoin(&mut self, racer: &mut Racer, track: &Track) {
         let recorded = snapshot_of(
             &self.playhead.sample(&self.entrant.variants),
             self.entrant.rate(None),
@@ -188,14 +184,14 @@ impl Opponent {
             racer.was_moved = true;
         }
         racer.car.set_role(Role::Replaying);
-        self.conduct = Conduct::Replaying(offsets);
+        self.state = State::Replaying(offsets);
     }
 
     /// Hands a car that something has knocked to the autopilot, and tells whether it did.
     pub(crate) fn notice_knock(&mut self, car: &Car) -> bool {
-        let is_new = matches!(self.conduct, Conduct::Replaying(_)) && car.role() != Role::Replaying;
+        let is_new = matches!(self.state, State::Replaying(_)) && car.role() != Role::Replaying;
         if is_new {
-            self.conduct = Conduct::Knocked(Autopilot::new(car.wheel_angle().to_degrees()));
+            self.state = State::Knocked(Autopilot::new(car.wheel_angle().to_degrees()));
         }
         is_new
     }
@@ -203,11 +199,11 @@ impl Opponent {
     /// Leaves the recording for good, and rolls to a stop.
     pub(crate) fn finish(&mut self, car: &mut Car) {
         car.knock_off();
-        self.conduct = Conduct::Finished;
+        self.state = State::Finished;
     }
 
     /// Puts the car back on the last checkpoint that it has reached.
-    pub(crate) fn put_back(&mut self, racer: &mut RaceCar, track: &Track, route: &Route) {
+    pub(crate) fn put_back(&mut self, racer: &mut Racer, track: &Track, route: &Route) {
         let checkpoint = route.checkpoint_behind(racer.course.piece());
         let is_at_start = checkpoint == 0 && racer.course.laps_done() == 0;
         let at = if is_at_start {
@@ -219,21 +215,8 @@ impl Opponent {
         racer.lift_to(track, at, route.index_of(checkpoint));
         self.playhead
             .rewind_to(&self.entrant.variants, racer.car.body().position());
-        if let Conduct::Knocked(autopilot) = &mut self.conduct {
+        if let State::Knocked(autopilot) = &mut self.state {
             *autopilot = Autopilot::new(0.0);
-        }
-    }
-}
-
-impl Hash for Opponent {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.playhead.hash(state);
-        match &self.conduct {
-            Conduct::Replaying(offsets) => {
-                hash_floats(offsets.seam.iter().chain(&offsets.shift), state)
-            }
-            Conduct::Knocked(autopilot) => autopilot.hash(state),
-            Conduct::Finished => {}
         }
     }
 }

@@ -1,7 +1,5 @@
 //! How far an opponent is through its recordings.
 
-use std::hash::{Hash, Hasher};
-
 use rccars_formats::recording::Frame;
 use rccars_physics::Vec3;
 
@@ -9,7 +7,7 @@ use super::Variant;
 use crate::recorded::position;
 
 /// A moment in one of a driver's variants, which play in turn, a lap each.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(super) struct Playhead {
     pub(super) variant: usize,
     /// In the recording's own time, s.
@@ -68,12 +66,6 @@ impl Playhead {
         let gap = |&frame: &usize| (variant.position(frame) - point).norm_squared();
         let nearest = (first..=reached).min_by(|a, b| gap(a).total_cmp(&gap(b)));
         self.clock = variant.drive().frames[nearest.unwrap_or(reached)].time;
-    }
-}
-
-impl Hash for Playhead {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.variant, self.clock.to_bits(), self.past_line).hash(state);
     }
 }
 

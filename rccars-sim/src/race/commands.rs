@@ -1,94 +1,92 @@
-//! Carrying out the commands of a tick.
+//! Applying the commands of a tick to the cars.
 
 use rccars_physics::{BodyState, Placement};
 
-use super::Race;
-use super::timeline::RESTART_COUNTDOWN;
+use super::driving::notice_knocks;
+use crate::event::Events;
 use crate::math::{heading, is_sane};
-use crate::{Command, Event, flight};
+use crate::race_car::{competitors, players};
+use crate::racer::Racer;
+use crate::{Assets, Command, FlightKeys, Player, RaceCar, flight};
 
-impl Race {
-    pub(super) fn obey(&mut self, command: Command) {
-        let track = self.assets.track();
-        match command {
-            Command::Restart => {
-                self.begin(RESTART_COUNTDOWN);
-                self.events.clear();
-                self.events.tell(Event::Restarted);
-            }
-            Command::Place { car, at, speed } => self.place(car, at, speed),
-            Command::SetUpgrades { player, .. }
-            | Command::ToggleFlight { player }
-            | Command::Fly { player, .. }
-            | Command::SkipToCheckpoint { player }
-            | Command::StandUp { player }
-            | Command::SetTarget { player, .. }
-                if player >= self.players.len() => {}
-            Command::SetUpgrades { player, upgrades } => {
-                let car = &mut self.cars[player].car;
+pub(super) fn apply(
+    command: Command,
+    cars: &mut [RaceCar],
+    assets: &Assets,
+    has_started: bool,
+    events: &mut Events,
+) {
+    let track = assets.track();
+    // Runs `change` on a player's car, if there is one. It tells whether it has helped the player.
+    let mut change_player = |index: usize, change: &dyn Fn(&mut Player, &mut Racer) -> bool| {
+        if let Some((_, player, racer)) = players(cars).find(|&(car, ..)| car == index) {
+            player.is_assisted |= change(player, racer);
+        }
+    };
+    match command {
+        // A restart concerns the whole state, which sees to it.
+        Command::Restart => {}
+        Command::SetUpgrades { player, upgrades } => {
+            change_player(player, &|_, Racer { car, .. }| {
                 car.set_upgrades(upgrades);
                 car.set_body_state(BodyState::at_rest(
                     car.body().position(),
                     car.body().rotation(),
                 ));
-                self.players[player].is_assisted = true;
-            }
-            Command::ToggleFlight { player } => self.toggle_flight(player),
-            Command::Fly { player, keys } => {
-                let flight = &mut self.players[player].flight;
-                *flight = flight.and(Some(keys));
-            }
-            Command::SkipToCheckpoint { player } => {
-                let racer = &mut self.cars[player];
-                let is_racing = self.timeline.has_started() && !racer.course.is_finished();
-                if let Some(route) = self.assets.route().filter(|_| is_racing) {
-                    let target = racer.course.target();
-                    racer.lift_to(track, route.placement(target), route.index_of(target));
-                    self.players[player].is_assisted = true;
-                }
-            }
-            Command::StandUp { player } => {
-                let racer = &mut self.cars[player];
-                let here = Placement::facing(racer.car.origin(), racer.car.body().forward());
-                racer.lift_to(track, here, racer.course.piece());
-                self.players[player].is_assisted = true;
-            }
-            Command::SetTarget { player, checkpoint } => {
-                if let Some(route) = self
-                    .assets
-                    .route()
-                    .filter(|route| checkpoint < route.checkpoint_count())
-                {
-                    self.cars[player].course.set_target(route, checkpoint);
-                    self.players[player].is_assisted = true;
-                }
-            }
+                true
+            })
         }
-    }
-
-    fn toggle_flight(&mut self, index: usize) {
-        let (player, racer) = (&mut self.players[index], &mut self.cars[index]);
-        if player.is_flying() {
-            player.land(racer);
-        } else {
-            flight::take_off(&mut racer.car);
-            player.flight = Some(Default::default());
-            player.is_assisted = true;
+        Command::ToggleFlight { player } => change_player(player, &|player, racer| {
+            if player.flight.is_some() {
+                player.land(racer);
+            } else {
+                flight::take_off(&mut racer.car);
+                player.flight = Some(FlightKeys::default());
+            }
+            true
+        }),
+        Command::Fly { player, keys } => change_player(player, &|player, _| {
+            player.flight = player.flight.and(Some(keys));
+            false
+        }),
+        Command::SkipToCheckpoint { player } => change_player(player, &|_, racer| {
+            let is_racing = has_started && !racer.course.is_finished();
+            let Some(route) = assets.route().filter(|_| is_racing) else {
+                return false;
+            };
+            let target = racer.course.target();
+            racer.lift_to(track, route.placement(target), route.index_of(target));
+            true
+        }),
+        Command::StandUp { player } => change_player(player, &|_, racer| {
+            let here = Placement::facing(racer.car.origin(), racer.car.body().forward());
+            racer.lift_to(track, here, racer.course.piece());
+            true
+        }),
+        Command::SetTarget { player, checkpoint } => change_player(player, &|_, racer| {
+            let Some(route) = assets
+                .route()
+                .filter(|route| checkpoint < route.checkpoint_count())
+            else {
+                return false;
+            };
+            racer.course.set_target(route, checkpoint);
+            true
+        }),
+        Command::Place { car, at, speed } => {
+            let velocity = heading(at.yaw) * speed;
+            let is_usable = is_sane(&at.position) && is_sane(&velocity);
+            let Some(car) = competitors(cars).get_mut(car).filter(|_| is_usable) else {
+                return;
+            };
+            let racer = &mut car.racer;
+            racer.car.knock_off();
+            racer.lift_to(track, at, racer.course.piece());
+            racer.car.set_velocity(velocity);
+            if let Some(player) = car.player_mut() {
+                player.is_assisted = true;
+            }
+            notice_knocks(cars, events);
         }
-    }
-
-    fn place(&mut self, car: usize, at: Placement, speed: f32) {
-        let velocity = heading(at.yaw) * speed;
-        if car >= self.racer_count() || !is_sane(&at.position) || !is_sane(&velocity) {
-            return;
-        }
-        let racer = &mut self.cars[car];
-        racer.car.knock_off();
-        racer.lift_to(self.assets.track(), at, racer.course.piece());
-        racer.car.set_velocity(velocity);
-        if let Some(player) = self.players.get_mut(car) {
-            player.is_assisted = true;
-        }
-        self.notice_knocks();
     }
 }

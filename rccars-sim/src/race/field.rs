@@ -6,8 +6,12 @@ use rccars_formats::Result;
 use rccars_formats::catalog::CarModel;
 use rccars_physics::{Car, Placement, Role, Upgrades, Vec3};
 
+use super::state::State;
 use super::timeline::FIRST_COUNTDOWN;
 use super::{Cue, Race};
+use crate::opponent::LineUp;
+use crate::race_car::{Controller, Livery};
+use crate::racer::Racer;
 use crate::{CarKind, Driver, PAINTS, RaceCar};
 
 /// All that can be seen of an opponent.
@@ -19,58 +23,79 @@ pub(crate) struct Rival {
     pub(crate) driver: Driver,
 }
 
+impl Rival {
+    fn livery(&self) -> Livery {
+        Livery {
+            kind: CarKind::Opponent,
+            driver: Arc::new(self.driver.clone()),
+            paint: self.paint % PAINTS,
+            parts: Some(self.upgrades.clamped()),
+        }
+    }
+}
+
 impl Race {
     pub(crate) fn rivals(&self) -> Vec<Rival> {
-        let rival = |racer: &RaceCar| Rival {
-            model: racer.model(),
-            upgrades: racer.upgrades(),
-            paint: racer.paint,
-            driver: racer.driver.clone(),
+        let opponents = self
+            .cars()
+            .iter()
+            .filter(|car| car.kind() == CarKind::Opponent);
+        let rival = |car: &RaceCar| Rival {
+            model: car.model(),
+            upgrades: car.upgrades(),
+            paint: car.paint(),
+            driver: car.driver().clone(),
         };
-        let opponents = &self.cars[self.players.len()..self.racer_count()];
-        opponents.iter().map(rival).collect()
+        opponents.map(rival).collect()
     }
 
     /// Gives the opponents these names and looks, unless the models differ. Tells whether it did.
     pub(crate) fn dress_rivals(&mut self, rivals: &[Rival]) -> bool {
-        let range = self.players.len()..self.racer_count();
-        let opponents = &mut self.cars[range];
-        let models = rivals.iter().map(|rival| rival.model);
-        let fits = opponents.iter().map(RaceCar::model).eq(models);
-        for (racer, rival) in opponents.iter_mut().zip(rivals).filter(|_| fits) {
-            (racer.driver, racer.paint) = (rival.driver.clone(), rival.paint % PAINTS);
-            racer.looks = Some(rival.upgrades.clamped());
+        let model = |rival: &Rival| rival.model;
+        if !self.rivals().iter().map(model).eq(rivals.iter().map(model)) {
+            return false;
         }
-        fits
+        let opponents = self
+            .state
+            .cars
+            .iter_mut()
+            .filter(|car| car.kind() == CarKind::Opponent);
+        for (car, rival) in opponents.zip(rivals) {
+            car.livery = rival.livery();
+        }
+        true
     }
 
-    /// Gives a race that has just been loaded other opponents. They have no recordings, so only
-    /// [`step_scripted`](Self::step_scripted) moves them. `cue` tells where a car starts.
+    /// Gives a race that has just been loaded other opponents. They have no recordings, so only a
+    /// script moves them. `cue` tells where a car starts.
     pub(crate) fn replace_rivals(
         &mut self,
         rivals: &[Rival],
         cue: impl Fn(usize) -> Cue,
     ) -> Result<()> {
-        let stand_in = |rival: &Rival| {
-            let car = Car::new(self.assets.car_params(rival.model)?, Role::Replaying);
-            Ok(RaceCar::new(
-                CarKind::Opponent,
-                Driver::default(),
-                0,
-                car,
-                self.assets.start(),
-            ))
+        let of_kind = |kind| {
+            self.cars()
+                .iter()
+                .filter(move |car| car.kind() == kind)
+                .cloned()
         };
-        let cars = rivals.iter().map(stand_in).collect::<Result<Vec<_>>>()?;
-        self.cars
-            .splice(self.players.len()..self.racer_count(), cars);
-        self.dress_rivals(rivals);
-        for car in 0..self.racer_count() {
-            let body = cue(car).body;
-            self.cars[car].start = Placement::facing(body.position, body.rotation * Vec3::z());
+        let mut cars = Vec::from_iter(of_kind(CarKind::Player));
+        for rival in rivals {
+            let car = Car::new(self.assets().car_params(rival.model)?, Role::Replaying);
+            cars.push(RaceCar {
+                controller: Controller::Nobody,
+                racer: Racer::new(car, Placement::default()),
+                livery: rival.livery(),
+            });
         }
-        self.line_up = Arc::default();
-        self.begin(FIRST_COUNTDOWN);
+        for (index, car) in cars.iter_mut().enumerate() {
+            let body = cue(index).body;
+            car.racer.start = Placement::facing(body.position, body.rotation * Vec3::z());
+        }
+        cars.extend(of_kind(CarKind::Ghost));
+
+        Arc::make_mut(&mut self.fixed).line_up = LineUp::default();
+        self.state = State::new(&self.fixed, cars, FIRST_COUNTDOWN);
         Ok(())
     }
 }

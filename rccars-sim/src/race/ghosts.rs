@@ -1,13 +1,13 @@
 //! The ghost race: recording the player's laps and playing the best ones back.
 
 use rccars_formats::recording::{Drive, Frame};
-use rccars_physics::Car;
-use rccars_physics::car::ReturnCause;
+use rccars_physics::{Car, Track};
 
-use super::Race;
 use crate::clock::{TICK, seconds_in};
+use crate::lineage::TrackStamp;
+use crate::race_car::Controller;
 use crate::recorded::{frame_of, snapshot_of};
-use crate::{Assets, Ghost, Mode, RaceCar};
+use crate::{CarKind, Ghost, RaceCar};
 
 /// The fewest ticks that make the original's 0.02 s between frames.
 const TICKS_PER_FRAME: u32 = 2;
@@ -15,107 +15,116 @@ const MAX_FRAMES: usize = 100_000;
 /// Room for a lap of five minutes, so that an ordinary one never has to grow its list.
 const USUAL_FRAMES: usize = 9000;
 
-/// The ghosts, which are the last cars of the race, and the lap that may become one.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Ghosts {
-    /// By ghost car. The first is that of the player's model. Empty in the other modes.
-    laps: Vec<Option<Ghost>>,
-    /// Ticks since the player crossed the line; `None` while the ghosts wait.
+/// Records the player's lap, which may become a ghost's.
+#[derive(Debug, serde::Serialize)]
+pub(super) struct LapRecorder {
+    /// The ticks since the player crossed the line; `None` while the ghosts wait.
     ticks: Option<u32>,
-    recording: Vec<Frame>,
+    #[serde(skip)]
+    frames: Vec<Frame>,
+    #[serde(skip)]
+    track: TrackStamp,
 }
 
-impl Ghosts {
-    pub(super) fn new(laps: Vec<Option<Ghost>>) -> Self {
-        let room = if laps.is_empty() { 0 } else { USUAL_FRAMES };
+/// A copy has room for a usual lap too, so that saving a longer one into it does not allocate.
+impl Clone for LapRecorder {
+    fn clone(&self) -> Self {
+        let mut copy = Self::new(self.track);
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let Self {
+            ticks,
+            frames,
+            track,
+        } = source;
+        self.ticks = *ticks;
+        self.frames.clone_from(frames);
+        self.track = *track;
+    }
+}
+
+impl LapRecorder {
+    pub(super) fn new(track: TrackStamp) -> Self {
         Self {
-            laps,
             ticks: None,
-            recording: Vec::with_capacity(room),
+            frames: Vec::with_capacity(USUAL_FRAMES),
+            track,
         }
     }
 
-    /// Sends the ghosts back to their first frames, to wait.
-    pub(super) fn stop(&mut self) {
-        self.ticks = None;
-        self.recording.clear();
+    /// The time of the lap in progress, s.
+    pub(super) fn lap_time(&self) -> Option<f32> {
+        self.ticks.map(seconds_in)
     }
 
-    /// One tick, after the player's car has moved.
+    /// Gives up the lap in progress, which sends the ghosts back to wait at their first frames.
+    pub(super) fn stop(&mut self) {
+        self.ticks = None;
+        self.frames.clear();
+    }
+
+    /// Records one tick, after the player's car has moved.
     pub(super) fn record(&mut self, player: &Car) {
         let Some(ticks) = &mut self.ticks else { return };
         *ticks += 1;
-        if ticks.is_multiple_of(TICKS_PER_FRAME) && self.recording.len() < MAX_FRAMES {
-            self.recording.push(frame_of(player, seconds_in(*ticks)));
+        if ticks.is_multiple_of(TICKS_PER_FRAME) && self.frames.len() < MAX_FRAMES {
+            self.frames.push(frame_of(player, seconds_in(*ticks)));
         }
     }
 
-    /// The player crosses the line. Tells whether the lap became the ghost's, as only one that
-    /// `counts` can.
-    pub(super) fn cross_line(&mut self, player: &RaceCar, assets: &Assets, counts: bool) -> bool {
-        let Some(own) = self.laps.first_mut() else {
-            return false;
-        };
-        let time = self
-            .ticks
-            .filter(|_| counts && self.recording.len() < MAX_FRAMES)
-            .map(seconds_in);
-        let best = time.filter(|&time| own.as_ref().is_none_or(|ghost| time < ghost.lap_time()));
-        if let Some(time) = best {
-            self.recording.pop_if(|frame| frame.time == time);
-            self.recording.push(frame_of(player.car(), time));
-            let mut drive = Drive::new(player.model(), self.recording.clone());
-            let parts = player.upgrades();
+    /// Ends the lap of the car at `index` and begins its next. Tells whether the ghost of that
+    /// model took the lap over, as it does a quicker one that was driven without help.
+    pub(super) fn cross_line(&mut self, cars: &mut [RaceCar], index: usize) -> bool {
+        let (drivers, others) = cars.split_at_mut(index + 1);
+        let car = &drivers[index];
+        let counts = car.player().is_some_and(|player| !player.is_assisted)
+            && self.frames.len() < MAX_FRAMES;
+        let is_own_ghost =
+            |other: &&mut RaceCar| other.kind() == CarKind::Ghost && other.model() == car.model();
+
+        let mut is_best = false;
+        if let Some(time) = self.lap_time().filter(|_| counts)
+            && let Some(ghost_car) = others.iter_mut().find(is_own_ghost)
+            && let Controller::Ghost(best) = &mut ghost_car.controller
+            && best.as_ref().is_none_or(|best| time < best.lap_time())
+        {
+            self.frames.pop_if(|frame| frame.time == time);
+            self.frames.push(frame_of(car.car(), time));
+            let mut drive = Drive::new(car.model(), self.frames.clone());
+            let parts = car.upgrades();
             drive.upgrades = [parts.booster, parts.resonator, parts.tyres];
-            *own = Some(Ghost::new(
-                drive,
-                player.paint() + 1,
-                Some(assets.lineage().fingerprint()),
-            ));
+            *best = Some(Ghost::new(drive, car.paint() + 1, Some(self.track)));
+            is_best = true;
         }
+
         self.stop();
         self.ticks = Some(0);
-        self.recording.push(frame_of(player.car(), 0.0));
-        best.is_some()
-    }
-
-    /// Poses the ghosts, which are at the end of `cars`.
-    pub(super) fn show(&self, cars: &mut [RaceCar], assets: &Assets) {
-        let first = cars.len() - self.laps.len();
-        let time = self.ticks.map_or(0.0, seconds_in);
-        for (racer, lap) in cars[first..].iter_mut().zip(&self.laps) {
-            racer.is_visible = lap.is_some();
-            let Some(ghost) = lap else { continue };
-            let Some(frame) = ghost.drive().sample(time) else {
-                continue;
-            };
-            let is_moving = self.ticks.is_some() && time < ghost.lap_time();
-            racer.was_moved |= time == 0.0;
-            racer.paint = ghost.paint();
-            racer.looks = Some(ghost.upgrades());
-            racer.car.follow(
-                assets.track(),
-                &snapshot_of(&frame, if is_moving { 1.0 } else { 0.0 }),
-                TICK,
-            );
-        }
+        self.frames.push(frame_of(car.car(), 0.0));
+        is_best
     }
 }
 
-impl Race {
-    /// In a ghost race the reset key means "back to the start".
-    pub(super) fn starts_over_after(&self, cause: ReturnCause) -> bool {
-        cause == ReturnCause::ResetKey && matches!(self.setup.mode, Mode::Ghost(_))
-    }
-
-    /// Gives up the lap in progress.
-    pub(super) fn start_over(&mut self, car: usize) {
-        self.cars[car].course = self.first_course();
-        self.ghosts.stop();
-    }
-
-    /// The laps that the ghosts drive now: what to keep on leaving a ghost race.
-    pub fn ghosts(&self) -> impl Iterator<Item = &Ghost> {
-        self.ghosts.laps.iter().flatten()
+/// Puts each ghost where it is `lap_time` seconds into its lap, or without a time at its start.
+pub(super) fn pose_ghosts(cars: &mut [RaceCar], track: &Track, lap_time: Option<f32>) {
+    let time = lap_time.unwrap_or(0.0);
+    for RaceCar {
+        controller,
+        racer,
+        livery,
+    } in cars
+    {
+        if let Controller::Ghost(Some(ghost)) = controller
+            && let Some(frame) = ghost.drive().sample(time)
+        {
+            let is_moving = lap_time.is_some() && time < ghost.lap_time();
+            let rate = if is_moving { 1.0 } else { 0.0 };
+            racer.car.follow(track, &snapshot_of(&frame, rate), TICK);
+            racer.was_moved |= time == 0.0;
+            livery.paint = ghost.paint();
+            livery.parts = Some(ghost.upgrades());
+        }
     }
 }

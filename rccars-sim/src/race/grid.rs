@@ -3,13 +3,14 @@
 use rccars_physics::{Placement, Track, UP};
 
 use crate::math::{flat_distance, heading};
+use crate::setup::MAX_CARS;
 
 /// The distance between neighbours, m.
 const SPACING: f32 = 0.8;
 /// A slot's ground is at most this far above or below the first slot's, m.
 const LARGEST_STEP: f32 = 0.4;
 /// The rows to try before giving up and sharing the first slot.
-const ROWS: u8 = 6;
+const ROWS: u8 = MAX_CARS as u8;
 
 /// A slot beside or behind `first` that is on the same ground and clear of those `taken`.
 pub(super) fn free_slot(track: &Track, first: Placement, taken: &[Placement]) -> Placement {

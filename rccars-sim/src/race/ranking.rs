@@ -1,17 +1,15 @@
 //! The order of the cars.
 
-use std::hash::{Hash, Hasher};
-
 use arrayvec::ArrayVec;
 
-use super::MAX_CARS;
 use crate::RaceCar;
 use crate::clock::TICKS_PER_SECOND;
+use crate::setup::MAX_CARS;
 
 /// For how long in all a lead must be held to win a race by gap: 7.5 s.
 const GAP_TICKS: u32 = 15 * TICKS_PER_SECOND / 2;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub(super) struct Ranking {
     /// Indices of players and opponents, first place first.
     order: ArrayVec<usize, MAX_CARS>,
@@ -51,7 +49,7 @@ impl Ranking {
         self.order[self.finishers..]
             .sort_unstable_by(|&a, &b| progress(b).total_cmp(&progress(a)).then(a.cmp(&b)));
         for (index, &car) in self.order.iter().enumerate() {
-            cars[car].place = Some(index + 1);
+            cars[car].racer.place = Some(index + 1);
         }
     }
 
@@ -60,12 +58,6 @@ impl Ranking {
     pub(super) fn is_decided_by(&mut self, lead: f32, gap: u16) -> bool {
         self.gap_ticks += u32::from(lead >= f32::from(gap));
         self.gap_ticks >= GAP_TICKS
-    }
-}
-
-impl Hash for Ranking {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.finishers, self.gap_ticks).hash(state);
     }
 }
 

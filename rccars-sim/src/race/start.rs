@@ -1,4 +1,4 @@
-//! Setting a race up, and putting it back to its beginning.
+//! Loading a race, and choosing its cars and their places on the grid.
 
 use std::sync::Arc;
 
@@ -6,15 +6,17 @@ use rccars_formats::catalog::CarModel;
 use rccars_formats::{Install, Result, Warnings};
 use rccars_physics::{Car, Placement, Role};
 
-use super::ghosts::Ghosts;
-use super::ranking::Ranking;
-use super::timeline::{FIRST_COUNTDOWN, Timeline};
+use super::state::{Fixed, State};
+use super::timeline::FIRST_COUNTDOWN;
 use super::{Race, grid};
-use crate::course::Course;
 use crate::opponent::{Entrant, LineUp, Opponent};
+use crate::race_car::{Controller, Livery};
+use crate::racer::Racer;
 use crate::recorded::position;
 use crate::world::World;
-use crate::{Assets, CarKind, Driver, Ghost, GhostKind, Mode, PAINTS, Player, RaceCar, RaceSetup};
+use crate::{
+    Assets, CarKind, Driver, Ghost, GhostKind, Mode, PAINTS, Player, RaceCar, RaceSetup, Scenes,
+};
 
 /// The name of the first model's ghost among the game's texts.
 const GHOST_NAME_TEXTS: u32 = 40_220;
@@ -27,17 +29,19 @@ impl Race {
     /// that is missing or broken is a warning.
     pub fn load(install: &Install, setup: &RaceSetup, warnings: &mut Warnings) -> Result<Self> {
         setup.check()?;
-        let assets = Assets::load(install, &setup.track, warnings)?;
-        Self::on_track(install, Arc::new(assets), setup, warnings)
+        let scenes = Scenes::load(install, &setup.track)?;
+        let assets = Assets::from_scenes(install, &scenes, warnings)?;
+        Self::on_track(install, &scenes, Arc::new(assets), setup, warnings)
     }
 
     /// Like [`load`](Self::load), on a track that is already loaded and replaces the set-up's.
+    /// The objects come from `scenes`, which should be those that the `assets` were made from.
     ///
     /// # Errors
-    /// If the set-up is impossible, a player's car could not be loaded, or the
-    /// [scene](Assets::scene) cannot be had.
+    /// If the set-up is impossible, or a player's car could not be loaded.
     pub fn on_track(
         install: &Install,
+        scenes: &Scenes,
         assets: Arc<Assets>,
         setup: &RaceSetup,
         warnings: &mut Warnings,
@@ -54,93 +58,38 @@ impl Race {
         });
         let mut cars = player_cars(&assets, setup, &line_up, &opponents)?;
         cars.append(&mut opponents);
-
-        let mut ghost_laps = Vec::new();
         for (model, lap) in ghost_field(&assets, setup, warnings) {
-            if let Some(car) =
-                warnings.or_warn(ghost_car(&assets, model), "racing without its ghost")
-            {
-                cars.push(car);
-                ghost_laps.push(lap);
-            }
+            cars.extend(
+                warnings.or_warn(ghost_car(&assets, model, lap), "racing without its ghost"),
+            );
         }
 
-        let scene = setup.objects.then(|| assets.scene()).transpose()?;
-        let world = scene.map(|scene| {
+        let name = assets.id().name();
+        let world = if setup.objects {
             World::load(
                 install,
-                assets.name(),
-                &scene,
+                name,
+                &scenes.track,
                 assets.track(),
                 setup.seed,
                 warnings,
             )
-        });
-        let mut race = Self {
-            world: World::default(),
-            first_world: Arc::new(world.unwrap_or_default()),
-            setup: Arc::new(RaceSetup {
-                track: assets.name().into(),
-                ..setup.clone()
-            }),
-            line_up: Arc::new(line_up),
-            assets,
-            ticks: 0,
-            timeline: Timeline::default(),
-            cars,
-            players: Vec::new(),
-            opponents: Vec::new(),
-            ghosts: Ghosts::new(ghost_laps),
-            ranking: Ranking::default(),
-            events: Default::default(),
+        } else {
+            World::default()
         };
-        race.begin(FIRST_COUNTDOWN);
-        Ok(race)
-    }
-
-    /// Puts everything on the grid. Upgrades and ghosts' laps stay as they have become.
-    pub(super) fn begin(&mut self, countdown: u32) {
-        self.timeline = Timeline::new(if self.setup.countdown { countdown } else { 0 });
-        let (assets, course) = (&self.assets, self.first_course());
-        let (players, others) = self.cars.split_at_mut(self.setup.players.len());
-
-        self.players.clear();
-        for racer in players {
-            racer.renew(Role::Player, course.clone());
-            racer.car.place(assets.track(), racer.start);
-            racer.car.settle(assets.track());
-            self.players.push(Player::new(assets, &racer.car));
-        }
-        self.opponents.clear();
-        let mut entrants = self.line_up.entrants.iter();
-        for racer in others
-            .iter_mut()
-            .filter(|racer| racer.kind == CarKind::Opponent)
-        {
-            racer.renew(Role::Replaying, course.clone());
-            match entrants.next() {
-                Some(entrant) => {
-                    self.opponents
-                        .push(Opponent::on_grid(entrant.clone(), racer, assets.track()))
-                }
-                None => racer.car.place(assets.track(), racer.start),
-            }
-        }
-        self.world.clone_from(&self.first_world);
-        self.ghosts.stop();
-        self.ranking = Ranking::new(self.racer_count());
-
-        self.update_progress();
-        self.guide_players();
-        self.show_outcome();
-    }
-
-    /// A car's course before it has moved.
-    pub(super) fn first_course(&self) -> Course {
-        match self.setup.mode {
-            Mode::Ghost(_) => Course::flying_start(),
-            _ => Course::new(self.setup.lap_limit()),
-        }
+        let fixed = Fixed {
+            setup: RaceSetup {
+                track: name.into(),
+                ..setup.clone()
+            },
+            assets,
+            line_up,
+            world,
+        };
+        Ok(Self {
+            state: State::new(&fixed, cars, FIRST_COUNTDOWN),
+            fixed: Arc::new(fixed),
+        })
     }
 }
 
@@ -155,17 +104,11 @@ fn line_up(
     else {
         return LineUp::default();
     };
-    let Some(slot) = assets.slot() else {
-        warnings.warn(format_args!(
-            "{} is none of the game's ten tracks; racing without opponents",
-            assets.name()
-        ));
-        return LineUp::default();
-    };
+    let finish_line = route.point(0).position;
     LineUp::load(
         install,
-        slot,
-        route.point(0).position,
+        assets.info(),
+        finish_line,
         difficulty,
         setup.mode,
         warnings,
@@ -201,44 +144,56 @@ fn player_cars(
         };
         let car =
             Car::new(assets.car_params(player.model)?, Role::Player).with_upgrades(player.upgrades);
-        let driver = Driver {
-            name,
-            ..Driver::default()
-        };
-        cars.push(RaceCar::new(
-            CarKind::Player,
-            driver,
-            player.paint % PAINTS,
-            car,
-            start,
-        ));
+        cars.push(RaceCar {
+            controller: Controller::Player(Player::new(assets, &car)),
+            racer: Racer::new(car, start),
+            livery: Livery {
+                kind: CarKind::Player,
+                driver: Arc::new(Driver {
+                    name,
+                    ..Driver::default()
+                }),
+                paint: player.paint % PAINTS,
+                parts: None,
+            },
+        });
     }
     Ok(cars)
 }
 
-fn opponent_car(assets: &Assets, entrant: &Entrant) -> Result<RaceCar> {
+fn opponent_car(assets: &Assets, entrant: &Arc<Entrant>) -> Result<RaceCar> {
     let first = &entrant.variants()[0].drive().frames[0];
     let start = Placement::facing(position(first), first.forward().into());
     let car = Car::new(assets.car_params(entrant.model)?, Role::Replaying);
-    let racer = RaceCar::new(
-        CarKind::Opponent,
-        entrant.driver.clone(),
-        entrant.paint,
-        car,
-        start,
-    );
-    Ok(racer.looking_like(entrant.upgrades))
+    Ok(RaceCar {
+        controller: Controller::Opponent(Opponent::new(Arc::clone(entrant))),
+        racer: Racer::new(car, start),
+        livery: Livery {
+            kind: CarKind::Opponent,
+            driver: Arc::new(entrant.driver.clone()),
+            paint: entrant.paint,
+            parts: Some(entrant.upgrades),
+        },
+    })
 }
 
-fn ghost_car(assets: &Assets, model: CarModel) -> Result<RaceCar> {
-    let name_text_id = Some(GHOST_NAME_TEXTS + model.index() as u32);
+fn ghost_car(assets: &Assets, model: CarModel, lap: Option<Ghost>) -> Result<RaceCar> {
     let driver = Driver {
         name: format!("Ghost {model}"),
-        name_text_id,
+        name_text_id: Some(GHOST_NAME_TEXTS + model.index() as u32),
         face: None,
     };
     let car = Car::new(assets.car_params(model)?, Role::Replaying);
-    Ok(RaceCar::new(CarKind::Ghost, driver, 0, car, assets.start()))
+    Ok(RaceCar {
+        controller: Controller::Ghost(lap),
+        racer: Racer::new(car, assets.start()),
+        livery: Livery {
+            kind: CarKind::Ghost,
+            driver: Arc::new(driver),
+            paint: 0,
+            parts: None,
+        },
+    })
 }
 
 /// The ghost cars' models, the player's first, each with its best stored lap.
@@ -253,7 +208,8 @@ fn ghost_field(
     let (fitting, foreign): (Vec<_>, Vec<_>) =
         setup.ghosts.iter().partition(|ghost| ghost.fits(assets));
     for ghost in foreign {
-        let (model, track) = (ghost.model(), assets.name());
+        let model = ghost.model();
+        let track = assets.id();
         warnings.warn(format_args!(
             "the {model}'s ghost was made on other data for {track}; racing without it"
         ));

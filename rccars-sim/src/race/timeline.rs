@@ -23,7 +23,7 @@ pub enum Phase {
     Results,
 }
 
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(super) struct Timeline {
     /// Ticks since the race began or began again, with the one in progress.
     ticks: u32,

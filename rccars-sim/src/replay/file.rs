@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::poses::{Poses, Sample};
 use super::{Ending, MAX_TICKS, Replay};
-use crate::opponent::MAX_OPPONENTS;
+use crate::lineage::TrackStamp;
 use crate::race::{Milestone, Rival};
+use crate::setup::MAX_OPPONENTS;
 use crate::stored::{Envelope, FileError};
 use crate::{
     Command, Difficulty, Driver, FlightKeys, Ghost, GhostKind, MAX_PLAYERS, Mode, PlayerSetup,
@@ -17,16 +18,22 @@ use crate::{
 const ENVELOPE: Envelope = Envelope {
     kind: "replay",
     signature: *b"RCREPLAY",
-    version: 1,
+    version: 2,
 };
 
 /// Names are drawn in every frame, so a longer one is cut on reading. In characters.
 const LONGEST_NAME: usize = 256;
 
+/// In version 1 the stamp is a `u64`, and all else is the same.
 #[derive(Serialize, Deserialize)]
-struct File {
+struct File<Stamp = TrackStamp> {
     rules: u32,
-    fingerprint: u64,
+    stamp: Stamp,
+    race: StoredRace,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRace {
     track: String,
     players: Vec<StoredPlayer>,
     #[serde(with = "StoredMode")]
@@ -57,9 +64,7 @@ impl Replay {
     pub fn to_bytes(&self) -> Vec<u8> {
         let setup = &self.setup;
         let mut last_change = 0;
-        ENVELOPE.seal(&File {
-            rules: self.rules,
-            fingerprint: self.track,
+        let race = StoredRace {
             track: setup.track.clone(),
             players: setup.players.iter().cloned().map(StoredPlayer).collect(),
             mode: setup.mode,
@@ -89,6 +94,11 @@ impl Replay {
             milestones: self.milestones.clone(),
             poses: self.poses.to_residues(),
             ending: self.ending.clone(),
+        };
+        ENVELOPE.seal(&File {
+            rules: self.rules,
+            stamp: self.track,
+            race,
         })
     }
 
@@ -97,7 +107,15 @@ impl Replay {
     /// # Errors
     /// If it is no replay, a damaged one, or one from a newer version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let file: File = ENVELOPE.open(bytes)?;
+        let File {
+            rules,
+            stamp,
+            race: file,
+        } = ENVELOPE.open(bytes, |first: File<u64>| File {
+            rules: first.rules,
+            stamp: TrackStamp::from(first.stamp),
+            race: first.race,
+        })?;
         let level = |index: u8| {
             Difficulty::ALL
                 .get(usize::from(index))
@@ -139,8 +157,8 @@ impl Replay {
             .zip(poses)
             .ok_or(FileError::damaged("its parts do not agree"))?;
         Ok(Self {
-            rules: file.rules,
-            track: file.fingerprint,
+            rules,
+            track: stamp,
             setup,
             rivals: file.rivals.into_iter().map(|rival| rival.0).collect(),
             pedals,

@@ -8,17 +8,21 @@ mod file;
 mod playback;
 mod poses;
 mod recorder;
+mod source;
 
 pub use playback::{Fidelity, Playback};
 pub use recorder::Recorder;
+pub use source::RaceSource;
 
 use crate::clock::{TICKS_PER_SECOND, seconds_in};
+use crate::lineage::TrackStamp;
 use crate::race::{Milestone, Rival};
 use crate::{Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
 use poses::Poses;
 
-/// Raised by every change that makes the same inputs give another race.
-pub const RULES_VERSION: u32 = 1;
+/// Raised by every change that makes the same inputs give another race or another
+/// [state hash](Race::state_hash).
+pub const RULES_VERSION: u32 = 2;
 
 /// A replay ends after this many ticks: four hours.
 pub(crate) const MAX_TICKS: u32 = 4 * 3600 * TICKS_PER_SECOND;
@@ -27,8 +31,7 @@ pub(crate) const MAX_TICKS: u32 = 4 * 3600 * TICKS_PER_SECOND;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Replay {
     rules: u32,
-    /// The track's fingerprint.
-    track: u64,
+    track: TrackStamp,
     setup: RaceSetup,
     rivals: Vec<Rival>,
     /// Each change of the pedals. Here and below, a tick counts from 0 and the lists are in order.
@@ -45,7 +48,7 @@ pub struct Replay {
 pub struct Ending {
     /// See [`Race::ticks`].
     pub ticks: u32,
-    /// See [`Race::state_hash`].
+    /// See [`Race::state_hash`]. It can be compared only under the same [`RULES_VERSION`].
     pub state_hash: u64,
     /// Each car's index and its finishing time in seconds, first place first.
     pub order: Vec<(usize, Option<f32>)>,
@@ -104,17 +107,17 @@ impl Replay {
                 .map(|&(_, pedals)| pedals)
                 .unwrap_or_default(),
         );
-        during(&self.commands, tick).for_each(|command| _ = input.push(command));
+        for &(_, command) in during(&self.commands, tick) {
+            input.push(command);
+        }
         input
     }
 }
 
-fn during<T: Copy>(timed: &[(u32, T)], tick: u32) -> impl Iterator<Item = T> {
-    let later = &timed[timed.partition_point(|&(at, _)| at < tick)..];
-    later
-        .iter()
-        .take_while(move |&&(at, _)| at == tick)
-        .map(|&(_, item)| item)
+/// The entries of one tick, in a list that is sorted by tick.
+fn during<T>(timed: &[(u32, T)], tick: u32) -> &[(u32, T)] {
+    let later = &timed[timed.partition_point(|(at, _)| *at < tick)..];
+    &later[..later.partition_point(|(at, _)| *at == tick)]
 }
 
 #[cfg(test)]

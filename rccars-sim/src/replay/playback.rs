@@ -5,15 +5,16 @@ use std::sync::Arc;
 use rccars_formats::{Error, Install, Result, Warnings};
 
 use super::{RULES_VERSION, Replay, during};
-use crate::{Assets, Race};
+use crate::race::Script;
+use crate::{Assets, Race, Scenes};
 
 /// How true a playback is to the race that was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Fidelity {
     /// The race is simulated again from its inputs, and has kept to the recording so far.
     Simulated,
-    /// The replay has another [`RULES_VERSION`], so the cars follow their recorded poses.
+    /// The replay has another [`RULES_VERSION`] and the simulation left it, so the cars follow
+    /// their recorded poses.
     OtherRules,
     /// The install now fields other cars, so the recorded ones follow their poses.
     OtherOpponents,
@@ -56,8 +57,9 @@ impl Playback {
     /// # Errors
     /// If the race cannot be loaded, or the install's track is not the replay's.
     pub fn load(install: &Install, replay: Replay, warnings: &mut Warnings) -> Result<Self> {
-        let assets = Assets::load(install, &replay.setup.track, warnings)?;
-        Self::on_track(install, Arc::new(assets), replay, warnings)
+        let scenes = Scenes::load(install, &replay.setup.track)?;
+        let assets = Assets::from_scenes(install, &scenes, warnings)?;
+        Self::on_track(install, &scenes, Arc::new(assets), replay, warnings)
     }
 
     /// Like [`load`](Self::load), on a track that is already loaded.
@@ -66,26 +68,25 @@ impl Playback {
     /// As for `load`.
     pub fn on_track(
         install: &Install,
+        scenes: &Scenes,
         assets: Arc<Assets>,
         replay: Replay,
         warnings: &mut Warnings,
     ) -> Result<Self> {
-        let (track, fingerprint) = (&replay.setup.track, replay.track);
-        if !assets.lineage().accepts(fingerprint) {
+        if !assets.lineage().accepts(replay.track) {
+            let track = &replay.setup.track;
+            let fingerprint = replay.track.fingerprint;
             return Err(Error::invalid(format_args!(
                 "the replay was made with other data for the track {track} (fingerprint \
                  {fingerprint:016x}): another edition, a mod or the demo"
             )));
         }
-        let mut race = Race::on_track(install, assets, &replay.setup, warnings)?;
-        let fidelity = if !race.dress_rivals(&replay.rivals) {
+        let mut race = Race::on_track(install, scenes, assets, &replay.setup, warnings)?;
+        let mut fidelity = Fidelity::Simulated;
+        if !race.dress_rivals(&replay.rivals) {
             race.replace_rivals(&replay.rivals, |car| replay.poses.cue(0, car))?;
-            Fidelity::OtherOpponents
-        } else if replay.rules != RULES_VERSION {
-            Fidelity::OtherRules
-        } else {
-            Fidelity::Simulated
-        };
+            fidelity = Fidelity::OtherOpponents;
+        }
         Ok(Self {
             replay: Arc::new(replay),
             opening: Arc::new(race.clone()),
@@ -99,18 +100,25 @@ impl Playback {
         if self.is_over() {
             return false;
         }
-        let (replay, tick) = (&self.replay, self.race.ticks());
+        let replay = &self.replay;
+        let tick = self.race.ticks();
         if self.fidelity != Fidelity::Simulated {
-            let cue = |ticks, car| replay.poses.cue(ticks, car);
-            self.race
-                .step_scripted(&replay.input(tick), cue, during(&replay.milestones, tick));
+            let script = Script {
+                cue: &|ticks, car| replay.poses.cue(ticks, car),
+                milestones: during(&replay.milestones, tick),
+            };
+            self.race.tick(&replay.input(tick), Some(&script));
             return true;
         }
         self.race.step(&replay.input(tick));
         if !replay.poses.agree_with(&self.race) {
             // Laps and places may already be wrong too, so the poses take over from the start.
-            self.fidelity = Fidelity::Diverged { ticks: tick + 1 };
-            self.race = Race::clone(&self.opening);
+            self.fidelity = if replay.rules == RULES_VERSION {
+                Fidelity::Diverged { ticks: tick + 1 }
+            } else {
+                Fidelity::OtherRules
+            };
+            self.race.clone_from(&self.opening);
             self.seek(tick + 1);
         }
         true
@@ -119,7 +127,7 @@ impl Playback {
     /// Goes to the moment this many ticks from the start, or to the end.
     pub fn seek(&mut self, ticks: u32) {
         if ticks < self.race.ticks() {
-            self.race = Race::clone(&self.opening);
+            self.race.clone_from(&self.opening);
         }
         while self.race.ticks() < ticks && self.step() {}
     }

@@ -18,7 +18,7 @@ impl Recorder {
         poses.sample(race);
         let replay = Replay {
             rules: RULES_VERSION,
-            track: race.assets().lineage().fingerprint(),
+            track: race.assets().lineage().stamp(),
             setup: race.setup().clone(),
             rivals: race.rivals(),
             pedals: Vec::new(),

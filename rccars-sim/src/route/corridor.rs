@@ -1,7 +1,5 @@
 //! Which way a player should go, judged by the box round each piece of the route.
 
-use std::hash::{Hash, Hasher};
-
 use rccars_physics::Vec3;
 
 use super::Route;
@@ -10,7 +8,7 @@ use super::Route;
 const HAND_OVER: f32 = 0.9;
 
 /// Where a car is in relation to the leg that it should be driving.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub(crate) enum Whereabouts {
     /// Between the last checkpoint and the target.
     OnLeg,
@@ -21,7 +19,7 @@ pub(crate) enum Whereabouts {
 }
 
 /// A car's place in the corridor, and what follows from it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct Corridor {
     /// The last piece that held the car.
     piece: Option<usize>,
@@ -43,12 +41,6 @@ impl Default for Corridor {
             remaining: 0.0,
             share_left: 1.0,
         }
-    }
-}
-
-impl Hash for Corridor {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.piece.hash(state);
     }
 }
 

@@ -11,7 +11,7 @@ const LOOK_AHEAD: f32 = 60.0;
 const SKIP_MARGIN: f32 = 2.0;
 
 /// The piece of the route that a car has reached. It only moves forward.
-#[derive(Clone, Copy, Debug, Default, Hash)]
+#[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(crate) struct Projection {
     pub(crate) piece: usize,
 }

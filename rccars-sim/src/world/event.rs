@@ -1,14 +1,14 @@
 //! What the world tells its listeners.
 
-use arrayvec::ArrayVec;
 use rccars_physics::Vec3;
 use rccars_physics::car::Impact;
 
-/// More events than this in one tick are dropped.
-const MAX_EVENTS: usize = 256;
+use crate::queue::EventQueue;
 
-/// Something that happened in the last tick. `car` is a place among the visitors, which in a race
-/// is an index into [`Race::cars`](crate::Race::cars).
+pub(super) type WorldEvents = EventQueue<WorldEvent, 256>;
+
+/// Something that happened in the last tick. `car` is an index into
+/// [`Race::cars`](crate::Race::cars).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum WorldEvent {
@@ -130,22 +130,4 @@ pub struct Footprint {
     pub half_size: f32,
     /// True for the right foot, whose picture is mirrored.
     pub is_mirrored: bool,
-}
-
-/// The events of one tick.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Events(ArrayVec<WorldEvent, MAX_EVENTS>);
-
-impl Events {
-    pub(super) fn tell(&mut self, event: WorldEvent) {
-        let _ = self.0.try_push(event);
-    }
-
-    pub(super) fn clear(&mut self) {
-        self.0.clear();
-    }
-
-    pub(super) fn as_slice(&self) -> &[WorldEvent] {
-        &self.0
-    }
 }

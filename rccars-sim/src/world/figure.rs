@@ -1,23 +1,20 @@
 //! How an object looks and sounds at one moment.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use nalgebra::Isometry3;
 use rccars_formats::scene::Matrix;
 use rccars_physics::Vec3;
 
-use super::Object;
-use super::characters::Playback;
-use super::traffic::Running;
-use crate::math::{hash_floats, yaw_of};
+use super::animator::Animator;
+use super::object::Object;
+use super::rig::RigPose;
+use crate::digest::Shared;
+use crate::math::yaw_of;
 
 /// A move of more than this many metres in one tick is a cut, and is not blended.
 const LONGEST_MOVE: f32 = 2.0;
 
 /// What an object asks of its own copy of its model's sound channel in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SoundRequest {
     /// Whatever is playing goes on.
     #[default]
@@ -31,17 +28,17 @@ pub enum SoundRequest {
 }
 
 /// What moves a model's bones.
-#[derive(Clone, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) enum Joints {
     Rigid,
-    Sequence(Playback),
-    Vehicle(Running),
+    Sequence(Animator),
+    Vehicle(RigPose),
 }
 
 /// An object as it is now. `blend` runs from the previous tick (0) to the latest (1).
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Figure {
-    object: Arc<Object>,
+    object: Shared<Object>,
     previous: Isometry3<f32>,
     pose: Isometry3<f32>,
     pub(super) is_visible: bool,
@@ -53,7 +50,7 @@ pub struct Figure {
 impl Figure {
     pub(super) fn new(object: Object, pose: Isometry3<f32>, is_visible: bool) -> Self {
         Self {
-            object: Arc::new(object),
+            object: Shared::new(object),
             previous: pose,
             pose,
             is_visible,
@@ -122,22 +119,22 @@ impl Figure {
         let skeleton = self.object.skeleton();
         match &self.joints {
             Joints::Rigid => skeleton.pose(None, 0.0, bones),
-            Joints::Sequence(playback) => {
-                skeleton.pose(playback.clip(), playback.time_at(blend), bones)
+            Joints::Sequence(animator) => {
+                skeleton.pose(animator.clip(), animator.time_at(blend), bones)
             }
-            Joints::Vehicle(running) => running.pose(skeleton, blend, bones),
+            Joints::Vehicle(rig_pose) => rig_pose.pose(skeleton, blend, bones),
         }
     }
 
     /// The name of the sequence that a character plays, and the seconds into it.
     #[cfg(test)]
     pub(crate) fn sequence(&self) -> Option<(&str, f32)> {
-        let Joints::Sequence(playback) = &self.joints else {
+        let Joints::Sequence(animator) = &self.joints else {
             return None;
         };
         Some((
-            &self.object.skeleton().clips()[playback.clip()?].name,
-            playback.time_at(1.0),
+            &self.object.skeleton().clips()[animator.clip()?].name,
+            animator.time_at(1.0),
         ))
     }
 
@@ -145,19 +142,5 @@ impl Figure {
     /// the listener.
     pub fn sound(&self) -> SoundRequest {
         self.sound
-    }
-}
-
-impl Hash for Figure {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.is_visible, &self.joints).hash(state);
-        hash_floats(
-            self.pose
-                .translation
-                .vector
-                .iter()
-                .chain(&self.pose.rotation.coords),
-            state,
-        );
     }
 }

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rccars_formats::scene::{Instance, Mesh, Model, Scene, Skeleton};
 use rccars_formats::{Error, Install, Result};
 
+use crate::digest::Shared;
+
 /// A model with the scene that it lives in.
 #[derive(Debug)]
 pub(super) struct LoadedModel {
@@ -13,7 +15,7 @@ pub(super) struct LoadedModel {
     /// In lower case and without its extension.
     pub(super) scene_name: String,
     pub(super) scene: Arc<Scene>,
-    pub(super) skeleton: Skeleton,
+    pub(super) skeleton: Shared<Skeleton>,
 }
 
 impl LoadedModel {
@@ -91,7 +93,8 @@ impl<'a> Library<'a> {
         let Some(model) = scene.model(name) else {
             return Ok(None);
         };
-        let (name, skeleton) = (model.name().into(), Skeleton::new(&model));
+        let name = model.name().into();
+        let skeleton = Shared::new(Skeleton::new(&model));
         let model = Arc::new(LoadedModel {
             name,
             scene_name: key,

@@ -10,7 +10,6 @@ use super::library::LoadedModel;
 
 /// What an object is, which decides how it behaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
-#[non_exhaustive]
 pub enum Kind {
     /// A loose thing that cars knock about.
     Prop,
@@ -77,7 +76,7 @@ pub struct Object {
 impl serde::Serialize for Object {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let has_solid_bones = matches!(self.kind, Kind::Person | Kind::Guard | Kind::Dog);
-        let bones = has_solid_bones.then(|| (self.base, self.skeleton()));
+        let bones = has_solid_bones.then(|| (self.base, &self.source.skeleton));
         (self.kind, bones).serialize(serializer)
     }
 }

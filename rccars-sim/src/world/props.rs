@@ -1,6 +1,5 @@
 //! The props on a track.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
@@ -9,12 +8,14 @@ use rccars_formats::{Error, Result};
 use rccars_physics::Vec3;
 use rccars_physics::prop::{Prop, PropParams, Wind};
 
-use super::Figure;
-use super::load::Casting;
-use super::stage::Stage;
+use super::context::Context;
+use super::figure::Figure;
+use super::spawn::Spawn;
 use crate::clock::{TICK, seconds_in};
 use crate::math::{flat_distance, is_sane};
 
+/// The most props on one track.
+pub(super) const MAX_PROPS: usize = 512;
 /// A prop moves only this near to a player, m ...
 const RANGE: f32 = 50.0;
 /// ... and no further below.
@@ -32,34 +33,28 @@ pub struct PlacedProp {
 }
 
 impl PlacedProp {
-    pub(super) fn load(mut casting: Casting, wind_seed: u32) -> Result<Self> {
-        let source = casting.object.source.clone();
+    pub(super) fn load(mut spawn: Spawn, wind_seed: u32) -> Result<Self> {
+        let source = spawn.object.source.clone();
         let model = source.model();
         // The instance places the root mesh, wherever that stands among the scene's other models.
-        casting.object.base =
+        spawn.object.base =
             Transform::at(model.meshes[0].world.position().map(|part| -part)).matrix();
-        let size = casting.object.bounds().size();
+        let size = spawn.object.bounds().size();
         if !is_sane(&size) {
             return Err(Error::invalid(format_args!(
                 "the model `{}` has nothing to draw",
                 source.name
             )));
         }
-        let script = casting.script_of(model.node);
-        let params = PropParams::load(
-            casting.install,
-            &source.name,
-            &script,
-            size,
-            casting.warnings,
-        );
+        let script = spawn.script_of(model.node);
+        let params = PropParams::load(spawn.install, &source.name, &script, size, spawn.warnings);
 
-        let Casting {
+        let Spawn {
             node,
             track,
             mut object,
             ..
-        } = casting;
+        } = spawn;
         object.base = Transform::IDENTITY.scaled(node.transform.scale).matrix() * object.base;
         let rotation = UnitQuaternion::new_normalize(Quaternion::from(node.transform.quaternion()));
         let mut prop = Prop::new(
@@ -82,18 +77,18 @@ impl PlacedProp {
         })
     }
 
-    pub(super) fn step(&mut self, stage: &Stage) {
+    pub(super) fn step(&mut self, context: &Context) {
         self.figure.begin_tick();
         let origin = self.figure.position();
-        if !stage.is_watched(|watcher| {
+        if !context.is_watched(|watcher| {
             flat_distance(watcher, origin) <= RANGE && watcher.y - origin.y <= DEPTH
         }) {
             return;
         }
         let wind = self.wind.map_or(Vec3::zeros(), |wind| {
-            wind.acceleration(origin, seconds_in(stage.ticks))
+            wind.acceleration(origin, seconds_in(context.ticks))
         });
-        self.prop.step(stage.track, wind, TICK);
+        self.prop.step(context.track, wind, TICK);
         if !self.prop.is_asleep() {
             self.figure.move_to(self.prop.pose());
         }
@@ -107,11 +102,5 @@ impl PlacedProp {
     /// Its body and constants.
     pub fn prop(&self) -> &Prop {
         &self.prop
-    }
-}
-
-impl Hash for PlacedProp {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.prop.hash(state);
     }
 }

@@ -4,6 +4,7 @@ mod camera;
 
 use rayon::prelude::*;
 use rccars_formats::Result;
+use rccars_formats::catalog::{TrackInfo, TrackMap};
 use rccars_formats::scene::Scene;
 
 use self::camera::{Lens, Subject};
@@ -23,16 +24,21 @@ const ROUTE: Color = Color::hex(0xFFF8E8);
 const CHECKPOINT: Color = Color::hex(0xFF8A1C);
 
 pub(super) fn register(registry: &mut Registry, design: &'static Design) {
-    let slot = design.slot();
+    let info = TrackInfo::from(design.slot());
+    let TrackMap {
+        texture,
+        projection,
+        ..
+    } = design.slot().into();
     let store = |picture: Picture| picture.without_mips().to_csi().to_bytes();
-    registry.file(texture_path(&slot.map_texture()), move |job| {
+    registry.file(texture_path(&texture), move |job| {
         let subject = subject(job, design)?;
         Ok(store(map(&subject, design, [SIZE; 2], &|[x, z]| {
-            slot.map_position(x, z)
+            projection.texel(x, z)
         })))
     });
     let names =
-        ["0", "1", "2", "3", "4", "L"].map(|suffix| texture_path(&slot.picture_texture(suffix)));
+        ["0", "1", "2", "3", "4", "L"].map(|suffix| texture_path(&info.picture_texture(suffix)));
     registry.files(names, move |job| {
         let subject = subject(job, design)?;
         let mut pictures: Vec<_> = design

@@ -130,7 +130,7 @@ fn a_car_shows_its_paint_its_tyres_and_only_the_fitted_parts() {
             resonator: 0,
             tyres: 1,
         },
-        Owner::Player,
+        Owner::Seat,
     );
     let view = view_of(&look, 0, None);
     assert_eq!(
@@ -166,7 +166,7 @@ fn a_car_shows_its_paint_its_tyres_and_only_the_fitted_parts() {
 fn a_missing_paint_keeps_the_shipped_one_and_a_missing_model_the_finer_one() {
     assert_eq!(
         textures(&view_of(
-            &look(1, Upgrades::default(), Owner::Computer),
+            &look(1, Upgrades::default(), Owner::Rival),
             2,
             None
         )),
@@ -177,8 +177,8 @@ fn a_missing_paint_keeps_the_shipped_one_and_a_missing_model_the_finer_one() {
 #[test]
 fn only_a_player_gets_dirty_and_only_a_ghost_is_see_through() {
     for (owner, gets_dirty, blend) in [
-        (Owner::Player, true, Blend::Opaque),
-        (Owner::Computer, false, Blend::Opaque),
+        (Owner::Seat, true, Blend::Opaque),
+        (Owner::Rival, false, Blend::Opaque),
         (Owner::Ghost, false, Blend::Alpha),
     ] {
         let view = view_of(&look(0, Upgrades::default(), owner), 0, None);
@@ -208,7 +208,7 @@ fn wider_tyres_show_only_with_a_booster() {
                     resonator: 0,
                     tyres: 3,
                 },
-                Owner::Player,
+                Owner::Seat,
             ),
             0,
             None,
@@ -219,7 +219,7 @@ fn wider_tyres_show_only_with_a_booster() {
 
 #[test]
 fn the_swaying_antenna_replaces_the_rigid_one_and_rests_as_it_was_modelled() {
-    let look = look(0, Upgrades::default(), Owner::Player);
+    let look = look(0, Upgrades::default(), Owner::Seat);
     let view = view_of(&look, 0, look.antenna_at_rest());
     assert_eq!(textures(&view)[6..], ["blower3"]);
     for point in [Vec3::zeros(), Vec3::new(0.1, 0.2, 0.3)] {
@@ -241,7 +241,7 @@ fn bare_buggy() -> (CarLook, String) {
             CarSettings::load(loader),
         );
         let outfit = Outfit::new(CarModel::Buggy, 0, Upgrades::default());
-        let look = CarLook::load(&scene, &settings, outfit, Owner::Computer, loader);
+        let look = CarLook::load(&scene, &settings, outfit, Owner::Rival, loader);
         (look, Vec::from_iter(loader.warnings.iter()).join("\n"))
     })
 }

@@ -15,7 +15,7 @@ const TANK_RANGE: [f32; 2] = [50.0, 100.0];
 const REFILL_SHARE: f32 = 0.95;
 
 /// A car's upgrade levels, each from 0 (stock) to [`Self::MAX_LEVEL`]. Higher ones count as that.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Upgrades {
     /// Enlarges the turbo tank and refills it faster.
     pub booster: u8,
@@ -123,7 +123,7 @@ impl UpgradeFactors {
 }
 
 /// What one set of [`Upgrades`] makes of a car.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Tuning {
     /// Multiplies the tyres' grip.

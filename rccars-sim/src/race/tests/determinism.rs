@@ -54,7 +54,7 @@ fn a_tick_allocates_nothing() {
         at: crate::fixture::on_circle(3.0),
         speed: 0.0,
     };
-    obey(&mut race, in_the_way);
+    apply(&mut race, in_the_way);
     let allocations = allocation_counter::measure(|| {
         for _ in 0..2400 {
             race.step(&TickInput::new(driver.drive(&race, 0)));
@@ -113,7 +113,7 @@ proptest! {
     fn no_input_breaks_a_race(turns in prop::collection::vec((any_command(), any::<[u8; 4]>()), 30)) {
         let mut race = full_field();
         for (command, pedals) in turns {
-            obey(&mut race, command);
+            apply(&mut race, command);
             hold(&mut race, Pedals::unpack(pedals), 20);
             prop_assert!(race.cars().iter().all(|racer| is_sane(&racer.car().origin()) && racer.course().progress().is_finite()));
             prop_assert!(is_sane(&race.camera(0, 0.5).forward));

@@ -39,12 +39,12 @@ fn hold(race: &mut Race, pedals: Pedals, ticks: u32) -> Log {
     run(race, ticks, |_| TickInput::new(pedals))
 }
 
-fn obey(race: &mut Race, command: Command) -> Log {
+fn apply(race: &mut Race, command: Command) -> Log {
     run(race, 1, |_| TickInput::new(Pedals::PARKED).with(command))
 }
 
 fn put(race: &mut Race, car: usize, at: Placement, speed: f32) -> Log {
-    obey(race, Command::Place { car, at, speed })
+    apply(race, Command::Place { car, at, speed })
 }
 
 /// The first player races for this many ticks.

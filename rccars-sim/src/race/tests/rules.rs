@@ -45,7 +45,7 @@ fn the_countdown_holds_the_car_for_four_seconds_and_three_on_a_restart() {
     assert_eq!((race.phase(), race.clock()), (Phase::Racing, 1.0));
 
     assert_eq!(
-        obey(&mut race, Command::Restart),
+        apply(&mut race, Command::Restart),
         [(0, Event::Restarted), (0, count(3))]
     );
     assert!(
@@ -104,7 +104,7 @@ fn a_checkpoint_refills_ten_units_of_turbo() {
         300,
     );
     let before = race.cars()[0].car().turbo();
-    obey(&mut race, Command::SkipToCheckpoint { player: 0 });
+    apply(&mut race, Command::SkipToCheckpoint { player: 0 });
     assert!((race.cars()[0].car().turbo() - before - 10.0).abs() < 0.1);
     assert!(race.players()[0].is_assisted());
 }
@@ -126,7 +126,7 @@ fn a_car_that_was_lifted_or_given_other_parts_sets_no_record() {
     ] {
         let mut race = solo();
         assert!(race.record(0, 60.0, date).is_some());
-        obey(&mut race, command);
+        apply(&mut race, command);
         assert_eq!(race.record(0, 60.0, date), None, "{command:?}");
     }
 }
@@ -138,7 +138,7 @@ fn the_reset_key_goes_to_the_start_or_the_last_checkpoint_once_a_second() {
     hold(&mut race, RESET, 1);
     assert!(flat_distance(race.cars()[0].car().origin(), circle_point(-10.0)) < 1e-3);
 
-    obey(&mut race, Command::SkipToCheckpoint { player: 0 });
+    apply(&mut race, Command::SkipToCheckpoint { player: 0 });
     hold(&mut race, THROTTLE, 120);
     assert_eq!(
         hold(&mut race, RESET, 1),
@@ -207,7 +207,7 @@ fn new_parts_stop_the_car_where_it_is_and_outlast_a_restart() {
     let mut race = solo();
     hold(&mut race, THROTTLE, 120);
     let place = race.cars()[0].car().origin();
-    obey(
+    apply(
         &mut race,
         Command::SetUpgrades {
             player: 0,
@@ -215,7 +215,7 @@ fn new_parts_stop_the_car_where_it_is_and_outlast_a_restart() {
         },
     );
     assert!((race.cars()[0].car().origin() - place).norm() < 0.01 && race.clock() > 2.0);
-    obey(&mut race, Command::Restart);
+    apply(&mut race, Command::Restart);
     assert_eq!(race.cars()[0].upgrades(), Upgrades::all(3));
 }
 
@@ -223,7 +223,7 @@ fn new_parts_stop_the_car_where_it_is_and_outlast_a_restart() {
 fn flight_covers_fifteen_metres_a_second_and_may_leave_the_world() {
     let mut race = solo();
     put(&mut race, 0, Placement::new(Vec3::z() * 60.0, 0.0), 0.0);
-    obey(&mut race, Command::ToggleFlight { player: 0 });
+    apply(&mut race, Command::ToggleFlight { player: 0 });
     for (fast, z) in [(false, 75.0), (true, 105.0)] {
         let keys = FlightKeys {
             forward: 1,
@@ -236,7 +236,7 @@ fn flight_covers_fifteen_metres_a_second_and_may_leave_the_world() {
         assert!((race.cars()[0].car().origin().z - z).abs() < 0.01 && returns(&log).is_empty());
     }
     assert!((race.camera(0, 1.0).pitch().to_degrees() + 9.57).abs() < 0.01);
-    let log = obey(&mut race, Command::ToggleFlight { player: 0 });
+    let log = apply(&mut race, Command::ToggleFlight { player: 0 });
     assert_eq!(
         log,
         [(

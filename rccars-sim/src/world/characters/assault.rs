@@ -1,18 +1,17 @@
 //! Kicking a car, or picking it up and throwing it.
 
 use std::f32::consts::TAU;
-use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use nalgebra::{Isometry3, UnitQuaternion};
 use rccars_physics::{Car, UP, Vec3};
 
-use super::playback::Act;
 use super::puppet::Puppet;
 use crate::clock::{TICK, TICKS_PER_SECOND};
-use crate::math::{flat_distance, hash_floats, is_sane};
-use crate::world::WorldEvent;
-use crate::world::stage::Stage;
+use crate::math::{flat_distance, is_sane};
+use crate::world::animator::Animation;
+use crate::world::context::Context;
+use crate::world::event::WorldEvent;
 
 /// A car this near is attacked, m ...
 const CLOSE_RANGE: f32 = 0.8;
@@ -44,7 +43,7 @@ pub(super) fn is_underfoot(puppet: &Puppet, car: &Car) -> bool {
     flat_distance(car.origin(), puppet.position) < CLOSE_RANGE && is_attackable(puppet, car)
 }
 
-#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(super) enum Blow {
     Kick,
     /// With the bone of the hand.
@@ -63,7 +62,7 @@ enum Progress {
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Attack {
     blow: Blow,
-    act: Act,
+    animation: Animation,
     car: usize,
     progress: Progress,
 }
@@ -85,12 +84,18 @@ impl Assault {
     }
 
     /// Nothing begins if the model lacks the sequence.
-    pub(super) fn begin(&mut self, puppet: &mut Puppet, blow: Blow, act: Act, car: usize) {
-        if act.exists() {
-            puppet.playback.start(act);
+    pub(super) fn begin(
+        &mut self,
+        puppet: &mut Puppet,
+        blow: Blow,
+        animation: Animation,
+        car: usize,
+    ) {
+        if animation.exists() {
+            puppet.animator.start(animation);
             self.attack = Some(Attack {
                 blow,
-                act,
+                animation,
                 car,
                 progress: Progress::Reaching,
             });
@@ -98,43 +103,43 @@ impl Assault {
     }
 
     /// Ends the attack, and drops a car that is held.
-    pub(super) fn abandon(&mut self, stage: &mut Stage) {
+    pub(super) fn abandon(&mut self, context: &mut Context) {
         if let Some(Attack {
             car,
             progress: Progress::Holding(_),
             ..
         }) = self.attack.take()
-            && let Some(car) = stage.held_car(car)
+            && let Some(car) = context.held_car(car)
         {
             car.release(Vec3::zeros());
         }
     }
 
     /// Plays one tick, with the attacker's clock at `rate` times real time.
-    pub(super) fn step(&mut self, puppet: &mut Puppet, rate: f32, stage: &mut Stage) {
+    pub(super) fn step(&mut self, puppet: &mut Puppet, rate: f32, context: &mut Context) {
         self.intangible_ticks = self.intangible_ticks.saturating_sub(1);
         let Some(attack) = &mut self.attack else {
             return;
         };
-        puppet.playback.play(attack.act, rate * TICK);
+        puppet.animator.play(attack.animation, rate * TICK);
         let has_hands_on = match attack.progress {
-            Progress::Reaching => attack.reach(puppet, rate, stage),
-            Progress::Holding(grip) => attack.hold(puppet, grip, stage),
+            Progress::Reaching => attack.reach(puppet, rate, context),
+            Progress::Holding(grip) => attack.hold(puppet, grip, context),
             Progress::Done => false,
         };
         if has_hands_on {
             self.intangible_ticks = INTANGIBLE_TICKS;
         }
-        if puppet.playback.is_over() {
-            self.abandon(stage);
+        if puppet.animator.is_over() {
+            self.abandon(context);
         }
     }
 }
 
 impl Attack {
     /// Says whether the car was kicked or grabbed.
-    fn reach(&mut self, puppet: &mut Puppet, rate: f32, stage: &mut Stage) -> bool {
-        let time = puppet.playback.time();
+    fn reach(&mut self, puppet: &mut Puppet, rate: f32, context: &mut Context) -> bool {
+        let time = puppet.animator.time();
         let reach = if let Blow::Kick = self.blow {
             KICK_REACH
         } else {
@@ -144,7 +149,7 @@ impl Attack {
             !car.is_carried()
                 && (time < ESCAPE_TIME || flat_distance(car.origin(), puppet.position) <= reach)
         };
-        let Some(car) = stage.car_mut(self.car).filter(is_there) else {
+        let Some(car) = context.car_mut(self.car).filter(is_there) else {
             self.progress = Progress::Done;
             return false;
         };
@@ -153,13 +158,13 @@ impl Attack {
             Blow::Kick if KICK_TIME.contains(&time) => {
                 car.push(puppet.position, KICK_SPEED[0], KICK_SPEED[1]);
                 self.progress = Progress::Done;
-                stage.tell(WorldEvent::Kicked { car: self.car });
+                context.emit(WorldEvent::Kicked { car: self.car });
             }
             Blow::Throw(bone) if GRAB_TIME.contains(&time) => {
                 let (hand, attitude) = (hand_pose(puppet, bone), car.body().rotation());
                 car.carry(&Isometry3::from_parts(hand.translation, attitude));
                 self.progress = Progress::Holding(hand.rotation.inverse() * attitude);
-                stage.tell(WorldEvent::Grabbed { car: self.car });
+                context.emit(WorldEvent::Grabbed { car: self.car });
             }
             _ => return false,
         }
@@ -167,10 +172,10 @@ impl Attack {
     }
 
     /// Says whether the car was still in hand: a return to the track takes it away.
-    fn hold(&mut self, puppet: &Puppet, grip: UnitQuaternion<f32>, stage: &mut Stage) -> bool {
-        let takes_part = stage.car(self.car).is_some();
+    fn hold(&mut self, puppet: &Puppet, grip: UnitQuaternion<f32>, context: &mut Context) -> bool {
+        let takes_part = context.car(self.car).is_some();
         self.progress = Progress::Done;
-        let (Blow::Throw(bone), Some(car)) = (self.blow, stage.held_car(self.car)) else {
+        let (Blow::Throw(bone), Some(car)) = (self.blow, context.held_car(self.car)) else {
             return false;
         };
         if !takes_part {
@@ -178,9 +183,9 @@ impl Attack {
             return false;
         }
         car.carry(&(hand_pose(puppet, bone) * grip));
-        if puppet.playback.time() > RELEASE_TIME || puppet.playback.is_over() {
+        if puppet.animator.time() > RELEASE_TIME || puppet.animator.is_over() {
             car.release(puppet.forward() * THROW_SPEED[0] + UP * THROW_SPEED[1]);
-            stage.tell(WorldEvent::Thrown { car: self.car });
+            context.emit(WorldEvent::Thrown { car: self.car });
         } else {
             self.progress = Progress::Holding(grip);
         }
@@ -198,22 +203,4 @@ fn hand_pose(puppet: &Puppet, bone: usize) -> Isometry3<f32> {
     let rotation = Some(UnitQuaternion::face_towards(&forward, &up))
         .filter(|rotation| rotation.norm().is_normal());
     Isometry3::from_parts(position.into(), rotation.unwrap_or_default())
-}
-
-impl Hash for Assault {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.intangible_ticks.hash(state);
-        if let Some(Attack {
-            blow,
-            car,
-            progress,
-            ..
-        }) = &self.attack
-        {
-            (blow, car, matches!(progress, Progress::Done)).hash(state);
-            if let Progress::Holding(grip) = progress {
-                hash_floats(&grip.coords, state);
-            }
-        }
-    }
 }

@@ -1,19 +1,16 @@
 //! Crabs, which threaten the player and then run sideways to the sea.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::Vec3;
 
-use super::playback::Act;
 use super::puppet::{DEAD_ZONE, Puppet};
-use super::{is_run_over, marker, volume};
 use crate::clock::TICK;
+use crate::digest::Shared;
 use crate::math::{flat_distance, yaw_of};
-use crate::world::load::Casting;
-use crate::world::stage::Stage;
+use crate::world::animator::Animation;
+use crate::world::context::Context;
+use crate::world::spawn::Spawn;
 
 /// In m/s and rad/s.
 const SPEED: f32 = 0.6;
@@ -23,16 +20,16 @@ const HOLE_REACH: f32 = 0.1;
 const SQUASH_REACH: f32 = 0.25;
 
 #[derive(Debug, serde::Serialize)]
-struct Traits {
+struct Params {
     visibility: Volume,
     land_hole: Vec3,
     sea_hole: Vec3,
     squash_reach: f32,
-    threatening: Act,
-    running: Act,
+    threatening: Animation,
+    running: Animation,
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 enum State {
     Underground,
     Threatening,
@@ -42,29 +39,29 @@ enum State {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Crab {
-    traits: Arc<Traits>,
+    params: Shared<Params>,
     state: State,
 }
 
 impl Crab {
-    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
-        let traits = Traits {
-            visibility: volume(casting, "visibilityVolume")?,
-            land_hole: marker(casting, "landhole1")?,
-            sea_hole: marker(casting, "seahole1")?,
-            squash_reach: SQUASH_REACH * casting.node.transform.scale[0].abs(),
-            threatening: Act::once(casting, "HIT"),
-            running: Act::looping(casting, "WALK"),
+    pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
+        let params = Params {
+            visibility: spawn.volume("visibilityVolume")?,
+            land_hole: spawn.marker("landhole1")?,
+            sea_hole: spawn.marker("seahole1")?,
+            squash_reach: SQUASH_REACH * spawn.node.transform.scale[0].abs(),
+            threatening: Animation::once(spawn, "HIT"),
+            running: Animation::looping(spawn, "WALK"),
         };
         Ok(Self {
-            traits: Arc::new(traits),
+            params: Shared::new(params),
             state: State::Underground,
         })
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let traits = &*self.traits;
-        if !stage.is_watched_from(&traits.visibility) {
+    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let params = &*self.params;
+        if !context.is_watched_from(&params.visibility) {
             self.state = State::Underground;
             puppet.set_active(false);
             return;
@@ -72,32 +69,32 @@ impl Crab {
         match self.state {
             State::Squashed => return,
             State::Underground => {
-                let point = traits
+                let point = params
                     .land_hole
-                    .lerp(&traits.sea_hole, stage.random_share());
-                puppet.appear(stage.track, point, yaw_of(sidelong(point, stage)));
-                puppet.playback.start(traits.threatening);
+                    .lerp(&params.sea_hole, context.random_share());
+                puppet.appear(context.track, point, yaw_of(sidelong(point, context)));
+                puppet.animator.start(params.threatening);
                 self.state = State::Threatening;
             }
             State::Threatening => {
-                puppet.turn_to(sidelong(puppet.position, stage), TURN_RATE, DEAD_ZONE);
-                puppet.playback.play(traits.threatening, TICK);
-                if puppet.playback.is_over() {
+                puppet.turn_to(sidelong(puppet.position, context), TURN_RATE, DEAD_ZONE);
+                puppet.animator.play(params.threatening, TICK);
+                if puppet.animator.is_over() {
                     self.state = State::Running;
                 }
             }
             State::Running => {
-                let way = traits.sea_hole - puppet.position;
+                let way = params.sea_hole - puppet.position;
                 let end = puppet.forward().dot(&way).signum();
                 puppet.turn_to(way * end, TURN_RATE, DEAD_ZONE);
-                puppet.run(stage.track, SPEED * end, 0.0);
-                puppet.playback.play(traits.running, TICK * end);
-                if flat_distance(puppet.position, traits.sea_hole) <= HOLE_REACH {
+                puppet.run(context.track, SPEED * end, 0.0);
+                puppet.animator.play(params.running, TICK * end);
+                if flat_distance(puppet.position, params.sea_hole) <= HOLE_REACH {
                     self.state = State::Underground;
                 }
             }
         }
-        if is_run_over(puppet.position, traits.squash_reach, stage) {
+        if context.squash(puppet.position, params.squash_reach) {
             self.state = State::Squashed;
         }
         puppet.set_active(self.state != State::Squashed);
@@ -105,16 +102,10 @@ impl Crab {
 }
 
 /// The heading that turns a crab's claws, which are on its side, to the nearest player.
-fn sidelong(position: Vec3, stage: &Stage) -> Vec3 {
-    let ways = stage.watchers.iter().map(|watcher| watcher - position);
+fn sidelong(position: Vec3, context: &Context) -> Vec3 {
+    let ways = context.watchers.iter().map(|watcher| watcher - position);
     let way = ways
         .min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
         .unwrap_or_default();
     Vec3::new(way.z, 0.0, -way.x)
-}
-
-impl Hash for Crab {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.state.hash(state);
-    }
 }

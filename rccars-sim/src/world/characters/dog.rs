@@ -1,22 +1,18 @@
 //! Dogs, which run to a place ahead of a player and bark there.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::{Car, KMH, Vec3};
 
-use super::playback::Act;
 use super::puppet::{DEAD_ZONE, Puppet, authored_yaw};
-use super::volume;
 use crate::clock::TICK;
+use crate::digest::Shared;
 use crate::math::{
-    flat, flat_direction, flat_distance, hash_floats, heading, is_sane, toward, turn_between,
-    yaw_of,
+    flat, flat_direction, flat_distance, heading, is_sane, toward, turn_between, yaw_of,
 };
-use crate::world::load::{Casting, hundredths};
-use crate::world::stage::Stage;
+use crate::world::animator::Animation;
+use crate::world::context::Context;
+use crate::world::spawn::{Spawn, hundredths};
 
 /// A dog is active while a player is within this distance and height of its home, m.
 const RANGE: f32 = 25.0;
@@ -35,7 +31,7 @@ const SHOVE: [f32; 2] = [0.5, 0.12];
 const SOLID_BONES: [&str; 5] = ["LHAND1", "RHAND1", "LFOOT2", "RFOOT2", "HEAD"];
 
 #[derive(Debug, serde::Serialize)]
-struct Traits {
+struct Params {
     home: Vec3,
     home_yaw: f32,
     territory: Volume,
@@ -44,9 +40,9 @@ struct Traits {
     /// An attack lasts at least this long, s.
     attack_time: f32,
     animation_rate: f32,
-    standing: Act,
-    running: Act,
-    attacking: Act,
+    standing: Animation,
+    running: Animation,
+    attacking: Animation,
 }
 
 /// Where a dog wants to be, in metres from the car.
@@ -79,7 +75,7 @@ impl Tactics {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Dog {
-    traits: Arc<Traits>,
+    params: Shared<Params>,
     /// From 0, when it comes close, to 1.
     wariness: f32,
     /// For how long it has been attacking, s.
@@ -91,22 +87,22 @@ pub(super) struct Dog {
 impl Dog {
     pub(super) const YELP: &str = "dog_pain";
 
-    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
-        let territory = volume(casting, "attackVolume")?;
-        let (home, home_yaw) = (casting.object.authored_at, authored_yaw(casting));
+    pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
+        let territory = spawn.volume("attackVolume")?;
+        let (home, home_yaw) = (spawn.object.authored_at, authored_yaw(spawn));
         let [standing, running, attacking] =
-            ["stand", "run", "attack"].map(|name| Act::looping(casting, name));
+            ["stand", "run", "attack"].map(|name| Animation::looping(spawn, name));
         let bones = SOLID_BONES.into_iter().filter_map(|name| {
-            let bone = casting.object.skeleton().bone(name);
+            let bone = spawn.object.skeleton().bone(name);
             if bone.is_none() {
-                casting.warn(format_args!(
+                spawn.warn(format_args!(
                     "its model has no bone `{name}`; that part is not solid"
                 ));
             }
             bone
         });
         let bones = bones.collect();
-        let sliders = &mut casting.sliders("dog");
+        let sliders = &mut spawn.sliders("dog");
         let tactics = Tactics {
             cone: (sliders.raw_within("ConeAngle", 45, [0, 180]) as f32).to_radians(),
             nearest: hundredths(sliders, "RadNear", 35),
@@ -120,7 +116,7 @@ impl Dog {
             hundredths(sliders, "TimeAttack", 150),
             hundredths(sliders, "AniSpeed", 124),
         );
-        let traits = Traits {
+        let params = Params {
             home,
             home_yaw,
             territory,
@@ -133,7 +129,7 @@ impl Dog {
             attacking,
         };
         Ok(Self {
-            traits: Arc::new(traits),
+            params: Shared::new(params),
             wariness: 1.0,
             attack: None,
             turn_rate: 0.0,
@@ -142,7 +138,7 @@ impl Dog {
 
     /// Where its paws and its head are.
     pub(super) fn extremities(&self, puppet: &Puppet) -> impl Iterator<Item = Vec3> {
-        self.traits
+        self.params
             .bones
             .iter()
             .map(|&bone| puppet.bone(bone).position().into())
@@ -153,32 +149,34 @@ impl Dog {
         car.push(puppet.position, SHOVE[0], SHOVE[1]);
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let Traits { home, home_yaw, .. } = *self.traits;
+    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let Params { home, home_yaw, .. } = *self.params;
         let is_near = |watcher: Vec3| {
             flat_distance(watcher, home) <= RANGE && (watcher.y - home.y).abs() <= RANGE_HEIGHT
         };
-        if puppet.set_active(stage.is_watched(is_near)) {
-            puppet.appear(stage.track, home, home_yaw);
+        if puppet.set_active(context.is_watched(is_near)) {
+            puppet.appear(context.track, home, home_yaw);
             (self.wariness, self.attack, self.turn_rate) = (1.0, None, 0.0);
         }
         puppet.hush();
         if !puppet.is_active() {
             return;
         }
-        let act = match stage.nearest_player(puppet.position, |car| {
-            self.traits.territory.contains(car.origin().into())
+        let animation = match context.nearest_player(puppet.position, |car| {
+            self.params.territory.contains(car.origin().into())
         }) {
-            Some((_, car)) => self.harry(puppet, car, stage),
+            Some((_, car)) => self.harry(puppet, car, context),
             None => {
                 (self.attack, self.turn_rate) = (None, 0.0);
-                self.traits.standing
+                self.params.standing
             }
         };
-        puppet.playback.play(act, self.traits.animation_rate * TICK);
+        puppet
+            .animator
+            .play(animation, self.params.animation_rate * TICK);
     }
 
-    fn harry(&mut self, puppet: &mut Puppet, car: &Car, stage: &Stage) -> Act {
+    fn harry(&mut self, puppet: &mut Puppet, car: &Car, context: &Context) -> Animation {
         let is_winning = self.attack.is_some() && car.speed() * KMH < TIMID_CAR_SPEED;
         self.wariness = toward(
             self.wariness,
@@ -187,10 +185,10 @@ impl Dog {
         );
         if self
             .attack
-            .is_none_or(|time| time >= self.traits.attack_time)
+            .is_none_or(|time| time >= self.params.attack_time)
         {
             let car_heading = flat_direction(car.body().forward()).unwrap_or_else(Vec3::z);
-            let tactics = &self.traits.tactics;
+            let tactics = &self.params.tactics;
             let goal = tactics.goal(
                 puppet.position,
                 car.origin() + car.velocity() * TICK,
@@ -200,14 +198,14 @@ impl Dog {
             if flat_distance(goal, puppet.position) > tactics.reach {
                 self.attack = None;
                 self.steer(puppet, goal);
-                puppet.run(stage.track, SPEED, 0.0);
-                return self.traits.running;
+                puppet.run(context.track, SPEED, 0.0);
+                return self.params.running;
             }
         }
         *self.attack.get_or_insert(0.0) += TICK;
         self.steer(puppet, car.origin());
         puppet.say("dog_attack");
-        self.traits.attacking
+        self.params.attacking
     }
 
     fn steer(&mut self, puppet: &mut Puppet, goal: Vec3) {
@@ -230,15 +228,6 @@ fn wanted_turn_rate(error: f32) -> f32 {
     let [slowest, fastest] = TURN_RATES;
     let share = ((error.abs() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).min(1.0);
     (slowest + (fastest - slowest) * share).copysign(error)
-}
-
-impl Hash for Dog {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        hash_floats(
-            [self.wariness, self.turn_rate].iter().chain(&self.attack),
-            state,
-        );
-    }
 }
 
 #[cfg(test)]

@@ -1,21 +1,19 @@
 //! Guards, who shoot at every car near their post.
 
 use std::f32::consts::TAU;
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::{UP, Vec3};
 
 use super::assault::{Assault, Blow, is_underfoot};
-use super::playback::Act;
 use super::puppet::Puppet;
-use super::volume;
 use crate::clock::TICK;
-use crate::world::gunfire::{Detector, Order, Rhythm};
-use crate::world::load::Casting;
-use crate::world::stage::Stage;
+use crate::digest::Shared;
+use crate::world::animator::Animation;
+use crate::world::context::{Context, FireOrder};
+use crate::world::gunfire::{Detector, Rhythm};
+use crate::world::spawn::Spawn;
 
 /// In rad/s.
 const TURN_RATE: f32 = TAU;
@@ -23,17 +21,17 @@ const TURN_RATE: f32 = TAU;
 const GUN_HEIGHT: f32 = 1.5;
 
 #[derive(Debug, serde::Serialize)]
-struct Traits {
+struct Params {
     visibility: Volume,
     guarded: Volume,
-    standing: Act,
-    kicking: Act,
-    shooting: Act,
+    standing: Animation,
+    kicking: Animation,
+    shooting: Animation,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Guard {
-    traits: Arc<Traits>,
+    params: Shared<Params>,
     detector: Detector,
     assault: Assault,
 }
@@ -41,16 +39,16 @@ pub(super) struct Guard {
 impl Guard {
     pub(super) const VOICE: &str = "man_voice";
 
-    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
-        let traits = Traits {
-            visibility: volume(casting, "visibilityVolume")?,
-            guarded: volume(casting, "guardVolume")?,
-            standing: Act::looping(casting, "stand"),
-            kicking: Act::once(casting, "kick"),
-            shooting: Act::once(casting, "shoot"),
+    pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
+        let params = Params {
+            visibility: spawn.volume("visibilityVolume")?,
+            guarded: spawn.volume("guardVolume")?,
+            standing: Animation::looping(spawn, "stand"),
+            kicking: Animation::once(spawn, "kick"),
+            shooting: Animation::once(spawn, "shoot"),
         };
         Ok(Self {
-            traits: Arc::new(traits),
+            params: Shared::new(params),
             detector: Detector::new(Rhythm::GUARD),
             assault: Assault::default(),
         })
@@ -60,50 +58,44 @@ impl Guard {
         self.assault.is_solid()
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let traits = &*self.traits;
-        if puppet.set_active(stage.is_watched_from(&traits.visibility)) {
+    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let params = &*self.params;
+        if puppet.set_active(context.is_watched_from(&params.visibility)) {
             self.detector.drop_lock();
             self.assault = Assault::default();
-            puppet.playback.start(traits.standing);
+            puppet.animator.start(params.standing);
         }
         if !puppet.is_active() {
             return;
         }
-        let is_guarded = |car: Vec3| traits.guarded.contains(car.into());
+        let is_guarded = |car: Vec3| params.guarded.contains(car.into());
         let victim = self
             .detector
-            .step(stage, puppet.position, is_guarded, is_guarded);
-        self.assault.step(puppet, 1.0, stage);
+            .step(context, puppet.position, is_guarded, is_guarded);
+        self.assault.step(puppet, 1.0, context);
         if self.assault.is_running() {
             return;
         }
 
-        let is_shooting = puppet.playback.is_playing(traits.shooting) && !puppet.playback.is_over();
+        let is_shooting = puppet.animator.is_playing(params.shooting) && !puppet.animator.is_over();
         match victim {
-            _ if is_shooting => puppet.playback.play(traits.shooting, TICK),
-            Some(_) => puppet.playback.start(traits.shooting),
-            None => puppet.playback.play(traits.standing, TICK),
+            _ if is_shooting => puppet.animator.play(params.shooting, TICK),
+            Some(_) => puppet.animator.start(params.shooting),
+            None => puppet.animator.play(params.standing, TICK),
         }
-        if let Some(target) = self.detector.target(stage) {
+        if let Some(target) = self.detector.target(context) {
             puppet.turn_to(target - puppet.position, TURN_RATE, 0.0);
         }
         if let Some((car, _)) =
-            stage.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
+            context.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
         {
-            self.assault.begin(puppet, Blow::Kick, traits.kicking, car);
+            self.assault.begin(puppet, Blow::Kick, params.kicking, car);
         }
         if let Some(car) = victim.filter(|_| !self.assault.is_running()) {
-            stage.order = Some(Order {
+            context.order = Some(FireOrder {
                 gun: puppet.position + UP * GUN_HEIGHT,
                 car,
             });
         }
-    }
-}
-
-impl Hash for Guard {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.detector, &self.assault).hash(state);
     }
 }

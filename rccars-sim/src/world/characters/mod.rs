@@ -5,24 +5,23 @@ mod crab;
 mod dog;
 mod guard;
 mod person;
-mod playback;
+
 mod puppet;
 mod seagull;
 mod spider;
 mod vulture;
 
 use arrayvec::ArrayVec;
-use rccars_formats::scene::Volume;
+
+use rccars_formats::Result;
 use rccars_formats::script::Script;
-use rccars_formats::{Error, Result};
 use rccars_physics::{Car, Sphere, UP, Vec3};
 
-pub(super) use playback::Playback;
+use super::context::Context;
+use super::figure::Figure;
+use super::object::Kind;
+use super::spawn::Spawn;
 
-use super::load::Casting;
-use super::stage::Stage;
-use super::{Figure, Kind, MAX_CHARACTERS, WorldEvent};
-use crate::math::{flat_distance, is_sane};
 use crab::Crab;
 use dog::Dog;
 use guard::Guard;
@@ -32,10 +31,10 @@ use seagull::Seagull;
 use spider::Spider;
 use vulture::Vulture;
 
-/// Of every sphere that a character collides as, m.
+/// The most people and animals on one track.
+pub(super) const MAX_CHARACTERS: usize = 128;
+/// The radius of every sphere that a character collides as, m.
 const SPHERE_RADIUS: f32 = 0.2;
-/// A car runs over a small animal within this difference in height, m.
-const SQUASH_HEIGHT: f32 = 0.3;
 
 /// The model's name selects the behaviour.
 pub(super) fn kind_of(model: &str) -> Option<Kind> {
@@ -51,7 +50,7 @@ pub(super) fn kind_of(model: &str) -> Option<Kind> {
     })
 }
 
-#[derive(Clone, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 enum Behaviour {
     Person(Person),
     Guard(Guard),
@@ -62,13 +61,13 @@ enum Behaviour {
     Vulture(Vulture),
 }
 
-#[derive(Clone, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Character {
     puppet: Puppet,
     behaviour: Behaviour,
 }
 
-/// Vultures touch nothing and leave nothing to chance, so they are no part of a race's digest.
+/// Vultures touch nothing and leave nothing to chance, so they are in no digest or checksum.
 pub(super) fn all_but_vultures<S: serde::Serializer>(
     characters: &[Character],
     serializer: S,
@@ -77,7 +76,7 @@ pub(super) fn all_but_vultures<S: serde::Serializer>(
     serializer.collect_seq(Vec::from_iter(characters.iter().filter(matters)))
 }
 
-pub(super) fn step(characters: &mut [Character], stage: &mut Stage) {
+pub(super) fn step(characters: &mut [Character], context: &mut Context) {
     let is_walker = |figure: &&Figure| {
         figure.is_visible() && matches!(figure.object().kind(), Kind::Person | Kind::Dog)
     };
@@ -90,12 +89,12 @@ pub(super) fn step(characters: &mut [Character], stage: &mut Stage) {
     for Character { puppet, behaviour } in characters {
         puppet.figure.begin_tick();
         match behaviour {
-            Behaviour::Person(person) => person.step(puppet, stage),
-            Behaviour::Guard(guard) => guard.step(puppet, stage),
-            Behaviour::Seagull(seagull) => seagull.step(puppet, &walkers, stage),
-            Behaviour::Crab(crab) => crab.step(puppet, stage),
-            Behaviour::Spider(spider) => spider.step(puppet, stage),
-            Behaviour::Dog(dog) => dog.step(puppet, stage),
+            Behaviour::Person(person) => person.step(puppet, context),
+            Behaviour::Guard(guard) => guard.step(puppet, context),
+            Behaviour::Seagull(seagull) => seagull.step(puppet, &walkers, context),
+            Behaviour::Crab(crab) => crab.step(puppet, context),
+            Behaviour::Spider(spider) => spider.step(puppet, context),
+            Behaviour::Dog(dog) => dog.step(puppet, context),
             Behaviour::Vulture(vulture) => vulture.step(puppet),
         }
         puppet.show();
@@ -104,28 +103,33 @@ pub(super) fn step(characters: &mut [Character], stage: &mut Stage) {
 
 impl Character {
     /// `earlier_vultures` counts those that come before it in the scene.
-    pub(super) fn load(mut casting: Casting, earlier_vultures: usize) -> Result<Self> {
-        let script = casting.script_of(casting.node);
-        dress(&mut casting, &script);
-        let mut scale = casting.node.transform.scale[0];
-        let behaviour = match casting.object.kind {
-            Kind::Guard => Behaviour::Guard(Guard::load(&mut casting)?),
-            Kind::Seagull => Behaviour::Seagull(Seagull::load(&mut casting)?),
-            Kind::Crab => Behaviour::Crab(Crab::load(&mut casting)?),
-            Kind::Spider => Behaviour::Spider(Spider::load(&mut casting)?),
-            Kind::Dog => Behaviour::Dog(Dog::load(&mut casting)?),
+    pub(super) fn load(mut spawn: Spawn, earlier_vultures: usize) -> Result<Self> {
+        let script = spawn.script_of(spawn.node);
+        dress(&mut spawn, &script);
+        let mut scale = spawn.node.transform.scale[0];
+        let behaviour = match spawn.object.kind {
+            Kind::Guard => Behaviour::Guard(Guard::load(&mut spawn)?),
+            Kind::Seagull => Behaviour::Seagull(Seagull::load(&mut spawn)?),
+            Kind::Crab => Behaviour::Crab(Crab::load(&mut spawn)?),
+            Kind::Spider => Behaviour::Spider(Spider::load(&mut spawn)?),
+            Kind::Dog => Behaviour::Dog(Dog::load(&mut spawn)?),
             Kind::Vulture => {
-                let vulture = Vulture::load(&mut casting, earlier_vultures)?;
+                let vulture = Vulture::load(&mut spawn, earlier_vultures)?;
                 scale = vulture.scale();
                 Behaviour::Vulture(vulture)
             }
-            _ => Behaviour::Person(Person::load(&mut casting, &script)?),
+            Kind::Person => Behaviour::Person(Person::load(&mut spawn, &script)?),
+            Kind::Prop | Kind::RoadCar => unreachable!("`kind_of` gives neither"),
         };
-        let mut puppet = Puppet::new(casting, scale);
+        let mut puppet = Puppet::new(spawn, scale);
         match &behaviour {
             Behaviour::Person(person) => person.begin(&mut puppet),
             Behaviour::Vulture(vulture) => vulture.begin(&mut puppet),
-            _ => {}
+            Behaviour::Guard(_)
+            | Behaviour::Seagull(_)
+            | Behaviour::Crab(_)
+            | Behaviour::Spider(_)
+            | Behaviour::Dog(_) => {}
         }
         puppet.show();
         Ok(Self { puppet, behaviour })
@@ -142,7 +146,10 @@ impl Character {
                 Behaviour::Person(person) => person.is_solid(),
                 Behaviour::Guard(guard) => guard.is_solid(),
                 Behaviour::Dog(_) => true,
-                _ => false,
+                Behaviour::Seagull(_)
+                | Behaviour::Crab(_)
+                | Behaviour::Spider(_)
+                | Behaviour::Vulture(_) => false,
             }
     }
 
@@ -156,7 +163,11 @@ impl Character {
         match &self.behaviour {
             Behaviour::Dog(dog) => dog.extremities(&self.puppet).map(sphere).collect(),
             Behaviour::Guard(_) => legs(2),
-            _ => legs(3),
+            Behaviour::Person(_) => legs(3),
+            Behaviour::Seagull(_)
+            | Behaviour::Crab(_)
+            | Behaviour::Spider(_)
+            | Behaviour::Vulture(_) => ArrayVec::new(),
         }
     }
 
@@ -168,27 +179,33 @@ impl Character {
     }
 
     /// A car hit it hard, and perhaps `scored` by that.
-    pub(super) fn hurt(&mut self, scored: bool, stage: &mut Stage) {
+    pub(super) fn hurt(&mut self, scored: bool, context: &mut Context) {
         match &mut self.behaviour {
-            Behaviour::Person(person) => person.hurt(&mut self.puppet, stage),
+            Behaviour::Person(person) => person.hurt(&mut self.puppet, context),
             Behaviour::Guard(_) if scored => self.puppet.say(Guard::VOICE),
             Behaviour::Dog(_) => self.puppet.say(Dog::YELP),
-            _ => {}
+            Behaviour::Guard(_)
+            | Behaviour::Seagull(_)
+            | Behaviour::Crab(_)
+            | Behaviour::Spider(_)
+            | Behaviour::Vulture(_) => {}
         }
         self.puppet.show();
     }
 }
 
 /// Puts the object in its other clothes if the script asks for them.
-fn dress(casting: &mut Casting, script: &Script) {
-    let swaps: &[_] = match casting.object.kind {
+fn dress(spawn: &mut Spawn, script: &Script) {
+    let swaps: &[_] = match spawn.object.kind {
         Kind::Person => &[("man_1", "man1_1"), ("man_2", "man2_2")],
         Kind::Guard => &[
             ("military_man_1", "military_man2_1"),
             ("military_man_2", "military_man2_2"),
         ],
         Kind::Dog => &[("dog", "dog_1")],
-        _ => &[],
+        Kind::Prop | Kind::Seagull | Kind::Crab | Kind::Spider | Kind::Vulture | Kind::RoadCar => {
+            &[]
+        }
     };
     if script
         .sections
@@ -202,40 +219,6 @@ fn dress(casting: &mut Casting, script: &Script) {
                 .find(|(prefix, _)| texture.starts_with(prefix))
                 .map(|&(_, new)| new.into())
         };
-        casting.object.swap_textures(swap);
+        spawn.object.swap_textures(swap);
     }
-}
-
-/// One of the instance's own volumes.
-fn volume(casting: &Casting, name: &str) -> Result<Volume> {
-    let volume = casting
-        .node
-        .named::<Volume>(name)
-        .map(|volume| volume.data.clone());
-    volume.ok_or_else(|| Error::invalid(format_args!("it has no volume `{name}`")))
-}
-
-/// One of the instance's own markers.
-fn marker(casting: &Casting, name: &str) -> Result<Vec3> {
-    let position = casting
-        .node
-        .find_marker(name)
-        .map(|marker| Vec3::from(marker.transform.position));
-    position
-        .filter(is_sane)
-        .ok_or_else(|| Error::invalid(format_args!("it has no usable marker `{name}`")))
-}
-
-/// Whether a car is within `reach` metres of a small animal. That knocks an opponent off its recording.
-fn is_run_over(position: Vec3, reach: f32, stage: &mut Stage) -> bool {
-    let is_on_it = |car: &Car| {
-        flat_distance(car.origin(), position) <= reach
-            && (car.origin().y - position.y).abs() <= SQUASH_HEIGHT
-    };
-    let Some((car, _)) = stage.nearest_car(position, is_on_it) else {
-        return false;
-    };
-    stage.car_mut(car).into_iter().for_each(Car::knock_off);
-    stage.tell(WorldEvent::Squashed { car });
-    true
 }

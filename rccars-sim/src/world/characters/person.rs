@@ -1,8 +1,6 @@
 //! People, who walk a recorded path and do not like toy cars.
 
 use std::f32::consts::PI;
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
 
 use rccars_formats::Result;
 use rccars_formats::recording::{Step, Walk};
@@ -10,13 +8,14 @@ use rccars_formats::script::Script;
 use rccars_physics::{Car, KMH, UP, Vec3};
 
 use super::assault::{Assault, Blow, is_attackable, is_underfoot};
-use super::playback::Act;
 use super::puppet::Puppet;
 use crate::clock::TICK;
-use crate::math::{flat_distance, hash_floats, heading, yaw_of};
-use crate::world::load::{Casting, check_path, hundredths};
-use crate::world::stage::Stage;
-use crate::world::{Footprint, WorldEvent};
+use crate::digest::Shared;
+use crate::math::{flat_distance, heading, yaw_of};
+use crate::world::animator::Animation;
+use crate::world::context::Context;
+use crate::world::event::{Footprint, WorldEvent};
+use crate::world::spawn::{Spawn, check_path, hundredths};
 
 /// A person is active this near to a player, m.
 const RANGE: f32 = 50.0;
@@ -35,15 +34,15 @@ const HEADROOM_HEIGHT: f32 = 2.2;
 const HAND: &str = "LHANDeff";
 
 #[derive(Debug, serde::Serialize)]
-struct Traits {
+struct Params {
     walk: Option<Walk>,
     /// A person's clock runs this many times as fast as real time.
     rate: f32,
-    standing: Act,
-    walking: Act,
-    kicking: Act,
-    throwing: Act,
-    hurting: Act,
+    standing: Animation,
+    walking: Animation,
+    kicking: Animation,
+    throwing: Animation,
+    hurting: Animation,
     hand: Option<usize>,
     #[serde(skip)]
     voice: &'static str,
@@ -62,7 +61,7 @@ struct Soles {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Person {
-    traits: Arc<Traits>,
+    params: Shared<Params>,
     path_time: f32,
     assault: Assault,
     is_hurt: bool,
@@ -72,24 +71,24 @@ pub(super) struct Person {
 }
 
 impl Person {
-    pub(super) fn load(casting: &mut Casting, script: &Script) -> Result<Self> {
+    pub(super) fn load(spawn: &mut Spawn, script: &Script) -> Result<Self> {
         let path = script
             .sections
             .iter()
             .find_map(|section| section.text("name"))
             .filter(|name| !name.is_empty());
         let walk = path
-            .map(|name| load_walk(casting, &format!("Profiles/{name}.dat")))
+            .map(|name| load_walk(spawn, &format!("Profiles/{name}.dat")))
             .transpose()?;
-        let model = casting.object.model_name().to_ascii_lowercase();
-        let hand = casting.object.skeleton().bone(HAND);
+        let model = spawn.object.model_name().to_ascii_lowercase();
+        let hand = spawn.object.skeleton().bone(HAND);
         if hand.is_none() {
-            casting.warn(format_args!(
+            spawn.warn(format_args!(
                 "its model has no bone `{HAND}`; it throws nothing"
             ));
         }
         let soles = (model != "repairman" && walk.is_some()).then(|| {
-            let sliders = &mut casting.sliders("peop_sole");
+            let sliders = &mut spawn.sliders("peop_sole");
             Soles {
                 interval: hundredths(sliders, "TimeDelay", 68),
                 side: hundredths(sliders, "ShiftX", 12),
@@ -97,18 +96,18 @@ impl Person {
                 half_size: hundredths(sliders, "Size", 18),
             }
         });
-        let rate = casting
+        let rate = spawn
             .sliders("MAX_IMPULSE")
             .real("coeffPeople", 1.116)
             .clamp(0.1, 10.0);
-        let traits = Traits {
+        let params = Params {
             walk,
             rate,
-            standing: Act::looping(casting, "Stand"),
-            walking: Act::looping(casting, "Walk"),
-            kicking: Act::once(casting, "Pendal"),
-            throwing: Act::once(casting, "Brosok"),
-            hurting: Act::once(casting, "Hurt"),
+            standing: Animation::looping(spawn, "Stand"),
+            walking: Animation::looping(spawn, "Walk"),
+            kicking: Animation::once(spawn, "Pendal"),
+            throwing: Animation::once(spawn, "Brosok"),
+            hurting: Animation::once(spawn, "Hurt"),
             hand,
             voice: if model == "woman" {
                 "woman_voice"
@@ -118,7 +117,7 @@ impl Person {
             soles,
         };
         Ok(Self {
-            traits: Arc::new(traits),
+            params: Shared::new(params),
             path_time: 0.0,
             assault: Assault::default(),
             is_hurt: false,
@@ -128,7 +127,7 @@ impl Person {
     }
 
     pub(super) fn begin(&self, puppet: &mut Puppet) {
-        puppet.playback.start(self.traits.standing);
+        puppet.animator.start(self.params.standing);
         if let Some(step) = self.place_on_path() {
             (puppet.position, puppet.yaw) = (step.position.into(), yaw_of(step.facing.into()));
         }
@@ -138,38 +137,39 @@ impl Person {
         self.assault.is_solid()
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let rate = self.traits.rate;
-        puppet.set_active(stage.is_watched(|watcher| (watcher - puppet.position).norm() <= RANGE));
+    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let rate = self.params.rate;
+        puppet
+            .set_active(context.is_watched(|watcher| (watcher - puppet.position).norm() <= RANGE));
         self.print_wait = (self.print_wait - TICK).max(0.0);
-        self.assault.step(puppet, rate, stage);
+        self.assault.step(puppet, rate, context);
         if self.is_hurt {
-            puppet.playback.play(self.traits.hurting, rate * TICK);
-            self.is_hurt = !puppet.playback.is_over();
+            puppet.animator.play(self.params.hurting, rate * TICK);
+            self.is_hurt = !puppet.animator.is_over();
         }
         if !self.is_hurt && !self.assault.is_running() {
-            self.stroll(puppet, stage);
+            self.stroll(puppet, context);
             if puppet.is_active() {
-                self.react(puppet, stage);
+                self.react(puppet, context);
             }
         }
     }
 
-    pub(super) fn hurt(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
+    pub(super) fn hurt(&mut self, puppet: &mut Puppet, context: &mut Context) {
         if !std::mem::replace(&mut self.is_hurt, true) {
-            self.assault.abandon(stage);
-            puppet.playback.start(self.traits.hurting);
-            puppet.say(self.traits.voice);
+            self.assault.abandon(context);
+            puppet.animator.start(self.params.hurting);
+            puppet.say(self.params.voice);
         }
     }
 
     fn place_on_path(&self) -> Option<Step> {
-        self.traits.walk.as_ref()?.sample(self.path_time)
+        self.params.walk.as_ref()?.sample(self.path_time)
     }
 
-    fn stroll(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let rate = self.traits.rate;
-        let period = self.traits.walk.as_ref().map_or(0.0, Walk::period);
+    fn stroll(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let rate = self.params.rate;
+        let period = self.params.walk.as_ref().map_or(0.0, Walk::period);
         self.path_time = if period > 0.0 {
             (self.path_time + rate * TICK) % period
         } else {
@@ -186,14 +186,14 @@ impl Person {
                 && step.leaves_footprints()
                 && self.print_wait <= 0.0
             {
-                self.leave_print(puppet, stage);
+                self.leave_print(puppet, context);
             }
         }
-        puppet.playback.play(
+        puppet.animator.play(
             if is_walking {
-                self.traits.walking
+                self.params.walking
             } else {
-                self.traits.standing
+                self.params.standing
             },
             rate * TICK,
         );
@@ -203,15 +203,15 @@ impl Person {
         }
     }
 
-    fn leave_print(&mut self, puppet: &Puppet, stage: &mut Stage) {
-        let Some(soles) = &self.traits.soles else {
+    fn leave_print(&mut self, puppet: &Puppet, context: &mut Context) {
+        let Some(soles) = &self.params.soles else {
             return;
         };
         let is_mirrored = self.is_right_foot_next;
         let side =
             heading(puppet.yaw + PI / 2.0) * if is_mirrored { -soles.side } else { soles.side };
         let centre = puppet.position + side + UP * soles.rise;
-        stage.tell(WorldEvent::Footprint(Footprint {
+        context.emit(WorldEvent::Footprint(Footprint {
             centre,
             yaw: puppet.yaw,
             half_size: soles.half_size,
@@ -220,8 +220,8 @@ impl Person {
         (self.print_wait, self.is_right_foot_next) = (soles.interval, !is_mirrored);
     }
 
-    fn react(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let traits = &self.traits;
+    fn react(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let params = &self.params;
         let is_alarming = |car: &Car| {
             flat_distance(car.origin(), puppet.position) < ALARM_RANGE
                 && is_attackable(puppet, car)
@@ -229,35 +229,28 @@ impl Person {
                 && puppet.error_to(car.origin() - puppet.position).abs() <= ALARM_ANGLE
         };
         if let Some((car, _)) =
-            stage.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
+            context.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
         {
-            let throws = stage.random_share() < THROW_CHANCE
-                && traits.throwing.exists()
-                && !stage
+            let throws = context.random_share() < THROW_CHANCE
+                && params.throwing.exists()
+                && !context
                     .track
                     .overlaps(puppet.position + UP * HEADROOM_HEIGHT, HEADROOM_RADIUS);
-            match traits.hand.filter(|_| throws) {
+            match params.hand.filter(|_| throws) {
                 Some(hand) => self
                     .assault
-                    .begin(puppet, Blow::Throw(hand), traits.throwing, car),
-                None => self.assault.begin(puppet, Blow::Kick, traits.kicking, car),
+                    .begin(puppet, Blow::Throw(hand), params.throwing, car),
+                None => self.assault.begin(puppet, Blow::Kick, params.kicking, car),
             }
-        } else if let Some((car, _)) = stage.nearest_player(puppet.position, is_alarming) {
-            self.assault.begin(puppet, Blow::Kick, traits.kicking, car);
+        } else if let Some((car, _)) = context.nearest_player(puppet.position, is_alarming) {
+            self.assault.begin(puppet, Blow::Kick, params.kicking, car);
         }
     }
 }
 
-fn load_walk(casting: &Casting, file: &str) -> Result<Walk> {
-    let walk = casting.install.parse(file, Walk::parse)?;
+fn load_walk(spawn: &Spawn, file: &str) -> Result<Walk> {
+    let walk = spawn.install.parse(file, Walk::parse)?;
     check_path(file, walk.played().map(|step| step.position))?;
     check_path(file, walk.played().map(|step| step.facing))?;
     Ok(walk)
-}
-
-impl Hash for Person {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.assault, self.is_hurt, self.is_right_foot_next).hash(state);
-        hash_floats(&[self.path_time, self.print_wait], state);
-    }
 }

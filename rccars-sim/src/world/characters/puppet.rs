@@ -1,17 +1,14 @@
 //! The body that every behaviour moves: a place, a heading and a sequence.
 
-use std::hash::{Hash, Hasher};
-
 use nalgebra::{Isometry3, UnitQuaternion};
 use rccars_formats::scene::{Matrix, Transform};
 use rccars_physics::{Track, UP, Vec3};
 
-use super::Playback;
 use crate::clock::TICK;
 use crate::math::{flat_direction, heading, toward, turn_between, wrapped, yaw_of};
-use crate::world::figure::Joints;
-use crate::world::load::Casting;
-use crate::world::{Figure, SoundRequest};
+use crate::world::animator::Animator;
+use crate::world::figure::{Figure, Joints, SoundRequest};
+use crate::world::spawn::Spawn;
 
 /// Animals do not turn for a smaller error than this, rad.
 pub(super) const DEAD_ZONE: f32 = 0.05;
@@ -27,23 +24,23 @@ pub(super) struct Puppet {
     pub(super) yaw: f32,
     /// Replaces `yaw` for a bird that banks.
     pub(super) attitude: Option<UnitQuaternion<f32>>,
-    pub(super) playback: Playback,
+    pub(super) animator: Animator,
     /// Whether it came to its place at once, so that drawing must not blend.
     has_jumped: bool,
 }
 
 impl Puppet {
     /// At the instance's place, and not yet active.
-    pub(super) fn new(mut casting: Casting, scale: f32) -> Self {
-        casting.object.base = Transform::IDENTITY.scaled([scale; 3]).matrix();
-        let (position, yaw) = (casting.object.authored_at, authored_yaw(&casting));
-        let figure = Figure::new(casting.object, position.into(), false);
+    pub(super) fn new(mut spawn: Spawn, scale: f32) -> Self {
+        spawn.object.base = Transform::IDENTITY.scaled([scale; 3]).matrix();
+        let (position, yaw) = (spawn.object.authored_at, authored_yaw(&spawn));
+        let figure = Figure::new(spawn.object, position.into(), false);
         Self {
             figure,
             position,
             yaw,
             attitude: None,
-            playback: Playback::default(),
+            animator: Animator::default(),
             has_jumped: true,
         }
     }
@@ -52,7 +49,7 @@ impl Puppet {
     pub(super) fn show(&mut self) {
         if self.is_active() || self.has_jumped {
             self.figure.move_to(self.pose());
-            self.figure.joints = Joints::Sequence(self.playback);
+            self.figure.joints = Joints::Sequence(self.animator);
         }
         if std::mem::take(&mut self.has_jumped) {
             self.figure.cut();
@@ -131,8 +128,8 @@ impl Puppet {
 
     /// Puts it on the ground at `point`, with no sequence begun.
     pub(super) fn appear(&mut self, track: &Track, point: Vec3, yaw: f32) {
-        (self.position, self.yaw, self.has_jumped, self.playback) =
-            (point, yaw, true, Playback::default());
+        (self.position, self.yaw, self.has_jumped, self.animator) =
+            (point, yaw, true, Animator::default());
         self.position.y = self
             .ground(track)
             .or_else(|| self.search(track, WIDE_GROUND_SEARCH))
@@ -148,18 +145,12 @@ impl Puppet {
         let object = self.figure.object();
         let posed = object
             .skeleton()
-            .bone_matrix(bone, self.playback.clip(), self.playback.time());
+            .bone_matrix(bone, self.animator.clip(), self.animator.time());
         Matrix(self.pose().to_homogeneous().into()) * object.base * posed
     }
 }
 
 /// The heading that the scene gives an instance.
-pub(super) fn authored_yaw(casting: &Casting) -> f32 {
-    yaw_of(casting.node.transform.scaled([1.0; 3]).matrix().axes()[2].into())
-}
-
-impl Hash for Puppet {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.figure, self.playback).hash(state);
-    }
+pub(super) fn authored_yaw(spawn: &Spawn) -> f32 {
+    yaw_of(spawn.node.transform.scaled([1.0; 3]).matrix().axes()[2].into())
 }

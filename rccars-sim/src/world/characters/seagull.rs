@@ -1,19 +1,16 @@
 //! Seagulls, which potter about until something comes near.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use rccars_formats::scene::Volume;
 use rccars_formats::{Error, Result};
 use rccars_physics::{UP, Vec3};
 
-use super::playback::Act;
 use super::puppet::{DEAD_ZONE, Puppet};
-use super::{marker, volume};
 use crate::clock::TICK;
-use crate::math::{flat_distance, hash_floats, is_sane};
-use crate::world::load::{Casting, hundredths};
-use crate::world::stage::Stage;
+use crate::digest::Shared;
+use crate::math::{flat_distance, is_sane};
+use crate::world::animator::Animation;
+use crate::world::context::Context;
+use crate::world::spawn::{Spawn, hundredths};
 
 /// In metres.
 const FRIGHT_RANGE: f32 = 4.0;
@@ -57,7 +54,7 @@ impl Habitat {
 }
 
 #[derive(Debug, serde::Serialize)]
-struct Traits {
+struct Params {
     visibility: Volume,
     habitat: Habitat,
     refuge: Vec3,
@@ -67,13 +64,13 @@ struct Traits {
     steepest_climb: f32,
     startle_time: f32,
     look_time: f32,
-    looking: Act,
-    walking: Act,
-    taking_off: Act,
-    flying: Act,
+    looking: Animation,
+    walking: Animation,
+    taking_off: Animation,
+    flying: Animation,
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 enum State {
     Looking,
     Walking,
@@ -83,7 +80,7 @@ enum State {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Seagull {
-    traits: Arc<Traits>,
+    params: Shared<Params>,
     state: State,
     /// In this state, s.
     time: f32,
@@ -91,18 +88,18 @@ pub(super) struct Seagull {
 }
 
 impl Seagull {
-    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
+    pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
         let (visibility, refuge) = (
-            volume(casting, "visibilityVolume")?,
-            marker(casting, "flightDir")?,
+            spawn.volume("visibilityVolume")?,
+            spawn.marker("flightDir")?,
         );
-        let habitat = Habitat::of(&volume(casting, "inhabitVolume")?);
+        let habitat = Habitat::of(&spawn.volume("inhabitVolume")?);
         let habitat = habitat.ok_or_else(|| Error::invalid("its `inhabitVolume` is no prism"))?;
         let [looking, walking, flying] =
-            ["look_around", "walk", "flight"].map(|name| Act::looping(casting, name));
-        let taking_off = Act::once(casting, "start_flight");
-        let sliders = &mut casting.sliders("seagull");
-        let traits = Traits {
+            ["look_around", "walk", "flight"].map(|name| Animation::looping(spawn, name));
+        let taking_off = Animation::once(spawn, "start_flight");
+        let sliders = &mut spawn.sliders("seagull");
+        let params = Params {
             visibility,
             habitat,
             refuge,
@@ -118,7 +115,7 @@ impl Seagull {
             flying,
         };
         Ok(Self {
-            traits: Arc::new(traits),
+            params: Shared::new(params),
             state: State::Looking,
             time: 0.0,
             goal: Vec3::zeros(),
@@ -126,35 +123,35 @@ impl Seagull {
     }
 
     /// `walkers` are the places of the active people and dogs.
-    pub(super) fn step(&mut self, puppet: &mut Puppet, walkers: &[Vec3], stage: &mut Stage) {
-        if puppet.set_active(stage.is_watched_from(&self.traits.visibility)) {
+    pub(super) fn step(&mut self, puppet: &mut Puppet, walkers: &[Vec3], context: &mut Context) {
+        if puppet.set_active(context.is_watched_from(&self.params.visibility)) {
             let point = self
-                .traits
+                .params
                 .habitat
-                .point([stage.random_signed(), stage.random_signed()]);
-            puppet.appear(stage.track, point, stage.random_yaw());
+                .point([context.random_signed(), context.random_signed()]);
+            puppet.appear(context.track, point, context.random_yaw());
             (self.state, self.time) = (State::Looking, 0.0);
         }
         if !puppet.is_active() {
             return puppet.hush();
         }
         self.time += TICK;
-        let next = self.next_state(puppet, walkers, stage);
+        let next = self.next_state(puppet, walkers, context);
         if next != self.state {
             (self.state, self.time) = (next, 0.0);
             if next == State::Walking {
-                let quarter = self.traits.habitat.quarter(puppet.position);
+                let quarter = self.params.habitat.quarter(puppet.position);
                 self.goal = self
-                    .traits
+                    .params
                     .habitat
-                    .point(quarter.map(|sign| -sign * stage.random_share()));
+                    .point(quarter.map(|sign| -sign * context.random_share()));
             }
         }
-        self.act(puppet, stage);
+        self.act(puppet, context);
     }
 
-    fn next_state(&self, puppet: &Puppet, walkers: &[Vec3], stage: &Stage) -> State {
-        let mut threats = stage
+    fn next_state(&self, puppet: &Puppet, walkers: &[Vec3], context: &Context) -> State {
+        let mut threats = context
             .cars()
             .map(|(_, car)| car.origin())
             .chain(walkers.iter().copied());
@@ -162,52 +159,45 @@ impl Seagull {
             threats.any(|threat| flat_distance(threat, puppet.position) <= FRIGHT_RANGE);
         match self.state {
             State::Looking | State::Walking if is_frightened => State::Startled,
-            State::Looking if self.time >= self.traits.look_time => State::Walking,
+            State::Looking if self.time >= self.params.look_time => State::Walking,
             State::Walking if flat_distance(self.goal, puppet.position) <= GOAL_REACH => {
                 State::Looking
             }
-            State::Startled if self.time >= self.traits.startle_time => State::Flying,
+            State::Startled if self.time >= self.params.startle_time => State::Flying,
             state => state,
         }
     }
 
-    fn act(&self, puppet: &mut Puppet, stage: &Stage) {
-        let traits = &*self.traits;
-        let act = match self.state {
-            State::Looking => traits.looking,
-            State::Startled => traits.taking_off,
+    fn act(&self, puppet: &mut Puppet, context: &Context) {
+        let params = &*self.params;
+        let animation = match self.state {
+            State::Looking => params.looking,
+            State::Startled => params.taking_off,
             State::Walking => {
                 puppet.turn_to(self.goal - puppet.position, WALKING_TURN_RATE, DEAD_ZONE);
-                puppet.run(stage.track, traits.walking_speed, 0.0);
-                traits.walking
+                puppet.run(context.track, params.walking_speed, 0.0);
+                params.walking
             }
             State::Flying => {
                 puppet.turn_to(
-                    traits.refuge - puppet.position,
+                    params.refuge - puppet.position,
                     FLYING_TURN_RATE,
                     FLYING_DEAD_ZONE,
                 );
-                let lowness = puppet.ground(stage.track).map_or(0.0, |ground| {
-                    1.0 - (puppet.position.y - ground) / traits.flying_height
+                let lowness = puppet.ground(context.track).map_or(0.0, |ground| {
+                    1.0 - (puppet.position.y - ground) / params.flying_height
                 });
-                let (rise, run) = libm::sincosf(traits.steepest_climb * lowness.clamp(0.0, 1.0));
+                let (rise, run) = libm::sincosf(params.steepest_climb * lowness.clamp(0.0, 1.0));
                 puppet.position +=
-                    (puppet.forward() * run + UP * rise) * (traits.flying_speed * TICK);
-                traits.flying
+                    (puppet.forward() * run + UP * rise) * (params.flying_speed * TICK);
+                params.flying
             }
         };
-        puppet.playback.play(act, TICK);
+        puppet.animator.play(animation, TICK);
         puppet.say(if self.state == State::Startled {
             "seagull_vzliot"
         } else {
             "seagull"
         });
-    }
-}
-
-impl Hash for Seagull {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.state.hash(state);
-        hash_floats(self.goal.iter().chain([&self.time]), state);
     }
 }

@@ -1,19 +1,16 @@
 //! Spiders, which run from hole to hole and out of a car's way.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::{Car, UP, Vec3};
 
-use super::playback::Act;
 use super::puppet::{DEAD_ZONE, Puppet};
-use super::{is_run_over, marker, volume};
 use crate::clock::TICK;
+use crate::digest::Shared;
 use crate::math::{flat, flat_distance, yaw_of};
-use crate::world::load::{Casting, hundredths};
-use crate::world::stage::Stage;
+use crate::world::animator::Animation;
+use crate::world::context::Context;
+use crate::world::spawn::{Spawn, hundredths};
 
 /// In rad/s.
 const TURN_RATE: f32 = 0.67;
@@ -31,7 +28,7 @@ const SQUASH_MARGIN: f32 = 0.1;
 const MAX_HOLES: usize = 64;
 
 #[derive(Debug, serde::Serialize)]
-struct Traits {
+struct Params {
     visibility: Volume,
     /// At least two.
     holes: Vec<Vec3>,
@@ -39,28 +36,28 @@ struct Traits {
     /// Above the ground, m.
     clearance: f32,
     dead_clearance: f32,
-    running: Act,
-    fleeing: Act,
-    dying: Act,
+    running: Animation,
+    fleeing: Animation,
+    dying: Animation,
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Spider {
-    traits: Arc<Traits>,
+    params: Shared<Params>,
     goal: usize,
     is_dead: bool,
 }
 
 impl Spider {
-    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
-        let visibility = volume(casting, "visibilityVolume")?;
-        let hole = |number: usize| marker(casting, &format!("hole{number}"));
+    pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
+        let visibility = spawn.volume("visibilityVolume")?;
+        let hole = |number: usize| spawn.marker(&format!("hole{number}"));
         let mut holes = vec![hole(1)?, hole(2)?];
         holes.extend((3..=MAX_HOLES).map_while(|number| hole(number).ok()));
-        let [running, fleeing] = ["run", "runQuick"].map(|name| Act::looping(casting, name));
-        let dying = Act::once(casting, "hide");
-        let sliders = &mut casting.sliders("spider");
-        let traits = Traits {
+        let [running, fleeing] = ["run", "runQuick"].map(|name| Animation::looping(spawn, name));
+        let dying = Animation::once(spawn, "hide");
+        let sliders = &mut spawn.sliders("spider");
+        let params = Params {
             visibility,
             holes,
             squash_reach: hundredths(sliders, "CdtRad", 23) + SQUASH_MARGIN,
@@ -71,54 +68,54 @@ impl Spider {
             dying,
         };
         Ok(Self {
-            traits: Arc::new(traits),
+            params: Shared::new(params),
             goal: 0,
             is_dead: false,
         })
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        if puppet.set_active(stage.is_watched_from(&self.traits.visibility)) {
-            self.come_out(puppet, stage);
+    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        if puppet.set_active(context.is_watched_from(&self.params.visibility)) {
+            self.come_out(puppet, context);
         }
         if !puppet.is_active() {
             return;
         }
-        let traits = &*self.traits;
-        if !self.is_dead && is_run_over(puppet.position, traits.squash_reach, stage) {
+        let params = &*self.params;
+        if !self.is_dead && context.squash(puppet.position, params.squash_reach) {
             self.is_dead = true;
-            puppet.keep_down(stage.track, traits.dead_clearance);
+            puppet.keep_down(context.track, params.dead_clearance);
         }
         let is_near = |car: &Car| flat_distance(car.origin(), puppet.position) <= FRIGHT_RANGE;
         if self.is_dead {
-            puppet.playback.play(traits.dying, TICK);
-        } else if let Some((_, car)) = stage.nearest_car(puppet.position, is_near) {
+            puppet.animator.play(params.dying, TICK);
+        } else if let Some((_, car)) = context.nearest_car(puppet.position, is_near) {
             puppet.turn_to(way_out(puppet, car), TURN_RATE, DEAD_ZONE);
-            puppet.run(stage.track, FLEEING_SPEED, traits.clearance);
-            puppet.playback.play(traits.fleeing, FLEEING_RATE * TICK);
+            puppet.run(context.track, FLEEING_SPEED, params.clearance);
+            puppet.animator.play(params.fleeing, FLEEING_RATE * TICK);
         } else {
-            let goal = traits.holes[self.goal];
+            let goal = params.holes[self.goal];
             puppet.turn_to(goal - puppet.position, TURN_RATE, DEAD_ZONE);
-            puppet.run(stage.track, SPEED, traits.clearance);
-            puppet.playback.play(traits.running, TICK);
+            puppet.run(context.track, SPEED, params.clearance);
+            puppet.animator.play(params.running, TICK);
             if flat_distance(goal, puppet.position) <= HOLE_REACH {
-                self.come_out(puppet, stage);
+                self.come_out(puppet, context);
             }
         }
     }
 
-    fn come_out(&mut self, puppet: &mut Puppet, stage: &mut Stage) {
-        let holes = &self.traits.holes;
-        let start = stage.random_index(holes.len());
-        self.goal = (start + 1 + stage.random_index(holes.len() - 1)) % holes.len();
+    fn come_out(&mut self, puppet: &mut Puppet, context: &mut Context) {
+        let holes = &self.params.holes;
+        let start = context.random_index(holes.len());
+        self.goal = (start + 1 + context.random_index(holes.len() - 1)) % holes.len();
         self.is_dead = false;
         puppet.appear(
-            stage.track,
+            context.track,
             holes[start],
             yaw_of(holes[self.goal] - holes[start]),
         );
-        puppet.position.y += self.traits.clearance;
-        puppet.playback.start(self.traits.running);
+        puppet.position.y += self.params.clearance;
+        puppet.animator.start(self.params.running);
     }
 }
 
@@ -132,10 +129,4 @@ fn way_out(puppet: &Puppet, car: &Car) -> Vec3 {
     };
     let across = UP.cross(&line);
     across * across.dot(&side).signum()
-}
-
-impl Hash for Spider {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.goal, self.is_dead).hash(state);
-    }
 }

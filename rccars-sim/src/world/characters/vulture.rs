@@ -1,8 +1,5 @@
 //! Vultures, which fly a recorded loop.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use nalgebra::UnitQuaternion;
 use rccars_formats::Result;
 use rccars_formats::recording::FlightPath;
@@ -10,11 +7,12 @@ use rccars_physics::{UP, Vec3};
 
 use super::puppet::Puppet;
 use crate::clock::TICK;
-use crate::world::load::{Casting, check_path, hundredths};
+use crate::digest::Shared;
+use crate::world::spawn::{Spawn, check_path, hundredths};
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Vulture {
-    path: Arc<FlightPath>,
+    path: Shared<FlightPath>,
     /// Seconds of the path in one second.
     rate: f32,
     scale: f32,
@@ -25,20 +23,17 @@ pub(super) struct Vulture {
 
 impl Vulture {
     /// The track's vultures, by their `number` from 0, share two paths and start half a loop apart.
-    pub(super) fn load(casting: &mut Casting, number: usize) -> Result<Self> {
-        let file = &format!("Profiles/vlt_{}_{}.gpf", casting.track_name, 1 + number % 2);
-        let path = casting
-            .install
-            .parse(file, FlightPath::parse)?
-            .forward_only();
+    pub(super) fn load(spawn: &mut Spawn, number: usize) -> Result<Self> {
+        let file = &format!("Profiles/vlt_{}_{}.gpf", spawn.track_name, 1 + number % 2);
+        let path = spawn.install.parse(file, FlightPath::parse)?.forward_only();
         check_path(file, path.keys.iter().map(|key| key.position))?;
-        let sliders = &mut casting.sliders("vulture");
+        let sliders = &mut spawn.sliders("vulture");
         Ok(Self {
             rate: hundredths(sliders, "FlyVel", 102),
             scale: hundredths(sliders, "Scale", 32),
             rise: (sliders.raw_within("ShiftY", 56, [-10_000, 10_000]) - 100) as f32 / 10.0,
             time: if number < 2 { 0.0 } else { path.period() / 2.0 },
-            path: Arc::new(path),
+            path: Shared::new(path),
         })
     }
 
@@ -68,11 +63,5 @@ impl Vulture {
         if up.cross(&forward).norm_squared().is_normal() {
             puppet.attitude = Some(UnitQuaternion::face_towards(&forward, &up));
         }
-    }
-}
-
-impl Hash for Vulture {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u32(self.time.to_bits());
     }
 }

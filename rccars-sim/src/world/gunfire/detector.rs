@@ -3,7 +3,7 @@
 use rccars_physics::Vec3;
 
 use crate::clock::TICKS_PER_SECOND;
-use crate::world::stage::Stage;
+use crate::world::context::Context;
 
 /// From one burst to the next.
 const BURST_TICKS: u32 = TICKS_PER_SECOND * 5 / 4;
@@ -11,7 +11,7 @@ const BURST_TICKS: u32 = TICKS_PER_SECOND * 5 / 4;
 const LAST_VICTIM_DISTANCE: f32 = 2.0;
 
 /// How one kind of gun uses a lock.
-#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub(in crate::world) struct Rhythm {
     /// From the lock to the first burst.
     aiming_ticks: u32,
@@ -29,14 +29,14 @@ impl Rhythm {
     };
 }
 
-#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Lock {
     car: usize,
     next_burst: u32,
     bursts_left: u32,
 }
 
-#[derive(Clone, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(in crate::world) struct Detector {
     rhythm: Rhythm,
     lock: Option<Lock>,
@@ -53,8 +53,8 @@ impl Detector {
     }
 
     /// Where the car that it is locked on is.
-    pub(in crate::world) fn target(&self, stage: &Stage) -> Option<Vec3> {
-        Some(stage.car(self.lock?.car)?.origin())
+    pub(in crate::world) fn target(&self, context: &Context) -> Option<Vec3> {
+        Some(context.car(self.lock?.car)?.origin())
     }
 
     pub(in crate::world) fn drop_lock(&mut self) {
@@ -65,7 +65,7 @@ impl Detector {
     /// whose origin it `acquires`, for as long as it `holds` that.
     pub(in crate::world) fn step(
         &mut self,
-        stage: &Stage,
+        context: &Context,
         eye: Vec3,
         acquires: impl Fn(Vec3) -> bool,
         holds: impl Fn(Vec3) -> bool,
@@ -75,23 +75,23 @@ impl Detector {
                 aiming_ticks,
                 bursts,
             } = self.rhythm;
-            let next_burst = stage.ticks.saturating_add(aiming_ticks);
-            self.lock = self.choose(stage, eye, acquires).map(|car| Lock {
+            let next_burst = context.ticks.saturating_add(aiming_ticks);
+            self.lock = self.choose(context, eye, acquires).map(|car| Lock {
                 car,
                 next_burst,
                 bursts_left: bursts,
             });
             return None;
         };
-        if !self.target(stage).is_some_and(holds) {
+        if !self.target(context).is_some_and(holds) {
             self.lock = None;
             return None;
         }
-        if stage.ticks < lock.next_burst {
+        if context.ticks < lock.next_burst {
             return None;
         }
         let next = Lock {
-            next_burst: stage.ticks.saturating_add(BURST_TICKS),
+            next_burst: context.ticks.saturating_add(BURST_TICKS),
             bursts_left: lock.bursts_left - 1,
             ..lock
         };
@@ -100,19 +100,23 @@ impl Detector {
         self.last_victim
     }
 
-    fn choose(&self, stage: &Stage, eye: Vec3, acquires: impl Fn(Vec3) -> bool) -> Option<usize> {
-        let candidates =
-            stage
-                .cars()
-                .filter(|(_, car)| acquires(car.origin()))
-                .map(|(index, car)| {
-                    let factor = if self.last_victim == Some(index) {
-                        LAST_VICTIM_DISTANCE
-                    } else {
-                        1.0
-                    };
-                    (index, (car.origin() - eye).norm() * factor)
-                });
+    fn choose(
+        &self,
+        context: &Context,
+        eye: Vec3,
+        acquires: impl Fn(Vec3) -> bool,
+    ) -> Option<usize> {
+        let candidates = context
+            .cars()
+            .filter(|(_, car)| acquires(car.origin()))
+            .map(|(index, car)| {
+                let factor = if self.last_victim == Some(index) {
+                    LAST_VICTIM_DISTANCE
+                } else {
+                    1.0
+                };
+                (index, (car.origin() - eye).norm() * factor)
+            });
         candidates
             .min_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(index, _)| index)

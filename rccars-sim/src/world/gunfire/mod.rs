@@ -2,8 +2,6 @@
 
 mod detector;
 
-use std::hash::{Hash, Hasher};
-
 use rccars_formats::catalog::CarModel;
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
@@ -11,11 +9,10 @@ use rccars_physics::{Bounds, Car, Role, Vec3};
 
 pub(super) use detector::{Detector, Rhythm};
 
-use super::WorldEvent;
-use super::load::hundredths;
-use super::stage::Stage;
+use super::context::{Context, FireOrder};
+use super::event::WorldEvent;
+use super::spawn::hundredths;
 use crate::clock::{TICK, seconds_in};
-use crate::math::hash_floats;
 
 /// A bullet flies at least this far, m ...
 const MIN_RANGE: f32 = 10.0;
@@ -59,21 +56,14 @@ impl BurstSettings {
 pub fn hit_chance(car: &Car) -> f32 {
     match (car.role(), car.params().model) {
         (Role::Player, CarModel::Buggy) => 0.1,
-        (Role::Player, _) => 0.2,
-        _ => 0.15,
+        (Role::Player, CarModel::Overkill | CarModel::Hummer) => 0.2,
+        (Role::Computer | Role::Replaying, _) => 0.15,
     }
-}
-
-/// An order to fire.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-pub(super) struct Order {
-    pub(super) gun: Vec3,
-    pub(super) car: usize,
 }
 
 #[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Burst {
-    order: Order,
+    order: FireOrder,
     sweep: Vec3,
     began: u32,
     fired: u32,
@@ -105,54 +95,56 @@ impl Gunfire {
         &self.settings
     }
 
-    pub(super) fn step(&mut self, stage: &mut Stage) {
-        if let Some(order) = stage.order.take() {
-            stage.tell(WorldEvent::Burst {
+    pub(super) fn step(&mut self, context: &mut Context) {
+        if let Some(order) = context.order.take() {
+            context.emit(WorldEvent::Burst {
                 gun: order.gun,
                 car: order.car,
             });
             self.burst = Some(Burst {
                 order,
-                sweep: stage.random_direction(),
-                began: stage.ticks,
+                sweep: context.random_direction(),
+                began: context.ticks,
                 fired: 0,
             });
         }
         self.burst
             .take_if(|burst| burst.fired >= self.settings.shots);
         let Some(burst) = &mut self.burst else { return };
-        if seconds_in(stage.ticks - burst.began) + TICK / 2.0
+        if seconds_in(context.ticks - burst.began) + TICK / 2.0
             >= burst.fired as f32 * self.settings.interval
         {
-            fire(burst, &self.settings, stage);
+            fire(burst, &self.settings, context);
             burst.fired += 1;
         }
     }
 }
 
-fn fire(burst: &Burst, settings: &BurstSettings, stage: &mut Stage) {
-    let Order { gun, car } = burst.order;
-    let Some(target) = stage.car(car) else { return };
+fn fire(burst: &Burst, settings: &BurstSettings, context: &mut Context) {
+    let FireOrder { gun, car } = burst.order;
+    let Some(target) = context.car(car) else {
+        return;
+    };
     let way = settings.aim(target, burst.sweep, burst.fired) - gun;
-    let Some(ground) = stage
+    let Some(ground) = context
         .track
         .cast(gun, way, MIN_RANGE.max(OVERSHOOT * way.norm()))
     else {
         return;
     };
     let (is_close, chance) = (passes_close(target, gun, ground.point), hit_chance(target));
-    stage.tell(WorldEvent::Bullet {
+    context.emit(WorldEvent::Bullet {
         point: ground.point,
         normal: ground.normal,
         is_first: burst.fired == 0,
     });
     if is_close
-        && stage.random_share() < chance
-        && let Some(target) = stage.car_mut(car)
+        && context.random_share() < chance
+        && let Some(target) = context.car_mut(car)
     {
         let is_first = !target.is_shot();
         target.shoot(gun);
-        stage.tell(WorldEvent::Shot { car, is_first });
+        context.emit(WorldEvent::Shot { car, is_first });
     }
 }
 
@@ -169,19 +161,4 @@ fn passes_close(car: &Car, from: Vec3, to: Vec3) -> bool {
         (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
     }
     enters <= leaves
-}
-
-impl Hash for Gunfire {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        if let Some(Burst {
-            order,
-            sweep,
-            began,
-            fired,
-        }) = &self.burst
-        {
-            (order.car, began, fired).hash(state);
-            hash_floats(order.gun.iter().chain(sweep), state);
-        }
-    }
 }

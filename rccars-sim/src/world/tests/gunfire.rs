@@ -1,6 +1,6 @@
 use rccars_physics::car::{Recovery, ReturnCause};
 
-use super::super::gunfire::Order;
+use super::super::gunfire::FireOrder;
 use super::*;
 
 fn is_burst(event: &WorldEvent) -> bool {
@@ -30,19 +30,19 @@ fn barrel(yard: &Yard) -> f32 {
 fn one_bullet(yard: &mut Yard, gun: [f32; 3]) -> &[WorldEvent] {
     let world = &mut yard.world;
     world.events.clear();
-    let visitors = &mut [Visitor::new(&mut yard.cars[0])];
-    let stage = &mut Stage::new(
+    let participants = &mut [Participant::new(&mut yard.cars[0])];
+    let context = &mut Context::new(
         &yard.track,
-        visitors,
+        participants,
         0,
         &mut world.random,
         &mut world.events,
     );
-    stage.order = Some(Order {
+    context.order = Some(FireOrder {
         gun: gun.into(),
         car: 0,
     });
-    world.gunfire.step(stage);
+    world.gunfire.step(context);
     world.events()
 }
 

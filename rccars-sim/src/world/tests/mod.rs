@@ -17,6 +17,7 @@ use rccars_physics::{Car, CarParams, Placement, Role, Track, TrackBuilder, Vec3}
 use super::*;
 use crate::clock::{seconds_in, ticks_in};
 use crate::fixture::objects::*;
+use std::sync::Arc;
 
 fn floor() -> TrackBuilder {
     TrackBuilder::new().plane(300.0, None)
@@ -99,9 +100,9 @@ impl Yard {
     }
 
     fn step(&mut self) -> &[WorldEvent] {
-        let mut visitors: arrayvec::ArrayVec<_, 4> =
-            self.cars.iter_mut().map(Visitor::new).collect();
-        self.world.step(&self.track, &mut visitors, true);
+        let mut participants: arrayvec::ArrayVec<_, 4> =
+            self.cars.iter_mut().map(Participant::new).collect();
+        self.world.step(&self.track, &mut participants, true);
         self.world.events()
     }
 

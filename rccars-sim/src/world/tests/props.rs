@@ -5,7 +5,7 @@ const HIT: WorldEvent = WorldEvent::Scored {
     great: false,
 };
 
-/// The speeds of the car and of the prop, along the line between them, after one meeting at `speed`.
+/// The speeds of the car and of the prop, along the line between them, after one collision at `speed`.
 fn speeds_after(model: &str, role: Role, speed: f32) -> (Yard, [f32; 2]) {
     let mut yard = Yard::new([instance(model, [0.0, 1.0, 0.0])]);
     yard.put([5.0, 0.0, 0.0], [0.0; 3])

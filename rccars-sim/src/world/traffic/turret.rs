@@ -4,8 +4,8 @@ use rccars_physics::Vec3;
 
 use crate::clock::TICK;
 use crate::math::{flat_distance, heading, toward, turn_between, wrapped};
-use crate::world::gunfire::{Detector, Order, Rhythm};
-use crate::world::stage::Stage;
+use crate::world::context::{Context, FireOrder};
+use crate::world::gunfire::{Detector, Rhythm};
 
 /// It locks on cars within this distance and difference in height, m, and this angle of its barrel.
 const ACQUIRING_RANGE: f32 = 20.0;
@@ -17,7 +17,7 @@ const HOLDING_RANGE: f32 = 25.0;
 const SWEEP_ANGLE: f32 = 50f32.to_radians();
 
 /// What it does without a target.
-#[derive(Clone, Copy, Debug, Hash, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 enum Idling {
     /// It has never had one.
     Still,
@@ -25,7 +25,7 @@ enum Idling {
     SweepingRight,
 }
 
-#[derive(Clone, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Turret {
     detector: Detector,
     idling: Idling,
@@ -46,7 +46,7 @@ impl Turret {
     /// Aims and fires from `gun`, and returns its new angle from the barrel's heading at rest.
     pub(super) fn step(
         &mut self,
-        stage: &mut Stage,
+        context: &mut Context,
         gun: Vec3,
         rest_yaw: f32,
         angle: f32,
@@ -58,12 +58,12 @@ impl Turret {
                 && (car.y - gun.y).abs() <= ACQUIRING_HEIGHT
                 && turn_between(barrel, car - gun).abs() <= ACQUIRING_ANGLE
         };
-        if let Some(car) = self.detector.step(stage, gun, acquires, |car| {
+        if let Some(car) = self.detector.step(context, gun, acquires, |car| {
             flat_distance(car, gun) <= HOLDING_RANGE
         }) {
-            stage.order = Some(Order { gun, car });
+            context.order = Some(FireOrder { gun, car });
         }
-        if let Some(target) = self.detector.target(stage) {
+        if let Some(target) = self.detector.target(context) {
             if self.idling == Idling::Still {
                 self.idling = Idling::SweepingLeft;
             }

@@ -1,23 +1,20 @@
 //! One road car.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use arrayvec::ArrayVec;
 use nalgebra::{Isometry3, UnitQuaternion};
 use rccars_formats::Result;
 use rccars_formats::recording::RoadKey;
 use rccars_physics::{Sphere, UP, Vec3};
 
-use super::Road;
-use super::rig::{MAX_WHEELS, Rig, Running};
+use super::road::Road;
 use super::turret::Turret;
 use crate::clock::{TICK, seconds_in};
+use crate::digest::Shared;
 use crate::math::{flat_direction, heading, wrapped};
-use crate::world::Figure;
-use crate::world::figure::Joints;
-use crate::world::load::Casting;
-use crate::world::stage::Stage;
+use crate::world::context::Context;
+use crate::world::figure::{Figure, Joints};
+use crate::world::rig::{MAX_WHEELS, Rig, RigPose};
+use crate::world::spawn::Spawn;
 
 /// A path runs this far above the model's origin, m.
 const PATH_HEIGHT: f32 = 0.75;
@@ -45,7 +42,7 @@ pub struct Spot {
     pub forward: Vec3,
 }
 
-#[derive(Clone, Copy, Debug, Hash, serde::Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 struct Trip {
     path: usize,
     ticks: u32,
@@ -56,11 +53,12 @@ struct Trip {
 pub struct Vehicle {
     figure: Figure,
     #[serde(skip)]
-    road: Arc<Road>,
-    running: Running,
+    road: Shared<Road>,
+    rig_pose: RigPose,
     up: Vec3,
     trip: Option<Trip>,
     path_point: Vec3,
+    #[serde(skip)]
     has_lights_on: bool,
     turret: Option<Turret>,
 }
@@ -69,15 +67,15 @@ impl Vehicle {
     /// Further than this from the camera a vehicle is not drawn, m.
     pub const DRAW_RANGE: f32 = 60.0;
 
-    pub(super) fn load(mut casting: Casting, road: Arc<Road>) -> Result<Self> {
-        let rig = Arc::new(Rig::load(&mut casting)?);
-        let up = Vec3::from(casting.node.transform.matrix().axes()[1]).try_normalize(1e-6);
-        let parked = casting.object.authored_at;
+    pub(super) fn load(mut spawn: Spawn, road: Shared<Road>) -> Result<Self> {
+        let rig = Shared::new(Rig::load(&mut spawn)?);
+        let up = Vec3::from(spawn.node.transform.matrix().axes()[1]).try_normalize(1e-6);
+        let parked = spawn.object.authored_at;
         Ok(Self {
-            figure: Figure::new(casting.object, parked.into(), false),
+            figure: Figure::new(spawn.object, parked.into(), false),
             road,
             turret: rig.turret.as_ref().map(|_| Turret::new()),
-            running: Running::new(rig),
+            rig_pose: RigPose::new(rig),
             up: up.filter(|up| up.y.abs() > 0.1).unwrap_or(UP),
             trip: None,
             path_point: parked,
@@ -92,10 +90,10 @@ impl Vehicle {
             self.follow(&key);
         }
         self.figure.cut();
-        self.figure.joints = Joints::Vehicle(self.running.clone());
+        self.figure.joints = Joints::Vehicle(self.rig_pose.clone());
     }
 
-    pub(super) fn step(&mut self, stage: &mut Stage) {
+    pub(super) fn step(&mut self, context: &mut Context) {
         let Some(trip) = &mut self.trip else { return };
         self.figure.begin_tick();
         trip.ticks = trip.ticks.saturating_add(1);
@@ -106,33 +104,37 @@ impl Vehicle {
         };
 
         let is_rolling = (Vec3::from(key.position) - self.path_point).amax() >= ROLLING_STEP;
-        self.running.spin_step = if is_rolling {
+        self.rig_pose.spin_step = if is_rolling {
             settings.wheel_speed * TICK
         } else {
             0.0
         };
-        self.running.spin = wrapped(self.running.spin + self.running.spin_step);
+        self.rig_pose.spin = wrapped(self.rig_pose.spin + self.rig_pose.spin_step);
         self.follow(&key);
         if let Some(((gun, mount), turret)) = self
             .gun()
-            .zip(self.running.rig.turret.as_ref())
+            .zip(self.rig_pose.rig.turret.as_ref())
             .zip(self.turret.as_mut())
         {
             let rest_yaw = self.figure.yaw() + mount.barrel_yaw;
-            self.running.turret = turret.step(
-                stage,
+            self.rig_pose.turret = turret.step(
+                context,
                 gun,
                 rest_yaw,
-                self.running.turret,
+                self.rig_pose.turret,
                 settings.turret_speed,
             );
         }
-        self.figure.joints = Joints::Vehicle(self.running.clone());
+        self.figure.joints = Joints::Vehicle(self.rig_pose.clone());
     }
 
     fn park(&mut self) {
-        (self.trip, self.figure.is_visible, self.has_lights_on) = (None, false, false);
-        self.turret.iter_mut().for_each(Turret::park);
+        self.trip = None;
+        self.figure.is_visible = false;
+        self.has_lights_on = false;
+        if let Some(turret) = &mut self.turret {
+            turret.park();
+        }
     }
 
     fn follow(&mut self, key: &RoadKey) {
@@ -145,7 +147,7 @@ impl Vehicle {
         let origin = self.path_point - UP * (PATH_HEIGHT * libm::cosf(climb));
         self.figure
             .move_to(Isometry3::from_parts(origin.into(), rotation));
-        self.running.steer = (key.steering * STEERING_UNIT).clamp(-STEERING_LOCK, STEERING_LOCK);
+        self.rig_pose.steer = (key.steering * STEERING_UNIT).clamp(-STEERING_LOCK, STEERING_LOCK);
         let sensor = self.path_point + UP * TUNNEL_SENSOR;
         self.has_lights_on = self
             .road
@@ -156,7 +158,7 @@ impl Vehicle {
 
     /// Its wheels, which are all that collides.
     pub(in crate::world) fn spheres(&self) -> ArrayVec<Sphere, MAX_WHEELS> {
-        let wheels = self.running.rig.wheels.iter();
+        let wheels = self.rig_pose.rig.wheels.iter();
         wheels
             .map(|wheel| Sphere::new(self.point(wheel.sphere.centre, 1.0), wheel.sphere.radius))
             .collect()
@@ -187,7 +189,7 @@ impl Vehicle {
     /// The angle of the steered wheels, rad to the left.
     #[cfg(test)]
     pub(crate) fn wheel_angle(&self) -> f32 {
-        self.running.steer
+        self.rig_pose.steer
     }
 
     /// Whether it is in a tunnel.
@@ -197,17 +199,17 @@ impl Vehicle {
 
     /// The numbers of the model's meshes that are headlights.
     pub fn lamps(&self) -> &[usize] {
-        &self.running.rig.lamps
+        &self.rig_pose.rig.lamps
     }
 
     /// What to add to the texture coordinates of the [`lamps`](Self::lamps) to show them on or off.
     pub fn lamp_shift(&self) -> [f32; 2] {
-        self.running.rig.lamp_shifts[usize::from(self.has_lights_on)]
+        self.rig_pose.rig.lamp_shifts[usize::from(self.has_lights_on)]
     }
 
     /// Where its turret is, if it has one.
     pub fn gun(&self) -> Option<Vec3> {
-        Some(self.point(self.running.rig.turret.as_ref()?.origin, 1.0))
+        Some(self.point(self.rig_pose.rig.turret.as_ref()?.origin, 1.0))
     }
 
     /// The light of its headlights on the road, which is there even when they are off.
@@ -218,13 +220,13 @@ impl Vehicle {
             radius: GLOW_REACH,
             forward,
         };
-        self.running.rig.glowing.iter().map(glow)
+        self.rig_pose.rig.glowing.iter().map(glow)
     }
 
     /// The shadows of its wheels, on a track with slow traffic.
     pub fn shadows(&self, blend: f32) -> impl Iterator<Item = Spot> {
         let (settings, rotation) = (&self.road.settings, self.figure.pose(blend).rotation);
-        self.running
+        self.rig_pose
             .rig
             .wheels
             .iter()
@@ -232,13 +234,7 @@ impl Vehicle {
             .map(move |wheel| Spot {
                 centre: self.point(wheel.hub - UP * settings.shadow_drop, blend),
                 radius: settings.shadow_radius,
-                forward: rotation * heading(self.running.steer_of(wheel)),
+                forward: rotation * heading(self.rig_pose.steer_of(wheel)),
             })
-    }
-}
-
-impl Hash for Vehicle {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.figure, self.trip, &self.turret).hash(state);
     }
 }

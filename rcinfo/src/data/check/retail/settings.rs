@@ -72,7 +72,7 @@ pub(super) fn compare(install: &Install, figures: &mut Figures) {
         .into_iter()
         .for_each(|(group, key, retail)| slider(group, key, retail));
     for (name, points) in CURVES {
-        let Ok(curve) = Curve::load(install, name) else {
+        let Ok(curve) = Curve::load(install, name, &mut rccars_formats::Warnings::new()) else {
             continue;
         };
         for [x, retail] in points {

@@ -5,11 +5,15 @@ use rccars_physics::impulse::{exchange, first_overlap};
 use rccars_physics::{KMH, Role, Vec3};
 
 use super::characters::Character;
-use super::stage::Stage;
-use super::{Kind, MAX_PROPS, PlacedProp, SoundRequest, Traffic, Vehicle, WorldEvent};
-use crate::MAX_CARS;
+use super::context::Context;
+use super::event::WorldEvent;
+use super::figure::SoundRequest;
+use super::object::Kind;
+use super::props::{MAX_PROPS, PlacedProp};
+use super::traffic::{Traffic, Vehicle};
 use crate::clock::TICKS_PER_SECOND;
 use crate::math::flat_distance;
+use crate::setup::MAX_CARS;
 
 /// Only objects this near to a player take part, m.
 const PLAYER_RANGE: f32 = 10.0;
@@ -22,7 +26,7 @@ const PROP_HIT_SPEED: f32 = 7.0;
 /// What a road car's wheel adds to a prop's speed in each tick, m/s.
 const WHEEL_SHOVE: f32 = 1.0;
 
-/// Something that is told only so often for each car.
+/// An event that is emitted only so often for each car.
 #[derive(Clone, Copy, PartialEq)]
 enum Notice {
     PropHit,
@@ -32,79 +36,91 @@ enum Notice {
     RunOver,
 }
 
-#[derive(Clone, Debug, Default, Hash, serde::Serialize)]
-pub(super) struct Meetings {
-    /// For each car and [`Notice`], the tick from which it may be told again.
-    quiet_until: [[u32; 5]; MAX_CARS],
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(super) struct Collisions {
+    /// For each car and [`Notice`], the tick from which it may be emitted again. It grows on
+    /// demand, so that a checksum does not depend on the limit.
+    quiet_until: ArrayVec<[u32; 5], MAX_CARS>,
 }
 
-impl Meetings {
+impl Collisions {
     pub(super) fn step(
         &mut self,
         props: &mut [PlacedProp],
         characters: &mut [Character],
         traffic: &Traffic,
-        stage: &mut Stage,
+        context: &mut Context,
     ) {
         let mut near_props = ArrayVec::<u16, MAX_PROPS>::new();
         for index in 0..props.len() {
-            if !takes_part(props[index].figure.position(), stage) {
+            if !takes_part(props[index].figure.position(), context) {
                 continue;
             }
             let (earlier, later) = props.split_at_mut(index);
-            self.cars_meet_prop(&mut later[0], index, stage);
+            self.collide_cars_with_prop(&mut later[0], index, context);
             for &other in &near_props {
-                props_meet(&mut earlier[usize::from(other)], &mut later[0]);
+                collide_props(&mut earlier[usize::from(other)], &mut later[0]);
             }
             near_props.push(index as u16);
         }
         for character in characters {
-            if character.is_solid() && takes_part(character.figure().position(), stage) {
-                self.cars_meet_character(character, stage);
+            if character.is_solid() && takes_part(character.figure().position(), context) {
+                self.collide_cars_with_character(character, context);
             }
         }
         for vehicle in traffic.vehicles() {
-            if vehicle.figure().is_visible() && takes_part(vehicle.figure().position(), stage) {
-                self.cars_meet_vehicle(vehicle, traffic.settings().push(), stage);
+            if vehicle.figure().is_visible() && takes_part(vehicle.figure().position(), context) {
+                self.collide_cars_with_vehicle(vehicle, traffic.settings().push(), context);
                 for &prop in &near_props {
-                    vehicle_meets_prop(vehicle, &mut props[usize::from(prop)]);
+                    collide_vehicle_with_prop(vehicle, &mut props[usize::from(prop)]);
                 }
             }
         }
     }
 
-    fn cars_meet_prop(&mut self, placed: &mut PlacedProp, prop: usize, stage: &mut Stage) {
-        for car in cars_near(placed.figure.position(), stage) {
-            if stage
+    fn collide_cars_with_prop(
+        &mut self,
+        placed: &mut PlacedProp,
+        prop: usize,
+        context: &mut Context,
+    ) {
+        for car in cars_near(placed.figure.position(), context) {
+            if context
                 .car(car)
                 .and_then(|car| car.touch_point(&placed.prop.spheres()))
                 .is_none()
             {
                 continue;
             }
-            let shift = stage.random_direction() * SCATTER;
-            let Some(racer) = stage.car_mut(car) else {
+            let shift = context.random_direction() * SCATTER;
+            let Some(racer) = context.car_mut(car) else {
                 continue;
             };
             let scores = racer.role() == Role::Player && racer.speed() * KMH > PROP_HIT_SPEED;
             let impact = racer.hit_prop(placed.prop.body_mut(), shift);
             placed.figure.sound = SoundRequest::First;
-            stage.tell(WorldEvent::PropTouched { car, prop, impact });
-            if scores && self.may_tell(Notice::PropHit, car, stage) {
-                stage.tell(WorldEvent::Scored { car, great: false });
+            context.emit(WorldEvent::PropTouched { car, prop, impact });
+            if scores && self.may_emit(Notice::PropHit, car, context) {
+                context.emit(WorldEvent::Scored { car, great: false });
             }
         }
     }
 
-    fn cars_meet_character(&mut self, character: &mut Character, stage: &mut Stage) {
+    fn collide_cars_with_character(&mut self, character: &mut Character, context: &mut Context) {
         // The speeds, km/h, above which a touch is heard and is a great hit.
         let (notice, heard_speed, hit_speed) = match character.figure().object().kind() {
             Kind::Guard => (Notice::GuardHit, 10.0, 10.0),
             Kind::Dog => (Notice::DogHit, 15.0, 15.0),
-            _ => (Notice::PersonHit, 10.0, 15.0),
+            Kind::Person => (Notice::PersonHit, 10.0, 15.0),
+            Kind::Prop
+            | Kind::Seagull
+            | Kind::Crab
+            | Kind::Spider
+            | Kind::Vulture
+            | Kind::RoadCar => return,
         };
-        for car in cars_near(character.figure().position(), stage) {
-            let Some(racer) = stage.car_mut(car).filter(|racer| !racer.is_carried()) else {
+        for car in cars_near(character.figure().position(), context) {
+            let Some(racer) = context.car_mut(car).filter(|racer| !racer.is_carried()) else {
                 continue;
             };
             let Some(point) = racer.touch_point(&character.spheres()) else {
@@ -114,68 +130,76 @@ impl Meetings {
             racer.bump(point);
             character.repel(racer);
             if speed > heard_speed {
-                stage.tell(WorldEvent::Bumped { car });
+                context.emit(WorldEvent::Bumped { car });
             }
             if speed > hit_speed {
-                let scores = is_player && self.may_tell(notice, car, stage);
+                let scores = is_player && self.may_emit(notice, car, context);
                 if scores {
-                    stage.tell(WorldEvent::Scored { car, great: true });
+                    context.emit(WorldEvent::Scored { car, great: true });
                 }
-                character.hurt(scores, stage);
+                character.hurt(scores, context);
             }
         }
     }
 
-    fn cars_meet_vehicle(&mut self, vehicle: &Vehicle, [away, up]: [f32; 2], stage: &mut Stage) {
+    fn collide_cars_with_vehicle(
+        &mut self,
+        vehicle: &Vehicle,
+        [away, up]: [f32; 2],
+        context: &mut Context,
+    ) {
         let position = vehicle.figure().position();
-        for car in cars_near(position, stage) {
-            let Some(racer) = stage.car_mut(car) else {
+        for car in cars_near(position, context) {
+            let Some(racer) = context.car_mut(car) else {
                 continue;
             };
             if racer.touch_point(&vehicle.spheres()).is_none() {
                 continue;
             }
             racer.push(position, away, up);
-            stage.tell(WorldEvent::Bumped { car });
-            if self.may_tell(Notice::RunOver, car, stage) {
-                stage.tell(WorldEvent::RunOver { car });
+            context.emit(WorldEvent::Bumped { car });
+            if self.may_emit(Notice::RunOver, car, context) {
+                context.emit(WorldEvent::RunOver { car });
             }
         }
     }
 
-    /// If so, the pause after it begins.
-    fn may_tell(&mut self, notice: Notice, car: usize, stage: &Stage) -> bool {
+    /// Whether `notice` may be emitted for `car` now. If so, the pause after it begins.
+    fn may_emit(&mut self, notice: Notice, car: usize, context: &Context) -> bool {
         let pause = if notice == Notice::PropHit {
             TICKS_PER_SECOND * 3 / 10
         } else {
             TICKS_PER_SECOND * 2
         };
+        while self.quiet_until.len() <= car {
+            self.quiet_until.push([0; 5]);
+        }
         let quiet_until = &mut self.quiet_until[car][notice as usize];
-        let may = stage.ticks >= *quiet_until;
+        let may = context.ticks >= *quiet_until;
         if may {
-            *quiet_until = stage.ticks.saturating_add(pause);
+            *quiet_until = context.ticks.saturating_add(pause);
         }
         may
     }
 }
 
-fn takes_part(origin: Vec3, stage: &Stage) -> bool {
-    stage.is_watched(|watcher| flat_distance(watcher, origin) <= PLAYER_RANGE)
+fn takes_part(origin: Vec3, context: &Context) -> bool {
+    context.is_watched(|watcher| flat_distance(watcher, origin) <= PLAYER_RANGE)
 }
 
 fn are_near(a: Vec3, b: Vec3) -> bool {
     (a - b).norm_squared() < PAIR_RANGE * PAIR_RANGE
 }
 
-fn cars_near(origin: Vec3, stage: &Stage) -> ArrayVec<usize, MAX_CARS> {
-    stage
+fn cars_near(origin: Vec3, context: &Context) -> ArrayVec<usize, MAX_CARS> {
+    context
         .cars()
         .filter(|(_, car)| are_near(car.origin(), origin))
         .map(|(index, _)| index)
         .collect()
 }
 
-fn props_meet(a: &mut PlacedProp, b: &mut PlacedProp) {
+fn collide_props(a: &mut PlacedProp, b: &mut PlacedProp) {
     if are_near(a.figure.position(), b.figure.position()) && a.prop.touches(&b.prop) {
         exchange(
             a.prop.body_mut(),
@@ -187,7 +211,7 @@ fn props_meet(a: &mut PlacedProp, b: &mut PlacedProp) {
     }
 }
 
-fn vehicle_meets_prop(vehicle: &Vehicle, placed: &mut PlacedProp) {
+fn collide_vehicle_with_prop(vehicle: &Vehicle, placed: &mut PlacedProp) {
     if !are_near(vehicle.figure().position(), placed.figure.position()) {
         return;
     }

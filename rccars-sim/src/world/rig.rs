@@ -1,15 +1,13 @@
 //! The moving parts of a road car's model.
 
-use std::hash::{Hash, Hasher};
-use std::sync::Arc;
-
 use rccars_formats::scene::{Matrix, Model, Skeleton, Transform};
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Result};
 use rccars_physics::{Bounds, Sphere, Vec3};
 
-use crate::math::{hash_floats, is_sane};
-use crate::world::load::Casting;
+use super::spawn::Spawn;
+use crate::digest::Shared;
+use crate::math::is_sane;
 
 pub(super) const MAX_WHEELS: usize = 8;
 
@@ -108,8 +106,8 @@ pub(super) struct Mount {
 
 impl Rig {
     /// Measures the model, and fits the object to it: its axes, hidden proxies and paint.
-    pub(super) fn load(casting: &mut Casting) -> Result<Self> {
-        let source = casting.object.source.clone();
+    pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
+        let source = spawn.object.source.clone();
         let model = source.model();
         let unusable =
             |problem: &str| Error::invalid(format_args!("the model `{}` {problem}", source.name));
@@ -145,7 +143,7 @@ impl Rig {
                 .mesh_index(name)
                 .filter(|&mesh| parts.bounds(mesh).is_some());
             if mesh.is_none() {
-                casting.warn(unusable(&format!(
+                spawn.warn(unusable(&format!(
                     "has no usable part `{name}`; doing without"
                 )));
             }
@@ -172,10 +170,10 @@ impl Rig {
             .flat_map(|mesh| model.subtree(mesh));
         wheel_proxies
             .chain(body_proxy)
-            .for_each(|mesh| casting.object.is_drawn[mesh] = false);
-        casting.object.base = base;
-        let script = casting.script_of(casting.node);
-        casting
+            .for_each(|mesh| spawn.object.is_drawn[mesh] = false);
+        spawn.object.base = base;
+        let script = spawn.script_of(spawn.node);
+        spawn
             .object
             .swap_textures(|texture| paint(texture, &script));
         Ok(Self {
@@ -269,8 +267,8 @@ impl Parts<'_> {
 
 /// The angles of a vehicle's parts, rad.
 #[derive(Clone, Debug, serde::Serialize)]
-pub(in crate::world) struct Running {
-    pub(super) rig: Arc<Rig>,
+pub(super) struct RigPose {
+    pub(super) rig: Shared<Rig>,
     pub(super) spin: f32,
     /// What the latest tick added to `spin`.
     pub(super) spin_step: f32,
@@ -278,8 +276,8 @@ pub(in crate::world) struct Running {
     pub(super) turret: f32,
 }
 
-impl Running {
-    pub(super) fn new(rig: Arc<Rig>) -> Self {
+impl RigPose {
+    pub(super) fn new(rig: Shared<Rig>) -> Self {
         Self {
             rig,
             spin: 0.0,
@@ -293,7 +291,7 @@ impl Running {
         self.steer * wheel.steer.abs()
     }
 
-    pub(in crate::world) fn pose(&self, skeleton: &Skeleton, blend: f32, bones: &mut Vec<Matrix>) {
+    pub(super) fn pose(&self, skeleton: &Skeleton, blend: f32, bones: &mut Vec<Matrix>) {
         let spin = self.spin - self.spin_step * (1.0 - blend);
         let turn = |axis: usize, angle: f32| {
             let angles = std::array::from_fn(|index| {
@@ -322,11 +320,5 @@ impl Running {
             rest.scaled(mirror).matrix() * movement * Transform::IDENTITY.scaled(size).matrix()
         };
         skeleton.pose_with(local, bones);
-    }
-}
-
-impl Hash for Running {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        hash_floats(&[self.spin, self.steer, self.turret], state);
     }
 }

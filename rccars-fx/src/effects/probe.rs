@@ -1,29 +1,12 @@
 //! The cars' effects on their own, for tools that show what an install's settings do.
 
 use rccars_formats::{Install, Warnings};
-use rccars_physics::{KMH, Surface};
-use rccars_sim::{seconds_in, ticks_in};
 
 use super::motion::CarMotion;
 use super::trail::{Trail, TrailSettings};
 use crate::draw::Textures;
 use crate::loader::{Loader, Setting};
 use crate::math::Random;
-
-/// The height of the trial car's hubs, in metres.
-const HUB_HEIGHT: f32 = 0.05;
-/// The longest run, in seconds.
-const LONGEST_RUN: f32 = 600.0;
-
-/// What a [`Trial`] drives over.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Terrain {
-    /// Dry, level ground of a surface, or of none.
-    Ground(Option<Surface>),
-    /// Sand under water that reaches the hubs.
-    Shallows,
-}
 
 /// How many particles a car makes in a second.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -57,14 +40,14 @@ pub struct Tally {
     pub dirt: f32,
 }
 
-/// Drives a player's car with four wheels of 5 cm radius straight ahead, with no physics.
+/// The effects of a player's car, without a race or a picture.
 #[derive(Debug, Clone)]
-pub struct Trial {
+pub struct Probe {
     effects: TrailSettings,
     settings: Vec<Setting>,
 }
 
-impl Trial {
+impl Probe {
     /// Reads the effects as a race does. One that lacks a file is off, with a warning.
     pub fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let mut textures = Textures::new(install, "");
@@ -80,37 +63,39 @@ impl Trial {
         &self.settings
     }
 
-    /// The rates at a speed in km/h.
-    pub fn rates(&self, terrain: Terrain, kmh: f32) -> Rates {
-        let (car, effects) = (car_on(terrain, kmh, 0.0), &self.effects);
+    /// The rates for a car that moves so.
+    pub fn rates(&self, car: &CarMotion) -> Rates {
+        const REAR_WHEEL: usize = 2;
+        let Some(wheel) = car.wheels.get(REAR_WHEEL) else {
+            return Rates::default();
+        };
+        let effects = &self.effects;
         Rates {
             dust: effects
                 .dust
                 .as_ref()
-                .and_then(|dust| dust.throw(&car, 2))
+                .and_then(|dust| dust.throw(car, REAR_WHEEL))
                 .map_or(0.0, |throw| throw.rate),
             spray: effects
                 .spray
                 .as_ref()
-                .map_or(0.0, |spray| spray.rate(&car, &car.wheels[2])),
+                .map_or(0.0, |spray| spray.rate(car, wheel)),
             exhaust: effects
                 .exhaust
                 .as_ref()
-                .and_then(|exhaust| exhaust.fumes(&car, false))
+                .and_then(|exhaust| exhaust.fumes(car, false))
                 .map_or(0.0, |fumes| fumes.rate.max(0.0)),
         }
     }
 
-    /// Drives for `seconds`, ten minutes at most. The same run always gives the same tally.
-    pub fn run(&self, terrain: Terrain, kmh: f32, seconds: f32) -> Tally {
-        let (mut trail, mut random) = (Trail::of_player(4), Random::new(0));
-        for tick in 0..ticks_in(seconds.min(LONGEST_RUN)) {
-            trail.tick(
-                &self.effects,
-                &car_on(terrain, kmh, seconds_in(tick)),
-                |_| 0.0,
-                &mut random,
-            );
+    /// Follows a car through its motion in each tick. The same run always gives the same tally.
+    pub fn run(&self, ticks: impl IntoIterator<Item = CarMotion>) -> Tally {
+        let mut ticks = ticks.into_iter().peekable();
+        let wheel_count = ticks.peek().map_or(0, |car| car.wheels.len());
+        let mut trail = Trail::of_player(wheel_count);
+        let mut random = Random::new(0);
+        for car in ticks.take_while(|car| car.wheels.len() == wheel_count) {
+            trail.tick(&self.effects, &car, |_| 0.0, &mut random);
         }
         let mut tally = Tally {
             dirt: trail.dirt(),
@@ -122,20 +107,10 @@ impl Trial {
             tally.marks += wheel.track.quad_count();
         }
         if let Some(extras) = &trail.extras {
-            (tally.exhaust, tally.wake, tally.foam) = (
-                extras.exhaust.emitter.particles().len(),
-                extras.wake.patches.len(),
-                extras.foam.patches.len(),
-            );
+            tally.exhaust = extras.exhaust.emitter.particles().len();
+            tally.wake = extras.wake.patches.len();
+            tally.foam = extras.foam.patches.len();
         }
         tally
     }
-}
-
-fn car_on(terrain: Terrain, kmh: f32, time: f32) -> CarMotion {
-    let (surface, water_level) = match terrain {
-        Terrain::Ground(surface) => (surface, None),
-        Terrain::Shallows => (Some(Surface::Sand), Some(HUB_HEIGHT)),
-    };
-    CarMotion::cruising(kmh / KMH * time, kmh, surface, water_level)
 }

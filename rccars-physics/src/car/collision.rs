@@ -6,11 +6,11 @@ use crate::geometry::{Sphere, UP, Vec3, horizontal, is_in_range, unit};
 use crate::impulse::{Contact, exchange, separate, touch_point};
 use crate::track::Surface;
 
-/// Cars whose origins are this far apart, in metres, never meet.
-const MEETING_RANGE: f32 = 2.5;
-/// A meeting is fresh if neither car had a fresh one in this many seconds.
+/// Cars whose origins are this far apart, in metres, never collide.
+const COLLISION_RANGE: f32 = 2.5;
+/// A collision is fresh if neither car had a fresh one in this many seconds.
 const FRESH_PAUSE: f32 = 2.0;
-/// In a player's fresh meeting one centre counts as this much higher, in metres, and is thrown up.
+/// In a player's fresh collision one centre counts as this much higher, in metres, and is thrown up.
 const THROW_HEIGHT: f32 = 0.1;
 /// That is the car whose speed times this is still below the other's.
 const SLOWER_MARGIN: f32 = 1.1;
@@ -21,12 +21,12 @@ const BULLET_UP: f32 = 3.25;
 /// Two cars that touched.
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
-pub struct Meeting {
+pub struct Collision {
     /// Where they touched.
     pub(crate) point: Vec3,
     /// How fast their centres were closing, in m/s; negative if they were parting.
     pub closing_speed: f32,
-    /// Whether neither had a fresh meeting in the last two seconds.
+    /// Whether neither had a fresh collision in the last two seconds.
     pub is_fresh: bool,
 }
 
@@ -41,13 +41,13 @@ impl Car {
     }
 
     /// Bounces two cars apart if they touch. Two that are replaying pass through each other.
-    pub fn meet(&mut self, other: &mut Self) -> Option<Meeting> {
+    pub fn collide(&mut self, other: &mut Self) -> Option<Collision> {
         let apart = self.body().position() - other.body().position();
         let both_replay = self.role == Role::Replaying && other.role == Role::Replaying;
         if both_replay
             || self.is_carried
             || other.is_carried
-            || apart.norm() >= MEETING_RANGE.min(self.reach + other.reach)
+            || apart.norm() >= COLLISION_RANGE.min(self.reach + other.reach)
         {
             return None;
         }
@@ -56,10 +56,10 @@ impl Car {
         other.knock_off();
         let closing_speed = (other.velocity() - self.velocity()).dot(&unit(apart).unwrap_or(UP));
         let is_fresh =
-            self.since_fresh_meeting > FRESH_PAUSE && other.since_fresh_meeting > FRESH_PAUSE;
+            self.since_fresh_collision > FRESH_PAUSE && other.since_fresh_collision > FRESH_PAUSE;
         let mut shifts = [Vec3::zeros(); 2];
         if is_fresh {
-            (self.since_fresh_meeting, other.since_fresh_meeting) = (0.0, 0.0);
+            (self.since_fresh_collision, other.since_fresh_collision) = (0.0, 0.0);
             if self.role == Role::Player || other.role == Role::Player {
                 let [ours, theirs] =
                     [self.velocity(), other.velocity()].map(|velocity| horizontal(velocity).norm());
@@ -74,7 +74,7 @@ impl Car {
             &mut other.chassis.body,
             shifts[1],
         );
-        Some(Meeting {
+        Some(Collision {
             point,
             closing_speed,
             is_fresh,
@@ -83,7 +83,7 @@ impl Car {
 
     /// Bounces off a prop that the car touches, whose centre counts as displaced by `shift`. A
     /// replaying or carried car only pushes.
-    #[doc(hidden)]
+
     pub fn hit_prop(&mut self, prop: &mut RigidBody, shift: Vec3) -> Impact {
         let (ours, theirs) = (self.body().position(), prop.position());
         let normal = unit(ours - theirs).unwrap_or(UP);

@@ -15,7 +15,7 @@ use crate::sight::Sight;
 const ANIMATED_REACH: f32 = 2.5;
 
 #[derive(Debug)]
-pub(super) struct Look {
+pub(super) struct ObjectModel {
     body: Model,
     /// They are never shaded, and their picture shifts to switch them.
     lamps: Model,
@@ -23,7 +23,7 @@ pub(super) struct Look {
     reach: f32,
 }
 
-impl Look {
+impl ObjectModel {
     fn load(object: &Object, lamp_nodes: &[usize], loader: &mut Loader<'_>) -> Self {
         let source = object.model();
         let (mut body, mut lamps) = (
@@ -115,15 +115,15 @@ type Key = (*const Scene, String, Vec<String>);
 
 /// Lets objects that look alike share their model.
 #[derive(Default)]
-pub(super) struct Looks(Vec<(Key, Arc<Look>)>);
+pub(super) struct ObjectModels(Vec<(Key, Arc<ObjectModel>)>);
 
-impl Looks {
+impl ObjectModels {
     pub(super) fn of(
         &mut self,
         object: &Object,
         lamps: &[usize],
         loader: &mut Loader<'_>,
-    ) -> Arc<Look> {
+    ) -> Arc<ObjectModel> {
         let worn = object
             .model()
             .textures()
@@ -134,11 +134,11 @@ impl Looks {
             object.model_name().to_owned(),
             worn,
         );
-        if let Some((_, look)) = self.0.iter().find(|(known, _)| *known == key) {
-            return Arc::clone(look);
+        if let Some((_, model)) = self.0.iter().find(|(known, _)| *known == key) {
+            return Arc::clone(model);
         }
-        let look = Arc::new(Look::load(object, lamps, loader));
-        self.0.push((key, Arc::clone(&look)));
-        look
+        let model = Arc::new(ObjectModel::load(object, lamps, loader));
+        self.0.push((key, Arc::clone(&model)));
+        model
     }
 }

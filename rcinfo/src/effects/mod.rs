@@ -1,12 +1,16 @@
 //! `fx`: what a car's effects are set to, and what they make.
 
+mod test_car;
+
 use std::fmt::{self, Display};
 
 use rccars_formats::{Install, Warnings};
-use rccars_fx::effects::{Terrain, Trial};
+use rccars_fx::effects::Probe;
 use rccars_physics::Surface;
+use rccars_sim::{seconds_in, ticks_in};
 use serde::Serialize;
 
+use self::test_car::{Terrain, cruising};
 use crate::context::Context;
 use crate::report::{Name, Report, Status};
 
@@ -75,8 +79,8 @@ struct Run {
 
 impl Effects {
     fn survey(install: &Install, warnings: &mut Warnings) -> Self {
-        let trial = Trial::load(install, warnings);
-        let settings = trial
+        let probe = Probe::load(install, warnings);
+        let settings = probe
             .settings()
             .chunk_by(|a, b| a.group == b.group)
             .map(|group| Group {
@@ -86,7 +90,7 @@ impl Effects {
                     .map(|setting| (setting.key.as_str().into(), setting.value))
                     .collect(),
             });
-        let rates_on = |terrain| SPEEDS.map(|kmh| trial.rates(terrain, kmh));
+        let rates_on = |terrain| SPEEDS.map(|kmh| probe.rates(&cruising(terrain, kmh, 0.0)));
         let dust = GROUNDS.map(|(name, terrain)| Rate {
             source: format!("dust, {name}"),
             per_second: rates_on(terrain).map(|rates| rates.dust),
@@ -102,7 +106,8 @@ impl Effects {
             },
         ];
         let run = |(name, terrain)| {
-            let tally = trial.run(terrain, RUN_SPEED, RUN_SECONDS);
+            let times = (0..ticks_in(RUN_SECONDS)).map(seconds_in);
+            let tally = probe.run(times.map(|time| cruising(terrain, RUN_SPEED, time)));
             Run {
                 terrain: name,
                 dust: tally.dust,

@@ -5,21 +5,31 @@ use oorandom::Rand32;
 use rccars_formats::scene::Volume;
 use rccars_physics::{Car, Role, Track, Vec3};
 
-use super::event::{Events, WorldEvent};
-use super::gunfire::Order;
-use crate::MAX_CARS;
+use super::event::{WorldEvent, WorldEvents};
+
+use crate::math::{flat_distance, heading};
+use crate::setup::MAX_CARS;
+
+/// A car runs over a small animal within this difference in height, m.
+const SQUASH_HEIGHT: f32 = 0.3;
+
+/// A gun's order to fire a burst at a car.
+#[derive(Clone, Copy, Debug, serde::Serialize)]
+pub(super) struct FireOrder {
+    pub(super) gun: Vec3,
+    pub(super) car: usize,
+}
 
 /// A racing car, lent to the world for one tick. Its role tells whether it is a player's.
 #[derive(Debug)]
-#[doc(hidden)]
-pub struct Visitor<'a> {
+pub(crate) struct Participant<'a> {
     car: &'a mut Car,
     is_solid: bool,
 }
 
-impl<'a> Visitor<'a> {
+impl<'a> Participant<'a> {
     /// A car that takes part in everything.
-    pub fn new(car: &'a mut Car) -> Self {
+    pub(crate) fn new(car: &'a mut Car) -> Self {
         Self {
             car,
             is_solid: true,
@@ -27,7 +37,7 @@ impl<'a> Visitor<'a> {
     }
 
     /// A car that brings its surroundings to life, but that nothing touches, attacks or flees.
-    pub fn onlooker(car: &'a mut Car) -> Self {
+    pub(crate) fn intangible(car: &'a mut Car) -> Self {
         Self {
             car,
             is_solid: false,
@@ -39,45 +49,47 @@ impl<'a> Visitor<'a> {
     }
 }
 
-pub(super) struct Stage<'a, 'car> {
+pub(super) struct Context<'a, 'car> {
     pub(super) track: &'a Track,
     /// Since the world began, this one included.
     pub(super) ticks: u32,
     /// The origins of the players, or of all cars if there are none. Life goes on around these.
     pub(super) watchers: ArrayVec<Vec3, MAX_CARS>,
     /// The last order to fire that was given in this tick.
-    pub(super) order: Option<Order>,
-    visitors: &'a mut [Visitor<'car>],
+    pub(super) order: Option<FireOrder>,
+    participants: &'a mut [Participant<'car>],
     random: &'a mut Rand32,
-    events: &'a mut Events,
+    events: &'a mut WorldEvents,
 }
 
-impl<'a, 'car> Stage<'a, 'car> {
+impl<'a, 'car> Context<'a, 'car> {
     pub(super) fn new(
         track: &'a Track,
-        visitors: &'a mut [Visitor<'car>],
+        participants: &'a mut [Participant<'car>],
         ticks: u32,
         random: &'a mut Rand32,
-        events: &'a mut Events,
+        events: &'a mut WorldEvents,
     ) -> Self {
-        let has_player = visitors.iter().any(Visitor::is_player);
-        let watchers = visitors
+        let has_player = participants.iter().any(Participant::is_player);
+        let watchers = participants
             .iter()
-            .filter(|visitor| visitor.is_player() || !has_player);
-        let watchers = watchers.map(|visitor| visitor.car.origin()).collect();
+            .filter(|participant| participant.is_player() || !has_player);
+        let watchers = watchers
+            .map(|participant| participant.car.origin())
+            .collect();
         Self {
             track,
             ticks,
             watchers,
             order: None,
-            visitors,
+            participants,
             random,
             events,
         }
     }
 
-    pub(super) fn tell(&mut self, event: WorldEvent) {
-        self.events.tell(event);
+    pub(super) fn emit(&mut self, event: WorldEvent) {
+        self.events.emit(event);
     }
 
     pub(super) fn is_watched(&self, is_in_range: impl Fn(Vec3) -> bool) -> bool {
@@ -91,32 +103,32 @@ impl<'a, 'car> Stage<'a, 'car> {
     /// The cars that take part, with their numbers.
     pub(super) fn cars(&self) -> impl Iterator<Item = (usize, &Car)> {
         let solid = self
-            .visitors
+            .participants
             .iter()
             .enumerate()
-            .filter(|(_, visitor)| visitor.is_solid);
-        solid.map(|(index, visitor)| (index, &*visitor.car))
+            .filter(|(_, participant)| participant.is_solid);
+        solid.map(|(index, participant)| (index, &*participant.car))
     }
 
     pub(super) fn car(&self, index: usize) -> Option<&Car> {
-        self.visitors
+        self.participants
             .get(index)
-            .filter(|visitor| visitor.is_solid)
-            .map(|visitor| &*visitor.car)
+            .filter(|participant| participant.is_solid)
+            .map(|participant| &*participant.car)
     }
 
     pub(super) fn car_mut(&mut self, index: usize) -> Option<&mut Car> {
-        self.visitors
+        self.participants
             .get_mut(index)
-            .filter(|visitor| visitor.is_solid)
-            .map(|visitor| &mut *visitor.car)
+            .filter(|participant| participant.is_solid)
+            .map(|participant| &mut *participant.car)
     }
 
     /// A car that is being held must be let go even if it no longer takes part.
     pub(super) fn held_car(&mut self, index: usize) -> Option<&mut Car> {
-        self.visitors
+        self.participants
             .get_mut(index)
-            .map(|visitor| &mut *visitor.car)
+            .map(|participant| &mut *participant.car)
             .filter(|car| car.is_carried())
     }
 
@@ -141,6 +153,21 @@ impl<'a, 'car> Stage<'a, 'car> {
         self.nearest_car(point, |car| car.role() == Role::Player && accept(car))
     }
 
+    /// Whether a car is within `reach` metres of a small animal at `position`, and so runs it over.
+    /// That knocks an opponent off its recording.
+    pub(super) fn squash(&mut self, position: Vec3, reach: f32) -> bool {
+        let is_on_it = |car: &Car| {
+            flat_distance(car.origin(), position) <= reach
+                && (car.origin().y - position.y).abs() <= SQUASH_HEIGHT
+        };
+        let Some((car, _)) = self.nearest_car(position, is_on_it) else {
+            return false;
+        };
+        self.participants[car].car.knock_off();
+        self.emit(WorldEvent::Squashed { car });
+        true
+    }
+
     /// Uniform in 0..1.
     pub(super) fn random_share(&mut self) -> f32 {
         self.random.rand_float()
@@ -163,6 +190,6 @@ impl<'a, 'car> Stage<'a, 'car> {
     /// Uniform over the unit sphere.
     pub(super) fn random_direction(&mut self) -> Vec3 {
         let height = self.random_signed();
-        crate::heading(self.random_yaw()) * (1.0 - height * height).sqrt() + Vec3::y() * height
+        heading(self.random_yaw()) * (1.0 - height * height).sqrt() + Vec3::y() * height
     }
 }

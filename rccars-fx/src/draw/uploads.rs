@@ -1,0 +1,44 @@
+//! Vertices and texels that need last only until a renderer has copied them.
+
+use std::any::Any;
+use std::sync::{Arc, Weak};
+
+/// Owns the vertices of a race's meshes and the texels of its scenes' own pictures, which the meshes
+/// and textures only borrow. Dropping it frees them, so keep it until a renderer has its copies.
+#[derive(Clone, Debug, Default)]
+#[must_use = "dropping it frees what a renderer has yet to copy"]
+pub struct Uploads(Vec<Arc<dyn Any + Send + Sync>>);
+
+impl Uploads {
+    pub(crate) fn append(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+}
+
+/// The vertices of a mesh, or the file of a texture.
+#[derive(Debug)]
+pub(super) enum Bulk<T> {
+    Owned(Arc<T>),
+    Borrowed(Weak<T>),
+}
+
+impl<T: Send + Sync + 'static> Bulk<T> {
+    /// Gives `value` to `owner` if there is one, and else keeps it.
+    pub(super) fn new(value: T, owner: Option<&mut Uploads>) -> Self {
+        let value = Arc::new(value);
+        let Some(owner) = owner else {
+            return Self::Owned(value);
+        };
+        let borrowed = Self::Borrowed(Arc::downgrade(&value));
+        owner.0.push(value);
+        borrowed
+    }
+
+    /// `None` once its owner has been dropped.
+    pub(super) fn get(&self) -> Option<Arc<T>> {
+        match self {
+            Self::Owned(value) => Some(Arc::clone(value)),
+            Self::Borrowed(value) => value.upgrade(),
+        }
+    }
+}

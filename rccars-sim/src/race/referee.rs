@@ -1,0 +1,194 @@
+//! Checkpoints, laps, places and the finish.
+
+use super::ghosts::LapRecorder;
+use super::ranking::Ranking;
+use super::timeline::Timeline;
+use crate::clock::seconds_in;
+use crate::clone::clone_in_place;
+use crate::course::{Course, Lap, Pass};
+use crate::event::Events;
+use crate::race_car::{Controller, competitors, players};
+use crate::racer::Racer;
+use crate::route::Route;
+use crate::{Event, RaceCar};
+
+/// The turbo units that a checkpoint earns.
+const CHECKPOINT_TURBO: f32 = 10.0;
+
+/// Keeps the time and the order of a race.
+#[derive(Debug, serde::Serialize)]
+pub(super) struct Referee {
+    pub(super) timeline: Timeline,
+    pub(super) ranking: Ranking,
+    /// Only a ghost race has one.
+    pub(super) lap_recorder: Option<LapRecorder>,
+}
+
+clone_in_place!(Referee {
+    timeline,
+    ranking,
+    lap_recorder
+});
+
+impl Referee {
+    /// Lets each player pass the checkpoint that the car has reached.
+    pub(super) fn pass_checkpoints(
+        &mut self,
+        cars: &mut [RaceCar],
+        route: Option<&Route>,
+        events: &mut Events,
+    ) {
+        let Some(route) = route.filter(|_| self.timeline.has_started()) else {
+            return;
+        };
+        for index in 0..cars.len() {
+            let RaceCar {
+                controller, racer, ..
+            } = &mut cars[index];
+            if let Controller::Player(_) = controller
+                && let Some(pass) =
+                    racer
+                        .course
+                        .advance(route, racer.car.origin(), self.timeline.clock())
+            {
+                self.player_passes(cars, index, pass, events);
+            }
+        }
+    }
+
+    pub(super) fn player_passes(
+        &mut self,
+        cars: &mut [RaceCar],
+        car: usize,
+        pass: Pass,
+        events: &mut Events,
+    ) {
+        let Pass {
+            checkpoint,
+            mut lap,
+        } = pass;
+        events.emit(Event::CheckpointPassed { car, checkpoint });
+        cars[car].racer.car.add_turbo(CHECKPOINT_TURBO);
+        if let (0, Some(recorder)) = (checkpoint, &mut self.lap_recorder) {
+            let is_new_ghost = recorder.cross_line(cars, car);
+            lap = lap.map(|lap| Lap {
+                beats_earlier: is_new_ghost,
+                ..lap
+            });
+        }
+        if let Some(lap) = lap {
+            self.complete_lap(cars, car, lap, events);
+        }
+    }
+
+    pub(super) fn opponent_crosses_line(
+        &mut self,
+        cars: &mut [RaceCar],
+        car: usize,
+        events: &mut Events,
+    ) {
+        let RaceCar {
+            controller, racer, ..
+        } = &mut cars[car];
+        let Some(lap) = racer.course.cross_line(self.timeline.clock()) else {
+            return;
+        };
+        if let Controller::Opponent(opponent) = controller
+            && racer.course.is_finished()
+        {
+            opponent.finish(&mut racer.car);
+        }
+        self.complete_lap(cars, car, lap, events);
+    }
+
+    fn complete_lap(&mut self, cars: &mut [RaceCar], car: usize, lap: Lap, events: &mut Events) {
+        let is_last = cars[car].course().is_finished();
+        events.emit(Event::LapCompleted {
+            car,
+            lap: lap.number,
+            time: lap.time,
+            best: lap.beats_earlier && !is_last,
+        });
+        if is_last {
+            self.finish(cars, car, events);
+        }
+    }
+
+    pub(super) fn finish(&mut self, cars: &mut [RaceCar], car: usize, events: &mut Events) {
+        let clock = self.timeline.clock();
+        cars[car].racer.course.finish(clock);
+        let place = self.ranking.finish(car);
+        events.emit(Event::Finished {
+            car,
+            place,
+            time: seconds_in(clock),
+        });
+
+        // The race is over once its players have finished, or without players once all have.
+        let has_player = cars.iter().any(|car| car.player().is_some());
+        let mut awaited = competitors(cars)
+            .iter()
+            .filter(|car| car.player().is_some() || !has_player);
+        if awaited.all(|car| car.course().is_finished()) {
+            self.timeline.finish();
+        }
+    }
+
+    /// In a ghost race, sends the player back before the line. In any other it does nothing.
+    pub(super) fn abandon_ghost_lap(&mut self, racer: &mut Racer) {
+        if let Some(recorder) = &mut self.lap_recorder {
+            racer.course = Course::flying_start();
+            recorder.stop();
+        }
+    }
+
+    /// Measures how far each car has come, and orders them.
+    pub(super) fn rank(&mut self, cars: &mut [RaceCar], route: Option<&Route>) {
+        if let Some(route) = route {
+            for RaceCar { racer, .. } in competitors(cars) {
+                racer.course.measure(route, racer.car.origin());
+            }
+        }
+        self.ranking.update(cars);
+    }
+
+    /// Ends a race by gap once a lead of this many `metres` has been held for long enough.
+    pub(super) fn judge_gap(&mut self, cars: &mut [RaceCar], metres: u16, events: &mut Events) {
+        let &[first, second, ..] = self.ranking.order() else {
+            return;
+        };
+        let [first, second] = [first, second].map(|car| cars[car].course());
+        let is_open = self.timeline.has_started() && !first.is_finished();
+        if is_open
+            && self
+                .ranking
+                .is_decided_by(first.progress() - second.progress(), metres)
+        {
+            for place in 0..self.ranking.order().len() {
+                self.finish(cars, self.ranking.order()[place], events);
+            }
+        }
+    }
+}
+
+/// Points each player's arrow, and warns of a wrong way or a missed checkpoint.
+pub(super) fn guide_players(
+    cars: &mut [RaceCar],
+    route: &Route,
+    has_started: bool,
+    events: &mut Events,
+) {
+    for (car, player, racer) in players(cars) {
+        let nose = racer.car.body().forward();
+        let notices =
+            player
+                .guidance
+                .update(route, &racer.course, racer.car.origin(), nose, has_started);
+        if notices.wrong_way {
+            events.emit(Event::WrongWay { car });
+        }
+        if notices.near_miss {
+            events.emit(Event::NearMiss { car });
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! What a race starts from, what changes in it, and the order of a tick.
+
+use std::sync::Arc;
+
+use rccars_physics::Role;
+use serde::Serialize;
+
+use super::ghosts::{self, LapRecorder};
+use super::ranking::Ranking;
+use super::referee::{self, Referee};
+use super::script::Script;
+use super::timeline::{RESTART_COUNTDOWN, Timeline};
+use super::{collisions, commands, driving, recovery};
+use crate::clock::seconds_in;
+use crate::clone::clone_in_place;
+use crate::course::Course;
+use crate::event::Events;
+use crate::opponent::LineUp;
+use crate::race_car::{Controller, competitors, players};
+use crate::world::World;
+use crate::{Assets, Command, Event, Mode, Player, RaceCar, RaceSetup, TickInput};
+
+/// What never changes in a race. It serialises as what was read from the install.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Fixed {
+    pub(super) assets: Arc<Assets>,
+    #[serde(skip)]
+    pub(super) setup: RaceSetup,
+    pub(super) line_up: LineUp,
+    /// The world as every start finds it.
+    pub(super) world: World,
+}
+
+/// All that changes in a race.
+#[derive(Debug, Serialize)]
+pub(super) struct State {
+    /// The ticks since loading, over all restarts.
+    pub(super) ticks: u32,
+    pub(super) cars: Vec<RaceCar>,
+    pub(super) world: World,
+    pub(super) referee: Referee,
+    #[serde(skip)]
+    pub(super) events: Events,
+}
+
+clone_in_place!(State {
+    ticks,
+    cars,
+    world,
+    referee,
+    events
+});
+
+impl State {
+    /// Puts `cars` on the grid, `countdown` ticks before the start.
+    pub(super) fn new(fixed: &Fixed, cars: Vec<RaceCar>, countdown: u32) -> Self {
+        let is_ghost_race = matches!(fixed.setup.mode, Mode::Ghost(_));
+        let mut state = Self {
+            ticks: 0,
+            cars,
+            world: fixed.world.clone(),
+            referee: Referee {
+                timeline: Timeline::default(),
+                ranking: Ranking::default(),
+                lap_recorder: is_ghost_race
+                    .then(|| LapRecorder::new(fixed.assets.lineage().stamp())),
+            },
+            events: Events::default(),
+        };
+        state.restart(fixed, countdown);
+        state
+    }
+
+    /// One tick. A `script` stands in for the systems that move the opponents and judge the race.
+    pub(super) fn tick(&mut self, fixed: &Fixed, input: &TickInput, script: Option<&Script>) {
+        self.begin_tick(fixed, input, script.is_some());
+        let Self {
+            ticks,
+            cars,
+            world,
+            referee,
+            events,
+        } = self;
+        let assets = &*fixed.assets;
+        let has_started = referee.timeline.has_started();
+
+        if let Some(script) = script {
+            script.pose_cars(cars, assets, *ticks);
+        }
+        driving::drive_players(cars, assets, input, has_started);
+        if script.is_none() {
+            driving::drive_opponents(cars, assets.track(), referee, events);
+            collisions::collide_cars(cars, events);
+        }
+        collisions::step_world(world, cars, assets.track(), has_started, events);
+        if let Some(script) = script {
+            script.free_carried_cars(cars, *ticks);
+        }
+        if let Some(recorder) = &mut referee.lap_recorder {
+            recorder.record(cars[0].car());
+        }
+
+        if let Some(script) = script {
+            script.reach_milestones(cars, assets.route(), referee, events);
+        } else {
+            referee.pass_checkpoints(cars, assets.route(), events);
+            recovery::recover_cars(cars, assets, referee, events);
+            driving::notice_knocks(cars, events);
+        }
+        referee.rank(cars, assets.route());
+        if let (Mode::Gap { metres }, None) = (fixed.setup.mode, script) {
+            referee.judge_gap(cars, metres, events);
+        }
+        self.follow_cars(assets);
+    }
+
+    fn begin_tick(&mut self, fixed: &Fixed, input: &TickInput, is_scripted: bool) {
+        self.ticks = self.ticks.saturating_add(1);
+        self.events.clear();
+        for car in &mut self.cars {
+            car.racer.begin_tick();
+        }
+        for &command in input.commands() {
+            if command == Command::Restart {
+                self.restart(fixed, RESTART_COUNTDOWN);
+                self.events.clear();
+                self.events.emit(Event::Restarted);
+            } else if !is_scripted || matches!(command, Command::SetUpgrades { .. }) {
+                // A script's poses and milestones already show what the other commands did.
+                let has_started = self.referee.timeline.has_started();
+                commands::apply(
+                    command,
+                    &mut self.cars,
+                    &fixed.assets,
+                    has_started,
+                    &mut self.events,
+                );
+            }
+        }
+        if let Some(event) = self.referee.timeline.advance() {
+            self.events.emit(event);
+        }
+    }
+
+    /// Runs the systems that only follow the cars: guidance, ghosts and cameras.
+    fn follow_cars(&mut self, assets: &Assets) {
+        if let Some(route) = assets.route() {
+            let has_started = self.referee.timeline.has_started();
+            referee::guide_players(&mut self.cars, route, has_started, &mut self.events);
+        }
+        if let Some(recorder) = &self.referee.lap_recorder {
+            ghosts::pose_ghosts(&mut self.cars, assets.track(), recorder.lap_time());
+        }
+        for (_, player, racer) in players(&mut self.cars) {
+            player.move_camera(racer, assets, seconds_in(self.ticks));
+        }
+    }
+
+    /// Puts everything on the grid. Upgrades and ghosts' laps stay as they have become.
+    fn restart(&mut self, fixed: &Fixed, countdown: u32) {
+        let assets = &*fixed.assets;
+        let track = assets.track();
+        let course = if self.referee.lap_recorder.is_some() {
+            Course::flying_start()
+        } else {
+            Course::new(fixed.setup.lap_limit())
+        };
+        for RaceCar {
+            controller, racer, ..
+        } in &mut self.cars
+        {
+            match controller {
+                Controller::Player(player) => {
+                    racer.renew(Role::Player, course.clone());
+                    racer.car.place(track, racer.start);
+                    racer.car.settle(track);
+                    *player = Player::new(assets, &racer.car);
+                }
+                Controller::Opponent(opponent) => {
+                    racer.renew(Role::Replaying, course.clone());
+                    opponent.restart(&mut racer.car, track);
+                }
+                Controller::Nobody => {
+                    racer.renew(Role::Replaying, course.clone());
+                    racer.car.place(track, racer.start);
+                }
+                Controller::Ghost(_) => {}
+            }
+        }
+        self.world.clone_from(&fixed.world);
+
+        let referee = &mut self.referee;
+        referee.timeline = Timeline::new(if fixed.setup.countdown { countdown } else { 0 });
+        referee.ranking = Ranking::new(competitors(&mut self.cars).len());
+        if let Some(recorder) = &mut referee.lap_recorder {
+            recorder.stop();
+        }
+        referee.rank(&mut self.cars, assets.route());
+        self.follow_cars(assets);
+    }
+}
