@@ -7,6 +7,7 @@ mod context;
 mod data;
 mod driving;
 mod effects;
+mod loaded_track;
 mod output;
 mod report;
 mod scenes;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context as _, bail};
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackId;
 use rccars_formats::scene::Scene;
 use rccars_formats::{AssetPath, Install, Printable, is_disk_path, scene_path_of};
 
@@ -66,6 +66,11 @@ impl Scenes {
     }
 }
 
+/// The install's track of this bare name or path.
+pub(crate) fn track_named(install: &Install, name: &str) -> Option<TrackId> {
+    TrackId::new(name).filter(|track| install.tracks().contains(track))
+}
+
 /// A scene that the install has.
 #[derive(Clone, Debug)]
 pub(crate) struct SceneFile {
@@ -88,9 +93,9 @@ impl SceneFile {
         Ok(install.parse(self.path(), Scene::parse)?)
     }
 
-    /// The scene's slot, for commands that need a track.
-    pub(crate) fn track(&self) -> anyhow::Result<TrackSlot> {
-        TrackSlot::from_name(self.path()).with_context(|| format!("{} is not a track", self.path))
+    /// The track that the scene is, for commands that need one.
+    pub(crate) fn track(&self, install: &Install) -> anyhow::Result<TrackId> {
+        track_named(install, self.path()).with_context(|| format!("{} is not a track", self.path))
     }
 
     /// Where this scene's output goes: `out`, or `out-beach_1.obj` when every track is written.

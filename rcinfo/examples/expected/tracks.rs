@@ -4,7 +4,7 @@ use anyhow::{Context as _, Result};
 use rccars_formats::scene::{Mesh, Scene, Surface};
 use rccars_formats::{Install, Warnings};
 use rccars_physics::{Track, UP, Vec3};
-use rccars_sim::Assets;
+use rccars_sim::{Assets, Scenes};
 use serde_json::{Value, json};
 
 use crate::{members, number};
@@ -13,8 +13,10 @@ use crate::{members, number};
 const REACH: f32 = 1000.0;
 
 pub(crate) fn track(install: &Install, name: &str, expected: &Value) -> Result<Value> {
-    let assets = Assets::load(install, name, &mut Warnings::new())?;
-    let (scene, track) = (&*assets.scene()?, assets.track());
+    let scenes = Scenes::load(install, name)?;
+    let assets = Assets::from_scenes(install, &scenes, &mut Warnings::new())?;
+    let scene = &scenes.track;
+    let track = assets.track();
     let player = scene.player().context("no Player")?.node.transform;
     let collision = scene.collision_mesh()?.context("no collision grid")?;
     let grid = collision.grid;

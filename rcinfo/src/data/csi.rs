@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
-use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::scene::Scene;
 use rccars_formats::{ErrorKind, Install, Warnings};
@@ -12,6 +11,7 @@ use super::files::{self, MAX_INPUT_BYTES, has_extension};
 use super::picture;
 use crate::output::{Output, Written, named_as};
 use crate::report::UsageError;
+use crate::scenes::track_named;
 
 /// Convert a texture to TGA or PNG, or a PNG to a texture
 #[derive(Debug, clap::Args)]
@@ -120,7 +120,7 @@ impl Args {
 fn embedded(install: &Install, name: &str) -> rccars_formats::Result<Option<Csi>> {
     let split = name.split_once('/');
     let Some((track, name)) =
-        split.and_then(|(track, name)| Some((TrackSlot::from_name(track)?, name)))
+        split.and_then(|(track, name)| Some((track_named(install, track)?, name)))
     else {
         return Ok(None);
     };

@@ -45,12 +45,13 @@ pub(super) fn run(
     file: &SceneFile,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Fog> {
-    let group = format!("fog_{}", file.track()?.name());
+    let track = file.track(install)?;
+    let group = format!("fog_{track}");
     // A damaged file is an error here, where the game would warn and go without fog.
     let sliders = Sliders::load(install, &group)?.unwrap_or_default();
     let draw::Fog {
         colour, density, ..
-    } = draw::Fog::load(install, file.track()?.name(), warnings);
+    } = draw::Fog::load(install, track.name(), warnings);
     Ok(Fog {
         file: Sliders::locate(install, &group),
         density,

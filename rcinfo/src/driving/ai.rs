@@ -41,6 +41,7 @@ pub(crate) struct Args {
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Field {
+    /// The place in the championship; `None` for an added track.
     race_number: Option<usize>,
     lap_length: Option<f32>,
     player_slot: Option<[f32; 3]>,
@@ -150,7 +151,7 @@ impl Field {
             .flat_map(|opponent| &opponent.variants)
             .filter_map(Recording::fault);
         Ok(Self {
-            race_number: race.assets().slot().map(|slot| slot.number()),
+            race_number: race.assets().id().slot().map(|slot| slot.number()),
             lap_length: race.route().map(|route| route.length()),
             player_slot: race.line_up().player_start.map(|slot| slot.position.into()),
             failures: faults.chain(unfinished).collect(),
@@ -194,10 +195,12 @@ impl Display for Field {
         let slot = self
             .player_slot
             .map_or("the scene's start".into(), |slot| Xyz(slot).to_string());
+        let race = self
+            .race_number
+            .map_or("Added track".into(), |number| format!("Race {number}"));
         writeln!(
             f,
-            "Race {}, lap {} m, player at {slot}",
-            self.race_number.unwrap_or_default(),
+            "{race}, lap {} m, player at {slot}",
             Maybe(self.lap_length)
         )?;
         for Opponent {

@@ -12,6 +12,7 @@ use rccars_sim::{
 use serde::Serialize;
 
 use super::{Maybe, alone, describe, parse_car};
+use crate::loaded_track::LoadedTrack;
 use crate::report::{Name, Report, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
@@ -85,10 +86,11 @@ impl Args {
         warnings: &mut Warnings,
     ) -> anyhow::Result<Hazards> {
         let mut setup = alone(file.path(), self.car);
-        let race = Race::load(install, &setup, warnings)?;
+        let loaded = LoadedTrack::load(install, file.path(), warnings)?;
+        let race = loaded.race(&setup, warnings)?;
         setup.players.clear();
         setup.opponents = Some(Difficulty::Easy);
-        let mut field = Race::on_track(install, race.assets().clone(), &setup, warnings)?;
+        let mut field = loaded.race(&setup, warnings)?;
         run_until(&mut field, 20, |_| None::<()>);
 
         let (track, car) = (race.assets().track(), race.cars()[0].car());

@@ -89,7 +89,6 @@ pub(crate) fn describe(cause: ReturnCause) -> &'static str {
         ReturnCause::ResetVolume => "reset volume",
         ReturnCause::Wedged => "wedged",
         ReturnCause::Shot => "shot",
-        _ => "returned",
     }
 }
 

@@ -1,23 +1,24 @@
-//! `race`: the route, and the rules of laps tried on it without a car.
+//! `race`: the route, and the rules of laps tried on it with a car that glides.
 
 use std::fmt::{self, Display};
 
+use rccars_formats::catalog::CarModel;
 use rccars_formats::{Install, Warnings};
-use rccars_physics::{Track, UP, Vec3};
+use rccars_physics::{Placement, UP, Vec3};
 use rccars_sim::course::{Course, Guidance};
 use rccars_sim::route::Route;
-use rccars_sim::{Assets, MAX_LAPS, TICK, TICKS_PER_SECOND, seconds_in};
+use rccars_sim::{Command, Event, MAX_LAPS, Race, TICK, TICKS_PER_SECOND, TickInput, seconds_in};
 use serde::Serialize;
 
-use super::{Maybe, height_over_ground, passed_if};
+use super::{Maybe, alone, height_over_ground, passed_if};
+use crate::loaded_track::LoadedTrack;
 use crate::report::{Report, Status, Xyz};
 use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
-/// The gliding point's speed, m/s, and its height over the ground, m.
+/// The glider's speed, m/s.
 const SPEED: f32 = 8.0;
-const HEIGHT: f32 = 0.15;
 const TICKS_PER_LAP: u32 = 240 * TICKS_PER_SECOND;
-/// For how long the point goes backwards, and how soon that may be noticed, s.
+/// For how long the glider goes backwards, and how soon that may be noticed, s.
 const BACKWARDS_TIME: f32 = 10.0;
 const WRONG_WAY_DELAY: f32 = 6.0;
 /// A miss by this much must not count, m.
@@ -25,7 +26,7 @@ const MISS: f32 = 1.9;
 /// How far outside the road the sub-points are passed, m.
 const DETOUR: f32 = 2.0;
 
-/// List the route, and test the rules of laps on it with a gliding point
+/// List the route, and test the rules of laps on it with a gliding car
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Exits with 3 if there is no route or a test fails.\n\nExamples:\n  rcinfo demo race\n  rcinfo demo race beach_1 5"
@@ -72,16 +73,17 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<RouteReport> {
-        Ok(examine(
-            &Assets::load(install, file.path(), warnings)?,
+        examine(
+            &LoadedTrack::load(install, file.path(), warnings)?,
             self.laps,
-        ))
+        )
     }
 }
 
-fn examine(assets: &Assets, laps: u32) -> RouteReport {
+fn examine(track: &LoadedTrack, laps: u32) -> anyhow::Result<RouteReport> {
+    let assets = &track.assets;
     let Some(route) = assets.route() else {
-        return RouteReport::default();
+        return Ok(RouteReport::default());
     };
     let points = route
         .points()
@@ -96,27 +98,27 @@ fn examine(assets: &Assets, laps: u32) -> RouteReport {
             over_ground: height_over_ground(assets.track(), point.position),
             to_next: (route.point(index + 1).position - point.position).norm(),
         });
-    let glider = |laps| Glider::new(assets.track(), route, assets.start().position, laps);
-    let (along, lap_times) = along_the_markers(glider(laps), laps);
+    let glider = |laps| Glider::new(track, route, laps);
+    let (along, lap_times) = along_the_markers(glider(laps)?, laps);
     let tests = vec![
         along,
-        backwards(glider(1)),
-        beside_the_target(glider(1)),
-        beside_the_sub_points(glider(2)),
+        backwards(glider(1)?),
+        beside_the_target(glider(1)?),
+        beside_the_sub_points(glider(2)?),
     ];
-    RouteReport {
+    Ok(RouteReport {
         points: points.collect(),
         lap_length: route.length(),
         lap_times,
         tests,
-    }
+    })
 }
 
 fn along_the_markers(mut glider: Glider, laps: u32) -> (Test, Vec<f32>) {
     let route = glider.route;
     glider
         .glide((0..=route.points().len() * laps as usize).map(|index| route.point(index).position));
-    let (done, wrong) = (glider.course.laps_done(), glider.wrong_way_ticks);
+    let (done, wrong) = (glider.course().laps_done(), glider.wrong_way_ticks);
     let found = format!("{done} of {laps} laps, {wrong} ticks of wrong way");
     (
         Test {
@@ -124,7 +126,7 @@ fn along_the_markers(mut glider: Glider, laps: u32) -> (Test, Vec<f32>) {
             passed: done == laps && wrong == 0,
             found,
         },
-        glider.course.lap_times().to_vec(),
+        glider.course().lap_times().to_vec(),
     )
 }
 
@@ -138,7 +140,7 @@ fn backwards(mut glider: Glider) -> Test {
     let was_always_wrong = glider.right_way_ticks == 0;
     let began = glider.first_wrong_way.map(seconds_in);
     glider.glide([start]);
-    let cleared = !glider.guidance.is_wrong_way();
+    let cleared = !glider.guidance().is_wrong_way();
     let found = match began {
         Some(time) => format!(
             "wrong way after {time:.2} s, {} after the turn",
@@ -162,7 +164,7 @@ fn beside_the_target(mut glider: Glider) -> Test {
     let beside = marker.position + UP.cross(&along) * MISS;
     glider.position = beside - along * SPEED;
     glider.glide([beside + along * SPEED]);
-    let passed = glider.course.last_passed().is_none();
+    let passed = glider.course().last_passed().is_none();
     Test {
         name: "Beside the target",
         passed,
@@ -185,7 +187,7 @@ fn beside_the_sub_points(mut glider: Glider) -> Test {
         };
         point.position + UP.cross(&route.heading_through(index)) * aside
     }));
-    let (done, setbacks) = (glider.course.laps_done(), glider.guide_setbacks);
+    let (done, setbacks) = (glider.course().laps_done(), glider.guide_setbacks);
     let found = format!("{done} of 2 laps, the guide point went back {setbacks} times");
     Test {
         name: "Beside the sub-points",
@@ -194,15 +196,12 @@ fn beside_the_sub_points(mut glider: Glider) -> Test {
     }
 }
 
-/// A point that moves over the ground under a player's rules.
+/// A player's car that is carried over the ground. It is in flight, so that no wall, water or reset
+/// volume stops it and only the rules of laps apply.
 struct Glider<'a> {
-    track: &'a Track,
+    race: Race,
     route: &'a Route,
     position: Vec3,
-    course: Course,
-    guidance: Guidance,
-    ticks: u32,
-    tick_limit: u32,
     first_wrong_way: Option<u32>,
     wrong_way_ticks: u32,
     right_way_ticks: u32,
@@ -210,30 +209,41 @@ struct Glider<'a> {
 }
 
 impl<'a> Glider<'a> {
-    fn new(track: &'a Track, route: &'a Route, position: Vec3, laps: u32) -> Self {
-        Self {
-            track,
+    fn new(track: &LoadedTrack, route: &'a Route, laps: u32) -> anyhow::Result<Self> {
+        let mut setup = alone(track.name(), CarModel::default());
+        setup.laps = laps;
+        Ok(Self {
+            // Without objects and opponents, a race reads nothing that could warn.
+            race: track.race(&setup, &mut Warnings::new())?,
             route,
-            position,
-            course: Course::new(Some(laps)),
-            guidance: Guidance::default(),
-            ticks: 0,
-            tick_limit: laps * TICKS_PER_LAP,
+            position: track.assets.start().position,
             first_wrong_way: None,
             wrong_way_ticks: 0,
             right_way_ticks: 0,
             guide_setbacks: 0,
-        }
+        })
+    }
+
+    fn course(&self) -> &Course {
+        self.race.cars()[0].course()
+    }
+
+    fn guidance(&self) -> &Guidance {
+        self.race.cars()[0]
+            .player()
+            .expect("the first car is the player's")
+            .guidance()
     }
 
     /// Goes straight to each of `corners` in turn, until the time is up.
     fn glide(&mut self, corners: impl IntoIterator<Item = Vec3>) {
+        let tick_limit = self.race.setup().laps * TICKS_PER_LAP;
         let mut step = SPEED * TICK;
         for corner in corners {
             let Some(nose) = (corner - self.position).try_normalize(1e-6) else {
                 continue;
             };
-            while (corner - self.position).norm() >= step && self.ticks < self.tick_limit {
+            while (corner - self.position).norm() >= step && self.race.ticks() < tick_limit {
                 self.position += nose * step;
                 step = SPEED * TICK;
                 self.tick(nose);
@@ -244,20 +254,28 @@ impl<'a> Glider<'a> {
     }
 
     fn tick(&mut self, nose: Vec3) {
-        self.ticks += 1;
-        let point = self
-            .track
-            .ground_under(self.position)
-            .map_or(self.position, |ground| ground.point + UP * HEIGHT);
-        let guide = self.guidance.guide_point();
-        let pass = self.course.advance(self.route, point, self.ticks);
-        self.guidance
-            .update(self.route, &self.course, point, nose, true);
-        self.guide_setbacks += u32::from(pass.is_none() && self.guidance.guide_point() < guide);
-        self.right_way_ticks += u32::from(nose.xz().dot(&self.guidance.way_on().xz()) >= 0.0);
-        if self.guidance.is_wrong_way() {
+        let mut input = TickInput::default();
+        if !self.race.cars()[0].is_flying() {
+            input.push(Command::ToggleFlight { player: 0 });
+        }
+        input.push(Command::Place {
+            car: 0,
+            at: Placement::facing(self.position, nose),
+            speed: 0.0,
+        });
+        let guide = self.guidance().guide_point();
+        self.race.step(&input);
+
+        let has_passed = self
+            .race
+            .events()
+            .iter()
+            .any(|event| matches!(event, Event::CheckpointPassed { .. }));
+        self.guide_setbacks += u32::from(!has_passed && self.guidance().guide_point() < guide);
+        self.right_way_ticks += u32::from(nose.xz().dot(&self.guidance().way_on().xz()) >= 0.0);
+        if self.guidance().is_wrong_way() {
             self.wrong_way_ticks += 1;
-            self.first_wrong_way.get_or_insert(self.ticks);
+            self.first_wrong_way.get_or_insert(self.race.ticks());
         }
     }
 }
@@ -326,7 +344,11 @@ impl Report for RouteReport {
 
 #[cfg(test)]
 mod tests {
-    use rccars_physics::{Placement, TrackBuilder};
+    use std::sync::Arc;
+
+    use rccars_formats::MemorySource;
+    use rccars_physics::TrackBuilder;
+    use rccars_sim::Assets;
     use rccars_sim::route::RoutePoint;
 
     use super::*;
@@ -335,10 +357,13 @@ mod tests {
         let corners = [(0.0, 0.0), (0.0, 40.0), (40.0, 40.0), (40.0, 0.0)];
         let points = corners.map(|(x, z)| RoutePoint::new("cp", Vec3::new(x, height, z), true));
         let track = TrackBuilder::new().plane(200.0, None).build();
-        examine(
-            &Assets::from_parts(track, Route::new(points.to_vec()), Placement::default()),
-            3,
-        )
+        let assets = Assets::from_parts(track, Route::new(points.to_vec()), Placement::default());
+        let track = LoadedTrack {
+            install: &Install::from_source(MemorySource::new()),
+            scenes: rccars_sim::Scenes::default(),
+            assets: Arc::new(assets),
+        };
+        examine(&track, 3).unwrap()
     }
 
     #[test]

@@ -18,7 +18,8 @@ use crate::report::{Name, Report, Status};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Exits with 2 if the file is damaged or was made on another track's data, and with 3 if the race
-goes differently although the rules are the same.
+goes differently although the rules are the same. A replay of other rules has a state hash that
+cannot be compared, so only its result is.
 
 Examples:
   rcinfo demo drive beach_1 --record lap.rcreplay
@@ -36,7 +37,9 @@ pub(super) struct Verdict {
     results: Results,
     result_matches: bool,
     recorded_hash: String,
-    /// `None` if it played from the stored poses.
+    /// False if it played from the stored poses.
+    simulated: bool,
+    /// `None` unless it was simulated under the rules that recorded it.
     state_hash: Option<String>,
     diverged_after: Option<f32>,
     notice: Option<&'static str>,
@@ -55,11 +58,11 @@ impl Args {
         let mut playback = Playback::load(install, replay, warnings).with_context(name)?;
         playback.seek(u32::MAX);
 
-        let (replay, ending, fidelity) = (
-            playback.replay(),
-            Ending::of(playback.race()),
-            playback.fidelity(),
-        );
+        let replay = playback.replay();
+        let ending = Ending::of(playback.race());
+        let fidelity = playback.fidelity();
+        let simulated = fidelity == Fidelity::Simulated;
+        let is_comparable = simulated && replay.rules_version() == RULES_VERSION;
         let hex = |ending: &Ending| format!("{:016x}", ending.state_hash);
         Ok(Verdict {
             track: replay.setup().track.as_str().into(),
@@ -68,10 +71,11 @@ impl Args {
             results: Results::of(playback.race(), &Language::load(install, None, warnings)),
             result_matches: ending.order == replay.ending().order,
             recorded_hash: hex(replay.ending()),
-            state_hash: (fidelity == Fidelity::Simulated).then(|| hex(&ending)),
+            simulated,
+            state_hash: is_comparable.then(|| hex(&ending)),
             diverged_after: match fidelity {
                 Fidelity::Diverged { ticks, .. } => Some(seconds_in(ticks)),
-                _ => None,
+                Fidelity::Simulated | Fidelity::OtherRules | Fidelity::OtherOpponents => None,
             },
             notice: fidelity.notice(),
         })
@@ -109,6 +113,15 @@ impl Display for Verdict {
             (None, Some(time)) => writeln!(
                 f,
                 "FAILED: the simulation left the recording within {time:.1} s"
+            ),
+            (None, None) if self.simulated => writeln!(
+                f,
+                "Simulated to {} result; the state hash of other rules cannot be compared",
+                if self.result_matches {
+                    "the same"
+                } else {
+                    "another"
+                }
             ),
             (None, None) if self.rules_version == RULES_VERSION => writeln!(
                 f,

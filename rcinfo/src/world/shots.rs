@@ -3,17 +3,19 @@
 use std::fmt::{self, Display};
 
 use rccars_formats::catalog::CarModel;
+use rccars_formats::{Install, Warnings};
 use rccars_physics::Vec3;
-use rccars_physics::car::Recovery;
 use rccars_sim::world::{Figure, Kind, World, WorldEvent, hit_chance};
-use rccars_sim::{TICKS_PER_SECOND, heading, seconds_in, ticks_in};
+use rccars_sim::{
+    Event, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput, heading, ticks_in,
+};
 use serde::Serialize;
 
-use super::{SECONDS, Setting, Trial};
+use super::{SECONDS, ground_near, park_at};
 use crate::cli::seconds_within;
 use crate::driving::{describe, parse_car};
 use crate::report::{Name, Report};
-use crate::scenes::{EVERY_TRACK, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// How far off the car is held, and how far above or below ground is sought there, in metres.
 const BEFORE_GUARD: [f32; 2] = [4.0, 1.5];
@@ -88,8 +90,15 @@ impl Shooter {
 }
 
 impl Args {
-    pub(super) fn run(&self, setting: &Setting) -> anyhow::Result<Shots> {
-        let world = &setting.world;
+    pub(super) fn run(
+        &self,
+        install: &Install,
+        file: &SceneFile,
+        warnings: &mut Warnings,
+    ) -> anyhow::Result<Shots> {
+        let setup = RaceSetup::solo(file.path(), PlayerSetup::new(self.car));
+        let race = Race::load(install, &setup, warnings)?;
+        let world = race.world();
         let guards = world
             .characters()
             .enumerate()
@@ -110,25 +119,25 @@ impl Args {
             offset: settings.offset,
             radius: settings.radius,
             car: self.car.to_string(),
-            hit_chance: hit_chance(&setting.trial(self.car)?.car),
+            hit_chance: hit_chance(race.cars()[0].car()),
             shooters: shooters
-                .map(|shooter| Ok(self.face(shooter, setting.trial(self.car)?)))
-                .collect::<anyhow::Result<_>>()?,
+                .map(|shooter| self.face(shooter, race.clone()))
+                .collect(),
         })
     }
 
-    fn face(&self, shooter: Shooter, mut trial: Trial) -> Log {
-        let first = shooter.figure(&trial.world);
-        let (post_yaw, mut log) = (
-            first.yaw(),
-            Log {
-                name: first.object().name().into(),
-                ..Log::default()
-            },
-        );
-        let (mut tick, mut circled, mut first_hit) = (0, 0, 0.0);
-        while tick < ticks_in(self.seconds) + circled {
-            let figure = shooter.figure(&trial.world);
+    /// Holds the player's car before `shooter`, except from a hit until the race has put it back.
+    fn face(&self, shooter: Shooter, mut race: Race) -> Log {
+        let first = shooter.figure(race.world());
+        let post_yaw = first.yaw();
+        let mut log = Log {
+            name: first.object().name().into(),
+            ..Log::default()
+        };
+        let mut circled = 0;
+        let mut first_hit = None;
+        while race.ticks() < ticks_in(self.seconds) + circled {
+            let figure = shooter.figure(race.world());
             let (yaw, [distance, reach]) = match shooter {
                 Shooter::Guard(_) => (post_yaw, BEFORE_GUARD),
                 Shooter::Turret(_) => {
@@ -141,30 +150,43 @@ impl Args {
                 }
             };
             let place = figure.position() + heading(yaw) * distance;
-            if !trial.car.is_shot() {
-                trial.park(place, reach);
-            }
-            let recovery = trial.step();
-            tick += 1;
-            let time = seconds_in(tick);
-            for event in trial.world.events() {
-                log.note(time, event, trial.car.origin(), trial.car.speed());
+            let car = race.cars()[0].car();
+            let before = (car.origin(), car.speed());
+            race.step(&if car.is_shot() {
+                TickInput::new(Pedals::PARKED)
+            } else {
+                park_at(ground_near(race.assets().track(), place, reach).unwrap_or(place))
+            });
+
+            let time = race.clock();
+            let returned = race.events().iter().find_map(|event| match *event {
+                Event::Returned { cause, .. } => Some(cause),
+                _ => None,
+            });
+            // A car that has just been put back is no longer where the bullets flew.
+            let car = race.cars()[0].car();
+            let (origin, speed) = if returned.is_some() {
+                before
+            } else {
+                (car.origin(), car.speed())
+            };
+            for event in race.world().events() {
+                log.note(time, event, origin, speed);
                 if let WorldEvent::Shot { is_first: true, .. } = event {
-                    first_hit = time;
+                    first_hit = Some(time);
                 }
             }
-            if let Some(Recovery::Return(cause)) = recovery {
-                if trial.car.is_shot() {
-                    log.resets += 1;
-                    log.events.push((
-                        time,
-                        Happening::Reset {
-                            after: time - first_hit,
-                            cause: describe(cause),
-                        },
-                    ));
-                }
-                trial.park(place, reach);
+            if let Some(cause) = returned
+                && let Some(hit_time) = first_hit.take()
+            {
+                log.resets += 1;
+                log.events.push((
+                    time,
+                    Happening::Reset {
+                        after: time - hit_time,
+                        cause: describe(cause),
+                    },
+                ));
             }
         }
         log

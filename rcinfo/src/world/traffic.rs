@@ -2,16 +2,19 @@
 
 use std::fmt::{self, Display};
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::{Install, Warnings};
 use rccars_physics::{Track, UP, Vec3};
 use rccars_sim::world::{Spot, Vehicle, WorldEvent};
-use rccars_sim::{TICKS_PER_SECOND, seconds_in, ticks_in};
+use rccars_sim::{
+    Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput, seconds_in, ticks_in,
+};
 use serde::Serialize;
 
-use super::{SECONDS, Setting};
+use super::{SECONDS, ground_near, park_at};
 use crate::cli::seconds_within;
+use crate::loaded_track::LoadedTrack;
 use crate::report::{Name, Report, Xyz};
-use crate::scenes::{EVERY_TRACK, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 
 /// The car is parked this far to a vehicle's left and ahead of it, in metres ...
 const IN_THE_WAY: Vec3 = Vec3::new(1.0, 0.0, 6.0);
@@ -93,15 +96,21 @@ struct Push {
 }
 
 impl Args {
-    pub(super) fn run(&self, setting: &Setting) -> anyhow::Result<Traffic> {
-        let (mut world, track) = (setting.world.clone(), setting.assets.track());
-        let (vehicles, slow) = (
-            world.traffic().vehicles().len(),
-            world.traffic().settings().is_slow,
-        );
+    pub(super) fn run(
+        &self,
+        install: &Install,
+        file: &SceneFile,
+        warnings: &mut Warnings,
+    ) -> anyhow::Result<Traffic> {
+        let track = LoadedTrack::load(install, file.path(), warnings)?;
+        let with_player = RaceSetup::solo(track.name(), PlayerSetup::default());
+        let mut without_cars = with_player.clone();
+        without_cars.players.clear();
+        let mut race = track.race(&without_cars, warnings)?;
+        let vehicles = race.world().traffic().vehicles().len();
         let mut report = Traffic {
             vehicles,
-            slow,
+            slow: race.world().traffic().settings().is_slow,
             ..Traffic::default()
         };
         if vehicles == 0 {
@@ -109,7 +118,8 @@ impl Args {
         }
         let mut were_lit = vec![false; vehicles];
         for time in (0..ticks_in(self.seconds)).map(seconds_in) {
-            world.step(track, &mut [], true);
+            race.step(&TickInput::default());
+            let world = race.world();
             let vehicles = world.traffic().vehicles();
             for event in world.events() {
                 if let WorldEvent::Departed { vehicle, .. } = *event {
@@ -138,13 +148,11 @@ impl Args {
                 .iter()
                 .position(|vehicle| vehicle.figure().is_visible())
             {
-                report.watch(index, &vehicles[index], track);
+                report.watch(index, &vehicles[index], track.assets.track());
             }
         }
-        Ok(Traffic {
-            push: park_in_the_way(setting)?,
-            ..report
-        })
+        report.push = park_in_the_way(track.race(&with_player, warnings)?);
+        Ok(report)
     }
 }
 
@@ -197,35 +205,29 @@ impl Spots {
 }
 
 /// Parks before the first vehicle. On a bend that may miss the car, so each second is tried in turn.
-fn park_in_the_way(setting: &Setting) -> anyhow::Result<Option<Push>> {
-    let (mut world, mut push) = (setting.world.clone(), None);
+fn park_in_the_way(mut race: Race) -> Option<Push> {
+    let parked = TickInput::new(Pedals::PARKED);
+    let mut push = None;
     for _ in 0..PARKING_SEARCH {
-        (0..TICKS_PER_SECOND).for_each(|_| world.step(setting.assets.track(), &mut [], true));
-        let Some(first) = world.traffic().on_the_road().next() else {
+        for _ in 0..TICKS_PER_SECOND {
+            race.step(&parked);
+        }
+        let Some(first) = race.world().traffic().on_the_road().next() else {
             continue;
         };
-        let mut trial = setting.trial(CarModel::Overkill)?;
-        trial.world.clone_from(&world);
-        if !trial.park(
-            first
-                .figure()
-                .pose(1.0)
-                .transform_point(&IN_THE_WAY.into())
-                .coords,
-            1.0,
-        ) {
+        let ahead = first.figure().pose(1.0).transform_point(&IN_THE_WAY.into());
+        let Some(spot) = ground_near(race.assets().track(), ahead.coords, 1.0) else {
             continue;
-        }
+        };
+        let mut trial = race.clone();
+        let mut input = park_at(spot);
         let mut speed = 0f32;
         for _ in 0..PARKING_TIME * TICKS_PER_SECOND {
-            trial.step();
-            if trial
-                .world
-                .events()
-                .iter()
-                .any(|event| matches!(event, WorldEvent::Bumped { car: 0, .. }))
-            {
-                speed = speed.max(trial.car.speed());
+            trial.step(&input);
+            input.clone_from(&parked);
+            let mut events = trial.world().events().iter();
+            if events.any(|event| matches!(event, WorldEvent::Bumped { .. })) {
+                speed = speed.max(trial.cars()[0].car().speed());
             }
         }
         let pushed = speed > PUSHED_SPEED;
@@ -238,7 +240,7 @@ fn park_in_the_way(setting: &Setting) -> anyhow::Result<Option<Push>> {
             break;
         }
     }
-    Ok(push)
+    push
 }
 
 impl Display for Traffic {

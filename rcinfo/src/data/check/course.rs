@@ -1,17 +1,17 @@
 //! Whether a lap of a track can be driven, by the player and by the opponents.
 
-use std::sync::Arc;
-
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::Warnings;
+use rccars_formats::catalog::CarModel;
 use rccars_formats::recording::Frame;
+use rccars_formats::scene::Scene;
 use rccars_formats::script::Script;
-use rccars_formats::{Install, Warnings};
 use rccars_physics::{Track, Vec3};
+use rccars_sim::Difficulty;
 use rccars_sim::course::PASS_RADIUS;
 use rccars_sim::route::Route;
-use rccars_sim::{Assets, Difficulty, Race};
 
 use crate::driving::{ai, alone, drown, gates};
+use crate::loaded_track::LoadedTrack;
 use crate::report::Xyz;
 
 /// A recorded car that spends this many seconds over nothing, and whose fall gains less than this
@@ -22,35 +22,31 @@ const OPPONENT_SLOTS: usize = 5;
 
 /// What keeps a lap from being driven. `car` is one that gets off its start, if any does.
 pub(super) fn faults(
-    install: &Install,
-    assets: &Arc<Assets>,
-    slot: TrackSlot,
+    track: &LoadedTrack,
     car: Option<CarModel>,
     fallbacks: &mut Warnings,
 ) -> anyhow::Result<Vec<String>> {
-    let Some(route) = assets.route() else {
+    let Some(route) = track.assets.route() else {
         let fault = "it has no route, so it has no laps and no opponents; the fallbacks say why";
         return Ok(vec![fault.to_owned()]);
     };
-    let mut faults = drown::unsafe_checkpoints(assets);
-    faults.extend(checkpoint_left_off(assets, route)?);
+    let mut faults = drown::unsafe_checkpoints(&track.assets);
+    faults.extend(checkpoint_left_off(&track.scenes.track, route));
     if is_one_spot(route) {
         faults.push("its checkpoints lie so close together that a lap needs no driving".to_owned());
     }
     if let Some(car) = car {
-        let setup = alone(slot.name(), car);
-        let race = Race::on_track(install, assets.clone(), &setup, &mut Warnings::new())?;
+        let race = track.race(&alone(track.name(), car), &mut Warnings::new())?;
         faults.extend(gates::faults(&race));
     }
     for &level in Difficulty::ALL {
-        faults.extend(opponents_faults(install, assets, slot, level, fallbacks)?);
+        faults.extend(opponents_faults(track, level, fallbacks)?);
     }
     Ok(faults)
 }
 
 /// A gap in the checkpoints' numbers ends the route, so that a lap skips the rest of the course.
-fn checkpoint_left_off(assets: &Assets, route: &Route) -> anyhow::Result<Option<String>> {
-    let scene = assets.scene()?;
+fn checkpoint_left_off(scene: &Scene, route: &Route) -> Option<String> {
     let number = |name: &str| {
         name.to_ascii_lowercase()
             .strip_prefix("cp_")?
@@ -63,9 +59,9 @@ fn checkpoint_left_off(assets: &Assets, route: &Route) -> anyhow::Result<Option<
         .markers()
         .filter_map(|marker| number(&marker.name))
         .max();
-    Ok(highest
+    highest
         .filter(|&highest| highest > count)
-        .map(|highest| format!("its route ends at cp_{count}, so a lap leaves out cp_{highest}")))
+        .map(|highest| format!("its route ends at cp_{count}, so a lap leaves out cp_{highest}"))
 }
 
 fn is_one_spot(route: &Route) -> bool {
@@ -75,21 +71,19 @@ fn is_one_spot(route: &Route) -> bool {
 }
 
 fn opponents_faults(
-    install: &Install,
-    assets: &Arc<Assets>,
-    slot: TrackSlot,
+    track: &LoadedTrack,
     level: Difficulty,
     fallbacks: &mut Warnings,
 ) -> anyhow::Result<Vec<String>> {
-    let mut setup = ai::setup(slot.name(), level, 1);
+    let mut setup = ai::setup(track.name(), level, 1);
     // Without props and characters, every warning is about the opponents.
     setup.objects = false;
     let mut warnings = Warnings::new();
-    let race = Race::on_track(install, assets.clone(), &setup, &mut warnings)?;
+    let race = track.race(&setup, &mut warnings)?;
 
     let mut faults = Vec::new();
     let entrants = &race.line_up().entrants;
-    if entrants.len() < declared_opponents(install, slot, level).max(1) {
+    if entrants.len() < required_opponents(track, level) {
         let mut fault = format!(
             "on {}, only {} of its opponents start",
             level.name(),
@@ -107,23 +101,31 @@ fn opponents_faults(
     }
     let mut variants = entrants.iter().flat_map(|entrant| entrant.variants());
     faults.extend(variants.find_map(|variant| {
-        let [from, to] = hole(assets.track(), &variant.drive().frames)?;
+        let [from, to] = hole(track.assets.track(), &variant.drive().frames)?;
         let path = variant.path();
         Some(format!(
             "there is no ground from {from} to {to}, where {path} drives"
         ))
     }));
-    faults.extend(ai::Field::of(install, race, fallbacks)?.failures);
+    faults.extend(ai::Field::of(track.install, race, fallbacks)?.failures);
     Ok(faults)
 }
 
-/// How many opponents the track's layout fields on a level.
-fn declared_opponents(install: &Install, slot: TrackSlot, level: Difficulty) -> usize {
-    let layouts = Script::load_or_empty(install, "ailayouts", &mut Warnings::new());
-    let section = format!("AIRace{}", slot.number());
-    let masks =
-        (1..=OPPONENT_SLOTS).filter_map(|slot| layouts.int(&section, &format!("AI{slot}Races")));
-    masks.filter(|mask| mask & (1 << level as u8) != 0).count()
+/// How many opponents must start on a level: all that the track's line-up names, and at least one.
+/// An added track may go without a line-up.
+fn required_opponents(track: &LoadedTrack, level: Difficulty) -> usize {
+    let info = track.assets.info();
+    let script = &info.line_up_script;
+    if info.id.slot().is_none() && !track.install.contains(&format!("Scripts/{script}.ini")) {
+        return 0;
+    }
+    let line_up = Script::load_or_empty(track.install, script, &mut Warnings::new());
+    let masks = (1..=OPPONENT_SLOTS)
+        .filter_map(|slot| line_up.int(&info.line_up_section, &format!("AI{slot}Races")));
+    masks
+        .filter(|mask| mask & (1 << level as u8) != 0)
+        .count()
+        .max(1)
 }
 
 /// The ends of the first stretch on which a recorded car has nothing under it and yet does not fall.

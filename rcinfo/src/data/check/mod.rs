@@ -51,7 +51,7 @@ pub(super) struct Check {
     /// The textures of the archive.
     textures: TextureCounts,
     scenes: BTreeMap<String, SceneFacts>,
-    races: BTreeMap<&'static str, RaceFacts>,
+    races: BTreeMap<String, RaceFacts>,
     /// What the game's loader had to do without.
     fallbacks: Vec<String>,
     /// Differences and oddities that are no failures.
@@ -91,7 +91,7 @@ impl Args {
             || others.par_iter().map(decode).collect(),
         );
         progress.set_message("Racing");
-        let trials = map_few_at_once(&tracks, |&track| {
+        let trials = map_few_at_once(&tracks, |track| {
             let trial = Trial::run(install, track);
             progress.inc(1);
             trial
@@ -152,7 +152,7 @@ impl Check {
 
     fn add_trials(&mut self, trials: Vec<Trial>, mut fallbacks: Warnings) {
         for trial in trials {
-            self.races.insert(trial.track.name(), trial.facts);
+            self.races.insert(trial.track.to_string(), trial.facts);
             fallbacks.append(trial.fallbacks);
             for failure in trial.failures {
                 // A damaged scene stops every race that needs it, and is named once.
@@ -195,7 +195,7 @@ impl Check {
                 }
             }
             Finding::Scene(facts) => _ = self.scenes.insert(decoded.path.to_string(), facts),
-            _ => {}
+            Finding::Texture(..) | Finding::Nothing => {}
         }
     }
 }

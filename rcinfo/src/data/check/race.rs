@@ -4,18 +4,20 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use rccars_audio::{Bank, RaceSound};
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId};
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
+use rccars_fx::draw::Textures;
 use rccars_fx::ui::Kit;
-use rccars_sim::{Assets, Difficulty, PlayerSetup, Race, RaceSetup};
+use rccars_sim::{Difficulty, PlayerSetup, RaceSetup, Seats};
 use serde::Serialize;
 
 use super::course;
 use super::start::{self, Run};
 use crate::driving::alone;
+use crate::loaded_track::LoadedTrack;
 
 #[derive(Debug, Default, Serialize)]
 pub(super) struct RaceFacts {
@@ -28,86 +30,76 @@ pub(super) struct RaceFacts {
 
 /// What came of one track.
 pub(super) struct Trial {
-    pub(super) track: TrackSlot,
+    pub(super) track: TrackId,
     pub(super) facts: RaceFacts,
     pub(super) fallbacks: Warnings,
     pub(super) failures: Vec<String>,
 }
 
 impl Trial {
-    pub(super) fn run(install: &Install, track: TrackSlot) -> Self {
+    pub(super) fn run(install: &Install, track: &TrackId) -> Self {
         let mut trial = Self {
-            track,
+            track: track.clone(),
             facts: RaceFacts::default(),
             fallbacks: Warnings::new(),
             failures: Vec::new(),
         };
-        match Assets::load(install, track.name(), &mut trial.fallbacks).map(Arc::new) {
+        match LoadedTrack::load(install, track.name(), &mut trial.fallbacks) {
+            Ok(track) => trial.try_track(&track),
             Err(error) => trial.failures.push(error.to_string()),
-            Ok(assets) => {
-                trial.facts.lap_length = assets.route().map(|route| route.length());
-                let mut sound_car = None;
-                for model in CarModel::ALL {
-                    match trial.try_car(install, &assets, model) {
-                        Ok(true) => sound_car = sound_car.or(Some(model)),
-                        Ok(false) => {}
-                        Err(error) => trial.failures.push(error.to_string()),
-                    }
-                }
-                match course::faults(install, &assets, track, sound_car, &mut trial.fallbacks) {
-                    Ok(faults) => faults.iter().for_each(|fault| trial.fail(fault)),
-                    Err(error) => trial.failures.push(format!("{error:#}")),
-                }
-                trial.load_looks_and_sounds(install, assets);
-            }
         }
         trial
     }
 
-    /// Loads all that the game shows and plays in a race of the cars that work, for its fallbacks.
-    fn load_looks_and_sounds(&mut self, install: &Install, assets: Arc<Assets>) {
-        let working = CarModel::ALL
-            .into_iter()
-            .filter(|model| self.facts.distances[model.index()].is_some());
-        let mut setup = RaceSetup::new(self.track);
-        (setup.players, setup.opponents) = (
-            working.map(PlayerSetup::new).collect(),
-            Some(Difficulty::Hard),
-        );
-        let warnings = &mut self.fallbacks;
-        match Race::on_track(install, assets, &setup, warnings) {
-            Ok(race) => {
-                let language = Language::load(install, None, warnings);
-                Presenter::load(
-                    install,
-                    &race,
-                    language.folder().unwrap_or_default(),
-                    warnings,
-                );
-                Cockpit::load(
-                    install,
-                    &Arc::new(Kit::load(install, language, warnings)),
-                    &race,
-                    warnings,
-                );
-                RaceSound::load(&Bank::open(install, warnings), &race, warnings);
+    fn try_track(&mut self, track: &LoadedTrack) {
+        self.facts.lap_length = track.assets.route().map(|route| route.length());
+        let mut working_car = None;
+        for model in CarModel::ALL {
+            match self.try_car(track, model) {
+                Ok(true) => working_car = working_car.or(Some(model)),
+                Ok(false) => {}
+                Err(error) => self.failures.push(error.to_string()),
             }
-            Err(error) => self.failures.push(error.to_string()),
+        }
+        match course::faults(track, working_car, &mut self.fallbacks) {
+            Ok(faults) => faults.iter().for_each(|fault| self.fail(fault)),
+            Err(error) => self.failures.push(format!("{error:#}")),
+        }
+        if let Err(error) = self.load_pictures_and_sounds(track) {
+            self.failures.push(error.to_string());
         }
     }
 
-    /// Whether a car gets off both of its starts: the grid, and the one for driving alone.
-    fn try_car(
-        &mut self,
-        install: &Install,
-        assets: &Arc<Assets>,
-        model: CarModel,
-    ) -> rccars_formats::Result<bool> {
-        let mut load = |setup| Race::on_track(install, assets.clone(), &setup, &mut self.fallbacks);
-        let mut setup = RaceSetup::solo(self.track, PlayerSetup::new(model));
+    /// Loads all that the game shows and plays in a race of the cars that work, for its fallbacks.
+    fn load_pictures_and_sounds(&mut self, track: &LoadedTrack) -> rccars_formats::Result<()> {
+        let LoadedTrack {
+            install, scenes, ..
+        } = track;
+        let working = CarModel::ALL
+            .into_iter()
+            .filter(|model| self.facts.distances[model.index()].is_some());
+        let mut setup = RaceSetup::new(track.name());
+        setup.players = working.map(PlayerSetup::new).collect();
         setup.opponents = Some(Difficulty::Hard);
-        let on_grid = load(setup)?;
-        let by_itself = load(alone(self.track.name(), model))?;
+        let warnings = &mut self.fallbacks;
+        let race = track.race(&setup, warnings)?;
+        let seats = Seats::local(&race);
+        let language = Language::load(install, None, warnings);
+        let textures = Textures::new(install, language.folder().unwrap_or_default());
+        Presenter::load_with(install, scenes, &race, &seats, textures, warnings);
+        let kit = Arc::new(Kit::load(install, language, warnings));
+        Cockpit::load(install, &kit, &race, &seats, warnings);
+        let bank = Bank::open(install, warnings);
+        RaceSound::load_with(&bank, scenes, &race, &seats, warnings);
+        Ok(())
+    }
+
+    /// Whether a car gets off both of its starts: the grid, and the one for driving alone.
+    fn try_car(&mut self, track: &LoadedTrack, model: CarModel) -> rccars_formats::Result<bool> {
+        let mut setup = RaceSetup::solo(track.name(), PlayerSetup::new(model));
+        setup.opponents = Some(Difficulty::Hard);
+        let on_grid = track.race(&setup, &mut self.fallbacks)?;
+        let by_itself = track.race(&alone(track.name(), model), &mut self.fallbacks)?;
 
         let straight = Run::straight(&on_grid);
         self.facts.opponents = on_grid.line_up().entrants.len();

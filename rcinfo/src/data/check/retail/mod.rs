@@ -10,7 +10,7 @@ mod texts;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::{TrackMap, TrackSlot};
 use rccars_formats::command::Commands;
 use rccars_formats::{Edition, Install, Warnings};
 
@@ -35,7 +35,7 @@ const FILES_BY_EXTENSION: [(&str, u64); 10] = [
 /// The notes on an install that looks like a retail one; none on any other.
 pub(super) fn compare(install: &Install, scenes: &BTreeMap<String, SceneFacts>) -> Vec<String> {
     let is_large = archive(install).count() > ARCHIVE_FILES / 2;
-    let has_all_tracks = install.tracks().len() == TrackSlot::ALL.len();
+    let has_all_tracks = install.slots().len() == TrackSlot::ALL.len();
     if install.edition() == Edition::Generated || !(is_large || has_all_tracks) {
         return Vec::new();
     }
@@ -142,7 +142,7 @@ impl Figures {
         let textures = crate::data::textures(install);
         let maps = TrackSlot::ALL
             .iter()
-            .filter_map(|track| textures.path(&track.map_texture()));
+            .filter_map(|&slot| textures.path(&TrackMap::from(slot).texture));
         self.count("tracks with a map", maps.count(), 10);
     }
 }
