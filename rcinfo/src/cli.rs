@@ -62,9 +62,10 @@ pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Status> {
     let cli = Cli::try_parse_from(arguments).map_err(|error| {
         // There is nowhere left to report a closed pipe.
         let _ = error.print();
-        match error.use_stderr() {
-            true => Status::Usage,
-            false => Status::Success,
+        if error.use_stderr() {
+            Status::Usage
+        } else {
+            Status::Success
         }
     })?;
     Ok(Cli {

@@ -72,9 +72,10 @@ impl Display for UsageError {
 impl std::error::Error for UsageError {}
 
 pub(crate) fn status_of(error: &anyhow::Error) -> Status {
-    match error.is::<UsageError>() {
-        true => Status::Usage,
-        false => Status::FileError,
+    if error.is::<UsageError>() {
+        Status::Usage
+    } else {
+        Status::FileError
     }
 }
 

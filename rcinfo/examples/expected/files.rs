@@ -23,7 +23,8 @@ fn document(install: &Install, path: &str) -> Result<Document> {
 }
 
 pub(crate) fn file(install: &Install, path: &str, _: &Value) -> Result<Value> {
-    let (bytes, asset) = (install.read(path)?, AssetPath::new(path)?);
+    let bytes = install.read(path)?;
+    let asset = AssetPath::new(path)?;
     // Where the writer should reproduce the file, it is the writer's bytes that are compared.
     let bytes = match Format::of(&asset).filter(|format| format.is_lossless()) {
         Some(format) => format.parse(&bytes)?.to_bytes()?,
@@ -52,7 +53,8 @@ pub(crate) fn picture(texture: &Csi) -> Value {
 pub(crate) fn sliders(install: &Install, group: &str, expected: &Value) -> Result<Value> {
     let sliders = Sliders::load(install, group)?.context("no such group")?;
     let file = AssetPath::new(&Sliders::locate(install, group).context("no such group")?)?;
-    let (mut raw, mut real) = (Map::new(), Map::new());
+    let mut raw = Map::new();
+    let mut real = Map::new();
     for (name, _) in members(&expected["raw"]) {
         let slider = sliders
             .get(&name)

@@ -76,11 +76,9 @@ pub(crate) fn scene(install: &Install, path: &str, _: &Value) -> Result<Value> {
 }
 
 pub(crate) fn pose(install: &Install, _: &str, expected: &Value) -> Result<Value> {
-    let (name, sequence, time) = (
-        text(&expected["model"])?,
-        text(&expected["sequence"])?,
-        number(&expected["time"])?,
-    );
+    let name = text(&expected["model"])?;
+    let sequence = text(&expected["sequence"])?;
+    let time = number(&expected["time"])?;
     let scenes = Instance::MODEL_SCENES
         .iter()
         .map(|scene| install.parse(&format!("RCCarsDB/{scene}.sb"), Scene::parse))
@@ -90,7 +88,8 @@ pub(crate) fn pose(install: &Install, _: &str, expected: &Value) -> Result<Value
         .flatten()
         .find_map(|scene| scene.model(name))
         .context("no such model")?;
-    let (skeleton, mut pose) = (Skeleton::new(&model), Vec::new());
+    let skeleton = Skeleton::new(&model);
+    let mut pose = Vec::new();
     let clip = skeleton.clip(sequence).context("no such sequence")?;
     skeleton.pose(Some(clip), time, &mut pose);
     let posed = model.meshes.iter().enumerate().map(|(bone, placed)| {
@@ -109,7 +108,8 @@ pub(crate) fn pose(install: &Install, _: &str, expected: &Value) -> Result<Value
     let vertices = members(&expected["vertices"])
         .into_iter()
         .map(|(_, vertex)| {
-            let (mesh, index) = (text(&vertex["mesh"])?, number(&vertex["index"])? as usize);
+            let mesh = text(&vertex["mesh"])?;
+            let index = number(&vertex["index"])? as usize;
             let position = model
                 .mesh_index(mesh)
                 .and_then(|mesh| posed[mesh].get(index));

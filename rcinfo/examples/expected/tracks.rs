@@ -48,11 +48,9 @@ pub(crate) fn track(install: &Install, name: &str, expected: &Value) -> Result<V
 }
 
 fn probe(track: &Track, expected: &Value) -> Result<Value> {
-    let (x, y, z) = (
-        number(&expected["x"])?,
-        number(&expected["from_y"])?,
-        number(&expected["z"])?,
-    );
+    let x = number(&expected["x"])?;
+    let y = number(&expected["from_y"])?;
+    let z = number(&expected["z"])?;
     let hit = track
         .cast(Vec3::new(x, y, z), -UP, REACH)
         .context("a probe meets no ground")?;

@@ -98,8 +98,11 @@ impl Args {
         let mut bytes = Cursor::new(Vec::new());
         let mut wav = hound::WavWriter::new(&mut bytes, format)?;
         let mut samples = [0.0; (2 * RATE / TICKS_PER_SECOND) as usize];
-        let (mut peak, mut energy, mut most_voices) = (0.0_f32, 0.0, 0);
-        let (mut seen, mut sounds) = (HashSet::new(), BTreeMap::new());
+        let mut peak = 0.0_f32;
+        let mut energy = 0.0;
+        let mut most_voices = 0;
+        let mut seen = HashSet::new();
+        let mut sounds = BTreeMap::new();
         for _ in 0..ticks_in(self.seconds) {
             // Without a route there is only straight ahead.
             let pedals = driver
@@ -107,9 +110,9 @@ impl Args {
                 .map_or(Pedals::drive(1.0, 0.0), |driver| driver.drive(&race, 0));
             race.step(&TickInput::new(pedals));
             sound.tick(&race, None);
-            jukebox
-                .iter_mut()
-                .for_each(|jukebox| jukebox.top_up(&mut feed, warnings));
+            if let Some(jukebox) = &mut jukebox {
+                jukebox.top_up(&mut feed, warnings);
+            }
             remote.play(
                 sound.voices(),
                 Volumes::from_sliders(self.effects, self.music, true),
@@ -118,7 +121,8 @@ impl Args {
 
             for sample in samples {
                 wav.write_sample((sample * f32::from(i16::MAX)).round() as i16)?;
-                (peak, energy) = (peak.max(sample.abs()), energy + f64::from(sample * sample));
+                peak = peak.max(sample.abs());
+                energy += f64::from(sample * sample);
             }
             let sounding = sound
                 .voices()

@@ -101,12 +101,13 @@ pub(super) fn run(install: &Install, warnings: &mut Warnings) -> Sounds {
         .into_values()
         .filter(|(name, _)| bank.path(name).is_none())
     {
-        match Bank::is_known_absent(name) {
-            true => known_absent.push(name.clone()),
-            false => problems.push(format!(
+        if Bank::is_known_absent(name) {
+            known_absent.push(name.clone());
+        } else {
+            problems.push(format!(
                 "Sound/{name}.wav is missing; the channel `{}` of {} lists it",
                 channel.name, channel.scene
-            )),
+            ));
         }
     }
 
@@ -210,13 +211,14 @@ impl Display for Sounds {
 
 impl Display for Channel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.far > 0.0 {
-            true => writeln!(
+        if self.far > 0.0 {
+            writeln!(
                 f,
                 "  {} (near {} m, far {} m)",
                 self.name, self.near, self.far
-            )?,
-            false => writeln!(f, "  {}", self.name)?,
+            )?;
+        } else {
+            writeln!(f, "  {}", self.name)?;
         }
         for (index, sound) in self.sounds.iter().enumerate() {
             let flags = FLAGS
@@ -255,12 +257,12 @@ impl Display for File {
             self.rate
         )?;
         // Adding zero turns -0 into 0.
-        self.level
-            .iter()
-            .try_for_each(|level| write!(f, "  {:>3} dB", level + 0.0))?;
-        self.style
-            .iter()
-            .try_for_each(|style| write!(f, "  style {style}"))?;
+        if let Some(level) = &self.level {
+            write!(f, "  {:>3} dB", level + 0.0)?;
+        }
+        if let Some(style) = &self.style {
+            write!(f, "  style {style}")?;
+        }
         writeln!(f)
     }
 }

@@ -51,11 +51,13 @@ impl Args {
             .into());
         }
         let (image, stored_as) = self.read(install, warnings)?;
-        let (width, height) = (image.width(), image.height());
+        let width = image.width();
+        let height = image.height();
         if !to_texture {
-            let bytes = match has_extension(&self.out, "png") {
-                true => picture::encode_png(&image)?,
-                false => picture::encode_tga(&image),
+            let bytes = if has_extension(&self.out, "png") {
+                picture::encode_png(&image)?
+            } else {
+                picture::encode_tga(&image)
             };
             return self.output.save(
                 &self.out,

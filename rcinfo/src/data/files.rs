@@ -79,9 +79,10 @@ pub(super) fn absent(install: &Install, name: &str) -> anyhow::Error {
         path.file_name().eq_ignore_ascii_case(wanted) || path.stem().eq_ignore_ascii_case(wanted)
     });
     let hints: Vec<_> = similar.take(MOST_HINTS).map(|path| path.as_str()).collect();
-    match hints.is_empty() {
-        true => anyhow::anyhow!("the install has no `{name}`. `pack <folder>` lists its files"),
-        false => anyhow::anyhow!("the install has no `{name}`. It has {}", hints.join(", ")),
+    if hints.is_empty() {
+        anyhow::anyhow!("the install has no `{name}`. `pack <folder>` lists its files")
+    } else {
+        anyhow::anyhow!("the install has no `{name}`. It has {}", hints.join(", "))
     }
 }
 

@@ -128,7 +128,8 @@ impl Display for Trees {
 
 impl Display for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([x, y, z], [first, second, third]) = (self.axes.map(Xyz), self.flags);
+        let [x, y, z] = self.axes.map(Xyz);
+        let [first, second, third] = self.flags;
         write!(
             f,
             "{}{}  at {}",

@@ -82,12 +82,11 @@ impl Args {
                 "the install has no folder `{folder}`. `pack` alone lists the folders"
             );
         }
-        let (mut folders, mut files) = (BTreeMap::new(), Vec::new());
+        let mut folders = BTreeMap::new();
+        let mut files = Vec::new();
         for path in &paths {
-            let (name, bytes) = (
-                path.top_folder().unwrap_or("."),
-                install.size(path.as_str())?,
-            );
+            let name = path.top_folder().unwrap_or(".");
+            let bytes = install.size(path.as_str())?;
             let empty = || Folder {
                 name: name.into(),
                 entries: 0,

@@ -29,17 +29,19 @@ pub(crate) struct Args {
 impl Args {
     pub(super) fn run(&self, warnings: &mut Warnings) -> anyhow::Result<Written> {
         let is_install = Install::is_game_folder(&self.dir);
-        let source = match is_install {
-            true => Install::open(&self.dir)?,
-            false => Install::from_source(MemorySource::new()).with_mod(&self.dir)?,
+        let source = if is_install {
+            Install::open(&self.dir)?
+        } else {
+            Install::from_source(MemorySource::new()).with_mod(&self.dir)?
         };
         files::ensure_listed(&source)?;
         for error in source.listing_errors() {
             warnings.warn(error);
         }
-        let mut paths: Vec<_> = match is_install {
-            true => super::pack::archive(&source).collect(),
-            false => source.files().collect(),
+        let mut paths: Vec<_> = if is_install {
+            super::pack::archive(&source).collect()
+        } else {
+            source.files().collect()
         };
         // An earlier run may have left the pack in the folder.
         if let Ok(out) = self.out.canonicalize() {

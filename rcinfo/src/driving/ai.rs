@@ -226,7 +226,8 @@ impl Display for Field {
                 line_time,
             } in variants
             {
-                let (loop_start, line_time) = (Maybe(*loop_start), Maybe(*line_time));
+                let loop_start = Maybe(*loop_start);
+                let line_time = Maybe(*line_time);
                 writeln!(
                     f,
                     "  {file}: {duration:.2} s, loop from {loop_start} s, gap {closing_gap:.2} m, line at {line_time} s"

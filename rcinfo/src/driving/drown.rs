@@ -93,7 +93,8 @@ impl Args {
         let mut field = loaded.race(&setup, warnings)?;
         run_until(&mut field, 20, |_| None::<()>);
 
-        let (track, car) = (race.assets().track(), race.cars()[0].car());
+        let track = race.assets().track();
+        let car = race.cars()[0].car();
         let origin_height = super::height_over_ground(track, car.origin()).unwrap_or_default();
         let volumes = track.reset_volumes().iter().map(|volume| Volume {
             name: volume.name.as_str().into(),

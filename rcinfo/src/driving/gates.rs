@@ -131,7 +131,8 @@ fn try_gate(race: &Race, route: &Route, checkpoint: usize) -> Gate {
 
 /// The points on the ground to start from, best first, each with the words for it.
 fn starts(track: &Track, route: &Route, checkpoint: usize) -> Vec<(Vec3, String)> {
-    let (index, marker) = (route.index_of(checkpoint), route.checkpoint(checkpoint));
+    let index = route.index_of(checkpoint);
+    let marker = route.checkpoint(checkpoint);
     let previous = route.point(index + route.points().len() - 1);
     let leg = (previous.position - marker.position).norm().max(1e-3);
     let mut starts = Vec::from(ON_THE_LINE.map(|back| {

@@ -118,7 +118,8 @@ fn along_the_markers(mut glider: Glider, laps: u32) -> (Test, Vec<f32>) {
     let route = glider.route;
     glider
         .glide((0..=route.points().len() * laps as usize).map(|index| route.point(index).position));
-    let (done, wrong) = (glider.course().laps_done(), glider.wrong_way_ticks);
+    let done = glider.course().laps_done();
+    let wrong = glider.wrong_way_ticks;
     let found = format!("{done} of {laps} laps, {wrong} ticks of wrong way");
     (
         Test {
@@ -131,7 +132,8 @@ fn along_the_markers(mut glider: Glider, laps: u32) -> (Test, Vec<f32>) {
 }
 
 fn backwards(mut glider: Glider) -> Test {
-    let (start, second) = (glider.position, glider.route.point(1).position);
+    let start = glider.position;
+    let second = glider.route.point(1).position;
     let away = Vec3::new(start.x - second.x, 0.0, start.z - second.z)
         .try_normalize(1e-6)
         .unwrap_or(-Vec3::z());
@@ -157,10 +159,8 @@ fn backwards(mut glider: Glider) -> Test {
 }
 
 fn beside_the_target(mut glider: Glider) -> Test {
-    let (marker, along) = (
-        glider.route.checkpoint(1),
-        glider.route.heading_through(glider.route.index_of(1)),
-    );
+    let marker = glider.route.checkpoint(1);
+    let along = glider.route.heading_through(glider.route.index_of(1));
     let beside = marker.position + UP.cross(&along) * MISS;
     glider.position = beside - along * SPEED;
     glider.glide([beside + along * SPEED]);
@@ -187,7 +187,8 @@ fn beside_the_sub_points(mut glider: Glider) -> Test {
         };
         point.position + UP.cross(&route.heading_through(index)) * aside
     }));
-    let (done, setbacks) = (glider.course().laps_done(), glider.guide_setbacks);
+    let done = glider.course().laps_done();
+    let setbacks = glider.guide_setbacks;
     let found = format!("{done} of 2 laps, the guide point went back {setbacks} times");
     Test {
         name: "Beside the sub-points",
@@ -300,7 +301,8 @@ impl Display for RouteReport {
             to_next,
         } in &self.points
         {
-            let (position, over_ground) = (Xyz(*position).to_string(), Maybe(*over_ground));
+            let position = Xyz(*position).to_string();
+            let over_ground = Maybe(*over_ground);
             writeln!(
                 f,
                 "{name:<9} {position:<28} {width:5.1} {height:6.1} {expand:6.1} {over_ground:>11} {to_next:7.1}"

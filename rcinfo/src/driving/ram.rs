@@ -138,9 +138,11 @@ impl Plan {
         };
         let target = 1 + self.opponent.unwrap_or(0).min(last);
 
-        let (mut driver, mut attack_is_due) = (TestDriver::default(), self.from_the_side);
+        let mut driver = TestDriver::default();
+        let mut attack_is_due = self.from_the_side;
         for _ in 0..ticks_in(self.seconds) {
-            let (player, victim) = (race.cars()[0].car(), race.cars()[target].car());
+            let player = race.cars()[0].car();
+            let victim = race.cars()[target].car();
             // Up to the blow an attack from the side keeps its aim, which already leads the target.
             let holds_course = self.opponent.is_none() || report.is_attacking(&race);
             let mut pedals = if holds_course {
@@ -205,10 +207,8 @@ impl Ramming {
                     format!("{} is put back: {}", name(car), describe(cause)),
                 ),
                 Event::Hit { great, .. } => {
-                    let (kind, after) = (
-                        if great { "great hit" } else { "hit" },
-                        race.cars()[0].car().turbo(),
-                    );
+                    let kind = if great { "great hit" } else { "hit" };
+                    let after = race.cars()[0].car().turbo();
                     (
                         &mut self.hits,
                         format!("{kind}, turbo {turbo:.1} to {after:.1}"),
@@ -230,9 +230,9 @@ impl Display for Ramming {
         if self.opponents.is_empty() {
             return writeln!(f, "FAILED: the track has no opponents");
         }
-        self.attacked_at
-            .iter()
-            .try_for_each(|time| writeln!(f, "Attack from the side at {time:.2} s"))?;
+        if let Some(time) = &self.attacked_at {
+            writeln!(f, "Attack from the side at {time:.2} s")?;
+        }
         self.log
             .iter()
             .try_for_each(|Entry { time, text }| writeln!(f, "{time:6.2} s  {text}"))?;
@@ -270,9 +270,10 @@ impl Display for Ramming {
 
 impl Report for Ramming {
     fn status(&self) -> Status {
-        match self.opponents.is_empty() {
-            true => Status::CheckFailed,
-            false => passed_if(self.knock_offs > 0, Status::GoalMissed),
+        if self.opponents.is_empty() {
+            Status::CheckFailed
+        } else {
+            passed_if(self.knock_offs > 0, Status::GoalMissed)
         }
     }
 }

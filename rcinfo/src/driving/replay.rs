@@ -98,9 +98,9 @@ impl Display for Verdict {
             self.rules_version
         )?;
         write!(f, "{}", self.results)?;
-        self.notice
-            .iter()
-            .try_for_each(|notice| writeln!(f, "The replay was {notice}"))?;
+        if let Some(notice) = &self.notice {
+            writeln!(f, "The replay was {notice}")?;
+        }
         match (&self.state_hash, self.diverged_after) {
             (Some(hash), _) if self.is_confirmed() => {
                 writeln!(f, "Confirmed: the same result and state hash {hash}")

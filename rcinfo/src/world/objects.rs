@@ -62,10 +62,8 @@ pub(super) fn run(
     file: &SceneFile,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Objects> {
-    let (scene, name) = (
-        file.parse(install)?,
-        AssetPath::new(file.path())?.stem().to_ascii_lowercase(),
-    );
+    let scene = file.parse(install)?;
+    let name = AssetPath::new(file.path())?.stem().to_ascii_lowercase();
     let track = match scene.collision() {
         Some(_) => Track::load(install, &name, &scene, warnings)
             .map_err(|error| error.in_file(file.path()))?,
@@ -108,7 +106,8 @@ impl Entry {
 
 impl Settled {
     fn of(placed: &PlacedProp, track: &Track) -> Self {
-        let (figure, params) = (placed.figure(), placed.prop().params());
+        let figure = placed.figure();
+        let params = placed.prop().params();
         let moved = figure.position() - figure.object().authored_at();
         Self {
             shape: params.shape.name(),
@@ -175,8 +174,10 @@ impl Display for Objects {
                 .filter(|entry| entry.kind == kind)
                 .count()
         };
-        let (props, vehicles) = (count("prop"), count("road car"));
-        let (characters, left_out) = (self.objects.len() - props - vehicles, self.left_out.len());
+        let props = count("prop");
+        let vehicles = count("road car");
+        let characters = self.objects.len() - props - vehicles;
+        let left_out = self.left_out.len();
         writeln!(
             f,
             "Props {props}, characters {characters}, road cars {vehicles}, left out {left_out}"

@@ -123,10 +123,8 @@ impl Args {
             let vehicles = world.traffic().vehicles();
             for event in world.events() {
                 if let WorldEvent::Departed { vehicle, .. } = *event {
-                    let (vehicle, interval) = (
-                        &vehicles[vehicle],
-                        report.departures.last().map(|last| time - last.time),
-                    );
+                    let vehicle = &vehicles[vehicle];
+                    let interval = report.departures.last().map(|last| time - last.time);
                     report.departures.push(Departure {
                         time,
                         interval,

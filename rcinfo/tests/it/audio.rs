@@ -52,10 +52,10 @@ fn sounds_lists_an_install_and_fails_on_a_damaged_file() {
         .collect();
     assert_eq!((run.status, problems.len()), (3, 2), "{problems:?}");
     assert!(
-        problems[0].ends_with("the WAV file has no `fmt ` chunk")
-            && problems[1].starts_with("Tracks/gone.mp3"),
+        problems[0].ends_with("the WAV file has no `fmt ` chunk"),
         "{problems:?}"
     );
+    assert!(problems[1].starts_with("Tracks/gone.mp3"), "{problems:?}");
 }
 
 #[test]
@@ -74,12 +74,9 @@ fn listen_writes_the_same_race_every_time() {
                 "2",
             ],
         );
-        assert!(
-            run.status == 0
-                && run.stdout.contains("1 x cp_start")
-                && run.stdout.contains("x motor_b_accel1"),
-            "{run:?}"
-        );
+        assert!(run.status == 0, "{run:?}");
+        assert!(run.stdout.contains("1 x cp_start"), "{run:?}");
+        assert!(run.stdout.contains("x motor_b_accel1"), "{run:?}");
         fs::read(path).unwrap()
     });
     assert!(first == second);

@@ -106,7 +106,8 @@ fn a_drive_is_plotted_in_the_format_that_its_name_asks_for() {
         assert!(fs::read(out).unwrap().starts_with(start));
     }
     let svg = fs::read_to_string(folder.path().join("lap.svg")).unwrap();
-    assert!(svg.contains(">cp_2</text>") && svg.matches(r#"stroke-width="4""#).count() > 200);
+    assert!(svg.contains(">cp_2</text>"));
+    assert!(svg.matches(r#"stroke-width="4""#).count() > 200);
 }
 
 #[test]
@@ -122,7 +123,8 @@ fn a_replay_is_confirmed_until_the_car_or_the_file_changes() {
         "Key \"coeffAirResistance\"\nValues 1 100 90",
     );
     let verdict = report(&["replay", text(&file), "--mod", text(slower.path())], 3);
-    assert!(verdict["diverged_after"].is_number() && verdict["result_matches"] == true);
+    assert!(verdict["diverged_after"].is_number());
+    assert!(verdict["result_matches"] == true);
 
     let other_track = mod_with(
         "RCCarsDB/beach_1.sb",
@@ -139,6 +141,29 @@ fn a_replay_is_confirmed_until_the_car_or_the_file_changes() {
     let bytes = fs::read(&file).unwrap();
     fs::write(&file, &bytes[..bytes.len() / 2]).unwrap();
     assert!(refusal(&[]).contains("lap.rcreplay: it is damaged"));
+}
+
+#[test]
+fn a_replay_of_older_rules_is_simulated_but_its_state_hash_is_not_compared() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("lap.rcreplay");
+    report(&["drive", "beach_1", "--record", text(&file)], 0);
+    // The rules version follows the signature and the format version, and a checksum ends the file.
+    let mut bytes = fs::read(&file).unwrap();
+    bytes[10] = 1;
+    let (content, checksum) = bytes.split_last_chunk_mut().unwrap();
+    *checksum = xxhash_rust::xxh3::xxh3_64(content).to_le_bytes();
+    fs::write(&file, bytes).unwrap();
+
+    let verdict = report(&["replay", text(&file)], 0);
+    assert_eq!(verdict["rules_version"], 1);
+    assert_eq!(verdict["simulated"], true);
+    assert_eq!(verdict["state_hash"], Value::Null);
+    let run = game(&["replay", text(&file)]);
+    assert!(
+        run.stdout.contains("Simulated to the same result"),
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -179,10 +204,8 @@ fn wrong_arguments_are_named() {
         (&["ram", "beach_1", "0", "9", "front"], "the word `side`"),
     ] {
         let run = game(arguments);
-        assert!(
-            run.status == 1 && run.stderr.contains(complaint),
-            "{arguments:?}: {run:?}"
-        );
+        assert!(run.status == 1, "{arguments:?}: {run:?}");
+        assert!(run.stderr.contains(complaint), "{arguments:?}: {run:?}");
     }
 }
 
@@ -191,7 +214,8 @@ fn a_replay_plays_to_its_result_without_its_opponents_but_is_not_confirmed() {
     use rccars_sim::replay::Recorder;
     use rccars_sim::{Race, RaceSetup, TickInput};
 
-    let (install, warnings) = (rccars_demo::test_install(), &mut Default::default());
+    let install = rccars_demo::test_install();
+    let warnings = &mut Default::default();
     let mut race = Race::load(&install, &RaceSetup::new("beach_1"), warnings).unwrap();
     let mut recorder = Recorder::new(&race);
     (0..600).for_each(|_| recorder.step(&mut race, &TickInput::default()));

@@ -31,8 +31,6 @@ fn fx_exits_with_4_when_a_mod_switches_the_spray_off() {
     std::fs::write(folder.path().join("Splines/wspr_int.bspl"), "not a curve").unwrap();
     let run = rcinfo("demo", &["fx", "--mod", folder.path().to_str().unwrap()]);
     assert_eq!(run.status, 4, "{run:?}");
-    assert!(
-        run.stdout.contains("shows no spray") && run.stderr.contains("wspr_int.bspl"),
-        "{run:?}"
-    );
+    assert!(run.stdout.contains("shows no spray"), "{run:?}");
+    assert!(run.stderr.contains("wspr_int.bspl"), "{run:?}");
 }

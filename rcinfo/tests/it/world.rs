@@ -54,16 +54,15 @@ fn objects_exits_with_3_when_a_mod_breaks_the_models() {
         ],
     );
     assert_eq!(run.status, 3, "{run:?}");
-    assert!(
-        run.stdout.contains("Props 0,") && run.stderr.contains("stone.sb"),
-        "{run:?}"
-    );
+    assert!(run.stdout.contains("Props 0,"), "{run:?}");
+    assert!(run.stderr.contains("stone.sb"), "{run:?}");
 }
 
 #[test]
 fn traffic_runs_on_the_road_lights_up_in_tunnels_and_pushes_a_parked_car() {
     let traffic = report(&["traffic", "beach_2", "30"]);
-    assert!(list(&traffic, "departures").len() >= 4 && !list(&traffic, "headlights").is_empty());
+    assert!(list(&traffic, "departures").len() >= 4);
+    assert!(!list(&traffic, "headlights").is_empty());
     let heights = list(&traffic["watched"][0], "lowest_point_over_road");
     assert!(
         heights
@@ -79,13 +78,11 @@ fn traffic_runs_on_the_road_lights_up_in_tunnels_and_pushes_a_parked_car() {
 fn shots_draws_fire_from_every_gun_and_a_hit_leads_to_a_reset() {
     let shots = report(&["shots", "beach_4", "1", "60"]);
     let shooters = list(&shots, "shooters");
-    assert!(
-        shooters.len() >= 2
-            && shooters
-                .iter()
-                .all(|shooter| shooter["bursts"] != 0 && shooter["resets"] != 0),
-        "{shots:#}"
-    );
+    assert!(shooters.len() >= 2, "{shots:#}");
+    for shooter in shooters {
+        assert_ne!(shooter["bursts"], 0, "{shooter:#}");
+        assert_ne!(shooter["resets"], 0, "{shooter:#}");
+    }
     assert!(list(&report(&["shots", "beach_1"]), "shooters").is_empty());
     assert_eq!(rcinfo("demo", &["shots", "beach_4", "1", "nan"]).status, 1);
 }

@@ -32,7 +32,8 @@ pub(super) fn fallbacks(install: &Install) -> Warnings {
         for model in CarModel::ALL {
             for step in 0..PAINTS.max(Upgrades::MAX_LEVEL + 1) {
                 frame.begin([64, 64]);
-                let (outfit, area) = (Outfit::new(model, step, Upgrades::all(step)), frame.area());
+                let outfit = Outfit::new(model, step, Upgrades::all(step));
+                let area = frame.area();
                 showroom.draw(&mut frame, area, outfit, 0.0, &mut warnings);
             }
         }

@@ -173,9 +173,10 @@ impl Check {
             return;
         };
         let tally = self.formats.entry(format).or_default();
-        match decoded.failures.is_empty() {
-            true => tally.read += 1,
-            false => tally.failed += 1,
+        if decoded.failures.is_empty() {
+            tally.read += 1;
+        } else {
+            tally.failed += 1;
         }
         self.failures.extend(decoded.failures);
         self.notes.extend(decoded.notes);

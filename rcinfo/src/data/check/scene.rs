@@ -97,7 +97,8 @@ const NO_TEXTURE: u32 = u32::MAX;
 
 /// Notes what the engine passes over in silence.
 fn note_odd_geometry(meshes: &[PlacedMesh<'_>], decoded: &mut Decoded<'_>) {
-    let (mut dropped, mut white) = (0, 0);
+    let mut dropped = 0;
+    let mut white = 0;
     for mesh in meshes {
         for (index, face) in mesh.mesh.faces.iter().enumerate() {
             dropped += usize::from(mesh.face_triangles(index).next().is_none());

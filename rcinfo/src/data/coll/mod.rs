@@ -132,7 +132,8 @@ fn export(output: Output, path: &Path, collision: &CollisionMesh<'_>) -> anyhow:
 
 impl Grid {
     fn of(scene: &Scene, collision: &CollisionMesh<'_>) -> Self {
-        let (grid, probe) = (collision.grid, Probe::new(collision));
+        let grid = collision.grid;
+        let probe = Probe::new(collision);
         let is_untextured = |&(mesh, face): &(usize, usize)| {
             collision.model.meshes[mesh].mesh.faces[face]
                 .layer(Role::BASE)
@@ -169,9 +170,10 @@ fn level_area(collision: &CollisionMesh<'_>) -> BTreeMap<&'static str, f32> {
     let mut areas = BTreeMap::new();
     for (mesh, triangle) in collision.triangles() {
         if triangle.flat_normal()[1].abs() > LEVEL_NORMAL_Y {
-            let surface = match mesh.is_water(triangle.face) {
-                true => "water",
-                false => mesh.surface(triangle.face).map_or("default", Surface::name),
+            let surface = if mesh.is_water(triangle.face) {
+                "water"
+            } else {
+                mesh.surface(triangle.face).map_or("default", Surface::name)
             };
             let [a, b, c] = triangle.positions.map(Vector3::from);
             *areas.entry(surface).or_default() += (b - a).cross(&(c - a)).norm() / 2.0;
@@ -186,16 +188,18 @@ impl Display for Collision {
             Some(grid) => write!(f, "{grid}")?,
             None => writeln!(f, "The scene has no collision grid (COLL)")?,
         }
-        self.exported
-            .iter()
-            .try_for_each(|written| writeln!(f, "{written}"))
+        if let Some(written) = &self.exported {
+            writeln!(f, "{written}")?;
+        }
+        Ok(())
     }
 }
 
 impl Display for Grid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let height = |found: Option<f32>| found.map_or("none".to_owned(), |y| format!("{y:.3} m"));
-        let ([nx, ny, nz], [min, max]) = (self.cells, self.bounds.map(Xyz));
+        let [nx, ny, nz] = self.cells;
+        let [min, max] = self.bounds.map(Xyz);
         writeln!(
             f,
             "Grid:  {nx} x {ny} x {nz} cells of {} m, from {min} to {max}",

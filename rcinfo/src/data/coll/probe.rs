@@ -56,12 +56,15 @@ impl<'a> Probe<'a> {
 
     /// Casts rays from random points in the box: how many hit, and where the two ways disagree.
     pub(super) fn compare(&self) -> (usize, Vec<Mismatch>) {
-        let (bounds, mut random) = (self.collision.grid.bounds, Rand32::new(SEED));
-        let (mut hits, mut mismatches) = (0, Vec::new());
+        let bounds = self.collision.grid.bounds;
+        let mut random = Rand32::new(SEED);
+        let mut hits = 0;
+        let mut mismatches = Vec::new();
         for _ in 0..RAYS {
             let from =
                 [0, 1, 2].map(|axis| bounds.min[axis] + random.rand_float() * bounds.size()[axis]);
-            let (by_grid, by_search) = (self.ground_by_grid(from), self.ground_by_search(from));
+            let by_grid = self.ground_by_grid(from);
+            let by_search = self.ground_by_search(from);
             hits += usize::from(by_search.is_some());
             let agree = by_grid
                 .zip(by_search)

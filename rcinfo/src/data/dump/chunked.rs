@@ -41,7 +41,8 @@ impl Walk<'_> {
     }
 
     fn chunk(&self, tree: &mut Tree, chunk: &Chunk<'_>) {
-        let (tag, all) = (chunk.tag(), tree.limit == usize::MAX);
+        let tag = chunk.tag();
+        let all = tree.limit == usize::MAX;
         let name = self
             .tags
             .names
@@ -49,10 +50,12 @@ impl Walk<'_> {
             .find(|(known, _)| *known == tag)
             .map_or("?", |(_, name)| name);
         let is_typed = tag >> 12 == NODE >> 12;
-        let heading = match has_count(tag) {
-            true if is_typed => format!("{tag:04X} {name} {}", FourCc::from(chunk.count())),
-            true => format!("{tag:04X} {name} [{}]", chunk.count()),
-            false => format!("{tag:04X} {name}"),
+        let heading = if !has_count(tag) {
+            format!("{tag:04X} {name}")
+        } else if is_typed {
+            format!("{tag:04X} {name} {}", FourCc::from(chunk.count()))
+        } else {
+            format!("{tag:04X} {name} [{}]", chunk.count())
         };
         let container = self
             .tags
@@ -81,7 +84,8 @@ impl Walk<'_> {
     }
 
     fn leaf(&self, tree: &mut Tree, chunk: &Chunk<'_>, heading: String, all: bool) {
-        let (offset, payload) = (chunk.offset(), chunk.payload());
+        let offset = chunk.offset();
+        let payload = chunk.payload();
         let (word, after_word) = payload.split_at(payload.len().min(4));
         match (chunk.tag(), self.document) {
             (SLIDER_NAME, Some(Document::CompiledSliders(_))) => {

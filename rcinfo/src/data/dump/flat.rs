@@ -51,7 +51,8 @@ pub(super) fn add(tree: &mut Tree, bytes: &[u8], format: Format, document: Optio
     match document {
         Some(Document::Texture(texture)) => {
             for (level, range) in texture.level_ranges().iter().enumerate() {
-                let (width, height) = (texture.width() >> level, texture.height() >> level);
+                let width = texture.width() >> level;
+                let height = texture.height() >> level;
                 tree.add(
                     range.start,
                     format!("level {level}"),
@@ -160,7 +161,8 @@ pub(super) fn riff(tree: &mut Tree, bytes: &[u8]) {
 
 fn option_records(tree: &mut Tree, records: &[options::Record]) {
     for record in records {
-        let (offset, name) = (record.offset(), &record.name);
+        let offset = record.offset();
+        let name = &record.name;
         match &record.value {
             options::Value::Section(children) => {
                 tree.add(offset, name, "");

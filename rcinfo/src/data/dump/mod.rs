@@ -220,9 +220,10 @@ impl Display for Dump {
                 "  ".repeat(*depth)
             )?;
         }
-        self.error
-            .iter()
-            .try_for_each(|error| writeln!(f, "error: {error}"))
+        if let Some(error) = &self.error {
+            writeln!(f, "error: {error}")?;
+        }
+        Ok(())
     }
 }
 

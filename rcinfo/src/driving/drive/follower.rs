@@ -14,7 +14,8 @@ pub(super) struct PointFollower {
 
 impl PointFollower {
     pub(super) fn drive(&mut self, race: &Race, route: &Route) -> Pedals {
-        let (car, course) = (race.cars()[0].car(), race.cars()[0].course());
+        let car = race.cars()[0].car();
+        let course = race.cars()[0].course();
         if race.events().iter().any(|event| {
             matches!(
                 event,

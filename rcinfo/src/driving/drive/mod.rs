@@ -139,8 +139,9 @@ impl Args {
             .racing_line
             .then(|| RacingDriver::for_race(&race, Skill::EXPERT))
             .flatten();
-        let (mut recorder, mut path, mut ticks_on) =
-            (Recorder::new(&race), Vec::new(), BTreeMap::new());
+        let mut recorder = Recorder::new(&race);
+        let mut path = Vec::new();
+        let mut ticks_on = BTreeMap::new();
         while race.ticks() < TIME_LIMIT && report.lap_time.is_none() && report.failure.is_none() {
             let pedals = racer.as_mut().map_or_else(
                 || follower.drive(&race, route),
@@ -204,8 +205,10 @@ fn surface(car: &Car) -> String {
 impl Drive {
     /// Notes what the last tick brought.
     fn observe(&mut self, race: &Race, route: &Route) {
-        let (racer, time) = (&race.cars()[0], race.clock());
-        let (car, position) = (racer.car(), racer.car().origin().into());
+        let racer = &race.cars()[0];
+        let time = race.clock();
+        let car = racer.car();
+        let position = racer.car().origin().into();
         let mut was_returned = false;
         for event in race.events() {
             match *event {
@@ -310,9 +313,10 @@ impl Display for Drive {
         self.written
             .iter()
             .try_for_each(|file| writeln!(f, "{file}"))?;
-        self.failure
-            .iter()
-            .try_for_each(|failure| writeln!(f, "FAILED: {failure}"))
+        if let Some(failure) = &self.failure {
+            writeln!(f, "FAILED: {failure}")?;
+        }
+        Ok(())
     }
 }
 

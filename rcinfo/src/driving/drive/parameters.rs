@@ -32,7 +32,8 @@ struct Wheel {
 
 impl Parameters {
     pub(super) fn of(car: &Car) -> Self {
-        let (params, tuning) = (car.params(), car.tuning());
+        let params = car.params();
+        let tuning = car.tuning();
         Self {
             model: params.model.to_string(),
             upgrade: car.upgrades().resonator,

@@ -98,7 +98,8 @@ impl Plot {
 
     fn draw_ground(&mut self, track: &Track) {
         let is_shown = |triangle: &&Triangle| {
-            let (own, area) = (triangle.bounds(), self.area);
+            let own = triangle.bounds();
+            let area = self.area;
             // An invisible ceiling would hide everything.
             let is_ceiling = triangle.surface.is_none() && own.min.y > area.max.y - MARGIN;
             !is_ceiling

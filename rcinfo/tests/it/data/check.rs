@@ -87,7 +87,8 @@ fn sounds_are_decoded_too() {
 #[test]
 fn a_race_that_cannot_start_is_a_failure_without_personal_paths() {
     let run = Sandbox::new().run(&["check"]);
-    assert!(run.status == 3 && run.stdout.contains("Car.sb"), "{run:?}");
+    assert!(run.status == 3, "{run:?}");
+    assert!(run.stdout.contains("Car.sb"), "{run:?}");
     assert!(!run.stdout.contains(Sandbox::GAME), "{run:?}");
 }
 
@@ -108,10 +109,8 @@ fn an_install_with_all_ten_tracks_is_compared_with_retail() {
 fn the_whole_install_passes_as_it_is_and_unpacked() {
     let game = std::env::var_os(GAME_DIR_VARIABLE).filter(|folder| !folder.is_empty());
     let is_demo = game.is_none();
-    let (game, sandbox) = (
-        game.unwrap_or(DEMO_FOLDER.into()),
-        Sandbox::without_tracks(),
-    );
+    let game = game.unwrap_or(DEMO_FOLDER.into());
+    let sandbox = Sandbox::without_tracks();
     let loose = sandbox.path("loose").into_os_string();
     let unpacked = crate::rcinfo(&game, &["unpack", loose.to_str().unwrap()]);
     assert_eq!(unpacked.status, 0, "{unpacked:?}");

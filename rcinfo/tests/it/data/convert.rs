@@ -13,10 +13,8 @@ fn extract_takes_any_case_and_slash_and_fails_on_an_absent_file() {
         assert_eq!(sandbox.read("out"), UPGRADES);
     }
     let absent = sandbox.run(&["extract", "upgrades.ini", "other"]);
-    assert!(
-        absent.status == 2 && absent.stderr.contains("Scripts/upgrades.ini"),
-        "{absent:?}"
-    );
+    assert!(absent.status == 2, "{absent:?}");
+    assert!(absent.stderr.contains("Scripts/upgrades.ini"), "{absent:?}");
     assert!(!sandbox.path("other").exists());
 }
 
@@ -76,7 +74,8 @@ fn a_texture_survives_the_way_through_png() {
 
     sandbox.write("cut.png", &sandbox.read("sand.PNG")[..50]);
     let cut = sandbox.run(&["csi", "cut.png", "cut.csi"]);
-    assert!(cut.status == 2 && cut.stderr.contains("cut.png"), "{cut:?}");
+    assert!(cut.status == 2, "{cut:?}");
+    assert!(cut.stderr.contains("cut.png"), "{cut:?}");
 }
 
 #[test]

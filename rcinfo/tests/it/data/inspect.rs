@@ -52,7 +52,8 @@ fn sb_counts_geometry_and_names_missing_textures() {
 #[test]
 fn an_unknown_scene_is_answered_with_the_tracks() {
     let run = Sandbox::new().run(&["sb", "moon"]);
-    assert!(run.status == 2 && run.stderr.contains("beach_1"), "{run:?}");
+    assert!(run.status == 2, "{run:?}");
+    assert!(run.stderr.contains("beach_1"), "{run:?}");
 }
 
 #[test]
@@ -64,10 +65,8 @@ fn nodes_shows_world_positions_and_an_unknown_model_is_bad_usage() {
         (&json!(1), &json!([0.0, 2.0, 0.0]), &json!(["sand"]))
     );
     let unknown = sandbox.run(&["nodes", "stone", "Ball"]);
-    assert!(
-        unknown.status == 1 && unknown.stderr.contains("Flag"),
-        "{unknown:?}"
-    );
+    assert!(unknown.status == 1, "{unknown:?}");
+    assert!(unknown.stderr.contains("Flag"), "{unknown:?}");
 }
 
 #[test]
@@ -82,7 +81,8 @@ fn coll_measures_the_ground_and_accepts_a_scene_without_a_grid() {
 
 #[test]
 fn coll_fails_a_grid_whose_cells_miss_their_faces() {
-    let (sandbox, mut scene) = (Sandbox::new(), track());
+    let sandbox = Sandbox::new();
+    let mut scene = track();
     scene.root.walk_mut(&mut |node| {
         if let Some(grid) = node.get_mut::<CollisionGrid>() {
             let half = grid.masks.len() / 2;
@@ -91,10 +91,8 @@ fn coll_fails_a_grid_whose_cells_miss_their_faces() {
     });
     sandbox.install("RCCarsDB/beach_2.sb", &scene.to_bytes());
     let run = sandbox.run(&["coll"]);
-    assert!(
-        run.status == 3 && run.stdout.contains("beach_1 ok, beach_2 FAILED"),
-        "{run:?}"
-    );
+    assert!(run.status == 3, "{run:?}");
+    assert!(run.stdout.contains("beach_1 ok, beach_2 FAILED"), "{run:?}");
 }
 
 #[test]
@@ -144,12 +142,9 @@ fn dump_gives_offsets_and_follows_a_damaged_file_as_far_as_it_goes() {
 
     sandbox.write("cut", &track().to_bytes()[..1000]);
     let cut = sandbox.run(&["dump", "cut"]);
-    assert!(
-        cut.status == 2
-            && cut.stdout.contains("MOD_SOUND")
-            && cut.stdout.contains("cut, offset 0x302"),
-        "{cut:?}"
-    );
+    assert!(cut.status == 2, "{cut:?}");
+    assert!(cut.stdout.contains("MOD_SOUND"), "{cut:?}");
+    assert!(cut.stdout.contains("cut, offset 0x302"), "{cut:?}");
 }
 
 #[test]

@@ -78,7 +78,8 @@ impl Sandbox {
             .iter()
             .map(|(path, bytes)| (AssetPath::new(path).unwrap(), bytes.len() as u64))
             .collect();
-        let (mut file, mut contents) = (Vec::new(), packed.into_iter());
+        let mut file = Vec::new();
+        let mut contents = packed.into_iter();
         pack::write(&mut file, &sizes, |_| Ok(contents.next().unwrap().1)).unwrap();
         sandbox.install("RCCars.pack", &file);
         sandbox.install("RCCarsDB/stone.sb", &Scene::new([flag()]).to_bytes());

@@ -180,3 +180,46 @@ fn a_song_that_is_missing_is_a_fallback() {
             .contains("Trak.mp3")
     );
 }
+
+#[test]
+fn an_added_track_is_checked_and_raced_with_or_without_a_line_up() {
+    let sandbox = Sandbox::with_yard();
+    let yard = sandbox.report(0, &["check"])["races"]["beach_1"].clone();
+    sandbox.install("RCCarsDB/Attic.sb", &sandbox.installed(YARD));
+    sandbox.install("Scripts/attic_track.ini", b"");
+    let attic = &sandbox.report(0, &["check"])["races"]["attic"];
+    assert_eq!(attic["lap_length"], yard["lap_length"]);
+    assert_eq!(attic["opponents"], 0);
+
+    sandbox.install("Scripts/attic_ai.ini", b"");
+    sandbox.assert_spoilt(&["attic: on hard, only 0 of its opponents start"]);
+
+    sandbox.install(
+        "Scripts/attic_ai.ini",
+        &sandbox.installed("Scripts/ailayouts.ini"),
+    );
+    assert_eq!(
+        sandbox.report(0, &["check"])["races"]["attic"]["opponents"],
+        5
+    );
+    let field = sandbox.run(&["ai", "attic", "3", "1"]);
+    assert_eq!(field.status, 0, "{field:?}");
+    assert!(field.stdout.starts_with("Added track, lap "), "{field:?}");
+    for command in ["race", "fog"] {
+        let run = sandbox.run(&[command]);
+        assert!(
+            run.stdout.ends_with("Summary: beach_1 ok, attic ok\n"),
+            "{run:?}"
+        );
+    }
+    sandbox.assert_refused(&["fog", "Car"], "is not a track");
+}
+
+#[test]
+fn a_picture_is_exported_from_an_added_track() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mod/RCCarsDB/attic.sb", &sandbox.installed(YARD));
+    sandbox.report(0, &["csi", "attic/lightmap", "attic.png", "--mod", "mod"]);
+    sandbox.report(0, &["csi", "beach_1/lightmap", "beach.png"]);
+    assert_eq!(sandbox.read("attic.png"), sandbox.read("beach.png"));
+}

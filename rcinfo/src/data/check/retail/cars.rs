@@ -31,7 +31,8 @@ pub(super) fn compare(install: &Install, figures: &mut Figures) {
 }
 
 fn compare_car(car: &CarParams, figures: &mut Figures) {
-    let (model, shell) = (car.model, car.shape.shell);
+    let model = car.model;
+    let shell = car.shape.shell;
     let [front_left, front_right, rear_left, rear_right, ..] = car.shape.hubs[..] else {
         return;
     };
@@ -53,7 +54,8 @@ fn compare_car(car: &CarParams, figures: &mut Figures) {
             SIZE_TOLERANCE,
         );
     }
-    let (speed, retail) = (car.engine.top_speed * 3.6, TOP_SPEEDS[model.index()]);
+    let speed = car.engine.top_speed * 3.6;
+    let retail = TOP_SPEEDS[model.index()];
     figures.near(
         &format!("top speed of the {model}, km/h"),
         speed,

@@ -93,7 +93,8 @@ impl Figures {
     fn compare(&mut self, what: &str, is_equal: bool, found: impl ToString, retail: impl ToString) {
         self.compared += 1;
         if !is_equal {
-            let (found, retail) = (found.to_string(), retail.to_string());
+            let found = found.to_string();
+            let retail = retail.to_string();
             self.differences.push(format!(
                 "{what}: {found}, where the Steam edition has {retail}"
             ));

@@ -73,7 +73,8 @@ pub(super) fn compare(install: &Install, figures: &mut Figures) {
 }
 
 fn compare_lap(path: &str, drive: &Drive, player: Vec3, figures: &mut Figures) {
-    let (mut length, mut travelled) = (0.0, 0.0);
+    let mut length = 0.0;
+    let mut travelled = 0.0;
     for [from, to] in drive.frames[drive.cycle_start..].array_windows() {
         length += (Vec3::from(to.position) - Vec3::from(from.position)).norm();
         travelled += Vec3::from(to.velocity).norm() * (to.time - from.time);

@@ -7,7 +7,10 @@ use rccars_physics::Vec3;
 use super::Figures;
 
 pub(super) fn compare(install: &Install, figures: &mut Figures) {
-    let (mut steering, mut spring, mut speed, mut flight_keys) = (0_f32, 0_f32, 0_f32, 0);
+    let mut steering = 0_f32;
+    let mut spring = 0_f32;
+    let mut speed = 0_f32;
+    let mut flight_keys = 0;
     for path in crate::data::pack::archive(install) {
         let Some(format @ (Format::Drive | Format::Path)) = Format::of(path) else {
             continue;

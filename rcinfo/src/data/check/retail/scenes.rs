@@ -154,7 +154,8 @@ fn misfiled_faces(scene: &Scene) -> usize {
     let Ok(Some(collision)) = scene.collision_mesh() else {
         return 0;
     };
-    let (grid, size) = (collision.grid, collision.grid.cell_size());
+    let grid = collision.grid;
+    let size = collision.grid.cell_size();
     let strides = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map(|step| grid.cell_index(step));
     let mut misfiled = 0;
     for entry in grid.entries() {
