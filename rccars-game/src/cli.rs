@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Parser;
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId};
 use rccars_sim::{Difficulty, MAX_LAPS};
 
 /// The flags that, like the original's, may have a single dash.
@@ -31,9 +31,10 @@ pub(crate) struct Cli {
     #[arg(long = "mod", value_name = "FOLDER")]
     pub(crate) mods: Vec<PathBuf>,
 
-    /// beach_1 to beach_4, country_1 to country_4, urban_1 or urban_2 [default: beach_1]
+    /// beach_1 to beach_4, country_1 to country_4, urban_1, urban_2 or an added track
+    /// [default: beach_1]
     #[arg(short = 'l', long, value_parser = track)]
-    pub(crate) track: Option<TrackSlot>,
+    pub(crate) track: Option<TrackId>,
 
     /// 1 Overkill, 2 Buggy or 3 Hummer [default: 1]
     #[arg(long, value_parser = car)]
@@ -114,12 +115,8 @@ impl Cli {
     }
 }
 
-fn track(name: &str) -> Result<TrackSlot, String> {
-    TrackSlot::from_name(name).ok_or_else(|| {
-        let mut names = TrackSlot::ALL.map(TrackSlot::name);
-        names.sort_unstable();
-        format!("the tracks are {}", names.join(", "))
-    })
+fn track(name: &str) -> Result<TrackId, &'static str> {
+    TrackId::new(name).ok_or("no track can have this name")
 }
 
 fn car(name: &str) -> Result<CarModel, &'static str> {
@@ -171,16 +168,6 @@ mod tests {
         assert_eq!(
             lines.map(|line| read(line).unwrap().is_direct()),
             [false, false, true, true, true, false]
-        );
-    }
-
-    #[test]
-    fn an_unknown_track_lists_the_known_ones() {
-        assert!(
-            read("-l moon")
-                .unwrap_err()
-                .to_string()
-                .contains("beach_1, beach_2")
         );
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rccars_demo::Generation;
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId, TrackInfo};
 use rccars_formats::text::Language;
 use rccars_formats::{Edition, Install, MemorySource, Warnings};
 use rccars_fx::ui::Kit;
@@ -24,8 +24,8 @@ pub(crate) struct Content {
     pub(crate) mod_folders: Vec<PathBuf>,
     pub(crate) kit: Arc<Kit>,
     pub(crate) rules: CareerRules,
-    /// In championship order; never empty.
-    pub(crate) tracks: Vec<TrackSlot>,
+    /// The retail ones in championship order, then the added ones. It is never empty.
+    pub(crate) tracks: Vec<TrackInfo>,
     pub(crate) generation: Generation,
 }
 
@@ -56,12 +56,13 @@ impl Content {
         );
         let mut warnings = Warnings::new();
         let rules = CareerRules::load(&install, &mut warnings);
+        let describe = |id| TrackInfo::load(&install, id, &mut warnings);
+        let tracks = install.tracks().iter().map(describe).collect();
         log_all(&warnings);
-        let stages = rules.championship.stages().iter();
         let original = install.folder().and_then(|_| locate::original_language());
         Ok(Self {
             kit: load_kit(&install, language.or(original.as_deref())),
-            tracks: stages.map(|stage| stage.track).collect(),
+            tracks,
             rules,
             install,
             unmodded,
@@ -87,8 +88,15 @@ impl Content {
         self.install.edition() == Edition::Generated
     }
 
-    pub(crate) fn track_name(&self, track: TrackSlot) -> &str {
-        self.kit.text(track.title_text_id(), track.english_name())
+    /// The description of a track, if the install has it.
+    pub(crate) fn track(&self, id: &TrackId) -> Option<&TrackInfo> {
+        self.tracks.iter().find(|track| track.id == *id)
+    }
+
+    pub(crate) fn track_name<'a>(&'a self, track: &'a TrackInfo) -> &'a str {
+        track
+            .title_text_id
+            .map_or(&track.title, |id| self.kit.text(id, &track.title))
     }
 
     pub(crate) fn car_name(&self, car: CarModel) -> &str {
@@ -106,5 +114,7 @@ fn load_kit(install: &Install, language: Option<&str>) -> Arc<Kit> {
 }
 
 pub(crate) fn log_all(warnings: &Warnings) {
-    warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    for warning in warnings.iter() {
+        log::warn!("{warning}");
+    }
 }

@@ -71,7 +71,8 @@ fn play() -> ExitCode {
         log::warn!("this build has no DirectX 12 renderer; using Vulkan");
     }
     let mut setup = rccars_render::Setup::default();
-    (setup.gpu, setup.validation) = (cli.gpu.clone(), cli.validation);
+    setup.gpu = cli.gpu.clone();
+    setup.validation = cli.validation;
 
     let logs = folders.logs().display().to_string();
     match Game::start(cli, folders).and_then(|game| window::run(game, setup, started)) {

@@ -19,7 +19,7 @@ pub(crate) struct Notices {
 }
 
 impl Notices {
-    pub(crate) fn tell(&mut self, message: impl Display) {
+    pub(crate) fn inform(&mut self, message: impl Display) {
         self.add(log::Level::Info, message.to_string());
     }
 

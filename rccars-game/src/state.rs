@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
-use rccars_sim::career::{Profile, RecordKind, Refusal};
+use rccars_formats::catalog::{CarModel, TrackInfo, TrackSlot};
+use rccars_sim::career::{Profile, RecordKind, Refusal, Stage};
 use rccars_sim::{GhostKind, Mode, PlayerSetup, RaceSetup};
 
 use crate::content::Content;
@@ -34,7 +34,8 @@ impl Default for Plans {
     fn default() -> Self {
         let mut duel = RaceSetup::new(TrackSlot::FIRST);
         duel.players = vec![PlayerSetup::default(); 2];
-        (duel.opponents, duel.players[1].paint) = (None, 1);
+        duel.players[1].paint = 1;
+        duel.opponents = None;
         Self {
             ghosts: GhostKind::PerModel,
             duel,
@@ -139,18 +140,36 @@ impl State {
     }
 
     /// The player's track, or the first if the install lacks that.
-    pub(crate) fn track(&self) -> TrackSlot {
-        let chosen = self.profile().choice.track;
-        if self.content.tracks.contains(&chosen) {
-            chosen
-        } else {
-            self.content.tracks[0]
-        }
+    pub(crate) fn track(&self) -> &TrackInfo {
+        self.content
+            .track(&self.profile().choice.track)
+            .unwrap_or(&self.content.tracks[0])
+    }
+
+    /// The same for the championship, in which the first track stands in for an added one.
+    pub(crate) fn championship_track(&self) -> &TrackInfo {
+        Some(self.track())
+            .filter(|track| track.id.slot().is_some())
+            .unwrap_or(&self.content.tracks[0])
+    }
+
+    /// What the championship's track costs and pays.
+    pub(crate) fn championship_stage(&self) -> Result<&Stage, Refusal> {
+        let slot = self
+            .championship_track()
+            .id
+            .slot()
+            .ok_or(Refusal::NotInChampionship)?;
+        self.content.rules.championship.stage(slot)
     }
 
     /// The race of this mode that the player's choices describe, if the rules allow it.
     pub(crate) fn race(&self, mode: Mode) -> Result<RaceSetup, Refusal> {
-        self.content.rules.race(self.profile(), self.track(), mode)
+        let track = match mode {
+            Mode::Championship | Mode::Training => self.championship_track(),
+            Mode::Quick | Mode::Ghost(_) | Mode::Gap { .. } => self.track(),
+        };
+        self.content.rules.race(self.profile(), &track.id, mode)
     }
 }
 

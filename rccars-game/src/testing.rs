@@ -54,7 +54,7 @@ pub(crate) fn grip_mod(grip: i32) -> TempDir {
 
 /// A mod of the first track's scene.
 pub(crate) fn scene_mod(change: impl FnOnce(&mut Scene)) -> TempDir {
-    let path = content().tracks[0].scene_path();
+    let path = content().tracks[0].id.scene_path();
     let mut scene = content().install.parse(&path, Scene::parse).unwrap();
     change(&mut scene);
     folder_with(&[(&path, &scene.to_bytes())])

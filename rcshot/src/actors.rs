@@ -10,7 +10,7 @@ use rccars_sim::{heading, ticks_in};
 
 use crate::args::Actors;
 use crate::report;
-use crate::stage::Stage;
+use crate::session::Session;
 
 /// The camera's height above its subject's origin, over its distance.
 pub(crate) const RISE: f32 = 0.35;
@@ -20,22 +20,22 @@ const VEHICLE_DISTANCE: f32 = 8.0;
 
 /// Runs the characters with the car before the chosen one, and returns the view of that one.
 pub(crate) fn watch_character(
-    stage: &mut Stage,
+    session: &mut Session,
     args: &Actors,
 ) -> anyhow::Result<Option<Viewpoint>> {
     let Some(name) = &args.actor else {
         return Ok(None);
     };
-    let index = find_character(stage, name)?;
+    let index = find_character(session, name)?;
     for _ in 0..ticks_in(args.actor_time) {
-        let (actor, track) = (character(stage, index), stage.race().assets().track());
+        let (actor, track) = (character(session, index), session.race().assets().track());
         let front = heading(actor.yaw());
         match track.ground_under(actor.position() + front * args.actor_car) {
-            Some(ground) => stage.step_holding(Placement::facing(ground.point, -front)),
-            None => stage.step_unattended(),
+            Some(ground) => session.step_holding(Placement::facing(ground.point, -front)),
+            None => session.step_unattended(),
         }
     }
-    let actor = character(stage, index);
+    let actor = character(session, index);
     report!("actor: {}", describe(actor));
     Ok(Some(view_of(
         actor,
@@ -45,9 +45,9 @@ pub(crate) fn watch_character(
     )))
 }
 
-fn find_character(stage: &Stage, name: &str) -> anyhow::Result<usize> {
+fn find_character(session: &Session, name: &str) -> anyhow::Result<usize> {
     let names = || {
-        stage
+        session
             .race()
             .world()
             .characters()
@@ -64,8 +64,8 @@ fn find_character(stage: &Stage, name: &str) -> anyhow::Result<usize> {
         })
 }
 
-fn character(stage: &Stage, index: usize) -> &Figure {
-    stage
+fn character(session: &Session, index: usize) -> &Figure {
+    session
         .race()
         .world()
         .characters()
@@ -74,10 +74,10 @@ fn character(stage: &Stage, index: usize) -> &Figure {
 }
 
 /// Runs and lists the traffic, and returns the view of the chosen vehicle if that is on the road.
-pub(crate) fn watch_traffic(stage: &mut Stage, args: &Actors) -> Option<Viewpoint> {
+pub(crate) fn watch_traffic(session: &mut Session, args: &Actors) -> Option<Viewpoint> {
     if let Some(seconds) = args.traffic {
-        (stage.race().ticks()..ticks_in(seconds)).for_each(|_| stage.step_unattended());
-        let traffic = stage.race().world().traffic();
+        (session.race().ticks()..ticks_in(seconds)).for_each(|_| session.step_unattended());
+        let traffic = session.race().world().traffic();
         report!(
             "vehicles on the road: {} of {}",
             traffic.on_the_road().count(),
@@ -87,7 +87,7 @@ pub(crate) fn watch_traffic(stage: &mut Stage, args: &Actors) -> Option<Viewpoin
             report!("  {index}: {}", describe(vehicle.figure()));
         }
     }
-    let vehicle = stage
+    let vehicle = session
         .race()
         .world()
         .traffic()

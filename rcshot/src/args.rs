@@ -9,7 +9,7 @@ use rccars_formats::{is_disk_path, scene_path_of};
 use rccars_render::Options;
 
 use crate::actors::RISE;
-use crate::values::{CarChoice, Look, Orbit, Start, number, seconds, within};
+use crate::values::{CameraPose, CarChoice, Orbit, Start, number, seconds, within};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 const LONGEST_SIDE: f32 = 8192.0;
@@ -196,8 +196,8 @@ pub(crate) struct Sheet {
     #[arg(long, env = "RCSHOT_TILES", value_name = "COUNT", default_value_t = 9, value_parser = value_parser!(u32).range(1..=64))]
     pub(crate) tiles: u32,
     /// Adds a view of your own; may be repeated
-    #[arg(long = "look", env = "RCSHOT_LOOK", value_name = "\"X Y Z YAW PITCH\"", value_delimiter = ';', allow_hyphen_values = true, value_parser = Look::parse, conflicts_with = "bench")]
-    pub(crate) looks: Vec<Look>,
+    #[arg(long = "look", env = "RCSHOT_LOOK", value_name = "\"X Y Z YAW PITCH\"", value_delimiter = ';', allow_hyphen_values = true, value_parser = CameraPose::parse, conflicts_with = "bench")]
+    pub(crate) cameras: Vec<CameraPose>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -265,8 +265,8 @@ impl Args {
             .map_or(DEFAULT_SIZE, |size| size.map(|side| side as u32))
     }
 
-    pub(crate) fn camera(&self) -> Option<Look> {
-        self.numbers.last_chunk().copied().map(Look::new)
+    pub(crate) fn camera(&self) -> Option<CameraPose> {
+        self.numbers.last_chunk().copied().map(CameraPose::new)
     }
 }
 

@@ -7,17 +7,17 @@ use rccars_fx::draw::Frame;
 use rccars_render::{Renderer, Section, SectionCost};
 
 use crate::report;
-use crate::stage::Stage;
+use crate::session::Session;
 
 /// Draws `frames` ticks of the race and prints the means.
 pub(crate) fn run(
-    stage: &mut Stage,
+    session: &mut Session,
     renderer: &mut Renderer,
     frame: &mut Frame,
     frames: u32,
 ) -> anyhow::Result<()> {
     // Uploads and building pipelines belong to loading.
-    stage.draw(frame, renderer.size());
+    session.draw(frame, renderer.size());
     renderer.profile(frame)?;
 
     let mut sections: BTreeMap<Section, SectionCost> = BTreeMap::new();
@@ -25,9 +25,9 @@ pub(crate) fn run(
     let (mut stepping, mut filling, mut most_draws) = (Duration::ZERO, Duration::ZERO, 0);
     for _ in 0..frames {
         let start = Instant::now();
-        stage.step_unattended();
+        session.step_unattended();
         let stepped = Instant::now();
-        stage.draw(frame, renderer.size());
+        session.draw(frame, renderer.size());
         (stepping, filling) = (stepping + (stepped - start), filling + stepped.elapsed());
 
         let costs = renderer.profile(frame)?;

@@ -5,8 +5,8 @@ mod args;
 mod bench;
 mod output;
 mod script;
+mod session;
 mod sheet;
-mod stage;
 mod values;
 
 use std::io::Write;
@@ -19,8 +19,8 @@ use rccars_fx::draw::Frame;
 use rccars_render::{Options, Renderer, Setup};
 
 use crate::args::{Args, Graphics};
-use crate::stage::Stage;
-use crate::values::Look;
+use crate::session::Session;
+use crate::values::CameraPose;
 
 const BAD_USAGE: u8 = 1;
 const FAILURE: u8 = 2;
@@ -68,24 +68,24 @@ fn run(args: &Args) -> anyhow::Result<()> {
     for error in install.listing_errors() {
         warnings.warn(error);
     }
-    let stage = Stage::load(&install, args, &mut warnings);
+    let session = Session::load(&install, args, &mut warnings);
     print_warnings(&warnings);
-    let mut stage = stage?;
+    let mut session = session?;
 
-    let camera = script::play(&mut stage, args)?;
+    let camera = script::play(&mut session, args)?;
     let mut frame = Frame::default();
-    let views = sheet::views(&stage, args)?;
+    let views = sheet::views(&session, args)?;
     if let Some(frames) = args.bench {
-        bench::run(&mut stage, &mut renderer, &mut frame, frames)?;
+        bench::run(&mut session, &mut renderer, &mut frame, frames)?;
     } else if views.is_empty() {
-        stage.draw(&mut frame, renderer.size());
+        session.draw(&mut frame, renderer.size());
         renderer.draw(&frame)?;
-        report!("camera: {}", Look(camera));
+        report!("camera: {}", CameraPose(camera));
     } else {
-        sheet::draw(&mut stage, &mut renderer, &mut frame, &views)?;
+        sheet::draw(&mut session, &mut renderer, &mut frame, &views)?;
     }
 
-    print_warnings(&stage.take_warnings());
+    print_warnings(&session.take_warnings());
     output::save(&args.out, renderer.read_back()?.to_png())?;
     let [width, height] = renderer.size();
     report!(
@@ -119,7 +119,8 @@ fn print_warnings(warnings: &Warnings) {
 
 fn start_renderer(size: [u32; 2], graphics: &Graphics) -> anyhow::Result<Renderer> {
     let mut setup = Setup::default();
-    (setup.gpu, setup.validation) = (graphics.gpu.clone(), graphics.validation);
+    setup.gpu = graphics.gpu.clone();
+    setup.validation = graphics.validation;
     let mut renderer = Renderer::offscreen(size, &setup)?;
     let mut options = Options::default();
     options.msaa = graphics.msaa;

@@ -6,70 +6,70 @@ use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Pedals, RaceCar, TickInput, seconds_in, ticks_in, yaw_of};
 
 use crate::args::{self, Args};
-use crate::stage::Stage;
+use crate::session::Session;
 use crate::values::{Orbit, Start};
 use crate::{actors, report};
 
 /// A placed car's springs and chase camera come to rest within this many seconds.
 const SETTLING: f32 = 1.5;
 
-/// Runs the stage up to the moment of the picture, and returns the camera.
-pub(crate) fn play(stage: &mut Stage, args: &Args) -> anyhow::Result<Viewpoint> {
+/// Runs the session up to the moment of the picture, and returns the camera.
+pub(crate) fn play(session: &mut Session, args: &Args) -> anyhow::Result<Viewpoint> {
     // A picture given by its camera shows the effects that this camera sees, all along.
-    let given = args.camera().map(|look| look.0);
-    stage.set_camera(given);
-    let elapsed = move_cars(stage, &args.car)?;
+    let given = args.camera().map(|pose| pose.0);
+    session.set_camera(given);
+    let elapsed = move_cars(session, &args.car)?;
 
-    let orbit = stage
+    let orbit = session
         .car()
         .zip(args.car.view)
         .map(|(car, orbit)| orbit_view(car, orbit));
-    let actor = actors::watch_character(stage, &args.actors)?;
-    let vehicle = actors::watch_traffic(stage, &args.actors);
+    let actor = actors::watch_character(session, &args.actors)?;
+    let vehicle = actors::watch_traffic(session, &args.actors);
     let camera = given.or(vehicle).or(actor).or(orbit);
-    stage.set_camera(camera);
-    let camera = camera.unwrap_or_else(|| stage.race().camera(0, 1.0));
+    session.set_camera(camera);
+    let camera = camera.unwrap_or_else(|| session.chase_camera());
 
-    stage.set_time(args.scene.time.unwrap_or(elapsed));
+    session.set_time(args.scene.time.unwrap_or(elapsed));
     if let Some(seconds) = args.scene.fx {
-        stage.set_camera(Some(camera));
-        hold_car(stage, seconds);
+        session.set_camera(Some(camera));
+        hold_car(session, seconds);
     }
     Ok(camera)
 }
 
 /// Returns the seconds of driving.
-fn move_cars(stage: &mut Stage, car: &args::Car) -> anyhow::Result<f32> {
-    if stage.playback().is_some() {
-        return replay(stage, car.at);
+fn move_cars(session: &mut Session, car: &args::Car) -> anyhow::Result<f32> {
+    if session.playback().is_some() {
+        return replay(session, car.at);
     }
     if let Some(seconds) = car.race {
-        run_for(stage, seconds);
-        report_car(stage);
+        run_for(session, seconds);
+        report_car(session);
         return Ok(seconds);
     }
-    if stage.car().is_none() {
+    if session.car().is_none() {
         return Ok(0.0);
     }
     if let Some(start) = car.start {
-        ground_car(stage, start)?;
-        run_for(stage, SETTLING);
+        ground_car(session, start)?;
+        run_for(session, SETTLING);
     }
     if let Some(seconds) = car.drive {
-        stage.set_time(0.0);
-        drive(stage, car, seconds);
-        report_car(stage);
+        session.set_time(0.0);
+        drive(session, car, seconds);
+        report_car(session);
     }
     Ok(car.drive.unwrap_or(0.0))
 }
 
 /// Lets all else go on while the car stands on the ground under it.
-fn hold_car(stage: &mut Stage, seconds: f32) {
+fn hold_car(session: &mut Session, seconds: f32) {
     /// The ground is sought from this far above the car's origin, in metres.
     const CLEARANCE: f32 = 0.1;
-    let spot = stage.car().and_then(|car| {
+    let spot = session.car().and_then(|car| {
         let pose = car.pose(1.0);
-        let ground = stage.race().assets().track().cast(
+        let ground = session.race().assets().track().cast(
             pose.translation.vector + UP * CLEARANCE,
             -UP,
             f32::MAX,
@@ -77,8 +77,12 @@ fn hold_car(stage: &mut Stage, seconds: f32) {
         Some(Placement::facing(ground.point, pose * Vec3::z()))
     });
     match spot {
-        Some(spot) => (0..ticks_in(seconds)).for_each(|_| stage.step_holding(spot)),
-        None => run_for(stage, seconds),
+        Some(spot) => {
+            for _ in 0..ticks_in(seconds) {
+                session.step_holding(spot);
+            }
+        }
+        None => run_for(session, seconds),
     }
 }
 
@@ -90,13 +94,15 @@ pub(crate) fn orbit_view(car: &RaceCar, orbit: Orbit) -> Viewpoint {
     )
 }
 
-fn run_for(stage: &mut Stage, seconds: f32) {
-    (0..ticks_in(seconds)).for_each(|_| stage.step_unattended());
+fn run_for(session: &mut Session, seconds: f32) {
+    for _ in 0..ticks_in(seconds) {
+        session.step_unattended();
+    }
 }
 
 /// Returns the seconds played.
-fn replay(stage: &mut Stage, at: Option<f32>) -> anyhow::Result<f32> {
-    let length = stage
+fn replay(session: &mut Session, at: Option<f32>) -> anyhow::Result<f32> {
+    let length = session
         .playback()
         .map_or(0, |playback| playback.replay().ending().ticks);
     let ticks = at.map_or(length, ticks_in);
@@ -105,41 +111,43 @@ fn replay(stage: &mut Stage, at: Option<f32>) -> anyhow::Result<f32> {
         "the replay ends at {:.2} s",
         seconds_in(length)
     );
-    (0..ticks).for_each(|_| stage.step_unattended());
-    if let Some(notice) = stage
+    for _ in 0..ticks {
+        session.step_unattended();
+    }
+    if let Some(notice) = session
         .playback()
         .and_then(|playback| playback.fidelity().notice())
     {
         report!("{notice}");
     }
-    report_car(stage);
+    report_car(session);
     Ok(seconds_in(ticks))
 }
 
-fn ground_car(stage: &mut Stage, Start { x, z, yaw, below }: Start) -> anyhow::Result<()> {
-    let track = stage.race().assets().track();
+fn ground_car(session: &mut Session, Start { x, z, yaw, below }: Start) -> anyhow::Result<()> {
+    let track = session.race().assets().track();
     let from = Vec3::new(x, below.unwrap_or(track.bounds().max.y), z);
     let ground = track
         .cast(from, -UP, f32::MAX)
         .with_context(|| format!("there is no ground under x {x}, z {z} to start on"))?;
-    stage.step_placing(Placement::new(ground.point, yaw));
+    session.step_placing(Placement::new(ground.point, yaw));
     Ok(())
 }
 
-fn drive(stage: &mut Stage, car: &args::Car, seconds: f32) {
+fn drive(session: &mut Session, car: &args::Car, seconds: f32) {
     let ticks = ticks_in(seconds);
     for tick in 0..ticks {
         let mut pedals = Pedals::drive(1.0, if 2 * tick >= ticks { car.steer } else { 0.0 });
         pedals.boost = car.boost;
         pedals.jump = car.jump.map(ticks_in) == Some(tick);
-        stage.step(&TickInput::new(pedals));
+        session.step(&TickInput::new(pedals));
     }
 }
 
-fn report_car(stage: &Stage) {
-    if let Some(car) = stage.car().map(RaceCar::car) {
+fn report_car(session: &Session) {
+    if let Some(car) = session.car().map(RaceCar::car) {
         let at = car.origin();
-        let surface = stage
+        let surface = session
             .race()
             .assets()
             .track()

@@ -11,8 +11,8 @@ use rccars_sim::route::Route;
 use crate::args::{Args, SheetSubject};
 use crate::report;
 use crate::script::orbit_view;
-use crate::stage::Stage;
-use crate::values::{Look, Orbit};
+use crate::session::Session;
+use crate::values::{CameraPose, Orbit};
 
 /// Between tiles, in pixels.
 const GAP: u32 = 2;
@@ -21,23 +21,23 @@ const EYE_HEIGHT: f32 = 0.8;
 const LOOK_AHEAD: f32 = 8.0;
 
 /// The sheet's views; none if the shot is no sheet.
-pub(crate) fn views(stage: &Stage, args: &Args) -> anyhow::Result<Vec<Viewpoint>> {
+pub(crate) fn views(session: &Session, args: &Args) -> anyhow::Result<Vec<Viewpoint>> {
     let shares = (0..args.sheet.tiles).map(|tile| tile as f32 / args.sheet.tiles as f32);
     let mut views: Vec<_> = match args.sheet.subject {
         None => Vec::new(),
         Some(SheetSubject::Car) => {
-            let car = stage.car().context("a sheet of the car needs a car")?;
+            let car = session.car().context("a sheet of the car needs a car")?;
             let first = args.car.view.unwrap_or(Orbit::BEHIND);
             shares
                 .map(|share| orbit_view(car, first.turned(360.0 * share)))
                 .collect()
         }
         Some(SheetSubject::Route) => {
-            let route = stage
+            let route = session
                 .race()
                 .route()
                 .context("the track has no route to take a sheet of")?;
-            let track = stage.race().assets().track();
+            let track = session.race().assets().track();
             let on_ground = |metres| {
                 let point = along(route, metres);
                 track
@@ -53,7 +53,7 @@ pub(crate) fn views(stage: &Stage, args: &Args) -> anyhow::Result<Vec<Viewpoint>
             shares.map(|share| view(share * route.length())).collect()
         }
     };
-    views.extend(args.sheet.looks.iter().map(|look| look.0));
+    views.extend(args.sheet.cameras.iter().map(|camera| camera.0));
     Ok(views)
 }
 
@@ -73,7 +73,7 @@ fn along(route: &Route, metres: f32) -> Vec3 {
 
 /// Leaves the sheet as the renderer's picture.
 pub(crate) fn draw(
-    stage: &mut Stage,
+    session: &mut Session,
     renderer: &mut Renderer,
     frame: &mut Frame,
     views: &[Viewpoint],
@@ -87,8 +87,8 @@ pub(crate) fn draw(
     renderer.resize(tile_size);
     let mut tiles = Vec::new();
     for (number, &view) in (1..).zip(views) {
-        stage.set_camera(Some(view));
-        stage.draw(frame, tile_size);
+        session.set_camera(Some(view));
+        session.draw(frame, tile_size);
         renderer.draw(frame)?;
         let picture = renderer.read_back()?;
         let tile = Image::from_fn(tile_size[0], tile_size[1], |x, y| {
@@ -96,7 +96,7 @@ pub(crate) fn draw(
             [r, g, b, u8::MAX]
         });
         tiles.push(Texture::new("a tile", tile));
-        report!("camera {number}: {}", Look(view));
+        report!("camera {number}: {}", CameraPose(view));
     }
 
     renderer.resize(size);

@@ -142,9 +142,9 @@ impl Orbit {
 
 /// A camera as five numbers: x, y, z, then yaw and pitch in degrees.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Look(pub(crate) Viewpoint);
+pub(crate) struct CameraPose(pub(crate) Viewpoint);
 
-impl Look {
+impl CameraPose {
     pub(crate) fn new([x, y, z, yaw, pitch]: [f32; 5]) -> Self {
         Self(Viewpoint::from_angles(
             Vec3::new(x, y, z),
@@ -161,7 +161,7 @@ impl Look {
     }
 }
 
-impl fmt::Display for Look {
+impl fmt::Display for CameraPose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (eye, yaw, pitch) = (
             self.0.eye,
@@ -194,7 +194,7 @@ mod tests {
     #[test]
     fn a_printed_camera_reads_back_the_same() {
         let text = "-12.000 1.600 -95.200 -90.00 -80.00";
-        assert_eq!(Look::parse(text).unwrap().to_string(), text);
+        assert_eq!(CameraPose::parse(text).unwrap().to_string(), text);
     }
 
     #[test]

@@ -28,7 +28,7 @@ pub(super) fn open_at_start(
             let before = options.game_folder.clone();
             remember(&content, options);
             if before != Path::new("") && before != options.game_folder {
-                notices.tell(format!(
+                notices.inform(format!(
                     "{} is now the chosen game folder, in place of {}",
                     options.game_folder.display(),
                     before.display()
@@ -56,7 +56,7 @@ pub(super) fn open_at_start(
         if options.game_folder == Path::new("") {
             remember(&content, options);
         } else if !troubles.is_empty() {
-            notices.tell(now_playing(&content));
+            notices.inform(now_playing(&content));
         }
         return Ok(content);
     }
@@ -70,7 +70,7 @@ pub(super) fn open_at_start(
         places.join(" or ")
     );
     if cli.is_direct() || !troubles.is_empty() {
-        notices.tell(message);
+        notices.inform(message);
     } else {
         // The main menu says so too.
         log::info!("{message}");
@@ -81,7 +81,7 @@ pub(super) fn open_at_start(
 impl Game {
     /// Changes to the install at or near `path`, which may also be [`DEMO_FOLDER`], and keeps to it.
     pub(super) fn change_game(&mut self, path: &Path) {
-        if self.main_menu.is_some() && self.session.is_some() {
+        if self.has_menus && self.mode.session().is_some() {
             return self
                 .state
                 .notices
@@ -92,14 +92,15 @@ impl Game {
             Err(error) => return self.state.notices.warn(format!("{error:#}")),
         };
         self.close_race();
-        self.loading = None;
+
         self.sound.switch_to(&content.install);
-        self.state.notices.tell(now_playing(&content));
+        self.state.notices.inform(now_playing(&content));
         self.state.switch_to(content);
         remember(&self.state.content, &mut self.state.options);
         self.state.save();
         self.view.reset();
-        self.main_menu = Some(Menu::new(Screen::Main, &self.state));
+        self.has_menus = true;
+        self.main_menu = Menu::new(Screen::Main, &self.state);
     }
 }
 

@@ -1,8 +1,9 @@
 //! The game as a whole, with no window: inputs and time go in, and a frame comes out.
 
-mod career;
 mod install;
+mod mode;
 mod racing;
+mod results;
 #[cfg(test)]
 mod tests;
 
@@ -15,17 +16,18 @@ use rccars_fx::draw::Frame;
 use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
 
+use self::mode::Mode;
 use crate::cli::Cli;
 use crate::input::{Held, Input, PadInput};
 use crate::menu::{Menu, MenuView, Request, Screen};
-use crate::session::{Loading, Plan, Session};
+use crate::session::{Plan, Session};
 use crate::sound::Sound;
 use crate::state::State;
 use crate::store::{Folders, replays};
 
 /// What the game wants of the window and the devices, until they take it.
 #[derive(Debug, Default)]
-pub(crate) struct Wishes {
+pub(crate) struct WindowRequests {
     /// To end the program, with this result.
     pub(crate) exit: Option<Result<()>>,
     pub(crate) screenshot: bool,
@@ -37,16 +39,15 @@ pub(crate) struct Wishes {
 
 pub(crate) struct Game {
     pub(crate) state: State,
-    pub(crate) wishes: Wishes,
+    pub(crate) requests: WindowRequests,
     cli: Cli,
     held: Held,
-    /// `None` when a race was started from the command line: leaving that ends the program.
-    main_menu: Option<Menu>,
-    /// Over the race: its line-up, pause or results.
-    race_menu: Option<Menu>,
+    mode: Mode,
+    /// False when a race was started from the command line, since leaving that ends the program.
+    has_menus: bool,
+    /// It keeps its place during a race.
+    main_menu: Menu,
     view: MenuView,
-    loading: Option<Loading>,
-    session: Option<Session>,
     sound: Sound,
 }
 
@@ -69,22 +70,26 @@ impl Game {
             None => None,
         };
         state.save();
-        let sound = match cli.no_sound {
-            true => Sound::default(),
-            false => Sound::new(&state.content.install, open_speakers()),
+        let sound = if cli.no_sound {
+            Sound::default()
+        } else {
+            Sound::new(&state.content.install, open_speakers())
         };
-        Ok(Self {
-            wishes: Wishes::default(),
+        let mut game = Self {
+            requests: WindowRequests::default(),
             held: Held::default(),
-            main_menu: first.is_none().then(|| Menu::new(Screen::Main, &state)),
-            race_menu: None,
+            mode: Mode::Menu,
+            has_menus: first.is_none(),
+            main_menu: Menu::new(Screen::Main, &state),
             view: MenuView::default(),
-            loading: first.map(|plan| Loading::start(plan, &state, false, sound.bank())),
-            session: None,
             sound,
             cli,
             state,
-        })
+        };
+        if let Some(plan) = first {
+            game.start_loading(plan);
+        }
+        Ok(game)
     }
 
     pub(crate) fn handle(&mut self, input: &Input) {
@@ -94,10 +99,10 @@ impl Game {
                 key: KeyCode::F12,
                 is_repeat,
                 ..
-            } => self.wishes.screenshot |= !is_repeat,
+            } => self.requests.screenshot |= !is_repeat,
             Input::KeyDown {
                 key: KeyCode::F11, ..
-            } if self.cli.dev => self.wishes.exit = Some(Ok(())),
+            } if self.cli.dev => self.requests.exit = Some(Ok(())),
             Input::KeyDown {
                 key: KeyCode::Enter | KeyCode::NumpadEnter,
                 is_repeat,
@@ -111,7 +116,7 @@ impl Game {
             Input::Picked(None) => self
                 .state
                 .notices
-                .tell("No folder was chosen. If no picker opened, use \"Browse here\"."),
+                .inform("No folder was chosen. If no picker opened, use \"Browse here\"."),
             Input::FocusLost | Input::Pad(_, PadInput::Disconnected) => self.interrupt(),
             _ => self.route(input, pressed),
         }
@@ -129,69 +134,84 @@ impl Game {
         if let Some(step) = self.held.pad_move(seconds) {
             self.use_menu(|menu, state| menu.make(step, state));
         }
-        match &mut self.loading {
-            Some(loading) => loading
-                .take_result()
-                .into_iter()
-                .for_each(|result| self.begin(result)),
-            None => self.run_race(elapsed),
+        if let Mode::Loading { loading, .. } = &mut self.mode {
+            if let Some(result) = loading.take_result() {
+                self.finish_loading(result);
+            }
+        } else {
+            self.run_race(elapsed);
         }
         self.play_sound();
     }
 
     /// Fills a frame that has been begun.
     pub(crate) fn draw(&mut self, frame: &mut Frame) {
-        let is_new_track = |loading: &Loading| {
-            self.session
-                .as_ref()
-                .is_none_or(|session| session.race().assets().slot() != loading.track)
-        };
-        if let Some(loading) = self
-            .loading
-            .as_mut()
-            .filter(|loading| is_new_track(loading))
+        // A race stays on the screen while another one on its track loads.
+        let shown_track = self
+            .mode
+            .session()
+            .map(|session| session.race().assets().id().clone());
+        if let Mode::Loading { loading, .. } = &mut self.mode
+            && (shown_track.is_none() || shown_track != loading.track)
         {
-            self.view
-                .draw_loading(loading.track, loading.progress(), &self.state, frame);
-        } else if let Some(session) = &mut self.session {
-            let has_cockpit = self
-                .race_menu
+            let track = loading
+                .track
                 .as_ref()
-                .is_none_or(|menu| matches!(menu.screen(), Screen::Results { .. }));
+                .and_then(|track| self.state.content.track(track));
+            self.view
+                .draw_loading(track, loading.progress(), &self.state, frame);
+        } else if let Some(session) = self.mode.session_mut() {
             session.set_reset_hints(&self.held, &self.state);
-            session.draw(frame, &self.state.options, has_cockpit);
-            self.race_menu
-                .iter_mut()
-                .for_each(|menu| self.view.draw(menu, &self.state, frame));
-        } else if let Some(menu) = &mut self.main_menu {
-            self.view.draw(menu, &self.state, frame);
+            session.draw(frame, &self.state.options);
+            if let Some(menu) = &mut session.menu {
+                self.view.draw(menu, &self.state, frame);
+            }
+        } else if self.has_menus {
+            self.view.draw(&mut self.main_menu, &self.state, frame);
         }
         self.state.notices.draw(&self.state.content.kit, frame);
     }
 
-    /// Whether a race may be ready so soon that a loading screen would only flash, and delay it.
-    pub(crate) fn is_about_to_race(&self) -> bool {
-        self.loading.as_ref().is_some_and(Loading::has_just_begun)
+    /// Notes that the renderer has drawn the frame that was last filled.
+    pub(crate) fn frame_was_drawn(&mut self) {
+        if let Mode::Racing(session, _) | Mode::Watching(session) = &mut self.mode {
+            session.drop_uploads();
+        }
     }
 
-    /// Whether a race is being loaded.
+    /// Whether a race may be ready so soon that a loading screen would only flash, and delay it.
+    pub(crate) fn is_about_to_race(&self) -> bool {
+        matches!(&self.mode, Mode::Loading { loading, .. } if loading.has_just_begun())
+    }
+
     pub(crate) fn is_loading(&self) -> bool {
-        self.loading.is_some()
+        matches!(self.mode, Mode::Loading { .. })
     }
 
     /// Whether the screen is all but still, while other threads have work to finish.
     pub(crate) fn is_waiting(&self) -> bool {
-        self.loading.is_some() || (self.session.is_none() && self.view.is_loading())
+        match self.mode {
+            Mode::Menu => self.view.is_loading(),
+            Mode::Loading { .. } => true,
+            Mode::Racing(..) | Mode::Watching(_) => false,
+        }
     }
 
     /// Whether a race or a replay is moving, with no menu over it.
     pub(crate) fn shows_running_race(&self) -> bool {
-        self.race_menu.is_none() && self.is_race_running()
+        self.shows_bare_race() && self.is_race_running()
     }
 
     /// Whether the mouse has anything to point at.
     pub(crate) fn wants_pointer(&self) -> bool {
-        self.cli.dev || self.session.is_none() || self.race_menu.is_some()
+        self.cli.dev || !self.shows_bare_race()
+    }
+
+    /// Whether a race or a replay is on the screen, with no menu over it.
+    fn shows_bare_race(&self) -> bool {
+        self.mode
+            .session()
+            .is_some_and(|session| session.menu.is_none())
     }
 
     /// Saves what leaving in any other way would. A file that cannot be saved fails the program.
@@ -199,8 +219,8 @@ impl Game {
         self.close_race();
         self.state.save();
         let unsaved = self.state.saver.flush();
-        if let (Some(file), None | Some(Ok(()))) = (unsaved.first(), &self.wishes.exit) {
-            self.wishes.exit = Some(Err(anyhow!("{} could not be saved", file.display())));
+        if let (Some(file), None | Some(Ok(()))) = (unsaved.first(), &self.requests.exit) {
+            self.requests.exit = Some(Err(anyhow!("{} could not be saved", file.display())));
         }
     }
 
@@ -227,27 +247,27 @@ impl Game {
         {
             self.state.key_labels.learn(key, text);
         }
-        if self.loading.is_some() {
-            if matches!(
+        if self.is_loading() {
+            let is_escape = matches!(
                 input,
                 Input::KeyDown {
                     key: KeyCode::Escape,
                     is_repeat: false,
                     ..
                 }
-            ) || pressed == Some(Button::East)
-            {
-                self.loading = None;
-                if self.session.is_none() {
+            );
+            if is_escape || pressed == Some(Button::East) {
+                self.mode.end_loading();
+                if self.mode.session().is_none() {
                     self.leave_race();
                 }
             }
-        } else if self.session.is_some() && self.race_menu.is_none() {
+        } else if self.shows_bare_race() {
             self.handle_in_race(input, pressed);
         } else {
             self.use_menu(|menu, state| menu.handle(input, pressed, state));
             // What closes a menu may also be a control, such as the jump.
-            if self.session.is_some() && self.race_menu.is_none() {
+            if self.shows_bare_race() {
                 self.held.note(&input.released());
             }
         }
@@ -255,14 +275,12 @@ impl Game {
 
     /// Lets `act` work on the menu that is showing, if one is, and does what that asks for.
     fn use_menu(&mut self, act: impl FnOnce(&mut Menu, &mut State) -> Option<Request>) {
-        let showing = if self.session.is_some() {
-            &mut self.race_menu
-        } else {
-            &mut self.main_menu
+        let showing = match &mut self.mode {
+            Mode::Menu => self.has_menus.then_some(&mut self.main_menu),
+            Mode::Loading { .. } => None,
+            Mode::Racing(session, _) | Mode::Watching(session) => session.menu.as_mut(),
         };
-        let Some(menu) = showing.as_mut().filter(|_| self.loading.is_none()) else {
-            return;
-        };
+        let Some(menu) = showing else { return };
         let request = act(menu, &mut self.state);
         self.sound.follow_menu(Duration::ZERO, menu.cues.drain(..));
         match request {
@@ -276,51 +294,53 @@ impl Game {
                 }
             }
             Some(Request::Resume) => _ = self.resume(),
-            Some(Request::BackToTrack { player }) => {
+            Some(Request::BackToTrack { seat }) => {
                 if let Some(session) = self.resume() {
-                    session.return_to_track(player);
+                    session.return_to_track(seat);
                 }
             }
             Some(Request::ChangeGame(folder)) => self.change_game(&folder),
-            Some(Request::PickGameFolder) => self.wishes.folder_picker = true,
-            Some(Request::RaceAgain) => self
-                .resume()
-                .and_then(Session::restart)
-                .into_iter()
-                .for_each(|plan| self.load(plan)),
+            Some(Request::PickGameFolder) => self.requests.folder_picker = true,
+            Some(Request::RaceAgain) => {
+                if let Some(plan) = self.resume().and_then(Session::restart) {
+                    self.load(plan);
+                }
+            }
             Some(Request::LeaveRace) => self.leave_race(),
-            Some(Request::Quit) => self.wishes.exit = Some(Ok(())),
+            Some(Request::Quit) => self.requests.exit = Some(Ok(())),
         }
     }
 
     fn play_sound(&mut self) {
         let is_running = self.is_race_running();
         let race = self
-            .session
-            .as_ref()
+            .mode
+            .session()
             .map(|session| if is_running { session.voices() } else { &[] });
         self.sound
             .play(race, &self.state.content.install, &self.state.options);
-        self.sound
-            .take_warnings()
-            .into_iter()
-            .for_each(|warning| self.state.notices.warn(warning));
+        for warning in self.sound.take_warnings() {
+            self.state.notices.warn(warning);
+        }
     }
 
     pub(crate) fn refresh_menus(&mut self) {
-        self.main_menu
-            .iter_mut()
-            .chain(&mut self.race_menu)
-            .for_each(|menu| menu.refresh(&self.state));
+        self.main_menu.refresh(&self.state);
+        if let Some(Session {
+            menu: Some(menu), ..
+        }) = self.mode.session_mut()
+        {
+            menu.refresh(&self.state);
+        }
     }
 }
 
 fn direct_race(cli: &Cli, state: &State) -> Result<RaceSetup> {
     let tracks = &state.content.tracks;
-    let track = cli.track.unwrap_or(tracks[0]);
-    let names: Vec<_> = tracks.iter().map(|track| track.name()).collect();
+    let track = cli.track.as_ref().unwrap_or(&tracks[0].id);
+    let names: Vec<_> = tracks.iter().map(|track| track.id.name()).collect();
     anyhow::ensure!(
-        tracks.contains(&track),
+        state.content.track(track).is_some(),
         "this install has no track {track}. Choose one of {} with -l",
         names.join(", ")
     );

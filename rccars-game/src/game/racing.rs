@@ -1,17 +1,20 @@
-//! Starting, running, interrupting and leaving a race.
+//! Starting, running, interrupting and leaving a race or a replay.
 
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use anyhow::Result;
 use gilrs::Button;
-use rccars_sim::{Event, Mode, Phase};
+use rccars_sim::{Event, Phase, RaceCar};
 use winit::keyboard::KeyCode;
 
-use super::{Game, career};
+use super::Game;
+use super::mode::Mode;
+use super::results::Results;
 use crate::input::Input;
-use crate::menu::{Menu, Screen};
+use crate::menu::{Menu, Screen, Starter};
 use crate::session::{Loaded, Loading, Plan, Session, Shortcut};
+use crate::state::State;
 
 impl Game {
     pub(super) fn load(&mut self, mut plan: Plan) {
@@ -20,166 +23,169 @@ impl Game {
         }
         // The race may need a ghost that is still on its way to the disk.
         self.state.saver.flush();
-        let may_count = self.main_menu.is_some();
-        self.loading = Some(Loading::start(
-            plan,
-            &self.state,
-            may_count,
-            self.sound.bank(),
-        ));
+        self.start_loading(plan);
+    }
+
+    pub(super) fn start_loading(&mut self, plan: Plan) {
+        let loading = Loading::start(plan, &self.state, self.has_menus, self.sound.bank());
+        self.mode = Mode::Loading {
+            loading: Box::new(loading),
+            previous: Box::new(std::mem::take(&mut self.mode)),
+        };
     }
 
     /// Takes what a load has ended in. After a failure, whatever was on the screen stays.
-    pub(super) fn begin(&mut self, result: Result<Loaded>) {
+    pub(super) fn finish_loading(&mut self, result: Result<Loaded>) {
         let was_interrupted = self
-            .loading
-            .take()
+            .mode
+            .end_loading()
             .is_some_and(|loading| loading.was_interrupted);
         match result {
-            Ok(Loaded {
-                mut session,
-                saves,
-                notices,
-            }) => {
-                self.close_race();
-                self.state.notices.append(notices);
-                if saves.folder != self.state.saves.folder {
-                    self.state.notices.tell(
-                        "The game's files have changed, and with them its rules and records.",
-                    );
-                    self.state.content.reload_rules();
-                    self.state.open_saves(saves);
-                }
-                if self.main_menu.is_some() && !session.is_replay() {
-                    session.cockpit.set_face(
-                        0,
-                        self.state
-                            .content
-                            .kit
-                            .portrait(&self.state.players.current().portrait),
-                    );
-                    if session.race().setup().mode == Mode::Championship {
-                        self.race_menu = Some(Menu::new(
-                            Screen::LineUp(career::starters(session.race(), &self.state)),
-                            &self.state,
-                        ));
-                    }
-                }
-                self.session = Some(session);
+            Ok(loaded) => {
+                self.begin(loaded);
                 if was_interrupted {
                     self.interrupt();
                 }
                 self.read_controls();
             }
-            Err(error) if self.session.is_none() && self.main_menu.is_none() => {
-                self.wishes.exit = Some(Err(error))
+            Err(error) if !self.has_menus && self.mode.session().is_none() => {
+                self.requests.exit = Some(Err(error));
             }
             Err(error) => self.state.notices.warn(format!("{error:#}")),
         }
     }
 
+    fn begin(
+        &mut self,
+        Loaded {
+            mut session,
+            ghosts,
+            saves,
+            notices,
+        }: Loaded,
+    ) {
+        self.close_race();
+        let state = &mut self.state;
+        state.notices.append(notices);
+        if saves.folder != state.saves.folder {
+            state
+                .notices
+                .inform("The game's files have changed, and with them its rules and records.");
+            state.content.reload_rules();
+            state.open_saves(saves);
+        }
+        if session.source.playback().is_some() {
+            self.mode = Mode::Watching(session);
+            return;
+        }
+        if self.has_menus {
+            let face = state
+                .content
+                .kit
+                .portrait(&state.players.current().portrait);
+            session.cockpit.set_face(0, face);
+            if session.race().setup().mode == rccars_sim::Mode::Championship {
+                session.menu = Some(Menu::new(Screen::LineUp(starters(&session, state)), state));
+            }
+        }
+        self.mode = Mode::Racing(session, Box::new(Results::new(ghosts)));
+    }
+
     pub(super) fn handle_in_race(&mut self, input: &Input, pressed: Option<Button>) {
-        let Some(session) = &mut self.session else {
+        let Some(session) = self.mode.session_mut() else {
             return;
         };
         if self.cli.dev && session.handle_as_developer(input, &self.held) {
             return;
         }
-        match *input {
-            Input::KeyDown {
-                is_repeat: true, ..
-            } => {}
-            Input::KeyDown {
-                key: KeyCode::Escape,
-                ..
-            } if self.main_menu.is_none() => self.leave_race(),
-            Input::KeyDown {
-                key: KeyCode::Escape,
-                ..
-            } => self.open_pause_menu(),
-            Input::KeyDown { key, .. }
-                if self
-                    .state
-                    .options
-                    .controls
-                    .drives(key, session.race().players().len()) => {}
-            Input::KeyDown {
-                key: KeyCode::KeyP | KeyCode::Pause,
-                ..
-            } => session.is_paused ^= true,
+        let Input::KeyDown {
+            key,
+            is_repeat: false,
+            ..
+        } = *input
+        else {
+            if pressed == Some(Button::Start) {
+                self.open_pause_menu();
+            }
+            return;
+        };
+        match key {
+            KeyCode::Escape if self.has_menus => self.open_pause_menu(),
+            KeyCode::Escape => self.leave_race(),
+            _ if self.state.options.controls.drives(key, session.seats.len()) => {}
+            KeyCode::KeyP | KeyCode::Pause => session.is_paused ^= true,
             // A race from the menus has a result at stake, which a stray key must not throw away.
-            Input::KeyDown { key, .. } if self.main_menu.is_none() => {
+            _ if self.has_menus => {}
+            _ => {
                 if let Some(plan) =
                     Shortcut::of_key(key).and_then(|shortcut| session.apply(shortcut))
                 {
                     self.load(plan);
                 }
             }
-            _ if pressed == Some(Button::Start) => self.open_pause_menu(),
-            _ => {}
         }
     }
 
     /// While a menu is open, its keys and buttons are not the car's.
     pub(super) fn read_controls(&mut self) {
-        if let Some(session) = self
-            .session
-            .as_mut()
-            .filter(|session| self.race_menu.is_none() && !session.is_paused)
+        if let Mode::Racing(session, _) = &mut self.mode
+            && session.menu.is_none()
+            && !session.is_paused
         {
             session.read_controls(&self.held, &self.state.options.controls);
         }
     }
 
-    /// Whether a menu holds the race still. Later finishers drop into the results, so the race goes
-    /// on behind those.
-    fn is_race_held(&self) -> bool {
-        self.race_menu
-            .as_ref()
-            .is_some_and(|menu| !matches!(menu.screen(), Screen::Results { .. }))
-    }
-
     pub(super) fn is_race_running(&self) -> bool {
-        let runs = |session: &Session| !session.is_paused && !session.is_over();
-        self.loading.is_none() && !self.is_race_held() && self.session.as_ref().is_some_and(runs)
+        match &self.mode {
+            Mode::Menu | Mode::Loading { .. } => false,
+            Mode::Racing(session, _) | Mode::Watching(session) => {
+                !session.is_held() && !session.is_paused && !session.is_over()
+            }
+        }
     }
 
+    /// Makes the ticks that `elapsed` has made due.
     pub(super) fn run_race(&mut self, elapsed: Duration) {
-        let (is_career, is_held) = (self.is_career(), self.is_race_held());
-        let Some(session) = self.session.as_mut().filter(|_| !is_held) else {
-            return;
+        let career_car = self.career_car();
+        let (session, mut results) = match &mut self.mode {
+            Mode::Menu | Mode::Loading { .. } => return,
+            Mode::Racing(session, results) => (session, Some(results)),
+            Mode::Watching(session) => (session, None),
         };
+        if session.is_held() {
+            return;
+        }
+        let state = &mut self.state;
         for _ in 0..session.ticks_due(elapsed, &self.held) {
-            if !session.tick(&self.held, &self.state.saver, &mut self.state.notices) {
+            if !session.tick(&self.held, &mut state.notices) {
                 break;
             }
-            // After each tick, so that a slow frame cuts no sound's attack.
+            // Sound follows each tick, so that a slow frame cuts no sound's attack.
             self.sound.play(
                 Some(session.voices()),
-                &self.state.content.install,
-                &self.state.options,
+                &state.content.install,
+                &state.options,
             );
-            if is_career {
-                career::follow(session, &mut self.state);
-            }
-            if session.is_replay() {
+            let Some(results) = &mut results else {
                 continue;
+            };
+            if let Some(car) = career_car {
+                results.save_career(session, car, state);
             }
-            if session.has_just_finished() {
-                session.save_replay(self.cli.record.as_deref(), &self.state);
-            }
+            results.save_laps(session, self.cli.record.as_deref(), state);
+
             let race = session.race();
-            for player in (0..race.players().len()).filter(|_| race.phase() == Phase::Racing) {
-                let strength = session.jolt(player) * self.state.options.controls.rumble.share();
-                let pads = self
-                    .held
-                    .pads_of(player, race.players().len())
-                    .filter(|_| strength > 0.0);
-                self.wishes.rumble.extend(pads.map(|pad| (pad, strength)));
+            for (seat, &car) in session.seats.iter().enumerate() {
+                let strength = session.jolt(car) * state.options.controls.rumble.share();
+                if race.phase() == Phase::Racing && strength > 0.0 {
+                    let pads = self.held.pads_of(seat, session.seats.len());
+                    self.requests.rumble.extend(pads.map(|pad| (pad, strength)));
+                }
             }
             if race.events().contains(&Event::ResultsOpened) {
-                let can_repeat = race.setup().mode != Mode::Championship;
-                self.race_menu = Some(Menu::new(Screen::Results { can_repeat }, &self.state));
+                let can_repeat = race.setup().mode != rccars_sim::Mode::Championship;
+                session.menu = Some(Menu::new(Screen::Results { can_repeat }, state));
             }
         }
         if session.is_over() {
@@ -189,36 +195,41 @@ impl Game {
 
     /// Pauses, as the player can no longer drive.
     pub(super) fn interrupt(&mut self) {
-        if let Some(loading) = &mut self.loading {
+        if let Mode::Loading { loading, .. } = &mut self.mode {
             loading.was_interrupted = true;
         }
-        match &mut self.session {
-            Some(session) if self.main_menu.is_none() && self.race_menu.is_none() => {
-                session.is_paused = true
-            }
-            _ => self.open_pause_menu(),
+        if self.has_menus {
+            self.open_pause_menu();
+        } else if let Some(session) = self.mode.session_mut() {
+            session.is_paused |= session.menu.is_none();
         }
     }
 
     fn open_pause_menu(&mut self) {
-        let Some(session) = self.session.as_ref().filter(|_| self.race_menu.is_none()) else {
+        let Some(session) = self
+            .mode
+            .session_mut()
+            .filter(|session| session.menu.is_none())
+        else {
             return;
         };
-        let screen = match (session.is_replay(), session.is_over()) {
-            (false, _) => Screen::Pause {
-                mode: session.race().setup().mode,
-                players: session.race().players().len(),
+        let screen = match session.source.playback() {
+            Some(playback) => Screen::Replay {
+                is_over: playback.is_over(),
             },
-            (true, is_over) => Screen::Replay { is_over },
+            None => Screen::Pause {
+                mode: session.race().setup().mode,
+                seats: session.seats.len(),
+            },
         };
         log::info!("paused");
-        self.race_menu = Some(Menu::new(screen, &self.state));
+        session.menu = Some(Menu::new(screen, &self.state));
     }
 
     /// Closes the menu over the race, and returns the race.
     pub(super) fn resume(&mut self) -> Option<&mut Session> {
-        self.race_menu = None;
-        let session = self.session.as_mut()?;
+        let session = self.mode.session_mut()?;
+        session.menu = None;
         session.is_paused = false;
         Some(session)
     }
@@ -228,31 +239,58 @@ impl Game {
         // The main menu offers the replay once it is on the disk.
         self.state.saver.flush();
         self.refresh_menus();
-        match (&mut self.main_menu, next) {
-            (None, _) => self.wishes.exit = Some(Ok(())),
-            (Some(menu), Some(screen)) => menu.open(screen, &self.state),
-            (Some(_), None) => {}
+        if !self.has_menus {
+            self.requests.exit = Some(Ok(()));
+        } else if let Some(screen) = next {
+            self.main_menu.open(screen, &self.state);
         }
     }
 
-    /// Ends the race and saves its replay. Returns the screen that should follow, if any.
+    /// Ends any load and any race, and saves its replay. Returns the screen that should follow.
     pub(super) fn close_race(&mut self) -> Option<Screen> {
-        let mut session = self.session.take()?;
-        self.race_menu = None;
-        session.save_replay(self.cli.record.as_deref(), &self.state);
-        let (finish, prize) = session.prize?;
-        Some(Screen::Prize {
-            track: finish.track,
-            place: finish.place,
-            prize,
-        })
+        self.mode.end_loading();
+        let Mode::Racing(session, mut results) = std::mem::take(&mut self.mode) else {
+            return None;
+        };
+        results.save_replay(&session, self.cli.record.as_deref(), &self.state);
+        results.prize_screen()
     }
 
-    /// Whether the race is the current player's own: begun from the menu, and within the rules.
-    pub(super) fn is_career(&self) -> bool {
-        let (rules, profile) = (&self.state.content.rules, self.state.profile());
-        let is_own =
-            |session: &Session| !session.is_replay() && rules.counts(profile, session.race());
-        self.main_menu.is_some() && self.session.as_ref().is_some_and(is_own)
+    /// The car whose results are the current player's own. That takes a race from the menus, with
+    /// one seat, and within the rules.
+    fn career_car(&self) -> Option<usize> {
+        let Mode::Racing(session, _) = &self.mode else {
+            return None;
+        };
+        let [car] = *session.seats else { return None };
+        let counts = self
+            .state
+            .content
+            .rules
+            .counts(self.state.profile(), session.race(), car);
+        (self.has_menus && counts).then_some(car)
     }
+}
+
+fn starters(session: &Session, state: &State) -> Vec<Starter> {
+    let starter = |(index, car): (usize, &RaceCar)| {
+        let driver = car.driver();
+        Starter {
+            name: driver.name_in(state.content.kit.language()).into(),
+            portrait: driver
+                .face
+                .as_ref()
+                .unwrap_or(&state.players.current().portrait)
+                .clone(),
+            car: car.model(),
+            is_seated: session.seats.contains(&index),
+        }
+    };
+    session
+        .race()
+        .cars()
+        .iter()
+        .enumerate()
+        .map(starter)
+        .collect()
 }

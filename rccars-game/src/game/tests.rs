@@ -1,3 +1,4 @@
+mod added_track;
 mod results;
 
 use std::ffi::OsString;
@@ -56,7 +57,7 @@ impl Play {
     }
 
     fn finish_loading(&mut self) {
-        while self.game.loading.is_some() {
+        while self.game.is_loading() {
             std::thread::sleep(Duration::from_millis(2));
             self.game.update(Duration::ZERO);
         }
@@ -104,17 +105,18 @@ impl Play {
     fn heard(&self) -> Vec<(String, f64)> {
         let session = self
             .game
-            .session
-            .iter()
+            .mode
+            .session()
             .filter(|_| self.game.is_race_running());
         session
+            .into_iter()
             .flat_map(Session::voices)
             .map(|voice| (voice.clip.name().to_owned(), voice.position))
             .collect()
     }
 
     fn race(&self) -> &Race {
-        self.game.session.as_ref().unwrap().race()
+        self.game.mode.session().unwrap().race()
     }
 }
 
@@ -144,7 +146,7 @@ fn the_keys_of_a_direct_race_change_it() {
     assert_eq!((car.model(), car.upgrades().tyres), (CarModel::Hummer, 1));
 
     play.tap(&[Escape]);
-    assert!(matches!(play.game.wishes.exit, Some(Ok(()))));
+    assert!(matches!(play.game.requests.exit, Some(Ok(()))));
 }
 
 #[test]
@@ -174,7 +176,7 @@ fn the_keys_of_a_developer_need_the_flag() {
             is_developer
         );
         play.tap(&[KeyCode::F11]);
-        assert_eq!(play.game.wishes.exit.is_some(), is_developer);
+        assert_eq!(play.game.requests.exit.is_some(), is_developer);
     }
 }
 
@@ -213,7 +215,8 @@ fn what_closes_the_pause_menu_does_not_make_the_car_jump() {
         play.tap(&[Escape]);
         play.game.handle(&accept);
         let jumps = |game: &Game| game.held.pedals(&game.state.options.controls, 0, 1).jump;
-        assert!(play.game.race_menu.is_none() && !jumps(&play.game));
+        assert!(play.game.shows_bare_race());
+        assert!(!jumps(&play.game));
     }
 }
 
@@ -296,7 +299,7 @@ fn a_player_who_gets_nowhere_is_told_the_reset_key_within_three_seconds() {
         play.game.draw(&mut frame);
         frame.canvas.quads().len()
     };
-    let is_stuck = |play: &Play| play.game.session.as_ref().unwrap().cockpit.is_stuck(0);
+    let is_stuck = |play: &Play| play.game.mode.session().unwrap().cockpit.is_stuck(0);
     play.wait(8);
     assert!(!is_stuck(&play));
     let without_hint = letters(&mut play);
@@ -343,7 +346,15 @@ fn the_last_race_is_saved_and_plays_to_the_same_end() {
     play.wait(9);
     assert_eq!(Ending::of(play.race()), ending);
     assert_eq!(
-        *play.game.race_menu.as_ref().unwrap().screen(),
+        *play
+            .game
+            .mode
+            .session()
+            .unwrap()
+            .menu
+            .as_ref()
+            .unwrap()
+            .screen(),
         Screen::Replay { is_over: true }
     );
 }
@@ -422,8 +433,9 @@ fn a_dropped_install_is_played_and_remembered() {
     }
     play.game
         .handle(&Input::Dropped(install.path().join("RCCarsDB")));
-    assert!(play.game.session.is_none() && play.game.main_menu.is_some());
-    assert_eq!(play.game.state.track().name(), "urban_2");
+    assert!(matches!(play.game.mode, Mode::Menu));
+    assert!(play.game.has_menus);
+    assert_eq!(play.game.state.track().id.name(), "urban_2");
     assert_eq!(play.saved().options.game_folder, install.path());
 
     // Options, Game folder, The built-in game.

@@ -67,8 +67,8 @@ impl Scheme {
     ];
 
     /// The keys of one of `players`.
-    pub(crate) fn of_player(player: usize, players: usize) -> Self {
-        match (players, player) {
+    pub(crate) fn of_seat(seat: usize, seats: usize) -> Self {
+        match (seats, seat) {
             (1, _) => Self::Keyboard,
             (_, 0) => Self::FirstPlayer,
             _ => Self::SecondPlayer,
@@ -170,10 +170,10 @@ impl Bindings {
         self.gamepad.get(&control).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether the key drives a car in a race of this many players.
-    pub(crate) fn drives(&self, key: KeyCode, players: usize) -> bool {
+    /// Whether the key drives a car when there are this many seats.
+    pub(crate) fn drives(&self, key: KeyCode, seats: usize) -> bool {
         let has_key = |map: &Map<KeyCode>| map.values().any(|keys| keys.contains(&key));
-        if players == 1 {
+        if seats == 1 {
             has_key(&self.keyboard)
         } else {
             has_key(&self.first_player) || has_key(&self.second_player)

@@ -116,24 +116,24 @@ impl Held {
         i8::from(self.any(positive)) - i8::from(self.any(negative))
     }
 
-    /// The pads of one of `players`: all for a player alone, else one each in order.
-    pub(crate) fn pads_of(&self, player: usize, players: usize) -> impl Iterator<Item = usize> {
-        self.pad_states_of(player, players).map(|pad| pad.id)
+    /// The pads of one of `seats`. A lone seat has them all, and otherwise each has one, in order.
+    pub(crate) fn pads_of(&self, seat: usize, seats: usize) -> impl Iterator<Item = usize> {
+        self.pad_states_of(seat, seats).map(|pad| pad.id)
     }
 
-    fn pad_states_of(&self, player: usize, players: usize) -> impl Iterator<Item = &Pad> {
+    fn pad_states_of(&self, seat: usize, seats: usize) -> impl Iterator<Item = &Pad> {
         self.pads
             .iter()
             .enumerate()
-            .filter(move |&(order, _)| players == 1 || order == player)
+            .filter(move |&(order, _)| seats == 1 || order == seat)
             .map(|(_, pad)| pad)
     }
 
-    pub(crate) fn pedals(&self, bindings: &Bindings, player: usize, players: usize) -> Pedals {
-        let scheme = Scheme::of_player(player, players);
+    pub(crate) fn pedals(&self, bindings: &Bindings, seat: usize, seats: usize) -> Pedals {
+        let scheme = Scheme::of_seat(seat, seats);
         let amount = |control| {
             let pads = self
-                .pad_states_of(player, players)
+                .pad_states_of(seat, seats)
                 .map(|pad| pad.amount(bindings, control));
             pads.fold(
                 f32::from(self.any(bindings.keys(scheme, control))),

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackInfo};
 use rccars_sim::career::RecordKind;
 use rccars_sim::{PlayerSetup, RaceSetup};
 
@@ -17,7 +17,7 @@ pub(crate) enum Request {
     WatchLastRace,
     Resume,
     BackToTrack {
-        player: usize,
+        seat: usize,
     },
     RaceAgain,
     LeaveRace,
@@ -38,7 +38,7 @@ pub(super) enum Outcome {
 }
 
 /// Takes the step of a choice, -1 or 1.
-type Action = dyn Fn(&mut State, isize) -> Outcome;
+type Action = dyn Fn(&mut State, isize) -> Outcome + Send;
 
 pub(super) struct Item {
     pub(super) label: String,
@@ -54,7 +54,7 @@ pub(super) struct Item {
 impl Item {
     pub(super) fn button(
         label: impl Display,
-        action: impl Fn(&mut State) -> Outcome + 'static,
+        action: impl Fn(&mut State) -> Outcome + Send + 'static,
     ) -> Self {
         Self {
             label: label.to_string(),
@@ -82,7 +82,7 @@ impl Item {
     pub(super) fn stepper(
         label: impl Display,
         value: impl Display,
-        step: impl Fn(&mut State, isize) + 'static,
+        step: impl Fn(&mut State, isize) + Send + 'static,
     ) -> Self {
         let action = move |state: &mut State, by| {
             step(state, by);
@@ -96,12 +96,12 @@ impl Item {
     }
 
     /// One of `all`, round its ends. A `current` value that is not among them leads to the first.
-    pub(super) fn choice<T: Clone + PartialEq + 'static, Name: Display>(
+    pub(super) fn choice<T: Clone + PartialEq + Send + 'static, Name: Display>(
         label: impl Display,
         current: T,
         all: impl IntoIterator<Item = T>,
         name: impl Fn(&T) -> Name,
-        set: impl Fn(&mut State, T) + 'static,
+        set: impl Fn(&mut State, T) + Send + 'static,
     ) -> Self {
         let all: Vec<T> = all.into_iter().collect();
         let index = all.iter().position(|value| *value == current);
@@ -118,7 +118,7 @@ impl Item {
     pub(super) fn switch(
         label: &str,
         is_on: bool,
-        set: impl Fn(&mut State, bool) + 'static,
+        set: impl Fn(&mut State, bool) + Send + 'static,
     ) -> Self {
         Self::choice(
             label,
@@ -157,6 +157,8 @@ pub(crate) struct Starter {
     pub(crate) name: String,
     pub(crate) portrait: String,
     pub(crate) car: CarModel,
+    /// Whether the player sits at this machine.
+    pub(crate) is_seated: bool,
 }
 
 /// What is shown beside the items.
@@ -166,11 +168,11 @@ pub(super) enum Panel {
     /// The cockpit draws the table, and the items are a row of buttons under it.
     Results,
     Player,
-    Track(TrackSlot),
-    Championship(TrackSlot),
+    Track(TrackInfo),
+    Championship(TrackInfo),
     /// A car on a turntable, and a few words.
     Car(PlayerSetup, String),
-    Records(TrackSlot, RecordKind),
+    Records(TrackInfo, RecordKind),
     LineUp(Vec<Starter>),
     Text {
         heading: String,

@@ -1,7 +1,7 @@
 //! What `-dev` adds: flight, a free camera, overlays and ways to move the car.
 
 use rccars_sim::camera::FreeCamera;
-use rccars_sim::{Command, FlightKeys, Pedals, Race};
+use rccars_sim::{Command, FlightKeys, Pedals, RaceCar};
 use winit::keyboard::KeyCode::{
     ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Comma, End, F9, KeyA, KeyC, KeyD, KeyE, KeyG, KeyK,
     KeyN, KeyQ, KeyS, KeyT, KeyV, KeyW, KeyZ, Period, Space,
@@ -21,11 +21,11 @@ pub(super) struct Developer {
 
 impl Developer {
     /// While the driving keys move something else, the car does not get them.
-    pub(super) fn filter(&self, race: &Race, player: usize, pedals: Pedals) -> Pedals {
+    pub(super) fn filter(&self, car: &RaceCar, pedals: Pedals) -> Pedals {
         if self.camera.is_some() {
             return Pedals::PARKED;
         }
-        if !race.players()[player].is_flying() {
+        if !car.is_flying() {
             return pedals;
         }
         let mut only_reset = Pedals::NONE;
@@ -54,28 +54,36 @@ impl Developer {
     }
 }
 
-/// This tick's command for a first player who is flying.
-pub(super) fn flight(race: &Race, held: &Held) -> Option<Command> {
-    race.players().first().filter(|player| player.is_flying())?;
-    let (ahead, leftwards) = (
-        held.axis(&[ArrowUp, KeyW], &[ArrowDown, KeyS]),
-        held.axis(&[ArrowLeft], &[ArrowRight]),
-    );
-    let mut keys = FlightKeys::default();
-    keys.left = held.axis(&[Comma], &[Period]);
-    match held.alt() {
-        true => (keys.up, keys.left) = (ahead, (keys.left + leftwards).signum()),
-        false => (keys.forward, keys.turn) = (ahead, leftwards),
-    }
-    (keys.pitch, keys.level, keys.fast) =
-        (held.axis(&[KeyA], &[KeyZ]), held.any(&[End]), held.shift());
-    Some(Command::Fly { player: 0, keys })
-}
-
 impl Session {
+    /// This tick's command for the car of the first seat, while that is flying.
+    pub(super) fn flight_command(&self, held: &Held) -> Option<Command> {
+        let &player = self
+            .seats
+            .first()
+            .filter(|&&car| self.race().cars()[car].is_flying())?;
+        let ahead = held.axis(&[ArrowUp, KeyW], &[ArrowDown, KeyS]);
+        let leftwards = held.axis(&[ArrowLeft], &[ArrowRight]);
+        let mut keys = FlightKeys::default();
+        keys.left = held.axis(&[Comma], &[Period]);
+        if held.alt() {
+            keys.up = ahead;
+            keys.left = (keys.left + leftwards).signum();
+        } else {
+            keys.forward = ahead;
+            keys.turn = leftwards;
+        }
+        keys.pitch = held.axis(&[KeyA], &[KeyZ]);
+        keys.level = held.any(&[End]);
+        keys.fast = held.shift();
+        Some(Command::Fly { player, keys })
+    }
+
     /// Tells whether the input was one of the developer's.
     pub(crate) fn handle_as_developer(&mut self, input: &Input, held: &Held) -> bool {
-        let (tools, player) = (&mut self.developer, 0);
+        let Some(&player) = self.seats.first() else {
+            return false;
+        };
+        let tools = &mut self.developer;
         match *input {
             Input::KeyDown {
                 key,
@@ -101,10 +109,11 @@ impl Session {
                 }
                 tools.pointer = pointer;
             }
-            Input::Wheel(notches) => tools
-                .camera
-                .iter_mut()
-                .for_each(|camera| camera.scroll(notches)),
+            Input::Wheel(notches) => {
+                if let Some(camera) = &mut tools.camera {
+                    camera.scroll(notches);
+                }
+            }
             _ => return false,
         }
         true

@@ -8,15 +8,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rccars_audio::{Bank, RaceSound};
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackId;
 use rccars_formats::{TextureQuality, Warnings, read_at_most};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Textures;
-use rccars_sim::replay::{Playback, Recorder, Replay};
-use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup};
+use rccars_sim::replay::{Playback, RaceSource, Replay};
+use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup, Scenes, Seats};
 
-use super::{Session, Source};
+use super::Session;
 use crate::content::{Content, log_all};
 use crate::notices::Notices;
 use crate::state::State;
@@ -24,7 +24,7 @@ use crate::store::{GhostStore, Saves};
 use crate::task::Task;
 
 /// The shares of the bar at which the track, the cars and the pictures have been loaded.
-const STAGES: [f32; 3] = [0.55, 0.8, 1.0];
+const STEPS: [f32; 3] = [0.55, 0.8, 1.0];
 
 /// A load that ends within this time needs no loading screen.
 const MOMENT: Duration = Duration::from_millis(600);
@@ -50,20 +50,22 @@ impl Plan {
 }
 
 pub(crate) struct Loaded {
-    pub(crate) session: Session,
+    pub(crate) session: Box<Session>,
+    /// Only a race against saved ghosts has them.
+    pub(crate) ghosts: Option<GhostStore>,
     /// Those of the rules that the race was loaded under.
     pub(crate) saves: Saves,
     pub(crate) notices: Notices,
 }
 
 pub(crate) struct Loading {
-    pub(crate) track: Option<TrackSlot>,
+    pub(crate) track: Option<TrackId>,
     /// Whether the focus or a gamepad was lost meanwhile, so that the race must wait for the player.
     pub(crate) was_interrupted: bool,
     task: Task<Result<Loaded>>,
-    finished_stages: Receiver<()>,
+    finished_steps: Receiver<()>,
     began: Instant,
-    stage: usize,
+    step: usize,
     progress: f32,
     generation: rccars_demo::Progress,
 }
@@ -71,24 +73,24 @@ pub(crate) struct Loading {
 impl Loading {
     /// `may_count` says that the race can set records, so its rules have to be known.
     pub(crate) fn start(plan: Plan, state: &State, may_count: bool, sounds: Option<Bank>) -> Self {
-        let (stage_done, finished_stages) = channel();
-        let track = TrackSlot::from_name(plan.track());
+        let (step_done, finished_steps) = channel();
+        let track = TrackId::new(plan.track());
         let job = Job {
             content: state.content.clone(),
             saves: state.saves.clone(),
             data: may_count.then(|| state.folders.data().to_owned()),
             textures: state.options.texture_quality(),
             sounds,
-            stage_done,
+            step_done,
         };
         let generation = state.content.generation.progress();
         Self {
             track,
             was_interrupted: false,
             task: Task::start(move || job.run(plan)),
-            finished_stages,
+            finished_steps,
             began: Instant::now(),
-            stage: 0,
+            step: 0,
             progress: 0.0,
             generation,
         }
@@ -100,15 +102,13 @@ impl Loading {
 
     /// From 0 to 1; it never falls.
     pub(crate) fn progress(&mut self) -> f32 {
-        self.stage += self.finished_stages.try_iter().count();
-        let from = self.stage.checked_sub(1).map_or(0.0, |stage| STAGES[stage]);
+        self.step += self.finished_steps.try_iter().count();
+        let from = self.step.checked_sub(1).map_or(0.0, |step| STEPS[step]);
         let within = self
             .generation
             .current()
             .map_or(0.0, |activity| activity.done);
-        self.progress = self
-            .progress
-            .max(from + (STAGES[self.stage] - from) * within);
+        self.progress = self.progress.max(from + (STEPS[self.step] - from) * within);
         self.progress
     }
 
@@ -124,102 +124,107 @@ struct Job {
     data: Option<PathBuf>,
     textures: TextureQuality,
     sounds: Option<Bank>,
-    stage_done: Sender<()>,
+    step_done: Sender<()>,
 }
 
 impl Job {
     fn run(self, plan: Plan) -> Result<Loaded> {
-        let (install, began) = (&self.content.install, Instant::now());
-        let (mut warnings, mut notices, mut ghosts) = (Warnings::new(), Notices::default(), None);
-        let assets = Assets::load(install, plan.track(), &mut warnings)?;
+        let install = &self.content.install;
+        let began = Instant::now();
+        let mut warnings = Warnings::new();
+        let mut notices = Notices::default();
+        let scenes = Scenes::load(install, plan.track())?;
+        let assets = Assets::from_scenes(install, &scenes, &mut warnings)?;
         let saves = match &self.data {
             Some(data) => Saves::plain(data, &self.content, Path::new(""), &mut notices)
                 .with_mods(&self.content, &mut notices),
             None => self.saves.clone(),
         };
-        let track_saves = saves.of_track(assets.slot());
+        let track_saves = saves.of_track(assets.id());
         let assets = Arc::new(assets.also_accepting(&track_saves.scenes));
-        self.finish_stage();
+        self.finish_step();
 
+        let mut ghosts = None;
         let source = match plan {
             Plan::Race(mut setup) => {
                 if setup.mode == Mode::Ghost(GhostKind::PerModel) {
-                    setup.ghosts = ghosts
-                        .insert(GhostStore::open(
-                            track_saves,
-                            install,
-                            &assets,
-                            &mut notices,
-                        ))
-                        .all();
+                    let store = GhostStore::open(track_saves, install, &assets, &mut notices);
+                    setup.ghosts = store.all();
+                    ghosts = Some(store);
                 }
-                let race = Race::on_track(install, assets, &setup, &mut warnings)?;
-                Source::Live {
-                    recorder: Box::new(Recorder::new(&race)),
-                    race: Box::new(race),
-                }
+                RaceSource::from(Race::on_track(
+                    install,
+                    &scenes,
+                    assets,
+                    &setup,
+                    &mut warnings,
+                )?)
             }
             Plan::Replay(replay) => {
-                let playback = Playback::on_track(install, assets, *replay, &mut warnings)?;
-                playback
-                    .fidelity()
-                    .notice()
-                    .into_iter()
-                    .for_each(|notice| notices.warn(notice));
-                Source::Replay(Box::new(playback))
+                let playback =
+                    Playback::on_track(install, &scenes, assets, *replay, &mut warnings)?;
+                if let Some(notice) = playback.fidelity().notice() {
+                    notices.warn(notice);
+                }
+                RaceSource::from(playback)
             }
         };
-        self.finish_stage();
+        self.finish_step();
 
+        let session = Box::new(self.present(source, &scenes, &mut warnings));
+        log_all(&warnings);
+        log::info!(
+            "loaded {} in {:.2} s",
+            session.race().assets().id(),
+            began.elapsed().as_secs_f32()
+        );
+        Ok(Loaded {
+            session,
+            ghosts,
+            saves,
+            notices,
+        })
+    }
+
+    /// Loads the picture of a race and, beside it on another thread, the cockpit and the sound.
+    fn present(&self, source: RaceSource, scenes: &Scenes, warnings: &mut Warnings) -> Session {
+        let Content { install, kit, .. } = &self.content;
         let race = source.race();
-        let textures = Textures::new(
-            install,
-            self.content.kit.language().folder().unwrap_or_default(),
-        )
-        .with_quality(self.textures);
-        let (kit, bank) = (&self.content.kit, self.sounds.as_ref());
-        let (presenter, cockpit, sound) = std::thread::scope(|scope| {
+        let seats = Seats::local(race);
+        let textures = Textures::new(install, kit.language().folder().unwrap_or_default())
+            .with_quality(self.textures);
+        let bank = self.sounds.as_ref();
+        let (mut presenter, cockpit, sound) = std::thread::scope(|scope| {
             let others = scope.spawn(|| {
                 let mut warnings = Warnings::new();
-                let cockpit = Cockpit::load(install, kit, race, &mut warnings);
-                let sound = bank.map(|bank| RaceSound::load(bank, race, &mut warnings));
+                let cockpit = Cockpit::load(install, kit, race, &seats, &mut warnings);
+                let sound = bank
+                    .map(|bank| RaceSound::load_with(bank, scenes, race, &seats, &mut warnings));
                 (cockpit, sound, warnings)
             });
-            let presenter = Presenter::load_with(install, race, textures, &mut warnings);
+            let presenter = Presenter::load_with(install, scenes, race, &seats, textures, warnings);
             let (cockpit, sound, other_warnings) =
                 others.join().unwrap_or_else(|panic| resume_unwind(panic));
             warnings.append(other_warnings);
             (presenter, cockpit, sound)
         });
-        race.assets().release_scenes();
-        log_all(&warnings);
-        log::info!(
-            "loaded {} in {:.2} s",
-            race.assets().name(),
-            began.elapsed().as_secs_f32()
-        );
-        let session = Session {
+        Session {
             source,
+            seats,
+            uploads: Some(presenter.take_uploads()),
             presenter,
             cockpit,
             sound,
             clock: Default::default(),
             latch: Default::default(),
             developer: Default::default(),
-            ghosts,
-            has_saved_finish: false,
-            prize: None,
+            menu: None,
             is_paused: false,
-        };
-        Ok(Loaded {
-            session,
-            saves,
-            notices,
-        })
+        }
     }
 
-    fn finish_stage(&self) {
+    fn finish_step(&self) {
         // Nobody listens once the player has gone back.
-        let _ = self.stage_done.send(());
+        let _ = self.step_done.send(());
     }
 }

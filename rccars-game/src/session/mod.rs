@@ -4,61 +4,42 @@ mod developer;
 mod loading;
 mod shortcuts;
 
-use std::path::Path;
 use std::time::Duration;
 
 use rccars_audio::{RaceSound, Voice};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
-use rccars_fx::draw::Frame;
-use rccars_sim::career::{Finish, Prize};
-use rccars_sim::replay::{Playback, Recorder};
-use rccars_sim::{Command, Event, FixedStep, InputLatch, Race, RaceTime};
+use rccars_fx::draw::{Frame, Uploads};
+use rccars_sim::replay::{Playback, RaceSource};
+use rccars_sim::{Command, Event, FixedStep, InputLatch, Pedals, Race, RaceTime, Seats};
 
 pub(crate) use loading::{Loaded, Loading, Plan};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
 use crate::input::{Bindings, Control, Held, Scheme, button_label};
+use crate::menu::{Menu, Screen};
 use crate::notices::Notices;
 use crate::state::State;
-use crate::store::replays::{self, Earlier};
-use crate::store::{GhostStore, Options, Saver};
+use crate::store::Options;
 
 /// Collisions shake a gamepad from the first of these speeds, and fully from the second, in m/s.
 const JOLT_SPEEDS: [f32; 2] = [1.0, 7.0];
 
-enum Source {
-    Live {
-        race: Box<Race>,
-        recorder: Box<Recorder>,
-    },
-    Replay(Box<Playback>),
-}
-
-impl Source {
-    fn race(&self) -> &Race {
-        match self {
-            Self::Live { race, .. } => race,
-            Self::Replay(playback) => playback.race(),
-        }
-    }
-}
-
 pub(crate) struct Session {
-    source: Source,
+    pub(crate) source: RaceSource,
+    pub(crate) seats: Seats,
     presenter: Presenter,
+    /// The track's vertices and texels, until the renderer has its copies.
+    uploads: Option<Uploads>,
     pub(crate) cockpit: Cockpit,
     sound: Option<RaceSound>,
     clock: FixedStep,
     latch: InputLatch,
     developer: Developer,
-    ghosts: Option<GhostStore>,
-    /// Whether a replay that ends past the finish line has been saved.
-    has_saved_finish: bool,
-    /// What a championship race has paid, to be shown on leaving it.
-    pub(crate) prize: Option<(Finish, Prize)>,
-    /// By the player's key, as opposed to a menu being open.
+    /// The line-up, pause or results menu that lies over the race.
+    pub(crate) menu: Option<Menu>,
+    /// Whether the pause key has stopped the race, as opposed to a menu.
     pub(crate) is_paused: bool,
 }
 
@@ -72,61 +53,31 @@ impl Session {
         self.sound.as_ref().map_or(&[], RaceSound::voices)
     }
 
-    pub(crate) fn is_replay(&self) -> bool {
-        matches!(self.source, Source::Replay(_))
-    }
-
+    /// Whether it is a replay that has ended.
     pub(crate) fn is_over(&self) -> bool {
-        matches!(&self.source, Source::Replay(playback) if playback.is_over())
+        self.source.playback().is_some_and(Playback::is_over)
     }
 
-    /// Whether a player crossed the finish line in the last tick.
-    pub(crate) fn has_just_finished(&self) -> bool {
-        let players = self.race().players().len();
-        let mut events = self.race().events().iter();
-        events.any(|event| matches!(*event, Event::Finished { car, .. } if car < players))
+    /// Whether a menu covers the race and holds it still. Later finishers drop into the results,
+    /// so the race goes on behind those.
+    pub(crate) fn is_held(&self) -> bool {
+        self.menu
+            .as_ref()
+            .is_some_and(|menu| !matches!(menu.screen(), Screen::Results { .. }))
     }
 
-    /// Saves the race so far as the last one, and in the file that `--record` names.
-    pub(crate) fn save_replay(&mut self, record: Option<&Path>, state: &State) {
-        let Source::Live { race, recorder } = &self.source else {
-            return;
-        };
-        let replay = recorder.replay(race);
-        // After "Race again", the replay is better off ending at the finish that it has.
-        if race.ticks() == 0 || (self.has_saved_finish && !replay.is_finished()) {
-            return;
-        }
-        // Each save of a race holds all that the one before it did.
-        let earlier = if self.has_saved_finish {
-            Earlier::Replace
-        } else {
-            Earlier::Keep
-        };
-        self.has_saved_finish = replay.is_finished();
-        if let Some(path) = record {
-            replays::save(replay.clone(), path.to_owned(), earlier, &state.saver);
-        }
-        replays::save(
-            replay,
-            state.saves.last_replay(),
-            Earlier::Replace,
-            &state.saver,
-        );
-    }
-
-    /// Gives the cockpit the words for each player who is stuck.
+    /// Gives the cockpit the words for each seat whose car is stuck.
     pub(crate) fn set_reset_hints(&mut self, held: &Held, state: &State) {
-        let players = self.race().players().len();
+        let seats = self.seats.len();
         let controls = &state.options.controls;
-        for player in 0..players {
-            if self.is_replay() || !self.cockpit.is_stuck(player) {
+        for seat in 0..seats {
+            if self.source.playback().is_some() || !self.cockpit.is_stuck(seat) {
                 continue;
             }
             let key = controls
-                .keys(Scheme::of_player(player, players), Control::Reset)
+                .keys(Scheme::of_seat(seat, seats), Control::Reset)
                 .first();
-            let has_pad = held.pads_of(player, players).next().is_some();
+            let has_pad = held.pads_of(seat, seats).next().is_some();
             let button = controls.buttons(Control::Reset).first().filter(|_| has_pad);
             let key = key.map(|&key| state.key_labels.label(key));
             let button = button.map(|&button| format!("{} on the gamepad", button_label(button)));
@@ -136,36 +87,36 @@ impl Session {
             } else {
                 format!("Stuck? Press {}", inputs.join(", or "))
             };
-            self.cockpit.set_stuck_hint(player, hint);
+            self.cockpit.set_stuck_hint(seat, hint);
         }
     }
 
     /// Notes what each player holds. Call it after every input, so that no tap is lost.
     pub(crate) fn read_controls(&mut self, held: &Held, bindings: &Bindings) {
         let race = self.source.race();
-        for player in 0..race.players().len() {
-            let pedals = held.pedals(bindings, player, race.players().len());
+        for (seat, &car) in self.seats.iter().enumerate() {
+            let pedals = held.pedals(bindings, seat, self.seats.len());
             self.latch
-                .set_pedals(player, self.developer.filter(race, player, pedals));
+                .set_pedals(car, self.developer.filter(&race.cars()[car], pedals));
         }
     }
 
     /// Starts a live race again. A replay has to be loaded anew, by the plan returned.
     pub(crate) fn restart(&mut self) -> Option<Plan> {
         self.is_paused = false;
-        if let Source::Replay(playback) = &self.source {
+        if let Some(playback) = self.source.playback() {
             return Some(Plan::Replay(Box::new(playback.replay().clone())));
         }
         self.latch.push(Command::Restart);
         None
     }
 
-    /// Taps a player's reset key.
-    pub(crate) fn return_to_track(&mut self, player: usize) {
-        let mut tap = rccars_sim::Pedals::NONE;
+    /// Taps the reset key of a seat.
+    pub(crate) fn return_to_track(&mut self, seat: usize) {
+        let mut tap = Pedals::NONE;
         tap.reset = true;
-        self.latch.set_pedals(player, tap);
-        self.latch.set_pedals(player, rccars_sim::Pedals::NONE);
+        self.latch.set_pedals(self.seats[seat], tap);
+        self.latch.set_pedals(self.seats[seat], Pedals::NONE);
     }
 
     /// The number of ticks that `elapsed` makes due.
@@ -179,29 +130,21 @@ impl Session {
     }
 
     /// Makes one tick, unless a replay is over, and tells whether it did.
-    pub(crate) fn tick(&mut self, held: &Held, saver: &Saver, notices: &mut Notices) -> bool {
-        match &mut self.source {
-            Source::Live { race, recorder } => {
-                let mut input = self.latch.take();
-                if let Some(flight) = developer::flight(race, held) {
-                    input.push(flight);
-                }
-                recorder.step(race, &input);
-            }
-            Source::Replay(playback) => {
-                let before = playback.fidelity();
-                if !playback.step() {
-                    return false;
-                }
-                if let Some(notice) = playback
-                    .fidelity()
-                    .notice()
-                    .filter(|_| playback.fidelity() != before)
-                {
-                    notices.warn(notice);
-                }
-            }
+    pub(crate) fn tick(&mut self, held: &Held, notices: &mut Notices) -> bool {
+        let mut input = self.latch.take();
+        if let Some(flight) = self.flight_command(held) {
+            input.push(flight);
         }
+        let notice = |source: &RaceSource| source.playback()?.fidelity().notice();
+        let earlier_notice = notice(&self.source);
+        if !self.source.step(&input) {
+            return false;
+        }
+        if let Some(notice) = notice(&self.source).filter(|&notice| Some(notice) != earlier_notice)
+        {
+            notices.warn(notice);
+        }
+
         let race = self.source.race();
         self.presenter.tick(race);
         self.cockpit.tick(race);
@@ -211,27 +154,25 @@ impl Session {
                 self.developer.camera.as_ref().map(|camera| camera.view()),
             );
         }
-        race.events()
-            .iter()
-            .for_each(|event| log_event(race, event));
-        if let Some(store) = &mut self.ghosts {
-            for ghost in race.ghosts() {
-                store.keep(ghost, saver);
-            }
+        for event in race.events() {
+            log_event(race, &self.seats, event);
         }
         true
     }
 
-    /// How hard the last tick shook a player's car, from 0 to 1.
-    pub(crate) fn jolt(&self, player: usize) -> f32 {
-        let ([least, most], race) = (JOLT_SPEEDS, self.race());
-        let impact = race.cars()[player]
+    /// How hard the last tick shook a car, from 0 to 1.
+    pub(crate) fn jolt(&self, car: usize) -> f32 {
+        let [least, most] = JOLT_SPEEDS;
+        let race = self.race();
+        let impact = race.cars()[car]
             .step_events()
             .impact
             .map_or(0.0, |impact| (impact.speed - least) / (most - least));
         let of_event = |event: &Event| match *event {
-            Event::CarsTouched { cars, .. } if cars.contains(&player) => 0.5,
-            Event::Hit { car, great, .. } if car == player => {
+            Event::CarsTouched { cars, .. } if cars.contains(&car) => 0.5,
+            Event::Hit {
+                car: hitter, great, ..
+            } if hitter == car => {
                 if great {
                     0.8
                 } else {
@@ -247,8 +188,11 @@ impl Session {
             .clamp(0.0, 1.0)
     }
 
-    /// `has_cockpit` is false under a menu that covers the race.
-    pub(crate) fn draw(&mut self, frame: &mut Frame, options: &Options, has_cockpit: bool) {
+    pub(crate) fn draw(&mut self, frame: &mut Frame, options: &Options) {
+        // A frame may be dropped, so each one asks until one has been drawn.
+        if self.uploads.is_some() {
+            self.presenter.preload(frame);
+        }
         let race = self.source.race();
         // A replay that has ended makes no next tick to blend towards.
         let blend = if self.is_over() {
@@ -263,20 +207,25 @@ impl Session {
         crate::content::log_all(&self.presenter.take_warnings());
 
         let switches = &mut self.cockpit.switches;
-        (switches.arrow, switches.map, switches.news) = (
-            options.cockpit.arrow,
-            options.cockpit.map,
-            options.cockpit.news,
-        );
-        (switches.spheres, switches.paused) = (self.developer.shows_spheres, self.is_paused);
-        match has_cockpit {
-            true => self.cockpit.draw(race, blend, frame),
-            false => self.cockpit.draw_in_world(race, frame),
+        switches.arrow = options.cockpit.arrow;
+        switches.map = options.cockpit.map;
+        switches.news = options.cockpit.news;
+        switches.spheres = self.developer.shows_spheres;
+        switches.paused = self.is_paused;
+        if self.is_held() {
+            self.cockpit.draw_in_world(race, frame);
+        } else {
+            self.cockpit.draw(race, blend, frame);
         }
+    }
+
+    /// Frees what the renderer has copied. Call it once a frame of this race has been drawn.
+    pub(crate) fn drop_uploads(&mut self) {
+        self.uploads = None;
     }
 }
 
-fn log_event(race: &Race, event: &Event) {
+fn log_event(race: &Race, seats: &Seats, event: &Event) {
     let clock = RaceTime(race.clock());
     match (*event, race.route()) {
         (Event::Go, _) => log::info!("go"),
@@ -295,10 +244,10 @@ fn log_event(race: &Race, event: &Event) {
                 at.z
             );
         }
-        (Event::Returned { car, cause, .. }, _) if car < race.players().len() => {
+        (Event::Returned { car, cause, .. }, _) if seats.contains(&car) => {
             log::info!("{clock} back on the track: {cause:?}")
         }
-        (Event::Finished { car, place, .. }, _) if car < race.players().len() => {
+        (Event::Finished { car, place, .. }, _) if seats.contains(&car) => {
             log::info!("{clock} finished in place {place}")
         }
         _ => {}

@@ -47,7 +47,7 @@ impl Session {
     /// Does what `shortcut` says, or returns the race to load for it. A replay can only restart.
     pub(crate) fn apply(&mut self, shortcut: Shortcut) -> Option<Plan> {
         let mut setup = self.race().setup().clone();
-        if self.is_replay() && shortcut != Shortcut::Restart {
+        if self.source.playback().is_some() && shortcut != Shortcut::Restart {
             return None;
         }
         for (player, racer) in setup.players.iter_mut().zip(self.race().cars()) {
@@ -56,15 +56,13 @@ impl Session {
         match shortcut {
             Shortcut::Restart => return self.restart(),
             Shortcut::NextUpgrades => {
-                let level =
-                    (setup.players.first()?.upgrades.booster + 1) % (Upgrades::MAX_LEVEL + 1);
+                let booster = setup.players[*self.seats.first()?].upgrades.booster;
+                let level = (booster + 1) % (Upgrades::MAX_LEVEL + 1);
                 log::info!("upgrade level {level}");
-                (0..setup.players.len()).for_each(|player| {
-                    self.latch.push(Command::SetUpgrades {
-                        player,
-                        upgrades: Upgrades::all(level),
-                    })
-                });
+                let upgrades = Upgrades::all(level);
+                for &player in self.seats.iter() {
+                    self.latch.push(Command::SetUpgrades { player, upgrades });
+                }
                 return None;
             }
             Shortcut::NextLaps => {
@@ -82,7 +80,7 @@ impl Session {
                     .copied()
                     .find(|&level| Some(level) > setup.opponents)
             }
-            Shortcut::Car(model) => setup.players.first_mut()?.model = model,
+            Shortcut::Car(model) => setup.players[*self.seats.first()?].model = model,
             Shortcut::Track(track) => setup.track = track.to_string(),
         }
         Some(Plan::Race(setup))

@@ -122,7 +122,7 @@ impl<T: Stored> Document<T> {
                     let copy = super::keep_copy(&old, |number| {
                         path.with_added_extension(format!("replaced-{number}"))
                     })?;
-                    notices.tell(format!("The file as it was is kept as {}", copy.display()));
+                    notices.inform(format!("The file as it was is kept as {}", copy.display()));
                 }
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 _ => {}

@@ -24,7 +24,8 @@ struct Slot {
 pub(crate) struct GhostStore([Slot; 3]);
 
 impl GhostStore {
-    /// Reads our own ghosts, and takes a replaced scene's or the original's where they are quicker.
+    /// Reads the ghosts of the track's course. Where they are quicker, it takes those that were
+    /// saved under another of its fingerprints, and the original's.
     pub(crate) fn open(
         saves: &Saves,
         install: &Install,
@@ -32,7 +33,12 @@ impl GhostStore {
         notices: &mut Notices,
     ) -> Self {
         let path = |car: CarModel, fingerprint: u64| {
-            let name = [assets.name(), car.model_name(), &hexadecimal(fingerprint)].join("-");
+            let name = [
+                assets.id().name(),
+                car.model_name(),
+                &hexadecimal(fingerprint),
+            ]
+            .join("-");
             let path = saves.folder.join("ghosts").join(name);
             path.with_added_extension(Ghost::EXTENSION)
         };
@@ -48,13 +54,10 @@ impl GhostStore {
         });
         let mut warnings = Warnings::new();
         // The original's ghosts were driven under its own rules.
-        for ghost in assets
-            .slot()
-            .filter(|_| !saves.is_modded)
-            .into_iter()
-            .flat_map(|track| Ghost::import(install, track, &mut warnings))
-        {
-            slots[ghost.model().index()].offer(&ghost);
+        if let Some(track) = assets.id().slot().filter(|_| !saves.is_modded) {
+            for ghost in Ghost::import(install, track, &mut warnings) {
+                slots[ghost.model().index()].offer(&ghost);
+            }
         }
         crate::content::log_all(&warnings);
         Self(slots)
@@ -172,28 +175,41 @@ mod tests {
     }
 
     #[test]
-    fn a_lap_carries_over_to_a_scene_that_replaces_its_own_and_is_left_as_it_was() {
-        let (folder, track) = (tempfile::tempdir().unwrap(), TrackSlot::FIRST);
-        let load = |install| Assets::load(install, track.name(), &mut Warnings::new()).unwrap();
+    fn a_lap_that_is_filed_under_the_scenes_hash_carries_over_to_a_scene_that_replaces_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let track = TrackSlot::FIRST;
         let open = |install| {
+            let assets = Assets::load(install, track.name(), &mut Warnings::new()).unwrap();
             GhostStore::open(
                 &Saves::at(folder.path()),
                 install,
-                &load(install),
+                &assets,
                 &mut Notices::default(),
             )
         };
         let best = |install| open(install).all().first().map(Ghost::lap_time);
         let old = rccars_demo::proving_ground();
-        let [new, other] = [load(&old).lineage().fingerprint(), 0].map(|replaced| {
+        let file_hash = xxhash_rust::xxh3::xxh3_64(&old.read(&track.scene_path()).unwrap());
+        let [new, other] = [file_hash, 0].map(|replaced| {
             let mut scene = old.parse(&track.scene_path(), Scene::parse).unwrap();
             scene.root.children.push(Lineage::replacing(&[replaced]));
             let files = MemorySource::new().with(&track.scene_path(), scene.to_bytes());
             old.clone().with_source(files.unwrap())
         });
-        open(&old).keep(&lap(&old, 40.0), &Saver::start());
-        assert_eq!([&new, &other].map(best), [Some(40.0), None]);
+        // Version 1 of the game named a ghost's file like this.
+        let path = folder
+            .path()
+            .join(format!("ghosts/beach_1-Car1-{file_hash:016x}.rcghost"));
+        let file = lap(&old, 40.0).to_bytes();
+        crate::store::save(&path, &file).unwrap();
+        assert_eq!(
+            [&old, &new, &other].map(best),
+            [Some(40.0), Some(40.0), None]
+        );
+
+        // All three have one course, so they share a new lap.
         open(&new).keep(&lap(&new, 30.0), &Saver::start());
-        assert_eq!([&old, &new].map(best), [Some(40.0), Some(30.0)]);
+        assert_eq!([&old, &new, &other].map(best), [Some(30.0); 3]);
+        assert_eq!(std::fs::read(path).unwrap(), file);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId};
 use rccars_physics::Upgrades;
 use rccars_sim::career::{Date, OwnedCar, Profile, Record, RecordKind, TrackRecords};
 use rccars_sim::{Difficulty, MAX_LAPS, PAINTS};
@@ -14,7 +14,7 @@ use super::{Bounded, Player};
 /// Declares a wrapper that stores a value as a word.
 macro_rules! stored_as_word {
     ($name:ident($value:ty), $write:expr, $read:expr) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(into = "String", try_from = "String")]
         struct $name($value);
 
@@ -36,7 +36,7 @@ macro_rules! stored_as_word {
     };
 }
 
-stored_as_word!(Track(TrackSlot), TrackSlot::name, TrackSlot::from_name);
+stored_as_word!(Track(TrackId), |id: TrackId| id.to_string(), TrackId::new);
 stored_as_word!(Car(CarModel), CarModel::model_name, CarModel::from_name);
 stored_as_word!(Level(Difficulty), Difficulty::name, Difficulty::from_name);
 stored_as_word!(Kind(RecordKind), RecordKind::name, RecordKind::from_name);
@@ -88,7 +88,8 @@ struct RecordEntry {
 }
 
 impl Stored for Player {
-    const VERSION: i64 = 1;
+    /// Version 1 is the same, but for knowing only the ten retail tracks.
+    const VERSION: i64 = 2;
 }
 
 impl Default for PlayerFile {
@@ -149,7 +150,7 @@ impl From<Player> for PlayerFile {
             score: profile.score,
             seconds_raced: profile.seconds_raced.round() as u32,
             metres_driven: profile.metres_driven.round() as u32,
-            last_track: Track(profile.choice.track),
+            last_track: Track(profile.choice.track.clone()),
             last_car: Car(profile.choice.car),
             last_laps: Bounded(profile.choice.laps),
             last_opponents: Level(profile.choice.difficulty),
@@ -161,7 +162,7 @@ impl From<Player> for PlayerFile {
             tracks: profile
                 .tracks
                 .iter()
-                .map(|(&slot, records)| (Track(slot), track(records)))
+                .map(|(id, records)| (Track(id.clone()), track(records)))
                 .collect(),
         }
     }
@@ -170,19 +171,23 @@ impl From<Player> for PlayerFile {
 impl From<PlayerFile> for Player {
     fn from(file: PlayerFile) -> Self {
         let mut profile = Profile::new(&file.name);
-        (profile.cash, profile.score) = (file.cash, file.score);
-        (profile.seconds_raced, profile.metres_driven) =
-            (file.seconds_raced.into(), file.metres_driven.into());
-        let choice = &mut profile.choice;
-        (choice.track, choice.car) = (file.last_track.0, file.last_car.0);
-        (choice.laps, choice.difficulty) = (file.last_laps.0.max(1), file.last_opponents.0);
-        for (model, entry) in &file.cars {
+        profile.cash = file.cash;
+        profile.score = file.score;
+        profile.seconds_raced = file.seconds_raced.into();
+        profile.metres_driven = file.metres_driven.into();
+        profile.choice.track = file.last_track.0;
+        profile.choice.car = file.last_car.0;
+        profile.choice.laps = file.last_laps.0.max(1);
+        profile.choice.difficulty = file.last_opponents.0;
+        for (model, entry) in file.cars {
             let car = profile.cars.entry(model.0).or_default();
-            (car.upgrades, car.paint) = (upgrades(entry.upgrades), entry.paint.0 as u8);
+            car.upgrades = upgrades(entry.upgrades);
+            car.paint = entry.paint.0 as u8;
         }
-        for (slot, entry) in &file.tracks {
-            let track = profile.tracks.entry(slot.0).or_default();
-            (track.best_place, track.races_finished) = (entry.best_place, entry.races_finished);
+        for (id, entry) in file.tracks {
+            let track = profile.tracks.entry(id.0).or_default();
+            track.best_place = entry.best_place;
+            track.races_finished = entry.races_finished;
             for (kind, best) in &entry.best {
                 let Some(thousandths) = best.thousandths else {
                     continue;

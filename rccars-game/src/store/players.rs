@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rccars_formats::Error;
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackId;
 use rccars_sim::career::{Profile, RecordKind};
 use serde::{Deserialize, Serialize};
 
@@ -64,7 +64,7 @@ pub(crate) struct Players {
     /// Above that of every file in the folder, whether in use or not.
     next_number: u64,
     /// The players under the rules that these are a change of, and the tracks that both share.
-    origin: Option<(Box<Players>, Vec<TrackSlot>)>,
+    origin: Option<(Box<Players>, Vec<TrackId>)>,
 }
 
 impl Players {
@@ -225,7 +225,7 @@ impl Players {
                 continue;
             };
             let namesake = &mut origin.list[namesake].0.profile;
-            for &track in &*tracks {
+            for track in &*tracks {
                 offer_times(&player.profile, namesake, track);
                 offer_times(namesake, &mut player.profile, track);
             }
@@ -234,8 +234,8 @@ impl Players {
     }
 }
 
-fn offer_times(from: &Profile, to: &mut Profile, track: TrackSlot) {
-    for (&kind, &record) in from.tracks.get(&track).iter().flat_map(|track| &track.best) {
+fn offer_times(from: &Profile, to: &mut Profile, track: &TrackId) {
+    for (&kind, &record) in from.tracks.get(track).iter().flat_map(|track| &track.best) {
         if kind != RecordKind::Prize {
             to.offer_record(track, kind, record);
         }

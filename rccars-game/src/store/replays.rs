@@ -66,7 +66,7 @@ pub(crate) fn save(replay: Replay, path: PathBuf, earlier: Earlier, saver: &Save
         }
         if holds_result && earlier == Earlier::Keep {
             let copy = super::keep_copy(&old, |number| sibling(&path, number))?;
-            notices.tell(format!("The earlier replay is kept as {}", copy.display()));
+            notices.inform(format!("The earlier replay is kept as {}", copy.display()));
         }
         super::save(&path, &replay.to_bytes())
     });

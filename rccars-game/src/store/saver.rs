@@ -120,7 +120,7 @@ mod tests {
         let mut locks = 2;
         saver.queue("ghost".into(), move |notices| {
             if locks == 0 {
-                notices.tell("written");
+                notices.inform("written");
                 return Ok(());
             }
             locks -= 1;
@@ -158,7 +158,7 @@ mod tests {
         let saver = Saver::start();
         let (release, slow_disk) = channel();
         saver.queue("file".into(), move |notices| {
-            notices.tell(slow_disk.recv().unwrap());
+            notices.inform(slow_disk.recv().unwrap());
             Ok(())
         });
         release.send("written after the frame").unwrap();

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackId;
 use rccars_formats::{Install, read_at_most};
 use rccars_sim::replay::Replay;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ pub(crate) struct Saves {
     /// The rules that these are a change of. Their players come along, but not their records.
     pub(super) origin: Option<Box<Saves>>,
     /// The tracks that race the same under both, and so have the same records and ghosts.
-    pub(super) shared_tracks: Vec<TrackSlot>,
+    pub(super) shared_tracks: Vec<TrackId>,
     /// The fingerprints of all the scenes, different in looks alone, that these rules have had.
     pub(crate) scenes: Vec<u64>,
     pub(crate) is_modded: bool,
@@ -71,7 +71,7 @@ impl Saves {
             let modded = Survey::of(&content.install);
             books[0].learn(&[plain.digest], &plain);
             // A survey that missed a file must not be taken for granted at the next start.
-            let is_whole = plain.tracks.len() == content.unmodded.tracks().len();
+            let is_whole = plain.tracks.len() == content.unmodded.slots().len();
             let hashes = match survey::contents(&content.mods).filter(|_| is_whole) {
                 Some(contents) => vec![stamp, contents, modded.digest],
                 None => vec![modded.digest],
@@ -114,8 +114,8 @@ impl Saves {
     }
 
     /// Where the ghosts of a track are kept.
-    pub(crate) fn of_track(&self, track: Option<TrackSlot>) -> &Self {
-        let is_shared = track.is_some_and(|track| self.shared_tracks.contains(&track));
+    pub(crate) fn of_track(&self, track: &TrackId) -> &Self {
+        let is_shared = self.shared_tracks.contains(track);
         let origin = self.origin.as_deref().filter(|_| is_shared);
         origin.map_or(self, |origin| origin.of_track(track))
     }
@@ -159,7 +159,7 @@ fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
         let hashes = [stamp, contents, survey.digest];
         let unclaimed = books[0].rules.hashes.is_empty().then_some(0);
         let index = position(&books, &hashes).or(unclaimed).unwrap_or_else(|| {
-            notices.tell(
+            notices.inform(
                 "This copy of the game races differently from the one before, so it has its own records and ghosts.",
             );
             let folder = data.join(format!("{RETAIL}-{}", hexadecimal(survey.digest)));
@@ -270,9 +270,7 @@ impl Book {
         Saves {
             folder: self.folder.clone(),
             origin: None,
-            shared_tracks: tracks
-                .filter_map(|name| TrackSlot::from_name(name))
-                .collect(),
+            shared_tracks: tracks.filter_map(|name| TrackId::new(name)).collect(),
             scenes: scenes
                 .filter_map(|scene| u64::from_str_radix(scene, 16).ok())
                 .collect(),

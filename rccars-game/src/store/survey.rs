@@ -9,7 +9,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::{AssetPath, Install, Warnings};
 use rccars_sim::career::CareerRules;
 use rccars_sim::replay::RULES_VERSION;
-use rccars_sim::{Assets, Difficulty, Mode, Race, RaceSetup};
+use rccars_sim::{Assets, Difficulty, Mode, Race, RaceSetup, Scenes};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
 
@@ -86,9 +86,10 @@ pub(super) struct SurveyedTrack {
 }
 
 impl Survey {
-    /// Loads every track, which for the built-in game may mean generating it.
+    /// Loads every retail track, which for the built-in game may mean generating it. Added tracks
+    /// are left out, so that installing one does not start another career.
     pub(super) fn of(install: &Install) -> Self {
-        let slots = install.tracks().into_iter();
+        let slots = install.slots().into_iter();
         let tracks: Vec<_> = slots
             .filter_map(|slot| survey_track(install, slot))
             .collect();
@@ -105,7 +106,8 @@ impl Survey {
 
 fn survey_track(install: &Install, slot: TrackSlot) -> Option<SurveyedTrack> {
     let warnings = &mut Warnings::new();
-    let assets = Arc::new(Assets::load(install, slot.name(), warnings).ok()?);
+    let scenes = Scenes::load(install, slot.name()).ok()?;
+    let assets = Arc::new(Assets::from_scenes(install, &scenes, warnings).ok()?);
     let mut hasher = Xxh3::with_seed(slot.index() as u64);
     // Between them, these races read all that any race on the track does.
     let quick_races = Difficulty::ALL.iter().map(|&level| (Mode::Quick, level));
@@ -115,7 +117,7 @@ fn survey_track(install: &Install, slot: TrackSlot) -> Option<SurveyedTrack> {
         setup.mode = mode;
         setup.opponents = Some(level);
         setup.objects = mode == Mode::Championship;
-        let race = Race::on_track(install, assets.clone(), &setup, warnings).ok()?;
+        let race = Race::on_track(install, &scenes, assets.clone(), &setup, warnings).ok()?;
         hasher.update(&race.digest().to_le_bytes());
     }
     Some(SurveyedTrack {

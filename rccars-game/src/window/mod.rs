@@ -69,7 +69,7 @@ pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
     let ended = events.run_app(&mut shell);
     shell.game.shut_down();
     ended.context(ending::DISPLAY_LOST)?;
-    shell.game.lock().wishes.exit.take().unwrap_or(Ok(()))
+    shell.game.lock().requests.exit.take().unwrap_or(Ok(()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -102,11 +102,11 @@ struct Shell {
 impl Shell {
     /// The first reason to end stands.
     fn end(&self, result: Result<()>) {
-        self.game.lock().wishes.exit.get_or_insert(result);
+        self.game.lock().requests.exit.get_or_insert(result);
     }
 
     fn is_ending(&self) -> bool {
-        self.game.lock().wishes.exit.is_some()
+        self.game.lock().requests.exit.is_some()
     }
 
     fn update(&mut self) {
@@ -131,7 +131,7 @@ impl Shell {
             game.handle(&answer);
         }
         game.update(now - std::mem::replace(&mut self.last_update, now));
-        for (pad, strength) in game.wishes.rumble.drain(..) {
+        for (pad, strength) in game.requests.rumble.drain(..) {
             self.gamepads.rumble(pad, strength);
         }
     }
@@ -142,7 +142,7 @@ impl Shell {
         };
         self.last_observation = Instant::now();
         output.observe(&self.game);
-        if std::mem::take(&mut self.game.lock().wishes.folder_picker) {
+        if std::mem::take(&mut self.game.lock().requests.folder_picker) {
             self.picker.open(&output.window);
         }
         let uses_gamepad = self
@@ -196,6 +196,9 @@ impl Shell {
             Err(error) => return Err(error.into()),
         };
         self.was_frame_dropped = !stats.drawn;
+        if stats.drawn {
+            self.game.lock().frame_was_drawn();
+        }
         self.quiet_since = Some(Instant::now());
         if let Some(started) = self.started.take_if(|_| !self.game.lock().is_loading()) {
             log::info!(
@@ -204,7 +207,7 @@ impl Shell {
                 started.elapsed().as_secs_f32()
             );
         }
-        if std::mem::take(&mut self.game.lock().wishes.screenshot) {
+        if std::mem::take(&mut self.game.lock().requests.screenshot) {
             save_screenshot(&mut output.renderer, &self.game);
         }
         Ok(())
@@ -222,7 +225,7 @@ fn save_screenshot(renderer: &mut Renderer, game: &SharedGame) {
         .map_err(anyhow::Error::from)
         .and_then(|picture| Ok(store::save(&path, &picture.to_png())?));
     match saved {
-        Ok(()) => state.notices.tell(format!("Saved {}", path.display())),
+        Ok(()) => state.notices.inform(format!("Saved {}", path.display())),
         Err(error) => state
             .notices
             .warn(format!("Could not save the screenshot: {error}")),

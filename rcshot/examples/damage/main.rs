@@ -23,7 +23,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::{AssetPath, Install, Source};
 
 use crate::damage::{Damage, Dice};
-use crate::play::{Outcome, Stage};
+use crate::play::{Harness, Outcome};
 
 /// Far beyond what a sound case takes on a slow, busy machine.
 const TIME_LIMIT: Duration = Duration::from_secs(120);
@@ -75,12 +75,12 @@ impl Source for Watched {
 }
 
 /// Every kind of damage to every file that a race reads, on the first track that reads it.
-fn cases(install: &Install, stage: &Stage) -> anyhow::Result<Vec<Case>> {
+fn cases(install: &Install, harness: &Harness) -> anyhow::Result<Vec<Case>> {
     let mut readers = BTreeMap::new();
-    for track in install.tracks() {
+    for track in install.slots() {
         let read = Arc::default();
         let watched = Install::from_source(Watched(install.clone(), Arc::clone(&read)));
-        let (outcome, memory) = within_time(stage, watched, track, 0)?;
+        let (outcome, memory) = within_time(harness, watched, track, 0)?;
         ensure!(
             !matches!(outcome, Outcome::Refused(_)),
             "{track} does not play undamaged: {outcome:?}"
@@ -106,17 +106,18 @@ fn cases(install: &Install, stage: &Stage) -> anyhow::Result<Vec<Case>> {
 
 /// Plays on a thread of its own, and returns the outcome with the most bytes that it held.
 fn within_time(
-    stage: &Stage,
+    harness: &Harness,
     install: Install,
     track: TrackSlot,
     seed: u64,
 ) -> anyhow::Result<(Outcome, u64)> {
-    let ((sender, receiver), stage) = (mpsc::channel(), stage.clone());
+    let (sender, receiver) = mpsc::channel();
+    let harness = harness.clone();
     // Memory is counted by thread, so the loaders' parallel work must stay on this one.
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build()?;
     std::thread::spawn(move || {
         let mut outcome = None;
-        let play = || outcome = Some(stage.play(&install, track, seed));
+        let play = || outcome = Some(harness.play(&install, track, seed));
         let memory = pool.install(|| allocation_counter::measure(play));
         sender.send(outcome.map(|outcome| Ok((outcome?, memory.bytes_max))))
     });
@@ -133,14 +134,14 @@ impl Case {
     }
 
     /// An error is a finding.
-    fn run(&self, install: &Install, stage: &Stage, seed: u64) -> anyhow::Result<Outcome> {
+    fn run(&self, install: &Install, harness: &Harness, seed: u64) -> anyhow::Result<Outcome> {
         let seed = self.name().bytes().fold(seed, |seed, byte| {
             seed.wrapping_mul(257).wrapping_add(byte.into())
         });
         let damaged = self
             .damage
             .apply(install, &self.path, &mut Dice::new(seed))?;
-        let (outcome, memory) = within_time(stage, damaged, self.track, seed)?;
+        let (outcome, memory) = within_time(harness, damaged, self.track, seed)?;
         ensure!(memory <= self.memory_limit, "it held {} MB", memory >> 20);
         if let Outcome::Refused(error) = &outcome {
             let names_file = error
@@ -155,14 +156,14 @@ impl Case {
 fn main() -> anyhow::Result<ExitCode> {
     let args = Args::parse();
     let install = rccars_demo::open_game(&args.game, &[], &Generation::cached_for_user())?;
-    let stage = Stage::new(!args.no_gpu)?;
-    let mut cases = cases(&install, &stage)?;
+    let harness = Harness::new(!args.no_gpu)?;
+    let mut cases = cases(&install, &harness)?;
     cases.retain(|case| case.name().contains(&args.only));
 
     let (mut played, mut warned, mut refused, mut findings) = (0, 0, 0, 0);
     for seed in args.seed..args.seed + args.seeds {
         for case in &cases {
-            match case.run(&install, &stage, seed) {
+            match case.run(&install, &harness, seed) {
                 Ok(Outcome::Played) => played += 1,
                 Ok(Outcome::Warned) => warned += 1,
                 Ok(Outcome::Refused(_)) => refused += 1,
@@ -182,15 +183,16 @@ fn main() -> anyhow::Result<ExitCode> {
 #[test]
 fn a_sample_of_damaged_installs_plays_on_or_says_why_not() {
     const SAMPLE: usize = 40;
-    let (install, stage) = (rccars_demo::test_install(), Stage::new(true).unwrap());
-    let cases = cases(&install, &stage).unwrap();
+    let install = rccars_demo::test_install();
+    let harness = Harness::new(true).unwrap();
+    let cases = cases(&install, &harness).unwrap();
     // A step with no factor in common with the number of kinds meets all of them.
     let step = (cases.len() / SAMPLE).next_multiple_of(Damage::ALL.len()) + 1;
     let scenes = cases
         .iter()
         .filter(|case| case.damage == Damage::Absurd && case.path.extension() == "sb");
     for case in cases.iter().step_by(step).chain(scenes) {
-        if let Err(finding) = case.run(&install, &stage, 1) {
+        if let Err(finding) = case.run(&install, &harness, 1) {
             panic!("{}: {finding:#}", case.name());
         }
     }

@@ -12,7 +12,9 @@ use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Frame;
 use rccars_fx::ui::Kit;
 use rccars_render::{Renderer, Setup};
-use rccars_sim::{Difficulty, Pedals, PlayerSetup, Race, RaceSetup, TICKS_PER_SECOND, TickInput};
+use rccars_sim::{
+    Difficulty, Pedals, PlayerSetup, Race, RaceSetup, Seats, TICKS_PER_SECOND, TickInput,
+};
 
 use crate::damage::Dice;
 
@@ -30,11 +32,11 @@ pub(crate) enum Outcome {
 
 /// What all cases share.
 #[derive(Clone)]
-pub(crate) struct Stage {
+pub(crate) struct Harness {
     renderer: Option<Arc<Mutex<Renderer>>>,
 }
 
-impl Stage {
+impl Harness {
     pub(crate) fn new(uses_gpu: bool) -> anyhow::Result<Self> {
         let renderer = uses_gpu
             .then(|| Renderer::offscreen(PICTURE_SIZE, &Setup::default()))
@@ -66,7 +68,7 @@ impl Stage {
             &mut warnings,
         );
         let kit = Arc::new(Kit::load(install, language, &mut warnings));
-        let mut cockpit = Cockpit::load(install, &kit, &race, &mut warnings);
+        let mut cockpit = Cockpit::load(install, &kit, &race, &Seats::local(&race), &mut warnings);
         let mut sound = RaceSound::load(&Bank::open(install, &mut warnings), &race, &mut warnings);
 
         for _ in 0..SECONDS {

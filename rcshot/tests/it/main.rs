@@ -2,3 +2,4 @@
 
 mod presenter;
 mod program;
+mod seats;

@@ -50,7 +50,7 @@ impl Show {
         let install = rccars_demo::test_install();
         Self::of(
             &install,
-            &RaceSetup::solo(install.tracks()[0], PlayerSetup::new(model)),
+            &RaceSetup::solo(install.slots()[0], PlayerSetup::new(model)),
         )
     }
 
@@ -66,7 +66,7 @@ impl Show {
             .unwrap()
         };
         let race = install
-            .tracks()
+            .slots()
             .into_iter()
             .map(load)
             .find(|race| race.world().figures().any(&test));
@@ -208,7 +208,7 @@ fn is_finite(view: &View) -> bool {
 #[test]
 fn a_six_car_race_takes_at_most_200_draws_and_allocates_nothing_on_every_track() {
     let install = rccars_demo::test_install();
-    for track in install.tracks() {
+    for track in install.slots() {
         let mut frame = Frame::default();
         // The first run grows the frame's lists, and the second is the same race again.
         for is_warm in [false, true] {
@@ -277,7 +277,7 @@ fn new_parts_show_at_once() {
 #[test]
 fn each_of_two_players_has_a_view_and_a_shadow() {
     let install = rccars_demo::test_install();
-    let mut setup = RaceSetup::solo(install.tracks()[0], PlayerSetup::new(CarModel::Overkill));
+    let mut setup = RaceSetup::solo(install.slots()[0], PlayerSetup::new(CarModel::Overkill));
     setup.players.push(PlayerSetup::new(CarModel::Hummer));
     let mut show = Show::of(&install, &setup);
     show.draw(1.0);
@@ -361,7 +361,7 @@ fn a_walker_leaves_footprints() {
 #[test]
 fn a_missing_picture_or_setting_is_one_warning() {
     let install = rccars_demo::test_install();
-    let track = install.tracks()[0];
+    let track = install.slots()[0];
     let usual = full_field(&install, track).warnings;
     for name in [
         "dust",
@@ -403,7 +403,7 @@ fn a_missing_picture_or_setting_is_one_warning() {
 #[test]
 fn absurd_sliders_cause_no_panic_and_no_flood_of_particles() {
     let install = rccars_demo::test_install();
-    let race = full_field(&install, install.tracks()[0]).race;
+    let race = full_field(&install, install.slots()[0]).race;
     for raw in [i32::MIN, -1, 0, i32::MAX] {
         let mut files = MemorySource::new();
         for path in install.list("Settings") {
@@ -440,7 +440,7 @@ fn the_showroom_fits_every_car_into_its_viewport() {
         Frame::default(),
     );
     let mut showroom = Showroom::load(&install, &mut warnings).unwrap();
-    let stage = Rect::new(100.0, 50.0, 600.0, 400.0);
+    let turntable = Rect::new(100.0, 50.0, 600.0, 400.0);
     for (model, turn) in CarModel::ALL
         .into_iter()
         .flat_map(|model| [0.0, 0.9, 1.6].map(|turn| (model, turn)))
@@ -448,7 +448,7 @@ fn the_showroom_fits_every_car_into_its_viewport() {
         frame.begin(SCREEN);
         showroom.draw(
             &mut frame,
-            stage,
+            turntable,
             Outfit::new(model, 1, Upgrades::all(3)),
             turn,
             &mut warnings,

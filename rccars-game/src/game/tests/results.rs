@@ -15,7 +15,7 @@ fn ghost_times(play: &Play) -> Vec<f32> {
 #[test]
 fn a_championship_result_is_saved_whole_at_the_finish_line_and_paid_once() {
     let mut play = Play::start("");
-    let track = play.game.state.track();
+    let track = play.game.state.track().id.clone();
     // The best parts make sure of a prize.
     for car in play.game.state.profile_mut().cars.values_mut() {
         car.upgrades = rccars_physics::Upgrades::all(3);
@@ -26,7 +26,7 @@ fn a_championship_result_is_saved_whole_at_the_finish_line_and_paid_once() {
 
     let saved = play.saved().profile().clone();
     let time = play.race().cars()[0].course().finish_time().unwrap();
-    let record = saved.record(track, RecordKind::Race(5)).unwrap();
+    let record = saved.record(&track, RecordKind::Race(5)).unwrap();
     assert!((record.value - time).abs() < 0.001);
     assert!(saved.score > 0);
     assert_eq!(saved.cash, cash + saved.score);
@@ -35,7 +35,7 @@ fn a_championship_result_is_saved_whole_at_the_finish_line_and_paid_once() {
 
     play.wait(10);
     play.tap(&[Enter]);
-    let Screen::Prize { place, prize, .. } = *play.game.main_menu.as_ref().unwrap().screen() else {
+    let Screen::Prize { place, prize, .. } = *play.game.main_menu.screen() else {
         panic!("no prize")
     };
     assert_eq!(prize.total(), saved.score);
@@ -46,7 +46,7 @@ fn a_championship_result_is_saved_whole_at_the_finish_line_and_paid_once() {
 #[test]
 fn race_again_keeps_the_record_and_the_replay() {
     let mut play = Play::start("");
-    let track = play.game.state.track();
+    let track = play.game.state.track().id.clone();
     play.game.state.profile_mut().choice.laps = 1;
     play.tap(&[Enter, Enter]);
     play.drive_until(|race| race.phase() == Phase::Results);
@@ -57,7 +57,7 @@ fn race_again_keeps_the_record_and_the_replay() {
     assert!(
         play.saved()
             .profile()
-            .record(track, RecordKind::Race(1))
+            .record(&track, RecordKind::Race(1))
             .is_some()
     );
     let last = replays::latest(&play.game.state.saves.last_replay());

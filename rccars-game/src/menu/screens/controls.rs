@@ -100,7 +100,7 @@ pub(in crate::menu) fn rebind(
             } else {
                 " of the other player"
             };
-            state.notices.tell(format!(
+            state.notices.inform(format!(
                 "{}{whose} was {old}, and is now {new}",
                 other.label()
             ));

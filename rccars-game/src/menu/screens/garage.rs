@@ -126,7 +126,7 @@ fn deal(
     state: &State,
     label: &str,
     sum: Option<u32>,
-    make: impl Fn(&Garage, &mut Profile) -> Result<(), Refusal> + 'static,
+    make: impl Fn(&Garage, &mut Profile) -> Result<(), Refusal> + Send + 'static,
 ) -> Item {
     let refusal = make(&state.content.rules.garage, &mut state.profile().clone()).err();
     let item = Item::button(label, move |state| {
@@ -134,7 +134,7 @@ fn deal(
             &state.content.rules.garage,
             &mut state.players.current_mut().profile,
         ) {
-            state.notices.tell(refusal);
+            state.notices.inform(refusal);
         }
         Outcome::Stay
     });

@@ -10,22 +10,17 @@ use crate::menu::page::{Item, Outcome, Page, Panel, Request, Starter};
 use crate::state::State;
 
 pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
-    let (content, track) = (&state.content, state.track());
-    let fee = content
-        .rules
-        .championship
-        .stage(track)
-        .map_or(0, |stage| stage.fee);
+    let content = &state.content;
+    let track = state.championship_track();
+    let stage = state.championship_stage();
+    let fee = stage.map_or(0, |stage| stage.fee);
+    let slot = stage.map(|stage| stage.track);
     let enter = Item::button("Pay and race", move |state| {
-        match state
-            .content
-            .rules
-            .championship
-            .enter(&mut state.players.current_mut().profile, track)
-        {
+        let profile = &mut state.players.current_mut().profile;
+        match slot.and_then(|slot| state.content.rules.championship.enter(profile, slot)) {
             Ok(()) => Outcome::Ask(Request::Resume),
             Err(refusal) => {
-                state.notices.tell(refusal);
+                state.notices.inform(refusal);
                 Outcome::Back
             }
         }
@@ -42,19 +37,18 @@ pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
     )
 }
 
-pub(super) fn pause(state: &State, mode: Mode, players: usize) -> Page {
+pub(super) fn pause(state: &State, mode: Mode, seats: usize) -> Page {
     let kit = &state.content.kit;
     let back = if matches!(mode, Mode::Ghost(_)) {
         kit.text(42001, "Back to the start")
     } else {
         kit.text(42000, "Back to the track")
     };
-    let back_for =
-        |player, whose| Item::request(back, Request::BackToTrack { player }).showing(whose);
+    let back_for = |seat, whose| Item::request(back, Request::BackToTrack { seat }).showing(whose);
     let items = [
         Some(Item::request("Resume", Request::Resume)),
-        Some(back_for(0, if players > 1 { "Top player" } else { "" })),
-        (players > 1).then(|| back_for(1, "Bottom player")),
+        Some(back_for(0, if seats > 1 { "Top player" } else { "" })),
+        (seats > 1).then(|| back_for(1, "Bottom player")),
         (mode != Mode::Championship)
             .then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain)),
         Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
@@ -115,7 +109,7 @@ pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -
         );
     }
     Page::new(
-        content.track_name(track),
+        content.track_name(&track.into()),
         Panel::Text {
             heading: heading.into(),
             body,

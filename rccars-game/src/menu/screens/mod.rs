@@ -51,7 +51,7 @@ pub(crate) enum Screen {
     LineUp(Vec<Starter>),
     Pause {
         mode: Mode,
-        players: usize,
+        seats: usize,
     },
     Replay {
         is_over: bool,
@@ -94,7 +94,7 @@ impl Screen {
             Self::Bindings => controls::bindings(state),
             Self::Binding(control) => controls::binding(state, control),
             Self::LineUp(ref starters) => in_race::line_up(state, starters),
-            Self::Pause { mode, players } => in_race::pause(state, mode, players),
+            Self::Pause { mode, seats } => in_race::pause(state, mode, seats),
             Self::Replay { is_over } => in_race::replay(state, is_over),
             Self::Results { can_repeat } => in_race::results(state, can_repeat),
             Self::Prize {
@@ -157,7 +157,7 @@ fn confirmation(
     state: &State,
     title: &str,
     body: String,
-    yes: impl Fn(&mut State) + 'static,
+    yes: impl Fn(&mut State) + Send + 'static,
 ) -> Page {
     let yes = Item::button(title, move |state| {
         yes(state);

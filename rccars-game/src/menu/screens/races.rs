@@ -1,6 +1,6 @@
 //! Setting up each kind of race, and the records that races leave.
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarModel, TrackInfo};
 use rccars_physics::Upgrades;
 use rccars_sim::career::RecordKind;
 use rccars_sim::{Difficulty, GhostKind, Mode, PAINTS};
@@ -13,7 +13,8 @@ use crate::state::State;
 const LAPS: [u32; 3] = [3, 5, 7];
 
 pub(super) fn quick(state: &State) -> Page {
-    let (kit, choice) = (&state.content.kit, state.profile().choice);
+    let kit = &state.content.kit;
+    let choice = &state.profile().choice;
     let level = |&level: &Difficulty| {
         kit.text(
             41_107 + level as u32,
@@ -22,7 +23,7 @@ pub(super) fn quick(state: &State) -> Page {
     };
     Page::new(
         kit.text(10014, "Quick race"),
-        Panel::Track(state.track()),
+        Panel::Track(state.track().clone()),
         [
             start(state, kit.text(10007, "Race"), Mode::Quick),
             track(state),
@@ -49,20 +50,17 @@ pub(super) fn quick(state: &State) -> Page {
 
 pub(super) fn championship(state: &State) -> Page {
     let kit = &state.content.kit;
-    let fee = state
-        .content
-        .rules
-        .championship
-        .stage(state.track())
-        .map_or(0, |stage| stage.fee);
+    let fee = state.championship_stage().map_or(0, |stage| stage.fee);
     Page::new(
         kit.text(10051, "Championship"),
-        Panel::Championship(state.track()),
+        Panel::Championship(state.championship_track().clone()),
         [
             start(state, kit.text(10007, "Race"), Mode::Championship)
                 .showing(Money(fee))
                 .hinting("Five laps against the full field. The first three win prizes"),
-            track(state),
+            track_choice(state, state.championship_track(), |track| {
+                track.id.slot().is_some()
+            }),
             car(state),
             start(state, "Training", Mode::Training)
                 .hinting("Three easy laps, with no fee and no prize"),
@@ -90,14 +88,14 @@ pub(super) fn ghost(state: &State) -> Page {
             kit.text(41113, "Saved"),
             "The best lap ever driven in each car",
         ),
-        _ => (
+        GhostKind::Single => (
             kit.text(41112, "This visit"),
             "One ghost, forgotten when you leave",
         ),
     };
     Page::new(
         kit.text(10050, "Ghost race"),
-        Panel::Track(state.track()),
+        Panel::Track(state.track().clone()),
         [
             start(state, kit.text(10007, "Race"), Mode::Ghost(kind)),
             track(state),
@@ -127,7 +125,7 @@ pub(super) fn two_players(state: &State) -> Page {
     };
     let race = Item::button(kit.text(10007, "Race"), |state| {
         let mut setup = state.plans.duel.clone();
-        setup.track = state.track().to_string();
+        setup.track = state.track().id.to_string();
         Outcome::Ask(Request::Start(setup))
     });
     let mut items = vec![
@@ -137,7 +135,7 @@ pub(super) fn two_players(state: &State) -> Page {
                     .content
                     .rules
                     .championship
-                    .check_open(state.profile(), state.track())
+                    .check_open(state.profile(), &state.track().id)
                     .err(),
             ),
         track(state),
@@ -178,7 +176,7 @@ pub(super) fn two_players(state: &State) -> Page {
     items.push(Item::back(state));
     Page::new(
         kit.text(10130, "Two players"),
-        Panel::Track(state.track()),
+        Panel::Track(state.track().clone()),
         items,
     )
 }
@@ -192,11 +190,11 @@ pub(super) fn records(state: &State) -> Page {
     let name = |kind: &RecordKind| match kind {
         RecordKind::Race(laps) => format!("{laps} laps"),
         RecordKind::Prize => "Prize".into(),
-        _ => kit.text(41304, "Best lap").into(),
+        RecordKind::Lap => kit.text(41304, "Best lap").into(),
     };
     Page::new(
         kit.text(10017, "Records"),
-        Panel::Records(state.track(), kind),
+        Panel::Records(state.track().clone(), kind),
         [
             track(state),
             Item::choice("Record", kind, kinds, name, |state, kind| {
@@ -215,12 +213,20 @@ fn start(state: &State, label: &str, mode: Mode) -> Item {
 }
 
 fn track(state: &State) -> Item {
+    track_choice(state, state.track(), |_| true)
+}
+
+fn track_choice(state: &State, current: &TrackInfo, is_offered: fn(&&TrackInfo) -> bool) -> Item {
     let content = &state.content;
     Item::choice(
         "Track",
-        state.track(),
-        content.tracks.clone(),
-        |&track| content.track_name(track),
+        current.id.clone(),
+        content
+            .tracks
+            .iter()
+            .filter(is_offered)
+            .map(|track| track.id.clone()),
+        |_| content.track_name(current),
         |state, track| state.profile_mut().choice.track = track,
     )
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use rccars_formats::Warnings;
+use rccars_formats::catalog::TrackInfo;
 use rccars_fx::Showroom;
 use rccars_fx::ui::Picture;
 
@@ -32,6 +33,11 @@ impl Gallery {
                 Task::start(move || kit.picture(&name))
             });
         task.poll().clone()?
+    }
+
+    /// The same for the map of a track.
+    pub(super) fn map(&mut self, state: &State, track: &TrackInfo) -> Option<Picture> {
+        self.picture(state, &track.map.as_ref()?.texture)
     }
 
     /// The cars, once a panel has wanted them and they are loaded.

@@ -8,7 +8,7 @@ mod tables;
 mod theme;
 
 use rccars_formats::Warnings;
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Frame, Quad, Rect};
 use rccars_fx::ui::{Align, Painter};
 
@@ -85,13 +85,13 @@ impl MenuView {
         if let (Panel::Car(car, _), Some(showroom)) =
             (&page.panel, self.gallery.showroom(state, &page.panel))
         {
-            let stage = layout
+            let turntable = layout
                 .placement
                 .rect_to_pixels(panels::turntable(layout.panel()));
             let mut warnings = Warnings::new();
             showroom.draw(
                 frame,
-                stage,
+                turntable,
                 car.into(),
                 self.time * TURNTABLE_RATE,
                 &mut warnings,
@@ -102,7 +102,7 @@ impl MenuView {
 
     pub(crate) fn draw_loading(
         &mut self,
-        track: Option<TrackSlot>,
+        track: Option<&TrackInfo>,
         progress: f32,
         state: &State,
         frame: &mut Frame,
@@ -114,7 +114,7 @@ impl MenuView {
         if let Some(track) = track {
             panels::draw(
                 &mut painter,
-                &Panel::Track(track),
+                &Panel::Track(track.clone()),
                 card,
                 state,
                 &mut self.gallery,

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::Rect;
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::career::{Part, RecordKind};
@@ -49,11 +49,11 @@ pub(super) fn draw(
     match *panel {
         Panel::Nothing | Panel::Results => {}
         Panel::Player => draw_player(painter, area, state),
-        Panel::Track(track) => draw_track(painter, area, track, state, gallery),
-        Panel::Championship(track) => {
+        Panel::Track(ref track) => draw_track(painter, area, track, state, gallery),
+        Panel::Championship(ref track) => {
             tables::draw_championship(painter, area, track, state, gallery)
         }
-        Panel::Records(track, kind) => tables::draw_records(painter, area, track, kind, state),
+        Panel::Records(ref track, kind) => tables::draw_records(painter, area, track, kind, state),
         Panel::LineUp(ref starters) => tables::draw_line_up(painter, area, starters, state),
         Panel::Car(ref car, ref words) => draw_car(painter, area, car, words, state),
         Panel::Text {
@@ -87,16 +87,12 @@ pub(super) fn draw_face(painter: &mut Painter, file: &str, area: Rect) {
 pub(super) fn draw_photo(
     painter: &mut Painter,
     area: Rect,
-    track: TrackSlot,
+    track: &TrackInfo,
     state: &State,
     gallery: &mut Gallery,
 ) {
     let (picture, part, aspect) = match gallery.picture(state, &track.picture_texture(0)) {
-        None if !gallery.is_loading() => (
-            gallery.picture(state, &track.map_texture()),
-            Rect::UNIT,
-            1.0,
-        ),
+        None if !gallery.is_loading() => (gallery.map(state, track), Rect::UNIT, 1.0),
         photo => (photo, PHOTO, PHOTO_ASPECT),
     };
     let Some(picture) = picture else {
@@ -175,13 +171,13 @@ fn game_note(state: &State) -> Option<&'static str> {
 fn draw_track(
     painter: &mut Painter,
     mut area: Rect,
-    track: TrackSlot,
+    track: &TrackInfo,
     state: &State,
     gallery: &mut Gallery,
 ) {
     let photo = take_top(&mut area, 250.0);
     draw_photo(painter, photo, track, state, gallery);
-    if let Some(map) = gallery.picture(state, &track.map_texture()) {
+    if let Some(map) = gallery.map(state, track) {
         let corner = Rect::new(
             photo.x + photo.width - 106.0,
             photo.y + photo.height - 106.0,
@@ -198,7 +194,7 @@ fn draw_track(
         between(heading, 0.0, 0.62),
         HEADING,
     );
-    if let Some(lap) = state.profile().record(track, RecordKind::Lap) {
+    if let Some(lap) = state.profile().record(&track.id, RecordKind::Lap) {
         let label = painter.kit().text(41304, "Best lap");
         painter.label(
             format_args!("{label} {}", RaceTime(lap.value)),
@@ -206,12 +202,10 @@ fn draw_track(
             FIGURE.coloured(ACCENT),
         );
     }
-    painter.paragraph(
-        painter.kit().text(40_020 + track.index() as u32, ""),
-        area,
-        LINE,
-        BODY.coloured(MUTED),
-    );
+    if let Some(slot) = track.id.slot() {
+        let description = painter.kit().text(40_020 + slot.index() as u32, "");
+        painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
+    }
 }
 
 fn draw_car(painter: &mut Painter, mut area: Rect, car: &PlayerSetup, words: &str, state: &State) {

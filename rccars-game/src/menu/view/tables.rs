@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Rect, Rgba, WHITE};
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::RaceTime;
@@ -21,7 +21,7 @@ const ROW: f32 = 26.0;
 pub(super) fn draw_championship(
     painter: &mut Painter,
     mut area: Rect,
-    chosen: TrackSlot,
+    chosen: &TrackInfo,
     state: &State,
     gallery: &mut Gallery,
 ) {
@@ -51,7 +51,7 @@ pub(super) fn draw_championship(
     );
     for stage in championship.stages() {
         let row = take_top(&mut area, ROW);
-        if stage.track == chosen {
+        if chosen.id == stage.track {
             painter.rounded(row, 6.0, FAINT);
         }
         let colour = match championship.check_earned(profile, stage.track) {
@@ -59,12 +59,13 @@ pub(super) fn draw_championship(
             Ok(()) if profile.has_won(stage.track) => ACCENT,
             Ok(()) => WHITE,
         };
+        let track = TrackInfo::from(stage.track);
         let best = profile
             .tracks
-            .get(&stage.track)
+            .get(&track.id)
             .and_then(|records| records.best_place);
         let best: &dyn Display = best.as_ref().map_or(&"-", |place| place);
-        let name = state.content.track_name(stage.track);
+        let name = state.content.track_name(&track);
         draw_row(
             painter,
             row,
@@ -84,7 +85,7 @@ pub(super) fn draw_championship(
 pub(super) fn draw_records(
     painter: &mut Painter,
     mut area: Rect,
-    track: TrackSlot,
+    track: &TrackInfo,
     kind: RecordKind,
     state: &State,
 ) {
@@ -96,7 +97,7 @@ pub(super) fn draw_records(
     );
     let board = leaderboard(
         state.players.all().map(|player| &player.profile),
-        track,
+        &track.id,
         kind,
     );
     if board.is_empty() {
@@ -136,7 +137,7 @@ pub(super) fn draw_line_up(
     state: &State,
 ) {
     let height = area.height / starters.len().max(6) as f32;
-    for (index, starter) in starters.iter().enumerate() {
+    for starter in starters {
         let row = take_top(&mut area, height);
         draw_face(
             painter,
@@ -153,7 +154,7 @@ pub(super) fn draw_line_up(
             between(row, 0.17, 0.6),
             HEADING
                 .scaled(1.0)
-                .coloured(if index == 0 { ACCENT } else { WHITE }),
+                .coloured(if starter.is_seated { ACCENT } else { WHITE }),
         );
         painter.label(
             state.content.car_name(starter.car),

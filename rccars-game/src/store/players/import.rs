@@ -70,7 +70,7 @@ impl Players {
             while self.position(&profile.name).is_some() {
                 profile.name.push('+');
             }
-            notices.tell(format!("Carried over the career of {}", profile.name));
+            notices.inform(format!("Carried over the career of {}", profile.name));
             self.add(profile, notices);
             // The original stores the picture itself, not its name.
             let picture = original.portrait.map(|portrait| portrait.decode());

@@ -1,4 +1,4 @@
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::{Install, player};
 use tempfile::TempDir;
 
@@ -6,6 +6,7 @@ use super::*;
 use crate::{store, testing};
 
 const SAMPLE: &str = include_str!("../../../tests/samples/player-1.toml");
+const SAMPLE_2: &str = include_str!("../../../tests/samples/player-2.toml");
 const ROSTER_1: &str = include_str!("../../../tests/samples/roster-1.toml");
 const ROSTER_2: &str = include_str!("../../../tests/samples/roster-2.toml");
 
@@ -72,11 +73,11 @@ fn rows<const N: usize>(rows: [(&str, u32); N]) -> [(String, u32); N] {
 
 #[test]
 fn the_files_of_every_version_load_whole() {
-    for roster in [ROSTER_1, ROSTER_2] {
+    for (player, roster) in [(SAMPLE, ROSTER_1), (SAMPLE, ROSTER_2), (SAMPLE_2, ROSTER_2)] {
         let other = SAMPLE.replace("Zoë", "Al");
         let mut visit = Visit::with(&[
             ("1.toml", &other),
-            ("7.toml", SAMPLE),
+            ("7.toml", player),
             ("roster.toml", roster),
         ]);
         let mut players = visit.open();
@@ -86,21 +87,32 @@ fn the_files_of_every_version_load_whole() {
         assert_eq!((profile.cash, profile.score), (415, 980));
         assert_eq!(profile.choice.car, CarModel::Buggy);
         assert_eq!(profile.chosen_car().unwrap().paint, 2);
-        let race = profile.record(TrackSlot::FIRST, RecordKind::Race(5));
+        let race = profile.record(&TrackSlot::FIRST.into(), RecordKind::Race(5));
         assert_eq!(race.unwrap().value, 301.25);
 
         players.current_mut().profile.cash = 7;
         players.save(&Saver::start());
         assert_eq!(
             visit.read("7.toml"),
-            SAMPLE.replace("cash = 415", "cash = 7")
+            player
+                .replace("cash = 415", "cash = 7")
+                .replace("version = 1", "version = 2")
         );
     }
 }
 
 #[test]
-fn a_typo_or_an_unknown_track_costs_only_that_entry_which_stays_in_the_file() {
-    let moon = "\n[tracks.moon.best.lap]\nthousandths = 9000\n";
+fn the_records_of_a_track_that_is_not_installed_are_kept() {
+    let players = Visit::with(&[("1.toml", SAMPLE_2)]).open();
+    let profile = &players.current().profile;
+    let attic = TrackId::new("Strych łódź").unwrap();
+    assert_eq!(profile.choice.track, attic);
+    assert_eq!(profile.record(&attic, RecordKind::Lap).unwrap().value, 31.5);
+}
+
+#[test]
+fn a_typo_or_an_unknown_car_costs_only_that_entry_which_stays_in_the_file() {
+    let moon = "\n[cars.moon]\npaint = 1\n";
     let text = SAMPLE
         .replace("cash = 415", "cash = 12,500")
         .replace("58117", "58.117")
@@ -119,7 +131,11 @@ fn a_typo_or_an_unknown_track_costs_only_that_entry_which_stays_in_the_file() {
 
     let mut expected = Visit::with(&[("1.toml", SAMPLE)]).open().current().clone();
     expected.profile.cash = 0;
-    let records = expected.profile.tracks.get_mut(&TrackSlot::FIRST).unwrap();
+    let records = expected
+        .profile
+        .tracks
+        .get_mut(&TrackSlot::FIRST.into())
+        .unwrap();
     records.best.remove(&RecordKind::Lap);
     assert_eq!(*players.current(), expected);
 
@@ -139,10 +155,12 @@ fn new_and_removed_tables_reach_an_existing_file() {
     let mut visit = Visit::with(&[("1.toml", SAMPLE)]);
     let mut players = visit.open();
     let profile = &mut players.current_mut().profile;
-    let lap = *profile.record(TrackSlot::FIRST, RecordKind::Lap).unwrap();
+    let lap = *profile
+        .record(&TrackSlot::FIRST.into(), RecordKind::Lap)
+        .unwrap();
     profile.cars.remove(&CarModel::Overkill);
     for track in TrackSlot::ALL {
-        profile.offer_record(track, RecordKind::Race(3), lap);
+        profile.offer_record(&track.into(), RecordKind::Race(3), lap);
     }
     players.save(&Saver::start());
     assert_eq!(visit.open().current(), players.current());

@@ -12,8 +12,8 @@ use crate::testing::{content, folder_with, grip_mod, modded, scene_mod, state_wi
 const PLAYER_1: &[u8] = include_bytes!("../../../tests/samples/player-1.toml");
 
 /// The first two tracks, whose lap records the tests follow.
-fn tracks() -> [TrackSlot; 2] {
-    [0, 1].map(|index| content().tracks[index])
+fn tracks() -> [TrackId; 2] {
+    [0, 1].map(|index| content().tracks[index].id.clone())
 }
 
 /// Starts the game, wins 1000 and sets this lap time on both tracks.
@@ -28,7 +28,7 @@ fn play(content: Content, user: &TempDir, seconds: f32) {
     for track in tracks() {
         state
             .profile_mut()
-            .offer_record(track, RecordKind::Lap, lap);
+            .offer_record(&track, RecordKind::Lap, lap);
     }
     state.profile_mut().score += 1000;
     state.save();
@@ -37,7 +37,7 @@ fn play(content: Content, user: &TempDir, seconds: f32) {
 /// The score and the two lap records that a start finds.
 fn found(content: Content, user: &TempDir) -> (u32, [Option<f32>; 2]) {
     let state = state_with(content, user);
-    let lap = |track| Some(state.profile().record(track, RecordKind::Lap)?.value);
+    let lap = |track| Some(state.profile().record(&track, RecordKind::Lap)?.value);
     (state.profile().score, tracks().map(lap))
 }
 
@@ -62,7 +62,7 @@ fn unpacked() -> TempDir {
     for path in survey::rule_files(&install) {
         if !tracks[2..]
             .iter()
-            .any(|track| track.name().eq_ignore_ascii_case(path.stem()))
+            .any(|track| track.id.name().eq_ignore_ascii_case(path.stem()))
         {
             store::save(
                 &path.below(folder.path()),
@@ -151,7 +151,7 @@ fn a_mod_of_one_track_shares_the_times_of_the_others_but_no_prize() {
 
     let saves = state_with(modded(&[&moved]), &user).saves;
     assert_eq!(
-        tracks().map(|track| saves.of_track(Some(track)).is_modded),
+        tracks().map(|track| saves.of_track(&track).is_modded),
         [true, false]
     );
 }

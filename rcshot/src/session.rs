@@ -7,55 +7,43 @@ use anyhow::Context;
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings, read_at_most};
 use rccars_fx::cockpit::Cockpit;
-use rccars_fx::draw::{Frame, Level};
+use rccars_fx::draw::{Frame, Level, Textures};
 use rccars_fx::ui::Kit;
 use rccars_fx::{Presenter, ViewOptions};
 use rccars_physics::{Placement, UP, Upgrades};
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
-use rccars_sim::replay::{Playback, Replay};
-use rccars_sim::{Command, Difficulty, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, TickInput};
+use rccars_sim::replay::{Playback, RaceSource, Replay};
+use rccars_sim::{
+    Assets, Command, Difficulty, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, Scenes, Seats,
+    TickInput,
+};
 
 use crate::args::Args;
 
-enum Source {
-    Live(Box<Race>),
-    Replay(Box<Playback>),
-}
-
-impl Source {
-    fn race(&self) -> &Race {
-        match self {
-            Self::Live(race) => race,
-            Self::Replay(playback) => playback.race(),
-        }
-    }
-}
-
-pub(crate) struct Stage {
-    source: Source,
+pub(crate) struct Session {
+    source: RaceSource,
+    seats: Seats,
     /// Drives the car in a full race.
     driver: Option<RacingDriver>,
     presenter: Presenter,
     cockpit: Option<Cockpit>,
 }
 
-impl Stage {
+impl Session {
     pub(crate) fn load(
         install: &Install,
         args: &Args,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Self> {
+        let scenes = Scenes::load(install, &args.track())?;
+        let assets = Arc::new(Assets::from_scenes(install, &scenes, warnings)?);
         let source = match &args.car.replay {
-            Some(file) => Source::Replay(Box::new(load_replay(
-                install,
-                file,
-                &args.track(),
-                warnings,
-            )?)),
-            None => Source::Live(Box::new(Race::load(install, &race_setup(args), warnings)?)),
+            Some(file) => RaceSource::from(load_replay(install, &scenes, assets, file, warnings)?),
+            None => Race::on_track(install, &scenes, assets, &race_setup(args), warnings)?.into(),
         };
         let race = source.race();
+        let seats = Seats::local(race);
         let driver = args
             .car
             .race
@@ -68,15 +56,18 @@ impl Stage {
             .as_ref()
             .and_then(Language::folder)
             .unwrap_or_default();
-        let mut presenter = Presenter::load(install, race, folder, warnings);
+        let textures = Textures::new(install, folder);
+        let mut presenter =
+            Presenter::load_with(install, &scenes, race, &seats, textures, warnings);
         presenter.options = view_options(args);
         presenter.skip_fades();
         let cockpit = language.map(|language| {
             let kit = Arc::new(Kit::load(install, language, warnings));
-            Cockpit::load(install, &kit, race, warnings)
+            Cockpit::load(install, &kit, race, &seats, warnings)
         });
         Ok(Self {
             source,
+            seats,
             driver,
             presenter,
             cockpit,
@@ -93,26 +84,23 @@ impl Stage {
     }
 
     pub(crate) fn playback(&self) -> Option<&Playback> {
-        match &self.source {
-            Source::Replay(playback) => Some(playback),
-            Source::Live(_) => None,
-        }
+        self.source.playback()
     }
 
-    /// The first player's, unless the shot has none.
+    /// The car of the first seat, unless the shot has none.
     pub(crate) fn car(&self) -> Option<&RaceCar> {
-        self.race()
-            .cars()
-            .first()
-            .filter(|_| !self.race().players().is_empty())
+        self.seats.first().map(|&car| &self.race().cars()[car])
+    }
+
+    /// The camera behind that car, or else the track's overview.
+    pub(crate) fn chase_camera(&self) -> Viewpoint {
+        self.seats.camera(self.race(), 0, 1.0)
     }
 
     /// One tick. A replay ignores `input`.
     pub(crate) fn step(&mut self, input: &TickInput) {
-        match &mut self.source {
-            Source::Live(race) => race.step(input),
-            Source::Replay(playback) if playback.is_over() => return,
-            Source::Replay(playback) => _ = playback.step(),
+        if !self.source.step(input) {
+            return;
         }
         self.presenter.tick(self.source.race());
         if let Some(cockpit) = &mut self.cockpit {
@@ -182,7 +170,8 @@ fn view_options(
 ) -> ViewOptions {
     let mut options = ViewOptions::default();
     let level = [Level::Low, Level::Medium, Level::High][usize::from(graphics.quality)];
-    (options.quality.scene, options.quality.effects) = (level, level);
+    options.quality.scene = level;
+    options.quality.effects = level;
     options.collision_overlay = scene.coll;
     options.fog = scene.fog;
     options.sky = !scene.nosky;
@@ -198,11 +187,7 @@ fn view_options(
 fn race_setup(args: &Args) -> RaceSetup {
     let level = args.car.upgrade;
     let player = |model| {
-        let mut player = PlayerSetup::new(model).with_upgrades(Upgrades {
-            booster: level,
-            resonator: level,
-            tyres: level,
-        });
+        let mut player = PlayerSetup::new(model).with_upgrades(Upgrades::all(level));
         player.paint = args.car.paint;
         player
     };
@@ -216,24 +201,23 @@ fn race_setup(args: &Args) -> RaceSetup {
 
 fn load_replay(
     install: &Install,
+    scenes: &Scenes,
+    assets: Arc<Assets>,
     file: &Path,
-    track: &str,
     warnings: &mut Warnings,
 ) -> anyhow::Result<Playback> {
     let bytes = read_at_most(file, Replay::MAX_BYTES)?;
-    let mut load = || {
-        let playback = Playback::load(install, Replay::from_bytes(&bytes)?, warnings)?;
-        let recorded_on = playback.race().assets().name();
-        let asked = track
-            .rsplit(['/', '\\'])
-            .next()
-            .unwrap_or(track)
-            .to_ascii_lowercase();
+    let load = || {
+        let replay = Replay::from_bytes(&bytes)?;
+        let recorded_on = &replay.setup().track;
+        let track = assets.id();
         anyhow::ensure!(
-            asked.trim_end_matches(".sb") == recorded_on,
+            recorded_on == track.name(),
             "it was recorded on {recorded_on}, not {track}"
         );
-        Ok(playback)
+        Ok(Playback::on_track(
+            install, scenes, assets, replay, warnings,
+        )?)
     };
     load().with_context(|| format!("cannot play {}", file.display()))
 }

@@ -1,0 +1,124 @@
+//! Saving what a live race earns: records, prizes, ghosts and its replay.
+
+use std::path::Path;
+
+use rccars_sim::career::{Date, Finish, Prize, RecordKind};
+use rccars_sim::{Event, Mode};
+
+use crate::menu::Screen;
+use crate::session::Session;
+use crate::state::State;
+use crate::store::GhostStore;
+use crate::store::replays::{self, Earlier};
+
+pub(super) struct Results {
+    /// Only a race against saved ghosts has them.
+    ghosts: Option<GhostStore>,
+    /// Whether a replay that ends past the finish line has been saved.
+    has_saved_finish: bool,
+    /// What a championship race has paid.
+    prize: Option<(Finish, Prize)>,
+}
+
+impl Results {
+    pub(super) fn new(ghosts: Option<GhostStore>) -> Self {
+        Self {
+            ghosts,
+            has_saved_finish: false,
+            prize: None,
+        }
+    }
+
+    /// Saves the ghosts that the last tick has improved, and the replay if it brought a finish.
+    pub(super) fn save_laps(&mut self, session: &Session, record: Option<&Path>, state: &State) {
+        if let Some(store) = &mut self.ghosts {
+            for ghost in session.race().ghosts() {
+                store.keep(ghost, &state.saver);
+            }
+        }
+        let is_own_finish = |event: &Event| matches!(event, Event::Finished { car, .. } if session.seats.contains(car));
+        if session.race().events().iter().any(is_own_finish) {
+            self.save_replay(session, record, state);
+        }
+    }
+
+    /// Saves what `car` has earned for the current player in the last tick: a lap record at once,
+    /// and the rest at the finish line.
+    pub(super) fn save_career(&mut self, session: &mut Session, car: usize, state: &mut State) {
+        let race = session.race();
+        let lap_time = race.events().iter().find_map(|event| match *event {
+            Event::LapCompleted {
+                car: lapping, time, ..
+            } if lapping == car => Some(time),
+            _ => None,
+        });
+        let Some(time) = lap_time else { return };
+        let track = race.assets().id().clone();
+        let lap = race.record(car, time, today());
+        let finish = Finish::of(race, car, today());
+        let mode = race.setup().mode;
+
+        let profile = &mut state.players.current_mut().profile;
+        if lap.is_some_and(|lap| profile.offer_record(&track, RecordKind::Lap, lap)) {
+            session.cockpit.announce_record(0, RecordKind::Lap, time);
+        }
+        if let Some(finish) = finish {
+            let kind = RecordKind::Race(finish.laps);
+            if profile.offer_record(&track, kind, finish.time) {
+                session.cockpit.announce_record(0, kind, finish.time.value);
+            }
+            profile.count_race(&finish);
+            if mode == Mode::Championship {
+                let prize = state.content.rules.championship.award(profile, &finish);
+                self.prize = Some((finish, prize));
+            }
+        }
+        state.save();
+    }
+
+    /// Saves the race so far as the last one, and in the file that `--record` names.
+    pub(super) fn save_replay(&mut self, session: &Session, record: Option<&Path>, state: &State) {
+        let Some(replay) = session.source.recording() else {
+            return;
+        };
+        // After "Race again", the replay is better off ending at the finish that it has.
+        if session.race().ticks() == 0 || (self.has_saved_finish && !replay.is_finished()) {
+            return;
+        }
+        // Each save of a race holds all that the one before it did.
+        let earlier = if self.has_saved_finish {
+            Earlier::Replace
+        } else {
+            Earlier::Keep
+        };
+        self.has_saved_finish = replay.is_finished();
+        if let Some(path) = record {
+            replays::save(replay.clone(), path.to_owned(), earlier, &state.saver);
+        }
+        replays::save(
+            replay,
+            state.saves.last_replay(),
+            Earlier::Replace,
+            &state.saver,
+        );
+    }
+
+    /// The screen that follows a championship race that was finished.
+    pub(super) fn prize_screen(self) -> Option<Screen> {
+        let (finish, prize) = self.prize?;
+        Some(Screen::Prize {
+            track: finish.track.slot()?,
+            place: finish.place,
+            prize,
+        })
+    }
+}
+
+fn today() -> Date {
+    let now = jiff::Zoned::now();
+    Date {
+        year: now.year().unsigned_abs(),
+        month: now.month().unsigned_abs(),
+        day: now.day().unsigned_abs(),
+    }
+}
