@@ -4,9 +4,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-/// The generators, the writers they use, and the simulation that records the opponents.
-const SOURCES: [&str; 4] = [
+/// The generators, the compiler and writers they use, and the simulation that records the opponents.
+const SOURCES: [&str; 5] = [
     "src",
+    "../rccars-build/src",
     "../rccars-formats/src",
     "../rccars-physics/src",
     "../rccars-sim/src",

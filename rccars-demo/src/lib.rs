@@ -48,7 +48,7 @@ pub fn open_game(folder: &Path, mods: &[PathBuf], generation: &Generation) -> Re
     } else {
         Install::open(folder)?
     };
-    mods.iter().try_fold(game, Install::with_mod)
+    rccars_build::with_mods(game, mods)
 }
 
 /// The built-in content, keeping nothing on disk.

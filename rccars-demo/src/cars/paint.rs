@@ -5,7 +5,7 @@ use rccars_formats::catalog::CarModel;
 use super::design;
 use crate::Registry;
 use crate::kit::math::{length, smoothstep};
-use crate::kit::{Color, Mesh, Picture, Vec3, noise};
+use crate::kit::{Color, Mesh, Picture, Vec3, draw_text, noise};
 
 /// The sides of the paint pages and of the dirt over them, in pixels.
 const PAINT_SIZE: usize = 512;
@@ -135,7 +135,8 @@ fn ink(stencil: &Picture, x: f32, y: f32) -> f32 {
 
 fn stencil(text: &str, width: usize) -> Picture {
     let mut picture = Picture::filled(width, 48, Color::BLACK);
-    picture.text(
+    draw_text(
+        &mut picture,
         text,
         [width as f32 / 2.0, 24.0],
         [width as f32 - 4.0, 40.0],

@@ -22,7 +22,7 @@ const LEVELS: [(u32, f32, u32); 4] = [
     (0xE82828, 5.0, 0xFF5038),
 ];
 
-/// A tyre's size in metres, and its look.
+/// A tyre's size in metres, and its tread and texture.
 #[derive(Clone, Copy)]
 pub(super) struct Tyre {
     pub(super) radius: f32,
@@ -111,10 +111,10 @@ impl Tyre {
 
 pub(super) fn register(registry: &mut Registry) {
     for (family, blocks) in [("tire2", 8.0), ("tire3", 4.0)] {
-        for (level, look) in LEVELS.into_iter().enumerate() {
+        for (level, style) in LEVELS.into_iter().enumerate() {
             registry.texture(format!("{family}_{}", level + 1), move || {
                 Picture::from_fn(512, 256, |u, v| match u < 0.5 {
-                    true => side((u - 0.25) / 0.245, (v - 0.5) / 0.49, look),
+                    true => side((u - 0.25) / 0.245, (v - 0.5) / 0.49, style),
                     false => tread(u * 2.0 - 1.0, v * blocks),
                 })
             });

@@ -2,7 +2,7 @@
 
 use rccars_formats::scene::Node;
 
-use super::palette::{Palette, Swatch, blob, limb, swatches};
+use super::palette::{Paint, Palette, Swatch, blob, limb, swatches};
 use super::rig::{Pose, Rig, SIDES, eased, pulse, wave};
 use crate::kit::shapes::sphere;
 use crate::kit::{Mesh, ModelBuilder};

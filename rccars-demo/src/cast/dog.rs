@@ -2,7 +2,7 @@
 
 use rccars_formats::scene::{Node, Sound};
 
-use super::palette::{Palette, blob, limb, swatches};
+use super::palette::{Paint, Palette, blob, limb, swatches};
 use super::rig::{Pose, Rig, wave};
 use super::voice;
 use crate::kit::ModelBuilder;

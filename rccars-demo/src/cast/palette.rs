@@ -42,14 +42,19 @@ pub(super) fn register(registry: &mut Registry, palettes: &[Palette]) {
     }
 }
 
-impl Mesh {
+/// Colouring a mesh from a palette.
+pub(super) trait Paint: Sized {
+    /// Coloured, and lit from the unit direction `light`.
+    fn lit_from(self, light: Vec3, swatch: Swatch) -> Self;
+
     /// Coloured, and lit from above and ahead. Call it once the mesh is turned into place.
-    pub(super) fn painted(self, swatch: Swatch) -> Self {
+    fn painted(self, swatch: Swatch) -> Self {
         self.lit_from(vec3(0.25, 0.85, 0.46), swatch)
     }
+}
 
-    /// Coloured, and lit from the unit direction `light`.
-    pub(super) fn lit_from(self, light: Vec3, Swatch(texture, column): Swatch) -> Self {
+impl Paint for Mesh {
+    fn lit_from(self, light: Vec3, Swatch(texture, column): Swatch) -> Self {
         let mut mesh = self.textured(texture);
         for corner in mesh
             .triangles

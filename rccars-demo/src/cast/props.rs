@@ -7,7 +7,7 @@ use super::voice;
 use crate::Registry;
 use crate::kit::math::{cos, direction, fract, sin, smoothstep};
 use crate::kit::shapes::{cuboid, lathe, sphere, tube};
-use crate::kit::{Color, Mesh, ModelBuilder, Part, Picture, Random, Vec3, noise, vec3};
+use crate::kit::{Color, Mesh, ModelBuilder, Part, Picture, Random, Vec3, draw_text, noise, vec3};
 
 const SIZE: usize = 128;
 const STEEL: Color = Color::hex(0xC9CED4);
@@ -247,7 +247,8 @@ fn bands(bands: &[(f32, Color)]) -> Picture {
 fn lettered(mut picture: Picture, words: &str, v: f32, height: f32, color: Color) -> Picture {
     let size = SIZE as f32;
     for u in [0.5, 1.5] {
-        picture.text(
+        draw_text(
+            &mut picture,
             words,
             [u * size, v * size],
             [0.72 * size, height * size],

@@ -1,22 +1,17 @@
-//! The tools that all content is made with: shapes, pictures, noise and model scenes.
-//!
-//! Everything here is deterministic. Transcendental functions come from `libm`, so the same bytes
-//! are generated on every machine.
+//! The tools that all content is made with: the meshes and pictures of `rccars-build`, with noise,
+//! random numbers and lettering. All of them give the same bytes on every machine.
 
-mod color;
-mod draw;
-pub(crate) mod math;
-mod mesh;
-mod model;
 pub(crate) mod noise;
-mod picture;
 mod random;
-pub(crate) mod shapes;
+mod text;
 
-pub(crate) use color::Color;
-pub(crate) use math::{Vec2, Vec3, vec3};
-pub(crate) use mesh::{Corner, Material, Mesh, Triangle};
-pub(crate) use model::Welder;
-pub(crate) use model::{ModelBuilder, Part};
-pub(crate) use picture::Picture;
 pub(crate) use random::Random;
+pub(crate) use rccars_build::math::{self, Vec2, Vec3, vec3};
+pub(crate) use rccars_build::{Color, Corner, ModelBuilder, Picture, Welder, shapes};
+pub(crate) use text::draw_text;
+
+// The names of the built-in textures are all constants.
+pub(crate) type Material = rccars_build::Material<'static>;
+pub(crate) type Mesh = rccars_build::Mesh<'static>;
+pub(crate) type Part = rccars_build::Part<'static>;
+pub(crate) type Triangle = rccars_build::Triangle<'static>;

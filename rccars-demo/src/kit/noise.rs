@@ -3,7 +3,7 @@
 //! Written here because texture recipes need exact periods per axis and spend most of the
 //! generation time in these few `f32` lines.
 
-use super::math::{floor, length, mix};
+use super::math::{floor, length, mix, wrap};
 
 /// A well-mixed number for a lattice point.
 #[inline(always)]
@@ -89,16 +89,6 @@ pub(crate) fn tiled_fractal(u: f32, v: f32, cells: [i32; 2], octaves: u32, seed:
         weight *= 0.55;
     }
     sum
-}
-
-/// `index` brought into `0..period`, without a division in the usual case.
-#[inline(always)]
-pub(super) fn wrap(index: i32, period: i32) -> i32 {
-    if (index as u32) < period as u32 {
-        index
-    } else {
-        index.rem_euclid(period)
-    }
 }
 
 /// Where a point lies among scattered cell centres.

@@ -1,17 +1,16 @@
 //! The computer's drivers: who starts where, how fast, and how they wait for the player.
 
-mod record;
 #[cfg(test)]
 mod tests;
 
 use rayon::prelude::*;
+use rccars_build::track::{LapRecorder, LapSpec};
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::script::Script;
 use rccars_physics::Upgrades;
 use rccars_sim::driver::Lane;
 
 use crate::Registry;
-use record::{Brief, Studio};
 
 /// Each driver's car and paint. Their names are among the texts.
 const DRIVERS: [(CarModel, i32); 7] = [
@@ -215,7 +214,7 @@ fn layouts(tracks: &[TrackSlot]) -> Script {
 }
 
 fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) {
-    let (mut names, mut briefs) = (vec![format!("{}\\start", folder(track))], Vec::new());
+    let (mut names, mut specs) = (vec![format!("{}\\start", folder(track))], Vec::new());
     for (index, slot) in SLOTS.iter().enumerate() {
         for (number, (swings, share)) in (1..).zip(VARIANTS) {
             let name = recording_name(track, stage, index);
@@ -224,7 +223,7 @@ fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) 
             } else {
                 format!("{name}_{number}")
             });
-            briefs.push(Brief {
+            specs.push(LapSpec {
                 model: model(stage, index),
                 upgrades: upgrades(stage, index),
                 behind: FRONT_ROW + ROW_SPACING * index as f32,
@@ -238,11 +237,11 @@ fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) 
         .iter()
         .map(|name| format!("CarProfiles/{}.dat", name.replace('\\', "/")));
     registry.files(paths, move |job| {
-        let studio = Studio::open(job.install(), track)?;
-        let start = studio.grid_slot(FRONT_ROW + ROW_SPACING * SLOTS.len() as f32, -COLUMN)?;
-        let laps = briefs
+        let recorder = LapRecorder::open(job.install(), track.name())?;
+        let start = recorder.grid_slot(FRONT_ROW + ROW_SPACING * SLOTS.len() as f32, -COLUMN)?;
+        let laps = specs
             .par_iter()
-            .map(|brief| studio.record(brief)?.to_bytes());
+            .map(|spec| recorder.record(spec)?.to_bytes());
         let laps = laps.collect::<rccars_formats::Result<Vec<_>>>()?;
         Ok([vec![start.to_bytes()?], laps].concat())
     });

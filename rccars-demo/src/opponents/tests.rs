@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
+use rccars_build::track::REFERENCE_SKILL;
 use rccars_formats::{Install, Warnings};
 use rccars_sim::driver::{RacingDriver, RacingLine, Skill};
 use rccars_sim::route::{Route, RoutePoint};
 use rccars_sim::{
-    Assets, Difficulty, Event, Mode, PlayerSetup, Race, RaceSetup, TickInput, ticks_in,
+    Assets, Difficulty, Event, Mode, PlayerSetup, Race, RaceSetup, Scenes, TickInput, ticks_in,
 };
 
-use super::record::YARDSTICK;
 use super::*;
 use crate::Generation;
 use crate::places::DESIGNS;
@@ -17,9 +17,12 @@ use crate::track::{Design, Path};
 
 static INSTALL: LazyLock<Install> =
     LazyLock::new(|| crate::install_with(&Generation::cached_beside_program()));
+static SCENES: LazyLock<[Scenes; 4]> =
+    LazyLock::new(|| DESIGNS.map(|design| Scenes::load(&INSTALL, design.scene).unwrap()));
 static TRACKS: LazyLock<[Arc<Assets>; 4]> = LazyLock::new(|| {
-    DESIGNS
-        .map(|design| Arc::new(Assets::load(&INSTALL, design.scene, &mut Warnings::new()).unwrap()))
+    SCENES.each_ref().map(|scenes| {
+        Arc::new(Assets::from_scenes(&INSTALL, scenes, &mut Warnings::new()).unwrap())
+    })
 });
 
 /// A way to drive.
@@ -50,14 +53,22 @@ const BALANCE: [(Difficulty, Style, bool); 6] = [
 
 impl Style {
     fn driver(self, stage: usize) -> RacingDriver {
-        let (track, route) = (TRACKS[stage].track(), TRACKS[stage].route().unwrap());
+        let track = TRACKS[stage].track();
+        let route = TRACKS[stage].route().unwrap();
         let Self::Clean { turbo, shortcut } = self else {
             let line = RacingLine::plan(track, route, Lane::new(0.0, 0.8, 9.0));
             return RacingDriver::new(line, Skill::new(0.5, false).no_faster_than(7.3));
         };
         let detour = shortcut.then(|| by_shortcut(DESIGNS[stage], route));
         let line = RacingLine::plan(track, detour.as_ref().unwrap_or(route), Lane::FREE);
-        RacingDriver::new(line, if turbo { Skill::EXPERT } else { YARDSTICK })
+        RacingDriver::new(
+            line,
+            if turbo {
+                Skill::EXPERT
+            } else {
+                REFERENCE_SKILL
+            },
+        )
     }
 
     /// Three laps in an Overkill. Each track pays for about one more level of parts.
@@ -73,7 +84,8 @@ impl Style {
 /// `route` with the shortcut in place of the stretch that it cuts off.
 fn by_shortcut(design: &Design, route: &Route) -> Route {
     const STEP: f32 = 4.0;
-    let (lap, shortcut) = (design.path(), Path::open(design.shortcut));
+    let lap = design.path();
+    let shortcut = Path::open(design.shortcut);
     let [leaves, joins] = [0.0, shortcut.length()].map(|end| lap.along(shortcut.at(end).plan()));
     let is_cut_off = |point: &RoutePoint| {
         let along = lap.along([point.position.x, point.position.z]);
@@ -103,12 +115,20 @@ struct Outcome {
 
 fn run(stage: usize, style: Style, setup: &RaceSetup) -> Outcome {
     let mut warnings = Warnings::new();
-    let mut race = Race::on_track(&INSTALL, TRACKS[stage].clone(), setup, &mut warnings).unwrap();
+    let mut race = Race::on_track(
+        &INSTALL,
+        &SCENES[stage],
+        TRACKS[stage].clone(),
+        setup,
+        &mut warnings,
+    )
+    .unwrap();
     assert!(warnings.is_empty(), "{warnings:?}");
     let field = setup.opponents.map_or(0, |level| 3 + level as usize);
     assert_eq!(race.line_up().entrants.len(), field);
 
-    let (mut driver, mut mishaps) = (style.driver(stage), Vec::new());
+    let mut driver = style.driver(stage);
+    let mut mishaps = Vec::new();
     for _ in 0..ticks_in(300.0) {
         let mut pedals = driver.drive(&race, 0);
         pedals.lock |= style == Style::Sloppy && race.clock() % 15.0 > 14.5;
@@ -120,7 +140,8 @@ fn run(stage: usize, style: Style, setup: &RaceSetup) -> Outcome {
             )
         }));
         let mut times = race.cars().iter().map(|car| car.course().finish_time());
-        let (player, best) = (times.next().flatten(), times.flatten().reduce(f32::min));
+        let player = times.next().flatten();
+        let best = times.flatten().reduce(f32::min);
         if let Some(time) = player
             && (best.is_some() || field == 0)
         {
@@ -195,10 +216,17 @@ fn a_clean_lap_without_the_turbo_outpaces_the_championship() {
         let mut setup = clean(false, false).setup(stage, Difficulty::Hard);
         setup.mode = Mode::Championship;
         let assets = TRACKS[stage].clone();
-        let race = Race::on_track(&INSTALL, assets, &setup, &mut Warnings::new()).unwrap();
-        let studio = Studio::open(&INSTALL, design.slot()).unwrap();
-        let lap = studio
-            .flying_lap(setup.players[0].clone(), YARDSTICK)
+        let race = Race::on_track(
+            &INSTALL,
+            &SCENES[stage],
+            assets,
+            &setup,
+            &mut Warnings::new(),
+        )
+        .unwrap();
+        let recorder = LapRecorder::open(&INSTALL, design.scene).unwrap();
+        let lap = recorder
+            .flying_lap(setup.players[0].clone(), REFERENCE_SKILL)
             .unwrap();
         for entrant in &race.line_up().entrants {
             for drive in entrant.variants().iter().map(|variant| variant.drive()) {

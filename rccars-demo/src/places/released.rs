@@ -8,30 +8,37 @@ use crate::Generation;
 /// A built-in track as players have had it.
 struct Released {
     track: &'static str,
-    /// Oldest first. Add to these, and never take one away.
-    fingerprints: &'static [u64],
+    /// The fingerprint of its present course.
+    course: u64,
+    /// The hashes of its scene's file, and the fingerprints of earlier courses, oldest first. The
+    /// last is the present file's. Add to these, and never take one away.
+    history: &'static [u64],
 }
 
 const RELEASED: [Released; 4] = [
     Released {
         track: "beach_1",
-        fingerprints: &[0x579d_913c_0fbd_db32, 0xb9ce_bc18_db67_d126],
+        course: 0x2c3f_ad9f_e89f_49ca,
+        history: &[0x579d_913c_0fbd_db32, 0xb9ce_bc18_db67_d126],
     },
     Released {
         track: "country_2",
-        fingerprints: &[0x3fe7_fea1_1cc1_f5be, 0x7412_c9a1_1faa_2f17],
+        course: 0x0caa_42ce_6c26_dd93,
+        history: &[0x3fe7_fea1_1cc1_f5be, 0x7412_c9a1_1faa_2f17],
     },
     Released {
         track: "beach_2",
-        fingerprints: &[0x7fe3_d01c_08c0_70e9, 0x4bf2_8437_eb32_f00b],
+        course: 0xf651_3c32_6e7e_938e,
+        history: &[0x7fe3_d01c_08c0_70e9, 0x4bf2_8437_eb32_f00b],
     },
     Released {
         track: "beach_4",
-        fingerprints: &[0x29d6_9e95_9876_8bf3, 0xc169_5fd4_4122_a151],
+        course: 0x38ca_e41a_7971_5308,
+        history: &[0x29d6_9e95_9876_8bf3, 0xc169_5fd4_4122_a151],
     },
 ];
 
-const ADVICE: &str = "the scene has changed. Keep its course as it was, add the last fingerprint to \
+const ADVICE: &str = "the scene has changed. Keep its course as it was, add the last file hash to \
                       its design's `earlier_fingerprints`, and add the new one here";
 
 #[test]
@@ -39,12 +46,18 @@ fn the_built_in_tracks_accept_the_replays_of_every_release() {
     let install = crate::install_with(&Generation::cached_beside_program());
     assert_eq!(install.tracks().len(), RELEASED.len());
     for released in RELEASED {
-        let (track, warnings) = (released.track, &mut Warnings::new());
+        let track = released.track;
+        let warnings = &mut Warnings::new();
         let assets = Assets::load(&install, track, warnings).unwrap();
-        let mut accepted: Vec<_> = assets.lineage().accepted().collect();
+        let course = assets.lineage().fingerprint();
+        assert!(
+            course == released.course,
+            "the course of {track} has changed, to {course:#018x}"
+        );
+        let mut accepted: Vec<_> = assets.lineage().accepted().skip(1).collect();
         accepted.rotate_left(1);
         assert!(
-            accepted == released.fingerprints,
+            accepted == released.history,
             "{track} has {accepted:#018x?}: {ADVICE}"
         );
     }

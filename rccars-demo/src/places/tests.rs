@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarModel, TrackMap};
 use rccars_formats::csi::Transparency;
 use rccars_formats::{Install, Textures, Warnings};
 use rccars_physics::{Track, UP};
@@ -71,7 +71,8 @@ fn nothing_stands_on_a_route_or_a_shortcut() {
 #[test]
 fn a_shortcut_saves_distance_and_misses_no_checkpoint() {
     for (design, _) in tracks() {
-        let (lap, shortcut) = (design.path(), Path::open(design.shortcut));
+        let lap = design.path();
+        let shortcut = Path::open(design.shortcut);
         let [leaves, joins] =
             [0.0, shortcut.length()].map(|along| lap.along(shortcut.at(along).plan()));
         let saved = joins - leaves - shortcut.length();
@@ -94,11 +95,13 @@ fn a_shortcut_saves_distance_and_misses_no_checkpoint() {
 #[test]
 fn every_car_laps_every_track_through_its_cast_without_being_put_back() {
     for (design, assets) in tracks() {
+        let scenes = assets.read_scenes(&INSTALL).unwrap();
         for model in CarModel::ALL {
             let mut setup = RaceSetup::solo(design.scene, PlayerSetup::new(model));
             setup.objects = true;
             let mut warnings = Warnings::new();
-            let mut race = Race::on_track(&INSTALL, assets.clone(), &setup, &mut warnings).unwrap();
+            let mut race =
+                Race::on_track(&INSTALL, &scenes, assets.clone(), &setup, &mut warnings).unwrap();
             assert!(warnings.is_empty(), "{warnings:?}");
             let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
             let outcome = (0..ticks_in(120.0)).find_map(|_| {
@@ -123,19 +126,20 @@ fn every_car_laps_every_track_through_its_cast_without_being_put_back() {
 fn the_armoured_car_both_swims_and_drives_on_land() {
     let (design, assets) = tracks().last().unwrap();
     let setup = RaceSetup::solo(design.scene, PlayerSetup::default());
-    let mut race = Race::on_track(&INSTALL, assets.clone(), &setup, &mut Warnings::new()).unwrap();
-    let (mut seconds_ashore, mut seconds_afloat) = (0, 0);
+    let mut race = Race::load(&INSTALL, &setup, &mut Warnings::new()).unwrap();
+    let mut seconds_ashore = 0;
+    let mut seconds_afloat = 0;
     for _ in 0..30 {
-        (0..ticks_in(1.0)).for_each(|_| race.step(&TickInput::default()));
+        for _ in 0..ticks_in(1.0) {
+            race.step(&TickInput::default());
+        }
         let wheels = race.world().traffic().vehicles()[0].figure().position();
         let ground = assets.track().ground_under(wheels).map(|hit| hit.point.y);
         seconds_ashore += u32::from(ground.is_some_and(|y| y > 0.0 && (wheels.y - y).abs() < 0.05));
         seconds_afloat += u32::from(wheels.y < -0.5);
     }
-    assert!(
-        seconds_ashore >= 6 && seconds_afloat >= 4,
-        "{seconds_ashore} s and {seconds_afloat} s"
-    );
+    assert!(seconds_ashore >= 6, "{seconds_ashore} s");
+    assert!(seconds_afloat >= 4, "{seconds_afloat} s");
 }
 
 #[test]
@@ -143,8 +147,9 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
     for (design, assets) in tracks() {
         let route = assets.route().unwrap();
         let triangles: usize = assets
-            .scene()
+            .read_scenes(&INSTALL)
             .unwrap()
+            .track
             .meshes()
             .iter()
             .map(|mesh| mesh.mesh.faces.len())
@@ -162,9 +167,9 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
         );
         assert_eq!(route.checkpoint_count(), design.checkpoints.len() + 1);
         for point in route.points() {
-            let texel = design
-                .slot()
-                .map_position(point.position.x, point.position.z);
+            let texel = TrackMap::from(design.slot())
+                .projection
+                .texel(point.position.x, point.position.z);
             assert!(
                 texel.iter().all(|at| (16.0..496.0).contains(at)),
                 "{} {}",
@@ -179,7 +184,7 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
 fn every_texture_exists_and_leaves_need_no_blending() {
     let textures = Textures::new(&INSTALL, "English");
     for (_, assets) in tracks() {
-        let scene = assets.scene().unwrap();
+        let scene = assets.read_scenes(&INSTALL).unwrap().track;
         for texture in scene.textures() {
             let picture = textures.load_declared(&scene, texture).unwrap();
             if picture.decode().transparency() == Transparency::Translucent {
@@ -197,7 +202,7 @@ fn every_texture_exists_and_leaves_need_no_blending() {
 fn a_map_marks_each_checkpoint_where_the_cockpit_will() {
     let (design, assets) = tracks().next().unwrap();
     let map = Textures::new(&INSTALL, "English")
-        .load(&design.slot().map_texture())
+        .load(&TrackMap::from(design.slot()).texture)
         .unwrap()
         .decode();
     for point in assets
@@ -207,9 +212,9 @@ fn a_map_marks_each_checkpoint_where_the_cockpit_will() {
         .iter()
         .filter(|point| point.is_checkpoint)
     {
-        let [u, v] = design
-            .slot()
-            .map_position(point.position.x, point.position.z);
+        let [u, v] = TrackMap::from(design.slot())
+            .projection
+            .texel(point.position.x, point.position.z);
         assert_eq!(
             map.pixel(u as u32, v as u32),
             [0xFF, 0x8A, 0x1C, 0xFF],

@@ -189,7 +189,7 @@ impl Site {
         let feed = bar(vec3(0.0, 1.1, 0.0), vec3(0.0, 2.0, 2.4), 0.08, IRON);
         let aerial = metal(reflector.two_sided(), WHITE).and(feed).moved(top);
         let pivot = metal(cylinder(0.4, 1.5, 8), OLIVE).moved(top);
-        self.stage.rigs.push((
+        self.model.rigs.push((
             "radar_ZRK".into(),
             vec![moving_part("aerial", aerial), moving_part("center", pivot)],
         ));
@@ -216,7 +216,7 @@ impl Site {
         let fittings = rod(vec3(0.0, 6.0, 4.5), vec3(0.0, 8.2, 4.5), 0.1, 4)
             .and(block(0.25, 3.4, 2.0).at(0.0, 0.0, -16.5));
         let boat = metal(hull.and(sail).and(fittings), 0x585C68).at(x, 0.0, z);
-        self.stage
+        self.model
             .rigs
             .push(("SUBMARINE".into(), vec![moving_part("boat", boat)]));
     }
@@ -230,7 +230,7 @@ impl Site {
             .and(metal(cylinder(0.3, 5.0, 8), RUST));
         self.put_at(foot, yaw, Object::solid(house).with_detail(grille));
         let cowl = metal(cylinder(0.4, 0.3, 8), SOOT).moved(foot + Vec3::y() * 5.0);
-        self.stage
+        self.model
             .batch("KOOLER1")
             .in_one_piece()
             .add(cowl, Lighting::Own);

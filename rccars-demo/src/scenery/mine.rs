@@ -212,6 +212,6 @@ impl Site {
                 ));
             }
         }
-        self.stage.detail(mesh);
+        self.model.detail(mesh);
     }
 }

@@ -90,8 +90,8 @@ impl Site {
         const GLOW: Color = Color::rgb(1.0, 0.74, 0.36);
         let shade = lathe(&[(0.3, -0.18), (0.0, 0.0)], 6).two_sided();
         let bulb = lathe(&[(0.0, -0.36), (0.15, -0.28), (0.15, -0.12)], 6);
-        self.stage.detail(metal(shade, SOOT).moved(hook));
-        self.stage.lamp(
+        self.model.detail(metal(shade, SOOT).moved(hook));
+        self.model.lamp(
             bulb.made_of(LAMP_GLASS).moved(hook),
             hook - UP * 0.4,
             GLOW * brightness,

@@ -83,7 +83,7 @@ impl Site {
                     } else {
                         Mesh::new()
                     });
-                    self.stage.barrier(band(a, b, 0.9).two_sided());
+                    self.model.barrier(band(a, b, 0.9).two_sided());
                 }
             }
             if i % 2 == 1 {
@@ -197,7 +197,7 @@ impl Site {
         let feet: Vec<Vec3> = posts.iter().map(|&point| self.ground.at(point)).collect();
         for &foot in &feet {
             let lean = vec3(smooth(foot.x, foot.z, 1), 0.0, smooth(foot.x, foot.z, 2)) * 0.06;
-            self.stage.solid(match kind {
+            self.model.solid(match kind {
                 Fence::Wire => bar(foot - UP * 0.2, foot + UP * 2.15, 0.04, IRON),
                 _ => timber(foot - UP * 0.2, foot + UP * 0.95 + lean, 0.1),
             });
@@ -207,10 +207,10 @@ impl Site {
             match kind {
                 Fence::Rails => [0.22, 0.72]
                     .into_iter()
-                    .for_each(|y| self.stage.detail(pole(a + UP * y, b + UP * y, 0.05))),
+                    .for_each(|y| self.model.detail(pole(a + UP * y, b + UP * y, 0.05))),
                 Fence::Rope => {
                     let sag = (a + b) / 2.0 + UP * 0.6;
-                    self.stage
+                    self.model
                         .detail(bar(a + UP * 0.82, sag, 0.016, 0xE8D8B0).and(bar(
                             sag,
                             b + UP * 0.82,
@@ -219,13 +219,13 @@ impl Site {
                         )));
                 }
                 Fence::Wire => {
-                    self.stage.leaves(band(a, b, 2.0).made_of(WIRE_MESH));
-                    self.stage
+                    self.model.leaves(band(a, b, 2.0).made_of(WIRE_MESH));
+                    self.model
                         .detail(bar(a + UP * 2.0, b + UP * 2.0, 0.025, IRON));
                 }
             }
             if kind != Fence::Rope {
-                self.stage
+                self.model
                     .barrier(band(a - UP * 0.2, b - UP * 0.2, 1.2).two_sided());
             }
         }
@@ -322,7 +322,7 @@ impl Site {
         ] {
             mesh.append(sheet(rows).made_of(material));
         }
-        self.stage.solid(mesh);
+        self.model.solid(mesh);
         for station in stations {
             self.reserve(&[station.plan()], station.half_width + 2.0);
         }
@@ -340,7 +340,7 @@ impl Site {
             height + 1.5,
         )
         .two_sided();
-        self.stage
+        self.model
             .solid(coat(dark, CANVAS, WHITE).tinted(Color::grey(0.03)));
     }
 }

@@ -3,7 +3,7 @@
 use crate::Registry;
 use crate::kit::math::{cos, fract, ramp, sin};
 use crate::kit::noise::{tiled, tiled_fractal, white};
-use crate::kit::{Color, Material, Picture};
+use crate::kit::{Color, Material, Picture, draw_text};
 use crate::track::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD};
 
 pub(crate) const ROAD_LINE: Material = Material::new("icon_line", 2.0);
@@ -92,7 +92,13 @@ impl Sign {
                 5.0,
                 self.ink,
             );
-            picture.text(self.text, [256.0, 64.0], [450.0, 66.0], self.ink);
+            draw_text(
+                &mut picture,
+                self.text,
+                [256.0, 64.0],
+                [450.0, 66.0],
+                self.ink,
+            );
         }
         picture.mapped(|u, v, color| color * (0.97 + 0.06 * tiled_fractal(u, v, [5, 12], 2, 1)))
     }

@@ -8,7 +8,8 @@ mod marks;
 mod plants;
 mod water;
 
-use rccars_formats::scene::Surface;
+use rccars_build::Material;
+use rccars_formats::scene::{Surface, Texture};
 
 pub(crate) use self::built::*;
 pub(crate) use self::ground::*;
@@ -19,7 +20,7 @@ use crate::Registry;
 use crate::track::{BLEND_MASK, FOAM_MASK, SHALLOWS};
 
 /// The textures that are ramps from top to bottom, and must not repeat that way.
-pub(crate) const CLAMPED_IN_V: [&str; 3] = [BLEND_MASK, FOAM_MASK, SHALLOWS];
+const CLAMPED_IN_V: [&str; 3] = [BLEND_MASK, FOAM_MASK, SHALLOWS];
 
 pub(crate) fn register(registry: &mut Registry) {
     built::register(registry);
@@ -29,8 +30,18 @@ pub(crate) fn register(registry: &mut Registry) {
     water::register(registry);
 }
 
+/// The flags with which a track declares the texture of `material`.
+pub(crate) fn flags(material: Material) -> u32 {
+    let detail = material.surface.and_then(detail_number);
+    let mut flags = detail.map_or(0, Texture::detail_flag);
+    if CLAMPED_IN_V.contains(&material.texture) || material.texture.starts_with("sky") {
+        flags |= Texture::CLAMP_V;
+    }
+    flags
+}
+
 /// The detail texture that sharpens a surface from close by: 1 is stone and 2 is sand.
-pub(crate) fn detail_number(surface: Surface) -> Option<u8> {
+fn detail_number(surface: Surface) -> Option<u8> {
     match surface {
         Surface::Stone => Some(1),
         Surface::Sand | Surface::WetSand | Surface::DeepSand => Some(2),

@@ -1,8 +1,7 @@
 //! Faces that lie exactly on the ground, cut from its own triangles.
 
 use super::ground::Ground;
-use super::path::Station;
-use super::stage::{Face, Lighting};
+use super::{Face, Lighting, Station};
 use crate::kit::math::{direction, mix};
 use crate::kit::{Material, Mesh, Vec3};
 

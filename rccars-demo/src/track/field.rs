@@ -1,76 +1,9 @@
 //! A number for every point of a square of ground.
 
 use rayon::prelude::*;
+use rccars_build::track::Grid;
 
-use crate::kit::math::{floor, mix};
-
-/// The square that a field covers, and how finely.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Grid {
-    /// The least x and z.
-    pub(crate) corner: [f32; 2],
-    /// Metres between points.
-    pub(crate) spacing: f32,
-    /// Cells along a side; there is one more point than that.
-    pub(crate) cells: usize,
-}
-
-impl Grid {
-    /// `cells` by `cells` over a square of `side` metres.
-    pub(crate) const fn around([x, z]: [f32; 2], side: f32, cells: usize) -> Self {
-        Self {
-            corner: [x - side / 2.0, z - side / 2.0],
-            spacing: side / cells as f32,
-            cells,
-        }
-    }
-
-    /// The same square with cells `factor` times as large.
-    pub(crate) fn coarser(self, factor: usize) -> Self {
-        Self {
-            spacing: self.spacing * factor as f32,
-            cells: self.cells / factor,
-            ..self
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn point(&self, [i, j]: [usize; 2]) -> [f32; 2] {
-        [
-            self.corner[0] + i as f32 * self.spacing,
-            self.corner[1] + j as f32 * self.spacing,
-        ]
-    }
-
-    #[inline(always)]
-    pub(crate) fn index(&self, [i, j]: [usize; 2]) -> usize {
-        j * (self.cells + 1) + i
-    }
-
-    /// The cell that holds `point`, or the nearest one.
-    #[inline(always)]
-    pub(crate) fn cell(&self, point: [f32; 2]) -> [usize; 2] {
-        let along = |metres: f32| {
-            floor(metres / self.spacing)
-                .max(0)
-                .min(self.cells as i32 - 1) as usize
-        };
-        [
-            along(point[0] - self.corner[0]),
-            along(point[1] - self.corner[1]),
-        ]
-    }
-
-    /// Every grid point of the box `min`..`max`, and those just around it.
-    pub(crate) fn points_in(
-        &self,
-        min: [f32; 2],
-        max: [f32; 2],
-    ) -> impl Iterator<Item = [usize; 2]> + use<> {
-        let (low, high) = (self.cell(min), self.cell(max));
-        (low[1]..high[1] + 2).flat_map(move |j| (low[0]..high[0] + 2).map(move |i| [i, j]))
-    }
-}
+use crate::kit::math::mix;
 
 /// Values at a grid's points, row by row.
 #[derive(Clone, Debug)]

@@ -1,14 +1,15 @@
 //! The ground as triangles, and what covers it.
 
+use rccars_build::raster::{Footprint, weigh};
+
 use rayon::prelude::*;
 
 use super::field::Field;
 use super::land::Land;
-use super::raster::{Footprint, weigh};
-use super::stage::{Face, Lighting, Mask, Uvs};
+
 use super::trail::Trail;
 use super::triangulate::{GridPoint, Network};
-use super::{GRID, TILES, tile_of};
+use super::{Face, GRID, Lighting, Mask, TILES, Uvs};
 use crate::kit::math::{length, ramp, smoothstep, unit};
 use crate::kit::noise::{fractal, smooth};
 use crate::kit::{Color, Corner, Material, Triangle, Vec3, vec3};
@@ -104,7 +105,7 @@ impl Ground {
             .collect();
         for face in faces {
             ground.press_into_surface(&face.triangle);
-            ground.tiles[tile_of(face.triangle.centre())].push(face);
+            ground.tiles[TILES.cell_index(face.triangle.centre())].push(face);
         }
         ground
     }

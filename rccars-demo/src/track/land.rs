@@ -1,9 +1,8 @@
 //! Sculpting the ground.
 
-use super::GRID;
 use super::field::Field;
-use super::path::{Path, Station};
 use super::trail::Trail;
+use super::{GRID, Path, Station};
 use crate::kit::math::{depth_in_polygon, floor, fract, length, mix, profile, smoothstep};
 use crate::kit::noise::{cellular, fractal, smooth};
 

@@ -1,45 +1,44 @@
 //! From a short description of a place to a track's files.
 //!
 //! A description sculpts a [`Land`], covers it to get a [`Ground`], and dresses that as a [`Site`].
-//! The rest is the same for every track: course, sky, baked light, scene, map and pictures.
+//! Every track then gets its course and sky, and `rccars-build` compiles it.
 
-mod assemble;
 mod course;
 mod decal;
 mod field;
 mod ground;
 mod land;
-mod light;
-mod path;
+mod lighting;
 mod photo;
-mod raster;
 mod site;
 mod sky;
-mod stage;
 mod trail;
 mod triangulate;
 mod water;
 
+use rccars_build::track::{Grid, SceneSettings, Uvs, assemble};
+pub(crate) use rccars_build::track::{Lighting, Path, PathNode, Station, route_nodes};
 use rccars_formats::Result;
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::scene::{Bounds, Node, Scene, Sound, SoundChannel, Transform};
+use rccars_formats::scene::{Bounds, GridShape, Node, Scene, Sound, SoundChannel, Transform};
 use rccars_formats::slider::{Slider, Sliders};
 use rccars_sim::Lineage;
 
-pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD, route_nodes};
-use self::field::Grid;
+pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD};
 pub(crate) use self::ground::{BLEND_MASK, Covering, Ground, Spot};
 pub(crate) use self::land::{Cliffs, Land, circle, region};
-pub(crate) use self::path::{Node as PathNode, Path, Station, node};
 pub(crate) use self::site::{Object, Scatter, Site};
 pub(crate) use self::sky::Weather;
-pub(crate) use self::stage::{Batch, Lighting};
 pub(crate) use self::trail::Trail;
 pub(crate) use self::water::{FOAM, FOAM_MASK, SHALLOWS, WATER, WHITE_WATER};
 use crate::cast::Cast;
 use crate::generate::{Job, Registry};
-use crate::kit::{Color, Vec3};
+use crate::kit::Color;
 use crate::textures;
+
+pub(crate) type Batch = rccars_build::track::Batch<'static>;
+type Face = rccars_build::track::Face<'static>;
+type Mask = rccars_build::track::Mask<'static>;
 
 /// The square of ground that every track is sculpted on.
 const GRID: Grid = Grid::around([0.0, 0.0], 192.0, 512);
@@ -49,18 +48,20 @@ const TILES: Grid = Grid::around([0.0, 0.0], 192.0, 16);
 const SKY_RADIUS: f32 = 270.0;
 /// Metres beyond the route at which the world ends for cars.
 const ROAM: f32 = 30.0;
+/// The size of a collision cell in metres.
+const COLLISION_CELL: [f32; 3] = [1.0, 1.5, 1.0];
 
-fn tile_of(position: Vec3) -> usize {
-    let [i, j] = TILES.cell([position.x, position.z]);
-    j * TILES.cells + i
+/// The shorthand in which routes are written.
+pub(crate) const fn node(x: f32, z: f32, y: f32, width: f32) -> PathNode {
+    PathNode::new(x, z, y, width)
 }
 
 /// One track.
 pub(crate) struct Design {
     /// The scene's name, which decides its place in the championship and how its map is turned.
     pub(crate) scene: &'static str,
-    /// The fingerprints that its scene has had in earlier releases, oldest first, so that their
-    /// replays and ghosts still play.
+    /// The course fingerprints and file hashes that its scene has had in earlier releases, oldest
+    /// first, so that their replays and ghosts still play.
     pub(crate) earlier_fingerprints: &'static [u64],
     pub(crate) weather: Weather,
     /// The colours of its sea, if it has one: of the deep, of the glints and of the shallows.
@@ -125,7 +126,7 @@ impl Design {
         job.report(0.35);
         let ground = |point| site.ground.height(point);
         let (nodes, mut files) = (cast.nodes(self.slot(), &ground), cast.files(&ground)?);
-        site.stage.nodes.extend(nodes);
+        site.model.nodes.extend(nodes);
         let mut scene = self.finish(site, job)?;
         scene
             .root
@@ -141,7 +142,7 @@ impl Design {
         if self.sea.is_some() {
             site.sea();
         }
-        site.stage
+        site.model
             .batch("dome")
             .in_one_piece()
             .add(self.weather.dome(), Lighting::Unlit);
@@ -149,12 +150,12 @@ impl Design {
         let ambience = Node::sound(self.ambience, Sound::default()).with_flags(Sound::LOOP);
         let channel =
             Node::sound_channel("ground_noise_snd", SoundChannel::default()).with_child(ambience);
-        site.stage.nodes.extend([
+        site.model.nodes.extend([
             Node::marker("SUN_AF", Transform::at(sun.into())),
             Node::folder("ground_noise").with_child(channel),
         ]);
 
-        let lightmap = light::bake(&site, &self.weather, job.install(), &|done| {
+        let lightmap = lighting::bake(&site, &self.weather, job.install(), &|done| {
             job.report(0.35 + 0.5 * done)
         })?;
         job.report(0.85);
@@ -172,13 +173,14 @@ impl Design {
                 (SHALLOWS, textures::shallows(shallow).to_csi()),
             ]
         });
-        assemble::assemble(
-            self.scene,
-            &site.stage,
-            &lightmap,
-            bounds,
-            &sea.collect::<Vec<_>>(),
-        )
+        let cells = [0, 1, 2].map(|axis| (bounds.size()[axis] / COLLISION_CELL[axis]) as u32);
+        let settings = SceneSettings {
+            name: self.scene,
+            collision: GridShape::Exact(bounds, cells),
+            embedded: &sea.collect::<Vec<_>>(),
+            texture_flags: &textures::flags,
+        };
+        assemble(&site.model, &lightmap, &settings)
     }
 }
 

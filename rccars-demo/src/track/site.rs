@@ -1,11 +1,12 @@
 //! The finished ground of a track, and ways to stand things on it.
 
+use rccars_build::track::TrackModel;
 use rccars_formats::scene::{Mesh as SceneMesh, Node, Transform, Volume};
 
-use super::GRID;
 use super::field::Field;
 use super::ground::{Ground, Spot};
-use super::stage::{Lighting, Stage};
+use super::{GRID, Lighting, TILES};
+
 use super::trail::Trail;
 use crate::kit::math::length;
 use crate::kit::{Mesh, Random, Vec3};
@@ -83,7 +84,7 @@ pub(crate) struct Scatter<'a> {
 pub(crate) struct Site {
     pub(crate) ground: Ground,
     pub(crate) route: Trail,
-    pub(crate) stage: Stage,
+    pub(crate) model: TrackModel<'static>,
     pub(crate) random: Random,
     /// Metres from the edge of any way that is driven.
     clearance: Field,
@@ -100,8 +101,8 @@ impl Site {
                 .map(|other| other.edge(point))
                 .fold(route.edge(point), f32::min)
         });
-        let mut stage = Stage::default();
-        stage
+        let mut model = TrackModel::new(TILES);
+        model
             .batch("ground")
             .colliding()
             .shading()
@@ -110,7 +111,7 @@ impl Site {
         Self {
             ground,
             route,
-            stage,
+            model,
             random: Random::new(seed),
             clearance,
             taken: Vec::new(),
@@ -124,9 +125,9 @@ impl Site {
 
     /// Adds an object that is already in its place.
     pub(crate) fn add(&mut self, object: Object) {
-        self.stage.solid(object.solid);
-        self.stage.detail(object.detail);
-        self.stage.leaves(object.leaves);
+        self.model.solid(object.solid);
+        self.model.detail(object.detail);
+        self.model.leaves(object.leaves);
     }
 
     /// Adds an object with its foot at `position`, facing `yaw`.
@@ -190,7 +191,7 @@ impl Site {
 
     /// Adds paint that was cut from the ground.
     pub(crate) fn paint(&mut self, decal: Mesh) {
-        self.stage
+        self.model
             .batch("paint")
             .flagged(SceneMesh::ALPHA_BLEND)
             .add(decal, Lighting::Ground);
@@ -202,13 +203,13 @@ impl Site {
             let y = self.ground.height([x, z]).max(0.0) + 0.1;
             Node::marker(format!("{prefix}_{n}"), Transform::at([x, y, z]))
         };
-        self.stage.nodes.extend((1..).zip(points).map(marker));
+        self.model.nodes.extend((1..).zip(points).map(marker));
     }
 
     /// Adds a place where the signal is lost, and a car is put back after `delay_ms`.
     pub(crate) fn reset_zone(&mut self, heights: [f32; 2], corners: [[f32; 2]; 4], delay_ms: u32) {
         let n = self
-            .stage
+            .model
             .nodes
             .iter()
             .filter(|node| node.name.starts_with("car_reset"))
@@ -219,7 +220,7 @@ impl Site {
             format!("car_reset_volume_{n}"),
             Volume::prism(heights[0], heights[1], &corners),
         );
-        self.stage
+        self.model
             .nodes
             .push(zone.with_child(Node::script("Params", script)));
     }

@@ -1,8 +1,7 @@
 //! A path together with its distance and height at every point of the ground.
 
-use super::GRID;
 use super::field::Field;
-use super::path::{Node, Path};
+use super::{GRID, Path, PathNode};
 use crate::kit::math::smoothstep;
 
 /// Metres from a bridge's end over which the ground lets go of the path.
@@ -17,7 +16,7 @@ pub(crate) struct Trail {
 }
 
 impl Trail {
-    pub(crate) fn open(nodes: &[Node]) -> Self {
+    pub(crate) fn open(nodes: &[PathNode]) -> Self {
         Self::new(Path::open(nodes))
     }
 
@@ -36,11 +35,13 @@ impl Trail {
             ]
         };
         let rough = Field::several(GRID.coarser(8), &survey);
-        let [edge, height, grounded] =
-            Field::several(GRID.coarser(2), &|point| match rough[0].at(point) < NEAR {
-                true => survey(point),
-                false => rough.each_ref().map(|field| field.at(point)),
-            });
+        let [edge, height, grounded] = Field::several(GRID.coarser(2), &|point| {
+            if rough[0].at(point) < NEAR {
+                survey(point)
+            } else {
+                rough.each_ref().map(|field| field.at(point))
+            }
+        });
         Self {
             path,
             edge,

@@ -4,7 +4,7 @@
 //! triangle may be halved at the middle of its long side, and is halved whenever its neighbour
 //! across that side is.
 
-use super::field::Grid;
+use super::Grid;
 
 /// A grid point's column and row.
 pub(crate) type GridPoint = [usize; 2];

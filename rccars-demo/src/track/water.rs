@@ -3,12 +3,9 @@
 use rccars_formats::scene::Mesh as SceneMesh;
 
 use super::decal::{add_polygon, clipped};
-use super::field::Grid;
-use super::path::{Path, Station};
 use super::site::Site;
-use super::stage::{Face, Lighting, Mask};
 use super::triangulate::Network;
-use super::{GRID, SKY_RADIUS};
+use super::{Face, GRID, Grid, Lighting, Mask, Path, SKY_RADIUS, Station};
 use crate::kit::math::{cos, length, power, ramp, sin};
 use crate::kit::noise::smooth;
 use crate::kit::shapes::{fan, lathe, sheet, surface};
@@ -63,14 +60,14 @@ impl Site {
         }
         let flat = |mesh: Mesh| mesh.warped(|p| vec3(p.x, 0.0, p.z));
         let batch = self
-            .stage
+            .model
             .batch(SEA_NODE)
             .colliding()
             .flagged(SceneMesh::SEA);
         batch.material_flags = SceneMesh::ENVIRONMENT_MAP;
         batch.add(flat(sea).wrapped(WATER), Lighting::Unlit);
         let batch = self
-            .stage
+            .model
             .batch("shallows")
             .in_one_piece()
             .flagged(SceneMesh::ALPHA_BLEND);
@@ -104,7 +101,7 @@ impl Site {
                 ..face
             }
         });
-        self.stage.batch("coast").faces.extend(faces);
+        self.model.batch("coast").faces.extend(faces);
     }
 
     /// Running water at the height of `path`, reaching under its banks.
@@ -118,7 +115,7 @@ impl Site {
         let rows: Vec<_> = stations.iter().map(row).collect();
         // The engine adds to v, so the water runs towards smaller v.
         let water = sheet(&rows).uv_region([0.0, 0.0], [1.5, path.length() / 2.0]);
-        self.stage
+        self.model
             .batch("stream")
             .colliding()
             .add(water.wrapped(WATER), Lighting::Unlit);
@@ -130,7 +127,7 @@ impl Site {
             .map(|i| 30.0 * i as f32)
             .map(|a| centre + vec3(sin(a), 0.0, cos(a)) * radius)
             .collect();
-        self.stage
+        self.model
             .batch("pool")
             .colliding()
             .add(fan(&rim).made_of(WATER), Lighting::Unlit);
@@ -170,7 +167,7 @@ impl Site {
                     .moved(foot),
             );
         }
-        self.stage
+        self.model
             .batch("wtr_fall")
             .in_one_piece()
             .add(water.textured(WHITE_WATER), Lighting::Unlit);

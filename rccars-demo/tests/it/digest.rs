@@ -6,7 +6,7 @@ use rccars_formats::{Install, MemorySource, Warnings};
 use rccars_sim::{Pedals, Race, RaceSetup, TickInput};
 
 fn race(install: &Install) -> Race {
-    let setup = RaceSetup::new(install.tracks()[0]);
+    let setup = RaceSetup::new(&install.tracks()[0]);
     Race::load(install, &setup, &mut Warnings::new()).unwrap()
 }
 

@@ -26,7 +26,7 @@ fn race_to_the_end(race: &mut Race) -> Replay {
 fn a_full_field_finishes_on_every_track_and_its_replay_runs_the_same() {
     let install = rccars_demo::test_install();
     for track in install.tracks() {
-        let mut setup = RaceSetup::new(track);
+        let mut setup = RaceSetup::new(&track);
         (setup.opponents, setup.laps, setup.seed) = (Some(Difficulty::Hard), 1, 7);
         let mut race = Race::load(&install, &setup, &mut Warnings::new()).unwrap();
         assert_eq!(race.cars().len(), 6, "{track}");
@@ -42,8 +42,8 @@ fn a_full_field_finishes_on_every_track_and_its_replay_runs_the_same() {
 #[test]
 fn a_track_without_its_line_up_or_recordings_is_raced_alone_with_a_warning() {
     let install = rccars_demo::test_install();
-    let track = install.tracks()[0];
-    let folder = track.recordings_folder();
+    let track = &install.tracks()[0];
+    let folder = track.slot().unwrap().recordings_folder();
     let unrecorded = install
         .list(&folder)
         .fold(install.clone(), |install, path| {

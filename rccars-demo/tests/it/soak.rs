@@ -1,7 +1,7 @@
 //! An hour of random play, with restarts and changes of track and mode.
 
 use oorandom::Rand32;
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, TrackId};
 use rccars_formats::{Install, Warnings};
 use rccars_physics::Upgrades;
 use rccars_sim::driver::{RacingDriver, Skill};
@@ -13,7 +13,7 @@ use rccars_sim::{
 const STINTS: u32 = 12;
 const STINT_SECONDS: u32 = 300;
 
-fn setup(track: TrackSlot, stint: u32) -> RaceSetup {
+fn setup(track: &TrackId, stint: u32) -> RaceSetup {
     let mut setup = RaceSetup::new(track);
     setup.seed = stint.into();
     setup.opponents = Some(Difficulty::ALL[stint as usize % 3]);
@@ -94,7 +94,7 @@ fn an_hour_of_random_play_breaks_nothing_and_keeps_no_memory() {
     let install = rccars_demo::test_install();
     let (tracks, mut random) = (install.tracks(), Rand32::new(11));
     for stint in 0..STINTS {
-        let setup = setup(tracks[stint as usize % tracks.len()], stint);
+        let setup = setup(&tracks[stint as usize % tracks.len()], stint);
         // The install keeps the files that it generates, so the first load does not count.
         Race::load(&install, &setup, &mut Warnings::new()).unwrap();
         let kept = allocation_counter::measure(|| play_stint(&install, &setup, &mut random));

@@ -3,32 +3,24 @@
 use oorandom::Rand32;
 use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
-use rccars_physics::{Car, CarParams, Placement, Role, Vec3};
-use rccars_sim::world::{Kind, Omission, Visitor, World};
-use rccars_sim::{
-    Assets, Command, PlayerSetup, Race, RaceSetup, TICK, TICKS_PER_SECOND, TickInput,
-};
+use rccars_physics::{Placement, Vec3};
+use rccars_sim::world::{Kind, Omission};
+use rccars_sim::{Command, PlayerSetup, Race, RaceSetup, TICK, TICKS_PER_SECOND, TickInput};
 
-fn worlds() -> impl Iterator<Item = (Assets, World)> {
+/// A lone player among the objects of each track.
+fn races() -> impl Iterator<Item = Race> {
     let install = rccars_demo::test_install();
-    install.tracks().into_iter().map(move |slot| {
-        let warnings = &mut Warnings::new();
-        let assets = Assets::load(&install, slot.name(), warnings).unwrap();
-        let world = World::load(
-            &install,
-            assets.name(),
-            &assets.scene().unwrap(),
-            assets.track(),
-            0,
-            warnings,
-        );
-        (assets, world)
+    install.tracks().into_iter().map(move |track| {
+        let setup = RaceSetup::solo(track, PlayerSetup::new(CarModel::Overkill));
+        Race::load(&install, &setup, &mut Warnings::new()).unwrap()
     })
 }
 
 #[test]
 fn every_instance_becomes_an_object_that_comes_to_life_near_a_player() {
-    for (assets, mut world) in worlds() {
+    for mut race in races() {
+        let assets = race.assets().clone();
+        let world = race.world();
         assert!(
             world
                 .omitted()
@@ -37,21 +29,26 @@ fn every_instance_becomes_an_object_that_comes_to_life_near_a_player() {
             "{:?}",
             world.omitted()
         );
-        let mut car = Car::new(CarParams::stock(CarModel::Overkill), Role::Player);
         let count = world.characters().len();
         for index in 0..count {
-            let home = world.characters().nth(index).unwrap().position();
-            car.place(assets.track(), Placement::new(home, 0.0));
-            world.step(assets.track(), &mut [Visitor::onlooker(&mut car)], true);
-            let figure = world.characters().nth(index).unwrap();
-            let (name, kind) = (figure.object().name(), figure.object().kind());
-            assert!(figure.is_visible(), "{name} on {}", assets.name());
+            let home = race.world().characters().nth(index).unwrap().position();
+            // On the very spot the car would squash a crab or a spider.
+            let at = Placement::new(home + Vec3::x(), 0.0);
+            race.step(&TickInput::default().with(Command::Place {
+                car: 0,
+                at,
+                speed: 0.0,
+            }));
+            let figure = race.world().characters().nth(index).unwrap();
+            let name = figure.object().name();
+            let kind = figure.object().kind();
+            assert!(figure.is_visible(), "{name} on {}", assets.id());
             if kind != Kind::Vulture {
                 let ground = assets.track().ground_under(figure.position()).unwrap();
                 assert!(
                     (figure.position().y - ground.point.y).abs() < 0.5,
                     "{name} on {}",
-                    assets.name()
+                    assets.id()
                 );
             }
         }
@@ -61,9 +58,11 @@ fn every_instance_becomes_an_object_that_comes_to_life_near_a_player() {
 #[test]
 fn no_prop_goes_through_the_track_however_it_is_knocked() {
     let mut random = Rand32::new(2);
-    for (assets, world) in worlds() {
-        for placed in world.props() {
-            let (mut prop, track) = (placed.prop().clone(), assets.track());
+    for race in races() {
+        let assets = race.assets();
+        for placed in race.world().props() {
+            let mut prop = placed.prop().clone();
+            let track = assets.track();
             prop.body_mut()
                 .set_velocity(Vec3::from_fn(|_, _| 16.0 * random.rand_float() - 8.0));
             for _ in 0..5 * TICKS_PER_SECOND {
@@ -82,7 +81,7 @@ fn no_prop_goes_through_the_track_however_it_is_knocked() {
                     !is_inside && !has_crossed,
                     "{} on {}",
                     placed.figure().object().name(),
-                    assets.name()
+                    assets.id()
                 );
             }
         }
@@ -91,9 +90,7 @@ fn no_prop_goes_through_the_track_however_it_is_knocked() {
 
 #[test]
 fn a_race_rewards_a_hit_on_a_prop_and_a_restart_puts_the_prop_back() {
-    let install = rccars_demo::test_install();
-    let setup = RaceSetup::solo(install.tracks()[0], PlayerSetup::new(CarModel::Overkill));
-    let mut race = Race::load(&install, &setup, &mut Warnings::new()).unwrap();
+    let mut race = races().next().unwrap();
     let place_of_prop = |race: &Race| race.world().props()[0].figure().position();
     let home = place_of_prop(&race);
     let at = Placement::new(home - Vec3::z() * 0.6, 0.0);
@@ -105,9 +102,11 @@ fn a_race_rewards_a_hit_on_a_prop_and_a_restart_puts_the_prop_back() {
 
     let mut clone = race.clone();
     for race in [&mut race, &mut clone] {
-        (0..TICKS_PER_SECOND / 4).for_each(|_| race.step(&TickInput::default()));
+        for _ in 0..TICKS_PER_SECOND / 4 {
+            race.step(&TickInput::default());
+        }
     }
-    assert_eq!(race.players()[0].hits(), 1);
+    assert_eq!(race.cars()[0].player().unwrap().hits(), 1);
     assert!((place_of_prop(&race) - home).norm() > 0.2);
     assert_eq!(clone.state_hash(), race.state_hash());
 

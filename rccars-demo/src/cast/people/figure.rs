@@ -2,7 +2,7 @@
 
 use rccars_formats::scene::Node;
 
-use crate::cast::palette::{Swatch, blob, limb, swatches};
+use crate::cast::palette::{Paint, Swatch, blob, limb, swatches};
 use crate::cast::rig::Rig;
 use crate::cast::voice;
 use crate::kit::shapes::lathe;

@@ -6,7 +6,7 @@ use rccars_formats::scene::Node;
 
 use self::figure::Figure;
 use super::motions;
-use super::palette::{Palette, blob, limb, swatches};
+use super::palette::{Paint, Palette, blob, limb, swatches};
 use super::rig::HIDDEN;
 use crate::kit::Mesh;
 use crate::kit::shapes::{cuboid, lathe};

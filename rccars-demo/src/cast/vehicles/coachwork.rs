@@ -3,7 +3,7 @@
 use rccars_formats::scene::{Node, Transform};
 
 use super::{LAMPS, trim};
-use crate::cast::palette::{Swatch, limb};
+use crate::cast::palette::{Paint, Swatch, limb};
 use crate::kit::math::{cos, sin};
 use crate::kit::shapes::{beam, cuboid, cylinder, fan, lathe, loft};
 use crate::kit::{Mesh, ModelBuilder, Part, Vec3, vec3};

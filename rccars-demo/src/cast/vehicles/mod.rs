@@ -6,7 +6,7 @@ mod coachwork;
 use self::coachwork::{Chassis, assemble, cabin, ends, headlights, part, slab};
 use rccars_formats::scene::Node;
 
-use super::palette::{Palette, Swatch, limb, swatches};
+use super::palette::{Paint, Palette, Swatch, limb, swatches};
 use crate::Registry;
 use crate::kit::math::{length, smoothstep};
 use crate::kit::shapes::{cuboid, cylinder, fan, lathe, loft, quad};

@@ -37,7 +37,7 @@ pub(super) fn lay(site: &mut Site, road: &Path, tunnel: &Path) {
             last.aside(7.0),
         ]
         .map(|p| [p.x, p.z]);
-        site.stage.nodes.push(Node::volume(
+        site.model.nodes.push(Node::volume(
             format!("roadcar_{n}"),
             Volume::prism(2.0, 9.0, &corners),
         ));

@@ -1,7 +1,6 @@
 //! Smooth lines over the ground: routes, roads, streams and coasts.
 
-use crate::kit::math::{floor, mix, to_segment, yaw_of};
-use crate::kit::{Vec2, Vec3, vec3};
+use crate::math::{Vec2, Vec3, floor, mix, to_segment, vec3, yaw_of};
 
 /// Roughly how far apart a path's stations are, in metres.
 const STATION_SPACING: f32 = 0.5;
@@ -10,24 +9,24 @@ const SEARCH_STRIDE: usize = 8;
 
 /// A point that a path runs through.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
+pub struct PathNode {
     position: Vec3,
     half_width: f32,
     raised: bool,
 }
 
-/// The node at (`x`, `z`) on the plan, at height `y`, where the path is `width` metres wide.
-pub(crate) const fn node(x: f32, z: f32, y: f32, width: f32) -> Node {
-    Node {
-        position: vec3(x, y, z),
-        half_width: width / 2.0,
-        raised: false,
+impl PathNode {
+    /// The node at (`x`, `z`) on the plan and height `y`, where the path is `width` wide, in metres.
+    pub const fn new(x: f32, z: f32, y: f32, width: f32) -> Self {
+        Self {
+            position: vec3(x, y, z),
+            half_width: width / 2.0,
+            raised: false,
+        }
     }
-}
 
-impl Node {
     /// From here to the next node the path is carried by a bridge and leaves the ground alone.
-    pub(crate) const fn raised(self) -> Self {
+    pub const fn raised(self) -> Self {
         Self {
             raised: true,
             ..self
@@ -37,60 +36,69 @@ impl Node {
 
 /// A place on a path.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Station {
-    pub(crate) position: Vec3,
+pub struct Station {
+    /// The middle of the path, in metres.
+    pub position: Vec3,
     /// The unit direction of travel on the plan, as (x, z).
-    pub(crate) heading: Vec2,
-    pub(crate) half_width: f32,
+    pub heading: Vec2,
+    /// Metres from the middle to either edge.
+    pub half_width: f32,
     /// Metres from the start, on the plan.
-    pub(crate) along: f32,
-    pub(crate) raised: bool,
+    pub along: f32,
+    /// Whether the path is on a bridge here.
+    pub raised: bool,
 }
 
 impl Station {
-    pub(crate) fn plan(&self) -> [f32; 2] {
+    /// The x and z of the position.
+    #[inline]
+    pub fn plan(&self) -> [f32; 2] {
         [self.position.x, self.position.z]
     }
 
-    pub(crate) fn yaw(&self) -> f32 {
+    /// The direction of travel in degrees: 0 along +Z, 90 along +X.
+    pub fn yaw(&self) -> f32 {
         yaw_of(self.heading.x, self.heading.y)
     }
 
     /// The level point `left` metres to the driver's left.
-    pub(crate) fn aside(&self, left: f32) -> Vec3 {
+    #[inline]
+    pub fn aside(&self, left: f32) -> Vec3 {
         self.position + vec3(self.heading.y, 0.0, -self.heading.x) * left
     }
 
     /// How far a point on the plan lies ahead of the driver.
-    pub(crate) fn ahead_of(&self, [x, z]: [f32; 2]) -> f32 {
+    #[inline]
+    pub fn ahead_of(&self, [x, z]: [f32; 2]) -> f32 {
         (x - self.position.x) * self.heading.x + (z - self.position.z) * self.heading.y
     }
 
     /// How far a point on the plan lies to the driver's left.
-    pub(crate) fn left_of(&self, [x, z]: [f32; 2]) -> f32 {
+    #[inline]
+    pub fn left_of(&self, [x, z]: [f32; 2]) -> f32 {
         (x - self.position.x) * self.heading.y - (z - self.position.z) * self.heading.x
     }
 }
 
 /// A spline through nodes, sampled at stations. A loop's last station repeats its first.
 #[derive(Clone, Debug)]
-pub(crate) struct Path {
+pub struct Path {
     stations: Vec<Station>,
     closed: bool,
 }
 
 impl Path {
     /// A loop through three or more nodes.
-    pub(crate) fn closed(nodes: &[Node]) -> Self {
+    pub fn closed(nodes: &[PathNode]) -> Self {
         Self::new(nodes, true)
     }
 
     /// A line through two or more nodes.
-    pub(crate) fn open(nodes: &[Node]) -> Self {
+    pub fn open(nodes: &[PathNode]) -> Self {
         Self::new(nodes, false)
     }
 
-    fn new(nodes: &[Node], closed: bool) -> Self {
+    fn new(nodes: &[PathNode], closed: bool) -> Self {
         let count = nodes.len() as isize;
         let node = |i: isize| {
             nodes[if closed {
@@ -107,13 +115,13 @@ impl Path {
         let mut stations: Vec<Station> = Vec::new();
         let spans = if closed { count } else { count - 1 };
         for i in 0..spans {
-            let (from, to) = (node(i), node(i + 1));
-            let (leave, arrive) = (slope(i) * gap(i), slope(i + 1) * gap(i));
+            let from = node(i);
+            let to = node(i + 1);
+            let leave = slope(i) * gap(i);
+            let arrive = slope(i + 1) * gap(i);
             let chord = to.position - from.position;
-            let (square, cube) = (
-                chord * 3.0 - leave * 2.0 - arrive,
-                leave + arrive - chord * 2.0,
-            );
+            let square = chord * 3.0 - leave * 2.0 - arrive;
+            let cube = leave + arrive - chord * 2.0;
             let steps = (floor(gap(i) / STATION_SPACING) + 1) as usize;
             for step in 0..steps + usize::from(i == spans - 1) {
                 let t = step as f32 / steps as f32;
@@ -136,13 +144,14 @@ impl Path {
     }
 
     /// Evenly spaced places from end to end, about `step` apart.
-    pub(crate) fn stations(&self, step: f32) -> Vec<Station> {
+    pub fn stations(&self, step: f32) -> Vec<Station> {
         self.every(step, 0.0, self.length())
     }
 
     /// The same from the place nearest `from` onwards to that nearest `to`.
-    pub(crate) fn between(&self, step: f32, from: [f32; 2], to: [f32; 2]) -> Vec<Station> {
-        let (from, to) = (self.along(from), self.along(to));
+    pub fn between(&self, step: f32, from: [f32; 2], to: [f32; 2]) -> Vec<Station> {
+        let from = self.along(from);
+        let to = self.along(to);
         self.every(
             step,
             from,
@@ -155,12 +164,12 @@ impl Path {
     }
 
     /// The length on the plan, in metres.
-    pub(crate) fn length(&self) -> f32 {
+    pub fn length(&self) -> f32 {
         self.stations[self.stations.len() - 1].along
     }
 
     /// The place `along` metres from the start. A loop goes round; a line stops at its ends.
-    pub(crate) fn at(&self, along: f32) -> Station {
+    pub fn at(&self, along: f32) -> Station {
         let along = if self.closed {
             along.rem_euclid(self.length())
         } else {
@@ -170,7 +179,8 @@ impl Path {
             .stations
             .partition_point(|station| station.along <= along);
         let next = next.clamp(1, self.stations.len() - 1);
-        let (a, b) = (&self.stations[next - 1], &self.stations[next]);
+        let a = &self.stations[next - 1];
+        let b = &self.stations[next];
         let t = (along - a.along) / (b.along - a.along);
         Station {
             position: a.position.lerp(&b.position, t),
@@ -182,7 +192,7 @@ impl Path {
     }
 
     /// Evenly spaced places from `from` to `to` metres along, both included, about `step` apart.
-    pub(crate) fn every(&self, step: f32, from: f32, to: f32) -> Vec<Station> {
+    pub fn every(&self, step: f32, from: f32, to: f32) -> Vec<Station> {
         let count = floor((to - from).abs() / step + 0.5).max(1);
         (0..=count)
             .map(|i| self.at(mix(from, to, i as f32 / count as f32)))
@@ -190,12 +200,13 @@ impl Path {
     }
 
     /// The nearest place to a point on the plan, and its distance.
-    pub(crate) fn nearest(&self, point: [f32; 2]) -> (Station, f32) {
+    pub fn nearest(&self, point: [f32; 2]) -> (Station, f32) {
         let last = self.stations.len() - 1;
         let search = |from: usize, to: usize, stride: usize| {
             let mut best = (f32::MAX, from, 0.0);
             for i in (from..to).step_by(stride) {
-                let (a, b) = (&self.stations[i], &self.stations[(i + stride).min(last)]);
+                let a = &self.stations[i];
+                let b = &self.stations[(i + stride).min(last)];
                 let (distance, t) = to_segment(point, a.plan(), b.plan());
                 if distance < best.0 {
                     best = (distance, i, mix(a.along, b.along, t));
@@ -213,12 +224,12 @@ impl Path {
     }
 
     /// The metres along to the place nearest a point on the plan.
-    pub(crate) fn along(&self, point: [f32; 2]) -> f32 {
+    pub fn along(&self, point: [f32; 2]) -> f32 {
         self.nearest(point).0.along
     }
 
     /// Each unbroken run of raised stations, as metres along.
-    pub(crate) fn bridges(&self) -> Vec<(f32, f32)> {
+    pub fn bridges(&self) -> Vec<(f32, f32)> {
         let runs = self
             .stations
             .chunk_by(|a, b| a.raised == b.raised)
@@ -231,12 +242,12 @@ impl Path {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kit::math::{cos, sin};
+    use crate::math::{cos, sin};
 
     #[test]
     fn a_loop_through_points_of_a_circle_is_that_circle() {
         let on_circle = |i: i32| {
-            node(
+            PathNode::new(
                 20.0 * sin(30.0 * i as f32),
                 20.0 * cos(30.0 * i as f32),
                 1.0,
@@ -251,7 +262,8 @@ mod tests {
         );
 
         let (quarter, distance) = path.nearest([25.0, 0.0]);
-        assert!((distance - 5.0).abs() < 0.05 && (quarter.along - 31.4).abs() < 0.3);
+        assert!((distance - 5.0).abs() < 0.05);
+        assert!((quarter.along - 31.4).abs() < 0.3);
         assert!(
             (quarter.left_of([25.0, 0.0]) + 5.0).abs() < 0.05,
             "the outside is on the right"

@@ -4,12 +4,11 @@ use rayon::prelude::*;
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 
 use super::Color;
-use super::math::floor;
-use super::noise::wrap;
+use super::math::{floor, wrap};
 
 /// A picture being painted, with rows from the top down.
 #[derive(Clone, Debug)]
-pub(crate) struct Picture {
+pub struct Picture {
     width: usize,
     height: usize,
     pixels: Vec<Color>,
@@ -21,7 +20,7 @@ pub(crate) struct Picture {
 
 impl Picture {
     /// A picture of one colour.
-    pub(crate) fn filled(width: usize, height: usize, color: Color) -> Self {
+    pub fn filled(width: usize, height: usize, color: Color) -> Self {
         let pixels = vec![color; width * height];
         Self {
             width,
@@ -34,22 +33,19 @@ impl Picture {
     }
 
     /// A picture painted by `paint(u, v)`, with u running right and v down from 0 to 1.
-    pub(crate) fn from_fn(
-        width: usize,
-        height: usize,
-        paint: impl Fn(f32, f32) -> Color + Sync,
-    ) -> Self {
+    pub fn from_fn(width: usize, height: usize, paint: impl Fn(f32, f32) -> Color + Sync) -> Self {
         Self::filled(width, height, Color::BLACK).mapped(|u, v, _| paint(u, v))
     }
 
     /// The picture of decoded pixels.
-    pub(crate) fn from_image(image: &Image) -> Self {
+    pub fn from_image(image: &Image) -> Self {
         let pixels = image
             .pixels()
             .iter()
             .map(|&pixel| Color::from_bytes(pixel))
             .collect();
-        let (width, height) = (image.width() as usize, image.height() as usize);
+        let width = image.width() as usize;
+        let height = image.height() as usize;
         Self {
             width,
             height,
@@ -59,7 +55,7 @@ impl Picture {
     }
 
     /// With each pixel replaced by `change(u, v, pixel)`.
-    pub(crate) fn mapped(mut self, change: impl Fn(f32, f32, Color) -> Color + Sync) -> Self {
+    pub fn mapped(mut self, change: impl Fn(f32, f32, Color) -> Color + Sync) -> Self {
         let step = 1.0 / self.width as f32;
         self.each_row(&|v, row| {
             for (x, pixel) in row.iter_mut().enumerate() {
@@ -69,7 +65,7 @@ impl Picture {
         self
     }
 
-    /// Not generic, so that rayon's machinery is compiled once and not for every recipe.
+    /// Not generic, so that rayon's machinery is compiled once and not for every caller.
     fn each_row(&mut self, paint: &(dyn Fn(f32, &mut [Color]) + Sync)) {
         let step = 1.0 / self.height as f32;
         let rows = self
@@ -81,7 +77,7 @@ impl Picture {
     }
 
     /// From here on, whatever is drawn across an edge comes back on the other side.
-    pub(crate) fn tiling(self) -> Self {
+    pub fn tiling(self) -> Self {
         Self {
             tiling: true,
             ..self
@@ -89,7 +85,7 @@ impl Picture {
     }
 
     /// To be stored in `format`. The default has 8 bits a channel, and alpha only if it is used.
-    pub(crate) fn stored_as(self, format: PixelFormat) -> Self {
+    pub fn stored_as(self, format: PixelFormat) -> Self {
         Self {
             format: Some(format),
             ..self
@@ -97,7 +93,7 @@ impl Picture {
     }
 
     /// To be stored at full size only, as interface art is.
-    pub(crate) fn without_mips(self) -> Self {
+    pub fn without_mips(self) -> Self {
         Self {
             mips: Mips::None,
             ..self
@@ -106,18 +102,22 @@ impl Picture {
 
     /// A pixel. Beyond the edges a tiling picture repeats and any other continues its border.
     #[inline]
-    pub(crate) fn pixel(&self, x: i32, y: i32) -> Color {
-        let inside = |at: i32, size: usize| match self.tiling {
-            true => wrap(at, size as i32) as usize,
-            false => (at.max(0) as usize).min(size - 1),
+    pub fn pixel(&self, x: i32, y: i32) -> Color {
+        let inside = |at: i32, size: usize| {
+            if self.tiling {
+                wrap(at, size as i32) as usize
+            } else {
+                (at.max(0) as usize).min(size - 1)
+            }
         };
         self.pixels[inside(y, self.height) * self.width + inside(x, self.width)]
     }
 
     /// A pixel to change; `None` beyond the edges of a picture that does not tile.
     #[inline]
-    pub(crate) fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut Color> {
-        let (width, height) = (self.width as i32, self.height as i32);
+    pub fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut Color> {
+        let width = self.width as i32;
+        let height = self.height as i32;
         let (x, y) = if self.tiling {
             (wrap(x, width), wrap(y, height))
         } else {
@@ -133,9 +133,11 @@ impl Picture {
 
     /// The bilinear colour at texture coordinates.
     #[inline]
-    pub(crate) fn sample(&self, u: f32, v: f32) -> Color {
-        let (x, y) = (u * self.width as f32 - 0.5, v * self.height as f32 - 0.5);
-        let (left, top) = (floor(x), floor(y));
+    pub fn sample(&self, u: f32, v: f32) -> Color {
+        let x = u * self.width as f32 - 0.5;
+        let y = v * self.height as f32 - 0.5;
+        let left = floor(x);
+        let top = floor(y);
         let across = x - left as f32;
         let upper = self.pixel(left, top).mix(self.pixel(left + 1, top), across);
         let lower = self
@@ -145,7 +147,7 @@ impl Picture {
     }
 
     /// Half as wide and high. Painting at double size and halving smooths every edge.
-    pub(crate) fn halved(&self) -> Self {
+    pub fn halved(&self) -> Self {
         let half = Self::filled(
             (self.width / 2).max(1),
             (self.height / 2).max(1),
@@ -160,10 +162,12 @@ impl Picture {
 
     /// Made opaque, after reading alpha as height and shading it as if lit from the top left.
     /// `depth` is the height of alpha 1, in pixels.
-    pub(crate) fn embossed(self, depth: f32) -> Self {
-        let (width, height) = (self.width as f32, self.height as f32);
+    pub fn embossed(self, depth: f32) -> Self {
+        let width = self.width as f32;
+        let height = self.height as f32;
         self.clone().mapped(|u, v, color| {
-            let (x, y) = ((u * width) as i32, (v * height) as i32);
+            let x = (u * width) as i32;
+            let y = (v * height) as i32;
             let rise = |dx, dy| self.pixel(x + dx, y + dy).a - self.pixel(x - dx, y - dy).a;
             let facing = depth * (0.2 * rise(1, 0) + 0.4 * rise(0, 1));
             (color * (1.0 + facing / (1.0 + 1.6 * facing.abs()))).with_alpha(1.0)
@@ -172,7 +176,7 @@ impl Picture {
 
     /// With every pixel either solid or clear, so that the engine needs no blending for it. Clear
     /// pixels take the mean solid colour, which keeps filtering from darkening the outline.
-    pub(crate) fn cut_out(self) -> Self {
+    pub fn cut_out(self) -> Self {
         let solid = self.pixels.iter().filter(|pixel| pixel.a >= 0.5);
         let (sum, count) = solid.fold((Color::BLACK, 0.0), |(sum, n), &pixel| {
             (sum + pixel, n + 1.0)
@@ -188,13 +192,13 @@ impl Picture {
     }
 
     /// The picture in 8 bits a channel.
-    pub(crate) fn to_image(&self) -> Image {
+    pub fn to_image(&self) -> Image {
         let pixel = |x: u32, y: u32| self.pixels[y as usize * self.width + x as usize].to_bytes();
         Image::from_fn(self.width as u32, self.height as u32, pixel)
     }
 
     /// The picture as a texture.
-    pub(crate) fn to_csi(&self) -> Csi {
+    pub fn to_csi(&self) -> Csi {
         let image = self.to_image();
         let plain = || {
             if image.has_alpha() {
@@ -227,6 +231,7 @@ mod tests {
     fn an_embossed_bump_is_lit_from_above() {
         let ridge = |_, v: f32| Color::grey(0.5).with_alpha(1.0 - (2.0 * v - 1.0).abs());
         let picture = Picture::from_fn(4, 16, ridge).embossed(8.0);
-        assert!(picture.pixel(2, 4).r > 0.6 && picture.pixel(2, 12).r < 0.4);
+        assert!(picture.pixel(2, 4).r > 0.6);
+        assert!(picture.pixel(2, 12).r < 0.4);
     }
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use rccars_formats::csi::{Image, Transparency};
 use rccars_formats::scene::{Mesh, Role, Scene};
-use rccars_formats::{Install, Result, Textures};
+use rccars_formats::{Result, Textures};
 
-use crate::kit::math::floor;
-use crate::kit::{Color, Picture};
-use crate::track::raster::{Footprint, weigh, weigh_uv};
-use crate::track::stage::Uvs;
+use super::Fog;
+use crate::math::floor;
+use crate::raster::{Footprint, weigh, weigh_uv};
+use crate::track::Uvs;
+use crate::{Color, Picture};
 
 /// Faces are cut off this many metres before the eye.
 const NEAR: f32 = 0.1;
@@ -19,13 +20,12 @@ const WATER_OPACITY: f32 = 0.8;
 pub(super) type Projected = [f32; 3];
 
 /// How a picture is taken.
-pub(super) struct Lens<'a> {
+pub(super) struct Camera<'a> {
     pub(super) size: [usize; 2],
     pub(super) project: &'a dyn Fn([f32; 3]) -> Projected,
     /// From above, depth is always 1 and what is highest is in front. The sky is left out.
     pub(super) from_above: bool,
-    /// The haze's colour and its density per metre.
-    pub(super) haze: (Color, f32),
+    pub(super) fog: Fog,
 }
 
 type Layer = (usize, Uvs);
@@ -42,17 +42,21 @@ struct Facet {
     sky: bool,
 }
 
-/// A track's drawn faces and their textures.
-pub(super) struct Subject {
+/// Takes pictures of a track without a GPU. It holds the drawn faces and their textures.
+pub struct Photographer {
     facets: Vec<Facet>,
     mip_chains: Vec<Vec<Image>>,
 }
 
-impl Subject {
-    pub(super) fn load(install: &Install, scene: &Scene) -> Result<Self> {
-        let textures = Textures::new(install, "English");
-        let (mut mip_chains, mut translucent, mut by_id) =
-            (Vec::new(), Vec::new(), BTreeMap::new());
+impl Photographer {
+    /// Prepares the track in `scene`.
+    ///
+    /// # Errors
+    /// If one of its textures is missing or damaged.
+    pub fn new(scene: &Scene, textures: &Textures) -> Result<Self> {
+        let mut mip_chains = Vec::new();
+        let mut translucent = Vec::new();
+        let mut by_id = BTreeMap::new();
         for texture in scene.textures() {
             by_id.insert(texture.node.id(), mip_chains.len());
             let picture = textures.load_declared(scene, texture)?;
@@ -80,7 +84,8 @@ impl Subject {
                 let Some(base) = layer(Role::BASE) else {
                     continue;
                 };
-                let (second, mask) = (layer(Role::SECOND_BASE), layer(Role::MASK));
+                let second = layer(Role::SECOND_BASE);
+                let mask = layer(Role::MASK);
                 let inland_water = mesh.is_water(triangle.face) && !mesh.node.has_flag(Mesh::SEA);
                 facets.push(Facet {
                     positions: triangle.positions,
@@ -102,20 +107,20 @@ impl Subject {
         Ok(Self { facets, mip_chains })
     }
 
-    pub(super) fn photograph(&self, lens: &Lens) -> Picture {
-        let [width, height] = lens.size;
-        let mut film = Film {
-            lens,
-            picture: Picture::filled(width, height, lens.haze.0),
+    pub(super) fn render(&self, camera: &Camera) -> Picture {
+        let [width, height] = camera.size;
+        let mut target = Target {
+            camera,
+            picture: Picture::filled(width, height, camera.fog.color),
             nearness: vec![f32::MIN; width * height],
         };
         for facet in self
             .facets
             .iter()
-            .filter(|facet| !(facet.sky && lens.from_above))
+            .filter(|facet| !(facet.sky && camera.from_above))
         {
             // Each corner carries its weights in the whole face, so that cutting loses nothing.
-            let corners = facet.positions.map(lens.project);
+            let corners = facet.positions.map(camera.project);
             let mut kept = Vec::new();
             for (i, j) in [(0, 1), (1, 2), (2, 0)] {
                 let between = |t: f32| {
@@ -123,23 +128,30 @@ impl Subject {
                     (weights[i], weights[j]) = (1.0 - t, t);
                     weights
                 };
-                let (a, b) = (corners[i][2] - NEAR, corners[j][2] - NEAR);
+                let a = corners[i][2] - NEAR;
+                let b = corners[j][2] - NEAR;
                 kept.extend((a > 0.0).then(|| between(0.0)));
                 kept.extend(((a > 0.0) != (b > 0.0)).then(|| between(a / (a - b))));
             }
             for last in 2..kept.len() {
                 self.draw(
-                    &mut film,
+                    &mut target,
                     facet,
                     &corners,
                     [kept[0], kept[last - 1], kept[last]],
                 );
             }
         }
-        film.picture
+        target.picture
     }
 
-    fn draw(&self, film: &mut Film, facet: &Facet, corners: &[Projected; 3], part: [[f32; 3]; 3]) {
+    fn draw(
+        &self,
+        target: &mut Target,
+        facet: &Facet,
+        corners: &[Projected; 3],
+        part: [[f32; 3]; 3],
+    ) {
         let [xs, ys, depths] = [0, 1, 2]
             .map(|axis| part.map(|weights| weigh(weights, corners.map(|corner| corner[axis]))));
         let Some(footprint) =
@@ -155,29 +167,31 @@ impl Subject {
             let weight = |k: usize| weigh(on_screen, by_corner[k]) * depth;
             ([weight(0), weight(1), weight(2)], depth)
         };
-        let (lens, heights) = (film.lens, facet.positions.map(|position| position[1]));
-        footprint.spans(lens.size, |y, first, end| {
+        let camera = target.camera;
+        let heights = facet.positions.map(|position| position[1]);
+        footprint.spans(camera.size, |y, first, end| {
             for x in first..end {
                 let (weights, depth) = at(x as f32 + 0.5, y as f32 + 0.5);
-                let nearness = if lens.from_above {
+                let nearness = if camera.from_above {
                     weigh(weights, heights)
                 } else {
                     -depth
                 };
-                let nearest = &mut film.nearness[y * lens.size[0] + x];
+                let nearest = &mut target.nearness[y * camera.size[0] + x];
                 if nearness + if facet.blended { 0.02 * depth } else { 0.0 } < *nearest {
                     continue;
                 }
                 let color = self.shade(facet, weights, at(x as f32 + 1.2, y as f32 + 1.0).0);
-                let clear = 1.0 / (1.0 + lens.haze.1 * depth * (1.0 + 0.5 * lens.haze.1 * depth));
-                let hazy = lens.haze.0.mix(color, clear).with_alpha(1.0);
-                let Some(pixel) = film.picture.pixel_mut(x as i32, y as i32) else {
+                let clear = 1.0
+                    / (1.0 + camera.fog.density * depth * (1.0 + 0.5 * camera.fog.density * depth));
+                let fogged = camera.fog.color.mix(color, clear).with_alpha(1.0);
+                let Some(pixel) = target.picture.pixel_mut(x as i32, y as i32) else {
                     continue;
                 };
                 if facet.blended {
-                    *pixel = pixel.mix(hazy, color.a);
+                    *pixel = pixel.mix(fogged, color.a);
                 } else if color.a >= 0.5 {
-                    (*pixel, *nearest) = (hazy, nearness);
+                    (*pixel, *nearest) = (fogged, nearness);
                 }
             }
         });
@@ -187,7 +201,8 @@ impl Subject {
     fn shade(&self, facet: &Facet, weights: [f32; 3], beside: [f32; 3]) -> Color {
         let sample = |&(texture, uvs): &Layer| {
             let chain = &self.mip_chains[texture];
-            let ([u, v], next) = (weigh_uv(weights, uvs), weigh_uv(beside, uvs));
+            let [u, v] = weigh_uv(weights, uvs);
+            let next = weigh_uv(beside, uvs);
             let stride = (next[0] - u).abs().max((next[1] - v).abs()) * chain[0].height() as f32;
             let image = &chain[((stride as u32).max(1).ilog2() as usize).min(chain.len() - 1)];
             (image, u, v)
@@ -213,18 +228,17 @@ impl Subject {
     }
 }
 
-struct Film<'a> {
-    lens: &'a Lens<'a>,
+struct Target<'a> {
+    camera: &'a Camera<'a>,
     picture: Picture,
     nearness: Vec<f32>,
 }
 
 fn bilinear(image: &Image, [u, v]: [f32; 2]) -> Color {
-    let (x, y) = (
-        (u * image.width() as f32 - 0.5).max(0.0),
-        (v * image.height() as f32 - 0.5).max(0.0),
-    );
-    let (left, top) = (floor(x) as u32, floor(y) as u32);
+    let x = (u * image.width() as f32 - 0.5).max(0.0);
+    let y = (v * image.height() as f32 - 0.5).max(0.0);
+    let left = floor(x) as u32;
+    let top = floor(y) as u32;
     let row = |y| {
         Color::from_bytes(image.pixel(left, y))
             .mix(Color::from_bytes(image.pixel(left + 1, y)), x - left as f32)

@@ -1,15 +1,14 @@
-//! The sun, the sky and bulbs as sources of light.
+//! The sun, the sky and lamps as sources of light.
 
 use rayon::prelude::*;
 
 use super::shadow::{Caster, ShadowMap};
-use crate::kit::math::direction;
-use crate::kit::{Color, Vec3};
-use crate::track::raster::weigh;
-use crate::track::sky::Weather;
+use super::{Daylight, ShadowVolume};
+use crate::Color;
+use crate::math::{Vec3, direction};
+use crate::raster::weigh;
+use crate::track::PointLight;
 
-const SUN_MAP_SIZE: usize = 2048;
-const SKY_MAP_SIZE: usize = 768;
 /// The yaws and pitches that stand for the whole sky.
 const SKY_DIRECTIONS: [[f32; 2]; 11] = [
     [10.0, 72.0],
@@ -26,8 +25,8 @@ const SKY_DIRECTIONS: [[f32; 2]; 11] = [
 ];
 /// Metres beyond which a caster hides less of the sky than one direction stands for.
 const SKY_RANGE: f32 = 2.5;
-/// Metres at which a bulb's light has faded away.
-const BULB_RANGE: f32 = 7.5;
+/// Metres at which a lamp's light has faded away.
+const LAMP_RANGE: f32 = 7.5;
 /// How much of the light from behind passes through a leaf.
 const TRANSLUCENCY: f32 = 0.55;
 
@@ -43,7 +42,9 @@ impl Sample {
     /// The cosine of the light's angle to the face, and the point just off the face's lit side.
     #[inline(always)]
     fn facing(&self, light: &Vec3, clearance: f32) -> (f32, [f32; 3]) {
-        let ([x, y, z], [nx, ny, nz], [lx, ly, lz]) = (self.position, self.normal, light.data.0[0]);
+        let [x, y, z] = self.position;
+        let [nx, ny, nz] = self.normal;
+        let [lx, ly, lz] = light.data.0[0];
         let cosine = nx * lx + ny * ly + nz * lz;
         if self.leaf {
             let off = 0.3 + clearance;
@@ -60,30 +61,34 @@ impl Sample {
     }
 }
 
-pub(super) struct Lamps<'a> {
-    weather: &'a Weather,
-    bulbs: &'a [([f32; 3], Color)],
+pub(super) struct Lights<'a> {
+    daylight: Daylight,
+    lamps: &'a [PointLight],
     sun: ShadowMap,
     sky: Vec<ShadowMap>,
     /// The sky's light on open level ground, by which [`Self::ambient`] divides.
     open_sky: f32,
 }
 
-impl<'a> Lamps<'a> {
+impl<'a> Lights<'a> {
     pub(super) fn new(
-        weather: &'a Weather,
-        bulbs: &'a [([f32; 3], Color)],
+        daylight: Daylight,
+        lamps: &'a [PointLight],
+        volume: &ShadowVolume,
         casters: &[Caster],
     ) -> Self {
-        let sky_map =
-            |&[yaw, pitch]: &[f32; 2]| ShadowMap::new(direction(yaw, pitch), SKY_MAP_SIZE, casters);
+        // The sky's shadows are soft, so coarser maps will do.
+        let sky_size = volume.resolution * 3 / 8;
+        let sky_map = |&[yaw, pitch]: &[f32; 2]| {
+            ShadowMap::new(direction(yaw, pitch), volume, sky_size, casters)
+        };
         let (sun, sky): (_, Vec<_>) = rayon::join(
-            || ShadowMap::new(weather.towards_sun(), SUN_MAP_SIZE, casters),
+            || ShadowMap::new(daylight.towards_sun, volume, volume.resolution, casters),
             || SKY_DIRECTIONS.par_iter().map(sky_map).collect(),
         );
         Self {
-            weather,
-            bulbs,
+            daylight,
+            lamps,
             sun,
             open_sky: sky.iter().map(|map| map.towards_light.y).sum(),
             sky,
@@ -95,7 +100,7 @@ impl<'a> Lamps<'a> {
         if cosine <= 0.0 {
             return Color::BLACK;
         }
-        self.weather.sunlight * (cosine * self.sun.reaching::<4>(point, f32::MAX / 8.0))
+        self.daylight.sun * (cosine * self.sun.reaching::<4>(point, f32::MAX / 8.0))
     }
 
     pub(super) fn ambient(&self, sample: &Sample) -> Color {
@@ -107,11 +112,11 @@ impl<'a> Lamps<'a> {
             }
         }
         // Walls see less sky than the ground does, but are lit by the ground in return.
-        let from_ground = (self.weather.bounce + self.weather.sunlight * 0.5)
+        let from_ground = (self.daylight.bounce + self.daylight.sun * 0.5)
             * (0.27 * (1.0 - sample.normal[1]).min(1.0));
-        self.weather
+        self.daylight
             .bounce
-            .mix(self.weather.skylight, seen / self.open_sky)
+            .mix(self.daylight.sky, seen / self.open_sky)
             + from_ground
             + self.lamplight(sample)
     }
@@ -125,14 +130,16 @@ impl<'a> Lamps<'a> {
         }: &Sample,
     ) -> Color {
         let mut light = Color::BLACK;
-        for &(source, color) in self.bulbs {
+        for &PointLight {
+            position: source,
+            color,
+        } in self.lamps
+        {
             let way = [source[0] - x, source[1] - y, source[2] - z];
             let distance = weigh(way, way).sqrt();
-            if distance < BULB_RANGE {
-                let (facing, left) = (
-                    weigh(way, *normal).max(0.0) / (distance + 0.01),
-                    1.0 - distance / BULB_RANGE,
-                );
+            if distance < LAMP_RANGE {
+                let facing = weigh(way, *normal).max(0.0) / (distance + 0.01);
+                let left = 1.0 - distance / LAMP_RANGE;
                 light = light + color * (1.5 * facing * left * left);
             }
         }

@@ -1,7 +1,7 @@
 //! Basic solids. They come untextured, with texture coordinates that span the unit square.
 
-use super::math::{cos, sin, unit};
-use super::{Mesh, Vec3, vec3};
+use super::Mesh;
+use super::math::{Vec3, cos, sin, unit, vec3};
 
 /// Round shapes are shaded smoothly across edges flatter than this, in degrees.
 const ROUND_CREASE: f32 = 62.0;
@@ -9,14 +9,14 @@ const ROUND_CREASE: f32 = 62.0;
 const WHOLE_TEXTURE: [[f32; 2]; 4] = [[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]];
 
 /// A quad showing the whole texture: bottom left, bottom right, top right, top left from the front.
-pub(crate) fn quad(corners: [Vec3; 4]) -> Mesh {
+pub fn quad(corners: [Vec3; 4]) -> Mesh<'static> {
     let mut mesh = Mesh::new();
     mesh.quad(corners, WHOLE_TEXTURE);
     mesh
 }
 
 /// An upright rectangle that stands on the origin and faces +Z.
-pub(crate) fn panel(width: f32, height: f32) -> Mesh {
+pub fn panel(width: f32, height: f32) -> Mesh<'static> {
     let x = width / 2.0;
     quad([
         vec3(-x, 0.0, 0.0),
@@ -27,7 +27,7 @@ pub(crate) fn panel(width: f32, height: f32) -> Mesh {
 }
 
 /// A box around the origin.
-pub(crate) fn cuboid(x: f32, y: f32, z: f32) -> Mesh {
+pub fn cuboid(x: f32, y: f32, z: f32) -> Mesh<'static> {
     let half = vec3(x, y, z) / 2.0;
     let faces = [
         (Vec3::z(), Vec3::y()),
@@ -51,12 +51,12 @@ pub(crate) fn cuboid(x: f32, y: f32, z: f32) -> Mesh {
 }
 
 /// A box that stands on the origin.
-pub(crate) fn block(x: f32, y: f32, z: f32) -> Mesh {
+pub fn block(x: f32, y: f32, z: f32) -> Mesh<'static> {
     cuboid(x, y, z).at(0.0, y / 2.0, 0.0)
 }
 
 /// A box of the given cross-section between two points.
-pub(crate) fn beam(from: Vec3, to: Vec3, width: f32, height: f32) -> Mesh {
+pub fn beam(from: Vec3, to: Vec3, width: f32, height: f32) -> Mesh<'static> {
     cuboid(width, height, (to - from).norm())
         .aimed(to - from)
         .moved((from + to) / 2.0)
@@ -64,10 +64,11 @@ pub(crate) fn beam(from: Vec3, to: Vec3, width: f32, height: f32) -> Mesh {
 
 /// A flat-shaded sheet over rows of equally many points. Its front is towards a viewer who sees
 /// each row run left to right and the rows go upward; v is 1 on the first row.
-pub(crate) fn sheet(rows: &[Vec<Vec3>]) -> Mesh {
+pub fn sheet(rows: &[Vec<Vec3>]) -> Mesh<'static> {
     let mut mesh = Mesh::new();
     for (row, pair) in rows.windows(2).enumerate() {
-        let (lower, upper) = (&pair[0], &pair[1]);
+        let lower = &pair[0];
+        let upper = &pair[1];
         let uv = |i: usize, j: usize| {
             [
                 i as f32 / (lower.len() - 1) as f32,
@@ -90,7 +91,7 @@ pub(crate) fn sheet(rows: &[Vec<Vec3>]) -> Mesh {
 }
 
 /// A [`sheet`] of `columns` by `rows` quads through `point(s, t)`, with s and t in 0..=1.
-pub(crate) fn surface(columns: usize, rows: usize, point: impl Fn(f32, f32) -> Vec3) -> Mesh {
+pub fn surface(columns: usize, rows: usize, point: impl Fn(f32, f32) -> Vec3) -> Mesh<'static> {
     let row = |j: usize| {
         (0..=columns)
             .map(|i| point(i as f32 / columns as f32, j as f32 / rows as f32))
@@ -101,13 +102,13 @@ pub(crate) fn surface(columns: usize, rows: usize, point: impl Fn(f32, f32) -> V
 
 /// A [`sheet`] whose rows are closed rings. Rings that run counter-clockwise, as seen looking back
 /// from the last, face outward.
-pub(crate) fn loft(rings: &[Vec<Vec3>]) -> Mesh {
+pub fn loft(rings: &[Vec<Vec3>]) -> Mesh<'static> {
     let closed = |ring: &Vec<Vec3>| ring.iter().chain(ring.first()).copied().collect();
     sheet(&rings.iter().map(closed).collect::<Vec<_>>())
 }
 
 /// A convex polygon, counter-clockwise from the front.
-pub(crate) fn fan(corners: &[Vec3]) -> Mesh {
+pub fn fan(corners: &[Vec3]) -> Mesh<'static> {
     let uv = |i: usize| {
         let angle = 360.0 * i as f32 / corners.len() as f32;
         [0.5 + 0.5 * cos(angle), 0.5 - 0.5 * sin(angle)]
@@ -123,7 +124,7 @@ pub(crate) fn fan(corners: &[Vec3]) -> Mesh {
 }
 
 /// A convex (x, y) outline, counter-clockwise, given a `depth` along Z around the origin.
-pub(crate) fn prism(outline: &[[f32; 2]], depth: f32) -> Mesh {
+pub fn prism(outline: &[[f32; 2]], depth: f32) -> Mesh<'static> {
     let ring = |z: f32| {
         outline
             .iter()
@@ -137,7 +138,7 @@ pub(crate) fn prism(outline: &[[f32; 2]], depth: f32) -> Mesh {
 }
 
 /// `(radius, y)` points, from the bottom up, spun round Y. Use radius 0 to close an end.
-pub(crate) fn lathe(profile: &[(f32, f32)], sides: usize) -> Mesh {
+pub fn lathe(profile: &[(f32, f32)], sides: usize) -> Mesh<'static> {
     let spokes: Vec<Vec3> = (0..sides)
         .map(|side| 360.0 * side as f32 / sides as f32)
         .map(|angle| vec3(sin(angle), 0.0, cos(angle)))
@@ -152,7 +153,7 @@ pub(crate) fn lathe(profile: &[(f32, f32)], sides: usize) -> Mesh {
 }
 
 /// A closed cylinder that stands on the origin.
-pub(crate) fn cylinder(radius: f32, height: f32, sides: usize) -> Mesh {
+pub fn cylinder(radius: f32, height: f32, sides: usize) -> Mesh<'static> {
     let wall = lathe(&[(radius, 0.0), (radius, height)], sides);
     let ring: Vec<Vec3> = wall
         .triangles
@@ -165,7 +166,7 @@ pub(crate) fn cylinder(radius: f32, height: f32, sides: usize) -> Mesh {
 }
 
 /// A sphere around the origin.
-pub(crate) fn sphere(radius: f32, sides: usize) -> Mesh {
+pub fn sphere(radius: f32, sides: usize) -> Mesh<'static> {
     let bands = (sides / 2).max(2);
     let point = |band: usize| {
         let angle = 180.0 * band as f32 / bands as f32;
@@ -182,7 +183,7 @@ pub(crate) fn sphere(radius: f32, sides: usize) -> Mesh {
 }
 
 /// A ring lying around the origin.
-pub(crate) fn torus(radius: f32, thickness: f32, sides: usize, tube_sides: usize) -> Mesh {
+pub fn torus(radius: f32, thickness: f32, sides: usize, tube_sides: usize) -> Mesh<'static> {
     let point = |step: usize| {
         let angle = 360.0 * (step % tube_sides) as f32 / tube_sides as f32;
         (radius + thickness * cos(angle), thickness * sin(angle))
@@ -191,7 +192,7 @@ pub(crate) fn torus(radius: f32, thickness: f32, sides: usize, tube_sides: usize
 }
 
 /// An open-ended pipe through `(point, radius)` stations. Use radius 0 to close an end.
-pub(crate) fn tube(stations: &[(Vec3, f32)], sides: usize) -> Mesh {
+pub fn tube(stations: &[(Vec3, f32)], sides: usize) -> Mesh<'static> {
     let mut across = vec3(0.83, 0.07, 0.55);
     let mut rings = Vec::new();
     for (i, &(centre, radius)) in stations.iter().enumerate() {
@@ -210,7 +211,7 @@ pub(crate) fn tube(stations: &[(Vec3, f32)], sides: usize) -> Mesh {
 }
 
 /// A straight open-ended pipe.
-pub(crate) fn rod(from: Vec3, to: Vec3, radius: f32, sides: usize) -> Mesh {
+pub fn rod(from: Vec3, to: Vec3, radius: f32, sides: usize) -> Mesh<'static> {
     tube(&[(from, radius), (to, radius)], sides)
 }
 
@@ -260,8 +261,7 @@ mod tests {
     #[test]
     fn a_beam_reaches_both_of_its_points() {
         let (min, max) = beam(vec3(1.0, 0.0, 0.0), vec3(4.0, 4.0, -2.0), 0.001, 0.001).bounds();
-        assert!(
-            (min - vec3(1.0, 0.0, -2.0)).norm() < 0.01 && (max - vec3(4.0, 4.0, 0.0)).norm() < 0.01
-        );
+        assert!((min - vec3(1.0, 0.0, -2.0)).norm() < 0.01);
+        assert!((max - vec3(4.0, 4.0, 0.0)).norm() < 0.01);
     }
 }

@@ -2,77 +2,95 @@
 
 use std::sync::Arc;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::CarModel;
 use rccars_formats::recording::{Drive, Frame};
 use rccars_formats::{Error, Install, Result, Warnings};
 use rccars_physics::{Placement, UP, Upgrades, Vec3};
 use rccars_sim::driver::{Lane, RacingDriver, RacingLine, Skill};
 use rccars_sim::{
     Assets, Command, Event, Pedals, PlayerSetup, Race, RaceSetup, Scenes, TICKS_PER_SECOND,
-    TickInput, frame_of, heading, seconds_in,
+    TickInput, frame_of, heading, seconds_in, ticks_in,
 };
 
 /// The driving against which paces are measured.
-pub(super) const YARDSTICK: Skill = Skill::new(Skill::EXPERT.cornering, false);
-/// The loop starts this far past the line, m, where a car from the grid is up to speed and on its line.
+pub const REFERENCE_SKILL: Skill = Skill::new(Skill::EXPERT.cornering, false);
+/// The loop starts this many metres past the line, where a car from the grid is up to speed.
 const LOOP_START: f32 = 30.0;
 /// What is left of the gap at the end of a loop is closed over this many frames.
 const CLOSING_FRAMES: usize = 60;
 /// A lap's top speed over its mean speed, roughly.
 const PEAK_OVER_MEAN: f32 = 1.03;
 const TICKS_PER_FRAME: usize = 2;
-const LONGEST_DRIVE: u32 = 240 * TICKS_PER_SECOND;
+/// A drive is given up after this many seconds, plus the lap's length at [`SLOWEST_SPEED`] m/s.
+const GRACE: f32 = 60.0;
+const SLOWEST_SPEED: f32 = 2.0;
 
-/// What to record.
-pub(super) struct Brief {
-    pub(super) model: CarModel,
-    pub(super) upgrades: Upgrades,
-    /// The grid slot, in metres behind the line and left of the middle.
-    pub(super) behind: f32,
-    pub(super) left: f32,
-    pub(super) lane: Lane,
-    /// The lap's speed as a share of a stock Overkill's under the [`YARDSTICK`].
-    pub(super) pace: f32,
+/// An opponent's lap to record.
+#[derive(Clone, Copy, Debug)]
+pub struct LapSpec {
+    /// The car.
+    pub model: CarModel,
+    /// Its parts.
+    pub upgrades: Upgrades,
+    /// Metres from its grid slot to the finish line.
+    pub behind: f32,
+    /// Metres by which that slot is left of the middle of the road.
+    pub left: f32,
+    /// Where on the road it drives.
+    pub lane: Lane,
+    /// The lap's speed as a share of a stock Overkill's under the [`REFERENCE_SKILL`].
+    pub pace: f32,
 }
 
-/// A track, ready for recording.
-pub(super) struct Studio<'a> {
+/// Records opponents' laps on one track.
+pub struct LapRecorder<'a> {
     install: &'a Install,
     assets: Arc<Assets>,
     /// On the finish line, facing along the grid.
     line: Placement,
-    /// The yardstick's lap, in seconds and in metres.
+    /// The reference lap, in seconds and in metres.
     lap_time: f32,
     lap_length: f32,
 }
 
-impl<'a> Studio<'a> {
-    pub(super) fn open(install: &'a Install, track: TrackSlot) -> Result<Self> {
-        let assets = Arc::new(Assets::load(install, track.name(), &mut Warnings::new())?);
+impl<'a> LapRecorder<'a> {
+    /// Loads `track`, named bare (`beach_1`) or by its path, and drives its reference lap.
+    ///
+    /// # Errors
+    /// If the track cannot be loaded, has no route, or cannot be driven round.
+    pub fn open(install: &'a Install, track: &str) -> Result<Self> {
+        let assets = Arc::new(Assets::load(install, track, &mut Warnings::new())?);
         let route = assets
             .route()
             .ok_or_else(|| Error::invalid(format_args!("{track} has no route")))?;
-        let (finish, lap_length) = (route.point(0).position, route.length());
+        let finish = route.point(0).position;
+        let lap_length = route.length();
         let line = Placement::facing(finish, finish - assets.start().position);
-        let mut studio = Self {
+        let mut recorder = Self {
             install,
             assets,
             line,
             lap_time: 0.0,
             lap_length,
         };
-        studio.lap_time = studio.flying_lap(PlayerSetup::default(), YARDSTICK)?;
-        Ok(studio)
+        recorder.lap_time = recorder.flying_lap(PlayerSetup::default(), REFERENCE_SKILL)?;
+        Ok(recorder)
     }
 
-    /// The time of a lap on the best line from a rolling start, s.
-    pub(super) fn flying_lap(&self, player: PlayerSetup, skill: Skill) -> Result<f32> {
+    /// The time of a lap on the best line from a rolling start, in seconds.
+    ///
+    /// # Errors
+    /// If the car cannot be loaded, or does not get round.
+    pub fn flying_lap(&self, player: PlayerSetup, skill: Skill) -> Result<f32> {
         let drive = self.drive(self.on_grid(player, 0.0, 0.0)?, Lane::FREE, skill)?;
         Ok(drive.end_time() - drive.cycle_time())
     }
 
-    /// The recording that marks the player's place on the grid.
-    pub(super) fn grid_slot(&self, behind: f32, left: f32) -> Result<Drive> {
+    /// The recording that marks the player's place on the grid, as in a [`LapSpec`].
+    ///
+    /// # Errors
+    /// If the default car cannot be loaded.
+    pub fn grid_slot(&self, behind: f32, left: f32) -> Result<Drive> {
         let race = self.on_grid(PlayerSetup::default(), behind, left)?;
         let frames = [0.0, 0.01].map(|time| frame_of(race.cars()[0].car(), time));
         Ok(Drive::new(CarModel::Overkill, frames.to_vec()))
@@ -80,13 +98,16 @@ impl<'a> Studio<'a> {
 
     /// The run-up and one lap. The driver holds a speed that about gives the pace, and the few
     /// percent that remain are made up by playing the drive faster or slower.
-    pub(super) fn record(&self, brief: &Brief) -> Result<Drive> {
-        let wanted = self.lap_time / brief.pace;
+    ///
+    /// # Errors
+    /// If the car cannot be loaded, or does not get round.
+    pub fn record(&self, spec: &LapSpec) -> Result<Drive> {
+        let wanted = self.lap_time / spec.pace;
         let skill = Skill::EXPERT.no_faster_than(PEAK_OVER_MEAN * self.lap_length / wanted);
-        let player = PlayerSetup::new(brief.model).with_upgrades(brief.upgrades);
+        let player = PlayerSetup::new(spec.model).with_upgrades(spec.upgrades);
         let mut drive = self.drive(
-            self.on_grid(player, brief.behind, brief.left)?,
-            brief.lane,
+            self.on_grid(player, spec.behind, spec.left)?,
+            spec.lane,
             skill,
         )?;
         let stretch = wanted / (drive.end_time() - drive.cycle_time());
@@ -95,9 +116,9 @@ impl<'a> Studio<'a> {
             frame.velocity = frame.velocity.map(|part| part / stretch);
         }
         drive.upgrades = [
-            brief.upgrades.booster,
-            brief.upgrades.resonator,
-            brief.upgrades.tyres,
+            spec.upgrades.booster,
+            spec.upgrades.resonator,
+            spec.upgrades.tyres,
         ];
         Ok(drive)
     }
@@ -124,7 +145,9 @@ impl<'a> Studio<'a> {
             at,
             speed: 0.0,
         }));
-        (0..2 * TICKS_PER_SECOND).for_each(|_| race.step(&parked));
+        for _ in 0..2 * TICKS_PER_SECOND {
+            race.step(&parked);
+        }
         Ok(race)
     }
 
@@ -132,8 +155,9 @@ impl<'a> Studio<'a> {
         let route = self.assets.route().expect("opening found a route");
         let mut driver =
             RacingDriver::new(RacingLine::plan(self.assets.track(), route, lane), skill);
-        let (mut frames, mut loop_start) = (Vec::new(), None);
-        for tick in 0..LONGEST_DRIVE {
+        let mut frames = Vec::new();
+        let mut loop_start = None;
+        for tick in 0..ticks_in(GRACE + self.lap_length / SLOWEST_SPEED) {
             let racer = &race.cars()[0];
             frames.push(frame_of(racer.car(), seconds_in(tick)));
             let progress = racer.course().progress();
@@ -155,13 +179,11 @@ impl<'a> Studio<'a> {
                 break;
             }
         }
-        let (track, place) = (
-            self.assets.id().name(),
-            frames
-                .last()
-                .map(|frame| frame.position)
-                .unwrap_or_default(),
-        );
+        let track = self.assets.id().name();
+        let place = frames
+            .last()
+            .map(|frame| frame.position)
+            .unwrap_or_default();
         Err(Error::invalid(format_args!(
             "the racing driver got no further than {place:?} on {track}"
         )))

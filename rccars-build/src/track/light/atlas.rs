@@ -16,7 +16,8 @@ pub(super) fn pack(sizes: &[[usize; 2]]) -> Vec<Place> {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.sort_by_key(|&index| std::cmp::Reverse(sizes[index][1]));
     let mut places = vec![Place::default(); sizes.len()];
-    let (mut next, mut shelf_height) = (Place::default(), 0);
+    let mut next = Place::default();
+    let mut shelf_height = 0;
     for index in order {
         let [width, height] = sizes[index];
         if next.left + width > PAGE_SIZE {
@@ -48,7 +49,8 @@ mod tests {
         let places = pack(&sizes);
         assert!(places.iter().any(|place| place.page == 1));
         for (i, (a, [width, height])) in places.iter().zip(&sizes).enumerate() {
-            assert!(a.left + width <= PAGE_SIZE && a.top + height <= PAGE_SIZE);
+            assert!(a.left + width <= PAGE_SIZE);
+            assert!(a.top + height <= PAGE_SIZE);
             for (b, size) in places.iter().zip(&sizes).take(i) {
                 let beside = a.left + width <= b.left || b.left + size[0] <= a.left;
                 let above = a.top + height <= b.top || b.top + size[1] <= a.top;

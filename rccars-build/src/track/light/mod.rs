@@ -4,75 +4,77 @@
 //! a rectangle of its own, with its corners on texel centres so that neighbours need no margin.
 
 mod atlas;
-mod lamps;
+mod settings;
 mod shadow;
+mod sources;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use rccars_formats::csi::{Csi, Image, Rgba};
-use rccars_formats::{Install, Result};
+use rccars_formats::csi::{Image, Rgba};
+use rccars_formats::{Result, Textures};
 
 use self::atlas::{PAGE_SIZE, Place};
-use self::lamps::{Lamps, Sample};
+pub use self::settings::{BakeSettings, Daylight, ShadowVolume, Stain, Terrain};
 use self::shadow::Caster;
-use super::raster::weigh;
-use super::site::Site;
-use super::sky::Weather;
-use super::stage::{Face, Lighting, Uvs};
-use super::{TILES, tile_of};
-use crate::generate::texture_path;
-use crate::kit::math::{length, profile};
-use crate::kit::noise::smooth;
-use crate::kit::{Color, Triangle};
+use self::sources::{Lights, Sample};
+use super::{Face, Grid, Lighting, TrackModel, Uvs};
+use crate::math::{length, profile};
+use crate::raster::weigh;
+use crate::{Color, Triangle};
 
 /// Texels to the metre on the ground, by metres from the route to the middle of the tile.
 const GROUND_DETAIL: [(f32, f32); 3] = [(7.0, 8.0), (14.0, 4.0), (30.0, 1.0)];
 /// The same on other faces.
 const FACE_DETAIL: [(f32, f32); 3] = [(3.0, 3.5), (12.0, 2.0), (40.0, 0.4)];
-/// The tint of the darkest mottling.
-const STAIN: Color = Color::rgb(0.78, 0.72, 0.66);
+
 /// The most texels along a face's side.
 const LONGEST_SIDE: usize = 65;
 
-/// The lightmap's pages, and each face's place on them in the order of the stage's faces.
-pub(super) struct Lightmap {
+/// A track's baked light. The default has none, and leaves every face unlit.
+#[derive(Debug, Default)]
+pub struct Lightmap {
     pub(super) pages: Vec<Image>,
+    /// Each face's page and its place there, in the order of the model's faces.
     pub(super) faces: Vec<Option<(usize, Uvs)>>,
 }
 
 /// A rectangle of texels and what it lights.
 struct Chart<'a> {
     size: [usize; 2],
-    subject: Subject<'a>,
+    target: Target<'a>,
 }
 
-enum Subject<'a> {
-    /// The tile with this least x and z.
-    Tile([f32; 2]),
+enum Target<'a> {
+    /// A square of the ground, with its least x and z and its side in metres.
+    Tile {
+        ground: &'a dyn Terrain,
+        corner: [f32; 2],
+        side: f32,
+    },
     /// A face, with the corner that lies at the rectangle's origin.
-    Face(&'a Face, usize),
+    Face(&'a Face<'a>, usize),
 }
 
-pub(super) fn bake(
-    site: &Site,
-    weather: &Weather,
-    install: &Install,
-    report: &dyn Fn(f32),
+/// Bakes the light of `track`. `progress` hears what share of the work is done.
+///
+/// # Errors
+/// If `textures` cannot give the texture of a [leaf](Lighting::Leaf), whose holes let light through.
+pub fn bake(
+    track: &TrackModel,
+    settings: &BakeSettings,
+    textures: &Textures,
+    progress: &dyn Fn(f32),
 ) -> Result<Lightmap> {
-    let faces = || site.stage.all_batches().flat_map(|batch| &batch.faces);
+    let faces = || track.all_batches().flat_map(|batch| &batch.faces);
     let mut holes = BTreeMap::new();
     for face in faces().filter(|face| face.lighting == Lighting::Leaf) {
         let name = face.triangle.material.texture;
         if !holes.contains_key(name) {
-            holes.insert(
-                name,
-                install.parse(&texture_path(name), Csi::parse)?.decode(),
-            );
+            holes.insert(name, textures.load(name)?.decode());
         }
     }
-    let casting = site
-        .stage
+    let casting = track
         .all_batches()
         .filter(|batch| batch.casts_shadow)
         .flat_map(|batch| &batch.faces);
@@ -82,28 +84,40 @@ pub(super) fn bake(
             holes: holes.get(triangle.material.texture),
         })
         .collect();
-    let lamps = Lamps::new(weather, &site.stage.bulbs, &casters);
-    report(0.4);
+    let lights = Lights::new(
+        settings.daylight,
+        &track.lights,
+        &settings.shadows,
+        &casters,
+    );
+    progress(0.4);
 
-    let mut charts: Vec<_> = (0..TILES.cells * TILES.cells)
-        .map(|tile| Chart::of_tile(tile, site))
-        .collect();
-    let mut chart_of = |face: &'_ Face, own| match face.lighting {
-        Lighting::Unlit => None,
-        Lighting::Ground => Some(tile_of(face.triangle.centre())),
-        Lighting::Own | Lighting::Leaf => {
-            charts.push(own);
-            Some(charts.len() - 1)
-        }
-    };
-    let indices: Vec<_> = faces()
-        .map(|face| chart_of(face, Chart::of_face(face, site)))
-        .collect();
+    let tiles = &track.tiles;
+    let mut charts = Vec::new();
+    if let Some(ground) = settings.ground {
+        charts.extend(
+            (0..tiles.cells * tiles.cells)
+                .map(|tile| Chart::of_tile(tiles, tile, ground, settings)),
+        );
+    }
+    let mut indices = Vec::new();
+    for face in faces() {
+        indices.push(match face.lighting {
+            Lighting::Unlit => None,
+            Lighting::Ground if settings.ground.is_some() => {
+                Some(tiles.cell_index(face.triangle.centre()))
+            }
+            Lighting::Ground | Lighting::Own | Lighting::Leaf => {
+                charts.push(Chart::of_face(face, settings));
+                Some(charts.len() - 1)
+            }
+        });
+    }
     let places = atlas::pack(&charts.iter().map(|chart| chart.size).collect::<Vec<_>>());
     let texels: Vec<_> = charts
         .par_iter()
         .with_max_len(16)
-        .map(|chart| chart.light(site, &lamps))
+        .map(|chart| chart.light(&lights, settings.stain))
         .collect();
 
     let page_count = places.iter().map(|place| place.page + 1).max().unwrap_or(0);
@@ -140,16 +154,27 @@ fn texels_along(metres: f32, per_metre: f32) -> usize {
 }
 
 impl<'a> Chart<'a> {
-    fn of_tile(tile: usize, site: &Site) -> Self {
-        let [x, z] = TILES.point([tile % TILES.cells, tile / TILES.cells]);
-        let away = site.clearance([x + TILES.spacing / 2.0, z + TILES.spacing / 2.0]);
+    fn of_tile(
+        tiles: &Grid,
+        tile: usize,
+        ground: &'a dyn Terrain,
+        settings: &BakeSettings,
+    ) -> Self {
+        let corner = tiles.point([tile % tiles.cells, tile / tiles.cells]);
+        let side = tiles.spacing;
+        let away = (settings.route_distance)(corner.map(|least| least + side / 2.0));
+        let texels = texels_along(side, profile(&GROUND_DETAIL, away));
         Self {
-            size: [texels_along(TILES.spacing, profile(&GROUND_DETAIL, away)); 2],
-            subject: Subject::Tile([x, z]),
+            size: [texels.min(PAGE_SIZE - 1); 2],
+            target: Target::Tile {
+                ground,
+                corner,
+                side,
+            },
         }
     }
 
-    fn of_face(face: &'a Face, site: &Site) -> Self {
+    fn of_face(face: &'a Face, settings: &BakeSettings) -> Self {
         let corners = face.triangle.positions();
         let opposite = [1, 2, 0].map(|i| (corners[i] - corners[(i + 1) % 3]).norm());
         // With the widest angle at the origin, a long thin face gets a long thin rectangle.
@@ -162,8 +187,8 @@ impl<'a> Chart<'a> {
         });
         let centre = face.triangle.centre();
         let away = length(
-            site.clearance([centre.x, centre.z]).max(0.0),
-            (centre.y - 8.0).max(0.0),
+            (settings.route_distance)([centre.x, centre.z]).max(0.0),
+            (centre.y - settings.route_top).max(0.0),
         );
         let detail = profile(&FACE_DETAIL, away)
             * if face.lighting == Lighting::Leaf {
@@ -175,17 +200,21 @@ impl<'a> Chart<'a> {
             [2, 1].map(|k| texels_along(opposite[(origin + k) % 3], detail).min(LONGEST_SIDE));
         Self {
             size,
-            subject: Subject::Face(face, origin),
+            target: Target::Face(face, origin),
         }
     }
 
     fn uvs(&self, triangle: &Triangle, place: Place) -> Uvs {
-        let within = |corner: usize| match self.subject {
-            Subject::Tile([x, z]) => {
+        let within = |corner: usize| match self.target {
+            Target::Tile {
+                corner: [x, z],
+                side,
+                ..
+            } => {
                 let p = triangle.corners[corner].position;
-                [p.x - x, p.z - z].map(|metres| (metres / TILES.spacing).clamp(0.0, 1.0))
+                [p.x - x, p.z - z].map(|metres| (metres / side).clamp(0.0, 1.0))
             }
-            Subject::Face(_, origin) => {
+            Target::Face(_, origin) => {
                 [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]][(corner + 3 - origin) % 3]
             }
         };
@@ -201,25 +230,29 @@ impl<'a> Chart<'a> {
     }
 
     /// The point that a texel lights. Texels beyond a face's long side light the side itself.
-    fn sample(&self, site: &Site, i: usize, j: usize) -> Sample {
-        let (s, t) = (
-            i as f32 / (self.size[0] - 1) as f32,
-            j as f32 / (self.size[1] - 1) as f32,
-        );
-        match self.subject {
-            Subject::Tile([x, z]) => {
-                let point @ [x, z] = [x + s * TILES.spacing, z + t * TILES.spacing];
+    fn sample(&self, i: usize, j: usize) -> Sample {
+        let s = i as f32 / (self.size[0] - 1) as f32;
+        let t = j as f32 / (self.size[1] - 1) as f32;
+        match self.target {
+            Target::Tile {
+                ground,
+                corner: [x, z],
+                side,
+            } => {
+                let point @ [x, z] = [x + s * side, z + t * side];
                 Sample {
-                    position: [x, site.ground.height(point), z],
-                    normal: site.ground.normal(point).into(),
+                    position: [x, ground.height(point), z],
+                    normal: ground.normal(point).into(),
                     leaf: false,
                 }
             }
-            Subject::Face(face, origin) => {
+            Target::Face(face, origin) => {
                 let beyond = (s + t).max(1.0);
                 let weights = [1.0 - (s + t) / beyond, s / beyond, t / beyond];
                 let corner = |k: usize| &face.triangle.corners[(origin + k) % 3];
-                let (a, b, c) = (corner(0), corner(1), corner(2));
+                let a = corner(0);
+                let b = corner(1);
+                let c = corner(2);
                 let blend = |[a, b, c]: [[f32; 3]; 3]| {
                     [
                         weigh(weights, [a[0], b[0], c[0]]),
@@ -236,38 +269,42 @@ impl<'a> Chart<'a> {
         }
     }
 
-    fn light(&self, site: &Site, lamps: &Lamps) -> Vec<Rgba> {
+    fn light(&self, lights: &Lights, stain: Option<Stain>) -> Vec<Rgba> {
         let [width, height] = self.size;
-        let tint = match self.subject {
-            Subject::Tile(_) => Color::WHITE,
-            Subject::Face(face, _) => face.triangle.tint,
+        let tint = match self.target {
+            Target::Tile { .. } => Color::WHITE,
+            Target::Face(face, _) => face.triangle.tint,
         };
-        // Ambient light and mottling change slowly, so they are worked out on every other texel.
+        let stain_color = stain.map_or(Color::WHITE, |stain| stain.color);
+        // Ambient light and stains change slowly, so they are worked out on every other texel.
+        // The strength of the stain is carried in alpha.
         let [step_x, step_y] = self.size.map(|texels| if texels > 3 { 2 } else { 1 });
         let columns = (width - 1) / step_x + 1;
         let mut slow = Vec::with_capacity(columns * height);
         for j in (0..height).step_by(step_y) {
             for i in (0..width).step_by(step_x) {
-                let sample = self.sample(site, i, j);
-                slow.push(lamps.ambient(&sample).with_alpha(mottling(&sample)));
+                let sample = self.sample(i, j);
+                let stained = stain.map_or(0.0, |stain| {
+                    (stain.strength)(sample.position, sample.normal)
+                });
+                slow.push(lights.ambient(&sample).with_alpha(stained));
             }
         }
         let mut texels = Vec::with_capacity(width * height);
         for j in 0..height {
-            let (upper, lower) = (
-                &slow[j / step_y * columns..],
-                &slow[j.div_ceil(step_y) * columns..],
-            );
+            let upper = &slow[j / step_y * columns..];
+            let lower = &slow[j.div_ceil(step_y) * columns..];
             for i in 0..width {
-                let (left, right) = (i / step_x, i.div_ceil(step_x));
+                let left = i / step_x;
+                let right = i.div_ceil(step_x);
                 let ambient = upper[left]
                     .mix(upper[right], 0.5)
                     .mix(lower[left].mix(lower[right], 0.5), 0.5);
-                let light = ambient + lamps.direct(&self.sample(site, i, j));
+                let light = ambient + lights.direct(&self.sample(i, j));
                 // Limiting the channels together, and before tinting, keeps a bright face's hue.
                 let limited = light * (1.0 / light.r.max(light.g).max(light.b).max(1.0));
                 texels.push(
-                    (limited * tint * Color::WHITE.mix(STAIN, ambient.a))
+                    (limited * tint * Color::WHITE.mix(stain_color, ambient.a))
                         .with_alpha(1.0)
                         .to_bytes(),
                 );
@@ -275,23 +312,4 @@ impl<'a> Chart<'a> {
         }
         texels
     }
-}
-
-/// How stained a point is, 0 to 1: in patches on the ground and in bands on walls. It hides the
-/// repeats of textures.
-fn mottling(
-    &Sample {
-        position: [x, y, z],
-        normal,
-        ..
-    }: &Sample,
-) -> f32 {
-    let patches =
-        0.3 * smooth(x / 5.0, z / 5.0 + 0.3 * y, 41) + 0.28 * smooth(x / 1.1 + y, z / 1.1, 42);
-    let bands = if normal[1] < 0.7 {
-        0.6 * smooth((x + z) / 30.0, 0.7 * y, 43)
-    } else {
-        0.0
-    };
-    (0.2 + patches + bands).clamp(0.0, 1.0)
 }

@@ -4,23 +4,24 @@ use std::collections::HashMap;
 
 use rccars_formats::scene::{self, Influences, Node, Role, Texture, Transform};
 
+use super::math::Vec3;
 use super::mesh::weld_key;
-use super::{Material, Mesh, Vec3};
+use super::{Material, Mesh};
 
 /// The bones that move a position, by name, with shares of any scale.
 type Weights = dyn Fn(Vec3) -> Vec<(String, f32)>;
 
 /// One mesh node of a model: geometry, a pivot or a bone, with the parts that hang from it.
-pub(crate) struct Part {
+pub struct Part<'a> {
     node: Node,
-    mesh: Mesh,
+    mesh: Mesh<'a>,
     weights: Option<Box<Weights>>,
-    children: Vec<Part>,
+    children: Vec<Self>,
 }
 
-impl Part {
+impl<'a> Part<'a> {
     /// A part whose mesh is given in its own space.
-    pub(crate) fn new(name: impl Into<String>, mesh: Mesh) -> Self {
+    pub fn new(name: impl Into<String>, mesh: Mesh<'a>) -> Self {
         Self {
             node: Node::group(name),
             mesh,
@@ -30,23 +31,23 @@ impl Part {
     }
 
     /// A part without geometry.
-    pub(crate) fn group(name: impl Into<String>) -> Self {
+    pub fn group(name: impl Into<String>) -> Self {
         Self::new(name, Mesh::new())
     }
 
     /// Placed at `position` in its parent's space.
-    pub(crate) fn at(mut self, position: Vec3) -> Self {
+    pub fn at(mut self, position: Vec3) -> Self {
         self.node.transform.position = position.into();
         self
     }
 
     /// With a whole transform relative to its parent.
-    pub(crate) fn placed(self, transform: Transform) -> Self {
+    pub fn placed(self, transform: Transform) -> Self {
         self.edited(|node| node.at(transform))
     }
 
     /// With its node changed: flags, a bind pose, or animations as children.
-    pub(crate) fn edited(self, edit: impl FnOnce(Node) -> Node) -> Self {
+    pub fn edited(self, edit: impl FnOnce(Node) -> Node) -> Self {
         Self {
             node: edit(self.node),
             ..self
@@ -54,7 +55,7 @@ impl Part {
     }
 
     /// Skinned: `weights` names the parts that move each position of the mesh, and their shares.
-    pub(crate) fn skinned(self, weights: impl Fn(Vec3) -> Vec<(String, f32)> + 'static) -> Self {
+    pub fn skinned(self, weights: impl Fn(Vec3) -> Vec<(String, f32)> + 'static) -> Self {
         Self {
             weights: Some(Box::new(weights)),
             ..self
@@ -62,26 +63,26 @@ impl Part {
     }
 
     /// With one more part below it.
-    pub(crate) fn with(self, child: Part) -> Self {
+    pub fn with(self, child: Self) -> Self {
         self.with_all([child])
     }
 
     /// With more parts below it.
-    pub(crate) fn with_all(mut self, children: impl IntoIterator<Item = Part>) -> Self {
+    pub fn with_all(mut self, children: impl IntoIterator<Item = Self>) -> Self {
         self.children.extend(children);
         self
     }
 
     fn list_names(&self, names: &mut Vec<String>) {
         names.push(self.node.name.clone());
-        self.children
-            .iter()
-            .for_each(|child| child.list_names(names));
+        for child in &self.children {
+            child.list_names(names);
+        }
     }
 }
 
 /// Collects a model's textures while its parts are written.
-pub(crate) struct ModelBuilder {
+pub struct ModelBuilder {
     name: String,
     textures: Vec<Node>,
     /// The parts' names in file order, which is the order of their ids.
@@ -91,7 +92,7 @@ pub(crate) struct ModelBuilder {
 
 impl ModelBuilder {
     /// A model with no textures yet.
-    pub(crate) fn new(name: impl Into<String>) -> Self {
+    pub fn new(name: impl Into<String>) -> Self {
         Self {
             name: name.into(),
             textures: Vec::new(),
@@ -102,7 +103,7 @@ impl ModelBuilder {
 
     /// The node that declares `name`, added if there is none. Parts declare their own textures;
     /// this is for those that no face uses, for their order, and for flags.
-    pub(crate) fn texture(&mut self, name: &str) -> &mut Node {
+    pub fn texture(&mut self, name: &str) -> &mut Node {
         let known = self
             .textures
             .iter()
@@ -128,7 +129,10 @@ impl ModelBuilder {
     }
 
     /// The finished `MODL` node. Add scripts, sequences and sound channels to it as children.
-    pub(crate) fn build(mut self, root: Part) -> Node {
+    ///
+    /// # Panics
+    /// If a skin names a part that is not in the model.
+    pub fn build(mut self, root: Part) -> Node {
         root.list_names(&mut self.parts);
         let root = self.write_part(root);
         self.build_from_node(root)
@@ -192,13 +196,15 @@ impl ModelBuilder {
 
 /// Builds a scene's mesh from loose triangles, storing each position once.
 #[derive(Default)]
-pub(crate) struct Welder {
-    pub(crate) mesh: scene::Mesh,
+pub struct Welder {
+    /// The mesh so far.
+    pub mesh: scene::Mesh,
     known: HashMap<[i32; 3], u32>,
 }
 
 impl Welder {
-    pub(crate) fn add(
+    /// Adds a face with `layers` of role, texture id and texture coordinates.
+    pub fn add(
         &mut self,
         positions: [Vec3; 3],
         layers: &[(Role, u32, [[f32; 2]; 3])],
@@ -215,9 +221,9 @@ impl Welder {
 mod tests {
     use rccars_formats::scene::Scene;
 
-    use super::super::shapes::cuboid;
-    use super::super::vec3;
     use super::*;
+    use crate::math::vec3;
+    use crate::shapes::cuboid;
 
     #[test]
     fn a_model_reads_back_welded_placed_and_skinned() {

@@ -6,46 +6,46 @@ use super::math::mix;
 
 /// Red, green, blue and straight alpha, each nominally 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Color {
+pub struct Color {
     /// Red.
-    pub(crate) r: f32,
+    pub r: f32,
     /// Green.
-    pub(crate) g: f32,
+    pub g: f32,
     /// Blue.
-    pub(crate) b: f32,
+    pub b: f32,
     /// Opacity.
-    pub(crate) a: f32,
+    pub a: f32,
 }
 
 impl Color {
     /// Opaque white.
-    pub(crate) const WHITE: Self = Self::grey(1.0);
+    pub const WHITE: Self = Self::grey(1.0);
     /// Opaque black.
-    pub(crate) const BLACK: Self = Self::grey(0.0);
+    pub const BLACK: Self = Self::grey(0.0);
     /// Nothing at all.
-    pub(crate) const CLEAR: Self = Self::BLACK.with_alpha(0.0);
+    pub const CLEAR: Self = Self::BLACK.with_alpha(0.0);
 
     /// An opaque colour.
     #[inline(always)]
-    pub(crate) const fn rgb(r: f32, g: f32, b: f32) -> Self {
+    pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
         Self { r, g, b, a: 1.0 }
     }
 
     /// An opaque grey.
     #[inline(always)]
-    pub(crate) const fn grey(level: f32) -> Self {
+    pub const fn grey(level: f32) -> Self {
         Self::rgb(level, level, level)
     }
 
     /// An opaque colour written `0xRRGGBB`.
     #[inline(always)]
-    pub(crate) const fn hex(rgb: u32) -> Self {
+    pub const fn hex(rgb: u32) -> Self {
         Self::from_bytes([(rgb >> 16) as u8, (rgb >> 8) as u8, rgb as u8, 255])
     }
 
     /// The colour of an RGBA8 pixel.
     #[inline(always)]
-    pub(crate) const fn from_bytes([r, g, b, a]: [u8; 4]) -> Self {
+    pub const fn from_bytes([r, g, b, a]: [u8; 4]) -> Self {
         const STEP: f32 = 1.0 / 255.0;
         Self {
             r: r as f32 * STEP,
@@ -57,20 +57,20 @@ impl Color {
 
     /// The nearest RGBA8 pixel.
     #[inline(always)]
-    pub(crate) fn to_bytes(self) -> [u8; 4] {
+    pub fn to_bytes(self) -> [u8; 4] {
         let byte = |value: f32| (value * 255.0 + 0.5) as u8;
         [byte(self.r), byte(self.g), byte(self.b), byte(self.a)]
     }
 
     /// The same colour with another opacity.
     #[inline(always)]
-    pub(crate) const fn with_alpha(self, a: f32) -> Self {
+    pub const fn with_alpha(self, a: f32) -> Self {
         Self { a, ..self }
     }
 
     /// This colour at `t` = 0 and `other` at `t` = 1, alpha included.
     #[inline(always)]
-    pub(crate) fn mix(self, other: Self, t: f32) -> Self {
+    pub fn mix(self, other: Self, t: f32) -> Self {
         Self {
             r: mix(self.r, other.r, t),
             g: mix(self.g, other.g, t),
@@ -81,7 +81,7 @@ impl Color {
 
     /// This colour laid over `under` by its opacity.
     #[inline(always)]
-    pub(crate) fn over(self, under: Self) -> Self {
+    pub fn over(self, under: Self) -> Self {
         let a = self.a + under.a * (1.0 - self.a);
         if a <= 0.0 {
             under
@@ -91,7 +91,8 @@ impl Color {
     }
 
     /// The colour at `t` on a gradient of `(position, colour)` stops in ascending order.
-    pub(crate) fn gradient(stops: &[(f32, Self)], t: f32) -> Self {
+    #[inline]
+    pub fn gradient(stops: &[(f32, Self)], t: f32) -> Self {
         let mut color = stops.first().map_or(Self::BLACK, |stop| stop.1);
         for pair in stops.windows(2) {
             if t <= pair[0].0 {

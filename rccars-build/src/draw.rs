@@ -1,13 +1,11 @@
 //! Drawing on a [`Picture`]. Positions and sizes are in pixels; edges are anti-aliased.
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
-
 use super::math::{depth_in_polygon, floor, length, mix, to_segment};
 use super::{Color, Picture};
 
 impl Picture {
     /// Calls `paint(dx, dy, pixel)` for each pixel within `reach` of `centre` along both axes.
-    pub(crate) fn stamp(
+    pub fn stamp(
         &mut self,
         centre: [f32; 2],
         reach: [f32; 2],
@@ -45,12 +43,12 @@ impl Picture {
     }
 
     /// A filled circle.
-    pub(crate) fn disc(&mut self, centre: [f32; 2], radius: f32, color: Color) {
+    pub fn disc(&mut self, centre: [f32; 2], radius: f32, color: Color) {
         self.line(centre, centre, 2.0 * radius, color);
     }
 
     /// A circle's outline.
-    pub(crate) fn ring(&mut self, [x, y]: [f32; 2], radius: f32, width: f32, color: Color) {
+    pub fn ring(&mut self, [x, y]: [f32; 2], radius: f32, width: f32, color: Color) {
         let reach = radius + width;
         self.fill(
             [x - reach, y - reach],
@@ -61,8 +59,9 @@ impl Picture {
     }
 
     /// A filled polygon.
-    pub(crate) fn polygon(&mut self, corners: &[[f32; 2]], color: Color) {
-        let (mut min, mut max) = ([f32::MAX; 2], [f32::MIN; 2]);
+    pub fn polygon(&mut self, corners: &[[f32; 2]], color: Color) {
+        let mut min = [f32::MAX; 2];
+        let mut max = [f32::MIN; 2];
         for corner in corners {
             min = [min[0].min(corner[0]), min[1].min(corner[1])];
             max = [max[0].max(corner[0]), max[1].max(corner[1])];
@@ -73,12 +72,12 @@ impl Picture {
     }
 
     /// A line with round ends.
-    pub(crate) fn line(&mut self, from: [f32; 2], to: [f32; 2], width: f32, color: Color) {
+    pub fn line(&mut self, from: [f32; 2], to: [f32; 2], width: f32, color: Color) {
         self.taper(from, to, [width, width], color);
     }
 
     /// A line whose width changes from end to end, such as a blade of grass.
-    pub(crate) fn taper(&mut self, from: [f32; 2], to: [f32; 2], widths: [f32; 2], color: Color) {
+    pub fn taper(&mut self, from: [f32; 2], to: [f32; 2], widths: [f32; 2], color: Color) {
         let reach = widths[0].max(widths[1]) / 2.0;
         let min = [from[0].min(to[0]) - reach, from[1].min(to[1]) - reach];
         let max = [from[0].max(to[0]) + reach, from[1].max(to[1]) + reach];
@@ -89,40 +88,9 @@ impl Picture {
     }
 
     /// A line through several points.
-    pub(crate) fn polyline(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
+    pub fn polyline(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
         for pair in points.windows(2) {
             self.line(pair[0], pair[1], width, color);
-        }
-    }
-
-    /// One line of bold lettering around `centre`, as large as fits in a box of `size`.
-    pub(crate) fn text(&mut self, text: &str, centre: [f32; 2], size: [f32; 2], color: Color) {
-        /// The share of the font's height that a capital takes.
-        const CAPITAL_HEIGHT: f32 = 0.63;
-        let font = FontRef::try_from_slice(dejavu::sans_condensed::bold())
-            .expect("the bundled typeface is a valid font");
-        let width_at = |scale: f32| -> f32 {
-            text.chars()
-                .map(|c| font.as_scaled(scale).h_advance(font.glyph_id(c)))
-                .sum()
-        };
-        let tallest = size[1] / CAPITAL_HEIGHT;
-        let scale = tallest * (size[0] / width_at(tallest)).min(1.0);
-        let mut pen = point(
-            centre[0] - width_at(scale) / 2.0,
-            centre[1] + scale * CAPITAL_HEIGHT / 2.0,
-        );
-        for id in text.chars().map(|c| font.glyph_id(c)) {
-            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(scale, pen)) {
-                let corner = outline.px_bounds().min;
-                outline.draw(|x, y, coverage| {
-                    let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
-                    if let Some(pixel) = self.pixel_mut(x, y) {
-                        *pixel = color.with_alpha(color.a * coverage.min(1.0)).over(*pixel);
-                    }
-                });
-            }
-            pen.x += font.as_scaled(scale).h_advance(id);
         }
     }
 }

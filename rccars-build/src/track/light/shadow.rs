@@ -2,16 +2,14 @@
 
 use rccars_formats::csi::Image;
 
-use crate::kit::math::{floor, ramp, unit};
-use crate::kit::{Triangle, Vec3};
-use crate::track::raster::{Footprint, weigh, weigh_uv};
-
-/// Shadows are worked out within this many metres of the origin, and up to this height.
-const REACH: [f32; 2] = [98.0, 30.0];
+use super::ShadowVolume;
+use crate::Triangle;
+use crate::math::{Vec3, floor, ramp};
+use crate::raster::{Footprint, weigh, weigh_uv};
 
 /// A triangle that casts a shadow.
 pub(super) struct Caster<'a> {
-    pub(super) triangle: &'a Triangle,
+    pub(super) triangle: &'a Triangle<'a>,
     /// Its texture, if that has holes.
     pub(super) holes: Option<&'a Image>,
 }
@@ -28,20 +26,27 @@ pub(super) struct ShadowMap {
 }
 
 impl ShadowMap {
-    pub(super) fn new(towards_light: Vec3, size: usize, casters: &[Caster]) -> Self {
-        let right = unit(Vec3::y().cross(&towards_light));
+    pub(super) fn new(
+        towards_light: Vec3,
+        volume: &ShadowVolume,
+        size: usize,
+        casters: &[Caster],
+    ) -> Self {
+        // A light straight overhead has no side of its own.
+        let right = Vec3::y()
+            .cross(&towards_light)
+            .try_normalize(1e-12)
+            .unwrap_or_else(Vec3::x);
         let up = towards_light.cross(&right);
-        let half_width = REACH[0];
-        let (low, high) = (
-            -half_width * towards_light.y,
-            half_width * towards_light.y + REACH[1] * up.y,
-        );
+        let half_width = volume.radius;
+        let low = -half_width * towards_light.y;
+        let high = half_width * towards_light.y + volume.height * up.y;
         let row = |axis: Vec3, scale: f32, start: f32| {
             [
                 axis.x * scale,
                 axis.y * scale,
                 axis.z * scale,
-                -start * scale,
+                -(start + axis.dot(&volume.base)) * scale,
             ]
         };
         let mut map = Self {
@@ -55,7 +60,9 @@ impl ShadowMap {
             nearest: vec![f32::MIN; size * size],
             clearance: 2.0 * half_width / size as f32,
         };
-        casters.iter().for_each(|caster| map.draw(caster));
+        for caster in casters {
+            map.draw(caster);
+        }
         map
     }
 
@@ -71,7 +78,9 @@ impl ShadowMap {
 
     fn draw(&mut self, Caster { triangle, holes }: &Caster) {
         let corner = |i: usize| self.project(triangle.corners[i].position.into());
-        let (a, b, c) = (corner(0), corner(1), corner(2));
+        let a = corner(0);
+        let b = corner(1);
+        let c = corner(2);
         let Some(footprint) = Footprint::new([[a[0], a[1]], [b[0], b[1]], [c[0], c[1]]]) else {
             return;
         };
@@ -103,12 +112,15 @@ impl ShadowMap {
     #[inline(always)]
     pub(super) fn reaching<const N: usize>(&self, point: [f32; 3], range: f32) -> f32 {
         let [x, y, height] = self.project(point);
-        let (x, y) = (x - 0.5 * (N - 1) as f32, y - 0.5 * (N - 1) as f32);
-        let (left, top) = (floor(x), floor(y));
+        let x = x - 0.5 * (N - 1) as f32;
+        let y = y - 0.5 * (N - 1) as f32;
+        let left = floor(x);
+        let top = floor(y);
         if left.min(top) < 0 || left.max(top) as usize + N > self.size {
             return 1.0;
         }
-        let (across, down) = (x - left as f32, y - top as f32);
+        let across = x - left as f32;
+        let down = y - top as f32;
         let weight = |i: usize, part: f32| {
             if i == 0 {
                 1.0 - part
@@ -135,8 +147,8 @@ impl ShadowMap {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kit::math::direction;
-    use crate::kit::shapes::cuboid;
+    use crate::math::direction;
+    use crate::shapes::cuboid;
 
     #[test]
     fn a_roof_shades_the_ground_away_from_the_light_with_a_soft_edge() {
@@ -149,7 +161,13 @@ mod tests {
                 holes: None,
             })
             .collect();
-        let map = ShadowMap::new(direction(90.0, 45.0), 512, &casters);
+        let volume = ShadowVolume {
+            base: Vec3::zeros(),
+            radius: 98.0,
+            height: 30.0,
+            resolution: 512,
+        };
+        let map = ShadowMap::new(direction(90.0, 45.0), &volume, volume.resolution, &casters);
         let light = |x, y| map.reaching::<4>([x, y, 0.0], 100.0);
         assert!(light(-5.0, 0.0) < 0.001);
         assert_eq!([light(0.0, 0.0), light(0.0, 6.0)], [1.0, 1.0]);

@@ -1,0 +1,82 @@
+//! A track's map and its pictures for the menu, drawn from its finished scene.
+
+mod renderer;
+
+use self::renderer::Camera;
+pub use self::renderer::Photographer;
+use crate::math::{Vec3, unit};
+use crate::{Color, Picture};
+
+/// The width and height in pixels of the part of a menu picture that the menu shows.
+pub const MENU_WINDOW: [usize; 2] = [402, 304];
+/// The left and top of that part.
+const MENU_MARGINS: [i32; 2] = [55, 103];
+/// The side of a menu picture with its margins.
+const MENU_PICTURE_SIZE: usize = 512;
+/// A view's half width over the distance at which it is seen.
+const VIEW_SPREAD: f32 = 0.72;
+
+/// The air that a view is seen through.
+#[derive(Clone, Copy, Debug)]
+pub struct Fog {
+    /// Its colour, which also shows where nothing is drawn.
+    pub color: Color,
+    /// Its density, per metre.
+    pub density: f32,
+}
+
+impl Photographer {
+    /// A picture of `size` pixels in perspective, from `eye` towards `target`.
+    pub fn view(&self, size: [usize; 2], eye: Vec3, target: Vec3, fog: Fog) -> Picture {
+        let forward = unit(target - eye);
+        let right = unit(forward.cross(&Vec3::y()));
+        // The picture is drawn at double size, so these are half of that.
+        let [half_width, half_height] = size.map(|pixels| pixels as f32);
+        let focal = half_width / VIEW_SPREAD;
+        let rows = [
+            right * focal + forward * half_width,
+            forward.cross(&right) * focal + forward * half_height,
+            forward,
+        ];
+        let project = |point: [f32; 3]| rows.map(|row| row.dot(&(Vec3::from(point) - eye)));
+        let camera = Camera {
+            size: size.map(|pixels| 2 * pixels),
+            project: &project,
+            from_above: false,
+            fog,
+        };
+        self.render(&camera).halved()
+    }
+
+    /// A picture of `size` pixels from straight above, without the sky. `place` takes `[x, z]` in
+    /// metres to pixels, and `background` shows where the track ends.
+    pub fn plan(
+        &self,
+        size: [usize; 2],
+        place: &dyn Fn([f32; 2]) -> [f32; 2],
+        background: Color,
+    ) -> Picture {
+        let project = |[x, _, z]: [f32; 3]| {
+            let [u, v] = place([x, z]);
+            [2.0 * u, 2.0 * v, 1.0]
+        };
+        let camera = Camera {
+            size: size.map(|pixels| 2 * pixels),
+            project: &project,
+            from_above: true,
+            fog: Fog {
+                color: background,
+                density: 0.0,
+            },
+        };
+        self.render(&camera).halved()
+    }
+}
+
+/// The menu's texture for a `picture` of [`MENU_WINDOW`] pixels, whose border fills the margins.
+pub fn menu_picture(picture: &Picture) -> Picture {
+    let pixel = |share: f32| (share * MENU_PICTURE_SIZE as f32) as i32;
+    Picture::from_fn(MENU_PICTURE_SIZE, MENU_PICTURE_SIZE, |u, v| {
+        picture.pixel(pixel(u) - MENU_MARGINS[0], pixel(v) - MENU_MARGINS[1])
+    })
+}
