@@ -6,11 +6,13 @@
 
 mod color;
 mod draw;
+pub mod gltf;
 pub mod math;
 mod mesh;
 mod model;
 mod mods;
 mod picture;
+mod png_file;
 pub mod raster;
 pub mod shapes;
 pub mod track;
@@ -20,3 +22,4 @@ pub use mesh::{Corner, Material, Mesh, Triangle};
 pub use model::{ModelBuilder, Part, Welder};
 pub use mods::with_mods;
 pub use picture::Picture;
+pub use png_file::encode_png;

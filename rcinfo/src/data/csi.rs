@@ -55,7 +55,7 @@ impl Args {
         let height = image.height();
         if !to_texture {
             let bytes = if has_extension(&self.out, "png") {
-                picture::encode_png(&image)?
+                rccars_build::encode_png(&image)?
             } else {
                 picture::encode_tga(&image)
             };

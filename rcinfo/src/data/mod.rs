@@ -11,7 +11,7 @@ mod gltf;
 mod nodes;
 mod obj;
 mod pack;
-pub(crate) mod picture;
+mod picture;
 mod repack;
 mod sb;
 mod unpack;

@@ -3,33 +3,10 @@
 use std::io::Cursor;
 
 use anyhow::{Context as _, ensure};
-use png::{BitDepth, ColorType, Transformations};
+use png::Transformations;
 use rccars_formats::csi::{Csi, Image};
 
 pub(super) const PNG_SIGNATURE: &[u8] = b"\x89PNG";
-
-/// The picture in 8-bit colour, with an alpha channel if it uses one.
-pub(crate) fn encode_png(image: &Image) -> anyhow::Result<Vec<u8>> {
-    let (colour, channels) = if image.has_alpha() {
-        (ColorType::Rgba, 4)
-    } else {
-        (ColorType::Rgb, 3)
-    };
-    let samples: Vec<u8> = image
-        .pixels()
-        .iter()
-        .flat_map(|pixel| &pixel[..channels])
-        .copied()
-        .collect();
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, image.width(), image.height());
-    encoder.set_color(colour);
-    encoder.set_depth(BitDepth::Eight);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&samples)?;
-    writer.finish()?;
-    Ok(file)
-}
 
 /// Refuses a picture that no texture can hold, or whose conversion would take gigabytes.
 pub(super) fn check_size(width: u32, height: u32) -> anyhow::Result<()> {

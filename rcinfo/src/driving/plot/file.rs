@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Context as _;
+use rccars_build::encode_png;
 use rccars_formats::csi::Image;
 use tiny_skia::{FillRule, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::{BACKGROUND, Colour, Plot, Shape};
 use crate::data::files;
-use crate::data::picture::encode_png;
+
 use crate::output::{Output, Written};
 use crate::scenes::SceneFile;
 
@@ -138,6 +139,7 @@ impl Plot {
             pixmap.stroke_path(&path, &paint, &stroke, Transform::identity(), None);
         }
         let pixels = pixmap.data().as_chunks().0.to_vec();
-        encode_png(&Image::new(width, height, pixels).context("the plot has no area")?)
+        let image = Image::new(width, height, pixels).context("the plot has no area")?;
+        Ok(encode_png(&image)?)
     }
 }

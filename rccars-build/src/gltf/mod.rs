@@ -1,85 +1,73 @@
-//! `gltf`: a scene as a binary glTF file.
+//! Exporting a scene as binary glTF.
 
 mod animation;
 mod document;
 mod geometry;
 mod material;
 
-use std::path::PathBuf;
-
 use gltf_json::{Index, Node, scene::UnitQuaternion};
 use rccars_formats::scene::{Mesh, Model, Scene, Skeleton, Transform, finest_levels};
-use rccars_formats::{Install, Warnings};
+use rccars_formats::{Result, Textures, Warnings};
 
 use self::document::Document;
 use self::material::Materials;
-use super::nodes::chosen_models;
-use crate::context::Context;
-use crate::output::{Output, Written, named_as};
-use crate::report::Status;
-use crate::scenes::{SceneFile, Scenes};
 
-/// Export a scene as binary glTF, with hierarchy, textures, skins and animations
-///
-/// Lightmaps become occlusion maps, and markers and instances empty nodes. Of ground that blends
-/// two textures, the first is kept.
-#[derive(Debug, clap::Args)]
-#[command(after_help = "\
-Examples:
-  rcinfo demo gltf beach_1 beach.glb --drawn
-  rcinfo demo gltf Car car.glb --model Car1")]
-pub(crate) struct Args {
-    /// A scene's name or path; may be left out
-    scene: Scenes,
-    /// The file to write
-    #[arg(value_name = "OUT.glb", value_parser = named_as(&["glb"]))]
-    out: PathBuf,
-    /// Export this model alone
-    #[arg(long, value_name = "NAME")]
-    model: Option<String>,
-    /// Leave out invisible faces and coarser levels of detail
-    #[arg(long)]
-    drawn: bool,
-    #[command(flatten)]
-    output: Output,
+/// What to [`export`] of a scene.
+#[derive(Clone, Copy)]
+pub struct ExportSettings<'a> {
+    /// The name of the glTF scene.
+    pub name: &'a str,
+    /// The program that the file names as its maker.
+    pub generator: &'a str,
+    /// The models to export: some or all of [`Scene::models`].
+    pub models: &'a [Model<'a>],
+    /// Whether to add the markers, the instances and the meshes that are in no model.
+    pub surroundings: bool,
+    /// Whether to leave out invisible faces and coarser levels of detail.
+    pub drawn_only: bool,
 }
 
-impl Args {
-    pub(super) fn report(&self, context: &Context) -> anyhow::Result<Status> {
-        context.write_each(
-            &self.scene,
-            self.output,
-            &[&self.out],
-            |file, output, warnings| self.run(&context.install, file, output, warnings),
-        )
-    }
+/// An exported scene.
+#[derive(Clone, Debug)]
+pub struct Glb {
+    /// The `.glb` file.
+    pub bytes: Vec<u8>,
+    /// One line that counts its nodes, meshes, textures, skins and animations.
+    pub summary: String,
+}
 
-    fn run(
-        &self,
-        install: &Install,
-        file: &SceneFile,
-        output: Output,
-        warnings: &mut Warnings,
-    ) -> anyhow::Result<Written> {
-        let scene = file.parse(install)?;
-        let mut export = Export {
-            document: Document::default(),
-            materials: Materials::new(&scene, super::textures(install), warnings),
-            drawn_only: self.drawn,
-            skinned: Vec::new(),
-        };
-        let mut top = Vec::new();
-        if self.model.is_none() {
-            let outside_models = Model::new(&scene.root);
-            top.extend((!outside_models.meshes.is_empty()).then(|| export.model(&outside_models)));
-            top.extend(export.places(&scene));
+/// `scene` with its hierarchy, textures, skins and animations.
+///
+/// Lightmaps become occlusion maps, and markers and instances empty nodes. Of ground that blends
+/// two textures, the first is kept. A texture that cannot be had is a warning, and shows white.
+///
+/// # Errors
+/// If the file would be over 4 GiB.
+pub fn export(
+    scene: &Scene,
+    textures: &Textures,
+    settings: &ExportSettings,
+    warnings: &mut Warnings,
+) -> Result<Glb> {
+    let mut export = Export {
+        document: Document::default(),
+        materials: Materials::new(scene, textures, warnings),
+        drawn_only: settings.drawn_only,
+        skinned: Vec::new(),
+    };
+    export.document.root.asset.generator = Some(settings.generator.to_owned());
+    let mut top = Vec::new();
+    if settings.surroundings {
+        let outside_models = Model::new(&scene.root);
+        if !outside_models.meshes.is_empty() {
+            top.push(export.model(&outside_models));
         }
-        for model in chosen_models(&scene, file, self.model.as_deref())? {
-            top.push(export.model(&model));
-        }
-        let (content, bytes) = export.finish(&file.to_string(), top)?;
-        output.save(&file.output(&self.out), content, &bytes)
+        top.extend(export.places(scene));
     }
+    for model in settings.models {
+        top.push(export.model(model));
+    }
+    export.finish(settings.name, top)
 }
 
 struct Export<'a> {
@@ -93,7 +81,8 @@ struct Export<'a> {
 impl<'a> Export<'a> {
     fn model(&mut self, model: &Model<'a>) -> Index<Node> {
         let top = self.node(model.name(), Transform::IDENTITY, None);
-        let (skeleton, finest) = (Skeleton::new(model), finest_levels(&model.meshes));
+        let skeleton = Skeleton::new(model);
+        let finest = finest_levels(&model.meshes);
         let mut bones = Vec::new();
         for mesh in &model.meshes {
             let parent = mesh.parent.map_or(top, |parent| bones[parent]);
@@ -176,12 +165,7 @@ impl<'a> Export<'a> {
         node
     }
 
-    /// A description of the file, and its bytes.
-    fn finish(
-        mut self,
-        name: &str,
-        mut nodes: Vec<Index<Node>>,
-    ) -> anyhow::Result<(String, Vec<u8>)> {
+    fn finish(mut self, name: &str, mut nodes: Vec<Index<Node>>) -> Result<Glb> {
         nodes.append(&mut self.skinned);
         if nodes.is_empty() {
             // A glTF scene cannot be empty.
@@ -195,7 +179,7 @@ impl<'a> Export<'a> {
             extras: Default::default(),
         };
         root.scene = Some(root.push(scene));
-        let content = format!(
+        let summary = format!(
             "{} nodes, {} meshes, {} textures, {} skins, {} animations",
             root.nodes.len(),
             root.meshes.len(),
@@ -203,7 +187,8 @@ impl<'a> Export<'a> {
             root.skins.len(),
             root.animations.len()
         );
-        Ok((content, self.document.into_glb()?))
+        let bytes = self.document.into_glb()?;
+        Ok(Glb { bytes, summary })
     }
 }
 

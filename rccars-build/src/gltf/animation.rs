@@ -15,7 +15,8 @@ const MOST_STEPS_PER_KEY: usize = 72;
 
 /// Adds `clip`, unless it moves no bone. `bones` has the node of each bone of its model.
 pub(super) fn add(document: &mut Document, name: String, clip: &Clip, bones: &[Index<Node>]) {
-    let (mut channels, mut samplers) = (Vec::new(), Vec::new());
+    let mut channels = Vec::new();
+    let mut samplers = Vec::new();
     for track in clip.tracks() {
         for (property, axes) in [
             (Property::Translation, scene::Channel::POSITION),

@@ -1,10 +1,10 @@
 //! A glTF document with its one binary buffer.
 
-use anyhow::Context as _;
 use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf_json::buffer::{Target, View};
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Buffer, Index, Root};
+use rccars_formats::{Error, Result};
 
 /// Chunks and buffer views start at multiples of this many bytes.
 const ALIGNMENT: usize = 4;
@@ -110,11 +110,10 @@ impl Document {
         index
     }
 
-    pub(super) fn into_glb(mut self) -> anyhow::Result<Vec<u8>> {
+    pub(super) fn into_glb(mut self) -> Result<Vec<u8>> {
         const VERSION: u32 = 2;
         const FILE_HEADER: usize = 12;
         const CHUNK_HEADER: usize = 8;
-        self.root.asset.generator = Some(concat!("rcinfo ", env!("CARGO_PKG_VERSION")).to_owned());
         if !self.buffer.is_empty() {
             let byte_length = self.buffer.len().into();
             self.root.push(Buffer {
@@ -125,7 +124,7 @@ impl Document {
                 extras: Default::default(),
             });
         }
-        let mut json = serde_json::to_vec(&self.root)?;
+        let mut json = serde_json::to_vec(&self.root).map_err(Error::invalid)?;
         json.resize(json.len().next_multiple_of(ALIGNMENT), b' ');
         let chunks = [(b"JSON", &json), (b"BIN\0", &self.buffer)]
             .into_iter()
@@ -135,7 +134,8 @@ impl Document {
                 .clone()
                 .map(|(_, data)| CHUNK_HEADER + data.len())
                 .sum::<usize>();
-        let length = u32::try_from(length).context("a binary glTF file holds at most 4 GiB")?;
+        let length = u32::try_from(length)
+            .map_err(|_| Error::invalid("a binary glTF file holds at most 4 GiB"))?;
 
         let mut file = [*b"glTF", VERSION.to_le_bytes(), length.to_le_bytes()].concat();
         for (kind, data) in chunks {

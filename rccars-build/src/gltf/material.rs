@@ -12,14 +12,14 @@ use rccars_formats::scene::{Face, Mesh, PlacedMesh, Role, Scene, Texture, Typed}
 use rccars_formats::{Textures, Warnings};
 
 use super::document::Document;
-use crate::data::picture::encode_png;
+use crate::encode_png;
 
 /// A texture's name and the flags that matter to an export.
 type TextureKey<'a> = (&'a str, u32);
 
 /// All that tells materials apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Look<'a> {
+enum MaterialKey<'a> {
     Invisible,
     Drawn {
         base: Option<TextureKey<'a>>,
@@ -30,15 +30,19 @@ enum Look<'a> {
 
 pub(super) struct Materials<'a> {
     scene: &'a Scene,
-    textures: Textures,
+    textures: &'a Textures,
     warnings: &'a mut Warnings,
-    materials: HashMap<Look<'a>, Index<Material>>,
+    materials: HashMap<MaterialKey<'a>, Index<Material>>,
     /// By lower-case name; `None` for a picture that could not be had.
     images: HashMap<String, Option<(Index<Image>, Transparency)>>,
 }
 
 impl<'a> Materials<'a> {
-    pub(super) fn new(scene: &'a Scene, textures: Textures, warnings: &'a mut Warnings) -> Self {
+    pub(super) fn new(
+        scene: &'a Scene,
+        textures: &'a Textures,
+        warnings: &'a mut Warnings,
+    ) -> Self {
         Self {
             scene,
             textures,
@@ -57,32 +61,32 @@ impl<'a> Materials<'a> {
     ) -> Index<Material> {
         let [base, lightmap] =
             [Role::BASE, Role::LIGHTMAP].map(|role| mesh.layer_texture(face, role));
-        let key = |texture: Typed<'a, Texture>| {
+        let texture_key = |texture: Typed<'a, Texture>| {
             (
                 texture.name(),
                 texture.node.flags() & (Texture::CLAMP_U | Texture::CLAMP_V),
             )
         };
         let is_blended = mesh.node.has_flag(Mesh::ALPHA_BLEND);
-        let look =
-            match face.layer(Role::BASE).is_none() || mesh.node.has_flag(Mesh::COLLISION_ONLY) {
-                true => Look::Invisible,
-                false => Look::Drawn {
-                    base: base.map(key),
-                    lightmap: lightmap.map(key),
-                    is_blended,
-                },
-            };
-        if let Some(&known) = self.materials.get(&look) {
+        let key = if face.layer(Role::BASE).is_none() || mesh.node.has_flag(Mesh::COLLISION_ONLY) {
+            MaterialKey::Invisible
+        } else {
+            MaterialKey::Drawn {
+                base: base.map(texture_key),
+                lightmap: lightmap.map(texture_key),
+                is_blended,
+            }
+        };
+        if let Some(&known) = self.materials.get(&key) {
             return known;
         }
-        let material = match look {
-            Look::Invisible => invisible(),
-            Look::Drawn { .. } => self.drawn(document, base, lightmap, is_blended),
+        let material = match key {
+            MaterialKey::Invisible => invisible(),
+            MaterialKey::Drawn { .. } => self.drawn(document, base, lightmap, is_blended),
         };
         *self
             .materials
-            .entry(look)
+            .entry(key)
             .or_insert(document.root.push(material))
     }
 
@@ -106,7 +110,9 @@ impl<'a> Materials<'a> {
             material.alpha_mode = Valid(match transparency {
                 Transparency::Opaque if !is_blended => AlphaMode::Opaque,
                 Transparency::CutOut if !is_blended => AlphaMode::Mask,
-                _ => AlphaMode::Blend,
+                Transparency::Opaque | Transparency::CutOut | Transparency::Translucent => {
+                    AlphaMode::Blend
+                }
             });
         }
         material.occlusion_texture = lightmap
@@ -127,11 +133,13 @@ impl<'a> Materials<'a> {
         texture: Typed<'a, Texture>,
     ) -> Option<(Index<gltf_json::Texture>, Transparency)> {
         let (source, transparency) = self.image(document, texture)?;
-        let [wrap_s, wrap_t] =
-            [Texture::CLAMP_U, Texture::CLAMP_V].map(|clamp| match texture.node.has_flag(clamp) {
-                true => Valid(WrappingMode::ClampToEdge),
-                false => Valid(WrappingMode::Repeat),
-            });
+        let [wrap_s, wrap_t] = [Texture::CLAMP_U, Texture::CLAMP_V].map(|clamp| {
+            if texture.node.has_flag(clamp) {
+                Valid(WrappingMode::ClampToEdge)
+            } else {
+                Valid(WrappingMode::Repeat)
+            }
+        });
         let root = &mut document.root;
         let known = root
             .samplers

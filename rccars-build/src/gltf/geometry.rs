@@ -65,7 +65,9 @@ impl Batch {
             .normals()
             .map(|normal| if normal == [0.0; 3] { UP } else { normal });
         for (corner, source) in triangle.indices().into_iter().enumerate() {
-            let ([x, y, z], [u, v], [s, t]) = (normals[corner], base[corner], lightmap[corner]);
+            let [x, y, z] = normals[corner];
+            let [u, v] = base[corner];
+            let [s, t] = lightmap[corner];
             let index = self
                 .known
                 .entry((source, [x, y, z, u, v, s, t].map(f32::to_bits)))
@@ -88,9 +90,9 @@ impl Batch {
         rig: Option<&Rig>,
     ) -> Primitive {
         let target = Some(Target::ArrayBuffer);
-        let look = &document.root.materials[material.value()];
-        let has_lightmap = look.occlusion_texture.is_some();
-        let has_uvs = has_lightmap || look.pbr_metallic_roughness.base_color_texture.is_some();
+        let declared = &document.root.materials[material.value()];
+        let has_lightmap = declared.occlusion_texture.is_some();
+        let has_uvs = has_lightmap || declared.pbr_metallic_roughness.base_color_texture.is_some();
         let mut attributes = vec![
             (
                 Semantic::Positions,
@@ -144,7 +146,8 @@ pub(super) struct Rig {
 
 impl Rig {
     pub(super) fn new(skin: &Skin, mesh: &Mesh) -> Self {
-        let (mut joints, mut by_bone) = (Vec::new(), HashMap::new());
+        let mut joints = Vec::new();
+        let mut by_bone = HashMap::new();
         let places: Vec<u16> = (skin.joints().iter())
             .map(|joint| {
                 let place = *by_bone.entry(joint.bone).or_insert_with(|| {
@@ -162,7 +165,9 @@ impl Rig {
             })
             .collect();
         let influences = (0..mesh.positions.len()).map(|position| {
-            let (mut bones, mut shares, mut used) = ([0; INFLUENCES], [0.0; INFLUENCES], 0);
+            let mut bones = [0; INFLUENCES];
+            let mut shares = [0.0; INFLUENCES];
+            let mut used = 0;
             for weight in skin
                 .weights(position)
                 .iter()
