@@ -118,6 +118,15 @@ impl Group<'_> {
     /// The same for a key that stands at `absent` when it is missing.
     pub(crate) fn get_or(&mut self, key: &str, divisor: f32, absent: i32) -> f32 {
         let position = self.sliders.raw(key, absent);
+        self.record(key, position, divisor)
+    }
+
+    /// Like [`get`](Self::get), for a key that an intact install may lack.
+    pub(crate) fn optional(&mut self, key: &str, divisor: f32) -> f32 {
+        self.record(key, self.sliders.optional(key, 0), divisor)
+    }
+
+    fn record(&mut self, key: &str, position: i32, divisor: f32) -> f32 {
         // Adding zero turns -0 into 0.
         let value = position.clamp(-LARGEST_POSITION, LARGEST_POSITION) as f32 / divisor + 0.0;
         self.read.push(Setting {

@@ -68,12 +68,17 @@ impl Sun {
                      suffix: &str,
                      is_tinted: bool,
                      side: Option<f32>| {
-            let [r, g, b] = ["R", "G", "B"]
-                .map(|channel| group.get(&format!("Color{channel}{suffix}"), 1.0) as u8);
+            let colour = if is_tinted {
+                let [r, g, b] = ["R", "G", "B"]
+                    .map(|channel| group.get(&format!("Color{channel}{suffix}"), 1.0) as u8);
+                [r, g, b, u8::MAX]
+            } else {
+                WHITE
+            };
             Some(Shape {
                 texture: texture?,
                 size: group.get(&format!("Size{suffix}"), 100.0),
-                colour: if is_tinted { [r, g, b, u8::MAX] } else { WHITE },
+                colour,
                 distance: side.map(|side| side * group.get(&format!("Dist{suffix}"), 100.0)),
             })
         };

@@ -47,7 +47,8 @@ impl TrackSettings {
             life: group.get("timeLife", 1.0),
             repeats: group.get("scaleCoeff", 100.0),
             longest: group.get("maxLen", 100.0),
-            tolerance: group.get("maxHeight", 1000.0),
+            // The retail file lacks this key.
+            tolerance: group.optional("maxHeight", 1000.0),
         })
     }
 }
