@@ -65,9 +65,17 @@ struct Log {
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Happening {
-    Burst { range: f32 },
-    Hit { recoil: f32 },
-    Reset { after: f32, cause: &'static str },
+    Burst {
+        range: f32,
+    },
+    /// The recoil is unknown if the car was put back in the same tick.
+    Hit {
+        recoil: Option<f32>,
+    },
+    Reset {
+        after: f32,
+        cause: &'static str,
+    },
 }
 
 /// A place among a world's figures.
@@ -151,12 +159,13 @@ impl Args {
             };
             let place = figure.position() + heading(yaw) * distance;
             let car = race.cars()[0].car();
-            let before = (car.origin(), car.speed());
-            race.step(&if car.is_shot() {
-                TickInput::new(Pedals::PARKED)
+            let (from, input) = if car.is_shot() {
+                (car.origin(), TickInput::new(Pedals::PARKED))
             } else {
-                park_at(ground_near(race.assets().track(), place, reach).unwrap_or(place))
-            });
+                let spot = ground_near(race.assets().track(), place, reach).unwrap_or(place);
+                (spot, park_at(spot))
+            };
+            race.step(&input);
 
             let time = race.clock();
             let returned = race.events().iter().find_map(|event| match *event {
@@ -165,11 +174,12 @@ impl Args {
             });
             // A car that has just been put back is no longer where the bullets flew.
             let car = race.cars()[0].car();
-            let (origin, speed) = if returned.is_some() {
-                before
+            let origin = if returned.is_some() {
+                from
             } else {
-                (car.origin(), car.speed())
+                car.origin()
             };
+            let speed = returned.is_none().then(|| car.speed());
             for event in race.world().events() {
                 log.note(time, event, origin, speed);
                 if let WorldEvent::Shot { is_first: true, .. } = event {
@@ -194,7 +204,7 @@ impl Args {
 }
 
 impl Log {
-    fn note(&mut self, time: f32, event: &WorldEvent, car: Vec3, speed: f32) {
+    fn note(&mut self, time: f32, event: &WorldEvent, car: Vec3, speed: Option<f32>) {
         match event {
             WorldEvent::Bullet { .. } => self.bullets += 1,
             WorldEvent::Burst { gun, .. } => {
@@ -253,9 +263,10 @@ impl Display for Shots {
                     Happening::Burst { range } => {
                         writeln!(f, "{time:7.2} s  burst from {range:.1} m")?
                     }
-                    Happening::Hit { recoil } => {
-                        writeln!(f, "{time:7.2} s  hit, recoil to {recoil:.1} m/s")?
-                    }
+                    Happening::Hit { recoil: None } => writeln!(f, "{time:7.2} s  hit")?,
+                    Happening::Hit {
+                        recoil: Some(recoil),
+                    } => writeln!(f, "{time:7.2} s  hit, recoil to {recoil:.1} m/s")?,
                     Happening::Reset { after, cause } => writeln!(
                         f,
                         "{time:7.2} s  reset ({cause}), {after:.2} s after the first hit"

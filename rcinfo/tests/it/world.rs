@@ -86,3 +86,21 @@ fn shots_draws_fire_from_every_gun_and_a_hit_leads_to_a_reset() {
     assert!(list(&report(&["shots", "beach_1"]), "shooters").is_empty());
     assert_eq!(rcinfo("demo", &["shots", "beach_4", "1", "nan"]).status, 1);
 }
+
+#[test]
+fn shots_measures_from_where_the_car_is_held_even_outside_the_track() {
+    // The armoured car drives out of the track's box, where the race puts the car back in each tick.
+    let shots = report(&["shots", "beach_4", "3", "20"]);
+    let events = list(list(&shots, "shooters").last().unwrap(), "events");
+    assert!(
+        events
+            .iter()
+            .any(|event| event[1]["reset"]["cause"] == "out of the world")
+    );
+    for range in events
+        .iter()
+        .filter_map(|event| event[1]["burst"]["range"].as_f64())
+    {
+        assert!(range < 25.0, "{events:?}");
+    }
+}
