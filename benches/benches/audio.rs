@@ -6,7 +6,7 @@ use std::sync::Arc;
 use criterion::{Criterion, criterion_group, criterion_main};
 use rccars_audio::{Bank, Clip, Mixer, RaceSound, SAMPLE_RATE, Voice, Volumes};
 use rccars_formats::Warnings;
-use rccars_sim::{Race, RaceSetup, TICKS_PER_SECOND};
+use rccars_sim::{Race, RaceSetup, Seats, TICKS_PER_SECOND};
 
 const RATE: u32 = 48_000;
 
@@ -45,8 +45,18 @@ fn mixer(criterion: &mut Criterion) {
 fn loading(criterion: &mut Criterion) {
     let (install, warnings) = (rccars_demo::test_install(), &mut Warnings::new());
     let race = Race::load(&install, &RaceSetup::new("beach_1"), warnings).unwrap();
+    let scenes = race.assets().read_scenes(&install).unwrap();
+    let seats = Seats::local(&race);
     criterion.bench_function("load_a_races_sounds", |b| {
-        b.iter(|| RaceSound::load(&Bank::open(&install, warnings), &race, warnings))
+        b.iter(|| {
+            RaceSound::load_with(
+                &Bank::open(&install, warnings),
+                &scenes,
+                &race,
+                &seats,
+                warnings,
+            )
+        })
     });
 }
 

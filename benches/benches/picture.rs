@@ -7,9 +7,9 @@ use criterion::{Criterion, criterion_group, criterion_main};
 use rccars_demo::Generation;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::Frame;
+use rccars_fx::draw::{Frame, Textures};
 use rccars_sim::driver::{RacingDriver, Skill};
-use rccars_sim::{Difficulty, Race, RaceSetup, TickInput};
+use rccars_sim::{Difficulty, Race, RaceSetup, Seats, TickInput};
 
 const SCREEN: [u32; 2] = [1920, 1080];
 
@@ -77,8 +77,25 @@ fn picture(criterion: &mut Criterion) {
         group.bench_function("draw", |bencher| {
             bencher.iter_custom(|ticks| lap.run(ticks)[1])
         });
+        // The scenes are read once for a race, and the race's own benchmark counts that.
+        let scenes = lap
+            .race
+            .assets()
+            .read_scenes(&install)
+            .expect("they have been read before");
+        let seats = Seats::local(&lap.race);
         group.bench_function("load", |bencher| {
-            bencher.iter(|| Presenter::load(&install, &lap.race, "", &mut Warnings::new()))
+            bencher.iter(|| {
+                let textures = Textures::new(&install, "");
+                Presenter::load_with(
+                    &install,
+                    &scenes,
+                    &lap.race,
+                    &seats,
+                    textures,
+                    &mut Warnings::new(),
+                )
+            })
         });
         group.finish();
     }

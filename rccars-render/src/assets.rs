@@ -120,7 +120,6 @@ impl Assets {
                     buffer: self.uploader.geometry(mesh.name(), &parts)?,
                     first_index: vertices.len(),
                 };
-
                 entry.insert(Resident {
                     original: Arc::downgrade(mesh),
                     copy,
@@ -186,8 +185,8 @@ impl Assets {
     ) -> Result<vk::ImageView> {
         let most = self.device.adapter.longest_side();
         let copy = upload(&mut self.uploader, texture, levels, most)?;
-
-        let (view, original) = (copy.view(), Arc::downgrade(texture));
+        let view = copy.view();
+        let original = Arc::downgrade(texture);
         self.textures
             .insert(identity(texture), Resident { original, copy });
         Ok(view)
@@ -260,7 +259,8 @@ fn upload(
     levels: &[csi::Image],
     most: u32,
 ) -> Result<Image> {
-    let (name, format) = (texture.name(), texture.stored_format());
+    let name = texture.name();
+    let format = texture.stored_format();
     let fits = |level: &csi::Image| level.width().max(level.height()) <= most;
     match levels.iter().position(fits) {
         Some(first) => uploader.texture(name, &levels[first..], format),

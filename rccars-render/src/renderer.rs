@@ -106,7 +106,7 @@ impl Renderer {
             let device = Device::new(Arc::clone(&instance), adapter, window.is_some())?;
             let display = new_surface()?
                 .map(|surface| Display::new(&device, surface, Arc::clone(&before_present)));
-            let mut renderer = Self::on_device(device, display, size, setup)?;
+            let mut renderer = Self::on_device(device, display, size)?;
             renderer.show_trial_frame()?;
             Ok(renderer)
         })?;
@@ -131,12 +131,7 @@ impl Renderer {
         Ok(())
     }
 
-    fn on_device(
-        device: Arc<Device>,
-        display: Option<Display>,
-        size: [u32; 2],
-        setup: &Setup,
-    ) -> Result<Self> {
+    fn on_device(device: Arc<Device>, display: Option<Display>, size: [u32; 2]) -> Result<Self> {
         let options = recommend(&device.adapter, display.is_some().then_some(size));
         let mut bindings = Bindings::new(&device, options.anisotropy)?;
         Ok(Self {

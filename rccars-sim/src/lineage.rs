@@ -62,10 +62,11 @@ impl Lineage {
         let mut words = lists
             .filter_map(|list| list.property(PROPERTY))
             .flat_map(|list| list.value.split_whitespace());
+        let fingerprint = fingerprint(track, route);
         let mut lineage = Self {
             stamp: TrackStamp {
-                fingerprint: fingerprint(track, route),
-                file_hash: scenes.file_hash,
+                fingerprint,
+                file_hash: scenes.file_hash.unwrap_or(fingerprint),
             },
             earlier: Vec::new(),
         };
@@ -147,13 +148,28 @@ fn fingerprint(track: &Track, route: Option<&Route>) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use rccars_formats::catalog::CarModel;
+    use rccars_formats::recording::{Drive, Frame};
+    use rccars_formats::scene::{Mesh, Role, Scene, Texture, Transform};
+    use rccars_formats::{Install, MemorySource};
+    use rccars_physics::{Surface, TrackBuilder};
 
+    use super::*;
+    use crate::fixture::ground;
+    use crate::{Assets, Ghost};
+
+    /// What a scene whose file has the hash 7 accepts besides its own fingerprint, and the warnings.
     fn read(list: Node) -> (Vec<u64>, Vec<String>) {
+        let scenes = Scenes {
+            track: Scene::new([list]),
+            path: "a.sb".into(),
+            file_hash: Some(7),
+            ..Scenes::default()
+        };
         let mut warnings = Warnings::new();
-        let lineage = Lineage::of(&Scene::new([list]), 7, "a.sb", &mut warnings);
+        let lineage = Lineage::new(&ground().build(), None, &scenes, &mut warnings);
         let warnings = warnings.iter().map(str::to_owned).collect();
-        (lineage.accepted().collect(), warnings)
+        (lineage.accepted().skip(1).collect(), warnings)
     }
 
     #[test]
@@ -172,5 +188,86 @@ mod tests {
 
         let (accepted, warnings) = read(Lineage::replacing(&[1; 300]));
         assert_eq!((accepted.len(), warnings.len()), (1 + MOST_EARLIER, 1));
+    }
+
+    /// One triangle `height` metres up that shows the picture `paint`, with two checkpoints that are
+    /// `length` metres apart.
+    fn track(paint: &str, height: f32, length: f32) -> Assets {
+        let corners = vec![[0.0, height, 0.0], [0.0, height, 50.0], [50.0, height, 0.0]];
+        let mut mesh = Mesh::new(corners, Vec::new(), Vec::new());
+        mesh.add_triangle([0, 1, 2], &[(Role::BASE, 0, [[0.0; 2]; 3])]);
+        let mut model = Node::model("track")
+            .with_child(Node::texture(paint, 0, Texture::default()))
+            .with_child(Node::mesh("ground", mesh))
+            .finished();
+        model
+            .build_collision(Default::default(), |_, _| true)
+            .unwrap();
+        let scene = Scene::new([
+            model,
+            Node::marker("cp_1", Transform::IDENTITY),
+            Node::marker("cp_2", Transform::at([0.0, 0.0, length])),
+        ]);
+        let files = MemorySource::new()
+            .with("RCCarsDB/attic.sb", scene.to_bytes())
+            .and_then(|files| files.with("RCCarsDB/Car.sb", Scene::default().to_bytes()));
+        Assets::load(
+            &Install::from_source(files.unwrap()),
+            "attic",
+            &mut Warnings::new(),
+        )
+        .unwrap()
+    }
+
+    fn ghost(stamp: TrackStamp) -> Ghost {
+        Ghost::new(
+            Drive::new(CarModel::Buggy, vec![Frame::default()]),
+            0,
+            Some(stamp),
+        )
+    }
+
+    #[test]
+    fn a_repaint_keeps_the_fingerprint_and_the_ghosts_but_another_course_does_not() {
+        let stamp = track("sand", 0.0, 20.0).lineage().stamp();
+        for (other, is_same) in [
+            (track("snow", 0.0, 20.0), true),
+            (track("sand", 0.01, 20.0), false),
+            (track("sand", 0.0, 20.01), false),
+        ] {
+            assert_ne!(other.lineage().stamp().file_hash, stamp.file_hash);
+            assert_eq!(other.lineage().fingerprint() == stamp.fingerprint, is_same);
+            assert_eq!(ghost(stamp).fits(&other), is_same);
+        }
+    }
+
+    #[test]
+    fn a_ghost_of_the_first_format_fits_the_very_file_that_it_was_made_on() {
+        let assets = track("sand", 0.0, 20.0);
+        let ghost = ghost(assets.lineage().stamp().file_hash.into());
+        assert!(ghost.fits(&assets));
+        assert!(!ghost.fits(&track("snow", 0.0, 20.0)));
+    }
+
+    #[test]
+    fn the_fingerprint_goes_by_surfaces_but_not_by_the_order_of_faces() {
+        let of = |faces: [([Vec3; 3], Surface); 2]| {
+            let add =
+                |track: TrackBuilder, (corners, surface)| track.triangle(corners, Some(surface));
+            fingerprint(
+                &faces.into_iter().fold(TrackBuilder::new(), add).build(),
+                None,
+            )
+        };
+        let [a, b, c, d] = [Vec3::zeros(), Vec3::z(), Vec3::x(), -Vec3::z()];
+        let first = of([([a, b, c], Surface::Sand), ([a, c, d], Surface::Grass)]);
+        assert_eq!(
+            of([([c, d, a], Surface::Grass), ([b, c, a], Surface::Sand)]),
+            first
+        );
+        assert_ne!(
+            of([([a, b, c], Surface::Grass), ([a, c, d], Surface::Sand)]),
+            first
+        );
     }
 }

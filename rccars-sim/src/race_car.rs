@@ -49,10 +49,6 @@ impl Driver {
 
 /// What moves a car.
 #[derive(Clone, Debug, Serialize)]
-#[expect(
-    clippy::large_enum_variant,
-    reason = "a box would make saving a state allocate"
-)]
 pub(crate) enum Controller {
     /// The pedals of each tick's input.
     Player(Player),

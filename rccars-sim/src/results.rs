@@ -73,12 +73,15 @@ pub struct RaceTime(pub f32);
 impl Display for RaceTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hundredths = (f64::from(self.0.abs()) * 100.0).round() as u64;
-        let sign = match self.0 < 0.0 && hundredths > 0 {
-            true => "-",
-            false if f.sign_plus() => "+",
-            false => "",
+        let sign = if self.0 < 0.0 && hundredths > 0 {
+            "-"
+        } else if f.sign_plus() {
+            "+"
+        } else {
+            ""
         };
-        let (minutes, seconds) = (hundredths / 6000, hundredths / 100 % 60);
+        let minutes = hundredths / 6000;
+        let seconds = hundredths / 100 % 60;
         f.pad(&format!(
             "{sign}{minutes}:{seconds:02}.{:02}",
             hundredths % 100

@@ -20,8 +20,8 @@ pub struct Scenes {
     pub(crate) id: TrackId,
     /// Where the track's scene is in the install.
     pub(crate) path: String,
-    /// The XXH3 of that file.
-    pub(crate) file_hash: u64,
+    /// The XXH3 of that file, unless the scene comes from none.
+    pub(crate) file_hash: Option<u64>,
 }
 
 impl Scenes {
@@ -39,8 +39,9 @@ impl Scenes {
         let (path, id) = path
             .and_then(|path| TrackId::new(&path).map(|id| (path, id)))
             .ok_or_else(|| no_such_track(install, track))?;
-        let (track, file_hash) =
-            install.parse(&path, |bytes| Ok((Scene::parse(bytes)?, xxh3_64(bytes))))?;
+        let (track, file_hash) = install.parse(&path, |bytes| {
+            Ok((Scene::parse(bytes)?, Some(xxh3_64(bytes))))
+        })?;
         Ok(Self {
             track,
             cars: Arc::new(install.parse(CarParams::SCENE, Scene::parse)?),
@@ -59,7 +60,7 @@ impl Default for Scenes {
             cars: Arc::default(),
             id: TrackSlot::FIRST.into(),
             path: TrackSlot::FIRST.scene_path(),
-            file_hash: 0,
+            file_hash: None,
         }
     }
 }

@@ -89,33 +89,38 @@ mod tests {
     const NOTE: Envelope = Envelope {
         kind: "note",
         signature: *b"RCNOTE\r\n",
-        version: 1,
+        version: 2,
     };
+
+    /// A note of version 1 is a number.
+    fn open(bytes: &[u8]) -> Result<String, FileError> {
+        NOTE.open(bytes, |first: u8| first.to_string())
+    }
+
+    #[test]
+    fn a_file_of_the_first_version_is_migrated() {
+        let bytes = Envelope { version: 1, ..NOTE }.seal(&7_u8);
+        assert_eq!(open(&bytes).unwrap(), "7");
+    }
 
     #[test]
     fn every_cut_and_every_flipped_byte_is_noticed() {
         let bytes = NOTE.seal(&"hello");
-        assert_eq!(&bytes[..16], b"RCNOTE\r\n\x01\0\x05hello");
-        assert_eq!(NOTE.open::<String>(&bytes).unwrap(), "hello");
+        assert_eq!(&bytes[..16], b"RCNOTE\r\n\x02\0\x05hello");
+        assert_eq!(open(&bytes).unwrap(), "hello");
         for index in 0..bytes.len() {
             let mut flipped = bytes.clone();
             flipped[index] ^= 1;
-            assert!(NOTE.open::<String>(&flipped).is_err());
-            assert!(NOTE.open::<String>(&bytes[..index]).is_err());
+            assert!(open(&flipped).is_err());
+            assert!(open(&bytes[..index]).is_err());
         }
     }
 
     #[test]
     fn a_newer_file_is_told_from_a_damaged_one() {
-        let bytes = Envelope { version: 2, ..NOTE }.seal(&1_u8);
-        assert_eq!(
-            NOTE.open::<u8>(&bytes),
-            Err(FileError::Newer { version: 2 })
-        );
+        let bytes = Envelope { version: 3, ..NOTE }.seal(&1_u8);
+        assert_eq!(open(&bytes), Err(FileError::Newer { version: 3 }));
         let bytes = Envelope { version: 0, ..NOTE }.seal(&1_u8);
-        assert!(matches!(
-            NOTE.open::<u8>(&bytes),
-            Err(FileError::Damaged(_))
-        ));
+        assert!(matches!(open(&bytes), Err(FileError::Damaged(_))));
     }
 }

@@ -108,16 +108,16 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         }
     }
 
-    pub(super) fn obey(&mut self, order: Order) {
+    pub(super) fn apply(&mut self, order: Order) {
         match order {
             Order::Music(install) => {
                 self.jukebox = Some(Jukebox::open(&install, self.style, &mut self.warnings))
             }
             Order::Style(style) => {
                 self.style = style;
-                self.jukebox
-                    .iter_mut()
-                    .for_each(|jukebox| jukebox.set_style(style));
+                if let Some(jukebox) = &mut self.jukebox {
+                    jukebox.set_style(style);
+                }
             }
         }
     }
@@ -131,7 +131,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
             jukebox.top_up(&mut connection.feed, &mut self.warnings);
         }
         for warning in self.warnings.iter().skip(self.warnings_sent) {
-            self.tell(News::Warning(warning.to_owned()));
+            self.send(News::Warning(warning.to_owned()));
         }
         self.warnings_sent = self.warnings.len();
     }
@@ -155,7 +155,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         if health.is_gone.load(Ordering::Relaxed) || self.silence > patience {
             log::info!("the sound device is gone; waiting for one");
             self.connection = None;
-            self.tell(News::Lost);
+            self.send(News::Lost);
             self.try_later(now);
         }
     }
@@ -163,11 +163,9 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
     fn open(&mut self, now: Instant) {
         match (self.connect)() {
             Ok(mut connection) => {
-                connection
-                    .remote
-                    .take()
-                    .into_iter()
-                    .for_each(|remote| self.tell(News::Opened(remote)));
+                if let Some(remote) = connection.remote.take() {
+                    self.send(News::Opened(remote));
+                }
                 self.connection = Some(connection);
                 self.silence = Duration::ZERO;
                 self.has_had_a_device = true;
@@ -190,7 +188,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         self.retry_wait = (2 * self.retry_wait).min(RETRY[1]);
     }
 
-    fn tell(&self, news: News) {
+    fn send(&self, news: News) {
         // Nobody listens only when the thread is about to end.
         let _ = self.news.send(news);
     }

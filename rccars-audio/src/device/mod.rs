@@ -40,7 +40,7 @@ impl Speakers {
             loop {
                 keeper.work(Instant::now());
                 match inbox.recv_timeout(ROUND) {
-                    Ok(order) => keeper.obey(order),
+                    Ok(order) => keeper.apply(order),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return,
                 }

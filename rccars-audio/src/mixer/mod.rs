@@ -78,7 +78,7 @@ impl Mixer {
     pub fn fill(&mut self, samples: &mut [f32], channels: usize) {
         for _ in 0..self.commands.slots() {
             if let Ok(command) = self.commands.pop() {
-                self.obey(command);
+                self.apply(command);
             }
         }
         for out in samples.chunks_mut(channels.max(1)) {
@@ -94,7 +94,7 @@ impl Mixer {
         }
     }
 
-    fn obey(&mut self, command: Command) {
+    fn apply(&mut self, command: Command) {
         match command {
             Command::Start(voice, controls) => {
                 // A voice that comes back while it is being left to end would be heard twice.

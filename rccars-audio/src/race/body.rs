@@ -86,9 +86,10 @@ impl Body {
     pub(super) fn follow(&mut self, car: &Driving, effort: Effort) {
         let was_airborne = std::mem::replace(&mut self.was_airborne, effort.is_airborne);
         if !car.is_racing {
-            return [&mut self.surfaces, &mut self.knocks, &mut self.suspension]
-                .into_iter()
-                .for_each(Channel::stop);
+            self.surfaces.stop();
+            self.knocks.stop();
+            self.suspension.stop();
+            return;
         }
         let has_landed = was_airborne && !effort.is_airborne;
         let contact = self.contact(car, has_landed);
@@ -169,7 +170,7 @@ impl Body {
         let is_boosting = car.has_turbo_on && car.speed > 0.5 && effort.is_pulling;
         let sound = match self.knocks.playing() {
             _ if car.was_shot => BULLET,
-            _ if car.met_a_car => COLLISION,
+            _ if car.hit_a_car => COLLISION,
             _ if car.bumped => BUMP,
             _ if contact.is_some_and(|contact| contact.is_hit && contact.impact > CRASH_IMPACT) => {
                 CRASH

@@ -41,7 +41,7 @@ pub(super) struct Driving {
     pub(super) ground: Option<Ground>,
     pub(super) contact: Option<Contact>,
     pub(super) was_shot: bool,
-    pub(super) met_a_car: bool,
+    pub(super) hit_a_car: bool,
     /// It touched a person, a dog or a road car.
     pub(super) bumped: bool,
 }
@@ -106,7 +106,7 @@ impl Driving {
             was_shot: happened
                 .iter()
                 .any(|event| matches!(*event, WorldEvent::Shot { car, .. } if car == index)),
-            met_a_car: race.events().iter().any(
+            hit_a_car: race.events().iter().any(
                 |event| matches!(event, Event::CarsTouched { cars, .. } if cars.contains(&index)),
             ),
             bumped: happened

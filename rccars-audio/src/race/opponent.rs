@@ -31,11 +31,14 @@ impl Opponent {
             return;
         };
         let speed = speed_of(car);
-        self.channels()
-            .into_iter()
-            .for_each(|channel| channel.source = Some(car.origin()));
+        for channel in self.channels() {
+            channel.source = Some(car.origin());
+        }
         if race.phase() != Phase::Racing || speed < ROLLING_SPEED {
-            return self.channels().into_iter().for_each(Channel::stop);
+            for channel in self.channels() {
+                channel.stop();
+            }
+            return;
         }
         self.motor.request(0);
         match race

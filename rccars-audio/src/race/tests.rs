@@ -361,7 +361,7 @@ fn stone_is_hit_or_scraped_at_most_once_a_second() {
 #[test]
 fn a_bullet_outranks_a_car_and_a_car_a_leg() {
     let jostled = Driving {
-        met_a_car: true,
+        hit_a_car: true,
         bumped: true,
         ..coasting(5.0)
     };
@@ -383,7 +383,7 @@ fn a_bullet_outranks_a_car_and_a_car_a_leg() {
             .after(
                 1,
                 Driving {
-                    met_a_car: false,
+                    hit_a_car: false,
                     ..jostled
                 }
             )

@@ -24,10 +24,8 @@ pub(crate) struct Ears {
 
 impl Ears {
     pub(crate) fn new(install: &Install, setup: &RaceSetup) -> Self {
-        let (race, mut warnings) = (
-            Race::load(install, setup, &mut Warnings::new()).unwrap(),
-            Warnings::new(),
-        );
+        let race = Race::load(install, setup, &mut Warnings::new()).unwrap();
+        let mut warnings = Warnings::new();
         let sound = RaceSound::load(&Bank::open(install, &mut warnings), &race, &mut warnings);
         Self {
             race,
@@ -70,8 +68,9 @@ fn with_objects(track: &str) -> RaceSetup {
 fn a_driven_race_is_heard_within_full_scale_and_allocates_nothing() {
     let mut ears = Ears::new(&rccars_demo::test_install(), &RaceSetup::new("beach_1"));
     let mut driver = RacingDriver::for_race(&ears.race, Skill::EXPERT).unwrap();
-    let ((mut mixer, mut remote), mut names, mut samples) =
-        (Mixer::new(SAMPLE_RATE), BTreeSet::new(), Vec::new());
+    let (mut mixer, mut remote) = Mixer::new(SAMPLE_RATE);
+    let mut names = BTreeSet::new();
+    let mut samples = Vec::new();
     for _ in 0..25 * 60 {
         ears.race.step(&TickInput::new(driver.drive(&ears.race, 0)));
         assert_eq!(
@@ -97,7 +96,8 @@ fn a_driven_race_is_heard_within_full_scale_and_allocates_nothing() {
     ] {
         assert!(names.contains(name), "{name} is not among {names:?}");
     }
-    assert!(peak(&samples) <= 1.0 && loudness(&samples) > 0.02);
+    assert!(peak(&samples) <= 1.0);
+    assert!(loudness(&samples) > 0.02);
 }
 
 #[test]
@@ -116,8 +116,9 @@ fn the_beeps_begin_with_the_three_and_a_restart_cuts_everything() {
             .iter()
             .any(|voice| voice.clip.name().starts_with("motor_"))
     );
+    assert!(names.contains("cp_start"), "{names:?}");
     assert!(
-        names.contains("cp_start") && !names.iter().any(|name| name.starts_with("motor")),
+        !names.iter().any(|name| name.starts_with("motor")),
         "{names:?}"
     );
     assert!(
@@ -133,10 +134,8 @@ fn passing_close_beside_a_checkpoint_is_heard_once_on_leaving_it() {
     for (aside, expected) in [(3.0, vec![43]), (4.5, vec![])] {
         let mut ears = Ears::new(&rccars_demo::test_install(), &solo("beach_1"));
         let route = ears.race.route().unwrap();
-        let (target, way) = (
-            route.checkpoint(1).position,
-            route.heading_through(route.index_of(1)),
-        );
+        let target = route.checkpoint(1).position;
+        let way = route.heading_through(route.index_of(1));
         // In decimetres past the checkpoint; at 40 the car is 5 m from it.
         let starts = (-62..80).step_by(5).filter(|&along| {
             ears.put(
@@ -161,17 +160,16 @@ fn a_prop_is_heard_when_a_car_hits_it() {
         .figures()
         .find(|figure| figure.object().kind() == Kind::Prop)
         .unwrap();
-    let (place, knock) = (
-        prop.position(),
-        prop.object()
-            .model()
-            .node
-            .all::<Sound>()
-            .next()
-            .unwrap()
-            .name()
-            .to_ascii_lowercase(),
-    );
+    let place = prop.position();
+    let knock = prop
+        .object()
+        .model()
+        .node
+        .all::<Sound>()
+        .next()
+        .unwrap()
+        .name()
+        .to_ascii_lowercase();
     assert!(!ears.put(place - Vec3::z() * 0.7, 4.0).contains(&knock));
     assert!((0..30).any(|_| ears.tick(&TickInput::default()).contains(&knock)));
 }
@@ -181,10 +179,8 @@ fn two_players_have_an_engine_each_at_half_the_power() {
     let gains = |players: &[CarModel]| {
         let mut setup = solo("beach_1");
         setup.players = players.iter().copied().map(PlayerSetup::new).collect();
-        let (mut ears, mut input) = (
-            Ears::new(&rccars_demo::test_install(), &setup),
-            TickInput::default(),
-        );
+        let mut ears = Ears::new(&rccars_demo::test_install(), &setup);
+        let mut input = TickInput::default();
         (0..2).for_each(|player| input.set_pedals(player, Pedals::drive(1.0, 0.0)));
         let mut gains = [None; 2];
         for _ in 0..90 {
@@ -200,11 +196,10 @@ fn two_players_have_an_engine_each_at_half_the_power() {
         }
         gains
     };
-    let ([alone, nobody], [first, second]) = (
-        gains(&[CarModel::Overkill]),
-        gains(&[CarModel::Overkill, CarModel::Buggy]),
-    );
-    assert!(nobody.is_none() && second.is_some());
+    let [alone, nobody] = gains(&[CarModel::Overkill]);
+    let [first, second] = gains(&[CarModel::Overkill, CarModel::Buggy]);
+    assert!(nobody.is_none());
+    assert!(second.is_some());
     assert!(((first.unwrap() / alone.unwrap()).powi(2) - 0.5).abs() < 1e-4);
 }
 
@@ -293,7 +288,8 @@ fn a_menus_sounds_overlap_across_channels_and_end() {
         ["ButtonPress", "ChangeScreenLeft"]
     );
     menu.update(std::time::Duration::from_secs(60), []);
-    assert!(menu.voices().is_empty() && warnings.is_empty());
+    assert!(menu.voices().is_empty());
+    assert!(warnings.is_empty());
 }
 
 /// A race on the first track that has an object of that kind.
@@ -325,10 +321,8 @@ fn a_guard_is_heard_firing() {
     let target = guard.position() + guard.pose(1.0) * Vec3::z() * 2.0;
     let mut names = ears.put(target, 0.0);
     (0..300).for_each(|_| names.extend(ears.tick(&TickInput::default())));
-    assert!(
-        names.contains("burst") && names.contains("bullet"),
-        "{names:?}"
-    );
+    assert!(names.contains("burst"), "{names:?}");
+    assert!(names.contains("bullet"), "{names:?}");
 }
 
 #[test]
@@ -351,12 +345,14 @@ fn a_road_car_is_heard_from_the_roadside() {
 
 #[test]
 fn the_sea_is_heard_from_the_water_below_and_fades_with_height() {
-    let mut ears = Ears::new(&rccars_demo::test_install(), &solo("beach_1"));
+    let install = rccars_demo::test_install();
+    let mut ears = Ears::new(&install, &solo("beach_1"));
     let assets = ears.race.assets().clone();
     let rocks = Vec3::from(
         assets
-            .scene()
+            .read_scenes(&install)
             .unwrap()
+            .track
             .marker("water_splash_1")
             .unwrap()
             .transform
@@ -384,5 +380,6 @@ fn the_sea_is_heard_from_the_water_below_and_fades_with_height() {
         (gain("water"), gain("water_splash"))
     });
     assert!((middle.0.unwrap() / low.0.unwrap() - 0.3162).abs() < 0.001);
-    assert!(low.1.is_some() && high == (None, None));
+    assert!(low.1.is_some());
+    assert!(high == (None, None));
 }

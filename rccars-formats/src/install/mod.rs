@@ -260,7 +260,8 @@ impl Install {
     pub fn parse<T>(&self, path: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let (stored_as, _) = self.locate(path)?;
         if matches!(stored_as.extension(), "ini" | "gm" | "spl") {
-            let (size, limit) = (self.size(path)?, MAX_TEXT_BYTES as u64);
+            let size = self.size(path)?;
+            let limit = MAX_TEXT_BYTES as u64;
             if size > limit {
                 return Err(Error::too_large(size, limit).in_file(stored_as));
             }

@@ -1,4 +1,5 @@
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarModel, MapProjection, TrackId, TrackInfo, TrackMap, TrackSlot};
+use rccars_formats::{Install, MemorySource, Warnings};
 
 #[test]
 fn tracks_are_numbered_in_championship_order() {
@@ -21,10 +22,15 @@ fn tracks_are_numbered_in_championship_order() {
 #[test]
 fn a_slot_knows_the_names_of_its_files() {
     let slot = TrackSlot::from_name("beach_2").unwrap();
-    assert_eq!(slot.map_texture(), "trackmap_6");
-    assert_eq!(slot.title_text_id(), 40005);
+    let info = TrackInfo::from(slot);
+    assert_eq!(TrackMap::from(slot).texture, "trackmap_6");
+    assert_eq!((&*info.title, info.title_text_id), ("Camping", Some(40005)));
+    assert_eq!(
+        [&info.line_up_script, &info.line_up_section],
+        ["ailayouts", "AIRace6"]
+    );
     assert_eq!(slot.recordings_folder(), "CarProfiles/Camping");
-    assert_eq!(slot.picture_texture(0), "shot_beach2_0");
+    assert_eq!(info.picture_texture(0), "shot_beach2_0");
 }
 
 #[test]
@@ -49,10 +55,104 @@ fn each_retail_start_lands_on_its_place_in_the_map() {
         ("urban_1", [-70.971, -24.320], [93.1, 286.5]),
         ("urban_2", [-2.706, -1.086], [257.7, 289.0]),
     ] {
-        let [u, v] = TrackSlot::from_name(name).unwrap().map_position(x, z);
-        assert!(
-            (u - expected[0]).abs() < 0.2 && (v - expected[1]).abs() < 0.2,
-            "{name}"
-        );
+        let map = TrackMap::from(TrackSlot::from_name(name).unwrap());
+        let [u, v] = map.projection.texel(x, z);
+        assert!((u - expected[0]).abs() < 0.2, "{name}");
+        assert!((v - expected[1]).abs() < 0.2, "{name}");
     }
+}
+
+fn files(files: &[(&str, &str)]) -> MemorySource {
+    files
+        .iter()
+        .fold(MemorySource::new(), |source, &(path, text)| {
+            source.with(path, text).unwrap()
+        })
+}
+
+#[test]
+fn a_track_may_have_any_name_that_a_file_can() {
+    let attic = TrackId::new(r"RCCarsDB\Old_Attic.SB").unwrap();
+    assert_eq!((attic.name(), attic.slot()), ("old_attic", None));
+    assert_eq!(
+        TrackId::new("Чердак").unwrap().scene_path(),
+        "RCCarsDB/Чердак.sb"
+    );
+    for name in ["", "RCCarsDB/.sb", "a\nb", &"a".repeat(256)] {
+        assert_eq!(TrackId::new(name), None, "{name:?}");
+    }
+}
+
+#[test]
+fn an_install_lists_the_retail_tracks_and_then_the_added_ones() {
+    let game = files(&[
+        ("RCCarsDB/beach_2.sb", ""),
+        ("RCCarsDB/country_3.sb", ""),
+        ("RCCarsDB/leftover.sb", ""),
+        ("RCCarsDB/zoo.sb", ""),
+        ("Scripts/zoo_track.ini", ""),
+    ]);
+    let added = files(&[
+        ("RCCarsDB/Attic.sb", ""),
+        ("RCCarsDB/Car.sb", ""),
+        ("RCCarsDB/notes.txt", ""),
+    ]);
+    let install = Install::from_source(game).with_source(added);
+    let names: Vec<_> = install.tracks().iter().map(TrackId::to_string).collect();
+    assert_eq!(names, ["country_3", "beach_2", "attic", "zoo"]);
+    assert_eq!(install.slots(), [TrackSlot::ALL[1], TrackSlot::ALL[5]]);
+}
+
+/// The track `name`, whose description has these `keys`, and the warnings.
+fn described(name: &str, keys: &str) -> (TrackInfo, Vec<String>) {
+    let script = format!("Section Keys \"Track\"\n{keys}\nEnd");
+    let install = Install::from_source(files(&[(&format!("Scripts/{name}_track.ini"), &script)]));
+    let mut warnings = Warnings::new();
+    let info = TrackInfo::load(&install, &TrackId::new(name).unwrap(), &mut warnings);
+    (info, warnings.iter().map(str::to_owned).collect())
+}
+
+#[test]
+fn an_added_track_is_described_by_its_script_or_else_by_its_name() {
+    let (plain, warnings) = described("old_attic", "");
+    assert_eq!(
+        (&*plain.title, &plain.map, warnings.len()),
+        ("Old attic", &None, 0)
+    );
+    assert_eq!(plain.line_up_script, "old_attic_ai");
+    assert_eq!(plain.picture_texture('L'), "shot_old_attic_L");
+
+    let keys = "Title(string) = \"Under the roof\"\nMap(string) = \"plan\"\nMapStep(float[2]) = 2, 0\nMapOrigin(float[2]) = 100, 200";
+    let (info, warnings) = described("old_attic", keys);
+    assert_eq!((&*info.title, warnings.len()), ("Under the roof", 0));
+    let map = info.map.unwrap();
+    assert_eq!(
+        (&*map.texture, map.projection.texel(1.0, 3.0)),
+        ("plan", [102.0, 206.0])
+    );
+    assert_eq!(described("beach_1", keys).0, TrackSlot::FIRST.into());
+}
+
+#[test]
+fn a_map_without_its_projection_is_left_out_with_a_warning() {
+    let (info, warnings) = described("attic", "Map(string) = \"plan\"");
+    assert_eq!(info.map, None);
+    assert!(
+        matches!(&warnings[..], [only] if only.starts_with("Scripts/attic_track.ini: `Map` needs")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
+fn a_fitted_map_centres_a_route_and_shrinks_only_a_large_one() {
+    let small = MapProjection::fitting([[10.0, 0.0], [30.0, 10.0]]);
+    assert_eq!(
+        (small.step, small.texel(20.0, 5.0)),
+        ([2.6, 0.0], [256.0; 2])
+    );
+    let large = MapProjection::fitting([[0.0, 0.0], [896.0, 0.0]]);
+    assert_eq!(
+        [large.texel(0.0, 0.0), large.texel(896.0, 0.0)],
+        [[32.0, 256.0], [480.0, 256.0]]
+    );
 }

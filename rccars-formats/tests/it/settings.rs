@@ -1,6 +1,7 @@
 //! Sliders, scripts, commands and curves.
 
 use proptest::prelude::*;
+use rccars_formats::Warnings;
 use rccars_formats::command::Commands;
 use rccars_formats::curve::{Curve, Polyline, Spline};
 use rccars_formats::document::Format;

@@ -52,10 +52,8 @@ impl Fleet {
     ) -> Self {
         let settings = CarSettings::load(loader);
         let mut sliders = loader.sliders("car_lmshd");
-        let (rate, tolerance) = (
-            sliders.number("alphavel", 127) / 100.0,
-            sliders.number("deltaalpha", 5) / 100.0,
-        );
+        let rate = sliders.number("alphavel", 127) / 100.0;
+        let tolerance = sliders.number("deltaalpha", 5) / 100.0;
         let shading_range = sliders.number("maxdist", 25);
         let mut cars = Vec::new();
         for (index, car) in race.cars().iter().enumerate() {
@@ -213,10 +211,8 @@ impl Fleet {
                     .detail_at(sight.distance(pose.translation.vector))
             });
             let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
-            let (is_plain, is_ghost) = (
-                sight.quality.scene < Level::Medium,
-                shown.owner == Owner::Ghost,
-            );
+            let is_plain = sight.quality.scene < Level::Medium;
+            let is_ghost = shown.owner == Owner::Ghost;
             let appearance = Appearance {
                 light: if is_plain || detail > 0 {
                     Light::even(1.0)

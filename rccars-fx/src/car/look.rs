@@ -62,7 +62,8 @@ impl Outfit {
         let page = ["a", "b"]
             .into_iter()
             .find(|page| starts_with(declared, &format!("car_{page}skin")))?;
-        let (car, paint) = (self.model.number(), self.paint.min(LAST_PAINT) + 1);
+        let car = self.model.number();
+        let paint = self.paint.min(LAST_PAINT) + 1;
         let dirt_page = if self.model == CarModel::Overkill {
             ""
         } else {
@@ -176,7 +177,8 @@ impl CarLook {
 
     /// Nodes are sought by names known only at second hand, so a wrong one must show.
     fn report_gaps(&self, warnings: &mut Warnings) {
-        let (scene, name) = (CarParams::SCENE, self.outfit.model.model_name());
+        let scene = CarParams::SCENE;
+        let name = self.outfit.model.model_name();
         let mut lacks = |what: &str, so: &str| {
             warnings.warn(format_args!("{scene}: {name} has no {what}; {so}"))
         };
@@ -292,8 +294,8 @@ impl<'a> Dresser<'a> {
             .filter(|_| is_full)
             .map_or(0..0, |node| source.subtree(node));
         let finest = finest_levels(&source.meshes);
-        let (mut model, mut antenna) =
-            (ModelBuilder::new(self.scene), ModelBuilder::new(self.scene));
+        let mut model = ModelBuilder::new(self.scene);
+        let mut antenna = ModelBuilder::new(self.scene);
         for (index, mesh) in source.meshes.iter().enumerate() {
             let shows = if is_full {
                 is_drawn(mesh)

@@ -71,8 +71,11 @@ impl ShownCar {
 
     /// Forgets where the car has been.
     pub(super) fn clear(&mut self) {
-        self.trail.iter_mut().for_each(Trail::clear);
-        (self.whip, self.brightness) = (None, None);
+        if let Some(trail) = &mut self.trail {
+            trail.clear();
+        }
+        self.whip = None;
+        self.brightness = None;
     }
 
     /// Follows the car through the last tick. The antenna sways only if `is_near`.
@@ -115,7 +118,8 @@ impl ShownCar {
 
     /// Between the previous tick (`blend` 0) and the latest (1).
     pub(super) fn posture(&self, blend: f32) -> Posture {
-        let (from, to) = (&self.before.stance, &self.now.stance);
+        let from = &self.before.stance;
+        let to = &self.now.stance;
         let stance = Stance {
             lifts: std::array::from_fn(|wheel| mix(from.lifts[wheel], to.lifts[wheel], blend)),
             spins: std::array::from_fn(|wheel| mix(from.spins[wheel], to.spins[wheel], blend)),
@@ -141,8 +145,8 @@ fn stance_of(car: &Car) -> Stance {
         ..Stance::default()
     };
     for (index, wheel) in car.wheels().iter().enumerate() {
-        (stance.lifts[index], stance.spins[index]) =
-            (car.params().wheel_lift(wheel.length), wheel.spin_angle);
+        stance.lifts[index] = car.params().wheel_lift(wheel.length);
+        stance.spins[index] = wheel.spin_angle;
     }
     stance
 }

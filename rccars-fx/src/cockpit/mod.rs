@@ -339,10 +339,8 @@ impl Cockpit {
         let Some(art) = &self.arrow else { return };
         let placement = screen.pinned(Align::Centre, Align::End);
         if let Some(bracket) = &self.bracket {
-            let (mut painter, [x, y]) = (
-                self.kit.painter(&mut frame.canvas, placement),
-                self.layout.bracket,
-            );
+            let mut painter = self.kit.painter(&mut frame.canvas, placement);
+            let [x, y] = self.layout.bracket;
             let size = [36.0 * 0.9, 102.0 * 0.9];
             painter.picture(bracket, Rect::centred([x, y], size));
             painter.picture(
@@ -358,3 +356,6 @@ impl Cockpit {
 fn driver_name<'a>(kit: &'a Kit, race: &'a Race, car: usize) -> &'a str {
     race.cars()[car].driver().name_in(kit.language())
 }
+
+#[cfg(test)]
+mod tests;

@@ -119,7 +119,8 @@ impl News {
     }
 
     pub(super) fn draw(&self, painter: &mut Painter, race: &Race) {
-        let (kit, style) = (painter.kit(), Style::new(Face::Small));
+        let kit = painter.kit();
+        let style = Style::new(Face::Small);
         for (row, line) in self
             .0
             .iter()

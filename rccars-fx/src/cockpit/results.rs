@@ -142,7 +142,8 @@ impl Results {
         };
         let xs = [0.0, CORNER, FRAME.width / 2.0];
         let ys = [0.0, CORNER, FRAME.height - CORNER, FRAME.height];
-        let (us, vs) = ([0.0, 32.0, 63.0], [0.0, 32.0, 96.0, 128.0]);
+        let us = [0.0, 32.0, 63.0];
+        let vs = [0.0, 32.0, 96.0, 128.0];
         for (i, j) in (0..6).map(|piece| (piece % 2, piece / 2)) {
             let piece = art.texels([us[i], vs[j], us[i + 1], vs[j + 1]], [256.0, 128.0]);
             let left = Rect::new(
@@ -191,7 +192,8 @@ fn draw_laps(painter: &mut Painter, course: &Course) {
     let columns = course.lap_times().len().div_ceil(MOST_LAPS_IN_A_COLUMN) as f32;
     let width = (TABLE.width / columns).min(240.0);
     for (index, &time) in course.lap_times().iter().enumerate() {
-        let (column, row) = (index / MOST_LAPS_IN_A_COLUMN, index % MOST_LAPS_IN_A_COLUMN);
+        let column = index / MOST_LAPS_IN_A_COLUMN;
+        let row = index % MOST_LAPS_IN_A_COLUMN;
         let left = TABLE.centre()[0] + (column as f32 - columns / 2.0) * width;
         let area = Rect::new(
             left + 4.0,

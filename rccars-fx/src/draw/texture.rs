@@ -204,15 +204,19 @@ mod tests {
     }
 
     #[test]
-    fn a_released_texture_still_tells_its_alpha_and_leaves_its_opaque_copy_whole() {
-        let image = Image::filled(1, 1, [1, 2, 3, 4]);
-        let [lone, source] = [(); 2].map(|()| Texture::new("t", image.clone()));
-        let opaque = source.clone().without_alpha();
-        for texture in [lone, source] {
-            texture.levels().unwrap();
-            texture.release();
-            assert!(texture.levels().is_err() && texture.has_alpha());
-        }
+    fn a_texture_whose_uploads_are_dropped_has_no_texels_but_still_knows_its_alpha() {
+        let file = Csi::encode(
+            &Image::filled(1, 1, [1, 2, 3, 4]),
+            PixelFormat::ARGB8888,
+            Mips::None,
+        );
+        let mut uploads = Uploads::default();
+        let texture = Texture::owned_by(Some(&mut uploads), "t", file);
+        let opaque = texture.clone().without_alpha();
         assert_eq!(opaque.first_texel(), [1, 2, 3, 255]);
+        drop(uploads);
+        assert!(texture.levels().is_err());
+        assert!(opaque.levels().is_err());
+        assert!(texture.has_alpha());
     }
 }

@@ -140,7 +140,8 @@ fn read(files: &rccars_formats::Textures, name: &str) -> Result<Declared> {
 impl Texture {
     /// The picture that `files` has under `name`, with mip levels. `file` is what it has now.
     pub(crate) fn named(files: &rccars_formats::Textures, name: &str, file: &Csi) -> Arc<Self> {
-        let (files, key) = (files.clone(), name.to_owned());
+        let files = files.clone();
+        let key = name.to_owned();
         Self::on_demand(
             name,
             [file.width(), file.height()],
@@ -168,12 +169,13 @@ mod tests {
 
     #[test]
     fn a_texture_is_shared_whatever_the_letter_case() {
-        let (mut textures, mut warnings) =
-            (with_file("Sand", Csi::white().to_bytes()), Warnings::new());
+        let mut textures = with_file("Sand", Csi::white().to_bytes());
+        let mut warnings = Warnings::new();
         textures.prefetch(["sand", "unused"]);
         let [first, second] =
             ["SAND", "sand"].map(|name| textures.find(name, &mut warnings).unwrap());
-        assert!(Arc::ptr_eq(&first, &second) && warnings.is_empty());
+        assert!(Arc::ptr_eq(&first, &second));
+        assert!(warnings.is_empty());
     }
 
     #[test]
@@ -215,7 +217,8 @@ mod tests {
 
     #[test]
     fn a_broken_or_missing_texture_is_one_warning_unless_the_game_lacks_it_too() {
-        let (mut textures, mut warnings) = (with_file("torn", b"MISC".to_vec()), Warnings::new());
+        let mut textures = with_file("torn", b"MISC".to_vec());
+        let mut warnings = Warnings::new();
         for name in ["torn", "TORN", "gone", "Gone", "S_SKY"] {
             assert!(textures.find(name, &mut warnings).is_none());
         }

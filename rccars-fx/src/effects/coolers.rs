@@ -53,7 +53,8 @@ impl Coolers {
         }
         boxes.first()?;
         let mut group = loader.effect("hatch_smoke")?;
-        let (sizes, life) = (Sizes::fixed(&mut group), group.spread("TimePart", 100.0));
+        let sizes = Sizes::fixed(&mut group);
+        let life = group.spread("TimePart", 100.0);
         let rise = group.get("ShiftY", 100.0);
         let cooler = |around: &Bounds| Cooler {
             mouth: around.centre() + Vec3::y() * rise,

@@ -85,7 +85,8 @@ pub struct CarMotion {
 
 impl CarMotion {
     pub(crate) fn of(car: &Car, look: &CarLook, track: &Track) -> Self {
-        let (pose, body) = (car.pose(), car.body());
+        let pose = car.pose();
+        let body = car.body();
         let wheels = car
             .wheels()
             .iter()

@@ -174,7 +174,8 @@ impl<'a> ModelBuilder<'a> {
                 continue;
             };
             let group = self.group(texture, style);
-            let (positions, normals) = (triangle.indices(), triangle.normals());
+            let positions = triangle.indices();
+            let normals = triangle.normals();
             for corner in if is_mirrored { [0, 2, 1] } else { [0, 1, 2] } {
                 let key = (
                     positions[corner],
@@ -292,10 +293,12 @@ fn plain_material(base: Layer, transparency: Transparency, style: Style) -> Mate
         // A cutoff costs the early depth test, so only textures that may need one get it.
         material.alpha_cutoff = if has_alpha { Material::CUT_CLEAR } else { 0.0 };
     } else if transparency == Transparency::Translucent {
-        (material.blend, material.alpha_cutoff, material.two_sided) =
-            (Blend::Alpha, Material::CUT_CLEAR, true);
+        material.blend = Blend::Alpha;
+        material.alpha_cutoff = Material::CUT_CLEAR;
+        material.two_sided = true;
     } else if transparency == Transparency::CutOut {
-        (material.alpha_cutoff, material.two_sided) = (Material::CUT_HALF, true);
+        material.alpha_cutoff = Material::CUT_HALF;
+        material.two_sided = true;
     }
     if style.is_ghost {
         material.blend = Blend::Alpha;

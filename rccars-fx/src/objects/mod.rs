@@ -54,7 +54,8 @@ pub(crate) struct Objects {
 impl Objects {
     pub(crate) fn load(race: &Race, loader: &mut Loader<'_>) -> Self {
         let world = race.world();
-        let (traffic, mut models) = (world.traffic(), ObjectModels::default());
+        let traffic = world.traffic();
+        let mut models = ObjectModels::default();
         let shown = with_vehicles(world).map(|(figure, vehicle)| Shown {
             model: models.of(figure.object(), vehicle.map_or(&[], Vehicle::lamps), loader),
             brightness: 1.0,
@@ -103,8 +104,12 @@ impl Objects {
 
     /// For a new race.
     pub(crate) fn clear(&mut self) {
-        self.footprints.iter_mut().for_each(Decals::clear);
-        self.gunfire.iter_mut().for_each(Gunfire::clear);
+        if let Some(footprints) = &mut self.footprints {
+            footprints.clear();
+        }
+        if let Some(gunfire) = &mut self.gunfire {
+            gunfire.clear();
+        }
     }
 
     pub(crate) fn tick(&mut self, race: &Race, random: &mut Random) {
@@ -128,7 +133,9 @@ impl Objects {
                 _ => {}
             }
         }
-        self.footprints.iter_mut().for_each(Decals::tick);
+        if let Some(footprints) = &mut self.footprints {
+            footprints.tick();
+        }
         if let Some(gunfire) = &mut self.gunfire {
             for (index, car) in race.cars().iter().enumerate() {
                 let centre = car

@@ -26,10 +26,8 @@ pub(super) struct ObjectModel {
 impl ObjectModel {
     fn load(object: &Object, lamp_nodes: &[usize], loader: &mut Loader<'_>) -> Self {
         let source = object.model();
-        let (mut body, mut lamps) = (
-            ModelBuilder::new(object.scene()),
-            ModelBuilder::new(object.scene()),
-        );
+        let mut body = ModelBuilder::new(object.scene());
+        let mut lamps = ModelBuilder::new(object.scene());
         for (index, mesh) in source
             .meshes
             .iter()

@@ -35,7 +35,8 @@ const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
 /// # use rccars_formats::{Install, Warnings};
 /// # use rccars_fx::{Presenter, draw::Frame};
 /// # use rccars_sim::{Race, RaceSetup, TickInput};
-/// # let (install, mut warnings) = (Install::open("RC Cars")?, Warnings::new());
+/// # let install = Install::open("RC Cars")?;
+/// # let mut warnings = Warnings::new();
 /// let mut race = Race::load(&install, &RaceSetup::new("beach_1"), &mut warnings)?;
 /// let mut presenter = Presenter::load(&install, &race, "English", &mut warnings);
 /// let mut frame = Frame::default();
@@ -223,7 +224,8 @@ impl Presenter {
                 coolers.clear();
             }
         }
-        let (track, viewers) = (race.assets().track(), self.viewers(race));
+        let track = race.assets().track();
+        let viewers = self.viewers(race);
         self.fleet.refit(
             race,
             &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings),
@@ -306,7 +308,8 @@ impl Presenter {
     }
 
     fn draw_view(&mut self, race: &Race, index: usize, blend: f32, view: &mut View) {
-        let (options, lag) = (&self.options, (1.0 - blend) * TICK);
+        let options = &self.options;
+        let lag = (1.0 - blend) * TICK;
         let sight = Sight::new(
             view,
             blend,
@@ -395,7 +398,8 @@ impl Presenter {
             .filter(|_| index == 0)
             .unwrap_or_else(|| self.seats.camera(race, index, blend));
         let mut camera = Camera::new(viewpoint.eye.into(), viewpoint.forward);
-        (camera.vertical_fov, camera.far) = (self.split.vertical_fov, self.scenery.far_plane());
+        camera.vertical_fov = self.split.vertical_fov;
+        camera.far = self.scenery.far_plane();
         View::new(camera, self.split.viewport(self.screen, index))
     }
 

@@ -34,7 +34,8 @@ impl Split {
 
     /// Two views are one above the other; three or four get a quarter each.
     pub(super) fn viewport(&self, screen: Rect, view: usize) -> Rect {
-        let (columns, rows) = (self.views.div_ceil(2), self.views.min(2));
+        let columns = self.views.div_ceil(2);
+        let rows = self.views.min(2);
         let gap = (screen.height * GAP).round();
         let share = |length: f32, parts: usize, index: usize| {
             let part = if parts == 1 {
@@ -44,10 +45,8 @@ impl Split {
             };
             (index as f32 * (length - part), part)
         };
-        let ((x, width), (y, height)) = (
-            share(screen.width, columns, view % columns),
-            share(screen.height, rows, view / columns),
-        );
+        let (x, width) = share(screen.width, columns, view % columns);
+        let (y, height) = share(screen.height, rows, view / columns);
         Rect::new(screen.x + x, screen.y + y, width, height)
     }
 }
@@ -57,8 +56,8 @@ mod tests {
     use super::*;
     use crate::fixture::Files;
 
-    fn viewports(players: usize) -> Vec<[f32; 4]> {
-        let split = Files::new().load(|loader| Split::load(players, loader));
+    fn viewports(views: usize) -> Vec<[f32; 4]> {
+        let split = Files::new().load(|loader| Split::load(views, loader));
         let rects =
             (0..split.views).map(|view| split.viewport(Rect::new(0.0, 0.0, 640.0, 480.0), view));
         rects
@@ -67,11 +66,8 @@ mod tests {
     }
 
     #[test]
-    fn players_share_the_screen_with_a_strip_between_them() {
-        assert_eq!(
-            [viewports(0), viewports(1)],
-            [[[0.0, 0.0, 640.0, 480.0]]; 2]
-        );
+    fn seats_share_the_screen_with_a_strip_between_them() {
+        assert_eq!(viewports(1), [[0.0, 0.0, 640.0, 480.0]]);
         assert_eq!(
             viewports(2),
             [[0.0, 0.0, 640.0, 235.0], [0.0, 245.0, 640.0, 235.0]]

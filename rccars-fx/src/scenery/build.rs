@@ -106,11 +106,10 @@ fn corners(triangle: &Triangle<'_>, look: &Look) -> [Vertex; 3] {
             .unwrap_or_default()
     };
     let blends = matches!(look.kind, Kind::Blended { .. });
-    let (base, lightmap) = (
-        uvs(Role::BASE, true),
-        uvs(Role::LIGHTMAP, look.lightmap.is_some()),
-    );
-    let (second, mask) = (uvs(Role::SECOND_BASE, blends), uvs(Role::MASK, blends));
+    let base = uvs(Role::BASE, true);
+    let lightmap = uvs(Role::LIGHTMAP, look.lightmap.is_some());
+    let second = uvs(Role::SECOND_BASE, blends);
+    let mask = uvs(Role::MASK, blends);
     let normals = (look.kind == Kind::Reflection).then(|| triangle.normals());
     [0, 1, 2].map(|corner| {
         let plain = Vertex::new(triangle.positions[corner], base[corner]);

@@ -228,8 +228,8 @@ impl<'a> Painter<'a> {
 
 /// Formats `text` straight into `visit`. Control characters become spaces.
 fn each_character(text: impl Display, visit: impl FnMut(char)) {
-    struct Visitor<F>(F);
-    impl<F: FnMut(char)> Write for Visitor<F> {
+    struct CharSink<F>(F);
+    impl<F: FnMut(char)> Write for CharSink<F> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
             text.chars().for_each(|character| {
                 self.0(if character.is_control() {
@@ -241,8 +241,8 @@ fn each_character(text: impl Display, visit: impl FnMut(char)) {
             Ok(())
         }
     }
-    // The visitor never fails.
-    let _ = write!(Visitor(visit), "{text}");
+    // Writing to the sink cannot fail.
+    let _ = write!(CharSink(visit), "{text}");
 }
 
 #[cfg(test)]

@@ -207,12 +207,4 @@ mod tests {
         assert_eq!(parts("中\u{a0}"), parts("[4E2D] "));
         assert_eq!(parts("中").len(), 6);
     }
-
-    #[test]
-    fn the_built_in_font_outlasts_a_renderer_that_releases_it() {
-        let typeface = Typeface::new(Face::Large, None);
-        let (page, ..) = typeface.letter('A').unwrap().picture.unwrap();
-        page.release();
-        assert!(page.levels().is_ok());
-    }
 }

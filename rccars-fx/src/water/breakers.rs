@@ -49,11 +49,9 @@ impl BreakerSettings {
     pub(super) fn load(loader: &mut Loader<'_>) -> Option<Self> {
         let mut spawner = loader.effect("waterLOD_wave")?;
         let intervals = ["TimeLong", "TimeShort"].map(|key| spawner.get(key, 100.0));
-        let (turn, range, scatter) = (
-            spawner.get("Angle", 1.0).to_radians(),
-            spawner.get("ActiveRad", 1.0),
-            spawner.get("Len", 100.0),
-        );
+        let turn = spawner.get("Angle", 1.0).to_radians();
+        let range = spawner.get("ActiveRad", 1.0);
+        let scatter = spawner.get("Len", 100.0);
         let mut wave = loader.effect("water_wave_new")?;
         let jump_wait = wave.get("AnimWait", 100.0).max(TICK);
         Some(Self {
@@ -138,7 +136,8 @@ impl Breakers {
         viewers: &Viewers,
         random: &mut Random,
     ) {
-        let (settings, waves) = (&self.settings, &self.waves);
+        let settings = &self.settings;
+        let waves = &self.waves;
         self.live.retain(|breaker| {
             breaker.previous = breaker.position;
             breaker.position += breaker.course * waves.ring_rate * waves.ring_length * TICK;
@@ -202,19 +201,15 @@ impl Breakers {
             .iter()
             .filter(|breaker| sight.sees(breaker.position, settings.half_length + settings.height))
         {
-            let (position, age) = (
-                breaker.previous.lerp(&breaker.position, sight.blend),
-                (breaker.age - sight.lag()).max(0.0),
-            );
+            let position = breaker.previous.lerp(&breaker.position, sight.blend);
+            let age = (breaker.age - sight.lag()).max(0.0);
             let crest = Vec3::y().cross(&breaker.course);
             let up = unit_or(crest.cross(&(sight.eye - position)), Vec3::y());
             let up = up * up.y.signum();
             let fade = settings.fade(age / breaker.life);
             let foot = position + breaker.normal * up.dot(&breaker.normal) * settings.lift;
-            let (top, side) = (
-                foot + up * settings.height * fade,
-                crest * settings.half_length,
-            );
+            let top = foot + up * settings.height * fade;
+            let side = crest * settings.half_length;
             let u = breaker.first_u + (age / settings.jump_wait).floor() * settings.jump;
             Patch::even(
                 [top - side, top + side, foot + side, foot - side],
@@ -234,16 +229,15 @@ impl Breaker {
             |offset: Vec3| track.wave_level(self.position + offset * SLOPE_STEP, WATER_RANGE, time);
         let level = level_at(Vec3::zeros())?;
         let [x, z] = [Vec3::x(), Vec3::z()].map(|axis| level - level_at(axis).unwrap_or(level));
-        (self.position.y, self.normal) = (level, Vec3::new(x, SLOPE_STEP, z).normalize());
+        self.position.y = level;
+        self.normal = Vec3::new(x, SLOPE_STEP, z).normalize();
         Some(())
     }
 }
 
 /// The radius of the first of the rings' crests beyond `radius`.
 pub(super) fn next_crest(waves: &Waves, radius: f32, time: f32) -> f32 {
-    let (wavelength, first) = (
-        TAU * waves.ring_length,
-        (FRAC_PI_2 - waves.ring_rate * time) * waves.ring_length,
-    );
+    let wavelength = TAU * waves.ring_length;
+    let first = (FRAC_PI_2 - waves.ring_rate * time) * waves.ring_length;
     (((radius - first) / wavelength).floor() + 1.0) * wavelength + first
 }

@@ -59,8 +59,12 @@ impl Water {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.breakers.iter_mut().for_each(Breakers::clear);
-        self.splashes.iter_mut().for_each(Splashes::clear);
+        if let Some(breakers) = &mut self.breakers {
+            breakers.clear();
+        }
+        if let Some(splashes) = &mut self.splashes {
+            splashes.clear();
+        }
     }
 
     /// `time` is that of the waves at the end of the tick, in seconds.

@@ -40,11 +40,9 @@ impl Splashes {
         let markers = numbered_markers(scene, "water_splash", MAX_MARKERS);
         markers.first()?;
         let mut timing = loader.effect("water_splash_mng")?;
-        let (delay, scatter, range) = (
-            timing.spread("TimeDelay", 100.0),
-            timing.get("Radius", 100.0),
-            timing.get("ActiveRad", 100.0),
-        );
+        let delay = timing.spread("TimeDelay", 100.0);
+        let scatter = timing.get("Radius", 100.0);
+        let range = timing.get("ActiveRad", 100.0);
         let mut group = loader.effect("water_splash")?;
         Some(Self {
             drops: DropSettings::load(&mut group),

@@ -92,7 +92,8 @@ impl Chassis {
 
     /// Jumps to `body` if no sphere would pass through the track or end inside it.
     pub(super) fn try_move(&mut self, search: Search<'_>, body: RigidBody) -> bool {
-        let (before, after) = (self.spheres(&self.body), self.spheres(&body));
+        let before = self.spheres(&self.body);
+        let after = self.spheres(&body);
         let is_clear = (before.iter().zip(&after).enumerate()).all(|(index, (from, to))| {
             !self.is_inside(search, index, to) && !search.crosses(from.centre, to.centre)
         });
@@ -137,7 +138,9 @@ impl Chassis {
     /// Forgets what the wheels stood on.
     pub(super) fn lift_off(&mut self) {
         for wheel in &mut self.wheels {
-            (wheel.contact, wheel.length_change, wheel.water_depth) = (None, 0.0, 0.0);
+            wheel.contact = None;
+            wheel.length_change = 0.0;
+            wheel.water_depth = 0.0;
         }
         self.since_contact = f32::INFINITY;
         self.stuck_steps = 0;

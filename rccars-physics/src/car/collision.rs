@@ -59,7 +59,8 @@ impl Car {
             self.since_fresh_collision > FRESH_PAUSE && other.since_fresh_collision > FRESH_PAUSE;
         let mut shifts = [Vec3::zeros(); 2];
         if is_fresh {
-            (self.since_fresh_collision, other.since_fresh_collision) = (0.0, 0.0);
+            self.since_fresh_collision = 0.0;
+            other.since_fresh_collision = 0.0;
             if self.role == Role::Player || other.role == Role::Player {
                 let [ours, theirs] =
                     [self.velocity(), other.velocity()].map(|velocity| horizontal(velocity).norm());
@@ -83,9 +84,9 @@ impl Car {
 
     /// Bounces off a prop that the car touches, whose centre counts as displaced by `shift`. A
     /// replaying or carried car only pushes.
-
     pub fn hit_prop(&mut self, prop: &mut RigidBody, shift: Vec3) -> Impact {
-        let (ours, theirs) = (self.body().position(), prop.position());
+        let ours = self.body().position();
+        let theirs = prop.position();
         let normal = unit(ours - theirs).unwrap_or(UP);
         let impact = Impact::new(
             (ours + theirs) * 0.5,

@@ -137,7 +137,8 @@ impl Car {
                 .wheels
                 .iter_mut()
                 .for_each(|wheel| wheel.length_change = 0.0);
-            (self.chassis.in_reverse, self.chassis.springs_on) = (false, true);
+            self.chassis.in_reverse = false;
+            self.chassis.springs_on = true;
             self.chassis.extension_time = f32::INFINITY;
         }
         self.role = role;

@@ -171,8 +171,10 @@ impl Car {
         self.restore(snapshot);
         self.since_fresh_collision += dt;
         self.input = Default::default();
-        (self.chassis.is_braking, self.chassis.is_drifting) = (false, false);
-        let (region, speed) = (self.region(), self.forward_speed());
+        self.chassis.is_braking = false;
+        self.chassis.is_drifting = false;
+        let region = self.region();
+        let speed = self.forward_speed();
         let search = track.search_around(&region, &mut self.nearby);
         for wheel in &mut self.chassis.wheels {
             let ground = search.cast(

@@ -140,11 +140,13 @@ impl Car {
 
     /// The original leaves a car that is beached, or astride a fence, to the reset key.
     fn is_trapped(&mut self, dt: f32) -> bool {
-        let (origin, input) = (self.origin(), self.input);
+        let origin = self.origin();
+        let input = self.input;
         let is_crawling = self.speed() < CRAWL && !input.lock && !self.is_carried;
         let (spot, failed) = &mut self.returns.trap;
         if (origin - *spot).norm() > TRAPPED_RADIUS {
-            (*spot, *failed) = (origin, [0.0; 2]);
+            *spot = origin;
+            *failed = [0.0; 2];
         }
         let balance = input.forward - input.back;
         if is_crawling && balance.abs() >= TRYING_PEDAL {

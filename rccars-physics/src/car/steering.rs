@@ -36,7 +36,8 @@ impl SteeringRack {
         } else if share * self.position < 0.0 {
             self.position += (CENTRING_RATE * dt).copysign(share);
         } else {
-            let (from, wanted) = (self.position.abs(), share.abs() * params.steering_lock);
+            let from = self.position.abs();
+            let wanted = share.abs() * params.steering_lock;
             let to = if angle_at(from) < wanted {
                 let rate = (FASTEST_TURN_IN - TURN_IN_LOSS * speed).max(SLOWEST_TURN_IN);
                 // A curve that never reaches the lock must not wind the position up for ever.
@@ -47,7 +48,8 @@ impl SteeringRack {
             } else {
                 from
             };
-            let (before, after) = (angle_at(from) - wanted, angle_at(to) - wanted);
+            let before = angle_at(from) - wanted;
+            let after = angle_at(to) - wanted;
             let passes_wanted = before != after && before * after <= 0.0;
             let reached = if passes_wanted {
                 from + (to - from) * before / (before - after)

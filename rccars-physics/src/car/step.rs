@@ -201,9 +201,11 @@ pub(super) fn frame_time(dt: f32) -> Option<f32> {
 
 /// The spans into which the original splits a frame.
 fn spans(dt: f32) -> impl Iterator<Item = f32> {
-    let (mut whole, mut rest) = (0, dt);
+    let mut whole = 0;
+    let mut rest = dt;
     while rest > LAST_SPANS {
-        (whole, rest) = (whole + 1, rest - SPAN);
+        whole += 1;
+        rest -= SPAN;
     }
     let last = if dt < SPAN {
         std::iter::repeat_n(dt, 1)
@@ -227,5 +229,20 @@ mod tests {
         assert_eq!(milliseconds(0.016), [16]);
         assert_eq!(milliseconds(0.03), [15, 15]);
         assert_eq!(milliseconds(0.05), [20, 15, 15]);
+    }
+
+    #[test]
+    fn the_state_of_the_jump_key_is_serialised() {
+        let fresh = Car::new(
+            crate::CarParams::stock(Default::default()),
+            crate::Role::Player,
+        );
+        let [mut spent, mut jumped] = [fresh.clone(), fresh.clone()];
+        spent.jump_key.is_spent = true;
+        jumped.jump_key.since_jump = 0.0;
+        let [fresh, spent, jumped] =
+            [fresh, spent, jumped].map(|car| postcard::to_stdvec(&car).unwrap());
+        assert_ne!(spent, fresh);
+        assert_ne!(jumped, fresh);
     }
 }

@@ -97,7 +97,8 @@ impl Wheel {
                 / self.radius
         });
         if drive.is_braking {
-            (self.roll_rate, self.wheelspin) = (0.0, 0.0);
+            self.roll_rate = 0.0;
+            self.wheelspin = 0.0;
         } else {
             self.roll_rate = toward(self.roll_rate, ground_rate, drive.roll_response * dt);
             self.wheelspin = toward(
@@ -112,7 +113,9 @@ impl Wheel {
 
     /// Turns the wheel as if it rolled at `speed` m/s.
     pub(super) fn roll(&mut self, speed: f32, dt: f32) {
-        (self.roll_rate, self.wheelspin, self.slip) = (speed / self.radius, 0.0, 0.0);
+        self.roll_rate = speed / self.radius;
+        self.wheelspin = 0.0;
+        self.slip = 0.0;
         self.turn(dt);
     }
 
@@ -151,9 +154,10 @@ impl SpinDrive {
             (false, true) => (-1.0, WHEELSPIN_RISE),
             (false, false) => (0.0, WHEELSPIN_FALL),
         };
-        let (share, roll_response) = match is_grounded {
-            true => ((1.0 - speed / WHEELSPIN_END_SPEED).max(0.0), ROLL_RESPONSE),
-            false => (1.0, ROLL_RESPONSE_IN_AIR),
+        let (share, roll_response) = if is_grounded {
+            ((1.0 - speed / WHEELSPIN_END_SPEED).max(0.0), ROLL_RESPONSE)
+        } else {
+            (1.0, ROLL_RESPONSE_IN_AIR)
         };
         Self {
             is_braking,

@@ -19,10 +19,8 @@ fn car(role: Role, z: f32, speed: f32) -> Car {
 #[test]
 fn cars_bounce_apart_along_their_line_of_centres() {
     for (closing, parting) in [(4.0, 4.0), (0.3, 1.1)] {
-        let (mut a, mut b) = (
-            car(Role::Computer, 0.0, closing),
-            car(Role::Replaying, 0.45, 0.0),
-        );
+        let mut a = car(Role::Computer, 0.0, closing);
+        let mut b = car(Role::Replaying, 0.45, 0.0);
         assert_near(a.collide(&mut b).unwrap().closing_speed, closing, 1e-6);
         assert_near(b.velocity().z - a.velocity().z, parting, 0.001);
         assert_eq!(
@@ -33,7 +31,7 @@ fn cars_bounce_apart_along_their_line_of_centres() {
 }
 
 #[test]
-fn cars_that_are_apart_or_both_replaying_do_not_meet() {
+fn cars_that_are_apart_or_both_replaying_do_not_collide() {
     assert_eq!(
         car(Role::Player, 0.0, 3.0).collide(&mut car(Role::Computer, 0.5, 0.0)),
         None
@@ -45,14 +43,12 @@ fn cars_that_are_apart_or_both_replaying_do_not_meet() {
 }
 
 #[test]
-fn a_players_fresh_meeting_throws_up_the_slower_car_or_else_the_opponent() {
+fn a_players_fresh_collision_throws_up_the_slower_car_or_else_the_opponent() {
     for (own_speed, other_speed, player_flies) in
         [(3.0, -1.0, false), (1.0, -3.0, true), (2.0, -2.1, false)]
     {
-        let (mut player, mut other) = (
-            car(Role::Player, 0.0, own_speed),
-            car(Role::Computer, 0.45, other_speed),
-        );
+        let mut player = car(Role::Player, 0.0, own_speed);
+        let mut other = car(Role::Computer, 0.45, other_speed);
         assert!(other.collide(&mut player).unwrap().is_fresh);
         assert!(if player_flies { &player } else { &other }.velocity().y > 0.5);
         assert!(!player.collide(&mut other).unwrap().is_fresh);
@@ -87,9 +83,8 @@ fn a_leg_stops_a_car_and_a_kick_sends_it_flying() {
     car.bump(Vec3::z() * 0.3);
     assert_near(car.velocity().z, -0.05, 1e-5);
     car.push(Vec3::new(-0.7, 5.0, 0.0), 4.0, 7.0);
-    assert!(
-        (car.velocity() - Vec3::new(4.0, 7.0, -0.05)).norm() < 1e-4 && car.role() == Role::Computer
-    );
+    assert!((car.velocity() - Vec3::new(4.0, 7.0, -0.05)).norm() < 1e-4);
+    assert!(car.role() == Role::Computer);
 }
 
 #[test]

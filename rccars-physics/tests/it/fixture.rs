@@ -25,7 +25,7 @@ pub(crate) fn plane() -> TrackBuilder {
 
 /// Ground through the origin that rises along +Z.
 pub(crate) fn slope(degrees: f32) -> TrackBuilder {
-    let rise = degrees.to_radians().tan();
+    let rise = libm::tanf(degrees.to_radians());
     let corners = [
         [-200.0, -200.0],
         [-200.0, 200.0],
@@ -69,7 +69,8 @@ impl Rig {
     }
 
     pub(crate) fn with_params(params: CarParams, track: TrackBuilder) -> Self {
-        let (track, mut car) = (track.build(), Car::new(params, Role::Player));
+        let track = track.build();
+        let mut car = Car::new(params, Role::Player);
         car.place(&track, Placement::default());
         car.settle(&track);
         Self { track, car }

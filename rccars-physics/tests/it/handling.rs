@@ -44,7 +44,8 @@ fn stop(rig: &mut Rig, input: Input) -> (f32, f32) {
 
 /// The mean speed and radius from 10 to 15 s at full left lock, with throttle below `limit` m/s.
 fn circle(rig: &mut Rig, limit: f32) -> (f32, f32) {
-    let (mut speed, mut yaw_rate) = (0.0, 0.0);
+    let mut speed = 0.0;
+    let mut yaw_rate = 0.0;
     for tick in 0..900 {
         rig.step(with!(
             Input::NONE,
@@ -105,8 +106,8 @@ fn upgrades_raise_top_speed_and_grip() {
         upgraded(rig);
         rig.run(Input::FORWARD, 25.0).kmh()
     });
-    let ideal =
-        [0.7 * 1.2, 0.9 * 1.45, 0.7 * 1.25].map(|grip: f32| (20.0 / KMH).powi(2) / (20.0 * grip));
+    let ideal = [0.7 * 1.2, 0.9 * 1.45, 0.7 * 1.25]
+        .map(|grip: f32| (20.0 / KMH) * (20.0 / KMH) / (20.0 * grip));
     check(ideal, 0.08, |rig| {
         upgraded(rig);
         stop(rig, Input::LOCKED).0
@@ -230,7 +231,8 @@ fn braking_in_a_turn_swings_the_tail_out() {
         let time = rig.time_until(Input::BACK.steered(LEFT), |car| {
             car.body().forward().angle(&car.velocity()) > 45_f32.to_radians()
         });
-        assert!(time <= 0.5 && rig.car.is_drifting(), "{model}: {time} s");
+        assert!(time <= 0.5, "{model}: {time} s");
+        assert!(rig.car.is_drifting(), "{model}: {time} s");
     }
 }
 
@@ -259,10 +261,8 @@ fn the_lock_holds_a_car_on_a_slope() {
 #[test]
 fn a_parked_car_is_still_on_planks_and_slopes() {
     let planks = (-12..12_i8).fold(plane(), |track, plank| {
-        let (z, top) = (
-            f32::from(plank) * 0.11,
-            0.03 + 0.006 * f32::from(plank.rem_euclid(3)),
-        );
+        let z = f32::from(plank) * 0.11;
+        let top = 0.03 + 0.006 * f32::from(plank.rem_euclid(3));
         track.block(
             Bounds::new(Vec3::new(-2.0, 0.0, z), Vec3::new(2.0, top, z + 0.09)),
             Some(Surface::Wood),
@@ -329,10 +329,9 @@ fn a_dropped_car_ends_asleep_on_its_wheels() {
         let mut rig = Rig::new(model, plane());
         rig.put(Vec3::y() * 2.0, 0.0);
         let car = &rig.run(Input::NONE, 6.0).car;
-        assert!(
-            car.is_asleep() && car.body().up().y > 0.99 && car.is_grounded(),
-            "{model}"
-        );
+        assert!(car.is_asleep(), "{model}");
+        assert!(car.body().up().y > 0.99, "{model}");
+        assert!(car.is_grounded(), "{model}");
     }
 }
 

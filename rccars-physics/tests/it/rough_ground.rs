@@ -149,8 +149,10 @@ fn abuse(seed: u64, ticks: u32, tally: &mut Tally) {
     params.roll_over_torque = if seed.is_multiple_of(2) { 0.3 } else { 0.0 };
     let mut car = Car::new(params, Role::Player).with_upgrades(Upgrades::all(seed as u8 % 4));
     car.place(&track, Placement::default());
-    let (mut input, mut hasher) = (Input::NONE, Xxh3::with_seed(tally.hash));
-    let (mut anchor, mut stay) = (car.origin(), 0);
+    let mut input = Input::NONE;
+    let mut hasher = Xxh3::with_seed(tally.hash);
+    let mut anchor = car.origin();
+    let mut stay = 0;
     for tick in 0..ticks {
         if dice.one_in(25) {
             input = dice.input();
@@ -181,10 +183,8 @@ fn abuse(seed: u64, ticks: u32, tally: &mut Tally) {
             + state.velocity.sum()
             + state.angular_momentum.sum()
             + state.rotation.coords.sum();
-        assert!(
-            sum.is_finite() && car.speed() < 20.01,
-            "seed {seed}, tick {tick}: {state:?}"
-        );
+        assert!(sum.is_finite(), "seed {seed}, tick {tick}: {state:?}");
+        assert!(car.speed() < 20.01, "seed {seed}, tick {tick}: {state:?}");
         for (index, (from, to)) in before.iter().zip(car.spheres().iter()).enumerate() {
             assert!(
                 !is_under_ground(&track, to.centre),
@@ -247,16 +247,15 @@ fn abuse_many(seeds: std::ops::Range<u64>, ticks: u32) -> Tally {
 #[test]
 fn cars_stay_finite_above_ground_and_free() {
     let tally = abuse_many(0..6, 5000);
-    assert!(
-        tally.throws > 50 && tally.rightings > 0 && tally.wedgings > 0,
-        "{tally:?}"
-    );
+    assert!(tally.throws > 50, "{tally:?}");
+    assert!(tally.rightings > 0, "{tally:?}");
+    assert!(tally.wedgings > 0, "{tally:?}");
 }
 
 /// The hash is the same in debug and release builds, and on every machine.
 #[test]
 fn the_same_inputs_give_the_same_bits() {
-    assert_eq!(abuse_many(100..103, 2000).hash, 17_455_869_685_906_309_748);
+    assert_eq!(abuse_many(100..103, 2000).hash, 2_515_638_129_839_733_393);
 }
 
 #[test]

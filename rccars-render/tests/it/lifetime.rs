@@ -6,7 +6,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::Image;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Material, Mesh, Pass, Quad, Rect, Texture, View};
+use rccars_fx::draw::{Pass, Quad, Rect, Texture};
 use rccars_physics::Upgrades;
 use rccars_render::{Error, Renderer, Section, Setup};
 use rccars_sim::{Command, Difficulty, Pedals, Race, RaceSetup, TickInput};
@@ -24,10 +24,8 @@ fn a_gpu_is_chosen_by_index_and_a_wrong_choice_lists_those_there_are() {
     let first = renderer.gpu_names().unwrap().remove(0);
     assert_eq!(renderer.gpu_name(), first);
     let error = open("Voodoo").unwrap_err().to_string();
-    assert!(
-        error.contains("\"Voodoo\"") && error.contains(&format!("0 = {first}")),
-        "{error}"
-    );
+    assert!(error.contains("\"Voodoo\""), "{error}");
+    assert!(error.contains(&format!("0 = {first}")), "{error}");
 }
 
 #[test]
@@ -72,10 +70,8 @@ fn frames_in_flight_keep_their_own_data_however_many_textures_and_quads_they_hav
         studio.frame.begin(SIZE);
         // More textures than one descriptor pool holds, and more quads than the first stream.
         for index in 0..300_u16 {
-            let (texture, pixel) = (
-                solid([round, index as u8, 0]),
-                Rect::new(f32::from(index % 60), f32::from(index / 60), 1.0, 1.0),
-            );
+            let texture = solid([round, index as u8, 0]);
+            let pixel = Rect::new(f32::from(index % 60), f32::from(index / 60), 1.0, 1.0);
             (0..25 * round).for_each(|_| studio.frame.canvas.draw(&texture, Quad::new(pixel)));
         }
         assert_eq!(studio.renderer.draw(&studio.frame).unwrap().draw_calls, 300);
@@ -124,14 +120,16 @@ fn a_profile_counts_each_passs_draws() {
 
 fn load_race(install: &Install, track: &str) -> Race {
     let mut setup = RaceSetup::new(track);
-    (setup.opponents, setup.countdown) = (Some(Difficulty::Hard), false);
+    setup.opponents = Some(Difficulty::Hard);
+    setup.countdown = false;
     Race::load(install, &setup, &mut Warnings::new()).unwrap()
 }
 
 #[test]
 fn loading_a_track_fifty_times_leaves_as_much_memory_in_use_as_loading_it_twice() {
     let install = rccars_demo::proving_ground();
-    let (race, mut studio) = (load_race(&install, "beach_1"), Studio::new([16, 9]));
+    let race = load_race(&install, "beach_1");
+    let mut studio = Studio::new([16, 9]);
     let used: Vec<_> = (0..50)
         .map(|_| {
             let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
@@ -162,54 +160,43 @@ fn loading_a_track_fifty_times_leaves_as_much_memory_in_use_as_loading_it_twice(
 }
 
 #[test]
-fn only_a_sole_renderer_releases_what_it_uploads_and_it_still_draws_that() {
-    let (texture, indices) = (solid([1, 2, 3]), vec![0, 1, 2, 0, 2, 3]);
-    let mesh = Mesh::new("a wall", square(2.0, 2.0).into(), indices);
-    let material = Material::new(texture.clone()).shared();
-    let wall = |view: &mut View| _ = view.draw_mesh(Pass::Track, &mesh, mesh.all(), &material);
-    for is_sole in [false, true] {
-        let mut setup = Setup::default();
-        setup.is_sole_renderer = is_sole;
-        let mut studio = Studio::with(SIZE, setup);
-        assert_eq!(studio.colour(wall), [1, 2, 3]);
-        let released = [mesh.data().is_none(), texture.levels().is_err()];
-        assert_eq!(released, [is_sole; 2]);
-        assert_eq!(studio.colour(wall), [1, 2, 3]);
-    }
-    assert_eq!(Studio::new(SIZE).colour(wall), [0; 3]);
-}
-
-#[test]
-fn a_race_looks_the_same_when_its_scenes_and_all_that_is_uploaded_are_released() {
+fn a_race_looks_the_same_once_its_uploads_are_dropped() {
     let install = rccars_demo::test_install();
-    let pictures = [false, true].map(|releases| {
+    let [kept, dropped] = [false, true].map(|drops| {
         let mut race = load_race(&install, install.tracks()[0].name());
         let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
-        let mut setup = Setup::default();
-        setup.is_sole_renderer = releases;
-        let mut studio = Studio::with([160, 90], setup);
-        if releases {
-            race.assets().release_scenes();
+        let mut studio = Studio::new([160, 90]);
+        studio.shoot_frame(|frame| presenter.preload(frame));
+        let meshes = studio.frame.mesh_preloads();
+        assert!(!meshes.is_empty());
+        if drops {
+            drop(presenter.take_uploads());
+        }
+        for mesh in meshes {
+            assert_eq!(mesh.data().is_none(), drops, "{mesh:?}");
         }
         let first = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
 
-        // Both of these need a scene again.
-        let mut input = TickInput::default();
-        let (player, upgrades) = (0, Upgrades::all(3));
-        input.push(Command::SetUpgrades { player, upgrades });
+        // New parts and the overlay both need meshes that the load did not make.
+        let upgrades = Upgrades::all(3);
+        race.step(&TickInput::default().with(Command::SetUpgrades {
+            player: 0,
+            upgrades,
+        }));
         presenter.options.collision_overlay = true;
-        race.step(&input);
         presenter.tick(&race);
         let second = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
         [first, second].map(|picture| picture.pixels().to_vec())
     });
-    assert!(pictures[0] == pictures[1] && pictures[0][0] != pictures[0][1]);
+    assert!(kept == dropped);
+    assert!(kept[0] != kept[1]);
 }
 
 #[test]
 fn a_new_race_is_uploaded_only_once_the_last_is_freed() {
     let install = rccars_demo::proving_ground();
-    let (race, mut studio) = (load_race(&install, "beach_1"), Studio::new([16, 9]));
+    let race = load_race(&install, "beach_1");
+    let mut studio = Studio::new([16, 9]);
     let [first, second] = [(); 2].map(|()| {
         let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
         studio.frame.begin(studio.renderer.size());
@@ -222,11 +209,12 @@ fn a_new_race_is_uploaded_only_once_the_last_is_freed() {
 
 #[test]
 fn a_race_on_every_track_takes_at_most_two_hundred_draws_and_then_no_allocation() {
-    let (install, retail_sized) = (rccars_demo::test_install(), rccars_demo::retail_sized(1));
+    let install = rccars_demo::test_install();
+    let retail_sized = rccars_demo::retail_sized(1);
     let mut studio = Studio::new([96, 54]);
     assert!(!install.tracks().is_empty());
     let tracks = install.tracks().into_iter().map(|track| (&install, track));
-    for (install, track) in tracks.chain([(&retail_sized, TrackSlot::FIRST)]) {
+    for (install, track) in tracks.chain([(&retail_sized, TrackSlot::FIRST.into())]) {
         let mut race = load_race(install, track.name());
         let mut presenter = Presenter::load(install, &race, "", &mut Warnings::new());
         for _ in 0..45 {

@@ -11,7 +11,7 @@ use rccars_fx::cockpit::Cockpit;
 use rccars_fx::ui::Kit;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
-use rccars_sim::{Phase, Race, RaceSetup, TICKS_PER_SECOND, TickInput};
+use rccars_sim::{Phase, Race, RaceSetup, Seats, TICKS_PER_SECOND, TickInput};
 
 use crate::studio::{SIZE, Studio};
 
@@ -25,7 +25,7 @@ fn nothing_is_uploaded_or_built_from_the_countdown_to_the_results() {
     let kit = Arc::new(Kit::load(&install, Language::default(), &mut warnings));
     let mut presenter = Presenter::load(&install, &race, "", &mut warnings);
     presenter.skip_fades();
-    let mut cockpit = Cockpit::load(&install, &kit, &race, &mut warnings);
+    let mut cockpit = Cockpit::load(&install, &kit, &race, &Seats::local(&race), &mut warnings);
     let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
     let mut studio = Studio::new(SIZE);
     let mut new_resources = |race: &Race, presenter: &mut Presenter, cockpit: &Cockpit| {
@@ -65,4 +65,22 @@ fn nothing_is_uploaded_or_built_from_the_countdown_to_the_results() {
             race.time()
         );
     }
+}
+
+#[test]
+fn an_intact_install_has_every_slider_that_a_race_and_its_picture_read() {
+    let install = rccars_demo::test_install();
+    let mut warnings = Warnings::new();
+    let kit = Arc::new(Kit::load(&install, Language::default(), &mut warnings));
+    assert!(!install.tracks().is_empty());
+    for track in install.tracks() {
+        let race = Race::load(&install, &RaceSetup::new(track), &mut warnings).unwrap();
+        Presenter::load(&install, &race, "", &mut warnings);
+        Cockpit::load(&install, &kit, &race, &Seats::local(&race), &mut warnings);
+    }
+    let missing: Vec<_> = warnings
+        .iter()
+        .filter(|warning| warning.contains("is missing; using"))
+        .collect();
+    assert_eq!(missing, [""; 0]);
 }

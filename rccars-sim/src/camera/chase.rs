@@ -157,9 +157,10 @@ impl ChaseCamera {
             0.5 * distance * share,
             PULL_BACK_RATE * TICK,
         );
-        self.boost_pull = match car.boosting {
-            true => toward(self.boost_pull, 0.2 * distance, BOOST_RATES[0] * TICK),
-            false => toward(self.boost_pull, 0.0, BOOST_RATES[1] * TICK),
+        self.boost_pull = if car.boosting {
+            toward(self.boost_pull, 0.2 * distance, BOOST_RATES[0] * TICK)
+        } else {
+            toward(self.boost_pull, 0.0, BOOST_RATES[1] * TICK)
         };
         distance + self.speed_pull + self.boost_pull
     }

@@ -69,7 +69,8 @@ impl Championship {
             .first_mut()
             .filter(|first| first.track != TrackSlot::FIRST)
         {
-            (first.score_needed, first.fee) = (0, 0);
+            first.score_needed = 0;
+            first.fee = 0;
         }
         Self { stages }
     }

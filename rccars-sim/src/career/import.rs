@@ -12,9 +12,10 @@ impl Profile {
     /// The career in one of the original's player files. Values out of range are clamped.
     pub fn from_original(player: &Player, names: CodePage) -> Self {
         let mut profile = Self::new(&names.decode(&player.name));
-        (profile.cash, profile.score) = (count(player.cash), count(player.score));
-        (profile.seconds_raced, profile.metres_driven) =
-            (player.time_played.into(), player.distance.into());
+        profile.cash = count(player.cash);
+        profile.score = count(player.score);
+        profile.seconds_raced = player.time_played.into();
+        profile.metres_driven = player.distance.into();
 
         let owned = |(model, car): (CarModel, Option<player::OwnedCar>)| {
             let paint = car?.paint.clamp(0, i32::from(PAINTS) - 1) as u8;
@@ -112,17 +113,17 @@ mod tests {
     #[test]
     fn a_player_file_carries_over_with_places_counted_from_one() {
         let mut player = Player::new(b"\xA3ukasz");
-        (
-            player.cash,
-            player.score,
-            player.last_track,
-            player.last_skill,
-        ) = (-5, 700, 99, 2);
+        player.cash = -5;
+        player.score = 700;
+        player.last_track = 99;
+        player.last_skill = 2;
         let car = player.cars[1].insert(player::OwnedCar::default());
-        (car.upgrades, car.paint) = ([1, 9, -1], 2);
+        car.upgrades = [1, 9, -1];
+        car.paint = 2;
         player.tracks[4].best_place = Some(0);
         let record = player.tracks[4].best_races[5].insert(player::Record::default());
-        (record.value, record.date) = (300.0, [24, 12, 2002]);
+        record.value = 300.0;
+        record.date = [24, 12, 2002];
 
         let profile = Profile::from_original(&player, CodePage::CentralEuropean);
         assert_eq!(
@@ -130,8 +131,8 @@ mod tests {
             ("Łukasz", 0, 700)
         );
         assert_eq!(
-            (profile.choice.track, profile.choice.difficulty),
-            (TrackSlot::FIRST, Difficulty::Hard)
+            (profile.choice.track.slot(), profile.choice.difficulty),
+            (Some(TrackSlot::FIRST), Difficulty::Hard)
         );
         assert_eq!(
             profile.chosen_car().unwrap().upgrades,
@@ -142,9 +143,13 @@ mod tests {
             }
         );
         let mines = TrackSlot::ALL[4];
-        assert!(profile.has_won(mines) && profile.tracks.len() == 1);
+        assert!(profile.has_won(mines));
+        assert!(profile.tracks.len() == 1);
         assert_eq!(
-            profile.record(mines, RecordKind::Race(5)).unwrap().date,
+            profile
+                .record(&mines.into(), RecordKind::Race(5))
+                .unwrap()
+                .date,
             Date {
                 year: 2002,
                 month: 12,

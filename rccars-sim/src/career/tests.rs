@@ -1,7 +1,9 @@
 use rccars_formats::catalog::CarModel::{Buggy, Hummer, Overkill};
+use rccars_formats::catalog::TrackId;
 use rccars_physics::Upgrades;
 
 use super::*;
+use crate::Mode;
 
 /// Open from the start, score needed, fee and three prizes, for each retail track.
 const TRACKS: [[i32; 6]; 10] = [
@@ -73,7 +75,7 @@ fn finish(number: usize, place: u32, lead: Option<f32>, hits: u32) -> Finish {
         place,
         lead,
         hits,
-        ..Finish::new(track(number), 5, result(300.0))
+        ..Finish::new(track(number).into(), 5, result(300.0))
     }
 }
 
@@ -88,7 +90,12 @@ fn a_new_player_has_one_car_one_stage_and_four_quick_races() {
     assert_eq!((player.cash, player.score, player.rank()), (100, 0, 1));
     assert_eq!(Vec::from_iter(player.cars.keys()), [&Overkill]);
     assert_eq!(earned(&rules, &player), [1]);
-    let is_open = |&n: &usize| rules.championship.check_open(&player, track(n)).is_ok();
+    let is_open = |&n: &usize| {
+        rules
+            .championship
+            .check_open(&player, &track(n).into())
+            .is_ok()
+    };
     assert_eq!(Vec::from_iter((1..=10).filter(is_open)), [1, 2, 3, 4]);
 }
 
@@ -233,7 +240,10 @@ fn a_new_championship_keeps_places_and_records() {
     );
     assert!(player.has_won(track(10)));
     assert_eq!(
-        player.record(track(10), RecordKind::Prize).unwrap().value,
+        player
+            .record(&track(10).into(), RecordKind::Prize)
+            .unwrap()
+            .value,
         2000.0
     );
 }
@@ -245,7 +255,8 @@ fn ranks_step_up_with_the_score_and_down_with_ruin() {
         player.score = score;
         assert_eq!(player.rank(), rank);
     }
-    (player.score, player.cash) = (49, 49);
+    player.score = 49;
+    player.cash = 49;
     player.count_race(&finish(1, 6, None, 0));
     assert_eq!(player.rank(), 1);
     player.count_race(&finish(2, 6, None, 0));
@@ -256,13 +267,13 @@ fn ranks_step_up_with_the_score_and_down_with_ruin() {
 fn times_rank_upwards_prizes_downwards_and_ties_by_name() {
     let players = [("C", 60.0), ("B", 58.0), ("A", 60.0)].map(|(name, value)| {
         let mut player = Profile::new(name);
-        assert!(player.offer_record(track(1), RecordKind::Lap, result(value)));
-        assert!(!player.offer_record(track(1), RecordKind::Lap, result(value)));
-        player.offer_record(track(1), RecordKind::Prize, result(value));
+        assert!(player.offer_record(&track(1).into(), RecordKind::Lap, result(value)));
+        assert!(!player.offer_record(&track(1).into(), RecordKind::Lap, result(value)));
+        player.offer_record(&track(1).into(), RecordKind::Prize, result(value));
         player
     });
     let order = |kind| -> String {
-        let board = leaderboard(&players, track(1), kind);
+        let board = leaderboard(&players, &track(1).into(), kind);
         board
             .iter()
             .map(|(player, _)| player.name.as_str())
@@ -284,4 +295,58 @@ fn a_misspelt_amount_is_named() {
             .iter()
             .any(|warning| warning.contains("`DefaultCash` of Common is missing"))
     );
+}
+
+#[test]
+fn an_added_track_is_open_and_has_records_but_is_no_part_of_the_championship() {
+    let (rules, mut player) = retail();
+    let attic = TrackId::new("attic").unwrap();
+    assert_eq!(
+        rules.race(&player, &attic, Mode::Quick).unwrap().track,
+        "attic"
+    );
+    for mode in [Mode::Championship, Mode::Training] {
+        assert_eq!(
+            rules.race(&player, &attic, mode),
+            Err(Refusal::NotInChampionship)
+        );
+    }
+    let win = Finish::new(attic.clone(), 3, result(90.0));
+    player.count_race(&win);
+    assert_eq!(
+        player.record(&attic, RecordKind::Race(3)),
+        Some(&result(90.0))
+    );
+    assert_eq!(rules.championship.prize(&win), Prize::default());
+
+    // Only the championship's tracks count towards ruin.
+    player.cash = 0;
+    player.count_race(&finish(1, 6, None, 0));
+    assert_eq!(player.rank(), 1);
+}
+
+#[test]
+fn the_records_of_absent_tracks_stay_and_a_win_there_is_not_awaited() {
+    let (_, mut player) = retail();
+    player.count_race(&finish(2, 1, None, 0));
+    player.count_race(&Finish::new(
+        TrackId::new("attic").unwrap(),
+        3,
+        result(90.0),
+    ));
+    let records = player.tracks.clone();
+
+    let rules = rules_for([1, 10]);
+    rules.restart(&mut player);
+    assert_eq!(
+        rules.race(&player, &track(2).into(), Mode::Quick),
+        Err(Refusal::NotInstalled)
+    );
+    player.score = 5000;
+    rules
+        .championship
+        .award(&mut player, &finish(1, 1, None, 0));
+    assert_eq!(earned(&rules, &player), [1, 10]);
+    player.tracks.remove(&track(1).into());
+    assert_eq!((player.tracks.len(), player.tracks), (2, records));
 }

@@ -35,10 +35,10 @@ pub(crate) struct Notices {
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Guidance {
     corridor: Corridor,
-    /// The target that `closest`, `miss_told` and `guide` refer to.
+    /// The target that `closest`, `miss_reported` and `guide` refer to.
     target: Option<usize>,
     closest: f32,
-    miss_told: bool,
+    miss_reported: bool,
     guide: usize,
     /// Whether the car was short of the guide point's line at the last update.
     short_of_guide: bool,
@@ -65,12 +65,12 @@ impl Guidance {
         self.advance_guide(route, target, position);
 
         let racing = started && !course.is_finished();
-        self.backwards_ticks = match racing {
-            false => 0,
-            true if flat(nose).dot(&self.corridor.way_on) < 0.0 => {
-                (self.backwards_ticks + 1).min(WRONG_WAY_MOST)
-            }
-            true => self.backwards_ticks.saturating_sub(WRONG_WAY_FORGIVENESS),
+        self.backwards_ticks = if !racing {
+            0
+        } else if flat(nose).dot(&self.corridor.way_on) < 0.0 {
+            (self.backwards_ticks + 1).min(WRONG_WAY_MOST)
+        } else {
+            self.backwards_ticks.saturating_sub(WRONG_WAY_FORGIVENESS)
         };
         let last = route.checkpoint(route.checkpoint_before(target)).position;
         let was_wrong = self.wrong_way;
@@ -79,8 +79,9 @@ impl Guidance {
 
         let distance = (route.checkpoint(target).position - position).norm();
         self.closest = self.closest.min(distance);
-        let near_miss = racing && !self.miss_told && self.closest < NEAR_MISS && distance > NEARBY;
-        self.miss_told |= near_miss;
+        let near_miss =
+            racing && !self.miss_reported && self.closest < NEAR_MISS && distance > NEARBY;
+        self.miss_reported |= near_miss;
         Notices {
             wrong_way: self.wrong_way && !was_wrong,
             near_miss,
@@ -90,7 +91,7 @@ impl Guidance {
     fn begin_leg(&mut self, route: &Route, target: usize) {
         self.target = Some(target);
         self.closest = f32::INFINITY;
-        self.miss_told = false;
+        self.miss_reported = false;
         self.guide = route.leg(target).start + 1;
         self.short_of_guide = false;
     }
@@ -98,7 +99,7 @@ impl Guidance {
     /// Notes that the car was put back to the start of its leg.
     pub(crate) fn note_return(&mut self, route: &Route, course: &Course) {
         self.begin_leg(route, course.target());
-        self.miss_told = true;
+        self.miss_reported = true;
     }
 
     fn advance_guide(&mut self, route: &Route, target: usize, position: Vec3) {
@@ -151,7 +152,8 @@ mod tests {
 
     /// Parks at `z` on the first leg for some ticks and returns whether it ends as the wrong way.
     fn park(guidance: &mut Guidance, z: f32, nose: Vec3, ticks: u32) -> bool {
-        let (route, course) = (square(), Course::new(Some(1)));
+        let route = square();
+        let course = Course::new(Some(1));
         for _ in 0..ticks {
             guidance.update(&route, &course, Vec3::new(0.0, 0.0, z), nose, true);
         }
@@ -175,7 +177,8 @@ mod tests {
     }
 
     fn near_misses(x: f32, mut guidance: Guidance) -> Vec<f32> {
-        let (route, course) = (square(), Course::new(Some(1)));
+        let route = square();
+        let course = Course::new(Some(1));
         let path = (0..240).map(|step| step as f32 * 0.25);
         path.filter(|&z| {
             guidance

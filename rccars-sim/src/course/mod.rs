@@ -146,7 +146,8 @@ impl Course {
 
     pub(crate) fn set_target(&mut self, route: &Route, checkpoint: usize) {
         let before = route.checkpoint_before(checkpoint);
-        (self.target, self.last_passed) = (checkpoint, Some(before));
+        self.target = checkpoint;
+        self.last_passed = Some(before);
         self.teleport(route.index_of(before));
     }
 
@@ -212,7 +213,8 @@ mod tests {
     use crate::route::square;
 
     fn passes_along(x: f32, y: f32) -> bool {
-        let (route, mut course) = (square(), Course::new(Some(1)));
+        let route = square();
+        let mut course = Course::new(Some(1));
         (0..500).any(|tick| {
             course
                 .advance(&route, Vec3::new(x, y, tick as f32 * 0.1), tick)
@@ -244,7 +246,8 @@ mod tests {
     #[test]
     fn a_fast_move_passes_a_checkpoint_but_a_jump_does_not() {
         let step = |from: f32, to: f32, teleported: bool| {
-            let (route, mut course) = (square(), Course::new(Some(1)));
+            let route = square();
+            let mut course = Course::new(Some(1));
             course.advance(&route, Vec3::new(0.0, 0.0, from), 0);
             if teleported {
                 course.teleport(0);
@@ -258,7 +261,8 @@ mod tests {
 
     #[test]
     fn only_the_target_counts() {
-        let (route, mut course) = (square(), Course::new(Some(1)));
+        let route = square();
+        let mut course = Course::new(Some(1));
         for other in [0, 2, 3] {
             assert_eq!(
                 course.advance(&route, route.checkpoint(other).position, 0),

@@ -90,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_stuck_car_backs_out_with_opposite_lock() {
-        let (mut driver, car) = (TestDriver::default(), car());
+        let mut driver = TestDriver::default();
+        let car = car();
         let pedals: Vec<_> = (0..200).map(|_| driver.drive(&car, Vec3::x())).collect();
         let backing: Vec<_> = (0..200).filter(|&tick| pedals[tick].brake == 1.0).collect();
         assert_eq!(backing, (89..161).collect::<Vec<_>>());

@@ -216,7 +216,8 @@ mod tests {
     #[test]
     fn throttle_and_wheel_follow_distance_and_angle() {
         let (throttle, wheel) = pursue(4.0, 10.0, 3.0);
-        assert!((throttle - 0.667).abs() < 1e-3 && (wheel - 11.27).abs() < 0.01);
+        assert!((throttle - 0.667).abs() < 1e-3);
+        assert!((wheel - 11.27).abs() < 0.01);
         assert_eq!(pursue(12.0, -40.0, 3.75), (0.5, -35.0));
     }
 

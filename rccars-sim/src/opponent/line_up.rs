@@ -260,6 +260,7 @@ fn recording_path(name: &str) -> String {
 #[cfg(test)]
 mod tests {
     use rccars_formats::MemorySource;
+    use rccars_formats::catalog::{TrackId, TrackSlot};
     use rccars_formats::curve::Polyline;
 
     use super::*;
@@ -321,7 +322,7 @@ mod tests {
     fn field(install: &Install, difficulty: Difficulty, mode: Mode) -> Vec<Arc<Entrant>> {
         LineUp::load(
             install,
-            TrackSlot::FIRST,
+            &TrackSlot::FIRST.into(),
             Vec3::zeros(),
             difficulty,
             mode,
@@ -371,6 +372,43 @@ mod tests {
         ] {
             assert!((rate - expected).abs() < 1e-3, "{rate} is not {expected}");
         }
+    }
+
+    #[test]
+    fn an_added_track_has_the_opponents_of_its_own_script() {
+        let attic = TrackInfo::new(&TrackId::new("attic").unwrap());
+        let load = |install: &Install| {
+            let mut warnings = Warnings::new();
+            let line_up = LineUp::load(
+                install,
+                &attic,
+                Vec3::zeros(),
+                Difficulty::Easy,
+                Mode::Quick,
+                &mut warnings,
+            );
+            (
+                line_up.entrants,
+                Vec::from_iter(warnings.iter().map(str::to_owned)),
+            )
+        };
+        let (entrants, warnings) = load(&surf());
+        assert!(entrants.is_empty());
+        assert!(
+            matches!(&warnings[..], [only] if only.contains("attic_ai.ini")),
+            "{warnings:?}"
+        );
+
+        let script = "Section Keys \"AIRace1\"\nAI3Races(int) = 1\nAI3Path(string) = \"surf/1\"\nAI3Car(int) = 2";
+        let files = MemorySource::new()
+            .with("Scripts/attic_ai.ini", script)
+            .unwrap();
+        let (entrants, _) = load(&surf().with_source(files));
+        let field: Vec<_> = entrants
+            .iter()
+            .map(|entrant| (entrant.slot, entrant.model))
+            .collect();
+        assert_eq!(field, [(3, CarModel::Hummer)]);
     }
 
     #[test]

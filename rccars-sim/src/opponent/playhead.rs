@@ -44,7 +44,8 @@ impl Playhead {
         let seam = (overshoot >= 0.0).then(|| {
             self.variant = (self.variant + 1) % variants.len();
             let first = &variants[self.variant].lap()[0];
-            (self.clock, self.past_line) = (first.time + overshoot, false);
+            self.clock = first.time + overshoot;
+            self.past_line = false;
             old.position(old.last()) - position(first)
         });
         Passage { crossed_line, seam }

@@ -16,7 +16,8 @@ const ROWS: u8 = MAX_CARS as u8;
 pub(super) fn free_slot(track: &Track, first: Placement, taken: &[Placement]) -> Placement {
     let ground = |point| track.ground_under(point).map(|hit| hit.point);
     let origin = ground(first.position).unwrap_or(first.position);
-    let (forward, left) = (heading(first.yaw), UP.cross(&heading(first.yaw)));
+    let forward = heading(first.yaw);
+    let left = UP.cross(&heading(first.yaw));
     let slots = (0..ROWS)
         .flat_map(|row| [-1.0, 1.0, 0.0].map(|side| left * side - forward * f32::from(row)));
     let eye_level = UP * LARGEST_STEP / 2.0;

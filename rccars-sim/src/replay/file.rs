@@ -139,7 +139,8 @@ impl Replay {
         };
         setup.check().map_err(FileError::damaged)?;
 
-        let (cars, ticks) = (setup.players.len() + file.rivals.len(), file.ending.ticks);
+        let cars = setup.players.len() + file.rivals.len();
+        let ticks = file.ending.ticks;
         let is_sound = file.rivals.len() <= MAX_OPPONENTS
             && ticks <= MAX_TICKS
             && file.commands.is_sorted_by_key(|command| command.0)
@@ -370,7 +371,8 @@ mod tests {
             level: true,
             fast: false,
         };
-        let (player, upgrades) = (1, UPGRADES);
+        let player = 1;
+        let upgrades = UPGRADES;
         let at = Placement::new(Vec3::new(2.0, 8.0, 32.0), 0.5);
         let commands: [(Command, &[u8]); 8] = [
             (Command::Restart, &[0]),
@@ -434,7 +436,8 @@ mod tests {
             (CarModel::Buggy, 1),
             (CarModel::Hummer, 2),
         ] {
-            let (upgrades, paint) = (UPGRADES, 0);
+            let upgrades = UPGRADES;
+            let paint = 0;
             let player = PlayerSetup {
                 name: "A".into(),
                 model,

@@ -32,7 +32,8 @@ impl Recorder {
 
     /// [`Race::step`], recorded for the first four hours.
     pub fn step(&mut self, race: &mut Race, input: &TickInput) {
-        let (replay, tick) = (&mut self.replay, race.ticks());
+        let replay = &mut self.replay;
+        let tick = race.ticks();
         race.step(input);
         if tick >= MAX_TICKS {
             return;

@@ -4,9 +4,10 @@ use rccars_physics::{Upgrades, Vec3};
 use super::*;
 use crate::driver::{RacingDriver, Skill};
 use crate::fixture::{
-    circle_assets, circle_race, ground, install_with_opponents, on_circle, plain_setup,
+    circle_assets, circle_race, first_samples_assets, ground, install_with_opponents, on_circle,
+    plain_setup,
 };
-use crate::{FileError, Pedals};
+use crate::{FileError, Pedals, Scenes};
 
 const SPEEDS: [f32; 2] = [6.5, 7.0];
 
@@ -48,6 +49,7 @@ fn record() -> (Replay, Race) {
 fn play(install: &Install, replay: Replay) -> Playback {
     Playback::on_track(
         install,
+        &Scenes::default(),
         circle_assets(ground()),
         replay,
         &mut Warnings::new(),
@@ -83,16 +85,30 @@ fn a_replay_runs_the_same_race_from_a_small_file() {
 fn the_rules_are_those_of_their_version() {
     let found = (RULES_VERSION, record().1.state_hash());
     let advice = "the same inputs now give another race: raise RULES_VERSION and pin the new hash";
-    assert_eq!(found, (1, 15_527_753_673_641_055_996), "{advice}");
+    assert_eq!(found, (2, 13_369_054_632_183_588_336), "{advice}");
 }
 
 #[test]
-fn under_other_rules_the_cars_follow_their_poses_to_the_same_result() {
+fn a_replay_of_other_rules_is_simulated_for_as_long_as_that_follows_its_poses() {
+    let (replay, race) = record();
+    let replay = Replay {
+        rules: RULES_VERSION + 1,
+        ..replay
+    };
+    let playback = play_to_end(&install_with_opponents(&SPEEDS), replay);
+    assert_eq!(
+        (playback.fidelity(), Ending::of(playback.race())),
+        (Fidelity::Simulated, Ending::of(&race))
+    );
+}
+
+#[test]
+fn once_other_rules_give_another_race_the_cars_follow_their_poses_to_the_same_result() {
     let (replay, _) = record();
-    let install = install_with_opponents(&SPEEDS);
-    let mut true_run = play(&install, replay.clone());
+    let mut true_run = play(&install_with_opponents(&SPEEDS), replay.clone());
+    // A quicker opponent stands in for a change of the rules.
     let mut posed = play(
-        &install,
+        &install_with_opponents(&[6.5, 9.0]),
         Replay {
             rules: RULES_VERSION + 1,
             ..replay.clone()
@@ -104,11 +120,8 @@ fn under_other_rules_the_cars_follow_their_poses_to_the_same_result() {
         errors.extend(cars.map(|(a, b)| (a.car().origin() - b.car().origin()).norm()));
     }
     errors.sort_by(f32::total_cmp);
-    assert!(
-        errors[errors.len() * 97 / 100] < 0.03,
-        "{}",
-        errors[errors.len() * 97 / 100]
-    );
+    let usual_error = errors[errors.len() * 97 / 100];
+    assert!(usual_error < 0.03, "{usual_error}");
     assert_eq!(posed.fidelity(), Fidelity::OtherRules);
     assert_eq!(Ending::of(posed.race()).order, replay.ending().order);
 }
@@ -125,8 +138,15 @@ fn a_race_that_goes_differently_falls_back_to_the_poses() {
 #[test]
 fn another_track_is_refused() {
     let ground = ground().triangle([Vec3::x(), Vec3::y(), Vec3::z()], None);
-    let (install, assets) = (install_with_opponents(&SPEEDS), circle_assets(ground));
-    let refusal = Playback::on_track(&install, assets, record().0, &mut Warnings::new());
+    let install = install_with_opponents(&SPEEDS);
+    let assets = circle_assets(ground);
+    let refusal = Playback::on_track(
+        &install,
+        &Scenes::default(),
+        assets,
+        record().0,
+        &mut Warnings::new(),
+    );
     assert!(refusal.unwrap_err().to_string().contains("other data"));
 }
 
@@ -138,7 +158,8 @@ fn with_other_opponents_in_the_install_the_recorded_ones_race_to_the_same_result
         assert_eq!(playback.fidelity(), Fidelity::OtherOpponents);
         assert_eq!(playback.race().rivals(), race.rivals());
         for (shown, recorded) in playback.race().cars().iter().zip(race.cars()) {
-            let (shown, recorded) = (shown.start(), recorded.start());
+            let shown = shown.start();
+            let recorded = recorded.start();
             assert!((shown.position - recorded.position).norm() < 0.3);
             assert!(libm::cosf(shown.yaw - recorded.yaw) > 0.99);
         }
@@ -172,18 +193,46 @@ fn a_file_whose_parts_disagree_is_damaged_even_with_a_good_checksum() {
 }
 
 #[test]
-fn the_committed_replay_still_plays_to_its_result() {
-    let replay = Replay::from_bytes(include_bytes!("../../samples/circle.rcreplay")).unwrap();
-    let playback = play_to_end(&install_with_opponents(&SPEEDS), replay.clone());
-    assert_eq!(playback.race().ticks(), 1700);
-    assert!(playback.race().standings().all(|row| row.finished));
-    assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
+fn the_committed_replays_still_play_to_their_result() {
+    let samples: [(&[u8], _, _); 2] = [
+        (
+            include_bytes!("../../samples/circle.rcreplay"),
+            1,
+            first_samples_assets(),
+        ),
+        (
+            include_bytes!("../../samples/circle-2.rcreplay"),
+            2,
+            circle_assets(ground()),
+        ),
+    ];
+    for (bytes, rules, assets) in samples {
+        let replay = Replay::from_bytes(bytes).unwrap();
+        assert_eq!(replay.rules_version(), rules);
+        assert_eq!(Replay::from_bytes(&replay.to_bytes()).as_ref(), Ok(&replay));
+        let mut playback = Playback::on_track(
+            &install_with_opponents(&SPEEDS),
+            &Scenes::default(),
+            assets,
+            replay.clone(),
+            &mut Warnings::new(),
+        )
+        .unwrap();
+        playback.seek(u32::MAX);
+        assert_eq!(
+            (playback.race().ticks(), playback.fidelity()),
+            (1700, Fidelity::Simulated)
+        );
+        assert!(playback.race().standings().all(|row| row.finished));
+        assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
+    }
 }
 
 #[test]
 fn opponents_that_only_look_different_are_simulated_in_their_recorded_looks() {
     let (mut replay, race) = record();
-    (replay.rivals[1].paint, replay.rivals[1].driver.name) = (3, "\u{1B}x".repeat(1000));
+    replay.rivals[1].paint = 3;
+    replay.rivals[1].driver.name = "\u{1B}x".repeat(1000);
     let replay = Replay::from_bytes(&replay.to_bytes()).unwrap();
     let playback = play_to_end(&install_with_opponents(&SPEEDS), replay);
     assert_eq!(

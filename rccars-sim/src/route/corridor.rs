@@ -90,21 +90,21 @@ impl Corridor {
 fn way_on(route: &Route, piece: usize, share: f32, target: usize, overshot: bool) -> Option<Vec3> {
     let count = route.pieces.len();
     let target = route.index_of(target);
-    match overshot {
-        false if share > HAND_OVER => {
-            let next = (piece + 1) % count;
-            (next != target).then(|| route.pieces[next].along)
-        }
-        false => Some(route.pieces[piece].along),
-        true if share < 1.0 - HAND_OVER => {
-            (piece != target).then(|| -route.pieces[(piece + count - 1) % count].along)
-        }
-        true => Some(-route.pieces[piece].along),
+    if overshot && share < 1.0 - HAND_OVER {
+        (piece != target).then(|| -route.pieces[(piece + count - 1) % count].along)
+    } else if overshot {
+        Some(-route.pieces[piece].along)
+    } else if share > HAND_OVER {
+        let next = (piece + 1) % count;
+        (next != target).then(|| route.pieces[next].along)
+    } else {
+        Some(route.pieces[piece].along)
     }
 }
 
 fn contains(route: &Route, index: usize, position: Vec3) -> bool {
-    let (point, piece) = (&route.points[index], &route.pieces[index]);
+    let point = &route.points[index];
+    let piece = &route.pieces[index];
     let offset = position - point.position;
     (-point.expand..piece.length + point.expand).contains(&offset.dot(&piece.along))
         && offset.dot(&piece.side).abs() <= point.width

@@ -29,7 +29,9 @@ impl Projection {
             }
             let (other_along, other_gap) = project(route, index, position);
             if other_gap + if is_next { 0.0 } else { SKIP_MARGIN } <= gap {
-                (self.piece, along, gap) = (index, other_along, other_gap);
+                self.piece = index;
+                along = other_along;
+                gap = other_gap;
             }
         }
         route.pieces[self.piece].flat_start + along

@@ -126,7 +126,8 @@ impl Collisions {
             let Some(point) = racer.touch_point(&character.spheres()) else {
                 continue;
             };
-            let (speed, is_player) = (racer.speed() * KMH, racer.role() == Role::Player);
+            let speed = racer.speed() * KMH;
+            let is_player = racer.role() == Role::Player;
             racer.bump(point);
             character.repel(racer);
             if speed > heard_speed {
@@ -207,7 +208,8 @@ fn collide_props(a: &mut PlacedProp, b: &mut PlacedProp) {
             b.prop.body_mut(),
             Vec3::zeros(),
         );
-        (a.figure.sound, b.figure.sound) = (SoundRequest::First, SoundRequest::First);
+        a.figure.sound = SoundRequest::First;
+        b.figure.sound = SoundRequest::First;
     }
 }
 
@@ -215,7 +217,8 @@ fn collide_vehicle_with_prop(vehicle: &Vehicle, placed: &mut PlacedProp) {
     if !are_near(vehicle.figure().position(), placed.figure.position()) {
         return;
     }
-    let (wheels, spheres) = (vehicle.spheres(), placed.prop.spheres());
+    let wheels = vehicle.spheres();
+    let spheres = placed.prop.spheres();
     if let Some((wheel, sphere)) = first_overlap(&wheels, &spheres) {
         let away = (spheres[sphere].centre - wheels[wheel].centre)
             .try_normalize(1e-6)

@@ -65,7 +65,8 @@ impl<'a> Library<'a> {
                 Err(error) => unreadable.push(format!(" ({error})")),
             }
         }
-        let (model, scenes) = (&instance.model, instance.scenes().join(".sb, "));
+        let model = &instance.model;
+        let scenes = instance.scenes().join(".sb, ");
         Err(Error::invalid(format_args!(
             "there is no model `{model}` in {scenes}.sb{}",
             unreadable.concat()

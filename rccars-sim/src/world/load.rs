@@ -19,7 +19,6 @@ impl World {
     /// Makes the objects of the track called `name` from its `scene`, and lets the props settle.
     /// The `seed` decides all chance. Whatever is missing or broken leaves one object out or idle,
     /// with a warning.
-
     pub fn load(
         install: &Install,
         name: &str,

@@ -233,7 +233,8 @@ impl Parts<'_> {
 
     fn wheel(&self, layout: &Layout, place: usize) -> Option<Wheel> {
         let bone = self.model.mesh_index(layout.wheels[place])?;
-        let (matrix, bounds) = (self.matrix(bone), self.bounds(bone)?);
+        let matrix = self.matrix(bone);
+        let bounds = self.bounds(bone)?;
         let mirror = matrix.determinant().signum();
         Some(Wheel {
             bone,
@@ -249,7 +250,8 @@ impl Parts<'_> {
     }
 
     fn mount(&self, bone: usize) -> Option<Mount> {
-        let (matrix, bounds) = (self.matrix(bone), self.bounds(bone)?);
+        let matrix = self.matrix(bone);
+        let bounds = self.bounds(bone)?;
         let origin = Vec3::from(matrix.position());
         let barrel_yaw = if bounds.centre().z >= origin.z {
             0.0
@@ -316,7 +318,8 @@ impl RigPose {
                 return rest.matrix();
             };
             // Turning inside an uneven scale would make the part wobble.
-            let (size, mirror) = (rest.scale.map(f32::abs), rest.scale.map(f32::signum));
+            let size = rest.scale.map(f32::abs);
+            let mirror = rest.scale.map(f32::signum);
             rest.scaled(mirror).matrix() * movement * Transform::IDENTITY.scaled(size).matrix()
         };
         skeleton.pose_with(local, bones);

@@ -236,10 +236,8 @@ fn the_swaying_antenna_replaces_the_rigid_one_and_rests_as_it_was_modelled() {
 fn bare_buggy() -> (CarLook, String) {
     let parts = [part("booster_1", "pipe1"), part("Booster_3_GRE1", "pipe3")];
     Files::new().pictures(&TEXTURES).load(|loader| {
-        let (scene, settings) = (
-            Scene::new([model("Car2", parts)]),
-            CarSettings::load(loader),
-        );
+        let scene = Scene::new([model("Car2", parts)]);
+        let settings = CarSettings::load(loader);
         let outfit = Outfit::new(CarModel::Buggy, 0, Upgrades::default());
         let look = CarLook::load(&scene, &settings, outfit, Owner::Rival, loader);
         (look, Vec::from_iter(loader.warnings.iter()).join("\n"))
@@ -267,5 +265,6 @@ fn every_node_that_is_sought_in_vain_is_named() {
     ] {
         assert!(warnings.contains(name), "{name} in {warnings}");
     }
-    assert!(!warnings.contains("MIDDLE") && !warnings.contains("SUPPORT"));
+    assert!(!warnings.contains("MIDDLE"));
+    assert!(!warnings.contains("SUPPORT"));
 }

@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rccars_physics::{Upgrades, Vec3};
 
+use super::pinned::{crowded_race, two_players};
 use super::*;
 use crate::math::is_sane;
-use crate::{FixedStep, FlightKeys};
+use crate::{FixedStep, FlightKeys, GhostKind, Mode};
 
 fn full_field() -> Race {
     circle_race(ground(), &plain_setup(), &[4.0, 4.5, 5.0, 5.5, 6.0])
@@ -15,7 +16,8 @@ fn full_field() -> Race {
 #[test]
 fn every_frame_rate_gives_the_same_race() {
     let hashes = [30, 60, 144, 240].map(|rate| {
-        let (mut race, mut clock) = (full_field(), FixedStep::default());
+        let mut race = full_field();
+        let mut clock = FixedStep::default();
         let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
         let wall_time = |frame: u32| Duration::from_secs(frame.into()) / rate;
         for frame in 0..15 * rate {
@@ -67,6 +69,91 @@ fn a_tick_allocates_nothing() {
     });
     assert!(knocks > 0);
     assert_eq!(allocations.count_total, 0);
+}
+
+/// Saves into a copy from before the start and later restores from it, as a rollback would.
+fn assert_saving_and_restoring_allocate_nothing(mut race: Race) -> Race {
+    let mut saved = race.clone();
+    let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
+    for round in 0..8 {
+        let saving = allocation_counter::measure(|| saved.clone_from(&race));
+        let mut inputs = Vec::new();
+        let log = run(&mut race, 400, |race| {
+            inputs.push(TickInput::new(driver.drive(race, 0)));
+            inputs[inputs.len() - 1].clone()
+        });
+        let outcome = (
+            log,
+            race.state_hash(),
+            Vec::from_iter(race.ghosts().cloned()),
+        );
+
+        let restoring = allocation_counter::measure(|| race.clone_from(&saved));
+        assert_eq!(
+            [saving.count_total, restoring.count_total],
+            [0, 0],
+            "round {round}"
+        );
+        assert_eq!(race.ticks(), round * 400);
+        let mut inputs = inputs.into_iter();
+        let log = run(&mut race, 400, |_| inputs.next().unwrap());
+        assert!(
+            (
+                log,
+                race.state_hash(),
+                Vec::from_iter(race.ghosts().cloned())
+            ) == outcome,
+            "round {round}"
+        );
+    }
+    race
+}
+
+#[test]
+fn a_crowded_race_is_saved_and_restored_without_allocating() {
+    let race = assert_saving_and_restoring_allocate_nothing(crowded_race(&two_players()));
+    assert!(race.cars()[0].course().laps_done() > 0);
+}
+
+#[test]
+fn a_ghost_race_is_saved_and_restored_without_allocating() {
+    let setup = RaceSetup {
+        mode: Mode::Ghost(GhostKind::Single),
+        ..RaceSetup::new("beach_1")
+    };
+    let race = assert_saving_and_restoring_allocate_nothing(crowded_race(&setup));
+    assert_eq!(race.ghosts().count(), 1);
+}
+
+#[test]
+fn the_checksum_sees_what_does_not_show_in_a_cars_motion() {
+    let mut race = solo();
+    hold(&mut race, Pedals::PARKED, 120);
+    type Change = fn(&mut Race);
+    let changes: [(&str, Change); 3] = [
+        ("upgrades", |race| {
+            race.state.cars[0].racer.car.set_upgrades(Upgrades {
+                tyres: 1,
+                ..Upgrades::default()
+            })
+        }),
+        ("the race clock", |race| {
+            _ = race.state.referee.timeline.advance()
+        }),
+        ("the time for which a gap was held", |race| {
+            _ = race.state.referee.ranking.is_decided_by(1.0, 1)
+        }),
+    ];
+    for (name, change) in changes {
+        let mut other = race.clone();
+        change(&mut other);
+        assert_eq!(
+            other.cars()[0].car().snapshot(),
+            race.cars()[0].car().snapshot(),
+            "{name}"
+        );
+        assert_ne!(other.state_hash(), race.state_hash(), "{name}");
+    }
 }
 
 fn any_command() -> impl Strategy<Value = Command> {

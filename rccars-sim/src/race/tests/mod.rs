@@ -5,12 +5,13 @@ mod modes;
 mod opponents;
 mod pinned;
 mod rules;
+mod seats;
 
 use rccars_physics::Placement;
 
 use crate::driver::{RacingDriver, Skill};
 use crate::fixture::{circle_race, ground, plain_setup};
-use crate::{Command, Event, Pedals, Race, RaceSetup, TickInput};
+use crate::{Command, Event, Pedals, Race, RaceSetup, Scenes, TickInput};
 
 fn solo() -> Race {
     circle_race(

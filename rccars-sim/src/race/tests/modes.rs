@@ -3,7 +3,7 @@ use rccars_formats::{Install, MemorySource, Warnings};
 use rccars_physics::Vec3;
 
 use super::*;
-use crate::fixture::{circle_assets, circle_drive, circle_point, on_circle};
+use crate::fixture::{circle_assets, circle_drive, circle_point, first_samples_assets, on_circle};
 use crate::math::flat_distance;
 use crate::{CarKind, Ghost, GhostKind, Mode, Phase, PlayerSetup};
 
@@ -17,13 +17,21 @@ fn ghost_setup(kind: GhostKind, ghosts: Vec<Ghost>) -> RaceSetup {
 
 /// Waits, and passes the line on the last of these ticks without the aid of a command.
 fn lap_in(race: &mut Race, ticks: u32) -> Log {
-    let (assets, course) = (race.assets.clone(), race.cars[0].course.clone());
-    race.cars[0].lift_to(assets.track(), on_circle(-10.0), 0);
+    let assets = race.assets().clone();
+    let course = race.cars()[0].course().clone();
+    race.state.cars[0]
+        .racer
+        .lift_to(assets.track(), on_circle(-10.0), 0);
     hold(race, Pedals::PARKED, ticks - 1);
     if course.lap_began().is_some() {
-        race.cars[0].course.set_target(assets.route().unwrap(), 0);
+        race.state.cars[0]
+            .racer
+            .course
+            .set_target(assets.route().unwrap(), 0);
     }
-    race.cars[0].lift_to(assets.track(), on_circle(0.0), 0);
+    race.state.cars[0]
+        .racer
+        .lift_to(assets.track(), on_circle(0.0), 0);
     hold(race, Pedals::PARKED, 1)
 }
 
@@ -98,7 +106,8 @@ fn a_stored_ghost_drives_its_lap_again_and_waits_after_the_reset_key() {
         30,
     );
     let [player, ghost] = [0, 1].map(|car| race.cars()[car].car().origin());
-    assert!(flat_distance(player, circle_point(-10.0)) < 0.01 && ghost.norm() < 1.7);
+    assert!(flat_distance(player, circle_point(-10.0)) < 0.01);
+    assert!(ghost.norm() < 1.7);
     assert_eq!(
         (race.cars()[0].course().target(), race.shown_time(0)),
         (0, 0.0)
@@ -111,12 +120,11 @@ fn a_ghost_of_another_track_is_left_out_with_a_warning() {
         [Vec3::x(), Vec3::y(), Vec3::z()].map(|corner| corner * 70.0),
         None,
     ));
-    let (setup, mut warnings) = (
-        ghost_setup(GhostKind::PerModel, vec![driven_ghost()]),
-        Warnings::new(),
-    );
+    let setup = ghost_setup(GhostKind::PerModel, vec![driven_ghost()]);
+    let mut warnings = Warnings::new();
     let race = Race::on_track(
         &Install::from_source(MemorySource::new()),
+        &Scenes::default(),
         other,
         &setup,
         &mut warnings,
@@ -161,13 +169,28 @@ fn the_originals_ghosts_join_only_a_race_with_one_for_each_model() {
 }
 
 #[test]
-fn the_committed_ghost_still_loads() {
-    let ghost = Ghost::from_bytes(include_bytes!("../../../samples/circle.rcghost")).unwrap();
-    assert_eq!(
-        (ghost.model(), ghost.paint(), ghost.lap_time()),
-        (CarModel::Overkill, 1, 0.5)
-    );
-    assert!(ghost.fits(&circle_assets(ground())));
+fn the_committed_ghosts_still_load() {
+    let samples: [(&[u8], _); 2] = [
+        (
+            include_bytes!("../../../samples/circle.rcghost"),
+            first_samples_assets(),
+        ),
+        (
+            include_bytes!("../../../samples/circle-2.rcghost"),
+            circle_assets(ground()),
+        ),
+    ];
+    let elsewhere = circle_assets(ground().plane(1.0, None));
+    for (bytes, assets) in samples {
+        let ghost = Ghost::from_bytes(bytes).unwrap();
+        assert_eq!(
+            (ghost.model(), ghost.paint(), ghost.lap_time()),
+            (CarModel::Overkill, 1, 0.5)
+        );
+        assert!(ghost.fits(&assets));
+        assert!(!ghost.fits(&elsewhere));
+        assert_eq!(Ghost::from_bytes(&ghost.to_bytes()), Ok(ghost));
+    }
 }
 
 fn two_players(mode: Mode) -> Race {

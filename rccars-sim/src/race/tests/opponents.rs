@@ -157,7 +157,7 @@ fn ramming_an_opponent_knocks_it_off_and_earns_a_hit() {
     );
     let refill = race.cars()[0].car().tuning().turbo_refill;
     assert!((race.cars()[0].car().turbo() - turbo - refill - 5.0).abs() < 0.05);
-    assert_eq!(race.players()[0].hits(), 1);
+    assert_eq!(race.cars()[0].player().unwrap().hits(), 1);
 }
 
 #[test]
@@ -182,8 +182,8 @@ fn a_later_finisher_drops_into_the_table() {
 
     hold(&mut race, Pedals::NONE, 1200);
     let second = race.standings().nth(1).unwrap();
-    assert!(second.finished && (second.time - (LAP + 2.0 - 2.88) / 5.0).abs() < 0.1);
-    assert_eq!(second.gap, Some(second.time - race.shown_time(0)));
+    assert!(second.finished);
+    assert!((second.time - (LAP + 2.0 - 2.88) / 5.0).abs() < 0.1);
 }
 
 #[test]

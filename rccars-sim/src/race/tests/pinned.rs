@@ -3,7 +3,6 @@
 
 use std::collections::BTreeSet;
 use std::fmt::Debug;
-use std::sync::Arc;
 
 use rccars_formats::catalog::CarModel;
 use rccars_formats::recording::RoadKey;
@@ -14,11 +13,15 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::*;
 use crate::fixture::objects::*;
-use crate::fixture::{circle_assets, circle_point, on_circle, with_opponents};
-use crate::replay::{Fidelity, Playback, Recorder, Replay};
+use crate::fixture::{
+    circle_assets, circle_point, first_samples_assets, on_circle, with_opponents,
+};
+use crate::replay::{Ending, Fidelity, Playback, Recorder, Replay};
 use crate::{GhostKind, Mode, PlayerSetup};
 
 const SPEEDS: [f32; 3] = [5.0, 6.0, 7.0];
+/// The trace of two players in the crowded race.
+const CROWDED_TRACE: u64 = 8_744_160_685_933_939_666;
 
 /// Traffic drives along +Z, through the far side of the circle.
 fn install(speeds: &[f32]) -> Install {
@@ -76,22 +79,25 @@ fn objects() -> Vec<Node> {
         .collect()
 }
 
-pub(super) fn crowded_race(setup: &RaceSetup) -> Race {
-    let (install, assets) = (install(&SPEEDS), circle_assets(ground()));
-    let mut race = Race::on_track(&install, assets, setup, &mut Warnings::new()).unwrap();
-    race.first_world = Arc::new(crate::world::World::load(
-        &install,
-        "beach_1",
-        &Scene::new(objects()),
-        race.assets().track(),
-        setup.seed,
-        &mut Warnings::new(),
-    ));
-    race.begin(240);
-    race
+fn scenes() -> Scenes {
+    Scenes {
+        track: Scene::new(objects()),
+        ..Scenes::default()
+    }
 }
 
-fn two_players() -> RaceSetup {
+pub(super) fn crowded_race(setup: &RaceSetup) -> Race {
+    Race::on_track(
+        &install(&SPEEDS),
+        &scenes(),
+        circle_assets(ground()),
+        setup,
+        &mut Warnings::new(),
+    )
+    .unwrap()
+}
+
+pub(super) fn two_players() -> RaceSetup {
     RaceSetup {
         players: vec![
             PlayerSetup::new(CarModel::Buggy),
@@ -202,11 +208,11 @@ fn record(race: &mut Race, ticks: u32) -> (Trace, Replay) {
 #[test]
 fn a_race_among_props_people_traffic_and_gunfire_is_pinned() {
     let mut race = crowded_race(&two_players());
-    let (trace, replay) = record(&mut race, 6000);
+    let (trace, _) = record(&mut race, 6000);
     trace.assert_has("PropTouched Kicked Footprint Departed RunOver Burst Shot");
     trace.assert_has("CarsTouched KnockedOff Rejoined Returned Hit Finished ResultsOpened");
-    assert_eq!(trace.hasher.digest(), 8_744_160_685_933_939_666);
-    assert_eq!(race.state_hash(), 7_170_750_527_011_448_720);
+    assert_eq!(trace.hasher.digest(), CROWDED_TRACE);
+    assert_eq!(race.state_hash(), 1_909_348_008_316_915_603);
 }
 
 #[test]
@@ -219,7 +225,7 @@ fn a_ghost_race_is_pinned() {
     let (trace, _) = record(&mut race, 4000);
     assert_eq!(race.ghosts().count(), 1);
     assert_eq!(trace.hasher.digest(), 3_849_901_022_845_686_100);
-    assert_eq!(race.state_hash(), 12_138_580_297_325_934_056);
+    assert_eq!(race.state_hash(), 7_450_599_011_183_487_595);
 }
 
 #[test]
@@ -227,6 +233,7 @@ fn a_replay_that_follows_its_poses_is_pinned() {
     let (_, replay) = record(&mut crowded_race(&two_players()), 6000);
     let mut playback = Playback::on_track(
         &install(&[]),
+        &Scenes::default(),
         circle_assets(ground()),
         replay,
         &mut Warnings::new(),
@@ -239,4 +246,33 @@ fn a_replay_that_follows_its_poses_is_pinned() {
     assert_eq!(playback.fidelity(), Fidelity::OtherOpponents);
     trace.assert_has("CheckpointPassed LapCompleted Finished");
     assert_eq!(trace.hasher.digest(), 5_906_776_811_859_602_288);
+}
+
+#[test]
+fn a_replay_of_the_first_format_and_rules_is_still_simulated_to_its_result() {
+    let replay = Replay::from_bytes(include_bytes!("../../../samples/crowded-1.rcreplay")).unwrap();
+    assert_eq!(
+        (replay.rules_version(), replay.setup()),
+        (1, &two_players())
+    );
+    assert!(replay.is_finished());
+    let mut playback = Playback::on_track(
+        &install(&SPEEDS),
+        &scenes(),
+        first_samples_assets(),
+        replay,
+        &mut Warnings::new(),
+    )
+    .unwrap();
+    let mut trace = Trace::default();
+    while playback.step() {
+        trace.add(playback.race());
+    }
+    assert_eq!(playback.fidelity(), Fidelity::Simulated);
+    let ending = Ending::of(playback.race());
+    assert_eq!(
+        (ending.ticks, &ending.order),
+        (6000, &playback.replay().ending().order)
+    );
+    assert_eq!(trace.hasher.digest(), CROWDED_TRACE);
 }

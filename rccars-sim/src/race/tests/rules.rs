@@ -6,6 +6,7 @@ use rccars_physics::{Upgrades, Vec3};
 use super::*;
 use crate::fixture::{LAP, circle_point, on_circle};
 use crate::math::flat_distance;
+use crate::route::{Route, RoutePoint};
 use crate::{Assets, FlightKeys, Phase};
 
 const THROTTLE: Pedals = Pedals::drive(1.0, 0.0);
@@ -84,12 +85,13 @@ fn a_race_runs_from_the_start_to_the_results() {
     );
     let row = race.standings().next().unwrap();
     assert_eq!(
-        (row.time, row.gap, race.phase()),
-        (race.shown_time(0), None, Phase::Results)
+        (row.time, race.phase()),
+        (race.shown_time(0), Phase::Results)
     );
     assert!((race.cars()[0].course().lap_times().iter().sum::<f32>() - row.time).abs() < 1e-3);
     assert!((row.average_speed * row.time - 3.0 * LAP).abs() < 3.0);
-    assert!(race.cars()[0].car().speed() < 0.05 && race.clock() == 60.0);
+    assert!(race.cars()[0].car().speed() < 0.05);
+    assert!(race.clock() == 60.0);
 }
 
 #[test]
@@ -106,7 +108,7 @@ fn a_checkpoint_refills_ten_units_of_turbo() {
     let before = race.cars()[0].car().turbo();
     apply(&mut race, Command::SkipToCheckpoint { player: 0 });
     assert!((race.cars()[0].car().turbo() - before - 10.0).abs() < 0.1);
-    assert!(race.players()[0].is_assisted());
+    assert!(race.cars()[0].player().unwrap().is_assisted);
 }
 
 #[test]
@@ -150,7 +152,8 @@ fn the_reset_key_goes_to_the_start_or_the_last_checkpoint_once_a_second() {
             }
         )]
     );
-    let (racer, route) = (&race.cars()[0], race.route().unwrap());
+    let racer = &race.cars()[0];
+    let route = race.route().unwrap();
     assert!(flat_distance(racer.car().origin(), route.checkpoint(1).position) < 1e-3);
     assert!((racer.car().body().forward() - route.heading_from(4)).norm() < 1e-3);
     assert_eq!(
@@ -214,7 +217,8 @@ fn new_parts_stop_the_car_where_it_is_and_outlast_a_restart() {
             upgrades: Upgrades::all(3),
         },
     );
-    assert!((race.cars()[0].car().origin() - place).norm() < 0.01 && race.clock() > 2.0);
+    assert!((race.cars()[0].car().origin() - place).norm() < 0.01);
+    assert!(race.clock() > 2.0);
     apply(&mut race, Command::Restart);
     assert_eq!(race.cars()[0].upgrades(), Upgrades::all(3));
 }
@@ -233,7 +237,8 @@ fn flight_covers_fifteen_metres_a_second_and_may_leave_the_world() {
         let log = run(&mut race, 60, |_| {
             TickInput::default().with(Command::Fly { player: 0, keys })
         });
-        assert!((race.cars()[0].car().origin().z - z).abs() < 0.01 && returns(&log).is_empty());
+        assert!((race.cars()[0].car().origin().z - z).abs() < 0.01);
+        assert!(returns(&log).is_empty());
     }
     assert!((race.camera(0, 1.0).pitch().to_degrees() + 9.57).abs() < 0.01);
     let log = apply(&mut race, Command::ToggleFlight { player: 0 });
@@ -258,7 +263,14 @@ fn a_track_without_checkpoints_or_a_line_up_can_still_be_driven() {
         (crate::fixture::circle_assets(ground()), 1),
     ] {
         let mut warnings = Warnings::new();
-        let mut race = Race::on_track(&empty, assets, &plain_setup(), &mut warnings).unwrap();
+        let mut race = Race::on_track(
+            &empty,
+            &Scenes::default(),
+            assets,
+            &plain_setup(),
+            &mut warnings,
+        )
+        .unwrap();
         hold(&mut race, THROTTLE, 120);
         assert!(race.cars()[0].odometer() > 4.0);
         assert_eq!((race.cars().len(), warnings.len()), (1, warned));
@@ -282,24 +294,56 @@ fn impossible_set_ups_are_refused() {
     );
     assert!(
         refusal(RaceSetup {
-            players: vec![Default::default(); 5],
+            players: vec![Default::default(); 9],
             ..plain_setup()
         })
-        .contains("at most 4")
+        .contains("at most 8")
     );
     assert!(refusal(RaceSetup::new("moon")).contains("no track `moon`"));
 }
 
 #[test]
-fn a_hit_of_either_kind_gives_five_turbo_units_up_to_the_tank() {
+fn a_hit_gives_five_turbo_units_up_to_the_tank() {
     let mut race = solo();
-    let turbo = |race: &Race| race.cars()[0].car().turbo();
-    let full = turbo(&race);
-    race.cars[0].car.add_turbo(-12.0);
-    let missing = [false, true, false].map(|great| {
-        race.reward_hit(0, great);
-        full - turbo(&race)
+    let (_, player, racer) = crate::race_car::players(&mut race.state.cars)
+        .next()
+        .unwrap();
+    let full = racer.car.turbo();
+    racer.car.add_turbo(-12.0);
+    let missing = [(); 3].map(|()| {
+        player.reward_hit(&mut racer.car);
+        full - racer.car.turbo()
     });
     assert_eq!(missing, [7.0, 2.0, 0.0]);
-    assert_eq!(race.players()[0].hits(), 3);
+    assert_eq!(player.hits(), 3);
+}
+
+#[test]
+fn a_lap_may_have_256_checkpoints() {
+    let point =
+        |index: u16| RoutePoint::new("", circle_point(LAP * f32::from(index) / 256.0), true);
+    let route = Route::new((0..256).map(point).collect());
+    let assets = Assets::from_parts(ground().build(), route, on_circle(-2.0));
+    let setup = RaceSetup {
+        laps: 1,
+        opponents: None,
+        ..plain_setup()
+    };
+    let empty = Install::from_source(MemorySource::new());
+    let mut race = Race::on_track(
+        &empty,
+        &Scenes::default(),
+        assets.into(),
+        &setup,
+        &mut Warnings::new(),
+    )
+    .unwrap();
+    let passed = drive(&mut race, 1800)
+        .into_iter()
+        .filter_map(|(_, event)| match event {
+            Event::CheckpointPassed { checkpoint, .. } => Some(checkpoint),
+            _ => None,
+        });
+    assert_eq!(Vec::from_iter(passed), Vec::from_iter((1..256).chain([0])));
+    assert_eq!(race.phase(), Phase::Results);
 }

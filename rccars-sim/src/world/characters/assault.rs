@@ -161,12 +161,13 @@ impl Attack {
                 context.emit(WorldEvent::Kicked { car: self.car });
             }
             Blow::Throw(bone) if GRAB_TIME.contains(&time) => {
-                let (hand, attitude) = (hand_pose(puppet, bone), car.body().rotation());
+                let hand = hand_pose(puppet, bone);
+                let attitude = car.body().rotation();
                 car.carry(&Isometry3::from_parts(hand.translation, attitude));
                 self.progress = Progress::Holding(hand.rotation.inverse() * attitude);
                 context.emit(WorldEvent::Grabbed { car: self.car });
             }
-            _ => return false,
+            Blow::Kick | Blow::Throw(_) => return false,
         }
         true
     }

@@ -89,7 +89,8 @@ impl Dog {
 
     pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
         let territory = spawn.volume("attackVolume")?;
-        let (home, home_yaw) = (spawn.object.authored_at, authored_yaw(spawn));
+        let home = spawn.object.authored_at;
+        let home_yaw = authored_yaw(spawn);
         let [standing, running, attacking] =
             ["stand", "run", "attack"].map(|name| Animation::looping(spawn, name));
         let bones = SOLID_BONES.into_iter().filter_map(|name| {
@@ -112,10 +113,8 @@ impl Dog {
             ],
             reach: hundredths(sliders, "RadReach", 30),
         };
-        let (attack_time, animation_rate) = (
-            hundredths(sliders, "TimeAttack", 150),
-            hundredths(sliders, "AniSpeed", 124),
-        );
+        let attack_time = hundredths(sliders, "TimeAttack", 150);
+        let animation_rate = hundredths(sliders, "AniSpeed", 124);
         let params = Params {
             home,
             home_yaw,
@@ -156,7 +155,9 @@ impl Dog {
         };
         if puppet.set_active(context.is_watched(is_near)) {
             puppet.appear(context.track, home, home_yaw);
-            (self.wariness, self.attack, self.turn_rate) = (1.0, None, 0.0);
+            self.wariness = 1.0;
+            self.attack = None;
+            self.turn_rate = 0.0;
         }
         puppet.hush();
         if !puppet.is_active() {
@@ -167,7 +168,8 @@ impl Dog {
         }) {
             Some((_, car)) => self.harry(puppet, car, context),
             None => {
-                (self.attack, self.turn_rate) = (None, 0.0);
+                self.attack = None;
+                self.turn_rate = 0.0;
                 self.params.standing
             }
         };

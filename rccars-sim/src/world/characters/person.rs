@@ -129,7 +129,8 @@ impl Person {
     pub(super) fn begin(&self, puppet: &mut Puppet) {
         puppet.animator.start(self.params.standing);
         if let Some(step) = self.place_on_path() {
-            (puppet.position, puppet.yaw) = (step.position.into(), yaw_of(step.facing.into()));
+            puppet.position = step.position.into();
+            puppet.yaw = yaw_of(step.facing.into());
         }
     }
 
@@ -217,7 +218,8 @@ impl Person {
             half_size: soles.half_size,
             is_mirrored,
         }));
-        (self.print_wait, self.is_right_foot_next) = (soles.interval, !is_mirrored);
+        self.print_wait = soles.interval;
+        self.is_right_foot_next = !is_mirrored;
     }
 
     fn react(&mut self, puppet: &mut Puppet, context: &mut Context) {

@@ -33,7 +33,8 @@ impl Puppet {
     /// At the instance's place, and not yet active.
     pub(super) fn new(mut spawn: Spawn, scale: f32) -> Self {
         spawn.object.base = Transform::IDENTITY.scaled([scale; 3]).matrix();
-        let (position, yaw) = (spawn.object.authored_at, authored_yaw(&spawn));
+        let position = spawn.object.authored_at;
+        let yaw = authored_yaw(&spawn);
         let figure = Figure::new(spawn.object, position.into(), false);
         Self {
             figure,
@@ -128,8 +129,10 @@ impl Puppet {
 
     /// Puts it on the ground at `point`, with no sequence begun.
     pub(super) fn appear(&mut self, track: &Track, point: Vec3, yaw: f32) {
-        (self.position, self.yaw, self.has_jumped, self.animator) =
-            (point, yaw, true, Animator::default());
+        self.position = point;
+        self.yaw = yaw;
+        self.has_jumped = true;
+        self.animator = Animator::default();
         self.position.y = self
             .ground(track)
             .or_else(|| self.search(track, WIDE_GROUND_SEARCH))

@@ -48,7 +48,8 @@ impl Habitat {
 
     /// The signs of the coordinates of `point`.
     fn quarter(&self, point: Vec3) -> [f32; 2] {
-        let ([a, b], offset) = (self.half_edges, point - self.centre);
+        let [a, b] = self.half_edges;
+        let offset = point - self.centre;
         [offset.cross(&b).y, a.cross(&offset).y].map(|area| (area * a.cross(&b).y).signum())
     }
 }
@@ -89,10 +90,8 @@ pub(super) struct Seagull {
 
 impl Seagull {
     pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
-        let (visibility, refuge) = (
-            spawn.volume("visibilityVolume")?,
-            spawn.marker("flightDir")?,
-        );
+        let visibility = spawn.volume("visibilityVolume")?;
+        let refuge = spawn.marker("flightDir")?;
         let habitat = Habitat::of(&spawn.volume("inhabitVolume")?);
         let habitat = habitat.ok_or_else(|| Error::invalid("its `inhabitVolume` is no prism"))?;
         let [looking, walking, flying] =
@@ -130,7 +129,8 @@ impl Seagull {
                 .habitat
                 .point([context.random_signed(), context.random_signed()]);
             puppet.appear(context.track, point, context.random_yaw());
-            (self.state, self.time) = (State::Looking, 0.0);
+            self.state = State::Looking;
+            self.time = 0.0;
         }
         if !puppet.is_active() {
             return puppet.hush();
@@ -138,7 +138,8 @@ impl Seagull {
         self.time += TICK;
         let next = self.next_state(puppet, walkers, context);
         if next != self.state {
-            (self.state, self.time) = (next, 0.0);
+            self.state = next;
+            self.time = 0.0;
             if next == State::Walking {
                 let quarter = self.params.habitat.quarter(puppet.position);
                 self.goal = self

@@ -121,7 +121,8 @@ impl Spider {
 
 /// Off the track of a moving car, or round a standing one.
 fn way_out(puppet: &Puppet, car: &Car) -> Vec3 {
-    let (offset, velocity) = (flat(puppet.position - car.origin()), flat(car.velocity()));
+    let offset = flat(puppet.position - car.origin());
+    let velocity = flat(car.velocity());
     let (line, side) = if velocity.norm() < STANDING_SPEED {
         (offset, puppet.forward())
     } else {

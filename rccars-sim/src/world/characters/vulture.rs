@@ -59,7 +59,8 @@ impl Vulture {
             return;
         };
         puppet.position = Vec3::from(key.position) + UP * self.rise;
-        let (forward, up) = (Vec3::from(key.forward), Vec3::from(key.up));
+        let forward = Vec3::from(key.forward);
+        let up = Vec3::from(key.up);
         if up.cross(&forward).norm_squared().is_normal() {
             puppet.attitude = Some(UnitQuaternion::face_towards(&forward, &up));
         }

@@ -132,7 +132,8 @@ fn fire(burst: &Burst, settings: &BurstSettings, context: &mut Context) {
     else {
         return;
     };
-    let (is_close, chance) = (passes_close(target, gun, ground.point), hit_chance(target));
+    let is_close = passes_close(target, gun, ground.point);
+    let chance = hit_chance(target);
     context.emit(WorldEvent::Bullet {
         point: ground.point,
         normal: ground.normal,
@@ -150,15 +151,18 @@ fn fire(burst: &Burst, settings: &BurstSettings, context: &mut Context) {
 
 /// Whether a segment meets the box of the car's shell, doubled in size.
 fn passes_close(car: &Car, from: Vec3, to: Vec3) -> bool {
-    let (shell, pose) = (car.params().shape.shell, car.pose());
+    let shell = car.params().shape.shell;
+    let pose = car.pose();
     let target = Bounds::new(shell.centre() - shell.size(), shell.centre() + shell.size());
     let [from, to] = [from, to].map(|point| pose.inverse_transform_point(&point.into()).coords);
-    let (mut enters, mut leaves) = (0f32, 1f32);
+    let mut enters = 0f32;
+    let mut leaves = 1f32;
     for axis in 0..3 {
         // A segment parallel to these sides gets infinite shares, which compare as they should.
         let [a, b] = [target.min, target.max]
             .map(|side| (side[axis] - from[axis]) / (to[axis] - from[axis]));
-        (enters, leaves) = (enters.max(a.min(b)), leaves.min(a.max(b)));
+        enters = enters.max(a.min(b));
+        leaves = leaves.min(a.max(b));
     }
     enters <= leaves
 }

@@ -1,7 +1,7 @@
 use rccars_physics::car::{Recovery, ReturnCause};
 
-use super::super::gunfire::FireOrder;
 use super::*;
+use crate::world::context::{Context, FireOrder};
 
 fn is_burst(event: &WorldEvent) -> bool {
     matches!(event, WorldEvent::Burst { .. })
@@ -19,7 +19,8 @@ fn armoured_car() -> Yard {
 
 /// Where the barrel points, in degrees to the left.
 fn barrel(yard: &Yard) -> f32 {
-    let (figure, mut bones) = (yard.figure(), Vec::new());
+    let figure = yard.figure();
+    let mut bones = Vec::new();
     figure.pose_bones(1.0, &mut bones);
     let turret =
         figure.matrix(1.0) * bones[figure.object().skeleton().bone("Cylinder02_1").unwrap()];
@@ -163,11 +164,11 @@ fn a_wall_takes_the_bullets() {
     let mut yard = without_sweep(floor().quad(wall, None));
     let events = yard.put([4.0, 0.0, 0.0], [0.0; 3]).run(20.0);
     let is_in_wall = |event: &WorldEvent| matches!(event, WorldEvent::Bullet { point, .. } if (point.x - 2.0).abs() < 1e-4);
+    assert!(events.len() > 50);
     assert!(
-        events.len() > 50
-            && events
-                .iter()
-                .all(|(_, event)| is_burst(event) || is_in_wall(event))
+        events
+            .iter()
+            .all(|(_, event)| is_burst(event) || is_in_wall(event))
     );
 }
 

@@ -1,12 +1,5 @@
-use std::hash::DefaultHasher;
-
 use super::*;
-
-fn hash(world: &World) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    world.hash(&mut hasher);
-    hasher.finish()
-}
+use crate::digest::digest;
 
 /// One of every kind, around the origin.
 fn everything(files: MemorySource) -> Yard {
@@ -66,16 +59,17 @@ fn a_clone_goes_on_the_same_and_a_tick_allocates_nothing() {
         (10, &[][..])
     );
     romp(&mut yard, 300);
-    let (mut clone, before) = (yard.clone(), hash(&yard.world));
+    let mut clone = yard.clone();
+    let before = digest(&yard.world);
     let allocations = allocation_counter::measure(|| assert!(romp(&mut yard, 1800) > 100));
     assert_eq!(allocations.count_total, 0);
-    assert_eq!(hash(&clone.world), before);
+    assert_eq!(digest(&clone.world), before);
     romp(&mut clone, 1800);
     assert_eq!(
-        (hash(&clone.world), clone.cars[0].origin()),
-        (hash(&yard.world), yard.cars[0].origin())
+        (digest(&clone.world), clone.cars[0].origin()),
+        (digest(&yard.world), yard.cars[0].origin())
     );
-    assert_ne!(hash(&yard.world), before);
+    assert_ne!(digest(&yard.world), before);
 }
 
 #[test]

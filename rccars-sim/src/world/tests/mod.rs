@@ -7,6 +7,8 @@ mod people;
 mod props;
 mod traffic;
 
+use std::sync::Arc;
+
 use rccars_formats::catalog::CarModel;
 use rccars_formats::recording::RoadKey;
 use rccars_formats::scene::{Instance, Node, Scene, Transform};
@@ -17,7 +19,6 @@ use rccars_physics::{Car, CarParams, Placement, Role, Track, TrackBuilder, Vec3}
 use super::*;
 use crate::clock::{seconds_in, ticks_in};
 use crate::fixture::objects::*;
-use std::sync::Arc;
 
 fn floor() -> TrackBuilder {
     TrackBuilder::new().plane(300.0, None)
@@ -55,7 +56,8 @@ impl Yard {
     }
 
     fn of(files: MemorySource, track: TrackBuilder, nodes: impl IntoIterator<Item = Node>) -> Self {
-        let (track, mut warnings) = (Arc::new(track.build()), Warnings::new());
+        let track = Arc::new(track.build());
+        let mut warnings = Warnings::new();
         let world = World::load(
             &Install::from_source(files),
             "beach_1",

@@ -1,3 +1,5 @@
+use oorandom::Rand32;
+
 use super::*;
 
 const GREAT_HIT: WorldEvent = WorldEvent::Scored {

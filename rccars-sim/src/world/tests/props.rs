@@ -30,7 +30,8 @@ fn the_instance_places_the_models_root_and_copies_do_not_count() {
         1e-4,
     );
     assert_at(yard.figure().object().bounds().size(), [0.24; 3], 1e-5);
-    assert!(yard.figure().object().is_drawn(0) && !yard.figure().object().is_drawn(1));
+    assert!(yard.figure().object().is_drawn(0));
+    assert!(!yard.figure().object().is_drawn(1));
 }
 
 #[test]

@@ -39,7 +39,8 @@ impl TrafficSettings {
         if !own.is_present() {
             return None;
         }
-        let (interval, spread) = (hundredths(own, "Freq", 100), hundredths(own, "Disp", 10));
+        let interval = hundredths(own, "Freq", 100);
+        let spread = hundredths(own, "Disp", 10);
         let rate = own.raw_within("Accel", 10, [1, 1000]) as f32 / 10.0;
         let wheel_speed = (own.raw_within("Wheel", 0, [-100_000, 100_000]) as f32).to_radians();
         let is_slow = own.optional("Slow", 0) != 0;

@@ -97,7 +97,8 @@ impl Vehicle {
         let Some(trip) = &mut self.trip else { return };
         self.figure.begin_tick();
         trip.ticks = trip.ticks.saturating_add(1);
-        let (settings, path) = (self.road.settings, &self.road.paths[trip.path]);
+        let settings = self.road.settings;
+        let path = &self.road.paths[trip.path];
         let time = settings.rate * seconds_in(trip.ticks);
         let Some(key) = path.sample(time).filter(|_| time <= path.end_time()) else {
             return self.park();
@@ -225,7 +226,8 @@ impl Vehicle {
 
     /// The shadows of its wheels, on a track with slow traffic.
     pub fn shadows(&self, blend: f32) -> impl Iterator<Item = Spot> {
-        let (settings, rotation) = (&self.road.settings, self.figure.pose(blend).rotation);
+        let settings = &self.road.settings;
+        let rotation = self.figure.pose(blend).rotation;
         self.rig_pose
             .rig
             .wheels
