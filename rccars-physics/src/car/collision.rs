@@ -41,7 +41,7 @@ impl Car {
     }
 
     /// Bounces two cars apart if they touch. Two that are replaying pass through each other.
-    pub fn collide(&mut self, other: &mut Self) -> Option<Collision> {
+    pub fn meet(&mut self, other: &mut Self) -> Option<Collision> {
         let apart = self.body().position() - other.body().position();
         let both_replay = self.role == Role::Replaying && other.role == Role::Replaying;
         if both_replay

@@ -1,7 +1,7 @@
 //! The game's own car model.
 //!
 //! A car is one rigid body of 1 kg, shaped as a set of spheres. Each frame, [`Car::step`] every
-//! car, let them [`collide`](Car::collide), and then let each [`recover`](Car::recover).
+//! car, let them [`meet`](Car::meet), and then let each [`recover`](Car::recover).
 
 mod chassis;
 mod collision;

@@ -21,7 +21,7 @@ fn cars_bounce_apart_along_their_line_of_centres() {
     for (closing, parting) in [(4.0, 4.0), (0.3, 1.1)] {
         let mut a = car(Role::Computer, 0.0, closing);
         let mut b = car(Role::Replaying, 0.45, 0.0);
-        assert_near(a.collide(&mut b).unwrap().closing_speed, closing, 1e-6);
+        assert_near(a.meet(&mut b).unwrap().closing_speed, closing, 1e-6);
         assert_near(b.velocity().z - a.velocity().z, parting, 0.001);
         assert_eq!(
             (b.role(), b.body().angular_momentum()),
@@ -33,11 +33,11 @@ fn cars_bounce_apart_along_their_line_of_centres() {
 #[test]
 fn cars_that_are_apart_or_both_replaying_do_not_collide() {
     assert_eq!(
-        car(Role::Player, 0.0, 3.0).collide(&mut car(Role::Computer, 0.5, 0.0)),
+        car(Role::Player, 0.0, 3.0).meet(&mut car(Role::Computer, 0.5, 0.0)),
         None
     );
     assert_eq!(
-        car(Role::Replaying, 0.0, 3.0).collide(&mut car(Role::Replaying, 0.3, 0.0)),
+        car(Role::Replaying, 0.0, 3.0).meet(&mut car(Role::Replaying, 0.3, 0.0)),
         None
     );
 }
@@ -49,9 +49,9 @@ fn a_players_fresh_collision_throws_up_the_slower_car_or_else_the_opponent() {
     {
         let mut player = car(Role::Player, 0.0, own_speed);
         let mut other = car(Role::Computer, 0.45, other_speed);
-        assert!(other.collide(&mut player).unwrap().is_fresh);
+        assert!(other.meet(&mut player).unwrap().is_fresh);
         assert!(if player_flies { &player } else { &other }.velocity().y > 0.5);
-        assert!(!player.collide(&mut other).unwrap().is_fresh);
+        assert!(!player.meet(&mut other).unwrap().is_fresh);
     }
 }
 

@@ -278,7 +278,7 @@ fn a_tick_allocates_nothing() {
             for _ in 0..30 {
                 car.step(&track, &input, TICK);
                 other.follow(&track, &other.snapshot(), TICK);
-                car.collide(&mut other);
+                car.meet(&mut other);
                 car.recover(&track, TICK);
                 car = car.clone();
             }

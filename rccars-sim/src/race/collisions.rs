@@ -21,7 +21,7 @@ pub(super) fn collide_cars(cars: &mut [RaceCar], events: &mut Events) {
             if car.is_flying() || other.is_flying() {
                 continue;
             }
-            let Some(collision) = other.racer.car.collide(&mut car.racer.car) else {
+            let Some(collision) = other.racer.car.meet(&mut car.racer.car) else {
                 continue;
             };
             other.racer.is_jostled = true;
