@@ -4,9 +4,14 @@
 //! borrow the names of their textures. Transcendental functions come from `libm`, so the same input
 //! gives the same bytes on every machine.
 
+mod added_track;
 mod color;
 mod draw;
+mod findings;
+pub mod generate;
 pub mod gltf;
+mod image_file;
+mod import;
 pub mod math;
 mod mesh;
 mod model;
@@ -15,11 +20,13 @@ mod picture;
 mod png_file;
 pub mod raster;
 pub mod shapes;
+mod toml_file;
 pub mod track;
 
+pub use added_track::track_notes;
 pub use color::Color;
 pub use mesh::{Corner, Material, Mesh, Triangle};
 pub use model::{ModelBuilder, Part, Welder};
-pub use mods::with_mods;
+pub use mods::{Mod, with_mods};
 pub use picture::Picture;
 pub use png_file::encode_png;

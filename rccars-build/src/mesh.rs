@@ -50,6 +50,8 @@ pub struct Corner {
     pub normal: Vec3,
     /// Its place in the texture; (0, 0) is the top left.
     pub uv: [f32; 2],
+    /// A colour to multiply the texture by. Only tracks show it, through their lightmap.
+    pub tint: Color,
 }
 
 /// A face, counter-clockwise from the front.
@@ -59,8 +61,6 @@ pub struct Triangle<'a> {
     pub corners: [Corner; 3],
     /// The covering.
     pub material: Material<'a>,
-    /// A colour to multiply the texture by. Only tracks show it, through their lightmap.
-    pub tint: Color,
 }
 
 impl Triangle<'_> {
@@ -106,11 +106,11 @@ impl<'a> Mesh<'a> {
                 position: positions[i],
                 normal,
                 uv: uvs[i],
+                tint: Color::WHITE,
             });
             self.triangles.push(Triangle {
                 corners,
                 material: Material::INVISIBLE,
-                tint: Color::WHITE,
             });
         }
     }
@@ -313,12 +313,9 @@ impl<'a> Mesh<'a> {
         self.each_corner(&|corner| corner.uv = map(corner.position))
     }
 
-    /// Tinted, on top of any earlier tint. See [`Triangle::tint`].
-    pub fn tinted(mut self, tint: Color) -> Self {
-        for triangle in &mut self.triangles {
-            triangle.tint = triangle.tint * tint;
-        }
-        self
+    /// Tinted, on top of any earlier tint. See [`Corner::tint`].
+    pub fn tinted(self, tint: Color) -> Self {
+        self.each_corner(&|corner| corner.tint = corner.tint * tint)
     }
 }
 

@@ -7,7 +7,7 @@ mod cars;
 mod cast;
 mod content;
 mod effects;
-mod generate;
+
 mod interface;
 mod kit;
 mod opponents;
@@ -25,8 +25,12 @@ use std::sync::OnceLock;
 
 use rccars_formats::{Install, Result};
 
-use generate::Registry;
+use rccars_build::generate::{self, Registry};
+
 pub use generate::{Activity, Generation, Progress};
+
+/// A fingerprint of the code that generates the content and simulates the opponents' laps.
+const CONTENT_VERSION: &str = env!("CONTENT_VERSION");
 
 /// The game folder that stands for the built-in content.
 pub const DEMO_FOLDER: &str = "demo";
@@ -48,7 +52,7 @@ pub fn open_game(folder: &Path, mods: &[PathBuf], generation: &Generation) -> Re
     } else {
         Install::open(folder)?
     };
-    rccars_build::with_mods(game, mods)
+    rccars_build::with_mods(game, mods, generation)
 }
 
 /// The built-in content, keeping nothing on disk.
@@ -58,13 +62,13 @@ pub fn install() -> Install {
 
 /// The built-in content, cached and watched as `generation` says.
 pub fn install_with(generation: &Generation) -> Install {
-    content::demo().into_install(generation)
+    content::demo().into_install(generation, CONTENT_VERSION)
 }
 
 /// An install whose only track, `beach_1`, is a small yard that never changes. It is for pinned
 /// hashes and reference pictures.
 pub fn proving_ground() -> Install {
-    content::proving_ground().into_install(&Generation::default())
+    content::proving_ground().into_install(&Generation::default(), CONTENT_VERSION)
 }
 
 /// An install for benchmarks, with 1,300 textures and one plain track, `beach_1`, as large as the
@@ -72,7 +76,9 @@ pub fn proving_ground() -> Install {
 ///
 /// `scale` (1 to 64) multiplies the track's area, triangles, meshes and cells; the lap stays the same.
 pub fn retail_sized(scale: usize) -> Install {
-    retail_sized::with_filler(content::retail_sized(scale).into_install(&Generation::default()))
+    retail_sized::with_filler(
+        content::retail_sized(scale).into_install(&Generation::default(), CONTENT_VERSION),
+    )
 }
 
 /// The install for tests that need a whole game: the one in [`GAME_DIR_VARIABLE`], or else the

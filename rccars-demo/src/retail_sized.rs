@@ -140,6 +140,7 @@ fn scene(scale: usize) -> Result<Scene> {
     let checkpoints = [0.0, 0.25, 0.5, 0.75].map(|share| lap.at(share * lap.length()));
     Ok(Scene::new([track.with_children(route_nodes(
         &lap,
+        &lap.at(-crate::track::RUN_UP),
         &checkpoints,
         &height,
     ))]))

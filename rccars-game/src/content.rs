@@ -42,7 +42,7 @@ impl Content {
         generation: Generation,
         language: Option<&str>,
     ) -> Result<Self> {
-        let install = mods.iter().try_fold(unmodded.clone(), Install::with_mod)?;
+        let install = rccars_build::with_mods(unmodded.clone(), mods, &generation)?;
         ensure!(
             !install.tracks().is_empty(),
             "{} has no tracks in RCCarsDB. Reinstall the game, or name another folder",

@@ -47,6 +47,8 @@ struct Fragment {
     @location(0) base_and_second_uv: vec4<f32>,
     @location(1) @interpolate(perspective, centroid) mask_and_lightmap_uv: vec4<f32>,
     @location(2) @interpolate(perspective, centroid) colour: vec4<f32>,
+    // Always 1, but on Mesa's software driver, whose centroids are off by this factor.
+    @location(5) @interpolate(perspective, centroid) one: f32,
     // Both in camera space.
     @location(3) @interpolate(perspective, centroid) seen: vec3<f32>,
     @location(4) @interpolate(perspective, centroid) normal: vec3<f32>,
@@ -70,6 +72,7 @@ fn place(vertex: Vertex, position: vec3<f32>, normal: vec3<f32>) -> Fragment {
     out.clip.z *= draw.depth_scale;
     out.base_and_second_uv = vertex.base_and_second_uv + vec4(draw.uv_offset, 0.0, 0.0);
     out.mask_and_lightmap_uv = vertex.mask_and_lightmap_uv;
+    out.one = 1.0;
     out.colour = vertex.colour * draw.tint * vec4(vec3(light), 1.0);
     return out;
 }
@@ -109,7 +112,7 @@ fn shade(in: Fragment, base: vec4<f32>) -> vec4<f32> {
         rgb = mix(second.rgb, rgb, mask_at(in.mask_and_lightmap_uv.xy));
     }
     if LIGHTMAP {
-        rgb *= textureSample(texture3, sampler3, in.mask_and_lightmap_uv.zw).rgb;
+        rgb *= textureSample(texture3, sampler3, in.mask_and_lightmap_uv.zw / in.one).rgb;
     }
     if DETAIL {
         let grain = textureSampleBias(texture4, sampler4, uv * draw.detail_scale, draw.detail_bias);

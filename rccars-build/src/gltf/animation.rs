@@ -1,8 +1,8 @@
 //! Sequences as glTF animations.
 
-use gltf_json::animation::{Channel, Interpolation, Property, Sampler, Target};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Animation, Index, Node};
+use gltf::json::animation::{Channel, Interpolation, Property, Sampler, Target};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Animation, Index, Node};
 use rccars_formats::scene::{self, Clip, Track};
 
 use super::document::Document;

@@ -1,9 +1,9 @@
 //! A glTF document with its one binary buffer.
 
-use gltf_json::accessor::{ComponentType, GenericComponentType, Type};
-use gltf_json::buffer::{Target, View};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Accessor, Buffer, Index, Root};
+use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
+use gltf::json::buffer::{Target, View};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Buffer, Index, Root};
 use rccars_formats::{Error, Result};
 
 /// Chunks and buffer views start at multiples of this many bytes.

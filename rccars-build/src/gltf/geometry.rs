@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use gltf_json::buffer::Target;
-use gltf_json::mesh::{Mode, Primitive, Semantic};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Index, Material, Node};
+use gltf::json::buffer::Target;
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Index, Material, Node};
 use rccars_formats::scene::{Matrix, Mesh, PlacedMesh, Role, Skin, Triangle, Uv, Vec3};
 
 use super::Export;
@@ -22,7 +22,7 @@ impl<'a> Export<'a> {
         &mut self,
         placed: &PlacedMesh<'a>,
         rig: Option<&Rig>,
-    ) -> Option<Index<gltf_json::Mesh>> {
+    ) -> Option<Index<gltf::json::Mesh>> {
         let mut batches = BTreeMap::<_, Batch>::new();
         for triangle in placed.mesh.triangles() {
             if !self.drawn_only || triangle.face.layer(Role::BASE).is_some() {
@@ -33,7 +33,7 @@ impl<'a> Export<'a> {
         let primitives = batches
             .into_iter()
             .map(|(material, batch)| batch.finish(&mut self.document, material, rig));
-        let mesh = gltf_json::Mesh {
+        let mesh = gltf::json::Mesh {
             name: Some(placed.name().to_owned()),
             primitives: primitives.collect(),
             weights: None,
@@ -196,12 +196,12 @@ impl Rig {
         &self,
         document: &mut Document,
         bones: &[Index<Node>],
-    ) -> Index<gltf_json::Skin> {
+    ) -> Index<gltf::json::Skin> {
         let flat = |(_, offset): &(usize, Matrix)| {
             std::array::from_fn(|index| offset.0.as_flattened()[index])
         };
         let offsets: Vec<[f32; 16]> = self.joints.iter().map(flat).collect();
-        let skin = gltf_json::Skin {
+        let skin = gltf::json::Skin {
             inverse_bind_matrices: Some(document.accessor(&offsets, None)),
             joints: self.joints.iter().map(|&(bone, _)| bones[bone]).collect(),
             name: None,

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use gltf_json::image::MimeType;
-use gltf_json::material::{AlphaMode, OcclusionTexture, PbrBaseColorFactor, StrengthFactor};
-use gltf_json::texture::{Info, Sampler, WrappingMode};
-use gltf_json::validation::Checked::Valid;
-use gltf_json::{Image, Index, Material};
+use gltf::json::image::MimeType;
+use gltf::json::material::{AlphaMode, OcclusionTexture, PbrBaseColorFactor, StrengthFactor};
+use gltf::json::texture::{Info, Sampler, WrappingMode};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Image, Index, Material};
 use rccars_formats::csi::Transparency;
 use rccars_formats::scene::{Face, Mesh, PlacedMesh, Role, Scene, Texture, Typed};
 use rccars_formats::{Textures, Warnings};
@@ -131,7 +131,7 @@ impl<'a> Materials<'a> {
         &mut self,
         document: &mut Document,
         texture: Typed<'a, Texture>,
-    ) -> Option<(Index<gltf_json::Texture>, Transparency)> {
+    ) -> Option<(Index<gltf::json::Texture>, Transparency)> {
         let (source, transparency) = self.image(document, texture)?;
         let [wrap_s, wrap_t] = [Texture::CLAMP_U, Texture::CLAMP_V].map(|clamp| {
             if texture.node.has_flag(clamp) {
@@ -153,7 +153,7 @@ impl<'a> Materials<'a> {
                 ..Sampler::default()
             }),
         };
-        let texture = gltf_json::Texture {
+        let texture = gltf::json::Texture {
             name: None,
             sampler: Some(sampler),
             source,

@@ -5,7 +5,7 @@ mod document;
 mod geometry;
 mod material;
 
-use gltf_json::{Index, Node, scene::UnitQuaternion};
+use gltf::json::{Index, Node, scene::UnitQuaternion};
 use rccars_formats::scene::{Mesh, Model, Scene, Skeleton, Transform, finest_levels};
 use rccars_formats::{Result, Textures, Warnings};
 
@@ -172,7 +172,7 @@ impl<'a> Export<'a> {
             nodes.push(self.node(name, Transform::IDENTITY, None));
         }
         let root = &mut self.document.root;
-        let scene = gltf_json::Scene {
+        let scene = gltf::json::Scene {
             name: Some(name.to_owned()),
             nodes,
             extensions: None,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::recording::{Drive, Frame};
 use rccars_formats::{Error, Install, Result, Warnings};
-use rccars_physics::{Placement, UP, Upgrades, Vec3};
+use rccars_physics::{Placement, Upgrades, Vec3};
 use rccars_sim::driver::{Lane, RacingDriver, RacingLine, Skill};
 use rccars_sim::{
     Assets, Command, Event, Pedals, PlayerSetup, Race, RaceSetup, Scenes, TICKS_PER_SECOND,
-    TickInput, frame_of, heading, seconds_in, ticks_in,
+    TickInput, frame_of, seconds_in, ticks_in,
 };
 
 /// The driving against which paces are measured.
@@ -25,6 +25,9 @@ const TICKS_PER_FRAME: usize = 2;
 const GRACE: f32 = 60.0;
 const SLOWEST_SPEED: f32 = 2.0;
 
+/// The share of the tyres' grip and the top speed, m/s, of each further attempt at a lap.
+const GENTLER: [(f32, f32); 4] = [(0.75, f32::INFINITY), (0.6, 6.0), (0.45, 4.5), (0.3, 3.0)];
+
 /// An opponent's lap to record.
 #[derive(Clone, Copy, Debug)]
 pub struct LapSpec {
@@ -32,44 +35,74 @@ pub struct LapSpec {
     pub model: CarModel,
     /// Its parts.
     pub upgrades: Upgrades,
-    /// Metres from its grid slot to the finish line.
-    pub behind: f32,
-    /// Metres by which that slot is left of the middle of the road.
-    pub left: f32,
+    /// Its place on the grid.
+    pub slot: Placement,
     /// Where on the road it drives.
     pub lane: Lane,
     /// The lap's speed as a share of a stock Overkill's under the [`REFERENCE_SKILL`].
     pub pace: f32,
 }
 
+/// Why a lap could not be recorded.
+#[derive(Debug)]
+pub enum LapError {
+    /// The track or the car cannot be loaded.
+    Load(Error),
+    /// The driver got no further than this place, however gently it drove.
+    Stuck(Vec3),
+}
+
+impl From<Error> for LapError {
+    fn from(error: Error) -> Self {
+        Self::Load(error)
+    }
+}
+
+impl From<LapError> for Error {
+    fn from(error: LapError) -> Self {
+        match error {
+            LapError::Load(error) => error,
+            LapError::Stuck(place) => Self::invalid(format_args!(
+                "the racing driver got no further than {:?}",
+                place.as_slice()
+            )),
+        }
+    }
+}
+
 /// Records opponents' laps on one track.
 pub struct LapRecorder<'a> {
     install: &'a Install,
     assets: Arc<Assets>,
-    /// On the finish line, facing along the grid.
-    line: Placement,
+    /// Where a flying lap begins its run-up.
+    start: Placement,
     /// The reference lap, in seconds and in metres.
     lap_time: f32,
     lap_length: f32,
 }
 
 impl<'a> LapRecorder<'a> {
-    /// Loads `track`, named bare (`beach_1`) or by its path, and drives its reference lap.
+    /// Loads `track`, named bare (`beach_1`) or by its path, and drives its reference lap from
+    /// the place that `start` chooses.
     ///
     /// # Errors
     /// If the track cannot be loaded, has no route, or cannot be driven round.
-    pub fn open(install: &'a Install, track: &str) -> Result<Self> {
+    pub fn open(
+        install: &'a Install,
+        track: &str,
+        start: &dyn Fn(&Assets) -> Placement,
+    ) -> Result<Self, LapError> {
         let assets = Arc::new(Assets::load(install, track, &mut Warnings::new())?);
         let route = assets
             .route()
             .ok_or_else(|| Error::invalid(format_args!("{track} has no route")))?;
-        let finish = route.point(0).position;
+
         let lap_length = route.length();
-        let line = Placement::facing(finish, finish - assets.start().position);
+
         let mut recorder = Self {
             install,
+            start: start(&assets),
             assets,
-            line,
             lap_time: 0.0,
             lap_length,
         };
@@ -77,21 +110,26 @@ impl<'a> LapRecorder<'a> {
         Ok(recorder)
     }
 
+    /// The track.
+    pub fn assets(&self) -> &Assets {
+        &self.assets
+    }
+
     /// The time of a lap on the best line from a rolling start, in seconds.
     ///
     /// # Errors
     /// If the car cannot be loaded, or does not get round.
-    pub fn flying_lap(&self, player: PlayerSetup, skill: Skill) -> Result<f32> {
-        let drive = self.drive(self.on_grid(player, 0.0, 0.0)?, Lane::FREE, skill)?;
+    pub fn flying_lap(&self, player: PlayerSetup, skill: Skill) -> Result<f32, LapError> {
+        let drive = self.drive(&self.on_grid(player, self.start)?, Lane::FREE, skill)?;
         Ok(drive.end_time() - drive.cycle_time())
     }
 
-    /// The recording that marks the player's place on the grid, as in a [`LapSpec`].
+    /// The recording that marks the player's place on the grid.
     ///
     /// # Errors
     /// If the default car cannot be loaded.
-    pub fn grid_slot(&self, behind: f32, left: f32) -> Result<Drive> {
-        let race = self.on_grid(PlayerSetup::default(), behind, left)?;
+    pub fn grid_slot(&self, slot: Placement) -> Result<Drive> {
+        let race = self.on_grid(PlayerSetup::default(), slot)?;
         let frames = [0.0, 0.01].map(|time| frame_of(race.cars()[0].car(), time));
         Ok(Drive::new(CarModel::Overkill, frames.to_vec()))
     }
@@ -101,15 +139,11 @@ impl<'a> LapRecorder<'a> {
     ///
     /// # Errors
     /// If the car cannot be loaded, or does not get round.
-    pub fn record(&self, spec: &LapSpec) -> Result<Drive> {
+    pub fn record(&self, spec: &LapSpec) -> Result<Drive, LapError> {
         let wanted = self.lap_time / spec.pace;
         let skill = Skill::EXPERT.no_faster_than(PEAK_OVER_MEAN * self.lap_length / wanted);
         let player = PlayerSetup::new(spec.model).with_upgrades(spec.upgrades);
-        let mut drive = self.drive(
-            self.on_grid(player, spec.behind, spec.left)?,
-            spec.lane,
-            skill,
-        )?;
+        let mut drive = self.drive(&self.on_grid(player, spec.slot)?, spec.lane, skill)?;
         let stretch = wanted / (drive.end_time() - drive.cycle_time());
         for frame in &mut drive.frames {
             frame.time *= stretch;
@@ -124,7 +158,7 @@ impl<'a> LapRecorder<'a> {
     }
 
     /// A lone car that has come to rest in a grid slot.
-    fn on_grid(&self, player: PlayerSetup, behind: f32, left: f32) -> Result<Race> {
+    fn on_grid(&self, player: PlayerSetup, at: Placement) -> Result<Race> {
         let mut setup = RaceSetup::solo(self.assets.id().name(), player);
         setup.objects = false;
         let mut race = Race::on_track(
@@ -134,11 +168,6 @@ impl<'a> LapRecorder<'a> {
             &setup,
             &mut Warnings::new(),
         )?;
-        let forward = heading(self.line.yaw);
-        let at = Placement::new(
-            self.line.position - forward * behind + UP.cross(&forward) * left,
-            self.line.yaw,
-        );
         let parked = TickInput::new(Pedals::PARKED);
         race.step(&parked.clone().with(Command::Place {
             car: 0,
@@ -151,7 +180,17 @@ impl<'a> LapRecorder<'a> {
         Ok(race)
     }
 
-    fn drive(&self, mut race: Race, lane: Lane, skill: Skill) -> Result<Drive> {
+    /// A driver who does not get round tries again on the best line, and then more and more gently.
+    fn drive(&self, race: &Race, lane: Lane, skill: Skill) -> Result<Drive, LapError> {
+        let mut outcome = self.attempt(race.clone(), lane, skill);
+        for (cornering, top_speed) in GENTLER {
+            let skill = Skill::new(cornering, false).no_faster_than(skill.top_speed.min(top_speed));
+            outcome = outcome.or_else(|_| self.attempt(race.clone(), Lane::FREE, skill));
+        }
+        outcome
+    }
+
+    fn attempt(&self, mut race: Race, lane: Lane, skill: Skill) -> Result<Drive, LapError> {
         let route = self.assets.route().expect("opening found a route");
         let mut driver =
             RacingDriver::new(RacingLine::plan(self.assets.track(), route, lane), skill);
@@ -179,14 +218,11 @@ impl<'a> LapRecorder<'a> {
                 break;
             }
         }
-        let track = self.assets.id().name();
-        let place = frames
-            .last()
-            .map(|frame| frame.position)
-            .unwrap_or_default();
-        Err(Error::invalid(format_args!(
-            "the racing driver got no further than {place:?} on {track}"
-        )))
+        Err(LapError::Stuck(
+            frames
+                .last()
+                .map_or(self.start.position, |frame| frame.position.into()),
+        ))
     }
 }
 

@@ -4,8 +4,6 @@ use rccars_formats::scene::{Instance, Node, Transform};
 
 use super::{Path, Station};
 
-/// Metres from the lone player's start to the line.
-const RUN_UP: f32 = 7.0;
 /// Markers follow each other after this many metres, or sooner where the route has turned or
 /// tilted so far that a straight piece would stray from it by [`MARKER_STRAY`] metres.
 const MARKER_SPACING: f32 = 14.0;
@@ -29,10 +27,11 @@ fn guides(path: &Path, from: f32, to: f32) -> Vec<Station> {
     guides
 }
 
-/// The player's start and the markers of the lap `path`. The first of `checkpoints` is the start
+/// The player's `start` and the markers of the lap `path`. The first of `checkpoints` is the start
 /// line, at 0 m along. `ground` gives the height in metres at a point on the plan.
 pub fn route_nodes(
     path: &Path,
+    start: &Station,
     checkpoints: &[Station],
     ground: &dyn Fn([f32; 2]) -> f32,
 ) -> [Node; 2] {
@@ -57,7 +56,7 @@ pub fn route_nodes(
         marker(name.clone(), station)
             .with_children(guides.map(|(m, guide)| marker(format!("{name}_{m}"), &guide)))
     });
-    let player = Node::instance("Player", Instance::new("Car1", ""), pose(&path.at(-RUN_UP)));
+    let player = Node::instance("Player", Instance::new("Car1", ""), pose(start));
     let folder = Node::folder("Checkpoints")
         .with_property("height", 2)
         .with_property("expand", 2);

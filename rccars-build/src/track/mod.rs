@@ -21,7 +21,7 @@ mod tests;
 
 pub use assemble::{SceneSettings, assemble};
 pub use grid::Grid;
-pub use laps::{LapRecorder, LapSpec, REFERENCE_SKILL};
+pub use laps::{LapError, LapRecorder, LapSpec, REFERENCE_SKILL};
 pub use light::{BakeSettings, Daylight, Lightmap, ShadowVolume, Stain, Terrain, bake};
 pub use markers::route_nodes;
 pub use model::{Batch, Face, Lighting, Mask, PointLight, TrackModel, Uvs};

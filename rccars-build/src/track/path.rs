@@ -84,6 +84,8 @@ impl Station {
 #[derive(Clone, Debug)]
 pub struct Path {
     stations: Vec<Station>,
+    /// The place of each node among the stations.
+    nodes: Vec<usize>,
     closed: bool,
 }
 
@@ -113,8 +115,10 @@ impl Path {
             |i: isize| (node(i + 1).position - node(i - 1).position) / (gap(i - 1) + gap(i));
 
         let mut stations: Vec<Station> = Vec::new();
+        let mut node_stations = Vec::new();
         let spans = if closed { count } else { count - 1 };
         for i in 0..spans {
+            node_stations.push(stations.len());
             let from = node(i);
             let to = node(i + 1);
             let leave = slope(i) * gap(i);
@@ -133,14 +137,20 @@ impl Path {
                     position,
                     heading: (leave + (square * 2.0 + cube * (3.0 * t)) * t)
                         .xz()
-                        .normalize(),
+                        .try_normalize(0.0)
+                        .unwrap_or_else(|| chord.xz().normalize()),
                     half_width: mix(from.half_width, to.half_width, t * t * (3.0 - 2.0 * t)),
                     along,
                     raised: from.raised,
                 });
             }
         }
-        Self { stations, closed }
+        node_stations.push(stations.len() - 1);
+        Self {
+            stations,
+            nodes: node_stations,
+            closed,
+        }
     }
 
     /// Evenly spaced places from end to end, about `step` apart.
@@ -161,6 +171,11 @@ impl Path {
                 to
             },
         )
+    }
+
+    /// The place of a node. A loop has its first node again after its last.
+    pub(crate) fn at_node(&self, node: usize) -> Station {
+        self.stations[self.nodes[node]]
     }
 
     /// The length on the plan, in metres.

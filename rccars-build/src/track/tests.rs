@@ -135,19 +135,22 @@ fn floor_light(mut track: TrackModel, ground: Option<&dyn Terrain>, towards_sun:
             sky: Color::BLACK,
             bounce: Color::BLACK,
         },
-        shadows: ShadowVolume {
+        shadows: Some(ShadowVolume {
             base: CENTRE,
             radius: 16.0,
             height: 8.0,
             resolution: 256,
-        },
+        }),
+        holes: &|_| unreachable!("nothing has holes"),
+        detail: 1.0,
+        most_texels: usize::MAX,
         ground,
         route_distance: &|_| 0.0,
         route_top: CENTRE.y,
         stain: None,
     };
     let textures = Textures::new(&install(), "");
-    let lightmap = bake(&track, &settings, &textures, &|_| {}).unwrap();
+    let lightmap = bake(&track, &settings, &|_| {}).unwrap();
     let photographer = Photographer::new(&compile(&track, &lightmap, "white"), &textures).unwrap();
     let place = |[x, z]: [f32; 2]| [x - CENTRE.x + 10.0, z - CENTRE.z + 10.0];
     let plan = photographer.plan([20, 20], &place, Color::BLACK);

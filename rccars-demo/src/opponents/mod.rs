@@ -4,11 +4,13 @@
 mod tests;
 
 use rayon::prelude::*;
-use rccars_build::track::{LapRecorder, LapSpec};
+use rccars_build::track::{LapError, LapRecorder, LapSpec};
+use rccars_formats::Install;
 use rccars_formats::catalog::{CarModel, TrackSlot};
 use rccars_formats::script::Script;
-use rccars_physics::Upgrades;
+use rccars_physics::{Placement, UP, Upgrades};
 use rccars_sim::driver::Lane;
+use rccars_sim::{Assets, heading};
 
 use crate::Registry;
 
@@ -223,11 +225,14 @@ fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) 
             } else {
                 format!("{name}_{number}")
             });
-            specs.push(LapSpec {
+            specs.push(move |assets: &Assets| LapSpec {
                 model: model(stage, index),
                 upgrades: upgrades(stage, index),
-                behind: FRONT_ROW + ROW_SPACING * index as f32,
-                left: COLUMN.copysign(slot.side),
+                slot: grid_slot(
+                    assets,
+                    FRONT_ROW + ROW_SPACING * index as f32,
+                    COLUMN.copysign(slot.side),
+                ),
                 lane: Lane::new(slot.side, 0.45, swings + index as f32 * swings.signum()),
                 pace: slot.pace.on(stage) * share,
             });
@@ -237,12 +242,34 @@ fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) 
         .iter()
         .map(|name| format!("CarProfiles/{}.dat", name.replace('\\', "/")));
     registry.files(paths, move |job| {
-        let recorder = LapRecorder::open(job.install(), track.name())?;
-        let start = recorder.grid_slot(FRONT_ROW + ROW_SPACING * SLOTS.len() as f32, -COLUMN)?;
+        let recorder = open_recorder(job.install(), track.name())?;
+        let assets = recorder.assets();
+        let start = recorder.grid_slot(grid_slot(
+            assets,
+            FRONT_ROW + ROW_SPACING * SLOTS.len() as f32,
+            -COLUMN,
+        ))?;
         let laps = specs
             .par_iter()
-            .map(|spec| recorder.record(spec)?.to_bytes());
+            .map(|spec| recorder.record(&spec(assets))?.to_bytes());
         let laps = laps.collect::<rccars_formats::Result<Vec<_>>>()?;
         Ok([vec![start.to_bytes()?], laps].concat())
     });
+}
+
+fn open_recorder<'a>(install: &'a Install, track: &str) -> Result<LapRecorder<'a>, LapError> {
+    LapRecorder::open(install, track, &|assets| grid_slot(assets, 0.0, 0.0))
+}
+
+/// The place that is this many metres behind the line and left of the middle. Every built-in track
+/// starts on a straight.
+fn grid_slot(assets: &Assets, behind: f32, left: f32) -> Placement {
+    let finish = assets
+        .route()
+        .expect("a recorder's track has a route")
+        .point(0)
+        .position;
+    let yaw = Placement::facing(finish, finish - assets.start().position).yaw;
+    let forward = heading(yaw);
+    Placement::new(finish - forward * behind + UP.cross(&forward) * left, yaw)
 }

@@ -224,7 +224,7 @@ fn a_clean_lap_without_the_turbo_outpaces_the_championship() {
             &mut Warnings::new(),
         )
         .unwrap();
-        let recorder = LapRecorder::open(&INSTALL, design.scene).unwrap();
+        let recorder = super::open_recorder(&INSTALL, design.scene).unwrap();
         let lap = recorder
             .flying_lap(setup.players[0].clone(), REFERENCE_SKILL)
             .unwrap();

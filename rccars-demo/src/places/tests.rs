@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use rccars_formats::catalog::{CarModel, TrackMap};
+use rccars_formats::catalog::{CarModel, MapProjection};
 use rccars_formats::csi::Transparency;
 use rccars_formats::{Install, Textures, Warnings};
 use rccars_physics::{Track, UP};
@@ -167,9 +167,8 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
         );
         assert_eq!(route.checkpoint_count(), design.checkpoints.len() + 1);
         for point in route.points() {
-            let texel = TrackMap::from(design.slot())
-                .projection
-                .texel(point.position.x, point.position.z);
+            let texel =
+                MapProjection::from(design.slot()).texel(point.position.x, point.position.z);
             assert!(
                 texel.iter().all(|at| (16.0..496.0).contains(at)),
                 "{} {}",
@@ -202,7 +201,7 @@ fn every_texture_exists_and_leaves_need_no_blending() {
 fn a_map_marks_each_checkpoint_where_the_cockpit_will() {
     let (design, assets) = tracks().next().unwrap();
     let map = Textures::new(&INSTALL, "English")
-        .load(&TrackMap::from(design.slot()).texture)
+        .load(&MapProjection::from(design.slot()).texture)
         .unwrap()
         .decode();
     for point in assets
@@ -212,9 +211,7 @@ fn a_map_marks_each_checkpoint_where_the_cockpit_will() {
         .iter()
         .filter(|point| point.is_checkpoint)
     {
-        let [u, v] = TrackMap::from(design.slot())
-            .projection
-            .texel(point.position.x, point.position.z);
+        let [u, v] = MapProjection::from(design.slot()).texel(point.position.x, point.position.z);
         assert_eq!(
             map.pixel(u as u32, v as u32),
             [0xFF, 0x8A, 0x1C, 0xFF],

@@ -85,8 +85,11 @@ fn around(count: usize, make: &dyn Fn(usize) -> Mesh) -> Mesh {
 
 /// `mesh` with each face tinted by `color(centre)`.
 fn painted(mut mesh: Mesh, color: &dyn Fn(Vec3) -> u32) -> Mesh {
-    mesh.triangles
-        .iter_mut()
-        .for_each(|triangle| triangle.tint = Color::hex(color(triangle.centre())));
+    for triangle in &mut mesh.triangles {
+        let tint = Color::hex(color(triangle.centre()));
+        for corner in &mut triangle.corners {
+            corner.tint = tint;
+        }
+    }
     mesh
 }

@@ -13,6 +13,8 @@ pub(crate) const ARROW_PAINT: &str = "icon_arrow";
 /// Tyre marks. Grey leaves the ground as it is.
 pub(crate) const TREAD: Material = Material::new("wt_wetsand", 1.6);
 
+/// Metres from the lone player's start to the line.
+pub(crate) const RUN_UP: f32 = 7.0;
 const PAINT_SIZE: f32 = 3.0;
 
 impl Design {
@@ -32,11 +34,12 @@ impl Design {
 impl Site {
     pub(super) fn lay_course(&mut self, design: &Design) {
         let checkpoints = design.checkpoints(&self.route.path);
-        self.model
-            .nodes
-            .extend(route_nodes(&self.route.path, &checkpoints, &|point| {
-                self.ground.height(point)
-            }));
+        self.model.nodes.extend(route_nodes(
+            &self.route.path,
+            &self.route.path.at(-RUN_UP),
+            &checkpoints,
+            &|point| self.ground.height(point),
+        ));
         for (n, station) in (1..).zip(&checkpoints) {
             let texture = if n == 1 {
                 START_PAINT

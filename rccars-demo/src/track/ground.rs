@@ -219,12 +219,12 @@ impl Ground {
                 position: position + weathering(position) * roughness,
                 normal: self.normal(points[i]),
                 uv: [0.0; 2],
+                tint: Color::WHITE,
             }
         });
         let mut triangle = Triangle {
             corners,
             material: self.materials[0],
-            tint: Color::WHITE,
         };
         let flat = unit(triangle.area_normal());
         let steep =

@@ -29,21 +29,19 @@ pub(super) fn bake(
             sky: weather.skylight,
             bounce: weather.bounce,
         },
-        shadows: SHADOWS,
+        shadows: Some(SHADOWS),
+        holes: &|name| Ok(Textures::new(install, "").load(name)?.decode()),
         ground: Some(&site.ground),
         route_distance: &|point| site.clearance(point),
         route_top: 8.0,
+        detail: 1.0,
+        most_texels: usize::MAX,
         stain: Some(Stain {
             color: STAIN,
             strength: &mottling,
         }),
     };
-    track::bake(
-        &site.model,
-        &settings,
-        &Textures::new(install, ""),
-        progress,
-    )
+    track::bake(&site.model, &settings, progress)
 }
 
 impl Terrain for Ground {

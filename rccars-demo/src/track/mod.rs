@@ -24,7 +24,7 @@ use rccars_formats::scene::{Bounds, GridShape, Node, Scene, Sound, SoundChannel,
 use rccars_formats::slider::{Slider, Sliders};
 use rccars_sim::Lineage;
 
-pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD};
+pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, RUN_UP, START_PAINT, TREAD};
 pub(crate) use self::ground::{BLEND_MASK, Covering, Ground, Spot};
 pub(crate) use self::land::{Cliffs, Land, circle, region};
 pub(crate) use self::site::{Object, Scatter, Site};

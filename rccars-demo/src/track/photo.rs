@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use rccars_build::track::{Fog, MENU_WINDOW, Photographer, menu_picture};
-use rccars_formats::catalog::{TrackInfo, TrackMap};
+use rccars_formats::catalog::{MapProjection, TrackInfo, TrackMap};
 use rccars_formats::scene::Scene;
 use rccars_formats::{Result, Textures};
 
@@ -19,11 +19,8 @@ const CHECKPOINT: Color = Color::hex(0xFF8A1C);
 
 pub(super) fn register(registry: &mut Registry, design: &'static Design) {
     let info = TrackInfo::from(design.slot());
-    let TrackMap {
-        texture,
-        projection,
-        ..
-    } = design.slot().into();
+    let TrackMap { texture, .. } = design.slot().into();
+    let projection = MapProjection::from(design.slot());
     let store = |picture: Picture| picture.without_mips().to_csi().to_bytes();
     registry.file(texture_path(&texture), move |job| {
         let photographer = photographer(job, design)?;

@@ -5,6 +5,18 @@ use std::sync::Arc;
 
 use super::TrackSlot;
 
+/// The scenes of `RCCarsDB` that are no tracks.
+const SHARED_SCENES: [&str; 8] = [
+    "aichars",
+    "car",
+    "cockpit",
+    "interface",
+    "people",
+    "racetextures",
+    "roadcar",
+    "stone",
+];
+
 /// Any track, by the bare name of its scene in lower case. The retail ones sort first, in
 /// championship order, and all others follow by name.
 ///
@@ -50,6 +62,11 @@ impl TrackId {
             Name::Retail(slot) => Some(slot),
             Name::Added(_) => None,
         }
+    }
+
+    /// Whether the game has a scene of this name, so that no added track can have it.
+    pub fn is_reserved(&self) -> bool {
+        self.slot().is_some() || SHARED_SCENES.contains(&self.name())
     }
 
     /// The scene's path, such as `RCCarsDB/beach_1.sb`.

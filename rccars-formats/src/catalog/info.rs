@@ -38,6 +38,10 @@ pub struct TrackInfo {
     pub title_text_id: Option<u32>,
     /// Without a map, programs draw one from the route.
     pub map: Option<TrackMap>,
+    /// The number of laps that its maker suggests.
+    pub laps: Option<u32>,
+    /// The bare name of the piece of music that its races start with.
+    pub music: Option<String>,
     /// The script that lists its opponents and the player's start among them, such as `ailayouts`.
     pub line_up_script: String,
     /// Its section of that script, such as `AIRace1`.
@@ -52,8 +56,8 @@ pub struct TrackInfo {
 pub struct TrackMap {
     /// The texture's bare name.
     pub texture: String,
-    /// Where the ground lies on it.
-    pub projection: MapProjection,
+    /// Where the ground lies on it. `None` is the projection [fitting](MapProjection::fitting) the route.
+    pub projection: Option<MapProjection>,
 }
 
 /// From the ground to a map, which counts as [`SIDE`](Self::SIDE) texels square whatever its size.
@@ -92,16 +96,18 @@ impl TrackInfo {
                     .filter(|pair| pair.iter().all(|part| part.is_finite()))
             };
             let projection = pair("MapStep").zip(pair("MapOrigin"));
-            info.map = projection.map(|(step, origin)| TrackMap {
-                texture: texture.into(),
-                projection: MapProjection { step, origin },
-            });
-            if info.map.is_none() {
-                warnings.warn(format_args!(
-                    "{path}: `Map` needs `MapStep` and `MapOrigin`, of two numbers each; drawing the route instead"
-                ));
+            if projection.is_none() && (pair("MapStep").is_some() || pair("MapOrigin").is_some()) {
+                warnings.warn(format_args!("{path}: `MapStep` and `MapOrigin` go together, with two numbers each; fitting the map to the route"));
             }
+            info.map = Some(TrackMap {
+                texture: texture.into(),
+                projection: projection.map(|(step, origin)| MapProjection { step, origin }),
+            });
         }
+        info.laps = script
+            .int("Track", "Laps")
+            .and_then(|laps| laps.try_into().ok());
+        info.music = text("Music").map(str::to_owned);
         info
     }
 
@@ -119,6 +125,8 @@ impl TrackInfo {
             title,
             title_text_id: None,
             map: None,
+            laps: None,
+            music: None,
             line_up_script: format!("{id}_ai"),
             line_up_section: "AIRace1".into(),
             picture_prefix: format!("shot_{id}"),
@@ -138,6 +146,8 @@ impl From<TrackSlot> for TrackInfo {
             title: slot.english_name().into(),
             title_text_id: Some(TITLE_TEXTS + slot.index() as u32),
             map: Some(slot.into()),
+            laps: None,
+            music: None,
             line_up_script: "ailayouts".into(),
             line_up_section: format!("AIRace{}", slot.number()),
             picture_prefix: format!("shot_{}", slot.name().replace('_', "")),
@@ -147,13 +157,19 @@ impl From<TrackSlot> for TrackInfo {
 
 impl From<TrackSlot> for TrackMap {
     fn from(slot: TrackSlot) -> Self {
-        let [right, down, u, v] = SLOT_MAPS[slot.index()];
         Self {
             texture: format!("trackmap_{}", slot.number()),
-            projection: MapProjection {
-                step: [right, down],
-                origin: [u, v],
-            },
+            projection: Some(slot.into()),
+        }
+    }
+}
+
+impl From<TrackSlot> for MapProjection {
+    fn from(slot: TrackSlot) -> Self {
+        let [right, down, u, v] = SLOT_MAPS[slot.index()];
+        Self {
+            step: [right, down],
+            origin: [u, v],
         }
     }
 }

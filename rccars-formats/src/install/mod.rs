@@ -21,18 +21,6 @@ use crate::{AssetPath, Error, Result, Warnings};
 /// The file that makes a folder a game folder. Every edition has it loose.
 const MARKER: &str = "RCCarsDB/stone.sb";
 
-/// The scenes of `RCCarsDB` that are no tracks.
-const SHARED_SCENES: [&str; 8] = [
-    "aichars",
-    "car",
-    "cockpit",
-    "interface",
-    "people",
-    "racetextures",
-    "roadcar",
-    "stone",
-];
-
 /// The folder from which a community launcher lays mods over the game. The game alone does not
 /// read it, and its files may depend on that launcher's code, so it is no part of an install.
 const LAUNCHER_FOLDER: &str = "update";
@@ -298,7 +286,7 @@ impl Install {
                 return false;
             };
             let is_added = rank > 0 || has_script("track") || has_script("ai");
-            id.slot().is_some() || (is_added && !SHARED_SCENES.contains(&id.name()))
+            id.slot().is_some() || (is_added && !id.is_reserved())
         };
         let scenes = self
             .list("RCCarsDB")

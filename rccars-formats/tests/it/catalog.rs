@@ -56,7 +56,7 @@ fn each_retail_start_lands_on_its_place_in_the_map() {
         ("urban_2", [-2.706, -1.086], [257.7, 289.0]),
     ] {
         let map = TrackMap::from(TrackSlot::from_name(name).unwrap());
-        let [u, v] = map.projection.texel(x, z);
+        let [u, v] = map.projection.unwrap().texel(x, z);
         assert!((u - expected[0]).abs() < 0.2, "{name}");
         assert!((v - expected[1]).abs() < 0.2, "{name}");
     }
@@ -127,20 +127,19 @@ fn an_added_track_is_described_by_its_script_or_else_by_its_name() {
     assert_eq!((&*info.title, warnings.len()), ("Under the roof", 0));
     let map = info.map.unwrap();
     assert_eq!(
-        (&*map.texture, map.projection.texel(1.0, 3.0)),
+        (&*map.texture, map.projection.unwrap().texel(1.0, 3.0)),
         ("plan", [102.0, 206.0])
     );
     assert_eq!(described("beach_1", keys).0, TrackSlot::FIRST.into());
 }
 
 #[test]
-fn a_map_without_its_projection_is_left_out_with_a_warning() {
-    let (info, warnings) = described("attic", "Map(string) = \"plan\"");
-    assert_eq!(info.map, None);
-    assert!(
-        matches!(&warnings[..], [only] if only.starts_with("Scripts/attic_track.ini: `Map` needs")),
-        "{warnings:?}"
-    );
+fn a_map_without_its_projection_fits_the_route_and_half_of_one_is_a_warning() {
+    for (keys, expected) in [("", 0), ("MapStep(float[2]) = 2, 0", 1)] {
+        let (info, warnings) = described("old_attic", &format!("Map(string) = \"plan\"\n{keys}"));
+        assert_eq!(info.map.unwrap().projection, None);
+        assert_eq!(warnings.len(), expected);
+    }
 }
 
 #[test]

@@ -41,7 +41,21 @@ impl MapArt {
     /// A track without a picture of its map gets a drawing of its route.
     pub(super) fn load(kit: &Kit, assets: &Assets, warnings: &mut Warnings) -> Option<Self> {
         let own = assets.info().map.as_ref();
-        let own = own.and_then(|map| Some((kit.art(&map.texture, warnings)?, map.projection)));
+        let own = own.and_then(|map| {
+            let points = || {
+                Some(
+                    assets
+                        .route()?
+                        .points()
+                        .iter()
+                        .map(|point| point.position.xz().into()),
+                )
+            };
+            let projection = map
+                .projection
+                .or_else(|| points().map(MapProjection::fitting))?;
+            Some((kit.art(&map.texture, warnings)?, projection))
+        });
         let (map, projection) = own.or_else(|| assets.route().map(route_map))?;
         let cells = |picture: Picture| {
             [0.0, 0.5].map(|left| picture.showing(Rect::new(left, 0.0, 0.5, 1.0)))

@@ -1,5 +1,6 @@
 //! A [`Track`] from a scene.
 
+use rccars_formats::catalog::TrackSlot;
 use rccars_formats::scene::{PlacedMesh, Scene, Volume, finest_levels};
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Install, Result, Warnings};
@@ -8,10 +9,13 @@ use super::{Sea, SourceFace, Track, TrackBuilder, Triangle, WaterKind, WaterMap,
 use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3, is_in_range};
 
 /// The original ignores any further ones.
-const MAX_RESET_VOLUMES: usize = 16;
+const RETAIL_RESET_VOLUMES: usize = 16;
 const DEFAULT_RESET_DELAY_MS: f32 = 10.0;
 
 impl Track {
+    /// The most reset volumes that count on an added track.
+    pub const MAX_RESET_VOLUMES: usize = 256;
+
     /// The track in `scene`, whose bare name, such as `beach_1`, finds the settings of its seas.
     ///
     /// # Errors
@@ -79,7 +83,9 @@ impl Track {
         let mut volumes = scene
             .volumes()
             .filter(|volume| volume.name().starts_with("car_reset"));
-        for volume in volumes.by_ref().take(MAX_RESET_VOLUMES) {
+        let limit =
+            TrackSlot::from_name(name).map_or(Self::MAX_RESET_VOLUMES, |_| RETAIL_RESET_VOLUMES);
+        for volume in volumes.by_ref().take(limit) {
             let script = Script::of_node(volume.node, &file, warnings);
             let delay_ms = script.float("Params", "FilterTime");
             let delay = delay_ms.unwrap_or(DEFAULT_RESET_DELAY_MS).max(0.0) / 1000.0;
@@ -87,7 +93,7 @@ impl Track {
         }
         if let Some(volume) = volumes.next() {
             warnings.warn(format_args!(
-                "{file}: only {MAX_RESET_VOLUMES} reset volumes count; `{}` and any after it return no car",
+                "{file}: only {limit} reset volumes count; `{}` and any after it return no car",
                 volume.name()
             ));
         }

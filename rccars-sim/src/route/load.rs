@@ -7,14 +7,16 @@ use rccars_physics::Vec3;
 use super::{Route, RoutePoint};
 use crate::math::{WORLD_LIMIT, is_sane};
 
-/// The original stops at 8, and track editors at this many.
-const MAX_CHECKPOINTS: u32 = 256;
+const MAX_CHECKPOINTS: u32 = Route::MAX_CHECKPOINTS as u32;
 /// Room for 32 sub-points after each of them. A tick's cost grows with the count.
 const MAX_POINTS: usize = 10_000;
 /// The properties that size the corridor.
 const SIZES: [&str; 3] = ["width", "height", "expand"];
 
 impl Route {
+    /// The original stops at 8, and track editors at this many.
+    pub const MAX_CHECKPOINTS: usize = 256;
+
     /// The route through the markers `cp_1`, `cp_1_1`, ... `cp_2` and so on of the scene at `path`.
     /// Each `cp_` marker that is no part of it is a warning.
     ///

@@ -167,6 +167,8 @@ impl Loader<'_> {
             .map_err(|error| (Omission::MissingModel, error))?;
         let kind = match source.scene_name.as_str() {
             "stone" => Some(Kind::Prop),
+            // An added track has its own props in this folder.
+            scene if scene.starts_with("props/") => Some(Kind::Prop),
             "people" | "aichars" => characters::kind_of(&source.name),
             "roadcar" => Some(Kind::RoadCar),
             _ => None,

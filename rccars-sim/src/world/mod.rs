@@ -26,6 +26,6 @@ pub use event::{Footprint, WorldEvent};
 pub use figure::{Figure, SoundRequest};
 pub use gunfire::{BurstSettings, hit_chance};
 pub use object::{Kind, Object};
-pub use props::PlacedProp;
+pub use props::{MAX_PROPS, PlacedProp};
 pub use state::{Omission, Omitted, World};
 pub use traffic::{Spot, Traffic, TrafficSettings, Vehicle};

@@ -15,7 +15,7 @@ use crate::clock::{TICK, seconds_in};
 use crate::math::{flat_distance, is_sane};
 
 /// The most props on one track.
-pub(super) const MAX_PROPS: usize = 512;
+pub const MAX_PROPS: usize = 512;
 /// A prop moves only this near to a player, m ...
 const RANGE: f32 = 50.0;
 /// ... and no further below.

@@ -11,15 +11,15 @@ mod sources;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
+use rccars_formats::Result;
 use rccars_formats::csi::{Image, Rgba};
-use rccars_formats::{Result, Textures};
 
 use self::atlas::{PAGE_SIZE, Place};
 pub use self::settings::{BakeSettings, Daylight, ShadowVolume, Stain, Terrain};
 use self::shadow::Caster;
 use self::sources::{Lights, Sample};
 use super::{Face, Grid, Lighting, TrackModel, Uvs};
-use crate::math::{length, profile};
+use crate::math::{length, profile, vec3};
 use crate::raster::weigh;
 use crate::{Color, Triangle};
 
@@ -30,6 +30,14 @@ const FACE_DETAIL: [(f32, f32); 3] = [(3.0, 3.5), (12.0, 2.0), (40.0, 0.4)];
 
 /// The most texels along a face's side.
 const LONGEST_SIDE: usize = 65;
+
+/// With nothing in it, any volume will do.
+const NO_SHADOWS: ShadowVolume = ShadowVolume {
+    base: vec3(0.0, 0.0, 0.0),
+    radius: 0.01,
+    height: 0.01,
+    resolution: 8,
+};
 
 /// A track's baked light. The default has none, and leaves every face unlit.
 #[derive(Debug, Default)]
@@ -59,11 +67,11 @@ enum Target<'a> {
 /// Bakes the light of `track`. `progress` hears what share of the work is done.
 ///
 /// # Errors
-/// If `textures` cannot give the texture of a [leaf](Lighting::Leaf), whose holes let light through.
+/// Those of [`BakeSettings::holes`].
 pub fn bake(
     track: &TrackModel,
     settings: &BakeSettings,
-    textures: &Textures,
+
     progress: &dyn Fn(f32),
 ) -> Result<Lightmap> {
     let faces = || track.all_batches().flat_map(|batch| &batch.faces);
@@ -71,12 +79,12 @@ pub fn bake(
     for face in faces().filter(|face| face.lighting == Lighting::Leaf) {
         let name = face.triangle.material.texture;
         if !holes.contains_key(name) {
-            holes.insert(name, textures.load(name)?.decode());
+            holes.insert(name, (settings.holes)(name)?);
         }
     }
     let casting = track
         .all_batches()
-        .filter(|batch| batch.casts_shadow)
+        .filter(|batch| batch.casts_shadow && settings.shadows.is_some())
         .flat_map(|batch| &batch.faces);
     let casters: Vec<_> = casting
         .map(|Face { triangle, .. }| Caster {
@@ -87,7 +95,7 @@ pub fn bake(
     let lights = Lights::new(
         settings.daylight,
         &track.lights,
-        &settings.shadows,
+        &settings.shadows.unwrap_or(NO_SHADOWS),
         &casters,
     );
     progress(0.4);
@@ -100,6 +108,7 @@ pub fn bake(
                 .map(|tile| Chart::of_tile(tiles, tile, ground, settings)),
         );
     }
+    let detail = affordable_detail(&faces().collect::<Vec<_>>(), settings);
     let mut indices = Vec::new();
     for face in faces() {
         indices.push(match face.lighting {
@@ -108,16 +117,17 @@ pub fn bake(
                 Some(tiles.cell_index(face.triangle.centre()))
             }
             Lighting::Ground | Lighting::Own | Lighting::Leaf => {
-                charts.push(Chart::of_face(face, settings));
+                charts.push(Chart::of_face(face, detail, settings));
                 Some(charts.len() - 1)
             }
         });
     }
     let places = atlas::pack(&charts.iter().map(|chart| chart.size).collect::<Vec<_>>());
+    let stain = settings.stain;
     let texels: Vec<_> = charts
         .par_iter()
         .with_max_len(16)
-        .map(|chart| chart.light(&lights, settings.stain))
+        .map(|chart| chart.light(&lights, stain))
         .collect();
 
     let page_count = places.iter().map(|place| place.page + 1).max().unwrap_or(0);
@@ -141,6 +151,27 @@ pub fn bake(
         pages,
         faces: faces().zip(indices).map(placed).collect(),
     })
+}
+
+/// The detail at which `faces` fit into the texels that they may have.
+fn affordable_detail(faces: &[&Face], settings: &BakeSettings) -> f32 {
+    let mut detail = settings.detail;
+    while 4 * faces.len() < settings.most_texels {
+        let lit = faces.iter().filter(|face| face.lighting != Lighting::Unlit);
+        let texels: usize = lit
+            .map(|face| {
+                Chart::of_face(face, detail, settings)
+                    .size
+                    .iter()
+                    .product::<usize>()
+            })
+            .sum();
+        if texels <= settings.most_texels {
+            return detail;
+        }
+        detail *= 0.95 * (settings.most_texels as f32 / texels as f32).sqrt();
+    }
+    0.0
 }
 
 /// Enough texels for `metres`: 2, or an odd number, so that every other one reaches both ends.
@@ -174,7 +205,7 @@ impl<'a> Chart<'a> {
         }
     }
 
-    fn of_face(face: &'a Face, settings: &BakeSettings) -> Self {
+    fn of_face(face: &'a Face, detail: f32, settings: &BakeSettings) -> Self {
         let corners = face.triangle.positions();
         let opposite = [1, 2, 0].map(|i| (corners[i] - corners[(i + 1) % 3]).norm());
         // With the widest angle at the origin, a long thin face gets a long thin rectangle.
@@ -190,7 +221,8 @@ impl<'a> Chart<'a> {
             (settings.route_distance)([centre.x, centre.z]).max(0.0),
             (centre.y - settings.route_top).max(0.0),
         );
-        let detail = profile(&FACE_DETAIL, away)
+        let detail = detail
+            * profile(&FACE_DETAIL, away)
             * if face.lighting == Lighting::Leaf {
                 0.4
             } else {
@@ -229,7 +261,8 @@ impl<'a> Chart<'a> {
         })
     }
 
-    /// The point that a texel lights. Texels beyond a face's long side light the side itself.
+    /// The point that a texel lights. Texels beyond a face's long side light the side itself, but
+    /// carry its normal and tint on, so that filtering gives the side its own and leaves no seam.
     fn sample(&self, i: usize, j: usize) -> Sample {
         let s = i as f32 / (self.size[0] - 1) as f32;
         let t = j as f32 / (self.size[1] - 1) as f32;
@@ -243,6 +276,7 @@ impl<'a> Chart<'a> {
                 Sample {
                     position: [x, ground.height(point), z],
                     normal: ground.normal(point).into(),
+                    tint: Color::WHITE,
                     leaf: false,
                 }
             }
@@ -262,7 +296,9 @@ impl<'a> Chart<'a> {
                 };
                 Sample {
                     position: blend([a.position.into(), b.position.into(), c.position.into()]),
-                    normal: blend([a.normal.into(), b.normal.into(), c.normal.into()]),
+                    normal: (a.normal + (b.normal - a.normal) * s + (c.normal - a.normal) * t)
+                        .into(),
+                    tint: a.tint.mix(b.tint, s) + (c.tint + a.tint * -1.0) * t,
                     leaf: face.lighting == Lighting::Leaf,
                 }
             }
@@ -271,10 +307,7 @@ impl<'a> Chart<'a> {
 
     fn light(&self, lights: &Lights, stain: Option<Stain>) -> Vec<Rgba> {
         let [width, height] = self.size;
-        let tint = match self.target {
-            Target::Tile { .. } => Color::WHITE,
-            Target::Face(face, _) => face.triangle.tint,
-        };
+
         let stain_color = stain.map_or(Color::WHITE, |stain| stain.color);
         // Ambient light and stains change slowly, so they are worked out on every other texel.
         // The strength of the stain is carried in alpha.
@@ -300,11 +333,12 @@ impl<'a> Chart<'a> {
                 let ambient = upper[left]
                     .mix(upper[right], 0.5)
                     .mix(lower[left].mix(lower[right], 0.5), 0.5);
-                let light = ambient + lights.direct(&self.sample(i, j));
+                let sample = self.sample(i, j);
+                let light = ambient + lights.direct(&sample);
                 // Limiting the channels together, and before tinting, keeps a bright face's hue.
                 let limited = light * (1.0 / light.r.max(light.g).max(light.b).max(1.0));
                 texels.push(
-                    (limited * tint * Color::WHITE.mix(stain_color, ambient.a))
+                    (limited * sample.tint * Color::WHITE.mix(stain_color, ambient.a))
                         .with_alpha(1.0)
                         .to_bytes(),
                 );

@@ -1,5 +1,8 @@
 //! What a caller decides about a track's light.
 
+use rccars_formats::Result;
+use rccars_formats::csi::Image;
+
 use crate::Color;
 use crate::math::Vec3;
 
@@ -52,14 +55,20 @@ pub struct Stain<'a> {
 pub struct BakeSettings<'a> {
     /// The sun and the sky.
     pub daylight: Daylight,
-    /// Where there are shadows.
-    pub shadows: ShadowVolume,
+    /// Where there are shadows, if anywhere.
+    pub shadows: Option<ShadowVolume>,
+    /// The picture of a [leaf's](crate::track::Lighting::Leaf) texture, whose holes let light through.
+    pub holes: &'a dyn Fn(&str) -> Result<Image>,
     /// The surface that the faces with [`Lighting::Ground`](crate::track::Lighting::Ground) lie on.
     pub ground: Option<&'a dyn Terrain>,
     /// Metres from `[x, z]` to the edge of the nearest way that is driven. Texels are finest there.
     pub route_distance: &'a (dyn Fn([f32; 2]) -> f32 + Sync),
     /// The height in metres above which faces count as further from the route.
     pub route_top: f32,
+    /// How fine the texels of faces are. At 1 there are 3.5 to the metre beside the route.
+    pub detail: f32,
+    /// The detail is lowered until the faces have no more texels than this, or four each.
+    pub most_texels: usize,
     /// Mottling, if there is to be any.
     pub stain: Option<Stain<'a>>,
 }

@@ -35,6 +35,7 @@ const TRANSLUCENCY: f32 = 0.55;
 pub(super) struct Sample {
     pub(super) position: [f32; 3],
     pub(super) normal: [f32; 3],
+    pub(super) tint: Color,
     pub(super) leaf: bool,
 }
 

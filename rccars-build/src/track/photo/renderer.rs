@@ -69,11 +69,9 @@ impl Photographer {
             mip_chains.push(chain);
         }
         let mut facets = Vec::new();
-        for mesh in scene
-            .meshes()
-            .iter()
-            .filter(|mesh| !mesh.node.has_flag(Mesh::MULTIPLY))
-        {
+        for mesh in scene.meshes().iter().filter(|mesh| {
+            !mesh.node.has_flag(Mesh::MULTIPLY) && !mesh.node.has_flag(Mesh::COLLISION_ONLY)
+        }) {
             for triangle in mesh.triangles() {
                 let layer = |role| {
                     Some((

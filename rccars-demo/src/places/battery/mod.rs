@@ -11,7 +11,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_4",
-    earlier_fingerprints: &[0x29d6_9e95_9876_8bf3],
+    earlier_fingerprints: &[0x29d6_9e95_9876_8bf3, 0xc169_5fd4_4122_a151],
     weather: Weather {
         sky_texture: "sky_up_battery",
         sun: [-104.0, 17.0],

@@ -11,7 +11,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_2",
-    earlier_fingerprints: &[0x7fe3_d01c_08c0_70e9],
+    earlier_fingerprints: &[0x7fe3_d01c_08c0_70e9, 0x4bf2_8437_eb32_f00b],
     weather: Weather {
         sky_texture: "sky_up_camp",
         sun: [150.0, 34.0],

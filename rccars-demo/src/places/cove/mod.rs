@@ -12,7 +12,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_1",
-    earlier_fingerprints: &[0x579d_913c_0fbd_db32],
+    earlier_fingerprints: &[0x579d_913c_0fbd_db32, 0xb9ce_bc18_db67_d126],
     weather: Weather {
         sky_texture: "sky_up_cove",
         sun: [118.0, 50.0],

@@ -11,7 +11,7 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "country_2",
-    earlier_fingerprints: &[0x3fe7_fea1_1cc1_f5be],
+    earlier_fingerprints: &[0x3fe7_fea1_1cc1_f5be, 0x7412_c9a1_1faa_2f17],
     weather: Weather {
         sky_texture: "sky_up_mine",
         sun: [-35.0, 42.0],

@@ -1,7 +1,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use gltf_json::Root;
-use gltf_json::validation::Validate;
+use gltf::json::Root;
+use gltf::json::validation::Validate;
 use rccars_formats::scene::{Face, Mesh, Node, Scene, Transform};
 use serde_json::{Value, json};
 
@@ -26,7 +26,7 @@ impl Glb {
         );
         let (json, rest) = file[20..].split_at(word(12));
         let root = Root::from_slice(json).unwrap();
-        root.validate(&root, gltf_json::Path::new, &mut |path, error| {
+        root.validate(&root, gltf::json::Path::new, &mut |path, error| {
             panic!("{}: {error}", path())
         });
         Self {

@@ -1,4 +1,5 @@
-//! Fingerprints the code that generates the content, so that the disk cache is never stale.
+//! Fingerprints the code that generates files, so that the disk cache is never stale. It serves
+//! rccars-demo too.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;

@@ -8,19 +8,20 @@ mod source;
 use std::path::PathBuf;
 
 pub use progress::{Activity, Progress};
-pub(crate) use registry::{Registry, texture_path};
-pub(crate) use source::Job;
+pub use registry::{Registry, texture_path};
+pub use source::Job;
 
 /// Names the cache folder in place of the user's own. Set but empty, it turns the cache off.
 const CACHE_VARIABLE: &str = "RCCARS_CACHE_DIR";
 
-/// How the built-in content is generated: where it is kept, and who hears of the progress.
+/// How the built-in content and mods are compiled: where it is kept, and who hears of the progress.
 ///
 /// The default keeps nothing on disk.
 #[derive(Clone, Debug, Default)]
 pub struct Generation {
     cache_folder: Option<PathBuf>,
     progress: Progress,
+    is_draft: bool,
 }
 
 impl Generation {
@@ -47,12 +48,22 @@ impl Generation {
     }
 
     /// For tests: the build folder is theirs to write in, and the user's cache is not.
-    pub(crate) fn cached_beside_program() -> Self {
+    pub fn cached_beside_program() -> Self {
         let program = std::env::current_exe().ok();
         let cache_folder = program.map(|program| program.with_file_name("rccars-cache"));
         Self {
             cache_folder,
             ..Self::default()
+        }
+    }
+
+    /// The same, but added tracks get no shadows, which makes them several times quicker to compile.
+    /// Their course is that of the finished track.
+    #[must_use]
+    pub fn draft(&self) -> Self {
+        Self {
+            is_draft: true,
+            ..self.clone()
         }
     }
 

@@ -6,27 +6,32 @@ use rccars_formats::slider::Sliders;
 use rccars_formats::{AssetPath, Result};
 
 use super::Job;
-use crate::kit::Picture;
+use crate::Picture;
 
 type Make = dyn Fn(&Job) -> Result<Vec<Vec<u8>>> + Send + Sync;
+
+type Key = dyn Fn(&Job) -> Result<u64> + Send + Sync;
 
 /// Makes one or more files, in the order of `paths`.
 pub(super) struct Recipe {
     pub(super) paths: Vec<AssetPath>,
+    /// A hash of all that the files are made from.
+    pub(super) key: Option<Box<Key>>,
     pub(super) make: Box<Make>,
 }
 
 /// Names, each with the recipe for its file. Nothing runs until a file is read.
 ///
 /// Recipes may use rayon and may read other files. A later recipe for a name replaces an earlier.
+/// Its methods panic on a path that is no [`AssetPath`].
 #[derive(Default)]
-pub(crate) struct Registry {
+pub struct Registry {
     pub(super) recipes: Vec<Recipe>,
 }
 
 impl Registry {
     /// Files that are made together. `make` returns their contents in the order of `paths`.
-    pub(crate) fn files(
+    pub fn files(
         &mut self,
         paths: impl IntoIterator<Item = impl AsRef<str>>,
         make: impl Fn(&Job) -> Result<Vec<Vec<u8>>> + Send + Sync + 'static,
@@ -37,12 +42,27 @@ impl Registry {
             .collect();
         self.recipes.push(Recipe {
             paths,
+            key: None,
             make: Box::new(make),
         });
     }
 
+    /// Like [`files`](Self::files), for slow ones that are made from a mod. They are cached under their
+    /// `key`, which is a hash of all that they are made from.
+    pub(crate) fn files_by_content(
+        &mut self,
+        paths: impl IntoIterator<Item = impl AsRef<str>>,
+        key: impl Fn(&Job) -> Result<u64> + Send + Sync + 'static,
+        make: impl Fn(&Job) -> Result<Vec<Vec<u8>>> + Send + Sync + 'static,
+    ) {
+        self.files(paths, make);
+        if let Some(recipe) = self.recipes.last_mut() {
+            recipe.key = Some(Box::new(key));
+        }
+    }
+
     /// One file.
-    pub(crate) fn file(
+    pub fn file(
         &mut self,
         path: impl AsRef<str>,
         make: impl Fn(&Job) -> Result<Vec<u8>> + Send + Sync + 'static,
@@ -51,12 +71,12 @@ impl Registry {
     }
 
     /// A file whose content is at hand.
-    pub(crate) fn bytes(&mut self, path: impl AsRef<str>, content: Vec<u8>) {
+    pub fn bytes(&mut self, path: impl AsRef<str>, content: Vec<u8>) {
         self.file(path, move |_| Ok(content.clone()));
     }
 
     /// A text file, written with the game's CRLF line ends.
-    pub(crate) fn text(&mut self, path: impl AsRef<str>, text: impl AsRef<str>) {
+    pub fn text(&mut self, path: impl AsRef<str>, text: impl AsRef<str>) {
         let lines = text.as_ref().lines();
         self.bytes(
             path,
@@ -68,7 +88,7 @@ impl Registry {
     }
 
     /// The texture `name`, with mip levels.
-    pub(crate) fn texture(
+    pub fn texture(
         &mut self,
         name: impl AsRef<str>,
         paint: impl Fn() -> Picture + Send + Sync + 'static,
@@ -79,7 +99,7 @@ impl Registry {
     }
 
     /// The scene at `path`, from the nodes below its root.
-    pub(crate) fn scene(
+    pub fn scene(
         &mut self,
         path: impl AsRef<str>,
         build: impl Fn() -> Vec<Node> + Send + Sync + 'static,
@@ -88,12 +108,12 @@ impl Registry {
     }
 
     /// The slider group `group`, from names and positions.
-    pub(crate) fn sliders(&mut self, group: impl AsRef<str>, keys: &[(&str, i32)]) {
+    pub fn sliders(&mut self, group: impl AsRef<str>, keys: &[(&str, i32)]) {
         self.slider_group(group, &keys.iter().copied().collect());
     }
 
     /// The slider group `group`, for keys that need ends or real ranges of their own.
-    pub(crate) fn slider_group(&mut self, group: impl AsRef<str>, sliders: &Sliders) {
+    pub fn slider_group(&mut self, group: impl AsRef<str>, sliders: &Sliders) {
         let sliders = sliders.clone();
         self.file(format!("Settings/{}.ini", group.as_ref()), move |_| {
             sliders.to_text()
@@ -101,7 +121,7 @@ impl Registry {
     }
 
     /// The curve `name`, of straight lines between `[x, y]` points.
-    pub(crate) fn curve(&mut self, name: impl AsRef<str>, points: &[[f32; 2]]) {
+    pub fn curve(&mut self, name: impl AsRef<str>, points: &[[f32; 2]]) {
         let curve = Polyline::new(points.to_vec());
         self.file(format!("Splines/{}.bspl", name.as_ref()), move |_| {
             curve.to_bytes()
@@ -110,7 +130,7 @@ impl Registry {
 }
 
 /// Where the full-size texture `name` is kept.
-pub(crate) fn texture_path(name: &str) -> String {
+pub fn texture_path(name: &str) -> String {
     format!("Textures.1/{name}.csi")
 }
 

@@ -10,26 +10,31 @@ use std::path::{Path, PathBuf};
 use rccars_formats::{AssetPath, FileReader};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-/// A fingerprint of the code that generates the content and simulates the opponents' laps.
-const CONTENT_VERSION: &str = env!("CONTENT_VERSION");
-const FOLDER_PREFIX: &str = "demo-";
 /// Versions kept beside this one, so that two builds in use do not evict each other.
 const OTHER_VERSIONS_KEPT: usize = 3;
 /// No generated file is this large, so a larger entry is not read.
-const LARGEST_ENTRY: u64 = 256 << 20;
+const LARGEST_ENTRY: u64 = 1 << 30;
+
+/// The files of mods may take this many bytes. The oldest make room for new ones.
+const ROOM: u64 = 2 << 30;
 
 type Checksum = [u8; 8];
 
 pub(super) struct Cache {
     root: PathBuf,
     folder: PathBuf,
+    prefix: &'static str,
+    version: &'static str,
 }
 
 impl Cache {
-    pub(super) fn new(root: &Path) -> Self {
+    /// The folder under `root` of one kind of generators, whose code has that `version`.
+    pub(super) fn new(root: &Path, prefix: &'static str, version: &'static str) -> Self {
         Self {
             root: root.to_owned(),
-            folder: root.join(format!("{FOLDER_PREFIX}{CONTENT_VERSION}")),
+            folder: root.join(format!("{prefix}{version}")),
+            prefix,
+            version,
         }
     }
 
@@ -37,13 +42,13 @@ impl Cache {
         let (mut file, size) = self.open(path)?;
         let mut content = vec![0; size as usize];
         file.read_exact(&mut content).ok()?;
-        ends_with(&mut file, checksum(path, &content)).then_some(content)
+        ends_with(&mut file, self.checksum(path, &content)).then_some(content)
     }
 
     /// Like [`load`](Self::load), without holding the content in memory.
     pub(super) fn reader(&self, path: &AssetPath) -> Option<FileReader> {
         let (mut file, size) = self.open(path)?;
-        let mut hasher = Xxh3::with_seed(seed(path));
+        let mut hasher = Xxh3::with_seed(self.seed(path));
         io::copy(&mut (&file).take(size), &mut hasher).ok()?;
         let is_whole = ends_with(&mut file, hasher.digest().to_le_bytes());
         (is_whole && file.rewind().is_ok()).then(|| FileReader::new(file, size))
@@ -68,7 +73,7 @@ impl Cache {
         }
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
         draft.write_all(content)?;
-        draft.write_all(&checksum(path, content))?;
+        draft.write_all(&self.checksum(path, content))?;
         draft.persist(self.entry(path))?;
         Ok(())
     }
@@ -80,7 +85,12 @@ impl Cache {
     fn remove_old_versions(&self) {
         let entries = fs::read_dir(&self.root).into_iter().flatten().flatten();
         let mut versions: Vec<_> = entries
-            .filter(|entry| entry.file_name().to_str().is_some_and(names_a_version))
+            .filter(|entry| {
+                entry
+                    .file_name()
+                    .to_str()
+                    .is_some_and(|name| self.names_a_version(name))
+            })
             .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
             .collect();
         versions.sort();
@@ -88,22 +98,40 @@ impl Cache {
             let _ = fs::remove_dir_all(folder);
         }
     }
-}
 
-/// Strict, because the root may be a folder that holds other things.
-fn names_a_version(name: &str) -> bool {
-    name.strip_prefix(FOLDER_PREFIX).is_some_and(|version| {
-        version.len() == CONTENT_VERSION.len() && version.bytes().all(|c| c.is_ascii_hexdigit())
-    })
-}
+    /// Removes the oldest entries until the rest fit in [`ROOM`].
+    pub(super) fn trim(&self) {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let dated = entries.filter_map(|entry| {
+            let file = entry.metadata().ok()?;
+            Some((file.modified().ok()?, file.len(), entry.path()))
+        });
+        let mut entries: Vec<_> = dated.collect();
+        entries.sort();
+        let mut kept = 0;
+        for (_, size, path) in entries.iter().rev() {
+            kept += size;
+            if kept > ROOM {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
 
-fn checksum(path: &AssetPath, content: &[u8]) -> Checksum {
-    xxh3_64_with_seed(content, seed(path)).to_le_bytes()
-}
+    /// Strict, because the root may be a folder that holds other things.
+    fn names_a_version(&self, name: &str) -> bool {
+        name.strip_prefix(self.prefix).is_some_and(|version| {
+            version.len() == self.version.len() && version.bytes().all(|c| c.is_ascii_hexdigit())
+        })
+    }
 
-/// Makes a checksum cover the name and the version too, so that a misplaced entry is refused.
-fn seed(path: &AssetPath) -> u64 {
-    xxh3_64(path.key().as_bytes()) ^ xxh3_64(CONTENT_VERSION.as_bytes())
+    fn checksum(&self, path: &AssetPath, content: &[u8]) -> Checksum {
+        xxh3_64_with_seed(content, self.seed(path)).to_le_bytes()
+    }
+
+    /// Makes a checksum cover the name and the version too, so that a misplaced entry is refused.
+    fn seed(&self, path: &AssetPath) -> u64 {
+        xxh3_64(path.key().as_bytes()) ^ xxh3_64(self.version.as_bytes())
+    }
 }
 
 fn ends_with(entry: &mut File, expected: Checksum) -> bool {
@@ -123,7 +151,7 @@ mod tests {
     fn an_entry_that_is_cut_changed_or_misplaced_is_refused() {
         let root = tempfile::tempdir().unwrap();
         let (cache, a, b) = (
-            Cache::new(root.path()),
+            Cache::new(root.path(), "demo-", env!("CONTENT_VERSION")),
             path("Sound/a.wav"),
             path("Sound/b.wav"),
         );
@@ -152,7 +180,9 @@ mod tests {
             fs::create_dir(root.path().join(format!("demo-{version:016x}"))).unwrap();
         }
         fs::create_dir(root.path().join("demo-notes")).unwrap();
-        Cache::new(root.path()).store(&path("a"), b"").unwrap();
+        Cache::new(root.path(), "demo-", env!("CONTENT_VERSION"))
+            .store(&path("a"), b"")
+            .unwrap();
         assert_eq!(fs::read_dir(root.path()).unwrap().count(), 5);
         assert!(root.path().join("demo-notes").is_dir());
     }

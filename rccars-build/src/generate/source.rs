@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::thread;
 
 use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::cache::Cache;
 use super::registry::Recipe;
@@ -15,59 +16,104 @@ use super::{Generation, Progress, Registry};
 const MOST_THREADS: usize = 16;
 
 /// What a running recipe can ask for.
-pub(crate) struct Job<'a> {
+pub struct Job<'a> {
     generated: &'a Generated,
     file: &'a str,
     install: OnceLock<Install>,
 }
 
 impl Job<'_> {
-    /// The other generated files, without any mod. A recipe must not need its own files.
-    pub(crate) fn install(&self) -> &Install {
-        self.install
-            .get_or_init(|| Install::from_source(self.generated.clone()))
+    /// The other generated files, over the install that they are laid on if there is one. A recipe
+    /// must not need its own files.
+    pub fn install(&self) -> &Install {
+        self.install.get_or_init(|| match &self.generated.0.base {
+            Some(base) => base.clone().with_source(self.generated.clone()),
+            None => Install::from_source(self.generated.clone()),
+        })
+    }
+
+    /// See [`Generation::draft`].
+    pub(crate) fn is_draft(&self) -> bool {
+        self.generated.0.is_draft
     }
 
     /// Says what share of the work is done, 0 to 1.
-    pub(crate) fn report(&self, done: f32) {
+    pub fn report(&self, done: f32) {
         self.generated.0.progress.advance(self.file, done);
     }
 }
 
 /// A recipe's files, or why it failed.
-type Outcome = Result<Vec<Vec<u8>>, String>;
+type Outcome = Result<Vec<Vec<u8>>>;
 
 struct Shared {
     /// For each path, its recipe and its place among that recipe's files.
     index: BTreeMap<AssetPath, (usize, usize)>,
-    /// Each with its outcome, if it has run and the cache has not taken that.
-    recipes: Vec<(Recipe, Mutex<Option<Outcome>>)>,
+    recipes: Vec<(Recipe, Mutex<Memo>)>,
+    /// The install under the files of a mod.
+    base: Option<Install>,
     cache: Option<Cache>,
     progress: Progress,
+    is_draft: bool,
+}
+
+/// What is known of a recipe.
+#[derive(Default)]
+struct Memo {
+    key: Option<u64>,
+    /// Its outcome, if it has run and the cache has not taken that.
+    outcome: Option<Outcome>,
 }
 
 #[derive(Clone)]
 struct Generated(Arc<Shared>);
 
 impl Registry {
-    /// An install that generates these files as they are read.
-    pub(crate) fn into_install(self, generation: &Generation) -> Install {
+    /// An install that generates these files as they are read. They are cached by name, so
+    /// `version` must change whenever a recipe does.
+    pub fn into_install(self, generation: &Generation, version: &'static str) -> Install {
+        Install::from_source(self.into_source(None, generation, "demo-", version))
+    }
+
+    /// `base` with these files over it. Only those with a key are cached.
+    pub(crate) fn lay_over(self, base: Install, generation: &Generation) -> Install {
+        let source = self.into_source(
+            Some(base.clone()),
+            generation,
+            "mods-",
+            env!("CONTENT_VERSION"),
+        );
+        base.with_source(source)
+    }
+
+    fn into_source(
+        self,
+        base: Option<Install>,
+        generation: &Generation,
+        prefix: &'static str,
+        version: &'static str,
+    ) -> Generated {
         let mut index = BTreeMap::new();
         for (number, recipe) in self.recipes.iter().enumerate() {
             for (place, path) in recipe.paths.iter().enumerate() {
                 index.insert(path.clone(), (number, place));
             }
         }
-        Install::from_source(Generated(Arc::new(Shared {
+        Generated(Arc::new(Shared {
             index,
             recipes: self
                 .recipes
                 .into_iter()
                 .map(|recipe| (recipe, Mutex::default()))
                 .collect(),
-            cache: generation.cache_folder.as_deref().map(Cache::new),
+            base,
+            cache: generation
+                .cache_folder
+                .as_deref()
+                .map(|root| Cache::new(root, prefix, version)),
             progress: generation.progress(),
-        })))
+            is_draft: generation.is_draft,
+        }))
     }
 }
 
@@ -82,29 +128,42 @@ impl Source for Generated {
             .index
             .get(path)
             .ok_or_else(|| Error::not_found(path))?;
-        let (recipe, kept) = &self.0.recipes[number];
+        let (recipe, memo) = &self.0.recipes[number];
         // Other readers of the recipe's files wait here while it runs.
-        let mut kept = kept.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = match &*kept {
-            Some(outcome) => outcome,
-            None => {
-                if let Some(content) = self.0.cache.as_ref().and_then(|cache| cache.load(path)) {
-                    return Ok(content);
-                }
-                match self.run(recipe) {
-                    Ok(mut files) if self.store(recipe, &files) => {
-                        return Ok(files.swap_remove(place));
-                    }
-                    outcome => kept.insert(outcome),
-                }
-            }
-        };
-        match outcome {
-            Ok(files) => Ok(files[place].clone()),
-            Err(cause) => Err(Error::invalid(format_args!(
-                "could not be generated: {cause}"
-            ))),
+        let mut memo = memo.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(outcome) = &memo.outcome {
+            return outcome
+                .as_ref()
+                .map(|files| files[place].clone())
+                .map_err(Error::clone);
         }
+        memo.key = memo.key.or_else(|| self.key(recipe));
+        let entries = self.entries(recipe, memo.key);
+        if let Some(content) = entries
+            .as_ref()
+            .and_then(|(cache, entries)| cache.load(&entries[place]))
+        {
+            return Ok(content);
+        }
+
+        let mut files = self
+            .run(recipe)
+            .inspect_err(|error| memo.outcome = Some(Err(error.clone())))?;
+        // A source that has been saved again meanwhile must not be cached under its old key.
+        if let Some((cache, entries)) = entries.filter(|_| self.key(recipe) == memo.key)
+            && entries
+                .iter()
+                .zip(&files)
+                .all(|(entry, file)| cache.store(entry, file).is_ok())
+        {
+            if memo.key.is_some() {
+                cache.trim();
+            }
+            return Ok(files.swap_remove(place));
+        }
+        let content = files[place].clone();
+        memo.outcome = Some(Ok(files));
+        Ok(content)
     }
 
     fn reader(&self, path: &AssetPath) -> Result<FileReader> {
@@ -114,33 +173,55 @@ impl Source for Generated {
 }
 
 impl Generated {
-    fn run(&self, recipe: &Recipe) -> Outcome {
-        let progress = &self.0.progress;
-        let job = Job {
+    fn job<'a>(&'a self, recipe: &'a Recipe) -> Job<'a> {
+        Job {
             generated: self,
             file: recipe.paths[0].as_str(),
             install: OnceLock::new(),
-        };
-        progress.begin(job.file);
-        let outcome = in_own_pool(&|| (recipe.make)(&job).map_err(|error| error.to_string()));
-        progress.end(job.file);
+        }
+    }
 
-        let files = outcome?;
+    /// A key that cannot be had only keeps the files out of the cache, as making them tells why.
+    fn key(&self, recipe: &Recipe) -> Option<u64> {
+        let key = recipe.key.as_ref().filter(|_| self.0.cache.is_some())?;
+        key(&self.job(recipe)).ok()
+    }
+
+    /// The cache and the names in it of a recipe's files, if they are cached.
+    fn entries(&self, recipe: &Recipe, key: Option<u64>) -> Option<(&Cache, Vec<AssetPath>)> {
+        let name = |path: &AssetPath| match key {
+            Some(key) => AssetPath::new(&format!(
+                "{:016x}",
+                xxh3_64_with_seed(path.key().as_bytes(), key)
+            ))
+            .ok(),
+            None => self.0.base.is_none().then(|| path.clone()),
+        };
+        Some((
+            self.0.cache.as_ref()?,
+            recipe.paths.iter().map(name).collect::<Option<_>>()?,
+        ))
+    }
+
+    fn run(&self, recipe: &Recipe) -> Outcome {
+        let progress = &self.0.progress;
+        let job = self.job(recipe);
+        progress.begin(job.file);
+        let outcome = in_own_pool(&|| (recipe.make)(&job));
+        progress.end(job.file);
+        let files = outcome.map_err(|cause| match self.0.base {
+            // A modder knows the file that the cause names, and not the one that is made from it.
+            Some(_) => cause,
+            None => Error::invalid(format_args!("could not be generated: {cause}")),
+        })?;
         if files.len() != recipe.paths.len() {
-            return Err(format!(
+            return Err(Error::invalid(format_args!(
                 "{} files were made for {} names",
                 files.len(),
                 recipe.paths.len()
-            ));
+            )));
         }
         Ok(files)
-    }
-
-    /// Whether the cache took all of a recipe's files.
-    fn store(&self, recipe: &Recipe, files: &[Vec<u8>]) -> bool {
-        let mut entries = recipe.paths.iter().zip(files);
-        let cache = self.0.cache.as_ref();
-        cache.is_some_and(|cache| entries.all(|(path, file)| cache.store(path, file).is_ok()))
     }
 }
 
@@ -153,12 +234,12 @@ fn in_own_pool(work: &(dyn Fn() -> Outcome + Sync)) -> Outcome {
         .map_or(1, NonZero::get)
         .min(MOST_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    let pool = pool.map_err(|error| error.to_string())?;
+    let pool = pool.map_err(Error::invalid)?;
     // A rayon worker that called `install` itself would steal tasks while it waited.
     thread::scope(|scope| {
         let waiter = thread::Builder::new().spawn_scoped(scope, || pool.install(work));
-        let joined = waiter.map_err(|error| error.to_string())?.join();
-        joined.unwrap_or_else(|_| Err("its generator panicked".to_owned()))
+        let joined = waiter.map_err(Error::invalid)?.join();
+        joined.unwrap_or_else(|_| Err(Error::invalid("its generator panicked")))
     })
 }
 
@@ -185,7 +266,7 @@ mod tests {
                 .map(|i| Ok(job.install().read("slow")?[i]))
                 .collect()
         });
-        (registry.into_install(generation), runs)
+        (registry.into_install(generation, "1"), runs)
     }
 
     #[test]
@@ -246,7 +327,7 @@ mod tests {
             Ok(format!("{} {}", seen.file, seen.done).into_bytes())
         });
         assert_eq!(
-            registry.into_install(&generation).read("a").unwrap(),
+            registry.into_install(&generation, "1").read("a").unwrap(),
             b"a 0.5"
         );
         assert_eq!(generation.progress().current(), None);
@@ -257,7 +338,7 @@ mod tests {
         let mut registry = Registry::default();
         registry.file("Sound/a.wav", |job| job.install().read("absent"));
         let error = registry
-            .into_install(&Generation::default())
+            .into_install(&Generation::default(), "1")
             .read("sound/A.wav")
             .unwrap_err();
         assert_eq!(error.file(), Some("Sound/a.wav"));

@@ -1,0 +1,175 @@
+//! Sorting a track's objects by what their names say.
+
+use rccars_physics::UP;
+
+use crate::findings::Findings;
+use crate::import::{Name, Object, Primitive};
+use crate::math::Vec3;
+
+/// A track's objects, by their part in it.
+#[derive(Default)]
+pub(super) struct Roles {
+    /// In driving order.
+    pub(super) checkpoints: Vec<Marker>,
+    pub(super) start: Option<Marker>,
+    /// With geometry or without.
+    pub(super) routes: Vec<Object>,
+    pub(super) scenery: Vec<Scenery>,
+    pub(super) water: Vec<Primitive>,
+    pub(super) sky: Vec<Primitive>,
+    /// Each of these has the geometry of its children too.
+    pub(super) resets: Vec<Object>,
+    pub(super) props: Vec<Object>,
+    /// The direction towards the scene's sun lamp.
+    pub(super) sun: Option<Vec3>,
+}
+
+pub(super) struct Marker {
+    pub(super) name: Name,
+    pub(super) position: Vec3,
+}
+
+/// The triangles of one ordinary object that have one material.
+pub(super) struct Scenery {
+    pub(super) primitive: Primitive,
+    pub(super) is_drawn: bool,
+    pub(super) is_solid: bool,
+}
+
+/// What an object hands down to its children.
+#[derive(Clone, Copy, Default)]
+struct Heritage {
+    group: Option<Group>,
+    is_left_out: bool,
+    is_only_drawn: bool,
+    is_only_solid: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Group {
+    Water,
+    Sky,
+    /// With the place in its list of the object that leads the group.
+    Reset(usize),
+    Prop(usize),
+}
+
+impl Roles {
+    pub(super) fn of(objects: Vec<Object>, findings: &mut Findings) -> Self {
+        let mut roles = Self::default();
+        let mut checkpoints = Vec::new();
+        let mut heritages: Vec<Heritage> = Vec::new();
+        for mut object in objects {
+            let name = &object.name;
+            let mut own = object
+                .parent
+                .map(|parent| heritages[parent])
+                .unwrap_or_default();
+            own.is_left_out |= name.has_word("noimp");
+            own.is_only_drawn |= name.has_word("nocol");
+            own.is_only_solid |= name.has_word("colonly");
+
+            if own.is_left_out {
+            } else if object.is_sun {
+                // A lamp shines along its -Z.
+                roles.sun = roles
+                    .sun
+                    .or(object.world.column(2).xyz().try_normalize(1e-6));
+            } else if let Some(number) = checkpoint_number(name) {
+                checkpoints.push(((number, name.duplicate), Marker::of(&object)));
+            } else if name.key == "start" {
+                roles.start.get_or_insert(Marker::of(&object));
+            } else if name.key.starts_with("route") {
+                roles.routes.push(object);
+            } else {
+                let begun = roles.group_named_by(&object);
+                own.group = begun.or(own.group);
+                let primitives = std::mem::take(&mut object.primitives);
+                match begun {
+                    Some(Group::Reset(_)) => roles.resets.push(object),
+                    Some(Group::Prop(_)) => roles.props.push(object),
+                    Some(Group::Water | Group::Sky) | None => {}
+                }
+                roles.add(primitives, own);
+            }
+            heritages.push(own);
+        }
+        checkpoints.sort_by_key(|&(order, _)| order);
+        roles.checkpoints = checkpoints.into_iter().map(|(_, marker)| marker).collect();
+
+        for reset in roles
+            .resets
+            .extract_if(.., |reset| reset.primitives.is_empty())
+        {
+            findings.note(format_args!(
+                "`{}` at {} has no faces, so it returns no car. Make it a mesh, such as a cube.",
+                reset.name,
+                findings.place(reset.origin())
+            ));
+        }
+        roles
+    }
+
+    fn group_named_by(&self, object: &Object) -> Option<Group> {
+        let name = &object.name;
+        let is_flat = || object.bounds().size().dot(&UP) < 0.1 * object.bounds().size().norm();
+        let is_sky = ["skydome", "skybox", "skysphere", "skyline"]
+            .iter()
+            .any(|word| name.key.starts_with(word));
+        // A watermelon and a skyscraper are scenery.
+        if name.key.starts_with("reset") {
+            Some(Group::Reset(self.resets.len()))
+        } else if name.key.starts_with("prop_") {
+            Some(Group::Prop(self.props.len()))
+        } else if name.starts_with_word("water") || (name.key.starts_with("water") && is_flat()) {
+            Some(Group::Water)
+        } else {
+            (is_sky || name.starts_with_word("sky")).then_some(Group::Sky)
+        }
+    }
+
+    fn add(&mut self, primitives: Vec<Primitive>, own: Heritage) {
+        match own.group {
+            Some(Group::Water) => self.water.extend(primitives),
+            Some(Group::Sky) => self.sky.extend(primitives),
+            Some(Group::Reset(leader)) => self.resets[leader].primitives.extend(primitives),
+            Some(Group::Prop(leader)) => self.props[leader].primitives.extend(primitives),
+            None => self
+                .scenery
+                .extend(primitives.into_iter().map(|primitive| Scenery {
+                    primitive,
+                    is_drawn: !own.is_only_solid,
+                    is_solid: !own.is_only_drawn,
+                })),
+        }
+    }
+}
+
+impl Marker {
+    /// A mesh that serves as a marker stands for the middle of its underside.
+    fn of(object: &Object) -> Self {
+        let bounds = object.bounds();
+        let foot = Vec3::new(bounds.centre().x, bounds.min.y, bounds.centre().z);
+        Self {
+            name: object.name.clone(),
+            position: if bounds.is_empty() {
+                object.origin()
+            } else {
+                foot
+            },
+        }
+    }
+}
+
+/// The number in `cp_3`, `cp3` or `Checkpoint 3 bridge`. A bare `cp` has 0.
+fn checkpoint_number(name: &Name) -> Option<u32> {
+    let rest = ["checkpoint", "check_point", "cp"]
+        .iter()
+        .find_map(|word| name.key.strip_prefix(word))?;
+    let number = rest.trim_start_matches('_').split('_').next()?;
+    if number.is_empty() {
+        Some(0)
+    } else {
+        number.parse().ok()
+    }
+}
