@@ -201,7 +201,7 @@ fn every_texture_exists_and_leaves_need_no_blending() {
 fn a_map_marks_each_checkpoint_where_the_cockpit_will() {
     let (design, assets) = tracks().next().unwrap();
     let map = Textures::new(&INSTALL, "English")
-        .load(&MapProjection::from(design.slot()).texture)
+        .load(&rccars_formats::catalog::TrackMap::from(design.slot()).texture)
         .unwrap()
         .decode();
     for point in assets

@@ -119,7 +119,7 @@ fn a_ghost_stays_with_its_rules_whatever_the_track_looks_like() {
     const GHOST_RACE: &[KeyCode] = &[ArrowDown, ArrowDown, Enter, Enter];
     let drive_a_lap = |play: &mut Play| {
         play.tap(GHOST_RACE);
-        assert_eq!(ghost_times(play), []);
+        assert_eq!(ghost_times(play), [0.0; 0]);
         play.drive_until(|race| race.ghosts().count() == 1);
         ghost_times(play)
     };
