@@ -4,6 +4,7 @@
 //! borrow the names of their textures. Transcendental functions come from `libm`, so the same input
 //! gives the same bytes on every machine.
 
+mod added_car;
 mod added_track;
 mod color;
 mod draw;
@@ -23,6 +24,7 @@ pub mod shapes;
 mod toml_file;
 pub mod track;
 
+pub use added_car::car_notes;
 pub use added_track::track_notes;
 pub use color::Color;
 pub use mesh::{Corner, Material, Mesh, Triangle};

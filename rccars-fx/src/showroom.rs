@@ -50,7 +50,7 @@ impl Showroom {
     /// Draws a car that fills `viewport`, over what the frame's canvas holds so far. At a `turn`
     /// of 0 it faces the eye, and a positive one, in radians, turns it to its left.
     ///
-    /// An outfit's pictures are read when it is first drawn, which may add to `warnings`.
+    /// An outfit's pictures, and an added car's scene, are read when it is first drawn, which may add to `warnings`.
     pub fn draw(
         &mut self,
         frame: &mut Frame,
@@ -111,16 +111,22 @@ impl Showroom {
         if self.looks.len() == KEPT_LOOKS {
             self.looks.remove(0);
         }
+        let added = outfit.added.map(|name| {
+            let scene = self.install.parse(&name.scene_path(), Scene::parse);
+            warnings
+                .or_warn(scene, "the car is not shown")
+                .unwrap_or_default()
+        });
         let mut loader = Loader::new(&self.install, &mut self.textures, warnings);
         self.looks.push((
             CarLook::load(
-                &self.scene,
+                added.as_ref().unwrap_or(&self.scene),
                 &self.settings,
                 outfit,
                 Owner::Rival,
                 &mut loader,
             ),
-            Shadow::load(outfit.model, &mut loader),
+            Shadow::load(&outfit, &mut loader),
         ));
         self.looks.len() - 1
     }

@@ -14,7 +14,7 @@ use crate::sight::Sight;
 /// The most spots in one view.
 const MAX_SPOTS: usize = 100;
 /// From the middle of the picture to the spot's rim, in UV. The rest is a black border.
-const UV_RADIUS: f32 = 0.453_125;
+pub(crate) const UV_RADIUS: f32 = 0.453_125;
 /// From the middle of the picture to its corners, against the spot's radius.
 const CORNER_REACH: f32 = 1.57;
 /// How far off its face a spot is drawn, in metres.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Parser;
-use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_formats::catalog::{CarId, TrackId};
 use rccars_sim::{Difficulty, MAX_LAPS};
 
 /// The flags that, like the original's, may have a single dash.
@@ -36,9 +36,9 @@ pub(crate) struct Cli {
     #[arg(short = 'l', long, value_parser = track)]
     pub(crate) track: Option<TrackId>,
 
-    /// 1 Overkill, 2 Buggy or 3 Hummer [default: 1]
+    /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name [default: 1]
     #[arg(long, value_parser = car)]
-    pub(crate) car: Option<CarModel>,
+    pub(crate) car: Option<CarId>,
 
     /// The number of laps [default: 3]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
@@ -119,11 +119,9 @@ fn track(name: &str) -> Result<TrackId, &'static str> {
     TrackId::new(name).ok_or("no track can have this name")
 }
 
-fn car(name: &str) -> Result<CarModel, &'static str> {
-    let by_number = name.parse().ok().and_then(CarModel::from_number);
-    by_number
-        .or_else(|| CarModel::from_name(name))
-        .ok_or("the cars are 1 (Overkill), 2 (Buggy) and 3 (Hummer)")
+fn car(name: &str) -> Result<CarId, &'static str> {
+    CarId::new(name)
+        .ok_or("the cars are 1 (Overkill), 2 (Buggy), 3 (Hummer) and the added ones, by name")
 }
 
 fn opponents(level: &str) -> Result<Opponents, &'static str> {

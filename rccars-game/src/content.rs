@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use rccars_demo::Generation;
-use rccars_formats::catalog::{CarModel, TrackId, TrackInfo};
+use rccars_formats::catalog::{CarId, CarModel, TrackId, TrackInfo};
 use rccars_formats::text::Language;
 use rccars_formats::{Edition, Install, MemorySource, Warnings};
 use rccars_fx::ui::Kit;
@@ -99,9 +99,29 @@ impl Content {
             .map_or(&track.title, |id| self.kit.text(id, &track.title))
     }
 
-    pub(crate) fn car_name(&self, car: CarModel) -> &str {
-        self.kit
-            .text(40_100 + 4 * car.index() as u32, car.english_name())
+    /// The title of a car. An added one that is not installed has only its name.
+    pub(crate) fn car_name(&self, car: impl Into<CarId>) -> String {
+        match car.into() {
+            CarId::Retail(model) => self
+                .kit
+                .text(40_100 + 4 * model.index() as u32, model.english_name())
+                .into(),
+            CarId::Added(name) => self
+                .rules
+                .added_car(name)
+                .map_or_else(|| name.to_string(), |car| car.title.clone()),
+        }
+    }
+
+    /// The `retail` cars, and then every added one.
+    pub(crate) fn cars(&self, retail: impl IntoIterator<Item = CarModel>) -> Vec<CarId> {
+        let added = self.rules.added_cars.iter().map(|car| car.name.into());
+        retail.into_iter().map(CarId::from).chain(added).collect()
+    }
+
+    pub(crate) fn paint_count(&self, car: CarId) -> u8 {
+        let added = car.added().and_then(|name| self.rules.added_car(name));
+        added.map_or(rccars_sim::PAINTS, |car| car.paints)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use rccars_formats::catalog::{CarModel, TrackInfo, TrackSlot};
+use rccars_formats::catalog::{CarId, CarName, TrackInfo, TrackSlot};
 use rccars_sim::career::{Profile, RecordKind, Refusal, Stage};
 use rccars_sim::{GhostKind, Mode, PlayerSetup, RaceSetup};
 
@@ -18,8 +18,10 @@ pub(crate) struct Plans {
     pub(crate) ghosts: GhostKind,
     /// The race for two, but for its track.
     pub(crate) duel: RaceSetup,
-    pub(crate) garage_car: CarModel,
+    pub(crate) garage_car: CarId,
     pub(crate) record_kind: RecordKind,
+    /// The added car whose records are shown in place of the retail cars'.
+    pub(crate) record_car: Option<CarName>,
     pub(crate) scheme: Scheme,
     /// The name being entered, and the letter that a gamepad would add to it.
     pub(crate) name: String,
@@ -39,7 +41,8 @@ impl Default for Plans {
         Self {
             ghosts: GhostKind::PerModel,
             duel,
-            garage_car: CarModel::default(),
+            garage_car: CarId::default(),
+            record_car: None,
             record_kind: RecordKind::Lap,
             scheme: Scheme::default(),
             name: String::new(),
@@ -161,6 +164,11 @@ impl State {
             .slot()
             .ok_or(Refusal::NotInChampionship)?;
         self.content.rules.championship.stage(slot)
+    }
+
+    /// The player's car for races of this mode.
+    pub(crate) fn car(&self, mode: Mode) -> CarId {
+        self.content.rules.chosen_car(self.profile(), mode)
     }
 
     /// The race of this mode that the player's choices describe, if the rules allow it.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarId, CarModel, CarName, TrackSlot};
 use rccars_formats::recording::Drive;
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Install, Warnings};
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::lineage::TrackStamp;
 use crate::recorded::check_frames;
-use crate::stored::{Envelope, FileError};
+use crate::stored::{Envelope, FileError, car_name};
 use crate::{Assets, PAINTS};
 
 const ENVELOPE: Envelope = Envelope {
@@ -27,14 +27,17 @@ pub struct Ghost {
     paint: u8,
     /// The original's files do not say which track they are for.
     track: Option<TrackStamp>,
+    added: Option<CarName>,
 }
 
+/// In version 1 the stamp is a `u64`, and there is no added car.
 #[derive(Serialize, Deserialize)]
-struct StoredGhost<Stamp = TrackStamp> {
+struct StoredGhost<Stamp = TrackStamp, Added = Option<String>> {
     track: Option<Stamp>,
     paint: u8,
     /// In the original's format.
     drive: Vec<u8>,
+    added_car: Added,
 }
 
 impl Ghost {
@@ -46,7 +49,13 @@ impl Ghost {
             drive: Arc::new(drive),
             paint: paint % PAINTS,
             track,
+            added: None,
         }
+    }
+
+    /// The same lap as one of this added car, or with `None` as one of its chassis.
+    pub(crate) fn in_added_car(self, added: Option<CarName>) -> Self {
+        Self { added, ..self }
     }
 
     /// The ghosts that the original game has left in the install for `track`, one for each model
@@ -76,13 +85,16 @@ impl Ghost {
     /// # Errors
     /// If it is no ghost, a damaged one, or one from a newer version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let stored = ENVELOPE.open(bytes, |first: StoredGhost<u64>| StoredGhost {
-            track: first.track.map(TrackStamp::from),
-            paint: first.paint,
-            drive: first.drive,
-        })?;
+        let stored: StoredGhost =
+            ENVELOPE.open(bytes, |first: StoredGhost<u64, ()>| StoredGhost {
+                track: first.track.map(TrackStamp::from),
+                paint: first.paint,
+                drive: first.drive,
+                added_car: None,
+            })?;
         let drive = parse_lap(&stored.drive).map_err(FileError::damaged)?;
-        Ok(Self::new(drive, stored.paint, stored.track))
+        let added = stored.added_car.as_deref().map(car_name).transpose()?;
+        Ok(Self::new(drive, stored.paint, stored.track).in_added_car(added))
     }
 
     /// The ghost as a file.
@@ -95,6 +107,7 @@ impl Ghost {
             track: self.track,
             paint: self.paint,
             drive,
+            added_car: self.added.map(|name| name.to_string()),
         })
     }
 
@@ -104,7 +117,12 @@ impl Ghost {
             .is_none_or(|track| assets.lineage().accepts(track))
     }
 
-    /// The car that drove it.
+    /// The car that drove it, retail or added.
+    pub fn car(&self) -> CarId {
+        self.added.map_or(self.model().into(), CarId::Added)
+    }
+
+    /// The retail car that drove it, or the chassis of the added one.
     pub fn model(&self) -> CarModel {
         self.drive.car
     }

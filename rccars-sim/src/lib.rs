@@ -16,6 +16,7 @@ pub mod replay;
 pub mod route;
 pub mod world;
 
+mod added_car;
 mod assets;
 mod clock;
 mod clone;
@@ -40,6 +41,7 @@ mod seats;
 mod setup;
 mod stored;
 
+pub use added_car::AddedCar;
 pub use assets::Assets;
 pub use clock::{FixedStep, TICK, TICKS_PER_SECOND, seconds_in, ticks_in};
 pub use event::Event;

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use nalgebra::Isometry3;
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarId, CarModel};
 use rccars_formats::text::Language;
 use rccars_physics::car::StepEvents;
 use rccars_physics::{Car, Placement, Upgrades};
 use serde::Serialize;
 
+use crate::AddedCar;
 use crate::course::Course;
 use crate::ghost::Ghost;
 use crate::opponent::Opponent;
@@ -68,6 +69,7 @@ pub(crate) struct Livery {
     pub(crate) paint: u8,
     /// The parts to draw, where they are not those that it drives with.
     pub(crate) parts: Option<Upgrades>,
+    pub(crate) added: Option<Arc<AddedCar>>,
 }
 
 /// A car in a race.
@@ -127,7 +129,18 @@ impl RaceCar {
         &self.livery.driver
     }
 
-    /// Which car it is.
+    /// Which car it is, retail or added.
+    pub fn id(&self) -> CarId {
+        self.added()
+            .map_or(self.model().into(), |car| car.info().name.into())
+    }
+
+    /// Its description and model, if a mod adds it.
+    pub fn added(&self) -> Option<&AddedCar> {
+        self.livery.added.as_deref()
+    }
+
+    /// Which retail car it is, or the chassis of an added one.
     pub fn model(&self) -> CarModel {
         self.racer.car.params().model
     }

@@ -1,6 +1,6 @@
 //! What a race is: the track, who drives what, and the rules.
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarId, CarModel, CarName};
 use rccars_formats::{Error, Result};
 use rccars_physics::Upgrades;
 
@@ -85,6 +85,9 @@ impl RaceSetup {
                 format!("a race has at most {MAX_PLAYERS} players, not {players}")
             }
             Mode::Ghost(_) if players != 1 => format!("a ghost race has one player, not {players}"),
+            Mode::Championship if self.players.iter().any(|player| player.added.is_some()) => {
+                "added cars are not in the championship".into()
+            }
             Mode::Gap { .. } if players < 2 => "a race by gap needs two players".into(),
             _ if self
                 .lap_limit()
@@ -108,8 +111,10 @@ impl RaceSetup {
 pub struct PlayerSetup {
     /// The name in the results; empty gives `Player`, or `Player 2` and so on.
     pub name: String,
-    /// The car.
+    /// The car. Under an [`added`](Self::added) one, loading the race sets it to that car's chassis.
     pub model: CarModel,
+    /// The added car to drive in place of `model`.
+    pub added: Option<CarName>,
     /// The level of each part.
     pub upgrades: Upgrades,
     /// The paint, 0 to 3.
@@ -122,6 +127,26 @@ impl PlayerSetup {
         Self {
             model,
             ..Self::default()
+        }
+    }
+
+    /// Like [`new`](Self::new), for any car.
+    pub fn of(car: CarId) -> Self {
+        let mut player = Self::default();
+        player.set_car(car);
+        player
+    }
+
+    /// Which car it is, retail or added.
+    pub fn car(&self) -> CarId {
+        self.added.map_or(self.model.into(), CarId::Added)
+    }
+
+    /// Chooses any car.
+    pub fn set_car(&mut self, car: CarId) {
+        self.added = car.added();
+        if let CarId::Retail(model) = car {
+            self.model = model;
         }
     }
 
@@ -154,9 +179,9 @@ pub enum Mode {
 /// Which ghosts a ghost race has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GhostKind {
-    /// One, of the player's model.
+    /// One, of the player's car.
     Single,
-    /// One of the player's model, and one for each other model that has a stored lap.
+    /// One of the player's car, and one for each other retail car that has a stored lap.
     PerModel,
 }
 

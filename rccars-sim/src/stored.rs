@@ -1,6 +1,7 @@
 //! The envelope of the files that the engine writes: a signature, a version, the content and a
 //! checksum of all three.
 
+use rccars_formats::catalog::CarName;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use xxhash_rust::xxh3::xxh3_64;
@@ -32,6 +33,11 @@ impl FileError {
     pub(crate) fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string())
     }
+}
+
+/// The added car that a file names.
+pub(crate) fn car_name(stored: &str) -> Result<CarName, FileError> {
+    CarName::new(stored).ok_or_else(|| FileError::damaged("no car can have the name that it holds"))
 }
 
 /// One kind of file.

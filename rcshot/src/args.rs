@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::BoolishValueParser;
 use clap::error::ErrorKind;
 use clap::{ArgAction, CommandFactory, Parser, ValueEnum, value_parser};
+use rccars_formats::catalog::CarId;
 use rccars_formats::{is_disk_path, scene_path_of};
 use rccars_render::Options;
 
@@ -68,7 +69,7 @@ pub(crate) struct Args {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Car {
-    /// Car1, Car2, Car3, or none for the track alone
+    /// Car1, Car2, Car3, an added car's name, or none for the track alone
     #[arg(long = "car", env = "RCSHOT_CAR", value_name = "CAR", default_value = "Car1", value_parser = CarChoice::parse)]
     pub(crate) model: CarChoice,
     /// The level of all its parts
@@ -242,6 +243,8 @@ impl Args {
                 .to_owned()
         } else if !self.numbers.iter().take(2).all(is_side) {
             format!("width and height must be whole numbers from 1 to {LONGEST_SIDE}")
+        } else if let Some(CarId::Added(name)) = self.car.model.0.filter(|_| self.mods.is_empty()) {
+            format!("there is no car `{name}`: {}", CarChoice::EXPECTED)
         } else {
             return Ok(self);
         };

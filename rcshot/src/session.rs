@@ -186,8 +186,8 @@ fn view_options(
 
 fn race_setup(args: &Args) -> RaceSetup {
     let level = args.car.upgrade;
-    let player = |model| {
-        let mut player = PlayerSetup::new(model).with_upgrades(Upgrades::all(level));
+    let player = |car| {
+        let mut player = PlayerSetup::of(car).with_upgrades(Upgrades::all(level));
         player.paint = args.car.paint;
         player
     };

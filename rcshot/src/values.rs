@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarId;
 use rccars_physics::{MAX_COORDINATE, Vec3};
 use rccars_sim::camera::Viewpoint;
 
@@ -43,15 +43,16 @@ fn numbers(text: &str) -> Parsed<Vec<f32>> {
 
 /// A car, or none.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct CarChoice(pub(crate) Option<CarModel>);
+pub(crate) struct CarChoice(pub(crate) Option<CarId>);
 
 impl CarChoice {
+    pub(crate) const EXPECTED: &str =
+        "expected Car1, Car2, Car3 or none, or the name of a car that a --mod adds";
+
     pub(crate) fn parse(text: &str) -> Parsed<Self> {
-        match CarModel::from_name(text) {
-            None if !text.eq_ignore_ascii_case("none") => {
-                Err("expected Car1, Car2, Car3 or none".into())
-            }
-            model => Ok(Self(model)),
+        match CarId::new(text) {
+            None if !text.eq_ignore_ascii_case("none") => Err(Self::EXPECTED.into()),
+            car => Ok(Self(car)),
         }
     }
 }

@@ -31,11 +31,14 @@ impl Player {
         seats: usize,
     ) -> Self {
         let model = race.cars()[car].model();
+        let has_antenna = race.cars()[car].added().is_none();
         let mut player = Self {
             car,
             engine: Engine::load(rack, model),
             body: Body::load(rack),
-            antenna: Antenna::load(rack, car_scene, model),
+            antenna: has_antenna
+                .then(|| Antenna::load(rack, car_scene, model))
+                .flatten(),
             clear_ticks: 0,
         };
         // On a split screen the seats' cars together are as loud as one.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use rccars_formats::{AssetPath, Install, MemorySource, Result};
 
+use crate::added_car::AddedCar;
 use crate::added_track::AddedTrack;
 use crate::generate::{Generation, Registry};
 
@@ -56,6 +57,11 @@ impl Mod {
         for path in self.models_in("tracks") {
             if let Some(track) = AddedTrack::new(&self.files, path) {
                 track.register(&mut registry);
+            }
+        }
+        for path in self.models_in("cars") {
+            if let Some(car) = AddedCar::new(&self.files, path) {
+                car.register(&mut registry);
             }
         }
         Ok(registry.lay_over(install, generation))

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use folder::Folder;
 pub use source::{FileReader, MemorySource, Source};
 
-use crate::catalog::{TrackId, TrackSlot};
+use crate::catalog::{CarName, TrackId, TrackSlot};
 use crate::lines::MAX_TEXT_BYTES;
 use crate::pack::{self, Pack};
 use crate::{AssetPath, Error, Result, Warnings};
@@ -292,6 +292,15 @@ impl Install {
             .list("RCCarsDB")
             .filter_map(|path| TrackId::new(path.key()));
         Vec::from_iter(BTreeSet::from_iter(scenes.filter(is_track)))
+    }
+
+    /// The cars that mods add to the game's three, by name. Listing them compiles none.
+    pub fn added_cars(&self) -> Vec<CarName> {
+        let names = self
+            .list("AddedCars")
+            .filter_map(|path| CarName::new(path.stem()));
+        let present = names.filter(|name| self.contains(&name.scene_path()));
+        Vec::from_iter(BTreeSet::from_iter(present))
     }
 
     /// The retail slots that have a scene, in championship order.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rccars_formats::scene::Scene;
 use rccars_physics::{Car, CarParams, Track, Vec3};
-use rccars_sim::{Race, Seats};
+use rccars_sim::{AddedCar, Race, Seats};
 
 use super::look::{CarLook, Owner};
 use super::settings::CarSettings;
@@ -58,9 +58,10 @@ impl Fleet {
         let mut cars = Vec::new();
         for (index, car) in race.cars().iter().enumerate() {
             let owner = owner_of(car, seats.contains(&index));
+            let scene = car.added().map_or(&**scene, AddedCar::scene);
             let look = CarLook::load(scene, &settings, outfit_of(car), owner, loader);
             let shadow = (owner == Owner::Seat)
-                .then(|| Shadow::load(car.model(), loader))
+                .then(|| Shadow::load(&look.outfit, loader))
                 .flatten();
             cars.push(ShownCar::new(car, owner, look, shadow));
         }
@@ -90,6 +91,12 @@ impl Fleet {
             .zip(race.cars())
             .filter(|(shown, car)| shown.look.outfit != outfit_of(car))
         {
+            let outfit = outfit_of(car);
+            if let Some(added) = car.added() {
+                shown.look =
+                    CarLook::load(added.scene(), &self.settings, outfit, shown.owner, loader);
+                continue;
+            }
             let scene = self.scene.clone().or_else(|| {
                 let scene = loader
                     .install
@@ -97,7 +104,6 @@ impl Fleet {
                     .map(Arc::new);
                 loader.warnings.or_warn(scene, "the car keeps its looks")
             });
-            let outfit = outfit_of(car);
             match scene {
                 Some(scene) => {
                     shown.look = CarLook::load(&scene, &self.settings, outfit, shown.owner, loader)
@@ -213,8 +219,9 @@ impl Fleet {
             let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
             let is_plain = sight.quality.scene < Level::Medium;
             let is_ghost = shown.owner == Owner::Ghost;
+            // Shading is not painted into an added car, which would be a flat patch without light.
             let appearance = Appearance {
-                light: if is_plain || detail > 0 {
+                light: if (is_plain || detail > 0) && car.added().is_none() {
                     Light::even(1.0)
                 } else {
                     self.settings.light(brightness)

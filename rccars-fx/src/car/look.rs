@@ -2,12 +2,13 @@
 
 use nalgebra::Isometry3;
 use rccars_formats::Warnings;
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarInfo, CarModel, CarName};
 use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
 use rccars_physics::car::{antenna_mount, antenna_node, find_part};
 use rccars_physics::{Bounds, CarParams, Upgrades, Vec3};
 use rccars_sim::{PAINTS, PlayerSetup};
 
+use super::added_rig::AddedRig;
 use super::antenna::{Antenna, AntennaPose};
 use super::rig::{Rig, Stance};
 use super::settings::{CarSettings, Linkage, Reflections};
@@ -19,14 +20,18 @@ use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, is_drawn, linea
 /// How wide each level's tyres are against the model's.
 const TYRE_WIDTHS: [f32; 4] = [0.95, 1.07, 1.25, 1.35];
 const LAST_PAINT: u8 = PAINTS - 1;
+/// An added car's colours are its maker's, so it shines this share as much as a retail body.
+const ADDED_SHINE: f32 = 0.4;
 const BODY_NODES: [&str; 2] = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"];
 
 /// All that decides how a car looks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outfit {
-    /// Which car.
+    /// Which retail car.
     pub model: CarModel,
+    /// The added car that shows in its place.
+    pub added: Option<CarName>,
     /// From 0 to 3.
     pub paint: u8,
     /// The exhaust, the compressor and the tyres that show.
@@ -38,6 +43,7 @@ impl Outfit {
     pub fn new(model: CarModel, paint: u8, upgrades: Upgrades) -> Self {
         Self {
             model,
+            added: None,
             paint: paint.min(LAST_PAINT),
             upgrades: upgrades.clamped(),
         }
@@ -88,7 +94,10 @@ impl Outfit {
 
 impl From<&PlayerSetup> for Outfit {
     fn from(player: &PlayerSetup) -> Self {
-        Self::new(player.model, player.paint, player.upgrades)
+        Self {
+            added: player.added,
+            ..Self::new(player.model, player.paint, player.upgrades)
+        }
     }
 }
 
@@ -108,7 +117,13 @@ struct Body {
     model: Model,
     /// The antenna as modelled, where a swaying one may replace it.
     rigid_antenna: Model,
-    rig: Rig,
+    rig: AnyRig,
+}
+
+#[derive(Debug, Clone)]
+enum AnyRig {
+    Retail(Rig),
+    Added(AddedRig),
 }
 
 #[derive(Debug, Clone)]
@@ -122,6 +137,7 @@ pub(crate) struct CarLook {
 }
 
 impl CarLook {
+    /// `scene` is that of the three retail cars, or for an added car its own.
     pub(crate) fn load(
         scene: &Scene,
         settings: &CarSettings,
@@ -129,6 +145,9 @@ impl CarLook {
         owner: Owner,
         loader: &mut Loader<'_>,
     ) -> Self {
+        if outfit.added.is_some() {
+            return Self::of_added_car(scene, settings, outfit, owner, loader);
+        }
         let name = outfit.model.model_name();
         let dresser = Dresser {
             scene,
@@ -175,6 +194,59 @@ impl CarLook {
         look
     }
 
+    /// An added car has one level of detail, no antenna and no parts to fit.
+    fn of_added_car(
+        scene: &Scene,
+        settings: &CarSettings,
+        outfit: Outfit,
+        owner: Owner,
+        loader: &mut Loader<'_>,
+    ) -> Self {
+        let body = scene.models().first().map(|source| {
+            let rig = AddedRig::new(source);
+            let mut builder = ModelBuilder::new(scene);
+            for (index, mesh) in source
+                .meshes
+                .iter()
+                .enumerate()
+                .filter(|(_, mesh)| is_drawn(mesh))
+            {
+                let style = Style {
+                    reflection: (rig.bone(index) == 0)
+                        .then_some(ADDED_SHINE * settings.reflections.body),
+                    is_solid: false,
+                    is_ghost: owner == Owner::Ghost,
+                };
+                builder.add_rigid(mesh, rig.bone(index), style);
+            }
+            let has_texture =
+                |name: &String| source.textures().any(|texture| texture.name() == name);
+            let paints: Vec<_> = (0..PAINTS)
+                .map(CarInfo::paint_texture)
+                .take_while(has_texture)
+                .collect();
+            let swap = |declared: &str| {
+                (paints.first()? == declared)
+                    .then(|| Swap::new(&paints[usize::from(outfit.paint) % paints.len()]))
+            };
+            Body {
+                model: builder.finish(source.name(), swap, loader),
+                rigid_antenna: ModelBuilder::new(scene).finish(source.name(), |_| None, loader),
+                rig: AnyRig::Added(rig),
+            }
+        });
+        let exhaust = body.as_ref().map(|body| {
+            let Bounds { min, max } = body.model.bounds;
+            [Vec3::new(0.0, max.y / 4.0, min.z), -Vec3::z()]
+        });
+        Self {
+            outfit,
+            bodies: [body, None, None],
+            antenna: None,
+            exhaust,
+        }
+    }
+
     /// Nodes are sought by names known only at second hand, so a wrong one must show.
     fn report_gaps(&self, warnings: &mut Warnings) {
         let scene = CarParams::SCENE;
@@ -185,7 +257,10 @@ impl CarLook {
         let Some(body) = &self.bodies[0] else {
             return lacks("visible mesh", "it is not drawn");
         };
-        for part in &body.rig.missing {
+        let AnyRig::Retail(rig) = &body.rig else {
+            return;
+        };
+        for part in &rig.missing {
             lacks(
                 &format!("node `{part}`"),
                 "that part of its suspension stays still",
@@ -258,8 +333,12 @@ impl CarLook {
         else {
             return;
         };
+        let bones = match &body.rig {
+            AnyRig::Retail(rig) => rig.pose(stance),
+            AnyRig::Added(rig) => rig.pose(stance),
+        };
         let appearance = Appearance {
-            bones: Some(view.add_bones(body.rig.pose(stance))),
+            bones: Some(view.add_bones(bones)),
             ..*appearance
         };
         body.model.draw(view, &appearance);
@@ -317,7 +396,7 @@ impl<'a> Dresser<'a> {
         Body {
             model,
             rigid_antenna,
-            rig,
+            rig: AnyRig::Retail(rig),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The racing cars: their models, moving parts, light and shadows.
 
+mod added_rig;
 mod antenna;
 mod fleet;
 mod look;

@@ -20,7 +20,7 @@ use crate::math::{about, arc, moved};
 
 /// The body and the links of the car that has most: 6 wheels, 3 axles, 2 supports, 12 halves of
 /// shock absorbers on the Hummer; 4 wheels, 8 arms, 4 carriers and 8 halves on the Buggy.
-const MAX_BONES: usize = 25;
+pub(super) const MAX_BONES: usize = 25;
 /// The bone that never moves.
 const BODY: usize = 0;
 /// Of the front wheels' angle, by wheel.
@@ -38,6 +38,8 @@ pub(crate) struct Stance {
     pub(crate) spins: [f32; MAX_WHEELS],
     /// Of the front wheels, in radians to the left.
     pub(crate) steering: f32,
+    /// The cosine of the car's tilt. Only an added car's rig reads it.
+    pub(crate) uprightness: f32,
 }
 
 #[derive(Debug, Clone, Copy)]

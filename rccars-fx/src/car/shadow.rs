@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use nalgebra::Isometry3;
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarInfo;
 use rccars_physics::Vec3;
 
+use super::Outfit;
 use crate::draw::{Blend, Material};
 use crate::loader::Loader;
 use crate::spot::{self, Spot};
@@ -23,7 +24,15 @@ pub(crate) struct Shadow {
 }
 
 impl Shadow {
-    pub(crate) fn load(car: CarModel, loader: &mut Loader<'_>) -> Option<Self> {
+    pub(crate) fn load(outfit: &Outfit, loader: &mut Loader<'_>) -> Option<Self> {
+        if let Some(name) = outfit.added {
+            return Some(Self {
+                material: spot::material(&name.shadow_texture(), Blend::Darken, loader)?,
+                radius: CarInfo::SHADOW_SIDE * spot::UV_RADIUS,
+                shift: 0.0,
+            });
+        }
+        let car = outfit.model;
         let material = spot::material(PICTURES[car.index()], Blend::Darken, loader)?;
         let mut sliders = loader.sliders("carRender");
         let mut metres = |key: &str, usual: [i32; 3]| {

@@ -34,7 +34,10 @@ pub(super) struct ShownCar {
 }
 
 pub(super) fn outfit_of(car: &RaceCar) -> Outfit {
-    Outfit::new(car.model(), car.paint(), car.upgrades())
+    Outfit {
+        added: car.id().added(),
+        ..Outfit::new(car.model(), car.paint(), car.upgrades())
+    }
 }
 
 pub(super) fn owner_of(car: &RaceCar, is_seated: bool) -> Owner {
@@ -124,6 +127,7 @@ impl ShownCar {
             lifts: std::array::from_fn(|wheel| mix(from.lifts[wheel], to.lifts[wheel], blend)),
             spins: std::array::from_fn(|wheel| mix(from.spins[wheel], to.spins[wheel], blend)),
             steering: mix(from.steering, to.steering, blend),
+            uprightness: mix(from.uprightness, to.uprightness, blend),
         };
         let between = |(from, to): (AntennaPose, AntennaPose)| {
             std::array::from_fn(|joint| {
@@ -142,6 +146,7 @@ impl ShownCar {
 fn stance_of(car: &Car) -> Stance {
     let mut stance = Stance {
         steering: car.wheel_angle(),
+        uprightness: car.body().up().y,
         ..Stance::default()
     };
     for (index, wheel) in car.wheels().iter().enumerate() {

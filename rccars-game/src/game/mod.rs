@@ -345,7 +345,7 @@ fn direct_race(cli: &Cli, state: &State) -> Result<RaceSetup> {
         names.join(", ")
     );
     let mut setup = RaceSetup::new(track);
-    setup.players[0].model = cli.car.unwrap_or_default();
+    setup.players[0].set_car(cli.car.unwrap_or_default());
     setup.laps = cli.laps.unwrap_or(setup.laps);
     setup.opponents = cli
         .opponents

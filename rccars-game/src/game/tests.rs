@@ -1,3 +1,4 @@
+mod added_car;
 mod added_track;
 mod results;
 

@@ -148,7 +148,9 @@ impl Job {
         let source = match plan {
             Plan::Race(mut setup) => {
                 if setup.mode == Mode::Ghost(GhostKind::PerModel) {
-                    let store = GhostStore::open(track_saves, install, &assets, &mut notices);
+                    let added_car = setup.players.first().and_then(|player| player.added);
+                    let store =
+                        GhostStore::open(track_saves, install, &assets, added_car, &mut notices);
                     setup.ghosts = store.all();
                     ghosts = Some(store);
                 }

@@ -80,7 +80,7 @@ impl Session {
                     .copied()
                     .find(|&level| Some(level) > setup.opponents)
             }
-            Shortcut::Car(model) => setup.players[*self.seats.first()?].model = model,
+            Shortcut::Car(model) => setup.players[*self.seats.first()?].set_car(model.into()),
             Shortcut::Track(track) => setup.track = track.to_string(),
         }
         Some(Plan::Race(setup))

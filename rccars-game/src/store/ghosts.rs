@@ -1,8 +1,9 @@
 //! The best lap ever driven in each car on one track.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarId, CarModel, CarName};
 use rccars_formats::{Error, ErrorKind, Install, Warnings, read_at_most};
 use rccars_sim::{Assets, FileError, Ghost};
 
@@ -19,9 +20,9 @@ struct Slot {
     may_replace: bool,
 }
 
-/// A slot for each model of car.
+/// A slot for each retail car, and for the added car that is being driven.
 #[derive(Debug)]
-pub(crate) struct GhostStore([Slot; 3]);
+pub(crate) struct GhostStore(BTreeMap<CarId, Slot>);
 
 impl GhostStore {
     /// Reads the ghosts of the track's course. Where they are quicker, it takes those that were
@@ -30,33 +31,40 @@ impl GhostStore {
         saves: &Saves,
         install: &Install,
         assets: &Assets,
+        added_car: Option<CarName>,
         notices: &mut Notices,
     ) -> Self {
-        let path = |car: CarModel, fingerprint: u64| {
-            let name = [
-                assets.id().name(),
-                car.model_name(),
-                &hexadecimal(fingerprint),
-            ]
-            .join("-");
+        let path = |car: CarId, fingerprint: u64| {
+            let car = match &car {
+                CarId::Retail(model) => model.model_name(),
+                CarId::Added(name) => name.as_str(),
+            };
+            let name = [assets.id().name(), car, &hexadecimal(fingerprint)].join("-");
             let path = saves.folder.join("ghosts").join(name);
             path.with_added_extension(Ghost::EXTENSION)
         };
         let lineage = assets.lineage();
-        let mut slots = CarModel::ALL.map(|car| {
+        let open = |car| {
             let mut slot = Slot::open(path(car, lineage.fingerprint()), notices);
             for earlier in lineage.accepted().skip(1) {
                 if let Some(ghost) = Slot::open(path(car, earlier), notices).best {
                     slot.offer(&ghost);
                 }
             }
-            slot
-        });
+            (car, slot)
+        };
+        let cars = CarModel::ALL
+            .map(CarId::from)
+            .into_iter()
+            .chain(added_car.map(CarId::from));
+        let mut slots: BTreeMap<_, _> = cars.map(open).collect();
         let mut warnings = Warnings::new();
         // The original's ghosts were driven under its own rules.
         if let Some(track) = assets.id().slot().filter(|_| !saves.is_modded) {
             for ghost in Ghost::import(install, track, &mut warnings) {
-                slots[ghost.model().index()].offer(&ghost);
+                if let Some(slot) = slots.get_mut(&ghost.car()) {
+                    slot.offer(&ghost);
+                }
             }
         }
         crate::content::log_all(&warnings);
@@ -64,12 +72,17 @@ impl GhostStore {
     }
 
     pub(crate) fn all(&self) -> Vec<Ghost> {
-        self.0.iter().filter_map(|slot| slot.best.clone()).collect()
+        self.0
+            .values()
+            .filter_map(|slot| slot.best.clone())
+            .collect()
     }
 
-    /// Saves `ghost` if it is the quickest of its model.
+    /// Saves `ghost` if it is the quickest of its car.
     pub(crate) fn keep(&mut self, ghost: &Ghost, saver: &Saver) {
-        let slot = &mut self.0[ghost.model().index()];
+        let Some(slot) = self.0.get_mut(&ghost.car()) else {
+            return;
+        };
         if !(slot.offer(ghost) && slot.may_replace) {
             return;
         }
@@ -167,7 +180,7 @@ mod tests {
         let saves = Saves::at(folder.path());
         let install = rccars_demo::proving_ground();
         let assets = Assets::load(&install, TrackSlot::FIRST.name(), &mut Warnings::new()).unwrap();
-        let open = || GhostStore::open(&saves, &install, &assets, &mut Notices::default());
+        let open = || GhostStore::open(&saves, &install, &assets, None, &mut Notices::default());
         let (mut first, mut second) = (open(), open());
         first.keep(&lap(&install, 40.0), &Saver::start());
         second.keep(&lap(&install, 50.0), &Saver::start());
@@ -184,6 +197,7 @@ mod tests {
                 &Saves::at(folder.path()),
                 install,
                 &assets,
+                None,
                 &mut Notices::default(),
             )
         };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_formats::catalog::{CarModel, CarName, TrackId};
 use rccars_physics::Upgrades;
 use rccars_sim::career::{Date, OwnedCar, Profile, Record, RecordKind, TrackRecords};
 use rccars_sim::{Difficulty, MAX_LAPS, PAINTS};
@@ -38,6 +38,11 @@ macro_rules! stored_as_word {
 
 stored_as_word!(Track(TrackId), |id: TrackId| id.to_string(), TrackId::new);
 stored_as_word!(Car(CarModel), CarModel::model_name, CarModel::from_name);
+stored_as_word!(
+    Name(CarName),
+    |name: CarName| name.to_string(),
+    CarName::new
+);
 stored_as_word!(Level(Difficulty), Difficulty::name, Difficulty::from_name);
 stored_as_word!(Kind(RecordKind), RecordKind::name, RecordKind::from_name);
 
@@ -55,9 +60,12 @@ pub(super) struct PlayerFile {
     metres_driven: u32,
     last_track: Track,
     last_car: Car,
+    last_added_car: Option<Name>,
     last_laps: Bounded<MAX_LAPS>,
     last_opponents: Level,
     cars: BTreeMap<Car, CarEntry>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    added_paints: BTreeMap<Name, Bounded<{ PAINTS as u32 - 1 }>>,
     tracks: BTreeMap<Track, TrackEntry>,
 }
 
@@ -74,6 +82,8 @@ struct TrackEntry {
     best_place: Option<u32>,
     races_finished: u32,
     best: BTreeMap<Kind, RecordEntry>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    added_cars: BTreeMap<Name, BTreeMap<Kind, RecordEntry>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -88,7 +98,7 @@ struct RecordEntry {
 }
 
 impl Stored for Player {
-    /// Version 1 is the same, but for knowing only the ten retail tracks.
+    /// Version 1 is the same, but for knowing only the ten retail tracks and the three retail cars.
     const VERSION: i64 = 2;
 }
 
@@ -122,6 +132,25 @@ fn upgrades(levels: Levels) -> Upgrades {
     }
 }
 
+fn records(
+    entries: &BTreeMap<Kind, RecordEntry>,
+    added_car: Option<CarName>,
+) -> BTreeMap<RecordKind, Record> {
+    let record = |(kind, entry): (&Kind, &RecordEntry)| {
+        let value = (f64::from(entry.thousandths?) / 1000.0) as f32;
+        let (year, month, day) = entry.date;
+        let mut record = Record::new(
+            value,
+            entry.car.0,
+            upgrades(entry.upgrades),
+            Date { year, month, day },
+        );
+        record.added_car = added_car;
+        Some((kind.0, record))
+    };
+    entries.iter().filter_map(record).collect()
+}
+
 impl From<Player> for PlayerFile {
     fn from(Player { profile, portrait }: Player) -> Self {
         let car = |car: &OwnedCar| CarEntry {
@@ -134,13 +163,19 @@ impl From<Player> for PlayerFile {
             upgrades: levels(record.upgrades),
             date: (record.date.year, record.date.month, record.date.day),
         };
+        let records = |best: &BTreeMap<RecordKind, Record>| {
+            best.iter()
+                .map(|(&kind, best)| (Kind(kind), record(best)))
+                .collect()
+        };
         let track = |track: &TrackRecords| TrackEntry {
             best_place: track.best_place,
             races_finished: track.races_finished,
-            best: track
-                .best
+            best: records(&track.best),
+            added_cars: track
+                .best_in_added
                 .iter()
-                .map(|(&kind, best)| (Kind(kind), record(best)))
+                .map(|(&name, best)| (Name(name), records(best)))
                 .collect(),
         };
         Self {
@@ -152,12 +187,18 @@ impl From<Player> for PlayerFile {
             metres_driven: profile.metres_driven.round() as u32,
             last_track: Track(profile.choice.track.clone()),
             last_car: Car(profile.choice.car),
+            last_added_car: profile.choice.added_car.map(Name),
             last_laps: Bounded(profile.choice.laps),
             last_opponents: Level(profile.choice.difficulty),
             cars: profile
                 .cars
                 .iter()
                 .map(|(&model, owned)| (Car(model), car(owned)))
+                .collect(),
+            added_paints: profile
+                .added_paints
+                .iter()
+                .map(|(&name, &paint)| (Name(name), Bounded(paint.into())))
                 .collect(),
             tracks: profile
                 .tracks
@@ -177,6 +218,7 @@ impl From<PlayerFile> for Player {
         profile.metres_driven = file.metres_driven.into();
         profile.choice.track = file.last_track.0;
         profile.choice.car = file.last_car.0;
+        profile.choice.added_car = file.last_added_car.map(|name| name.0);
         profile.choice.laps = file.last_laps.0.max(1);
         profile.choice.difficulty = file.last_opponents.0;
         for (model, entry) in file.cars {
@@ -184,25 +226,18 @@ impl From<PlayerFile> for Player {
             car.upgrades = upgrades(entry.upgrades);
             car.paint = entry.paint.0 as u8;
         }
+        for (name, paint) in file.added_paints {
+            profile.added_paints.insert(name.0, paint.0 as u8);
+        }
         for (id, entry) in file.tracks {
             let track = profile.tracks.entry(id.0).or_default();
             track.best_place = entry.best_place;
             track.races_finished = entry.races_finished;
-            for (kind, best) in &entry.best {
-                let Some(thousandths) = best.thousandths else {
-                    continue;
-                };
-                let value = (f64::from(thousandths) / 1000.0) as f32;
-                let (year, month, day) = best.date;
-                track.best.insert(
-                    kind.0,
-                    Record::new(
-                        value,
-                        best.car.0,
-                        upgrades(best.upgrades),
-                        Date { year, month, day },
-                    ),
-                );
+            track.best = records(&entry.best, None);
+            for (name, best) in &entry.added_cars {
+                track
+                    .best_in_added
+                    .insert(name.0, records(best, Some(name.0)));
             }
         }
         Self {

@@ -235,7 +235,7 @@ impl Players {
 }
 
 fn offer_times(from: &Profile, to: &mut Profile, track: &TrackId) {
-    for (&kind, &record) in from.tracks.get(track).iter().flat_map(|track| &track.best) {
+    for (&kind, &record) in from.tracks.get(track).iter().flat_map(|track| track.all()) {
         if kind != RecordKind::Prize {
             to.offer_record(track, kind, record);
         }

@@ -9,7 +9,7 @@ use crate::track::Surface;
 /// Below this speed, in m/s, drag has no direction.
 const MIN_DRAG_SPEED: f32 = 1e-4;
 /// The share of a wheel's radius by which a spring shortens before it pushes.
-const SPRING_SLACK: f32 = 0.02;
+pub(super) const SPRING_SLACK: f32 = 0.02;
 /// A trial no longer than this, in seconds, has no damping.
 const MIN_DAMPED_TIME: f32 = 0.001;
 /// The pedal against the gear brakes above this speed, in m/s, and changes gear below it.
@@ -136,7 +136,10 @@ impl Chassis {
             let (acceleration, climb) = self.engine(params, driver, resistance);
             self.drive(
                 &mut load,
-                limited(acceleration, TRACTION * grip[1]),
+                limited(
+                    acceleration,
+                    (TRACTION * grip[1]).max(params.engine.least_traction * drift_share),
+                ),
                 climb,
                 support,
             );

@@ -9,6 +9,7 @@ macro_rules! with {
     }};
 }
 
+mod added;
 mod collisions;
 mod controls;
 mod fixture;

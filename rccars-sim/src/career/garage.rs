@@ -117,7 +117,7 @@ impl Garage {
         }
         profile.pay(self.car_price(car))?;
         profile.cars.insert(car, OwnedCar::default());
-        profile.choice.car = car;
+        profile.choice.set_car(car.into());
         Ok(())
     }
 

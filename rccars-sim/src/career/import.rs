@@ -85,6 +85,7 @@ fn records(history: &TrackHistory) -> TrackRecords {
             .filter_map(|(kind, best)| Some((kind, record(best?))))
             .collect(),
         races_finished: count(history.races_finished),
+        ..TrackRecords::default()
     }
 }
 

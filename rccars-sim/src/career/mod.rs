@@ -13,14 +13,14 @@ mod refusal;
 #[cfg(test)]
 mod tests;
 
-use rccars_formats::catalog::TrackSlot;
+use rccars_formats::catalog::{CarInfo, CarName, TrackSlot};
 use rccars_formats::script::Script;
 use rccars_formats::{Install, Warnings};
 
 pub use championship::{Championship, Prize, Stage};
 pub use garage::{Garage, Part};
 pub use profile::{OwnedCar, Profile, RaceChoice};
-pub use records::{Date, Finish, Record, RecordKind, TrackRecords, leaderboard};
+pub use records::{Date, Finish, Record, RecordKind, TrackRecords, leaderboard, leaderboard_in};
 pub use refusal::Refusal;
 
 /// The fees, prizes and prices of one install.
@@ -31,6 +31,10 @@ pub struct CareerRules {
     pub championship: Championship,
     /// What cars and parts cost.
     pub garage: Garage,
+    /// The cars that mods add, by name. They are free, and no part of the championship or of the
+    /// [digest](Self::digest).
+    #[serde(skip)]
+    pub added_cars: Vec<CarInfo>,
     starting_cash: u32,
 }
 
@@ -38,7 +42,10 @@ impl CareerRules {
     /// Reads `Scripts/championship.ini`. Without it, everything is free and pays nothing.
     pub fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let script = Script::load_or_empty(install, "championship", warnings);
-        Self::from_script(&script, &install.slots(), warnings)
+        let mut rules = Self::from_script(&script, &install.slots(), warnings);
+        let describe = |name| CarInfo::load(install, name, warnings);
+        rules.added_cars = install.added_cars().into_iter().map(describe).collect();
+        rules
     }
 
     /// The rules that `script` gives for the `installed` tracks.
@@ -51,6 +58,7 @@ impl CareerRules {
         Self {
             championship: Championship::read(amounts, installed),
             garage: Garage::read(amounts),
+            added_cars: Vec::new(),
             starting_cash: amounts.get("Common", "DefaultCash"),
         }
     }
@@ -58,6 +66,11 @@ impl CareerRules {
     /// A hash of the tracks, fees, prizes and prices, like [`Race::digest`](crate::Race::digest).
     pub fn digest(&self) -> u64 {
         crate::digest::digest(self)
+    }
+
+    /// The description of an added car, if it is installed.
+    pub fn added_car(&self, name: CarName) -> Option<&CarInfo> {
+        self.added_cars.iter().find(|car| car.name == name)
     }
 
     /// A player who has not raced yet.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, TrackId, TrackSlot};
+use rccars_formats::catalog::{CarId, CarModel, CarName, TrackId, TrackSlot};
 use rccars_physics::Upgrades;
 
 use super::{Refusal, TrackRecords};
@@ -31,10 +31,22 @@ pub struct RaceChoice {
     pub track: TrackId,
     /// In what.
     pub car: CarModel,
+    /// The added car that goes before `car` outside the championship, while it is installed.
+    pub added_car: Option<CarName>,
     /// How far.
     pub laps: u32,
     /// Against whom.
     pub difficulty: Difficulty,
+}
+
+impl RaceChoice {
+    /// Chooses any car. An added one leaves the choice for the championship as it is.
+    pub fn set_car(&mut self, car: CarId) {
+        self.added_car = car.added();
+        if let CarId::Retail(model) = car {
+            self.car = model;
+        }
+    }
 }
 
 /// A player.
@@ -55,6 +67,8 @@ pub struct Profile {
     pub choice: RaceChoice,
     /// The cars owned.
     pub cars: BTreeMap<CarModel, OwnedCar>,
+    /// The paint chosen for each added car, from 0, whether or not it is still installed.
+    pub added_paints: BTreeMap<CarName, u8>,
     /// The best results on each track that has been raced, whether or not it is still installed.
     pub tracks: BTreeMap<TrackId, TrackRecords>,
 }
@@ -75,10 +89,12 @@ impl Profile {
             choice: RaceChoice {
                 track: TrackSlot::FIRST.into(),
                 car: CarModel::default(),
+                added_car: None,
                 laps: 3,
                 difficulty: Difficulty::Easy,
             },
             cars: BTreeMap::new(),
+            added_paints: BTreeMap::new(),
             tracks: BTreeMap::new(),
         }
     }

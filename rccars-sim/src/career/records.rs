@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_formats::catalog::{CarModel, CarName, TrackId};
 use rccars_physics::Upgrades;
 
 use super::Profile;
@@ -29,8 +29,10 @@ pub struct Date {
 pub struct Record {
     /// Seconds; for a prize, money.
     pub value: f32,
-    /// The car driven.
+    /// The retail car driven, or the chassis of the added one.
     pub car: CarModel,
+    /// The added car driven. Each has records of its own.
+    pub added_car: Option<CarName>,
     /// Its parts.
     pub upgrades: Upgrades,
     /// When.
@@ -43,6 +45,7 @@ impl Record {
         Self {
             value,
             car,
+            added_car: None,
             upgrades,
             date,
         }
@@ -94,10 +97,21 @@ impl RecordKind {
 pub struct TrackRecords {
     /// The best place in a championship race, from 1.
     pub best_place: Option<u32>,
-    /// The best result of each kind.
+    /// The best result of each kind in the three retail cars.
     pub best: BTreeMap<RecordKind, Record>,
+    /// The same in each added car, whether or not it is still installed.
+    pub best_in_added: BTreeMap<CarName, BTreeMap<RecordKind, Record>>,
     /// In any mode.
     pub races_finished: u32,
+}
+
+impl TrackRecords {
+    /// Every record, in any car.
+    pub fn all(&self) -> impl Iterator<Item = (&RecordKind, &Record)> {
+        self.best
+            .iter()
+            .chain(self.best_in_added.values().flatten())
+    }
 }
 
 /// A race that the player finished.
@@ -171,26 +185,45 @@ impl Race {
     pub fn record(&self, player: usize, seconds: f32, date: Date) -> Option<Record> {
         let racer = self.cars().get(player)?;
         racer.player().filter(|player| !player.is_assisted)?;
-        Some(Record::new(seconds, racer.model(), racer.upgrades(), date))
+        Some(Record {
+            added_car: racer.id().added(),
+            ..Record::new(seconds, racer.model(), racer.upgrades(), date)
+        })
     }
 }
 
 impl Profile {
-    /// The best result of a kind on a track.
+    /// The best result of a kind on a track, in the retail cars.
     pub fn record(&self, track: &TrackId, kind: RecordKind) -> Option<&Record> {
-        self.tracks.get(track)?.best.get(&kind)
+        self.record_in(None, track, kind)
     }
 
-    /// Keeps `result` if it beats the record, and says whether it did.
+    /// The same in an added car, or with `None` in the retail cars.
+    pub fn record_in(
+        &self,
+        added_car: Option<CarName>,
+        track: &TrackId,
+        kind: RecordKind,
+    ) -> Option<&Record> {
+        let records = self.tracks.get(track)?;
+        match added_car {
+            Some(name) => records.best_in_added.get(&name)?.get(&kind),
+            None => records.best.get(&kind),
+        }
+    }
+
+    /// Keeps `result` if it beats the record, and says whether it did. A result in an added car
+    /// competes only with those in that car.
     pub fn offer_record(&mut self, track: &TrackId, kind: RecordKind, result: Record) -> bool {
-        let old = self.record(track, kind);
+        let old = self.record_in(result.added_car, track, kind);
         let is_best = old.is_none_or(|old| kind.compare(&result, old).is_lt());
         if is_best {
-            self.tracks
-                .entry(track.clone())
-                .or_default()
-                .best
-                .insert(kind, result);
+            let records = self.tracks.entry(track.clone()).or_default();
+            let best = match result.added_car {
+                Some(name) => records.best_in_added.entry(name).or_default(),
+                None => &mut records.best,
+            };
+            best.insert(kind, result);
         }
         is_best
     }
@@ -209,13 +242,24 @@ impl Profile {
     }
 }
 
-/// The players who hold a record of this kind, best first; ties go by name.
+/// The players who hold a record of this kind in the retail cars, best first; ties go by name.
 pub fn leaderboard<'a>(
     players: impl IntoIterator<Item = &'a Profile>,
     track: &TrackId,
     kind: RecordKind,
 ) -> Vec<(&'a Profile, &'a Record)> {
-    let with_record = |player: &'a Profile| Some((player, player.record(track, kind)?));
+    leaderboard_in(None, players, track, kind)
+}
+
+/// Like [`leaderboard`], in an added car, or with `None` in the retail cars.
+pub fn leaderboard_in<'a>(
+    added_car: Option<CarName>,
+    players: impl IntoIterator<Item = &'a Profile>,
+    track: &TrackId,
+    kind: RecordKind,
+) -> Vec<(&'a Profile, &'a Record)> {
+    let with_record =
+        |player: &'a Profile| Some((player, player.record_in(added_car, track, kind)?));
     let mut board: Vec<_> = players.into_iter().filter_map(with_record).collect();
     board
         .sort_by(|(a, of_a), (b, of_b)| kind.compare(of_a, of_b).then_with(|| a.name.cmp(&b.name)));

@@ -30,6 +30,7 @@ impl Rival {
             driver: Arc::new(self.driver.clone()),
             paint: self.paint % PAINTS,
             parts: Some(self.upgrades.clamped()),
+            added: None,
         }
     }
 }

@@ -76,14 +76,14 @@ impl LapRecorder {
     }
 
     /// Ends the lap of the car at `index` and begins its next. Tells whether the ghost of that
-    /// model took the lap over, as it does a quicker one that was driven without help.
+    /// car took the lap over, as it does a quicker one that was driven without help.
     pub(super) fn cross_line(&mut self, cars: &mut [RaceCar], index: usize) -> bool {
         let (drivers, others) = cars.split_at_mut(index + 1);
         let car = &drivers[index];
         let counts = car.player().is_some_and(|player| !player.is_assisted)
             && self.frames.len() < MAX_FRAMES;
         let is_own_ghost =
-            |other: &&mut RaceCar| other.kind() == CarKind::Ghost && other.model() == car.model();
+            |other: &&mut RaceCar| other.kind() == CarKind::Ghost && other.id() == car.id();
 
         let mut is_best = false;
         if let Some(time) = self.lap_time().filter(|_| counts)
@@ -96,7 +96,9 @@ impl LapRecorder {
             let mut drive = Drive::new(car.model(), self.frames.clone());
             let parts = car.upgrades();
             drive.upgrades = [parts.booster, parts.resonator, parts.tyres];
-            *best = Some(Ghost::new(drive, car.paint() + 1, Some(self.track)));
+            *best = Some(
+                Ghost::new(drive, car.paint() + 1, Some(self.track)).in_added_car(car.id().added()),
+            );
             is_best = true;
         }
 

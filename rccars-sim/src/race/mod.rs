@@ -62,7 +62,7 @@ impl Race {
     }
 
     /// A hash of everything that the simulation has read from the install: the ground, water and
-    /// route, all three cars, the camera, the opponents' laps, and the props, characters and
+    /// route, all three cars and any added one that races, the camera, the opponents' laps, and the props, characters and
     /// traffic. Pictures, sounds, names and the way that a file is spelt are not in it.
     ///
     /// Two races with the same set-up and digest answer the same pedals alike, on any machine.

@@ -1,10 +1,11 @@
 //! Loading a race, and choosing its cars and their places on the grid.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarId, CarModel};
 use rccars_formats::{Install, Result, Warnings};
-use rccars_physics::{Car, Placement, Role};
+use rccars_physics::{Car, CarParams, Placement, Role};
 
 use super::state::{Fixed, State};
 use super::timeline::FIRST_COUNTDOWN;
@@ -15,7 +16,8 @@ use crate::racer::Racer;
 use crate::recorded::position;
 use crate::world::World;
 use crate::{
-    Assets, CarKind, Driver, Ghost, GhostKind, Mode, PAINTS, Player, RaceCar, RaceSetup, Scenes,
+    AddedCar, Assets, CarKind, Driver, Ghost, GhostKind, Mode, PAINTS, Player, RaceCar, RaceSetup,
+    Scenes,
 };
 
 /// The name of the first model's ghost among the game's texts.
@@ -47,6 +49,18 @@ impl Race {
         warnings: &mut Warnings,
     ) -> Result<Self> {
         setup.check()?;
+        let added_cars = added_cars(install, &assets, setup, warnings)?;
+        let added = |car: CarId| {
+            added_cars
+                .iter()
+                .find(|added| car == added.info().name.into())
+                .cloned()
+        };
+        let mut setup = setup.clone();
+        for player in &mut setup.players {
+            player.model = added(player.car()).map_or(player.model, |car| car.info().chassis);
+        }
+        let setup = &setup;
         let mut line_up = line_up(install, &assets, setup, warnings);
         let mut opponents = Vec::new();
         line_up.entrants.retain(|entrant| {
@@ -56,12 +70,17 @@ impl Race {
             );
             car.map(|car| opponents.push(car)).is_some()
         });
-        let mut cars = player_cars(&assets, setup, &line_up, &opponents)?;
+        let mut cars = player_cars(&assets, setup, &line_up, &opponents, added)?;
         cars.append(&mut opponents);
-        for (model, lap) in ghost_field(&assets, setup, warnings) {
-            cars.extend(
-                warnings.or_warn(ghost_car(&assets, model, lap), "racing without its ghost"),
-            );
+        for (car, lap) in ghost_field(&assets, setup, warnings) {
+            let model = match car {
+                CarId::Retail(model) => model,
+                CarId::Added(_) => setup.players[0].model,
+            };
+            cars.extend(warnings.or_warn(
+                ghost_car(&assets, model, added(car), lap),
+                "racing without its ghost",
+            ));
         }
 
         let name = assets.id().name();
@@ -85,12 +104,36 @@ impl Race {
             assets,
             line_up,
             world,
+            added_cars,
         };
         Ok(Self {
             state: State::new(&fixed, cars, FIRST_COUNTDOWN),
             fixed: Arc::new(fixed),
         })
     }
+}
+
+/// Each added car that a player drives, once.
+fn added_cars(
+    install: &Install,
+    assets: &Assets,
+    setup: &RaceSetup,
+    warnings: &mut Warnings,
+) -> Result<Vec<Arc<AddedCar>>> {
+    let names: BTreeSet<_> = setup
+        .players
+        .iter()
+        .filter_map(|player| player.added)
+        .collect();
+    let load = |name| AddedCar::load(install, assets, name, warnings).map(Arc::new);
+    names.into_iter().map(load).collect()
+}
+
+fn params(assets: &Assets, model: CarModel, added: Option<&AddedCar>) -> Result<Arc<CarParams>> {
+    added.map_or_else(
+        || assets.car_params(model),
+        |car| Ok(Arc::clone(&car.params)),
+    )
 }
 
 fn line_up(
@@ -120,6 +163,7 @@ fn player_cars(
     setup: &RaceSetup,
     line_up: &LineUp,
     opponents: &[RaceCar],
+    added: impl Fn(CarId) -> Option<Arc<AddedCar>>,
 ) -> Result<Vec<RaceCar>> {
     let first = line_up.player_start.map_or(assets.start(), |mut slot| {
         // Only the slot's place on the map is known to be reliable.
@@ -142,8 +186,12 @@ fn player_cars(
             ("", _) => format!("Player {}", index + 1),
             (name, _) => name.into(),
         };
-        let car =
-            Car::new(assets.car_params(player.model)?, Role::Player).with_upgrades(player.upgrades);
+        let added = added(player.car());
+        let car = Car::new(
+            params(assets, player.model, added.as_deref())?,
+            Role::Player,
+        )
+        .with_upgrades(player.upgrades);
         cars.push(RaceCar {
             controller: Controller::Player(Player::new(assets, &car)),
             racer: Racer::new(car, start),
@@ -155,6 +203,7 @@ fn player_cars(
                 }),
                 paint: player.paint % PAINTS,
                 parts: None,
+                added,
             },
         });
     }
@@ -173,17 +222,28 @@ fn opponent_car(assets: &Assets, entrant: &Arc<Entrant>) -> Result<RaceCar> {
             driver: Arc::new(entrant.driver.clone()),
             paint: entrant.paint,
             parts: Some(entrant.upgrades),
+            added: None,
         },
     })
 }
 
-fn ghost_car(assets: &Assets, model: CarModel, lap: Option<Ghost>) -> Result<RaceCar> {
+fn ghost_car(
+    assets: &Assets,
+    model: CarModel,
+    added: Option<Arc<AddedCar>>,
+    lap: Option<Ghost>,
+) -> Result<RaceCar> {
+    let title = added
+        .as_ref()
+        .map_or(model.key_prefix(), |car| &car.info().title);
     let driver = Driver {
-        name: format!("Ghost {model}"),
-        name_text_id: Some(GHOST_NAME_TEXTS + model.index() as u32),
+        name: format!("Ghost {title}"),
+        name_text_id: added
+            .is_none()
+            .then_some(GHOST_NAME_TEXTS + model.index() as u32),
         face: None,
     };
-    let car = Car::new(assets.car_params(model)?, Role::Replaying);
+    let car = Car::new(params(assets, model, added.as_deref())?, Role::Replaying);
     Ok(RaceCar {
         controller: Controller::Ghost(lap),
         racer: Racer::new(car, assets.start()),
@@ -192,43 +252,42 @@ fn ghost_car(assets: &Assets, model: CarModel, lap: Option<Ghost>) -> Result<Rac
             driver: Arc::new(driver),
             paint: 0,
             parts: None,
+            added,
         },
     })
 }
 
-/// The ghost cars' models, the player's first, each with its best stored lap.
+/// The ghosts' cars, the player's first, each with its best stored lap.
 fn ghost_field(
     assets: &Assets,
     setup: &RaceSetup,
     warnings: &mut Warnings,
-) -> Vec<(CarModel, Option<Ghost>)> {
+) -> Vec<(CarId, Option<Ghost>)> {
     let Mode::Ghost(kind) = setup.mode else {
         return Vec::new();
     };
     let (fitting, foreign): (Vec<_>, Vec<_>) =
         setup.ghosts.iter().partition(|ghost| ghost.fits(assets));
     for ghost in foreign {
-        let model = ghost.model();
+        let car = ghost.car();
         let track = assets.id();
         warnings.warn(format_args!(
-            "the {model}'s ghost was made on other data for {track}; racing without it"
+            "the {car}'s ghost was made on other data for {track}; racing without it"
         ));
     }
-    let best = |model| {
-        let laps = fitting
-            .iter()
-            .copied()
-            .filter(|ghost| ghost.model() == model);
+    let best = |car| {
+        let laps = fitting.iter().copied().filter(|ghost| ghost.car() == car);
         (
-            model,
+            car,
             laps.min_by(|a, b| a.lap_time().total_cmp(&b.lap_time()))
                 .cloned(),
         )
     };
-    let own = setup.players[0].model;
+    let own = setup.players[0].car();
     let others = CarModel::ALL
+        .map(CarId::from)
         .into_iter()
-        .filter(|&model| model != own && kind == GhostKind::PerModel);
+        .filter(|&car| car != own && kind == GhostKind::PerModel);
     [best(own)]
         .into_iter()
         .chain(others.map(best).filter(|(_, lap)| lap.is_some()))

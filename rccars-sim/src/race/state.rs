@@ -18,7 +18,7 @@ use crate::event::Events;
 use crate::opponent::LineUp;
 use crate::race_car::{Controller, competitors, players};
 use crate::world::World;
-use crate::{Assets, Command, Event, Mode, Player, RaceCar, RaceSetup, TickInput};
+use crate::{AddedCar, Assets, Command, Event, Mode, Player, RaceCar, RaceSetup, TickInput};
 
 /// What never changes in a race. It serialises as what was read from the install.
 #[derive(Clone, Debug, Serialize)]
@@ -29,6 +29,9 @@ pub(super) struct Fixed {
     pub(super) line_up: LineUp,
     /// The world as every start finds it.
     pub(super) world: World,
+    /// The players' added cars. Without any, the digest is that of a game that has none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) added_cars: Vec<Arc<AddedCar>>,
 }
 
 /// All that changes in a race.

@@ -1,6 +1,6 @@
 //! A replay's bytes. The order of the fields and variants here is the format.
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarModel, CarName};
 use rccars_physics::{Placement, Upgrades, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use super::{Ending, MAX_TICKS, Replay};
 use crate::lineage::TrackStamp;
 use crate::race::{Milestone, Rival};
 use crate::setup::MAX_OPPONENTS;
-use crate::stored::{Envelope, FileError};
+use crate::stored::{Envelope, FileError, car_name};
 use crate::{
     Command, Difficulty, Driver, FlightKeys, Ghost, GhostKind, MAX_PLAYERS, Mode, PlayerSetup,
     RaceSetup,
@@ -24,12 +24,14 @@ const ENVELOPE: Envelope = Envelope {
 /// Names are drawn in every frame, so a longer one is cut on reading. In characters.
 const LONGEST_NAME: usize = 256;
 
-/// In version 1 the stamp is a `u64`, and all else is the same.
+/// In version 1 the stamp is a `u64`, and there are no added cars.
 #[derive(Serialize, Deserialize)]
-struct File<Stamp = TrackStamp> {
+struct File<Stamp = TrackStamp, Added = Vec<(usize, String)>> {
     rules: u32,
     stamp: Stamp,
     race: StoredRace,
+    /// Each player who drives an added car, with its name.
+    added_cars: Added,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -95,11 +97,20 @@ impl Replay {
             poses: self.poses.to_residues(),
             ending: self.ending.clone(),
         };
-        ENVELOPE.seal(&File {
+        let added_car =
+            |(index, player): (usize, &PlayerSetup)| Some((index, player.added?.to_string()));
+        let file: File = File {
             rules: self.rules,
             stamp: self.track,
             race,
-        })
+            added_cars: setup
+                .players
+                .iter()
+                .enumerate()
+                .filter_map(added_car)
+                .collect(),
+        };
+        ENVELOPE.seal(&file)
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) wrote.
@@ -111,10 +122,12 @@ impl Replay {
             rules,
             stamp,
             race: file,
-        } = ENVELOPE.open(bytes, |first: File<u64>| File {
+            added_cars,
+        }: File = ENVELOPE.open(bytes, |first: File<u64, ()>| File {
             rules: first.rules,
             stamp: TrackStamp::from(first.stamp),
             race: first.race,
+            added_cars: Vec::new(),
         })?;
         let level = |index: u8| {
             Difficulty::ALL
@@ -122,7 +135,7 @@ impl Replay {
                 .copied()
                 .ok_or(FileError::damaged("it has an unknown level"))
         };
-        let setup = RaceSetup {
+        let mut setup = RaceSetup {
             track: file.track,
             players: file.players.into_iter().map(|player| player.0).collect(),
             mode: file.mode,
@@ -137,6 +150,13 @@ impl Replay {
                 .map(|bytes| Ghost::from_bytes(bytes))
                 .collect::<Result<_, _>>()?,
         };
+        for (index, name) in added_cars {
+            let player = setup
+                .players
+                .get_mut(index)
+                .ok_or(FileError::damaged("its parts do not agree"))?;
+            player.added = Some(car_name(&name)?);
+        }
         setup.check().map_err(FileError::damaged)?;
 
         let cars = setup.players.len() + file.rivals.len();
@@ -214,6 +234,8 @@ struct StoredPlayerSetup {
     name: String,
     #[serde(with = "StoredModel")]
     model: CarModel,
+    #[serde(skip)]
+    added: Option<CarName>,
     #[serde(with = "StoredUpgrades")]
     upgrades: Upgrades,
     paint: u8,
@@ -441,6 +463,7 @@ mod tests {
             let player = PlayerSetup {
                 name: "A".into(),
                 model,
+                added: None,
                 upgrades,
                 paint,
             };

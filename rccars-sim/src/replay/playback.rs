@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use rccars_formats::catalog::CarName;
 use rccars_formats::{Error, Install, Result, Warnings};
 
 use super::{RULES_VERSION, Replay, during};
 use crate::race::Script;
-use crate::{Assets, Race, Scenes};
+use crate::{AddedCar, Assets, Race, RaceSetup, Scenes};
 
 /// How true a playback is to the race that was recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,9 @@ pub enum Fidelity {
     OtherRules,
     /// The install now fields other cars, so the recorded ones follow their poses.
     OtherOpponents,
+    /// An added car is not installed or is broken, so its chassis stands in for it, and the cars
+    /// follow their recorded poses.
+    MissingCar,
     /// The simulation left the recording, so the cars follow their recorded poses.
     #[non_exhaustive]
     Diverged {
@@ -34,6 +38,9 @@ impl Fidelity {
             Self::OtherRules => Some("recorded with other physics; playing from the stored poses"),
             Self::OtherOpponents => {
                 Some("recorded with other opponents; playing from the stored poses")
+            }
+            Self::MissingCar => {
+                Some("recorded with an added car that is missing; playing from the stored poses")
             }
             Self::Diverged { .. } => {
                 Some("recorded with other settings; playing from the stored poses")
@@ -81,11 +88,29 @@ impl Playback {
                  {fingerprint:016x}): another edition, a mod or the demo"
             )));
         }
-        let mut race = Race::on_track(install, scenes, assets, &replay.setup, warnings)?;
+        let mut setup = replay.setup.clone();
         let mut fidelity = Fidelity::Simulated;
+        for name in replay
+            .setup
+            .players
+            .iter()
+            .filter_map(|player| player.added)
+        {
+            let car = AddedCar::load(install, &assets, name, warnings);
+            if warnings
+                .or_warn(car, "its chassis stands in for it")
+                .is_none()
+            {
+                replace_by_chassis(&mut setup, name);
+                fidelity = Fidelity::MissingCar;
+            }
+        }
+        let mut race = Race::on_track(install, scenes, assets, &setup, warnings)?;
         if !race.dress_rivals(&replay.rivals) {
             race.replace_rivals(&replay.rivals, |car| replay.poses.cue(0, car))?;
-            fidelity = Fidelity::OtherOpponents;
+            if fidelity == Fidelity::Simulated {
+                fidelity = Fidelity::OtherOpponents;
+            }
         }
         Ok(Self {
             replay: Arc::new(replay),
@@ -150,5 +175,26 @@ impl Playback {
     /// How true it is. It may worsen at any step.
     pub fn fidelity(&self) -> Fidelity {
         self.fidelity
+    }
+}
+
+/// Gives the players and the ghosts of an added car its chassis instead.
+fn replace_by_chassis(setup: &mut RaceSetup, name: CarName) {
+    for player in setup
+        .players
+        .iter_mut()
+        .filter(|player| player.added == Some(name))
+    {
+        player.added = None;
+        setup
+            .ghosts
+            .retain(|ghost| ghost.car() != player.model.into());
+    }
+    for ghost in setup
+        .ghosts
+        .iter_mut()
+        .filter(|ghost| ghost.car() == name.into())
+    {
+        *ghost = ghost.clone().in_added_car(None);
     }
 }

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use rccars_audio::{Bank, Jukebox, Mixer, MusicStyle, RaceSound, Volumes};
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarId;
 use rccars_formats::{Install, Warnings};
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::{Pedals, Race, RaceSetup, TICKS_PER_SECOND, TickInput, ticks_in};
@@ -38,7 +38,7 @@ pub(crate) struct Args {
     seconds: f32,
     /// The player's car: 1 to 3, or its name
     #[arg(long, default_value = "1", value_parser = parse_car)]
-    car: CarModel,
+    car: CarId,
     /// The volume of the effects, 0 to 100
     #[arg(long, default_value_t = Volumes::DEFAULT_EFFECTS, value_parser = clap::value_parser!(u32).range(..=100))]
     effects: u32,
@@ -80,7 +80,7 @@ impl Args {
         warnings: &mut Warnings,
     ) -> anyhow::Result<Heard> {
         let mut setup = RaceSetup::new(file.path());
-        setup.players[0].model = self.car;
+        setup.players[0].set_car(self.car);
         let mut race = Race::load(install, &setup, warnings)?;
         let mut driver = RacingDriver::for_race(&race, Skill::EXPERT);
         let mut sound = RaceSound::load(&Bank::open(install, warnings), &race, warnings);

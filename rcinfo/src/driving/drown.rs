@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarId;
 use rccars_formats::{Install, Printable, Warnings};
 use rccars_physics::{Placement, Track, UP, Vec3};
 use rccars_sim::route::Route;
@@ -33,9 +33,9 @@ pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
     pub(super) scene: Scenes,
-    /// 1 Overkill, 2 Buggy or 3 Hummer
+    /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
-    car: CarModel,
+    car: CarId,
 }
 
 #[derive(Debug, Serialize)]

@@ -12,7 +12,7 @@ mod replay;
 use std::fmt::{self, Display};
 
 use clap::Subcommand;
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarId;
 use rccars_formats::text::Language;
 use rccars_physics::car::ReturnCause;
 use rccars_physics::{KMH, Track, Vec3};
@@ -56,13 +56,14 @@ impl Command {
     }
 }
 
-pub(crate) fn parse_car(word: &str) -> Result<CarModel, &'static str> {
-    CarModel::from_name(word).ok_or("the cars are 1 (Overkill), 2 (Buggy) and 3 (Hummer)")
+pub(crate) fn parse_car(word: &str) -> Result<CarId, &'static str> {
+    CarId::new(word)
+        .ok_or("the cars are 1 (Overkill), 2 (Buggy), 3 (Hummer) and the added ones, by name")
 }
 
 /// One stock car on the bare track.
-pub(crate) fn alone(track: &str, model: CarModel) -> RaceSetup {
-    let mut setup = RaceSetup::solo(track, PlayerSetup::new(model));
+pub(crate) fn alone(track: &str, car: impl Into<CarId>) -> RaceSetup {
+    let mut setup = RaceSetup::solo(track, PlayerSetup::of(car.into()));
     setup.objects = false;
     setup
 }
@@ -122,7 +123,7 @@ impl Results {
             .map(|&car| &race.cars()[car])
             .map(|racer| Row {
                 name: racer.driver().name_in(language).into(),
-                car: racer.model().to_string(),
+                car: racer.id().to_string(),
                 time: racer.course().finish_time(),
                 laps: racer.course().lap_times().to_vec(),
             });

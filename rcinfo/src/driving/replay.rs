@@ -75,7 +75,10 @@ impl Args {
             state_hash: is_comparable.then(|| hex(&ending)),
             diverged_after: match fidelity {
                 Fidelity::Diverged { ticks, .. } => Some(seconds_in(ticks)),
-                Fidelity::Simulated | Fidelity::OtherRules | Fidelity::OtherOpponents => None,
+                Fidelity::Simulated
+                | Fidelity::OtherRules
+                | Fidelity::OtherOpponents
+                | Fidelity::MissingCar => None,
             },
             notice: fidelity.notice(),
         })
@@ -125,7 +128,7 @@ impl Display for Verdict {
             ),
             (None, None) if self.rules_version == RULES_VERSION => writeln!(
                 f,
-                "FAILED: it cannot be simulated with this install's opponents"
+                "FAILED: it cannot be simulated with this install's opponents and cars"
             ),
             (None, None) => writeln!(
                 f,

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarId;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::Vec3;
 use rccars_sim::world::{Figure, Kind, World, WorldEvent, hit_chance};
@@ -32,9 +32,9 @@ pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
     pub(super) track: Scenes,
-    /// 1 Overkill, 2 Buggy or 3 Hummer
+    /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
-    car: CarModel,
+    car: CarId,
     /// How long to stay under each gun's fire
     #[arg(default_value_t = 10.0, value_parser = seconds_within(SECONDS))]
     seconds: f32,
@@ -104,7 +104,7 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Shots> {
-        let setup = RaceSetup::solo(file.path(), PlayerSetup::new(self.car));
+        let setup = RaceSetup::solo(file.path(), PlayerSetup::of(self.car));
         let race = Race::load(install, &setup, warnings)?;
         let world = race.world();
         let guards = world

@@ -1,45 +1,113 @@
 //! Buying and selling cars and parts.
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::{CarId, CarInfo, CarModel};
 use rccars_sim::career::{Garage, OwnedCar, Part, Profile, Refusal};
-use rccars_sim::{PAINTS, PlayerSetup};
+use rccars_sim::{Mode, PAINTS, PlayerSetup};
 
 use super::Screen;
 use crate::menu::money::Money;
 use crate::menu::page::{Item, Outcome, Page, Panel};
 use crate::state::State;
 
-pub(super) fn link(state: &State) -> Item {
-    Item::button(state.content.kit.text(10052, "Garage"), |state| {
-        state.plans.garage_car = state.profile().choice.car;
+/// Opens the garage at the player's car for races of this mode.
+pub(super) fn link(state: &State, mode: Mode) -> Item {
+    Item::button(state.content.kit.text(10052, "Garage"), move |state| {
+        state.plans.garage_car = state.car(mode);
         Outcome::Open(Screen::Garage)
     })
 }
 
 pub(super) fn garage(state: &State) -> Page {
-    let (content, model) = (&state.content, state.plans.garage_car);
-    let (kit, shop, owned) = (
-        &content.kit,
-        &content.rules.garage,
-        state.profile().cars.get(&model).copied(),
-    );
+    let added = state
+        .plans
+        .garage_car
+        .added()
+        .and_then(|name| state.content.rules.added_car(name));
+    added.map_or_else(|| retail_car(state), |car| added_car(state, car))
+}
+
+/// The retail car in the garage. The player's own stands in for an added one.
+fn model(state: &State) -> CarModel {
+    match state.plans.garage_car {
+        CarId::Retail(model) => model,
+        CarId::Added(_) => state.profile().choice.car,
+    }
+}
+
+fn car_choice(state: &State, current: CarId) -> Item {
+    let content = &state.content;
+    Item::choice(
+        content.kit.text(10059, "Car"),
+        current,
+        content.cars(CarModel::ALL),
+        |&car| content.car_name(car),
+        |state, car| {
+            state.plans.garage_car = car;
+            if state.content.rules.player(state.profile(), car).is_ok() {
+                state.profile_mut().choice.set_car(car);
+            }
+        },
+    )
+}
+
+/// An added car has no price and no parts.
+fn added_car(state: &State, car: &CarInfo) -> Page {
+    let name = car.name;
+    let player = state
+        .content
+        .rules
+        .player(state.profile(), name.into())
+        .unwrap_or_default();
+    let repaint = move |state: &mut State, paint| {
+        state.profile_mut().added_paints.insert(name, paint);
+    };
+    let items = [
+        car_choice(state, name.into())
+            .hinting("An added car is free, and is not in the championship"),
+        Item::choice(
+            "Paint",
+            player.paint,
+            0..car.paints,
+            |paint| paint + 1,
+            repaint,
+        )
+        .hinting("Paint is free")
+        .unless((car.paints == 1).then_some("This car has one paint")),
+        Item::back(state),
+    ];
+    let stated = car.performance;
+    let figures = [
+        Some(format!(
+            "Built on the {}.",
+            state.content.car_name(car.chassis)
+        )),
+        stated
+            .top_speed_kmh
+            .map(|kmh| format!("Top speed {kmh} km/h.")),
+        stated
+            .seconds_to_20_kmh
+            .map(|seconds| format!("0 to 20 km/h in {seconds} s.")),
+        stated.grip_g.map(|grip| format!("Grip {grip} g.")),
+    ];
+    let words = Vec::from_iter(figures.into_iter().flatten()).join(" ");
+    Page::new(
+        state.content.kit.text(10052, "Garage"),
+        Panel::Car(player, words),
+        items,
+    )
+}
+
+fn retail_car(state: &State) -> Page {
+    let kit = &state.content.kit;
+    let shop = &state.content.rules.garage;
+    let model = model(state);
+    let owned = state.profile().cars.get(&model).copied();
     let not_owned = owned.is_none().then_some(Refusal::NotOwned);
     let OwnedCar {
         upgrades, paint, ..
     } = owned.unwrap_or_default();
 
-    let mut items = vec![Item::choice(
-        kit.text(10059, "Car"),
-        model,
-        CarModel::ALL,
-        |&car| content.car_name(car),
-        |state, car| {
-            state.plans.garage_car = car;
-            if state.profile().cars.contains_key(&car) {
-                state.profile_mut().choice.car = car;
-            }
-        },
-    )];
+    let mut items = vec![car_choice(state, model.into())];
     items.extend(Part::ALL.map(|part| {
         Item::link(part_label(state, part), Screen::Part(part))
             .showing(part_name(state, part, part.level(upgrades)))
@@ -84,7 +152,7 @@ pub(super) fn part(state: &State, part: Part) -> Page {
     let (kit, shop, model) = (
         &state.content.kit,
         &state.content.rules.garage,
-        state.plans.garage_car,
+        model(state),
     );
     let level = state
         .profile()
@@ -143,7 +211,7 @@ fn deal(
 }
 
 fn turntable(state: &State, description: u32) -> Panel {
-    let mut car = PlayerSetup::new(state.plans.garage_car);
+    let mut car = PlayerSetup::new(model(state));
     if let Some(owned) = state.profile().cars.get(&car.model) {
         (car.upgrades, car.paint) = (owned.upgrades, owned.paint);
     }
@@ -159,7 +227,7 @@ fn part_name(state: &State, part: Part, level: u8) -> &str {
     match level {
         0 => state.content.kit.text(41_800 + part as u32, "Stock"),
         _ => state.content.kit.text(
-            part_text(state.plans.garage_car, part, level),
+            part_text(model(state), part, level),
             ["Level 1", "Level 2", "Level 3"][usize::from(level.min(3)) - 1],
         ),
     }

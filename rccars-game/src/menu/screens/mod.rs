@@ -142,7 +142,7 @@ fn main(state: &State) -> Page {
                 .hinting("Chase your own best lap"),
             Item::link(kit.text(10130, "Two players"), Screen::TwoPlayers)
                 .hinting("Share the screen with a friend"),
-            garage::link(state).hinting("Cars, parts and paint"),
+            garage::link(state, Mode::Quick).hinting("Cars, parts and paint"),
             Item::link(kit.text(10017, "Records"), Screen::Records),
             Item::request("Watch last race", Request::WatchLastRace).unless(no_replay),
             Item::link(kit.text(10021, "Change player"), Screen::Players),

@@ -1,9 +1,11 @@
 //! Setting up each kind of race, and the records that races leave.
 
-use rccars_formats::catalog::{CarModel, TrackInfo};
+use std::collections::BTreeSet;
+
+use rccars_formats::catalog::{CarId, CarModel, CarName, TrackInfo};
 use rccars_physics::Upgrades;
 use rccars_sim::career::RecordKind;
-use rccars_sim::{Difficulty, GhostKind, Mode, PAINTS};
+use rccars_sim::{Difficulty, GhostKind, Mode};
 
 use super::{Screen, confirmation, garage};
 use crate::menu::money::Money;
@@ -42,7 +44,7 @@ pub(super) fn quick(state: &State) -> Page {
                 level,
                 |state, level| state.profile_mut().choice.difficulty = level,
             ),
-            garage::link(state),
+            garage::link(state, Mode::Quick),
             Item::back(state),
         ],
     )
@@ -61,10 +63,10 @@ pub(super) fn championship(state: &State) -> Page {
             track_choice(state, state.championship_track(), |track| {
                 track.id.slot().is_some()
             }),
-            car(state),
+            championship_car(state),
             start(state, "Training", Mode::Training)
                 .hinting("Three easy laps, with no fee and no prize"),
-            garage::link(state),
+            garage::link(state, Mode::Championship),
             Item::link("New championship", Screen::NewChampionship),
             Item::back(state),
         ],
@@ -108,7 +110,7 @@ pub(super) fn ghost(state: &State) -> Page {
                 |state, kind| state.plans.ghosts = kind,
             )
             .hinting(hint),
-            garage::link(state),
+            garage::link(state, Mode::Quick),
             Item::back(state),
         ],
     )
@@ -152,10 +154,14 @@ pub(super) fn two_players(state: &State) -> Page {
         items.extend([
             Item::choice(
                 format!("{seat} car"),
-                player.model,
-                CarModel::ALL,
+                player.car(),
+                state.content.cars(CarModel::ALL),
                 |&car| state.content.car_name(car),
-                move |state, car| state.plans.duel.players[index].model = car,
+                move |state, car| {
+                    let player = &mut state.plans.duel.players[index];
+                    player.set_car(car);
+                    player.paint %= state.content.paint_count(car);
+                },
             ),
             Item::choice(
                 format!("{seat} parts"),
@@ -167,7 +173,7 @@ pub(super) fn two_players(state: &State) -> Page {
             Item::choice(
                 format!("{seat} paint"),
                 player.paint,
-                0..PAINTS,
+                0..state.content.paint_count(player.car()),
                 |paint| paint + 1,
                 move |state, paint| state.plans.duel.players[index].paint = paint,
             ),
@@ -192,17 +198,47 @@ pub(super) fn records(state: &State) -> Page {
         RecordKind::Prize => "Prize".into(),
         RecordKind::Lap => kit.text(41304, "Best lap").into(),
     };
+    let mut items = vec![
+        track(state),
+        Item::choice("Record", kind, kinds, name, |state, kind| {
+            state.plans.record_kind = kind
+        }),
+    ];
+    let cars = record_cars(state);
+    if cars.len() > 1 {
+        let name = |car: &Option<CarName>| {
+            car.map_or_else(|| "Standard cars".into(), |car| state.content.car_name(car))
+        };
+        let choice = Item::choice(
+            kit.text(10059, "Car"),
+            state.plans.record_car,
+            cars,
+            name,
+            |state, car| state.plans.record_car = car,
+        );
+        items.push(choice.hinting("Each added car has records of its own"));
+    }
+    items.push(Item::back(state));
     Page::new(
         kit.text(10017, "Records"),
         Panel::Records(state.track().clone(), kind),
-        [
-            track(state),
-            Item::choice("Record", kind, kinds, name, |state, kind| {
-                state.plans.record_kind = kind
-            }),
-            Item::back(state),
-        ],
+        items,
     )
+}
+
+/// `None` for the retail cars, then each added car that is installed or holds a record.
+fn record_cars(state: &State) -> BTreeSet<Option<CarName>> {
+    let tracks = state
+        .players
+        .all()
+        .flat_map(|player| player.profile.tracks.values());
+    let raced = tracks.flat_map(|track| track.best_in_added.keys().copied());
+    let installed = state.content.rules.added_cars.iter().map(|car| car.name);
+    installed
+        .chain(raced)
+        .map(Some)
+        .chain([None, state.plans.record_car])
+        .collect()
 }
 
 fn start(state: &State, label: &str, mode: Mode) -> Item {
@@ -232,20 +268,39 @@ fn track_choice(state: &State, current: &TrackInfo, is_offered: fn(&&TrackInfo) 
 }
 
 fn car(state: &State) -> Item {
-    let (content, profile) = (&state.content, state.profile());
-    let name = |car: &CarModel| {
-        if profile.cars.contains_key(car) {
-            content.car_name(*car)
-        } else {
-            "None"
+    let cars = state.content.cars(state.profile().cars.keys().copied());
+    car_choice(state, Mode::Quick, cars, |state, car| {
+        state.profile_mut().choice.set_car(car)
+    })
+}
+
+fn championship_car(state: &State) -> Item {
+    let cars = state
+        .profile()
+        .cars
+        .keys()
+        .map(|&model| model.into())
+        .collect();
+    car_choice(state, Mode::Championship, cars, |state, car| {
+        if let CarId::Retail(model) = car {
+            state.profile_mut().choice.car = model;
         }
+    })
+}
+
+fn car_choice(state: &State, mode: Mode, cars: Vec<CarId>, set: fn(&mut State, CarId)) -> Item {
+    let current = state.car(mode);
+    let name = if cars.contains(&current) {
+        state.content.car_name(current)
+    } else {
+        "None".into()
     };
     Item::choice(
-        content.kit.text(10059, "Car"),
-        profile.choice.car,
-        profile.cars.keys().copied(),
-        name,
-        |state, car| state.profile_mut().choice.car = car,
+        state.content.kit.text(10059, "Car"),
+        current,
+        cars,
+        |_| &name,
+        set,
     )
     .hinting("Buy more cars in the garage")
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use rccars_formats::Warnings;
-use rccars_formats::catalog::TrackInfo;
+use rccars_formats::catalog::{CarName, TrackInfo};
 use rccars_fx::Showroom;
 use rccars_fx::ui::Picture;
 
@@ -16,11 +16,14 @@ use crate::task::Task;
 pub(super) struct Gallery {
     pictures: HashMap<String, Task<Option<Picture>>>,
     showroom: Option<Task<Option<Showroom>>>,
+    added_cars: HashMap<CarName, Task<Result<(), String>>>,
 }
 
 impl Gallery {
     pub(super) fn is_loading(&self) -> bool {
-        self.pictures.values().any(Task::is_running) || self.showroom.iter().any(Task::is_running)
+        self.pictures.values().any(Task::is_running)
+            || self.showroom.iter().any(Task::is_running)
+            || self.added_cars.values().any(Task::is_running)
     }
 
     /// `None` until it is loaded, and for ever if the install lacks it.
@@ -40,6 +43,24 @@ impl Gallery {
         self.picture(state, &track.map.as_ref()?.texture)
     }
 
+    /// Whether an added car compiles, or why not. `None` until that is known.
+    pub(super) fn added_car(
+        &mut self,
+        state: &State,
+        name: CarName,
+    ) -> Option<&Result<(), String>> {
+        let task = self.added_cars.entry(name).or_insert_with(|| {
+            let install = state.content.install.clone();
+            Task::start(move || {
+                install
+                    .read(&name.scene_path())
+                    .map(drop)
+                    .map_err(|error| error.to_string())
+            })
+        });
+        task.poll().as_ref()
+    }
+
     /// The cars, once a panel has wanted them and they are loaded.
     pub(super) fn showroom(&mut self, state: &State, panel: &Panel) -> Option<&mut Showroom> {
         if self.showroom.is_none() && matches!(panel, Panel::Car(..)) {
@@ -51,6 +72,12 @@ impl Gallery {
                 log_all(&warnings);
                 showroom
             }));
+        }
+        // The showroom would compile an added car between two frames.
+        if let Panel::Car(car, _) = panel
+            && let Some(name) = car.added
+        {
+            self.added_car(state, name)?.as_ref().ok()?;
         }
         self.showroom.as_mut()?.poll().as_mut()?.as_mut()
     }

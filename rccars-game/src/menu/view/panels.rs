@@ -6,7 +6,7 @@ use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::Rect;
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::career::{Part, RecordKind};
-use rccars_sim::{PlayerSetup, RaceTime};
+use rccars_sim::{Mode, PlayerSetup, RaceTime};
 
 use super::gallery::Gallery;
 use super::layout::{between, inset, take_top};
@@ -55,7 +55,7 @@ pub(super) fn draw(
         }
         Panel::Records(ref track, kind) => tables::draw_records(painter, area, track, kind, state),
         Panel::LineUp(ref starters) => tables::draw_line_up(painter, area, starters, state),
-        Panel::Car(ref car, ref words) => draw_car(painter, area, car, words, state),
+        Panel::Car(ref car, ref words) => draw_car(painter, area, car, words, state, gallery),
         Panel::Text {
             ref heading,
             ref body,
@@ -194,7 +194,11 @@ fn draw_track(
         between(heading, 0.0, 0.62),
         HEADING,
     );
-    if let Some(lap) = state.profile().record(&track.id, RecordKind::Lap) {
+    let added_car = state.car(Mode::Quick).added();
+    if let Some(lap) = state
+        .profile()
+        .record_in(added_car, &track.id, RecordKind::Lap)
+    {
         let label = painter.kit().text(41304, "Best lap");
         painter.label(
             format_args!("{label} {}", RaceTime(lap.value)),
@@ -208,13 +212,45 @@ fn draw_track(
     }
 }
 
-fn draw_car(painter: &mut Painter, mut area: Rect, car: &PlayerSetup, words: &str, state: &State) {
+fn draw_car(
+    painter: &mut Painter,
+    mut area: Rect,
+    car: &PlayerSetup,
+    words: &str,
+    state: &State,
+    gallery: &mut Gallery,
+) {
     painter.label(
-        state.content.car_name(car.model),
+        state.content.car_name(car.car()),
         take_top(&mut area, 28.0),
         HEADING,
     );
-    take_top(&mut area, 252.0);
+    let stage = take_top(&mut area, 252.0);
+    if let Some(name) = car.added {
+        match gallery.added_car(state, name) {
+            None => painter.label(
+                painter.kit().text(41920, "Loading"),
+                stage,
+                NOTE.aligned(Align::Centre),
+            ),
+            Some(Err(error)) => {
+                painter.paragraph(
+                    error,
+                    inset(stage, 8.0),
+                    LINE * 0.8,
+                    BODY.scaled(0.8).aligned(Align::Start),
+                );
+            }
+            Some(Ok(())) => {}
+        }
+        painter.paragraph(
+            words,
+            area,
+            LINE,
+            BODY.coloured(MUTED).aligned(Align::Start),
+        );
+        return;
+    }
     let levels = take_top(&mut area, 40.0);
     for (column, part) in Part::ALL.into_iter().enumerate() {
         let cell = between(levels, column as f32 / 3.0, (column as f32 + 0.92) / 3.0);

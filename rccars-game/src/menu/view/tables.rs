@@ -2,11 +2,11 @@
 
 use std::fmt::Display;
 
-use rccars_formats::catalog::TrackInfo;
+use rccars_formats::catalog::{CarId, TrackInfo};
 use rccars_fx::draw::{Rect, Rgba, WHITE};
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::RaceTime;
-use rccars_sim::career::{Date, RecordKind, leaderboard};
+use rccars_sim::career::{Date, RecordKind, leaderboard_in};
 
 use super::gallery::Gallery;
 use super::layout::{between, take_top};
@@ -95,7 +95,8 @@ pub(super) fn draw_records(
         take_top(&mut area, 40.0),
         HEADING,
     );
-    let board = leaderboard(
+    let board = leaderboard_in(
+        state.plans.record_car,
         state.players.all().map(|player| &player.profile),
         &track.id,
         kind,
@@ -119,7 +120,10 @@ pub(super) fn draw_records(
         } else {
             &RaceTime(record.value)
         };
-        let (Date { year, month, day }, car) = (record.date, state.content.car_name(record.car));
+        let Date { year, month, day } = record.date;
+        let car = state
+            .content
+            .car_name(record.added_car.map_or(record.car.into(), CarId::Added));
         let cells: [&dyn Display; 4] = [
             &format_args!("{rank}. {}", player.name),
             value,

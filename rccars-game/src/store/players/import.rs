@@ -33,6 +33,7 @@ impl Players {
             {
                 for track in player.profile.tracks.values_mut() {
                     track.best.clear();
+                    track.best_in_added.clear();
                 }
                 self.add(player.profile, notices);
                 self.current_mut().portrait = player.portrait;

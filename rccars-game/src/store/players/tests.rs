@@ -111,6 +111,24 @@ fn the_records_of_a_track_that_is_not_installed_are_kept() {
 }
 
 #[test]
+fn the_choice_paint_and_records_of_a_car_that_is_not_installed_are_kept() {
+    let players = Visit::with(&[("1.toml", SAMPLE_2)]).open();
+    let profile = &players.current().profile;
+    let van = rccars_formats::catalog::CarName::new("My Van").unwrap();
+    assert_eq!(
+        (profile.choice.added_car, profile.added_paints[&van]),
+        (Some(van), 1)
+    );
+    let lap = |car| {
+        profile
+            .record_in(car, &TrackSlot::FIRST.into(), RecordKind::Lap)
+            .unwrap()
+            .value
+    };
+    assert_eq!([Some(van), None].map(lap), [40.25, 58.117]);
+}
+
+#[test]
 fn a_typo_or_an_unknown_car_costs_only_that_entry_which_stays_in_the_file() {
     let moon = "\n[cars.moon]\npaint = 1\n";
     let text = SAMPLE

@@ -1,5 +1,6 @@
 //! Everything about a model of car that never changes.
 
+mod added;
 mod curves;
 mod settings;
 mod shape;
@@ -39,6 +40,10 @@ pub struct Engine {
     pub turbo_charge_range: [f32; 2],
     /// Turbo units used per second of boost.
     pub(crate) turbo_drain: f32,
+    /// The acceleration that the tyres pass on however little they grip, in m/s². It lets an added
+    /// car keep to its curve, from which it follows.
+    #[serde(skip)]
+    pub(crate) least_traction: f32,
 }
 
 /// The tyres, and what slows the car.

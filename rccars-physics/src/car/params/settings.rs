@@ -153,6 +153,7 @@ fn engine(install: &Install, model: CarModel, warnings: &mut Warnings) -> Engine
         turbo_drain: group.mapped("boostSpeedDown", [50; 3], [1.0, 10.0]),
         turbo_charge,
         turbo_charge_range,
+        least_traction: 0.0,
         acceleration: curves::acceleration(install, model, warnings),
         climb: curves::climb(install, model, warnings),
     }

@@ -37,10 +37,32 @@ impl Shape {
         let model = cars
             .model(name)
             .ok_or_else(|| Error::invalid(format!("there is no model `{name}`")))?;
+        Self::of_model(&model, if car == CarModel::Hummer { 6 } else { 4 })
+    }
+
+    /// Measures the one model in an added car's scene, which has four wheels or six.
+    ///
+    /// # Errors
+    /// If the model or one of its wheels is missing, or it is not the size of a car.
+    pub fn of_added_car(scene: &Scene) -> Result<Self> {
+        let models = scene.models();
+        let model = models
+            .first()
+            .ok_or_else(|| Error::invalid("there is no model"))?;
+        let has_middle = find_part(model, Self::WHEEL_NODES[4]).is_some();
+        let shape = Self::of_model(model, if has_middle { 6 } else { 4 })?;
+        let is_sound = |hub: &Vec3| hub.y > 0.0 && hub.y < shape.size.y;
+        if !shape.hubs.iter().all(is_sound) {
+            return Err(Error::invalid("its wheels do not stand on the height 0"));
+        }
+        Ok(shape)
+    }
+
+    fn of_model(model: &Model<'_>, wheel_count: usize) -> Result<Self> {
+        let name = model.name();
         let [smallest, largest] = SIZE_RANGE;
-        let wheel_count = if car == CarModel::Hummer { 6 } else { 4 };
         let hub = |node: &&str| {
-            let index = find_part(&model, node)
+            let index = find_part(model, node)
                 .ok_or_else(|| Error::invalid(format!("model `{name}` has no node `{node}`")))?;
             let hub = Vec3::from(model.meshes[index].world.position());
             let is_near = hub.norm() <= largest;
@@ -55,7 +77,7 @@ impl Shape {
             .map(hub)
             .collect::<Result<_>>()?;
 
-        let whole = drawn_bounds(&model, 0..model.meshes.len());
+        let whole = drawn_bounds(model, 0..model.meshes.len());
         let size = whole.size();
         if !size.iter().all(|side| (smallest..=largest).contains(side)) {
             let problem = if whole.is_empty() {
@@ -69,9 +91,9 @@ impl Shape {
         }
         let shell = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"]
             .into_iter()
-            .find_map(|node| find_part(&model, node));
+            .find_map(|node| find_part(model, node));
         let shell = shell
-            .map(|index| drawn_bounds(&model, model.subtree(index)))
+            .map(|index| drawn_bounds(model, model.subtree(index)))
             .filter(|shell| !shell.is_empty());
         Ok(Self {
             hubs,

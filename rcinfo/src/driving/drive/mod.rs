@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::PathBuf;
 
-use rccars_formats::catalog::CarModel;
+use rccars_formats::catalog::CarId;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::car::ReturnCause;
 use rccars_physics::{Car, Upgrades, Vec3};
@@ -44,9 +44,9 @@ pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
     scene: Scenes,
-    /// 1 Overkill, 2 Buggy or 3 Hummer
+    /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
-    car: CarModel,
+    car: CarId,
     /// The level of all three upgrades
     #[arg(default_value_t = 0, value_parser = clap::value_parser!(u8).range(0..=3))]
     upgrade: u8,
@@ -117,12 +117,12 @@ impl Args {
         output: Output,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Drive> {
-        let player = PlayerSetup::new(self.car).with_upgrades(Upgrades::all(self.upgrade));
+        let player = PlayerSetup::of(self.car).with_upgrades(Upgrades::all(self.upgrade));
         let mut setup = RaceSetup::solo(file.path(), player);
         setup.laps = 1;
         let mut race = Race::load(install, &setup, warnings)?;
         let mut report = Drive {
-            car: Parameters::of(race.cars()[0].car()),
+            car: Parameters::of(&race.cars()[0]),
             ..Drive::default()
         };
         let assets = race.assets().clone();

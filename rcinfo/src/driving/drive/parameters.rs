@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use rccars_physics::Car;
+use rccars_sim::RaceCar;
 use serde::Serialize;
 
 use crate::driving::kmh;
@@ -20,6 +20,8 @@ pub(super) struct Parameters {
     boost_top_speed_kmh: f32,
     front_grip: f32,
     rear_grip: f32,
+    /// The sideways acceleration at full lock.
+    grip_g: f32,
     steering_lock_degrees: f32,
     turbo_capacity: f32,
 }
@@ -31,11 +33,12 @@ struct Wheel {
 }
 
 impl Parameters {
-    pub(super) fn of(car: &Car) -> Self {
+    pub(super) fn of(racer: &RaceCar) -> Self {
+        let car = racer.car();
         let params = car.params();
         let tuning = car.tuning();
         Self {
-            model: params.model.to_string(),
+            model: racer.id().to_string(),
             upgrade: car.upgrades().resonator,
             size: params.shape.size.into(),
             inertia: params.inertia.into(),
@@ -52,6 +55,7 @@ impl Parameters {
             boost_top_speed_kmh: kmh(params.engine.boost_top_speed * tuning.speed),
             front_grip: params.tyres.front_grip * tuning.grip,
             rear_grip: params.tyres.rear_grip * tuning.grip,
+            grip_g: params.grip_g(car.upgrades()),
             steering_lock_degrees: params.steering_lock.to_degrees(),
             turbo_capacity: tuning.turbo_capacity,
         }
@@ -83,8 +87,12 @@ impl Display for Parameters {
         )?;
         writeln!(
             f,
-            "  springs {:.2} N/m, grip {:.2} front and {:.2} rear, steering lock {:.1}°",
-            self.spring_stiffness, self.front_grip, self.rear_grip, self.steering_lock_degrees
+            "  springs {:.2} N/m, grip {:.2} front and {:.2} rear ({:.2} g in a turn), steering lock {:.1}°",
+            self.spring_stiffness,
+            self.front_grip,
+            self.rear_grip,
+            self.grip_g,
+            self.steering_lock_degrees
         )
     }
 }

@@ -1,0 +1,262 @@
+//! An added car's textures, and the paints that replace one of them.
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+
+use rccars_formats::catalog::CarInfo;
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat, Rgba};
+use rccars_formats::{ErrorKind, Install};
+
+use super::settings::Coat;
+use crate::findings::Findings;
+use crate::import::{Opacity, Paint, Primitive};
+use crate::math::{Vec3, mix, smoothstep, vec3};
+use crate::{Color, Mesh, Triangle, image_file};
+
+/// Models have no vertex colours, so each such face shows one texel of a picture of all colours,
+/// which has this many levels of red, green and blue.
+const LEVELS: u32 = 32;
+const PALETTE_SIZE: [u32; 2] = [256, 128];
+const PALETTE: &str = "added_car_colours";
+/// In texels.
+const LONGEST_SIDE: u32 = 2048;
+static FIRST_PAINT: LazyLock<String> = LazyLock::new(|| CarInfo::paint_texture(0));
+
+/// One texture of the car.
+pub(super) struct Skin {
+    pub(super) name: String,
+    pub(super) opacity: Opacity,
+    /// The texture's flags for clamping.
+    pub(super) flags: u32,
+    picture: Image,
+    /// Whether the picture is one colour.
+    is_plain: bool,
+    /// Whether the material's name asks for the paints.
+    is_called_paint: bool,
+}
+
+impl Skin {
+    pub(super) fn to_csi(&self) -> Csi {
+        let format = if self.opacity == Opacity::Opaque {
+            PixelFormat::RGB888
+        } else {
+            PixelFormat::ARGB8888
+        };
+        Csi::encode(&self.picture, format, Mips::Full)
+    }
+}
+
+/// One for each material of the file, and then the palette.
+pub(super) struct Skins(Vec<Skin>);
+
+impl Skins {
+    pub(super) fn new(paints: Vec<Paint>) -> Self {
+        let skin = |(index, paint): (usize, Paint)| {
+            let material = paint
+                .name
+                .key
+                .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
+            Skin {
+                name: format!("added_car{index}_{material:.24}"),
+                opacity: paint.opacity,
+                flags: paint.flags,
+                is_plain: paint
+                    .picture
+                    .pixels()
+                    .windows(2)
+                    .all(|pair| pair[0] == pair[1]),
+                is_called_paint: paint.name.key.contains("paint"),
+                picture: paint.picture,
+            }
+        };
+        let [width, height] = PALETTE_SIZE;
+        let colour = |x, y| {
+            let level = |place: u32| {
+                ((y * width + x) / LEVELS.pow(place) % LEVELS * 255 / (LEVELS - 1)) as u8
+            };
+            [level(2), level(1), level(0), u8::MAX]
+        };
+        let palette = Skin {
+            name: PALETTE.into(),
+            opacity: Opacity::Opaque,
+            flags: 0,
+            picture: Image::from_fn(width, height, colour),
+            is_plain: false,
+            is_called_paint: false,
+        };
+        Self(
+            paints
+                .into_iter()
+                .enumerate()
+                .map(skin)
+                .chain([palette])
+                .collect(),
+        )
+    }
+
+    /// The faces of `primitive` that can be seen, with their textures.
+    pub(super) fn cover(&self, primitive: &Primitive) -> Mesh<'_> {
+        let skin = &self.0[primitive.paint];
+        if skin.opacity == Opacity::Invisible {
+            return Mesh::new();
+        }
+        let mut mesh = primitive.mesh.clone().textured(&skin.name);
+        let is_tinted = mesh
+            .triangles
+            .iter()
+            .flat_map(|face| &face.corners)
+            .any(|corner| corner.tint != Color::WHITE);
+        if is_tinted && skin.is_plain && skin.opacity == Opacity::Opaque {
+            let base = Color::from_bytes(skin.picture.pixels()[0]);
+            for face in &mut mesh.triangles {
+                let tint = face
+                    .corners
+                    .iter()
+                    .map(|corner| channels(corner.tint * base))
+                    .sum::<Vec3>()
+                    / 3.0;
+                let uv = palette_uv(tint);
+                face.material.texture = PALETTE;
+                for corner in &mut face.corners {
+                    corner.uv = uv;
+                }
+            }
+        }
+        mesh
+    }
+
+    /// The textures that any of `faces` has.
+    pub(super) fn used_by<'f>(
+        &self,
+        faces: impl Iterator<Item = &'f Triangle<'f>>,
+    ) -> impl Iterator<Item = &Skin> {
+        let used: HashSet<_> = faces.map(|face| face.material.texture).collect();
+        self.0
+            .iter()
+            .filter(move |skin| used.contains(skin.name.as_str()))
+    }
+
+    /// The body in its first paint, and a texture for each of `coats`. They go on the material that
+    /// is called `paint`, or else on the one that has the body's main colour.
+    pub(super) fn paint<'a>(
+        &self,
+        mut body: Mesh<'a>,
+        coats: &[Coat],
+        files: &Install,
+        findings: &mut Findings,
+    ) -> (Mesh<'a>, Vec<Skin>) {
+        let main = self
+            .main_colour(&body)
+            .filter(|_| !matches!(coats, [Coat::Original]));
+        let Some((skin, main)) = main else {
+            return (body, Vec::new());
+        };
+        for face in body
+            .triangles
+            .iter_mut()
+            .filter(|face| face.material.texture == skin.name)
+        {
+            face.material.texture = &FIRST_PAINT;
+        }
+        let mut painted = Vec::new();
+        for (number, coat) in (0..).zip(coats) {
+            let picture = match coat {
+                Coat::Original => skin.picture.clone(),
+                Coat::Color(colour) => recoloured(skin.picture.clone(), main, channels(*colour)),
+                Coat::Picture(path) => match files.parse(path.as_str(), |bytes| {
+                    image_file::decode(bytes, LONGEST_SIDE)
+                }) {
+                    Ok(picture) => picture,
+                    Err(error) if error.kind() == ErrorKind::NotFound => {
+                        findings.error(format_args!("The paint {path} is missing. Copy it into the mod, or take it out of `paints`."));
+                        continue;
+                    }
+                    Err(error) => {
+                        findings.error(format_args!("A paint cannot be used: {error}."));
+                        continue;
+                    }
+                },
+            };
+            painted.push(Skin {
+                name: CarInfo::paint_texture(number),
+                picture,
+                ..*skin
+            });
+        }
+        (body, painted)
+    }
+
+    /// The colour that covers most of what is seen of `body`, with its texture. A vivid colour counts
+    /// for more than a grey, which is often that of the glass or the trim.
+    fn main_colour(&self, body: &Mesh) -> Option<(&Skin, Vec3)> {
+        let mut skins: BTreeMap<_, _> = self
+            .used_by(body.triangles.iter())
+            .map(|skin| (skin.name.as_str(), skin))
+            .collect();
+        if skins.values().any(|skin| skin.is_called_paint) {
+            skins.retain(|_, skin| skin.is_called_paint);
+        }
+        let mut totals: BTreeMap<_, (f32, Vec3)> = BTreeMap::new();
+        for face in &body.triangles {
+            let Some(skin) = skins.get(face.material.texture) else {
+                continue;
+            };
+            let uv = [0, 1].map(|axis| {
+                face.corners
+                    .iter()
+                    .map(|corner| corner.uv[axis])
+                    .sum::<f32>()
+                    / 3.0
+            });
+            let colour = texel_channels(skin.picture.nearest(uv));
+            let normal = face.area_normal();
+            let seen = normal.norm() + normal.y.min(0.0) * 0.9;
+            let weight = seen * (0.15 + colour.max() - colour.min());
+            let cell = <[u8; 3]>::from(colour.map(|channel| (channel * 3.99) as u8));
+            let (total, sum) = totals.entry((face.material.texture, cell)).or_default();
+            *total += weight;
+            *sum += colour * weight;
+        }
+        let ((name, _), (total, sum)) =
+            totals.into_iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
+        Some((skins[name], sum / total.max(f32::MIN_POSITIVE)))
+    }
+}
+
+fn channels(colour: Color) -> Vec3 {
+    vec3(colour.r, colour.g, colour.b)
+}
+
+fn texel_channels(texel: Rgba) -> Vec3 {
+    channels(Color::from_bytes(texel))
+}
+
+/// The middle of the palette's texel that is nearest to `colour`.
+fn palette_uv(colour: Vec3) -> [f32; 2] {
+    let level = |channel: f32| (channel.clamp(0.0, 1.0) * (LEVELS - 1) as f32).round() as u32;
+    let index = colour
+        .iter()
+        .fold(0, |index, &channel| index * LEVELS + level(channel));
+    let [width, height] = PALETTE_SIZE;
+    [
+        ((index % width) as f32 + 0.5) / width as f32,
+        ((index / width) as f32 + 0.5) / height as f32,
+    ]
+}
+
+/// `picture` with the shades of `from` turned into the same shades of `to`.
+fn recoloured(mut picture: Image, from: Vec3, to: Vec3) -> Image {
+    // The offset keeps the hue and the brightness of nearly black texels steady.
+    let brightness = |colour: Vec3| colour.max() + 0.05;
+    let hue = |colour: Vec3| colour.add_scalar(0.05) / brightness(colour);
+    for texel in picture.pixels_mut() {
+        let colour = texel_channels(*texel);
+        let shade = brightness(colour) / brightness(from);
+        let likeness = smoothstep(0.35, 0.25, (hue(colour) - hue(from)).norm())
+            * smoothstep(2.2, 1.8, shade.max(1.0 / shade));
+        let [r, g, b] =
+            [0, 1, 2].map(|channel| mix(colour[channel], to[channel] * shade, likeness));
+        texel[..3].copy_from_slice(&Color::rgb(r, g, b).to_bytes()[..3]);
+    }
+    picture
+}
