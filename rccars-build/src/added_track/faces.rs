@@ -14,6 +14,8 @@ const COPLANAR: f32 = 0.002;
 /// The smaller of two such parts is lifted by this many metres.
 const LIFT: f32 = 0.005;
 const MOST_LIFTS: u8 = 4;
+/// A part is lifted if this share of it lies in such a plane.
+const LEAST_OVERLAP: f32 = 0.1;
 /// So many faces of a part are tried, and so many neighbours in all.
 const SAMPLES: usize = 64;
 const MOST_NEIGHBOURS: usize = 20_000_000;
@@ -49,27 +51,35 @@ pub(super) fn separate(scenery: &mut [Scenery]) {
         let is_solid_body = enclosed_volume(mesh).is_some();
         let mut level = 0;
         let mut away = UP;
+        let mut area_tried = 0.0;
+        let mut area_covered = 0.0;
         for face in mesh
             .triangles
             .iter()
             .step_by(mesh.triangles.len().div_ceil(SAMPLES))
         {
-            let normal = face.area_normal().normalize();
             if neighbours > MOST_NEIGHBOURS {
                 break;
             }
+            let normal = face.area_normal().normalize();
+            let mut is_covered = false;
             all.visit_within(face.centre(), COPLANAR, |other| {
                 neighbours += 1;
                 let alignment = all.triangles()[other.index()].normal().dot(&normal);
                 // A box that stands on the ground or against another hides the faces that touch.
                 let shows = alignment > 0.999 || (alignment < -0.999 && !is_solid_body);
-                if let Some(under) =
-                    levels[owners[other.index()]].filter(|&under| shows && under >= level)
-                {
-                    level = MOST_LIFTS.min(under + 1);
+                if let Some(under) = levels[owners[other.index()]].filter(|_| shows) {
+                    is_covered = true;
+                    level = MOST_LIFTS.min(under + 1).max(level);
                     away = if normal.y < -0.5 { -normal } else { normal };
                 }
             });
+            area_tried += face.area_normal().norm();
+            area_covered += f32::from(is_covered) * face.area_normal().norm();
+        }
+        // Lifting a tile that only meets its neighbours would open a crack.
+        if area_covered < LEAST_OVERLAP * area_tried {
+            level = 0;
         }
         levels[index] = Some(level);
         *mesh = std::mem::take(mesh).moved(away * LIFT * f32::from(level));

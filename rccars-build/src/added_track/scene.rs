@@ -16,12 +16,12 @@ use super::{AddedTrack, faces, resets, signs, surface};
 use crate::findings::Findings;
 use crate::generate::Job;
 use crate::import::{Document, GltfFile, Opacity, Paint, Primitive};
-use crate::math::{Vec3, yaw_of};
+use crate::math::{Vec3, sin, smoothstep, yaw_of};
 use crate::track::{
-    BakeSettings, Grid, Lighting, Lightmap, SceneSettings, ShadowVolume, TrackModel, assemble,
-    bake, route_nodes,
+    BakeSettings, Grid, Lighting, Lightmap, SceneSettings, ShadowVolume, Stain, TrackModel,
+    assemble, bake, route_nodes,
 };
-use crate::{Material, Mesh, Picture, Triangle, image_file};
+use crate::{Color, Material, Mesh, Picture, Triangle, image_file};
 
 /// The engine knows water by this texture and this mesh.
 const WATER: Material = Material::new("sea", 7.0);
@@ -145,13 +145,23 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
         route_top: course.bounds.max.y + 4.0,
         detail: 2.2,
         most_texels: if job.is_draft() { 0 } else { MOST_TEXELS },
-        stain: None,
+        stain: Some(Stain {
+            color: Color::grey(0.8),
+            strength: &mottling,
+        })
+        .filter(|_| !job.is_draft()),
     };
     let lightmap = bake(&model, &lighting, &|done| job.report(0.3 + 0.55 * done))?;
     job.report(0.85);
 
     let mut embedded = used_textures(&model, &paints, [&names, &sky_names]);
     embedded.extend(signs::textures());
+    embedded.extend(
+        roles
+            .water
+            .first()
+            .map(|water| (WATER.texture, water_texture(&paints[water.paint]))),
+    );
     embedded.push((SKY_TEXTURE, sky_texture(track, &settings, &weather)?));
     let scene = write(&model, &lightmap, &embedded, &paints, &names, &ground)?;
     Ok(vec![
@@ -241,6 +251,30 @@ fn water_surface(mesh: &Mesh<'static>) -> Mesh<'static> {
     let top = Some(level(mesh.clone())).filter(|top| !top.triangles.is_empty());
     top.unwrap_or_else(|| level(mesh.clone().flipped()))
         .made_of(WATER)
+}
+
+/// Ripples in the colour of the modder's water, or in blue if that is white or grey.
+fn water_texture(paint: &Paint) -> Csi {
+    let [red, green, blue, _] = paint.picture.nearest([0.5; 2]);
+    let is_grey = red.abs_diff(green).max(green.abs_diff(blue)) < 8;
+    let color = if is_grey {
+        Color::hex(0x2F7FA8)
+    } else {
+        Color::from_bytes([red, green, blue, u8::MAX])
+    };
+    let ripples = Picture::from_fn(256, 256, |u, v| {
+        let wave =
+            |across: f32, down: f32, phase: f32| sin(360.0 * (across * u + down * v) + phase);
+        let height = wave(7.0, 3.0, 80.0 * wave(1.0, -4.0, 0.0))
+            + wave(-4.0, 9.0, 90.0 * wave(5.0, 2.0, 0.0));
+        (color * (1.0 + 0.05 * height)).mix(Color::WHITE, 0.25 * smoothstep(1.3, 2.0, height))
+    });
+    ripples.to_csi()
+}
+
+/// Faint patches on level faces, without which a plain colour gives no feeling of speed.
+fn mottling([x, _, z]: [f32; 3], normal: [f32; 3]) -> f32 {
+    smoothstep(0.5, 0.9, normal[1]) * smoothstep(0.3, 0.8, sky::billows(x / 3.0, z / 3.0))
 }
 
 fn weather(settings: &Settings, lamp: Option<Vec3>) -> Weather {

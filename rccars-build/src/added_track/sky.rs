@@ -126,7 +126,9 @@ impl Weather {
         Picture::from_fn(1024, 512, |u, v| {
             let way = way_at(u, v);
             if way.y <= 0.0 {
-                return self.horizon;
+                return self
+                    .horizon
+                    .mix(self.zenith * 0.8, 0.55 * smoothstep(-0.03, -0.7, way.y));
             }
             let clear = self.horizon.mix(self.zenith, 1.0 - power(1.0 - way.y, 4));
             // The clouds lie on a layer that curves down to the horizon.
@@ -156,7 +158,7 @@ fn way_at(u: f32, v: f32) -> Vec3 {
 }
 
 /// Five octaves of value noise, from 0 to 1.
-fn billows(x: f32, y: f32) -> f32 {
+pub(super) fn billows(x: f32, y: f32) -> f32 {
     let lattice = |i: i32, j: i32| {
         let mixed = (i as u32).wrapping_mul(0x9E37_79B1) ^ (j as u32).wrapping_mul(0x85EB_CA77);
         ((mixed ^ (mixed >> 15)).wrapping_mul(0x2C1B_3C6D) >> 8) as f32 / (1 << 24) as f32

@@ -5,6 +5,8 @@
 
 mod accessor;
 mod file;
+#[cfg(test)]
+pub(crate) mod fixture;
 mod geometry;
 mod material;
 mod name;

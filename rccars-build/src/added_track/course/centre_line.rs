@@ -6,9 +6,11 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
+use rccars_physics::{TrackBuilder, UP};
+
 use crate::findings::Findings;
 use crate::import::Object;
-use crate::math::Vec3;
+use crate::math::{Vec3, mix, unit};
 use crate::mesh::weld_key;
 
 /// The line has at most this many points each way round.
@@ -88,7 +90,7 @@ pub(super) fn of(route: &Object, findings: &mut Findings) -> Vec<Vec3> {
                     (level - from_start[from]) / (from_start[to] - from_start[from]).max(1e-9);
                 (
                     graph.positions[from].lerp(&graph.positions[to], share),
-                    crate::math::mix(from_quarter[from], from_quarter[to], share),
+                    mix(from_quarter[from], from_quarter[to], share),
                 )
             };
             let (a, a_away) = cut(low, high);
@@ -118,11 +120,46 @@ pub(super) fn of(route: &Object, findings: &mut Findings) -> Vec<Vec3> {
     if route.primitives.is_empty() || !is_loop {
         line
     } else {
-        smoothed(&line)
+        smoothed(&centred(&smoothed(&line), route))
     }
 }
 
-/// The slices of a wide strip lean, most of all where the two ways round part and meet.
+/// The slices of a wide strip stop short of its far side where the two ways round part and meet, so
+/// each point is moved to the middle between the strip's edges.
+fn centred(line: &[Vec3], route: &Object) -> Vec<Vec3> {
+    /// The edges are sought in so many steps of so many metres.
+    const STEPS: usize = 100;
+    const STEP: f32 = 0.1;
+    let strip = route
+        .triangles()
+        .fold(TrackBuilder::new(), |builder, corners| {
+            builder.triangle(corners, None)
+        })
+        .build();
+    let centre = |index: usize| {
+        let point = line[index];
+        let left = unit(UP.cross(
+            &(line[(index + 1) % line.len()] - line[(index + line.len() - 1) % line.len()]),
+        ));
+        let is_off = |aside: f32| {
+            strip
+                .cast(point + left * aside + UP * 0.5, -UP, 1.0)
+                .is_none()
+        };
+        let edge = |side: f32| {
+            (0..STEPS)
+                .map(|step| side * STEP * step as f32)
+                .find(|&aside| is_off(aside))
+        };
+        edge(1.0)
+            .zip(edge(-1.0))
+            .map_or(point, |(to_left, to_right)| {
+                point + left * to_left.midpoint(to_right)
+            })
+    };
+    (0..line.len()).map(centre).collect()
+}
+
 fn smoothed(line: &[Vec3]) -> Vec<Vec3> {
     const REACH: usize = 3;
     let around = |index: usize| {

@@ -42,7 +42,7 @@ impl Photographer {
         let camera = Camera {
             size: size.map(|pixels| 2 * pixels),
             project: &project,
-            from_above: false,
+            eye: Some(eye),
             fog,
         };
         self.render(&camera).halved()
@@ -63,7 +63,7 @@ impl Photographer {
         let camera = Camera {
             size: size.map(|pixels| 2 * pixels),
             project: &project,
-            from_above: true,
+            eye: None,
             fog: Fog {
                 color: background,
                 density: 0.0,

@@ -7,7 +7,7 @@ use rccars_formats::scene::{Mesh, Role, Scene};
 use rccars_formats::{Result, Textures};
 
 use super::Fog;
-use crate::math::floor;
+use crate::math::{Vec3, floor};
 use crate::raster::{Footprint, weigh, weigh_uv};
 use crate::track::Uvs;
 use crate::{Color, Picture};
@@ -23,8 +23,9 @@ pub(super) type Projected = [f32; 3];
 pub(super) struct Camera<'a> {
     pub(super) size: [usize; 2],
     pub(super) project: &'a dyn Fn([f32; 3]) -> Projected,
-    /// From above, depth is always 1 and what is highest is in front. The sky is left out.
-    pub(super) from_above: bool,
+    /// `None` is from straight above, where depth is always 1, what is highest is in front, and
+    /// the sky is left out.
+    pub(super) eye: Option<Vec3>,
     pub(super) fog: Fog,
 }
 
@@ -40,6 +41,16 @@ struct Facet {
     /// Drawn after the solid faces, over them.
     blended: bool,
     sky: bool,
+    two_sided: bool,
+}
+
+impl Facet {
+    fn shows_to(&self, camera: &Camera) -> bool {
+        let [a, b, c] = self.positions.map(Vec3::from);
+        let towards_eye = camera.eye.map_or(Vec3::y(), |eye| eye - a);
+        let is_front = (b - a).cross(&(c - a)).dot(&towards_eye) > 0.0;
+        (is_front || self.two_sided) && !(self.sky && camera.eye.is_none())
+    }
 }
 
 /// Takes pictures of a track without a GPU. It holds the drawn faces and their textures.
@@ -55,7 +66,7 @@ impl Photographer {
     /// If one of its textures is missing or damaged.
     pub fn new(scene: &Scene, textures: &Textures) -> Result<Self> {
         let mut mip_chains = Vec::new();
-        let mut translucent = Vec::new();
+        let mut transparencies = Vec::new();
         let mut by_id = BTreeMap::new();
         for texture in scene.textures() {
             by_id.insert(texture.node.id(), mip_chains.len());
@@ -65,7 +76,7 @@ impl Photographer {
             } else {
                 vec![picture.decode()]
             };
-            translucent.push(chain[0].transparency() == Transparency::Translucent);
+            transparencies.push(chain[0].transparency());
             mip_chains.push(chain);
         }
         let mut facets = Vec::new();
@@ -90,11 +101,12 @@ impl Photographer {
                     light: layer(Role::LIGHTMAP),
                     opacity: if inland_water { WATER_OPACITY } else { 1.0 },
                     blended: inland_water
-                        || translucent[base.0]
+                        || transparencies[base.0] == Transparency::Translucent
                         || (mask.is_some() && second.is_none()),
                     sky: mesh
                         .layer_texture(triangle.face, Role::BASE)
                         .is_some_and(|texture| texture.is_sky()),
+                    two_sided: transparencies[base.0] != Transparency::Opaque,
                     base,
                     second,
                     mask,
@@ -112,11 +124,7 @@ impl Photographer {
             picture: Picture::filled(width, height, camera.fog.color),
             nearness: vec![f32::MIN; width * height],
         };
-        for facet in self
-            .facets
-            .iter()
-            .filter(|facet| !(facet.sky && camera.from_above))
-        {
+        for facet in self.facets.iter().filter(|facet| facet.shows_to(camera)) {
             // Each corner carries its weights in the whole face, so that cutting loses nothing.
             let corners = facet.positions.map(camera.project);
             let mut kept = Vec::new();
@@ -170,7 +178,7 @@ impl Photographer {
         footprint.spans(camera.size, |y, first, end| {
             for x in first..end {
                 let (weights, depth) = at(x as f32 + 0.5, y as f32 + 0.5);
-                let nearness = if camera.from_above {
+                let nearness = if camera.eye.is_none() {
                     weigh(weights, heights)
                 } else {
                     -depth
