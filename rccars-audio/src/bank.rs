@@ -95,19 +95,32 @@ impl Bank {
                     .then(|| format!("Sound/{name}.wav is missing; it is silent")),
             );
         };
-        match self
+        let error = match self
             .install
             .read(&path)
             .and_then(|file| Clip::decode(name, file))
         {
-            Ok((clip, damage)) => (
-                Some(Arc::new(clip)),
-                damage.map(|damage| format!("{}; playing what there is", damage.in_file(&path))),
+            Ok((clip, damage)) => {
+                let warning = damage
+                    .map(|damage| format!("{}; playing what there is", damage.in_file(&path)));
+                return (Some(Arc::new(clip)), warning);
+            }
+            Err(error) => error.in_file(&path),
+        };
+        let beneath = self.install.beneath(&path);
+        match beneath.and_then(|install| {
+            Self {
+                install,
+                ..self.clone()
+            }
+            .load(name)
+            .0
+        }) {
+            Some(clip) => (
+                Some(clip),
+                Some(format!("a mod's {error}; playing the game's")),
             ),
-            Err(error) => (
-                None,
-                Some(format!("{}; it is silent", error.in_file(&path))),
-            ),
+            None => (None, Some(format!("{error}; it is silent"))),
         }
     }
 }

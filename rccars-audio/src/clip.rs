@@ -36,7 +36,7 @@ impl Clip {
         }
     }
 
-    /// Decodes a WAV or MP3 file as far as it can be, and tells what kept it from being whole.
+    /// Decodes a WAV, MP3, Ogg Vorbis or FLAC file as far as it can be, and tells what kept it from being whole.
     ///
     /// # Errors
     /// If not one sample can be had from it.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use rccars_formats::command::{Commands, MusicTrack};
+use rccars_formats::command::MusicTrack;
 use rccars_formats::{Install, Warnings};
 
 use crate::decode::Stream;
@@ -25,7 +25,7 @@ impl MusicStyle {
     fn has(self, piece: &MusicTrack) -> bool {
         matches!(
             (self, piece.style),
-            (Self::Both, _) | (Self::Rock, 0) | (Self::Techno, 1)
+            (Self::Both, _) | (_, MusicTrack::ANY_STYLE) | (Self::Rock, 0) | (Self::Techno, 1)
         )
     }
 }
@@ -39,18 +39,21 @@ pub struct Jukebox {
     style: MusicStyle,
     /// Where to look for the next piece.
     next: usize,
-    playing: Option<(usize, Stream)>,
+    /// A piece to play before the list goes on.
+    request: Option<MusicTrack>,
+    playing: Option<(MusicTrack, Stream)>,
     /// Decoded, and not yet taken by the feed.
     backlog: Vec<Frame>,
     failures_in_a_row: usize,
 }
 
 impl Jukebox {
-    /// Reads the list from the install's start-up scripts.
+    /// Reads the install's [list](MusicTrack::list).
     pub fn open(install: &Install, style: MusicStyle, warnings: &mut Warnings) -> Self {
         Self {
             install: install.clone(),
-            pieces: Commands::load_startup(install, warnings).music(),
+            pieces: MusicTrack::list(install, warnings),
+            request: None,
             style,
             next: 0,
             playing: None,
@@ -70,15 +73,36 @@ impl Jukebox {
         if self
             .playing
             .as_ref()
-            .is_some_and(|&(index, _)| !self.is_wanted(index))
+            .is_some_and(|(piece, _)| !self.is_wanted(piece))
         {
             self.playing = None;
         }
     }
 
+    /// Changes to the piece [of that name](MusicTrack::named), whatever its style, unless it is playing.
+    /// The list goes on after it. A name that no piece has is a warning.
+    pub fn play(&mut self, name: &str, warnings: &mut Warnings) {
+        let Some(piece) = MusicTrack::named(&self.install, name) else {
+            warnings.warn(format_args!(
+                "there is no music called `{name}`; put it in a mod's folder `music`"
+            ));
+            return;
+        };
+        let is_same = |other: &MusicTrack| other.file.eq_ignore_ascii_case(&piece.file);
+        if !self.playing().is_some_and(is_same) {
+            self.next = self
+                .pieces
+                .iter()
+                .position(is_same)
+                .map_or(self.next, |index| index + 1);
+            self.playing = None;
+            self.request = Some(piece);
+        }
+    }
+
     /// The piece that is being decoded.
     pub fn playing(&self) -> Option<&MusicTrack> {
-        self.playing.as_ref().map(|&(index, _)| &self.pieces[index])
+        self.playing.as_ref().map(|(piece, _)| piece)
     }
 
     /// Fills `feed`. A piece that cannot be played is a warning and is skipped; once all have
@@ -93,7 +117,7 @@ impl Jukebox {
                     Some(frames) => self.backlog.extend_from_slice(frames),
                     None => self.finish_piece(warnings),
                 }
-            } else if self.failures_in_a_row < self.pieces.len() {
+            } else if self.request.is_some() || self.failures_in_a_row < self.pieces.len() {
                 feed.cut();
                 self.begin_piece(warnings);
             } else {
@@ -102,35 +126,40 @@ impl Jukebox {
         }
     }
 
-    fn is_wanted(&self, index: usize) -> bool {
-        self.style.has(&self.pieces[index])
-            || !self.pieces.iter().any(|piece| self.style.has(piece))
+    fn is_wanted(&self, piece: &MusicTrack) -> bool {
+        self.style.has(piece) || !self.pieces.iter().any(|piece| self.style.has(piece))
     }
 
-    fn begin_piece(&mut self, warnings: &mut Warnings) {
+    fn next_piece(&mut self) -> MusicTrack {
         let count = self.pieces.len();
         let index = (self.next..self.next + count)
             .map(|index| index % count)
-            .find(|&index| self.is_wanted(index))
+            .find(|&index| self.is_wanted(&self.pieces[index]))
             .unwrap_or(0);
         self.next = index + 1;
-        let path = Self::path(&self.pieces[index]);
-        let stream = self
-            .install
-            .reader(&path)
-            .and_then(Stream::open)
-            .map_err(|error| error.in_file(&path));
-        self.playing = warnings
-            .or_warn(stream, "skipping it")
-            .map(|stream| (index, stream));
+        self.pieces[index].clone()
+    }
+
+    fn begin_piece(&mut self, warnings: &mut Warnings) {
+        let piece = self.request.take().unwrap_or_else(|| self.next_piece());
+        let path = Self::path(&piece);
+        let open = |install: &Install| {
+            install
+                .reader(&path)
+                .and_then(Stream::open)
+                .map_err(|error| error.in_file(&path))
+        };
+        let stream = warnings.or_warn(open(&self.install), "skipping it");
+        let stream = stream.or_else(|| open(&self.install.beneath(&path)?).ok());
+        self.playing = stream.map(|stream| (piece, stream));
         self.failures_in_a_row += usize::from(self.playing.is_none());
     }
 
     fn finish_piece(&mut self, warnings: &mut Warnings) {
-        let Some((index, stream)) = self.playing.take() else {
+        let Some((piece, stream)) = self.playing.take() else {
             return;
         };
-        let path = Self::path(&self.pieces[index]);
+        let path = Self::path(&piece);
         match stream.finish() {
             Ok(damage) => {
                 self.failures_in_a_row = 0;

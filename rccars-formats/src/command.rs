@@ -11,7 +11,7 @@
 
 use crate::lines::{self, excerpt};
 use crate::notes::Notes;
-use crate::{Install, Note, Result, Warnings};
+use crate::{AssetPath, Install, Note, Result, Warnings};
 
 /// The scripts that the game runs at start-up, in order.
 const STARTUP_FILES: [&str; 2] = ["Config.gm", "Autoexec.gm"];
@@ -127,6 +127,44 @@ pub struct MusicTrack {
     pub file: String,
     /// The musical style: 0 rock, 1 techno. The script calls it `cycle`.
     pub style: i32,
+}
+
+impl MusicTrack {
+    /// The extensions of the files that the engine plays.
+    pub const EXTENSIONS: [&str; 5] = ["mp3", "ogg", "oga", "flac", "wav"];
+    /// The folder in `Tracks` whose files are on the list without being named in a script.
+    pub const ADDED: &str = "Music";
+    /// The [`style`](Self::style) of such a piece, which is played whatever style is chosen.
+    pub const ANY_STYLE: i32 = -1;
+
+    /// The music list of an install: the [added](Self::ADDED) pieces by name, and then those of its
+    /// start-up scripts.
+    pub fn list(install: &Install, warnings: &mut Warnings) -> Vec<Self> {
+        let added = install
+            .list(&format!("Tracks/{}", Self::ADDED))
+            .filter_map(Self::at);
+        added
+            .chain(Commands::load_startup(install, warnings).music())
+            .collect()
+    }
+
+    /// The piece whose file has this name, with or without its extension, on the list or not.
+    pub fn named(install: &Install, name: &str) -> Option<Self> {
+        let name = AssetPath::new(name).ok()?;
+        let stem = Self::at(&name).map_or(name.file_name(), |_| name.stem());
+        install
+            .list("Tracks")
+            .filter(|path| path.stem().eq_ignore_ascii_case(stem))
+            .find_map(Self::at)
+    }
+
+    fn at(path: &AssetPath) -> Option<Self> {
+        let (_, file) = path.as_str().split_once('/').unwrap_or_default();
+        Self::EXTENSIONS.contains(&path.extension()).then(|| Self {
+            file: file.to_owned(),
+            style: Self::ANY_STYLE,
+        })
+    }
 }
 
 /// A command script.

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::csi::Csi;
 use crate::scene::{NodeKind, Scene, Texture, Typed};
-use crate::{Error, Install, Result, Warnings};
+use crate::{Error, ErrorKind, Install, Result, Warnings};
 
 /// The scenes whose embedded pictures stand in for files, in the order of the search.
 const SHARED_SCENES: [&str; 3] = [
@@ -107,7 +107,7 @@ impl Textures {
     /// stand-in.
     pub fn load(&self, name: &str) -> Result<Csi> {
         if let Some(path) = self.path(name) {
-            return self.install.parse(&path, Csi::parse);
+            return self.parse_or(&path, |beneath| beneath.load(name));
         }
         let embedded = self
             .shared
@@ -121,18 +121,40 @@ impl Textures {
     /// The picture of a texture that `scene` declares: a mod's, else
     /// [the embedded one](Scene::embedded_picture), else [the one of that name](Self::load).
     ///
-    /// A mod replaces an embedded picture in all scenes as `Textures.1/<name>.csi`, or in one track
-    /// as `Textures.1/<track>/<name>.csi`. Only the second form replaces a lightmap, because every
+    /// A mod replaces a picture in all scenes as `Textures.1/<name>.csi`, or in one track as
+    /// `Textures.1/<track>/<name>.csi`. Only the second form replaces a lightmap, because every
     /// track gives its lightmaps the same names. For that reason, cache these pictures per scene.
     pub fn load_declared(&self, scene: &Scene, texture: Typed<'_, Texture>) -> Result<Csi> {
         let name = texture.name();
-        let Some(bytes) = scene.embedded_picture(texture) else {
-            return self.load(name);
-        };
-        match self.replacement(scene, name) {
-            Some(path) => self.install.parse(&path, Csi::parse),
-            None => parse_embedded(bytes, name),
+        match (
+            self.replacement(scene, name),
+            scene.embedded_picture(texture),
+        ) {
+            (Some(path), _) => {
+                self.parse_or(&path, |beneath| beneath.load_declared(scene, texture))
+            }
+            (None, Some(bytes)) => parse_embedded(bytes, name),
+            (None, None) => self.load(name),
         }
+    }
+
+    /// The texture at `path`. A mod's that turns out not to be there, as when it cannot be converted,
+    /// gives way to what `load` finds without it.
+    fn parse_or(&self, path: &str, load: impl FnOnce(Self) -> Result<Csi>) -> Result<Csi> {
+        self.install.parse(path, Csi::parse).or_else(|error| {
+            let beneath = self
+                .install
+                .beneath(path)
+                .filter(|_| error.kind() == ErrorKind::NotFound);
+            let found = beneath.and_then(|install| {
+                load(Self {
+                    install,
+                    ..self.clone()
+                })
+                .ok()
+            });
+            found.ok_or(error)
+        })
     }
 
     /// Whether [`load_declared`](Self::load_declared) gives what [`load`](Self::load) gives for the
@@ -145,7 +167,9 @@ impl Textures {
     ) -> bool {
         let name = texture.name();
         if scene.embedded_picture(texture).is_none() {
-            return true;
+            return self
+                .replacement(scene, name)
+                .is_none_or(|path| self.path(name) == Some(path));
         }
         let Some(path) = self.path(name).filter(|path| self.install.is_modded(path)) else {
             return false;
@@ -156,11 +180,15 @@ impl Textures {
                  name it Textures.1/<track>/{name}.csi"
             ));
         }
-        self.replacement(scene, name) == Some(path)
+        // A picture that gives way must do so to the embedded one, which the name alone does not find.
+        self.replacement(scene, name) == Some(path) && self.load(name).is_ok()
     }
 
-    /// The file that a mod has for a picture that `scene` embeds.
+    /// The file that a mod has for a picture of `scene`.
     fn replacement(&self, scene: &Scene, name: &str) -> Option<String> {
+        if !self.install.has_mods() {
+            return None;
+        }
         // A track's one model is named like its file.
         let models = scene
             .root

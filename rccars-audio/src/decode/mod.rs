@@ -1,4 +1,4 @@
-//! WAV and MP3 files, decoded a packet at a time.
+//! WAV, MP3, Ogg Vorbis and FLAC files, decoded a packet at a time.
 
 mod adpcm;
 mod riff;
@@ -10,7 +10,7 @@ use symphonia::core::formats::probe::{Hint, Probe};
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::core::units::Duration;
-use symphonia::default::formats::{MpaReader, WavReader};
+use symphonia::default::formats::{FlacReader, MpaReader, OggReader, WavReader};
 use symphonia::default::meta::Id3v2Reader;
 
 use crate::resample::{RATES, Resampler};
@@ -31,7 +31,7 @@ pub struct Summary {
 }
 
 impl Summary {
-    /// Decodes a whole WAV or MP3 file, keeping none of it.
+    /// Decodes a whole sound file, keeping none of it.
     ///
     /// # Errors
     /// If not one sample can be had from it.
@@ -75,7 +75,7 @@ impl Stream {
     pub(crate) fn open(file: FileReader) -> Result<Self> {
         let unreadable = |cause: CodecError| {
             Error::invalid(format_args!(
-                "not a WAV or MP3 file that can be played ({cause})"
+                "not a WAV, MP3, Ogg Vorbis or FLAC file that can be played ({cause})"
             ))
         };
         let riff::Checked {
@@ -89,6 +89,8 @@ impl Stream {
             probe.register_format::<WavReader<'_>>();
         } else {
             probe.register_format::<MpaReader<'_>>();
+            probe.register_format::<OggReader<'_>>();
+            probe.register_format::<FlacReader<'_>>();
             probe.register_metadata::<Id3v2Reader<'_>>();
         }
         let source =

@@ -62,6 +62,7 @@ pub(super) struct Connection<S> {
 #[derive(Debug)]
 pub(super) enum Order {
     Music(Install),
+    Piece(String),
     Style(MusicStyle),
 }
 
@@ -112,6 +113,11 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         match order {
             Order::Music(install) => {
                 self.jukebox = Some(Jukebox::open(&install, self.style, &mut self.warnings))
+            }
+            Order::Piece(name) => {
+                if let Some(jukebox) = &mut self.jukebox {
+                    jukebox.play(&name, &mut self.warnings);
+                }
             }
             Order::Style(style) => {
                 self.style = style;

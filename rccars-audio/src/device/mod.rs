@@ -66,6 +66,11 @@ impl Speakers {
         self.order(Order::Music(install.clone()));
     }
 
+    /// See [`Jukebox::play`](crate::Jukebox::play).
+    pub fn play_piece(&self, name: &str) {
+        self.order(Order::Piece(name.to_owned()));
+    }
+
     /// See [`Jukebox::set_style`](crate::Jukebox::set_style). It also holds for later installs.
     pub fn set_music_style(&self, style: MusicStyle) {
         self.order(Order::Style(style));

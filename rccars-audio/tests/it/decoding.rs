@@ -245,7 +245,7 @@ fn a_bank_finds_what_it_can_and_warns_once_about_each_other_file() {
         "cut.wav, offset 0x31: the file ends after 5 of its 8 bytes",
         "empty.wav: the file holds no samples",
         "found 1 at 0 Hz",
-        "text.wav: not a WAV or MP3",
+        "text.wav: not a WAV, MP3",
         "absent.wav is missing",
     ];
     assert_eq!(warnings.len(), causes.len(), "{warnings:?}");

@@ -67,6 +67,12 @@ impl AddedCar {
         sources
     }
 
+    /// The errors in its settings and the notes on them, which take no compiling.
+    pub(crate) fn settings_problems(&self) -> [Vec<rccars_formats::Error>; 2] {
+        let settings = self.settings();
+        [settings.errors, settings.notes]
+    }
+
     /// Offers all of the car's files.
     pub(crate) fn register(self, registry: &mut Registry) {
         let name = self.name;

@@ -83,6 +83,11 @@ impl AddedTrack {
         sources
     }
 
+    /// The notes on its settings, which take no compiling.
+    pub(crate) fn settings_notes(&self) -> Result<Vec<rccars_formats::Error>> {
+        Ok(self.settings()?.notes)
+    }
+
     /// Offers all of the track's files.
     pub(crate) fn register(self, registry: &mut Registry) {
         let track = Arc::new(self);

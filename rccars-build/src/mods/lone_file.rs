@@ -12,8 +12,9 @@ const FOLDER: &str = "tracks/";
 /// In bytes, as for any loose file.
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// A mod that has the file at `path` in `tracks/`, with those beside it that its track uses.
-pub(super) fn open(path: &Path) -> Result<Install> {
+/// A mod that has the file at `path` in `tracks/`, with those beside it that its track uses. With it
+/// come the places on the disk of all that the track asks for, starting with `path`.
+pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let own = AssetPath::new(&format!("{FOLDER}{}", name.replace([':', '\\'], "_")))?;
     if !matches!(own.extension(), "glb" | "gltf") {
@@ -22,6 +23,7 @@ pub(super) fn open(path: &Path) -> Result<Install> {
         );
     }
     let mut files = Files(BTreeMap::from([(own.clone(), path.to_owned())]));
+    let mut wanted = vec![path.to_owned()];
     // The first round finds the settings, and the second what those name.
     for _ in 0..2 {
         let track = AddedTrack::new(&Install::from_source(files.clone()), &own);
@@ -30,12 +32,13 @@ pub(super) fn open(path: &Path) -> Result<Install> {
                 .as_str()
                 .strip_prefix(FOLDER)
                 .map(|relative| path.with_file_name(relative));
+            wanted.extend(beside.clone());
             if let Some(beside) = beside.filter(|beside| beside.is_file()) {
                 files.0.entry(source).or_insert(beside);
             }
         }
     }
-    Ok(Install::from_source(files))
+    Ok((Install::from_source(files), wanted))
 }
 
 #[derive(Clone)]

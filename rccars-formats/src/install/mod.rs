@@ -73,6 +73,8 @@ struct Layer {
     source: Arc<dyn Source>,
     /// 0 for the game's own files, packed or loose, and from 1 up for each mod in turn.
     rank: usize,
+    /// The file of the same name that this one hides.
+    hidden: Option<Arc<Layer>>,
 }
 
 impl Install {
@@ -140,10 +142,22 @@ impl Install {
     }
 
     /// Lays a folder, arranged like the game folder, over the install.
-    pub fn with_mod(mut self, folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref();
-        let mut files = Folder::open(folder)?;
-        self.listing_errors.extend(files.take_errors());
+    pub fn with_mod(self, folder: impl AsRef<Path>) -> Result<Self> {
+        let mut files = Folder::open(folder.as_ref())?;
+        let errors = files.take_errors();
+        Ok(self.with_mod_source(files, folder.as_ref(), &errors))
+    }
+
+    /// Like [`with_mod`](Self::with_mod), for the mod at `origin` whose `files` have been listed
+    /// already, with those [`listing_errors`](Self::listing_errors).
+    #[must_use]
+    pub fn with_mod_source(
+        mut self,
+        files: impl Source + 'static,
+        origin: &Path,
+        listing_errors: &[Error],
+    ) -> Self {
+        self.listing_errors.extend_from_slice(listing_errors);
         let mut strays = Warnings::clone(&self.strays);
         let paths = BTreeSet::from_iter(files.paths());
         for path in &paths {
@@ -158,8 +172,8 @@ impl Install {
         }
         self.strays = Arc::new(strays);
         self.unused_launcher_folder
-            .take_if(|unused| unused.canonicalize().ok() == folder.canonicalize().ok());
-        Ok(self.with_source(files))
+            .take_if(|unused| unused.canonicalize().ok() == origin.canonicalize().ok());
+        self.with_source(files)
     }
 
     /// Warns of files that seem meant to change the game, but lie where it does not look.
@@ -182,6 +196,35 @@ impl Install {
         self
     }
 
+    /// The game's own files, as they were before any mod was laid over them.
+    #[must_use]
+    pub fn without_mods(&self) -> Self {
+        let own = |(path, top): (&AssetPath, &Layer)| {
+            let mut layers = std::iter::successors(Some(top), |layer| layer.hidden.as_deref());
+            Some((path.clone(), layers.find(|layer| layer.rank == 0)?.clone()))
+        };
+        Self {
+            files: Arc::new(self.files.iter().filter_map(own).collect()),
+            mods: 0,
+            strays: Arc::default(),
+            ..self.clone()
+        }
+    }
+
+    /// The install as if the last mod that has the file at `path` did not, so that a damaged file
+    /// can give way. `None` if the file is no mod's.
+    pub fn beneath(&self, path: &str) -> Option<Self> {
+        let (path, layer) = self
+            .files
+            .get_key_value(&AssetPath::new(path).ok()?)
+            .filter(|(_, layer)| layer.rank > 0)?;
+        let mut install = self.clone().without(path.as_str());
+        if let Some(hidden) = &layer.hidden {
+            Arc::make_mut(&mut install.files).insert(path.clone(), Layer::clone(hidden));
+        }
+        Some(install)
+    }
+
     fn empty(edition: Edition) -> Self {
         Self {
             files: Arc::default(),
@@ -197,12 +240,13 @@ impl Install {
 
     fn with_layer(mut self, source: Arc<dyn Source>) -> Self {
         let files = Arc::make_mut(&mut self.files);
-        let layer = Layer {
-            source,
-            rank: self.mods,
-        };
-        for path in layer.source.paths() {
-            files.insert(path, layer.clone());
+        for path in source.paths() {
+            let layer = Layer {
+                source: source.clone(),
+                rank: self.mods,
+                hidden: files.get(&path).cloned().map(Arc::new),
+            };
+            files.insert(path, layer);
         }
         self
     }
@@ -331,8 +375,12 @@ impl Install {
     }
 
     /// Whether the file at `path` is a mod's.
-    pub(crate) fn is_modded(&self, path: &str) -> bool {
+    pub fn is_modded(&self, path: &str) -> bool {
         self.rank(path) > Some(0)
+    }
+
+    pub(crate) fn has_mods(&self) -> bool {
+        self.mods > 0
     }
 
     fn rank(&self, path: &str) -> Option<usize> {

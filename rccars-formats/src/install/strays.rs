@@ -9,7 +9,7 @@ const PICTURES: [&str; 5] = [".png", ".jpg", ".jpeg", ".tga", ".bmp"];
 impl Install {
     /// The file of the install that `path` seems meant to replace, but misses: by lying too deep or
     /// in a folder that the game lacks, by a second extension, or as a picture that is not converted.
-    pub(super) fn missed_by(&self, path: &AssetPath) -> Option<&AssetPath> {
+    pub fn missed_by(&self, path: &AssetPath) -> Option<&AssetPath> {
         if self.files.contains_key(path) {
             return None;
         }
@@ -42,6 +42,12 @@ impl Install {
     }
 
     fn has_folder(&self, top: &str) -> bool {
-        self.files().any(|file| file.is_in(top))
+        // `!` sorts before the first letter of any ordinary name.
+        AssetPath::new(&format!("{top}/!")).is_ok_and(|first| {
+            self.files
+                .range(first..)
+                .next()
+                .is_some_and(|(file, _)| file.is_in(top))
+        })
     }
 }

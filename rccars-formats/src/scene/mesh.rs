@@ -3,6 +3,7 @@
 use super::codec::Layout;
 use super::transform::{is_finite, normalise, triangle_normal};
 use super::{Bounds, Corners, FourCc, Matrix, Transform, Vec3};
+use crate::csi::Rgba;
 
 /// The face colour of the original's exporter. Nothing draws it.
 const USUAL_FACE_COLOUR: u32 = 0xFFB2_B2B2;
@@ -18,6 +19,8 @@ pub struct Mesh {
     pub bind_pose: Option<Transform>,
     /// Vertex positions in the node's own space.
     pub positions: Vec<Vec3>,
+    /// `0xAARRGGBB` for each position, to multiply the texture by. Only mods' scenes have any.
+    pub colours: Vec<u32>,
     /// One pool of texture coordinates for all layers, indexed apart from the positions.
     pub uvs: Vec<Uv>,
     /// The stored box around `positions`. Like the next two, it is for the original game:
@@ -260,6 +263,14 @@ impl<'a> Triangle<'a> {
     /// The corners' indices into [`Mesh::positions`] and [`Mesh::skin`].
     pub fn indices(&self) -> [u32; 3] {
         self.corners.map(|corner| self.face.corners[corner])
+    }
+
+    /// The colour of each corner, which is white where the mesh has none.
+    pub fn colours(&self) -> [Rgba; 3] {
+        self.indices().map(|index| {
+            let stored = self.mesh.colours.get(index as usize).unwrap_or(&u32::MAX);
+            stored.rotate_left(8).to_be_bytes()
+        })
     }
 
     /// The unit normal that follows from the positions; zero if the triangle has no area.

@@ -185,6 +185,7 @@ impl<'a> ModelBuilder<'a> {
                 let index = *shared.entry(key).or_insert_with(|| {
                     let mut vertex = Vertex {
                         normal: normals[corner],
+                        colour: triangle.colours()[corner],
                         ..Vertex::new(triangle.positions[corner], uvs[corner])
                     };
                     bind(positions[corner] as usize, &mut vertex);

@@ -110,6 +110,7 @@ fn corners(triangle: &Triangle<'_>, look: &Look) -> [Vertex; 3] {
     let lightmap = uvs(Role::LIGHTMAP, look.lightmap.is_some());
     let second = uvs(Role::SECOND_BASE, blends);
     let mask = uvs(Role::MASK, blends);
+    let colours = triangle.colours();
     let normals = (look.kind == Kind::Reflection).then(|| triangle.normals());
     [0, 1, 2].map(|corner| {
         let plain = Vertex::new(triangle.positions[corner], base[corner]);
@@ -118,6 +119,7 @@ fn corners(triangle: &Triangle<'_>, look: &Look) -> [Vertex; 3] {
             second_uv: second[corner],
             mask_uv: mask[corner],
             lightmap_uv: lightmap[corner],
+            colour: colours[corner],
             ..plain
         }
     })

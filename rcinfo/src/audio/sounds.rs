@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 
 use rayon::prelude::*;
 use rccars_audio::{Bank, Jukebox, Summary};
-use rccars_formats::command::Commands;
+use rccars_formats::command::MusicTrack;
 use rccars_formats::scene::{self, Scene, SoundChannel, Typed};
 use rccars_formats::{AssetPath, Install, Printable, Warnings};
 use serde::Serialize;
@@ -117,8 +117,7 @@ pub(super) fn run(install: &Install, warnings: &mut Warnings) -> Sounds {
     let sounds: Vec<_> = sounds
         .map(|path| (path.to_string(), Some(bank.level(path.stem())), None))
         .collect();
-    let pieces: Vec<_> = Commands::load_startup(install, warnings)
-        .music()
+    let pieces: Vec<_> = MusicTrack::list(install, warnings)
         .iter()
         .map(|piece| (Jukebox::path(piece), None, Some(piece.style)))
         .collect();

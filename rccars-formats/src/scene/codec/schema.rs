@@ -96,7 +96,7 @@ fields! {
 
 node_fields! {
     Mesh {
-        0x5438 => bind_pose, 0x7411 => positions, 0x7413 => uvs, 0x7414 => bounds, 0x8215 => culling_prism,
+        0x5438 => bind_pose, 0x7411 => positions, 0x34F0 => colours, 0x7413 => uvs, 0x7414 => bounds, 0x8215 => culling_prism,
         0x8216 => bounding_sphere, 0x0617 => faces, 0x062A => skin
     }
     Texture { 0x4034 => source_path, 0x8232 => embedded }

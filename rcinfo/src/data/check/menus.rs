@@ -2,7 +2,7 @@
 
 use rccars_audio::{Bank, Jukebox, MenuSound};
 use rccars_formats::catalog::CarModel;
-use rccars_formats::command::Commands;
+use rccars_formats::command::MusicTrack;
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::draw::Frame;
@@ -16,7 +16,7 @@ pub(super) fn fallbacks(install: &Install) -> Warnings {
     let mut warnings = Warnings::new();
     CareerRules::load(install, &mut warnings);
     MenuSound::load(&Bank::open(install, &mut warnings), &mut warnings);
-    for piece in Commands::load_startup(install, &mut warnings).music() {
+    for piece in MusicTrack::list(install, &mut warnings) {
         warnings.or_warn(
             install.size(&Jukebox::path(&piece)),
             "that music is passed over",

@@ -43,7 +43,7 @@ const SCENE: Tags = Tags {
         (0x4003, "name"), (0x3408, "id, flags"), (0x540B, "position, scale, rotation"),
         (0x0604, "properties"), (0x0A05, "property"), (0x4806, "key"), (0x4807, "value"),
         (0x0205, "property"), (0x4006, "key"), (0x4007, "value"),
-        (0x5438, "bind position, rotation, scale"), (0x7411, "positions"), (0x7413, "texture coordinates"),
+        (0x5438, "bind position, rotation, scale"), (0x7411, "positions"), (0x34F0, "vertex colours"), (0x7413, "texture coordinates"),
         (0x7414, "box"), (0x8215, "culling prism"), (0x8216, "radius, centre"), (0x0617, "faces"),
         (0x8218, "face"), (0x3419, "corners"), (0x741A, "normals"), (0x3020, "colour"), (0x3025, "material"),
         (0x7027, "normal"), (0x063A, "layers"), (0x023B, "layer"), (0x303C, "texture id"), (0x303D, "role"),

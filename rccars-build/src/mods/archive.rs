@@ -1,0 +1,259 @@
+//! A mod in a zip, which is read in place.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use rccars_formats::{AssetPath, Error, Install, MemorySource, Result, Source};
+use zip::read::OwnedZipFileEntry;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipReadOptions, ZipWriter};
+
+use super::layout;
+
+const MOST_ENTRIES: u64 = 20_000;
+/// The limits for one unpacked file, for all of them, and for the zip's list of them, in bytes.
+const LARGEST_FILE: u64 = 1 << 30;
+const LARGEST_TOTAL: u64 = 4 << 30;
+const LARGEST_DIRECTORY: u64 = 16 << 20;
+/// How many times its own size a zip may unpack to. Plain pictures and silence shrink more than that,
+/// so it holds only above [`SMALL_TOTAL`] bytes.
+const HIGHEST_RATIO: u64 = 100;
+const SMALL_TOTAL: u64 = 512 << 20;
+
+/// The files in the zip at `path`.
+pub(super) fn open(path: &Path) -> Result<Install> {
+    let archive = Archive::list(path)?;
+    let skipped = archive.skipped.clone();
+    Ok(Install::from_source(MemorySource::new()).with_mod_source(archive, path, &skipped))
+}
+
+/// Writes `paths` of `files` as a zip.
+pub(super) fn write(files: &Install, paths: &[&AssetPath], out: &mut dyn Write) -> Result<()> {
+    let sizes = paths.iter().map(|path| files.size(path.as_str()));
+    check_totals(paths.len() as u64, sizes.sum::<Result<_>>()?)?;
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+    let mut zip = ZipWriter::new_stream(out);
+    for path in paths {
+        zip.start_file(path, options).map_err(Error::invalid)?;
+        io::copy(&mut files.reader(path.as_str())?, &mut zip).map_err(Error::invalid)?;
+    }
+    zip.finish().map(drop).map_err(Error::invalid)
+}
+
+fn check_totals(entries: u64, bytes: u64) -> Result<()> {
+    if entries > MOST_ENTRIES || bytes > LARGEST_TOTAL {
+        return Err(Error::invalid(format_args!(
+            "it is over the limit of {MOST_ENTRIES} files or 4 GiB for a zip. Split the mod, or use it as a folder"
+        )));
+    }
+    Ok(())
+}
+
+/// A zip's list of files. The zip itself is opened for each read, so that Windows lets it be replaced.
+struct Archive {
+    path: PathBuf,
+    version: Version,
+    entries: BTreeMap<AssetPath, OwnedZipFileEntry>,
+    skipped: Vec<Error>,
+}
+
+/// The size and the date of a file.
+type Version = (u64, Option<SystemTime>);
+
+fn open_file(path: &Path) -> Result<(BufReader<File>, Version)> {
+    let file = File::open(path).map_err(|cause| Error::io(path, &cause))?;
+    let metadata = file.metadata().map_err(|cause| Error::io(path, &cause))?;
+    Ok((
+        BufReader::new(file),
+        (metadata.len(), metadata.modified().ok()),
+    ))
+}
+
+impl Archive {
+    fn list(path: &Path) -> Result<Self> {
+        let (file, version) = open_file(path)?;
+        let mut archive = Self {
+            path: path.to_owned(),
+            version,
+            entries: BTreeMap::new(),
+            skipped: Vec::new(),
+        };
+        archive
+            .read_directory(file)
+            .map_err(|error| error.in_file(path.display()))?;
+        Ok(archive)
+    }
+
+    fn read_directory(&mut self, mut file: BufReader<File>) -> Result<()> {
+        let (size, _) = self.version;
+        check_totals(announced_entries(&mut file, size).map_err(damaged)?, 0)?;
+        let zip = ZipArchive::new(Rationed(file, LARGEST_DIRECTORY)).map_err(damaged)?;
+        check_totals(zip.len() as u64, 0)?;
+        let is_cyrillic = zip.file_names_raw().any(is_cyrillic);
+        let mut files = Vec::new();
+        let mut total: u64 = 0;
+        for index in 0..zip.len() {
+            let entry = zip.by_index_data(index).map_err(damaged)?;
+            let name = if is_cyrillic && str::from_utf8(entry.name_raw()).is_err() {
+                encoding_rs::IBM866
+                    .decode_without_bom_handling(entry.name_raw())
+                    .0
+            } else {
+                entry.name().map_err(damaged)?
+            };
+            if name.ends_with(['/', '\\']) {
+                continue;
+            }
+            let refusal = |cause| Error::invalid(format_args!("`{name:.200}` in it {cause}"));
+            let path = AssetPath::new(&name)
+                .map_err(|_| refusal("leads out of the mod. Zip the mod's folder again"))?;
+            if path.as_str().split('/').any(layout::is_litter) {
+                continue;
+            }
+            if entry.is_symlink() {
+                self.skip(
+                    &path,
+                    "it is a link, which a zip must not hold. Zip the file itself",
+                );
+                continue;
+            }
+            if entry.encrypted() {
+                return Err(refusal("has a password. Zip the mod again without one"));
+            }
+            if ![CompressionMethod::Stored, CompressionMethod::Deflated]
+                .contains(&entry.compression())
+            {
+                return Err(refusal(
+                    "is compressed in an unusual way. Zip the mod again with Deflate",
+                ));
+            }
+            if entry.size() > LARGEST_FILE {
+                return Err(refusal("is over the limit of 1 GiB"));
+            }
+            total += entry.size();
+            files.push((path, OwnedZipFileEntry::from(entry)));
+        }
+        check_totals(0, total)?;
+        if total > SMALL_TOTAL && total / HIGHEST_RATIO > size {
+            return Err(Error::invalid(format_args!(
+                "it unpacks to over 512 MiB and over {HIGHEST_RATIO} times its size. If you trust it, unpack it and use the folder"
+            )));
+        }
+        let wrapper =
+            layout::wrapping_folder(files.iter().map(|(path, _)| path)).map(str::to_owned);
+        for (mut path, entry) in files {
+            if let Some(wrapper) = wrapper.as_ref().filter(|wrapper| path.is_in(wrapper)) {
+                path = AssetPath::new(&path.as_str()[wrapper.len()..])?;
+            }
+            if self.entries.insert(path.clone(), entry).is_some() {
+                self.skip(
+                    &path,
+                    "the zip has two files of this name, and the last one is read",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn skip(&mut self, path: &AssetPath, reason: &str) {
+        self.skipped.push(Error::invalid(reason).in_file(path));
+    }
+
+    fn entry(&self, path: &AssetPath) -> Result<&OwnedZipFileEntry> {
+        self.entries.get(path).ok_or_else(|| Error::not_found(path))
+    }
+
+    fn unpack(&self, path: &AssetPath, mut file: BufReader<File>) -> Result<Vec<u8>> {
+        let entry = self.entry(path)?.as_ref();
+        let size = entry.size();
+        let reader = entry
+            .with_reader(&mut file, ZipReadOptions::new())
+            .map_err(damaged)?;
+        // Asking for one more byte reaches the checksum, and exposes a false size.
+        let mut content = Vec::new();
+        reader
+            .take(size + 1)
+            .read_to_end(&mut content)
+            .map_err(damaged)?;
+        if content.len() as u64 != size {
+            return Err(damaged("a file does not have its stated size"));
+        }
+        Ok(content)
+    }
+}
+
+impl Source for Archive {
+    fn paths(&self) -> Vec<AssetPath> {
+        self.entries.keys().cloned().collect()
+    }
+
+    fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
+        let (file, version) = open_file(&self.path)?;
+        if version == self.version {
+            self.unpack(path, file)
+        } else {
+            Self::list(&self.path)?.unpack(path, file)
+        }
+    }
+
+    fn size(&self, path: &AssetPath) -> Result<u64> {
+        Ok(self.entry(path)?.as_ref().size())
+    }
+}
+
+fn damaged(cause: impl Display) -> Error {
+    Error::invalid(format_args!(
+        "the zip is damaged or incomplete ({cause}). Download or make it again"
+    ))
+}
+
+/// Windows writes names in its DOS code page without saying which. Western names have an accent here
+/// and there, and Russian ones have whole words outside ASCII.
+fn is_cyrillic(name: &[u8]) -> bool {
+    str::from_utf8(name).is_err() && name.split(u8::is_ascii).any(|letters| letters.len() >= 3)
+}
+
+/// The number of entries that a Zip64 record at the end announces, or 0 without one. The crate would
+/// reserve memory for them all before reading any.
+fn announced_entries(file: &mut BufReader<File>, size: u64) -> io::Result<u64> {
+    // The record is followed by a locator, the ordinary record, and a comment of up to 64 KiB.
+    const TAIL: u64 = 66 << 10;
+    let mut tail = Vec::new();
+    file.seek(SeekFrom::Start(size.saturating_sub(TAIL)))?;
+    file.take(TAIL).read_to_end(&mut tail)?;
+    let records = tail
+        .windows(40)
+        .filter(|record| record.starts_with(b"PK\x06\x06"));
+    let counts = records.flat_map(|record| record[24..].as_chunks().0);
+    Ok(counts
+        .map(|&count| u64::from_le_bytes(count))
+        .max()
+        .unwrap_or(0))
+}
+
+/// A file of which only so many more bytes may be read.
+struct Rationed(BufReader<File>, u64);
+
+impl Read for Rationed {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        let left = self.1.checked_sub(count as u64);
+        self.1 =
+            left.ok_or_else(|| io::Error::other("its list of files is over the limit of 16 MiB"))?;
+        Ok(count)
+    }
+}
+
+impl Seek for Rationed {
+    fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
+        self.0.seek(position)
+    }
+
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.0.stream_position()
+    }
+}

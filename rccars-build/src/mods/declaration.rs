@@ -1,0 +1,162 @@
+//! The `rc.registerTrack{...}` lines in the Lua scripts of RcCarsRe's mods. No script is ever run.
+
+use std::iter::Peekable;
+use std::str::Chars;
+
+use rccars_formats::catalog::{TrackId, TrackInfo};
+use rccars_formats::script::Script;
+use rccars_formats::{AssetPath, Error, Install, Result};
+
+/// In bytes.
+const LARGEST_FILE: u64 = 1 << 20;
+/// RcCarsRe itself takes 24 tracks.
+const MOST_DECLARATIONS: usize = 256;
+
+/// One track, as far as plain texts describe it.
+pub(super) struct Declaration {
+    pub(super) level: TrackId,
+    fields: Vec<Field>,
+}
+
+/// `key = "text"`, or one text of `key = { language = "text" }` or `key = { "text" }`.
+struct Field {
+    key: String,
+    language: String,
+    text: String,
+}
+
+#[derive(PartialEq)]
+enum Token {
+    Word(String),
+    Text(String),
+    Mark(char),
+}
+
+impl Declaration {
+    pub(super) fn all_in(files: &Install, path: &AssetPath) -> Result<Vec<Self>> {
+        if files.size(path.as_str())? > LARGEST_FILE {
+            return Err(Error::invalid("it is over the limit of 1 MiB").in_file(path));
+        }
+        let file = files.read(path.as_str())?;
+        let (text, ..) = encoding_rs::UTF_8.decode(&file);
+        let mut letters = text.chars().peekable();
+        let mut tokens = std::iter::from_fn(|| next_token(&mut letters));
+        let call = Token::Word("rc.registerTrack".into());
+        let mut declarations = Vec::new();
+        while declarations.len() < MOST_DECLARATIONS && tokens.any(|token| token == call) {
+            let fields = read_table(&mut tokens);
+            let level = fields.iter().find(|field| field.key == "level");
+            if let Some(level) = level
+                .and_then(|level| TrackId::new(&level.text))
+                .filter(|id| !id.is_reserved())
+            {
+                declarations.push(Self { level, fields });
+            }
+        }
+        Ok(declarations)
+    }
+
+    /// The path and content of the track's description, if it has a name.
+    pub(super) fn description(&self) -> Option<(String, Vec<u8>)> {
+        let name = self
+            .field("name")
+            .min_by_key(|field| field.language != "en")?;
+        let mut script = Script::default();
+        let title = name.text.replace('"', "'").replace(char::is_control, " ");
+        script.section_mut("Track").set("Title", title);
+        Some((
+            format!("Scripts/{}_track.ini", self.level),
+            script.to_bytes().ok()?,
+        ))
+    }
+
+    /// The paths at which the game looks for the track's line-up and menu pictures, each with the path
+    /// that the declaration gives it.
+    pub(super) fn aliases(&self) -> Vec<(String, String)> {
+        let stem = |field: &Field| {
+            AssetPath::new(&field.text).map_or(String::new(), |path| path.stem().to_owned())
+        };
+        let info = TrackInfo::new(&self.level);
+        let line_up = self.field("ai").map(|field| {
+            (
+                format!("Scripts/{}.ini", info.line_up_script),
+                format!("Scripts/{}.ini", stem(field)),
+            )
+        });
+        let views = self
+            .field("picture")
+            .chain(self.field("shots"))
+            .take(5)
+            .enumerate();
+        let views = views.map(|(number, field)| {
+            (
+                format!("Textures.1/{}.csi", info.picture_texture(number)),
+                format!("Textures.1/{}.csi", stem(field)),
+            )
+        });
+        line_up.chain(views).collect()
+    }
+
+    fn field(&self, key: &str) -> impl Iterator<Item = &Field> {
+        self.fields.iter().filter(move |field| field.key == key)
+    }
+}
+
+/// Reads up to the end of the next table.
+fn read_table(tokens: &mut impl Iterator<Item = Token>) -> Vec<Field> {
+    let mut fields = Vec::new();
+    let mut depth = 0;
+    let mut key = String::new();
+    let mut language = String::new();
+    for token in tokens {
+        match token {
+            Token::Mark('{') => depth += 1,
+            Token::Mark('}') if depth <= 1 => break,
+            Token::Mark('}') => depth -= 1,
+            Token::Mark(_) => {}
+            // Names are cut, because each text below one copies it.
+            Token::Word(word) if depth == 1 => key = format!("{word:.20}"),
+            Token::Word(word) => language = word,
+            Token::Text(text) => fields.push(Field {
+                key: key.clone(),
+                language: std::mem::take(&mut language),
+                text,
+            }),
+        }
+    }
+    fields
+}
+
+fn next_token(letters: &mut Peekable<Chars<'_>>) -> Option<Token> {
+    let is_in_word = |letter: &char| letter.is_alphanumeric() || matches!(letter, '_' | '.');
+    loop {
+        match letters.next()? {
+            '-' if letters.next_if_eq(&'-').is_some() => {
+                if letters.clone().take(2).eq(['[', '[']) {
+                    while letters.next()? != ']' || letters.next_if_eq(&']').is_none() {}
+                } else {
+                    letters.find(|&letter| matches!(letter, '\n' | '\r'));
+                }
+            }
+            quote @ ('"' | '\'') => {
+                let mut text = String::new();
+                loop {
+                    match letters.next()? {
+                        letter if letter == quote => return Some(Token::Text(text)),
+                        '\\' => text.push(
+                            letters
+                                .next()
+                                .map(|letter| if letter == 'n' { '\n' } else { letter })?,
+                        ),
+                        letter => text.push(letter),
+                    }
+                }
+            }
+            first if is_in_word(&first) => {
+                let rest = std::iter::from_fn(|| letters.next_if(is_in_word));
+                return Some(Token::Word(std::iter::once(first).chain(rest).collect()));
+            }
+            mark => return Some(Token::Mark(mark)),
+        }
+    }
+}
