@@ -31,8 +31,8 @@ pub(crate) struct Cli {
     /// The folder of the installed game, or `demo` for the built-in content
     pub(crate) game: PathBuf,
 
-    /// Lay a folder over the install; may be repeated, and the last one wins
-    #[arg(long = "mod", value_name = "DIR", global = true)]
+    /// Lay a folder, a .zip or a .glb over the install; may be repeated, and the last one wins
+    #[arg(long = "mod", value_name = "MOD", global = true)]
     pub(crate) mods: Vec<PathBuf>,
 
     /// Report as JSON

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rayon::prelude::*;
+use rccars_build::Mod;
 use rccars_demo::Generation;
 use rccars_formats::{Install, Warnings};
 use serde_json::{Value, json};
@@ -16,18 +17,31 @@ use crate::scenes::{SceneFile, Scenes};
 #[derive(Debug)]
 pub(crate) struct Context {
     pub(crate) install: Install,
+    /// Those that lie over the game in `install`.
+    pub(crate) mods: Vec<Mod>,
+    pub(crate) generation: Generation,
     json: bool,
 }
 
 impl Context {
     pub(crate) fn open(cli: &Cli) -> anyhow::Result<Self> {
         let generation = Generation::cached_for_user();
-        let mut install = rccars_demo::open_game(&cli.game, &cli.mods, &generation)?;
+        let mut install = rccars_demo::open_game(&cli.game, &[], &generation)?;
+        let mods = cli
+            .mods
+            .iter()
+            .map(|path| Mod::open(path))
+            .collect::<Result<Vec<_>, _>>()?;
+        for one in &mods {
+            install = one.lay_over(install, &generation)?;
+        }
         if let Some(file) = &cli.scene_file {
             install = install.with_scene_file(file)?;
         }
         Ok(Self {
             install,
+            mods,
+            generation,
             json: cli.json,
         })
     }

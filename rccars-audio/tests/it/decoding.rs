@@ -274,3 +274,27 @@ fn a_wild_header_behind_rubbish_is_refused() {
     file[23] = 0xA2;
     assert!(Summary::of([b"RIF", &file[..]].concat()).is_err());
 }
+
+/// The samples are a fifth of a second of 441 Hz at half of full scale, as libsndfile encodes it.
+#[test]
+fn ogg_vorbis_and_flac_are_decoded_and_bear_being_cut() {
+    let files: [(&[u8], f32); 2] = [
+        (include_bytes!("../samples/tone.ogg"), 0.05),
+        (include_bytes!("../samples/tone.flac"), 0.001),
+    ];
+    for (file, tolerance) in files {
+        let (clip, damage) = Clip::decode("tone", file.to_vec()).unwrap();
+        assert_eq!((clip.frames(), damage), (8820, None));
+        for (frame, level) in [(4000, 0.0), (4025, 0.5), (4075, -0.5)] {
+            assert!(
+                (clip.frame(frame)[0] - level).abs() < tolerance,
+                "{:?}",
+                clip.frame(frame)
+            );
+        }
+        for length in (0..file.len() - 100).step_by(97) {
+            let frames = Summary::of(file[..length].to_vec()).map_or(0, |summary| summary.frames);
+            assert!(frames < 8820);
+        }
+    }
+}

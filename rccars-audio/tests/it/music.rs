@@ -151,3 +151,41 @@ fn a_piece_is_read_only_as_far_as_it_is_played() {
     assert_eq!(Player::new(&install, MusicStyle::Both).pieces(1), [1]);
     assert!((1..size / 10).contains(&taken.load(SeqCst)));
 }
+
+#[test]
+fn added_pieces_come_first_in_every_style() {
+    let added = MemorySource::new().with("Tracks/Music/new.wav", wav([0.09; PIECE]));
+    let install = install(&[0, 1]).with_source(added.unwrap());
+    assert_eq!(
+        Player::new(&install, MusicStyle::Techno).pieces(3),
+        [9, 2, 9]
+    );
+    assert_eq!(Player::new(&install, MusicStyle::Rock).pieces(3), [9, 1, 9]);
+}
+
+#[test]
+fn a_piece_is_started_by_its_name_on_the_list_or_not() {
+    let unlisted = MemorySource::new().with("Tracks/My Theme.ogg", wav([0.09; PIECE]));
+    let install = install(&[0, 1, 0]).with_source(unlisted.unwrap());
+    for (name, pieces, warnings) in [
+        ("2", [2, 3], 0),
+        ("my theme.ogg", [9, 1], 0),
+        ("absent", [1, 3], 1),
+    ] {
+        let mut player = Player::new(&install, MusicStyle::Rock);
+        player.jukebox.play(name, &mut player.warnings);
+        assert_eq!(player.pieces(2), pieces);
+        assert_eq!(player.warnings.len(), warnings);
+    }
+}
+
+#[test]
+fn a_mods_piece_that_cannot_be_played_gives_way_to_the_games() {
+    let broken = MemorySource::new().with("Tracks/1.mp3", "text");
+    let mut player = Player::new(
+        &install(&[0, 0]).with_source(broken.unwrap()),
+        MusicStyle::Both,
+    );
+    assert_eq!(player.pieces(2), [1, 2]);
+    assert_eq!(player.warnings.len(), 1);
+}

@@ -513,3 +513,37 @@ fn the_overlay_colours_faces_by_what_they_are_to_a_car() {
         [green, yellow, red, [51, 115, 255, 115], [26, 242, 255, 102]]
     );
 }
+
+#[test]
+fn the_vertex_colours_of_a_file_reach_the_corners() {
+    let mut node = plain("a", [0.0, 2.0], SAND);
+    // The third position has none.
+    node.get_mut::<scene::Mesh>().unwrap().colours = vec![0xFF10_2030, 0x8040_5060];
+    let file = Scene::new([node]).to_bytes();
+    let chunk = b"\x02\0\0\0\x30\x20\x10\xFF\x60\x50\x40\x80";
+    let at = file
+        .windows(chunk.len())
+        .position(|bytes| bytes == chunk)
+        .unwrap();
+    assert_eq!(file[at - 6..at - 4], [0xF0, 0x34]);
+
+    let draws = load(Scene::parse(&file).unwrap().root.children).draws();
+    let Geometry::Mesh { mesh, .. } = &draws[0].geometry else {
+        panic!("{draws:?}");
+    };
+    let colours: Vec<_> = mesh
+        .data()
+        .unwrap()
+        .vertices
+        .iter()
+        .map(|vertex| vertex.colour)
+        .collect();
+    assert_eq!(
+        colours,
+        [
+            [0x10, 0x20, 0x30, 0xFF],
+            [0x40, 0x50, 0x60, 0x80],
+            [0xFF; 4]
+        ]
+    );
+}

@@ -14,7 +14,9 @@ mod pack;
 mod picture;
 mod repack;
 mod sb;
+mod textures;
 mod unpack;
+mod zip;
 
 use clap::Subcommand;
 use rccars_formats::text::Language;
@@ -26,12 +28,14 @@ use crate::report::Status;
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     Check(check::Args),
+    Zip(zip::Args),
     Pack(pack::Args),
     Extract(extract::Args),
     Unpack(unpack::Args),
     Repack(repack::Args),
     Dump(dump::Args),
     Csi(csi::Args),
+    Textures(textures::Args),
     Sb(sb::Args),
     Nodes(nodes::Args),
     Coll(coll::Args),
@@ -44,7 +48,9 @@ impl Command {
     pub(crate) fn run(self, context: &Context) -> anyhow::Result<Status> {
         let install = &context.install;
         match self {
-            Self::Check(args) => context.report(|_| Ok(args.run(install))),
+            Self::Check(args) => context.report(|_| Ok(args.run(install, &context.mods))),
+            Self::Zip(args) => context.report(|_| args.run(context)),
+            Self::Textures(args) => context.report(|warnings| args.run(install, warnings)),
             Self::Dump(args) => context.report(|warnings| args.run(install, warnings)),
             Self::Pack(args) => context.report(|_| args.run(install)),
             Self::Extract(args) => context.report(|_| args.run(install)),

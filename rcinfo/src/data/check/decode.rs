@@ -66,7 +66,7 @@ impl Decoded<'_> {
     /// Decodes the file if it is a sound or a piece of music.
     fn audio(&mut self, install: &Install) {
         let is_music = match &*self.path.extension().to_ascii_lowercase() {
-            "mp3" => true,
+            "mp3" | "ogg" | "oga" | "flac" => true,
             "wav" | "au" => false,
             _ => return,
         };

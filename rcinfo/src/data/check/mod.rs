@@ -3,22 +3,26 @@
 mod course;
 mod decode;
 mod menus;
+mod mods;
 mod race;
 mod retail;
 mod scene;
 mod start;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::{self, Display};
 
 use rayon::prelude::*;
+use rccars_build::{Mod, car_notes, track_notes};
+use rccars_formats::catalog::TrackId;
 use rccars_formats::csi::Transparency;
 use rccars_formats::document::Format;
 use rccars_formats::text::Language;
-use rccars_formats::{Edition, ErrorKind, Install, Printable, Warnings};
+use rccars_formats::{AssetPath, Edition, ErrorKind, Install, Printable, Warnings};
 use serde::Serialize;
 
 use self::decode::{Decoded, Finding};
+use self::mods::ModFacts;
 use self::race::{RaceFacts, Trial};
 use self::scene::SceneFacts;
 use super::files;
@@ -31,7 +35,7 @@ const SCENES_AT_ONCE: usize = 2;
 /// Decode every file of the install, and try a race on each track with each car
 ///
 /// Names each file that cannot be read and all that would spoil a race, and then exits with 3. Also
-/// lists every fallback that loading took. The report holds no personal paths, so it can go into a bug report as it is.
+/// lists what each file of a mod does, and every fallback that loading took. The report holds no personal paths, so it can go into a bug report as it is.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  rcinfo ~/Games/RCCars check\n  rcinfo demo check --mod my-mod --json"
@@ -52,6 +56,9 @@ pub(super) struct Check {
     textures: TextureCounts,
     scenes: BTreeMap<String, SceneFacts>,
     races: BTreeMap<String, RaceFacts>,
+    /// How far each added car got from its start on full throttle, in metres; `None` if it cannot be loaded.
+    added_cars: BTreeMap<String, Option<f32>>,
+    mods: Vec<ModFacts>,
     /// What the game's loader had to do without.
     fallbacks: Vec<String>,
     /// Differences and oddities that are no failures.
@@ -74,40 +81,52 @@ struct TextureCounts {
 }
 
 impl Args {
-    pub(super) fn run(&self, install: &Install) -> Check {
-        let textures = super::textures(install);
-        let tracks = install.tracks();
-        let progress = files::progress_bar("Checking", install.files().count() + tracks.len());
-        let decode = |&path| {
-            let decoded = decode::file(install, &textures, path);
-            progress.inc(1);
-            decoded
-        };
-        let (scenes, others): (Vec<_>, Vec<_>) = install
-            .files()
-            .partition(|path| Format::of(path) == Some(Format::Scene));
-        let (scenes, others): (Vec<_>, Vec<_>) = rayon::join(
-            || map_few_at_once(&scenes, decode),
-            || others.par_iter().map(decode).collect(),
-        );
-        progress.set_message("Racing");
-        let trials = map_few_at_once(&tracks, |track| {
-            let trial = Trial::run(install, track);
-            progress.inc(1);
-            trial
-        });
-        drop(progress);
-
+    pub(super) fn run(&self, install: &Install, mods: &[Mod]) -> Check {
         let mut check = Check::of(install);
         check.add_listing(install);
-        scenes
-            .into_iter()
-            .chain(others)
-            .for_each(|decoded| check.add(install, decoded));
-        check.add_trials(trials, menus::fallbacks(install));
+        let (decoded, trials) = decode_and_race(install, install.files(), &install.tracks());
+        for decoded in decoded {
+            check.add(install, decoded);
+        }
+        check.add_trials(install, trials, menus::fallbacks(install));
         check.notes.extend(retail::compare(install, &check.scenes));
+        check.add_mods(install, mods);
         check
     }
+}
+
+fn decode_and_race<'a>(
+    install: &Install,
+    paths: impl Iterator<Item = &'a AssetPath>,
+    tracks: &[TrackId],
+) -> (Vec<Decoded<'a>>, Vec<Trial>) {
+    let textures = super::textures(install);
+    let (scenes, others): (Vec<_>, Vec<_>) =
+        paths.partition(|path| Format::of(path) == Some(Format::Scene));
+    let progress = files::progress_bar("Checking", scenes.len() + others.len() + tracks.len());
+    let decode = |&path| {
+        let decoded = decode::file(install, &textures, path);
+        progress.inc(1);
+        decoded
+    };
+    let (mut decoded, others): (Vec<_>, Vec<_>) = rayon::join(
+        || map_few_at_once(&scenes, decode),
+        || others.par_iter().map(decode).collect(),
+    );
+    decoded.extend(others);
+    progress.set_message("Racing");
+    let trials = map_few_at_once(tracks, |track| {
+        // One track is enough to tell whether a car works.
+        let cars = if *track == tracks[0] {
+            install.added_cars()
+        } else {
+            Vec::new()
+        };
+        let trial = Trial::run(install, track, &cars);
+        progress.inc(1);
+        trial
+    });
+    (decoded, trials)
 }
 
 /// Maps in parallel, for work that holds a whole scene in memory.
@@ -120,6 +139,46 @@ fn map_few_at_once<'a, T: Sync, U: Send>(
 }
 
 impl Check {
+    /// Checks only the files and tracks that mods bring to `install`, and a race on the game's first track.
+    pub(super) fn of_mod(install: &Install, source: &Mod) -> Self {
+        let mut check = Self::of(install);
+        let mut tracks = install.tracks();
+        let first = tracks.first().cloned();
+        tracks.retain(|track| {
+            install.is_modded(&track.scene_path()) || Some(track) == first.as_ref()
+        });
+        let paths = install
+            .files()
+            .filter(|path| install.is_modded(path.as_str()));
+        let (decoded, trials) = decode_and_race(install, paths, &tracks);
+        for decoded in decoded {
+            check.add(install, decoded);
+        }
+        check.add_trials(install, trials, Warnings::new());
+        check.add_mods(install, std::slice::from_ref(source));
+        check
+    }
+
+    /// Comes last, since it also removes what several steps have found.
+    fn add_mods(&mut self, install: &Install, all: &[Mod]) {
+        for one in all {
+            let review = one.review(install);
+            self.mods.push(ModFacts::new(one, &review));
+            self.failures
+                .retain(|failure| !mods::is_repeated(failure, &review));
+            self.failures
+                .extend(review.errors.iter().map(ToString::to_string));
+            self.notes
+                .extend(review.notes.iter().map(ToString::to_string));
+        }
+        // A file that does not compile fails all that is made from it, and a damaged scene stops every
+        // race that needs it.
+        for lines in [&mut self.failures, &mut self.notes] {
+            let mut seen = HashSet::new();
+            lines.retain(|line| seen.insert(line.clone()));
+        }
+    }
+
     fn of(install: &Install) -> Self {
         Self {
             version: env!("CARGO_PKG_VERSION"),
@@ -150,16 +209,16 @@ impl Check {
         }
     }
 
-    fn add_trials(&mut self, trials: Vec<Trial>, mut fallbacks: Warnings) {
+    fn add_trials(&mut self, install: &Install, trials: Vec<Trial>, mut fallbacks: Warnings) {
         for trial in trials {
             self.races.insert(trial.track.to_string(), trial.facts);
-            fallbacks.append(trial.fallbacks);
-            for failure in trial.failures {
-                // A damaged scene stops every race that needs it, and is named once.
-                if !self.failures.contains(&failure) {
-                    self.failures.push(failure);
-                }
+            self.notes.extend(track_notes(install, &trial.track));
+            for (car, distance) in trial.added_cars {
+                self.added_cars.insert(car.to_string(), distance);
+                self.notes.extend(car_notes(install, car));
             }
+            fallbacks.append(trial.fallbacks);
+            self.failures.extend(trial.failures);
         }
         self.fallbacks = fallbacks.iter().map(str::to_owned).collect();
     }
@@ -262,11 +321,28 @@ impl Display for Check {
             .iter()
             .try_for_each(|(path, facts)| writeln!(f, "{:<28}{facts}", Printable(path)))?;
 
-        writeln!(f, "\n{:<28}{}", "Race", RaceFacts::HEADINGS)?;
+        writeln!(f)?;
+        self.write_findings(f)
+    }
+}
+
+impl Check {
+    /// The part of the report that concerns a modder.
+    pub(super) fn write_findings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for facts in &self.mods {
+            writeln!(f, "{facts}")?;
+        }
+        writeln!(f, "{:<28}{}", "Race", RaceFacts::HEADINGS)?;
         self.races
             .iter()
             .try_for_each(|(track, facts)| writeln!(f, "{track:<28}{facts}"))?;
 
+        if !self.added_cars.is_empty() {
+            writeln!(f, "\n{:<28}m in 5 s", "Added car")?;
+        }
+        for (car, distance) in &self.added_cars {
+            writeln!(f, "{:<28}{:>8}", Printable(car), race::metres(*distance))?;
+        }
         for (heading, lines) in [
             ("Notes", &self.notes),
             ("Fallbacks", &self.fallbacks),

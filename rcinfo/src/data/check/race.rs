@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 use rccars_audio::{Bank, RaceSound};
-use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_formats::catalog::{CarId, CarModel, CarName, TrackId};
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
@@ -32,15 +32,18 @@ pub(super) struct RaceFacts {
 pub(super) struct Trial {
     pub(super) track: TrackId,
     pub(super) facts: RaceFacts,
+    /// With the distance that each got, as in [`RaceFacts`].
+    pub(super) added_cars: Vec<(CarName, Option<f32>)>,
     pub(super) fallbacks: Warnings,
     pub(super) failures: Vec<String>,
 }
 
 impl Trial {
-    pub(super) fn run(install: &Install, track: &TrackId) -> Self {
+    pub(super) fn run(install: &Install, track: &TrackId, added_cars: &[CarName]) -> Self {
         let mut trial = Self {
             track: track.clone(),
             facts: RaceFacts::default(),
+            added_cars: added_cars.iter().map(|&car| (car, None)).collect(),
             fallbacks: Warnings::new(),
             failures: Vec::new(),
         };
@@ -55,7 +58,7 @@ impl Trial {
         self.facts.lap_length = track.assets.route().map(|route| route.length());
         let mut working_car = None;
         for model in CarModel::ALL {
-            match self.try_car(track, model) {
+            match self.try_car(track, model.into()) {
                 Ok(true) => working_car = working_car.or(Some(model)),
                 Ok(false) => {}
                 Err(error) => self.failures.push(error.to_string()),
@@ -65,21 +68,35 @@ impl Trial {
             Ok(faults) => faults.iter().for_each(|fault| self.fail(fault)),
             Err(error) => self.failures.push(format!("{error:#}")),
         }
-        if let Err(error) = self.load_pictures_and_sounds(track) {
-            self.failures.push(error.to_string());
-        }
-    }
-
-    /// Loads all that the game shows and plays in a race of the cars that work, for its fallbacks.
-    fn load_pictures_and_sounds(&mut self, track: &LoadedTrack) -> rccars_formats::Result<()> {
-        let LoadedTrack {
-            install, scenes, ..
-        } = track;
         let working = CarModel::ALL
             .into_iter()
             .filter(|model| self.facts.distances[model.index()].is_some());
+        if let Err(error) =
+            self.load_pictures_and_sounds(track, working.map(PlayerSetup::new).collect())
+        {
+            self.failures.push(error.to_string());
+        }
+        for (name, _) in self.added_cars.clone() {
+            let players = vec![PlayerSetup::of(name.into())];
+            let outcome = self
+                .try_car(track, name.into())
+                .and_then(|_| self.load_pictures_and_sounds(track, players));
+            self.failures
+                .extend(outcome.err().map(|error| error.to_string()));
+        }
+    }
+
+    /// Loads all that the game shows and plays in a race of these players, for its fallbacks.
+    fn load_pictures_and_sounds(
+        &mut self,
+        track: &LoadedTrack,
+        players: Vec<PlayerSetup>,
+    ) -> rccars_formats::Result<()> {
+        let LoadedTrack {
+            install, scenes, ..
+        } = track;
         let mut setup = RaceSetup::new(track.name());
-        setup.players = working.map(PlayerSetup::new).collect();
+        setup.players = players;
         setup.opponents = Some(Difficulty::Hard);
         let warnings = &mut self.fallbacks;
         let race = track.race(&setup, warnings)?;
@@ -95,21 +112,31 @@ impl Trial {
     }
 
     /// Whether a car gets off both of its starts: the grid, and the one for driving alone.
-    fn try_car(&mut self, track: &LoadedTrack, model: CarModel) -> rccars_formats::Result<bool> {
-        let mut setup = RaceSetup::solo(track.name(), PlayerSetup::new(model));
+    fn try_car(&mut self, track: &LoadedTrack, car: CarId) -> rccars_formats::Result<bool> {
+        let mut setup = RaceSetup::solo(track.name(), PlayerSetup::of(car));
         setup.opponents = Some(Difficulty::Hard);
         let on_grid = track.race(&setup, &mut self.fallbacks)?;
-        let by_itself = track.race(&alone(track.name(), model), &mut self.fallbacks)?;
+        let by_itself = track.race(&alone(track.name(), car), &mut self.fallbacks)?;
 
         let straight = Run::straight(&on_grid);
         self.facts.opponents = on_grid.line_up().entrants.len();
-        self.facts.distances[model.index()] = Some(straight.distance);
+        let retail = CarModel::ALL
+            .map(CarId::from)
+            .into_iter()
+            .zip(&mut self.facts.distances);
+        let added = self
+            .added_cars
+            .iter_mut()
+            .map(|(name, distance)| (CarId::from(*name), distance));
+        if let Some((_, distance)) = retail.chain(added).find(|(other, _)| *other == car) {
+            *distance = Some(straight.distance);
+        }
         if let Err(fault) = start::check(&on_grid, &straight) {
-            self.fail(format_args!("on the grid, the {model} {fault}"));
+            self.fail(format_args!("on the grid, the {car} {fault}"));
             return Ok(false);
         }
         if let Err(fault) = start::check(&by_itself, &Run::straight(&by_itself)) {
-            self.fail(format_args!("without opponents, the {model} {fault}"));
+            self.fail(format_args!("without opponents, the {car} {fault}"));
             return Ok(false);
         }
         Ok(true)
@@ -126,8 +153,6 @@ impl RaceFacts {
 
 impl Display for RaceFacts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let metres =
-            |value: Option<f32>| value.map_or("-".to_owned(), |metres| format!("{metres:.1}"));
         let [first, second, third] = self.distances.map(metres);
         write!(
             f,
@@ -136,4 +161,8 @@ impl Display for RaceFacts {
             self.opponents
         )
     }
+}
+
+pub(super) fn metres(value: Option<f32>) -> String {
+    value.map_or("-".to_owned(), |metres| format!("{metres:.1}"))
 }

@@ -4,6 +4,7 @@ mod check;
 mod convert;
 mod gltf;
 mod inspect;
+mod mods;
 mod races;
 mod reading;
 mod writing;
