@@ -3,6 +3,8 @@
 mod adpcm;
 mod riff;
 
+use std::panic::{self, AssertUnwindSafe};
+
 use rccars_formats::{Error, FileReader, Result};
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error as CodecError;
@@ -95,9 +97,9 @@ impl Stream {
         }
         let source =
             MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
-        let reader = probe
-            .probe(&Hint::new(), source, Default::default(), Default::default())
-            .map_err(unreadable)?;
+        let reader =
+            guarded(|| probe.probe(&Hint::new(), source, Default::default(), Default::default()))
+                .map_err(unreadable)?;
         let track = reader.default_track(TrackType::Audio);
         let announced =
             track.and_then(|track| Some([track.num_frames?, track.padding.unwrap_or(0).into()]));
@@ -112,8 +114,8 @@ impl Stream {
                 "the file gives no usable sample rate or channels",
             ));
         };
-        let decoder = symphonia::default::get_codecs()
-            .make_audio_decoder(format, &Default::default())
+        let codecs = symphonia::default::get_codecs();
+        let decoder = guarded(|| codecs.make_audio_decoder(format, &Default::default()))
             .map_err(unreadable)?;
         Ok(Self {
             adpcm: adpcm::Blocks::of(format, channels),
@@ -183,6 +185,13 @@ impl Stream {
 
     /// Fills `packet`, skipping any that is damaged. False at the end.
     fn decode_packet(&mut self) -> bool {
+        guarded(|| Ok(self.decode_unguarded())).unwrap_or_else(|cause| {
+            self.note(cause);
+            false
+        })
+    }
+
+    fn decode_unguarded(&mut self) -> bool {
         loop {
             let decoded = match self.reader.next_packet() {
                 Ok(Some(mut packet)) => {
@@ -230,4 +239,10 @@ impl Stream {
             Error::invalid(format_args!("damaged after {seconds:.2} s ({cause})"))
         });
     }
+}
+
+/// Turns a panic of symphonia into an error. Its Vorbis decoder overflows on some damaged codebooks.
+fn guarded<T>(work: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
+    panic::catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or(Err(CodecError::DecodeError("the decoder gave up")))
 }

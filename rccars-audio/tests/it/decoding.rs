@@ -298,3 +298,12 @@ fn ogg_vorbis_and_flac_are_decoded_and_bear_being_cut() {
         }
     }
 }
+
+/// symphonia's sums overflow on this file, which is a panic where they are checked.
+#[test]
+#[cfg(debug_assertions)]
+fn a_damaged_vorbis_codebook_is_an_error() {
+    let file = include_bytes!("../samples/damaged-codebook.ogg");
+    let error = Summary::of(file.to_vec()).unwrap_err();
+    assert!(error.message().contains("the decoder gave up"), "{error}");
+}

@@ -168,8 +168,11 @@ impl Check {
                 .retain(|failure| !mods::is_repeated(failure, &review));
             self.failures
                 .extend(review.errors.iter().map(ToString::to_string));
-            self.notes
-                .extend(review.notes.iter().map(ToString::to_string));
+            for note in review.notes.iter().map(ToString::to_string) {
+                // The compilers repeat the notes on their settings.
+                self.notes.retain(|other| !other.ends_with(&note));
+                self.notes.push(note);
+            }
         }
         // A file that does not compile fails all that is made from it, and a damaged scene stops every
         // race that needs it.
