@@ -83,6 +83,11 @@ impl AddedTrack {
         sources
     }
 
+    /// The name of the piece of music that its settings ask for.
+    pub(crate) fn music(&self) -> Option<String> {
+        self.settings().ok()?.music
+    }
+
     /// The notes on its settings, which take no compiling.
     pub(crate) fn settings_notes(&self) -> Result<Vec<rccars_formats::Error>> {
         Ok(self.settings()?.notes)

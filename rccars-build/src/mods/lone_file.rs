@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use rccars_formats::command::MusicTrack;
 use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source, read_at_most};
 
 use crate::added_track::AddedTrack;
@@ -27,7 +28,10 @@ pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
     // The first round finds the settings, and the second what those name.
     for _ in 0..2 {
         let track = AddedTrack::new(&Install::from_source(files.clone()), &own);
-        for source in track.map(|track| track.sources()).unwrap_or_default() {
+        for source in track
+            .iter()
+            .flat_map(|track| track.sources().into_iter().chain(pieces(track)))
+        {
             let beside = source
                 .as_str()
                 .strip_prefix(FOLDER)
@@ -39,6 +43,21 @@ pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
         }
     }
     Ok((Install::from_source(files), wanted))
+}
+
+/// The files that may hold the track's music.
+fn pieces(track: &AddedTrack) -> Vec<AssetPath> {
+    let Some(name) = track.music() else {
+        return Vec::new();
+    };
+    let names = MusicTrack::EXTENSIONS.map(|extension| format!("{name}.{extension}"));
+    let paths = names
+        .iter()
+        .chain([&name])
+        .filter_map(|name| AssetPath::new(&format!("{FOLDER}{name}")).ok());
+    paths
+        .filter(|path| MusicTrack::EXTENSIONS.contains(&path.extension()))
+        .collect()
 }
 
 #[derive(Clone)]

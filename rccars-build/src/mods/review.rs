@@ -120,6 +120,11 @@ impl<'a> Reviewer<'a> {
         let mut tracks = BTreeSet::new();
         for track in self.of.added_tracks() {
             review.add(track.settings_notes());
+            review.notes.extend(
+                track
+                    .music()
+                    .and_then(|name| self.missing_music(&track.id, &name)),
+            );
             if !tracks.insert(track.id.clone()) {
                 let id = track.id;
                 review.notes.push(Error::invalid(format_args!(
@@ -151,6 +156,27 @@ impl<'a> Reviewer<'a> {
             }
             review.files.push((path.clone(), usage));
         }
+    }
+
+    fn missing_music(&self, track: &TrackId, name: &str) -> Option<Error> {
+        let files = self.of.paths().chain(self.game.list("Tracks"));
+        let pieces: Vec<_> = files
+            .filter(|path| matches!(Kind::of(path), Kind::Music(_) | Kind::GameMusic))
+            .collect();
+        let wanted = name.trim().rsplit(['/', '\\']).next().unwrap_or_default();
+        let is_wanted = |path: &&AssetPath| {
+            [path.stem(), path.file_name()]
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(wanted))
+        };
+        if pieces.iter().any(is_wanted) {
+            return None;
+        }
+        let near = nearest_name(wanted, pieces.iter().map(|path| path.stem()));
+        let advice = near.map_or("Put it in the folder `music`.".into(), did_you_mean);
+        Some(Error::invalid(format_args!(
+            "the track `{track}` asks for the music `{name:.60}`, which neither the mod nor the game has. {advice}"
+        )))
     }
 
     fn usage(&self, path: &AssetPath, kind: &Kind) -> Usage {

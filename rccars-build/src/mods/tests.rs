@@ -555,3 +555,26 @@ fn only_a_mod_that_can_change_the_retail_rules_has_rule_files() {
         ["lap", "scene"]
     );
 }
+
+#[test]
+fn a_lone_track_brings_its_music_and_a_misspelt_piece_is_named() {
+    let folder = folder(&[
+        ("a.glb", b""),
+        ("a.toml", b"music = 'theme'"),
+        ("theme.ogg", b"OggS"),
+        ("other.ogg", b""),
+    ]);
+    let lone = Mod::open(&folder.path().join("a.glb")).unwrap();
+    assert_eq!(
+        paths(&lone),
+        ["tracks/a.glb", "tracks/a.toml", "tracks/theme.ogg"]
+    );
+    let (_game_folder, game) = game();
+    assert_eq!(lone.problems(&game), []);
+    fs::write(folder.path().join("a.toml"), "music = 'sonng'").unwrap();
+    assert!(
+        lone.problems(&game)[0]
+            .message()
+            .ends_with("Did you mean `Song`?")
+    );
+}
