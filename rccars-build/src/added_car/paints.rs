@@ -249,14 +249,50 @@ fn recoloured(mut picture: Image, from: Vec3, to: Vec3) -> Image {
     // The offset keeps the hue and the brightness of nearly black texels steady.
     let brightness = |colour: Vec3| colour.max() + 0.05;
     let hue = |colour: Vec3| colour.add_scalar(0.05) / brightness(colour);
+    // A dull colour is near to the greys of the glass and the trim, which must keep theirs.
+    let reach = (0.5 * (hue(from) - Vec3::repeat(1.0)).norm()).clamp(0.12, 0.35);
     for texel in picture.pixels_mut() {
         let colour = texel_channels(*texel);
         let shade = brightness(colour) / brightness(from);
-        let likeness = smoothstep(0.35, 0.25, (hue(colour) - hue(from)).norm())
+        let likeness = smoothstep(reach, 0.75 * reach, (hue(colour) - hue(from)).norm())
             * smoothstep(2.2, 1.8, shade.max(1.0 / shade));
         let [r, g, b] =
             [0, 1, 2].map(|channel| mix(colour[channel], to[channel] * shade, likeness));
         texel[..3].copy_from_slice(&Color::rgb(r, g, b).to_bytes()[..3]);
     }
     picture
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_palette_has_each_vertex_colour_where_a_face_looks_for_it() {
+        let Skins(skins) = Skins::new(Vec::new());
+        for colour in [
+            vec3(0.0, 0.0, 0.0),
+            vec3(1.0, 0.5, 0.1),
+            vec3(0.2, 0.9, 1.0),
+        ] {
+            let shown = texel_channels(skins[0].picture.nearest(palette_uv(colour)));
+            assert!((shown - colour).amax() < 0.02, "{shown:?}");
+        }
+    }
+
+    #[test]
+    fn a_paint_keeps_the_shading_of_the_body_and_leaves_glass_and_lamps_alone() {
+        let [steel_blue, shaded, glass, lamp] = [
+            [90, 130, 160, 255],
+            [60, 90, 110, 255],
+            [84, 88, 92, 255],
+            [240, 40, 30, 255],
+        ];
+        let picture = Image::new(4, 1, vec![steel_blue, shaded, glass, lamp]).unwrap();
+        let painted = recoloured(picture, texel_channels(steel_blue), vec3(0.0, 1.0, 0.0));
+        assert_eq!(
+            painted.pixels(),
+            [[0, 255, 0, 255], [0, 181, 0, 255], glass, lamp]
+        );
+    }
 }

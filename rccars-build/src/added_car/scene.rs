@@ -161,7 +161,12 @@ fn check_proportions(whole: &Bounds, wheels: &[Wheel], largest: &str, findings: 
         "If `{largest}` or another object is no part of the car, delete it, or end its name with `-noimp`."
     );
     let [least, most] = PROPORTIONS;
-    if span.x < LEAST_SPAN[0] * size.z || span.z < LEAST_SPAN[1] * size.z {
+    // Wheels that stand in one line have each been taken for a left half and a right half.
+    if span.x < LEAST_SPAN[0] * size.z && wheels[0].bounds.min.x <= wheels[1].bounds.max.x {
+        findings.error(format_args!(
+            "`{}` and all other wheels stand in one line. If a Mirror modifier makes the other side, tick Apply Modifiers in the export.", wheels[0].name
+        ));
+    } else if span.x < LEAST_SPAN[0] * size.z || span.z < LEAST_SPAN[1] * size.z {
         findings.error(format_args!(
             "The car is {:.2} long, and its wheels are only {:.2} apart across it and {:.2} along it. {remedy} Otherwise move the wheels apart.",
             size.z, span.x, span.z

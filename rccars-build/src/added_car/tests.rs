@@ -176,6 +176,11 @@ fn a_model_that_is_no_car_is_refused_with_the_remedy() {
         &error(&install("", |nodes| nodes.push(floor))),
         &["`Plane`", "-noimp"],
     );
+    let unmirrored = |nodes: &mut Vec<Value>| nodes.retain(|node| node["translation"][0] != -0.95);
+    assert_says(
+        &error(&install("", unmirrored)),
+        &["in one line", "Apply Modifiers"],
+    );
     let oval = |nodes: &mut Vec<Value>| nodes[1]["scale"][2] = 0.7.into();
     assert_says(
         &error(&install("", oval)),

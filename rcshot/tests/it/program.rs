@@ -106,6 +106,41 @@ impl Shot {
 }
 
 #[test]
+fn an_added_car_is_drawn_in_each_of_its_paints_with_a_shadow() {
+    let folder = tempfile::tempdir().unwrap();
+    let cars = folder.path().join("cars");
+    fs::create_dir(&cars).unwrap();
+    fs::write(
+        cars.join("van.gltf"),
+        include_str!("../../../rccars-build/samples/box_car.gltf"),
+    )
+    .unwrap();
+    fs::write(cars.join("van.toml"), "paints = ['original', '#0000ff']").unwrap();
+    let pixels = |extra: &[&str]| {
+        let car = [
+            "--mod",
+            folder.path().to_str().unwrap(),
+            "--car",
+            "Van",
+            "--view",
+            "90,0.6",
+        ];
+        let shot = shoot(&[&car, extra].concat(), &[]);
+        assert!(!shot.errors.contains("van"), "{}", shot.errors);
+        shot.picture.unwrap().1
+    };
+    let strongest_in_the_middle = |bytes: &[u8]| {
+        let middle = &bytes[(27 * 96 + 48) * (bytes.len() / (96 * 54))..];
+        (0..3).max_by_key(|&channel| middle[channel])
+    };
+    let red = pixels(&[]);
+    assert_eq!(strongest_in_the_middle(&red), Some(0));
+    assert_eq!(strongest_in_the_middle(&pixels(&["--paint", "1"])), Some(2));
+    let light = |bytes: &[u8]| bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>();
+    assert!(light(&red) < light(&pixels(&["--noshadow"])));
+}
+
+#[test]
 fn the_picture_is_1280_by_720_unless_a_size_is_given() {
     let shot = run(game(), "beach_1", &["--render-scale", "0.25", "--hud"], &[]);
     assert_eq!(

@@ -75,7 +75,6 @@ fn a_tuned_car_measures_as_stated_on_every_chassis() {
             ((slow_ticks + 1) as f32 * TICK, 1.2),
             (sideways / rccars_physics::GRAVITY, 1.4),
         ] {
-            println!("{chassis}: {found} for {stated}");
             assert!(
                 (found / stated - 1.0).abs() < 0.05,
                 "{chassis}: {found} for {stated}"
