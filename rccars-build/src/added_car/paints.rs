@@ -212,7 +212,11 @@ impl Skins {
             let normal = face.area_normal();
             let seen = normal.norm() + normal.y.min(0.0) * 0.9;
             let weight = seen * (0.15 + colour.max() - colour.min());
-            let cell = <[u8; 3]>::from(colour.map(|channel| (channel * 3.99) as u8));
+            // Colours are counted by hue, as the mean of a dull colour and a grey would be like neither.
+            let cell = (
+                <[u8; 3]>::from(hue(colour).map(|channel| (channel * 6.0).round() as u8)),
+                (brightness(colour) * 3.0) as u8,
+            );
             let (total, sum) = totals.entry((face.material.texture, cell)).or_default();
             *total += weight;
             *sum += colour * weight;
@@ -244,11 +248,18 @@ fn palette_uv(colour: Vec3) -> [f32; 2] {
     ]
 }
 
+/// The offset keeps the hue and the shade of nearly black colours steady.
+fn brightness(colour: Vec3) -> f32 {
+    colour.max() + 0.05
+}
+
+/// The colour at full brightness.
+fn hue(colour: Vec3) -> Vec3 {
+    colour.add_scalar(0.05) / brightness(colour)
+}
+
 /// `picture` with the shades of `from` turned into the same shades of `to`.
 fn recoloured(mut picture: Image, from: Vec3, to: Vec3) -> Image {
-    // The offset keeps the hue and the brightness of nearly black texels steady.
-    let brightness = |colour: Vec3| colour.max() + 0.05;
-    let hue = |colour: Vec3| colour.add_scalar(0.05) / brightness(colour);
     // A dull colour is near to the greys of the glass and the trim, which must keep theirs.
     let reach = (0.5 * (hue(from) - Vec3::repeat(1.0)).norm()).clamp(0.12, 0.35);
     for texel in picture.pixels_mut() {
@@ -278,6 +289,21 @@ mod tests {
             let shown = texel_channels(skins[0].picture.nearest(palette_uv(colour)));
             assert!((shown - colour).amax() < 0.02, "{shown:?}");
         }
+    }
+
+    #[test]
+    fn the_main_colour_is_not_mixed_with_a_grey_that_is_as_bright() {
+        let steel_blue = [70, 99, 119, 255];
+        let mut skins = Skins::new(Vec::new());
+        skins.0[0].picture = Image::new(2, 1, vec![steel_blue, [108, 105, 93, 255]]).unwrap();
+        let panel = |u| crate::shapes::panel(1.0, 1.0).uv_mapped(move |_| [u, 0.5]);
+        let (_, main) = skins
+            .main_colour(&panel(0.25).and(panel(0.75)).textured(PALETTE))
+            .unwrap();
+        assert!(
+            (main - texel_channels(steel_blue)).amax() < 1e-4,
+            "{main:?}"
+        );
     }
 
     #[test]
