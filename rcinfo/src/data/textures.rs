@@ -163,27 +163,24 @@ impl Args {
                 continue;
             };
             let is_track = track_named(install, path).is_some();
-            for model in scene.models() {
-                for texture in model.textures() {
-                    let name = texture.name();
-                    let file = textures.path(name);
-                    if scene.embedded_picture(texture).is_none() {
-                        if let Some(file) = file {
-                            add(name, &file, None);
-                        }
-                    } else if let Some(picture) =
-                        warnings.or_warn(textures.load_declared(&scene, texture), "it is left out")
-                    {
-                        // A bare name stands for every picture that has it.
-                        let is_shared =
-                            is_track || file.is_some_and(|file| !install.is_modded(&file));
-                        let prefix = if is_shared {
-                            format!("{}/", model.name())
-                        } else {
-                            String::new()
-                        };
-                        add(&format!("{prefix}{name}"), path, Some(picture));
+            let models = scene.models();
+            for texture in scene.textures() {
+                let name = texture.name();
+                let file = textures.path(name);
+                if scene.embedded_picture(texture).is_none() {
+                    if let Some(file) = file {
+                        add(name, &file, None);
                     }
+                } else if let Some(picture) =
+                    warnings.or_warn(textures.load_declared(&scene, texture), "it is left out")
+                {
+                    // A bare name stands for every picture that has it.
+                    let is_shared = is_track || file.is_some_and(|file| !install.is_modded(&file));
+                    let owner = models.iter().find(|model| {
+                        is_shared && model.textures().any(|other| other.node.is_named(name))
+                    });
+                    let prefix = owner.map_or(String::new(), |model| format!("{}/", model.name()));
+                    add(&format!("{prefix}{name}"), path, Some(picture));
                 }
             }
         }

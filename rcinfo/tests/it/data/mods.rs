@@ -1,7 +1,8 @@
 //! The recipes for mods, and the commands that check and share them.
 
 use rccars_build::encode_png;
-use rccars_formats::csi::Image;
+use rccars_formats::csi::{Csi, Image};
+use rccars_formats::scene::{Node, Scene, Texture};
 use serde_json::{Value, json};
 
 use super::{Sandbox, picture};
@@ -46,6 +47,8 @@ impl Sandbox {
 #[test]
 fn an_exported_texture_that_is_painted_over_replaces_the_games() {
     let sandbox = Sandbox::new();
+    let digits = Node::texture("digits", 0, Texture::embedding(&Csi::white()));
+    sandbox.install("RCCarsDB/Interface.sb", &Scene::new([digits]).to_bytes());
     let listing = sandbox.report(0, &["textures", "--out", "skin/textures"]);
     let names: Vec<_> = listing["textures"]
         .as_array()
@@ -53,14 +56,14 @@ fn an_exported_texture_that_is_painted_over_replaces_the_games() {
         .iter()
         .map(|row| &row["name"])
         .collect();
-    assert_eq!(names, ["beach_1/lightmap", "sand", "white"]);
+    assert_eq!(names, ["beach_1/lightmap", "digits", "sand", "white"]);
     assert_eq!(
         sandbox.read("skin/textures/sand.png"),
         encode_png(&picture()).unwrap()
     );
 
     let painted = encode_png(&Image::filled(3, 7, [200, 100, 0, 255])).unwrap();
-    for name in ["sand", "beach_1/lightmap"] {
+    for name in ["sand", "digits", "beach_1/lightmap"] {
         sandbox.write(&format!("skin/textures/{name}.png"), &painted);
         sandbox.report(0, &["csi", name, "seen.png", "--force", "--mod", "skin"]);
         assert_eq!(sandbox.read("seen.png"), painted);
