@@ -65,6 +65,15 @@ impl Color {
         Self::rgb(r, g, b)
     }
 
+    /// Its red, green and blue as linear light.
+    pub(crate) fn to_linear(self) -> [f32; 3] {
+        [self.r, self.g, self.b].map(|part| match part {
+            1.0.. => 1.0,
+            0.040_45.. => libm::powf((part + 0.055) / 1.055, 2.4),
+            _ => part.max(0.0) / 12.92,
+        })
+    }
+
     /// The nearest RGBA8 pixel.
     #[inline(always)]
     pub fn to_bytes(self) -> [u8; 4] {

@@ -13,10 +13,10 @@ type Weights = dyn Fn(Vec3) -> Vec<(String, f32)>;
 
 /// One mesh node of a model: geometry, a pivot or a bone, with the parts that hang from it.
 pub struct Part<'a> {
-    node: Node,
-    mesh: Mesh<'a>,
+    pub(crate) node: Node,
+    pub(crate) mesh: Mesh<'a>,
     weights: Option<Box<Weights>>,
-    children: Vec<Self>,
+    pub(crate) children: Vec<Self>,
 }
 
 impl<'a> Part<'a> {

@@ -17,6 +17,7 @@ mod retail_sized;
 mod scenery;
 mod settings;
 mod sound;
+mod starter;
 mod textures;
 mod track;
 
@@ -28,6 +29,8 @@ use rccars_formats::{Install, Result};
 use rccars_build::generate::{self, Registry};
 
 pub use generate::{Activity, Generation, Progress};
+
+pub use starter::starter_mod;
 
 /// A fingerprint of the code that generates the content and simulates the opponents' laps.
 const CONTENT_VERSION: &str = env!("CONTENT_VERSION");

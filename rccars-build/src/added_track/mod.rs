@@ -24,7 +24,14 @@ use rccars_formats::script::Script;
 use rccars_formats::{AssetPath, Install, Result};
 use xxhash_rust::xxh3::Xxh3;
 
+pub(crate) use self::course::LAP_LENGTHS;
+pub(crate) use self::props::installed_props;
+pub(crate) use self::resets::THICKNESS as RESET_THICKNESS;
+pub(crate) use self::roles::plain_name;
+pub(crate) use self::scene::BACKS;
 use self::settings::Settings;
+pub(crate) use self::signs::is_sign;
+pub(crate) use self::surface::material_name;
 use crate::generate::{Job, Registry};
 use crate::import::GltfFile;
 

@@ -28,6 +28,13 @@ pub(super) fn scene_name(track: &TrackId) -> String {
     )
 }
 
+/// The names of the install's props.
+pub(crate) fn installed_props(install: &Install) -> Vec<String> {
+    let scene = install.parse(INSTALLED, Scene::parse).unwrap_or_default();
+    let models = scene.models();
+    models.iter().map(|model| model.name().to_owned()).collect()
+}
+
 #[derive(Default)]
 pub(super) struct Props {
     /// For the track's scene.
@@ -58,12 +65,7 @@ impl Props {
             ));
             return props;
         }
-        let scene = install.parse(INSTALLED, Scene::parse).unwrap_or_default();
-        let installed: Vec<_> = scene
-            .models()
-            .iter()
-            .map(|model| model.name().to_owned())
-            .collect();
+        let installed = installed_props(install);
         let mut is_stored = vec![false; paints.len()];
         for object in objects {
             let wanted = &object.name.key["prop_".len()..];

@@ -12,7 +12,7 @@ use crate::mesh::weld_key;
 
 /// A volume reaches this far beyond its mesh, in metres, so that no car falls through a plane
 /// between two ticks, and one that drives over it is inside.
-const THICKNESS: f32 = 0.25;
+pub(crate) const THICKNESS: f32 = 0.25;
 /// Every car is tested against every edge in every tick.
 const MOST_EDGES: usize = 1000;
 

@@ -173,3 +173,16 @@ fn checkpoint_number(name: &Name) -> Option<u32> {
         number.parse().ok()
     }
 }
+
+/// `name`, with a word before it if it could otherwise give an object a role.
+pub(crate) fn plain_name(name: &str) -> String {
+    let parsed = Name::new(name);
+    let has_role = ["start", "route", "reset", "prop_", "water", "sky"]
+        .iter()
+        .any(|word| parsed.key.starts_with(word));
+    if has_role || checkpoint_number(&parsed).is_some() {
+        format!("mesh {name}")
+    } else {
+        name.to_owned()
+    }
+}

@@ -26,6 +26,8 @@ use crate::{Color, Material, Mesh, Picture, Triangle, image_file};
 /// The engine knows water by this texture and this mesh.
 const WATER: Material = Material::new("sea", 7.0);
 const WATER_MESH: &str = "pool";
+/// The meshes that hold the backs of other faces.
+pub(crate) const BACKS: &str = "added_backs";
 /// The longest edge beside the route, in metres. Edges may be longer by their distance from it.
 const LONGEST_EDGE: f32 = 7.0;
 /// Cutting long edges may add this many faces.
@@ -80,8 +82,10 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
             Error::invalid("its faces cover too much ground beside the route. Remove copies that lie on each other, or lower `scale`")
         })?;
         let paint = &paints[part.primitive.paint];
-        let material =
-            Material::new(&names[part.primitive.paint], 1.0).of(surface::of(&paint.name));
+        let material = Material {
+            surface: surface::of(&paint.name),
+            ..Material::new(&names[part.primitive.paint], 1.0)
+        };
         add_scenery(&mut model, part, paint, material, is_closed, &|face| {
             is_underside(face, &course, &ground)
         });
@@ -219,7 +223,7 @@ fn add_scenery<'a>(
     if paint.opacity == Opacity::Opaque && !is_closed {
         let mut backs = mesh.clone().flipped();
         backs.triangles.retain(|face| !is_hidden(face));
-        model.batch("backs").add(backs, lighting);
+        model.batch(BACKS).add(backs, lighting);
     }
     let casts_shadow = paint.opacity != Opacity::Translucent;
     let batch = model.batch(match [part.is_solid, casts_shadow] {

@@ -4,6 +4,8 @@ use rccars_formats::scene::Surface;
 
 use crate::import::Name;
 
+const NO_SURFACE: &str = "nosurface";
+
 /// In English, Polish and Russian. The first that a name holds wins, so `sandstone` is stone.
 const WORDS: [(Surface, &[&str]); 9] = [
     (Surface::WetSand, &["wet_sand", "wetsand", "mud"]),
@@ -27,7 +29,11 @@ const WORDS: [(Surface, &[&str]); 9] = [
 ];
 
 /// A material that names none is asphalt. One that starts with a surface's own name is that surface.
-pub(super) fn of(material: &Name) -> Surface {
+/// On paint and on unseen walls, a car feels the surface of whatever lies under them.
+pub(super) fn of(material: &Name) -> Option<Surface> {
+    if material.has_word(NO_SURFACE) || material.key == "invisible" {
+        return None;
+    }
     let leads = |surface: &Surface| {
         format!("{}_", material.key).starts_with(&format!("{}_", surface.name().replace(' ', "_")))
     };
@@ -35,7 +41,15 @@ pub(super) fn of(material: &Name) -> Surface {
         .iter()
         .find(|(_, words)| words.iter().any(|word| material.key.contains(word)));
     let leading = Surface::ALL.into_iter().find(leads);
-    leading
-        .or(named.map(|&(surface, _)| surface))
-        .unwrap_or(Surface::Asphalt)
+    let surface = leading.or(named.map(|&(surface, _)| surface));
+    Some(surface.unwrap_or(Surface::Asphalt))
+}
+
+/// The name of a material that shows `texture` and has that `surface`.
+pub(crate) fn material_name(texture: &str, surface: Option<Surface>) -> String {
+    match surface {
+        _ if of(&Name::new(texture)) == surface => texture.to_owned(),
+        Some(surface) => format!("{} {texture}", surface.name()),
+        None => format!("{texture}-{NO_SURFACE}"),
+    }
 }

@@ -3,8 +3,11 @@
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::buffer::{Target, View};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Buffer, Index, Root};
+use gltf::json::{Accessor, Buffer, Index, Node, Root, scene::UnitQuaternion};
+use rccars_formats::scene::Transform;
 use rccars_formats::{Error, Result};
+
+use super::finite;
 
 /// Chunks and buffer views start at multiples of this many bytes.
 const ALIGNMENT: usize = 4;
@@ -108,6 +111,45 @@ impl Document {
         let accessor = &mut self.root.accessors[index.value()];
         (accessor.min, accessor.max) = (extreme(f32::min), extreme(f32::max));
         index
+    }
+
+    pub(super) fn node(
+        &mut self,
+        name: &str,
+        transform: Transform,
+        parent: Option<Index<Node>>,
+    ) -> Index<Node> {
+        let transform = finite(transform);
+        let node = self.root.push(Node {
+            name: Some(name.to_owned()),
+            translation: Some(transform.position).filter(|&position| position != [0.0; 3]),
+            rotation: (transform.rotation != [0.0; 3])
+                .then(|| UnitQuaternion(transform.quaternion())),
+            scale: Some(transform.scale).filter(|&scale| scale != [1.0; 3]),
+            ..Node::default()
+        });
+        if let Some(parent) = parent {
+            self.root.nodes[parent.value()]
+                .children
+                .get_or_insert_default()
+                .push(node);
+        }
+        node
+    }
+
+    /// Makes `nodes` the file's scene.
+    pub(super) fn set_scene(&mut self, name: &str, mut nodes: Vec<Index<Node>>) {
+        if nodes.is_empty() {
+            // A glTF scene cannot be empty.
+            nodes.push(self.node(name, Transform::IDENTITY, None));
+        }
+        let scene = gltf::json::Scene {
+            name: Some(name.to_owned()),
+            nodes,
+            extensions: None,
+            extras: Default::default(),
+        };
+        self.root.scene = Some(self.root.push(scene));
     }
 
     pub(super) fn into_glb(mut self) -> Result<Vec<u8>> {

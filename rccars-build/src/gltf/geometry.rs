@@ -6,81 +6,85 @@ use gltf::json::buffer::Target;
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Index, Material, Node};
-use rccars_formats::scene::{Matrix, Mesh, PlacedMesh, Role, Skin, Triangle, Uv, Vec3};
+use rccars_formats::scene::{Matrix, Mesh, Role, Skin, Triangle, Uv, Vec3};
 
-use super::Export;
 use super::document::Document;
+use crate::Color;
 
 /// How many bones may move one vertex.
 const INFLUENCES: usize = 4;
 /// The normal of a triangle that has none, since glTF wants unit vectors.
 const UP: Vec3 = [0.0, 1.0, 0.0];
+const WHITE: [f32; 3] = [1.0; 3];
 
-impl<'a> Export<'a> {
-    /// The mesh in its own space, with a primitive for each material; `None` if it has no faces.
-    pub(super) fn geometry(
-        &mut self,
-        placed: &PlacedMesh<'a>,
-        rig: Option<&Rig>,
-    ) -> Option<Index<gltf::json::Mesh>> {
-        let mut batches = BTreeMap::<_, Batch>::new();
-        for triangle in placed.mesh.triangles() {
-            if !self.drawn_only || triangle.face.layer(Role::BASE).is_some() {
-                let material = self.materials.of(&mut self.document, placed, triangle.face);
-                batches.entry(material).or_default().add(&triangle);
-            }
-        }
-        let primitives = batches
-            .into_iter()
-            .map(|(material, batch)| batch.finish(&mut self.document, material, rig));
-        let mesh = gltf::json::Mesh {
-            name: Some(placed.name().to_owned()),
-            primitives: primitives.collect(),
-            weights: None,
-            extensions: None,
-            extras: Default::default(),
-        };
-        (!mesh.primitives.is_empty()).then(|| self.document.root.push(mesh))
-    }
+/// A mesh with a primitive for each of `batches`, unless there are none.
+pub(super) fn mesh_of(
+    document: &mut Document,
+    name: &str,
+    batches: BTreeMap<Index<Material>, Batch>,
+    rig: Option<&Rig>,
+) -> Option<Index<gltf::json::Mesh>> {
+    let primitives = batches
+        .into_iter()
+        .map(|(material, batch)| batch.finish(document, material, rig));
+    let mesh = gltf::json::Mesh {
+        name: Some(name.to_owned()),
+        primitives: primitives.collect(),
+        weights: None,
+        extensions: None,
+        extras: Default::default(),
+    };
+    (!mesh.primitives.is_empty()).then(|| document.root.push(mesh))
 }
 
 /// The triangles of one material. glTF has one index for all that a corner has.
 #[derive(Default)]
-struct Batch {
+pub(super) struct Batch {
     indices: Vec<[u32; 1]>,
-    /// By the place of the position in its mesh, and the bits of the rest.
-    known: HashMap<(u32, [u32; 7]), u32>,
+    /// By the place of the position in its mesh, and the bits of all else.
+    known: HashMap<(u32, [u32; 13]), u32>,
     sources: Vec<usize>,
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
+    colors: Vec<[f32; 3]>,
     base_uvs: Vec<Uv>,
     lightmap_uvs: Vec<Uv>,
 }
 
 impl Batch {
-    fn add(&mut self, triangle: &Triangle<'_>) {
+    pub(super) fn add(&mut self, triangle: &Triangle<'_>, normals: [Vec3; 3], tint: Color) {
         let [base, lightmap] =
             [Role::BASE, Role::LIGHTMAP].map(|role| triangle.uvs(role).unwrap_or_default());
-        let normals = triangle
-            .normals()
-            .map(|normal| if normal == [0.0; 3] { UP } else { normal });
+        let normals = normals.map(|normal| if normal == [0.0; 3] { UP } else { normal });
+        let color = tint.to_linear();
         for (corner, source) in triangle.indices().into_iter().enumerate() {
-            let [x, y, z] = normals[corner];
-            let [u, v] = base[corner];
-            let [s, t] = lightmap[corner];
-            let index = self
-                .known
-                .entry((source, [x, y, z, u, v, s, t].map(f32::to_bits)))
-                .or_insert_with(|| {
-                    self.sources.push(source as usize);
-                    self.positions.push(triangle.positions[corner]);
-                    self.normals.push([x, y, z]);
-                    self.base_uvs.push([u, v]);
-                    self.lightmap_uvs.push([s, t]);
-                    self.sources.len() as u32 - 1
-                });
-            self.indices.push([*index]);
+            let vectors = [triangle.positions[corner], normals[corner], color];
+            self.add_corner(source, vectors, [base[corner], lightmap[corner]]);
         }
+    }
+
+    /// Adds a triangle that is in no scene, without its tints.
+    pub(super) fn add_loose(&mut self, triangle: &crate::Triangle) {
+        for corner in triangle.corners {
+            let vectors = [corner.position.into(), corner.normal.into(), WHITE];
+            self.add_corner(0, vectors, [corner.uv, [0.0; 2]]);
+        }
+    }
+
+    /// `vectors` are the position, the normal and the colour, and `uvs` those of base and lightmap.
+    fn add_corner(&mut self, source: u32, vectors: [Vec3; 3], uvs: [Uv; 2]) {
+        let mut numbers = vectors.as_flattened().iter().chain(uvs.as_flattened());
+        let bits = std::array::from_fn(|_| numbers.next().map_or(0, |number| number.to_bits()));
+        let index = self.known.entry((source, bits)).or_insert_with(|| {
+            self.sources.push(source as usize);
+            self.positions.push(vectors[0]);
+            self.normals.push(vectors[1]);
+            self.colors.push(vectors[2]);
+            self.base_uvs.push(uvs[0]);
+            self.lightmap_uvs.push(uvs[1]);
+            self.sources.len() as u32 - 1
+        });
+        self.indices.push([*index]);
     }
 
     fn finish(
@@ -112,6 +116,9 @@ impl Batch {
                 document.accessor(&self.lightmap_uvs, target),
             )
         }));
+        if self.colors.iter().any(|&color| color != WHITE) {
+            attributes.push((Semantic::Colors(0), document.accessor(&self.colors, target)));
+        }
         if let Some(rig) = rig {
             let (joints, weights): (Vec<_>, Vec<_>) = self
                 .sources

@@ -4,18 +4,30 @@ mod animation;
 mod document;
 mod geometry;
 mod material;
+mod parts;
+mod track;
 
-use gltf::json::{Index, Node, scene::UnitQuaternion};
-use rccars_formats::scene::{Mesh, Model, Scene, Skeleton, Transform, finest_levels};
-use rccars_formats::{Result, Textures, Warnings};
+use std::collections::BTreeMap;
+
+use gltf::json::{Index, Material, Node};
+use rccars_formats::scene::{
+    Mesh, Model, PlacedMesh, Role, Scene, Skeleton, Transform, finest_levels,
+};
+use rccars_formats::{Install, Result, Textures, Warnings};
 
 use self::document::Document;
+use self::geometry::{Batch, Rig, mesh_of};
 use self::material::Materials;
+pub use self::parts::write_parts;
+use self::track::{LoadedTrack, Purpose, Purposes};
+use crate::Color;
+use crate::added_track::plain_name;
+use crate::math::Vec3;
 
 /// What to [`export`] of a scene.
 #[derive(Clone, Copy)]
 pub struct ExportSettings<'a> {
-    /// The name of the glTF scene.
+    /// The scene's bare name, such as `beach_1`.
     pub name: &'a str,
     /// The program that the file names as its maker.
     pub generator: &'a str,
@@ -36,22 +48,31 @@ pub struct Glb {
     pub summary: String,
 }
 
-/// `scene` with its hierarchy, textures, skins and animations.
+/// `scene`, which is one of `install`, with its hierarchy, textures, skins and animations.
 ///
 /// Lightmaps become occlusion maps, and markers and instances empty nodes. Of ground that blends
 /// two textures, the first is kept. A texture that cannot be had is a warning, and shows white.
 ///
+/// A track with its [surroundings](ExportSettings::surroundings) gets the names and the route that
+/// make the file a track of a mod.
+///
 /// # Errors
 /// If the file would be over 4 GiB.
 pub fn export(
+    install: &Install,
     scene: &Scene,
     textures: &Textures,
     settings: &ExportSettings,
     warnings: &mut Warnings,
 ) -> Result<Glb> {
+    let track = settings
+        .surroundings
+        .then(|| LoadedTrack::load(install, settings.name, scene, textures, warnings))
+        .flatten();
     let mut export = Export {
         document: Document::default(),
         materials: Materials::new(scene, textures, warnings),
+        track: track.as_ref(),
         drawn_only: settings.drawn_only,
         skinned: Vec::new(),
     };
@@ -62,7 +83,13 @@ pub fn export(
         if !outside_models.meshes.is_empty() {
             top.push(export.model(&outside_models));
         }
-        top.extend(export.places(scene));
+        if let Some(track) = &track {
+            top.extend(track.markers(scene, &mut export));
+        } else {
+            let instances = scene.instances().map(|instance| instance.node);
+            top.extend(export.empties("Markers", scene.markers().map(place)));
+            top.extend(export.empties("Instances", instances.map(place)));
+        }
     }
     for model in settings.models {
         top.push(export.model(model));
@@ -73,6 +100,7 @@ pub fn export(
 struct Export<'a> {
     document: Document,
     materials: Materials<'a>,
+    track: Option<&'a LoadedTrack<'a>>,
     drawn_only: bool,
     /// The nodes that show skinned meshes. Their bones alone move them, so they have no parent.
     skinned: Vec<Index<Node>>,
@@ -80,36 +108,51 @@ struct Export<'a> {
 
 impl<'a> Export<'a> {
     fn model(&mut self, model: &Model<'a>) -> Index<Node> {
-        let top = self.node(model.name(), Transform::IDENTITY, None);
-        let skeleton = Skeleton::new(model);
-        let finest = finest_levels(&model.meshes);
+        let is_track = self.track.is_some();
+        let mut node = |name: &str, transform, parent| {
+            if is_track {
+                self.document.node(&plain_name(name), transform, parent)
+            } else {
+                self.document.node(name, transform, parent)
+            }
+        };
+        let top = node(model.name(), Transform::IDENTITY, None);
         let mut bones = Vec::new();
         for mesh in &model.meshes {
             let parent = mesh.parent.map_or(top, |parent| bones[parent]);
-            bones.push(self.node(mesh.name(), mesh.node.transform, Some(parent)));
+            bones.push(node(mesh.name(), mesh.node.transform, Some(parent)));
         }
+        let skeleton = Skeleton::new(model);
+        let finest = finest_levels(&model.meshes);
+        let sorted = self.track.map(|track| track.sort(model));
         for (bone, mesh) in model.meshes.iter().enumerate() {
             if self.drawn_only && (!finest[bone] || mesh.node.has_flag(Mesh::COLLISION_ONLY)) {
                 continue;
             }
-            let skin = skeleton
-                .skin(bone, mesh.mesh)
-                .map(|skin| geometry::Rig::new(&skin, mesh.mesh));
-            let Some(geometry) = self.geometry(mesh, skin.as_ref()) else {
-                continue;
-            };
-            let mut node = bones[bone];
-            if let Some(rig) = skin {
-                node = self.node(
-                    &format!("{} (skin)", mesh.name()),
-                    Transform::IDENTITY,
-                    None,
-                );
-                self.document.root.nodes[node.value()].skin =
-                    Some(rig.add_to(&mut self.document, &bones));
-                self.skinned.push(node);
+            let skin = skeleton.skin(bone, mesh.mesh);
+            let rig = skin.map(|skin| Rig::new(&skin, mesh.mesh));
+            let purposes = sorted.as_ref().map(|sorted| &sorted[bone]);
+            let groups = self.batches(mesh, purposes);
+            // A name applies to all below it, so only a node with nothing else can take one.
+            let is_alone = groups.len() == 1
+                && self.document.root.nodes[bones[bone].value()]
+                    .children
+                    .is_none();
+            for (purpose, batches) in groups {
+                let name =
+                    purpose.map_or(mesh.name().to_owned(), |purpose| purpose.label(mesh.name()));
+                let geometry = mesh_of(&mut self.document, mesh.name(), batches, rig.as_ref());
+                let node = if let Some(rig) = &rig {
+                    self.skinned_node(&name, rig, &bones)
+                } else if is_alone || purpose.is_none_or(|purpose| purpose == Purpose::Scenery) {
+                    self.document.root.nodes[bones[bone].value()].name = Some(name);
+                    bones[bone]
+                } else {
+                    self.document
+                        .node(&name, Transform::IDENTITY, Some(bones[bone]))
+                };
+                self.document.root.nodes[node.value()].mesh = geometry;
             }
-            self.document.root.nodes[node.value()].mesh = Some(geometry);
         }
         for clip in skeleton.clips() {
             animation::add(
@@ -122,63 +165,76 @@ impl<'a> Export<'a> {
         top
     }
 
-    /// Empty nodes for the markers and the instances, in a group each.
-    fn places(&mut self, scene: &Scene) -> Vec<Index<Node>> {
-        let markers: Vec<_> = scene.markers().collect();
-        let instances = scene.instances().map(|instance| instance.node).collect();
-        let groups = [("Markers", markers), ("Instances", instances)];
-        let group = |(name, places): (_, Vec<&rccars_formats::scene::Node>)| {
-            let group = self.node(name, Transform::IDENTITY, None);
-            for place in places {
-                self.node(&place.name, place.transform, Some(group));
+    /// The triangles of `mesh` in its own space, by their purpose if it is a track's, and by material.
+    fn batches(
+        &mut self,
+        mesh: &PlacedMesh<'a>,
+        purposes: Option<&Purposes>,
+    ) -> BTreeMap<Option<Purpose>, BTreeMap<Index<Material>, Batch>> {
+        let mut groups = BTreeMap::<_, BTreeMap<_, Batch>>::new();
+        for (index, mut triangle) in mesh.mesh.triangles().enumerate() {
+            let purpose = purposes.map(|purposes| purposes.of_triangles[index]);
+            let is_drawn = purpose.map_or_else(
+                || {
+                    triangle.face.layer(Role::BASE).is_some()
+                        && !mesh.node.has_flag(Mesh::COLLISION_ONLY)
+                },
+                Purpose::is_drawn,
+            );
+            if self.drawn_only && !is_drawn {
+                continue;
             }
-            group
-        };
+            let (material, is_pale) =
+                self.materials
+                    .of(&mut self.document, mesh, triangle.face, is_drawn, purpose);
+            let mut normals = triangle.normals();
+            let mut tint = Color::WHITE;
+            if let Some(LoadedTrack { shading, .. }) = self.track {
+                if triangle.face.normals.is_empty() {
+                    normals = shading.normals(mesh, &triangle);
+                }
+                if is_pale {
+                    tint = shading.tint(mesh, &triangle);
+                }
+            }
+            if let Some(purposes) = purposes.filter(|_| purpose == Some(Purpose::Water)) {
+                triangle.positions = triangle
+                    .positions
+                    .map(|position| (Vec3::from(position) + purposes.water_offset).into());
+            }
+            let batch = groups.entry(purpose).or_default().entry(material);
+            batch.or_default().add(&triangle, normals, tint);
+        }
         groups
-            .into_iter()
-            .filter(|(_, places)| !places.is_empty())
-            .map(group)
-            .collect()
     }
 
-    fn node(
+    fn skinned_node(&mut self, name: &str, rig: &Rig, bones: &[Index<Node>]) -> Index<Node> {
+        let name = format!("{name} (skin)");
+        let node = self.document.node(&name, Transform::IDENTITY, None);
+        self.document.root.nodes[node.value()].skin = Some(rig.add_to(&mut self.document, bones));
+        self.skinned.push(node);
+        node
+    }
+
+    /// A group of empty nodes with these names and places, unless there are none.
+    fn empties(
         &mut self,
         name: &str,
-        transform: Transform,
-        parent: Option<Index<Node>>,
-    ) -> Index<Node> {
-        let transform = finite(transform);
-        let node = self.document.root.push(Node {
-            name: Some(name.to_owned()),
-            translation: Some(transform.position).filter(|&position| position != [0.0; 3]),
-            rotation: (transform.rotation != [0.0; 3])
-                .then(|| UnitQuaternion(transform.quaternion())),
-            scale: Some(transform.scale).filter(|&scale| scale != [1.0; 3]),
-            ..Node::default()
-        });
-        if let Some(parent) = parent {
-            self.document.root.nodes[parent.value()]
-                .children
-                .get_or_insert_default()
-                .push(node);
+        places: impl IntoIterator<Item = (String, Transform)>,
+    ) -> Option<Index<Node>> {
+        let mut group = None;
+        for (own_name, place) in places {
+            let group =
+                *group.get_or_insert_with(|| self.document.node(name, Transform::IDENTITY, None));
+            self.document.node(&own_name, place, Some(group));
         }
-        node
+        group
     }
 
     fn finish(mut self, name: &str, mut nodes: Vec<Index<Node>>) -> Result<Glb> {
         nodes.append(&mut self.skinned);
-        if nodes.is_empty() {
-            // A glTF scene cannot be empty.
-            nodes.push(self.node(name, Transform::IDENTITY, None));
-        }
-        let root = &mut self.document.root;
-        let scene = gltf::json::Scene {
-            name: Some(name.to_owned()),
-            nodes,
-            extensions: None,
-            extras: Default::default(),
-        };
-        root.scene = Some(root.push(scene));
+        self.document.set_scene(name, nodes);
+        let root = &self.document.root;
         let summary = format!(
             "{} nodes, {} meshes, {} textures, {} skins, {} animations",
             root.nodes.len(),
@@ -190,6 +246,10 @@ impl<'a> Export<'a> {
         let bytes = self.document.into_glb()?;
         Ok(Glb { bytes, summary })
     }
+}
+
+fn place(node: &rccars_formats::scene::Node) -> (String, Transform) {
+    (node.name.clone(), node.transform)
 }
 
 /// glTF has no way to write a number that is not finite.

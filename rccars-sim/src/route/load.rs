@@ -22,7 +22,7 @@ impl Route {
     ///
     /// # Errors
     /// If there are under two checkpoints, over 10,000 points, or a marker is out of this world.
-    pub(crate) fn from_scene(scene: &Scene, path: &str, warnings: &mut Warnings) -> Result<Self> {
+    pub fn from_scene(scene: &Scene, path: &str, warnings: &mut Warnings) -> Result<Self> {
         let mut leave_out = |marker: &Node, cause: &str| {
             let name = &marker.name;
             warnings.warn(format_args!(

@@ -14,10 +14,12 @@ use crate::scenes::{SceneFile, Scenes};
 /// Export a scene as binary glTF, with hierarchy, textures, skins and animations
 ///
 /// Lightmaps become occlusion maps, and markers and instances empty nodes. Of ground that blends
-/// two textures, the first is kept.
+/// two textures, the first is kept. A track gets the names and the route of a mod's track, so the
+/// file can be edited in Blender and raced with --mod.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
+  rcinfo demo gltf beach_1 my-mod/tracks/my_beach.glb
   rcinfo demo gltf beach_1 beach.glb --drawn
   rcinfo demo gltf Car car.glb --model Car1")]
 pub(crate) struct Args {
@@ -61,7 +63,13 @@ impl Args {
             surroundings: self.model.is_none(),
             drawn_only: self.drawn,
         };
-        let glb = gltf::export(&scene, &super::textures(install), &settings, warnings)?;
+        let glb = gltf::export(
+            install,
+            &scene,
+            &super::textures(install),
+            &settings,
+            warnings,
+        )?;
         output.save(&file.output(&self.out), glb.summary, &glb.bytes)
     }
 }

@@ -15,6 +15,7 @@ mod picture;
 mod repack;
 mod sb;
 mod textures;
+mod starter;
 mod unpack;
 mod zip;
 
@@ -41,6 +42,7 @@ pub(crate) enum Command {
     Coll(coll::Args),
     Obj(obj::Args),
     Gltf(gltf::Args),
+    Starter(starter::Args),
     Fog(fog::Args),
 }
 
@@ -62,6 +64,7 @@ impl Command {
             Self::Coll(args) => args.report(context),
             Self::Obj(args) => args.report(context),
             Self::Gltf(args) => args.report(context),
+            Self::Starter(args) => context.report(|_| args.run()),
             Self::Fog(args) => context.report_each(&args.track, |file, warnings| {
                 fog::run(install, file, warnings)
             }),

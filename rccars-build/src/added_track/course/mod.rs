@@ -19,7 +19,7 @@ use crate::track::{Path, PathNode, Station};
 /// A marker is set on ground within this many metres above or below it.
 const MARKER_REACH: f32 = 3.0;
 /// The shortest and the longest lap, in metres.
-const LAP_LENGTHS: std::ops::RangeInclusive<f32> = 15.0..=10_000.0;
+pub(crate) const LAP_LENGTHS: std::ops::RangeInclusive<f32> = 15.0..=10_000.0;
 /// A route alone gets a checkpoint about every so many metres.
 const CHECKPOINT_SPACING: f32 = 30.0;
 /// Checkpoints that are nearer to each other than this many metres are one too many.

@@ -2,7 +2,10 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use gltf::json::Root;
 use gltf::json::validation::Validate;
-use rccars_formats::scene::{Face, Mesh, Node, Scene, Transform};
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
+use rccars_formats::scene::{
+    Face, GridShape, Mesh, Node, Role, Scene, Surface, Texture, Transform,
+};
 use serde_json::{Value, json};
 
 use super::{Sandbox, square};
@@ -161,4 +164,48 @@ fn an_empty_scene_and_one_with_nan_are_still_valid() {
                 .contains("null")
         );
     }
+}
+
+#[test]
+fn a_track_has_light_and_the_paint_of_its_lightmap() {
+    let sandbox = Sandbox::new();
+    let light = Image::new(2, 1, vec![[200, 200, 200, 255], [200, 0, 0, 255]]).unwrap();
+    let light = Csi::encode(&light, PixelFormat::RGB888, Mips::None);
+    let tile = |name, texture, u| {
+        let mut mesh = Mesh::default();
+        let corners = [[0.0; 3], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]].map(|at| mesh.add_position(at));
+        let uvs = [[u, 0.5]; 3];
+        mesh.add_triangle(
+            corners,
+            &[(Role::BASE, texture, uvs), (Role::LIGHTMAP, 1, uvs)],
+        );
+        Node::mesh(name, mesh)
+    };
+    let mut model = Node::model("")
+        .with_children([
+            Node::texture("white", 0, Texture::default()).with_surface(Surface::Wood),
+            Node::texture("lightmap", 1, Texture::embedding(&light)),
+            Node::texture("sky_blue", 2, Texture::embedding(&Csi::white())),
+            tile("floor", 0, 0.25),
+            tile("hut", 0, 0.75),
+            tile("dome", 2, 0.25),
+        ])
+        .finished();
+    model
+        .build_collision(GridShape::default(), |mesh, _| mesh.name() != "dome")
+        .unwrap();
+    sandbox.install("huts.sb", &Scene::new([model]).to_bytes());
+
+    let glb = Glb::export(&sandbox, "huts", &[]);
+    let primitive = |name| &glb.item("meshes", &glb.node(name)["mesh"])["primitives"][0];
+    let material = |name| glb.item("materials", &primitive(name)["material"]);
+    let colours = |name| &primitive(name)["attributes"]["COLOR_0"];
+    assert_eq!(glb.floats(colours("hut"))[..3], [1.0, 0.0, 0.0]);
+    assert!(colours("floor").is_null());
+    assert_eq!(material("hut")["name"], "wood white");
+    assert!(material("sky dome")["extensions"]["KHR_materials_unlit"].is_object());
+    assert_eq!(
+        glb.node("sun")["extensions"]["KHR_lights_punctual"]["light"],
+        0
+    );
 }

@@ -7,6 +7,7 @@ mod inspect;
 mod mods;
 mod races;
 mod reading;
+mod tutorial;
 mod writing;
 
 use std::collections::BTreeMap;
