@@ -15,6 +15,7 @@ mod sky;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod water;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -30,10 +31,13 @@ pub(crate) use self::resets::THICKNESS as RESET_THICKNESS;
 pub(crate) use self::roles::plain_name;
 pub(crate) use self::scene::BACKS;
 use self::settings::Settings;
-pub(crate) use self::signs::is_sign;
+
 pub(crate) use self::surface::material_name;
 use crate::generate::{Job, Registry};
 use crate::import::GltfFile;
+
+/// The textures of what a track is given unasked, such as its hoops, start with this.
+pub(crate) const GIVEN_TEXTURES: &str = "added_";
 
 /// The notes of compiling `track`: what the modder may not have meant. Any other track has none.
 pub fn track_notes(install: &Install, track: &TrackId) -> Vec<String> {

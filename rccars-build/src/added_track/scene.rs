@@ -12,20 +12,17 @@ use super::props::Props;
 use super::roles::{Roles, Scenery};
 use super::settings::Settings;
 use super::sky::{self, SKY_TEXTURE, Weather};
-use super::{AddedTrack, faces, resets, signs, surface};
+use super::{AddedTrack, faces, resets, signs, surface, water};
 use crate::findings::Findings;
 use crate::generate::Job;
 use crate::import::{Document, GltfFile, Opacity, Paint, Primitive};
-use crate::math::{Vec3, sin, smoothstep, yaw_of};
+use crate::math::{Vec3, smoothstep, yaw_of};
 use crate::track::{
     BakeSettings, Grid, Lighting, Lightmap, SceneSettings, ShadowVolume, Stain, TrackModel,
     assemble, bake, route_nodes,
 };
 use crate::{Color, Material, Mesh, Picture, Triangle, image_file};
 
-/// The engine knows water by this texture and this mesh.
-const WATER: Material = Material::new("sea", 7.0);
-const WATER_MESH: &str = "pool";
 /// The meshes that hold the backs of other faces.
 pub(crate) const BACKS: &str = "added_backs";
 /// The longest edge beside the route, in metres. Edges may be longer by their distance from it.
@@ -98,12 +95,7 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
             Lighting::Unlit,
         );
     }
-    for Primitive { mesh, .. } in &roles.water {
-        model
-            .batch(WATER_MESH)
-            .colliding()
-            .add(water_surface(mesh), Lighting::Unlit);
-    }
+    let depths = water::add(&mut model, &roles.water, &ground);
 
     let weather = weather(&settings, roles.sun);
     let faces = model.batches.iter().flat_map(|batch| &batch.faces);
@@ -140,6 +132,16 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
                 .clone(),
         )
     };
+    let water_color = roles
+        .water
+        .first()
+        .map(|water| water::color(&paints[water.paint]));
+    // A bake has one stain, so on a track with water the mottling is a trace of the deep.
+    let mottle = if water_color.is_some() { 0.25 } else { 1.0 };
+    let stain = |position: [f32; 3], normal| {
+        let murk = depths.murk(position.into(), &ground);
+        murk.max(mottle * mottling(position, normal))
+    };
     let lighting = BakeSettings {
         daylight: weather.daylight(),
         shadows: (!job.is_draft()).then(|| shadow_volume(&course.bounds, &bounds)),
@@ -150,8 +152,8 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
         detail: 2.2,
         most_texels: if job.is_draft() { 0 } else { MOST_TEXELS },
         stain: Some(Stain {
-            color: Color::grey(0.8),
-            strength: &mottling,
+            color: water_color.map_or(Color::grey(0.8), water::deep),
+            strength: &stain,
         })
         .filter(|_| !job.is_draft()),
     };
@@ -160,12 +162,7 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
 
     let mut embedded = used_textures(&model, &paints, [&names, &sky_names]);
     embedded.extend(signs::textures());
-    embedded.extend(
-        roles
-            .water
-            .first()
-            .map(|water| (WATER.texture, water_texture(&paints[water.paint]))),
-    );
+    embedded.extend(water_color.iter().flat_map(|&color| water::textures(color)));
     embedded.push((SKY_TEXTURE, sky_texture(track, &settings, &weather)?));
     let scene = write(&model, &lightmap, &embedded, &paints, &names, &ground)?;
     Ok(vec![
@@ -243,37 +240,6 @@ fn is_underside(face: &Triangle, course: &Course, ground: &Ground) -> bool {
     let lies_on_ground = || ground.track.cast(centre - UP * 0.002, -UP, 0.1).is_some();
     face.area_normal().normalize().y < -0.9
         && (centre.y < course.bounds.min.y + 0.1 || lies_on_ground())
-}
-
-/// The level faces of a plane, or the top of a body, facing up.
-fn water_surface(mesh: &Mesh<'static>) -> Mesh<'static> {
-    let level = |mut mesh: Mesh<'static>| {
-        mesh.triangles
-            .retain(|face| face.area_normal().normalize().y > 0.5);
-        mesh
-    };
-    let top = Some(level(mesh.clone())).filter(|top| !top.triangles.is_empty());
-    top.unwrap_or_else(|| level(mesh.clone().flipped()))
-        .made_of(WATER)
-}
-
-/// Ripples in the colour of the modder's water, or in blue if that is white or grey.
-fn water_texture(paint: &Paint) -> Csi {
-    let [red, green, blue, _] = paint.picture.nearest([0.5; 2]);
-    let is_grey = red.abs_diff(green).max(green.abs_diff(blue)) < 8;
-    let color = if is_grey {
-        Color::hex(0x2F7FA8)
-    } else {
-        Color::from_bytes([red, green, blue, u8::MAX])
-    };
-    let ripples = Picture::from_fn(256, 256, |u, v| {
-        let wave =
-            |across: f32, down: f32, phase: f32| sin(360.0 * (across * u + down * v) + phase);
-        let height = wave(7.0, 3.0, 80.0 * wave(1.0, -4.0, 0.0))
-            + wave(-4.0, 9.0, 90.0 * wave(5.0, 2.0, 0.0));
-        (color * (1.0 + 0.05 * height)).mix(Color::WHITE, 0.25 * smoothstep(1.3, 2.0, height))
-    });
-    ripples.to_csi()
 }
 
 /// Faint patches on level faces, without which a plain colour gives no feeling of speed.

@@ -21,11 +21,6 @@ const PAINT_HEIGHT: f32 = 0.012;
 /// The side of a square of the finish line, in metres.
 const SQUARE: f32 = 0.25;
 
-/// Whether `texture` is that of the finish line or of a checkpoint.
-pub(crate) fn is_sign(texture: &str) -> bool {
-    [CHEQUERS, STRIPES, TARGET].contains(&texture)
-}
-
 pub(super) fn textures() -> [(&'static str, Csi); 3] {
     let chequers = Picture::from_fn(64, 64, |u, v| {
         Color::grey(if (u < 0.5) == (v < 0.5) { 0.97 } else { 0.08 })

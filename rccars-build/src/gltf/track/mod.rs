@@ -152,7 +152,7 @@ impl<'a> LoadedTrack<'a> {
             Purpose::Water
         } else if texture.is_sky() {
             Purpose::Sky
-        } else if added_track::is_sign(texture.name())
+        } else if texture.name().starts_with(added_track::GIVEN_TEXTURES)
             || (mesh.name().contains("ACP") && mesh.is_decal(triangle.face))
         {
             Purpose::Marking

@@ -160,3 +160,21 @@ fn the_starter_track_races_and_shows_its_edits() {
 
     sandbox.assert_refused(&["starter", "my-mod"], "exists with other content");
 }
+
+#[test]
+fn the_starter_car_races_and_shows_its_edits() {
+    let sandbox = Sandbox::with_yard();
+    sandbox.report(0, &["starter", "my-mod"]);
+    let top_speed = || {
+        let lap = sandbox.lap("beach_1", &["my_car", "--mod", "my-mod"]);
+        assert!(lap["lap_time"].is_number(), "{lap}");
+        number(&lap["top_speed_kmh"])
+    };
+    assert!(top_speed() > 28.0);
+    sandbox.edit_text(
+        "my-mod/cars/my_car.toml",
+        "top_speed_kmh = 30",
+        "top_speed_kmh = 15",
+    );
+    assert!(top_speed() < 22.0);
+}
