@@ -19,7 +19,7 @@ use crate::import::{Document, GltfFile, Opacity, Paint, Primitive};
 use crate::math::{Vec3, smoothstep, yaw_of};
 use crate::track::{
     BakeSettings, Grid, Lighting, Lightmap, SceneSettings, ShadowVolume, Stain, TrackModel,
-    assemble, bake, route_nodes,
+    assemble, bake, even_route_nodes,
 };
 use crate::{Color, Material, Mesh, Picture, Triangle, image_file};
 
@@ -112,11 +112,10 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
             .nodes
             .push(Node::marker("SUN_AF", Transform::at(sun.into())));
     }
-    model.nodes.extend(route_nodes(
+    model.nodes.extend(even_route_nodes(
         &course.path,
         &course.start,
         &course.checkpoints,
-        &|_| 0.0,
     ));
     model.nodes.extend(
         (1..)

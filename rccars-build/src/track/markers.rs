@@ -8,6 +8,8 @@ use super::{Path, Station};
 /// tilted so far that a straight piece would stray from it by [`MARKER_STRAY`] metres.
 const MARKER_SPACING: f32 = 14.0;
 const MARKER_STRAY: f32 = 0.3;
+/// Metres between evenly spaced markers.
+const EVEN_SPACING: f32 = 4.0;
 /// Metres by which a corridor is wider than the route on each side.
 const VERGE: f32 = 2.0;
 
@@ -34,6 +36,25 @@ pub fn route_nodes(
     start: &Station,
     checkpoints: &[Station],
     ground: &dyn Fn([f32; 2]) -> f32,
+) -> [Node; 2] {
+    nodes(path, start, checkpoints, ground, guides)
+}
+
+/// Like [`route_nodes`] for a `path` that has its own heights, with evenly spaced sub-markers. A
+/// driver's curve through uneven ones has kinks, which cost it speed on wide roads.
+pub(crate) fn even_route_nodes(path: &Path, start: &Station, checkpoints: &[Station]) -> [Node; 2] {
+    nodes(path, start, checkpoints, &|_| 0.0, |path, from, to| {
+        let stations = path.every(EVEN_SPACING, from, to);
+        stations[1..stations.len() - 1].to_vec()
+    })
+}
+
+fn nodes(
+    path: &Path,
+    start: &Station,
+    checkpoints: &[Station],
+    ground: &dyn Fn([f32; 2]) -> f32,
+    guides: fn(&Path, f32, f32) -> Vec<Station>,
 ) -> [Node; 2] {
     let pose = |station: &Station| {
         let floor = if station.raised {

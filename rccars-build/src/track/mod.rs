@@ -23,6 +23,7 @@ pub use assemble::{SceneSettings, assemble};
 pub use grid::Grid;
 pub use laps::{LapError, LapRecorder, LapSpec, REFERENCE_SKILL};
 pub use light::{BakeSettings, Daylight, Lightmap, ShadowVolume, Stain, Terrain, bake};
+pub(crate) use markers::even_route_nodes;
 pub use markers::route_nodes;
 pub use model::{Batch, Face, Lighting, Mask, PointLight, TrackModel, Uvs};
 pub use path::{Path, PathNode, Station};

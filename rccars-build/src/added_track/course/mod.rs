@@ -28,6 +28,8 @@ const CLOSEST_CHECKPOINTS: f32 = 0.5;
 const FURTHEST_FROM_ROUTE: f32 = 8.0;
 /// Metres from the start to the line, unless the track has a `start`.
 const RUN_UP: f32 = 2.0;
+/// The materials under the way within this many metres along it are those of the road.
+const PATCH: usize = 8;
 /// A car can jump a gap of this many metres.
 const WIDEST_GAP: usize = 4;
 const MODIFIERS: &str = "If the road uses modifiers, tick Apply Modifiers in the export.";
@@ -112,12 +114,15 @@ impl Course {
         let line = guide.checkpoints[first];
 
         let point = |step: usize| guide.points[(line + step) % count];
+        let paints: Vec<_> = (0..count)
+            .map(|step| ground.floor_near(point(step), 0.5).map(|floor| floor.paint))
+            .collect();
         let half_width = |step: usize| {
-            half_width(
-                point(step),
-                point(step + 1) - point(step + count - 1),
-                ground,
-            )
+            // A road may be a patchwork, so all that the way runs over nearby counts as road.
+            let nearby =
+                (0..=2 * PATCH).map(|ahead| paints[(step + ahead + count - PATCH) % count]);
+            let forward = point(step + 1) - point(step + count - 1);
+            half_width(point(step), forward, &nearby.collect::<Vec<_>>(), ground)
         };
         // The driver takes a marker's width for the whole road's, and the path holds half of that.
         let node = |step: usize| {
@@ -158,19 +163,19 @@ impl Course {
     }
 }
 
-/// Metres from `point` to where its material or the open ground ends, on the nearer side.
-fn half_width(point: Vec3, forward: Vec3, ground: &Ground) -> f32 {
+/// Metres from `point` to where the materials of the `road` or the open ground end, on the nearer side.
+fn half_width(point: Vec3, forward: Vec3, road: &[Option<usize>], ground: &Ground) -> f32 {
     const STEP: f32 = 0.25;
     let left = unit(UP.cross(&forward));
     let paint = |point| ground.floor_near(point, 0.5).map(|floor| floor.paint);
-    let own = paint(point);
+
     let is_road = |aside: f32| {
-        paint(point + left * aside) == own
+        road.contains(&paint(point + left * aside))
             && !ground
                 .track
                 .crosses(point + UP * 0.3, point + UP * 0.3 + left * aside)
     };
-    let reaches = (3..12).map(|step| STEP * step as f32);
+    let reaches = (3..=12).map(|step| STEP * step as f32);
     reaches
         .take_while(|&reach| is_road(reach) && is_road(-reach))
         .last()

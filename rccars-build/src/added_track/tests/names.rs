@@ -61,7 +61,7 @@ fn a_word_in_a_material_sets_the_surface() {
     for (name, expected) in cases {
         assert_eq!(
             surface::of(&crate::import::Name::new(name)),
-            expected,
+            Some(expected),
             "{name}"
         );
     }
