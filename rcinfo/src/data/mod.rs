@@ -14,8 +14,8 @@ mod pack;
 mod picture;
 mod repack;
 mod sb;
-mod textures;
 mod starter;
+mod textures;
 mod unpack;
 mod zip;
 

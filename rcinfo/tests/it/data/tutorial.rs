@@ -1,5 +1,8 @@
 //! The manual's recipes for tracks: the starter mod, editing an exported track, and sharing.
 
+use rccars_build::gltf::write_parts;
+use rccars_build::shapes::{lathe, panel};
+use rccars_build::{Mod, Part};
 use rccars_demo::Generation;
 use rccars_formats::scene::{GridShape, Instance, Node, Scene, Transform, Volume};
 use rccars_formats::{Install, Warnings};
@@ -177,4 +180,37 @@ fn the_starter_car_races_and_shows_its_edits() {
         "top_speed_kmh = 15",
     );
     assert!(top_speed() < 22.0);
+}
+
+/// Blender exports an extruded circle as an upright band.
+#[test]
+fn a_plane_and_a_circle_are_a_track_that_can_be_shared() {
+    let sandbox = Sandbox::with_yard();
+    let plane = panel(60.0, 60.0).pitched(-90.0).at(0.0, 0.0, 30.0);
+    let circle = lathe(&[(15.0, -0.1), (15.0, 0.1)], 48);
+    let road = lathe(&[(17.0, 0.0), (13.0, 0.0)], 48);
+    let mut parts = vec![
+        Part::new("Plane", plane.textured("grass")),
+        Part::new("route", circle),
+    ];
+    let export = |parts: &[Part]| {
+        let glb = write_parts("Scene", parts, &|_| Ok(None)).unwrap();
+        sandbox.write("my-mod/tracks/ring.glb", &glb);
+    };
+    let seconds_on = |surface: &str, path: &str| {
+        number(&sandbox.lap("ring", &["--mod", path])["seconds_on"][surface])
+    };
+    export(&parts);
+    assert!(seconds_on("Grass", "my-mod") > 10.0);
+    parts.push(Part::new("road", road.textured("asphalt")));
+    export(&parts);
+    let on_the_road = seconds_on("Asphalt", "my-mod");
+    assert!(on_the_road > 10.0);
+
+    sandbox.write("my-mod/mod.toml", b"name = \"Island pack\"\n");
+    sandbox.report(0, &["zip", "my-mod", "my-mod.zip"]);
+    std::fs::remove_dir_all(sandbox.path("my-mod")).unwrap();
+    assert_eq!(seconds_on("Asphalt", "my-mod.zip"), on_the_road);
+    let shared = Mod::open(&sandbox.path("my-mod.zip")).unwrap();
+    assert_eq!(shared.manifest().name.as_deref(), Some("Island pack"));
 }
