@@ -27,8 +27,8 @@ pub(crate) struct Cli {
     #[arg(short, long, value_name = "FOLDER")]
     pub(crate) game: Option<PathBuf>,
 
-    /// Lay a folder over the install; a later one wins
-    #[arg(long = "mod", value_name = "FOLDER")]
+    /// Lay a folder, a zip or a .glb over the install and its other mods; a later one wins
+    #[arg(long = "mod", value_name = "PATH")]
     pub(crate) mods: Vec<PathBuf>,
 
     /// beach_1 to beach_4, country_1 to country_4, urban_1, urban_2 or an added track
@@ -40,7 +40,7 @@ pub(crate) struct Cli {
     #[arg(long, value_parser = car)]
     pub(crate) car: Option<CarId>,
 
-    /// The number of laps [default: 3]
+    /// The number of laps [default: 3, or what an added track suggests]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
     pub(crate) laps: Option<u32>,
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
+use rccars_build::Mod;
 use rccars_demo::Generation;
 use rccars_formats::catalog::{CarId, CarModel, TrackId, TrackInfo};
 use rccars_formats::text::Language;
@@ -12,6 +13,7 @@ use rccars_fx::ui::Kit;
 use rccars_sim::career::CareerRules;
 
 use crate::locate;
+use crate::mods::{self, Entry, Excerpt};
 
 /// Cheap to clone, for loading on another thread.
 #[derive(Clone, Debug)]
@@ -19,9 +21,13 @@ pub(crate) struct Content {
     /// The game with its mods.
     pub(crate) install: Install,
     pub(crate) unmodded: Install,
-    /// The files of the mods alone, and where those lie.
-    pub(crate) mods: Install,
-    pub(crate) mod_folders: Vec<PathBuf>,
+    /// The mods that lie over the game, lowest first, and their [`mods::revision`].
+    pub(crate) layers: Vec<Entry>,
+    pub(crate) revision: u64,
+    /// Whether added tracks lack their shadows.
+    pub(crate) is_draft: bool,
+    /// The one that was asked for, if any.
+    pub(crate) language: Option<String>,
     pub(crate) kit: Arc<Kit>,
     pub(crate) rules: CareerRules,
     /// The retail ones in championship order, then the added ones. It is never empty.
@@ -42,39 +48,114 @@ impl Content {
         generation: Generation,
         language: Option<&str>,
     ) -> Result<Self> {
-        let install = rccars_build::with_mods(unmodded.clone(), mods, &generation)?;
+        let original = unmodded.folder().and_then(|_| locate::original_language());
+        let language = language.map(str::to_owned).or(original);
+        let content = Self::new(unmodded, mods::open_named(mods)?, generation, language);
         ensure!(
-            !install.tracks().is_empty(),
+            !content.tracks.is_empty(),
             "{} has no tracks in RCCarsDB. Reinstall the game, or name another folder",
-            unmodded.folder().unwrap_or(Path::new("the game")).display()
+            content
+                .unmodded
+                .folder()
+                .unwrap_or(Path::new("the game"))
+                .display()
         );
+        Ok(content)
+    }
+
+    fn new(
+        unmodded: Install,
+        mut layers: Vec<Entry>,
+        generation: Generation,
+        language: Option<String>,
+    ) -> Self {
+        let install = lay(&unmodded, &mut layers, &generation);
         log::info!(
             "install: {:?}, {} tracks, {} mods",
             install.edition(),
             install.tracks().len(),
-            mods.len()
+            layers.len()
         );
         let mut warnings = Warnings::new();
         let rules = CareerRules::load(&install, &mut warnings);
         let describe = |id| TrackInfo::load(&install, id, &mut warnings);
         let tracks = install.tracks().iter().map(describe).collect();
         log_all(&warnings);
-        let original = install.folder().and_then(|_| locate::original_language());
-        Ok(Self {
-            kit: load_kit(&install, language.or(original.as_deref())),
+        Self {
+            kit: load_kit(&install, language.as_deref()),
             tracks,
             rules,
             install,
             unmodded,
-            mods: (mods.iter())
-                .try_fold(Install::from_source(MemorySource::new()), Install::with_mod)?,
-            mod_folders: mods.to_vec(),
+            revision: mods::revision(&layers),
+            layers,
+            is_draft: false,
+            language,
             generation,
-        })
+        }
+    }
+
+    /// The same game with other mods.
+    pub(crate) fn with_layers(self, layers: Vec<Entry>) -> Self {
+        if mods::revision(&layers) == self.revision {
+            return self;
+        }
+        let content = Self::new(
+            self.unmodded.clone(),
+            layers,
+            self.generation.clone(),
+            self.language.clone(),
+        );
+        // A game whose only tracks were a mod's keeps their names, so that the menus have one.
+        if content.tracks.is_empty() {
+            Self {
+                tracks: self.tracks,
+                ..content
+            }
+        } else {
+            content
+        }
+    }
+
+    /// The same, with added tracks that are quick to compile. The opponents' laps and the map of
+    /// a track can be taken from `earlier` content, which saves making them too.
+    pub(crate) fn draft(mut self, earlier: Option<(&Self, &TrackId)>) -> Self {
+        self.install = lay(&self.unmodded, &mut self.layers, &self.generation.draft());
+        if let Some((earlier, track)) = earlier {
+            let map = earlier.track(track).and_then(|track| track.map.as_ref());
+            let is_map = |name: &str| map.is_some_and(|map| map.texture.eq_ignore_ascii_case(name));
+            let slow = Excerpt::of(&earlier.install, |path| {
+                path.is_in("CarProfiles") || is_map(path.stem())
+            });
+            self.install = self.install.with_source(slow);
+        }
+        self.kit = load_kit(&self.install, self.language.as_deref());
+        self.is_draft = true;
+        self
+    }
+
+    /// The mod whose track of this name is played.
+    pub(crate) fn mod_of(&self, track: &TrackId) -> Option<&Entry> {
+        self.layers
+            .iter()
+            .rfind(|entry| entry.opened.is_ok() && entry.tracks.contains(track))
+    }
+
+    /// The mods that work, lowest first.
+    pub(crate) fn mods(&self) -> impl Iterator<Item = &Mod> {
+        self.layers.iter().flat_map(|entry| &entry.opened)
+    }
+
+    /// The files of the mods alone, as far as they may change the retail rules.
+    pub(crate) fn rule_mods(&self) -> Install {
+        let nothing = Install::from_source(MemorySource::new());
+        self.mods()
+            .fold(nothing, |files, layer| layer.lay_rules_over(files))
     }
 
     pub(crate) fn set_language(&mut self, language: &str) {
         self.kit = load_kit(&self.install, Some(language));
+        self.language = Some(language.to_owned());
     }
 
     /// Reads the fees, prizes and prices again, after their file may have been edited.
@@ -123,6 +204,22 @@ impl Content {
         let added = car.added().and_then(|name| self.rules.added_car(name));
         added.map_or(rccars_sim::PAINTS, |car| car.paints)
     }
+}
+
+/// `game` with `layers` over it. One that cannot be laid is left out, and keeps the error.
+fn lay(game: &Install, layers: &mut [Entry], generation: &Generation) -> Install {
+    let mut install = game.clone();
+    for entry in layers {
+        let Ok(opened) = &entry.opened else { continue };
+        match opened.lay_over(install.clone(), generation) {
+            Ok(modded) => install = modded,
+            Err(error) => {
+                log::warn!("the mod {} is left out: {error}", entry.title);
+                entry.opened = Err(error);
+            }
+        }
+    }
+    install
 }
 
 fn load_kit(install: &Install, language: Option<&str>) -> Arc<Kit> {

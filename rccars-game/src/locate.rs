@@ -122,6 +122,11 @@ fn install_around(path: &Path) -> Option<PathBuf> {
 
 /// In the order of their names, with the hidden ones last.
 pub(crate) fn subfolders(folder: &Path) -> Vec<PathBuf> {
+    entries_in(folder, Path::is_dir)
+}
+
+/// The same for any files and folders that are wanted.
+pub(crate) fn entries_in(folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder)
         .into_iter()
         .flatten()
@@ -129,7 +134,7 @@ pub(crate) fn subfolders(folder: &Path) -> Vec<PathBuf> {
         .take(MOST_ENTRIES);
     let mut folders: Vec<_> = entries
         .map(|entry| entry.path())
-        .filter(|path| path.is_dir())
+        .filter(|path| is_wanted(path))
         .collect();
     folders.sort_by_cached_key(|folder| {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();

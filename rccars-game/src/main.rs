@@ -14,6 +14,7 @@ mod game;
 mod input;
 mod locate;
 mod menu;
+mod mods;
 mod notices;
 mod session;
 mod sound;

@@ -29,7 +29,12 @@ impl Notices {
 
     /// Takes over those that another thread has gathered, and logged.
     pub(crate) fn append(&mut self, mut other: Self) {
+        other.queue.retain(|message| !self.queue.contains(message));
         self.queue.append(&mut other.queue);
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.queue.is_empty()
     }
 
     fn add(&mut self, level: log::Level, message: String) {

@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use rccars_audio::{Bank, MenuCue, MenuSound, Speakers, Voice, Volumes};
+use rccars_formats::catalog::TrackInfo;
+use rccars_formats::command::MusicTrack;
 use rccars_formats::{Install, Warnings};
 
 use crate::content::log_all;
@@ -18,6 +20,8 @@ pub(crate) struct Sound {
     style: Option<MusicStyle>,
     /// Whether they have been given this install's music.
     has_music: bool,
+    /// The piece to change to, until the speakers have been told.
+    piece: Option<String>,
 }
 
 impl Sound {
@@ -33,6 +37,7 @@ impl Sound {
             speakers,
             style: None,
             has_music: false,
+            piece: None,
         }
     }
 
@@ -41,6 +46,24 @@ impl Sound {
         if self.bank.is_some() {
             *self = Self::new(install, self.speakers.take());
         }
+    }
+
+    /// The same after a mod has changed. The music plays on, unless there are other pieces now.
+    pub(crate) fn reload(&mut self, install: &Install, earlier: &Install) {
+        let pieces = |install| {
+            Install::list(install, "Tracks")
+                .filter(|path| MusicTrack::EXTENSIONS.contains(&path.extension()))
+        };
+        let has_music = self.has_music && pieces(install).eq(pieces(earlier));
+        let style = self.style;
+        self.switch_to(install);
+        self.has_music = has_music;
+        self.style = style;
+    }
+
+    /// Changes to the piece of music that a track names, if it names one.
+    pub(crate) fn play_music_of(&mut self, track: &TrackInfo) {
+        self.piece.clone_from(&track.music);
     }
 
     /// Where a race gets its sounds from, if there is to be sound.
@@ -73,6 +96,9 @@ impl Sound {
         if sound.music.0 > 0 && !std::mem::replace(&mut self.has_music, true) {
             speakers.play_music(install);
         }
+        if let Some(piece) = self.piece.take_if(|_| self.has_music) {
+            speakers.play_piece(&piece);
+        }
         let volumes = Volumes::from_sliders(sound.effects.0, sound.music.0, race.is_some());
         speakers.play(
             self.menu.voices().iter().chain(race.unwrap_or_default()),
@@ -86,6 +112,12 @@ impl Sound {
             .as_mut()
             .map(Speakers::take_warnings)
             .unwrap_or_default()
+    }
+
+    /// The piece that waits for speakers, which tests have none of.
+    #[cfg(test)]
+    pub(crate) fn piece(&self) -> Option<&str> {
+        self.piece.as_deref()
     }
 
     #[cfg(test)]

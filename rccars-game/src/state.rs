@@ -1,16 +1,18 @@
 //! All that the menus show and change.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
-use rccars_formats::catalog::{CarId, CarName, TrackInfo, TrackSlot};
+use rccars_formats::catalog::{CarId, CarName, TrackId, TrackInfo, TrackSlot};
 use rccars_sim::career::{Profile, RecordKind, Refusal, Stage};
-use rccars_sim::{GhostKind, Mode, PlayerSetup, RaceSetup};
+use rccars_sim::{GhostKind, MAX_LAPS, Mode, PlayerSetup, RaceSetup};
 
 use crate::content::Content;
 use crate::input::{KeyLabels, Scheme};
 use crate::locate::Search;
+use crate::mods::{Inspections, Mods};
 use crate::notices::Notices;
-use crate::store::{Document, Folders, Options, Players, Saver, Saves};
+use crate::store::{Document, Folders, Options, Players, Saver, Saves, records_id};
 
 /// Choices that last only while the game runs.
 #[derive(Clone, Debug)]
@@ -30,6 +32,11 @@ pub(crate) struct Plans {
     pub(crate) search: Search,
     /// The folder being browsed, and the page of its list.
     pub(crate) browsed: (PathBuf, usize),
+    /// The page of the list of mods, and that of a long text.
+    pub(crate) mods_page: usize,
+    pub(crate) text_page: usize,
+    /// The laps chosen for tracks that suggest a number of their own.
+    pub(crate) laps: HashMap<TrackId, u32>,
 }
 
 impl Default for Plans {
@@ -49,6 +56,9 @@ impl Default for Plans {
             letter: 'A',
             search: Search::default(),
             browsed: Default::default(),
+            mods_page: 0,
+            text_page: 0,
+            laps: HashMap::new(),
         }
     }
 }
@@ -56,6 +66,8 @@ impl Default for Plans {
 #[derive(Debug)]
 pub(crate) struct State {
     pub(crate) content: Content,
+    pub(crate) mods: Mods,
+    pub(crate) inspections: Inspections,
     pub(crate) folders: Folders,
     pub(crate) options: Options,
     pub(crate) saves: Saves,
@@ -82,6 +94,9 @@ impl State {
         options.controls.complete();
         let last_played = options.game_folder.clone();
         let content = open(&mut options, &mut notices)?;
+        let named = content.layers.iter().filter(|entry| entry.name.is_none());
+        let mods = Mods::open(&folders, &Vec::from_iter(named.cloned()), &mut notices);
+        let content = content.with_layers(mods.enabled().cloned().collect());
         import_options(&content, &mut options);
         let mut saves = Saves::plain(folders.data(), &content, &last_played, &mut notices);
         saves = if has_menus {
@@ -92,6 +107,8 @@ impl State {
         Ok(Self {
             players: Players::open(&saves, &content, &last_played, &mut notices),
             content,
+            mods,
+            inspections: Inspections::default(),
             folders,
             options,
             saves,
@@ -106,6 +123,8 @@ impl State {
 
     /// Changes to another install and its players. Call it before the options name that install.
     pub(crate) fn switch_to(&mut self, content: Content) {
+        let content = content.with_layers(self.mods.enabled().cloned().collect());
+        self.inspections = Inspections::default();
         import_options(&content, &mut self.options);
         let last_played = &self.options.game_folder;
         let saves = Saves::plain(
@@ -119,8 +138,17 @@ impl State {
         self.open_saves(saves);
     }
 
-    /// Changes to the players under other rules.
-    pub(crate) fn open_saves(&mut self, saves: Saves) {
+    /// Changes to the prizes, prices and players of `saves`, if those are of other rules.
+    pub(crate) fn follow_rules(&mut self, saves: Saves) {
+        if saves.folder != self.saves.folder {
+            self.notices
+                .inform("The game's files have changed, and with them its rules and records.");
+            self.content.reload_rules();
+            self.open_saves(saves);
+        }
+    }
+
+    fn open_saves(&mut self, saves: Saves) {
         self.save();
         self.saver.flush();
         let last_played = &self.options.game_folder;
@@ -131,6 +159,7 @@ impl State {
     /// Queues whatever has changed for writing.
     pub(crate) fn save(&mut self) {
         self.players.save(&self.saver);
+        self.mods.save(&self.saver);
         self.options_file.save(&self.options, &self.saver);
     }
 
@@ -149,7 +178,22 @@ impl State {
             .unwrap_or(&self.content.tracks[0])
     }
 
-    /// The same for the championship, in which the first track stands in for an added one.
+    /// The laps for the player's track, if that suggests a number: the player's choice for it, or else that.
+    pub(crate) fn own_laps(&self) -> Option<u32> {
+        let track = self.track();
+        suggested_laps(track).map(|laps| *self.plans.laps.get(&track.id).unwrap_or(&laps))
+    }
+
+    /// What a track's records are kept under. For an added one, that is unknown until it has compiled.
+    pub(crate) fn records_id(&self, track: &TrackId) -> Option<TrackId> {
+        if track.slot().is_some() {
+            return Some(track.clone());
+        }
+        let inspection = self.inspections.of(track)?.as_ref().ok()?;
+        Some(records_id(track, inspection.fingerprint))
+    }
+
+    /// The same as [`track`](Self::track) for the championship, in which the first track stands in for an added one.
     pub(crate) fn championship_track(&self) -> &TrackInfo {
         Some(self.track())
             .filter(|track| track.id.slot().is_some())
@@ -177,8 +221,17 @@ impl State {
             Mode::Championship | Mode::Training => self.championship_track(),
             Mode::Quick | Mode::Ghost(_) | Mode::Gap { .. } => self.track(),
         };
-        self.content.rules.race(self.profile(), &track.id, mode)
+        let mut setup = self.content.rules.race(self.profile(), &track.id, mode)?;
+        if mode == Mode::Quick {
+            setup.laps = self.own_laps().unwrap_or(setup.laps);
+        }
+        Ok(setup)
     }
+}
+
+/// The number of laps that a track's maker suggests, if a race can have it.
+pub(crate) fn suggested_laps(track: &TrackInfo) -> Option<u32> {
+    track.laps.filter(|laps| (1..=MAX_LAPS).contains(laps))
 }
 
 fn import_options(content: &Content, options: &mut Options) {

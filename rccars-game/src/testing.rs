@@ -52,6 +52,12 @@ pub(crate) fn grip_mod(grip: i32) -> TempDir {
     folder_with(&[("Settings/tires1.ini", &tyres.to_text().unwrap())])
 }
 
+/// A `Scripts/championship.ini` by which the first track pays nothing.
+pub(crate) fn no_prizes() -> Vec<u8> {
+    let keys = ["Place1", "Place2", "Place3"].map(|key| format!("{key}(int) = 0\n"));
+    format!("Section Keys \"Track1\"\n{}End\n", keys.concat()).into_bytes()
+}
+
 /// A mod of the first track's scene.
 pub(crate) fn scene_mod(change: impl FnOnce(&mut Scene)) -> TempDir {
     let path = content().tracks[0].id.scene_path();

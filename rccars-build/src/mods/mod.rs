@@ -188,6 +188,11 @@ impl Mod {
         install.with_source(Layer::of_rules(self))
     }
 
+    /// Its own files as the modder saved them, under their paths inside it.
+    pub fn files(&self) -> &Install {
+        &self.files
+    }
+
     /// The files that belong in its zip, which are all but an editor's own and other zips.
     pub fn shared_files(&self) -> impl Iterator<Item = &AssetPath> {
         self.paths().filter(|path| path.extension() != "zip")

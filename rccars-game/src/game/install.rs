@@ -87,15 +87,21 @@ impl Game {
                 .notices
                 .warn("Leave the race before you change the game.");
         }
-        let content = match open(path, &self.cli, &self.state.options) {
+        // The mods are laid over it as they are now, and not as the command line found them.
+        let cli = Cli {
+            mods: Vec::new(),
+            ..self.cli.clone()
+        };
+        let content = match open(path, &cli, &self.state.options) {
             Ok(content) => content,
             Err(error) => return self.state.notices.warn(format!("{error:#}")),
         };
         self.close_race();
 
-        self.sound.switch_to(&content.install);
+        self.reloading = Default::default();
         self.state.notices.inform(now_playing(&content));
         self.state.switch_to(content);
+        self.sound.switch_to(&self.state.content.install);
         remember(&self.state.content, &mut self.state.options);
         self.state.save();
         self.view.reset();

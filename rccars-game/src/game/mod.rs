@@ -1,8 +1,10 @@
 //! The game as a whole, with no window: inputs and time go in, and a frame comes out.
 
+mod dropping;
 mod install;
 mod mode;
 mod racing;
+mod reloading;
 mod results;
 #[cfg(test)]
 mod tests;
@@ -17,12 +19,14 @@ use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
 
 use self::mode::Mode;
+use self::reloading::Reloading;
 use crate::cli::Cli;
 use crate::input::{Held, Input, PadInput};
 use crate::menu::{Menu, MenuView, Request, Screen};
+use crate::mods::Watcher;
 use crate::session::{Plan, Session};
 use crate::sound::Sound;
-use crate::state::State;
+use crate::state::{State, suggested_laps};
 use crate::store::{Folders, replays};
 
 /// What the game wants of the window and the devices, until they take it.
@@ -31,10 +35,21 @@ pub(crate) struct WindowRequests {
     /// To end the program, with this result.
     pub(crate) exit: Option<Result<()>>,
     pub(crate) screenshot: bool,
-    /// To open a folder picker, whose answer comes back as [`Input::Picked`].
-    pub(crate) folder_picker: bool,
+    /// To open one of the desktop's pickers.
+    pub(crate) picker: Option<Pick>,
+    /// To have the desktop show the mods folder.
+    pub(crate) shows_mods_folder: bool,
     /// Gamepads to shake, each with a strength from 0 to 1.
     pub(crate) rumble: Vec<(usize, f32)>,
+}
+
+/// What a picker asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pick {
+    /// The answer comes back as [`Input::Picked`].
+    GameFolder,
+    /// A file that is chosen comes back as [`Input::Dropped`].
+    Mod,
 }
 
 pub(crate) struct Game {
@@ -49,6 +64,8 @@ pub(crate) struct Game {
     main_menu: Menu,
     view: MenuView,
     sound: Sound,
+    watcher: Watcher,
+    reloading: Reloading,
 }
 
 impl Game {
@@ -83,11 +100,13 @@ impl Game {
             main_menu: Menu::new(Screen::Main, &state),
             view: MenuView::default(),
             sound,
+            watcher: Watcher::start(&state.folders, state.mods.all()),
+            reloading: Reloading::default(),
             cli,
             state,
         };
         if let Some(plan) = first {
-            game.start_loading(plan);
+            game.start_loading(plan, false);
         }
         Ok(game)
     }
@@ -112,11 +131,12 @@ impl Game {
                 self.state.save();
                 self.refresh_menus();
             }
-            Input::Dropped(ref path) | Input::Picked(Some(ref path)) => self.change_game(path),
+            Input::Dropped(ref path) => self.take_drop(path),
+            Input::Picked(Some(ref path)) => self.change_game(path),
             Input::Picked(None) => self
                 .state
                 .notices
-                .inform("No folder was chosen. If no picker opened, use \"Browse here\"."),
+                .inform("Nothing was chosen. If no picker opened, use \"Browse here\"."),
             Input::FocusLost | Input::Pad(_, PadInput::Disconnected) => self.interrupt(),
             _ => self.route(input, pressed),
         }
@@ -134,6 +154,7 @@ impl Game {
         if let Some(step) = self.held.pad_move(seconds) {
             self.use_menu(|menu, state| menu.make(step, state));
         }
+        self.follow_mods();
         if let Mode::Loading { loading, .. } = &mut self.mode {
             if let Some(result) = loading.take_result() {
                 self.finish_loading(result);
@@ -154,9 +175,11 @@ impl Game {
         if let Mode::Loading { loading, .. } = &mut self.mode
             && (shown_track.is_none() || shown_track != loading.track)
         {
+            // The picture of a draft would have the whole track compiled beside it.
             let track = loading
                 .track
                 .as_ref()
+                .filter(|_| !loading.is_draft)
                 .and_then(|track| self.state.content.track(track));
             self.view
                 .draw_loading(track, loading.progress(), &self.state, frame);
@@ -165,6 +188,9 @@ impl Game {
             session.draw(frame, &self.state.options);
             if let Some(menu) = &mut session.menu {
                 self.view.draw(menu, &self.state, frame);
+            }
+            if let Some(fault) = &self.reloading.fault {
+                MenuView::draw_fault(fault, &self.state, frame);
             }
         } else if self.has_menus {
             self.view.draw(&mut self.main_menu, &self.state, frame);
@@ -191,9 +217,14 @@ impl Game {
     /// Whether the screen is all but still, while other threads have work to finish.
     pub(crate) fn is_waiting(&self) -> bool {
         match self.mode {
-            Mode::Menu => self.view.is_loading(),
+            Mode::Menu => {
+                self.view.is_loading()
+                    || self.reloading.is_busy()
+                    || self.state.inspections.is_running()
+            }
             Mode::Loading { .. } => true,
-            Mode::Racing(..) | Mode::Watching(_) => false,
+            Mode::Racing(..) => self.reloading.is_busy() && !self.is_race_running(),
+            Mode::Watching(_) => false,
         }
     }
 
@@ -300,7 +331,10 @@ impl Game {
                 }
             }
             Some(Request::ChangeGame(folder)) => self.change_game(&folder),
-            Some(Request::PickGameFolder) => self.requests.folder_picker = true,
+            Some(Request::PickGameFolder) => self.requests.picker = Some(Pick::GameFolder),
+            Some(Request::PickMod) => self.requests.picker = Some(Pick::Mod),
+            Some(Request::InstallMod(path)) => self.watcher.install(&path),
+            Some(Request::ShowModsFolder) => self.requests.shows_mods_folder = true,
             Some(Request::RaceAgain) => {
                 if let Some(plan) = self.resume().and_then(Session::restart) {
                     self.load(plan);
@@ -346,7 +380,8 @@ fn direct_race(cli: &Cli, state: &State) -> Result<RaceSetup> {
     );
     let mut setup = RaceSetup::new(track);
     setup.players[0].set_car(cli.car.unwrap_or_default());
-    setup.laps = cli.laps.unwrap_or(setup.laps);
+    let suggested = state.content.track(track).and_then(suggested_laps);
+    setup.laps = cli.laps.or(suggested).unwrap_or(setup.laps);
     setup.opponents = cli
         .opponents
         .map_or(setup.opponents, |opponents| opponents.0);

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gilrs::Button;
-use rccars_sim::{Event, Phase, RaceCar};
+use rccars_formats::catalog::TrackId;
+use rccars_sim::{Event, Phase, RaceCar, RaceSetup};
 use winit::keyboard::KeyCode;
 
 use super::Game;
@@ -17,17 +18,32 @@ use crate::session::{Loaded, Loading, Plan, Session, Shortcut};
 use crate::state::State;
 
 impl Game {
-    pub(super) fn load(&mut self, mut plan: Plan) {
+    pub(super) fn load(&mut self, plan: Plan) {
+        self.load_afresh(plan, false);
+    }
+
+    /// The same for a track that has just been saved, whose shadows can follow during the race.
+    pub(super) fn load_draft(&mut self, plan: Plan) {
+        self.load_afresh(plan, true);
+    }
+
+    fn load_afresh(&mut self, mut plan: Plan, is_draft: bool) {
         if let Plan::Race(setup) = &mut plan {
             setup.seed = RandomState::new().hash_one(());
         }
         // The race may need a ghost that is still on its way to the disk.
         self.state.saver.flush();
-        self.start_loading(plan);
+        self.start_loading(plan, is_draft);
     }
 
-    pub(super) fn start_loading(&mut self, plan: Plan) {
-        let loading = Loading::start(plan, &self.state, self.has_menus, self.sound.bank());
+    pub(super) fn start_loading(&mut self, plan: Plan, is_draft: bool) {
+        let loading = Loading::start(
+            plan,
+            &self.state,
+            self.has_menus,
+            is_draft,
+            self.sound.bank(),
+        );
         self.mode = Mode::Loading {
             loading: Box::new(loading),
             previous: Box::new(std::mem::take(&mut self.mode)),
@@ -36,14 +52,13 @@ impl Game {
 
     /// Takes what a load has ended in. After a failure, whatever was on the screen stays.
     pub(super) fn finish_loading(&mut self, result: Result<Loaded>) {
-        let was_interrupted = self
-            .mode
-            .end_loading()
-            .is_some_and(|loading| loading.was_interrupted);
+        let Some(loading) = self.mode.end_loading() else {
+            return;
+        };
         match result {
             Ok(loaded) => {
                 self.begin(loaded);
-                if was_interrupted {
+                if loading.was_interrupted {
                     self.interrupt();
                 }
                 self.read_controls();
@@ -51,8 +66,36 @@ impl Game {
             Err(error) if !self.has_menus && self.mode.session().is_none() => {
                 self.requests.exit = Some(Err(error));
             }
-            Err(error) => self.state.notices.warn(format!("{error:#}")),
+            Err(error) => match loading.setup.filter(has_added_parts) {
+                Some(setup) => self.show_fault(setup, format!("{error:#}")),
+                None => self.state.notices.warn(format!("{error:#}")),
+            },
         }
+    }
+
+    /// Says why a race with an added track or car did not load. That may take more room than a notice has.
+    fn show_fault(&mut self, setup: RaceSetup, message: String) {
+        log::warn!("{message}");
+        let track = TrackId::new(&setup.track).and_then(|track| self.state.content.track(&track));
+        let title = track
+            .map_or(&*setup.track, |track| self.state.content.track_name(track))
+            .to_owned();
+        self.reloading.retry = Some(setup);
+        if self.mode.session().is_some() {
+            self.reloading.fault = Some(message);
+            // A race that is over has only its menu to go on from.
+            if self
+                .mode
+                .session()
+                .is_some_and(|session| session.race().phase() == Phase::Results)
+            {
+                self.open_pause_menu();
+            }
+            return;
+        }
+        self.state.plans.text_page = 0;
+        self.main_menu
+            .open(Screen::Fault { title, message }, &self.state);
     }
 
     fn begin(
@@ -67,23 +110,14 @@ impl Game {
         self.close_race();
         let state = &mut self.state;
         state.notices.append(notices);
-        if saves.folder != state.saves.folder {
-            state
-                .notices
-                .inform("The game's files have changed, and with them its rules and records.");
-            state.content.reload_rules();
-            state.open_saves(saves);
-        }
+        state.follow_rules(saves);
+        self.sound.play_music_of(session.race().assets().info());
         if session.source.playback().is_some() {
             self.mode = Mode::Watching(session);
             return;
         }
         if self.has_menus {
-            let face = state
-                .content
-                .kit
-                .portrait(&state.players.current().portrait);
-            session.cockpit.set_face(0, face);
+            session.show_face(state);
             if session.race().setup().mode == rccars_sim::Mode::Championship {
                 session.menu = Some(Menu::new(Screen::LineUp(starters(&session, state)), state));
             }
@@ -249,6 +283,7 @@ impl Game {
     /// Ends any load and any race, and saves its replay. Returns the screen that should follow.
     pub(super) fn close_race(&mut self) -> Option<Screen> {
         self.mode.end_loading();
+        self.reloading.forget_race();
         let Mode::Racing(session, mut results) = std::mem::take(&mut self.mode) else {
             return None;
         };
@@ -258,7 +293,7 @@ impl Game {
 
     /// The car whose results are the current player's own. That takes a race from the menus, with
     /// one seat, and within the rules.
-    fn career_car(&self) -> Option<usize> {
+    pub(super) fn career_car(&self) -> Option<usize> {
         let Mode::Racing(session, _) = &self.mode else {
             return None;
         };
@@ -268,8 +303,13 @@ impl Game {
             .content
             .rules
             .counts(self.state.profile(), session.race(), car);
-        (self.has_menus && counts).then_some(car)
+        (self.has_menus && counts && !session.is_spliced).then_some(car)
     }
+}
+
+fn has_added_parts(setup: &RaceSetup) -> bool {
+    TrackId::new(&setup.track).is_some_and(|track| track.slot().is_none())
+        || setup.players.iter().any(|player| player.added.is_some())
 }
 
 fn starters(session: &Session, state: &State) -> Vec<Starter> {

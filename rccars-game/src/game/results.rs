@@ -8,8 +8,8 @@ use rccars_sim::{Event, Mode};
 use crate::menu::Screen;
 use crate::session::Session;
 use crate::state::State;
-use crate::store::GhostStore;
 use crate::store::replays::{self, Earlier};
+use crate::store::{GhostStore, records_id};
 
 pub(super) struct Results {
     /// Only a race against saved ghosts has them.
@@ -31,7 +31,7 @@ impl Results {
 
     /// Saves the ghosts that the last tick has improved, and the replay if it brought a finish.
     pub(super) fn save_laps(&mut self, session: &Session, record: Option<&Path>, state: &State) {
-        if let Some(store) = &mut self.ghosts {
+        if let Some(store) = self.ghosts.as_mut().filter(|_| !session.is_spliced) {
             for ghost in session.race().ghosts() {
                 store.keep(ghost, &state.saver);
             }
@@ -53,7 +53,7 @@ impl Results {
             _ => None,
         });
         let Some(time) = lap_time else { return };
-        let track = race.assets().id().clone();
+        let track = records_id(race.assets().id(), race.assets().lineage().fingerprint());
         let lap = race.record(car, time, today());
         let finish = Finish::of(race, car, today());
         let mode = race.setup().mode;
@@ -62,7 +62,8 @@ impl Results {
         if lap.is_some_and(|lap| profile.offer_record(&track, RecordKind::Lap, lap)) {
             session.cockpit.announce_record(0, RecordKind::Lap, time);
         }
-        if let Some(finish) = finish {
+        if let Some(mut finish) = finish {
+            finish.track = track.clone();
             let kind = RecordKind::Race(finish.laps);
             if profile.offer_record(&track, kind, finish.time) {
                 session.cockpit.announce_record(0, kind, finish.time.value);
@@ -78,7 +79,7 @@ impl Results {
 
     /// Saves the race so far as the last one, and in the file that `--record` names.
     pub(super) fn save_replay(&mut self, session: &Session, record: Option<&Path>, state: &State) {
-        let Some(replay) = session.source.recording() else {
+        let Some(replay) = session.source.recording().filter(|_| !session.is_spliced) else {
             return;
         };
         // After "Race again", the replay is better off ending at the finish that it has.

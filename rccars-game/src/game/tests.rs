@@ -1,5 +1,6 @@
 mod added_car;
 mod added_track;
+mod mods;
 mod results;
 
 use std::ffi::OsString;
@@ -343,7 +344,7 @@ fn the_last_race_is_saved_and_plays_to_the_same_end() {
     let file = std::fs::read(play.game.state.saves.last_replay()).unwrap();
     assert_eq!(*Replay::from_bytes(&file).unwrap().ending(), ending);
 
-    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     play.wait(9);
     assert_eq!(Ending::of(play.race()), ending);
     assert_eq!(

@@ -40,7 +40,7 @@ pub(crate) enum Input {
     Pad(usize, PadInput),
     FocusLost,
     Dropped(PathBuf),
-    /// A folder picker's answer. A desktop that has no picker gives the same as a cancelled one.
+    /// The game's folder from a picker, or nothing from any. A desktop that has no picker gives the same as a cancelled one.
     Picked(Option<PathBuf>),
 }
 

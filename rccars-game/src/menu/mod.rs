@@ -3,6 +3,7 @@
 
 mod money;
 mod page;
+mod report;
 mod screens;
 #[cfg(test)]
 mod tests;
@@ -53,6 +54,28 @@ impl Menu {
         self.page = screen.page(state);
         let focus = screen.first_focus(&self.page);
         self.stack.push((screen, focus));
+    }
+
+    /// Goes back from the screen of a track that did not compile, if that is showing.
+    pub(crate) fn close_fault(&mut self, state: &State) {
+        self.stack
+            .pop_if(|(screen, _)| matches!(screen, Screen::Fault { .. }));
+        self.refresh(state);
+    }
+
+    /// The items with their values, a line for each, and then the words of the panel.
+    #[cfg(test)]
+    pub(crate) fn text(&self) -> String {
+        let items = self
+            .page
+            .items
+            .iter()
+            .map(|item| format!("{}: {}\n", item.label, item.value));
+        let mut text = String::from_iter(items);
+        if let page::Panel::Report { body, .. } = self.panel() {
+            text += body;
+        }
+        text
     }
 
     /// Shows what has changed in `state`.
@@ -217,6 +240,14 @@ impl Menu {
         };
         self.follow(outcome, state);
         true
+    }
+
+    /// That of the focused item, or else the page's.
+    fn panel(&self) -> &page::Panel {
+        self.page.items[self.focus()]
+            .panel
+            .as_ref()
+            .unwrap_or(&self.page.panel)
     }
 
     fn layout(&self) -> Layout {

@@ -25,6 +25,10 @@ pub(crate) enum Request {
     ChangeGame(PathBuf),
     /// To have the desktop ask for the game's folder.
     PickGameFolder,
+    /// To have it ask for a mod's file.
+    PickMod,
+    InstallMod(PathBuf),
+    ShowModsFolder,
     Quit,
 }
 
@@ -48,6 +52,8 @@ pub(super) struct Item {
     pub(super) hint: String,
     /// Why it cannot be used now.
     pub(super) refusal: Option<String>,
+    /// Shown in place of the page's while it has the focus.
+    pub(super) panel: Option<Panel>,
     pub(super) action: Box<Action>,
 }
 
@@ -62,6 +68,7 @@ impl Item {
             is_choice: false,
             hint: String::new(),
             refusal: None,
+            panel: None,
             action: Box::new(move |state, _| action(state)),
         }
     }
@@ -143,6 +150,13 @@ impl Item {
         }
     }
 
+    pub(super) fn explaining(self, panel: Panel) -> Self {
+        Self {
+            panel: Some(panel),
+            ..self
+        }
+    }
+
     pub(super) fn unless(self, refusal: Option<impl Display>) -> Self {
         Self {
             refusal: refusal.map(|reason| reason.to_string()).or(self.refusal),
@@ -175,6 +189,11 @@ pub(super) enum Panel {
     Records(TrackInfo, RecordKind),
     LineUp(Vec<Starter>),
     Text {
+        heading: String,
+        body: String,
+    },
+    /// The same in small print, which shrinks to fit.
+    Report {
         heading: String,
         body: String,
     },

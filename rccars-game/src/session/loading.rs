@@ -16,7 +16,7 @@ use rccars_fx::draw::Textures;
 use rccars_sim::replay::{Playback, RaceSource, Replay};
 use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup, Scenes, Seats};
 
-use super::Session;
+use super::{Freshness, Session};
 use crate::content::{Content, log_all};
 use crate::notices::Notices;
 use crate::state::State;
@@ -60,6 +60,10 @@ pub(crate) struct Loaded {
 
 pub(crate) struct Loading {
     pub(crate) track: Option<TrackId>,
+    /// That of a live race.
+    pub(crate) setup: Option<RaceSetup>,
+    /// Whether an added track comes without its shadows at first.
+    pub(crate) is_draft: bool,
     /// Whether the focus or a gamepad was lost meanwhile, so that the race must wait for the player.
     pub(crate) was_interrupted: bool,
     task: Task<Result<Loaded>>,
@@ -72,22 +76,29 @@ pub(crate) struct Loading {
 
 impl Loading {
     /// `may_count` says that the race can set records, so its rules have to be known.
-    pub(crate) fn start(plan: Plan, state: &State, may_count: bool, sounds: Option<Bank>) -> Self {
-        let (step_done, finished_steps) = channel();
-        let track = TrackId::new(plan.track());
-        let job = Job {
-            content: state.content.clone(),
-            saves: state.saves.clone(),
-            data: may_count.then(|| state.folders.data().to_owned()),
-            textures: state.options.texture_quality(),
-            sounds,
-            step_done,
-        };
+    pub(crate) fn start(
+        plan: Plan,
+        state: &State,
+        may_count: bool,
+        is_draft: bool,
+        sounds: Option<Bank>,
+    ) -> Self {
+        let (mut job, finished_steps) = Job::new(state, may_count, sounds);
         let generation = state.content.generation.progress();
         Self {
-            track,
+            track: TrackId::new(plan.track()),
+            setup: match &plan {
+                Plan::Race(setup) => Some(setup.clone()),
+                Plan::Replay(_) => None,
+            },
+            is_draft,
             was_interrupted: false,
-            task: Task::start(move || job.run(plan)),
+            task: Task::start(move || {
+                if is_draft {
+                    job.content = job.content.draft(None);
+                }
+                job.run(plan)
+            }),
             finished_steps,
             began: Instant::now(),
             step: 0,
@@ -117,8 +128,8 @@ impl Loading {
     }
 }
 
-struct Job {
-    content: Content,
+pub(super) struct Job {
+    pub(super) content: Content,
     saves: Saves,
     /// Where to find the saves anew, as a modder may have edited a file since the game started.
     data: Option<PathBuf>,
@@ -128,7 +139,25 @@ struct Job {
 }
 
 impl Job {
-    fn run(self, plan: Plan) -> Result<Loaded> {
+    /// Also returns what hears of each step that is finished.
+    pub(super) fn new(
+        state: &State,
+        may_count: bool,
+        sounds: Option<Bank>,
+    ) -> (Self, Receiver<()>) {
+        let (step_done, finished_steps) = channel();
+        let job = Self {
+            content: state.content.clone(),
+            saves: state.saves.clone(),
+            data: may_count.then(|| state.folders.data().to_owned()),
+            textures: state.options.texture_quality(),
+            sounds,
+            step_done,
+        };
+        (job, finished_steps)
+    }
+
+    pub(super) fn run(self, plan: Plan) -> Result<Loaded> {
         let install = &self.content.install;
         let began = Instant::now();
         let mut warnings = Warnings::new();
@@ -136,8 +165,7 @@ impl Job {
         let scenes = Scenes::load(install, plan.track())?;
         let assets = Assets::from_scenes(install, &scenes, &mut warnings)?;
         let saves = match &self.data {
-            Some(data) => Saves::plain(data, &self.content, Path::new(""), &mut notices)
-                .with_mods(&self.content, &mut notices),
+            Some(data) => Saves::find(data, &self.content, &mut notices),
             None => self.saves.clone(),
         };
         let track_saves = saves.of_track(assets.id());
@@ -154,13 +182,15 @@ impl Job {
                     setup.ghosts = store.all();
                     ghosts = Some(store);
                 }
-                RaceSource::from(Race::on_track(
-                    install,
-                    &scenes,
-                    assets,
-                    &setup,
-                    &mut warnings,
-                )?)
+                let mut of_race = Warnings::new();
+                let race = Race::on_track(install, &scenes, assets, &setup, &mut of_race)?;
+                if let Some(reason) =
+                    why_no_opponents(&race, &of_race).filter(|_| !self.content.is_draft)
+                {
+                    notices.warn(reason);
+                }
+                warnings.append(of_race);
+                RaceSource::from(race)
             }
             Plan::Replay(replay) => {
                 let playback =
@@ -211,6 +241,14 @@ impl Job {
             (presenter, cockpit, sound)
         });
         Session {
+            content: self.content.clone(),
+            notes: rccars_build::track_notes(install, race.assets().id()),
+            freshness: if self.content.is_draft {
+                Freshness::Draft
+            } else {
+                Freshness::Current
+            },
+            is_spliced: false,
             source,
             seats,
             uploads: Some(presenter.take_uploads()),
@@ -229,4 +267,14 @@ impl Job {
         // Nobody listens once the player has gone back.
         let _ = self.step_done.send(());
     }
+}
+
+/// Why a race on an added track lacks the opponents that it asked for, by the `warnings` of loading it.
+pub(crate) fn why_no_opponents(race: &Race, warnings: &Warnings) -> Option<String> {
+    let setup = race.setup();
+    let wants_some = setup.opponents.is_some() && setup.lap_limit().is_some();
+    let lacks_them =
+        wants_some && race.assets().id().slot().is_none() && race.line_up().entrants.is_empty();
+    let reason = warnings.iter().next().filter(|_| lacks_them)?;
+    Some(format!("There are no opponents: {reason}"))
 }

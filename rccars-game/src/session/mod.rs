@@ -2,6 +2,7 @@
 
 mod developer;
 mod loading;
+mod rebuild;
 mod shortcuts;
 
 use std::time::Duration;
@@ -13,10 +14,12 @@ use rccars_fx::draw::{Frame, Uploads};
 use rccars_sim::replay::{Playback, RaceSource};
 use rccars_sim::{Command, Event, FixedStep, InputLatch, Pedals, Race, RaceTime, Seats};
 
-pub(crate) use loading::{Loaded, Loading, Plan};
+pub(crate) use loading::{Loaded, Loading, Plan, why_no_opponents};
+pub(crate) use rebuild::{Freshness, Rebuilt};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
+use crate::content::Content;
 use crate::input::{Bindings, Control, Held, Scheme, button_label};
 use crate::menu::{Menu, Screen};
 use crate::notices::Notices;
@@ -41,6 +44,13 @@ pub(crate) struct Session {
     pub(crate) menu: Option<Menu>,
     /// Whether the pause key has stopped the race, as opposed to a menu.
     pub(crate) is_paused: bool,
+    /// What it was loaded from, and what compiling its track had to say.
+    content: Content,
+    notes: Vec<String>,
+    pub(crate) freshness: Freshness,
+    /// Whether it has been carried over to another course or other cars. Then it has no record,
+    /// no ghost and no replay.
+    pub(crate) is_spliced: bool,
 }
 
 impl Session {
@@ -64,6 +74,15 @@ impl Session {
         self.menu
             .as_ref()
             .is_some_and(|menu| !matches!(menu.screen(), Screen::Results { .. }))
+    }
+
+    /// Shows the current player's face in the results.
+    pub(crate) fn show_face(&mut self, state: &State) {
+        let face = state
+            .content
+            .kit
+            .portrait(&state.players.current().portrait);
+        self.cockpit.set_face(0, face);
     }
 
     /// Gives the cockpit the words for each seat whose car is stuck.
@@ -101,11 +120,15 @@ impl Session {
         }
     }
 
-    /// Starts a live race again. A replay has to be loaded anew, by the plan returned.
+    /// Starts a live race again. A replay, or a race whose mods have changed, has to be loaded anew
+    /// by the plan returned.
     pub(crate) fn restart(&mut self) -> Option<Plan> {
         self.is_paused = false;
         if let Some(playback) = self.source.playback() {
             return Some(Plan::Replay(Box::new(playback.replay().clone())));
+        }
+        if self.is_spliced || self.freshness == Freshness::Stale {
+            return Some(Plan::Race(self.race().setup().clone()));
         }
         self.latch.push(Command::Restart);
         None

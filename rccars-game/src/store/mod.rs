@@ -2,6 +2,8 @@
 
 mod document;
 mod ghosts;
+mod installer;
+mod mod_list;
 mod options;
 mod options_text;
 mod player_file;
@@ -20,8 +22,10 @@ use rccars_formats::{Error, read_at_most, write_atomically};
 
 pub(crate) use document::Document;
 pub(crate) use ghosts::GhostStore;
+pub(crate) use installer::{Installer, Origin};
+pub(crate) use mod_list::ModList;
 pub(crate) use options::{Bounded, Detail, Display, MusicStyle, Options};
-pub(crate) use players::{Player, Players};
+pub(crate) use players::{Player, Players, records_id};
 pub(crate) use saver::Saver;
 pub(crate) use saves::Saves;
 
@@ -57,6 +61,14 @@ impl Folders {
 
     pub(crate) fn options(&self) -> PathBuf {
         self.config.join("options.toml")
+    }
+
+    pub(crate) fn mod_list(&self) -> PathBuf {
+        self.config.join("mods.toml")
+    }
+
+    pub(crate) fn mods(&self) -> PathBuf {
+        self.data.join("mods")
     }
 
     pub(crate) fn logs(&self) -> &Path {

@@ -99,6 +99,7 @@ struct RecordEntry {
 
 impl Stored for Player {
     /// Version 1 is the same, but for knowing only the ten retail tracks and the three retail cars.
+    /// The records of an added track are under its [`records_id`](super::records_id).
     const VERSION: i64 = 2;
 }
 

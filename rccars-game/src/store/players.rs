@@ -234,6 +234,19 @@ impl Players {
     }
 }
 
+/// What a profile keeps a track's records under. For an added track that is `NAME@FINGERPRINT`, so
+/// that each course that the name has had keeps its own.
+pub(crate) fn records_id(track: &TrackId, fingerprint: u64) -> TrackId {
+    /// In bytes. It leaves room for the fingerprint in the longest name that a track can have.
+    const LONGEST_NAME: usize = 200;
+    if track.slot().is_some() {
+        return track.clone();
+    }
+    let name = &track.name()[..track.name().floor_char_boundary(LONGEST_NAME)];
+    TrackId::new(&format!("{name}@{}", super::hexadecimal(fingerprint)))
+        .expect("a track's name stays one with these letters added")
+}
+
 fn offer_times(from: &Profile, to: &mut Profile, track: &TrackId) {
     for (&kind, &record) in from.tracks.get(track).iter().flat_map(|track| track.all()) {
         if kind != RecordKind::Prize {

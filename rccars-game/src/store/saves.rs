@@ -3,6 +3,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rccars_formats::catalog::TrackId;
 use rccars_formats::{Install, read_at_most};
@@ -35,6 +36,14 @@ pub(crate) struct Saves {
 }
 
 impl Saves {
+    /// Those of `content` as its files are now.
+    pub(crate) fn find(data: &Path, content: &Content, notices: &mut Notices) -> Self {
+        // The menus and a loading race may both be looking, and must not write over each other.
+        static SEARCH: Mutex<()> = Mutex::new(());
+        let _alone = SEARCH.lock().unwrap_or_else(PoisonError::into_inner);
+        Self::plain(data, content, Path::new(""), notices).with_mods(content, notices)
+    }
+
     /// Those of the game without its mods. What was saved before there was any `rules.toml`
     /// belongs to the install in `last_played`.
     pub(crate) fn plain(
@@ -59,12 +68,13 @@ impl Saves {
     /// Those for the mods of `content` laid over this plain game: the same, unless they change
     /// a race, a prize or a price.
     pub(crate) fn with_mods(self, content: &Content, notices: &mut Notices) -> Self {
-        if survey::rule_files(&content.mods).next().is_none() {
+        let mods = content.rule_mods();
+        if survey::rule_files(&mods).next().is_none() {
             return self;
         }
         let mut books = vec![Book::open(self.folder.clone(), notices)];
         books.extend(Book::all_in(&self.folder.join(MODS), "", notices));
-        let stamp = survey::stamp(&content.mods, &content.mod_folders);
+        let stamp = survey::stamp(&mods, &survey::places_of_rules(content));
         let index = position(&books, &[stamp]).unwrap_or_else(|| {
             log::info!("finding out whether the mods change the race");
             let plain = Survey::of(&content.unmodded);
@@ -72,7 +82,7 @@ impl Saves {
             books[0].learn(&[plain.digest], &plain);
             // A survey that missed a file must not be taken for granted at the next start.
             let is_whole = plain.tracks.len() == content.unmodded.slots().len();
-            let hashes = match survey::contents(&content.mods).filter(|_| is_whole) {
+            let hashes = match survey::contents(&mods).filter(|_| is_whole) {
                 Some(contents) => vec![stamp, contents, modded.digest],
                 None => vec![modded.digest],
             };
@@ -107,7 +117,7 @@ impl Saves {
     /// For races that do not count, and so are not worth a survey: keeps their replay from the
     /// plain game's if the mods of `content` may change the rules.
     pub(crate) fn with_unsurveyed_mods(mut self, content: &Content) -> Self {
-        if survey::rule_files(&content.mods).next().is_some() {
+        if survey::rule_files(&content.rule_mods()).next().is_some() {
             self.last_replay = last_replay_in(&self.folder.join(MODS));
         }
         self

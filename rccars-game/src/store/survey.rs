@@ -6,12 +6,14 @@ use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::{AssetPath, Install, Warnings};
+use rccars_formats::{AssetPath, Install, MemorySource, Warnings};
 use rccars_sim::career::CareerRules;
 use rccars_sim::replay::RULES_VERSION;
 use rccars_sim::{Assets, Difficulty, Mode, Race, RaceSetup, Scenes};
 use walkdir::WalkDir;
 use xxhash_rust::xxh3::Xxh3;
+
+use crate::content::Content;
 
 /// The simulation reads from no other folder. Stored [`contents`] hashes depend on this list.
 const RULE_FOLDERS: [&str; 6] = [
@@ -26,6 +28,19 @@ const RULE_FOLDERS: [&str; 6] = [
 /// The files of `install` that can bear on a race.
 pub(super) fn rule_files(install: &Install) -> impl Iterator<Item = &AssetPath> {
     RULE_FOLDERS.iter().flat_map(|folder| install.list(folder))
+}
+
+/// Where those mods lie that have such files. Adding or editing any other needs no new survey.
+pub(super) fn places_of_rules(content: &Content) -> Vec<PathBuf> {
+    let has_rules = |layer: &&rccars_build::Mod| {
+        let files = layer.lay_rules_over(Install::from_source(MemorySource::new()));
+        rule_files(&files).next().is_some()
+    };
+    content
+        .mods()
+        .filter(has_rules)
+        .map(|layer| layer.root().to_owned())
+        .collect()
 }
 
 /// A hash of the names, sizes and dates of `files`, which lie in `folders`, and of the engine's

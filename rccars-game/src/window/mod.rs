@@ -25,7 +25,7 @@ use winit::window::WindowId;
 use self::ending::SharedGame;
 use self::events::Translator;
 use self::output::Output;
-use self::picker::FolderPicker;
+use self::picker::Picker;
 use crate::game::Game;
 use crate::input::{Gamepads, Input, PadInput};
 use crate::{diagnostics, store};
@@ -55,7 +55,7 @@ pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
         setup,
         gamepads: Gamepads::open(),
         translator: Translator::default(),
-        picker: FolderPicker::default(),
+        picker: Picker::default(),
         output: None,
         frame: Frame::default(),
         focus: Focus::NeverHad,
@@ -85,7 +85,7 @@ struct Shell {
     setup: Setup,
     gamepads: Gamepads,
     translator: Translator,
-    picker: FolderPicker,
+    picker: Picker,
     output: Option<Output>,
     frame: Frame,
     focus: Focus,
@@ -142,8 +142,19 @@ impl Shell {
         };
         self.last_observation = Instant::now();
         output.observe(&self.game);
-        if std::mem::take(&mut self.game.lock().requests.folder_picker) {
-            self.picker.open(&output.window);
+        let pick = self.game.lock().requests.picker.take();
+        if let Some(pick) = pick {
+            self.picker.open(pick, &output.window);
+        }
+        if std::mem::take(&mut self.game.lock().requests.shows_mods_folder) {
+            let state = &mut self.game.lock().state;
+            let folder = state.folders.mods();
+            if let Err(cause) = picker::show_folder(&folder) {
+                state.notices.warn(format!(
+                    "No file manager opens {}: {cause}",
+                    folder.display()
+                ));
+            }
         }
         let uses_gamepad = self
             .last_gamepad_button

@@ -1,24 +1,40 @@
-//! The desktop's folder picker.
+//! The desktop's pickers and its file manager.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
 
 use rfd::FileDialog;
 use winit::window::Window;
 
+use crate::game::Pick;
 use crate::input::Input;
 use crate::task::Task;
 
 /// It waits on another thread, so that the game's window goes on answering the desktop.
 #[derive(Default)]
-pub(super) struct FolderPicker(Option<Task<Option<PathBuf>>>);
+pub(super) struct Picker(Option<Task<Input>>);
 
-impl FolderPicker {
+impl Picker {
     /// Opens it over `window`, unless it is open already.
-    pub(super) fn open(&mut self, window: &Window) {
-        let dialog = FileDialog::new().set_title("Choose the folder of RC Cars");
+    pub(super) fn open(&mut self, pick: Pick, window: &Window) {
         self.0.get_or_insert_with(|| {
-            let dialog = dialog.set_parent(window);
-            Task::start(move || dialog.pick_folder())
+            let dialog = FileDialog::new().set_parent(window);
+            Task::start(move || match pick {
+                Pick::GameFolder => Input::Picked(
+                    dialog
+                        .set_title("Choose the folder of RC Cars")
+                        .pick_folder(),
+                ),
+                Pick::Mod => {
+                    let dialog = dialog
+                        .set_title("Choose a mod")
+                        .add_filter("Mods and tracks", &["zip", "glb", "gltf"]);
+                    dialog
+                        .pick_file()
+                        .map_or(Input::Picked(None), Input::Dropped)
+                }
+            })
         });
     }
 
@@ -26,6 +42,23 @@ impl FolderPicker {
     pub(super) fn poll(&mut self) -> Option<Input> {
         let answer = self.0.as_mut()?.poll().take()?;
         self.0 = None;
-        Some(Input::Picked(answer))
+        Some(answer)
     }
+}
+
+/// Has the file manager open `folder`.
+pub(super) fn show_folder(folder: &Path) -> io::Result<()> {
+    let mut child = Command::new(if cfg!(windows) {
+        "explorer"
+    } else {
+        "xdg-open"
+    })
+    .arg(std::path::absolute(folder)?)
+    .stdin(Stdio::null())
+    .stdout(Stdio::null())
+    .stderr(Stdio::null())
+    .spawn()?;
+    // A process that nobody waits for stays in the system's table.
+    std::thread::spawn(move || child.wait());
+    Ok(())
 }

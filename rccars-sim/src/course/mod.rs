@@ -151,6 +151,24 @@ impl Course {
         self.teleport(route.index_of(before));
     }
 
+    /// Changes from the route `old` to `new`, with the car at `position`.
+    pub(crate) fn reroute(&mut self, old: &Route, new: &Route, position: Vec3) {
+        if old.points() == new.points() {
+            return;
+        }
+        // On the grid, the nearest piece is the last of the lap before.
+        let piece = match self.piece() {
+            0 => 0,
+            _ => new.piece_behind(new.points().len() - 1, position),
+        };
+        self.teleport(piece);
+        if self.last_passed.is_some() && old.checkpoint_count() != new.checkpoint_count() {
+            let passed = new.checkpoint_behind(piece);
+            self.last_passed = Some(passed);
+            self.target = (passed + 1) % new.checkpoint_count();
+        }
+    }
+
     /// The piece of the route that the car has reached.
     pub(crate) fn piece(&self) -> usize {
         self.projection.piece

@@ -76,6 +76,23 @@ impl Opponent {
         self.replay(car, track, 0.0);
     }
 
+    /// Puts `car` as far through its recording as `earlier` is through another.
+    pub(crate) fn take_over(&mut self, earlier: &Self, car: &mut Car, track: &Track) {
+        let old = &earlier.entrant.variants[earlier.playhead.variant];
+        let variant = earlier.playhead.variant % self.entrant.variants.len();
+        let new = &self.entrant.variants[variant];
+        let clock = earlier.playhead.clock * new.lap_end() / old.lap_end();
+        self.playhead = Playhead {
+            variant,
+            clock: clock.min(new.drive().end_time()),
+            ..earlier.playhead
+        };
+        self.replay(car, track, 0.0);
+        if matches!(earlier.state, State::Finished) {
+            self.finish(car);
+        }
+    }
+
     /// One tick of racing, `lead` metres ahead of the player if the rubber band applies.
     pub(crate) fn race(
         &mut self,

@@ -12,6 +12,7 @@ mod referee;
 mod script;
 mod start;
 mod state;
+mod takeover;
 mod timeline;
 
 pub(crate) use field::Rival;

@@ -232,9 +232,11 @@ fn a_broken_one_stops_only_its_own_race() {
     play.game.state.profile_mut().choice.set_car(van().into());
     play.tap(&[Enter, Enter]);
     assert!(play.game.mode.session().is_none());
-    let told = play.game.state.notices.all();
+    let told = play.game.main_menu.text();
     assert!(told.contains("cars/van.toml: line 1"), "{told}");
     assert!(told.contains("cars/van.glb: it is no glTF"), "{told}");
-    play.tap(&[ArrowDown, ArrowDown, ArrowRight, ArrowUp, ArrowUp, Enter]);
+    play.tap(&[
+        Escape, ArrowDown, ArrowDown, ArrowRight, ArrowUp, ArrowUp, Enter,
+    ]);
     assert_eq!(play.race().cars()[0].id(), CarId::default());
 }

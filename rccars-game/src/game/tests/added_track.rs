@@ -49,7 +49,9 @@ fn it_is_raced_from_the_menu_and_its_record_outlasts_its_mod() {
     let mut play = play.start_again(testing::content(), "");
     assert_eq!(play.game.state.track().id.name(), "beach_1");
     play.game.state.profile_mut().cash += 1;
-    let play = play.start_again(testing::modded(&[&attic]), "");
+    let mut play = play.start_again(testing::modded(&[&attic]), "");
+    play.idle_until(|game| game.state.records_id(&id).is_some());
+    let id = play.game.state.records_id(&id).unwrap();
     let record = play
         .game
         .state

@@ -162,7 +162,7 @@ fn a_mod_that_is_edited_while_the_game_runs_is_noticed_before_the_race() {
     let grippy = testing::grip_mod(10);
     let [from, to] = [&grippy, &edited].map(|folder| folder.path().join("Settings/tires1.ini"));
     std::fs::copy(from, to).unwrap();
-    std::fs::write(edited.path().join(prizes), "").unwrap();
+    std::fs::write(edited.path().join(prizes), testing::no_prizes()).unwrap();
     play.tap(&[Enter, Enter]);
     assert!(play.game.state.saves.is_modded);
     let stages = play.game.state.content.rules.championship.stages();

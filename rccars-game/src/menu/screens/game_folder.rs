@@ -1,20 +1,18 @@
 //! Choosing between the copies of RC Cars on this machine and the built-in game.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rccars_demo::DEMO_FOLDER;
-use rccars_formats::Install;
 
 use super::Screen;
-use crate::locate::{Search, subfolders};
+use super::browse::{self, name, shortened};
+use crate::locate::Search;
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::state::State;
 
 /// What fits on the page.
 const MOST_COPIES: usize = 5;
 const MOST_PLACES: usize = 4;
-const FOLDERS_ON_A_PAGE: usize = 6;
-const LONGEST_PATH: usize = 40;
 
 pub(super) fn link() -> Item {
     let link = Item::button("Game folder", |state| {
@@ -37,16 +35,6 @@ pub(super) fn game_folder(state: &State) -> Page {
     let copies = search.found.iter().take(MOST_COPIES).map(|folder| {
         play(&name(folder), folder, playing == Some(folder)).hinting(folder.display())
     });
-    let browse = Item::button("Browse here", |state| {
-        let start = state
-            .content
-            .install
-            .folder()
-            .and_then(Path::parent)
-            .map(Path::to_owned);
-        enter(state, start.or_else(std::env::home_dir).unwrap_or_default());
-        Outcome::Open(Screen::Browse)
-    });
     let others = [
         play(
             "The built-in game",
@@ -55,7 +43,7 @@ pub(super) fn game_folder(state: &State) -> Page {
         ),
         Item::request("Choose a folder", Request::PickGameFolder)
             .hinting("Opens your desktop's folder picker"),
-        browse.hinting("Go through your folders with the keys or a gamepad"),
+        browse::link(Screen::Browse),
         Item::back(state),
     ];
 
@@ -79,91 +67,4 @@ pub(super) fn game_folder(state: &State) -> Page {
         Panel::Text { heading, body },
         copies.chain(others),
     )
-}
-
-pub(super) fn browse(state: &State) -> Page {
-    let (here, page) = &state.plans.browsed;
-    let folders = folders_in(here);
-    let pages = folders.len().div_ceil(FOLDERS_ON_A_PAGE).max(1);
-    let up = Item::button("Up one level", |state| {
-        enter(
-            state,
-            state
-                .plans
-                .browsed
-                .0
-                .parent()
-                .unwrap_or(Path::new(""))
-                .to_owned(),
-        );
-        Outcome::Stay
-    });
-    let turn = Item::choice(
-        "Page",
-        *page,
-        0..pages,
-        |page| format!("{} of {pages}", page + 1),
-        |state, page| state.plans.browsed.1 = page,
-    );
-    let shown = folders
-        .into_iter()
-        .skip(page * FOLDERS_ON_A_PAGE)
-        .take(FOLDERS_ON_A_PAGE);
-    let folders = shown.map(|folder| {
-        if Install::is_game_folder(&folder) {
-            return Item::request(name(&folder), Request::ChangeGame(folder)).showing("Play");
-        }
-        Item::button(name(&folder), move |state| {
-            enter(state, folder.clone());
-            Outcome::Stay
-        })
-    });
-    let items = [up]
-        .into_iter()
-        .chain((pages > 1).then_some(turn))
-        .chain(folders);
-    let panel = Panel::Text {
-        heading: name(here),
-        body: format!(
-            "{}\n\nA folder that holds RC Cars is marked \"Play\".",
-            shortened(here)
-        ),
-    };
-    Page::new("Game folder", panel, items.chain([Item::back(state)]))
-}
-
-fn enter(state: &mut State, folder: PathBuf) {
-    state.plans.browsed = (folder, 0);
-}
-
-/// The empty path stands for what is above the roots: on Windows, the list of drives.
-fn folders_in(folder: &Path) -> Vec<PathBuf> {
-    if folder != Path::new("") {
-        return subfolders(folder);
-    }
-    if !cfg!(windows) {
-        return vec!["/".into()];
-    }
-    let drives = ('C'..='Z').map(|letter| PathBuf::from(format!("{letter}:\\")));
-    drives.filter(|drive| drive.is_dir()).collect()
-}
-
-fn name(folder: &Path) -> String {
-    match folder
-        .file_name()
-        .unwrap_or(folder.as_os_str())
-        .to_string_lossy()
-    {
-        name if name.is_empty() => "This computer".into(),
-        name => name.into_owned(),
-    }
-}
-
-/// A path without the start that does not fit on a line.
-fn shortened(path: &Path) -> String {
-    let text = path.display().to_string();
-    match text.char_indices().nth_back(LONGEST_PATH) {
-        Some((cut, _)) => format!("...{}", &text[cut..]),
-        None => text,
-    }
 }

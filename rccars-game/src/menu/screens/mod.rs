@@ -1,12 +1,16 @@
 //! What each screen offers. Numbers are the ids of the install's texts.
 
+mod browse;
 mod controls;
 mod game_folder;
 mod garage;
 mod in_race;
+mod mods;
 mod options;
 mod players;
 mod races;
+
+use std::path::PathBuf;
 
 use rccars_formats::catalog::TrackSlot;
 use rccars_sim::Mode;
@@ -44,6 +48,16 @@ pub(crate) enum Screen {
     GameFolder,
     /// Walks through the folders, for machines with no folder picker or no mouse.
     Browse,
+    Mods,
+    /// The mod at this path.
+    Mod(PathBuf),
+    AddMod,
+    BrowseMods,
+    /// Why the track with this title did not load.
+    Fault {
+        title: String,
+        message: String,
+    },
     Bindings,
     /// Waits for the key or button of a control.
     Binding(Control),
@@ -90,7 +104,15 @@ impl Screen {
             Self::Controls => controls::controls(state),
             Self::RestoreControls => controls::restore(state),
             Self::GameFolder => game_folder::game_folder(state),
-            Self::Browse => game_folder::browse(state),
+            Self::Browse => browse::for_game(state),
+            Self::Mods => mods::mods(state),
+            Self::Mod(ref path) => mods::one(state, path),
+            Self::AddMod => mods::add(state),
+            Self::BrowseMods => browse::for_mod(state),
+            Self::Fault {
+                ref title,
+                ref message,
+            } => mods::fault(state, title, message),
             Self::Bindings => controls::bindings(state),
             Self::Binding(control) => controls::binding(state, control),
             Self::LineUp(ref starters) => in_race::line_up(state, starters),
@@ -146,6 +168,7 @@ fn main(state: &State) -> Page {
             Item::link(kit.text(10017, "Records"), Screen::Records),
             Item::request("Watch last race", Request::WatchLastRace).unless(no_replay),
             Item::link(kit.text(10021, "Change player"), Screen::Players),
+            Item::link("Mods", Screen::Mods).hinting("Added tracks, cars, pictures and music"),
             Item::link(kit.text(10044, "Options"), Screen::Options),
             Item::request(kit.text(10004, "Quit"), Request::Quit),
         ],

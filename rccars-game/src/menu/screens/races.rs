@@ -10,7 +10,7 @@ use rccars_sim::{Difficulty, GhostKind, Mode};
 use super::{Screen, confirmation, garage};
 use crate::menu::money::Money;
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
-use crate::state::State;
+use crate::state::{State, suggested_laps};
 
 const LAPS: [u32; 3] = [3, 5, 7];
 
@@ -32,10 +32,14 @@ pub(super) fn quick(state: &State) -> Page {
             car(state),
             Item::choice(
                 kit.text(41104, "Laps"),
-                choice.laps,
-                LAPS,
+                state.own_laps().unwrap_or(choice.laps),
+                offered_laps(state, LAPS),
                 |&laps| laps,
-                |state, laps| state.profile_mut().choice.laps = laps,
+                |state, laps| {
+                    if !set_own_laps(state, laps) {
+                        state.profile_mut().choice.laps = laps;
+                    }
+                },
             ),
             Item::choice(
                 kit.text(41105, "Opponents"),
@@ -118,7 +122,7 @@ pub(super) fn ghost(state: &State) -> Page {
 
 pub(super) fn two_players(state: &State) -> Page {
     let (kit, duel) = (&state.content.kit, &state.plans.duel);
-    let goals = (1..=5)
+    let goals = offered_laps(state, 1..=5)
         .map(|laps| (Mode::Quick, laps))
         .chain([200, 400, 600].map(|metres| (Mode::Gap { metres }, 1)));
     let goal = |&(mode, laps): &(Mode, u32)| match mode {
@@ -128,6 +132,7 @@ pub(super) fn two_players(state: &State) -> Page {
     let race = Item::button(kit.text(10007, "Race"), |state| {
         let mut setup = state.plans.duel.clone();
         setup.track = state.track().id.to_string();
+        (setup.mode, setup.laps) = duel_goal(state);
         Outcome::Ask(Request::Start(setup))
     });
     let mut items = vec![
@@ -143,10 +148,15 @@ pub(super) fn two_players(state: &State) -> Page {
         track(state),
         Item::choice(
             "Goal",
-            (duel.mode, duel.laps),
+            duel_goal(state),
             goals,
             goal,
-            |state, goal| (state.plans.duel.mode, state.plans.duel.laps) = goal,
+            |state, (mode, laps)| {
+                state.plans.duel.mode = mode;
+                if mode != Mode::Quick || !set_own_laps(state, laps) {
+                    state.plans.duel.laps = laps;
+                }
+            },
         ),
     ];
     for (index, (player, seat)) in duel.players.iter().zip(["Top", "Bottom"]).enumerate() {
@@ -191,9 +201,10 @@ pub(super) fn records(state: &State) -> Page {
     let (kit, kind) = (&state.content.kit, state.plans.record_kind);
     let kinds = [RecordKind::Lap]
         .into_iter()
-        .chain(LAPS.map(RecordKind::Race))
+        .chain(offered_laps(state, LAPS).map(RecordKind::Race))
         .chain([RecordKind::Prize]);
     let name = |kind: &RecordKind| match kind {
+        RecordKind::Race(1) => "1 lap".into(),
         RecordKind::Race(laps) => format!("{laps} laps"),
         RecordKind::Prize => "Prize".into(),
         RecordKind::Lap => kit.text(41304, "Best lap").into(),
@@ -239,6 +250,29 @@ fn record_cars(state: &State) -> BTreeSet<Option<CarName>> {
         .map(Some)
         .chain([None, state.plans.record_car])
         .collect()
+}
+
+/// The `usual` numbers of laps and the one that the player's track suggests, in order.
+fn offered_laps<Laps: IntoIterator<Item = u32>>(
+    state: &State,
+    usual: Laps,
+) -> impl Iterator<Item = u32> + use<Laps> {
+    BTreeSet::from_iter(usual.into_iter().chain(suggested_laps(state.track()))).into_iter()
+}
+
+/// Keeps a choice of laps for the player's track alone, if that suggests a number. Tells whether it does.
+fn set_own_laps(state: &mut State, laps: u32) -> bool {
+    let has_own = state.own_laps().is_some();
+    if has_own {
+        state.plans.laps.insert(state.track().id.clone(), laps);
+    }
+    has_own
+}
+
+fn duel_goal(state: &State) -> (Mode, u32) {
+    let duel = &state.plans.duel;
+    let own = state.own_laps().filter(|_| duel.mode == Mode::Quick);
+    (duel.mode, own.unwrap_or(duel.laps))
 }
 
 fn start(state: &State, label: &str, mode: Mode) -> Item {

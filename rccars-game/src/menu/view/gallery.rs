@@ -15,6 +15,8 @@ use crate::task::Task;
 #[derive(Default)]
 pub(super) struct Gallery {
     pictures: HashMap<String, Task<Option<Picture>>>,
+    /// Those from before a mod changed. Each is shown until its successor has loaded.
+    earlier: HashMap<String, Picture>,
     showroom: Option<Task<Option<Showroom>>>,
     added_cars: HashMap<CarName, Task<Result<(), String>>>,
 }
@@ -35,7 +37,24 @@ impl Gallery {
                 let (kit, name) = (state.content.kit.clone(), name.clone());
                 Task::start(move || kit.picture(&name))
             });
-        task.poll().clone()?
+        match task.poll() {
+            Some(picture) => {
+                self.earlier.remove(name);
+                picture.clone()
+            }
+            None => self.earlier.get(name).cloned(),
+        }
+    }
+
+    /// Has everything loaded again when it is next wanted.
+    pub(super) fn refresh(&mut self) {
+        let loaded = self
+            .pictures
+            .drain()
+            .filter_map(|(name, mut task)| Some((name, task.poll().take()??)));
+        self.earlier.extend(loaded);
+        self.showroom = None;
+        self.added_cars.clear();
     }
 
     /// The same for the map of a track.

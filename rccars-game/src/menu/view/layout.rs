@@ -56,11 +56,13 @@ impl Layout {
             let offset = index as f32 - (self.count - 1) as f32 / 2.0;
             return Rect::centred([400.0 + offset * (ROW_BUTTON[0] + 15.0), 551.0], ROW_BUTTON);
         }
+        // A long list closes up.
+        let share = (self.body.height / ITEM_PITCH / self.count as f32).min(1.0);
         Rect::new(
             self.body.x,
-            TOP + index as f32 * ITEM_PITCH,
+            TOP + index as f32 * ITEM_PITCH * share,
             self.column_width,
-            ITEM_HEIGHT,
+            ITEM_HEIGHT * share,
         )
     }
 

@@ -45,10 +45,12 @@ impl MenuView {
     pub(crate) fn draw(&mut self, menu: &mut Menu, state: &State, frame: &mut Frame) {
         menu.size = frame.size();
         let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
-        // Wanted soon, and for the demo this also builds the track while the player reads.
-        self.gallery
-            .picture(state, &state.track().picture_texture(0));
         let is_over_race = !frame.views().is_empty();
+        if !is_over_race {
+            // Wanted soon, and for the demo this also builds the track while the player reads.
+            self.gallery
+                .picture(state, &state.track().picture_texture(0));
+        }
         let mut painter = kit.painter(&mut frame.canvas, layout.placement);
         if !layout.is_row {
             self.draw_backdrop(&mut painter, state, is_over_race);
@@ -77,7 +79,7 @@ impl MenuView {
         }
         panels::draw(
             &mut painter,
-            &page.panel,
+            menu.panel(),
             layout.panel(),
             state,
             &mut self.gallery,
@@ -140,6 +142,18 @@ impl MenuView {
             6.0,
             ACCENT,
         );
+    }
+
+    /// Says over a race why it is not that of the last save.
+    pub(crate) fn draw_fault(message: &str, state: &State, frame: &mut Frame) {
+        let (placement, _) = layout::frame(frame.size());
+        let mut painter = state.content.kit.painter(&mut frame.canvas, placement);
+        panels::draw_fault(&mut painter, message);
+    }
+
+    /// Loads the pictures again, after a mod has changed.
+    pub(crate) fn refresh(&mut self) {
+        self.gallery.refresh();
     }
 
     /// Forgets the pictures of an install that is no longer played.

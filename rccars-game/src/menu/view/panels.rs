@@ -12,7 +12,7 @@ use super::gallery::Gallery;
 use super::layout::{between, inset, take_top};
 use super::tables;
 use super::theme::{
-    ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, MUTED, NOTE, PADDING, PLATE, RADIUS,
+    ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, MUTED, NOTE, PADDING, PLATE, RADIUS, WARNING,
 };
 use crate::menu::money::Money;
 use crate::menu::page::Panel;
@@ -23,6 +23,9 @@ use crate::state::State;
 const PHOTO: Rect = Rect::new(0.109, 0.203, 0.782, 0.59);
 const PHOTO_ASPECT: f32 = 4.0 / 3.0;
 const PLAYER_CARD_HEIGHT: f32 = 160.0;
+const REPORT_HEADING: f32 = 38.0;
+/// The sizes that a long text may have, as shares of the usual.
+const SMALL_PRINT: [f32; 4] = [0.9, 0.8, 0.7, 0.6];
 
 pub(super) fn draw(
     painter: &mut Painter,
@@ -41,6 +44,13 @@ pub(super) fn draw(
         }
         Panel::Text { body, .. } => {
             area.height = 2.0 * PADDING + 48.0 + painter.paragraph_height(body, inside, 26.0, BODY)
+        }
+        Panel::Report { body, .. } => {
+            let room = Rect {
+                height: inside.height - REPORT_HEADING,
+                ..inside
+            };
+            area.height = 2.0 * PADDING + REPORT_HEADING + fit(painter, body, room).1;
         }
         _ => {}
     }
@@ -64,7 +74,61 @@ pub(super) fn draw(
             take_top(&mut area, 7.0);
             painter.paragraph(body, area, 26.0, BODY);
         }
+        Panel::Report {
+            ref heading,
+            ref body,
+        } => {
+            let line = take_top(&mut area, REPORT_HEADING);
+            painter.label(
+                heading,
+                Rect {
+                    height: 30.0,
+                    ..line
+                },
+                HEADING.scaled(1.1).coloured(ACCENT),
+            );
+            draw_fitted(painter, body, area);
+        }
     }
+}
+
+/// A plate at the bottom of the screen, between the gauges, which grows upwards with the message.
+pub(super) fn draw_fault(painter: &mut Painter, message: &str) {
+    const BOTTOM: f32 = 578.0;
+    const HEADING_HEIGHT: f32 = 24.0;
+    let mut area = Rect::new(130.0, 0.0, 540.0, 300.0);
+    area.height = HEADING_HEIGHT + fit(painter, message, area).1;
+    area.y = BOTTOM - area.height;
+    painter.rounded(inset(area, -12.0), RADIUS, PLATE);
+    painter.label(
+        "The last save cannot be raced, so this is the one before.",
+        take_top(&mut area, HEADING_HEIGHT),
+        BODY.coloured(WARNING),
+    );
+    draw_fitted(painter, message, area);
+}
+
+/// The largest size at which `text` fits into `area`, as a share of the usual, and its height at that.
+fn fit(painter: &Painter, text: &str, area: Rect) -> (f32, f32) {
+    let endless = Rect {
+        height: 2.0 * area.height + LINE,
+        ..area
+    };
+    let height =
+        |scale: f32| painter.paragraph_height(text, endless, LINE * scale, BODY.scaled(scale));
+    let [larger @ .., smallest] = SMALL_PRINT;
+    let scale = larger
+        .into_iter()
+        .find(|&scale| height(scale) <= area.height)
+        .unwrap_or(smallest);
+    (scale, height(scale).min(area.height))
+}
+
+fn draw_fitted(painter: &mut Painter, text: &str, mut area: Rect) {
+    // Rounding must not cost the last line.
+    area.height += 0.1;
+    let (scale, _) = fit(painter, text, area);
+    painter.paragraph(text, area, LINE * scale, BODY.scaled(scale));
 }
 
 /// Where the car stands in a [`Panel::Car`].
@@ -195,9 +259,9 @@ fn draw_track(
         HEADING,
     );
     let added_car = state.car(Mode::Quick).added();
-    if let Some(lap) = state
-        .profile()
-        .record_in(added_car, &track.id, RecordKind::Lap)
+    let records = state.records_id(&track.id);
+    if let Some(lap) =
+        records.and_then(|id| state.profile().record_in(added_car, &id, RecordKind::Lap))
     {
         let label = painter.kit().text(41304, "Best lap");
         painter.label(
@@ -208,6 +272,20 @@ fn draw_track(
     }
     if let Some(slot) = track.id.slot() {
         let description = painter.kit().text(40_020 + slot.index() as u32, "");
+        painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
+    } else if let Some(Err(_)) = state.inspections.of(&track.id) {
+        let advice = "This track has errors. Start its race, or look under Mods, to read them.";
+        painter.paragraph(advice, area, LINE, BODY.coloured(WARNING));
+    } else if let Some(Ok(opened)) = state.content.mod_of(&track.id).map(|entry| &entry.opened) {
+        let manifest = opened.manifest();
+        if let Some(author) = &manifest.author {
+            painter.label(
+                format_args!("By {author}"),
+                take_top(&mut area, LINE),
+                BODY.coloured(MUTED),
+            );
+        }
+        let description = manifest.description.as_deref().unwrap_or_default();
         painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
     }
 }

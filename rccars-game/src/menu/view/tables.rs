@@ -95,10 +95,17 @@ pub(super) fn draw_records(
         take_top(&mut area, 40.0),
         HEADING,
     );
+    let Some(id) = state.records_id(&track.id) else {
+        let words = match state.inspections.of(&track.id) {
+            Some(_) => "This track has errors.",
+            None => painter.kit().text(41920, "Loading"),
+        };
+        return painter.label(words, take_top(&mut area, ROW), BODY.coloured(MUTED));
+    };
     let board = leaderboard_in(
         state.plans.record_car,
         state.players.all().map(|player| &player.profile),
-        &track.id,
+        &id,
         kind,
     );
     if board.is_empty() {

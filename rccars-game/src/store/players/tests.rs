@@ -107,7 +107,11 @@ fn the_records_of_a_track_that_is_not_installed_are_kept() {
     let profile = &players.current().profile;
     let attic = TrackId::new("Strych łódź").unwrap();
     assert_eq!(profile.choice.track, attic);
-    assert_eq!(profile.record(&attic, RecordKind::Lap).unwrap().value, 31.5);
+    let course = records_id(&attic, 0x579d_913c_0fbd_db32);
+    assert_eq!(
+        profile.record(&course, RecordKind::Lap).unwrap().value,
+        31.5
+    );
 }
 
 #[test]

@@ -86,7 +86,7 @@ fn open(install: &TempDir) -> Content {
 
 /// Copies a mod's files into an install.
 fn patch(install: &TempDir, patch: &TempDir) {
-    let files = modded(&[patch]).mods;
+    let files = modded(&[patch]).rule_mods();
     for path in files.files() {
         store::save(
             &path.below(install.path()),
@@ -159,7 +159,7 @@ fn a_mod_of_one_track_shares_the_times_of_the_others_but_no_prize() {
 #[test]
 fn a_mod_of_the_prizes_has_its_own_career() {
     let user = tempfile::tempdir().unwrap();
-    let free = folder_with(&[("Scripts/championship.ini", b"")]);
+    let free = folder_with(&[("Scripts/championship.ini", &crate::testing::no_prizes())]);
     play(modded(&[&free]), &user, 40.0);
     assert_eq!(found(content(), &user), (0, [Some(40.0); 2]));
 }
@@ -196,7 +196,7 @@ fn an_engine_with_other_stamps_and_digests_finds_the_same_saves() {
     play(modded(&[&grippy]), &user, 40.0);
     let folder = state_with(modded(&[&grippy]), &user).saves.folder;
     let mut book = Book::open(folder.clone(), &mut Notices::default());
-    let contents = hexadecimal(survey::contents(&modded(&[&grippy]).mods).unwrap());
+    let contents = hexadecimal(survey::contents(&modded(&[&grippy]).rule_mods()).unwrap());
     book.rules.hashes.retain(|hash| *hash == contents);
     book.save();
     fs::rename(&folder, folder.with_file_name("an earlier digest")).unwrap();

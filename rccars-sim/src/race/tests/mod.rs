@@ -6,6 +6,7 @@ mod opponents;
 mod pinned;
 mod rules;
 mod seats;
+mod takeover;
 
 use rccars_physics::Placement;
 

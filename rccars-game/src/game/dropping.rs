@@ -1,0 +1,134 @@
+//! What is dropped on the window or picked: a copy of the game, or a mod to install and try.
+
+use std::path::{Path, PathBuf};
+
+use rccars_formats::catalog::TrackId;
+use rccars_sim::Phase;
+
+use super::mode::Mode;
+use super::{Game, direct_race};
+use crate::cli::Cli;
+use crate::locate::install_near;
+use crate::menu::{Menu, Screen};
+use crate::mods::{is_mod_file, is_mod_folder};
+use crate::session::Plan;
+
+/// The files of modelling programs that people may drop in place of an export.
+const MODELS: [&str; 5] = ["blend", "fbx", "obj", "dae", "stl"];
+
+/// A mod that has just been installed.
+pub(super) struct Arrival {
+    pub(super) dropped: PathBuf,
+    /// Where it is now.
+    pub(super) path: PathBuf,
+}
+
+impl Game {
+    pub(super) fn take_drop(&mut self, path: &Path) {
+        let extension = path.extension().unwrap_or_default();
+        // A part of the game's folder may look like a mod, and stands for the game.
+        let is_mod =
+            is_mod_folder(path) && (path.join("mod.toml").is_file() || install_near(path).is_err());
+        if is_mod || is_mod_file(path) {
+            self.watcher.install(path);
+        } else if MODELS
+            .iter()
+            .any(|model| extension.eq_ignore_ascii_case(model))
+        {
+            self.state
+                .notices
+                .warn("Export it as glTF 2.0, and drop the .glb file here.");
+        } else {
+            self.change_game(path);
+        }
+    }
+
+    /// Turns the mod on and lets it win. It is shown once the content has it.
+    pub(super) fn note_arrival(&mut self, arrival: Arrival) {
+        let mods = &mut self.state.mods;
+        if let Some(name) = mods.get(&arrival.path).and_then(|entry| entry.name.clone()) {
+            mods.turn(&name, true);
+            mods.shift(&name, isize::MAX);
+        }
+        self.reloading.arrival = Some(arrival);
+    }
+
+    /// Races the mod's track if it has just one, and else shows what it holds.
+    pub(super) fn show_arrival(&mut self, arrival: &Arrival) {
+        let Some(entry) = self.state.mods.get(&arrival.path).cloned() else {
+            return;
+        };
+        let stem = arrival
+            .dropped
+            .file_stem()
+            .filter(|_| arrival.dropped.is_file());
+        let named = stem.and_then(|stem| TrackId::new(&stem.to_string_lossy()));
+        let track = match &entry.tracks[..] {
+            [only] => Some(only),
+            several => several.iter().find(|&track| Some(track) == named.as_ref()),
+        };
+        if let Some(track) = track
+            .or(entry.tracks.first())
+            .filter(|_| self.has_menus && !self.is_in_championship())
+        {
+            self.state.profile_mut().choice.track = track.clone();
+            self.state.save();
+        }
+        let installed = format!("{} is installed.", entry.title);
+        let is_being_raced = matches!(&self.mode, Mode::Racing(session, _)
+            if Some(session.race().assets().id()) == track && session.race().phase() < Phase::Finished);
+        match track {
+            Some(_) if self.has_result_at_stake() && !is_being_raced => {
+                self.state.notices.inform(format!(
+                    "{installed} After this race, it is under Quick race."
+                ));
+            }
+            Some(track) if !is_being_raced => self.race_at_once(track),
+            Some(_) | None => {
+                self.state.notices.inform(installed);
+                if self.has_menus && matches!(self.mode, Mode::Menu) {
+                    self.state.plans.text_page = 0;
+                    self.show_screens([Screen::Mods, Screen::Mod(entry.path)]);
+                }
+            }
+        }
+    }
+
+    fn race_at_once(&mut self, track: &TrackId) {
+        let setup = if self.has_menus {
+            self.close_race();
+            self.show_screens([Screen::QuickRace]);
+            self.state
+                .race(rccars_sim::Mode::Quick)
+                .map_err(|refusal| refusal.to_string())
+        } else {
+            let cli = Cli {
+                track: Some(track.clone()),
+                ..self.cli.clone()
+            };
+            direct_race(&cli, &self.state).map_err(|error| error.to_string())
+        };
+        match setup {
+            Ok(setup) => self.load_draft(Plan::Race(setup)),
+            Err(reason) => self.state.notices.warn(reason),
+        }
+    }
+
+    /// Opens `screens` in turn from the main menu.
+    fn show_screens(&mut self, screens: impl IntoIterator<Item = Screen>) {
+        self.main_menu = Menu::new(Screen::Main, &self.state);
+        for screen in screens {
+            self.main_menu.open(screen, &self.state);
+        }
+    }
+
+    fn is_in_championship(&self) -> bool {
+        matches!(&self.mode, Mode::Racing(session, _) if session.race().setup().mode == rccars_sim::Mode::Championship)
+    }
+
+    fn has_result_at_stake(&self) -> bool {
+        let is_under_way = matches!(&self.mode, Mode::Racing(session, _)
+            if session.race().phase() == Phase::Racing && !session.is_spliced);
+        self.has_menus && (is_under_way || self.is_in_championship())
+    }
+}

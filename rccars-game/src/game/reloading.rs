@@ -1,0 +1,242 @@
+//! Keeping the content, the careers and the race in step with the mods, without a restart.
+
+use anyhow::Result;
+use rccars_sim::{Phase, RaceSetup};
+
+use super::Game;
+use super::dropping::Arrival;
+use super::mode::Mode;
+use crate::content::Content;
+use crate::menu::Screen;
+use crate::mods::{self, Inspections, Report};
+use crate::notices::Notices;
+use crate::session::{Freshness, Plan, Rebuilt};
+use crate::store::Saves;
+use crate::task::Task;
+
+/// The work in hand for one game. All of it is done on other threads.
+#[derive(Default)]
+pub(super) struct Reloading {
+    /// The content for this revision of the mods.
+    content: Option<(u64, Task<Content>)>,
+    /// Whether the mods have changed since the careers were chosen, and the search for the right ones.
+    are_saves_stale: bool,
+    saves: Option<Task<(Saves, Notices)>>,
+    race: Option<Task<Result<Rebuilt>>>,
+    pub(super) arrival: Option<Arrival>,
+    /// A race whose track did not compile, to be tried again after the next save.
+    pub(super) retry: Option<RaceSetup>,
+    /// Why the race on the screen is not that of the last save.
+    pub(super) fault: Option<String>,
+}
+
+impl Reloading {
+    /// Drops all that concerns the race on the screen.
+    pub(super) fn forget_race(&mut self) {
+        self.race = None;
+        self.retry = None;
+        self.fault = None;
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        self.content.is_some() || self.saves.is_some() || self.race.is_some()
+    }
+}
+
+impl Game {
+    pub(super) fn follow_mods(&mut self) {
+        while let Some(report) = self.watcher.next_report() {
+            match report {
+                Report::Listing(entries) => self
+                    .state
+                    .mods
+                    .set_entries(entries, &mut self.state.notices),
+                Report::Installed { dropped, path } => self.note_arrival(Arrival { dropped, path }),
+                Report::Notices(notices) => self.state.notices.append(notices),
+            }
+            self.state.save();
+            self.refresh_menus();
+        }
+        // A load ends with the content that it began with.
+        if self.is_loading() || !self.update_content() {
+            return;
+        }
+        if let Some(arrival) = self.reloading.arrival.take() {
+            self.show_arrival(&arrival);
+        }
+        match self.mode {
+            Mode::Menu => {
+                self.update_saves();
+                self.inspect_tracks();
+            }
+            Mode::Racing(..) => self.update_race(),
+            Mode::Loading { .. } | Mode::Watching(_) => {}
+        }
+    }
+
+    /// Tells whether the content is that of the mods as they are.
+    fn update_content(&mut self) -> bool {
+        let revision = mods::revision(self.state.mods.enabled());
+        let work = &mut self.reloading.content;
+        work.take_if(|(begun_for, _)| *begun_for != revision);
+        if revision == self.state.content.revision {
+            return true;
+        }
+        let (_, task) = work.get_or_insert_with(|| {
+            let content = self.state.content.clone();
+            let mods = self.state.mods.enabled().cloned().collect();
+            (revision, Task::start(move || content.with_layers(mods)))
+        });
+        let Some(content) = task.poll().take() else {
+            return false;
+        };
+        *work = None;
+        // The player may have chosen another language meanwhile.
+        let is_usable = content.language == self.state.content.language;
+        if is_usable {
+            self.adopt_content(content);
+        }
+        is_usable && !self.is_loading()
+    }
+
+    fn adopt_content(&mut self, mut content: Content) {
+        let state = &mut self.state;
+        self.sound.reload(&content.install, &state.content.install);
+        // Prizes and prices change only together with the careers that they belong to.
+        content.rules.championship = state.content.rules.championship.clone();
+        content.rules.garage = state.content.rules.garage.clone();
+        state.content = content;
+        state.inspections = Inspections::default();
+        if !self.has_menus {
+            state.saves = state.saves.clone().with_unsurveyed_mods(&state.content);
+        }
+        self.reloading.are_saves_stale = self.has_menus;
+        self.reloading.saves = None;
+        self.reloading.race = None;
+        if let Some(session) = self.mode.session_mut() {
+            session.freshness = Freshness::Stale;
+        }
+        self.view.refresh();
+        self.refresh_menus();
+
+        let shows_fault = matches!(self.main_menu.screen(), Screen::Fault { .. });
+        if let Some(setup) = self.reloading.retry.take()
+            && self.reloading.arrival.is_none()
+            && (shows_fault || !self.has_menus)
+        {
+            self.main_menu.close_fault(&self.state);
+            self.load_draft(Plan::Race(setup));
+            // The player is still in the editor.
+            self.interrupt();
+        }
+    }
+
+    /// Changes to the careers of the present mods. A race finds them for itself as it loads.
+    fn update_saves(&mut self) {
+        if !self.reloading.are_saves_stale {
+            return;
+        }
+        let task = self.reloading.saves.get_or_insert_with(|| {
+            let data = self.state.folders.data().to_owned();
+            let content = self.state.content.clone();
+            Task::start(move || {
+                let mut notices = Notices::default();
+                (Saves::find(&data, &content, &mut notices), notices)
+            })
+        });
+        if let Some((saves, notices)) = task.poll().take() {
+            self.reloading.saves = None;
+            self.reloading.are_saves_stale = false;
+            self.state.notices.append(notices);
+            self.state.follow_rules(saves);
+            self.refresh_menus();
+        }
+    }
+
+    /// Compiles the added tracks that the menu has something to say about.
+    fn inspect_tracks(&mut self) {
+        let state = &mut self.state;
+        let screen = self.main_menu.screen();
+        let is_listed = |entry: &&mods::Entry| match screen {
+            Screen::Mod(path) => entry.path == *path,
+            other => *other == Screen::Mods,
+        };
+        let chosen = state.track().id.clone();
+        let listed = state.mods.all().iter().filter(is_listed);
+        let is_reviewed = state
+            .inspections
+            .review(&state.content.install, listed.clone());
+        let tracks = listed.flat_map(|entry| &entry.tracks).chain([&chosen]);
+        let tracks = tracks.filter(|track| state.content.track(track).is_some());
+        if state.inspections.advance(&state.content.install, tracks) || is_reviewed {
+            self.refresh_menus();
+        }
+    }
+
+    fn update_race(&mut self) {
+        let Mode::Racing(session, results) = &mut self.mode else {
+            return;
+        };
+        let race = session.race();
+        if session.freshness == Freshness::Current
+            || race.setup().mode == rccars_sim::Mode::Championship
+            || race.phase() >= Phase::Finished
+        {
+            self.reloading.race = None;
+            return;
+        }
+        let state = &mut self.state;
+        let task = self
+            .reloading
+            .race
+            .get_or_insert_with(|| session.start_rebuild(state, self.sound.bank()));
+        let Some(result) = task.poll().take() else {
+            return;
+        };
+        self.reloading.race = None;
+        let mut rebuilt = match result {
+            Ok(rebuilt) => rebuilt,
+            Err(error) => {
+                log::warn!("{error:#}");
+                session.freshness = Freshness::Current;
+                // A track that is gone says less than the mod that no longer opens.
+                let broken = state
+                    .content
+                    .layers
+                    .iter()
+                    .find_map(|entry| entry.opened.as_ref().err());
+                let cause =
+                    broken.filter(|_| state.content.track(session.race().assets().id()).is_none());
+                self.reloading.fault =
+                    Some(cause.map_or_else(|| format!("{error:#}"), ToString::to_string));
+                return;
+            }
+        };
+        self.reloading.fault = None;
+        state.notices.append(std::mem::take(&mut rebuilt.notices));
+        if !rebuilt.has_same_rules && !session.is_spliced {
+            results.save_replay(session, self.cli.record.as_deref(), state);
+            if self.has_menus {
+                state.notices.inform("A mod has changed this race, so it sets no more records. \"Race again\" starts one that does.");
+            }
+        }
+        let track = session.race().assets().id().clone();
+        session.adopt(rebuilt);
+        if let Some(track) = state
+            .content
+            .track(&track)
+            .filter(|_| session.freshness == Freshness::Current)
+        {
+            self.sound.play_music_of(track);
+        }
+        if self.has_menus {
+            session.show_face(state);
+        }
+        let kind = if session.freshness == Freshness::Draft {
+            "a draft of "
+        } else {
+            ""
+        };
+        log::info!("swapped in {kind}{track}");
+    }
+}

@@ -1,0 +1,127 @@
+//! What is slow to find out: what is wrong with a mod's files, and what compiling its tracks tells.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use rccars_build::{Mod, Review, car_notes};
+use rccars_formats::catalog::TrackId;
+use rccars_formats::{Error, Install, Warnings};
+use rccars_sim::{Assets, Race, RaceSetup, Scenes};
+
+use super::Entry;
+use crate::task::Task;
+
+/// A track that loads.
+#[derive(Debug)]
+pub(crate) struct Inspection {
+    /// That of its course.
+    pub(crate) fingerprint: u64,
+    /// What its maker may not have meant.
+    pub(crate) notes: Vec<String>,
+}
+
+/// Those of one install. They are made one at a time, on another thread.
+#[derive(Debug, Default)]
+pub(crate) struct Inspections {
+    /// By the stamps of their mods.
+    reviews: HashMap<u64, Review>,
+    reviewing: Option<(u64, Task<Review>)>,
+    known: HashMap<TrackId, Result<Inspection, Error>>,
+    running: Option<(TrackId, Task<Result<Inspection, Error>>)>,
+}
+
+impl Inspections {
+    /// `None` until it is known.
+    pub(crate) fn of(&self, track: &TrackId) -> Option<&Result<Inspection, Error>> {
+        self.known.get(track)
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.running.is_some() || self.reviewing.is_some()
+    }
+
+    /// `None` until it is known.
+    pub(crate) fn review_of(&self, entry: &Entry) -> Option<&Review> {
+        self.reviews.get(&entry.stamp)
+    }
+
+    /// Goes on to the first of the `wanted` mods that has no review. Tells whether one has just got it.
+    pub(crate) fn review<'a>(
+        &mut self,
+        install: &Install,
+        mut wanted: impl Iterator<Item = &'a Entry>,
+    ) -> bool {
+        if let Some((stamp, task)) = &mut self.reviewing {
+            let Some(review) = task.poll().take() else {
+                return false;
+            };
+            self.reviews.insert(*stamp, review);
+            self.reviewing = None;
+            return true;
+        }
+        self.reviewing = wanted
+            .find(|entry| self.review_of(entry).is_none())
+            .map(|entry| {
+                let install = install.clone();
+                let opened = entry.opened.clone();
+                let work = move || {
+                    opened
+                        .map(|opened| review(&opened, &install))
+                        .unwrap_or_default()
+                };
+                (entry.stamp, Task::start(work))
+            });
+        false
+    }
+
+    /// Goes on to the first added track among `wanted` that is not known. Tells whether one has
+    /// just become known.
+    pub(crate) fn advance<'a>(
+        &mut self,
+        install: &Install,
+        wanted: impl IntoIterator<Item = &'a TrackId>,
+    ) -> bool {
+        if let Some((track, task)) = &mut self.running {
+            let Some(result) = task.poll().take() else {
+                return false;
+            };
+            self.known.insert(track.clone(), result);
+            self.running = None;
+            return true;
+        }
+        let is_unknown = |track: &&TrackId| track.slot().is_none() && self.of(track).is_none();
+        self.running = wanted.into_iter().find(is_unknown).map(|track| {
+            let install = install.clone();
+            let id = track.clone();
+            (track.clone(), Task::start(move || inspect(&install, &id)))
+        });
+        false
+    }
+}
+
+/// The mod's own review, with what compiling its cars tells if it is in use.
+fn review(opened: &Mod, install: &Install) -> Review {
+    let mut review = opened.review(install);
+    for car in opened.contents().cars {
+        match install.read_optional(&car.scene_path()) {
+            Ok(_) => review
+                .notes
+                .extend(car_notes(install, car).into_iter().map(Error::invalid)),
+            Err(error) => review.errors.push(error),
+        }
+    }
+    review
+}
+
+fn inspect(install: &Install, track: &TrackId) -> Result<Inspection, Error> {
+    let scenes = Scenes::load(install, track.name())?;
+    let assets = Arc::new(Assets::from_scenes(install, &scenes, &mut Warnings::new())?);
+    let fingerprint = assets.lineage().fingerprint();
+    let mut setup = RaceSetup::new(track);
+    setup.objects = false;
+    let mut warnings = Warnings::new();
+    let race = Race::on_track(install, &scenes, assets, &setup, &mut warnings)?;
+    let mut notes = rccars_build::track_notes(install, track);
+    notes.extend(crate::session::why_no_opponents(&race, &warnings));
+    Ok(Inspection { fingerprint, notes })
+}

@@ -1,0 +1,84 @@
+//! Loading a race again while it is driven, after a mod has been saved.
+
+use anyhow::Result;
+use rccars_audio::Bank;
+
+use super::loading::Job;
+use super::{Plan, Session};
+use crate::notices::Notices;
+use crate::state::State;
+use crate::task::Task;
+
+/// How a session stands to the mods as they are now.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Freshness {
+    /// There is nothing better to load.
+    Current,
+    /// Its track still lacks the shadows.
+    Draft,
+    /// A mod has changed since it was loaded.
+    Stale,
+}
+
+pub(crate) struct Rebuilt {
+    session: Box<Session>,
+    /// Whether only looks and sounds have changed, so that the race itself can go on.
+    pub(crate) has_same_rules: bool,
+    pub(crate) notices: Notices,
+}
+
+impl Session {
+    /// Starts loading the same race from the present content. A track that has changed comes as a
+    /// draft, with the opponents' laps and the map of before, as those are slow to make too.
+    pub(crate) fn start_rebuild(
+        &self,
+        state: &State,
+        sounds: Option<Bank>,
+    ) -> Task<Result<Rebuilt>> {
+        let earlier = self.race().clone();
+        let earlier_content = self.content.clone();
+        let earlier_notes = self.notes.clone();
+        let (mut job, _) = Job::new(state, false, sounds);
+        Task::start(move || {
+            let track = earlier.assets().id();
+            let stamps = [&job.content, &earlier_content]
+                .map(|content| content.mod_of(track).map(|entry| entry.stamp));
+            if track.slot().is_none() && stamps[0] != stamps[1] {
+                job.content = job.content.draft(Some((&earlier_content, track)));
+            }
+
+            let mut loaded = job.run(Plan::Race(earlier.setup().clone()))?;
+            for note in loaded
+                .session
+                .notes
+                .iter()
+                .filter(|note| !earlier_notes.contains(note))
+            {
+                loaded.notices.warn(note);
+            }
+            Ok(Rebuilt {
+                has_same_rules: loaded.session.race().digest() == earlier.digest(),
+                session: loaded.session,
+                notices: loaded.notices,
+            })
+        })
+    }
+
+    /// Changes to the rebuilt track and cars, with everything where it is.
+    pub(crate) fn adopt(&mut self, rebuilt: Rebuilt) {
+        let earlier = std::mem::replace(self, *rebuilt.session);
+        if rebuilt.has_same_rules {
+            self.source = earlier.source;
+        } else {
+            let mut race = self.race().clone();
+            race.take_over(earlier.race());
+            self.source = race.into();
+        }
+        self.is_spliced = earlier.is_spliced || !rebuilt.has_same_rules;
+        self.clock = earlier.clock;
+        self.latch = earlier.latch;
+        self.developer = earlier.developer;
+        self.menu = earlier.menu;
+        self.is_paused = earlier.is_paused;
+    }
+}
