@@ -4,6 +4,7 @@ use oorandom::Rand32;
 use rccars_formats::scene::Scene;
 use rccars_formats::slider::SliderReader;
 use rccars_physics::{Track, Vec3};
+use rccars_sim::Assets;
 use rccars_sim::TICK;
 use rccars_sim::camera::Viewpoint;
 
@@ -41,7 +42,8 @@ pub(super) struct Ambience {
 }
 
 impl Ambience {
-    pub(super) fn load(rack: &mut Rack<'_>, scene: &Scene, track: &Track) -> Self {
+    pub(super) fn load(rack: &mut Rack<'_>, scene: &Scene, assets: &Assets) -> Self {
+        let track = assets.track();
         let mut sliders =
             SliderReader::open_optional(rack.bank.install(), "water_splash_mng", rack.warnings);
         let [range, radius, interval, spread] = [
@@ -73,7 +75,7 @@ impl Ambience {
                 interval,
                 spread,
             },
-            bed: bed(rack, scene),
+            bed: bed(rack, scene, assets),
             sea: track
                 .main_sea()
                 .map(|_| rack.channel_of("water", 1))
@@ -127,10 +129,13 @@ impl Ambience {
     }
 }
 
-fn bed(rack: &mut Rack<'_>, scene: &Scene) -> Channel {
-    let bed = scene
-        .named("ground_noise_snd")
-        .ok_or("the track has no sound channel `ground_noise_snd`");
+fn bed(rack: &mut Rack<'_>, scene: &Scene, assets: &Assets) -> Channel {
+    let bed = scene.named("ground_noise_snd");
+    // Every retail track has one, but an added track need not.
+    if bed.is_none() && assets.id().slot().is_none() {
+        return Channel::default();
+    }
+    let bed = bed.ok_or("the track has no sound channel `ground_noise_snd`");
     let bed = rack.warnings.or_warn(bed, "there is no background noise");
     bed.map(|bed| Channel::load(bed, rack.bank, rack.warnings))
         .unwrap_or_default()

@@ -86,7 +86,7 @@ impl RaceSound {
                 .collect(),
             opponents: rivals.map(|car| Opponent::load(rack, car)).collect(),
             objects: Objects::load(rack, race.world()),
-            ambience: Ambience::load(rack, scene, race.assets().track()),
+            ambience: Ambience::load(rack, scene, race.assets()),
             marshal: rack.channel_of("Checkpoint", 5),
             prestart: rack.channel_of("Prestart", 1),
         };

@@ -16,6 +16,7 @@ pub use source::{FileReader, MemorySource, Source};
 use crate::catalog::{CarName, TrackId, TrackSlot};
 use crate::lines::MAX_TEXT_BYTES;
 use crate::pack::{self, Pack};
+use crate::scene::Scene;
 use crate::{AssetPath, Error, Result, Warnings};
 
 /// The file that makes a folder a game folder. Every edition has it loose.
@@ -321,16 +322,22 @@ impl Install {
 
     /// The tracks that have a scene: the retail ones in championship order, then added ones by name.
     ///
-    /// A scene in `RCCarsDB` with a new name is an added track if a mod brings it, or if it has a
-    /// description or a line-up.
+    /// A scene in `RCCarsDB` with a new name is an added track if it has a description or a line-up,
+    /// or if a mod brings it and it has a collision grid.
     pub fn tracks(&self) -> Vec<TrackId> {
         let is_track = |id: &TrackId| {
             let has_script = |suffix| self.contains(&format!("Scripts/{id}_{suffix}.ini"));
             let Some(rank) = self.rank(&id.scene_path()) else {
                 return false;
             };
-            let is_added = rank > 0 || has_script("track") || has_script("ai");
-            id.slot().is_some() || (is_added && !id.is_reserved())
+            // A damaged scene is listed, so that loading it tells what is wrong.
+            let holds_only_models = || {
+                self.parse(&id.scene_path(), Scene::parse)
+                    .is_ok_and(|scene| scene.collision().is_none())
+            };
+            let is_added =
+                || has_script("track") || has_script("ai") || (rank > 0 && !holds_only_models());
+            id.slot().is_some() || (!id.is_reserved() && is_added())
         };
         let scenes = self
             .list("RCCarsDB")

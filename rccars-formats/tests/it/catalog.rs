@@ -97,6 +97,8 @@ fn an_install_lists_the_retail_tracks_and_then_the_added_ones() {
         ("RCCarsDB/Car.sb", ""),
         ("RCCarsDB/notes.txt", ""),
     ]);
+    let models = rccars_formats::scene::Scene::default().to_bytes();
+    let added = added.with("RCCarsDB/my_props.sb", models).unwrap();
     let install = Install::from_source(game).with_source(added);
     let names: Vec<_> = install.tracks().iter().map(TrackId::to_string).collect();
     assert_eq!(names, ["country_3", "beach_2", "attic", "zoo"]);

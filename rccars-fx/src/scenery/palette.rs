@@ -148,11 +148,11 @@ impl<'a> Palette<'a> {
         })
     }
 
-    /// In metres.
     pub(super) fn uploads(&mut self) -> Option<&mut crate::draw::Uploads> {
         self.textures.uploads.as_mut()
     }
 
+    /// In metres.
     pub(super) fn detail_range(&self) -> f32 {
         self.detail_range
     }

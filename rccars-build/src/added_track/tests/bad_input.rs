@@ -25,29 +25,30 @@ fn a_picture_cannot_come_from_outside_the_mod_and_a_missing_one_is_a_note() {
 
 #[test]
 fn what_is_over_a_limit_or_cannot_be_read_is_refused_by_name() {
-    let cases: [(&dyn Fn(&mut Gltf), &str); 6] = [
+    type Damage = fn(&mut Gltf);
+    let cases: [(Damage, &str); 6] = [
         (
-            &|file| file.json["accessors"][0]["count"] = 3_000_000_000_u64.into(),
+            |file| file.json["accessors"][0]["count"] = 3_000_000_000_u64.into(),
             "the limit is 1000000",
         ),
         (
-            &|file| file.json["accessors"][0]["count"] = 9.into(),
+            |file| file.json["accessors"][0]["count"] = 9.into(),
             "its data ends too soon",
         ),
         (
-            &|file| file.json["nodes"][0]["children"] = json!([0]),
+            |file| file.json["nodes"][0]["children"] = json!([0]),
             "has two parents",
         ),
         (
-            &|file| file.json["nodes"][0]["scale"] = json!([1e30, 1, 1]),
+            |file| file.json["nodes"][0]["scale"] = json!([1e30, 1, 1]),
             "`Plane` reaches over 25 km",
         ),
         (
-            &|file| file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]),
+            |file| file.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]),
             "export again with Compression off",
         ),
         (
-            &|file| {
+            |file| {
                 for number in 5..=257 {
                     file.empty(&format!("cp_{number}"), [number as f32 % 2.0, 0.0, 0.0]);
                 }
