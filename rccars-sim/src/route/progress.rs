@@ -20,7 +20,8 @@ impl Projection {
     /// Follows the car and returns its distance from the finish line, negative on the grid.
     pub(crate) fn update(&mut self, route: &Route, position: Vec3) -> f32 {
         let current = self.piece;
-        let horizon = route.pieces[current].flat_start + LOOK_AHEAD;
+        // On a short lap, the pieces under the grid would otherwise count as just ahead.
+        let horizon = route.pieces[current].flat_start + LOOK_AHEAD.min(route.flat_length() / 2.0);
         let (mut along, mut gap) = project(route, current, position);
         for index in current + 1..route.pieces.len() {
             let is_next = index == current + 1;
@@ -84,6 +85,18 @@ mod tests {
         assert_eq!(
             Projection::default().update(&long, Vec3::new(5.0, 0.0, 100.0)),
             105.0
+        );
+    }
+
+    #[test]
+    fn a_car_on_the_grid_of_a_short_lap_has_not_been_round() {
+        let corners = [[0.0, 0.0], [0.0, 10.0], [10.0, 10.0], [10.0, 0.0]];
+        let points =
+            corners.map(|[x, z]| crate::route::RoutePoint::new("", Vec3::new(x, 0.0, z), true));
+        let route = Route::new(points.into()).unwrap();
+        assert_eq!(
+            Projection::default().update(&route, Vec3::new(4.0, 0.0, 0.0)),
+            0.0
         );
     }
 }

@@ -19,7 +19,7 @@ use crate::track::{Path, PathNode, Station};
 /// A marker is set on ground within this many metres above or below it.
 const MARKER_REACH: f32 = 3.0;
 /// The shortest and the longest lap, in metres.
-pub(crate) const LAP_LENGTHS: std::ops::RangeInclusive<f32> = 15.0..=10_000.0;
+pub(crate) const LAP_LENGTHS: std::ops::RangeInclusive<f32> = 25.0..=10_000.0;
 /// A route alone gets a checkpoint about every so many metres.
 const CHECKPOINT_SPACING: f32 = 30.0;
 /// Checkpoints that are nearer to each other than this many metres are one too many.
@@ -30,6 +30,9 @@ const FURTHEST_FROM_ROUTE: f32 = 8.0;
 const RUN_UP: f32 = 2.0;
 /// The materials under the way within this many metres along it are those of the road.
 const PATCH: usize = 8;
+/// A start that is further than this many metres from the next checkpoint, or than a fifth of the
+/// lap, gets a finish line of its own. The engine could not tell where such a grid is on the lap.
+const LONGEST_RUN_UP: usize = 15;
 /// A car can jump a gap of this many metres.
 const WIDEST_GAP: usize = 4;
 const MODIFIERS: &str = "If the road uses modifiers, tick Apply Modifiers in the export.";
@@ -52,6 +55,24 @@ struct Guide {
     checkpoints: Vec<usize>,
     /// The route that they follow, unless they follow the checkpoints.
     route: Option<Name>,
+}
+
+impl Guide {
+    /// Adds a checkpoint just ahead of `start`, unless one is near enough or there is no room.
+    fn add_line_at(&mut self, start: Vec3) {
+        let count = self.points.len();
+        let from = nearest(&self.points, start);
+        let line = (from + RUN_UP as usize + 1) % count;
+        let is_near = |&checkpoint: &usize| {
+            (checkpoint + 2 + count - from) % count <= 2 + LONGEST_RUN_UP.min(count / 5)
+        };
+        if !self.checkpoints.iter().any(is_near) && self.checkpoints.len() < Route::MAX_CHECKPOINTS
+        {
+            self.checkpoints.push(line);
+            self.checkpoints
+                .sort_by_key(|checkpoint| (checkpoint + count - line) % count);
+        }
+    }
 }
 
 impl Course {
@@ -98,6 +119,9 @@ impl Course {
         check_gaps(&guide, &steps, &markers, findings);
         findings.check()?;
         guide.points = steps.iter().map(|step| step.point).collect();
+        if let Some(start) = start {
+            guide.add_line_at(start);
+        }
         Ok(Self::along(&guide, start, ground))
     }
 

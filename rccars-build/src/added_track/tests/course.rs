@@ -53,6 +53,16 @@ fn the_line_is_the_first_checkpoint_after_the_start() {
 }
 
 #[test]
+fn a_start_far_from_any_checkpoint_gets_a_line_of_its_own() {
+    let mut file = lawn();
+    file.empty("cp_1", [-15.0, 0.0, 0.0]);
+    file.empty("cp_2", [15.0, 0.0, 0.0]);
+    file.edges("route", &circle(15.0, 0.0));
+    file.empty("start", [0.0, 0.0, 15.0]);
+    assert_eq!(checkpoints(&assets(&file)), [[3, 15], [15, 0], [-15, 0]]);
+}
+
+#[test]
 fn every_kind_of_route_gives_its_middle_and_places_the_checkpoints() {
     let shapes = [
         None,
@@ -142,7 +152,7 @@ fn a_way_over_nothing_or_on_its_edge_or_of_a_wrong_size_is_an_error() {
     let cases = [
         (circle(45.0, 0.0), "No ground under `route` at"),
         (on_edge, "+Y Up"),
-        (circle(1.0, 0.0), " m, and must have 15 to 10000"),
+        (circle(1.0, 0.0), " m, and must have 25 to 10000"),
     ];
     for (points, expected) in cases {
         let mut file = lawn();
