@@ -28,6 +28,7 @@ use xxhash_rust::xxh3::Xxh3;
 pub(crate) use self::course::LAP_LENGTHS;
 pub(crate) use self::props::installed_props;
 pub(crate) use self::resets::THICKNESS as RESET_THICKNESS;
+pub(crate) use self::roles::is_way_round;
 pub(crate) use self::roles::plain_name;
 pub(crate) use self::scene::BACKS;
 use self::settings::Settings;

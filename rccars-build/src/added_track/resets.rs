@@ -56,7 +56,7 @@ fn volume(reset: &Object, findings: &mut Findings) -> Volume {
 }
 
 /// The rim of the faces that point up, or with a negative `side` down.
-fn outline(reset: &Object, side: f32) -> Vec<[Vec3; 2]> {
+pub(super) fn outline(reset: &Object, side: f32) -> Vec<[Vec3; 2]> {
     let mut rim = BTreeMap::new();
     let faces_that_way =
         |[a, b, c]: &[Vec3; 3]| (b - a).cross(&(c - a)).normalize().y * side > 0.01;

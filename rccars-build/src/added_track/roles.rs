@@ -83,6 +83,7 @@ impl Roles {
                 roles.routes.push(object);
             } else {
                 let begun = roles.group_named_by(&object);
+                note_odd_shape(&object, begun, findings);
                 own.group = begun.or(own.group);
                 let primitives = std::mem::take(&mut object.primitives);
                 match begun {
@@ -145,6 +146,21 @@ impl Roles {
     }
 }
 
+/// A water tank or a sky tower follows the rule for names, and is probably not meant to.
+fn note_odd_shape(object: &Object, group: Option<Group>, findings: &mut Findings) {
+    /// In metres.
+    const SMALLEST_SKY: f32 = 20.0;
+    let bounds = object.bounds();
+    let size = bounds.size();
+    let role = match group {
+        _ if bounds.is_empty() => return,
+        Some(Group::Water) if size.y > 0.5 * size.xz().max() => "water",
+        Some(Group::Sky) if size.xz().max() < SMALLEST_SKY => "sky",
+        Some(Group::Water | Group::Sky | Group::Reset(_) | Group::Prop(_)) | None => return,
+    };
+    findings.note(format_args!("`{}` at {} counts as {role}, since its name starts with that word. Rename it if it is scenery.", object.name, findings.place(bounds.centre())));
+}
+
 impl Marker {
     /// A mesh that serves as a marker stands for the middle of its underside.
     fn of(object: &Object) -> Self {
@@ -159,6 +175,11 @@ impl Marker {
             },
         }
     }
+}
+
+/// Whether an object of this name is a checkpoint or a route.
+pub(crate) fn is_way_round(name: &Name) -> bool {
+    checkpoint_number(name).is_some() || name.key.starts_with("route")
 }
 
 /// The number in `cp_3`, `cp3` or `Checkpoint 3 bridge`. A bare `cp` has 0.

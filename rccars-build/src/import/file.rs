@@ -14,6 +14,12 @@ use super::damaged;
 pub(super) const LARGEST_FILE: u64 = 512 << 20;
 const LARGEST_JSON: usize = 128 << 20;
 
+/// Blender writes about a dozen JSON objects and 50 values for each mesh.
+const MOST_JSON_OBJECTS: usize = 600_000;
+const MOST_JSON_VALUES: usize = 5_000_000;
+/// The limit for its images and buffers together.
+const MOST_RESOURCES: usize = 10_000;
+
 /// A glTF file whose JSON has been parsed.
 pub(crate) struct GltfFile {
     pub(super) root: json::Root,
@@ -33,6 +39,13 @@ impl GltfFile {
                     "its JSON is over the limit of 128 MiB. Export it as glTF Binary",
                 ));
             }
+            // Parsed, an empty object takes a hundred times the room of its two bytes.
+            let count = |mark: u8| text.iter().filter(|&&byte| byte == mark).count();
+            if count(b'{') > MOST_JSON_OBJECTS || count(b',') + count(b'[') > MOST_JSON_VALUES {
+                return Err(Error::invalid(format_args!(
+                    "its JSON is over the limit of {MOST_JSON_OBJECTS} objects or {MOST_JSON_VALUES} values. Join some of its meshes"
+                )));
+            }
             let (text, ..) = encoding_rs::UTF_8.decode(&text);
             serde_json::from_str(&text).map_err(|cause| {
                 Error::invalid(format_args!(
@@ -40,7 +53,13 @@ impl GltfFile {
                 ))
             })
         };
-        let root = parse().map_err(|error| error.in_file(path))?;
+        let root: json::Root = parse().map_err(|error| error.in_file(path))?;
+        if root.images.len() + root.buffers.len() > MOST_RESOURCES {
+            let message = format!(
+                "it is over the limit of {MOST_RESOURCES} pictures and buffers. Share some of them"
+            );
+            return Err(Error::invalid(message).in_file(path));
+        }
         Ok(Self {
             root,
             bytes,

@@ -1,6 +1,7 @@
 //! Materials, each reduced to the one picture that the game can show.
 
 use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gltf::json::material::AlphaMode;
 use gltf::json::texture::{Info, WrappingMode};
@@ -21,6 +22,9 @@ const MOST_MATERIALS: usize = 4096;
 /// Pictures are made smaller until none has a longer side, and all could have this many texels.
 const LONGEST_SIDE: u32 = 2048;
 const MOST_TEXELS: usize = 128 << 20;
+
+/// The limit for the pictures as they come, which is that of 60 at 4,096 pixels a side.
+const MOST_SOURCE_PIXELS: u64 = 1_024_000_000;
 
 /// A material.
 pub(crate) struct Paint {
@@ -83,10 +87,35 @@ pub(super) fn load(
         side /= 2;
     }
 
+    let image_of = |material| source(material).1.map(|info| image_index(&file.root, info));
+    let images: BTreeSet<_> = materials
+        .iter()
+        .filter_map(|material| image_of(material))
+        .collect();
+    let mut work = 0;
+    for bytes in images
+        .iter()
+        .filter_map(|&image| image_bytes(file, buffers, image).ok())
+    {
+        work += image_file::pixel_count(&bytes).max(bytes.len() as u64);
+        if work > MOST_SOURCE_PIXELS {
+            return Err(Error::invalid(
+                "its pictures are over the limit of 1,024 million pixels in all. Use smaller ones",
+            ));
+        }
+    }
+    let decode = |&image| {
+        (
+            image,
+            image_bytes(file, buffers, image).and_then(|bytes| image_file::decode(&bytes, side)),
+        )
+    };
+    let decoded: BTreeMap<_, _> = images.par_iter().map(decode).collect();
+
     let load = |material: &&json::Material| {
         let picture = source(material)
             .1
-            .map(|info| picture(file, buffers, info, side))
+            .map(|info| decoded[&image_index(&file.root, info)].clone())
             .transpose();
         let failure = picture.as_ref().err().cloned();
         (
@@ -139,20 +168,28 @@ fn source(material: &json::Material) -> ([f32; 3], Option<&Info>, bool) {
     )
 }
 
-fn picture(file: &GltfFile, buffers: &Buffers, info: &Info, longest_side: u32) -> Result<Image> {
-    let texture = get(&file.root.textures, info.index)?;
+/// Blender writes a texture without an image for a picture that it could not find.
+fn image_index(root: &json::Root, info: &Info) -> Option<Index<json::Image>> {
+    let texture = root.textures.get(info.index.value())?;
     let webp = texture
         .extensions
         .as_ref()
         .and_then(|all| index_in(&all.others.get("EXT_texture_webp")?["source"]));
-    // Blender writes a texture without a picture for one that it could not find.
-    let image = get(&file.root.images, webp.unwrap_or(texture.source))
-        .map_err(|_| Error::not_found("its picture"))?;
-    let bytes = match image.buffer_view {
-        Some(view) => Cow::Borrowed(buffers.view(view)?),
-        None => file.fetch(image.uri.as_deref())?,
-    };
-    image_file::decode(&bytes, longest_side)
+    Some(webp.unwrap_or(texture.source))
+}
+
+fn image_bytes<'a>(
+    file: &'a GltfFile,
+    buffers: &'a Buffers,
+    image: Option<Index<json::Image>>,
+) -> Result<Cow<'a, [u8]>> {
+    let image = image
+        .and_then(|index| file.root.images.get(index.value()))
+        .ok_or_else(|| Error::not_found("its picture"))?;
+    match image.buffer_view {
+        Some(view) => buffers.view(view).map(Cow::Borrowed),
+        None => file.fetch(image.uri.as_deref()),
+    }
 }
 
 fn paint(root: &json::Root, material: &json::Material, picture: Option<Image>) -> Paint {

@@ -45,7 +45,8 @@ impl Layer {
         // Such a file's pictures may lie in a folder `textures`, and are not meant to replace any.
         let loose_tracks = of.loose_models().filter(|path| path.extension() == "gltf");
         let loose_tracks = loose_tracks.filter_map(|path| AddedTrack::new(&of.files, path));
-        let taken: Vec<_> = loose_tracks.flat_map(|track| track.sources()).collect();
+        let taken: std::collections::BTreeSet<_> =
+            loose_tracks.flat_map(|track| track.sources()).collect();
         let mut candidates = Vec::new();
         for path in of.paths().filter(|path| !taken.contains(path)) {
             if let Some((target, conversion)) = destination(path, base) {

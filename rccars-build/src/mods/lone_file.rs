@@ -7,42 +7,79 @@ use std::path::{Path, PathBuf};
 use rccars_formats::command::MusicTrack;
 use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source, read_at_most};
 
-use crate::added_track::AddedTrack;
+use crate::added_car::AddedCar;
+use crate::added_track::{AddedTrack, is_way_round};
+use crate::import::{GltfFile, Name};
 
-const FOLDER: &str = "tracks/";
+const TRACKS: &str = "tracks/";
+const CARS: &str = "cars/";
+/// The only kinds of file that it can take from beside it, apart from music.
+const EXTENSIONS: [&str; 7] = ["bin", "toml", "png", "jpg", "jpeg", "webp", "tga"];
 /// In bytes, as for any loose file.
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// A mod that has the file at `path` in `tracks/`, with those beside it that its track uses. With it
-/// come the places on the disk of all that the track asks for, starting with `path`.
+/// A mod that has the file at `path` as a track or a car, with those beside it that it uses. With it
+/// come the places on the disk of all that it asks for, starting with `path`.
 pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let own = AssetPath::new(&format!("{FOLDER}{}", name.replace([':', '\\'], "_")))?;
-    if !matches!(own.extension(), "glb" | "gltf") {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .replace([':', '\\'], "_");
+    let bare = AssetPath::new(&name)?;
+    if !matches!(bare.extension(), "glb" | "gltf") {
         return Err(
             Error::invalid("a mod is a folder, a .zip, a .glb or a .gltf").in_file(path.display()),
         );
     }
-    let mut files = Files(BTreeMap::from([(own.clone(), path.to_owned())]));
+    let alone = |own: &AssetPath| Files(BTreeMap::from([(own.clone(), path.to_owned())]));
+    let is_car =
+        GltfFile::open(&Install::from_source(alone(&bare)), &bare).is_ok_and(|file| is_car(&file));
+    let folder = if is_car { CARS } else { TRACKS };
+    let own = AssetPath::new(&format!("{folder}{name}"))?;
+
+    let mut files = alone(&own);
     let mut wanted = vec![path.to_owned()];
     // The first round finds the settings, and the second what those name.
     for _ in 0..2 {
-        let track = AddedTrack::new(&Install::from_source(files.clone()), &own);
-        for source in track
-            .iter()
-            .flat_map(|track| track.sources().into_iter().chain(pieces(track)))
-        {
-            let beside = source
-                .as_str()
-                .strip_prefix(FOLDER)
-                .map(|relative| path.with_file_name(relative));
-            wanted.extend(beside.clone());
-            if let Some(beside) = beside.filter(|beside| beside.is_file()) {
-                files.0.entry(source).or_insert(beside);
+        let known = Install::from_source(files.clone());
+        let sources = if is_car {
+            AddedCar::new(&known, &own).map(|car| Vec::from_iter(car.sources()))
+        } else {
+            AddedTrack::new(&known, &own)
+                .map(|track| track.sources().into_iter().chain(pieces(&track)).collect())
+        };
+        for source in sources.into_iter().flatten().filter(may_be_taken) {
+            let Some(relative) = source.as_str().strip_prefix(folder) else {
+                continue;
+            };
+            let beside = path.with_file_name(relative);
+            if beside.is_file() && !super::leaves(&path.with_file_name("."), &beside) {
+                files.0.entry(source).or_insert(beside.clone());
             }
+            wanted.push(beside);
         }
     }
     Ok((Install::from_source(files), wanted))
+}
+
+/// Whether `file` has wheels and no way round.
+fn is_car(file: &GltfFile) -> bool {
+    let names = || file.node_names().map(Name::new);
+    names().any(|name| name.key.contains("wheel")) && !names().any(|name| is_way_round(&name))
+}
+
+/// The file may lie beside the player's own, among which a stranger must not be free to choose.
+fn may_be_taken(path: &AssetPath) -> bool {
+    let is_hidden = path
+        .as_str()
+        .split('/')
+        .any(|segment| segment.starts_with('.'));
+    !is_hidden
+        && EXTENSIONS
+            .iter()
+            .chain(&MusicTrack::EXTENSIONS)
+            .any(|&known| known == path.extension())
 }
 
 /// The files that may hold the track's music.
@@ -54,7 +91,7 @@ fn pieces(track: &AddedTrack) -> Vec<AssetPath> {
     let paths = names
         .iter()
         .chain([&name])
-        .filter_map(|name| AssetPath::new(&format!("{FOLDER}{name}")).ok());
+        .filter_map(|name| AssetPath::new(&format!("{TRACKS}{name}")).ok());
     paths
         .filter(|path| MusicTrack::EXTENSIONS.contains(&path.extension()))
         .collect()
@@ -93,5 +130,58 @@ impl Source for Files {
         let file = self.on_disk(path)?;
         let content = File::open(file).map_err(|cause| Error::io(file, &cause))?;
         Ok(FileReader::new(content, self.size(path)?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Mod;
+    use crate::import::fixture::Gltf;
+
+    fn shared(path: &std::path::Path) -> Vec<String> {
+        Mod::open(path)
+            .unwrap()
+            .shared_files()
+            .map(ToString::to_string)
+            .collect()
+    }
+
+    #[test]
+    fn a_file_with_wheels_and_no_way_round_is_a_car() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("a.gltf");
+        let mut file = Gltf::new();
+        for (name, expected) in [("Wheel.001", "cars/a.gltf"), ("cp_1", "tracks/a.gltf")] {
+            file.empty(name, [0.0; 3]);
+            std::fs::write(&path, file.to_bytes()).unwrap();
+            assert_eq!(shared(&path), [expected]);
+        }
+    }
+
+    #[test]
+    fn it_takes_its_pictures_along_but_no_document_or_hidden_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut file = Gltf::new();
+        for name in ["grass.png", "tax.pdf", ".secret.png"] {
+            std::fs::write(folder.path().join(name), "x").unwrap();
+            file.push("images", serde_json::json!({ "uri": name }));
+        }
+        let path = folder.path().join("a.gltf");
+        std::fs::write(&path, file.to_bytes()).unwrap();
+        assert_eq!(shared(&path), ["tracks/a.gltf", "tracks/grass.png"]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn no_link_brings_a_private_file_into_what_is_shared() {
+        let [folder, private] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        std::fs::write(private.path().join("me.png"), "x").unwrap();
+        std::os::unix::fs::symlink(private.path(), folder.path().join("photos")).unwrap();
+        let mut file = Gltf::new();
+        file.push("images", serde_json::json!({ "uri": "photos/me.png" }));
+        let path = folder.path().join("a.gltf");
+        std::fs::write(&path, file.to_bytes()).unwrap();
+        assert_eq!(shared(&path), ["tracks/a.gltf"]);
+        assert_eq!(shared(folder.path()), ["a.gltf"]);
     }
 }

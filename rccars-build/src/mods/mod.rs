@@ -40,6 +40,14 @@ pub fn with_mods(install: Install, paths: &[PathBuf], generation: &Generation) -
     })
 }
 
+/// Whether links lead from `file` to outside `folder`.
+fn leaves(folder: &Path, file: &Path) -> bool {
+    let real = folder
+        .canonicalize()
+        .and_then(|folder| Ok((folder, file.canonicalize()?)));
+    real.is_ok_and(|(folder, file)| !file.starts_with(folder))
+}
+
 /// A mod whose files have been listed. Nothing in it is compiled or converted until it is read from
 /// an install. Open it again to see files that have been added since.
 #[derive(Clone, Debug)]
@@ -53,7 +61,7 @@ pub struct Mod {
 }
 
 impl Mod {
-    /// Opens a folder, a zip, or one `.glb` or `.gltf` file as a track. One folder around the files
+    /// Opens a folder, a zip, or one `.glb` or `.gltf` file as a track or a car. One folder around the files
     /// of a folder or a zip is looked through.
     ///
     /// A zip is read in place and is not kept open. It may have 20,000 entries of up to 1 GiB each and
@@ -126,7 +134,12 @@ impl Mod {
     /// It compiles nothing and decodes no picture or sound, so it is quick and finds less than reading
     /// every file does.
     pub fn review(&self, install: &Install) -> Review {
-        Review::of(self, install)
+        let mut review = Review::of(self, install);
+        let linked = self
+            .paths()
+            .filter(|path| self.is_linked_from_outside(path));
+        review.notes.extend(linked.map(|path| Error::invalid("it is a link to outside the mod, so it is neither zipped nor installed. Copy the file in").in_file(path)));
+        review
     }
 
     /// The errors and then the notes of its [`review`](Self::review).
@@ -193,9 +206,16 @@ impl Mod {
         &self.files
     }
 
-    /// The files that belong in its zip, which are all but an editor's own and other zips.
+    /// The files that belong in its zip, which are all but an editor's own, other zips, and those
+    /// that a link brings in from outside.
     pub fn shared_files(&self) -> impl Iterator<Item = &AssetPath> {
-        self.paths().filter(|path| path.extension() != "zip")
+        self.paths()
+            .filter(|path| path.extension() != "zip" && !self.is_linked_from_outside(path))
+    }
+
+    /// A stranger's folder may hold a link to the player's own files, which sharing must not pass on.
+    fn is_linked_from_outside(&self, path: &AssetPath) -> bool {
+        self.root().is_dir() && leaves(self.root(), &path.below(self.root()))
     }
 
     /// Writes its [`shared_files`](Self::shared_files) as a zip. The same files give the same bytes.

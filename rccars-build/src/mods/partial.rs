@@ -88,9 +88,10 @@ impl ScriptBeneath {
                 .map(|section| section.keys.len())
                 .sum::<usize>()
         };
-        // Leaving keys out of a whole line-up is how a mod takes opponents away.
+        // Leaving keys out of a whole line-up, or emptying it, is how a mod takes opponents away.
         let is_line_up = path.key() == "scripts/ailayouts.ini" || path.key().ends_with("_ai.ini");
-        if count(&rest) == 0 || (is_line_up && 2 * count(&rest) < count(&game)) {
+        if count(&rest) == 0 || (is_line_up && (count(own) == 0 || 2 * count(&rest) < count(&game)))
+        {
             return None;
         }
         let merged = Script::parse(&followed_by(&text, "End\r\n", decode(file).as_bytes())).ok();

@@ -19,22 +19,38 @@ const RELEASED: [Released; 4] = [
     Released {
         track: "beach_1",
         course: 0x2c3f_ad9f_e89f_49ca,
-        history: &[0x579d_913c_0fbd_db32, 0xb9ce_bc18_db67_d126],
+        history: &[
+            0x579d_913c_0fbd_db32,
+            0xb9ce_bc18_db67_d126,
+            0x4e51_aa0b_2e33_def4,
+        ],
     },
     Released {
         track: "country_2",
         course: 0x0caa_42ce_6c26_dd93,
-        history: &[0x3fe7_fea1_1cc1_f5be, 0x7412_c9a1_1faa_2f17],
+        history: &[
+            0x3fe7_fea1_1cc1_f5be,
+            0x7412_c9a1_1faa_2f17,
+            0x6e75_acc2_ee18_ef10,
+        ],
     },
     Released {
         track: "beach_2",
         course: 0xf651_3c32_6e7e_938e,
-        history: &[0x7fe3_d01c_08c0_70e9, 0x4bf2_8437_eb32_f00b],
+        history: &[
+            0x7fe3_d01c_08c0_70e9,
+            0x4bf2_8437_eb32_f00b,
+            0x527c_c901_a4c8_e55c,
+        ],
     },
     Released {
         track: "beach_4",
         course: 0x38ca_e41a_7971_5308,
-        history: &[0x29d6_9e95_9876_8bf3, 0xc169_5fd4_4122_a151],
+        history: &[
+            0x29d6_9e95_9876_8bf3,
+            0xc169_5fd4_4122_a151,
+            0xf7f4_3db6_8271_e512,
+        ],
     },
 ];
 

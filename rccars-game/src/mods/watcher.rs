@@ -191,15 +191,15 @@ impl Worker {
     /// Installs what was dropped, unless it is in use where it lies. Returns the mod's path.
     fn take_in(&mut self, dropped: &Path, notices: &mut Notices) -> Result<PathBuf> {
         let real = dropped.canonicalize()?;
-        let in_tracks = real.parent().filter(|folder| {
-            folder
-                .file_name()
-                .is_some_and(|name| name.eq_ignore_ascii_case("tracks"))
+        let in_models = real.parent().filter(|folder| {
+            folder.file_name().is_some_and(|name| {
+                name.eq_ignore_ascii_case("tracks") || name.eq_ignore_ascii_case("cars")
+            })
         });
         let holds_it = |entry: &&Entry| {
             let place = entry.path.canonicalize();
             place.is_ok_and(|place| {
-                place == real || Some(&*place) == in_tracks.and_then(Path::parent)
+                place == real || Some(&*place) == in_models.and_then(Path::parent)
             })
         };
         if let Some(entry) = self.entries.iter().find(holds_it) {

@@ -34,8 +34,9 @@ fn refusal(arguments: &[&str]) -> (i32, String) {
 
 #[test]
 fn what_cannot_start_says_why() {
-    let cases: [(&[&str], _, _); 5] = [
-        (&["-l", "moon"], 1, "beach_1, beach_2"),
+    let cases: [(&[&str], _, _); 6] = [
+        (&["--laps", "0"], 1, "1..=99"),
+        (&["-g", "demo", "-l", "moon"], 2, "beach_1, country_2"),
         (&["-g", "no such folder"], 2, "no such folder"),
         (&["-g", "demo", "-l", "urban_1"], 2, "no track urban_1"),
         (&["-g", "demo", "--replay", "Cargo.toml"], 2, "Cargo.toml"),

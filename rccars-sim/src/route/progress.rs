@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn the_far_side_of_a_hairpin_must_be_clearly_nearer() {
-        let hairpin = route(&[(0.0, 0.0), (0.0, 20.0), (4.0, 20.0), (4.0, 0.0)]);
+        let hairpin = route(&[(0.0, 0.0), (0.0, 20.0), (4.0, 20.0), (4.0, -20.0)]);
         let at = |x| Projection::default().update(&hairpin, Vec3::new(x, 0.0, 10.0));
         assert_eq!(at(2.9), 10.0);
         assert_eq!(at(3.1), 34.0);

@@ -8,6 +8,7 @@ use std::collections::{BinaryHeap, HashMap};
 
 use rccars_physics::{TrackBuilder, UP};
 
+use crate::added_track::resets::outline;
 use crate::findings::Findings;
 use crate::import::Object;
 use crate::math::{Vec3, mix, unit};
@@ -28,11 +29,17 @@ struct Graph {
 
 /// The points of the line, in the direction in which the route was drawn.
 pub(super) fn of(route: &Object, findings: &mut Findings) -> Vec<Vec3> {
+    let rim = rim_of_filled(route);
+    let has_faces = rim.is_none() && !route.primitives.is_empty();
     let mut graph = Graph::default();
     // A loose edge is a triangle without area, so one way of slicing serves both.
-    let lines = route.lines.iter().map(|&[from, to]| [from, to, to]);
-    let faces: Vec<_> = route
-        .triangles()
+    let lines = rim
+        .as_ref()
+        .unwrap_or(&route.lines)
+        .iter()
+        .map(|&[from, to]| [from, to, to]);
+    let triangles = route.triangles().filter(|_| has_faces);
+    let faces: Vec<_> = triangles
         .chain(lines)
         .map(|corners| graph.add(corners))
         .collect();
@@ -117,11 +124,37 @@ pub(super) fn of(route: &Object, findings: &mut Findings) -> Vec<Vec3> {
         .filter(|&(_, weight)| weight > 0.0)
         .map(|(sum, weight)| sum / weight)
         .collect();
-    if route.primitives.is_empty() || !is_loop {
+    if !has_faces || !is_loop {
         line
     } else {
         smoothed(&centred(&smoothed(&line), route))
     }
+}
+
+/// The rim of a curve that is filled, as opposed to a strip: it is one line round a large area.
+fn rim_of_filled(route: &Object) -> Option<Vec<[Vec3; 2]>> {
+    /// The area over the square of the rim's length, which is 0.08 for a disc.
+    const LEAST_FULLNESS: f32 = 0.02;
+    let mut rim = outline(route, 1.0);
+    if rim.is_empty() {
+        rim = outline(route, -1.0);
+    }
+    let mut graph = Graph::default();
+    for &[from, to] in &rim {
+        graph.add([from, to, to]);
+    }
+    let length: f32 = rim.iter().map(|[from, to]| (to - from).norm()).sum();
+    let origin = rim.first()?[0];
+    let area = rim
+        .iter()
+        .map(|[from, to]| (from - origin).cross(&(to - origin)).y / 2.0)
+        .sum::<f32>()
+        .abs();
+    let is_one_line = graph
+        .distances(0)
+        .iter()
+        .all(|distance| distance.is_finite());
+    (is_one_line && area > LEAST_FULLNESS * length * length).then_some(rim)
 }
 
 /// The slices of a wide strip stop short of its far side where the two ways round part and meet, so

@@ -26,7 +26,22 @@ fn a_picture_cannot_come_from_outside_the_mod_and_a_missing_one_is_a_note() {
 #[test]
 fn what_is_over_a_limit_or_cannot_be_read_is_refused_by_name() {
     type Damage = fn(&mut Gltf);
-    let cases: [(Damage, &str); 6] = [
+    let cases: [(Damage, &str); 9] = [
+        (
+            |file| file.json["cameras"] = json!(vec![json!({}); 600_000]),
+            "over the limit of 600000 objects",
+        ),
+        (
+            |file| file.json["images"] = json!(vec![json!({}); 10_000]),
+            "10000 pictures and buffers",
+        ),
+        (
+            |file| {
+                // It is the header of a TGA with 65,535 pixels a side.
+                file.paint_last("data:image/x-tga;base64,AAACAAAAAAAAAAAA/////xgA");
+            },
+            "1,024 million pixels",
+        ),
         (
             |file| file.json["accessors"][0]["count"] = 3_000_000_000_u64.into(),
             "the limit is 1000000",

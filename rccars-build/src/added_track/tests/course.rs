@@ -97,6 +97,13 @@ fn every_kind_of_route_gives_its_middle_and_places_the_checkpoints() {
 }
 
 #[test]
+fn a_filled_curve_is_followed_along_its_rim() {
+    let mut file = lawn();
+    file.mesh("route", &crate::shapes::fan(&circle(15.0, 0.0)[1..]), "Red");
+    assert!((assets(&file).route().unwrap().length() - 94.0).abs() < 2.0);
+}
+
+#[test]
 fn checkpoints_turn_a_route_round_and_may_not_jump_about_on_it() {
     let mut file = yard();
     let mut backwards = circle(10.0, 0.0);

@@ -98,6 +98,23 @@ fn water_is_wet_and_a_watermelon_and_a_skyscraper_are_solid() {
 }
 
 #[test]
+fn a_water_tank_and_a_sky_tower_get_a_note() {
+    let mut file = yard();
+    for name in ["Water tank", "Sky tower"] {
+        file.mesh(name, &block(2.0, 2.0, 2.0), "Grey");
+    }
+    let notes = notes(&draft(&file));
+    assert!(
+        notes.contains("`Water tank` at (0, 0, 1) counts as water"),
+        "{notes}"
+    );
+    assert!(
+        notes.contains("`Sky tower` at (0, 0, 1) counts as sky"),
+        "{notes}"
+    );
+}
+
+#[test]
 fn a_reset_mesh_returns_cars_within_its_outline_and_an_empty_one_is_a_note() {
     let mut file = yard();
     let frame: Mesh = (0..4_u8)
