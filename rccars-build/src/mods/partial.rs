@@ -90,7 +90,8 @@ impl ScriptBeneath {
         };
         // Leaving keys out of a whole line-up, or emptying it, is how a mod takes opponents away.
         let is_line_up = path.key() == "scripts/ailayouts.ini" || path.key().ends_with("_ai.ini");
-        if count(&rest) == 0 || (is_line_up && (count(own) == 0 || 2 * count(&rest) < count(&game)))
+        if count(&rest) == 0
+            || (is_line_up && (own.sections.is_empty() || 2 * count(&rest) < count(&game)))
         {
             return None;
         }
