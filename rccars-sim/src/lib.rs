@@ -36,6 +36,7 @@ mod race_car;
 mod racer;
 mod recorded;
 mod results;
+mod rollback;
 mod scenes;
 mod seats;
 mod setup;
@@ -54,6 +55,7 @@ pub use race::{Phase, Race};
 pub use race_car::{CarKind, Driver, RaceCar};
 pub use recorded::frame_of;
 pub use results::{RaceTime, Standing};
+pub use rollback::Rollback;
 pub use scenes::Scenes;
 pub use seats::{MAX_SEATS, Seats};
 pub use setup::{

@@ -25,6 +25,9 @@ pub struct Player {
     pub(crate) flight: Option<FlightKeys>,
     /// Whether a command has moved the car or its target. Such a race sets no records.
     pub(crate) is_assisted: bool,
+    /// Whether the player has left the race, for now or for good.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_retired: bool,
     hits: u32,
     victim: Option<Victim>,
 }
@@ -46,6 +49,7 @@ impl Player {
             camera: ChaseCamera::new(assets.camera, &Subject::of(car.body())),
             flight: None,
             is_assisted: false,
+            is_retired: false,
             hits: 0,
             victim: None,
         }

@@ -119,6 +119,16 @@ impl RaceCar {
         self.player().is_some_and(|player| player.flight.is_some())
     }
 
+    /// Whether its player is [out of the race](crate::Command::SetRetired).
+    pub fn is_retired(&self) -> bool {
+        self.player().is_some_and(|player| player.is_retired)
+    }
+
+    /// Whether other cars and the world pass through it.
+    pub(crate) fn is_intangible(&self) -> bool {
+        self.is_flying() || self.is_retired()
+    }
+
     /// Whether it is a player's, an opponent's or a ghost.
     pub fn kind(&self) -> CarKind {
         self.livery.kind

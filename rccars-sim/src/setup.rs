@@ -32,7 +32,7 @@ pub struct RaceSetup {
     pub mode: Mode,
     /// 1 to [`MAX_LAPS`]. The endless modes ignore it.
     pub laps: u32,
-    /// Which opponents start, if any.
+    /// Which opponents start, if any. They fill the grid to no more than [`MAX_PLAYERS`] cars.
     pub opponents: Option<Difficulty>,
     /// Seeds everything random in the race.
     pub seed: u64,

@@ -9,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
 use folder::Folder;
 pub use source::{FileReader, MemorySource, Source};
@@ -66,6 +67,8 @@ pub struct Install {
     folder: Option<PathBuf>,
     pack: Option<Arc<Pack>>,
     listing_errors: Vec<Error>,
+    /// Who is told of each file that is read.
+    read_log: Option<Sender<AssetPath>>,
 }
 
 /// Where a file comes from.
@@ -197,6 +200,13 @@ impl Install {
         self
     }
 
+    /// The same install, which sends the path of each file that is [read](Self::read) to `log`.
+    #[must_use]
+    pub fn logging_reads(mut self, log: Sender<AssetPath>) -> Self {
+        self.read_log = Some(log);
+        self
+    }
+
     /// The game's own files, as they were before any mod was laid over them.
     #[must_use]
     pub fn without_mods(&self) -> Self {
@@ -236,6 +246,7 @@ impl Install {
             folder: None,
             pack: None,
             listing_errors: Vec::new(),
+            read_log: None,
         }
     }
 
@@ -275,6 +286,10 @@ impl Install {
     /// The content of a file.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let (path, source) = self.locate(path)?;
+        if let Some(log) = &self.read_log {
+            // Whoever asked may have stopped listening.
+            let _ = log.send(path.clone());
+        }
         source.read(path).map_err(|error| error.in_file(path))
     }
 

@@ -74,4 +74,14 @@ pub enum Command {
         /// The speed along that heading, m/s.
         speed: f32,
     },
+    /// Takes a player out of the race, or lets one back in. A retired player's car stops where it
+    /// is and touches nothing, and the race does not wait for it.
+    SetRetired {
+        /// Who.
+        player: usize,
+        /// Whether the player is out from now on.
+        is_retired: bool,
+    },
+    /// Ends the race, also for the players who have not finished.
+    EndRace,
 }

@@ -30,7 +30,8 @@ impl TickInput {
         input
     }
 
-    pub(crate) fn from_packed(pedals: [[u8; 4]; MAX_PLAYERS]) -> Self {
+    /// Every player's [packed](Pedals::pack) controls, and no command.
+    pub fn from_packed(pedals: [[u8; 4]; MAX_PLAYERS]) -> Self {
         Self {
             pedals,
             ..Self::default()

@@ -58,7 +58,8 @@ impl Pedals {
     }
 
     /// These controls, with whatever they leave at rest taken from `earlier`.
-    pub(super) fn or(self, earlier: Self) -> Self {
+    #[must_use]
+    pub fn or(self, earlier: Self) -> Self {
         let axis = |now: f32, before: f32| if now == 0.0 { before } else { now };
         Self {
             throttle: axis(self.throttle, earlier.throttle),
@@ -71,8 +72,9 @@ impl Pedals {
         }
     }
 
-    /// The four bytes that a replay stores. Values out of range are clamped, and NaN is 0.
-    pub(crate) fn pack(&self) -> [u8; 4] {
+    /// The four bytes that a race takes, a replay stores and the network carries. Values out of
+    /// range are clamped, and NaN is 0.
+    pub fn pack(&self) -> [u8; 4] {
         let steps = |value: f32, least: f32| (value.clamp(least, 1.0) * AXIS_STEPS).round() as i8;
         let keys = [self.boost, self.jump, self.lock, self.reset];
         [
@@ -85,7 +87,8 @@ impl Pedals {
         ]
     }
 
-    pub(crate) fn unpack([throttle, brake, steer, keys]: [u8; 4]) -> Self {
+    /// The controls that any four bytes stand for.
+    pub fn unpack([throttle, brake, steer, keys]: [u8; 4]) -> Self {
         let axis = |steps: u8, least: f32| (f32::from(steps as i8) / AXIS_STEPS).clamp(least, 1.0);
         Self {
             throttle: axis(throttle, 0.0),

@@ -18,7 +18,7 @@ pub(super) fn collide_cars(cars: &mut [RaceCar], events: &mut Events) {
         let touched_before = std::mem::take(&mut car.racer.touching_cars);
         car.racer.is_jostled = false;
         for (first, other) in earlier.iter_mut().enumerate() {
-            if car.is_flying() || other.is_flying() {
+            if car.is_intangible() || other.is_intangible() {
                 continue;
             }
             let Some(collision) = other.racer.car.meet(&mut car.racer.car) else {
@@ -70,7 +70,7 @@ pub(super) fn step_world(
     events: &mut Events,
 ) {
     let participants = competitors(cars).iter_mut().map(|car| {
-        if car.is_flying() {
+        if car.is_intangible() {
             Participant::intangible(&mut car.racer.car)
         } else {
             Participant::new(&mut car.racer.car)

@@ -24,8 +24,12 @@ pub(super) fn apply(
         }
     };
     match command {
-        // A restart concerns the whole state, which sees to it.
-        Command::Restart => {}
+        // These concern the whole state, which sees to them.
+        Command::Restart | Command::EndRace => {}
+        Command::SetRetired { player, is_retired } => change_player(player, &|player, _| {
+            player.is_retired = is_retired;
+            false
+        }),
         Command::SetUpgrades { player, upgrades } => {
             change_player(player, &|_, Racer { car, .. }| {
                 car.set_upgrades(upgrades);

@@ -9,14 +9,15 @@ use crate::event::Events;
 use crate::race_car::{Controller, players};
 use crate::{Assets, Event, MAX_PLAYERS, RaceCar, TickInput};
 
+/// The players' pedals count only while the race `is_open`: from "GO" to its end.
 pub(super) fn drive_players(
     cars: &mut [RaceCar],
     assets: &Assets,
     input: &TickInput,
-    has_started: bool,
+    is_open: bool,
 ) {
     for (index, player, racer) in players(cars) {
-        let is_free = has_started && !racer.course.is_finished();
+        let is_free = is_open && !racer.course.is_finished() && !player.is_retired;
         player.drive(racer, assets, input.pedals(index), is_free);
     }
 }
@@ -31,7 +32,7 @@ pub(super) fn drive_opponents(
     // The rubber band ties the opponents to the leading player, until that player has finished.
     let mut order = referee.ranking.order().iter().map(|&index| &cars[index]);
     let leader = order
-        .find(|car| car.player().is_some())
+        .find(|car| car.player().is_some() && !car.is_retired())
         .map(RaceCar::course);
     let mark = leader
         .filter(|course| !course.is_finished())

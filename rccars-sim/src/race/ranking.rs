@@ -44,10 +44,15 @@ impl Ranking {
     }
 
     /// Orders those still racing by their progress. Players come first in `cars`, so they win ties.
+    /// Retired ones come last.
     pub(super) fn update(&mut self, cars: &mut [RaceCar]) {
         let progress = |car: usize| cars[car].course().progress();
-        self.order[self.finishers..]
-            .sort_unstable_by(|&a, &b| progress(b).total_cmp(&progress(a)).then(a.cmp(&b)));
+        self.order[self.finishers..].sort_unstable_by(|&a, &b| {
+            let by_presence = cars[a].is_retired().cmp(&cars[b].is_retired());
+            by_presence
+                .then(progress(b).total_cmp(&progress(a)))
+                .then(a.cmp(&b))
+        });
         for (index, &car) in self.order.iter().enumerate() {
             cars[car].racer.place = Some(index + 1);
         }

@@ -124,12 +124,20 @@ impl Referee {
             time: seconds_in(clock),
         });
 
-        // The race is over once its players have finished, or without players once all have.
+        self.end_unless_awaiting(cars);
+    }
+
+    /// Ends the race once its players have finished, or without players once all have. Retired
+    /// players are not awaited, unless no other has finished.
+    pub(super) fn end_unless_awaiting(&mut self, cars: &mut [RaceCar]) {
         let has_player = cars.iter().any(|car| car.player().is_some());
         let mut awaited = competitors(cars)
             .iter()
             .filter(|car| car.player().is_some() || !has_player);
-        if awaited.all(|car| car.course().is_finished()) {
+        let has_finished = |car: &RaceCar| car.course().is_finished();
+        if awaited.clone().any(has_finished)
+            && awaited.all(|car| has_finished(car) || car.is_retired())
+        {
             self.timeline.finish();
         }
     }

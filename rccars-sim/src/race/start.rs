@@ -16,8 +16,8 @@ use crate::racer::Racer;
 use crate::recorded::position;
 use crate::world::World;
 use crate::{
-    AddedCar, Assets, CarKind, Driver, Ghost, GhostKind, Mode, PAINTS, Player, RaceCar, RaceSetup,
-    Scenes,
+    AddedCar, Assets, CarKind, Driver, Ghost, GhostKind, MAX_PLAYERS, Mode, PAINTS, Player,
+    RaceCar, RaceSetup, Scenes,
 };
 
 /// The name of the first model's ghost among the game's texts.
@@ -62,6 +62,7 @@ impl Race {
         }
         let setup = &setup;
         let mut line_up = line_up(install, &assets, setup, warnings);
+        line_up.entrants.truncate(MAX_PLAYERS - setup.players.len());
         let mut opponents = Vec::new();
         line_up.entrants.retain(|entrant| {
             let car = warnings.or_warn(

@@ -9,7 +9,7 @@ use super::ghosts::{self, LapRecorder};
 use super::ranking::Ranking;
 use super::referee::{self, Referee};
 use super::script::Script;
-use super::timeline::{RESTART_COUNTDOWN, Timeline};
+use super::timeline::{Phase, RESTART_COUNTDOWN, Timeline};
 use super::{collisions, commands, driving, recovery};
 use crate::clock::seconds_in;
 use crate::clone::clone_in_place;
@@ -90,7 +90,8 @@ impl State {
         if let Some(script) = script {
             script.pose_cars(cars, assets, *ticks);
         }
-        driving::drive_players(cars, assets, input, has_started);
+        let is_open = has_started && referee.timeline.phase() == Phase::Racing;
+        driving::drive_players(cars, assets, input, is_open);
         if script.is_none() {
             driving::drive_opponents(cars, assets.track(), referee, events);
             collisions::collide_cars(cars, events);
@@ -128,7 +129,14 @@ impl State {
                 self.restart(fixed, RESTART_COUNTDOWN);
                 self.events.clear();
                 self.events.emit(Event::Restarted);
-            } else if !is_scripted || matches!(command, Command::SetUpgrades { .. }) {
+            } else if command == Command::EndRace {
+                self.referee.timeline.finish();
+            } else if !is_scripted
+                || matches!(
+                    command,
+                    Command::SetUpgrades { .. } | Command::SetRetired { .. }
+                )
+            {
                 // A script's poses and milestones already show what the other commands did.
                 let has_started = self.referee.timeline.has_started();
                 commands::apply(
@@ -139,6 +147,9 @@ impl State {
                     &mut self.events,
                 );
             }
+        }
+        if !input.commands().is_empty() {
+            self.referee.end_unless_awaiting(&mut self.cars);
         }
         if let Some(event) = self.referee.timeline.advance() {
             self.events.emit(event);

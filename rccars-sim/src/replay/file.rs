@@ -328,6 +328,11 @@ enum StoredCommand {
         at: Placement,
         speed: f32,
     },
+    SetRetired {
+        player: usize,
+        is_retired: bool,
+    },
+    EndRace,
 }
 
 #[derive(Serialize, Deserialize)]

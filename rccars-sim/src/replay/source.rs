@@ -1,9 +1,9 @@
 //! Where the ticks of a race come from.
 
 use super::{Playback, Recorder, Replay};
-use crate::{Race, TickInput};
+use crate::{Race, Rollback, TickInput};
 
-/// A race that is being played or watched. Programs step either kind in the same way.
+/// A race that is being played or watched. Programs show every kind in the same way.
 #[derive(Clone, Debug)]
 pub enum RaceSource {
     /// The race follows the inputs that it is given, which are recorded.
@@ -16,10 +16,13 @@ pub enum RaceSource {
     },
     /// The race follows a replay.
     Replay(Box<Playback>),
+    /// The race follows inputs that come over a network. Whoever receives those advances it.
+    Online(Box<Rollback>),
 }
 
 impl RaceSource {
-    /// Makes one tick, unless a replay is over, and tells whether it did. A replay ignores `input`.
+    /// Makes one tick, unless a replay is over, and tells whether it did. A replay ignores `input`,
+    /// and an online race does not move.
     pub fn step(&mut self, input: &TickInput) -> bool {
         match self {
             Self::Live { race, recorder } => {
@@ -27,6 +30,7 @@ impl RaceSource {
                 true
             }
             Self::Replay(playback) => playback.step(),
+            Self::Online(_) => false,
         }
     }
 
@@ -35,21 +39,23 @@ impl RaceSource {
         match self {
             Self::Live { race, .. } => race,
             Self::Replay(playback) => playback.race(),
+            Self::Online(rollback) => rollback.race(),
         }
     }
 
-    /// The replay being played, unless the race is live.
+    /// The replay being played, if it is one.
     pub fn playback(&self) -> Option<&Playback> {
         match self {
-            Self::Live { .. } => None,
+            Self::Live { .. } | Self::Online(_) => None,
             Self::Replay(playback) => Some(playback),
         }
     }
 
-    /// The replay of a live race so far.
+    /// The replay of a live or online race so far.
     pub fn recording(&self) -> Option<Replay> {
         match self {
             Self::Live { race, recorder } => Some(recorder.replay(race)),
+            Self::Online(rollback) => Some(rollback.replay()),
             Self::Replay(_) => None,
         }
     }

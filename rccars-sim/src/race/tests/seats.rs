@@ -9,7 +9,7 @@ use crate::{MAX_PLAYERS, Phase, PlayerSetup, Seats};
 
 const SPEEDS: [f32; 5] = [4.0, 4.5, 5.0, 5.5, 6.0];
 
-/// One lap of eight players and five opponents.
+/// One lap of eight players, who leave the opponents no room.
 fn largest_race() -> Race {
     let player = |index| PlayerSetup::new(CarModel::ALL[index % 3]);
     let setup = RaceSetup {
@@ -25,7 +25,7 @@ fn eight_players_start_apart_all_finish_and_are_replayed() {
     let race = largest_race();
     assert_eq!(
         (race.cars().len(), &*race.cars()[7].driver().name),
-        (13, "Player 8")
+        (8, "Player 8")
     );
     for (index, car) in race.cars().iter().enumerate() {
         for other in &race.cars()[..index] {

@@ -1,0 +1,68 @@
+//! Why a guest is not, or is no longer, in a room. Each reason reads as a sentence for the player.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Text;
+
+/// Why a host turns a guest away.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    // Every version has to read this one, so it stays first and as it is.
+    /// The two programs speak or race differently.
+    #[error(
+        "The host runs rccars {host}, which cannot race with this {}. Both need the same version.",
+        crate::protocol::Version::ours()
+    )]
+    Version {
+        /// The host's version.
+        host: Text<64>,
+    },
+    /// The invite does not carry the room's secret.
+    #[error("This invite is wrong or out of date. Ask the host for a new one.")]
+    WrongInvite,
+    /// The host plays the built-in game, and the guest a copy of RC Cars.
+    #[error("The host plays the built-in game. Change to that game to join.")]
+    NeedsBuiltInGame,
+    /// It is the other way round.
+    #[error(
+        "The host plays RC Cars, and this is the built-in game. Change to your copy of RC Cars to join."
+    )]
+    NeedsRetailGame,
+    /// There is no room, not even to watch.
+    #[error("The room is full.")]
+    Full,
+    /// The guest was banned, now or earlier.
+    #[error("You are banned from this room.")]
+    Banned,
+    /// The owner or a vote has removed the guest.
+    #[error("You were kicked from the room.")]
+    Kicked,
+    /// The same player has come back over another connection.
+    #[error("You have joined this room again from elsewhere.")]
+    Replaced,
+    /// The guest sent what no guest sends, or too much.
+    #[error("The host could not make sense of what this game sent.")]
+    Misbehaved,
+    /// The room is no more.
+    #[error("The host has closed the room.")]
+    Closed,
+}
+
+/// Why a guest's stay has ended, or never began.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The host said no.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// The two games would not race alike. The text names the files that differ.
+    #[error("{0}")]
+    OtherData(String),
+    /// The host has stopped answering.
+    #[error("The connection to the host was lost.")]
+    Lost,
+    /// The host sent what no host sends, or too much.
+    #[error("The host sent something that this game cannot make sense of.")]
+    Garbled,
+}

@@ -1,0 +1,242 @@
+//! A guest's part in one race: the frames that have come, its own pedals, and when to make a tick.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use rccars_sim::{Pedals, Race, Rollback};
+
+use super::clock::{Clock, Pace, ticks};
+use crate::protocol::frame::{self, Frame};
+use crate::protocol::{FrameBatch, MOST_PEDALS, MOST_TICKS, PedalBatch, millis};
+use crate::{Failure, Results};
+
+/// Each tick's pedals go out in about this many datagrams.
+const COPIES: u32 = 8;
+/// A guest that has no new pedals still sends a batch this often.
+const IDLE_INTERVAL: Duration = Duration::from_millis(50);
+/// A picture that is more ticks behind than this jumps to the present.
+const LONGEST_RUSH: u32 = 30;
+/// The most frames that one update confirms, so that a window stays alive while it catches up.
+const CATCH_UP_TICKS: u32 = 1500;
+/// Own pedals are kept for this many ticks, which is more than a prediction spans.
+const KEPT_PEDALS: usize = 64;
+const _: () = assert!(KEPT_PEDALS > Rollback::LONGEST_LEAD as usize && KEPT_PEDALS >= MOST_PEDALS);
+/// The most checksums that wait for their tick.
+const MOST_CHECKSUMS: usize = 1024;
+
+#[derive(Debug)]
+pub(super) struct Participation {
+    pub(super) number: u32,
+    /// The car that this guest drives.
+    pub(super) car: Option<usize>,
+    pub(super) clock: Clock,
+    /// The guest's clock when it loaded the race. Batches count their time from here.
+    began: Duration,
+    frames: Vec<Frame>,
+    /// The tick after the latest frame that has been seen, even beyond a gap.
+    seen: u32,
+    /// The host's checksums that have yet to be compared, each after its number of ticks.
+    checksums: VecDeque<(u32, u64)>,
+    /// This guest's pedals, by tick modulo their number.
+    pedals: [[u8; 4]; KEPT_PEDALS],
+    /// The ticks that have pedals, those that have been sent, and when the last batch was.
+    made: u32,
+    sent: u32,
+    sent_at: Duration,
+    /// The frames that this update may still confirm.
+    budget: u32,
+    pub(super) results: Option<Box<Results>>,
+}
+
+/// What a step came to.
+pub(super) enum Step {
+    /// The race has a new tick to show.
+    Ticked,
+    /// No tick is due.
+    Idle,
+    /// The confirmed race has reached its end, with the host's checksum.
+    Over,
+    /// The confirmed race has another checksum than this one of the host's.
+    OutOfStep(u64),
+}
+
+impl Participation {
+    pub(super) fn new(now: Duration, number: u32, car: Option<usize>) -> Self {
+        Self {
+            number,
+            car,
+            clock: Clock::new(
+                Duration::ZERO,
+                if car.is_some() {
+                    Pace::Leading
+                } else {
+                    Pace::Trailing
+                },
+            ),
+            began: now,
+            frames: Vec::new(),
+            seen: 0,
+            checksums: VecDeque::new(),
+            pedals: [[0; 4]; KEPT_PEDALS],
+            made: 0,
+            sent: 0,
+            sent_at: Duration::ZERO,
+            budget: 0,
+            results: None,
+        }
+    }
+
+    fn received(&self) -> u32 {
+        self.frames.len() as u32
+    }
+
+    pub(super) fn receive(&mut self, now: Duration, batch: &FrameBatch) -> Result<(), Failure> {
+        let now = now.saturating_sub(self.began);
+        let frames = frame::unpack(&batch.frames).ok_or(Failure::Garbled)?;
+        let end = batch
+            .first
+            .checked_add(frames.len() as u32)
+            .filter(|&end| end <= MOST_TICKS)
+            .ok_or(Failure::Garbled)?;
+        match (self.clock.pace, batch.clock_offset) {
+            (Pace::Leading, Some(offset)) => self
+                .clock
+                .sample(now, offset as f64 * ticks(Duration::from_millis(1))),
+            (Pace::Trailing, _) if end > self.seen => {
+                self.clock.sample(now, f64::from(end) - ticks(now))
+            }
+            (Pace::Leading | Pace::Trailing, _) => {}
+        }
+        self.seen = self.seen.max(end);
+        let received = self.received();
+        if (batch.first..end).contains(&received) && self.results.is_none() {
+            self.frames
+                .extend(&frames[(received - batch.first) as usize..]);
+            let is_new = |&(ticks, _): &(u32, u64)| (received + 1..=end).contains(&ticks);
+            if self.checksums.len() < MOST_CHECKSUMS {
+                self.checksums.extend(batch.checksum.filter(is_new));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the host's results, and tells whether the race can be followed to them.
+    pub(super) fn finish(&mut self, results: Box<Results>) -> bool {
+        let is_complete = results.ticks == self.received();
+        self.results = Some(results);
+        is_complete
+    }
+
+    pub(super) fn update(&mut self, now: Duration) {
+        let lead = match (&self.results, self.clock.pace) {
+            (None, Pace::Leading) => Rollback::LONGEST_LEAD,
+            (Some(_), _) | (_, Pace::Trailing) => 0,
+        };
+        self.clock
+            .update(now.saturating_sub(self.began), self.received() + lead);
+        self.budget = CATCH_UP_TICKS;
+    }
+
+    /// Whether the host's frames have stopped coming, so that the race stands still.
+    pub(super) fn is_stalled(&self) -> bool {
+        self.results.is_none()
+            && self
+                .clock
+                .due()
+                .is_some_and(|due| due >= self.received() + Rollback::LONGEST_LEAD)
+    }
+
+    /// The share of the frames so far that `rollback` has been through, while it is far behind.
+    pub(super) fn catching_up(&self, rollback: &Rollback) -> Option<f32> {
+        let confirmed = rollback.confirmed().ticks();
+        (confirmed + 2 * Rollback::LONGEST_LEAD < self.seen)
+            .then(|| confirmed as f32 / self.seen as f32)
+    }
+
+    pub(super) fn step(
+        &mut self,
+        rollback: &mut Rollback,
+        pedals: impl FnOnce(&Race) -> Pedals,
+    ) -> Step {
+        let shown = rollback.predicted().ticks();
+        // A finished race is run to its end, even if the clock never started.
+        let due = if self.results.is_some() {
+            self.received()
+        } else {
+            self.clock.due().unwrap_or(0)
+        };
+        let next = if due > shown + LONGEST_RUSH {
+            due
+        } else {
+            due.min(shown + 1)
+        };
+
+        let certain = next.max(shown).min(self.received());
+        while rollback.confirmed().ticks() < certain {
+            let Some(budget) = self.budget.checked_sub(1) else {
+                return Step::Idle;
+            };
+            self.budget = budget;
+            let race = rollback.confirmed();
+            rollback.confirm(&self.frames[race.ticks() as usize].input(race));
+            let race = rollback.confirmed();
+            if let Some((_, expected)) = self
+                .checksums
+                .pop_front_if(|(ticks, _)| *ticks == race.ticks())
+                && expected != race.state_hash()
+            {
+                return Step::OutOfStep(expected);
+            }
+        }
+        if next > shown {
+            self.note_pedals(next, pedals(rollback.predicted()));
+            rollback.advance_to(next, |race| self.guess(race.ticks()).input(race));
+            return Step::Ticked;
+        }
+        match &self.results {
+            Some(results) if results.checksum == rollback.confirmed().state_hash() => Step::Over,
+            Some(results) => Step::OutOfStep(results.checksum),
+            None => Step::Idle,
+        }
+    }
+
+    /// Gives `pedals` to every tick before `end` that has none yet.
+    fn note_pedals(&mut self, end: u32, pedals: Pedals) {
+        for tick in self.made.max(end.saturating_sub(KEPT_PEDALS as u32))..end {
+            self.pedals[tick as usize % KEPT_PEDALS] = pedals.pack();
+        }
+        self.made = end;
+    }
+
+    /// Everyone else is taken to hold what they last held.
+    fn guess(&self, tick: u32) -> Frame {
+        let mut frame = self.frames.last().copied().unwrap_or_default();
+        if let Some(car) = self.car.filter(|car| frame.retired & (1 << car) == 0) {
+            frame.pedals[car] = self.pedals[tick as usize % KEPT_PEDALS];
+        }
+        frame
+    }
+
+    /// The batch to send at `now`, if one is due.
+    pub(super) fn batch(&mut self, now: Duration) -> Option<PedalBatch> {
+        let end = if self.car.is_some() { self.made } else { 0 };
+        if end == self.sent && now < self.sent_at + IDLE_INTERVAL {
+            return None;
+        }
+        let first = self
+            .sent
+            .saturating_sub(COPIES)
+            .max(end.saturating_sub(MOST_PEDALS as u32));
+        self.sent = end;
+        self.sent_at = now;
+        Some(PedalBatch {
+            race: self.number,
+            sent: millis(now.saturating_sub(self.began)),
+            stuck_at: (self.seen > self.received()).then(|| self.received()),
+            first,
+            pedals: (first..end)
+                .map(|tick| self.pedals[tick as usize % KEPT_PEDALS])
+                .collect(),
+        })
+    }
+}

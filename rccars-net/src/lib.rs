@@ -1,0 +1,41 @@
+//! Online races for the rccars engine.
+//!
+//! Only inputs cross the network. A host is the clock: it puts everyone's pedals in order and
+//! sends them out. Each [`Guest`] runs ahead on guesses, and rolls back when one proves wrong.
+//! Both are pure state machines, which take packets and the time, and give packets.
+//!
+//! A [`Server`] runs a host on a thread, and a [`Client`] runs a guest in a program's own loop.
+//! Whoever hosts a game plays in it as one more guest.
+
+mod bot;
+mod client;
+mod failure;
+mod guest;
+mod host;
+mod library;
+mod link;
+mod lobby;
+mod notice;
+mod protocol;
+mod race_card;
+mod rate;
+mod server;
+pub mod simulated;
+mod survey;
+mod text;
+
+pub use bot::Bot;
+pub use client::Client;
+pub use failure::{Failure, Refusal};
+pub use guest::{Event, Guest};
+pub use host::{Fixture, HostConfig, HostEvent, Schedule};
+pub use library::Library;
+pub use lobby::{
+    DataState, Entry, Limits, Lobby, MAX_MEMBERS, Member, MemberId, Request, Settings, Stage,
+};
+pub use notice::Notice;
+pub use protocol::{Credentials, Secret};
+pub use race_card::{Placing, RaceCard, Results};
+pub use server::Server;
+pub use survey::{Offer, OfferKind};
+pub use text::{Line, Name, Text};

@@ -1,0 +1,114 @@
+//! The two ends of a connection, whatever carries it.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
+
+use crate::Failure;
+use crate::protocol::{Channel, Packet};
+
+/// With this many bytes unread, datagrams are dropped.
+const MOST_UNREAD_DATAGRAMS: usize = 256 << 10;
+/// What a packet costs besides its bytes.
+const OVERHEAD: usize = 128;
+
+/// The sending end. It never blocks. Dropping it ends the connection, after the reliable packets
+/// that it was given.
+pub(crate) trait Link: Debug + Send {
+    fn send(&mut self, packet: Packet);
+}
+
+/// What comes out of a connection.
+#[derive(Debug)]
+pub(crate) enum Arrival {
+    Packet(Delivery),
+    Closed(Failure),
+}
+
+/// A packet that counts as unread until it is dropped.
+#[derive(Debug)]
+pub(crate) struct Delivery {
+    pub(crate) packet: Packet,
+    pub(crate) at: Instant,
+    unread: Arc<AtomicUsize>,
+}
+
+impl Drop for Delivery {
+    fn drop(&mut self) {
+        self.unread
+            .fetch_sub(self.packet.bytes.len() + OVERHEAD, Relaxed);
+    }
+}
+
+/// The receiving end, which a transport fills. It never blocks. Dropping it tells the reader that
+/// the connection is lost.
+pub(crate) struct Inbox {
+    /// Tells whether the reader is still there.
+    forward: Box<dyn Fn(Arrival) -> bool + Send + Sync>,
+    unread: Arc<AtomicUsize>,
+    /// The most bytes that may be unread.
+    capacity: usize,
+    failure: Failure,
+}
+
+impl Inbox {
+    pub(crate) fn new(
+        capacity: usize,
+        forward: impl Fn(Arrival) -> bool + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            forward: Box::new(forward),
+            unread: Arc::default(),
+            capacity,
+            failure: Failure::Lost,
+        }
+    }
+
+    /// Passes a packet on. If this says no, the reader has gone or is swamped, and the connection must end.
+    #[must_use]
+    pub(crate) fn deliver(&self, packet: Packet) -> bool {
+        let unread = self
+            .unread
+            .fetch_add(packet.bytes.len() + OVERHEAD, Relaxed);
+        let channel = packet.channel;
+        let delivery = Delivery {
+            packet,
+            at: Instant::now(),
+            unread: Arc::clone(&self.unread),
+        };
+        if channel == Channel::Datagram && unread > MOST_UNREAD_DATAGRAMS {
+            return true;
+        }
+        unread <= self.capacity && (self.forward)(Arrival::Packet(delivery))
+    }
+
+    /// Ends the connection, with a better reason than that it was lost.
+    pub(crate) fn close(mut self, failure: Failure) {
+        self.failure = failure;
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        (self.forward)(Arrival::Closed(self.failure.clone()));
+    }
+}
+
+impl Debug for Inbox {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Inbox")
+    }
+}
+
+/// A link to an inbox in the same program.
+#[derive(Debug)]
+pub(crate) struct LocalLink(pub(crate) Option<Inbox>);
+
+impl Link for LocalLink {
+    fn send(&mut self, packet: Packet) {
+        if let Some(inbox) = self.0.take_if(|inbox| !inbox.deliver(packet)) {
+            inbox.close(Failure::Lost);
+        }
+    }
+}

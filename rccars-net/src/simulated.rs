@@ -1,0 +1,1 @@
+//! A room on a simulated network.

@@ -1,0 +1,3 @@
+//! The dedicated server.
+
+fn main() {}
