@@ -23,6 +23,8 @@ mod server;
 pub mod simulated;
 mod survey;
 mod text;
+#[cfg(feature = "iroh")]
+mod transport;
 
 pub use bot::Bot;
 pub use client::Client;
@@ -39,3 +41,8 @@ pub use race_card::{Placing, RaceCard, Results};
 pub use server::Server;
 pub use survey::{Offer, OfferKind};
 pub use text::{Line, Name, Text};
+#[cfg(feature = "iroh")]
+pub use transport::{
+    Identity, Invite, InviteError, LanBrowser, Listing, Reach, Room, RoomKey, check_relay,
+    default_relays,
+};

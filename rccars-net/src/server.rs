@@ -138,6 +138,12 @@ impl Server {
         self.events.recv_timeout(timeout).ok()
     }
 
+    #[cfg(feature = "iroh")]
+    pub(crate) fn shared_lobby(&self) -> Arc<Mutex<Lobby>> {
+        Arc::clone(&self.lobby)
+    }
+
+    #[cfg(feature = "iroh")]
     pub(crate) fn door(&self) -> Door {
         self.door.clone()
     }

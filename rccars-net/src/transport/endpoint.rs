@@ -1,0 +1,88 @@
+//! Opening and closing a socket, so that it talks to nobody whom it was not given.
+
+use std::io;
+use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
+
+use iroh::dns::DnsResolver;
+use iroh::endpoint::{BindError, BindOpts, Builder, QuicTransportConfig, presets};
+use iroh::{Endpoint, NetReportConfig, RelayMode, RelayUrl};
+
+use crate::Failure;
+
+/// Names the protocol in the handshake. It never changes, so that the host can tell a guest of
+/// another version why it is refused.
+pub(super) const ALPN: &[u8] = b"rccars";
+/// A connection that hears nothing for this long is lost.
+pub(super) const IDLE_TIMEOUT: Duration = Duration::from_secs(12);
+const KEEP_ALIVE: Duration = Duration::from_secs(2);
+/// How long the last word of closing may take to get out.
+pub(super) const CLOSE_WAIT: Duration = Duration::from_secs(1);
+/// The most reliable bytes that are under way in each direction.
+const WINDOW: u32 = 512 << 10;
+/// The most bytes of datagrams that wait to be sent, and to be read. The oldest are dropped.
+const UNSENT_DATAGRAMS: usize = 4 << 10;
+const UNREAD_DATAGRAMS: usize = 64 << 10;
+
+/// An endpoint that uses exactly `relays`, and lets a peer open `streams` streams. It has no
+/// address lookup and never talks to the router.
+pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Builder {
+    let transport = QuicTransportConfig::builder()
+        .max_concurrent_bidi_streams(streams.into())
+        .max_concurrent_uni_streams(0_u8.into())
+        .max_idle_timeout(IDLE_TIMEOUT.try_into().ok())
+        .keep_alive_interval(KEEP_ALIVE)
+        .stream_receive_window(WINDOW.into())
+        .receive_window(WINDOW.into())
+        .send_window(WINDOW.into())
+        .datagram_send_buffer_size(UNSENT_DATAGRAMS)
+        .datagram_receive_buffer_size(Some(UNREAD_DATAGRAMS));
+    // By default, iroh turns to public name servers when the system's do not answer.
+    let mut resolver = DnsResolver::builder().disable_fallback();
+    let mut relay_mode = RelayMode::Disabled;
+    if !relays.is_empty() {
+        resolver = resolver.with_system_defaults();
+        relay_mode = RelayMode::Custom(relays.iter().cloned().collect());
+    }
+    let mut probes = NetReportConfig::default();
+    probes.captive_portal_check = false;
+    Endpoint::builder(presets::Minimal)
+        .relay_mode(relay_mode)
+        .dns_resolver(resolver.build())
+        .net_report_config(probes)
+        .transport_config(transport.build())
+}
+
+/// Opens a socket on `address`, or else one for each IP version on any port.
+pub(super) async fn bind(
+    mut builder: Builder,
+    address: Option<SocketAddr>,
+) -> Result<Endpoint, Failure> {
+    if let Some(address) = address {
+        // With a prefix, iroh drops whatever is bound for outside it, such as its own probes of
+        // the addresses that a peer announces.
+        let prefix = match address.ip() {
+            IpAddr::V4(ip) if ip.is_loopback() => 8,
+            IpAddr::V6(ip) if ip.is_loopback() => 128,
+            IpAddr::V4(_) | IpAddr::V6(_) => 0,
+        };
+        builder = builder
+            .clear_ip_transports()
+            .bind_addr_with_opts(address, BindOpts::default().set_prefix_len(prefix))
+            .map_err(|error| Failure::NoSocket(error.to_string()))?;
+    }
+    builder.bind().await.map_err(|error| {
+        let BindError::Sockets { source, .. } = &error else {
+            return Failure::NoSocket(error.to_string());
+        };
+        match (source.kind(), address) {
+            (io::ErrorKind::AddrInUse, Some(address)) => Failure::PortInUse(address.port()),
+            (io::ErrorKind::AddrNotAvailable, Some(address)) => Failure::NotOurs(address.ip()),
+            _ => Failure::NoSocket(source.to_string()),
+        }
+    })
+}
+
+pub(super) async fn close(endpoint: Endpoint) {
+    let _ = tokio::time::timeout(CLOSE_WAIT, endpoint.close()).await;
+}
