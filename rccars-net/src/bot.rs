@@ -9,7 +9,7 @@ use crate::{DataState, Guest, Request, Stage};
 #[derive(Debug)]
 pub struct Bot {
     skill: Skill,
-    race: Option<(Rollback, Option<RacingDriver>)>,
+    pub(crate) race: Option<(Rollback, Option<RacingDriver>)>,
     /// The updates until it may say again that it is ready.
     ready_pause: u32,
 }
@@ -41,6 +41,11 @@ impl Bot {
 
     /// Gets ready, or makes the ticks that are due. Call it after each update of the guest.
     pub fn play(&mut self, guest: &mut Guest) {
+        self.get_ready(guest);
+        while self.step(guest, |pedals| pedals) {}
+    }
+
+    pub(crate) fn get_ready(&mut self, guest: &mut Guest) {
         self.ready_pause = self.ready_pause.saturating_sub(1);
         let is_wanted = guest
             .lobby()
@@ -50,14 +55,16 @@ impl Bot {
             guest.ask(Request::Ready(true));
             self.ready_pause = 30;
         }
+    }
+
+    /// [`Guest::step`], with the driver's pedals as `hands` pass them on.
+    pub(crate) fn step(&mut self, guest: &mut Guest, hands: impl FnOnce(Pedals) -> Pedals) -> bool {
         let Some((rollback, driver)) = &mut self.race else {
-            return;
+            return false;
         };
-        let mut driving = driver.as_mut().zip(guest.car());
-        while guest.step(rollback, |race| {
-            driving
-                .as_mut()
-                .map_or(Pedals::NONE, |(driver, car)| driver.drive(race, *car))
-        }) {}
+        let driving = driver.as_mut().zip(guest.car());
+        guest.step(rollback, |race| {
+            hands(driving.map_or(Pedals::NONE, |(driver, car)| driver.drive(race, car)))
+        })
     }
 }

@@ -20,8 +20,11 @@ mod protocol;
 mod race_card;
 mod rate;
 mod server;
+#[cfg(any(test, feature = "simulated"))]
 pub mod simulated;
 mod survey;
+#[cfg(test)]
+mod tests;
 mod text;
 #[cfg(feature = "iroh")]
 mod transport;

@@ -120,7 +120,12 @@ impl Settings {
 
     /// The same, with each value in its range.
     pub(crate) fn clamped(self) -> Self {
+        let level = |level: Option<u8>| level.map(|level| level.min(Upgrades::MAX_LEVEL));
         Self {
+            limits: Limits {
+                retail: self.limits.retail.map(level),
+                added: level(self.limits.added),
+            },
             laps: self.laps.clamp(1, MAX_LAPS),
             max_players: self.max_players.clamp(1, MAX_PLAYERS as u8),
             series: self.series.max(1),
@@ -217,6 +222,20 @@ impl Lobby {
     /// A member's row.
     pub fn member(&self, id: MemberId) -> Option<&Member> {
         self.members.iter().find(|member| member.id == id)
+    }
+
+    /// Whether every value is in the range that a program may count on.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_sound = |member: &Member| {
+            member.entry == self.allowed(member.entry.clone())
+                && member
+                    .vote
+                    .is_none_or(|vote| usize::from(vote) < self.ballot.len())
+                && !matches!(member.data, DataState::Downloading(101..))
+        };
+        !self.cars.is_empty()
+            && self.settings == self.settings.clone().clamped()
+            && self.members.iter().all(is_sound)
     }
 
     /// `entry` with a car and parts that may start.

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 use rccars_formats::catalog::{CarId, TrackId};
-use rccars_sim::{Difficulty, MAX_PLAYERS, PlayerSetup, RaceSetup};
+use rccars_sim::{Difficulty, MAX_LAPS, MAX_PLAYERS, PAINTS, PlayerSetup, RaceSetup};
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::wire;
@@ -28,7 +28,7 @@ impl RaceCard {
     /// The race to load.
     pub fn setup(&self) -> RaceSetup {
         let player = |(_, entry): &(MemberId, Entry)| {
-            let mut player = PlayerSetup::of(entry.car).with_upgrades(entry.upgrades.clamped());
+            let mut player = PlayerSetup::of(entry.car).with_upgrades(entry.upgrades);
             player.name = entry.name.to_string();
             player.paint = entry.paint;
             player
@@ -39,6 +39,16 @@ impl RaceCard {
         setup.opponents = self.opponents;
         setup.seed = self.seed;
         setup
+    }
+
+    /// Whether every value is in the range that a program may count on.
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_sound = |(_, entry): &(MemberId, Entry)| {
+            entry.paint < PAINTS && entry.upgrades == entry.upgrades.clamped()
+        };
+        !self.starters.is_empty()
+            && (1..=MAX_LAPS).contains(&self.laps)
+            && self.starters.iter().all(is_sound)
     }
 
     /// The car that a member drives, as an index into the race's.

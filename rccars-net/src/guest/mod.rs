@@ -113,7 +113,7 @@ impl Guest {
     pub fn ask(&mut self, request: Request) {
         if request == Request::GiveUp {
             self.loading = None;
-            self.race = None;
+            self.leave_race();
         }
         self.send(&ToHost::Request(request));
     }
@@ -234,11 +234,7 @@ impl Guest {
         {
             ToGuest::Refused(refusal) => return Err(refusal.into()),
             ToGuest::Welcome(id) => self.id = Some(id),
-            ToGuest::Lobby(lobby)
-                if !lobby.cars.is_empty() && lobby.settings == lobby.settings.clone().clamped() =>
-            {
-                self.lobby = Some(lobby)
-            }
+            ToGuest::Lobby(lobby) if lobby.is_sound() => self.lobby = Some(lobby),
             ToGuest::Notice(notice) => self.emit(Event::Notice(notice)),
             ToGuest::Survey(serial, survey) if survey.is_within_limits() => {
                 self.data = Some(Data::new(serial, survey))
@@ -248,9 +244,7 @@ impl Guest {
                 .as_mut()
                 .ok_or(Failure::Garbled)?
                 .receive(chunk, &bytes)?,
-            ToGuest::Start(card, digest)
-                if !card.starters.is_empty() && self.starts.allows(now) =>
-            {
+            ToGuest::Start(card, digest) if card.is_sound() && self.starts.allows(now) => {
                 self.leave_race();
                 self.emit(Event::Load(card.clone()));
                 self.loading = Some((card, digest));

@@ -58,6 +58,8 @@ impl Connection {
 pub(super) struct Account {
     pub(super) player: Secret,
     pub(super) left_at: Option<Duration>,
+    /// A spectator who does is one only for want of a place.
+    pub(super) wants_to_play: bool,
     pub(super) chat: RateLimit,
     pub(super) votes_against: Option<MemberId>,
 }
@@ -67,6 +69,7 @@ impl Account {
         Self {
             player,
             left_at: None,
+            wants_to_play: false,
             chat: RateLimit::new(Duration::from_secs(1), 5),
             votes_against: None,
         }

@@ -64,7 +64,12 @@ impl Host {
 
     pub(super) fn note_data(&mut self, id: MemberId, survey: u32, state: DataState) {
         if survey == self.survey && self.stock.is_some() {
-            self.member_mut(id).data = state;
+            self.member_mut(id).data = match state {
+                DataState::Downloading(percent) => DataState::Downloading(percent.min(100)),
+                DataState::Checking | DataState::Offered | DataState::Same | DataState::Differs => {
+                    state
+                }
+            };
         }
     }
 

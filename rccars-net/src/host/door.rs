@@ -40,15 +40,13 @@ impl Host {
         else {
             return;
         };
-        let is_in_race = self.pause_driver(id);
+        self.pause_driver(id);
         let member = self.member_mut(id);
         member.is_present = false;
         member.is_ready = false;
         member.vote = None;
         let notice = Notice::Left(member.entry.name.clone());
-        if member.points == 0 && !is_in_race {
-            self.forget(id);
-        } else if let Some(account) = self.accounts.get_mut(&id) {
+        if let Some(account) = self.accounts.get_mut(&id) {
             account.left_at = Some(now);
             account.votes_against = None;
         }
@@ -129,6 +127,7 @@ impl Host {
             .iter_mut()
             .find(|(_, account)| account.player == player && account.left_at.is_some())?;
         account.left_at = None;
+        self.expect_driver(id);
         Some(id)
     }
 
@@ -136,10 +135,7 @@ impl Host {
         let id = MemberId(self.last_member.0.wrapping_add(1));
         let member = Member {
             id,
-            entry: Entry {
-                is_spectator: true,
-                ..Entry::default()
-            },
+            entry: Entry::default(),
             is_owner: false,
             is_present: true,
             is_ready: false,
@@ -161,6 +157,9 @@ impl Host {
     /// Takes a member's choices, as far as the room allows them.
     pub(super) fn enter(&mut self, id: MemberId, entry: Entry) {
         let mut entry = self.lobby.allowed(entry);
+        if let Some(account) = self.accounts.get_mut(&id) {
+            account.wants_to_play = !entry.is_spectator;
+        }
         let others = || self.lobby.members.iter().filter(|member| member.id != id);
         let players = others().filter(|member| !member.entry.is_spectator).count();
         entry.is_spectator |= players >= self.lobby.settings.max_players.into();
@@ -212,13 +211,40 @@ impl Host {
         for peer in self.strangers(|connection| now >= connection.opened_at + HELLO_WAIT) {
             self.refuse(now, peer, Refusal::Misbehaved);
         }
-        let is_gone = |account: &Account| {
-            account
+        let is_series_on = self.lobby.races_run < self.lobby.settings.series;
+        let is_gone = |member: &&Member| {
+            let has_stake = self.has_car(member.id) || (is_series_on && member.points > 0);
+            self.accounts[&member.id]
                 .left_at
-                .is_some_and(|left_at| now >= left_at + PLACE_KEPT)
+                .is_some_and(|left_at| !has_stake || now >= left_at + PLACE_KEPT)
         };
-        while let Some((&id, _)) = self.accounts.iter().find(|(_, account)| is_gone(account)) {
+        let gone: Vec<_> = self
+            .lobby
+            .members
+            .iter()
+            .filter(is_gone)
+            .map(|member| member.id)
+            .collect();
+        for id in gone {
             self.forget(id);
+        }
+    }
+
+    /// Gives each free place on the grid to whoever has waited longest for one.
+    pub(super) fn fill_places(&mut self) {
+        let members = &mut self.lobby.members;
+        let taken = members
+            .iter()
+            .filter(|member| !member.entry.is_spectator)
+            .count();
+        let free = usize::from(self.lobby.settings.max_players).saturating_sub(taken);
+        let waiting = members.iter_mut().filter(|member| {
+            member.entry.is_spectator
+                && member.is_present
+                && self.accounts[&member.id].wants_to_play
+        });
+        for member in waiting.take(free) {
+            member.entry.is_spectator = false;
         }
     }
 

@@ -82,6 +82,13 @@ impl Driver {
         self.next = now;
     }
 
+    /// Starts a retired player's minute afresh, if it has not run out.
+    pub(super) fn expect(&mut self, now: u32) {
+        if let Presence::Away(since) = &mut self.presence {
+            *since = now;
+        }
+    }
+
     pub(super) fn give_up(&mut self) {
         self.presence = Presence::Out;
     }

@@ -137,6 +137,7 @@ impl Host {
     /// Does what is due, and tells when to call it again at the latest.
     pub(crate) fn update(&mut self, now: Duration) -> Duration {
         self.drop_stale(now);
+        self.fill_places();
         self.keep_timetable(now);
         let next_tick = self.run_race(now);
         let next_chunk = self.send_chunks(now);

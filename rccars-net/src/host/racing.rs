@@ -1,11 +1,11 @@
 //! A room's races: starting one, running it for those who follow it, and scoring it.
 
-use std::cmp::Reverse;
 use std::time::Duration;
 
 use rccars_sim::{MAX_PLAYERS, Race};
 
 use super::connection::Attendance;
+use super::driver::Driver;
 use super::feed::Feed;
 use super::race::HostedRace;
 use super::{Host, HostEvent, Job, Output, PeerId};
@@ -50,8 +50,9 @@ impl Host {
         if starters.is_empty() || !matches!(self.activity, Activity::Waiting) {
             return;
         }
+        let seed = self.random.rand_u64();
         // The first slot is the best, so it goes to whoever has the fewest points, and among those by lot.
-        starters.sort_by_cached_key(|member| (member.points, Reverse(self.random.rand_u64())));
+        starters.sort_by_cached_key(|member| (member.points, self.random.rand_u64()));
         self.last_race += 1;
         let card = RaceCard {
             number: self.last_race,
@@ -63,7 +64,7 @@ impl Host {
             track: lobby.settings.track.clone(),
             laps: lobby.settings.laps,
             opponents: lobby.settings.opponents,
-            seed: self.random.rand_u64(),
+            seed,
         };
         if lobby.races_run >= lobby.settings.series {
             lobby.races_run = 0;
@@ -183,15 +184,31 @@ impl Host {
         }
     }
 
-    /// Retires a member's car until they come back. Tells whether they have one to come back to.
-    pub(super) fn pause_driver(&mut self, id: MemberId) -> bool {
-        match &mut self.activity {
+    /// Retires a member's car until they come back.
+    pub(super) fn pause_driver(&mut self, id: MemberId) {
+        self.tell_driver(id, Driver::leave);
+    }
+
+    /// Gives a member who has come back the time to load and catch up.
+    pub(super) fn expect_driver(&mut self, id: MemberId) {
+        self.tell_driver(id, Driver::expect);
+    }
+
+    fn tell_driver(&mut self, id: MemberId, change: fn(&mut Driver, u32)) {
+        if let Some(race) = self.activity.running() {
+            let tick = race.ticks();
+            if let Some(driver) = race.driver(id) {
+                change(driver, tick);
+            }
+        }
+    }
+
+    /// Whether a member is on the grid of the race that is being loaded or run.
+    pub(super) fn has_car(&self, id: MemberId) -> bool {
+        match &self.activity {
             Activity::Waiting => false,
             Activity::Loading(card) => card.car_of(id).is_some(),
-            Activity::Racing(race) => {
-                let tick = race.ticks();
-                race.driver(id).map(|driver| driver.leave(tick)).is_some()
-            }
+            Activity::Racing(race) => race.card.car_of(id).is_some(),
         }
     }
 
