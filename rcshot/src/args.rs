@@ -97,12 +97,24 @@ pub(crate) struct Car {
     /// itself
     #[arg(long, env = "RCSHOT_RACE", value_name = "SECONDS", value_parser = seconds, conflicts_with_all = ["drive", "start"])]
     pub(crate) race: Option<f32>,
+    /// Gives the race up to 8 self-driving players with these names
+    #[arg(
+        long,
+        env = "RCSHOT_PLAYERS",
+        value_name = "NAME,NAME",
+        value_delimiter = ',',
+        requires = "race"
+    )]
+    pub(crate) players: Vec<String>,
     /// Plays a replay that was recorded on this track
     #[arg(long, env = "RCSHOT_REPLAY", value_name = "FILE", conflicts_with_all = ["drive", "start", "race"])]
     pub(crate) replay: Option<PathBuf>,
     /// The moment of the replay [default: its end]
     #[arg(long, env = "RCSHOT_AT", value_name = "SECONDS", requires = "replay", value_parser = within(0.0..=86_400.0))]
     pub(crate) at: Option<f32>,
+    /// Shows a race or a replay from this player's car alone, counting from 1
+    #[arg(long, env = "RCSHOT_WATCH", value_name = "PLAYER", value_parser = value_parser!(u8).range(1..), conflicts_with_all = ["drive", "start", "actor", "traffic", "fx"])]
+    pub(crate) watch: Option<u8>,
     /// Looks at the car from this angle (0 behind, 90 its left, 180 in front), distance (0.8 m)
     /// and height over distance (0.25)
     #[arg(long, env = "RCSHOT_VIEW", value_name = "ANGLE[,DISTANCE[,RISE]]", allow_hyphen_values = true, value_parser = Orbit::parse)]
@@ -120,6 +132,9 @@ pub(crate) struct Scene {
     /// Draws the cockpit
     #[arg(long, env = "RCSHOT_HUD", value_parser = BoolishValueParser::new())]
     pub(crate) hud: bool,
+    /// Draws the cockpit, with the other players' names over their cars
+    #[arg(long, env = "RCSHOT_TAGS", value_parser = BoolishValueParser::new())]
+    pub(crate) tags: bool,
     /// The cockpit's language [default: the install's]
     #[arg(long, env = "RCSHOT_LANGUAGE", value_name = "NAME")]
     pub(crate) language: Option<String>,

@@ -15,8 +15,8 @@ use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::replay::{Playback, RaceSource, Replay};
 use rccars_sim::{
-    Assets, Command, Difficulty, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, Scenes, Seats,
-    TickInput,
+    Assets, Command, Difficulty, PAINTS, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, Scenes,
+    Seats, TickInput,
 };
 
 use crate::args::Args;
@@ -24,8 +24,8 @@ use crate::args::Args;
 pub(crate) struct Session {
     source: RaceSource,
     seats: Seats,
-    /// Drives the car in a full race.
-    driver: Option<RacingDriver>,
+    /// They drive the players' cars in a full race.
+    drivers: Vec<RacingDriver>,
     presenter: Presenter,
     cockpit: Option<Cockpit>,
 }
@@ -43,14 +43,14 @@ impl Session {
             None => Race::on_track(install, &scenes, assets, &race_setup(args), warnings)?.into(),
         };
         let race = source.race();
-        let seats = Seats::local(race);
+        let seats = seats(race, args)?;
         let driver = args
             .car
             .race
             .and_then(|_| RacingDriver::for_race(race, Skill::EXPERT));
-        let language = args
-            .scene
-            .hud
+        let drivers =
+            driver.map_or_else(Vec::new, |driver| vec![driver; race.setup().players.len()]);
+        let language = (args.scene.hud || args.scene.tags)
             .then(|| Language::load(install, args.scene.language.as_deref(), warnings));
         let folder = language
             .as_ref()
@@ -63,12 +63,14 @@ impl Session {
         presenter.skip_fades();
         let cockpit = language.map(|language| {
             let kit = Arc::new(Kit::load(install, language, warnings));
-            Cockpit::load(install, &kit, race, &seats, warnings)
+            let mut cockpit = Cockpit::load(install, &kit, race, &seats, warnings);
+            cockpit.switches.name_tags = args.scene.tags;
+            cockpit
         });
         Ok(Self {
             source,
             seats,
-            driver,
+            drivers,
             presenter,
             cockpit,
         })
@@ -136,12 +138,13 @@ impl Session {
         }
     }
 
-    /// One tick in which the car drives itself in a race, and otherwise stands.
+    /// One tick in which the cars drive themselves in a race, and otherwise the car stands.
     pub(crate) fn step_unattended(&mut self) {
-        let has_car = self.car().is_some();
-        let driver = self.driver.as_mut().filter(|_| has_car);
-        let pedals = driver.map_or(Pedals::PARKED, |driver| driver.drive(self.source.race(), 0));
-        self.step(&TickInput::new(pedals));
+        let mut input = TickInput::new(Pedals::PARKED);
+        for (player, driver) in self.drivers.iter_mut().enumerate() {
+            input.set_pedals(player, driver.drive(self.source.race(), player));
+        }
+        self.step(&input);
     }
 
     /// Sets the clock of the water and the scenery.
@@ -161,6 +164,17 @@ impl Session {
             cockpit.draw(self.source.race(), 1.0, frame);
         }
     }
+}
+
+fn seats(race: &Race, args: &Args) -> anyhow::Result<Seats> {
+    let first_named = (!args.car.players.is_empty()).then_some(1);
+    let Some(number) = args.car.watch.or(first_named) else {
+        return Ok(Seats::local(race));
+    };
+    let players = race.setup().players.len();
+    Seats::new(race, &[usize::from(number) - 1]).map_err(|_| {
+        anyhow::anyhow!("there is no player {number} to watch; the race has {players}")
+    })
 }
 
 fn view_options(
@@ -193,6 +207,19 @@ fn race_setup(args: &Args) -> RaceSetup {
     };
     let mut setup = RaceSetup::new(args.track());
     setup.players = args.car.model.0.map(player).into_iter().collect();
+    if let Some(first) = setup
+        .players
+        .first()
+        .filter(|_| !args.car.players.is_empty())
+    {
+        let named = |(index, name): (usize, &String)| {
+            let mut player = first.clone();
+            player.name.clone_from(name);
+            player.paint = ((usize::from(first.paint) + index) % usize::from(PAINTS)) as u8;
+            player
+        };
+        setup.players = args.car.players.iter().enumerate().map(named).collect();
+    }
     setup.objects = args.scene.objects;
     setup.countdown = args.car.race.is_some();
     setup.opponents = args.car.race.map(|_| Difficulty::Hard);

@@ -76,13 +76,14 @@ impl RaceSound {
     ) -> Self {
         let scene = &scenes.track;
         let rack = &mut Rack::open(Self::SCENE, bank, warnings);
-        let is_rival =
-            |car: &usize| !seats.contains(car) && race.cars()[*car].kind() != CarKind::Ghost;
-        let rivals = (0..race.cars().len()).filter(is_rival);
-        let sources = Sources {
-            players: seats
-                .iter()
-                .map(|&car| Player::load(rack, race, &scenes.cars, car, seats.len()))
+        // Any player's car may get or lose a seat later, so it is loaded in both ways.
+        let players = race.setup().players.len();
+        let is_lone_seat = |car: &usize| players == 1 && seats.contains(car);
+        let rivals = (0..race.cars().len())
+            .filter(|car| race.cars()[*car].kind() != CarKind::Ghost && !is_lone_seat(car));
+        let mut sources = Sources {
+            players: (0..players)
+                .map(|car| Player::load(rack, race, &scenes.cars, car))
                 .collect(),
             opponents: rivals.map(|car| Opponent::load(rack, car)).collect(),
             objects: Objects::load(rack, race.world()),
@@ -90,6 +91,7 @@ impl RaceSound {
             marshal: rack.channel_of("Checkpoint", 5),
             prestart: rack.channel_of("Prestart", 1),
         };
+        sources.scale_players(share_of(seats));
         Self {
             seats: seats.clone(),
             ground: Arc::new(GroundMap::new(scene, race.assets().track())),
@@ -101,14 +103,24 @@ impl RaceSound {
         }
     }
 
+    /// Hears the race from other `seats` from now on, as when a spectator picks another car. The
+    /// cars' sounds start afresh, and all others go on.
+    pub fn set_seats(&mut self, seats: &Seats) {
+        let silent = Arc::make_mut(&mut self.silent_sources);
+        silent.scale_players(share_of(seats) / share_of(&self.seats));
+        self.sources.players.clone_from(&silent.players);
+        self.sources.opponents.clone_from(&silent.opponents);
+        self.seats = seats.clone();
+    }
+
     /// Hears the race's latest tick: call it after each step. A restart, or a jump in the race's
     /// time, cuts all sounds.
     ///
     /// Each source is heard from the nearest seat's camera, or from `camera` if there is one.
     pub fn tick(&mut self, race: &Race, camera: Option<Viewpoint>) {
-        let is_next =
-            std::mem::replace(&mut self.ticks, race.ticks()).checked_add(1) == Some(race.ticks());
-        if !is_next || race.events().contains(&Event::Restarted) {
+        let has_jumped = race.has_jumped_since(self.ticks);
+        self.ticks = race.ticks();
+        if has_jumped || race.events().contains(&Event::Restarted) {
             self.sources = Sources::clone(&self.silent_sources);
         }
         self.listeners.clear();
@@ -136,9 +148,16 @@ impl RaceSound {
     }
 }
 
+/// The gain of each seat's car. On a split screen they are together as loud as one.
+fn share_of(seats: &Seats) -> f32 {
+    (seats.views() as f32).sqrt().recip()
+}
+
 #[derive(Clone, Debug)]
 struct Sources {
+    /// By car. Only those with a seat sound.
     players: Vec<Player>,
+    /// Only those without a seat sound.
     opponents: Vec<Opponent>,
     objects: Objects,
     ambience: Ambience,
@@ -148,6 +167,12 @@ struct Sources {
 }
 
 impl Sources {
+    fn scale_players(&mut self, gain: f32) {
+        for channel in self.players.iter_mut().flat_map(Player::channels) {
+            channel.scale(gain);
+        }
+    }
+
     fn channels(&mut self) -> impl Iterator<Item = &mut Channel> {
         let players = self.players.iter_mut().flat_map(Player::channels);
         let opponents = self.opponents.iter_mut().flat_map(Opponent::channels);
@@ -159,12 +184,16 @@ impl Sources {
     }
 
     fn follow(&mut self, race: &Race, seats: &Seats, ground: &GroundMap, listeners: &[Viewpoint]) {
-        self.players
-            .iter_mut()
-            .for_each(|player| player.follow(race, ground));
-        self.opponents
-            .iter_mut()
-            .for_each(|opponent| opponent.follow(race));
+        for &car in seats.iter() {
+            if let Some(player) = self.players.get_mut(car) {
+                player.follow(race, ground);
+            }
+        }
+        for opponent in &mut self.opponents {
+            if !seats.contains(&opponent.car) {
+                opponent.follow(race);
+            }
+        }
         self.objects.follow(race.world(), listeners);
         self.ambience.follow(race.assets().track(), listeners);
         for signal in race

@@ -8,7 +8,7 @@ use crate::channel::{Channel, Rack};
 
 #[derive(Clone, Debug)]
 pub(super) struct Opponent {
-    car: usize,
+    pub(super) car: usize,
     motor: Channel,
     surfaces: Channel,
 }
@@ -27,14 +27,15 @@ impl Opponent {
     }
 
     pub(super) fn follow(&mut self, race: &Race) {
-        let Some(car) = race.cars().get(self.car).map(|racer| racer.car()) else {
+        let Some(racer) = race.cars().get(self.car) else {
             return;
         };
+        let car = racer.car();
         let speed = speed_of(car);
         for channel in self.channels() {
             channel.source = Some(car.origin());
         }
-        if race.phase() != Phase::Racing || speed < ROLLING_SPEED {
+        if race.phase() != Phase::Racing || racer.is_retired() || speed < ROLLING_SPEED {
             for channel in self.channels() {
                 channel.stop();
             }

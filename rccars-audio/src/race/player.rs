@@ -23,16 +23,10 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn load(
-        rack: &mut Rack<'_>,
-        race: &Race,
-        car_scene: &Scene,
-        car: usize,
-        seats: usize,
-    ) -> Self {
+    pub(super) fn load(rack: &mut Rack<'_>, race: &Race, car_scene: &Scene, car: usize) -> Self {
         let model = race.cars()[car].model();
         let has_antenna = race.cars()[car].added().is_none();
-        let mut player = Self {
+        Self {
             car,
             engine: Engine::load(rack, model),
             body: Body::load(rack),
@@ -40,11 +34,7 @@ impl Player {
                 .then(|| Antenna::load(rack, car_scene, model))
                 .flatten(),
             clear_ticks: 0,
-        };
-        // On a split screen the seats' cars together are as loud as one.
-        let share = (seats as f32).sqrt().recip();
-        player.channels().for_each(|channel| channel.scale(share));
-        player
+        }
     }
 
     pub(super) fn channels(&mut self) -> impl Iterator<Item = &mut Channel> {
@@ -70,6 +60,9 @@ impl Player {
         let Some(racer) = race.cars().get(self.car) else {
             return;
         };
+        if racer.is_retired() {
+            return self.channels().for_each(Channel::stop);
+        }
         let driving = Driving::of(race, self.car, ground);
         self.hear(&driving);
         if let Some(antenna) = &mut self.antenna {

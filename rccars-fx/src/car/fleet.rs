@@ -8,7 +8,7 @@ use rccars_sim::{AddedCar, Race, Seats};
 
 use super::look::{CarLook, Owner};
 use super::settings::CarSettings;
-use super::shadow::Shadow;
+
 use super::shown::{ShownCar, outfit_of, owner_of};
 use crate::draw::{Frame, Level, Light, Pass, View};
 use crate::effects::{CarMotion, SpriteSink, TrailSettings};
@@ -60,10 +60,7 @@ impl Fleet {
             let owner = owner_of(car, seats.contains(&index));
             let scene = car.added().map_or(&**scene, AddedCar::scene);
             let look = CarLook::load(scene, &settings, outfit_of(car), owner, loader);
-            let shadow = (owner == Owner::Seat)
-                .then(|| Shadow::load(&look.outfit, loader))
-                .flatten();
-            cars.push(ShownCar::new(car, owner, look, shadow));
+            cars.push(ShownCar::new(car, owner, look, loader));
         }
         Self {
             settings,
@@ -113,6 +110,20 @@ impl Fleet {
         }
     }
 
+    /// Gives the cars in `seats` a shadow and a full trail, and takes those from the others. The
+    /// models stay, so only a car that was loaded for a seat gathers dirt.
+    pub(crate) fn set_seats(&mut self, race: &Race, seats: &Seats, loader: &mut Loader<'_>) {
+        for (index, (shown, car)) in self.cars.iter_mut().zip(race.cars()).enumerate() {
+            let owner = owner_of(car, seats.contains(&index));
+            if owner != shown.owner {
+                let mut reseated = ShownCar::new(car, owner, shown.look.clone(), loader);
+                reseated.brightness = shown.brightness;
+                reseated.retired_look = shown.retired_look.take();
+                *shown = reseated;
+            }
+        }
+    }
+
     /// For a new race.
     pub(crate) fn clear(&mut self) {
         self.cars.iter_mut().for_each(ShownCar::clear);
@@ -130,7 +141,7 @@ impl Fleet {
             let Some(trail) = &mut shown.trail else {
                 continue;
             };
-            if car.was_moved() {
+            if car.was_moved() || car.is_retired() {
                 trail.interrupt();
             }
             trail.tick(
@@ -192,6 +203,7 @@ impl Fleet {
             .filter(|(_, car)| car.is_visible())
         {
             let pose = car.pose(sight.blend);
+            let is_ghost = shown.owner == Owner::Ghost || shown.retired_look.is_some();
             if let Some(trail) = &shown.trail {
                 trail.draw(
                     &self.trails,
@@ -201,7 +213,7 @@ impl Fleet {
                     pose.translation.vector - car.car().origin(),
                 );
             }
-            if let Some(shadow) = &shown.shadow {
+            if let Some(shadow) = shown.shadow.as_ref().filter(|_| !is_ghost) {
                 spots.draw(view, &shadow.material, [shadow.under(&pose)]);
             }
             let transform = pose.to_homogeneous();
@@ -218,7 +230,6 @@ impl Fleet {
             });
             let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
             let is_plain = sight.quality.scene < Level::Medium;
-            let is_ghost = shown.owner == Owner::Ghost;
             // Shading is not painted into an added car, which would be a flat patch without light.
             let appearance = Appearance {
                 light: if (is_plain || detail > 0) && car.added().is_none() {
@@ -239,7 +250,8 @@ impl Fleet {
                 )
             };
             let posture = shown.posture(sight.blend);
-            shown.look.draw(
+            let look = shown.retired_look.as_ref().unwrap_or(&shown.look);
+            look.draw(
                 view,
                 detail,
                 &posture.stance,

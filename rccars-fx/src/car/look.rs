@@ -145,9 +145,35 @@ impl CarLook {
         owner: Owner,
         loader: &mut Loader<'_>,
     ) -> Self {
-        if outfit.added.is_some() {
-            return Self::of_added_car(scene, settings, outfit, owner, loader);
+        let look = match outfit.added {
+            Some(_) => Self::of_added_car(scene, settings, outfit, loader),
+            None => Self::of_retail_car(scene, settings, outfit, owner, loader),
+        };
+        match owner {
+            Owner::Seat | Owner::Rival => look,
+            Owner::Ghost => look.see_through(),
         }
+    }
+
+    /// The same car with every part blended, so that it can be drawn faint.
+    pub(crate) fn see_through(mut self) -> Self {
+        for body in self.bodies.iter_mut().flatten() {
+            body.model.make_see_through();
+            body.rigid_antenna.make_see_through();
+        }
+        if let Some(antenna) = &mut self.antenna {
+            antenna.model.make_see_through();
+        }
+        self
+    }
+
+    fn of_retail_car(
+        scene: &Scene,
+        settings: &CarSettings,
+        outfit: Outfit,
+        owner: Owner,
+        loader: &mut Loader<'_>,
+    ) -> Self {
         let name = outfit.model.model_name();
         let dresser = Dresser {
             scene,
@@ -199,7 +225,6 @@ impl CarLook {
         scene: &Scene,
         settings: &CarSettings,
         outfit: Outfit,
-        owner: Owner,
         loader: &mut Loader<'_>,
     ) -> Self {
         let body = scene.models().first().map(|source| {
@@ -215,7 +240,6 @@ impl CarLook {
                     reflection: (rig.bone(index) == 0)
                         .then_some(ADDED_SHINE * settings.reflections.body),
                     is_solid: false,
-                    is_ghost: owner == Owner::Ghost,
                 };
                 builder.add_rigid(mesh, rig.bone(index), style);
             }
@@ -427,7 +451,6 @@ impl<'a> Dresser<'a> {
         Style {
             reflection,
             is_solid: !mesh.node.has_flag(Mesh::ALPHA_BLEND),
-            is_ghost: self.owner == Owner::Ghost,
         }
     }
 }

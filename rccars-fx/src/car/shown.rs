@@ -9,6 +9,7 @@ use super::rig::Stance;
 use super::shadow::Shadow;
 use super::whip::Whip;
 use crate::effects::Trail;
+use crate::loader::Loader;
 use crate::math::mix;
 
 /// The moving parts at one moment.
@@ -22,6 +23,8 @@ pub(super) struct Posture {
 pub(super) struct ShownCar {
     pub(super) owner: Owner,
     pub(super) look: CarLook,
+    /// What is drawn in place of `look` while the car is retired.
+    pub(super) retired_look: Option<CarLook>,
     pub(super) shadow: Option<Shadow>,
     /// A ghost has none.
     pub(super) trail: Option<Trail>,
@@ -49,7 +52,10 @@ pub(super) fn owner_of(car: &RaceCar, is_seated: bool) -> Owner {
 }
 
 impl ShownCar {
-    pub(super) fn new(car: &RaceCar, owner: Owner, look: CarLook, shadow: Option<Shadow>) -> Self {
+    pub(super) fn new(car: &RaceCar, owner: Owner, look: CarLook, loader: &mut Loader<'_>) -> Self {
+        let shadow = (owner == Owner::Seat)
+            .then(|| Shadow::load(&look.outfit, loader))
+            .flatten();
         let wheels = car.car().wheels().len();
         let trail = match owner {
             Owner::Seat => Some(Trail::of_player(wheels)),
@@ -63,6 +69,7 @@ impl ShownCar {
         Self {
             owner,
             look,
+            retired_look: None,
             shadow,
             trail,
             brightness: None,
@@ -83,6 +90,11 @@ impl ShownCar {
 
     /// Follows the car through the last tick. The antenna sways only if `is_near`.
     pub(super) fn tick(&mut self, car: &RaceCar, track: &Track, is_near: bool) {
+        if !car.is_retired() {
+            self.retired_look = None;
+        } else if self.retired_look.is_none() {
+            self.retired_look = Some(self.look.clone().see_through());
+        }
         let now = Posture {
             stance: stance_of(car.car()),
             antenna: self.sway(car, track, is_near),

@@ -16,6 +16,7 @@ mod route_map;
 mod seat;
 mod spheres;
 mod split;
+mod tags;
 
 use std::sync::Arc;
 
@@ -41,6 +42,10 @@ use crate::ui::{Align, Kit, Painter, Picture, Screen};
 
 /// The size of a cockpit that shares the screen, over that of a whole one.
 const SPLIT_SCALE: f32 = 0.68;
+/// What is said of a player who has left the race.
+const RETIRED: &str = "Retired";
+/// Of such a car on the map.
+const RETIRED_OPACITY: f32 = 0.35;
 
 /// Which of the optional parts are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +57,10 @@ pub struct Switches {
     pub map: bool,
     /// Lines of news about the cars.
     pub news: bool,
+    /// The names over the other players' cars. Off at first.
+    pub name_tags: bool,
+    /// The table at the end of the race. Without it, nothing is laid over the picture by then.
+    pub results: bool,
     /// The spheres in which checkpoints are passed: a developer's aid.
     pub spheres: bool,
     /// "Pause", in place of any other message.
@@ -64,6 +73,8 @@ impl Default for Switches {
             arrow: true,
             map: true,
             news: true,
+            name_tags: false,
+            results: true,
             spheres: false,
             paused: false,
         }
@@ -129,6 +140,18 @@ impl Cockpit {
         }
     }
 
+    /// Shows `face` in the results for any of the race's cars.
+    pub fn set_car_face(&mut self, car: usize, face: Option<Picture>) {
+        self.results.set_face(car, face);
+    }
+
+    /// Becomes the cockpit of other `seats`, as when a spectator picks another car. Their messages
+    /// and hints start afresh; the news and the faces stay.
+    pub fn set_seats(&mut self, seats: &Seats) {
+        self.seats = seats.iter().copied().map(Seat::new).collect();
+        self.results.seats = seats.clone();
+    }
+
     /// Adds the news that a seat's player has set a record of `seconds`. A prize is no news.
     pub fn announce_record(&mut self, seat: usize, kind: RecordKind, seconds: f32) {
         if let Some(seat) = self.seats.get(seat) {
@@ -159,6 +182,9 @@ impl Cockpit {
                 *seat = Seat::new(seat.car);
             }
             seat.tick(race);
+            if self.switches.name_tags {
+                seat.tags.tick(race, seat.car);
+            }
         }
         self.news.tick(race);
         self.results.age = if race.phase() == Phase::Results {
@@ -174,11 +200,15 @@ impl Cockpit {
         self.draw_in_world(race, frame);
         let whole = Screen::new(frame.area());
         if race.phase() == Phase::Results {
-            return self.results.draw(
-                &mut self.kit.painter(&mut frame.canvas, whole.centred()),
-                race,
-            );
+            if self.switches.results {
+                self.results.draw(
+                    &mut self.kit.painter(&mut frame.canvas, whole.centred()),
+                    race,
+                );
+            }
+            return;
         }
+
         let is_split = self.seats.len() > 1;
         for (index, seat) in self.seats.iter().enumerate().take(frame.views().len()) {
             let screen = if is_split {
@@ -186,6 +216,17 @@ impl Cockpit {
             } else {
                 whole
             };
+            if self.switches.name_tags {
+                let placement = screen.centred();
+                let tags =
+                    seat.tags
+                        .in_view(race, seat.car, blend, &frame.views()[index], placement);
+                tags::draw(
+                    &mut self.kit.painter(&mut frame.canvas, placement),
+                    race,
+                    &tags,
+                );
+            }
             self.draw_seat(race, seat, blend, screen, frame);
         }
         if is_split {
@@ -330,8 +371,14 @@ impl Cockpit {
             .enumerate()
             .filter(|&(index, car)| index != player && car.is_visible())
         {
+            painter.set_opacity(if other.is_retired() {
+                RETIRED_OPACITY
+            } else {
+                1.0
+            });
             window.car(painter, &other.pose(blend), false);
         }
+        painter.set_opacity(1.0);
         window.car(painter, &own, true);
     }
 

@@ -5,10 +5,10 @@ use std::fmt::Display;
 use rccars_formats::Warnings;
 use rccars_physics::KMH;
 use rccars_sim::course::Course;
-use rccars_sim::{Race, RaceTime, Seats, Standing};
+use rccars_sim::{Race, RaceCar, RaceTime, Seats, Standing};
 
-use super::driver_name;
 use super::readouts::BEST_COLOUR;
+use super::{RETIRED, driver_name};
 use crate::draw::{Rect, Rgba, WHITE};
 use crate::ui::{Align, Face, Kit, Painter, Picture, Style};
 
@@ -39,7 +39,7 @@ pub(super) struct Results {
     pub(super) age: f32,
     frame: Option<Picture>,
     /// Their rows are highlighted, and gaps are measured from the first.
-    seats: Seats,
+    pub(super) seats: Seats,
     /// By car.
     faces: Vec<Option<Picture>>,
 }
@@ -121,18 +121,23 @@ impl Results {
         write(1, &driver_name(kit, race, standing.car));
         write(2, &standing.place);
         let own = self.seats.first().filter(|&&car| car != standing.car);
-        let own = own.and_then(|&car| race.standings().find(|row| row.car == car));
+        let own = own.and_then(|&car| race.standings().find(|row| row.car == car && row.finished));
         let finish = standing
             .finished
             .then_some((standing.time, own.map(|own| standing.time - own.time)));
-        let [time, gap] = time_and_gap(finish, nothing);
+        let car = &race.cars()[standing.car];
+        let [time, gap] = time_and_gap(finish, status(car), nothing);
         write(3, &time);
         write(4, &gap);
         match standing.best_lap {
             Some(lap) => write(5, &RaceTime(lap)),
             None => write(5, &nothing),
         }
-        write(6, &format_args!("{:.2}", standing.average_speed * KMH));
+        if standing.finished || car.player().is_none() {
+            write(6, &format_args!("{:.2}", standing.average_speed * KMH));
+        } else {
+            write(6, &nothing);
+        }
     }
 
     /// The left quarter of the picture is the left half of a box: corners, edges and middle.
@@ -164,11 +169,22 @@ impl Results {
     }
 }
 
+/// What stands for the time of a car that has not finished. Only opponents race on after the end.
+fn status(car: &RaceCar) -> &'static str {
+    if car.is_retired() {
+        RETIRED
+    } else if car.player().is_some() {
+        "Out of time"
+    } else {
+        "Racing"
+    }
+}
+
 /// The two cells for a car's finishing time and its gap to the player. A car that is still out has
-/// neither, as the running clock would look final.
-fn time_and_gap(finish: Option<(f32, Option<f32>)>, nothing: &str) -> [String; 2] {
+/// its `status` instead, as the running clock would look final.
+fn time_and_gap(finish: Option<(f32, Option<f32>)>, status: &str, nothing: &str) -> [String; 2] {
     let Some((time, gap)) = finish else {
-        return ["Racing".into(), nothing.into()];
+        return [status.into(), nothing.into()];
     };
     let gap = gap.map_or(nothing.into(), |gap| {
         let sign = if gap < 0.0 { '-' } else { '+' };
@@ -223,9 +239,9 @@ mod tests {
 
     #[test]
     fn only_a_car_that_has_finished_shows_a_time_and_a_gap() {
-        assert_eq!(time_and_gap(None, "---"), ["Racing", "---"]);
+        assert_eq!(time_and_gap(None, "Racing", "---"), ["Racing", "---"]);
         assert_eq!(
-            time_and_gap(Some((61.5, Some(-2.0))), "---"),
+            time_and_gap(Some((61.5, Some(-2.0))), "Racing", "---"),
             ["1:01.50", "-0:02.00"]
         );
     }

@@ -5,6 +5,7 @@ use rccars_sim::{Event, Phase, Player, Race, TICK, turn_between};
 
 use super::arrow::{Arrow, Bearing};
 use super::message::{Message, Slot};
+use super::tags::Tags;
 
 /// A car is stuck when this many seconds on a pedal have not taken it this many metres.
 const STUCK_SECONDS: f32 = 2.0;
@@ -16,6 +17,7 @@ pub(super) struct Seat {
     pub(super) car: usize,
     pub(super) message: Slot,
     pub(super) arrow: Arrow,
+    pub(super) tags: Tags,
     /// Seconds since the last lap ended, and since the last checkpoint was passed.
     pub(super) since_lap: f32,
     pub(super) since_pass: f32,
@@ -31,6 +33,7 @@ impl Seat {
             car,
             message: Slot::default(),
             arrow: Arrow::default(),
+            tags: Tags::default(),
             since_lap: f32::INFINITY,
             since_pass: f32::INFINITY,
             struggle: Default::default(),
@@ -53,7 +56,7 @@ impl Seat {
             self.note(event);
         }
 
-        if car.is_in_reset_volume() {
+        if car.is_in_reset_volume() && !racer.is_retired() {
             self.message.offer(Message::LowSignal);
         } else {
             self.message.withdraw(Message::LowSignal);

@@ -9,6 +9,9 @@ use super::*;
 use crate::draw::{Camera, Quad, Texture};
 use crate::fixture::Files;
 
+/// The z of a wall that stands off the route, around x = -50.
+const WALL: f32 = 20.0;
+
 /// Eight players on a square route of 100 m a side, and the cockpits of those in `cars`.
 fn race_with_seats(cars: &[usize]) -> (Race, Cockpit) {
     let corner = |[x, z]: [f32; 2]| RoutePoint::new("", Vec3::new(x, 0.0, z), true);
@@ -17,8 +20,12 @@ fn race_with_seats(cars: &[usize]) -> (Race, Cockpit) {
             .map(corner)
             .into(),
     );
+    let wall = [[-60.0, 0.0], [-40.0, 0.0], [-50.0, 9.0]].map(|[x, y]| Vec3::new(x, y, WALL));
     let assets = Assets::from_parts(
-        TrackBuilder::new().plane(200.0, None).build(),
+        TrackBuilder::new()
+            .plane(200.0, None)
+            .triangle(wall, None)
+            .build(),
         route,
         Placement::default(),
     );
@@ -137,4 +144,93 @@ fn each_of_four_views_has_the_cockpit_of_its_own_seat() {
             );
         }
     }
+}
+
+/// Puts the first cars at these points, as (x, z), and the others far behind.
+fn arrange(race: &mut Race, points: &[[f32; 2]]) {
+    let mut input = TickInput::default();
+    for car in 0..8 {
+        let [x, z] = points
+            .get(car)
+            .copied()
+            .unwrap_or([10.0 * car as f32, -50.0]);
+        let at = Placement::new(Vec3::new(x, 0.0, z), 0.0);
+        input.push(Command::Place {
+            car,
+            at,
+            speed: 0.0,
+        });
+    }
+    race.step(&input);
+}
+
+/// The middle across the screen and the alpha of each name's plate, from the first car's camera.
+fn tags(race: &Race, cockpit: &Cockpit) -> Vec<(f32, u8)> {
+    let view = race.camera(0, 1.0);
+    let mut frame = Frame::default();
+    frame.begin([800, 600]);
+    frame.add_view(Camera::new(view.eye.into(), view.forward), frame.area());
+    cockpit.draw(race, 1.0, &mut frame);
+    let quads = frame.canvas.quads().iter();
+    let plates = quads.filter(|quad| quad.colours[0][..3] == [10, 16, 34]);
+    // A plate is nine quads, of which the fifth is its middle.
+    let middle = |quad: &Quad| (quad.corners[0][0] + quad.corners[2][0]) / 2.0;
+    let middles = plates.skip(4).step_by(9);
+    middles
+        .map(|quad| (middle(quad).round(), quad.colours[0][3]))
+        .collect()
+}
+
+#[test]
+fn name_tags_stand_over_the_cars_ahead_fade_with_distance_and_do_not_pile_up() {
+    let (mut race, mut cockpit) = race_with_seats(&[0]);
+    arrange(&mut race, &[[0.0, 0.0], [0.0, 10.0]]);
+    assert_eq!(tags(&race, &cockpit), []);
+    cockpit.switches.name_tags = true;
+    assert_eq!(tags(&race, &cockpit), [(400.0, 170)]);
+
+    arrange(&mut race, &[[0.0, 0.0], [0.0, 11.0], [0.0, 10.0]]);
+    assert_eq!(tags(&race, &cockpit), [(400.0, 170)]);
+
+    arrange(
+        &mut race,
+        &[[0.0, 0.0], [10.0, 30.0], [-3.0, 10.0], [0.0, 45.0]],
+    );
+    let [near, far] = tags(&race, &cockpit)[..] else {
+        panic!("there are not two tags")
+    };
+    assert!(near.0 > 500.0, "{near:?}");
+    assert!(far.0 < 300.0, "{far:?}");
+    assert!((70..100).contains(&far.1), "{far:?}");
+}
+
+#[test]
+fn the_track_hides_a_name_tag() {
+    let (mut race, mut cockpit) = race_with_seats(&[0]);
+    cockpit.switches.name_tags = true;
+    for (z, count) in [(WALL + 5.0, 0), (WALL - 2.0, 1)] {
+        arrange(&mut race, &[[-50.0, WALL - 5.0], [-50.0, z]]);
+        for _ in 0..13 {
+            cockpit.tick(&race);
+        }
+        assert_eq!(tags(&race, &cockpit).len(), count);
+    }
+}
+
+#[test]
+fn the_results_can_be_switched_off_and_show_a_face_for_any_car() {
+    let (mut race, mut cockpit) = race_with_seats(&[0]);
+    race.step(&TickInput::default().with(Command::EndRace));
+    while race.phase() != Phase::Results {
+        race.step(&TickInput::default());
+    }
+    let face = Picture::whole(Texture::solid([1, 2, 3, 255]));
+    cockpit.set_car_face(6, Some(face.clone()));
+    let screen = [Rect::new(0.0, 0.0, 1280.0, 720.0)];
+    let frame = draw(&race, &cockpit, &screen);
+    let textures = frame.canvas.runs().iter().flat_map(|run| &run.texture);
+    let faces = textures.filter(|texture| Arc::ptr_eq(texture, &face.texture));
+    assert_eq!(faces.count(), 1);
+    cockpit.switches.results = false;
+    assert!(draw(&race, &cockpit, &screen).canvas.quads().is_empty());
 }

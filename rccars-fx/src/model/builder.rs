@@ -38,8 +38,6 @@ pub(crate) struct Style {
     pub(crate) reflection: Option<f32>,
     /// Whether the texture's alpha only cuts out what is wholly clear.
     pub(crate) is_solid: bool,
-    /// Whether all of it is see-through.
-    pub(crate) is_ghost: bool,
 }
 
 impl Style {
@@ -50,7 +48,6 @@ impl Style {
         Self {
             reflection: is_shiny.then_some(1.0),
             is_solid: false,
-            is_ghost: false,
         }
     }
 }
@@ -301,8 +298,6 @@ fn plain_material(base: Layer, transparency: Transparency, style: Style) -> Mate
         material.alpha_cutoff = Material::CUT_HALF;
         material.two_sided = true;
     }
-    if style.is_ghost {
-        material.blend = Blend::Alpha;
-    }
+
     material
 }

@@ -76,6 +76,15 @@ impl Model {
         self.parts.is_empty()
     }
 
+    /// Lets [`Appearance::opacity`] fade all of it.
+    pub(crate) fn make_see_through(&mut self) {
+        for part in &mut self.parts {
+            let mut material = Material::clone(&part.material);
+            material.blend = Blend::Alpha;
+            part.material = material.shared();
+        }
+    }
+
     /// The centre and radius of a sphere around the saved pose, under `transform`.
     pub(crate) fn sphere(&self, transform: &Matrix4<f32>) -> (Vec3, f32) {
         let scale = (0..3)

@@ -29,7 +29,7 @@ const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
 ///
 /// Call [`tick`](Self::tick) after every step of the race, and [`draw`](Self::draw) for every
 /// picture. Once the frame's lists have grown, neither allocates, except when a car changes its
-/// looks or the collision overlay is first shown.
+/// looks or retires, or the collision overlay is first shown.
 ///
 /// ```no_run
 /// # use rccars_formats::{Install, Warnings};
@@ -202,6 +202,16 @@ impl Presenter {
         };
     }
 
+    /// Shows the race to other `seats` from now on, as when a spectator picks another car.
+    pub fn set_seats(&mut self, race: &Race, seats: &Seats) {
+        let loader = &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings);
+        self.fleet.set_seats(race, seats, loader);
+        if seats.views() != self.split.views {
+            self.split = Split::load(seats.views(), loader);
+        }
+        self.seats = seats.clone();
+    }
+
     /// From now on the fog, the flare and the light on cars and objects are at once what they
     /// would fade to. It is for still pictures.
     pub fn skip_fades(&mut self) {
@@ -212,10 +222,8 @@ impl Presenter {
     /// may, all effects end as on a restart.
     pub fn tick(&mut self, race: &Race) {
         self.ticks = self.ticks.saturating_add(1);
-        let has_jumped = race
-            .ticks()
-            .wrapping_sub(std::mem::replace(&mut self.race_ticks, race.ticks()))
-            > 1;
+        let has_jumped = race.has_jumped_since(self.race_ticks);
+        self.race_ticks = race.ticks();
         if has_jumped || race.events().contains(&Event::Restarted) {
             self.fleet.clear();
             self.objects.clear();

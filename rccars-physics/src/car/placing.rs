@@ -7,7 +7,7 @@ use super::motion::Motion;
 use super::step::frame_time;
 use super::{Car, MAX_WHEELS};
 use crate::body::BodyState;
-use crate::geometry::{UP, Vec3, horizontal, is_in_range, limited, unit};
+use crate::geometry::{UP, Vec3, horizontal, is_in_range, limited, tangential, unit};
 use crate::track::{Touch, Track};
 
 /// A placed car's lowest sphere starts this far above the ground, in metres.
@@ -209,6 +209,23 @@ impl Car {
             self.chassis.body.set_state(state);
             self.chassis.lift_off();
             self.sleep = Default::default();
+        }
+    }
+
+    /// Moves the car's model to a `pose` nearby, for drawing it there. All else stays as it is, and
+    /// the points where its wheels stand slide along the ground with them.
+    pub fn displace(&mut self, pose: &Isometry3<f32>) {
+        let before = self.chassis.body;
+        self.chassis.body.set_state(BodyState {
+            position: pose.translation.vector + pose.rotation * self.params.centre_of_mass(),
+            rotation: pose.rotation,
+            ..*before.state()
+        });
+        for wheel in &mut self.chassis.wheels {
+            let shift = wheel.centre(&self.chassis.body) - wheel.centre(&before);
+            if let Some(contact) = &mut wheel.contact {
+                contact.point += tangential(shift, contact.normal);
+            }
         }
     }
 

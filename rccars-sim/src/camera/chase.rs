@@ -6,6 +6,7 @@ use super::spring::Spring;
 use super::{CameraSettings, Viewpoint, pitch_of};
 use crate::clock::{TICK, TICKS_PER_SECOND};
 use crate::math::{flat, flat_direction, heading, toward, turn_between, yaw_of};
+use crate::rollback::smoothing;
 
 /// The eye falls back by half its distance between these speeds, m/s.
 const PULL_BACK_SPEEDS: [f32; 2] = [4.0, 8.0];
@@ -113,7 +114,25 @@ impl ChaseCamera {
     pub(crate) fn snap(&mut self, car: &Subject, track: &Track, time: f32) {
         *self = Self::new(self.settings, car);
         self.keep_above_water(track, time);
+        self.cut();
+    }
+
+    /// Ends the blending from the previous tick.
+    pub(crate) fn cut(&mut self) {
         self.previous = self.view;
+    }
+
+    /// Goes on from the view that `earlier` had. If it `is_still`, it has made no move since.
+    pub(crate) fn smooth_from(&mut self, earlier: &Self, is_still: bool) {
+        let is_grab = self.grabbed == Some(0);
+        let from = if is_still { self.view } else { self.previous };
+        match smoothing::view(&earlier.view, &from, &self.view).filter(|_| !is_grab) {
+            Some(view) => {
+                self.previous = earlier.view;
+                self.view = view;
+            }
+            None => self.cut(),
+        }
     }
 
     /// Follows the car for one tick.
@@ -135,7 +154,7 @@ impl ChaseCamera {
         self.view = self.look_over_obstacles(car, track);
         self.keep_above_water(track, time);
         if is_grab {
-            self.previous = self.view;
+            self.cut();
         }
     }
 

@@ -138,6 +138,18 @@ impl Course {
         self.finished_at.get_or_insert(tick);
     }
 
+    /// Takes the laps and the finish from `other`, and keeps its own place on the route.
+    pub(crate) fn keep_laps_of(&mut self, other: &Self) {
+        *self = Self {
+            target: self.target,
+            last_passed: self.last_passed,
+            projection: self.projection,
+            progress: self.progress,
+            last_position: self.last_position,
+            ..other.clone()
+        };
+    }
+
     /// Notes that the car was lifted to the start of a piece of the route.
     pub(crate) fn teleport(&mut self, piece: usize) {
         self.projection = Projection { piece };

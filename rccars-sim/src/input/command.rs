@@ -75,13 +75,13 @@ pub enum Command {
         speed: f32,
     },
     /// Takes a player out of the race, or lets one back in. A retired player's car stops where it
-    /// is and touches nothing, and the race does not wait for it.
+    /// is, touches nothing and is never put back, and the race does not wait for it.
     SetRetired {
         /// Who.
         player: usize,
         /// Whether the player is out from now on.
         is_retired: bool,
     },
-    /// Ends the race, also for the players who have not finished.
+    /// Ends the race. Players who have not finished stop, and never will.
     EndRace,
 }

@@ -10,6 +10,7 @@ mod ranking;
 mod recovery;
 mod referee;
 mod script;
+mod shown;
 mod start;
 mod state;
 mod takeover;
@@ -22,7 +23,7 @@ pub use timeline::Phase;
 use std::sync::Arc;
 
 use crate::camera::Viewpoint;
-use crate::clock::seconds_in;
+use crate::clock::{TICKS_PER_SECOND, seconds_in};
 use crate::clone::clone_in_place;
 use crate::digest::digest;
 use crate::opponent::LineUp;
@@ -141,7 +142,13 @@ impl Race {
         self.state.ticks
     }
 
-    /// The same in seconds. The waves that the camera keeps above are those of this time.
+    /// Whether the race has gone back since it stood at `ticks`, or on by more than a fifth of a
+    /// second. Effects and sounds should then end, as they do on a restart.
+    pub fn has_jumped_since(&self, ticks: u32) -> bool {
+        self.ticks().wrapping_sub(ticks) > TICKS_PER_SECOND / 5
+    }
+
+    /// The seconds since loading. The waves that the camera keeps above are those of this time.
     pub fn time(&self) -> f32 {
         seconds_in(self.state.ticks)
     }

@@ -16,7 +16,7 @@ pub(super) fn recover_cars(
     events: &mut Events,
 ) {
     for (index, car) in competitors(cars).iter_mut().enumerate() {
-        if car.is_flying() {
+        if car.is_intangible() {
             continue;
         }
         match car.racer.car.recover(assets.track(), TICK) {

@@ -2,7 +2,7 @@
 
 use super::ghosts::LapRecorder;
 use super::ranking::Ranking;
-use super::timeline::Timeline;
+use super::timeline::{Phase, Timeline};
 use crate::clock::seconds_in;
 use crate::clone::clone_in_place;
 use crate::course::{Course, Lap, Pass};
@@ -31,7 +31,8 @@ clone_in_place!(Referee {
 });
 
 impl Referee {
-    /// Lets each player pass the checkpoint that the car has reached.
+    /// Lets each player pass the checkpoint that the car has reached. One who is still out when the
+    /// race ends passes no more, and so cannot slide over the line.
     pub(super) fn pass_checkpoints(
         &mut self,
         cars: &mut [RaceCar],
@@ -41,11 +42,14 @@ impl Referee {
         let Some(route) = route.filter(|_| self.timeline.has_started()) else {
             return;
         };
+        let has_ended = self.timeline.phase() >= Phase::Finished;
         for index in 0..cars.len() {
             let RaceCar {
                 controller, racer, ..
             } = &mut cars[index];
+            let is_stopped = has_ended && !racer.course.is_finished();
             if let Controller::Player(_) = controller
+                && !is_stopped
                 && let Some(pass) =
                     racer
                         .course
@@ -179,19 +183,21 @@ impl Referee {
     }
 }
 
-/// Points each player's arrow, and warns of a wrong way or a missed checkpoint.
+/// Points each player's arrow. While the race `is_open`, it warns those who are in it of a wrong way
+/// or a missed checkpoint.
 pub(super) fn guide_players(
     cars: &mut [RaceCar],
     route: &Route,
-    has_started: bool,
+    is_open: bool,
     events: &mut Events,
 ) {
     for (car, player, racer) in players(cars) {
         let nose = racer.car.body().forward();
+        let is_racing = is_open && !player.is_retired;
         let notices =
             player
                 .guidance
-                .update(route, &racer.course, racer.car.origin(), nose, has_started);
+                .update(route, &racer.course, racer.car.origin(), nose, is_racing);
         if notices.wrong_way {
             events.emit(Event::WrongWay { car });
         }

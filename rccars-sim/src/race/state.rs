@@ -9,7 +9,7 @@ use super::ghosts::{self, LapRecorder};
 use super::ranking::Ranking;
 use super::referee::{self, Referee};
 use super::script::Script;
-use super::timeline::{Phase, RESTART_COUNTDOWN, Timeline};
+use super::timeline::{RESTART_COUNTDOWN, Timeline};
 use super::{collisions, commands, driving, recovery};
 use crate::clock::seconds_in;
 use crate::clone::clone_in_place;
@@ -90,8 +90,7 @@ impl State {
         if let Some(script) = script {
             script.pose_cars(cars, assets, *ticks);
         }
-        let is_open = has_started && referee.timeline.phase() == Phase::Racing;
-        driving::drive_players(cars, assets, input, is_open);
+        driving::drive_players(cars, assets, input, referee.timeline.is_open());
         if script.is_none() {
             driving::drive_opponents(cars, assets.track(), referee, events);
             collisions::collide_cars(cars, events);
@@ -159,8 +158,8 @@ impl State {
     /// Runs the systems that only follow the cars: guidance, ghosts and cameras.
     fn follow_cars(&mut self, assets: &Assets) {
         if let Some(route) = assets.route() {
-            let has_started = self.referee.timeline.has_started();
-            referee::guide_players(&mut self.cars, route, has_started, &mut self.events);
+            let is_open = self.referee.timeline.is_open();
+            referee::guide_players(&mut self.cars, route, is_open, &mut self.events);
         }
         if let Some(recorder) = &self.referee.lap_recorder {
             ghosts::pose_ghosts(&mut self.cars, assets.track(), recorder.lap_time());

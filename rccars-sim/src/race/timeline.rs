@@ -58,6 +58,13 @@ impl Timeline {
         self.finished_at.get_or_insert(self.ticks);
     }
 
+    /// Makes it as far past the finish as `other` is, if at all.
+    pub(super) fn keep_finish_of(&mut self, other: &Self) {
+        self.finished_at = other
+            .since_finish()
+            .map(|since| self.ticks.saturating_sub(since));
+    }
+
     /// Ticks since "GO".
     pub(super) fn clock(&self) -> u32 {
         self.ticks.saturating_sub(self.countdown)
@@ -65,6 +72,11 @@ impl Timeline {
 
     pub(super) fn has_started(&self) -> bool {
         self.clock() > 0
+    }
+
+    /// Whether it is between "GO" and the end of the race.
+    pub(super) fn is_open(&self) -> bool {
+        self.has_started() && self.finished_at.is_none()
     }
 
     pub(super) fn phase(&self) -> Phase {

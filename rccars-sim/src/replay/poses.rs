@@ -33,6 +33,11 @@ impl Poses {
         }
     }
 
+    pub(super) fn reserve(&mut self, ticks: u32) {
+        self.samples
+            .reserve(self.cars * (ticks / TICKS_PER_SAMPLE) as usize);
+    }
+
     pub(super) fn sample(&mut self, race: &Race) {
         self.samples.extend(
             race.cars()[..self.cars]

@@ -30,6 +30,16 @@ impl Recorder {
         Self { replay }
     }
 
+    /// Makes room for this many `ticks`, however often the pedals change.
+    pub(crate) fn reserve(&mut self, ticks: u32) {
+        /// More than a usual race has of commands, and of milestones.
+        const ENTRIES: usize = 2048;
+        self.replay.pedals.reserve(ticks as usize);
+        self.replay.commands.reserve(ENTRIES);
+        self.replay.milestones.reserve(ENTRIES);
+        self.replay.poses.reserve(ticks);
+    }
+
     /// [`Race::step`], recorded for the first four hours.
     pub fn step(&mut self, race: &mut Race, input: &TickInput) {
         let replay = &mut self.replay;

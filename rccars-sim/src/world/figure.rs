@@ -9,6 +9,7 @@ use super::object::Object;
 use super::rig::RigPose;
 use crate::digest::Shared;
 use crate::math::yaw_of;
+use crate::rollback::smoothing;
 
 /// A move of more than this many metres in one tick is a cut, and is not blended.
 const LONGEST_MOVE: f32 = 2.0;
@@ -43,8 +44,12 @@ pub struct Figure {
     pose: Isometry3<f32>,
     pub(super) is_visible: bool,
     pub(super) joints: Joints,
+    /// What it asks for in this tick alone. That comes before the `held_sound`.
     #[serde(skip)]
-    pub(super) sound: SoundRequest,
+    pub(crate) sound: SoundRequest,
+    /// What it asks for in every tick, for as long as it does the same.
+    #[serde(skip)]
+    pub(super) held_sound: SoundRequest,
 }
 
 impl Figure {
@@ -56,12 +61,14 @@ impl Figure {
             is_visible,
             joints: Joints::Rigid,
             sound: SoundRequest::None,
+            held_sound: SoundRequest::None,
         }
     }
 
     pub(super) fn begin_tick(&mut self) {
         self.previous = self.pose;
         self.sound = SoundRequest::None;
+        self.held_sound = SoundRequest::None;
     }
 
     pub(super) fn move_to(&mut self, pose: Isometry3<f32>) {
@@ -76,6 +83,18 @@ impl Figure {
     /// Ends the blending from the previous tick.
     pub(super) fn cut(&mut self) {
         self.previous = self.pose;
+    }
+
+    /// Goes on from the pose that `earlier` had. If it `is_still`, it has made no move since.
+    pub(super) fn smooth_from(&mut self, earlier: &Self, is_still: bool) {
+        let from = if is_still { self.pose } else { self.previous };
+        match smoothing::pose(&earlier.pose, &from, &self.pose).filter(|_| earlier.is_visible) {
+            Some(pose) => {
+                self.previous = earlier.pose;
+                self.pose = pose;
+            }
+            None => self.cut(),
+        }
     }
 
     /// Its name and model.
@@ -141,6 +160,10 @@ impl Figure {
     /// What it asked to be heard in the latest tick. Road cars ask nothing: their sound depends on
     /// the listener.
     pub fn sound(&self) -> SoundRequest {
-        self.sound
+        if self.sound == SoundRequest::None {
+            self.held_sound
+        } else {
+            self.sound
+        }
     }
 }

@@ -15,6 +15,7 @@ mod load;
 mod object;
 mod props;
 mod rig;
+mod shown;
 mod spawn;
 mod state;
 #[cfg(test)]

@@ -407,3 +407,21 @@ fn a_shot_replaces_an_earlier_shot_and_no_other_picture() {
     assert_eq!(shoot(&["16", "9", "--force"]).picture.unwrap().0, [16, 9]);
     assert_eq!(shoot(&["8", "8"]).picture.unwrap().0, [8, 8]);
 }
+
+#[test]
+fn tags_name_the_other_players_from_the_car_that_is_watched() {
+    let race = [
+        "--race",
+        "0.5",
+        "--players",
+        "Ann,Łukasz,Олег,Di,Ed,Flo,Gus,Hal",
+    ];
+    let from_last = [&race[..], &["--watch", "8"]].concat();
+    let plain = shoot(&from_last, &[("RCSHOT_HUD", "1")]);
+    let tagged = shoot(&from_last, &[("RCSHOT_TAGS", "1")]);
+    assert_eq!(tagged.numbers("camera: "), plain.numbers("camera: "));
+    assert!(tagged.picture != plain.picture);
+    assert_ne!(shoot(&race, &[]).numbers("car: "), plain.numbers("car: "));
+    run(game(), "beach_1", &["--race", "0", "--watch", "2"], &[])
+        .assert_fails(2, "there is no player 2 to watch; the race has 1");
+}

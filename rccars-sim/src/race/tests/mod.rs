@@ -4,6 +4,8 @@ mod determinism;
 mod modes;
 mod opponents;
 mod pinned;
+mod retiring;
+mod rollback;
 mod rules;
 mod seats;
 mod takeover;

@@ -206,7 +206,7 @@ impl Dog {
         }
         *self.attack.get_or_insert(0.0) += TICK;
         self.steer(puppet, car.origin());
-        puppet.say("dog_attack");
+        puppet.keep_saying("dog_attack");
         self.params.attacking
     }
 

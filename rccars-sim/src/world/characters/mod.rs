@@ -139,6 +139,10 @@ impl Character {
         &self.puppet.figure
     }
 
+    pub(super) fn figure_mut(&mut self) -> &mut Figure {
+        &mut self.puppet.figure
+    }
+
     /// Whether cars run into its [`spheres`](Self::spheres).
     pub(super) fn is_solid(&self) -> bool {
         self.figure().is_visible()

@@ -85,8 +85,13 @@ impl Puppet {
         self.figure.sound = SoundRequest::Named(sound);
     }
 
+    /// Call it, or [`hush`](Self::hush), in every tick.
+    pub(super) fn keep_saying(&mut self, sound: &'static str) {
+        self.figure.held_sound = SoundRequest::Named(sound);
+    }
+
     pub(super) fn hush(&mut self) {
-        self.figure.sound = SoundRequest::Stop;
+        self.figure.held_sound = SoundRequest::Stop;
     }
 
     pub(super) fn forward(&self) -> Vec3 {

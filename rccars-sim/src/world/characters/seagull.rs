@@ -195,7 +195,7 @@ impl Seagull {
             }
         };
         puppet.animator.play(animation, TICK);
-        puppet.say(if self.state == State::Startled {
+        puppet.keep_saying(if self.state == State::Startled {
             "seagull_vzliot"
         } else {
             "seagull"

@@ -30,7 +30,7 @@ const TUNNEL_PREFIX: &str = "roadcar_";
 #[derive(Debug, Default, serde::Serialize)]
 pub struct Traffic {
     road: Shared<Road>,
-    vehicles: Vec<Vehicle>,
+    pub(super) vehicles: Vec<Vehicle>,
     /// Until the next departure, s.
     wait: f32,
     next_path: usize,

@@ -51,7 +51,7 @@ struct Trip {
 /// A road car, parked or on its way.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Vehicle {
-    figure: Figure,
+    pub(in crate::world) figure: Figure,
     #[serde(skip)]
     road: Shared<Road>,
     rig_pose: RigPose,
