@@ -49,3 +49,7 @@ pub use transport::{
     Identity, Invite, InviteError, LanBrowser, Listing, Reach, Room, RoomKey, check_relay,
     default_relays,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
