@@ -46,6 +46,7 @@ pub(super) struct Participation {
     /// The frames that this update may still confirm.
     budget: u32,
     pub(super) results: Option<Box<Results>>,
+    has_shown_end: bool,
 }
 
 /// What a step came to.
@@ -83,6 +84,7 @@ impl Participation {
             sent_at: Duration::ZERO,
             budget: 0,
             results: None,
+            has_shown_end: false,
         }
     }
 
@@ -190,6 +192,11 @@ impl Participation {
         }
         if next > shown {
             self.note_pedals(next, pedals(rollback.predicted()));
+        }
+        // The prediction has run past the end, so the last confirmed ticks are shown standing still.
+        let is_at_end = self.results.is_some() && certain == self.received();
+        let has_unshown_end = is_at_end && !std::mem::replace(&mut self.has_shown_end, true);
+        if next > shown || has_unshown_end {
             rollback.advance_to(next, |race| self.guess(race.ticks()).input(race));
             return Step::Ticked;
         }

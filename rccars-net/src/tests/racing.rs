@@ -44,6 +44,10 @@ fn eight_players_on_a_bad_network_end_with_one_checksum() {
     for machine in &room.machines {
         assert_eq!(machine.checksum(), Some(results.checksum));
         assert!(!machine.corrections.is_empty());
+        assert_eq!(
+            machine.bot.race().unwrap().race().phase(),
+            rccars_sim::Phase::Results
+        );
     }
     let playback = played(&room.machines[0].bot.race().unwrap().replay());
     assert_eq!(
