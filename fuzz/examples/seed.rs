@@ -6,6 +6,11 @@ mod samples;
 use std::fs;
 use std::path::Path;
 
+use rccars_build::Part;
+use rccars_build::gltf::write_parts;
+use rccars_build::math::{direction, vec3};
+use rccars_build::shapes::{block, cuboid};
+use rccars_formats::csi::Image;
 use rccars_formats::{AssetPath, pack};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -16,7 +21,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let files = samples::files().into_iter();
     let named = files.map(|(format, bytes)| (snake_case(&format!("{format:?}")), bytes));
     let sounds = sounds().map(|bytes| ("sound".to_owned(), bytes));
-    let seeds = named.chain([("pack".to_owned(), packed)]).chain(sounds);
+    let seeds = named
+        .chain([("pack".to_owned(), packed)])
+        .chain(sounds)
+        .chain(models()?.map(|bytes| ("gltf".to_owned(), bytes)));
     for (number, (target, bytes)) in seeds.enumerate() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("corpus")
@@ -25,6 +33,36 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fs::write(folder.join(format!("seed-{number}")), bytes)?;
     }
     Ok(())
+}
+
+/// A track with an object of each kind, and a car.
+fn models() -> rccars_formats::Result<[Vec<u8>; 2]> {
+    let checkpoint = |number: u8| {
+        Part::group(format!("cp_{number}")).at(direction(90.0 * f32::from(number), 0.0) * 6.0)
+    };
+    let objects = ["water", "sky", "reset", "prop_box"]
+        .map(|name| Part::new(name, block(1.0, 1.0, 1.0).textured("wood")));
+    let lawn = Part::new("lawn", cuboid(20.0, 0.1, 20.0).textured("grass"));
+    let track: Vec<_> = (1..=4)
+        .map(checkpoint)
+        .chain(objects)
+        .chain([lawn])
+        .collect();
+
+    let wheel = |[x, z]: [f32; 2]| {
+        Part::new("wheel", cuboid(0.3, 0.8, 0.8).textured("rubber")).at(vec3(x, 0.4, z))
+    };
+    let mut car = Vec::from([[1.0, 1.3], [-1.0, 1.3], [1.0, -1.3], [-1.0, -1.3]].map(wheel));
+    car.push(Part::new(
+        "body",
+        block(1.6, 1.0, 4.0).at(0.0, 0.5, 0.0).textured("paint"),
+    ));
+
+    let picture = |_: &str| Ok(Some(Image::filled(2, 2, [200; 4])));
+    Ok([
+        write_parts("Track", &track, &picture)?,
+        write_parts("Car", &car, &picture)?,
+    ])
 }
 
 /// Silence as 16-bit PCM, as both kinds of ADPCM, and as MP3.

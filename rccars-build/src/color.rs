@@ -56,7 +56,7 @@ impl Color {
     }
 
     /// The opaque colour of linear light, as glTF stores it.
-    pub fn from_linear(linear: [f32; 3]) -> Self {
+    pub(crate) fn from_linear(linear: [f32; 3]) -> Self {
         let [r, g, b] = linear.map(|part| match part {
             1.0.. => 1.0,
             0.003_130_8.. => 1.055 * libm::powf(part, 1.0 / 2.4) - 0.055,

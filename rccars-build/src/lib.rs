@@ -29,6 +29,6 @@ pub use added_track::track_notes;
 pub use color::Color;
 pub use mesh::{Corner, Material, Mesh, Triangle};
 pub use model::{ModelBuilder, Part, Welder};
-pub use mods::{Contents, Manifest, Mod, Review, Usage, with_mods};
+pub use mods::{Addition, Contents, Manifest, Mod, Parcel, Review, Usage, with_mods};
 pub use picture::Picture;
 pub use png_file::encode_png;

@@ -21,7 +21,7 @@ pub struct Material<'a> {
 
 impl<'a> Material<'a> {
     /// No texture: an invisible wall or a proxy box.
-    pub const INVISIBLE: Self = Self::new("", 1.0);
+    pub(crate) const INVISIBLE: Self = Self::new("", 1.0);
 
     /// A material that is no particular surface.
     pub const fn new(texture: &'a str, span: f32) -> Self {
@@ -198,7 +198,7 @@ impl<'a> Mesh<'a> {
     }
 
     /// Mapped by `matrix`, keeping fronts and normals outward.
-    pub fn transformed(self, matrix: Matrix3<f32>) -> Self {
+    pub(crate) fn transformed(self, matrix: Matrix3<f32>) -> Self {
         let for_normals = matrix.try_inverse().unwrap_or(matrix).transpose();
         let mut mesh = self.each_corner(&|corner| {
             corner.position = matrix * corner.position;

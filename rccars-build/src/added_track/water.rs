@@ -11,7 +11,10 @@ use crate::{Color, Material, Mesh, Picture};
 
 /// The engine knows water by this texture and this mesh.
 const WATER: Material = Material::new("sea", 7.0);
-const WATER_MESH: &str = "pool";
+/// The tag keeps it from being drawn as a decal, which from afar would show through the banks.
+const WATER_MESH: &str = "pool_NOBIAS";
+/// Water is raised by this many metres, so that it does not flicker where it lies in the ground's plane.
+const LIFT: f32 = 0.003;
 const DEEP_TEXTURE: &str = "added_deep";
 /// Water hides all that lies this many metres under it.
 const VISIBILITY: f32 = 1.6;
@@ -57,7 +60,7 @@ pub(super) fn add(model: &mut TrackModel, water: &[Primitive], ground: &Ground) 
     let is_open = |point: &Vec3| !ground.track.crosses(point + UP * REACH, point - UP * REACH);
     let mut depths = TrackBuilder::new();
     for Primitive { mesh, .. } in water {
-        let surface = surface(mesh);
+        let surface = surface(mesh).moved(UP * LIFT);
         for face in &surface.triangles {
             depths = depths.triangle(face.positions(), None);
         }

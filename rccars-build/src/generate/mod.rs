@@ -67,6 +67,14 @@ impl Generation {
         }
     }
 
+    /// The same, but no [draft](Self::draft).
+    pub(crate) fn finished(&self) -> Self {
+        Self {
+            is_draft: false,
+            ..self.clone()
+        }
+    }
+
     /// A handle that another thread can watch while files are being generated.
     pub fn progress(&self) -> Progress {
         self.progress.clone()

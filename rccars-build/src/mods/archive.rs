@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use rccars_formats::{AssetPath, Error, Install, MemorySource, Result, Source};
 use zip::read::OwnedZipFileEntry;
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipReadOptions, ZipWriter};
+use zip::{CompressionMethod, System, ZipArchive, ZipReadOptions, ZipWriter};
 
 use super::layout;
 
@@ -21,7 +22,7 @@ const LARGEST_TOTAL: u64 = 4 << 30;
 const LARGEST_DIRECTORY: u64 = 16 << 20;
 /// How many times its own size a zip may unpack to. Plain pictures and silence shrink more than that,
 /// so it holds only above [`SMALL_TOTAL`] bytes.
-const HIGHEST_RATIO: u64 = 100;
+pub(super) const HIGHEST_RATIO: u64 = 100;
 const SMALL_TOTAL: u64 = 512 << 20;
 
 /// The files in the zip at `path`.
@@ -31,11 +32,21 @@ pub(super) fn open(path: &Path) -> Result<Install> {
     Ok(Install::from_source(MemorySource::new()).with_mod_source(archive, path, &skipped))
 }
 
+/// The files in the zip that `bytes` are.
+pub(super) fn in_memory(bytes: Arc<[u8]>) -> Result<Install> {
+    let mut archive = Archive::empty(Place::Memory(Arc::clone(&bytes)));
+    archive.read_directory(Cursor::new(&*bytes), bytes.len() as u64)?;
+    Ok(Install::from_source(archive))
+}
+
 /// Writes `paths` of `files` as a zip.
 pub(super) fn write(files: &Install, paths: &[&AssetPath], out: &mut dyn Write) -> Result<()> {
     let sizes = paths.iter().map(|path| files.size(path.as_str()));
     check_totals(paths.len() as u64, sizes.sum::<Result<_>>()?)?;
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+    let options = SimpleFileOptions::default()
+        .compression_method(CompressionMethod::Deflated)
+        // The default is the system that writes, and the bytes must be the same on all.
+        .system(System::Unix);
     let mut zip = ZipWriter::new_stream(out);
     for path in paths {
         zip.start_file(path, options).map_err(Error::invalid)?;
@@ -55,10 +66,14 @@ fn check_totals(entries: u64, bytes: u64) -> Result<()> {
 
 /// A zip's list of files. The zip itself is opened for each read, so that Windows lets it be replaced.
 struct Archive {
-    path: PathBuf,
-    version: Version,
+    place: Place,
     entries: BTreeMap<AssetPath, OwnedZipFileEntry>,
     skipped: Vec<Error>,
+}
+
+enum Place {
+    Disk(PathBuf, Version),
+    Memory(Arc<[u8]>),
 }
 
 /// The size and the date of a file.
@@ -74,22 +89,24 @@ fn open_file(path: &Path) -> Result<(BufReader<File>, Version)> {
 }
 
 impl Archive {
-    fn list(path: &Path) -> Result<Self> {
-        let (file, version) = open_file(path)?;
-        let mut archive = Self {
-            path: path.to_owned(),
-            version,
+    fn empty(place: Place) -> Self {
+        Self {
+            place,
             entries: BTreeMap::new(),
             skipped: Vec::new(),
-        };
+        }
+    }
+
+    fn list(path: &Path) -> Result<Self> {
+        let (file, version @ (size, _)) = open_file(path)?;
+        let mut archive = Self::empty(Place::Disk(path.to_owned(), version));
         archive
-            .read_directory(file)
+            .read_directory(file, size)
             .map_err(|error| error.in_file(path.display()))?;
         Ok(archive)
     }
 
-    fn read_directory(&mut self, mut file: BufReader<File>) -> Result<()> {
-        let (size, _) = self.version;
+    fn read_directory(&mut self, mut file: impl Read + Seek, size: u64) -> Result<()> {
         check_totals(announced_entries(&mut file, size).map_err(damaged)?, 0)?;
         let zip = ZipArchive::new(Rationed(file, LARGEST_DIRECTORY)).map_err(damaged)?;
         check_totals(zip.len() as u64, 0)?;
@@ -167,7 +184,7 @@ impl Archive {
         self.entries.get(path).ok_or_else(|| Error::not_found(path))
     }
 
-    fn unpack(&self, path: &AssetPath, mut file: BufReader<File>) -> Result<Vec<u8>> {
+    fn unpack(&self, path: &AssetPath, mut file: impl BufRead + Seek) -> Result<Vec<u8>> {
         let entry = self.entry(path)?.as_ref();
         let size = entry.size();
         let reader = entry
@@ -192,11 +209,15 @@ impl Source for Archive {
     }
 
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
-        let (file, version) = open_file(&self.path)?;
-        if version == self.version {
+        let (zip, listed) = match &self.place {
+            Place::Disk(zip, listed) => (zip, listed),
+            Place::Memory(bytes) => return self.unpack(path, Cursor::new(&**bytes)),
+        };
+        let (file, version) = open_file(zip)?;
+        if version == *listed {
             self.unpack(path, file)
         } else {
-            Self::list(&self.path)?.unpack(path, file)
+            Self::list(zip)?.unpack(path, file)
         }
     }
 
@@ -219,7 +240,7 @@ fn is_cyrillic(name: &[u8]) -> bool {
 
 /// The number of entries that a Zip64 record at the end announces, or 0 without one. The crate would
 /// reserve memory for them all before reading any.
-fn announced_entries(file: &mut BufReader<File>, size: u64) -> io::Result<u64> {
+fn announced_entries(file: &mut (impl Read + Seek), size: u64) -> io::Result<u64> {
     // The record is followed by a locator, the ordinary record, and a comment of up to 64 KiB.
     const TAIL: u64 = 66 << 10;
     let mut tail = Vec::new();
@@ -236,9 +257,9 @@ fn announced_entries(file: &mut BufReader<File>, size: u64) -> io::Result<u64> {
 }
 
 /// A file of which only so many more bytes may be read.
-struct Rationed(BufReader<File>, u64);
+struct Rationed<R>(R, u64);
 
-impl Read for Rationed {
+impl<R: Read> Read for Rationed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
         let left = self.1.checked_sub(count as u64);
@@ -248,7 +269,7 @@ impl Read for Rationed {
     }
 }
 
-impl Seek for Rationed {
+impl<R: Seek> Seek for Rationed<R> {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         self.0.seek(position)
     }

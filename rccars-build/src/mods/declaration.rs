@@ -34,11 +34,7 @@ enum Token {
 
 impl Declaration {
     pub(super) fn all_in(files: &Install, path: &AssetPath) -> Result<Vec<Self>> {
-        if files.size(path.as_str())? > LARGEST_FILE {
-            return Err(Error::invalid("it is over the limit of 1 MiB").in_file(path));
-        }
-        let file = files.read(path.as_str())?;
-        let (text, ..) = encoding_rs::UTF_8.decode(&file);
+        let text = read(files, path)?;
         let mut letters = text.chars().peekable();
         let mut tokens = std::iter::from_fn(|| next_token(&mut letters));
         let call = Token::Word("rc.registerTrack".into());
@@ -54,6 +50,35 @@ impl Declaration {
             }
         }
         Ok(declarations)
+    }
+
+    /// A note on each thing in the script at `path` that RcCarsRe would make use of, and this engine does not.
+    pub(super) fn unread_in(files: &Install, path: &AssetPath) -> Result<Vec<String>> {
+        const KEYS: [(&str, &str); 3] = [
+            ("description", "the menus show none"),
+            ("loading", "the loading screen shows its `picture`"),
+            ("map", "the cockpit draws its route as the map"),
+        ];
+        let mut notes = Vec::new();
+        for track in Self::all_in(files, path)? {
+            let is_given =
+                |(key, _): &&(&str, &str)| track.field(key).any(|field| !field.text.is_empty());
+            let note = |(key, instead): &(&str, &str)| {
+                format!("the `{key}` of `{}` is not read; {instead}", track.level)
+            };
+            notes.extend(KEYS.iter().filter(is_given).map(note));
+        }
+        let text = read(files, path)?;
+        for call in ["rc.registerCar", "rc.registerBody"] {
+            let mut letters = text.chars().peekable();
+            let word = Token::Word(call.into());
+            if std::iter::from_fn(|| next_token(&mut letters)).any(|token| token == word) {
+                notes.push(format!(
+                    "`{call}` is not read. To add a car, put it in `cars` as a .glb"
+                ));
+            }
+        }
+        Ok(notes)
     }
 
     /// The path and content of the track's description, if it has a name.
@@ -100,6 +125,16 @@ impl Declaration {
     fn field(&self, key: &str) -> impl Iterator<Item = &Field> {
         self.fields.iter().filter(move |field| field.key == key)
     }
+}
+
+fn read(files: &Install, path: &AssetPath) -> Result<String> {
+    if files.size(path.as_str())? > LARGEST_FILE {
+        return Err(Error::invalid("it is over the limit of 1 MiB").in_file(path));
+    }
+    Ok(encoding_rs::UTF_8
+        .decode(&files.read(path.as_str())?)
+        .0
+        .into_owned())
 }
 
 /// Reads up to the end of the next table.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use rccars_formats::csi::{Csi, Mips, PixelFormat};
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source};
 
 use super::declaration::Declaration;
@@ -16,6 +16,7 @@ use crate::image_file;
 /// A larger picture is made smaller, since not every GPU takes it. In pixels.
 const LONGEST_SIDE: u32 = 4096;
 
+#[derive(Clone)]
 pub(super) struct Layer {
     files: Install,
     /// What the mod is laid over.
@@ -154,6 +155,31 @@ impl Layer {
     }
 }
 
+impl Entry {
+    /// Its content, unless that comes from its source as the mod has it.
+    pub(super) fn made(&self) -> Option<&[u8]> {
+        if let Conversion::Made(content) = &self.conversion {
+            Some(content)
+        } else {
+            None
+        }
+    }
+}
+
+/// The file of `game` at `target`, or the same thing in its other form.
+pub(super) fn replaced(target: &str, game: &Install) -> Option<String> {
+    const FORMS: [[&str; 2]; 3] = [["ini", "crs"], ["bspl", "spl"], ["wav", "au"]];
+    let (name, extension) = target.rsplit_once('.').unwrap_or_default();
+    let forms = FORMS
+        .iter()
+        .filter(|forms| forms.contains(&&*extension.to_ascii_lowercase()))
+        .flatten();
+    let others = forms.map(|extension| format!("{name}.{extension}"));
+    std::iter::once(target.to_owned())
+        .chain(others)
+        .find(|path| game.contains(path))
+}
+
 /// Where the game reads a file of a mod, unless only a compiler does.
 pub(super) fn target(path: &AssetPath, base: &Install) -> Option<String> {
     destination(path, base).map(|(target, _)| target)
@@ -227,15 +253,21 @@ impl Source for Layer {
     }
 }
 
-/// A picture as a `.csi`. One that cannot be decoded counts as not found, and so gives way to the game's.
-fn texture(file: &[u8], source: &AssetPath) -> Result<Vec<u8>> {
-    let image = image_file::decode(file, LONGEST_SIDE).map_err(|error| {
+/// Decodes a picture. One that cannot be decoded counts as not found, and so gives way to the game's.
+pub(super) fn picture(file: &[u8], source: &AssetPath) -> Result<Image> {
+    image_file::decode(file, LONGEST_SIDE).map_err(|error| {
         let message = format!("{}. Save it again as PNG", error.message());
         Error::io(
             Path::new(source.as_str()),
             &io::Error::new(io::ErrorKind::NotFound, message),
         )
-    })?;
+    })
+}
+
+/// A picture as a `.csi`.
+fn texture(file: &[u8], source: &AssetPath) -> Result<Vec<u8>> {
+    // Whoever reads it gets the game's picture in its place, and never sees this error.
+    let image = picture(file, source).inspect_err(|error| log::warn!("a mod's {error}"))?;
     let format = if image.has_alpha() {
         PixelFormat::ARGB8888
     } else {

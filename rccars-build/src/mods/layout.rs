@@ -104,6 +104,10 @@ impl Kind {
     }
 }
 
+pub(super) fn is_known_folder(name: &str) -> bool {
+    FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(name))
+}
+
 pub(super) fn is_model(path: &AssetPath) -> bool {
     matches!(path.extension(), "glb" | "gltf")
 }
@@ -159,19 +163,17 @@ pub(super) fn wrapping_folder<'a>(paths: impl Iterator<Item = &'a AssetPath>) ->
     let shows_wrapping = |path: &&AssetPath| {
         path.is_in(&format!("{top}/{top}")) || path.key()[top.len() + 1..] == *manifest::PATH
     };
-    let is_known = FOLDERS.iter().any(|known| known.eq_ignore_ascii_case(top));
+
     let holds_a_mod = |path: &&AssetPath| {
         let inner = &path.key()[top.len() + 1..];
         let (first, _) = inner.split_once('/').unwrap_or_default();
-        FOLDERS
-            .iter()
-            .any(|known| known.eq_ignore_ascii_case(first))
+        is_known_folder(first)
             || is_model(path)
             || inner == manifest::PATH
             || path.extension() == "gm"
     };
     let is_wrapping = paths.iter().all(|path| path.is_in(top))
-        && if is_known {
+        && if is_known_folder(top) {
             paths.iter().any(shows_wrapping)
         } else {
             paths.iter().any(holds_a_mod)

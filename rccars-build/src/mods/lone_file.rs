@@ -70,7 +70,7 @@ fn is_car(file: &GltfFile) -> bool {
 }
 
 /// The file may lie beside the player's own, among which a stranger must not be free to choose.
-fn may_be_taken(path: &AssetPath) -> bool {
+pub(super) fn may_be_taken(path: &AssetPath) -> bool {
     let is_hidden = path
         .as_str()
         .split('/')

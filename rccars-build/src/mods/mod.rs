@@ -6,6 +6,7 @@ mod layer;
 mod layout;
 mod lone_file;
 mod manifest;
+mod parcel;
 mod partial;
 mod review;
 #[cfg(test)]
@@ -25,6 +26,7 @@ use xxhash_rust::xxh3::Xxh3;
 use self::layer::Layer;
 use self::layout::Kind;
 pub use self::manifest::{Contents, Manifest};
+pub use self::parcel::{Addition, Parcel};
 pub use self::review::{Review, Usage};
 use crate::added_car::AddedCar;
 use crate::added_track::AddedTrack;
@@ -95,6 +97,11 @@ impl Mod {
         })
     }
 
+    /// Whether a file or a folder of this name has a meaning at the top of a mod.
+    pub fn is_known_entry(name: &str) -> bool {
+        name.eq_ignore_ascii_case(manifest::PATH) || layout::is_known_folder(name)
+    }
+
     /// The folder or file that was opened.
     pub fn path(&self) -> &Path {
         &self.path
@@ -140,6 +147,18 @@ impl Mod {
             .filter(|path| self.is_linked_from_outside(path));
         review.notes.extend(linked.map(|path| Error::invalid("it is a link to outside the mod, so it is neither zipped nor installed. Copy the file in").in_file(path)));
         review
+    }
+
+    /// Why each of its pictures that cannot be decoded gives way to the game's. It decodes them all.
+    pub fn damaged_pictures(&self) -> Vec<Error> {
+        let pictures = self
+            .paths()
+            .filter(|path| matches!(Kind::of(path), Kind::Picture(_)));
+        let decode = |path: &AssetPath| {
+            self.files
+                .parse(path.as_str(), |file| layer::picture(file, path))
+        };
+        pictures.filter_map(|path| decode(path).err()).collect()
     }
 
     /// The errors and then the notes of its [`review`](Self::review).

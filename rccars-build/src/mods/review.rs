@@ -185,7 +185,7 @@ impl<'a> Reviewer<'a> {
         if !target.is_empty() && self.winner(&target) != Some(path) {
             return Usage::Unused;
         }
-        if let Some(replaced) = self.replaced(&target) {
+        if let Some(replaced) = layer::replaced(&target, &self.game) {
             return Usage::Replaces(replaced);
         }
         let is_declared = || {
@@ -227,11 +227,7 @@ impl<'a> Reviewer<'a> {
             ),
             Kind::Sliders | Kind::Script => adds_if(is_for_a_track() || is_declared()),
             Kind::Other => {
-                let is_in_place = path.top_folder().is_none_or(|top| {
-                    layout::FOLDERS
-                        .iter()
-                        .any(|known| known.eq_ignore_ascii_case(top))
-                });
+                let is_in_place = path.top_folder().is_none_or(layout::is_known_folder);
                 adds_if(
                     Format::of(path).is_some()
                         && is_in_place
@@ -250,20 +246,6 @@ impl<'a> Reviewer<'a> {
                 .get(&AssetPath::new(target).ok()?)?
                 .source,
         )
-    }
-
-    /// The game's file at `target`, or the same thing in its other form.
-    fn replaced(&self, target: &str) -> Option<String> {
-        const FORMS: [[&str; 2]; 3] = [["ini", "crs"], ["bspl", "spl"], ["wav", "au"]];
-        let (name, extension) = target.rsplit_once('.').unwrap_or_default();
-        let forms = FORMS
-            .iter()
-            .filter(|forms| forms.contains(&&*extension.to_ascii_lowercase()))
-            .flatten();
-        let others = forms.map(|extension| format!("{name}.{extension}"));
-        std::iter::once(target.to_owned())
-            .chain(others)
-            .find(|path| self.game.contains(path))
     }
 
     fn texture_usage(&self, target: &str) -> Usage {
@@ -357,13 +339,11 @@ impl<'a> Reviewer<'a> {
                     .iter()
                     .map(|track| track.level.scene_path())
                     .filter(|scene| !files.contains(scene));
-                Ok(absent
-                    .map(|scene| {
-                        Error::invalid(format_args!(
-                            "it declares a track, but the mod has no {scene}"
-                        ))
-                        .in_file(path)
-                    })
+                let absent =
+                    absent.map(|scene| format!("it declares a track, but the mod has no {scene}"));
+                let notes = absent.chain(Declaration::unread_in(files, path)?);
+                Ok(notes
+                    .map(|note| Error::invalid(note).in_file(path))
                     .collect())
             }
             Kind::ModelPart
@@ -409,7 +389,7 @@ impl<'a> Reviewer<'a> {
             }
             Kind::GameMusic => "To add it to the list, move it to `music`.".into(),
             Kind::Lua => {
-                "Scripts are never run, and only `rc.registerTrack` is read from them.".into()
+                "Scripts are never run, and only `rc.registerTrack` is read from them. To add a car, put it in `cars` as a .glb.".into()
             }
             Kind::Sliders | Kind::Script => {
                 siblings(top).unwrap_or("The game has no file of this name.".into())
@@ -458,7 +438,8 @@ impl<'a> Reviewer<'a> {
             return None;
         }
         Some(match (&*top.to_ascii_lowercase(), nearest_name(top, layout::FOLDERS)) {
-            ("textures", _) => "Save it as PNG, JPEG, TGA or WebP.".into(),
+            ("textures", _) if matches!(path.extension(), "hdr" | "exr") => "HDR pictures are not read. Save it as PNG or JPEG.".into(),
+("textures", _) => "Save it as PNG, JPEG, TGA or WebP.".into(),
             ("sounds" | "music", _) => "Save it as WAV, Ogg Vorbis, FLAC or MP3.".into(),
             ("languages", _) => "A translation is a .toml or a .tbl.".into(),
             (_, Some(near)) if !near.eq_ignore_ascii_case(top) => format!("Did you mean the folder `{near}`?"),

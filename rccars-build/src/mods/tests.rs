@@ -14,17 +14,17 @@ use zip::write::SimpleFileOptions;
 use super::*;
 use crate::encode_png;
 
-const RED: [u8; 4] = [255, 0, 0, 255];
-const BLUE: [u8; 4] = [0, 0, 255, 255];
+pub(super) const RED: [u8; 4] = [255, 0, 0, 255];
+pub(super) const BLUE: [u8; 4] = [0, 0, 255, 255];
 const WHITE: [u8; 4] = [255; 4];
-const TIRES: &str =
+pub(super) const TIRES: &str =
     "Key \"front\"\nValues 1 100 7\nKey \"rear\"\nValues 0 10 5\nMask float\nFValues 0 1\n";
 const UPGRADES: &str =
     "#define FAST 9\nSection Keys \"A\"\n x(int) = 1\n y(int) = 2\n z(int) = 3\nEnd\n";
 
-type Files<'a> = [(&'a str, &'a [u8])];
+pub(super) type Files<'a> = [(&'a str, &'a [u8])];
 
-fn folder(files: &Files) -> TempDir {
+pub(super) fn folder(files: &Files) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (path, content) in files {
         let path = folder.path().join(path);
@@ -34,7 +34,7 @@ fn folder(files: &Files) -> TempDir {
     folder
 }
 
-fn zipped(files: &Files) -> Vec<u8> {
+pub(super) fn zipped(files: &Files) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (path, content) in files {
         zip.start_file(path, SimpleFileOptions::default()).unwrap();
@@ -55,12 +55,12 @@ fn replace_all(bytes: &mut [u8], old: &[u8], new: &[u8]) {
     }
 }
 
-fn png(colour: [u8; 4]) -> Vec<u8> {
+pub(super) fn png(colour: [u8; 4]) -> Vec<u8> {
     encode_png(&Image::filled(3, 5, colour)).unwrap()
 }
 
 /// A loose game whose pictures are all white.
-fn game() -> (TempDir, Install) {
+pub(super) fn game() -> (TempDir, Install) {
     let white = Csi::white().to_bytes();
     let track = |name| {
         let model = Node::model(name).with_children([
@@ -524,6 +524,46 @@ fn a_declared_track_has_its_title_line_up_and_pictures() {
     let cover = Textures::new(&modded.install, "").load(&info.picture_texture(0));
     assert_eq!(cover.unwrap().decode().pixel(0, 0), BLUE);
     assert_eq!(modded.problems(), [""; 0]);
+}
+
+#[test]
+fn what_is_not_read_of_rccarsre_is_named() {
+    let lua = r#"rc.registerTrack{level = "attic", description = "Dusty", loading = "", map = {picture = "plan"}}
+        -- rc.registerBody{id = "old"}
+        rc.registerCar{id = "van"}"#;
+    let problems = modded(&[&[
+        ("attic.lua", lua.as_bytes()),
+        ("RCCarsDB/attic.sb", &Scene::new([]).to_bytes()),
+        ("Sound/horn.au", b".snd"),
+        ("Textures/sky_attic.hdr", b"#?RADIANCE"),
+    ]])
+    .problems();
+    let expected = [
+        "Sound/horn.au: it is no WAV",
+        "attic.lua: the `description` of `attic` is not read",
+        "attic.lua: the `map` of `attic` is not read",
+        "attic.lua: `rc.registerCar` is not read",
+        "Textures/sky_attic.hdr: it is not used. HDR pictures are not read",
+    ];
+    assert_eq!(problems.len(), expected.len(), "{problems:?}");
+    for (problem, start) in problems.iter().zip(expected) {
+        assert!(problem.starts_with(start), "{problem}");
+    }
+}
+
+#[test]
+fn a_picture_that_is_cut_short_is_named() {
+    let whole = png(RED);
+    let modded = modded(&[&[
+        ("textures/sand.png", &whole[..whole.len() - 20]),
+        ("textures/poster.png", &whole),
+    ]]);
+    let damaged = modded.last.damaged_pictures();
+    assert_eq!(
+        Vec::from_iter(damaged.iter().map(Error::file)),
+        [Some("textures/sand.png")]
+    );
+    assert_eq!(modded.colours("beach_1"), [WHITE, RED]);
 }
 
 #[test]

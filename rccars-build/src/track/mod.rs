@@ -25,6 +25,7 @@ pub use laps::{LapError, LapRecorder, LapSpec, REFERENCE_SKILL};
 pub use light::{BakeSettings, Daylight, Lightmap, ShadowVolume, Stain, Terrain, bake};
 pub(crate) use markers::even_route_nodes;
 pub use markers::route_nodes;
-pub use model::{Batch, Face, Lighting, Mask, PointLight, TrackModel, Uvs};
+use model::PointLight;
+pub use model::{Batch, Face, Lighting, Mask, TrackModel, Uvs};
 pub use path::{Path, PathNode, Station};
 pub use photo::{Fog, MENU_WINDOW, Photographer, menu_picture};

@@ -77,11 +77,9 @@ pub struct Batch<'a> {
 
 /// A small source of baked light, which casts no shadows.
 #[derive(Clone, Copy, Debug)]
-pub struct PointLight {
-    /// Where it is, in metres.
-    pub position: Vec3,
-    /// Its colour and strength.
-    pub color: Color,
+pub(crate) struct PointLight {
+    pub(crate) position: Vec3,
+    pub(crate) color: Color,
 }
 
 /// A track's faces, lights and nodes.
@@ -95,7 +93,7 @@ pub struct TrackModel<'a> {
     /// Moving scenery: for each node, its name and the batches that become its children in order.
     pub rigs: Vec<(String, Vec<Batch<'a>>)>,
     /// Lamps.
-    pub lights: Vec<PointLight>,
+    pub(crate) lights: Vec<PointLight>,
     /// Markers, volumes, instances and sound channels.
     pub nodes: Vec<Node>,
 }

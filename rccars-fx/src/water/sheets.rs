@@ -294,7 +294,8 @@ fn material(
     let mut material =
         Material::blended(if keeps_alpha { base } else { opaque(base) }, Blend::Alpha);
     material.shading = mask.map_or(Shading::Plain, Shading::Masked);
-    material.decal = true;
+    // The rims of the original's pools lie in the ground. A track from a glTF file has tagged its own.
+    material.decal = !mesh.name().contains("NOBIAS");
     material.shared()
 }
 

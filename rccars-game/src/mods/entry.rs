@@ -11,26 +11,6 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::store::{Installer, Origin};
 
-/// A folder that holds one of these is taken for a mod.
-const SIGNS: [&str; 17] = [
-    "mod.toml",
-    "tracks",
-    "cars",
-    "textures",
-    "sounds",
-    "music",
-    "languages",
-    "CarProfiles",
-    "Faces",
-    "Language",
-    "Profiles",
-    "RCCarsDB",
-    "Scripts",
-    "Settings",
-    "Sound",
-    "Splines",
-    "Textures.1",
-];
 /// No more of a folder's entries are looked at to tell whether it is a mod.
 const MOST_ENTRIES: usize = 2000;
 
@@ -119,10 +99,7 @@ pub(crate) fn is_mod_file(path: &Path) -> bool {
 pub(crate) fn is_mod_folder(path: &Path) -> bool {
     let listing = |folder: &Path| Vec::from_iter(children(folder).take(MOST_ENTRIES));
     let is_sign = |child: &PathBuf| {
-        SIGNS
-            .iter()
-            .any(|sign| file_name(child).eq_ignore_ascii_case(sign))
-            || has_extension(child, &["glb", "gltf"])
+        Mod::is_known_entry(&file_name(child)) || has_extension(child, &["glb", "gltf"])
     };
     let top = listing(path);
     let folders: Vec<_> = top.iter().filter(|child| child.is_dir()).collect();

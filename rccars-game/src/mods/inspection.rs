@@ -99,9 +99,17 @@ impl Inspections {
     }
 }
 
-/// The mod's own review, with what compiling its cars tells if it is in use.
+/// The mod's own review, with its damaged pictures, and what compiling its cars tells if it is in use.
 fn review(opened: &Mod, install: &Install) -> Review {
     let mut review = opened.review(install);
+    let mut damaged = opened.damaged_pictures();
+    damaged.retain(|picture| {
+        review
+            .errors
+            .iter()
+            .all(|known| known.file() != picture.file())
+    });
+    review.errors.append(&mut damaged);
     for car in opened.contents().cars {
         match install.read_optional(&car.scene_path()) {
             Ok(_) => review
