@@ -26,7 +26,7 @@ mod resample;
 
 pub use bank::Bank;
 pub use clip::{Clip, SAMPLE_RATE};
-pub use decode::Summary;
+pub use decode::{Summary, is_panic_caught};
 #[cfg(feature = "device")]
 pub use device::Speakers;
 pub use level::Volumes;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 use rccars_build::Mod;
 use rccars_demo::Generation;
-use rccars_formats::catalog::{CarId, CarModel, TrackId, TrackInfo};
+use rccars_formats::catalog::{CarId, CarModel, CarName, TrackId, TrackInfo};
 use rccars_formats::text::Language;
 use rccars_formats::{Edition, Install, MemorySource, Warnings};
 use rccars_fx::ui::Kit;
@@ -14,6 +14,7 @@ use rccars_sim::career::CareerRules;
 
 use crate::locate;
 use crate::mods::{self, Entry, Excerpt};
+use crate::store::records_name;
 
 /// Cheap to clone, for loading on another thread.
 #[derive(Clone, Debug)]
@@ -192,6 +193,24 @@ impl Content {
                 .added_car(name)
                 .map_or_else(|| name.to_string(), |car| car.title.clone()),
         }
+    }
+
+    /// The same for the car whose records are under this [name](records_name), and whether it is
+    /// installed with that tuning.
+    pub(crate) fn record_car_name(&self, records: CarName) -> (String, bool) {
+        if let Some(car) = self
+            .rules
+            .added_cars
+            .iter()
+            .find(|car| records_name(car) == records)
+        {
+            return (car.title.clone(), true);
+        }
+        let name = records
+            .as_str()
+            .rsplit_once('@')
+            .and_then(|(name, _)| CarName::new(name));
+        (self.car_name(name.unwrap_or(records)), false)
     }
 
     /// The `retail` cars, and then every added one.

@@ -42,6 +42,10 @@ pub(crate) fn start(folders: &Folders) {
     }
 
     std::panic::set_hook(Box::new(move |panic| {
+        // The damaged file gets a warning of its own.
+        if rccars_audio::is_panic_caught() {
+            return;
+        }
         let report = format!("{VERSION} {panic}\n\n{}", Backtrace::force_capture());
         match save_report(&folder, &report) {
             Ok(path) => {

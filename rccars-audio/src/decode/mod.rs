@@ -3,6 +3,7 @@
 mod adpcm;
 mod riff;
 
+use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 
 use rccars_formats::{Error, FileReader, Result};
@@ -241,8 +242,20 @@ impl Stream {
     }
 }
 
+thread_local! {
+    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether a panic on this thread now would only make a sound file count as damaged. A panic hook
+/// can ask this, so as not to report a crash.
+pub fn is_panic_caught() -> bool {
+    IS_GUARDED.get()
+}
+
 /// Turns a panic of symphonia into an error. Its Vorbis decoder overflows on some damaged codebooks.
 fn guarded<T>(work: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
-    panic::catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or(Err(CodecError::DecodeError("the decoder gave up")))
+    let was_guarded = IS_GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+    IS_GUARDED.set(was_guarded);
+    outcome.unwrap_or(Err(CodecError::DecodeError("the decoder gave up")))
 }

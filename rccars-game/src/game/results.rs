@@ -9,7 +9,7 @@ use crate::menu::Screen;
 use crate::session::Session;
 use crate::state::State;
 use crate::store::replays::{self, Earlier};
-use crate::store::{GhostStore, records_id};
+use crate::store::{GhostStore, records_id, records_name};
 
 pub(super) struct Results {
     /// Only a race against saved ghosts has them.
@@ -54,7 +54,13 @@ impl Results {
         });
         let Some(time) = lap_time else { return };
         let track = records_id(race.assets().id(), race.assets().lineage().fingerprint());
-        let lap = race.record(car, time, today());
+        let added_car = race.cars()[car]
+            .added()
+            .map(|added| records_name(added.info()));
+        let mut lap = race.record(car, time, today());
+        if let Some(lap) = &mut lap {
+            lap.added_car = added_car;
+        }
         let finish = Finish::of(race, car, today());
         let mode = race.setup().mode;
 
@@ -64,6 +70,7 @@ impl Results {
         }
         if let Some(mut finish) = finish {
             finish.track = track.clone();
+            finish.time.added_car = added_car;
             let kind = RecordKind::Race(finish.laps);
             if profile.offer_record(&track, kind, finish.time) {
                 session.cockpit.announce_record(0, kind, finish.time.value);

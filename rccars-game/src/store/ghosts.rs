@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use rccars_formats::catalog::{CarId, CarModel, CarName};
+use rccars_formats::catalog::{CarId, CarInfo, CarModel, CarName};
 use rccars_formats::{Error, ErrorKind, Install, Warnings, read_at_most};
 use rccars_sim::{Assets, FileError, Ghost};
 
-use super::{Saver, Saves, hexadecimal};
+use super::{Saver, Saves, hexadecimal, records_name};
 use crate::notices::Notices;
 
 pub(super) const MAX_BYTES: u64 = 32 << 20;
@@ -35,11 +35,13 @@ impl GhostStore {
         notices: &mut Notices,
     ) -> Self {
         let path = |car: CarId, fingerprint: u64| {
-            let car = match &car {
-                CarId::Retail(model) => model.model_name(),
-                CarId::Added(name) => name.as_str(),
+            let car = match car {
+                CarId::Retail(model) => model.model_name().to_owned(),
+                CarId::Added(name) => {
+                    records_name(&CarInfo::load(install, name, &mut Warnings::new())).to_string()
+                }
             };
-            let name = [assets.id().name(), car, &hexadecimal(fingerprint)].join("-");
+            let name = [assets.id().name(), &car, &hexadecimal(fingerprint)].join("-");
             let path = saves.folder.join("ghosts").join(name);
             path.with_added_extension(Ghost::EXTENSION)
         };

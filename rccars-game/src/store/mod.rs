@@ -25,7 +25,7 @@ pub(crate) use ghosts::GhostStore;
 pub(crate) use installer::{Installer, Origin};
 pub(crate) use mod_list::ModList;
 pub(crate) use options::{Bounded, Detail, Display, MusicStyle, Options};
-pub(crate) use players::{Player, Players, records_id};
+pub(crate) use players::{Player, Players, records_id, records_name};
 pub(crate) use saver::Saver;
 pub(crate) use saves::Saves;
 

@@ -99,7 +99,8 @@ struct RecordEntry {
 
 impl Stored for Player {
     /// Version 1 is the same, but for knowing only the ten retail tracks and the three retail cars.
-    /// The records of an added track are under its [`records_id`](super::records_id).
+    /// The records of an added track are under its [`records_id`](super::records_id), and those of an
+    /// added car under its [`records_name`](super::records_name).
     const VERSION: i64 = 2;
 }
 

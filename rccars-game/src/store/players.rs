@@ -8,12 +8,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use rccars_formats::Error;
-use rccars_formats::catalog::TrackId;
+use rccars_formats::catalog::{CarInfo, CarName, TrackId};
 use rccars_sim::career::{Profile, RecordKind};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
 
 use super::document::Stored;
 use super::player_file::PlayerFile;
+use super::saves::is_shared;
 use super::{Document, Saver, Saves};
 use crate::content::Content;
 use crate::notices::Notices;
@@ -225,10 +227,8 @@ impl Players {
                 continue;
             };
             let namesake = &mut origin.list[namesake].0.profile;
-            for track in &*tracks {
-                offer_times(&player.profile, namesake, track);
-                offer_times(namesake, &mut player.profile, track);
-            }
+            offer_times(&player.profile, namesake, tracks);
+            offer_times(namesake, &mut player.profile, tracks);
         }
         origin.share_records();
     }
@@ -247,9 +247,38 @@ pub(crate) fn records_id(track: &TrackId, fingerprint: u64) -> TrackId {
         .expect("a track's name stays one with these letters added")
 }
 
-fn offer_times(from: &Profile, to: &mut Profile, track: &TrackId) {
-    for (&kind, &record) in from.tracks.get(track).iter().flat_map(|track| track.all()) {
-        if kind != RecordKind::Prize {
+/// What an added car's records and ghosts are kept under: `NAME@TUNING`, so that each chassis and
+/// tuning that the name has had keeps its own.
+pub(crate) fn records_name(car: &CarInfo) -> CarName {
+    /// In bytes. It leaves room for the hash in the longest name that a car can have.
+    const LONGEST_NAME: usize = 55;
+    let name = car.name.as_str();
+    // Stored files carry this hash, so it is spelt out and not derived from types that may change.
+    let mut hasher = Xxh3::with_seed(car.chassis.index() as u64);
+    hasher.update(name.as_bytes());
+    let tuning = car.performance;
+    for figure in [
+        tuning.top_speed_kmh,
+        tuning.seconds_to_20_kmh,
+        tuning.grip_g,
+    ] {
+        hasher.update(&figure.unwrap_or(0.0).to_le_bytes());
+    }
+    let name = &name[..name.floor_char_boundary(LONGEST_NAME)];
+    CarName::new(&format!("{name}@{:08x}", hasher.digest() as u32))
+        .expect("a car's name stays one with these letters added")
+}
+
+fn offer_times(from: &Profile, to: &mut Profile, shared: &[TrackId]) {
+    for (track, records) in from
+        .tracks
+        .iter()
+        .filter(|(track, _)| is_shared(track, shared))
+    {
+        for (&kind, &record) in records
+            .all()
+            .filter(|&(&kind, _)| kind != RecordKind::Prize)
+        {
             to.offer_record(track, kind, record);
         }
     }

@@ -11,7 +11,7 @@ use rccars_sim::replay::Replay;
 use serde::{Deserialize, Serialize};
 
 use super::document::Stored;
-use super::survey::{self, Survey};
+use super::survey::{self, Survey, SurveyedTrack};
 use super::{Document, Saver, hexadecimal};
 use crate::content::Content;
 use crate::notices::Notices;
@@ -20,6 +20,8 @@ const DEMO: &str = "demo";
 /// The first install's folder. Those of installs with other rules add a hash to the name.
 const RETAIL: &str = "retail";
 const MODS: &str = "mods";
+/// Among the shared tracks, this stands for every added one.
+const ADDED_TRACKS: &str = "*";
 
 /// The folder of one set of rules.
 #[derive(Clone, Debug)]
@@ -93,7 +95,9 @@ impl Saves {
             });
             books[index].learn(&hashes, &modded);
             if let ([first, ..], [book, ..]) = books.split_at_mut(index) {
-                book.share_tracks(&modded, first);
+                let common =
+                    survey::without_mods_of_slots(&content.install).map(|rest| Survey::of(&rest));
+                book.share_tracks(&modded, common.as_ref().unwrap_or(&modded), first);
                 book.take_ghosts_from(first);
             }
             books[0].save();
@@ -125,8 +129,10 @@ impl Saves {
 
     /// Where the ghosts of a track are kept.
     pub(crate) fn of_track(&self, track: &TrackId) -> &Self {
-        let is_shared = self.shared_tracks.contains(track);
-        let origin = self.origin.as_deref().filter(|_| is_shared);
+        let origin = self
+            .origin
+            .as_deref()
+            .filter(|_| is_shared(track, &self.shared_tracks));
         origin.map_or(self, |origin| origin.of_track(track))
     }
 
@@ -138,6 +144,13 @@ impl Saves {
     pub(crate) fn at(folder: &Path) -> Self {
         Book::open(folder.to_owned(), &mut Notices::default()).saves()
     }
+}
+
+/// Whether a list of [shared tracks](Saves::shared_tracks) covers `track`.
+pub(super) fn is_shared(track: &TrackId, shared: &[TrackId]) -> bool {
+    shared
+        .iter()
+        .any(|other| other == track || (other.name() == ADDED_TRACKS && track.slot().is_none()))
 }
 
 fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
@@ -176,7 +189,7 @@ fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
             let mut book = Book::open(folder, notices);
             let origin = nearest(&books);
             book.rules.origin = books[origin].name();
-            book.share_tracks(&survey, &mut books[origin]);
+            book.share_tracks(&survey, &survey, &mut books[origin]);
             books[origin].save();
             books.push(book);
             books.len() - 1
@@ -297,8 +310,15 @@ impl Book {
         }
     }
 
-    fn share_tracks(&mut self, survey: &Survey, origin: &mut Self) {
+    /// Added tracks come and go and are slow to load, so they are not surveyed. They count as racing
+    /// the same if every retail track does under the `common` rules, which hold on all tracks.
+    fn share_tracks(&mut self, survey: &Survey, common: &Survey, origin: &mut Self) {
         self.rules.shared_tracks.clear();
+        let is_known =
+            |track: &SurveyedTrack| origin.rules.tracks.contains(&hexadecimal(track.digest));
+        if !common.tracks.is_empty() && common.tracks.iter().all(is_known) {
+            self.rules.shared_tracks.push(ADDED_TRACKS.into());
+        }
         for track in &survey.tracks {
             if origin.rules.tracks.contains(&hexadecimal(track.digest)) {
                 self.rules.shared_tracks.push(track.slot.name().into());

@@ -119,6 +119,24 @@ impl Survey {
     }
 }
 
+/// `install` without what its mods have for single retail tracks, if they have anything. What is left
+/// of them bears on every track, added ones too.
+pub(super) fn without_mods_of_slots(install: &Install) -> Option<Install> {
+    let is_of_a_slot = |path: &&AssetPath| {
+        let is_its = |slot: &TrackSlot| {
+            path.key().contains(slot.name()) || path.is_in(&slot.recordings_folder())
+        };
+        path.key() == "scripts/ailayouts.ini" || TrackSlot::ALL.iter().any(is_its)
+    };
+    let mut rest = None;
+    for path in rule_files(install).filter(is_of_a_slot) {
+        while let Some(beneath) = rest.as_ref().unwrap_or(install).beneath(path.as_str()) {
+            rest = Some(beneath);
+        }
+    }
+    rest
+}
+
 fn survey_track(install: &Install, slot: TrackSlot) -> Option<SurveyedTrack> {
     let warnings = &mut Warnings::new();
     let scenes = Scenes::load(install, slot.name()).ok()?;

@@ -38,7 +38,8 @@ impl Args {
             ))
             .into());
         }
-        self.output.save(&out, path, &install.read(path.as_str())?)
+        self.output
+            .save(&out, path, &super::sound::read_as_named(install, path)?)
     }
 
     /// Where the file goes. `my-mod/Settings` is the folder for a file of `Settings` even before it

@@ -14,6 +14,7 @@ mod pack;
 mod picture;
 mod repack;
 mod sb;
+mod sound;
 mod starter;
 mod textures;
 mod unpack;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rccars_formats::{AssetPath, Error, Install, Printable, Warnings, write_atomically};
 use serde::Serialize;
 
-use super::files;
+use super::{files, sound};
 use crate::output::{Output, check_room, create_folders, holds};
 use crate::report::Report;
 
@@ -53,6 +53,9 @@ impl Args {
         let mut moves = Vec::new();
         // Once all files are the install's own, a superseded one would win over the mod's.
         for path in install.files().filter(|path| !install.is_superseded(path)) {
+            if sound::is_misnamed(install, path) {
+                warnings.warn(format_args!("a mod's {path} is no MP3, so the original game may not play it; this engine does"));
+            }
             moves.push((path, tree.place(&self.dir, path)?));
         }
         let pending = pending(install, &moves)?;
@@ -62,7 +65,10 @@ impl Args {
         pending.par_iter().try_for_each(|(path, target)| {
             progress.inc(1);
             create_folders(target)?;
-            anyhow::Ok(write_atomically(target, &install.read(path.as_str())?)?)
+            anyhow::Ok(write_atomically(
+                target,
+                &sound::read_as_named(install, path)?,
+            )?)
         })?;
         let sizes = moves.iter().map(|(_, target)| fs::metadata(target));
         Ok(Unpacked {
@@ -113,7 +119,7 @@ fn pending<'a, 'b>(install: &Install, moves: &'b [Move<'a>]) -> anyhow::Result<V
     let if_pending = |step: &'b Move<'a>| {
         let (path, target) = step;
         let is_done = holds(target, |out| {
-            out.write_all(&install.read(path.as_str())?)
+            out.write_all(&sound::read_as_named(install, path)?)
                 .map_err(|cause| Error::io(target, &cause))
         })?;
         anyhow::Ok((!is_done).then_some(step))

@@ -157,9 +157,14 @@ fn it_is_raced_from_the_menu_and_its_record_choice_and_replay_outlast_its_mod() 
     let play = play.start_again(yard_with(&[&folder]), "");
     let profile = play.game.state.profile();
     assert_eq!(play.game.state.car(RaceMode::Quick), van().into());
+    let records = |play: &Play| {
+        Some(crate::store::records_name(
+            play.game.state.content.rules.added_car(van())?,
+        ))
+    };
     assert!(
         (profile
-            .record_in(Some(van()), &track, RecordKind::Race(1))
+            .record_in(records(&play), &track, RecordKind::Race(1))
             .unwrap()
             .value
             - time)
@@ -167,6 +172,24 @@ fn it_is_raced_from_the_menu_and_its_record_choice_and_replay_outlast_its_mod() 
             < 0.001
     );
     assert!(profile.tracks[&track].best.is_empty());
+
+    // A new title keeps the time, another tuning has its own, and the first one's comes back with it.
+    let mut play = play;
+    for (toml, has_time) in [
+        ("based_on = 'buggy'\ngrip_g = 2", false),
+        ("", false),
+        ("based_on = 'buggy'", true),
+    ] {
+        let folder = van_mod(toml);
+        play.game.state.profile_mut().cash += 1;
+        play = play.start_again(yard_with(&[&folder]), "");
+        let record = play
+            .game
+            .state
+            .profile()
+            .record_in(records(&play), &track, RecordKind::Lap);
+        assert_eq!(record.is_some(), has_time, "{toml}");
+    }
 }
 
 #[test]
@@ -190,6 +213,10 @@ fn its_ghost_is_its_own() {
     assert_eq!(ghosts_of(&mut play, CarModel::Overkill.into()), []);
     assert_eq!(ghosts_of(&mut play, van().into()), [van().into()]);
     assert_eq!(play.race().cars()[1].id(), van().into());
+
+    let retuned = van_mod("top_speed_kmh = 15");
+    let mut play = play.start_again(yard_with(&[&retuned]), "");
+    assert_eq!(ghosts_of(&mut play, van().into()), []);
 }
 
 #[test]

@@ -218,7 +218,16 @@ pub(super) fn records(state: &State) -> Page {
     let cars = record_cars(state);
     if cars.len() > 1 {
         let name = |car: &Option<CarName>| {
-            car.map_or_else(|| "Standard cars".into(), |car| state.content.car_name(car))
+            let Some(records) = *car else {
+                return "Standard cars".into();
+            };
+            let (title, is_present) = state.content.record_car_name(records);
+            let tuning = records.as_str().rsplit('@').next().unwrap_or_default();
+            if is_present {
+                title
+            } else {
+                format!("{title} ({tuning:.4})")
+            }
         };
         let choice = Item::choice(
             kit.text(10059, "Car"),
@@ -227,7 +236,9 @@ pub(super) fn records(state: &State) -> Page {
             name,
             |state, car| state.plans.record_car = car,
         );
-        items.push(choice.hinting("Each added car has records of its own"));
+        items.push(choice.hinting(
+            "Each added car has records of its own. A code marks a tuning that is not installed",
+        ));
     }
     items.push(Item::back(state));
     Page::new(
@@ -237,14 +248,19 @@ pub(super) fn records(state: &State) -> Page {
     )
 }
 
-/// `None` for the retail cars, then each added car that is installed or holds a record.
+/// `None` for the retail cars, then each tuning of an added car that is installed or holds a record.
 fn record_cars(state: &State) -> BTreeSet<Option<CarName>> {
     let tracks = state
         .players
         .all()
         .flat_map(|player| player.profile.tracks.values());
     let raced = tracks.flat_map(|track| track.best_in_added.keys().copied());
-    let installed = state.content.rules.added_cars.iter().map(|car| car.name);
+    let installed = state
+        .content
+        .rules
+        .added_cars
+        .iter()
+        .map(crate::store::records_name);
     installed
         .chain(raced)
         .map(Some)

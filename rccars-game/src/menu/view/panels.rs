@@ -258,7 +258,11 @@ fn draw_track(
         between(heading, 0.0, 0.62),
         HEADING,
     );
-    let added_car = state.car(Mode::Quick).added();
+    let added_car = state
+        .car(Mode::Quick)
+        .added()
+        .and_then(|name| state.content.rules.added_car(name))
+        .map(crate::store::records_name);
     let records = state.records_id(&track.id);
     if let Some(lap) =
         records.and_then(|id| state.profile().record_in(added_car, &id, RecordKind::Lap))

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use rccars_formats::catalog::{CarId, TrackInfo};
+use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Rect, Rgba, WHITE};
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::RaceTime;
@@ -128,9 +128,10 @@ pub(super) fn draw_records(
             &RaceTime(record.value)
         };
         let Date { year, month, day } = record.date;
-        let car = state
-            .content
-            .car_name(record.added_car.map_or(record.car.into(), CarId::Added));
+        let car = record.added_car.map_or_else(
+            || state.content.car_name(record.car),
+            |name| state.content.record_car_name(name).0,
+        );
         let cells: [&dyn Display; 4] = [
             &format_args!("{rank}. {}", player.name),
             value,

@@ -129,7 +129,9 @@ fn the_choice_paint_and_records_of_a_car_that_is_not_installed_are_kept() {
             .unwrap()
             .value
     };
-    assert_eq!([Some(van), None].map(lap), [40.25, 58.117]);
+    let records = records_name(&CarInfo::new(van));
+    assert_eq!(records.as_str(), "my van@44b583f0");
+    assert_eq!([Some(records), None].map(lap), [40.25, 58.117]);
 }
 
 #[test]

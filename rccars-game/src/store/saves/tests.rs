@@ -157,6 +157,52 @@ fn a_mod_of_one_track_shares_the_times_of_the_others_but_no_prize() {
 }
 
 #[test]
+fn the_times_on_an_added_track_are_shared_unless_a_mod_changes_the_cars() {
+    let user = tempfile::tempdir().unwrap();
+    let attic = TrackId::new("attic").unwrap();
+    let course = store::records_id(&attic, 7);
+    let best_after = |mods: &[&TempDir], seconds| {
+        let folders: Vec<_> = mods.iter().map(|folder| folder.path().to_owned()).collect();
+        let content = Content::with_mods(
+            rccars_demo::proving_ground(),
+            &folders,
+            Generation::default(),
+            None,
+        );
+        let mut state = state_with(content.unwrap(), &user);
+        let lap = Record::new(
+            seconds,
+            Default::default(),
+            Upgrades::default(),
+            Date::default(),
+        );
+        state
+            .profile_mut()
+            .offer_record(&course, RecordKind::Lap, lap);
+        state.save();
+        (
+            state
+                .profile()
+                .record(&course, RecordKind::Lap)
+                .unwrap()
+                .value,
+            state.saves.of_track(&attic).is_modded,
+        )
+    };
+    let mut scene = rccars_demo::proving_ground()
+        .parse("RCCarsDB/beach_1.sb", Scene::parse)
+        .unwrap();
+    move_start(&mut scene);
+    let moved = folder_with(&[("RCCarsDB/beach_1.sb", &scene.to_bytes())]);
+    assert_eq!(best_after(&[], 50.0), (50.0, false));
+    assert_eq!(best_after(&[&moved], 60.0), (50.0, false));
+    assert_eq!(best_after(&[&moved], 45.0), (45.0, false));
+    assert_eq!(best_after(&[&moved, &grip_mod(10)], 55.0), (55.0, true));
+    assert_eq!(best_after(&[&grip_mod(10)], 20.0), (20.0, true));
+    assert_eq!(best_after(&[], 70.0), (45.0, false));
+}
+
+#[test]
 fn a_mod_of_the_prizes_has_its_own_career() {
     let user = tempfile::tempdir().unwrap();
     let free = folder_with(&[("Scripts/championship.ini", &crate::testing::no_prizes())]);

@@ -213,3 +213,26 @@ fn a_zipped_mod_does_what_its_folder_did() {
     sandbox.write("mine/music/a.wav", &wav(5));
     sandbox.assert_refused(&["zip", "mine", "mine.zip"], "--force");
 }
+
+#[test]
+fn an_unpacked_ogg_sound_is_a_wav_and_a_piece_that_cannot_be_converted_is_named() {
+    const TONE: &[u8] = include_bytes!("../../../../rccars-audio/tests/samples/tone.ogg");
+    let sandbox = Sandbox::new();
+    sandbox.install("Tracks/Song.mp3", b"ID3");
+    sandbox.write("noise/sounds/horn.ogg", TONE);
+    sandbox.write("noise/tracks/song.ogg", TONE);
+    let run = sandbox.run(&["unpack", "loose", "--mod", "noise"]);
+    assert!(
+        run.stderr.contains("Tracks/Song.mp3 is no MP3"),
+        "{}",
+        run.stderr
+    );
+    let (tone, _) = rccars_audio::Clip::decode("tone", TONE.to_vec()).unwrap();
+    let mut file = hound::WavReader::open(sandbox.path("loose/Sound/horn.wav")).unwrap();
+    let channels = file.spec().channels.into();
+    let left = file
+        .samples::<i16>()
+        .step_by(channels)
+        .map(|sample| f32::from(sample.unwrap()) / 32_768.0);
+    assert!(left.eq((0..tone.frames()).map(|index| tone.frame(index)[0])));
+}
