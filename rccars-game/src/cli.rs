@@ -1,11 +1,14 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use clap::Parser;
 use rccars_formats::catalog::{CarId, TrackId};
 use rccars_sim::{Difficulty, MAX_LAPS};
+
+use crate::store::Reach;
 
 /// The flags that, like the original's, may have a single dash.
 const SINGLE_DASH: [&str; 3] = ["-dev", "-dx12", "-validation"];
@@ -14,7 +17,8 @@ const EXAMPLES: &str = "\
 Examples:
   rccars-game                                 the main menu
   rccars-game -g demo -l country_2 --car 2    a race in the built-in game
-  rccars-game -g ~/Games/RCCars --menu        the main menu, with this install";
+  rccars-game -g ~/Games/RCCars --menu        the main menu, with this install
+  rccars-game --host -l beach_2               an online game on the local network";
 
 /// Plays RC Cars from your own installed copy, or the built-in game if there is none.
 ///
@@ -64,6 +68,18 @@ pub(crate) struct Cli {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "menu", "track", "car", "laps", "opponents"])]
     pub(crate) replay: Option<PathBuf>,
 
+    /// Host an online game, whose first settings are -l, --laps and --opponents, and print its invite
+    #[arg(long, value_name = "WHERE", num_args = 0..=1, default_missing_value = "lan", conflicts_with_all = ["replay", "menu"])]
+    pub(crate) host: Option<Reach>,
+
+    /// Join an online game by its invite
+    #[arg(long, value_name = "CODE", conflicts_with_all = ["host", "replay", "menu", "track", "laps", "opponents"])]
+    pub(crate) join: Option<String>,
+
+    /// Host on this address and UDP port alone, such as 192.168.1.5:2302
+    #[arg(long, value_name = "ADDRESS", env = "RCCARS_BIND", value_parser = address)]
+    pub(crate) bind: Option<SocketAddr>,
+
     /// Play without opening a sound device
     #[arg(long)]
     pub(crate) no_sound: bool,
@@ -111,7 +127,8 @@ impl Cli {
             || self.car.is_some()
             || self.laps.is_some()
             || self.opponents.is_some();
-        !self.menu && (self.game.is_some() || names_a_race)
+        let has_menus = self.menu || self.host.is_some() || self.join.is_some();
+        !has_menus && (self.game.is_some() || names_a_race)
     }
 }
 
@@ -122,6 +139,13 @@ fn track(name: &str) -> Result<TrackId, &'static str> {
 fn car(name: &str) -> Result<CarId, &'static str> {
     CarId::new(name)
         .ok_or("the cars are 1 (Overkill), 2 (Buggy), 3 (Hummer) and the added ones, by name")
+}
+
+/// Without a port, any will do.
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    text.parse()
+        .or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, 0)))
+        .map_err(|_| "an address looks like 192.168.1.5 or 192.168.1.5:2302")
 }
 
 fn opponents(level: &str) -> Result<Opponents, &'static str> {

@@ -77,11 +77,7 @@ impl Content {
             install.tracks().len(),
             layers.len()
         );
-        let mut warnings = Warnings::new();
-        let rules = CareerRules::load(&install, &mut warnings);
-        let describe = |id| TrackInfo::load(&install, id, &mut warnings);
-        let tracks = install.tracks().iter().map(describe).collect();
-        log_all(&warnings);
+        let (rules, tracks) = load_catalog(&install);
         Self {
             kit: load_kit(&install, language.as_deref()),
             tracks,
@@ -135,6 +131,18 @@ impl Content {
         self
     }
 
+    /// The same game with the tracks and cars of `install`, which has a host's over this one's.
+    pub(crate) fn with_install(self, install: Install) -> Self {
+        let (rules, tracks) = load_catalog(&install);
+        Self {
+            kit: load_kit(&install, self.language.as_deref()),
+            install,
+            rules,
+            tracks,
+            ..self
+        }
+    }
+
     /// The mod whose track of this name is played.
     pub(crate) fn mod_of(&self, track: &TrackId) -> Option<&Entry> {
         self.layers
@@ -179,6 +187,13 @@ impl Content {
         track
             .title_text_id
             .map_or(&track.title, |id| self.kit.text(id, &track.title))
+    }
+
+    /// The title of a track. One that is not installed has only its name.
+    pub(crate) fn track_title(&self, id: &TrackId) -> String {
+        self.track(id)
+            .map_or(id.name(), |track| self.track_name(track))
+            .to_owned()
     }
 
     /// The title of a car. An added one that is not installed has only its name.
@@ -239,6 +254,15 @@ fn lay(game: &Install, layers: &mut [Entry], generation: &Generation) -> Install
         }
     }
     install
+}
+
+fn load_catalog(install: &Install) -> (CareerRules, Vec<TrackInfo>) {
+    let mut warnings = Warnings::new();
+    let rules = CareerRules::load(install, &mut warnings);
+    let describe = |id| TrackInfo::load(install, id, &mut warnings);
+    let tracks = install.tracks().iter().map(describe).collect();
+    log_all(&warnings);
+    (rules, tracks)
 }
 
 fn load_kit(install: &Install, language: Option<&str>) -> Arc<Kit> {

@@ -12,6 +12,9 @@ use crate::store::Folders;
 
 const LOG: &str = "rccars.log";
 const PREVIOUS_LOG: &str = "rccars-previous.log";
+/// Wayland's title bar logs an error if the desktop is slow to tell its colour scheme. The network's
+/// libraries would let a stranger fill the log, and with them winit and zbus warn of harmless things.
+const FILTER: &str = "warn,rccars=info,sctk_adwaita=off,winit=off,zbus=off,tracing=off,iroh=off,noq=off,netwatch=off,n0_=off,mdns_sd=off";
 const VERSION: &str = concat!("rccars ", env!("CARGO_PKG_VERSION"));
 
 /// Logs to the terminal and to a file, and has a panic leave a report beside that.
@@ -21,8 +24,7 @@ pub(crate) fn start(folders: &Folders) {
         Ok(file) => (Some(file), None),
         Err(cause) => (None, Some(cause)),
     };
-    // Wayland's title bar logs an error if the desktop is slow to tell its colour scheme.
-    Builder::from_env(Env::new().filter_or("RCCARS_LOG", "warn,rccars=info,sctk_adwaita=off"))
+    Builder::from_env(Env::new().filter_or("RCCARS_LOG", FILTER))
         .format(|out, record| {
             writeln!(
                 out,

@@ -16,6 +16,7 @@ mod locate;
 mod menu;
 mod mods;
 mod notices;
+mod online;
 mod session;
 mod sound;
 mod state;

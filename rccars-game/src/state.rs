@@ -12,6 +12,7 @@ use crate::input::{KeyLabels, Scheme};
 use crate::locate::Search;
 use crate::mods::{Inspections, Mods};
 use crate::notices::Notices;
+use crate::online::Online;
 use crate::store::{Document, Folders, Options, Players, Saver, Saves, records_id};
 
 /// Choices that last only while the game runs.
@@ -32,8 +33,9 @@ pub(crate) struct Plans {
     pub(crate) search: Search,
     /// The folder being browsed, and the page of its list.
     pub(crate) browsed: (PathBuf, usize),
-    /// The page of the list of mods, and that of a long text.
+    /// The page of the list of mods, of the games on the LAN, and of a long text.
     pub(crate) mods_page: usize,
+    pub(crate) games_page: usize,
     pub(crate) text_page: usize,
     /// The laps chosen for tracks that suggest a number of their own.
     pub(crate) laps: HashMap<TrackId, u32>,
@@ -57,6 +59,7 @@ impl Default for Plans {
             search: Search::default(),
             browsed: Default::default(),
             mods_page: 0,
+            games_page: 0,
             text_page: 0,
             laps: HashMap::new(),
         }
@@ -74,6 +77,7 @@ pub(crate) struct State {
     pub(crate) players: Players,
     pub(crate) saver: Saver,
     pub(crate) plans: Plans,
+    pub(crate) online: Online,
     pub(crate) notices: Notices,
     pub(crate) key_labels: KeyLabels,
     pub(crate) gpu_names: Vec<String>,
@@ -114,6 +118,7 @@ impl State {
             saves,
             saver: Saver::start(),
             plans: Plans::default(),
+            online: Online::default(),
             notices,
             key_labels: KeyLabels::default(),
             gpu_names: Vec::new(),

@@ -34,7 +34,11 @@ pub(crate) fn state_in(folder: &TempDir) -> State {
 }
 
 pub(crate) fn state_with(content: Content, folder: &TempDir) -> State {
-    State::load(Folders::new(Some(folder.path())), true, |_, _| Ok(content)).unwrap()
+    let mut state =
+        State::load(Folders::new(Some(folder.path())), true, |_, _| Ok(content)).unwrap();
+    // No test may reach the network that this machine is on.
+    state.online.bind = Some((std::net::Ipv4Addr::LOCALHOST, 0).into());
+    state
 }
 
 /// The tests' install with these mods laid over it.

@@ -25,6 +25,12 @@ pub(super) struct Arrival {
 
 impl Game {
     pub(super) fn take_drop(&mut self, path: &Path) {
+        if self.is_in_room() {
+            return self
+                .state
+                .notices
+                .warn("Leave the room before you add a mod or change the game.");
+        }
         let extension = path.extension().unwrap_or_default();
         // A part of the game's folder may look like a mod, and stands for the game.
         let is_mod =
@@ -115,7 +121,7 @@ impl Game {
     }
 
     /// Opens `screens` in turn from the main menu.
-    fn show_screens(&mut self, screens: impl IntoIterator<Item = Screen>) {
+    pub(super) fn show_screens(&mut self, screens: impl IntoIterator<Item = Screen>) {
         self.main_menu = Menu::new(Screen::Main, &self.state);
         for screen in screens {
             self.main_menu.open(screen, &self.state);

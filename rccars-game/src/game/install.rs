@@ -81,6 +81,12 @@ pub(super) fn open_at_start(
 impl Game {
     /// Changes to the install at or near `path`, which may also be [`DEMO_FOLDER`], and keeps to it.
     pub(super) fn change_game(&mut self, path: &Path) {
+        if self.is_in_room() {
+            return self
+                .state
+                .notices
+                .warn("Leave the room before you change the game.");
+        }
         if self.has_menus && self.mode.session().is_some() {
             return self
                 .state

@@ -3,11 +3,14 @@
 mod dropping;
 mod install;
 mod mode;
+mod online;
+mod online_race;
 mod racing;
 mod reloading;
 mod results;
 #[cfg(test)]
 mod tests;
+mod typing;
 
 use std::time::Duration;
 
@@ -15,6 +18,7 @@ use anyhow::{Context, Result, anyhow};
 use gilrs::Button;
 use rccars_audio::Speakers;
 use rccars_fx::draw::Frame;
+use rccars_net::DataState;
 use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
 
@@ -39,8 +43,16 @@ pub(crate) struct WindowRequests {
     pub(crate) picker: Option<Pick>,
     /// To have the desktop show the mods folder.
     pub(crate) shows_mods_folder: bool,
+    pub(crate) clipboard: Option<ClipboardRequest>,
     /// Gamepads to shake, each with a strength from 0 to 1.
     pub(crate) rumble: Vec<(usize, f32)>,
+}
+
+/// The answer comes back as [`Input::Clipboard`].
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ClipboardRequest {
+    Copy(String),
+    Paste,
 }
 
 /// What a picker asks for.
@@ -86,6 +98,7 @@ impl Game {
             None if cli.is_direct() => Some(Plan::Race(direct_race(&cli, &state)?)),
             None => None,
         };
+        state.online.bind = cli.bind.or(state.online.bind);
         state.save();
         let sound = if cli.no_sound {
             Sound::default()
@@ -108,6 +121,7 @@ impl Game {
         if let Some(plan) = first {
             game.start_loading(plan, false);
         }
+        game.enter_named_room()?;
         Ok(game)
     }
 
@@ -138,6 +152,7 @@ impl Game {
                 .notices
                 .inform("Nothing was chosen. If no picker opened, use \"Browse here\"."),
             Input::FocusLost | Input::Pad(_, PadInput::Disconnected) => self.interrupt(),
+            _ if self.handle_typing(input, pressed.is_some()) => {}
             _ => self.route(input, pressed),
         }
         self.read_controls();
@@ -152,13 +167,17 @@ impl Game {
         self.state.notices.advance(seconds);
         self.sound.follow_menu(elapsed, []);
         if let Some(step) = self.held.pad_move(seconds) {
+            self.change_watched_car(step);
             self.use_menu(|menu, state| menu.make(step, state));
         }
+        self.follow_network();
         self.follow_mods();
         if let Mode::Loading { loading, .. } = &mut self.mode {
             if let Some(result) = loading.take_result() {
                 self.finish_loading(result);
             }
+        } else if self.is_in_room() {
+            self.run_online_race();
         } else {
             self.run_race(elapsed);
         }
@@ -167,6 +186,7 @@ impl Game {
 
     /// Fills a frame that has been begun.
     pub(crate) fn draw(&mut self, frame: &mut Frame) {
+        let banner = self.banner();
         // A race stays on the screen while another one on its track loads.
         let shown_track = self
             .mode
@@ -180,7 +200,7 @@ impl Game {
                 .track
                 .as_ref()
                 .filter(|_| !loading.is_draft)
-                .and_then(|track| self.state.content.track(track));
+                .and_then(|track| self.state.shown_content().track(track));
             self.view
                 .draw_loading(track, loading.progress(), &self.state, frame);
         } else if let Some(session) = self.mode.session_mut() {
@@ -188,10 +208,14 @@ impl Game {
             session.draw(frame, &self.state.options);
             if let Some(menu) = &mut session.menu {
                 self.view.draw(menu, &self.state, frame);
+            } else {
+                MenuView::draw_over_race(banner.as_ref(), &self.state, frame);
             }
             if let Some(fault) = &self.reloading.fault {
                 MenuView::draw_fault(fault, &self.state, frame);
             }
+        } else if let Mode::Lobby(menu) = &mut self.mode {
+            self.view.draw(menu, &self.state, frame);
         } else if self.has_menus {
             self.view.draw(&mut self.main_menu, &self.state, frame);
         }
@@ -222,6 +246,11 @@ impl Game {
                     || self.reloading.is_busy()
                     || self.state.inspections.is_running()
             }
+            Mode::Lobby(_) => {
+                let room = self.state.online.room.as_ref();
+                self.view.is_loading()
+                    || room.is_some_and(|room| room.client.data() == DataState::Checking)
+            }
             Mode::Loading { .. } => true,
             Mode::Racing(..) => self.reloading.is_busy() && !self.is_race_running(),
             Mode::Watching(_) => false,
@@ -247,7 +276,7 @@ impl Game {
 
     /// Saves what leaving in any other way would. A file that cannot be saved fails the program.
     pub(crate) fn shut_down(&mut self) {
-        self.close_race();
+        self.leave_room();
         self.state.save();
         let unsaved = self.state.saver.flush();
         if let (Some(file), None | Some(Ok(()))) = (unsaved.first(), &self.requests.exit) {
@@ -287,7 +316,8 @@ impl Game {
                     ..
                 }
             );
-            if is_escape || pressed == Some(Button::East) {
+            // A room's race comes unasked, so a press that was meant for the lobby must not cost it.
+            if (is_escape || pressed == Some(Button::East)) && !self.is_in_room() {
                 self.mode.end_loading();
                 if self.mode.session().is_none() {
                     self.leave_race();
@@ -304,12 +334,20 @@ impl Game {
         }
     }
 
+    /// The top screen of the menu that is showing, if one is.
+    fn showing_screen(&self) -> Option<&Screen> {
+        if let Mode::Menu = self.mode {
+            return self.has_menus.then(|| self.main_menu.screen());
+        }
+        self.mode.menu().map(Menu::screen)
+    }
+
     /// Lets `act` work on the menu that is showing, if one is, and does what that asks for.
     fn use_menu(&mut self, act: impl FnOnce(&mut Menu, &mut State) -> Option<Request>) {
-        let showing = match &mut self.mode {
-            Mode::Menu => self.has_menus.then_some(&mut self.main_menu),
-            Mode::Loading { .. } => None,
-            Mode::Racing(session, _) | Mode::Watching(session) => session.menu.as_mut(),
+        let showing = if let Mode::Menu = self.mode {
+            self.has_menus.then_some(&mut self.main_menu)
+        } else {
+            self.mode.menu_mut()
         };
         let Some(menu) = showing else { return };
         let request = act(menu, &mut self.state);
@@ -324,6 +362,7 @@ impl Game {
                     Err(error) => self.state.notices.warn(format!("{error:#}")),
                 }
             }
+            Some(Request::Resume) if matches!(self.mode, Mode::Lobby(_)) => self.show_lobby([]),
             Some(Request::Resume) => _ = self.resume(),
             Some(Request::BackToTrack { seat }) => {
                 if let Some(session) = self.resume() {
@@ -340,7 +379,15 @@ impl Game {
                     self.load(plan);
                 }
             }
+            Some(Request::LeaveRace) if self.is_in_room() => self.give_up(),
             Some(Request::LeaveRace) => self.leave_race(),
+            Some(Request::Enter(way_in)) => self.enter_room(way_in),
+            Some(Request::FindGames) => self.find_games(),
+            Some(Request::LeaveRoom) => self.leave_room(),
+            Some(Request::Copy(text)) => {
+                self.requests.clipboard = Some(ClipboardRequest::Copy(text))
+            }
+            Some(Request::Paste) => self.requests.clipboard = Some(ClipboardRequest::Paste),
             Some(Request::Quit) => self.requests.exit = Some(Ok(())),
         }
     }
@@ -360,10 +407,11 @@ impl Game {
 
     pub(crate) fn refresh_menus(&mut self) {
         self.main_menu.refresh(&self.state);
-        if let Some(Session {
-            menu: Some(menu), ..
-        }) = self.mode.session_mut()
-        {
+        let menu = match &mut self.mode {
+            Mode::Lobby(menu) => Some(&mut **menu),
+            mode => mode.session_mut().and_then(|session| session.menu.as_mut()),
+        };
+        if let Some(menu) = menu {
             menu.refresh(&self.state);
         }
     }

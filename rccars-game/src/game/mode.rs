@@ -1,6 +1,7 @@
 //! What the game is doing.
 
 use super::results::Results;
+use crate::menu::Menu;
 use crate::session::{Loading, Session};
 
 /// The game is in exactly one of these.
@@ -9,12 +10,15 @@ pub(super) enum Mode {
     /// In the main menu, or on a screen that it leads to.
     #[default]
     Menu,
+    /// In a room, between its races or outside the present one.
+    Lobby(Box<Menu>),
     /// A race or a replay is being loaded.
     Loading {
         loading: Box<Loading>,
         /// The game goes back to this if the load fails or is called off.
         previous: Box<Mode>,
     },
+    /// A race at this machine, or that of a room, which the player may also just watch.
     Racing(Box<Session>, Box<Results>),
     /// A replay is playing.
     Watching(Box<Session>),
@@ -24,7 +28,7 @@ impl Mode {
     /// The race on the screen. It stays while another one loads.
     pub(super) fn session(&self) -> Option<&Session> {
         match self {
-            Self::Menu => None,
+            Self::Menu | Self::Lobby(_) => None,
             Self::Loading { previous, .. } => previous.session(),
             Self::Racing(session, _) | Self::Watching(session) => Some(session),
         }
@@ -32,9 +36,26 @@ impl Mode {
 
     pub(super) fn session_mut(&mut self) -> Option<&mut Session> {
         match self {
-            Self::Menu => None,
+            Self::Menu | Self::Lobby(_) => None,
             Self::Loading { previous, .. } => previous.session_mut(),
             Self::Racing(session, _) | Self::Watching(session) => Some(session),
+        }
+    }
+
+    /// The menu that is showing, unless that is the main menu.
+    pub(super) fn menu(&self) -> Option<&Menu> {
+        match self {
+            Self::Menu | Self::Loading { .. } => None,
+            Self::Lobby(menu) => Some(menu),
+            Self::Racing(session, _) | Self::Watching(session) => session.menu.as_ref(),
+        }
+    }
+
+    pub(super) fn menu_mut(&mut self) -> Option<&mut Menu> {
+        match self {
+            Self::Menu | Self::Loading { .. } => None,
+            Self::Lobby(menu) => Some(menu),
+            Self::Racing(session, _) | Self::Watching(session) => session.menu.as_mut(),
         }
     }
 
@@ -45,7 +66,7 @@ impl Mode {
                 *self = *previous;
                 Some(loading)
             }
-            mode @ (Self::Menu | Self::Racing(..) | Self::Watching(_)) => {
+            mode @ (Self::Menu | Self::Lobby(_) | Self::Racing(..) | Self::Watching(_)) => {
                 *self = mode;
                 None
             }

@@ -12,8 +12,8 @@ use winit::keyboard::KeyCode;
 use super::Game;
 use super::mode::Mode;
 use super::results::Results;
-use crate::input::Input;
-use crate::menu::{Menu, Screen, Starter};
+use crate::input::{Held, Input, Move};
+use crate::menu::{Menu, RoomScreen, Screen, Starter};
 use crate::session::{Loaded, Loading, Plan, Session, Shortcut};
 use crate::state::State;
 
@@ -55,6 +55,9 @@ impl Game {
         let Some(loading) = self.mode.end_loading() else {
             return;
         };
+        if self.is_in_room() {
+            return self.begin_online(result);
+        }
         match result {
             Ok(loaded) => {
                 self.begin(loaded);
@@ -129,7 +132,7 @@ impl Game {
         let Some(session) = self.mode.session_mut() else {
             return;
         };
-        if self.cli.dev && session.handle_as_developer(input, &self.held) {
+        if self.cli.dev && !session.is_online() && session.handle_as_developer(input, &self.held) {
             return;
         }
         let Input::KeyDown {
@@ -138,15 +141,28 @@ impl Game {
             ..
         } = *input
         else {
-            if pressed == Some(Button::Start) {
-                self.open_pause_menu();
+            let is_free = |button| !self.state.options.controls.binds(button);
+            match (input, pressed) {
+                (_, Some(Button::Start)) => self.open_pause_menu(),
+                (_, Some(Button::Select)) if session.is_online() && is_free(Button::Select) => {
+                    session.menu = Some(Menu::new(Screen::Room(RoomScreen::Chat), &self.state));
+                }
+                (Input::MouseBack, _) if session.is_online() => self.open_pause_menu(),
+                (Input::MouseDown, _) => self.change_watched_car(Move::Right),
+                _ => {}
             }
             return;
         };
         match key {
             KeyCode::Escape if self.has_menus => self.open_pause_menu(),
             KeyCode::Escape => self.leave_race(),
-            _ if self.state.options.controls.drives(key, session.seats.len()) => {}
+            _ if session.is_spectating()
+                && let Some(step @ (Move::Left | Move::Right)) = Move::of_key(key) =>
+            {
+                self.change_watched_car(step)
+            }
+            _ if session.is_online()
+                || self.state.options.controls.drives(key, session.seats.len()) => {}
             KeyCode::KeyP | KeyCode::Pause => session.is_paused ^= true,
             // A race from the menus has a result at stake, which a stray key must not throw away.
             _ if self.has_menus => {}
@@ -160,19 +176,37 @@ impl Game {
         }
     }
 
-    /// While a menu is open, its keys and buttons are not the car's.
+    /// Left and right follow another player, for one who only watches.
+    pub(super) fn change_watched_car(&mut self, step: Move) {
+        let session = self
+            .mode
+            .session_mut()
+            .filter(|session| session.menu.is_none() && session.is_spectating());
+        match (session, step) {
+            (Some(session), Move::Left) => session.follow_next(-1),
+            (Some(session), Move::Right) => session.follow_next(1),
+            _ => {}
+        }
+    }
+
+    /// While a menu is open or a line is typed, the keys and buttons are not the car's.
     pub(super) fn read_controls(&mut self) {
-        if let Mode::Racing(session, _) = &mut self.mode
-            && session.menu.is_none()
-            && !session.is_paused
-        {
-            session.read_controls(&self.held, &self.state.options.controls);
+        let is_typing = self.is_typing();
+        let Mode::Racing(session, _) = &mut self.mode else {
+            return;
+        };
+        let controls = &self.state.options.controls;
+        if session.menu.is_none() && !session.is_paused && !is_typing {
+            session.read_controls(&self.held, controls);
+        } else if session.is_online() {
+            // That race goes on meanwhile, with nothing held.
+            session.read_controls(&Held::default(), controls);
         }
     }
 
     pub(super) fn is_race_running(&self) -> bool {
         match &self.mode {
-            Mode::Menu | Mode::Loading { .. } => false,
+            Mode::Menu | Mode::Lobby(_) | Mode::Loading { .. } => false,
             Mode::Racing(session, _) | Mode::Watching(session) => {
                 !session.is_held() && !session.is_paused && !session.is_over()
             }
@@ -183,7 +217,7 @@ impl Game {
     pub(super) fn run_race(&mut self, elapsed: Duration) {
         let career_car = self.career_car();
         let (session, mut results) = match &mut self.mode {
-            Mode::Menu | Mode::Loading { .. } => return,
+            Mode::Menu | Mode::Lobby(_) | Mode::Loading { .. } => return,
             Mode::Racing(session, results) => (session, Some(results)),
             Mode::Watching(session) => (session, None),
         };
@@ -209,14 +243,10 @@ impl Game {
             }
             results.save_laps(session, self.cli.record.as_deref(), state);
 
+            self.requests
+                .rumble
+                .extend(rumble(session, &self.held, state));
             let race = session.race();
-            for (seat, &car) in session.seats.iter().enumerate() {
-                let strength = session.jolt(car) * state.options.controls.rumble.share();
-                if race.phase() == Phase::Racing && strength > 0.0 {
-                    let pads = self.held.pads_of(seat, session.seats.len());
-                    self.requests.rumble.extend(pads.map(|pad| (pad, strength)));
-                }
-            }
             if race.events().contains(&Event::ResultsOpened) {
                 let can_repeat = race.setup().mode != rccars_sim::Mode::Championship;
                 session.menu = Some(Menu::new(Screen::Results { can_repeat }, state));
@@ -227,8 +257,11 @@ impl Game {
         }
     }
 
-    /// Pauses, as the player can no longer drive.
+    /// Pauses, as the player can no longer drive. A room's race goes on.
     pub(super) fn interrupt(&mut self) {
+        if self.is_in_room() {
+            return;
+        }
         if let Mode::Loading { loading, .. } = &mut self.mode {
             loading.was_interrupted = true;
         }
@@ -239,7 +272,7 @@ impl Game {
         }
     }
 
-    fn open_pause_menu(&mut self) {
+    pub(super) fn open_pause_menu(&mut self) {
         let Some(session) = self
             .mode
             .session_mut()
@@ -247,6 +280,10 @@ impl Game {
         else {
             return;
         };
+        if session.is_online() {
+            session.menu = Some(Menu::new(Screen::Room(RoomScreen::Race), &self.state));
+            return;
+        }
         let screen = match session.source.playback() {
             Some(playback) => Screen::Replay {
                 is_over: playback.is_over(),
@@ -305,6 +342,26 @@ impl Game {
             .counts(self.state.profile(), session.race(), car);
         (self.has_menus && counts && !session.is_spliced).then_some(car)
     }
+}
+
+/// The gamepads that the last tick shakes, each with a strength from 0 to 1.
+pub(super) fn rumble<'a>(
+    session: &'a Session,
+    held: &'a Held,
+    state: &State,
+) -> impl Iterator<Item = (usize, f32)> + use<'a> {
+    let share = state.options.controls.rumble.share();
+    let is_racing = session.race().phase() == Phase::Racing;
+    session
+        .seats
+        .iter()
+        .enumerate()
+        .flat_map(move |(seat, &car)| {
+            let strength = session.jolt(car) * share;
+            let pads = held.pads_of(seat, session.seats.len());
+            pads.filter(move |_| is_racing && strength > 0.0)
+                .map(move |pad| (pad, strength))
+        })
 }
 
 fn has_added_parts(setup: &RaceSetup) -> bool {

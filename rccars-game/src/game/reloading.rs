@@ -57,8 +57,8 @@ impl Game {
             self.state.save();
             self.refresh_menus();
         }
-        // A load ends with the content that it began with.
-        if self.is_loading() || !self.update_content() {
+        // A load ends with the content that it began with, and so does a stay in a room.
+        if self.is_loading() || self.is_in_room() || !self.update_content() {
             return;
         }
         if let Some(arrival) = self.reloading.arrival.take() {
@@ -70,7 +70,7 @@ impl Game {
                 self.inspect_tracks();
             }
             Mode::Racing(..) => self.update_race(),
-            Mode::Loading { .. } | Mode::Watching(_) => {}
+            Mode::Lobby(_) | Mode::Loading { .. } | Mode::Watching(_) => {}
         }
     }
 

@@ -10,6 +10,7 @@ use crate::session::Session;
 use crate::state::State;
 use crate::store::replays::{self, Earlier};
 use crate::store::{GhostStore, records_id, records_name};
+use crate::task::Task;
 
 pub(super) struct Results {
     /// Only a race against saved ghosts has them.
@@ -18,6 +19,10 @@ pub(super) struct Results {
     has_saved_finish: bool,
     /// What a championship race has paid.
     prize: Option<(Finish, Prize)>,
+    /// For a driver in an online race: whether the track and the car are the player's own, and the
+    /// number of laps that have been saved.
+    own_data: Option<Task<bool>>,
+    saved_laps: usize,
 }
 
 impl Results {
@@ -26,6 +31,53 @@ impl Results {
             ghosts,
             has_saved_finish: false,
             prize: None,
+            own_data: None,
+            saved_laps: 0,
+        }
+    }
+
+    pub(super) fn online(own_data: Option<Task<bool>>) -> Self {
+        Self {
+            own_data,
+            ..Self::new(None)
+        }
+    }
+
+    #[cfg(all(test, feature = "online"))]
+    pub(super) fn is_comparing_data(&self) -> bool {
+        self.own_data.iter().any(Task::is_running)
+    }
+
+    /// Saves what the confirmed ticks of an online race have brought `car` since the last call.
+    pub(super) fn save_confirmed(
+        &mut self,
+        session: &mut Session,
+        car: usize,
+        record: Option<&Path>,
+        state: &mut State,
+    ) {
+        let course = session.confirmed_race().cars()[car].course();
+        if course.is_finished() && !self.has_saved_finish {
+            self.save_replay(session, record, state);
+        }
+        let race = session.confirmed_race();
+        let new_laps = course.lap_times().iter().skip(self.saved_laps);
+        let Some(best) = new_laps.copied().min_by(f32::total_cmp) else {
+            return;
+        };
+        let Some(has_own_data) = self.own_data.as_mut().and_then(|task| *task.poll()) else {
+            return;
+        };
+        self.saved_laps = course.lap_times().len();
+        let seed = Some(race.setup().seed);
+        if has_own_data
+            && state.content.rules.counts(state.profile(), race, car)
+            && state.online.counted_race != seed
+        {
+            if course.is_finished() {
+                state.online.counted_race = seed;
+            }
+            self.save_lap(session, car, best, state);
         }
     }
 
@@ -52,7 +104,14 @@ impl Results {
             } if lapping == car => Some(time),
             _ => None,
         });
-        let Some(time) = lap_time else { return };
+        if let Some(time) = lap_time {
+            self.save_lap(session, car, time, state);
+        }
+    }
+
+    /// Saves a lap of `time` seconds, and the finish if `car` has come to it.
+    fn save_lap(&mut self, session: &mut Session, car: usize, time: f32, state: &mut State) {
+        let race = session.confirmed_race();
         let track = records_id(race.assets().id(), race.assets().lineage().fingerprint());
         let added_car = race.cars()[car]
             .added()
@@ -90,7 +149,7 @@ impl Results {
             return;
         };
         // After "Race again", the replay is better off ending at the finish that it has.
-        if session.race().ticks() == 0 || (self.has_saved_finish && !replay.is_finished()) {
+        if replay.ending().ticks == 0 || (self.has_saved_finish && !replay.is_finished()) {
             return;
         }
         // Each save of a race holds all that the one before it did.

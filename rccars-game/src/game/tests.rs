@@ -1,6 +1,8 @@
 mod added_car;
 mod added_track;
 mod mods;
+#[cfg(feature = "online")]
+mod online;
 mod results;
 
 use std::ffi::OsString;

@@ -180,6 +180,13 @@ impl Bindings {
         }
     }
 
+    /// Whether the button drives a car.
+    pub(crate) fn binds(&self, button: Button) -> bool {
+        self.gamepad
+            .values()
+            .any(|buttons| buttons.contains(&button))
+    }
+
     /// Makes `key` a control's first key; see [`rebind`].
     pub(crate) fn bind_key(&mut self, scheme: Scheme, control: Control, key: KeyCode) {
         let (map, rival) = match scheme {

@@ -42,6 +42,16 @@ pub(crate) enum Input {
     Dropped(PathBuf),
     /// The game's folder from a picker, or nothing from any. A desktop that has no picker gives the same as a cancelled one.
     Picked(Option<PathBuf>),
+    Clipboard(ClipboardReply),
+}
+
+/// What has come of a request to the clipboard.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ClipboardReply {
+    Copied,
+    Pasted(String),
+    /// Why it cannot be used.
+    Failed(String),
 }
 
 impl Input {

@@ -1,6 +1,7 @@
 //! The menus. `screens` says what each has and does, this module moves through them, and `view`
 //! draws them; only that knows of pixels.
 
+mod field;
 mod money;
 mod page;
 mod report;
@@ -13,9 +14,10 @@ use gilrs::Button;
 use rccars_audio::MenuCue;
 use winit::keyboard::KeyCode;
 
+pub(crate) use field::Field;
 pub(crate) use page::{Request, Starter};
-pub(crate) use screens::Screen;
-pub(crate) use view::MenuView;
+pub(crate) use screens::{RoomScreen, Screen};
+pub(crate) use view::{Banner, MenuView};
 
 use self::page::{Outcome, Page};
 use self::view::Layout;
@@ -72,10 +74,16 @@ impl Menu {
             .iter()
             .map(|item| format!("{}: {}\n", item.label, item.value));
         let mut text = String::from_iter(items);
-        if let page::Panel::Report { body, .. } = self.panel() {
+        if let page::Panel::Report { body, .. } | page::Panel::Text { body, .. } = self.panel() {
             text += body;
         }
         text
+    }
+
+    /// The label of the item that has the focus.
+    #[cfg(all(test, feature = "online"))]
+    pub(crate) fn focused(&self) -> &str {
+        &self.page.items[self.focus()].label
     }
 
     /// Shows what has changed in `state`.
@@ -175,7 +183,7 @@ impl Menu {
 
     /// Gives the input to a screen that takes keys as they are, and tells whether one did.
     fn capture(&mut self, input: &Input, pressed: Option<Button>, state: &mut State) -> bool {
-        let (scheme, name) = (state.plans.scheme, &mut state.plans.name);
+        let scheme = state.plans.scheme;
         let outcome = match (self.screen(), input, pressed) {
             (
                 _,
@@ -214,25 +222,7 @@ impl Menu {
                 screens::rebind(state, control, |bindings| bindings.bind_axis(control, axis));
                 Outcome::Back
             }
-            (
-                Screen::NewPlayer,
-                Input::KeyDown {
-                    key: KeyCode::Backspace,
-                    ..
-                },
-                _,
-            ) => {
-                name.pop();
-                Outcome::Stay
-            }
-            (
-                Screen::NewPlayer,
-                &Input::KeyDown {
-                    text: Some(letter), ..
-                },
-                _,
-            ) if !letter.is_control() => {
-                screens::add_letter(name, letter);
+            (screen, ..) if screen.field().is_some_and(|field| field.edit(input, state)) => {
                 self.set_focus(0);
                 Outcome::Stay
             }

@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use rccars_formats::catalog::{CarModel, TrackInfo};
+use rccars_net::MemberId;
 use rccars_sim::career::RecordKind;
 use rccars_sim::{PlayerSetup, RaceSetup};
 
 use super::Screen;
+use crate::online::{Standings, WayIn};
 use crate::state::State;
 
 /// What a menu cannot do by itself.
@@ -29,6 +31,13 @@ pub(crate) enum Request {
     PickMod,
     InstallMod(PathBuf),
     ShowModsFolder,
+    /// To host or join a room. It and the next are all that opens a socket.
+    Enter(WayIn),
+    FindGames,
+    LeaveRoom,
+    /// To put this text on the clipboard.
+    Copy(String),
+    Paste,
     Quit,
 }
 
@@ -188,6 +197,10 @@ pub(super) enum Panel {
     Car(PlayerSetup, String),
     Records(TrackInfo, RecordKind),
     LineUp(Vec<Starter>),
+    /// The room that the player is in. This member's row is marked in place of the player's own.
+    Room(Option<MemberId>),
+    Chat,
+    Standings(Standings),
     Text {
         heading: String,
         body: String,

@@ -245,5 +245,5 @@ fn every_screen_that_can_be_reached_fits_a_small_window() {
         }
         seen.push(screen);
     }
-    assert_eq!(seen.len(), 35);
+    assert_eq!(seen.len(), 38);
 }

@@ -9,14 +9,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::TrackId;
-use rccars_formats::{TextureQuality, Warnings, read_at_most};
+use rccars_formats::{Install, TextureQuality, Warnings, read_at_most};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Textures;
 use rccars_sim::replay::{Playback, RaceSource, Replay};
-use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup, Scenes, Seats};
+use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup, Rollback, Scenes, Seats};
 
-use super::{Freshness, Session};
+use super::{Freshness, Online, Session};
 use crate::content::{Content, log_all};
 use crate::notices::Notices;
 use crate::state::State;
@@ -32,6 +32,16 @@ const MOMENT: Duration = Duration::from_millis(600);
 pub(crate) enum Plan {
     Race(RaceSetup),
     Replay(Box<Replay>),
+    /// The race of a room.
+    Online {
+        setup: RaceSetup,
+        /// The game with the host's added tracks and cars.
+        install: Install,
+        /// The one that the player drives, if any.
+        car: Option<usize>,
+        /// The file of each player's face.
+        portraits: Vec<String>,
+    },
 }
 
 impl Plan {
@@ -43,7 +53,7 @@ impl Plan {
 
     fn track(&self) -> &str {
         match self {
-            Self::Race(setup) => &setup.track,
+            Self::Race(setup) | Self::Online { setup, .. } => &setup.track,
             Self::Replay(replay) => &replay.setup().track,
         }
     }
@@ -89,7 +99,7 @@ impl Loading {
             track: TrackId::new(plan.track()),
             setup: match &plan {
                 Plan::Race(setup) => Some(setup.clone()),
-                Plan::Replay(_) => None,
+                Plan::Replay(_) | Plan::Online { .. } => None,
             },
             is_draft,
             was_interrupted: false,
@@ -133,6 +143,8 @@ pub(super) struct Job {
     saves: Saves,
     /// Where to find the saves anew, as a modder may have edited a file since the game started.
     data: Option<PathBuf>,
+    /// The name of the current player, whose car a replay of an online race follows.
+    player: String,
     textures: TextureQuality,
     sounds: Option<Bank>,
     step_done: Sender<()>,
@@ -150,6 +162,7 @@ impl Job {
             content: state.content.clone(),
             saves: state.saves.clone(),
             data: may_count.then(|| state.folders.data().to_owned()),
+            player: state.profile().name.clone(),
             textures: state.options.texture_quality(),
             sounds,
             step_done,
@@ -157,7 +170,12 @@ impl Job {
         (job, finished_steps)
     }
 
-    pub(super) fn run(self, plan: Plan) -> Result<Loaded> {
+    pub(super) fn run(mut self, plan: Plan) -> Result<Loaded> {
+        // A host's data has no say in whose records these are.
+        let own = self.content.clone();
+        if let Plan::Online { install, .. } = &plan {
+            self.content = self.content.with_install(install.clone());
+        }
         let install = &self.content.install;
         let began = Instant::now();
         let mut warnings = Warnings::new();
@@ -165,7 +183,7 @@ impl Job {
         let scenes = Scenes::load(install, plan.track())?;
         let assets = Assets::from_scenes(install, &scenes, &mut warnings)?;
         let saves = match &self.data {
-            Some(data) => Saves::find(data, &self.content, &mut notices),
+            Some(data) => Saves::find(data, &own, &mut notices),
             None => self.saves.clone(),
         };
         let track_saves = saves.of_track(assets.id());
@@ -173,6 +191,8 @@ impl Job {
         self.finish_step();
 
         let mut ghosts = None;
+        let mut online = None;
+        let mut faces = Vec::new();
         let source = match plan {
             Plan::Race(mut setup) => {
                 if setup.mode == Mode::Ghost(GhostKind::PerModel) {
@@ -200,10 +220,26 @@ impl Job {
                 }
                 RaceSource::from(playback)
             }
+            Plan::Online {
+                setup,
+                car,
+                portraits,
+                ..
+            } => {
+                online = Some(Online::new(car));
+                faces = portraits;
+                let race = Race::on_track(install, &scenes, assets, &setup, &mut warnings)?;
+                RaceSource::Online(Box::new(Rollback::new(race)))
+            }
         };
         self.finish_step();
 
-        let session = Box::new(self.present(source, &scenes, &mut warnings));
+        let mut session = Box::new(self.present(source, online, &scenes, &mut warnings));
+        for (car, file) in faces.iter().enumerate() {
+            session
+                .cockpit
+                .set_car_face(car, self.content.kit.portrait(file));
+        }
         log_all(&warnings);
         log::info!(
             "loaded {} in {:.2} s",
@@ -219,14 +255,34 @@ impl Job {
     }
 
     /// Loads the picture of a race and, beside it on another thread, the cockpit and the sound.
-    fn present(&self, source: RaceSource, scenes: &Scenes, warnings: &mut Warnings) -> Session {
+    fn present(
+        &self,
+        source: RaceSource,
+        online: Option<Online>,
+        scenes: &Scenes,
+        warnings: &mut Warnings,
+    ) -> Session {
         let Content { install, kit, .. } = &self.content;
         let race = source.race();
-        let seats = Seats::local(race);
+        // The players of an online race, unlike those of a split screen, all have names. Each sat alone.
+        let players = &race.setup().players;
+        let sit_apart = players.len() > 1 && players.iter().all(|player| !player.name.is_empty());
+        let only = match &online {
+            Some(online) => Some(online.car.unwrap_or(0)),
+            None => sit_apart.then(|| {
+                players
+                    .iter()
+                    .position(|player| player.name == self.player)
+                    .unwrap_or(0)
+            }),
+        };
+        let seats = only
+            .and_then(|car| Seats::new(race, &[car]).ok())
+            .unwrap_or_else(|| Seats::local(race));
         let textures = Textures::new(install, kit.language().folder().unwrap_or_default())
             .with_quality(self.textures);
         let bank = self.sounds.as_ref();
-        let (mut presenter, cockpit, sound) = std::thread::scope(|scope| {
+        let (mut presenter, mut cockpit, sound) = std::thread::scope(|scope| {
             let others = scope.spawn(|| {
                 let mut warnings = Warnings::new();
                 let cockpit = Cockpit::load(install, kit, race, &seats, &mut warnings);
@@ -240,6 +296,9 @@ impl Job {
             warnings.append(other_warnings);
             (presenter, cockpit, sound)
         });
+        cockpit.switches.name_tags = only.is_some();
+        // The results of an online race are the host's, and have a screen of their own.
+        cockpit.switches.results = online.is_none();
         Session {
             content: self.content.clone(),
             notes: rccars_build::track_notes(install, race.assets().id()),
@@ -258,6 +317,7 @@ impl Job {
             clock: Default::default(),
             latch: Default::default(),
             developer: Default::default(),
+            online,
             menu: None,
             is_paused: false,
         }

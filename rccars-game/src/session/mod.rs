@@ -2,6 +2,7 @@
 
 mod developer;
 mod loading;
+mod online;
 mod rebuild;
 mod shortcuts;
 
@@ -19,6 +20,7 @@ pub(crate) use rebuild::{Freshness, Rebuilt};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
+use self::online::Online;
 use crate::content::Content;
 use crate::input::{Bindings, Control, Held, Scheme, button_label};
 use crate::menu::{Menu, Screen};
@@ -40,6 +42,7 @@ pub(crate) struct Session {
     clock: FixedStep,
     latch: InputLatch,
     developer: Developer,
+    online: Option<Online>,
     /// The line-up, pause or results menu that lies over the race.
     pub(crate) menu: Option<Menu>,
     /// Whether the pause key has stopped the race, as opposed to a menu.
@@ -68,9 +71,14 @@ impl Session {
         self.source.playback().is_some_and(Playback::is_over)
     }
 
-    /// Whether a menu covers the race and holds it still. Later finishers drop into the results,
-    /// so the race goes on behind those.
+    /// Whether a menu holds the race still. None holds an online race.
     pub(crate) fn is_held(&self) -> bool {
+        self.is_covered() && !self.is_online()
+    }
+
+    /// Whether a menu covers the race. Later finishers drop into the results, so the race goes on
+    /// behind those.
+    fn is_covered(&self) -> bool {
         self.menu
             .as_ref()
             .is_some_and(|menu| !matches!(menu.screen(), Screen::Results { .. }))
@@ -90,7 +98,10 @@ impl Session {
         let seats = self.seats.len();
         let controls = &state.options.controls;
         for seat in 0..seats {
-            if self.source.playback().is_some() || !self.cockpit.is_stuck(seat) {
+            if self.source.playback().is_some()
+                || self.is_spectating()
+                || !self.cockpit.is_stuck(seat)
+            {
                 continue;
             }
             let key = controls
@@ -112,6 +123,9 @@ impl Session {
 
     /// Notes what each player holds. Call it after every input, so that no tap is lost.
     pub(crate) fn read_controls(&mut self, held: &Held, bindings: &Bindings) {
+        if let Some(online) = &mut self.online {
+            return online.set_pedals(held.pedals(bindings, 0, 1));
+        }
         let race = self.source.race();
         for (seat, &car) in self.seats.iter().enumerate() {
             let pedals = held.pedals(bindings, seat, self.seats.len());
@@ -138,6 +152,10 @@ impl Session {
     pub(crate) fn return_to_track(&mut self, seat: usize) {
         let mut tap = Pedals::NONE;
         tap.reset = true;
+        if let Some(online) = &mut self.online {
+            online.set_pedals(tap);
+            return online.set_pedals(Pedals::NONE);
+        }
         self.latch.set_pedals(self.seats[seat], tap);
         self.latch.set_pedals(self.seats[seat], Pedals::NONE);
     }
@@ -168,6 +186,12 @@ impl Session {
             notices.warn(notice);
         }
 
+        self.tell_listeners();
+        true
+    }
+
+    /// Has the picture, the cockpit, the sound and the log follow the last tick.
+    fn tell_listeners(&mut self) {
         let race = self.source.race();
         self.presenter.tick(race);
         self.cockpit.tick(race);
@@ -180,7 +204,6 @@ impl Session {
         for event in race.events() {
             log_event(race, &self.seats, event);
         }
-        true
     }
 
     /// How hard the last tick shook a car, from 0 to 1.
@@ -218,10 +241,10 @@ impl Session {
         }
         let race = self.source.race();
         // A replay that has ended makes no next tick to blend towards.
-        let blend = if self.is_over() {
-            1.0
-        } else {
-            self.clock.blend()
+        let blend = match &self.online {
+            Some(online) => online.blend,
+            None if self.is_over() => 1.0,
+            None => self.clock.blend(),
         };
         self.presenter.options.quality = options.quality();
         self.presenter.options.collision_overlay = self.developer.shows_collision;
@@ -235,7 +258,7 @@ impl Session {
         switches.news = options.cockpit.news;
         switches.spheres = self.developer.shows_spheres;
         switches.paused = self.is_paused;
-        if self.is_held() {
+        if self.is_covered() {
             self.cockpit.draw_in_world(race, frame);
         } else {
             self.cockpit.draw(race, blend, frame);

@@ -4,6 +4,7 @@ mod document;
 mod ghosts;
 mod installer;
 mod mod_list;
+mod online;
 mod options;
 mod options_text;
 mod player_file;
@@ -24,8 +25,9 @@ pub(crate) use document::Document;
 pub(crate) use ghosts::GhostStore;
 pub(crate) use installer::{Installer, Origin};
 pub(crate) use mod_list::ModList;
+pub(crate) use online::{Limit, Online, Opponents, Reach};
 pub(crate) use options::{Bounded, Detail, Display, MusicStyle, Options};
-pub(crate) use players::{Player, Players, records_id, records_name};
+pub(crate) use players::{DEFAULT_PORTRAIT, Player, Players, records_id, records_name};
 pub(crate) use saver::Saver;
 pub(crate) use saves::Saves;
 
@@ -35,6 +37,7 @@ pub(crate) struct Folders {
     config: PathBuf,
     data: PathBuf,
     logs: PathBuf,
+    cache: PathBuf,
 }
 
 impl Folders {
@@ -48,6 +51,9 @@ impl Folders {
                     .state_dir()
                     .unwrap_or(standard.data_local_dir())
                     .to_owned(),
+                cache: std::env::var_os("RCCARS_CACHE_DIR")
+                    .filter(|folder| !folder.is_empty())
+                    .map_or_else(|| standard.cache_dir().to_owned(), PathBuf::from),
             };
         }
         // With no home, the working folder will not do: it may be the game's.
@@ -55,6 +61,7 @@ impl Folders {
         Self {
             config: root.clone(),
             data: root.clone(),
+            cache: root.clone(),
             logs: root,
         }
     }
@@ -77,6 +84,16 @@ impl Folders {
 
     pub(crate) fn screenshots(&self) -> PathBuf {
         self.data.join("screenshots")
+    }
+
+    /// Where the added tracks and cars of hosts are kept.
+    pub(crate) fn downloads(&self) -> PathBuf {
+        self.cache.join("downloads")
+    }
+
+    /// Where the replays of online races that went out of step are kept.
+    pub(crate) fn mismatches(&self) -> PathBuf {
+        self.data.join("out-of-step")
     }
 
     /// The folder above all [`Saves`].

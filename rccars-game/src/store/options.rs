@@ -6,6 +6,7 @@ use rccars_formats::TextureQuality;
 use rccars_fx::draw::{Level, Quality};
 use serde::{Deserialize, Serialize};
 
+use super::Online;
 use super::document::Stored;
 use crate::input::Bindings;
 
@@ -65,6 +66,7 @@ pub(crate) struct Options {
     pub(crate) picture: Picture,
     pub(crate) sound: Sound,
     pub(crate) cockpit: Cockpit,
+    pub(crate) online: Online,
     pub(crate) controls: Bindings,
 }
 
@@ -156,7 +158,7 @@ impl Default for Cockpit {
 }
 
 impl Stored for Options {
-    const VERSION: i64 = 2;
+    const VERSION: i64 = 3;
 
     fn annotate(text: String) -> String {
         super::options_text::annotate(&text)
@@ -296,6 +298,30 @@ mod tests {
         assert_eq!(
             options.controls.gamepad_axes[&Control::Throttle].label(),
             "Axis 2-"
+        );
+    }
+
+    #[test]
+    fn a_version_3_file_loads_whole() {
+        let online =
+            opened_without_a_notice(include_str!("../../tests/samples/options-3.toml")).online;
+        assert_eq!(online.relays, ["https://relay.example.org"]);
+        assert_eq!(online.reach, crate::store::Reach::Listed);
+        let entry = online.entry("Ann");
+        assert_eq!(
+            (entry.car, entry.upgrades.resonator, entry.paint),
+            (rccars_formats::catalog::CarModel::Buggy.into(), 2, 3)
+        );
+        let settings = online.settings("Room", &crate::testing::content());
+        assert_eq!((online.track.as_str(), settings.laps), ("country_2", 5));
+        assert_eq!(settings.opponents, Some(rccars_sim::Difficulty::Hard));
+        assert_eq!(
+            (settings.limits.retail, settings.limits.added),
+            ([Some(0), Some(2), None], Some(1))
+        );
+        assert_eq!(
+            (settings.max_players, settings.series, settings.finish_wait),
+            (6, 4, 20)
         );
     }
 

@@ -62,6 +62,30 @@ const COMMENTS: &[(&str, &str)] = &[
         "Show the direction arrow, the map, and lines of news about other cars.",
     ),
     (
+        "online.relays",
+        "The relays of a game that you host on the Internet, such as [\"https://relay.example.org\"].\nWithout any, the public ones of iroh's makers are used.",
+    ),
+    (
+        "online.car",
+        "Your car online, the levels of its booster, engine and tyres, and its paint from 0.",
+    ),
+    (
+        "online.reach",
+        "The rest is for games that you host. \"lan\" and \"internet\" need the invite, and \"listed\" lets in\nanyone on the local network.",
+    ),
+    (
+        "online.opponents",
+        "\"off\", \"easy\", \"normal\" or \"hard\".",
+    ),
+    (
+        "online.limits",
+        "For each of the three cars and for added ones: \"barred\", \"stock\", or up to \"level1\" to \"level3\".",
+    ),
+    (
+        "online.series",
+        "The races whose points add up, and the seconds that a race goes on after its winner.",
+    ),
+    (
         "controls.dead_zone",
         "How far a stick or trigger moves before it counts, in percent: 0 to 90.",
     ),

@@ -20,7 +20,7 @@ use super::{Document, Saver, Saves};
 use crate::content::Content;
 use crate::notices::Notices;
 
-const DEFAULT_PORTRAIT: &str = "Face1.tga";
+pub(crate) const DEFAULT_PORTRAIT: &str = "Face1.tga";
 const DEFAULT_NAME_TEXT: u32 = 40_507;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

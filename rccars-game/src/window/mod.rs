@@ -3,6 +3,7 @@
 //! A frame first waits for the display, then lets the desktop's events in, and only then reads the
 //! gamepads, advances the game and draws. That way it shows the newest input.
 
+mod clipboard;
 mod desktop;
 mod ending;
 mod events;
@@ -22,6 +23,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use self::clipboard::Clipboard;
 use self::ending::SharedGame;
 use self::events::Translator;
 use self::output::Output;
@@ -34,6 +36,8 @@ use crate::{diagnostics, store};
 const APP_ID: &str = "rccars";
 /// How often a hidden window looks for work.
 const IDLE: Duration = Duration::from_millis(50);
+/// The same in a room, whose race goes on and whose host waits for word.
+const IDLE_IN_ROOM: Duration = Duration::from_millis(25);
 /// The pause between frames during loading, so that a software driver leaves it the CPU.
 const LOADING_PAUSE: Duration = Duration::from_millis(120);
 /// How often to look whether a race that has just begun to load is ready, and to try a dropped
@@ -56,11 +60,13 @@ pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
         gamepads: Gamepads::open(),
         translator: Translator::default(),
         picker: Picker::default(),
+        clipboard: Clipboard::default(),
         output: None,
         frame: Frame::default(),
         focus: Focus::NeverHad,
         was_frame_dropped: false,
         last_update: Instant::now(),
+        last_frame: Instant::now(),
         last_observation: Instant::now(),
         last_gamepad_button: None,
         quiet_since: None,
@@ -86,11 +92,14 @@ struct Shell {
     gamepads: Gamepads,
     translator: Translator,
     picker: Picker,
+    clipboard: Clipboard,
     output: Option<Output>,
     frame: Frame,
     focus: Focus,
     was_frame_dropped: bool,
     last_update: Instant,
+    /// When the last frame was finished.
+    last_frame: Instant,
     last_observation: Instant,
     last_gamepad_button: Option<Instant>,
     /// When the last frame was finished, unless there has been input since.
@@ -127,7 +136,13 @@ impl Shell {
             }
             game.handle(&input);
         }
-        if let Some(answer) = self.picker.poll() {
+        if let Some(request) = game.requests.clipboard.take() {
+            self.clipboard.ask(request);
+        }
+        for answer in [self.picker.poll(), self.clipboard.poll()]
+            .into_iter()
+            .flatten()
+        {
             game.handle(&answer);
         }
         game.update(now - std::mem::replace(&mut self.last_update, now));
@@ -210,7 +225,8 @@ impl Shell {
         if stats.drawn {
             self.game.lock().frame_was_drawn();
         }
-        self.quiet_since = Some(Instant::now());
+        self.last_frame = Instant::now();
+        self.quiet_since = Some(self.last_frame);
         if let Some(started) = self.started.take_if(|_| !self.game.lock().is_loading()) {
             log::info!(
                 "first frame recorded after {:.2} s, shown after {:.2} s",
@@ -258,7 +274,7 @@ impl ApplicationHandler for Shell {
             return;
         };
         match &event {
-            WindowEvent::CloseRequested => self.end(Ok(())),
+            WindowEvent::CloseRequested => self.game.lock().ask_to_close(),
             &WindowEvent::Resized(size) => output.renderer.resize(size.into()),
             &WindowEvent::Occluded(is_occluded) => output.is_occluded = is_occluded,
             WindowEvent::Focused(true) => self.focus = Focus::Held,
@@ -289,8 +305,14 @@ impl ApplicationHandler for Shell {
         if ending::is_requested() {
             self.end(Ok(()));
         }
-        // Each frame updates the game; this is for when there are none.
-        if self.last_update.elapsed() >= IDLE || self.game.lock().is_about_to_race() {
+        // Each frame updates the game; this is for when there are none. A room's clock goes by the
+        // usual time between updates, which one more straight after a slow frame would halve.
+        let (since, idle) = if self.game.lock().is_in_room() {
+            (self.last_update.max(self.last_frame), IDLE_IN_ROOM)
+        } else {
+            (self.last_update, IDLE)
+        };
+        if since.elapsed() >= idle || self.game.lock().is_about_to_race() {
             self.update();
         }
         if self.last_observation.elapsed() >= OBSERVATION_PERIOD {
@@ -298,7 +320,7 @@ impl ApplicationHandler for Shell {
         }
         if !self.is_ending() {
             match self.schedule_frame() {
-                Ok(sleep) => events.set_control_flow(ControlFlow::wait_duration(sleep)),
+                Ok(sleep) => events.set_control_flow(ControlFlow::wait_duration(sleep.min(idle))),
                 Err(error) => self.end(Err(error)),
             }
         }

@@ -127,7 +127,7 @@ impl Desktop {
             self.folder().join(WAYLAND_SOCKET).exists()
         });
         // Done later, this would take the focus from the game for a moment, and so pause it.
-        self.weston_window = self.focus("^Weston Compositor$");
+        self.weston_window = self.focus(&["--class", "^Weston Compositor$"]);
     }
 
     fn start_x_server(protocol: Protocol) -> Self {
@@ -221,6 +221,8 @@ impl Desktop {
                 .env_remove("DISPLAY");
         }
         command
+            // No test may reach the network that this machine is on.
+            .env("RCCARS_BIND", "127.0.0.1")
             .env("RCCARS_USER_DIR", self.folder())
             .env("RCCARS_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         command
@@ -250,7 +252,7 @@ impl Desktop {
         };
         game.wait_for("the driver started");
         game.window = match self.protocol {
-            Protocol::X11 => self.focus("^rccars$"),
+            Protocol::X11 => self.focus(&["--pid", &game.id().to_string(), "--class", "^rccars$"]),
             Protocol::Wayland => {
                 game.xdotool(&["sleep", "0.5"]);
                 self.weston_window.clone()
@@ -259,12 +261,14 @@ impl Desktop {
         game
     }
 
-    /// Waits for a window of this class, gives it the focus, and returns its number.
-    fn focus(&self, class: &str) -> String {
+    /// Waits for a window that meets xdotool's `conditions`, gives it the focus, and returns its number.
+    fn focus(&self, conditions: &[&str]) -> String {
         let mut window = String::new();
         wait_until("the window shows", || {
             let mut search = self.command("xdotool");
-            let found = search.args(["search", "--onlyvisible", "--class", class]);
+            let found = search
+                .args(["search", "--all", "--onlyvisible"])
+                .args(conditions);
             window = String::from_utf8(found.output().unwrap().stdout).unwrap();
             !window.is_empty()
         });
@@ -304,13 +308,20 @@ impl Running<'_> {
         self.desktop.run("xdotool", arguments);
     }
 
-    /// Waits for a line of the log that starts so.
-    pub(crate) fn wait_for(&mut self, start: &str) {
-        while !self
-            .next_line()
-            .unwrap_or_else(|| panic!("the game ended before {start:?}:\n{}", self.log))
-            .starts_with(start)
-        {}
+    /// Waits for a line of the log that starts so, and returns it.
+    pub(crate) fn wait_for(&mut self, start: &str) -> String {
+        loop {
+            let line = self
+                .next_line()
+                .unwrap_or_else(|| panic!("the game ended before {start:?}:\n{}", self.log));
+            if line.starts_with(start) {
+                return line;
+            }
+        }
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.process.0.id()
     }
 
     /// The processor time that the game has used, in hundredths of a second.
@@ -352,5 +363,23 @@ impl Running<'_> {
             self.log
         );
         line.ok().inspect(|line| self.log.extend([line, "\n"]))
+    }
+}
+
+#[cfg(feature = "online")]
+impl Running<'_> {
+    /// Waits until the log has had each of these, in any order.
+    pub(crate) fn wait_for_all(&mut self, texts: &[&str]) {
+        while !texts.iter().all(|text| self.log.contains(text)) {
+            self.wait_for("");
+        }
+    }
+
+    pub(crate) fn focus(&self) {
+        self.xdotool(&["windowfocus", "--sync", &self.window, "sleep", "0.5"]);
+    }
+
+    pub(crate) fn take_stdout(&mut self) -> std::process::ChildStdout {
+        self.process.0.stdout.take().unwrap()
     }
 }

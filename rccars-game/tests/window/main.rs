@@ -5,6 +5,8 @@
 mod desktop;
 mod ending;
 mod manners;
+#[cfg(feature = "online")]
+mod online;
 
 use std::fs;
 use std::process::Command;

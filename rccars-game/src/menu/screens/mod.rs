@@ -6,9 +6,11 @@ mod game_folder;
 mod garage;
 mod in_race;
 mod mods;
+mod online;
 mod options;
 mod players;
 mod races;
+mod room;
 
 use std::path::PathBuf;
 
@@ -18,10 +20,12 @@ use rccars_sim::career::{Part, Prize};
 
 pub(super) use controls::rebind;
 pub(super) use garage::part_label;
-pub(super) use players::add_letter;
+pub(crate) use room::RoomScreen;
 
+use super::Field;
 use super::page::{Item, Outcome, Page, Panel, Request, Starter};
 use crate::input::Control;
+use crate::online::{Standings, WayIn, network};
 use crate::state::State;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -32,6 +36,18 @@ pub(crate) enum Screen {
     NewChampionship,
     GhostRace,
     TwoPlayers,
+    Online,
+    Host,
+    Join,
+    Lan,
+    /// Why the player is not in the room that this leads to.
+    Parted {
+        message: String,
+        way_in: WayIn,
+    },
+    Room(RoomScreen),
+    /// The results of an online race.
+    Standings(Standings),
     Records,
     Garage,
     Part(Part),
@@ -90,6 +106,20 @@ impl Screen {
             Self::NewChampionship => races::new_championship(state),
             Self::GhostRace => races::ghost(state),
             Self::TwoPlayers => races::two_players(state),
+            Self::Online => online::online(state),
+            Self::Host => online::host(state),
+            Self::Join => online::join(state),
+            Self::Lan => online::lan(state),
+            Self::Parted {
+                ref message,
+                ref way_in,
+            } => online::parted(state, message, way_in),
+            Self::Room(ref screen) => room::page(screen, state),
+            Self::Standings(ref standings) => Page::new(
+                "Results",
+                Panel::Standings(standings.clone()),
+                [Item::button("Continue", |_| Outcome::Back)],
+            ),
             Self::Records => races::records(state),
             Self::Garage => garage::garage(state),
             Self::Part(part) => garage::part(state, part),
@@ -132,15 +162,34 @@ impl Screen {
             Self::Results { .. }
             | Self::NewChampionship
             | Self::RemovePlayer
-            | Self::RestoreControls => page.items.len() - 1,
+            | Self::RestoreControls
+            | Self::Room(RoomScreen::Member(_) | RoomScreen::EndRace | RoomScreen::Close { .. }) => {
+                page.items.len() - 1
+            }
+            // Their first item waits for a text.
+            Self::Join | Self::Room(RoomScreen::Chat | RoomScreen::Spelling) => {
+                usize::from(page.items[0].refusal.is_some())
+            }
             _ => 0,
+        }
+    }
+
+    /// The text that keys write into while it is showing.
+    pub(crate) fn field(&self) -> Option<Field> {
+        match self {
+            Self::NewPlayer => Some(Field::Name),
+            Self::Join => Some(Field::Invite),
+            Self::Room(RoomScreen::Chat | RoomScreen::Spelling) => Some(Field::Chat),
+            _ => None,
         }
     }
 
     /// What going back from it asks for, when no screen lies below.
     pub(super) fn way_out(&self) -> Option<Request> {
         match self {
-            Self::Pause { .. } | Self::Replay { is_over: false } => Some(Request::Resume),
+            Self::Pause { .. }
+            | Self::Replay { is_over: false }
+            | Self::Room(RoomScreen::Race | RoomScreen::Chat) => Some(Request::Resume),
             Self::LineUp(_) | Self::Replay { .. } | Self::Results { .. } => {
                 Some(Request::LeaveRace)
             }
@@ -164,6 +213,9 @@ fn main(state: &State) -> Page {
                 .hinting("Chase your own best lap"),
             Item::link(kit.text(10130, "Two players"), Screen::TwoPlayers)
                 .hinting("Share the screen with a friend"),
+            Item::link("Online", Screen::Online)
+                .hinting("Race with up to seven others, on your network or the Internet")
+                .unless(network::ABSENCE),
             garage::link(state, Mode::Quick).hinting("Cars, parts and paint"),
             Item::link(kit.text(10017, "Records"), Screen::Records),
             Item::request("Watch last race", Request::WatchLastRace).unless(no_replay),

@@ -4,6 +4,7 @@ use rccars_formats::player::portrait;
 use rccars_sim::career::Profile;
 
 use super::{Screen, confirmation};
+use crate::menu::Field;
 use crate::menu::page::{Item, Outcome, Page, Panel};
 use crate::state::State;
 
@@ -43,19 +44,13 @@ pub(super) fn players(state: &State) -> Page {
 }
 
 pub(super) fn new_player(state: &State) -> Page {
-    let (name, letter) = (&state.plans.name, state.plans.letter);
+    let name = &state.plans.name;
     let refusal = match name.trim() {
         "" => Some("Type a name"),
         name => state
             .players
             .position(name)
             .map(|_| "There is a player of that name"),
-    };
-    let edit = |label: String, change: fn(&mut String, char)| {
-        Item::button(label, move |state| {
-            change(&mut state.plans.name, letter);
-            Outcome::Stay
-        })
     };
     let create = Item::button("Create", |state| {
         state.players.add(
@@ -74,28 +69,11 @@ pub(super) fn new_player(state: &State) -> Page {
             heading: format!("{name}_"),
             body,
         },
-        [
-            create.unless(refusal),
-            Item::choice(
-                "Letter",
-                letter,
-                ('A'..='Z').chain('0'..='9'),
-                |&letter| letter,
-                |state, letter| state.plans.letter = letter,
-            ),
-            edit(format!("Add {letter}"), add_letter),
-            edit("Rub out".into(), |name, _| {
-                name.truncate(name.floor_char_boundary(name.len().saturating_sub(1)))
-            }),
-            Item::back(state),
-        ],
+        [create.unless(refusal)]
+            .into_iter()
+            .chain(Field::Name.spelling(state))
+            .chain([Item::back(state)]),
     )
-}
-
-pub(in crate::menu) fn add_letter(name: &mut String, letter: char) {
-    if name.chars().count() < Profile::MAX_NAME_LEN {
-        name.push(letter);
-    }
 }
 
 pub(super) fn remove_player(state: &State) -> Page {

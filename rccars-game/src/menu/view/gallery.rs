@@ -34,7 +34,7 @@ impl Gallery {
             .pictures
             .entry(name.to_owned())
             .or_insert_with_key(|name| {
-                let (kit, name) = (state.content.kit.clone(), name.clone());
+                let (kit, name) = (state.shown_content().kit.clone(), name.clone());
                 Task::start(move || kit.picture(&name))
             });
         match task.poll() {
@@ -69,7 +69,7 @@ impl Gallery {
         name: CarName,
     ) -> Option<&Result<(), String>> {
         let task = self.added_cars.entry(name).or_insert_with(|| {
-            let install = state.content.install.clone();
+            let install = state.shown_content().install.clone();
             Task::start(move || {
                 install
                     .read(&name.scene_path())
@@ -83,7 +83,7 @@ impl Gallery {
     /// The cars, once a panel has wanted them and they are loaded.
     pub(super) fn showroom(&mut self, state: &State, panel: &Panel) -> Option<&mut Showroom> {
         if self.showroom.is_none() && matches!(panel, Panel::Car(..)) {
-            let install = state.content.install.clone();
+            let install = state.shown_content().install.clone();
             self.showroom = Some(Task::start(move || {
                 let mut warnings = Warnings::new();
                 let showroom = Showroom::load(&install, &mut warnings);

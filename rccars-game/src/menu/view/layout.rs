@@ -37,10 +37,11 @@ impl Layout {
             placement,
             body,
             is_row: page.panel == Panel::Results,
-            column_width: if page.panel == Panel::Nothing {
-                440.0
-            } else {
-                0.42 * body.width
+            column_width: match page.panel {
+                Panel::Nothing => 440.0,
+                Panel::Room(_) | Panel::Chat => 0.29 * body.width,
+                Panel::Standings(_) => 0.2 * body.width,
+                _ => 0.42 * body.width,
             },
             count: page.items.len(),
             choices: page

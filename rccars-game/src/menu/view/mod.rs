@@ -1,16 +1,19 @@
 //! Drawing the menus and the loading screen.
 
+mod chat;
 mod gallery;
 mod items;
 mod layout;
 mod panels;
+mod room;
+mod standings;
 mod tables;
 mod theme;
 
 use rccars_formats::Warnings;
 use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Frame, Quad, Rect};
-use rccars_fx::ui::{Align, Painter};
+use rccars_fx::ui::{Align, Painter, Screen};
 
 pub(super) use layout::Layout;
 
@@ -24,6 +27,15 @@ use crate::state::State;
 
 /// How fast the garage's car turns, in radians a second.
 const TURNTABLE_RATE: f32 = 0.6;
+/// Between the cockpit's place and its news.
+const CHAT_OVER_RACE: Rect = Rect::new(14.0, 136.0, 310.0, 128.0);
+
+/// What is said over a race, in large letters and below them in small ones.
+#[derive(Debug)]
+pub(crate) struct Banner {
+    pub(crate) heading: String,
+    pub(crate) note: String,
+}
 
 #[derive(Default)]
 pub(crate) struct MenuView {
@@ -46,7 +58,7 @@ impl MenuView {
         menu.size = frame.size();
         let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
         let is_over_race = !frame.views().is_empty();
-        if !is_over_race {
+        if !is_over_race && state.online.room.is_none() {
             // Wanted soon, and for the demo this also builds the track while the player reads.
             self.gallery
                 .picture(state, &state.track().picture_texture(0));
@@ -149,6 +161,28 @@ impl MenuView {
         let (placement, _) = layout::frame(frame.size());
         let mut painter = state.content.kit.painter(&mut frame.canvas, placement);
         panels::draw_fault(&mut painter, message);
+    }
+
+    /// Draws the chat of a room, and any `banner`, over a race that has no menu.
+    pub(crate) fn draw_over_race(banner: Option<&Banner>, state: &State, frame: &mut Frame) {
+        let kit = &state.content.kit;
+        let screen = Screen::new(frame.area());
+        if let Some(banner) = banner {
+            panels::draw_banner(
+                &mut kit.painter(
+                    &mut frame.canvas,
+                    screen.pinned(Align::Centre, Align::Start),
+                ),
+                banner,
+            );
+        }
+        if let Some(room) = &state.online.room {
+            let mut painter = kit.painter(
+                &mut frame.canvas,
+                screen.pinned(Align::Start, Align::Centre),
+            );
+            chat::draw_over_race(&mut painter, CHAT_OVER_RACE, &room.chat);
+        }
     }
 
     /// Loads the pictures again, after a mod has changed.

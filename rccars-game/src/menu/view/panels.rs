@@ -8,12 +8,13 @@ use rccars_fx::ui::{Align, Painter};
 use rccars_sim::career::{Part, RecordKind};
 use rccars_sim::{Mode, PlayerSetup, RaceTime};
 
+use super::Banner;
 use super::gallery::Gallery;
 use super::layout::{between, inset, take_top};
-use super::tables;
 use super::theme::{
     ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, MUTED, NOTE, PADDING, PLATE, RADIUS, WARNING,
 };
+use super::{chat, room, standings, tables};
 use crate::menu::money::Money;
 use crate::menu::page::Panel;
 use crate::menu::screens::part_label;
@@ -65,6 +66,13 @@ pub(super) fn draw(
         }
         Panel::Records(ref track, kind) => tables::draw_records(painter, area, track, kind, state),
         Panel::LineUp(ref starters) => tables::draw_line_up(painter, area, starters, state),
+        Panel::Room(marked) => room::draw(painter, inset(area, -5.0), marked, state, gallery),
+        Panel::Chat => {
+            if let Some(room) = &state.online.room {
+                chat::draw(painter, area, &room.chat, true);
+            }
+        }
+        Panel::Standings(ref standings) => standings::draw(painter, area, standings),
         Panel::Car(ref car, ref words) => draw_car(painter, area, car, words, state, gallery),
         Panel::Text {
             ref heading,
@@ -108,6 +116,25 @@ pub(super) fn draw_fault(painter: &mut Painter, message: &str) {
     draw_fitted(painter, message, area);
 }
 
+/// A few words over the race, between the clock and the cockpit's messages.
+pub(super) fn draw_banner(painter: &mut Painter, banner: &Banner) {
+    let heading = HEADING.scaled(1.0).coloured(ACCENT).aligned(Align::Centre);
+    let note = NOTE.scaled(0.82).aligned(Align::Centre);
+    let width = painter
+        .measure(&banner.heading, heading)
+        .max(painter.measure(&banner.note, note))
+        .min(420.0);
+    let height = if banner.note.is_empty() { 26.0 } else { 45.0 };
+    let mut area = Rect::centred([400.0, 106.0], [width + 1.0, height]);
+    painter.rounded(
+        Rect::centred(area.centre(), [width + 32.0, height + 12.0]),
+        RADIUS,
+        PLATE,
+    );
+    painter.label(&banner.heading, take_top(&mut area, 26.0), heading);
+    painter.label(&banner.note, area, note);
+}
+
 /// The largest size at which `text` fits into `area`, as a share of the usual, and its height at that.
 fn fit(painter: &Painter, text: &str, area: Rect) -> (f32, f32) {
     let endless = Rect {
@@ -145,6 +172,12 @@ pub(super) fn draw_face(painter: &mut Painter, file: &str, area: Rect) {
         Some(face) => painter.picture(&face, area),
         None => painter.rounded(area, 6.0, FAINT),
     }
+}
+
+/// The place of a face in the middle of a table's cell.
+pub(super) fn face_in(cell: Rect) -> Rect {
+    let height = 0.88 * cell.height;
+    Rect::centred(cell.centre(), [height * 128.0 / 158.0, height])
 }
 
 /// The middle of a track's photo, or failing that of its map, cut to fit.
@@ -254,7 +287,7 @@ fn draw_track(
     take_top(&mut area, 8.0);
     let heading = take_top(&mut area, 36.0);
     painter.label(
-        state.content.track_name(track),
+        state.shown_content().track_name(track),
         between(heading, 0.0, 0.62),
         HEADING,
     );
@@ -303,7 +336,7 @@ fn draw_car(
     gallery: &mut Gallery,
 ) {
     painter.label(
-        state.content.car_name(car.car()),
+        state.shown_content().car_name(car.car()),
         take_top(&mut area, 28.0),
         HEADING,
     );

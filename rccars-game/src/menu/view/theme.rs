@@ -8,6 +8,7 @@ pub(super) const ACCENT_DEEP: Rgba = [232, 92, 24, 255];
 pub(super) const MUTED: Rgba = [170, 184, 210, 255];
 pub(super) const DISABLED: Rgba = [120, 130, 152, 255];
 pub(super) const WARNING: Rgba = [255, 140, 120, 255];
+pub(super) const GOOD: Rgba = [130, 226, 140, 255];
 pub(super) const PLATE: Rgba = [12, 18, 40, 243];
 pub(super) const FAINT: Rgba = [255, 255, 255, 28];
 

@@ -1,0 +1,305 @@
+//! Entering a room, following what happens in it, and leaving it.
+
+use std::io::{self, Write};
+
+use anyhow::{Context, Result, ensure};
+use rccars_net::{Event, HostEvent, Notice, Results};
+use rccars_sim::replay::Replay;
+
+use super::Game;
+use super::mode::Mode;
+use crate::diagnostics;
+use crate::menu::{Menu, RoomScreen, Screen};
+use crate::online::network::{self, Browser};
+use crate::online::{Room, Standings, WayIn};
+use crate::store::Opponents;
+use crate::store::replays::{self, Earlier};
+
+impl Game {
+    /// Hosts or joins as the command line says, if it does.
+    pub(super) fn enter_named_room(&mut self) -> Result<()> {
+        let way_in = match (self.cli.host, &self.cli.join) {
+            (Some(reach), _) => WayIn::Host(reach),
+            (None, Some(code)) => {
+                network::check_invite(code).context("--join")?;
+                WayIn::Invite(code.clone())
+            }
+            (None, None) => return Ok(()),
+        };
+        let cli = &self.cli;
+        let state = &mut self.state;
+        if cli.track.is_some() {
+            let race = super::direct_race(cli, state)?;
+            let suggested = cli
+                .track
+                .as_ref()
+                .and_then(|track| state.content.track(track)?.laps);
+            state.options.online.track = race.track;
+            if suggested.is_some() {
+                state.options.online.laps.0 = race.laps;
+            }
+        }
+        let online = &mut state.options.online;
+        if let Some(car) = cli.car {
+            // A guest's car may be one that only the host has.
+            let is_known = car
+                .added()
+                .is_none_or(|name| state.content.rules.added_car(name).is_some());
+            ensure!(
+                is_known || cli.host.is_none(),
+                "this install has no car {car}"
+            );
+            online.car = car.to_string();
+        }
+        online.laps.0 = cli.laps.unwrap_or(online.laps.0);
+        if let Some(opponents) = cli.opponents {
+            online.opponents = Opponents::of(opponents.0);
+        }
+        self.settle_in(Room::enter(way_in, &self.state)?);
+        Ok(())
+    }
+
+    pub(super) fn enter_room(&mut self, way_in: WayIn) {
+        match Room::enter(way_in.clone(), &self.state) {
+            Ok(room) => self.settle_in(room),
+            Err(error) => self.show_parting(format!("{error:#}"), way_in),
+        }
+    }
+
+    pub(super) fn settle_in(&mut self, room: Room) {
+        self.state.online.room = Some(room);
+        self.show_screens([Screen::Online]);
+        self.show_lobby([]);
+    }
+
+    pub(super) fn leave_room(&mut self) {
+        self.close_race();
+        if self
+            .state
+            .online
+            .room
+            .take()
+            .is_some_and(|room| room.content().is_some())
+        {
+            self.view.reset();
+        }
+        self.refresh_menus();
+    }
+
+    /// Ends any race, and opens `screens` in turn from the lobby.
+    pub(super) fn show_lobby(&mut self, screens: impl IntoIterator<Item = Screen>) {
+        self.close_race();
+        self.stop_typing();
+        let mut menu = Menu::new(Screen::Room(RoomScreen::Lobby), &self.state);
+        for screen in screens {
+            menu.open(screen, &self.state);
+        }
+        self.mode = Mode::Lobby(Box::new(menu));
+    }
+
+    pub(super) fn find_games(&mut self) {
+        match Browser::start(&self.state) {
+            Ok(browser) => {
+                self.state.online.browser = Some(browser);
+                self.main_menu.open(Screen::Lan, &self.state);
+            }
+            Err(error) => self.state.notices.warn(format!("{error:#}")),
+        }
+    }
+
+    /// Ends the program as its window is closed. A host with guests is asked first, once.
+    pub(crate) fn ask_to_close(&mut self) {
+        let question = Screen::Room(RoomScreen::Close { quits: true });
+        let has_guests = self
+            .state
+            .online
+            .room
+            .as_ref()
+            .is_some_and(Room::has_guests);
+        if has_guests && !self.is_loading() {
+            self.stop_typing();
+            self.open_pause_menu();
+            if let Some(menu) = self
+                .mode
+                .menu_mut()
+                .filter(|menu| *menu.screen() != question)
+            {
+                return menu.open(question, &self.state);
+            }
+        }
+        self.requests.exit.get_or_insert(Ok(()));
+    }
+
+    pub(crate) fn is_in_room(&self) -> bool {
+        self.state.online.room.is_some()
+    }
+
+    /// Takes in all that the network has brought. It is due on every update, whatever is showing.
+    pub(super) fn follow_network(&mut self) {
+        if *self.main_menu.screen() == Screen::Lan {
+            self.main_menu.refresh(&self.state);
+        } else {
+            self.state.online.browser = None;
+        }
+        if !self.is_in_room() {
+            return;
+        }
+        let entry = self.state.wanted_entry();
+        let settings = self.state.wanted_settings();
+        if let Some(room) = &mut self.state.online.room {
+            room.send_choices(entry, settings);
+            let was_in = room.client.me().is_some();
+            room.client.update();
+            if !was_in && room.client.me().is_some() {
+                log::info!("in the lobby");
+            }
+            room.log_readiness();
+            if room.follow_data(&self.state.content) {
+                self.view.refresh();
+            }
+        }
+        self.follow_opening();
+        while let Some(event) = self
+            .state
+            .online
+            .room
+            .as_ref()
+            .and_then(Room::next_host_event)
+        {
+            self.take_host_event(event);
+        }
+        while let Some(event) = self
+            .state
+            .online
+            .room
+            .as_mut()
+            .and_then(|room| room.client.next_event())
+        {
+            self.take_event(event);
+        }
+        if let Some(menu) = self
+            .mode
+            .menu_mut()
+            .filter(|menu| matches!(menu.screen(), Screen::Room(_)))
+        {
+            menu.refresh(&self.state);
+        }
+    }
+
+    fn follow_opening(&mut self) {
+        match self.state.online.room.as_mut().and_then(Room::take_opening) {
+            None => {}
+            Some(Ok(invite)) => {
+                // The invite is a secret, so it stays out of the log.
+                if self.cli.host.is_some() {
+                    let _ = writeln!(io::stdout(), "invite: {invite}");
+                }
+                log::info!("the room is open");
+            }
+            Some(Err(error)) => self.part(format!("{error:#}")),
+        }
+    }
+
+    fn take_host_event(&mut self, event: HostEvent) {
+        match event {
+            HostEvent::Notice(Notice::Said(..)) => {}
+            HostEvent::Notice(notice) => log::info!("{notice}"),
+            HostEvent::LoadFailed(reason) => self.state.notices.warn(reason),
+            HostEvent::OutOfStep(replay) => {
+                let place = self.save_mismatch(*replay, "host");
+                self.state
+                    .notices
+                    .warn(format!("A guest's race has parted from yours. {place}"));
+            }
+            // The host's own client hears of the races, as any other does.
+            _ => {}
+        }
+    }
+
+    fn take_event(&mut self, event: Event) {
+        let Some(room) = &mut self.state.online.room else {
+            return;
+        };
+        match event {
+            Event::Notice(notice) => room.chat.add_notice(&notice),
+            Event::Load(card) => self.load_online(&card),
+            Event::RaceOver(results) => self.show_results(&results),
+            Event::OutOfStep { host_checksum } => self.show_mismatch(host_checksum),
+            Event::SitsOut(reason) => {
+                log::warn!("{reason}");
+                room.chat.add_news(reason);
+            }
+            Event::Left(failure) => self.part(failure.to_string()),
+            unknown => log::debug!("{unknown:?} is not shown"),
+        }
+    }
+
+    fn show_results(&mut self, results: &Results) {
+        let Some(room) = &self.state.online.room else {
+            return;
+        };
+        let race = self.mode.session().map(|session| session.confirmed_race());
+        let standings = Standings::new(results, race, room, self.state.shown_content());
+        standings.log();
+        log::info!("checksum: {:016x}", results.checksum);
+        if let Some(room) = &mut self.state.online.room {
+            room.standings = Some(standings.clone());
+        }
+        // One who is busy in the lobby is not interrupted.
+        let is_busy = matches!(&self.mode, Mode::Lobby(menu) if self.is_typing() || *menu.screen() != Screen::Room(RoomScreen::Lobby));
+        if !is_busy {
+            self.show_lobby([Screen::Standings(standings)]);
+        }
+    }
+
+    fn show_mismatch(&mut self, host_checksum: u64) {
+        let session = self.mode.session();
+        let Some(replay) = session.and_then(|session| session.source.recording()) else {
+            return;
+        };
+        let ending = replay.ending().clone();
+        let message = format!(
+            "Your race no longer matches the host's: after tick {} its checksum is {:016x}, and the host's {host_checksum:016x}. That is a fault in rccars.\n\n{}",
+            ending.ticks,
+            ending.state_hash,
+            self.save_mismatch(replay, "guest")
+        );
+        log::warn!("{}", message.replace("\n\n", " "));
+        self.show_lobby([Screen::Room(RoomScreen::OutOfStep(message))]);
+    }
+
+    /// Saves a replay under a name that no later race takes. Returns a sentence that says where.
+    fn save_mismatch(&self, replay: Replay, role: &str) -> String {
+        let name = format!("{}-{role}.{}", diagnostics::timestamp(), Replay::EXTENSION);
+        let path = self.state.folders.mismatches().join(name);
+        let sentence = format!("Please send us its replay, {}", path.display());
+        replays::save(replay, path, Earlier::Keep, &self.state.saver);
+        sentence
+    }
+
+    /// Leaves the room for the reason in `message`.
+    pub(super) fn part(&mut self, message: String) {
+        let Some(way_in) = self
+            .state
+            .online
+            .room
+            .as_ref()
+            .map(|room| room.way_in.clone())
+        else {
+            return;
+        };
+        // A server may close with its last race, whose results are still to be read.
+        let results = self.mode.menu_mut().map(|menu| menu.screen().clone());
+        self.leave_room();
+        self.show_parting(message, way_in);
+        if let Some(results @ Screen::Standings(_)) = results {
+            self.main_menu.open(results, &self.state);
+        }
+    }
+
+    fn show_parting(&mut self, message: String, way_in: WayIn) {
+        log::warn!("{message}");
+        self.state.plans.text_page = 0;
+        self.show_screens([Screen::Online, Screen::Parted { message, way_in }]);
+    }
+}

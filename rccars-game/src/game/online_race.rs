@@ -1,0 +1,148 @@
+//! Loading and running the race of a room. Nothing here ever holds it still.
+
+use anyhow::Result;
+use rccars_formats::{Install, Warnings};
+use rccars_net::{RaceCard, Request};
+use rccars_sim::replay::RaceSource;
+use rccars_sim::{Phase, Race, RaceSetup};
+
+use super::Game;
+use super::mode::Mode;
+use super::racing::rumble;
+use super::results::Results;
+use crate::menu::Banner;
+use crate::session::{Loaded, Plan};
+use crate::task::Task;
+
+impl Game {
+    pub(super) fn load_online(&mut self, card: &RaceCard) {
+        let Some(room) = &self.state.online.room else {
+            return;
+        };
+        let plan = Plan::Online {
+            setup: card.setup(),
+            install: room.client.install().clone(),
+            car: room.client.me().and_then(|me| card.car_of(me.id)),
+            portraits: card
+                .starters
+                .iter()
+                .map(|(_, entry)| room.portrait(&entry.portrait).to_owned())
+                .collect(),
+        };
+        self.show_lobby([]);
+        self.start_loading(plan, false);
+    }
+
+    /// Takes what the load of a room's race has ended in. After a failure the lobby stays.
+    pub(super) fn begin_online(&mut self, result: Result<Loaded>) {
+        let Some(room) = &mut self.state.online.room else {
+            return;
+        };
+        let loaded = match result {
+            Ok(loaded) => loaded,
+            Err(error) => {
+                room.client.ask(Request::GiveUp);
+                return self.state.notices.warn(format!("{error:#}"));
+            }
+        };
+        let session = loaded.session;
+        if !room.client.begin(session.confirmed_race()) {
+            return;
+        }
+        log::info!("in the race");
+        let own_data = room.client.car().map(|car| {
+            let setup = session.race().setup();
+            let setup = RaceSetup::solo(&setup.track, setup.players[car].clone());
+            let own = self.state.content.install.clone();
+            let hosts = room
+                .has_added_content()
+                .then(|| room.client.install().clone());
+            Task::start(move || hosts.is_none_or(|hosts| races_alike(&own, &hosts, &setup)))
+        });
+        self.state.notices.append(loaded.notices);
+        self.state.follow_rules(loaded.saves);
+        self.sound.play_music_of(session.race().assets().info());
+        self.mode = Mode::Racing(session, Box::new(Results::online(own_data)));
+        self.read_controls();
+    }
+
+    pub(super) fn run_online_race(&mut self) {
+        while let (Mode::Racing(session, _), Some(room)) =
+            (&mut self.mode, &mut self.state.online.room)
+            && session.tick_online(&mut room.client)
+        {
+            if session.online_car().is_some() {
+                self.requests
+                    .rumble
+                    .extend(rumble(session, &self.held, &self.state));
+            }
+            self.play_sound();
+        }
+        let Some(room) = &mut self.state.online.room else {
+            return;
+        };
+        room.client.flush();
+        if let (Mode::Racing(session, results), Some(car)) = (&mut self.mode, room.client.car()) {
+            results.save_confirmed(session, car, self.cli.record.as_deref(), &mut self.state);
+        }
+    }
+
+    pub(super) fn give_up(&mut self) {
+        if let Some(room) = &mut self.state.online.room {
+            room.client.ask(Request::GiveUp);
+        }
+        self.show_lobby([]);
+    }
+
+    /// What the player should know about the race on the screen, which the cockpit does not show.
+    pub(super) fn banner(&self) -> Option<Banner> {
+        let session = self.mode.session()?;
+        let banner = |heading: &str, note: &str| {
+            Some(Banner {
+                heading: heading.into(),
+                note: note.into(),
+            })
+        };
+        if let (RaceSource::Online(rollback), Some(room)) =
+            (&session.source, &self.state.online.room)
+        {
+            if let Some(share) = room.client.catching_up(rollback) {
+                return banner(
+                    "Catching up",
+                    &format!("{:.0}% of the race so far", 100.0 * share),
+                );
+            } else if rollback.confirmed().ticks() == 0 {
+                return banner(
+                    "Waiting for players",
+                    "The race starts when all have loaded it",
+                );
+            } else if room.client.is_stalled() || session.stands_still() {
+                return banner("Connection trouble", "Nothing is coming from the host");
+            }
+        }
+        let race = session.race();
+        let car = &race.cars()[*session.seats.first()?];
+        let has_choice = race.setup().players.len() > 1;
+        if race.phase() >= Phase::Finished {
+            None
+        } else if session.is_spectating() && (has_choice || session.is_online()) {
+            let note = if has_choice {
+                "Left and right change the car"
+            } else {
+                ""
+            };
+            banner(&format!("Watching {}", car.driver().name), note)
+        } else if session.is_online() && car.course().is_finished() {
+            banner("You have finished", "Waiting for the others")
+        } else {
+            None
+        }
+    }
+}
+
+/// Whether the player's own track and car are those of the host. Either may be another of the same name.
+fn races_alike(own: &Install, hosts: &Install, setup: &RaceSetup) -> bool {
+    let digest =
+        |install| Race::load(install, setup, &mut Warnings::new()).map(|race| race.digest());
+    digest(own).is_ok_and(|own| digest(hosts).is_ok_and(|hosts| hosts == own))
+}

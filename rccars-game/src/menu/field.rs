@@ -1,0 +1,94 @@
+//! The texts that the player writes, by keys or letter by letter with a gamepad.
+
+use rccars_net::Line;
+use rccars_sim::career::Profile;
+use winit::keyboard::KeyCode;
+
+use super::page::{Item, Outcome};
+use crate::input::{ClipboardReply, Input};
+use crate::state::State;
+
+/// Far more characters than an invite has.
+const LONGEST_INVITE: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Field {
+    /// That of a new player.
+    Name,
+    Invite,
+    Chat,
+}
+
+impl Field {
+    /// Takes a typed letter, Backspace or pasted text. Tells whether `input` was one of those.
+    pub(crate) fn edit(self, input: &Input, state: &mut State) -> bool {
+        match input {
+            Input::KeyDown {
+                key: KeyCode::Backspace,
+                ..
+            } => self.rub_out(state),
+            &Input::KeyDown {
+                text: Some(letter), ..
+            } if !letter.is_control() => self.add([letter], state),
+            // Nobody pastes an invite in pieces.
+            Input::Clipboard(ClipboardReply::Pasted(text)) if self == Self::Invite => {
+                state.online.invite.clear();
+                self.add(text.trim().chars(), state);
+            }
+            Input::Clipboard(ClipboardReply::Pasted(text)) => self.add(text.trim().chars(), state),
+            _ => return false,
+        }
+        true
+    }
+
+    /// The items with which a gamepad chooses a letter, adds it, and takes one back.
+    pub(super) fn spelling(self, state: &State) -> [Item; 3] {
+        let letter = state.plans.letter;
+        let marks = if self == Self::Chat { " .,!?'-:)" } else { "" };
+        let alphabet = ('A'..='Z').chain('0'..='9').chain(marks.chars());
+        let name = |&letter: &char| match letter {
+            ' ' => "space".to_owned(),
+            letter => letter.into(),
+        };
+        [
+            Item::choice("Letter", letter, alphabet, name, |state, letter| {
+                state.plans.letter = letter
+            }),
+            Item::button(format!("Add {}", name(&letter)), move |state| {
+                self.add([letter], state);
+                Outcome::Stay
+            }),
+            Item::button("Rub out", move |state| {
+                self.rub_out(state);
+                Outcome::Stay
+            }),
+        ]
+    }
+
+    fn add(self, letters: impl IntoIterator<Item = char>, state: &mut State) {
+        let longest = match self {
+            Self::Name => Profile::MAX_NAME_LEN,
+            Self::Invite => LONGEST_INVITE,
+            Self::Chat => Line::LONGEST,
+        };
+        let spaced = |letter: char| if letter.is_control() { ' ' } else { letter };
+        if let Some(text) = self.text(state) {
+            let room = longest.saturating_sub(text.chars().count());
+            text.extend(letters.into_iter().map(spaced).take(room));
+        }
+    }
+
+    fn rub_out(self, state: &mut State) {
+        if let Some(text) = self.text(state) {
+            text.pop();
+        }
+    }
+
+    fn text(self, state: &mut State) -> Option<&mut String> {
+        match self {
+            Self::Name => Some(&mut state.plans.name),
+            Self::Invite => Some(&mut state.online.invite),
+            Self::Chat => Some(&mut state.online.room.as_mut()?.chat.draft),
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! A room's settings, which its owner changes and the others read, and the vote for a track.
+
+use std::collections::BTreeSet;
+
+use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_net::{Request, Settings, Stage};
+use rccars_sim::MAX_PLAYERS;
+
+use super::{Inside, RoomScreen, ask, link};
+use crate::menu::page::{Item, Outcome, Page, Panel};
+use crate::menu::screens::online::track_panel;
+use crate::state::{State, suggested_laps};
+use crate::store::{Bounded, Limit, Online, Opponents};
+
+const LAPS: [u32; 11] = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50];
+const SERIES: [u32; 8] = [1, 2, 3, 4, 5, 6, 8, 10];
+/// In seconds.
+const WAITS: [u32; 8] = [10, 20, 30, 45, 60, 90, 120, 300];
+
+impl Inside<'_> {
+    /// The owner sees a change at once, before the host's answer has come.
+    fn settings(self) -> Settings {
+        if self.me.is_owner {
+            self.state.wanted_settings()
+        } else {
+            self.lobby.settings.clone()
+        }
+    }
+
+    /// Why the settings cannot be changed.
+    fn lock(self) -> Option<&'static str> {
+        if !self.me.is_owner {
+            return Some("The host decides this");
+        }
+        (self.lobby.stage == Stage::Racing).then_some("Wait for the end of the race")
+    }
+}
+
+pub(super) fn rules(inside: Inside) -> Page {
+    let state = inside.state;
+    let kit = &state.content.kit;
+    let settings = inside.settings();
+    let tracks = state.content.tracks.iter().map(|track| track.id.clone());
+    let [track, laps, opponents, players, series, wait] = [
+        Item::choice(
+            "Track",
+            settings.track.clone(),
+            tracks,
+            |track| state.shown_content().track_title(track),
+            choose_track,
+        ),
+        number(
+            kit.text(41104, "Laps"),
+            settings.laps,
+            LAPS,
+            u32::to_string,
+            |online| &mut online.laps,
+        ),
+        Item::choice(
+            kit.text(41105, "Opponents"),
+            Opponents::of(settings.opponents),
+            Opponents::ALL,
+            |level| format!("{level:?}"),
+            |state, level| state.options.online.opponents = level,
+        )
+        .hinting("The computer's drivers fill the grid"),
+        number(
+            "Players",
+            settings.max_players.into(),
+            1..=MAX_PLAYERS as u32,
+            |most| format!("Up to {most}"),
+            |online| &mut online.most_players,
+        )
+        .hinting("Those who come later watch"),
+        number(
+            "Series",
+            settings.series.into(),
+            SERIES,
+            series_name,
+            |online| &mut online.series,
+        )
+        .hinting("The points of a series add up: 10, 8, 6, 5, 4, 3, 2 and 1 for the places"),
+        number(
+            "Time limit",
+            settings.finish_wait.into(),
+            WAITS,
+            |seconds| format!("Winner + {seconds} s"),
+            |online| &mut online.finish_wait,
+        )
+        .hinting("How long the race goes on after its winner has finished"),
+    ]
+    .map(|item| item.unless(inside.lock()));
+    let limits = link("Cars and parts", RoomScreen::Limits)
+        .hinting("Which cars may start, and with which parts");
+    Page::new(
+        "Track and rules",
+        track_panel(state, &settings.track),
+        [
+            track,
+            laps,
+            opponents,
+            limits,
+            players,
+            series,
+            wait,
+            Item::back(state),
+        ],
+    )
+}
+
+fn choose_track(state: &mut State, track: TrackId) {
+    let online = &mut state.options.online;
+    if let Some(laps) = state.content.track(&track).and_then(suggested_laps) {
+        online.laps.0 = laps;
+    }
+    online.track = track.to_string();
+}
+
+fn series_name(&races: &u32) -> String {
+    match races {
+        1 => "Single races".into(),
+        races => format!("{races} races"),
+    }
+}
+
+/// One of the `usual` numbers. Another that the options or the command line have named is among them.
+fn number<const MAX: u32>(
+    label: &str,
+    now: u32,
+    usual: impl IntoIterator<Item = u32>,
+    name: fn(&u32) -> String,
+    field: fn(&mut Online) -> &mut Bounded<MAX>,
+) -> Item {
+    let all = BTreeSet::from_iter(usual.into_iter().chain([now]));
+    Item::choice(label, now, all, name, move |state, number| {
+        field(&mut state.options.online).0 = number
+    })
+}
+
+pub(super) fn limits(inside: Inside) -> Page {
+    let state = inside.state;
+    let limits = inside.settings().limits;
+    let retail =
+        CarModel::ALL.map(|model| (state.content.car_name(model), limits.retail[model.index()]));
+    let cars = retail.into_iter().chain([("Added".into(), limits.added)]);
+    let items = cars.enumerate().map(|(index, (car, level))| {
+        let limit = Limit::ALL.into_iter().find(|limit| limit.level() == level);
+        let name = |limit: &Limit| match limit.level() {
+            None => "Not allowed".into(),
+            Some(0) => "Stock".into(),
+            Some(level) => format!("Up to level {level}"),
+        };
+        Item::choice(
+            car,
+            limit.unwrap_or_default(),
+            Limit::ALL,
+            name,
+            move |state, limit| state.options.online.limits[index] = limit,
+        )
+        .unless(inside.lock())
+    });
+    let panel = Panel::Text {
+        heading: "What may start".into(),
+        body: "Whoever has chosen more than is allowed gets the best that is.\n\n\"Added\" is for the cars that the host's mods add. While those are allowed, guests must download them.".into(),
+    };
+    Page::new("Cars and parts", panel, items.chain([Item::back(state)]))
+}
+
+pub(super) fn vote(
+    Inside {
+        state,
+        room,
+        lobby,
+        me,
+    }: Inside,
+) -> Page {
+    let title = "Vote for a track";
+    let index = room.candidate.min(lobby.ballot.len().saturating_sub(1));
+    let Some(track) = lobby.ballot.get(index) else {
+        return Page::new(title, Panel::Nothing, [Item::back(state)]);
+    };
+    let vote = Some(index as u8);
+    let votes = lobby
+        .members
+        .iter()
+        .filter(|member| member.vote == vote)
+        .count();
+    let cast = if me.vote == vote {
+        ask("Take the vote back", Request::VoteTrack(None), || {
+            Outcome::Stay
+        })
+    } else {
+        ask("Vote", Request::VoteTrack(vote), || Outcome::Stay)
+    };
+    let items = [
+        Item::choice(
+            "Track",
+            index,
+            0..lobby.ballot.len(),
+            |_| state.shown_content().track_title(track),
+            |state, index| {
+                if let Some(room) = &mut state.online.room {
+                    room.candidate = index;
+                }
+            },
+        ),
+        cast.showing(format!("{votes} vote{}", if votes == 1 { "" } else { "s" }))
+            .hinting("A majority changes the track at once. Otherwise the most votes choose the one after it"),
+        Item::back(state),
+    ];
+    Page::new(title, track_panel(state, track), items)
+}

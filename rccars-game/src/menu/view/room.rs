@@ -1,0 +1,319 @@
+//! The lobby's panel: the next race, who is in the room, and the latest of the chat.
+
+use std::fmt::Display;
+
+use rccars_fx::draw::{Rect, Rgba, WHITE};
+use rccars_fx::ui::{Align, Painter, Style};
+use rccars_net::{DataState, Lobby, Member, MemberId, Stage};
+use rccars_sim::MAX_PLAYERS;
+use rccars_sim::career::Part;
+
+use super::chat;
+use super::gallery::Gallery;
+use super::layout::{between, take_top};
+use super::panels::{draw_face, draw_photo, face_in};
+use super::theme::{ACCENT, BODY, DISABLED, FAINT, GOOD, HEADING, MUTED, NOTE, WARNING};
+use crate::online::{Room, players, ready_players};
+use crate::state::State;
+
+const CELL: Style = BODY.scaled(0.85);
+const CAPTION: Style = NOTE.scaled(0.72);
+/// The most room for the players' rows together, and for one.
+const TABLE_HEIGHT: f32 = 200.0;
+const TALLEST_ROW: f32 = 34.0;
+const SPECTATOR_ROW: f32 = 19.0;
+const SPECTATORS_IN_A_ROW: usize = 4;
+/// Each column's heading, and its ends as shares of the width.
+const NAME: (&str, f32, f32) = ("Player", 0.06, 0.3);
+const CAR: (&str, f32, f32) = ("Car", 0.31, 0.475);
+const PARTS: (&str, f32, f32) = ("Parts", 0.485, 0.57);
+const PAINT: (&str, f32, f32) = ("Paint", 0.58, 0.65);
+const PING: (&str, f32, f32) = ("Ping", 0.655, 0.73);
+const POINTS: (&str, f32, f32) = ("Points", 0.735, 0.82);
+const STATUS: (&str, f32, f32) = ("", 0.83, 0.99);
+
+/// The row of `chosen` is marked, or else the player's own.
+pub(super) fn draw(
+    painter: &mut Painter,
+    mut area: Rect,
+    chosen: Option<MemberId>,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    let Some(room) = &state.online.room else {
+        return;
+    };
+    let Some(lobby) = room.client.lobby() else {
+        return;
+    };
+    let marked = chosen.or(room.client.me().map(|me| me.id));
+    draw_next_race(
+        painter,
+        take_top(&mut area, 60.0),
+        room,
+        lobby,
+        state,
+        gallery,
+    );
+    take_top(&mut area, 6.0);
+
+    let captions = take_top(&mut area, 16.0);
+    for (column, align) in [
+        (NAME, Align::Start),
+        (CAR, Align::Start),
+        (PARTS, Align::Centre),
+        (PAINT, Align::Centre),
+        (PING, Align::Centre),
+        (POINTS, Align::Centre),
+    ] {
+        painter.label(column.0, cell(captions, column), CAPTION.aligned(align));
+    }
+    let (spectators, drivers): (Vec<_>, Vec<_>) = lobby
+        .members
+        .iter()
+        .partition(|member| member.entry.is_spectator);
+    // The free places show too, unless a crowd of spectators needs the room.
+    let free = if spectators.len() > MAX_PLAYERS {
+        0
+    } else {
+        usize::from(lobby.settings.max_players).saturating_sub(drivers.len())
+    };
+    let height = (TABLE_HEIGHT
+        / (drivers.len() + free).max(spectators.len().min(MAX_PLAYERS)) as f32)
+        .min(TALLEST_ROW);
+    for member in drivers {
+        let row = take_top(&mut area, height);
+        if Some(member.id) == marked {
+            painter.rounded(row, 6.0, FAINT);
+        }
+        draw_player(painter, row, member, room, lobby, state);
+    }
+    for _ in 0..free {
+        let row = take_top(&mut area, height);
+        painter.rounded(face_in(between(row, 0.0, NAME.1)), 4.0, FAINT);
+        painter.label("Free", cell(row, NAME), CELL.coloured(DISABLED));
+    }
+    if !spectators.is_empty() {
+        painter.label("Watching", cell(take_top(&mut area, 16.0), NAME), CAPTION);
+    }
+    for members in spectators.chunks(SPECTATORS_IN_A_ROW) {
+        let row = take_top(&mut area, SPECTATOR_ROW);
+        for (column, member) in members.iter().enumerate() {
+            let [from, to] =
+                [column, column + 1].map(|edge| edge as f32 / SPECTATORS_IN_A_ROW as f32);
+            let place = between(row, from, to - 0.01);
+            if Some(member.id) == marked {
+                painter.rounded(place, 5.0, FAINT);
+            }
+            draw_spectator(painter, place, member, room);
+        }
+    }
+    let rule = take_top(&mut area, 7.0);
+    painter.rounded(Rect::new(rule.x, rule.y + 4.0, rule.width, 1.0), 0.5, FAINT);
+    chat::draw(painter, area, &room.chat, room.chat.is_typing);
+}
+
+fn cell(row: Rect, (_, from, to): (&str, f32, f32)) -> Rect {
+    between(row, from, to)
+}
+
+fn draw_next_race(
+    painter: &mut Painter,
+    area: Rect,
+    room: &Room,
+    lobby: &Lobby,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    let settings = &lobby.settings;
+    let content = state.shown_content();
+    let photo = Rect {
+        width: 1.6 * area.height,
+        ..area
+    };
+    match content.track(&settings.track) {
+        Some(track) => draw_photo(painter, photo, track, state, gallery),
+        None => painter.rounded(photo, 6.0, FAINT),
+    }
+    let mut text = Rect::new(
+        photo.x + photo.width + 12.0,
+        area.y,
+        area.width - photo.width - 12.0,
+        area.height,
+    );
+    painter.label(
+        content.track_title(&settings.track),
+        take_top(&mut text, 23.0),
+        HEADING.scaled(1.0),
+    );
+
+    let laps = format!(
+        "{} lap{}",
+        settings.laps,
+        if settings.laps == 1 { "" } else { "s" }
+    );
+    let opponents = settings
+        .opponents
+        .map(|level| format!("{} opponents", level.name()));
+    let round = if lobby.races_run < settings.series {
+        lobby.races_run + 1
+    } else {
+        1
+    };
+    let series = (settings.series > 1).then(|| format!("race {round} of {}", settings.series));
+    let facts: Vec<_> = [laps].into_iter().chain(opponents).chain(series).collect();
+    painter.label(
+        facts.join(", "),
+        take_top(&mut text, 18.0),
+        CELL.coloured(MUTED),
+    );
+    let (words, colour) = room_status(room, lobby);
+    painter.label(words, text, CELL.coloured(colour));
+}
+
+/// What the room, or this game, is waiting for.
+fn room_status(room: &Room, lobby: &Lobby) -> (String, Rgba) {
+    let ready = ready_players(lobby);
+    let has_owner = lobby.members.iter().any(|member| member.is_owner);
+    let words = match (room.client.data(), lobby.stage) {
+        (DataState::Offered, _) => {
+            return ("You need the host's added tracks and cars".into(), WARNING);
+        }
+        (DataState::Differs, _) => {
+            return (
+                "Your game differs from the host's on this track".into(),
+                WARNING,
+            );
+        }
+        (DataState::Downloading(share), _) => format!("Downloading: {share}%"),
+        (_, Stage::StartsIn(seconds)) => format!("The race starts in {seconds} s"),
+        (DataState::Checking, _) => "Loading the track".into(),
+        (DataState::Same, Stage::Racing) => "A race is on".into(),
+        (DataState::Same, Stage::Waiting) if !has_owner => {
+            format!(
+                "Waiting for players: {ready} of the {} needed are ready",
+                lobby.min_players
+            )
+        }
+        (DataState::Same, Stage::Waiting) if lobby.members.len() == 1 => {
+            "Send your friends the invite".into()
+        }
+        (DataState::Same, Stage::Waiting) if ready < players(lobby) => {
+            "Waiting for everyone to get ready".into()
+        }
+        (DataState::Same, Stage::Waiting) if room.is_host() => "Everyone is ready".into(),
+        (DataState::Same, Stage::Waiting) => "Waiting for the host to start".into(),
+    };
+    (words, ACCENT)
+}
+
+fn draw_player(
+    painter: &mut Painter,
+    row: Rect,
+    member: &Member,
+    room: &Room,
+    lobby: &Lobby,
+    state: &State,
+) {
+    let entry = &member.entry;
+    let content = state.shown_content();
+    let colour = if member.is_present { WHITE } else { DISABLED };
+    draw_face(
+        painter,
+        room.portrait(&entry.portrait),
+        face_in(between(row, 0.0, NAME.1)),
+    );
+    let mut write =
+        |column, text: &dyn Display, style: Style| painter.label(text, cell(row, column), style);
+    let figure = CELL.coloured(colour).aligned(Align::Centre);
+    write(NAME, &entry.name, CELL.coloured(colour));
+    write(CAR, &content.car_name(entry.car), CELL.coloured(MUTED));
+    write(
+        PAINT,
+        &(entry.paint % content.paint_count(entry.car).max(1) + 1),
+        figure.coloured(MUTED),
+    );
+    if member.is_present && !member.is_owner {
+        write(
+            PING,
+            &member.ping,
+            figure.coloured(ping_colour(member.ping)),
+        );
+    }
+    write(POINTS, &member.points, figure);
+    let (words, colour) = trouble(member).unwrap_or_else(|| {
+        if member.is_owner {
+            ("Host".into(), ACCENT)
+        } else if lobby.stage == Stage::Racing {
+            (String::new(), MUTED)
+        } else if member.is_ready {
+            ("Ready".into(), GOOD)
+        } else {
+            ("Not ready".into(), MUTED)
+        }
+    });
+    write(STATUS, &words, CELL.coloured(colour).aligned(Align::End));
+
+    let [x, y] = cell(row, PARTS).centre();
+    for (column, part) in Part::ALL.into_iter().enumerate() {
+        for step in 0..3 {
+            let centre = [
+                x + 12.0 * (column as f32 - 1.0),
+                y + 5.0 * (1.0 - f32::from(step)),
+            ];
+            let colour = if step < part.level(entry.upgrades) {
+                ACCENT
+            } else {
+                FAINT
+            };
+            painter.rounded(Rect::centred(centre, [9.5, 3.5]), 1.5, colour);
+        }
+    }
+}
+
+fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Room) {
+    draw_face(
+        painter,
+        room.portrait(&member.entry.portrait),
+        face_in(between(place, 0.0, 0.16)),
+    );
+    let (words, colour) = trouble(member).unwrap_or_else(|| {
+        if member.is_owner {
+            ("Host".into(), ACCENT)
+        } else {
+            (format!("{} ms", member.ping), ping_colour(member.ping))
+        }
+    });
+    let share = |text: &str| painter.measure(text, CAPTION) / place.width;
+    let name_end = (0.18 + share(&member.entry.name)).min(0.94 - share(&words).min(0.4));
+    painter.label(
+        &member.entry.name,
+        between(place, 0.18, name_end + 0.001),
+        CAPTION.coloured(WHITE),
+    );
+    painter.label(
+        words,
+        between(place, name_end + 0.04, 0.98),
+        CAPTION.coloured(colour),
+    );
+}
+
+/// Why a member could not be in a race now.
+fn trouble(member: &Member) -> Option<(String, Rgba)> {
+    Some(match member.data {
+        _ if !member.is_present => ("Away".into(), DISABLED),
+        DataState::Checking => ("Loading".into(), MUTED),
+        DataState::Offered => ("Lacks files".into(), WARNING),
+        DataState::Downloading(share) => (format!("Fetching {share}%"), ACCENT),
+        DataState::Differs => ("Data differs".into(), WARNING),
+        DataState::Same => return None,
+    })
+}
+
+fn ping_colour(milliseconds: u16) -> Rgba {
+    match milliseconds {
+        ..100 => GOOD,
+        100..200 => ACCENT,
+        200.. => WARNING,
+    }
+}

@@ -1,0 +1,213 @@
+//! The player's stay in one room, as its host or as a guest.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use rccars_formats::player::portrait;
+use rccars_net::{Client, DataState, Entry, HostEvent, Line, Lobby, Request, Settings, Stage};
+
+use super::network::{self, Listener};
+use super::{Chat, Standings};
+use crate::content::Content;
+use crate::state::State;
+use crate::store::{DEFAULT_PORTRAIT, Reach};
+use crate::task::Task;
+
+/// How the player gets into a room.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum WayIn {
+    Host(Reach),
+    Invite(String),
+}
+
+#[derive(Debug)]
+pub(crate) struct Room {
+    /// Only the host has one. It is dropped first, so that guests hear that the room has closed.
+    listener: Option<Listener>,
+    pub(crate) client: Client,
+    pub(crate) way_in: WayIn,
+    /// The invite of a hosted room, once it is open.
+    pub(crate) invite: Option<String>,
+    pub(crate) chat: Chat,
+    /// Those of the last race.
+    pub(crate) standings: Option<Standings>,
+    /// The index into the ballot of the track that the player is looking at.
+    pub(crate) candidate: usize,
+    /// What the host was last asked for.
+    sent_entry: Option<Entry>,
+    sent_settings: Option<Settings>,
+    /// The game with the host's added tracks and cars, if the room has any.
+    content: Option<Content>,
+    content_task: Option<Task<Content>>,
+    has_same_data: bool,
+    /// The files of this game's portraits.
+    portraits: Vec<String>,
+    /// The number of players who would start, as it was last logged.
+    ready: usize,
+}
+
+impl Room {
+    /// Opens a socket, and never waits for the network.
+    pub(crate) fn enter(way_in: WayIn, state: &State) -> Result<Self> {
+        let entry = state.wanted_entry();
+        match &way_in {
+            &WayIn::Host(reach) => {
+                let listener = Listener::open(state, reach)?;
+                let client = listener.server().join_as_owner(entry);
+                Ok(Self {
+                    listener: Some(listener),
+                    ..Self::new(client, way_in, state)
+                })
+            }
+            WayIn::Invite(code) => {
+                let client = network::join(state, code, entry)?;
+                Ok(Self::new(client, way_in, state))
+            }
+        }
+    }
+
+    pub(crate) fn new(client: Client, way_in: WayIn, state: &State) -> Self {
+        let portraits = portrait::list(&state.content.install);
+        Self {
+            listener: None,
+            client,
+            way_in,
+            invite: None,
+            chat: Chat::default(),
+            standings: None,
+            candidate: 0,
+            sent_entry: None,
+            sent_settings: None,
+            content: None,
+            content_task: None,
+            has_same_data: false,
+            portraits: portraits.map(|path| path.file_name().to_owned()).collect(),
+            ready: 0,
+        }
+    }
+
+    pub(crate) fn is_host(&self) -> bool {
+        self.listener.is_some()
+    }
+
+    /// Whether leaving would send anyone else away.
+    pub(crate) fn has_guests(&self) -> bool {
+        let mut members = self
+            .client
+            .lobby()
+            .into_iter()
+            .flat_map(|lobby| &lobby.members);
+        self.is_host() && members.any(|member| member.is_present && !member.is_owner)
+    }
+
+    /// The file of the portrait with this name. A stranger's name for one never reaches the disk.
+    pub(crate) fn portrait(&self, name: &str) -> &str {
+        let mut files = self.portraits.iter();
+        let known = files.find(|file| file.eq_ignore_ascii_case(name));
+        known.map_or(DEFAULT_PORTRAIT, String::as_str)
+    }
+
+    /// The game as the room's races have it, where that is not the player's own.
+    pub(crate) fn content(&self) -> Option<&Content> {
+        self.content.as_ref()
+    }
+
+    /// Whether a race here may have a track or a car that a mod adds.
+    pub(crate) fn has_added_content(&self) -> bool {
+        self.client.lobby().is_some_and(|lobby| {
+            lobby.settings.track.slot().is_none()
+                || lobby.cars.iter().any(|car| car.added().is_some())
+        })
+    }
+
+    pub(crate) fn say(&mut self, text: &str) {
+        self.client.ask(Request::Say(Line::new(text)));
+        self.chat.scroll = 0;
+    }
+
+    pub(crate) fn send_draft(&mut self) {
+        let draft = std::mem::take(&mut self.chat.draft);
+        if !draft.trim().is_empty() {
+            self.say(&draft);
+        }
+    }
+
+    /// Asks the host for the player's choices, whenever they or what the room allows have changed.
+    pub(crate) fn send_choices(&mut self, wanted: Entry, settings: Settings) {
+        let (Some(lobby), Some(me)) = (self.client.lobby(), self.client.me()) else {
+            return;
+        };
+        let mut entry = lobby.allowed(wanted);
+        // One who had to watch takes the first place that comes free.
+        entry.is_spectator |= me.entry.is_spectator && is_grid_full(lobby);
+        let settings = (me.is_owner && lobby.stage != Stage::Racing).then_some(settings);
+        if self.sent_entry.as_ref() != Some(&entry) {
+            self.sent_entry = Some(entry.clone());
+            self.client.ask(Request::Enter(entry));
+        }
+        if self.sent_settings != settings {
+            self.sent_settings.clone_from(&settings);
+            if let Some(settings) = settings {
+                self.client.ask(Request::Configure(settings));
+            }
+        }
+    }
+
+    /// Keeps [`content`](Self::content) in step with the host's data, and tells whether it has
+    /// just changed.
+    pub(crate) fn follow_data(&mut self, own: &Content) -> bool {
+        let is_same = self.client.data() == DataState::Same;
+        let was_same = std::mem::replace(&mut self.has_same_data, is_same);
+        if is_same && !was_same && self.has_added_content() {
+            let own = own.clone();
+            let install = self.client.install().clone();
+            self.content_task = Some(Task::start(move || own.with_install(install)));
+        }
+        let task = self.content_task.as_mut();
+        let Some(content) = task.and_then(|task| task.poll().take()) else {
+            return false;
+        };
+        self.content = Some(content);
+        self.content_task = None;
+        true
+    }
+
+    /// The invite of a hosted room, when that has just opened, or why it could not.
+    pub(crate) fn take_opening(&mut self) -> Option<Result<String>> {
+        let listener = self.listener.as_ref().filter(|_| self.invite.is_none())?;
+        let opening = listener.invite()?;
+        self.invite = opening.as_ref().ok().cloned();
+        Some(opening)
+    }
+
+    pub(crate) fn next_host_event(&self) -> Option<HostEvent> {
+        self.listener.as_ref()?.server().next_event(Duration::ZERO)
+    }
+
+    /// Logs how many players of a hosted room are ready, when that changes.
+    pub(crate) fn log_readiness(&mut self) {
+        let Some(lobby) = self.client.lobby().filter(|_| self.is_host()) else {
+            return;
+        };
+        let ready = ready_players(lobby);
+        if std::mem::replace(&mut self.ready, ready) != ready {
+            log::info!("{ready} of {} players are ready", players(lobby));
+        }
+    }
+}
+
+/// The number of members who do not just watch.
+pub(crate) fn players(lobby: &Lobby) -> usize {
+    let members = lobby.members.iter();
+    members.filter(|member| !member.entry.is_spectator).count()
+}
+
+/// The number of members who would be on the grid of a race that started now.
+pub(crate) fn ready_players(lobby: &Lobby) -> usize {
+    let members = lobby.members.iter();
+    members.filter(|member| member.would_start()).count()
+}
+
+pub(crate) fn is_grid_full(lobby: &Lobby) -> bool {
+    players(lobby) >= lobby.settings.max_players.into()
+}

@@ -1,0 +1,115 @@
+//! What a race has besides when it is online, and following another car in it or in its replay.
+
+use std::time::{Duration, Instant};
+
+use rccars_net::Client;
+use rccars_sim::replay::RaceSource;
+use rccars_sim::{Pedals, Race, Seats};
+
+use super::Session;
+
+/// A race that has made no tick for this long is said to stand still.
+const STANDSTILL: Duration = Duration::from_secs(1);
+
+#[derive(Debug)]
+pub(super) struct Online {
+    /// The car that the player drives, unless they only watch.
+    pub(super) car: Option<usize>,
+    /// What the player holds, and has pressed since the last tick.
+    held: Pedals,
+    tapped: Pedals,
+    /// The client is the clock, and this is where it last said to draw.
+    pub(super) blend: f32,
+    last_tick: Instant,
+}
+
+impl Online {
+    pub(super) fn new(car: Option<usize>) -> Self {
+        Self {
+            car,
+            held: Pedals::NONE,
+            tapped: Pedals::NONE,
+            blend: 1.0,
+            last_tick: Instant::now(),
+        }
+    }
+
+    pub(super) fn set_pedals(&mut self, pedals: Pedals) {
+        self.held = pedals;
+        self.tapped = pedals.or(self.tapped);
+    }
+}
+
+impl Session {
+    pub(crate) fn is_online(&self) -> bool {
+        self.online.is_some()
+    }
+
+    /// The race as far as it is certain. Only an online one has guesses beyond that.
+    pub(crate) fn confirmed_race(&self) -> &Race {
+        match &self.source {
+            RaceSource::Online(rollback) => rollback.confirmed(),
+            RaceSource::Live { .. } | RaceSource::Replay(_) => self.race(),
+        }
+    }
+
+    /// The car that the player drives in an online race, unless it is retired.
+    pub(crate) fn online_car(&self) -> Option<usize> {
+        let car = self.online.as_ref()?.car?;
+        (!self.race().cars()[car].is_retired()).then_some(car)
+    }
+
+    /// Whether the player only watches one of several, and may choose which.
+    pub(crate) fn is_spectating(&self) -> bool {
+        let is_replay = self.source.playback().is_some();
+        let is_idle = is_replay || (self.is_online() && self.online_car().is_none());
+        is_idle && self.seats.len() == 1
+    }
+
+    /// Whether an online race has stopped. A spectator's does so without a guess, as its inputs end.
+    pub(crate) fn stands_still(&self) -> bool {
+        self.online
+            .as_ref()
+            .is_some_and(|online| online.last_tick.elapsed() > STANDSTILL)
+    }
+
+    /// Makes the next tick of an online race if one is due, and tells whether it did.
+    pub(crate) fn tick_online(&mut self, client: &mut Client) -> bool {
+        let (RaceSource::Online(rollback), Some(online)) = (&mut self.source, &mut self.online)
+        else {
+            return false;
+        };
+        online.blend = client.blend();
+        if !client.step(rollback, |_| {
+            online.held.or(std::mem::take(&mut online.tapped))
+        }) {
+            return false;
+        }
+        online.last_tick = Instant::now();
+        if let Some(car) = self.online_car() {
+            self.follow(car);
+        }
+        self.tell_listeners();
+        true
+    }
+
+    /// Follows the player who is this many further in the set-up, round its ends.
+    pub(crate) fn follow_next(&mut self, step: isize) {
+        let players = self.race().setup().players.len() as isize;
+        self.follow((self.seats[0] as isize + step).rem_euclid(players) as usize);
+    }
+
+    fn follow(&mut self, car: usize) {
+        let race = self.source.race();
+        let seats = Seats::new(race, &[car]).ok();
+        let Some(seats) = seats.filter(|seats| *seats != self.seats) else {
+            return;
+        };
+        self.presenter.set_seats(race, &seats);
+        self.cockpit.set_seats(&seats);
+        if let Some(sound) = &mut self.sound {
+            sound.set_seats(&seats);
+        }
+        self.seats = seats;
+    }
+}
