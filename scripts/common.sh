@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # Sourced by the scripts in this folder, which ./dev runs from the repository's root.
 
-PROGRAMS=(rccars-game rcinfo rcshot)
+PROGRAMS=(rccars-game rcserver rcinfo rcshot)
 WINDOWS=x86_64-pc-windows-gnu
 TARGET_DIR=$(realpath --canonicalize-missing "${CARGO_TARGET_DIR:-target}")
 

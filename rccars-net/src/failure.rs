@@ -90,6 +90,9 @@ pub enum Failure {
     /// An Internet room was given no relay.
     #[error("Hosting on the internet needs a relay, and none is named.")]
     NoRelay,
+    /// `RCCARS_RELAY_CA` names this.
+    #[error("RCCARS_RELAY_CA names {0}, which is not a readable file of PEM certificates.")]
+    BadAuthority(String),
     /// A LAN room has no address for its invite.
     #[error("This machine is not connected to a network.")]
     NoNetwork,

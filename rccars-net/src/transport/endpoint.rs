@@ -2,12 +2,18 @@
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
 use std::time::Duration;
 
 use iroh::dns::DnsResolver;
-use iroh::endpoint::{BindError, BindOpts, Builder, QuicTransportConfig, presets};
+use iroh::endpoint::{
+    AckFrequencyConfig, BindError, BindOpts, Builder, QuicTransportConfig, presets,
+};
+use iroh::tls::CaTlsConfig;
 use iroh::{Endpoint, NetReportConfig, RelayMode, RelayUrl};
 
+use super::congestion::Congestion;
+use super::relay;
 use crate::Failure;
 
 /// Names the protocol in the handshake. It never changes, so that the host can tell a guest of
@@ -16,6 +22,10 @@ pub(super) const ALPN: &[u8] = b"rccars";
 /// A connection that hears nothing for this long is lost.
 pub(super) const IDLE_TIMEOUT: Duration = Duration::from_secs(12);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
+/// So many packets may wait so long for their acknowledgement. By default QUIC answers every second
+/// one at once, which adds half to the packets of a race.
+const UNACKNOWLEDGED: u8 = 7;
+const ACK_DELAY: Duration = Duration::from_millis(50);
 /// How long the last word of closing may take to get out.
 pub(super) const CLOSE_WAIT: Duration = Duration::from_secs(1);
 /// The most reliable bytes that are under way in each direction.
@@ -26,12 +36,17 @@ const UNREAD_DATAGRAMS: usize = 64 << 10;
 
 /// An endpoint that uses exactly `relays`, and lets a peer open `streams` streams. It has no
 /// address lookup and never talks to the router.
-pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Builder {
+pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Result<Builder, Failure> {
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(UNACKNOWLEDGED.into())
+        .max_ack_delay(Some(ACK_DELAY));
     let transport = QuicTransportConfig::builder()
+        .ack_frequency_config(Some(acks))
         .max_concurrent_bidi_streams(streams.into())
         .max_concurrent_uni_streams(0_u8.into())
         .max_idle_timeout(IDLE_TIMEOUT.try_into().ok())
         .keep_alive_interval(KEEP_ALIVE)
+        .congestion_controller_factory(Arc::new(Congestion::START))
         .stream_receive_window(WINDOW.into())
         .receive_window(WINDOW.into())
         .send_window(WINDOW.into())
@@ -40,17 +55,20 @@ pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Builder {
     // By default, iroh turns to public name servers when the system's do not answer.
     let mut resolver = DnsResolver::builder().disable_fallback();
     let mut relay_mode = RelayMode::Disabled;
+    let mut trust = CaTlsConfig::default();
     if !relays.is_empty() {
+        trust = trust.with_extra_roots(relay::own_authorities()?);
         resolver = resolver.with_system_defaults();
         relay_mode = RelayMode::Custom(relays.iter().cloned().collect());
     }
     let mut probes = NetReportConfig::default();
     probes.captive_portal_check = false;
-    Endpoint::builder(presets::Minimal)
+    Ok(Endpoint::builder(presets::Minimal)
+        .ca_tls_config(trust)
         .relay_mode(relay_mode)
         .dns_resolver(resolver.build())
         .net_report_config(probes)
-        .transport_config(transport.build())
+        .transport_config(transport.build()))
 }
 
 /// Opens a socket on `address`, or else one for each IP version on any port.

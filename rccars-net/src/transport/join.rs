@@ -80,7 +80,7 @@ async fn visit(invite: Invite, mut outgoing: Outgoing, inbox: Inbox) {
 
 /// The endpoint has a fresh key, so no relay or host can follow a player by it.
 pub(super) async fn open_endpoint(invite: &Invite) -> Result<Endpoint, Failure> {
-    let builder = endpoint::builder(invite.relay.as_slice(), 0);
+    let builder = endpoint::builder(invite.relay.as_slice(), 0)?;
     let is_ipv6 = invite.addresses.iter().any(SocketAddr::is_ipv6);
     let ip: Option<IpAddr> = match (invite.is_loopback(), is_ipv6) {
         (true, false) => Some(Ipv4Addr::LOCALHOST.into()),

@@ -2,6 +2,7 @@
 //!
 //! A room and a guest each have one socket and one thread, for as long as they last.
 
+mod congestion;
 mod connection;
 mod endpoint;
 mod interfaces;

@@ -3,11 +3,17 @@
 use std::net::IpAddr;
 
 use iroh::RelayUrl;
+use rustls_pki_types::CertificateDer;
+use rustls_pki_types::pem::PemObject;
 
 use crate::{Failure, Text};
 
 /// The most bytes in a relay's URL, which every invite has to carry.
 const LONGEST_URL: usize = 200;
+/// Names a PEM file of authorities to trust besides the usual ones, for a relay on a private network.
+const AUTHORITIES_VARIABLE: &str = "RCCARS_RELAY_CA";
+/// In bytes.
+const LARGEST_PEM: u64 = 1 << 20;
 
 /// The URLs of the public relays that iroh's makers run. This contacts nobody.
 pub fn default_relays() -> Vec<String> {
@@ -47,4 +53,16 @@ pub(super) fn names(urls: &[RelayUrl]) -> String {
         .map(|url| url.authority().trim_end_matches('.'))
         .collect();
     names.join(", ")
+}
+
+/// The certificates that [`AUTHORITIES_VARIABLE`] names.
+pub(super) fn own_authorities() -> Result<Vec<CertificateDer<'static>>, Failure> {
+    let Some(path) = std::env::var_os(AUTHORITIES_VARIABLE).filter(|path| !path.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let pem = rccars_formats::read_at_most(path.as_ref(), LARGEST_PEM).unwrap_or_default();
+    match CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>() {
+        Ok(certificates) if !certificates.is_empty() => Ok(certificates),
+        Ok(_) | Err(_) => Err(Failure::BadAuthority(path.display().to_string())),
+    }
 }

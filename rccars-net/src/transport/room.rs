@@ -208,11 +208,9 @@ impl Task {
     }
 
     async fn bind(&self, relays: &[RelayUrl]) -> Result<Endpoint, Failure> {
-        let bind = |address| {
-            let builder = endpoint::builder(relays, 1)
-                .secret_key(self.key.key())
-                .alpns(vec![ALPN.to_vec()]);
-            endpoint::bind(builder, address)
+        let builder = || {
+            let builder = endpoint::builder(relays, 1)?.secret_key(self.key.key());
+            Ok::<_, Failure>(builder.alpns(vec![ALPN.to_vec()]))
         };
         let on_the_lan = relays
             .is_empty()
@@ -220,11 +218,12 @@ impl Task {
         let wanted = self.bind.or(on_the_lan);
         if let Some(address) = wanted.filter(|address| address.port() == 0)
             && let Some(port) = self.key.port
-            && let Ok(endpoint) = bind(Some(SocketAddr::new(address.ip(), port))).await
+            && let Ok(endpoint) =
+                endpoint::bind(builder()?, Some(SocketAddr::new(address.ip(), port))).await
         {
             return Ok(endpoint);
         }
-        bind(wanted).await
+        endpoint::bind(builder()?, wanted).await
     }
 }
 

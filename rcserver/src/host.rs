@@ -1,0 +1,150 @@
+//! Running a room.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use anyhow::Context;
+use rccars_formats::{Install, Warnings};
+use rccars_net::{HostEvent, Invite, Reach, Room, RoomKey};
+use rccars_sim::{Race, RaceSetup};
+
+use crate::args::Args;
+use crate::config::{Config, Plan};
+use crate::output::{self, say};
+use crate::replays::Replays;
+use crate::slot::Slot;
+use crate::{IS_STOPPING, catch_signals, open_library, server_folder};
+
+/// How often it looks whether it has been told to stop.
+const POLL: Duration = Duration::from_millis(50);
+
+pub(crate) fn run(game: &Path, args: &Args) -> anyhow::Result<()> {
+    let file = args.hosting.config.as_deref();
+    let config = file.map(Config::load).transpose()?.unwrap_or_default();
+    let folder = server_folder(args)?;
+    let replays = Replays::new(args, &folder)?;
+    // A host downloads nothing.
+    let (install, library) = open_library(game, &args.mods, folder.join("downloads"))?;
+    let mut plan = config.plan(&args.hosting, &install.tracks())?;
+    plan.schedule.races = args.races;
+    if plan.names_tracks {
+        try_tracks(&install, &plan)?;
+    }
+
+    let purpose = (
+        game,
+        file.map(Path::canonicalize).and_then(Result::ok),
+        &args.hosting.tracks,
+    );
+    let slot = Slot::claim(&folder, &room_name(&plan, file), purpose)?;
+    let key_file = slot.file("toml");
+    let mut key = if args.hosting.new_invite {
+        RoomKey::random()
+    } else {
+        RoomKey::load_or_create(&key_file)?
+    };
+    catch_signals()?;
+    let reach = plan.reach.clone();
+    let room = Room::open_with(
+        key.clone(),
+        Some(plan.schedule),
+        plan.settings,
+        plan.reach,
+        library,
+        plan.bind,
+    );
+    let invite = loop {
+        match room.invite() {
+            Some(invite) => break invite?,
+            None if IS_STOPPING.load(Relaxed) => return Ok(()),
+            None => std::thread::sleep(POLL),
+        }
+    };
+    if key.remember(&invite) {
+        log::warn!("The invite has changed, since the room cannot have its earlier port or relay.");
+    }
+    key.save(&key_file)?;
+    say!("invite: {invite}");
+    say!("{}", describe(&invite, &reach));
+
+    let mut has_lost_replay = false;
+    while !IS_STOPPING.load(Relaxed) {
+        let saved = match room.next_event(POLL) {
+            Some(HostEvent::Closed) => break,
+            Some(event) => report(event, &replays),
+            None => Ok(()),
+        };
+        // A full disk is no reason to throw the players out.
+        if let Err(error) = saved {
+            log::error!("{error:#}");
+            has_lost_replay = true;
+        }
+    }
+    room.close();
+    anyhow::ensure!(!has_lost_replay, "not every replay could be saved");
+    Ok(())
+}
+
+/// Loads each track of the rotation, so that a broken one shows now and not hours later.
+fn try_tracks(install: &Install, plan: &Plan) -> anyhow::Result<()> {
+    let fixtures = plan.schedule.rotation.iter();
+    for track in BTreeSet::from_iter(fixtures.map(|fixture| &fixture.track)) {
+        let mut setup = RaceSetup::new(track);
+        setup.opponents = plan.settings.opponents;
+        let mut warnings = Warnings::new();
+        Race::load(install, &setup, &mut warnings)
+            .with_context(|| format!("the track {track} cannot be raced"))?;
+        for warning in warnings.iter() {
+            log::warn!("{warning}");
+        }
+    }
+    Ok(())
+}
+
+/// What the room's key is kept under. A LAN room may publish its invite, so it never shares a key
+/// with a room on the internet.
+fn room_name(plan: &Plan, file: Option<&Path>) -> String {
+    let mode = match plan.reach {
+        Reach::Lan { is_listed: true } => "lan",
+        Reach::Lan { is_listed: false } => "unlisted",
+        Reach::Internet { .. } => "internet",
+    };
+    let stem = file.and_then(Path::file_stem);
+    let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
+    let port = plan.bind.map(|bind| bind.port()).filter(|&port| port != 0);
+    let parts = [Some(mode.into()), stem, port.map(|port| port.to_string())];
+    Vec::from_iter(parts.into_iter().flatten()).join("-")
+}
+
+/// Who can come, and what is contacted for that.
+fn describe(invite: &Invite, reach: &Reach) -> String {
+    let addresses = Vec::from_iter(invite.addresses().iter().map(ToString::to_string)).join(", ");
+    match invite.relay() {
+        Some(relay) => format!("Open through the relay {relay}, to those with the invite."),
+        None if invite.is_loopback() => format!("Open at {addresses}, on this machine only."),
+        None if *reach == (Reach::Lan { is_listed: true }) => {
+            format!("Open at {addresses}, and listed: anyone on the LAN can join.")
+        }
+        None => format!("Open at {addresses}, to those with the invite."),
+    }
+}
+
+fn report(event: HostEvent, replays: &Replays) -> anyhow::Result<()> {
+    match event {
+        HostEvent::Notice(notice) => output::happening(notice),
+        HostEvent::LoadFailed(reason) => log::warn!("{reason}"),
+        HostEvent::RaceStarted(card) => output::start(&card),
+        HostEvent::RaceOver(results, replay) => {
+            // Whoever waits for the checksum then finds the replay.
+            let saved = replays.record(&replay);
+            output::results(&results);
+            output::checksum(results.checksum);
+            return saved;
+        }
+        HostEvent::OutOfStep(replay) => return replays.keep_mismatch(&replay),
+        other => log::debug!("{other:?}"),
+    }
+    Ok(())
+}
