@@ -24,6 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let seeds = named
         .chain([("pack".to_owned(), packed)])
         .chain(sounds)
+        .chain(packets())
         .chain(models()?.map(|bytes| ("gltf".to_owned(), bytes)));
     for (number, (target, bytes)) in seeds.enumerate() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -94,4 +95,21 @@ fn snake_case(name: &str) -> String {
         false => letter.to_string(),
     });
     words.collect::<String>().trim_start_matches('_').to_owned()
+}
+
+/// Each packet of a room's first moments, sent once more at a few stages of it.
+fn packets() -> impl Iterator<Item = (String, Vec<u8>)> {
+    let ticks = |count| [3, 0].repeat(count);
+    let fuzzer = rccars_net::simulated::Fuzzer::new(rccars_demo::proving_ground());
+    let honest = fuzzer.run(&ticks(12));
+    let mut rest = &honest[..];
+    let mut scripts = Vec::new();
+    while let [_, length, ..] = rest {
+        let record;
+        (record, rest) = rest.split_at(4 + usize::from(*length));
+        scripts.extend([0, 3, 12].map(|before| [&ticks(before), record, &ticks(2)].concat()));
+    }
+    scripts
+        .into_iter()
+        .map(|script| ("packets".to_owned(), script))
 }
