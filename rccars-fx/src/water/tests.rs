@@ -215,6 +215,16 @@ fn streams_and_falls_run_and_pools_waver_each_at_its_own_opacity() {
 }
 
 #[test]
+fn a_pool_is_a_decal_unless_it_is_tagged() {
+    let is_decal = |name| {
+        let (mut water, _) = load([square(name, SEA, [0.0; 2], 1.0)], &[]);
+        let view = view_of(&mut water, 1.0, Level::High);
+        matches!(&view.draws()[0].geometry, crate::draw::Geometry::Batch { material, .. } if material.decal)
+    };
+    assert_eq!(["pool3", "pool_NOBIAS_t16"].map(is_decal), [true, false]);
+}
+
+#[test]
 fn a_long_breaker_starts_on_a_crest_and_rides_it() {
     let markers = [
         ("water_wave_1", [-17.0, 0.0, 3.0]),

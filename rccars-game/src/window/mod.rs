@@ -165,8 +165,10 @@ impl Shell {
             let state = &mut self.game.lock().state;
             let folder = state.folders.mods();
             if let Err(cause) = picker::show_folder(&folder) {
+                // The cause is about the program, and would read as if the folder were missing.
+                log::warn!("no file manager starts: {cause}");
                 state.notices.warn(format!(
-                    "No file manager opens {}: {cause}",
+                    "No file manager could be started. The folder is {}",
                     folder.display()
                 ));
             }

@@ -339,6 +339,26 @@ fn the_mods_screen_reaches_every_mod_and_shows_those_of_the_command_line_last() 
 }
 
 #[test]
+fn a_pad_turns_a_mod_off_and_moves_it() {
+    let user = testing::folder_with(&[("mods/a/readme.txt", b""), ("mods/b/readme.txt", b"")]);
+    let mut play = Play::start_in(user, testing::content(), "");
+    // A pad joins with its first button.
+    play.press(Button::North);
+    play.open_mods();
+    for button in [
+        Button::South,
+        Button::DPadRight,
+        Button::DPadDown,
+        Button::DPadRight,
+        Button::East,
+    ] {
+        play.press(button);
+    }
+    let text = play.game.main_menu.text();
+    assert!(text.contains("b: On\na: Off"), "{text}");
+}
+
+#[test]
 fn a_direct_race_has_the_laps_that_its_track_suggests_unless_told() {
     let work = testing::folder_with(&[
         ("tracks/yard.glb", &YARD.glb()),

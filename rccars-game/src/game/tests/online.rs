@@ -281,7 +281,7 @@ impl Play {
         self.press(button);
     }
 
-    fn press(&mut self, button: Button) {
+    pub(super) fn press(&mut self, button: Button) {
         for value in [1.0, 0.0] {
             self.game
                 .handle(&Input::Pad(0, PadInput::Button(button, value)));
