@@ -79,6 +79,14 @@ impl Play {
         (0..seconds * TICKS_PER_SECOND).for_each(|_| self.game.update(FRAME));
     }
 
+    fn press(&mut self, button: Button) {
+        for value in [1.0, 0.0] {
+            self.game
+                .handle(&Input::Pad(0, PadInput::Button(button, value)));
+            self.game.update(FRAME);
+        }
+    }
+
     /// Drives well with a gamepad until `is_done`.
     fn drive_until(&mut self, is_done: impl Fn(&Race) -> bool) {
         self.game.state.options.controls.dead_zone.0 = 0;

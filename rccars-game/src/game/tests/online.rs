@@ -281,14 +281,6 @@ impl Play {
         self.press(button);
     }
 
-    pub(super) fn press(&mut self, button: Button) {
-        for value in [1.0, 0.0] {
-            self.game
-                .handle(&Input::Pad(0, PadInput::Button(button, value)));
-            self.game.update(FRAME);
-        }
-    }
-
     /// Presses the W key for every letter, and leaves it down.
     fn type_text(&mut self, text: &str) {
         for letter in text.chars() {
