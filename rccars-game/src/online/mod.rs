@@ -78,6 +78,7 @@ impl State {
         }
     }
 
+    #[cfg_attr(not(feature = "online"), allow(dead_code))]
     pub(crate) fn library(&self) -> Library {
         let content = &self.content;
         Library::new(

@@ -29,6 +29,12 @@ fn keys(game: &Running, keys: &str) {
     game.xdotool(&Vec::from_iter(["key"].into_iter().chain(keys.split(' '))));
 }
 
+/// A key that is down when a busy game learns of its focus would count twice.
+fn wait_for_focus(game: &mut Running) {
+    keys(game, "F12");
+    game.wait_for("Saved ");
+}
+
 #[test]
 fn two_windows_go_by_keys_from_the_menu_to_the_same_results() {
     // They share a desktop, and so its clipboard.
@@ -38,6 +44,7 @@ fn two_windows_go_by_keys_from_the_menu_to_the_same_results() {
     const TO_ONLINE: &str = "Down Down Down Down Return";
 
     let mut ann = desktop.launch(&["--menu"]);
+    wait_for_focus(&mut ann);
     keys(&ann, &format!("{TO_ONLINE} Return F12"));
     ann.wait_for("Saved ");
     assert_eq!(sockets(&ann), [""; 0]);
@@ -59,6 +66,7 @@ fn two_windows_go_by_keys_from_the_menu_to_the_same_results() {
             .game(&["--menu"])
             .env("RCCARS_USER_DIR", bobs_folder.path()),
     );
+    wait_for_focus(&mut bob);
     keys(&bob, &format!("{TO_ONLINE} ctrl+v"));
     bob.wait_for("pasted");
     keys(&bob, "Return");

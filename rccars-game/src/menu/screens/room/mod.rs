@@ -147,10 +147,11 @@ fn next_step(
     }
     if !me.is_owner {
         let is_ready = me.is_ready;
-        let label = if is_ready { "Not ready" } else { "Ready" };
-        return ask(label, rccars_net::Request::Ready(!is_ready), || {
+
+        return ask("Ready", rccars_net::Request::Ready(!is_ready), || {
             Outcome::Stay
         })
+        .showing(if is_ready { "Yes" } else { "Not yet" })
         .hinting("Those who are not ready at the start watch the race")
         .unless(
             me.entry
