@@ -84,9 +84,11 @@ impl Client {
 
     fn follow_check(&mut self) {
         if let Some((serial, thread)) = self.check.take_if(|(_, thread)| thread.is_finished()) {
-            let (verdict, install) = thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            let (verdict, install) = thread.join().unwrap_or_else(|_| {
+                // A fault in compiling a host's files must not take the guest's program with it.
+                let reason = "This game failed while it was loading the host's track and cars.";
+                (Verdict::Differs(reason.into()), self.install.clone())
+            });
             if self.guest.checked(serial, verdict) {
                 self.install = install;
             }

@@ -176,6 +176,11 @@ pub struct Member {
 }
 
 impl Member {
+    /// Whether they hold a place on the grid and would not use it.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.is_present && !self.entry.is_spectator && !self.would_start()
+    }
+
     /// Whether they would be on the grid of a race that started now.
     pub fn would_start(&self) -> bool {
         let is_willing = (self.is_ready || self.is_owner) && !self.entry.is_spectator;
@@ -200,7 +205,7 @@ pub enum Stage {
 pub struct Lobby {
     /// What the host has decided.
     pub settings: Settings,
-    /// In the order in which they came.
+    /// In the order in which they have a claim to a place on the grid.
     pub members: ArrayVec<Member, MAX_MEMBERS>,
     /// What it is doing.
     pub stage: Stage,

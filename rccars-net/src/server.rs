@@ -11,6 +11,7 @@ use rccars_sim::Race;
 
 use crate::host::{Host, Job, Output, PeerId};
 use crate::link::{Arrival, Inbox, Link, LocalLink};
+use crate::protocol::Channel;
 use crate::survey::Stock;
 use crate::{Client, Credentials, Entry, HostConfig, HostEvent, Library, Lobby, Secret};
 
@@ -180,7 +181,7 @@ impl Runner {
             let mut is_pressing = false;
             for input in first.into_iter().chain(inputs.try_iter()).take(MOST_INPUTS) {
                 // Pedals wait for their tick anyway, and are most of what comes.
-                is_pressing |= !matches!(&input, Input::Arrived(_, Arrival::Packet(delivery)) if delivery.packet.channel == crate::protocol::Channel::Datagram);
+                is_pressing |= !matches!(&input, Input::Arrived(_, Arrival::Packet(delivery)) if delivery.packet.channel == Channel::Datagram);
                 self.take(input);
             }
             let now = self.epoch.elapsed();
@@ -245,6 +246,15 @@ impl Runner {
             }
         }
         is_open
+    }
+}
+
+/// A program that waits for events hears of the end even if the host has panicked.
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            let _ = self.events.send(HostEvent::Closed);
+        }
     }
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn run(game: &Path, invite: &Invite, args: &Args) -> anyhow::Result<(
     let (_, library) = open_library(game, &args.mods, downloads.path().to_owned())?;
     let count = args.bots.unwrap_or(1);
     let identity = Identity::load_or_create(&folder)?;
-    let slot = Slot::claim(&folder, "bots", (invite.to_string(), count))?;
+    let slot = Slot::claim(&folder, "bots", &format!("{invite} {count}"))?;
     if slot.is_resumed {
         thread::sleep(RETURN_PAUSE);
     }

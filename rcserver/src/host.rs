@@ -33,12 +33,21 @@ pub(crate) fn run(game: &Path, args: &Args) -> anyhow::Result<()> {
         try_tracks(&install, &plan)?;
     }
 
-    let purpose = (
-        game,
-        file.map(Path::canonicalize).and_then(Result::ok),
-        &args.hosting.tracks,
+    let place = file
+        .and_then(|file| file.canonicalize().ok())
+        .unwrap_or_default();
+    let purpose = format!(
+        "{}\n{}\n{}",
+        game.display(),
+        place.display(),
+        args.hosting
+            .tracks
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join(" ")
     );
-    let slot = Slot::claim(&folder, &room_name(&plan, file), purpose)?;
+    let slot = Slot::claim(&folder, &room_name(&plan, file), &purpose)?;
     let key_file = slot.file("toml");
     let mut key = if args.hosting.new_invite {
         RoomKey::random()

@@ -4,11 +4,12 @@
 //! ends. The file notes what the process was for, so that after a restart it takes the same number.
 
 use std::fs::{File, TryLockError};
-use std::hash::{DefaultHasher, Hash, Hasher};
+
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Debug)]
 pub(crate) struct Slot {
@@ -22,10 +23,8 @@ pub(crate) struct Slot {
 
 impl Slot {
     /// Takes the free slot of the row `name` that last had this `purpose`, or else the first free one.
-    pub(crate) fn claim(folder: &Path, name: &str, purpose: impl Hash) -> anyhow::Result<Self> {
-        let mut hasher = DefaultHasher::new();
-        purpose.hash(&mut hasher);
-        let note = format!("{:016x}\n", hasher.finish());
+    pub(crate) fn claim(folder: &Path, name: &str, purpose: &str) -> anyhow::Result<Self> {
+        let note = format!("{:016x}\n", xxh3_64(purpose.as_bytes()));
         Self::find(folder, name, note.as_bytes())
             .with_context(|| format!("cannot lock a file in {}", folder.display()))
     }

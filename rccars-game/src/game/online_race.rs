@@ -82,7 +82,10 @@ impl Game {
             return;
         };
         room.client.flush();
-        if let (Mode::Racing(session, results), Some(car)) = (&mut self.mode, room.client.car()) {
+        // The client forgets its car at the race's end, which may come in one update with the finish.
+        if let Mode::Racing(session, results) = &mut self.mode
+            && let Some(car) = session.entered_car()
+        {
             results.save_confirmed(session, car, self.cli.record.as_deref(), &mut self.state);
         }
     }

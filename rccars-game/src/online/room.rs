@@ -137,9 +137,7 @@ impl Room {
         let (Some(lobby), Some(me)) = (self.client.lobby(), self.client.me()) else {
             return;
         };
-        let mut entry = lobby.allowed(wanted);
-        // One who had to watch takes the first place that comes free.
-        entry.is_spectator |= me.entry.is_spectator && is_grid_full(lobby);
+        let entry = lobby.allowed(wanted);
         let settings = (me.is_owner && lobby.stage != Stage::Racing).then_some(settings);
         if self.sent_entry.as_ref() != Some(&entry) {
             self.sent_entry = Some(entry.clone());

@@ -53,9 +53,14 @@ impl Session {
         }
     }
 
-    /// The car that the player drives in an online race, unless it is retired.
+    /// The player's car in an online race.
+    pub(crate) fn entered_car(&self) -> Option<usize> {
+        self.online.as_ref()?.car
+    }
+
+    /// The same, unless it is retired.
     pub(crate) fn online_car(&self) -> Option<usize> {
-        let car = self.online.as_ref()?.car?;
+        let car = self.entered_car()?;
         (!self.race().cars()[car].is_retired()).then_some(car)
     }
 

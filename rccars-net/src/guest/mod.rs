@@ -193,7 +193,7 @@ impl Guest {
                     .extend(batch.map(|batch| Packet::new(Channel::Datagram, &batch)));
             }
             Step::Over => self.leave_race(),
-            Step::OutOfStep(host_checksum) => {
+            Step::Mismatch(host_checksum) => {
                 let number = race.number;
                 self.send(&ToHost::OutOfStep(number));
                 self.emit(Event::OutOfStep { host_checksum });
@@ -237,7 +237,7 @@ impl Guest {
             ToGuest::Lobby(lobby) if lobby.is_sound() => self.lobby = Some(lobby),
             ToGuest::Notice(notice) => self.emit(Event::Notice(notice)),
             ToGuest::Survey(serial, survey) if survey.is_within_limits() => {
-                self.data = Some(Data::new(serial, survey))
+                self.data = Some(Data::new(serial, survey, self.data.take()))
             }
             ToGuest::Chunk(chunk, bytes) => self
                 .data
@@ -316,7 +316,7 @@ impl Guest {
         else {
             return false;
         };
-        data.verdict = Some(verdict.clone());
+        data.conclude(verdict.clone());
         match verdict {
             Verdict::Same => self.has_matched = true,
             Verdict::Lacks(_) => {}

@@ -58,7 +58,7 @@ pub(super) enum Step {
     /// The confirmed race has reached its end, with the host's checksum.
     Over,
     /// The confirmed race has another checksum than this one of the host's.
-    OutOfStep(u64),
+    Mismatch(u64),
 }
 
 impl Participation {
@@ -104,7 +104,8 @@ impl Participation {
             (Pace::Leading, Some(offset)) => self
                 .clock
                 .sample(now, offset as f64 * ticks(Duration::from_millis(1))),
-            (Pace::Trailing, _) if end > self.seen => {
+            // A long batch tells of the past, and nothing of the host's time.
+            (Pace::Trailing, _) if end > self.seen && frames.len() <= LONGEST_RUSH as usize => {
                 self.clock.sample(now, f64::from(end) - ticks(now))
             }
             (Pace::Leading | Pace::Trailing, _) => {}
@@ -187,7 +188,7 @@ impl Participation {
                 .pop_front_if(|(ticks, _)| *ticks == race.ticks())
                 && expected != race.state_hash()
             {
-                return Step::OutOfStep(expected);
+                return Step::Mismatch(expected);
             }
         }
         if next > shown {
@@ -202,7 +203,7 @@ impl Participation {
         }
         match &self.results {
             Some(results) if results.checksum == rollback.confirmed().state_hash() => Step::Over,
-            Some(results) => Step::OutOfStep(results.checksum),
+            Some(results) => Step::Mismatch(results.checksum),
             None => Step::Idle,
         }
     }

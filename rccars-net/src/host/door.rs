@@ -76,8 +76,12 @@ impl Host {
         let player = hello.credentials.player;
         if hello.credentials.room != self.secret {
             return Err(Refusal::WrongInvite);
-        } else if self.banned.contains(&player) {
-            return Err(Refusal::Banned);
+        } else if let Some(&(_, until)) = self
+            .banned
+            .iter()
+            .find(|&&(banned, until)| banned == player && now < until)
+        {
+            return Err(refusal_until(until));
         } else if self.is_built_in_game && !hello.is_built_in_game {
             return Err(Refusal::NeedsBuiltInGame);
         } else if hello.is_built_in_game && !self.is_built_in_game {
@@ -179,21 +183,19 @@ impl Host {
         self.member_mut(id).entry = entry;
     }
 
-    /// Throws a member out, and with [`Refusal::Banned`] keeps them out.
-    pub(super) fn remove(&mut self, id: MemberId, refusal: Refusal) {
+    /// Throws a member out, and keeps them out `until` then. [`Duration::MAX`] is a ban.
+    pub(super) fn remove(&mut self, id: MemberId, until: Duration) {
         let Some(member) = self.lobby.member(id).filter(|member| !member.is_owner) else {
             return;
         };
         let notice = Notice::Removed(member.entry.name.clone());
-        if refusal == Refusal::Banned {
-            self.banned.truncate(MOST_BANS - 1);
-            self.banned.push_front(self.accounts[&id].player);
-        }
+        self.banned.truncate(MOST_BANS - 1);
+        self.banned.push_front((self.accounts[&id].player, until));
         for (peer, _) in self
             .connections
             .extract_if(.., |_, connection| connection.member == Some(id))
         {
-            self.out.send(peer, &ToGuest::Refused(refusal.clone()));
+            self.out.send(peer, &ToGuest::Refused(refusal_until(until)));
             self.out.push(Output::Close(peer));
         }
         self.forget(id);
@@ -230,21 +232,42 @@ impl Host {
         }
     }
 
+    /// Whether a member watches only for want of a place on the grid.
+    pub(super) fn waits_for_place(&self, member: &Member) -> bool {
+        member.entry.is_spectator && member.is_present && self.accounts[&member.id].wants_to_play
+    }
+
+    /// Sends players who are not ready to the back of the queue, as far as others wait in it.
+    pub(super) fn unseat_idlers(&mut self) {
+        let members = &self.lobby.members;
+        let waiting = members
+            .iter()
+            .filter(|member| self.waits_for_place(member))
+            .count();
+        let idlers = members
+            .iter()
+            .filter(|member| member.is_idle())
+            .take(waiting);
+        let idlers: Vec<_> = idlers.map(|member| member.id).collect();
+        for &id in &idlers {
+            self.member_mut(id).entry.is_spectator = true;
+        }
+        self.lobby
+            .members
+            .sort_by_key(|member| idlers.contains(&member.id));
+    }
+
     /// Gives each free place on the grid to whoever has waited longest for one.
     pub(super) fn fill_places(&mut self) {
-        let members = &mut self.lobby.members;
+        let members = &self.lobby.members;
         let taken = members
             .iter()
             .filter(|member| !member.entry.is_spectator)
             .count();
         let free = usize::from(self.lobby.settings.max_players).saturating_sub(taken);
-        let waiting = members.iter_mut().filter(|member| {
-            member.entry.is_spectator
-                && member.is_present
-                && self.accounts[&member.id].wants_to_play
-        });
-        for member in waiting.take(free) {
-            member.entry.is_spectator = false;
+        let waiting = members.iter().filter(|member| self.waits_for_place(member));
+        for id in Vec::from_iter(waiting.take(free).map(|member| member.id)) {
+            self.member_mut(id).entry.is_spectator = false;
         }
     }
 
@@ -255,5 +278,14 @@ impl Host {
             .iter()
             .filter(|(_, connection)| connection.member.is_none() && test(connection));
         strangers.map(|(&peer, _)| peer).collect()
+    }
+}
+
+/// What to tell one who is kept out `until` then.
+fn refusal_until(until: Duration) -> Refusal {
+    if until == Duration::MAX {
+        Refusal::Banned
+    } else {
+        Refusal::Kicked
     }
 }

@@ -22,9 +22,11 @@ use oorandom::Rand64;
 
 use self::connection::{Account, Connection};
 use self::outbox::Outbox;
+use self::race::HostedRace;
 use self::racing::Activity;
 use self::schedule::Timetable;
 use crate::protocol::{Channel, LONGEST_TO_HOST, Packet, ToGuest, ToHost, millis};
+use crate::rate::RateLimit;
 use crate::survey::Stock;
 use crate::{Lobby, Member, MemberId, Notice, Refusal, Secret, Stage};
 
@@ -42,12 +44,17 @@ pub(crate) struct Host {
     connections: BTreeMap<PeerId, Connection>,
     accounts: BTreeMap<MemberId, Account>,
     last_member: MemberId,
-    banned: VecDeque<Secret>,
+    /// The players who were thrown out, each with the time from which they may come in again.
+    banned: VecDeque<(Secret, Duration)>,
     /// The serial number of the latest survey, and that survey once it has been made.
     survey: u32,
     stock: Option<Stock>,
     activity: Activity,
     last_race: u32,
+    /// The race before, as a guest may find a mismatch only at its end.
+    finished: Option<Box<HostedRace>>,
+    /// Each mismatch is saved, so a guest that keeps claiming one must not fill a disk.
+    mismatches: RateLimit,
     timetable: Option<Timetable>,
     random: Rand64,
     last_ping: Duration,
@@ -83,6 +90,8 @@ impl Host {
             stock: None,
             activity: Activity::Waiting,
             last_race: 0,
+            finished: None,
+            mismatches: RateLimit::new(Duration::from_secs(6 * 3600), 8),
             random: Rand64::new(config.seed.into()),
             last_ping: Duration::ZERO,
             is_closed: false,
@@ -129,7 +138,7 @@ impl Host {
             Ok(ToHost::Data(survey, state)) => self.note_data(member, survey, state),
             Ok(ToHost::Fetch(chunk)) => self.queue_fetch(peer, chunk),
             Ok(ToHost::Loaded(race)) => self.start_feed(now, peer, member, race),
-            Ok(ToHost::OutOfStep(race)) => self.note_out_of_step(peer, member, race),
+            Ok(ToHost::OutOfStep(race)) => self.note_out_of_step(now, peer, member, race),
             Ok(ToHost::Hello(_)) | Err(_) => self.refuse(now, peer, Refusal::Misbehaved),
         }
     }

@@ -66,16 +66,20 @@ impl Host {
             opponents: lobby.settings.opponents,
             seed,
         };
-        if lobby.races_run >= lobby.settings.series {
-            lobby.races_run = 0;
-            for member in &mut lobby.members {
-                member.points = 0;
-            }
-        }
         lobby.stage = Stage::Racing;
+        if lobby.races_run >= lobby.settings.series {
+            self.start_series();
+        }
         self.out
             .push(Output::Job(Job::Load(card.number, card.setup())));
         self.activity = Activity::Loading(Box::new(card));
+    }
+
+    pub(super) fn start_series(&mut self) {
+        self.lobby.races_run = 0;
+        for member in &mut self.lobby.members {
+            member.points = 0;
+        }
     }
 
     /// Takes the answer to a [`Job::Load`].
@@ -151,19 +155,34 @@ impl Host {
         }
     }
 
-    pub(super) fn note_out_of_step(&mut self, peer: PeerId, id: MemberId, number: u32) {
-        let is_following = self
+    pub(super) fn note_out_of_step(
+        &mut self,
+        now: Duration,
+        peer: PeerId,
+        id: MemberId,
+        number: u32,
+    ) {
+        let attendance = self
             .connections
             .get(&peer)
-            .is_some_and(|connection| matches!(connection.attendance, Attendance::Following(_)));
-        let Some(race) = self.activity.race(number).filter(|_| is_following) else {
+            .map(|connection| &connection.attendance);
+        let is_following = matches!(attendance, Some(Attendance::Following(_)));
+        let running = self.activity.race(number).filter(|_| is_following);
+        let is_running = running.is_some();
+        let finished = self
+            .finished
+            .as_deref_mut()
+            .filter(|race| race.card.number == number && !race.has_had_mismatch);
+        let Some(race) = running.or(finished) else {
             return;
         };
-        // One replay tells all, and a guest that comes back to say so again must not fill a disk.
-        if !std::mem::replace(&mut race.has_had_mismatch, true) {
+        // One replay of a race tells all.
+        if !std::mem::replace(&mut race.has_had_mismatch, true) && self.mismatches.allows(now) {
             self.out.emit(HostEvent::OutOfStep(Box::new(race.replay())));
         }
-        self.stop_following(peer, id);
+        if is_running {
+            self.stop_following(peer, id);
+        }
         let name = self.member_mut(id).entry.name.clone();
         self.announce(Notice::OutOfStep(name));
     }
@@ -221,6 +240,15 @@ impl Host {
     /// Makes and sends the ticks that are due, and tells when the next one is.
     pub(super) fn run_race(&mut self, now: Duration) -> Option<Duration> {
         let race = self.activity.running()?;
+        let is_here = |&(id, _): &(MemberId, _)| {
+            self.lobby
+                .member(id)
+                .is_some_and(|member| member.is_present)
+        };
+        // A race that has lost all of its players before it began is not worth anyone's wait.
+        if race.ticks() == 0 && !race.card.starters.iter().any(is_here) {
+            race.end();
+        }
         race.update(now);
         for (&peer, connection) in &mut self.connections {
             let member = connection.member.and_then(|id| self.lobby.member(id));
@@ -251,6 +279,7 @@ impl Host {
         }
         if let Activity::Racing(race) = self.return_to_lobby() {
             self.score(&race);
+            self.finished = Some(race);
         }
         None
     }
@@ -260,6 +289,9 @@ impl Host {
         self.lobby.stage = Stage::Waiting;
         for member in &mut self.lobby.members {
             member.is_ready = false;
+        }
+        for account in self.accounts.values_mut() {
+            account.votes_against = None;
         }
         for connection in self.connections.values_mut() {
             connection.attendance = Attendance::Outside;

@@ -5,7 +5,10 @@ use std::time::Duration;
 use super::racing::Activity;
 use super::{Host, PeerId};
 use crate::protocol::ToGuest;
-use crate::{Line, MemberId, Notice, Refusal, Request, Settings};
+use crate::{Line, MemberId, Notice, Request, Settings};
+
+/// How long one who was voted out stays out.
+const VOTED_OUT: Duration = Duration::from_secs(600);
 
 impl Host {
     pub(super) fn grant(&mut self, now: Duration, peer: PeerId, id: MemberId, request: Request) {
@@ -24,8 +27,8 @@ impl Host {
             Request::Configure(settings) => self.configure(settings),
             Request::Start => self.start_race(),
             Request::EndRace => self.end_race(),
-            Request::Kick(target) => self.remove(target, Refusal::Kicked),
-            Request::Ban(target) => self.remove(target, Refusal::Banned),
+            Request::Kick(target) => self.remove(target, now),
+            Request::Ban(target) => self.remove(target, Duration::MAX),
         }
     }
 
@@ -63,7 +66,7 @@ impl Host {
             .count();
         let needed = (self.admitted().len() / 2 + 1).max(2);
         if votes >= needed {
-            self.remove(target, Refusal::Banned);
+            self.remove(target, now + VOTED_OUT);
         } else {
             self.announce(Notice::VotedAgainst(
                 member.entry.name.clone(),
@@ -93,6 +96,9 @@ impl Host {
             for member in &mut self.lobby.members {
                 member.is_ready = false;
             }
+        }
+        if before.series != after.series {
+            self.start_series();
         }
         if needs_survey {
             self.survey_anew();

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::racing::Activity;
 use super::{Host, Schedule};
 use crate::lobby::MAX_BALLOT;
-use crate::{Lobby, Settings, Stage};
+use crate::{Lobby, Member, Settings, Stage};
 
 /// The time from everyone being ready to the start, in which others may still come.
 const LAST_CALL: Duration = Duration::from_secs(3);
@@ -21,6 +21,8 @@ pub(super) struct Timetable {
     /// Since when enough players have been ready, and since when all have.
     enough_since: Option<Duration>,
     all_since: Option<Duration>,
+    /// Since when an idle player has kept another from the grid.
+    blocked_since: Option<Duration>,
     /// When to move on from a fixture that has failed.
     skip_at: Option<Duration>,
 }
@@ -44,6 +46,7 @@ impl Timetable {
             races_run: 0,
             enough_since: None,
             all_since: None,
+            blocked_since: None,
             skip_at: None,
         };
         lobby.settings = timetable.settings(&lobby.settings);
@@ -88,6 +91,9 @@ impl Timetable {
 impl Host {
     pub(super) fn keep_timetable(&mut self, now: Duration) {
         let present = self.admitted().len();
+        let members = &self.lobby.members;
+        let is_blocked = members.iter().any(Member::is_idle)
+            && members.iter().any(|member| self.waits_for_place(member));
         let (Some(timetable), Activity::Waiting) = (&mut self.timetable, &self.activity) else {
             return;
         };
@@ -106,6 +112,15 @@ impl Host {
         {
             return self.change_fixture(favourite);
         }
+        timetable.blocked_since = is_blocked.then(|| timetable.blocked_since.unwrap_or(now));
+        let patience = timetable.schedule.ready_wait;
+        if timetable
+            .blocked_since
+            .take_if(|since| now >= *since + patience)
+            .is_some()
+        {
+            return self.unseat_idlers();
+        }
         match timetable.start_time(now, &self.lobby) {
             None => self.lobby.stage = Stage::Waiting,
             Some(start) if now < start => {
@@ -114,6 +129,7 @@ impl Host {
             Some(_) => {
                 timetable.enough_since = None;
                 timetable.all_since = None;
+                timetable.blocked_since = None;
                 self.start_race();
             }
         }

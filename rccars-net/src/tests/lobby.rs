@@ -152,6 +152,12 @@ fn a_majority_chooses_the_track_and_removes_a_member() {
     );
     ask(&mut room, 1, Request::VoteKick(target));
     assert_eq!(names(room.lobby()), ["P0", "P1"]);
+    for (wait, answer) in [(590.0, Some(Refusal::Kicked.into())), (10.0, None)] {
+        room.run(seconds(wait));
+        room.join(2, entry(2)).is_eager = false;
+        room.run(MOMENT);
+        assert_eq!(failure(room.machines.last().unwrap()), answer.as_ref());
+    }
 }
 
 #[test]
@@ -197,4 +203,35 @@ fn points_add_up_over_a_series_and_the_room_closes_after_its_races() {
         (Some(last.checksum), why),
         (room.machines[0].checksum(), &Refusal::Closed.into())
     );
+}
+
+#[test]
+fn a_series_does_not_count_the_race_before_it() {
+    let mut room = party(1);
+    ask(&mut room, 0, Request::Start);
+    room.run_race(LONGEST_RACE).unwrap();
+    let settings = Settings {
+        series: 3,
+        ..room.lobby().settings.clone()
+    };
+    ask(&mut room, 0, Request::Configure(settings));
+    ask(&mut room, 0, Request::Start);
+    let results = room.run_race(LONGEST_RACE).unwrap();
+    assert_eq!((results.round, results.placings[0].total), (1, 10));
+}
+
+#[test]
+fn an_idler_gives_way_to_one_who_waits_for_a_place() {
+    let mut room = server(2, |config| config.settings.max_players = 2);
+    room.machines[0].is_eager = false;
+    room.join(2, entry(2));
+    room.run(seconds(29.0));
+    assert_eq!(room.lobby().stage, Stage::Waiting);
+    room.run(seconds(5.0));
+    let drives: Vec<_> = room
+        .machines
+        .iter()
+        .map(|machine| machine.guest.car().is_some())
+        .collect();
+    assert_eq!(drives, [false, true, true]);
 }

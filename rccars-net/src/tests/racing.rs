@@ -188,7 +188,9 @@ fn one_who_is_away_for_over_a_minute_or_comes_late_only_watches() {
         loss: 0.05,
         ..lagging(150)
     };
-    room.run(seconds(5.0));
+    room.run(seconds(1.5));
+    assert!(confirmed(&room.machines[3]).clock() > 63.0);
+    room.run(seconds(3.5));
     assert!(confirmed(&room.machines[0]).cars()[car].is_retired());
     let watched = room.machines[3].bot.race().unwrap();
     assert_eq!(watched.predicted().ticks(), watched.confirmed().ticks());
@@ -282,4 +284,36 @@ fn one_who_is_back_just_within_the_minute_has_time_to_load() {
     room.host.disconnect(room.now(), room.machines[1].peer);
     room.run(MOMENT);
     assert_eq!(room.lobby().members.len(), 0);
+}
+
+#[test]
+fn a_race_whose_players_all_go_while_it_loads_is_called_off() {
+    let mut room = server(1, |_| {});
+    assert!(room.run_until(LONGEST_RACE, |room| room.lobby().stage == Stage::Racing));
+    room.machines[0].is_frozen = true;
+    room.host.disconnect(room.now(), room.machines[0].peer);
+    assert!(room.run_race(seconds(4.0)).is_some());
+}
+
+#[test]
+fn a_mismatch_at_the_very_end_leaves_the_hosts_replay_once() {
+    let mut room = server(1, |_| {});
+    let results = room.run_race(LONGEST_RACE).unwrap();
+    for _ in 0..2 {
+        send_as(
+            &mut room,
+            0,
+            Channel::Reliable,
+            &protocol::ToHost::OutOfStep(results.number),
+        );
+    }
+    room.run(MOMENT);
+    let checksum = |event: &HostEvent| match event {
+        HostEvent::OutOfStep(replay) => Some(replay.ending().state_hash),
+        _ => None,
+    };
+    assert_eq!(
+        Vec::from_iter(room.events.iter().filter_map(checksum)),
+        [results.checksum]
+    );
 }

@@ -3,7 +3,9 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
 
 use rccars_formats::{Install, Warnings};
 use rccars_sim::replay::{Fidelity, Playback, Replay};
@@ -38,7 +40,9 @@ impl Machine {
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        let output = BufReader::new(child.stdout.take().unwrap());
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        let (sender, output) = channel();
+        std::thread::spawn(move || lines.try_for_each(|line| sender.send(line.unwrap())));
         Running { child, output }
     }
 
@@ -53,14 +57,23 @@ impl Machine {
 /// It is killed when it is dropped.
 struct Running {
     child: Child,
-    output: BufReader<ChildStdout>,
+    output: Receiver<String>,
 }
 
+/// Only a hang is silent for this long.
+const PATIENCE: Duration = Duration::from_secs(600);
+
 impl Running {
+    fn next_line(&self) -> Option<String> {
+        let line = self.output.recv_timeout(PATIENCE);
+        assert_ne!(line, Err(RecvTimeoutError::Timeout));
+        line.ok()
+    }
+
     /// The rest of the next line that has `mark` in it.
     fn after(&mut self, mark: &str) -> String {
-        for line in (&mut self.output).lines() {
-            if let Some((_, rest)) = line.unwrap().split_once(mark) {
+        while let Some(line) = self.next_line() {
+            if let Some((_, rest)) = line.split_once(mark) {
                 return rest.to_owned();
             }
         }
@@ -69,6 +82,7 @@ impl Running {
 
     /// Its exit status, and what it has written to standard error.
     fn end(&mut self) -> (Option<i32>, String) {
+        while self.next_line().is_some() {}
         let mut errors = String::new();
         let stderr = self.child.stderr.as_mut().unwrap();
         stderr.read_to_string(&mut errors).unwrap();

@@ -679,6 +679,9 @@ fn records_in_van(own: &TempDir, hosts: &TempDir) -> [bool; 2] {
 
     // From here on the test stands in for the host, so that a lap takes no time.
     let car = play.room().client.car().unwrap();
+    // The client lets go of the race, as it does at the end of one.
+    let room = play.game.state.online.room.as_mut().unwrap();
+    room.client.ask(rccars_net::Request::GiveUp);
     let mut ahead = play.rollback().confirmed().clone();
     let first = ahead.ticks() as usize;
     let mut driver = RacingDriver::for_race(&ahead, Skill::EXPERT).unwrap();
@@ -700,15 +703,15 @@ fn records_in_van(own: &TempDir, hosts: &TempDir) -> [bool; 2] {
             inputs[race.ticks() as usize - first].clone()
         });
         assert!(rollback.predicted().cars()[car].course().is_finished());
-        let Mode::Racing(session, results) = &mut play.game.mode else {
+        let Mode::Racing(_, results) = &mut play.game.mode else {
             unreachable!()
         };
         while results.is_comparing_data() {
             std::thread::sleep(Duration::from_millis(10));
         }
-        let state = &mut play.game.state;
-        results.save_confirmed(session, car, None, state);
-        state
+        play.game.run_online_race();
+        play.game
+            .state
             .profile()
             .tracks
             .values()
