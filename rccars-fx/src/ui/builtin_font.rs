@@ -1,71 +1,148 @@
-//! DejaVu Sans, for whatever the install's own fonts cannot show.
+//! DejaVu Sans, for whatever the install's own fonts cannot show. It is slanted and has a dark
+//! border, as those fonts have, so that it can be read over a race.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, OnceLock};
 
-use ab_glyph::{Font as _, FontRef, point};
+use ab_glyph::{Font as _, FontRef, ScaleFont as _, point};
+use dejavu::sans_condensed;
 use rccars_formats::csi::Image;
-use rccars_formats::font::{Font, Metrics, Size};
 
-const TEXELS_PER_UNIT: u32 = 2;
-const PAGE_SIDE: u32 = 256 * TEXELS_PER_UNIT;
-const COLUMNS: usize = 10;
-/// How many characters fit on a page.
-pub(super) const CELLS: usize = 90;
-/// In units.
-const LINE_HEIGHT: f32 = 25.0;
-/// From the top of a cell, in units.
-const BASELINE: f32 = 23.0;
+use super::typeface::Letter;
+use crate::draw::{Rect, Texture};
 
-static OUTLINES: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::try_from_slice(dejavu::sans_condensed::bold()).expect("the bundled typeface is valid")
+/// A page has this many rows and columns, for a run of code points.
+const COLUMNS: u32 = 8;
+const CELLS: usize = (COLUMNS * COLUMNS) as usize;
+/// These are in texels: the side of a cell, the pen's place in it, and the height of a capital.
+const CELL: u32 = 80;
+const PEN: [f32; 2] = [8.0, 60.0];
+const CAPITAL: f32 = 37.5;
+/// The share of the font's height that a capital takes.
+const CAPITAL_SHARE: f32 = 0.626;
+/// The width of the border, in texels, and its colour.
+const BORDER: f32 = 2.3;
+const BORDER_COLOUR: [u8; 3] = [16, 26, 48];
+/// The font has nothing of use beyond this code point.
+const END: usize = 0x1_0000;
+
+/// The upright one has some scripts that the slanted one lacks.
+static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
+    [sans_condensed::bold_oblique(), sans_condensed::bold()]
+        .map(|file| FontRef::try_from_slice(file).expect("the bundled typeface is valid"))
 });
+/// Each is rasterised when a character of it is first needed.
+static PAGES: [OnceLock<Page>; END / CELLS] = [const { OnceLock::new() }; END / CELLS];
 
-pub(super) fn has(character: char) -> bool {
-    OUTLINES.glyph_id(character).0 != 0
+struct Page {
+    texture: Arc<Texture>,
+    /// Each character's ink within its cell, if it has any, and its advance, in texels.
+    cells: Vec<(Option<Rect>, f32)>,
 }
 
-/// Those of `characters` that the typeface has, laid out as the large font is.
-pub(super) fn rasterise(characters: impl Iterator<Item = char>) -> Font {
-    let characters: Vec<char> = characters.filter(|&character| has(character)).collect();
-    let mut metrics = Metrics::retail(Size::Large);
-    metrics.letter_gap = 2.0;
-    let mut font = Font::new(metrics);
-    for page in characters.chunks(CELLS) {
-        let mut picture = Image::filled(PAGE_SIDE, PAGE_SIDE, [255, 255, 255, 0]);
-        for (index, &character) in page.iter().enumerate() {
-            draw_cell(&mut picture, &OUTLINES, character, index, metrics.cell);
-        }
-        font.add_page(picture, &String::from_iter(page));
-    }
-    font
+/// A character whose capitals are `height` units tall and stand `baseline` units below the top
+/// of the line, if the font has it.
+pub(super) fn letter(character: char, height: f32, baseline: f32) -> Option<Letter<'static>> {
+    let number = character as usize / CELLS;
+    let index = character as usize % CELLS;
+    let page = PAGES
+        .get(number)
+        .filter(|_| font_of(character).is_some())?
+        .get_or_init(|| rasterise(number));
+    let (ink, advance) = page.cells[index];
+    let scale = height / CAPITAL;
+    let picture = ink.map(|ink| {
+        let [left, top] = corner(index).map(|texel| texel as f32);
+        let [x, y, width, height] = [left + ink.x, top + ink.y, ink.width, ink.height]
+            .map(|texels| texels / (COLUMNS * CELL) as f32);
+        let area = Rect::new(
+            (ink.x - PEN[0]) * scale,
+            baseline + (ink.y - PEN[1]) * scale,
+            ink.width * scale,
+            ink.height * scale,
+        );
+        (&page.texture, Rect::new(x, y, width, height), area)
+    });
+    let advance = advance * scale;
+    let overhang = picture.map_or([0.0; 2], |(.., area)| {
+        [-area.x, area.x + area.width - advance]
+    });
+    Some(Letter {
+        picture,
+        advance,
+        overhang: overhang.map(|units| units.max(0.0) + 0.01),
+    })
 }
 
-fn draw_cell(
-    picture: &mut Image,
-    outlines: &FontRef,
-    character: char,
-    index: usize,
-    cell: [u32; 2],
-) {
-    let [width, height] = cell.map(|side| side * TEXELS_PER_UNIT);
-    let [left, top] = [
-        (index % COLUMNS) as u32 * width,
-        (index / COLUMNS) as u32 * height,
-    ];
-    let [size, baseline] = [LINE_HEIGHT, BASELINE].map(|units| units * TEXELS_PER_UNIT as f32);
-    let glyph = outlines
-        .glyph_id(character)
-        .with_scale_and_position(size, point(0.0, baseline));
-    let Some(outline) = outlines.outline_glyph(glyph) else {
-        return;
+/// The pages that have been needed so far.
+pub(super) fn pages<'a>() -> impl Iterator<Item = &'a Arc<Texture>> {
+    PAGES.iter().filter_map(|page| Some(&page.get()?.texture))
+}
+
+fn font_of(character: char) -> Option<&'static FontRef<'static>> {
+    FONTS.iter().find(|font| font.glyph_id(character).0 != 0)
+}
+
+fn corner(index: usize) -> [u32; 2] {
+    [index as u32 % COLUMNS, index as u32 / COLUMNS].map(|cell| cell * CELL)
+}
+
+fn rasterise(number: usize) -> Page {
+    let [red, green, blue] = BORDER_COLOUR;
+    let mut picture = Image::filled(COLUMNS * CELL, COLUMNS * CELL, [red, green, blue, 0]);
+
+    let cell = |index: usize| {
+        let character = char::from_u32((number * CELLS + index) as u32).unwrap_or(' ');
+        let Some(font) = font_of(character) else {
+            return (None, 0.0);
+        };
+        let font = font.as_scaled(CAPITAL / CAPITAL_SHARE);
+        let mut glyph = font.scaled_glyph(character);
+        glyph.position = point(PEN[0], PEN[1]);
+        let advance = font.h_advance(glyph.id);
+        let outline = font.outline_glyph(glyph);
+        let ink = outline.map(|outline| draw_cell(&mut picture, &outline, corner(index)));
+        (ink, advance)
     };
+    let cells = (0..CELLS).map(cell).collect();
+    Page {
+        texture: Texture::with_mips("font", picture),
+        cells,
+    }
+}
+
+/// Returns the part of the cell that the glyph and its border take.
+fn draw_cell(picture: &mut Image, outline: &ab_glyph::OutlinedGlyph, corner: [u32; 2]) -> Rect {
+    const REACH: i32 = BORDER as i32 + 1;
     let bounds = outline.px_bounds();
-    let margin = ((width as f32 - bounds.width()) / 2.0) as u32;
+    let place = |x: i32, y: i32| {
+        let [x, y] = [x + bounds.min.x as i32, y + bounds.min.y as i32].map(|at| at as u32);
+        (x < CELL && y < CELL).then(|| ((corner[1] + y) * COLUMNS * CELL + corner[0] + x) as usize)
+    };
+    let pen: Vec<_> = (-REACH..=REACH)
+        .flat_map(|dx| (-REACH..=REACH).map(move |dy| (dx, dy)))
+        .map(|(dx, dy)| (dx, dy, BORDER + 1.0 - ((dx * dx + dy * dy) as f32).sqrt()))
+        .filter(|&(.., strength)| strength > 0.0)
+        .collect();
+    let texels = picture.pixels_mut();
     outline.draw(|x, y, coverage| {
-        let (x, y) = (x + margin, y.wrapping_add_signed(bounds.min.y as i32));
-        if x < width && y < height {
-            picture.pixels_mut()[((top + y) * PAGE_SIDE + left + x) as usize][3] =
-                (coverage * 255.0) as u8;
+        let coverage = coverage.min(1.0);
+        if coverage < 0.01 {
+            return;
+        }
+        for &(dx, dy, strength) in &pen {
+            if let Some(index) = place(x as i32 + dx, y as i32 + dy) {
+                let alpha = 255.0 * (strength + coverage - 1.0).min(1.0);
+                texels[index][3] = texels[index][3].max(alpha as u8);
+            }
+        }
+        if let Some(index) = place(x as i32, y as i32) {
+            for (channel, dark) in texels[index].iter_mut().zip(BORDER_COLOUR) {
+                *channel = dark + (f32::from(255 - dark) * coverage) as u8;
+            }
         }
     });
+    let edge = |at: f32, side: i32| (at + (side * REACH) as f32).clamp(0.0, CELL as f32);
+    let [left, top] = [bounds.min.x, bounds.min.y].map(|at| edge(at, -1));
+    let [right, bottom] = [bounds.max.x, bounds.max.y].map(|at| edge(at, 1));
+    Rect::new(left, top, right - left, bottom - top)
 }

@@ -1,14 +1,16 @@
 //! What an install offers to a 2D screen: texts, fonts and pictures.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rccars_formats::csi::Image;
 use rccars_formats::font::{Font, Size};
 use rccars_formats::player::portrait;
-use rccars_formats::text::Language;
-use rccars_formats::{ErrorKind, Install, Result, Textures, Warnings};
+use rccars_formats::text::{CodePage, Language};
+use rccars_formats::{Edition, ErrorKind, Install, Result, Textures, Warnings};
+use rccars_sim::Driver;
 
+use super::catalogue::{self, Catalogue, canonical};
 use super::typeface::Typeface;
 use super::{Face, Painter, Placement};
 use crate::draw::{Canvas, Frame, Rect, Texture};
@@ -73,6 +75,10 @@ impl Picture {
 pub struct Kit {
     install: Install,
     language: Language,
+    /// The canonical name of the player's language, which the install may have no table for.
+    language_name: String,
+    is_install_translated: bool,
+    catalogue: Catalogue,
     textures: Textures,
     typefaces: [Typeface; 3],
     pub(super) disc: Arc<Texture>,
@@ -81,8 +87,46 @@ pub struct Kit {
 }
 
 impl Kit {
-    /// Loads the fonts of `language`. A built-in one stands in for any that is missing.
+    /// Loads the fonts of `language`, and the engine's words in it. A built-in font stands in for
+    /// any that is missing.
     pub fn load(install: &Install, language: Language, warnings: &mut Warnings) -> Self {
+        let name = canonical(language.name());
+        Self::with_table(install, name, language, warnings)
+    }
+
+    /// The same for any of [`Catalogue::languages`], by its English name, its own name or its code.
+    /// The install's texts and pictures follow if it has that language. Without a `wanted`
+    /// language, or for an unknown one, the install's first choice is taken.
+    pub fn in_language(install: &Install, wanted: Option<&str>, warnings: &mut Warnings) -> Self {
+        let name = wanted.map(canonical);
+        let Some(name) = name.filter(|name| Catalogue::languages(install).contains(name)) else {
+            return Self::load(install, Language::load(install, wanted, warnings), warnings);
+        };
+        let stems = Language::installed(install);
+        let stem = stems.iter().find(|stem| canonical(stem) == name);
+        // The name of the original's Russian table is not known, so a table may fit by its content.
+        let fits = || {
+            is_table_of(
+                &Language::load(install, Some(&name), &mut Warnings::new()),
+                &name,
+            )
+        };
+        let table = stem.or_else(|| fits().then_some(&name));
+        let table = Language::load(install, table.map(String::as_str), warnings);
+        Self::with_table(install, name, table, warnings)
+    }
+
+    fn with_table(
+        install: &Install,
+        name: String,
+        language: Language,
+        warnings: &mut Warnings,
+    ) -> Self {
+        let catalogue = Catalogue::load(install, &name, warnings);
+        let alphabet: BTreeSet<char> = catalogue
+            .characters()
+            .filter(|letter| !letter.is_ascii())
+            .collect();
         let textures = Textures::new(install, language.folder().unwrap_or_default());
         let fonts = [
             (Face::Small, Font::load(install, &language, Size::Small)),
@@ -96,24 +140,69 @@ impl Kit {
         ];
         Self {
             install: install.clone(),
+            is_install_translated: is_table_of(&language, &name),
             language,
+            language_name: name,
+            catalogue,
             textures,
             typefaces: fonts.map(|(face, font)| {
-                Typeface::new(face, warnings.or_warn(font, "using a built-in font"))
+                Typeface::new(
+                    face,
+                    warnings.or_warn(font, "using a built-in font"),
+                    &alphabet,
+                )
             }),
             disc: disc(),
             pictures: Mutex::default(),
         }
     }
 
-    /// The language that it was loaded for.
+    /// The install's text table that is in use.
     pub fn language(&self) -> &Language {
         &self.language
     }
 
-    /// The install's text with this id, else `fallback`.
+    /// The player's language, as [`Catalogue::languages`] names it.
+    pub fn language_name(&self) -> &str {
+        &self.language_name
+    }
+
+    /// What the player's language calls itself.
+    pub fn language_title(&self) -> String {
+        self.catalogue.title(&self.language_name)
+    }
+
+    /// Whether the install's texts and its pictures with words are in the player's language.
+    pub fn is_install_translated(&self) -> bool {
+        self.is_install_translated
+    }
+
+    /// The engine's own words; see [`tr!`](crate::tr).
+    pub fn catalogue(&self) -> &Catalogue {
+        &self.catalogue
+    }
+
+    /// The install's text with this id, else the translation of `fallback`. If the install lacks
+    /// the player's language, a translation goes before its text.
     pub fn text<'a>(&'a self, id: u32, fallback: &'a str) -> &'a str {
-        self.language.text(id).unwrap_or(fallback)
+        let own = self.language.text(id);
+        if self.is_install_translated {
+            return own.unwrap_or_else(|| self.catalogue.get(fallback));
+        }
+        // A generated table holds our own English words, so the catalogue has them.
+        let ours = own.filter(|_| self.install.edition() == Edition::Generated);
+        let mut keys = ours.into_iter().chain([fallback]);
+        keys.find_map(|key| self.catalogue.find(key))
+            .or(own)
+            .unwrap_or_else(|| catalogue::english(fallback))
+    }
+
+    /// What a driver is called. A name that a player has chosen stays as it is.
+    pub fn driver_name<'a>(&'a self, driver: &'a Driver) -> &'a str {
+        let translated = driver.name_text_id.map(|id| self.text(id, ""));
+        translated
+            .filter(|name| !name.is_empty())
+            .unwrap_or(&driver.name)
     }
 
     /// The texture called `name`, if the install has a readable one. It is loaded once.
@@ -182,6 +271,15 @@ impl Kit {
         pictures().insert(name.to_owned(), picture.clone());
         picture
     }
+}
+
+/// Whether `table` is in the language with this canonical name.
+fn is_table_of(table: &Language, language: &str) -> bool {
+    let stem = canonical(table.name());
+    let is_misnamed = stem == catalogue::ENGLISH || !catalogue::is_known(&stem);
+    let page = table.code_page();
+    stem == language
+        || (is_misnamed && page != CodePage::Western && page == CodePage::of_language(language))
 }
 
 fn disc() -> Arc<Texture> {

@@ -4,11 +4,13 @@
 //! window's height and pins them to its edges or its middle.
 
 mod builtin_font;
+mod catalogue;
 mod kit;
 mod painter;
 mod screen;
 mod typeface;
 
+pub use catalogue::{Catalogue, Phrase};
 pub use kit::{Kit, Picture};
 pub use painter::{Painter, Style};
 pub use screen::{Align, Placement, Screen};

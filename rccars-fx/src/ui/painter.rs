@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 use std::sync::Arc;
 
 use super::typeface::Letter;
-use super::{Align, Face, Kit, Picture, Placement};
+use super::{Align, Catalogue, Face, Kit, Picture, Placement};
 use crate::draw::{Blend, Canvas, Quad, Rect, Rgba, Texture, WHITE};
 
 /// How a line of text looks.
@@ -73,6 +73,11 @@ impl<'a> Painter<'a> {
     /// The texts and pictures that it draws with.
     pub fn kit(&self) -> &'a Kit {
         self.kit
+    }
+
+    /// The engine's own words; see [`tr!`](crate::tr).
+    pub fn catalogue(&self) -> &'a Catalogue {
+        self.kit.catalogue()
     }
 
     /// The whole screen, in units.
@@ -157,9 +162,9 @@ impl<'a> Painter<'a> {
         let mut pen = x - style.align.share() * self.measure(&text, style);
         let mut draw = |letter: Letter| {
             if let Some((texture, part, area)) = letter.picture {
-                let [top, width, height] =
-                    [area.y, area.width, area.height].map(|units| units * style.scale);
-                let quad = Quad::new(Rect::new(pen, y + top, width, height));
+                let [left, top, width, height] =
+                    [area.x, area.y, area.width, area.height].map(|units| units * style.scale);
+                let quad = Quad::new(Rect::new(pen + left, y + top, width, height));
                 self.quad(Some(texture), quad.showing(part).tinted(style.colour));
             }
             pen += letter.advance * style.scale;
@@ -169,10 +174,11 @@ impl<'a> Painter<'a> {
 
     /// A line of text halfway down `area`, made smaller if it would not fit across.
     pub fn label(&mut self, text: impl Display, area: Rect, style: Style) {
-        let fit = (area.width / self.measure(&text, style)).min(1.0);
+        let [before, after] = self.overhang(&text, style);
+        let fit = (area.width / (before + self.measure(&text, style) + after)).min(1.0);
         let style = style.scaled(style.scale * fit);
         let at = [
-            area.x + style.align.share() * area.width,
+            area.x + fit * before + style.align.share() * (area.width - fit * (before + after)),
             area.y + (area.height - style.height()) / 2.0,
         ];
         self.text(text, at, style);
@@ -208,6 +214,20 @@ impl<'a> Painter<'a> {
             .take_while(|rest| !rest.is_empty())
             .take((area.height / pitch) as usize);
         lines.count() as f32 * pitch
+    }
+
+    /// How far the slant and the border of a line's letters reach past its two ends, in units.
+    fn overhang(&self, text: impl Display, style: Style) -> [f32; 2] {
+        let typeface = self.kit.typeface(style.face);
+        let mut before = None;
+        let mut after = 0.0;
+        each_character(text, |character| {
+            typeface.spell(character, |letter| {
+                before.get_or_insert(letter.overhang[0]);
+                after = letter.overhang[1];
+            })
+        });
+        [before.unwrap_or(0.0), after].map(|units| units * style.scale)
     }
 
     /// As many words as fit in `width`, but at least one, and the rest.
@@ -277,7 +297,8 @@ mod tests {
             )
         });
         assert_eq!(quads.len(), 4);
-        assert!((395.0..=400.0).contains(&quads[3].corners[1][0]));
+        // The slant and the border of the last letter reach past its advance.
+        assert!((398.0..=403.0).contains(&quads[3].corners[1][0]));
     }
 
     #[test]

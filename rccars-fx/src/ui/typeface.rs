@@ -1,7 +1,7 @@
 //! Fonts as textures, with the built-in one behind each.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rccars_formats::font::{Font, Glyph};
 
@@ -35,13 +35,13 @@ impl Face {
         if self == Self::Large { 5.0 } else { 0.0 }
     }
 
-    /// The size of the built-in font when it stands in for this one, and where its cells start
-    /// below the top of the line.
-    fn stand_in(self) -> (f32, f32) {
+    /// The height of a capital of the built-in font when it stands in for this one, and its
+    /// baseline below the top of the line, in units.
+    fn stand_in(self) -> [f32; 2] {
         match self {
-            Self::Small => (0.75, 2.5),
-            Self::Large => (1.0, -5.0),
-            Self::Digits => (1.5, -3.0),
+            Self::Small => [11.6, 20.0],
+            Self::Large => [15.0, 17.5],
+            Self::Digits => [24.0, 30.0],
         }
     }
 }
@@ -51,27 +51,6 @@ struct Atlas {
     /// Each character's picture, if it is not a space, and its advance.
     characters: BTreeMap<char, (Option<Glyph>, f32)>,
     pages: Vec<Arc<Texture>>,
-}
-
-/// The built-in font has nothing of use beyond this code point.
-const BUILTIN_END: usize = 0x1_0000;
-const BLOCKS: usize = BUILTIN_END.div_ceil(builtin_font::CELLS);
-
-/// The built-in font in blocks of one page, each rasterised when a character of it is first needed.
-static BUILTIN: [OnceLock<Atlas>; BLOCKS] = [const { OnceLock::new() }; BLOCKS];
-
-/// The block that has `character`, if the built-in font has it.
-fn builtin_block(character: char) -> Option<&'static Atlas> {
-    let index = character as usize / builtin_font::CELLS;
-    let block = BUILTIN
-        .get(index)
-        .filter(|_| builtin_font::has(character))?;
-    Some(block.get_or_init(|| {
-        let codes = (index * builtin_font::CELLS..).take(builtin_font::CELLS);
-        Atlas::new(builtin_font::rasterise(
-            codes.filter_map(|code| char::from_u32(code as u32)),
-        ))
-    }))
 }
 
 impl Atlas {
@@ -89,7 +68,7 @@ impl Atlas {
         Self { characters, pages }
     }
 
-    fn letter(&self, character: char, scale: f32, top: f32) -> Option<Letter<'_>> {
+    fn letter(&self, character: char, top: f32) -> Option<Letter<'_>> {
         let picture = |glyph: &Glyph| {
             let texture = &self.pages[glyph.page];
             let [width, height] = texture.size().map(|side| side as f32);
@@ -103,13 +82,14 @@ impl Atlas {
             (
                 texture,
                 part,
-                Rect::new(0.0, top, glyph.size[0] * scale, glyph.size[1] * scale),
+                Rect::new(0.0, top, glyph.size[0], glyph.size[1]),
             )
         };
         let (glyph, advance) = self.characters.get(&character)?;
         Some(Letter {
             picture: glyph.as_ref().map(picture),
-            advance: advance * scale,
+            advance: *advance,
+            overhang: [0.0; 2],
         })
     }
 }
@@ -119,6 +99,8 @@ pub(super) struct Letter<'a> {
     /// The texture, the part of it, and where that goes.
     pub(super) picture: Option<(&'a Arc<Texture>, Rect, Rect)>,
     pub(super) advance: f32,
+    /// The room to leave before it at the start of a box, and after it at the end.
+    pub(super) overhang: [f32; 2],
 }
 
 #[derive(Debug)]
@@ -128,23 +110,28 @@ pub(super) struct Typeface {
 }
 
 impl Typeface {
-    pub(super) fn new(face: Face, installed: Option<Font>) -> Self {
-        Self {
+    /// A font that lacks a letter of the language's `alphabet` is left out altogether, so that no
+    /// word is set in two typefaces.
+    pub(super) fn new(face: Face, installed: Option<Font>, alphabet: &BTreeSet<char>) -> Self {
+        let has_all = |font: &Font| {
+            let mut letters = alphabet.iter().filter(|letter| letter.is_alphabetic());
+            face == Face::Digits || letters.all(|&letter| font.glyph(letter).is_some())
+        };
+        let typeface = Self {
             face,
-            installed: installed.map(Atlas::new),
+            installed: installed.filter(has_all).map(Atlas::new),
+        };
+        // Rasterising them now keeps that work out of a race's frames.
+        for character in (' '..='~').chain(alphabet.iter().copied()) {
+            typeface.letter(character);
         }
+        typeface
     }
 
-    /// The pages of its own, of ASCII, and of whatever else the built-in font has shown so far.
+    /// Its own pages, and those of the built-in font that have been needed so far.
     pub(super) fn pages(&self) -> impl Iterator<Item = &Arc<Texture>> {
-        let ascii = ['A', 'a'].into_iter().filter_map(builtin_block);
-        let builtin = ascii.chain(BUILTIN.iter().filter_map(OnceLock::get));
-        // The closure shortens the lifetime to that of `self`.
-        let atlases = self
-            .installed
-            .iter()
-            .chain(builtin.map(|atlas| -> &Atlas { atlas }));
-        atlases.flat_map(|atlas| &atlas.pages)
+        let own = self.installed.iter().flat_map(|atlas| &atlas.pages);
+        own.chain(builtin_font::pages())
     }
 
     /// Gives `visit` the character's letter. One that no font has is spelt by its code, as in
@@ -164,14 +151,10 @@ impl Typeface {
         let own = self
             .installed
             .as_ref()
-            .and_then(|atlas| atlas.letter(character, 1.0, -self.face.overhang()));
+            .and_then(|atlas| atlas.letter(character, -self.face.overhang()));
         own.or_else(|| {
-            let (scale, top) = self.face.stand_in();
-            let block = builtin_block(character)?;
-            // A character without ink is some kind of space.
-            block
-                .letter(character, scale, top)
-                .or_else(|| block.letter(' ', scale, top))
+            let [height, baseline] = self.face.stand_in();
+            builtin_font::letter(character, height, baseline)
         })
     }
 }
@@ -182,7 +165,7 @@ mod tests {
 
     #[test]
     fn each_letter_of_many_scripts_has_a_picture_of_its_own() {
-        let typeface = Typeface::new(Face::Large, None);
+        let typeface = Typeface::new(Face::Large, None, &BTreeSet::new());
         let mut seen = Vec::new();
         for character in "?AŁșệЯҐәαβΩάաბש€№".chars() {
             let (page, part, _) = typeface.letter(character).unwrap().picture.unwrap();
@@ -194,7 +177,7 @@ mod tests {
 
     #[test]
     fn a_character_that_no_font_has_is_spelt_by_its_code() {
-        let typeface = Typeface::new(Face::Large, None);
+        let typeface = Typeface::new(Face::Large, None, &BTreeSet::new());
         let parts = |text: &str| {
             let mut parts = Vec::new();
             for character in text.chars() {
