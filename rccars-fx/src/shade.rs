@@ -3,11 +3,22 @@
 use rccars_formats::curve::Curve;
 use rccars_sim::TICK;
 
+use crate::draw::Light;
 use crate::loader::Loader;
-use crate::math::toward;
+use crate::math::{mix, ramp, toward};
 
 /// The original's curve from a lightmap's grey to a brightness, both out of 255.
 const USUAL_CURVE: [[f32; 2]; 2] = [[112.6, 158.9], [200.9, 260.0]];
+
+/// The brightness at which a thing is wholly in a baked shadow, and wholly in the sun.
+const SHADED: f32 = 0.72;
+const SUNLIT: f32 = 0.95;
+
+/// The enhanced style's light on a thing of this brightness. A baked shadow takes its sun away.
+pub(crate) fn enhanced_light(brightness: f32) -> Light {
+    let sun = ramp(SHADED, SUNLIT, brightness);
+    Light::new(mix(brightness.min(SHADED), 0.66, sun), 0.52 * sun)
+}
 
 /// How a brightness follows the lightmap.
 #[derive(Debug, Clone)]

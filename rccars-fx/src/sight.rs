@@ -4,12 +4,19 @@ use arrayvec::ArrayVec;
 use rccars_physics::Vec3;
 use rccars_sim::{MAX_SEATS, TICK};
 
-use crate::draw::{Camera, Frustum, Quality, View};
+use crate::draw::{Camera, Frustum, Quality, Style, View};
 use crate::math::flat;
 
 /// The cameras at the end of a tick. Effects run only where someone may see them.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Viewers(ArrayVec<(Vec3, Frustum), MAX_SEATS>);
+pub(crate) struct Viewers(ArrayVec<Viewer, MAX_SEATS>);
+
+#[derive(Debug, Clone, Copy)]
+struct Viewer {
+    eye: Vec3,
+    frustum: Frustum,
+    zoom: f32,
+}
 
 impl Viewers {
     /// From each camera with the width over height of its viewport.
@@ -17,25 +24,30 @@ impl Viewers {
         let cameras = cameras.into_iter().take(MAX_SEATS);
         Self(
             cameras
-                .map(|(camera, aspect)| (camera.eye.coords, camera.frustum(aspect)))
+                .map(|(camera, aspect)| Viewer {
+                    eye: camera.eye.coords,
+                    frustum: camera.frustum(aspect),
+                    zoom: camera.zoom(),
+                })
                 .collect(),
         )
     }
 
-    /// From the nearest eye, in metres.
+    /// How far from the nearest eye it looks, in metres. A long lens brings it nearer.
     pub(crate) fn distance(&self, point: Vec3) -> f32 {
         self.0
             .iter()
-            .map(|(eye, _)| (eye - point).norm())
+            .map(|viewer| (viewer.eye - point).norm() / viewer.zoom)
             .fold(f32::INFINITY, f32::min)
     }
 
     /// An eye that has the sphere on its screen and is within `range` metres of it on the level.
     pub(crate) fn watching(&self, centre: Vec3, radius: f32, range: f32) -> Option<Vec3> {
-        let watches = |(eye, frustum): &&(Vec3, Frustum)| {
-            flat(eye - centre).norm() <= range && frustum.sees_sphere(&centre.into(), radius)
+        let watches = |viewer: &&Viewer| {
+            flat(viewer.eye - centre).norm() <= range
+                && viewer.frustum.sees_sphere(&centre.into(), radius)
         };
-        self.0.iter().find(watches).map(|&(eye, _)| eye)
+        self.0.iter().find(watches).map(|viewer| viewer.eye)
     }
 }
 
@@ -49,6 +61,12 @@ pub(crate) struct Sight {
     /// Of the water and the scenery, in seconds.
     pub(crate) time: f32,
     pub(crate) quality: Quality,
+    pub(crate) style: Style,
+    /// The car that the view's seat follows.
+    pub(crate) own_car: Option<usize>,
+    /// A car that is left out, as the camera is inside it.
+    pub(crate) hidden_car: Option<usize>,
+    pub(crate) zoom: f32,
 }
 
 impl Sight {
@@ -59,6 +77,10 @@ impl Sight {
             blend,
             time,
             quality,
+            style: Style::Original,
+            own_car: None,
+            hidden_car: None,
+            zoom: view.camera.zoom(),
         }
     }
 
@@ -71,8 +93,8 @@ impl Sight {
         self.frustum.sees_sphere(&centre.into(), radius)
     }
 
-    /// From the eye, in metres.
+    /// How far from the eye it looks, in metres. A long lens brings it nearer.
     pub(crate) fn distance(&self, point: Vec3) -> f32 {
-        (point - self.eye).norm()
+        (point - self.eye).norm() / self.zoom
     }
 }

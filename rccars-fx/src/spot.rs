@@ -5,7 +5,7 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 use rccars_physics::{Track, Vec3};
 
-use crate::draw::{Batch, Blend, FogMode, Layer, Level, Material, Pass, Vertex, View};
+use crate::draw::{Batch, Blend, FogMode, Layer, Level, Material, Pass, Style, Vertex, View};
 use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::{byte, mix, unit_or};
@@ -21,6 +21,9 @@ const CORNER_REACH: f32 = 1.57;
 const LIFT: f32 = 0.01;
 /// A face whose normal points up by more than this is a floor.
 const FLOOR: f32 = 0.5;
+
+/// Beside the sun's shadows, a blob only stands for the sky's light that a car keeps off the ground.
+const ENHANCED_BLOB: f32 = 0.5;
 
 /// A triangle cut by the four sides of a square.
 type Outline = ArrayVec<(Vec3, [f32; 2]), 8>;
@@ -160,6 +163,9 @@ impl<'a> Spots<'a> {
         spots: impl IntoIterator<Item = Spot>,
     ) {
         let mut batch = view.batch(Pass::Spots, material);
+        if self.sight.style == Style::Enhanced && material.blend == Blend::Darken {
+            batch.draw().tint = [ENHANCED_BLOB, ENHANCED_BLOB, ENHANCED_BLOB, 1.0];
+        }
         for spot in spots
             .into_iter()
             .filter(|spot| self.sight.sees(spot.centre, spot.radius))

@@ -18,6 +18,9 @@ const RAY_REACH: f32 = 0.98;
 /// How far in front of the eye the original's lens is, in metres.
 const LENS_DISTANCE: f32 = 0.1;
 
+/// The sine of the lowest sun that casts shadows. Those of a lower one would be too long to draw.
+const LOWEST_SUN: f32 = 0.25;
+
 /// A square on the screen.
 #[derive(Debug, Clone)]
 struct Shape {
@@ -106,6 +109,13 @@ impl Sun {
             .map(|shape| &shape.texture)
     }
 
+    /// The way to it from `centre`, of unit length and well above the horizon.
+    pub(crate) fn direction(&self, centre: Vec3) -> Vec3 {
+        let mut way = unit_or(self.position - centre, Vec3::y());
+        way.y = way.y.max(LOWEST_SUN);
+        way.normalize()
+    }
+
     /// The end of the line from `eye` that must be free for the sun to dazzle.
     pub(crate) fn ray_end(&self, eye: Vec3) -> Vec3 {
         eye.lerp(&self.position, RAY_REACH)
@@ -158,6 +168,7 @@ impl Sun {
             half_pixels: [side(disc, view.viewport) / 2.0; 2],
             depth_pull: view.camera.depth(&self.position.into()) * DISC_PULL,
             colour: disc.colour,
+            glow: 0.5,
             ..Sprite::new(self.position, [0.0; 2])
         };
         view.draw_sprites(Pass::Sun, [&disc.texture; 2], FogMode::Off, [sprite]);

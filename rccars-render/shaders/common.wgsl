@@ -4,14 +4,43 @@
 struct View {
     // World to camera space (x right, y up, z forward), by rows.
     to_camera: mat3x4<f32>,
-    // The scales of x and y, then the scale and offset that turn z into reversed depth.
+    // The scales of x and y, then the scale and offset that turn z into w.
     projection: vec4<f32>,
+    // Turns a point into reversed depth times w.
+    to_depth: vec4<f32>,
     fog_colour: vec3<f32>,
     fog_density: f32,
     light_direction: vec3<f32>,
     near: f32,
     // Half the viewport, in pixels of the frame.
     half_size: vec2<f32>,
+    // The rest is for the enhanced style.
+    time: f32,
+    mirror_level: f32,
+    // The view's left, top, right and bottom in any target, from 0 to 1.
+    area: vec4<f32>,
+    eye: vec3<f32>,
+    // Bits that say which of the frame's inputs there are.
+    inputs: u32,
+    shadows: Shadows,
+}
+
+// Mirrors `ShadowUniform`.
+struct Shadows {
+    // Camera space to the sun's, by rows.
+    to_sun: mat3x4<f32>,
+    // Each one's centre in the sun's x and y, 1 over its half side, and its number.
+    cascades: array<vec4<f32>, 4>,
+    // Where the view's four cascades begin in the atlas, and the side of one, from 0 to 1.
+    origin: vec2<f32>,
+    side: f32,
+    // Along that side.
+    texels: f32,
+    depth_scale: f32,
+    range: f32,
+    taps: u32,
+    shade_share: f32,
+    sunlit: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -43,7 +72,22 @@ fn camera_direction(world: vec3<f32>) -> vec3<f32> {
 }
 
 fn project(seen: vec3<f32>) -> vec4<f32> {
-    return vec4(seen.xy * view.projection.xy, seen.z * view.projection.z + view.projection.w, seen.z);
+    let w = seen.z * view.projection.z + view.projection.w;
+    return vec4(seen.xy * view.projection.xy, dot(vec4(seen, 1.0), view.to_depth), w);
+}
+
+fn luminance(colour: vec3<f32>) -> f32 {
+    return dot(colour, vec3(0.3, 0.55, 0.15));
+}
+
+// Noise from 0 to 1 in which neighbouring pixels differ as much as they can.
+fn pixel_noise(pixel: vec2<f32>) -> f32 {
+    return fract(52.9829189 * fract(dot(floor(pixel), vec2(0.06711056, 0.00583715))));
+}
+
+// Turns by the golden angle, which spreads any number of taps evenly round a disc.
+fn next_spoke(spoke: vec2<f32>) -> vec2<f32> {
+    return mat2x2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * spoke;
 }
 
 fn unit(v: vec3<f32>) -> vec3<f32> {
@@ -66,7 +110,12 @@ fn fade_of(mode: u32) -> vec4<f32> {
 }
 
 fn fogged(colour: vec3<f32>, fade: vec4<f32>, depth: f32) -> vec3<f32> {
-    return mix(fade.rgb, saturate(colour), exp(-fade.a * max(depth, 0.0)));
+    return mix(fade.rgb, saturate(colour), clarity(fade, depth));
+}
+
+// The share of its colour that a surface keeps.
+fn clarity(fade: vec4<f32>, depth: f32) -> f32 {
+    return exp(-fade.a * max(depth, 0.0));
 }
 
 // Where the view ray, mirrored at a point, meets a cube with one picture on every face. Both

@@ -1,5 +1,6 @@
 // The sea. Each instance is a flat patch, covered by a triangular grid that the waves lift.
 // Texture 0 is the water and texture 1 what it reflects.
+//include inputs water
 
 // Mirrors `SeaConstants`; `draw::Sea` explains the fields.
 struct Sea {
@@ -38,6 +39,8 @@ struct Fragment {
     @builtin(position) @invariant clip: vec4<f32>,
     @location(0) @interpolate(perspective, centroid) world_and_shore: vec4<f32>,
     @location(1) uv: vec2<f32>,
+    // Always 1, but on Mesa's software driver, whose centroids are off by this factor.
+    @location(2) @interpolate(perspective, centroid) one: f32,
 }
 
 const LEAST_OPACITY = 35.0 / 255.0;
@@ -89,6 +92,7 @@ fn vertex_main(tile: Patch, @builtin(vertex_index) vertex: u32) -> Fragment {
     var out: Fragment;
     out.clip = project(camera_point(at.xyz));
     out.world_and_shore = at;
+    out.one = 1.0;
     out.uv = mat3x2(tile.uv0, tile.uv1, tile.uv2) * shares;
     return out;
 }
@@ -101,18 +105,30 @@ fn opacity(world: vec3<f32>, shore: f32) -> f32 {
     return mix(mix(LEAST_OPACITY, 1.0, across_rim), 1.0, saturate(closed));
 }
 
+// The fogged colour of the water itself, where the waves are `height` high.
+fn body_colour(uv: vec2<f32>, height: f32, depth: f32) -> vec3<f32> {
+    let trough = -(0.5 * sea.swell_amplitude + sea.ring_amplitude);
+    let crest = sea.swell_amplitude + sea.ring_amplitude;
+    let grey = mix(sea.greys.x, sea.greys.y, saturate((height - trough) / max(crest - trough, 1e-6)));
+    return fogged(textureSample(texture0, sampler0, uv).rgb * grey, fade_of(0u), depth);
+}
+
 @fragment
 fn fragment_main(in: Fragment) -> @location(0) vec4<f32> {
     let world = in.world_and_shore.xyz;
     let seen = camera_point(world);
     let wave = waves(world.xz) * openness(in.world_and_shore.w);
-
-    let trough = -(0.5 * sea.swell_amplitude + sea.ring_amplitude);
-    let crest = sea.swell_amplitude + sea.ring_amplitude;
-    let grey = mix(sea.greys.x, sea.greys.y, saturate((wave.x - trough) / max(crest - trough, 1e-6)));
-    let water = fogged(textureSample(texture0, sampler0, in.uv).rgb * grey, fade_of(0u), seen.z);
-
     let normal = camera_direction(vec3(-wave.y, 1.0, -wave.z));
     let mirrored = textureSampleLevel(texture1, sampler1, reflection_uv(seen, normal), 0.0).rgb;
-    return vec4(saturate(water + mirrored * sea.reflection), opacity(world, in.world_and_shore.w));
+    let colour = body_colour(in.uv, wave.x, seen.z) + mirrored * sea.reflection;
+    return vec4(saturate(colour), opacity(world, in.world_and_shore.w));
+}
+
+@fragment
+fn fragment_enhanced(in: Fragment) -> @location(0) vec4<f32> {
+    let place = in.world_and_shore / in.one;
+    let seen = camera_point(place.xyz);
+    let wave = waves(place.xz) * openness(place.w);
+    let body = vec4(body_colour(in.uv, wave.x, seen.z), opacity(place.xyz, place.w));
+    return water(in.clip.xy, seen, body, unit(vec3(-wave.y, 1.0, -wave.z)), 1.0);
 }

@@ -1,4 +1,5 @@
 // Screen-aligned rectangles, one instance each. Textures 0 and 1 are the two they choose between.
+//include inputs
 
 struct Draw {
     fog: u32,
@@ -13,6 +14,7 @@ struct Sprite {
     @location(3) depth_pull: f32,
     @location(4) colour: vec4<f32>,
     @location(5) texture: u32,
+    @location(6) glow: f32,
 }
 
 struct Fragment {
@@ -21,6 +23,9 @@ struct Fragment {
     @location(1) @interpolate(flat) colour: vec4<f32>,
     @location(2) @interpolate(flat) depth: f32,
     @location(3) @interpolate(flat) texture: u32,
+    @location(4) @interpolate(flat) glow: f32,
+    // How thick it counts as, in metres.
+    @location(5) @interpolate(flat) radius: f32,
 }
 
 @vertex
@@ -46,13 +51,30 @@ fn vertex_main(sprite: Sprite, @builtin(vertex_index) vertex: u32) -> Fragment {
     out.colour = sprite.colour;
     out.depth = centre.z;
     out.texture = sprite.texture;
+    out.glow = sprite.glow;
+    out.radius = min(sprite.half_size.x, sprite.half_size.y);
     return out;
 }
 
-@fragment
-fn fragment_main(in: Fragment) -> @location(0) vec4<f32> {
+fn shade(in: Fragment) -> vec4<f32> {
     let first = textureSample(texture0, sampler0, in.uv);
     let second = textureSample(texture1, sampler1, in.uv);
     let colour = select(first, second, in.texture != 0u) * in.colour;
     return vec4(fogged(colour.rgb, fade_of(draw.fog), in.depth), colour.a);
+}
+
+@fragment
+fn fragment_main(in: Fragment) -> @location(0) vec4<f32> {
+    return shade(in);
+}
+
+// Premultiplied. With the feature `SCREEN` it counts as a ball, of which what is behind it hides a share.
+@fragment
+fn fragment_enhanced(in: Fragment) -> @location(0) vec4<f32> {
+    let colour = shade(in);
+    var alpha = colour.a;
+    if SCREEN && in.radius > 0.0 {
+        alpha *= smoothstep(-1.0, 1.0, (depth_behind(in.clip.xy) - in.depth) / in.radius);
+    }
+    return vec4(colour.rgb * (1.0 + in.glow), 1.0 - in.glow) * alpha;
 }

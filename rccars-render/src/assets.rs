@@ -152,6 +152,11 @@ impl Assets {
             .raw())
     }
 
+    /// One white texel, which lasts as long as the renderer.
+    pub(crate) fn blank(&mut self) -> Result<vk::ImageView> {
+        self.texture(&Arc::clone(&self.white))
+    }
+
     fn texture(&mut self, texture: &Arc<Texture>) -> Result<vk::ImageView> {
         match self.textures.get(&identity(texture)) {
             Some(resident) => Ok(resident.copy.view()),

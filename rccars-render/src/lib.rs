@@ -18,11 +18,13 @@
 
 mod assets;
 mod error;
+mod geometry;
 mod options;
 mod pacer;
 mod passes;
 mod picture;
 mod pipelines;
+mod plan;
 mod profiler;
 mod renderer;
 mod selection;

@@ -9,7 +9,7 @@ use rccars_fx::draw::Blend;
 
 use crate::error::Result;
 use crate::shaders::Shader;
-use crate::vulkan::{Bindings, Device, Owned, PipelineState, Target};
+use crate::vulkan::{Bindings, Device, Owned, PipelineState, Target, TargetFormat};
 
 /// What tells pipelines for one target format apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,19 +39,19 @@ impl PipelineKey {
                 Blend::Opaque => None,
                 Blend::Add => Some([Factor::SRC_ALPHA, Factor::ONE]),
                 Blend::Double => Some([Factor::DST_COLOR, Factor::SRC_COLOR]),
+                Blend::Premultiplied => Some([Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]),
                 Blend::Darken => Some([Factor::ZERO, Factor::ONE_MINUS_SRC_COLOR]),
                 _ => Some([Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA]),
             },
-            depth_test: self.shader != Shader::Canvas,
+            depth_test: !matches!(self.shader, Shader::Canvas | Shader::Screen(..)),
             decal: self.decal,
         }
     }
 }
 
-/// For targets of one format.
 pub(crate) struct Pipelines {
     device: Arc<Device>,
-    built: HashMap<PipelineKey, Owned<vk::Pipeline>>,
+    built: HashMap<(PipelineKey, TargetFormat), Owned<vk::Pipeline>>,
 }
 
 impl Pipelines {
@@ -68,10 +68,10 @@ impl Pipelines {
         bindings: &Bindings,
         target: &Target,
     ) -> Result<vk::Pipeline> {
-        Ok(match self.built.entry(key) {
+        Ok(match self.built.entry((key, target.format())) {
             Entry::Occupied(entry) => entry.get().raw(),
             Entry::Vacant(entry) => {
-                log::debug!("building {key:?} {:?}", key.shader.feature_names());
+                log::debug!("building {key:?}");
                 entry
                     .insert(key.state().build(&self.device, bindings, target)?)
                     .raw()
@@ -83,7 +83,7 @@ impl Pipelines {
         self.built.len()
     }
 
-    /// For when the target format changes. No frame may be in flight.
+    /// For when the picture's format changes. No frame may be in flight.
     pub(crate) fn clear(&mut self) {
         self.built.clear();
     }

@@ -6,19 +6,19 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
-use rccars_fx::draw::Frame;
+use rccars_fx::draw::{Effects, Frame, Preset};
 
 use crate::assets::Assets;
 use crate::error::{Error, Result};
 use crate::pacer::Pacer;
-use crate::passes::{Plan, Planner, Recorder};
 use crate::pipelines::Pipelines;
+use crate::plan::{Plan, Planner, Recorder};
 use crate::profiler::Profiler;
 use crate::selection;
 use crate::targets::{TargetShape, Targets};
 use crate::vulkan::{
-    Adapter, BeforePresent, Bindings, Buffer, Device, Display, FrameSlot, Instance, Surface,
-    TargetFormat, Window,
+    Adapter, BeforePresent, Bindings, Buffer, Device, Display, FrameSlot, Instance, Pixels,
+    Surface, TargetFormat, Window,
 };
 use crate::{FrameStats, MemoryUse, Options, Picture, Section, SectionCost, Setup, ValidationLog};
 
@@ -192,6 +192,18 @@ impl Renderer {
         )
     }
 
+    /// The effects of the enhanced style that suit the GPU.
+    pub fn recommended_preset(&self) -> Preset {
+        let adapter = &self.device.adapter;
+        if adapter.is_software {
+            Preset::Low
+        } else if adapter.is_discrete {
+            Preset::High
+        } else {
+            Preset::Medium
+        }
+    }
+
     /// Puts the nearest options that work into effect.
     pub fn set_options(&mut self, options: Options) -> Result<()> {
         let adapter = &self.device.adapter;
@@ -257,7 +269,7 @@ impl Renderer {
         slot.submit(None)?;
         self.slots.iter_mut().try_for_each(FrameSlot::wait)?;
 
-        let blue_first = picture.format().blue_first;
+        let blue_first = picture.format().pixels == Pixels::Bgra;
         let rgb = |&[a, b, c, _]: &[u8; 4]| if blue_first { [c, b, a] } else { [a, b, c] };
         Ok(Picture::new(
             picture.size(),
@@ -276,7 +288,7 @@ impl Renderer {
     }
 
     fn run(&mut self, frame: &Frame, mut profiler: Option<&mut Profiler>) -> Result<FrameStats> {
-        if frame.size().contains(&0) || !self.fit_targets()? {
+        if frame.size().contains(&0) || !self.fit_targets(frame.effects)? {
             return Ok(FrameStats::default());
         }
         let targets = self.targets.as_mut().expect("they were just fitted");
@@ -297,11 +309,12 @@ impl Renderer {
             pipelines: &mut self.pipelines,
             bindings: &mut self.bindings,
             targets,
+            target: targets.world(),
             profiler: profiler.as_deref_mut(),
-            frame_size: frame.size(),
+            frame,
             sea_spacing: self.options.sea_spacing,
         };
-        planner.plan(frame)?;
+        planner.plan()?;
         let new_resources = self.assets.count() + self.pipelines.count() - resources_before;
         self.assets.finish_uploads()?;
         if begins_race {
@@ -337,8 +350,8 @@ impl Renderer {
         Ok(stats)
     }
 
-    /// Makes the targets match the window and the options. False while there is nothing to draw to.
-    fn fit_targets(&mut self) -> Result<bool> {
+    /// Makes the targets match the window, the options and the effects. False while there is nothing to draw to.
+    fn fit_targets(&mut self, effects: Option<Effects>) -> Result<bool> {
         let output = match &mut self.display {
             _ if self.size.contains(&0) => None,
             Some(display) => display.refresh(
@@ -352,13 +365,19 @@ impl Renderer {
             return Ok(false);
         };
         let format = TargetFormat {
-            blue_first,
+            pixels: if blue_first {
+                Pixels::Bgra
+            } else {
+                Pixels::Rgba
+            },
+            has_depth: true,
             samples: self.options.msaa,
         };
         let shape = TargetShape {
             size,
             format,
             render_scale: self.options.render_scale,
+            effects,
         };
         let present = self.targets.as_ref().map(|targets| targets.shape);
         if present != Some(shape) {
@@ -368,7 +387,12 @@ impl Renderer {
             }
             // First, so that the old and the new need not fit in memory together.
             self.targets = None;
-            self.targets = Some(Targets::new(&self.device, &mut self.bindings, shape)?);
+            self.targets = Some(Targets::new(
+                &self.device,
+                &mut self.bindings,
+                &mut self.assets,
+                shape,
+            )?);
         }
         Ok(true)
     }

@@ -28,8 +28,22 @@ pub struct FrameStats {
 pub enum Section {
     /// Clearing.
     Prepare,
-    /// One pass of all views.
+    /// What casts the sun's shadows.
+    Shadows,
+    /// What water reflects.
+    Mirror,
+    /// One layer of all views.
     Pass(Pass),
+    /// Turning the depth buffer into metres.
+    Depth,
+    /// Ambient occlusion.
+    Occlusion,
+    /// The glow of bright light.
+    Bloom,
+    /// Depth of field.
+    Focus,
+    /// Tone mapping, and adding the last two to the picture.
+    ToneMap,
     /// The canvas with its insets, and scaling the world.
     Canvas,
     /// Resolving samples and copying to the window.

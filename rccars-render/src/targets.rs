@@ -1,11 +1,18 @@
-//! The images that a frame is drawn to.
+//! The images that a frame is drawn to. Only those exist that its effects need.
 
 use std::sync::Arc;
 
+use ash::vk;
+use rccars_fx::draw::{Effects, Preset};
+
+use crate::assets::Assets;
 use crate::error::Result;
 use crate::vulkan::{
-    Bindings, DescriptorSet, Device, NextUse, Sampling, TEXTURE_SLOTS, Target, TargetFormat,
+    Bindings, DescriptorSet, Device, NextUse, Pixels, Sampling, Target, TargetFormat, TargetInfo,
 };
+
+/// Bloom is gathered from copies of the world that are this many times smaller.
+const BLOOM_DIVISORS: [u32; 4] = [4, 8, 16, 32];
 
 /// All that the targets depend on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,18 +20,42 @@ pub(crate) struct TargetShape {
     pub(crate) size: [u32; 2],
     pub(crate) format: TargetFormat,
     pub(crate) render_scale: f32,
+    pub(crate) effects: Option<Effects>,
 }
 
-/// The world at another resolution than the picture's, and the set that reads it.
-pub(crate) struct ScaledWorld {
-    pub(crate) set: DescriptorSet,
+/// A target, and the textures that the pass which draws to it reads.
+pub(crate) struct Filter {
+    pub(crate) sources: DescriptorSet,
+    pub(crate) target: Target,
+}
+
+pub(crate) struct Occlusion {
+    pub(crate) search: Filter,
+    pub(crate) blur: Filter,
+    /// Reads the blurred one.
+    pub(crate) result: DescriptorSet,
+}
+
+/// The world where it is not drawn straight to the picture.
+pub(crate) struct SeparateWorld {
+    /// Reads it, then its bloom and its blurred copy.
+    pub(crate) result: DescriptorSet,
     pub(crate) target: Target,
 }
 
 pub(crate) struct Targets {
     pub(crate) shape: TargetShape,
     pub(crate) picture: Target,
-    pub(crate) scaled: Option<ScaledWorld>,
+    pub(crate) separate: Option<SeparateWorld>,
+    /// The atlas, and the set of the frame's inputs. An enhanced frame always has them.
+    pub(crate) shadows: Option<(Target, DescriptorSet)>,
+    pub(crate) mirror: Option<Target>,
+    /// In metres.
+    pub(crate) depth: Option<Filter>,
+    pub(crate) occlusion: Option<Occlusion>,
+    /// Ever smaller copies of what is bright, and then their sum.
+    pub(crate) bloom: Vec<Filter>,
+    pub(crate) focus: Option<Filter>,
     /// Whether the picture holds a frame.
     pub(crate) is_drawn: bool,
 }
@@ -33,42 +64,196 @@ impl Targets {
     pub(crate) fn new(
         device: &Arc<Device>,
         bindings: &mut Bindings,
+        assets: &mut Assets,
         shape: TargetShape,
     ) -> Result<Self> {
-        let picture = Target::new(device, shape.size, shape.format, NextUse::Copy)?;
+        let effects = shape.effects.unwrap_or(Effects::NONE);
         let scale = |side: u32| {
             ((side as f32 * shape.render_scale).round() as u32)
                 .clamp(1, device.adapter.longest_side())
         };
-        let world_size = shape.size.map(scale);
-        let scaled = if world_size == shape.size {
-            None
-        } else {
-            let target = Target::new(device, world_size, shape.format, NextUse::Sample)?;
-            let slot = (
-                target.image().view(),
-                Sampling {
-                    clamp: [true; 2],
-                    slanted: false,
+        let mut maker = Maker {
+            device,
+            bindings,
+            world_size: shape.size.map(scale),
+        };
+        let is_separate = maker.world_size != shape.size || effects.bloom || effects.depth_of_field;
+        let pauses = effects.ambient_occlusion || effects.soft_edges || effects.depth_of_field;
+        let world_format = TargetFormat {
+            pixels: if effects.bloom {
+                Pixels::Hdr
+            } else {
+                shape.format.pixels
+            },
+            ..shape.format
+        };
+
+        let picture = Target::new(
+            device,
+            TargetInfo {
+                name: "the picture",
+                size: shape.size,
+                format: shape.format,
+                next: NextUse::Copy,
+                pauses: pauses && !is_separate,
+            },
+        )?;
+        let separate = when(is_separate, || {
+            Target::new(
+                device,
+                TargetInfo {
+                    pauses,
+                    ..maker.info("the world", 1, world_format)
                 },
-            );
-            Some(ScaledWorld {
-                set: bindings.texture_set([slot; TEXTURE_SLOTS])?,
+            )
+        })?;
+        let world = separate.as_ref().unwrap_or(&picture);
+
+        // With the world's format it shares the world's pipelines.
+        let mirror = when(effects.reflections, || {
+            Target::new(device, maker.info("reflections", 2, world_format))
+        })?;
+        let depth_buffer = world.depth().expect("the world has one").view();
+        let depth = when(pauses, || {
+            maker.filter("depth in metres", 1, Pixels::Float, &[depth_buffer])
+        })?;
+        let occlusion = when(effects.ambient_occlusion, || {
+            maker.occlusion(assets.blank()?)
+        })?;
+        let bloom = when(effects.bloom, || maker.bloom(view(world)))?.unwrap_or_default();
+        let focus = when(effects.depth_of_field, || {
+            maker.filter("depth of field", 2, Pixels::Hdr, &[view(world)])
+        })?;
+        let shadows = when(shape.effects.is_some(), || {
+            let atlas = maker.atlas(effects.shadows)?;
+            let blank = assets.blank()?;
+            let depth = depth.as_ref().map_or(blank, Filter::view);
+            let inputs = maker.bindings.input_set([
+                view(&atlas),
+                mirror.as_ref().map_or(blank, view),
+                depth,
+            ])?;
+            Ok((atlas, inputs))
+        })?;
+        let separate = separate.map(|target| {
+            let [bloom, focus] = [bloom.last(), focus.as_ref()]
+                .map(|filter| filter.map_or(view(&target), Filter::view));
+            Result::<_>::Ok(SeparateWorld {
+                result: maker.set(&[view(&target), bloom, focus])?,
                 target,
             })
-        };
+        });
         Ok(Self {
             shape,
+            separate: separate.transpose()?,
             picture,
-            scaled,
+            shadows,
+            mirror,
+            depth,
+            occlusion,
+            bloom,
+            focus,
             is_drawn: false,
         })
     }
 
     /// Where the views of the world go.
     pub(crate) fn world(&self) -> &Target {
-        self.scaled
+        self.separate
             .as_ref()
-            .map_or(&self.picture, |scaled| &scaled.target)
+            .map_or(&self.picture, |world| &world.target)
+    }
+}
+
+impl Filter {
+    fn view(&self) -> vk::ImageView {
+        view(&self.target)
+    }
+}
+
+fn view(target: &Target) -> vk::ImageView {
+    target.image().view()
+}
+
+fn when<T>(is_wanted: bool, make: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    is_wanted.then(make).transpose()
+}
+
+struct Maker<'a> {
+    device: &'a Arc<Device>,
+    bindings: &'a mut Bindings,
+    world_size: [u32; 2],
+}
+
+impl Maker<'_> {
+    /// A target to be sampled, `divisor` times smaller than the world.
+    fn info(&self, name: &'static str, divisor: u32, format: TargetFormat) -> TargetInfo {
+        TargetInfo {
+            name,
+            size: self.world_size.map(|side| side.div_ceil(divisor)),
+            format,
+            next: NextUse::Sample,
+            pauses: false,
+        }
+    }
+
+    /// The slots beyond `views` repeat the first.
+    fn set(&mut self, views: &[vk::ImageView]) -> Result<DescriptorSet> {
+        let slot = |index| (*views.get(index).unwrap_or(&views[0]), Sampling::TARGET);
+        self.bindings.texture_set(std::array::from_fn(slot))
+    }
+
+    fn filter(
+        &mut self,
+        name: &'static str,
+        divisor: u32,
+        pixels: Pixels,
+        sources: &[vk::ImageView],
+    ) -> Result<Filter> {
+        Ok(Filter {
+            sources: self.set(sources)?,
+            target: Target::new(
+                self.device,
+                self.info(name, divisor, TargetFormat::plain(pixels)),
+            )?,
+        })
+    }
+
+    fn occlusion(&mut self, blank: vk::ImageView) -> Result<Occlusion> {
+        let search = self.filter("ambient occlusion", 2, Pixels::Hdr, &[blank])?;
+        let blur = self.filter("ambient occlusion", 2, Pixels::Hdr, &[search.view()])?;
+        Ok(Occlusion {
+            result: self.set(&[blur.view()])?,
+            search,
+            blur,
+        })
+    }
+
+    fn bloom(&mut self, world: vk::ImageView) -> Result<Vec<Filter>> {
+        let mut filters = Vec::new();
+        for divisor in BLOOM_DIVISORS {
+            let source = filters.last().map_or(world, Filter::view);
+            filters.push(self.filter("bloom", divisor, Pixels::Hdr, &[source])?);
+        }
+        let levels: Vec<_> = filters.iter().map(Filter::view).collect();
+        filters.push(self.filter("bloom", BLOOM_DIVISORS[0], Pixels::Hdr, &levels)?);
+        Ok(filters)
+    }
+
+    /// Every GPU takes the largest. Without shadows it stays empty.
+    fn atlas(&self, quality: Option<Preset>) -> Result<Target> {
+        let side = match quality {
+            None => 2,
+            Some(Preset::Low) => 1024,
+            Some(Preset::Medium) => 2048,
+            Some(Preset::High | Preset::Ultra) => 4096,
+        };
+        Target::new(
+            self.device,
+            TargetInfo {
+                size: [side; 2],
+                ..self.info("shadows", 1, TargetFormat::plain(Pixels::Shadow))
+            },
+        )
     }
 }

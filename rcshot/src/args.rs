@@ -10,6 +10,7 @@ use rccars_formats::{is_disk_path, scene_path_of};
 use rccars_render::Options;
 
 use crate::actors::RISE;
+use crate::style::{EffectName, PresetName, StyleName};
 use crate::values::{CameraPose, CarChoice, Orbit, Start, number, seconds, within};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
@@ -153,7 +154,7 @@ pub(crate) struct Scene {
     /// Leaves out the sun and its flare
     #[arg(long, env = "RCSHOT_NOSUN", value_parser = BoolishValueParser::new())]
     pub(crate) nosun: bool,
-    /// Leaves out projected shadows and glows
+    /// Leaves out the shadows of moving things, and glows
     #[arg(long, env = "RCSHOT_NOSHADOW", value_parser = BoolishValueParser::new())]
     pub(crate) noshadow: bool,
     /// 0 makes antennas rigid
@@ -226,6 +227,23 @@ pub(crate) enum SheetSubject {
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Graphics {
+    /// The original's picture, or one with real-time light
+    #[arg(long, env = "RCSHOT_STYLE", default_value = "original")]
+    pub(crate) style: StyleName,
+    /// The enhanced style's effects; low is what the game gives a software driver
+    #[arg(long, env = "RCSHOT_PRESET", default_value = "high")]
+    pub(crate) preset: PresetName,
+    /// Only these effects of the enhanced style, in place of the preset's
+    #[arg(
+        long,
+        env = "RCSHOT_EFFECTS",
+        value_name = "NAME,NAME",
+        value_delimiter = ','
+    )]
+    pub(crate) effects: Vec<EffectName>,
+    /// Blurs the enhanced picture before and behind this depth
+    #[arg(long, env = "RCSHOT_FOCUS", value_name = "METRES", value_parser = within(0.05..=1000.0))]
+    pub(crate) focus: Option<f32>,
     /// Samples per pixel
     #[arg(long, env = "RCSHOT_MSAA", value_name = "1|2|4|8", default_value_t = 4, value_parser = value_parser!(u32).range(1..=8))]
     pub(crate) msaa: u32,

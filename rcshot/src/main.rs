@@ -7,6 +7,7 @@ mod output;
 mod script;
 mod session;
 mod sheet;
+mod style;
 mod values;
 
 use std::io::Write;

@@ -186,6 +186,7 @@ fn view_options(
     let level = [Level::Low, Level::Medium, Level::High][usize::from(graphics.quality)];
     options.quality.scene = level;
     options.quality.effects = level;
+    crate::style::apply(graphics, &mut options);
     options.collision_overlay = scene.coll;
     options.fog = scene.fog;
     options.sky = !scene.nosky;

@@ -10,12 +10,12 @@ use super::look::{CarLook, Owner};
 use super::settings::CarSettings;
 
 use super::shown::{ShownCar, outfit_of, owner_of};
-use crate::draw::{Frame, Level, Light, Pass, View};
-use crate::effects::{CarMotion, SpriteSink, TrailSettings};
+use crate::draw::{Frame, Level, Light, Pass, Purpose, Style, View};
+use crate::effects::{Air, CarMotion, SpriteSink, TrailSettings};
 use crate::loader::Loader;
-use crate::math::Random;
+use crate::math::{Random, ramp};
 use crate::model::Appearance;
-use crate::shade::Shading;
+use crate::shade::{Shading, enhanced_light};
 use crate::sight::{Sight, Viewers};
 use crate::spot::Spots;
 use crate::{Scenery, ViewOptions};
@@ -29,6 +29,10 @@ const PROBE_START: f32 = 0.01;
 const PROBE_LENGTH: f32 = 1.5;
 /// An antenna begins to sway this many metres before its car comes into full detail.
 const SWAY_LEAD: f32 = 1.0;
+/// Another's car is gone and whole at these distances from the eye, against its own radius.
+const FADE_RANGE: [f32; 2] = [1.1, 2.4];
+/// A rival has a blob under it within this many metres.
+const BLOB_RANGE: f32 = 10.0;
 
 #[derive(Debug)]
 pub(crate) struct Fleet {
@@ -39,6 +43,8 @@ pub(crate) struct Fleet {
     trails: TrailSettings,
     /// As [`Race::cars`].
     cars: Vec<ShownCar>,
+    /// For the enhanced trails alone, so that the original's are the same in both styles.
+    enhanced_random: Random,
     /// A ghost takes on the looks of a new best lap's car, which must not wait for a file.
     scene: Option<Arc<Scene>>,
 }
@@ -67,6 +73,7 @@ impl Fleet {
             shading: Shading::load("light_car", rate, tolerance, loader),
             shading_range,
             trails: TrailSettings::load(loader),
+            enhanced_random: Random::new(!race.setup().seed),
             scene: cars
                 .iter()
                 .any(|car| car.owner == Owner::Ghost)
@@ -129,7 +136,13 @@ impl Fleet {
         self.cars.iter_mut().for_each(ShownCar::clear);
     }
 
-    pub(crate) fn tick(&mut self, race: &Race, viewers: &Viewers, random: &mut Random) {
+    pub(crate) fn tick(
+        &mut self,
+        race: &Race,
+        viewers: &Viewers,
+        options: &ViewOptions,
+        random: &mut Random,
+    ) {
         let track = race.assets().track();
         for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
             let distance = viewers.distance(car.car().origin());
@@ -143,14 +156,35 @@ impl Fleet {
             };
             if car.was_moved() || car.is_retired() {
                 trail.interrupt();
+                shown.enhanced_trail.clear();
             }
+            let motion = CarMotion::of(car.car(), &shown.look, track);
             trail.tick(
                 &self.trails,
-                &CarMotion::of(car.car(), &shown.look, track),
+                &motion,
                 |point| viewers.distance(point),
                 random,
             );
+            if options.style == Style::Enhanced {
+                let air = Air {
+                    distance,
+                    brightness: shown.brightness.unwrap_or(1.0).min(1.0),
+                    is_thin: !options.effects.soft_edges,
+                };
+                shown
+                    .enhanced_trail
+                    .tick(&self.trails, &motion, air, &mut self.enhanced_random);
+            } else {
+                shown.enhanced_trail.clear();
+            }
         }
+    }
+
+    /// How hard a car is boosting, from 0 to 1, with no sudden change.
+    pub(crate) fn rush(&self, car: usize, blend: f32) -> f32 {
+        self.cars
+            .get(car)
+            .map_or(0.0, |shown| shown.enhanced_trail.rush(blend))
     }
 
     /// Moves each car's brightness on by a tick, or with `at_once` all the way.
@@ -188,12 +222,12 @@ impl Fleet {
             .for_each(|material| frame.preload(material));
     }
 
-    pub(crate) fn draw(
+    /// Draws what the cars leave on the ground and the water: blobs, tracks and wakes.
+    pub(crate) fn draw_marks(
         &self,
         view: &mut View,
         sight: &Sight,
         race: &Race,
-        options: &ViewOptions,
         spots: &mut Spots<'_>,
     ) {
         for (shown, car) in self
@@ -203,7 +237,6 @@ impl Fleet {
             .filter(|(_, car)| car.is_visible())
         {
             let pose = car.pose(sight.blend);
-            let is_ghost = shown.owner == Owner::Ghost || shown.retired_look.is_some();
             if let Some(trail) = &shown.trail {
                 trail.draw(
                     &self.trails,
@@ -213,9 +246,33 @@ impl Fleet {
                     pose.translation.vector - car.car().origin(),
                 );
             }
-            if let Some(shadow) = shown.shadow.as_ref().filter(|_| !is_ghost) {
+            let has_blob = shown.owner == Owner::Seat
+                || (sight.style == Style::Enhanced
+                    && sight.distance(pose.translation.vector) < BLOB_RANGE);
+            if let Some(shadow) = shown
+                .shadow
+                .as_ref()
+                .filter(|_| has_blob && shown.retired_look.is_none())
+            {
                 spots.draw(view, &shadow.material, [shadow.under(&pose)]);
             }
+        }
+    }
+
+    pub(crate) fn draw(&self, view: &mut View, sight: &Sight, race: &Race, options: &ViewOptions) {
+        let is_enhanced = sight.style == Style::Enhanced;
+        let is_main = view.purpose() == Purpose::Main;
+        for (index, (shown, car)) in self.cars.iter().zip(race.cars()).enumerate() {
+            let is_ghost = shown.owner == Owner::Ghost || shown.retired_look.is_some();
+            let is_hidden = if is_main {
+                sight.hidden_car == Some(index)
+            } else {
+                is_ghost
+            };
+            if is_hidden || !car.is_visible() {
+                continue;
+            }
+            let pose = car.pose(sight.blend);
             let transform = pose.to_homogeneous();
             let Some((centre, radius)) = shown.look.model().map(|model| model.sphere(&transform))
             else {
@@ -230,16 +287,31 @@ impl Fleet {
             });
             let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
             let is_plain = sight.quality.scene < Level::Medium;
+            let mut opacity = if is_ghost { GHOST_OPACITY } else { 1.0 };
+            if is_enhanced
+                && is_main
+                && sight.own_car.is_some_and(|own| own != index)
+                && view.focus.is_none()
+            {
+                opacity *= ramp(
+                    FADE_RANGE[0],
+                    FADE_RANGE[1],
+                    (centre - sight.eye).norm() / radius,
+                );
+            }
             // Shading is not painted into an added car, which would be a flat patch without light.
             let appearance = Appearance {
-                light: if (is_plain || detail > 0) && car.added().is_none() {
+                light: if is_enhanced {
+                    enhanced_light(brightness)
+                } else if (is_plain || detail > 0) && car.added().is_none() {
                     Light::even(1.0)
                 } else {
                     self.settings.light(brightness)
                 },
                 reflection: if is_plain { 0.0 } else { brightness.min(1.0) },
                 dirt: shown.trail.as_ref().map_or(0.0, |trail| trail.dirt()),
-                opacity: if is_ghost { GHOST_OPACITY } else { 1.0 },
+                opacity,
+                sphere: Some((centre, radius + CULLING_MARGIN)),
                 ..Appearance::new(
                     if is_ghost {
                         Pass::Translucent
@@ -265,10 +337,15 @@ impl Fleet {
     }
 
     pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
-        self.cars
-            .iter()
-            .filter_map(|car| car.trail.as_ref())
-            .for_each(|trail| trail.draw_particles(&self.trails, sink));
+        for (index, car) in self.cars.iter().enumerate() {
+            if let Some(trail) = &car.trail {
+                trail.draw_particles(&self.trails, sink);
+            }
+            if sink.sight.style == Style::Enhanced {
+                car.enhanced_trail
+                    .draw(sink.sight.own_car == Some(index), sink);
+            }
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The soft shadow under a player's car.
+//! The soft blob under a car. In the original only a player's has one.
 
 use std::sync::Arc;
 

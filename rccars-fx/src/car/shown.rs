@@ -8,7 +8,7 @@ use super::look::{CarLook, Outfit, Owner};
 use super::rig::Stance;
 use super::shadow::Shadow;
 use super::whip::Whip;
-use crate::effects::Trail;
+use crate::effects::{EnhancedTrail, Trail};
 use crate::loader::Loader;
 use crate::math::mix;
 
@@ -28,6 +28,7 @@ pub(super) struct ShownCar {
     pub(super) shadow: Option<Shadow>,
     /// A ghost has none.
     pub(super) trail: Option<Trail>,
+    pub(super) enhanced_trail: EnhancedTrail,
     /// `None` until the ground under it has been seen from nearby.
     pub(super) brightness: Option<f32>,
     /// It sways only while someone is near.
@@ -53,7 +54,7 @@ pub(super) fn owner_of(car: &RaceCar, is_seated: bool) -> Owner {
 
 impl ShownCar {
     pub(super) fn new(car: &RaceCar, owner: Owner, look: CarLook, loader: &mut Loader<'_>) -> Self {
-        let shadow = (owner == Owner::Seat)
+        let shadow = (owner != Owner::Ghost)
             .then(|| Shadow::load(&look.outfit, loader))
             .flatten();
         let wheels = car.car().wheels().len();
@@ -72,6 +73,7 @@ impl ShownCar {
             retired_look: None,
             shadow,
             trail,
+            enhanced_trail: EnhancedTrail::new(owner == Owner::Seat),
             brightness: None,
             whip: None,
             before: posture,
@@ -84,6 +86,7 @@ impl ShownCar {
         if let Some(trail) = &mut self.trail {
             trail.clear();
         }
+        self.enhanced_trail.clear();
         self.whip = None;
         self.brightness = None;
     }

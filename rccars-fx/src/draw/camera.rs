@@ -19,6 +19,8 @@ pub struct Camera {
     pub far: f32,
     /// Width over height, to stretch the picture. `None` takes the viewport's.
     pub(crate) aspect: Option<f32>,
+    /// Whether the picture is flipped from left to right.
+    pub is_mirrored: bool,
 }
 
 impl Camera {
@@ -40,20 +42,42 @@ impl Camera {
             near: Self::NEAR,
             far: Self::FAR,
             aspect: None,
+            is_mirrored: false,
         }
     }
 
     /// The screen's right, in the world.
     pub(crate) fn right(&self) -> Vector3<f32> {
+        if self.is_mirrored {
+            -self.starboard()
+        } else {
+            self.starboard()
+        }
+    }
+
+    /// The right hand of someone who looks through it.
+    fn starboard(&self) -> Vector3<f32> {
         let right = self.forward.cross(&Vector3::y());
         right
             .try_normalize(f32::MIN_POSITIVE)
             .unwrap_or_else(|| -Vector3::x())
     }
 
+    /// The camera that sees what level water at this height mirrors, upside down.
+    pub(crate) fn reflected(mut self, level: f32) -> Self {
+        self.eye.y = 2.0 * level - self.eye.y;
+        self.forward.y = -self.forward.y;
+        self
+    }
+
+    /// How many times nearer things look than through the game's usual lens; at least 1.
+    pub(crate) fn zoom(&self) -> f32 {
+        (libm::tanf(Self::VERTICAL_FOV / 2.0) / libm::tanf(self.vertical_fov / 2.0)).max(1.0)
+    }
+
     /// The screen's up, in the world.
     pub(crate) fn up(&self) -> Vector3<f32> {
-        self.right().cross(&self.forward)
+        self.starboard().cross(&self.forward)
     }
 
     /// How far `point` lies in front of the eye, along the view.
@@ -107,6 +131,14 @@ pub struct Frustum {
 }
 
 impl Frustum {
+    /// The space that it passes through when it is moved by `way`, or a little more.
+    pub(crate) fn swept(mut self, way: Vector3<f32>) -> Self {
+        for plane in &mut self.planes {
+            plane.w += (-plane.xyz().dot(&way)).max(0.0);
+        }
+        self
+    }
+
     /// Whether any of the sphere may be seen. A radius of 0 tests a point.
     pub fn sees_sphere(&self, centre: &Point3<f32>, radius: f32) -> bool {
         self.planes

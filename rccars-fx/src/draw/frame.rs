@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Camera, Canvas, Material, Mesh, Rect, Texture, View};
+use super::{Camera, Canvas, Effects, Material, Mesh, Purpose, Rect, Texture, View};
 
 /// A view in the midst of the canvas, with a depth buffer of its own and no background.
 #[derive(Clone, Debug)]
@@ -32,9 +32,16 @@ pub struct Preload {
 pub struct Frame {
     /// The quads over the views.
     pub canvas: Canvas,
+    /// Draws the views in the enhanced style, with these effects. `None` at first.
+    pub effects: Option<Effects>,
+    /// Whether the [preloads](Self::preloads) are for [mirrored](Camera::is_mirrored) cameras.
+    pub is_mirrored: bool,
     size: [u32; 2],
     views: Vec<View>,
     view_count: usize,
+    /// Shadow and mirror views, each with the index of its main view.
+    side_views: Vec<(usize, View)>,
+    side_view_count: usize,
     insets: Vec<Inset>,
     inset_count: usize,
     preloads: Vec<Preload>,
@@ -49,7 +56,14 @@ impl Frame {
         self.canvas.clear();
         self.views.iter_mut().for_each(View::clear);
         self.insets.iter_mut().for_each(|inset| inset.view.clear());
-        (self.view_count, self.inset_count) = (0, 0);
+        self.side_views
+            .iter_mut()
+            .for_each(|(_, view)| view.clear());
+        self.view_count = 0;
+        self.side_view_count = 0;
+        self.inset_count = 0;
+        self.effects = None;
+        self.is_mirrored = false;
         self.preloads.clear();
         self.texture_preloads.clear();
         self.mesh_preloads.clear();
@@ -73,6 +87,33 @@ impl Frame {
         let view = &mut self.views[self.view_count];
         self.view_count += 1;
         (view.camera, view.viewport) = (camera, viewport);
+        view
+    }
+
+    /// Adds the shadows or the reflection of the last view, with the camera and light for that.
+    ///
+    /// # Panics
+    /// If there is no view yet.
+    pub fn add_side_view(&mut self, purpose: Purpose) -> &mut View {
+        let main = self.views[..self.view_count]
+            .last()
+            .expect("a side view follows its main view");
+        if self.side_view_count == self.side_views.len() {
+            self.side_views
+                .push((0, View::new(main.camera, main.viewport)));
+        }
+        let (owner, view) = &mut self.side_views[self.side_view_count];
+        self.side_view_count += 1;
+        *owner = self.view_count - 1;
+        view.purpose = purpose;
+        view.camera = match purpose {
+            Purpose::Mirror { level } => main.camera.reflected(level),
+            Purpose::Main | Purpose::Shadow => main.camera,
+        };
+        view.viewport = main.viewport;
+        view.fog = main.fog;
+        view.light_direction = main.light_direction;
+        view.subject = main.subject;
         view
     }
 
@@ -118,6 +159,13 @@ impl Frame {
     /// The views of the world, in the order added.
     pub fn views(&self) -> &[View] {
         &self.views[..self.view_count]
+    }
+
+    /// The shadow and mirror views of the view with this index.
+    pub fn side_views(&self, index: usize) -> impl Iterator<Item = &View> {
+        let all = self.side_views[..self.side_view_count].iter();
+        all.filter(move |(owner, _)| *owner == index)
+            .map(|(_, view)| view)
     }
 
     /// The views of the world, to draw more into.

@@ -54,3 +54,22 @@ impl Light {
         }
     }
 }
+
+/// How the shadows of moving things fit a track's baked ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shade {
+    /// The share of its sunlit brightness that ground keeps in shadow.
+    pub share: f32,
+    /// The brightness of a lightmap in the sun, 0 to 1. No shadow darkens one below `share` of this.
+    pub sunlit: f32,
+}
+
+impl Default for Shade {
+    fn default() -> Self {
+        Self {
+            share: 0.55,
+            sunlit: 1.0,
+        }
+    }
+}

@@ -49,6 +49,8 @@ pub enum Blend {
     Double,
     /// `dst * (1 - src)`: shadows.
     Darken,
+    /// `src + dst * (1 - a)`: for colours that have been multiplied by their alpha, and may glow.
+    Premultiplied,
 }
 
 /// The colour that a surface fades to with depth.

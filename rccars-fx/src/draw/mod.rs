@@ -33,6 +33,7 @@ mod mesh;
 mod quality;
 mod sea;
 mod sprite;
+mod style;
 mod texture;
 mod textures;
 mod uploads;
@@ -41,17 +42,18 @@ mod view;
 pub use camera::{Camera, Frustum};
 pub use canvas::{Canvas, CanvasRun, Quad, Rect};
 pub use frame::{Frame, Inset, Preload};
-pub use light::{Fog, Light};
+pub use light::{Fog, Light, Shade};
 pub use material::{Blend, Detail, FogMode, GroundBlend, Layer, Material, Shading};
 pub use mesh::{Mesh, MeshData, Vertex};
 pub use quality::{Level, Quality};
 pub use sea::{Sea, SeaCorner};
 pub use sprite::Sprite;
+pub use style::{Effects, Preset, Style};
 pub use texture::Texture;
 pub(crate) use textures::Declared;
 pub use textures::Textures;
 pub use uploads::Uploads;
-pub use view::{Batch, Bones, Draw, Geometry, Pass, View};
+pub use view::{Batch, Bones, Draw, Geometry, Pass, Purpose, View};
 
 /// Red, green, blue and straight alpha.
 pub type Rgba = [u8; 4];

@@ -24,6 +24,8 @@ pub struct Sprite {
     pub colour: Rgba,
     /// Which of its draw's two textures it shows, 0 or 1.
     pub texture: u32,
+    /// In the enhanced style, from 0 for a sprite that covers what is behind it to 1 for one that adds light.
+    pub glow: f32,
 }
 
 impl Sprite {
@@ -37,6 +39,7 @@ impl Sprite {
             depth_pull: 0.0,
             colour: WHITE,
             texture: 0,
+            glow: 0.0,
         }
     }
 }

@@ -6,9 +6,29 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::{
-    Camera, Fog, FogMode, Frustum, Light, Material, Mesh, Rect, Rgba, Sea, SeaCorner, Sprite,
-    Texture, Vertex,
+    Camera, Fog, FogMode, Frustum, Light, Material, Mesh, Rect, Rgba, Sea, SeaCorner, Shade,
+    Sprite, Texture, Vertex,
 };
+
+/// Shadows are drawn this many metres beyond a view's [subject](View::subject).
+const SHADOW_RANGE: f32 = 40.0;
+/// Nothing casts a shadow further than this, in metres.
+const LONGEST_SHADOW: f32 = 15.0;
+
+/// What a view is drawn for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Purpose {
+    /// To be seen.
+    #[default]
+    Main,
+    /// Its opaque draws cast the sun's shadows in a main view, whose camera it shares.
+    Shadow,
+    /// It is what a main view's water reflects. Nothing below the water shows in it.
+    Mirror {
+        /// The water's height, in metres.
+        level: f32,
+    },
+}
 
 /// The layers of a view, in the order drawn. Within one, opaque draws come first, then those with
 /// the greater [`distance`](Draw::distance), then those added earlier.
@@ -123,6 +143,8 @@ pub struct Draw {
     pub reflection: f32,
     /// 0 is clean, 1 shows the material's light dirt and 2 its heavy dirt.
     pub dirt: f32,
+    /// The centre and radius of a sphere around it in the world, if one is known.
+    pub sphere: Option<(Vector3<f32>, f32)>,
 }
 
 /// What one camera sees.
@@ -136,6 +158,17 @@ pub struct View {
     pub fog: Fog,
     /// Towards the light, of unit length. Up at first.
     pub light_direction: Vector3<f32>,
+    /// How dark the sun's shadows are. This and the next four are for the enhanced style.
+    pub shade: Shade,
+    /// The depth at which shadows should be sharpest, in metres.
+    pub subject: f32,
+    /// The depth that is in focus, in metres. With `None` all is sharp.
+    pub focus: Option<f32>,
+    /// How much the edges of the picture blur with speed, 0 to 1. It needs [bloom](super::Effects::bloom).
+    pub rush: f32,
+    /// The seconds that move the water's ripples.
+    pub time: f32,
+    pub(super) purpose: Purpose,
     draws: Vec<Draw>,
     vertices: Vec<Vertex>,
     indices: Vec<u32>,
@@ -152,6 +185,12 @@ impl View {
             viewport,
             fog: Fog::default(),
             light_direction: Vector3::y(),
+            shade: Shade::default(),
+            subject: 0.0,
+            focus: None,
+            rush: 0.0,
+            time: 0.0,
+            purpose: Purpose::Main,
             draws: Vec::new(),
             vertices: Vec::new(),
             indices: Vec::new(),
@@ -165,6 +204,11 @@ impl View {
     pub(crate) fn clear(&mut self) {
         self.fog = Fog::default();
         self.light_direction = Vector3::y();
+        self.shade = Shade::default();
+        self.subject = 0.0;
+        self.focus = None;
+        self.rush = 0.0;
+        self.time = 0.0;
         self.draws.clear();
         self.vertices.clear();
         self.indices.clear();
@@ -173,9 +217,27 @@ impl View {
         self.sea_triangles.clear();
     }
 
-    /// The space that it shows.
+    /// What it is drawn for.
+    pub fn purpose(&self) -> Purpose {
+        self.purpose
+    }
+
+    /// The depth at which shadows have faded out, in metres.
+    pub fn shadow_range(&self) -> f32 {
+        self.subject + SHADOW_RANGE
+    }
+
+    /// The space that it shows, or for shadows the space from which they can fall into that.
     pub fn frustum(&self) -> Frustum {
-        self.camera.frustum(self.viewport.aspect())
+        let aspect = self.viewport.aspect();
+        if self.purpose != Purpose::Shadow {
+            return self.camera.frustum(aspect);
+        }
+        let mut camera = self.camera;
+        camera.far = self.shadow_range();
+        camera
+            .frustum(aspect)
+            .swept(self.light_direction * LONGEST_SHADOW)
     }
 
     /// The pixel of the frame at which `point` appears, unless it is behind the eye.
@@ -293,6 +355,7 @@ impl View {
             light: Light::even(1.0),
             reflection: 0.0,
             dirt: 0.0,
+            sphere: None,
         })
     }
 

@@ -66,6 +66,13 @@ pub(super) struct Throw {
     soil: Soil,
 }
 
+impl Throw {
+    /// That of the ground's dust.
+    pub(super) fn colour(&self) -> Rgba {
+        self.soil.colour
+    }
+}
+
 impl DustSettings {
     pub(super) fn load(loader: &mut Loader<'_>) -> Option<Self> {
         let (rate, speed) = (loader.curve("dust_int")?, loader.curve("dust_speed")?);

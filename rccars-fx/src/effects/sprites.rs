@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rccars_physics::Vec3;
 
+use super::enhanced;
 use super::particle::{Emitter, Particle};
-use crate::draw::{FogMode, Pass, Sprite, Texture, View};
+use crate::draw::{Camera, FogMode, Pass, Sprite, Texture, View};
 use crate::loader::Loader;
 use crate::sight::Sight;
 
@@ -66,6 +67,9 @@ pub(crate) struct Sprites {
     /// By [`Picture`].
     textures: [Arc<Texture>; 2],
     gathered: Vec<Sprite>,
+    /// The same for the enhanced style's own particles.
+    enhanced_textures: [Arc<Texture>; 2],
+    enhanced: Vec<Sprite>,
 }
 
 impl Sprites {
@@ -81,11 +85,13 @@ impl Sprites {
         Self {
             textures,
             gathered: Vec::with_capacity(Self::USUAL_MOST),
+            enhanced_textures: enhanced::textures(),
+            enhanced: Vec::with_capacity(Self::USUAL_MOST / 2),
         }
     }
 
-    pub(crate) fn textures(&self) -> &[Arc<Texture>] {
-        &self.textures
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &Arc<Texture>> {
+        self.textures.iter().chain(&self.enhanced_textures)
     }
 
     /// Draws all that `gather` adds.
@@ -98,9 +104,10 @@ impl Sprites {
         let pixel_scale = view.viewport.width / SCREEN_WIDTH;
         gather(&mut SpriteSink {
             sight,
-            forward: view.camera.forward,
+            camera: view.camera,
             pixel_scale,
             sprites: &mut self.gathered,
+            enhanced: &mut self.enhanced,
         });
         view.draw_sprites(
             Pass::Particles,
@@ -108,26 +115,59 @@ impl Sprites {
             FogMode::Normal,
             self.gathered.drain(..),
         );
+        view.draw_sprites(
+            Pass::Particles,
+            self.enhanced_textures.each_ref(),
+            FogMode::Normal,
+            self.enhanced.drain(..),
+        );
     }
 }
 
 /// Takes the particles of one view.
 pub(crate) struct SpriteSink<'a> {
     pub(crate) sight: &'a Sight,
-    forward: Vec3,
+    pub(super) camera: Camera,
     pixel_scale: f32,
     sprites: &'a mut Vec<Sprite>,
+    enhanced: &'a mut Vec<Sprite>,
 }
 
 impl SpriteSink<'_> {
+    /// The particle as it is between the last two ticks.
+    fn blended(&self, particle: &Particle) -> Particle {
+        Particle {
+            position: particle.position - particle.step * (1.0 - self.sight.blend),
+            age: (particle.age - self.sight.lag()).max(0.0),
+            ..*particle
+        }
+    }
+
+    /// The depth pull that keeps a sprite of this half size, in metres, out of the ground.
+    pub(super) fn clearing_pull(&self, centre: Vec3, reach: f32) -> f32 {
+        let seen = centre - self.sight.eye;
+        reach + seen.dot(&self.camera.forward) * reach / (-seen.y).max(LEAST_EYE_HEIGHT)
+    }
+
+    /// Adds particles of the enhanced style, whose sprites show its [own pictures](enhanced::textures).
+    pub(super) fn add_enhanced(
+        &mut self,
+        emitter: &Emitter,
+        sprite: impl Fn(&Self, &Particle) -> Sprite,
+    ) {
+        for particle in emitter.particles() {
+            let sprite = sprite(self, &self.blended(particle));
+            let [x, y] = sprite.half_size;
+            if sprite.colour[3] > 0 && self.sight.sees(sprite.centre.into(), x + y) {
+                self.enhanced.push(sprite);
+            }
+        }
+    }
+
     /// Adds the particles that are in view. `look` gets each as it is between the last two ticks.
     pub(crate) fn add(&mut self, emitter: &Emitter, look: impl Fn(&Particle) -> Look) {
         for particle in emitter.particles() {
-            let particle = Particle {
-                position: particle.position - particle.step * (1.0 - self.sight.blend),
-                age: (particle.age - self.sight.lag()).max(0.0),
-                ..*particle
-            };
+            let particle = self.blended(particle);
             let look = look(&particle);
             let (centre, size) = (
                 particle.position + look.shift,
@@ -142,7 +182,6 @@ impl SpriteSink<'_> {
             if alpha == 0 || !self.sight.sees(centre, reach * std::f32::consts::SQRT_2) {
                 continue;
             }
-            let seen = centre - self.sight.eye;
             let (half_size, half_pixels) = if look.is_screen_sized {
                 ([0.0; 2], size.map(|side| side * self.pixel_scale))
             } else {
@@ -154,11 +193,12 @@ impl SpriteSink<'_> {
                 angle: particle.angle,
                 half_size,
                 half_pixels,
-                depth_pull: look.depth_pull.unwrap_or_else(|| {
-                    reach + seen.dot(&self.forward) * reach / (-seen.y).max(LEAST_EYE_HEIGHT)
-                }),
+                depth_pull: look
+                    .depth_pull
+                    .unwrap_or_else(|| self.clearing_pull(centre, reach)),
                 colour: [r, g, b, alpha],
                 texture: look.picture as u32,
+                glow: 0.0,
             });
         }
     }

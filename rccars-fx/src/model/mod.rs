@@ -43,6 +43,8 @@ pub(crate) struct Appearance {
     pub(crate) dirt: f32,
     pub(crate) opacity: f32,
     pub(crate) uv_offset: [f32; 2],
+    /// Around it in any pose.
+    pub(crate) sphere: Option<(Vec3, f32)>,
 }
 
 impl Appearance {
@@ -57,6 +59,7 @@ impl Appearance {
             dirt: 0.0,
             opacity: 1.0,
             uv_offset: [0.0; 2],
+            sphere: None,
         }
     }
 }
@@ -123,6 +126,7 @@ impl Model {
             draw.dirt = appearance.dirt;
             draw.tint[3] = appearance.opacity;
             draw.uv_offset = appearance.uv_offset;
+            draw.sphere = appearance.sphere;
         }
     }
 }

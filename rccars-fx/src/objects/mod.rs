@@ -190,18 +190,9 @@ impl Objects {
     }
 
     /// `is_shaded` lets objects darken in the track's shadows.
-    pub(crate) fn draw(
-        &mut self,
-        view: &mut View,
-        sight: &Sight,
-        race: &Race,
-        is_shaded: bool,
-        spots: &mut Spots<'_>,
-    ) {
-        let is_in_range =
-            |vehicle: &Vehicle| sight.distance(vehicle.figure().position()) <= Vehicle::DRAW_RANGE;
+    pub(crate) fn draw(&mut self, view: &mut View, sight: &Sight, race: &Race, is_shaded: bool) {
         for (shown, (figure, vehicle)) in self.shown.iter().zip(with_vehicles(race.world())) {
-            if figure.is_visible() && vehicle.is_none_or(is_in_range) {
+            if figure.is_visible() && vehicle.is_none_or(|vehicle| is_in_range(sight, vehicle)) {
                 let brightness = if is_shaded && sight.quality.scene >= Level::High {
                     shown.brightness
                 } else {
@@ -217,11 +208,21 @@ impl Objects {
                 );
             }
         }
+    }
+
+    /// Draws what they leave on the ground: shadows, glows, footprints and bullet holes.
+    pub(crate) fn draw_marks(
+        &self,
+        view: &mut View,
+        sight: &Sight,
+        race: &Race,
+        spots: &mut Spots<'_>,
+    ) {
         let vehicles = || {
             race.world()
                 .traffic()
                 .on_the_road()
-                .filter(|vehicle| is_in_range(vehicle))
+                .filter(|vehicle| is_in_range(sight, vehicle))
         };
         let as_spot = |spot: world::Spot| Spot {
             centre: spot.centre,
@@ -263,6 +264,10 @@ impl Objects {
             gunfire.draw_particles(sink);
         }
     }
+}
+
+fn is_in_range(sight: &Sight, vehicle: &Vehicle) -> bool {
+    sight.distance(vehicle.figure().position()) <= Vehicle::DRAW_RANGE
 }
 
 /// Every figure, with the vehicle that it is, if it is one. Vehicles come last.

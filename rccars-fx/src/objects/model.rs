@@ -6,9 +6,10 @@ use nalgebra::Matrix4;
 use rccars_formats::scene::{Matrix, Scene};
 use rccars_sim::world::{Figure, Kind, Object};
 
-use crate::draw::{Frame, Level, Light, Pass, View};
+use crate::draw::{self, Frame, Level, Light, Pass, View};
 use crate::loader::Loader;
 use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, lineage};
+use crate::shade::enhanced_light;
 use crate::sight::Sight;
 
 /// A character that kicks or spreads its wings reaches this many times as far as when it was saved.
@@ -85,9 +86,13 @@ impl ObjectModel {
             figure.pose_bones(sight.blend, pose);
         }
         let reflection = f32::from(u8::from(sight.quality.scene >= Level::Medium));
-        for (model, brightness, uv_offset) in [
-            (&self.body, brightness, [0.0; 2]),
-            (&self.lamps, 1.0, lamp_shift),
+        let light = match sight.style {
+            draw::Style::Original => Light::even(brightness),
+            draw::Style::Enhanced => enhanced_light(brightness),
+        };
+        for (model, light, uv_offset) in [
+            (&self.body, light, [0.0; 2]),
+            (&self.lamps, Light::even(1.0), lamp_shift),
         ] {
             let palette = model
                 .joints
@@ -98,9 +103,10 @@ impl ObjectModel {
                 view,
                 &Appearance {
                     bones,
-                    light: Light::even(brightness),
+                    light,
                     reflection,
                     uv_offset,
+                    sphere: Some((centre, radius * self.reach)),
                     ..Appearance::new(Pass::Objects, transform)
                 },
             );

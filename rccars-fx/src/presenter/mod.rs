@@ -2,28 +2,31 @@
 
 mod options;
 mod split;
+mod views;
 
 use rccars_formats::{Install, Warnings};
-use rccars_sim::{Assets, Event, MAX_SEATS, Race, Scenes, Seats, TICK, seconds_in};
+use rccars_sim::{Event, MAX_SEATS, Race, Scenes, Seats};
 
 pub use self::options::ViewOptions;
 use self::split::Split;
+use crate::Scenery;
 use crate::car::Fleet;
-use crate::draw::{Camera, Frame, Level, Rect, Textures, Uploads, View};
+use crate::draw::{Camera, Frame, Rect, Textures, Uploads, View};
 use crate::effects::{Coolers, Sprites};
 use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::Random;
 use crate::objects::Objects;
 use crate::scenery::Overlay;
-use crate::sight::{Sight, Viewers};
-use crate::spot::Spots;
+use crate::sight::Viewers;
 use crate::sun::{Glare, Sun};
 use crate::water::Water;
-use crate::{Scenery, SceneryMoment};
 
 /// The screen that effects assume until a frame has been drawn.
 const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
+
+/// The share by which a view's angle widens while its car boosts, in the enhanced style.
+const BOOST_WIDENING: f32 = 0.09;
 
 /// Draws one race: its track, water, cars, objects and effects.
 ///
@@ -74,6 +77,7 @@ pub struct Presenter {
     race_ticks: u32,
     /// From the race's time to that of the water and the scenery, in seconds.
     time_shift: f32,
+    is_mirrored: bool,
     has_fades: bool,
     has_preloaded: bool,
     uploads: Uploads,
@@ -159,6 +163,7 @@ impl Presenter {
             ticks: 0,
             race_ticks: race.ticks(),
             time_shift: 0.0,
+            is_mirrored: false,
             has_fades: true,
             has_preloaded: false,
             uploads: textures.uploads.take().unwrap_or_default(),
@@ -184,6 +189,7 @@ impl Presenter {
     /// called, the first [`draw`](Self::draw) does so.
     pub fn preload(&mut self, frame: &mut Frame) {
         self.has_preloaded = true;
+        self.set_style(frame);
         self.scenery.preload(frame);
         self.water.preload(frame);
         self.fleet.preload(frame);
@@ -238,7 +244,8 @@ impl Presenter {
             race,
             &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings),
         );
-        self.fleet.tick(race, &viewers, &mut self.random);
+        self.fleet
+            .tick(race, &viewers, &self.options, &mut self.random);
         self.objects.tick(race, &mut self.random);
         self.water.tick(
             track,
@@ -279,6 +286,7 @@ impl Presenter {
             return;
         }
         self.screen = frame.area();
+        self.set_style(frame);
         if !self.has_preloaded {
             self.preload(frame);
         }
@@ -287,12 +295,9 @@ impl Presenter {
         }
         for index in 0..self.split.views {
             let empty = self.empty_view(race, index, blend);
-            self.draw_view(
-                race,
-                index,
-                blend,
-                frame.add_view(empty.camera, empty.viewport),
-            );
+            frame.add_view(empty.camera, empty.viewport).focus =
+                self.options.focus.filter(|_| index == 0);
+            self.draw_views(race, index, blend, None, frame);
             if let Some(sun) = self.sun.as_ref().filter(|_| self.options.sun) {
                 let eye = empty.camera.eye.coords;
                 let at_once = || {
@@ -315,82 +320,6 @@ impl Presenter {
         }
     }
 
-    fn draw_view(&mut self, race: &Race, index: usize, blend: f32, view: &mut View) {
-        let options = &self.options;
-        let lag = (1.0 - blend) * TICK;
-        let sight = Sight::new(
-            view,
-            blend,
-            race.time() + self.time_shift - lag,
-            options.quality,
-        );
-        let own_car = self.seats.get(index).and_then(|&car| race.cars().get(car));
-        view.fog = self.scenery.fog(if self.has_fades {
-            (seconds_in(self.ticks) - lag).max(0.0)
-        } else {
-            f32::INFINITY
-        });
-        view.fog.density *= f32::from(u8::from(options.fog));
-        view.light_direction = self.fleet.light_direction();
-        let next_checkpoint = own_car
-            .map(|car| car.course())
-            .filter(|course| !course.is_finished())
-            .map(|course| course.target());
-        self.scenery.draw(
-            view,
-            &SceneryMoment {
-                time: sight.time,
-                quality: options.quality,
-                next_checkpoint,
-                sky: options.sky,
-            },
-        );
-        self.water.draw(
-            view,
-            &sight,
-            own_car.map_or(sight.eye, |car| car.pose(blend).translation.vector),
-        );
-
-        let mut spots = Spots::new(race.assets().track(), &self.ground, &sight, options.shadows);
-        if options.cars {
-            self.fleet.draw(view, &sight, race, options, &mut spots);
-        }
-        self.objects
-            .draw(view, &sight, race, options.object_shading, &mut spots);
-        if options.quality.effects >= Level::Medium {
-            self.sprites.draw(view, &sight, |sink| {
-                if options.cars {
-                    self.fleet.draw_particles(sink);
-                }
-                self.objects.draw_particles(sink);
-                self.water.draw_particles(sink);
-                if let Some(coolers) = &self.coolers {
-                    coolers.draw_particles(sink);
-                }
-            });
-        }
-        if let Some(sun) = self.sun.as_ref().filter(|_| options.sun) {
-            sun.draw_disc(view);
-        }
-        if options.collision_overlay {
-            self.overlay(race.assets()).draw(view);
-        }
-    }
-
-    fn overlay(&mut self, assets: &Assets) -> &Overlay {
-        self.overlay.get_or_insert_with(|| {
-            let scenes = self
-                .late_warnings
-                .or_warn(assets.read_scenes(&self.install), "no collisions are shown");
-            Overlay::new(
-                &self.install,
-                assets.id().name(),
-                &scenes.unwrap_or_default().track,
-                assets.track(),
-            )
-        })
-    }
-
     /// Lets the track's lightmaps light the cars and objects for a tick, or with `at_once` for good.
     fn shade(&mut self, race: &Race, at_once: bool) {
         let viewers = self.viewers(race);
@@ -406,7 +335,9 @@ impl Presenter {
             .filter(|_| index == 0)
             .unwrap_or_else(|| self.seats.camera(race, index, blend));
         let mut camera = Camera::new(viewpoint.eye.into(), viewpoint.forward);
-        camera.vertical_fov = self.split.vertical_fov;
+        camera.vertical_fov =
+            self.split.vertical_fov * (1.0 + BOOST_WIDENING * self.rush(index, blend));
+        camera.is_mirrored = self.is_mirrored;
         camera.far = self.scenery.far_plane();
         View::new(camera, self.split.viewport(self.screen, index))
     }

@@ -2,7 +2,7 @@
 
 use rccars_sim::camera::Viewpoint;
 
-use crate::draw::Quality;
+use crate::draw::{Effects, Quality, Style};
 
 /// Choices about the picture. They may change at any time and never affect the race.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -10,6 +10,12 @@ use crate::draw::Quality;
 pub struct ViewOptions {
     /// How much is drawn.
     pub quality: Quality,
+    /// The original's at first.
+    pub style: Style,
+    /// Those of the enhanced style.
+    pub effects: Effects,
+    /// The depth that is sharp in the first view, in metres, for [depth of field](Effects::depth_of_field).
+    pub focus: Option<f32>,
     /// Replaces the first view's chase camera.
     pub camera: Option<Viewpoint>,
     /// Colours every face that cars collide with. Off at first.
@@ -20,7 +26,7 @@ pub struct ViewOptions {
     pub sky: bool,
     /// The sun's disc and the lens flare.
     pub sun: bool,
-    /// Projected shadows and the glow of headlights.
+    /// The shadows of moving things, and the glow of headlights.
     pub shadows: bool,
     /// The racing cars, with all that they stir up.
     pub cars: bool,
@@ -39,6 +45,9 @@ impl Default for ViewOptions {
     fn default() -> Self {
         Self {
             quality: Quality::default(),
+            style: Style::Original,
+            effects: Effects::default(),
+            focus: None,
             camera: None,
             collision_overlay: false,
             fog: true,

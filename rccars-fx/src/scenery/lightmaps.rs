@@ -8,7 +8,15 @@ use rccars_physics::track::{SourceFace, TriangleId};
 use rccars_physics::{Track, Vec3};
 
 use super::palette::Palette;
-use crate::draw::{Rgba, Texture};
+use crate::draw::{Rgba, Shade, Texture};
+
+/// The shares of a track's floor that are darker than its baked shadows and its sunlit ground.
+const SHADED_PERCENTILE: f32 = 0.05;
+const SUNLIT_PERCENTILE: f32 = 0.8;
+/// No face counts for more than this many square metres, as the largest lie far from the route.
+const LARGEST_FACE: f32 = 2.0;
+/// Whatever the lightmaps say, a shadow keeps a share of the light in this range.
+const SHADE_SHARES: [f32; 2] = [0.5, 0.62];
 
 /// A lightmap reduced to the sum of each texel's channels.
 #[derive(Debug)]
@@ -65,6 +73,36 @@ impl Lightmaps {
             })
         };
         Self(track.sources().iter().map(baked).collect())
+    }
+
+    /// Estimates from the light on floors how bright sun and shade are.
+    pub(super) fn shade(&self, track: &Track) -> Shade {
+        let mut areas = [0.0; 256];
+        for (id, triangle) in track.triangle_ids().zip(track.triangles()) {
+            let [a, b, c] = triangle.corners;
+            let normal = (b - a).cross(&(c - a));
+            if normal.y > 0.9 * normal.norm()
+                && let Some(grey) = self.brightness(id, (a + b + c) / 3.0)
+            {
+                areas[grey as usize] += (normal.y / 2.0).min(LARGEST_FACE);
+            }
+        }
+        let total: f32 = areas.iter().sum();
+        let percentile = |share: f32| {
+            let mut below = 0.0;
+            let grey = areas.iter().position(|area| {
+                below += area;
+                below > share * total
+            });
+            Some(grey?.max(1) as f32 / 255.0)
+        };
+        match (percentile(SHADED_PERCENTILE), percentile(SUNLIT_PERCENTILE)) {
+            (Some(shaded), Some(sunlit)) => Shade {
+                share: (shaded / sunlit).clamp(SHADE_SHARES[0], SHADE_SHARES[1]),
+                sunlit,
+            },
+            _ => Shade::default(),
+        }
     }
 
     /// The mean of the nearest texel's channels.

@@ -155,11 +155,16 @@ impl Look {
             }
         }
         let lightmap = self.lightmap.map(layer);
-        let shaded = |lightmap, detail| {
-            let shading = Shading::Track {
-                lightmap,
-                blend: blend.clone(),
-                detail,
+        let shaded = |lightmap, detail: Option<_>| {
+            // No shadow falls on the sky.
+            let shading = if self.kind == Kind::Sky && detail.is_none() {
+                Shading::Plain
+            } else {
+                Shading::Track {
+                    lightmap,
+                    blend: blend.clone(),
+                    detail,
+                }
             };
             Material {
                 shading,

@@ -22,7 +22,7 @@ use self::group::Group;
 use self::lightmaps::Lightmaps;
 pub(crate) use self::overlay::Overlay;
 use self::palette::Palette;
-use crate::draw::{Camera, Fog, Frame, Mesh, Quality, Textures, View};
+use crate::draw::{Camera, Fog, Frame, Mesh, Quality, Shade, Textures, View};
 
 /// The fog thickens for this long after a track is loaded, in seconds.
 const FOG_FADE: f32 = 0.5;
@@ -61,6 +61,7 @@ pub(crate) struct Scenery {
     far_plane: f32,
     fog: Fog,
     lightmaps: Lightmaps,
+    shade: Shade,
 }
 
 impl Scenery {
@@ -89,6 +90,7 @@ impl Scenery {
             .iter()
             .map(Group::bounds)
             .reduce(|all, next| all.union(next));
+        let lightmaps = Lightmaps::new(track, colliding, &mut palette);
         Self {
             mesh,
             detail_range: palette.detail_range(),
@@ -97,7 +99,8 @@ impl Scenery {
                 .max(Camera::FAR),
             groups,
             fog,
-            lightmaps: Lightmaps::new(track, colliding, &mut palette),
+            shade: lightmaps.shade(track),
+            lightmaps,
         }
     }
 
@@ -124,6 +127,11 @@ impl Scenery {
             density: self.fog.density * (seconds / FOG_FADE).clamp(0.0, 1.0),
             ..self.fog
         }
+    }
+
+    /// How dark the baked shadows are.
+    pub(crate) fn shade(&self) -> Shade {
+        self.shade
     }
 
     /// The [`Camera::far`] that shows all of the track, in metres.

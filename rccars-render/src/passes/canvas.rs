@@ -1,17 +1,18 @@
 //! What lies over the world: flat quads and the insets between them.
 
-use rccars_fx::draw::{Blend, CanvasRun, Frame, Inset, Quad};
+use rccars_fx::draw::{CanvasRun, Inset};
 
-use super::plan::{Call, Constants, Shape, Step};
-use super::{Area, Planner};
+use crate::Section;
 use crate::assets::Slot;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
+use crate::plan::{Area, Constants, Planner, Shape, Step, ViewUniform};
 use crate::shaders::Shader;
 
 impl Planner<'_> {
-    pub(super) fn canvas(&mut self, frame: &Frame) -> Result<()> {
-        self.stretch_world(frame)?;
+    pub(super) fn canvas(&mut self) -> Result<()> {
+        self.enter(Section::Canvas);
+        let frame = self.frame;
         let quads = self.plan.stream.push(frame.canvas.quads());
         let mut insets = frame.insets().iter().peekable();
         for (index, run) in frame.canvas.runs().iter().enumerate() {
@@ -23,26 +24,8 @@ impl Planner<'_> {
         insets.try_for_each(|inset| self.inset(inset))
     }
 
-    /// If the world was drawn at another scale, fills the picture with it.
-    fn stretch_world(&mut self, frame: &Frame) -> Result<()> {
-        let Some(scaled) = &self.targets.scaled else {
-            return Ok(());
-        };
-        let call = Call {
-            pipeline: self.pipeline(PipelineKey::two_sided(Shader::Canvas, Blend::Opaque))?,
-            textures: scaled.set.raw(),
-            constants: self.canvas_constants(),
-            shape: Shape::quads(self.plan.stream.push(&[Quad::new(frame.area())]), 0..1),
-        };
-        let whole = Area::of_canvas(None, self.frame_size, self.targets.picture.size());
-        self.plan.steps.push(Step::SwitchToPicture);
-        self.plan.steps.extend(whole.map(Step::SetArea));
-        self.plan.steps.push(Step::Draw(call));
-        Ok(())
-    }
-
     fn run(&mut self, run: &CanvasRun, quads: usize) -> Result<()> {
-        let Some(area) = Area::of_canvas(run.clip, self.frame_size, self.targets.picture.size())
+        let Some(area) = Area::of_canvas(run.clip, self.frame.size(), self.targets.picture.size())
         else {
             return Ok(());
         };
@@ -62,15 +45,19 @@ impl Planner<'_> {
     }
 
     fn inset(&mut self, Inset { view, .. }: &Inset) -> Result<()> {
-        let Some(area) = Area::of_view(view.viewport, self.frame_size, self.targets.picture.size())
-        else {
+        let uniform = self
+            .plan
+            .stream
+            .push(&[ViewUniform::new(view, self.frame.size())]);
+        let Some(area) = self.select(view, uniform) else {
             return Ok(());
         };
         self.plan.steps.push(Step::Clear(area.scissor, None));
-        self.view(view, area, false)
+        let offsets = self.place(view, false);
+        self.draws(view, &offsets, false, |_| true)
     }
 
-    fn canvas_constants(&self) -> Constants {
-        Constants::of(self.frame_size.map(|side| side as f32))
+    pub(super) fn canvas_constants(&self) -> Constants {
+        Constants::of(self.frame.size().map(|side| side as f32))
     }
 }

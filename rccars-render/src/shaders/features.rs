@@ -1,16 +1,21 @@
-//! The optional parts of the surface shader, as bits. The build script shares this file.
+//! The optional parts of the shaders, as bits. The build script shares this file.
 
-pub(crate) const LIGHTMAP: u8 = 1 << 0;
-pub(crate) const GROUND_BLEND: u8 = 1 << 1;
-pub(crate) const DETAIL: u8 = 1 << 2;
-pub(crate) const DIRT: u8 = 1 << 3;
-pub(crate) const ENVIRONMENT: u8 = 1 << 4;
-pub(crate) const MASKED: u8 = 1 << 5;
-pub(crate) const MARK: u8 = 1 << 6;
-pub(crate) const OUTLINED: u8 = 1 << 7;
+pub(crate) type Features = u16;
+
+pub(crate) const LIGHTMAP: Features = 1 << 0;
+pub(crate) const GROUND_BLEND: Features = 1 << 1;
+pub(crate) const DETAIL: Features = 1 << 2;
+pub(crate) const DIRT: Features = 1 << 3;
+pub(crate) const ENVIRONMENT: Features = 1 << 4;
+pub(crate) const MASKED: Features = 1 << 5;
+pub(crate) const MARK: Features = 1 << 6;
+pub(crate) const OUTLINED: Features = 1 << 7;
+pub(crate) const MODEL: Features = 1 << 8;
+/// Water and sprites read the depth and the mirror of the frame.
+pub(crate) const SCREEN: Features = 1 << 9;
 
 /// What the shader calls each.
-pub(crate) const NAMES: [(&str, u8); 8] = [
+pub(crate) const NAMES: [(&str, Features); 10] = [
     ("LIGHTMAP", LIGHTMAP),
     ("GROUND_BLEND", GROUND_BLEND),
     ("DETAIL", DETAIL),
@@ -19,4 +24,6 @@ pub(crate) const NAMES: [(&str, u8); 8] = [
     ("MASKED", MASKED),
     ("MARK", MARK),
     ("OUTLINED", OUTLINED),
+    ("MODEL", MODEL),
+    ("SCREEN", SCREEN),
 ];

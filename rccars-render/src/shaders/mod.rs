@@ -8,7 +8,8 @@ use std::mem::offset_of;
 use ash::vk::{Format, VertexInputRate};
 use rccars_fx::draw::{Quad, SeaCorner, Sprite, Vertex};
 
-use crate::passes::Patch;
+use self::features::Features;
+use crate::geometry::Patch;
 use crate::vulkan::{ShaderStage, VertexLayout};
 
 const FLOAT: Format = Format::R32_SFLOAT;
@@ -18,78 +19,97 @@ const VEC4: Format = Format::R32G32B32A32_SFLOAT;
 const COLOUR: Format = Format::R8G8B8A8_UNORM;
 
 /// A shader's file, its features and one of its entry points.
-type ModuleName = (&'static str, u8, &'static CStr);
+type ModuleName = (&'static str, Features, &'static CStr);
 
 const MODULES: &[(ModuleName, &[u8])] = include!(concat!(env!("OUT_DIR"), "/modules.rs"));
 
 /// A vertex and a fragment stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Shader {
-    Surface {
-        /// Bits of [`features`].
-        features: u8,
+    Mesh {
+        fragment: MeshFragment,
         skinned: bool,
         cutoff: bool,
     },
-    Sprite,
-    Sea,
+    /// Without features it is the original's.
+    Sprite(Option<Features>),
+    Sea(Option<Features>),
     Canvas,
+    /// A file and one of its entry points, over a whole view.
+    Screen(&'static str, &'static CStr),
+}
+
+/// What becomes of a mesh's pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum MeshFragment {
+    Original(Features),
+    Lit(Features),
+    Water(Features),
+    Caster,
 }
 
 impl Shader {
-    /// For logs.
-    pub(crate) fn feature_names(self) -> Vec<&'static str> {
-        let Self::Surface { features, .. } = self else {
-            return Vec::new();
-        };
-        let present = features::NAMES
-            .iter()
-            .filter(|(_, bit)| features & bit != 0);
-        present.map(|&(name, _)| name).collect()
-    }
-
     /// The vertex and the fragment stage.
     pub(crate) fn stages(self) -> [ShaderStage; 2] {
-        let (file, features) = match self {
-            Self::Surface { features, .. } => ("surface", features),
-            Self::Sprite => ("sprite", 0),
-            Self::Sea => ("sea", 0),
-            Self::Canvas => ("canvas", 0),
-        };
-        self.entry_points().map(|entry_point| {
-            let module = MODULES
-                .iter()
-                .find(|(name, _)| *name == (file, features, entry_point));
+        self.modules().map(|wanted| {
+            let module = MODULES.iter().find(|(name, _)| *name == wanted);
             ShaderStage {
                 spirv: module.expect("every shading has a variant").1,
-                entry_point,
+                entry_point: wanted.2,
             }
         })
     }
 
-    fn entry_points(self) -> [&'static CStr; 2] {
-        let skinned = matches!(self, Self::Surface { skinned: true, .. });
-        let cutoff = matches!(self, Self::Surface { cutoff: true, .. });
-        [
-            if skinned {
-                c"vertex_skinned"
-            } else {
-                c"vertex_main"
-            },
-            if cutoff {
-                c"fragment_cutoff"
-            } else {
-                c"fragment_main"
-            },
-        ]
+    fn modules(self) -> [ModuleName; 2] {
+        let styled = |file, features: Option<Features>| {
+            let fragment = features.map_or(c"fragment_main", |_| c"fragment_enhanced");
+            [
+                (file, 0, c"vertex_main"),
+                (file, features.unwrap_or(0), fragment),
+            ]
+        };
+        match self {
+            Self::Mesh {
+                fragment,
+                skinned,
+                cutoff,
+            } => {
+                let vertex = match (fragment, skinned) {
+                    (MeshFragment::Caster, false) => ("caster", 0, c"vertex_still_caster"),
+                    (MeshFragment::Caster, true) => ("caster", 0, c"vertex_skinned_caster"),
+                    (_, false) => ("mesh", 0, c"vertex_still"),
+                    (_, true) => ("mesh", 0, c"vertex_skinned"),
+                };
+                let entry_point = if cutoff {
+                    c"fragment_cutoff"
+                } else {
+                    c"fragment_main"
+                };
+                let fragment = match fragment {
+                    MeshFragment::Original(features) => ("surface", features, entry_point),
+                    MeshFragment::Lit(features) => ("lit", features, entry_point),
+                    MeshFragment::Water(features) => ("sheet", features, c"fragment_main"),
+                    MeshFragment::Caster => ("caster", 0, entry_point),
+                };
+                [vertex, fragment]
+            }
+            Self::Sprite(features) => styled("sprite", features),
+            Self::Sea(features) => styled("sea", features),
+            Self::Canvas => styled("canvas", None),
+            Self::Screen(file, entry_point) => {
+                [("screen", 0, c"vertex_screen"), (file, 0, entry_point)]
+            }
+        }
     }
 
-    pub(crate) fn vertex_layout(self) -> VertexLayout {
+    /// `None` if it reads no vertices.
+    pub(crate) fn vertex_layout(self) -> Option<VertexLayout> {
         match self {
-            Self::Surface { .. } => VERTEX,
-            Self::Sprite => SPRITE,
-            Self::Sea => PATCH,
-            Self::Canvas => QUAD,
+            Self::Mesh { .. } => Some(VERTEX),
+            Self::Sprite(_) => Some(SPRITE),
+            Self::Sea(_) => Some(PATCH),
+            Self::Canvas => Some(QUAD),
+            Self::Screen(..) => None,
         }
     }
 }
@@ -118,6 +138,7 @@ const SPRITE: VertexLayout = VertexLayout {
         (FLOAT, offset_of!(Sprite, depth_pull)),
         (COLOUR, offset_of!(Sprite, colour)),
         (Format::R32_UINT, offset_of!(Sprite, texture)),
+        (FLOAT, offset_of!(Sprite, glow)),
     ],
 };
 

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 pub(crate) struct Adapter {
     pub(crate) name: String,
     pub(crate) is_software: bool,
+    pub(crate) is_discrete: bool,
     pub(super) raw: vk::PhysicalDevice,
     pub(super) limits: vk::PhysicalDeviceLimits,
     pub(super) queue_family: u32,
@@ -115,7 +116,7 @@ impl Adapter {
         // Vulkan promises one of the two.
         let depth_format = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32]
             .into_iter()
-            .find(|&format| offers(format, Uses::DEPTH_STENCIL_ATTACHMENT))
+            .find(|&format| offers(format, Uses::DEPTH_STENCIL_ATTACHMENT | Uses::SAMPLED_IMAGE))
             .ok_or("a depth buffer of 24 or 32 bits")?;
         // It promises both of these, but a driver that translates it may lack them.
         let filtered = Uses::SAMPLED_IMAGE | Uses::SAMPLED_IMAGE_FILTER_LINEAR | Uses::TRANSFER_DST;
@@ -127,6 +128,7 @@ impl Adapter {
         Ok(Self {
             name: gpu.name.clone(),
             is_software,
+            is_discrete: gpu.properties.device_type == vk::PhysicalDeviceType::DISCRETE_GPU,
             raw: gpu.raw,
             limits: gpu.properties.limits,
             queue_family,
@@ -140,7 +142,9 @@ impl Adapter {
 
     /// A bit for each number of samples that a target can have.
     pub(crate) fn sample_counts(&self) -> u32 {
-        (self.limits.framebuffer_color_sample_counts & self.limits.framebuffer_depth_sample_counts)
+        (self.limits.framebuffer_color_sample_counts
+            & self.limits.framebuffer_depth_sample_counts
+            & self.limits.sampled_image_depth_sample_counts)
             .as_raw()
     }
 

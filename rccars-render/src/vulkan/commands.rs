@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ash::vk;
 
-use super::Target;
+use super::PassStart;
 use super::memory::extent;
 
 /// Depth is reversed, which spreads a float's precision evenly: 1 is near and 0 is far.
@@ -24,13 +24,13 @@ pub(crate) struct Commands<'a> {
 }
 
 impl Commands<'_> {
-    /// Clears the target, and draws to it until [`Commands::end_target`].
-    pub(crate) fn begin_target(&self, target: &Target, colour: [f32; 3]) {
-        let clears = [opaque(colour), FARTHEST];
+    /// Draws to a target until [`Commands::end_target`].
+    pub(crate) fn begin_target(&self, start: &PassStart) {
+        let clears = [start.colour.map_or(FARTHEST, opaque), FARTHEST];
         let info = vk::RenderPassBeginInfo::default()
-            .render_pass(target.render_pass())
-            .framebuffer(target.framebuffer())
-            .render_area(extent(target.size()).into())
+            .render_pass(start.render_pass)
+            .framebuffer(start.framebuffer)
+            .render_area(extent(start.size).into())
             .clear_values(&clears);
         // SAFETY: the framebuffer was made for this render pass and size.
         unsafe {
@@ -64,7 +64,7 @@ impl Commands<'_> {
             base_array_layer: 0,
             layer_count: 1,
         };
-        // SAFETY: every target has both attachments.
+        // SAFETY: views are drawn only to targets that have both attachments.
         unsafe { self.device.cmd_clear_attachments(self.raw, wanted, &[rect]) };
     }
 
@@ -93,9 +93,14 @@ impl Commands<'_> {
         self.bind_set(1, textures, &[]);
     }
 
+    /// Binds what earlier passes have drawn.
+    pub(crate) fn bind_inputs(&self, inputs: vk::DescriptorSet) {
+        self.bind_set(2, inputs, &[]);
+    }
+
     fn bind_set(&self, index: u32, set: vk::DescriptorSet, offsets: &[u32]) {
         let point = vk::PipelineBindPoint::GRAPHICS;
-        // SAFETY: the two callers pass the sets and offsets that the layout declares.
+        // SAFETY: its callers pass the sets and offsets that the layout declares.
         unsafe {
             self.device.cmd_bind_descriptor_sets(
                 self.raw,

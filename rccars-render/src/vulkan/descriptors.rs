@@ -1,5 +1,6 @@
 //! How shaders reach their data. All pipelines share one layout: set 0 is the frame's stream,
-//! set 1 a draw's textures, and the rest of a draw's data goes in push constants.
+//! set 1 a draw's textures and set 2 what earlier passes have drawn. The rest of a draw's data goes
+//! in push constants.
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ pub(crate) const TEXTURE_SLOTS: usize = 5;
 /// The push constants that Vulkan promises.
 pub(super) const CONSTANT_BYTES: usize = 128;
 /// The part of the stream that a view's uniform may take.
-const VIEW_BYTES: u64 = 128;
+pub(crate) const VIEW_BYTES: usize = 320;
 const SETS_PER_POOL: u32 = 256;
 
 /// How a texture is read.
@@ -25,6 +26,11 @@ pub(crate) struct Sampling {
 }
 
 impl Sampling {
+    /// For a picture that a pass has drawn.
+    pub(crate) const TARGET: Self = Self {
+        clamp: [true; 2],
+        slanted: false,
+    };
     const COUNT: usize = 8;
 
     fn index(self) -> usize {
@@ -135,7 +141,9 @@ pub(crate) struct Bindings {
     layout: Owned<vk::PipelineLayout>,
     stream_sets: SetSource,
     texture_sets: SetSource,
+    input_sets: SetSource,
     samplers: Vec<Owned<vk::Sampler>>,
+    shadow_sampler: Owned<vk::Sampler>,
 }
 
 impl Bindings {
@@ -152,20 +160,32 @@ impl Bindings {
         let stream_sets = SetSource::new(device, &stream)?;
         let texture_sets = SetSource::new(device, &slot.repeat(TEXTURE_SLOTS))?;
 
-        let sets = [stream_sets.layout.raw(), texture_sets.layout.raw()];
+        let input_sets = SetSource::new(device, &slot.repeat(3)[..5])?;
+        let sets = [&stream_sets, &texture_sets, &input_sets].map(|source| source.layout.raw());
         let constants = [vk::PushConstantRange::default()
             .stage_flags(both)
             .size(CONSTANT_BYTES as u32)];
         let info = vk::PipelineLayoutCreateInfo::default()
             .set_layouts(&sets)
             .push_constant_ranges(&constants);
-        // SAFETY: both set layouts are this device's.
+        // SAFETY: the set layouts are this device's.
         let layout = unsafe { Owned::new(device, &info) }?;
+        let comparing = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE)
+            .compare_enable(true)
+            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+        // SAFETY: a sampler that compares may filter any depth format.
+        let shadow_sampler = unsafe { Owned::new(device, &comparing) }?;
         let mut bindings = Self {
             layout,
             stream_sets,
             texture_sets,
+            input_sets,
             samplers: Vec::new(),
+            shadow_sampler,
         };
         bindings.set_anisotropy(anisotropy)?;
         Ok(bindings)
@@ -209,18 +229,43 @@ impl Bindings {
     ) -> Result<DescriptorSet> {
         let set = self.texture_sets.allocate()?;
         for (slot, (view, sampling)) in (0..).zip(slots) {
-            let image = [vk::DescriptorImageInfo::default()
-                .image_view(view)
-                .image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
-            let sampler = [
-                vk::DescriptorImageInfo::default().sampler(self.samplers[sampling.index()].raw())
-            ];
-            self.update(&[
-                write(&set, 2 * slot, Kind::SAMPLED_IMAGE).image_info(&image),
-                write(&set, 2 * slot + 1, Kind::SAMPLER).image_info(&sampler),
-            ]);
+            self.write_slot(&set, slot, view, Some(&self.samplers[sampling.index()]));
         }
         Ok(set)
+    }
+
+    /// Set 2, from the shadow atlas, the mirror and the depth in metres.
+    pub(crate) fn input_set(
+        &mut self,
+        [shadows, mirror, depth]: [vk::ImageView; 3],
+    ) -> Result<DescriptorSet> {
+        let set = self.input_sets.allocate()?;
+        self.write_slot(&set, 0, shadows, Some(&self.shadow_sampler));
+        self.write_slot(
+            &set,
+            1,
+            mirror,
+            Some(&self.samplers[Sampling::TARGET.index()]),
+        );
+        self.write_slot(&set, 2, depth, None);
+        Ok(set)
+    }
+
+    fn write_slot(
+        &self,
+        set: &DescriptorSet,
+        slot: u32,
+        view: vk::ImageView,
+        sampler: Option<&Owned<vk::Sampler>>,
+    ) {
+        let image = [vk::DescriptorImageInfo::default()
+            .image_view(view)
+            .image_layout(vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL)];
+        self.update(&[write(set, 2 * slot, Kind::SAMPLED_IMAGE).image_info(&image)]);
+        if let Some(sampler) = sampler {
+            let sampler = [vk::DescriptorImageInfo::default().sampler(sampler.raw())];
+            self.update(&[write(set, 2 * slot + 1, Kind::SAMPLER).image_info(&sampler)]);
+        }
     }
 
     pub(super) fn stream_set(&mut self, stream: &Buffer) -> Result<DescriptorSet> {
@@ -233,7 +278,7 @@ impl Bindings {
             }]
         };
         self.update(&[
-            write(&set, 0, Kind::UNIFORM_BUFFER_DYNAMIC).buffer_info(&part(VIEW_BYTES)),
+            write(&set, 0, Kind::UNIFORM_BUFFER_DYNAMIC).buffer_info(&part(VIEW_BYTES as u64)),
             write(&set, 1, Kind::STORAGE_BUFFER).buffer_info(&part(vk::WHOLE_SIZE)),
         ]);
         Ok(set)

@@ -196,7 +196,7 @@ impl Image {
             vk::ImageAspectFlags::COLOR
         };
 
-        // SAFETY: the size is within the limits; the formats are 8-bit RGBA or BGRA, which every
+        // SAFETY: the size is within the limits; the formats are ones that every
         // GPU takes for these uses, or ones that the adapter offers. The view follows the binding.
         unsafe {
             let handle = Owned::<vk::Image>::new(device, &info)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Bindings, Device, Owned, Target};
+use super::{Bindings, Device, Owned, Pixels, Target};
 use crate::error::Result;
 
 /// How far a decal is pulled towards the eye, in pixels' worth of its slope. Depth is reversed.
@@ -40,7 +40,7 @@ impl ShaderStage {
 pub(crate) struct PipelineState {
     /// Vertex, then fragment.
     pub(crate) stages: [ShaderStage; 2],
-    pub(crate) vertices: VertexLayout,
+    pub(crate) vertices: Option<VertexLayout>,
     pub(crate) cull: vk::CullModeFlags,
     /// The factors of source and destination. `None` replaces, and writes depth.
     pub(crate) blend: Option<[vk::BlendFactor; 2]>,
@@ -71,11 +71,13 @@ impl PipelineState {
             stage(1, vk::ShaderStageFlags::FRAGMENT),
         ];
 
-        let buffers = [vk::VertexInputBindingDescription::default()
-            .stride(self.vertices.stride as u32)
-            .input_rate(self.vertices.rate)];
+        let buffer = self.vertices.map(|layout| {
+            vk::VertexInputBindingDescription::default()
+                .stride(layout.stride as u32)
+                .input_rate(layout.rate)
+        });
         let attributes: Vec<_> = (0..)
-            .zip(self.vertices.attributes)
+            .zip(self.vertices.iter().flat_map(|layout| layout.attributes))
             .map(
                 |(location, &(format, offset))| vk::VertexInputAttributeDescription {
                     location,
@@ -86,7 +88,7 @@ impl PipelineState {
             )
             .collect();
         let input = vk::PipelineVertexInputStateCreateInfo::default()
-            .vertex_binding_descriptions(&buffers)
+            .vertex_binding_descriptions(buffer.as_slice())
             .vertex_attribute_descriptions(&attributes);
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
@@ -105,8 +107,12 @@ impl PipelineState {
             .depth_test_enable(self.depth_test)
             .depth_write_enable(self.depth_test && self.blend.is_none())
             .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-        let attachments = [self.blend_state()];
-        let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&attachments);
+        let attachment = target
+            .format()
+            .colour_format()
+            .map(|_| self.blend_state(target.format().pixels));
+        let blend =
+            vk::PipelineColorBlendStateCreateInfo::default().attachments(attachment.as_slice());
         let dynamic = vk::PipelineDynamicStateCreateInfo::default()
             .dynamic_states(&[vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR]);
 
@@ -126,8 +132,8 @@ impl PipelineState {
         unsafe { Owned::new(device, &info) }
     }
 
-    /// Alpha is kept as cleared, so that no desktop shows through the window.
-    fn blend_state(&self) -> vk::PipelineColorBlendAttachmentState {
+    /// Alpha is kept as cleared in what may reach the window, so that no desktop shows through.
+    fn blend_state(&self, pixels: Pixels) -> vk::PipelineColorBlendAttachmentState {
         use vk::ColorComponentFlags as Channels;
         let [source, destination] = self
             .blend
@@ -136,6 +142,10 @@ impl PipelineState {
             .blend_enable(self.blend.is_some())
             .src_color_blend_factor(source)
             .dst_color_blend_factor(destination)
-            .color_write_mask(Channels::R | Channels::G | Channels::B)
+            .color_write_mask(if pixels == Pixels::Hdr {
+                Channels::RGBA
+            } else {
+                Channels::R | Channels::G | Channels::B
+            })
     }
 }

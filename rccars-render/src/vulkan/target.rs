@@ -1,33 +1,64 @@
-//! Something to draw to: a picture, a depth buffer, and samples if it is anti-aliased.
+//! Something to draw to: a picture, a depth buffer or both, and samples if it is anti-aliased.
 
 use std::sync::Arc;
 
-use ash::vk::{
-    self, AccessFlags as Access, ImageLayout as Layout, ImageUsageFlags as Usage,
-    PipelineStageFlags as Stage,
-};
+use ash::vk::{self, ImageLayout as Layout, ImageUsageFlags as Usage};
 
 use super::memory::ImageShape;
+use super::render_pass::{Part, render_pass};
 use super::{Device, Image, Owned};
 use crate::error::Result;
 
+/// What a pixel of a target holds. Every GPU can draw to all of these and sample them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Pixels {
+    /// Never sRGB: the original blends stored values.
+    Rgba,
+    /// As most windows want them.
+    Bgra,
+    /// Half floats, which may be brighter than white.
+    Hdr,
+    /// One float, which cannot be filtered or blended.
+    Float,
+    /// A depth of 16 bits and no colour.
+    Shadow,
+}
+
 /// What targets must agree on to share pipelines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TargetFormat {
-    /// Whether the bytes are blue, green, red, alpha, as most windows want them.
-    pub(crate) blue_first: bool,
+    pub(crate) pixels: Pixels,
+    /// Whether there is a depth buffer beside the colour.
+    pub(crate) has_depth: bool,
     /// One of the adapter's sample counts.
     pub(crate) samples: u32,
 }
 
 impl TargetFormat {
-    /// Never sRGB: the original blends stored values.
-    fn colour(self) -> vk::Format {
-        if self.blue_first {
-            vk::Format::B8G8R8A8_UNORM
-        } else {
-            vk::Format::R8G8B8A8_UNORM
+    /// One sample of these pixels and nothing else.
+    pub(crate) fn plain(pixels: Pixels) -> Self {
+        Self {
+            pixels,
+            has_depth: false,
+            samples: 1,
         }
+    }
+
+    pub(super) fn colour_format(self) -> Option<vk::Format> {
+        match self.pixels {
+            Pixels::Rgba => Some(vk::Format::R8G8B8A8_UNORM),
+            Pixels::Bgra => Some(vk::Format::B8G8R8A8_UNORM),
+            Pixels::Hdr => Some(vk::Format::R16G16B16A16_SFLOAT),
+            Pixels::Float => Some(vk::Format::R32_SFLOAT),
+            Pixels::Shadow => None,
+        }
+    }
+
+    pub(super) fn depth_format(self, device: &Device) -> Option<vk::Format> {
+        if self.pixels == Pixels::Shadow {
+            return Some(vk::Format::D16_UNORM);
+        }
+        self.has_depth.then_some(device.adapter.depth_format)
     }
 
     pub(super) fn sample_flag(self) -> vk::SampleCountFlags {
@@ -42,82 +73,110 @@ pub(crate) enum NextUse {
     Sample,
 }
 
+/// All that a [`Target`] is to be.
+#[derive(Clone, Copy)]
+pub(crate) struct TargetInfo {
+    pub(crate) name: &'static str,
+    pub(crate) size: [u32; 2],
+    pub(crate) format: TargetFormat,
+    pub(crate) next: NextUse,
+    /// Whether it is drawn in two [parts](Part), with its depth sampled in between.
+    pub(crate) pauses: bool,
+}
+
+/// What begins a render pass. It obeys the frame rule.
+#[derive(Clone, Copy)]
+pub(crate) struct PassStart {
+    pub(super) render_pass: vk::RenderPass,
+    pub(super) framebuffer: vk::Framebuffer,
+    pub(super) size: [u32; 2],
+    /// What the colour is cleared to, if there is any.
+    pub(super) colour: Option<[f32; 3]>,
+}
+
 pub(crate) struct Target {
     framebuffer: Owned<vk::Framebuffer>,
-    render_pass: Owned<vk::RenderPass>,
-    picture: Image,
-    _depth: Image,
+    /// For the whole, or for the first part and the rest.
+    render_passes: Vec<Owned<vk::RenderPass>>,
+    picture: Option<Image>,
+    depth: Option<Image>,
     _samples: Option<Image>,
     size: [u32; 2],
     format: TargetFormat,
 }
 
 impl Target {
-    pub(crate) fn new(
-        device: &Arc<Device>,
-        size: [u32; 2],
-        format: TargetFormat,
-        next: NextUse,
-    ) -> Result<Self> {
-        let image = |name, format, samples, usage| {
-            Image::new(
-                device,
-                name,
-                &ImageShape {
-                    size,
-                    format,
-                    levels: 1,
-                    samples,
-                    usage,
-                },
-            )
+    pub(crate) fn new(device: &Arc<Device>, info: TargetInfo) -> Result<Self> {
+        let TargetInfo { size, format, .. } = info;
+        let image = |name, format: Option<vk::Format>, samples, usage| {
+            let shape = format.map(|format| ImageShape {
+                size,
+                format,
+                levels: 1,
+                samples,
+                usage,
+            });
+            shape
+                .map(|shape| Image::new(device, name, &shape))
+                .transpose()
         };
-        let (usage, layout) = match next {
+        let (usage, layout) = match info.next {
             NextUse::Copy => (Usage::TRANSFER_SRC, Layout::TRANSFER_SRC_OPTIMAL),
             NextUse::Sample => (Usage::SAMPLED, Layout::SHADER_READ_ONLY_OPTIMAL),
         };
-        let (one, many) = (vk::SampleCountFlags::TYPE_1, format.sample_flag());
+        let colour = format.colour_format();
         let picture = image(
-            "the picture",
-            format.colour(),
-            one,
+            info.name,
+            colour,
+            vk::SampleCountFlags::TYPE_1,
             Usage::COLOR_ATTACHMENT | usage,
         )?;
+        let mut depth_usage = Usage::DEPTH_STENCIL_ATTACHMENT;
+        if info.pauses || colour.is_none() {
+            depth_usage |= Usage::SAMPLED;
+        }
+        let depth_name = colour.map_or(info.name, |_| "the depth buffer");
         let depth = image(
-            "the depth buffer",
-            device.adapter.depth_format,
-            many,
-            Usage::DEPTH_STENCIL_ATTACHMENT,
+            depth_name,
+            format.depth_format(device),
+            format.sample_flag(),
+            depth_usage,
         )?;
-        let samples = (many != one)
-            .then(|| {
-                image(
-                    "anti-aliasing",
-                    format.colour(),
-                    many,
-                    Usage::COLOR_ATTACHMENT,
-                )
-            })
-            .transpose()?;
+        let samples = image(
+            "anti-aliasing",
+            colour.filter(|_| format.samples > 1),
+            format.sample_flag(),
+            Usage::COLOR_ATTACHMENT,
+        )?;
 
-        let render_pass = render_pass(device, format, layout)?;
-        let views = match &samples {
-            Some(samples) => vec![samples.view(), depth.view(), picture.view()],
-            None => vec![picture.view(), depth.view()],
+        let parts: &[_] = if info.pauses {
+            &[Part::First, Part::Rest]
+        } else {
+            &[Part::Whole]
         };
+        let render_passes = parts
+            .iter()
+            .map(|&part| render_pass(device, format, part, layout))
+            .collect::<Result<Vec<_>>>()?;
+        let attachments = if samples.is_some() {
+            [&samples, &depth, &picture]
+        } else {
+            [&picture, &depth, &None]
+        };
+        let views: Vec<_> = attachments.into_iter().flatten().map(Image::view).collect();
         let info = vk::FramebufferCreateInfo::default()
-            .render_pass(render_pass.raw())
+            .render_pass(render_passes[0].raw())
             .attachments(&views)
             .width(size[0])
             .height(size[1])
             .layers(1);
-        // SAFETY: the views match the render pass's attachments, in order.
+        // SAFETY: the views match the render passes' attachments, in order.
         let framebuffer = unsafe { Owned::new(device, &info) }?;
         Ok(Self {
             framebuffer,
-            render_pass,
+            render_passes,
             picture,
-            _depth: depth,
+            depth,
             _samples: samples,
             size,
             format,
@@ -132,92 +191,37 @@ impl Target {
         self.format
     }
 
+    /// What is drawn: the picture, or for shadows the depth.
     pub(crate) fn image(&self) -> &Image {
-        &self.picture
+        self.picture
+            .as_ref()
+            .or(self.depth.as_ref())
+            .expect("every format has one of the two")
+    }
+
+    pub(crate) fn depth(&self) -> Option<&Image> {
+        self.depth.as_ref()
+    }
+
+    /// Begins it, cleared to `colour`.
+    pub(crate) fn start(&self, colour: [f32; 3]) -> PassStart {
+        PassStart {
+            render_pass: self.render_pass(),
+            framebuffer: self.framebuffer.raw(),
+            size: self.size,
+            colour: self.picture.as_ref().map(|_| colour),
+        }
+    }
+
+    /// Goes on with one that pauses.
+    pub(crate) fn resume(&self) -> PassStart {
+        PassStart {
+            render_pass: self.render_passes[1].raw(),
+            ..self.start([0.0; 3])
+        }
     }
 
     pub(super) fn render_pass(&self) -> vk::RenderPass {
-        self.render_pass.raw()
+        self.render_passes[0].raw()
     }
-
-    pub(super) fn framebuffer(&self) -> vk::Framebuffer {
-        self.framebuffer.raw()
-    }
-}
-
-/// Attachment 0 is drawn to and 1 is depth. With several samples, 0 is resolved into 2.
-fn render_pass(
-    device: &Arc<Device>,
-    format: TargetFormat,
-    final_layout: Layout,
-) -> Result<Owned<vk::RenderPass>> {
-    let scratch = |image_format, layout| {
-        vk::AttachmentDescription::default()
-            .format(image_format)
-            .samples(format.sample_flag())
-            .load_op(vk::AttachmentLoadOp::CLEAR)
-            .store_op(vk::AttachmentStoreOp::DONT_CARE)
-            .stencil_load_op(vk::AttachmentLoadOp::DONT_CARE)
-            .stencil_store_op(vk::AttachmentStoreOp::DONT_CARE)
-            .final_layout(layout)
-    };
-    let colour = scratch(format.colour(), Layout::COLOR_ATTACHMENT_OPTIMAL);
-    let depth = scratch(
-        device.adapter.depth_format,
-        Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-    );
-    let kept = colour
-        .store_op(vk::AttachmentStoreOp::STORE)
-        .final_layout(final_layout);
-
-    let reference = |attachment, layout| vk::AttachmentReference { attachment, layout };
-    let drawn = [reference(0, Layout::COLOR_ATTACHMENT_OPTIMAL)];
-    let tested = reference(1, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-    let resolved = [reference(2, Layout::COLOR_ATTACHMENT_OPTIMAL)];
-    let subpass = vk::SubpassDescription::default()
-        .color_attachments(&drawn)
-        .depth_stencil_attachment(&tested);
-    let (attachments, subpasses) = if format.samples > 1 {
-        let resolve = kept
-            .samples(vk::SampleCountFlags::TYPE_1)
-            .load_op(vk::AttachmentLoadOp::DONT_CARE);
-        (
-            vec![colour, depth, resolve],
-            [subpass.resolve_attachments(&resolved)],
-        )
-    } else {
-        (vec![kept, depth], [subpass])
-    };
-
-    let dependencies = dependencies();
-    let info = vk::RenderPassCreateInfo::default()
-        .attachments(&attachments)
-        .subpasses(&subpasses)
-        .dependencies(&dependencies);
-    // SAFETY: the references name the attachments above.
-    unsafe { Owned::new(device, &info) }
-}
-
-/// Frames in flight share a target, so each waits for the last one's writes and reads. Both next
-/// uses are covered, as render passes with different dependencies cannot share pipelines.
-fn dependencies() -> [vk::SubpassDependency; 2] {
-    let drawing =
-        Stage::COLOR_ATTACHMENT_OUTPUT | Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS;
-    let using = Stage::TRANSFER | Stage::FRAGMENT_SHADER;
-    let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
-    let reads = Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ;
-    [
-        vk::SubpassDependency::default()
-            .src_subpass(vk::SUBPASS_EXTERNAL)
-            .src_stage_mask(drawing | using)
-            .src_access_mask(writes)
-            .dst_stage_mask(drawing)
-            .dst_access_mask(writes | reads),
-        vk::SubpassDependency::default()
-            .dst_subpass(vk::SUBPASS_EXTERNAL)
-            .src_stage_mask(drawing)
-            .src_access_mask(writes)
-            .dst_stage_mask(using)
-            .dst_access_mask(Access::TRANSFER_READ | Access::SHADER_READ),
-    ]
 }

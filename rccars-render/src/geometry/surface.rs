@@ -3,23 +3,20 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ash::vk::CullModeFlags;
 use bytemuck::{Pod, Zeroable};
 use nalgebra::Matrix4;
-use rccars_fx::draw::{Draw, Material, Mesh, Preload, Shading, View};
+use rccars_fx::draw::{Blend, Draw, Material, Mesh, Pass, Preload, Purpose, Shading, View};
 
-use super::plan::{Constants, Place, Shape, within};
-use super::view::{ViewOffsets, affine_rows};
-use super::{Planner, fog_code};
-use crate::assets::{Slot, Slots};
+use super::fog_code;
+use super::look::{Look, Role, Usage};
 use crate::error::Result;
-use crate::pipelines::PipelineKey;
-use crate::shaders::{Shader, features};
+use crate::plan::{Constants, Place, Planner, Shape, ViewOffsets, affine_rows, within};
+use crate::shaders::{MeshFragment, Shader};
 
 /// A decal is tested this much nearer, which decides where it faces the eye and so has no slope.
 const DECAL_DEPTH_SCALE: f32 = 1.0002;
 
-/// Mirrors `Draw` in the surface shader.
+/// Mirrors `Draw` in `mesh.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct SurfaceConstants {
@@ -38,84 +35,8 @@ struct SurfaceConstants {
     alpha_cutoff: f32,
     /// Scale, strength and mip bias.
     detail: [f32; 3],
-}
-
-/// A material in the shader's terms. The shader's head says what goes in which slot.
-#[derive(Default)]
-struct Look<'a> {
-    features: u8,
-    slots: Slots<'a>,
-    mask_is_alpha: bool,
-    detail: [f32; 3],
-}
-
-impl<'a> Look<'a> {
-    fn of(material: &'a Material) -> Self {
-        let mut look = Self::default();
-        look.slots[0] = Slot::layer(&material.base);
-        match &material.shading {
-            Shading::Masked(mask) => {
-                look.features = features::MASKED;
-                (look.slots[2], look.mask_is_alpha) = (Slot::layer(mask), mask.texture.has_alpha());
-            }
-            Shading::Mark => look.features = features::MARK,
-            Shading::Outlined => look.features = features::OUTLINED,
-            Shading::Track {
-                lightmap,
-                blend,
-                detail,
-                ..
-            } => {
-                if let Some(blend) = blend {
-                    look.features |= features::GROUND_BLEND;
-                    (look.slots[1], look.slots[2]) =
-                        (Slot::layer(&blend.second), Slot::layer(&blend.mask));
-                    look.mask_is_alpha = blend.mask.texture.has_alpha();
-                }
-                if let Some(lightmap) = lightmap {
-                    look.features |= features::LIGHTMAP;
-                    look.slots[3] = Slot::layer(lightmap);
-                }
-                if let Some(detail) = detail {
-                    look.features |= features::DETAIL;
-                    look.slots[4] = Slot::repeating(&detail.texture);
-                    look.detail = [detail.scale, detail.strength, detail.mip_bias];
-                }
-            }
-            Shading::Model {
-                dirt, environment, ..
-            } => {
-                if let Some([light, heavy]) = dirt {
-                    look.features |= features::DIRT;
-                    (look.slots[1], look.slots[2]) =
-                        (Slot::repeating(light), Slot::repeating(heavy));
-                }
-                if let Some(environment) = environment {
-                    look.features |= features::ENVIRONMENT;
-                    look.slots[3] = Slot::flat(environment);
-                }
-            }
-            _ => {}
-        }
-        look
-    }
-
-    fn pipeline_key(&self, material: &Material, skinned: bool, mirrored: bool) -> PipelineKey {
-        PipelineKey {
-            shader: Shader::Surface {
-                features: self.features,
-                skinned,
-                cutoff: material.alpha_cutoff > 0.0,
-            },
-            blend: material.blend,
-            cull: match (material.two_sided, mirrored) {
-                (true, _) => CullModeFlags::NONE,
-                (false, false) => CullModeFlags::BACK,
-                (false, true) => CullModeFlags::FRONT,
-            },
-            decal: material.decal,
-        }
-    }
+    /// 0 for light at the vertices, or else 1 for a blended surface and 2 for an opaque one.
+    lit: u32,
 }
 
 impl Planner<'_> {
@@ -128,7 +49,36 @@ impl Planner<'_> {
         self.assets.preload(slots)?;
         for (look, preload) in looks.iter().zip(preloads) {
             self.assets.texture_set(self.bindings, &look.slots)?;
-            self.pipeline(look.pipeline_key(&preload.material, preload.is_posed, false))?;
+            self.preload_pipelines(look, preload)?;
+        }
+        Ok(())
+    }
+
+    /// Builds the pipelines of every use that a material may be put to.
+    fn preload_pipelines(&mut self, look: &Look<'_>, preload: &Preload) -> Result<()> {
+        let material = &preload.material;
+        let is_mirrored = self.frame.is_mirrored;
+        let key = |role, fades| {
+            look.pipeline_key(
+                material,
+                Usage {
+                    role,
+                    is_posed: preload.is_posed,
+                    is_mirrored,
+                    fades,
+                },
+            )
+        };
+        let Some((atlas, _)) = &self.targets.shadows else {
+            return self.pipeline(key(Role::Original, false)).map(drop);
+        };
+        self.pipeline(key(Role::Enhanced, false))?;
+        if matches!(material.shading, Shading::Model { .. }) {
+            self.pipeline(key(Role::Enhanced, preload.is_posed))?;
+            self.pipelines
+                .get(key(Role::Caster, false), self.bindings, atlas)?;
+        } else if may_be_water(material) {
+            self.pipeline(key(Role::Water(self.screen_features()), false))?;
         }
         Ok(())
     }
@@ -191,7 +141,29 @@ impl Planner<'_> {
         let pose = within(&pose, view.bones().len());
         // The shader sees the whole stream as one array of matrices.
         let bones_before = (offsets.bones / size_of::<Matrix4<f32>>()) as u32;
-        let mirrored = draw.transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
+        let role = match view.purpose() {
+            Purpose::Shadow => Role::Caster,
+            _ if !offsets.is_enhanced => Role::Original,
+            _ if draw.pass == Pass::Water && may_be_water(material) => {
+                Role::Water(self.screen_features())
+            }
+            _ => Role::Enhanced,
+        };
+        let is_turned_over = draw.transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
+        let usage = Usage {
+            role,
+            is_posed: !pose.is_empty(),
+            is_mirrored: is_turned_over != view.camera.is_mirrored,
+            fades: draw.tint[3] < 1.0,
+        };
+        let key = look.pipeline_key(material, usage);
+        let is_lit = matches!(
+            key.shader,
+            Shader::Mesh {
+                fragment: MeshFragment::Lit(_),
+                ..
+            }
+        );
         let constants = SurfaceConstants {
             to_world: affine_rows(&draw.transform),
             tint: draw.tint,
@@ -204,15 +176,19 @@ impl Planner<'_> {
             last_bone: bones_before + pose.end.saturating_sub(1),
             fog: fog_code(material.fog),
             mask_is_alpha: look.mask_is_alpha.into(),
-            depth_scale: if material.decal {
+            depth_scale: if material.decal && view.purpose() == Purpose::Main {
                 DECAL_DEPTH_SCALE
             } else {
                 1.0
             },
             alpha_cutoff: material.alpha_cutoff,
             detail: look.detail,
+            lit: u32::from(is_lit) << u32::from(material.blend == Blend::Opaque),
         };
-        let key = look.pipeline_key(material, !pose.is_empty(), mirrored);
         self.call(key, &look.slots, Constants::of(constants), shape)
     }
+}
+
+fn may_be_water(material: &Material) -> bool {
+    matches!(material.shading, Shading::Plain) && material.blend == Blend::Alpha
 }

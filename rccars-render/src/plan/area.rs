@@ -8,14 +8,14 @@ const PROMISED_VIEWPORT: f32 = 4096.0;
 
 /// Where draws land on a target. Never empty.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Area {
-    pub(super) viewport: vk::Viewport,
-    pub(super) scissor: vk::Rect2D,
+pub(crate) struct Area {
+    pub(crate) viewport: vk::Viewport,
+    pub(crate) scissor: vk::Rect2D,
 }
 
 impl Area {
     /// A view's part of the target, if any of it is on there.
-    pub(super) fn of_view(viewport: Rect, frame: [u32; 2], target: [u32; 2]) -> Option<Self> {
+    pub(crate) fn of_view(viewport: Rect, frame: [u32; 2], target: [u32; 2]) -> Option<Self> {
         let scaled = scale(viewport, frame, target);
         let longest = target.map(|side| (side as f32 + 0.5).max(PROMISED_VIEWPORT));
         let scissor = pixels_within(scaled, target)?;
@@ -34,7 +34,7 @@ impl Area {
     }
 
     /// The whole target, cut down to `clip`.
-    pub(super) fn of_canvas(clip: Option<Rect>, frame: [u32; 2], target: [u32; 2]) -> Option<Self> {
+    pub(crate) fn of_canvas(clip: Option<Rect>, frame: [u32; 2], target: [u32; 2]) -> Option<Self> {
         let whole = Rect::new(0.0, 0.0, target[0] as f32, target[1] as f32);
         let scissor = pixels_within(
             clip.map_or(whole, |clip| scale(clip, frame, target)),
@@ -46,7 +46,7 @@ impl Area {
         })
     }
 
-    pub(super) fn covers(&self, target: [u32; 2]) -> bool {
+    pub(crate) fn covers(&self, target: [u32; 2]) -> bool {
         [self.scissor.extent.width, self.scissor.extent.height] == target
     }
 }

@@ -3,14 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use rccars_fx::draw::{Blend, FogMode, Texture, View};
+use rccars_fx::draw::{FogMode, Texture, View};
 
-use super::plan::{Constants, Shape, within};
-use super::view::ViewOffsets;
-use super::{Planner, fog_code};
+use super::fog_code;
 use crate::assets::Slot;
 use crate::error::Result;
-use crate::pipelines::PipelineKey;
+use crate::plan::{Constants, Planner, Shape, ViewOffsets, within};
 use crate::shaders::Shader;
 
 impl Planner<'_> {
@@ -23,7 +21,7 @@ impl Planner<'_> {
         fog: FogMode,
     ) -> Result<()> {
         self.call(
-            PipelineKey::two_sided(Shader::Sprite, Blend::Alpha),
+            self.styled_key(Shader::Sprite, offsets.is_enhanced),
             &[Slot::flat(first), Slot::flat(second), None, None, None],
             Constants::of(fog_code(fog)),
             Shape::quads(offsets.sprites, within(sprites, view.sprites().len())),

@@ -8,7 +8,7 @@ use nalgebra::{Point3, Vector3};
 use rccars_fx::draw::{Frustum, Sea, SeaCorner, View};
 
 /// Grid `n` has `2^n` steps along each edge.
-pub(super) const GRIDS: usize = 5;
+pub(crate) const GRIDS: usize = 5;
 const MOST_STEPS: f32 = (1 << (GRIDS - 1)) as f32;
 /// The distance between vertices near the eye, in metres.
 const FINEST_SPACING: f32 = 0.15;
@@ -31,7 +31,7 @@ pub(crate) struct Patch {
 }
 
 /// What the cutting depends on.
-pub(super) struct Viewpoint {
+pub(crate) struct Viewpoint {
     eye: Vector3<f32>,
     frustum: Frustum,
     /// How far the waves can move the surface, in metres.
@@ -40,7 +40,7 @@ pub(super) struct Viewpoint {
 }
 
 impl Viewpoint {
-    pub(super) fn new(view: &View, sea: &Sea, spacing: f32) -> Self {
+    pub(crate) fn new(view: &View, sea: &Sea, spacing: f32) -> Self {
         let reach =
             (sea.swell_amplitude.abs() + sea.ring_amplitude.abs()).max(sea.shore_lift.abs());
         Self {
@@ -79,14 +79,14 @@ impl Viewpoint {
 
 /// The patches of one sea, by grid.
 #[derive(Default)]
-pub(super) struct Patches {
+pub(crate) struct Patches {
     by_grid: [Vec<Patch>; GRIDS],
     cuts_left: u32,
 }
 
 impl Patches {
     /// Replaces the patches with those of `triangles` that may be seen.
-    pub(super) fn cut(&mut self, triangles: &[[SeaCorner; 3]], viewpoint: &Viewpoint) {
+    pub(crate) fn cut(&mut self, triangles: &[[SeaCorner; 3]], viewpoint: &Viewpoint) {
         self.by_grid.iter_mut().for_each(Vec::clear);
         self.cuts_left = MOST_CUTS;
         for triangle in triangles {
@@ -98,7 +98,7 @@ impl Patches {
     }
 
     /// Far to near.
-    pub(super) fn of_grid(&self, grid: usize) -> &[Patch] {
+    pub(crate) fn of_grid(&self, grid: usize) -> &[Patch] {
         &self.by_grid[grid]
     }
 

@@ -5,19 +5,20 @@ use std::ops::Range;
 use ash::vk;
 use bytemuck::Pod;
 
-use super::Area;
-use super::patches::Patches;
+use super::{Area, PlacedView};
 use crate::Section;
+use crate::geometry::Patches;
+use crate::vulkan::PassStart;
 
 /// The largest alignment that Vulkan may ask of a uniform buffer, and a multiple of all others.
 const STREAM_ALIGNMENT: usize = 256;
 
 /// A draw's push constants.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Constants(pub(super) [u8; 128]);
+pub(crate) struct Constants(pub(super) [u8; 128]);
 
 impl Constants {
-    pub(super) fn of<T: Pod>(value: T) -> Self {
+    pub(crate) fn of<T: Pod>(value: T) -> Self {
         const { assert!(size_of::<T>() <= size_of::<Self>()) };
         let mut bytes = [0; _];
         bytes[..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
@@ -27,23 +28,23 @@ impl Constants {
 
 /// Where vertices or indices start, in bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(crate) enum Place {
     Stream(usize),
     Buffer(vk::Buffer, usize),
 }
 
 /// The geometry of one draw command.
-pub(super) struct Shape {
-    pub(super) vertices: Place,
-    pub(super) indices: Option<Place>,
+pub(crate) struct Shape {
+    pub(crate) vertices: Place,
+    pub(crate) indices: Option<Place>,
     /// Indices if there are any, else vertices.
-    pub(super) elements: Range<u32>,
-    pub(super) instances: Range<u32>,
+    pub(crate) elements: Range<u32>,
+    pub(crate) instances: Range<u32>,
 }
 
 impl Shape {
     /// One instance of two triangles for each of these records in the stream.
-    pub(super) fn quads(records: usize, instances: Range<u32>) -> Self {
+    pub(crate) fn quads(records: usize, instances: Range<u32>) -> Self {
         Self {
             vertices: Place::Stream(records),
             indices: None,
@@ -52,23 +53,24 @@ impl Shape {
         }
     }
 
-    pub(super) fn triangles(&self) -> u64 {
+    pub(crate) fn triangles(&self) -> u64 {
         self.elements.len() as u64 / 3 * self.instances.len() as u64
     }
 }
 
-pub(super) struct Call {
-    pub(super) pipeline: vk::Pipeline,
-    pub(super) textures: vk::DescriptorSet,
-    pub(super) constants: Constants,
-    pub(super) shape: Shape,
+pub(crate) struct Call {
+    pub(crate) pipeline: vk::Pipeline,
+    pub(crate) textures: vk::DescriptorSet,
+    pub(crate) constants: Constants,
+    pub(crate) shape: Shape,
 }
 
-pub(super) enum Step {
+pub(crate) enum Step {
     /// Only in a frame that is profiled.
     Enter(Section),
-    /// Leaves the scaled world for the picture.
-    SwitchToPicture,
+    /// Ends the render pass, if there is one.
+    End,
+    Begin(PassStart),
     /// Clears depth, and with a colour also the picture.
     Clear(vk::Rect2D, Option<[f32; 3]>),
     SetArea(Area),
@@ -80,19 +82,19 @@ pub(super) enum Step {
 /// Kept from frame to frame for its memory.
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// What the first target is cleared to.
-    pub(super) background: [f32; 3],
-    pub(super) steps: Vec<Step>,
-    pub(super) stream: Stream,
+    /// As the frame's views.
+    pub(crate) views: Vec<PlacedView>,
+    pub(crate) steps: Vec<Step>,
+    pub(crate) stream: Stream,
     /// Scratch: a view's draws, in the order drawn.
-    pub(super) order: Vec<usize>,
+    pub(crate) order: Vec<usize>,
     /// Scratch: a sea's patches.
-    pub(super) patches: Patches,
+    pub(crate) patches: Patches,
 }
 
 impl Plan {
-    pub(super) fn clear(&mut self) {
-        self.background = [0.0; 3];
+    pub(crate) fn clear(&mut self) {
+        self.views.clear();
         self.steps.clear();
         self.stream.0.clear();
     }
@@ -104,11 +106,11 @@ impl Plan {
 
 /// The data made for this frame: uniforms, bones, vertices, indices and instances.
 #[derive(Default)]
-pub(super) struct Stream(Vec<u8>);
+pub(crate) struct Stream(Vec<u8>);
 
 impl Stream {
     /// Appends records at an offset that suits any use, and returns that.
-    pub(super) fn push<T: Pod>(&mut self, records: &[T]) -> usize {
+    pub(crate) fn push<T: Pod>(&mut self, records: &[T]) -> usize {
         let offset = self.0.len().next_multiple_of(STREAM_ALIGNMENT);
         self.0.resize(offset, 0);
         self.extend(records);
@@ -116,13 +118,13 @@ impl Stream {
     }
 
     /// Appends records straight after the last.
-    pub(super) fn extend<T: Pod>(&mut self, records: &[T]) {
+    pub(crate) fn extend<T: Pod>(&mut self, records: &[T]) {
         self.0.extend_from_slice(bytemuck::cast_slice(records));
     }
 }
 
 /// The part of `range` that a list of `len` items has.
-pub(super) fn within(range: &Range<u32>, len: usize) -> Range<u32> {
+pub(crate) fn within(range: &Range<u32>, len: usize) -> Range<u32> {
     let end = range.end.min(len as u32);
     range.start.min(end)..end
 }

@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::plan::{Call, Constants, Place, Plan, Step};
+use super::{Call, Constants, Place, Plan, Step};
 use crate::profiler::Profiler;
 use crate::targets::Targets;
 use crate::vulkan::{Commands, StreamBuffer, WindowImage};
@@ -51,13 +51,18 @@ impl<'a> Recorder<'a> {
         window: Option<&WindowImage>,
     ) -> FrameStats {
         self.enter(Section::Prepare);
-        self.commands.begin_target(targets.world(), plan.background);
+        if let Some((_, inputs)) = &targets.shadows {
+            self.commands.bind_inputs(inputs.raw());
+        }
+        let mut is_drawing = false;
         for step in &plan.steps {
             match step {
                 Step::Enter(section) => self.enter(*section),
-                Step::SwitchToPicture => {
-                    self.commands.end_target();
-                    self.commands.begin_target(&targets.picture, [0.0; 3]);
+                Step::End if is_drawing => self.commands.end_target(),
+                Step::End => {}
+                Step::Begin(start) => {
+                    self.commands.begin_target(start);
+                    is_drawing = true;
                 }
                 Step::Clear(area, colour) => self.commands.clear(*area, *colour),
                 Step::SetArea(area) => self.commands.set_area(area.viewport, area.scissor),

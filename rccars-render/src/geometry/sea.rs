@@ -4,14 +4,13 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use rccars_fx::draw::{Blend, Sea, Texture, View};
+use rccars_fx::draw::{Sea, Texture, View};
 
-use super::Planner;
 use super::patches::{GRIDS, Viewpoint};
-use super::plan::{Constants, Place, Shape, within};
+
 use crate::assets::Slot;
 use crate::error::Result;
-use crate::pipelines::PipelineKey;
+use crate::plan::{Constants, Place, Planner, Shape, ViewOffsets, within};
 use crate::shaders::Shader;
 
 /// Mirrors `Sea` in the shader.
@@ -62,6 +61,7 @@ impl Planner<'_> {
     pub(super) fn sea(
         &mut self,
         view: &View,
+        offsets: &ViewOffsets,
         triangles: &Range<u32>,
         sea: &Sea,
         texture: &Arc<Texture>,
@@ -88,7 +88,7 @@ impl Planner<'_> {
                 instances: 0..count,
             };
             self.call(
-                PipelineKey::two_sided(Shader::Sea, Blend::Alpha),
+                self.styled_key(Shader::Sea, offsets.is_enhanced),
                 &[
                     Slot::repeating(texture),
                     environment.and_then(Slot::flat),

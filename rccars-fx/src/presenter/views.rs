@@ -1,0 +1,215 @@
+//! What goes into a seat's view, and into the shadow and mirror views beside it.
+
+use rccars_physics::Vec3;
+use rccars_sim::{Assets, Race, TICK, seconds_in};
+
+use super::Presenter;
+use crate::SceneryMoment;
+use crate::draw::{Effects, Frame, Geometry, Level, Pass, Purpose, Style, View};
+use crate::scenery::Overlay;
+use crate::sight::Sight;
+use crate::spot::Spots;
+
+/// A stream or pool takes the mirror from a sea only if it is this many times nearer.
+const SEA_PREFERENCE: f32 = 3.0;
+
+impl Presenter {
+    /// Tells the renderer how this race is drawn.
+    pub(super) fn set_style(&self, frame: &mut Frame) {
+        let options = &self.options;
+        frame.is_mirrored = self.is_mirrored;
+        frame.effects = (options.style == Style::Enhanced).then_some(Effects {
+            shadows: options.effects.shadows.filter(|_| options.shadows),
+            ..options.effects
+        });
+    }
+
+    /// How hard the car of a view is boosting, from 0 to 1, if the camera rides with it.
+    pub(super) fn rush(&self, index: usize, blend: f32) -> f32 {
+        let is_replaced = index == 0 && self.options.camera.is_some();
+        let car = self.seats.get(index).filter(|_| !is_replaced);
+        car.map_or(0.0, |&car| self.fleet.rush(car, blend))
+    }
+
+    /// Fills the frame's last view, which is seat `index`'s, and adds its side views.
+    pub(super) fn draw_views(
+        &mut self,
+        race: &Race,
+        index: usize,
+        blend: f32,
+        hidden_car: Option<usize>,
+        frame: &mut Frame,
+    ) {
+        let effects = frame.effects.unwrap_or(Effects::NONE);
+        let main = frame
+            .views_mut()
+            .last_mut()
+            .expect("the view has been added");
+        let sight = Sight {
+            style: self.options.style,
+            own_car: self.seats.get(index).copied(),
+            hidden_car,
+            ..Sight::new(
+                main,
+                blend,
+                race.time() + self.time_shift - (1.0 - blend) * TICK,
+                self.options.quality,
+            )
+        };
+        main.rush = self.rush(index, blend);
+        self.light(race, &sight, main);
+        self.draw_scenery(race, &sight, main);
+        self.draw_main(race, &sight, main);
+        let water = effects.reflections.then(|| mirror_level(main)).flatten();
+
+        if effects.shadows.is_some() {
+            let view = frame.add_side_view(Purpose::Shadow);
+            self.draw_movers(
+                race,
+                &Sight {
+                    frustum: view.frustum(),
+                    ..sight
+                },
+                view,
+            );
+        }
+        if let Some(level) = water {
+            let view = frame.add_side_view(Purpose::Mirror { level });
+            let sight = Sight {
+                frustum: view.frustum(),
+                ..sight
+            };
+            self.draw_scenery(race, &sight, view);
+            self.draw_movers(race, &sight, view);
+        }
+    }
+
+    fn light(&self, race: &Race, sight: &Sight, view: &mut View) {
+        let since_loading = if self.has_fades {
+            (seconds_in(self.ticks) - sight.lag()).max(0.0)
+        } else {
+            f32::INFINITY
+        };
+        view.fog = self.scenery.fog(since_loading);
+        view.fog.density *= f32::from(u8::from(self.options.fog));
+        view.light_direction = match &self.sun {
+            Some(sun) if sight.style == Style::Enhanced => {
+                sun.direction(race.assets().track().bounds().centre())
+            }
+            _ => self.fleet.light_direction(),
+        };
+        view.shade = self.scenery.shade();
+        view.time = sight.time;
+        view.subject = view.focus.unwrap_or(0.0);
+    }
+
+    fn draw_scenery(&self, race: &Race, sight: &Sight, view: &mut View) {
+        let course = sight
+            .own_car
+            .and_then(|car| race.cars().get(car))
+            .map(|car| car.course());
+        let mut moment = SceneryMoment {
+            time: sight.time,
+            quality: sight.quality,
+            next_checkpoint: course
+                .filter(|course| !course.is_finished())
+                .map(|course| course.target()),
+            sky: self.options.sky,
+        };
+        if view.purpose() != Purpose::Main {
+            // Ripples would hide the grain.
+            moment.quality.scene = moment.quality.scene.min(Level::Medium);
+        }
+        self.scenery.draw(view, &moment);
+    }
+
+    /// The cars, props, people and traffic.
+    fn draw_movers(&mut self, race: &Race, sight: &Sight, view: &mut View) {
+        if self.options.cars {
+            self.fleet.draw(view, sight, race, &self.options);
+        }
+        self.objects
+            .draw(view, sight, race, self.options.object_shading);
+    }
+
+    /// All of a main view but its scenery.
+    fn draw_main(&mut self, race: &Race, sight: &Sight, view: &mut View) {
+        let options = self.options;
+        let own_car = sight.own_car.and_then(|car| race.cars().get(car));
+        self.water.draw(
+            view,
+            sight,
+            own_car.map_or(sight.eye, |car| car.pose(sight.blend).translation.vector),
+        );
+        self.draw_movers(race, sight, view);
+
+        let mut spots = Spots::new(race.assets().track(), &self.ground, sight, options.shadows);
+        if options.cars {
+            self.fleet.draw_marks(view, sight, race, &mut spots);
+        }
+        self.objects.draw_marks(view, sight, race, &mut spots);
+        if options.quality.effects >= Level::Medium {
+            self.sprites.draw(view, sight, |sink| {
+                if options.cars {
+                    self.fleet.draw_particles(sink);
+                }
+                self.objects.draw_particles(sink);
+                self.water.draw_particles(sink);
+                if let Some(coolers) = &self.coolers {
+                    coolers.draw_particles(sink);
+                }
+            });
+        }
+        if let Some(sun) = self.sun.as_ref().filter(|_| options.sun) {
+            sun.draw_disc(view);
+        }
+        if options.collision_overlay {
+            self.overlay(race.assets()).draw(view);
+        }
+    }
+
+    fn overlay(&mut self, assets: &Assets) -> &Overlay {
+        self.overlay.get_or_insert_with(|| {
+            let scenes = self
+                .late_warnings
+                .or_warn(assets.read_scenes(&self.install), "no collisions are shown");
+            Overlay::new(
+                &self.install,
+                assets.id().name(),
+                &scenes.unwrap_or_default().track,
+                assets.track(),
+            )
+        })
+    }
+}
+
+/// The height of the water in `view` that most deserves its one mirror, if any lies below the eye.
+fn mirror_level(view: &View) -> Option<f32> {
+    let eye = view.camera.eye.coords;
+    let seas = view
+        .sea_triangles()
+        .iter()
+        .map(|[corner, ..]| (corner.position, SEA_PREFERENCE.powi(-2)));
+    let sheets = view.draws().iter().filter_map(|draw| match &draw.geometry {
+        Geometry::Batch { indices, .. } if draw.pass == Pass::Water => {
+            Some(&view.indices()[indices.start as usize..indices.end as usize])
+        }
+        _ => None,
+    });
+    let sheets = sheets
+        .flatten()
+        .step_by(3)
+        .map(|&index| (view.vertices()[index as usize].position, 1.0));
+    let below = seas
+        .chain(sheets)
+        .filter(|(position, _)| position[1] < eye.y);
+    let rated = below.map(|(position, weight)| {
+        (
+            position[1],
+            (Vec3::from(position) - eye).norm_squared() * weight,
+        )
+    });
+    rated
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(level, _)| level)
+}

@@ -1,0 +1,102 @@
+//! A module for each kind of [`Geometry`], which turns a draw into a call.
+
+mod look;
+mod patches;
+mod sea;
+mod sprites;
+mod surface;
+
+use rccars_fx::draw::{Blend, Draw, FogMode, Geometry, View};
+
+pub(crate) use self::patches::{Patch, Patches};
+use crate::assets::Slot;
+use crate::error::Result;
+use crate::pipelines::PipelineKey;
+use crate::plan::{Planner, ViewOffsets};
+use crate::shaders::Shader;
+use crate::shaders::features::{self, Features};
+
+impl Planner<'_> {
+    pub(crate) fn geometry(
+        &mut self,
+        view: &View,
+        offsets: &ViewOffsets,
+        draw: &Draw,
+    ) -> Result<()> {
+        match &draw.geometry {
+            Geometry::Mesh {
+                mesh,
+                indices,
+                material,
+                ..
+            } => self.mesh(view, offsets, draw, mesh, indices, material),
+            Geometry::Batch {
+                indices, material, ..
+            } => self.batch(view, offsets, draw, indices, material),
+            Geometry::Sprites {
+                sprites,
+                textures,
+                fog,
+                ..
+            } => self.sprites(view, offsets, sprites, textures, *fog),
+            Geometry::Sea {
+                triangles,
+                sea,
+                texture,
+                environment,
+                ..
+            } => self.sea(view, offsets, triangles, sea, texture, environment.as_ref()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Uploads and builds all that the frame says will be drawn later.
+    pub(crate) fn preload(&mut self) -> Result<()> {
+        let frame = self.frame;
+        self.preload_materials(frame.preloads())?;
+        self.assets
+            .preload(frame.texture_preloads().iter().filter_map(Slot::flat))?;
+        for mesh in frame.mesh_preloads() {
+            self.assets.mesh(mesh)?;
+        }
+        for shader in [Shader::Sprite, Shader::Sea] {
+            self.pipeline(self.styled_key(shader, frame.effects.is_some()))?;
+        }
+        // The sun's flare is added to the picture.
+        for blend in [Blend::Alpha, Blend::Add] {
+            let key = PipelineKey::two_sided(Shader::Canvas, blend);
+            self.pipelines
+                .get(key, self.bindings, &self.targets.picture)?;
+        }
+        Ok(())
+    }
+
+    /// The pipeline of sprites or a sea in either style.
+    fn styled_key(&self, shader: fn(Option<Features>) -> Shader, is_enhanced: bool) -> PipelineKey {
+        if is_enhanced {
+            PipelineKey::two_sided(shader(Some(self.screen_features())), Blend::Premultiplied)
+        } else {
+            PipelineKey::two_sided(shader(None), Blend::Alpha)
+        }
+    }
+
+    /// Those of enhanced water and sprites.
+    fn screen_features(&self) -> Features {
+        let reads = self
+            .frame
+            .effects
+            .is_some_and(|effects| effects.soft_edges || effects.reflections);
+        if reads { features::SCREEN } else { 0 }
+    }
+}
+
+/// As the shaders number the modes.
+fn fog_code(mode: FogMode) -> u32 {
+    match mode {
+        FogMode::Off => 1,
+        FogMode::Grey => 2,
+        FogMode::Half => 3,
+        FogMode::Black => 4,
+        _ => 0,
+    }
+}

@@ -1,0 +1,38 @@
+//! What water reflects: each view's mirror view, at half the resolution.
+
+use rccars_fx::draw::{Pass, Purpose};
+
+use crate::Section;
+use crate::error::Result;
+use crate::plan::{Planner, Step, ViewUniform};
+
+impl Planner<'_> {
+    pub(super) fn mirror(&mut self) -> Result<()> {
+        let Some(target) = &self.targets.mirror else {
+            return Ok(());
+        };
+        self.begin(Section::Mirror, target, [0.0; 3]);
+        let frame = self.frame;
+        for index in 0..frame.views().len() {
+            for view in frame
+                .side_views(index)
+                .filter(|view| matches!(view.purpose(), Purpose::Mirror { .. }))
+            {
+                let mut uniform = ViewUniform::new(view, frame.size());
+                uniform.shadows = self.shadow_uniform(index, &view.camera);
+                let uniform = self.plan.stream.push(&[uniform]);
+                if let Some(area) = self.select(view, uniform) {
+                    self.plan
+                        .steps
+                        .push(Step::Clear(area.scissor, Some(view.fog.colour)));
+                    let offsets = self.place(view, true);
+                    // Water and particles read this target, and so cannot be in it.
+                    self.draws(view, &offsets, false, |draw| {
+                        draw.pass < Pass::Water || draw.pass == Pass::Translucent
+                    })?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,60 @@
+//! From a world that has a target of its own to the picture: stretched, or with its effects and tone-mapped.
+
+use bytemuck::{Pod, Zeroable};
+use rccars_fx::draw::{Blend, Quad};
+
+use crate::Section;
+use crate::error::Result;
+use crate::pipelines::PipelineKey;
+use crate::plan::{Area, Call, Constants, Planner, Shape, Step};
+use crate::shaders::Shader;
+use crate::vulkan::DescriptorSet;
+
+/// Mirrors `Finish` in the shader.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct FinishConstants {
+    tone_mapping: f32,
+    depth_of_field: f32,
+    rush: f32,
+}
+
+impl Planner<'_> {
+    pub(super) fn picture(&mut self) -> Result<()> {
+        let targets = self.targets;
+        let Some(world) = &targets.separate else {
+            return Ok(());
+        };
+        let is_hdr = !targets.bloom.is_empty();
+        if !is_hdr && targets.focus.is_none() {
+            self.begin(Section::Canvas, &targets.picture, [0.0; 3]);
+            return self.stretch(&world.result);
+        }
+        self.begin(Section::ToneMap, &targets.picture, [0.0; 3]);
+        self.cover_views(
+            Shader::Screen("finish", c"fragment_main"),
+            Blend::Opaque,
+            &world.result,
+            |view| {
+                Some(Constants::of(FinishConstants {
+                    tone_mapping: is_hdr.into(),
+                    depth_of_field: (targets.focus.is_some() && view.focus.is_some()).into(),
+                    rush: if is_hdr { view.rush } else { 0.0 },
+                }))
+            },
+        )
+    }
+
+    fn stretch(&mut self, world: &DescriptorSet) -> Result<()> {
+        let call = Call {
+            pipeline: self.pipeline(PipelineKey::two_sided(Shader::Canvas, Blend::Opaque))?,
+            textures: world.raw(),
+            constants: self.canvas_constants(),
+            shape: Shape::quads(self.plan.stream.push(&[Quad::new(self.frame.area())]), 0..1),
+        };
+        let whole = Area::of_canvas(None, self.frame.size(), self.target.size());
+        self.plan.steps.extend(whole.map(Step::SetArea));
+        self.plan.steps.push(Step::Draw(call));
+        Ok(())
+    }
+}

@@ -1,0 +1,97 @@
+//! From a frame to commands, in two steps.
+//!
+//! The [`Planner`] does all that can fail: it uploads, builds pipelines and lays the frame's data
+//! out in one stream. The [`Recorder`] then plays its [`Plan`] into a command buffer. Each
+//! [pass](crate::passes) and each kind of [geometry](crate::geometry) adds its methods to the planner.
+
+mod area;
+mod record;
+mod screen;
+mod steps;
+mod uniform;
+mod view;
+
+use ash::vk;
+use rccars_fx::draw::Frame;
+
+pub(crate) use self::area::Area;
+pub(crate) use self::record::Recorder;
+pub(crate) use self::steps::{Call, Constants, Place, Plan, Shape, Step, within};
+pub(crate) use self::uniform::{ShadowUniform, ViewUniform, affine_rows};
+pub(crate) use self::view::{PlacedView, ViewOffsets, is_opaque};
+use crate::Section;
+use crate::assets::{Assets, Slots};
+use crate::error::Result;
+use crate::pipelines::{PipelineKey, Pipelines};
+use crate::profiler::Profiler;
+use crate::targets::Targets;
+use crate::vulkan::{Bindings, Target};
+
+/// What planning one frame needs.
+pub(crate) struct Planner<'a> {
+    pub(crate) frame: &'a Frame,
+    pub(crate) plan: &'a mut Plan,
+    pub(crate) assets: &'a mut Assets,
+    pub(crate) pipelines: &'a mut Pipelines,
+    pub(crate) bindings: &'a mut Bindings,
+    pub(crate) targets: &'a Targets,
+    /// The one that is being drawn to.
+    pub(crate) target: &'a Target,
+    pub(crate) profiler: Option<&'a mut Profiler>,
+    pub(crate) sea_spacing: f32,
+}
+
+impl<'a> Planner<'a> {
+    pub(crate) fn plan(mut self) -> Result<()> {
+        self.plan.clear();
+        self.enter(Section::Prepare);
+        if !self.frame.preloads().is_empty() {
+            self.preload()?;
+        }
+        self.place_views();
+        self.passes()?;
+        self.enter(Section::Finish);
+        Ok(())
+    }
+
+    /// Counts what follows towards `section`.
+    pub(crate) fn enter(&mut self, section: Section) {
+        if let Some(profiler) = &mut self.profiler {
+            profiler.work_on(Some(section));
+            self.plan.steps.push(Step::Enter(section));
+        }
+    }
+
+    /// Ends the last render pass, and begins one that clears `target` to `colour`.
+    pub(crate) fn begin(&mut self, section: Section, target: &'a Target, colour: [f32; 3]) {
+        self.plan.steps.push(Step::End);
+        self.enter(section);
+        self.target = target;
+        self.plan.steps.push(Step::Begin(target.start(colour)));
+    }
+
+    /// For the present target.
+    pub(crate) fn pipeline(&mut self, key: PipelineKey) -> Result<vk::Pipeline> {
+        self.pipelines.get(key, self.bindings, self.target)
+    }
+
+    pub(crate) fn call(
+        &mut self,
+        key: PipelineKey,
+        slots: &Slots<'_>,
+        constants: Constants,
+        shape: Shape,
+    ) -> Result<()> {
+        if shape.triangles() > 0 {
+            let pipeline = self.pipeline(key)?;
+            let textures = self.assets.texture_set(self.bindings, slots)?;
+            self.plan.steps.push(Step::Draw(Call {
+                pipeline,
+                textures,
+                constants,
+                shape,
+            }));
+        }
+        Ok(())
+    }
+}
