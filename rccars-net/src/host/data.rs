@@ -39,6 +39,7 @@ impl Host {
             Err(reason) => return self.fail_to_load(now, reason),
         }
         self.apply_limits();
+        self.flush_lobby();
         for peer in self.admitted() {
             self.send_survey(peer);
         }

@@ -186,6 +186,14 @@ impl Host {
         }
     }
 
+    /// Sends the lobby's changes at once, ahead of a message that guests read in the light of it.
+    fn flush_lobby(&mut self) {
+        if let Some((published, _)) = &mut self.published {
+            published.clone_from(&self.lobby);
+        }
+        self.broadcast(&ToGuest::Lobby(Box::new(self.lobby.clone())));
+    }
+
     fn admitted(&self) -> Vec<PeerId> {
         let admitted = self
             .connections

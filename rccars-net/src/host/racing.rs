@@ -339,6 +339,7 @@ impl Host {
             round: lobby.races_run,
             rounds: lobby.settings.series,
         });
+        self.flush_lobby();
         self.broadcast(&ToGuest::Results(results.clone()));
         self.out
             .emit(HostEvent::RaceOver(results, Box::new(hosted.replay())));

@@ -2,6 +2,8 @@ use rccars_formats::catalog::{CarId, TrackId};
 use rccars_physics::Upgrades;
 
 use super::*;
+use crate::host::{Job, Output, PeerId};
+use crate::protocol::{ToGuest, ToHost};
 
 fn rotation(config: &mut HostConfig, fixtures: &[(&str, u32)]) {
     let fixture = |&(track, laps): &(&str, u32)| Fixture {
@@ -234,4 +236,43 @@ fn an_idler_gives_way_to_one_who_waits_for_a_place() {
         .map(|machine| machine.guest.car().is_some())
         .collect();
     assert_eq!(drives, [false, true, true]);
+}
+
+/// A game that had compared its data before it knew of the room's added cars never loaded them.
+#[test]
+fn a_survey_never_overtakes_the_lobby_that_it_belongs_to() {
+    let mut room = party(2);
+    let now = room.now();
+    let mut settings = room.lobby().settings.clone();
+    settings.opponents = Some(rccars_sim::Difficulty::Hard);
+    let request = ToHost::Request(Request::Configure(settings.clone()));
+    room.host
+        .receive(now, PeerId(0), &Packet::new(Channel::Reliable, &request));
+
+    let library = Library::new(
+        YARD.clone(),
+        Vec::new(),
+        Default::default(),
+        Default::default(),
+    );
+    let mut heard = Vec::new();
+    while let Some(output) = room.host.next_output() {
+        match output {
+            Output::Job(Job::Survey(serial, settings)) => {
+                room.host
+                    .surveyed(now, serial, Ok(library.survey(&settings).unwrap()))
+            }
+            Output::Send(PeerId(1), packet) => {
+                heard.push(postcard::from_bytes(&packet.bytes).unwrap())
+            }
+            _ => {}
+        }
+    }
+    let [ToGuest::Lobby(lobby), ToGuest::Survey(..)] = &heard[..] else {
+        panic!(
+            "{} messages, and not the lobby and then the survey",
+            heard.len()
+        );
+    };
+    assert_eq!(lobby.settings, settings);
 }
