@@ -15,6 +15,20 @@ use features::Features;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
+/// What the shaders call each feature.
+const NAMES: [(&str, Features); 10] = [
+    ("LIGHTMAP", features::LIGHTMAP),
+    ("GROUND_BLEND", features::GROUND_BLEND),
+    ("DETAIL", features::DETAIL),
+    ("DIRT", features::DIRT),
+    ("ENVIRONMENT", features::ENVIRONMENT),
+    ("MASKED", features::MASKED),
+    ("MARK", features::MARK),
+    ("OUTLINED", features::OUTLINED),
+    ("MODEL", features::MODEL),
+    ("SCREEN", features::SCREEN),
+];
+
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=shaders");
     let out = PathBuf::from(env::var("OUT_DIR")?);
@@ -69,7 +83,7 @@ fn compile(name: &str, variant: Features) -> Result<Vec<(String, Vec<u32>)>> {
     for included in includes.flat_map(str::split_whitespace).chain(["common"]) {
         source += &fs::read_to_string(format!("shaders/{included}.wgsl"))?;
     }
-    for (feature, bit) in features::NAMES {
+    for (feature, bit) in NAMES {
         writeln!(source, "const {feature} = {};", variant & bit != 0)?;
     }
     let module = naga::front::wgsl::parse_str(&source).map_err(|error| {

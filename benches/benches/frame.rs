@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use rccars_formats::Warnings;
 use rccars_fx::Presenter;
-use rccars_fx::draw::Frame;
+use rccars_fx::draw::{Frame, Preset, Style};
 use rccars_render::{Renderer, Setup};
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::{Difficulty, MAX_LAPS, Race, RaceSetup, TickInput};
@@ -64,10 +64,18 @@ impl Game {
     }
 }
 
-fn frame(criterion: &mut Criterion) {
+fn frames(criterion: &mut Criterion) {
+    frame(criterion, "frame", Style::Original);
+    frame(criterion, "enhanced frame", Style::Enhanced);
+}
+
+fn frame(criterion: &mut Criterion, name: &str, style: Style) {
     let mut game = Game::load();
+    game.presenter.options.style = style;
+    // The size of the atlas costs the CPU nothing, and a software driver much.
+    game.presenter.options.effects.shadows = Some(Preset::Low);
     game.advance();
-    let mut group = criterion.benchmark_group("frame");
+    let mut group = criterion.benchmark_group(name);
     // Criterion plans by the time reported, and the drawing that is left out takes far longer.
     group.sampling_mode(SamplingMode::Flat).sample_size(20);
     group
@@ -90,5 +98,5 @@ fn frame(criterion: &mut Criterion) {
     println!("most draw calls in a frame: {}", game.most_draws);
 }
 
-criterion_group!(benches, frame);
+criterion_group!(benches, frames);
 criterion_main!(benches);

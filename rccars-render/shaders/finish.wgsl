@@ -21,7 +21,7 @@ const RUSH_TAPS = 8;
 
 // The world, drawn out towards the edges as far as the rush says.
 fn rushing(in: Pixel, from_middle: f32) -> vec3<f32> {
-    let way = (0.5 * (view.area.xy + view.area.zw) - in.uv) * (0.075 * finish.rush * smoothstep(0.15, 1.0, from_middle));
+    let way = (0.5 * (view.area.xy + view.area.zw) - in.uv) * (0.055 * finish.rush * smoothstep(0.2, 1.2, from_middle));
     let taps = select(1, RUSH_TAPS, finish.rush > 0.0);
     let start = pixel_noise(in.clip.xy);
     var sum = vec3(0.0);

@@ -2,7 +2,7 @@
 // With the feature `SCREEN` it reads the frame's depth and mirror.
 
 // Water reflects no more than this share, so that it keeps its colour from a toy's height.
-const MOST_REFLECTION = 0.68;
+const MOST_REFLECTION = 0.75;
 // Of the light through water, per metre.
 const MURK = 2.2;
 // Water fades out, with a line of foam, where it is less deep than this, in metres.
@@ -17,7 +17,7 @@ fn ripples(place: vec2<f32>, distance: f32) -> vec2<f32> {
         let phase = dot(way, place + 1.1 * slope) * wave_number + view.time * sqrt(wave_number) * 0.9;
         // Ripples too small for the pixels would only flicker.
         let strength = saturate(1.5 - distance * wave_number / 160.0);
-        slope += way * (0.028 * strength * cos(wrapped(phase)));
+        slope += way * (0.034 * strength * cos(wrapped(phase)));
         way = next_spoke(way);
         wave_number *= select(2.1, 1.5, SCREEN);
     }
@@ -60,11 +60,13 @@ fn water(pixel: vec2<f32>, seen: vec3<f32>, colour: vec4<f32>, normal: vec3<f32>
     let shadow = shadow_at(seen, vec3(0.0));
     let grazing = 1.0 - clamp(-dot(ray, rippled), 0.0, 0.999);
     // A waterfall is too rough to mirror anything.
-    let reflection = mix(0.06, MOST_REFLECTION, pow(grazing, 4.0)) * smoothstep(0.5, 0.9, normal.y);
+    let reflection = mix(0.1, MOST_REFLECTION, pow(grazing, 3.0)) * smoothstep(0.5, 0.9, normal.y);
     let towards_sun = max(dot(reflect(ray, rippled), view.light_direction), 1e-3);
     let glint = (5.0 * pow(towards_sun, 900.0) + 0.2 * pow(towards_sun, 40.0)) * (1.0 - shadow);
 
-    var surface = mix(vec4(colour.rgb * (1.0 - 0.3 * shadow), 1.0) * body, vec4(mirrored, 1.0), reflection);
+    // The side of a ripple that faces the sun lets more of it in.
+    let light = 1.0 - 0.3 * shadow - 0.9 * dot(slope, view.light_direction.xz);
+    var surface = mix(vec4(colour.rgb * light, 1.0) * body, vec4(mirrored, 1.0), reflection);
     surface = mix(surface, vec4(1.0), foam);
     return edge * (surface + vec4(SUN_COLOUR * glint * clarity(fade_of(0u), seen.z), 0.0));
 }

@@ -31,6 +31,7 @@ impl Planner<'_> {
         let Some(occlusion) = &self.targets.occlusion else {
             return Ok(());
         };
+        self.enter(Section::Occlusion);
         let shader = Shader::Screen("occlusion", c"fragment_apply");
         self.cover_views(shader, Blend::Darken, &occlusion.result, |_| {
             Some(Constants::of(()))

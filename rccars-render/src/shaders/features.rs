@@ -13,17 +13,3 @@ pub(crate) const OUTLINED: Features = 1 << 7;
 pub(crate) const MODEL: Features = 1 << 8;
 /// Water and sprites read the depth and the mirror of the frame.
 pub(crate) const SCREEN: Features = 1 << 9;
-
-/// What the shader calls each.
-pub(crate) const NAMES: [(&str, Features); 10] = [
-    ("LIGHTMAP", LIGHTMAP),
-    ("GROUND_BLEND", GROUND_BLEND),
-    ("DETAIL", DETAIL),
-    ("DIRT", DIRT),
-    ("ENVIRONMENT", ENVIRONMENT),
-    ("MASKED", MASKED),
-    ("MARK", MARK),
-    ("OUTLINED", OUTLINED),
-    ("MODEL", MODEL),
-    ("SCREEN", SCREEN),
-];

@@ -237,6 +237,37 @@ fn a_race_on_every_track_takes_at_most_two_hundred_draws_and_then_no_allocation(
     }
 }
 
+#[test]
+fn an_enhanced_frame_allocates_nothing_once_its_lists_have_grown() {
+    let install = rccars_demo::proving_ground();
+    let mut race = load_race(&install, "beach_1");
+    let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+    presenter.options.style = rccars_fx::draw::Style::Enhanced;
+    let mut studio = Studio::new([32, 18]);
+    let mut pedals = Pedals::drive(1.0, 0.0);
+    pedals.boost = true;
+    for _ in 0..90 {
+        race.step(&TickInput::new(pedals));
+        assert_eq!(
+            allocation_counter::measure(|| presenter.tick(&race)).count_total,
+            0
+        );
+    }
+    studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+    let allocations = allocation_counter::measure(|| {
+        studio.frame.begin(studio.renderer.size());
+        presenter.draw(&race, 1.0, &mut studio.frame);
+        studio.renderer.draw(&studio.frame).unwrap();
+    });
+    assert_eq!(allocations.count_total, 0);
+    assert!(
+        studio
+            .frame
+            .side_views(0)
+            .any(|view| !view.draws().is_empty())
+    );
+}
+
 /// Two at once crash the validation layer now and then, which ends the whole test run.
 #[test]
 fn tests_on_several_threads_take_turns_under_the_validation_layer() {

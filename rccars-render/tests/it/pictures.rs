@@ -11,7 +11,7 @@ use rccars_formats::Warnings;
 use rccars_formats::catalog::CarModel;
 use rccars_formats::csi::Image;
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Camera, Fog, Pass, Texture, Vertex};
+use rccars_fx::draw::{Camera, Effects, Fog, Frame, Pass, Style, Texture, Vertex};
 use rccars_render::Picture;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Pedals, PlayerSetup, Race, RaceSetup, TickInput};
@@ -86,6 +86,12 @@ fn the_proving_ground_looks_as_it_did() {
         )
     };
     check("start", &mut presenter);
+    let car = race.cars()[0].car().pose();
+    let beside = car.transform_point(&Point3::new(0.5, 0.3, 0.45)).coords;
+    presenter.options.camera = Some(Viewpoint::looking_at(beside, car.translation.vector));
+    presenter.options.style = Style::Enhanced;
+    check("enhanced_car", &mut presenter);
+    presenter.options.style = Style::Original;
     presenter.options.camera = Some(Viewpoint::looking_at(
         Vector3::new(-26.0, 14.0, 26.0),
         Vector3::new(-4.0, 0.0, 4.0),
@@ -117,11 +123,18 @@ fn a_shore_looks_as_it_did() {
     let sand = [[-20.0, -9.0], [-20.0, 99.0], [20.0, 99.0], [20.0, -9.0]]
         .map(|[x, z]| Vertex::new([x, -0.37 - 0.2 * x, z], [0.0; 2]));
 
-    let shore = studio().shoot(|view| {
-        view.camera = Camera::new(Point3::new(0.0, 1.2, 0.0), Vector3::new(0.5, -0.4, 1.0));
+    let fill = |frame: &mut Frame| {
+        let camera = Camera::new(Point3::new(0.0, 1.2, 0.0), Vector3::new(0.5, -0.4, 1.0));
+        let view = frame.add_view(camera, frame.area());
+        view.light_direction = Vector3::new(0.6, 0.4, 0.7).normalize();
         view.fog = Fog::new([0.94, 0.83, 0.58], 0.02);
         quad(view, Pass::Track, sand, plain([199, 169, 122]));
         view.draw_sea(sea, &water, Some(&glint), tiles(|x| x));
-    });
-    assert_matches("shore", &shore);
+    };
+    let mut studio = studio();
+    assert_matches("shore", &studio.shoot_frame(fill));
+    assert_matches(
+        "enhanced_shore",
+        &studio.shoot_enhanced(Effects::default(), fill),
+    );
 }

@@ -8,6 +8,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::text::Language;
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
+use rccars_fx::draw::{Preset, Style};
 use rccars_fx::ui::Kit;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
@@ -17,6 +18,15 @@ use crate::studio::{SIZE, Studio};
 
 #[test]
 fn nothing_is_uploaded_or_built_from_the_countdown_to_the_results() {
+    race_without_hitches(Style::Original);
+}
+
+#[test]
+fn nor_is_anything_in_the_enhanced_style() {
+    race_without_hitches(Style::Enhanced);
+}
+
+fn race_without_hitches(style: Style) {
     let install = rccars_demo::test_install();
     let mut warnings = Warnings::new();
     let mut setup = RaceSetup::new(TrackSlot::FIRST);
@@ -25,6 +35,8 @@ fn nothing_is_uploaded_or_built_from_the_countdown_to_the_results() {
     let kit = Arc::new(Kit::load(&install, Language::default(), &mut warnings));
     let mut presenter = Presenter::load(&install, &race, "", &mut warnings);
     presenter.skip_fades();
+    presenter.options.style = style;
+    presenter.options.effects.shadows = Some(Preset::Low);
     let mut cockpit = Cockpit::load(&install, &kit, &race, &Seats::local(&race), &mut warnings);
     let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
     let mut studio = Studio::new(SIZE);

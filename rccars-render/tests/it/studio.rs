@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use nalgebra::{Point3, Vector3};
 use rccars_formats::csi::Image;
-use rccars_fx::draw::{Camera, Draw, Frame, Material, Mesh, Pass, Rgba, Texture, Vertex, View};
+use rccars_fx::draw::{
+    Camera, Draw, Effects, Frame, Material, Mesh, Pass, Rgba, Shading, Texture, Vertex, View,
+};
 use rccars_render::{Options, Picture, Renderer, Setup, ValidationLog};
 
 pub(crate) const SIZE: [u32; 2] = [64, 48];
@@ -82,7 +84,25 @@ impl Studio {
         self.shoot_frame(|frame| fill(frame.add_view(ahead(), frame.area())))
     }
 
-    /// The colour in the middle of such a view.
+    /// A frame in the enhanced style.
+    pub(crate) fn shoot_enhanced(
+        &mut self,
+        effects: Effects,
+        fill: impl FnOnce(&mut Frame),
+    ) -> Picture {
+        self.shoot_frame(|frame| {
+            frame.effects = Some(effects);
+            fill(frame);
+        })
+    }
+
+    /// The colour of the last picture's first view at a point of the world.
+    pub(crate) fn colour_at(&self, picture: &Picture, point: [f32; 3]) -> [u8; 3] {
+        let [x, y] = self.frame.views()[0].project(&point.into()).unwrap();
+        picture.pixel(x as u32, y as u32)
+    }
+
+    /// The colour in the middle of a view along +Z.
     pub(crate) fn colour(&mut self, fill: impl FnOnce(&mut View)) -> [u8; 3] {
         middle(&self.shoot(fill))
     }
@@ -147,4 +167,31 @@ pub(crate) fn assert_near(found: [u8; 3], expected: [u8; 3]) {
         found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1),
         "found {found:?}, expected {expected:?}"
     );
+}
+
+/// No effects but those that `turn_on` sets.
+pub(crate) fn only(turn_on: impl FnOnce(&mut Effects)) -> Effects {
+    let mut effects = Effects::NONE;
+    turn_on(&mut effects);
+    effects
+}
+
+/// A two-sided face of a track.
+pub(crate) fn track_face(colour: [u8; 3], lightmap: Option<u8>) -> Material {
+    let mut material = plain(colour);
+    material.shading = Shading::track(lightmap.map(|grey| solid([grey; 3]).into()), None, None);
+    material.two_sided = true;
+    material
+}
+
+/// A level rectangle between two values of x and of z.
+pub(crate) fn level([left, right]: [f32; 2], y: f32, [near, far]: [f32; 2]) -> [Vertex; 4] {
+    [[left, near], [left, far], [right, far], [right, near]]
+        .map(|[x, z]| Vertex::new([x, y, z], [0.0; 2]))
+}
+
+/// An upright one across the Z axis.
+pub(crate) fn upright([left, right]: [f32; 2], [low, high]: [f32; 2], z: f32) -> [Vertex; 4] {
+    [[left, low], [left, high], [right, high], [right, low]]
+        .map(|[x, y]| Vertex::new([x, y, z], [0.0; 2]))
 }

@@ -86,7 +86,7 @@ impl Boost {
                     mouth + jet * age,
                     car.velocity + jet,
                     life,
-                    [0.017 * flicker; 2],
+                    [0.014 * flicker; 2],
                     [255; 4],
                     random,
                 )

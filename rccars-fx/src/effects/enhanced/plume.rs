@@ -52,8 +52,8 @@ impl Plume {
             ramp(0.0, THICKEST_DUST, throw.rate) * (ramp(5.0, 30.0, car.kmh()) + slip).min(1.0);
         let [r, g, b, _] = throw
             .colour()
-            .map(|channel| (mix(f32::from(channel), 255.0, 0.3) * air.brightness) as u8);
-        let colour = [r, g, b, mix(90.0, 170.0, slip) as u8];
+            .map(|channel| (mix(f32::from(channel), 255.0, 0.15) * air.brightness) as u8);
+        let colour = [r, g, b, mix(130.0, 210.0, slip) as u8];
         self.0.emit(
             RATE * strength * if air.is_thin { THIN_SHARE } else { 1.0 },
             || {
