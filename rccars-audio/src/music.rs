@@ -1,7 +1,8 @@
-//! The music list, played in order.
+//! The music list, shuffled as the original does.
 
 use std::fmt;
 
+use oorandom::Rand32;
 use rccars_formats::command::MusicTrack;
 use rccars_formats::{Install, Warnings};
 
@@ -30,36 +31,60 @@ impl MusicStyle {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mark {
+    Fresh,
+    Played,
+    Broken,
+}
+
 /// Plays an install's music round and round, decoding only what a [`MusicFeed`] has room for.
+///
+/// Added pieces come first. Then rock and techno take turns, and each plays all its pieces in a
+/// random order before any comes again.
 ///
 /// It reads files, so keep it off the frame loop.
 pub struct Jukebox {
     install: Install,
     pieces: Vec<MusicTrack>,
     style: MusicStyle,
-    /// Where to look for the next piece.
-    next: usize,
+    /// For each piece.
+    marks: Vec<Mark>,
+    /// The piece of the list that was begun last.
+    latest: Option<usize>,
+    is_technos_turn: bool,
+    random: Rand32,
     /// A piece to play before the list goes on.
     request: Option<MusicTrack>,
     playing: Option<(MusicTrack, Stream)>,
     /// Decoded, and not yet taken by the feed.
     backlog: Vec<Frame>,
-    failures_in_a_row: usize,
 }
 
 impl Jukebox {
-    /// Reads the install's [list](MusicTrack::list).
+    /// Reads the install's [list](MusicTrack::list). The order is always the same, unless it is [`shuffled`](Self::shuffled).
     pub fn open(install: &Install, style: MusicStyle, warnings: &mut Warnings) -> Self {
+        let pieces = MusicTrack::list(install, warnings);
         Self {
             install: install.clone(),
-            pieces: MusicTrack::list(install, warnings),
+            marks: vec![Mark::Fresh; pieces.len()],
+            pieces,
             request: None,
             style,
-            next: 0,
+            latest: None,
+            is_technos_turn: false,
+            random: Rand32::new(0),
             playing: None,
             backlog: Vec::new(),
-            failures_in_a_row: 0,
         }
+    }
+
+    /// The same with the order, and the style that begins, that `seed` gives.
+    #[must_use]
+    pub fn shuffled(mut self, seed: u64) -> Self {
+        self.random = Rand32::new(seed);
+        self.is_technos_turn = self.random.rand_range(0..2) == 1;
+        self
     }
 
     /// Where an install keeps a piece of its list.
@@ -69,7 +94,10 @@ impl Jukebox {
 
     /// Keeps to `style`, unless the list has nothing of it. A piece of another style ends at once.
     pub fn set_style(&mut self, style: MusicStyle) {
-        (self.style, self.failures_in_a_row) = (style, 0);
+        self.style = style;
+        for mark in self.marks.iter_mut().filter(|mark| **mark == Mark::Broken) {
+            *mark = Mark::Fresh;
+        }
         if self
             .playing
             .as_ref()
@@ -90,11 +118,6 @@ impl Jukebox {
         };
         let is_same = |other: &MusicTrack| other.file.eq_ignore_ascii_case(&piece.file);
         if !self.playing().is_some_and(is_same) {
-            self.next = self
-                .pieces
-                .iter()
-                .position(is_same)
-                .map_or(self.next, |index| index + 1);
             self.playing = None;
             self.request = Some(piece);
         }
@@ -106,7 +129,7 @@ impl Jukebox {
     }
 
     /// Fills `feed`. A piece that cannot be played is a warning and is skipped; once all have
-    /// failed in a row there is no more music.
+    /// failed there is no more music.
     pub fn top_up(&mut self, feed: &mut MusicFeed, warnings: &mut Warnings) {
         while !feed.is_full() {
             if !self.backlog.is_empty() {
@@ -117,9 +140,9 @@ impl Jukebox {
                     Some(frames) => self.backlog.extend_from_slice(frames),
                     None => self.finish_piece(warnings),
                 }
-            } else if self.request.is_some() || self.failures_in_a_row < self.pieces.len() {
+            } else if let Some(piece) = self.request.take().or_else(|| self.next_piece()) {
                 feed.cut();
-                self.begin_piece(warnings);
+                self.begin_piece(piece, warnings);
             } else {
                 return;
             }
@@ -130,18 +153,54 @@ impl Jukebox {
         self.style.has(piece) || !self.pieces.iter().any(|piece| self.style.has(piece))
     }
 
-    fn next_piece(&mut self) -> MusicTrack {
-        let count = self.pieces.len();
-        let index = (self.next..self.next + count)
-            .map(|index| index % count)
-            .find(|&index| self.is_wanted(&self.pieces[index]))
-            .unwrap_or(0);
-        self.next = index + 1;
-        self.pieces[index].clone()
+    fn next_piece(&mut self) -> Option<MusicTrack> {
+        let playable = |&index: &usize| {
+            self.marks[index] != Mark::Broken && self.is_wanted(&self.pieces[index])
+        };
+        let mut choice: Vec<_> = (0..self.pieces.len()).filter(playable).collect();
+        let is_added = |index: usize| self.pieces[index].style == MusicTrack::ANY_STYLE;
+        let has_turn = |index: usize| {
+            !is_added(index) && MusicStyle::Techno.has(&self.pieces[index]) == self.is_technos_turn
+        };
+        if choice.iter().any(|&index| has_turn(index)) {
+            choice.retain(|&index| has_turn(index) || is_added(index));
+        }
+        if choice
+            .iter()
+            .all(|&index| self.marks[index] == Mark::Played)
+        {
+            for &index in &choice {
+                self.marks[index] = Mark::Fresh;
+            }
+        }
+        choice.retain(|&index| self.marks[index] == Mark::Fresh);
+        if choice.len() > 1 {
+            choice.retain(|&index| Some(index) != self.latest);
+        }
+        // The list begins with the added pieces.
+        let first = *choice.first()?;
+        let index = if is_added(first) {
+            first
+        } else {
+            choice[self.random.rand_range(0..choice.len() as u32) as usize]
+        };
+        Some(self.pieces[index].clone())
     }
 
-    fn begin_piece(&mut self, warnings: &mut Warnings) {
-        let piece = self.request.take().unwrap_or_else(|| self.next_piece());
+    /// Marks every entry of the list that names the piece's file.
+    fn mark(&mut self, piece: &MusicTrack, mark: Mark) {
+        for (index, entry) in self.pieces.iter().enumerate() {
+            if entry.file.eq_ignore_ascii_case(&piece.file) {
+                self.marks[index] = mark;
+                self.latest = Some(index);
+                if entry.style != MusicTrack::ANY_STYLE {
+                    self.is_technos_turn = !MusicStyle::Techno.has(entry);
+                }
+            }
+        }
+    }
+
+    fn begin_piece(&mut self, piece: MusicTrack, warnings: &mut Warnings) {
         let path = Self::path(&piece);
         let open = |install: &Install| {
             install
@@ -151,8 +210,15 @@ impl Jukebox {
         };
         let stream = warnings.or_warn(open(&self.install), "skipping it");
         let stream = stream.or_else(|| open(&self.install.beneath(&path)?).ok());
+        self.mark(
+            &piece,
+            if stream.is_some() {
+                Mark::Played
+            } else {
+                Mark::Broken
+            },
+        );
         self.playing = stream.map(|stream| (piece, stream));
-        self.failures_in_a_row += usize::from(self.playing.is_none());
     }
 
     fn finish_piece(&mut self, warnings: &mut Warnings) {
@@ -162,7 +228,6 @@ impl Jukebox {
         let path = Self::path(&piece);
         match stream.finish() {
             Ok(damage) => {
-                self.failures_in_a_row = 0;
                 if let Some(damage) = damage {
                     warnings.warn(format_args!(
                         "{}; playing what there is",
@@ -171,7 +236,7 @@ impl Jukebox {
                 }
             }
             Err(error) => {
-                self.failures_in_a_row += 1;
+                self.mark(&piece, Mark::Broken);
                 warnings.warn(format_args!("{}; skipping it", error.in_file(path)));
             }
         }

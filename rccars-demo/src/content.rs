@@ -8,6 +8,7 @@ use crate::places::DESIGNS;
 /// The built-in game.
 pub(crate) fn demo() -> Registry {
     let mut registry = shared();
+    crate::settings::register_departures(&mut registry);
     crate::textures::register(&mut registry);
     crate::scenery::army::register(&mut registry);
     for design in DESIGNS {

@@ -86,9 +86,9 @@ const CAMERA: &[(&str, i32)] = &[
     ("accDistY", 33),
     ("accAlpha", 50),
     ("VisTurn", 70),
-    ("CDT_AngleUp", 33),
-    ("CDT_AngleUpSpeed", 98),
-    ("CDT_AngleUp_DIR_ADD", 14),
+    ("CDT_AngleUp", 28),
+    ("CDT_AngleUpSpeed", 25),
+    ("CDT_AngleUp_DIR_ADD", 66),
     ("CDT_AngleUp_SPEED_DIR_ADD", 151),
 ];
 
@@ -96,9 +96,9 @@ const CAMERA: &[(&str, i32)] = &[
 const REAL_RANGES: &[(&str, f32, f32)] = &[
     ("SpeedAngMaxREL", 0.0, 20.0),
     ("shiftRoofBaseLefter", 0.0, 0.5),
-    ("CDT_AngleUp", 0.0, 90.0),
-    ("CDT_AngleUpSpeed", 0.0, 30.0),
-    ("CDT_AngleUp_DIR_ADD", 0.0, 100.0),
+    ("CDT_AngleUp", 10.0, 80.0),
+    ("CDT_AngleUpSpeed", 10.0, 90.0),
+    ("CDT_AngleUp_DIR_ADD", 0.0, 20.0),
     ("CDT_AngleUp_SPEED_DIR_ADD", 0.01, 1.0),
     ("maxImpLinear", 1.0, 100.0),
     ("maxImpAng", 0.1, 10.0),
@@ -181,6 +181,13 @@ pub(crate) fn register(registry: &mut Registry) {
         group(&[("SpringLength", 77)]).to_compiled()
     });
     registry.text("Config.gm", "Set ZeroAngle 90");
+}
+
+/// Where the built-in game departs from the original's rules. The proving ground keeps to those.
+pub(crate) fn register_departures(registry: &mut Registry) {
+    let keys =
+        ["ResetNearby", "AlwaysWindy", "MovePropsBehind"].map(|key| (key, Slider::new(0, 1, 1)));
+    registry.slider_group("rccars", &keys.into_iter().collect());
 }
 
 fn group(keys: &[(&str, i32)]) -> Sliders {

@@ -296,6 +296,7 @@ impl crate::effects::CarMotion {
             is_accelerating: true,
             is_braking: false,
             is_boosting: false,
+            is_jumping: false,
         }
     }
 }

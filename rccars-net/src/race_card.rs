@@ -38,6 +38,7 @@ impl RaceCard {
         setup.laps = self.laps;
         setup.opponents = self.opponents;
         setup.seed = self.seed;
+        setup.is_online = true;
         setup
     }
 

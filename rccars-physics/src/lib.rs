@@ -26,7 +26,7 @@ pub mod prop;
 pub mod track;
 
 pub use body::{BodyState, GRAVITY, RigidBody};
-pub use car::{Car, CarParams, Input, Placement, Role, Steering, Upgrades};
+pub use car::{Car, CarParams, CarStats, Input, Placement, Role, Steering, Upgrades};
 pub use geometry::{Bounds, KMH, MAX_COORDINATE, Sphere, UP, Vec3};
 /// The version whose types are in the engine's interfaces.
 pub use nalgebra;

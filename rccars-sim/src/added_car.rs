@@ -28,6 +28,17 @@ impl AddedCar {
         name: CarName,
         warnings: &mut Warnings,
     ) -> Result<Self> {
+        Self::on_chassis(install, name, warnings, |model, _| {
+            assets.car_params(model).map(Arc::unwrap_or_clone)
+        })
+    }
+
+    fn on_chassis(
+        install: &Install,
+        name: CarName,
+        warnings: &mut Warnings,
+        chassis: impl FnOnce(CarModel, &mut Warnings) -> Result<CarParams>,
+    ) -> Result<Self> {
         let path = name.scene_path();
         if !install.contains(&path) {
             return Err(no_such_car(install, name));
@@ -35,7 +46,7 @@ impl AddedCar {
         let scene = install.parse(&path, Scene::parse)?;
         let shape = Shape::of_added_car(&scene).map_err(|error| error.in_file(&path))?;
         let info = CarInfo::load(install, name, warnings);
-        let chassis = Arc::unwrap_or_clone(assets.car_params(info.chassis)?);
+        let chassis = chassis(info.chassis, warnings)?;
         let params = Arc::new(chassis.reshaped(shape).tuned(info.performance));
         Ok(Self {
             info,
@@ -52,6 +63,24 @@ impl AddedCar {
     /// The scene of its model.
     pub fn scene(&self) -> &Scene {
         &self.scene
+    }
+}
+
+/// The parameters that any car races with, read without a track. Their [`stats`](CarParams::stats)
+/// are the figures for a garage.
+///
+/// # Errors
+/// If the install has no such car, or its model is damaged.
+pub fn load_car_params(
+    install: &Install,
+    car: CarId,
+    warnings: &mut Warnings,
+) -> Result<Arc<CarParams>> {
+    let cars = install.parse(CarParams::SCENE, Scene::parse)?;
+    let chassis = |model, warnings: &mut Warnings| CarParams::load(install, &cars, model, warnings);
+    match car {
+        CarId::Retail(model) => chassis(model, warnings).map(Arc::new),
+        CarId::Added(name) => Ok(AddedCar::on_chassis(install, name, warnings, chassis)?.params),
     }
 }
 

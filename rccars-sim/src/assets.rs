@@ -12,6 +12,7 @@ use crate::flight::FlightRates;
 use crate::lineage::Lineage;
 use crate::math::is_sane;
 use crate::route::Route;
+use crate::rules::Rules;
 use crate::scenes::Scenes;
 
 /// A track and the cars, loaded once and never changed.
@@ -29,6 +30,8 @@ pub struct Assets {
     #[serde(serialize_with = "loaded_cars")]
     cars: [Result<Arc<CarParams>>; 3],
     pub(crate) camera: CameraSettings,
+    #[serde(skip_serializing_if = "Rules::are_retail")]
+    pub(crate) rules: Rules,
     /// Only a developer flies, and sets no record by it.
     #[serde(skip)]
     pub(crate) flight: FlightRates,
@@ -74,6 +77,7 @@ impl Assets {
             .map(|model| CarParams::load(install, &scenes.cars, model, warnings).map(Arc::new));
         Ok(Self {
             camera: CameraSettings::load(install, warnings),
+            rules: Rules::load(install, id, warnings),
             flight: FlightRates::load(install, warnings),
             info: TrackInfo::load(install, id, warnings),
             scene_path: path.clone(),
@@ -101,6 +105,7 @@ impl Assets {
             start,
             cars: CarModel::ALL.map(|model| Ok(Arc::new(CarParams::stock(model)))),
             camera: CameraSettings::default(),
+            rules: Rules::RETAIL,
             flight: FlightRates::default(),
         }
     }

@@ -18,6 +18,7 @@ pub mod world;
 
 mod added_car;
 mod assets;
+mod attract;
 mod clock;
 mod clone;
 mod digest;
@@ -29,6 +30,7 @@ mod ghost;
 mod input;
 mod lineage;
 mod math;
+mod medals;
 mod player;
 mod queue;
 mod race;
@@ -37,21 +39,25 @@ mod racer;
 mod recorded;
 mod results;
 mod rollback;
+mod rules;
 mod scenes;
 mod seats;
 mod setup;
+mod splits;
 mod stored;
 
-pub use added_car::AddedCar;
+pub use added_car::{AddedCar, load_car_params};
 pub use assets::Assets;
+pub use attract::Attract;
 pub use clock::{FixedStep, TICK, TICKS_PER_SECOND, seconds_in, ticks_in};
 pub use event::Event;
-pub use ghost::Ghost;
+pub use ghost::{Ghost, GhostError};
 pub use input::{Command, FlightKeys, InputLatch, Pedals, TickInput};
 pub use lineage::Lineage;
 pub use math::{heading, turn_between, yaw_of};
+pub use medals::{Medal, MedalError, Medals};
 pub use player::Player;
-pub use race::{Phase, Race};
+pub use race::{Gap, Phase, Race, Split, Times};
 pub use race_car::{CarKind, Driver, RaceCar};
 pub use recorded::frame_of;
 pub use results::{RaceTime, Standing};
@@ -59,6 +65,8 @@ pub use rollback::Rollback;
 pub use scenes::Scenes;
 pub use seats::{MAX_SEATS, Seats};
 pub use setup::{
-    Difficulty, GhostKind, MAX_LAPS, MAX_PLAYERS, Mode, PAINTS, PlayerSetup, RaceSetup,
+    Difficulty, GhostKind, MAX_CHALLENGERS, MAX_LAPS, MAX_PLAYERS, Mode, PAINTS, PlayerSetup,
+    RaceSetup,
 };
+pub use splits::Splits;
 pub use stored::FileError;

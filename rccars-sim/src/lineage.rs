@@ -156,6 +156,7 @@ mod tests {
 
     use super::*;
     use crate::fixture::ground;
+    use crate::ghost::Venue;
     use crate::{Assets, Ghost};
 
     /// What a scene whose file has the hash 7 accepts besides its own fingerprint, and the warnings.
@@ -223,7 +224,10 @@ mod tests {
         Ghost::new(
             Drive::new(CarModel::Buggy, vec![Frame::default()]),
             0,
-            Some(stamp),
+            Venue {
+                stamp: Some(stamp),
+                ..Venue::default()
+            },
         )
     }
 

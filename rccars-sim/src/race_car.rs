@@ -10,6 +10,7 @@ use rccars_physics::{Car, Placement, Upgrades};
 use serde::Serialize;
 
 use crate::AddedCar;
+use crate::camera::ChaseCamera;
 use crate::course::Course;
 use crate::ghost::Ghost;
 use crate::opponent::Opponent;
@@ -70,6 +71,8 @@ pub(crate) struct Livery {
     /// The parts to draw, where they are not those that it drives with.
     pub(crate) parts: Option<Upgrades>,
     pub(crate) added: Option<Arc<AddedCar>>,
+    /// Whether it is the ghost of one of the set-up's challengers.
+    pub(crate) is_challenger: bool,
 }
 
 /// A car in a race.
@@ -79,6 +82,9 @@ pub struct RaceCar {
     pub(crate) racer: Racer,
     #[serde(skip)]
     pub(crate) livery: Livery,
+    /// The chase camera of an opponent, in a race that films them. A player has their own.
+    #[serde(skip)]
+    pub(crate) camera: Option<ChaseCamera>,
 }
 
 /// Each player's car, with its index.
@@ -112,6 +118,31 @@ impl RaceCar {
         players(std::slice::from_mut(self))
             .next()
             .map(|(_, player, _)| player)
+    }
+
+    /// Its chase camera, if it has one.
+    pub(crate) fn camera(&self) -> Option<&ChaseCamera> {
+        self.player()
+            .map(|player| &player.camera)
+            .or(self.camera.as_ref())
+    }
+
+    /// Whether it has a [chase camera](crate::Race::camera), so that a seat can follow it.
+    pub fn has_camera(&self) -> bool {
+        self.camera().is_some()
+    }
+
+    /// The lap that it drives, if it is a ghost that has one.
+    pub fn ghost(&self) -> Option<&Ghost> {
+        match &self.controller {
+            Controller::Ghost(lap) => lap.as_ref(),
+            Controller::Player(_) | Controller::Opponent(_) | Controller::Nobody => None,
+        }
+    }
+
+    /// Whether it is the ghost of one of the set-up's [challengers](crate::RaceSetup::challengers).
+    pub fn is_challenger(&self) -> bool {
+        self.livery.is_challenger
     }
 
     /// Whether it is in the developer's flight, in which it touches nothing.

@@ -2,7 +2,7 @@
 
 use nalgebra::Isometry3;
 use rccars_physics::car::StepEvents;
-use rccars_physics::{Car, Input, Placement, Role, Track};
+use rccars_physics::{BodyState, Car, Input, Placement, Role, Track};
 
 use crate::clock::TICK;
 use crate::course::Course;
@@ -68,6 +68,13 @@ impl Racer {
         self.step_events = self.car.step(track, input, TICK);
         self.was_moved |= self.step_events.righted;
         self.odometer += self.car.speed() * TICK;
+    }
+
+    /// Keeps the car where it is for a tick, whatever has hit it.
+    pub(crate) fn stand(&mut self, track: &Track) {
+        let mut snapshot = self.car.snapshot();
+        snapshot.body = BodyState::at_rest(snapshot.body.position, snapshot.body.rotation);
+        self.car.follow(track, &snapshot, TICK);
     }
 
     /// Lifts the car to a place, from where it counts as on a `piece` of the route.

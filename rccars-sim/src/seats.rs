@@ -40,9 +40,24 @@ impl Seats {
         Ok(Self(seats))
     }
 
-    /// A seat for each of the race's players, or for as many of the first as fit.
+    /// One seat that follows any car with a [camera](RaceCar::has_camera), as a replay's viewer does.
+    ///
+    /// # Errors
+    /// If the car has none.
+    pub fn following(race: &Race, car: usize) -> Result<Self> {
+        if !race.cars().get(car).is_some_and(RaceCar::has_camera) {
+            return Err(Error::invalid(format_args!("no camera follows car {car}")));
+        }
+        Ok(Self([car].into_iter().collect()))
+    }
+
+    /// A seat for each of the race's players, or for as many of the first as fit. In the attract demo
+    /// it is the one that follows the script's car.
     pub fn local(race: &Race) -> Self {
-        Self((0..race.setup().players.len()).take(MAX_SEATS).collect())
+        let followed = race
+            .attract()
+            .and_then(|attract| Self::following(race, attract.followed).ok());
+        followed.unwrap_or_else(|| Self((0..race.setup().players.len()).take(MAX_SEATS).collect()))
     }
 
     /// The number of views. Without a seat there is still one, of the track.

@@ -4,7 +4,7 @@ use rccars_formats::catalog::{CarId, CarModel, CarName};
 use rccars_formats::{Error, Result};
 use rccars_physics::Upgrades;
 
-use crate::Ghost;
+use crate::{Ghost, Splits};
 
 /// The most players in one race.
 pub const MAX_PLAYERS: usize = 8;
@@ -13,6 +13,8 @@ pub(crate) const MAX_OPPONENTS: usize = 5;
 /// The most cars in one race.
 pub(crate) const MAX_CARS: usize = MAX_PLAYERS + MAX_OPPONENTS;
 
+/// The most [challengers](RaceSetup::challengers) in one race.
+pub const MAX_CHALLENGERS: usize = 4;
 /// The most laps in one race.
 pub const MAX_LAPS: u32 = 99;
 
@@ -42,6 +44,22 @@ pub struct RaceSetup {
     pub objects: bool,
     /// The stored laps that a [`Mode::Ghost`] race begins with.
     pub ghosts: Vec<Ghost>,
+    /// Up to [`MAX_CHALLENGERS`] further ghosts for a [`Mode::Ghost`] race, such as a medal's or a
+    /// friend's. They may be of any car, and no lap of the player's replaces them.
+    pub challengers: Vec<Ghost>,
+    /// The lap to show [splits](crate::Race::times) against, until a player drives a quicker one.
+    /// In a ghost race the first challenger goes before it, and the player's own ghost after it.
+    pub record: Option<Splits>,
+    /// Whether the track is shown and heard mirrored left to right. The simulation is the same, so
+    /// whoever supplies the pedals swaps the steering.
+    pub is_mirrored: bool,
+    /// The seconds that the other players have once the first player has finished. Then the race ends,
+    /// and they keep the places that they have. With `None` it waits for them all.
+    pub finish_wait: Option<u16>,
+    /// Whether it is a network race. The retail game's wind blows in no other.
+    pub is_online: bool,
+    /// Whether it is the [attract demo](crate::Attract).
+    pub is_attract: bool,
 }
 
 impl RaceSetup {
@@ -57,6 +75,12 @@ impl RaceSetup {
             countdown: true,
             objects: true,
             ghosts: Vec::new(),
+            challengers: Vec::new(),
+            record: None,
+            is_mirrored: false,
+            finish_wait: None,
+            is_online: false,
+            is_attract: false,
         }
     }
 
@@ -66,6 +90,19 @@ impl RaceSetup {
             players: vec![player],
             opponents: None,
             countdown: false,
+            ..Self::new(track)
+        }
+    }
+
+    /// The [attract demo](crate::Attract) on a track: five opponents, no player and no countdown.
+    pub fn attract(track: impl ToString) -> Self {
+        Self {
+            players: Vec::new(),
+            mode: Mode::Training,
+            laps: 5,
+            opponents: Some(Difficulty::Hard),
+            countdown: false,
+            is_attract: true,
             ..Self::new(track)
         }
     }
@@ -84,6 +121,11 @@ impl RaceSetup {
             _ if players > MAX_PLAYERS => {
                 format!("a race has at most {MAX_PLAYERS} players, not {players}")
             }
+            _ if self.challengers.len() > MAX_CHALLENGERS => format!(
+                "a race has at most {MAX_CHALLENGERS} challengers, not {}",
+                self.challengers.len()
+            ),
+            _ if self.is_attract && players > 0 => "the attract demo has no players".into(),
             Mode::Ghost(_) if players != 1 => format!("a ghost race has one player, not {players}"),
             Mode::Championship if self.players.iter().any(|player| player.added.is_some()) => {
                 "added cars are not in the championship".into()

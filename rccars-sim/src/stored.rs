@@ -2,8 +2,8 @@
 //! checksum of all three.
 
 use rccars_formats::catalog::CarName;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Why a replay or a ghost cannot be used.
@@ -40,6 +40,18 @@ pub(crate) fn car_name(stored: &str) -> Result<CarName, FileError> {
     CarName::new(stored).ok_or_else(|| FileError::damaged("no car can have the name that it holds"))
 }
 
+/// Reads a driver's name, cut short and without control characters, as it is drawn in every frame.
+pub(crate) fn name<'de, D: serde::Deserializer<'de>>(input: D) -> Result<String, D::Error> {
+    /// In characters.
+    const LONGEST: usize = 256;
+    let printable = |c: char| if c.is_control() { '?' } else { c };
+    Ok(String::deserialize(input)?
+        .chars()
+        .take(LONGEST)
+        .map(printable)
+        .collect())
+}
+
 /// One kind of file.
 pub(crate) struct Envelope {
     pub(crate) kind: &'static str,
@@ -55,11 +67,12 @@ impl Envelope {
         bytes
     }
 
-    /// Reads content `T`, or in a file of version 1 the content `First`, which `migrate` makes current.
-    pub(crate) fn open<T: DeserializeOwned, First: DeserializeOwned>(
+    /// Reads content `T`. That of versions 1 and 2 is made current by one migration after the other.
+    pub(crate) fn open<T: DeserializeOwned, First: DeserializeOwned, Second: DeserializeOwned>(
         &self,
         bytes: &[u8],
-        migrate: impl FnOnce(First) -> T,
+        from_first: impl FnOnce(First) -> Second,
+        from_second: impl FnOnce(Second) -> T,
     ) -> Result<T, FileError> {
         let cut = || FileError::damaged("it is cut short");
         let rest = bytes
@@ -74,17 +87,19 @@ impl Envelope {
         if xxh3_64(&bytes[..bytes.len() - checksum.len()]) != u64::from_le_bytes(*checksum) {
             return Err(FileError::damaged("its checksum does not match"));
         }
-        match version {
+        let read = match version {
             1 => postcard::from_bytes(content)
-                .map(migrate)
-                .map_err(FileError::damaged),
-            _ if version == self.version => {
-                postcard::from_bytes(content).map_err(FileError::damaged)
+                .map(from_first)
+                .map(from_second),
+            2 => postcard::from_bytes(content).map(from_second),
+            _ if version == self.version => postcard::from_bytes(content),
+            _ => {
+                return Err(FileError::damaged(format_args!(
+                    "no format has version {version}"
+                )));
             }
-            _ => Err(FileError::damaged(format_args!(
-                "no format has version {version}"
-            ))),
-        }
+        };
+        read.map_err(FileError::damaged)
     }
 }
 
@@ -95,24 +110,28 @@ mod tests {
     const NOTE: Envelope = Envelope {
         kind: "note",
         signature: *b"RCNOTE\r\n",
-        version: 2,
+        version: 3,
     };
 
-    /// A note of version 1 is a number.
+    /// A note of version 1 is a number, and one of version 2 a letter.
     fn open(bytes: &[u8]) -> Result<String, FileError> {
-        NOTE.open(bytes, |first: u8| first.to_string())
+        NOTE.open(bytes, |first: u8| char::from(first), String::from)
     }
 
     #[test]
-    fn a_file_of_the_first_version_is_migrated() {
-        let bytes = Envelope { version: 1, ..NOTE }.seal(&7_u8);
-        assert_eq!(open(&bytes).unwrap(), "7");
+    fn files_of_earlier_versions_are_migrated() {
+        let first = Envelope { version: 1, ..NOTE }.seal(&b'7');
+        let second = Envelope { version: 2, ..NOTE }.seal(&'8');
+        assert_eq!(
+            [first, second].map(|bytes| open(&bytes).unwrap()),
+            ["7", "8"]
+        );
     }
 
     #[test]
     fn every_cut_and_every_flipped_byte_is_noticed() {
         let bytes = NOTE.seal(&"hello");
-        assert_eq!(&bytes[..16], b"RCNOTE\r\n\x02\0\x05hello");
+        assert_eq!(&bytes[..16], b"RCNOTE\r\n\x03\0\x05hello");
         assert_eq!(open(&bytes).unwrap(), "hello");
         for index in 0..bytes.len() {
             let mut flipped = bytes.clone();
@@ -124,8 +143,8 @@ mod tests {
 
     #[test]
     fn a_newer_file_is_told_from_a_damaged_one() {
-        let bytes = Envelope { version: 3, ..NOTE }.seal(&1_u8);
-        assert_eq!(open(&bytes), Err(FileError::Newer { version: 3 }));
+        let bytes = Envelope { version: 4, ..NOTE }.seal(&1_u8);
+        assert_eq!(open(&bytes), Err(FileError::Newer { version: 4 }));
         let bytes = Envelope { version: 0, ..NOTE }.seal(&1_u8);
         assert!(matches!(open(&bytes), Err(FileError::Damaged(_))));
     }

@@ -112,7 +112,9 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
     pub(super) fn apply(&mut self, order: Order) {
         match order {
             Order::Music(install) => {
-                self.jukebox = Some(Jukebox::open(&install, self.style, &mut self.warnings))
+                let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+                self.jukebox =
+                    Some(Jukebox::open(&install, self.style, &mut self.warnings).shuffled(seed));
             }
             Order::Piece(name) => {
                 if let Some(jukebox) = &mut self.jukebox {

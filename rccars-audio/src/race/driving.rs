@@ -1,10 +1,11 @@
 //! What a player's car did in one tick, in the terms of the sound rules.
 
 use rccars_physics::car::Impact;
-use rccars_physics::{Car, KMH};
+use rccars_physics::{Car, KMH, Role};
 use rccars_sim::world::WorldEvent;
 use rccars_sim::{Event, Phase, Race};
 
+use super::body::ROLLING_SPEED;
 use super::ground::{Ground, GroundMap};
 
 /// A pedal further down than this counts as a key that is held.
@@ -34,7 +35,7 @@ pub(super) struct Driving {
     pub(super) has_turbo_on: bool,
     /// The larger of the rear wheels', from 0 to 1.
     pub(super) rear_slip: f32,
-    /// No wheel is on the ground or in water.
+    /// No wheel is in water or on ground that has a material.
     pub(super) is_clear: bool,
     pub(super) is_in_water: bool,
     /// The highest class under the wheels.
@@ -76,7 +77,9 @@ impl Driving {
         Self {
             is_racing: race.phase() == Phase::Racing && racer.course().finish_time().is_none(),
             speed: speed_of(car),
-            throttle: input.forward > PEDAL_DOWN,
+            // A recording has no pedals, so its engine pulls whenever the car rolls.
+            throttle: input.forward > PEDAL_DOWN
+                || (car.role() == Role::Replaying && speed_of(car) >= ROLLING_SPEED),
             reverse,
             jump: input.jump,
             is_braking: input.lock || reverse && car.forward_speed() * KMH > 1.0,
@@ -85,10 +88,10 @@ impl Driving {
                 .iter()
                 .map(|wheel| wheel.slip)
                 .fold(0.0, f32::max),
-            is_clear: car
-                .wheels()
-                .iter()
-                .all(|wheel| wheel.contact.is_none() && wheel.water_depth <= 0.0),
+            is_clear: car.wheels().iter().all(|wheel| {
+                wheel.water_depth <= 0.0
+                    && wheel.contact.is_none_or(|touch| !map.has_material(&touch))
+            }),
             is_in_water: track.water_over(car.body().position()).is_some(),
             ground: grounds.max(),
             contact: strongest.map(

@@ -139,6 +139,11 @@ impl GroundMap {
             .or(Ground::of_surface(touch.surface))
     }
 
+    /// Whether a face, or the ground that it lies on, has any material, be that a silent one.
+    pub(super) fn has_material(&self, touch: &Touch) -> bool {
+        touch.surface.is_some() || self.under(touch).is_some()
+    }
+
     pub(super) fn struck(&self, track: &Track, impact: &Impact) -> Option<Ground> {
         let face = track.nearest(impact.point, IMPACT_REACH);
         face.and_then(|touch| self.under(&touch))

@@ -76,8 +76,12 @@ impl RaceSound {
     ) -> Self {
         let scene = &scenes.track;
         let rack = &mut Rack::open(Self::SCENE, bank, warnings);
-        // Any player's car may get or lose a seat later, so it is loaded in both ways.
-        let players = race.setup().players.len();
+        // Any car with a camera may get or lose a seat later, so it is loaded in both ways. Those come first.
+        let players = race
+            .cars()
+            .iter()
+            .take_while(|car| car.has_camera())
+            .count();
         let is_lone_seat = |car: &usize| players == 1 && seats.contains(car);
         let rivals = (0..race.cars().len())
             .filter(|car| race.cars()[*car].kind() != CarKind::Ghost && !is_lone_seat(car));
@@ -116,7 +120,8 @@ impl RaceSound {
     /// Hears the race's latest tick: call it after each step. A restart, or a jump in the race's
     /// time, cuts all sounds.
     ///
-    /// Each source is heard from the nearest seat's camera, or from `camera` if there is one.
+    /// Each source is heard from the nearest seat's camera, or from `camera` if there is one. In a
+    /// mirrored race left and right are swapped.
     pub fn tick(&mut self, race: &Race, camera: Option<Viewpoint>) {
         let has_jumped = race.has_jumped_since(self.ticks);
         self.ticks = race.ticks();
@@ -140,6 +145,11 @@ impl RaceSound {
         self.sources
             .channels()
             .for_each(|channel| channel.add_voices(&self.listeners, &mut self.voices));
+        if race.setup().is_mirrored {
+            for voice in &mut self.voices {
+                voice.gains.reverse();
+            }
+        }
     }
 
     /// What should be sounding. Leave it out while the race is paused.

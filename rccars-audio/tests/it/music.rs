@@ -54,29 +54,65 @@ impl Player {
     }
 }
 
+fn sorted(pieces: &[u8]) -> Vec<u8> {
+    let mut pieces = pieces.to_vec();
+    pieces.sort_unstable();
+    pieces
+}
+
 #[test]
-fn the_list_plays_in_order_and_starts_over() {
+fn the_styles_take_turns_from_either_and_no_piece_repeats_until_its_style_is_through() {
     let install = install(&[&[1; 7][..], &[0; 11]].concat());
-    let pieces = |style, count| Player::new(&install, style).pieces(count);
+    let mut openings = std::collections::BTreeSet::new();
+    for seed in 0..8 {
+        let mut player = Player::new(&install, MusicStyle::Both);
+        player.jukebox = player.jukebox.shuffled(seed);
+        let pieces = player.pieces(28);
+        assert!(
+            pieces
+                .windows(2)
+                .all(|pair| (pair[0] <= 7) != (pair[1] <= 7)),
+            "{pieces:?}"
+        );
+        let (techno, rock): (Vec<u8>, Vec<u8>) = pieces.iter().partition(|&&piece| piece <= 7);
+        assert_eq!(
+            [sorted(&techno[..7]), sorted(&techno[7..])],
+            [[1, 2, 3, 4, 5, 6, 7]; 2]
+        );
+        assert_eq!(sorted(&rock[..11]), Vec::from_iter(8..=18));
+        openings.insert(pieces[0]);
+    }
+    assert!(openings.len() > 3, "{openings:?}");
     assert_eq!(
-        pieces(MusicStyle::Both, 19),
-        (1..=18).chain([1]).collect::<Vec<_>>()
+        [openings.first(), openings.last()].map(|piece| piece <= Some(&7)),
+        [true, false]
     );
-    assert_eq!(pieces(MusicStyle::Techno, 8), [1, 2, 3, 4, 5, 6, 7, 1]);
-    assert_eq!(pieces(MusicStyle::Rock, 2), [8, 9]);
+}
+
+#[test]
+fn one_style_is_drawn_from_alone() {
+    let install = install(&[1, 0, 1, 0, 1]);
+    assert_eq!(
+        sorted(&Player::new(&install, MusicStyle::Techno).pieces(6)),
+        [1, 1, 3, 3, 5, 5]
+    );
+    assert_eq!(
+        sorted(&Player::new(&install, MusicStyle::Rock).pieces(4)),
+        [2, 2, 4, 4]
+    );
 }
 
 #[test]
 fn a_style_without_pieces_keeps_them_all() {
     assert_eq!(
-        Player::new(&install(&[0, 0]), MusicStyle::Techno).pieces(3),
-        [1, 2, 1]
+        sorted(&Player::new(&install(&[0, 0]), MusicStyle::Techno).pieces(4)),
+        [1, 1, 2, 2]
     );
 }
 
 #[test]
 fn a_change_of_style_ends_a_piece_of_the_other() {
-    let mut player = Player::new(&install(&[1, 1, 1, 0]), MusicStyle::Both);
+    let mut player = Player::new(&install(&[1, 1, 1, 0]), MusicStyle::Techno);
     player.pieces(1);
     player.jukebox.set_style(MusicStyle::Rock);
     assert_eq!(player.pieces(2), [4, 4]);
@@ -89,8 +125,8 @@ fn unreadable_pieces_are_skipped_until_none_is_left() {
         .with_source(MemorySource::new().with("Tracks/3.mp3", wav([])).unwrap());
     let mut player = Player::new(&damaged, MusicStyle::Both);
     assert_eq!(
-        (player.pieces(5), player.warnings.len()),
-        (vec![2, 4, 2, 4, 2], 2)
+        (sorted(&player.pieces(6)), player.warnings.len()),
+        (vec![2, 2, 2, 4, 4, 4], 2)
     );
     let mut player = Player::new(
         &damaged.without("Tracks/2.mp3").without("Tracks/4.mp3"),
@@ -104,7 +140,7 @@ fn unreadable_pieces_are_skipped_until_none_is_left() {
 fn only_what_the_feed_holds_is_decoded_and_muted_music_waits() {
     let (mut mixer, mut remote) = Mixer::new(SAMPLE_RATE);
     let (mut feed, warnings) = (mixer.connect_music(), &mut Warnings::new());
-    let mut jukebox = Jukebox::open(&install(&[0; 9]), MusicStyle::Both, warnings);
+    let mut jukebox = Jukebox::open(&install(&[0, 1, 0, 0, 0]), MusicStyle::Both, warnings);
     remote.play([], Volumes::from_sliders(100, 0, false));
     for _ in 0..3 {
         jukebox.top_up(&mut feed, warnings);
@@ -166,11 +202,11 @@ fn added_pieces_come_first_in_every_style() {
 #[test]
 fn a_piece_is_started_by_its_name_on_the_list_or_not() {
     let unlisted = MemorySource::new().with("Tracks/My Theme.ogg", wav([0.09; PIECE]));
-    let install = install(&[0, 1, 0]).with_source(unlisted.unwrap());
+    let install = install(&[0, 1, 1]).with_source(unlisted.unwrap());
     for (name, pieces, warnings) in [
-        ("2", [2, 3], 0),
+        ("2", [2, 1], 0),
         ("my theme.ogg", [9, 1], 0),
-        ("absent", [1, 3], 1),
+        ("absent", [1, 1], 1),
     ] {
         let mut player = Player::new(&install, MusicStyle::Rock);
         player.jukebox.play(name, &mut player.warnings);
@@ -183,7 +219,7 @@ fn a_piece_is_started_by_its_name_on_the_list_or_not() {
 fn a_mods_piece_that_cannot_be_played_gives_way_to_the_games() {
     let broken = MemorySource::new().with("Tracks/1.mp3", "text");
     let mut player = Player::new(
-        &install(&[0, 0]).with_source(broken.unwrap()),
+        &install(&[0, 1]).with_source(broken.unwrap()),
         MusicStyle::Both,
     );
     assert_eq!(player.pieces(2), [1, 2]);

@@ -383,3 +383,41 @@ fn the_sea_is_heard_from_the_water_below_and_fades_with_height() {
     assert!(low.1.is_some());
     assert!(high == (None, None));
 }
+
+#[test]
+fn a_mirrored_race_is_heard_with_left_and_right_swapped() {
+    let install = rccars_demo::proving_ground();
+    let [plain, mirrored] = [false, true].map(|is_mirrored| {
+        let mut setup = RaceSetup::new("beach_1");
+        setup.countdown = false;
+        setup.is_mirrored = is_mirrored;
+        let mut ears = Ears::new(&install, &setup);
+        for _ in 0..60 {
+            ears.tick(&TickInput::default());
+        }
+        Vec::from_iter(ears.sound.voices().iter().map(|voice| voice.gains))
+    });
+    assert!(plain.iter().any(|[left, right]| left != right));
+    assert_eq!(
+        Vec::from_iter(plain.iter().map(|&[left, right]| [right, left])),
+        mirrored
+    );
+}
+
+#[test]
+fn the_followed_car_of_the_attract_demo_sounds_as_a_driven_one_does() {
+    let install = rccars_demo::proving_ground();
+    let heard = |setup: &RaceSetup| {
+        let mut ears = Ears::new(&install, setup);
+        let throttle = TickInput::new(Pedals::drive(1.0, 0.0));
+        BTreeSet::from_iter((0..120).flat_map(|_| ears.tick(&throttle)))
+    };
+    let attract = RaceSetup::attract("beach_1");
+    let race = Race::load(&install, &attract, &mut Warnings::new()).unwrap();
+    let model = race.cars()[race.attract().unwrap().followed].model();
+    let driven = heard(&RaceSetup::solo("beach_1", PlayerSetup::new(model)));
+    let engine = BTreeSet::from_iter(driven.into_iter().filter(|name| name.contains("motor")));
+    assert!(engine.len() > 1, "{engine:?}");
+    let followed = heard(&attract);
+    assert!(engine.is_subset(&followed), "{engine:?} {followed:?}");
+}

@@ -1,9 +1,9 @@
-//! Wakes, the foam around wheels, and breaking waves. Each is a froth that repeats and a mask.
+//! Wakes, the foam around wheels, and breaking waves, each a froth that repeats and a mask; and a waterfall's mist.
 
 use super::centred;
 use crate::Registry;
 use crate::kit::math::{length, smoothstep};
-use crate::kit::noise::{cellular, tiled_fractal};
+use crate::kit::noise::{cellular, fractal, tiled_fractal};
 use crate::kit::{Color, Picture};
 
 const FROTH: Color = Color::hex(0xF4FBFB);
@@ -26,6 +26,8 @@ pub(super) fn register(registry: &mut Registry) {
     registry.texture("whr_horse_alpha", || {
         centred(32, |x, y| Color::grey(smoothstep(0.97, 0.45, length(x, y))))
     });
+    registry.texture("fog_base", || mist(0.0));
+    registry.texture("fog_twist", || mist(2.5));
     registry.texture("water_wave", crest);
     registry.texture("water_wave_alpha", || {
         centred(64, |x, y| {
@@ -63,5 +65,19 @@ fn crest() -> Picture {
         FROTH.with_alpha(
             smoothstep(-0.05, 0.12, depth) * (lip + lace(u, v, [12, 2], 14)).min(1.0) * 0.9,
         )
+    })
+}
+
+/// A cloud of spray whose billows are sheared by `twist`.
+fn mist(twist: f32) -> Picture {
+    centred(64, |x, y| {
+        let radius = length(x, y);
+        let billows = fractal(
+            1.5 * (x + twist * radius * y),
+            1.5 * (y - twist * radius * x),
+            3,
+            15,
+        );
+        FROTH.with_alpha((0.5 + 0.35 * billows).max(0.0) * smoothstep(0.97, 0.05, radius))
     })
 }

@@ -1,4 +1,4 @@
-//! The fumes of the exhaust, and the dark puff when the turbo comes on.
+//! The fumes of the exhaust, and the dark puff when the jump key goes down.
 
 use rccars_formats::curve::Curve;
 use rccars_sim::TICK;
@@ -14,7 +14,7 @@ const WHITE: f32 = 255.0;
 /// How fast the fumes darken in a backfire and clear again, in grey levels a second.
 const DARKENING: f32 = 512.0;
 const CLEARING: f32 = 256.0;
-/// The speeds above which the throttle and the turbo smoke and the turbo backfires, in km/h.
+/// The speeds above which the throttle and the turbo smoke and a jump backfires, in km/h.
 const THROTTLE_SPEED: f32 = 0.25;
 const TURBO_SPEED: f32 = 5.0;
 const BACKFIRE_SPEED: f32 = 10.0;
@@ -75,11 +75,14 @@ impl ExhaustSettings {
                 alpha,
             })
         };
-        let (kmh, slip) = (car.kmh(), car.wheels[2].slip.max(car.wheels[3].slip));
+        let kmh = car.kmh();
+        let slipping = std::cmp::max_by(&car.wheels[2], &car.wheels[3], |a, b| {
+            a.slip.total_cmp(&b.slip)
+        });
         if is_backfiring {
             fumes(2.0, BACKFIRE_PACE, 3.0, self.backfire_alpha)
-        } else if car.is_driven() && slip > self.spin_slip {
-            fumes(1.0, 2.0 * slip, 2.5, 1.0)
+        } else if car.is_driven() && slipping.slip > self.spin_slip {
+            fumes(1.0, 2.0 * slipping.spin.abs(), 2.5, 1.0)
         } else if car.is_boosting && kmh > TURBO_SPEED {
             fumes(1.5, kmh, 1.5, 1.0)
         } else if car.is_accelerating && kmh > THROTTLE_SPEED {
@@ -96,7 +99,7 @@ pub(super) struct Exhaust {
     /// Of new puffs, up to 255.
     grey: f32,
     backfire_ticks: u32,
-    was_boosting: bool,
+    was_jumping: bool,
 }
 
 impl Exhaust {
@@ -105,7 +108,7 @@ impl Exhaust {
             emitter: Emitter::new(MAX_PUFFS),
             grey: WHITE,
             backfire_ticks: 0,
-            was_boosting: false,
+            was_jumping: false,
         }
     }
 
@@ -121,10 +124,10 @@ impl Exhaust {
         random: &mut Random,
     ) {
         self.emitter.advance(|puff| settings.drift.apply(puff));
-        if car.is_boosting && !self.was_boosting && car.kmh() > BACKFIRE_SPEED {
+        if car.is_jumping && !self.was_jumping && car.kmh() > BACKFIRE_SPEED {
             self.backfire_ticks = rccars_sim::ticks_in(settings.backfire_time);
         }
-        self.was_boosting = car.is_boosting;
+        self.was_jumping = car.is_jumping;
         let is_backfiring = self.backfire_ticks > 0;
         self.backfire_ticks = self.backfire_ticks.saturating_sub(1);
         let grey = if is_backfiring {
@@ -203,10 +206,48 @@ mod tests {
     }
 
     #[test]
+    fn a_spinning_wheel_smokes_by_its_rate_of_turn() {
+        let settings = ExhaustSettings {
+            rate: Curve::through([[0.0, 0.0], [100.0, 100.0]]),
+            ..settings()
+        };
+        let rate = |kmh, spin, slip| {
+            let mut car = CarMotion::cruising(0.0, kmh, None, None);
+            car.wheels[2].spin = spin;
+            car.wheels[2].slip = slip;
+            settings.fumes(&car, false).unwrap().rate
+        };
+        assert_near(rate(0.0, 10.7, 0.535), 21.4, 1e-3);
+        assert_near(rate(0.0, -10.7, 0.535), 21.4, 1e-3);
+        assert_near(rate(20.0, 10.7, 0.05), 15.0, 1e-3);
+    }
+
+    #[test]
+    fn only_the_jump_key_going_down_above_10_kmh_starts_a_backfire() {
+        let backfires = |kmh, was_jumping, is_jumping| {
+            let mut exhaust = Exhaust {
+                was_jumping,
+                ..Exhaust::new()
+            };
+            let car = CarMotion {
+                is_jumping,
+                is_boosting: true,
+                ..CarMotion::cruising(0.0, kmh, None, None)
+            };
+            exhaust.tick(&settings(), &car, &mut Random::new(1));
+            exhaust.backfire_ticks > 0
+        };
+        assert!(backfires(11.0, false, true));
+        assert!(!backfires(9.0, false, true));
+        assert!(!backfires(11.0, true, true));
+        assert!(!backfires(30.0, false, false));
+    }
+
+    #[test]
     fn a_backfire_darkens_the_fumes_and_then_they_clear() {
         let (settings, mut exhaust, mut random) = (settings(), Exhaust::new(), Random::new(1));
         let car = CarMotion {
-            is_boosting: true,
+            is_jumping: true,
             ..CarMotion::cruising(0.0, 20.0, None, None)
         };
         let mut newest_after = |ticks| {

@@ -81,6 +81,8 @@ pub struct CarMotion {
     pub is_braking: bool,
     /// Whether it spends turbo.
     pub is_boosting: bool,
+    /// Whether the jump key is down.
+    pub is_jumping: bool,
 }
 
 impl CarMotion {
@@ -136,6 +138,7 @@ impl CarMotion {
             is_accelerating: car.input().forward > 0.0,
             is_braking: car.input().back > 0.0,
             is_boosting: car.is_boosting(),
+            is_jumping: car.input().jump,
         }
     }
 

@@ -1,6 +1,8 @@
-//! All the water of a track: seas, foam, streams, pools, waterfalls, breakers and splashes.
+//! All the water of a track: seas, foam, streams, pools, waterfalls, mist, breakers and splashes.
 
 mod breakers;
+mod mist;
+mod outline;
 mod sea;
 mod sheets;
 mod splashes;
@@ -10,6 +12,7 @@ use rccars_physics::track::WaterMap;
 use rccars_physics::{Track, Vec3};
 
 use self::breakers::Breakers;
+use self::mist::Mist;
 use self::sea::SeaSurface;
 use self::sheets::Sheets;
 use self::splashes::Splashes;
@@ -25,6 +28,7 @@ pub(crate) struct Water {
     sheets: Sheets,
     breakers: Option<Breakers>,
     splashes: Option<Splashes>,
+    mist: Option<Mist>,
 }
 
 impl Water {
@@ -55,6 +59,7 @@ impl Water {
                 .main_sea()
                 .and_then(|sea| Breakers::load(scene, *sea.waves(), loader)),
             splashes: Splashes::load(scene, loader),
+            mist: Mist::load(scene, loader),
         }
     }
 
@@ -85,6 +90,7 @@ impl Water {
 
     pub(crate) fn preload(&self, frame: &mut Frame) {
         frame.preload_textures(self.seas.iter().flat_map(|sea| sea.textures()));
+        frame.preload_textures(self.mist.iter().flat_map(|mist| &mist.textures));
         self.sheets
             .materials()
             .chain(self.breakers.as_ref().map(Breakers::material))
@@ -99,6 +105,9 @@ impl Water {
         self.sheets.draw(view, sight);
         if let Some(breakers) = &self.breakers {
             breakers.draw(view, sight);
+        }
+        if let Some(mist) = &self.mist {
+            mist.draw(view, sight);
         }
     }
 

@@ -7,6 +7,7 @@ use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed, finest_l
 use rccars_physics::track::{WaterKind, WaterMap, Waves};
 use rccars_physics::{Bounds, Vec3};
 
+use super::outline::Outline;
 use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Vertex, View};
 use crate::loader::Loader;
 use crate::math::{Random, faded, mix, quick_sine, ramp};
@@ -17,6 +18,8 @@ const FOAM_LIFT: f32 = 0.01;
 const STREAM_ALPHA: u8 = 120;
 const WATERFALL_ALPHA: u8 = 140;
 const POOL_ALPHA: u8 = 110;
+/// The length of the table that a pool's noise comes from.
+const NOISE_ENTRIES: usize = 256;
 
 /// How the foam comes and goes with the sea.
 #[derive(Debug, Clone, Copy)]
@@ -97,6 +100,8 @@ pub(super) struct Sheets {
     /// With the rate of the sea's rings, in turns a second.
     tide: Option<(Tide, f32)>,
     flow: Flow,
+    /// From -1 to 1.
+    noise: Vec<f32>,
 }
 
 impl Sheets {
@@ -110,9 +115,17 @@ impl Sheets {
     ) -> Self {
         let finest = finest_levels(meshes);
         let (mut sheets, mut looks) = (Vec::<Sheet>::new(), Vec::new());
-        for (index, mesh) in meshes.iter().enumerate().filter(|&(index, mesh)| {
+        let drawn = meshes.iter().enumerate().filter(|&(index, mesh)| {
             finest[index] && !mesh.node.has_flag(scene::Mesh::COLLISION_ONLY)
-        }) {
+        });
+        let outline = Outline::of(drawn.clone().flat_map(|(index, mesh)| {
+            let inland = mesh.triangles().filter(move |triangle| {
+                map.kind(index, triangle.face)
+                    .is_some_and(|kind| !matches!(kind, WaterKind::Sea(_) | WaterKind::Foam))
+            });
+            inland.map(|triangle| triangle.positions.map(Vec3::from))
+        }));
+        for (index, mesh) in drawn {
             let mut by_sheet: Vec<Vec<(Vertex, f32)>> = Vec::new();
             for triangle in mesh.triangles() {
                 let kind = map.kind(index, triangle.face).filter(|kind| {
@@ -144,14 +157,21 @@ impl Sheets {
                     });
                 let mask_uvs = triangle.uvs(Role::MASK).unwrap_or(uvs);
                 by_sheet.resize_with(sheets.len(), Vec::new);
-                by_sheet[sheet].extend((0..3).map(|at| {
-                    corner(
-                        kind,
-                        triangle.positions[at].into(),
-                        uvs[at],
-                        mask_uvs[at],
-                        waves.as_ref(),
-                    )
+                let positions = triangle.positions.map(Vec3::from);
+                let corners = [0, 1, 2]
+                    .map(|at| corner(kind, positions[at], uvs[at], mask_uvs[at], waves.as_ref()));
+                if kind == WaterKind::Foam {
+                    by_sheet[sheet].extend(corners);
+                    continue;
+                }
+                by_sheet[sheet].extend(outline.fade(positions).into_iter().map(|part| {
+                    let blend = |values: [f32; 3]| part.weights.dot(&Vec3::from(values));
+                    let position =
+                        Vec3::from_fn(|axis, _| blend(positions.map(|position| position[axis])));
+                    let uv = [0, 1].map(|axis| blend(uvs.map(|uv| uv[axis])));
+                    let (mut vertex, phase) = corner(kind, position, uv, uv, None);
+                    vertex.colour[3] = (f32::from(vertex.colour[3]) * part.opacity).round() as u8;
+                    (vertex, phase)
                 }));
             }
             for (sheet, vertices) in sheets.iter_mut().zip(by_sheet) {
@@ -161,6 +181,7 @@ impl Sheets {
                 }
             }
         }
+        let mut random = Random::new(1);
         let has_foam = sheets.iter().any(|sheet| sheet.kind == WaterKind::Foam);
         let has_flow = sheets.iter().any(|sheet| sheet.kind != WaterKind::Foam);
         Self {
@@ -171,6 +192,7 @@ impl Sheets {
                 .then(|| Flow::load(loader))
                 .flatten()
                 .unwrap_or_default(),
+            noise: (0..NOISE_ENTRIES).map(|_| random.within(1.0)).collect(),
             sheets,
         }
     }
@@ -220,7 +242,11 @@ impl Sheets {
                                 Vertex {
                                     uv: [
                                         u + self.flow.waver
-                                            * wavering(self.flow.waver_rate * time, phase),
+                                            * wavering(
+                                                &self.noise,
+                                                self.flow.waver_rate * time,
+                                                phase,
+                                            ),
                                         v,
                                     ],
                                     ..vertex
@@ -234,9 +260,13 @@ impl Sheets {
     }
 }
 
-/// Smooth noise from -1 to 1 that changes about once for each unit of `time`.
-fn wavering(time: f32, phase: f32) -> f32 {
-    0.6 * quick_sine(0.37 * time + phase) + 0.4 * quick_sine(0.61 * time + 7.0 * phase)
+/// Smooth noise from -1 to 1 that changes once for each unit of `time`, starting `phase` of the way
+/// through its table.
+fn wavering(noise: &[f32], time: f32, phase: f32) -> f32 {
+    let place = (time + phase * NOISE_ENTRIES as f32).rem_euclid(NOISE_ENTRIES as f32);
+    let share = place.fract();
+    let [from, to] = [0, 1].map(|step| noise[(place as usize + step) % NOISE_ENTRIES]);
+    mix(from, to, share * share * (3.0 - 2.0 * share))
 }
 
 fn corner(

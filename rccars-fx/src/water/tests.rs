@@ -185,33 +185,67 @@ fn foam_is_brightest_at_low_water() {
 
 #[test]
 fn streams_and_falls_run_and_pools_waver_each_at_its_own_opacity() {
-    let names = [
-        "LM0_stream1",
-        "NOSHDW_LM0_wtr_fall1",
-        "pool3",
-        "LM0_NOSHDW_coast1",
-    ];
-    let (mut water, _) = load(names.map(|name| square(name, SEA, [0.0; 2], 1.0)), &[]);
-    let view = view_of(&mut water, 1.0, Level::High);
-    let draws: Vec<_> = view
-        .draws()
-        .iter()
-        .zip(view.vertices().chunks(6))
-        .map(|(draw, corners)| (draw.pass, draw.uv_offset[1], corners[0].colour[3]))
-        .collect();
-    assert_eq!(
-        draws,
-        [
-            (Pass::Water, 0.89, 120),
-            (Pass::Water, 0.89, 140),
-            (Pass::Water, 0.0, 110),
-            (Pass::Translucent, 0.0, 255)
-        ]
+    for (name, expected) in [
+        ("LM0_stream1", (Pass::Water, 0.89, 120)),
+        ("NOSHDW_LM0_wtr_fall1", (Pass::Water, 0.89, 140)),
+        ("pool3", (Pass::Water, 0.0, 110)),
+        ("LM0_NOSHDW_coast1", (Pass::Translucent, 0.0, 255)),
+    ] {
+        let (mut water, _) = load([square(name, SEA, [0.0; 2], 1.0)], &[]);
+        let view = view_of(&mut water, 1.0, Level::High);
+        let draw = &view.draws()[0];
+        let opacity = view.vertices().iter().map(|vertex| vertex.colour[3]).max();
+        assert_eq!((draw.pass, draw.uv_offset[1], opacity.unwrap()), expected);
+        let waver =
+            view.vertices()[0].uv[0] - view_of(&mut water, 2.0, Level::High).vertices()[0].uv[0];
+        assert_eq!(waver != 0.0, name == "pool3");
+        assert!(waver.abs() <= 0.02, "{waver}");
+        let is_foam = draw.pass == Pass::Translucent;
+        assert_eq!(view.vertices()[0].position[1] == 0.01, is_foam);
+        assert_eq!(
+            view_of(&mut water, 1.0, Level::Low).draws().is_empty(),
+            is_foam
+        );
+    }
+}
+
+#[test]
+fn a_stream_fades_towards_its_outline_but_not_where_two_meshes_join() {
+    let halves = [0.0, 1.0].map(|x| square("stream", SEA, [x, 0.0], 1.0));
+    let (mut water, _) = load(halves, &[]);
+    let view = view_of(&mut water, 0.0, Level::High);
+    for vertex in view.vertices() {
+        let [x, _, z] = vertex.position;
+        let inside = x.min(2.0 - x).min(z).min(1.0 - z).min(0.25);
+        assert_near(vertex.colour[3].into(), 18.0 + 408.0 * inside, 1.0);
+    }
+    let area = |corners: &[crate::draw::Vertex]| {
+        let [a, b, c] = [0, 1, 2].map(|at| Vec3::from(corners[at].position));
+        (b - a).cross(&(c - a)).norm() / 2.0
+    };
+    let triangles = || view.vertices().chunks(3);
+    assert_near(triangles().map(area).sum(), 2.0, 1e-4);
+    let unfaded =
+        triangles().filter(|corners| corners.iter().all(|corner| corner.colour[3] == 120));
+    assert_near(unfaded.map(area).sum(), 1.5 * 0.5, 1e-4);
+}
+
+#[test]
+fn a_waterfalls_marker_has_a_mist_that_moves() {
+    let (mut water, _) = load(
+        [],
+        &[
+            ("WATER_FALL_1", [0.0, 0.0, 8.0]),
+            ("WATER_FALL_2", [0.0, 0.0, -80.0]),
+        ],
     );
-    let waver = view.vertices()[12].uv[0] - view.vertices()[0].uv[0];
-    assert!(waver != 0.0 && waver.abs() <= 0.01, "{waver}");
-    assert_eq!(view.vertices()[18].position[1], 0.01);
-    assert_eq!(view_of(&mut water, 1.0, Level::Low).draws().len(), 3);
+    let [first, later] = [0.0, 0.5].map(|time| view_of(&mut water, time, Level::High));
+    assert_eq!(first.sprites().len(), 16);
+    for puff in first.sprites() {
+        assert!((Vec3::from(puff.centre) - Vec3::z() * 8.0).norm() < 3.0);
+    }
+    assert!(first.sprites().iter().any(|puff| puff.colour[3] > 100));
+    assert_ne!(first.sprites()[0].centre, later.sprites()[0].centre);
 }
 
 #[test]

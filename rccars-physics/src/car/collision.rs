@@ -1,6 +1,8 @@
 //! A car against other bodies. All but a prop knock a replaying car into full physics.
 
-use super::{Car, Impact, Role};
+use arrayvec::ArrayVec;
+
+use super::{BODY_SPHERES, Car, Impact, MAX_WHEELS, Role};
 use crate::body::RigidBody;
 use crate::geometry::{Sphere, UP, Vec3, horizontal, is_in_range, unit};
 use crate::impulse::{Contact, exchange, separate, touch_point};
@@ -42,16 +44,26 @@ impl Car {
 
     /// Bounces two cars apart if they touch. Two that are replaying pass through each other.
     pub fn meet(&mut self, other: &mut Self) -> Option<Collision> {
+        if self.role == Role::Replaying && other.role == Role::Replaying {
+            return None;
+        }
+        self.meet_enlarged(other, 1.0)
+    }
+
+    /// Bounces two cars apart, replaying or not, if they touch with spheres of `scale` times the radius.
+    pub fn meet_enlarged(&mut self, other: &mut Self, scale: f32) -> Option<Collision> {
         let apart = self.body().position() - other.body().position();
-        let both_replay = self.role == Role::Replaying && other.role == Role::Replaying;
-        if both_replay
-            || self.is_carried
+        if self.is_carried
             || other.is_carried
-            || apart.norm() >= COLLISION_RANGE.min(self.reach + other.reach)
+            || apart.norm() >= COLLISION_RANGE.min((self.reach + other.reach) * scale)
         {
             return None;
         }
-        let point = touch_point(&self.spheres(), &other.spheres())?;
+        let spheres = |car: &Self| -> ArrayVec<Sphere, { MAX_WHEELS + BODY_SPHERES }> {
+            let enlarged = |sphere: &Sphere| Sphere::new(sphere.centre, sphere.radius * scale);
+            car.spheres().iter().map(enlarged).collect()
+        };
+        let point = touch_point(&spheres(self), &spheres(other))?;
         self.knock_off();
         other.knock_off();
         let closing_speed = (other.velocity() - self.velocity()).dot(&unit(apart).unwrap_or(UP));

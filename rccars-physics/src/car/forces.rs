@@ -14,16 +14,16 @@ pub(super) const SPRING_SLACK: f32 = 0.02;
 const MIN_DAMPED_TIME: f32 = 0.001;
 /// The pedal against the gear brakes above this speed, in m/s, and changes gear below it.
 const GEAR_CHANGE_SPEED: f32 = 2.0;
-const BOOST_ACCELERATION_FACTOR: f32 = 1.2;
+pub(super) const BOOST_ACCELERATION_FACTOR: f32 = 1.2;
 /// In m/s², without and with boost.
 const REVERSE_ACCELERATION: [f32; 2] = [4.0, 6.0];
 /// Reverse fades out over `REVERSE_FADE` m/s below `REVERSE_TOP_SPEED`.
 const REVERSE_TOP_SPEED: f32 = 3.3333;
 const REVERSE_FADE: f32 = 0.5;
 /// The most acceleration that a rear grip of 1 allows, in m/s².
-const TRACTION: f32 = 20.0;
+pub(super) const TRACTION: f32 = 20.0;
 /// Less acceleration than this, in m/s², is none.
-const MIN_ACCELERATION: f32 = 0.001;
+pub(super) const MIN_ACCELERATION: f32 = 0.001;
 /// The cosine of 46°, the steepest ground that a wheel drives on.
 const STEEPEST_DRIVE: f32 = 0.694_658_4;
 /// The sine of 10°, the slope from which the climb curve counts.

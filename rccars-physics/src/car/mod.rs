@@ -30,8 +30,8 @@ pub use motion::Impact;
 use nalgebra::Isometry3;
 pub(crate) use params::BODY_SPHERES;
 pub use params::{
-    CarParams, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors, Upgrades,
-    WheelMount, antenna_mount, antenna_node, find_part,
+    CarParams, CarStats, Engine, MAX_WHEELS, Shape, Springs, Tuning, Tyres, UpgradeFactors,
+    Upgrades, WheelMount, antenna_mount, antenna_node, find_part,
 };
 pub use placing::{Placement, Snapshot};
 pub use recovery::{Recovery, ReturnCause};

@@ -13,6 +13,7 @@ use rccars_physics::{Bounds, UP, Vec3};
 
 use crate::math::{flat, heading, yaw_of};
 use crate::route::Route;
+use crate::rules::Rules;
 
 /// Looking straight up or down would leave the picture's sideways direction open, radians.
 const STEEPEST_PITCH: f32 = 89_f32.to_radians();
@@ -92,10 +93,13 @@ impl Viewpoint {
     }
 
     /// Whether the rules count a point as seen. They must not depend on the window's shape.
-    pub(crate) fn sees(&self, point: Vec3) -> bool {
-        const RANGE: f32 = 50.0;
+    pub(crate) fn sees(&self, point: Vec3, rules: &Rules) -> bool {
         let offset = point - self.eye;
-        offset.dot(&self.forward) > 0.0 && offset.norm() < RANGE
+        if offset.dot(&self.forward) > 0.0 {
+            offset.norm() < rules.sight
+        } else {
+            !rules.has_early_opponents && offset.norm() < rules.sight / 2.0
+        }
     }
 }
 
@@ -113,6 +117,16 @@ mod tests {
         let view = Viewpoint::around(UP * 0.1, 90_f32.to_radians(), 0.6, 0.15);
         assert!((view.eye - Vec3::new(0.6, 0.25, 0.0)).norm() < 1e-6);
         assert!((view.yaw().to_degrees() + 90.0).abs() < 1e-3);
+    }
+
+    #[test]
+    fn a_camera_sees_25_metres_ahead_and_half_that_behind() {
+        let view = Viewpoint::from_angles(Vec3::zeros(), 0.0, 0.0);
+        let sees = |z: f32| view.sees(Vec3::z() * z, &Rules::RETAIL);
+        assert_eq!(
+            [25.1, 24.9, -12.4, -12.6].map(sees),
+            [false, true, true, false]
+        );
     }
 
     #[test]

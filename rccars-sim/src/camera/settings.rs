@@ -33,10 +33,15 @@ impl Default for CameraSettings {
 impl CameraSettings {
     pub(crate) fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let file = &mut SliderReader::open(install, "Camera", warnings);
-        // The compiled form of the file has positions without the range that they map to.
-        let real = |file: &SliderReader, key, retail| {
-            let slider = file.get(key).filter(|slider| slider.real_range.is_some());
-            slider
+        // The compiled form of the file has positions without the range that they map to, which
+        // is then the retail one.
+        let real = |file: &SliderReader, key, last, [low, high]: [f32; 2], retail| {
+            let ranged = |slider: Slider| match slider.real_range {
+                Some(_) => slider,
+                None => Slider::new(1, last, slider.raw).with_real_range(low, high),
+            };
+            file.get(key)
+                .map(ranged)
                 .map(Slider::real)
                 .filter(|value| (0.0..=1e4).contains(value))
                 .unwrap_or(retail)
@@ -47,10 +52,10 @@ impl CameraSettings {
             height_rate: file.remap("accDistY", 33, 0.1, 2.0),
             angle_rate: file.remap("accAlpha", 50, 0.0, 200.0),
             tilt: file.remap("VisTurn", 70, -30.0, 30.0),
-            swing: real(file, "CDT_AngleUp", 29.09),
-            swing_rate: real(file, "CDT_AngleUpSpeed", 29.39),
-            swing_tilt: real(file, "CDT_AngleUp_DIR_ADD", 13.13),
-            swing_tilt_rate: real(file, "CDT_AngleUp_SPEED_DIR_ADD", 1.51),
+            swing: real(file, "CDT_AngleUp", 100, [10.0, 80.0], 29.09),
+            swing_rate: real(file, "CDT_AngleUpSpeed", 100, [10.0, 90.0], 29.39),
+            swing_tilt: real(file, "CDT_AngleUp_DIR_ADD", 100, [0.0, 20.0], 13.13),
+            swing_tilt_rate: real(file, "CDT_AngleUp_SPEED_DIR_ADD", 1000, [0.01, 10.0], 1.51),
         }
     }
 }
@@ -60,6 +65,28 @@ mod tests {
     use rccars_formats::MemorySource;
 
     use super::*;
+
+    #[test]
+    fn positions_without_a_range_are_read_on_the_retail_ones() {
+        let read = |positions: [i32; 4]| {
+            let keys =
+                ["", "Speed", "_DIR_ADD", "_SPEED_DIR_ADD"].map(|end| format!("CDT_AngleUp{end}"));
+            let group: rccars_formats::slider::Sliders = keys.into_iter().zip(positions).collect();
+            let files = MemorySource::new()
+                .with("Settings/Camera.crs", group.to_compiled().unwrap())
+                .unwrap();
+            let read = CameraSettings::load(&Install::from_source(files), &mut Warnings::new());
+            [
+                read.swing,
+                read.swing_rate,
+                read.swing_tilt,
+                read.swing_tilt_rate,
+            ]
+            .map(|value| (value * 100.0).round() / 100.0)
+        };
+        assert_eq!(read([28, 25, 66, 151]), [29.09, 29.39, 13.13, 1.51]);
+        assert_eq!(read([100, 100, 100, 1000]), [80.0, 90.0, 20.0, 10.0]);
+    }
 
     #[test]
     fn positions_are_clamped_but_float_readings_are_not() {

@@ -96,9 +96,10 @@ impl Guidance {
         self.short_of_guide = false;
     }
 
-    /// Notes that the car was put back to the start of its leg.
+    /// Notes that the car was put back on the route.
     pub(crate) fn note_return(&mut self, route: &Route, course: &Course) {
         self.begin_leg(route, course.target());
+        self.guide = (course.piece() + 1).clamp(self.guide, route.leg(course.target()).end);
         self.miss_reported = true;
     }
 

@@ -186,6 +186,22 @@ impl Course {
         self.projection.piece
     }
 
+    /// The part of the [progress](Self::progress) that is in the present lap, m.
+    pub(crate) fn in_lap(&self, route: &Route) -> f32 {
+        self.progress - self.laps_done as f32 * route.flat_length()
+    }
+
+    /// The tick of the race clock at the finish.
+    pub(crate) fn finished_at(&self) -> Option<u32> {
+        self.finished_at
+    }
+
+    /// The seconds that the present lap has run at `tick` of the race clock, if one is running.
+    pub(crate) fn lap_time_at(&self, tick: u32) -> Option<f32> {
+        self.lap_began
+            .map(|began| seconds_in(tick.saturating_sub(began)))
+    }
+
     /// The checkpoint that a player must pass next, from 0 for the finish line.
     pub fn target(&self) -> usize {
         self.target

@@ -21,7 +21,7 @@ pub struct Pedals {
     pub jump: bool,
     /// Locks the wheels.
     pub lock: bool,
-    /// Goes back to the last checkpoint.
+    /// Puts the car back on the route.
     pub reset: bool,
 }
 

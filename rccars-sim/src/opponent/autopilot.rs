@@ -8,6 +8,7 @@ use super::playhead::Playhead;
 use crate::clock::{TICK, TICKS_PER_SECOND};
 use crate::math::{flat_distance, toward, turn_between};
 use crate::recorded::position;
+use crate::rules::Rules;
 
 /// The nearest frame is sought this far along the recording, m.
 const SEARCH_REACH: f32 = 6.0;
@@ -24,7 +25,8 @@ const STUCK_SPEED: f32 = 2.0 / 3.6;
 /// While backing up the wheels go to this angle at this rate, in degrees and degrees a second.
 const BACKING_WHEEL: f32 = 5.0;
 const BACKING_WHEEL_RATE: f32 = 30.0;
-/// A car rejoins within this distance of a frame, m, and this angle of its velocity, radians.
+/// A car rejoins within this distance of a frame, m, and this angle of its velocity as seen
+/// from above, radians.
 const REJOIN_DISTANCE: f32 = 0.1;
 const REJOIN_ANGLE: f32 = 10_f32.to_radians();
 
@@ -127,6 +129,7 @@ impl Autopilot {
         body: &RigidBody,
         nearest: &Frame,
         aim: &Frame,
+        rules: &Rules,
         is_seen: impl Fn(Vec3) -> bool,
     ) -> Option<Rejoin> {
         if self.backing.is_some() || self.ticks <= EARLIEST_REJOIN {
@@ -134,7 +137,13 @@ impl Autopilot {
         }
         let is_at = |frame| flat_distance(body.position(), position(frame)) <= REJOIN_DISTANCE;
         let is_unseen = || !is_seen(body.position()) && !is_seen(position(nearest));
-        if is_at(nearest) && body.velocity().angle(&Vec3::from(nearest.velocity)) <= REJOIN_ANGLE {
+        let recorded = Vec3::from(nearest.velocity);
+        let angle = if rules.has_early_opponents {
+            body.velocity().angle(&recorded)
+        } else {
+            turn_between(body.velocity(), recorded).abs()
+        };
+        if is_at(nearest) && angle <= REJOIN_ANGLE {
             Some(Rejoin::AtNearest)
         } else if is_at(aim) {
             Some(Rejoin::AtAim)
@@ -244,6 +253,33 @@ mod tests {
                 (first..first + 90).collect::<Vec<_>>()
             );
         }
+    }
+
+    #[test]
+    fn a_rejoining_cars_direction_is_judged_from_above() {
+        let autopilot = Autopilot {
+            ticks: EARLIEST_REJOIN + 1,
+            ..Autopilot::new(0.0)
+        };
+        let nearest = Frame {
+            velocity: [0.0, 0.0, 5.0],
+            ..Frame::default()
+        };
+        let aim = Frame {
+            position: [0.0, 0.0, 3.0],
+            ..nearest
+        };
+        let rejoins = |velocity: [f32; 3]| {
+            let mut body = standing();
+            body.set_velocity(velocity.into());
+            autopilot
+                .rejoin(&body, &nearest, &aim, &Rules::RETAIL, |_| true)
+                .is_some()
+        };
+        assert_eq!(
+            [[0.0, 3.0, 5.0], [0.85, 0.0, 5.0], [0.9, 0.0, 5.0]].map(rejoins),
+            [true, true, false]
+        );
     }
 
     #[test]

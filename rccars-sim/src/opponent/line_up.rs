@@ -127,7 +127,7 @@ impl LineUp {
         };
         let slots = (1..=MAX_OPPONENTS).filter(starts);
         let entrants: Vec<_> = slots
-            .filter_map(|slot| layout.entrant(slot, warnings))
+            .filter_map(|slot| layout.entrant(Cast::Race, slot, warnings))
             .map(Arc::new)
             .collect();
         if entrants.is_empty() {
@@ -141,6 +141,35 @@ impl LineUp {
         Self {
             entrants,
             player_start,
+        }
+    }
+
+    /// The cars of the attract demo. Most tracks have none, which is no fault.
+    pub(crate) fn load_demo(
+        install: &Install,
+        track: &TrackInfo,
+        line: Vec3,
+        warnings: &mut Warnings,
+    ) -> Self {
+        // The race that stands in for a demo reads this file again, and warns of its faults.
+        let script = Script::load_or_empty(install, &track.line_up_script, &mut Warnings::new());
+        let Some(race) = script.section(&track.line_up_section) else {
+            return Self::default();
+        };
+        let layout = Layout {
+            install,
+            file: &format!("Scripts/{}.ini", track.line_up_script),
+            script: &script,
+            race,
+            line,
+            mode: Mode::Training,
+            pace: 1.0,
+        };
+        let entrants =
+            (1..=MAX_OPPONENTS).filter_map(|slot| layout.entrant(Cast::Demo, slot, warnings));
+        Self {
+            entrants: entrants.map(Arc::new).collect(),
+            player_start: None,
         }
     }
 }
@@ -157,6 +186,13 @@ fn difficulty_factor(install: &Install, difficulty: Difficulty, warnings: &mut W
     factor.unwrap_or(1.0)
 }
 
+/// The two sets of cars in a track's section.
+#[derive(Clone, Copy)]
+enum Cast {
+    Race,
+    Demo,
+}
+
 /// One track's section of the layout file, and what its opponents share.
 struct Layout<'a> {
     install: &'a Install,
@@ -169,9 +205,14 @@ struct Layout<'a> {
 }
 
 impl Layout<'_> {
-    fn entrant(&self, slot: usize, warnings: &mut Warnings) -> Option<Entrant> {
-        let int = |key| self.race.int(&format!("AI{slot}{key}"));
-        let variants = self.variants(self.race.text(&format!("AI{slot}Path"))?, warnings);
+    fn entrant(&self, cast: Cast, slot: usize, warnings: &mut Warnings) -> Option<Entrant> {
+        let (prefix, most_variants) = match cast {
+            Cast::Race => ("AI", MAX_VARIANTS),
+            Cast::Demo => ("Demo", 1),
+        };
+        let int = |key| self.race.int(&format!("{prefix}{slot}{key}"));
+        let path = self.race.text(&format!("{prefix}{slot}Path"))?;
+        let variants = self.variants(path, most_variants, warnings);
         let recorded_model = variants.first()?.drive().car;
 
         let number = int("Ref").unwrap_or(0);
@@ -197,10 +238,14 @@ impl Layout<'_> {
             &format!("FuncWaitAccel{slot}{suffix}"),
             warnings,
         );
+        let car = match cast {
+            Cast::Race => int("Car"),
+            Cast::Demo => self.script.int(&profile, "Car"),
+        };
         Some(Entrant {
             slot,
             driver,
-            model: int("Car")
+            model: car
                 .and_then(|car| CarModel::from_index(car.try_into().ok()?))
                 .unwrap_or(recorded_model),
             upgrades: Upgrades {
@@ -222,7 +267,7 @@ impl Layout<'_> {
     }
 
     /// Empty if the first cannot be read.
-    fn variants(&self, name: &str, warnings: &mut Warnings) -> Vec<Variant> {
+    fn variants(&self, name: &str, most: usize, warnings: &mut Warnings) -> Vec<Variant> {
         let mut load = |path: String, fallback| {
             let drive = self.install.parse(&path, Drive::parse);
             let variant = drive.and_then(|drive| Variant::new(path, drive, self.line, warnings));
@@ -231,7 +276,7 @@ impl Layout<'_> {
         let Some(first) = load(recording_path(name), "the opponent does not start") else {
             return Vec::new();
         };
-        let others = (2..=MAX_VARIANTS).map(|number| recording_path(&format!("{name}_{number}")));
+        let others = (2..=most).map(|number| recording_path(&format!("{name}_{number}")));
         let others = others.take_while(|path| self.install.contains(path));
         [first]
             .into_iter()

@@ -7,6 +7,7 @@ mod playhead;
 mod variant;
 
 pub use line_up::{Entrant, LineUp};
+pub(crate) use variant::LINE_RADIUS;
 pub use variant::Variant;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::math::toward;
 use crate::racer::Racer;
 use crate::recorded::snapshot_of;
 use crate::route::Route;
+use crate::rules::Rules;
 use autopilot::{Autopilot, Rejoin, aim_frame, nearest_frame};
 use playhead::Playhead;
 
@@ -99,6 +101,7 @@ impl Opponent {
         racer: &mut Racer,
         track: &Track,
         lead: Option<f32>,
+        rules: &Rules,
         is_seen: impl Fn(Vec3) -> bool,
     ) -> Outcome {
         match self.state {
@@ -109,7 +112,7 @@ impl Opponent {
                     rejoined: false,
                 }
             }
-            State::Knocked(_) => self.recover(racer, track, is_seen),
+            State::Knocked(_) => self.recover(racer, track, rules, is_seen),
             State::Finished => {
                 let wheel = toward(racer.car.wheel_angle(), 0.0, STRAIGHTENING_RATE * TICK);
                 racer.drive(track, &Input::LOCKED.steered(Steering::Angle(wheel)));
@@ -150,6 +153,7 @@ impl Opponent {
         &mut self,
         racer: &mut Racer,
         track: &Track,
+        rules: &Rules,
         is_seen: impl Fn(Vec3) -> bool,
     ) -> Outcome {
         let State::Knocked(autopilot) = &mut self.state else {
@@ -170,7 +174,7 @@ impl Opponent {
 
         let is_free = !racer.car.is_carried() && !racer.car.is_shot();
         let rejoin = autopilot
-            .rejoin(racer.car.body(), nearest, aim, is_seen)
+            .rejoin(racer.car.body(), nearest, aim, rules, is_seen)
             .filter(|_| is_free);
         if rejoin == Some(Rejoin::AtAim) {
             crossed_line |= self.playhead.run_to(variants, aim_time).crossed_line;

@@ -7,7 +7,7 @@ use rccars_physics::Vec3;
 use crate::recorded::{check_frames, position};
 
 /// An opponent's lap ends this near to the finish line's marker, m.
-const LINE_RADIUS: f32 = 2.88;
+pub(crate) const LINE_RADIUS: f32 = 2.88;
 /// A shorter loop is no lap, s.
 const SHORTEST_LOOP: f32 = 1.0;
 

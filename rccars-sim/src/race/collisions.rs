@@ -5,12 +5,16 @@ use rccars_physics::Track;
 
 use crate::event::Events;
 use crate::race_car::{Controller, competitors};
+use crate::rules::Rules;
 use crate::setup::MAX_CARS;
 use crate::world::{Participant, World, WorldEvent};
 use crate::{Event, Player, RaceCar};
 
+/// In the attract demo the spheres of cars that meet count as this many times as large.
+const ATTRACT_SCALE: f32 = 1.1;
+
 /// Bounces apart the cars that touch.
-pub(super) fn collide_cars(cars: &mut [RaceCar], events: &mut Events) {
+pub(super) fn collide_cars(cars: &mut [RaceCar], is_attract: bool, events: &mut Events) {
     let cars = competitors(cars);
     for second in 0..cars.len() {
         let (earlier, later) = cars.split_at_mut(second);
@@ -21,7 +25,15 @@ pub(super) fn collide_cars(cars: &mut [RaceCar], events: &mut Events) {
             if car.is_intangible() || other.is_intangible() {
                 continue;
             }
-            let Some(collision) = other.racer.car.meet(&mut car.racer.car) else {
+            let collision = if is_attract {
+                other
+                    .racer
+                    .car
+                    .meet_enlarged(&mut car.racer.car, ATTRACT_SCALE)
+            } else {
+                other.racer.car.meet(&mut car.racer.car)
+            };
+            let Some(collision) = collision else {
                 continue;
             };
             other.racer.is_jostled = true;
@@ -66,6 +78,7 @@ pub(super) fn step_world(
     world: &mut World,
     cars: &mut [RaceCar],
     track: &Track,
+    rules: &Rules,
     has_started: bool,
     events: &mut Events,
 ) {
@@ -78,6 +91,7 @@ pub(super) fn step_world(
     });
     world.step(
         track,
+        rules,
         &mut participants.collect::<ArrayVec<_, MAX_CARS>>(),
         has_started,
     );

@@ -31,6 +31,7 @@ impl Rival {
             paint: self.paint % PAINTS,
             parts: Some(self.upgrades.clamped()),
             added: None,
+            is_challenger: false,
         }
     }
 }
@@ -87,6 +88,7 @@ impl Race {
                 controller: Controller::Nobody,
                 racer: Racer::new(car, Placement::default()),
                 livery: rival.livery(),
+                camera: None,
             });
         }
         for (index, car) in cars.iter_mut().enumerate() {

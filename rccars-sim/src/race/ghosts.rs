@@ -1,17 +1,17 @@
 //! The ghost race: recording the player's laps and playing the best ones back.
 
-use rccars_formats::recording::{Drive, Frame};
+use rccars_formats::recording::Frame;
 use rccars_physics::{Car, Track};
 
 use crate::clock::{TICK, seconds_in};
-use crate::lineage::TrackStamp;
+use crate::ghost::Venue;
 use crate::race_car::Controller;
 use crate::recorded::{frame_of, snapshot_of};
 use crate::{CarKind, Ghost, RaceCar};
 
 /// The fewest ticks that make the original's 0.02 s between frames.
-const TICKS_PER_FRAME: u32 = 2;
-const MAX_FRAMES: usize = 100_000;
+pub(crate) const TICKS_PER_FRAME: u32 = 2;
+pub(crate) const MAX_FRAMES: usize = 100_000;
 /// Room for a lap of five minutes, so that an ordinary one never has to grow its list.
 const USUAL_FRAMES: usize = 9000;
 
@@ -23,13 +23,13 @@ pub(super) struct LapRecorder {
     #[serde(skip)]
     frames: Vec<Frame>,
     #[serde(skip)]
-    track: TrackStamp,
+    venue: Venue,
 }
 
 /// A copy has room for a usual lap too, so that saving a longer one into it does not allocate.
 impl Clone for LapRecorder {
     fn clone(&self) -> Self {
-        let mut copy = Self::new(self.track);
+        let mut copy = Self::new(self.venue.clone());
         copy.clone_from(self);
         copy
     }
@@ -38,20 +38,20 @@ impl Clone for LapRecorder {
         let Self {
             ticks,
             frames,
-            track,
+            venue,
         } = source;
         self.ticks = *ticks;
         self.frames.clone_from(frames);
-        self.track = *track;
+        self.venue.clone_from(venue);
     }
 }
 
 impl LapRecorder {
-    pub(super) fn new(track: TrackStamp) -> Self {
+    pub(super) fn new(venue: Venue) -> Self {
         Self {
             ticks: None,
             frames: Vec::with_capacity(USUAL_FRAMES),
-            track,
+            venue,
         }
     }
 
@@ -93,12 +93,14 @@ impl LapRecorder {
         {
             self.frames.pop_if(|frame| frame.time == time);
             self.frames.push(frame_of(car.car(), time));
-            let mut drive = Drive::new(car.model(), self.frames.clone());
-            let parts = car.upgrades();
-            drive.upgrades = [parts.booster, parts.resonator, parts.tyres];
-            *best = Some(
-                Ghost::new(drive, car.paint() + 1, Some(self.track)).in_added_car(car.id().added()),
+            let ghost = Ghost::driven_by(
+                car,
+                self.frames.clone(),
+                car.paint() + 1,
+                self.venue.clone(),
             );
+            ghost_car.livery.paint = ghost.paint();
+            *best = Some(ghost);
             is_best = true;
         }
 
@@ -116,6 +118,7 @@ pub(super) fn pose_ghosts(cars: &mut [RaceCar], track: &Track, lap_time: Option<
         controller,
         racer,
         livery,
+        ..
     } in cars
     {
         if let Controller::Ghost(Some(ghost)) = controller
@@ -125,7 +128,7 @@ pub(super) fn pose_ghosts(cars: &mut [RaceCar], track: &Track, lap_time: Option<
             let rate = if is_moving { 1.0 } else { 0.0 };
             racer.car.follow(track, &snapshot_of(&frame, rate), TICK);
             racer.was_moved |= time == 0.0;
-            livery.paint = ghost.paint();
+
             livery.parts = Some(ghost.upgrades());
         }
     }

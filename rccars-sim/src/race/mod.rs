@@ -6,6 +6,7 @@ mod driving;
 mod field;
 mod ghosts;
 mod grid;
+mod news;
 mod ranking;
 mod recovery;
 mod referee;
@@ -15,22 +16,25 @@ mod start;
 mod state;
 mod takeover;
 mod timeline;
+mod times;
 
 pub(crate) use field::Rival;
+pub(crate) use ghosts::{MAX_FRAMES, TICKS_PER_FRAME};
 pub(crate) use script::{Cue, Milestone, Script};
 pub use timeline::Phase;
+pub use times::{Gap, Split, Times};
 
 use std::sync::Arc;
 
-use crate::camera::Viewpoint;
+use crate::camera::{ChaseCamera, Subject, Viewpoint};
 use crate::clock::{TICKS_PER_SECOND, seconds_in};
 use crate::clone::clone_in_place;
 use crate::digest::digest;
 use crate::opponent::LineUp;
-use crate::race_car::Controller;
+
 use crate::route::Route;
 use crate::world::World;
-use crate::{Assets, Event, Ghost, Mode, RaceCar, RaceSetup, TickInput};
+use crate::{Assets, Attract, CarKind, Event, Ghost, Mode, RaceCar, RaceSetup, TickInput};
 use state::{Fixed, State};
 
 /// A race. It advances by [`step`](Self::step) from its inputs alone, and the same set-up and
@@ -90,12 +94,12 @@ impl Race {
         &self.state.world
     }
 
-    /// The laps that the ghosts drive now: what to keep on leaving a ghost race.
+    /// The laps that the player's own ghosts drive now: what to keep on leaving a ghost race.
     pub fn ghosts(&self) -> impl Iterator<Item = &Ghost> {
-        self.cars().iter().filter_map(|car| match &car.controller {
-            Controller::Ghost(lap) => lap.as_ref(),
-            Controller::Player(_) | Controller::Opponent(_) | Controller::Nobody => None,
-        })
+        self.cars()
+            .iter()
+            .filter(|car| !car.is_challenger())
+            .filter_map(RaceCar::ghost)
     }
 
     /// The players and opponents as indices into [`cars`](Self::cars), first place first.
@@ -103,16 +107,40 @@ impl Race {
         self.state.referee.ranking.order()
     }
 
-    /// A player's chase camera between the previous tick (`blend` 0) and the latest (1). It does
-    /// not blend across a cut. Without that player it is the track's overview.
-    pub fn camera(&self, player: usize, blend: f32) -> Viewpoint {
+    /// A car's chase camera between the previous tick (`blend` 0) and the latest (1). It does not
+    /// blend across a cut. If the car [has none](RaceCar::has_camera), it is the track's overview.
+    pub fn camera(&self, car: usize, blend: f32) -> Viewpoint {
         self.cars()
-            .get(player)
-            .and_then(RaceCar::player)
-            .map_or_else(
-                || self.fixed.assets.overview(),
-                |player| player.camera.view(blend),
-            )
+            .get(car)
+            .and_then(RaceCar::camera)
+            .map_or_else(|| self.fixed.assets.overview(), |camera| camera.view(blend))
+    }
+
+    /// Gives each opponent a chase camera from now on, as a replay and the attract demo do by
+    /// themselves. That makes a tick slower, and changes nothing in the race.
+    pub fn film_opponents(&mut self) {
+        for car in &mut self.state.cars {
+            if car.kind() == CarKind::Opponent && car.camera.is_none() {
+                car.camera = Some(ChaseCamera::new(
+                    self.fixed.assets.camera,
+                    &Subject::of(car.car().body()),
+                ));
+            }
+        }
+    }
+
+    /// The script of the attract demo, if this is one.
+    pub fn attract(&self) -> Option<&Attract> {
+        self.fixed.attract.as_ref()
+    }
+
+    /// The seconds that the players who are still out have left, while the
+    /// [wait](RaceSetup::finish_wait) after the first one's finish runs.
+    pub fn time_left(&self) -> Option<f32> {
+        self.state
+            .referee
+            .ticks_left(self.cars(), self.setup().finish_wait)
+            .map(seconds_in)
     }
 
     /// How far the race has come.

@@ -13,7 +13,7 @@ const GAP_TICKS: u32 = 15 * TICKS_PER_SECOND / 2;
 pub(super) struct Ranking {
     /// Indices of players and opponents, first place first.
     order: ArrayVec<usize, MAX_CARS>,
-    /// This many at the front have finished, and keep their places.
+    /// This many at the front keep their places, as they have finished or the time is up.
     finishers: usize,
     /// For how long a player has led by the gap.
     gap_ticks: u32,
@@ -33,14 +33,26 @@ impl Ranking {
         &self.order
     }
 
-    /// Gives `car` the next finishing place, and returns it.
+    /// Gives `car` the next finishing place, unless it has one, and returns its place.
     pub(super) fn finish(&mut self, car: usize) -> usize {
         let racing = &mut self.order[self.finishers..];
         if let Some(index) = racing.iter().position(|&other| other == car) {
             racing[..=index].rotate_right(1);
             self.finishers += 1;
         }
-        self.finishers
+        self.order
+            .iter()
+            .position(|&other| other == car)
+            .map_or(self.finishers, |index| index + 1)
+    }
+
+    /// Has every player, and so every car ahead of one, keep its present place.
+    pub(super) fn settle_players(&mut self, cars: &[RaceCar]) {
+        let last = self
+            .order
+            .iter()
+            .rposition(|&car| cars[car].player().is_some());
+        self.finishers = self.finishers.max(last.map_or(0, |index| index + 1));
     }
 
     /// Orders those still racing by their progress. Players come first in `cars`, so they win ties.

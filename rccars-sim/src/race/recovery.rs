@@ -3,15 +3,18 @@
 use rccars_physics::car::{Recovery, ReturnCause};
 
 use super::referee::Referee;
+use super::state::Fixed;
 use crate::clock::TICK;
 use crate::event::Events;
 use crate::race_car::{Controller, competitors};
-use crate::{Assets, Event, RaceCar};
+use crate::world::World;
+use crate::{Event, RaceCar};
 
 /// Stands overturned cars up, and returns those that cannot go on.
 pub(super) fn recover_cars(
     cars: &mut [RaceCar],
-    assets: &Assets,
+    fixed: &Fixed,
+    world: &World,
     referee: &mut Referee,
     events: &mut Events,
 ) {
@@ -19,7 +22,7 @@ pub(super) fn recover_cars(
         if car.is_intangible() {
             continue;
         }
-        match car.racer.car.recover(assets.track(), TICK) {
+        match car.racer.car.recover(fixed.assets.track(), TICK) {
             None => {}
             Some(Recovery::Righted) => car.racer.was_moved = true,
             Some(Recovery::Return(cause)) => {
@@ -27,7 +30,7 @@ pub(super) fn recover_cars(
                 if cause == ReturnCause::ResetKey {
                     referee.abandon_ghost_lap(&mut car.racer);
                 }
-                put_back(car, assets);
+                put_back(car, fixed, world);
             }
         }
     }
@@ -37,18 +40,28 @@ fn put_back(
     RaceCar {
         controller, racer, ..
     }: &mut RaceCar,
-    assets: &Assets,
+    fixed: &Fixed,
+    world: &World,
 ) {
+    let assets = &fixed.assets;
     let track = assets.track();
     let Some(route) = assets.route() else {
         return racer.lift_to(track, racer.start, 0);
     };
     match controller {
         Controller::Player(player) => {
-            match racer.course.last_passed() {
-                Some(last) => racer.lift_to(track, route.placement(last), route.index_of(last)),
-                None => racer.lift_to(track, racer.start, 0),
-            }
+            let course = &racer.course;
+            // Before the first lap of a ghost race there is no way that the car has come.
+            let nearby = (fixed.rules.resets_nearby && course.lap_began().is_some()).then(|| {
+                route.place_behind(track, course, racer.car.origin(), |point| {
+                    world.is_guarded(point)
+                })
+            });
+            let checkpoint = course
+                .last_passed()
+                .map(|last| (route.placement(last), route.index_of(last)));
+            let (at, piece) = nearby.flatten().or(checkpoint).unwrap_or((racer.start, 0));
+            racer.lift_to(track, at, piece);
             player.guidance.note_return(route, &racer.course);
         }
         Controller::Opponent(opponent) => opponent.put_back(racer, track, route),

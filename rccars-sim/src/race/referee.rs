@@ -3,7 +3,7 @@
 use super::ghosts::LapRecorder;
 use super::ranking::Ranking;
 use super::timeline::{Phase, Timeline};
-use crate::clock::seconds_in;
+use crate::clock::{TICKS_PER_SECOND, seconds_in};
 use crate::clone::clone_in_place;
 use crate::course::{Course, Lap, Pass};
 use crate::event::Events;
@@ -143,6 +143,22 @@ impl Referee {
             && awaited.all(|car| has_finished(car) || car.is_retired())
         {
             self.timeline.finish();
+        }
+    }
+
+    /// The ticks until the race is ended for the players who are still out, once that is counting down.
+    pub(super) fn ticks_left(&self, cars: &[RaceCar], finish_wait: Option<u16>) -> Option<u32> {
+        let wait = u32::from(finish_wait.filter(|_| self.timeline.is_open())?) * TICKS_PER_SECOND;
+        let players = cars.iter().filter(|car| car.player().is_some());
+        let first = players.filter_map(|car| car.course().finished_at()).min()?;
+        Some((first + wait).saturating_sub(self.timeline.clock()))
+    }
+
+    /// Ends the race as [`Command::EndRace`](crate::Command::EndRace) does, once the wait is over.
+    pub(super) fn end_when_time_is_up(&mut self, cars: &[RaceCar], finish_wait: Option<u16>) {
+        if self.ticks_left(cars, finish_wait) == Some(0) {
+            self.timeline.finish();
+            self.ranking.settle_players(cars);
         }
     }
 

@@ -14,10 +14,11 @@ use crate::opponent::{Entrant, LineUp, Opponent};
 use crate::race_car::{Controller, Livery};
 use crate::racer::Racer;
 use crate::recorded::position;
+use crate::replay::RULES_VERSION;
 use crate::world::World;
 use crate::{
-    AddedCar, Assets, CarKind, Driver, Ghost, GhostKind, MAX_PLAYERS, Mode, PAINTS, Player,
-    RaceCar, RaceSetup, Scenes,
+    AddedCar, Assets, Attract, CarKind, Driver, Ghost, GhostKind, MAX_PLAYERS, Mode, PAINTS,
+    Player, RaceCar, RaceSetup, Scenes, Splits,
 };
 
 /// The name of the first model's ghost among the game's texts.
@@ -42,6 +43,18 @@ impl Race {
     /// # Errors
     /// If the set-up is impossible, or a player's car could not be loaded.
     pub fn on_track(
+        install: &Install,
+        scenes: &Scenes,
+        assets: Arc<Assets>,
+        setup: &RaceSetup,
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
+        Self::under_rules(RULES_VERSION, install, scenes, assets, setup, warnings)
+    }
+
+    /// Like [`on_track`](Self::on_track), under the rules of that `version`.
+    pub(crate) fn under_rules(
+        version: u32,
         install: &Install,
         scenes: &Scenes,
         assets: Arc<Assets>,
@@ -84,6 +97,10 @@ impl Race {
             ));
         }
 
+        cars.append(&mut challengers(install, &assets, setup, warnings));
+        let attract = setup
+            .is_attract
+            .then(|| Attract::read(install, scenes, cars.len(), warnings));
         let name = assets.id().name();
         let world = if setup.objects {
             World::load(
@@ -102,15 +119,22 @@ impl Race {
                 track: name.into(),
                 ..setup.clone()
             },
+            rules: assets.rules.in_race(setup, version),
+            record: record(&assets, setup, &cars),
+            attract,
             assets,
             line_up,
             world,
             added_cars,
         };
-        Ok(Self {
+        let mut race = Self {
             state: State::new(&fixed, cars, FIRST_COUNTDOWN),
             fixed: Arc::new(fixed),
-        })
+        };
+        if setup.is_attract {
+            race.film_opponents();
+        }
+        Ok(race)
     }
 }
 
@@ -149,6 +173,12 @@ fn line_up(
         return LineUp::default();
     };
     let finish_line = route.point(0).position;
+    let demo = setup
+        .is_attract
+        .then(|| LineUp::load_demo(install, assets.info(), finish_line, warnings));
+    if let Some(demo) = demo.filter(|demo| !demo.entrants.is_empty()) {
+        return demo;
+    }
     LineUp::load(
         install,
         assets.info(),
@@ -205,7 +235,9 @@ fn player_cars(
                 paint: player.paint % PAINTS,
                 parts: None,
                 added,
+                is_challenger: false,
             },
+            camera: None,
         });
     }
     Ok(cars)
@@ -224,7 +256,9 @@ fn opponent_car(assets: &Assets, entrant: &Arc<Entrant>) -> Result<RaceCar> {
             paint: entrant.paint,
             parts: Some(entrant.upgrades),
             added: None,
+            is_challenger: false,
         },
+        camera: None,
     })
 }
 
@@ -254,7 +288,9 @@ fn ghost_car(
             paint: 0,
             parts: None,
             added,
+            is_challenger: false,
         },
+        camera: None,
     })
 }
 
@@ -277,7 +313,9 @@ fn ghost_field(
         ));
     }
     let best = |car| {
-        let laps = fitting.iter().copied().filter(|ghost| ghost.car() == car);
+        let is_own =
+            |ghost: &&Ghost| ghost.car() == car && ghost.is_mirrored() == setup.is_mirrored;
+        let laps = fitting.iter().copied().filter(is_own);
         (
             car,
             laps.min_by(|a, b| a.lap_time().total_cmp(&b.lap_time()))
@@ -293,4 +331,64 @@ fn ghost_field(
         .into_iter()
         .chain(others.map(best).filter(|(_, lap)| lap.is_some()))
         .collect()
+}
+
+/// The cars of a ghost race's challengers. The chassis stands in for an added car that is missing.
+fn challengers(
+    install: &Install,
+    assets: &Assets,
+    setup: &RaceSetup,
+    warnings: &mut Warnings,
+) -> Vec<RaceCar> {
+    let mut cars = Vec::new();
+    if !matches!(setup.mode, Mode::Ghost(_)) {
+        return cars;
+    }
+    for ghost in &setup.challengers {
+        if !ghost.fits(assets) {
+            warnings.warn(format_args!(
+                "the ghost to race was not driven on this course of {}; racing without it",
+                assets.id()
+            ));
+            continue;
+        }
+        let added = ghost.car().added().and_then(|name| {
+            let car = AddedCar::load(install, assets, name, warnings).map(Arc::new);
+            warnings.or_warn(car, "its chassis stands in for it")
+        });
+        let car = ghost_car(assets, ghost.model(), added, Some(ghost.clone()));
+        let Some(mut car) = warnings.or_warn(car, "racing without its ghost") else {
+            continue;
+        };
+        car.livery.is_challenger = true;
+        car.livery.paint = ghost.paint();
+        if !ghost.name().is_empty() {
+            car.livery.driver = Arc::new(Driver {
+                name: ghost.name().into(),
+                ..Driver::default()
+            });
+        }
+        cars.push(car);
+    }
+    cars
+}
+
+/// The lap that splits are shown against at first: see [`RaceSetup::record`].
+fn record(assets: &Assets, setup: &RaceSetup, cars: &[RaceCar]) -> Option<Splits> {
+    let route = assets.route()?;
+    let splits = |car: &RaceCar| car.ghost()?.splits(route);
+    let stated = setup
+        .record
+        .clone()
+        .filter(|record| record.times().len() == route.checkpoint_count());
+    let challenger = cars
+        .iter()
+        .filter(|car| car.is_challenger())
+        .find_map(splits);
+    let own = || {
+        cars.iter()
+            .find(|car| car.kind() == CarKind::Ghost)
+            .and_then(splits)
+    };
+    challenger.or(stated).or_else(own)
 }

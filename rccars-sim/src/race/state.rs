@@ -6,19 +6,26 @@ use rccars_physics::Role;
 use serde::Serialize;
 
 use super::ghosts::{self, LapRecorder};
+use super::news::StagedNews;
 use super::ranking::Ranking;
 use super::referee::{self, Referee};
 use super::script::Script;
 use super::timeline::{RESTART_COUNTDOWN, Timeline};
+use super::times::Stopwatch;
 use super::{collisions, commands, driving, recovery};
+use crate::camera::Subject;
 use crate::clock::seconds_in;
 use crate::clone::clone_in_place;
 use crate::course::Course;
 use crate::event::Events;
+use crate::ghost::Venue;
 use crate::opponent::LineUp;
 use crate::race_car::{Controller, competitors, players};
+use crate::rules::Rules;
 use crate::world::World;
-use crate::{AddedCar, Assets, Command, Event, Mode, Player, RaceCar, RaceSetup, TickInput};
+use crate::{
+    AddedCar, Assets, Attract, Command, Event, Mode, Player, RaceCar, RaceSetup, Splits, TickInput,
+};
 
 /// What never changes in a race. It serialises as what was read from the install.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +33,13 @@ pub(super) struct Fixed {
     pub(super) assets: Arc<Assets>,
     #[serde(skip)]
     pub(super) setup: RaceSetup,
+    #[serde(skip)]
+    pub(super) rules: Rules,
+    /// The lap that splits are compared with at first.
+    #[serde(skip)]
+    pub(super) record: Option<Splits>,
+    #[serde(skip)]
+    pub(super) attract: Option<Attract>,
     pub(super) line_up: LineUp,
     /// The world as every start finds it.
     pub(super) world: World,
@@ -44,6 +58,10 @@ pub(super) struct State {
     pub(super) referee: Referee,
     #[serde(skip)]
     pub(super) events: Events,
+    #[serde(skip)]
+    pub(super) stopwatch: Stopwatch,
+    #[serde(skip)]
+    news: StagedNews,
 }
 
 clone_in_place!(State {
@@ -51,7 +69,9 @@ clone_in_place!(State {
     cars,
     world,
     referee,
-    events
+    events,
+    stopwatch,
+    news
 });
 
 impl State {
@@ -66,9 +86,11 @@ impl State {
                 timeline: Timeline::default(),
                 ranking: Ranking::default(),
                 lap_recorder: is_ghost_race
-                    .then(|| LapRecorder::new(fixed.assets.lineage().stamp())),
+                    .then(|| LapRecorder::new(Venue::of(&fixed.assets, &fixed.setup))),
             },
             events: Events::default(),
+            stopwatch: Stopwatch::default(),
+            news: StagedNews::default(),
         };
         state.restart(fixed, countdown);
         state
@@ -83,6 +105,8 @@ impl State {
             world,
             referee,
             events,
+            stopwatch,
+            news,
         } = self;
         let assets = &*fixed.assets;
         let has_started = referee.timeline.has_started();
@@ -92,10 +116,17 @@ impl State {
         }
         driving::drive_players(cars, assets, input, referee.timeline.is_open());
         if script.is_none() {
-            driving::drive_opponents(cars, assets.track(), referee, events);
-            collisions::collide_cars(cars, events);
+            driving::drive_opponents(cars, fixed, referee, events);
+            collisions::collide_cars(cars, fixed.attract.is_some(), events);
         }
-        collisions::step_world(world, cars, assets.track(), has_started, events);
+        collisions::step_world(
+            world,
+            cars,
+            assets.track(),
+            &fixed.rules,
+            has_started,
+            events,
+        );
         if let Some(script) = script {
             script.free_carried_cars(cars, *ticks);
         }
@@ -107,12 +138,18 @@ impl State {
             script.reach_milestones(cars, assets.route(), referee, events);
         } else {
             referee.pass_checkpoints(cars, assets.route(), events);
-            recovery::recover_cars(cars, assets, referee, events);
+            recovery::recover_cars(cars, fixed, world, referee, events);
             driving::notice_knocks(cars, events);
         }
         referee.rank(cars, assets.route());
         if let (Mode::Gap { metres }, None) = (fixed.setup.mode, script) {
             referee.judge_gap(cars, metres, events);
+        }
+        referee.end_when_time_is_up(cars, fixed.setup.finish_wait);
+        let clock = referee.timeline.clock();
+        news.stage(fixed, cars, world, clock);
+        if let Some(route) = assets.route().filter(|_| has_started) {
+            stopwatch.follow(cars, route, fixed.record.as_ref(), events, clock);
         }
         self.follow_cars(assets);
     }
@@ -167,6 +204,15 @@ impl State {
         for (_, player, racer) in players(&mut self.cars) {
             player.move_camera(racer, assets, seconds_in(self.ticks));
         }
+        for RaceCar { camera, racer, .. } in &mut self.cars {
+            let Some(camera) = camera else { continue };
+            let subject = Subject::of(racer.car.body());
+            if racer.was_moved {
+                camera.snap(&subject, assets.track(), seconds_in(self.ticks));
+            } else {
+                camera.follow(&subject, assets.track(), seconds_in(self.ticks));
+            }
+        }
     }
 
     /// Puts everything on the grid. Upgrades and ghosts' laps stay as they have become.
@@ -209,6 +255,8 @@ impl State {
             recorder.stop();
         }
         referee.rank(&mut self.cars, assets.route());
+        self.stopwatch.restart(&self.cars, assets.route());
+        self.news = StagedNews::default();
         self.follow_cars(assets);
     }
 }

@@ -9,29 +9,37 @@ use super::{Ending, MAX_TICKS, Replay};
 use crate::lineage::TrackStamp;
 use crate::race::{Milestone, Rival};
 use crate::setup::MAX_OPPONENTS;
-use crate::stored::{Envelope, FileError, car_name};
+use crate::stored::{Envelope, FileError, car_name, name};
 use crate::{
     Command, Difficulty, Driver, FlightKeys, Ghost, GhostKind, MAX_PLAYERS, Mode, PlayerSetup,
-    RaceSetup,
+    RaceSetup, Splits,
 };
 
 const ENVELOPE: Envelope = Envelope {
     kind: "replay",
     signature: *b"RCREPLAY",
-    version: 2,
+    version: 3,
 };
 
-/// Names are drawn in every frame, so a longer one is cut on reading. In characters.
-const LONGEST_NAME: usize = 256;
-
-/// In version 1 the stamp is a `u64`, and there are no added cars.
+/// Version 2 has no options. In version 1 the stamp is a `u64` too, and there are no added cars.
 #[derive(Serialize, Deserialize)]
-struct File<Stamp = TrackStamp, Added = Vec<(usize, String)>> {
+struct File<Stamp = TrackStamp, Added = Vec<(usize, String)>, More = Options> {
     rules: u32,
     stamp: Stamp,
     race: StoredRace,
     /// Each player who drives an added car, with its name.
     added_cars: Added,
+    options: More,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Options {
+    is_mirrored: bool,
+    is_online: bool,
+    is_attract: bool,
+    finish_wait: Option<u16>,
+    challengers: Vec<Vec<u8>>,
+    record: Option<Vec<f32>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -109,6 +117,14 @@ impl Replay {
                 .enumerate()
                 .filter_map(added_car)
                 .collect(),
+            options: Options {
+                is_mirrored: setup.is_mirrored,
+                is_online: setup.is_online,
+                is_attract: setup.is_attract,
+                finish_wait: setup.finish_wait,
+                challengers: setup.challengers.iter().map(Ghost::to_bytes).collect(),
+                record: setup.record.as_ref().map(|record| record.times().to_vec()),
+            },
         };
         ENVELOPE.seal(&file)
     }
@@ -123,12 +139,30 @@ impl Replay {
             stamp,
             race: file,
             added_cars,
-        }: File = ENVELOPE.open(bytes, |first: File<u64, ()>| File {
-            rules: first.rules,
-            stamp: TrackStamp::from(first.stamp),
-            race: first.race,
-            added_cars: Vec::new(),
-        })?;
+            options,
+        }: File = ENVELOPE.open(
+            bytes,
+            |first: File<u64, (), ()>| File {
+                rules: first.rules,
+                stamp: TrackStamp::from(first.stamp),
+                race: first.race,
+                added_cars: Vec::<(usize, String)>::new(),
+                options: (),
+            },
+            |second| File {
+                rules: second.rules,
+                stamp: second.stamp,
+                race: second.race,
+                added_cars: second.added_cars,
+                options: Options::default(),
+            },
+        )?;
+        let ghosts = |files: &[Vec<u8>]| -> Result<Vec<_>, _> {
+            files.iter().map(|bytes| Ghost::from_bytes(bytes)).collect()
+        };
+        let splits = |times: Vec<f32>| {
+            Splits::new(&times).ok_or(FileError::damaged("no lap can have its record's times"))
+        };
         let level = |index: u8| {
             Difficulty::ALL
                 .get(usize::from(index))
@@ -144,11 +178,13 @@ impl Replay {
             seed: file.seed,
             countdown: file.countdown,
             objects: file.objects,
-            ghosts: file
-                .ghosts
-                .iter()
-                .map(|bytes| Ghost::from_bytes(bytes))
-                .collect::<Result<_, _>>()?,
+            ghosts: ghosts(&file.ghosts)?,
+            challengers: ghosts(&options.challengers)?,
+            record: options.record.map(splits).transpose()?,
+            is_mirrored: options.is_mirrored,
+            finish_wait: options.finish_wait,
+            is_online: options.is_online,
+            is_attract: options.is_attract,
         };
         for (index, name) in added_cars {
             let player = setup
@@ -345,15 +381,6 @@ struct StoredFlightKeys {
     pitch: i8,
     level: bool,
     fast: bool,
-}
-
-fn name<'de, D: serde::Deserializer<'de>>(input: D) -> Result<String, D::Error> {
-    let printable = |c: char| if c.is_control() { '?' } else { c };
-    Ok(String::deserialize(input)?
-        .chars()
-        .take(LONGEST_NAME)
-        .map(printable)
-        .collect())
 }
 
 mod placement {

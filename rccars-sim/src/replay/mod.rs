@@ -4,10 +4,12 @@
 //! file also holds the cars' poses, ten times a second, so that it still plays once the rules, the
 //! cars' settings or the opponents have changed.
 
+mod best_lap;
 mod file;
 mod playback;
 mod poses;
 mod recorder;
+mod reel;
 mod source;
 
 pub use playback::{Fidelity, Playback};
@@ -17,12 +19,12 @@ pub use source::RaceSource;
 use crate::clock::{TICKS_PER_SECOND, seconds_in};
 use crate::lineage::TrackStamp;
 use crate::race::{Milestone, Rival};
-use crate::{Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
+use crate::{Assets, Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
 use poses::Poses;
 
 /// Raised by every change that makes the same inputs give another race or another
 /// [state hash](Race::state_hash).
-pub const RULES_VERSION: u32 = 2;
+pub const RULES_VERSION: u32 = 3;
 
 /// A replay ends after this many ticks: four hours.
 pub(crate) const MAX_TICKS: u32 = 4 * 3600 * TICKS_PER_SECOND;
@@ -81,6 +83,11 @@ impl Replay {
     /// The [`RULES_VERSION`] of the engine that recorded it.
     pub fn rules_version(&self) -> u32 {
         self.rules
+    }
+
+    /// Whether it was recorded on this track.
+    pub fn fits(&self, assets: &Assets) -> bool {
+        assets.lineage().accepts(self.track)
     }
 
     /// How the race stood at its end.

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rccars_formats::catalog::CarName;
 use rccars_formats::{Error, Install, Result, Warnings};
 
-use super::{RULES_VERSION, Replay, during};
-use crate::race::Script;
+use super::Replay;
+use super::reel::Reel;
+
 use crate::{AddedCar, Assets, Race, RaceSetup, Scenes};
 
 /// How true a playback is to the race that was recorded.
@@ -52,10 +53,8 @@ impl Fidelity {
 /// A replay being played.
 #[derive(Clone, Debug)]
 pub struct Playback {
-    replay: Arc<Replay>,
-    opening: Arc<Race>,
+    pub(super) reel: Reel,
     race: Race,
-    fidelity: Fidelity,
 }
 
 impl Playback {
@@ -80,7 +79,7 @@ impl Playback {
         replay: Replay,
         warnings: &mut Warnings,
     ) -> Result<Self> {
-        if !assets.lineage().accepts(replay.track) {
+        if !replay.fits(&assets) {
             let track = &replay.setup.track;
             let fingerprint = replay.track.fingerprint;
             return Err(Error::invalid(format_args!(
@@ -105,61 +104,44 @@ impl Playback {
                 fidelity = Fidelity::MissingCar;
             }
         }
-        let mut race = Race::on_track(install, scenes, assets, &setup, warnings)?;
+        let mut race = Race::under_rules(replay.rules, install, scenes, assets, &setup, warnings)?;
         if !race.dress_rivals(&replay.rivals) {
             race.replace_rivals(&replay.rivals, |car| replay.poses.cue(0, car))?;
             if fidelity == Fidelity::Simulated {
                 fidelity = Fidelity::OtherOpponents;
             }
         }
+        race.film_opponents();
         Ok(Self {
-            replay: Arc::new(replay),
-            opening: Arc::new(race.clone()),
+            reel: Reel::new(replay, &race, fidelity),
             race,
-            fidelity,
         })
     }
 
-    /// Plays one tick, unless the replay is over. Tells whether it did.
+    /// Plays one tick, unless the replay is over. Tells whether it did. Every few seconds it keeps a
+    /// snapshot to seek from, which allocates.
     pub fn step(&mut self) -> bool {
-        if self.is_over() {
-            return false;
-        }
-        let replay = &self.replay;
-        let tick = self.race.ticks();
-        if self.fidelity != Fidelity::Simulated {
-            let script = Script {
-                cue: &|ticks, car| replay.poses.cue(ticks, car),
-                milestones: during(&replay.milestones, tick),
-            };
-            self.race.tick(&replay.input(tick), Some(&script));
-            return true;
-        }
-        self.race.step(&replay.input(tick));
-        if !replay.poses.agree_with(&self.race) {
-            // Laps and places may already be wrong too, so the poses take over from the start.
-            self.fidelity = if replay.rules == RULES_VERSION {
-                Fidelity::Diverged { ticks: tick + 1 }
-            } else {
-                Fidelity::OtherRules
-            };
-            self.race.clone_from(&self.opening);
-            self.seek(tick + 1);
-        }
-        true
+        self.reel.step(&mut self.race)
     }
 
-    /// Goes to the moment this many ticks from the start, or to the end.
+    /// Goes to the moment this many ticks from the start, or to the end. The race is then exactly as
+    /// playing from the start would leave it, and [`Race::has_jumped_since`] tells listeners of the cut.
+    ///
+    /// It plays on from the nearest snapshot, so it is quick wherever the replay has been played or
+    /// [prepared](Self::prepare).
     pub fn seek(&mut self, ticks: u32) {
-        if ticks < self.race.ticks() {
-            self.race.clone_from(&self.opening);
-        }
-        while self.race.ticks() < ticks && self.step() {}
+        self.reel.seek(&mut self.race, ticks);
+    }
+
+    /// Plays the whole replay unseen, so that every later [`seek`](Self::seek) is quick and the
+    /// [`fidelity`](Self::fidelity) is final. Call it on the thread that loads. The race stays as it is.
+    pub fn prepare(&mut self) {
+        self.reel.seek(&mut self.race.clone(), u32::MAX);
     }
 
     /// Whether the last tick has been played.
     pub fn is_over(&self) -> bool {
-        self.race.ticks() >= self.replay.ending.ticks
+        self.race.ticks() >= self.replay().ending.ticks
     }
 
     /// The race as it stands.
@@ -169,12 +151,12 @@ impl Playback {
 
     /// What is being played.
     pub fn replay(&self) -> &Replay {
-        &self.replay
+        &self.reel.replay
     }
 
     /// How true it is. It may worsen at any step.
     pub fn fidelity(&self) -> Fidelity {
-        self.fidelity
+        self.reel.fidelity
     }
 }
 

@@ -85,7 +85,7 @@ fn a_replay_runs_the_same_race_from_a_small_file() {
 fn the_rules_are_those_of_their_version() {
     let found = (RULES_VERSION, record().1.state_hash());
     let advice = "the same inputs now give another race: raise RULES_VERSION and pin the new hash";
-    assert_eq!(found, (2, 13_369_054_632_183_588_336), "{advice}");
+    assert_eq!(found, (3, 18_298_595_618_137_394_165), "{advice}");
 }
 
 #[test]
@@ -241,4 +241,100 @@ fn opponents_that_only_look_different_are_simulated_in_their_recorded_looks() {
     );
     let rival = &playback.race().rivals()[1];
     assert_eq!((rival.paint, &rival.driver.name), (3, &"?x".repeat(128)));
+}
+
+/// All that can be seen of a race that is not in its checksum, and that too.
+fn appearance(race: &Race) -> String {
+    let cars = (0..race.cars().len()).map(|car| {
+        (
+            race.cars()[car].pose(0.5),
+            race.camera(car, 0.5),
+            race.times(car),
+        )
+    });
+    format!(
+        "{:?}",
+        (race.state_hash(), Vec::from_iter(cars), race.events())
+    )
+}
+
+#[test]
+fn seeking_gives_the_race_that_playing_straight_through_does() {
+    let (replay, _) = record();
+    let mut late_change = replay.clone();
+    late_change.pedals.retain(|&(tick, _)| tick < 700);
+    for (replay, speeds) in [
+        (&replay, &SPEEDS[..]),
+        (&replay, &[]),
+        (&late_change, &SPEEDS),
+    ] {
+        let opening = play(&install_with_opponents(speeds), replay.clone());
+        let mut straight = opening.clone();
+        let mut seen = vec![appearance(straight.race())];
+        while straight.step() {
+            seen.push(appearance(straight.race()));
+        }
+        let mut prepared = opening.clone();
+        prepared.prepare();
+        assert_eq!(
+            (prepared.fidelity(), prepared.race().ticks()),
+            (straight.fidelity(), 0)
+        );
+        assert_eq!(
+            straight.fidelity() == Fidelity::Simulated,
+            speeds == SPEEDS && *replay != late_change
+        );
+        for mut playback in [opening, prepared] {
+            for ticks in [500, 1700, 0, 41, 1201, 1200, 720, 690, 800, 359, 1699] {
+                let before = playback.race().ticks();
+                playback.seek(ticks);
+                assert!(playback.race().has_jumped_since(before));
+                assert_eq!(
+                    appearance(playback.race()),
+                    seen[ticks as usize],
+                    "at {ticks}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ten_minute_replay_has_a_snapshot_every_five_seconds_and_a_longer_one_no_more_of_them() {
+    for minutes in [10, 30] {
+        let setup = RaceSetup {
+            players: Vec::new(),
+            opponents: None,
+            ..plain_setup()
+        };
+        let mut source = RaceSource::from(circle_race(ground(), &setup, &[]));
+        for _ in 0..minutes * 3600 {
+            source.step(&TickInput::default());
+        }
+        let mut playback = play(&install_with_opponents(&[]), source.recording().unwrap());
+        playback.prepare();
+        let snapshots = &playback.reel.snapshots;
+        assert!(snapshots.len() as u32 <= reel::MOST_SNAPSHOTS + 1);
+        assert!(snapshots[1].ticks() <= 30 * minutes);
+        assert!(minutes * 3600 - snapshots[snapshots.len() - 1].ticks() <= 30 * minutes);
+    }
+}
+
+#[test]
+fn a_seat_follows_an_opponent_in_a_replay_but_not_in_a_live_race() {
+    let (replay, race) = record();
+    assert_eq!(
+        crate::Seats::following(&race, 2).unwrap_err().to_string(),
+        "no camera follows car 2"
+    );
+    for speeds in [&SPEEDS[..], &[]] {
+        let mut playback = play(&install_with_opponents(speeds), replay.clone());
+        playback.seek(400);
+        let race = playback.race();
+        let eye = crate::Seats::following(race, 2)
+            .unwrap()
+            .camera(race, 0, 1.0)
+            .eye;
+        assert!((0.8..1.4).contains(&(eye - race.cars()[2].car().origin()).norm()));
+    }
 }

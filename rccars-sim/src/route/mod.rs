@@ -2,6 +2,7 @@
 
 mod corridor;
 mod load;
+mod nearby;
 mod progress;
 
 pub(crate) use corridor::Corridor;

@@ -134,11 +134,10 @@ impl Collisions {
                 context.emit(WorldEvent::Bumped { car });
             }
             if speed > hit_speed {
-                let scores = is_player && self.may_emit(notice, car, context);
-                if scores {
+                if is_player && self.may_emit(notice, car, context) {
                     context.emit(WorldEvent::Scored { car, great: true });
                 }
-                character.hurt(scores, context);
+                character.hurt(context);
             }
         }
     }

@@ -55,6 +55,8 @@ pub(super) struct Context<'a, 'car> {
     pub(super) ticks: u32,
     /// The origins of the players, or of all cars if there are none. Life goes on around these.
     pub(super) watchers: ArrayVec<Vec3, MAX_CARS>,
+    /// The way that each of them faces.
+    pub(super) noses: ArrayVec<Vec3, MAX_CARS>,
     /// The last order to fire that was given in this tick.
     pub(super) order: Option<FireOrder>,
     participants: &'a mut [Participant<'car>],
@@ -74,6 +76,10 @@ impl<'a, 'car> Context<'a, 'car> {
         let watchers = participants
             .iter()
             .filter(|participant| participant.is_player() || !has_player);
+        let noses = watchers
+            .clone()
+            .map(|participant| participant.car.body().forward())
+            .collect();
         let watchers = watchers
             .map(|participant| participant.car.origin())
             .collect();
@@ -81,6 +87,7 @@ impl<'a, 'car> Context<'a, 'car> {
             track,
             ticks,
             watchers,
+            noses,
             order: None,
             participants,
             random,

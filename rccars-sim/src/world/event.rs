@@ -3,6 +3,7 @@
 use rccars_physics::Vec3;
 use rccars_physics::car::Impact;
 
+use super::Kind;
 use crate::queue::EventQueue;
 
 pub(super) type WorldEvents = EventQueue<WorldEvent, 256>;
@@ -67,6 +68,14 @@ pub enum WorldEvent {
         /// Who did.
         car: usize,
     },
+    /// An opponent is said to have run into something that it only came near. Nothing happens to it.
+    #[non_exhaustive]
+    Staged {
+        /// Who.
+        car: usize,
+        /// [`Kind::Person`], [`Kind::Dog`] or [`Kind::RoadCar`].
+        kind: Kind,
+    },
     /// A person marked the ground.
     Footprint(Footprint),
     /// A road car set off.
@@ -112,7 +121,16 @@ impl WorldEvent {
                 is_first: true,
             } => Some((20_102, car)),
             Self::Kicked { car } | Self::Thrown { car } => Some((20_103, car)),
-            Self::RunOver { car } => Some((20_104, car)),
+            Self::RunOver { car }
+            | Self::Staged {
+                car,
+                kind: Kind::RoadCar,
+            } => Some((20_104, car)),
+            Self::Staged {
+                car,
+                kind: Kind::Dog,
+            } => Some((20_109, car)),
+            Self::Staged { car, .. } => Some((20_103, car)),
             _ => None,
         }
     }

@@ -13,6 +13,7 @@ use super::figure::Figure;
 use super::spawn::Spawn;
 use crate::clock::{TICK, seconds_in};
 use crate::math::{flat_distance, is_sane};
+use crate::rules::Rules;
 
 /// The most props on one track.
 pub const MAX_PROPS: usize = 512;
@@ -20,6 +21,9 @@ pub const MAX_PROPS: usize = 512;
 const RANGE: f32 = 50.0;
 /// ... and no further below.
 const DEPTH: f32 = 20.0;
+/// The car must also face it. One that is this little behind still counts, m, so that the chase camera
+/// shows no prop freeze and the car can back into one.
+const BEHIND: f32 = 2.5;
 /// The two seconds that props get to come to rest before a race.
 const SETTLING_STEPS: usize = 100;
 const SETTLING_STEP: f32 = 0.02;
@@ -77,17 +81,23 @@ impl PlacedProp {
         })
     }
 
-    pub(super) fn step(&mut self, context: &Context) {
+    pub(super) fn step(&mut self, rules: &Rules, context: &Context) {
         self.figure.begin_tick();
         let origin = self.figure.position();
-        if !context.is_watched(|watcher| {
-            flat_distance(watcher, origin) <= RANGE && watcher.y - origin.y <= DEPTH
-        }) {
+        let is_in_play = |(&watcher, nose): (&Vec3, &Vec3)| {
+            flat_distance(watcher, origin) <= RANGE
+                && watcher.y - origin.y <= DEPTH
+                && (rules.moves_props_behind || (origin - watcher).dot(nose) >= -BEHIND)
+        };
+        if !context.watchers.iter().zip(&context.noses).any(is_in_play) {
             return;
         }
-        let wind = self.wind.map_or(Vec3::zeros(), |wind| {
-            wind.acceleration(origin, seconds_in(context.ticks))
-        });
+        let wind = self
+            .wind
+            .filter(|_| rules.is_windy)
+            .map_or(Vec3::zeros(), |wind| {
+                wind.acceleration(origin, seconds_in(context.ticks))
+            });
         self.prop.step(context.track, wind, TICK);
         if !self.prop.is_asleep() {
             self.figure.move_to(self.prop.pose());

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oorandom::Rand32;
-use rccars_physics::Track;
+use rccars_physics::{Track, Vec3};
 use serde::{Serialize, Serializer};
 
 use super::characters::{self, Character};
@@ -15,6 +15,7 @@ use super::gunfire::{BurstSettings, Gunfire};
 use super::props::PlacedProp;
 use super::traffic::{Traffic, Vehicle};
 use crate::clone::clone_in_place;
+use crate::rules::Rules;
 
 /// The objects of one track. The default world is empty.
 #[derive(Debug, Serialize)]
@@ -51,7 +52,13 @@ impl World {
     ///
     /// Events name a car by its place in `cars`, which must be the same on every call. Traffic
     /// waits until the race `has_started`.
-    pub(crate) fn step(&mut self, track: &Track, cars: &mut [Participant], has_started: bool) {
+    pub(crate) fn step(
+        &mut self,
+        track: &Track,
+        rules: &Rules,
+        cars: &mut [Participant],
+        has_started: bool,
+    ) {
         self.ticks = self.ticks.saturating_add(1);
         self.events.clear();
 
@@ -59,7 +66,7 @@ impl World {
             &mut Context::new(track, cars, self.ticks, &mut self.random, &mut self.events);
 
         for prop in &mut self.props {
-            prop.step(context);
+            prop.step(rules, context);
         }
         characters::step(&mut self.characters, context);
         if has_started {
@@ -95,6 +102,13 @@ impl World {
     /// The people and animals, in the scene's order.
     pub fn characters(&self) -> impl ExactSizeIterator<Item = &Figure> {
         self.characters.iter().map(Character::figure)
+    }
+
+    /// Whether a guard shoots at a car that stands at `point`.
+    pub(crate) fn is_guarded(&self, point: Vec3) -> bool {
+        self.characters
+            .iter()
+            .any(|character| character.guards(point))
     }
 
     /// The road cars.

@@ -4,6 +4,7 @@ pub(crate) mod ai;
 mod drive;
 pub(crate) mod drown;
 pub(crate) mod gates;
+mod medals;
 mod plot;
 mod race;
 mod ram;
@@ -31,6 +32,7 @@ pub(crate) enum Command {
     Ram(ram::Args),
     Drown(drown::Args),
     Replay(replay::Args),
+    Medals(medals::Args),
 }
 
 impl Command {
@@ -45,6 +47,9 @@ impl Command {
                 args.run(install, file, warnings)
             }),
             Self::Ai(args) => context.report_each(&args.scene, |file, warnings| {
+                args.run(install, file, warnings)
+            }),
+            Self::Medals(args) => context.report_each(&args.scene, |file, warnings| {
                 args.run(install, file, warnings)
             }),
             Self::Ram(args) => args.report(context),

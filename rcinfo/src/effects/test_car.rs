@@ -53,5 +53,6 @@ pub(super) fn cruising(terrain: Terrain, kmh: f32, seconds: f32) -> CarMotion {
         is_accelerating: true,
         is_braking: false,
         is_boosting: false,
+        is_jumping: false,
     }
 }

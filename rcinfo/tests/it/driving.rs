@@ -228,3 +228,17 @@ fn a_replay_plays_to_its_result_without_its_opponents_but_is_not_confirmed() {
     assert!(verdict["notice"].to_string().contains("other opponents"));
     assert_eq!(verdict["result_matches"], true);
 }
+
+#[test]
+fn medals_are_listed_for_every_car_and_tighten_with_better_parts() {
+    let stock = report(&["medals", "beach_1"], 0);
+    let times = |row: &Value| {
+        ["model_lap", "gold", "silver", "bronze"].map(|key| row[key].as_f64().unwrap())
+    };
+    let rows = stock["cars"].as_array().unwrap();
+    assert_eq!(rows.len(), 3);
+    assert!(rows.iter().all(|row| times(row).is_sorted_by(|a, b| a < b)));
+    let tuned = report(&["medals", "beach_1", "1", "--parts", "3"], 0);
+    assert!(times(&tuned["cars"][0])[1] < times(&rows[0])[1]);
+    assert_eq!(game(&["medals", "beach_1", "absent"]).status, 2);
+}

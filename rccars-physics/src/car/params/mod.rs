@@ -4,6 +4,7 @@ mod added;
 mod curves;
 mod settings;
 mod shape;
+mod stats;
 mod upgrades;
 
 use rccars_formats::catalog::CarModel;
@@ -11,6 +12,7 @@ use rccars_formats::curve::Curve;
 use rccars_formats::scene::Scene;
 use rccars_formats::{Install, MemorySource, Result, Warnings};
 pub use shape::{Shape, antenna_mount, antenna_node, find_part};
+pub use stats::CarStats;
 pub use upgrades::{Tuning, UpgradeFactors, Upgrades};
 
 use crate::body::{GRAVITY, MotionLimits};

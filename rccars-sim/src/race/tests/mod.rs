@@ -1,7 +1,12 @@
 //! Whole races on a round track.
 
+mod attract;
+mod challengers;
 mod determinism;
+mod medals;
 mod modes;
+mod nearby;
+mod news;
 mod opponents;
 mod pinned;
 mod retiring;
@@ -9,6 +14,7 @@ mod rollback;
 mod rules;
 mod seats;
 mod takeover;
+mod times;
 
 use rccars_physics::Placement;
 

@@ -203,3 +203,34 @@ fn a_championship_lead_is_known_in_full_at_the_finish_line() {
     let second = race.cars()[1].course().finish_time().unwrap();
     assert_eq!(finish.lead, Some(second - finish.time.value));
 }
+
+#[test]
+fn an_opponent_that_has_braked_after_its_finish_does_not_move_when_hit() {
+    let mut race = circle_race(
+        ground(),
+        &RaceSetup {
+            laps: 1,
+            ..plain_setup()
+        },
+        &[9.0],
+    );
+    put(&mut race, 0, Placement::new(Vec3::x() * -30.0, 0.0), 0.0);
+    while !race.cars()[1].course().is_finished() {
+        hold(&mut race, Pedals::PARKED, 1);
+    }
+    hold(&mut race, Pedals::PARKED, 180);
+    let pose = race.cars()[1].car().pose();
+    put(
+        &mut race,
+        0,
+        Placement::facing(pose.translation.vector - Vec3::x(), Vec3::x()),
+        6.0,
+    );
+    let log = hold(&mut race, Pedals::NONE, 60);
+    assert!(
+        log.iter()
+            .any(|(_, event)| matches!(event, Event::CarsTouched { .. }))
+    );
+    assert_eq!(race.cars()[1].car().pose(), pose);
+    assert_eq!(race.cars()[1].car().speed(), 0.0);
+}

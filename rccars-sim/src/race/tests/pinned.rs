@@ -20,8 +20,8 @@ use crate::replay::{Ending, Fidelity, Playback, Recorder, Replay};
 use crate::{GhostKind, Mode, PlayerSetup};
 
 const SPEEDS: [f32; 3] = [5.0, 6.0, 7.0];
-/// The trace of two players in the crowded race.
-const CROWDED_TRACE: u64 = 8_744_160_685_933_939_666;
+/// The trace of two players in the crowded race under rules versions 1 and 2.
+const EARLY_CROWDED_TRACE: u64 = 8_744_160_685_933_939_666;
 
 /// Traffic drives along +Z, through the far side of the circle.
 fn install(speeds: &[f32]) -> Install {
@@ -129,7 +129,11 @@ impl Trace {
                 car.car().turbo(),
                 car.place().unwrap_or(0) as f32,
             ]);
-            self.add_floats(&race.camera(index, 1.0).eye);
+            // Only a replay has cameras behind its opponents.
+            let view = car
+                .player()
+                .map_or(race.assets().overview(), |_| race.camera(index, 1.0));
+            self.add_floats(&view.eye);
         }
         for event in race.events() {
             self.add_event(event);
@@ -211,8 +215,8 @@ fn a_race_among_props_people_traffic_and_gunfire_is_pinned() {
     let (trace, _) = record(&mut race, 6000);
     trace.assert_has("PropTouched Kicked Footprint Departed RunOver Burst Shot");
     trace.assert_has("CarsTouched KnockedOff Rejoined Returned Hit Finished ResultsOpened");
-    assert_eq!(trace.hasher.digest(), CROWDED_TRACE);
-    assert_eq!(race.state_hash(), 1_909_348_008_316_915_603);
+    assert_eq!(trace.hasher.digest(), 14_128_438_373_996_472_593);
+    assert_eq!(race.state_hash(), 13_057_189_833_676_786_919);
 }
 
 #[test]
@@ -224,8 +228,8 @@ fn a_ghost_race_is_pinned() {
     let mut race = crowded_race(&setup);
     let (trace, _) = record(&mut race, 4000);
     assert_eq!(race.ghosts().count(), 1);
-    assert_eq!(trace.hasher.digest(), 3_849_901_022_845_686_100);
-    assert_eq!(race.state_hash(), 7_450_599_011_183_487_595);
+    assert_eq!(trace.hasher.digest(), 13_317_007_274_220_112_666);
+    assert_eq!(race.state_hash(), 1_555_992_343_968_361_422);
 }
 
 #[test]
@@ -245,7 +249,7 @@ fn a_replay_that_follows_its_poses_is_pinned() {
     }
     assert_eq!(playback.fidelity(), Fidelity::OtherOpponents);
     trace.assert_has("CheckpointPassed LapCompleted Finished");
-    assert_eq!(trace.hasher.digest(), 5_906_776_811_859_602_288);
+    assert_eq!(trace.hasher.digest(), 15_673_058_847_396_604_708);
 }
 
 #[test]
@@ -274,5 +278,5 @@ fn a_replay_of_the_first_format_and_rules_is_still_simulated_to_its_result() {
         (ending.ticks, &ending.order),
         (6000, &playback.replay().ending().order)
     );
-    assert_eq!(trace.hasher.digest(), CROWDED_TRACE);
+    assert_eq!(trace.hasher.digest(), EARLY_CROWDED_TRACE);
 }

@@ -210,3 +210,50 @@ fn opponents_fill_the_grid_to_eight_cars_at_most() {
         assert_eq!(race.line_up().entrants.len(), opponents);
     }
 }
+
+#[test]
+fn four_players_get_a_countdown_from_the_first_finish_and_then_keep_their_places() {
+    let setup = RaceSetup {
+        finish_wait: Some(5),
+        ..setup(4)
+    };
+    let mut race = circle_race(ground(), &setup, &[3.0, 3.5]);
+    let mut recorder = Recorder::new(&race);
+    let mut time_left = Vec::new();
+    for tick in 1..=3000 {
+        let mut input = TickInput::default();
+        match tick {
+            10 | 20 | 30 | 40 => input.push(Command::SkipToCheckpoint { player: 2 }),
+            50 => input.push(Command::SkipToCheckpoint { player: 3 }),
+            _ => false,
+        };
+        recorder.step(&mut race, &input);
+        time_left.push(race.time_left());
+        assert_eq!(race.phase() >= Phase::Finished, tick >= 340, "at {tick}");
+    }
+    assert_eq!(
+        [39, 40, 100, 340].map(|tick| time_left[tick - 1]),
+        [None, Some(5.0), Some(4.0), None]
+    );
+    // The opponents have since finished, but were behind the fourth player when the time was up.
+    assert_eq!(race.order()[..2], [2, 3]);
+    assert!(race.cars()[5].course().is_finished());
+    assert!(!race.cars()[3].course().is_finished());
+
+    let replay = Replay::from_bytes(&recorder.replay(&race).to_bytes()).unwrap();
+    for speeds in [&[3.0, 3.5][..], &[]] {
+        let install = install_with_opponents(speeds);
+        let mut playback = Playback::on_track(
+            &install,
+            &Scenes::default(),
+            circle_assets(ground()),
+            replay.clone(),
+            &mut Warnings::new(),
+        )
+        .unwrap();
+        playback.seek(340);
+        assert_eq!(playback.race().phase(), Phase::Finished);
+        playback.seek(u32::MAX);
+        assert_eq!(Ending::of(playback.race()).order, Ending::of(&race).order);
+    }
+}

@@ -37,8 +37,6 @@ pub(super) struct Guard {
 }
 
 impl Guard {
-    pub(super) const VOICE: &str = "man_voice";
-
     pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
         let params = Params {
             visibility: spawn.volume("visibilityVolume")?,
@@ -52,6 +50,10 @@ impl Guard {
             detector: Detector::new(Rhythm::GUARD),
             assault: Assault::default(),
         })
+    }
+
+    pub(super) fn guards(&self, point: Vec3) -> bool {
+        self.params.guarded.contains(point.into())
     }
 
     pub(super) fn is_solid(&self) -> bool {

@@ -182,11 +182,16 @@ impl Character {
         }
     }
 
-    /// A car hit it hard, and perhaps `scored` by that.
-    pub(super) fn hurt(&mut self, scored: bool, context: &mut Context) {
+    /// Whether it shoots at a car that stands at `point`.
+    pub(super) fn guards(&self, point: Vec3) -> bool {
+        matches!(&self.behaviour, Behaviour::Guard(guard) if guard.guards(point))
+    }
+
+    /// A car hit it hard. A guard bears that in silence.
+    pub(super) fn hurt(&mut self, context: &mut Context) {
         match &mut self.behaviour {
             Behaviour::Person(person) => person.hurt(&mut self.puppet, context),
-            Behaviour::Guard(_) if scored => self.puppet.say(Guard::VOICE),
+
             Behaviour::Dog(_) => self.puppet.say(Dog::YELP),
             Behaviour::Guard(_)
             | Behaviour::Seagull(_)

@@ -19,6 +19,7 @@ use rccars_physics::{Car, CarParams, Placement, Role, Track, TrackBuilder, Vec3}
 use super::*;
 use crate::clock::{seconds_in, ticks_in};
 use crate::fixture::objects::*;
+use crate::rules::Rules;
 
 fn floor() -> TrackBuilder {
     TrackBuilder::new().plane(300.0, None)
@@ -48,6 +49,7 @@ struct Yard {
     /// A player, far off at first, and any others.
     cars: Vec<Car>,
     warnings: Vec<String>,
+    rules: Rules,
 }
 
 impl Yard {
@@ -76,6 +78,7 @@ impl Yard {
             world,
             cars: Vec::new(),
             warnings,
+            rules: Rules::RETAIL,
         };
         yard.add_car(CarModel::Overkill, Role::Player, [200.0, 0.0, 0.0]);
         yard
@@ -104,7 +107,8 @@ impl Yard {
     fn step(&mut self) -> &[WorldEvent] {
         let mut participants: arrayvec::ArrayVec<_, 4> =
             self.cars.iter_mut().map(Participant::new).collect();
-        self.world.step(&self.track, &mut participants, true);
+        self.world
+            .step(&self.track, &self.rules, &mut participants, true);
         self.world.events()
     }
 

@@ -186,3 +186,14 @@ fn other_clothes_replace_textures_by_their_prefix() {
         .collect();
     assert_eq!(worn, ["man1_1", "military_man2_1", "man_1new"]);
 }
+
+#[test]
+fn a_guard_who_is_run_into_says_nothing() {
+    let mut yard = Yard::new([guard()]);
+    let events = yard.put([0.0, 0.0, -0.2], [0.0, 0.0, 5.0]).step();
+    assert!(events.contains(&WorldEvent::Scored {
+        car: 0,
+        great: true
+    }));
+    assert_eq!(yard.figure().sound(), SoundRequest::None);
+}

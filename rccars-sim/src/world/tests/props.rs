@@ -89,8 +89,43 @@ fn a_prop_knocks_another_on() {
 }
 
 #[test]
+fn a_tumbleweed_lies_still_without_wind() {
+    let mut yard = Yard::new([instance("Klubok", [0.0, 1.0, 0.0])]);
+    yard.put([0.0, 0.0, -10.0], [0.0; 3]).run(5.0);
+    assert_near(yard.figure().position().xz().norm(), 0.0, 1e-3);
+}
+
+#[test]
+fn a_prop_moves_only_while_a_player_faces_it_unless_a_setting_says_otherwise() {
+    for (player_z, moves_props_behind, moves) in [
+        (-10.0, false, true),
+        (2.0, false, true),
+        (3.0, false, false),
+        (10.0, true, true),
+    ] {
+        let mut yard = Yard::new([instance("Klubok", [0.0, 1.0, 0.0])]);
+        yard.rules = Rules {
+            is_windy: true,
+            moves_props_behind,
+            ..Rules::RETAIL
+        };
+        yard.put([5.0, 0.0, player_z], [0.0; 3]).run(0.5);
+        assert_eq!(
+            yard.figure().position().xz().norm() > 0.01,
+            moves,
+            "at {player_z}"
+        );
+    }
+}
+
+#[test]
 fn a_tumbleweed_rolls_about_its_home_while_a_player_is_near() {
     let mut yard = Yard::new([instance("Klubok", [0.0, 1.0, 0.0])]);
+    yard.rules = Rules {
+        is_windy: true,
+        moves_props_behind: true,
+        ..Rules::RETAIL
+    };
     yard.run(2.0);
     assert_eq!(yard.figure().position().xz().norm(), 0.0);
     yard.put([30.0, 0.0, 0.0], [0.0; 3]);

@@ -34,7 +34,7 @@ fn a_track_without_traffic_settings_has_no_traffic_and_no_warning() {
 #[test]
 fn vehicles_leave_from_the_start_at_random_gaps_in_alternate_directions() {
     let mut yard = road(&["Truck"; 9], &[("Freq", 500), ("Disp", 20)], STANDING, 1.0);
-    yard.world.step(&yard.track, &mut [], false);
+    yard.world.step(&yard.track, &yard.rules, &mut [], false);
     assert_eq!(yard.world.traffic().on_the_road().count(), 0);
     let times = yard.times_of(50.0, |event| matches!(event, WorldEvent::Departed { .. }));
     assert_eq!((times[0], times.len()), (0.0, 9));
