@@ -16,7 +16,7 @@ use features::Features;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// What the shaders call each feature.
-const NAMES: [(&str, Features); 10] = [
+const NAMES: [(&str, Features); 11] = [
     ("LIGHTMAP", features::LIGHTMAP),
     ("GROUND_BLEND", features::GROUND_BLEND),
     ("DETAIL", features::DETAIL),
@@ -27,6 +27,7 @@ const NAMES: [(&str, Features); 10] = [
     ("OUTLINED", features::OUTLINED),
     ("MODEL", features::MODEL),
     ("SCREEN", features::SCREEN),
+    ("FILTERED", features::FILTERED),
 ];
 
 fn main() -> Result<()> {
@@ -64,7 +65,10 @@ fn variants(name: &str) -> Vec<Features> {
             .chain(models)
             .chain([MASKED, MARK, OUTLINED])
             .collect(),
-        "lit" => track.chain(models).collect(),
+        "lit" => track
+            .chain(models)
+            .flat_map(|features| [features, features | FILTERED])
+            .collect(),
         "sea" | "sheet" | "sprite" => vec![0, SCREEN],
         "common" | "inputs" | "material" | "water" => Vec::new(),
         _ => vec![0],

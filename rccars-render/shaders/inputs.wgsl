@@ -22,8 +22,8 @@ fn edge_of(cascade: vec4<f32>, point: vec2<f32>) -> f32 {
     return max(offset.x, offset.y) * cascade.z;
 }
 
-// How much of the sun a moving thing hides from a point, 0 to 1. A point on a caster is tested a
-// little way out along its `normal`, or it would shadow itself; for any other that is 0.
+// How much of the sun a moving thing hides from a point, 0 to 1. A point on a model is tested a
+// little way out along its `normal`, or it would shadow itself.
 fn shadow_at(seen: vec3<f32>, normal: vec3<f32>) -> f32 {
     var point = vec4(seen, 1.0) * view.shadows.to_sun;
     var cascade = view.shadows.cascades[3];
@@ -33,30 +33,34 @@ fn shadow_at(seen: vec3<f32>, normal: vec3<f32>) -> f32 {
     let edge = edge_of(cascade, point.xy);
 
     // The filter widens towards the next cascade, whose texels are three times as large.
-    let taps = view.shadows.taps;
-    let radius = f32(taps > 1u) * mix(1.0, 2.4, edge * edge) * clamp(view.shadows.texels / 1024.0, 1.0, 2.0);
-    let texel = 2.0 / (cascade.z * view.shadows.texels);
-    point += (vec4(normal, 0.0) * view.shadows.to_sun) * (0.003 + texel * (1.5 + radius));
+    var radius = 0.0;
+    if FILTERED {
+        radius = mix(1.0, 2.4, edge * edge) * clamp(view.shadows.texels / 1024.0, 1.0, 2.0);
+    }
+    if MODEL {
+        let texel = 2.0 / (cascade.z * view.shadows.texels);
+        point += (vec4(normal, 0.0) * view.shadows.to_sun) * (0.003 + texel * (1.5 + radius));
+    }
 
     let within = (point.xy - cascade.xy) * cascade.z * vec2(0.5, -0.5) + 0.5;
-    let quarter = vec2(cascade.w % 2.0, floor(cascade.w / 2.0));
-    let uv = view.shadows.origin + (quarter + within) * view.shadows.side;
+    let row = step(2.0, cascade.w);
+    let uv = view.shadows.origin + (vec2(cascade.w - 2.0 * row, row) + within) * view.shadows.side;
     let depth = saturate(0.5 - point.z * view.shadows.depth_scale);
 
-    var spoke = vec2(radius * view.shadows.side / view.shadows.texels, 0.0);
     var light = 0.0;
-    var tap = 0u;
-    loop {
-        let offset = spoke * sqrt((f32(tap) + 0.5) / f32(taps));
-        light += textureSampleCompareLevel(shadow_atlas, shadow_sampler, uv + offset, depth);
-        continuing {
+    if FILTERED {
+        let taps = f32(view.shadows.taps);
+        var spoke = vec2(radius * view.shadows.side / view.shadows.texels, 0.0);
+        for (var tap = 0.5; tap < taps; tap += 1.0) {
+            light += textureSampleCompareLevel(shadow_atlas, shadow_sampler, uv + spoke * sqrt(tap / taps), depth);
             spoke = next_spoke(spoke);
-            tap++;
-            break if tap >= taps;
         }
+        light /= taps;
+    } else {
+        light = textureSampleCompareLevel(shadow_atlas, shadow_sampler, uv, depth);
     }
-    let strength = saturate((view.shadows.range - seen.z) / SHADOW_FADE) * saturate((CASCADE_EDGE - edge) * 1e3);
-    return (1.0 - light / f32(taps)) * strength;
+    let strength = saturate((view.shadows.range - seen.z) / SHADOW_FADE) * step(edge, CASCADE_EDGE);
+    return (1.0 - light) * strength;
 }
 
 // The depth of what is opaque at a pixel of the world's target, or a great one if that is not known.

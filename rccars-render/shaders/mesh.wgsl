@@ -79,8 +79,12 @@ fn place(vertex: Vertex, position: vec3<f32>, normal: vec3<f32>) -> Fragment {
 
 fn pose_of(vertex: Vertex) -> mat4x4<f32> {
     let index = min(vertex.bones + draw.first_bone, vec4(draw.last_bone));
-    return bones[index.x] * vertex.weights.x + bones[index.y] * vertex.weights.y
-        + bones[index.z] * vertex.weights.z + bones[index.w] * vertex.weights.w;
+    var pose = bones[index.x] * vertex.weights.x;
+    // A car's vertices have one bone each, and reading the others is dear on a software driver.
+    if vertex.weights.x < 1.0 {
+        pose += bones[index.y] * vertex.weights.y + bones[index.z] * vertex.weights.z + bones[index.w] * vertex.weights.w;
+    }
+    return pose;
 }
 
 @vertex

@@ -114,6 +114,7 @@ impl Frame {
         view.fog = main.fog;
         view.light_direction = main.light_direction;
         view.subject = main.subject;
+        view.shadow_reach = main.shadow_reach;
         view
     }
 

@@ -10,8 +10,8 @@ use super::{
     Sprite, Texture, Vertex,
 };
 
-/// Shadows are drawn this many metres beyond a view's [subject](View::subject).
-const SHADOW_RANGE: f32 = 40.0;
+/// The usual [`View::shadow_reach`], which is as far as the renderer's shadows go.
+const SHADOW_REACH: f32 = 40.0;
 /// Nothing casts a shadow further than this, in metres.
 const LONGEST_SHADOW: f32 = 15.0;
 
@@ -158,10 +158,12 @@ pub struct View {
     pub fog: Fog,
     /// Towards the light, of unit length. Up at first.
     pub light_direction: Vector3<f32>,
-    /// How dark the sun's shadows are. This and the next four are for the enhanced style.
+    /// How dark the sun's shadows are. This and the next five are for the enhanced style.
     pub shade: Shade,
     /// The depth at which shadows should be sharpest, in metres.
     pub subject: f32,
+    /// How far beyond that they are drawn, in metres.
+    pub shadow_reach: f32,
     /// The depth that is in focus, in metres. With `None` all is sharp.
     pub focus: Option<f32>,
     /// How much the edges of the picture blur with speed, 0 to 1. It needs [bloom](super::Effects::bloom).
@@ -187,6 +189,7 @@ impl View {
             light_direction: Vector3::y(),
             shade: Shade::default(),
             subject: 0.0,
+            shadow_reach: SHADOW_REACH,
             focus: None,
             rush: 0.0,
             time: 0.0,
@@ -206,6 +209,7 @@ impl View {
         self.light_direction = Vector3::y();
         self.shade = Shade::default();
         self.subject = 0.0;
+        self.shadow_reach = SHADOW_REACH;
         self.focus = None;
         self.rush = 0.0;
         self.time = 0.0;
@@ -224,7 +228,7 @@ impl View {
 
     /// The depth at which shadows have faded out, in metres.
     pub fn shadow_range(&self) -> f32 {
-        self.subject + SHADOW_RANGE
+        self.subject + self.shadow_reach
     }
 
     /// The space that it shows, or for shadows the space from which they can fall into that.

@@ -5,13 +5,15 @@ use rccars_sim::{Assets, Race, TICK, seconds_in};
 
 use super::Presenter;
 use crate::SceneryMoment;
-use crate::draw::{Effects, Frame, Geometry, Level, Pass, Purpose, Style, View};
+use crate::draw::{Effects, Frame, Geometry, Level, Pass, Preset, Purpose, Style, View};
 use crate::scenery::Overlay;
 use crate::sight::Sight;
 use crate::spot::Spots;
 
 /// A stream or pool takes the mirror from a sea only if it is this many times nearer.
 const SEA_PREFERENCE: f32 = 3.0;
+/// Of the cheapest shadows, in metres. Fewer things then cast one.
+const SHORT_SHADOW_REACH: f32 = 22.0;
 
 impl Presenter {
     /// Tells the renderer how this race is drawn.
@@ -100,6 +102,9 @@ impl Presenter {
         };
         view.shade = self.scenery.shade();
         view.time = sight.time;
+        if self.options.effects.shadows == Some(Preset::Low) {
+            view.shadow_reach = SHORT_SHADOW_REACH;
+        }
         view.subject = view.focus.unwrap_or(0.0);
     }
 

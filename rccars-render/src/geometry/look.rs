@@ -12,7 +12,8 @@ use crate::shaders::{MeshFragment, Shader};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Original,
-    Enhanced,
+    /// With these features beside the material's.
+    Enhanced(Features),
     /// A stream or pool in the enhanced style.
     Water(Features),
     Caster,
@@ -119,14 +120,14 @@ impl<'a> Look<'a> {
                 shader(MeshFragment::Water(features), false),
                 Blend::Premultiplied,
             ),
-            Role::Enhanced if takes_light => {
+            Role::Enhanced(features) if takes_light => {
                 let dithers = usage.fades && material.blend == Blend::Opaque;
                 key(
-                    shader(MeshFragment::Lit(self.features), cuts || dithers),
+                    shader(MeshFragment::Lit(self.features | features), cuts || dithers),
                     material.blend,
                 )
             }
-            Role::Original | Role::Enhanced => key(
+            Role::Original | Role::Enhanced(_) => key(
                 shader(MeshFragment::Original(self.features), cuts),
                 material.blend,
             ),

@@ -80,6 +80,15 @@ impl Planner<'_> {
         }
     }
 
+    /// Those of what takes shadows.
+    fn shadow_features(&self) -> Features {
+        if self.shadow_taps() > 1 {
+            features::FILTERED
+        } else {
+            0
+        }
+    }
+
     /// Those of enhanced water and sprites.
     fn screen_features(&self) -> Features {
         let reads = self

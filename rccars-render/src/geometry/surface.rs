@@ -72,9 +72,12 @@ impl Planner<'_> {
         let Some((atlas, _)) = &self.targets.shadows else {
             return self.pipeline(key(Role::Original, false)).map(drop);
         };
-        self.pipeline(key(Role::Enhanced, false))?;
+        self.pipeline(key(Role::Enhanced(self.shadow_features()), false))?;
         if matches!(material.shading, Shading::Model { .. }) {
-            self.pipeline(key(Role::Enhanced, preload.is_posed))?;
+            self.pipeline(key(
+                Role::Enhanced(self.shadow_features()),
+                preload.is_posed,
+            ))?;
             self.pipelines
                 .get(key(Role::Caster, false), self.bindings, atlas)?;
         } else if may_be_water(material) {
@@ -147,7 +150,7 @@ impl Planner<'_> {
             _ if draw.pass == Pass::Water && may_be_water(material) => {
                 Role::Water(self.screen_features())
             }
-            _ => Role::Enhanced,
+            _ => Role::Enhanced(self.shadow_features()),
         };
         let is_turned_over = draw.transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
         let usage = Usage {

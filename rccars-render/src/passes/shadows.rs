@@ -147,15 +147,20 @@ impl Planner<'_> {
             texels: cascades.texels,
             depth_scale: 1.0 / DEPTH,
             range: view.shadow_range(),
-            taps: match self.shadow_quality() {
-                None | Some(Preset::Low) => 1,
-                Some(Preset::Medium) => 5,
-                Some(Preset::High) => 9,
-                Some(Preset::Ultra) => 24,
-            },
+            taps: self.shadow_taps(),
             shade_share: view.shade.share,
             sunlit: view.shade.sunlit,
             padding: [0.0; 3],
+        }
+    }
+
+    /// How often the atlas is read for a pixel.
+    pub(crate) fn shadow_taps(&self) -> u32 {
+        match self.shadow_quality() {
+            None | Some(Preset::Low) => 1,
+            Some(Preset::Medium) => 5,
+            Some(Preset::High) => 9,
+            Some(Preset::Ultra) => 24,
         }
     }
 

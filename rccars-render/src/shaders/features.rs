@@ -13,3 +13,5 @@ pub(crate) const OUTLINED: Features = 1 << 7;
 pub(crate) const MODEL: Features = 1 << 8;
 /// Water and sprites read the depth and the mirror of the frame.
 pub(crate) const SCREEN: Features = 1 << 9;
+/// A shadow is looked up with more than one tap.
+pub(crate) const FILTERED: Features = 1 << 10;
