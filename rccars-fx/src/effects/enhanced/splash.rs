@@ -10,12 +10,12 @@ use crate::math::{Random, flat, ramp};
 
 const GRAVITY: f32 = 9.81;
 /// The speeds at which water begins to fly and flies its highest, in m/s.
-const SPEEDS: [f32; 2] = [0.7, 7.0];
+const SPEEDS: [f32; 2] = [0.6, 3.5];
 /// Drops from each wet wheel at full speed, in a tick and on entering the water.
 const STEADY_DROPS: f32 = 3.5;
 const ENTRY_DROPS: f32 = 30.0;
 /// One drop in so many has mist with it.
-const DROPS_PER_CLOUD: f32 = 9.0;
+const DROPS_PER_CLOUD: f32 = 7.0;
 
 #[derive(Debug)]
 pub(super) struct Splash {
@@ -31,7 +31,7 @@ impl Splash {
     pub(super) fn new() -> Self {
         Self {
             drops: Emitter::new(420),
-            mist: Emitter::new(56),
+            mist: Emitter::new(80),
             wet: 0,
             velocity: Vec3::zeros(),
         }
@@ -98,8 +98,8 @@ impl Splash {
             let clouds = drops / DROPS_PER_CLOUD * if air.is_thin { 0.5 } else { 1.0 };
             let [drops, clouds] =
                 [drops, clouds].map(|mean| (mean + random.between(0.0, 1.0)) as usize);
-            self.drops.add(drops, |_| throw(0.005, 230, random));
-            self.mist.add(clouds, |_| throw(0.035, 220, random));
+            self.drops.add(drops, |_| throw(0.006, 240, random));
+            self.mist.add(clouds, |_| throw(0.04, 255, random));
         }
     }
 
