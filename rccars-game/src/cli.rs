@@ -52,7 +52,7 @@ pub(crate) struct Cli {
     #[arg(long, value_name = "LEVEL", value_parser = opponents)]
     pub(crate) opponents: Option<Opponents>,
 
-    /// A language of the install, such as english or polish
+    /// english, polish, russian, or a language of the install or of a mod [default: the option]
     #[arg(long)]
     pub(crate) language: Option<String>,
 

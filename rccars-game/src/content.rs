@@ -7,14 +7,14 @@ use anyhow::{Result, ensure};
 use rccars_build::Mod;
 use rccars_demo::Generation;
 use rccars_formats::catalog::{CarId, CarModel, CarName, TrackId, TrackInfo};
-use rccars_formats::text::Language;
+
 use rccars_formats::{Edition, Install, MemorySource, Warnings};
-use rccars_fx::ui::Kit;
+use rccars_fx::ui::{Catalogue, Kit};
 use rccars_sim::career::CareerRules;
 
-use crate::locate;
 use crate::mods::{self, Entry, Excerpt};
 use crate::store::records_name;
+use crate::{error_box, locate, words};
 
 /// Cheap to clone, for loading on another thread.
 #[derive(Clone, Debug)]
@@ -162,6 +162,10 @@ impl Content {
             .fold(nothing, |files, layer| layer.lay_rules_over(files))
     }
 
+    pub(crate) fn catalogue(&self) -> &Catalogue {
+        self.kit.catalogue()
+    }
+
     pub(crate) fn set_language(&mut self, language: &str) {
         self.kit = load_kit(&self.install, Some(language));
         self.language = Some(language.to_owned());
@@ -265,10 +269,14 @@ fn load_catalog(install: &Install) -> (CareerRules, Vec<TrackInfo>) {
     (rules, tracks)
 }
 
+/// Without a chosen language, the system's is taken.
 fn load_kit(install: &Install, language: Option<&str>) -> Arc<Kit> {
     let mut warnings = Warnings::new();
-    let language = Language::load(install, language, &mut warnings);
-    let kit = Kit::load(install, language, &mut warnings);
+    let language = language
+        .map(str::to_owned)
+        .or_else(|| words::system_language(install));
+    let kit = Kit::in_language(install, language.as_deref(), &mut warnings);
+    error_box::set_language(kit.language_name());
     log_all(&warnings);
     Arc::new(kit)
 }

@@ -4,21 +4,45 @@
 //! script that throws the output away never waits for a click.
 
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, PoisonError};
 
+use rccars_formats::{Install, MemorySource, Warnings};
+use rccars_fx::ui::{Catalogue, Phrase};
 use rfd::{MessageDialog, MessageLevel};
 
-use crate::terminal;
+use crate::{terminal, words};
 
 /// Holds the message for the second copy.
 const MESSAGE_VARIABLE: &str = "RCCARS_ERROR_BOX";
 /// The most characters shown. The log has the whole message.
 const LONGEST_MESSAGE: usize = 2000;
 
+/// The language of the menus. An error may come when the game itself is gone.
+static LANGUAGE: Mutex<Option<String>> = Mutex::new(None);
+
+pub(crate) fn set_language(language: &str) {
+    *LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner) = Some(language.to_owned());
+}
+
+/// In the language of the menus, or before there are any in the system's. No mod is read for it.
+pub(crate) fn translated(message: &Phrase) -> String {
+    let nothing = Install::from_source(MemorySource::new());
+    let language = LANGUAGE
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone();
+    let language = language
+        .or_else(|| words::system_language(&nothing))
+        .unwrap_or_default();
+    message.translated(&Catalogue::load(&nothing, &language, &mut Warnings::new()))
+}
+
 /// Opens the box, unless the message has been seen in a terminal or by a script.
-pub(crate) fn open(message: &str) {
+pub(crate) fn open(message: &Phrase) {
     if terminal::is_watched() {
         return;
     }
+    let message = translated(message);
     let shown = message
         .chars()
         .filter(|&character| character != '\0')

@@ -5,6 +5,8 @@ use std::{env, fs};
 
 use anyhow::{Result, bail};
 use rccars_formats::Install;
+use rccars_fx::phrase;
+use rccars_fx::ui::Phrase;
 use steamlocate::{Library, SteamDir};
 
 const STEAM_APP_ID: u32 = 289_460;
@@ -20,7 +22,7 @@ pub(crate) struct Search {
     pub(crate) found: Vec<PathBuf>,
     pub(crate) tried: Vec<PathBuf>,
     /// Why the folder that the player has chosen is not among them.
-    pub(crate) trouble: Option<String>,
+    pub(crate) trouble: Option<Phrase>,
 }
 
 impl Search {
@@ -36,7 +38,7 @@ impl Search {
         }
         if chosen != Path::new("") {
             let found = install_near(chosen);
-            search.trouble = found.as_ref().err().map(|error| format!("{error:#}"));
+            search.trouble = found.as_ref().err().map(crate::words::of_error);
             search.note(chosen, found.ok());
         }
         if let Some(beside) = env::current_exe().ok().as_deref().and_then(Path::parent) {
@@ -87,7 +89,7 @@ pub(crate) fn install_near(path: &Path) -> Result<PathBuf> {
         _ => std::path::absolute(path)?,
     };
     if let Err(cause) = fs::metadata(&path) {
-        bail!("{} is not an RC Cars install: {cause}", path.display());
+        bail!(unreadable(&path, &cause));
     }
     if Install::is_game_folder(&path) {
         return Ok(path);
@@ -95,21 +97,31 @@ pub(crate) fn install_near(path: &Path) -> Result<PathBuf> {
     let mut below = subfolders(&path);
     below.retain(|folder| Install::is_game_folder(folder));
     if let [first, second, ..] = &below[..] {
-        bail!(
-            "{} holds several copies of RC Cars. Name one, such as {} or {}",
-            path.display(),
-            first.display(),
-            second.display()
-        );
+        bail!(phrase!(
+            "{folder} holds several copies of RC Cars. Name one, such as {first} or {second}",
+            folder = path.display(),
+            first = first.display(),
+            second = second.display()
+        ));
     }
     let Some(install) = below.pop().or_else(|| install_around(&path)) else {
-        let cause = match fs::read_dir(&path) {
-            Err(cause) if path.is_dir() => cause.to_string(),
-            _ => "there is no RCCarsDB/stone.sb in it, above it or one level down".into(),
-        };
-        bail!("{} is not an RC Cars install: {cause}", path.display());
+        bail!(match fs::read_dir(&path) {
+            Err(cause) if path.is_dir() => unreadable(&path, &cause),
+            _ => phrase!(
+                "{folder} is not an RC Cars install: the game is not in it, above it or one level down",
+                folder = path.display()
+            ),
+        });
     };
     Ok(install)
+}
+
+fn unreadable(path: &Path, cause: &std::io::Error) -> Phrase {
+    phrase!(
+        "{folder} is not an RC Cars install: {cause}",
+        folder = path.display(),
+        cause = cause
+    )
 }
 
 /// The install that `path` is, or lies up to two levels deep in.
@@ -215,7 +227,7 @@ mod tests {
         ]);
         for (name, cause) in [
             ("two", "several copies"),
-            ("none", "no RCCarsDB"),
+            ("none", "the game is not in it"),
             ("gone", "os error"),
         ] {
             let path = root.path().join(name);

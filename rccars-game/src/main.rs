@@ -26,12 +26,14 @@ mod terminal;
 #[cfg(test)]
 mod testing;
 mod window;
+mod words;
 
 use std::process::ExitCode;
 use std::time::Instant;
 
 use cli::Cli;
 use game::Game;
+use rccars_fx::phrase;
 use store::Folders;
 
 const BAD_USAGE: u8 = 1;
@@ -45,7 +47,9 @@ fn main() -> ExitCode {
     let status = std::panic::catch_unwind(play);
     terminal::flush();
     status.unwrap_or_else(|panic| {
-        error_box::open("The game has crashed. Please send us the report that is beside its log.");
+        error_box::open(&phrase!(
+            "The game has crashed. Please send us the report that is beside its log."
+        ));
         std::panic::resume_unwind(panic)
     })
 }
@@ -59,7 +63,7 @@ fn play() -> ExitCode {
             // A closed pipe is no reason to fail differently.
             let _ = message.print();
             if message.use_stderr() {
-                error_box::open(&message.to_string());
+                error_box::open(&message.to_string().into());
             }
             return ExitCode::from(if message.use_stderr() { BAD_USAGE } else { 0 });
         }
@@ -81,8 +85,10 @@ fn play() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error:#}");
-            error_box::open(&format!(
-                "The game had to stop: {error:#}\n\nIts log is in {logs}"
+            error_box::open(&phrase!(
+                "The game had to stop: {error}\n\nIts log is in {folder}",
+                error = error_box::translated(&words::of_error(&error)),
+                folder = logs
             ));
             ExitCode::from(FAILURE)
         }

@@ -1,30 +1,31 @@
 //! Messages that the player should see, whatever is on the screen.
 
 use std::collections::VecDeque;
-use std::fmt::Display;
 
 use rccars_fx::draw::{Frame, Rect};
-use rccars_fx::ui::{Align, Face, Kit, Screen, Style};
+use rccars_fx::ui::{Align, Face, Kit, Phrase, Screen, Style};
+
+use crate::words::with_plain_quotes;
 
 const READING_SECONDS: f32 = 2.0;
 const SECONDS_PER_CHARACTER: f32 = 0.05;
 const LINE_PITCH: f32 = 20.0;
 
-/// They are shown one at a time, and logged.
+/// They are shown one at a time in the player's language, and logged in English.
 #[derive(Debug, Default)]
 pub(crate) struct Notices {
-    queue: VecDeque<String>,
+    queue: VecDeque<Phrase>,
     /// How long the first has been shown, in seconds.
     age: f32,
 }
 
 impl Notices {
-    pub(crate) fn inform(&mut self, message: impl Display) {
-        self.add(log::Level::Info, message.to_string());
+    pub(crate) fn inform(&mut self, message: impl Into<Phrase>) {
+        self.add(log::Level::Info, message.into());
     }
 
-    pub(crate) fn warn(&mut self, message: impl Display) {
-        self.add(log::Level::Warn, message.to_string());
+    pub(crate) fn warn(&mut self, message: impl Into<Phrase>) {
+        self.add(log::Level::Warn, message.into());
     }
 
     /// Takes over those that another thread has gathered, and logged.
@@ -37,7 +38,7 @@ impl Notices {
         self.queue.is_empty()
     }
 
-    fn add(&mut self, level: log::Level, message: String) {
+    fn add(&mut self, level: log::Level, message: Phrase) {
         if !self.queue.contains(&message) {
             log::log!(level, "{message}");
             self.queue.push_back(message);
@@ -49,7 +50,7 @@ impl Notices {
             return;
         };
         self.age += seconds;
-        if self.age > READING_SECONDS + SECONDS_PER_CHARACTER * first.len() as f32 {
+        if self.age > READING_SECONDS + SECONDS_PER_CHARACTER * first.to_string().len() as f32 {
             self.queue.pop_front();
             self.age = 0.0;
         }
@@ -59,6 +60,7 @@ impl Notices {
         let Some(message) = self.queue.front() else {
             return;
         };
+        let message = &with_plain_quotes(&message.translated(kit.catalogue()));
         let placement = Screen::new(frame.area()).pinned(Align::Centre, Align::Start);
         let mut painter = kit.painter(&mut frame.canvas, placement);
         let style = Style::new(Face::Small).scaled(0.85).aligned(Align::Centre);
@@ -75,6 +77,6 @@ impl Notices {
 
     #[cfg(test)]
     pub(crate) fn all(&self) -> String {
-        Vec::from(self.queue.clone()).join("\n")
+        Vec::from_iter(self.queue.iter().map(Phrase::to_string)).join("\n")
     }
 }

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use rccars_formats::catalog::{CarId, CarName, TrackId, TrackInfo, TrackSlot};
+use rccars_fx::phrase;
+use rccars_fx::ui::Catalogue;
 use rccars_sim::career::{Profile, RecordKind, Refusal, Stage};
 use rccars_sim::{GhostKind, MAX_LAPS, Mode, PlayerSetup, RaceSetup};
 
@@ -146,8 +148,9 @@ impl State {
     /// Changes to the prizes, prices and players of `saves`, if those are of other rules.
     pub(crate) fn follow_rules(&mut self, saves: Saves) {
         if saves.folder != self.saves.folder {
-            self.notices
-                .inform("The game's files have changed, and with them its rules and records.");
+            self.notices.inform(phrase!(
+                "The game's files have changed, and with them its rules and records."
+            ));
             self.content.reload_rules();
             self.open_saves(saves);
         }
@@ -166,6 +169,10 @@ impl State {
         self.players.save(&self.saver);
         self.mods.save(&self.saver);
         self.options_file.save(&self.options, &self.saver);
+    }
+
+    pub(crate) fn catalogue(&self) -> &Catalogue {
+        self.content.catalogue()
     }
 
     pub(crate) fn profile(&self) -> &Profile {
@@ -218,6 +225,14 @@ impl State {
     /// The player's car for races of this mode.
     pub(crate) fn car(&self, mode: Mode) -> CarId {
         self.content.rules.chosen_car(self.profile(), mode)
+    }
+
+    /// The same with its paint and parts, unless the player owns no car.
+    pub(crate) fn outfit(&self, mode: Mode) -> Option<PlayerSetup> {
+        self.content
+            .rules
+            .player(self.profile(), self.car(mode))
+            .ok()
     }
 
     /// The race of this mode that the player's choices describe, if the rules allow it.

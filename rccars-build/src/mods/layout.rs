@@ -49,7 +49,7 @@ pub(super) enum Kind {
     GameMusic,
     /// Texts in TOML.
     Translation(String),
-    /// A table or a font in `languages`.
+    /// A table, a PO file or a font in `languages`.
     LanguageFile(String),
     Sliders,
     Script,
@@ -82,7 +82,7 @@ impl Kind {
             ("languages", "toml") if is_direct => {
                 Self::Translation(format!("Language/Game/{name}.tbl"))
             }
-            ("languages", "tbl") if is_direct => {
+            ("languages", "tbl" | "po") if is_direct => {
                 Self::LanguageFile(format!("Language/Game/{inner}"))
             }
             ("languages", "tbl" | "dat") => Self::LanguageFile(format!("Language/{inner}")),

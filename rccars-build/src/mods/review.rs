@@ -441,7 +441,7 @@ impl<'a> Reviewer<'a> {
             ("textures", _) if matches!(path.extension(), "hdr" | "exr") => "HDR pictures are not read. Save it as PNG or JPEG.".into(),
 ("textures", _) => "Save it as PNG, JPEG, TGA or WebP.".into(),
             ("sounds" | "music", _) => "Save it as WAV, Ogg Vorbis, FLAC or MP3.".into(),
-            ("languages", _) => "A translation is a .toml or a .tbl.".into(),
+            ("languages", _) => "A translation is a .po, a .toml or a .tbl.".into(),
             (_, Some(near)) if !near.eq_ignore_ascii_case(top) => format!("Did you mean the folder `{near}`?"),
             _ => "A mod's files go in `tracks`, `cars`, `textures`, `sounds`, `music`, `languages` or the game's own paths.".into(),
         })

@@ -4,39 +4,51 @@ use rccars_formats::text::Table;
 
 use crate::Registry;
 
+/// Marks a text for the engine's catalogue, which translates this table.
+macro_rules! msgid {
+    ($text:literal $(,)?) => {
+        $text
+    };
+}
+
 /// By track number: the name and a description.
 const TRACKS: [(u32, &str, &str); 4] = [
     (
         1,
-        "Gull Cove",
-        "Noon at the seaside. Mind the bathers, the crabs and the tide.",
+        msgid!("Gull Cove"),
+        msgid!("Noon at the seaside. Mind the bathers, the crabs and the tide."),
     ),
     (
         5,
-        "Rattlesnake Mine",
-        "Planks, dust and deep sand at the bottom of a canyon.",
+        msgid!("Rattlesnake Mine"),
+        msgid!("Planks, dust and deep sand at the bottom of a canyon."),
     ),
     (
         6,
-        "Pine Point Camp",
-        "A quiet campsite, but for the coast road and the dog.",
+        msgid!("Pine Point Camp"),
+        msgid!("A quiet campsite, but for the coast road and the dog."),
     ),
     (
         10,
-        "Sundown Battery",
-        "An army shore at dusk. The sentries do not like toys.",
+        msgid!("Sundown Battery"),
+        msgid!("An army shore at dusk. The sentries do not like toys."),
     ),
 ];
 
 const CARS: [(&str, &str); 3] = [
-    ("Dune Bruiser", "A monster truck that forgives most things."),
     (
-        "Sand Hornet",
-        "The fastest of the three, and the easiest to upset.",
+        msgid!("Dune Bruiser"),
+        msgid!(
+            "A monster truck on the biggest wheels. The slowest of the three, and the one to learn on."
+        ),
     ),
     (
-        "Iron Mule",
-        "Six wheels and a big turbo tank. Slow, but hard to stop.",
+        msgid!("Sand Hornet"),
+        msgid!("The fastest of the three, with the most grip but the smallest boost tank."),
+    ),
+    (
+        msgid!("Iron Mule"),
+        msgid!("Six wheels and the biggest boost tank. The second fastest over a lap."),
     ),
 ];
 
@@ -44,44 +56,62 @@ const CARS: [(&str, &str); 3] = [
 const PARTS: [(u32, [&str; 3], &str); 3] = [
     (
         40112,
-        ["Fizz", "Fizz Twin", "Fizz Max"],
-        "Refills the turbo tank sooner.",
+        [msgid!("Fizz"), msgid!("Fizz Twin"), msgid!("Fizz Max")],
+        msgid!("Refills the boost tank sooner."),
     ),
     (
         40140,
-        ["Tuned pipe", "Race pipe", "Works pipe"],
-        "More speed and a harder pull.",
+        [
+            msgid!("Tuned pipe"),
+            msgid!("Race pipe"),
+            msgid!("Works pipe"),
+        ],
+        msgid!("More speed and a harder pull."),
     ),
     (
         40170,
-        ["Ribbed", "Block tread", "Soft claw"],
-        "More grip in corners and on slopes.",
+        [msgid!("Ribbed"), msgid!("Block tread"), msgid!("Soft claw")],
+        msgid!("More grip in corners and on slopes."),
     ),
 ];
 
 /// Runs of texts, each from its first id.
 const LISTS: [(u32, &[&str]); 4] = [
     (2, &["English"]),
-    (40220, &["Bruiser ghost", "Hornet ghost", "Mule ghost"]),
+    (
+        40220,
+        &[
+            msgid!("Bruiser ghost"),
+            msgid!("Hornet ghost"),
+            msgid!("Mule ghost"),
+        ],
+    ),
     (
         40500,
         &[
-            "Ziggy", "Big Moe", "Sprocket", "Minnow", "Poppy", "Hex", "Skip", "Player",
+            msgid!("Ziggy"),
+            msgid!("Big Moe"),
+            msgid!("Sprocket"),
+            msgid!("Minnow"),
+            msgid!("Poppy"),
+            msgid!("Hex"),
+            msgid!("Skip"),
+            msgid!("Player"),
         ],
     ),
     (
         40550,
         &[
-            "Flat battery",
-            "Rookie",
-            "Kerb hopper",
-            "Puddle jumper",
-            "Dust raiser",
-            "Contender",
-            "Ace",
-            "Daredevil",
-            "Champion",
-            "Legend",
+            msgid!("Flat battery"),
+            msgid!("Rookie"),
+            msgid!("Kerb hopper"),
+            msgid!("Puddle jumper"),
+            msgid!("Dust raiser"),
+            msgid!("Contender"),
+            msgid!("Ace"),
+            msgid!("Daredevil"),
+            msgid!("Champion"),
+            msgid!("Legend"),
         ],
     ),
 ];

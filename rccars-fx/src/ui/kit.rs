@@ -293,3 +293,53 @@ fn disc() -> Arc<Texture> {
         Image::from_fn(2 * DISC_RADIUS, 2 * DISC_RADIUS, texel),
     )
 }
+
+#[cfg(test)]
+mod tests {
+    use rccars_formats::MemorySource;
+    use rccars_formats::text::Table;
+
+    use super::*;
+
+    /// Each table has a word for "Back" and the name of a track.
+    fn install(tables: &[(&str, &str, [&str; 2])]) -> Install {
+        let mut files = MemorySource::new();
+        for (stem, language, texts) in tables {
+            let page = CodePage::of_language(language);
+            let mut table = Table::new(language.as_bytes());
+            table.texts = (1..)
+                .zip(texts.map(|text| page.encode(text).unwrap()))
+                .map(|(id, text)| (10 * id, text))
+                .collect();
+            files
+                .insert(
+                    &format!("Language/Game/{stem}.tbl"),
+                    table.to_bytes().unwrap(),
+                )
+                .unwrap();
+        }
+        Install::from_source(files)
+    }
+
+    fn words(install: &Install, language: &str) -> String {
+        let kit = Kit::in_language(install, Some(language), &mut Warnings::new());
+        [
+            kit.text(10, "Back"),
+            kit.text(20, ""),
+            kit.text(30, "Garage"),
+        ]
+        .join(", ")
+    }
+
+    #[test]
+    fn the_texts_of_an_install_follow_the_language_where_it_has_that() {
+        let english = ("english", "English", ["Return", "Surf"]);
+        let polish = ("polish", "Polish", ["Powrót", "Plaża"]);
+        let bilingual = install(&[english, polish]);
+        assert_eq!(words(&bilingual, "en"), "Return, Surf, Garage");
+        assert_eq!(words(&bilingual, "pl"), "Powrót, Plaża, Garaż");
+        assert_eq!(words(&bilingual, "ru"), "Назад, Surf, Гараж");
+        let russian = install(&[english, ("rus", "Russian", ["Возврат", "Прибой"])]);
+        assert_eq!(words(&russian, "ru"), "Возврат, Прибой, Гараж");
+    }
+}

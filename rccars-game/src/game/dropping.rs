@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use rccars_formats::catalog::TrackId;
+use rccars_fx::phrase;
 use rccars_sim::Phase;
 
 use super::mode::Mode;
@@ -12,6 +13,7 @@ use crate::locate::install_near;
 use crate::menu::{Menu, Screen};
 use crate::mods::{is_mod_file, is_mod_folder};
 use crate::session::Plan;
+use crate::words;
 
 /// The files of modelling programs that people may drop in place of an export.
 const MODELS: [&str; 5] = ["blend", "fbx", "obj", "dae", "stl"];
@@ -26,10 +28,9 @@ pub(super) struct Arrival {
 impl Game {
     pub(super) fn take_drop(&mut self, path: &Path) {
         if self.is_in_room() {
-            return self
-                .state
-                .notices
-                .warn("Leave the room before you add a mod or change the game.");
+            return self.state.notices.warn(phrase!(
+                "Leave the room before you add a mod or change the game."
+            ));
         }
         let extension = path.extension().unwrap_or_default();
         // A part of the game's folder may look like a mod, and stands for the game.
@@ -41,9 +42,9 @@ impl Game {
             .iter()
             .any(|model| extension.eq_ignore_ascii_case(model))
         {
-            self.state
-                .notices
-                .warn("Export it as glTF 2.0, and drop the .glb file here.");
+            self.state.notices.warn(phrase!(
+                "Export it as glTF 2.0, and drop the .glb file here."
+            ));
         } else {
             self.change_game(path);
         }
@@ -80,18 +81,21 @@ impl Game {
             self.state.profile_mut().choice.track = track.clone();
             self.state.save();
         }
-        let installed = format!("{} is installed.", entry.title);
+
         let is_being_raced = matches!(&self.mode, Mode::Racing(session, _)
             if Some(session.race().assets().id()) == track && session.race().phase() < Phase::Finished);
         match track {
             Some(_) if self.has_result_at_stake() && !is_being_raced => {
-                self.state.notices.inform(format!(
-                    "{installed} After this race, it is under Quick race."
+                self.state.notices.inform(phrase!(
+                    "{name} is installed. After this race, it is under Quick race.",
+                    name = entry.title
                 ));
             }
             Some(track) if !is_being_raced => self.race_at_once(track),
             Some(_) | None => {
-                self.state.notices.inform(installed);
+                self.state
+                    .notices
+                    .inform(phrase!("{name} is installed.", name = entry.title));
                 if self.has_menus && matches!(self.mode, Mode::Menu) {
                     self.state.plans.text_page = 0;
                     self.show_screens([Screen::Mods, Screen::Mod(entry.path)]);
@@ -106,13 +110,13 @@ impl Game {
             self.show_screens([Screen::QuickRace]);
             self.state
                 .race(rccars_sim::Mode::Quick)
-                .map_err(|refusal| refusal.to_string())
+                .map_err(words::of_refusal)
         } else {
             let cli = Cli {
                 track: Some(track.clone()),
                 ..self.cli.clone()
             };
-            direct_race(&cli, &self.state).map_err(|error| error.to_string())
+            direct_race(&cli, &self.state).map_err(|error| words::of_error(&error))
         };
         match setup {
             Ok(setup) => self.load_draft(Plan::Race(setup)),

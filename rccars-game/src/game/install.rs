@@ -4,6 +4,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use rccars_demo::DEMO_FOLDER;
+use rccars_fx::phrase;
+use rccars_fx::ui::Phrase;
 
 use super::Game;
 use crate::cli::Cli;
@@ -12,8 +14,7 @@ use crate::locate::{Search, install_near};
 use crate::menu::{Menu, Screen};
 use crate::notices::Notices;
 use crate::store::Options;
-
-const ADVICE: &str = "Choose your copy under Options, Game folder, or start with -g FOLDER.";
+use crate::words;
 
 /// Opens the game that the command line names, or else the best that can be found. Only the player
 /// replaces a folder in the options: it may be on a drive that is merely unplugged.
@@ -28,10 +29,10 @@ pub(super) fn open_at_start(
             let before = options.game_folder.clone();
             remember(&content, options);
             if before != Path::new("") && before != options.game_folder {
-                notices.inform(format!(
-                    "{} is now the chosen game folder, in place of {}",
-                    options.game_folder.display(),
-                    before.display()
+                notices.inform(phrase!(
+                    "{folder} is now the chosen game folder, in place of {before}",
+                    folder = options.game_folder.display(),
+                    before = before.display()
                 ));
             }
         }
@@ -46,11 +47,11 @@ pub(super) fn open_at_start(
     let content = found.find_map(|folder| {
         let content = open(folder, cli, options);
         content
-            .map_err(|error| troubles.push(format!("{error:#}")))
+            .map_err(|error| troubles.push(words::of_error(&error)))
             .ok()
     });
     for trouble in &troubles {
-        notices.warn(trouble);
+        notices.warn(trouble.clone());
     }
     if let Some(content) = content {
         if options.game_folder == Path::new("") {
@@ -65,9 +66,9 @@ pub(super) fn open_at_start(
         .iter()
         .map(|place| place.display().to_string())
         .collect();
-    let message = format!(
-        "RC Cars was not found in {}, so this is the built-in game. {ADVICE}",
-        places.join(" or ")
+    let message = phrase!(
+        "RC Cars was not found in {places}, so this is the built-in game. Choose your copy under Options, Game folder.",
+        places = places.join(", ")
     );
     if cli.is_direct() || !troubles.is_empty() {
         notices.inform(message);
@@ -85,13 +86,13 @@ impl Game {
             return self
                 .state
                 .notices
-                .warn("Leave the room before you change the game.");
+                .warn(phrase!("Leave the room before you change the game."));
         }
         if self.has_menus && self.mode.session().is_some() {
             return self
                 .state
                 .notices
-                .warn("Leave the race before you change the game.");
+                .warn(phrase!("Leave the race before you change the game."));
         }
         // The mods are laid over it as they are now, and not as the command line found them.
         let cli = Cli {
@@ -100,7 +101,7 @@ impl Game {
         };
         let content = match open(path, &cli, &self.state.options) {
             Ok(content) => content,
-            Err(error) => return self.state.notices.warn(format!("{error:#}")),
+            Err(error) => return self.state.notices.warn(words::of_error(&error)),
         };
         self.close_race();
 
@@ -124,10 +125,10 @@ fn open(path: &Path, cli: &Cli, options: &Options) -> Result<Content> {
     Content::open(&install_near(path)?, &cli.mods, language)
 }
 
-fn now_playing(content: &Content) -> String {
+fn now_playing(content: &Content) -> Phrase {
     match content.install.folder() {
-        Some(folder) => format!("Now playing {}", folder.display()),
-        None => "Now playing the built-in game".into(),
+        Some(folder) => phrase!("Now playing {folder}", folder = folder.display()),
+        None => phrase!("Now playing the built-in game"),
     }
 }
 

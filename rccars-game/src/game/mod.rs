@@ -18,6 +18,7 @@ use anyhow::{Context, Result, anyhow};
 use gilrs::Button;
 use rccars_audio::Speakers;
 use rccars_fx::draw::Frame;
+use rccars_fx::phrase;
 use rccars_net::DataState;
 use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
@@ -89,7 +90,11 @@ impl Game {
         let state = State::load(folders, has_menus, |options, notices| {
             install::open_at_start(&cli, options, notices)
         })?;
-        Self::new(cli, state, || Some(Speakers::open()))
+        let mut game = Self::new(cli, state, || Some(Speakers::open()))?;
+        if let Mode::Menu = game.mode {
+            game.view.open_start_screen();
+        }
+        Ok(game)
     }
 
     fn new(cli: Cli, mut state: State, open_speakers: fn() -> Option<Speakers>) -> Result<Self> {
@@ -127,6 +132,12 @@ impl Game {
 
     pub(crate) fn handle(&mut self, input: &Input) {
         let pressed = self.held.note(input);
+        // A click must not press a button that the start screen hides. One who types ahead means it.
+        let is_press =
+            pressed.is_some() || matches!(input, Input::KeyDown { .. } | Input::MouseDown);
+        if is_press && self.view.close_start_screen() && *input == Input::MouseDown {
+            return;
+        }
         match *input {
             Input::KeyDown {
                 key: KeyCode::F12,
@@ -147,10 +158,9 @@ impl Game {
             }
             Input::Dropped(ref path) => self.take_drop(path),
             Input::Picked(Some(ref path)) => self.change_game(path),
-            Input::Picked(None) => self
-                .state
-                .notices
-                .inform("Nothing was chosen. If no picker opened, use \"Browse here\"."),
+            Input::Picked(None) => self.state.notices.inform(phrase!(
+                "Nothing was chosen. If no picker opened, use \"Browse here\"."
+            )),
             Input::FocusLost | Input::Pad(_, PadInput::Disconnected) => self.interrupt(),
             _ if self.handle_typing(input, pressed.is_some()) => {}
             _ => self.route(input, pressed),
@@ -163,6 +173,7 @@ impl Game {
     pub(crate) fn update(&mut self, elapsed: Duration) {
         let seconds = elapsed.as_secs_f32().min(0.1);
         self.view.advance(seconds);
+        self.main_menu.advance(seconds, &self.state);
         self.state.saver.report(&mut self.state.notices);
         self.state.notices.advance(seconds);
         self.sound.follow_menu(elapsed, []);
@@ -180,6 +191,9 @@ impl Game {
             self.run_online_race();
         } else {
             self.run_race(elapsed);
+        }
+        if let Mode::Racing(session, _) = &mut self.mode {
+            session.advise(&self.held, &mut self.state);
         }
         self.play_sound();
     }
@@ -204,11 +218,11 @@ impl Game {
             self.view
                 .draw_loading(track, loading.progress(), &self.state, frame);
         } else if let Some(session) = self.mode.session_mut() {
-            session.set_reset_hints(&self.held, &self.state);
             session.draw(frame, &self.state.options);
             if let Some(menu) = &mut session.menu {
                 self.view.draw(menu, &self.state, frame);
             } else {
+                session.draw_hints(&self.held, &self.state, frame);
                 MenuView::draw_over_race(banner.as_ref(), &self.state, frame);
             }
             if let Some(fault) = &self.reloading.fault {
@@ -280,7 +294,10 @@ impl Game {
         self.state.save();
         let unsaved = self.state.saver.flush();
         if let (Some(file), None | Some(Ok(()))) = (unsaved.first(), &self.requests.exit) {
-            self.requests.exit = Some(Err(anyhow!("{} could not be saved", file.display())));
+            self.requests.exit = Some(Err(anyhow!(phrase!(
+                "{file} could not be saved",
+                file = file.display()
+            ))));
         }
     }
 
@@ -289,9 +306,9 @@ impl Game {
     pub(crate) fn lighten_picture(&mut self) -> bool {
         let is_lighter = self.state.options.picture.lighten();
         if is_lighter {
-            self.state
-                .notices
-                .warn("Out of graphics memory: the render scale or the anti-aliasing is lowered.");
+            self.state.notices.warn(phrase!(
+                "Out of graphics memory: the render scale or the anti-aliasing is lowered."
+            ));
             self.state.save();
             self.refresh_menus();
         }

@@ -3,6 +3,8 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result, ensure};
+use rccars_fx::phrase;
+use rccars_fx::ui::Phrase;
 use rccars_net::{Event, HostEvent, Notice, Results};
 use rccars_sim::replay::Replay;
 
@@ -14,6 +16,7 @@ use crate::online::network::{self, Browser};
 use crate::online::{Room, Standings, WayIn};
 use crate::store::Opponents;
 use crate::store::replays::{self, Earlier};
+use crate::words;
 
 impl Game {
     /// Hosts or joins as the command line says, if it does.
@@ -62,7 +65,7 @@ impl Game {
     pub(super) fn enter_room(&mut self, way_in: WayIn) {
         match Room::enter(way_in.clone(), &self.state) {
             Ok(room) => self.settle_in(room),
-            Err(error) => self.show_parting(format!("{error:#}"), way_in),
+            Err(error) => self.show_parting(&words::of_error(&error), way_in),
         }
     }
 
@@ -103,7 +106,7 @@ impl Game {
                 self.state.online.browser = Some(browser);
                 self.main_menu.open(Screen::Lan, &self.state);
             }
-            Err(error) => self.state.notices.warn(format!("{error:#}")),
+            Err(error) => self.state.notices.warn(words::of_error(&error)),
         }
     }
 
@@ -196,7 +199,7 @@ impl Game {
                 }
                 log::info!("the room is open");
             }
-            Some(Err(error)) => self.part(format!("{error:#}")),
+            Some(Err(error)) => self.part(&words::of_error(&error)),
         }
     }
 
@@ -207,9 +210,10 @@ impl Game {
             HostEvent::LoadFailed(reason) => self.state.notices.warn(reason),
             HostEvent::OutOfStep(replay) => {
                 let place = self.save_mismatch(*replay, "host");
-                self.state
-                    .notices
-                    .warn(format!("A guest's race has parted from yours. {place}"));
+                self.state.notices.warn(phrase!(
+                    "A guest's race has parted from yours. Please send us its replay, {file}",
+                    file = place
+                ));
             }
             // The host's own client hears of the races, as any other does.
             _ => {}
@@ -220,16 +224,18 @@ impl Game {
         let Some(room) = &mut self.state.online.room else {
             return;
         };
+        let catalogue = self.state.content.catalogue();
         match event {
-            Event::Notice(notice) => room.chat.add_notice(&notice),
+            Event::Notice(notice) => room.chat.add_notice(&notice, catalogue),
             Event::Load(card) => self.load_online(&card),
             Event::RaceOver(results) => self.show_results(&results),
             Event::OutOfStep { host_checksum } => self.show_mismatch(host_checksum),
             Event::SitsOut(reason) => {
                 log::warn!("{reason}");
-                room.chat.add_news(reason);
+                room.chat
+                    .add_news(words::of_other_data(&reason).translated(catalogue));
             }
-            Event::Left(failure) => self.part(failure.to_string()),
+            Event::Left(failure) => self.part(&words::of_failure(&failure)),
             unknown => log::debug!("{unknown:?} is not shown"),
         }
     }
@@ -258,27 +264,29 @@ impl Game {
             return;
         };
         let ending = replay.ending().clone();
-        let message = format!(
-            "Your race no longer matches the host's: after tick {} its checksum is {:016x}, and the host's {host_checksum:016x}. That is a fault in rccars.\n\n{}",
-            ending.ticks,
-            ending.state_hash,
-            self.save_mismatch(replay, "guest")
+        let message = phrase!(
+            "Your race no longer matches the host's: after tick {tick} its checksum is {own}, and the host's {hosts}. That is a fault in rccars.\n\nPlease send us its replay, {file}",
+            tick = ending.ticks,
+            own = format!("{:016x}", ending.state_hash),
+            hosts = format!("{host_checksum:016x}"),
+            file = self.save_mismatch(replay, "guest")
         );
-        log::warn!("{}", message.replace("\n\n", " "));
+        log::warn!("{}", message.to_string().replace("\n\n", " "));
+        let message = message.translated(self.state.catalogue());
         self.show_lobby([Screen::Room(RoomScreen::OutOfStep(message))]);
     }
 
-    /// Saves a replay under a name that no later race takes. Returns a sentence that says where.
+    /// Saves a replay under a name that no later race takes. Returns its path.
     fn save_mismatch(&self, replay: Replay, role: &str) -> String {
         let name = format!("{}-{role}.{}", diagnostics::timestamp(), Replay::EXTENSION);
         let path = self.state.folders.mismatches().join(name);
-        let sentence = format!("Please send us its replay, {}", path.display());
+        let place = path.display().to_string();
         replays::save(replay, path, Earlier::Keep, &self.state.saver);
-        sentence
+        place
     }
 
     /// Leaves the room for the reason in `message`.
-    pub(super) fn part(&mut self, message: String) {
+    pub(super) fn part(&mut self, message: &Phrase) {
         let Some(way_in) = self
             .state
             .online
@@ -297,8 +305,9 @@ impl Game {
         }
     }
 
-    fn show_parting(&mut self, message: String, way_in: WayIn) {
+    fn show_parting(&mut self, message: &Phrase, way_in: WayIn) {
         log::warn!("{message}");
+        let message = message.translated(self.state.catalogue());
         self.state.plans.text_page = 0;
         self.show_screens([Screen::Online, Screen::Parted { message, way_in }]);
     }

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 use rccars_formats::{Install, Warnings};
+use rccars_fx::tr;
 use rccars_net::{RaceCard, Request};
 use rccars_sim::replay::RaceSource;
 use rccars_sim::{Phase, Race, RaceSetup};
@@ -111,16 +112,24 @@ impl Game {
         {
             if let Some(share) = room.client.catching_up(rollback) {
                 return banner(
-                    "Catching up",
-                    &format!("{:.0}% of the race so far", 100.0 * share),
+                    tr!(self.state, "Catching up"),
+                    &tr!(
+                        self.state,
+                        "{percent}% of the race so far",
+                        percent = (100.0 * share).round()
+                    )
+                    .to_string(),
                 );
             } else if rollback.confirmed().ticks() == 0 {
                 return banner(
-                    "Waiting for players",
-                    "The race starts when all have loaded it",
+                    tr!(self.state, "Waiting for players"),
+                    tr!(self.state, "The race starts when all have loaded it"),
                 );
             } else if room.client.is_stalled() || session.stands_still() {
-                return banner("Connection trouble", "Nothing is coming from the host");
+                return banner(
+                    tr!(self.state, "Connection trouble"),
+                    tr!(self.state, "Nothing is coming from the host"),
+                );
             }
         }
         let race = session.race();
@@ -130,13 +139,19 @@ impl Game {
             None
         } else if session.is_spectating() && (has_choice || session.is_online()) {
             let note = if has_choice {
-                "Left and right change the car"
+                tr!(self.state, "Left and right change the car")
             } else {
                 ""
             };
-            banner(&format!("Watching {}", car.driver().name), note)
+            banner(
+                &tr!(self.state, "Watching {name}", name = &car.driver().name).to_string(),
+                note,
+            )
         } else if session.is_online() && car.course().is_finished() {
-            banner("You have finished", "Waiting for the others")
+            banner(
+                tr!(self.state, "You have finished"),
+                tr!(self.state, "Waiting for the others"),
+            )
         } else {
             None
         }

@@ -373,7 +373,7 @@ fn starters(session: &Session, state: &State) -> Vec<Starter> {
     let starter = |(index, car): (usize, &RaceCar)| {
         let driver = car.driver();
         Starter {
-            name: driver.name_in(state.content.kit.language()).into(),
+            name: state.content.kit.driver_name(driver).into(),
             portrait: driver
                 .face
                 .as_ref()

@@ -1,6 +1,7 @@
 //! Keeping the content, the careers and the race in step with the mods, without a restart.
 
 use anyhow::Result;
+use rccars_fx::phrase;
 use rccars_sim::{Phase, RaceSetup};
 
 use super::Game;
@@ -217,7 +218,7 @@ impl Game {
         if !rebuilt.has_same_rules && !session.is_spliced {
             results.save_replay(session, self.cli.record.as_deref(), state);
             if self.has_menus {
-                state.notices.inform("A mod has changed this race, so it sets no more records. \"Race again\" starts one that does.");
+                state.notices.inform(phrase!("A mod has changed this race, so it sets no more records. \"Race again\" starts one that does."));
             }
         }
         let track = session.race().assets().id().clone();

@@ -18,6 +18,7 @@ use winit::keyboard::KeyCode::{ArrowDown, ArrowUp, Enter, Escape};
 
 use super::*;
 use crate::content::Content;
+use crate::store::Hint;
 use crate::testing::{self, key_down};
 
 /// A little over a tick, so that each update makes at least one.
@@ -125,6 +126,13 @@ impl Play {
             .flat_map(Session::voices)
             .map(|voice| (voice.clip.name().to_owned(), voice.position))
             .collect()
+    }
+
+    fn advice(&self) -> Option<String> {
+        self.game
+            .mode
+            .session()?
+            .advice(0, &self.game.held, &self.game.state)
     }
 
     fn race(&self) -> &Race {
@@ -305,26 +313,78 @@ fn back_to_the_track_returns_only_the_chosen_one_of_two_players() {
 #[test]
 fn a_player_who_gets_nowhere_is_told_the_reset_key_within_three_seconds() {
     let mut play = Play::start("--opponents off");
+    play.game.state.options.hints.retire(Hint::Keyboard);
     let letters = |play: &mut Play| {
         let mut frame = Frame::default();
         frame.begin([800, 600]);
         play.game.draw(&mut frame);
         frame.canvas.quads().len()
     };
-    let is_stuck = |play: &Play| play.game.mode.session().unwrap().cockpit.is_stuck(0);
     play.wait(8);
-    assert!(!is_stuck(&play));
+    assert_eq!(play.advice(), None);
     let without_hint = letters(&mut play);
-
     // Locked wheels hold the car as a cliff would.
     play.game.handle(&key_down(KeyCode::KeyB));
     play.game.handle(&key_down(KeyCode::KeyW));
     play.wait(3);
-    assert!(is_stuck(&play));
+    assert_eq!(play.advice().unwrap(), "Stuck? Press R to reset the car");
     assert!(letters(&mut play) >= without_hint + "Stuck?PressR".len());
+    play.press(Button::Select);
+    assert_eq!(play.advice().unwrap(), "Stuck? Press Y to reset the car");
     play.game.handle(&Input::KeyUp(KeyCode::KeyB));
     play.wait(2);
-    assert!(!is_stuck(&play));
+    assert_eq!(play.advice(), None);
+}
+
+#[test]
+fn the_first_race_with_each_device_shows_its_controls() {
+    let card = |play: &Play| play.game.mode.session().unwrap().card(0);
+    let mut play = Play::start("--opponents off");
+    play.wait(1);
+    assert_eq!(card(&play), Some(Hint::Keyboard));
+    play.wait(13);
+    assert_eq!(card(&play), None);
+    let mut play = play.start_again(testing::content(), "--opponents off");
+    play.wait(1);
+    assert_eq!(card(&play), None);
+    play.press(Button::Select);
+    assert_eq!(card(&play), Some(Hint::Gamepad));
+}
+
+#[test]
+fn a_renamed_player_keeps_the_careers_under_other_rules_too() {
+    let rules = testing::folder_with(&[("Scripts/championship.ini", &testing::no_prizes())]);
+    let folder = tempfile::tempdir().unwrap();
+    let visit = |content: Content, change: &dyn Fn(&mut State)| {
+        let mut state = testing::state_with(content, &folder);
+        change(&mut state);
+        state.save();
+        state.saver.flush();
+        Vec::from_iter(
+            state
+                .players
+                .all()
+                .map(|player| (player.profile.name.clone(), player.profile.cash)),
+        )
+    };
+    let rename = |state: &mut State, name| {
+        state
+            .players
+            .rename(name, folder.path(), &state.saver, &mut state.notices)
+    };
+    visit(testing::content(), &|state| state.profile_mut().cash = 11);
+    visit(testing::modded(&[&rules]), &|state| {
+        state.profile_mut().cash = 22
+    });
+    assert_eq!(
+        visit(testing::content(), &|state| rename(state, "Żaneta")),
+        [("Żaneta".into(), 11)]
+    );
+    assert_eq!(
+        visit(testing::modded(&[&rules]), &|state| rename(state, "Яна")),
+        [("Яна".into(), 22)]
+    );
+    assert_eq!(visit(testing::content(), &|_| {}), [("Яна".into(), 11)]);
 }
 
 #[test]
@@ -354,7 +414,7 @@ fn the_last_race_is_saved_and_plays_to_the_same_end() {
     let file = std::fs::read(play.game.state.saves.last_replay()).unwrap();
     assert_eq!(*Replay::from_bytes(&file).unwrap().ending(), ending);
 
-    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     play.wait(9);
     assert_eq!(Ending::of(play.race()), ending);
     assert_eq!(
@@ -451,7 +511,7 @@ fn a_dropped_install_is_played_and_remembered() {
     assert_eq!(play.saved().options.game_folder, install.path());
 
     // Options, Game folder, The built-in game.
-    play.tap(&[ArrowUp, ArrowUp, Enter, ArrowUp, ArrowUp, Enter]);
+    play.tap(&[ArrowUp, ArrowUp, ArrowUp, Enter, ArrowUp, ArrowUp, Enter]);
     play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
     assert!(play.game.state.content.is_demo());
     let mut options = play.saved().options;

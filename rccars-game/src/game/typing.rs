@@ -1,5 +1,6 @@
 //! The clipboard, and the line of chat that is typed over the lobby or the race.
 
+use rccars_fx::phrase;
 use winit::keyboard::KeyCode;
 
 use super::{ClipboardRequest, Game};
@@ -86,14 +87,15 @@ impl Game {
     fn report_clipboard(&mut self, reply: &ClipboardReply) {
         let notices = &mut self.state.notices;
         match reply {
-            ClipboardReply::Copied => notices.inform("The invite is on the clipboard."),
+            ClipboardReply::Copied => notices.inform(phrase!("The invite is on the clipboard.")),
             ClipboardReply::Pasted(text) if text.is_empty() => {
-                notices.inform("There is no text on the clipboard.")
+                notices.inform(phrase!("There is no text on the clipboard."))
             }
             ClipboardReply::Pasted(text) => log::info!("pasted {} bytes", text.len()),
-            ClipboardReply::Failed(cause) => {
-                notices.warn(format!("The clipboard cannot be used: {cause}"))
-            }
+            ClipboardReply::Failed(cause) => notices.warn(phrase!(
+                "The clipboard cannot be used: {cause}",
+                cause = cause
+            )),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use rccars_fx::tr;
+use rccars_fx::ui::Catalogue;
 use serde::{Deserialize, Serialize};
 
 /// An axis that is first seen beyond this rests at that end. Devices report an axis only when it
@@ -29,13 +31,16 @@ impl HalfAxis {
         (value.abs() > BINDING_TRAVEL).then_some(Self { code, negative })
     }
 
-    pub(crate) fn label(self) -> String {
+    pub(crate) fn label(self, catalogue: &Catalogue) -> String {
         // The upper half of a code tells axes from buttons, differently on each system.
-        format!(
-            "Axis {}{}",
-            self.code & 0xffff,
-            if self.negative { '-' } else { '+' }
+        let sign = if self.negative { '-' } else { '+' };
+        tr!(
+            catalogue,
+            "Axis {number}{sign}",
+            number = self.code & 0xffff,
+            sign = sign
         )
+        .to_string()
     }
 }
 

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use gilrs::Button;
+use rccars_fx::tr;
+use rccars_fx::ui::Catalogue;
 use serde::{Deserialize, Serialize};
 use winit::keyboard::KeyCode;
 
@@ -34,17 +36,17 @@ impl Control {
         Self::Reset,
     ];
 
-    pub(crate) fn label(self) -> &'static str {
-        [
-            "Throttle",
-            "Brake",
-            "Left",
-            "Right",
-            "Boost",
-            "Jump",
-            "Wheel lock",
-            "Reset",
-        ][self as usize]
+    pub(crate) fn label(self, catalogue: &Catalogue) -> &str {
+        match self {
+            Self::Throttle => tr!(catalogue, "Throttle"),
+            Self::Brake => tr!(catalogue, "Brake"),
+            Self::Left => tr!(catalogue, "Left"),
+            Self::Right => tr!(catalogue, "Right"),
+            Self::Boost => tr!(catalogue, "Boost"),
+            Self::Jump => tr!(catalogue, "Jump"),
+            Self::Lock => tr!(catalogue, "Handbrake"),
+            Self::Reset => tr!(catalogue, "Reset car"),
+        }
     }
 }
 

@@ -66,11 +66,20 @@ pub(crate) struct Held {
     pads: Vec<Pad>,
     /// The direction held on a pad, and the seconds until it repeats.
     repeating: Option<(Move, f32)>,
+    /// Whether a gamepad has been used since the last key.
+    is_pad_latest: bool,
 }
 
 impl Held {
     /// Takes note of an input. Returns the pad button that it has just pressed, if any.
     pub(crate) fn note(&mut self, input: &Input) -> Option<Button> {
+        match *input {
+            Input::KeyDown { .. } => self.is_pad_latest = false,
+            Input::Pad(_, PadInput::Button(_, value) | PadInput::Stick(_, value)) => {
+                self.is_pad_latest |= value.abs() > PRESSED
+            }
+            _ => {}
+        }
         match *input {
             Input::KeyDown { key, .. } => drop(self.keys.insert(key)),
             Input::KeyUp(key) => drop(self.keys.remove(&key)),
@@ -119,6 +128,16 @@ impl Held {
     /// The pads of one of `seats`. A lone seat has them all, and otherwise each has one, in order.
     pub(crate) fn pads_of(&self, seat: usize, seats: usize) -> impl Iterator<Item = usize> {
         self.pad_states_of(seat, seats).map(|pad| pad.id)
+    }
+
+    /// What a seat drives with. A lone seat goes by the device that was last used.
+    pub(crate) fn scheme_of(&self, seat: usize, seats: usize) -> Scheme {
+        let has_pad = self.pads_of(seat, seats).next().is_some();
+        if has_pad && (seats > 1 || self.is_pad_latest) {
+            Scheme::Gamepad
+        } else {
+            Scheme::of_seat(seat, seats)
+        }
     }
 
     fn pad_states_of(&self, seat: usize, seats: usize) -> impl Iterator<Item = &Pad> {

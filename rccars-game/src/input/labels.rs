@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 
 use gilrs::Button;
+use rccars_fx::tr;
+use rccars_fx::ui::Catalogue;
 use winit::keyboard::KeyCode;
 
 /// A key is named after what it types. Where the desktop does not tell its layout, a key has its US
@@ -18,7 +20,8 @@ impl KeyLabels {
         if layout != self.layout {
             self.layout = layout;
             use KeyCode::{KeyE, KeyQ, KeyR, KeyT, KeyW, KeyY};
-            let top_row = [KeyQ, KeyW, KeyE, KeyR, KeyT, KeyY].map(|key| self.label(key));
+            let top_row = [KeyQ, KeyW, KeyE, KeyR, KeyT, KeyY]
+                .map(|key| self.label(key, &Catalogue::default()));
             log::info!("keyboard layout: {}", top_row.concat());
         }
     }
@@ -29,7 +32,7 @@ impl KeyLabels {
         }
     }
 
-    pub(crate) fn label(&self, key: KeyCode) -> String {
+    pub(crate) fn label(&self, key: KeyCode, catalogue: &Catalogue) -> String {
         let known = self.layout.iter().find(|(other, _)| *other == key);
         if let Some(&letter) = known.map(|(_, letter)| letter).or(self.learnt.get(&key)) {
             // The capital of ß is SS, which is on no key.
@@ -41,17 +44,31 @@ impl KeyLabels {
             };
         }
         let name = format!("{key:?}");
-        let short = ["Key", "Digit", "Arrow"]
-            .into_iter()
-            .find_map(|prefix| name.strip_prefix(prefix));
-        let sided = [("Left", "L"), ("Right", "R")]
-            .into_iter()
-            .find_map(|(side, mark)| Some(format!("{mark} {}", name.strip_suffix(side)?)));
-        short.map(str::to_owned).or(sided).unwrap_or(name)
+        match key {
+            KeyCode::ArrowUp => tr!(catalogue, "key" => "Up").into(),
+            KeyCode::ArrowDown => tr!(catalogue, "key" => "Down").into(),
+            KeyCode::ArrowLeft => tr!(catalogue, "key" => "Left").into(),
+            KeyCode::ArrowRight => tr!(catalogue, "key" => "Right").into(),
+            KeyCode::Space => tr!(catalogue, "key" => "Space").into(),
+            _ if let Some(key) = name.strip_prefix("Key").or(name.strip_prefix("Digit")) => {
+                key.into()
+            }
+            _ if let Some(key) = name.strip_prefix("Numpad") => {
+                tr!(catalogue, "key" => "Num {key}", key = key).to_string()
+            }
+            _ if let Some(key) = name.strip_suffix("Left") => {
+                tr!(catalogue, "key" => "L {key}", key = key).to_string()
+            }
+            _ if let Some(key) = name.strip_suffix("Right") => {
+                tr!(catalogue, "key" => "R {key}", key = key).to_string()
+            }
+            // The others have their English names on every keyboard.
+            _ => name.clone(),
+        }
     }
 }
 
-pub(crate) fn button_label(button: Button) -> String {
+pub(crate) fn button_label(button: Button, catalogue: &Catalogue) -> String {
     let name = match button {
         Button::South => "A",
         Button::East => "B",
@@ -61,7 +78,13 @@ pub(crate) fn button_label(button: Button) -> String {
         Button::RightTrigger => "RB",
         Button::LeftTrigger2 => "LT",
         Button::RightTrigger2 => "RT",
-        other => return format!("{other:?}").replace("DPad", "Pad "),
+        Button::LeftThumb => "LS",
+        Button::RightThumb => "RS",
+        Button::DPadUp => tr!(catalogue, "D-pad up"),
+        Button::DPadDown => tr!(catalogue, "D-pad down"),
+        Button::DPadLeft => tr!(catalogue, "D-pad left"),
+        Button::DPadRight => tr!(catalogue, "D-pad right"),
+        other => return format!("{other:?}"),
     };
     name.into()
 }
@@ -72,11 +95,15 @@ mod tests {
 
     #[test]
     fn a_key_takes_the_name_that_the_layout_gives_it() {
+        let english = Catalogue::default();
         let mut labels = KeyLabels::default();
         let keys = [KeyCode::KeyW, KeyCode::ArrowLeft, KeyCode::ShiftLeft];
-        assert_eq!(keys.map(|key| labels.label(key)), ["W", "Left", "L Shift"]);
+        assert_eq!(
+            keys.map(|key| labels.label(key, &english)),
+            ["W", "Left", "L Shift"]
+        );
         labels.learn(KeyCode::KeyW, 'z');
-        assert_eq!(labels.label(KeyCode::KeyW), "Z");
+        assert_eq!(labels.label(KeyCode::KeyW, &english), "Z");
 
         let layout = [
             (KeyCode::KeyW, 'ц'),
@@ -84,6 +111,9 @@ mod tests {
             (KeyCode::Minus, 'ß'),
         ];
         labels.set_layout(layout.into());
-        assert_eq!(layout.map(|(key, _)| labels.label(key)), ["Ц", ",", "ß"]);
+        assert_eq!(
+            layout.map(|(key, _)| labels.label(key, &english)),
+            ["Ц", ",", "ß"]
+        );
     }
 }

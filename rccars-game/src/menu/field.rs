@@ -1,5 +1,6 @@
 //! The texts that the player writes, by keys or letter by letter with a gamepad.
 
+use rccars_fx::tr;
 use rccars_net::Line;
 use rccars_sim::career::Profile;
 use winit::keyboard::KeyCode;
@@ -13,7 +14,7 @@ const LONGEST_INVITE: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Field {
-    /// That of a new player.
+    /// A player's.
     Name,
     Invite,
     Chat,
@@ -45,20 +46,31 @@ impl Field {
     pub(super) fn spelling(self, state: &State) -> [Item; 3] {
         let letter = state.plans.letter;
         let marks = if self == Self::Chat { " .,!?'-:)" } else { "" };
-        let alphabet = ('A'..='Z').chain('0'..='9').chain(marks.chars());
+        let alphabet =
+            tr!(state, "the letters that a gamepad offers" => "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+                .chars()
+                .chain('0'..='9')
+                .chain(marks.chars());
         let name = |&letter: &char| match letter {
-            ' ' => "space".to_owned(),
+            ' ' => tr!(state, "key" => "Space").to_owned(),
             letter => letter.into(),
         };
         [
-            Item::choice("Letter", letter, alphabet, name, |state, letter| {
-                state.plans.letter = letter
-            }),
-            Item::button(format!("Add {}", name(&letter)), move |state| {
-                self.add([letter], state);
-                Outcome::Stay
-            }),
-            Item::button("Rub out", move |state| {
+            Item::choice(
+                tr!(state, "Letter"),
+                letter,
+                alphabet,
+                name,
+                |state, letter| state.plans.letter = letter,
+            ),
+            Item::button(
+                tr!(state, "Add {letter}", letter = name(&letter)),
+                move |state| {
+                    self.add([letter], state);
+                    Outcome::Stay
+                },
+            ),
+            Item::button(tr!(state, "Delete"), move |state| {
                 self.rub_out(state);
                 Outcome::Stay
             }),

@@ -1,9 +1,11 @@
 //! The menus. `screens` says what each has and does, this module moves through them, and `view`
 //! draws them; only that knows of pixels.
 
+mod credits;
 mod field;
 mod money;
 mod page;
+mod paging;
 mod report;
 mod screens;
 #[cfg(test)]
@@ -15,6 +17,7 @@ use rccars_audio::MenuCue;
 use winit::keyboard::KeyCode;
 
 pub(crate) use field::Field;
+pub(crate) use money::Money;
 pub(crate) use page::{Request, Starter};
 pub(crate) use screens::{RoomScreen, Screen};
 pub(crate) use view::{Banner, MenuView};
@@ -32,6 +35,8 @@ pub(crate) struct Menu {
     /// The frame's size and the pointer's place in it, in pixels.
     size: [u32; 2],
     pointer: [f32; 2],
+    /// Seconds since the last screen was opened.
+    age: f32,
     /// The sounds of what has been done, until they are taken.
     pub(crate) cues: Vec<MenuCue>,
 }
@@ -44,6 +49,7 @@ impl Menu {
             page,
             size: [800, 600],
             pointer: [-1.0; 2],
+            age: 0.0,
             cues: Vec::new(),
         }
     }
@@ -56,6 +62,18 @@ impl Menu {
         self.page = screen.page(state);
         let focus = screen.first_focus(&self.page);
         self.stack.push((screen, focus));
+        self.age = 0.0;
+    }
+
+    /// Lets `seconds` pass. The credits close after their last page.
+    pub(crate) fn advance(&mut self, seconds: f32, state: &State) {
+        self.age += seconds;
+        if let page::Panel::Credits(pages) = &self.page.panel
+            && credits::position(self.age).0 >= pages.len()
+        {
+            self.stack.pop();
+            self.refresh(state);
+        }
     }
 
     /// Goes back from the screen of a track that did not compile, if that is showing.

@@ -3,9 +3,11 @@
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use rccars_formats::catalog::{CarModel, TrackInfo};
+use rccars_formats::catalog::{CarId, CarModel, TrackInfo};
+use rccars_fx::tr;
 use rccars_net::MemberId;
-use rccars_sim::career::RecordKind;
+use rccars_physics::Upgrades;
+use rccars_sim::career::{RecordKind, Refusal};
 use rccars_sim::{PlayerSetup, RaceSetup};
 
 use super::Screen;
@@ -58,6 +60,8 @@ pub(super) struct Item {
     pub(super) value: String,
     /// Whether left and right change it.
     pub(super) is_choice: bool,
+    /// The car and the paint whose colours are shown in place of the value.
+    pub(super) paint: Option<(CarId, u8)>,
     pub(super) hint: String,
     /// Why it cannot be used now.
     pub(super) refusal: Option<String>,
@@ -75,6 +79,7 @@ impl Item {
             label: label.to_string(),
             value: String::new(),
             is_choice: false,
+            paint: None,
             hint: String::new(),
             refusal: None,
             panel: None,
@@ -112,6 +117,7 @@ impl Item {
     }
 
     /// One of `all`, round its ends. A `current` value that is not among them leads to the first.
+    /// It has no arrows if there is no other.
     pub(super) fn choice<T: Clone + PartialEq + Send + 'static, Name: Display>(
         label: impl Display,
         current: T,
@@ -121,6 +127,7 @@ impl Item {
     ) -> Self {
         let all: Vec<T> = all.into_iter().collect();
         let index = all.iter().position(|value| *value == current);
+        let count = all.len() + usize::from(index.is_none());
         Self::stepper(label, name(&current), move |state, by| {
             let next = index.map_or(0, |index| {
                 (index as isize + by).rem_euclid(all.len() as isize)
@@ -129,20 +136,50 @@ impl Item {
                 set(state, value.clone());
             }
         })
+        .among(count)
     }
 
     pub(super) fn switch(
+        state: &State,
         label: &str,
         is_on: bool,
         set: impl Fn(&mut State, bool) + Send + 'static,
     ) -> Self {
-        Self::choice(
-            label,
-            is_on,
-            [false, true],
-            |&is_on| if is_on { "On" } else { "Off" },
-            set,
-        )
+        let name = |&is_on: &bool| {
+            if is_on {
+                tr!(state, "On")
+            } else {
+                tr!(state, "Off")
+            }
+        };
+        Self::choice(label, is_on, [false, true], name, set)
+    }
+
+    /// A row of the swatches of a car's paints.
+    pub(super) fn paint(
+        state: &State,
+        label: impl Display,
+        car: CarId,
+        paint: u8,
+        set: impl Fn(&mut State, u8) + Send + 'static,
+    ) -> Self {
+        let paints = 0..state.shown_content().paint_count(car).max(1);
+        Self {
+            paint: Some((car, paint)),
+            ..Self::choice(label, paint, paints, |paint| paint + 1, set)
+        }
+    }
+
+    /// Makes a stepper through `count` values a plain line if that is one.
+    pub(super) fn among(self, count: usize) -> Self {
+        Self {
+            is_choice: count > 1,
+            ..self
+        }
+    }
+
+    pub(super) fn onward(state: &State) -> Self {
+        Self::button(tr!(state, "Continue"), |_| Outcome::Back)
     }
 
     pub(super) fn showing(self, value: impl Display) -> Self {
@@ -164,6 +201,13 @@ impl Item {
             panel: Some(panel),
             ..self
         }
+    }
+
+    /// The same for a refusal of the career's rules.
+    pub(super) fn unless_refused(self, state: &State, refusal: Option<Refusal>) -> Self {
+        self.unless(
+            refusal.map(|refusal| crate::words::of_refusal(refusal).translated(state.catalogue())),
+        )
     }
 
     pub(super) fn unless(self, refusal: Option<impl Display>) -> Self {
@@ -191,10 +235,18 @@ pub(super) enum Panel {
     /// The cockpit draws the table, and the items are a row of buttons under it.
     Results,
     Player,
-    Track(TrackInfo),
-    Championship(TrackInfo),
-    /// A car on a turntable, and a few words.
-    Car(PlayerSetup, String),
+    /// These two have the car that would race beside the track's photo.
+    Track(TrackInfo, Option<PlayerSetup>),
+    Championship(TrackInfo, Option<PlayerSetup>),
+    /// A car on a turntable, its figures, and a few words.
+    Car {
+        car: PlayerSetup,
+        /// The parts that it would have after a deal, to compare with.
+        offer: Option<Upgrades>,
+        words: String,
+    },
+    /// The pages of the credits, which take the whole screen.
+    Credits(Vec<Vec<String>>),
     Records(TrackInfo, RecordKind),
     LineUp(Vec<Starter>),
     /// The room that the player is in. This member's row is marked in place of the player's own.
@@ -210,6 +262,42 @@ pub(super) enum Panel {
         heading: String,
         body: String,
     },
+}
+
+impl Panel {
+    pub(super) fn text(heading: impl Display, body: impl Display) -> Self {
+        Self::Text {
+            heading: heading.to_string(),
+            body: body.to_string(),
+        }
+    }
+
+    pub(super) fn of_car(car: PlayerSetup, words: impl Display) -> Self {
+        Self::Car {
+            car,
+            offer: None,
+            words: words.to_string(),
+        }
+    }
+
+    /// The car that it shows, if it shows one.
+    pub(super) fn car(&self) -> Option<&PlayerSetup> {
+        match self {
+            Self::Car { car, .. } => Some(car),
+            Self::Track(_, car) | Self::Championship(_, car) => car.as_ref(),
+            Self::Nothing
+            | Self::Results
+            | Self::Player
+            | Self::Credits(_)
+            | Self::Records(..)
+            | Self::LineUp(_)
+            | Self::Room(_)
+            | Self::Chat
+            | Self::Standings(_)
+            | Self::Text { .. }
+            | Self::Report { .. } => None,
+        }
+    }
 }
 
 pub(super) struct Page {

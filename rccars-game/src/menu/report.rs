@@ -1,6 +1,7 @@
 //! A text of any length, such as a compiler's message, as the pages of a panel.
 
 use super::page::{Item, Panel};
+use super::paging::page_of;
 use crate::state::State;
 
 /// About as many characters and lines as the narrowest panel holds. The view makes a page that
@@ -10,21 +11,18 @@ const LINES: usize = 17;
 
 /// The panel of the page that the player has turned to, and an item to turn it if there are more.
 pub(super) fn paged(state: &State, heading: &str, text: &str) -> (Panel, Option<Item>) {
-    let mut pages = pages(text);
-    let count = pages.len();
-    let page = state.plans.text_page.min(count - 1);
-    let turn = Item::choice(
-        "Text",
-        page,
-        0..count,
-        |page| format!("{} of {count}", page + 1),
+    let (body, turn) = page_of(
+        state,
+        pages(text),
+        1,
+        state.plans.text_page,
         |state, page| state.plans.text_page = page,
     );
     let panel = Panel::Report {
         heading: heading.into(),
-        body: pages.swap_remove(page),
+        body: body.concat(),
     };
-    (panel, (count > 1).then_some(turn))
+    (panel, turn)
 }
 
 /// The first page alone, which says so if there are more.
@@ -43,7 +41,7 @@ fn pages(text: &str) -> Vec<String> {
     let mut page = String::new();
     let mut line = 0;
     let mut column = 0;
-    for word in text.split_inclusive([' ', '\n']) {
+    for word in crate::words::with_plain_quotes(text).split_inclusive([' ', '\n']) {
         let letters: Vec<char> = word.chars().collect();
         for (index, part) in letters.chunks(COLUMNS).enumerate() {
             if column + part.len() > COLUMNS {

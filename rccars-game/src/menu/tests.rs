@@ -245,5 +245,78 @@ fn every_screen_that_can_be_reached_fits_a_small_window() {
         }
         seen.push(screen);
     }
-    assert_eq!(seen.len(), 38);
+    assert_eq!(seen.len(), 40);
+}
+
+#[test]
+fn the_language_option_translates_the_menus_and_is_saved() {
+    let mut visit = Visit::at(Screen::Options);
+    let languages = visit
+        .menu
+        .page
+        .items
+        .iter()
+        .position(|item| item.label == "Language");
+    visit.menu.set_focus(languages.unwrap());
+    visit.press(&[ArrowRight]);
+    assert!(visit.menu.text().contains("Język: Polski"));
+    visit.press(&[ArrowRight]);
+    assert!(visit.menu.text().contains("Язык: Русский"));
+    assert_eq!(visit.saved().options.language, "russian");
+    let refusal = crate::words::of_refusal(rccars_sim::career::Refusal::WinsMissing);
+    assert_eq!(
+        refusal.translated(visit.state.catalogue()),
+        "Нужна победа на всех остальных трассах"
+    );
+}
+
+#[test]
+fn a_mod_adds_a_language_with_english_for_what_it_lacks() {
+    let file = "msgid \"\"\nmsgstr \"Language: de\\n\"\n\nmsgid \"Back\"\nmsgstr \"Zurück\"\n";
+    let folder = crate::testing::folder_with(&[("languages/de.po", file.as_bytes())]);
+    let mut visit = Visit::at(Screen::Options);
+    visit.state.content = crate::testing::modded(&[&folder]);
+    visit.state.content.set_language("de");
+    visit.menu.refresh(&visit.state);
+    let text = visit.menu.text();
+    assert!(text.contains("Language: Deutsch"), "{text}");
+    assert!(text.contains("Zurück"), "{text}");
+}
+
+#[test]
+fn a_choice_of_one_has_no_arrows() {
+    let mut visit = Visit::at(Screen::Players);
+    assert!(!visit.menu.page.items[0].is_choice);
+    let second = visit.state.content.rules.new_profile("Ann");
+    visit.state.players.add(second, &mut visit.state.notices);
+    visit.menu.refresh(&visit.state);
+    assert!(visit.menu.page.items[0].is_choice);
+    // A new player owns one car.
+    assert!(!Visit::at(Screen::QuickRace).menu.page.items[2].is_choice);
+}
+
+#[test]
+fn the_garage_compares_a_car_with_its_next_part_and_its_last() {
+    let mut visit = Visit::at(Screen::Part(Part::Tyres));
+    visit.give_cash(100_000);
+    visit.press(&[Enter]);
+    let tyres = |visit: &Visit| {
+        let page::Panel::Car { car, offer, .. } = visit.menu.panel() else {
+            panic!("no car")
+        };
+        [car.upgrades.tyres, offer.unwrap().tyres]
+    };
+    assert_eq!(tyres(&visit), [1, 2]);
+    visit.press(&[ArrowDown]);
+    assert_eq!(tyres(&visit), [1, 0]);
+}
+
+#[test]
+fn the_main_menu_returns_after_the_last_page_of_the_credits() {
+    let mut visit = Visit::at(Screen::Credits);
+    let pages = credits::pages(&visit.state.content.kit).len() as f32;
+    visit.menu.advance(6.5 * pages - 0.1, &visit.state);
+    assert_eq!(*visit.menu.screen(), Screen::Credits);
+    visit.menu.advance(0.2, &visit.state);
+    assert_eq!(*visit.menu.screen(), Screen::Main);
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rccars_build::{Mod, Review, car_notes};
 use rccars_formats::catalog::TrackId;
 use rccars_formats::{Error, Install, Warnings};
+use rccars_fx::ui::Catalogue;
 use rccars_sim::{Assets, Race, RaceSetup, Scenes};
 
 use super::Entry;
@@ -99,7 +100,7 @@ impl Inspections {
     }
 }
 
-/// The mod's own review, with its damaged pictures, and what compiling its cars tells if it is in use.
+/// The mod's own review, with its damaged pictures and translations, and what compiling its cars tells if it is in use.
 fn review(opened: &Mod, install: &Install) -> Review {
     let mut review = opened.review(install);
     let mut damaged = opened.damaged_pictures();
@@ -110,6 +111,13 @@ fn review(opened: &Mod, install: &Install) -> Review {
             .all(|known| known.file() != picture.file())
     });
     review.errors.append(&mut damaged);
+    let files = opened.files();
+    let translations = files
+        .list("languages")
+        .filter(|path| path.extension() == "po");
+    review
+        .errors
+        .extend(translations.filter_map(|path| Catalogue::check(files, path).err()));
     for car in opened.contents().cars {
         match install.read_optional(&car.scene_path()) {
             Ok(_) => review
@@ -130,6 +138,8 @@ fn inspect(install: &Install, track: &TrackId) -> Result<Inspection, Error> {
     let mut warnings = Warnings::new();
     let race = Race::on_track(install, &scenes, assets, &setup, &mut warnings)?;
     let mut notes = rccars_build::track_notes(install, track);
-    notes.extend(crate::session::why_no_opponents(&race, &warnings));
+    notes.extend(
+        crate::session::why_no_opponents(&race, &warnings).map(|reason| reason.to_string()),
+    );
     Ok(Inspection { fingerprint, notes })
 }

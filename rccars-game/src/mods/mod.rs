@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use entry::{Entry, is_mod_file, is_mod_folder};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use inspection::Inspections;
+use rccars_fx::phrase;
 pub(crate) use watcher::{Report, Watcher};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -58,7 +59,7 @@ impl Mods {
                 && known != Some(entry.stamp)
                 && self.is_on(entry)
             {
-                notices.warn(format!("A mod is left out. {error}"));
+                notices.warn(phrase!("A mod is left out. {error}", error = error));
             }
             if let Some(name) = entry
                 .name

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use rccars_fx::phrase;
 
 use super::entry::{self, Entry};
 use crate::notices::Notices;
@@ -108,9 +109,11 @@ impl Worker {
             match queue.recv_timeout(pause) {
                 Ok(dropped) => match self.take_in(&dropped, &mut notices) {
                     Ok(path) => self.report(Report::Installed { dropped, path }),
-                    Err(error) => {
-                        notices.warn(format!("{} is not installed: {error:#}", dropped.display()))
-                    }
+                    Err(error) => notices.warn(phrase!(
+                        "{file} is not installed: {error}",
+                        file = dropped.display(),
+                        error = format_args!("{error:#}")
+                    )),
                 },
                 Err(RecvTimeoutError::Timeout) => {
                     let began = Instant::now();
@@ -125,9 +128,10 @@ impl Worker {
                     }
                     for origin in saved {
                         if let Err(error) = self.copy(&origin, &mut notices) {
-                            notices.warn(format!(
-                                "The copy of {} stays as it was: {error:#}",
-                                origin.display()
+                            notices.warn(phrase!(
+                                "The copy of {file} stays as it was: {error}",
+                                file = origin.display(),
+                                error = format_args!("{error:#}")
                             ));
                         }
                     }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
+use rccars_fx::ui::Catalogue;
 use rccars_net::Notice;
 
 /// Older lines are forgotten.
@@ -29,11 +30,11 @@ pub(crate) struct Chat {
 }
 
 impl Chat {
-    pub(crate) fn add_notice(&mut self, notice: &Notice) {
+    pub(crate) fn add_notice(&mut self, notice: &Notice, catalogue: &Catalogue) {
         if let Notice::Said(name, line) = notice {
             self.add(Some(name.to_string()), line.to_string());
         } else {
-            self.add_news(notice.to_string());
+            self.add_news(crate::words::of_notice(notice).translated(catalogue));
         }
     }
 

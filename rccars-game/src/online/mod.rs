@@ -11,6 +11,7 @@ use std::net::SocketAddr;
 
 pub(crate) use chat::{Chat, ChatLine};
 use rccars_formats::catalog::TrackId;
+use rccars_fx::tr;
 use rccars_net::{Entry, Library, Settings, Text};
 pub(crate) use room::{Room, WayIn, is_grid_full, players, ready_players};
 pub(crate) use standings::Standings;
@@ -64,7 +65,7 @@ impl State {
 
     /// The settings of a room that the player hosts.
     pub(crate) fn wanted_settings(&self) -> Settings {
-        let name = format!("{}'s room", self.profile().name);
+        let name = tr!(self, "{name}'s room", name = &self.profile().name).to_string();
         self.options.online.settings(&name, &self.content)
     }
 

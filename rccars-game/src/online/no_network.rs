@@ -1,13 +1,14 @@
 //! What stands in for the network in a build without the feature `online`.
 
 use anyhow::{Result, bail};
+use rccars_fx::msgid;
 use rccars_net::{Client, Entry, Server};
 
 use super::LanGame;
 use crate::state::State;
 use crate::store::Reach;
 
-const NOT_BUILT: &str = "This build of the game has no online play.";
+const NOT_BUILT: &str = msgid!("This build of the game has no online play.");
 
 /// Why nothing online can be done.
 pub(crate) const ABSENCE: Option<&str> = Some(NOT_BUILT);

@@ -1,5 +1,6 @@
 //! The results of an online race, in the words that the screen and the log have.
 
+use rccars_fx::tr;
 use rccars_net::{Lobby, Placing, Results};
 use rccars_sim::{Race, RaceTime};
 
@@ -43,10 +44,10 @@ impl Standings {
             let car = race.and_then(|race| race.cars().get(usize::from(placing.index)));
             let driver = car.map(|car| car.driver());
             let own_face = member.map(|member| room.portrait(&member.entry.portrait).to_owned());
-            let language = content.kit.language();
+
             Row {
                 name: driver
-                    .map_or(&*placing.name, |driver| driver.name_in(language))
+                    .map_or(&*placing.name, |driver| content.kit.driver_name(driver))
                     .to_owned(),
                 portrait: own_face.or_else(|| driver?.face.clone()),
                 car: content.car_name(placing.car),
@@ -58,25 +59,26 @@ impl Standings {
         };
         let rows: Vec<_> = results.placings.iter().map(row).collect();
         let winner = rows.first().filter(|row| row.time.is_some());
-        let of_race = winner.map_or("Nobody finished".into(), |row| format!("{} wins", row.name));
-        let round = format!("Race {} of {}", results.round, results.rounds);
+        let of_race = winner.map_or(tr!(content, "Nobody finished").into(), |row| {
+            tr!(content, "{name} wins", name = &row.name).to_string()
+        });
+        let round = tr!(
+            content,
+            "Race {round} of {rounds}",
+            round = results.round,
+            rounds = results.rounds
+        )
+        .to_string();
         let (headline, detail) = match leaders(results, lobby) {
             _ if results.rounds <= 1 => (of_race, String::new()),
             None => (of_race, round),
             Some((names, points)) => {
-                let [wins, leads] = match names[..] {
-                    [_] => ["wins", "leads"],
-                    _ => ["share", "lead"],
-                };
-                let names = names.join(" and ");
-                if results.round >= results.rounds {
-                    let headline = format!("{names} {wins} the series with {points} points");
-                    (headline, format!("{round}: {of_race}"))
+                let is_over = results.round >= results.rounds;
+                let state = series_state(content, &names, points, is_over);
+                if is_over {
+                    (state, format!("{round}: {of_race}"))
                 } else {
-                    (
-                        of_race,
-                        format!("{round}: {names} {leads} with {points} points"),
-                    )
+                    (of_race, format!("{round}: {state}"))
                 }
             }
         };
@@ -99,6 +101,41 @@ impl Standings {
             log::info!("{place}. {} ({}): {time}{points}", row.name, row.car);
         }
         log::info!("result: {}", self.headline);
+    }
+}
+
+/// Who leads the series with these `points`, or has won it.
+fn series_state(content: &Content, names: &[&str], points: u16, is_over: bool) -> String {
+    let all = names.join(&format!(" {} ", tr!(content, "and")));
+    match (names, is_over) {
+        ([name], true) => tr!(
+            content,
+            "{name} wins the series with {n} point" | "{name} wins the series with {n} points",
+            n = points,
+            name = name
+        )
+        .to_string(),
+        ([name], false) => tr!(
+            content,
+            "{name} leads with {n} point" | "{name} leads with {n} points",
+            n = points,
+            name = name
+        )
+        .to_string(),
+        (_, true) => tr!(
+            content,
+            "{names} share the series with {n} point" | "{names} share the series with {n} points",
+            n = points,
+            names = all
+        )
+        .to_string(),
+        (_, false) => tr!(
+            content,
+            "{names} lead with {n} point" | "{names} lead with {n} points",
+            n = points,
+            names = all
+        )
+        .to_string(),
     }
 }
 

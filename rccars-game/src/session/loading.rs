@@ -13,6 +13,8 @@ use rccars_formats::{Install, TextureQuality, Warnings, read_at_most};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Textures;
+use rccars_fx::phrase;
+use rccars_fx::ui::Phrase;
 use rccars_sim::replay::{Playback, RaceSource, Replay};
 use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup, Rollback, Scenes, Seats};
 
@@ -215,7 +217,7 @@ impl Job {
             Plan::Replay(replay) => {
                 let playback =
                     Playback::on_track(install, &scenes, assets, *replay, &mut warnings)?;
-                if let Some(notice) = playback.fidelity().notice() {
+                if let Some(notice) = crate::words::of_fidelity(playback.fidelity()) {
                     notices.warn(notice);
                 }
                 RaceSource::from(playback)
@@ -317,6 +319,7 @@ impl Job {
             clock: Default::default(),
             latch: Default::default(),
             developer: Default::default(),
+            advisers: Default::default(),
             online,
             menu: None,
             is_paused: false,
@@ -330,11 +333,11 @@ impl Job {
 }
 
 /// Why a race on an added track lacks the opponents that it asked for, by the `warnings` of loading it.
-pub(crate) fn why_no_opponents(race: &Race, warnings: &Warnings) -> Option<String> {
+pub(crate) fn why_no_opponents(race: &Race, warnings: &Warnings) -> Option<Phrase> {
     let setup = race.setup();
     let wants_some = setup.opponents.is_some() && setup.lap_limit().is_some();
     let lacks_them =
         wants_some && race.assets().id().slot().is_none() && race.line_up().entrants.is_empty();
     let reason = warnings.iter().next().filter(|_| lacks_them)?;
-    Some(format!("There are no opponents: {reason}"))
+    Some(phrase!("There are no opponents: {reason}", reason = reason))
 }

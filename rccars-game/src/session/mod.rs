@@ -1,6 +1,7 @@
 //! A race on the screen: the simulation, its clock, and what shows it.
 
 mod developer;
+mod hints;
 mod loading;
 mod online;
 mod rebuild;
@@ -13,16 +14,17 @@ use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::{Frame, Uploads};
 use rccars_sim::replay::{Playback, RaceSource};
-use rccars_sim::{Command, Event, FixedStep, InputLatch, Pedals, Race, RaceTime, Seats};
+use rccars_sim::{Command, Event, FixedStep, InputLatch, MAX_SEATS, Pedals, Race, RaceTime, Seats};
 
 pub(crate) use loading::{Loaded, Loading, Plan, why_no_opponents};
 pub(crate) use rebuild::{Freshness, Rebuilt};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
+use self::hints::Adviser;
 use self::online::Online;
 use crate::content::Content;
-use crate::input::{Bindings, Control, Held, Scheme, button_label};
+use crate::input::{Bindings, Held};
 use crate::menu::{Menu, Screen};
 use crate::notices::Notices;
 use crate::state::State;
@@ -42,6 +44,8 @@ pub(crate) struct Session {
     clock: FixedStep,
     latch: InputLatch,
     developer: Developer,
+    /// By seat.
+    advisers: [Adviser; MAX_SEATS],
     online: Option<Online>,
     /// The line-up, pause or results menu that lies over the race.
     pub(crate) menu: Option<Menu>,
@@ -91,34 +95,6 @@ impl Session {
             .kit
             .portrait(&state.players.current().portrait);
         self.cockpit.set_face(0, face);
-    }
-
-    /// Gives the cockpit the words for each seat whose car is stuck.
-    pub(crate) fn set_reset_hints(&mut self, held: &Held, state: &State) {
-        let seats = self.seats.len();
-        let controls = &state.options.controls;
-        for seat in 0..seats {
-            if self.source.playback().is_some()
-                || self.is_spectating()
-                || !self.cockpit.is_stuck(seat)
-            {
-                continue;
-            }
-            let key = controls
-                .keys(Scheme::of_seat(seat, seats), Control::Reset)
-                .first();
-            let has_pad = held.pads_of(seat, seats).next().is_some();
-            let button = controls.buttons(Control::Reset).first().filter(|_| has_pad);
-            let key = key.map(|&key| state.key_labels.label(key));
-            let button = button.map(|&button| format!("{} on the gamepad", button_label(button)));
-            let inputs: Vec<_> = key.into_iter().chain(button).collect();
-            let hint = if inputs.is_empty() {
-                "Stuck? The pause menu takes you back to the track".to_owned()
-            } else {
-                format!("Stuck? Press {}", inputs.join(", or "))
-            };
-            self.cockpit.set_stuck_hint(seat, hint);
-        }
     }
 
     /// Notes what each player holds. Call it after every input, so that no tap is lost.
@@ -176,12 +152,13 @@ impl Session {
         if let Some(flight) = self.flight_command(held) {
             input.push(flight);
         }
-        let notice = |source: &RaceSource| source.playback()?.fidelity().notice();
+        let notice = |source: &RaceSource| crate::words::of_fidelity(source.playback()?.fidelity());
         let earlier_notice = notice(&self.source);
         if !self.source.step(&input) {
             return false;
         }
-        if let Some(notice) = notice(&self.source).filter(|&notice| Some(notice) != earlier_notice)
+        if let Some(notice) =
+            notice(&self.source).filter(|notice| Some(notice) != earlier_notice.as_ref())
         {
             notices.warn(notice);
         }

@@ -54,7 +54,7 @@ impl Session {
                 .iter()
                 .filter(|note| !earlier_notes.contains(note))
             {
-                loaded.notices.warn(note);
+                loaded.notices.warn(note.clone());
             }
             Ok(Rebuilt {
                 has_same_rules: loaded.session.race().digest() == earlier.digest(),
@@ -78,6 +78,7 @@ impl Session {
         self.clock = earlier.clock;
         self.latch = earlier.latch;
         self.developer = earlier.developer;
+        self.advisers = earlier.advisers;
         self.menu = earlier.menu;
         self.is_paused = earlier.is_paused;
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rccars_formats::{Error, ErrorKind, read_at_most};
+use rccars_fx::phrase;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml_edit::{DocumentMut, Item, Table};
@@ -51,7 +52,10 @@ impl<T: Stored> Document<T> {
             bytes => bytes.and_then(|bytes| document.interpret(bytes, notices)),
         };
         if let Err(error) = result {
-            notices.warn(format!("{error}. It is left as it is, and not used."));
+            notices.warn(phrase!(
+                "{error}. It is left as it is, and not used.",
+                error = error
+            ));
             document.text = None;
         }
         document
@@ -65,7 +69,12 @@ impl<T: Stored> Document<T> {
         }
         let reading = recovery::read(&text, is_lossy);
         for (index, (line, mistake)) in reading.mistakes.iter().enumerate() {
-            let message = format!("{file}, line {line}: {mistake}");
+            let message = phrase!(
+                "{file}, line {line}: {mistake}",
+                file = file,
+                line = line,
+                mistake = mistake
+            );
             if index < MOST_MISTAKES_SHOWN {
                 notices.warn(message);
             } else {
@@ -122,7 +131,10 @@ impl<T: Stored> Document<T> {
                     let copy = super::keep_copy(&old, |number| {
                         path.with_added_extension(format!("replaced-{number}"))
                     })?;
-                    notices.inform(format!("The file as it was is kept as {}", copy.display()));
+                    notices.inform(phrase!(
+                        "The file as it was is kept as {file}",
+                        file = copy.display()
+                    ));
                 }
                 Err(error) if error.kind() != ErrorKind::NotFound => return Err(error),
                 _ => {}

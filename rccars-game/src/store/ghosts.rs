@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rccars_formats::catalog::{CarId, CarInfo, CarModel, CarName};
 use rccars_formats::{Error, ErrorKind, Install, Warnings, read_at_most};
+use rccars_fx::phrase;
 use rccars_sim::{Assets, FileError, Ghost};
 
 use super::{Saver, Saves, hexadecimal, records_name};
@@ -104,7 +105,10 @@ impl GhostStore {
 impl Slot {
     fn open(path: PathBuf, notices: &mut Notices) -> Self {
         let best = Self::read(&path, notices).inspect_err(|error| {
-            notices.warn(format!("{error}. It is left as it is, and not used."));
+            notices.warn(phrase!(
+                "{error}. It is left as it is, and not used.",
+                error = error
+            ));
         });
         Self {
             path,
@@ -128,10 +132,11 @@ impl Slot {
                 let named = |number| path.with_added_extension(format!("damaged-{number}"));
                 let copy = super::keep_copy(&bytes, named)?;
                 std::fs::remove_file(path).map_err(|cause| Error::io(path, &cause))?;
-                notices.warn(format!(
-                    "{}: {error}. It is kept as {}",
-                    path.display(),
-                    copy.display()
+                notices.warn(phrase!(
+                    "{file}: {error}. It is kept as {copy}",
+                    file = path.display(),
+                    error = error,
+                    copy = copy.display()
                 ));
                 Ok(None)
             }

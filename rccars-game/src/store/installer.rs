@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use rccars_build::Mod;
 use rccars_formats::{AssetPath, Error, ErrorKind, install_containing, read_at_most};
+use rccars_fx::phrase;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -226,9 +227,9 @@ impl Installer {
             path.below(&self.replaced.join(number.to_string()))
         })?;
         log::info!("{path} as it was is kept as {}", copy.display());
-        notices.inform(format!(
-            "The files that were replaced are kept in {}",
-            self.replaced.display()
+        notices.inform(phrase!(
+            "The files that were replaced are kept in {folder}",
+            folder = self.replaced.display()
         ));
         Ok(())
     }

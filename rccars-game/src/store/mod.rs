@@ -2,6 +2,7 @@
 
 mod document;
 mod ghosts;
+mod hints;
 mod installer;
 mod mod_list;
 mod online;
@@ -23,6 +24,7 @@ use rccars_formats::{Error, read_at_most, write_atomically};
 
 pub(crate) use document::Document;
 pub(crate) use ghosts::GhostStore;
+pub(crate) use hints::{Hint, Hints};
 pub(crate) use installer::{Installer, Origin};
 pub(crate) use mod_list::ModList;
 pub(crate) use online::{Limit, Online, Opponents, Reach};

@@ -45,7 +45,7 @@ impl Opponents {
         same.unwrap_or_default()
     }
 
-    fn level(self) -> Option<Difficulty> {
+    pub(crate) fn level(self) -> Option<Difficulty> {
         match self {
             Self::Off => None,
             Self::Easy => Some(Difficulty::Easy),

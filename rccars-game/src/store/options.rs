@@ -6,8 +6,8 @@ use rccars_formats::TextureQuality;
 use rccars_fx::draw::{Level, Quality};
 use serde::{Deserialize, Serialize};
 
-use super::Online;
 use super::document::Stored;
+use super::{Hints, Online};
 use crate::input::Bindings;
 
 /// A whole number from 0 to `MAX`.
@@ -66,6 +66,7 @@ pub(crate) struct Options {
     pub(crate) picture: Picture,
     pub(crate) sound: Sound,
     pub(crate) cockpit: Cockpit,
+    pub(crate) hints: Hints,
     pub(crate) online: Online,
     pub(crate) controls: Bindings,
 }
@@ -158,7 +159,7 @@ impl Default for Cockpit {
 }
 
 impl Stored for Options {
-    const VERSION: i64 = 3;
+    const VERSION: i64 = 4;
 
     fn annotate(text: String) -> String {
         super::options_text::annotate(&text)
@@ -296,7 +297,7 @@ mod tests {
         assert!(options.display.maximized);
         assert!(!options.controls.gamepads);
         assert_eq!(
-            options.controls.gamepad_axes[&Control::Throttle].label(),
+            options.controls.gamepad_axes[&Control::Throttle].label(&Default::default()),
             "Axis 2-"
         );
     }
@@ -323,6 +324,15 @@ mod tests {
             (settings.max_players, settings.series, settings.finish_wait),
             (6, 4, 20)
         );
+    }
+
+    #[test]
+    fn a_version_4_file_loads_whole() {
+        use crate::store::Hint::{Gamepad, Keyboard, Stuck, WrongWay};
+        let hints =
+            opened_without_a_notice(include_str!("../../tests/samples/options-4.toml")).hints;
+        let due = [Keyboard, Gamepad, Stuck, WrongWay].map(|hint| hints.is_due(hint));
+        assert_eq!(due, [false, true, true, false]);
     }
 
     #[test]

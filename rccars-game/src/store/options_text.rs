@@ -16,7 +16,7 @@ const COMMENTS: &[(&str, &str)] = &[
     ),
     (
         ".language",
-        "One of the install's languages; empty for the one that the original was set to, or English.",
+        "\"english\", \"polish\", \"russian\", or a language of the install or of a mod.\nEmpty for the one that the original was set to, or else the system's.",
     ),
     (
         ".original_options_imported",
@@ -60,6 +60,14 @@ const COMMENTS: &[(&str, &str)] = &[
     (
         "cockpit.arrow",
         "Show the direction arrow, the map, and lines of news about other cars.",
+    ),
+    (
+        "hints.on",
+        "Show the controls in the first race, and advice when it is needed.",
+    ),
+    (
+        "hints.shown.[",
+        "How often each hint has been shown. One that is not listed comes again.",
     ),
     (
         "online.relays",

@@ -1,6 +1,7 @@
 //! The players under one set of rules, each in a numbered file: a name is never a path.
 
 mod import;
+mod rename;
 #[cfg(test)]
 mod tests;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use rccars_formats::Error;
 use rccars_formats::catalog::{CarInfo, CarName, TrackId};
+use rccars_fx::phrase;
 use rccars_sim::career::{Profile, RecordKind};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
@@ -94,13 +96,26 @@ impl Players {
 
     /// The players that have a file, here and under every origin.
     fn read(saves: &Saves, notices: &mut Notices) -> Self {
-        let folder = saves.folder.join("players");
+        let mut players = Self::in_folder(saves.folder.join("players"), notices);
+        players.origin = saves.origin.as_ref().map(|origin| {
+            (
+                Box::new(Self::read(origin, notices)),
+                saves.shared_tracks.clone(),
+            )
+        });
+        players
+    }
+
+    fn in_folder(folder: PathBuf, notices: &mut Notices) -> Self {
         let numbers = file_numbers(&folder);
         let load = |number: &u32| {
             let document = Document::<Player>::open(folder.join(format!("{number}.toml")), notices);
             if document.value().is_none() && document.path().is_file() && !document.is_left_alone()
             {
-                notices.warn(format!("{} holds no player", document.path().display()));
+                notices.warn(phrase!(
+                    "{file} holds no player",
+                    file = document.path().display()
+                ));
             }
             Some((document.value()?.clone(), document))
         };
@@ -113,12 +128,7 @@ impl Players {
             roster: roster_file.value().cloned().unwrap_or_default(),
             roster_file,
             next_number: numbers.last().map_or(1, |&last| u64::from(last) + 1),
-            origin: saves.origin.as_ref().map(|origin| {
-                (
-                    Box::new(Self::read(origin, notices)),
-                    saves.shared_tracks.clone(),
-                )
-            }),
+            origin: None,
         }
     }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use rccars_formats::{ErrorKind, install_containing, read_at_most};
+use rccars_fx::phrase;
 use rccars_sim::FileError;
 use rccars_sim::replay::Replay;
 
@@ -66,7 +67,10 @@ pub(crate) fn save(replay: Replay, path: PathBuf, earlier: Earlier, saver: &Save
         }
         if holds_result && earlier == Earlier::Keep {
             let copy = super::keep_copy(&old, |number| sibling(&path, number))?;
-            notices.inform(format!("The earlier replay is kept as {}", copy.display()));
+            notices.inform(phrase!(
+                "The earlier replay is kept as {file}",
+                file = copy.display()
+            ));
         }
         super::save(&path, &replay.to_bytes())
     });

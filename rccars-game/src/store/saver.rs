@@ -6,6 +6,7 @@ use std::thread;
 use std::time::Duration;
 
 use rccars_formats::Error;
+use rccars_fx::phrase;
 
 use crate::notices::Notices;
 
@@ -86,7 +87,10 @@ fn work(queue: &Receiver<Request>, reports: &Sender<Notices>) {
                     });
                 }
                 if let Err(error) = result {
-                    notices.warn(format!("Could not save, and will keep trying: {error}"));
+                    notices.warn(phrase!(
+                        "Could not save, and will keep trying: {error}",
+                        error = error
+                    ));
                     failed.push((path, write));
                 }
             }
@@ -120,7 +124,7 @@ mod tests {
         let mut locks = 2;
         saver.queue("ghost".into(), move |notices| {
             if locks == 0 {
-                notices.inform("written");
+                notices.inform("written".to_owned());
                 return Ok(());
             }
             locks -= 1;
@@ -156,9 +160,9 @@ mod tests {
     #[test]
     fn queueing_does_not_wait_for_the_disk() {
         let saver = Saver::start();
-        let (release, slow_disk) = channel();
+        let (release, slow_disk) = channel::<&str>();
         saver.queue("file".into(), move |notices| {
-            notices.inform(slow_disk.recv().unwrap());
+            notices.inform(String::from(slow_disk.recv().unwrap()));
             Ok(())
         });
         release.send("written after the frame").unwrap();

@@ -7,6 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rccars_formats::catalog::TrackId;
 use rccars_formats::{Install, read_at_most};
+use rccars_fx::phrase;
 use rccars_sim::replay::Replay;
 use serde::{Deserialize, Serialize};
 
@@ -183,7 +184,7 @@ fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
         let unclaimed = books[0].rules.hashes.is_empty().then_some(0);
         let index = position(&books, &hashes).or(unclaimed).unwrap_or_else(|| {
             notices.inform(
-                "This copy of the game races differently from the one before, so it has its own records and ghosts.",
+                phrase!("This copy of the game races differently from the one before, so it has its own records and ghosts."),
             );
             let folder = data.join(format!("{RETAIL}-{}", hexadecimal(survey.digest)));
             let mut book = Book::open(folder, notices);

@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use rccars_fx::draw::Frame;
+use rccars_fx::phrase;
 use rccars_render::{Error as RenderError, Renderer, Setup};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -159,7 +160,8 @@ impl Shell {
         output.observe(&self.game);
         let pick = self.game.lock().requests.picker.take();
         if let Some(pick) = pick {
-            self.picker.open(pick, &output.window);
+            let kit = self.game.lock().state.content.kit.clone();
+            self.picker.open(pick, &output.window, kit);
         }
         if std::mem::take(&mut self.game.lock().requests.shows_mods_folder) {
             let state = &mut self.game.lock().state;
@@ -167,9 +169,9 @@ impl Shell {
             if let Err(cause) = picker::show_folder(&folder) {
                 // The cause is about the program, and would read as if the folder were missing.
                 log::warn!("no file manager starts: {cause}");
-                state.notices.warn(format!(
-                    "No file manager could be started. The folder is {}",
-                    folder.display()
+                state.notices.warn(phrase!(
+                    "No file manager could be started. The folder is {folder}",
+                    folder = folder.display()
                 ));
             }
         }
@@ -254,10 +256,17 @@ fn save_screenshot(renderer: &mut Renderer, game: &SharedGame) {
         .map_err(anyhow::Error::from)
         .and_then(|picture| Ok(store::save(&path, &picture.to_png())?));
     match saved {
-        Ok(()) => state.notices.inform(format!("Saved {}", path.display())),
-        Err(error) => state
-            .notices
-            .warn(format!("Could not save the screenshot: {error}")),
+        Ok(()) => {
+            log::info!("Saved {}", path.display());
+            state.notices.inform(phrase!(
+                "The screenshot is in {folder}",
+                folder = state.folders.screenshots().display()
+            ));
+        }
+        Err(error) => state.notices.warn(phrase!(
+            "Could not save the screenshot: {error}",
+            error = error
+        )),
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use rccars_fx::phrase;
 use rccars_render::{Renderer, Setup};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
@@ -52,7 +53,7 @@ impl Output {
             let mut remembered = setup.clone();
             remembered.gpu = Some(display.gpu.clone());
             start(&remembered).or_else(|error| {
-                let warning = format!("The GPU of the options is not used: {error}");
+                let warning = phrase!("The GPU of the options is not used: {error}", error = error);
                 game.lock().state.notices.warn(warning);
                 start(setup)
             })?

@@ -3,7 +3,10 @@
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
+use rccars_fx::tr;
+use rccars_fx::ui::Kit;
 use rfd::FileDialog;
 use winit::window::Window;
 
@@ -17,19 +20,19 @@ pub(super) struct Picker(Option<Task<Input>>);
 
 impl Picker {
     /// Opens it over `window`, unless it is open already.
-    pub(super) fn open(&mut self, pick: Pick, window: &Window) {
+    pub(super) fn open(&mut self, pick: Pick, window: &Window, kit: Arc<Kit>) {
         self.0.get_or_insert_with(|| {
             let dialog = FileDialog::new().set_parent(window);
             Task::start(move || match pick {
                 Pick::GameFolder => Input::Picked(
                     dialog
-                        .set_title("Choose the folder of RC Cars")
+                        .set_title(tr!(kit, "Choose the folder of RC Cars"))
                         .pick_folder(),
                 ),
                 Pick::Mod => {
                     let dialog = dialog
-                        .set_title("Choose a mod")
-                        .add_filter("Mods and tracks", &["zip", "glb", "gltf"]);
+                        .set_title(tr!(kit, "Choose a mod"))
+                        .add_filter(tr!(kit, "Mods and tracks"), &["zip", "glb", "gltf"]);
                     dialog
                         .pick_file()
                         .map_or(Input::Picked(None), Input::Dropped)

@@ -223,6 +223,7 @@ impl Desktop {
         command
             // No test may reach the network that this machine is on.
             .env("RCCARS_BIND", "127.0.0.1")
+            .env("LANGUAGE", "en")
             .env("RCCARS_USER_DIR", self.folder())
             .env("RCCARS_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
         command

@@ -142,7 +142,7 @@ fn the_folder_that_the_desktops_picker_gives_is_played_and_remembered() {
         let mut game = desktop.launch_command(desktop.game(&["--menu"]).env("PATH", path));
         // Options, Game folder, Choose a folder.
         game.xdotool(&Vec::from_iter(
-            "key Up Up Return Up Up Return Up Up Up Return".split(' '),
+            "key Up Up Up Return Up Up Return Up Up Up Return".split(' '),
         ));
         game.wait_for(&format!("Now playing {}", copy.display()));
         game.signal("TERM");

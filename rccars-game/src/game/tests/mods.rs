@@ -132,7 +132,7 @@ impl Play {
 
     fn open_mods(&mut self) {
         self.game.main_menu = Menu::new(Screen::Main, &self.game.state);
-        self.tap(&[ArrowUp, ArrowUp, ArrowUp, Enter]);
+        self.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
         assert_eq!(*self.game.main_menu.screen(), Screen::Mods);
     }
 }

@@ -462,7 +462,8 @@ fn one_who_drops_out_gets_the_car_back_and_a_late_comer_watches_either() {
     let (mut ann, mut bob) = host_and_guest();
     start_hosted_race(&mut ann, &mut bob);
     let car = bob.room().client.car().unwrap();
-    bob.game.part(rccars_net::Failure::Lost.to_string());
+    bob.game
+        .part(&crate::words::of_failure(&rccars_net::Failure::Lost));
     until(&mut ann, &mut bob, |ann, _| {
         ann.race().cars()[car].is_retired()
     });

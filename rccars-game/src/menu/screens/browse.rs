@@ -3,10 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use rccars_formats::Install;
+use rccars_fx::tr;
 
 use super::Screen;
 use crate::locate::{entries_in, subfolders};
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
+use crate::menu::paging::page_of;
 use crate::mods::{is_mod_file, is_mod_folder};
 use crate::state::State;
 
@@ -15,8 +17,8 @@ const PATHS_ON_A_PAGE: usize = 6;
 const LONGEST_PATH: usize = 40;
 
 /// Opens `screen` beside the game's folder, or for a mod in the player's own.
-pub(super) fn link(screen: Screen) -> Item {
-    let link = Item::button("Browse here", move |state| {
+pub(super) fn link(state: &State, screen: Screen) -> Item {
+    let link = Item::button(tr!(state, "Browse here"), move |state| {
         let game = state
             .content
             .install
@@ -26,19 +28,22 @@ pub(super) fn link(screen: Screen) -> Item {
         enter(state, start.or_else(std::env::home_dir).unwrap_or_default());
         Outcome::Open(screen.clone())
     });
-    link.hinting("Go through your folders with the keys or a gamepad")
+    link.hinting(tr!(
+        state,
+        "Go through your folders with the keys or a gamepad"
+    ))
 }
 
 pub(super) fn for_game(state: &State) -> Page {
     let play = |folder: &Path| {
         let request = Request::ChangeGame(folder.to_owned());
         Install::is_game_folder(folder)
-            .then(|| Item::request(name(folder), request).showing("Play"))
+            .then(|| Item::request(name(state, folder), request).showing(tr!(state, "Play")))
     };
-    let advice = "A folder that holds RC Cars is marked \"Play\".";
+    let advice = tr!(state, "A folder that holds RC Cars is marked \"Play\".");
     page(
         state,
-        "Game folder",
+        tr!(state, "Game folder"),
         advice,
         folders_in(&state.plans.browsed.0),
         play,
@@ -48,16 +53,18 @@ pub(super) fn for_game(state: &State) -> Page {
 pub(super) fn for_mod(state: &State) -> Page {
     let here = &state.plans.browsed.0;
     let install = |label: &str, path: &Path| {
-        Item::request(label, Request::InstallMod(path.to_owned())).showing("Install")
+        Item::request(label, Request::InstallMod(path.to_owned())).showing(tr!(state, "Install"))
     };
     let paths = [entries_in(here, is_mod_file), folders_in(here)].concat();
-    let advice = "A zip, a .glb and a .gltf are marked \"Install\".";
-    let mut page = page(state, "Add a mod", advice, paths, |path| {
-        is_mod_file(path).then(|| install(&name(path), path))
+    let advice = tr!(state, "Archives and glTF models are marked \"Install\".");
+    let mut page = page(state, tr!(state, "Add a mod"), advice, paths, |path| {
+        is_mod_file(path).then(|| install(&name(state, path), path))
     });
     if is_mod_folder(here) && !Install::is_game_folder(here) {
-        page.items
-            .insert(page.items.len() - 1, install("This folder", here));
+        page.items.insert(
+            page.items.len() - 1,
+            install(tr!(state, "This folder"), here),
+        );
     }
     page
 }
@@ -71,37 +78,25 @@ fn page(
     choice: impl Fn(&Path) -> Option<Item>,
 ) -> Page {
     let (here, page) = &state.plans.browsed;
-    let pages = paths.len().div_ceil(PATHS_ON_A_PAGE).max(1);
-    let up = Item::button("Up one level", |state| {
+    let (paths, turn) = page_of(state, paths, PATHS_ON_A_PAGE, *page, |state, page| {
+        state.plans.browsed.1 = page
+    });
+    let up = Item::button(tr!(state, "Up one level"), |state| {
         let above = state.plans.browsed.0.parent().unwrap_or(Path::new(""));
         enter(state, above.to_owned());
         Outcome::Stay
     });
-    let turn = Item::choice(
-        "Page",
-        *page,
-        0..pages,
-        |page| format!("{} of {pages}", page + 1),
-        |state, page| state.plans.browsed.1 = page,
-    );
-    let shown = paths
-        .into_iter()
-        .skip(page * PATHS_ON_A_PAGE)
-        .take(PATHS_ON_A_PAGE)
-        .map(|path| {
-            choice(&path).unwrap_or_else(|| {
-                Item::button(name(&path), move |state| {
-                    enter(state, path.clone());
-                    Outcome::Stay
-                })
+    let shown = paths.into_iter().map(|path| {
+        choice(&path).unwrap_or_else(|| {
+            Item::button(name(state, &path), move |state| {
+                enter(state, path.clone());
+                Outcome::Stay
             })
-        });
-    let items = [up]
-        .into_iter()
-        .chain((pages > 1).then_some(turn))
-        .chain(shown);
+        })
+    });
+    let items = [up].into_iter().chain(turn).chain(shown);
     let panel = Panel::Text {
-        heading: name(here),
+        heading: name(state, here),
         body: format!("{}\n\n{advice}", shortened(here)),
     };
     Page::new(title, panel, items.chain([Item::back(state)]))
@@ -123,13 +118,13 @@ fn folders_in(folder: &Path) -> Vec<PathBuf> {
     drives.filter(|drive| drive.is_dir()).collect()
 }
 
-pub(super) fn name(folder: &Path) -> String {
+pub(super) fn name(state: &State, folder: &Path) -> String {
     match folder
         .file_name()
         .unwrap_or(folder.as_os_str())
         .to_string_lossy()
     {
-        name if name.is_empty() => "This computer".into(),
+        name if name.is_empty() => tr!(state, "This computer").into(),
         name => name.into_owned(),
     }
 }

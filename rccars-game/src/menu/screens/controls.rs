@@ -1,5 +1,7 @@
 //! Rebinding keys and buttons, and the gamepad's feel.
 
+use rccars_fx::{phrase, tr};
+
 use super::options::percent;
 use super::{Screen, confirmation};
 use crate::input::{Bindings, Control, Scheme, button_label};
@@ -9,27 +11,36 @@ use crate::state::State;
 pub(super) fn controls(state: &State) -> Page {
     let controls = &state.options.controls;
     let schemes = Scheme::ALL.map(|scheme| {
-        Item::button(scheme_name(scheme), move |state| {
+        Item::button(scheme_name(state, scheme), move |state| {
             state.plans.scheme = scheme;
             Outcome::Open(Screen::Bindings)
         })
     });
-    let reset = Item::link("Restore defaults", Screen::RestoreControls);
+    let reset = Item::link(tr!(state, "Restore defaults"), Screen::RestoreControls);
     Page::new(
-        "Controls",
+        tr!(state, "Controls"),
         Panel::Nothing,
         schemes.into_iter().chain([
-            percent("Dead zone", controls.dead_zone, 2, |options| {
+            percent(tr!(state, "Dead zone"), controls.dead_zone, 2, |options| {
                 &mut options.controls.dead_zone
             })
-            .hinting("How far a stick or trigger moves before it counts"),
-            percent("Rumble", controls.rumble, 10, |options| {
+            .hinting(tr!(
+                state,
+                "How far a stick or trigger moves before it counts"
+            )),
+            percent(tr!(state, "Rumble"), controls.rumble, 10, |options| {
                 &mut options.controls.rumble
             }),
-            Item::switch("Gamepads", controls.gamepads, |state, is_on| {
-                state.options.controls.gamepads = is_on
-            })
-            .hinting("A gamepad joins when one of its buttons is first pressed"),
+            Item::switch(
+                state,
+                tr!(state, "Gamepads"),
+                controls.gamepads,
+                |state, is_on| state.options.controls.gamepads = is_on,
+            )
+            .hinting(tr!(
+                state,
+                "A gamepad joins when one of its buttons is first pressed"
+            )),
             reset,
             Item::back(state),
         ]),
@@ -37,26 +48,34 @@ pub(super) fn controls(state: &State) -> Page {
 }
 
 pub(super) fn restore(state: &State) -> Page {
-    let body = "All keys and buttons that you have chosen are forgotten.";
-    confirmation(state, "Restore defaults", body.into(), |state| {
-        state.options.controls = Bindings::default();
-    })
+    let body = tr!(
+        state,
+        "All keys and buttons that you have chosen are forgotten."
+    );
+    confirmation(
+        state,
+        tr!(state, "Restore defaults"),
+        body.into(),
+        |state| {
+            state.options.controls = Bindings::default();
+        },
+    )
 }
 
 pub(super) fn bindings(state: &State) -> Page {
     let scheme = state.plans.scheme;
     let items = Control::ALL.map(|control| {
         let hint = if scheme == Scheme::Gamepad {
-            "The left stick always steers"
+            tr!(state, "The left stick always steers")
         } else {
-            "Keys go by position, whatever the layout"
+            tr!(state, "Keys go by position, whatever the layout")
         };
-        Item::link(control.label(), Screen::Binding(control))
+        Item::link(control.label(state.catalogue()), Screen::Binding(control))
             .showing(labels(state, scheme, control))
             .hinting(hint)
     });
     Page::new(
-        scheme_name(scheme),
+        scheme_name(state, scheme),
         Panel::Nothing,
         items.into_iter().chain([Item::back(state)]),
     )
@@ -64,18 +83,15 @@ pub(super) fn bindings(state: &State) -> Page {
 
 pub(super) fn binding(state: &State, control: Control) -> Page {
     let heading = if state.plans.scheme == Scheme::Gamepad {
-        "Press a button or a pedal"
+        tr!(state, "Press a button or a pedal")
     } else {
-        "Press a key"
+        tr!(state, "Press a key")
     };
     let panel = Panel::Text {
         heading: heading.into(),
-        body: format!(
-            "Now: {}\n\nAn action can have two, and a third replaces the older. To keep only one, press that one again. Esc or Start cancels.",
-            labels(state, state.plans.scheme, control)
-        ),
+        body: tr!(state, "Now: {keys}\n\nAn action can have two, and a third replaces the older. To keep only one, press that one again. Esc or Start cancels.", keys = labels(state, state.plans.scheme, control)).to_string(),
     };
-    Page::new(control.label(), panel, [Item::back(state)])
+    Page::new(control.label(state.catalogue()), panel, [Item::back(state)])
 }
 
 /// Makes a `change` to the bindings of `control`, and tells the player what it took from others.
@@ -95,15 +111,23 @@ pub(in crate::menu) fn rebind(
     for (scheme, other, old) in before {
         let new = labels(state, scheme, other);
         if new != old {
-            let whose = if scheme == state.plans.scheme {
-                ""
+            let action = other.label(state.catalogue());
+            let notice = if scheme == state.plans.scheme {
+                phrase!(
+                    "{action} was {old}, and is now {new}",
+                    action = action,
+                    old = old,
+                    new = new
+                )
             } else {
-                " of the other player"
+                phrase!(
+                    "{action} of the other player was {old}, and is now {new}",
+                    action = action,
+                    old = old,
+                    new = new
+                )
             };
-            state.notices.inform(format!(
-                "{}{whose} was {old}, and is now {new}",
-                other.label()
-            ));
+            state.notices.inform(notice);
         }
     }
 }
@@ -116,27 +140,32 @@ fn labels(state: &State, scheme: Scheme, control: Control) -> String {
             .buttons(control)
             .iter()
             .copied()
-            .map(button_label)
-            .chain(controls.gamepad_axes.get(&control).map(|axis| axis.label()))
+            .map(|button| button_label(button, state.catalogue()))
+            .chain(
+                controls
+                    .gamepad_axes
+                    .get(&control)
+                    .map(|axis| axis.label(state.catalogue())),
+            )
             .collect(),
         _ => controls
             .keys(scheme, control)
             .iter()
-            .map(|&key| state.key_labels.label(key))
+            .map(|&key| state.key_labels.label(key, state.catalogue()))
             .collect(),
     };
     if labels.is_empty() {
-        "none".into()
+        tr!(state, "None").into()
     } else {
         labels.join(", ")
     }
 }
 
-fn scheme_name(scheme: Scheme) -> &'static str {
+fn scheme_name(state: &State, scheme: Scheme) -> &str {
     [
-        "Keyboard",
-        "Keys of the top player",
-        "Keys of the bottom player",
-        "Gamepad",
+        tr!(state, "Keyboard"),
+        tr!(state, "Keys of the top player"),
+        tr!(state, "Keys of the bottom player"),
+        tr!(state, "Gamepad"),
     ][scheme as usize]
 }

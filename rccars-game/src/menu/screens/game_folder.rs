@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use rccars_demo::DEMO_FOLDER;
+use rccars_fx::tr;
 
 use super::Screen;
 use super::browse::{self, name, shortened};
@@ -14,12 +15,15 @@ use crate::state::State;
 const MOST_COPIES: usize = 5;
 const MOST_PLACES: usize = 4;
 
-pub(super) fn link() -> Item {
-    let link = Item::button("Game folder", |state| {
+pub(super) fn link(state: &State) -> Item {
+    let link = Item::button(tr!(state, "Game folder"), |state| {
         state.plans.search = Search::run(&state.options.game_folder);
         Outcome::Open(Screen::GameFolder)
     });
-    link.hinting("Play your copy of RC Cars, or the built-in game")
+    link.hinting(tr!(
+        state,
+        "Play your copy of RC Cars, or the built-in game"
+    ))
 }
 
 pub(super) fn game_folder(state: &State) -> Page {
@@ -27,43 +31,51 @@ pub(super) fn game_folder(state: &State) -> Page {
     let playing = state.content.install.folder();
     let play = |label: &str, folder: &Path, is_playing: bool| {
         Item::request(label, Request::ChangeGame(folder.to_owned())).showing(if is_playing {
-            "Playing"
+            tr!(state, "Playing")
         } else {
             ""
         })
     };
     let copies = search.found.iter().take(MOST_COPIES).map(|folder| {
-        play(&name(folder), folder, playing == Some(folder)).hinting(folder.display())
+        play(&name(state, folder), folder, playing == Some(folder)).hinting(folder.display())
     });
     let others = [
         play(
-            "The built-in game",
+            tr!(state, "The built-in game"),
             Path::new(DEMO_FOLDER),
             playing.is_none(),
         ),
-        Item::request("Choose a folder", Request::PickGameFolder)
-            .hinting("Opens your desktop's folder picker"),
-        browse::link(Screen::Browse),
+        Item::request(tr!(state, "Choose a folder"), Request::PickGameFolder)
+            .hinting(tr!(state, "Opens your desktop's folder picker")),
+        browse::link(state, Screen::Browse),
         Item::back(state),
     ];
 
-    let mut body = playing.map_or("The built-in game".into(), shortened);
+    let mut body = playing.map_or(tr!(state, "The built-in game").into(), shortened);
     if search.trouble.is_some() {
         body += &format!(
-            "\n\nNot found in the chosen folder:\n{}",
+            "\n\n{}\n{}",
+            tr!(state, "Not found in the chosen folder:"),
             shortened(&state.options.game_folder)
         );
     }
-    body += "\n\nLooked for RC Cars in:";
+    body += &format!("\n\n{}", tr!(state, "Looked for RC Cars in:"));
     for place in search.tried.iter().take(MOST_PLACES) {
         body += &format!("\n{}", shortened(place));
     }
     if search.tried.len() > MOST_PLACES {
-        body += &format!("\nand {} more", search.tried.len() - MOST_PLACES);
+        body += &format!(
+            "\n{}",
+            tr!(
+                state,
+                "and {count} more",
+                count = search.tried.len() - MOST_PLACES
+            )
+        );
     }
-    let heading = "Now playing".into();
+    let heading = tr!(state, "Now playing").into();
     Page::new(
-        "Game folder",
+        tr!(state, "Game folder"),
         Panel::Text { heading, body },
         copies.chain(others),
     )

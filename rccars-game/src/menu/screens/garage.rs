@@ -1,8 +1,10 @@
 //! Buying and selling cars and parts.
 
 use rccars_formats::catalog::{CarId, CarInfo, CarModel};
+use rccars_fx::{msgid, tr};
+use rccars_physics::Upgrades;
 use rccars_sim::career::{Garage, OwnedCar, Part, Profile, Refusal};
-use rccars_sim::{Mode, PAINTS, PlayerSetup};
+use rccars_sim::{Mode, PlayerSetup};
 
 use super::Screen;
 use crate::menu::money::Money;
@@ -62,37 +64,28 @@ fn added_car(state: &State, car: &CarInfo) -> Page {
         state.profile_mut().added_paints.insert(name, paint);
     };
     let items = [
-        car_choice(state, name.into())
-            .hinting("An added car is free, and is not in the championship"),
-        Item::choice(
-            "Paint",
+        car_choice(state, name.into()).hinting(tr!(
+            state,
+            "An added car is free, and is not in the championship"
+        )),
+        Item::paint(
+            state,
+            tr!(state, "Paint"),
+            name.into(),
             player.paint,
-            0..car.paints,
-            |paint| paint + 1,
             repaint,
         )
-        .hinting("Paint is free")
-        .unless((car.paints == 1).then_some("This car has one paint")),
+        .hinting(tr!(state, "Paint is free")),
         Item::back(state),
     ];
-    let stated = car.performance;
-    let figures = [
-        Some(format!(
-            "Built on the {}.",
-            state.content.car_name(car.chassis)
-        )),
-        stated
-            .top_speed_kmh
-            .map(|kmh| format!("Top speed {kmh} km/h.")),
-        stated
-            .seconds_to_20_kmh
-            .map(|seconds| format!("0 to 20 km/h in {seconds} s.")),
-        stated.grip_g.map(|grip| format!("Grip {grip} g.")),
-    ];
-    let words = Vec::from_iter(figures.into_iter().flatten()).join(" ");
+    let words = tr!(
+        state,
+        "Built on the {car}.",
+        car = state.content.car_name(car.chassis)
+    );
     Page::new(
         state.content.kit.text(10052, "Garage"),
-        Panel::Car(player, words),
+        Panel::of_car(player, words),
         items,
     )
 }
@@ -111,7 +104,8 @@ fn retail_car(state: &State) -> Page {
     items.extend(Part::ALL.map(|part| {
         Item::link(part_label(state, part), Screen::Part(part))
             .showing(part_name(state, part, part.level(upgrades)))
-            .unless(not_owned)
+            .explaining(comparison(state, part, part.level(upgrades) + 1))
+            .unless_refused(state, not_owned)
     }));
     let repaint = move |state: &mut State, paint| {
         state
@@ -121,9 +115,9 @@ fn retail_car(state: &State) -> Page {
             .and_modify(|car| car.paint = paint);
     };
     items.push(
-        Item::choice("Paint", paint, 0..PAINTS, |paint| paint + 1, repaint)
-            .hinting("Paint is free")
-            .unless(not_owned),
+        Item::paint(state, tr!(state, "Paint"), model.into(), paint, repaint)
+            .hinting(tr!(state, "Paint is free"))
+            .unless_refused(state, not_owned),
     );
     items.push(match owned {
         Some(_) => deal(
@@ -132,7 +126,7 @@ fn retail_car(state: &State) -> Page {
             Some(shop.car_value(model, upgrades)),
             move |shop, player| shop.sell_car(player, model),
         )
-        .hinting("A car is sold with its parts"),
+        .hinting(tr!(state, "A car is sold with its parts")),
         None => deal(
             state,
             kit.text(10013, "Buy"),
@@ -143,7 +137,10 @@ fn retail_car(state: &State) -> Page {
     items.push(Item::back(state));
     Page::new(
         kit.text(10052, "Garage"),
-        turntable(state, 40_102 + 4 * model.index() as u32),
+        Panel::of_car(
+            shown_car(state),
+            kit.text(40_102 + 4 * model.index() as u32, ""),
+        ),
         items,
     )
 }
@@ -161,29 +158,24 @@ pub(super) fn part(state: &State, part: Part) -> Page {
         .map_or(0, |car| part.level(car.upgrades));
     let price = shop.part_price(model, part, level + 1);
     let best = level + u8::from(price.is_some());
-    let label = |id, builtin, level| {
-        format!(
-            "{}: {}",
-            kit.text(id, builtin),
-            part_name(state, part, level)
-        )
-    };
+    let label = |deal: &str, level| format!("{deal}: {}", part_name(state, part, level));
     Page::new(
         part_label(state, part),
-        turntable(state, part_text(model, part, best) + 1),
+        comparison(state, part, best),
         [
             deal(
                 state,
-                &label(10013, "Buy", best),
+                &label(kit.text(10013, "Buy"), best),
                 price,
                 move |shop, player| shop.buy_part(player, model, part),
             ),
             deal(
                 state,
-                &label(10060, "Sell", level),
+                &label(kit.text(10060, "Sell"), level),
                 shop.part_value(model, part, level),
                 move |shop, player| shop.sell_part(player, model, part),
-            ),
+            )
+            .explaining(comparison(state, part, level.saturating_sub(1))),
             Item::back(state),
         ],
     )
@@ -202,24 +194,63 @@ fn deal(
             &state.content.rules.garage,
             &mut state.players.current_mut().profile,
         ) {
-            state.notices.inform(refusal);
+            state.notices.inform(crate::words::of_refusal(refusal));
         }
         Outcome::Stay
     });
     item.showing(sum.map(|sum| Money(sum).to_string()).unwrap_or_default())
-        .unless(refusal)
+        .unless_refused(state, refusal)
 }
 
-fn turntable(state: &State, description: u32) -> Panel {
+fn shown_car(state: &State) -> PlayerSetup {
     let mut car = PlayerSetup::new(model(state));
     if let Some(owned) = state.profile().cars.get(&car.model) {
-        (car.upgrades, car.paint) = (owned.upgrades, owned.paint);
+        car.upgrades = owned.upgrades;
+        car.paint = owned.paint;
     }
-    Panel::Car(car, state.content.kit.text(description, "").into())
+    car
 }
 
-pub(in crate::menu) fn part_label(state: &State, part: Part) -> &str {
-    let (id, builtin) = [(10057, "Booster"), (10058, "Engine"), (10056, "Tyres")][part as usize];
+/// The car, and what it would be with `part` at another `level`.
+fn comparison(state: &State, part: Part, level: u8) -> Panel {
+    let car = shown_car(state);
+    let level = level.min(Upgrades::MAX_LEVEL);
+    let mut offer = car.upgrades;
+    match part {
+        Part::Booster => offer.booster = level,
+        Part::Resonator => offer.resonator = level,
+        Part::Tyres => offer.tyres = level,
+    }
+    let effect = if level == 0 {
+        ""
+    } else {
+        state
+            .content
+            .kit
+            .text(part_text(car.model, part, level) + 1, "")
+    };
+    let words = format!("{}. {effect}", part_name(state, part, level));
+    Panel::Car {
+        car,
+        offer: Some(offer),
+        words,
+    }
+}
+
+/// For parts of any kind, on any car.
+pub(super) fn level_name(state: &State, level: u8) -> String {
+    match level {
+        0 => tr!(state, "Stock").into(),
+        level => tr!(state, "Level {level}", level = level).to_string(),
+    }
+}
+
+pub(super) fn part_label(state: &State, part: Part) -> &str {
+    let (id, builtin) = [
+        (10057, msgid!("Booster")),
+        (10058, msgid!("Engine")),
+        (10056, msgid!("Tyres")),
+    ][part as usize];
     state.content.kit.text(id, builtin)
 }
 
@@ -228,7 +259,8 @@ fn part_name(state: &State, part: Part, level: u8) -> &str {
         0 => state.content.kit.text(41_800 + part as u32, "Stock"),
         _ => state.content.kit.text(
             part_text(model(state), part, level),
-            ["Level 1", "Level 2", "Level 3"][usize::from(level.min(3)) - 1],
+            [msgid!("Level 1"), msgid!("Level 2"), msgid!("Level 3")]
+                [usize::from(level.min(3)) - 1],
         ),
     }
 }

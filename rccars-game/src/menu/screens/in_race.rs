@@ -1,6 +1,7 @@
 //! The screens before, during and after a race.
 
 use rccars_formats::catalog::TrackSlot;
+use rccars_fx::tr;
 use rccars_sim::Mode;
 use rccars_sim::career::Prize;
 
@@ -15,12 +16,12 @@ pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
     let stage = state.championship_stage();
     let fee = stage.map_or(0, |stage| stage.fee);
     let slot = stage.map(|stage| stage.track);
-    let enter = Item::button("Pay and race", move |state| {
+    let enter = Item::button(tr!(state, "Pay and race"), move |state| {
         let profile = &mut state.players.current_mut().profile;
         match slot.and_then(|slot| state.content.rules.championship.enter(profile, slot)) {
             Ok(()) => Outcome::Ask(Request::Resume),
             Err(refusal) => {
-                state.notices.inform(refusal);
+                state.notices.inform(crate::words::of_refusal(refusal));
                 Outcome::Back
             }
         }
@@ -29,9 +30,10 @@ pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
         content.track_name(track),
         Panel::LineUp(starters.to_vec()),
         [
-            enter
-                .showing(Money(fee))
-                .hinting("The fee is not given back if you leave the race"),
+            enter.showing(Money(fee)).hinting(tr!(
+                state,
+                "The fee is not given back if you leave the race"
+            )),
             Item::back(state),
         ],
     )
@@ -42,13 +44,20 @@ pub(super) fn pause(state: &State, mode: Mode, seats: usize) -> Page {
     let back = if matches!(mode, Mode::Ghost(_)) {
         kit.text(42001, "Back to the start")
     } else {
-        kit.text(42000, "Back to the track")
+        tr!(state, "Reset car")
     };
     let back_for = |seat, whose| Item::request(back, Request::BackToTrack { seat }).showing(whose);
     let items = [
-        Some(Item::request("Resume", Request::Resume)),
-        Some(back_for(0, if seats > 1 { "Top player" } else { "" })),
-        (seats > 1).then(|| back_for(1, "Bottom player")),
+        Some(Item::request(tr!(state, "Resume"), Request::Resume)),
+        Some(back_for(
+            0,
+            if seats > 1 {
+                tr!(state, "Top player")
+            } else {
+                ""
+            },
+        )),
+        (seats > 1).then(|| back_for(1, tr!(state, "Bottom player"))),
         (mode != Mode::Championship)
             .then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain)),
         Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
@@ -57,20 +66,24 @@ pub(super) fn pause(state: &State, mode: Mode, seats: usize) -> Page {
             Request::LeaveRace,
         )),
     ];
-    Page::new("Pause", Panel::Nothing, items.into_iter().flatten())
+    Page::new(
+        tr!(state, "Pause"),
+        Panel::Nothing,
+        items.into_iter().flatten(),
+    )
 }
 
 pub(super) fn replay(state: &State, is_over: bool) -> Page {
-    let resume = (!is_over).then(|| Item::request("Resume", Request::Resume));
+    let resume = (!is_over).then(|| Item::request(tr!(state, "Resume"), Request::Resume));
     let others = [
-        Item::request("Watch again", Request::RaceAgain),
+        Item::request(tr!(state, "Watch again"), Request::RaceAgain),
         Item::request(state.content.kit.text(10004, "Quit"), Request::LeaveRace),
     ];
     Page::new(
         if is_over {
-            "End of the replay"
+            tr!(state, "End of the replay")
         } else {
-            "Replay"
+            tr!(state, "Replay")
         },
         Panel::Nothing,
         resume.into_iter().chain(others),
@@ -87,19 +100,28 @@ pub(super) fn results(state: &State, can_repeat: bool) -> Page {
 
 pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -> Page {
     let content = &state.content;
-    let mut heading = ["You win!", "Second place", "Third place"]
-        .get(place as usize - 1)
-        .copied()
-        .unwrap_or("No prize this time");
+    let mut heading = [
+        tr!(state, "You win!"),
+        tr!(state, "Second place"),
+        tr!(state, "Third place"),
+    ]
+    .get(place as usize - 1)
+    .copied()
+    .unwrap_or(tr!(state, "No prize this time"));
     let mut body = match prize.total() {
-        0 => "Only the first three are paid. Try training, or better parts from the garage."
-            .to_owned(),
-        total => format!(
-            "Prize: {}\nBonus for hits and lead: {}\nIn all: {}",
-            Money(prize.for_place),
-            Money(prize.bonus),
-            Money(total)
-        ),
+        0 => tr!(
+            state,
+            "Only the first three are paid. Try training, or better parts from the garage."
+        )
+        .to_owned(),
+        total => tr!(
+            state,
+            "Prize: {prize}\nBonus for hits and lead: {bonus}\nIn all: {total}",
+            prize = Money(prize.for_place),
+            bonus = Money(prize.bonus),
+            total = Money(total)
+        )
+        .to_string(),
     };
     if place == 1 && content.rules.championship.is_final(track) {
         heading = content.kit.text(44852, "Champion!");
@@ -114,6 +136,6 @@ pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -
             heading: heading.into(),
             body,
         },
-        [Item::button("Continue", |_| Outcome::Back)],
+        [Item::onward(state)],
     )
 }

@@ -15,11 +15,13 @@ mod room;
 use std::path::PathBuf;
 
 use rccars_formats::catalog::TrackSlot;
+use rccars_fx::tr;
 use rccars_sim::Mode;
 use rccars_sim::career::{Part, Prize};
 
 pub(super) use controls::rebind;
-pub(super) use garage::part_label;
+
+pub(super) use races::{difficulty_name, laps_name};
 pub(crate) use room::RoomScreen;
 
 use super::Field;
@@ -53,7 +55,9 @@ pub(crate) enum Screen {
     Part(Part),
     Players,
     NewPlayer,
+    RenamePlayer,
     RemovePlayer,
+    Credits,
     Options,
     Display,
     Picture,
@@ -116,15 +120,21 @@ impl Screen {
             } => online::parted(state, message, way_in),
             Self::Room(ref screen) => room::page(screen, state),
             Self::Standings(ref standings) => Page::new(
-                "Results",
+                tr!(state, "Results"),
                 Panel::Standings(standings.clone()),
-                [Item::button("Continue", |_| Outcome::Back)],
+                [Item::onward(state)],
             ),
             Self::Records => races::records(state),
             Self::Garage => garage::garage(state),
             Self::Part(part) => garage::part(state, part),
             Self::Players => players::players(state),
             Self::NewPlayer => players::new_player(state),
+            Self::RenamePlayer => players::rename_player(state),
+            Self::Credits => Page::new(
+                state.content.kit.text(43800, "Credits"),
+                Panel::Credits(super::credits::pages(&state.content.kit)),
+                [Item::back(state)],
+            ),
             Self::RemovePlayer => players::remove_player(state),
             Self::Options => options::options(state),
             Self::Display => options::display(state),
@@ -177,7 +187,7 @@ impl Screen {
     /// The text that keys write into while it is showing.
     pub(crate) fn field(&self) -> Option<Field> {
         match self {
-            Self::NewPlayer => Some(Field::Name),
+            Self::NewPlayer | Self::RenamePlayer => Some(Field::Name),
             Self::Join => Some(Field::Invite),
             Self::Room(RoomScreen::Chat | RoomScreen::Spelling) => Some(Field::Chat),
             _ => None,
@@ -200,28 +210,34 @@ impl Screen {
 
 fn main(state: &State) -> Page {
     let kit = &state.content.kit;
-    let no_replay = (!state.saves.last_replay().exists()).then_some("Drive a race first");
+    let no_replay =
+        (!state.saves.last_replay().exists()).then_some(tr!(state, "Drive a race first"));
     Page::new(
         kit.text(10006, "Main menu"),
         Panel::Player,
         [
             Item::link(kit.text(10014, "Quick race"), Screen::QuickRace)
-                .hinting("One race, with nothing at stake"),
+                .hinting(tr!(state, "One race, with nothing at stake")),
             Item::link(kit.text(10051, "Championship"), Screen::Championship)
-                .hinting("Win prizes, buy better cars, open new tracks"),
+                .hinting(tr!(state, "Win prizes, buy better cars, open new tracks")),
             Item::link(kit.text(10050, "Ghost race"), Screen::GhostRace)
-                .hinting("Chase your own best lap"),
+                .hinting(tr!(state, "Chase your own best lap")),
             Item::link(kit.text(10130, "Two players"), Screen::TwoPlayers)
-                .hinting("Share the screen with a friend"),
-            Item::link("Online", Screen::Online)
-                .hinting("Race with up to seven others, on your network or the Internet")
-                .unless(network::ABSENCE),
-            garage::link(state, Mode::Quick).hinting("Cars, parts and paint"),
+                .hinting(tr!(state, "Share the screen with a friend")),
+            Item::link(tr!(state, "Online"), Screen::Online)
+                .hinting(tr!(
+                    state,
+                    "Race with up to seven others, on your network or the Internet"
+                ))
+                .unless(network::ABSENCE.map(|reason| state.catalogue().get(reason))),
+            garage::link(state, Mode::Quick).hinting(tr!(state, "Cars, parts and paint")),
             Item::link(kit.text(10017, "Records"), Screen::Records),
-            Item::request("Watch last race", Request::WatchLastRace).unless(no_replay),
+            Item::request(tr!(state, "Watch last race"), Request::WatchLastRace).unless(no_replay),
             Item::link(kit.text(10021, "Change player"), Screen::Players),
-            Item::link("Mods", Screen::Mods).hinting("Added tracks, cars, pictures and music"),
+            Item::link(tr!(state, "Mods"), Screen::Mods)
+                .hinting(tr!(state, "Added tracks, cars, pictures and music")),
             Item::link(kit.text(10044, "Options"), Screen::Options),
+            Item::link(kit.text(10020, "Credits"), Screen::Credits),
             Item::request(kit.text(10004, "Quit"), Request::Quit),
         ],
     )
@@ -241,7 +257,7 @@ fn confirmation(
     Page::new(
         title,
         Panel::Text {
-            heading: "Are you sure?".into(),
+            heading: tr!(state, "Are you sure?").into(),
             body,
         },
         [yes, Item::back(state)],

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use rccars_build::Mod;
 use rccars_formats::catalog::TrackId;
+use rccars_fx::tr;
 
 use super::{Screen, browse};
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
+use crate::menu::paging::{self, page_of};
 use crate::menu::report;
 use crate::mods::Entry;
 use crate::state::State;
@@ -15,65 +17,61 @@ use crate::state::State;
 const MODS_ON_A_PAGE: usize = 6;
 
 pub(super) fn mods(state: &State) -> Page {
-    let all = state.mods.all();
-    let pages = all.len().div_ceil(MODS_ON_A_PAGE).max(1);
-    let page = state.plans.mods_page.min(pages - 1);
-    let turn = Item::choice(
-        "Page",
-        page,
-        0..pages,
-        |page| format!("{} of {pages}", page + 1),
+    let (entries, turn) = page_of(
+        state,
+        state.mods.all(),
+        MODS_ON_A_PAGE,
+        state.plans.mods_page,
         |state, page| state.plans.mods_page = page,
     );
-    let rows = all
-        .iter()
-        .skip(page * MODS_ON_A_PAGE)
-        .take(MODS_ON_A_PAGE)
-        .map(|entry| {
-            let path = entry.path.clone();
-            let row = Item::button(&entry.title, move |state| {
-                state.plans.text_page = 0;
-                Outcome::Open(Screen::Mod(path.clone()))
-            });
-            row.showing(status(state, entry))
-                .hinting("Where two mods change the same thing, the later one wins")
-                .explaining(report::opening(&entry.title, &describe(state, entry)))
+    let rows = entries.into_iter().map(|entry| {
+        let path = entry.path.clone();
+        let row = Item::button(&entry.title, move |state| {
+            state.plans.text_page = 0;
+            Outcome::Open(Screen::Mod(path.clone()))
         });
+        row.showing(status(state, entry))
+            .hinting(tr!(
+                state,
+                "Where two mods change the same thing, the later one wins"
+            ))
+            .explaining(report::opening(&entry.title, &describe(state, entry)))
+    });
     let others = [
-        Item::link("Add a mod", Screen::AddMod).hinting("Or drop it on this window"),
-        Item::request("Open the folder", Request::ShowModsFolder)
+        Item::link(tr!(state, "Add a mod"), Screen::AddMod)
+            .hinting(tr!(state, "Or drop it on this window")),
+        Item::request(tr!(state, "Open the folder"), Request::ShowModsFolder)
             .hinting(state.folders.mods().display()),
         Item::back(state),
     ];
-    let items = (pages > 1)
-        .then_some(turn)
-        .into_iter()
-        .chain(rows)
-        .chain(others);
-    Page::new("Mods", help(state), items)
+    let items = turn.into_iter().chain(rows).chain(others);
+    Page::new(tr!(state, "Mods"), help(state), items)
 }
 
 pub(super) fn add(state: &State) -> Page {
     let items = [
-        Item::request("Choose a file", Request::PickMod)
-            .hinting("Opens your desktop's file picker"),
-        browse::link(Screen::BrowseMods),
+        Item::request(tr!(state, "Choose a file"), Request::PickMod)
+            .hinting(tr!(state, "Opens your desktop's file picker")),
+        browse::link(state, Screen::BrowseMods),
         Item::back(state),
     ];
-    Page::new("Add a mod", help(state), items)
+    Page::new(tr!(state, "Add a mod"), help(state), items)
 }
 
 pub(super) fn one(state: &State, path: &Path) -> Page {
     let Some(entry) = state.mods.get(path) else {
-        let panel = report::opening("This mod is gone", &format!("It was {}", path.display()));
-        return Page::new("Mods", panel, [Item::back(state)]);
+        let panel = report::opening(
+            tr!(state, "This mod is gone"),
+            &tr!(state, "It was {path}", path = path.display()).to_string(),
+        );
+        return Page::new(tr!(state, "Mods"), panel, [Item::back(state)]);
     };
     let all = state.mods.all();
     let place = all.iter().take_while(|other| other.path != path).count();
-    let fixed = entry
-        .name
-        .is_none()
-        .then_some("A mod that is named with --mod is on, over all others");
+    let fixed = entry.name.is_none().then_some(tr!(
+        state,
+        "A mod that is named on the command line is on, over all others"
+    ));
     let name = entry.name.clone().unwrap_or_default();
     let shifted = name.clone();
     let (panel, turn) = report::paged(state, &entry.title, &describe(state, entry));
@@ -83,61 +81,72 @@ pub(super) fn one(state: &State, path: &Path) -> Page {
             state.profile_mut().choice.track = track.clone();
             Outcome::Open(Screen::QuickRace)
         });
-        race.unless((!state.mods.is_on(entry)).then_some("Turn the mod on first"))
+        race.unless((!state.mods.is_on(entry)).then_some(tr!(state, "Turn the mod on first")))
     });
     let items = [
         Some(
-            Item::switch("Mod", state.mods.is_on(entry), move |state, is_on| {
-                state.mods.turn(&name, is_on)
-            })
+            Item::switch(
+                state,
+                tr!(state, "Mod"),
+                state.mods.is_on(entry),
+                move |state, is_on| state.mods.turn(&name, is_on),
+            )
             .unless(fixed),
         ),
         Some(
             Item::stepper(
-                "Order",
-                format!("{} of {}", place + 1, all.len()),
+                tr!(state, "Order"),
+                paging::place(state, place + 1, all.len()),
                 move |state, by| state.mods.shift(&shifted, by),
             )
-            .hinting("Where two mods change the same thing, the later one wins")
+            .among(all.len())
+            .hinting(tr!(
+                state,
+                "Where two mods change the same thing, the later one wins"
+            ))
             .unless(fixed),
         ),
         turn,
         race,
         Some(Item::back(state)),
     ];
-    Page::new("Mods", panel, items.into_iter().flatten())
+    Page::new(tr!(state, "Mods"), panel, items.into_iter().flatten())
 }
 
 /// Why a track cannot be raced.
 pub(super) fn fault(state: &State, title: &str, message: &str) -> Page {
-    let text = format!("{message}\n\nSave it again while this is showing, and the race starts.");
-    let (panel, turn) = report::paged(state, "The race cannot start", &text);
+    let text = format!(
+        "{message}\n\n{}",
+        tr!(
+            state,
+            "Save it again while this is showing, and the race starts."
+        )
+    );
+    let (panel, turn) = report::paged(state, tr!(state, "The race cannot start"), &text);
     Page::new(title, panel, turn.into_iter().chain([Item::back(state)]))
 }
 
 fn help(state: &State) -> Panel {
-    let text = format!(
-        "Drop a zip, a mod's folder or a track's .glb file on this window, or put it into\n\n{}\n\nA track that you export again to the same place is rebuilt as you drive on it.",
-        state.folders.mods().display()
-    );
-    report::opening("Adding mods", &text)
+    let folder = state.folders.mods();
+    let text = tr!(state, "Drop a mod's archive, its folder or a track's glTF model on this window, or put it into\n\n{folder}\n\nA track that you export again to the same place is rebuilt as you drive on it.", folder = folder.display()).to_string();
+    report::opening(tr!(state, "Adding mods"), &text)
 }
 
-fn status(state: &State, entry: &Entry) -> &'static str {
+fn status<'a>(state: &'a State, entry: &Entry) -> &'a str {
     if !state.mods.is_on(entry) {
-        "Off"
+        tr!(state, "Off")
     } else if !errors(state, entry).is_empty() {
-        "Broken"
+        tr!(state, "Broken")
     } else if state
         .inspections
         .review_of(entry)
         .is_some_and(|review| !review.errors.is_empty())
     {
-        "Errors"
+        tr!(state, "Errors")
     } else if entry.name.is_none() {
-        "--mod"
+        tr!(state, "Always on")
     } else {
-        "On"
+        tr!(state, "On")
     }
 }
 
@@ -170,7 +179,7 @@ fn errors(state: &State, entry: &Entry) -> Vec<String> {
 /// All that is known of a mod, the worst first.
 fn describe(state: &State, entry: &Entry) -> String {
     let mut parts = errors(state, entry);
-    parts.extend(entry.opened.iter().map(about));
+    parts.extend(entry.opened.iter().map(|opened| about(state, opened)));
     if let Some(review) = state.inspections.review_of(entry) {
         parts.extend(
             review
@@ -183,19 +192,24 @@ fn describe(state: &State, entry: &Entry) -> String {
     for track in entry.tracks.iter().filter(|_| state.mods.is_on(entry)) {
         match (state.content.mod_of(track), state.inspections.of(track)) {
             (Some(owner), _) if owner.path != entry.path => {
-                parts.push(format!(
-                    "{} has a track called {track} too, and wins.",
-                    owner.title
-                ));
+                parts.push(
+                    tr!(
+                        state,
+                        "{other} has a track called {track} too, and wins.",
+                        other = &owner.title,
+                        track = track
+                    )
+                    .to_string(),
+                );
             }
             (_, Some(Ok(inspection))) => parts.extend(inspection.notes.iter().cloned()),
             (_, Some(Err(_))) => {}
-            (_, None) => parts.push(format!("Checking {track} ...")),
+            (_, None) => parts.push(tr!(state, "Checking {track} ...", track = track).to_string()),
         }
     }
     parts.push(match &entry.origin {
-        Some(origin) => format!("Follows {}", origin.path.display()),
-        None => format!("Lies at {}", entry.path.display()),
+        Some(origin) => tr!(state, "Follows {path}", path = origin.path.display()).to_string(),
+        None => tr!(state, "Lies at {path}", path = entry.path.display()).to_string(),
     });
     // Compiling repeats what the review has found of its files.
     let mut seen = HashSet::new();
@@ -204,34 +218,34 @@ fn describe(state: &State, entry: &Entry) -> String {
 }
 
 /// What a mod says of itself, and what it holds.
-fn about(opened: &Mod) -> String {
+fn about(state: &State, opened: &Mod) -> String {
     let manifest = opened.manifest();
     let contents = opened.contents();
     let listed = |names: Vec<String>| (!names.is_empty()).then(|| names.join(", "));
     let counted = |count: usize| (count > 0).then(|| count.to_string());
     let facts = [
-        ("By", manifest.author.clone()),
-        ("Version", manifest.version.clone()),
-        ("Licence", manifest.licence.clone()),
+        (tr!(state, "Author"), manifest.author.clone()),
+        (tr!(state, "Version"), manifest.version.clone()),
+        (tr!(state, "Licence"), manifest.licence.clone()),
         (
-            "Tracks",
+            tr!(state, "Tracks"),
             listed(contents.tracks.iter().map(TrackId::to_string).collect()),
         ),
         (
-            "Cars",
+            tr!(state, "Cars"),
             listed(contents.cars.iter().map(ToString::to_string).collect()),
         ),
-        ("Pictures", counted(contents.textures)),
-        ("Sounds", counted(contents.sounds)),
-        ("Pieces of music", counted(contents.music)),
-        ("Other files", counted(contents.other_files)),
+        (tr!(state, "Pictures"), counted(contents.textures)),
+        (tr!(state, "Sounds"), counted(contents.sounds)),
+        (tr!(state, "Pieces of music"), counted(contents.music)),
+        (tr!(state, "Other files"), counted(contents.other_files)),
     ];
     let facts = facts
         .into_iter()
         .filter_map(|(label, value)| Some(format!("{label}: {}", value?)));
     let lines: Vec<_> = manifest.description.iter().cloned().chain(facts).collect();
     if lines.is_empty() {
-        "It holds nothing that the game reads.".into()
+        tr!(state, "It holds nothing that the game reads.").into()
     } else {
         lines.join("\n")
     }

@@ -1,44 +1,36 @@
 //! The options, but for the controls.
 
-use rccars_formats::text::Language;
+use rccars_fx::tr;
+use rccars_fx::ui::Catalogue;
 
 use super::{Screen, game_folder};
 use crate::menu::page::{Item, Page, Panel};
 use crate::state::State;
-use crate::store::{Bounded, Detail, MusicStyle, Options};
-
-const NEXT_RACE: &str = "Takes effect in the next race";
+use crate::store::{Bounded, Detail, Hints, MusicStyle, Options};
 
 pub(super) fn options(state: &State) -> Page {
-    let (content, language) = (&state.content, state.content.kit.language().name());
-    let capitalised = |name: &String| {
-        name.chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(name.chars().skip(1))
-            .collect::<String>()
-    };
+    let content = &state.content;
     Page::new(
         content.kit.text(10044, "Options"),
         Panel::Nothing,
         [
-            Item::link("Display", Screen::Display),
-            Item::link("Picture", Screen::Picture),
-            Item::link("Sound", Screen::Sound),
-            Item::link("Cockpit", Screen::Cockpit),
-            Item::link("Controls", Screen::Controls),
+            Item::link(tr!(state, "Display"), Screen::Display),
+            Item::link(tr!(state, "Graphics"), Screen::Picture),
+            Item::link(tr!(state, "Sound"), Screen::Sound),
+            Item::link(tr!(state, "HUD"), Screen::Cockpit),
+            Item::link(tr!(state, "Controls"), Screen::Controls),
             Item::choice(
-                "Language",
-                language.to_owned(),
-                Language::installed(&content.install),
-                capitalised,
+                tr!(state, "Language"),
+                content.kit.language_name().to_owned(),
+                Catalogue::languages(&content.install),
+                |_| content.kit.language_title(),
                 |state, name| {
                     state.content.set_language(&name);
                     state.options.language = name;
                 },
             )
-            .hinting("The languages that your copy of the game has"),
-            game_folder::link(),
+            .hinting(tr!(state, "Mods can add more languages")),
+            game_folder::link(state),
             Item::back(state),
         ],
     )
@@ -49,37 +41,50 @@ pub(super) fn display(state: &State) -> Page {
     let gpus = [String::new()].into_iter().chain(state.gpu_names.clone());
     let gpu = |name: &String| {
         if name.is_empty() {
-            "Automatic".into()
+            tr!(state, "Automatic").into()
         } else {
             name.clone()
         }
     };
     Page::new(
-        "Display",
+        tr!(state, "Display"),
         Panel::Nothing,
         [
             Item::choice(
-                "Mode",
+                tr!(state, "Mode"),
                 display.fullscreen,
                 [false, true],
-                |&full| if full { "Borderless" } else { "Window" },
+                |&full| {
+                    if full {
+                        tr!(state, "Borderless")
+                    } else {
+                        tr!(state, "Window")
+                    }
+                },
                 |state, full| state.options.display.fullscreen = full,
             )
-            .hinting("Alt+Enter switches at any time"),
-            Item::switch("Vertical sync", display.vsync, |state, is_on| {
-                state.options.display.vsync = is_on
-            }),
+            .hinting(tr!(state, "Alt+Enter switches at any time")),
+            Item::switch(
+                state,
+                tr!(state, "Vertical sync"),
+                display.vsync,
+                |state, is_on| state.options.display.vsync = is_on,
+            ),
             number(
-                "Frame limit",
+                tr!(state, "Frame limit"),
                 display.frame_limit,
                 [0, 30, 60, 90, 120, 144, 240],
-                ["None", ""],
+                [tr!(state, "None"), ""],
                 |options| &mut options.display.frame_limit,
             ),
-            Item::choice("GPU", display.gpu.clone(), gpus, gpu, |state, name| {
-                state.options.display.gpu = name
-            })
-            .hinting("Takes effect when the game next starts"),
+            Item::choice(
+                tr!(state, "Graphics card"),
+                display.gpu.clone(),
+                gpus,
+                gpu,
+                |state, name| state.options.display.gpu = name,
+            )
+            .hinting(tr!(state, "Takes effect when the game next starts")),
             Item::back(state),
         ],
     )
@@ -92,48 +97,52 @@ pub(super) fn picture(state: &State) -> Page {
             label,
             now,
             Detail::ALL,
-            |level| format!("{level:?}"),
+            |level| match level {
+                Detail::Low => tr!(state, "Low"),
+                Detail::Medium => tr!(state, "Medium"),
+                Detail::High => tr!(state, "High"),
+            },
             move |state, level| *field(&mut state.options) = level,
         )
     };
     Page::new(
-        "Picture",
+        tr!(state, "Graphics"),
         Panel::Nothing,
         [
             number(
-                "Anti-aliasing",
+                tr!(state, "Anti-aliasing"),
                 picture.antialiasing,
                 [0, 1, 2, 4, 8],
-                ["Automatic", "x"],
+                [tr!(state, "Automatic"), "x"],
                 |options| &mut options.picture.antialiasing,
             )
-            .hinting("Smooths jagged edges"),
+            .hinting(tr!(state, "Smooths jagged edges")),
             number(
-                "Anisotropy",
+                tr!(state, "Anisotropy"),
                 picture.anisotropy,
                 [0, 1, 2, 4, 8, 16],
-                ["Automatic", "x"],
+                [tr!(state, "Automatic"), "x"],
                 |options| &mut options.picture.anisotropy,
             )
-            .hinting("Keeps distant ground sharp"),
+            .hinting(tr!(state, "Keeps distant ground sharp")),
             number(
-                "Render scale",
+                tr!(state, "Render scale"),
                 picture.render_scale,
                 [0, 25, 50, 75, 100, 150, 200],
-                ["Automatic", "%"],
+                [tr!(state, "Automatic"), "%"],
                 |options| &mut options.picture.render_scale,
             )
-            .hinting("Lower is faster"),
-            detail("Scenery", picture.scenery, |options| {
+            .hinting(tr!(state, "Lower is faster")),
+            detail(tr!(state, "Scenery"), picture.scenery, |options| {
                 &mut options.picture.scenery
             }),
-            detail("Effects", picture.effects, |options| {
+            detail(tr!(state, "Effects"), picture.effects, |options| {
                 &mut options.picture.effects
             }),
-            detail("Textures", picture.textures, |options| {
+            detail(tr!(state, "Textures"), picture.textures, |options| {
                 &mut options.picture.textures
             })
-            .hinting(NEXT_RACE),
+            .hinting(tr!(state, "Takes effect in the next race")),
             Item::back(state),
         ],
     )
@@ -143,18 +152,24 @@ pub(super) fn sound(state: &State) -> Page {
     let sound = &state.options.sound;
     let styles = [MusicStyle::Both, MusicStyle::Rock, MusicStyle::Techno];
     Page::new(
-        "Sound",
+        tr!(state, "Sound"),
         Panel::Nothing,
         [
-            percent("Effects", sound.effects, 10, |options| {
+            percent(tr!(state, "Effects"), sound.effects, 10, |options| {
                 &mut options.sound.effects
             }),
-            percent("Music", sound.music, 10, |options| &mut options.sound.music),
+            percent(tr!(state, "Music"), sound.music, 10, |options| {
+                &mut options.sound.music
+            }),
             Item::choice(
-                "Music style",
+                tr!(state, "Music style"),
                 sound.music_style,
                 styles,
-                |style| format!("{style:?}"),
+                |style| match style {
+                    MusicStyle::Both => tr!(state, "Both"),
+                    MusicStyle::Rock => tr!(state, "Rock"),
+                    MusicStyle::Techno => tr!(state, "Techno"),
+                },
                 |state, style| state.options.sound.music_style = style,
             ),
             Item::back(state),
@@ -165,19 +180,32 @@ pub(super) fn sound(state: &State) -> Page {
 pub(super) fn cockpit(state: &State) -> Page {
     let cockpit = &state.options.cockpit;
     Page::new(
-        "Cockpit",
+        tr!(state, "HUD"),
         Panel::Nothing,
         [
-            Item::switch("Direction arrow", cockpit.arrow, |state, is_on| {
-                state.options.cockpit.arrow = is_on
-            }),
-            Item::switch("Map", cockpit.map, |state, is_on| {
+            Item::switch(
+                state,
+                tr!(state, "Direction arrow"),
+                cockpit.arrow,
+                |state, is_on| state.options.cockpit.arrow = is_on,
+            ),
+            Item::switch(state, tr!(state, "Map"), cockpit.map, |state, is_on| {
                 state.options.cockpit.map = is_on
             }),
-            Item::switch("News", cockpit.news, |state, is_on| {
+            Item::switch(state, tr!(state, "News"), cockpit.news, |state, is_on| {
                 state.options.cockpit.news = is_on
             })
-            .hinting("Lines on what happens to each car"),
+            .hinting(tr!(state, "Lines on what happens to each car")),
+            Item::switch(
+                state,
+                tr!(state, "Hints"),
+                state.options.hints.on,
+                |state, is_on| {
+                    state.options.hints = Hints::default();
+                    state.options.hints.on = is_on;
+                },
+            )
+            .hinting(tr!(state, "Turn them off and on to see them all again")),
             Item::back(state),
         ],
     )

@@ -1,19 +1,27 @@
-//! Choosing, making and removing players.
+//! Choosing, making, renaming and deleting players.
 
 use rccars_formats::player::portrait;
+use rccars_fx::tr;
 use rccars_sim::career::Profile;
 
 use super::{Screen, confirmation};
 use crate::menu::Field;
 use crate::menu::page::{Item, Outcome, Page, Panel};
+use crate::menu::paging;
 use crate::state::State;
 
 pub(super) fn players(state: &State) -> Page {
     let (kit, player) = (&state.content.kit, state.players.current());
     let portraits = portrait::list(&state.content.install).map(|path| path.file_name().to_owned());
-    let stem = |file: &String| {
-        file.rsplit_once('.')
-            .map_or(file.clone(), |(stem, _)| stem.into())
+    let portraits: Vec<_> = portraits.collect();
+    // A portrait is known by its picture, so a number is enough.
+    let number = |file: &String| {
+        let index = portraits
+            .iter()
+            .position(|other| other.eq_ignore_ascii_case(file));
+        index.map_or("-".into(), |index| {
+            paging::place(state, index + 1, portraits.len())
+        })
     };
     Page::new(
         kit.text(10021, "Change player"),
@@ -23,20 +31,26 @@ pub(super) fn players(state: &State) -> Page {
                 kit.text(41300, "Player"),
                 &player.profile.name,
                 |state, by| state.players.step(by),
-            ),
+            )
+            .among(state.players.all().len()),
             Item::choice(
-                "Portrait",
+                tr!(state, "Portrait"),
                 player.portrait.clone(),
-                portraits,
-                stem,
+                portraits.clone(),
+                number,
                 |state, file| state.players.current_mut().portrait = file,
             ),
+            Item::button(tr!(state, "Rename"), |state| {
+                state.plans.name = state.profile().name.clone();
+                Outcome::Open(Screen::RenamePlayer)
+            }),
             Item::button(kit.text(10023, "New player"), |state| {
                 state.plans.name.clear();
                 Outcome::Open(Screen::NewPlayer)
             }),
-            Item::link(kit.text(10024, "Remove player"), Screen::RemovePlayer).unless(
-                (state.players.all().len() == 1).then_some("The only player cannot be removed"),
+            Item::link(tr!(state, "Delete player"), Screen::RemovePlayer).unless(
+                (state.players.all().len() == 1)
+                    .then_some(tr!(state, "The only player cannot be deleted")),
             ),
             Item::back(state),
         ],
@@ -44,32 +58,61 @@ pub(super) fn players(state: &State) -> Page {
 }
 
 pub(super) fn new_player(state: &State) -> Page {
-    let name = &state.plans.name;
-    let refusal = match name.trim() {
-        "" => Some("Type a name"),
-        name => state
-            .players
-            .position(name)
-            .map(|_| "There is a player of that name"),
-    };
-    let create = Item::button("Create", |state| {
+    let create = Item::button(tr!(state, "Create"), |state| {
         state.players.add(
             state.content.rules.new_profile(state.plans.name.trim()),
             &mut state.notices,
         );
         Outcome::Back
     });
-    let body = format!(
-        "Type up to {} letters. With a gamepad, choose and add them one by one.",
-        Profile::MAX_NAME_LEN
+    naming(
+        state,
+        state.content.kit.text(10023, "New player"),
+        create,
+        None,
+    )
+}
+
+pub(super) fn rename_player(state: &State) -> Page {
+    let rename = Item::button(tr!(state, "Rename"), |state| {
+        state.players.rename(
+            state.plans.name.trim(),
+            state.folders.data(),
+            &state.saver,
+            &mut state.notices,
+        );
+        Outcome::Back
+    });
+    let own = state.players.position(&state.profile().name);
+    naming(
+        state,
+        tr!(state, "Rename"),
+        rename.hinting(tr!(state, "The career and the records stay")),
+        own,
+    )
+}
+
+/// Takes a name for `accept`. Only the player at the position `own` may have it already.
+fn naming(state: &State, title: &str, accept: Item, own: Option<usize>) -> Page {
+    let name = &state.plans.name;
+    let refusal = match name.trim() {
+        "" => Some(tr!(state, "Type a name")),
+        name => state
+            .players
+            .position(name)
+            .filter(|&other| Some(other) != own)
+            .map(|_| tr!(state, "There is a player of that name")),
+    };
+    let body = tr!(
+        state,
+        "Type up to {n} letter. With a gamepad, choose and add them one by one."
+            | "Type up to {n} letters. With a gamepad, choose and add them one by one.",
+        n = Profile::MAX_NAME_LEN
     );
     Page::new(
-        state.content.kit.text(10023, "New player"),
-        Panel::Text {
-            heading: format!("{name}_"),
-            body,
-        },
-        [create.unless(refusal)]
+        title,
+        Panel::text(format!("{name}_"), body),
+        [accept.unless(refusal)]
             .into_iter()
             .chain(Field::Name.spelling(state))
             .chain([Item::back(state)]),
@@ -77,14 +120,13 @@ pub(super) fn new_player(state: &State) -> Page {
 }
 
 pub(super) fn remove_player(state: &State) -> Page {
-    let body = format!(
-        "The career and records of {} leave the game.",
-        state.profile().name
-    );
-    confirmation(
+    let body = tr!(
         state,
-        state.content.kit.text(10024, "Remove player"),
-        body,
-        |state| state.players.remove(&state.saver),
+        "The career and records of {name} leave the game.",
+        name = &state.profile().name
     )
+    .to_string();
+    confirmation(state, tr!(state, "Delete player"), body, |state| {
+        state.players.remove(&state.saver)
+    })
 }

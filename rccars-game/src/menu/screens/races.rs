@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use rccars_formats::catalog::{CarId, CarModel, CarName, TrackInfo};
+use rccars_fx::{msgid, tr};
 use rccars_physics::Upgrades;
 use rccars_sim::career::RecordKind;
 use rccars_sim::{Difficulty, GhostKind, Mode};
@@ -17,15 +18,10 @@ const LAPS: [u32; 3] = [3, 5, 7];
 pub(super) fn quick(state: &State) -> Page {
     let kit = &state.content.kit;
     let choice = &state.profile().choice;
-    let level = |&level: &Difficulty| {
-        kit.text(
-            41_107 + level as u32,
-            ["Easy", "Normal", "Hard"][level as usize],
-        )
-    };
+    let level = |&level: &Difficulty| difficulty_name(state, Some(level));
     Page::new(
         kit.text(10014, "Quick race"),
-        Panel::Track(state.track().clone()),
+        Panel::Track(state.track().clone(), state.outfit(Mode::Quick)),
         [
             start(state, kit.text(10007, "Race"), Mode::Quick),
             track(state),
@@ -59,32 +55,46 @@ pub(super) fn championship(state: &State) -> Page {
     let fee = state.championship_stage().map_or(0, |stage| stage.fee);
     Page::new(
         kit.text(10051, "Championship"),
-        Panel::Championship(state.championship_track().clone()),
+        Panel::Championship(
+            state.championship_track().clone(),
+            state.outfit(Mode::Championship),
+        ),
         [
             start(state, kit.text(10007, "Race"), Mode::Championship)
                 .showing(Money(fee))
-                .hinting("Five laps against the full field. The first three win prizes"),
+                .hinting(tr!(
+                    state,
+                    "Five laps against the full field. The first three win prizes"
+                )),
             track_choice(state, state.championship_track(), |track| {
                 track.id.slot().is_some()
             }),
             championship_car(state),
-            start(state, "Training", Mode::Training)
-                .hinting("Three easy laps, with no fee and no prize"),
+            start(state, tr!(state, "Training"), Mode::Training)
+                .hinting(tr!(state, "Three easy laps, with no fee and no prize")),
             garage::link(state, Mode::Championship),
-            Item::link("New championship", Screen::NewChampionship),
+            Item::link(tr!(state, "New championship"), Screen::NewChampionship),
             Item::back(state),
         ],
     )
 }
 
 pub(super) fn new_championship(state: &State) -> Page {
-    let body = "Your cash, score, cars and parts go back to those of a new player. Best places and records stay.";
-    confirmation(state, "New championship", body.into(), |state| {
-        state
-            .content
-            .rules
-            .restart(&mut state.players.current_mut().profile)
-    })
+    let body = tr!(
+        state,
+        "Your cash, score, cars and parts go back to those of a new player. Best places and records stay."
+    );
+    confirmation(
+        state,
+        tr!(state, "New championship"),
+        body.into(),
+        |state| {
+            state
+                .content
+                .rules
+                .restart(&mut state.players.current_mut().profile)
+        },
+    )
 }
 
 pub(super) fn ghost(state: &State) -> Page {
@@ -92,22 +102,22 @@ pub(super) fn ghost(state: &State) -> Page {
     let (name, hint) = match kind {
         GhostKind::PerModel => (
             kit.text(41113, "Saved"),
-            "The best lap ever driven in each car",
+            tr!(state, "The best lap ever driven in each car"),
         ),
         GhostKind::Single => (
             kit.text(41112, "This visit"),
-            "One ghost, forgotten when you leave",
+            tr!(state, "One ghost, forgotten when you leave"),
         ),
     };
     Page::new(
         kit.text(10050, "Ghost race"),
-        Panel::Track(state.track().clone()),
+        Panel::Track(state.track().clone(), state.outfit(Mode::Quick)),
         [
             start(state, kit.text(10007, "Race"), Mode::Ghost(kind)),
             track(state),
             car(state),
             Item::choice(
-                "Ghosts",
+                tr!(state, "Ghosts"),
                 kind,
                 [GhostKind::PerModel, GhostKind::Single],
                 |_| name,
@@ -126,8 +136,8 @@ pub(super) fn two_players(state: &State) -> Page {
         .map(|laps| (Mode::Quick, laps))
         .chain([200, 400, 600].map(|metres| (Mode::Gap { metres }, 1)));
     let goal = |&(mode, laps): &(Mode, u32)| match mode {
-        Mode::Gap { metres } => format!("{metres} m lead"),
-        _ => format!("{laps} lap{}", if laps == 1 { "" } else { "s" }),
+        Mode::Gap { metres } => tr!(state, "{metres} m lead", metres = metres).to_string(),
+        _ => laps_name(state, laps),
     };
     let race = Item::button(kit.text(10007, "Race"), |state| {
         let mut setup = state.plans.duel.clone();
@@ -136,18 +146,22 @@ pub(super) fn two_players(state: &State) -> Page {
         Outcome::Ask(Request::Start(setup))
     });
     let mut items = vec![
-        race.hinting("Each player has half the keyboard, and a gamepad if there is one")
-            .unless(
-                state
-                    .content
-                    .rules
-                    .championship
-                    .check_open(state.profile(), &state.track().id)
-                    .err(),
-            ),
+        race.hinting(tr!(
+            state,
+            "Each player has half the keyboard, and a gamepad if there is one"
+        ))
+        .unless_refused(
+            state,
+            state
+                .content
+                .rules
+                .championship
+                .check_open(state.profile(), &state.track().id)
+                .err(),
+        ),
         track(state),
         Item::choice(
-            "Goal",
+            tr!(state, "Goal"),
             duel_goal(state),
             goals,
             goal,
@@ -159,40 +173,55 @@ pub(super) fn two_players(state: &State) -> Page {
             },
         ),
     ];
-    for (index, (player, seat)) in duel.players.iter().zip(["Top", "Bottom"]).enumerate() {
+    let labels = [
+        [
+            tr!(state, "Top car"),
+            tr!(state, "Top parts"),
+            tr!(state, "Top paint"),
+        ],
+        [
+            tr!(state, "Bottom car"),
+            tr!(state, "Bottom parts"),
+            tr!(state, "Bottom paint"),
+        ],
+    ];
+    for (index, (player, [car, parts, paint])) in duel.players.iter().zip(labels).enumerate() {
         let levels = (0..=Upgrades::MAX_LEVEL).map(Upgrades::all);
-        items.extend([
-            Item::choice(
-                format!("{seat} car"),
-                player.car(),
-                state.content.cars(CarModel::ALL),
-                |&car| state.content.car_name(car),
-                move |state, car| {
-                    let player = &mut state.plans.duel.players[index];
-                    player.set_car(car);
-                    player.paint %= state.content.paint_count(car);
-                },
-            ),
-            Item::choice(
-                format!("{seat} parts"),
-                player.upgrades,
-                levels,
-                |parts| parts.booster,
-                move |state, parts| state.plans.duel.players[index].upgrades = parts,
-            ),
-            Item::choice(
-                format!("{seat} paint"),
-                player.paint,
-                0..state.content.paint_count(player.car()),
-                |paint| paint + 1,
-                move |state, paint| state.plans.duel.players[index].paint = paint,
-            ),
-        ]);
+        items.extend(
+            [
+                Item::choice(
+                    car,
+                    player.car(),
+                    state.content.cars(CarModel::ALL),
+                    |&car| state.content.car_name(car),
+                    move |state, car| {
+                        let player = &mut state.plans.duel.players[index];
+                        player.set_car(car);
+                        player.paint %= state.content.paint_count(car);
+                    },
+                ),
+                Item::choice(
+                    parts,
+                    player.upgrades,
+                    levels,
+                    |parts| garage::level_name(state, parts.booster),
+                    move |state, parts| state.plans.duel.players[index].upgrades = parts,
+                ),
+                Item::paint(
+                    state,
+                    paint,
+                    player.car(),
+                    player.paint,
+                    move |state, paint| state.plans.duel.players[index].paint = paint,
+                ),
+            ]
+            .map(|item| item.explaining(Panel::of_car(player.clone(), ""))),
+        );
     }
     items.push(Item::back(state));
     Page::new(
         kit.text(10130, "Two players"),
-        Panel::Track(state.track().clone()),
+        Panel::Track(state.track().clone(), duel.players.first().cloned()),
         items,
     )
 }
@@ -204,14 +233,13 @@ pub(super) fn records(state: &State) -> Page {
         .chain(offered_laps(state, LAPS).map(RecordKind::Race))
         .chain([RecordKind::Prize]);
     let name = |kind: &RecordKind| match kind {
-        RecordKind::Race(1) => "1 lap".into(),
-        RecordKind::Race(laps) => format!("{laps} laps"),
-        RecordKind::Prize => "Prize".into(),
+        RecordKind::Race(laps) => laps_name(state, *laps),
+        RecordKind::Prize => tr!(state, "Prize").into(),
         RecordKind::Lap => kit.text(41304, "Best lap").into(),
     };
     let mut items = vec![
         track(state),
-        Item::choice("Record", kind, kinds, name, |state, kind| {
+        Item::choice(tr!(state, "Record"), kind, kinds, name, |state, kind| {
             state.plans.record_kind = kind
         }),
     ];
@@ -219,7 +247,7 @@ pub(super) fn records(state: &State) -> Page {
     if cars.len() > 1 {
         let name = |car: &Option<CarName>| {
             let Some(records) = *car else {
-                return "Standard cars".into();
+                return tr!(state, "Standard cars").into();
             };
             let (title, is_present) = state.content.record_car_name(records);
             let tuning = records.as_str().rsplit('@').next().unwrap_or_default();
@@ -236,9 +264,10 @@ pub(super) fn records(state: &State) -> Page {
             name,
             |state, car| state.plans.record_car = car,
         );
-        items.push(choice.hinting(
-            "Each added car has records of its own. A code marks a tuning that is not installed",
-        ));
+        items.push(choice.hinting(tr!(
+            state,
+            "Each added car has records of its own. A code marks a tuning that is not installed"
+        )));
     }
     items.push(Item::back(state));
     Page::new(
@@ -246,6 +275,22 @@ pub(super) fn records(state: &State) -> Page {
         Panel::Records(state.track().clone(), kind),
         items,
     )
+}
+
+/// `None` is a race without opponents.
+pub(in crate::menu) fn difficulty_name(state: &State, level: Option<Difficulty>) -> &str {
+    let Some(level) = level else {
+        return tr!(state, "Off");
+    };
+    let names = [msgid!("Easy"), msgid!("Normal"), msgid!("Hard")];
+    state
+        .content
+        .kit
+        .text(41_107 + level as u32, names[level as usize])
+}
+
+pub(in crate::menu) fn laps_name(state: &State, laps: u32) -> String {
+    tr!(state, "{n} lap" | "{n} laps", n = laps).to_string()
 }
 
 /// `None` for the retail cars, then each tuning of an added car that is installed or holds a record.
@@ -294,7 +339,7 @@ fn duel_goal(state: &State) -> (Mode, u32) {
 fn start(state: &State, label: &str, mode: Mode) -> Item {
     match state.race(mode) {
         Ok(setup) => Item::request(label, Request::Start(setup)),
-        Err(refusal) => Item::button(label, |_| Outcome::Stay).unless(Some(refusal)),
+        Err(refusal) => Item::button(label, |_| Outcome::Stay).unless_refused(state, Some(refusal)),
     }
 }
 
@@ -305,7 +350,7 @@ fn track(state: &State) -> Item {
 fn track_choice(state: &State, current: &TrackInfo, is_offered: fn(&&TrackInfo) -> bool) -> Item {
     let content = &state.content;
     Item::choice(
-        "Track",
+        tr!(state, "Track"),
         current.id.clone(),
         content
             .tracks
@@ -343,7 +388,7 @@ fn car_choice(state: &State, mode: Mode, cars: Vec<CarId>, set: fn(&mut State, C
     let name = if cars.contains(&current) {
         state.content.car_name(current)
     } else {
-        "None".into()
+        tr!(state, "None").into()
     };
     Item::choice(
         state.content.kit.text(10059, "Car"),
@@ -352,5 +397,5 @@ fn car_choice(state: &State, mode: Mode, cars: Vec<CarId>, set: fn(&mut State, C
         |_| &name,
         set,
     )
-    .hinting("Buy more cars in the garage")
+    .hinting(tr!(state, "Buy more cars in the garage"))
 }

@@ -1,6 +1,7 @@
 //! A room's chat, in a panel and over the race.
 
 use rccars_fx::draw::{Rect, Rgba, WHITE};
+use rccars_fx::tr;
 use rccars_fx::ui::{Painter, Style};
 
 use super::layout::inset;
@@ -115,7 +116,7 @@ fn draw_draft(painter: &mut Painter, field: Rect, draft: &str, plate: Rgba) {
     let inside = Rect::new(field.x + 7.0, field.y, field.width - 14.0, field.height);
     if draft.is_empty() {
         return painter.label(
-            "Type a line. Enter sends it",
+            tr!(painter, "Type a line. Enter sends it"),
             inside,
             TEXT.coloured(DISABLED),
         );

@@ -3,12 +3,16 @@
 use std::collections::HashMap;
 
 use rccars_formats::Warnings;
-use rccars_formats::catalog::{CarName, TrackInfo};
+use rccars_formats::catalog::{CarId, CarName, TrackInfo};
 use rccars_fx::Showroom;
+use rccars_fx::draw::Rgba;
 use rccars_fx::ui::Picture;
+use rccars_sim::PlayerSetup;
 
+use super::figures::Figures;
+use super::swatches;
 use crate::content::log_all;
-use crate::menu::page::Panel;
+
 use crate::state::State;
 use crate::task::Task;
 
@@ -19,6 +23,8 @@ pub(super) struct Gallery {
     earlier: HashMap<String, Picture>,
     showroom: Option<Task<Option<Showroom>>>,
     added_cars: HashMap<CarName, Task<Result<(), String>>>,
+    paints: HashMap<CarId, Task<Vec<Rgba>>>,
+    figures: HashMap<CarId, Task<Option<Figures>>>,
 }
 
 impl Gallery {
@@ -26,6 +32,8 @@ impl Gallery {
         self.pictures.values().any(Task::is_running)
             || self.showroom.iter().any(Task::is_running)
             || self.added_cars.values().any(Task::is_running)
+            || self.paints.values().any(Task::is_running)
+            || self.figures.values().any(Task::is_running)
     }
 
     /// `None` until it is loaded, and for ever if the install lacks it.
@@ -55,6 +63,8 @@ impl Gallery {
         self.earlier.extend(loaded);
         self.showroom = None;
         self.added_cars.clear();
+        self.paints.clear();
+        self.figures.clear();
     }
 
     /// The same for the map of a track.
@@ -80,9 +90,28 @@ impl Gallery {
         task.poll().as_ref()
     }
 
+    /// The colours of a car's paints. There are none until they are loaded.
+    pub(super) fn paints(&mut self, state: &State, car: CarId) -> &[Rgba] {
+        let task = self.paints.entry(car).or_insert_with(|| {
+            let install = state.shown_content().install.clone();
+            let count = state.shown_content().paint_count(car);
+            Task::start(move || swatches::load(&install, car, count))
+        });
+        task.poll().as_deref().unwrap_or_default()
+    }
+
+    /// `None` until the car's parameters are loaded, and for ever if they cannot be.
+    pub(super) fn figures(&mut self, state: &State, car: CarId) -> Option<&Figures> {
+        let task = self.figures.entry(car).or_insert_with(|| {
+            let install = state.shown_content().install.clone();
+            Task::start(move || Figures::load(&install, car))
+        });
+        task.poll().as_ref()?.as_ref()
+    }
+
     /// The cars, once a panel has wanted them and they are loaded.
-    pub(super) fn showroom(&mut self, state: &State, panel: &Panel) -> Option<&mut Showroom> {
-        if self.showroom.is_none() && matches!(panel, Panel::Car(..)) {
+    pub(super) fn showroom(&mut self, state: &State, car: &PlayerSetup) -> Option<&mut Showroom> {
+        if self.showroom.is_none() {
             let install = state.shown_content().install.clone();
             self.showroom = Some(Task::start(move || {
                 let mut warnings = Warnings::new();
@@ -93,9 +122,7 @@ impl Gallery {
             }));
         }
         // The showroom would compile an added car between two frames.
-        if let Panel::Car(car, _) = panel
-            && let Some(name) = car.added
-        {
+        if let Some(name) = car.added {
             self.added_car(state, name)?.as_ref().ok()?;
         }
         self.showroom.as_mut()?.poll().as_mut()?.as_mut()

@@ -9,12 +9,14 @@ use crate::menu::page::Item;
 
 const ARROW_WIDTH: f32 = 16.0;
 
+/// `paints` are the colours of the item's car, once they are known.
 pub(super) fn draw(
     painter: &mut Painter,
     item: &Item,
     area: Rect,
     is_focused: bool,
     is_centred: bool,
+    paints: &[Rgba],
 ) {
     let is_usable = item.refusal.is_none();
     if is_focused {
@@ -47,7 +49,11 @@ pub(super) fn draw(
     } else {
         Align::Start
     });
-    if item.is_choice {
+    let swatch = item
+        .paint
+        .map(|(_, paint)| usize::from(paint))
+        .filter(|_| !paints.is_empty());
+    if item.is_choice || swatch.is_some() {
         painter.label(&item.label, between(inside, 0.0, VALUE_START - 0.03), style);
         let field = between(inside, VALUE_START, 1.0);
         let text = Rect {
@@ -55,19 +61,24 @@ pub(super) fn draw(
             width: field.width - 2.0 * ARROW_WIDTH,
             ..field
         };
-        painter.label(
-            &item.value,
-            text,
-            BODY.coloured(value).aligned(Align::Centre),
-        );
-        let colour = if is_focused { WHITE } else { DISABLED };
-        draw_arrow(painter, [field.x, area.centre()[1]], 1.0, colour);
-        draw_arrow(
-            painter,
-            [field.x + field.width, area.centre()[1]],
-            -1.0,
-            colour,
-        );
+        match swatch {
+            Some(chosen) => draw_swatches(painter, text, paints, chosen),
+            None => painter.label(
+                &item.value,
+                text,
+                BODY.coloured(value).aligned(Align::Centre),
+            ),
+        }
+        if item.is_choice && is_usable {
+            let colour = if is_focused { WHITE } else { DISABLED };
+            draw_arrow(painter, [field.x, area.centre()[1]], 1.0, colour);
+            draw_arrow(
+                painter,
+                [field.x + field.width, area.centre()[1]],
+                -1.0,
+                colour,
+            );
+        }
     } else {
         let value_share = if item.value.is_empty() {
             0.0
@@ -80,6 +91,31 @@ pub(super) fn draw(
             between(inside, 1.0 - value_share, 1.0),
             BODY.coloured(value).aligned(Align::End),
         );
+    }
+}
+
+/// The `chosen` one is larger, and has a ring.
+fn draw_swatches(painter: &mut Painter, area: Rect, paints: &[Rgba], chosen: usize) {
+    let pitch = (area.width / paints.len() as f32).min(area.height);
+    let [x, y] = area.centre();
+    for (index, &colour) in paints.iter().enumerate() {
+        let centre = [
+            x + pitch * (index as f32 - (paints.len() - 1) as f32 / 2.0),
+            y,
+        ];
+        let (side, ring) = if index == chosen {
+            (0.84, WHITE)
+        } else {
+            (0.6, DISABLED)
+        };
+        let disc = Rect::centred(centre, [side * pitch; 2]);
+        for (margin, colour) in [
+            (0.0, ring),
+            (side * side * 3.0, PLATE),
+            (side * side * 5.0, colour),
+        ] {
+            painter.rounded(inset(disc, margin), pitch, colour);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ const ITEM_PITCH: f32 = 42.8;
 const ITEM_HEIGHT: f32 = 37.0;
 const ROW_BUTTON: [f32; 2] = [190.0, 37.0];
 /// The share of a choice's width, from its left, at which its value begins.
-pub(super) const VALUE_START: f32 = 0.4;
+pub(super) const VALUE_START: f32 = 0.45;
 
 /// All in layout units.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ impl Layout {
         Self {
             placement,
             body,
-            is_row: page.panel == Panel::Results,
+            is_row: matches!(page.panel, Panel::Results | Panel::Credits(_)),
             column_width: match page.panel {
                 Panel::Nothing => 440.0,
                 Panel::Room(_) | Panel::Chat => 0.29 * body.width,

@@ -1,14 +1,17 @@
 //! Drawing the menus and the loading screen.
 
 mod chat;
+mod figures;
 mod gallery;
 mod items;
 mod layout;
 mod panels;
 mod room;
 mod standings;
+mod swatches;
 mod tables;
 mod theme;
+mod title;
 
 use rccars_formats::Warnings;
 use rccars_formats::catalog::TrackInfo;
@@ -27,6 +30,10 @@ use crate::state::State;
 
 /// How fast the garage's car turns, in radians a second.
 const TURNTABLE_RATE: f32 = 0.6;
+/// It starts at a three-quarter view, in radians.
+const FIRST_TURN: f32 = 0.7;
+/// The start screen stays this long once the menu's pictures have loaded, so that it does not flash.
+const START_SECONDS: f32 = 1.0;
 /// Between the cockpit's place and its news.
 const CHAT_OVER_RACE: Rect = Rect::new(14.0, 136.0, 310.0, 128.0);
 
@@ -42,11 +49,29 @@ pub(crate) struct MenuView {
     gallery: Gallery,
     /// In seconds.
     time: f32,
+    /// The seconds that the start screen has left, while it is showing.
+    start_screen: Option<f32>,
 }
 
 impl MenuView {
     pub(crate) fn advance(&mut self, seconds: f32) {
         self.time += seconds;
+        if !self.gallery.is_loading() {
+            self.start_screen = self
+                .start_screen
+                .map(|left| left - seconds)
+                .filter(|&left| left > 0.0);
+        }
+    }
+
+    /// Shows the start screen in place of the menu, until the menu's pictures have loaded.
+    pub(crate) fn open_start_screen(&mut self) {
+        self.start_screen = Some(START_SECONDS);
+    }
+
+    /// Tells whether it was showing.
+    pub(crate) fn close_start_screen(&mut self) -> bool {
+        self.start_screen.take().is_some()
     }
 
     pub(crate) fn is_loading(&self) -> bool {
@@ -58,13 +83,29 @@ impl MenuView {
         menu.size = frame.size();
         let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
         let is_over_race = !frame.views().is_empty();
+        if self.start_screen.is_some() && !is_over_race {
+            let mut painter = kit.painter(&mut frame.canvas, layout.placement);
+            self.draw_desktop(&mut painter, state);
+            return title::draw_start(&mut painter, state, &mut self.gallery);
+        }
         if !is_over_race && state.online.room.is_none() {
             // Wanted soon, and for the demo this also builds the track while the player reads.
             self.gallery
                 .picture(state, &state.track().picture_texture(0));
         }
         let mut painter = kit.painter(&mut frame.canvas, layout.placement);
-        if !layout.is_row {
+        if let Panel::Credits(pages) = &page.panel {
+            self.draw_desktop(&mut painter, state);
+            painter.quad(None, Quad::new(painter.bounds()).tinted([6, 10, 26, 170]));
+            title::draw_credits(
+                &mut painter,
+                &page.title,
+                pages,
+                menu.age,
+                state,
+                &mut self.gallery,
+            );
+        } else if !layout.is_row {
             self.draw_backdrop(&mut painter, state, is_over_race);
             self.draw_header(&mut painter, state, menu, layout.body);
             let focused = &page.items[menu.focus()];
@@ -81,33 +122,35 @@ impl MenuView {
             );
         }
         for (index, item) in page.items.iter().enumerate() {
+            let paints = item
+                .paint
+                .map_or(&[][..], |(car, _)| self.gallery.paints(state, car));
             items::draw(
                 &mut painter,
                 item,
                 layout.item(index),
                 index == menu.focus(),
                 layout.is_row,
+                paints,
             );
         }
-        panels::draw(
+        let stage = panels::draw(
             &mut painter,
             menu.panel(),
             layout.panel(),
             state,
             &mut self.gallery,
         );
-        if let (Panel::Car(car, _), Some(showroom)) =
-            (&page.panel, self.gallery.showroom(state, &page.panel))
+        if let (Some(stage), Some(car)) = (stage, menu.panel().car())
+            && let Some(showroom) = self.gallery.showroom(state, car)
         {
-            let turntable = layout
-                .placement
-                .rect_to_pixels(panels::turntable(layout.panel()));
+            let turntable = layout.placement.rect_to_pixels(stage);
             let mut warnings = Warnings::new();
             showroom.draw(
                 frame,
                 turntable,
                 car.into(),
-                self.time * TURNTABLE_RATE,
+                FIRST_TURN + self.time * TURNTABLE_RATE,
                 &mut warnings,
             );
             crate::content::log_all(&warnings);
@@ -128,7 +171,7 @@ impl MenuView {
         if let Some(track) = track {
             panels::draw(
                 &mut painter,
-                &Panel::Track(track.clone()),
+                &Panel::Track(track.clone(), None),
                 card,
                 state,
                 &mut self.gallery,
@@ -196,27 +239,30 @@ impl MenuView {
     }
 
     fn draw_backdrop(&mut self, painter: &mut Painter, state: &State, is_over_race: bool) {
-        let screen = painter.bounds();
-        let gradient = |colours| {
-            let mut quad = Quad::new(screen);
-            quad.colours = colours;
-            quad
-        };
         if !is_over_race {
-            let (top, bottom) = ([14, 24, 56, 255], [70, 44, 100, 255]);
-            painter.quad(None, gradient([top, top, bottom, bottom]));
-            if let Some(picture) = self.gallery.picture(state, "Desktop") {
-                // It is made for a 4:3 screen, whatever its size in texels.
-                let scale = (screen.width / 800.0).max(screen.height / 600.0);
-                painter.picture(
-                    &picture,
-                    Rect::centred(screen.centre(), [800.0 * scale, 600.0 * scale]),
-                );
-            }
+            self.draw_desktop(painter, state);
         }
         let [left, right] =
             if is_over_race { [200, 90] } else { [130, 20] }.map(|alpha| [6, 10, 26, alpha]);
-        painter.quad(None, gradient([left, right, right, left]));
+        let mut shade = Quad::new(painter.bounds());
+        shade.colours = [left, right, right, left];
+        painter.quad(None, shade);
+    }
+
+    fn draw_desktop(&mut self, painter: &mut Painter, state: &State) {
+        let screen = painter.bounds();
+        let [top, bottom] = [[14, 24, 56, 255], [70, 44, 100, 255]];
+        let mut sky = Quad::new(screen);
+        sky.colours = [top, top, bottom, bottom];
+        painter.quad(None, sky);
+        if let Some(picture) = self.gallery.picture(state, "Desktop") {
+            // It is made for a 4:3 screen, whatever its size in texels.
+            let scale = (screen.width / 800.0).max(screen.height / 600.0);
+            painter.picture(
+                &picture,
+                Rect::centred(screen.centre(), [800.0 * scale, 600.0 * scale]),
+            );
+        }
     }
 
     fn draw_header(&mut self, painter: &mut Painter, state: &State, menu: &Menu, body: Rect) {

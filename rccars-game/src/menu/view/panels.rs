@@ -3,9 +3,11 @@
 use std::fmt::Display;
 
 use rccars_formats::catalog::TrackInfo;
-use rccars_fx::draw::Rect;
+use rccars_fx::draw::{Quad, Rect, Rgba};
+use rccars_fx::tr;
 use rccars_fx::ui::{Align, Painter};
-use rccars_sim::career::{Part, RecordKind};
+use rccars_physics::Upgrades;
+use rccars_sim::career::RecordKind;
 use rccars_sim::{Mode, PlayerSetup, RaceTime};
 
 use super::Banner;
@@ -17,27 +19,30 @@ use super::theme::{
 use super::{chat, room, standings, tables};
 use crate::menu::money::Money;
 use crate::menu::page::Panel;
-use crate::menu::screens::part_label;
+
 use crate::state::State;
 
 /// The part of a track's photo that holds the picture, in UV.
 const PHOTO: Rect = Rect::new(0.109, 0.203, 0.782, 0.59);
 const PHOTO_ASPECT: f32 = 4.0 / 3.0;
+/// The colours behind a car, at the top and on the floor.
+const STAGE: [Rgba; 2] = [[26, 36, 72, 255], [118, 134, 178, 255]];
 const PLAYER_CARD_HEIGHT: f32 = 160.0;
 const REPORT_HEADING: f32 = 38.0;
 /// The sizes that a long text may have, as shares of the usual.
 const SMALL_PRINT: [f32; 4] = [0.9, 0.8, 0.7, 0.6];
 
+/// Returns the place of the panel's [car](Panel::car), which is drawn over it.
 pub(super) fn draw(
     painter: &mut Painter,
     panel: &Panel,
     mut area: Rect,
     state: &State,
     gallery: &mut Gallery,
-) {
+) -> Option<Rect> {
     let inside = inset(area, PADDING);
     match panel {
-        Panel::Nothing | Panel::Results => return,
+        Panel::Nothing | Panel::Results | Panel::Credits(_) => return None,
         Panel::Player => {
             let note =
                 game_note(state).map(|note| painter.paragraph_height(note, inside, LINE, NOTE));
@@ -58,11 +63,13 @@ pub(super) fn draw(
     painter.rounded(area, RADIUS, PLATE);
     let mut area = inset(area, PADDING);
     match *panel {
-        Panel::Nothing | Panel::Results => {}
+        Panel::Nothing | Panel::Results | Panel::Credits(_) => {}
         Panel::Player => draw_player(painter, area, state),
-        Panel::Track(ref track) => draw_track(painter, area, track, state, gallery),
-        Panel::Championship(ref track) => {
-            tables::draw_championship(painter, area, track, state, gallery)
+        Panel::Track(ref track, ref car) => {
+            return draw_track(painter, area, track, car.is_some(), state, gallery);
+        }
+        Panel::Championship(ref track, ref car) => {
+            return tables::draw_championship(painter, area, track, car.is_some(), state, gallery);
         }
         Panel::Records(ref track, kind) => tables::draw_records(painter, area, track, kind, state),
         Panel::LineUp(ref starters) => tables::draw_line_up(painter, area, starters, state),
@@ -73,7 +80,11 @@ pub(super) fn draw(
             }
         }
         Panel::Standings(ref standings) => standings::draw(painter, area, standings),
-        Panel::Car(ref car, ref words) => draw_car(painter, area, car, words, state, gallery),
+        Panel::Car {
+            ref car,
+            offer,
+            ref words,
+        } => return Some(draw_car(painter, area, car, offer, words, state, gallery)),
         Panel::Text {
             ref heading,
             ref body,
@@ -98,18 +109,23 @@ pub(super) fn draw(
             draw_fitted(painter, body, area);
         }
     }
+    None
 }
 
 /// A plate at the bottom of the screen, between the gauges, which grows upwards with the message.
 pub(super) fn draw_fault(painter: &mut Painter, message: &str) {
     const BOTTOM: f32 = 578.0;
     const HEADING_HEIGHT: f32 = 24.0;
+    let message = &crate::words::with_plain_quotes(message);
     let mut area = Rect::new(130.0, 0.0, 540.0, 300.0);
     area.height = HEADING_HEIGHT + fit(painter, message, area).1;
     area.y = BOTTOM - area.height;
     painter.rounded(inset(area, -12.0), RADIUS, PLATE);
     painter.label(
-        "The last save cannot be raced, so this is the one before.",
+        tr!(
+            painter,
+            "The last save cannot be raced, so this is the one before."
+        ),
         take_top(&mut area, HEADING_HEIGHT),
         BODY.coloured(WARNING),
     );
@@ -158,13 +174,20 @@ fn draw_fitted(painter: &mut Painter, text: &str, mut area: Rect) {
     painter.paragraph(text, area, LINE * scale, BODY.scaled(scale));
 }
 
-/// Where the car stands in a [`Panel::Car`].
-pub(super) fn turntable(panel: Rect) -> Rect {
-    Rect {
-        y: panel.y + 46.0,
-        height: 250.0,
-        ..inset(panel, PADDING)
-    }
+/// Cuts a place for the car off the right of a track's `photo`.
+pub(super) fn take_stage(painter: &mut Painter, photo: &mut Rect) -> Rect {
+    let stage = between(*photo, 0.56, 1.0);
+    *photo = between(*photo, 0.0, 0.545);
+    draw_stage(painter, stage);
+    stage
+}
+
+/// A backdrop that grows lighter towards the floor, so that dark tyres and the shadow show.
+fn draw_stage(painter: &mut Painter, area: Rect) {
+    let [top, floor] = STAGE;
+    let mut backdrop = Quad::new(area);
+    backdrop.colours = [top, top, floor, floor];
+    painter.quad(None, backdrop);
 }
 
 pub(super) fn draw_face(painter: &mut Painter, file: &str, area: Rect) {
@@ -197,7 +220,7 @@ pub(super) fn draw_photo(
         let words = if gallery.is_loading() {
             painter.kit().text(41920, "Loading")
         } else {
-            "No picture"
+            tr!(state, "No picture")
         };
         return painter.label(words, area, NOTE.aligned(Align::Centre));
     };
@@ -244,8 +267,12 @@ fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
     draw_figure(
         painter,
         &mut text,
-        "Raced",
-        format_args!("{:.1} km", profile.metres_driven / 1000.0),
+        tr!(state, "Raced"),
+        tr!(
+            state,
+            "{distance} km",
+            distance = format!("{:.1}", profile.metres_driven / 1000.0)
+        ),
     );
     if let Some(note) = game_note(state) {
         take_top(&mut area, 11.0);
@@ -254,14 +281,17 @@ fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
 }
 
 /// What the player should know about the game that this career belongs to.
-fn game_note(state: &State) -> Option<&'static str> {
+fn game_note(state: &State) -> Option<&str> {
     if state.saves.is_modded {
-        return Some(
-            "Your mods change the race, so they have their own careers, records and ghosts.",
-        );
+        return Some(tr!(
+            state,
+            "Your mods change the race, so they have their own careers, records and ghosts."
+        ));
     }
-    let note =
-        "This is the built-in game. To play RC Cars itself, choose it under Options, Game folder.";
+    let note = tr!(
+        state,
+        "This is the built-in game. To play RC Cars itself, choose it under Options, Game folder."
+    );
     state.content.is_demo().then_some(note)
 }
 
@@ -269,10 +299,12 @@ fn draw_track(
     painter: &mut Painter,
     mut area: Rect,
     track: &TrackInfo,
+    has_car: bool,
     state: &State,
     gallery: &mut Gallery,
-) {
-    let photo = take_top(&mut area, 250.0);
+) -> Option<Rect> {
+    let mut photo = take_top(&mut area, 250.0);
+    let stage = has_car.then(|| take_stage(painter, &mut photo));
     draw_photo(painter, photo, track, state, gallery);
     if let Some(map) = gallery.map(state, track) {
         let corner = Rect::new(
@@ -311,13 +343,16 @@ fn draw_track(
         let description = painter.kit().text(40_020 + slot.index() as u32, "");
         painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
     } else if let Some(Err(_)) = state.inspections.of(&track.id) {
-        let advice = "This track has errors. Start its race, or look under Mods, to read them.";
+        let advice = tr!(
+            state,
+            "This track has errors. Start its race, or look under Mods, to read them."
+        );
         painter.paragraph(advice, area, LINE, BODY.coloured(WARNING));
     } else if let Some(Ok(opened)) = state.content.mod_of(&track.id).map(|entry| &entry.opened) {
         let manifest = opened.manifest();
         if let Some(author) = &manifest.author {
             painter.label(
-                format_args!("By {author}"),
+                tr!(state, "By {author}", author = author),
                 take_top(&mut area, LINE),
                 BODY.coloured(MUTED),
             );
@@ -325,90 +360,52 @@ fn draw_track(
         let description = manifest.description.as_deref().unwrap_or_default();
         painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
     }
+    stage
 }
 
 fn draw_car(
     painter: &mut Painter,
-    mut area: Rect,
+    area: Rect,
     car: &PlayerSetup,
+    offer: Option<Upgrades>,
     words: &str,
     state: &State,
     gallery: &mut Gallery,
-) {
-    painter.label(
-        state.shown_content().car_name(car.car()),
-        take_top(&mut area, 28.0),
-        HEADING,
-    );
-    let stage = take_top(&mut area, 252.0);
-    if let Some(name) = car.added {
-        match gallery.added_car(state, name) {
-            None => painter.label(
-                painter.kit().text(41920, "Loading"),
-                stage,
-                NOTE.aligned(Align::Centre),
-            ),
-            Some(Err(error)) => {
-                painter.paragraph(
-                    error,
-                    inset(stage, 8.0),
-                    LINE * 0.8,
-                    BODY.scaled(0.8).aligned(Align::Start),
-                );
-            }
-            Some(Ok(())) => {}
-        }
-        painter.paragraph(
-            words,
-            area,
-            LINE,
-            BODY.coloured(MUTED).aligned(Align::Start),
-        );
-        return;
+) -> Rect {
+    let mut area = inset(area, -6.0);
+    let stage = take_top(&mut area, 280.0);
+    draw_stage(painter, stage);
+    let name = Rect {
+        height: 28.0,
+        ..inset(stage, 10.0)
+    };
+    painter.label(state.shown_content().car_name(car.car()), name, HEADING);
+    match car.added.map(|name| gallery.added_car(state, name)) {
+        Some(None) => painter.label(
+            painter.kit().text(41920, "Loading"),
+            stage,
+            BODY.aligned(Align::Centre),
+        ),
+        Some(Some(Err(error))) => draw_fitted(
+            painter,
+            &crate::words::with_plain_quotes(error),
+            inset(stage, 44.0),
+        ),
+        Some(Some(Ok(()))) | None => {}
     }
-    let levels = take_top(&mut area, 40.0);
-    for (column, part) in Part::ALL.into_iter().enumerate() {
-        let cell = between(levels, column as f32 / 3.0, (column as f32 + 0.92) / 3.0);
-        painter.label(
-            part_label(state, part),
-            Rect {
-                height: 22.0,
-                ..cell
-            },
-            NOTE,
-        );
-        for step in 0..3 {
-            let pip = between(
-                Rect {
-                    y: cell.y + 24.0,
-                    height: 7.0,
-                    ..cell
-                },
-                f32::from(step) / 3.0,
-                (f32::from(step) + 0.9) / 3.0,
-            );
-            painter.rounded(
-                pip,
-                3.5,
-                if step < part.level(car.upgrades) {
-                    ACCENT
-                } else {
-                    FAINT
-                },
-            );
-        }
+    take_top(&mut area, 4.0);
+    let bars = take_top(&mut area, 70.0);
+    if let Some(figures) = gallery.figures(state, car.car()) {
+        figures.draw(painter, bars, car.upgrades, offer);
     }
     // The original's data sheets have a line for each figure.
-    let scale = if words.lines().count() > 3 { 0.6 } else { 1.0 };
-    painter.paragraph(
-        words,
-        Rect {
-            height: area.height + PADDING / 2.0,
-            ..area
-        },
-        LINE * scale,
-        BODY.scaled(scale).coloured(MUTED).aligned(Align::Start),
-    );
+    draw_fitted(painter, &Vec::from_iter(words.lines()).join("  "), area);
+    // The showroom leaves room above the car for its antenna, which may reach past the stage.
+    Rect {
+        y: stage.y - 0.22 * stage.height,
+        height: 1.26 * stage.height,
+        ..stage
+    }
 }
 
 fn draw_figure(painter: &mut Painter, area: &mut Rect, label: &str, figure: impl Display) {

@@ -4,7 +4,8 @@ use std::fmt::Display;
 
 use rccars_fx::draw::{Rect, Rgba, WHITE};
 use rccars_fx::ui::{Align, Painter, Style};
-use rccars_net::{DataState, Lobby, Member, MemberId, Stage};
+use rccars_fx::{msgid, tr};
+use rccars_net::{DataState, Entry, Lobby, Member, MemberId, Stage};
 use rccars_sim::MAX_PLAYERS;
 use rccars_sim::career::Part;
 
@@ -13,6 +14,7 @@ use super::gallery::Gallery;
 use super::layout::{between, take_top};
 use super::panels::{draw_face, draw_photo, face_in};
 use super::theme::{ACCENT, BODY, DISABLED, FAINT, GOOD, HEADING, MUTED, NOTE, WARNING};
+use crate::menu::screens::{difficulty_name, laps_name};
 use crate::online::{Room, players, ready_players};
 use crate::state::State;
 
@@ -24,12 +26,12 @@ const TALLEST_ROW: f32 = 34.0;
 const SPECTATOR_ROW: f32 = 19.0;
 const SPECTATORS_IN_A_ROW: usize = 4;
 /// Each column's heading, and its ends as shares of the width.
-const NAME: (&str, f32, f32) = ("Player", 0.06, 0.3);
-const CAR: (&str, f32, f32) = ("Car", 0.31, 0.475);
-const PARTS: (&str, f32, f32) = ("Parts", 0.485, 0.57);
-const PAINT: (&str, f32, f32) = ("Paint", 0.58, 0.65);
-const PING: (&str, f32, f32) = ("Ping", 0.655, 0.73);
-const POINTS: (&str, f32, f32) = ("Points", 0.735, 0.82);
+const NAME: (&str, f32, f32) = (msgid!("Player"), 0.06, 0.3);
+const CAR: (&str, f32, f32) = (msgid!("Car"), 0.31, 0.475);
+const PARTS: (&str, f32, f32) = (msgid!("Parts"), 0.485, 0.57);
+const PAINT: (&str, f32, f32) = (msgid!("Paint"), 0.58, 0.65);
+const PING: (&str, f32, f32) = (msgid!("Ping"), 0.655, 0.73);
+const POINTS: (&str, f32, f32) = (msgid!("Points"), 0.735, 0.82);
 const STATUS: (&str, f32, f32) = ("", 0.83, 0.99);
 
 /// The row of `chosen` is marked, or else the player's own.
@@ -66,7 +68,11 @@ pub(super) fn draw(
         (PING, Align::Centre),
         (POINTS, Align::Centre),
     ] {
-        painter.label(column.0, cell(captions, column), CAPTION.aligned(align));
+        painter.label(
+            state.catalogue().get(column.0),
+            cell(captions, column),
+            CAPTION.aligned(align),
+        );
     }
     let (spectators, drivers): (Vec<_>, Vec<_>) = lobby
         .members
@@ -87,14 +93,19 @@ pub(super) fn draw(
             painter.rounded(row, 6.0, FAINT);
         }
         draw_player(painter, row, member, room, lobby, state);
+        draw_paint(painter, cell(row, PAINT), &member.entry, state, gallery);
     }
     for _ in 0..free {
         let row = take_top(&mut area, height);
         painter.rounded(face_in(between(row, 0.0, NAME.1)), 4.0, FAINT);
-        painter.label("Free", cell(row, NAME), CELL.coloured(DISABLED));
+        painter.label(tr!(state, "Free"), cell(row, NAME), CELL.coloured(DISABLED));
     }
     if !spectators.is_empty() {
-        painter.label("Watching", cell(take_top(&mut area, 16.0), NAME), CAPTION);
+        painter.label(
+            tr!(state, "Watching"),
+            cell(take_top(&mut area, 16.0), NAME),
+            CAPTION,
+        );
     }
     for members in spectators.chunks(SPECTATORS_IN_A_ROW) {
         let row = take_top(&mut area, SPECTATOR_ROW);
@@ -105,7 +116,7 @@ pub(super) fn draw(
             if Some(member.id) == marked {
                 painter.rounded(place, 5.0, FAINT);
             }
-            draw_spectator(painter, place, member, room);
+            draw_spectator(painter, place, member, room, state);
         }
     }
     let rule = take_top(&mut area, 7.0);
@@ -147,62 +158,81 @@ fn draw_next_race(
         HEADING.scaled(1.0),
     );
 
-    let laps = format!(
-        "{} lap{}",
-        settings.laps,
-        if settings.laps == 1 { "" } else { "s" }
-    );
-    let opponents = settings
-        .opponents
-        .map(|level| format!("{} opponents", level.name()));
+    let laps = laps_name(state, settings.laps);
+    let opponents = settings.opponents.map(|level| {
+        tr!(
+            state,
+            "opponents: {level}",
+            level = difficulty_name(state, Some(level)).to_lowercase()
+        )
+        .to_string()
+    });
     let round = if lobby.races_run < settings.series {
         lobby.races_run + 1
     } else {
         1
     };
-    let series = (settings.series > 1).then(|| format!("race {round} of {}", settings.series));
+    let series = (settings.series > 1).then(|| {
+        tr!(
+            state,
+            "race {round} of {rounds}",
+            round = round,
+            rounds = settings.series
+        )
+        .to_string()
+    });
     let facts: Vec<_> = [laps].into_iter().chain(opponents).chain(series).collect();
     painter.label(
         facts.join(", "),
         take_top(&mut text, 18.0),
         CELL.coloured(MUTED),
     );
-    let (words, colour) = room_status(room, lobby);
+    let (words, colour) = room_status(state, room, lobby);
     painter.label(words, text, CELL.coloured(colour));
 }
 
 /// What the room, or this game, is waiting for.
-fn room_status(room: &Room, lobby: &Lobby) -> (String, Rgba) {
+fn room_status(state: &State, room: &Room, lobby: &Lobby) -> (String, Rgba) {
     let ready = ready_players(lobby);
     let has_owner = lobby.members.iter().any(|member| member.is_owner);
     let words = match (room.client.data(), lobby.stage) {
         (DataState::Offered, _) => {
-            return ("You need the host's added tracks and cars".into(), WARNING);
-        }
-        (DataState::Differs, _) => {
             return (
-                "Your game differs from the host's on this track".into(),
+                tr!(state, "You need the host's added tracks and cars").into(),
                 WARNING,
             );
         }
-        (DataState::Downloading(share), _) => format!("Downloading: {share}%"),
-        (_, Stage::StartsIn(seconds)) => format!("The race starts in {seconds} s"),
-        (DataState::Checking, _) => "Loading the track".into(),
-        (DataState::Same, Stage::Racing) => "A race is on".into(),
-        (DataState::Same, Stage::Waiting) if !has_owner => {
-            format!(
-                "Waiting for players: {ready} of the {} needed are ready",
-                lobby.min_players
-            )
+        (DataState::Differs, _) => {
+            return (
+                tr!(state, "Your game differs from the host's on this track").into(),
+                WARNING,
+            );
         }
+        (DataState::Downloading(share), _) => {
+            tr!(state, "Downloading: {percent}%", percent = share).to_string()
+        }
+        (_, Stage::StartsIn(seconds)) => {
+            tr!(state, "The race starts in {seconds} s", seconds = seconds).to_string()
+        }
+        (DataState::Checking, _) => tr!(state, "Loading the track").into(),
+        (DataState::Same, Stage::Racing) => tr!(state, "A race is on").into(),
+        (DataState::Same, Stage::Waiting) if !has_owner => tr!(
+            state,
+            "Waiting for players: {ready} of the {needed} needed are ready",
+            ready = ready,
+            needed = lobby.min_players
+        )
+        .to_string(),
         (DataState::Same, Stage::Waiting) if lobby.members.len() == 1 => {
-            "Send your friends the invite".into()
+            tr!(state, "Send your friends the invite").into()
         }
         (DataState::Same, Stage::Waiting) if ready < players(lobby) => {
-            "Waiting for everyone to get ready".into()
+            tr!(state, "Waiting for everyone to get ready").into()
         }
-        (DataState::Same, Stage::Waiting) if room.is_host() => "Everyone is ready".into(),
-        (DataState::Same, Stage::Waiting) => "Waiting for the host to start".into(),
+        (DataState::Same, Stage::Waiting) if room.is_host() => {
+            tr!(state, "Everyone is ready").into()
+        }
+        (DataState::Same, Stage::Waiting) => tr!(state, "Waiting for the host to start").into(),
     };
     (words, ACCENT)
 }
@@ -228,11 +258,6 @@ fn draw_player(
     let figure = CELL.coloured(colour).aligned(Align::Centre);
     write(NAME, &entry.name, CELL.coloured(colour));
     write(CAR, &content.car_name(entry.car), CELL.coloured(MUTED));
-    write(
-        PAINT,
-        &(entry.paint % content.paint_count(entry.car).max(1) + 1),
-        figure.coloured(MUTED),
-    );
     if member.is_present && !member.is_owner {
         write(
             PING,
@@ -241,15 +266,15 @@ fn draw_player(
         );
     }
     write(POINTS, &member.points, figure);
-    let (words, colour) = trouble(member).unwrap_or_else(|| {
+    let (words, colour) = trouble(state, member).unwrap_or_else(|| {
         if member.is_owner {
-            ("Host".into(), ACCENT)
+            (tr!(state, "Host").into(), ACCENT)
         } else if lobby.stage == Stage::Racing {
             (String::new(), MUTED)
         } else if member.is_ready {
-            ("Ready".into(), GOOD)
+            (tr!(state, "status" => "Ready").into(), GOOD)
         } else {
-            ("Not ready".into(), MUTED)
+            (tr!(state, "Not ready").into(), MUTED)
         }
     });
     write(STATUS, &words, CELL.coloured(colour).aligned(Align::End));
@@ -271,17 +296,38 @@ fn draw_player(
     }
 }
 
-fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Room) {
+/// A swatch, or the paint's number while its colour is not known.
+fn draw_paint(
+    painter: &mut Painter,
+    cell: Rect,
+    entry: &Entry,
+    state: &State,
+    gallery: &mut Gallery,
+) {
+    let paint = entry.paint % state.shown_content().paint_count(entry.car).max(1);
+    match gallery.paints(state, entry.car).get(usize::from(paint)) {
+        Some(&colour) => {
+            painter.rounded(Rect::centred(cell.centre(), [16.0; 2]), 8.0, MUTED);
+            painter.rounded(Rect::centred(cell.centre(), [14.0; 2]), 7.0, colour);
+        }
+        None => painter.label(paint + 1, cell, CELL.coloured(MUTED).aligned(Align::Centre)),
+    }
+}
+
+fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Room, state: &State) {
     draw_face(
         painter,
         room.portrait(&member.entry.portrait),
         face_in(between(place, 0.0, 0.16)),
     );
-    let (words, colour) = trouble(member).unwrap_or_else(|| {
+    let (words, colour) = trouble(state, member).unwrap_or_else(|| {
         if member.is_owner {
-            ("Host".into(), ACCENT)
+            (tr!(state, "Host").into(), ACCENT)
         } else {
-            (format!("{} ms", member.ping), ping_colour(member.ping))
+            (
+                tr!(state, "{time} ms", time = member.ping).to_string(),
+                ping_colour(member.ping),
+            )
         }
     });
     let share = |text: &str| painter.measure(text, CAPTION) / place.width;
@@ -299,13 +345,16 @@ fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Ro
 }
 
 /// Why a member could not be in a race now.
-fn trouble(member: &Member) -> Option<(String, Rgba)> {
+fn trouble(state: &State, member: &Member) -> Option<(String, Rgba)> {
     Some(match member.data {
-        _ if !member.is_present => ("Away".into(), DISABLED),
-        DataState::Checking => ("Loading".into(), MUTED),
-        DataState::Offered => ("Lacks files".into(), WARNING),
-        DataState::Downloading(share) => (format!("Fetching {share}%"), ACCENT),
-        DataState::Differs => ("Data differs".into(), WARNING),
+        _ if !member.is_present => (tr!(state, "Away").into(), DISABLED),
+        DataState::Checking => (tr!(state, "Loading").into(), MUTED),
+        DataState::Offered => (tr!(state, "Lacks files").into(), WARNING),
+        DataState::Downloading(share) => (
+            tr!(state, "Fetching {percent}%", percent = share).to_string(),
+            ACCENT,
+        ),
+        DataState::Differs => (tr!(state, "Data differs").into(), WARNING),
         DataState::Same => return None,
     })
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use rccars_fx::draw::{Rect, WHITE};
+use rccars_fx::tr;
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::MAX_PLAYERS;
 
@@ -39,8 +40,12 @@ pub(super) fn draw(painter: &mut Painter, mut area: Rect, standings: &Standings)
         kit.text(10059, "Car"),
         kit.text(41302, "Time"),
         kit.text(41304, "Best lap"),
-        "Points",
-        if standings.is_series { "Series" } else { "" },
+        tr!(kit, "Points"),
+        if standings.is_series {
+            tr!(kit, "Series")
+        } else {
+            ""
+        },
     ];
     let row = take_top(&mut area, 20.0);
     for (column, heading) in (2..).zip(headings) {
@@ -77,7 +82,7 @@ pub(super) fn draw(painter: &mut Painter, mut area: Rect, standings: &Standings)
         write(3, &driver.car, MUTED);
         match driver.time {
             Some(time) => write(4, &time, WHITE),
-            None => write(4, &"No finish", MUTED),
+            None => write(4, &tr!(kit, "No finish"), MUTED),
         }
         match driver.best_lap {
             Some(time) => write(5, &time, MUTED),

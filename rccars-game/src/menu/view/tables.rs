@@ -4,13 +4,14 @@ use std::fmt::Display;
 
 use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Rect, Rgba, WHITE};
+use rccars_fx::tr;
 use rccars_fx::ui::{Align, Painter};
 use rccars_sim::RaceTime;
 use rccars_sim::career::{Date, RecordKind, leaderboard_in};
 
 use super::gallery::Gallery;
 use super::layout::{between, take_top};
-use super::panels::{draw_face, draw_photo};
+use super::panels::{draw_face, draw_photo, take_stage};
 use super::theme::{ACCENT, BODY, DISABLED, FAINT, FIGURE, HEADING, MUTED};
 use crate::menu::Starter;
 use crate::menu::money::Money;
@@ -22,19 +23,16 @@ pub(super) fn draw_championship(
     painter: &mut Painter,
     mut area: Rect,
     chosen: &TrackInfo,
+    has_car: bool,
     state: &State,
     gallery: &mut Gallery,
-) {
+) -> Option<Rect> {
     const EDGES: [f32; 6] = [0.02, 0.4, 0.55, 0.7, 0.87, 0.98];
     let (championship, profile) = (&state.content.rules.championship, state.profile());
     let photo_height = area.height - ROW * (championship.stages().len() + 1) as f32 - 8.0;
-    draw_photo(
-        painter,
-        take_top(&mut area, photo_height),
-        chosen,
-        state,
-        gallery,
-    );
+    let mut photo = take_top(&mut area, photo_height);
+    let car_place = has_car.then(|| take_stage(painter, &mut photo));
+    draw_photo(painter, photo, chosen, state, gallery);
     take_top(&mut area, 8.0);
     draw_row(
         painter,
@@ -42,11 +40,11 @@ pub(super) fn draw_championship(
         EDGES,
         MUTED,
         [
-            &"Track",
+            &tr!(state, "Track"),
             &painter.kit().text(41601, "Score"),
-            &"Fee",
-            &"Prize",
-            &"Best",
+            &tr!(state, "Fee"),
+            &tr!(state, "Prize"),
+            &tr!(state, "Best"),
         ],
     );
     for stage in championship.stages() {
@@ -80,6 +78,7 @@ pub(super) fn draw_championship(
             ],
         );
     }
+    car_place
 }
 
 pub(super) fn draw_records(
@@ -97,7 +96,7 @@ pub(super) fn draw_records(
     );
     let Some(id) = state.records_id(&track.id) else {
         let words = match state.inspections.of(&track.id) {
-            Some(_) => "This track has errors.",
+            Some(_) => tr!(state, "This track has errors."),
             None => painter.kit().text(41920, "Loading"),
         };
         return painter.label(words, take_top(&mut area, ROW), BODY.coloured(MUTED));
@@ -110,7 +109,7 @@ pub(super) fn draw_records(
     );
     if board.is_empty() {
         painter.label(
-            "Nobody has set this record yet.",
+            tr!(state, "Nobody has set this record yet."),
             take_top(&mut area, ROW),
             BODY.coloured(MUTED),
         );

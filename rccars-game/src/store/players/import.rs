@@ -5,6 +5,7 @@ use std::path::Path;
 use rccars_formats::options::Options;
 use rccars_formats::player::{self, portrait};
 use rccars_formats::{Install, Warnings};
+use rccars_fx::phrase;
 use rccars_sim::career::Profile;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -71,7 +72,10 @@ impl Players {
             while self.position(&profile.name).is_some() {
                 profile.name.push('+');
             }
-            notices.inform(format!("Carried over the career of {}", profile.name));
+            notices.inform(phrase!(
+                "Carried over the career of {name}",
+                name = profile.name
+            ));
             self.add(profile, notices);
             // The original stores the picture itself, not its name.
             let picture = original.portrait.map(|portrait| portrait.decode());

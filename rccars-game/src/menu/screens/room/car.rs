@@ -1,11 +1,12 @@
 //! The player's car in a room. Any that the host allows is free, with its parts.
 
+use rccars_fx::tr;
 use rccars_sim::PlayerSetup;
 use rccars_sim::career::Part;
 
 use super::Inside;
 use crate::menu::page::{Item, Page, Panel};
-use crate::menu::screens::part_label;
+use crate::menu::screens::garage::{level_name, part_label};
 use crate::online::is_grid_full;
 
 pub(super) fn car(
@@ -26,39 +27,53 @@ pub(super) fn car(
             |&car| content.car_name(car),
             |state, car| state.options.online.car = car.to_string(),
         )
-        .hinting("Every car that the host allows is free here"),
+        .hinting(tr!(state, "Every car that the host allows is free here")),
     ];
     items.extend(Part::ALL.map(|part| {
         Item::choice(
             part_label(state, part),
             part.level(entry.upgrades),
             0..=highest,
-            |&level| level_name(level),
+            |&level| level_name(state, level),
             move |state, level| state.options.online.parts[part as usize].0 = level.into(),
         )
-        .hinting("Records count in a car that you own, with the parts that it has in your garage")
-        .unless((highest == 0).then_some("The host allows this car only with stock parts"))
+        .hinting(tr!(
+            state,
+            "Records count in a car that you own, with the parts that it has in your garage"
+        ))
+        .unless(
+            (highest == 0).then_some(tr!(state, "The host allows this car only with stock parts")),
+        )
     }));
     let is_shut_out = me.entry.is_spectator && is_grid_full(lobby);
     items.extend([
-        Item::choice(
-            "Paint",
+        Item::paint(
+            state,
+            tr!(state, "Paint"),
+            entry.car,
             entry.paint % paints,
-            0..paints,
-            |paint| paint + 1,
             |state, paint| state.options.online.paint.0 = paint.into(),
         ),
         Item::choice(
-            "Role",
+            tr!(state, "Role"),
             entry.is_spectator,
             [false, true],
-            |&is_spectator| if is_spectator { "Watch" } else { "Drive" },
+            |&is_spectator| {
+                if is_spectator {
+                    tr!(state, "Watch")
+                } else {
+                    tr!(state, "Drive")
+                }
+            },
             |state, is_spectator| state.online.is_spectator = is_spectator,
         )
         .hinting(if is_shut_out {
-            "The grid is full, so you watch until a place comes free"
+            tr!(
+                state,
+                "The grid is full, so you watch until a place comes free"
+            )
         } else {
-            "It counts from the next race"
+            tr!(state, "It counts from the next race")
         }),
         Item::back(state),
     ]);
@@ -69,23 +84,25 @@ pub(super) fn car(
     let panel = if is_missing {
         Panel::Text {
             heading: content.car_name(entry.car),
-            body: "This car is the host's. It shows once it has been downloaded.".into(),
+            body: tr!(
+                state,
+                "This car is the host's. It shows once it has been downloaded."
+            )
+            .into(),
         }
     } else {
         let mut player = PlayerSetup::of(entry.car).with_upgrades(entry.upgrades);
         player.paint = entry.paint % paints;
         let words = match highest {
-            0 => "The host allows stock parts.".into(),
-            level => format!("The host allows parts up to level {level}."),
+            0 => tr!(state, "The host allows stock parts.").into(),
+            level => tr!(
+                state,
+                "The host allows parts up to level {level}.",
+                level = level
+            )
+            .to_string(),
         };
-        Panel::Car(player, words)
+        Panel::of_car(player, words)
     };
     Page::new(label, panel, items)
-}
-
-fn level_name(level: u8) -> String {
-    match level {
-        0 => "Stock".into(),
-        level => format!("Level {level}"),
-    }
 }

@@ -4,6 +4,7 @@ mod car;
 mod rules;
 mod social;
 
+use rccars_fx::tr;
 use rccars_net::{DataState, Lobby, Member, MemberId, OfferKind, Stage};
 
 use super::Screen;
@@ -55,7 +56,7 @@ pub(super) fn page(screen: &RoomScreen, state: &State) -> Page {
         })
     });
     let Some(inside) = inside else {
-        return connecting();
+        return connecting(state);
     };
     match *screen {
         RoomScreen::Lobby => lobby(inside),
@@ -72,22 +73,22 @@ pub(super) fn page(screen: &RoomScreen, state: &State) -> Page {
         RoomScreen::EndRace => end_race(state),
         RoomScreen::Close { quits } => close(state, quits),
         RoomScreen::OutOfStep(ref message) => Page::new(
-            "Out of step",
-            report::opening("You are out of this race", message),
-            [Item::button("Continue", |_| Outcome::Back)],
+            tr!(state, "Out of step"),
+            report::opening(tr!(state, "You are out of this race"), message),
+            [Item::onward(state)],
         ),
     }
 }
 
-fn connecting() -> Page {
+fn connecting(state: &State) -> Page {
     let panel = Panel::Text {
-        heading: "Connecting".into(),
-        body: "Waiting for the host to answer.".into(),
+        heading: tr!(state, "Connecting").into(),
+        body: tr!(state, "Waiting for the host to answer.").into(),
     };
     Page::new(
-        "Online",
+        tr!(state, "Online"),
         panel,
-        [Item::request("Cancel", Request::LeaveRoom)],
+        [Item::request(tr!(state, "Cancel"), Request::LeaveRoom)],
     )
 }
 
@@ -101,28 +102,34 @@ fn lobby(inside: Inside) -> Page {
     } = inside;
     let kit = &state.content.kit;
     let standings = room.standings.clone();
-    let last_race = Item::button("Last results", move |_| {
+    let last_race = Item::button(tr!(state, "Last results"), move |_| {
         standings.clone().map_or(Outcome::Stay, |standings| {
             Outcome::Open(Screen::Standings(standings))
         })
     });
     let leave = if room.has_guests() {
-        link("Leave", RoomScreen::Close { quits: false })
+        link(tr!(state, "Leave"), RoomScreen::Close { quits: false })
     } else {
-        Item::request("Leave", Request::LeaveRoom)
+        Item::request(tr!(state, "Leave"), Request::LeaveRoom)
     };
     let items = [
         Some(next_step(inside)),
+        Some(link(kit.text(10059, "Car"), RoomScreen::Car).hinting(tr!(
+            state,
+            "Your car, its parts and its paint, or only watching"
+        ))),
+        Some(link(tr!(state, "Track and rules"), RoomScreen::Rules)),
+        (!lobby.ballot.is_empty()).then(|| link(tr!(state, "Vote for a track"), RoomScreen::Vote)),
+        Some(social::chat_link(state)),
+        room.is_host().then(|| copy_invite(state, room)),
+        social::members_link(state, lobby, me),
         Some(
-            link(kit.text(10059, "Car"), RoomScreen::Car)
-                .hinting("Your car, its parts and its paint, or only watching"),
+            last_race.unless(
+                room.standings
+                    .is_none()
+                    .then_some(tr!(state, "No race has ended yet")),
+            ),
         ),
-        Some(link("Track and rules", RoomScreen::Rules)),
-        (!lobby.ballot.is_empty()).then(|| link("Vote for a track", RoomScreen::Vote)),
-        Some(social::chat_link()),
-        room.is_host().then(|| copy_invite(room)),
-        social::members_link(lobby, me),
-        Some(last_race.unless(room.standings.is_none().then_some("No race has ended yet"))),
         Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
         Some(leave),
     ];
@@ -136,48 +143,71 @@ fn lobby(inside: Inside) -> Page {
 /// What brings the player nearer to a race.
 fn next_step(
     Inside {
-        room, lobby, me, ..
+        state,
+        room,
+        lobby,
+        me,
     }: Inside,
 ) -> Item {
     let data = room.client.data();
     if data == DataState::Offered {
-        return link("Download", RoomScreen::Offers)
-            .showing(size(offered_bytes(room)))
-            .hinting("The host has added tracks or cars that you need. See what they are");
+        return link(tr!(state, "Download"), RoomScreen::Offers)
+            .showing(size(state, offered_bytes(room)))
+            .hinting(tr!(
+                state,
+                "The host has added tracks or cars that you need. See what they are"
+            ));
     }
     if !me.is_owner {
         let is_ready = me.is_ready;
 
-        return ask("Ready", rccars_net::Request::Ready(!is_ready), || {
-            Outcome::Stay
+        return ask(
+            tr!(state, "Ready"),
+            rccars_net::Request::Ready(!is_ready),
+            || Outcome::Stay,
+        )
+        .showing(if is_ready {
+            tr!(state, "Yes")
+        } else {
+            tr!(state, "Not yet")
         })
-        .showing(if is_ready { "Yes" } else { "Not yet" })
-        .hinting("Those who are not ready at the start watch the race")
+        .hinting(tr!(
+            state,
+            "Those who are not ready at the start watch the race"
+        ))
         .unless(
             me.entry
                 .is_spectator
-                .then_some("You are watching. To drive, choose Car"),
+                .then_some(tr!(state, "You are watching. To drive, choose Car")),
         );
     }
     if lobby.stage == Stage::Racing {
-        return link("End the race", RoomScreen::EndRace);
+        return link(tr!(state, "End the race"), RoomScreen::EndRace);
     }
     let ready = ready_players(lobby);
     let refusal = if me.data != DataState::Same {
-        Some("The track has not loaded yet")
+        Some(tr!(state, "The track has not loaded yet"))
     } else {
-        (ready == 0).then_some("Nobody is ready to drive")
+        (ready == 0).then_some(tr!(state, "Nobody is ready to drive"))
     };
-    ask("Start", rccars_net::Request::Start, || Outcome::Stay)
-        .showing(format!("{ready} of {} ready", players(lobby)))
-        .hinting("Those who are not ready watch the race")
-        .unless(refusal)
+    ask(tr!(state, "Start"), rccars_net::Request::Start, || {
+        Outcome::Stay
+    })
+    .showing(tr!(
+        state,
+        "{ready} of {players} ready",
+        ready = ready,
+        players = players(lobby)
+    ))
+    .hinting(tr!(state, "Those who are not ready watch the race"))
+    .unless(refusal)
 }
 
-fn copy_invite(room: &Room) -> Item {
-    let label = "Copy the invite";
+fn copy_invite(state: &State, room: &Room) -> Item {
+    let label = tr!(state, "Copy the invite");
     let Some(code) = &room.invite else {
-        return Item::button(label, |_| Outcome::Stay).unless(Some("The room is still opening"));
+        return Item::button(label, |_| Outcome::Stay)
+            .unless(Some(tr!(state, "The room is still opening")));
     };
     Item::request(label, Request::Copy(code.clone())).hinting(code)
 }
@@ -186,28 +216,38 @@ fn offers(Inside { state, room, .. }: Inside) -> Page {
     let offers = room.client.offers();
     let lines = offers.iter().map(|offer| {
         let kind = match offer.kind {
-            OfferKind::Track => "Track",
-            OfferKind::Car => "Car",
+            OfferKind::Track => tr!(state, "Track"),
+            OfferKind::Car => tr!(state, "Car"),
         };
-        format!("{kind} {}: {}\n", offer.name, size(offer.size.into()))
+        format!(
+            "{kind} {}: {}\n",
+            offer.name,
+            size(state, offer.size.into())
+        )
     });
     let text = format!(
-        "{}\nYou need them to drive or to watch. They are kept in the cache, apart from your own mods, and used only online.",
-        String::from_iter(lines)
+        "{}\n{}",
+        String::from_iter(lines),
+        tr!(
+            state,
+            "You need them to drive or to watch. They are kept in the cache, apart from your own mods, and used only online."
+        )
     );
-    let (panel, turn) = report::paged(state, "The host offers", &text);
-    let agree = act("Download", |room| {
+    let (panel, turn) = report::paged(state, tr!(state, "The host offers"), &text);
+    let agree = act(tr!(state, "Download"), |room| {
         room.client.accept_offers();
         Outcome::Back
     });
-    let agree = agree
-        .showing(size(offered_bytes(room)))
-        .unless(offers.is_empty().then_some("There is nothing to download"));
+    let agree = agree.showing(size(state, offered_bytes(room))).unless(
+        offers
+            .is_empty()
+            .then_some(tr!(state, "There is nothing to download")),
+    );
     let items = [agree]
         .into_iter()
         .chain(turn)
-        .chain([Item::button("Not now", |_| Outcome::Back)]);
-    Page::new("Added tracks and cars", panel, items)
+        .chain([Item::button(tr!(state, "Not now"), |_| Outcome::Back)]);
+    Page::new(tr!(state, "Added tracks and cars"), panel, items)
 }
 
 fn offered_bytes(room: &Room) -> u64 {
@@ -218,11 +258,16 @@ fn offered_bytes(room: &Room) -> u64 {
         .sum()
 }
 
-fn size(bytes: u64) -> String {
+fn size(state: &State, bytes: u64) -> String {
     if bytes < 1_000_000 {
-        format!("{} kB", bytes.div_ceil(1000))
+        tr!(state, "{size} kB", size = bytes.div_ceil(1000)).to_string()
     } else {
-        format!("{:.1} MB", bytes as f64 / 1e6)
+        tr!(
+            state,
+            "{size} MB",
+            size = format!("{:.1}", bytes as f64 / 1e6)
+        )
+        .to_string()
     }
 }
 
@@ -236,58 +281,74 @@ fn race(
 ) -> Page {
     let kit = &state.content.kit;
     let is_driving = room.client.car().is_some();
-    let back = Item::request(
-        kit.text(42000, "Back to the track"),
-        Request::BackToTrack { seat: 0 },
-    );
+    let back = Item::request(tr!(state, "Reset car"), Request::BackToTrack { seat: 0 });
     let leave = if is_driving {
-        Item::request("Give up", Request::LeaveRace)
-            .hinting("Retires your car, and takes you to the lobby")
+        Item::request(tr!(state, "Give up"), Request::LeaveRace)
+            .hinting(tr!(state, "Retires your car, and takes you to the lobby"))
     } else {
-        Item::request("To the lobby", Request::LeaveRace)
-            .hinting("You cannot come back to this race")
+        Item::request(tr!(state, "To the lobby"), Request::LeaveRace)
+            .hinting(tr!(state, "You cannot come back to this race"))
     };
     let items = [
-        Some(Item::request("Resume", Request::Resume).hinting("An online race does not pause")),
+        Some(
+            Item::request(tr!(state, "Resume"), Request::Resume)
+                .hinting(tr!(state, "An online race does not pause")),
+        ),
         is_driving.then_some(back),
-        Some(social::chat_link()),
-        room.is_host().then(|| copy_invite(room)),
-        social::members_link(lobby, me),
+        Some(social::chat_link(state)),
+        room.is_host().then(|| copy_invite(state, room)),
+        social::members_link(state, lobby, me),
         me.is_owner
-            .then(|| link("End the race", RoomScreen::EndRace)),
+            .then(|| link(tr!(state, "End the race"), RoomScreen::EndRace)),
         Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
         Some(leave),
     ];
     Page::new(
-        "The race goes on",
+        tr!(state, "The race goes on"),
         Panel::Room(None),
         items.into_iter().flatten(),
     )
 }
 
 fn end_race(state: &State) -> Page {
-    let panel = question("The race ends for everyone. Those who have not finished get no points.");
-    let end = ask("End the race", rccars_net::Request::EndRace, || {
-        Outcome::Ask(Request::Resume)
-    });
-    Page::new("End the race", panel, [end, Item::back(state)])
+    let panel = question(
+        state,
+        tr!(
+            state,
+            "The race ends for everyone. Those who have not finished get no points."
+        ),
+    );
+    let end = ask(
+        tr!(state, "End the race"),
+        rccars_net::Request::EndRace,
+        || Outcome::Ask(Request::Resume),
+    );
+    Page::new(tr!(state, "End the race"), panel, [end, Item::back(state)])
 }
 
 fn close(state: &State, quits: bool) -> Page {
     let panel = question(
-        "You are the host. If you leave, the room closes for everyone, and any race in it ends.",
+        state,
+        tr!(
+            state,
+            "You are the host. If you leave, the room closes for everyone, and any race in it ends."
+        ),
     );
     let close = if quits {
-        Item::request("Close it and quit", Request::Quit)
+        Item::request(tr!(state, "Close it and quit"), Request::Quit)
     } else {
-        Item::request("Close the room", Request::LeaveRoom)
+        Item::request(tr!(state, "Close the room"), Request::LeaveRoom)
     };
-    Page::new("Close the room", panel, [close, Item::back(state)])
+    Page::new(
+        tr!(state, "Close the room"),
+        panel,
+        [close, Item::back(state)],
+    )
 }
 
-fn question(body: &str) -> Panel {
+fn question(state: &State, body: &str) -> Panel {
     Panel::Text {
-        heading: "Are you sure?".into(),
+        heading: tr!(state, "Are you sure?").into(),
         body: body.into(),
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_fx::tr;
 use rccars_net::{Request, Settings, Stage};
 use rccars_sim::MAX_PLAYERS;
 
 use super::{Inside, RoomScreen, ask, link};
 use crate::menu::page::{Item, Outcome, Page, Panel};
+use crate::menu::screens::difficulty_name;
 use crate::menu::screens::online::track_panel;
 use crate::state::{State, suggested_laps};
 use crate::store::{Bounded, Limit, Online, Opponents};
@@ -17,7 +19,7 @@ const SERIES: [u32; 8] = [1, 2, 3, 4, 5, 6, 8, 10];
 /// In seconds.
 const WAITS: [u32; 8] = [10, 20, 30, 45, 60, 90, 120, 300];
 
-impl Inside<'_> {
+impl<'a> Inside<'a> {
     /// The owner sees a change at once, before the host's answer has come.
     fn settings(self) -> Settings {
         if self.me.is_owner {
@@ -28,11 +30,12 @@ impl Inside<'_> {
     }
 
     /// Why the settings cannot be changed.
-    fn lock(self) -> Option<&'static str> {
+    fn lock(self) -> Option<&'a str> {
+        let state = self.state;
         if !self.me.is_owner {
-            return Some("The host decides this");
+            return Some(tr!(state, "The host decides this"));
         }
-        (self.lobby.stage == Stage::Racing).then_some("Wait for the end of the race")
+        (self.lobby.stage == Stage::Racing).then_some(tr!(state, "Wait for the end of the race"))
     }
 }
 
@@ -43,7 +46,7 @@ pub(super) fn rules(inside: Inside) -> Page {
     let tracks = state.content.tracks.iter().map(|track| track.id.clone());
     let [track, laps, opponents, players, series, wait] = [
         Item::choice(
-            "Track",
+            tr!(state, "Track"),
             settings.track.clone(),
             tracks,
             |track| state.shown_content().track_title(track),
@@ -60,40 +63,46 @@ pub(super) fn rules(inside: Inside) -> Page {
             kit.text(41105, "Opponents"),
             Opponents::of(settings.opponents),
             Opponents::ALL,
-            |level| format!("{level:?}"),
+            |level| difficulty_name(state, level.level()),
             |state, level| state.options.online.opponents = level,
         )
-        .hinting("The computer's drivers fill the grid"),
+        .hinting(tr!(state, "The computer's drivers fill the grid")),
         number(
-            "Players",
+            tr!(state, "Players"),
             settings.max_players.into(),
             1..=MAX_PLAYERS as u32,
-            |most| format!("Up to {most}"),
+            |most| tr!(state, "Up to {most}", most = most).to_string(),
             |online| &mut online.most_players,
         )
-        .hinting("Those who come later watch"),
+        .hinting(tr!(state, "Those who come later watch")),
         number(
-            "Series",
+            tr!(state, "Series"),
             settings.series.into(),
             SERIES,
-            series_name,
+            |&races| series_name(state, races),
             |online| &mut online.series,
         )
-        .hinting("The points of a series add up: 10, 8, 6, 5, 4, 3, 2 and 1 for the places"),
+        .hinting(tr!(
+            state,
+            "The points of a series add up: 10, 8, 6, 5, 4, 3, 2 and 1 for the places"
+        )),
         number(
-            "Time limit",
+            tr!(state, "Time limit"),
             settings.finish_wait.into(),
             WAITS,
-            |seconds| format!("Winner + {seconds} s"),
+            |seconds| tr!(state, "Winner + {seconds} s", seconds = seconds).to_string(),
             |online| &mut online.finish_wait,
         )
-        .hinting("How long the race goes on after its winner has finished"),
+        .hinting(tr!(
+            state,
+            "How long the race goes on after its winner has finished"
+        )),
     ]
     .map(|item| item.unless(inside.lock()));
-    let limits = link("Cars and parts", RoomScreen::Limits)
-        .hinting("Which cars may start, and with which parts");
+    let limits = link(tr!(state, "Cars and parts"), RoomScreen::Limits)
+        .hinting(tr!(state, "Which cars may start, and with which parts"));
     Page::new(
-        "Track and rules",
+        tr!(state, "Track and rules"),
         track_panel(state, &settings.track),
         [
             track,
@@ -116,10 +125,10 @@ fn choose_track(state: &mut State, track: TrackId) {
     online.track = track.to_string();
 }
 
-fn series_name(&races: &u32) -> String {
+fn series_name(state: &State, races: u32) -> String {
     match races {
-        1 => "Single races".into(),
-        races => format!("{races} races"),
+        1 => tr!(state, "Single races").into(),
+        races => tr!(state, "{n} race" | "{n} races", n = races).to_string(),
     }
 }
 
@@ -128,7 +137,7 @@ fn number<const MAX: u32>(
     label: &str,
     now: u32,
     usual: impl IntoIterator<Item = u32>,
-    name: fn(&u32) -> String,
+    name: impl Fn(&u32) -> String,
     field: fn(&mut Online) -> &mut Bounded<MAX>,
 ) -> Item {
     let all = BTreeSet::from_iter(usual.into_iter().chain([now]));
@@ -142,13 +151,15 @@ pub(super) fn limits(inside: Inside) -> Page {
     let limits = inside.settings().limits;
     let retail =
         CarModel::ALL.map(|model| (state.content.car_name(model), limits.retail[model.index()]));
-    let cars = retail.into_iter().chain([("Added".into(), limits.added)]);
+    let cars = retail
+        .into_iter()
+        .chain([(tr!(state, "Added").into(), limits.added)]);
     let items = cars.enumerate().map(|(index, (car, level))| {
         let limit = Limit::ALL.into_iter().find(|limit| limit.level() == level);
         let name = |limit: &Limit| match limit.level() {
-            None => "Not allowed".into(),
-            Some(0) => "Stock".into(),
-            Some(level) => format!("Up to level {level}"),
+            None => tr!(state, "Not allowed").into(),
+            Some(0) => tr!(state, "Stock").into(),
+            Some(level) => tr!(state, "Up to level {level}", level = level).to_string(),
         };
         Item::choice(
             car,
@@ -160,10 +171,14 @@ pub(super) fn limits(inside: Inside) -> Page {
         .unless(inside.lock())
     });
     let panel = Panel::Text {
-        heading: "What may start".into(),
-        body: "Whoever has chosen more than is allowed gets the best that is.\n\n\"Added\" is for the cars that the host's mods add. While those are allowed, guests must download them.".into(),
+        heading: tr!(state, "What may start").into(),
+        body: tr!(state, "Whoever has chosen more than is allowed gets the best that is.\n\n\"Added\" is for the cars that the host's mods add. While those are allowed, guests must download them.").into(),
     };
-    Page::new("Cars and parts", panel, items.chain([Item::back(state)]))
+    Page::new(
+        tr!(state, "Cars and parts"),
+        panel,
+        items.chain([Item::back(state)]),
+    )
 }
 
 pub(super) fn vote(
@@ -174,7 +189,7 @@ pub(super) fn vote(
         me,
     }: Inside,
 ) -> Page {
-    let title = "Vote for a track";
+    let title = tr!(state, "Vote for a track");
     let index = room.candidate.min(lobby.ballot.len().saturating_sub(1));
     let Some(track) = lobby.ballot.get(index) else {
         return Page::new(title, Panel::Nothing, [Item::back(state)]);
@@ -186,15 +201,19 @@ pub(super) fn vote(
         .filter(|member| member.vote == vote)
         .count();
     let cast = if me.vote == vote {
-        ask("Take the vote back", Request::VoteTrack(None), || {
+        ask(
+            tr!(state, "Take the vote back"),
+            Request::VoteTrack(None),
+            || Outcome::Stay,
+        )
+    } else {
+        ask(tr!(state, "Vote"), Request::VoteTrack(vote), || {
             Outcome::Stay
         })
-    } else {
-        ask("Vote", Request::VoteTrack(vote), || Outcome::Stay)
     };
     let items = [
         Item::choice(
-            "Track",
+            tr!(state, "Track"),
             index,
             0..lobby.ballot.len(),
             |_| state.shown_content().track_title(track),
@@ -204,8 +223,8 @@ pub(super) fn vote(
                 }
             },
         ),
-        cast.showing(format!("{votes} vote{}", if votes == 1 { "" } else { "s" }))
-            .hinting("A majority changes the track at once. Otherwise the most votes choose the one after it"),
+        cast.showing(tr!(state, "{n} vote" | "{n} votes", n = votes))
+            .hinting(tr!(state, "A majority changes the track at once. Otherwise the most votes choose the one after it")),
         Item::back(state),
     ];
     Page::new(title, track_panel(state, track), items)

@@ -1,65 +1,70 @@
 //! Talking to the others in a room, and removing one of them.
 
+use rccars_fx::{msgid, tr};
 use rccars_net::{Lobby, Member, MemberId, Request};
 
 use super::{Inside, RoomScreen, act, ask, link};
 use crate::menu::Field;
 use crate::menu::page::{Item, Outcome, Page, Panel};
+use crate::state::State;
 
 /// What a gamepad can say with one press.
 const READY_MADE: [&str; 6] = [
-    "Hello!",
-    "Let's go!",
-    "Wait for me",
-    "Good race!",
-    "Sorry!",
-    "One more?",
+    msgid!("Hello!"),
+    msgid!("Let's go!"),
+    msgid!("Wait for me"),
+    msgid!("Good race!"),
+    msgid!("Sorry!"),
+    msgid!("One more?"),
 ];
 /// The lines that one step scrolls the history by.
 const SCROLL_STEP: isize = 5;
 
-pub(super) fn chat_link() -> Item {
-    link("Chat", RoomScreen::Chat).hinting("Or press T to type at once")
+pub(super) fn chat_link(state: &State) -> Item {
+    link(tr!(state, "Chat"), RoomScreen::Chat).hinting(tr!(state, "Or press T to type at once"))
 }
 
 pub(super) fn chat(Inside { state, room, .. }: Inside) -> Page {
     let ready_made = READY_MADE.map(|line| {
-        act(line, move |room| {
-            room.say(line);
+        let label = state.catalogue().get(line);
+        let line = label.to_owned();
+        act(label, move |room| {
+            room.say(&line);
             Outcome::Back
         })
     });
     let place = match room.chat.scroll {
-        0 => "Latest".into(),
-        lines => format!("{lines} back"),
+        0 => tr!(state, "Latest").into(),
+        lines => tr!(state, "{lines} back", lines = lines).to_string(),
     };
-    let history = Item::stepper("History", place, |state, by| {
+    let history = Item::stepper(tr!(state, "History"), place, |state, by| {
         if let Some(room) = &mut state.online.room {
             room.chat.scroll_by(-by * SCROLL_STEP);
         }
     });
     let others = [
-        link("Spell a line", RoomScreen::Spelling).hinting("Letter by letter, with a gamepad"),
-        history.hinting("Left shows earlier lines"),
+        link(tr!(state, "Spell a line"), RoomScreen::Spelling)
+            .hinting(tr!(state, "Letter by letter, with a gamepad")),
+        history.hinting(tr!(state, "Left shows earlier lines")),
         Item::back(state),
     ];
-    let items = [send(room.chat.draft.as_str())]
+    let items = [send(state, room.chat.draft.as_str())]
         .into_iter()
         .chain(ready_made)
         .chain(others);
-    Page::new("Chat", Panel::Chat, items)
+    Page::new(tr!(state, "Chat"), Panel::Chat, items)
 }
 
 pub(super) fn spelling(Inside { state, room, .. }: Inside) -> Page {
-    let items = [send(&room.chat.draft)]
+    let items = [send(state, &room.chat.draft)]
         .into_iter()
         .chain(Field::Chat.spelling(state))
         .chain([Item::back(state)]);
-    Page::new("Chat", Panel::Chat, items)
+    Page::new(tr!(state, "Chat"), Panel::Chat, items)
 }
 
-fn send(draft: &str) -> Item {
-    let send = act("Send", |room| {
+fn send(state: &State, draft: &str) -> Item {
+    let send = act(tr!(state, "Send"), |room| {
         room.send_draft();
         Outcome::Stay
     });
@@ -67,22 +72,25 @@ fn send(draft: &str) -> Item {
         draft
             .trim()
             .is_empty()
-            .then_some("Type a line, or choose a ready-made one"),
+            .then_some(tr!(state, "Type a line, or choose a ready-made one")),
     )
 }
 
 /// It is there for those who have a say in who stays.
-pub(super) fn members_link(lobby: &Lobby, me: &Member) -> Option<Item> {
-    let label = removal(lobby, me)?;
+pub(super) fn members_link(state: &State, lobby: &Lobby, me: &Member) -> Option<Item> {
+    let label = removal(state, lobby, me)?;
     let is_alone = lobby.members.len() == 1;
-    Some(link(label, RoomScreen::Members).unless(is_alone.then_some("Nobody else is here")))
+    Some(
+        link(label, RoomScreen::Members)
+            .unless(is_alone.then_some(tr!(state, "Nobody else is here"))),
+    )
 }
 
-fn removal(lobby: &Lobby, me: &Member) -> Option<&'static str> {
+fn removal<'a>(state: &'a State, lobby: &Lobby, me: &Member) -> Option<&'a str> {
     if me.is_owner {
-        Some("Kick or ban")
+        Some(tr!(state, "Kick or ban"))
     } else {
-        lobby.has_kick_votes.then_some("Vote to kick")
+        lobby.has_kick_votes.then_some(tr!(state, "Vote to kick"))
     }
 }
 
@@ -96,7 +104,7 @@ pub(super) fn members(
         link(&member.entry.name, RoomScreen::Member(member.id))
             .explaining(Panel::Room(Some(member.id)))
     });
-    let title = removal(lobby, me).unwrap_or_default();
+    let title = removal(state, lobby, me).unwrap_or_default();
     Page::new(title, Panel::Room(None), items.chain([Item::back(state)]))
 }
 
@@ -108,27 +116,33 @@ pub(super) fn member(
 ) -> Page {
     let member = lobby.member(id);
     let remove = |label, request, hint| {
-        ask(label, request, || Outcome::Back)
-            .hinting(hint)
-            .unless(member.is_none().then_some("That player has gone"))
+        ask(label, request, || Outcome::Back).hinting(hint).unless(
+            member
+                .is_none()
+                .then_some(tr!(state, "That player has gone")),
+        )
     };
     let mut items = if me.is_owner {
         vec![
-            remove("Kick", Request::Kick(id), "They can join again"),
             remove(
-                "Ban",
+                tr!(state, "Kick"),
+                Request::Kick(id),
+                tr!(state, "They can join again"),
+            ),
+            remove(
+                tr!(state, "Ban"),
                 Request::Ban(id),
-                "They stay out for as long as this room is open",
+                tr!(state, "They stay out for as long as this room is open"),
             ),
         ]
     } else {
         vec![remove(
-            "Vote to kick",
+            tr!(state, "Vote to kick"),
             Request::VoteKick(id),
-            "It takes more than half of the room",
+            tr!(state, "It takes more than half of the room"),
         )]
     };
     items.push(Item::back(state));
-    let title = member.map_or("Gone", |member| &member.entry.name);
+    let title = member.map_or(tr!(state, "Gone"), |member| &member.entry.name);
     Page::new(title, Panel::Room(Some(id)), items)
 }

@@ -1,0 +1,295 @@
+//! Teaching the controls: a card in the first race with each device, and advice when it is needed.
+
+use rccars_fx::draw::{Frame, Rect, Rgba};
+use rccars_fx::tr;
+use rccars_fx::ui::{Align, Face, Painter, Screen, Style};
+use rccars_physics::UP;
+use rccars_sim::{Phase, RaceCar, TICK};
+
+use super::Session;
+use crate::input::{Control, Held, Scheme, button_label};
+use crate::state::State;
+use crate::store::{Hint, Hints};
+
+/// The card stays this long after the start, and a piece of advice at most this long, in seconds.
+const CARD_SECONDS: f32 = 8.0;
+const ADVICE_SECONDS: f32 = 6.0;
+/// A car leans too far to drive when its roof points upwards by less than this share.
+const OVERTURNED: f32 = 0.3;
+/// In m/s. Below it a car is not tumbling, and above it a boost is of use.
+const WALKING_PACE: f32 = 1.0;
+/// The share of a full tank that is worth a hint.
+const BOOST_IN_HAND: f32 = 0.25;
+const PLATE: Rgba = [10, 16, 34, 215];
+const KEY_CAP: Rgba = [232, 92, 24, 255];
+/// The card lies between the map and the speed gauge, and advice below the large messages.
+const CARD: Rect = Rect::new(566.0, 254.0, 222.0, 164.0);
+/// A view that shares the screen has smaller units, and room to the left of its gauges.
+const SHARED_SCALE: f32 = 1.5;
+const SHARED_CARD: Rect = Rect::new(
+    230.0,
+    290.0,
+    SHARED_SCALE * CARD.width,
+    SHARED_SCALE * CARD.height,
+);
+const ADVICE_CENTRE: [f32; 2] = [400.0, 224.0];
+const WIDEST_ADVICE: f32 = 600.0;
+
+/// What one seat is being told.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Adviser {
+    /// The race's tick when it last looked.
+    tick: u32,
+    /// The card that is showing.
+    card: Option<Hint>,
+    /// The advice that the car calls for, and for how many seconds it has.
+    need: Option<(Hint, f32)>,
+    /// Whether that need has been counted as shown.
+    is_counted: bool,
+}
+
+impl Adviser {
+    /// Follows `seconds` more of a `need`, and tells whether `hints` has changed.
+    fn follow(&mut self, need: Option<Hint>, seconds: f32, hints: &mut Hints) -> bool {
+        match &mut self.need {
+            Some((hint, age)) if need == Some(*hint) => *age += seconds,
+            _ => {
+                self.need = need.map(|hint| (hint, 0.0));
+                self.is_counted = false;
+            }
+        }
+        let begins = |&(hint, age): &(Hint, f32)| {
+            !self.is_counted && age >= patience(hint) && hints.is_due(hint)
+        };
+        let Some((hint, _)) = self.need.filter(begins) else {
+            return false;
+        };
+        hints.count(hint);
+        self.need = Some((hint, 0.0));
+        self.is_counted = true;
+        true
+    }
+
+    fn advice(self) -> Option<Hint> {
+        let (hint, age) = self.need?;
+        (self.is_counted && age < ADVICE_SECONDS).then_some(hint)
+    }
+}
+
+/// How long a need lasts before its hint shows, in seconds.
+fn patience(hint: Hint) -> f32 {
+    match hint {
+        // The cockpit has waited already before it calls a car stuck.
+        Hint::Keyboard | Hint::Gamepad | Hint::SharedKeyboard | Hint::Stuck => 0.0,
+        Hint::Overturned => 0.5,
+        Hint::WrongWay => 2.5,
+        Hint::Boost => 12.0,
+    }
+}
+
+fn need_of(racer: &RaceCar, is_stuck: bool) -> Option<Hint> {
+    let car = racer.car();
+    let is_slow = car.speed() < WALKING_PACE;
+    let has_boost = car.turbo() >= BOOST_IN_HAND * car.tuning().turbo_capacity;
+    if is_slow && (car.pose() * UP).dot(&UP) < OVERTURNED {
+        Some(Hint::Overturned)
+    } else if is_stuck {
+        Some(Hint::Stuck)
+    } else if racer.player()?.guidance().is_wrong_way() {
+        Some(Hint::WrongWay)
+    } else {
+        (has_boost && !is_slow).then_some(Hint::Boost)
+    }
+}
+
+impl Session {
+    /// Decides what each seat is told, after the ticks of an update.
+    pub(crate) fn advise(&mut self, held: &Held, state: &mut State) {
+        if self.is_spectating() {
+            self.advisers = Default::default();
+            return;
+        }
+        let race = self.source.race();
+        let hints = &mut state.options.hints;
+        let mut has_changed = false;
+        for (seat, (adviser, &car)) in self.advisers.iter_mut().zip(self.seats.iter()).enumerate() {
+            let racer = &race.cars()[car];
+            let ticks = race
+                .ticks()
+                .saturating_sub(std::mem::replace(&mut adviser.tick, race.ticks()));
+            let is_driving = race.phase() == Phase::Racing && !racer.course().is_finished();
+            let need = need_of(racer, self.cockpit.is_stuck(seat)).filter(|_| is_driving);
+            has_changed |= adviser.follow(need, ticks as f32 * TICK, hints);
+            if racer.car().is_boosting() && hints.is_due(Hint::Boost) {
+                hints.retire(Hint::Boost);
+                has_changed = true;
+            }
+            if race.clock() < CARD_SECONDS {
+                let card = match held.scheme_of(seat, self.seats.len()) {
+                    Scheme::Keyboard => Hint::Keyboard,
+                    Scheme::FirstPlayer | Scheme::SecondPlayer => Hint::SharedKeyboard,
+                    Scheme::Gamepad => Hint::Gamepad,
+                };
+                adviser.card = hints.is_due(card).then_some(card);
+            } else if let Some(card) = adviser.card.take() {
+                // A card counts once it has been there to the end, so leaving early does not cost it.
+                hints.retire(card);
+                has_changed = true;
+            }
+        }
+        if has_changed {
+            state.save();
+        }
+    }
+
+    pub(crate) fn draw_hints(&self, held: &Held, state: &State, frame: &mut Frame) {
+        let kit = &state.content.kit;
+        let views = self.seats.len().min(frame.views().len());
+        let scale = if views > 1 { SHARED_SCALE } else { 1.0 };
+        for (seat, adviser) in self.advisers.iter().enumerate().take(views) {
+            let scheme = held.scheme_of(seat, self.seats.len());
+            let screen = Screen::new(frame.views()[seat].viewport);
+            if adviser.card.is_some() {
+                let placement = screen.pinned(Align::End, Align::Centre);
+                let area = if views > 1 { SHARED_CARD } else { CARD };
+                draw_card(
+                    &mut kit.painter(&mut frame.canvas, placement),
+                    area,
+                    scale,
+                    &card(state, scheme),
+                );
+            }
+            if let Some(advice) = self.advice(seat, held, state) {
+                let mut painter = kit.painter(&mut frame.canvas, screen.centred());
+                let style = Style::new(Face::Large).scaled(scale).aligned(Align::Centre);
+                let width = painter.measure(&advice, style).min(WIDEST_ADVICE * scale);
+                let height = 44.0 * scale;
+                painter.rounded(
+                    Rect::centred(ADVICE_CENTRE, [width + height, height]),
+                    12.0,
+                    PLATE,
+                );
+                painter.label(advice, Rect::centred(ADVICE_CENTRE, [width, height]), style);
+            }
+        }
+    }
+
+    /// The advice that a seat is being given.
+    pub(crate) fn advice(&self, seat: usize, held: &Held, state: &State) -> Option<String> {
+        let key = |control| input_of(state, held.scheme_of(seat, self.seats.len()), control);
+        Some(match self.advisers[seat].advice()? {
+            Hint::Stuck => match key(Control::Reset) {
+                Some(key) => {
+                    tr!(state, "Stuck? Press {key} to reset the car", key = key).to_string()
+                }
+                None => tr!(state, "Stuck? Reset the car from the pause menu").into(),
+            },
+            Hint::Overturned => tr!(
+                state,
+                "Press {key} to get back on your wheels",
+                key = key(Control::Jump)?
+            )
+            .to_string(),
+            Hint::WrongWay => tr!(
+                state,
+                "Turn round, or press {key} to reset the car",
+                key = key(Control::Reset)?
+            )
+            .to_string(),
+            Hint::Boost => {
+                tr!(state, "Hold {key} to boost", key = key(Control::Boost)?).to_string()
+            }
+            Hint::Keyboard | Hint::Gamepad | Hint::SharedKeyboard => return None,
+        })
+    }
+
+    /// The card that a seat is being shown.
+    #[cfg(test)]
+    pub(crate) fn card(&self, seat: usize) -> Option<Hint> {
+        self.advisers[seat].card
+    }
+}
+
+/// The name of the first key, button or axis of a control.
+fn input_of(state: &State, scheme: Scheme, control: Control) -> Option<String> {
+    let controls = &state.options.controls;
+    let catalogue = state.catalogue();
+    if scheme != Scheme::Gamepad {
+        let &key = controls.keys(scheme, control).first()?;
+        return Some(state.key_labels.label(key, catalogue));
+    }
+    let axis = controls
+        .gamepad_axes
+        .get(&control)
+        .map(|axis| axis.label(catalogue));
+    axis.or_else(|| Some(button_label(*controls.buttons(control).first()?, catalogue)))
+}
+
+/// Each line's action and its inputs.
+fn card(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 6] {
+    let inputs = |controls: &[Control]| {
+        controls
+            .iter()
+            .filter_map(|&control| input_of(state, scheme, control))
+            .collect()
+    };
+    let line = |control: Control| (control.label(state.catalogue()), inputs(&[control]));
+    let steering = if scheme == Scheme::Gamepad {
+        vec![tr!(state, "Left stick").to_owned()]
+    } else {
+        inputs(&[Control::Left, Control::Right])
+    };
+    [
+        line(Control::Throttle),
+        line(Control::Brake),
+        (tr!(state, "Steer"), steering),
+        line(Control::Boost),
+        line(Control::Jump),
+        line(Control::Reset),
+    ]
+}
+
+fn draw_card(painter: &mut Painter, area: Rect, scale: f32, lines: &[(&str, Vec<String>)]) {
+    let style = Style::new(Face::Small).scaled(0.95 * scale);
+    let margin = 8.0 * scale;
+    let pitch = (area.height - 2.0 * margin) / lines.len() as f32;
+    painter.rounded(area, 12.0, PLATE);
+    for (index, (action, inputs)) in lines.iter().enumerate() {
+        let top = area.y + margin + index as f32 * pitch;
+        let left = area.x + 1.5 * margin;
+        let mut right = area.x + area.width - margin;
+        for input in inputs.iter().rev() {
+            let widest = 0.5 * area.width / inputs.len() as f32;
+            let width = (painter.measure(input, style) + 1.5 * margin).clamp(pitch, widest);
+            let cap = Rect::new(right - width, top + 0.07 * pitch, width, 0.86 * pitch);
+            painter.rounded(cap, 0.6 * margin, KEY_CAP);
+            painter.label(
+                input,
+                Rect::centred(cap.centre(), [width - margin, pitch]),
+                style.aligned(Align::Centre),
+            );
+            right -= width + 0.5 * margin;
+        }
+        painter.label(action, Rect::new(left, top, right - left, pitch), style);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn advice_waits_for_a_lasting_need_and_comes_three_times() {
+        let mut adviser = Adviser::default();
+        let mut hints = Hints::default();
+        let mut seconds_shown = |seconds: u32| {
+            adviser.follow(None, 1.0, &mut hints);
+            let is_shown = |_: &u32| {
+                adviser.follow(Some(Hint::WrongWay), 1.0, &mut hints);
+                adviser.advice() == Some(Hint::WrongWay)
+            };
+            (0..seconds).filter(is_shown).count()
+        };
+        assert_eq!([2, 60, 5, 60, 60].map(&mut seconds_shown), [0, 6, 2, 6, 0]);
+    }
+}

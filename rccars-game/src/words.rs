@@ -1,0 +1,130 @@
+//! The player's language, and the sentences for what the libraries report as values.
+
+use rccars_formats::Install;
+use rccars_fx::phrase;
+use rccars_fx::ui::{Catalogue, Phrase};
+use rccars_net::{Failure, Notice};
+use rccars_sim::career::Refusal;
+use rccars_sim::replay::Fidelity;
+
+/// The first of the system's languages that there are words for.
+pub(crate) fn system_language(install: &Install) -> Option<String> {
+    // Tests read the menus in English, whatever machine they run on.
+    let locales = sys_locale::get_locales().filter(|_| !cfg!(test));
+    Catalogue::best_language(install, locales)
+}
+
+/// A message for the screen. Those for the terminal put names in backticks.
+pub(crate) fn with_plain_quotes(message: &str) -> String {
+    message.replace('`', "\"")
+}
+
+/// The details of a damaged file or of the system's refusal stay in English.
+pub(crate) fn of_error(error: &anyhow::Error) -> Phrase {
+    match (error.downcast_ref(), error.downcast_ref::<Phrase>()) {
+        (Some(failure), _) => of_failure(failure),
+        (_, Some(phrase)) => phrase.clone(),
+        (None, None) => format!("{error:#}").into(),
+    }
+}
+
+/// The catalogue has each sentence without a value in it as the library words it.
+pub(crate) fn of_failure(failure: &Failure) -> Phrase {
+    match failure {
+        Failure::Refused(rccars_net::Refusal::Version { host }) => phrase!(
+            "The host runs rccars {host}, which cannot race with your version, {own}. Both need the same one.",
+            host = host,
+            own = env!("CARGO_PKG_VERSION")
+        ),
+        Failure::OtherData(cause) => of_other_data(cause),
+        Failure::NoAnswerAt(address) => phrase!(
+            "Nobody answers at {address}. The room must be open, on the same network as this machine, and let through by the host's firewall.",
+            address = address
+        ),
+        Failure::RelayUnreachable(relays) => phrase!(
+            "No relay answers ({relays}). Check this machine's internet connection.",
+            relays = relays
+        ),
+        Failure::BadRelay(text) => phrase!(
+            "\"{text}\" is not the address of a relay. One looks like https://relay.example.org.",
+            text = text
+        ),
+        Failure::BadAuthority(file) => phrase!(
+            "The relay's certificates cannot be read from {file}.",
+            file = file
+        ),
+        Failure::PortInUse(port) => phrase!(
+            "Another program is using UDP port {port}. Close it, or choose another port.",
+            port = port
+        ),
+        Failure::NotOurs(address) => phrase!(
+            "{address} is not an address of this machine.",
+            address = address
+        ),
+        Failure::NoSocket(cause) => phrase!(
+            "This machine does not let the game use the network: {cause}.",
+            cause = cause
+        ),
+        Failure::CannotBrowse(cause) => phrase!(
+            "This machine does not let the game look for games on the LAN: {cause}.",
+            cause = cause
+        ),
+        plain => plain.to_string().into(),
+    }
+}
+
+/// `cause` names what differs.
+pub(crate) fn of_other_data(cause: &str) -> Phrase {
+    phrase!("You cannot race with this host. {cause}", cause = cause)
+}
+
+pub(crate) fn of_notice(notice: &Notice) -> Phrase {
+    match notice {
+        Notice::Joined(name) => phrase!("{name} joined", name = name),
+        Notice::Left(name) => phrase!("{name} left", name = name),
+        Notice::Returned(name) => phrase!("{name} is back", name = name),
+        Notice::Removed(name) => phrase!("{name} was removed from the room", name = name),
+        Notice::VotedAgainst(name, votes, needed) => phrase!(
+            "{votes} of {needed} votes to kick {name}",
+            votes = votes,
+            needed = needed,
+            name = name
+        ),
+        Notice::OutOfStep(name) => phrase!(
+            "{name} is out of this race: their game no longer matches the host's",
+            name = name
+        ),
+        Notice::LoadFailed => phrase!("The host could not load this race"),
+        Notice::TooMuchChat => phrase!("Not sent: wait a moment between messages"),
+        other => other.to_string().into(),
+    }
+}
+
+pub(crate) fn of_refusal(refusal: Refusal) -> Phrase {
+    match refusal {
+        Refusal::TooPoor { missing, .. } => {
+            phrase!("You need {sum} more", sum = crate::menu::Money(missing))
+        }
+        Refusal::ScoreTooLow { needed, .. } => phrase!("Needs a score of {score}", score = needed),
+        plain => plain.to_string().into(),
+    }
+}
+
+/// What to tell the viewer of a replay, unless all is as it was.
+pub(crate) fn of_fidelity(fidelity: Fidelity) -> Option<Phrase> {
+    Some(match fidelity {
+        Fidelity::OtherRules => phrase!(
+            "This replay was recorded with other physics. The cars follow their recorded paths."
+        ),
+        Fidelity::OtherOpponents => phrase!(
+            "This replay was recorded with other opponents. The cars follow their recorded paths."
+        ),
+        Fidelity::MissingCar => phrase!(
+            "This replay was recorded with an added car that is missing. The cars follow their recorded paths."
+        ),
+        Fidelity::Diverged { .. } => phrase!(
+            "This replay was recorded with other settings. The cars follow their recorded paths."
+        ),
+        other => other.notice()?.to_owned().into(),
+    })
+}
