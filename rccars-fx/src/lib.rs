@@ -4,6 +4,7 @@
 //! [`draw::Frame`] with its track, water, cars and effects; a [`cockpit::Cockpit`] adds the gauges,
 //! and a [`Showroom`] draws a car for a menu. None of it needs a GPU.
 
+pub mod camera;
 pub mod cockpit;
 pub mod draw;
 pub mod effects;

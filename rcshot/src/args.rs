@@ -7,11 +7,13 @@ use clap::error::ErrorKind;
 use clap::{ArgAction, CommandFactory, Parser, ValueEnum, value_parser};
 use rccars_formats::catalog::CarId;
 use rccars_formats::{is_disk_path, scene_path_of};
+use rccars_fx::camera::{CameraMode, CameraOptions};
 use rccars_render::Options;
+use rccars_sim::{MAX_LAPS, ticks_in};
 
 use crate::actors::RISE;
 use crate::style::{EffectName, PresetName, StyleName};
-use crate::values::{CameraPose, CarChoice, Orbit, Start, number, seconds, within};
+use crate::values::{CameraPose, CarChoice, Orbit, Start, camera_mode, number, seconds, within};
 
 const DEFAULT_SIZE: [u32; 2] = [1280, 720];
 const LONGEST_SIDE: f32 = 8192.0;
@@ -22,6 +24,8 @@ Examples:
   rcshot demo beach_1 above.png 960 540 0 50 0 0 -89 --car none
   rcshot demo beach_1 drift.png --drive 3 --steer 1 --view 120,1.2
   rcshot demo beach_2 race.png --race 20 --hud
+  rcshot demo beach_1 split.png --race 20 --hud --split 4
+  rcshot demo beach_1 film/tv.png --race 20 --until 25 --camera tv --style enhanced
   rcshot demo country_2 lap.png --sheet route --tiles 9
   RCSHOT_CAR=Car3 RCSHOT_VIEW=90,0.6 rcshot demo beach_1 side.png
 
@@ -58,6 +62,10 @@ pub(crate) struct Args {
 
     #[command(flatten, next_help_heading = "The car")]
     pub(crate) car: Car,
+    #[command(flatten, next_help_heading = "The camera")]
+    pub(crate) lens: Lens,
+    #[command(flatten, next_help_heading = "Numbered frames")]
+    pub(crate) film: Film,
     #[command(flatten, next_help_heading = "What is drawn")]
     pub(crate) scene: Scene,
     #[command(flatten, next_help_heading = "Characters and traffic")]
@@ -107,19 +115,63 @@ pub(crate) struct Car {
         requires = "race"
     )]
     pub(crate) players: Vec<String>,
+    /// The laps of the race
+    #[arg(long, env = "RCSHOT_LAPS", value_name = "1..99", requires = "race", value_parser = value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
+    pub(crate) laps: Option<u32>,
+    /// Makes the race the attract demo, which has no player
+    #[arg(long, env = "RCSHOT_ATTRACT", requires = "race", conflicts_with_all = ["players", "split", "laps", "watch"], value_parser = BoolishValueParser::new())]
+    pub(crate) attract: bool,
+    /// Flips the track from left to right
+    #[arg(long, env = "RCSHOT_MIRROR", conflicts_with = "replay", value_parser = BoolishValueParser::new())]
+    pub(crate) mirror: bool,
     /// Plays a replay that was recorded on this track
     #[arg(long, env = "RCSHOT_REPLAY", value_name = "FILE", conflicts_with_all = ["drive", "start", "race"])]
     pub(crate) replay: Option<PathBuf>,
-    /// The moment of the replay [default: its end]
+    /// The moment of the replay [default: its end, or with --until its start]
     #[arg(long, env = "RCSHOT_AT", value_name = "SECONDS", requires = "replay", value_parser = within(0.0..=86_400.0))]
     pub(crate) at: Option<f32>,
     /// Shows a race or a replay from this player's car alone, counting from 1
     #[arg(long, env = "RCSHOT_WATCH", value_name = "PLAYER", value_parser = value_parser!(u8).range(1..), conflicts_with_all = ["drive", "start", "actor", "traffic", "fx"])]
     pub(crate) watch: Option<u8>,
+    /// The same for any car: the players' come first, and then the opponents'
+    #[arg(long, env = "RCSHOT_FOLLOW", value_name = "CAR", value_parser = value_parser!(u8).range(1..), conflicts_with_all = ["watch", "drive", "start", "actor", "traffic", "fx"])]
+    pub(crate) follow: Option<u8>,
+    /// Splits the screen between the first players of a race or a replay
+    #[arg(long, env = "RCSHOT_SPLIT", value_name = "2..4", value_parser = value_parser!(u8).range(2..=4), conflicts_with_all = ["watch", "follow", "drive", "start", "actor", "traffic", "fx"])]
+    pub(crate) split: Option<u8>,
     /// Looks at the car from this angle (0 behind, 90 its left, 180 in front), distance (0.8 m)
     /// and height over distance (0.25)
     #[arg(long, env = "RCSHOT_VIEW", value_name = "ANGLE[,DISTANCE[,RISE]]", allow_hyphen_values = true, value_parser = Orbit::parse)]
     pub(crate) view: Option<Orbit>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Lens {
+    /// chase, far, bumper, tv or orbit. A list gives each view its own, and the last does for the rest
+    #[arg(id = "camera", long, env = "RCSHOT_CAMERA", value_name = "MODE[,MODE]", value_delimiter = ',', action = ArgAction::Set, default_value = "chase", value_parser = camera_mode)]
+    pub(crate) modes: Vec<CameraMode>,
+    /// Turns the chase, far or bumper camera round
+    #[arg(long, env = "RCSHOT_LOOK_BACK", value_parser = BoolishValueParser::new())]
+    pub(crate) look_back: bool,
+    /// The vertical field of view in degrees; TV cameras zoom by themselves [default: 64.4]
+    #[arg(long, env = "RCSHOT_FOV", value_name = "10..110", value_parser = within(CameraOptions::FIELDS_OF_VIEW))]
+    pub(crate) fov: Option<f32>,
+    /// Circles a car once it has finished, as the game does
+    #[arg(long, env = "RCSHOT_FINISH_ORBIT", value_parser = BoolishValueParser::new())]
+    pub(crate) finish_orbit: bool,
+    /// 1 has the enhanced style focus on the car [default: 1 for numbered frames and TV cameras]
+    #[arg(long, env = "RCSHOT_AUTOFOCUS", value_name = "0|1", value_parser = BoolishValueParser::new())]
+    pub(crate) autofocus: Option<bool>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Film {
+    /// Goes on from --at or --race to this moment, and writes OUT-00001.png and so on
+    #[arg(long, env = "RCSHOT_UNTIL", value_name = "SECONDS", value_parser = within(0.0..=86_400.0), conflicts_with_all = ["bench", "subject", "cameras", "view"])]
+    pub(crate) until: Option<f32>,
+    /// Frames for each second of the race; more than 60 are blended, for slow motion [default: 60]
+    #[arg(long, env = "RCSHOT_FPS", value_name = "1..1000", requires = "until", value_parser = value_parser!(u32).range(1..=1000))]
+    pub(crate) fps: Option<u32>,
 }
 
 #[derive(Debug, clap::Args)]
@@ -136,6 +188,9 @@ pub(crate) struct Scene {
     /// Draws the cockpit, with the other players' names over their cars
     #[arg(long, env = "RCSHOT_TAGS", value_parser = BoolishValueParser::new())]
     pub(crate) tags: bool,
+    /// Draws the cockpit, with the next medal's time and the medal that the race has earned
+    #[arg(long, env = "RCSHOT_MEDALS", value_parser = BoolishValueParser::new())]
+    pub(crate) medals: bool,
     /// The cockpit's language [default: the install's]
     #[arg(long, env = "RCSHOT_LANGUAGE", value_name = "NAME")]
     pub(crate) language: Option<String>,
@@ -276,6 +331,15 @@ impl Args {
                 .to_owned()
         } else if !self.numbers.iter().take(2).all(is_side) {
             format!("width and height must be whole numbers from 1 to {LONGEST_SIDE}")
+        } else if self.car.race.is_none()
+            && self.car.replay.is_none()
+            && (self.film.until.is_some() || self.car.split.is_some())
+        {
+            "--until and --split need --race or --replay".to_owned()
+        } else if self.film.until.is_some_and(|until| {
+            ticks_in(until) <= ticks_in(self.car.race.or(self.car.at).unwrap_or(0.0))
+        }) {
+            "--until must be later than --at or --race".to_owned()
         } else if let Some(CarId::Added(name)) = self.car.model.0.filter(|_| self.mods.is_empty()) {
             format!("there is no car `{name}`: {}", CarChoice::EXPECTED)
         } else {

@@ -3,6 +3,7 @@
 mod actors;
 mod args;
 mod bench;
+mod film;
 mod output;
 mod script;
 mod session;
@@ -20,6 +21,7 @@ use rccars_fx::draw::Frame;
 use rccars_render::{Options, Renderer, Setup};
 
 use crate::args::{Args, Graphics};
+use crate::film::Film;
 use crate::session::Session;
 use crate::values::CameraPose;
 
@@ -62,7 +64,10 @@ fn main() -> ExitCode {
 }
 
 fn run(args: &Args) -> anyhow::Result<()> {
-    output::check(&args.out, args.force)?;
+    let film = Film::plan(args)?;
+    if film.is_none() {
+        output::check(&args.out, args.force)?;
+    }
     let install = open_install(args)?;
     let mut renderer = start_renderer(args.size(), &args.graphics)?;
     let mut warnings = Warnings::new();
@@ -76,7 +81,9 @@ fn run(args: &Args) -> anyhow::Result<()> {
     let camera = script::play(&mut session, args)?;
     let mut frame = Frame::default();
     let views = sheet::views(&session, args)?;
-    if let Some(frames) = args.bench {
+    if let Some(film) = &film {
+        film.shoot(&mut session, &mut renderer, &mut frame)?;
+    } else if let Some(frames) = args.bench {
         bench::run(&mut session, &mut renderer, &mut frame, frames)?;
     } else if views.is_empty() {
         session.draw(&mut frame, renderer.size());
@@ -87,13 +94,15 @@ fn run(args: &Args) -> anyhow::Result<()> {
     }
 
     print_warnings(&session.take_warnings());
-    output::save(&args.out, renderer.read_back()?.to_png())?;
-    let [width, height] = renderer.size();
-    report!(
-        "wrote {} ({width} x {height}, {})",
-        args.out.display(),
-        renderer.gpu_name()
-    );
+    if film.is_none() {
+        output::save(&args.out, renderer.read_back()?.to_png())?;
+        let [width, height] = renderer.size();
+        report!(
+            "wrote {} ({width} x {height}, {})",
+            args.out.display(),
+            renderer.gpu_name()
+        );
+    }
 
     let log = renderer.validation_log();
     drop(renderer);

@@ -1,6 +1,7 @@
 //! What happens before the picture is taken, in order. A later choice of camera wins.
 
 use anyhow::Context;
+use rccars_fx::camera::CameraMode;
 use rccars_physics::{KMH, Placement, UP, Vec3};
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Pedals, RaceCar, TickInput, seconds_in, ticks_in, yaw_of};
@@ -18,7 +19,7 @@ pub(crate) fn play(session: &mut Session, args: &Args) -> anyhow::Result<Viewpoi
     // A picture given by its camera shows the effects that this camera sees, all along.
     let given = args.camera().map(|pose| pose.0);
     session.set_camera(given);
-    let elapsed = move_cars(session, &args.car)?;
+    let elapsed = move_cars(session, args)?;
 
     let orbit = session
         .car()
@@ -28,20 +29,23 @@ pub(crate) fn play(session: &mut Session, args: &Args) -> anyhow::Result<Viewpoi
     let vehicle = actors::watch_traffic(session, &args.actors);
     let camera = given.or(vehicle).or(actor).or(orbit);
     session.set_camera(camera);
-    let camera = camera.unwrap_or_else(|| session.chase_camera());
+    // Any other camera keeps its zoom and its hidden car while the effects run.
+    let is_chase = args.lens.modes[0] == CameraMode::Chase;
+    let held = camera.or(is_chase.then(|| session.camera()));
 
     session.set_time(args.scene.time.unwrap_or(elapsed));
     if let Some(seconds) = args.scene.fx {
-        session.set_camera(Some(camera));
+        session.set_camera(held);
         hold_car(session, seconds);
     }
-    Ok(camera)
+    Ok(held.unwrap_or_else(|| session.camera()))
 }
 
 /// Returns the seconds of driving.
-fn move_cars(session: &mut Session, car: &args::Car) -> anyhow::Result<f32> {
+fn move_cars(session: &mut Session, args: &Args) -> anyhow::Result<f32> {
+    let car = &args.car;
     if session.playback().is_some() {
-        return replay(session, car.at);
+        return replay(session, car.at.or(args.film.until.map(|_| 0.0)));
     }
     if let Some(seconds) = car.race {
         run_for(session, seconds);
@@ -106,11 +110,7 @@ fn replay(session: &mut Session, at: Option<f32>) -> anyhow::Result<f32> {
         .playback()
         .map_or(0, |playback| playback.replay().ending().ticks);
     let ticks = at.map_or(length, ticks_in);
-    anyhow::ensure!(
-        ticks <= length,
-        "the replay ends at {:.2} s",
-        seconds_in(length)
-    );
+    session.check_reaches(ticks)?;
     for _ in 0..ticks {
         session.step_unattended();
     }

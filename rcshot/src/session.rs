@@ -4,9 +4,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Context;
-use rccars_formats::text::Language;
+
 use rccars_formats::{Install, Warnings, read_at_most};
-use rccars_fx::cockpit::Cockpit;
+use rccars_fx::camera::{CameraMode, CameraOptions};
+use rccars_fx::cockpit::{Award, Cockpit, medal_name};
 use rccars_fx::draw::{Frame, Level, Textures};
 use rccars_fx::ui::Kit;
 use rccars_fx::{Presenter, ViewOptions};
@@ -15,11 +16,14 @@ use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::replay::{Playback, RaceSource, Replay};
 use rccars_sim::{
-    Assets, Command, Difficulty, PAINTS, Pedals, PlayerSetup, Race, RaceCar, RaceSetup, Scenes,
-    Seats, TickInput,
+    Assets, Command, Difficulty, Medal, Medals, PAINTS, Pedals, PlayerSetup, Race, RaceCar,
+    RaceSetup, Scenes, Seats, TickInput, seconds_in,
 };
 
 use crate::args::Args;
+
+/// On a split screen, the others have this many seconds left once a player has finished.
+const FINISH_WAIT: u16 = 30;
 
 pub(crate) struct Session {
     source: RaceSource,
@@ -28,6 +32,8 @@ pub(crate) struct Session {
     drivers: Vec<RacingDriver>,
     presenter: Presenter,
     cockpit: Option<Cockpit>,
+    /// Those of the first seat's car, with the words for them.
+    medals: Option<(Medals, Arc<Kit>)>,
 }
 
 impl Session {
@@ -40,7 +46,14 @@ impl Session {
         let assets = Arc::new(Assets::from_scenes(install, &scenes, warnings)?);
         let source = match &args.car.replay {
             Some(file) => RaceSource::from(load_replay(install, &scenes, assets, file, warnings)?),
-            None => Race::on_track(install, &scenes, assets, &race_setup(args), warnings)?.into(),
+            None => {
+                let mut race =
+                    Race::on_track(install, &scenes, assets, &race_setup(args), warnings)?;
+                if args.car.follow.is_some() {
+                    race.film_opponents();
+                }
+                race.into()
+            }
         };
         let race = source.race();
         let seats = seats(race, args)?;
@@ -50,29 +63,46 @@ impl Session {
             .and_then(|_| RacingDriver::for_race(race, Skill::EXPERT));
         let drivers =
             driver.map_or_else(Vec::new, |driver| vec![driver; race.setup().players.len()]);
-        let language = (args.scene.hud || args.scene.tags)
-            .then(|| Language::load(install, args.scene.language.as_deref(), warnings));
-        let folder = language
+        let kit = (args.scene.hud || args.scene.tags || args.scene.medals).then(|| {
+            Arc::new(Kit::in_language(
+                install,
+                args.scene.language.as_deref(),
+                warnings,
+            ))
+        });
+        let folder = kit
             .as_ref()
-            .and_then(Language::folder)
+            .and_then(|kit| kit.language().folder())
             .unwrap_or_default();
         let textures = Textures::new(install, folder);
         let mut presenter =
             Presenter::load_with(install, &scenes, race, &seats, textures, warnings);
         presenter.options = view_options(args);
-        presenter.skip_fades();
-        let cockpit = language.map(|language| {
-            let kit = Arc::new(Kit::load(install, language, warnings));
-            let mut cockpit = Cockpit::load(install, &kit, race, &seats, warnings);
+        presenter.options.cameras = camera_options(args);
+        if args.film.until.is_none() {
+            presenter.skip_fades();
+        }
+        let cockpit = kit.as_ref().map(|kit| {
+            let mut cockpit = Cockpit::load(install, kit, race, &seats, warnings);
             cockpit.switches.name_tags = args.scene.tags;
+            cockpit.switches.watching = args.car.replay.is_some();
             cockpit
         });
+        let medals = match kit.filter(|_| args.scene.medals) {
+            Some(kit) => {
+                let player = seats.first().and_then(|&car| race.setup().players.get(car));
+                let player = player.context("--medals needs a player's car")?;
+                Some((Medals::drive(install, race.assets(), player)?, kit))
+            }
+            None => None,
+        };
         Ok(Self {
             source,
             seats,
             drivers,
             presenter,
             cockpit,
+            medals,
         })
     }
 
@@ -94,9 +124,22 @@ impl Session {
         self.seats.first().map(|&car| &self.race().cars()[car])
     }
 
-    /// The camera behind that car, or else the track's overview.
-    pub(crate) fn chase_camera(&self) -> Viewpoint {
-        self.seats.camera(self.race(), 0, 1.0)
+    /// Where the first view looks from.
+    pub(crate) fn camera(&self) -> Viewpoint {
+        self.presenter.shot(self.race(), 0, 1.0).viewpoint
+    }
+
+    /// Fails if it is a replay that ends before this many `ticks`.
+    pub(crate) fn check_reaches(&self, ticks: u32) -> anyhow::Result<()> {
+        let length = self
+            .playback()
+            .map_or(ticks, |playback| playback.replay().ending().ticks);
+        anyhow::ensure!(
+            ticks <= length,
+            "the replay ends at {:.2} s",
+            seconds_in(length)
+        );
+        Ok(())
     }
 
     /// One tick. A replay ignores `input`.
@@ -152,26 +195,58 @@ impl Session {
         self.presenter.set_time(self.source.race(), seconds);
     }
 
-    /// `None` is the chase camera.
+    /// `None` is the camera that --camera names.
     pub(crate) fn set_camera(&mut self, camera: Option<Viewpoint>) {
         self.presenter.options.camera = camera;
     }
 
     pub(crate) fn draw(&mut self, frame: &mut Frame, size: [u32; 2]) {
+        self.draw_between(frame, size, 1.0);
+    }
+
+    /// Draws the moment between the previous tick (`blend` 0) and the latest (1).
+    pub(crate) fn draw_between(&mut self, frame: &mut Frame, size: [u32; 2], blend: f32) {
+        self.show_medals();
         frame.begin(size);
-        self.presenter.draw(self.source.race(), 1.0, frame);
+        self.presenter.draw(self.source.race(), blend, frame);
         if let Some(cockpit) = &self.cockpit {
-            cockpit.draw(self.source.race(), 1.0, frame);
+            cockpit.draw(self.source.race(), blend, frame);
         }
+    }
+
+    fn show_medals(&mut self) {
+        let best_lap = self.car().and_then(|car| car.course().best_lap());
+        let (Some((medals, kit)), Some(cockpit)) = (&self.medals, &mut self.cockpit) else {
+            return;
+        };
+        let earned = best_lap.and_then(|seconds| medals.earned(seconds));
+        let next = Medal::ALL.into_iter().find(|&medal| Some(medal) > earned);
+        cockpit.set_medal_target(0, next.map(|medal| (medal, medals.time(medal))));
+        let award = earned.map(|medal| Award {
+            medal: Some(medal),
+            words: medal_name(kit, medal).into(),
+        });
+        cockpit.set_awards(Vec::from_iter(award));
     }
 }
 
 fn seats(race: &Race, args: &Args) -> anyhow::Result<Seats> {
+    if let Some(number) = args.car.follow {
+        let cars = race.order().len();
+        return Seats::following(race, usize::from(number) - 1).map_err(|_| {
+            anyhow::anyhow!("there is no car {number} to follow; the race has {cars}")
+        });
+    }
+    let players = race.setup().players.len();
+    if let Some(views) = args.car.split {
+        return Seats::new(race, &Vec::from_iter(0..usize::from(views))).map_err(|_| {
+            anyhow::anyhow!("{views} views need as many players; the race has {players}")
+        });
+    }
     let first_named = (!args.car.players.is_empty()).then_some(1);
     let Some(number) = args.car.watch.or(first_named) else {
         return Ok(Seats::local(race));
     };
-    let players = race.setup().players.len();
     Seats::new(race, &[usize::from(number) - 1]).map_err(|_| {
         anyhow::anyhow!("there is no player {number} to watch; the race has {players}")
     })
@@ -199,7 +274,31 @@ fn view_options(
     options
 }
 
+fn camera_options(Args { lens, film, .. }: &Args) -> CameraOptions {
+    let mut options = CameraOptions::default();
+    for (index, seat) in options.seats.iter_mut().enumerate() {
+        seat.mode = lens.modes[index.min(lens.modes.len() - 1)];
+        seat.looks_back = lens.look_back;
+    }
+    options.field_of_view = lens.fov.unwrap_or(options.field_of_view);
+    options.orbits_at_finish = lens.finish_orbit;
+    let is_cinematic = film.until.is_some() || lens.modes.contains(&CameraMode::Tv);
+    options.depth_of_field = lens.autofocus.unwrap_or(is_cinematic);
+    options
+}
+
 fn race_setup(args: &Args) -> RaceSetup {
+    let mut setup = if args.car.attract {
+        RaceSetup::attract(args.track())
+    } else {
+        setup_with_players(args)
+    };
+    setup.objects = args.scene.objects;
+    setup.is_mirrored = args.car.mirror;
+    setup
+}
+
+fn setup_with_players(args: &Args) -> RaceSetup {
     let level = args.car.upgrade;
     let player = |car| {
         let mut player = PlayerSetup::of(car).with_upgrades(Upgrades::all(level));
@@ -207,21 +306,20 @@ fn race_setup(args: &Args) -> RaceSetup {
         player
     };
     let mut setup = RaceSetup::new(args.track());
-    setup.players = args.car.model.0.map(player).into_iter().collect();
-    if let Some(first) = setup
-        .players
-        .first()
-        .filter(|_| !args.car.players.is_empty())
-    {
-        let named = |(index, name): (usize, &String)| {
-            let mut player = first.clone();
-            player.name.clone_from(name);
-            player.paint = ((usize::from(first.paint) + index) % usize::from(PAINTS)) as u8;
-            player
-        };
-        setup.players = args.car.players.iter().enumerate().map(named).collect();
-    }
-    setup.objects = args.scene.objects;
+    let mut names = args.car.players.clone();
+    names.resize(
+        names.len().max(args.car.split.map_or(1, usize::from)),
+        String::new(),
+    );
+    let named = |(index, name)| {
+        let mut player = player(args.car.model.0?);
+        player.name = name;
+        player.paint = ((usize::from(player.paint) + index) % usize::from(PAINTS)) as u8;
+        Some(player)
+    };
+    setup.players = names.into_iter().enumerate().filter_map(named).collect();
+    setup.laps = args.car.laps.unwrap_or(setup.laps);
+    setup.finish_wait = args.car.split.map(|_| FINISH_WAIT);
     setup.countdown = args.car.race.is_some();
     setup.opponents = args.car.race.map(|_| Difficulty::Hard);
     setup

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use rccars_formats::catalog::CarId;
+use rccars_fx::camera::CameraMode;
 use rccars_physics::{MAX_COORDINATE, Vec3};
 use rccars_sim::camera::Viewpoint;
 
@@ -31,6 +32,11 @@ pub(crate) fn seconds(text: &str) -> Parsed<f32> {
 /// A coordinate, a distance or an angle.
 pub(crate) fn number(text: &str) -> Parsed<f32> {
     within(-MAX_COORDINATE..=MAX_COORDINATE)(text)
+}
+
+pub(crate) fn camera_mode(text: &str) -> Parsed<CameraMode> {
+    CameraMode::from_name(text.trim())
+        .ok_or_else(|| "expected chase, far, bumper, tv or orbit".into())
 }
 
 /// Numbers with spaces or commas between them.

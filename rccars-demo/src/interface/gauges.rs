@@ -1,4 +1,4 @@
-//! The dial, its tubes and clamps, and the panel that frames the map and the results.
+//! The dials, their tubes and clamps, and the panel that frames the map and the results.
 
 use super::sketch::{Shape, Sketch, polar};
 use super::{AMBER, NAVY, ORANGE, RED, SILVER};
@@ -10,6 +10,11 @@ const TUBE_RADIUS: f32 = 86.0;
 const TUBE_WIDTH: f32 = 13.0;
 /// Where the gauge reads full and zero, in degrees clockwise from the top.
 const SCALE: [f32; 2] = [-34.0, 127.0];
+/// The dial of a split screen, with its scales of boost and of speed.
+const SPLIT_CENTRE: [f32; 2] = [128.0, 128.5];
+const SPLIT_RADIUS: f32 = 49.0;
+const SPLIT_WIDTH: f32 = 7.0;
+const SPLIT_SCALES: [[f32; 2]; 2] = [[-34.0, 126.0], [-54.0, -213.0]];
 const STEEL: Color = Color::hex(0x3A_4A68);
 
 pub(super) fn register(registry: &mut Registry) {
@@ -17,6 +22,52 @@ pub(super) fn register(registry: &mut Registry) {
     registry.texture("cockpit_sp2", || tubes().finish());
     registry.texture("cockpit_sp4", || clamps().finish());
     registry.texture("messagebox", || panel().finish());
+    registry.texture("split_sp1", || split_plate().finish());
+    registry.texture("split_sp2", || split_tubes(RED.mix(ORANGE, 0.3)).finish());
+    registry.texture("split_sp3", || split_tubes(AMBER.mix(NAVY, 0.35)).finish());
+    registry.texture("split_uzel", || capsule().finish());
+}
+
+fn split_plate() -> Sketch {
+    let mut art = Sketch::new([256, 256], 2);
+    let rim = Shape::circle(SPLIT_CENTRE, SPLIT_RADIUS + SPLIT_WIDTH);
+    art.shade(&rim, &[STEEL.with_alpha(0.8), NAVY.with_alpha(0.86)]);
+    art.stroke(&rim, 1.2, SILVER.with_alpha(0.7));
+    for [zero, full] in SPLIT_SCALES {
+        let groove = Shape::arc(SPLIT_CENTRE, SPLIT_RADIUS, [zero, full]);
+        art.stroke(&groove, SPLIT_WIDTH + 2.5, NAVY);
+        art.stroke(&groove, SPLIT_WIDTH, STEEL);
+        for step in 0..=10_u8 {
+            let angle = zero + (full - zero) * f32::from(step) / 10.0;
+            let radii = [7.5, 5.5].map(|inwards| SPLIT_RADIUS - inwards);
+            let tick = Shape::line(radii.map(|radius| polar(SPLIT_CENTRE, radius, angle)));
+            art.stroke(&tick, 0.8, Color::WHITE.with_alpha(0.7));
+        }
+    }
+    art
+}
+
+fn split_tubes(color: Color) -> Sketch {
+    let mut art = Sketch::new([256, 256], 2);
+    for scale in SPLIT_SCALES {
+        art.stroke(
+            &Shape::arc(SPLIT_CENTRE, SPLIT_RADIUS, scale),
+            SPLIT_WIDTH,
+            color,
+        );
+        let gloss = Shape::arc(SPLIT_CENTRE, SPLIT_RADIUS + 1.6, scale);
+        art.stroke(&gloss, 1.4, Color::WHITE.with_alpha(0.3));
+    }
+    art
+}
+
+/// It holds the race time of a split screen.
+fn capsule() -> Sketch {
+    let mut art = Sketch::new([128, 64], 2);
+    let outline = Shape::rounded([6.0, 16.0, 122.0, 48.0], 15.9);
+    art.shade(&outline, &[STEEL, NAVY, NAVY]);
+    art.stroke(&outline, 1.5, SILVER);
+    art
 }
 
 fn plate() -> Sketch {

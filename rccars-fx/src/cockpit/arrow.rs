@@ -38,7 +38,8 @@ pub(super) struct Bearing {
 /// What it shows now.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrow {
-    angle: f32,
+    /// In radians; positive is left.
+    pub(super) angle: f32,
     share: f32,
     is_hurrying: bool,
     /// Seconds since it began to blink.

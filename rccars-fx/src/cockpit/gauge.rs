@@ -1,6 +1,7 @@
 //! The turbo gauge at the bottom left, and its mirror image, the speed gauge.
 
 use rccars_formats::Warnings;
+use rccars_physics::{Car, KMH};
 
 use crate::draw::{Quad, Rect, WHITE};
 use crate::ui::{Align, Face, Kit, Painter, Picture, Screen, Style};
@@ -26,7 +27,43 @@ pub(super) enum Gauge {
     Speed,
 }
 
+/// What a gauge shows, in turbo units or km/h.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reading {
+    pub(super) gauge: Gauge,
+    pub(super) value: f32,
+    /// The most that this car can show, which is never less than the value.
+    pub(super) reach: f32,
+}
+
+impl Reading {
+    /// The turbo, then the speed.
+    pub(super) fn of(car: &Car) -> [Self; 2] {
+        let top_speed = car.params().engine.boost_top_speed * car.tuning().speed;
+        [
+            (Gauge::Turbo, car.turbo(), car.tuning().turbo_capacity),
+            (
+                Gauge::Speed,
+                car.forward_speed().abs() * KMH,
+                top_speed * KMH,
+            ),
+        ]
+        .map(|(gauge, value, reach)| Self {
+            gauge,
+            value,
+            reach: reach.max(value),
+        })
+    }
+}
+
 impl Gauge {
+    pub(super) fn label(self, kit: &Kit) -> &str {
+        match self {
+            Self::Turbo => kit.text(41902, "boost"),
+            Self::Speed => kit.text(41901, "km/h"),
+        }
+    }
+
     /// In turbo units or km/h.
     fn full_scale(self) -> f32 {
         match self {
@@ -35,7 +72,7 @@ impl Gauge {
         }
     }
 
-    fn angle(self, value: f32, [zero, full]: [f32; 2]) -> f32 {
+    pub(super) fn angle(self, value: f32, [zero, full]: [f32; 2]) -> f32 {
         zero + (full - zero) * (value / self.full_scale()).clamp(0.0, 1.0)
     }
 
@@ -75,8 +112,12 @@ impl GaugeArt {
         }
     }
 
-    /// `reach` is the most that this car can show.
-    pub(super) fn draw(&self, painter: &mut Painter, gauge: Gauge, value: f32, reach: f32) {
+    pub(super) fn draw(&self, painter: &mut Painter, reading: Reading) {
+        let Reading {
+            gauge,
+            value,
+            reach,
+        } = reading;
         if let Some(plate) = &self.plate {
             let corners = Rect::new(0.0, 0.0, SIDE, SIDE)
                 .corners()
@@ -88,12 +129,9 @@ impl GaugeArt {
                     ..Quad::new(Rect::UNIT)
                 },
             );
-            self.draw_tube(painter, gauge, value, reach.max(value));
+            self.draw_tube(painter, gauge, value, reach);
         }
-        let label = match gauge {
-            Gauge::Turbo => painter.kit().text(41902, "boost"),
-            Gauge::Speed => painter.kit().text(41901, "km/h"),
-        };
+        let label = gauge.label(painter.kit());
         let [x, _] = gauge.place([127.0, 0.0]);
         painter.text(
             value.round() as u32,
@@ -140,7 +178,7 @@ impl GaugeArt {
     }
 }
 
-fn polar([x, y]: [f32; 2], degrees: f32, radius: f32) -> [f32; 2] {
+pub(super) fn polar([x, y]: [f32; 2], degrees: f32, radius: f32) -> [f32; 2] {
     let (sin, cos) = degrees.to_radians().sin_cos();
     [x + radius * sin, y - radius * cos]
 }

@@ -3,6 +3,43 @@
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 
+use crate::draw::Rect;
+use crate::ui::Screen;
+
+/// The size of a cockpit on a quarter of the screen, over that of a whole one.
+const QUARTER_SCALE: f32 = 0.68;
+/// Where the lower of two views starts, in units: row 245 of 480.
+const LOWER_VIEW: f32 = 306.25;
+
+/// How much of the screen a seat has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Portion {
+    Whole,
+    Half { is_lower: bool },
+    Quarter { is_lower: bool },
+}
+
+impl Portion {
+    pub(super) fn of(seat: usize, seats: usize) -> Self {
+        match seats {
+            0 | 1 => Self::Whole,
+            2 => Self::Half {
+                is_lower: seat == 1,
+            },
+            _ => Self::Quarter { is_lower: seat > 1 },
+        }
+    }
+
+    /// The units for a cockpit in `viewport`.
+    pub(super) fn screen(self, whole: Screen, viewport: Rect) -> Screen {
+        match self {
+            Self::Whole => whole,
+            Self::Half { .. } => whole.within(viewport, 1.0),
+            Self::Quarter { .. } => whole.within(viewport, QUARTER_SCALE),
+        }
+    }
+}
+
 /// In units of the 800 x 600 screen, unless stated.
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
@@ -19,6 +56,10 @@ pub(super) struct Layout {
     /// The middle of the left one.
     pub(super) bracket: [f32; 2],
     pub(super) map: [f32; 2],
+    /// From the left edge to the place and the gaps.
+    pub(super) margin: f32,
+    /// The middle of the banner at the finish.
+    pub(super) banner_y: f32,
 }
 
 impl Layout {
@@ -53,6 +94,35 @@ impl Layout {
                 keys.real("overtakingLeftPosY", 530.0),
             ],
             map,
+            margin: 16.0,
+            banner_y: 430.0,
+        }
+    }
+
+    /// The positions for a part of the screen, from the top of its view. Those of two players are
+    /// the original's, and a quarter follows them.
+    pub(super) fn of(&self, portion: Portion) -> Self {
+        let is_lower = match portion {
+            Portion::Whole => return self.clone(),
+            Portion::Half { is_lower } | Portion::Quarter { is_lower } => is_lower,
+        };
+        let either = |upper: f32, lower: f32| if is_lower { lower - LOWER_VIEW } else { upper };
+        let lowered = |[x, y]: [f32; 2], drop: f32| [x, either(y, y + drop)];
+        let message_drop = match portion {
+            Portion::Whole | Portion::Half { .. } => 0.0,
+            // A quarter is narrower, and the corners would be in the way.
+            Portion::Quarter { .. } => 90.0,
+        };
+        Self {
+            place: [if is_lower { -5.0 } else { -8.0 }, either(-26.0, 303.0)],
+            lap_label: lowered(self.lap_label, 323.0),
+            lap_number: lowered(self.lap_number, 325.0),
+            map: lowered(self.map, 322.0),
+            lap_time_top: either(2.0, 318.0),
+            message_y: either(61.0, 380.0) + message_drop,
+            margin: 8.0,
+            banner_y: 545.0,
+            ..self.clone()
         }
     }
 }

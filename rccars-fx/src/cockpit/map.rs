@@ -3,16 +3,19 @@
 use nalgebra::{Isometry3, Point3, Vector3};
 use rccars_formats::Warnings;
 use rccars_formats::catalog::MapProjection;
-use rccars_sim::Assets;
+use rccars_sim::Race;
 
+use super::ink::bounds;
 use super::route_map::route_map;
-use crate::draw::{Quad, Rect, WHITE};
+use crate::draw::{Quad, Rect, Rgba, WHITE};
 use crate::ui::{Kit, Painter, Picture};
 
 /// The side of the map, and of the part that is shown, in texels.
 const MAP_SIDE: f32 = MapProjection::SIDE;
 const WINDOW_SIDE: f32 = 140.0;
-const PANEL_SIDE: f32 = 167.0;
+/// Round the route when all of it is shown, in texels.
+const SURROUNDINGS: f32 = 30.0;
+pub(super) const PANEL_SIDE: f32 = 167.0;
 const INSET: f32 = 10.0;
 const CORNER_RADIUS: f32 = 30.0;
 const CORNER_STEPS: u8 = 8;
@@ -26,6 +29,9 @@ pub(super) struct MapArt {
     frame: Option<Picture>,
     checkpoint: Option<[Picture; 2]>,
     car: Option<[Picture; 2]>,
+    /// The texels that the route covers.
+    route: Rect,
+    is_mirrored: bool,
 }
 
 /// The map being drawn, which takes its markers one by one.
@@ -33,13 +39,17 @@ pub(super) struct MapWindow<'a> {
     art: &'a MapArt,
     /// On the screen.
     area: Rect,
-    /// The texel at its top left.
+    /// The texel at its top left, and the number of texels along its side.
     corner: [f32; 2],
+    texels: f32,
+    /// Its size over that of the usual panel.
+    scale: f32,
 }
 
 impl MapArt {
     /// A track without a picture of its map gets a drawing of its route.
-    pub(super) fn load(kit: &Kit, assets: &Assets, warnings: &mut Warnings) -> Option<Self> {
+    pub(super) fn load(kit: &Kit, race: &Race, warnings: &mut Warnings) -> Option<Self> {
+        let assets = race.assets();
         let own = assets.info().map.as_ref();
         let own = own.and_then(|map| {
             let points = || {
@@ -60,7 +70,11 @@ impl MapArt {
         let cells = |picture: Picture| {
             [0.0, 0.5].map(|left| picture.showing(Rect::new(left, 0.0, 0.5, 1.0)))
         };
+        let points = assets.route().into_iter().flat_map(|route| route.points());
+        let texels = points.map(|point| projection.texel(point.position.x, point.position.z));
         Some(Self {
+            route: bounds(texels).unwrap_or(Rect::new(0.0, 0.0, MAP_SIDE, MAP_SIDE)),
+            is_mirrored: race.setup().is_mirrored,
             projection,
             map,
             frame: kit
@@ -71,32 +85,51 @@ impl MapArt {
         })
     }
 
-    /// Draws the panel with its top left at `x`, `y`, showing the map around `centre`.
-    pub(super) fn draw(
+    /// Draws the usual panel with its top left at `x`, `y`, showing the map around `centre`.
+    pub(super) fn draw_around(
         &self,
         painter: &mut Painter,
         [x, y]: [f32; 2],
         centre: Point3<f32>,
     ) -> MapWindow<'_> {
+        let panel = Rect::new(x, y, PANEL_SIDE, PANEL_SIDE);
+        self.draw(painter, panel, self.texel(centre), WINDOW_SIDE)
+    }
+
+    /// Draws a square `panel` that shows the whole route.
+    pub(super) fn draw_whole(&self, painter: &mut Painter, panel: Rect) -> MapWindow<'_> {
+        let texels = self.route.width.max(self.route.height) + 2.0 * SURROUNDINGS;
+        self.draw(painter, panel, self.route.centre(), texels.min(MAP_SIDE))
+    }
+
+    fn draw(
+        &self,
+        painter: &mut Painter,
+        panel: Rect,
+        centre: [f32; 2],
+        texels: f32,
+    ) -> MapWindow<'_> {
         if let Some(frame) = &self.frame {
-            let half = Rect::new(x, y, PANEL_SIDE / 2.0, PANEL_SIDE);
+            let half = Rect {
+                width: panel.width / 2.0,
+                ..panel
+            };
             painter.picture(frame, half);
             painter.picture(
                 &frame.mirrored(),
                 Rect {
-                    x: x + half.width,
+                    x: panel.x + half.width,
                     ..half
                 },
             );
         }
-        let corner = self
-            .texel(centre)
-            .map(|texel| (texel - WINDOW_SIDE / 2.0).clamp(0.0, MAP_SIDE - WINDOW_SIDE));
-        let side = PANEL_SIDE - 2.0 * INSET;
+        let scale = panel.width / PANEL_SIDE;
         let window = MapWindow {
             art: self,
-            area: Rect::new(x + INSET, y + INSET, side, side),
-            corner,
+            area: Rect::centred(panel.centre(), [panel.width - 2.0 * INSET * scale; 2]),
+            corner: centre.map(|texel| (texel - texels / 2.0).clamp(0.0, MAP_SIDE - texels)),
+            texels,
+            scale,
         };
         window.draw_ground(painter);
         window
@@ -127,15 +160,21 @@ impl MapWindow<'_> {
         painter.picture(dot, Rect::centred(centre, [CHECKPOINT_SIZE; 2]));
     }
 
-    pub(super) fn car(&self, painter: &mut Painter, pose: &Isometry3<f32>, is_own: bool) {
+    /// A seat's car has the seat's colour.
+    pub(super) fn car(&self, painter: &mut Painter, pose: &Isometry3<f32>, seat: Option<Rgba>) {
         let position = Point3::from(pose.translation.vector);
         let (Some(cells), Some([x, y])) = (&self.art.car, self.on_screen(position)) else {
             return;
         };
         let [from, to] =
             [position, position + pose * Vector3::z()].map(|point| self.art.texel(point));
-        let (sin, cos) = (to[0] - from[0]).atan2(from[1] - to[1]).sin_cos();
-        let picture = &cells[usize::from(!is_own)];
+        let across = (to[0] - from[0]) * if self.art.is_mirrored { -1.0 } else { 1.0 };
+        let (sin, cos) = across.atan2(from[1] - to[1]).sin_cos();
+        let picture = &cells[usize::from(seat.is_none())];
+        // On the large map, several seats have to be told apart.
+        if let Some(colour) = seat.filter(|_| self.scale > 1.0) {
+            painter.rounded(Rect::centred([x, y], [1.3 * CAR_SIZE; 2]), CAR_SIZE, colour);
+        }
         let quad = Quad::new(Rect::centred([0.0; 2], [CAR_SIZE; 2])).showing(picture.part);
         let corners = quad
             .corners
@@ -145,12 +184,19 @@ impl MapWindow<'_> {
 
     fn on_screen(&self, point: Point3<f32>) -> Option<[f32; 2]> {
         let texel = self.art.texel(point);
-        let [u, v] = [0, 1].map(|axis| (texel[axis] - self.corner[axis]) / WINDOW_SIDE);
+        let [u, v] = [0, 1].map(|axis| (texel[axis] - self.corner[axis]) / self.texels);
         let is_inside = (0.0..=1.0).contains(&u) && (0.0..=1.0).contains(&v);
-        is_inside.then_some([
-            self.area.x + u * self.area.width,
-            self.area.y + v * self.area.height,
-        ])
+        is_inside.then(|| self.place([u, v].map(|share| share * self.area.width)))
+    }
+
+    /// From units within the window to the screen. A mirrored race has a mirrored map.
+    fn place(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let x = if self.art.is_mirrored {
+            self.area.width - x
+        } else {
+            x
+        };
+        [self.area.x + x, self.area.y + y]
     }
 
     /// The rounded window, as level strips from top to bottom.
@@ -159,7 +205,7 @@ impl MapWindow<'_> {
         let top_edge = |step: u8| {
             let (sin, cos) =
                 (f32::from(step) / f32::from(CORNER_STEPS) * std::f32::consts::FRAC_PI_2).sin_cos();
-            [CORNER_RADIUS * (1.0 - sin), CORNER_RADIUS * (1.0 - cos)]
+            [sin, cos].map(|part| CORNER_RADIUS * self.scale * (1.0 - part))
         };
         let bottom_edge = |step| [top_edge(step)[0], side - top_edge(step)[1]];
         let edge = (0..=CORNER_STEPS)
@@ -168,10 +214,10 @@ impl MapWindow<'_> {
         for ([x0, y0], [x1, y1]) in edge.clone().zip(edge.skip(1)) {
             let corners = [[x0, y0], [side - x0, y0], [side - x1, y1], [x1, y1]];
             let quad = Quad {
-                corners: corners.map(|[x, y]| [self.area.x + x, self.area.y + y]),
+                corners: corners.map(|corner| self.place(corner)),
                 uvs: corners.map(|point| {
                     [0, 1].map(|axis| {
-                        (self.corner[axis] + point[axis] / side * WINDOW_SIDE) / MAP_SIDE
+                        (self.corner[axis] + point[axis] / side * self.texels) / MAP_SIDE
                     })
                 }),
                 colours: [WHITE; 4],

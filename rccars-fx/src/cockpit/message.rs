@@ -2,10 +2,13 @@
 
 use rccars_formats::Warnings;
 
-use crate::draw::Rect;
+use super::palette;
+use crate::draw::{Rect, Rgba, WHITE};
+use crate::msgid;
 use crate::ui::{Align, Face, Kit, Painter, Picture, Style};
 
 const HEIGHT: f32 = 128.0;
+const WIDEST_WORDS: f32 = 420.0;
 const GROWING_SECONDS: f32 = 0.8;
 /// "Wrong way" holds the slot this long after it has gone, so that it comes back at intervals.
 const WRONG_WAY_PAUSE: f32 = 4.0;
@@ -55,20 +58,35 @@ impl Message {
             Self::Three => (START, [0.0, 0.0, 0.25, 0.5], 128.0, "3"),
             Self::Two => (START, [0.0, 0.5, 0.25, 1.0], 128.0, "2"),
             Self::One => (START, [0.25, 0.5, 0.395, 1.0], 74.0, "1"),
-            Self::Go => (START, [0.25, 0.0, 1.0, 0.5], 384.0, "GO!"),
-            Self::Finish => (START, [0.395, 0.5, 1.0, 1.0], 310.0, "Finish"),
-            Self::Hit => ("msg_hits", [0.0, 0.0, 1.0, 0.5], 256.0, "Hit!"),
-            Self::GreatHit => ("msg_hits", [0.0, 0.5, 1.0, 1.0], 256.0, "Great hit!"),
-            Self::WrongWay => ("msg_wrong_way", WHOLE, 512.0, "Wrong way"),
-            Self::BestLap => ("msg_bestlap", WHOLE, 512.0, "Best lap"),
-            Self::LowSignal => ("msg_low_signal", WHOLE, 512.0, "Low signal"),
-            Self::Pause => ("msg_pause", WHOLE, 256.0, "Pause"),
+            Self::Go => (START, [0.25, 0.0, 1.0, 0.5], 384.0, msgid!("GO!")),
+            Self::Finish => (START, [0.395, 0.5, 1.0, 1.0], 310.0, msgid!("Finish")),
+            Self::Hit => ("msg_hits", [0.0, 0.0, 1.0, 0.5], 256.0, msgid!("Hit!")),
+            Self::GreatHit => (
+                "msg_hits",
+                [0.0, 0.5, 1.0, 1.0],
+                256.0,
+                msgid!("Great hit!"),
+            ),
+            Self::WrongWay => ("msg_wrong_way", WHOLE, 512.0, msgid!("Wrong way")),
+            Self::BestLap => ("msg_bestlap", WHOLE, 512.0, msgid!("Best lap")),
+            Self::LowSignal => ("msg_low_signal", WHOLE, 512.0, msgid!("Low signal")),
+            Self::Pause => ("msg_pause", WHOLE, 256.0, msgid!("Pause")),
         };
         Look {
             texture,
             part,
             width,
             words,
+        }
+    }
+
+    /// Of its words, when they stand in for its picture.
+    fn colour(self) -> Rgba {
+        match self {
+            Self::Go | Self::BestLap => [110, 240, 110, 255],
+            Self::Three | Self::GreatHit | Self::WrongWay => [255, 84, 70, 255],
+            Self::Two | Self::One | Self::Hit | Self::LowSignal => palette::BEST,
+            Self::Finish | Self::Pause => WHITE,
         }
     }
 
@@ -150,7 +168,10 @@ impl MessageArt {
     pub(super) fn load(kit: &Kit, warnings: &mut Warnings) -> Self {
         Self(Message::ALL.map(|message| {
             let look = message.look();
-            Some(kit.art(look.texture, warnings)?.texels(look.part, [1.0; 2]))
+            let is_number = matches!(message, Message::Three | Message::Two | Message::One);
+            let art = kit.art(look.texture, warnings)?;
+            // A picture of words in another language gives way to the translated words.
+            (is_number || kit.is_install_translated()).then(|| art.texels(look.part, [1.0; 2]))
         }))
     }
 
@@ -165,11 +186,12 @@ impl MessageArt {
         match &self.0[message as usize] {
             Some(picture) => painter.picture(picture, area),
             None => painter.label(
-                look.words,
-                area,
+                painter.catalogue().get(look.words),
+                Rect::centred(centre, [WIDEST_WORDS * size, 0.0]),
                 Style::new(Face::Large)
-                    .scaled(3.0 * size)
-                    .aligned(Align::Centre),
+                    .scaled(2.8 * size)
+                    .aligned(Align::Centre)
+                    .coloured(message.colour()),
             ),
         }
     }

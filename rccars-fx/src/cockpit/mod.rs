@@ -1,60 +1,66 @@
-//! What is laid over the race: clock, place, lap, gauges, map, messages, the arrow and the results.
+//! What is laid over the race: clock, place, lap, times, gauges, map, messages, the arrow and the results.
 //!
 //! It is made from the install's own art, fonts and language. Where art is missing, numbers and
 //! messages are plain text, so a race is always readable.
 
 mod arrow;
+mod banner;
 mod beacon;
+mod dial;
 mod gauge;
+mod ink;
 mod layout;
 mod map;
+mod medal;
 mod message;
 mod news;
+mod palette;
 mod readouts;
 mod results;
 mod route_map;
 mod seat;
 mod spheres;
 mod split;
+mod standings;
 mod tags;
+mod times;
+mod view;
 
 use std::sync::Arc;
 
-use nalgebra::Point3;
 use rccars_formats::{Install, Warnings};
-use rccars_physics::KMH;
 use rccars_sim::career::RecordKind;
-use rccars_sim::{Event, Phase, Race, Seats, TICK};
+use rccars_sim::{Event, Medal, Phase, Race, Seats, TICK};
 
 use self::arrow::ArrowArt;
 use self::beacon::Beacon;
-use self::gauge::{Gauge, GaugeArt};
-use self::layout::Layout;
+use self::dial::Dial;
+use self::gauge::GaugeArt;
+use self::layout::{Layout, Portion};
 use self::map::MapArt;
-use self::message::{Message, MessageArt};
+pub use self::medal::{draw_medal, medal_name};
+use self::message::MessageArt;
 use self::news::News;
 use self::readouts::Readouts;
+pub use self::results::Award;
 use self::results::Results;
 use self::seat::Seat;
 use self::spheres::Spheres;
+use self::split::Bar;
+use self::view::SeatView;
 use crate::draw::{Frame, Rect};
-use crate::ui::{Align, Kit, Painter, Picture, Screen};
-
-/// The size of a cockpit that shares the screen, over that of a whole one.
-const SPLIT_SCALE: f32 = 0.68;
-/// What is said of a player who has left the race.
-const RETIRED: &str = "Retired";
-/// Of such a car on the map.
-const RETIRED_OPACITY: f32 = 0.35;
+use crate::ui::{Align, Kit, Picture, Screen};
 
 /// Which of the optional parts are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Switches {
-    /// The direction arrow. A split screen never has it.
+    /// The direction arrow.
     pub arrow: bool,
     /// The map.
     pub map: bool,
+    /// The running lap, the best, the next medal, the splits and the gaps.
+    pub times: bool,
     /// Lines of news about the cars.
     pub news: bool,
     /// The names over the other players' cars. Off at first.
@@ -65,6 +71,8 @@ pub struct Switches {
     pub spheres: bool,
     /// "Pause", in place of any other message.
     pub paused: bool,
+    /// Names a winning seat instead of saying "You win!", as for a replay. Off at first.
+    pub watching: bool,
 }
 
 impl Default for Switches {
@@ -72,11 +80,13 @@ impl Default for Switches {
         Self {
             arrow: true,
             map: true,
+            times: true,
             news: true,
             name_tags: false,
             results: true,
             spheres: false,
             paused: false,
+            watching: false,
         }
     }
 }
@@ -91,6 +101,8 @@ pub struct Cockpit {
     layout: Layout,
     readouts: Readouts,
     gauges: GaugeArt,
+    /// Only for seats that share the screen.
+    split: Option<(Dial, Bar)>,
     map: Option<MapArt>,
     messages: MessageArt,
     arrow: Option<ArrowArt>,
@@ -101,6 +113,8 @@ pub struct Cockpit {
     seats: Vec<Seat>,
     news: News,
     results: Results,
+    /// Those of the race when it was last seen.
+    ticks: u32,
 }
 
 impl Cockpit {
@@ -118,7 +132,8 @@ impl Cockpit {
             kit: Arc::clone(kit),
             readouts: Readouts::load(kit, warnings),
             gauges: GaugeArt::load(kit, layout.gauge_angles, warnings),
-            map: MapArt::load(kit, race.assets(), warnings),
+            split: load_split(kit, seats),
+            map: MapArt::load(kit, race, warnings),
             messages: MessageArt::load(kit, warnings),
             arrow: ArrowArt::load(install, kit, warnings),
             bracket: kit
@@ -129,6 +144,7 @@ impl Cockpit {
             seats: seats.iter().copied().map(Seat::new).collect(),
             news: News::default(),
             results: Results::load(kit, race, seats, warnings),
+            ticks: race.ticks(),
             layout,
         }
     }
@@ -150,6 +166,19 @@ impl Cockpit {
     pub fn set_seats(&mut self, seats: &Seats) {
         self.seats = seats.iter().copied().map(Seat::new).collect();
         self.results.seats = seats.clone();
+        self.split = self.split.take().or_else(|| load_split(&self.kit, seats));
+    }
+
+    /// Shows a seat the medal that it can earn next, and the time for that in seconds.
+    pub fn set_medal_target(&mut self, seat: usize, target: Option<(Medal, f32)>) {
+        if let Some(seat) = self.seats.get_mut(seat) {
+            seat.medal = target;
+        }
+    }
+
+    /// Lists what the race has earned under the title of the results, until it is restarted.
+    pub fn set_awards(&mut self, awards: Vec<Award>) {
+        self.results.awards = awards;
     }
 
     /// Adds the news that a seat's player has set a record of `seconds`. A prize is no news.
@@ -171,15 +200,21 @@ impl Cockpit {
         }
     }
 
-    /// Follows the tick that `race` has just made.
+    /// Follows the tick that `race` has just made. If it has jumped to another moment, as a replay
+    /// may, the messages and the news end as on a restart.
     pub fn tick(&mut self, race: &Race) {
         let has_restarted = race.events().contains(&Event::Restarted);
         if has_restarted {
+            self.results.awards.clear();
+        }
+        let starts_afresh = has_restarted || race.has_jumped_since(self.ticks);
+        self.ticks = race.ticks();
+        if starts_afresh {
             self.news = News::default();
         }
         for seat in &mut self.seats {
-            if has_restarted {
-                *seat = Seat::new(seat.car);
+            if starts_afresh {
+                seat.start_afresh();
             }
             seat.tick(race);
             if self.switches.name_tags {
@@ -204,18 +239,20 @@ impl Cockpit {
                 self.results.draw(
                     &mut self.kit.painter(&mut frame.canvas, whole.centred()),
                     race,
+                    self.switches.watching,
                 );
             }
             return;
         }
 
-        let is_split = self.seats.len() > 1;
-        for (index, seat) in self.seats.iter().enumerate().take(frame.views().len()) {
-            let screen = if is_split {
-                whole.within(frame.views()[index].viewport, SPLIT_SCALE)
-            } else {
-                whole
+        let views = self.seats.len().min(frame.views().len());
+        for (index, seat) in self.seats[..views].iter().enumerate() {
+            let Some(racer) = race.cars().get(seat.car) else {
+                continue;
             };
+            let viewport = frame.views()[index].viewport;
+            let portion = Portion::of(index, self.seats.len());
+            let screen = portion.screen(whole, viewport);
             if self.switches.name_tags {
                 let placement = screen.centred();
                 let tags =
@@ -227,26 +264,40 @@ impl Cockpit {
                     &tags,
                 );
             }
-            self.draw_seat(race, seat, blend, screen, frame);
-        }
-        if is_split {
-            split::draw_bar(
-                &mut self.kit.painter(&mut frame.canvas, whole.centred()),
+            // Nothing may spill into a neighbour's view.
+            frame
+                .canvas
+                .set_clip((portion != Portion::Whole).then_some(viewport));
+            let view = SeatView {
+                cockpit: self,
                 race,
-                &self.seats,
-            );
-        } else if !self.seats.is_empty() && !frame.views().is_empty() {
-            if self.switches.news {
-                self.news.draw(
-                    &mut self
-                        .kit
-                        .painter(&mut frame.canvas, whole.pinned(Align::Start, Align::Centre)),
-                    race,
-                );
-            }
-            if self.switches.arrow && race.route().is_some() {
-                self.draw_arrow(whole, frame);
-            }
+                index,
+                racer,
+                portion,
+                screen,
+                viewport,
+                blend,
+            };
+            view.draw(frame);
+            frame.canvas.set_clip(None);
+        }
+        if views == 3 {
+            let [right, lower] = [1, 2].map(|view| frame.views()[view].viewport);
+            let free = Rect {
+                y: lower.y,
+                ..right
+            };
+            let placement = Portion::of(3, 4).screen(whole, free).centred();
+            let painter = &mut self.kit.painter(&mut frame.canvas, placement);
+            view::draw_free_quarter(painter, self, race, blend);
+        }
+        if let Some((_, bar)) = self.split.as_ref().filter(|_| views > 1) {
+            let painter = &mut self.kit.painter(&mut frame.canvas, whole.centred());
+            bar.draw(painter, race, &self.seats);
+        } else if views == 1 && self.switches.news {
+            let placement = whole.pinned(Align::Start, Align::Centre);
+            self.news
+                .draw(&mut self.kit.painter(&mut frame.canvas, placement), race);
         }
     }
 
@@ -262,7 +313,8 @@ impl Cockpit {
                 continue;
             };
             let course = car.course();
-            if !course.is_finished() {
+            // The computer's cars keep no target.
+            if car.player().is_some() && !course.is_finished() {
                 self.beacon.draw(
                     view,
                     route.checkpoint(course.target()).position.into(),
@@ -287,121 +339,19 @@ impl Cockpit {
         if let Some(arrow) = &self.arrow {
             arrow.preload(frame);
         }
-    }
-
-    fn draw_seat(&self, race: &Race, seat: &Seat, blend: f32, screen: Screen, frame: &mut Frame) {
-        let Some(racer) = race.cars().get(seat.car) else {
-            return;
-        };
-        let layout = &self.layout;
-        let mut paint = |across, down, draw: &dyn Fn(&mut Painter)| {
-            draw(
-                &mut self
-                    .kit
-                    .painter(&mut frame.canvas, screen.pinned(across, down)),
-            )
-        };
-
-        paint(Align::Start, Align::Start, &|painter| {
-            self.readouts.draw_place(painter, layout, race, racer)
-        });
-        paint(Align::End, Align::Start, &|painter| {
-            self.readouts.draw_lap(painter, layout, race, racer);
-            self.draw_map(painter, race, seat.car, blend);
-        });
-        let car = racer.car();
-        let top_speed = car.params().engine.boost_top_speed * car.tuning().speed;
-        paint(Align::Start, Align::End, &|painter| {
-            self.gauges.draw(
-                painter,
-                Gauge::Turbo,
-                car.turbo(),
-                car.tuning().turbo_capacity,
-            )
-        });
-        paint(Align::End, Align::End, &|painter| {
-            self.gauges.draw(
-                painter,
-                Gauge::Speed,
-                car.forward_speed().abs() * KMH,
-                top_speed * KMH,
-            )
-        });
-        paint(Align::Centre, Align::Start, &|painter| {
-            if self.seats.len() == 1 {
-                readouts::draw_clock(painter, layout, race.shown_time(seat.car));
-            }
-            readouts::draw_lap_time(painter, layout, racer.course(), seat.since_lap);
-            if let Some(shown) = if self.switches.paused {
-                Some((Message::Pause, 1.0))
-            } else {
-                seat.message.shown()
-            } {
-                self.messages
-                    .draw(painter, shown, [Screen::SIZE[0] / 2.0, layout.message_y]);
-            }
-            if seat.is_stuck() && !seat.stuck_hint.is_empty() {
-                readouts::draw_hint(painter, layout, &seat.stuck_hint);
-            }
-        });
-    }
-
-    fn draw_map(&self, painter: &mut Painter, race: &Race, player: usize, blend: f32) {
-        let Some(map) = self.map.as_ref().filter(|_| self.switches.map) else {
-            return;
-        };
-        let own = race.cars()[player].pose(blend);
-        let window = map.draw(
-            painter,
-            self.layout.map,
-            Point3::from(own.translation.vector),
-        );
-        let target = race.cars()[player].course().target();
-        let checkpoints = race
-            .route()
-            .into_iter()
-            .flat_map(|route| route.points())
-            .filter(|point| point.is_checkpoint);
-        for (index, point) in checkpoints.enumerate() {
-            window.checkpoint(painter, point.position.into(), index == target, race.time());
+        if let Some((dial, _)) = &self.split {
+            frame.preload_textures(dial.pictures().map(|picture| &picture.texture));
         }
-        for (_, other) in race
-            .cars()
-            .iter()
-            .enumerate()
-            .filter(|&(index, car)| index != player && car.is_visible())
-        {
-            painter.set_opacity(if other.is_retired() {
-                RETIRED_OPACITY
-            } else {
-                1.0
-            });
-            window.car(painter, &other.pose(blend), false);
-        }
-        painter.set_opacity(1.0);
-        window.car(painter, &own, true);
     }
+}
 
-    fn draw_arrow(&self, screen: Screen, frame: &mut Frame) {
-        let Some(art) = &self.arrow else { return };
-        let placement = screen.pinned(Align::Centre, Align::End);
-        if let Some(bracket) = &self.bracket {
-            let mut painter = self.kit.painter(&mut frame.canvas, placement);
-            let [x, y] = self.layout.bracket;
-            let size = [36.0 * 0.9, 102.0 * 0.9];
-            painter.picture(bracket, Rect::centred([x, y], size));
-            painter.picture(
-                &bracket.mirrored(),
-                Rect::centred([Screen::SIZE[0] - x, y], size),
-            );
-        }
-        art.draw(frame, placement, &self.seats[0].arrow);
-    }
+fn load_split(kit: &Kit, seats: &Seats) -> Option<(Dial, Bar)> {
+    (seats.len() > 1).then(|| (Dial::load(kit), Bar::load(kit)))
 }
 
 /// What a car's driver is called, in the kit's language.
 fn driver_name<'a>(kit: &'a Kit, race: &'a Race, car: usize) -> &'a str {
-    race.cars()[car].driver().name_in(kit.language())
+    kit.driver_name(race.cars()[car].driver())
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ use rccars_sim::{Event, Race, RaceTime, TICK};
 use super::driver_name;
 use crate::draw::Rect;
 use crate::ui::{Face, Painter, Style};
+use crate::{msgid, tr};
 
 const AREA: Rect = Rect::new(20.0, 260.0, 400.0, 170.0);
 const MOST_LINES: usize = 5;
@@ -38,16 +39,17 @@ impl Story {
     /// The id of its text, and the built-in one.
     fn template(self) -> (u32, &'static str) {
         match self {
-            Self::RecordLap(_) => (20100, "%s sets a lap record: %s"),
-            Self::RecordRace(_) => (20101, "%s sets a race record: %s"),
-            Self::Mishap(id @ 20102) => (id, "%s has been shot"),
-            Self::Mishap(id @ 20103) => (id, "%s is sent flying"),
-            Self::Mishap(id @ 20104) => (id, "%s met the traffic"),
-            Self::Mishap(id) => (id, "%s is in trouble"),
-            Self::Drowned => (20105, "%s went for a swim"),
-            Self::Finished => (20106, "%s has finished"),
-            Self::OutOfRange => (20107, "%s lost the signal"),
-            Self::Lap(_) => (20108, "%s completes %s"),
+            Self::RecordLap(_) => (20100, msgid!("%s sets a lap record: %s")),
+            Self::RecordRace(_) => (20101, msgid!("%s sets a race record: %s")),
+            Self::Mishap(id @ 20102) => (id, msgid!("%s has been shot")),
+            Self::Mishap(id @ 20103) => (id, msgid!("%s is sent flying")),
+            Self::Mishap(id @ 20104) => (id, msgid!("%s met the traffic")),
+            Self::Mishap(id @ 20109) => (id, msgid!("%s ran into a dog")),
+            Self::Mishap(id) => (id, msgid!("%s is in trouble")),
+            Self::Drowned => (20105, msgid!("%s went for a swim")),
+            Self::Finished => (20106, msgid!("%s has finished")),
+            Self::OutOfRange => (20107, msgid!("%s lost the signal")),
+            Self::Lap(_) => (20108, msgid!("%s completes %s")),
         }
     }
 }
@@ -149,10 +151,10 @@ impl News {
                 Story::Lap(lap) => match kit
                     .language()
                     .text(LAP_TEXTS + lap)
-                    .filter(|_| lap <= LAST_NAMED_LAP)
+                    .filter(|_| lap <= LAST_NAMED_LAP && kit.is_install_translated())
                 {
                     Some(words) => write(&words),
-                    None => write(&format_args!("lap {lap}")),
+                    None => write(&tr!(kit, "lap {lap}", lap = lap)),
                 },
                 Story::Mishap(_) | Story::Drowned | Story::Finished | Story::OutOfRange => {
                     write(&"")

@@ -2,52 +2,95 @@
 
 use rccars_formats::Warnings;
 use rccars_sim::course::Course;
-use rccars_sim::{Race, RaceCar, RaceTime};
+use rccars_sim::{Attract, Race, RaceCar, RaceTime};
 
+use super::ink::{bounds, ink_of, inked};
 use super::layout::Layout;
-use crate::draw::{Rect, Rgba, WHITE};
+use super::palette;
+use crate::draw::{Rect, WHITE};
 use crate::ui::{Align, Face, Kit, Painter, Picture, Screen, Style};
+use crate::{msgid, tr};
 
 /// The side of the pictures of a place and of the lap label.
 const SIDE: f32 = 128.0;
 const MIDDLE: f32 = Screen::SIZE[0] / 2.0;
-pub(super) const BEST_COLOUR: Rgba = [255, 225, 60, 255];
+
 /// The seconds for which a lap time is on, and then off.
 const BLINK: [f32; 2] = [0.3, 0.2];
+/// The attract demo's hint: 0.3 to 0.7 of the screen's width, and 0.125 to 0.183 of its height.
+const ATTRACT_HINT: Rect = Rect::new(240.0, 75.0, 320.0, 34.8);
+
+#[derive(Debug)]
+struct PlaceArt {
+    picture: Picture,
+    /// The part of it that can be seen, in UV.
+    ink: Rect,
+    /// Where its lower part ends, in U. The size of the field goes there, under a raised ending.
+    foot: f32,
+}
+
+impl PlaceArt {
+    fn new(picture: Picture) -> Self {
+        let ink = ink_of(&picture);
+        let top = ink.y + ink.height - Face::Digits.height() * 0.75 / SIDE;
+        let lower = bounds(inked(&picture).filter(|&[_, v]| v > top)).unwrap_or(ink);
+        Self {
+            picture,
+            ink,
+            foot: lower.x + lower.width,
+        }
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Readouts {
-    places: [Option<Picture>; 6],
+    places: [Option<PlaceArt>; 6],
     lap: Option<Picture>,
 }
 
 impl Readouts {
     pub(super) fn load(kit: &Kit, warnings: &mut Warnings) -> Self {
+        // These pictures have words in them.
+        let mut art = |name: &str| {
+            kit.art(name, warnings)
+                .filter(|_| kit.is_install_translated())
+        };
         Self {
-            places: std::array::from_fn(|index| kit.art(&format!("place{}", index + 1), warnings)),
-            lap: kit.art("lap", warnings),
+            places: std::array::from_fn(|index| {
+                art(&format!("place{}", index + 1)).map(PlaceArt::new)
+            }),
+            lap: art("lap"),
         }
     }
 
+    /// Draws the place and the size of the field, and returns their bottom right corner.
     pub(super) fn draw_place(
         &self,
         painter: &mut Painter,
         layout: &Layout,
         race: &Race,
         racer: &RaceCar,
-    ) {
-        let (field, [x, y]) = (race.order().len(), layout.place);
+    ) -> [f32; 2] {
+        let field = race.order().len();
+        let [x, y] = layout.place;
         let Some(place) = racer.place().filter(|_| field > 1) else {
-            return;
+            return [0.0; 2];
         };
-        match self.places.get(place - 1) {
-            Some(Some(picture)) => painter.picture(picture, Rect::new(x, y, SIDE, SIDE)),
-            _ => painter.text(
-                format_args!("{place}/{field}"),
-                [x, y + 44.0],
-                Style::new(Face::Digits),
-            ),
-        }
+        let digits = Style::new(Face::Digits);
+        let [right, bottom] =
+            if let Some(Some(PlaceArt { picture, ink, foot })) = self.places.get(place - 1) {
+                let x = x.max(layout.margin - ink.x * SIDE);
+                painter.picture(picture, Rect::new(x, y, SIDE, SIDE));
+                [x + foot * SIDE + 2.0, y + (ink.y + ink.height) * SIDE]
+            } else {
+                let large = digits.scaled(1.8);
+                let left = layout.margin + 4.0;
+                painter.text(place, [left, y + 26.0], large);
+                [left + painter.measure(place, large), y + 92.0]
+            };
+        let field = format_args!("/{field}");
+        painter.text(field, [right + 1.0, bottom - 36.0], digits);
+        [right + painter.measure(field, digits), bottom]
     }
 
     pub(super) fn draw_lap(
@@ -61,9 +104,11 @@ impl Readouts {
         match &self.lap {
             Some(picture) => painter.picture(picture, Rect::new(x, y, SIDE, SIDE)),
             None => painter.text(
-                "Lap",
-                [number_x - 8.0, number_y + 12.0],
-                Style::new(Face::Large).aligned(Align::End),
+                tr!(painter, "Lap"),
+                [number_x - 8.0, number_y + 10.0],
+                Style::new(Face::Large)
+                    .aligned(Align::End)
+                    .coloured(palette::BEST),
             ),
         }
         // A number of two digits would run off the screen.
@@ -89,6 +134,16 @@ pub(super) fn draw_clock(painter: &mut Painter, layout: &Layout, seconds: f32) {
     );
 }
 
+/// `seconds` are those for which the track has been shown.
+pub(super) fn draw_attract_hint(painter: &mut Painter, seconds: f32) {
+    if Attract::shows_hint(seconds) {
+        let words = painter
+            .kit()
+            .text(Attract::HINT_TEXT, msgid!("Demo. Press Esc for the menu"));
+        painter.label(words, ATTRACT_HINT, Style::new(Face::Large).scaled(1.2));
+    }
+}
+
 /// Advice on a dark plate, below the place of the large messages.
 pub(super) fn draw_hint(painter: &mut Painter, layout: &Layout, hint: &str) {
     let style = Style::new(Face::Large).aligned(Align::Centre);
@@ -105,7 +160,7 @@ pub(super) fn draw_lap_time(painter: &mut Painter, layout: &Layout, course: &Cou
         return;
     };
     let colour = if course.best_lap() == Some(time) {
-        BEST_COLOUR
+        palette::BEST
     } else {
         WHITE
     };

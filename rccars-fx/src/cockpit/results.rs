@@ -5,12 +5,12 @@ use std::fmt::Display;
 use rccars_formats::Warnings;
 use rccars_physics::KMH;
 use rccars_sim::course::Course;
-use rccars_sim::{Race, RaceCar, RaceTime, Seats, Standing};
+use rccars_sim::{CarKind, Medal, Race, RaceCar, RaceTime, Seats, Standing};
 
-use super::readouts::BEST_COLOUR;
-use super::{RETIRED, driver_name};
+use super::{banner, draw_medal, driver_name, palette};
 use crate::draw::{Rect, Rgba, WHITE};
 use crate::ui::{Align, Face, Kit, Painter, Picture, Style};
+use crate::{msgid, tr};
 
 const FADE_SECONDS: f32 = 0.5;
 const DIMMING: Rgba = [0, 0, 0x20, 0x7F];
@@ -18,23 +18,35 @@ const OTHERS: Rgba = [0xD0, 0xD0, 0xD0, 0xFF];
 const HIGHLIGHT: Rgba = [255, 255, 255, 40];
 const FRAME: Rect = Rect::new(5.0, 20.0, 788.0, 570.0);
 const CORNER: f32 = 32.0;
-const TABLE: Rect = Rect::new(40.0, 44.0, 718.0, 470.0);
-const HEADER_HEIGHT: f32 = 44.0;
-const ROW_HEIGHT: f32 = 68.0;
+const TITLE: Rect = Rect::new(60.0, 32.0, 678.0, 48.0);
+const AWARDS: Rect = Rect::new(40.0, 84.0, 718.0, 36.0);
+const TABLE: Rect = Rect::new(40.0, 122.0, 718.0, 396.0);
+const HEADER_HEIGHT: f32 = 36.0;
+const ROW_HEIGHT: f32 = 60.0;
 /// Each column's share of the width, the id of its heading, and the built-in heading.
 const COLUMNS: [(f32, u32, &str); 7] = [
     (0.08, 0, ""),
-    (0.19, 41300, "Player"),
-    (0.09, 41301, "Place"),
-    (0.16, 41302, "Time"),
-    (0.14, 41303, "Gap"),
-    (0.14, 41304, "Best lap"),
-    (0.20, 41305, "Average km/h"),
+    (0.19, 41300, msgid!("Player")),
+    (0.09, 41301, msgid!("Place")),
+    (0.16, 41302, msgid!("Time")),
+    (0.14, 41303, msgid!("Gap")),
+    (0.14, 41304, msgid!("Best lap")),
+    (0.20, 41305, msgid!("Average km/h")),
 ];
 const MOST_LAPS_IN_A_COLUMN: usize = 10;
 
+/// Something that a race has earned, such as a medal, a record or a prize.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Award {
+    /// Its picture, if it is a medal.
+    pub medal: Option<Medal>,
+    /// A few words, in the player's language.
+    pub words: String,
+}
+
 #[derive(Debug)]
 pub(super) struct Results {
+    pub(super) awards: Vec<Award>,
     /// Seconds since it opened.
     pub(super) age: f32,
     frame: Option<Picture>,
@@ -51,6 +63,7 @@ impl Results {
             .iter()
             .map(|car| kit.portrait(car.driver().face.as_deref().unwrap_or("Face1.tga")));
         Self {
+            awards: Vec::new(),
             age: 0.0,
             frame: kit.art("messagebox", warnings),
             seats: seats.clone(),
@@ -64,10 +77,12 @@ impl Results {
         }
     }
 
-    pub(super) fn draw(&self, painter: &mut Painter, race: &Race) {
+    pub(super) fn draw(&self, painter: &mut Painter, race: &Race, is_watching: bool) {
         painter.set_opacity(self.age / FADE_SECONDS);
         painter.fill(painter.bounds(), DIMMING);
         self.draw_frame(painter);
+        self.draw_title(painter, race, is_watching);
+        self.draw_awards(painter);
         for (column, (_, id, builtin)) in COLUMNS.into_iter().enumerate().skip(1) {
             let heading = painter.kit().text(id, builtin);
             painter.label(
@@ -76,7 +91,7 @@ impl Results {
                 Style::new(Face::Large)
                     .scaled(0.85)
                     .aligned(Align::Centre)
-                    .coloured(BEST_COLOUR),
+                    .coloured(palette::BEST),
             );
         }
         let height = ROW_HEIGHT.min((TABLE.height - HEADER_HEIGHT) / race.order().len() as f32);
@@ -91,6 +106,65 @@ impl Results {
         }
         if let [only] = race.order() {
             draw_laps(painter, race.cars()[*only].course());
+        }
+    }
+
+    fn draw_title(&self, painter: &mut Painter, race: &Race, is_watching: bool) {
+        let style = Style::new(Face::Large).scaled(1.7).aligned(Align::Centre);
+        let Some((winner, _)) = banner::winner(race) else {
+            return painter.label(tr!(painter, "Results"), TITLE, style);
+        };
+        let is_you = !is_watching
+            && *self.seats == [winner]
+            && race.cars()[winner].kind() == CarKind::Player;
+        banner::headline(painter, race, (winner, is_you), |painter, words| {
+            painter.label(words, TITLE, style)
+        });
+    }
+
+    /// In one row, which is made smaller if it would not fit.
+    fn draw_awards(&self, painter: &mut Painter) {
+        const PADDING: f32 = 14.0;
+        const SPACING: f32 = 10.0;
+        const MEDAL: f32 = 30.0;
+
+        let style = Style::new(Face::Large).coloured(palette::BEST);
+        let indent = |award: &Award| PADDING + award.medal.map_or(0.0, |_| MEDAL);
+        let width = |painter: &Painter, award: &Award| {
+            indent(award) + painter.measure(&award.words, style) + PADDING
+        };
+        let widths = self
+            .awards
+            .iter()
+            .map(|award| width(painter, award) + SPACING);
+        let total = widths.sum::<f32>() - SPACING;
+        let fit = (AWARDS.width / total).min(1.0);
+        let [middle, y] = AWARDS.centre();
+        let mut x = middle - fit * total / 2.0;
+        for award in &self.awards {
+            let chip = Rect {
+                x,
+                width: fit * width(painter, award),
+                ..AWARDS
+            };
+            painter.rounded(chip, chip.height, HIGHLIGHT);
+            if let Some(medal) = award.medal {
+                draw_medal(
+                    painter,
+                    medal,
+                    [x + fit * (PADDING + MEDAL / 3.0), y],
+                    fit * MEDAL,
+                );
+            }
+            painter.label(
+                &award.words,
+                Rect {
+                    x: x + fit * indent(award),
+                    ..chip
+                },
+                style.scaled(fit),
+            );
+            x += chip.width + fit * SPACING;
         }
     }
 
@@ -126,7 +200,7 @@ impl Results {
             .finished
             .then_some((standing.time, own.map(|own| standing.time - own.time)));
         let car = &race.cars()[standing.car];
-        let [time, gap] = time_and_gap(finish, status(car), nothing);
+        let [time, gap] = time_and_gap(finish, status(kit, car), nothing);
         write(3, &time);
         write(4, &gap);
         match standing.best_lap {
@@ -170,13 +244,13 @@ impl Results {
 }
 
 /// What stands for the time of a car that has not finished. Only opponents race on after the end.
-fn status(car: &RaceCar) -> &'static str {
+pub(super) fn status<'a>(kit: &'a Kit, car: &RaceCar) -> &'a str {
     if car.is_retired() {
-        RETIRED
+        tr!(kit, "Retired")
     } else if car.player().is_some() {
-        "Out of time"
+        tr!(kit, "Out of time")
     } else {
-        "Racing"
+        tr!(kit, "Racing")
     }
 }
 
@@ -213,23 +287,20 @@ fn draw_laps(painter: &mut Painter, course: &Course) {
         let left = TABLE.centre()[0] + (column as f32 - columns / 2.0) * width;
         let area = Rect::new(
             left + 4.0,
-            TABLE.y + 130.0 + row as f32 * 33.0,
+            TABLE.y + 106.0 + row as f32 * 29.0,
             width - 8.0,
-            33.0,
+            29.0,
         );
         let colour = if course.best_lap() == Some(time) {
-            BEST_COLOUR
+            palette::BEST
         } else {
             OTHERS
         };
         let style = Style::new(Face::Large)
             .aligned(Align::Centre)
             .coloured(colour);
-        painter.label(
-            format_args!("Lap {}    {}", index + 1, RaceTime(time)),
-            area,
-            style,
-        );
+        let lap = tr!(painter, "Lap {lap}", lap = index + 1);
+        painter.label(format_args!("{lap}    {}", RaceTime(time)), area, style);
     }
 }
 

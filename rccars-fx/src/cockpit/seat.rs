@@ -1,7 +1,7 @@
 //! What one player's cockpit remembers from tick to tick.
 
 use nalgebra::Vector3;
-use rccars_sim::{Event, Phase, Player, Race, TICK, turn_between};
+use rccars_sim::{Event, Medal, Phase, Player, Race, TICK, turn_between};
 
 use super::arrow::{Arrow, Bearing};
 use super::message::{Message, Slot};
@@ -18,6 +18,8 @@ pub(super) struct Seat {
     pub(super) message: Slot,
     pub(super) arrow: Arrow,
     pub(super) tags: Tags,
+    /// The next medal and its time, in seconds.
+    pub(super) medal: Option<(Medal, f32)>,
     /// Seconds since the last lap ended, and since the last checkpoint was passed.
     pub(super) since_lap: f32,
     pub(super) since_pass: f32,
@@ -34,6 +36,7 @@ impl Seat {
             message: Slot::default(),
             arrow: Arrow::default(),
             tags: Tags::default(),
+            medal: None,
             since_lap: f32::INFINITY,
             since_pass: f32::INFINITY,
             struggle: Default::default(),
@@ -41,13 +44,19 @@ impl Seat {
         }
     }
 
+    /// Forgets all that the race has told it.
+    pub(super) fn start_afresh(&mut self) {
+        *self = Self {
+            medal: self.medal,
+            ..Self::new(self.car)
+        };
+    }
+
     pub(super) fn tick(&mut self, race: &Race) {
         let Some(racer) = race.cars().get(self.car) else {
             return;
         };
-        let Some(guidance) = racer.player().map(Player::guidance) else {
-            return;
-        };
+
         let car = racer.car();
         self.message.advance(TICK);
         self.since_lap += TICK;
@@ -56,6 +65,9 @@ impl Seat {
             self.note(event);
         }
 
+        let Some(guidance) = racer.player().map(Player::guidance) else {
+            return;
+        };
         if car.is_in_reset_volume() && !racer.is_retired() {
             self.message.offer(Message::LowSignal);
         } else {
@@ -64,8 +76,13 @@ impl Seat {
                 self.message.offer(Message::WrongWay);
             }
         }
+        let turn = turn_between(car.pose() * Vector3::z(), guidance.way_on());
         let goal = Bearing {
-            angle: turn_between(car.pose() * Vector3::z(), guidance.way_on()),
+            angle: if race.setup().is_mirrored {
+                -turn
+            } else {
+                turn
+            },
             share_left: guidance.share_left(),
             is_wrong_way: guidance.is_wrong_way(),
             has_been_near: guidance.has_been_near_target(),

@@ -4,9 +4,10 @@ use arrayvec::ArrayVec;
 use rccars_physics::{UP, Vec3};
 use rccars_sim::{MAX_PLAYERS, Race, RaceCar, TICK};
 
-use super::{RETIRED, driver_name};
+use super::driver_name;
 use crate::draw::{Rect, Rgba, View, WHITE};
 use crate::math::{mix, ramp, toward};
+use crate::tr;
 use crate::ui::{Align, Face, Painter, Placement, Style};
 
 /// From the top of a car to its tag, in metres.
@@ -98,8 +99,9 @@ pub(super) fn draw(painter: &mut Painter, race: &Race, tags: &[Tag]) {
     for tag in tags {
         let name = driver_name(painter.kit(), race, tag.car);
         let car = &race.cars()[tag.car];
+        let retired = tr!(painter, "Retired");
         let (words, colour) = if car.is_retired() && !car.course().is_finished() {
-            (format_args!("{name} ({RETIRED})"), RETIRED_COLOUR)
+            (format_args!("{name} ({retired})"), RETIRED_COLOUR)
         } else {
             (format_args!("{name}"), WHITE)
         };

@@ -1,12 +1,13 @@
 //! Cockpits on an install that has next to no art.
 
+use nalgebra::Point3;
 use rccars_formats::text::Language;
 use rccars_physics::{Placement, TrackBuilder, Vec3};
 use rccars_sim::route::{Route, RoutePoint};
-use rccars_sim::{Assets, Command, Pedals, PlayerSetup, RaceSetup, Scenes, TickInput};
+use rccars_sim::{Assets, Command, Mode, Pedals, PlayerSetup, RaceSetup, Scenes, TickInput};
 
 use super::*;
-use crate::draw::{Camera, Quad, Texture};
+use crate::draw::{Camera, Quad, Rgba, Texture};
 use crate::fixture::Files;
 
 /// The z of a wall that stands off the route, around x = -50.
@@ -14,6 +15,10 @@ const WALL: f32 = 20.0;
 
 /// Eight players on a square route of 100 m a side, and the cockpits of those in `cars`.
 fn race_with_seats(cars: &[usize]) -> (Race, Cockpit) {
+    race_with(cars, |_| {})
+}
+
+fn race_with(cars: &[usize], change: impl FnOnce(&mut RaceSetup)) -> (Race, Cockpit) {
     let corner = |[x, z]: [f32; 2]| RoutePoint::new("", Vec3::new(x, 0.0, z), true);
     let route = Route::new(
         [[0.0, 0.0], [0.0, 100.0], [100.0, 100.0], [100.0, 0.0]]
@@ -31,6 +36,7 @@ fn race_with_seats(cars: &[usize]) -> (Race, Cockpit) {
     );
     let mut setup = RaceSetup::solo("beach_1", PlayerSetup::default());
     setup.players.resize(8, PlayerSetup::default());
+    change(&mut setup);
     Files::new().pictures(&["map_arrow"]).load(|loader| {
         let race = Race::on_track(
             loader.install,
@@ -233,4 +239,211 @@ fn the_results_can_be_switched_off_and_show_a_face_for_any_car() {
     assert_eq!(faces.count(), 1);
     cockpit.switches.results = false;
     assert!(draw(&race, &cockpit, &screen).canvas.quads().is_empty());
+}
+
+const SCREEN: [Rect; 1] = [Rect::new(0.0, 0.0, 1280.0, 720.0)];
+const HALVES: [Rect; 2] = [
+    Rect::new(0.0, 0.0, 1280.0, 352.0),
+    Rect::new(0.0, 368.0, 1280.0, 352.0),
+];
+
+/// What the quads of this colour cover, if there are any.
+fn area_of(frame: &Frame, colour: Rgba) -> Option<Rect> {
+    let quads = frame
+        .canvas
+        .quads()
+        .iter()
+        .filter(|quad| quad.colours[0] == colour);
+    ink::bounds(quads.flat_map(|quad| quad.corners))
+}
+
+/// Whether the letters of `words` are drawn one after another in the large font.
+fn says(cockpit: &Cockpit, frame: &Frame, words: &str) -> bool {
+    let mut sample = Frame::default();
+    let placement = Screen::new(SCREEN[0]).centred();
+    let style = crate::ui::Style::new(crate::ui::Face::Large);
+    cockpit
+        .kit
+        .painter(&mut sample.canvas, placement)
+        .text(words, [0.0; 2], style);
+    let letters = |frame: &Frame| Vec::from_iter(frame.canvas.quads().iter().map(|quad| quad.uvs));
+    let wanted = letters(&sample);
+    letters(frame)
+        .windows(wanted.len())
+        .any(|found| found == wanted)
+}
+
+/// Waits for `ticks`, of which the last has `car` pass its next checkpoint.
+fn pass_after(race: &mut Race, cockpit: &mut Cockpit, car: usize, ticks: u32) {
+    let at = race
+        .route()
+        .unwrap()
+        .checkpoint(race.cars()[car].course().target())
+        .position;
+    for tick in 1..=ticks {
+        let mut input = TickInput::default();
+        if tick == ticks {
+            input.push(Command::Place {
+                car,
+                at: Placement::new(at, 0.0),
+                speed: 0.0,
+            });
+        }
+        race.step(&input);
+        cockpit.tick(race);
+    }
+}
+
+#[test]
+fn a_split_is_green_with_a_minus_or_red_with_a_plus_and_then_goes() {
+    let (mut race, mut cockpit) = race_with(&[0], |setup| setup.players.truncate(1));
+    let pills = |frame: &Frame| {
+        [palette::FASTER, palette::SLOWER].map(|colour| area_of(frame, colour).is_some())
+    };
+    for _ in 0..4 {
+        pass_after(&mut race, &mut cockpit, 0, 60);
+        assert_eq!(pills(&draw(&race, &cockpit, &SCREEN)), [false; 2]);
+    }
+    pass_after(&mut race, &mut cockpit, 0, 30);
+    let frame = draw(&race, &cockpit, &SCREEN);
+    assert_eq!(pills(&frame), [true, false]);
+    for words in ["-0.50", "Best0:04.00", "Lap0:00.50"] {
+        assert!(says(&cockpit, &frame, words), "{words}");
+    }
+    pass_after(&mut race, &mut cockpit, 0, 105);
+    let frame = draw(&race, &cockpit, &SCREEN);
+    assert_eq!(pills(&frame), [false, true]);
+    assert!(says(&cockpit, &frame, "+0.25"));
+    for _ in 0..180 {
+        race.step(&TickInput::default());
+    }
+    assert!(!says(&cockpit, &draw(&race, &cockpit, &SCREEN), "+0.25"));
+}
+
+#[test]
+fn the_field_the_gaps_and_the_next_medal_are_shown() {
+    let (mut race, mut cockpit) = race_with(&[1], |setup| {
+        setup.players.truncate(3);
+        setup.players[0].name = "Ann".into();
+    });
+    pass_after(&mut race, &mut cockpit, 0, 60);
+    pass_after(&mut race, &mut cockpit, 0, 30);
+    pass_after(&mut race, &mut cockpit, 1, 60);
+    cockpit.set_medal_target(0, Some((Medal::Silver, 31.2)));
+    let frame = draw(&race, &cockpit, &SCREEN);
+    for words in ["2/3", "1Ann-1.5", "Silver0:31.20"] {
+        assert!(says(&cockpit, &frame, words), "{words}");
+    }
+    cockpit.switches.times = false;
+    assert_eq!(
+        area_of(&draw(&race, &cockpit, &SCREEN), palette::PANEL),
+        None
+    );
+}
+
+#[test]
+fn a_mirrored_race_flips_the_map_and_the_arrow() {
+    let [plain, mirrored] = [false, true].map(|is_mirrored| {
+        let (mut race, mut cockpit) = race_with(&[0], |setup| setup.is_mirrored = is_mirrored);
+        // With its nose along +X, the car has the way on to its right.
+        let at = Placement::new(Vec3::new(0.0, 0.0, 50.0), 1.5);
+        race.step(&TickInput::default().with(Command::Place {
+            car: 0,
+            at,
+            speed: 0.0,
+        }));
+        cockpit.tick(&race);
+        let frame = draw(&race, &cockpit, &SCREEN);
+        let strip = maps(&frame)[0].1[8];
+        let texels_per_pixel =
+            (strip.uvs[1][0] - strip.uvs[0][0]) / (strip.corners[1][0] - strip.corners[0][0]);
+        [texels_per_pixel, cockpit.seats[0].arrow.angle]
+    });
+    assert!(plain[0] > 0.0);
+    assert!(plain[1] < 0.0);
+    assert_eq!(mirrored, plain.map(|value| -value));
+}
+
+#[test]
+fn on_a_split_screen_the_winner_is_told_and_the_other_counts_down() {
+    let (mut race, mut cockpit) = race_with(&[0, 1], |setup| {
+        setup.players.truncate(2);
+        setup.players[1].name = "Bo".into();
+        setup.laps = 1;
+        setup.finish_wait = Some(20);
+    });
+    for _ in 0..4 {
+        pass_after(&mut race, &mut cockpit, 1, 10);
+    }
+    pass_after(&mut race, &mut cockpit, 0, 90);
+    let frame = draw(&race, &cockpit, &HALVES);
+    for words in ["You win!", "Bo wins!", "Race ends in 19 s"] {
+        assert!(says(&cockpit, &frame, words), "{words}");
+    }
+    cockpit.switches.watching = true;
+    assert!(!says(&cockpit, &draw(&race, &cockpit, &HALVES), "You win!"));
+
+    while race.phase() != Phase::Results {
+        race.step(&TickInput::default());
+    }
+    cockpit.set_awards(vec![Award {
+        medal: Some(Medal::Gold),
+        words: "Gold medal".into(),
+    }]);
+    let frame = draw(&race, &cockpit, &HALVES);
+    for words in ["Bo wins!", "Gold medal", "Out of time"] {
+        assert!(says(&cockpit, &frame, words), "{words}");
+    }
+}
+
+#[test]
+fn the_bar_marks_the_share_of_the_race_or_of_the_winning_lead() {
+    for (mode, shares) in [
+        (Mode::Quick, [0.025, 0.075]),
+        (Mode::Gap { metres: 200 }, [0.35, 0.65]),
+    ] {
+        let (mut race, _) = race_with(&[0, 1], |setup| setup.mode = mode);
+        arrange(&mut race, &[[0.0, 30.0], [0.0, 90.0]]);
+        for (car, share) in shares.into_iter().enumerate() {
+            assert!(
+                (split::share_done(&race, car) - share).abs() < 0.001,
+                "{mode:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn three_players_share_one_map_in_the_free_quarter() {
+    let (race, cockpit) = race_with_seats(&[0, 1, 2]);
+    let viewports =
+        [[0.0, 0.0], [640.0, 0.0], [0.0, 360.0]].map(|[x, y]| Rect::new(x, y, 640.0, 360.0));
+    let frame = draw(&race, &cockpit, &viewports);
+    let [(_, quads)] = maps(&frame)[..] else {
+        panic!("there is not one map")
+    };
+    assert_eq!(middle_texel(quads), [256.0; 2]);
+    let area = ink::bounds(quads.iter().flat_map(|quad| quad.corners)).unwrap();
+    assert!(area.x > 640.0);
+    assert!(area.y > 360.0);
+    assert!(says(&cockpit, &frame, "Player 8"));
+}
+
+#[test]
+fn two_players_have_the_positions_of_the_original() {
+    let (_, cockpit) = race_with_seats(&[0, 1]);
+    let on_screen = [(0, 0.0), (1, 306.25)].map(|(seat, top)| {
+        let layout = cockpit.layout.of(Portion::of(seat, 2));
+        [
+            layout.place[1],
+            layout.lap_time_top,
+            layout.map[1],
+            layout.message_y,
+        ]
+        .map(|y| y + top)
+    });
+    assert_eq!(
+        on_screen,
+        [[-26.0, 2.0, 79.0, 61.0], [303.0, 318.0, 401.0, 380.0]]
+    );
 }

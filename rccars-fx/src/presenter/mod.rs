@@ -1,5 +1,6 @@
 //! Turns a race into pictures.
 
+mod lens;
 mod options;
 mod split;
 mod views;
@@ -10,29 +11,27 @@ use rccars_sim::{Event, MAX_SEATS, Race, Scenes, Seats};
 pub use self::options::ViewOptions;
 use self::split::Split;
 use crate::Scenery;
+use crate::camera::Cameras;
 use crate::car::Fleet;
-use crate::draw::{Camera, Frame, Rect, Textures, Uploads, View};
+use crate::draw::{Frame, Rect, Textures, Uploads};
 use crate::effects::{Coolers, Sprites};
 use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::Random;
 use crate::objects::Objects;
 use crate::scenery::Overlay;
-use crate::sight::Viewers;
+
 use crate::sun::{Glare, Sun};
 use crate::water::Water;
 
 /// The screen that effects assume until a frame has been drawn.
 const FIRST_SCREEN: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
 
-/// The share by which a view's angle widens while its car boosts, in the enhanced style.
-const BOOST_WIDENING: f32 = 0.09;
-
 /// Draws one race: its track, water, cars, objects and effects.
 ///
 /// Call [`tick`](Self::tick) after every step of the race, and [`draw`](Self::draw) for every
 /// picture. Once the frame's lists have grown, neither allocates, except when a car changes its
-/// looks or retires, or the collision overlay is first shown.
+/// looks or retires, or the collision overlay or a TV camera is first shown.
 ///
 /// ```no_run
 /// # use rccars_formats::{Install, Warnings};
@@ -67,6 +66,7 @@ pub struct Presenter {
     random: Random,
     seats: Seats,
     split: Split,
+    cameras: Cameras,
     /// By view.
     glares: [Glare; MAX_SEATS],
     /// Of the last frame, in pixels.
@@ -158,12 +158,13 @@ impl Presenter {
             random: Random::new(race.setup().seed),
             seats: seats.clone(),
             split: Split::load(seats.views(), loader),
+            cameras: Cameras::default(),
             glares: Default::default(),
             screen: FIRST_SCREEN,
             ticks: 0,
             race_ticks: race.ticks(),
             time_shift: 0.0,
-            is_mirrored: false,
+            is_mirrored: race.setup().is_mirrored,
             has_fades: true,
             has_preloaded: false,
             uploads: textures.uploads.take().unwrap_or_default(),
@@ -238,6 +239,7 @@ impl Presenter {
                 coolers.clear();
             }
         }
+        self.move_cameras(race);
         let track = race.assets().track();
         let viewers = self.viewers(race);
         self.fleet.refit(
@@ -258,8 +260,8 @@ impl Presenter {
         }
         self.shade(race, false);
         if let Some(sun) = &self.sun {
-            for index in 0..self.split.views {
-                let view = self.empty_view(race, index, 1.0);
+            for index in 0..self.shown_split().views {
+                let view = self.empty_view(&self.shot(race, index, 1.0), index);
                 let eye = view.camera.eye.coords;
                 sun.tick(&mut self.glares[index], &view, || {
                     self.ground.is_clear(track, eye, sun.ray_end(eye))
@@ -293,12 +295,12 @@ impl Presenter {
         if !self.has_fades {
             self.shade(race, true);
         }
-        for index in 0..self.split.views {
-            let empty = self.empty_view(race, index, blend);
-            frame.add_view(empty.camera, empty.viewport).focus =
-                self.options.focus.filter(|_| index == 0);
-            self.draw_views(race, index, blend, None, frame);
+        for index in 0..self.shown_split().views {
+            let shot = self.shot(race, index, blend);
+            self.add_view(&shot, index, blend, frame);
+            self.draw_views(race, index, blend, shot.hidden_car, frame);
             if let Some(sun) = self.sun.as_ref().filter(|_| self.options.sun) {
+                let empty = self.empty_view(&shot, index);
                 let eye = empty.camera.eye.coords;
                 let at_once = || {
                     f32::from(u8::from(self.ground.is_clear(
@@ -325,25 +327,5 @@ impl Presenter {
         let viewers = self.viewers(race);
         self.fleet.shade(race, &self.scenery, &viewers, at_once);
         self.objects.shade(race, &self.scenery, at_once);
-    }
-
-    /// The camera and viewport of a view.
-    fn empty_view(&self, race: &Race, index: usize, blend: f32) -> View {
-        let viewpoint = self
-            .options
-            .camera
-            .filter(|_| index == 0)
-            .unwrap_or_else(|| self.seats.camera(race, index, blend));
-        let mut camera = Camera::new(viewpoint.eye.into(), viewpoint.forward);
-        camera.vertical_fov =
-            self.split.vertical_fov * (1.0 + BOOST_WIDENING * self.rush(index, blend));
-        camera.is_mirrored = self.is_mirrored;
-        camera.far = self.scenery.far_plane();
-        View::new(camera, self.split.viewport(self.screen, index))
-    }
-
-    fn viewers(&self, race: &Race) -> Viewers {
-        let views = (0..self.split.views).map(|index| self.empty_view(race, index, 1.0));
-        Viewers::new(views.map(|view| (view.camera, view.viewport.aspect())))
     }
 }

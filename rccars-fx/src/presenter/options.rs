@@ -2,6 +2,7 @@
 
 use rccars_sim::camera::Viewpoint;
 
+use crate::camera::CameraOptions;
 use crate::draw::{Effects, Quality, Style};
 
 /// Choices about the picture. They may change at any time and never affect the race.
@@ -16,7 +17,9 @@ pub struct ViewOptions {
     pub effects: Effects,
     /// The depth that is sharp in the first view, in metres, for [depth of field](Effects::depth_of_field).
     pub focus: Option<f32>,
-    /// Replaces the first view's chase camera.
+    /// Each seat's camera, the field of view and photo mode.
+    pub cameras: CameraOptions,
+    /// Replaces the first view's camera.
     pub camera: Option<Viewpoint>,
     /// Colours every face that cars collide with. Off at first.
     pub collision_overlay: bool,
@@ -48,6 +51,7 @@ impl Default for ViewOptions {
             style: Style::Original,
             effects: Effects::default(),
             focus: None,
+            cameras: CameraOptions::default(),
             camera: None,
             collision_overlay: false,
             fog: true,

@@ -17,6 +17,11 @@ pub(super) struct Split {
 }
 
 impl Split {
+    pub(super) const WHOLE: Self = Self {
+        views: 1,
+        vertical_fov: Camera::VERTICAL_FOV,
+    };
+
     pub(super) fn load(views: usize, loader: &mut Loader<'_>) -> Self {
         let vertical_fov = if views == 2 {
             let angle = loader

@@ -26,13 +26,6 @@ impl Presenter {
         });
     }
 
-    /// How hard the car of a view is boosting, from 0 to 1, if the camera rides with it.
-    pub(super) fn rush(&self, index: usize, blend: f32) -> f32 {
-        let is_replaced = index == 0 && self.options.camera.is_some();
-        let car = self.seats.get(index).filter(|_| !is_replaced);
-        car.map_or(0.0, |&car| self.fleet.rush(car, blend))
-    }
-
     /// Fills the frame's last view, which is seat `index`'s, and adds its side views.
     pub(super) fn draw_views(
         &mut self,
@@ -58,7 +51,7 @@ impl Presenter {
                 self.options.quality,
             )
         };
-        main.rush = self.rush(index, blend);
+
         self.light(race, &sight, main);
         self.draw_scenery(race, &sight, main);
         self.draw_main(race, &sight, main);
@@ -105,7 +98,6 @@ impl Presenter {
         if self.options.effects.shadows == Some(Preset::Low) {
             view.shadow_reach = SHORT_SHADOW_REACH;
         }
-        view.subject = view.focus.unwrap_or(0.0);
     }
 
     fn draw_scenery(&self, race: &Race, sight: &Sight, view: &mut View) {

@@ -425,3 +425,68 @@ fn tags_name_the_other_players_from_the_car_that_is_watched() {
     run(game(), "beach_1", &["--race", "0", "--watch", "2"], &[])
         .assert_fails(2, "there is no player 2 to watch; the race has 1");
 }
+
+#[test]
+fn cameras_change_the_view_and_never_the_drive() {
+    let drive = |more: &[&str]| shoot(&[&["--drive", "1"], more].concat(), &[]);
+    let distance = |shot: &Shot| {
+        let [car, eye] = [&shot.numbers("car: ")[1..], &shot.numbers("camera: ")];
+        (car[0] - eye[0]).hypot(car[2] - eye[2])
+    };
+    let chase = drive(&[]);
+    for (flags, metres) in [
+        (&["--camera", "far"][..], 1.6..2.2),
+        (&["--camera", "bumper", "--look-back"], 0.0..0.2),
+        (&["--camera", "tv", "--style", "enhanced"], 1.0..45.0),
+        (&["--fov", "90"], 0.7..1.3),
+    ] {
+        let shot = drive(flags);
+        assert_eq!(shot.numbers("car: "), chase.numbers("car: "));
+        assert!(metres.contains(&distance(&shot)), "{}", shot.report);
+        assert!(shot.picture != chase.picture, "{flags:?}");
+    }
+    run(game(), "beach_1", &["--camera", "roof"], &[]).assert_fails(1, "expected chase, far");
+}
+
+#[test]
+fn a_mirrored_picture_is_the_plain_one_flipped() {
+    let [plain, mirrored] = ["0", "1"].map(|flag| {
+        shoot(&["--nosun"], &[("RCSHOT_MIRROR", flag)])
+            .picture
+            .unwrap()
+            .1
+    });
+    let flipped = plain
+        .chunks(96 * 3)
+        .flat_map(|row| row.chunks(3).rev().flatten());
+    let unlike = |(a, b): &(&u8, &u8)| a.abs_diff(**b) > 16;
+    assert!(flipped.zip(&mirrored).filter(unlike).count() < plain.len() / 50);
+    assert!(plain.iter().zip(&mirrored).filter(unlike).count() > plain.len() / 10);
+}
+
+#[test]
+fn a_stretch_of_a_race_is_written_as_numbered_frames_that_replace_no_other_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("film.png");
+    let film = |until: &str| {
+        let arguments = [
+            "96", "54", "--race", "5", "--until", until, "--fps", "120", "--split", "2",
+        ];
+        run_into(&out, game(), "beach_1", &arguments, &[])
+    };
+    let frame = |number: u32| folder.path().join(format!("film-{number:05}.png"));
+    fs::write(frame(6), "a drawing").unwrap();
+    film("5.05").assert_fails(2, "rcshot did not make it");
+    assert!(!frame(1).exists());
+    fs::remove_file(frame(6)).unwrap();
+
+    let shot = film("5.05");
+    assert!(shot.report.contains("wrote 6 frames"), "{}", shot.errors);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 6);
+    // Every other frame lies between two ticks.
+    let mut frames = Vec::from_iter((1..=6).map(|number| fs::read(frame(number)).unwrap()));
+    frames.dedup();
+    assert_eq!(frames.len(), 6);
+    film("4").assert_fails(1, "must be later");
+    film("3000").assert_fails(2, "the most is 99999");
+}
