@@ -95,7 +95,7 @@ impl Layout {
             ],
             map,
             margin: 16.0,
-            banner_y: 430.0,
+            banner_y: 525.0,
         }
     }
 

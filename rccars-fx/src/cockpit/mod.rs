@@ -193,13 +193,6 @@ impl Cockpit {
         self.seats.get(seat).is_some_and(Seat::is_stuck)
     }
 
-    /// Sets the words that a seat shows while [stuck](Self::is_stuck). They should name the reset key.
-    pub fn set_stuck_hint(&mut self, seat: usize, hint: String) {
-        if let Some(seat) = self.seats.get_mut(seat) {
-            seat.stuck_hint = hint;
-        }
-    }
-
     /// Follows the tick that `race` has just made. If it has jumped to another moment, as a replay
     /// may, the messages and the news end as on a restart.
     pub fn tick(&mut self, race: &Race) {

@@ -144,15 +144,6 @@ pub(super) fn draw_attract_hint(painter: &mut Painter, seconds: f32) {
     }
 }
 
-/// Advice on a dark plate, below the place of the large messages.
-pub(super) fn draw_hint(painter: &mut Painter, layout: &Layout, hint: &str) {
-    let style = Style::new(Face::Large).aligned(Align::Centre);
-    let width = painter.measure(hint, style) + 40.0;
-    let area = Rect::centred([MIDDLE, layout.message_y + 90.0], [width, 46.0]);
-    painter.rounded(area, 12.0, [10, 16, 34, 200]);
-    painter.label(hint, area, style);
-}
-
 /// `age` is the seconds since the lap ended.
 pub(super) fn draw_lap_time(painter: &mut Painter, layout: &Layout, course: &Course, age: f32) {
     let is_lit = age < layout.lap_time_life && age % (BLINK[0] + BLINK[1]) < BLINK[0];

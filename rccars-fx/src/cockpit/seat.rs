@@ -25,8 +25,6 @@ pub(super) struct Seat {
     pub(super) since_pass: f32,
     /// Where the car has been lately, and the seconds spent on a pedal there.
     struggle: (Vector3<f32>, f32),
-    /// What to tell the player while the car is stuck.
-    pub(super) stuck_hint: String,
 }
 
 impl Seat {
@@ -40,7 +38,6 @@ impl Seat {
             since_lap: f32::INFINITY,
             since_pass: f32::INFINITY,
             struggle: Default::default(),
-            stuck_hint: String::new(),
         }
     }
 

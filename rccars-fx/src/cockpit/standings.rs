@@ -3,7 +3,7 @@
 use rccars_sim::Race;
 
 use super::seat::Seat;
-use super::times::{divide, draw_gap};
+use super::times::{Difference, divide};
 use super::{driver_name, palette};
 use crate::draw::{Rect, Rgba};
 use crate::ui::{Align, Face, Painter, Style};
@@ -11,11 +11,12 @@ use crate::ui::{Align, Face, Painter, Style};
 const TALLEST_ROW: f32 = 44.0;
 const STRIPE: Rgba = [255, 255, 255, 30];
 
-/// Each car with its gap to the one ahead. The seats' cars are in their colours.
+/// Each car with its gap to the leader. The seats' cars are in their colours.
 pub(super) fn draw(painter: &mut Painter, area: Rect, race: &Race, seats: &[Seat]) {
     let count = race.order().len() as f32;
     let height = TALLEST_ROW.min(area.height / count);
     let top = area.centre()[1] - height * count / 2.0;
+    let mut behind_leader = 0.0;
     for (index, &car) in race.order().iter().enumerate() {
         let centre = [area.centre()[0], top + (index as f32 + 0.5) * height];
         let seat = seats.iter().position(|seat| seat.car == car);
@@ -33,7 +34,12 @@ pub(super) fn draw(painter: &mut Painter, area: Rect, race: &Race, seats: &[Seat
         painter.label(index + 1, number, style);
         painter.label(driver_name(painter.kit(), race, car), name, style);
         if let Some(gap) = race.times(car).ahead {
-            draw_gap(painter, value, gap, false, style.aligned(Align::End));
+            behind_leader += gap.seconds;
+            painter.label(
+                Difference(behind_leader, 1),
+                value,
+                style.aligned(Align::End),
+            );
         }
     }
 }

@@ -104,19 +104,19 @@ pub(super) fn draw_gaps(painter: &mut Painter, corner: [f32; 2], race: &Race, ti
             painter.label(place, number, CAPTION.coloured(palette::BEST));
         }
         painter.label(driver_name(painter.kit(), race, gap.car), name, CAPTION);
-        draw_gap(painter, value, gap, is_ahead, VALUE);
+        draw_gap(painter, value, gap, is_ahead);
     }
 }
 
 /// As in the results, a car that is ahead has the lesser time.
-pub(super) fn draw_gap(painter: &mut Painter, area: Rect, gap: Gap, is_ahead: bool, style: Style) {
+fn draw_gap(painter: &mut Painter, area: Rect, gap: Gap, is_ahead: bool) {
     if gap.laps > 0 {
         let sign = if is_ahead { '-' } else { '+' };
         let laps = tr!(painter, "{n} lap" | "{n} laps", n = gap.laps);
-        painter.label(format_args!("{sign}{laps}"), area, style);
+        painter.label(format_args!("{sign}{laps}"), area, VALUE);
     } else {
         let sign = if is_ahead { -1.0 } else { 1.0 };
-        painter.label(Difference(gap.seconds.copysign(sign), 1), area, style);
+        painter.label(Difference(gap.seconds.copysign(sign), 1), area, VALUE);
     }
 }
 

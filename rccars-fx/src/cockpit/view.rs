@@ -154,9 +154,6 @@ impl SeatView<'_> {
         if let Some(shown) = paused.or_else(|| seat.message.shown()) {
             messages.draw(top, shown, [middle, layout.message_y]);
         }
-        if seat.is_stuck() && !seat.stuck_hint.is_empty() {
-            readouts::draw_hint(top, layout, &seat.stuck_hint);
-        }
 
         if self.is_over() {
             banner::draw_finish(
@@ -170,7 +167,9 @@ impl SeatView<'_> {
     }
 
     fn draw_arrow(&self, frame: &mut Frame, layout: &Layout) {
+        // At the finish the banner takes its place.
         let is_wanted = self.cockpit.switches.arrow
+            && !self.is_over()
             && self.race.route().is_some()
             && self.racer.player().is_some();
         let Some(art) = self.cockpit.arrow.as_ref().filter(|_| is_wanted) else {
@@ -178,10 +177,6 @@ impl SeatView<'_> {
         };
         let screen = match self.portion {
             Portion::Whole => self.screen,
-            // On a split screen the banner takes its place.
-            Portion::Half { .. } | Portion::Quarter { .. } if self.is_over() => {
-                return;
-            }
             Portion::Half { .. } => self.screen.within(self.viewport, SPLIT_ARROW[0]),
             Portion::Quarter { .. } => self.screen.within(self.viewport, SPLIT_ARROW[1]),
         };

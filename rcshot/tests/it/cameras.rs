@@ -28,7 +28,7 @@ fn bare_presenter(race: &Race) -> Presenter {
 }
 
 #[test]
-fn tv_cameras_see_the_car_for_nearly_all_of_a_lap_on_every_track() {
+fn on_every_track_tv_cameras_see_nearly_all_of_a_lap_and_the_far_camera_is_steady() {
     let install = rccars_demo::test_install();
     for slot in install.slots() {
         let mut setup = RaceSetup::solo(slot, PlayerSetup::default());
@@ -37,6 +37,10 @@ fn tv_cameras_see_the_car_for_nearly_all_of_a_lap_on_every_track() {
         let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
         let mut presenter = bare_presenter(&race);
         presenter.options.cameras.seats[0].mode = CameraMode::Tv;
+        let mut far = bare_presenter(&race);
+        far.options.cameras.seats[0].mode = CameraMode::Far;
+        let mut jolts = 0;
+        let mut boom = None;
         let mut seen = 0;
         let mut cuts = 0;
         let mut station = None;
@@ -52,13 +56,20 @@ fn tv_cameras_see_the_car_for_nearly_all_of_a_lap_on_every_track() {
             let earlier = station.replace(eye).unwrap_or(eye);
             seen += u32::from(earlier == eye && !track.crosses(eye, car));
             cuts += u32::from((earlier - eye).norm() > 1.0);
+
+            far.tick(&race);
+            let shot = far.shot(&race, 0, 1.0);
+            assert!(!track.overlaps(shot.viewpoint.eye, 0.05), "{slot:?}");
+            let length = boom.replace(shot.focus).unwrap_or(shot.focus);
+            jolts += u32::from((length - shot.focus).abs() > 0.2);
         }
         let figures = format!(
-            "{slot:?}: seen in {seen} of {} ticks, {cuts} cuts",
+            "{slot:?}: seen in {seen} of {} ticks, {cuts} cuts, {jolts} jolts",
             race.ticks()
         );
         println!("{figures}");
-        assert!(seen * 100 >= race.ticks() * 80, "{figures}");
+        assert!(seen * 100 >= race.ticks() * 90, "{figures}");
+        assert!(jolts <= 5, "{figures}");
         assert!(cuts * 2 * TICKS_PER_SECOND <= race.ticks(), "{figures}");
     }
 }
