@@ -31,7 +31,7 @@ const ASIDE: [f32; 8] = [-6.0, -4.0, -2.5, -1.2, 1.2, 2.5, 4.0, 6.0];
 const HEIGHTS: [f32; 3] = [0.8, 1.4, 2.4];
 /// A camera keeps this far from any face and above any water, in metres.
 const ELBOW_ROOM: f32 = 0.4;
-/// Nearer to the road than this, in metres, a camera has to whip round as the car passes.
+/// Nearer to the road than this on the level, in metres, a camera has to whip round as the car passes.
 const CALM_DISTANCE: f32 = 3.5;
 
 /// The cameras of one track.
@@ -169,7 +169,7 @@ fn best_camera(
             let hidden_edges = edges.filter(|&edge| track.crosses(eye, edge)).count();
             let nearest = covered
                 .iter()
-                .map(|sample| (sample.middle - eye).norm())
+                .map(|sample| flat(sample.middle - eye).norm())
                 .fold(CALM_DISTANCE, f32::min);
             // The weights are in metres of road. A car is best seen coming, for most of the shot.
             let metres = length as f32 * step;

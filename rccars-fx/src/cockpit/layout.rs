@@ -121,7 +121,7 @@ impl Layout {
             lap_time_top: either(2.0, 318.0),
             message_y: either(61.0, 380.0) + message_drop,
             margin: 8.0,
-            banner_y: 545.0,
+            banner_y: 555.0,
             ..self.clone()
         }
     }

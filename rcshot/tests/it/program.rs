@@ -283,6 +283,15 @@ fn a_replay_is_drawn_at_the_moment_asked_and_not_beyond_its_end() {
         "{car:?}"
     );
     run(game(), "beach_1", &["--replay", file, "--at", "3"], &[]).assert_fails(2, "ends at 2.00 s");
+    let film = shoot(
+        &[
+            "--replay", file, "--at", "1.5", "--until", "2", "--fps", "4",
+        ],
+        &[],
+    );
+    assert!(film.report.contains("wrote 2 frames"), "{}", film.report);
+    run(game(), "beach_1", &["--replay", file, "--until", "3"], &[])
+        .assert_fails(2, "ends at 2.00 s");
     run(game(), "beach_2", &["--replay", file], &[]).assert_fails(2, "recorded on beach_1");
     fs::write(file, "no replay").unwrap();
     run(game(), "beach_1", &["--replay", file], &[]).assert_fails(2, "lap.rcreplay");
