@@ -19,6 +19,7 @@ mod settings;
 mod sound;
 mod starter;
 mod textures;
+mod things;
 mod track;
 
 use std::path::{Path, PathBuf};

@@ -150,6 +150,7 @@ pub(super) fn compile(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
         route_top: course.bounds.max.y + 4.0,
         detail: 2.2,
         most_texels: if job.is_draft() { 0 } else { MOST_TEXELS },
+        openness: &|_| 1.0,
         stain: Some(Stain {
             color: water_color.map_or(Color::grey(0.8), water::deep),
             strength: &stain,

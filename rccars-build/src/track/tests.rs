@@ -148,6 +148,7 @@ fn floor_light(mut track: TrackModel, ground: Option<&dyn Terrain>, towards_sun:
         route_distance: &|_| 0.0,
         route_top: CENTRE.y,
         stain: None,
+        openness: &|_| 1.0,
     };
     let textures = Textures::new(&install(), "");
     let lightmap = bake(&track, &settings, &|_| {}).unwrap();

@@ -3,14 +3,17 @@
 mod battery;
 mod camp;
 mod cove;
+#[cfg(test)]
+mod looks;
 mod mine;
 #[cfg(test)]
 mod released;
 #[cfg(test)]
 mod tests;
 
-use crate::kit::Material;
+use crate::kit::{Material, Random};
 use crate::scenery::{plants, rocks};
+use crate::things::Thing;
 use crate::track::{Design, Scatter, Site, Spot};
 
 /// In championship order.
@@ -27,8 +30,8 @@ fn level(spot: Spot) -> bool {
 }
 
 impl Site {
-    /// Fallen rock at the foot of the cliffs, and pebbles along the way.
-    fn rubble(&mut self, rock: Material, boulders: usize) {
+    /// Fallen rock at the foot of the cliffs, and `luggage` beside the way, which is as solid as a stone.
+    fn rubble(&mut self, rock: Material, boulders: usize, luggage: &[Thing]) {
         let scree = |spot: Spot, _: &str| (0.3..0.9).contains(&spot.slope) && spot.height < 8.0;
         let large = Scatter {
             count: boulders,
@@ -48,34 +51,23 @@ impl Site {
         };
         self.scatter(small, &|random| {
             let radius = random.range(0.2, 0.45);
-            rocks::boulder(random, rock, radius)
+            let stone = rocks::boulder(random, rock, radius);
+            // Drawing on the site's own sequence would move every later stone.
+            let own = &mut Random::new(radius.to_bits());
+            let thing = own.pick(luggage)(own);
+            let (least, most) = stone.solid.bounds();
+            let size = most - least;
+            let middle = (least + most) / 2.0;
+            let (own_least, own_most) = thing.bounds();
+            let own_size = own_most - own_least;
+            let scale = size.x / own_size.x;
+            let depth = (size.z / own_size.z).min(1.4 * scale);
+            stone.disguised(
+                thing
+                    .stretched(scale, scale, depth)
+                    .at(middle.x, 0.0, middle.z),
+            )
         });
-        self.scatter(
-            Scatter {
-                count: 80,
-                from_route: [-1.2, 1.0],
-                room: 0.0,
-                ..small
-            },
-            &|random| rocks::pebble(random, rock),
-        );
-    }
-
-    /// Tufts up to `height` metres tall on `ground`, thickest beside the route.
-    fn tufts(&mut self, texture: &'static str, height: f32, count: usize, ground: Material) {
-        let suits = |spot: Spot, texture: &str| texture == ground.texture && spot.height > 0.3;
-        // Those on the verge are short, or they would hide a car that cuts a bend.
-        for (from_route, share) in [([-1.0, 0.3], 0.5), ([0.2, 1.8], 1.0), ([1.0, 6.0], 1.0)] {
-            let scatter = Scatter {
-                count: count / 3,
-                from_route,
-                room: 0.0,
-                suits: &suits,
-            };
-            self.scatter(scatter, &|random| {
-                plants::tuft(random, texture, share * height)
-            });
-        }
     }
 
     /// Shrubs that have taken root in the cliffs.

@@ -23,6 +23,7 @@ const RELEASED: [Released; 4] = [
             0x579d_913c_0fbd_db32,
             0xb9ce_bc18_db67_d126,
             0x4e51_aa0b_2e33_def4,
+            0x3fa4_2acd_8044_c873,
         ],
     },
     Released {
@@ -32,6 +33,7 @@ const RELEASED: [Released; 4] = [
             0x3fe7_fea1_1cc1_f5be,
             0x7412_c9a1_1faa_2f17,
             0x6e75_acc2_ee18_ef10,
+            0x4eaa_0db5_fc9e_f486,
         ],
     },
     Released {
@@ -41,6 +43,7 @@ const RELEASED: [Released; 4] = [
             0x7fe3_d01c_08c0_70e9,
             0x4bf2_8437_eb32_f00b,
             0x527c_c901_a4c8_e55c,
+            0x72ae_0aa5_dd2b_6ee0,
         ],
     },
     Released {
@@ -50,17 +53,19 @@ const RELEASED: [Released; 4] = [
             0x29d6_9e95_9876_8bf3,
             0xc169_5fd4_4122_a151,
             0xf7f4_3db6_8271_e512,
+            0x5294_20b0_3a04_5c27,
         ],
     },
 ];
 
-const ADVICE: &str = "the scene has changed. Keep its course as it was, add the last file hash to \
+const ADVICE: &str = "a scene has changed. Keep its course as it was, add the last file hash to \
                       its design's `earlier_fingerprints`, and add the new one here";
 
 #[test]
 fn the_built_in_tracks_accept_the_replays_of_every_release() {
     let install = crate::install_with(&Generation::cached_beside_program());
     assert_eq!(install.tracks().len(), RELEASED.len());
+    let mut changed = Vec::new();
     for released in RELEASED {
         let track = released.track;
         let warnings = &mut Warnings::new();
@@ -72,9 +77,9 @@ fn the_built_in_tracks_accept_the_replays_of_every_release() {
         );
         let mut accepted: Vec<_> = assets.lineage().accepted().skip(1).collect();
         accepted.rotate_left(1);
-        assert!(
-            accepted == released.history,
-            "{track} has {accepted:#018x?}: {ADVICE}"
-        );
+        if accepted != released.history {
+            changed.push(format!("{track} has {accepted:#018x?}"));
+        }
     }
+    assert!(changed.is_empty(), "{ADVICE}:\n{}", changed.join("\n"));
 }

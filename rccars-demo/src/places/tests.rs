@@ -5,18 +5,18 @@ use std::sync::{Arc, LazyLock};
 use rccars_formats::catalog::{CarModel, MapProjection};
 use rccars_formats::csi::Transparency;
 use rccars_formats::{Install, Textures, Warnings};
-use rccars_physics::{Track, UP};
+use rccars_physics::{CarParams, Track, UP, Upgrades};
 use rccars_sim::driver::{RacingDriver, Skill};
-use rccars_sim::{Assets, Event, PlayerSetup, Race, RaceSetup, TickInput, ticks_in};
+use rccars_sim::{Assets, Event, PlayerSetup, Race, RaceSetup, Scenes, TickInput, ticks_in};
 
 use super::DESIGNS;
 use crate::Generation;
 use crate::track::{Design, Path};
 
-static INSTALL: LazyLock<Install> =
+pub(super) static INSTALL: LazyLock<Install> =
     LazyLock::new(|| crate::install_with(&Generation::cached_beside_program()));
 
-fn tracks() -> impl Iterator<Item = (&'static Design, &'static Arc<Assets>)> {
+pub(super) fn tracks() -> impl Iterator<Item = (&'static Design, &'static Arc<Assets>)> {
     static LOADED: LazyLock<[Arc<Assets>; 4]> = LazyLock::new(|| {
         DESIGNS.map(|design| {
             let mut warnings = Warnings::new();
@@ -122,6 +122,69 @@ fn every_car_laps_every_track_through_its_cast_without_being_put_back() {
     }
 }
 
+/// The claims of the cars' descriptions among the texts.
+#[test]
+fn the_cars_are_as_they_are_described() {
+    let [bruiser, hornet, mule] = CarModel::ALL;
+    let (_, assets) = tracks().next().unwrap();
+    let ranked = |measure: &dyn Fn(&CarParams) -> f32| {
+        let mut models = CarModel::ALL;
+        let value = |model| measure(&assets.car_params(model).unwrap());
+        models.sort_by(|&a, &b| value(a).total_cmp(&value(b)));
+        models
+    };
+    let stock = Upgrades::default();
+    assert_eq!(ranked(&|car| car.wheels[0].radius)[2], bruiser);
+    assert_eq!(
+        ranked(&|car| car.tyres.front_grip * car.tuning(stock).grip)[2],
+        hornet
+    );
+    assert_eq!(
+        ranked(&|car| car.tuning(stock).turbo_capacity),
+        [hornet, bruiser, mule]
+    );
+
+    for (design, assets) in tracks() {
+        // The metres of the first second, and the seconds of the lap.
+        let drive = |model| {
+            let mut setup = RaceSetup::solo(design.scene, PlayerSetup::new(model));
+            setup.objects = false;
+            let scenes = &Scenes::default();
+            let mut race = Race::on_track(
+                &INSTALL,
+                scenes,
+                assets.clone(),
+                &setup,
+                &mut Warnings::new(),
+            )
+            .unwrap();
+            let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
+            let start = race.cars()[0].course().progress();
+            let mut launch = 0.0;
+            for tick in 0..ticks_in(120.0) {
+                race.step(&TickInput::new(driver.drive(&race, 0)));
+                if tick == ticks_in(1.0) {
+                    launch = race.cars()[0].course().progress() - start;
+                }
+                if race
+                    .events()
+                    .iter()
+                    .any(|event| matches!(event, Event::LapCompleted { .. }))
+                {
+                    break;
+                }
+            }
+            (launch, race.clock())
+        };
+        let [bruiser, hornet, mule] = CarModel::ALL.map(drive);
+        let facts = format!("{}: {bruiser:.1?} {hornet:.1?} {mule:.1?}", design.scene);
+        println!("{facts}");
+        assert!(mule.0 < bruiser.0.min(hornet.0), "{facts}");
+        assert!(hornet.1 < mule.1, "{facts}");
+        assert!(mule.1 < bruiser.1, "{facts}");
+    }
+}
+
 #[test]
 fn the_armoured_car_both_swims_and_drives_on_land() {
     let (design, assets) = tracks().last().unwrap();
@@ -143,7 +206,7 @@ fn the_armoured_car_both_swims_and_drives_on_land() {
 }
 
 #[test]
-fn tracks_are_of_retail_size_and_fit_their_maps() {
+fn tracks_keep_to_their_size_and_fit_their_maps() {
     for (design, assets) in tracks() {
         let route = assets.route().unwrap();
         let triangles: usize = assets
@@ -161,7 +224,7 @@ fn tracks_are_of_retail_size_and_fit_their_maps() {
             route.length()
         );
         assert!(
-            (45_000..55_000).contains(&triangles),
+            (80_000..120_000).contains(&triangles),
             "{}: {triangles} triangles",
             design.scene
         );

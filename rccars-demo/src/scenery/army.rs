@@ -4,7 +4,9 @@ use super::buildings::{House, lattice};
 use super::{IRON, OLIVE, RED, RUST, SOOT, WHITE, around, bar, coat, metal, plinth, standing};
 use crate::Registry;
 use crate::kit::math::{cos, sin};
-use crate::kit::shapes::{beam, block, cuboid, cylinder, fan, lathe, panel, rod, sphere, surface};
+use crate::kit::shapes::{
+    beam, block, cuboid, cylinder, fan, lathe, panel, prism, rod, sphere, surface,
+};
 use crate::kit::{Color, Mesh, Vec3, vec3};
 use crate::textures::{CANVAS, CONCRETE, CORRUGATED, PAINTED_BOARDS, PLASTER};
 use crate::track::{Batch, Lighting, Object, Site};
@@ -154,6 +156,34 @@ pub(crate) fn sentry_post() -> Object {
 pub(crate) fn radome() -> Object {
     let ball = sphere(3.4, 12).faceted().at(0.0, 5.4, 0.0).made_of(PLASTER);
     Object::solid(standing(cylinder(2.5, 3.4, 12)).made_of(CONCRETE)).with_detail(ball)
+}
+
+/// A landing craft along Z, aground with its ramp down.
+pub(crate) fn landing_craft() -> Mesh {
+    const GREY: u32 = 0x8898A0;
+    let side = prism(&[[-4.0, -0.8], [3.2, -0.8], [4.2, 1.5], [-4.0, 1.1]], 0.25).turned(-90.0);
+    let ramp = beam(vec3(0.0, 0.35, 3.6), vec3(0.0, -0.1, 5.9), 2.6, 0.12);
+    let hull = side
+        .at(1.45, 0.0, 0.0)
+        .symmetric()
+        .and(block(2.9, 1.0, 7.4).at(0.0, -0.7, -0.3));
+    let wheelhouse = metal(block(2.9, 1.9, 1.7), GREY)
+        .and(metal(block(2.95, 0.25, 1.75).at(0.0, 1.4, 0.0), SOOT));
+    metal(hull, GREY)
+        .and(coat(ramp, CORRUGATED, RUST))
+        .and(wheelhouse.at(0.0, 0.2, -3.2))
+        .rolled(7.0)
+}
+
+/// A horned mine afloat at the origin.
+pub(crate) fn sea_mine() -> Mesh {
+    let horns = around(5, &|index| {
+        bar(vec3(0.0, 0.5, 0.0), vec3(0.0, 0.85, 0.0), 0.05, RED)
+            .pitched(25.0 + 30.0 * (index % 2) as f32)
+    });
+    metal(sphere(0.6, 8), 0x584848)
+        .and(horns)
+        .at(0.0, 0.15, 0.0)
 }
 
 fn moving_part(name: &str, mesh: Mesh) -> Batch {

@@ -1,9 +1,7 @@
 //! A day at the seaside.
 
 use super::buildings::House;
-use super::{
-    BLUE, ORANGE, PINK, RED, WHITE, around, bar, coat, metal, painted, plinth, pole, standing,
-};
+use super::{BLUE, RED, WHITE, around, bar, coat, metal, painted, plinth, pole, standing};
 use crate::kit::math::{profile, sin, yaw_of};
 use crate::kit::shapes::{block, cuboid, cylinder, fan, lathe, sheet, surface, torus};
 use crate::kit::{Material, Mesh, Random, Vec3, vec3};
@@ -81,6 +79,7 @@ pub(crate) fn sun_spot(color: u32) -> Object {
         solid: pair.solid.and(shade.solid),
         detail: pair.detail,
         leaves: shade.leaves,
+        disguise: None,
     }
 }
 
@@ -269,19 +268,4 @@ pub(crate) fn wreck() -> Object {
             .pitched(-8.0)
             .at(0.0, -0.35, 0.0),
     )
-}
-
-/// A starfish, flat enough to drive over.
-pub(crate) fn starfish(random: &mut Random) -> Object {
-    let arm = fan(&[
-        vec3(0.0, 0.04, 0.0),
-        vec3(-0.028, 0.01, 0.038),
-        vec3(0.0, 0.015, 0.12),
-        vec3(0.028, 0.01, 0.038),
-    ]);
-    Object::detail(coat(
-        around(5, &|_| arm.clone()),
-        PLASTER,
-        random.pick(&[RED, ORANGE, PINK]),
-    ))
 }

@@ -8,7 +8,7 @@ use crate::kit::math::mix;
 use crate::kit::shapes::{beam, block, cylinder, lathe, panel, prism};
 use crate::kit::{Material, Mesh, Vec3, vec3};
 use crate::textures::{CORRUGATED, MASONRY, PAINTED_BOARDS, PLANKS, PLASTER, Sign, WINDOW};
-use crate::track::Object;
+use crate::track::{Object, Site};
 
 /// A gabled building whose door is in the gable that faces +Z.
 #[derive(Clone, Copy)]
@@ -263,4 +263,84 @@ pub(crate) fn windmill() -> Object {
         .collect();
     let axle = pole(vec3(0.0, 7.3, 1.0), vec3(0.0, 7.3, 2.9), 0.15);
     Object::solid(tower).with_detail(cap.and(axle).and(sails.at(0.0, 7.3, 2.8)))
+}
+
+/// A railed deck on stilts before a house `width` metres wide whose front is at z = 0, with a stair
+/// that goes `drop` metres down.
+pub(crate) fn veranda(width: f32, drop: f32) -> Mesh {
+    const DEPTH: f32 = 2.9;
+    const BAYS: usize = 4;
+    const STEPS: usize = 11;
+    let x = width / 2.0 + 0.7;
+    let post = |bay: usize| vec3(mix(-x, x, bay as f32 / BAYS as f32), 0.0, DEPTH);
+    let up = |metres: f32| Vec3::y() * metres;
+    let mut frame = block(2.0 * x + 0.2, 0.22, DEPTH + 2.0)
+        .at(0.0, -0.18, DEPTH / 2.0 - 0.9)
+        .made_of(PLANKS);
+    let mut rails = Mesh::new();
+    for bay in 0..=BAYS {
+        frame.append(timber(post(bay) - up(drop + 0.6), post(bay), 0.2));
+        rails.append(beam(post(bay), post(bay) + up(1.0), 0.1, 0.1));
+    }
+    for bay in 0..BAYS {
+        let [low, high] = if bay.is_multiple_of(2) {
+            [bay, bay + 1]
+        } else {
+            [bay + 1, bay]
+        };
+        frame.append(timber(
+            post(low) - up(0.8 * drop),
+            post(high) - up(0.2),
+            0.12,
+        ));
+    }
+    for y in [0.5, 0.95] {
+        rails.append(beam(post(0) + up(y), post(BAYS) + up(y), 0.07, 0.09));
+        rails.append(beam(post(0) + up(y), vec3(-x, y, 0.0), 0.07, 0.09));
+    }
+    let head = vec3(x, -0.1, DEPTH - 0.5);
+    let foot = head + vec3(1.2 * drop, -drop, 0.0);
+    for step in 0..STEPS {
+        frame.append(
+            block(0.32, 0.07, 1.0)
+                .made_of(PLANKS)
+                .moved(head.lerp(&foot, (step as f32 + 0.5) / STEPS as f32)),
+        );
+    }
+    let outer = vec3(0.0, 0.0, 0.5);
+    frame.append(timber(head + outer, foot + outer, 0.14));
+    rails.append(beam(
+        head + outer + up(1.05),
+        foot + outer + up(1.0),
+        0.07,
+        0.09,
+    ));
+    rails.append(beam(
+        foot + outer - up(0.4),
+        foot + outer + up(1.0),
+        0.1,
+        0.1,
+    ));
+    frame.and(coat(rails, PAINTED_BOARDS, WHITE))
+}
+
+impl Site {
+    /// Stands a tower on a round terrace, `rise` metres above the ledge at `point`. Cars keep
+    /// hitting the tower as if it stood on the ledge, where a released course has it.
+    pub(crate) fn on_terrace(&mut self, point: [f32; 2], yaw: f32, rise: f32, tower: Object) {
+        let outline = [
+            (4.6, -2.5),
+            (3.7, rise - 0.5),
+            (4.0, rise - 0.3),
+            (4.0, rise + 0.2),
+            (0.0, rise + 0.2),
+        ];
+        let terrace = coat(lathe(&outline, 12), MASONRY, 0xF0D8B8);
+        let seen = tower.solid.clone().and(tower.detail).at(0.0, rise, 0.0);
+        self.put(
+            point,
+            yaw,
+            Object::solid(tower.solid).disguised(terrace.and(seen)),
+        );
+    }
 }

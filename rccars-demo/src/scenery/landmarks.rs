@@ -1,11 +1,11 @@
 //! Large things that are seen from afar, and tell one stretch of a lap from the next.
 
 use super::buildings::signboard;
-use super::{BLUE, IRON, RED, SOOT, WHITE, around, bar, coat, metal, painted, plinth, pole};
+use super::{BLUE, IRON, RED, SOOT, TEAL, WHITE, around, bar, coat, metal, painted, plinth, pole};
 use crate::kit::math::{cos, mix, sin, yaw_of};
-use crate::kit::shapes::{block, fan, lathe, panel, prism, sphere, tube};
+use crate::kit::shapes::{beam, block, fan, lathe, panel, prism, sphere, torus, tube};
 use crate::kit::{Mesh, Vec3, vec3};
-use crate::textures::{CANVAS, CRATE, PLASTER, Sign, TIMBER, WINDOW};
+use crate::textures::{CANVAS, CORRUGATED, CRATE, PAINTED_BOARDS, PLASTER, Sign, WINDOW};
 use crate::track::Object;
 
 /// A flat-roofed house with a window in each storey of its front and sides.
@@ -79,13 +79,101 @@ pub(crate) fn mission() -> Object {
         [-0.9, 2.1],
     ];
     let door = fan(&arch.map(|[x, y]| vec3(x, y, 2.84)));
-    let window = panel(0.9, 0.9).at(0.0, 3.6, 2.84).wrapped(WINDOW);
+
     Object::solid(coat(front, PLASTER, WHITE).and(cube_house([5.2, 3.8, 4.8], WHITE, 0xC86840)))
         .with_detail(
             metal(bell, 0xC89838)
-                .and(coat(door, TIMBER, 0x58A0A0))
-                .and(window),
+                .and(coat(door, PAINTED_BOARDS, TEAL))
+                .and(mission_ornaments()),
         )
+}
+
+/// The mouldings of the [`mission`]'s front, its tiled roof, and the tower and dome over that.
+fn mission_ornaments() -> Mesh {
+    const OCHRE: u32 = 0xFFC060;
+    const TILES: u32 = 0xE07040;
+    const FRONT: f32 = 2.8;
+    let moulding = |points: &[[f32; 2]], width: f32, depth: f32| -> Mesh {
+        let point = |[x, y]: [f32; 2]| vec3(x, y, FRONT);
+        points
+            .windows(2)
+            .map(|pair| beam(point(pair[0]), point(pair[1]), depth, width))
+            .collect()
+    };
+    let pilaster = |x: f32, height: f32| {
+        block(0.4, height, 0.3)
+            .and(block(0.6, 0.5, 0.4))
+            .and(block(0.6, 0.2, 0.45).at(0.0, height - 0.2, 0.0))
+            .at(x, 0.02, FRONT)
+    };
+    let stonework = pilaster(2.8, 4.1)
+        .and(pilaster(1.25, 3.1))
+        .and(moulding(&[[0.0, 3.2], [3.1, 3.2]], 0.2, 0.5))
+        .and(moulding(
+            &[[1.0, 2.05], [0.55, 2.78], [0.0, 2.8]],
+            0.2,
+            0.25,
+        ));
+    let coping = moulding(&[[3.3, 4.1], [1.0, 5.7], [0.0, 5.7]], 0.2, 0.9).and(moulding(
+        &[[1.45, 6.9], [0.0, 8.0]],
+        0.16,
+        0.9,
+    ));
+    let rose = coat(torus(0.6, 0.12, 10, 4), PLASTER, OCHRE)
+        .and(coat(
+            lathe(&[(0.6, 0.04), (0.0, 0.04)], 10),
+            PLASTER,
+            0x3060A8,
+        ))
+        .and(around(4, &|_| {
+            bar(vec3(-0.6, 0.06, 0.0), vec3(0.0, 0.06, 0.0), 0.04, WHITE)
+        }))
+        .pitched(90.0)
+        .at(0.0, 4.3, FRONT);
+    let niche = coat(
+        panel(0.55, 1.1).at(2.03, 1.4, FRONT + 0.03),
+        PAINTED_BOARDS,
+        TEAL,
+    )
+    .and(coat(
+        panel(1.2, 0.8).at(2.03, 0.02, FRONT + 0.03),
+        PLASTER,
+        TILES,
+    ));
+    let cross = block(0.12, 1.1, 0.12)
+        .and(block(0.65, 0.12, 0.12).at(0.0, 0.65, 0.0))
+        .at(0.0, 7.9, 2.5);
+    let roof = prism(&[[-3.0, 3.7], [3.0, 3.7], [0.0, 5.3]], 5.0).at(0.0, 0.0, -0.25);
+    let louvres = around(4, &|_| {
+        coat(panel(0.7, 1.4).at(0.0, 6.2, 1.03), PLASTER, SOOT)
+    });
+    let dome = lathe(
+        &[
+            (1.05, 8.2),
+            (0.95, 8.8),
+            (0.55, 9.3),
+            (0.08, 9.5),
+            (0.0, 10.2),
+        ],
+        8,
+    );
+    let tower = coat(block(2.0, 4.4, 2.0).at(0.0, 3.6, 0.0), PLASTER, WHITE)
+        .and(
+            [5.7, 8.0]
+                .map(|y| coat(block(2.35, 0.22, 2.35).at(0.0, y, 0.0), PLASTER, OCHRE))
+                .into_iter()
+                .collect(),
+        )
+        .and(louvres)
+        .and(coat(dome, PLASTER, TEAL));
+    coat(stonework, PLASTER, OCHRE)
+        .and(coat(coping, PLASTER, TILES))
+        .and(niche)
+        .symmetric()
+        .and(rose)
+        .and(coat(cross, PLASTER, SOOT))
+        .and(coat(roof.turned(90.0), CORRUGATED, TILES).turned(-90.0))
+        .and(tower.at(2.0, 0.0, 0.4))
 }
 
 /// A hot-air balloon with its basket on the origin and its gores in two colours.

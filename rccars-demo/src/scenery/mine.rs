@@ -4,9 +4,11 @@ use super::buildings::lattice;
 use super::rocks::boulder;
 use super::{IRON, RED, RUST, SOOT, TEAL, WHITE, around, bar, coat, metal, pole, timber};
 use crate::kit::shapes::{beam, block, cylinder, fan, lathe, panel, torus};
-use crate::kit::{Mesh, Random, Vec3, vec3};
-use crate::textures::{CANVAS, CORRUGATED, GRANITE, PLANKS, TIMBER, WINDOW};
-use crate::track::{Object, Path, Site};
+use crate::kit::{Color, Mesh, Random, Vec3, vec3};
+use crate::textures::{
+    CANVAS, CORRUGATED, CRYSTAL, CRYSTAL_COLORS, GRANITE, PLANKS, TIMBER, WINDOW,
+};
+use crate::track::{Object, Path, Site, Station};
 
 /// Metres from the middle of the line to a rail.
 const HALF_GAUGE: f32 = 0.36;
@@ -185,6 +187,31 @@ pub(crate) fn pit_props(width: f32, height: f32) -> Object {
 }
 
 impl Site {
+    /// Crystals that shine from the foot of a gallery's walls, on alternate sides.
+    pub(crate) fn glowing_seam(&mut self, stations: &[Station]) {
+        for (index, station) in stations.iter().enumerate() {
+            let side = if index.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let glow = Color::hex(CRYSTAL_COLORS[index % 3]);
+            let crystal = |shard: usize| {
+                lathe(&[(0.05, -0.1), (0.1, 0.45), (0.0, 0.65)], 5)
+                    .faceted()
+                    .scaled(1.25 - 0.12 * shard as f32)
+                    .pitched(9.0 * shard as f32)
+                    .turned(137.5 * shard as f32)
+            };
+            let foot = station.aside(side * (station.half_width + 0.45));
+            let cluster = (0..6).map(crystal).collect::<Mesh>().moved(foot);
+            // A lamp is unlit, so its colour is that of its row in the texture.
+            let cluster = cluster.uv_region(
+                [0.0, (index % 3) as f32 / 3.0 + 0.05],
+                [1.0, (index % 3) as f32 / 3.0 + 0.28],
+            );
+            let source = station.aside(side * (station.half_width - 0.1)) + Vec3::y() * 0.7;
+            self.model
+                .lamp(cluster.wrapped(CRYSTAL), source, glow * 0.42);
+        }
+    }
+
     /// A narrow railway, bedded low enough to drive over.
     pub(crate) fn rails(&mut self, line: &Path) {
         let on_ground = |p: Vec3, lift: f32| self.ground.at([p.x, p.z]) + Vec3::y() * lift;

@@ -5,6 +5,8 @@ pub(crate) mod beach;
 pub(crate) mod buildings;
 pub(crate) mod camp;
 pub(crate) mod clutter;
+mod gates;
+pub(crate) mod horizon;
 pub(crate) mod landmarks;
 pub(crate) mod mine;
 pub(crate) mod plants;
@@ -31,7 +33,7 @@ pub(crate) const SOOT: u32 = 0x2C2C30;
 pub(crate) const HOLIDAY: [u32; 6] = [RED, BLUE, YELLOW, TEAL, PINK, GREEN];
 
 /// `mesh` in a material at its true scale, tinted `0xRRGGBB`.
-fn coat(mesh: Mesh, material: Material, color: u32) -> Mesh {
+pub(crate) fn coat(mesh: Mesh, material: Material, color: u32) -> Mesh {
     mesh.made_of(material).tinted(Color::hex(color))
 }
 
@@ -40,7 +42,7 @@ fn metal(mesh: Mesh, color: u32) -> Mesh {
 }
 
 /// `mesh` without the faces that lie flat at its foot, which nobody sees.
-fn standing(mut mesh: Mesh) -> Mesh {
+pub(crate) fn standing(mut mesh: Mesh) -> Mesh {
     mesh.triangles.retain(|triangle| {
         triangle
             .corners
@@ -77,14 +79,14 @@ fn bar(from: Vec3, to: Vec3, radius: f32, color: u32) -> Mesh {
 }
 
 /// `count` copies of `make(index)` turned evenly about Y.
-fn around(count: usize, make: &dyn Fn(usize) -> Mesh) -> Mesh {
+pub(crate) fn around(count: usize, make: &dyn Fn(usize) -> Mesh) -> Mesh {
     (0..count)
         .map(|index| make(index).turned(360.0 * index as f32 / count as f32))
         .collect()
 }
 
 /// `mesh` with each face tinted by `color(centre)`.
-fn painted(mut mesh: Mesh, color: &dyn Fn(Vec3) -> u32) -> Mesh {
+pub(crate) fn painted(mut mesh: Mesh, color: &dyn Fn(Vec3) -> u32) -> Mesh {
     for triangle in &mut mesh.triangles {
         let tint = Color::hex(color(triangle.centre()));
         for corner in &mut triangle.corners {

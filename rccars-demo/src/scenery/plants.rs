@@ -1,10 +1,10 @@
 //! Trees, bushes and grass.
 
-use super::around;
+use super::{around, coat};
 use crate::kit::math::{direction, mix, unit};
-use crate::kit::shapes::{lathe, panel, surface, tube};
+use crate::kit::shapes::{fan, lathe, panel, surface, tube};
 use crate::kit::{Color, Mesh, Random, Vec3, vec3};
-use crate::textures::{BARK, CACTUS, FOLIAGE, PALM_BARK, PALM_FROND, PINE_BOUGH};
+use crate::textures::{BARK, CACTUS, FOLIAGE, PALM_BARK, PALM_FROND, PINE_BOUGH, PLAIN};
 use crate::track::Object;
 
 /// Shaded as one round mass about `centre`, and not as the cards that it is.
@@ -28,14 +28,44 @@ fn own_shade(random: &mut Random) -> Color {
     )
 }
 
-/// Crossed cards of grass or flowers, up to `height` metres tall.
-pub(crate) fn tuft(random: &mut Random, texture: &'static str, height: f32) -> Object {
-    let height = height * random.range(0.5, 1.0);
-    let card = panel(1.4 * height, height)
-        .pitched(random.spread(14.0))
-        .at(0.0, -0.02, 0.0);
-    let cards = card.clone().turned(90.0).and(card).textured(texture);
-    Object::leaves(rounded(cards, vec3(0.0, -1.0, 0.0)).tinted(own_shade(random)))
+/// A rosette of arching fronds.
+pub(crate) fn fern(random: &mut Random) -> Mesh {
+    let size = random.range(0.55, 0.95);
+    let frond = |index: usize| {
+        let rise = random.range(1.0, 1.7);
+        surface(1, 2, |s, t| {
+            vec3(0.26 * (1.0 - 2.0 * s), t * (rise - 0.85 * t), 0.85 * t)
+        })
+        .turned(137.5 * index as f32)
+    };
+    let fronds = (0..6)
+        .map(frond)
+        .collect::<Mesh>()
+        .scaled(size)
+        .textured(PALM_FROND);
+    rounded(fronds, vec3(0.0, -0.5, 0.0)).tinted(own_shade(random))
+}
+
+/// A rosette of stiff blue leaves.
+pub(crate) fn agave(random: &mut Random) -> Mesh {
+    const LEAVES: usize = 9;
+    let size = random.range(0.4, 0.7);
+    let leaf = |index: usize| {
+        let blade = fan(&[
+            Vec3::zeros(),
+            vec3(0.11, 0.4, -0.05),
+            vec3(0.0, 1.0, 0.1),
+            vec3(-0.11, 0.4, -0.05),
+        ]);
+        coat(
+            blade.two_sided(),
+            PLAIN,
+            [0x68B0A0, 0x88C8A8, 0x509890][index % 3],
+        )
+        .pitched(mix(65.0, 5.0, index as f32 / LEAVES as f32))
+        .turned(137.5 * index as f32)
+    };
+    (0..LEAVES).map(leaf).collect::<Mesh>().scaled(size)
 }
 
 /// Cards of leaves through a ball around the origin.

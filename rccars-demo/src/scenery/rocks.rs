@@ -3,7 +3,7 @@
 use super::standing;
 use crate::kit::math::{cos, direction, mix, power, profile, sin};
 use crate::kit::noise::{smooth, white};
-use crate::kit::shapes::{lathe, sphere, surface};
+use crate::kit::shapes::{fan, lathe, sheet, sphere, surface};
 use crate::kit::{Color, Material, Mesh, Random, Vec3, vec3};
 use crate::track::Object;
 
@@ -45,15 +45,69 @@ pub(crate) fn boulder(random: &mut Random, material: Material, radius: f32) -> O
     Object::solid(mesh.tinted(Color::grey(random.range(0.85, 1.0))))
 }
 
-/// A stone too small to trouble a car.
-pub(crate) fn pebble(random: &mut Random, material: Material) -> Object {
-    let (radius, seed) = (random.mostly_small(0.05, 0.17), random.seed());
-    let mesh = lathe(&[(1.0, -0.2), (0.72, 0.5), (0.0, 0.68)], 5)
-        .warped(|p| p * (1.0 + 0.3 * lumps(p * 1.3, seed)));
-    Object::detail(mesh.scaled(radius).smoothed(50.0).made_of(Material {
-        span: 1.5,
-        ..material
-    }))
+/// A hard bed that juts out of a cliff towards +Z.
+pub(crate) fn ledge(random: &mut Random, material: Material) -> Object {
+    let half = random.range(1.5, 3.2);
+    let thick = random.range(0.5, 1.0);
+    let lip = [-1.0, -0.7, -0.2, 0.35, 0.8, 1.0].map(|x: f32| {
+        let out = random.range(0.45, 0.85) - 2.0 * power(x, 4);
+        vec3(half * x, 0.0, out)
+    });
+    let row = |y: f32, back: f32| {
+        lip.iter()
+            .map(|p| vec3(p.x * (1.0 - 0.12 * back), y, p.z - back))
+            .collect()
+    };
+    let rows = [
+        row(-0.8, 0.9),
+        row(0.0, 0.0),
+        row(thick, 0.08),
+        row(thick + 0.25, 2.0),
+    ];
+    let shift = random.range(0.0, material.span);
+    Object::detail(
+        sheet(&rows)
+            .at(0.0, shift, 0.0)
+            .made_of(material)
+            .at(0.0, -shift, 0.0),
+    )
+}
+
+/// A rounded block that bulges out of a cliff towards +Z.
+pub(crate) fn knuckle(random: &mut Random, material: Material) -> Object {
+    let radius = random.range(0.9, 1.9);
+    let block = stone(random, radius, 6)
+        .stretched(1.0, 1.3, 1.0)
+        .smoothed(50.0);
+    let shift = vec3(random.spread(3.0), random.spread(3.0), 0.0);
+    Object::detail(
+        block
+            .moved(shift)
+            .made_of(material)
+            .moved(-shift)
+            .at(0.0, -0.2, -0.3 * radius),
+    )
+}
+
+/// Six-sided columns that stand before a cliff like organ pipes, facing +Z.
+pub(crate) fn columns(random: &mut Random, material: Material) -> Object {
+    const RADIUS: f32 = 0.36;
+    let column = |index: i32| {
+        let top = random.range(0.5, 1.9) - 0.2 * index.abs() as f32;
+        let rim =
+            [-150.0, -90.0, -30.0, 30.0, 90.0, 150.0].map(|turn| direction(turn, 0.0) * RADIUS);
+        let ring = |y: f32| rim.iter().map(|p| p + Vec3::y() * y).collect::<Vec<_>>();
+        let shaft = sheet(&[ring(-1.2), ring(top)]).and(fan(&ring(top)));
+        // Each shows its own part of the texture.
+        let shift = vec3(random.spread(3.0), random.spread(3.0), 0.0);
+        let shaft = shaft.moved(shift).made_of(material).moved(-shift);
+        shaft.at(
+            1.5 * RADIUS * index as f32,
+            0.0,
+            -0.15 - 0.3 * (index & 1) as f32,
+        )
+    };
+    Object::detail((-1..=1).map(column).collect())
 }
 
 /// A pillar of layered rock: a sea stack, or with a wide `radius` a butte.

@@ -1,6 +1,5 @@
 //! Structures that follow a path: decks, fences, tunnels and the start gate.
 
-use super::buildings::signboard;
 use super::clutter::signpost;
 use super::{HOLIDAY, IRON, WHITE, bar, coat, pole, timber};
 use crate::kit::math::{cos, mix, ramp, sin};
@@ -161,7 +160,7 @@ impl Site {
         self.deck(&span.stations(2.2), Sides::Railed);
     }
 
-    /// Decks over every raised stretch of the route.
+    /// Decks hung with pennants over every raised stretch of the route.
     pub(crate) fn bridges(&mut self) {
         /// Metres of deck that lie on firm ground at each end.
         const OVERLAP: f32 = 1.2;
@@ -170,6 +169,18 @@ impl Site {
                 &self.route.path.every(1.5, from - OVERLAP, to + OVERLAP),
                 Sides::Railed,
             );
+            for pair in self
+                .route
+                .path
+                .every(3.0, from - OVERLAP, to + OVERLAP)
+                .windows(2)
+            {
+                for side in [1.0, -1.0] {
+                    let rail =
+                        |station: &Station| station.aside(side * station.half_width) + UP * 0.92;
+                    self.model.leaves(bunting(rail(&pair[0]), rail(&pair[1])));
+                }
+            }
         }
     }
 
@@ -245,19 +256,13 @@ impl Site {
         }
     }
 
-    /// A banner and bunting over the start line.
+    /// Two posts at the start line, and the banner between them.
     pub(crate) fn start_gate(&mut self, sign: Sign) {
         let line = self.route.path.at(0.0);
         let x = line.half_width + 0.8;
         let posts = pole(vec3(x, -0.6, 0.0), vec3(x, 3.9, 0.0), 0.11).symmetric();
-        let top = pole(vec3(-x - 0.4, 3.6, 0.0), vec3(x + 0.4, 3.6, 0.0), 0.07)
-            .and(signboard(sign, 4.4).at(0.0, 2.45, 0.0));
-        let flags = bunting(vec3(x, 3.5, 0.0), vec3(2.25, 3.0, 0.0)).symmetric();
-        self.put_at(
-            line.position,
-            line.yaw() + 180.0,
-            Object::solid(posts).with_detail(top).with_leaves(flags),
-        );
+        self.put_at(line.position, line.yaw() + 180.0, Object::solid(posts));
+        self.finish_line(&line, sign);
     }
 
     /// A vault of `lining`, `height` metres high, over `stations`, under a mound of `rock`.
@@ -323,6 +328,7 @@ impl Site {
             mesh.append(sheet(rows).made_of(material));
         }
         self.model.solid(mesh);
+        self.tunnels.push(([*first, *last], height));
         for station in stations {
             self.reserve(&[station.plan()], station.half_width + 2.0);
         }

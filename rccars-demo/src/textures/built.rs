@@ -4,7 +4,7 @@ use rccars_formats::csi::PixelFormat;
 use rccars_formats::scene::Surface;
 
 use crate::Registry;
-use crate::kit::math::{floor, fract, ramp, sin, smoothstep};
+use crate::kit::math::{cos, floor, fract, ramp, sin, smoothstep};
 use crate::kit::noise::{tiled, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture};
 
@@ -21,13 +21,21 @@ pub(crate) const PLASTER: Material = Material::new("trk_plaster", 2.5).of(Surfac
 pub(crate) const CONCRETE: Material = Material::new("trk_concrete", 3.0).of(Surface::Stone);
 pub(crate) const MASONRY: Material = Material::new("trk_masonry", 2.2).of(Surface::Stone);
 pub(crate) const CANVAS: Material = Material::new("trk_canvas", 0.8).of(Surface::Sand);
+/// Smooth and white, for tinting.
+pub(crate) const PLAIN: Material = Material::new("trk_plain", 1.0);
 /// One side of a crate.
 pub(crate) const CRATE: Material = Material::new("trk_crate", 1.0).of(Surface::Wood);
 /// One window with its frame.
 pub(crate) const WINDOW: Material = Material::new("trk_window", 1.0);
 pub(crate) const LAMP_GLASS: Material = Material::new("trk_lamp", 1.0);
+/// The facets of a crystal, in a row for each of [`CRYSTAL_COLORS`].
+pub(crate) const CRYSTAL: Material = Material::new("trk_crystal", 1.0);
+pub(crate) const CRYSTAL_COLORS: [u32; 3] = [0x40F0E0, 0xC070FF, 0x50B0FF];
 /// A cut-out.
 pub(crate) const WIRE_MESH: Material = Material::new("trk_wire", 0.9).of(Surface::Metal);
+
+/// A few turns of barbed wire, as a cut-out.
+pub(crate) const WIRE_COIL: &str = "trk_wire_coil";
 
 const SIZE: usize = 256;
 
@@ -50,11 +58,46 @@ pub(super) fn register(registry: &mut Registry) {
     registry.texture(CRATE.texture, || {
         crate_side().stored_as(PixelFormat::RGB565)
     });
+    registry.texture(PLAIN.texture, || Picture::filled(4, 4, Color::WHITE));
+    registry.texture(CRYSTAL.texture, || {
+        Picture::from_fn(64, 64, |u, v| {
+            let color = Color::hex(CRYSTAL_COLORS[floor(3.0 * v) as usize]);
+            color.mix(Color::WHITE, ramp(0.6, 0.0, fract(3.0 * v)))
+                * (0.6 + 0.4 * white(floor(5.0 * u), 0, 1))
+        })
+    });
     registry.texture(WINDOW.texture, window);
     registry.texture(LAMP_GLASS.texture, || {
         Picture::filled(4, 4, Color::hex(0xFFF0B0))
     });
     registry.texture(WIRE_MESH.texture, wire_mesh);
+    registry.texture(WIRE_COIL, wire_coil);
+}
+
+fn wire_coil() -> Picture {
+    let mut picture = Picture::filled(SIZE, SIZE, Color::CLEAR);
+    for (centre, radius, color) in [
+        ([120.0, 132.0], 108.0, 0x584848),
+        ([138.0, 138.0], 98.0, 0x906048),
+    ] {
+        picture.ring(centre, radius, 6.0, Color::hex(color));
+        for barb in 0..14 {
+            let at = |turn: f32, out: f32| {
+                [
+                    centre[0] + (radius + out) * cos(turn),
+                    centre[1] + (radius + out) * sin(turn),
+                ]
+            };
+            let turn = 360.0 / 14.0 * barb as f32;
+            picture.line(
+                at(turn - 2.0, -9.0),
+                at(turn + 2.0, 9.0),
+                4.0,
+                Color::hex(color),
+            );
+        }
+    }
+    picture.cut_out()
 }
 
 fn tile(paint: impl Fn(f32, f32) -> Color + Sync) -> Picture {

@@ -1,49 +1,50 @@
-//! Sand, soil, grass, rock and paving.
+//! Sand, soil, grass and paving.
 
 use rccars_formats::scene::Surface;
 
 use crate::Registry;
 use crate::kit::math::{cos, floor, fract, length, ramp, sin, smoothstep};
-use crate::kit::noise::{Cell, cellular, tiled, tiled_fractal, white};
+use crate::kit::noise::{cellular, tiled, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture, Random};
 use crate::track::BLEND_MASK;
 
 pub(crate) const SAND: Material = Material::new("trk_sand", 2.0).of(Surface::Sand);
+pub(crate) const GREY_SAND: Material = Material::new("trk_grey_sand", 2.0).of(Surface::Sand);
 pub(crate) const WET_SAND: Material = Material::new("trk_wet_sand", 3.0).of(Surface::WetSand);
 pub(crate) const DUNE: Material = Material::new("trk_dune", 2.8).of(Surface::DeepSand);
 pub(crate) const RED_DUNE: Material = Material::new("trk_red_dune", 2.8).of(Surface::DeepSand);
 pub(crate) const GRASS: Material = Material::new("trk_grass", 2.3).of(Surface::Grass);
 pub(crate) const DRY_GRASS: Material = Material::new("trk_dry_grass", 2.3).of(Surface::Grass);
 pub(crate) const DIRT: Material = Material::new("trk_dirt", 1.9).of(Surface::Gravel);
+pub(crate) const LOAM: Material = Material::new("trk_loam", 1.9).of(Surface::Gravel);
 pub(crate) const GRIT: Material = Material::new("trk_grit", 1.9).of(Surface::Gravel);
 pub(crate) const CRACKED_CLAY: Material = Material::new("trk_clay", 3.2).of(Surface::Sand);
 pub(crate) const SHINGLE: Material = Material::new("trk_shingle", 1.8).of(Surface::Gravel);
 pub(crate) const ASPHALT: Material = Material::new("trk_asphalt", 3.0).of(Surface::Asphalt);
 pub(crate) const SLABS: Material = Material::new("trk_slabs", 4.0).of(Surface::Asphalt);
-pub(crate) const LIMESTONE: Material = Material::new("trk_limestone", 6.5).of(Surface::Stone);
-pub(crate) const GRANITE: Material = Material::new("trk_granite", 6.5).of(Surface::Stone);
-pub(crate) const RED_ROCK: Material = Material::new("trk_red_rock", 7.5).of(Surface::Stone);
 
 const SIZE: usize = 512;
 
 pub(super) fn register(registry: &mut Registry) {
     let hex = Color::hex;
-    registry.texture(SAND.texture, sand);
+    registry.texture(SAND.texture, || sand([0xECD29C, 0xDEBE86]));
+    registry.texture(GREY_SAND.texture, || sand([0xD8D0B8, 0xB4AC9C]));
     registry.texture(WET_SAND.texture, move || {
         strewn(rippled(hex(0xBFA274), 17, 1.3), 90, [1.0, 3.5], &SHELLS)
     });
     registry.texture(DUNE.texture, move || rippled(hex(0xF8E4B4), 13, 5.5));
-    registry.texture(RED_DUNE.texture, move || rippled(hex(0xF4BC78), 13, 5.5));
-    registry.texture(GRASS.texture, || turf([0x3F6424, 0x6F9C38, 0xA9C456], 70));
+    registry.texture(RED_DUNE.texture, move || rippled(hex(0xF8D898), 13, 5.5));
+    registry.texture(GRASS.texture, || turf([0x487028, 0x7CAC3C, 0xB4D05C], 70));
     registry.texture(DRY_GRASS.texture, || {
-        turf([0x5C6030, 0x929648, 0xD0C47C], 0)
+        turf([0x686C38, 0xA4A454, 0xD8CC88], 0)
     });
     registry.texture(DIRT.texture, || gravel([0xB09268, 0xD2B88C], &GREY_STONES));
-    registry.texture(GRIT.texture, || gravel([0xD4AC80, 0xF0D4A8], &RED_STONES));
+    registry.texture(LOAM.texture, || gravel([0x8C6C4C, 0xB8966C], &GREY_STONES));
+    registry.texture(GRIT.texture, || gravel([0xD8BC94, 0xF8E8C4], &RED_STONES));
     registry.texture(CRACKED_CLAY.texture, clay);
     registry.texture(SHINGLE.texture, || {
         strewn(
-            gravel([0x746854, 0x948468], &GREY_STONES),
+            gravel([0x8C8474, 0xB0A894], &GREY_STONES),
             1500,
             [4.0, 14.0],
             &GREY_STONES,
@@ -51,15 +52,6 @@ pub(super) fn register(registry: &mut Registry) {
     });
     registry.texture(ASPHALT.texture, asphalt);
     registry.texture(SLABS.texture, slabs);
-    registry.texture(LIMESTONE.texture, || {
-        rock([0xA89C88, 0xD4CAB4, 0xF0E8D4], 0x8C9058, 0.5)
-    });
-    registry.texture(GRANITE.texture, || {
-        rock([0x84848A, 0xACA8A2, 0xD0CAC0], 0x6C8044, 0.15)
-    });
-    registry.texture(RED_ROCK.texture, || {
-        rock([0xA85434, 0xD8844C, 0xF4C08C], 0x884830, 1.0)
-    });
     registry.texture(BLEND_MASK, blend_mask);
     registry.texture("detailer", || detail(12));
     registry.texture("detailer2", || detail(40));
@@ -121,11 +113,10 @@ fn strewn(mut picture: Picture, count: usize, radii: [f32; 2], colors: &[u32]) -
     picture
 }
 
-fn sand() -> Picture {
+fn sand([light, dark]: [u32; 2]) -> Picture {
     let trodden = tile(|u, v| {
         let lumps = tiled_fractal(u, v, [11, 11], 4, 1);
-        let color =
-            Color::hex(0xECD29C).mix(Color::hex(0xDEBE86), 0.5 + 0.5 * tiled(u, v, [7, 7], 2));
+        let color = Color::hex(light).mix(Color::hex(dark), 0.5 + 0.5 * tiled(u, v, [7, 7], 2));
         (color * (1.0 + 0.1 * grain(u, v, 3))).with_alpha(lumps)
     });
     strewn(trodden.embossed(1.7), 420, [0.8, 3.6], &SHELLS)
@@ -204,7 +195,7 @@ fn clay() -> Picture {
         let cell = cellular(u + wobble, v - wobble, [13, 13], 13);
         let open = smoothstep(-0.6, 0.4, tiled(u, v, [4, 4], 14));
         let crack = open * ramp(0.09, 0.0, cell.border);
-        let color = Color::hex(0xC88458)
+        let color = Color::hex(0xBC9C70)
             * (0.96 + 0.08 * open * cell.value + 0.1 * grain(u, v, 15) - 0.35 * crack);
         color.with_alpha(20.0 * wobble - crack)
     });
@@ -240,42 +231,6 @@ fn slabs() -> Picture {
             .with_alpha(ramp(0.0, 0.015, joint) + 0.4 * stain)
     });
     strewn(paved.embossed(1.2), 200, [0.7, 2.0], &GREY_STONES)
-}
-
-/// Fractured rock in level beds. `banding` is how much the beds differ in colour, 0 to 1.
-fn rock([dark, middle, light]: [u32; 3], stain: u32, banding: f32) -> Picture {
-    let shades = [
-        (-0.8, Color::hex(dark)),
-        (0.0, Color::hex(middle)),
-        (0.8, Color::hex(light)),
-    ];
-    let faces = tile(|u, v| {
-        let rough = tiled_fractal(u, v, [7, 11], 5, 22);
-        let (bent_u, bent_v) = (
-            u + 0.016 * rough,
-            v + 0.012 * tiled(u, v, [5, 3], 23) + 0.005 * rough,
-        );
-        let (block, chip) = (
-            cellular(bent_u, bent_v, [4, 9], 24),
-            cellular(bent_u, bent_v, [13, 25], 25),
-        );
-        let beds = tiled_fractal(u, bent_v, [1, 14], 3, 26);
-        let crack = ramp(0.05, 0.0, block.border) * ramp(-0.4, 0.3, rough);
-        let tone = banding * 0.8 * beds
-            + 0.5 * (block.value - 0.5)
-            + 0.3 * (chip.value - 0.5)
-            + 0.3 * rough;
-        let color = Color::gradient(&shades, tone).mix(
-            Color::hex(stain),
-            0.45 * smoothstep(0.15, 0.8, tiled(u, v, [9, 3], 27) + 0.6 * rough),
-        );
-        let lean = |cell: Cell| {
-            cell.offset[1] * (cell.value - 0.3) + cell.offset[0] * (fract(7.0 * cell.value) - 0.5)
-        };
-        let height = 1.6 * lean(block) + 0.45 * lean(chip) + 0.6 * rough + 0.35 * banding * beds;
-        (color * (1.0 + 0.08 * grain(u, v, 28) - 0.4 * crack)).with_alpha(height)
-    });
-    faces.embossed(4.0)
 }
 
 fn blend_mask() -> Picture {

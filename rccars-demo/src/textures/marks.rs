@@ -1,13 +1,33 @@
 //! Paint, tyre marks and signs.
 
 use crate::Registry;
-use crate::kit::math::{cos, fract, ramp, sin};
+use crate::kit::math::{cos, floor, fract, length, ramp, sin};
 use crate::kit::noise::{tiled, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture, draw_text};
 use crate::track::{ARROW_PAINT, CHECKPOINT_PAINT, START_PAINT, TREAD};
 
 pub(crate) const ROAD_LINE: Material = Material::new("icon_line", 2.0);
 
+/// The print of a lorry's tyre, half as wide as its span. Grey leaves the ground as it is.
+pub(crate) const LORRY_TREAD: Material = Material::new("wt_lorry", 0.8);
+/// Pierced steel planks, laid across a way.
+pub(crate) const STEEL_MATTING: Material = Material::new("icon_matting", 2.0);
+/// The half-buried sleepers of a tramway.
+pub(crate) const SLEEPERS: Material = Material::new("icon_sleepers", 2.6);
+/// A worn line of yellow and black.
+pub(crate) const HAZARD_STRIPES: Material = Material::new("icon_hazard", 2.0);
+/// Two by two squares of black and white, on cloth and on the ground.
+pub(crate) const CHEQUER: Material = Material::new("trk_chequer", 1.1);
+pub(crate) const CHEQUER_PAINT: &str = "icon_chequer";
+/// One chevron in a checkpoint's colours, on cloth and on the ground.
+pub(crate) const CHECKPOINT_BAND: &str = "trk_checkpoint";
+pub(crate) const CHECKPOINT_LINE: &str = "icon_checkpoint";
+/// One arrow that points down.
+pub(crate) const THIS_WAY: &str = "trk_this_way";
+/// Wet sand, which fades out at both sides.
+pub(crate) const WET_BANK: Material = Material::new("icon_wet_bank", 9.0);
+
+const ORANGE: Color = Color::hex(0xFF7010);
 const CENTRE: [f32; 2] = [128.0; 2];
 const YELLOW: Color = Color::hex(0xFFD820);
 const RED: Color = Color::hex(0xE03820);
@@ -39,9 +59,13 @@ impl Sign {
     pub(crate) const DANGER: Self = Self::new("trk_sign_danger", "KEEP OUT", CREAM, RED);
     pub(crate) const NO_SIGNAL: Self = Self::new("trk_sign_signal", "NO SIGNAL", NAVY, YELLOW);
     pub(crate) const SHORTCUT: Self = Self::new("trk_sign_shortcut", "SHORTCUT", NAVY, YELLOW);
+    pub(crate) const CHECKPOINT: Self =
+        Self::new("trk_sign_checkpoint", "CHECKPOINT", Color::WHITE, ORANGE);
     /// Points to the reader's right.
-    pub(crate) const CHEVRONS: Self = Self::new("trk_sign_chevrons", "", CREAM, RED);
-    const ALL: [Self; 11] = [
+    pub(crate) const CHEVRONS: Self =
+        Self::new("trk_sign_chevrons", "", Color::WHITE, Color::hex(0x1868F0));
+    const ALL: [Self; 12] = [
+        Self::CHECKPOINT,
         Self::COVE,
         Self::CAMP,
         Self::MINE,
@@ -123,6 +147,109 @@ pub(super) fn register(registry: &mut Registry) {
         })
     });
     registry.texture(TREAD.texture, tread);
+    registry.texture(LORRY_TREAD.texture, lorry_tread);
+    registry.texture(STEEL_MATTING.texture, steel_matting);
+    registry.texture(HAZARD_STRIPES.texture, || {
+        Picture::from_fn(64, 256, |u, v| {
+            let paint = if fract(3.0 * v + 0.7 * u) < 0.55 {
+                YELLOW
+            } else {
+                Color::grey(0.15)
+            };
+            paint.with_alpha(0.9 * ramp(-0.6, -0.3, tiled_fractal(u, v, [3, 12], 3, 8)))
+        })
+    });
+    registry.texture(SLEEPERS.texture, sleepers);
+    registry.texture(CHEQUER.texture, || chequer(1.0));
+    registry.texture(CHEQUER_PAINT, || chequer(0.92));
+    registry.texture(CHECKPOINT_BAND, || chevron(ORANGE, 1.0));
+    registry.texture(CHECKPOINT_LINE, || chevron(ORANGE.with_alpha(0.85), -1.0));
+    registry.texture(THIS_WAY, || {
+        let mut picture = Picture::filled(128, 128, Color::hex(0x10A848));
+        let arrow = [
+            [48.0, 14.0],
+            [80.0, 14.0],
+            [80.0, 60.0],
+            [110.0, 60.0],
+            [64.0, 116.0],
+            [18.0, 60.0],
+            [48.0, 60.0],
+        ];
+        picture.polygon(&arrow, Color::WHITE);
+        picture
+    });
+    registry.texture(WET_BANK.texture, || {
+        Picture::from_fn(256, 256, |u, v| {
+            let wet = ramp(
+                0.42,
+                0.3,
+                (u - 0.5).abs() + 0.09 * tiled_fractal(u, v, [4, 5], 4, 5),
+            );
+            // The water is half clear, so its bed gives it depth.
+            let bed =
+                Color::hex(0x504028).mix(Color::hex(0x107898), ramp(0.2, 0.08, (u - 0.5).abs()));
+            bed.with_alpha(0.6 * wet * ramp(0.5, 0.47, (u - 0.5).abs()))
+        })
+    });
+}
+
+fn chequer(opacity: f32) -> Picture {
+    Picture::from_fn(128, 128, |u, v| {
+        Color::grey(if (u < 0.5) == (v < 0.5) { 1.0 } else { 0.08 }).with_alpha(opacity)
+    })
+}
+
+/// A white chevron on `ground`. It points down, or up if `way` is -1.
+fn chevron(ground: Color, way: f32) -> Picture {
+    Picture::from_fn(128, 128, |u, v| {
+        let off = way * (v - 0.5) + (u - 0.5).abs() - 0.22;
+        ground.mix(
+            Color::WHITE.with_alpha(ground.a),
+            ramp(0.15, 0.135, off.abs()),
+        )
+    })
+}
+
+fn lorry_tread() -> Picture {
+    Picture::from_fn(64, 128, |u, v| {
+        let off = (u - 0.5).abs();
+        let lug = ramp(
+            0.3,
+            0.2,
+            (fract(4.0 * v + 1.6 * off + if u < 0.5 { 0.5 } else { 0.0 }) - 0.5).abs(),
+        );
+        Color::grey(0.5 - ramp(0.48, 0.38, off) * (0.02 + 0.12 * lug))
+    })
+}
+
+fn sleepers() -> Picture {
+    Picture::from_fn(256, 512, |u, v| {
+        let sleeper = floor(4.0 * v);
+        let across = (fract(4.0 * v) - 0.5 + 0.16 * (white(sleeper, 0, 9) - 0.5) * (u - 0.5)).abs();
+        let along = (u - 0.5).abs();
+        let grain = tiled_fractal(u, v, [3, 90], 2, 10);
+        let is_plate = (along - 0.277).abs() < 0.055 && across < 0.11;
+        let wood = Color::hex(0x886848)
+            * (0.8 + 0.3 * white(sleeper, 1, 9) + 0.3 * grain - 0.35 * ramp(0.14, 0.18, across));
+        let buried = ramp(0.25, 0.6, tiled_fractal(u, v, [4, 7], 3, 11));
+        let cover =
+            ramp(0.19, 0.175, across) * ramp(0.49, 0.48, along + 0.05 * white(sleeper, 2, 9));
+        (if is_plate { Color::hex(0x583830) } else { wood }).with_alpha(cover * (1.0 - buried))
+    })
+}
+
+fn steel_matting() -> Picture {
+    Picture::from_fn(512, 512, |u, v| {
+        let plank = floor(5.0 * v);
+        let ragged = 0.03 * white(plank, 0, 6);
+        let across = fract(5.0 * v);
+        let hole = length(fract(15.0 * u) - 0.5, fract(15.0 * v) - 0.5);
+        let rust = ramp(-0.1, 0.5, tiled_fractal(u, v, [4, 4], 3, 7));
+        let steel = Color::hex(0x788C88).mix(Color::hex(0xA86038), 0.8 * rust);
+        let is_steel = hole > 0.27 && across > 0.05 && (ragged..ragged + 0.96).contains(&u);
+        (steel * (0.75 + 0.2 * white(plank, 1, 6) + 0.3 * ramp(0.4, 0.27, hole)))
+            .with_alpha(if is_steel { 0.97 } else { 0.0 })
+    })
 }
 
 /// Draws a figure in a colour, with its strokes widened by so many pixels.

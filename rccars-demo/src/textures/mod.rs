@@ -2,10 +2,16 @@
 //!
 //! Building materials are pale, because a lightmap can tint them darker but never brighter.
 
+mod atlas;
 mod built;
 mod ground;
+mod horizon;
 mod marks;
 mod plants;
+mod prints;
+mod rock;
+mod scraps;
+mod traces;
 mod water;
 
 use rccars_build::Material;
@@ -13,8 +19,13 @@ use rccars_formats::scene::{Surface, Texture};
 
 pub(crate) use self::built::*;
 pub(crate) use self::ground::*;
-pub(crate) use self::marks::{ROAD_LINE, Sign};
+pub(crate) use self::horizon::*;
+pub(crate) use self::marks::*;
 pub(crate) use self::plants::*;
+pub(crate) use self::prints::Print;
+pub(crate) use self::rock::*;
+pub(crate) use self::scraps::Scrap;
+pub(crate) use self::traces::Trace;
 pub(crate) use self::water::{sea, shallows};
 use crate::Registry;
 use crate::track::{BLEND_MASK, FOAM_MASK, SHALLOWS};
@@ -26,7 +37,12 @@ pub(crate) fn register(registry: &mut Registry) {
     built::register(registry);
     ground::register(registry);
     marks::register(registry);
+    horizon::register(registry);
     plants::register(registry);
+    prints::register(registry);
+    rock::register(registry);
+    scraps::register(registry);
+    traces::register(registry);
     water::register(registry);
 }
 

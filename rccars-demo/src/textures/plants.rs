@@ -7,9 +7,13 @@ use crate::kit::math::{cos, fract, mix, ramp, sin};
 use crate::kit::noise::{cellular, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture, Random};
 
-pub(crate) const GRASS_TUFT: &str = "trk_tuft";
-pub(crate) const DRY_TUFT: &str = "trk_dry_tuft";
-pub(crate) const FLOWERS: &str = "trk_flowers";
+pub(crate) const MEADOW: &str = "trk_meadow";
+pub(crate) const MARRAM: &str = "trk_marram";
+pub(crate) const POPPIES: &str = "trk_poppies";
+pub(crate) const DAISIES: &str = "trk_daisies";
+pub(crate) const DESERT_FLOWERS: &str = "trk_desert_flowers";
+pub(crate) const HEATHER: &str = "trk_heather";
+pub(crate) const BOUGAINVILLEA: &str = "trk_bougainvillea";
 pub(crate) const PALM_FROND: &str = "trk_frond";
 pub(crate) const PINE_BOUGH: &str = "trk_bough";
 pub(crate) const FOLIAGE: &str = "trk_foliage";
@@ -21,14 +25,37 @@ pub(crate) const CACTUS: Material = Material::new("trk_cactus", 1.0).of(Surface:
 const SIZE: f32 = 256.0;
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.texture(GRASS_TUFT, || tuft([0x3C6420, 0xB4D05C], &[]));
-    registry.texture(DRY_TUFT, || tuft([0x7C7C3C, 0xF0E0A0], &[]));
-    registry.texture(FLOWERS, || {
-        tuft(
-            [0x34601F, 0x8CB848],
-            &[0xFF78A8, 0xFFF8F0, 0xFFD838, 0xF04838],
+    registry.texture(MEADOW, || sward([0x487828, 0xA8D050], 150, &[]));
+    registry.texture(MARRAM, || sward([0x788448, 0xF4E8A8], 90, &[]));
+    registry.texture(POPPIES, || {
+        sward(
+            [0x3C6C28, 0x8CB848],
+            70,
+            &[(0xF03020, 15.0), (0xF03020, 12.0), (0xFFFFF0, 9.0)],
         )
     });
+    registry.texture(DAISIES, || {
+        sward(
+            [0x3C6C28, 0x8CB848],
+            70,
+            &[(0xFFFFFF, 15.0), (0xFFD820, 13.0), (0x8878F8, 10.0)],
+        )
+    });
+    registry.texture(DESERT_FLOWERS, || {
+        sward(
+            [0x4C7058, 0x98C0A0],
+            90,
+            &[(0xFFD818, 12.0), (0xFFD818, 10.0), (0x9860F0, 11.0)],
+        )
+    });
+    registry.texture(HEATHER, || {
+        sward(
+            [0x385030, 0xF078E0],
+            170,
+            &[(0xE880E8, 7.0), (0xB858D0, 7.0)],
+        )
+    });
+    registry.texture(BOUGAINVILLEA, bougainvillea);
     registry.texture(PALM_FROND, frond);
     registry.texture(PINE_BOUGH, bough);
     registry.texture(FOLIAGE, || foliage([0x2C5420, 0x9CC84C], 900, 8.0));
@@ -50,37 +77,39 @@ fn towards(from: [f32; 2], lean: f32, distance: f32) -> [f32; 2] {
     ]
 }
 
-fn tuft([root, tip]: [u32; 2], petals: &[u32]) -> Picture {
-    const JOINTS: usize = 7;
-    let (mut picture, mut random) = (blank(), Random::new(root));
+/// `blades` of grass in a strip twice as wide as high, with flowers of those colours and radii in pixels.
+fn sward([root, tip]: [u32; 2], blades: usize, flowers: &[(u32, f32)]) -> Picture {
+    const JOINTS: usize = 6;
+    const FLOWERS: usize = 20;
+    let mut picture = Picture::filled(2 * SIZE as usize, SIZE as usize, Color::CLEAR);
+    let mut random = Random::new(tip);
     let mut heads = Vec::new();
-    for _ in 0..64 {
+    for _ in 0..blades {
         let side = random.spread(1.0);
-        let (mut at, mut lean) = (
-            [SIZE * (0.5 + 0.2 * side), SIZE],
-            14.0 * side + random.spread(10.0),
-        );
-        let (step, shade) = (
-            random.range(0.4, 0.95) * SIZE / JOINTS as f32,
-            random.range(0.8, 1.1),
-        );
+        let mut at = [SIZE * (1.0 + 0.72 * side), SIZE];
+        let mut lean = 9.0 * side + random.spread(13.0);
+        let step = random.range(0.35, 0.92) * (1.0 - 0.45 * side * side) * SIZE / JOINTS as f32;
+        let shade = random.range(0.78, 1.12);
         for joint in 0..JOINTS {
             let [t, next_t] = [joint, joint + 1].map(|joint| joint as f32 / JOINTS as f32);
             let next = towards(at, lean, step);
-            picture.taper(
-                at,
-                next,
-                [t, next_t].map(|t| mix(6.5, 1.5, t * t)),
-                Color::hex(root).mix(Color::hex(tip), next_t) * shade,
-            );
-            (at, lean) = (next, lean * 1.17);
+            let color = Color::hex(root).mix(Color::hex(tip), next_t) * shade;
+            picture.taper(at, next, [t, next_t].map(|t| mix(8.0, 2.0, t * t)), color);
+            at = next;
+            lean *= 1.22;
         }
         heads.push(at);
     }
-    for &head in heads.iter().take(if petals.is_empty() { 0 } else { 18 }) {
-        let color = Color::hex(random.pick(petals));
-        (0..6).for_each(|petal| picture.disc(towards(head, 60.0 * petal as f32, 6.5), 4.6, color));
-        picture.disc(head, 3.6, Color::hex(0xF0A820));
+    for (&head, &(color, radius)) in heads.iter().take(FLOWERS).zip(flowers.iter().cycle()) {
+        for petal in 0..8 {
+            let shade = random.range(0.88, 1.0);
+            picture.disc(
+                towards(head, 45.0 * petal as f32, 0.8 * radius),
+                0.42 * radius,
+                Color::hex(color) * shade,
+            );
+        }
+        picture.disc(head, 0.42 * radius, Color::hex(0xE89818));
     }
     picture.cut_out()
 }
@@ -164,6 +193,23 @@ fn foliage([dark, light]: [u32; 2], count: usize, leaf: f32) -> Picture {
             [leaf * 1.2, 2.0],
             Color::hex(dark).mix(Color::hex(light), lit),
         );
+    }
+    picture.cut_out()
+}
+
+fn bougainvillea() -> Picture {
+    let mut picture = foliage([0x34601F, 0x90C048], 600, 8.0);
+    let mut random = Random::new(3);
+    for _ in 0..34 {
+        let truss = towards(
+            [SIZE / 2.0; 2],
+            random.spread(180.0),
+            0.39 * SIZE * random.unit().sqrt(),
+        );
+        for _ in 0..14 {
+            let color = Color::hex(0xE82090).mix(Color::hex(0xFF90D8), random.unit());
+            picture.disc(truss.map(|at| at + random.spread(13.0)), 4.5, color);
+        }
     }
     picture.cut_out()
 }

@@ -6,12 +6,13 @@ use crate::Registry;
 use crate::kit::math::{profile, ramp, smoothstep};
 use crate::kit::noise::{cellular, tiled, tiled_fractal};
 use crate::kit::{Color, Picture};
-use crate::track::{FOAM, FOAM_MASK, WATER, WHITE_WATER};
+use crate::track::{FOAM, FOAM_MASK, RIPPLES, WATER, WHITE_WATER};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.texture(WATER.texture, || {
         sea([Color::hex(0x2C7C8C), Color::hex(0x90D0D0)])
     });
+    registry.texture(RIPPLES, || sea([Color::hex(0x18A8E0), Color::WHITE]));
     registry.texture(FOAM, foam);
     registry.texture(FOAM_MASK, foam_mask);
 

@@ -44,8 +44,11 @@ impl Site {
             let texture = if n == 1 {
                 START_PAINT
             } else {
+                self.checkpoint_gate(station);
                 CHECKPOINT_PAINT
             };
+            // The symbol lies just before the line, and clear of it.
+            let station = self.route.path.at(station.along - 0.8 * PAINT_SIZE);
             let paint = self
                 .ground
                 .decal(texture, station.plan(), station.yaw(), [PAINT_SIZE; 2]);
@@ -62,6 +65,7 @@ impl Site {
     pub(crate) fn arrows(&mut self, points: &[[f32; 2]]) {
         for &point in points {
             let station = self.route.path.nearest(point).0;
+            self.kept_bare.push((station.plan(), 0.9));
             self.paint(
                 self.ground
                     .decal(ARROW_PAINT, station.plan(), station.yaw(), [1.3, 2.4]),

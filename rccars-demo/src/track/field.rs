@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rccars_build::track::Grid;
 
-use crate::kit::math::mix;
+use crate::kit::math::{floor, mix};
 
 /// Values at a grid's points, row by row.
 #[derive(Clone, Debug)]
@@ -80,14 +80,26 @@ impl Field {
     /// The bilinear value at a point. Beyond the square the edge's values continue.
     #[inline]
     pub(crate) fn at(&self, point: [f32; 2]) -> f32 {
-        let [i, j] = self.grid.cell(point);
-        let low = self.grid.point([i, j]);
-        let s = ((point[0] - low[0]) / self.grid.spacing).clamp(0.0, 1.0);
-        let t = ((point[1] - low[1]) / self.grid.spacing).clamp(0.0, 1.0);
-        let near = mix(self.get([i, j]), self.get([i + 1, j]), s);
+        // Generation spends much of its time here, so the grid's own methods are spelt out.
+        let Grid {
+            corner,
+            spacing,
+            cells,
+        } = self.grid;
+        let last = cells as i32 - 1;
+        let locate = |at: f32, least: f32| {
+            let cell = floor((at - least) / spacing).max(0).min(last);
+            let share = (at - (least + cell as f32 * spacing)) / spacing;
+            (cell as usize, share.clamp(0.0, 1.0))
+        };
+        let (i, s) = locate(point[0], corner[0]);
+        let (j, t) = locate(point[1], corner[1]);
+        let near = j * (cells + 1) + i;
+        let far = near + cells + 1;
+        let values = self.values.as_slice();
         mix(
-            near,
-            mix(self.get([i, j + 1]), self.get([i + 1, j + 1]), s),
+            mix(values[near], values[near + 1], s),
+            mix(values[far], values[far + 1], s),
             t,
         )
     }

@@ -122,6 +122,14 @@ impl Ground {
 
     pub(crate) fn normal(&self, point: [f32; 2]) -> Vec3 {
         let [x, z] = self.relief.gradient(point, GRID.spacing);
+        // A wall's faces are large, so its normal is that of a wider patch.
+        let wall = ramp(0.5 * STEEP, 1.5 * STEEP, length(x, z));
+        let [x, z] = if wall > 0.0 {
+            self.relief
+                .gradient(point, GRID.spacing * (1.0 + 1.5 * wall))
+        } else {
+            [x, z]
+        };
         unit(vec3(-x, 1.0, -z))
     }
 
@@ -229,13 +237,6 @@ impl Ground {
         let flat = unit(triangle.area_normal());
         let steep =
             flat.y < 1.0 / length(1.0, STEEP) || at.iter().any(|&at| slope.get(at) > 1.5 * STEEP);
-        if steep {
-            triangle
-                .corners
-                .iter_mut()
-                .for_each(|corner| corner.normal = unit(corner.normal + flat * 0.7));
-        }
-
         let (top, second, depths) = self.coverings_at(points);
         triangle.material = self.materials[top];
         for (i, uv) in projected(&triangle, flat, triangle.material)
@@ -320,13 +321,15 @@ fn weathering(p: Vec3) -> Vec3 {
     vec3(push(11), 0.0, push(12)) * 0.4
 }
 
-/// Texture coordinates from above, or on a wall from the side, with the beds of rock level.
+/// Texture coordinates from above, or on a wall from the side, with the beds of rock lying flat.
 fn projected(triangle: &Triangle, normal: Vec3, material: Material) -> Uvs {
     triangle.positions().map(|p| {
+        // The beds rise and fall a little, which hides the texture's repeats.
+        let down = 0.9 * smooth(p.x / 17.0, p.z / 17.0, 13) - p.y;
         let metres = match (normal.y > 0.72, normal.x.abs() > normal.z.abs()) {
             (true, _) => [p.x, p.z],
-            (false, true) => [p.z, -p.y],
-            (false, false) => [p.x, -p.y],
+            (false, true) => [p.z, down],
+            (false, false) => [p.x, down],
         };
         metres.map(|along| along / material.span)
     })

@@ -1,10 +1,12 @@
 //! From a short description of a place to a track's files.
 //!
 //! A description sculpts a [`Land`], covers it to get a [`Ground`], and dresses that as a [`Site`].
+//! A [`Decorator`] adds what cars do not hit.
 //! Every track then gets its course and sky, and `rccars-build` compiles it.
 
 mod course;
 mod decal;
+mod decorator;
 mod field;
 mod ground;
 mod land;
@@ -25,12 +27,13 @@ use rccars_formats::slider::{Slider, Sliders};
 use rccars_sim::Lineage;
 
 pub(crate) use self::course::{ARROW_PAINT, CHECKPOINT_PAINT, RUN_UP, START_PAINT, TREAD};
+pub(crate) use self::decorator::Decorator;
 pub(crate) use self::ground::{BLEND_MASK, Covering, Ground, Spot};
 pub(crate) use self::land::{Cliffs, Land, circle, region};
 pub(crate) use self::site::{Object, Scatter, Site};
 pub(crate) use self::sky::Weather;
 pub(crate) use self::trail::Trail;
-pub(crate) use self::water::{FOAM, FOAM_MASK, SHALLOWS, WATER, WHITE_WATER};
+pub(crate) use self::water::{FOAM, FOAM_MASK, RIPPLES, SHALLOWS, WATER, WHITE_WATER};
 use crate::cast::Cast;
 use crate::generate::{Job, Registry};
 use crate::kit::Color;
@@ -82,6 +85,8 @@ pub(crate) struct Design {
     pub(crate) cast: fn() -> Cast,
     /// Scatters plants and stones wherever buildings and the cast have left room.
     pub(crate) grow: fn(&mut Site),
+    /// Adds all that is small or far away, and changes nothing for cars.
+    pub(crate) decorate: fn(&mut Decorator),
 }
 
 impl Design {
@@ -123,6 +128,8 @@ impl Design {
         let (mut site, cast) = ((self.build)(Trail::new(self.path())), (self.cast)());
         site.reserve(&cast.haunts(), 0.5);
         (self.grow)(&mut site);
+        site.lay_course(self);
+        (self.decorate)(&mut Decorator::new(&mut site, self.weather.towards_sun()));
         job.report(0.35);
         let ground = |point| site.ground.height(point);
         let (nodes, mut files) = (cast.nodes(self.slot(), &ground), cast.files(&ground)?);
@@ -136,9 +143,8 @@ impl Design {
         Ok(files)
     }
 
-    /// Adds what every track has, lights it and makes it a scene.
+    /// Adds the sea and the sky, lights the track and makes it a scene.
     fn finish(&self, mut site: Site, job: &Job) -> Result<Scene> {
-        site.lay_course(self);
         if self.sea.is_some() {
             site.sea();
         }

@@ -5,11 +5,11 @@ use rccars_formats::scene::{Mesh as SceneMesh, Node, Transform, Volume};
 
 use super::field::Field;
 use super::ground::{Ground, Spot};
-use super::{GRID, Lighting, TILES};
+use super::{GRID, Lighting, Station, TILES};
 
 use super::trail::Trail;
 use crate::kit::math::length;
-use crate::kit::{Mesh, Random, Vec3};
+use crate::kit::{Mesh, Random, Vec3, vec3};
 
 /// Something that stands on a track, built around its foot and facing +Z.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Object {
     pub(crate) detail: Mesh,
     /// Cut-out faces.
     pub(crate) leaves: Mesh,
+    /// What is drawn in place of the solid part.
+    pub(crate) disguise: Option<Mesh>,
 }
 
 impl Object {
@@ -58,12 +60,21 @@ impl Object {
         }
     }
 
+    /// Looking like `disguise`, while cars hit the same faces.
+    pub(crate) fn disguised(self, disguise: Mesh) -> Self {
+        Self {
+            disguise: Some(disguise),
+            ..self
+        }
+    }
+
     /// With the same change made to all of its meshes.
     pub(crate) fn map(self, change: &dyn Fn(Mesh) -> Mesh) -> Self {
         Self {
             solid: change(self.solid),
             detail: change(self.detail),
             leaves: change(self.leaves),
+            disguise: self.disguise.map(change),
         }
     }
 }
@@ -86,6 +97,10 @@ pub(crate) struct Site {
     pub(crate) route: Trail,
     pub(crate) model: TrackModel<'static>,
     pub(crate) random: Random,
+    /// Each tunnel's ends and height.
+    pub(crate) tunnels: Vec<([Station; 2], f32)>,
+    /// Circles on the plan that must not be decorated: running water, and paint that guides drivers.
+    pub(crate) kept_bare: Vec<([f32; 2], f32)>,
     /// Metres from the edge of any way that is driven.
     clearance: Field,
     /// Circles on the plan that scattering keeps out of.
@@ -115,6 +130,8 @@ impl Site {
             random: Random::new(seed),
             clearance,
             taken: Vec::new(),
+            tunnels: Vec::new(),
+            kept_bare: Vec::new(),
         }
     }
 
@@ -125,7 +142,17 @@ impl Site {
 
     /// Adds an object that is already in its place.
     pub(crate) fn add(&mut self, object: Object) {
-        self.model.solid(object.solid);
+        if let Some(disguise) = object.disguise {
+            let unseen = self
+                .model
+                .batch("unseen")
+                .colliding()
+                .flagged(SceneMesh::COLLISION_ONLY);
+            unseen.add(object.solid, Lighting::Unlit);
+            self.model.detail(disguise);
+        } else {
+            self.model.solid(object.solid);
+        }
         self.model.detail(object.detail);
         self.model.leaves(object.leaves);
     }
@@ -135,8 +162,8 @@ impl Site {
         self.add(object.map(&|mesh| mesh.turned(yaw).moved(position)));
     }
 
-    /// Stands an object on the ground, low enough for all of its feet to touch.
-    pub(crate) fn put(&mut self, point @ [x, z]: [f32; 2], yaw: f32, object: Object) {
+    /// Stands an object on the ground, low enough for all of its feet to touch. Returns where.
+    pub(crate) fn put(&mut self, point @ [x, z]: [f32; 2], yaw: f32, object: Object) -> Vec3 {
         let object = object.map(&|mesh| mesh.turned(yaw));
         let corners = [&object.solid, &object.detail]
             .into_iter()
@@ -154,6 +181,7 @@ impl Site {
             self.taken.push((point, radius));
         }
         self.add(object.map(&|mesh| mesh.at(x, y, z)));
+        vec3(x, y, z)
     }
 
     /// Keeps scattered things `radius` metres away from `points`.

@@ -6,10 +6,11 @@ use super::decal::{add_polygon, clipped};
 use super::site::Site;
 use super::triangulate::Network;
 use super::{Face, GRID, Grid, Lighting, Mask, Path, SKY_RADIUS, Station};
-use crate::kit::math::{cos, length, power, ramp, sin};
-use crate::kit::noise::smooth;
+use crate::kit::math::{cos, length, mix, power, ramp, sin};
+use crate::kit::noise::{smooth, white};
 use crate::kit::shapes::{fan, lathe, sheet, surface};
-use crate::kit::{Material, Mesh, Vec3, vec3};
+use crate::kit::{Color, Material, Mesh, Vec3, vec3};
+use crate::textures::{PLAIN, WET_BANK};
 
 /// The engine knows water by this texture's name.
 pub(crate) const WATER: Material = Material::new("sea", 7.0);
@@ -17,6 +18,7 @@ pub(crate) const FOAM: &str = "coast_base";
 pub(crate) const FOAM_MASK: &str = "coast";
 pub(crate) const SHALLOWS: &str = "trk_shallows";
 pub(crate) const WHITE_WATER: &str = "trk_white_water";
+pub(crate) const RIPPLES: &str = "trk_ripples";
 /// The sea's group node, which also names its settings.
 pub(super) const SEA_NODE: &str = "more1";
 
@@ -115,10 +117,75 @@ impl Site {
         let rows: Vec<_> = stations.iter().map(row).collect();
         // The engine adds to v, so the water runs towards smaller v.
         let water = sheet(&rows).uv_region([0.0, 0.0], [1.5, path.length() / 2.0]);
-        self.model
+        let wet = self
+            .model
             .batch("stream")
             .colliding()
-            .add(water.wrapped(WATER), Lighting::Unlit);
+            .flagged(SceneMesh::COLLISION_ONLY);
+        wet.add(water.wrapped(WATER), Lighting::Unlit);
+
+        let stations = path.stations(0.6);
+        let rows: Vec<_> = stations
+            .iter()
+            .map(|station| self.across_stream(station))
+            .collect();
+        let surface = sheet(&rows).uv_region([0.0, 0.0], [1.0, path.length() / 4.0]);
+        self.model
+            .batch("stream_surface")
+            .in_one_piece()
+            .add(surface.textured(RIPPLES), Lighting::Unlit);
+        let bed = self
+            .ground
+            .stripe(WET_BANK, &path.stations(3.0), 7.0, &|_| 0.0);
+        self.paint(bed);
+        let edges = rows.iter().flat_map(|row| [row[0], row[row.len() - 1]]);
+        for (seed, edge) in (0..).zip(edges) {
+            let chance = |kind| white(seed, kind, 11);
+            if chance(0) < 0.55 && self.clearance(edge.xz().into()) < 7.0 {
+                let pebble = lathe(&[(1.0, -0.1), (0.7, 0.7), (0.0, 1.0)], 5).stretched(
+                    0.1 + 0.2 * chance(1),
+                    0.045,
+                    0.13,
+                );
+                let pebble = pebble
+                    .turned(360.0 * chance(2))
+                    .moved(self.ground.at(edge.xz().into()));
+                let pebble = pebble
+                    .wrapped(PLAIN)
+                    .tinted(Color::grey(0.55 + 0.45 * chance(3)));
+                self.model.batch("things").add(pebble, Lighting::Own);
+            }
+        }
+        self.kept_bare.extend(
+            stations
+                .iter()
+                .step_by(2)
+                .map(|station| (station.plan(), station.half_width)),
+        );
+    }
+
+    /// Points from the left edge of a stream's surface to the right. It reaches under a steep bank,
+    /// and wanders in bays and tongues over a flat one.
+    fn across_stream(&self, station: &Station) -> Vec<Vec3> {
+        let reach = |side: f32| {
+            let full = station.half_width + 0.7;
+            let bank =
+                self.ground.height(station.aside(side * full).xz().into()) - station.position.y;
+            let along = station.along + 40.0 * side;
+            let wandering = station.half_width
+                + 1.9 * smooth(along / 3.2, 0.4, 9)
+                + 0.5 * smooth(along / 1.1, 0.6, 10);
+            mix(wandering.clamp(0.55, 2.7), full, ramp(0.12, 0.3, bank))
+        };
+        let point = |share: f32| {
+            let mut point = station.aside(share * reach(share.signum()));
+            let ground = self.ground.height(point.xz().into()) + 0.012;
+            if share.abs() == 1.0 || (0.0..0.12).contains(&(ground - point.y)) {
+                point.y = ground.min(point.y + 0.12);
+            }
+            point
+        };
+        [1.0, 0.8, 0.4, 0.0, -0.4, -0.8, -1.0].map(point).to_vec()
     }
 
     /// Still water around `centre`, reaching under its banks.

@@ -124,10 +124,11 @@ pub fn bake(
     }
     let places = atlas::pack(&charts.iter().map(|chart| chart.size).collect::<Vec<_>>());
     let stain = settings.stain;
+    let openness = settings.openness;
     let texels: Vec<_> = charts
         .par_iter()
         .with_max_len(16)
-        .map(|chart| chart.light(&lights, stain))
+        .map(|chart| chart.light(&lights, stain, openness))
         .collect();
 
     let page_count = places.iter().map(|place| place.page + 1).max().unwrap_or(0);
@@ -305,7 +306,12 @@ impl<'a> Chart<'a> {
         }
     }
 
-    fn light(&self, lights: &Lights, stain: Option<Stain>) -> Vec<Rgba> {
+    fn light(
+        &self,
+        lights: &Lights,
+        stain: Option<Stain>,
+        openness: &dyn Fn([f32; 3]) -> f32,
+    ) -> Vec<Rgba> {
         let [width, height] = self.size;
 
         let stain_color = stain.map_or(Color::WHITE, |stain| stain.color);
@@ -320,7 +326,8 @@ impl<'a> Chart<'a> {
                 let stained = stain.map_or(0.0, |stain| {
                     (stain.strength)(sample.position, sample.normal)
                 });
-                slow.push(lights.ambient(&sample).with_alpha(stained));
+                let ambient = lights.ambient(&sample, openness(sample.position));
+                slow.push(ambient.with_alpha(stained));
             }
         }
         let mut texels = Vec::with_capacity(width * height);

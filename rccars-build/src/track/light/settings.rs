@@ -71,4 +71,6 @@ pub struct BakeSettings<'a> {
     pub most_texels: usize,
     /// Mottling, if there is to be any.
     pub stain: Option<Stain<'a>>,
+    /// The share of the sky's light and its bounces that reaches a position, for caves.
+    pub openness: &'a (dyn Fn([f32; 3]) -> f32 + Sync),
 }

@@ -104,7 +104,7 @@ impl<'a> Lights<'a> {
         self.daylight.sun * (cosine * self.sun.reaching::<4>(point, f32::MAX / 8.0))
     }
 
-    pub(super) fn ambient(&self, sample: &Sample) -> Color {
+    pub(super) fn ambient(&self, sample: &Sample, openness: f32) -> Color {
         let mut seen = 0.0;
         for map in &self.sky {
             let (cosine, point) = sample.facing(&map.towards_light, map.clearance);
@@ -115,11 +115,12 @@ impl<'a> Lights<'a> {
         // Walls see less sky than the ground does, but are lit by the ground in return.
         let from_ground = (self.daylight.bounce + self.daylight.sun * 0.5)
             * (0.27 * (1.0 - sample.normal[1]).min(1.0));
-        self.daylight
+        let daylight = self
+            .daylight
             .bounce
             .mix(self.daylight.sky, seen / self.open_sky)
-            + from_ground
-            + self.lamplight(sample)
+            + from_ground;
+        daylight * openness + self.lamplight(sample)
     }
 
     fn lamplight(

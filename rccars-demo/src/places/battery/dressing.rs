@@ -7,6 +7,7 @@ use crate::scenery::buildings::{House, lookout, mast, watchtower};
 use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
+use crate::things::luggage;
 use crate::track::*;
 
 pub(super) fn furnish(site: &mut Site) {
@@ -197,7 +198,7 @@ fn defences(site: &mut Site) {
         site.put_at(
             vec3(x, -3.0, z),
             0.0,
-            rocks::stack(LIMESTONE, radius, height, seed),
+            rocks::stack(BASALT, radius, height, seed),
         );
     }
 }
@@ -211,9 +212,15 @@ pub(super) fn grow(site: &mut Site) {
     };
     site.scatter(trees, &plants::pine);
     site.scatter(Scatter { count: 8, ..trees }, &plants::dead_tree);
-    site.rubble(LIMESTONE, 40);
+    site.rubble(
+        BASALT,
+        40,
+        &[
+            luggage::ammunition_box,
+            luggage::explosives,
+            luggage::toolbox,
+        ],
+    );
     site.bushes(SAGE, 110, DRY_GRASS);
     site.creepers(SAGE, 50);
-    site.tufts(DRY_TUFT, 0.55, 760, DRY_GRASS);
-    site.tufts(DRY_TUFT, 0.6, 180, SAND);
 }

@@ -1,6 +1,7 @@
 //! Sundown Battery: across an army base and through its hangar, round the gun hill, and back along
 //! a fortified shore into the setting sun.
 
+mod decoration;
 mod dressing;
 
 use crate::cast::{Cast, Prop};
@@ -11,7 +12,11 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_4",
-    earlier_fingerprints: &[0x29d6_9e95_9876_8bf3, 0xc169_5fd4_4122_a151],
+    earlier_fingerprints: &[
+        0x29d6_9e95_9876_8bf3,
+        0xc169_5fd4_4122_a151,
+        0xf7f4_3db6_8271_e512,
+    ],
     weather: Weather {
         sky_texture: "sky_up_battery",
         sun: [-104.0, 17.0],
@@ -80,6 +85,7 @@ pub(super) static DESIGN: Design = Design {
     build,
     cast,
     grow: dressing::grow,
+    decorate: decoration::decorate,
 };
 
 /// A pontoon over the bay, within range of the armoured car.
@@ -191,7 +197,7 @@ fn build(route: Trail) -> Site {
         (DIRT, &|s| {
             (route.tread(s.point) - 0.7).max(apron.at(s.point) + 2.5) + 0.6 * s.patches(3.0, 1)
         }),
-        (SAND, &|s| {
+        (GREY_SAND, &|s| {
             (4.0 * (1.45 - s.height)).max(-4.0) + 1.0 * s.patches(4.0, 2)
         }),
         (WET_SAND, &|s| {
@@ -199,7 +205,7 @@ fn build(route: Trail) -> Site {
                 + 0.3 * s.patches(3.0, 3)
         }),
         (SLABS, &|s| 1.5 * apron.at(s.point)),
-        (LIMESTONE, &|s| s.bare()),
+        (BASALT, &|s| s.bare()),
     ];
     let ground = Ground::new(land, DRY_GRASS, &coverings, &[&route, &spit]);
     let mut site = Site::new(ground, route, &[&shortcut, &patrol], 4);

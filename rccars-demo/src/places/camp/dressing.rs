@@ -3,10 +3,11 @@
 use super::{HOARDING, JAMMED, LODGE};
 use crate::kit::vec3;
 use crate::places::level;
-use crate::scenery::buildings::{House, lookout, mast};
+use crate::scenery::buildings::{House, lookout, mast, veranda};
 use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
+use crate::things::luggage;
 use crate::track::*;
 
 pub(super) fn furnish(site: &mut Site) {
@@ -132,7 +133,12 @@ fn pitches(site: &mut Site) {
         sign: None,
         ..office
     };
-    site.put(LODGE, 75.0, lodge.build());
+    let floor = site.put(LODGE, 75.0, lodge.build());
+    site.put_at(
+        floor,
+        75.0,
+        Object::detail(veranda(5.0, 2.6).at(0.0, 0.0, 2.5)),
+    );
     site.put([-16.0, 65.5], 140.0, camp::totem());
     site.put(HOARDING, -45.0, landmarks::billboard(Sign::ICES));
     site.put_at(
@@ -191,18 +197,17 @@ pub(super) fn grow(site: &mut Site) {
         &plants::pine,
     );
     site.scatter(Scatter { count: 6, ..trees }, &plants::broadleaf);
-    site.rubble(GRANITE, 22);
+    site.rubble(
+        GRANITE,
+        22,
+        &[
+            luggage::cool_box,
+            luggage::hamper,
+            luggage::suitcase,
+            luggage::radio,
+            luggage::toolbox,
+        ],
+    );
     site.bushes(FOLIAGE, 70, GRASS);
     site.creepers(FOLIAGE, 50);
-    site.scatter(
-        Scatter {
-            count: 20,
-            from_route: [-0.8, 0.6],
-            room: 0.0,
-            ..trees
-        },
-        &camp::toadstools,
-    );
-    site.tufts(GRASS_TUFT, 0.55, 600, GRASS);
-    site.tufts(FLOWERS, 0.55, 210, GRASS);
 }

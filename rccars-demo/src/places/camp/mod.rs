@@ -1,6 +1,7 @@
 //! Pine Point: from the campsite through the woods, along the coast road and its tunnel, down to a
 //! shingle shore, and back across the traffic.
 
+mod decoration;
 mod dressing;
 mod road;
 
@@ -11,7 +12,11 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_2",
-    earlier_fingerprints: &[0x7fe3_d01c_08c0_70e9, 0x4bf2_8437_eb32_f00b],
+    earlier_fingerprints: &[
+        0x7fe3_d01c_08c0_70e9,
+        0x4bf2_8437_eb32_f00b,
+        0x527c_c901_a4c8_e55c,
+    ],
     weather: Weather {
         sky_texture: "sky_up_camp",
         sun: [150.0, 34.0],
@@ -85,6 +90,7 @@ pub(super) static DESIGN: Design = Design {
     build,
     cast,
     grow: dressing::grow,
+    decorate: decoration::decorate,
 };
 
 const ROAD: &[PathNode] = &[
@@ -181,7 +187,7 @@ fn build(route: Trail) -> Site {
     land.jump(&route.path, [-22.0, -47.0], 0.45);
 
     let coverings: [Covering; 6] = [
-        (DIRT, &|s| {
+        (LOAM, &|s| {
             (route.tread(s.point) - 0.7)
                 .max(shortcut.tread(s.point))
                 .max(1.6 - road.edge(s.point))

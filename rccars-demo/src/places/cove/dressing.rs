@@ -7,6 +7,7 @@ use crate::scenery::buildings::{House, lighthouse, lookout, watchtower, windmill
 use crate::scenery::works::{Fence, Sides};
 use crate::scenery::*;
 use crate::textures::*;
+use crate::things::luggage;
 use crate::track::*;
 
 pub(super) fn furnish(site: &mut Site) {
@@ -19,6 +20,8 @@ fn mark_the_way(site: &mut Site) {
     site.start_gate(Sign::COVE);
     site.arrows(&[
         [10.0, -8.0],
+        [11.0, -1.0],
+        [11.0, 6.0],
         [16.0, 30.0],
         [26.0, 47.0],
         [-46.0, 56.0],
@@ -53,6 +56,7 @@ fn seafront(site: &mut Site) {
         node(56.0, 5.0, 2.5, 3.2),
     ]);
     site.deck(&pier.stations(1.8), Sides::Railed);
+    site.this_way(vec3(11.3, 2.75, 3.28), 180.0, 5);
     let head = Path::open(&[node(56.0, 5.0, 2.5, 8.0), node(63.0, 5.0, 2.5, 8.0)]);
     site.deck(&head.stations(1.0), Sides::Railed);
     let kiosk = House {
@@ -128,7 +132,7 @@ fn seafront(site: &mut Site) {
 }
 
 fn hinterland(site: &mut Site) {
-    site.put(WATCHTOWER, 0.0, watchtower());
+    site.on_terrace(WATCHTOWER, 0.0, 3.5, watchtower());
     site.put(
         VILLAGE,
         150.0,
@@ -144,7 +148,7 @@ fn hinterland(site: &mut Site) {
         0.0,
         landmarks::balloon([RED, YELLOW]),
     );
-    site.put(WINDMILL, 60.0, windmill());
+    site.on_terrace(WINDMILL, 60.0, 3.5, windmill());
     site.put([-47.0, -50.5], 40.0, beach::wreck());
     site.astride([-4.0, 55.0], rocks::arch(LIMESTONE, 7.0, 4.6));
     for point in [[-62.6, 12.6], [-68.0, 15.0]] {
@@ -207,28 +211,16 @@ pub(super) fn grow(site: &mut Site) {
     };
     site.scatter(trees, &plants::palm);
     site.scatter(Scatter { count: 7, ..trees }, &plants::broadleaf);
-    site.rubble(LIMESTONE, 22);
+    site.rubble(
+        LIMESTONE,
+        22,
+        &[
+            luggage::cool_box,
+            luggage::radio,
+            luggage::hamper,
+            luggage::beach_bag,
+        ],
+    );
     site.bushes(FOLIAGE, 70, GRASS);
     site.creepers(FOLIAGE, 70);
-    site.scatter(
-        Scatter {
-            count: 18,
-            from_route: [-4.0, 4.0],
-            room: 0.0,
-            suits: &|spot, _| (0.05..0.7).contains(&spot.height),
-        },
-        &beach::starfish,
-    );
-    site.tufts(GRASS_TUFT, 0.5, 600, GRASS);
-    site.tufts(FLOWERS, 0.55, 210, GRASS);
-    site.tufts(DRY_TUFT, 0.7, 140, DUNE);
-    site.scatter(
-        Scatter {
-            count: 90,
-            from_route: [1.0, 14.0],
-            room: 0.0,
-            suits: &|spot, ground| ground == SAND.texture && spot.height > 0.8,
-        },
-        &|random| plants::tuft(random, DRY_TUFT, 0.6),
-    );
 }

@@ -1,6 +1,7 @@
 //! Gull Cove: along a noon beach and under the pier, up past the lighthouse, over the stream below
 //! its waterfall, and down through ruins and dunes.
 
+mod decoration;
 mod dressing;
 
 use crate::cast::{Cast, Person, Prop};
@@ -12,13 +13,17 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "beach_1",
-    earlier_fingerprints: &[0x579d_913c_0fbd_db32, 0xb9ce_bc18_db67_d126],
+    earlier_fingerprints: &[
+        0x579d_913c_0fbd_db32,
+        0xb9ce_bc18_db67_d126,
+        0x4e51_aa0b_2e33_def4,
+    ],
     weather: Weather {
         sky_texture: "sky_up_cove",
         sun: [118.0, 50.0],
         sunlight: Color::rgb(0.62, 0.54, 0.4),
         skylight: Color::rgb(0.56, 0.61, 0.72),
-        bounce: Color::rgb(0.48, 0.45, 0.42),
+        bounce: Color::rgb(0.48, 0.48, 0.5),
         haze: Color::hex(0xA8D4F8),
         haze_density: 1,
         sky: [
@@ -77,6 +82,7 @@ pub(super) static DESIGN: Design = Design {
     build,
     cast,
     grow: dressing::grow,
+    decorate: decoration::decorate,
 };
 
 const SHORTCUT: &[PathNode] = &[
@@ -224,6 +230,7 @@ fn build(route: Trail) -> Site {
         "water_splash",
         &[[29.5, -27.0], [33.0, 29.0], [-61.2, 22.0], [-63.0, 22.5]],
     );
+    site.water_markers("WATER_FALL", &[[-62.2, 21.3]]);
     site.bridges();
     site.boardwalk(&shortcut.path);
     dressing::furnish(&mut site);

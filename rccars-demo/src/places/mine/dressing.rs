@@ -7,6 +7,7 @@ use crate::scenery::buildings::{House, signboard};
 use crate::scenery::works::Fence;
 use crate::scenery::*;
 use crate::textures::*;
+use crate::things::luggage;
 use crate::track::*;
 
 pub(super) fn furnish(site: &mut Site) {
@@ -127,7 +128,7 @@ fn ghost_town(site: &mut Site) {
 
 fn workings(site: &mut Site) {
     let gallery = site.route.path.between(2.5, [63.0, -6.0], [59.5, 16.0]);
-    site.tunnel(&gallery, 3.3, [RED_ROCK; 2], true);
+    site.tunnel(&gallery, 3.3, [SANDSTONE; 2], true);
     for station in gallery.iter().step_by(2) {
         site.put_at(
             station.position,
@@ -135,6 +136,7 @@ fn workings(site: &mut Site) {
             mine::pit_props(2.0 * station.half_width + 0.6, 2.7),
         );
     }
+    site.glowing_seam(&gallery[1..gallery.len() - 1]);
     let board = signboard(Sign::MINE, 4.6).at(0.0, 3.0, 0.45);
     site.put_at(
         gallery[0].position,
@@ -175,7 +177,7 @@ fn workings(site: &mut Site) {
 
 pub(super) fn grow(site: &mut Site) {
     for point in [[-16.0, -60.0], [18.0, -3.0]] {
-        site.astride(point, rocks::arch(RED_ROCK, 9.0, 5.5));
+        site.astride(point, rocks::arch(SANDSTONE, 9.0, 5.5));
     }
     site.astride([41.5, -33.0], landmarks::skeleton(8.4));
     site.reserve(&[[41.5, -33.0], [33.0, -27.0]], 6.0);
@@ -185,7 +187,7 @@ pub(super) fn grow(site: &mut Site) {
         ([26.0, -20.0], 1.1, 5.0),
         ([-67.0, -26.0], 1.4, 8.0),
     ]) {
-        site.put(point, 0.0, rocks::stack(RED_ROCK, radius, height, seed));
+        site.put(point, 0.0, rocks::stack(SANDSTONE, radius, height, seed));
     }
     for (seed, (x, z, radius, height)) in (5..).zip([
         (140.0, 40.0, 27.0, 52.0),
@@ -197,7 +199,7 @@ pub(super) fn grow(site: &mut Site) {
         site.put_at(
             vec3(x, 0.0, z),
             0.0,
-            rocks::stack(RED_ROCK, radius, height, seed),
+            rocks::stack(SANDSTONE, radius, height, seed),
         );
     }
     let plants = Scatter {
@@ -214,9 +216,11 @@ pub(super) fn grow(site: &mut Site) {
         },
         &plants::dead_tree,
     );
-    site.rubble(RED_ROCK, 75);
+    site.rubble(
+        SANDSTONE,
+        75,
+        &[luggage::explosives, luggage::toolbox, luggage::suitcase],
+    );
     site.bushes(SAGE, 120, CRACKED_CLAY);
     site.creepers(SAGE, 40);
-    site.tufts(FLOWERS, 0.3, 45, CRACKED_CLAY);
-    site.tufts(DRY_TUFT, 0.55, 720, CRACKED_CLAY);
 }

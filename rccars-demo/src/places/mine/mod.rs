@@ -1,6 +1,7 @@
 //! Rattlesnake Mine: a figure of eight through a red canyon, from a ghost town under the trestle,
 //! along a sandy wash, through a gallery and back over the top.
 
+mod decoration;
 mod dressing;
 
 use crate::cast::{Cast, Person, Prop};
@@ -11,24 +12,28 @@ use crate::track::*;
 
 pub(super) static DESIGN: Design = Design {
     scene: "country_2",
-    earlier_fingerprints: &[0x3fe7_fea1_1cc1_f5be, 0x7412_c9a1_1faa_2f17],
+    earlier_fingerprints: &[
+        0x3fe7_fea1_1cc1_f5be,
+        0x7412_c9a1_1faa_2f17,
+        0x6e75_acc2_ee18_ef10,
+    ],
     weather: Weather {
         sky_texture: "sky_up_mine",
         sun: [-35.0, 42.0],
         sunlight: Color::rgb(0.7, 0.6, 0.44),
-        skylight: Color::rgb(0.58, 0.56, 0.64),
-        bounce: Color::rgb(0.54, 0.43, 0.38),
-        haze: Color::hex(0xF0D0A8),
+        skylight: Color::rgb(0.58, 0.6, 0.72),
+        bounce: Color::rgb(0.5, 0.44, 0.47),
+        haze: Color::hex(0xC8CCEC),
         haze_density: 2,
         sky: [
-            (0.0, Color::hex(0xFCD8A0)),
-            (9.0, Color::hex(0xC8DCD8)),
+            (0.0, Color::hex(0xF4E8D8)),
+            (9.0, Color::hex(0xA8D4F0)),
             (24.0, Color::hex(0x40A4F0)),
             (70.0, Color::hex(0x0058E0)),
         ],
         clouds: [Color::hex(0xFFFAF0), Color::hex(0xE8D8D0)],
         cloud_cover: 0.14,
-        hills: (Color::hex(0xC88860), 0.0),
+        hills: (Color::hex(0xA48C80), 0.0),
     },
     sea: None,
     ambience: "noise3",
@@ -80,6 +85,7 @@ pub(super) static DESIGN: Design = Design {
     build,
     cast,
     grow: dressing::grow,
+    decorate: decoration::decorate,
 };
 
 const SHORTCUT: &[PathNode] = &[
@@ -156,7 +162,7 @@ fn build(route: Trail) -> Site {
                 .min(approach)
                 + 0.6 * s.patches(4.0, 2)
         }),
-        (RED_ROCK, &|s| s.bare()),
+        (SANDSTONE, &|s| s.bare()),
     ];
     let ground = Ground::new(land, CRACKED_CLAY, &coverings, &[&route, &shortcut]);
     let mut site = Site::new(ground, route, &[&shortcut], 2);
