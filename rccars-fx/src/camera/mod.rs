@@ -4,6 +4,7 @@
 //! [`Presenter`](crate::Presenter) moves them, and [tells](crate::Presenter::shot) what each sees.
 
 mod boom;
+mod cover;
 mod follow;
 mod options;
 mod photo;
@@ -13,6 +14,7 @@ mod tv;
 
 use std::sync::OnceLock;
 
+use rccars_formats::Install;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{MAX_SEATS, Race, Seats};
 
@@ -58,6 +60,8 @@ impl Shot {
 /// What the presenter asks of the cameras.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Setting<'a> {
+    /// The TV cameras are placed by the track's scene in it.
+    pub(crate) install: &'a Install,
     pub(crate) seats: &'a Seats,
     pub(crate) options: &'a CameraOptions,
     /// The vertical angle of these views when the options have the default one, in radians.
@@ -70,7 +74,7 @@ pub(crate) struct Setting<'a> {
 #[derive(Debug, Default)]
 pub(crate) struct Cameras {
     rigs: [Option<Rig>; MAX_SEATS],
-    /// Placing them takes many rays, so it waits until one is wanted.
+    /// Placing them reads the scene again and takes many rays, so it waits until one is wanted.
     stations: OnceLock<Stations>,
 }
 
@@ -107,13 +111,14 @@ impl Cameras {
         Some(kept.unwrap_or_else(|| Rig::new(race, car)))
     }
 
-    fn orders(&self, setting: Setting<'_>, view: usize) -> Orders<'_> {
+    fn orders<'a>(&'a self, setting: Setting<'a>, view: usize) -> Orders<'a> {
         Orders {
             choice: setting.options.seats[view],
             orbits_at_finish: setting.options.orbits_at_finish,
             guards_chase: setting.guards_chase,
             vertical_fov: setting.vertical_fov(),
             stations: &self.stations,
+            install: setting.install,
         }
     }
 }

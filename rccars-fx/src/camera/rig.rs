@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use rccars_formats::Install;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Race, RaceCar, TICK};
 
@@ -9,7 +10,7 @@ use super::boom::{self, FULL_REACH, Reach};
 use super::follow::{Follow, Trail, centre_of};
 use super::stations::Stations;
 use super::tv::{self, Director};
-use super::{CameraMode, SeatCamera, Shot};
+use super::{CameraMode, SeatCamera, Shot, cover};
 use crate::math::{mix, ramp, toward, unit_or};
 
 /// A car that is put down further away than this gets a cut, in metres.
@@ -36,6 +37,7 @@ pub(super) struct Orders<'a> {
     /// In radians.
     pub(super) vertical_fov: f32,
     pub(super) stations: &'a OnceLock<Stations>,
+    pub(super) install: &'a Install,
 }
 
 /// How an eye is held.
@@ -136,7 +138,9 @@ impl Rig {
     }
 
     fn wanted_station(&self, race: &Race, orders: Orders<'_>) -> tv::Station {
-        let stations = orders.stations.get_or_init(|| Stations::place(race));
+        let stations = orders
+            .stations
+            .get_or_init(|| Stations::place(race, &cover::load(orders.install, race)));
         tv::wanted_station(stations, race, &race.cars()[self.car])
     }
 

@@ -1,4 +1,4 @@
-//! Places the trackside cameras, from the route and the solid track alone.
+//! Places the trackside cameras, from the route and the track's faces alone.
 //!
 //! The lap is cut into stretches one after another. Each gets that one of some hundred places beside
 //! the road which sees furthest along it.
@@ -52,8 +52,9 @@ struct Sample {
 }
 
 impl Stations {
-    /// A track without a route gets none.
-    pub(super) fn place(race: &Race) -> Self {
+    /// A track without a route gets none. Cameras avoid looking through the faces of `cover`, which
+    /// may have holes, and never look through the solid track.
+    pub(super) fn place(race: &Race, cover: &Track) -> Self {
         let Some(route) = race.route().filter(|route| route.flat_length() > STEP) else {
             return Self::default();
         };
@@ -84,7 +85,7 @@ impl Stations {
             };
             let ahead = &road[start..][..fitted(longest.min(left))];
             let height = HEIGHTS[stretches.len() % HEIGHTS.len()];
-            let found = best_camera(track, ahead, step, height, shortest.min(left));
+            let found = best_camera(track, cover, ahead, step, height, shortest.min(left));
             let is_following = matches!(stretches.last(), Some((_, None)));
             if found.is_some() || !is_following {
                 stretches.push((start as f32 * step, found.map(|(eye, _)| eye)));
@@ -147,6 +148,7 @@ fn sample(track: &Track, route: &Route, mut metres: f32) -> Sample {
 /// at least `shortest`. For variety, one at the `favoured` height wins a close call.
 fn best_camera(
     track: &Track,
+    cover: &Track,
     road: &[Sample],
     step: f32,
     favoured: f32,
@@ -180,12 +182,38 @@ fn best_camera(
                 - 2.0 * (height - favoured).abs()
                 - 0.4 * aside.abs()
                 - 0.3 * (along - 0.65 * metres).abs();
-            if best.is_none_or(|(most, ..)| score > most) {
+            // The cover takes the most rays, and can only lower the score.
+            let wins = |score: f32| best.is_none_or(|(most, ..)| score > most);
+            if !wins(score) {
+                continue;
+            }
+            let score = score - clutter(cover, eye, covered);
+            if wins(score) {
                 best = Some((score, eye, length));
             }
         }
     }
     best.map(|(_, eye, length)| (eye, length))
+}
+
+/// How much `cover` spoils the pictures of `road` from `eye`, in metres of road.
+fn clutter(cover: &Track, eye: Vec3, road: &[Sample]) -> f32 {
+    /// Heights over a sample, in metres, with the cost of not seeing each: the car's roof, and the
+    /// top of the picture.
+    const SIGHTS: [(f32, f32); 2] = [(0.1, 3.0), (0.9, 1.0)];
+    let sights = road
+        .iter()
+        .flat_map(|sample| SIGHTS.map(|(height, cost)| (sample.middle + UP * height, cost)));
+    let hidden: f32 = sights
+        .filter(|&(point, _)| cover.crosses(eye, point))
+        .map(|(_, cost)| cost)
+        .sum();
+    hidden
+        + if cover.overlaps(eye, ELBOW_ROOM) {
+            10.0
+        } else {
+            0.0
+        }
 }
 
 /// Whether a camera can stand at `eye`. Inside a hill there is no ground below, and inside a rock

@@ -1,5 +1,8 @@
 //! The cameras on a square of 40 m a side, round a rock and beside a lake.
 
+use std::sync::LazyLock;
+
+use rccars_formats::MemorySource;
 use rccars_physics::{Bounds, Placement, TrackBuilder, Vec3};
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::route::{Route, RoutePoint};
@@ -116,7 +119,9 @@ impl Studio {
 }
 
 fn setting<'a>(seats: &'a Seats, options: &'a CameraOptions) -> Setting<'a> {
+    static EMPTY: LazyLock<Install> = LazyLock::new(|| Install::from_source(MemorySource::new()));
     Setting {
+        install: &EMPTY,
         seats,
         options,
         usual_fov: Camera::VERTICAL_FOV,
@@ -265,6 +270,18 @@ fn tv_cameras_stand_in_the_open_keep_the_car_large_and_are_the_same_after_a_seek
             eye
         );
     }
+}
+
+#[test]
+fn a_tv_camera_keeps_out_of_a_bush_that_is_not_solid() {
+    let race = Studio::new(CameraMode::Tv).race;
+    let station = |cover: TrackBuilder| Stations::place(&race, &cover.build()).at(0.0).unwrap();
+    let open = station(TrackBuilder::new());
+    let bush = Bounds {
+        min: open.add_scalar(-0.8),
+        max: open.add_scalar(0.8),
+    };
+    assert!((station(TrackBuilder::new().block(bush, None)) - open).amax() > 0.8);
 }
 
 #[test]

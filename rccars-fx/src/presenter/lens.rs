@@ -1,5 +1,6 @@
 //! From the cameras' shots to the frame's views.
 
+use rccars_formats::Install;
 use rccars_sim::{Race, Seats};
 
 use super::split::Split;
@@ -15,7 +16,12 @@ impl Presenter {
     /// What a `view` sees between the previous tick (`blend` 0) and the latest (1). Its viewpoint
     /// is where to listen from, and a [`PhotoCamera`](crate::camera::PhotoCamera) starts from it.
     pub fn shot(&self, race: &Race, view: usize, blend: f32) -> Shot {
-        let setting = setting(&self.seats, &self.options, self.shown_split());
+        let setting = setting(
+            &self.install,
+            &self.seats,
+            &self.options,
+            self.shown_split(),
+        );
         let mut shot = match self.options.camera.filter(|_| view == 0) {
             Some(viewpoint) => Shot::standing(race, viewpoint, setting.vertical_fov(), blend),
             None => self.cameras.shot(race, setting, view, blend),
@@ -25,7 +31,7 @@ impl Presenter {
     }
 
     pub(super) fn move_cameras(&mut self, race: &Race) {
-        let setting = setting(&self.seats, &self.options, self.split);
+        let setting = setting(&self.install, &self.seats, &self.options, self.split);
         self.cameras.tick(race, setting);
     }
 
@@ -71,8 +77,14 @@ impl Presenter {
     }
 }
 
-fn setting<'a>(seats: &'a Seats, options: &'a ViewOptions, split: Split) -> Setting<'a> {
+fn setting<'a>(
+    install: &'a Install,
+    seats: &'a Seats,
+    options: &'a ViewOptions,
+    split: Split,
+) -> Setting<'a> {
     Setting {
+        install,
         seats,
         options: &options.cameras,
         usual_fov: split.vertical_fov,
