@@ -232,6 +232,12 @@ impl Content {
         (self.car_name(name.unwrap_or(records)), false)
     }
 
+    /// What a car's medals and splits are kept under.
+    pub(crate) fn records_car(&self, car: CarId) -> CarId {
+        let added = car.added().and_then(|name| self.rules.added_car(name));
+        added.map_or(car, |added| records_name(added).into())
+    }
+
     /// The `retail` cars, and then every added one.
     pub(crate) fn cars(&self, retail: impl IntoIterator<Item = CarModel>) -> Vec<CarId> {
         let added = self.rules.added_cars.iter().map(|car| car.name.into());

@@ -13,6 +13,7 @@ mod error_box;
 mod game;
 mod input;
 mod locate;
+mod medals;
 mod menu;
 mod mods;
 mod notices;

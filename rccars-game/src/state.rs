@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use rccars_formats::catalog::{CarId, CarName, TrackId, TrackInfo, TrackSlot};
+use rccars_fx::draw::Preset;
 use rccars_fx::phrase;
 use rccars_fx::ui::Catalogue;
 use rccars_sim::career::{Profile, RecordKind, Refusal, Stage};
@@ -12,17 +13,21 @@ use rccars_sim::{GhostKind, MAX_LAPS, Mode, PlayerSetup, RaceSetup};
 use crate::content::Content;
 use crate::input::{KeyLabels, Scheme};
 use crate::locate::Search;
+use crate::medals::{MedalCache, MedalKey};
 use crate::mods::{Inspections, Mods};
 use crate::notices::Notices;
 use crate::online::Online;
-use crate::store::{Document, Folders, Options, Players, Saver, Saves, records_id};
+use crate::store::{Document, Folders, Options, Players, Saver, Saves, mirrored_id, records_id};
 
 /// Choices that last only while the game runs.
 #[derive(Clone, Debug)]
 pub(crate) struct Plans {
     pub(crate) ghosts: GhostKind,
-    /// The race for two, but for its track.
-    pub(crate) duel: RaceSetup,
+    /// Whether quick races, ghost races and the split screen are mirrored.
+    pub(crate) is_mirrored: bool,
+    /// The race on a split screen, but for its track.
+    pub(crate) split: RaceSetup,
+    pub(crate) replays_page: usize,
     pub(crate) garage_car: CarId,
     pub(crate) record_kind: RecordKind,
     /// The added car whose records are shown in place of the retail cars'.
@@ -45,13 +50,15 @@ pub(crate) struct Plans {
 
 impl Default for Plans {
     fn default() -> Self {
-        let mut duel = RaceSetup::new(TrackSlot::FIRST);
-        duel.players = vec![PlayerSetup::default(); 2];
-        duel.players[1].paint = 1;
-        duel.opponents = None;
+        let mut split = RaceSetup::new(TrackSlot::FIRST);
+        split.players = vec![PlayerSetup::default(); 2];
+        split.players[1].paint = 1;
+        split.opponents = None;
         Self {
             ghosts: GhostKind::PerModel,
-            duel,
+            is_mirrored: false,
+            split,
+            replays_page: 0,
             garage_car: CarId::default(),
             record_car: None,
             record_kind: RecordKind::Lap,
@@ -66,6 +73,13 @@ impl Default for Plans {
             laps: HashMap::new(),
         }
     }
+}
+
+/// What the renderer can afford. Until there is one, that is the least.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gpu {
+    pub(crate) is_software: bool,
+    pub(crate) preset: Preset,
 }
 
 #[derive(Debug)]
@@ -83,6 +97,10 @@ pub(crate) struct State {
     pub(crate) notices: Notices,
     pub(crate) key_labels: KeyLabels,
     pub(crate) gpu_names: Vec<String>,
+    pub(crate) gpu: Gpu,
+    /// How many gamepads have joined.
+    pub(crate) pads: usize,
+    pub(crate) medals: MedalCache,
     options_file: Document<Options>,
 }
 
@@ -124,6 +142,12 @@ impl State {
             notices,
             key_labels: KeyLabels::default(),
             gpu_names: Vec::new(),
+            gpu: Gpu {
+                is_software: true,
+                preset: Preset::Low,
+            },
+            pads: 0,
+            medals: MedalCache::default(),
             options_file,
         })
     }
@@ -162,6 +186,7 @@ impl State {
         let last_played = &self.options.game_folder;
         self.players = Players::open(&saves, &self.content, last_played, &mut self.notices);
         self.saves = saves;
+        self.medals = MedalCache::default();
     }
 
     /// Queues whatever has changed for writing.
@@ -196,13 +221,30 @@ impl State {
         suggested_laps(track).map(|laps| *self.plans.laps.get(&track.id).unwrap_or(&laps))
     }
 
-    /// What a track's records are kept under. For an added one, that is unknown until it has compiled.
+    /// What a track's records are kept under, on the chosen side of the mirror. For an added one, that
+    /// is unknown until it has compiled.
     pub(crate) fn records_id(&self, track: &TrackId) -> Option<TrackId> {
-        if track.slot().is_some() {
-            return Some(track.clone());
-        }
-        let inspection = self.inspections.of(track)?.as_ref().ok()?;
-        Some(records_id(track, inspection.fingerprint))
+        let id = match track.slot() {
+            Some(_) => track.clone(),
+            None => records_id(
+                track,
+                self.inspections.of(track)?.as_ref().ok()?.fingerprint,
+            ),
+        };
+        // A room's races are never mirrored.
+        let is_mirrored = self.plans.is_mirrored && self.online.room.is_none();
+        Some(if is_mirrored { mirrored_id(&id) } else { id })
+    }
+
+    /// That of the player's track and car, once the track is known to load.
+    pub(crate) fn medal_key(&self) -> Option<MedalKey> {
+        let track = &self.track().id;
+        self.records_id(track)?;
+        Some(MedalKey::new(
+            &self.content,
+            track,
+            &self.outfit(Mode::Quick)?,
+        ))
     }
 
     /// The same as [`track`](Self::track) for the championship, in which the first track stands in for an added one.
@@ -245,6 +287,7 @@ impl State {
         if mode == Mode::Quick {
             setup.laps = self.own_laps().unwrap_or(setup.laps);
         }
+        setup.is_mirrored = self.plans.is_mirrored && matches!(mode, Mode::Quick | Mode::Ghost(_));
         Ok(setup)
     }
 }

@@ -25,7 +25,16 @@ impl<T: Send + 'static> Task<T> {
 
     /// The value, once it is ready. A panic in the work continues here.
     pub(crate) fn poll(&mut self) -> &mut Option<T> {
-        if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
+        if self.is_running() {
+            &mut self.result
+        } else {
+            self.wait()
+        }
+    }
+
+    /// The same, but it waits for the work to end.
+    pub(crate) fn wait(&mut self) -> &mut Option<T> {
+        if let Some(worker) = self.worker.take() {
             self.result = Some(
                 worker
                     .join()

@@ -1,11 +1,13 @@
 //! The player's language, and the sentences for what the libraries report as values.
 
 use rccars_formats::Install;
-use rccars_fx::phrase;
+use rccars_fx::camera::CameraMode;
 use rccars_fx::ui::{Catalogue, Phrase};
+use rccars_fx::{phrase, tr};
 use rccars_net::{Failure, Notice};
 use rccars_sim::career::Refusal;
 use rccars_sim::replay::Fidelity;
+use rccars_sim::{FileError, GhostError};
 
 /// The first of the system's languages that there are words for.
 pub(crate) fn system_language(install: &Install) -> Option<String> {
@@ -108,6 +110,59 @@ pub(crate) fn of_refusal(refusal: Refusal) -> Phrase {
         Refusal::ScoreTooLow { needed, .. } => phrase!("Needs a score of {score}", score = needed),
         plain => plain.to_string().into(),
     }
+}
+
+pub(crate) fn camera_name(catalogue: &Catalogue, mode: CameraMode) -> &str {
+    match mode {
+        CameraMode::Chase => tr!(catalogue, "camera" => "Chase"),
+        CameraMode::Far => tr!(catalogue, "camera" => "Far"),
+        CameraMode::Bumper => tr!(catalogue, "camera" => "Bumper"),
+        CameraMode::Tv => tr!(catalogue, "camera" => "TV"),
+        CameraMode::Orbit => tr!(catalogue, "camera" => "Orbit"),
+    }
+}
+
+/// Why a ghost or a replay cannot be raced.
+pub(crate) fn of_ghost_error(error: &GhostError) -> Phrase {
+    match error {
+        GhostError::WrongKind => phrase!("This file is neither a ghost nor a replay."),
+        GhostError::File(error) => of_file_error(error),
+        GhostError::NotInstalled(track) => phrase!(
+            "This was driven on the track {track}, which you do not have. Add the mod that has it.",
+            track = track
+        ),
+        GhostError::OtherCourse(track) => phrase!(
+            "This was driven on another version of the track {track}. Use the game and the mods that it was made with.",
+            track = track
+        ),
+        GhostError::UnknownTrack => phrase!(
+            "This ghost fits none of your tracks. Use the game and the mods that it was made with."
+        ),
+        GhostError::NoLap => {
+            phrase!("No player completes a lap in this replay, so it has no ghost to race.")
+        }
+        other => other.to_string().into(),
+    }
+}
+
+fn of_file_error(error: &FileError) -> Phrase {
+    match error {
+        FileError::Newer { .. } => {
+            phrase!("This file is from a newer version of the game. Update yours to use it.")
+        }
+        FileError::WrongKind { .. } => phrase!("This file is not a replay."),
+        other => phrase!(
+            "This file is damaged: {cause}. Ask for a new copy.",
+            cause = other
+        ),
+    }
+}
+
+/// Why a replay cannot be read, for one who has chosen its file and so needs no path.
+pub(crate) fn of_unread_replay(error: &anyhow::Error) -> Phrase {
+    error
+        .downcast_ref()
+        .map_or_else(|| of_error(error), of_file_error)
 }
 
 /// What to tell the viewer of a replay, unless all is as it was.

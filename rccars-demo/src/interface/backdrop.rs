@@ -90,45 +90,6 @@ fn evening_beach() -> Sketch {
             &[Color::hex(color), Color::hex(color) * 0.6],
         );
     }
-    leaping_truck(&mut art, [655.0, 418.0]);
-    art
-}
 
-fn leaping_truck(art: &mut Sketch, [x, y]: [f32; 2]) {
-    let dark = Color::hex(0x0C_0E24);
-    // Nose up, heading left.
-    let place =
-        |[along, up]: [f32; 2]| [x - 0.96 * along + 0.28 * up, y - 0.28 * along - 0.96 * up];
-    let body = [
-        [-46.0, 16.0],
-        [48.0, 16.0],
-        [48.0, 30.0],
-        [22.0, 34.0],
-        [10.0, 50.0],
-        [-16.0, 50.0],
-        [-20.0, 34.0],
-        [-46.0, 34.0],
-    ];
-    art.fill(&Shape::polygon(body.map(place)), dark);
-    art.fill(
-        &Shape::polygon([[16.0, 35.0], [8.0, 46.0], [-12.0, 46.0], [-14.0, 35.0]].map(place)),
-        ORANGE.mix(dark, 0.25),
-    );
-    for along in [-32.0, 32.0] {
-        art.stroke(
-            &Shape::line([[along, 0.0], [along * 0.5, 18.0]].map(place)),
-            4.0,
-            dark,
-        );
-        art.fill(&Shape::circle(place([along, -2.0]), 17.0), dark);
-        art.stroke(
-            &Shape::circle(place([along, -2.0]), 7.0),
-            1.5,
-            ORANGE.mix(dark, 0.5),
-        );
-    }
-    let antenna = (0..=10_u8)
-        .map(f32::from)
-        .map(|step| place([-36.0 - 0.2 * step * step, 34.0 + 5.5 * step]));
-    art.stroke(&Shape::line(antenna), 1.3, dark);
+    art
 }

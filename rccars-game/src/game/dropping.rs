@@ -1,4 +1,4 @@
-//! What is dropped on the window or picked: a copy of the game, or a mod to install and try.
+//! What is dropped on the window or picked: a copy of the game, a mod to install and try, a ghost or a replay.
 
 use std::path::{Path, PathBuf};
 
@@ -7,6 +7,7 @@ use rccars_fx::phrase;
 use rccars_sim::Phase;
 
 use super::mode::Mode;
+use super::recordings::is_recording;
 use super::{Game, direct_race};
 use crate::cli::Cli;
 use crate::locate::install_near;
@@ -27,6 +28,14 @@ pub(super) struct Arrival {
 
 impl Game {
     pub(super) fn take_drop(&mut self, path: &Path) {
+        if is_recording(path) {
+            if self.is_in_room() {
+                return self.state.notices.warn(phrase!(
+                    "Leave the room before you open a ghost or a replay."
+                ));
+            }
+            return self.take_recording(path);
+        }
         if self.is_in_room() {
             return self.state.notices.warn(phrase!(
                 "Leave the room before you add a mod or change the game."
@@ -136,7 +145,7 @@ impl Game {
         matches!(&self.mode, Mode::Racing(session, _) if session.race().setup().mode == rccars_sim::Mode::Championship)
     }
 
-    fn has_result_at_stake(&self) -> bool {
+    pub(super) fn has_result_at_stake(&self) -> bool {
         let is_under_way = matches!(&self.mode, Mode::Racing(session, _)
             if session.race().phase() == Phase::Racing && !session.is_spliced);
         self.has_menus && (is_under_way || self.is_in_championship())

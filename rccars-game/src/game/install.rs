@@ -112,6 +112,7 @@ impl Game {
         remember(&self.state.content, &mut self.state.options);
         self.state.save();
         self.view.reset();
+        self.backdrop = Default::default();
         self.has_menus = true;
         self.main_menu = Menu::new(Screen::Main, &self.state);
     }

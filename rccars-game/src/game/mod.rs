@@ -1,11 +1,14 @@
 //! The game as a whole, with no window: inputs and time go in, and a frame comes out.
 
+mod attract;
 mod dropping;
 mod install;
+mod medals;
 mod mode;
 mod online;
 mod online_race;
 mod racing;
+mod recordings;
 mod reloading;
 mod results;
 #[cfg(test)]
@@ -23,6 +26,7 @@ use rccars_net::DataState;
 use rccars_sim::RaceSetup;
 use winit::keyboard::KeyCode;
 
+use self::attract::Backdrop;
 use self::mode::Mode;
 use self::reloading::Reloading;
 use crate::cli::Cli;
@@ -76,6 +80,9 @@ pub(crate) struct Game {
     /// It keeps its place during a race.
     main_menu: Menu,
     view: MenuView,
+    backdrop: Backdrop,
+    /// How long the main menu has been left alone. It is not counted while the player is in another program.
+    idle: Option<Duration>,
     sound: Sound,
     watcher: Watcher,
     reloading: Reloading,
@@ -117,6 +124,8 @@ impl Game {
             has_menus: first.is_none(),
             main_menu: Menu::new(Screen::Main, &state),
             view: MenuView::default(),
+            backdrop: Backdrop::default(),
+            idle: Some(Duration::ZERO),
             sound,
             watcher: Watcher::start(&state.folders, state.mods.all()),
             reloading: Reloading::default(),
@@ -135,6 +144,14 @@ impl Game {
         // A click must not press a button that the start screen hides. One who types ahead means it.
         let is_press =
             pressed.is_some() || matches!(input, Input::KeyDown { .. } | Input::MouseDown);
+        if is_press || matches!(input, Input::PointerMoved(_) | Input::Wheel(_)) {
+            self.idle = Some(Duration::ZERO);
+        } else if *input == Input::FocusLost {
+            self.idle = None;
+        }
+        if std::mem::replace(&mut self.state.pads, self.held.pad_count()) != self.state.pads {
+            self.refresh_menus();
+        }
         if is_press && self.view.close_start_screen() && *input == Input::MouseDown {
             return;
         }
@@ -178,11 +195,21 @@ impl Game {
         self.state.notices.advance(seconds);
         self.sound.follow_menu(elapsed, []);
         if let Some(step) = self.held.pad_move(seconds) {
+            self.idle = Some(Duration::ZERO);
             self.change_watched_car(step);
+            if let Mode::Watching(session) = &mut self.mode {
+                session.move_as_viewer(step);
+            }
             self.use_menu(|menu, state| menu.make(step, state));
         }
         self.follow_network();
         self.follow_mods();
+        self.follow_medals();
+        self.follow_attract(elapsed);
+        if let Some(session) = self.mode.session_mut() {
+            session.advance_viewer(seconds);
+            session.move_photo_camera(&self.held, &self.state.options.controls, seconds);
+        }
         if let Mode::Loading { loading, .. } = &mut self.mode {
             if let Some(result) = loading.take_result() {
                 self.finish_loading(result);
@@ -218,10 +245,17 @@ impl Game {
             self.view
                 .draw_loading(track, loading.progress(), &self.state, frame);
         } else if let Some(session) = self.mode.session_mut() {
-            session.draw(frame, &self.state.options);
-            if let Some(menu) = &mut session.menu {
+            session.draw(frame, &self.state);
+            if session.is_in_photo_mode() {
+                // Nothing may lie over the picture that is saved.
+                if self.requests.screenshot {
+                    return;
+                }
+                session.draw_photo_mode(&self.held, &self.state, frame);
+            } else if let Some(menu) = &mut session.menu {
                 self.view.draw(menu, &self.state, frame);
             } else {
+                session.draw_viewer(&self.held, &self.state, frame);
                 session.draw_hints(&self.held, &self.state, frame);
                 MenuView::draw_over_race(banner.as_ref(), &self.state, frame);
             }
@@ -231,6 +265,7 @@ impl Game {
         } else if let Mode::Lobby(menu) = &mut self.mode {
             self.view.draw(menu, &self.state, frame);
         } else if self.has_menus {
+            self.backdrop.draw(frame, &self.state);
             self.view.draw(&mut self.main_menu, &self.state, frame);
         }
         self.state.notices.draw(&self.state.content.kit, frame);
@@ -239,6 +274,8 @@ impl Game {
     /// Notes that the renderer has drawn the frame that was last filled.
     pub(crate) fn frame_was_drawn(&mut self) {
         if let Mode::Racing(session, _) | Mode::Watching(session) = &mut self.mode {
+            session.drop_uploads();
+        } else if let (Mode::Menu, Some(session)) = (&self.mode, &mut self.backdrop.session) {
             session.drop_uploads();
         }
     }
@@ -255,8 +292,10 @@ impl Game {
     /// Whether the screen is all but still, while other threads have work to finish.
     pub(crate) fn is_waiting(&self) -> bool {
         match self.mode {
+            Mode::Menu if self.backdrop.session.is_some() => false,
             Mode::Menu => {
                 self.view.is_loading()
+                    || self.state.medals.is_running()
                     || self.reloading.is_busy()
                     || self.state.inspections.is_running()
             }
@@ -278,7 +317,9 @@ impl Game {
 
     /// Whether the mouse has anything to point at.
     pub(crate) fn wants_pointer(&self) -> bool {
-        self.cli.dev || !self.shows_bare_race()
+        let takes_mouse =
+            |session: &Session| session.is_in_photo_mode() || session.source.playback().is_some();
+        self.cli.dev || !self.shows_bare_race() || self.mode.session().is_some_and(takes_mouse)
     }
 
     /// Whether a race or a replay is on the screen, with no menu over it.
@@ -336,7 +377,7 @@ impl Game {
             // A room's race comes unasked, so a press that was meant for the lobby must not cost it.
             if (is_escape || pressed == Some(Button::East)) && !self.is_in_room() {
                 self.mode.end_loading();
-                if self.mode.session().is_none() {
+                if self.mode.session().is_none_or(Session::is_demo) {
                     self.leave_race();
                 }
             }
@@ -372,11 +413,11 @@ impl Game {
         match request {
             None => {}
             Some(Request::Start(setup)) => self.load(Plan::Race(setup)),
-            Some(Request::WatchLastRace) => {
-                let last = self.state.saves.last_replay();
-                match Plan::replay_of(&replays::latest(&last).unwrap_or(last)) {
-                    Ok(plan) => self.load(plan),
-                    Err(error) => self.state.notices.warn(format!("{error:#}")),
+            Some(Request::Replay(recording, purpose)) => self.use_replay(&recording, purpose),
+            Some(Request::Demo) => self.start_demo(),
+            Some(Request::PhotoMode) => {
+                if let Some(session) = self.resume() {
+                    session.enter_photo_mode();
                 }
             }
             Some(Request::Resume) if matches!(self.mode, Mode::Lobby(_)) => self.show_lobby([]),
@@ -391,11 +432,7 @@ impl Game {
             Some(Request::PickMod) => self.requests.picker = Some(Pick::Mod),
             Some(Request::InstallMod(path)) => self.watcher.install(&path),
             Some(Request::ShowModsFolder) => self.requests.shows_mods_folder = true,
-            Some(Request::RaceAgain) => {
-                if let Some(plan) = self.resume().and_then(Session::restart) {
-                    self.load(plan);
-                }
-            }
+            Some(Request::RaceAgain) => self.race_again(),
             Some(Request::LeaveRace) if self.is_in_room() => self.give_up(),
             Some(Request::LeaveRace) => self.leave_race(),
             Some(Request::Enter(way_in)) => self.enter_room(way_in),
@@ -445,6 +482,7 @@ fn direct_race(cli: &Cli, state: &State) -> Result<RaceSetup> {
     );
     let mut setup = RaceSetup::new(track);
     setup.players[0].set_car(cli.car.unwrap_or_default());
+    setup.players[0].name = state.content.kit.text(40507, "Player").into();
     let suggested = state.content.track(track).and_then(suggested_laps);
     setup.laps = cli.laps.or(suggested).unwrap_or(setup.laps);
     setup.opponents = cli

@@ -20,7 +20,7 @@ pub(super) enum Mode {
     },
     /// A race at this machine, or that of a room, which the player may also just watch.
     Racing(Box<Session>, Box<Results>),
-    /// A replay is playing.
+    /// A replay or the attract demo is playing.
     Watching(Box<Session>),
 }
 

@@ -137,7 +137,7 @@ impl Game {
         let has_choice = race.setup().players.len() > 1;
         if race.phase() >= Phase::Finished {
             None
-        } else if session.is_spectating() && (has_choice || session.is_online()) {
+        } else if session.is_spectating() {
             let note = if has_choice {
                 tr!(self.state, "Left and right change the car")
             } else {

@@ -6,16 +6,20 @@ use std::time::Duration;
 use anyhow::Result;
 use gilrs::Button;
 use rccars_formats::catalog::TrackId;
+use rccars_fx::draw::Style;
+use rccars_fx::phrase;
 use rccars_sim::{Event, Phase, RaceCar, RaceSetup};
 use winit::keyboard::KeyCode;
 
 use super::Game;
 use super::mode::Mode;
-use super::results::Results;
-use crate::input::{Held, Input, Move};
+use super::results::{Results, best_of};
+use crate::input::{Held, Input, Move, STYLE_KEY};
 use crate::menu::{Menu, RoomScreen, Screen, Starter};
-use crate::session::{Loaded, Loading, Plan, Session, Shortcut};
+use crate::session::{Loaded, Loading, PhotoRequest, Plan, Session, Shortcut};
 use crate::state::State;
+use crate::store::StyleChoice;
+use crate::words;
 
 impl Game {
     pub(super) fn load(&mut self, plan: Plan) {
@@ -37,13 +41,8 @@ impl Game {
     }
 
     pub(super) fn start_loading(&mut self, plan: Plan, is_draft: bool) {
-        let loading = Loading::start(
-            plan,
-            &self.state,
-            self.has_menus,
-            is_draft,
-            self.sound.bank(),
-        );
+        let may_count = self.has_menus && !matches!(&plan, Plan::Race(setup) if setup.is_attract);
+        let loading = Loading::start(plan, &self.state, may_count, is_draft, self.sound.bank());
         self.mode = Mode::Loading {
             loading: Box::new(loading),
             previous: Box::new(std::mem::take(&mut self.mode)),
@@ -69,9 +68,13 @@ impl Game {
             Err(error) if !self.has_menus && self.mode.session().is_none() => {
                 self.requests.exit = Some(Err(error));
             }
+            Err(error) if self.mode.session().is_some_and(Session::is_demo) => {
+                self.state.notices.warn(words::of_error(&error));
+                self.leave_race();
+            }
             Err(error) => match loading.setup.filter(has_added_parts) {
                 Some(setup) => self.show_fault(setup, format!("{error:#}")),
-                None => self.state.notices.warn(format!("{error:#}")),
+                None => self.state.notices.warn(words::of_error(&error)),
             },
         }
     }
@@ -110,12 +113,17 @@ impl Game {
             notices,
         }: Loaded,
     ) {
-        self.close_race();
+        let follows_finish = self.has_menus
+            && matches!(&self.mode, Mode::Racing(_, results) if results.has_saved_finish || results.follows_finish);
+        // A prize waits for one who watches the replay first.
+        if let Some(screen) = self.close_race() {
+            self.main_menu.open(screen, &self.state);
+        }
         let state = &mut self.state;
         state.notices.append(notices);
         state.follow_rules(saves);
         self.sound.play_music_of(session.race().assets().info());
-        if session.source.playback().is_some() {
+        if session.source.playback().is_some() || session.is_demo() {
             self.mode = Mode::Watching(session);
             return;
         }
@@ -125,14 +133,78 @@ impl Game {
                 session.menu = Some(Menu::new(Screen::LineUp(starters(&session, state)), state));
             }
         }
-        self.mode = Mode::Racing(session, Box::new(Results::new(ghosts)));
+        let mut results = Box::new(Results::new(ghosts));
+        results.follows_finish = follows_finish && session.race().setup().lap_limit().is_some();
+        self.mode = Mode::Racing(session, results);
+    }
+
+    /// A race takes its lap to beat when it loads, so after a quicker lap it is loaded anew.
+    pub(super) fn race_again(&mut self) {
+        let outdone = self
+            .career_car()
+            .zip(self.mode.session())
+            .and_then(|(car, session)| {
+                let setup = session.race().setup();
+                let is_outdone = setup.lap_limit().is_some()
+                    && best_of(&self.state, session.race(), car).splits != setup.record;
+                is_outdone.then(|| Plan::Race(setup.clone()))
+            });
+        if let Some(plan) = outdone.or_else(|| self.resume()?.restart()) {
+            self.load(plan);
+        }
+    }
+
+    /// Changes to the style that is not on the screen.
+    fn switch_style(&mut self) {
+        let Some(session) = self.mode.session() else {
+            return;
+        };
+        let (style, notice) = match session.style(&self.state.options) {
+            Style::Original => (StyleChoice::Enhanced, phrase!("Enhanced style")),
+            Style::Enhanced => (StyleChoice::Original, phrase!("Original style")),
+        };
+        self.state.options.picture.style = style;
+        self.state.notices.inform(notice);
+        self.state.save();
     }
 
     pub(super) fn handle_in_race(&mut self, input: &Input, pressed: Option<Button>) {
         let Some(session) = self.mode.session_mut() else {
             return;
         };
+        let is_watching = session.source.playback().is_some();
+        if matches!(
+            input,
+            Input::KeyDown {
+                key: STYLE_KEY,
+                is_repeat: false,
+                ..
+            }
+        ) && (is_watching
+            || session.is_in_photo_mode()
+            || !self
+                .state
+                .options
+                .controls
+                .drives(STYLE_KEY, session.seats.len()))
+        {
+            return self.switch_style();
+        }
+        if session.is_demo() {
+            return self.handle_in_demo(input, pressed);
+        }
+        if session.is_in_photo_mode() {
+            match session.handle_as_photographer(input, pressed) {
+                Some(PhotoRequest::Save) => self.requests.screenshot = true,
+                Some(PhotoRequest::Leave) if !is_watching => self.open_pause_menu(),
+                Some(PhotoRequest::Leave) | None => {}
+            }
+            return;
+        }
         if self.cli.dev && !session.is_online() && session.handle_as_developer(input, &self.held) {
+            return;
+        }
+        if session.handle_as_viewer(input, pressed) {
             return;
         }
         let Input::KeyDown {
@@ -147,7 +219,9 @@ impl Game {
                 (_, Some(Button::Select)) if session.is_online() && is_free(Button::Select) => {
                     session.menu = Some(Menu::new(Screen::Room(RoomScreen::Chat), &self.state));
                 }
-                (Input::MouseBack, _) if session.is_online() => self.open_pause_menu(),
+                (Input::MouseBack, _) if session.is_online() || is_watching => {
+                    self.open_pause_menu()
+                }
                 (Input::MouseDown, _) => self.change_watched_car(Move::Right),
                 _ => {}
             }
@@ -196,8 +270,15 @@ impl Game {
             return;
         };
         let controls = &self.state.options.controls;
-        if session.menu.is_none() && !session.is_paused && !is_typing {
+        if session.menu.is_none() && !session.is_paused && !session.is_in_photo_mode() && !is_typing
+        {
             session.read_controls(&self.held, controls);
+            let changes = session.read_camera_controls(&self.held, controls);
+            for seat in (0..changes.len()).filter(|&seat| changes[seat]) {
+                let view = &mut self.state.options.cameras.views[seat];
+                *view = view.next();
+                self.state.save();
+            }
         } else if session.is_online() {
             // That race goes on meanwhile, with nothing held.
             session.read_controls(&Held::default(), controls);
@@ -252,14 +333,16 @@ impl Game {
                 session.menu = Some(Menu::new(Screen::Results { can_repeat }, state));
             }
         }
-        if session.is_over() {
-            self.open_pause_menu();
+        let race = session.race();
+        if race.attract().is_some_and(|attract| attract.is_over(race)) {
+            self.continue_demo();
         }
     }
 
-    /// Pauses, as the player can no longer drive. A room's race goes on.
+    /// Pauses, as the player can no longer drive. A room's race and the demo go on.
     pub(super) fn interrupt(&mut self) {
-        if self.is_in_room() {
+        let needs_no_pause = |session: &Session| session.is_demo() || session.is_in_photo_mode();
+        if self.is_in_room() || self.mode.session().is_some_and(needs_no_pause) {
             return;
         }
         if let Mode::Loading { loading, .. } = &mut self.mode {
@@ -285,9 +368,7 @@ impl Game {
             return;
         }
         let screen = match session.source.playback() {
-            Some(playback) => Screen::Replay {
-                is_over: playback.is_over(),
-            },
+            Some(_) => Screen::Replay,
             None => Screen::Pause {
                 mode: session.race().setup().mode,
                 seats: session.seats.len(),

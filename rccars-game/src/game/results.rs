@@ -1,22 +1,28 @@
-//! Saving what a live race earns: records, prizes, ghosts and its replay.
+//! Saving what a live race earns: records, medals, prizes, ghosts and its replay.
 
 use std::path::Path;
 
+use rccars_fx::cockpit::{Award, medal_name};
+use rccars_fx::{phrase, tr};
 use rccars_sim::career::{Date, Finish, Prize, RecordKind};
-use rccars_sim::{Event, Mode};
+use rccars_sim::{Event, Medal, Mode, Race};
 
-use crate::menu::Screen;
+use crate::menu::{Money, Screen};
 use crate::session::Session;
 use crate::state::State;
 use crate::store::replays::{self, Earlier};
-use crate::store::{GhostStore, records_id, records_name};
+use crate::store::{Best, GhostStore, course_id, records_name};
 use crate::task::Task;
 
 pub(super) struct Results {
     /// Only a race against saved ghosts has them.
     ghosts: Option<GhostStore>,
     /// Whether a replay that ends past the finish line has been saved.
-    has_saved_finish: bool,
+    pub(super) has_saved_finish: bool,
+    /// Whether it was loaded as "Race again" after one that had.
+    pub(super) follows_finish: bool,
+    /// What has been earned since the last start, for the table of results.
+    earnings: Earnings,
     /// What a championship race has paid.
     prize: Option<(Finish, Prize)>,
     /// For a driver in an online race: whether the track and the car are the player's own, and the
@@ -25,11 +31,20 @@ pub(super) struct Results {
     saved_laps: usize,
 }
 
+#[derive(Default)]
+struct Earnings {
+    medal: Option<Medal>,
+    has_lap_record: bool,
+    has_race_record: bool,
+}
+
 impl Results {
     pub(super) fn new(ghosts: Option<GhostStore>) -> Self {
         Self {
             ghosts,
             has_saved_finish: false,
+            follows_finish: false,
+            earnings: Earnings::default(),
             prize: None,
             own_data: None,
             saved_laps: 0,
@@ -98,6 +113,9 @@ impl Results {
     /// and the rest at the finish line.
     pub(super) fn save_career(&mut self, session: &mut Session, car: usize, state: &mut State) {
         let race = session.race();
+        if race.events().contains(&Event::Restarted) {
+            self.earnings = Earnings::default();
+        }
         let lap_time = race.events().iter().find_map(|event| match *event {
             Event::LapCompleted {
                 car: lapping, time, ..
@@ -111,8 +129,9 @@ impl Results {
 
     /// Saves a lap of `time` seconds, and the finish if `car` has come to it.
     fn save_lap(&mut self, session: &mut Session, car: usize, time: f32, state: &mut State) {
+        self.save_best(session, car, time, state);
         let race = session.confirmed_race();
-        let track = records_id(race.assets().id(), race.assets().lineage().fingerprint());
+        let track = course_id(race.assets(), race.setup().is_mirrored);
         let added_car = race.cars()[car]
             .added()
             .map(|added| records_name(added.info()));
@@ -126,6 +145,7 @@ impl Results {
         let profile = &mut state.players.current_mut().profile;
         if lap.is_some_and(|lap| profile.offer_record(&track, RecordKind::Lap, lap)) {
             session.cockpit.announce_record(0, RecordKind::Lap, time);
+            self.earnings.has_lap_record = true;
         }
         if let Some(mut finish) = finish {
             finish.track = track.clone();
@@ -133,6 +153,7 @@ impl Results {
             let kind = RecordKind::Race(finish.laps);
             if profile.offer_record(&track, kind, finish.time) {
                 session.cockpit.announce_record(0, kind, finish.time.value);
+                self.earnings.has_race_record = true;
             }
             profile.count_race(&finish);
             if mode == Mode::Championship {
@@ -140,7 +161,68 @@ impl Results {
                 self.prize = Some((finish, prize));
             }
         }
+        session.cockpit.set_awards(self.awards(state));
         state.save();
+    }
+
+    /// Offers the player the splits and the medal of a lap of `time` seconds.
+    fn save_best(&mut self, session: &Session, car: usize, time: f32, state: &mut State) {
+        let race = session.confirmed_race();
+        if race.record(car, time, today()).is_none() {
+            return;
+        }
+        let key = session.want_medals(&mut state.medals);
+        let medal = key.and_then(|key| state.medals.wait_for(&key)?.earned(time));
+        self.earnings.medal = self.earnings.medal.max(medal);
+        if let Some(new) = medal.filter(|_| medal > best_of(state, race, car).medal) {
+            state.notices.inform(phrase!(
+                "New medal: {medal}",
+                medal = medal_name(&state.content.kit, new)
+            ));
+        }
+        let course = course_id(race.assets(), race.setup().is_mirrored);
+        let records_car = state.content.records_car(race.cars()[car].id());
+        let best = Best {
+            medal,
+            splits: race.best_splits(car),
+        };
+        state
+            .players
+            .current_mut()
+            .bests
+            .offer(&course, records_car, best);
+    }
+
+    /// What the table of results lists as earned.
+    pub(super) fn awards(&self, state: &State) -> Vec<Award> {
+        let Earnings {
+            medal,
+            has_lap_record,
+            has_race_record,
+        } = self.earnings;
+        let prize = self
+            .prize
+            .as_ref()
+            .map(|(_, prize)| prize.total())
+            .filter(|&sum| sum > 0);
+        let others = [
+            has_lap_record.then(|| tr!(state, "Lap record").to_owned()),
+            has_race_record.then(|| tr!(state, "Race record").to_owned()),
+            prize.map(|sum| tr!(state, "Prize {sum}", sum = Money(sum)).to_string()),
+        ];
+        let medal = medal.map(|medal| Award {
+            medal: Some(medal),
+            words: medal_name(&state.content.kit, medal).into(),
+        });
+        medal
+            .into_iter()
+            .chain(
+                others
+                    .into_iter()
+                    .flatten()
+                    .map(|words| Award { medal: None, words }),
+            )
+            .collect()
     }
 
     /// Saves the race so far as the last one, and in the file that `--record` names.
@@ -149,7 +231,8 @@ impl Results {
             return;
         };
         // After "Race again", the replay is better off ending at the finish that it has.
-        if replay.ending().ticks == 0 || (self.has_saved_finish && !replay.is_finished()) {
+        let is_after_finish = self.has_saved_finish || self.follows_finish;
+        if replay.ending().ticks == 0 || (is_after_finish && !replay.is_finished()) {
             return;
         }
         // Each save of a race holds all that the one before it did.
@@ -179,6 +262,16 @@ impl Results {
             prize,
         })
     }
+}
+
+/// The current player's medal and splits on the course of `race`, in that `car` of it.
+pub(super) fn best_of(state: &State, race: &Race, car: usize) -> Best {
+    let course = course_id(race.assets(), race.setup().is_mirrored);
+    state
+        .players
+        .current()
+        .bests
+        .of(&course, state.content.records_car(race.cars()[car].id()))
 }
 
 fn today() -> Date {

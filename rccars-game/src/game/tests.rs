@@ -1,9 +1,14 @@
 mod added_car;
 mod added_track;
+mod attract;
+mod medals;
 mod mods;
 #[cfg(feature = "online")]
 mod online;
+mod replays_and_photos;
 mod results;
+mod split_screen;
+mod views;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -24,6 +29,11 @@ use crate::testing::{self, key_down};
 /// A little over a tick, so that each update makes at least one.
 const FRAME: Duration = Duration::from_micros(16_667);
 
+/// In degrees.
+fn vertical_fov(camera: rccars_fx::draw::Camera) -> f32 {
+    2.0 * camera.half_extent(4.0 / 3.0)[1].atan().to_degrees()
+}
+
 struct Play {
     game: Game,
     folder: TempDir,
@@ -32,6 +42,22 @@ struct Play {
 impl Play {
     fn start(arguments: &str) -> Self {
         Self::start_in(tempfile::tempdir().unwrap(), testing::content(), arguments)
+    }
+
+    /// In the main menu of a game whose one track is small, and so quick to load and to lap.
+    fn in_yard() -> Self {
+        let content = Content::with_mods(
+            rccars_demo::proving_ground(),
+            &[],
+            Default::default(),
+            Some("english"),
+        );
+        Self::start_in(tempfile::tempdir().unwrap(), content.unwrap(), "--no-sound")
+    }
+
+    fn restart(self) -> Self {
+        let content = self.game.state.content.clone();
+        self.start_again(content, "--no-sound")
     }
 
     /// Ends the game, and starts it again with the same user folder.
@@ -76,6 +102,50 @@ impl Play {
         }
     }
 
+    fn menu(&self) -> &Menu {
+        self.game.mode.menu().unwrap_or(&self.game.main_menu)
+    }
+
+    /// Moves the focus to the item of this name.
+    #[track_caller]
+    fn focus(&mut self, label: &str, down: fn(&mut Self)) {
+        for _ in 0..20 {
+            if self.menu().focused() == label {
+                return;
+            }
+            down(self);
+        }
+        panic!("there is no {label:?} in:\n{}", self.menu().text());
+    }
+
+    #[track_caller]
+    fn use_by_keys(&mut self, label: &str, keys: &[KeyCode]) {
+        self.focus(label, |play| play.tap(&[ArrowDown]));
+        self.tap(keys);
+    }
+
+    #[track_caller]
+    fn choose(&mut self, label: &str) {
+        self.use_by_keys(label, &[Enter]);
+    }
+
+    fn frame(&mut self) -> Frame {
+        let mut frame = Frame::default();
+        frame.begin([800, 600]);
+        self.game.draw(&mut frame);
+        frame
+    }
+
+    fn camera(&mut self, view: usize) -> rccars_fx::draw::Camera {
+        self.frame().views()[view].camera
+    }
+
+    fn hold(&mut self, key: KeyCode, seconds: u32) {
+        self.game.handle(&key_down(key));
+        self.wait(seconds);
+        self.game.handle(&Input::KeyUp(key));
+    }
+
     fn wait(&mut self, seconds: u32) {
         (0..seconds * TICKS_PER_SECOND).for_each(|_| self.game.update(FRAME));
     }
@@ -92,6 +162,11 @@ impl Play {
     fn drive_until(&mut self, is_done: impl Fn(&Race) -> bool) {
         self.game.state.options.controls.dead_zone.0 = 0;
         let mut driver = RacingDriver::for_race(self.race(), Skill::EXPERT).unwrap();
+        let side = if self.race().setup().is_mirrored {
+            1.0
+        } else {
+            -1.0
+        };
         while !is_done(self.race()) {
             assert!(self.race().time() < 900.0, "the driver is stuck");
             let pedals = driver.drive(self.race(), 0);
@@ -104,7 +179,7 @@ impl Play {
             for input in buttons
                 .map(|(button, value)| PadInput::Button(button, value))
                 .into_iter()
-                .chain([PadInput::Stick(0, -pedals.steer)])
+                .chain([PadInput::Stick(0, side * pedals.steer)])
             {
                 self.game.held.note(&Input::Pad(0, input));
             }
@@ -414,21 +489,12 @@ fn the_last_race_is_saved_and_plays_to_the_same_end() {
     let file = std::fs::read(play.game.state.saves.last_replay()).unwrap();
     assert_eq!(*Replay::from_bytes(&file).unwrap().ending(), ending);
 
-    play.tap(&[ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter]);
+    play.tap(&[
+        ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, Enter,
+    ]);
     play.wait(9);
     assert_eq!(Ending::of(play.race()), ending);
-    assert_eq!(
-        *play
-            .game
-            .mode
-            .session()
-            .unwrap()
-            .menu
-            .as_ref()
-            .unwrap()
-            .screen(),
-        Screen::Replay { is_over: true }
-    );
+    assert!(!play.game.is_race_running());
 }
 
 #[test]

@@ -12,7 +12,7 @@ use super::HalfAxis;
 use crate::store::Bounded;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Control {
     Throttle,
     Brake,
@@ -22,10 +22,12 @@ pub(crate) enum Control {
     Jump,
     Lock,
     Reset,
+    View,
+    LookBack,
 }
 
 impl Control {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Throttle,
         Self::Brake,
         Self::Left,
@@ -34,6 +36,8 @@ impl Control {
         Self::Jump,
         Self::Lock,
         Self::Reset,
+        Self::View,
+        Self::LookBack,
     ];
 
     pub(crate) fn label(self, catalogue: &Catalogue) -> &str {
@@ -46,6 +50,8 @@ impl Control {
             Self::Jump => tr!(catalogue, "Jump"),
             Self::Lock => tr!(catalogue, "Handbrake"),
             Self::Reset => tr!(catalogue, "Reset car"),
+            Self::View => tr!(catalogue, "Camera"),
+            Self::LookBack => tr!(catalogue, "Look back"),
         }
     }
 }
@@ -68,12 +74,13 @@ impl Scheme {
         Self::Gamepad,
     ];
 
-    /// The keys of one of `players`.
+    /// The keys of one of `seats`. The keyboard has two halves, so any further seat has only a gamepad.
     pub(crate) fn of_seat(seat: usize, seats: usize) -> Self {
         match (seats, seat) {
             (1, _) => Self::Keyboard,
             (_, 0) => Self::FirstPlayer,
-            _ => Self::SecondPlayer,
+            (_, 1) => Self::SecondPlayer,
+            _ => Self::Gamepad,
         }
     }
 }
@@ -96,15 +103,15 @@ pub(crate) struct Bindings {
 impl Default for Bindings {
     fn default() -> Self {
         use Button::{
-            DPadLeft, DPadRight, East, LeftTrigger, LeftTrigger2, North, RightTrigger,
-            RightTrigger2, South, West,
+            DPadDown, DPadLeft, DPadRight, DPadUp, East, LeftTrigger, LeftTrigger2, North,
+            RightThumb, RightTrigger, RightTrigger2, South, West,
         };
         // None is Shift, Alt or Tab: Windows takes five Shifts, Alt+Space and Alt+Tab for itself.
         use KeyCode::{
-            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyB, KeyC, KeyD, KeyM, KeyQ, KeyR,
-            KeyS, KeyW, KeyX, KeyZ, Numpad0, Space,
+            ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Comma, KeyA, KeyB, KeyC, KeyD, KeyE, KeyF,
+            KeyM, KeyQ, KeyR, KeyS, KeyW, KeyX, KeyZ, Numpad0, Period, Space,
         };
-        fn map<T: Clone>(inputs: [&[T]; 8]) -> Map<T> {
+        fn map<T: Clone>(inputs: [&[T]; 10]) -> Map<T> {
             Control::ALL
                 .into_iter()
                 .zip(inputs.map(<[T]>::to_vec))
@@ -124,6 +131,8 @@ impl Default for Bindings {
                 &[Space],
                 &[KeyB],
                 &[KeyR],
+                &[KeyC],
+                &[KeyQ],
             ]),
             first_player: map([
                 &[ArrowUp],
@@ -134,6 +143,8 @@ impl Default for Bindings {
                 &[Space],
                 &[KeyB],
                 &[KeyR],
+                &[Period],
+                &[Comma],
             ]),
             second_player: map([
                 &[KeyW],
@@ -144,6 +155,8 @@ impl Default for Bindings {
                 &[KeyQ],
                 &[KeyZ],
                 &[KeyC],
+                &[KeyE],
+                &[KeyF],
             ]),
             gamepad: map([
                 &[RightTrigger2],
@@ -154,6 +167,8 @@ impl Default for Bindings {
                 &[South],
                 &[East, LeftTrigger],
                 &[North],
+                &[DPadUp],
+                &[DPadDown, RightThumb],
             ]),
         }
     }
@@ -216,10 +231,31 @@ impl Bindings {
         (self.dead_zone, self.rumble) = (given.dead_zone, given.rumble);
         self.gamepads = given.gamepads;
         self.gamepad_axes = given.gamepad_axes;
+        yield_to(&mut self.keyboard, &[&given.keyboard]);
+        let halves = [&given.first_player, &given.second_player];
+        yield_to(&mut self.first_player, &halves);
+        yield_to(&mut self.second_player, &halves);
+        yield_to(&mut self.gamepad, &[&given.gamepad]);
         self.keyboard.extend(given.keyboard);
         self.first_player.extend(given.first_player);
         self.second_player.extend(given.second_player);
         self.gamepad.extend(given.gamepad);
+    }
+}
+
+/// Files from before the cameras had controls may use their `usual` inputs for driving, which goes first.
+fn yield_to<T: PartialEq>(usual: &mut Map<T>, given: &[&Map<T>]) {
+    let is_taken = |input: &T| {
+        given
+            .iter()
+            .flat_map(|map| map.values())
+            .any(|inputs| inputs.contains(input))
+    };
+    for control in [Control::View, Control::LookBack] {
+        usual
+            .entry(control)
+            .or_default()
+            .retain(|input| !is_taken(input));
     }
 }
 

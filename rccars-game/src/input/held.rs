@@ -70,6 +70,17 @@ pub(crate) struct Held {
     is_pad_latest: bool,
 }
 
+/// Which of `pads`, in the order of joining, a seat of a split screen has. Seats without a half of
+/// the keyboard are served first.
+pub(crate) fn pad_of_seat(seat: usize, seats: usize, pads: usize) -> Option<usize> {
+    let first = if seats > 2 {
+        seats.saturating_sub(pads).min(2)
+    } else {
+        0
+    };
+    seat.checked_sub(first).filter(|&order| order < pads)
+}
+
 impl Held {
     /// Takes note of an input. Returns the pad button that it has just pressed, if any.
     pub(crate) fn note(&mut self, input: &Input) -> Option<Button> {
@@ -140,25 +151,62 @@ impl Held {
         }
     }
 
+    pub(crate) fn pad_count(&self) -> usize {
+        self.pads.len()
+    }
+
     fn pad_states_of(&self, seat: usize, seats: usize) -> impl Iterator<Item = &Pad> {
+        let own = pad_of_seat(seat, seats, self.pads.len());
         self.pads
             .iter()
             .enumerate()
-            .filter(move |&(order, _)| seats == 1 || order == seat)
+            .filter(move |&(order, _)| seats == 1 || Some(order) == own)
             .map(|(_, pad)| pad)
     }
 
+    /// How far a seat has pushed a control, from 0 to 1.
+    fn amount(&self, bindings: &Bindings, seat: usize, seats: usize, control: Control) -> f32 {
+        let keys = bindings.keys(Scheme::of_seat(seat, seats), control);
+        let pads = self
+            .pad_states_of(seat, seats)
+            .map(|pad| pad.amount(bindings, control));
+        pads.fold(f32::from(self.any(keys)), f32::max)
+    }
+
+    pub(crate) fn holds(
+        &self,
+        bindings: &Bindings,
+        seat: usize,
+        seats: usize,
+        control: Control,
+    ) -> bool {
+        self.amount(bindings, seat, seats, control) > PRESSED
+    }
+
+    /// From -1 to 1, as the first or the second of two keys, or of two buttons on any pad, is held.
+    pub(crate) fn lever(&self, keys: [KeyCode; 2], buttons: [Button; 2]) -> f32 {
+        let pads = self
+            .pads
+            .iter()
+            .map(|pad| pad.button(buttons[1]) - pad.button(buttons[0]));
+        (pads.sum::<f32>() + f32::from(self.axis(&keys[1..], &keys[..1]))).clamp(-1.0, 1.0)
+    }
+
+    /// How far the left sticks are pushed to the right and up, from -1 to 1.
+    pub(crate) fn stick(&self, bindings: &Bindings) -> [f32; 2] {
+        let dead_zone = bindings.dead_zone.0 as f32 / 100.0;
+        [0, 1].map(|axis| {
+            let pushes = self
+                .pads
+                .iter()
+                .map(|pad| pad.stick[axis])
+                .filter(|push| push.abs() > dead_zone);
+            pushes.sum::<f32>().clamp(-1.0, 1.0)
+        })
+    }
+
     pub(crate) fn pedals(&self, bindings: &Bindings, seat: usize, seats: usize) -> Pedals {
-        let scheme = Scheme::of_seat(seat, seats);
-        let amount = |control| {
-            let pads = self
-                .pad_states_of(seat, seats)
-                .map(|pad| pad.amount(bindings, control));
-            pads.fold(
-                f32::from(self.any(bindings.keys(scheme, control))),
-                f32::max,
-            )
-        };
+        let amount = |control| self.amount(bindings, seat, seats, control);
         let mut pedals = Pedals::drive(
             amount(Control::Throttle),
             amount(Control::Left) - amount(Control::Right),

@@ -49,6 +49,9 @@ impl KeyLabels {
             KeyCode::ArrowDown => tr!(catalogue, "key" => "Down").into(),
             KeyCode::ArrowLeft => tr!(catalogue, "key" => "Left").into(),
             KeyCode::ArrowRight => tr!(catalogue, "key" => "Right").into(),
+            KeyCode::Comma => ",".into(),
+            KeyCode::Period => ".".into(),
+            KeyCode::Escape => "Esc".into(),
             KeyCode::Space => tr!(catalogue, "key" => "Space").into(),
             _ if let Some(key) = name.strip_prefix("Key").or(name.strip_prefix("Digit")) => {
                 key.into()

@@ -16,8 +16,11 @@ use winit::keyboard::KeyCode;
 pub(crate) use axes::HalfAxis;
 pub(crate) use bindings::{Bindings, Control, Scheme};
 pub(crate) use gamepads::Gamepads;
-pub(crate) use held::Held;
+pub(crate) use held::{Held, pad_of_seat};
 pub(crate) use labels::{KeyLabels, button_label};
+
+/// Switches between the two styles of picture, unless the player drives with it.
+pub(crate) const STYLE_KEY: KeyCode = KeyCode::KeyI;
 
 /// Something that the player did.
 #[derive(Clone, Debug, PartialEq)]

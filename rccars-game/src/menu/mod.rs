@@ -18,7 +18,7 @@ use winit::keyboard::KeyCode;
 
 pub(crate) use field::Field;
 pub(crate) use money::Money;
-pub(crate) use page::{Request, Starter};
+pub(crate) use page::{Recording, ReplayUse, Request, Starter};
 pub(crate) use screens::{RoomScreen, Screen};
 pub(crate) use view::{Banner, MenuView};
 
@@ -99,7 +99,7 @@ impl Menu {
     }
 
     /// The label of the item that has the focus.
-    #[cfg(all(test, feature = "online"))]
+    #[cfg(test)]
     pub(crate) fn focused(&self) -> &str {
         &self.page.items[self.focus()].label
     }
@@ -179,6 +179,10 @@ impl Menu {
         let mut request = None;
         match outcome {
             Outcome::Stay => {}
+            Outcome::BackTwice => {
+                self.stack.pop();
+                return self.follow(Outcome::Back, state);
+            }
             Outcome::Open(screen) => {
                 self.cues.push(MenuCue::NextScreen);
                 self.open(screen, state);

@@ -18,7 +18,10 @@ use crate::state::State;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Request {
     Start(RaceSetup),
-    WatchLastRace,
+    Replay(Recording, ReplayUse),
+    /// To start the attract demo.
+    Demo,
+    PhotoMode,
     Resume,
     BackToTrack {
         seat: usize,
@@ -43,12 +46,31 @@ pub(crate) enum Request {
     Quit,
 }
 
+/// Which replay is meant.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Recording {
+    Last,
+    /// That of the race on the screen.
+    Showing,
+    File(PathBuf),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum ReplayUse {
+    Watch,
+    /// To race the ghost of its best lap.
+    Race,
+    Keep,
+}
+
 /// What follows from using an item.
 #[derive(Debug)]
 pub(super) enum Outcome {
     Stay,
     Open(Screen),
     Back,
+    /// Back past the screen below, whose subject is gone.
+    BackTwice,
     Ask(Request),
 }
 

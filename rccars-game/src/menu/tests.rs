@@ -68,12 +68,14 @@ fn the_choices_of_a_quick_race_make_its_set_up_and_are_remembered() {
     visit.press(&[
         Enter, ArrowDown, ArrowDown, ArrowDown, ArrowLeft, ArrowDown, ArrowRight,
     ]);
-    let Some(Request::Start(setup)) = visit.press(&[ArrowDown, ArrowDown, ArrowDown, Enter]) else {
+    let Some(Request::Start(setup)) =
+        visit.press(&[ArrowDown, ArrowDown, ArrowDown, ArrowDown, Enter])
+    else {
         panic!("no race")
     };
     assert_eq!(
         (setup.mode, setup.laps, setup.opponents),
-        (Mode::Quick, 7, Some(Difficulty::Normal))
+        (Mode::Quick, 2, Some(Difficulty::Normal))
     );
     assert_eq!(visit.saved().race(Mode::Quick), Ok(setup));
 }
@@ -245,7 +247,7 @@ fn every_screen_that_can_be_reached_fits_a_small_window() {
         }
         seen.push(screen);
     }
-    assert_eq!(seen.len(), 40);
+    assert_eq!(seen.len(), 47);
 }
 
 #[test]

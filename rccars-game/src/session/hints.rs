@@ -1,12 +1,13 @@
 //! Teaching the controls: a card in the first race with each device, and advice when it is needed.
 
-use rccars_fx::draw::{Frame, Rect, Rgba};
+use rccars_fx::draw::{Frame, Rect};
 use rccars_fx::tr;
 use rccars_fx::ui::{Align, Face, Painter, Screen, Style};
 use rccars_physics::UP;
 use rccars_sim::{Phase, RaceCar, TICK};
 
 use super::Session;
+use super::legend::{KEY_CAP, PLATE};
 use crate::input::{Control, Held, Scheme, button_label};
 use crate::state::State;
 use crate::store::{Hint, Hints};
@@ -20,15 +21,14 @@ const OVERTURNED: f32 = 0.3;
 const WALKING_PACE: f32 = 1.0;
 /// The share of a full tank that is worth a hint.
 const BOOST_IN_HAND: f32 = 0.25;
-const PLATE: Rgba = [10, 16, 34, 215];
-const KEY_CAP: Rgba = [232, 92, 24, 255];
-/// The card lies between the map and the speed gauge, and advice below the large messages.
-const CARD: Rect = Rect::new(566.0, 254.0, 222.0, 164.0);
-/// A view that shares the screen has smaller units, and room to the left of its gauges.
+
+/// The card lies above the boost gauge, and advice below the large messages.
+const CARD: Rect = Rect::new(14.0, 226.0, 222.0, 188.0);
+/// A view that shares the screen has smaller units. Its card covers the gaps, and never the car.
 const SHARED_SCALE: f32 = 1.5;
 const SHARED_CARD: Rect = Rect::new(
-    230.0,
-    290.0,
+    14.0,
+    110.0,
     SHARED_SCALE * CARD.width,
     SHARED_SCALE * CARD.height,
 );
@@ -150,7 +150,7 @@ impl Session {
             let scheme = held.scheme_of(seat, self.seats.len());
             let screen = Screen::new(frame.views()[seat].viewport);
             if adviser.card.is_some() {
-                let placement = screen.pinned(Align::End, Align::Centre);
+                let placement = screen.pinned(Align::Start, Align::Centre);
                 let area = if views > 1 { SHARED_CARD } else { CARD };
                 draw_card(
                     &mut kit.painter(&mut frame.canvas, placement),
@@ -226,7 +226,7 @@ fn input_of(state: &State, scheme: Scheme, control: Control) -> Option<String> {
 }
 
 /// Each line's action and its inputs.
-fn card(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 6] {
+fn card(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 8] {
     let inputs = |controls: &[Control]| {
         controls
             .iter()
@@ -246,11 +246,13 @@ fn card(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 6] {
         line(Control::Boost),
         line(Control::Jump),
         line(Control::Reset),
+        line(Control::View),
+        line(Control::LookBack),
     ]
 }
 
 fn draw_card(painter: &mut Painter, area: Rect, scale: f32, lines: &[(&str, Vec<String>)]) {
-    let style = Style::new(Face::Small).scaled(0.95 * scale);
+    let style = Style::new(Face::Small).scaled(0.88 * scale);
     let margin = 8.0 * scale;
     let pitch = (area.height - 2.0 * margin) / lines.len() as f32;
     painter.rounded(area, 12.0, PLATE);

@@ -6,24 +6,28 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use rccars_audio::{Bank, RaceSound};
 use rccars_formats::catalog::TrackId;
-use rccars_formats::{Install, TextureQuality, Warnings, read_at_most};
+use rccars_formats::{Install, TextureQuality, Warnings};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Textures;
 use rccars_fx::phrase;
 use rccars_fx::ui::Phrase;
 use rccars_sim::replay::{Playback, RaceSource, Replay};
-use rccars_sim::{Assets, GhostKind, Mode, Race, RaceSetup, Rollback, Scenes, Seats};
+use rccars_sim::{
+    Assets, Ghost, GhostError, GhostKind, Mode, PlayerSetup, Race, RaceSetup, Rollback, Scenes,
+    Seats,
+};
 
-use super::{Freshness, Online, Session};
+use super::{Freshness, Online, Session, Viewer};
 use crate::content::{Content, log_all};
 use crate::notices::Notices;
 use crate::state::State;
-use crate::store::{GhostStore, Saves};
+use crate::store::{Bests, GhostStore, Saves, course_id, replays};
 use crate::task::Task;
+use crate::words;
 
 /// The shares of the bar at which the track, the cars and the pictures have been loaded.
 const STEPS: [f32; 3] = [0.55, 0.8, 1.0];
@@ -34,6 +38,11 @@ const MOMENT: Duration = Duration::from_millis(600);
 pub(crate) enum Plan {
     Race(RaceSetup),
     Replay(Box<Replay>),
+    /// A race of `player` against the ghost in a file, or against the best lap of the replay in it.
+    Challenge {
+        file: Vec<u8>,
+        player: PlayerSetup,
+    },
     /// The race of a room.
     Online {
         setup: RaceSetup,
@@ -48,15 +57,15 @@ pub(crate) enum Plan {
 
 impl Plan {
     pub(crate) fn replay_of(path: &Path) -> Result<Self> {
-        let replay = Replay::from_bytes(&read_at_most(path, Replay::MAX_BYTES)?)
-            .with_context(|| path.display().to_string())?;
-        Ok(Self::Replay(Box::new(replay)))
+        Ok(Self::Replay(Box::new(replays::read(path)?)))
     }
 
-    fn track(&self) -> &str {
+    /// That of a challenge is not known until its file has been read.
+    fn track(&self) -> Option<&str> {
         match self {
-            Self::Race(setup) | Self::Online { setup, .. } => &setup.track,
-            Self::Replay(replay) => &replay.setup().track,
+            Self::Race(setup) | Self::Online { setup, .. } => Some(&setup.track),
+            Self::Replay(replay) => Some(&replay.setup().track),
+            Self::Challenge { .. } => None,
         }
     }
 }
@@ -98,10 +107,10 @@ impl Loading {
         let (mut job, finished_steps) = Job::new(state, may_count, sounds);
         let generation = state.content.generation.progress();
         Self {
-            track: TrackId::new(plan.track()),
+            track: plan.track().and_then(TrackId::new),
             setup: match &plan {
                 Plan::Race(setup) => Some(setup.clone()),
-                Plan::Replay(_) | Plan::Online { .. } => None,
+                Plan::Replay(_) | Plan::Challenge { .. } | Plan::Online { .. } => None,
             },
             is_draft,
             was_interrupted: false,
@@ -147,6 +156,8 @@ pub(super) struct Job {
     data: Option<PathBuf>,
     /// The name of the current player, whose car a replay of an online race follows.
     player: String,
+    /// The player's, for the lap to beat.
+    bests: Bests,
     textures: TextureQuality,
     sounds: Option<Bank>,
     step_done: Sender<()>,
@@ -165,6 +176,7 @@ impl Job {
             saves: state.saves.clone(),
             data: may_count.then(|| state.folders.data().to_owned()),
             player: state.profile().name.clone(),
+            bests: state.players.current().bests.clone(),
             textures: state.options.texture_quality(),
             sounds,
             step_done,
@@ -173,6 +185,10 @@ impl Job {
     }
 
     pub(super) fn run(mut self, plan: Plan) -> Result<Loaded> {
+        let plan = match plan {
+            Plan::Challenge { file, player } => Plan::Race(self.challenge(&file, player)?),
+            plan => plan,
+        };
         // A host's data has no say in whose records these are.
         let own = self.content.clone();
         if let Plan::Online { install, .. } = &plan {
@@ -182,7 +198,13 @@ impl Job {
         let began = Instant::now();
         let mut warnings = Warnings::new();
         let mut notices = Notices::default();
-        let scenes = Scenes::load(install, plan.track())?;
+        if let (Plan::Replay(_), Some(track)) = (&plan, plan.track().and_then(TrackId::new)) {
+            ensure!(
+                self.content.track(&track).is_some(),
+                words::of_ghost_error(&GhostError::NotInstalled(track))
+            );
+        }
+        let scenes = Scenes::load(install, plan.track().unwrap_or_default())?;
         let assets = Assets::from_scenes(install, &scenes, &mut warnings)?;
         let saves = match &self.data {
             Some(data) => Saves::find(data, &own, &mut notices),
@@ -197,12 +219,31 @@ impl Job {
         let mut faces = Vec::new();
         let source = match plan {
             Plan::Race(mut setup) => {
-                if setup.mode == Mode::Ghost(GhostKind::PerModel) {
+                let is_stored = setup.mode == Mode::Ghost(GhostKind::PerModel);
+                // A challenger is raced alone, but the best lap against it is worth keeping.
+                if is_stored || !setup.challengers.is_empty() {
                     let added_car = setup.players.first().and_then(|player| player.added);
-                    let store =
-                        GhostStore::open(track_saves, install, &assets, added_car, &mut notices);
-                    setup.ghosts = store.all();
+                    let store = GhostStore::open(
+                        track_saves,
+                        install,
+                        &assets,
+                        added_car,
+                        setup.is_mirrored,
+                        &mut notices,
+                    );
+                    if is_stored {
+                        setup.ghosts = store.all();
+                    }
                     ghosts = Some(store);
+                } else if let [player] = &setup.players[..]
+                    && setup.lap_limit().is_some()
+                    && self.data.is_some()
+                {
+                    let course = course_id(&assets, setup.is_mirrored);
+                    setup.record = self
+                        .bests
+                        .of(&course, self.content.records_car(player.car()))
+                        .splits;
                 }
                 let mut of_race = Warnings::new();
                 let race = Race::on_track(install, &scenes, assets, &setup, &mut of_race)?;
@@ -214,10 +255,16 @@ impl Job {
                 warnings.append(of_race);
                 RaceSource::from(race)
             }
+            Plan::Challenge { .. } => unreachable!("it has become a race"),
             Plan::Replay(replay) => {
-                let playback =
+                ensure!(
+                    replay.fits(&assets),
+                    words::of_ghost_error(&GhostError::OtherCourse(assets.id().clone()))
+                );
+                let mut playback =
                     Playback::on_track(install, &scenes, assets, *replay, &mut warnings)?;
-                if let Some(notice) = crate::words::of_fidelity(playback.fidelity()) {
+                playback.prepare();
+                if let Some(notice) = words::of_fidelity(playback.fidelity()) {
                     notices.warn(notice);
                 }
                 RaceSource::from(playback)
@@ -256,6 +303,18 @@ impl Job {
         })
     }
 
+    fn challenge(&self, file: &[u8], player: PlayerSetup) -> Result<RaceSetup> {
+        let ghost = Ghost::from_file(&self.content.install, file, &mut Warnings::new())
+            .map_err(|error| anyhow!(words::of_ghost_error(&error)))?;
+        let mut setup = RaceSetup::new(ghost.track().context("the ghost names no track")?);
+        setup.players = vec![player];
+        setup.mode = Mode::Ghost(GhostKind::Single);
+        setup.opponents = None;
+        setup.is_mirrored = ghost.is_mirrored();
+        setup.challengers = vec![ghost];
+        Ok(setup)
+    }
+
     /// Loads the picture of a race and, beside it on another thread, the cockpit and the sound.
     fn present(
         &self,
@@ -266,9 +325,15 @@ impl Job {
     ) -> Session {
         let Content { install, kit, .. } = &self.content;
         let race = source.race();
-        // The players of an online race, unlike those of a split screen, all have names. Each sat alone.
+        // The players of an online race each sat alone. A replay from before it said which kind it was
+        // still tells by their names, as a split screen had none then.
         let players = &race.setup().players;
-        let sit_apart = players.len() > 1 && players.iter().all(|player| !player.name.is_empty());
+        let is_old = source
+            .playback()
+            .is_some_and(|playback| playback.replay().rules_version() < 3);
+        let was_online = race.setup().is_online
+            || (is_old && players.iter().all(|player| !player.name.is_empty()));
+        let sit_apart = players.len() > 1 && was_online;
         let only = match &online {
             Some(online) => Some(online.car.unwrap_or(0)),
             None => sit_apart.then(|| {
@@ -298,6 +363,12 @@ impl Job {
             warnings.append(other_warnings);
             (presenter, cockpit, sound)
         });
+        let viewer = source.playback().map(|_| Viewer::new(&seats));
+        if let Some(viewer) = &viewer {
+            // The first shot places the TV cameras, which would hold up a frame.
+            presenter.options.cameras.seats[0].mode = viewer.camera;
+            presenter.shot(race, 0, 1.0);
+        }
         cockpit.switches.name_tags = only.is_some();
         // The results of an online race are the host's, and have a screen of their own.
         cockpit.switches.results = online.is_none();
@@ -321,6 +392,9 @@ impl Job {
             developer: Default::default(),
             advisers: Default::default(),
             online,
+            viewer,
+            photo: None,
+            holds_view: Default::default(),
             menu: None,
             is_paused: false,
         }

@@ -2,33 +2,40 @@
 
 mod developer;
 mod hints;
+mod legend;
 mod loading;
 mod online;
+mod photo;
+mod picture;
 mod rebuild;
 mod shortcuts;
+mod viewer;
 
 use std::time::Duration;
 
 use rccars_audio::{RaceSound, Voice};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
-use rccars_fx::draw::{Frame, Uploads};
+use rccars_fx::draw::Uploads;
 use rccars_sim::replay::{Playback, RaceSource};
 use rccars_sim::{Command, Event, FixedStep, InputLatch, MAX_SEATS, Pedals, Race, RaceTime, Seats};
 
 pub(crate) use loading::{Loaded, Loading, Plan, why_no_opponents};
+pub(crate) use photo::PhotoRequest;
 pub(crate) use rebuild::{Freshness, Rebuilt};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
 use self::hints::Adviser;
 use self::online::Online;
+use self::photo::Photo;
+use self::viewer::Viewer;
 use crate::content::Content;
-use crate::input::{Bindings, Held};
+use crate::input::{Bindings, Control, Held};
+use crate::medals::{MedalCache, MedalKey};
 use crate::menu::{Menu, Screen};
 use crate::notices::Notices;
 use crate::state::State;
-use crate::store::Options;
 
 /// Collisions shake a gamepad from the first of these speeds, and fully from the second, in m/s.
 const JOLT_SPEEDS: [f32; 2] = [1.0, 7.0];
@@ -47,6 +54,11 @@ pub(crate) struct Session {
     /// By seat.
     advisers: [Adviser; MAX_SEATS],
     online: Option<Online>,
+    /// Only a replay has one.
+    viewer: Option<Viewer>,
+    photo: Option<Photo>,
+    /// By seat: whether its control for the next camera is down.
+    holds_view: [bool; MAX_SEATS],
     /// The line-up, pause or results menu that lies over the race.
     pub(crate) menu: Option<Menu>,
     /// Whether the pause key has stopped the race, as opposed to a menu.
@@ -67,7 +79,15 @@ impl Session {
 
     /// What the last tick sounded like.
     pub(crate) fn voices(&self) -> &[Voice] {
-        self.sound.as_ref().map_or(&[], RaceSound::voices)
+        // Sound cannot follow a replay at another speed.
+        let is_real_time = self
+            .viewer
+            .as_ref()
+            .is_none_or(|viewer| viewer.speed() == 1.0);
+        self.sound
+            .as_ref()
+            .filter(|_| is_real_time)
+            .map_or(&[], RaceSound::voices)
     }
 
     /// Whether it is a replay that has ended.
@@ -75,9 +95,28 @@ impl Session {
         self.source.playback().is_some_and(Playback::is_over)
     }
 
-    /// Whether a menu holds the race still. None holds an online race.
+    /// Whether it is the attract demo.
+    pub(crate) fn is_demo(&self) -> bool {
+        self.race().attract().is_some()
+    }
+
+    /// The medals that a lone player at this machine races for, which this has `cache` work out.
+    pub(crate) fn want_medals(&self, cache: &mut MedalCache) -> Option<MedalKey> {
+        let race = self.race();
+        let [player] = &race.setup().players[..] else {
+            return None;
+        };
+        if self.is_online() || self.is_spliced || self.content.is_draft {
+            return None;
+        }
+        let key = MedalKey::new(&self.content, race.assets().id(), player);
+        cache.want(&key, &self.content.install, Some(race.assets()));
+        Some(key)
+    }
+
+    /// Whether a menu or photo mode holds the race still. Nothing holds an online race.
     pub(crate) fn is_held(&self) -> bool {
-        self.is_covered() && !self.is_online()
+        (self.is_covered() || self.is_in_photo_mode()) && !self.is_online()
     }
 
     /// Whether a menu covers the race. Later finishers drop into the results, so the race goes on
@@ -104,18 +143,37 @@ impl Session {
         }
         let race = self.source.race();
         for (seat, &car) in self.seats.iter().enumerate() {
-            let pedals = held.pedals(bindings, seat, self.seats.len());
+            let mut pedals = held.pedals(bindings, seat, self.seats.len());
+            if race.setup().is_mirrored {
+                pedals.steer = -pedals.steer;
+            }
             self.latch
                 .set_pedals(car, self.developer.filter(&race.cars()[car], pedals));
         }
     }
 
-    /// Starts a live race again. A replay, or a race whose mods have changed, has to be loaded anew
-    /// by the plan returned.
+    /// Notes which seats look back, and tells for each whether it has just asked for the next camera.
+    pub(crate) fn read_camera_controls(
+        &mut self,
+        held: &Held,
+        bindings: &Bindings,
+    ) -> [bool; MAX_SEATS] {
+        let seats = self.seats.len();
+        std::array::from_fn(|seat| {
+            let holds = |control| seat < seats && held.holds(bindings, seat, seats, control);
+            self.presenter.options.cameras.seats[seat].looks_back = holds(Control::LookBack);
+            let held_before = std::mem::replace(&mut self.holds_view[seat], holds(Control::View));
+            self.holds_view[seat] && !held_before
+        })
+    }
+
+    /// Starts a race or a replay again. A race whose mods have changed has to be loaded anew by the
+    /// plan returned.
     pub(crate) fn restart(&mut self) -> Option<Plan> {
         self.is_paused = false;
-        if let Some(playback) = self.source.playback() {
-            return Some(Plan::Replay(Box::new(playback.replay().clone())));
+        if self.viewer.is_some() {
+            self.seek(0);
+            return None;
         }
         if self.is_spliced || self.freshness == Freshness::Stale {
             return Some(Plan::Race(self.race().setup().clone()));
@@ -140,10 +198,18 @@ impl Session {
     pub(crate) fn ticks_due(&mut self, elapsed: Duration, held: &Held) -> u32 {
         self.developer.move_camera(held, elapsed.as_secs_f32());
         if self.is_paused {
-            0
-        } else {
-            self.clock.advance(elapsed)
+            return 0;
         }
+        // The clock takes a long step for a stall, so fast motion is several short ones.
+        let speed = self.viewer.as_ref().map_or(1.0, Viewer::speed);
+        let step = if speed < 1.0 {
+            elapsed.mul_f32(speed)
+        } else {
+            elapsed
+        };
+        (0..speed.ceil() as u32)
+            .map(|_| self.clock.advance(step))
+            .sum()
     }
 
     /// Makes one tick, unless a replay is over, and tells whether it did.
@@ -173,12 +239,12 @@ impl Session {
         self.presenter.tick(race);
         self.cockpit.tick(race);
         if let Some(sound) = &mut self.sound {
-            sound.tick(
-                race,
-                self.developer.camera.as_ref().map(|camera| camera.view()),
-            );
+            let free = self.developer.camera.as_ref().map(|camera| camera.view());
+            let filmed = (self.viewer.is_some() && self.seats.len() == 1)
+                .then(|| self.presenter.shot(race, 0, 1.0).viewpoint);
+            sound.tick(race, free.or(filmed));
         }
-        for event in race.events() {
+        for event in race.events().iter().filter(|_| !self.is_demo()) {
             log_event(race, &self.seats, event);
         }
     }
@@ -209,42 +275,6 @@ impl Session {
             .map(of_event)
             .fold(impact, f32::max)
             .clamp(0.0, 1.0)
-    }
-
-    pub(crate) fn draw(&mut self, frame: &mut Frame, options: &Options) {
-        // A frame may be dropped, so each one asks until one has been drawn.
-        if self.uploads.is_some() {
-            self.presenter.preload(frame);
-        }
-        let race = self.source.race();
-        // A replay that has ended makes no next tick to blend towards.
-        let blend = match &self.online {
-            Some(online) => online.blend,
-            None if self.is_over() => 1.0,
-            None => self.clock.blend(),
-        };
-        self.presenter.options.quality = options.quality();
-        self.presenter.options.collision_overlay = self.developer.shows_collision;
-        self.presenter.options.camera = self.developer.camera.as_ref().map(|camera| camera.view());
-        self.presenter.draw(race, blend, frame);
-        crate::content::log_all(&self.presenter.take_warnings());
-
-        let switches = &mut self.cockpit.switches;
-        switches.arrow = options.cockpit.arrow;
-        switches.map = options.cockpit.map;
-        switches.news = options.cockpit.news;
-        switches.spheres = self.developer.shows_spheres;
-        switches.paused = self.is_paused;
-        if self.is_covered() {
-            self.cockpit.draw_in_world(race, frame);
-        } else {
-            self.cockpit.draw(race, blend, frame);
-        }
-    }
-
-    /// Frees what the renderer has copied. Call it once a frame of this race has been drawn.
-    pub(crate) fn drop_uploads(&mut self) {
-        self.uploads = None;
     }
 }
 

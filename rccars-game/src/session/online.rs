@@ -1,4 +1,4 @@
-//! What a race has besides when it is online, and following another car in it or in its replay.
+//! What a race has besides when it is online, and following another car in it.
 
 use std::time::{Duration, Instant};
 
@@ -64,11 +64,9 @@ impl Session {
         (!self.race().cars()[car].is_retired()).then_some(car)
     }
 
-    /// Whether the player only watches one of several, and may choose which.
+    /// Whether the player only watches an online race, and may choose whose car.
     pub(crate) fn is_spectating(&self) -> bool {
-        let is_replay = self.source.playback().is_some();
-        let is_idle = is_replay || (self.is_online() && self.online_car().is_none());
-        is_idle && self.seats.len() == 1
+        self.is_online() && self.online_car().is_none()
     }
 
     /// Whether an online race has stopped. A spectator's does so without a guess, as its inputs end.
@@ -105,11 +103,16 @@ impl Session {
     }
 
     fn follow(&mut self, car: usize) {
-        let race = self.source.race();
-        let seats = Seats::new(race, &[car]).ok();
-        let Some(seats) = seats.filter(|seats| *seats != self.seats) else {
+        if let Ok(seats) = Seats::new(self.race(), &[car]) {
+            self.set_seats(seats);
+        }
+    }
+
+    pub(super) fn set_seats(&mut self, seats: Seats) {
+        if seats == self.seats {
             return;
-        };
+        }
+        let race = self.source.race();
         self.presenter.set_seats(race, &seats);
         self.cockpit.set_seats(&seats);
         if let Some(sound) = &mut self.sound {

@@ -79,6 +79,7 @@ impl Session {
         self.latch = earlier.latch;
         self.developer = earlier.developer;
         self.advisers = earlier.advisers;
+        self.photo = earlier.photo;
         self.menu = earlier.menu;
         self.is_paused = earlier.is_paused;
     }

@@ -33,6 +33,7 @@ impl GhostStore {
         install: &Install,
         assets: &Assets,
         added_car: Option<CarName>,
+        is_mirrored: bool,
         notices: &mut Notices,
     ) -> Self {
         let path = |car: CarId, fingerprint: u64| {
@@ -43,7 +44,8 @@ impl GhostStore {
                 }
             };
             let name = [assets.id().name(), &car, &hexadecimal(fingerprint)].join("-");
-            let path = saves.folder.join("ghosts").join(name);
+            let side = if is_mirrored { "-mirror" } else { "" };
+            let path = saves.folder.join("ghosts").join(name + side);
             path.with_added_extension(Ghost::EXTENSION)
         };
         let lineage = assets.lineage();
@@ -63,7 +65,11 @@ impl GhostStore {
         let mut slots: BTreeMap<_, _> = cars.map(open).collect();
         let mut warnings = Warnings::new();
         // The original's ghosts were driven under its own rules.
-        if let Some(track) = assets.id().slot().filter(|_| !saves.is_modded) {
+        if let Some(track) = assets
+            .id()
+            .slot()
+            .filter(|_| !saves.is_modded && !is_mirrored)
+        {
             for ghost in Ghost::import(install, track, &mut warnings) {
                 if let Some(slot) = slots.get_mut(&ghost.car()) {
                     slot.offer(&ghost);
@@ -187,7 +193,16 @@ mod tests {
         let saves = Saves::at(folder.path());
         let install = rccars_demo::proving_ground();
         let assets = Assets::load(&install, TrackSlot::FIRST.name(), &mut Warnings::new()).unwrap();
-        let open = || GhostStore::open(&saves, &install, &assets, None, &mut Notices::default());
+        let open = || {
+            GhostStore::open(
+                &saves,
+                &install,
+                &assets,
+                None,
+                false,
+                &mut Notices::default(),
+            )
+        };
         let (mut first, mut second) = (open(), open());
         first.keep(&lap(&install, 40.0), &Saver::start());
         second.keep(&lap(&install, 50.0), &Saver::start());
@@ -205,6 +220,7 @@ mod tests {
                 install,
                 &assets,
                 None,
+                false,
                 &mut Notices::default(),
             )
         };

@@ -1,9 +1,11 @@
 //! What the game keeps between runs. Nothing here writes into the game's folder.
 
+mod bests;
 mod document;
 mod ghosts;
 mod hints;
 mod installer;
+mod looks;
 mod mod_list;
 mod online;
 mod options;
@@ -17,15 +19,18 @@ mod saves;
 mod survey;
 
 use std::fs;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 use rccars_formats::{Error, read_at_most, write_atomically};
 
+pub(crate) use bests::{Best, Bests, course_id, mirrored_id};
 pub(crate) use document::Document;
 pub(crate) use ghosts::GhostStore;
 pub(crate) use hints::{Hint, Hints};
 pub(crate) use installer::{Installer, Origin};
+pub(crate) use looks::{Cameras, Enhanced, Grade, StyleChoice, Toggle, View};
 pub(crate) use mod_list::ModList;
 pub(crate) use online::{Limit, Online, Opponents, Reach};
 pub(crate) use options::{Bounded, Detail, Display, MusicStyle, Options};
@@ -88,6 +93,11 @@ impl Folders {
         self.data.join("screenshots")
     }
 
+    /// Where the replays are that the player has chosen to keep.
+    pub(crate) fn replays(&self) -> PathBuf {
+        self.data.join("replays")
+    }
+
     /// Where the added tracks and cars of hosts are kept.
     pub(crate) fn downloads(&self) -> PathBuf {
         self.cache.join("downloads")
@@ -110,6 +120,32 @@ pub(crate) fn save(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
     }
     write_atomically(path, bytes)
+}
+
+/// Adds a file to `folder` in one step, named after the present time. It never replaces one.
+pub(crate) fn save_new(folder: &Path, extension: &str, bytes: &[u8]) -> Result<PathBuf, Error> {
+    let failed = |cause: std::io::Error| Error::io(folder, &cause);
+    fs::create_dir_all(folder).map_err(failed)?;
+    // `create_new` keeps the usual permissions, where a temporary file would be private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".rccars-")
+        .make_in(folder, |path| fs::File::create_new(path))
+        .map_err(failed)?;
+    draft
+        .write_all(bytes)
+        .and_then(|()| draft.as_file().sync_all())
+        .map_err(failed)?;
+    loop {
+        let path = folder
+            .join(crate::diagnostics::timestamp())
+            .with_added_extension(extension);
+        match draft.persist_noclobber(&path) {
+            Ok(_) => return Ok(path),
+            // The name changes with every millisecond.
+            Err(taken) if taken.error.kind() == ErrorKind::AlreadyExists => draft = taken.file,
+            Err(other) => return Err(failed(other.error)),
+        }
+    }
 }
 
 /// Saves `bytes` under the first of the numbered names that is free or already holds them.

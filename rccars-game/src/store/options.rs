@@ -7,7 +7,7 @@ use rccars_fx::draw::{Level, Quality};
 use serde::{Deserialize, Serialize};
 
 use super::document::Stored;
-use super::{Hints, Online};
+use super::{Cameras, Enhanced, Hints, Online, StyleChoice, Toggle};
 use crate::input::Bindings;
 
 /// A whole number from 0 to `MAX`.
@@ -64,6 +64,8 @@ pub(crate) struct Options {
     pub(crate) original_options_imported: bool,
     pub(crate) display: Display,
     pub(crate) picture: Picture,
+    pub(crate) enhanced: Enhanced,
+    pub(crate) cameras: Cameras,
     pub(crate) sound: Sound,
     pub(crate) cockpit: Cockpit,
     pub(crate) hints: Hints,
@@ -100,6 +102,8 @@ impl Default for Display {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Picture {
+    pub(crate) style: StyleChoice,
+    pub(crate) menu_race: Toggle,
     pub(crate) antialiasing: Bounded<8>,
     pub(crate) anisotropy: Bounded<16>,
     pub(crate) render_scale: Bounded<200>,
@@ -146,6 +150,7 @@ pub(crate) struct Cockpit {
     pub(crate) arrow: bool,
     pub(crate) map: bool,
     pub(crate) news: bool,
+    pub(crate) times: bool,
 }
 
 impl Default for Cockpit {
@@ -154,6 +159,7 @@ impl Default for Cockpit {
             arrow: true,
             map: true,
             news: true,
+            times: true,
         }
     }
 }
@@ -333,6 +339,16 @@ mod tests {
             opened_without_a_notice(include_str!("../../tests/samples/options-4.toml")).hints;
         let due = [Keyboard, Gamepad, Stuck, WrongWay].map(|hint| hints.is_due(hint));
         assert_eq!(due, [false, true, true, false]);
+        let options = opened_without_a_notice(include_str!("../../tests/samples/options-4.toml"));
+        assert_eq!(options.picture.style, StyleChoice::Enhanced);
+        assert_eq!(options.cameras.views[1], crate::store::View::Bumper);
+        assert_eq!(options.cameras.field_of_view.0, 80);
+        let effects = options.enhanced.effects(rccars_fx::draw::Preset::Low);
+        assert_eq!([effects.reflections, effects.bloom], [true, false]);
+        assert_eq!(
+            options.controls.keyboard[&crate::input::Control::LookBack],
+            [KeyCode::KeyE]
+        );
     }
 
     #[test]

@@ -40,6 +40,30 @@ const COMMENTS: &[(&str, &str)] = &[
         "A part of the name of the GPU to use; empty for the most capable.",
     ),
     (
+        "picture.style",
+        "\"original\", \"enhanced\", or \"automatic\" for the original style on retail tracks alone.",
+    ),
+    (
+        "picture.menu_race",
+        "A race behind the menus: \"on\", \"off\", or \"automatic\" for none on a software driver.",
+    ),
+    (
+        "enhanced.preset",
+        "These two are \"off\", \"low\", \"medium\", \"high\" or \"ultra\". An \"automatic\" preset suits the GPU,\nand any other \"automatic\" here follows the preset.",
+    ),
+    (
+        "enhanced.ambient_occlusion",
+        "The rest are \"on\", \"off\" or \"automatic\".",
+    ),
+    (
+        "cameras.views",
+        "For each of four players: \"chase\", \"far\" or \"bumper\".",
+    ),
+    (
+        "cameras.field_of_view",
+        "From the bottom of the screen to its top, in degrees: 10 to 110, or 0 for the original's 64.",
+    ),
+    (
         "picture.antialiasing",
         "Samples per pixel: 1, 2, 4 or 8. Here and in the next two, 0 lets the game choose.",
     ),
@@ -59,7 +83,7 @@ const COMMENTS: &[(&str, &str)] = &[
     ("sound.music_style", "\"both\", \"rock\" or \"techno\"."),
     (
         "cockpit.arrow",
-        "Show the direction arrow, the map, and lines of news about other cars.",
+        "Show the direction arrow, the map, lines of news about other cars, and lap times and gaps.",
     ),
     (
         "hints.on",
@@ -113,7 +137,10 @@ const COMMENTS: &[(&str, &str)] = &[
         "controls.keyboard.[",
         "Keys go by position, named as on a US keyboard: KeyW is above KeyS on every layout.",
     ),
-    ("controls.first_player.[", "The keys of a race for two."),
+    (
+        "controls.first_player.[",
+        "The keys of the first two players of a split screen.",
+    ),
     (
         "controls.gamepad.[",
         "South, East, North and West are the face buttons. LeftTrigger and RightTrigger are the\nbumpers, and with a 2 the triggers. The left stick always steers.",

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::catalog::{CarModel, CarName, TrackId};
+use rccars_formats::catalog::{CarId, CarModel, CarName, TrackId};
 use rccars_physics::Upgrades;
 use rccars_sim::career::{Date, OwnedCar, Profile, Record, RecordKind, TrackRecords};
-use rccars_sim::{Difficulty, MAX_LAPS, PAINTS};
+use rccars_sim::{Difficulty, MAX_LAPS, Medal, PAINTS, Splits};
 use serde::{Deserialize, Serialize};
 
 use super::document::Stored;
-use super::{Bounded, Player};
+use super::{Best, Bests, Bounded, Player};
 
 /// Declares a wrapper that stores a value as a word.
 macro_rules! stored_as_word {
@@ -46,6 +46,8 @@ stored_as_word!(
 stored_as_word!(Level(Difficulty), Difficulty::name, Difficulty::from_name);
 stored_as_word!(Kind(RecordKind), RecordKind::name, RecordKind::from_name);
 
+stored_as_word!(Award(Medal), Medal::name, Medal::from_name);
+
 /// Booster, resonator and tyres.
 type Levels = [Bounded<{ Upgrades::MAX_LEVEL as u32 }>; 3];
 
@@ -67,6 +69,43 @@ pub(super) struct PlayerFile {
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     added_paints: BTreeMap<Name, Bounded<{ PAINTS as u32 - 1 }>>,
     tracks: BTreeMap<Track, TrackEntry>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    laps: BTreeMap<Track, BTreeMap<Car, LapEntry>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    added_car_laps: BTreeMap<Track, BTreeMap<Name, LapEntry>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct LapEntry {
+    medal: Option<Award>,
+    /// Thousandths of a second from the start of the lap to each checkpoint.
+    splits: Vec<u32>,
+}
+
+impl From<&Best> for LapEntry {
+    fn from(best: &Best) -> Self {
+        let times = best.splits.iter().flat_map(Splits::times);
+        Self {
+            medal: best.medal.map(Award),
+            splits: times
+                .map(|&time| (f64::from(time) * 1000.0).round() as u32)
+                .collect(),
+        }
+    }
+}
+
+impl From<LapEntry> for Best {
+    fn from(entry: LapEntry) -> Self {
+        let times = entry
+            .splits
+            .iter()
+            .map(|&time| (f64::from(time) / 1000.0) as f32);
+        Self {
+            medal: entry.medal.map(|award| award.0),
+            splits: Splits::new(&Vec::from_iter(times)),
+        }
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -98,10 +137,10 @@ struct RecordEntry {
 }
 
 impl Stored for Player {
-    /// Version 1 is the same, but for knowing only the ten retail tracks and the three retail cars.
+    /// Version 2 has no medals and splits. Version 1 also knows only the ten retail tracks and the three retail cars.
     /// The records of an added track are under its [`records_id`](super::records_id), and those of an
     /// added car under its [`records_name`](super::records_name).
-    const VERSION: i64 = 2;
+    const VERSION: i64 = 3;
 }
 
 impl Default for PlayerFile {
@@ -154,7 +193,13 @@ fn records(
 }
 
 impl From<Player> for PlayerFile {
-    fn from(Player { profile, portrait }: Player) -> Self {
+    fn from(
+        Player {
+            profile,
+            portrait,
+            bests,
+        }: Player,
+    ) -> Self {
         let car = |car: &OwnedCar| CarEntry {
             upgrades: levels(car.upgrades),
             paint: Bounded(car.paint.into()),
@@ -180,7 +225,24 @@ impl From<Player> for PlayerFile {
                 .map(|(&name, best)| (Name(name), records(best)))
                 .collect(),
         };
+        let mut laps = BTreeMap::<_, BTreeMap<_, _>>::new();
+        let mut added_car_laps = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for ((course, car), best) in &bests.0 {
+            let course = Track(course.clone());
+            match *car {
+                CarId::Retail(model) => laps
+                    .entry(course)
+                    .or_default()
+                    .insert(Car(model), best.into()),
+                CarId::Added(name) => added_car_laps
+                    .entry(course)
+                    .or_default()
+                    .insert(Name(name), best.into()),
+            };
+        }
         Self {
+            laps,
+            added_car_laps,
             name: profile.name.clone(),
             portrait,
             cash: profile.cash,
@@ -242,9 +304,21 @@ impl From<PlayerFile> for Player {
                     .insert(name.0, records(best, Some(name.0)));
             }
         }
+        let mut bests = Bests::default();
+        for (course, cars) in file.laps {
+            for (car, entry) in cars {
+                bests.offer(&course.0, car.0.into(), entry.into());
+            }
+        }
+        for (course, cars) in file.added_car_laps {
+            for (name, entry) in cars {
+                bests.offer(&course.0, name.0.into(), entry.into());
+            }
+        }
         Self {
             profile,
             portrait: file.portrait,
+            bests,
         }
     }
 }

@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::Xxh3;
 use super::document::Stored;
 use super::player_file::PlayerFile;
 use super::saves::is_shared;
-use super::{Document, Saver, Saves};
+use super::{Bests, Document, Saver, Saves};
 use crate::content::Content;
 use crate::notices::Notices;
 
@@ -31,6 +31,7 @@ pub(crate) struct Player {
     pub(crate) profile: Profile,
     /// A file of the install's `FacesSys` or `Faces`.
     pub(crate) portrait: String,
+    pub(crate) bests: Bests,
 }
 
 impl Player {
@@ -38,6 +39,7 @@ impl Player {
         Self {
             profile,
             portrait: DEFAULT_PORTRAIT.into(),
+            bests: Bests::default(),
         }
     }
 }
@@ -236,9 +238,9 @@ impl Players {
             let Some(namesake) = origin.position(&player.profile.name) else {
                 continue;
             };
-            let namesake = &mut origin.list[namesake].0.profile;
-            offer_times(&player.profile, namesake, tracks);
-            offer_times(namesake, &mut player.profile, tracks);
+            let namesake = &mut origin.list[namesake].0;
+            offer_times(player, namesake, tracks);
+            offer_times(namesake, player, tracks);
         }
         origin.share_records();
     }
@@ -279,8 +281,14 @@ pub(crate) fn records_name(car: &CarInfo) -> CarName {
         .expect("a car's name stays one with these letters added")
 }
 
-fn offer_times(from: &Profile, to: &mut Profile, shared: &[TrackId]) {
+fn offer_times(from: &Player, to: &mut Player, shared: &[TrackId]) {
+    for ((course, car), best) in &from.bests.0 {
+        if is_shared(course, shared) {
+            to.bests.offer(course, *car, best.clone());
+        }
+    }
     for (track, records) in from
+        .profile
         .tracks
         .iter()
         .filter(|(track, _)| is_shared(track, shared))
@@ -289,7 +297,7 @@ fn offer_times(from: &Profile, to: &mut Profile, shared: &[TrackId]) {
             .all()
             .filter(|&(&kind, _)| kind != RecordKind::Prize)
         {
-            to.offer_record(track, kind, record);
+            to.profile.offer_record(track, kind, record);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Saving replays so that no finished race is lost to an unfinished one.
+//! Saving replays so that no finished race is lost to an unfinished one, and no kept one at all.
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use rccars_formats::{ErrorKind, install_containing, read_at_most};
@@ -81,6 +82,46 @@ pub(crate) fn latest(path: &Path) -> Option<PathBuf> {
     let files = [sibling(path, "unfinished"), path.to_owned()].into_iter();
     let dated = files.filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
     dated.max_by_key(|&(date, _)| date).map(|(_, file)| file)
+}
+
+/// The replays in `folder`, newest first, with when each was saved.
+pub(crate) fn kept(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
+    let files = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let replays = files.filter(|file| has_extension(file, Replay::EXTENSION) && file.is_file());
+    let mut dated: Vec<_> = replays
+        .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)))
+        .collect();
+    dated.sort_by(|a, b| b.cmp(a));
+    dated
+}
+
+/// Adds `replay` to those in `folder`, unless it is among them.
+pub(crate) fn keep(folder: &Path, replay: &Replay) -> Result<()> {
+    let bytes = replay.to_bytes();
+    let holds_it = |file: &Path| {
+        file.metadata()
+            .is_ok_and(|data| data.len() == bytes.len() as u64)
+            && fs::read(file).is_ok_and(|held| held == bytes)
+    };
+    if !kept(folder).iter().any(|(_, file)| holds_it(file)) {
+        super::save_new(folder, Replay::EXTENSION, &bytes)?;
+    }
+    Ok(())
+}
+
+pub(crate) fn read(path: &Path) -> Result<Replay> {
+    Replay::from_bytes(&read_at_most(path, Replay::MAX_BYTES)?)
+        .with_context(|| path.display().to_string())
+}
+
+/// In any letter case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// `race.rcreplay` becomes `race-LABEL.rcreplay`.

@@ -149,6 +149,7 @@ impl Saves {
 
 /// Whether a list of [shared tracks](Saves::shared_tracks) covers `track`.
 pub(super) fn is_shared(track: &TrackId, shared: &[TrackId]) -> bool {
+    let track = &super::bests::unmirrored_id(track);
     shared
         .iter()
         .any(|other| other == track || (other.name() == ADDED_TRACKS && track.slot().is_none()))

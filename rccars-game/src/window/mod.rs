@@ -31,7 +31,7 @@ use self::output::Output;
 use self::picker::Picker;
 use crate::game::Game;
 use crate::input::{Gamepads, Input, PadInput};
-use crate::{diagnostics, store};
+use crate::store;
 
 /// What desktops know the game by. Its desktop entry has the same name.
 const APP_ID: &str = "rccars";
@@ -238,7 +238,7 @@ impl Shell {
                 started.elapsed().as_secs_f32()
             );
         }
-        if std::mem::take(&mut self.game.lock().requests.screenshot) {
+        if stats.drawn && std::mem::take(&mut self.game.lock().requests.screenshot) {
             save_screenshot(&mut output.renderer, &self.game);
         }
         Ok(())
@@ -248,19 +248,16 @@ impl Shell {
 fn save_screenshot(renderer: &mut Renderer, game: &SharedGame) {
     let picture = renderer.read_back();
     let state = &mut game.lock().state;
-    let path = state
-        .folders
-        .screenshots()
-        .join(format!("{}.png", diagnostics::timestamp()));
+    let folder = state.folders.screenshots();
     let saved = picture
         .map_err(anyhow::Error::from)
-        .and_then(|picture| Ok(store::save(&path, &picture.to_png())?));
+        .and_then(|picture| Ok(store::save_new(&folder, "png", &picture.to_png())?));
     match saved {
-        Ok(()) => {
+        Ok(path) => {
             log::info!("Saved {}", path.display());
             state.notices.inform(phrase!(
                 "The screenshot is in {folder}",
-                folder = state.folders.screenshots().display()
+                folder = folder.display()
             ));
         }
         Err(error) => state.notices.warn(phrase!(

@@ -15,6 +15,7 @@ use super::desktop::{self, Desktop};
 use super::ending::{self, SharedGame};
 use super::geometry::{self, Geometry, Tracker};
 use super::wake_lock::WakeLock;
+use crate::state::Gpu;
 use crate::store::Display;
 
 pub(super) struct Output {
@@ -67,6 +68,10 @@ impl Output {
         );
         let gpu_names = renderer.gpu_names()?;
         game.lock().state.gpu_names = gpu_names;
+        game.lock().state.gpu = Gpu {
+            is_software: renderer.is_software(),
+            preset: renderer.recommended_preset(),
+        };
         let mut output = Self {
             renderer,
             desktop,

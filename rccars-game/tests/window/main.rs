@@ -148,6 +148,6 @@ fn go_from_the_menu_to_a_saved_profile(protocol: Protocol) {
     let mut players = fs::read_dir(saves.join("players"))
         .unwrap()
         .map(|file| fs::read_to_string(file.unwrap().path()).unwrap());
-    assert!(players.any(|player| player.contains("last_laps = 7")));
+    assert!(players.any(|player| player.contains("last_laps = 2")));
     assert!(saves.join("last.rcreplay").exists());
 }

@@ -223,12 +223,12 @@ fn its_ghost_is_its_own() {
 fn two_players_and_the_command_line_take_it() {
     let folder = van_mod("");
     let mut play = Play::start_in(tempfile::tempdir().unwrap(), yard_with(&[&folder]), "");
-    play.tap(&[
-        ArrowDown, ArrowDown, ArrowDown, Enter, ArrowDown, ArrowDown, ArrowDown,
-    ]);
-    play.tap(&[
-        ArrowRight, ArrowRight, ArrowRight, ArrowUp, ArrowUp, ArrowUp, Enter,
-    ]);
+    play.tap(&[ArrowDown, ArrowDown, ArrowDown, Enter]);
+    play.use_by_keys(
+        "Player 1",
+        &[Enter, ArrowRight, ArrowRight, ArrowRight, Escape],
+    );
+    play.choose("Race");
     let cars: Vec<_> = play.race().cars().iter().map(|car| car.id()).collect();
     assert_eq!(cars, [van().into(), CarId::default()]);
 

@@ -200,10 +200,6 @@ impl Play {
         self.game.state.online.room.as_ref()?.client.me()
     }
 
-    fn menu(&self) -> &Menu {
-        self.game.mode.menu().unwrap_or(&self.game.main_menu)
-    }
-
     fn chat(&self) -> Vec<String> {
         let said = self.room().chat.lines.iter();
         said.filter_map(|line| Some(format!("{}: {}", line.speaker.as_ref()?, line.text)))
@@ -250,29 +246,6 @@ impl Play {
         self.game
             .handle(&Input::Clipboard(ClipboardReply::Pasted(text)));
         self.tap(&[Enter]);
-    }
-
-    /// Moves the focus to the item of this name.
-    #[track_caller]
-    fn focus(&mut self, label: &str, down: fn(&mut Self)) {
-        for _ in 0..20 {
-            if self.menu().focused() == label {
-                return;
-            }
-            down(self);
-        }
-        panic!("there is no {label:?} in:\n{}", self.menu().text());
-    }
-
-    #[track_caller]
-    fn use_by_keys(&mut self, label: &str, keys: &[KeyCode]) {
-        self.focus(label, |play| play.tap(&[ArrowDown]));
-        self.tap(keys);
-    }
-
-    #[track_caller]
-    fn choose(&mut self, label: &str) {
-        self.use_by_keys(label, &[Enter]);
     }
 
     #[track_caller]
@@ -453,6 +426,7 @@ fn nothing_pauses_a_race_and_both_games_end_it_alike() {
     // Its replay is seen from Bob's own car, and not on a split screen.
     bob.choose("Leave");
     bob.tap(&[Escape]);
+    bob.choose("Replays");
     bob.choose("Watch last race");
     assert_eq!(*bob.game.mode.session().unwrap().seats, [car]);
 }

@@ -164,8 +164,8 @@ fn labels(state: &State, scheme: Scheme, control: Control) -> String {
 fn scheme_name(state: &State, scheme: Scheme) -> &str {
     [
         tr!(state, "Keyboard"),
-        tr!(state, "Keys of the top player"),
-        tr!(state, "Keys of the bottom player"),
+        tr!(state, "Keys of player 1"),
+        tr!(state, "Keys of player 2"),
         tr!(state, "Gamepad"),
     ][scheme as usize]
 }

@@ -7,7 +7,7 @@ use rccars_sim::career::Prize;
 
 use super::Screen;
 use crate::menu::money::Money;
-use crate::menu::page::{Item, Outcome, Page, Panel, Request, Starter};
+use crate::menu::page::{Item, Outcome, Page, Panel, Recording, ReplayUse, Request, Starter};
 use crate::state::State;
 
 pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
@@ -46,56 +46,62 @@ pub(super) fn pause(state: &State, mode: Mode, seats: usize) -> Page {
     } else {
         tr!(state, "Reset car")
     };
-    let back_for = |seat, whose| Item::request(back, Request::BackToTrack { seat }).showing(whose);
-    let items = [
-        Some(Item::request(tr!(state, "Resume"), Request::Resume)),
-        Some(back_for(
-            0,
-            if seats > 1 {
-                tr!(state, "Top player")
-            } else {
-                ""
-            },
-        )),
-        (seats > 1).then(|| back_for(1, tr!(state, "Bottom player"))),
-        (mode != Mode::Championship)
-            .then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain)),
-        Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
-        Some(Item::request(
-            kit.text(10062, "Leave the race"),
-            Request::LeaveRace,
-        )),
-    ];
-    Page::new(
-        tr!(state, "Pause"),
-        Panel::Nothing,
-        items.into_iter().flatten(),
-    )
+    let mut items = vec![Item::request(tr!(state, "Resume"), Request::Resume)];
+    for seat in 0..seats {
+        let item = Item::request(back, Request::BackToTrack { seat });
+        items.push(if seats > 1 {
+            item.showing(super::split::player_name(state, seat))
+        } else {
+            item
+        });
+    }
+    if mode != Mode::Championship {
+        items.push(Item::request(
+            kit.text(10067, "Race again"),
+            Request::RaceAgain,
+        ));
+    }
+    items.extend([
+        Item::request(tr!(state, "Photo mode"), Request::PhotoMode),
+        Item::link(kit.text(10044, "Options"), Screen::Options),
+        Item::request(kit.text(10062, "Leave the race"), Request::LeaveRace),
+    ]);
+    Page::new(tr!(state, "Pause"), Panel::Nothing, items)
 }
 
-pub(super) fn replay(state: &State, is_over: bool) -> Page {
-    let resume = (!is_over).then(|| Item::request(tr!(state, "Resume"), Request::Resume));
-    let others = [
-        Item::request(tr!(state, "Watch again"), Request::RaceAgain),
-        Item::request(state.content.kit.text(10004, "Quit"), Request::LeaveRace),
-    ];
+pub(super) fn replay(state: &State) -> Page {
+    let kit = &state.content.kit;
     Page::new(
-        if is_over {
-            tr!(state, "End of the replay")
-        } else {
-            tr!(state, "Replay")
-        },
+        tr!(state, "Replay"),
         Panel::Nothing,
-        resume.into_iter().chain(others),
+        [
+            Item::request(tr!(state, "Resume"), Request::Resume),
+            Item::request(tr!(state, "Watch again"), Request::RaceAgain),
+            Item::request(tr!(state, "Photo mode"), Request::PhotoMode),
+            Item::request(
+                tr!(state, "Race its best lap"),
+                Request::Replay(Recording::Showing, ReplayUse::Race),
+            ),
+            Item::request(
+                tr!(state, "Keep this replay"),
+                Request::Replay(Recording::Showing, ReplayUse::Keep),
+            ),
+            Item::link(kit.text(10044, "Options"), Screen::Options),
+            Item::request(kit.text(10004, "Quit"), Request::LeaveRace),
+        ],
     )
 }
 
 pub(super) fn results(state: &State, can_repeat: bool) -> Page {
     let kit = &state.content.kit;
+    let watch = Item::request(
+        tr!(state, "Watch replay"),
+        Request::Replay(Recording::Showing, ReplayUse::Watch),
+    );
     let leave = Item::request(kit.text(10004, "Quit"), Request::LeaveRace);
     let again =
         can_repeat.then(|| Item::request(kit.text(10067, "Race again"), Request::RaceAgain));
-    Page::new("", Panel::Results, [leave].into_iter().chain(again))
+    Page::new("", Panel::Results, [watch, leave].into_iter().chain(again))
 }
 
 pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -> Page {

@@ -4,13 +4,16 @@ mod browse;
 mod controls;
 mod game_folder;
 mod garage;
+mod graphics;
 mod in_race;
 mod mods;
 mod online;
 mod options;
 mod players;
 mod races;
+mod replays;
 mod room;
+mod split;
 
 use std::path::PathBuf;
 
@@ -37,7 +40,13 @@ pub(crate) enum Screen {
     Championship,
     NewChampionship,
     GhostRace,
-    TwoPlayers,
+    SplitScreen,
+    /// The car of one player of a split screen.
+    Seat(usize),
+    Replays,
+    ReplayFile(PathBuf),
+    DeleteReplay(PathBuf),
+    Extras,
     Online,
     Host,
     Join,
@@ -61,6 +70,7 @@ pub(crate) enum Screen {
     Options,
     Display,
     Picture,
+    Effects,
     Sound,
     Cockpit,
     Controls,
@@ -87,9 +97,8 @@ pub(crate) enum Screen {
         mode: Mode,
         seats: usize,
     },
-    Replay {
-        is_over: bool,
-    },
+    /// Over a replay.
+    Replay,
     Results {
         can_repeat: bool,
     },
@@ -109,7 +118,12 @@ impl Screen {
             Self::Championship => races::championship(state),
             Self::NewChampionship => races::new_championship(state),
             Self::GhostRace => races::ghost(state),
-            Self::TwoPlayers => races::two_players(state),
+            Self::SplitScreen => split::split_screen(state),
+            Self::Seat(seat) => split::seat(state, seat),
+            Self::Replays => replays::replays(state),
+            Self::ReplayFile(ref path) => replays::one(state, path),
+            Self::DeleteReplay(ref path) => replays::delete(state, path),
+            Self::Extras => extras(state),
             Self::Online => online::online(state),
             Self::Host => online::host(state),
             Self::Join => online::join(state),
@@ -138,7 +152,8 @@ impl Screen {
             Self::RemovePlayer => players::remove_player(state),
             Self::Options => options::options(state),
             Self::Display => options::display(state),
-            Self::Picture => options::picture(state),
+            Self::Picture => graphics::picture(state),
+            Self::Effects => graphics::effects(state),
             Self::Sound => options::sound(state),
             Self::Cockpit => options::cockpit(state),
             Self::Controls => controls::controls(state),
@@ -157,7 +172,7 @@ impl Screen {
             Self::Binding(control) => controls::binding(state, control),
             Self::LineUp(ref starters) => in_race::line_up(state, starters),
             Self::Pause { mode, seats } => in_race::pause(state, mode, seats),
-            Self::Replay { is_over } => in_race::replay(state, is_over),
+            Self::Replay => in_race::replay(state),
             Self::Results { can_repeat } => in_race::results(state, can_repeat),
             Self::Prize {
                 track,
@@ -172,6 +187,7 @@ impl Screen {
             Self::Results { .. }
             | Self::NewChampionship
             | Self::RemovePlayer
+            | Self::DeleteReplay(_)
             | Self::RestoreControls
             | Self::Room(RoomScreen::Member(_) | RoomScreen::EndRace | RoomScreen::Close { .. }) => {
                 page.items.len() - 1
@@ -197,12 +213,10 @@ impl Screen {
     /// What going back from it asks for, when no screen lies below.
     pub(super) fn way_out(&self) -> Option<Request> {
         match self {
-            Self::Pause { .. }
-            | Self::Replay { is_over: false }
-            | Self::Room(RoomScreen::Race | RoomScreen::Chat) => Some(Request::Resume),
-            Self::LineUp(_) | Self::Replay { .. } | Self::Results { .. } => {
-                Some(Request::LeaveRace)
+            Self::Pause { .. } | Self::Replay | Self::Room(RoomScreen::Race | RoomScreen::Chat) => {
+                Some(Request::Resume)
             }
+            Self::LineUp(_) | Self::Results { .. } => Some(Request::LeaveRace),
             _ => None,
         }
     }
@@ -210,8 +224,6 @@ impl Screen {
 
 fn main(state: &State) -> Page {
     let kit = &state.content.kit;
-    let no_replay =
-        (!state.saves.last_replay().exists()).then_some(tr!(state, "Drive a race first"));
     Page::new(
         kit.text(10006, "Main menu"),
         Panel::Player,
@@ -220,10 +232,12 @@ fn main(state: &State) -> Page {
                 .hinting(tr!(state, "One race, with nothing at stake")),
             Item::link(kit.text(10051, "Championship"), Screen::Championship)
                 .hinting(tr!(state, "Win prizes, buy better cars, open new tracks")),
-            Item::link(kit.text(10050, "Ghost race"), Screen::GhostRace)
-                .hinting(tr!(state, "Chase your own best lap")),
-            Item::link(kit.text(10130, "Two players"), Screen::TwoPlayers)
-                .hinting(tr!(state, "Share the screen with a friend")),
+            Item::link(tr!(state, "Ghosts and medals"), Screen::GhostRace).hinting(tr!(
+                state,
+                "Chase bronze, silver, gold or your own best lap"
+            )),
+            Item::link(tr!(state, "Split screen"), Screen::SplitScreen)
+                .hinting(tr!(state, "Two to four players on this screen")),
             Item::link(tr!(state, "Online"), Screen::Online)
                 .hinting(tr!(
                     state,
@@ -232,13 +246,33 @@ fn main(state: &State) -> Page {
                 .unless(network::ABSENCE.map(|reason| state.catalogue().get(reason))),
             garage::link(state, Mode::Quick).hinting(tr!(state, "Cars, parts and paint")),
             Item::link(kit.text(10017, "Records"), Screen::Records),
-            Item::request(tr!(state, "Watch last race"), Request::WatchLastRace).unless(no_replay),
+            Item::link(tr!(state, "Replays"), Screen::Replays).hinting(tr!(
+                state,
+                "Watch races, take photos and race a friend's ghost"
+            )),
             Item::link(kit.text(10021, "Change player"), Screen::Players),
             Item::link(tr!(state, "Mods"), Screen::Mods)
                 .hinting(tr!(state, "Added tracks, cars, pictures and music")),
             Item::link(kit.text(10044, "Options"), Screen::Options),
-            Item::link(kit.text(10020, "Credits"), Screen::Credits),
+            Item::link(tr!(state, "Extras"), Screen::Extras)
+                .hinting(tr!(state, "The demo and the credits")),
             Item::request(kit.text(10004, "Quit"), Request::Quit),
+        ],
+    )
+}
+
+fn extras(state: &State) -> Page {
+    let kit = &state.content.kit;
+    Page::new(
+        tr!(state, "Extras"),
+        Panel::Nothing,
+        [
+            Item::request(kit.text(10019, "Demo"), Request::Demo).hinting(tr!(
+                state,
+                "Watch the computer race. Enter goes to the next track, and Esc comes back"
+            )),
+            Item::link(kit.text(10020, "Credits"), Screen::Credits),
+            Item::back(state),
         ],
     )
 }

@@ -1,4 +1,4 @@
-//! The options, but for the controls.
+//! The options, but for the graphics and the controls.
 
 use rccars_fx::tr;
 use rccars_fx::ui::Catalogue;
@@ -6,7 +6,8 @@ use rccars_fx::ui::Catalogue;
 use super::{Screen, game_folder};
 use crate::menu::page::{Item, Page, Panel};
 use crate::state::State;
-use crate::store::{Bounded, Detail, Hints, MusicStyle, Options};
+use crate::store::{Bounded, Hints, MusicStyle, Options, View};
+use crate::words::camera_name;
 
 pub(super) fn options(state: &State) -> Page {
     let content = &state.content;
@@ -17,7 +18,7 @@ pub(super) fn options(state: &State) -> Page {
             Item::link(tr!(state, "Display"), Screen::Display),
             Item::link(tr!(state, "Graphics"), Screen::Picture),
             Item::link(tr!(state, "Sound"), Screen::Sound),
-            Item::link(tr!(state, "HUD"), Screen::Cockpit),
+            Item::link(tr!(state, "Camera and HUD"), Screen::Cockpit),
             Item::link(tr!(state, "Controls"), Screen::Controls),
             Item::choice(
                 tr!(state, "Language"),
@@ -90,64 +91,6 @@ pub(super) fn display(state: &State) -> Page {
     )
 }
 
-pub(super) fn picture(state: &State) -> Page {
-    let picture = &state.options.picture;
-    let detail = |label, now: Detail, field: fn(&mut Options) -> &mut Detail| {
-        Item::choice(
-            label,
-            now,
-            Detail::ALL,
-            |level| match level {
-                Detail::Low => tr!(state, "Low"),
-                Detail::Medium => tr!(state, "Medium"),
-                Detail::High => tr!(state, "High"),
-            },
-            move |state, level| *field(&mut state.options) = level,
-        )
-    };
-    Page::new(
-        tr!(state, "Graphics"),
-        Panel::Nothing,
-        [
-            number(
-                tr!(state, "Anti-aliasing"),
-                picture.antialiasing,
-                [0, 1, 2, 4, 8],
-                [tr!(state, "Automatic"), "x"],
-                |options| &mut options.picture.antialiasing,
-            )
-            .hinting(tr!(state, "Smooths jagged edges")),
-            number(
-                tr!(state, "Anisotropy"),
-                picture.anisotropy,
-                [0, 1, 2, 4, 8, 16],
-                [tr!(state, "Automatic"), "x"],
-                |options| &mut options.picture.anisotropy,
-            )
-            .hinting(tr!(state, "Keeps distant ground sharp")),
-            number(
-                tr!(state, "Render scale"),
-                picture.render_scale,
-                [0, 25, 50, 75, 100, 150, 200],
-                [tr!(state, "Automatic"), "%"],
-                |options| &mut options.picture.render_scale,
-            )
-            .hinting(tr!(state, "Lower is faster")),
-            detail(tr!(state, "Scenery"), picture.scenery, |options| {
-                &mut options.picture.scenery
-            }),
-            detail(tr!(state, "Effects"), picture.effects, |options| {
-                &mut options.picture.effects
-            }),
-            detail(tr!(state, "Textures"), picture.textures, |options| {
-                &mut options.picture.textures
-            })
-            .hinting(tr!(state, "Takes effect in the next race")),
-            Item::back(state),
-        ],
-    )
-}
-
 pub(super) fn sound(state: &State) -> Page {
     let sound = &state.options.sound;
     let styles = [MusicStyle::Both, MusicStyle::Rock, MusicStyle::Techno];
@@ -179,10 +122,34 @@ pub(super) fn sound(state: &State) -> Page {
 
 pub(super) fn cockpit(state: &State) -> Page {
     let cockpit = &state.options.cockpit;
+    let cameras = &state.options.cameras;
     Page::new(
-        tr!(state, "HUD"),
+        tr!(state, "Camera and HUD"),
         Panel::Nothing,
         [
+            Item::choice(
+                tr!(state, "Camera"),
+                cameras.views[0],
+                View::ALL,
+                |view| camera_name(state.catalogue(), view.mode()),
+                |state, view| state.options.cameras.views[0] = view,
+            )
+            .hinting(tr!(state, "Each player also has a key or button for it")),
+            number(
+                tr!(state, "Field of view"),
+                cameras.field_of_view,
+                [50, 55, 60, 0, 70, 75, 80, 90, 100],
+                [tr!(state, "Original"), "°"],
+                |options| &mut options.cameras.field_of_view,
+            )
+            .hinting(tr!(
+                state,
+                "From the bottom of the screen to its top. The original's is 64°"
+            )),
+            Item::switch(state, tr!(state, "Times"), cockpit.times, |state, is_on| {
+                state.options.cockpit.times = is_on
+            })
+            .hinting(tr!(state, "Lap times, splits, gaps and the next medal")),
             Item::switch(
                 state,
                 tr!(state, "Direction arrow"),
@@ -214,7 +181,7 @@ pub(super) fn cockpit(state: &State) -> Page {
 type Field<const MAX: u32> = fn(&mut Options) -> &mut Bounded<MAX>;
 
 /// One of some numbers, with a word for 0 and a unit for the rest.
-fn number<const MAX: u32>(
+pub(super) fn number<const MAX: u32>(
     label: &str,
     now: Bounded<MAX>,
     all: impl IntoIterator<Item = u32>,

@@ -2,18 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use rccars_formats::catalog::{CarId, CarModel, CarName, TrackInfo};
+use rccars_formats::catalog::{CarId, CarName, TrackInfo};
+use rccars_fx::cockpit::medal_name;
 use rccars_fx::{msgid, tr};
-use rccars_physics::Upgrades;
 use rccars_sim::career::RecordKind;
-use rccars_sim::{Difficulty, GhostKind, Mode};
+use rccars_sim::{Difficulty, GhostKind, Medal, Mode, RaceTime};
 
 use super::{Screen, confirmation, garage};
 use crate::menu::money::Money;
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::state::{State, suggested_laps};
 
-const LAPS: [u32; 3] = [3, 5, 7];
+const LAPS: [u32; 5] = [1, 2, 3, 5, 7];
 
 pub(super) fn quick(state: &State) -> Page {
     let kit = &state.content.kit;
@@ -44,6 +44,7 @@ pub(super) fn quick(state: &State) -> Page {
                 level,
                 |state, level| state.profile_mut().choice.difficulty = level,
             ),
+            mirror(state),
             garage::link(state, Mode::Quick),
             Item::back(state),
         ],
@@ -98,7 +99,9 @@ pub(super) fn new_championship(state: &State) -> Page {
 }
 
 pub(super) fn ghost(state: &State) -> Page {
-    let (kit, kind) = (&state.content.kit, state.plans.ghosts);
+    let kit = &state.content.kit;
+    let kind = state.plans.ghosts;
+    let [bronze, silver, gold] = Medal::ALL.map(|medal| medal_run(state, medal));
     let (name, hint) = match kind {
         GhostKind::PerModel => (
             kit.text(41113, "Saved"),
@@ -124,106 +127,60 @@ pub(super) fn ghost(state: &State) -> Page {
                 |state, kind| state.plans.ghosts = kind,
             )
             .hinting(hint),
+            mirror(state),
+            bronze,
+            silver,
+            gold,
             garage::link(state, Mode::Quick),
             Item::back(state),
         ],
     )
 }
 
-pub(super) fn two_players(state: &State) -> Page {
-    let (kit, duel) = (&state.content.kit, &state.plans.duel);
-    let goals = offered_laps(state, 1..=5)
-        .map(|laps| (Mode::Quick, laps))
-        .chain([200, 400, 600].map(|metres| (Mode::Gap { metres }, 1)));
-    let goal = |&(mode, laps): &(Mode, u32)| match mode {
-        Mode::Gap { metres } => tr!(state, "{metres} m lead", metres = metres).to_string(),
-        _ => laps_name(state, laps),
+/// A race against the ghost of a medal.
+fn medal_run(state: &State, medal: Medal) -> Item {
+    let label = match medal {
+        Medal::Bronze => tr!(state, "Race for bronze"),
+        Medal::Silver => tr!(state, "Race for silver"),
+        Medal::Gold => tr!(state, "Race for gold"),
     };
-    let race = Item::button(kit.text(10007, "Race"), |state| {
-        let mut setup = state.plans.duel.clone();
-        setup.track = state.track().id.to_string();
-        (setup.mode, setup.laps) = duel_goal(state);
-        Outcome::Ask(Request::Start(setup))
-    });
-    let mut items = vec![
-        race.hinting(tr!(
-            state,
-            "Each player has half the keyboard, and a gamepad if there is one"
-        ))
-        .unless_refused(
-            state,
-            state
-                .content
-                .rules
-                .championship
-                .check_open(state.profile(), &state.track().id)
-                .err(),
-        ),
-        track(state),
-        Item::choice(
-            tr!(state, "Goal"),
-            duel_goal(state),
-            goals,
-            goal,
-            |state, (mode, laps)| {
-                state.plans.duel.mode = mode;
-                if mode != Mode::Quick || !set_own_laps(state, laps) {
-                    state.plans.duel.laps = laps;
-                }
-            },
-        ),
+    let refused = Item::button(label, |_| Outcome::Stay);
+    let mut setup = match state.race(Mode::Ghost(GhostKind::Single)) {
+        Ok(setup) => setup,
+        Err(refusal) => return refused.unless_refused(state, Some(refusal)),
+    };
+    let medals = match state.medal_key().and_then(|key| state.medals.of(&key)) {
+        Some(Some(medals)) => medals,
+        Some(None) => {
+            return refused.unless(Some(tr!(
+                state,
+                "No medals: the computer cannot lap this track in this car"
+            )));
+        }
+        None => return refused.unless(Some(tr!(state, "Working out the medal times"))),
+    };
+    setup.challengers = vec![
+        medals
+            .ghost(medal)
+            .clone()
+            .named(medal_name(&state.content.kit, medal)),
     ];
-    let labels = [
-        [
-            tr!(state, "Top car"),
-            tr!(state, "Top parts"),
-            tr!(state, "Top paint"),
-        ],
-        [
-            tr!(state, "Bottom car"),
-            tr!(state, "Bottom parts"),
-            tr!(state, "Bottom paint"),
-        ],
-    ];
-    for (index, (player, [car, parts, paint])) in duel.players.iter().zip(labels).enumerate() {
-        let levels = (0..=Upgrades::MAX_LEVEL).map(Upgrades::all);
-        items.extend(
-            [
-                Item::choice(
-                    car,
-                    player.car(),
-                    state.content.cars(CarModel::ALL),
-                    |&car| state.content.car_name(car),
-                    move |state, car| {
-                        let player = &mut state.plans.duel.players[index];
-                        player.set_car(car);
-                        player.paint %= state.content.paint_count(car);
-                    },
-                ),
-                Item::choice(
-                    parts,
-                    player.upgrades,
-                    levels,
-                    |parts| garage::level_name(state, parts.booster),
-                    move |state, parts| state.plans.duel.players[index].upgrades = parts,
-                ),
-                Item::paint(
-                    state,
-                    paint,
-                    player.car(),
-                    player.paint,
-                    move |state, paint| state.plans.duel.players[index].paint = paint,
-                ),
-            ]
-            .map(|item| item.explaining(Panel::of_car(player.clone(), ""))),
-        );
-    }
-    items.push(Item::back(state));
-    Page::new(
-        kit.text(10130, "Two players"),
-        Panel::Track(state.track().clone(), duel.players.first().cloned()),
-        items,
+    Item::request(label, Request::Start(setup))
+        .showing(RaceTime(medals.time(medal)))
+        .hinting(tr!(state, "Match this ghost's lap to earn the medal"))
+}
+
+pub(super) fn mirror(state: &State) -> Item {
+    Item::switch(
+        state,
+        tr!(state, "Mirror"),
+        state.plans.is_mirrored,
+        |state, is_on| state.plans.is_mirrored = is_on,
     )
+    .hinting(tr!(
+        state,
+        "Swaps left and right. A mirrored track has its own records, medals and ghosts"
+    ))
 }
 
 pub(super) fn records(state: &State) -> Page {
@@ -269,7 +226,7 @@ pub(super) fn records(state: &State) -> Page {
             "Each added car has records of its own. A code marks a tuning that is not installed"
         )));
     }
-    items.push(Item::back(state));
+    items.extend([mirror(state), Item::back(state)]);
     Page::new(
         kit.text(10017, "Records"),
         Panel::Records(state.track().clone(), kind),
@@ -314,7 +271,7 @@ fn record_cars(state: &State) -> BTreeSet<Option<CarName>> {
 }
 
 /// The `usual` numbers of laps and the one that the player's track suggests, in order.
-fn offered_laps<Laps: IntoIterator<Item = u32>>(
+pub(super) fn offered_laps<Laps: IntoIterator<Item = u32>>(
     state: &State,
     usual: Laps,
 ) -> impl Iterator<Item = u32> + use<Laps> {
@@ -322,18 +279,12 @@ fn offered_laps<Laps: IntoIterator<Item = u32>>(
 }
 
 /// Keeps a choice of laps for the player's track alone, if that suggests a number. Tells whether it does.
-fn set_own_laps(state: &mut State, laps: u32) -> bool {
+pub(super) fn set_own_laps(state: &mut State, laps: u32) -> bool {
     let has_own = state.own_laps().is_some();
     if has_own {
         state.plans.laps.insert(state.track().id.clone(), laps);
     }
     has_own
-}
-
-fn duel_goal(state: &State) -> (Mode, u32) {
-    let duel = &state.plans.duel;
-    let own = state.own_laps().filter(|_| duel.mode == Mode::Quick);
-    (duel.mode, own.unwrap_or(duel.laps))
 }
 
 fn start(state: &State, label: &str, mode: Mode) -> Item {
@@ -343,7 +294,7 @@ fn start(state: &State, label: &str, mode: Mode) -> Item {
     }
 }
 
-fn track(state: &State) -> Item {
+pub(super) fn track(state: &State) -> Item {
     track_choice(state, state.track(), |_| true)
 }
 

@@ -5,6 +5,7 @@ mod figures;
 mod gallery;
 mod items;
 mod layout;
+mod medals;
 mod panels;
 mod room;
 mod standings;
@@ -34,6 +35,10 @@ const TURNTABLE_RATE: f32 = 0.6;
 const FIRST_TURN: f32 = 0.7;
 /// The start screen stays this long once the menu's pictures have loaded, so that it does not flash.
 const START_SECONDS: f32 = 1.0;
+/// How much a menu darkens what lies behind it, on the left and on the right.
+const DESKTOP_SHADE: [u8; 2] = [130, 20];
+const BACKDROP_SHADE: [u8; 2] = [120, 0];
+const RACE_SHADE: [u8; 2] = [200, 90];
 /// Between the cockpit's place and its news.
 const CHAT_OVER_RACE: Rect = Rect::new(14.0, 136.0, 310.0, 128.0);
 
@@ -74,6 +79,10 @@ impl MenuView {
         self.start_screen.take().is_some()
     }
 
+    pub(crate) fn shows_start_screen(&self) -> bool {
+        self.start_screen.is_some()
+    }
+
     pub(crate) fn is_loading(&self) -> bool {
         self.gallery.is_loading()
     }
@@ -106,7 +115,15 @@ impl MenuView {
                 &mut self.gallery,
             );
         } else if !layout.is_row {
-            self.draw_backdrop(&mut painter, state, is_over_race);
+            let shade = match menu.stack[0].0 {
+                _ if !is_over_race => DESKTOP_SHADE,
+                super::Screen::Main => BACKDROP_SHADE,
+                _ => RACE_SHADE,
+            };
+            if !is_over_race {
+                self.draw_desktop(&mut painter, state);
+            }
+            draw_shade(&mut painter, shade);
             self.draw_header(&mut painter, state, menu, layout.body);
             let focused = &page.items[menu.focus()];
             let (hint, style) = focused
@@ -141,7 +158,14 @@ impl MenuView {
             state,
             &mut self.gallery,
         );
-        if let (Some(stage), Some(car)) = (stage, menu.panel().car())
+        // Without a race behind it, the main menu has the player's car.
+        let own = (*menu.screen() == super::Screen::Main && !is_over_race)
+            .then(|| state.outfit(rccars_sim::Mode::Quick).unwrap_or_default());
+        let stage = stage.or_else(|| {
+            own.is_some()
+                .then(|| title::draw_podium(&mut painter, layout.panel()))
+        });
+        if let (Some(stage), Some(car)) = (stage, menu.panel().car().or(own.as_ref()))
             && let Some(showroom) = self.gallery.showroom(state, car)
         {
             let turntable = layout.placement.rect_to_pixels(stage);
@@ -166,7 +190,8 @@ impl MenuView {
     ) {
         let (placement, _) = layout::frame(frame.size());
         let mut painter = state.content.kit.painter(&mut frame.canvas, placement);
-        self.draw_backdrop(&mut painter, state, false);
+        self.draw_desktop(&mut painter, state);
+        draw_shade(&mut painter, DESKTOP_SHADE);
         let card = Rect::centred([400.0, 290.0], [520.0, 440.0]);
         if let Some(track) = track {
             panels::draw(
@@ -238,17 +263,6 @@ impl MenuView {
         self.gallery = Gallery::default();
     }
 
-    fn draw_backdrop(&mut self, painter: &mut Painter, state: &State, is_over_race: bool) {
-        if !is_over_race {
-            self.draw_desktop(painter, state);
-        }
-        let [left, right] =
-            if is_over_race { [200, 90] } else { [130, 20] }.map(|alpha| [6, 10, 26, alpha]);
-        let mut shade = Quad::new(painter.bounds());
-        shade.colours = [left, right, right, left];
-        painter.quad(None, shade);
-    }
-
     fn draw_desktop(&mut self, painter: &mut Painter, state: &State) {
         let screen = painter.bounds();
         let [top, bottom] = [[14, 24, 56, 255], [70, 44, 100, 255]];
@@ -293,6 +307,13 @@ impl MenuView {
             );
         }
     }
+}
+
+fn draw_shade(painter: &mut Painter, alphas: [u8; 2]) {
+    let [left, right] = alphas.map(|alpha| [6, 10, 26, alpha]);
+    let mut shade = Quad::new(painter.bounds());
+    shade.colours = [left, right, right, left];
+    painter.quad(None, shade);
 }
 
 /// The current player's face, name, cash and score.

@@ -16,7 +16,7 @@ use super::layout::{between, inset, take_top};
 use super::theme::{
     ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, MUTED, NOTE, PADDING, PLATE, RADIUS, WARNING,
 };
-use super::{chat, room, standings, tables};
+use super::{chat, medals, room, standings, tables};
 use crate::menu::money::Money;
 use crate::menu::page::Panel;
 
@@ -66,7 +66,7 @@ pub(super) fn draw(
         Panel::Nothing | Panel::Results | Panel::Credits(_) => {}
         Panel::Player => draw_player(painter, area, state),
         Panel::Track(ref track, ref car) => {
-            return draw_track(painter, area, track, car.is_some(), state, gallery);
+            return draw_track(painter, area, track, car.as_ref(), state, gallery);
         }
         Panel::Championship(ref track, ref car) => {
             return tables::draw_championship(painter, area, track, car.is_some(), state, gallery);
@@ -299,12 +299,12 @@ fn draw_track(
     painter: &mut Painter,
     mut area: Rect,
     track: &TrackInfo,
-    has_car: bool,
+    car: Option<&PlayerSetup>,
     state: &State,
     gallery: &mut Gallery,
 ) -> Option<Rect> {
-    let mut photo = take_top(&mut area, 250.0);
-    let stage = has_car.then(|| take_stage(painter, &mut photo));
+    let mut photo = take_top(&mut area, if car.is_some() { 216.0 } else { 250.0 });
+    let stage = car.map(|_| take_stage(painter, &mut photo));
     draw_photo(painter, photo, track, state, gallery);
     if let Some(map) = gallery.map(state, track) {
         let corner = Rect::new(
@@ -338,6 +338,14 @@ fn draw_track(
             between(heading, 0.64, 1.0),
             FIGURE.coloured(ACCENT),
         );
+    }
+    let strip = Rect {
+        y: area.y + area.height - medals::HEIGHT + 6.0,
+        height: medals::HEIGHT,
+        ..area
+    };
+    if car.is_some_and(|car| medals::draw(painter, strip, &track.id, car, state)) {
+        area.height = strip.y - area.y;
     }
     if let Some(slot) = track.id.slot() {
         let description = painter.kit().text(40_020 + slot.index() as u32, "");

@@ -1,6 +1,6 @@
-//! The start screen and the credits, laid out as the original's are.
+//! The start screen and the credits, laid out as the original's are, and the main menu's podium.
 
-use rccars_fx::draw::{Rect, Rgba, WHITE};
+use rccars_fx::draw::{Quad, Rect, Rgba, WHITE};
 use rccars_fx::ui::{Align, Face, Painter, Picture, Style};
 
 use super::gallery::Gallery;
@@ -115,4 +115,26 @@ mod tests {
             assert!((logo.height - side).abs() < 0.05, "{logo:?}");
         }
     }
+}
+
+/// Draws a pool of light at the bottom of `panel`, and returns the place of the car that stands in it.
+pub(super) fn draw_podium(painter: &mut Painter, panel: Rect) -> Rect {
+    const SLICES: usize = 48;
+    let stage = Rect::new(panel.x, 270.0, panel.width, 300.0);
+    let centre = [stage.centre()[0], stage.y + 0.72 * stage.height];
+    let rim = |slice: usize| {
+        let (sin, cos) = (slice as f32 * std::f32::consts::TAU / SLICES as f32).sin_cos();
+        [
+            centre[0] + 0.5 * stage.width.min(460.0) * cos,
+            centre[1] + 74.0 * sin,
+        ]
+    };
+    let [bright, dark] = [215, 0].map(|alpha| [255, 238, 205, alpha]);
+    for slice in 0..SLICES {
+        let mut quad = Quad::new(Rect::UNIT);
+        quad.corners = [centre, rim(slice), rim(slice + 1), centre];
+        quad.colours = [bright, dark, dark, bright];
+        painter.quad(None, quad);
+    }
+    stage
 }

@@ -6,6 +6,7 @@ use super::*;
 use crate::{store, testing};
 
 const SAMPLE: &str = include_str!("../../../tests/samples/player-1.toml");
+const SAMPLE_3: &str = include_str!("../../../tests/samples/player-3.toml");
 const SAMPLE_2: &str = include_str!("../../../tests/samples/player-2.toml");
 const ROSTER_1: &str = include_str!("../../../tests/samples/roster-1.toml");
 const ROSTER_2: &str = include_str!("../../../tests/samples/roster-2.toml");
@@ -73,7 +74,12 @@ fn rows<const N: usize>(rows: [(&str, u32); N]) -> [(String, u32); N] {
 
 #[test]
 fn the_files_of_every_version_load_whole() {
-    for (player, roster) in [(SAMPLE, ROSTER_1), (SAMPLE, ROSTER_2), (SAMPLE_2, ROSTER_2)] {
+    for (player, roster) in [
+        (SAMPLE, ROSTER_1),
+        (SAMPLE, ROSTER_2),
+        (SAMPLE_2, ROSTER_2),
+        (SAMPLE_3, ROSTER_2),
+    ] {
         let other = SAMPLE.replace("Zoë", "Al");
         let mut visit = Visit::with(&[
             ("1.toml", &other),
@@ -81,7 +87,9 @@ fn the_files_of_every_version_load_whole() {
             ("roster.toml", roster),
         ]);
         let mut players = visit.open();
-        let Player { profile, portrait } = players.current();
+        let Player {
+            profile, portrait, ..
+        } = players.current();
         assert_eq!(visit.notices.all(), "");
         assert_eq!([&profile.name, portrait], ["Zoë", "Face3.tga"]);
         assert_eq!((profile.cash, profile.score), (415, 980));
@@ -96,7 +104,8 @@ fn the_files_of_every_version_load_whole() {
             visit.read("7.toml"),
             player
                 .replace("cash = 415", "cash = 7")
-                .replace("version = 1", "version = 2")
+                .replace("version = 1", "version = 3")
+                .replace("version = 2", "version = 3")
         );
     }
 }
@@ -268,4 +277,27 @@ fn a_name_in_a_version_1_roster_stands_for_the_career_of_the_install_last_played
 
     let mut visit = Visit::with(&[("1.toml", SAMPLE), ("roster.toml", ROSTER_1)]);
     assert_eq!(visit.play(&last, Path::new("")), rows([("Zoë", 415)]));
+}
+
+#[test]
+fn medals_and_splits_are_kept_apart_by_car_and_mirror() {
+    use rccars_sim::Medal;
+    let players = Visit::with(&[("1.toml", SAMPLE_3)]).open();
+    let track = TrackSlot::FIRST.into();
+    let van = rccars_formats::catalog::CarName::new("My Van").unwrap();
+    let best = |course: &TrackId, car| {
+        let best = players.current().bests.of(course, car);
+        (best.medal, best.splits.unwrap().lap_time())
+    };
+    assert_eq!(
+        best(&track, CarModel::Buggy.into()),
+        (Some(Medal::Silver), 58.125)
+    );
+    assert_eq!(best(&track, van.into()), (Some(Medal::Gold), 52.0));
+    let mirror = store::mirrored_id(&track);
+    assert_eq!(best(&mirror, CarModel::Buggy.into()), (None, 61.0));
+    // A mod that changes the track changes its mirror image too.
+    assert!(!is_shared(&mirror, &[TrackId::new("*").unwrap()]));
+    assert!(is_shared(&mirror, &[track]));
+    store::mirrored_id(&records_id(&TrackId::new(&"x".repeat(200)).unwrap(), 0));
 }

@@ -1,0 +1,99 @@
+//! Watching, racing and keeping replays and ghosts.
+
+use std::path::Path;
+
+use anyhow::Result;
+use rccars_formats::read_at_most;
+use rccars_fx::phrase;
+use rccars_sim::Ghost;
+use rccars_sim::replay::Replay;
+
+use super::Game;
+use crate::menu::{Recording, ReplayUse, Screen};
+use crate::session::Plan;
+use crate::store::replays;
+use crate::words;
+
+pub(super) fn is_recording(path: &Path) -> bool {
+    [Replay::EXTENSION, Ghost::EXTENSION]
+        .iter()
+        .any(|extension| replays::has_extension(path, extension))
+}
+
+impl Game {
+    /// Races a dropped ghost. A dropped replay gets a screen that offers to watch, race or keep it.
+    pub(super) fn take_recording(&mut self, path: &Path) {
+        if self.has_result_at_stake() {
+            return self.state.notices.warn(phrase!(
+                "Finish or leave this race, and then drop the file again."
+            ));
+        }
+        if !replays::has_extension(path, Replay::EXTENSION) {
+            match read_at_most(path, Replay::MAX_BYTES) {
+                Ok(file) => self.challenge(file),
+                Err(error) => self.state.notices.warn(error.to_string()),
+            }
+        } else if let Err(error) = replays::read(path) {
+            self.state.notices.warn(words::of_unread_replay(&error));
+        } else if self.has_menus {
+            self.close_race();
+            self.show_screens([Screen::Replays, Screen::ReplayFile(path.to_owned())]);
+        } else {
+            self.use_replay(&Recording::File(path.to_owned()), ReplayUse::Watch);
+        }
+    }
+
+    pub(super) fn use_replay(&mut self, recording: &Recording, purpose: ReplayUse) {
+        let replay = match self.replay_of(recording) {
+            Ok(replay) => replay,
+            Err(error) => return self.state.notices.warn(words::of_unread_replay(&error)),
+        };
+        match purpose {
+            ReplayUse::Watch => self.load(Plan::Replay(Box::new(replay))),
+            ReplayUse::Race => self.challenge(replay.to_bytes()),
+            ReplayUse::Keep => {
+                match replays::keep(&self.state.folders.replays(), &replay) {
+                    Ok(()) => self.state.notices.inform(phrase!(
+                        "The replay is kept under Replays in the main menu."
+                    )),
+                    Err(error) => self.state.notices.warn(words::of_error(&error)),
+                }
+                self.refresh_menus();
+            }
+        }
+    }
+
+    fn replay_of(&self, recording: &Recording) -> Result<Replay> {
+        match recording {
+            Recording::File(path) => replays::read(path),
+            Recording::Last => {
+                let last = self.state.saves.last_replay();
+                replays::read(&replays::latest(&last).unwrap_or(last))
+            }
+            Recording::Showing => {
+                let source = self
+                    .mode
+                    .session()
+                    .filter(|session| !session.is_spliced)
+                    .map(|session| &session.source);
+                let replay = source.and_then(|source| {
+                    source
+                        .recording()
+                        .or_else(|| Some(source.playback()?.replay().clone()))
+                });
+                replay.ok_or_else(|| {
+                    anyhow::anyhow!(phrase!("A mod has changed this race, so it has no replay."))
+                })
+            }
+        }
+    }
+
+    /// Starts a race against the ghost or the replay in `file`.
+    fn challenge(&mut self, file: Vec<u8>) {
+        let player = self
+            .state
+            .outfit(rccars_sim::Mode::Quick)
+            .unwrap_or_default();
+        self.load(Plan::Challenge { file, player });
+    }
+}

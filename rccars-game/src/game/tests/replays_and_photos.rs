@@ -1,0 +1,192 @@
+//! The replay viewer, photo mode, kept replays and dropped files.
+
+use std::fs;
+
+use winit::keyboard::KeyCode::{ArrowLeft, ArrowRight, KeyC, KeyE, KeyF, KeyH, Space};
+
+use super::*;
+
+/// In the main menu after a race of one lap. Also returns that lap's time.
+fn after_a_race() -> (Play, f32) {
+    let mut play = Play::in_yard();
+    play.game.state.profile_mut().choice.laps = 1;
+    play.tap(&[Enter, Enter]);
+    play.drive_until(|race| race.phase() == Phase::Results);
+    let lap = play.race().cars()[0].course().best_lap().unwrap();
+    play.tap(&[Escape, Escape]);
+    play.game.state.notices = Default::default();
+    (play, lap)
+}
+
+fn watching() -> Play {
+    let (mut play, _) = after_a_race();
+    play.choose("Replays");
+    play.choose("Watch last race");
+    play
+}
+
+#[test]
+fn the_viewer_pauses_seeks_and_changes_speed() {
+    let mut play = watching();
+    let ticks_after = |play: &mut Play, keys: &[KeyCode]| {
+        play.tap(keys);
+        play.wait(1);
+        play.race().ticks()
+    };
+    assert_eq!(ticks_after(&mut play, &[]), 60);
+    assert_eq!(
+        ticks_after(&mut play, &[Space, ArrowRight, ArrowRight]),
+        660
+    );
+    assert_eq!(ticks_after(&mut play, &[ArrowLeft, KeyCode::Comma]), 359);
+    assert_eq!(ticks_after(&mut play, &[Space, ArrowDown, ArrowDown]), 374);
+    assert_eq!(ticks_after(&mut play, &[ArrowUp; 4]), 614);
+
+    let length = ticks_after(&mut play, &[KeyCode::End]);
+    play.frame();
+    for input in [
+        Input::PointerMoved([400.0, 579.0]),
+        Input::MouseDown,
+        Input::MouseUp,
+    ] {
+        play.game.handle(&input);
+    }
+    assert_eq!(play.race().ticks(), length.div_ceil(2));
+}
+
+#[test]
+fn the_viewer_films_any_car_and_hides_the_hud() {
+    let mut play = watching();
+    play.tap(&[ArrowRight, ArrowRight, Space]);
+    assert!(play.frame().views()[0].focus.is_some());
+    // From the TV cameras past the orbit to the chase camera, and on to an opponent.
+    play.tap(&[KeyC, KeyC, KeyE]);
+    assert_eq!(play.frame().views()[0].focus, None);
+    assert_eq!(*play.game.mode.session().unwrap().seats, [1]);
+    let opponent = play.race().cars()[1].car().origin();
+    assert!((play.camera(0).eye.coords - opponent).norm() < 3.0);
+
+    let with_hud = play.frame().canvas.quads().len();
+    play.tap(&[KeyH]);
+    assert!(play.frame().canvas.quads().len() < with_hud / 5);
+}
+
+#[test]
+fn a_photo_is_taken_from_a_free_camera_with_nothing_over_it() {
+    let mut play = watching();
+    play.tap(&[ArrowRight, KeyC, KeyC]);
+    play.frame();
+    play.tap(&[KeyF]);
+    let ticks = play.race().ticks();
+    let before = play.camera(0);
+    play.hold(KeyE, 1);
+    play.hold(KeyCode::KeyX, 1);
+    let after = play.camera(0);
+    assert!((after.eye.y - before.eye.y - 1.5).abs() < 0.05);
+    assert!((vertical_fov(before) / vertical_fov(after) - 2.5).abs() < 0.05);
+    let focus = play.frame().views()[0].focus.unwrap();
+    play.hold(KeyCode::KeyR, 1);
+    assert!((focus / play.frame().views()[0].focus.unwrap() - 2.5).abs() < 0.05);
+    assert_eq!(play.race().ticks(), ticks);
+
+    play.tap(&[KeyH]);
+    let bare = play.frame().canvas.quads().len();
+    play.tap(&[KeyH]);
+    play.game.state.notices.inform("A notice".to_owned());
+    assert!(play.frame().canvas.quads().len() > bare);
+    play.tap(&[Enter]);
+    assert!(play.game.requests.screenshot);
+    assert_eq!(play.frame().canvas.quads().len(), bare);
+
+    play.tap(&[Escape]);
+    play.wait(1);
+    assert!(play.race().ticks() > ticks);
+}
+
+#[test]
+fn pictures_that_are_saved_in_one_instant_all_stay() {
+    let folder = tempfile::tempdir().unwrap();
+    let paths: Vec<_> = (0..20)
+        .map(|number| crate::store::save_new(folder.path(), "png", &[number]).unwrap())
+        .collect();
+    for (number, path) in (0..).zip(paths) {
+        assert_eq!(fs::read(path).unwrap(), [number]);
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 20);
+}
+
+#[test]
+fn a_kept_replay_outlasts_later_races_until_it_is_deleted() {
+    let (mut play, _) = after_a_race();
+    let folder = play.game.state.folders.replays();
+    let kept = || {
+        Vec::from_iter(
+            replays::kept(&folder)
+                .iter()
+                .map(|(_, path)| replays::read(path).unwrap().is_finished()),
+        )
+    };
+    play.choose("Replays");
+    play.use_by_keys("Keep last race", &[Enter, Enter, Escape]);
+    assert_eq!(kept(), [true]);
+
+    play.use_by_keys("Quick race", &[Enter, Enter]);
+    play.wait(1);
+    play.tap(&[Escape, ArrowUp, Enter, Escape]);
+    play.choose("Replays");
+    play.choose("Keep last race");
+    assert_eq!(kept().len(), 2);
+
+    // The older one is listed second. Enter alone must not delete it.
+    play.tap(&[ArrowDown, ArrowDown, Enter]);
+    play.use_by_keys("Delete", &[Enter, Enter]);
+    assert_eq!(kept().len(), 2);
+    play.tap(&[Enter, ArrowUp, Enter]);
+    assert_eq!(kept(), [false]);
+    assert_eq!(*play.menu().screen(), Screen::Replays);
+}
+
+#[test]
+fn a_friends_replay_or_ghost_is_raced_and_a_bad_one_says_why_not() {
+    let (friend, lap) = after_a_race();
+    let replay = fs::read(friend.game.state.saves.last_replay()).unwrap();
+    let mut play = Play::in_yard();
+    let files = tempfile::tempdir().unwrap();
+    let drop_file = |play: &mut Play, name: &str, bytes: &[u8]| {
+        fs::write(files.path().join(name), bytes).unwrap();
+        play.game.state.notices = Default::default();
+        play.game.handle(&Input::Dropped(files.path().join(name)));
+        play.finish_loading();
+        play.game.state.notices.all()
+    };
+    assert!(
+        drop_file(&mut play, "a.rcreplay", &replay[..replay.len() / 2])
+            .starts_with("This file is damaged")
+    );
+    assert_eq!(
+        drop_file(&mut play, "a.rcghost", b"hello"),
+        "This file is neither a ghost nor a replay."
+    );
+
+    assert_eq!(drop_file(&mut play, "Ann.RCREPLAY", &replay), "");
+    play.choose("Race its best lap");
+    let ghost = play.race().setup().challengers[0].clone();
+    assert_eq!(ghost.lap_time(), lap);
+    play.wait(5);
+    assert!(drop_file(&mut play, "b.rcghost", &ghost.to_bytes()).starts_with("Finish or leave"));
+    play.tap(&[Escape, ArrowUp, Enter]);
+    drop_file(&mut play, "b.rcghost", &ghost.to_bytes());
+    assert_eq!(play.race().setup().challengers, [ghost]);
+
+    let mut other_game = Play::start("--no-sound");
+    drop_file(&mut other_game, "c.rcreplay", &replay);
+    other_game.choose("Watch replay");
+    assert!(
+        other_game
+            .game
+            .state
+            .notices
+            .all()
+            .contains("another version of the track beach_1")
+    );
+}

@@ -1,0 +1,154 @@
+//! The last race, the replays that are kept, and one that has been dropped on the window.
+
+use std::path::Path;
+use std::time::SystemTime;
+
+use rccars_formats::Error;
+use rccars_formats::catalog::TrackId;
+use rccars_fx::tr;
+use rccars_sim::RaceTime;
+use rccars_sim::replay::Replay;
+
+use super::{Screen, laps_name};
+use crate::menu::page::{Item, Outcome, Page, Panel, Recording, ReplayUse, Request};
+use crate::menu::paging::page_of;
+use crate::state::State;
+use crate::store::replays;
+use crate::words;
+
+const ON_A_PAGE: usize = 6;
+
+pub(super) fn replays(state: &State) -> Page {
+    let folder = state.folders.replays();
+    let no_race = replays::latest(&state.saves.last_replay())
+        .is_none()
+        .then_some(tr!(state, "Drive a race first"));
+    let mut items = vec![
+        Item::request(
+            tr!(state, "Watch last race"),
+            Request::Replay(Recording::Last, ReplayUse::Watch),
+        )
+        .unless(no_race),
+        Item::request(
+            tr!(state, "Keep last race"),
+            Request::Replay(Recording::Last, ReplayUse::Keep),
+        )
+        .hinting(tr!(state, "Otherwise the next race takes its place"))
+        .unless(no_race),
+    ];
+    let (kept, turn) = page_of(
+        state,
+        replays::kept(&folder),
+        ON_A_PAGE,
+        state.plans.replays_page,
+        |state, page| state.plans.replays_page = page,
+    );
+    for (saved, path) in kept {
+        let (title, panel) = describe(state, &path);
+        items.push(
+            Item::link(title, Screen::ReplayFile(path))
+                .showing(date(saved))
+                .explaining(panel),
+        );
+    }
+    items.extend(turn);
+    items.push(Item::back(state));
+    let body = tr!(
+        state,
+        "Drop a friend's replay or ghost on this window to race it. Kept replays are in {folder}, and any that you put there are listed too.",
+        folder = folder.display()
+    );
+    let panel = crate::menu::report::opening(tr!(state, "Race a friend"), &body.to_string());
+    Page::new(tr!(state, "Replays"), panel, items)
+}
+
+pub(super) fn one(state: &State, path: &Path) -> Page {
+    let ask = |label, purpose| {
+        Item::request(
+            label,
+            Request::Replay(Recording::File(path.to_owned()), purpose),
+        )
+    };
+    let last = if path.parent() == Some(&state.folders.replays()) {
+        Item::link(tr!(state, "Delete"), Screen::DeleteReplay(path.to_owned()))
+    } else {
+        ask(tr!(state, "Keep this replay"), ReplayUse::Keep)
+    };
+    Page::new(
+        tr!(state, "Replay"),
+        describe(state, path).1,
+        [
+            ask(tr!(state, "Watch replay"), ReplayUse::Watch),
+            ask(tr!(state, "Race its best lap"), ReplayUse::Race),
+            last,
+            Item::back(state),
+        ],
+    )
+}
+
+pub(super) fn delete(state: &State, path: &Path) -> Page {
+    let path = path.to_owned();
+    let delete = Item::button(tr!(state, "Delete"), move |state| {
+        if let Err(cause) = std::fs::remove_file(&path) {
+            state.notices.warn(Error::io(&path, &cause).to_string());
+        }
+        Outcome::BackTwice
+    });
+    let panel = Panel::text(
+        tr!(state, "Are you sure?"),
+        tr!(state, "A deleted replay cannot be brought back."),
+    );
+    Page::new(tr!(state, "Delete"), panel, [delete, Item::back(state)])
+}
+
+/// A title for the replay at `path`, and a panel about its race.
+fn describe(state: &State, path: &Path) -> (String, Panel) {
+    let (title, body) = match replays::read(path) {
+        Ok(replay) => {
+            let track = &replay.setup().track;
+            let title = TrackId::new(track)
+                .map_or_else(|| track.clone(), |id| state.content.track_title(&id));
+            (title, facts(state, &replay).join("\n"))
+        }
+        Err(error) => (
+            tr!(state, "Unreadable replay").to_owned(),
+            words::of_unread_replay(&error)
+                .translated(state.catalogue())
+                .to_string(),
+        ),
+    };
+    let panel = crate::menu::report::opening(&title, &body);
+    (title, panel)
+}
+
+fn facts(state: &State, replay: &Replay) -> Vec<String> {
+    let setup = replay.setup();
+    let mut lines =
+        vec![tr!(state, "Length: {time}", time = RaceTime(replay.duration())).to_string()];
+    lines.extend(setup.lap_limit().map(|laps| laps_name(state, laps)));
+    if setup.is_mirrored {
+        lines.push(tr!(state, "Mirror").into());
+    }
+    for (place, &(car, time)) in (1..).zip(&replay.ending().order) {
+        let Some(player) = setup.players.get(car) else {
+            continue;
+        };
+        let name = if player.name.is_empty() {
+            super::split::player_name(state, car)
+        } else {
+            player.name.clone()
+        };
+        let driver = format!("{name}, {}", state.content.car_name(player.car()));
+        lines.push(match time {
+            Some(time) => format!("{place}. {driver}, {}", RaceTime(time)),
+            None => driver,
+        });
+    }
+    lines
+}
+
+fn date(time: SystemTime) -> String {
+    jiff::Zoned::try_from(time)
+        .map(|time| time.strftime("%Y-%m-%d %H:%M").to_string())
+        .unwrap_or_default()
+}
