@@ -10,7 +10,7 @@ use rccars_physics::Vec3;
 use crate::MAX_LAPS;
 use crate::clock::seconds_in;
 use crate::math::distance_to_segment;
-use crate::route::{Projection, Route};
+use crate::route::{Projection, Reach, Route};
 
 /// A player passes a checkpoint within this distance of its marker, m.
 pub const PASS_RADIUS: f32 = 1.6;
@@ -53,6 +53,9 @@ pub struct Course {
     progress: f32,
     /// `None` after a teleport.
     last_position: Option<Vec3>,
+    /// It follows from the car's path, and the checksums of stored replays do not have it.
+    #[serde(skip)]
+    reach: Reach,
 }
 
 impl Course {
@@ -71,6 +74,7 @@ impl Course {
             projection: Projection::default(),
             progress: 0.0,
             last_position: None,
+            reach: Reach::default(),
         }
     }
 
@@ -131,6 +135,8 @@ impl Course {
     /// Updates the progress alone.
     pub(crate) fn measure(&mut self, route: &Route, position: Vec3) {
         let in_lap = self.projection.update(route, position);
+        self.reach
+            .update(route, self.projection.piece, in_lap, position);
         self.progress = self.laps_done as f32 * route.flat_length() + in_lap;
     }
 
@@ -146,14 +152,21 @@ impl Course {
             projection: self.projection,
             progress: self.progress,
             last_position: self.last_position,
+            reach: self.reach,
             ..other.clone()
         };
+    }
+
+    /// How far round the lap the car can really have come, m.
+    pub(crate) fn reach(&self) -> f32 {
+        self.reach.metres
     }
 
     /// Notes that the car was lifted to the start of a piece of the route.
     pub(crate) fn teleport(&mut self, piece: usize) {
         self.projection = Projection { piece };
         self.last_position = None;
+        self.reach.lift();
     }
 
     pub(crate) fn set_target(&mut self, route: &Route, checkpoint: usize) {

@@ -55,6 +55,10 @@ impl LapRecorder {
         }
     }
 
+    pub(super) fn is_lap_unusually_long(&self) -> bool {
+        self.frames.len() > USUAL_FRAMES
+    }
+
     /// The time of the lap in progress, s.
     pub(super) fn lap_time(&self) -> Option<f32> {
         self.ticks.map(seconds_in)

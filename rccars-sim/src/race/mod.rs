@@ -170,6 +170,12 @@ impl Race {
         self.state.ticks
     }
 
+    /// Whether a copy would take megabytes, for the frames of a lap that has gone on and on.
+    pub(crate) fn is_bulky(&self) -> bool {
+        let recorder = self.state.referee.lap_recorder.as_ref();
+        recorder.is_some_and(ghosts::LapRecorder::is_lap_unusually_long)
+    }
+
     /// Whether the race has gone back since it stood at `ticks`, or on by more than a fifth of a
     /// second. Effects and sounds should then end, as they do on a restart.
     pub fn has_jumped_since(&self, ticks: u32) -> bool {

@@ -57,7 +57,10 @@ impl Reel {
             }
         }
         if race.ticks() == self.snapshots.len() as u32 * self.interval {
-            self.snapshots.push(Arc::new(race.clone()));
+            // Seeking starts from an earlier one where copies would fill the memory.
+            let earlier = self.snapshots.last().filter(|_| race.is_bulky()).cloned();
+            self.snapshots
+                .push(earlier.unwrap_or_else(|| Arc::new(race.clone())));
         }
         true
     }

@@ -6,6 +6,7 @@ mod nearby;
 mod progress;
 
 pub(crate) use corridor::Corridor;
+pub(crate) use nearby::Reach;
 pub(crate) use progress::Projection;
 
 use rccars_physics::{Placement, Vec3};

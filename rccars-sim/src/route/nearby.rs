@@ -33,6 +33,34 @@ const ROOM: [f32; 2] = [0.3, 0.42];
 /// The cosine of the steepest ground on which a car is set down: 30°.
 const STEEPEST: f32 = 0.866;
 
+/// A car this near the line between two points of the route is surely on that road, m.
+const ON_ROAD: f32 = 2.0;
+
+/// How far round the lap a car can really have come. Its progress is measured from above, and so
+/// may leap to the far side of a hairpin, or to a bridge that it passes under.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reach {
+    pub(crate) metres: f32,
+    /// `None` after the car was lifted.
+    position: Option<Vec3>,
+}
+
+impl Reach {
+    /// Follows a car whose progress is `in_lap` metres, on `piece`.
+    pub(crate) fn update(&mut self, route: &Route, piece: usize, in_lap: f32, position: Vec3) {
+        let [from, to] = [piece, piece + 1].map(|index| route.point(index).position);
+        let is_on_road = distance_to_segment(position, from, to) < ON_ROAD;
+        self.metres = match self.position.replace(position) {
+            Some(before) if !is_on_road => in_lap.min(self.metres + (position - before).norm()),
+            _ => in_lap,
+        };
+    }
+
+    pub(crate) fn lift(&mut self) {
+        self.position = None;
+    }
+}
+
 impl Route {
     /// A safe place a little behind a car that is at `position` on its `course`, with its piece of
     /// the route. It is never ahead of the car's progress, past its target, or where it `is_barred`.
@@ -45,9 +73,10 @@ impl Route {
     ) -> Option<(Placement, usize)> {
         let last = self.leg(course.target()).end - 1;
         let target = self.pieces[last].flat_start + self.pieces[last].flat_length;
-        let (along, off_road) = self.nearest_up_to(course.piece().min(last), position);
+        let reached = self.pieces[1..].partition_point(|piece| piece.flat_start <= course.reach());
+        let (along, off_road) = self.nearest_up_to(course.piece().min(last).min(reached), position);
         let loss = LEAST_LOSS + off_road.clamp(0.0, MOST_OFF_ROAD);
-        let first = (along.min(course.in_lap(self)) - loss).min(target - BEFORE_TARGET);
+        let first = (along.min(course.reach()) - loss).min(target - BEFORE_TARGET);
 
         let safe_ground = |along: f32| {
             let point = self.at(along).0;

@@ -148,3 +148,41 @@ fn a_car_that_falls_off_a_bridge_returns_to_the_bridge() {
     let at = race.cars()[0].car().origin();
     assert!((at - Vec3::new(-1.0, 3.0, 30.0)).norm() < 0.2, "{at}");
 }
+
+#[test]
+fn a_car_that_passes_under_a_bridge_is_not_lifted_onto_it() {
+    let corners = [
+        [0.0, 0.0, 0.0],
+        [0.0, 0.0, 30.0],
+        [-10.0, 3.0, 30.0],
+        [-10.0, 3.0, 15.0],
+        [30.0, 3.0, 15.0],
+        [30.0, 0.0, -40.0],
+        [0.0, 0.0, -40.0],
+    ];
+    let points = (0..)
+        .zip(corners)
+        .map(|(index, at)| RoutePoint::new("", at.into(), index % 5 == 0));
+    let bridge = Bounds::new(Vec3::new(-12.0, 2.8, 13.0), Vec3::new(32.0, 3.0, 17.0));
+    let assets = Assets::from_parts(
+        ground().block(bridge, None).build(),
+        Route::new(points.collect()),
+        Placement::default(),
+    );
+    let mut race = race_in(assets.into(), &Scenes::default());
+    put(
+        &mut race,
+        0,
+        Placement::new(Vec3::new(2.6, 0.0, 8.0), 0.0),
+        0.0,
+    );
+    while race.cars()[0].car().origin().z < 16.0 {
+        hold(&mut race, Pedals::drive(1.0, 0.0), 1);
+    }
+    // From above, the car is on the bridge.
+    assert!(race.cars()[0].course().progress() > 60.0);
+
+    assert_eq!(returns(&hold(&mut race, RESET, 1)), [0]);
+    let at = race.cars()[0].car().origin();
+    assert!((at - Vec3::z() * 15.0).norm() < 0.6, "{at}");
+}
