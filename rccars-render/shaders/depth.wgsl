@@ -13,7 +13,12 @@ fn fragment_single(in: Pixel) -> @location(0) vec4<f32> {
     return metres(textureLoad(depths, vec2<i32>(in.clip.xy), 0));
 }
 
+// The farthest sample counts, or water would fade out along the outline of whatever stands before it.
 @fragment
 fn fragment_multisampled(in: Pixel) -> @location(0) vec4<f32> {
-    return metres(textureLoad(sampled_depths, vec2<i32>(in.clip.xy), 0));
+    var depth = 1.0;
+    for (var sample = 0; sample < i32(textureNumSamples(sampled_depths)); sample++) {
+        depth = min(depth, textureLoad(sampled_depths, vec2<i32>(in.clip.xy), sample));
+    }
+    return metres(depth);
 }

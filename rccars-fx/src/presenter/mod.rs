@@ -1,6 +1,7 @@
 //! Turns a race into pictures.
 
 mod lens;
+mod mirror;
 mod options;
 mod split;
 mod views;
@@ -13,7 +14,7 @@ use self::split::Split;
 use crate::Scenery;
 use crate::camera::Cameras;
 use crate::car::Fleet;
-use crate::draw::{Frame, Rect, Textures, Uploads};
+use crate::draw::{Effects, Frame, Rect, Textures, Uploads};
 use crate::effects::{Coolers, Sprites};
 use crate::ground::Ground;
 use crate::loader::Loader;
@@ -79,7 +80,10 @@ pub struct Presenter {
     time_shift: f32,
     is_mirrored: bool,
     has_fades: bool,
-    has_preloaded: bool,
+    /// The frame's effects when all was last made ready, once it has been.
+    preloaded: Option<Option<Effects>>,
+    /// By view, in metres.
+    mirror_levels: [Option<f32>; MAX_SEATS],
     uploads: Uploads,
     /// For cars that change their looks during the race.
     install: Install,
@@ -166,7 +170,8 @@ impl Presenter {
             time_shift: 0.0,
             is_mirrored: race.setup().is_mirrored,
             has_fades: true,
-            has_preloaded: false,
+            preloaded: None,
+            mirror_levels: [None; MAX_SEATS],
             uploads: textures.uploads.take().unwrap_or_default(),
             install: install.clone(),
             textures,
@@ -187,10 +192,10 @@ impl Presenter {
     }
 
     /// Asks the renderer of `frame` to make ready all that may ever be drawn. Unless this has been
-    /// called, the first [`draw`](Self::draw) does so.
+    /// called, the first [`draw`](Self::draw) does so, as does the first with other effects.
     pub fn preload(&mut self, frame: &mut Frame) {
-        self.has_preloaded = true;
         self.set_style(frame);
+        self.preloaded = Some(frame.effects);
         self.scenery.preload(frame);
         self.water.preload(frame);
         self.fleet.preload(frame);
@@ -289,7 +294,7 @@ impl Presenter {
         }
         self.screen = frame.area();
         self.set_style(frame);
-        if !self.has_preloaded {
+        if self.preloaded != Some(frame.effects) {
             self.preload(frame);
         }
         if !self.has_fades {

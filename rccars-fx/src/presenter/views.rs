@@ -1,17 +1,15 @@
 //! What goes into a seat's view, and into the shadow and mirror views beside it.
 
-use rccars_physics::Vec3;
 use rccars_sim::{Assets, Race, TICK, seconds_in};
 
 use super::Presenter;
+use super::mirror::mirror_level;
 use crate::SceneryMoment;
-use crate::draw::{Effects, Frame, Geometry, Level, Pass, Preset, Purpose, Style, View};
+use crate::draw::{Effects, Frame, Level, Preset, Purpose, Style, View};
 use crate::scenery::Overlay;
 use crate::sight::Sight;
 use crate::spot::Spots;
 
-/// A stream or pool takes the mirror from a sea only if it is this many times nearer.
-const SEA_PREFERENCE: f32 = 3.0;
 /// Of the cheapest shadows, in metres. Fewer things then cast one.
 const SHORT_SHADOW_REACH: f32 = 22.0;
 
@@ -55,7 +53,11 @@ impl Presenter {
         self.light(race, &sight, main);
         self.draw_scenery(race, &sight, main);
         self.draw_main(race, &sight, main);
-        let water = effects.reflections.then(|| mirror_level(main)).flatten();
+        let water = effects
+            .reflections
+            .then(|| mirror_level(main, self.mirror_levels[index]))
+            .flatten();
+        self.mirror_levels[index] = water;
 
         if effects.shadows.is_some() {
             let view = frame.add_side_view(Purpose::Shadow);
@@ -178,35 +180,4 @@ impl Presenter {
             )
         })
     }
-}
-
-/// The height of the water in `view` that most deserves its one mirror, if any lies below the eye.
-fn mirror_level(view: &View) -> Option<f32> {
-    let eye = view.camera.eye.coords;
-    let seas = view
-        .sea_triangles()
-        .iter()
-        .map(|[corner, ..]| (corner.position, SEA_PREFERENCE.powi(-2)));
-    let sheets = view.draws().iter().filter_map(|draw| match &draw.geometry {
-        Geometry::Batch { indices, .. } if draw.pass == Pass::Water => {
-            Some(&view.indices()[indices.start as usize..indices.end as usize])
-        }
-        _ => None,
-    });
-    let sheets = sheets
-        .flatten()
-        .step_by(3)
-        .map(|&index| (view.vertices()[index as usize].position, 1.0));
-    let below = seas
-        .chain(sheets)
-        .filter(|(position, _)| position[1] < eye.y);
-    let rated = below.map(|(position, weight)| {
-        (
-            position[1],
-            (Vec3::from(position) - eye).norm_squared() * weight,
-        )
-    });
-    rated
-        .min_by(|a, b| a.1.total_cmp(&b.1))
-        .map(|(level, _)| level)
 }

@@ -1,5 +1,6 @@
 //! Water whose shape stands still while its texture moves: coast foam, streams, falls and pools.
 
+use std::collections::HashMap;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
@@ -81,9 +82,30 @@ impl Flow {
 /// The triangles that one mesh gives to a [`Sheet`].
 #[derive(Debug)]
 struct Piece {
-    /// Three for each triangle, with the phase of their motion in turns.
+    /// With the phase of their motion, in turns.
     vertices: Vec<(Vertex, f32)>,
+    indices: Vec<u32>,
     bounds: Bounds,
+}
+
+impl Piece {
+    /// From three corners for each triangle. Equal ones are kept once, as all are copied for every frame.
+    fn new(corners: Vec<(Vertex, f32)>, bounds: Bounds) -> Self {
+        let mut vertices = Vec::new();
+        let mut known = HashMap::<[u32; size_of::<Vertex>() / 4], u32>::new();
+        let index_of = |corner: (Vertex, f32)| {
+            *known.entry(bytemuck::cast(corner.0)).or_insert_with(|| {
+                vertices.push(corner);
+                vertices.len() as u32 - 1
+            })
+        };
+        let indices = corners.into_iter().map(index_of).collect();
+        Self {
+            vertices,
+            indices,
+            bounds,
+        }
+    }
 }
 
 /// All the water of one kind and look.
@@ -177,7 +199,7 @@ impl Sheets {
             for (sheet, vertices) in sheets.iter_mut().zip(by_sheet) {
                 let bounds = Bounds::of(vertices.iter().map(|(vertex, _)| vertex.position.into()));
                 if !bounds.is_empty() {
-                    sheet.pieces.push(Piece { vertices, bounds });
+                    sheet.pieces.push(Piece::new(vertices, bounds));
                 }
             }
         }
@@ -254,7 +276,7 @@ impl Sheets {
                             }
                             _ => vertex,
                         });
-                batch.indexed(vertices, 0..piece.vertices.len() as u32);
+                batch.indexed(vertices, piece.indices.iter().copied());
             }
         }
     }

@@ -1,6 +1,6 @@
 //! What water reflects: each view's mirror view, at half the resolution.
 
-use rccars_fx::draw::{Pass, Purpose};
+use rccars_fx::draw::{Pass, Purpose, View};
 
 use crate::Section;
 use crate::error::Result;
@@ -11,13 +11,17 @@ impl Planner<'_> {
         let Some(target) = &self.targets.mirror else {
             return Ok(());
         };
-        self.begin(Section::Mirror, target, [0.0; 3]);
         let frame = self.frame;
+        let is_mirror = |view: &&View| matches!(view.purpose(), Purpose::Mirror { .. });
+        let has_water = (0..frame.views().len())
+            .any(|index| frame.side_views(index).any(|view| is_mirror(&view)));
+        // The first frame must leave the target fit to be bound.
+        if !has_water && self.targets.is_drawn {
+            return Ok(());
+        }
+        self.begin(Section::Mirror, target, [0.0; 3]);
         for index in 0..frame.views().len() {
-            for view in frame
-                .side_views(index)
-                .filter(|view| matches!(view.purpose(), Purpose::Mirror { .. }))
-            {
+            for view in frame.side_views(index).filter(is_mirror) {
                 let mut uniform = ViewUniform::new(view, frame.size());
                 uniform.shadows = self.shadow_uniform(index, &view.camera);
                 let uniform = self.plan.stream.push(&[uniform]);

@@ -312,3 +312,37 @@ fn with_every_preset_a_view_of_a_split_screen_looks_as_it_does_alone() {
     .map(|section| costs[&section].draw_calls);
     assert_eq!(draws, [4, 2, 6, 10, 2]);
 }
+
+#[test]
+fn anti_aliased_water_reaches_right_up_to_what_stands_before_it() {
+    let mut studio = Studio::new([64, 64]);
+    studio.set(|options| options.msaa = 4);
+    let picture = studio.shoot_enhanced(only(|effects| effects.soft_edges = true), |frame| {
+        let view = frame.add_view(
+            Camera::new(Point3::new(0.0, 1.0, 0.0), Vector3::new(0.3, -1.0, 0.4)),
+            frame.area(),
+        );
+        view.light_direction = Vector3::new(0.0, 0.1, -1.0).normalize();
+        quad(
+            view,
+            Pass::Track,
+            level([-90.0, 90.0], -5.0, [-90.0, 90.0]),
+            track_face([255, 0, 0], None),
+        );
+        quad(
+            view,
+            Pass::Cars,
+            level([0.0, 0.3], 0.5, [0.1, 0.3]),
+            track_face([0; 3], None),
+        );
+        quad(
+            view,
+            Pass::Water,
+            level([-90.0, 90.0], 0.0, [-90.0, 90.0]),
+            Material::blended(solid([0; 3]), Blend::Alpha),
+        );
+    });
+    // One sample of the red bed would give 64.
+    let reddest = picture.pixels().iter().map(|pixel| pixel[0]).max().unwrap();
+    assert!(reddest < 8, "{reddest}");
+}
