@@ -150,7 +150,7 @@ fn of_file_error(error: &FileError) -> Phrase {
         FileError::Newer { .. } => {
             phrase!("This file is from a newer version of the game. Update yours to use it.")
         }
-        FileError::WrongKind { .. } => phrase!("This file is not a replay."),
+        FileError::WrongKind { .. } => phrase!("This file is not what its name says."),
         other => phrase!(
             "This file is damaged: {cause}. Ask for a new copy.",
             cause = other

@@ -7,13 +7,14 @@ use rccars_fx::phrase;
 use rccars_sim::Phase;
 
 use super::mode::Mode;
-use super::recordings::is_recording;
+
 use super::{Game, direct_race};
 use crate::cli::Cli;
 use crate::locate::install_near;
 use crate::menu::{Menu, Screen};
 use crate::mods::{is_mod_file, is_mod_folder};
 use crate::session::Plan;
+use crate::store::replays;
 use crate::words;
 
 /// The files of modelling programs that people may drop in place of an export.
@@ -28,7 +29,7 @@ pub(super) struct Arrival {
 
 impl Game {
     pub(super) fn take_drop(&mut self, path: &Path) {
-        if is_recording(path) {
+        if replays::is_replay(path) || replays::is_ghost(path) {
             if self.is_in_room() {
                 return self.state.notices.warn(phrase!(
                     "Leave the room before you open a ghost or a replay."

@@ -414,6 +414,7 @@ impl Game {
             None => {}
             Some(Request::Start(setup)) => self.load(Plan::Race(setup)),
             Some(Request::Replay(recording, purpose)) => self.use_replay(&recording, purpose),
+            Some(Request::RaceFile(path)) => self.race_file(&path),
             Some(Request::Demo) => self.start_demo(),
             Some(Request::PhotoMode) => {
                 if let Some(session) = self.resume() {

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use rccars_formats::read_at_most;
 use rccars_fx::phrase;
-use rccars_sim::Ghost;
+
 use rccars_sim::replay::Replay;
 
 use super::Game;
@@ -13,12 +13,6 @@ use crate::menu::{Recording, ReplayUse, Screen};
 use crate::session::Plan;
 use crate::store::replays;
 use crate::words;
-
-pub(super) fn is_recording(path: &Path) -> bool {
-    [Replay::EXTENSION, Ghost::EXTENSION]
-        .iter()
-        .any(|extension| replays::has_extension(path, extension))
-}
 
 impl Game {
     /// Races a dropped ghost. A dropped replay gets a screen that offers to watch, race or keep it.
@@ -28,11 +22,8 @@ impl Game {
                 "Finish or leave this race, and then drop the file again."
             ));
         }
-        if !replays::has_extension(path, Replay::EXTENSION) {
-            match read_at_most(path, Replay::MAX_BYTES) {
-                Ok(file) => self.challenge(file),
-                Err(error) => self.state.notices.warn(error.to_string()),
-            }
+        if replays::is_ghost(path) {
+            self.race_file(path);
         } else if let Err(error) = replays::read(path) {
             self.state.notices.warn(words::of_unread_replay(&error));
         } else if self.has_menus {
@@ -60,6 +51,14 @@ impl Game {
                 }
                 self.refresh_menus();
             }
+        }
+    }
+
+    /// Starts a race against the ghost or the replay at `path`.
+    pub(super) fn race_file(&mut self, path: &Path) {
+        match read_at_most(path, Replay::MAX_BYTES) {
+            Ok(file) => self.challenge(file),
+            Err(error) => self.state.notices.warn(error.to_string()),
         }
     }
 

@@ -19,6 +19,8 @@ use crate::state::State;
 pub(crate) enum Request {
     Start(RaceSetup),
     Replay(Recording, ReplayUse),
+    /// To race the ghost in this file, or the best lap of the replay in it.
+    RaceFile(PathBuf),
     /// To start the attract demo.
     Demo,
     PhotoMode,

@@ -24,14 +24,19 @@ const BOOST_IN_HAND: f32 = 0.25;
 
 /// The card lies above the boost gauge, and advice below the large messages.
 const CARD: Rect = Rect::new(14.0, 226.0, 222.0, 188.0);
-/// A view that shares the screen has smaller units. Its card covers the gaps, and never the car.
+/// A view that shares the screen has smaller units. Its card keeps clear of the car.
 const SHARED_SCALE: f32 = 1.5;
-const SHARED_CARD: Rect = Rect::new(
+const QUARTER_CARD: Rect = Rect::new(
     14.0,
     110.0,
     SHARED_SCALE * CARD.width,
     SHARED_SCALE * CARD.height,
 );
+const HALF_CARD: Rect = Rect {
+    x: 310.0,
+    y: 290.0,
+    ..QUARTER_CARD
+};
 const ADVICE_CENTRE: [f32; 2] = [400.0, 224.0];
 const WIDEST_ADVICE: f32 = 600.0;
 
@@ -151,7 +156,11 @@ impl Session {
             let screen = Screen::new(frame.views()[seat].viewport);
             if adviser.card.is_some() {
                 let placement = screen.pinned(Align::Start, Align::Centre);
-                let area = if views > 1 { SHARED_CARD } else { CARD };
+                let area = match views {
+                    1 => CARD,
+                    2 => HALF_CARD,
+                    _ => QUARTER_CARD,
+                };
                 draw_card(
                     &mut kit.painter(&mut frame.canvas, placement),
                     area,

@@ -53,7 +53,7 @@ impl Session {
             view.yaw() + left,
             view.pitch() + up,
         ));
-        self.presenter.options.focus = Some(shot.focus);
+        self.presenter.options.focus = Some(shot.focus * left.cos() * up.cos());
         self.draw_world(frame);
     }
 

@@ -7,8 +7,8 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, bail};
 use rccars_formats::{ErrorKind, install_containing, read_at_most};
 use rccars_fx::phrase;
-use rccars_sim::FileError;
 use rccars_sim::replay::Replay;
+use rccars_sim::{FileError, Ghost};
 
 use super::Saver;
 
@@ -84,14 +84,14 @@ pub(crate) fn latest(path: &Path) -> Option<PathBuf> {
     dated.max_by_key(|&(date, _)| date).map(|(_, file)| file)
 }
 
-/// The replays in `folder`, newest first, with when each was saved.
+/// The replays and ghosts in `folder`, newest first, with when each was saved.
 pub(crate) fn kept(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
     let files = fs::read_dir(folder)
         .into_iter()
         .flatten()
         .flatten()
         .map(|entry| entry.path());
-    let replays = files.filter(|file| has_extension(file, Replay::EXTENSION) && file.is_file());
+    let replays = files.filter(|file| (is_replay(file) || is_ghost(file)) && file.is_file());
     let mut dated: Vec<_> = replays
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)))
         .collect();
@@ -118,8 +118,17 @@ pub(crate) fn read(path: &Path) -> Result<Replay> {
         .with_context(|| path.display().to_string())
 }
 
-/// In any letter case.
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+/// By its name, in any letter case.
+pub(crate) fn is_replay(path: &Path) -> bool {
+    has_extension(path, Replay::EXTENSION)
+}
+
+/// By its name, in any letter case.
+pub(crate) fn is_ghost(path: &Path) -> bool {
+    has_extension(path, Ghost::EXTENSION)
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension()
         .is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

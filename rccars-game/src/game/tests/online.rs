@@ -352,6 +352,7 @@ fn the_hosts_rules_bind_the_guests_choices_and_both_are_remembered() {
     bob.use_by_keys("Paint", &[ArrowLeft, Escape]);
     ann.choose("Track and rules");
     ann.use_by_keys("Laps", &[ArrowRight, ArrowRight]);
+
     ann.choose("Cars and parts");
     let buggy = ann.game.state.content.car_name(CarModel::Buggy);
     ann.use_by_keys(&buggy, &[ArrowLeft, ArrowLeft]);
@@ -378,7 +379,9 @@ fn nothing_pauses_a_race_and_both_games_end_it_alike() {
     let (mut ann, mut bob) = host_and_guest();
     bob.game.cli.dev = true;
     bob.game.cli.record = Some(bob.folder.path().join("bob.rcreplay"));
+    ann.game.state.plans.is_mirrored = true;
     start_hosted_race(&mut ann, &mut bob);
+    assert!(!ann.race().setup().is_mirrored);
     let car = bob.room().client.car().unwrap();
     assert_eq!(*bob.game.mode.session().unwrap().seats, [car]);
 

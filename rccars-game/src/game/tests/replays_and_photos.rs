@@ -176,6 +176,18 @@ fn a_friends_replay_or_ghost_is_raced_and_a_bad_one_says_why_not() {
     assert!(drop_file(&mut play, "b.rcghost", &ghost.to_bytes()).starts_with("Finish or leave"));
     play.tap(&[Escape, ArrowUp, Enter]);
     drop_file(&mut play, "b.rcghost", &ghost.to_bytes());
+    assert_eq!(play.race().setup().challengers[0], ghost);
+
+    // Where nothing can be dropped, the file goes among the kept replays.
+    play.tap(&[Escape, ArrowUp, Enter, Escape]);
+    crate::store::save(
+        &play.game.state.folders.replays().join("b.rcghost"),
+        &ghost.to_bytes(),
+    )
+    .unwrap();
+    play.game.show_screens([Screen::Replays]);
+    play.tap(&[ArrowDown, ArrowDown, Enter]);
+    play.choose("Race this ghost");
     assert_eq!(play.race().setup().challengers, [ghost]);
 
     let mut other_game = Play::start("--no-sound");

@@ -1,17 +1,19 @@
-//! The last race, the replays that are kept, and one that has been dropped on the window.
+//! The last race, the replays and ghosts that are kept, and one that has been dropped on the window.
 
 use std::path::Path;
 use std::time::SystemTime;
 
-use rccars_formats::Error;
+use anyhow::Result;
 use rccars_formats::catalog::TrackId;
+use rccars_formats::{Error, read_at_most};
 use rccars_fx::tr;
-use rccars_sim::RaceTime;
 use rccars_sim::replay::Replay;
+use rccars_sim::{Ghost, RaceTime};
 
 use super::{Screen, laps_name};
 use crate::menu::page::{Item, Outcome, Page, Panel, Recording, ReplayUse, Request};
 use crate::menu::paging::page_of;
+use crate::menu::report;
 use crate::state::State;
 use crate::store::replays;
 use crate::words;
@@ -58,7 +60,7 @@ pub(super) fn replays(state: &State) -> Page {
         "Drop a friend's replay or ghost on this window to race it. Kept replays are in {folder}, and any that you put there are listed too.",
         folder = folder.display()
     );
-    let panel = crate::menu::report::opening(tr!(state, "Race a friend"), &body.to_string());
+    let panel = report::opening(tr!(state, "Race a friend"), &body.to_string());
     Page::new(tr!(state, "Replays"), panel, items)
 }
 
@@ -74,15 +76,25 @@ pub(super) fn one(state: &State, path: &Path) -> Page {
     } else {
         ask(tr!(state, "Keep this replay"), ReplayUse::Keep)
     };
+    let race = |label| Item::request(label, Request::RaceFile(path.to_owned()));
+    let (title, uses) = if replays::is_ghost(path) {
+        (
+            tr!(state, "Ghost"),
+            vec![race(tr!(state, "Race this ghost"))],
+        )
+    } else {
+        (
+            tr!(state, "Replay"),
+            vec![
+                ask(tr!(state, "Watch replay"), ReplayUse::Watch),
+                race(tr!(state, "Race its best lap")),
+            ],
+        )
+    };
     Page::new(
-        tr!(state, "Replay"),
+        title,
         describe(state, path).1,
-        [
-            ask(tr!(state, "Watch replay"), ReplayUse::Watch),
-            ask(tr!(state, "Race its best lap"), ReplayUse::Race),
-            last,
-            Item::back(state),
-        ],
+        uses.into_iter().chain([last, Item::back(state)]),
     )
 }
 
@@ -96,33 +108,49 @@ pub(super) fn delete(state: &State, path: &Path) -> Page {
     });
     let panel = Panel::text(
         tr!(state, "Are you sure?"),
-        tr!(state, "A deleted replay cannot be brought back."),
+        tr!(state, "It cannot be brought back."),
     );
     Page::new(tr!(state, "Delete"), panel, [delete, Item::back(state)])
 }
 
-/// A title for the replay at `path`, and a panel about its race.
+/// A title for the replay or the ghost at `path`, and a panel about it.
 fn describe(state: &State, path: &Path) -> (String, Panel) {
-    let (title, body) = match replays::read(path) {
-        Ok(replay) => {
-            let track = &replay.setup().track;
-            let title = TrackId::new(track)
-                .map_or_else(|| track.clone(), |id| state.content.track_title(&id));
-            (title, facts(state, &replay).join("\n"))
-        }
-        Err(error) => (
-            tr!(state, "Unreadable replay").to_owned(),
-            words::of_unread_replay(&error)
-                .translated(state.catalogue())
-                .to_string(),
-        ),
+    let facts = if replays::is_ghost(path) {
+        of_ghost(state, path)
+    } else {
+        of_replay(state, path)
     };
-    let panel = crate::menu::report::opening(&title, &body);
+    let (title, lines) = facts.unwrap_or_else(|error| {
+        let cause = words::of_unread_replay(&error).translated(state.catalogue());
+        (tr!(state, "Unreadable file").to_owned(), vec![cause])
+    });
+    let panel = report::opening(&title, &lines.join("\n"));
     (title, panel)
 }
 
-fn facts(state: &State, replay: &Replay) -> Vec<String> {
+fn of_ghost(state: &State, path: &Path) -> Result<(String, Vec<String>)> {
+    let ghost = Ghost::from_bytes(&read_at_most(path, Replay::MAX_BYTES)?)?;
+    let kind = tr!(state, "Ghost");
+    let title = ghost.track().map_or_else(
+        || kind.to_owned(),
+        |track| format!("{kind}: {}", state.content.track_title(track)),
+    );
+    let mut lines = vec![format!(
+        "{}, {}",
+        state.content.car_name(ghost.car()),
+        RaceTime(ghost.lap_time())
+    )];
+    lines.extend(ghost.is_mirrored().then(|| tr!(state, "Mirror").to_owned()));
+    Ok((title, lines))
+}
+
+fn of_replay(state: &State, path: &Path) -> Result<(String, Vec<String>)> {
+    let replay = replays::read(path)?;
     let setup = replay.setup();
+    let title = TrackId::new(&setup.track).map_or_else(
+        || setup.track.clone(),
+        |track| state.content.track_title(&track),
+    );
     let mut lines =
         vec![tr!(state, "Length: {time}", time = RaceTime(replay.duration())).to_string()];
     lines.extend(setup.lap_limit().map(|laps| laps_name(state, laps)));
@@ -144,7 +172,7 @@ fn facts(state: &State, replay: &Replay) -> Vec<String> {
             None => driver,
         });
     }
-    lines
+    Ok((title, lines))
 }
 
 fn date(time: SystemTime) -> String {

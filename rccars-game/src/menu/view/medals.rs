@@ -22,10 +22,10 @@ pub(super) fn draw(
     car: &PlayerSetup,
     state: &State,
 ) -> bool {
-    let (Some(Some(medals)), Some(course)) = (
-        state.medals.of(&MedalKey::new(&state.content, track, car)),
-        state.records_id(track),
-    ) else {
+    let Some(Some(medals)) = state.medals.of(&MedalKey::new(&state.content, track, car)) else {
+        return false;
+    };
+    let Some(course) = state.records_id(track) else {
         return false;
     };
     let earned = state

@@ -132,11 +132,20 @@ impl MenuView {
                 .map_or((&focused.hint, BODY.coloured(MUTED)), |reason| {
                     (reason, BODY.coloured(WARNING))
                 });
-            painter.label(
-                hint,
-                Rect::new(layout.body.x + 4.0, 548.0, layout.body.width, 30.0),
-                style,
-            );
+            let line = Rect::new(layout.body.x + 4.0, 548.0, layout.body.width, 30.0);
+            if is_over_race && !hint.is_empty() {
+                let width = painter.measure(hint, style).min(line.width) + 16.0;
+                painter.rounded(
+                    Rect {
+                        x: line.x - 8.0,
+                        width,
+                        ..line
+                    },
+                    9.0,
+                    PLATE,
+                );
+            }
+            painter.label(hint, line, style);
         }
         for (index, item) in page.items.iter().enumerate() {
             let paints = item
