@@ -221,7 +221,7 @@ fn radio() -> Picture {
         let x = 2.0 * (u - 0.5).abs();
         let cone = length(x - 0.62, v - 0.6);
         if cone < 0.3 {
-            Color::grey(if cone > 0.27 || cone < 0.07 {
+            Color::grey(if !(0.07..=0.27).contains(&cone) {
                 0.85
             } else {
                 0.2 + 0.07 * cos(5000.0 * cone)

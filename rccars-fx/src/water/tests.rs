@@ -219,11 +219,14 @@ fn a_stream_fades_towards_its_outline_but_not_where_two_meshes_join() {
         let inside = x.min(2.0 - x).min(z).min(1.0 - z).min(0.25);
         assert_near(vertex.colour[3].into(), 18.0 + 408.0 * inside, 1.0);
     }
-    let area = |corners: &[crate::draw::Vertex]| {
+    let area = |corners: [crate::draw::Vertex; 3]| {
         let [a, b, c] = [0, 1, 2].map(|at| Vec3::from(corners[at].position));
         (b - a).cross(&(c - a)).norm() / 2.0
     };
-    let triangles = || view.vertices().chunks(3);
+    let triangles = || {
+        let triangles = view.indices().as_chunks::<3>().0.iter();
+        triangles.map(|triangle| triangle.map(|index| view.vertices()[index as usize]))
+    };
     assert_near(triangles().map(area).sum(), 2.0, 1e-4);
     let unfaded =
         triangles().filter(|corners| corners.iter().all(|corner| corner.colour[3] == 120));

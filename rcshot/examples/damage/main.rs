@@ -20,7 +20,7 @@ use anyhow::{Context as _, anyhow, ensure};
 use clap::Parser;
 use rccars_demo::Generation;
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::{AssetPath, Install, Source};
+use rccars_formats::{AssetPath, Edition, Install, Source};
 
 use crate::damage::{Damage, Dice};
 use crate::play::{Harness, Outcome};
@@ -76,6 +76,12 @@ impl Source for Watched {
 
 /// Every kind of damage to every file that a race reads, on the first track that reads it.
 fn cases(install: &Install, harness: &Harness) -> anyhow::Result<Vec<Case>> {
+    // The built-in game makes a file when it is first read, which must not count as a case's memory.
+    if install.edition() == Edition::Generated {
+        for path in install.files() {
+            install.read(path.as_str())?;
+        }
+    }
     let mut readers = BTreeMap::new();
     for track in install.slots() {
         let read = Arc::default();
