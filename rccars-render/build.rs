@@ -70,7 +70,7 @@ fn variants(name: &str) -> Vec<Features> {
             .flat_map(|features| [features, features | FILTERED])
             .collect(),
         "sea" | "sheet" | "sprite" => vec![0, SCREEN],
-        "common" | "inputs" | "material" | "water" => Vec::new(),
+        "common" | "inputs" | "lens" | "material" | "water" => Vec::new(),
         _ => vec![0],
     }
 }

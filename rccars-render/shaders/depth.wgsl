@@ -4,21 +4,26 @@
 @group(1) @binding(0) var depths: texture_depth_2d;
 @group(1) @binding(0) var sampled_depths: texture_depth_multisampled_2d;
 
-fn metres(depth: f32) -> vec4<f32> {
-    return vec4(view.to_depth.w / (depth - view.to_depth.z));
+fn metres(farthest: f32, nearest: f32) -> vec4<f32> {
+    return vec4(view.to_depth.w / (vec2(farthest, nearest) - view.to_depth.z), 0.0, 0.0);
 }
 
 @fragment
 fn fragment_single(in: Pixel) -> @location(0) vec4<f32> {
-    return metres(textureLoad(depths, vec2<i32>(in.clip.xy), 0));
+    let depth = textureLoad(depths, vec2<i32>(in.clip.xy), 0);
+    return metres(depth, depth);
 }
 
-// The farthest sample counts, or water would fade out along the outline of whatever stands before it.
+// Water needs the farthest sample, or it would fade out round whatever stands before it. The lens
+// needs the nearest, or an antenna would blur with what is behind it.
 @fragment
 fn fragment_multisampled(in: Pixel) -> @location(0) vec4<f32> {
-    var depth = 1.0;
+    var farthest = 1.0;
+    var nearest = 0.0;
     for (var sample = 0; sample < i32(textureNumSamples(sampled_depths)); sample++) {
-        depth = min(depth, textureLoad(sampled_depths, vec2<i32>(in.clip.xy), sample));
+        let depth = textureLoad(sampled_depths, vec2<i32>(in.clip.xy), sample);
+        farthest = min(farthest, depth);
+        nearest = max(nearest, depth);
     }
-    return metres(depth);
+    return metres(farthest, nearest);
 }

@@ -1,10 +1,11 @@
 // From the world's target to the picture. Texture 0 is the world, 1 its bloom and 2 its blurred copy.
-//include screen
+//include screen inputs lens
 
-// Mirrors `FinishConstants`. Each is from 0 to 1.
+// Mirrors `FinishConstants`.
 struct Finish {
     tone_mapping: f32,
-    depth_of_field: f32,
+    // In metres; 0 for none.
+    focus: f32,
     rush: f32,
 }
 
@@ -43,7 +44,10 @@ fn fragment_main(in: Pixel) -> @location(0) vec4<f32> {
     let place = view_place(in.uv);
     let from_middle = dot(place, place);
     let out_of_focus = tap(texture2, in.uv);
-    let light = mix(rushing(in, from_middle), out_of_focus.rgb, out_of_focus.a * finish.depth_of_field);
+    // The blurred copy is too coarse to know of an antenna, so this pixel's own depth counts too.
+    let own_blur = blur_at(finish.focus, nearest_depth(in.uv));
+    let share = max(smoothstep(0.04, 0.25, own_blur), out_of_focus.a) * f32(finish.focus > 0.0);
+    let light = mix(rushing(in, from_middle), out_of_focus.rgb, share);
 
     let exposure = EXPOSURE * (1.0 - (VIGNETTE + 0.12 * finish.rush) * smoothstep(0.4, 2.0, from_middle));
     // The noise keeps a smooth sky from showing bands.

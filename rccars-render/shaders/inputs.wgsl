@@ -4,7 +4,7 @@
 @group(2) @binding(1) var shadow_sampler: sampler_comparison;
 @group(2) @binding(2) var mirror_picture: texture_2d<f32>;
 @group(2) @binding(3) var mirror_sampler: sampler;
-// Of all that is opaque, in metres.
+// Of all that is opaque, in metres: red is a pixel's farthest sample and green its nearest.
 @group(2) @binding(4) var scene_depths: texture_2d<f32>;
 
 // The bits of `View.inputs`.

@@ -115,7 +115,7 @@ impl Targets {
         })?;
         let depth_buffer = world.depth().expect("the world has one").view();
         let depth = when(pauses, || {
-            maker.filter("depth in metres", 1, Pixels::Float, &[depth_buffer])
+            maker.filter("depth in metres", 1, Pixels::Floats, &[depth_buffer])
         })?;
         let occlusion = when(effects.ambient_occlusion, || {
             maker.occlusion(assets.blank()?)

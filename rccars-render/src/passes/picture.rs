@@ -15,7 +15,7 @@ use crate::vulkan::DescriptorSet;
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct FinishConstants {
     tone_mapping: f32,
-    depth_of_field: f32,
+    focus: f32,
     rush: f32,
 }
 
@@ -38,7 +38,7 @@ impl Planner<'_> {
             |view| {
                 Some(Constants::of(FinishConstants {
                     tone_mapping: is_hdr.into(),
-                    depth_of_field: (targets.focus.is_some() && view.focus.is_some()).into(),
+                    focus: targets.focus.as_ref().and(view.focus).unwrap_or(0.0),
                     rush: if is_hdr { view.rush } else { 0.0 },
                 }))
             },

@@ -18,8 +18,8 @@ pub(crate) enum Pixels {
     Bgra,
     /// Half floats, which may be brighter than white.
     Hdr,
-    /// One float, which cannot be filtered or blended.
-    Float,
+    /// Two floats, which cannot be filtered or blended.
+    Floats,
     /// A depth of 16 bits and no colour.
     Shadow,
 }
@@ -49,7 +49,7 @@ impl TargetFormat {
             Pixels::Rgba => Some(vk::Format::R8G8B8A8_UNORM),
             Pixels::Bgra => Some(vk::Format::B8G8R8A8_UNORM),
             Pixels::Hdr => Some(vk::Format::R16G16B16A16_SFLOAT),
-            Pixels::Float => Some(vk::Format::R32_SFLOAT),
+            Pixels::Floats => Some(vk::Format::R32G32_SFLOAT),
             Pixels::Shadow => None,
         }
     }

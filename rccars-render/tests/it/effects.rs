@@ -346,3 +346,22 @@ fn anti_aliased_water_reaches_right_up_to_what_stands_before_it() {
     let reddest = picture.pixels().iter().map(|pixel| pixel[0]).max().unwrap();
     assert!(reddest < 8, "{reddest}");
 }
+
+#[test]
+fn a_thin_thing_in_focus_stays_sharp_before_a_blurred_background() {
+    let mut studio = Studio::new([32, 600]);
+    studio.set(|options| options.msaa = 4);
+    let picture = studio.shoot_enhanced(only(|effects| effects.depth_of_field = true), |frame| {
+        let view = frame.add_view(ahead(), frame.area());
+        view.focus = Some(1.0);
+        wall(view, 20.0, plain([0; 3]));
+        // It covers half of one column of pixels.
+        quad(
+            view,
+            Pass::Cars,
+            upright([-0.00105, 0.0], [-1.0, 1.0], 1.0),
+            track_face([255; 3], None),
+        );
+    });
+    assert_near(picture.pixel(16, 300), [128; 3]);
+}
