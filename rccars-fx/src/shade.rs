@@ -12,7 +12,7 @@ const USUAL_CURVE: [[f32; 2]; 2] = [[112.6, 158.9], [200.9, 260.0]];
 
 /// The brightness at which a thing is wholly in a baked shadow, and wholly in the sun.
 const SHADED: f32 = 0.72;
-const SUNLIT: f32 = 0.95;
+pub(crate) const SUNLIT: f32 = 0.95;
 
 /// The enhanced style's light on a thing of this brightness. A baked shadow takes its sun away.
 pub(crate) fn enhanced_light(brightness: f32) -> Light {

@@ -15,7 +15,7 @@ use crate::effects::{Air, CarMotion, SpriteSink, TrailSettings};
 use crate::loader::Loader;
 use crate::math::{Random, ramp};
 use crate::model::Appearance;
-use crate::shade::{Shading, enhanced_light};
+use crate::shade::{SUNLIT, Shading, enhanced_light};
 use crate::sight::{Sight, Viewers};
 use crate::spot::Spots;
 use crate::{Scenery, ViewOptions};
@@ -31,7 +31,7 @@ const PROBE_LENGTH: f32 = 1.5;
 const SWAY_LEAD: f32 = 1.0;
 /// Another's car is gone and whole at these distances from the eye, against its own radius.
 const FADE_RANGE: [f32; 2] = [1.1, 2.4];
-/// A rival has a blob under it within this many metres.
+/// In the enhanced style, a rival that the sun does not reach has a blob under it within this many metres.
 const BLOB_RANGE: f32 = 10.0;
 
 #[derive(Debug)]
@@ -248,6 +248,9 @@ impl Fleet {
             }
             let has_blob = shown.owner == Owner::Seat
                 || (sight.style == Style::Enhanced
+                    && shown
+                        .brightness
+                        .is_some_and(|brightness| brightness < SUNLIT)
                     && sight.distance(pose.translation.vector) < BLOB_RANGE);
             if let Some(shadow) = shown
                 .shadow

@@ -9,6 +9,7 @@ use rccars_fx::draw::{Blend, Draw, Material, Mesh, Pass, Preload, Purpose, Shadi
 
 use super::fog_code;
 use super::look::{Look, Role, Usage};
+use crate::assets::Slots;
 use crate::error::Result;
 use crate::plan::{Constants, Place, Planner, Shape, ViewOffsets, affine_rows, within};
 use crate::shaders::{MeshFragment, Shader};
@@ -188,6 +189,24 @@ impl Planner<'_> {
             detail: look.detail,
             lit: u32::from(is_lit) << u32::from(material.blend == Blend::Opaque),
         };
+        if role == Role::Caster && material.alpha_cutoff <= 0.0 {
+            // Only its place matters, so all the materials of a model can go in one call.
+            let SurfaceConstants {
+                to_world,
+                first_bone,
+                last_bone,
+                ..
+            } = constants;
+            let constants = SurfaceConstants {
+                to_world,
+                first_bone,
+                last_bone,
+                ..Zeroable::zeroed()
+            };
+            self.call(key, &Slots::default(), Constants::of(constants), shape)?;
+            self.plan.join_last_calls();
+            return Ok(());
+        }
         self.call(key, &look.slots, Constants::of(constants), shape)
     }
 }

@@ -99,6 +99,26 @@ impl Plan {
         self.stream.0.clear();
     }
 
+    /// Makes one call of the last two steps, if the second only goes on with the indices of the first.
+    pub(crate) fn join_last_calls(&mut self) {
+        let state = |call: &Call| {
+            (
+                call.pipeline,
+                call.textures,
+                call.constants,
+                call.shape.vertices,
+                call.shape.indices,
+            )
+        };
+        if let [.., Step::Draw(first), Step::Draw(second)] = &mut self.steps[..]
+            && state(first) == state(second)
+            && first.shape.elements.end == second.shape.elements.start
+        {
+            first.shape.elements.end = second.shape.elements.end;
+            self.steps.pop();
+        }
+    }
+
     pub(crate) fn stream(&self) -> &[u8] {
         &self.stream.0
     }
