@@ -29,8 +29,9 @@ struct View {
 struct Shadows {
     // Camera space to the sun's, by rows.
     to_sun: mat3x4<f32>,
-    // Each one's centre in the sun's x and y, 1 over its half side, and its number.
-    cascades: array<vec4<f32>, 4>,
+    // The centres of the cascades in the sun's x and y, two by two.
+    small_centres: vec4<f32>,
+    large_centres: vec4<f32>,
     // Where the view's four cascades begin in the atlas, and the side of one, from 0 to 1.
     origin: vec2<f32>,
     side: f32,

@@ -17,35 +17,69 @@ const CASCADE_EDGE = 0.94;
 // Shadows fade out over this many metres at the end of their range.
 const SHADOW_FADE = 8.0;
 
-fn edge_of(cascade: vec4<f32>, point: vec2<f32>) -> f32 {
-    let offset = abs(point - cascade.xy);
-    return max(offset.x, offset.y) * cascade.z;
+// Mirrors `HALF_SIDES`. As constants they spare a software driver much of a shadow's cost.
+const HALF_SIDES = vec4(1.6, 4.8, 14.4, 43.2);
+
+// Where a point lies in a cascade.
+struct Cascade {
+    // From -1 to 1.
+    place: vec2<f32>,
+    // The share of the way to the edge.
+    edge: f32,
+    half_side: f32,
+    // Of the view's four squares in the atlas.
+    corner: vec2<f32>,
+}
+
+fn cascade_of(point: vec2<f32>, centre: vec2<f32>, half_side: f32, corner: vec2<f32>) -> Cascade {
+    let place = (point - centre) * (1.0 / half_side);
+    return Cascade(place, max(abs(place.x), abs(place.y)), half_side, corner);
+}
+
+fn finer_of(small: Cascade, large: Cascade) -> Cascade {
+    let fits = small.edge < CASCADE_EDGE;
+    return Cascade(
+        select(large.place, small.place, fits),
+        select(large.edge, small.edge, fits),
+        select(large.half_side, small.half_side, fits),
+        select(large.corner, small.corner, fits),
+    );
+}
+
+// In camera space, of unit length.
+fn way_to_sun() -> vec3<f32> {
+    return -view.shadows.to_sun[2].xyz;
+}
+
+fn way_up() -> vec3<f32> {
+    return vec3(view.to_camera[0].y, view.to_camera[1].y, view.to_camera[2].y);
 }
 
 // How much of the sun a moving thing hides from a point, 0 to 1. A point on a model is tested a
 // little way out along its `normal`, or it would shadow itself.
 fn shadow_at(seen: vec3<f32>, normal: vec3<f32>) -> f32 {
-    var point = vec4(seen, 1.0) * view.shadows.to_sun;
-    var cascade = view.shadows.cascades[3];
-    cascade = select(cascade, view.shadows.cascades[2], edge_of(view.shadows.cascades[2], point.xy) < CASCADE_EDGE);
-    cascade = select(cascade, view.shadows.cascades[1], edge_of(view.shadows.cascades[1], point.xy) < CASCADE_EDGE);
-    cascade = select(cascade, view.shadows.cascades[0], edge_of(view.shadows.cascades[0], point.xy) < CASCADE_EDGE);
-    let edge = edge_of(cascade, point.xy);
+    let point = vec4(seen, 1.0) * view.shadows.to_sun;
+    let small = view.shadows.small_centres;
+    let large = view.shadows.large_centres;
+    var cascade = cascade_of(point.xy, large.zw, HALF_SIDES.w, vec2(1.0, 1.0));
+    cascade = finer_of(cascade_of(point.xy, large.xy, HALF_SIDES.z, vec2(0.0, 1.0)), cascade);
+    cascade = finer_of(cascade_of(point.xy, small.zw, HALF_SIDES.y, vec2(1.0, 0.0)), cascade);
+    cascade = finer_of(cascade_of(point.xy, small.xy, HALF_SIDES.x, vec2(0.0, 0.0)), cascade);
+    let edge = cascade.edge;
 
     // The filter widens towards the next cascade, whose texels are three times as large.
     var radius = 0.0;
     if FILTERED {
         radius = mix(1.0, 2.4, edge * edge) * clamp(view.shadows.texels / 1024.0, 1.0, 2.0);
     }
+    var place = vec3(cascade.place, point.z);
     if MODEL {
-        let texel = 2.0 / (cascade.z * view.shadows.texels);
-        point += (vec4(normal, 0.0) * view.shadows.to_sun) * (0.003 + texel * (1.5 + radius));
+        let texel = 2.0 * cascade.half_side / view.shadows.texels;
+        let offset = (vec4(normal, 0.0) * view.shadows.to_sun) * (0.003 + texel * (1.5 + radius));
+        place += vec3(offset.xy / cascade.half_side, offset.z);
     }
-
-    let within = (point.xy - cascade.xy) * cascade.z * vec2(0.5, -0.5) + 0.5;
-    let row = step(2.0, cascade.w);
-    let uv = view.shadows.origin + (vec2(cascade.w - 2.0 * row, row) + within) * view.shadows.side;
-    let depth = saturate(0.5 - point.z * view.shadows.depth_scale);
+    let uv = view.shadows.origin + (cascade.corner + place.xy * vec2(0.5, -0.5) + 0.5) * view.shadows.side;
+    let depth = saturate(0.5 - place.z * view.shadows.depth_scale);
 
     var light = 0.0;
     if FILTERED {

@@ -17,17 +17,17 @@ fn track_light(in: Fragment, seen: vec3<f32>, facet: vec3<f32>) -> vec3<f32> {
     let share = view.shadows.shade_share;
     let kept = min(1.0, share * select(1.0, view.shadows.sunlit, LIGHTMAP) / max(luminance(baked), 1e-3));
     let shaded = kept * mix(vec3(1.0), SHADE_TINT, saturate((1.0 - kept) / (1.0 - share)));
-    let faces_sun = saturate(8.0 * dot(facet, camera_direction(view.light_direction)));
+    let faces_sun = saturate(8.0 * dot(facet, way_to_sun()));
     return baked * mix(vec3(1.0), shaded, faces_sun * shadow_at(seen, vec3(0.0)));
 }
 
 fn model_colour(in: Fragment, albedo: vec3<f32>, seen: vec3<f32>, facet: vec3<f32>) -> vec3<f32> {
     let normal = unit(select(in.normal, -in.normal, dot(in.normal, facet) < 0.0));
-    let towards_sun = camera_direction(view.light_direction);
+    let towards_sun = way_to_sun();
     let towards_eye = -unit(seen);
     let incidence = saturate(dot(normal, towards_sun));
     let sun = SUN_COLOUR * draw.direct * (1.0 - shadow_at(seen, facet));
-    let upness = 0.5 + 0.5 * dot(normal, camera_direction(vec3(0.0, 1.0, 0.0)));
+    let upness = 0.5 + 0.5 * dot(normal, way_up());
     let ambient = mix(GROUND_LIGHT, SKY_LIGHT, upness) * draw.ambient;
 
     // A sharp highlight of lacquer lies over a broad one of paint.
@@ -66,7 +66,7 @@ fn fragment_cutoff(in: Fragment) -> @location(0) vec4<f32> {
     let colour = shade(in, base, seen, facet);
 
     var opacity = draw.tint.a;
-    let is_floor = dot(facet, camera_direction(vec3(0.0, 1.0, 0.0))) > 0.9;
+    let is_floor = dot(facet, way_up()) > 0.9;
     if !MODEL && !is_floor {
         opacity *= smoothstep(FOLIAGE_FADE.x, FOLIAGE_FADE.y, length(seen));
     }

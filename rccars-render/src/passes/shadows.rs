@@ -10,7 +10,7 @@ use crate::Section;
 use crate::error::Result;
 use crate::plan::{Area, Planner, ShadowUniform, Step, ViewUniform, affine_rows, is_opaque};
 
-/// Half the side of each cascade, in metres.
+/// Half the side of each cascade, in metres. `inputs.wgsl` has them too.
 const HALF_SIDES: [f32; 4] = [1.6, 4.8, 14.4, 43.2];
 /// A cascade's centre lies at least this share of its half side before the eye.
 const LEAD: f32 = 0.75;
@@ -138,10 +138,7 @@ impl Planner<'_> {
         let to_world = turn.to_homogeneous().append_translation(&camera.eye.coords);
         ShadowUniform {
             to_sun: affine_rows(&(cascades.to_sun * to_world)),
-            cascades: std::array::from_fn(|number| {
-                let centre = cascades.centres[number];
-                [centre.x, centre.y, 1.0 / HALF_SIDES[number], number as f32]
-            }),
+            centres: cascades.centres.map(Into::into),
             origin: cascades.corner.map(|texels| texels / atlas_side),
             side: cascades.texels / atlas_side,
             texels: cascades.texels,

@@ -36,7 +36,7 @@ const _: () = assert!(size_of::<ViewUniform>() == VIEW_BYTES);
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct ShadowUniform {
     pub(crate) to_sun: [[f32; 4]; 3],
-    pub(crate) cascades: [[f32; 4]; 4],
+    pub(crate) centres: [[f32; 2]; 4],
     pub(crate) origin: [f32; 2],
     pub(crate) side: f32,
     pub(crate) texels: f32,

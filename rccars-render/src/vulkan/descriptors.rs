@@ -13,7 +13,7 @@ pub(crate) const TEXTURE_SLOTS: usize = 5;
 /// The push constants that Vulkan promises.
 pub(super) const CONSTANT_BYTES: usize = 128;
 /// The part of the stream that a view's uniform may take.
-pub(crate) const VIEW_BYTES: usize = 320;
+pub(crate) const VIEW_BYTES: usize = 288;
 const SETS_PER_POOL: u32 = 256;
 
 /// How a texture is read.
