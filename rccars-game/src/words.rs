@@ -9,6 +9,8 @@ use rccars_sim::career::Refusal;
 use rccars_sim::replay::Fidelity;
 use rccars_sim::{FileError, GhostError};
 
+use crate::content::Content;
+
 /// The first of the system's languages that there are words for.
 pub(crate) fn system_language(install: &Install) -> Option<String> {
     // Tests read the menus in English, whatever machine they run on.
@@ -123,17 +125,17 @@ pub(crate) fn camera_name(catalogue: &Catalogue, mode: CameraMode) -> &str {
 }
 
 /// Why a ghost or a replay cannot be raced.
-pub(crate) fn of_ghost_error(error: &GhostError) -> Phrase {
+pub(crate) fn of_ghost_error(error: &GhostError, content: &Content) -> Phrase {
     match error {
         GhostError::WrongKind => phrase!("This file is neither a ghost nor a replay."),
         GhostError::File(error) => of_file_error(error),
         GhostError::NotInstalled(track) => phrase!(
             "This was driven on the track {track}, which you do not have. Add the mod that has it.",
-            track = track
+            track = content.track_title(track)
         ),
         GhostError::OtherCourse(track) => phrase!(
             "This was driven on another version of the track {track}. Use the game and the mods that it was made with.",
-            track = track
+            track = content.track_title(track)
         ),
         GhostError::UnknownTrack => phrase!(
             "This ghost fits none of your tracks. Use the game and the mods that it was made with."

@@ -183,11 +183,14 @@ impl Kit {
     }
 
     /// The install's text with this id, else the translation of `fallback`. If the install lacks
-    /// the player's language, a translation goes before its text.
+    /// the player's language, our own words go before its text.
     pub fn text<'a>(&'a self, id: u32, fallback: &'a str) -> &'a str {
         let own = self.language.text(id);
         if self.is_install_translated {
             return own.unwrap_or_else(|| self.catalogue.get(fallback));
+        }
+        if self.language_name == catalogue::ENGLISH && !fallback.is_empty() {
+            return catalogue::english(fallback);
         }
         // A generated table holds our own English words, so the catalogue has them.
         let ours = own.filter(|_| self.install.edition() == Edition::Generated);
@@ -339,6 +342,7 @@ mod tests {
         assert_eq!(words(&bilingual, "en"), "Return, Surf, Garage");
         assert_eq!(words(&bilingual, "pl"), "Powrót, Plaża, Garaż");
         assert_eq!(words(&bilingual, "ru"), "Назад, Surf, Гараж");
+        assert_eq!(words(&install(&[polish]), "en"), "Back, Plaża, Garage");
         let russian = install(&[english, ("rus", "Russian", ["Возврат", "Прибой"])]);
         assert_eq!(words(&russian, "ru"), "Возврат, Прибой, Гараж");
     }

@@ -43,7 +43,7 @@ impl Game {
             Ok(loaded) => loaded,
             Err(error) => {
                 room.client.ask(Request::GiveUp);
-                return self.state.notices.warn(format!("{error:#}"));
+                return self.state.notices.warn(crate::words::of_error(&error));
             }
         };
         let session = loaded.session;

@@ -128,6 +128,17 @@ impl Game {
             return;
         }
         if self.has_menus {
+            let race = session.race();
+            let championship = &state.content.rules.championship;
+            if !race.setup().challengers.is_empty()
+                && championship
+                    .check_open(state.profile(), race.assets().id())
+                    .is_err()
+            {
+                state.notices.inform(phrase!(
+                    "You have not opened this track yet, so it earns you no records or medals."
+                ));
+            }
             session.show_face(state);
             if session.race().setup().mode == rccars_sim::Mode::Championship {
                 session.menu = Some(Menu::new(Screen::LineUp(starters(&session, state)), state));
@@ -163,7 +174,13 @@ impl Game {
             Style::Original => (StyleChoice::Enhanced, phrase!("Enhanced style")),
             Style::Enhanced => (StyleChoice::Original, phrase!("Original style")),
         };
-        self.state.options.picture.style = style;
+        let is_retail = session.is_on_retail_track();
+        let is_automatic = style.on_track(is_retail) == StyleChoice::Automatic.on_track(is_retail);
+        self.state.options.picture.style = if is_automatic {
+            StyleChoice::Automatic
+        } else {
+            style
+        };
         self.state.notices.inform(notice);
         self.state.save();
     }

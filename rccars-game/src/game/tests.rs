@@ -445,7 +445,7 @@ fn a_renamed_player_keeps_the_careers_under_other_rules_too() {
     let rename = |state: &mut State, name| {
         state
             .players
-            .rename(name, folder.path(), &state.saver, &mut state.notices)
+            .rename(name, folder.path(), &state.saver, &mut state.notices);
     };
     visit(testing::content(), &|state| state.profile_mut().cash = 11);
     visit(testing::modded(&[&rules]), &|state| {
@@ -460,6 +460,17 @@ fn a_renamed_player_keeps_the_careers_under_other_rules_too() {
         [("Яна".into(), 22)]
     );
     assert_eq!(visit(testing::content(), &|_| {}), [("Яна".into(), 11)]);
+
+    // Ann exists only under the mod, and must not be merged with another person.
+    visit(testing::modded(&[&rules]), &|state| {
+        let mut ann = state.profile().clone();
+        ann.name = "Ann".into();
+        state.players.add(ann, &mut state.notices);
+    });
+    assert_eq!(
+        visit(testing::content(), &|state| rename(state, "ann")),
+        [("Яна".into(), 11)]
+    );
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Field {
                     Outcome::Stay
                 },
             ),
-            Item::button(tr!(state, "Delete"), move |state| {
+            Item::button(tr!(state, "the last letter" => "Delete"), move |state| {
                 self.rub_out(state);
                 Outcome::Stay
             }),

@@ -154,7 +154,9 @@ impl Session {
         for (seat, adviser) in self.advisers.iter().enumerate().take(views) {
             let scheme = held.scheme_of(seat, self.seats.len());
             let screen = Screen::new(frame.views()[seat].viewport);
-            if adviser.card.is_some() {
+            let advice = self.advice(seat, held, state);
+            // Long advice would lie across the card, and is the more urgent.
+            if adviser.card.is_some() && advice.is_none() {
                 let placement = screen.pinned(Align::Start, Align::Centre);
                 let area = match views {
                     1 => CARD,
@@ -168,7 +170,7 @@ impl Session {
                     &card(state, scheme),
                 );
             }
-            if let Some(advice) = self.advice(seat, held, state) {
+            if let Some(advice) = advice {
                 let mut painter = kit.painter(&mut frame.canvas, screen.centred());
                 let style = Style::new(Face::Large).scaled(scale).aligned(Align::Centre);
                 let width = painter.measure(&advice, style).min(WIDEST_ADVICE * scale);

@@ -201,7 +201,7 @@ impl Job {
         if let (Plan::Replay(_), Some(track)) = (&plan, plan.track().and_then(TrackId::new)) {
             ensure!(
                 self.content.track(&track).is_some(),
-                words::of_ghost_error(&GhostError::NotInstalled(track))
+                words::of_ghost_error(&GhostError::NotInstalled(track), &self.content)
             );
         }
         let scenes = Scenes::load(install, plan.track().unwrap_or_default())?;
@@ -221,7 +221,8 @@ impl Job {
             Plan::Race(mut setup) => {
                 let is_stored = setup.mode == Mode::Ghost(GhostKind::PerModel);
                 // A challenger is raced alone, but the best lap against it is worth keeping.
-                if is_stored || !setup.challengers.is_empty() {
+                // Without menus the rules are not looked up, so the lap may have been set under others.
+                if is_stored || (!setup.challengers.is_empty() && self.data.is_some()) {
                     let added_car = setup.players.first().and_then(|player| player.added);
                     let store = GhostStore::open(
                         track_saves,
@@ -259,7 +260,10 @@ impl Job {
             Plan::Replay(replay) => {
                 ensure!(
                     replay.fits(&assets),
-                    words::of_ghost_error(&GhostError::OtherCourse(assets.id().clone()))
+                    words::of_ghost_error(
+                        &GhostError::OtherCourse(assets.id().clone()),
+                        &self.content
+                    )
                 );
                 let mut playback =
                     Playback::on_track(install, &scenes, assets, *replay, &mut warnings)?;
@@ -305,7 +309,7 @@ impl Job {
 
     fn challenge(&self, file: &[u8], player: PlayerSetup) -> Result<RaceSetup> {
         let ghost = Ghost::from_file(&self.content.install, file, &mut Warnings::new())
-            .map_err(|error| anyhow!(words::of_ghost_error(&error)))?;
+            .map_err(|error| anyhow!(words::of_ghost_error(&error, &self.content)))?;
         let mut setup = RaceSetup::new(ghost.track().context("the ghost names no track")?);
         setup.players = vec![player];
         setup.mode = Mode::Ghost(GhostKind::Single);

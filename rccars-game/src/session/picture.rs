@@ -14,8 +14,11 @@ const AIM_ASIDE: [f32; 2] = [0.4, 0.26];
 
 impl Session {
     pub(crate) fn style(&self, options: &Options) -> Style {
-        let is_retail = !self.content.is_demo() && self.race().assets().id().slot().is_some();
-        options.picture.style.on_track(is_retail)
+        options.picture.style.on_track(self.is_on_retail_track())
+    }
+
+    pub(crate) fn is_on_retail_track(&self) -> bool {
+        !self.content.is_demo() && self.race().assets().id().slot().is_some()
     }
 
     /// Draws the race with its cockpit.

@@ -193,12 +193,31 @@ fn a_friends_replay_or_ghost_is_raced_and_a_bad_one_says_why_not() {
     let mut other_game = Play::start("--no-sound");
     drop_file(&mut other_game, "c.rcreplay", &replay);
     other_game.choose("Watch replay");
+    let state = &other_game.game.state;
+    let title = state
+        .content
+        .track_title(&rccars_formats::catalog::TrackId::new("beach_1").unwrap());
     assert!(
-        other_game
-            .game
-            .state
+        state
             .notices
             .all()
-            .contains("another version of the track beach_1")
+            .contains(&format!("another version of the track {title}."))
     );
+}
+
+#[test]
+fn a_lap_against_a_friend_is_kept_as_a_ghost_only_in_a_game_with_menus() {
+    let (friend, _) = after_a_race();
+    for (arguments, is_kept) in [("--no-sound", true), ("--no-sound -l beach_1", false)] {
+        let content = friend.game.state.content.clone();
+        let mut play = Play::start_in(tempfile::tempdir().unwrap(), content, arguments);
+        play.game.race_file(&friend.game.state.saves.last_replay());
+        play.finish_loading();
+        assert_eq!(play.race().setup().challengers.len(), 1);
+        play.drive_until(|race| race.cars()[0].course().best_lap().is_some());
+        play.wait(1);
+        play.game.state.saver.flush();
+        let mut files = walkdir::WalkDir::new(&play.folder).into_iter().flatten();
+        assert_eq!(files.any(|file| replays::is_ghost(file.path())), is_kept);
+    }
 }

@@ -62,7 +62,11 @@ fn the_options_and_the_style_key_change_the_picture() {
     assert_eq!(play.saved().options.picture.style, StyleChoice::Original);
 
     play.tap(&[KeyI, Escape]);
+    assert_eq!(play.saved().options.picture.style, StyleChoice::Automatic);
     play.choose("Options");
+    // The HUD could not follow another language.
+    play.use_by_keys("Language", &[ArrowRight]);
+    assert_eq!(play.game.state.content.kit.language_name(), "english");
     play.choose("Graphics");
     play.use_by_keys("Preset", &[KeyCode::ArrowLeft]);
     play.choose("Enhanced effects");

@@ -63,7 +63,7 @@ pub(super) fn pause(state: &State, mode: Mode, seats: usize) -> Page {
     }
     items.extend([
         Item::request(tr!(state, "Photo mode"), Request::PhotoMode),
-        Item::link(kit.text(10044, "Options"), Screen::Options),
+        Item::link(kit.text(10044, "Options"), Screen::RaceOptions),
         Item::request(kit.text(10062, "Leave the race"), Request::LeaveRace),
     ]);
     Page::new(tr!(state, "Pause"), Panel::Nothing, items)
@@ -86,7 +86,7 @@ pub(super) fn replay(state: &State) -> Page {
                 tr!(state, "Keep this replay"),
                 Request::Replay(Recording::Showing, ReplayUse::Keep),
             ),
-            Item::link(kit.text(10044, "Options"), Screen::Options),
+            Item::link(kit.text(10044, "Options"), Screen::RaceOptions),
             Item::request(kit.text(10004, "Quit"), Request::LeaveRace),
         ],
     )

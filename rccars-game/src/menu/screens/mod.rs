@@ -40,7 +40,7 @@ pub(crate) enum Screen {
     Championship,
     NewChampionship,
     GhostRace,
-    SplitScreen,
+    Split,
     /// The car of one player of a split screen.
     Seat(usize),
     Replays,
@@ -68,6 +68,8 @@ pub(crate) enum Screen {
     RemovePlayer,
     Credits,
     Options,
+    /// The options over a race, whose HUD keeps the language that it was loaded in.
+    RaceOptions,
     Display,
     Picture,
     Effects,
@@ -118,7 +120,7 @@ impl Screen {
             Self::Championship => races::championship(state),
             Self::NewChampionship => races::new_championship(state),
             Self::GhostRace => races::ghost(state),
-            Self::SplitScreen => split::split_screen(state),
+            Self::Split => split::split_screen(state),
             Self::Seat(seat) => split::seat(state, seat),
             Self::Replays => replays::replays(state),
             Self::ReplayFile(ref path) => replays::one(state, path),
@@ -150,7 +152,8 @@ impl Screen {
                 [Item::back(state)],
             ),
             Self::RemovePlayer => players::remove_player(state),
-            Self::Options => options::options(state),
+            Self::Options => options::options(state, false),
+            Self::RaceOptions => options::options(state, true),
             Self::Display => options::display(state),
             Self::Picture => graphics::picture(state),
             Self::Effects => graphics::effects(state),
@@ -236,7 +239,7 @@ fn main(state: &State) -> Page {
                 state,
                 "Chase bronze, silver, gold or your own best lap"
             )),
-            Item::link(tr!(state, "Split screen"), Screen::SplitScreen)
+            Item::link(tr!(state, "Split screen"), Screen::Split)
                 .hinting(tr!(state, "Two to four players on this screen")),
             Item::link(tr!(state, "Online"), Screen::Online)
                 .hinting(tr!(

@@ -9,7 +9,7 @@ use crate::state::State;
 use crate::store::{Bounded, Hints, MusicStyle, Options, View};
 use crate::words::camera_name;
 
-pub(super) fn options(state: &State) -> Page {
+pub(super) fn options(state: &State, is_in_race: bool) -> Page {
     let content = &state.content;
     Page::new(
         content.kit.text(10044, "Options"),
@@ -30,7 +30,8 @@ pub(super) fn options(state: &State) -> Page {
                     state.options.language = name;
                 },
             )
-            .hinting(tr!(state, "Mods can add more languages")),
+            .hinting(tr!(state, "Mods can add more languages"))
+            .unless(is_in_race.then_some(tr!(state, "Leave the race first"))),
             game_folder::link(state),
             Item::back(state),
         ],

@@ -75,13 +75,17 @@ pub(super) fn new_player(state: &State) -> Page {
 
 pub(super) fn rename_player(state: &State) -> Page {
     let rename = Item::button(tr!(state, "Rename"), |state| {
-        state.players.rename(
+        let is_renamed = state.players.rename(
             state.plans.name.trim(),
             state.folders.data(),
             &state.saver,
             &mut state.notices,
         );
-        Outcome::Back
+        if is_renamed {
+            Outcome::Back
+        } else {
+            Outcome::Stay
+        }
     });
     let own = state.players.position(&state.profile().name);
     naming(

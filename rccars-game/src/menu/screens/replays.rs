@@ -57,10 +57,9 @@ pub(super) fn replays(state: &State) -> Page {
     items.push(Item::back(state));
     let body = tr!(
         state,
-        "Drop a friend's replay or ghost on this window to race it. Kept replays are in {folder}, and any that you put there are listed too.",
-        folder = folder.display()
+        "Drop a friend's replay or ghost on this window to race it. Any that you put into the folder of kept replays is listed here too."
     );
-    let panel = report::opening(tr!(state, "Race a friend"), &body.to_string());
+    let panel = report::opening(tr!(state, "Race a friend"), body);
     Page::new(tr!(state, "Replays"), panel, items)
 }
 

@@ -103,20 +103,6 @@ fn draw_logo(painter: &mut Painter, logo: &Picture, mut place: Rect, state: &Sta
     painter.picture(logo, place);
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_logos_are_squares_of_the_sizes_that_the_original_has() {
-        for ((_, place), side) in LOGOS.into_iter().zip([409.6, 102.4, 102.4]) {
-            let logo = area(place, [640.0, 480.0]);
-            assert!((logo.width - side).abs() < 0.05, "{logo:?}");
-            assert!((logo.height - side).abs() < 0.05, "{logo:?}");
-        }
-    }
-}
-
 /// Draws a pool of light at the bottom of `panel`, and returns the place of the car that stands in it.
 pub(super) fn draw_podium(painter: &mut Painter, panel: Rect) -> Rect {
     const SLICES: usize = 48;
@@ -137,4 +123,18 @@ pub(super) fn draw_podium(painter: &mut Painter, panel: Rect) -> Rect {
         painter.quad(None, quad);
     }
     stage
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_logos_are_squares_of_the_sizes_that_the_original_has() {
+        for ((_, place), side) in LOGOS.into_iter().zip([409.6, 102.4, 102.4]) {
+            let logo = area(place, [640.0, 480.0]);
+            assert!((logo.width - side).abs() < 0.05, "{logo:?}");
+            assert!((logo.height - side).abs() < 0.05, "{logo:?}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use rccars_fx::phrase;
 use walkdir::WalkDir;
 
 use super::Players;
@@ -10,29 +11,53 @@ use crate::store::Saver;
 
 impl Players {
     /// Renames the current player here, and under all other rules of the same game in `data`.
-    pub(crate) fn rename(&mut self, name: &str, data: &Path, saver: &Saver, notices: &mut Notices) {
+    /// Tells whether it has: a name that another player has under any of them is refused.
+    pub(crate) fn rename(
+        &mut self,
+        name: &str,
+        data: &Path,
+        saver: &Saver,
+        notices: &mut Notices,
+    ) -> bool {
         let old = self.current().profile.name.clone();
         // The folders that are not open are read from the disk.
         saver.flush();
-        let mut closed = related_folders(&self.folder, data);
+        let open = Vec::from_iter(std::iter::successors(Some(&*self), |players| {
+            players.origin.as_ref().map(|(origin, _)| &**origin)
+        }));
+        let closed: Vec<Self> = related_folders(&self.folder, data)
+            .into_iter()
+            .filter(|folder| open.iter().all(|players| players.folder != *folder))
+            .map(|folder| Self::in_folder(folder, notices))
+            .collect();
+        let is_taken = |players: &Self| {
+            players
+                .position(name)
+                .is_some_and(|other| Some(other) != players.position(&old))
+        };
+        if open.into_iter().chain(&closed).any(is_taken) {
+            notices.warn(phrase!(
+                "Another player has that name, with other mods or another copy of the game."
+            ));
+            return false;
+        }
+
         let mut open = Some(&mut *self);
         while let Some(players) = open {
-            closed.retain(|folder| *folder != players.folder);
             players.rename_namesake(&old, name);
             open = players.origin.as_mut().map(|(origin, _)| &mut **origin);
         }
-        for folder in closed {
-            let mut players = Self::in_folder(folder, notices);
+        for mut players in closed {
             if players.rename_namesake(&old, name) {
                 players.save_files(saver);
             }
         }
+        true
     }
 
-    /// Tells whether there was such a player. One is left alone if another has the `new` name.
+    /// Tells whether there was such a player.
     fn rename_namesake(&mut self, old: &str, new: &str) -> bool {
-        let is_free = |&index: &usize| self.position(new).is_none_or(|other| other == index);
-        let Some(index) = self.position(old).filter(is_free) else {
+        let Some(index) = self.position(old) else {
             return false;
         };
         if self.position(&self.roster.current) == Some(index) {

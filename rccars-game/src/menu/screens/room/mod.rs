@@ -300,7 +300,7 @@ fn race(
         social::members_link(state, lobby, me),
         me.is_owner
             .then(|| link(tr!(state, "End the race"), RoomScreen::EndRace)),
-        Some(Item::link(kit.text(10044, "Options"), Screen::Options)),
+        Some(Item::link(kit.text(10044, "Options"), Screen::RaceOptions)),
         Some(leave),
     ];
     Page::new(
