@@ -17,7 +17,11 @@ fn track_light(in: Fragment, seen: vec3<f32>, facet: vec3<f32>) -> vec3<f32> {
     let share = view.shadows.shade_share;
     let kept = min(1.0, share * select(1.0, view.shadows.sunlit, LIGHTMAP) / max(luminance(baked), 1e-3));
     let shaded = kept * mix(vec3(1.0), SHADE_TINT, saturate((1.0 - kept) / (1.0 - share)));
-    let faces_sun = saturate(8.0 * dot(facet, way_to_sun()));
+    // A lightmap is dark already on a face that is turned from the sun.
+    var faces_sun = 1.0;
+    if !LIGHTMAP {
+        faces_sun = saturate(8.0 * dot(facet, way_to_sun()));
+    }
     return baked * mix(vec3(1.0), shaded, faces_sun * shadow_at(seen, vec3(0.0)));
 }
 

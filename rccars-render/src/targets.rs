@@ -244,7 +244,7 @@ impl Maker<'_> {
     fn atlas(&self, quality: Option<Preset>) -> Result<Target> {
         let side = match quality {
             None => 2,
-            Some(Preset::Low) => 1024,
+            Some(Preset::Low) => 768,
             Some(Preset::Medium) => 2048,
             Some(Preset::High | Preset::Ultra) => 4096,
         };
