@@ -15,7 +15,7 @@ use crate::{AddedCar, Assets, Race, RaceSetup, Scenes};
 pub enum Fidelity {
     /// The race is simulated again from its inputs, and has kept to the recording so far.
     Simulated,
-    /// The replay has another [`RULES_VERSION`] and the simulation left it, so the cars follow
+    /// The replay has another [`RULES_VERSION`](super::RULES_VERSION) and the simulation left it, so the cars follow
     /// their recorded poses.
     OtherRules,
     /// The install now fields other cars, so the recorded ones follow their poses.
