@@ -10,15 +10,19 @@ use crate::rollback::smoothing;
 
 /// The eye falls back by half its distance between these speeds, m/s.
 const PULL_BACK_SPEEDS: [f32; 2] = [4.0, 8.0];
-/// The rates at which it does so, and at which a boost adds and loses another fifth, m/s.
+/// The rate at which the eye falls back with speed, m/s.
 const PULL_BACK_RATE: f32 = 1.0;
-const BOOST_RATES: [f32; 2] = [0.5, 0.3];
-/// How far to the side the eye may trail before it hurries, degrees.
+/// The rate at which a boost moves the eye back by another fifth of its distance, m/s.
+const BOOST_PULL_RATE: f32 = 0.5;
+/// The rate at which the eye returns after a boost, m/s.
+const BOOST_RELEASE_RATE: f32 = 0.3;
+/// Within this angle to either side the eye returns behind the car ever more slowly, degrees.
 const ANGLE_BAND: f32 = 20.0;
 /// A car that turns faster than this, rad/s, is followed only at [`SPIN_ANGLE_RATE`], degrees/s.
 const SPIN: f32 = std::f32::consts::PI;
 const SPIN_ANGLE_RATE: f32 = 30.0;
-/// A nose this near to straight up no longer tells the heading: cos 30°.
+/// When the nose points higher than this (the cosine of 30° from straight up), the heading also
+/// uses the roof's direction.
 const REARING: f32 = 0.866;
 /// Where the eye waits while a person holds the car, m, and for how many ticks at least.
 const GRAB_DISTANCE: f32 = 2.0;
@@ -28,7 +32,8 @@ const GRAB_TICKS: u32 = 3 * TICKS_PER_SECOND;
 const FLIGHT_DISTANCE: f32 = 1.0443;
 const FLIGHT_HEIGHT: f32 = 0.4091;
 /// The line of sight runs from this far above the car to this far below the eye, m.
-const SIGHT_LINE: [f32; 2] = [0.15, 0.06];
+const SIGHT_ABOVE_CAR: f32 = 0.15;
+const SIGHT_BELOW_EYE: f32 = 0.06;
 /// An eye that comes this near to the water rises to twice as much, m.
 const WATER_CLEARANCE: f32 = 0.07;
 /// Water further above the eye than this is on another level of the track, m.
@@ -72,7 +77,7 @@ impl Subject {
 #[derive(Clone, Debug, serde::Serialize)]
 pub(crate) struct ChaseCamera {
     settings: CameraSettings,
-    /// Where the springs hold the eye. Obstruction and water change only the view made from it.
+    /// Where the springs hold the eye. Obstacles and water move the final view, but not this.
     eye: Vec3,
     heading: Vec3,
     speed_pull: f32,
@@ -110,7 +115,7 @@ impl ChaseCamera {
         self.previous.blended(&self.view, blend)
     }
 
-    /// Cuts to the place of rest behind the car. `time` is that of the waves.
+    /// Cuts to the resting place behind the car. `time` is the time of the waves, s.
     pub(crate) fn snap(&mut self, car: &Subject, track: &Track, time: f32) {
         *self = Self::new(self.settings, car);
         self.keep_above_water(track, time);
@@ -122,7 +127,8 @@ impl ChaseCamera {
         self.previous = self.view;
     }
 
-    /// Goes on from the view that `earlier` had. If it `is_still`, it has made no move since.
+    /// Hides a correction by continuing from the view that `earlier` had. `is_still` means that the
+    /// race has not ticked since.
     pub(crate) fn smooth_from(&mut self, earlier: &Self, is_still: bool) {
         let is_grab = self.grabbed == Some(0);
         let from = if is_still { self.view } else { self.previous };
@@ -144,10 +150,10 @@ impl ChaseCamera {
             None => is_grab.then_some(0),
         };
         if is_grab {
-            self.tow(car, GRAB_DISTANCE, GRAB_HEIGHT);
+            self.move_eye(car, GRAB_DISTANCE, GRAB_HEIGHT);
         } else if self.grabbed.is_none() {
             let distance = self.pull_back(car);
-            self.tow(car, distance, self.settings.height);
+            self.move_eye(car, distance, self.settings.height);
         }
 
         self.previous = self.view;
@@ -166,7 +172,8 @@ impl ChaseCamera {
         self.view = Viewpoint::above(self.eye, car.centre, self.settings.tilt.to_radians());
     }
 
-    /// The distance at which to follow.
+    /// Updates how far speed and boost pull the eye back, and returns the distance at which to
+    /// follow, m.
     fn pull_back(&mut self, car: &Subject) -> f32 {
         let distance = self.settings.distance;
         let [slow, fast] = PULL_BACK_SPEEDS;
@@ -177,14 +184,14 @@ impl ChaseCamera {
             PULL_BACK_RATE * TICK,
         );
         self.boost_pull = if car.boosting {
-            toward(self.boost_pull, 0.2 * distance, BOOST_RATES[0] * TICK)
+            toward(self.boost_pull, 0.2 * distance, BOOST_PULL_RATE * TICK)
         } else {
-            toward(self.boost_pull, 0.0, BOOST_RATES[1] * TICK)
+            toward(self.boost_pull, 0.0, BOOST_RELEASE_RATE * TICK)
         };
         distance + self.speed_pull + self.boost_pull
     }
 
-    fn tow(&mut self, car: &Subject, distance: f32, height: f32) {
+    fn move_eye(&mut self, car: &Subject, distance: f32, height: f32) {
         let offset = self.eye - car.centre;
         let height = self.height_spring(height).step(offset.y);
         let angle = flat_direction(offset).map_or(0.0, |side| turn_between(-self.heading, side));
@@ -223,8 +230,8 @@ impl ChaseCamera {
     fn look_over_obstacles(&mut self, car: &Subject, track: &Track) -> Viewpoint {
         let settings = &self.settings;
         let hidden = track.crosses(
-            car.centre + UP * SIGHT_LINE[0],
-            self.eye - UP * SIGHT_LINE[1],
+            car.centre + UP * SIGHT_ABOVE_CAR,
+            self.eye - UP * SIGHT_BELOW_EYE,
         );
         let swing = if hidden { settings.swing } else { 0.0 };
         self.swing = toward(self.swing, swing, settings.swing_rate * TICK);

@@ -5,7 +5,7 @@ use rccars_physics::{UP, Vec3};
 use super::{STEEPEST_PITCH, Viewpoint};
 use crate::math::heading;
 
-/// In m/s.
+/// The speed at first and its limits, m/s.
 const FIRST_SPEED: f32 = 8.0;
 const SLOWEST: f32 = 0.1;
 const FASTEST: f32 = 500.0;
@@ -38,7 +38,8 @@ impl FreeCamera {
     pub fn travel(&mut self, [forward, right, up]: [f32; 3], fast: bool, seconds: f32) {
         let direction =
             self.view().forward * forward + heading(self.yaw).cross(&UP) * right + UP * up;
-        self.eye += direction * self.speed * if fast { FAST_FACTOR } else { 1.0 } * seconds;
+        let factor = if fast { FAST_FACTOR } else { 1.0 };
+        self.eye += direction * self.speed * factor * seconds;
     }
 
     /// Turns by keys held for `seconds`: to the right and upwards, each from -1 to 1.
@@ -59,7 +60,7 @@ impl FreeCamera {
         self.speed = (self.speed * libm::powf(NOTCH_FACTOR, notches)).clamp(SLOWEST, FASTEST);
     }
 
-    /// What it sees.
+    /// The camera's present view.
     pub fn view(&self) -> Viewpoint {
         Viewpoint::from_angles(self.eye, self.yaw, self.pitch)
     }

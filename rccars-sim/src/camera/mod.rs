@@ -1,4 +1,4 @@
-//! Where the race is seen from.
+//! The cameras: the chase camera that the rules use, and the developer's free camera.
 
 mod chase;
 mod free;
@@ -15,7 +15,8 @@ use crate::math::{flat, heading, yaw_of};
 use crate::route::Route;
 use crate::rules::Rules;
 
-/// Looking straight up or down would leave the picture's sideways direction open, radians.
+/// A view straight up or down would have no defined sideways direction, so the pitch is limited,
+/// radians.
 const STEEPEST_PITCH: f32 = 89_f32.to_radians();
 
 /// A place to look from and a direction to look in. The view never rolls.
@@ -50,8 +51,8 @@ impl Viewpoint {
         Self::from_angles(eye, yaw_of(aim), pitch_of(aim) + tilt)
     }
 
-    /// Looks at `target` from `distance` metres away on the level and `height` above it. The eye
-    /// is in the direction of the yaw `bearing`, in radians.
+    /// Looks at `target` from a horizontal `distance` and from `height` above it, both in metres.
+    /// `bearing` is the yaw from the target to the eye, in radians.
     pub fn around(target: Vec3, bearing: f32, distance: f32, height: f32) -> Self {
         Self::looking_at(target + heading(bearing) * distance + UP * height, target)
     }
@@ -92,7 +93,8 @@ impl Viewpoint {
         }
     }
 
-    /// Whether the rules count a point as seen. They must not depend on the window's shape.
+    /// Whether the rules count a point as seen. The test ignores the field of view, because the
+    /// rules must not depend on the window's shape.
     pub(crate) fn sees(&self, point: Vec3, rules: &Rules) -> bool {
         let offset = point - self.eye;
         if offset.dot(&self.forward) > 0.0 {

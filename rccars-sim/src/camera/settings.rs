@@ -33,8 +33,8 @@ impl Default for CameraSettings {
 impl CameraSettings {
     pub(crate) fn load(install: &Install, warnings: &mut Warnings) -> Self {
         let file = &mut SliderReader::open(install, "Camera", warnings);
-        // The compiled form of the file has positions without the range that they map to, which
-        // is then the retail one.
+        // The compiled form of the file stores a slider's position without its range, so the retail
+        // range is assumed.
         let real = |file: &SliderReader, key, last, [low, high]: [f32; 2], retail| {
             let ranged = |slider: Slider| match slider.real_range {
                 Some(_) => slider,

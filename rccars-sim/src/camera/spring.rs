@@ -1,4 +1,4 @@
-//! The game's rule for a value that returns to its target.
+//! The original's rule for moving a value back to its target.
 
 use crate::clock::TICK;
 use crate::math::toward;

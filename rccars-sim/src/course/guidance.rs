@@ -10,7 +10,8 @@ use crate::route::{Corridor, Route};
 /// How long a car must face backwards before it is told, in ticks.
 const WRONG_WAY_AFTER: u32 = 6 * TICKS_PER_SECOND;
 const WRONG_WAY_MOST: u32 = 12 * TICKS_PER_SECOND;
-/// The timer runs down this many times faster than up.
+/// While the car faces forwards, the wrong-way timer runs down this many times as fast as it ran
+/// up.
 const WRONG_WAY_FORGIVENESS: u32 = 3;
 /// Nobody is going the wrong way this near to the last checkpoint, m.
 const WRONG_WAY_GRACE: f32 = 8.0;
@@ -22,16 +23,16 @@ const GUIDE_LINE_REACH: f32 = 15.0;
 /// Coming this near to the road's edge at a guide point counts too, m.
 const GUIDE_MARGIN: f32 = 4.0;
 
-/// What began in one update of a [`Guidance`].
+/// The warnings that began in one update of a [`Guidance`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Notices {
+pub(crate) struct Alerts {
     /// The car now counts as going the wrong way.
     pub(crate) wrong_way: bool,
     /// The car narrowly missed its target.
     pub(crate) near_miss: bool,
 }
 
-/// The direction arrow's source, the wrong-way warning and the guide point of one player.
+/// One player's direction arrow, wrong-way warning and guide point.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct Guidance {
     corridor: Corridor,
@@ -56,7 +57,7 @@ impl Guidance {
         position: Vec3,
         nose: Vec3,
         started: bool,
-    ) -> Notices {
+    ) -> Alerts {
         let target = course.target();
         if self.target != Some(target) {
             self.begin_leg(route, target);
@@ -82,7 +83,7 @@ impl Guidance {
         let near_miss =
             racing && !self.miss_reported && self.closest < NEAR_MISS && distance > NEARBY;
         self.miss_reported |= near_miss;
-        Notices {
+        Alerts {
             wrong_way: self.wrong_way && !was_wrong,
             near_miss,
         }

@@ -14,7 +14,7 @@ use crate::route::{Projection, Reach, Route};
 
 /// A player passes a checkpoint within this distance of its marker, m.
 pub const PASS_RADIUS: f32 = 1.6;
-/// A longer move in one tick is a jump, and passes nothing on its way, m.
+/// A longer move in one tick is a teleport, which passes no checkpoints on its way, m.
 const LONGEST_MOVE: f32 = 5.0;
 
 /// A checkpoint passed.
@@ -37,13 +37,14 @@ pub(crate) struct Lap {
     pub(crate) beats_earlier: bool,
 }
 
-/// How far a car has come.
+/// A car's checkpoints, laps and progress.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Course {
     lap_limit: Option<u32>,
     target: usize,
     last_passed: Option<usize>,
-    /// The race tick at which the present lap began; `None` until a flying lap's opening pass.
+    /// The tick of the race clock at which the present lap began. After a flying start it is `None`
+    /// until the car crosses the line.
     lap_began: Option<u32>,
     laps_done: u32,
     lap_times: ArrayVec<f32, { MAX_LAPS as usize }>,
@@ -53,7 +54,8 @@ pub struct Course {
     progress: f32,
     /// `None` after a teleport.
     last_position: Option<Vec3>,
-    /// It follows from the car's path, and the checksums of stored replays do not have it.
+    /// The checksum leaves this out: it follows from the car's path, and stored replays were hashed
+    /// without it.
     #[serde(skip)]
     reach: Reach,
 }
@@ -144,7 +146,7 @@ impl Course {
         self.finished_at.get_or_insert(tick);
     }
 
-    /// Takes the laps and the finish from `other`, and keeps its own place on the route.
+    /// Copies the laps and the finish from `other`, but keeps this car's position on the route.
     pub(crate) fn keep_laps_of(&mut self, other: &Self) {
         *self = Self {
             target: self.target,

@@ -14,9 +14,9 @@ use crate::rules::Rules;
 const SEARCH_REACH: f32 = 6.0;
 /// The car aims at the first frame this far from the nearest, m.
 const AIM_REACH: f32 = 2.7;
-/// Bounds both searches in a recording that stands still.
+/// Neither search looks at more frames than this, which matters in a recording that stands still.
 const MOST_FRAMES_SEARCHED: usize = 2000;
-/// Degrees a second.
+/// How fast the front wheels turn, degrees a second.
 const WHEEL_RATE: f32 = 90.0;
 /// For its first second a knocked car swerves by at least this many degrees.
 const SWERVE: f32 = 30.0;
@@ -25,8 +25,8 @@ const STUCK_SPEED: f32 = 2.0 / 3.6;
 /// While backing up the wheels go to this angle at this rate, in degrees and degrees a second.
 const BACKING_WHEEL: f32 = 5.0;
 const BACKING_WHEEL_RATE: f32 = 30.0;
-/// A car rejoins within this distance of a frame, m, and this angle of its velocity as seen
-/// from above, radians.
+/// A car rejoins its recording within this distance of a frame, m, if its direction as seen from
+/// above is within this angle of the frame's, radians.
 const REJOIN_DISTANCE: f32 = 0.1;
 const REJOIN_ANGLE: f32 = 10_f32.to_radians();
 
@@ -38,7 +38,7 @@ const EARLIEST_UNSEEN_REJOIN: u32 = 5 * TICKS_PER_SECOND;
 
 /// What the autopilot asks of its car.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Demand {
+pub(super) struct Controls {
     pub(super) throttle: f32,
     pub(super) reverse: bool,
     /// Degrees, positive to the left.
@@ -47,12 +47,12 @@ pub(super) struct Demand {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Autopilot {
-    /// Since the knock or the last return.
+    /// The ticks since the knock, or since the car was last put back on the track.
     ticks: u32,
     wheel: f32,
     stuck_ticks: u32,
     ticks_since_touch: u32,
-    /// How long it has been backing up, while it is.
+    /// The ticks for which the car has been reversing, if it is.
     backing: Option<u32>,
 }
 
@@ -68,15 +68,15 @@ impl Autopilot {
         }
     }
 
-    /// One tick of driving at `aim`. `touching` tells whether the body rubs on anything.
-    pub(super) fn drive(&mut self, body: &RigidBody, aim: Vec3, touching: bool) -> Demand {
+    /// Drives towards `aim` for one tick. `touching` tells whether the car's body touches anything.
+    pub(super) fn drive(&mut self, body: &RigidBody, aim: Vec3, touching: bool) -> Controls {
         self.ticks += 1;
-        self.watch_for_stall(body.speed(), touching);
+        self.detect_stall(body.speed(), touching);
         if let Some(ticks) = self.backing {
             if ticks >= HALF_SECOND {
                 self.wheel = toward(self.wheel, BACKING_WHEEL, BACKING_WHEEL_RATE * TICK);
             }
-            return Demand {
+            return Controls {
                 throttle: 0.0,
                 reverse: true,
                 wheel: self.wheel,
@@ -94,14 +94,14 @@ impl Autopilot {
             };
         }
         self.wheel = toward(self.wheel, wheel, WHEEL_RATE * TICK);
-        Demand {
+        Controls {
             throttle,
             reverse: false,
             wheel: self.wheel,
         }
     }
 
-    fn watch_for_stall(&mut self, speed: f32, touching: bool) {
+    fn detect_stall(&mut self, speed: f32, touching: bool) {
         self.ticks_since_touch = if touching {
             0
         } else {
@@ -161,13 +161,13 @@ pub(super) enum Rejoin {
 
 /// The throttle and wheel angle for a point `distance` away and `angle` degrees to the left.
 fn pursue(distance: f32, angle: f32, speed: f32) -> (f32, f32) {
-    let wanted =
-        (4.0 + (distance - 1.0) * 2.0 / 3.0).clamp(4.0, 10.0) * (1.0 - angle.abs() / 40.0).max(0.5);
+    // The car aims at 4 m/s within a metre of the point and at 10 m/s from 10 m. In a turn it slows to half of that.
+    let straight_speed = (4.0 + (distance - 1.0) * 2.0 / 3.0).clamp(4.0, 10.0);
+    let wanted_speed = straight_speed * (1.0 - angle.abs() / 40.0).max(0.5);
+    let throttle = (2.0 - 2.0 * speed / wanted_speed).clamp(0.0, 1.0);
+    // The wheels stay straight within half a degree of the point, and reach their 35° lock at 30°.
     let wheel = ((angle.abs() - 0.5) * 35.0 / 29.5).clamp(0.0, 35.0);
-    (
-        (2.0 - 2.0 * speed / wanted).clamp(0.0, 1.0),
-        wheel.copysign(angle),
-    )
+    (throttle, wheel.copysign(angle))
 }
 
 /// The frame from the playhead on that is nearest to `point`.

@@ -14,9 +14,9 @@ use crate::recorded::{check_frames, position};
 use crate::setup::MAX_OPPONENTS;
 use crate::{Difficulty, Driver, Mode, PAINTS};
 
-/// Retail drivers have three.
+/// The most recordings for one driver. Retail drivers have three.
 const MAX_VARIANTS: usize = 16;
-/// Driver 1 is named by the text after this.
+/// A driver's name is the game's text with this id plus the driver's number.
 const NAME_TEXTS: u32 = 40_499;
 const NAMED_DRIVERS: std::ops::RangeInclusive<i32> = 1..=7;
 
@@ -24,9 +24,9 @@ const NAMED_DRIVERS: std::ops::RangeInclusive<i32> = 1..=7;
 #[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct LineUp {
-    /// Those who start, in the order of their slots.
+    /// The opponents who start, in the order of their slots.
     pub entrants: Vec<Arc<Entrant>>,
-    /// The first player's place among them.
+    /// The first player's place on the grid, if the line-up gives one.
     pub player_start: Option<Placement>,
 }
 
@@ -34,14 +34,14 @@ pub struct LineUp {
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Entrant {
-    /// Its place in the track's layout, from 1.
+    /// Its number in the track's line-up, from 1.
     pub slot: usize,
     /// Who drives.
     #[serde(skip)]
     pub(crate) driver: Driver,
     /// The car.
     pub model: CarModel,
-    /// The parts that show. They do not change how it drives.
+    /// The parts that it is drawn with. They do not change how it drives.
     #[serde(skip)]
     pub(crate) upgrades: Upgrades,
     /// 0 to 3.
@@ -58,24 +58,24 @@ impl Entrant {
         &self.variants
     }
 
-    /// How fast its recordings play when it is `lead` metres ahead of the player, if there is one.
+    /// The playback rate of its recordings when it is `lead` metres ahead of the leading player.
+    /// With `None` the rubber band does not apply.
     pub fn rate(&self, lead: Option<f32>) -> f32 {
-        let band = self
-            .rubber_band
-            .as_ref()
-            .zip(lead)
-            .map(|(band, lead)| band.sample(lead));
-        // Retail curves stay within 0.6 to 1.2. A modded one must not stop or rewind a car.
-        self.pace
-            * band
-                .filter(|band| band.is_finite())
-                .map_or(1.0, |band| band.clamp(0.1, 4.0))
+        let (Some(curve), Some(lead)) = (&self.rubber_band, lead) else {
+            return self.pace;
+        };
+        let factor = curve.sample(lead);
+        if !factor.is_finite() {
+            return self.pace;
+        }
+        // Retail curves stay within 0.6 to 1.2. The limits keep a mod's curve from stopping or rewinding a car.
+        self.pace * factor.clamp(0.1, 4.0)
     }
 }
 
 impl LineUp {
-    /// The opponents on `track`, whose finish `line` ends their laps. Whoever cannot be loaded
-    /// stays at home, with a warning.
+    /// The opponents on `track`, whose laps end at the finish `line`. An opponent that cannot be
+    /// loaded is left out with a warning.
     pub(crate) fn load(
         install: &Install,
         track: &TrackInfo,
@@ -113,7 +113,7 @@ impl LineUp {
                 "{file} and aiCommonCoeffs.ini give {name} a pace of {stated}; using {pace}"
             ));
         }
-        let layout = Layout {
+        let reader = LineUpReader {
             install,
             file,
             script: &script,
@@ -127,7 +127,7 @@ impl LineUp {
         };
         let slots = (1..=MAX_OPPONENTS).filter(starts);
         let entrants: Vec<_> = slots
-            .filter_map(|slot| layout.entrant(Cast::Race, slot, warnings))
+            .filter_map(|slot| reader.entrant(Roster::Race, slot, warnings))
             .map(Arc::new)
             .collect();
         if entrants.is_empty() {
@@ -137,26 +137,27 @@ impl LineUp {
             return Self::default();
         }
         let player_start =
-            warnings.or_warn(layout.player_start(), "starting from the scene's Player");
+            warnings.or_warn(reader.player_start(), "starting from the scene's Player");
         Self {
             entrants,
             player_start,
         }
     }
 
-    /// The cars of the attract demo. Most tracks have none, which is no fault.
+    /// The cars of the attract demo. Most tracks have none, so that gives no warning.
     pub(crate) fn load_demo(
         install: &Install,
         track: &TrackInfo,
         line: Vec3,
         warnings: &mut Warnings,
     ) -> Self {
-        // The race that stands in for a demo reads this file again, and warns of its faults.
+        // Without demo cars the ordinary line-up is loaded from this file, which warns of its
+        // faults.
         let script = Script::load_or_empty(install, &track.line_up_script, &mut Warnings::new());
         let Some(race) = script.section(&track.line_up_section) else {
             return Self::default();
         };
-        let layout = Layout {
+        let reader = LineUpReader {
             install,
             file: &format!("Scripts/{}.ini", track.line_up_script),
             script: &script,
@@ -166,7 +167,7 @@ impl LineUp {
             pace: 1.0,
         };
         let entrants =
-            (1..=MAX_OPPONENTS).filter_map(|slot| layout.entrant(Cast::Demo, slot, warnings));
+            (1..=MAX_OPPONENTS).filter_map(|slot| reader.entrant(Roster::Demo, slot, warnings));
         Self {
             entrants: entrants.map(Arc::new).collect(),
             player_start: None,
@@ -188,13 +189,13 @@ fn difficulty_factor(install: &Install, difficulty: Difficulty, warnings: &mut W
 
 /// The two sets of cars in a track's section.
 #[derive(Clone, Copy)]
-enum Cast {
+enum Roster {
     Race,
     Demo,
 }
 
-/// One track's section of the layout file, and what its opponents share.
-struct Layout<'a> {
+/// Reads the opponents from one track's section of a line-up script.
+struct LineUpReader<'a> {
     install: &'a Install,
     file: &'a str,
     script: &'a Script,
@@ -204,11 +205,11 @@ struct Layout<'a> {
     pace: f32,
 }
 
-impl Layout<'_> {
-    fn entrant(&self, cast: Cast, slot: usize, warnings: &mut Warnings) -> Option<Entrant> {
-        let (prefix, most_variants) = match cast {
-            Cast::Race => ("AI", MAX_VARIANTS),
-            Cast::Demo => ("Demo", 1),
+impl LineUpReader<'_> {
+    fn entrant(&self, roster: Roster, slot: usize, warnings: &mut Warnings) -> Option<Entrant> {
+        let (prefix, most_variants) = match roster {
+            Roster::Race => ("AI", MAX_VARIANTS),
+            Roster::Demo => ("Demo", 1),
         };
         let int = |key| self.race.int(&format!("{prefix}{slot}{key}"));
         let path = self.race.text(&format!("{prefix}{slot}Path"))?;
@@ -238,9 +239,9 @@ impl Layout<'_> {
             &format!("FuncWaitAccel{slot}{suffix}"),
             warnings,
         );
-        let car = match cast {
-            Cast::Race => int("Car"),
-            Cast::Demo => self.script.int(&profile, "Car"),
+        let car = match roster {
+            Roster::Race => int("Car"),
+            Roster::Demo => self.script.int(&profile, "Car"),
         };
         Some(Entrant {
             slot,
@@ -266,7 +267,8 @@ impl Layout<'_> {
         })
     }
 
-    /// Empty if the first cannot be read.
+    /// Loads up to `most` recordings: `name`, `name_2` and so on. Returns none if the first cannot
+    /// be read.
     fn variants(&self, name: &str, most: usize, warnings: &mut Warnings) -> Vec<Variant> {
         let mut load = |path: String, fallback| {
             let drive = self.install.parse(&path, Drive::parse);
@@ -276,12 +278,15 @@ impl Layout<'_> {
         let Some(first) = load(recording_path(name), "the opponent does not start") else {
             return Vec::new();
         };
-        let others = (2..=most).map(|number| recording_path(&format!("{name}_{number}")));
-        let others = others.take_while(|path| self.install.contains(path));
-        [first]
-            .into_iter()
-            .chain(others.filter_map(|path| load(path, "the variant is left out")))
-            .collect()
+        let mut variants = vec![first];
+        for number in 2..=most {
+            let path = recording_path(&format!("{name}_{number}"));
+            if !self.install.contains(&path) {
+                break;
+            }
+            variants.extend(load(path, "the variant is left out"));
+        }
+        variants
     }
 
     fn player_start(&self) -> Result<Placement> {

@@ -45,18 +45,20 @@ enum State {
     Finished,
 }
 
-/// How a replaying car differs from its recording. Both parts fade, so that it never jumps.
+/// How a replaying car's pose differs from its recording. The differences fade out, so that the car
+/// never jumps.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 struct Offsets {
-    /// What is left of the step from one lap's end to the next one's start.
+    /// What is left of the gap between the end of one recording and the start of the next.
     seam: Vec3,
-    /// The difference on rejoining, and the ticks until it is gone.
+    /// The differences in position and rotation at the moment of rejoining. They are gone after
+    /// `ticks_left`.
     shift: Vec3,
     turn: UnitQuaternion<f32>,
     ticks_left: u32,
 }
 
-/// What became of an opponent in one tick.
+/// What happened to an opponent in one tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Outcome {
     pub(crate) crossed_line: bool,
@@ -78,7 +80,7 @@ impl Opponent {
         self.replay(car, track, 0.0);
     }
 
-    /// Puts `car` as far through its recording as `earlier` is through another.
+    /// Puts `car` as far through its recording as `earlier` is through its own.
     pub(crate) fn take_over(&mut self, earlier: &Self, car: &mut Car, track: &Track) {
         let old = &earlier.entrant.variants[earlier.playhead.variant];
         let variant = earlier.playhead.variant % self.entrant.variants.len();
@@ -95,7 +97,8 @@ impl Opponent {
         }
     }
 
-    /// One tick of racing, `lead` metres ahead of the player if the rubber band applies.
+    /// Drives for one tick. `lead` is the distance ahead of the leading player, m, if the rubber
+    /// band applies. `is_seen` tells whether a player's camera sees a point.
     pub(crate) fn race(
         &mut self,
         racer: &mut Racer,
@@ -121,17 +124,18 @@ impl Opponent {
         }
     }
 
-    /// Tells whether the car crossed the line.
+    /// Plays the recording for one tick at `rate`, and returns whether the car crossed the line.
     fn replay(&mut self, car: &mut Car, track: &Track, rate: f32) -> bool {
         let State::Replaying(offsets) = &mut self.state else {
             return false;
         };
         let variants = &self.entrant.variants;
-        let passage = self
+        let advance = self
             .playhead
             .run_to(variants, self.playhead.clock + TICK * rate);
-        offsets.seam = offsets.seam * (1.0 - TICK) + passage.seam.unwrap_or_default();
-        // The lower bound keeps a long lap's offset out of the slow denormal numbers.
+        offsets.seam = offsets.seam * (1.0 - TICK) + advance.seam.unwrap_or_default();
+        // Without the lower bound the fading offset would become denormal, which is slow to compute
+        // with.
         if !(1e-6..LONGEST_GLIDE).contains(&offsets.seam.norm()) {
             offsets.seam = Vec3::zeros();
         }
@@ -145,10 +149,10 @@ impl Opponent {
             snapshot.body.rotation = offsets.turn.powf(share) * snapshot.body.rotation;
         }
         car.follow(track, &snapshot, TICK);
-        passage.crossed_line
+        advance.crossed_line
     }
 
-    /// One tick on the autopilot.
+    /// Drives by the autopilot for one tick, and rejoins the recording if possible.
     fn recover(
         &mut self,
         racer: &mut Racer,
@@ -165,11 +169,11 @@ impl Opponent {
         let (aim, aim_time) = aim_frame(variants, &self.playhead);
 
         let touching = racer.is_jostled || racer.car.body_touches(track);
-        let demand = autopilot.drive(racer.car.body(), aim.position.into(), touching);
+        let controls = autopilot.drive(racer.car.body(), aim.position.into(), touching);
         let mut input = Input::NONE;
-        input.forward = demand.throttle;
-        input.back = if demand.reverse { 1.0 } else { 0.0 };
-        input.steer = Steering::Angle(demand.wheel.to_radians());
+        input.forward = controls.throttle;
+        input.back = if controls.reverse { 1.0 } else { 0.0 };
+        input.steer = Steering::Angle(controls.wheel.to_radians());
         racer.drive(track, &input);
 
         let is_free = !racer.car.is_carried() && !racer.car.is_shot();
@@ -208,7 +212,8 @@ impl Opponent {
         self.state = State::Replaying(offsets);
     }
 
-    /// Hands a car that something has knocked to the autopilot, and tells whether it did.
+    /// Hands the car to the autopilot if something has just knocked it off its recording, and
+    /// returns whether it did.
     pub(crate) fn notice_knock(&mut self, car: &Car) -> bool {
         let is_new = matches!(self.state, State::Replaying(_)) && car.role() != Role::Replaying;
         if is_new {

@@ -12,15 +12,15 @@ pub(super) struct Playhead {
     pub(super) variant: usize,
     /// In the recording's own time, s.
     pub(super) clock: f32,
-    /// Whether this turn of this variant has had its lap counted.
+    /// Whether the lap has been counted in this playing of the variant.
     pub(super) past_line: bool,
 }
 
-/// What a playhead met on its way.
+/// What happened while a playhead advanced.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Passage {
+pub(super) struct Advance {
     pub(super) crossed_line: bool,
-    /// From the start of the new variant's loop to the end of the old variant.
+    /// If a new variant began, the vector from the start of its loop to the end of the old variant.
     pub(super) seam: Option<Vec3>,
 }
 
@@ -33,22 +33,24 @@ impl Playhead {
         }
     }
 
-    /// Moves to `time` of the present variant; from its end on, into the next one's loop.
-    pub(super) fn run_to(&mut self, variants: &[Variant], time: f32) -> Passage {
+    /// Moves to `time` in the present variant. A time past its end continues in the next variant's
+    /// loop.
+    pub(super) fn run_to(&mut self, variants: &[Variant], time: f32) -> Advance {
         let old = &variants[self.variant];
         let crossed_line = !self.past_line && time >= old.lap_end();
         self.past_line |= crossed_line;
         self.clock = time;
 
         let overshoot = time - old.drive().end_time();
-        let seam = (overshoot >= 0.0).then(|| {
+        let mut seam = None;
+        if overshoot >= 0.0 {
             self.variant = (self.variant + 1) % variants.len();
             let first = &variants[self.variant].lap()[0];
             self.clock = first.time + overshoot;
             self.past_line = false;
-            old.position(old.last()) - position(first)
-        });
-        Passage { crossed_line, seam }
+            seam = Some(old.position(old.last()) - position(first));
+        }
+        Advance { crossed_line, seam }
     }
 
     pub(super) fn sample(&self, variants: &[Variant]) -> Frame {

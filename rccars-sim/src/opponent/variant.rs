@@ -8,7 +8,7 @@ use crate::recorded::{check_frames, position};
 
 /// An opponent's lap ends this near to the finish line's marker, m.
 pub(crate) const LINE_RADIUS: f32 = 2.88;
-/// A shorter loop is no lap, s.
+/// A loop must last this long to count as a lap, s.
 const SHORTEST_LOOP: f32 = 1.0;
 
 /// A recording of the run-up from the grid and one lap, which loops.
@@ -133,7 +133,8 @@ mod tests {
 
     #[test]
     fn a_loop_start_clamped_to_the_end_is_found_again() {
-        let (mut drive, mut warnings) = (circle_drive(5.0, 5.0), Warnings::new());
+        let mut drive = circle_drive(5.0, 5.0);
+        let mut warnings = Warnings::new();
         let true_start = std::mem::replace(&mut drive.cycle_start, drive.frames.len() - 1);
         let found = checked(drive, &mut warnings).unwrap().drive().cycle_start;
         assert!(found.abs_diff(true_start) <= 1);

@@ -1,4 +1,5 @@
-//! What the cars run into, and the hits that players earn by it.
+//! Collisions of the cars with each other and with the world, and the hits that players earn by
+//! them.
 
 use arrayvec::ArrayVec;
 use rccars_physics::Track;
@@ -10,7 +11,7 @@ use crate::setup::MAX_CARS;
 use crate::world::{Participant, World, WorldEvent};
 use crate::{Event, Player, RaceCar};
 
-/// In the attract demo the spheres of cars that meet count as this many times as large.
+/// In the attract demo, the cars' collision spheres are enlarged by this factor.
 const ATTRACT_SCALE: f32 = 1.1;
 
 /// Bounces apart the cars that touch.
@@ -73,7 +74,8 @@ fn judge_victims(cars: &mut [RaceCar], events: &mut Events) {
     }
 }
 
-/// Runs the props, characters and traffic among the cars.
+/// Steps the props, characters and traffic, which may push the cars, and rewards the players' hits
+/// on them.
 pub(super) fn step_world(
     world: &mut World,
     cars: &mut [RaceCar],

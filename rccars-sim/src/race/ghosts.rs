@@ -9,10 +9,11 @@ use crate::race_car::Controller;
 use crate::recorded::{frame_of, snapshot_of};
 use crate::{CarKind, Ghost, RaceCar};
 
-/// The fewest ticks that make the original's 0.02 s between frames.
+/// The original records a frame once 0.02 s have passed, which takes two ticks.
 pub(crate) const TICKS_PER_FRAME: u32 = 2;
 pub(crate) const MAX_FRAMES: usize = 100_000;
-/// Room for a lap of five minutes, so that an ordinary one never has to grow its list.
+/// The frames of a five-minute lap. Room for them is reserved, so that recording an ordinary lap
+/// does not allocate.
 const USUAL_FRAMES: usize = 9000;
 
 /// Records the player's lap, which may become a ghost's.
@@ -26,7 +27,8 @@ pub(super) struct LapRecorder {
     venue: Venue,
 }
 
-/// A copy has room for a usual lap too, so that saving a longer one into it does not allocate.
+/// A clone reserves room for a usual lap too, so that `clone_from` does not allocate later in the
+/// lap.
 impl Clone for LapRecorder {
     fn clone(&self) -> Self {
         let mut copy = Self::new(self.venue.clone());
@@ -79,8 +81,8 @@ impl LapRecorder {
         }
     }
 
-    /// Ends the lap of the car at `index` and begins its next. Tells whether the ghost of that
-    /// car took the lap over, as it does a quicker one that was driven without help.
+    /// Ends the lap of the car at `index` and begins its next. A lap that was driven without help
+    /// and is quicker than the car's ghost becomes that ghost. Returns whether this one did.
     pub(super) fn cross_line(&mut self, cars: &mut [RaceCar], index: usize) -> bool {
         let (drivers, others) = cars.split_at_mut(index + 1);
         let car = &drivers[index];
@@ -115,7 +117,8 @@ impl LapRecorder {
     }
 }
 
-/// Puts each ghost where it is `lap_time` seconds into its lap, or without a time at its start.
+/// Puts each ghost where it is `lap_time` seconds into its lap. Without a time, the ghosts wait at
+/// their first frames.
 pub(super) fn pose_ghosts(cars: &mut [RaceCar], track: &Track, lap_time: Option<f32>) {
     let time = lap_time.unwrap_or(0.0);
     for RaceCar {

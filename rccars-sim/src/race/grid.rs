@@ -9,7 +9,7 @@ use crate::setup::MAX_CARS;
 const SPACING: f32 = 0.8;
 /// A slot's ground is at most this far above or below the first slot's, m.
 const LARGEST_STEP: f32 = 0.4;
-/// The rows to try before giving up and sharing the first slot.
+/// The number of rows that are searched. If none has room, the car shares the first slot.
 const ROWS: u8 = MAX_CARS as u8;
 
 /// A slot beside or behind `first` that is on the same ground and clear of those `taken`.
@@ -17,7 +17,7 @@ pub(super) fn free_slot(track: &Track, first: Placement, taken: &[Placement]) ->
     let ground = |point| track.ground_under(point).map(|hit| hit.point);
     let origin = ground(first.position).unwrap_or(first.position);
     let forward = heading(first.yaw);
-    let left = UP.cross(&heading(first.yaw));
+    let left = UP.cross(&forward);
     let slots = (0..ROWS)
         .flat_map(|row| [-1.0, 1.0, 0.0].map(|side| left * side - forward * f32::from(row)));
     let eye_level = UP * LARGEST_STEP / 2.0;

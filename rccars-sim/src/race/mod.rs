@@ -2,25 +2,27 @@
 
 mod collisions;
 mod commands;
+mod display;
 mod driving;
-mod field;
+mod entries;
 mod ghosts;
 mod grid;
 mod news;
 mod ranking;
+mod recorded_tick;
 mod recovery;
 mod referee;
-mod script;
-mod shown;
 mod start;
 mod state;
+mod stopwatch;
+mod stored_opponents;
 mod takeover;
 mod timeline;
 mod times;
 
-pub(crate) use field::Rival;
 pub(crate) use ghosts::{MAX_FRAMES, TICKS_PER_FRAME};
-pub(crate) use script::{Cue, Milestone, Script};
+pub(crate) use recorded_tick::{Milestone, RecordedPose, RecordedTick};
+pub(crate) use stored_opponents::StoredOpponent;
 pub use timeline::Phase;
 pub use times::{Gap, Split, Times};
 
@@ -56,23 +58,25 @@ impl Race {
         self.tick(input, None);
     }
 
-    /// With a `script`, that decides where the cars go and what they achieve.
-    pub(crate) fn tick(&mut self, input: &TickInput, script: Option<&Script>) {
-        self.state.tick(&self.fixed, input, script);
+    /// Advances by one tick. If the tick is `recorded`, the recording decides where the cars go and
+    /// which checkpoints they pass.
+    pub(crate) fn tick(&mut self, input: &TickInput, recorded: Option<&RecordedTick>) {
+        self.state.tick(&self.fixed, input, recorded);
     }
 
-    /// A checksum of the whole state, for telling whether two races have parted ways. The same
-    /// race gives the same hash on any machine.
+    /// A checksum of the whole state, which tells whether two runs of a race have diverged. The
+    /// same race gives the same hash on any machine.
     pub fn state_hash(&self) -> u64 {
         digest(&self.state)
     }
 
     /// A hash of everything that the simulation has read from the install: the ground, water and
-    /// route, all three cars and any added one that races, the camera, the opponents' laps, and the props, characters and
-    /// traffic. Pictures, sounds, names and the way that a file is spelt are not in it.
+    /// route, all three cars and any added one that races, the camera, the opponents' laps, and the
+    /// props, characters and traffic. Pictures, sounds, names and the formatting of files do not
+    /// affect it.
     ///
-    /// Two races with the same set-up and digest answer the same pedals alike, on any machine.
-    /// Another version of the engine may give another digest for the same files.
+    /// Two races with the same set-up and digest give the same result for the same inputs, on any
+    /// machine. Another version of the engine may give another digest for the same files.
     pub fn digest(&self) -> u64 {
         digest(&self.fixed)
     }
@@ -94,7 +98,8 @@ impl Race {
         &self.state.world
     }
 
-    /// The laps that the player's own ghosts drive now: what to keep on leaving a ghost race.
+    /// The laps that the player's own ghosts drive now. Save these when the player leaves a ghost
+    /// race.
     pub fn ghosts(&self) -> impl Iterator<Item = &Ghost> {
         self.cars()
             .iter()
@@ -134,8 +139,8 @@ impl Race {
         self.fixed.attract.as_ref()
     }
 
-    /// The seconds that the players who are still out have left, while the
-    /// [wait](RaceSetup::finish_wait) after the first one's finish runs.
+    /// The seconds that the unfinished players have left. It is `None` unless the
+    /// [wait](RaceSetup::finish_wait) after the first player's finish is running.
     pub fn time_left(&self) -> Option<f32> {
         self.state
             .referee
@@ -143,7 +148,7 @@ impl Race {
             .map(seconds_in)
     }
 
-    /// How far the race has come.
+    /// Whether the race is counting down, running or over.
     pub fn phase(&self) -> Phase {
         self.state.referee.timeline.phase()
     }
@@ -170,24 +175,25 @@ impl Race {
         self.state.ticks
     }
 
-    /// Whether a copy would take megabytes, for the frames of a lap that has gone on and on.
-    pub(crate) fn is_bulky(&self) -> bool {
+    /// Whether a clone would take megabytes, because it is recording a very long lap for a ghost.
+    pub(crate) fn is_large(&self) -> bool {
         let recorder = self.state.referee.lap_recorder.as_ref();
         recorder.is_some_and(ghosts::LapRecorder::is_lap_unusually_long)
     }
 
-    /// Whether the race has gone back since it stood at `ticks`, or on by more than a fifth of a
-    /// second. Effects and sounds should then end, as they do on a restart.
+    /// Whether the race has been rewound to before the tick `ticks`, or has advanced from it by
+    /// more than a fifth of a second. Effects and sounds should then end, as they do on a restart.
     pub fn has_jumped_since(&self, ticks: u32) -> bool {
         self.ticks().wrapping_sub(ticks) > TICKS_PER_SECOND / 5
     }
 
-    /// The seconds since loading. The waves that the camera keeps above are those of this time.
+    /// The seconds since loading. Draw the waves for this time, because the camera keeps above
+    /// them.
     pub fn time(&self) -> f32 {
         seconds_in(self.state.ticks)
     }
 
-    /// What the race was set up as.
+    /// The set-up that the race was loaded with.
     pub fn setup(&self) -> &RaceSetup {
         &self.fixed.setup
     }
@@ -197,7 +203,7 @@ impl Race {
         &self.fixed.assets
     }
 
-    /// The way round, unless the track has no checkpoints.
+    /// The track's route. A track without checkpoints has none.
     pub fn route(&self) -> Option<&Route> {
         self.fixed.assets.route()
     }

@@ -1,4 +1,5 @@
-//! Staged news: mishaps that are told of opponents who only came near something.
+//! Staged news. The original's message log claims that an opponent has run into a person, a dog or
+//! a road car when it has only come near one.
 
 use oorandom::Rand32;
 
@@ -8,33 +9,51 @@ use crate::setup::MAX_OPPONENTS;
 use crate::world::{Figure, Kind, World, WorldEvent};
 use crate::{CarKind, RaceCar};
 
-/// An opponent must be nearer than this, m.
+/// An opponent must be nearer than this to the object, m.
 const RANGE: f32 = 3.5;
-/// Each kind of thing, with the ticks between its tests and those of an opponent's pause after a story.
-const KINDS: [(Kind, u32, u32); 3] = [
-    (
-        Kind::Person,
-        7 * TICKS_PER_SECOND / 10,
-        20 * TICKS_PER_SECOND,
-    ),
-    (Kind::Dog, 11 * TICKS_PER_SECOND / 10, 20 * TICKS_PER_SECOND),
-    (
-        Kind::RoadCar,
-        7 * TICKS_PER_SECOND / 10,
-        10 * TICKS_PER_SECOND,
-    ),
+/// A kind of object that opponents are said to run into.
+struct Hazard {
+    kind: Kind,
+    /// The ticks from one test of the opponents to the next.
+    interval: u32,
+    /// The ticks after a message in which the same opponent gets no other of this kind.
+    pause: u32,
+}
+
+const HAZARDS: [Hazard; 3] = [
+    Hazard {
+        kind: Kind::Person,
+        interval: 7 * TICKS_PER_SECOND / 10,
+        pause: 20 * TICKS_PER_SECOND,
+    },
+    Hazard {
+        kind: Kind::Dog,
+        interval: 11 * TICKS_PER_SECOND / 10,
+        pause: 20 * TICKS_PER_SECOND,
+    },
+    Hazard {
+        kind: Kind::RoadCar,
+        interval: 7 * TICKS_PER_SECOND / 10,
+        pause: 10 * TICKS_PER_SECOND,
+    },
 ];
 
-/// It changes nothing in the race, so it has its own chance and is in no checksum.
+/// Decides which messages to post. They change nothing in the race, so they use their own random
+/// numbers and the checksum leaves them out.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct StagedNews {
-    /// For each kind and opponent, the tick of the race clock at its last story.
-    told_at: [[u32; MAX_OPPONENTS]; KINDS.len()],
+    /// For each hazard and opponent, the tick of the race clock at its last message.
+    told_at: [[u32; MAX_OPPONENTS]; HAZARDS.len()],
 }
 
 impl StagedNews {
     pub(super) fn stage(&mut self, fixed: &Fixed, cars: &[RaceCar], world: &mut World, clock: u32) {
-        for (stream, (kind, interval, pause)) in KINDS.into_iter().enumerate() {
+        for (stream, hazard) in HAZARDS.into_iter().enumerate() {
+            let Hazard {
+                kind,
+                interval,
+                pause,
+            } = hazard;
             if !clock.is_multiple_of(interval) {
                 continue;
             }

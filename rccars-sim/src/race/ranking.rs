@@ -13,14 +13,15 @@ const GAP_TICKS: u32 = 15 * TICKS_PER_SECOND / 2;
 pub(super) struct Ranking {
     /// Indices of players and opponents, first place first.
     order: ArrayVec<usize, MAX_CARS>,
-    /// This many at the front keep their places, as they have finished or the time is up.
+    /// The number of cars at the front whose places are final, because they have finished or the
+    /// time is up.
     finishers: usize,
-    /// For how long a player has led by the gap.
+    /// In a race by gap, the total number of ticks for which the lead has been large enough.
     gap_ticks: u32,
 }
 
 impl Ranking {
-    /// For the first `count` cars of a race.
+    /// Ranks the first `count` cars of a race.
     pub(super) fn new(count: usize) -> Self {
         Self {
             order: (0..count).collect(),
@@ -46,8 +47,9 @@ impl Ranking {
             .map_or(self.finishers, |index| index + 1)
     }
 
-    /// Has every player, and so every car ahead of one, keep its present place.
-    pub(super) fn settle_players(&mut self, cars: &[RaceCar]) {
+    /// Makes the present place of every player final, and with it that of every car ahead of a
+    /// player.
+    pub(super) fn freeze_player_places(&mut self, cars: &[RaceCar]) {
         let last = self
             .order
             .iter()
@@ -55,8 +57,8 @@ impl Ranking {
         self.finishers = self.finishers.max(last.map_or(0, |index| index + 1));
     }
 
-    /// Orders those still racing by their progress. Players come first in `cars`, so they win ties.
-    /// Retired ones come last.
+    /// Orders the cars that are still racing by their progress, with retired players last. Players
+    /// come first in `cars`, so they win ties.
     pub(super) fn update(&mut self, cars: &mut [RaceCar]) {
         let progress = |car: usize| cars[car].course().progress();
         self.order[self.finishers..].sort_unstable_by(|&a, &b| {
@@ -70,9 +72,9 @@ impl Ranking {
         }
     }
 
-    /// One tick of a race by gap in which the first player is `lead` metres ahead of the second.
-    /// Tells whether that decides it.
-    pub(super) fn is_decided_by(&mut self, lead: f32, gap: u16) -> bool {
+    /// Counts one tick of a race by gap in which the first player is `lead` metres ahead of the
+    /// second. Returns whether the race is now decided.
+    pub(super) fn count_lead(&mut self, lead: f32, gap: u16) -> bool {
         self.gap_ticks += u32::from(lead >= f32::from(gap));
         self.gap_ticks >= GAP_TICKS
     }
@@ -85,8 +87,7 @@ mod tests {
     #[test]
     fn the_time_for_which_a_gap_was_held_adds_up() {
         let mut ranking = Ranking::new(2);
-        let mut hold =
-            |lead, ticks| (0..ticks).fold(false, |_, _| ranking.is_decided_by(lead, 200));
+        let mut hold = |lead, ticks| (0..ticks).fold(false, |_, _| ranking.count_lead(lead, 200));
         assert!(!hold(200.0, 300));
         assert!(!hold(199.0, 1000));
         assert!(!hold(250.0, 149));

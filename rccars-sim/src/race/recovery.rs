@@ -36,22 +36,20 @@ pub(super) fn recover_cars(
     }
 }
 
-fn put_back(
-    RaceCar {
+fn put_back(car: &mut RaceCar, fixed: &Fixed, world: &World) {
+    let RaceCar {
         controller, racer, ..
-    }: &mut RaceCar,
-    fixed: &Fixed,
-    world: &World,
-) {
+    } = car;
     let assets = &fixed.assets;
     let track = assets.track();
     let Some(route) = assets.route() else {
-        return racer.lift_to(track, racer.start, 0);
+        racer.lift_to(track, racer.start, 0);
+        return;
     };
     match controller {
         Controller::Player(player) => {
             let course = &racer.course;
-            // Before the first lap of a ghost race there is no way that the car has come.
+            // Before the first lap of a ghost race the car has no progress to return to.
             let nearby = (fixed.rules.resets_nearby && course.lap_began().is_some()).then(|| {
                 route.place_behind(track, course, racer.car.origin(), |point| {
                     world.is_guarded(point)

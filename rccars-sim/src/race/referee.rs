@@ -31,8 +31,9 @@ clone_in_place!(Referee {
 });
 
 impl Referee {
-    /// Lets each player pass the checkpoint that the car has reached. One who is still out when the
-    /// race ends passes no more, and so cannot slide over the line.
+    /// Lets each player pass the checkpoint that the car has reached. A player who has not finished
+    /// when the race ends passes no more checkpoints, and so cannot finish by sliding over the
+    /// line.
     pub(super) fn pass_checkpoints(
         &mut self,
         cars: &mut [RaceCar],
@@ -73,7 +74,9 @@ impl Referee {
         } = pass;
         events.emit(Event::CheckpointPassed { car, checkpoint });
         cars[car].racer.car.add_turbo(CHECKPOINT_TURBO);
-        if let (0, Some(recorder)) = (checkpoint, &mut self.lap_recorder) {
+        if checkpoint == 0
+            && let Some(recorder) = &mut self.lap_recorder
+        {
             let is_new_ghost = recorder.cross_line(cars, car);
             lap = lap.map(|lap| Lap {
                 beats_earlier: is_new_ghost,
@@ -128,12 +131,12 @@ impl Referee {
             time: seconds_in(clock),
         });
 
-        self.end_unless_awaiting(cars);
+        self.end_if_all_finished(cars);
     }
 
-    /// Ends the race once its players have finished, or without players once all have. Retired
-    /// players are not awaited, unless no other has finished.
-    pub(super) fn end_unless_awaiting(&mut self, cars: &mut [RaceCar]) {
+    /// Ends the race once all its players have finished. A race without players waits for all its
+    /// opponents. Retired players are not waited for, but at least one car must have finished.
+    pub(super) fn end_if_all_finished(&mut self, cars: &mut [RaceCar]) {
         let has_player = cars.iter().any(|car| car.player().is_some());
         let mut awaited = competitors(cars)
             .iter()
@@ -146,9 +149,11 @@ impl Referee {
         }
     }
 
-    /// The ticks until the race is ended for the players who are still out, once that is counting down.
+    /// The ticks that the unfinished players have left, once the first player has finished a race
+    /// that has a `finish_wait`.
     pub(super) fn ticks_left(&self, cars: &[RaceCar], finish_wait: Option<u16>) -> Option<u32> {
-        let wait = u32::from(finish_wait.filter(|_| self.timeline.is_open())?) * TICKS_PER_SECOND;
+        let wait =
+            u32::from(finish_wait.filter(|_| self.timeline.is_under_way())?) * TICKS_PER_SECOND;
         let players = cars.iter().filter(|car| car.player().is_some());
         let first = players.filter_map(|car| car.course().finished_at()).min()?;
         Some((first + wait).saturating_sub(self.timeline.clock()))
@@ -158,11 +163,12 @@ impl Referee {
     pub(super) fn end_when_time_is_up(&mut self, cars: &[RaceCar], finish_wait: Option<u16>) {
         if self.ticks_left(cars, finish_wait) == Some(0) {
             self.timeline.finish();
-            self.ranking.settle_players(cars);
+            self.ranking.freeze_player_places(cars);
         }
     }
 
-    /// In a ghost race, sends the player back before the line. In any other it does nothing.
+    /// In a ghost race, discards the lap in progress, so that the next begins at the line. In other
+    /// modes it does nothing.
     pub(super) fn abandon_ghost_lap(&mut self, racer: &mut Racer) {
         if let Some(recorder) = &mut self.lap_recorder {
             racer.course = Course::flying_start();
@@ -185,12 +191,13 @@ impl Referee {
         let &[first, second, ..] = self.ranking.order() else {
             return;
         };
-        let [first, second] = [first, second].map(|car| cars[car].course());
-        let is_open = self.timeline.has_started() && !first.is_finished();
-        if is_open
+        let first = cars[first].course();
+        let second = cars[second].course();
+        let is_under_way = self.timeline.has_started() && !first.is_finished();
+        if is_under_way
             && self
                 .ranking
-                .is_decided_by(first.progress() - second.progress(), metres)
+                .count_lead(first.progress() - second.progress(), metres)
         {
             for place in 0..self.ranking.order().len() {
                 self.finish(cars, self.ranking.order()[place], events);
@@ -199,25 +206,25 @@ impl Referee {
     }
 }
 
-/// Points each player's arrow. While the race `is_open`, it warns those who are in it of a wrong way
-/// or a missed checkpoint.
+/// Points each player's arrow. While the race `is_under_way`, it also warns players who go the
+/// wrong way or miss a checkpoint.
 pub(super) fn guide_players(
     cars: &mut [RaceCar],
     route: &Route,
-    is_open: bool,
+    is_under_way: bool,
     events: &mut Events,
 ) {
     for (car, player, racer) in players(cars) {
         let nose = racer.car.body().forward();
-        let is_racing = is_open && !player.is_retired;
-        let notices =
+        let is_racing = is_under_way && !player.is_retired;
+        let alerts =
             player
                 .guidance
                 .update(route, &racer.course, racer.car.origin(), nose, is_racing);
-        if notices.wrong_way {
+        if alerts.wrong_way {
             events.emit(Event::WrongWay { car });
         }
-        if notices.near_miss {
+        if alerts.near_miss {
             events.emit(Event::NearMiss { car });
         }
     }

@@ -8,10 +8,10 @@ use serde::Serialize;
 use super::ghosts::{self, LapRecorder};
 use super::news::StagedNews;
 use super::ranking::Ranking;
+use super::recorded_tick::RecordedTick;
 use super::referee::{self, Referee};
-use super::script::Script;
+use super::stopwatch::Stopwatch;
 use super::timeline::{RESTART_COUNTDOWN, Timeline};
-use super::times::Stopwatch;
 use super::{collisions, commands, driving, recovery};
 use crate::camera::Subject;
 use crate::clock::seconds_in;
@@ -27,7 +27,8 @@ use crate::{
     AddedCar, Assets, Attract, Command, Event, Mode, Player, RaceCar, RaceSetup, Splits, TickInput,
 };
 
-/// What never changes in a race. It serialises as what was read from the install.
+/// The data that never changes during a race. Its serialised form, which the digest hashes, holds
+/// only what was read from the install.
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Fixed {
     pub(super) assets: Arc<Assets>,
@@ -41,9 +42,10 @@ pub(super) struct Fixed {
     #[serde(skip)]
     pub(super) attract: Option<Attract>,
     pub(super) line_up: LineUp,
-    /// The world as every start finds it.
+    /// The world before the first tick. A restart copies it.
     pub(super) world: World,
-    /// The players' added cars. Without any, the digest is that of a game that has none.
+    /// The players' added cars. An empty list is not serialised, so that it does not change the
+    /// digest.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) added_cars: Vec<Arc<AddedCar>>,
 }
@@ -96,9 +98,15 @@ impl State {
         state
     }
 
-    /// One tick. A `script` stands in for the systems that move the opponents and judge the race.
-    pub(super) fn tick(&mut self, fixed: &Fixed, input: &TickInput, script: Option<&Script>) {
-        self.begin_tick(fixed, input, script.is_some());
+    /// Runs one tick. If it is `recorded`, the recording replaces the systems that move the
+    /// opponents and judge the race.
+    pub(super) fn tick(
+        &mut self,
+        fixed: &Fixed,
+        input: &TickInput,
+        recorded: Option<&RecordedTick>,
+    ) {
+        self.begin_tick(fixed, input, recorded.is_some());
         let Self {
             ticks,
             cars,
@@ -111,11 +119,11 @@ impl State {
         let assets = &*fixed.assets;
         let has_started = referee.timeline.has_started();
 
-        if let Some(script) = script {
-            script.pose_cars(cars, assets, *ticks);
+        if let Some(recorded) = recorded {
+            recorded.pose_cars(cars, assets, *ticks);
         }
-        driving::drive_players(cars, assets, input, referee.timeline.is_open());
-        if script.is_none() {
+        driving::drive_players(cars, assets, input, referee.timeline.is_under_way());
+        if recorded.is_none() {
             driving::drive_opponents(cars, fixed, referee, events);
             collisions::collide_cars(cars, fixed.attract.is_some(), events);
         }
@@ -127,22 +135,24 @@ impl State {
             has_started,
             events,
         );
-        if let Some(script) = script {
-            script.free_carried_cars(cars, *ticks);
+        if let Some(recorded) = recorded {
+            recorded.free_carried_cars(cars, *ticks);
         }
         if let Some(recorder) = &mut referee.lap_recorder {
             recorder.record(cars[0].car());
         }
 
-        if let Some(script) = script {
-            script.reach_milestones(cars, assets.route(), referee, events);
+        if let Some(recorded) = recorded {
+            recorded.reach_milestones(cars, assets.route(), referee, events);
         } else {
             referee.pass_checkpoints(cars, assets.route(), events);
             recovery::recover_cars(cars, fixed, world, referee, events);
-            driving::notice_knocks(cars, events);
+            driving::hand_over_knocked_cars(cars, events);
         }
         referee.rank(cars, assets.route());
-        if let (Mode::Gap { metres }, None) = (fixed.setup.mode, script) {
+        if let Mode::Gap { metres } = fixed.setup.mode
+            && recorded.is_none()
+        {
             referee.judge_gap(cars, metres, events);
         }
         referee.end_when_time_is_up(cars, fixed.setup.finish_wait);
@@ -154,7 +164,7 @@ impl State {
         self.follow_cars(assets);
     }
 
-    fn begin_tick(&mut self, fixed: &Fixed, input: &TickInput, is_scripted: bool) {
+    fn begin_tick(&mut self, fixed: &Fixed, input: &TickInput, follows_poses: bool) {
         self.ticks = self.ticks.saturating_add(1);
         self.events.clear();
         for car in &mut self.cars {
@@ -167,13 +177,13 @@ impl State {
                 self.events.emit(Event::Restarted);
             } else if command == Command::EndRace {
                 self.referee.timeline.finish();
-            } else if !is_scripted
+            } else if !follows_poses
                 || matches!(
                     command,
                     Command::SetUpgrades { .. } | Command::SetRetired { .. }
                 )
             {
-                // A script's poses and milestones already show what the other commands did.
+                // The stored poses and milestones already show what the other commands did.
                 let has_started = self.referee.timeline.has_started();
                 commands::apply(
                     command,
@@ -185,7 +195,7 @@ impl State {
             }
         }
         if !input.commands().is_empty() {
-            self.referee.end_unless_awaiting(&mut self.cars);
+            self.referee.end_if_all_finished(&mut self.cars);
         }
         if let Some(event) = self.referee.timeline.advance() {
             self.events.emit(event);
@@ -195,8 +205,8 @@ impl State {
     /// Runs the systems that only follow the cars: guidance, ghosts and cameras.
     fn follow_cars(&mut self, assets: &Assets) {
         if let Some(route) = assets.route() {
-            let is_open = self.referee.timeline.is_open();
-            referee::guide_players(&mut self.cars, route, is_open, &mut self.events);
+            let is_under_way = self.referee.timeline.is_under_way();
+            referee::guide_players(&mut self.cars, route, is_under_way, &mut self.events);
         }
         if let Some(recorder) = &self.referee.lap_recorder {
             ghosts::pose_ghosts(&mut self.cars, assets.track(), recorder.lap_time());
@@ -215,7 +225,8 @@ impl State {
         }
     }
 
-    /// Puts everything on the grid. Upgrades and ghosts' laps stay as they have become.
+    /// Puts every car on the grid and resets the world. The cars keep their upgrades, and the
+    /// ghosts their laps.
     fn restart(&mut self, fixed: &Fixed, countdown: u32) {
         let assets = &*fixed.assets;
         let track = assets.track();

@@ -9,15 +9,16 @@ use crate::digest::digest;
 use crate::race_car::{Controller, competitors};
 use crate::racer::Racer;
 
-/// Ground that has risen or sunk by less than this under a car has not changed, m.
+/// Ground that has risen or sunk by less than this under a car counts as unchanged, m.
 const SAME_GROUND: f32 = 0.02;
-/// A car that has no ground under it any more is lifted onto any that is this far above it, m.
+/// A car that no longer has ground under it is lifted onto ground that is up to this far above it,
+/// m.
 const HIGHEST_LIFT: f32 = 50.0;
 
 impl Race {
-    /// Has a race that was just loaded go on from where `earlier` is, which has the same set-up but
-    /// other data. The clock, the laps and the players' cars carry over, and each opponent is as far
-    /// through its lap as it was. Props start afresh.
+    /// Makes a race that was just loaded continue from the state of `earlier`, which has the same
+    /// set-up but other data. The clock, the laps and the players' cars carry over, and each
+    /// opponent is as far through its lap as it was. Props start afresh.
     ///
     /// The players count as helped, so they set no records. No replay can reproduce the race.
     pub fn take_over(&mut self, earlier: &Self) {
@@ -68,7 +69,8 @@ impl Race {
     }
 }
 
-/// Puts a car where `old` is on `old_track`, or onto the ground there if that or the car has changed.
+/// Puts a car where `old` is on `old_track`. If the ground there or the car's model has changed, it
+/// is set down on the new ground.
 fn carry_over(racer: &mut Racer, track: &Track, old: &Car, old_track: &Track) {
     let mut position = old.origin();
     let height = |track: &Track| track.ground_under(position).map(|ground| ground.point.y);

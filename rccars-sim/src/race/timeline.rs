@@ -3,23 +3,24 @@
 use crate::Event;
 use crate::clock::TICKS_PER_SECOND;
 
-/// From the start of a race to "GO", on entering the track and on starting again.
+/// The ticks until "GO" after loading, and after a restart.
 pub(super) const FIRST_COUNTDOWN: u32 = 4 * TICKS_PER_SECOND;
 pub(super) const RESTART_COUNTDOWN: u32 = 3 * TICKS_PER_SECOND;
-/// From the last player's finish to the results.
+/// The ticks from the last player's finish to the results.
 const RESULTS_DELAY: u32 = 3 * TICKS_PER_SECOND;
 
-/// How far a race has come.
+/// The stages of a race, in order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Phase {
     /// The cars are held on the grid.
     Countdown,
-    /// A player is still driving; with no players, an opponent.
+    /// A player is still driving. In a race without players, an opponent is.
     Racing,
-    /// They have all finished.
+    /// The race is over.
     Finished,
-    /// Three seconds later: time to show the results. Opponents race on behind them.
+    /// The race has been over for three seconds, and the results should be shown. Opponents keep
+    /// driving.
     Results,
 }
 
@@ -41,7 +42,7 @@ impl Timeline {
         }
     }
 
-    /// Begins a tick, and tells what it brings.
+    /// Begins a tick, and returns the event that is due in it, if any.
     pub(super) fn advance(&mut self) -> Option<Event> {
         let to_go = self.countdown.checked_sub(self.ticks);
         self.ticks = self.ticks.saturating_add(1);
@@ -58,7 +59,7 @@ impl Timeline {
         self.finished_at.get_or_insert(self.ticks);
     }
 
-    /// Makes it as far past the finish as `other` is, if at all.
+    /// Copies from `other` whether the race is over, and for how long it has been.
     pub(super) fn keep_finish_of(&mut self, other: &Self) {
         self.finished_at = other
             .since_finish()
@@ -75,7 +76,7 @@ impl Timeline {
     }
 
     /// Whether it is between "GO" and the end of the race.
-    pub(super) fn is_open(&self) -> bool {
+    pub(super) fn is_under_way(&self) -> bool {
         self.has_started() && self.finished_at.is_none()
     }
 

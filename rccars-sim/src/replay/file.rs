@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::poses::{Poses, Sample};
 use super::{Ending, MAX_TICKS, Replay};
 use crate::lineage::TrackStamp;
-use crate::race::{Milestone, Rival};
+use crate::race::{Milestone, StoredOpponent};
 use crate::setup::MAX_OPPONENTS;
 use crate::stored::{Envelope, FileError, car_name, name};
 use crate::{
@@ -54,7 +54,7 @@ struct StoredRace {
     countdown: bool,
     objects: bool,
     ghosts: Vec<Vec<u8>>,
-    rivals: Vec<Opponent>,
+    opponents: Vec<Opponent>,
     /// The tick of each change of the pedals, less that of the change before.
     pedal_ticks: Vec<u32>,
     /// For each change, the pedals of each player.
@@ -84,7 +84,7 @@ impl Replay {
             countdown: setup.countdown,
             objects: setup.objects,
             ghosts: setup.ghosts.iter().map(Ghost::to_bytes).collect(),
-            rivals: self.rivals.iter().cloned().map(Opponent).collect(),
+            opponents: self.opponents.iter().cloned().map(Opponent).collect(),
             pedal_ticks: self
                 .pedals
                 .iter()
@@ -195,9 +195,9 @@ impl Replay {
         }
         setup.check().map_err(FileError::damaged)?;
 
-        let cars = setup.players.len() + file.rivals.len();
+        let cars = setup.players.len() + file.opponents.len();
         let ticks = file.ending.ticks;
-        let is_sound = file.rivals.len() <= MAX_OPPONENTS
+        let is_sound = file.opponents.len() <= MAX_OPPONENTS
             && ticks <= MAX_TICKS
             && file.commands.is_sorted_by_key(|command| command.0)
             && file.milestones.is_sorted_by_key(|&(tick, _)| tick)
@@ -217,7 +217,11 @@ impl Replay {
             rules,
             track: stamp,
             setup,
-            rivals: file.rivals.into_iter().map(|rival| rival.0).collect(),
+            opponents: file
+                .opponents
+                .into_iter()
+                .map(|opponent| opponent.0)
+                .collect(),
             pedals,
             commands: file
                 .commands
@@ -250,7 +254,7 @@ fn pedal_changes(
 struct StoredPlayer(#[serde(with = "StoredPlayerSetup")] PlayerSetup);
 
 #[derive(Serialize, Deserialize)]
-struct Opponent(#[serde(with = "StoredRival")] Rival);
+struct Opponent(#[serde(with = "StoredOpponentDef")] StoredOpponent);
 
 #[derive(Serialize, Deserialize)]
 struct TimedCommand(u32, #[serde(with = "StoredCommand")] Command);
@@ -278,8 +282,8 @@ struct StoredPlayerSetup {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(remote = "Rival")]
-struct StoredRival {
+#[serde(remote = "StoredOpponent")]
+struct StoredOpponentDef {
     #[serde(with = "StoredModel")]
     model: CarModel,
     #[serde(with = "StoredUpgrades")]
@@ -505,14 +509,14 @@ mod tests {
                 name_text_id: Some(9),
                 face: Some("B".into()),
             };
-            let rival = Opponent(Rival {
+            let opponent = Opponent(StoredOpponent {
                 model,
                 upgrades,
                 paint,
                 driver,
             });
             assert_eq!(
-                bytes(rival),
+                bytes(opponent),
                 [number, 1, 2, 3, 0, 1, b'A', 1, 9, 1, 1, b'B']
             );
         }

@@ -18,7 +18,7 @@ pub use source::RaceSource;
 
 use crate::clock::{TICKS_PER_SECOND, seconds_in};
 use crate::lineage::TrackStamp;
-use crate::race::{Milestone, Rival};
+use crate::race::{Milestone, StoredOpponent};
 use crate::{Assets, Command, MAX_PLAYERS, Race, RaceSetup, TickInput};
 use poses::Poses;
 
@@ -35,7 +35,7 @@ pub struct Replay {
     rules: u32,
     track: TrackStamp,
     setup: RaceSetup,
-    rivals: Vec<Rival>,
+    opponents: Vec<StoredOpponent>,
     /// Each change of the pedals. Here and below, a tick counts from 0 and the lists are in order.
     pedals: Vec<(u32, [[u8; 4]; MAX_PLAYERS])>,
     commands: Vec<(u32, Command)>,

@@ -105,8 +105,8 @@ impl Playback {
             }
         }
         let mut race = Race::under_rules(replay.rules, install, scenes, assets, &setup, warnings)?;
-        if !race.dress_rivals(&replay.rivals) {
-            race.replace_rivals(&replay.rivals, |car| replay.poses.cue(0, car))?;
+        if !race.restyle_opponents(&replay.opponents) {
+            race.replace_opponents(&replay.opponents, |car| replay.poses.pose(0, car))?;
             if fidelity == Fidelity::Simulated {
                 fidelity = Fidelity::OtherOpponents;
             }

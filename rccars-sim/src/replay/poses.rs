@@ -6,7 +6,7 @@ use rccars_physics::{BodyState, Car, Vec3};
 use crate::Race;
 use crate::clock::TICK;
 use crate::math::catmull_rom;
-use crate::race::Cue;
+use crate::race::RecordedPose;
 use crate::recorded::rotation;
 
 pub(super) const TICKS_PER_SAMPLE: u32 = 6;
@@ -54,7 +54,7 @@ impl Poses {
     }
 
     /// Where a car was after this many ticks.
-    pub(super) fn cue(&self, ticks: u32, car: usize) -> Cue {
+    pub(super) fn pose(&self, ticks: u32, car: usize) -> RecordedPose {
         let index = (ticks / TICKS_PER_SAMPLE) as usize;
         let share = (ticks % TICKS_PER_SAMPLE) as f32 / TICKS_PER_SAMPLE as f32;
         let [before, from, mut to, after] = [index.saturating_sub(1), index, index + 1, index + 2]
@@ -72,7 +72,7 @@ impl Poses {
             position(&to),
             neighbour(&after, &to),
         ];
-        Cue {
+        RecordedPose {
             body: BodyState {
                 position: catmull_rom(points, share),
                 rotation: turn(&from)

@@ -20,7 +20,7 @@ impl Recorder {
             rules: RULES_VERSION,
             track: race.assets().lineage().stamp(),
             setup: race.setup().clone(),
-            rivals: race.rivals(),
+            opponents: race.stored_opponents(),
             pedals: Vec::new(),
             commands: Vec::new(),
             milestones: Vec::new(),

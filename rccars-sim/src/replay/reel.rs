@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Fidelity, RULES_VERSION, Replay, during};
 use crate::Race;
 use crate::clock::TICKS_PER_SECOND;
-use crate::race::Script;
+use crate::race::RecordedTick;
 
 /// The most snapshots besides the opening. They are further apart in a longer replay.
 pub(super) const MOST_SNAPSHOTS: u32 = 128;
@@ -58,7 +58,7 @@ impl Reel {
         }
         if race.ticks() == self.snapshots.len() as u32 * self.interval {
             // Seeking starts from an earlier one where copies would fill the memory.
-            let earlier = self.snapshots.last().filter(|_| race.is_bulky()).cloned();
+            let earlier = self.snapshots.last().filter(|_| race.is_large()).cloned();
             self.snapshots
                 .push(earlier.unwrap_or_else(|| Arc::new(race.clone())));
         }
@@ -77,11 +77,11 @@ impl Reel {
     fn follow_poses(&self, race: &mut Race) {
         let replay = &self.replay;
         let tick = race.ticks();
-        let script = Script {
-            cue: &|ticks, car| replay.poses.cue(ticks, car),
+        let recorded = RecordedTick {
+            pose: &|ticks, car| replay.poses.pose(ticks, car),
             milestones: during(&replay.milestones, tick),
         };
-        race.tick(&replay.input(tick), Some(&script));
+        race.tick(&replay.input(tick), Some(&recorded));
     }
 
     /// Laps and places may already be wrong when the poses are, so those take over from the start.

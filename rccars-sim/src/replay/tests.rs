@@ -156,7 +156,7 @@ fn with_other_opponents_in_the_install_the_recorded_ones_race_to_the_same_result
     for speeds in [&[][..], &[6.5], &[6.5, 7.0, 8.0]] {
         let mut playback = play(&install_with_opponents(speeds), replay.clone());
         assert_eq!(playback.fidelity(), Fidelity::OtherOpponents);
-        assert_eq!(playback.race().rivals(), race.rivals());
+        assert_eq!(playback.race().stored_opponents(), race.stored_opponents());
         for (shown, recorded) in playback.race().cars().iter().zip(race.cars()) {
             let shown = shown.start();
             let recorded = recorded.start();
@@ -176,7 +176,7 @@ fn with_other_opponents_in_the_install_the_recorded_ones_race_to_the_same_result
 fn a_file_whose_parts_disagree_is_damaged_even_with_a_good_checksum() {
     let damages: [fn(&mut Replay); 5] = [
         |replay| replay.ending.ticks += 6,
-        |replay| replay.rivals.clear(),
+        |replay| replay.opponents.clear(),
         |replay| replay.milestones.push((9999, Milestone::Passed(3))),
         |replay| replay.commands.reverse(),
         |replay| replay.setup.laps = 0,
@@ -231,16 +231,19 @@ fn the_committed_replays_still_play_to_their_result() {
 #[test]
 fn opponents_that_only_look_different_are_simulated_in_their_recorded_looks() {
     let (mut replay, race) = record();
-    replay.rivals[1].paint = 3;
-    replay.rivals[1].driver.name = "\u{1B}x".repeat(1000);
+    replay.opponents[1].paint = 3;
+    replay.opponents[1].driver.name = "\u{1B}x".repeat(1000);
     let replay = Replay::from_bytes(&replay.to_bytes()).unwrap();
     let playback = play_to_end(&install_with_opponents(&SPEEDS), replay);
     assert_eq!(
         (playback.fidelity(), Ending::of(playback.race())),
         (Fidelity::Simulated, Ending::of(&race))
     );
-    let rival = &playback.race().rivals()[1];
-    assert_eq!((rival.paint, &rival.driver.name), (3, &"?x".repeat(128)));
+    let opponent = &playback.race().stored_opponents()[1];
+    assert_eq!(
+        (opponent.paint, &opponent.driver.name),
+        (3, &"?x".repeat(128))
+    );
 }
 
 /// All that can be seen of a race that is not in its checksum, and that too.

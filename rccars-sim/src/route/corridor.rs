@@ -1,15 +1,16 @@
-//! Which way a player should go, judged by the box round each piece of the route.
+//! Which way a player should go. Each piece of the route has a box around it, and together the
+//! boxes form the corridor.
 
 use rccars_physics::Vec3;
 
 use super::Route;
 
-/// Past this share of a piece the way on is already that of the neighbouring piece.
+/// Past this share of a piece, the direction to drive is already that of the next piece.
 const HAND_OVER: f32 = 0.9;
 
 /// Where a car is in relation to the leg that it should be driving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-pub(crate) enum Whereabouts {
+pub(crate) enum LegStatus {
     /// Between the last checkpoint and the target.
     OnLeg,
     /// On another part of the route.
@@ -23,8 +24,8 @@ pub(crate) enum Whereabouts {
 pub(crate) struct Corridor {
     /// The last piece that held the car.
     piece: Option<usize>,
-    pub(crate) whereabouts: Whereabouts,
-    /// A unit vector.
+    pub(crate) status: LegStatus,
+    /// The unit direction in which to drive.
     pub(crate) way_on: Vec3,
     /// Metres of route to the target; negative when it was overshot.
     pub(crate) remaining: f32,
@@ -36,7 +37,7 @@ impl Default for Corridor {
     fn default() -> Self {
         Self {
             piece: None,
-            whereabouts: Whereabouts::Nowhere,
+            status: LegStatus::Nowhere,
             way_on: Vec3::z(),
             remaining: 0.0,
             share_left: 1.0,
@@ -66,14 +67,14 @@ impl Corridor {
             let along = (position - route.points[index].position).dot(&piece.along);
             let share = (along / piece.length.max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
             self.remaining = goal - (piece.start + share * piece.length);
-            self.whereabouts = Whereabouts::OnLeg;
+            self.status = LegStatus::OnLeg;
             if !leg.contains(&index) {
-                self.whereabouts = Whereabouts::Elsewhere;
+                self.status = LegStatus::Elsewhere;
                 if self.remaining.abs() > route.length / 2.0 {
                     self.remaining -= route.length.copysign(self.remaining);
                 }
             }
-            let overshot = self.whereabouts == Whereabouts::Elsewhere
+            let overshot = self.status == LegStatus::Elsewhere
                 && (self.remaining < 0.0 || index == route.index_of(target));
             self.way_on = way_on(route, index, share, target, overshot).unwrap_or(straight);
         } else {
@@ -126,7 +127,7 @@ mod tests {
     fn on_the_leg_the_way_on_follows_the_piece() {
         assert_eq!(square().length(), 160.0);
         let corridor = fresh_at(1.0, 0.0, 10.0);
-        assert_eq!(corridor.whereabouts, Whereabouts::OnLeg);
+        assert_eq!(corridor.status, LegStatus::OnLeg);
         assert_eq!((corridor.way_on, corridor.share_left), (Vec3::z(), 0.75));
     }
 
@@ -139,7 +140,7 @@ mod tests {
     #[test]
     fn past_the_target_the_way_on_leads_back() {
         let corridor = fresh_at(20.0, 0.0, 40.0);
-        assert_eq!(corridor.whereabouts, Whereabouts::Elsewhere);
+        assert_eq!(corridor.status, LegStatus::Elsewhere);
         assert_eq!(corridor.remaining, -20.0);
         assert_eq!((corridor.way_on, corridor.share_left), (-Vec3::x(), 0.5));
     }
@@ -147,23 +148,23 @@ mod tests {
     #[test]
     fn before_the_leg_the_way_on_wraps_round_the_lap() {
         let corridor = fresh_at(3.0, 0.0, 0.0);
-        assert_eq!(corridor.whereabouts, Whereabouts::Elsewhere);
+        assert_eq!(corridor.status, LegStatus::Elsewhere);
         assert!((corridor.remaining - 43.0).abs() < 1e-4);
         assert_eq!(corridor.way_on, Vec3::z());
     }
 
     #[test]
     fn width_and_height_are_half_extents() {
-        assert_eq!(fresh_at(2.1, 0.0, 10.0).whereabouts, Whereabouts::Nowhere);
-        assert_eq!(fresh_at(0.0, 1.1, 10.0).whereabouts, Whereabouts::Nowhere);
-        assert_eq!(fresh_at(1.9, 0.9, 10.0).whereabouts, Whereabouts::OnLeg);
+        assert_eq!(fresh_at(2.1, 0.0, 10.0).status, LegStatus::Nowhere);
+        assert_eq!(fresh_at(0.0, 1.1, 10.0).status, LegStatus::Nowhere);
+        assert_eq!(fresh_at(1.9, 0.9, 10.0).status, LegStatus::OnLeg);
     }
 
     #[test]
     fn a_car_that_leaves_the_corridor_keeps_its_piece() {
         let mut corridor = fresh_at(0.0, 0.0, 10.0);
         corridor.update(&square(), 1, Vec3::new(9.0, 0.0, 20.0));
-        assert_eq!(corridor.whereabouts, Whereabouts::OnLeg);
+        assert_eq!(corridor.status, LegStatus::OnLeg);
         assert_eq!(corridor.share_left, 0.5);
     }
 }

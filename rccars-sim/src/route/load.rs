@@ -8,13 +8,15 @@ use super::{Route, RoutePoint};
 use crate::math::{WORLD_LIMIT, is_sane};
 
 const MAX_CHECKPOINTS: u32 = Route::MAX_CHECKPOINTS as u32;
-/// Room for 32 sub-points after each of them. A tick's cost grows with the count.
+/// This allows over 32 points after each of the most checkpoints. It is limited because a tick's
+/// cost grows with the count.
 const MAX_POINTS: usize = 10_000;
 /// The properties that size the corridor.
 const SIZES: [&str; 3] = ["width", "height", "expand"];
 
 impl Route {
-    /// The original stops at 8, and track editors at this many.
+    /// The most checkpoints on a track. The original game allows 8, and track editors for it allow
+    /// this many.
     pub const MAX_CHECKPOINTS: usize = 256;
 
     /// The route through the markers `cp_1`, `cp_1_1`, ... `cp_2` and so on of the scene at `path`.
@@ -23,42 +25,7 @@ impl Route {
     /// # Errors
     /// If there are under two checkpoints, over 10,000 points, or a marker is out of this world.
     pub fn from_scene(scene: &Scene, path: &str, warnings: &mut Warnings) -> Result<Self> {
-        let mut leave_out = |marker: &Node, cause: &str| {
-            let name = &marker.name;
-            warnings.warn(format_args!(
-                "{path}: marker `{name}` is not on the route: {cause}"
-            ));
-        };
-        let mut markers = Vec::new();
-        for marker in scene.markers() {
-            let Some((prefix, rest)) = marker.name.split_once('_') else {
-                continue;
-            };
-            if prefix.eq_ignore_ascii_case("cp") {
-                match numbers(rest) {
-                    Some(numbers) => markers.push((numbers, marker)),
-                    None => leave_out(marker, "expected `cp_N` or `cp_N_M`, with N from 1"),
-                }
-            }
-        }
-        markers.sort_by_key(|&(numbers, _)| numbers);
-        markers.dedup_by(|later, first| {
-            if later.0 == first.0 {
-                leave_out(later.1, "an earlier one has the same numbers");
-            }
-            later.0 == first.0
-        });
-        let exists = |main: &u32| markers.iter().any(|&(numbers, _)| numbers == (*main, None));
-        let count = (1..=MAX_CHECKPOINTS).take_while(exists).count() as u32;
-        let kept = markers.partition_point(|&((main, _), _)| main <= count);
-        if let Some((_, marker)) = markers.get(kept) {
-            let cause = match count {
-                MAX_CHECKPOINTS => format!("a track has at most {MAX_CHECKPOINTS} checkpoints"),
-                _ => format!("`cp_{}` is missing", count + 1),
-            };
-            leave_out(marker, &format!("{cause}, so the route ends before it"));
-        }
-        markers.truncate(kept);
+        let markers = route_markers(scene, path, warnings);
         if markers.len() > MAX_POINTS {
             return Err(Error::invalid(format_args!(
                 "the route has more than {MAX_POINTS} points"
@@ -80,8 +47,57 @@ impl Route {
     }
 }
 
+/// The N and M of a marker named `cp_N_M`. A checkpoint, `cp_N`, has no M.
+type Numbers = (u32, Option<u32>);
+
+/// The scene's `cp_` markers in driving order. Those that cannot be on the route are left out with a
+/// warning.
+fn route_markers<'a>(
+    scene: &'a Scene,
+    path: &str,
+    warnings: &mut Warnings,
+) -> Vec<(Numbers, &'a Node)> {
+    let mut leave_out = |marker: &Node, cause: &str| {
+        let name = &marker.name;
+        warnings.warn(format_args!(
+            "{path}: marker `{name}` is not on the route: {cause}"
+        ));
+    };
+    let mut markers = Vec::new();
+    for marker in scene.markers() {
+        let Some((prefix, rest)) = marker.name.split_once('_') else {
+            continue;
+        };
+        if prefix.eq_ignore_ascii_case("cp") {
+            match numbers(rest) {
+                Some(numbers) => markers.push((numbers, marker)),
+                None => leave_out(marker, "expected `cp_N` or `cp_N_M`, with N from 1"),
+            }
+        }
+    }
+    markers.sort_by_key(|&(numbers, _)| numbers);
+    markers.dedup_by(|later, first| {
+        if later.0 == first.0 {
+            leave_out(later.1, "an earlier one has the same numbers");
+        }
+        later.0 == first.0
+    });
+    let exists = |main: &u32| markers.iter().any(|&(numbers, _)| numbers == (*main, None));
+    let count = (1..=MAX_CHECKPOINTS).take_while(exists).count() as u32;
+    let kept = markers.partition_point(|&((main, _), _)| main <= count);
+    if let Some((_, marker)) = markers.get(kept) {
+        let cause = match count {
+            MAX_CHECKPOINTS => format!("a track has at most {MAX_CHECKPOINTS} checkpoints"),
+            _ => format!("`cp_{}` is missing", count + 1),
+        };
+        leave_out(marker, &format!("{cause}, so the route ends before it"));
+    }
+    markers.truncate(kept);
+    markers
+}
+
 /// N and M of the `N` or `N_M` that follows `cp_` in a name.
-fn numbers(text: &str) -> Option<(u32, Option<u32>)> {
+fn numbers(text: &str) -> Option<Numbers> {
     let numbers = match text.trim_end().split_once('_') {
         Some((main, sub)) => (main.parse().ok()?, Some(sub.parse().ok()?)),
         None => (text.trim_end().parse().ok()?, None),

@@ -2,12 +2,13 @@
 
 mod corridor;
 mod load;
-mod nearby;
 mod progress;
+mod reach;
+pub(crate) mod respawn;
 
 pub(crate) use corridor::Corridor;
-pub(crate) use nearby::Reach;
 pub(crate) use progress::Projection;
+pub(crate) use reach::Reach;
 
 use rccars_physics::{Placement, Vec3};
 
@@ -30,7 +31,7 @@ pub struct RoutePoint {
     pub height: f32,
     /// How far the corridor reaches past both of its ends, m.
     pub expand: f32,
-    /// The width of the road here as the guide point and the tools take it, m.
+    /// The full width of the road here, m. The guide point and the tools use it.
     pub guide_width: f32,
 }
 
@@ -58,7 +59,7 @@ struct Piece {
     length: f32,
     /// The length of all earlier pieces.
     start: f32,
-    /// The same three seen from above.
+    /// `along`, `length` and `start` as seen from above.
     flat_along: Vec3,
     flat_length: f32,
     flat_start: f32,
@@ -85,7 +86,8 @@ impl Route {
         if !matches!(checkpoints[..], [0, _, ..]) {
             return None;
         }
-        let (mut length, mut flat_length) = (0.0, 0.0);
+        let mut length = 0.0;
+        let mut flat_length = 0.0;
         let mut pieces = Vec::with_capacity(points.len());
         for (index, point) in points.iter().enumerate() {
             let end = points[(index + 1) % points.len()].position;
@@ -122,7 +124,7 @@ impl Route {
         &self.points
     }
 
-    /// The point at `index`, counting on round the lap.
+    /// The point at `index`, which wraps round the lap.
     pub fn point(&self, index: usize) -> &RoutePoint {
         &self.points[index % self.points.len()]
     }
@@ -132,12 +134,13 @@ impl Route {
         self.checkpoints.len()
     }
 
-    /// A checkpoint's index among the [`points`](Self::points), counting on round the lap.
+    /// A checkpoint's index among the [`points`](Self::points). The checkpoint's number wraps round
+    /// the lap.
     pub fn index_of(&self, checkpoint: usize) -> usize {
         self.checkpoints[checkpoint % self.checkpoints.len()]
     }
 
-    /// A checkpoint, counting on round the lap.
+    /// The checkpoint with this number, which wraps round the lap.
     pub fn checkpoint(&self, checkpoint: usize) -> &RoutePoint {
         &self.points[self.index_of(checkpoint)]
     }
@@ -160,7 +163,7 @@ impl Route {
             .unwrap_or_else(|| self.heading_from(index))
     }
 
-    /// On a checkpoint and facing the next point: where a car is put back on the track.
+    /// Where a car is put back on the track: on a checkpoint, facing the next point.
     pub(crate) fn placement(&self, checkpoint: usize) -> Placement {
         let index = self.index_of(checkpoint);
         Placement::facing(self.points[index].position, self.heading_from(index))
@@ -174,6 +177,28 @@ impl Route {
     /// The length of a lap seen from above, m. Progress is measured in it.
     pub fn flat_length(&self) -> f32 {
         self.flat_length
+    }
+
+    /// The point that is `distance` metres past the finish line as seen from above, and the index of
+    /// the route point before it. The distance wraps round the lap.
+    pub fn locate(&self, distance: f32) -> (Vec3, usize) {
+        let distance = distance.rem_euclid(self.flat_length.max(f32::MIN_POSITIVE));
+        let index = self
+            .pieces
+            .partition_point(|piece| piece.flat_start <= distance)
+            .saturating_sub(1);
+        let piece = &self.pieces[index];
+        let share = (distance - piece.flat_start) / piece.flat_length.max(1e-6);
+        let from = self.point(index).position;
+        let to = self.point(index + 1).position;
+        (from.lerp(&to, share.min(1.0)), index)
+    }
+
+    /// The distance from the finish line to a checkpoint as seen from above, m. For the finish line
+    /// itself that is a whole lap.
+    pub fn distance_to(&self, checkpoint: usize) -> f32 {
+        let last = &self.pieces[self.leg(checkpoint).end - 1];
+        last.flat_start + last.flat_length
     }
 
     /// The pieces that lead to a checkpoint from the one before.

@@ -29,7 +29,8 @@ impl Projection {
                 break;
             }
             let (other_along, other_gap) = project(route, index, position);
-            if other_gap + if is_next { 0.0 } else { SKIP_MARGIN } <= gap {
+            let margin = if is_next { 0.0 } else { SKIP_MARGIN };
+            if other_gap + margin <= gap {
                 self.piece = index;
                 along = other_along;
                 gap = other_gap;
@@ -43,6 +44,7 @@ impl Projection {
 fn project(route: &Route, index: usize, position: Vec3) -> (f32, f32) {
     let piece = &route.pieces[index];
     let offset = flat(position - route.points[index].position);
+    // The grid lies before the first piece, where the distance is negative.
     let least = if index == 0 { f32::MIN } else { 0.0 };
     let along = offset
         .dot(&piece.flat_along)

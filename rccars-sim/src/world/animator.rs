@@ -2,7 +2,8 @@
 
 use super::spawn::Spawn;
 
-/// One of a model's sequences. If the model lacks it, it is the saved pose and takes no time.
+/// One of a model's sequences. A sequence that the model lacks shows the saved pose and has no
+/// duration.
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
 pub(super) struct Animation {
     clip: Option<usize>,
@@ -40,7 +41,7 @@ impl Animation {
     }
 }
 
-/// How far a sequence has come.
+/// The sequence that is playing, and the time within it.
 #[derive(Clone, Copy, Debug, Default, serde::Serialize)]
 pub(super) struct Animator {
     animation: Animation,
@@ -61,7 +62,8 @@ impl Animator {
     /// Moves `animation` on by `seconds`, which may be negative, or begins it if another is playing.
     pub(super) fn play(&mut self, animation: Animation, seconds: f32) {
         if !self.is_playing(animation) {
-            return self.start(animation);
+            self.start(animation);
+            return;
         }
         let time = self.limited(self.time + seconds);
         self.step = if animation.loops {

@@ -15,20 +15,20 @@ use crate::clock::TICKS_PER_SECOND;
 use crate::math::flat_distance;
 use crate::setup::MAX_CARS;
 
-/// Only objects this near to a player take part, m.
+/// Only objects this near to a player collide, m.
 const PLAYER_RANGE: f32 = 10.0;
 /// Two things are tested when their origins are nearer than this, m.
 const PAIR_RANGE: f32 = 2.5;
-/// A prop's centre counts as this far off in a random direction, m, so that it scatters.
+/// A hit prop's centre is displaced by this much in a random direction, so that props scatter, m.
 const SCATTER: f32 = 0.01;
 /// A player scores on a prop above this speed, km/h.
 const PROP_HIT_SPEED: f32 = 7.0;
 /// What a road car's wheel adds to a prop's speed in each tick, m/s.
 const WHEEL_SHOVE: f32 = 1.0;
 
-/// An event that is emitted only so often for each car.
+/// The events that are followed by a pause, in which the same car cannot cause them again.
 #[derive(Clone, Copy, PartialEq)]
-enum Notice {
+enum Cooldown {
     PropHit,
     PersonHit,
     GuardHit,
@@ -38,8 +38,8 @@ enum Notice {
 
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub(super) struct Collisions {
-    /// For each car and [`Notice`], the tick from which it may be emitted again. It grows on
-    /// demand, so that a checksum does not depend on the limit.
+    /// For each car and [`Cooldown`], the tick at which the pause ends. The list grows on demand,
+    /// so that the checksum does not depend on `MAX_CARS`.
     quiet_until: ArrayVec<[u32; 5], MAX_CARS>,
 }
 
@@ -53,7 +53,7 @@ impl Collisions {
     ) {
         let mut near_props = ArrayVec::<u16, MAX_PROPS>::new();
         for index in 0..props.len() {
-            if !takes_part(props[index].figure.position(), context) {
+            if !is_near_player(props[index].figure.position(), context) {
                 continue;
             }
             let (earlier, later) = props.split_at_mut(index);
@@ -64,12 +64,13 @@ impl Collisions {
             near_props.push(index as u16);
         }
         for character in characters {
-            if character.is_solid() && takes_part(character.figure().position(), context) {
+            if character.is_solid() && is_near_player(character.figure().position(), context) {
                 self.collide_cars_with_character(character, context);
             }
         }
         for vehicle in traffic.vehicles() {
-            if vehicle.figure().is_visible() && takes_part(vehicle.figure().position(), context) {
+            if vehicle.figure().is_visible() && is_near_player(vehicle.figure().position(), context)
+            {
                 self.collide_cars_with_vehicle(vehicle, traffic.settings().push(), context);
                 for &prop in &near_props {
                     collide_vehicle_with_prop(vehicle, &mut props[usize::from(prop)]);
@@ -100,18 +101,19 @@ impl Collisions {
             let impact = racer.hit_prop(placed.prop.body_mut(), shift);
             placed.figure.sound = SoundRequest::First;
             context.emit(WorldEvent::PropTouched { car, prop, impact });
-            if scores && self.may_emit(Notice::PropHit, car, context) {
+            if scores && self.may_emit(Cooldown::PropHit, car, context) {
                 context.emit(WorldEvent::Scored { car, great: false });
             }
         }
     }
 
     fn collide_cars_with_character(&mut self, character: &mut Character, context: &mut Context) {
-        // The speeds, km/h, above which a touch is heard and is a great hit.
-        let (notice, heard_speed, hit_speed) = match character.figure().object().kind() {
-            Kind::Guard => (Notice::GuardHit, 10.0, 10.0),
-            Kind::Dog => (Notice::DogHit, 15.0, 15.0),
-            Kind::Person => (Notice::PersonHit, 10.0, 15.0),
+        // Above the first speed a touch is heard, and above the second it is a great hit. Both are
+        // in km/h.
+        let (cooldown, heard_speed, hit_speed) = match character.figure().object().kind() {
+            Kind::Guard => (Cooldown::GuardHit, 10.0, 10.0),
+            Kind::Dog => (Cooldown::DogHit, 15.0, 15.0),
+            Kind::Person => (Cooldown::PersonHit, 10.0, 15.0),
             Kind::Prop
             | Kind::Seagull
             | Kind::Crab
@@ -134,7 +136,7 @@ impl Collisions {
                 context.emit(WorldEvent::Bumped { car });
             }
             if speed > hit_speed {
-                if is_player && self.may_emit(notice, car, context) {
+                if is_player && self.may_emit(cooldown, car, context) {
                     context.emit(WorldEvent::Scored { car, great: true });
                 }
                 character.hurt(context);
@@ -158,15 +160,15 @@ impl Collisions {
             }
             racer.push(position, away, up);
             context.emit(WorldEvent::Bumped { car });
-            if self.may_emit(Notice::RunOver, car, context) {
+            if self.may_emit(Cooldown::RunOver, car, context) {
                 context.emit(WorldEvent::RunOver { car });
             }
         }
     }
 
-    /// Whether `notice` may be emitted for `car` now. If so, the pause after it begins.
-    fn may_emit(&mut self, notice: Notice, car: usize, context: &Context) -> bool {
-        let pause = if notice == Notice::PropHit {
+    /// Whether the `cooldown` of `car` has run out. If it has, it starts again.
+    fn may_emit(&mut self, cooldown: Cooldown, car: usize, context: &Context) -> bool {
+        let pause = if cooldown == Cooldown::PropHit {
             TICKS_PER_SECOND * 3 / 10
         } else {
             TICKS_PER_SECOND * 2
@@ -174,7 +176,7 @@ impl Collisions {
         while self.quiet_until.len() <= car {
             self.quiet_until.push([0; 5]);
         }
-        let quiet_until = &mut self.quiet_until[car][notice as usize];
+        let quiet_until = &mut self.quiet_until[car][cooldown as usize];
         let may = context.ticks >= *quiet_until;
         if may {
             *quiet_until = context.ticks.saturating_add(pause);
@@ -183,7 +185,7 @@ impl Collisions {
     }
 }
 
-fn takes_part(origin: Vec3, context: &Context) -> bool {
+fn is_near_player(origin: Vec3, context: &Context) -> bool {
     context.is_watched(|watcher| flat_distance(watcher, origin) <= PLAYER_RANGE)
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Participant<'a> {
 }
 
 impl<'a> Participant<'a> {
-    /// A car that takes part in everything.
+    /// A car that objects collide with and react to.
     pub(crate) fn new(car: &'a mut Car) -> Self {
         Self {
             car,
@@ -36,7 +36,7 @@ impl<'a> Participant<'a> {
         }
     }
 
-    /// A car that brings its surroundings to life, but that nothing touches, attacks or flees.
+    /// A car that activates the objects near it, but that nothing touches, attacks or flees.
     pub(crate) fn intangible(car: &'a mut Car) -> Self {
         Self {
             car,
@@ -51,12 +51,13 @@ impl<'a> Participant<'a> {
 
 pub(super) struct Context<'a, 'car> {
     pub(super) track: &'a Track,
-    /// Since the world began, this one included.
+    /// The ticks since the world began, including this one.
     pub(super) ticks: u32,
-    /// The origins of the players, or of all cars if there are none. Life goes on around these.
+    /// The origins of the players' cars, or of all cars if there are no players. Objects are active
+    /// only near these.
     pub(super) watchers: ArrayVec<Vec3, MAX_CARS>,
-    /// The way that each of them faces.
-    pub(super) noses: ArrayVec<Vec3, MAX_CARS>,
+    /// The forward direction of each watcher.
+    pub(super) watcher_headings: ArrayVec<Vec3, MAX_CARS>,
     /// The last order to fire that was given in this tick.
     pub(super) order: Option<FireOrder>,
     participants: &'a mut [Participant<'car>],
@@ -76,7 +77,7 @@ impl<'a, 'car> Context<'a, 'car> {
         let watchers = participants
             .iter()
             .filter(|participant| participant.is_player() || !has_player);
-        let noses = watchers
+        let watcher_headings = watchers
             .clone()
             .map(|participant| participant.car.body().forward())
             .collect();
@@ -87,7 +88,7 @@ impl<'a, 'car> Context<'a, 'car> {
             track,
             ticks,
             watchers,
-            noses,
+            watcher_headings,
             order: None,
             participants,
             random,
@@ -107,7 +108,7 @@ impl<'a, 'car> Context<'a, 'car> {
         self.is_watched(|watcher| volume.contains(watcher.into()))
     }
 
-    /// The cars that take part, with their numbers.
+    /// The cars that are not intangible, with their indices.
     pub(super) fn cars(&self) -> impl Iterator<Item = (usize, &Car)> {
         let solid = self
             .participants
@@ -131,7 +132,8 @@ impl<'a, 'car> Context<'a, 'car> {
             .map(|participant| &mut *participant.car)
     }
 
-    /// A car that is being held must be let go even if it no longer takes part.
+    /// The car with this index if it is being carried, even if it has become intangible, so that it
+    /// can be released.
     pub(super) fn held_car(&mut self, index: usize) -> Option<&mut Car> {
         self.participants
             .get_mut(index)
@@ -139,7 +141,7 @@ impl<'a, 'car> Context<'a, 'car> {
             .filter(|car| car.is_carried())
     }
 
-    /// The `accept`ed car nearest to `point`.
+    /// The car nearest to `point` among those that pass `accept`.
     pub(super) fn nearest_car(
         &self,
         point: Vec3,
@@ -151,7 +153,7 @@ impl<'a, 'car> Context<'a, 'car> {
             .min_by(|a, b| distance(a.1).total_cmp(&distance(b.1)))
     }
 
-    /// The `accept`ed player nearest to `point`.
+    /// Like [`nearest_car`](Self::nearest_car), among the players only.
     pub(super) fn nearest_player(
         &self,
         point: Vec3,

@@ -14,7 +14,8 @@ use crate::rollback::smoothing;
 /// A move of more than this many metres in one tick is a cut, and is not blended.
 const LONGEST_MOVE: f32 = 2.0;
 
-/// What an object asks of its own copy of its model's sound channel in one tick.
+/// The sound that an object wants in one tick. Each object has its own copy of its model's sound
+/// channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SoundRequest {
     /// Whatever is playing goes on.
@@ -44,10 +45,10 @@ pub struct Figure {
     pose: Isometry3<f32>,
     pub(super) is_visible: bool,
     pub(super) joints: Joints,
-    /// What it asks for in this tick alone. That comes before the `held_sound`.
+    /// The sound that it starts in this tick. It takes priority over `held_sound`.
     #[serde(skip)]
     pub(crate) sound: SoundRequest,
-    /// What it asks for in every tick, for as long as it does the same.
+    /// The sound that goes with its present activity. It is requested again in every tick.
     #[serde(skip)]
     pub(super) held_sound: SoundRequest,
 }
@@ -85,7 +86,8 @@ impl Figure {
         self.previous = self.pose;
     }
 
-    /// Goes on from the pose that `earlier` had. If it `is_still`, it has made no move since.
+    /// Hides a correction by continuing from the pose that `earlier` had. `is_still` means that the
+    /// race has not ticked since.
     pub(super) fn smooth_from(&mut self, earlier: &Self, is_still: bool) {
         let from = if is_still { self.pose } else { self.previous };
         match smoothing::pose(&earlier.pose, &from, &self.pose).filter(|_| earlier.is_visible) {
@@ -157,8 +159,8 @@ impl Figure {
         ))
     }
 
-    /// What it asked to be heard in the latest tick. Road cars ask nothing: their sound depends on
-    /// the listener.
+    /// The sound that it requested in the latest tick. Road cars request none, because their sound
+    /// depends on the listener.
     pub fn sound(&self) -> SoundRequest {
         if self.sound == SoundRequest::None {
             self.held_sound

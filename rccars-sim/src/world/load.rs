@@ -1,24 +1,23 @@
 //! Turning the instances of a track's scene into objects.
 
-use oorandom::Rand32;
 use rccars_formats::scene::{Instance, Matrix, Scene, Typed};
 use rccars_formats::{Error, Install, Result, Warnings};
 use rccars_physics::{Track, Vec3};
 
 use super::characters::{self, Character, MAX_CHARACTERS};
 use super::gunfire::Gunfire;
-use super::library::Library;
+use super::models::ModelCache;
 use super::object::{Kind, Object};
 use super::props::{MAX_PROPS, PlacedProp};
 use super::spawn::Spawn;
-use super::state::{Omission, Omitted, World};
+use super::state::{Draw, Omission, Omitted, World};
 use super::traffic::{MAX_VEHICLES, Traffic};
 use crate::math::is_sane;
 
 impl World {
     /// Makes the objects of the track called `name` from its `scene`, and lets the props settle.
-    /// The `seed` decides all chance. Whatever is missing or broken leaves one object out or idle,
-    /// with a warning.
+    /// The `seed` decides all that is random. A missing or broken file gives a warning, and leaves
+    /// one object out or idle.
     pub fn load(
         install: &Install,
         name: &str,
@@ -32,11 +31,9 @@ impl World {
             name,
             scene,
             track,
-            library: Library::new(install),
-            world: Self {
-                random: Rand32::new(seed),
-                ..Self::default()
-            },
+            models: ModelCache::new(install),
+            world: Self::default(),
+            draws: Vec::new(),
             traffic: None,
             vultures: 0,
         };
@@ -64,21 +61,22 @@ impl World {
 
         let mut world = loader.world;
         world.omitted = omitted.into();
+        world.draws = loader.draws.into();
         if let Some(Ok(Some(traffic))) = loader.traffic {
             world.traffic = traffic;
         }
         let has_guard = world
             .characters()
             .any(|figure| figure.object().kind() == Kind::Guard);
-        if has_guard
-            || world
-                .traffic
-                .vehicles()
-                .iter()
-                .any(|vehicle| vehicle.gun().is_some())
-        {
+        let has_turret = world
+            .traffic
+            .vehicles()
+            .iter()
+            .any(|vehicle| vehicle.gun().is_some());
+        if has_guard || has_turret {
             world.gunfire = Gunfire::load(install, warnings);
         }
+        world.seed(seed);
         world
     }
 }
@@ -88,9 +86,10 @@ struct Loader<'a> {
     name: &'a str,
     scene: &'a Scene,
     track: &'a Track,
-    library: Library<'a>,
+    models: ModelCache<'a>,
     world: World,
-    /// Read at the first road car.
+    draws: Vec<Draw>,
+    /// The traffic's files are read when the first road car is met.
     traffic: Option<Result<Option<Traffic>>>,
     vultures: usize,
 }
@@ -114,32 +113,30 @@ impl Loader<'_> {
         match spawn.object.kind {
             Kind::Prop => {
                 check_room(self.world.props.len(), MAX_PROPS, "props")?;
-                let seed = self.world.random.rand_u32();
-                self.world
-                    .props
-                    .push(PlacedProp::load(spawn, seed).map_err(unusable)?);
+                let prop = PlacedProp::load(spawn);
+                self.draws
+                    .push(Draw::Wind(prop.is_ok().then_some(self.world.props.len())));
+                self.world.props.push(prop.map_err(unusable)?);
             }
             Kind::RoadCar => {
-                let load = || {
-                    Traffic::load(
-                        self.install,
-                        self.name,
-                        self.scene,
-                        &mut self.world.random,
-                        spawn.warnings,
-                    )
+                let traffic = self.traffic.get_or_insert_with(|| {
+                    let traffic =
+                        Traffic::load(self.install, self.name, self.scene, spawn.warnings);
+                    if matches!(traffic, Ok(Some(_))) {
+                        self.draws.push(Draw::FirstPath);
+                    }
+                    traffic
+                });
+                let traffic = match traffic {
+                    Ok(Some(traffic)) => traffic,
+                    Ok(None) => {
+                        return Err((
+                            Omission::NoTraffic,
+                            Error::invalid("the track has no traffic"),
+                        ));
+                    }
+                    Err(error) => return Err(unusable(error.clone())),
                 };
-                let traffic = self
-                    .traffic
-                    .get_or_insert_with(load)
-                    .as_mut()
-                    .map_err(|error| unusable(error.clone()))?;
-                let traffic = traffic.as_mut().ok_or_else(|| {
-                    (
-                        Omission::NoTraffic,
-                        Error::invalid("the track has no traffic"),
-                    )
-                })?;
                 check_room(traffic.vehicles().len(), MAX_VEHICLES, "road cars")?;
                 traffic.add(spawn).map_err(unusable)?;
             }
@@ -162,7 +159,7 @@ impl Loader<'_> {
     fn object(&mut self, instance: Typed<Instance>) -> Result<Object, (Omission, Error)> {
         let unusable = |problem: &str| (Omission::Unusable, Error::invalid(problem));
         let source = self
-            .library
+            .models
             .find(&instance)
             .map_err(|error| (Omission::MissingModel, error))?;
         let kind = match source.scene_name.as_str() {
@@ -205,11 +202,9 @@ impl Loader<'_> {
 }
 
 fn check_room(count: usize, limit: usize, what: &str) -> Result<(), (Omission, Error)> {
-    let error = || {
-        (
-            Omission::Unusable,
-            Error::invalid(format_args!("a track has at most {limit} {what}")),
-        )
-    };
-    (count < limit).then_some(()).ok_or_else(error)
+    if count >= limit {
+        let error = Error::invalid(format_args!("a track has at most {limit} {what}"));
+        return Err((Omission::Unusable, error));
+    }
+    Ok(())
 }

@@ -7,15 +7,15 @@ mod animator;
 mod characters;
 mod collisions;
 mod context;
+mod display;
 mod event;
 mod figure;
 mod gunfire;
-mod library;
 mod load;
+mod models;
 mod object;
 mod props;
 mod rig;
-mod shown;
 mod spawn;
 mod state;
 #[cfg(test)]

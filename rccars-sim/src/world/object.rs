@@ -1,4 +1,4 @@
-//! What never changes about an object: its model, and how that is dressed.
+//! The data of an object that never changes: its model, textures and kind.
 
 use std::fmt;
 use std::sync::Arc;
@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rccars_formats::scene::{Matrix, Model, Scene, Skeleton};
 use rccars_physics::{Bounds, Vec3};
 
-use super::library::LoadedModel;
+use super::models::LoadedModel;
 
 /// What an object is, which decides how it behaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -72,7 +72,7 @@ pub struct Object {
     pub(super) swaps: Vec<(String, String)>,
 }
 
-/// A model matters to a race only where its bones kick, throw or bite.
+/// The checksum includes a model's skeleton only for the kinds whose bones touch cars.
 impl serde::Serialize for Object {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let has_solid_bones = matches!(self.kind, Kind::Person | Kind::Guard | Kind::Dog);
@@ -82,7 +82,7 @@ impl serde::Serialize for Object {
 }
 
 impl Object {
-    /// The instance's name, which need not be unique or apt.
+    /// The instance's name in the scene. It need not be unique, or describe the object.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -92,7 +92,8 @@ impl Object {
         self.kind
     }
 
-    /// Where the track's scene puts it. For road cars, vultures and walking people that means nothing.
+    /// Where the track's scene puts it. Road cars, vultures and walking people ignore that and
+    /// follow their paths.
     pub fn authored_at(&self) -> Vec3 {
         self.authored_at
     }
@@ -107,7 +108,7 @@ impl Object {
         &self.source.scene
     }
 
-    /// Its model. This places the meshes anew, so ask while loading.
+    /// Its model. Each call computes the meshes' transforms, so call it only while loading.
     pub fn model(&self) -> Model<'_> {
         self.source.model()
     }
@@ -122,7 +123,8 @@ impl Object {
         self.is_drawn.get(mesh) == Some(&true)
     }
 
-    /// The texture that stands for one that the model declares, in this object's clothes or paint.
+    /// The texture to draw where the model names `declared`. It differs if the object has other
+    /// clothes or paint.
     pub fn texture_name<'a>(&'a self, declared: &'a str) -> &'a str {
         let swap = self
             .swaps

@@ -17,12 +17,12 @@ use crate::rules::Rules;
 
 /// The most props on one track.
 pub const MAX_PROPS: usize = 512;
-/// A prop moves only this near to a player, m ...
+/// A prop is simulated only this near to a player, m.
 const RANGE: f32 = 50.0;
-/// ... and no further below.
+/// A prop further below the player than this is not simulated, m.
 const DEPTH: f32 = 20.0;
-/// The car must also face it. One that is this little behind still counts, m, so that the chase camera
-/// shows no prop freeze and the car can back into one.
+/// Nor is a prop that is further behind the car than this, m. The margin keeps props from freezing
+/// in the chase camera's view, and lets the car reverse into one.
 const BEHIND: f32 = 2.5;
 /// The two seconds that props get to come to rest before a race.
 const SETTLING_STEPS: usize = 100;
@@ -37,10 +37,11 @@ pub struct PlacedProp {
 }
 
 impl PlacedProp {
-    pub(super) fn load(mut spawn: Spawn, wind_seed: u32) -> Result<Self> {
+    pub(super) fn load(mut spawn: Spawn) -> Result<Self> {
         let source = spawn.object.source.clone();
         let model = source.model();
-        // The instance places the root mesh, wherever that stands among the scene's other models.
+        // The instance gives the position of the root mesh, so the root's own position in the
+        // models' scene is removed.
         spawn.object.base =
             Transform::at(model.meshes[0].world.position().map(|part| -part)).matrix();
         let size = spawn.object.bounds().size();
@@ -70,15 +71,17 @@ impl PlacedProp {
         for _ in 0..SETTLING_STEPS {
             prop.step(track, Vec3::zeros(), SETTLING_STEP);
         }
-        let wind = prop
-            .params()
-            .wind_blown
-            .then(|| Wind::new(object.authored_at, wind_seed));
         Ok(Self {
             figure: Figure::new(object, prop.pose(), true),
             prop,
-            wind,
+            wind: None,
         })
+    }
+
+    /// Gives a prop that the wind blows its own wind.
+    pub(super) fn seed_wind(&mut self, seed: u32) {
+        let home = self.figure.object().authored_at;
+        self.wind = self.prop.params().wind_blown.then(|| Wind::new(home, seed));
     }
 
     pub(super) fn step(&mut self, rules: &Rules, context: &Context) {
@@ -89,7 +92,12 @@ impl PlacedProp {
                 && watcher.y - origin.y <= DEPTH
                 && (rules.moves_props_behind || (origin - watcher).dot(nose) >= -BEHIND)
         };
-        if !context.watchers.iter().zip(&context.noses).any(is_in_play) {
+        if !context
+            .watchers
+            .iter()
+            .zip(&context.watcher_headings)
+            .any(is_in_play)
+        {
             return;
         }
         let wind = self

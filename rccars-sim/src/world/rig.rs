@@ -5,20 +5,21 @@ use rccars_formats::script::Script;
 use rccars_formats::{Error, Result};
 use rccars_physics::{Bounds, Sphere, Vec3};
 
+use super::object::Object;
 use super::spawn::Spawn;
 use crate::digest::Shared;
 use crate::math::is_sane;
 
 pub(super) const MAX_WHEELS: usize = 8;
 
-/// What the game knows of one model by heart.
+/// The facts about one model that the original has in its code and not in its data.
 struct Layout {
     /// An invisible box around the body.
     proxy: &'static str,
     wheels: &'static [&'static str],
-    /// How many of the first wheels steer ...
+    /// How many of the first wheels steer.
     steered: usize,
-    /// ... and spin the other way.
+    /// How many of the first wheels spin the other way.
     reversed: usize,
     /// The wheels' own axis that they spin about.
     axle: usize,
@@ -64,7 +65,7 @@ const BTR: Layout = Layout {
     ..TRUCK
 };
 
-/// Positions are in the vehicle's own axes.
+/// The wheels, lamps and turret of a model. Positions are in the vehicle's own axes.
 #[derive(Debug, serde::Serialize)]
 pub(super) struct Rig {
     pub(super) wheels: Vec<Wheel>,
@@ -98,7 +99,7 @@ pub(super) struct Mount {
     #[serde(skip)]
     bone: usize,
     pub(super) origin: Vec3,
-    /// The barrel's heading at angle 0: ahead or astern.
+    /// The barrel's yaw when the turret is at rest: 0 for forwards, or π for backwards.
     pub(super) barrel_yaw: f32,
     /// -1 if a turn about the node's own Y is one about the vehicle's -Y.
     sense: f32,
@@ -160,17 +161,7 @@ impl Rig {
             .filter_map(|&lamp| Some(parts.bounds(lamp)?.centre()));
         let glowing = glowing.collect();
 
-        let wheel_proxies = layout
-            .wheels
-            .iter()
-            .filter_map(|wheel| model.mesh_index(&format!("{wheel}_body")));
-        let body_proxy = model
-            .mesh_index(layout.proxy)
-            .into_iter()
-            .flat_map(|mesh| model.subtree(mesh));
-        wheel_proxies
-            .chain(body_proxy)
-            .for_each(|mesh| spawn.object.is_drawn[mesh] = false);
+        hide_proxies(&mut spawn.object, &model, layout);
         spawn.object.base = base;
         let script = spawn.script_of(spawn.node);
         spawn
@@ -184,6 +175,20 @@ impl Rig {
             glowing,
             turret,
         })
+    }
+}
+
+/// Hides the meshes that only stand for the wheels and the body in the original's collisions.
+fn hide_proxies(object: &mut Object, model: &Model, layout: &Layout) {
+    for wheel in layout.wheels {
+        if let Some(mesh) = model.mesh_index(&format!("{wheel}_body")) {
+            object.is_drawn[mesh] = false;
+        }
+    }
+    if let Some(proxy) = model.mesh_index(layout.proxy) {
+        for mesh in model.subtree(proxy) {
+            object.is_drawn[mesh] = false;
+        }
     }
 }
 

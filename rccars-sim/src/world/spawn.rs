@@ -11,7 +11,7 @@ use rccars_physics::{Track, Vec3};
 use super::object::Object;
 use crate::math::is_sane;
 
-/// An instance on its way to becoming an object, with all that it may need.
+/// An instance that is being loaded, with all that its loader may need.
 pub(super) struct Spawn<'a> {
     pub(super) install: &'a Install,
     pub(super) track_name: &'a str,
@@ -67,7 +67,7 @@ pub(super) fn hundredths(sliders: &mut SliderReader, key: &str, default: i32) ->
     sliders.raw_within(key, default, [0, 100_000]) as f32 / 100.0
 }
 
-/// Fails unless a path file has `points` and all are fit to compute with.
+/// Fails if a path has no `points`, or if one is too large to compute with.
 pub(super) fn check_path(
     file: &str,
     mut points: impl ExactSizeIterator<Item = [f32; 3]>,
@@ -75,8 +75,8 @@ pub(super) fn check_path(
     if points.len() == 0 {
         return Err(Error::invalid("the path is empty").in_file(file));
     }
-    let is_near = points.all(|point| is_sane(&point.into()));
-    is_near
-        .then_some(())
-        .ok_or_else(|| Error::invalid("the path leaves the world").in_file(file))
+    if !points.all(|point| is_sane(&point.into())) {
+        return Err(Error::invalid("the path leaves the world").in_file(file));
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use oorandom::Rand32;
-use rccars_physics::{Track, Vec3};
+use rccars_physics::{Sphere, Track, Vec3};
 use serde::{Serialize, Serializer};
 
 use super::characters::{self, Character};
@@ -16,6 +16,16 @@ use super::props::PlacedProp;
 use super::traffic::{Traffic, Vehicle};
 use crate::clone::clone_in_place;
 use crate::rules::Rules;
+
+/// A random number that a world draws before its first tick. The draws follow the order of the scene's
+/// instances, which stored replays rely on.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Draw {
+    /// The seed of the wind for the prop with this index. A prop that failed to load uses up a number too.
+    Wind(Option<usize>),
+    /// The path that the first road car takes.
+    FirstPath,
+}
 
 /// The objects of one track. The default world is empty.
 #[derive(Debug, Serialize)]
@@ -32,6 +42,8 @@ pub struct World {
     pub(super) random: Rand32,
     pub(super) ticks: u32,
     #[serde(skip)]
+    pub(super) draws: Arc<[Draw]>,
+    #[serde(skip)]
     pub(super) events: WorldEvents,
 }
 
@@ -44,10 +56,27 @@ clone_in_place!(World {
     omitted,
     random,
     ticks,
+    draws,
     events
 });
 
 impl World {
+    /// Seeds all that is random in a world that has not been stepped.
+    pub(crate) fn seed(&mut self, seed: u64) {
+        self.random = Rand32::new(seed);
+        for &draw in self.draws.iter() {
+            match draw {
+                Draw::Wind(prop) => {
+                    let seed = self.random.rand_u32();
+                    if let Some(prop) = prop {
+                        self.props[prop].seed_wind(seed);
+                    }
+                }
+                Draw::FirstPath => self.traffic.choose_first_path(&mut self.random),
+            }
+        }
+    }
+
     /// Advances by one tick, after the cars have moved. It allocates nothing.
     ///
     /// Events name a car by its place in `cars`, which must be the same on every call. Traffic
@@ -104,6 +133,29 @@ impl World {
         self.characters.iter().map(Character::figure)
     }
 
+    /// The collision spheres of all that a car can run into now: props, people, dogs and the wheels of
+    /// road cars. Only objects whose origin is within `range` metres of `centre` are included.
+    pub fn obstacles_near(&self, centre: Vec3, range: f32) -> Vec<Sphere> {
+        let is_near = |figure: &Figure| (figure.position() - centre).norm() <= range;
+        let mut spheres = Vec::new();
+        for placed in &self.props {
+            if is_near(placed.figure()) {
+                spheres.extend_from_slice(&placed.prop().spheres());
+            }
+        }
+        for character in &self.characters {
+            if character.is_solid() && is_near(character.figure()) {
+                spheres.extend(character.spheres());
+            }
+        }
+        for vehicle in self.traffic.on_the_road() {
+            if is_near(vehicle.figure()) {
+                spheres.extend(vehicle.spheres());
+            }
+        }
+        spheres
+    }
+
     /// Whether a guard shoots at a car that stands at `point`.
     pub(crate) fn is_guarded(&self, point: Vec3) -> bool {
         self.characters
@@ -138,6 +190,7 @@ impl Default for World {
             omitted: Arc::new([]),
             random: Rand32::new(0),
             ticks: 0,
+            draws: Arc::new([]),
             events: WorldEvents::default(),
         }
     }

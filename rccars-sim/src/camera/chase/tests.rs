@@ -19,7 +19,9 @@ fn camera() -> ChaseCamera {
 }
 
 fn follow(camera: &mut ChaseCamera, car: &Subject, track: &Track, ticks: u32) {
-    (0..ticks).for_each(|_| camera.follow(car, track, 0.0));
+    for _ in 0..ticks {
+        camera.follow(car, track, 0.0);
+    }
 }
 
 fn open() -> Track {
@@ -106,7 +108,8 @@ fn speed_and_boost_pull_the_eye_back() {
 #[test]
 fn a_hidden_car_is_looked_at_from_above() {
     let wall = Bounds::new(Vec3::new(-1.0, -1.0, -0.45), Vec3::new(1.0, 0.3, -0.4));
-    let (track, mut camera) = (TrackBuilder::new().block(wall, None).build(), camera());
+    let track = TrackBuilder::new().block(wall, None).build();
+    let mut camera = camera();
     let eye = camera.eye;
     follow(&mut camera, &parked(), &track, 60);
     assert_near(camera.swing, 29.09, 1e-3);

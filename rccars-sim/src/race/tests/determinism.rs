@@ -141,7 +141,7 @@ fn the_checksum_sees_what_does_not_show_in_a_cars_motion() {
             _ = race.state.referee.timeline.advance()
         }),
         ("the time for which a gap was held", |race| {
-            _ = race.state.referee.ranking.is_decided_by(1.0, 1)
+            _ = race.state.referee.ranking.count_lead(1.0, 1)
         }),
     ];
     for (name, change) in changes {

@@ -217,7 +217,9 @@ fn two_players_start_side_by_side_and_the_results_wait_for_both() {
 
     hold(&mut race, Pedals::PARKED, 1);
     for (player, phase) in [(1, Phase::Racing), (0, Phase::Results)] {
-        (0..4).for_each(|_| _ = apply(&mut race, Command::SkipToCheckpoint { player }));
+        for _ in 0..4 {
+            apply(&mut race, Command::SkipToCheckpoint { player });
+        }
         hold(&mut race, Pedals::PARKED, 200);
         assert_eq!(race.phase(), phase);
     }

@@ -171,7 +171,9 @@ fn a_later_finisher_drops_into_the_table() {
         &[5.0],
     );
     hold(&mut race, Pedals::PARKED, 60);
-    (0..4).for_each(|_| _ = apply(&mut race, Command::SkipToCheckpoint { player: 0 }));
+    for _ in 0..4 {
+        apply(&mut race, Command::SkipToCheckpoint { player: 0 });
+    }
     put(&mut race, 0, Placement::new(Vec3::x() * -30.0, 0.0), 0.0);
     hold(&mut race, Pedals::NONE, 600);
     let second = race.standings().nth(1).unwrap();

@@ -109,6 +109,22 @@ pub(super) fn two_players() -> RaceSetup {
     }
 }
 
+#[test]
+fn reseeding_gives_the_race_that_loading_with_the_seed_gives() {
+    let mut loaded = crowded_race(&two_players());
+    let other = crowded_race(&RaceSetup {
+        seed: 1,
+        ..two_players()
+    });
+    let mut reseeded = other.with_seed(7);
+    assert_ne!(other.state_hash(), loaded.state_hash());
+    assert_eq!(reseeded.setup(), loaded.setup());
+    assert_eq!(reseeded.digest(), loaded.digest());
+    drive(&mut loaded, 400);
+    drive(&mut reseeded, 400);
+    assert_eq!(reseeded.state_hash(), loaded.state_hash());
+}
+
 /// What can be seen of a race, tick by tick. Unlike a checksum, it does not depend on how the
 /// state is laid out.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::Vec3;
 
-use super::puppet::{DEAD_ZONE, Puppet};
+use super::actor::{Actor, DEAD_ZONE};
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::math::{flat_distance, yaw_of};
@@ -12,11 +12,12 @@ use crate::world::animator::Animation;
 use crate::world::context::Context;
 use crate::world::spawn::Spawn;
 
-/// In m/s and rad/s.
+/// A crab's speed, m/s, and rate of turn, rad/s.
 const SPEED: f32 = 0.6;
 const TURN_RATE: f32 = 0.5;
-/// In metres; the second for a crab of scale 1.
+/// A crab vanishes this near to its hole, m.
 const HOLE_REACH: f32 = 0.1;
+/// A car squashes a crab of scale 1 within this distance, m.
 const SQUASH_REACH: f32 = 0.25;
 
 #[derive(Debug, serde::Serialize)]
@@ -59,11 +60,11 @@ impl Crab {
         })
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    pub(super) fn step(&mut self, actor: &mut Actor, context: &mut Context) {
         let params = &*self.params;
         if !context.is_watched_from(&params.visibility) {
             self.state = State::Underground;
-            puppet.set_active(false);
+            actor.set_active(false);
             return;
         }
         match self.state {
@@ -72,37 +73,45 @@ impl Crab {
                 let point = params
                     .land_hole
                     .lerp(&params.sea_hole, context.random_share());
-                puppet.appear(context.track, point, yaw_of(sidelong(point, context)));
-                puppet.animator.start(params.threatening);
+                actor.appear(
+                    context.track,
+                    point,
+                    yaw_of(sideways_heading(point, context)),
+                );
+                actor.animator.start(params.threatening);
                 self.state = State::Threatening;
             }
             State::Threatening => {
-                puppet.turn_to(sidelong(puppet.position, context), TURN_RATE, DEAD_ZONE);
-                puppet.animator.play(params.threatening, TICK);
-                if puppet.animator.is_over() {
+                actor.turn_to(
+                    sideways_heading(actor.position, context),
+                    TURN_RATE,
+                    DEAD_ZONE,
+                );
+                actor.animator.play(params.threatening, TICK);
+                if actor.animator.is_over() {
                     self.state = State::Running;
                 }
             }
             State::Running => {
-                let way = params.sea_hole - puppet.position;
-                let end = puppet.forward().dot(&way).signum();
-                puppet.turn_to(way * end, TURN_RATE, DEAD_ZONE);
-                puppet.run(context.track, SPEED * end, 0.0);
-                puppet.animator.play(params.running, TICK * end);
-                if flat_distance(puppet.position, params.sea_hole) <= HOLE_REACH {
+                let way = params.sea_hole - actor.position;
+                let end = actor.forward().dot(&way).signum();
+                actor.turn_to(way * end, TURN_RATE, DEAD_ZONE);
+                actor.run(context.track, SPEED * end, 0.0);
+                actor.animator.play(params.running, TICK * end);
+                if flat_distance(actor.position, params.sea_hole) <= HOLE_REACH {
                     self.state = State::Underground;
                 }
             }
         }
-        if context.squash(puppet.position, params.squash_reach) {
+        if context.squash(actor.position, params.squash_reach) {
             self.state = State::Squashed;
         }
-        puppet.set_active(self.state != State::Squashed);
+        actor.set_active(self.state != State::Squashed);
     }
 }
 
 /// The heading that turns a crab's claws, which are on its side, to the nearest player.
-fn sidelong(position: Vec3, context: &Context) -> Vec3 {
+fn sideways_heading(position: Vec3, context: &Context) -> Vec3 {
     let ways = context.watchers.iter().map(|watcher| watcher - position);
     let way = ways
         .min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))

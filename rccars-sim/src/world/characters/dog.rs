@@ -4,7 +4,7 @@ use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::{Car, KMH, Vec3};
 
-use super::puppet::{DEAD_ZONE, Puppet, authored_yaw};
+use super::actor::{Actor, DEAD_ZONE, authored_yaw};
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::math::{
@@ -17,17 +17,19 @@ use crate::world::spawn::{Spawn, hundredths};
 /// A dog is active while a player is within this distance and height of its home, m.
 const RANGE: f32 = 25.0;
 const RANGE_HEIGHT: f32 = 5.0;
-/// In m/s.
+/// A dog's running speed, m/s.
 const SPEED: f32 = 1.7;
-/// It grows bold with a car slower than this, km/h, and its wariness changes by this much a second.
+/// A dog grows bolder while it attacks a car that is slower than this, km/h.
 const TIMID_CAR_SPEED: f32 = 6.0;
+/// How much its wariness changes in a second.
 const WARINESS_RATE: f32 = 0.33;
-/// The rate of turn just outside the dead zone and at an error of one radian, rad/s ...
+/// The rate of turn just outside the dead zone, and when the goal is one radian to the side, rad/s.
 const TURN_RATES: [f32; 2] = [0.1, 3.0];
-/// ... and how fast it changes, rad/s².
+/// How fast the rate of turn changes, rad/s².
 const TURN_ACCELERATION: f32 = 6.0;
-/// What it adds to a touching car in each tick: away and up, m/s.
-const SHOVE: [f32; 2] = [0.5, 0.12];
+/// The speed that a dog adds to a touching car in each tick, away from itself and upwards, m/s.
+const SHOVE_AWAY: f32 = 0.5;
+const SHOVE_UP: f32 = 0.12;
 const SOLID_BONES: [&str; 5] = ["LHAND1", "RHAND1", "LFOOT2", "RFOOT2", "HEAD"];
 
 #[derive(Debug, serde::Serialize)]
@@ -48,10 +50,10 @@ struct Params {
 /// Where a dog wants to be, in metres from the car.
 #[derive(Debug, serde::Serialize)]
 struct Tactics {
-    /// To either side of the car's heading, rad.
+    /// The dog keeps within this angle to either side of the car's heading, rad.
     cone: f32,
     nearest: f32,
-    /// For a bold dog and for a wary one.
+    /// The greatest distance for a bold dog and for a wary one.
     farthest: [f32; 2],
     /// It has arrived this near to its goal.
     reach: f32,
@@ -76,7 +78,7 @@ impl Tactics {
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Dog {
     params: Shared<Params>,
-    /// From 0, when it comes close, to 1.
+    /// From 0 for a bold dog, which comes close, to 1 for a wary one.
     wariness: f32,
     /// For how long it has been attacking, s.
     attack: Option<f32>,
@@ -136,49 +138,49 @@ impl Dog {
     }
 
     /// Where its paws and its head are.
-    pub(super) fn extremities(&self, puppet: &Puppet) -> impl Iterator<Item = Vec3> {
+    pub(super) fn extremities(&self, actor: &Actor) -> impl Iterator<Item = Vec3> {
         self.params
             .bones
             .iter()
-            .map(|&bone| puppet.bone(bone).position().into())
+            .map(|&bone| actor.bone(bone).position().into())
             .filter(is_sane)
     }
 
-    pub(super) fn repel(puppet: &Puppet, car: &mut Car) {
-        car.push(puppet.position, SHOVE[0], SHOVE[1]);
+    pub(super) fn repel(actor: &Actor, car: &mut Car) {
+        car.push(actor.position, SHOVE_AWAY, SHOVE_UP);
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    pub(super) fn step(&mut self, actor: &mut Actor, context: &mut Context) {
         let Params { home, home_yaw, .. } = *self.params;
         let is_near = |watcher: Vec3| {
             flat_distance(watcher, home) <= RANGE && (watcher.y - home.y).abs() <= RANGE_HEIGHT
         };
-        if puppet.set_active(context.is_watched(is_near)) {
-            puppet.appear(context.track, home, home_yaw);
+        if actor.set_active(context.is_watched(is_near)) {
+            actor.appear(context.track, home, home_yaw);
             self.wariness = 1.0;
             self.attack = None;
             self.turn_rate = 0.0;
         }
-        puppet.hush();
-        if !puppet.is_active() {
+        actor.stop_sound();
+        if !actor.is_active() {
             return;
         }
-        let animation = match context.nearest_player(puppet.position, |car| {
+        let animation = match context.nearest_player(actor.position, |car| {
             self.params.territory.contains(car.origin().into())
         }) {
-            Some((_, car)) => self.harry(puppet, car, context),
+            Some((_, car)) => self.harass(actor, car, context),
             None => {
                 self.attack = None;
                 self.turn_rate = 0.0;
                 self.params.standing
             }
         };
-        puppet
+        actor
             .animator
             .play(animation, self.params.animation_rate * TICK);
     }
 
-    fn harry(&mut self, puppet: &mut Puppet, car: &Car, context: &Context) -> Animation {
+    fn harass(&mut self, actor: &mut Actor, car: &Car, context: &Context) -> Animation {
         let is_winning = self.attack.is_some() && car.speed() * KMH < TIMID_CAR_SPEED;
         self.wariness = toward(
             self.wariness,
@@ -192,26 +194,26 @@ impl Dog {
             let car_heading = flat_direction(car.body().forward()).unwrap_or_else(Vec3::z);
             let tactics = &self.params.tactics;
             let goal = tactics.goal(
-                puppet.position,
+                actor.position,
                 car.origin() + car.velocity() * TICK,
                 car_heading,
                 self.wariness,
             );
-            if flat_distance(goal, puppet.position) > tactics.reach {
+            if flat_distance(goal, actor.position) > tactics.reach {
                 self.attack = None;
-                self.steer(puppet, goal);
-                puppet.run(context.track, SPEED, 0.0);
+                self.steer(actor, goal);
+                actor.run(context.track, SPEED, 0.0);
                 return self.params.running;
             }
         }
         *self.attack.get_or_insert(0.0) += TICK;
-        self.steer(puppet, car.origin());
-        puppet.keep_saying("dog_attack");
+        self.steer(actor, car.origin());
+        actor.hold_sound("dog_attack");
         self.params.attacking
     }
 
-    fn steer(&mut self, puppet: &mut Puppet, goal: Vec3) {
-        let error = puppet.error_to(goal - puppet.position);
+    fn steer(&mut self, actor: &mut Actor, goal: Vec3) {
+        let error = actor.angle_to(goal - actor.position);
         if error.abs() <= DEAD_ZONE {
             self.turn_rate = 0.0;
             return;
@@ -222,7 +224,7 @@ impl Dog {
             TURN_ACCELERATION * TICK,
         );
         let turn = self.turn_rate * TICK;
-        puppet.turn_by(if turn / error > 1.0 { error } else { turn });
+        actor.turn_by(if turn / error > 1.0 { error } else { turn });
     }
 }
 

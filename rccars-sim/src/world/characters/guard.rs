@@ -6,18 +6,18 @@ use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::{UP, Vec3};
 
-use super::assault::{Assault, Blow, is_underfoot};
-use super::puppet::Puppet;
+use super::actor::Actor;
+use super::melee::{AttackKind, Melee, is_underfoot};
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::world::animator::Animation;
 use crate::world::context::{Context, FireOrder};
-use crate::world::gunfire::{Detector, Rhythm};
+use crate::world::gunfire::{FirePattern, Targeting};
 use crate::world::spawn::Spawn;
 
-/// In rad/s.
+/// How fast a guard turns to a target, rad/s.
 const TURN_RATE: f32 = TAU;
-/// Above the feet, m.
+/// The gun's height above the feet, m.
 const GUN_HEIGHT: f32 = 1.5;
 
 #[derive(Debug, serde::Serialize)]
@@ -32,8 +32,8 @@ struct Params {
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Guard {
     params: Shared<Params>,
-    detector: Detector,
-    assault: Assault,
+    targeting: Targeting,
+    melee: Melee,
 }
 
 impl Guard {
@@ -47,8 +47,8 @@ impl Guard {
         };
         Ok(Self {
             params: Shared::new(params),
-            detector: Detector::new(Rhythm::GUARD),
-            assault: Assault::default(),
+            targeting: Targeting::new(FirePattern::GUARD),
+            melee: Melee::default(),
         })
     }
 
@@ -57,45 +57,48 @@ impl Guard {
     }
 
     pub(super) fn is_solid(&self) -> bool {
-        self.assault.is_solid()
+        self.melee.is_solid()
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    pub(super) fn step(&mut self, actor: &mut Actor, context: &mut Context) {
         let params = &*self.params;
-        if puppet.set_active(context.is_watched_from(&params.visibility)) {
-            self.detector.drop_lock();
-            self.assault = Assault::default();
-            puppet.animator.start(params.standing);
+        if actor.set_active(context.is_watched_from(&params.visibility)) {
+            self.targeting.drop_lock();
+            self.melee = Melee::default();
+            actor.animator.start(params.standing);
         }
-        if !puppet.is_active() {
+        if !actor.is_active() {
             return;
         }
         let is_guarded = |car: Vec3| params.guarded.contains(car.into());
         let victim = self
-            .detector
-            .step(context, puppet.position, is_guarded, is_guarded);
-        self.assault.step(puppet, 1.0, context);
-        if self.assault.is_running() {
+            .targeting
+            .step(context, actor.position, is_guarded, is_guarded);
+        self.melee.step(actor, 1.0, context);
+        if self.melee.is_running() {
             return;
         }
 
-        let is_shooting = puppet.animator.is_playing(params.shooting) && !puppet.animator.is_over();
-        match victim {
-            _ if is_shooting => puppet.animator.play(params.shooting, TICK),
-            Some(_) => puppet.animator.start(params.shooting),
-            None => puppet.animator.play(params.standing, TICK),
+        let is_shooting = actor.animator.is_playing(params.shooting) && !actor.animator.is_over();
+        if is_shooting {
+            actor.animator.play(params.shooting, TICK);
+        } else if victim.is_some() {
+            actor.animator.start(params.shooting);
+        } else {
+            actor.animator.play(params.standing, TICK);
         }
-        if let Some(target) = self.detector.target(context) {
-            puppet.turn_to(target - puppet.position, TURN_RATE, 0.0);
+        if let Some(target) = self.targeting.target(context) {
+            actor.turn_to(target - actor.position, TURN_RATE, 0.0);
         }
         if let Some((car, _)) =
-            context.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
+            context.nearest_player(actor.position, |car| is_underfoot(actor, car))
         {
-            self.assault.begin(puppet, Blow::Kick, params.kicking, car);
+            self.melee
+                .begin(actor, AttackKind::Kick, params.kicking, car);
         }
-        if let Some(car) = victim.filter(|_| !self.assault.is_running()) {
+        if let Some(car) = victim.filter(|_| !self.melee.is_running()) {
             context.order = Some(FireOrder {
-                gun: puppet.position + UP * GUN_HEIGHT,
+                gun: actor.position + UP * GUN_HEIGHT,
                 car,
             });
         }

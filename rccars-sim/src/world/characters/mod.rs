@@ -1,12 +1,12 @@
-//! People and animals. Each kind is a module that moves a [`Puppet`].
+//! People and animals. Each kind is a module that moves an [`Actor`].
 
-mod assault;
 mod crab;
 mod dog;
 mod guard;
+mod melee;
 mod person;
 
-mod puppet;
+mod actor;
 mod seagull;
 mod spider;
 mod vulture;
@@ -22,11 +22,11 @@ use super::figure::Figure;
 use super::object::Kind;
 use super::spawn::Spawn;
 
+use actor::Actor;
 use crab::Crab;
 use dog::Dog;
 use guard::Guard;
 use person::Person;
-use puppet::Puppet;
 use seagull::Seagull;
 use spider::Spider;
 use vulture::Vulture;
@@ -63,11 +63,12 @@ enum Behaviour {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Character {
-    puppet: Puppet,
+    actor: Actor,
     behaviour: Behaviour,
 }
 
-/// Vultures touch nothing and leave nothing to chance, so they are in no digest or checksum.
+/// Serialises the characters for the digest and the checksum. Vultures are left out, because they
+/// touch nothing and use no random numbers.
 pub(super) fn all_but_vultures<S: serde::Serializer>(
     characters: &[Character],
     serializer: S,
@@ -86,18 +87,18 @@ pub(super) fn step(characters: &mut [Character], context: &mut Context) {
         .filter(is_walker)
         .map(Figure::position)
         .collect();
-    for Character { puppet, behaviour } in characters {
-        puppet.figure.begin_tick();
+    for Character { actor, behaviour } in characters {
+        actor.figure.begin_tick();
         match behaviour {
-            Behaviour::Person(person) => person.step(puppet, context),
-            Behaviour::Guard(guard) => guard.step(puppet, context),
-            Behaviour::Seagull(seagull) => seagull.step(puppet, &walkers, context),
-            Behaviour::Crab(crab) => crab.step(puppet, context),
-            Behaviour::Spider(spider) => spider.step(puppet, context),
-            Behaviour::Dog(dog) => dog.step(puppet, context),
-            Behaviour::Vulture(vulture) => vulture.step(puppet),
+            Behaviour::Person(person) => person.step(actor, context),
+            Behaviour::Guard(guard) => guard.step(actor, context),
+            Behaviour::Seagull(seagull) => seagull.step(actor, &walkers, context),
+            Behaviour::Crab(crab) => crab.step(actor, context),
+            Behaviour::Spider(spider) => spider.step(actor, context),
+            Behaviour::Dog(dog) => dog.step(actor, context),
+            Behaviour::Vulture(vulture) => vulture.step(actor),
         }
-        puppet.show();
+        actor.update_figure();
     }
 }
 
@@ -121,26 +122,26 @@ impl Character {
             Kind::Person => Behaviour::Person(Person::load(&mut spawn, &script)?),
             Kind::Prop | Kind::RoadCar => unreachable!("`kind_of` gives neither"),
         };
-        let mut puppet = Puppet::new(spawn, scale);
+        let mut actor = Actor::new(spawn, scale);
         match &behaviour {
-            Behaviour::Person(person) => person.begin(&mut puppet),
-            Behaviour::Vulture(vulture) => vulture.begin(&mut puppet),
+            Behaviour::Person(person) => person.begin(&mut actor),
+            Behaviour::Vulture(vulture) => vulture.begin(&mut actor),
             Behaviour::Guard(_)
             | Behaviour::Seagull(_)
             | Behaviour::Crab(_)
             | Behaviour::Spider(_)
             | Behaviour::Dog(_) => {}
         }
-        puppet.show();
-        Ok(Self { puppet, behaviour })
+        actor.update_figure();
+        Ok(Self { actor, behaviour })
     }
 
     pub(super) fn figure(&self) -> &Figure {
-        &self.puppet.figure
+        &self.actor.figure
     }
 
     pub(super) fn figure_mut(&mut self) -> &mut Figure {
-        &mut self.puppet.figure
+        &mut self.actor.figure
     }
 
     /// Whether cars run into its [`spheres`](Self::spheres).
@@ -161,11 +162,11 @@ impl Character {
         let sphere = |centre| Sphere::new(centre, SPHERE_RADIUS);
         let legs = |count: u8| {
             (0..count)
-                .map(|step| sphere(self.puppet.position + UP * (f32::from(step) * SPHERE_RADIUS)))
+                .map(|step| sphere(self.actor.position + UP * (f32::from(step) * SPHERE_RADIUS)))
                 .collect()
         };
         match &self.behaviour {
-            Behaviour::Dog(dog) => dog.extremities(&self.puppet).map(sphere).collect(),
+            Behaviour::Dog(dog) => dog.extremities(&self.actor).map(sphere).collect(),
             Behaviour::Guard(_) => legs(2),
             Behaviour::Person(_) => legs(3),
             Behaviour::Seagull(_)
@@ -178,7 +179,7 @@ impl Character {
     /// What it does to any car that touches it, besides stopping it.
     pub(super) fn repel(&self, car: &mut Car) {
         if let Behaviour::Dog(_) = self.behaviour {
-            Dog::repel(&self.puppet, car);
+            Dog::repel(&self.actor, car);
         }
     }
 
@@ -187,19 +188,19 @@ impl Character {
         matches!(&self.behaviour, Behaviour::Guard(guard) if guard.guards(point))
     }
 
-    /// A car hit it hard. A guard bears that in silence.
+    /// Reacts to a hard hit by a car. Guards do not react.
     pub(super) fn hurt(&mut self, context: &mut Context) {
         match &mut self.behaviour {
-            Behaviour::Person(person) => person.hurt(&mut self.puppet, context),
+            Behaviour::Person(person) => person.hurt(&mut self.actor, context),
 
-            Behaviour::Dog(_) => self.puppet.say(Dog::YELP),
+            Behaviour::Dog(_) => self.actor.play_sound(Dog::YELP),
             Behaviour::Guard(_)
             | Behaviour::Seagull(_)
             | Behaviour::Crab(_)
             | Behaviour::Spider(_)
             | Behaviour::Vulture(_) => {}
         }
-        self.puppet.show();
+        self.actor.update_figure();
     }
 }
 

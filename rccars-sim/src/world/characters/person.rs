@@ -1,4 +1,4 @@
-//! People, who walk a recorded path and do not like toy cars.
+//! People, who walk a recorded path and kick or throw the players' cars.
 
 use std::f32::consts::PI;
 
@@ -7,8 +7,8 @@ use rccars_formats::recording::{Step, Walk};
 use rccars_formats::script::Script;
 use rccars_physics::{Car, KMH, UP, Vec3};
 
-use super::assault::{Assault, Blow, is_attackable, is_underfoot};
-use super::puppet::Puppet;
+use super::actor::Actor;
+use super::melee::{AttackKind, Melee, is_attackable, is_underfoot};
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::math::{flat_distance, heading, yaw_of};
@@ -19,7 +19,7 @@ use crate::world::spawn::{Spawn, check_path, hundredths};
 
 /// A person is active this near to a player, m.
 const RANGE: f32 = 50.0;
-/// In rad/s.
+/// How fast a person turns while walking, rad/s.
 const TURN_RATE: f32 = PI;
 /// Slower than this is standing, m/s.
 const WALKING_SPEED: f32 = 0.01;
@@ -47,12 +47,12 @@ struct Params {
     #[serde(skip)]
     voice: &'static str,
     #[serde(skip)]
-    soles: Option<Soles>,
+    footprints: Option<FootprintSettings>,
 }
 
 /// How footprints are laid: seconds and metres.
 #[derive(Debug)]
-struct Soles {
+struct FootprintSettings {
     interval: f32,
     side: f32,
     rise: f32,
@@ -63,7 +63,7 @@ struct Soles {
 pub(super) struct Person {
     params: Shared<Params>,
     path_time: f32,
-    assault: Assault,
+    melee: Melee,
     is_hurt: bool,
     /// Until the next footprint, s.
     print_wait: f32,
@@ -87,9 +87,9 @@ impl Person {
                 "its model has no bone `{HAND}`; it throws nothing"
             ));
         }
-        let soles = (model != "repairman" && walk.is_some()).then(|| {
+        let footprints = (model != "repairman" && walk.is_some()).then(|| {
             let sliders = &mut spawn.sliders("peop_sole");
-            Soles {
+            FootprintSettings {
                 interval: hundredths(sliders, "TimeDelay", 68),
                 side: hundredths(sliders, "ShiftX", 12),
                 rise: hundredths(sliders, "ShiftY", 3),
@@ -114,53 +114,53 @@ impl Person {
             } else {
                 "man_voice"
             },
-            soles,
+            footprints,
         };
         Ok(Self {
             params: Shared::new(params),
             path_time: 0.0,
-            assault: Assault::default(),
+            melee: Melee::default(),
             is_hurt: false,
             print_wait: 0.0,
             is_right_foot_next: false,
         })
     }
 
-    pub(super) fn begin(&self, puppet: &mut Puppet) {
-        puppet.animator.start(self.params.standing);
+    pub(super) fn begin(&self, actor: &mut Actor) {
+        actor.animator.start(self.params.standing);
         if let Some(step) = self.place_on_path() {
-            puppet.position = step.position.into();
-            puppet.yaw = yaw_of(step.facing.into());
+            actor.position = step.position.into();
+            actor.yaw = yaw_of(step.facing.into());
         }
     }
 
     pub(super) fn is_solid(&self) -> bool {
-        self.assault.is_solid()
+        self.melee.is_solid()
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    pub(super) fn step(&mut self, actor: &mut Actor, context: &mut Context) {
         let rate = self.params.rate;
-        puppet
-            .set_active(context.is_watched(|watcher| (watcher - puppet.position).norm() <= RANGE));
+        actor.set_active(context.is_watched(|watcher| (watcher - actor.position).norm() <= RANGE));
         self.print_wait = (self.print_wait - TICK).max(0.0);
-        self.assault.step(puppet, rate, context);
+        self.melee.step(actor, rate, context);
         if self.is_hurt {
-            puppet.animator.play(self.params.hurting, rate * TICK);
-            self.is_hurt = !puppet.animator.is_over();
+            actor.animator.play(self.params.hurting, rate * TICK);
+            self.is_hurt = !actor.animator.is_over();
         }
-        if !self.is_hurt && !self.assault.is_running() {
-            self.stroll(puppet, context);
-            if puppet.is_active() {
-                self.react(puppet, context);
+        if !self.is_hurt && !self.melee.is_running() {
+            self.walk_path(actor, context);
+            if actor.is_active() {
+                self.react(actor, context);
             }
         }
     }
 
-    pub(super) fn hurt(&mut self, puppet: &mut Puppet, context: &mut Context) {
-        if !std::mem::replace(&mut self.is_hurt, true) {
-            self.assault.abandon(context);
-            puppet.animator.start(self.params.hurting);
-            puppet.say(self.params.voice);
+    pub(super) fn hurt(&mut self, actor: &mut Actor, context: &mut Context) {
+        if !self.is_hurt {
+            self.is_hurt = true;
+            self.melee.abandon(context);
+            actor.animator.start(self.params.hurting);
+            actor.play_sound(self.params.voice);
         }
     }
 
@@ -168,7 +168,7 @@ impl Person {
         self.params.walk.as_ref()?.sample(self.path_time)
     }
 
-    fn stroll(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    fn walk_path(&mut self, actor: &mut Actor, context: &mut Context) {
         let rate = self.params.rate;
         let period = self.params.walk.as_ref().map_or(0.0, Walk::period);
         self.path_time = if period > 0.0 {
@@ -179,18 +179,15 @@ impl Person {
         let mut is_walking = false;
         if let Some(step) = self.place_on_path() {
             let position = Vec3::from(step.position);
-            is_walking = flat_distance(position, puppet.position) > WALKING_SPEED * TICK;
-            puppet.position = position;
-            puppet.turn_to(step.facing.into(), TURN_RATE * rate, 0.0);
-            if is_walking
-                && puppet.is_active()
-                && step.leaves_footprints()
-                && self.print_wait <= 0.0
+            is_walking = flat_distance(position, actor.position) > WALKING_SPEED * TICK;
+            actor.position = position;
+            actor.turn_to(step.facing.into(), TURN_RATE * rate, 0.0);
+            if is_walking && actor.is_active() && step.leaves_footprints() && self.print_wait <= 0.0
             {
-                self.leave_print(puppet, context);
+                self.leave_print(actor, context);
             }
         }
-        puppet.animator.play(
+        actor.animator.play(
             if is_walking {
                 self.params.walking
             } else {
@@ -198,54 +195,62 @@ impl Person {
             },
             rate * TICK,
         );
-        // Tools look for a person who is out of range too.
-        if !puppet.is_active() {
-            puppet.jump();
+        // The figure follows even while it is inactive, because tools report where a person is.
+        if !actor.is_active() {
+            actor.teleport();
         }
     }
 
-    fn leave_print(&mut self, puppet: &Puppet, context: &mut Context) {
-        let Some(soles) = &self.params.soles else {
+    fn leave_print(&mut self, actor: &Actor, context: &mut Context) {
+        let Some(footprints) = &self.params.footprints else {
             return;
         };
         let is_mirrored = self.is_right_foot_next;
-        let side =
-            heading(puppet.yaw + PI / 2.0) * if is_mirrored { -soles.side } else { soles.side };
-        let centre = puppet.position + side + UP * soles.rise;
+        let side = heading(actor.yaw + PI / 2.0)
+            * if is_mirrored {
+                -footprints.side
+            } else {
+                footprints.side
+            };
+        let centre = actor.position + side + UP * footprints.rise;
         context.emit(WorldEvent::Footprint(Footprint {
             centre,
-            yaw: puppet.yaw,
-            half_size: soles.half_size,
+            yaw: actor.yaw,
+            half_size: footprints.half_size,
             is_mirrored,
         }));
-        self.print_wait = soles.interval;
+        self.print_wait = footprints.interval;
         self.is_right_foot_next = !is_mirrored;
     }
 
-    fn react(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    fn react(&mut self, actor: &mut Actor, context: &mut Context) {
         let params = &self.params;
         let is_alarming = |car: &Car| {
-            flat_distance(car.origin(), puppet.position) < ALARM_RANGE
-                && is_attackable(puppet, car)
+            flat_distance(car.origin(), actor.position) < ALARM_RANGE
+                && is_attackable(actor, car)
                 && car.speed() * KMH > ALARM_SPEED
-                && puppet.error_to(car.origin() - puppet.position).abs() <= ALARM_ANGLE
+                && actor.angle_to(car.origin() - actor.position).abs() <= ALARM_ANGLE
         };
         if let Some((car, _)) =
-            context.nearest_player(puppet.position, |car| is_underfoot(puppet, car))
+            context.nearest_player(actor.position, |car| is_underfoot(actor, car))
         {
             let throws = context.random_share() < THROW_CHANCE
                 && params.throwing.exists()
                 && !context
                     .track
-                    .overlaps(puppet.position + UP * HEADROOM_HEIGHT, HEADROOM_RADIUS);
+                    .overlaps(actor.position + UP * HEADROOM_HEIGHT, HEADROOM_RADIUS);
             match params.hand.filter(|_| throws) {
-                Some(hand) => self
-                    .assault
-                    .begin(puppet, Blow::Throw(hand), params.throwing, car),
-                None => self.assault.begin(puppet, Blow::Kick, params.kicking, car),
+                Some(hand) => {
+                    self.melee
+                        .begin(actor, AttackKind::Throw(hand), params.throwing, car)
+                }
+                None => self
+                    .melee
+                    .begin(actor, AttackKind::Kick, params.kicking, car),
             }
-        } else if let Some((car, _)) = context.nearest_player(puppet.position, is_alarming) {
-            self.assault.begin(puppet, Blow::Kick, params.kicking, car);
+        } else if let Some((car, _)) = context.nearest_player(actor.position, is_alarming) {
+            self.melee
+                .begin(actor, AttackKind::Kick, params.kicking, car);
         }
     }
 }

@@ -1,10 +1,10 @@
-//! Seagulls, which potter about until something comes near.
+//! Seagulls, which walk about until something comes near, and then fly off.
 
 use rccars_formats::scene::Volume;
 use rccars_formats::{Error, Result};
 use rccars_physics::{UP, Vec3};
 
-use super::puppet::{DEAD_ZONE, Puppet};
+use super::actor::{Actor, DEAD_ZONE};
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::math::{flat_distance, is_sane};
@@ -12,10 +12,11 @@ use crate::world::animator::Animation;
 use crate::world::context::Context;
 use crate::world::spawn::{Spawn, hundredths};
 
-/// In metres.
+/// A gull takes off when a car, a person or a dog is this near, m.
 const FRIGHT_RANGE: f32 = 4.0;
+/// A walking gull stops this near to its goal, m.
 const GOAL_REACH: f32 = 0.25;
-/// In rad/s.
+/// The rates of turn, rad/s.
 const WALKING_TURN_RATE: f32 = 0.5;
 const FLYING_TURN_RATE: f32 = 3.3;
 const FLYING_DEAD_ZONE: f32 = 0.1;
@@ -46,7 +47,7 @@ impl Habitat {
         self.centre + self.half_edges[0] * u + self.half_edges[1] * v
     }
 
-    /// The signs of the coordinates of `point`.
+    /// The quarter of the habitat that `point` is in, as the signs of its two coordinates.
     fn quarter(&self, point: Vec3) -> [f32; 2] {
         let [a, b] = self.half_edges;
         let offset = point - self.centre;
@@ -83,7 +84,7 @@ enum State {
 pub(super) struct Seagull {
     params: Shared<Params>,
     state: State,
-    /// In this state, s.
+    /// The time spent in this state, s.
     time: f32,
     goal: Vec3,
 }
@@ -122,46 +123,47 @@ impl Seagull {
     }
 
     /// `walkers` are the places of the active people and dogs.
-    pub(super) fn step(&mut self, puppet: &mut Puppet, walkers: &[Vec3], context: &mut Context) {
-        if puppet.set_active(context.is_watched_from(&self.params.visibility)) {
+    pub(super) fn step(&mut self, actor: &mut Actor, walkers: &[Vec3], context: &mut Context) {
+        if actor.set_active(context.is_watched_from(&self.params.visibility)) {
             let point = self
                 .params
                 .habitat
                 .point([context.random_signed(), context.random_signed()]);
-            puppet.appear(context.track, point, context.random_yaw());
+            actor.appear(context.track, point, context.random_yaw());
             self.state = State::Looking;
             self.time = 0.0;
         }
-        if !puppet.is_active() {
-            return puppet.hush();
+        if !actor.is_active() {
+            actor.stop_sound();
+            return;
         }
         self.time += TICK;
-        let next = self.next_state(puppet, walkers, context);
+        let next = self.next_state(actor, walkers, context);
         if next != self.state {
             self.state = next;
             self.time = 0.0;
             if next == State::Walking {
-                let quarter = self.params.habitat.quarter(puppet.position);
+                let quarter = self.params.habitat.quarter(actor.position);
                 self.goal = self
                     .params
                     .habitat
                     .point(quarter.map(|sign| -sign * context.random_share()));
             }
         }
-        self.act(puppet, context);
+        self.act(actor, context);
     }
 
-    fn next_state(&self, puppet: &Puppet, walkers: &[Vec3], context: &Context) -> State {
+    fn next_state(&self, actor: &Actor, walkers: &[Vec3], context: &Context) -> State {
         let mut threats = context
             .cars()
             .map(|(_, car)| car.origin())
             .chain(walkers.iter().copied());
         let is_frightened =
-            threats.any(|threat| flat_distance(threat, puppet.position) <= FRIGHT_RANGE);
+            threats.any(|threat| flat_distance(threat, actor.position) <= FRIGHT_RANGE);
         match self.state {
             State::Looking | State::Walking if is_frightened => State::Startled,
             State::Looking if self.time >= self.params.look_time => State::Walking,
-            State::Walking if flat_distance(self.goal, puppet.position) <= GOAL_REACH => {
+            State::Walking if flat_distance(self.goal, actor.position) <= GOAL_REACH => {
                 State::Looking
             }
             State::Startled if self.time >= self.params.startle_time => State::Flying,
@@ -169,33 +171,33 @@ impl Seagull {
         }
     }
 
-    fn act(&self, puppet: &mut Puppet, context: &Context) {
+    fn act(&self, actor: &mut Actor, context: &Context) {
         let params = &*self.params;
         let animation = match self.state {
             State::Looking => params.looking,
             State::Startled => params.taking_off,
             State::Walking => {
-                puppet.turn_to(self.goal - puppet.position, WALKING_TURN_RATE, DEAD_ZONE);
-                puppet.run(context.track, params.walking_speed, 0.0);
+                actor.turn_to(self.goal - actor.position, WALKING_TURN_RATE, DEAD_ZONE);
+                actor.run(context.track, params.walking_speed, 0.0);
                 params.walking
             }
             State::Flying => {
-                puppet.turn_to(
-                    params.refuge - puppet.position,
+                actor.turn_to(
+                    params.refuge - actor.position,
                     FLYING_TURN_RATE,
                     FLYING_DEAD_ZONE,
                 );
-                let lowness = puppet.ground(context.track).map_or(0.0, |ground| {
-                    1.0 - (puppet.position.y - ground) / params.flying_height
+                let lowness = actor.ground(context.track).map_or(0.0, |ground| {
+                    1.0 - (actor.position.y - ground) / params.flying_height
                 });
                 let (rise, run) = libm::sincosf(params.steepest_climb * lowness.clamp(0.0, 1.0));
-                puppet.position +=
-                    (puppet.forward() * run + UP * rise) * (params.flying_speed * TICK);
+                actor.position +=
+                    (actor.forward() * run + UP * rise) * (params.flying_speed * TICK);
                 params.flying
             }
         };
-        puppet.animator.play(animation, TICK);
-        puppet.keep_saying(if self.state == State::Startled {
+        actor.animator.play(animation, TICK);
+        actor.hold_sound(if self.state == State::Startled {
             "seagull_vzliot"
         } else {
             "seagull"

@@ -4,7 +4,7 @@ use rccars_formats::Result;
 use rccars_formats::scene::Volume;
 use rccars_physics::{Car, UP, Vec3};
 
-use super::puppet::{DEAD_ZONE, Puppet};
+use super::actor::{Actor, DEAD_ZONE};
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::math::{flat, flat_distance, yaw_of};
@@ -12,16 +12,16 @@ use crate::world::animator::Animation;
 use crate::world::context::Context;
 use crate::world::spawn::{Spawn, hundredths};
 
-/// In rad/s.
+/// How fast a spider turns, rad/s.
 const TURN_RATE: f32 = 0.67;
-/// In m/s.
+/// A spider's ordinary speed, and its speed when it flees, m/s.
 const SPEED: f32 = 0.25;
 const FLEEING_SPEED: f32 = 1.65;
 /// A car slower than this is standing.
 const STANDING_SPEED: f32 = 0.05;
 /// The sequence of a fleeing spider plays this many times as fast.
 const FLEEING_RATE: f32 = 3.0;
-/// In metres.
+/// A spider flees from a car this near, m.
 const FRIGHT_RANGE: f32 = 1.8;
 const HOLE_REACH: f32 = 0.05;
 const SQUASH_MARGIN: f32 = 0.1;
@@ -74,57 +74,57 @@ impl Spider {
         })
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet, context: &mut Context) {
-        if puppet.set_active(context.is_watched_from(&self.params.visibility)) {
-            self.come_out(puppet, context);
+    pub(super) fn step(&mut self, actor: &mut Actor, context: &mut Context) {
+        if actor.set_active(context.is_watched_from(&self.params.visibility)) {
+            self.leave_hole(actor, context);
         }
-        if !puppet.is_active() {
+        if !actor.is_active() {
             return;
         }
         let params = &*self.params;
-        if !self.is_dead && context.squash(puppet.position, params.squash_reach) {
+        if !self.is_dead && context.squash(actor.position, params.squash_reach) {
             self.is_dead = true;
-            puppet.keep_down(context.track, params.dead_clearance);
+            actor.snap_to_ground(context.track, params.dead_clearance);
         }
-        let is_near = |car: &Car| flat_distance(car.origin(), puppet.position) <= FRIGHT_RANGE;
+        let is_near = |car: &Car| flat_distance(car.origin(), actor.position) <= FRIGHT_RANGE;
         if self.is_dead {
-            puppet.animator.play(params.dying, TICK);
-        } else if let Some((_, car)) = context.nearest_car(puppet.position, is_near) {
-            puppet.turn_to(way_out(puppet, car), TURN_RATE, DEAD_ZONE);
-            puppet.run(context.track, FLEEING_SPEED, params.clearance);
-            puppet.animator.play(params.fleeing, FLEEING_RATE * TICK);
+            actor.animator.play(params.dying, TICK);
+        } else if let Some((_, car)) = context.nearest_car(actor.position, is_near) {
+            actor.turn_to(way_out(actor, car), TURN_RATE, DEAD_ZONE);
+            actor.run(context.track, FLEEING_SPEED, params.clearance);
+            actor.animator.play(params.fleeing, FLEEING_RATE * TICK);
         } else {
             let goal = params.holes[self.goal];
-            puppet.turn_to(goal - puppet.position, TURN_RATE, DEAD_ZONE);
-            puppet.run(context.track, SPEED, params.clearance);
-            puppet.animator.play(params.running, TICK);
-            if flat_distance(goal, puppet.position) <= HOLE_REACH {
-                self.come_out(puppet, context);
+            actor.turn_to(goal - actor.position, TURN_RATE, DEAD_ZONE);
+            actor.run(context.track, SPEED, params.clearance);
+            actor.animator.play(params.running, TICK);
+            if flat_distance(goal, actor.position) <= HOLE_REACH {
+                self.leave_hole(actor, context);
             }
         }
     }
 
-    fn come_out(&mut self, puppet: &mut Puppet, context: &mut Context) {
+    fn leave_hole(&mut self, actor: &mut Actor, context: &mut Context) {
         let holes = &self.params.holes;
         let start = context.random_index(holes.len());
         self.goal = (start + 1 + context.random_index(holes.len() - 1)) % holes.len();
         self.is_dead = false;
-        puppet.appear(
+        actor.appear(
             context.track,
             holes[start],
             yaw_of(holes[self.goal] - holes[start]),
         );
-        puppet.position.y += self.params.clearance;
-        puppet.animator.start(self.params.running);
+        actor.position.y += self.params.clearance;
+        actor.animator.start(self.params.running);
     }
 }
 
-/// Off the track of a moving car, or round a standing one.
-fn way_out(puppet: &Puppet, car: &Car) -> Vec3 {
-    let offset = flat(puppet.position - car.origin());
+/// The direction in which to flee: out of the path of a moving car, or round a standing one.
+fn way_out(actor: &Actor, car: &Car) -> Vec3 {
+    let offset = flat(actor.position - car.origin());
     let velocity = flat(car.velocity());
     let (line, side) = if velocity.norm() < STANDING_SPEED {
-        (offset, puppet.forward())
+        (offset, actor.forward())
     } else {
         (velocity, offset)
     };

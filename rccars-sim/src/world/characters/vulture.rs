@@ -5,7 +5,7 @@ use rccars_formats::Result;
 use rccars_formats::recording::FlightPath;
 use rccars_physics::{UP, Vec3};
 
-use super::puppet::Puppet;
+use super::actor::Actor;
 use crate::clock::TICK;
 use crate::digest::Shared;
 use crate::world::spawn::{Spawn, check_path, hundredths};
@@ -42,27 +42,27 @@ impl Vulture {
         self.scale
     }
 
-    pub(super) fn begin(&self, puppet: &mut Puppet) {
-        puppet.set_active(true);
-        self.place(puppet);
+    pub(super) fn begin(&self, actor: &mut Actor) {
+        actor.set_active(true);
+        self.place(actor);
     }
 
-    pub(super) fn step(&mut self, puppet: &mut Puppet) {
+    pub(super) fn step(&mut self, actor: &mut Actor) {
         if self.path.period() > 0.0 {
             self.time = (self.time + self.rate * TICK) % self.path.period();
         }
-        self.place(puppet);
+        self.place(actor);
     }
 
-    fn place(&self, puppet: &mut Puppet) {
+    fn place(&self, actor: &mut Actor) {
         let Some(key) = self.path.sample(self.time) else {
             return;
         };
-        puppet.position = Vec3::from(key.position) + UP * self.rise;
+        actor.position = Vec3::from(key.position) + UP * self.rise;
         let forward = Vec3::from(key.forward);
         let up = Vec3::from(key.up);
         if up.cross(&forward).norm_squared().is_normal() {
-            puppet.attitude = Some(UnitQuaternion::face_towards(&forward, &up));
+            actor.attitude = Some(UnitQuaternion::face_towards(&forward, &up));
         }
     }
 }

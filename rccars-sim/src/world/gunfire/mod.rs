@@ -1,22 +1,22 @@
 //! Bursts of bullets, from guards and the armoured car.
 
-mod detector;
+mod targeting;
 
 use rccars_formats::catalog::CarModel;
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::{Bounds, Car, Role, Vec3};
 
-pub(super) use detector::{Detector, Rhythm};
+pub(super) use targeting::{FirePattern, Targeting};
 
 use super::context::{Context, FireOrder};
 use super::event::WorldEvent;
 use super::spawn::hundredths;
 use crate::clock::{TICK, seconds_in};
 
-/// A bullet flies at least this far, m ...
+/// A bullet flies at least this far, m.
 const MIN_RANGE: f32 = 10.0;
-/// ... and this many times as far as its aim.
+/// A bullet flies this many times the distance to the point that it is aimed at.
 const OVERSHOOT: f32 = 1.5;
 
 /// How every gun shoots.
@@ -69,7 +69,8 @@ struct Burst {
     fired: u32,
 }
 
-/// The game's one burst: a new order replaces a running one.
+/// The burst that is being fired. As in the original there is only one, and a new order replaces
+/// it.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 pub(super) struct Gunfire {
     settings: BurstSettings,

@@ -43,7 +43,8 @@ fn a_gull_looks_about_and_then_walks_to_the_opposite_quarter() {
     assert_near(yard.velocity().norm(), 0.21, 0.001);
     assert!((0..6000).any(|_| yard.velocity() == Vec3::zeros()));
     let end = yard.figure().position();
-    assert!(end.x * start.x.signum() < 0.25 && end.z * start.z.signum() < 0.25);
+    assert!(end.x * start.x.signum() < 0.25);
+    assert!(end.z * start.z.signum() < 0.25);
 }
 
 #[test]

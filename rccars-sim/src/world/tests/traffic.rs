@@ -109,7 +109,8 @@ fn wheels_spin_and_the_front_ones_steer_about_their_hubs() {
         1.0,
     );
     yard.run(1.0 + crate::TICK);
-    let (figure, mut bones) = (yard.figure(), Vec::new());
+    let figure = yard.figure();
+    let mut bones = Vec::new();
     figure.pose_bones(1.0, &mut bones);
     let [front, rear] = ["cube2", "cube3"]
         .map(|name| figure.matrix(1.0) * bones[figure.object().skeleton().bone(name).unwrap()]);

@@ -31,7 +31,7 @@ const TUNNEL_PREFIX: &str = "roadcar_";
 pub struct Traffic {
     road: Shared<Road>,
     pub(super) vehicles: Vec<Vehicle>,
-    /// Until the next departure, s.
+    /// The time until the next departure, s.
     wait: f32,
     next_path: usize,
 }
@@ -49,7 +49,7 @@ impl Traffic {
         install: &Install,
         track: &str,
         scene: &Scene,
-        random: &mut Rand32,
+
         warnings: &mut Warnings,
     ) -> Result<Option<Self>> {
         let Some(settings) = TrafficSettings::load(install, track, warnings) else {
@@ -71,7 +71,7 @@ impl Traffic {
                 .starts_with(TUNNEL_PREFIX)
         });
         let tunnels = tunnels.map(|volume| volume.data.clone()).collect();
-        let next_path = random.rand_range(0..paths.len() as u32) as usize;
+
         Ok(Some(Self {
             road: Shared::new(Road {
                 settings,
@@ -80,8 +80,12 @@ impl Traffic {
             }),
             vehicles: Vec::new(),
             wait: 0.0,
-            next_path,
+            next_path: 0,
         }))
+    }
+
+    pub(super) fn choose_first_path(&mut self, random: &mut Rand32) {
+        self.next_path = random.rand_range(0..self.road.paths.len() as u32) as usize;
     }
 
     pub(super) fn add(&mut self, spawn: Spawn) -> Result<()> {
@@ -122,7 +126,7 @@ impl Traffic {
             .filter(|vehicle| vehicle.figure().is_visible())
     }
 
-    /// How it runs.
+    /// The track's traffic settings.
     pub fn settings(&self) -> &TrafficSettings {
         &self.road.settings
     }

@@ -5,7 +5,7 @@ use rccars_physics::Vec3;
 use crate::clock::TICK;
 use crate::math::{flat_distance, heading, toward, turn_between, wrapped};
 use crate::world::context::{Context, FireOrder};
-use crate::world::gunfire::{Detector, Rhythm};
+use crate::world::gunfire::{FirePattern, Targeting};
 
 /// It locks on cars within this distance and difference in height, m, and this angle of its barrel.
 const ACQUIRING_RANGE: f32 = 20.0;
@@ -16,10 +16,10 @@ const HOLDING_RANGE: f32 = 25.0;
 /// It searches this far to either side.
 const SWEEP_ANGLE: f32 = 50f32.to_radians();
 
-/// What it does without a target.
+/// How the turret moves while it has no target.
 #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
-enum Idling {
-    /// It has never had one.
+enum Sweep {
+    /// It has never had a target, and stays at rest.
     Still,
     SweepingLeft,
     SweepingRight,
@@ -27,20 +27,20 @@ enum Idling {
 
 #[derive(Clone, Debug, serde::Serialize)]
 pub(super) struct Turret {
-    detector: Detector,
-    idling: Idling,
+    targeting: Targeting,
+    sweep: Sweep,
 }
 
 impl Turret {
     pub(super) fn new() -> Self {
         Self {
-            detector: Detector::new(Rhythm::TURRET),
-            idling: Idling::Still,
+            targeting: Targeting::new(FirePattern::TURRET),
+            sweep: Sweep::Still,
         }
     }
 
     pub(super) fn park(&mut self) {
-        self.detector.drop_lock();
+        self.targeting.drop_lock();
     }
 
     /// Aims and fires from `gun`, and returns its new angle from the barrel's heading at rest.
@@ -58,27 +58,27 @@ impl Turret {
                 && (car.y - gun.y).abs() <= ACQUIRING_HEIGHT
                 && turn_between(barrel, car - gun).abs() <= ACQUIRING_ANGLE
         };
-        if let Some(car) = self.detector.step(context, gun, acquires, |car| {
+        if let Some(car) = self.targeting.step(context, gun, acquires, |car| {
             flat_distance(car, gun) <= HOLDING_RANGE
         }) {
             context.order = Some(FireOrder { gun, car });
         }
-        if let Some(target) = self.detector.target(context) {
-            if self.idling == Idling::Still {
-                self.idling = Idling::SweepingLeft;
+        if let Some(target) = self.targeting.target(context) {
+            if self.sweep == Sweep::Still {
+                self.sweep = Sweep::SweepingLeft;
             }
             return wrapped(
                 angle + toward(0.0, turn_between(barrel, target - gun), 2.0 * speed * TICK),
             );
         }
-        let (end, reverse) = match self.idling {
-            Idling::Still => return angle,
-            Idling::SweepingLeft => (SWEEP_ANGLE, Idling::SweepingRight),
-            Idling::SweepingRight => (-SWEEP_ANGLE, Idling::SweepingLeft),
+        let (end, reverse) = match self.sweep {
+            Sweep::Still => return angle,
+            Sweep::SweepingLeft => (SWEEP_ANGLE, Sweep::SweepingRight),
+            Sweep::SweepingRight => (-SWEEP_ANGLE, Sweep::SweepingLeft),
         };
         let angle = toward(angle, end, speed * TICK);
         if angle == end {
-            self.idling = reverse;
+            self.sweep = reverse;
         }
         angle
     }

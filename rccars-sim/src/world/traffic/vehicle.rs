@@ -101,7 +101,8 @@ impl Vehicle {
         let path = &self.road.paths[trip.path];
         let time = settings.rate * seconds_in(trip.ticks);
         let Some(key) = path.sample(time).filter(|_| time <= path.end_time()) else {
-            return self.park();
+            self.park();
+            return;
         };
 
         let is_rolling = (Vec3::from(key.position) - self.path_point).amax() >= ROLLING_STEP;
@@ -112,10 +113,9 @@ impl Vehicle {
         };
         self.rig_pose.spin = wrapped(self.rig_pose.spin + self.rig_pose.spin_step);
         self.follow(&key);
-        if let Some(((gun, mount), turret)) = self
-            .gun()
-            .zip(self.rig_pose.rig.turret.as_ref())
-            .zip(self.turret.as_mut())
+        if let Some(gun) = self.gun()
+            && let Some(mount) = &self.rig_pose.rig.turret
+            && let Some(turret) = &mut self.turret
         {
             let rest_yaw = self.figure.yaw() + mount.barrel_yaw;
             self.rig_pose.turret = turret.step(

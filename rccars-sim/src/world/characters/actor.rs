@@ -10,15 +10,15 @@ use crate::world::animator::Animator;
 use crate::world::figure::{Figure, Joints, SoundRequest};
 use crate::world::spawn::Spawn;
 
-/// Animals do not turn for a smaller error than this, rad.
+/// Animals do not turn by a smaller angle than this, rad.
 pub(super) const DEAD_ZONE: f32 = 0.05;
-/// The ground is sought from this far above, this far down, m ...
+/// The ray that finds the ground starts this far above the actor and has this length, m.
 const GROUND_SEARCH: [f32; 2] = [0.5, 5.0];
-/// ... and on appearing also like this, since authored heights can be far off.
+/// The ray for an actor that appears and finds no ground. Heights in scenes can be far off.
 const WIDE_GROUND_SEARCH: [f32; 2] = [8.0, crate::math::WORLD_LIMIT];
 
 #[derive(Clone, Debug, serde::Serialize)]
-pub(super) struct Puppet {
+pub(super) struct Actor {
     pub(super) figure: Figure,
     pub(super) position: Vec3,
     pub(super) yaw: f32,
@@ -26,10 +26,10 @@ pub(super) struct Puppet {
     pub(super) attitude: Option<UnitQuaternion<f32>>,
     pub(super) animator: Animator,
     /// Whether it came to its place at once, so that drawing must not blend.
-    has_jumped: bool,
+    has_teleported: bool,
 }
 
-impl Puppet {
+impl Actor {
     /// At the instance's place, and not yet active.
     pub(super) fn new(mut spawn: Spawn, scale: f32) -> Self {
         spawn.object.base = Transform::IDENTITY.scaled([scale; 3]).matrix();
@@ -42,17 +42,17 @@ impl Puppet {
             yaw,
             attitude: None,
             animator: Animator::default(),
-            has_jumped: true,
+            has_teleported: true,
         }
     }
 
     /// Brings the figure up to date.
-    pub(super) fn show(&mut self) {
-        if self.is_active() || self.has_jumped {
+    pub(super) fn update_figure(&mut self) {
+        if self.is_active() || self.has_teleported {
             self.figure.move_to(self.pose());
             self.figure.joints = Joints::Sequence(self.animator);
         }
-        if std::mem::take(&mut self.has_jumped) {
+        if std::mem::take(&mut self.has_teleported) {
             self.figure.cut();
         }
     }
@@ -68,29 +68,29 @@ impl Puppet {
         self.figure.is_visible
     }
 
-    /// Says whether that has just made it active.
+    /// Activates or deactivates the actor, and returns whether it has just become active.
     pub(super) fn set_active(&mut self, is_active: bool) -> bool {
         let is_fresh = is_active && !self.is_active();
         self.figure.is_visible = is_active;
-        self.has_jumped |= is_fresh;
+        self.has_teleported |= is_fresh;
         is_fresh
     }
 
-    /// Has the figure follow at once, even if it is not active.
-    pub(super) fn jump(&mut self) {
-        self.has_jumped = true;
+    /// Makes the figure move to the actor's place without blending, even if it is not active.
+    pub(super) fn teleport(&mut self) {
+        self.has_teleported = true;
     }
 
-    pub(super) fn say(&mut self, sound: &'static str) {
+    pub(super) fn play_sound(&mut self, sound: &'static str) {
         self.figure.sound = SoundRequest::Named(sound);
     }
 
-    /// Call it, or [`hush`](Self::hush), in every tick.
-    pub(super) fn keep_saying(&mut self, sound: &'static str) {
+    /// Keeps a sound playing. Call this or [`stop_sound`](Self::stop_sound) in every tick.
+    pub(super) fn hold_sound(&mut self, sound: &'static str) {
         self.figure.held_sound = SoundRequest::Named(sound);
     }
 
-    pub(super) fn hush(&mut self) {
+    pub(super) fn stop_sound(&mut self) {
         self.figure.held_sound = SoundRequest::Stop;
     }
 
@@ -99,13 +99,14 @@ impl Puppet {
     }
 
     /// The turn from its heading to `direction`; none if that is vertical.
-    pub(super) fn error_to(&self, direction: Vec3) -> f32 {
+    pub(super) fn angle_to(&self, direction: Vec3) -> f32 {
         flat_direction(direction).map_or(0.0, |direction| turn_between(self.forward(), direction))
     }
 
-    /// Turns for one tick at `rate` rad/s, unless the error is within `dead_zone`.
+    /// Turns towards `direction` for one tick at `rate` rad/s, unless it is within `dead_zone`
+    /// radians.
     pub(super) fn turn_to(&mut self, direction: Vec3, rate: f32, dead_zone: f32) {
-        let error = self.error_to(direction);
+        let error = self.angle_to(direction);
         if error.abs() >= dead_zone {
             self.turn_by(toward(0.0, error, rate * TICK));
         }
@@ -118,10 +119,10 @@ impl Puppet {
     /// Moves along its heading for one tick, `clearance` metres above the ground.
     pub(super) fn run(&mut self, track: &Track, speed: f32, clearance: f32) {
         self.position += self.forward() * (speed * TICK);
-        self.keep_down(track, clearance);
+        self.snap_to_ground(track, clearance);
     }
 
-    pub(super) fn keep_down(&mut self, track: &Track, clearance: f32) {
+    pub(super) fn snap_to_ground(&mut self, track: &Track, clearance: f32) {
         if let Some(ground) = self.ground(track) {
             self.position.y = ground + clearance;
         }
@@ -136,7 +137,7 @@ impl Puppet {
     pub(super) fn appear(&mut self, track: &Track, point: Vec3, yaw: f32) {
         self.position = point;
         self.yaw = yaw;
-        self.has_jumped = true;
+        self.has_teleported = true;
         self.animator = Animator::default();
         self.position.y = self
             .ground(track)

@@ -1,4 +1,5 @@
-//! The opponents as a replay remembers them, for when the install now fields others.
+//! The opponents as a replay stores them. The install may have other opponents by the time that the
+//! replay is watched.
 
 use std::sync::Arc;
 
@@ -8,22 +9,22 @@ use rccars_physics::{Car, Placement, Role, Upgrades, Vec3};
 
 use super::state::State;
 use super::timeline::FIRST_COUNTDOWN;
-use super::{Cue, Race};
+use super::{Race, RecordedPose};
 use crate::opponent::LineUp;
 use crate::race_car::{Controller, Livery};
 use crate::racer::Racer;
 use crate::{CarKind, Driver, PAINTS, RaceCar};
 
-/// All that can be seen of an opponent.
+/// An opponent's name and looks.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Rival {
+pub(crate) struct StoredOpponent {
     pub(crate) model: CarModel,
     pub(crate) upgrades: Upgrades,
     pub(crate) paint: u8,
     pub(crate) driver: Driver,
 }
 
-impl Rival {
+impl StoredOpponent {
     fn livery(&self) -> Livery {
         Livery {
             kind: CarKind::Opponent,
@@ -37,43 +38,49 @@ impl Rival {
 }
 
 impl Race {
-    pub(crate) fn rivals(&self) -> Vec<Rival> {
+    pub(crate) fn stored_opponents(&self) -> Vec<StoredOpponent> {
         let opponents = self
             .cars()
             .iter()
             .filter(|car| car.kind() == CarKind::Opponent);
-        let rival = |car: &RaceCar| Rival {
+        let opponent = |car: &RaceCar| StoredOpponent {
             model: car.model(),
             upgrades: car.upgrades(),
             paint: car.paint(),
             driver: car.driver().clone(),
         };
-        opponents.map(rival).collect()
+        opponents.map(opponent).collect()
     }
 
-    /// Gives the opponents these names and looks, unless the models differ. Tells whether it did.
-    pub(crate) fn dress_rivals(&mut self, rivals: &[Rival]) -> bool {
-        let model = |rival: &Rival| rival.model;
-        if !self.rivals().iter().map(model).eq(rivals.iter().map(model)) {
+    /// Gives the opponents these names and looks, and returns true. If their models differ from the
+    /// race's, it changes nothing and returns false.
+    pub(crate) fn restyle_opponents(&mut self, opponents: &[StoredOpponent]) -> bool {
+        let model = |opponent: &StoredOpponent| opponent.model;
+        if !self
+            .stored_opponents()
+            .iter()
+            .map(model)
+            .eq(opponents.iter().map(model))
+        {
             return false;
         }
-        let opponents = self
+        let cars = self
             .state
             .cars
             .iter_mut()
             .filter(|car| car.kind() == CarKind::Opponent);
-        for (car, rival) in opponents.zip(rivals) {
-            car.livery = rival.livery();
+        for (car, opponent) in cars.zip(opponents) {
+            car.livery = opponent.livery();
         }
         true
     }
 
-    /// Gives a race that has just been loaded other opponents. They have no recordings, so only a
-    /// script moves them. `cue` tells where a car starts.
-    pub(crate) fn replace_rivals(
+    /// Replaces the opponents of a race that has just been loaded. The new ones have no recordings,
+    /// so only a replay's poses move them. `pose` gives the starting pose of the car with an index.
+    pub(crate) fn replace_opponents(
         &mut self,
-        rivals: &[Rival],
-        cue: impl Fn(usize) -> Cue,
+        opponents: &[StoredOpponent],
+        pose: impl Fn(usize) -> RecordedPose,
     ) -> Result<()> {
         let of_kind = |kind| {
             self.cars()
@@ -82,17 +89,17 @@ impl Race {
                 .cloned()
         };
         let mut cars = Vec::from_iter(of_kind(CarKind::Player));
-        for rival in rivals {
-            let car = Car::new(self.assets().car_params(rival.model)?, Role::Replaying);
+        for opponent in opponents {
+            let car = Car::new(self.assets().car_params(opponent.model)?, Role::Replaying);
             cars.push(RaceCar {
                 controller: Controller::Nobody,
                 racer: Racer::new(car, Placement::default()),
-                livery: rival.livery(),
+                livery: opponent.livery(),
                 camera: None,
             });
         }
         for (index, car) in cars.iter_mut().enumerate() {
-            let body = cue(index).body;
+            let body = pose(index).body;
             car.racer.start = Placement::facing(body.position, body.rotation * Vec3::z());
         }
         cars.extend(of_kind(CarKind::Ghost));

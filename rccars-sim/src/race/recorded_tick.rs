@@ -1,4 +1,4 @@
-//! What a replay puts in place of the rules, once it can no longer be simulated.
+//! Following a replay's stored poses and milestones, once its inputs no longer give the same race.
 
 use rccars_physics::car::ReturnCause;
 use rccars_physics::{BodyState, Placement, Role};
@@ -11,17 +11,17 @@ use crate::race_car::competitors;
 use crate::route::Route;
 use crate::{Assets, Event, Mode, Race, RaceCar};
 
-/// Where a car must be.
+/// Where a car was at one tick of a replay.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cue {
+pub(crate) struct RecordedPose {
     pub(crate) body: BodyState,
     pub(crate) wheel_angle: f32,
-    /// Whether it was lifted there.
+    /// Whether the car was teleported there.
     pub(crate) was_moved: bool,
 }
 
-/// An event that decides a race. Rounded poses could miss it, so a replay stores it.
-/// The order of the variants is part of that format: add only at the end.
+/// An event that decides a race. The stored poses are rounded and could miss a checkpoint, so a
+/// replay stores these too. The order of the variants is part of that format: add only at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Milestone {
     /// A player passed the target, or an opponent the line.
@@ -53,47 +53,48 @@ impl Milestone {
     }
 }
 
-/// Where the cars are in one tick, and what they achieve in it.
-pub(crate) struct Script<'a> {
-    /// Takes a number of ticks and a car's index.
-    pub(crate) cue: &'a dyn Fn(u32, usize) -> Cue,
+/// The poses and milestones that replace the rules for one tick.
+pub(crate) struct RecordedTick<'a> {
+    /// Gives a car's pose from a tick number and the car's index.
+    pub(crate) pose: &'a dyn Fn(u32, usize) -> RecordedPose,
     pub(crate) milestones: &'a [(u32, Milestone)],
 }
 
-impl Script<'_> {
+impl RecordedTick<'_> {
     pub(super) fn pose_cars(&self, cars: &mut [RaceCar], assets: &Assets, ticks: u32) {
         let track = assets.track();
         for (index, car) in competitors(cars).iter_mut().enumerate() {
-            // A player's car drives each tick from its last pose, which keeps its springs, tyres
-            // and engine alive.
+            // A player's car is put at its pose of the tick before and then driven for one tick, so
+            // that its springs, tyres and engine still move.
             let is_player = car.player().is_some();
-            let cue = (self.cue)(ticks - u32::from(is_player), index);
+            let pose = (self.pose)(ticks - u32::from(is_player), index);
             let racer = &mut car.racer;
-            if cue.was_moved {
+            if pose.was_moved {
                 let behind =
-                    |route: &Route| route.piece_behind(racer.course.piece(), cue.body.position);
+                    |route: &Route| route.piece_behind(racer.course.piece(), pose.body.position);
                 let piece = assets.route().map_or(0, behind);
-                racer.lift_to(track, Placement::new(cue.body.position, 0.0), piece);
+                racer.lift_to(track, Placement::new(pose.body.position, 0.0), piece);
             }
             if is_player {
-                racer.car.set_body_state(cue.body);
+                racer.car.set_body_state(pose.body);
             } else {
                 let mut snapshot = racer.car.snapshot();
-                snapshot.body = cue.body;
-                snapshot.wheel_angle = cue.wheel_angle;
+                snapshot.body = pose.body;
+                snapshot.wheel_angle = pose.wheel_angle;
                 racer.car.set_role(Role::Replaying);
                 racer.car.follow(track, &snapshot, TICK);
             }
         }
     }
 
-    /// People react afresh, so one may pick up a car that has to be elsewhere.
+    /// Puts cars that a person has picked up back on their poses. The world is simulated afresh, so
+    /// a person may grab a car that drove on in the recording.
     pub(super) fn free_carried_cars(&self, cars: &mut [RaceCar], ticks: u32) {
         for (index, RaceCar { racer, .. }) in competitors(cars).iter_mut().enumerate() {
             if racer.car.is_carried() {
-                let cue = (self.cue)(ticks, index);
-                racer.car.release(cue.body.velocity);
-                racer.car.set_body_state(cue.body);
+                let pose = (self.pose)(ticks, index);
+                racer.car.release(pose.body.velocity);
+                racer.car.set_body_state(pose.body);
             }
         }
     }

@@ -41,13 +41,13 @@ impl LoadedModel {
 }
 
 /// Reads each scene and each model once, when it is first needed.
-pub(super) struct Library<'a> {
+pub(super) struct ModelCache<'a> {
     install: &'a Install,
     scenes: BTreeMap<String, Result<Arc<Scene>>>,
     models: Vec<Arc<LoadedModel>>,
 }
 
-impl<'a> Library<'a> {
+impl<'a> ModelCache<'a> {
     pub(super) fn new(install: &'a Install) -> Self {
         Self {
             install,

@@ -1,4 +1,4 @@
-//! Turning a copy of a predicted world into the one that is shown.
+//! Turning a copy of a predicted online world into the world that is displayed.
 
 use super::characters::Character;
 use super::{Figure, SoundRequest, World, WorldEvent};
@@ -23,8 +23,8 @@ impl World {
         }
     }
 
-    /// Has each object go on from where `earlier` showed it. If the world `is_still`, it has made no
-    /// tick since.
+    /// Hides corrections by having each object continue from where `earlier` displayed it.
+    /// `is_still` means that the race has not ticked since.
     pub(crate) fn smooth_from(&mut self, earlier: &Self, is_still: bool) {
         for (figure, before) in self.figures_mut().zip(earlier.figures()) {
             if figure.is_visible() {

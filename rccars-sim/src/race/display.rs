@@ -1,4 +1,4 @@
-//! Turning a copy of a predicted race into the one that is shown.
+//! Turning a copy of a predicted online race into the race that is displayed.
 
 use rccars_physics::car::StepEvents;
 
@@ -6,7 +6,7 @@ use super::Race;
 use crate::rollback::{Signal, smoothing};
 
 impl Race {
-    /// Takes back the laps, the finishes and the end that `confirmed` does not have yet.
+    /// Removes the laps, the finishes and the end of the race that `confirmed` does not have yet.
     pub(crate) fn keep_results_of(&mut self, confirmed: &Self) {
         for (car, certain) in self.state.cars.iter_mut().zip(confirmed.cars()) {
             car.racer.course.keep_laps_of(certain.course());
@@ -15,7 +15,7 @@ impl Race {
         timeline.keep_finish_of(&confirmed.state.referee.timeline);
     }
 
-    /// Has the latest tick tell these `signals` and no others.
+    /// Replaces the events and sounds of the latest tick by `signals`.
     pub(crate) fn replace_signals(&mut self, signals: impl Iterator<Item = Signal>) {
         let state = &mut self.state;
         state.events.clear();
@@ -42,14 +42,14 @@ impl Race {
         }
     }
 
-    /// Has the cars, cameras and objects go on from where `earlier` showed them, part of the way to
-    /// where they are in `predicted`, of which this is a copy.
+    /// Hides corrections: the cars, cameras and objects move from where `earlier` displayed them
+    /// part of the way to where they are in `predicted`. `self` must be a copy of `predicted`.
     pub(crate) fn smooth_from(&mut self, earlier: &Self, predicted: &Self) {
         let has_jumped = self.has_jumped_since(earlier.ticks());
         let has_stood = self.ticks() == earlier.ticks();
         for (index, car) in self.state.cars.iter_mut().enumerate() {
             let before = &earlier.cars()[index];
-            // A lift that has been shown already is no move of this tick.
+            // A teleport that has already been displayed does not count as this tick's motion.
             let is_still = has_stood || predicted.cars()[index].was_moved();
             let racer = &mut car.racer;
             let shown = before.car().pose();

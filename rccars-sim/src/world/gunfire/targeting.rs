@@ -5,20 +5,20 @@ use rccars_physics::Vec3;
 use crate::clock::TICKS_PER_SECOND;
 use crate::world::context::Context;
 
-/// From one burst to the next.
+/// The ticks from one burst to the next.
 const BURST_TICKS: u32 = TICKS_PER_SECOND * 5 / 4;
 /// The car last fired at counts as this many times as far, so that the fire is shared.
 const LAST_VICTIM_DISTANCE: f32 = 2.0;
 
-/// How one kind of gun uses a lock.
+/// How one kind of gun fires once it has locked on a car.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
-pub(in crate::world) struct Rhythm {
-    /// From the lock to the first burst.
+pub(in crate::world) struct FirePattern {
+    /// The ticks from the lock to the first burst.
     aiming_ticks: u32,
     bursts: u32,
 }
 
-impl Rhythm {
+impl FirePattern {
     pub(in crate::world) const GUARD: Self = Self {
         aiming_ticks: 9,
         bursts: 3,
@@ -37,16 +37,16 @@ struct Lock {
 }
 
 #[derive(Clone, Debug, serde::Serialize)]
-pub(in crate::world) struct Detector {
-    rhythm: Rhythm,
+pub(in crate::world) struct Targeting {
+    pattern: FirePattern,
     lock: Option<Lock>,
     last_victim: Option<usize>,
 }
 
-impl Detector {
-    pub(in crate::world) fn new(rhythm: Rhythm) -> Self {
+impl Targeting {
+    pub(in crate::world) fn new(pattern: FirePattern) -> Self {
         Self {
-            rhythm,
+            pattern,
             lock: None,
             last_victim: None,
         }
@@ -61,8 +61,9 @@ impl Detector {
         self.lock = None;
     }
 
-    /// Watches for one tick from `eye`, and names the car to fire a burst at now. It locks on cars
-    /// whose origin it `acquires`, for as long as it `holds` that.
+    /// Looks for a target from `eye` for one tick, and returns the car to fire a burst at now, if
+    /// any. It locks on a car whose origin passes `acquires`, and keeps the lock while the origin
+    /// passes `holds`.
     pub(in crate::world) fn step(
         &mut self,
         context: &Context,
@@ -71,10 +72,10 @@ impl Detector {
         holds: impl Fn(Vec3) -> bool,
     ) -> Option<usize> {
         let Some(lock) = self.lock else {
-            let Rhythm {
+            let FirePattern {
                 aiming_ticks,
                 bursts,
-            } = self.rhythm;
+            } = self.pattern;
             let next_burst = context.ticks.saturating_add(aiming_ticks);
             self.lock = self.choose(context, eye, acquires).map(|car| Lock {
                 car,
