@@ -28,9 +28,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         &mut warnings,
     )?;
     let language = Language::load(&install, None, &mut warnings);
-    warnings
-        .iter()
-        .for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in warnings.iter() {
+        eprintln!("warning: {warning}");
+    }
 
     let mut driver =
         RacingDriver::for_race(&race, Skill::EXPERT).ok_or("the track has no route")?;

@@ -32,7 +32,7 @@ pub struct Assets {
     pub(crate) camera: CameraSettings,
     #[serde(skip_serializing_if = "Rules::are_retail")]
     pub(crate) rules: Rules,
-    /// Only a developer flies, and sets no record by it.
+    /// The digest leaves this out, because a race with flight in it sets no records.
     #[serde(skip)]
     pub(crate) flight: FlightRates,
 }
@@ -89,7 +89,7 @@ impl Assets {
         })
     }
 
-    /// Assets that come from no install: the first slot's description, and stock cars.
+    /// Assets that come from no install. They have the first slot's description and stock cars.
     pub fn from_parts(track: Track, route: Option<Route>, start: Placement) -> Self {
         Self {
             info: TrackSlot::FIRST.into(),
@@ -143,7 +143,7 @@ impl Assets {
         self.start
     }
 
-    /// A model of car.
+    /// The parameters of a retail car.
     ///
     /// # Errors
     /// If it could not be loaded. That keeps only this model out of races.
@@ -170,7 +170,7 @@ impl Assets {
     }
 }
 
-/// A car that failed to load counts as absent, whatever the error says.
+/// Serialises a car that failed to load as absent, so that an error's wording is not in the digest.
 fn loaded_cars<S: serde::Serializer>(
     cars: &[Result<Arc<CarParams>>; 3],
     serializer: S,
@@ -184,7 +184,7 @@ fn scene_start(scene: &Scene) -> Option<Placement> {
     (is_sane(&position) && is_sane(&nose)).then(|| Placement::facing(position, nose))
 }
 
-/// A start, and the words for it.
+/// A start for a scene that has none, and its description for the warning.
 fn fallback_start(track: &Track, route: Option<&Route>) -> (Placement, &'static str) {
     if let Some(route) = route {
         return (route.placement(0), "on the finish line");

@@ -8,7 +8,8 @@ use rccars_formats::{Install, Warnings};
 use crate::{Phase, Race, Scenes};
 
 const SCRIPT: &str = "DemoEntry";
-/// A track without a script is shown as the retail game's first is.
+/// The car and the seconds for a track without a script. They are those of the retail game's first
+/// track.
 const FOLLOWED: usize = 2;
 const SECONDS: f32 = 100.0;
 
@@ -31,7 +32,7 @@ pub struct Attract {
 impl Attract {
     /// The demo starts after this many seconds in the main menu without a button pressed.
     pub const IDLE_SECONDS: f32 = 180.0;
-    /// The id among the game's texts of the hint that tells the keys.
+    /// The id of the game's text that tells which keys end the demo.
     pub const HINT_TEXT: u32 = 41_903;
 
     /// The track that the demo begins on, unless the install has none.
@@ -49,7 +50,7 @@ impl Attract {
         race.time() >= self.seconds || race.phase() == Phase::Results
     }
 
-    /// For a race of this many `cars`.
+    /// Reads the script for a race with this many `cars`.
     pub(crate) fn read(
         install: &Install,
         scenes: &Scenes,

@@ -14,8 +14,8 @@ pub(crate) fn digest(data: &impl Serialize) -> u64 {
     xxh3_64(&postcard::to_stdvec(data).expect("plain data always serialises"))
 }
 
-/// Loaded data that a state refers to. Clones share it, and it serialises as its digest, so a
-/// checksum of the state does not read it again.
+/// Loaded data that a state refers to. Clones share it. It serialises as its digest, so that
+/// hashing the state does not hash the data again.
 #[derive(Debug)]
 pub(crate) struct Shared<T> {
     value: Arc<T>,

@@ -5,7 +5,8 @@ use rccars_physics::car::{Collision, ReturnCause};
 use crate::queue::EventQueue;
 use crate::setup::MAX_CARS;
 
-/// There is room for every pair of cars to collide in a tick in which each of them finishes.
+/// The events of one tick. There is room for every pair of cars to collide in a tick in which all
+/// of them finish.
 pub(crate) type Events = EventQueue<Event, { MAX_CARS * (MAX_CARS / 2 + 8) }>;
 
 /// Something that happened in the last tick. `car` is an index into

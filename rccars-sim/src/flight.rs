@@ -39,7 +39,8 @@ impl FlightRates {
                 .number(name)
                 .filter(|rate| (0.0..=1000.0).contains(rate))
         };
-        // The game's own default is seldom met, since its start-up file sets the usual value.
+        // If the start-up file sets no speed, the original uses 100 m/s. The retail file sets the
+        // usual speed.
         let unset = if install.contains("Autoexec.gm") {
             100.0
         } else {

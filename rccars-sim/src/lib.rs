@@ -5,8 +5,11 @@
 //! ticks with [`FixedStep`], and read the [`cars`](Race::cars), the [`camera`](Race::camera) and
 //! the [`events`](Race::events) after each.
 //!
+//! To train a driver, start at [`bot`].
+//!
 //! Lengths are in metres, times in seconds and angles in radians, unless an item says otherwise.
 
+pub mod bot;
 pub mod camera;
 pub mod career;
 pub mod course;
@@ -22,6 +25,7 @@ mod attract;
 mod clock;
 mod clone;
 mod digest;
+mod error;
 mod event;
 #[cfg(test)]
 mod fixture;
@@ -70,3 +74,5 @@ pub use setup::{
 };
 pub use splits::Splits;
 pub use stored::FileError;
+/// The crates whose types are in this one's interfaces, so that a program need not depend on them.
+pub use {rccars_formats, rccars_physics};

@@ -11,19 +11,21 @@ use crate::scenes::Scenes;
 
 const FOLDER: &str = "rccars";
 const PROPERTY: &str = "replaces";
-/// Programs look for the saved ghosts of each.
+/// The most fingerprints that a scene may replace. It is limited because the game looks for saved
+/// ghosts under each.
 const MOST_EARLIER: usize = 256;
 
-/// What a replay or a ghost knows its track by. Either part is enough.
+/// The two hashes by which a replay or a ghost identifies its track. A match of either is enough.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct TrackStamp {
-    /// The [fingerprint](Lineage::fingerprint), which outlasts a repaint.
+    /// The [fingerprint](Lineage::fingerprint), which stays the same when the track is repainted.
     pub(crate) fingerprint: u64,
-    /// The XXH3 of the scene's file, which outlasts a change to how the engine reads that file.
+    /// The XXH3 of the scene's file, which stays the same when the engine changes how it reads that
+    /// file.
     pub(crate) file_hash: u64,
 }
 
-/// Files of version 1 know their track by its file alone.
+/// Files of version 1 have only the hash of the scene's file.
 impl From<u64> for TrackStamp {
     fn from(file_hash: u64) -> Self {
         Self {
@@ -33,10 +35,11 @@ impl From<u64> for TrackStamp {
     }
 }
 
-/// The course that a track has, and the earlier ones that it stands in for.
+/// The fingerprint of a track's course, and those of the earlier courses that it replaces.
 ///
-/// A replay or a ghost is for one course: the solid ground and the route. A scene whose course has
-/// changed harmlessly can keep them by naming what it replaces, in a node made by [`Lineage::replacing`].
+/// A replay or a ghost belongs to one course, which is the solid ground and the route. After a
+/// harmless change to its course, a scene can keep its replays and ghosts by listing the old
+/// fingerprint in a node made by [`Lineage::replacing`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lineage {
     stamp: TrackStamp,
@@ -119,7 +122,8 @@ impl Lineage {
     }
 }
 
-/// Stored files carry this hash, so it is spelt out and not derived from types that may change.
+/// Stored files carry this hash, so its input is written out by hand. Deriving it would let a
+/// change to a type change the hash.
 fn fingerprint(track: &Track, route: Option<&Route>) -> u64 {
     // Adding zero turns -0 into 0.
     let bytes = |point: Vec3| [point.x, point.y, point.z].map(|part| (part + 0.0).to_le_bytes());
@@ -157,7 +161,7 @@ mod tests {
     use super::*;
     use crate::fixture::ground;
     use crate::ghost::Venue;
-    use crate::{Assets, Ghost};
+    use crate::{Assets, Ghost, GhostError};
 
     /// What a scene whose file has the hash 7 accepts besides its own fingerprint, and the warnings.
     fn read(list: Node) -> (Vec<u64>, Vec<String>) {
@@ -193,7 +197,7 @@ mod tests {
 
     /// One triangle `height` metres up that shows the picture `paint`, with two checkpoints that are
     /// `length` metres apart.
-    fn track(paint: &str, height: f32, length: f32) -> Assets {
+    fn install(paint: &str, height: f32, length: f32) -> Install {
         let corners = vec![[0.0, height, 0.0], [0.0, height, 50.0], [50.0, height, 0.0]];
         let mut mesh = Mesh::new(corners, Vec::new(), Vec::new());
         mesh.add_triangle([0, 1, 2], &[(Role::BASE, 0, [[0.0; 2]; 3])]);
@@ -210,11 +214,15 @@ mod tests {
             Node::marker("cp_2", Transform::at([0.0, 0.0, length])),
         ]);
         let files = MemorySource::new()
-            .with("RCCarsDB/attic.sb", scene.to_bytes())
+            .with("RCCarsDB/beach_1.sb", scene.to_bytes())
             .and_then(|files| files.with("RCCarsDB/Car.sb", Scene::default().to_bytes()));
+        Install::from_source(files.unwrap())
+    }
+
+    fn track(paint: &str, height: f32, length: f32) -> Assets {
         Assets::load(
-            &Install::from_source(files.unwrap()),
-            "attic",
+            &install(paint, height, length),
+            "beach_1",
             &mut Warnings::new(),
         )
         .unwrap()
@@ -222,13 +230,35 @@ mod tests {
 
     fn ghost(stamp: TrackStamp) -> Ghost {
         Ghost::new(
-            Drive::new(CarModel::Buggy, vec![Frame::default()]),
+            Drive::new(
+                CarModel::Buggy,
+                vec![Frame {
+                    time: 1.0,
+                    ..Frame::default()
+                }],
+            ),
             0,
             Venue {
                 stamp: Some(stamp),
                 ..Venue::default()
             },
         )
+    }
+
+    #[test]
+    fn a_ghost_that_knows_only_the_old_file_is_raced_on_a_repaint_that_also_accepts_that() {
+        // Files of version 1 have only this hash.
+        let file_hash = track("sand", 0.0, 20.0).lineage().stamp().file_hash;
+        let bytes = ghost(file_hash.into()).to_bytes();
+        let repainted = install("snow", 0.0, 20.0);
+        let warnings = &mut Warnings::new();
+        assert!(matches!(
+            Ghost::from_file(&repainted, &bytes, warnings),
+            Err(GhostError::UnknownTrack)
+        ));
+        let ghost =
+            Ghost::from_file_accepting(&repainted, &bytes, |_| vec![file_hash], warnings).unwrap();
+        assert_eq!(ghost.track().unwrap().name(), "beach_1");
     }
 
     #[test]

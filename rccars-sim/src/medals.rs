@@ -13,16 +13,16 @@ use crate::{
     TickInput,
 };
 
-/// Each medal's time over the model driver's best, from bronze up.
+/// Each medal's time as a multiple of the model driver's best lap, from bronze up.
 const ALLOWANCES: [f32; 3] = [1.5, 1.17, 1.04];
-/// A medal's time is a whole number of these: tenths of a second.
+/// Medal times are rounded up to a tenth of a second.
 const ROUNDING_TICKS: u32 = TICKS_PER_SECOND / 10;
-/// The driver tries the lines of this many opponents besides its own. A route may have too few points
+/// The driver also tries the lines of this many opponents, because a route may have too few points
 /// to show the road.
 const BORROWED_LINES: usize = 3;
 /// The first lap has a full tank and the second a flying start, and the quicker one counts.
 const LAPS: u32 = 2;
-/// If no line can be lapped in one way, the driver tries the next.
+/// If the driver cannot complete a lap with one of these, it tries the next, more careful one.
 const SKILLS: [Skill; 5] = [
     Skill::EXPERT,
     Skill::new(0.75, false),
@@ -30,10 +30,11 @@ const SKILLS: [Skill; 5] = [
     Skill::new(0.45, false).no_faster_than(4.5),
     Skill::new(0.3, false).no_faster_than(3.0),
 ];
-/// A drive is given up after this many seconds without a checkpoint, plus a lap's length at [`SLOWEST_SPEED`] m/s.
+/// An attempt ends if the car reaches no checkpoint in this many seconds plus the time of a whole
+/// lap at [`SLOWEST_SPEED`] m/s.
 const GRACE: f32 = 30.0;
 const SLOWEST_SPEED: f32 = 2.0;
-/// A ghost's file holds no longer lap, s.
+/// The longest lap that can earn a medal, s. Its ghost must fit in a file.
 const LONGEST_LAP: f32 = 1800.0;
 
 /// A reward for a lap time. A better one is greater.
@@ -65,7 +66,7 @@ impl Medal {
 }
 
 /// Why a track has no medals for a car.
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, thiserror::Error)]
 #[non_exhaustive]
 pub enum MedalError {
     /// The track has no checkpoints.
@@ -85,6 +86,8 @@ pub enum MedalError {
     Load(#[from] Error),
 }
 
+crate::error::debug_as_display!(MedalError);
+
 /// The medals of one car with its parts on one track. Clones share the ghosts' frames.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Medals {
@@ -93,8 +96,9 @@ pub struct Medals {
 }
 
 impl Medals {
-    /// Has the model driver lap the bare track in `player`'s car. The same data gives the same medals on
-    /// any machine. It simulates a dozen laps, so keep it off the frame loop.
+    /// Finds the medals by having the model driver lap the track in `player`'s car, without
+    /// objects. The same data gives the same medals on any machine. It simulates a dozen laps, so
+    /// do not call it from the frame loop.
     ///
     /// # Errors
     /// If the track has no route, the car cannot be loaded, or the driver does not get round.
@@ -109,7 +113,7 @@ impl Medals {
             objects: false,
             ..RaceSetup::solo(assets.id(), player.clone())
         };
-        // Whoever loads a race on the track is told of its faults.
+        // The warnings are dropped, because loading a race on the track gives them again.
         let warnings = &mut Warnings::new();
         let start = Race::on_track(
             install,
@@ -118,21 +122,7 @@ impl Medals {
             &setup,
             warnings,
         )?;
-        let line_up = LineUp::load(
-            install,
-            assets.info(),
-            route.point(0).position,
-            Difficulty::Hard,
-            Mode::Training,
-            warnings,
-        );
-        let borrowed = line_up.entrants.iter().take(BORROWED_LINES).map(|entrant| {
-            RacingLine::near_recording(assets.track(), route, &entrant.variants()[0])
-        });
-        let lines: Vec<_> = borrowed
-            .chain([RacingLine::plan(assets.track(), route, Lane::FREE)])
-            .collect();
-
+        let lines = candidate_lines(install, assets, route);
         let mut trial = Trial {
             start,
             route,
@@ -151,25 +141,22 @@ impl Medals {
         };
 
         let model_lap = best.lap_time();
-        let mut least = 0;
-        let mut ghosts = [Medal::Gold, Medal::Silver, Medal::Bronze].map(|medal| {
-            let ticks = ticks_in(model_lap * ALLOWANCES[medal as usize])
-                .next_multiple_of(ROUNDING_TICKS)
-                .max(least);
-            least = ticks + ROUNDING_TICKS;
-            let time = seconds_in(ticks);
-            // A slower lap is driven afresh if it can be, as a slowed recording would float over its jumps.
+        let times = medal_times(model_lap);
+        let ghosts = Medal::ALL.map(|medal| {
+            let time = times[medal as usize];
+            // A slower lap is driven afresh if it can be, because a slowed recording would float over its jumps.
             let easy = Skill::new(skill.cornering, false).no_faster_than(route.length() / time);
+            let driven = if medal == Medal::Gold {
+                None
+            } else {
+                trial.lap(line, easy)
+            };
             let error = |lap: &Ghost| (lap.lap_time() - time).abs();
-            let driven = (medal != Medal::Gold)
-                .then(|| trial.lap(line, easy))
-                .flatten();
             let lap = driven.filter(|lap| error(lap) < error(&best));
             lap.unwrap_or_else(|| best.clone())
                 .stretched_to(time)
                 .named(medal.name())
         });
-        ghosts.reverse();
         Ok(Self { ghosts, model_lap })
     }
 
@@ -194,6 +181,43 @@ impl Medals {
     pub fn model_lap(&self) -> f32 {
         self.model_lap
     }
+}
+
+/// The lines of the first few opponents, and one that is planned from the route.
+fn candidate_lines(install: &Install, assets: &Assets, route: &Route) -> Vec<RacingLine> {
+    let finish_line = route.point(0).position;
+    let line_up = LineUp::load(
+        install,
+        assets.info(),
+        finish_line,
+        Difficulty::Hard,
+        Mode::Training,
+        &mut Warnings::new(),
+    );
+    let mut lines = Vec::new();
+    for entrant in line_up.entrants.iter().take(BORROWED_LINES) {
+        lines.push(RacingLine::near_recording(
+            assets.track(),
+            route,
+            &entrant.variants()[0],
+        ));
+    }
+    lines.push(RacingLine::plan(assets.track(), route, Lane::FREE));
+    lines
+}
+
+/// Each medal's time from bronze up, s. The times differ even on a very short lap.
+fn medal_times(model_lap: f32) -> [f32; 3] {
+    let mut times = [0.0; 3];
+    let mut least = 0;
+    for (time, allowance) in times.iter_mut().zip(ALLOWANCES).rev() {
+        let ticks = ticks_in(model_lap * allowance)
+            .next_multiple_of(ROUNDING_TICKS)
+            .max(least);
+        least = ticks + ROUNDING_TICKS;
+        *time = seconds_in(ticks);
+    }
+    times
 }
 
 /// The model driver's attempts at one track.

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use arrayvec::ArrayVec;
 
-/// It never allocates, and drops any events beyond its capacity.
+/// A list of events that never allocates. Events beyond its capacity are dropped.
 #[derive(Clone, Debug)]
 pub(crate) struct EventQueue<T, const CAPACITY: usize>(ArrayVec<T, CAPACITY>);
 

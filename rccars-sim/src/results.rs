@@ -4,7 +4,8 @@ use std::fmt::{self, Display};
 
 use crate::Race;
 
-/// The speed assumed of a car that has only just started, m/s, and for how long it matters, s.
+/// An unfinished car's average speed starts at this value, m/s, and blends into the measured one
+/// over this time, s.
 const ASSUMED_SPEED: f32 = 7.0;
 const ASSUMPTION_LASTS: f32 = 60.0;
 
@@ -23,7 +24,7 @@ pub struct Standing {
 
     /// Its shortest lap, s.
     pub best_lap: Option<f32>,
-    /// In m/s.
+    /// Its average speed along the route, m/s.
     pub average_speed: f32,
 }
 

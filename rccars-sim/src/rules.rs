@@ -25,8 +25,9 @@ pub(crate) struct Rules {
     /// For each opponent, the chance that a near miss makes the news, in percent.
     #[serde(skip)]
     pub(crate) news_chances: [i32; MAX_OPPONENTS],
-    /// Whether opponents follow rules versions 1 and 2, as the replays of those need: they are seen
-    /// from 50 m, rejoin by their velocity in space, and can be pushed after their finish.
+    /// Whether opponents behave as in rules versions 1 and 2, which replays of those versions need.
+    /// Then they count as seen from 50 m, their vertical speed matters for rejoining, and they can
+    /// be pushed after their finish.
     #[serde(skip)]
     pub(crate) has_early_opponents: bool,
 }
@@ -42,8 +43,8 @@ impl Rules {
         has_early_opponents: false,
     };
 
-    /// Reads `Settings/AIEmu.ini`, and `Settings/rccars.ini`, which the retail game does not have.
-    /// An added track has all that the latter can turn on.
+    /// Reads `Settings/AIEmu.ini` and `Settings/rccars.ini`. The retail game does not have the
+    /// second file. On an added track all of its options are on.
     pub(crate) fn load(install: &Install, track: &TrackId, warnings: &mut Warnings) -> Self {
         let own = SliderReader::open_optional(install, "rccars", warnings);
         let [resets_nearby, is_windy, moves_props_behind] =
@@ -62,7 +63,7 @@ impl Rules {
         }
     }
 
-    /// What holds in one race under a [version](crate::replay::RULES_VERSION) of the rules.
+    /// The rules for one race under a [version](crate::replay::RULES_VERSION) of the rules.
     pub(crate) fn in_race(self, setup: &RaceSetup, version: u32) -> Self {
         if version < 3 {
             return Self {
@@ -80,7 +81,7 @@ impl Rules {
         }
     }
 
-    /// Whether they race as the retail ones do. A digest leaves those out.
+    /// Whether they give the same race as the retail rules. If so, the digest leaves them out.
     pub(crate) fn are_retail(&self) -> bool {
         let news_chances = NEWS_CHANCES;
         Self {

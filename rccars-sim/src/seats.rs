@@ -13,7 +13,7 @@ pub const MAX_SEATS: usize = 4;
 
 /// The players who sit at one machine, as indices into [`Race::cars`] in the order of their views.
 ///
-/// A race never knows of them. Its picture, its cockpit, its sound and the keys all go by them.
+/// The race does not know the seats. They decide what is drawn and heard, and whom the keys drive.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Seats(ArrayVec<usize, MAX_SEATS>);
 

@@ -47,16 +47,17 @@ pub struct RaceSetup {
     /// Up to [`MAX_CHALLENGERS`] further ghosts for a [`Mode::Ghost`] race, such as a medal's or a
     /// friend's. They may be of any car, and no lap of the player's replaces them.
     pub challengers: Vec<Ghost>,
-    /// The lap to show [splits](crate::Race::times) against, until a player drives a quicker one.
-    /// In a ghost race the first challenger goes before it, and the player's own ghost after it.
+    /// The lap to compare [splits](crate::Race::times) with, until a player drives a quicker one.
+    /// In a ghost race the first challenger is used in its place, and without either the player's
+    /// own ghost.
     pub record: Option<Splits>,
     /// Whether the track is shown and heard mirrored left to right. The simulation is the same, so
     /// whoever supplies the pedals swaps the steering.
     pub is_mirrored: bool,
-    /// The seconds that the other players have once the first player has finished. Then the race ends,
-    /// and they keep the places that they have. With `None` it waits for them all.
+    /// The seconds that the other players have once the first player has finished. Then the race
+    /// ends, and they keep their places. With `None` the race waits for them all.
     pub finish_wait: Option<u16>,
-    /// Whether it is a network race. The retail game's wind blows in no other.
+    /// Whether it is an online race. On retail tracks the wind blows only in those.
     pub is_online: bool,
     /// Whether it is the [attract demo](crate::Attract).
     pub is_attract: bool,
@@ -117,31 +118,24 @@ impl RaceSetup {
 
     pub(crate) fn check(&self) -> Result<()> {
         let players = self.players.len();
-        let fault = match self.mode {
-            _ if players > MAX_PLAYERS => {
-                format!("a race has at most {MAX_PLAYERS} players, not {players}")
-            }
-            _ if self.challengers.len() > MAX_CHALLENGERS => format!(
-                "a race has at most {MAX_CHALLENGERS} challengers, not {}",
-                self.challengers.len()
-            ),
-            _ if self.is_attract && players > 0 => "the attract demo has no players".into(),
-            Mode::Ghost(_) if players != 1 => format!("a ghost race has one player, not {players}"),
-            Mode::Championship if self.players.iter().any(|player| player.added.is_some()) => {
-                "added cars are not in the championship".into()
-            }
-            Mode::Gap { .. } if players < 2 => "a race by gap needs two players".into(),
-            _ if self
-                .lap_limit()
-                .is_some_and(|laps| !(1..=MAX_LAPS).contains(&laps)) =>
-            {
-                format!("a race has 1 to {MAX_LAPS} laps, not {}", self.laps)
-            }
-            Mode::Quick
-            | Mode::Training
-            | Mode::Championship
-            | Mode::Ghost(_)
-            | Mode::Gap { .. } => return Ok(()),
+        let challengers = self.challengers.len();
+        let has_added_car = self.players.iter().any(|player| player.added.is_some());
+        let fault = if players > MAX_PLAYERS {
+            format!("a race has at most {MAX_PLAYERS} players, not {players}")
+        } else if challengers > MAX_CHALLENGERS {
+            format!("a race has at most {MAX_CHALLENGERS} challengers, not {challengers}")
+        } else if self.is_attract && players > 0 {
+            "the attract demo has no players".into()
+        } else if matches!(self.mode, Mode::Ghost(_)) && players != 1 {
+            format!("a ghost race has one player, not {players}")
+        } else if self.mode == Mode::Championship && has_added_car {
+            "added cars are not in the championship".into()
+        } else if matches!(self.mode, Mode::Gap { .. }) && players < 2 {
+            "a race by gap needs two players".into()
+        } else if self.lap_limit().is_some() && !(1..=MAX_LAPS).contains(&self.laps) {
+            format!("a race has 1 to {MAX_LAPS} laps, not {}", self.laps)
+        } else {
+            return Ok(());
         };
         Err(Error::invalid(fault))
     }

@@ -8,7 +8,7 @@ use crate::course::PASS_RADIUS;
 use crate::recorded::position;
 use crate::route::Route;
 
-/// A recording may miss by this much a checkpoint that its car grazed, m.
+/// A recording is sampled, so it may miss by this much a checkpoint that its car just passed, m.
 const GRAZE: f32 = 0.1;
 
 /// The seconds from the start of a lap to each checkpoint in turn. The last is the finish line.

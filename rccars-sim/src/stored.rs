@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// Why a replay or a ghost cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FileError {
     /// The file is something else altogether.
@@ -29,6 +29,8 @@ pub enum FileError {
     Damaged(String),
 }
 
+crate::error::debug_as_display!(FileError);
+
 impl FileError {
     pub(crate) fn damaged(cause: impl ToString) -> Self {
         Self::Damaged(cause.to_string())
@@ -40,7 +42,8 @@ pub(crate) fn car_name(stored: &str) -> Result<CarName, FileError> {
     CarName::new(stored).ok_or_else(|| FileError::damaged("no car can have the name that it holds"))
 }
 
-/// Reads a driver's name, cut short and without control characters, as it is drawn in every frame.
+/// Reads a driver's name. It is shortened and its control characters are replaced, because it is
+/// drawn in every frame.
 pub(crate) fn name<'de, D: serde::Deserializer<'de>>(input: D) -> Result<String, D::Error> {
     /// In characters.
     const LONGEST: usize = 256;
@@ -67,7 +70,8 @@ impl Envelope {
         bytes
     }
 
-    /// Reads content `T`. That of versions 1 and 2 is made current by one migration after the other.
+    /// Reads content of the present version, `T`. Content of version 1 or 2 is converted by
+    /// `from_first` and `from_second` in turn.
     pub(crate) fn open<T: DeserializeOwned, First: DeserializeOwned, Second: DeserializeOwned>(
         &self,
         bytes: &[u8],

@@ -7,7 +7,7 @@ use super::{Amounts, Finish, Profile, Record, RecordKind, Refusal};
 /// Money for each hit, and for each second of lead over the next car.
 const BONUS_STEP: u32 = 5;
 
-/// One track of the championship.
+/// One track of the championship, with its fee and prizes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Stage {
@@ -63,8 +63,8 @@ impl Championship {
             .into_iter()
             .filter(|slot| installed.contains(slot));
         let mut stages: Vec<_> = tracks.map(stage).collect();
-        // The first track is where a new or penniless player earns. If it is absent, the next
-        // must stand in, or no career could start.
+        // A new or penniless player earns money on the first track. If that is not installed, the
+        // next one must be free, or no career could start.
         if let Some(first) = stages
             .first_mut()
             .filter(|first| first.track != TrackSlot::FIRST)

@@ -33,8 +33,8 @@ impl CareerRules {
         Ok(setup)
     }
 
-    /// The car that the player has chosen for races of this mode. The retail choice stands in for an
-    /// added car in the championship, and while that car is not installed.
+    /// The car that the player has chosen for races of this mode. The chosen retail car is used in
+    /// place of an added one in the championship, and while the added one is not installed.
     pub fn chosen_car(&self, profile: &Profile, mode: Mode) -> CarId {
         let added = match mode {
             Mode::Championship | Mode::Training => None,
@@ -45,7 +45,8 @@ impl CareerRules {
             .map_or(profile.choice.car.into(), CarId::Added)
     }
 
-    /// The player in `car`, with its parts and paint, if it is theirs to drive. Every added car is.
+    /// The set-up of the player in `car`, with its parts and paint, if the player owns it. Every
+    /// player may drive every added car.
     pub fn player(&self, profile: &Profile, car: CarId) -> Result<PlayerSetup, Refusal> {
         let mut player = PlayerSetup::of(car);
         player.name.clone_from(&profile.name);

@@ -20,7 +20,7 @@ use rccars_formats::{Install, Warnings};
 pub use championship::{Championship, Prize, Stage};
 pub use garage::{Garage, Part};
 pub use profile::{OwnedCar, Profile, RaceChoice};
-pub use records::{Date, Finish, Record, RecordKind, TrackRecords, leaderboard, leaderboard_in};
+pub use records::{Date, Finish, Record, RecordKind, TrackRecords, leaderboard_in};
 pub use refusal::Refusal;
 
 /// The fees, prizes and prices of one install.
@@ -96,7 +96,7 @@ struct Amounts<'a> {
 }
 
 impl Amounts<'_> {
-    /// The original reads a missing one as 0.
+    /// Reads an amount. A missing one is 0, as it is in the original.
     fn get(&mut self, section: &str, key: &str) -> u32 {
         let value = self
             .script

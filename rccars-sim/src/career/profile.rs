@@ -27,15 +27,16 @@ pub struct OwnedCar {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RaceChoice {
-    /// Where.
+    /// The track.
     pub track: TrackId,
-    /// In what.
+    /// The retail car.
     pub car: CarModel,
-    /// The added car that goes before `car` outside the championship, while it is installed.
+    /// The added car that is used in place of `car` outside the championship, while it is
+    /// installed.
     pub added_car: Option<CarName>,
-    /// How far.
+    /// The number of laps.
     pub laps: u32,
-    /// Against whom.
+    /// The opponents' level.
     pub difficulty: Difficulty,
 }
 
@@ -63,7 +64,7 @@ pub struct Profile {
     pub seconds_raced: f64,
     /// The length of all finished races, in metres.
     pub metres_driven: f64,
-    /// The last set-up.
+    /// What the player last chose to race.
     pub choice: RaceChoice,
     /// The cars owned.
     pub cars: BTreeMap<CarModel, OwnedCar>,
@@ -111,7 +112,8 @@ impl Profile {
             .is_some_and(|records| records.best_place == Some(1))
     }
 
-    /// From 0 to 9. A new player has 1; 0 is for one who has raced and has nothing to show.
+    /// The player's rank, from 0 to 9. A new player has 1. A player who has raced on several tracks
+    /// and has almost no cash or score has 0.
     pub fn rank(&self) -> usize {
         let raced = self
             .tracks
@@ -141,7 +143,9 @@ impl Profile {
     }
 
     pub(super) fn choose_an_owned_car(&mut self) {
-        if let (Err(_), Some(&first)) = (self.chosen_car(), self.cars.keys().next()) {
+        if self.chosen_car().is_err()
+            && let Some(&first) = self.cars.keys().next()
+        {
             self.choice.car = first;
         }
     }

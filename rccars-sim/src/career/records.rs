@@ -9,7 +9,8 @@ use super::Profile;
 use crate::{Mode, Race, TickInput};
 
 const PAID_PLACES: usize = 3;
-/// The next car is awaited for this many seconds, so that a stuck one cannot hold up the prize.
+/// The race is run on for at most this many seconds to measure the lead, so that a stuck car cannot
+/// hold up the prize.
 const LONGEST_LEAD: f32 = 180.0;
 
 /// A day of the calendar.
@@ -35,7 +36,7 @@ pub struct Record {
     pub added_car: Option<CarName>,
     /// Its parts.
     pub upgrades: Upgrades,
-    /// When.
+    /// The day on which it was set.
     pub date: Date,
 }
 
@@ -101,7 +102,7 @@ pub struct TrackRecords {
     pub best: BTreeMap<RecordKind, Record>,
     /// The same in each added car, whether or not it is still installed.
     pub best_in_added: BTreeMap<CarName, BTreeMap<RecordKind, Record>>,
-    /// In any mode.
+    /// The number of races finished on the track, in any mode.
     pub races_finished: u32,
 }
 
@@ -118,7 +119,7 @@ impl TrackRecords {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finish {
-    /// Where.
+    /// The track.
     pub track: TrackId,
     /// How many laps it had.
     pub laps: u32,
@@ -126,7 +127,7 @@ pub struct Finish {
     pub time: Record,
     /// How far the car drove, in metres.
     pub metres: f32,
-    /// From 1.
+    /// The finishing place, from 1.
     pub place: u32,
     /// Seconds ahead of the next car; `None` for the last.
     pub lead: Option<f32>,
@@ -242,16 +243,8 @@ impl Profile {
     }
 }
 
-/// The players who hold a record of this kind in the retail cars, best first; ties go by name.
-pub fn leaderboard<'a>(
-    players: impl IntoIterator<Item = &'a Profile>,
-    track: &TrackId,
-    kind: RecordKind,
-) -> Vec<(&'a Profile, &'a Record)> {
-    leaderboard_in(None, players, track, kind)
-}
-
-/// Like [`leaderboard`], in an added car, or with `None` in the retail cars.
+/// The players who hold a record of this kind in an added car, or with `None` in the retail cars.
+/// The best comes first, and ties go by name.
 pub fn leaderboard_in<'a>(
     added_car: Option<CarName>,
     players: impl IntoIterator<Item = &'a Profile>,

@@ -1,7 +1,7 @@
-//! Why the rules say no.
+//! The reasons for which the career's rules refuse an action.
 
 /// Why a race cannot be entered, or something cannot be bought or sold.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
     /// The price or fee is more than the player has.
@@ -43,3 +43,5 @@ pub enum Refusal {
     #[error("You could not afford another car")]
     LastCar,
 }
+
+crate::error::debug_as_display!(Refusal);

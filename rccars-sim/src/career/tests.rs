@@ -273,7 +273,7 @@ fn times_rank_upwards_prizes_downwards_and_ties_by_name() {
         player
     });
     let order = |kind| -> String {
-        let board = leaderboard(&players, &track(1).into(), kind);
+        let board = leaderboard_in(None, &players, &track(1).into(), kind);
         board
             .iter()
             .map(|(player, _)| player.name.as_str())

@@ -1,10 +1,10 @@
-//! The smoothest way round that the ground allows.
+//! Planning a racing line: the smoothest way round that the ground allows.
 
 use std::f32::consts::{PI, TAU};
 
 use rccars_physics::{Track, UP, Vec3};
 
-use super::room::{Room, is_heavy};
+use super::room::{Room, is_slow_ground};
 use crate::math::{catmull_rom, flat, flat_direction, flat_distance, turn_between};
 use crate::opponent::Variant;
 use crate::recorded::position;
@@ -20,9 +20,10 @@ const CHECKPOINT_REACH: f32 = 0.7;
 const RECORDING_REACH: f32 = 1.5;
 /// The ground under a point is sought from this far above it to this far below, m.
 const GROUND_SEARCH: [f32; 2] = [0.6, 3.5];
-/// Within this many points of where the road itself is wet or sandy, a line does not dodge it.
+/// Within this many points of a place where the road itself is wet or sandy, a line does not try to
+/// avoid water and sand.
 const FORD_REACH: usize = 5;
-/// Enough for bends of 60 m to settle.
+/// The iterations of smoothing. This many settle a bend that is 60 m long.
 const SMOOTHING_ROUNDS: usize = 600;
 
 /// The part of the road that a line keeps to, so that several can share it.
@@ -33,7 +34,8 @@ pub struct Lane {
     pub side: f32,
     /// From 0, to use the whole road, to 1, to stay at [`side`](Self::side).
     pub discipline: f32,
-    /// How often in a lap the side swings to and fro. It is true to its value at the finish line.
+    /// How often in a lap the lane swings from side to side. At the finish line it is always at
+    /// [`side`](Self::side).
     pub swings: f32,
 }
 
@@ -41,7 +43,7 @@ impl Lane {
     /// The whole road.
     pub const FREE: Self = Self::new(0.0, 0.0, 0.0);
 
-    /// See the fields.
+    /// A lane with these values of its fields.
     pub const fn new(side: f32, discipline: f32, swings: f32) -> Self {
         Self {
             side,
@@ -50,7 +52,7 @@ impl Lane {
         }
     }
 
-    /// What it leaves of `room`, `share` of the way round the lap.
+    /// The part of `room` that the lane uses, `share` of the way round the lap.
     fn narrow(self, room: Room, share: f32) -> Room {
         let swing = libm::sinf(TAU * self.swings * share) * libm::sinf(PI * share);
         let side = (self.side + swing).clamp(-1.0, 1.0);
@@ -69,7 +71,7 @@ pub struct RacingLine {
     checkpoints: Vec<usize>,
 }
 
-/// A place that a line is free to move across.
+/// A cross-section of the road, along which one point of the line may move.
 #[derive(Clone, Copy)]
 struct Station {
     centre: Vec3,
@@ -91,7 +93,8 @@ impl RacingLine {
         const PARTS: usize = 16;
         let count = route.points().len();
         let curve = (0..count * PARTS).map(|part| {
-            let (piece, share) = (part / PARTS, (part % PARTS) as f32 / PARTS as f32);
+            let piece = part / PARTS;
+            let share = (part % PARTS) as f32 / PARTS as f32;
             let points = [count - 1, 0, 1, 2].map(|step| route.point(piece + step).position);
             let [from, to] = [0, 1].map(|step| route.point(piece + step).guide_width / 2.0);
             (catmull_rom(points, share), from + (to - from) * share)
@@ -179,28 +182,25 @@ fn nearest(
         .unwrap_or(0)
 }
 
+/// Resamples a closed line of points, each with its half-width, at equal distances.
 fn spaced_evenly(guide: &[(Vec3, f32)]) -> Vec<(Vec3, f32)> {
-    let piece = |index: usize| (guide[index], guide[(index + 1) % guide.len()]);
-    let length_of = |index| flat(piece(index).1.0 - piece(index).0.0).norm();
+    let point = |index: usize| guide[index % guide.len()].0;
+    let length_of = |index: usize| flat(point(index + 1) - point(index)).norm();
     let length: f32 = (0..guide.len()).map(length_of).sum();
     let count = ((length / SPACING) as usize).clamp(FEWEST_POINTS, MOST_POINTS);
-    let (mut index, mut start) = (0, 0.0);
-    let place = |step: usize| {
+    let mut spaced = Vec::with_capacity(count);
+    let mut index = 0;
+    let mut start = 0.0;
+    for step in 0..count {
         let along = length * step as f32 / count as f32;
         while index + 1 < guide.len() && start + length_of(index) < along {
             start += length_of(index);
             index += 1;
         }
-        let (from, to) = piece(index);
-        (
-            from.0.lerp(
-                &to.0,
-                ((along - start) / length_of(index).max(1e-6)).min(1.0),
-            ),
-            from.1,
-        )
-    };
-    (0..count).map(place).collect()
+        let share = ((along - start) / length_of(index).max(1e-6)).min(1.0);
+        spaced.push((point(index).lerp(&point(index + 1), share), guide[index].1));
+    }
+    spaced
 }
 
 /// Finds the ground and the room at each point of an evenly spaced line.
@@ -214,21 +214,19 @@ fn survey(track: &Track, guide: &[(Vec3, f32)]) -> Vec<Station> {
             .cast(top, -UP, GROUND_SEARCH[1])
             .map_or(point, |hit| hit.point);
         height = ground.y;
-        (ground, is_heavy(track, ground))
+        (ground, is_slow_ground(track, ground))
     });
     let grounded: Vec<_> = grounded.collect();
 
     let mut near = 0.0;
     let station = |index: usize| {
         let around = |step: usize| grounded[(index + count - FORD_REACH + step) % count];
-        let (centre, chord) = (
-            grounded[index].0,
-            around(FORD_REACH + 1).0 - around(FORD_REACH - 1).0,
-        );
+        let centre = grounded[index].0;
+        let chord = around(FORD_REACH + 1).0 - around(FORD_REACH - 1).0;
         let left = UP.cross(&flat_direction(chord).unwrap_or_else(Vec3::z));
         let wade = (0..=2 * FORD_REACH).any(|step| around(step).1);
         let room = Room::probe(track, centre, left, guide[index].1, near, wade);
-        near = room.hold(0.0);
+        near = room.clamp(0.0);
         Station {
             centre,
             left,
@@ -257,7 +255,9 @@ fn smooth(stations: &mut [Station]) {
     };
     // Points far from the origin would drown their small differences in rounding, so the bends of
     // the centres are found once and those of the shifts added.
-    let (mut centre_bends, mut bends, mut slopes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut centre_bends = Vec::new();
+    let mut bends = Vec::new();
+    let mut slopes = Vec::new();
     second_differences(
         &stations
             .iter()
@@ -271,16 +271,15 @@ fn smooth(stations: &mut [Station]) {
         .collect();
     for round in 0..SMOOTHING_ROUNDS {
         second_differences(&shifts, &mut bends);
-        bends
-            .iter_mut()
-            .zip(&centre_bends)
-            .for_each(|(bend, centre_bend)| *bend += centre_bend);
+        for (bend, centre_bend) in bends.iter_mut().zip(&centre_bends) {
+            *bend += centre_bend;
+        }
         second_differences(&bends, &mut slopes);
         let momentum = round as f32 / (round + 3) as f32;
         for ((station, shift), slope) in stations.iter_mut().zip(&mut shifts).zip(&slopes) {
             let offset = station
                 .room
-                .hold((*shift - slope * STEP).dot(&station.left));
+                .clamp((*shift - slope * STEP).dot(&station.left));
             *shift = station.left * (offset + (offset - station.offset) * momentum);
             station.offset = offset;
         }
@@ -318,7 +317,8 @@ mod tests {
             );
             (line.point(15) - Vec3::x() * 20.0).norm()
         };
-        assert!((radius(1.0) - 17.0).abs() < 0.1 && (radius(-1.0) - 23.0).abs() < 0.1);
+        assert!((radius(1.0) - 17.0).abs() < 0.1);
+        assert!((radius(-1.0) - 23.0).abs() < 0.1);
     }
 
     #[test]

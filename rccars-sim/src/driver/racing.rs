@@ -2,7 +2,7 @@
 
 use rccars_physics::{Car, GRAVITY, UP, Vec3};
 
-use super::{Lane, RacingLine, TestDriver};
+use super::{Lane, RacingLine, StallTimer, TestDriver};
 use crate::clock::{TICK, TICKS_PER_SECOND};
 use crate::math::{flat, flat_distance, toward, turn_between};
 use crate::route::Route;
@@ -11,7 +11,8 @@ use crate::{Pedals, Race, RaceCar};
 /// The driver aims this far ahead, m, and as far again as the car goes in this time, s.
 const AIM_DISTANCE: f32 = 0.9;
 const AIM_TIME: f32 = 0.28;
-/// How many of the line's points ahead it brakes for, and at what share of the tyres' grip.
+/// The driver brakes for bends within this many of the line's points, using this share of the
+/// tyres' grip.
 const BRAKING_POINTS: usize = 18;
 const BRAKING_GRIP: f32 = 0.6;
 /// The throttle closes over this much speed below the limit, and the brake opens this far above, m/s.
@@ -27,7 +28,7 @@ const BOOST_HEADROOM: f32 = 1.5;
 const MERGE_SLOPE: f32 = 0.08;
 /// A checkpoint is missed once the car is this many points past it.
 const MISSED_BY: usize = 3;
-/// After so long without getting any further the driver asks to be put back.
+/// After this many ticks without progress, the driver presses the reset key.
 const PATIENCE: u32 = 8 * TICKS_PER_SECOND;
 
 /// How hard a [`RacingDriver`] tries.
@@ -46,7 +47,7 @@ impl Skill {
     /// Near the limit, with the turbo.
     pub const EXPERT: Self = Self::new(0.85, true);
 
-    /// A driver as fast as the car on a straight.
+    /// A skill without a speed limit.
     pub const fn new(cornering: f32, boosts: bool) -> Self {
         Self {
             cornering,
@@ -75,9 +76,8 @@ pub struct RacingDriver {
     /// How far to the left of the line it drives for now, m.
     merge: f32,
     is_boosting: bool,
-    furthest: f32,
-    ticks_without_progress: u32,
-    rescue: TestDriver,
+    stall: StallTimer,
+    fallback: TestDriver,
 }
 
 impl RacingDriver {
@@ -92,16 +92,16 @@ impl RacingDriver {
             point: None,
             merge: 0.0,
             is_boosting: false,
-            furthest: f32::MIN,
-            ticks_without_progress: 0,
-            rescue: TestDriver::default(),
+            stall: StallTimer::default(),
+            fallback: TestDriver::default(),
         }
     }
 
     /// A driver for the race's track, unless that has no route. It learns the way from an
     /// opponent if there is one.
     pub fn for_race(race: &Race, skill: Skill) -> Option<Self> {
-        let (track, route) = (race.assets().track(), race.route()?);
+        let track = race.assets().track();
+        let route = race.route()?;
         let line = match race.line_up().entrants.first() {
             Some(entrant) => RacingLine::near_recording(track, route, &entrant.variants()[0]),
             None => RacingLine::plan(track, route, Lane::FREE),
@@ -114,7 +114,8 @@ impl RacingDriver {
         let (Some(racer), Some(route)) = (race.cars().get(player), race.route()) else {
             return Pedals::NONE;
         };
-        let (car, point) = (racer.car(), self.locate(racer));
+        let car = racer.car();
+        let point = self.locate(racer);
         if self.has_given_up(racer, race.clock()) {
             return Pedals {
                 reset: true,
@@ -122,7 +123,7 @@ impl RacingDriver {
             };
         }
         if let Some(checkpoint) = self.missed_checkpoint(racer, route, point) {
-            return self.rescue.drive(car, checkpoint);
+            return self.fallback.drive(car, checkpoint);
         }
 
         self.merge = toward(self.merge, 0.0, MERGE_SLOPE * car.speed() * TICK);
@@ -135,9 +136,10 @@ impl RacingDriver {
         };
         let spare = limit.min(self.skill.top_speed) - car.forward_speed();
         let tank = car.turbo() / car.tuning().turbo_capacity;
-        self.is_boosting = match self.is_boosting {
-            true => spare > THROTTLE_BAND && car.turbo() > 1.0,
-            false => self.skill.boosts && spare > BOOST_HEADROOM && tank > BOOST_TANK,
+        self.is_boosting = if self.is_boosting {
+            spare > THROTTLE_BAND && car.turbo() > 1.0
+        } else {
+            self.skill.boosts && spare > BOOST_HEADROOM && tank > BOOST_TANK
         };
         let pedals = Pedals {
             // The lock brakes as well as the pedal, and starts no drift.
@@ -148,39 +150,43 @@ impl RacingDriver {
                 steering(car, angle, to_aim.norm()),
             )
         };
-        self.rescue.unstick(car, pedals)
+        self.fallback.unstick(car, pedals)
     }
 
-    /// How often it has backed out.
+    /// How often it has reversed out of an obstacle.
     pub fn reversals(&self) -> u32 {
-        self.rescue.reversals()
+        self.fallback.reversals()
     }
 
     /// The line's point that is nearest to the car.
     fn locate(&mut self, racer: &RaceCar) -> usize {
-        let (position, count) = (racer.car().origin(), self.line.points().len());
+        let position = racer.car().origin();
+        let count = self.line.points().len();
         let known = self.point.filter(|_| !racer.was_moved());
         let candidates = known.map_or(0..count, |point| point + count - 2..point + count + 4);
         let point = self.line.nearest(candidates, position);
         if known.is_none() {
             self.merge =
                 (position - self.line.point(point)).dot(&UP.cross(&self.line.heading(point)));
-            self.furthest = f32::MIN;
+            self.stall = StallTimer::default();
         }
         *self.point.insert(point)
     }
 
     fn has_given_up(&mut self, racer: &RaceCar, clock: f32) -> bool {
-        self.ticks_without_progress += 1;
-        if racer.course().progress() > self.furthest + 1.0 || clock == 0.0 {
-            (self.furthest, self.ticks_without_progress) = (racer.course().progress(), 0);
+        let progress = racer.course().progress();
+        if clock == 0.0 {
+            self.stall.restart(progress);
+        } else {
+            self.stall.tick(progress);
         }
-        self.ticks_without_progress > PATIENCE
+        self.stall.ticks() > PATIENCE
     }
 
     /// The target's marker, if the car has gone by it.
     fn missed_checkpoint(&self, racer: &RaceCar, route: &Route, point: usize) -> Option<Vec3> {
-        let (count, target) = (self.line.points().len(), racer.course().target());
+        let count = self.line.points().len();
+        let target = racer.course().target();
         let past = (point + count - self.line.checkpoint(target)) % count;
         let last = self.line.checkpoint(route.checkpoint_before(target));
         let room = (last + count - self.line.checkpoint(target)) % count;
@@ -193,7 +199,8 @@ impl RacingDriver {
         let passed = (car.origin() - self.line.point(point)).dot(&self.line.heading(point));
         let mut distance = (AIM_DISTANCE + AIM_TIME * car.speed() + passed).max(0.0);
         for index in point..point + BRAKING_POINTS {
-            let (from, heading) = (self.line.point(index), self.line.heading(index));
+            let from = self.line.point(index);
+            let heading = self.line.heading(index);
             let length = flat_distance(from, self.line.point(index + 1));
             if distance <= length {
                 return from + heading * distance + UP.cross(&heading) * self.merge;

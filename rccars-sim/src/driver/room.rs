@@ -11,11 +11,13 @@ const MARGIN: f32 = 0.75;
 /// A ball of this radius, this far over the ground, finds walls and posts, m.
 const FEELER_RADIUS: f32 = 0.3;
 const FEELER_HEIGHT: f32 = 0.42;
-/// Shallower water does not slow a car, and deeper water is no ford, m.
+/// Water shallower than the first depth does not slow a car, and a car cannot ford water deeper
+/// than the second, m.
 const PUDDLE: f32 = 0.03;
 const FORD: f32 = 0.15;
-/// How far to the side a way round a blocked line is sought, and any road is taken to reach, m.
+/// If the line is blocked, free ground is sought this far to either side, m.
 const DETOUR: f32 = 3.0;
+/// No road reaches further than this to either side, m.
 const WIDEST: f32 = 12.0;
 
 /// A range of distances to the left of a line, m.
@@ -33,9 +35,10 @@ impl Room {
         }
     }
 
-    /// The drivable ground within `reach` of `centre`, which is on the ground, along `left`. Of
-    /// the two sides of an obstacle it takes the one nearer to `near`. With none, as over a jump,
-    /// there is only the line itself. Where the road must `wade`, shallows and deep sand count as drivable.
+    /// Finds the drivable ground within `reach` of `centre` in the direction `left` and its
+    /// opposite. `centre` must be on the ground. Of the two sides of an obstacle it takes the one
+    /// nearer to the offset `near`. Where there is no such ground, as over a jump, the room is only
+    /// the line itself. With `wade`, shallow water and deep sand count as drivable.
     pub(super) fn probe(
         track: &Track,
         centre: Vec3,
@@ -45,8 +48,9 @@ impl Room {
         wade: bool,
     ) -> Self {
         let steps = ((reach.min(WIDEST) + MARGIN) / STEP) as i32;
-        let free_ground =
-            |point| open_ground(track, point).filter(|&ground| wade || !is_heavy(track, ground));
+        let free_ground = |point| {
+            open_ground(track, point).filter(|&ground| wade || !is_slow_ground(track, ground))
+        };
         let free = |step: i32| free_ground(centre + left * (step as f32 * STEP));
         let mut seeds: Vec<i32> = (-steps..=steps)
             .filter(|&step| (step as f32 * STEP).abs() <= DETOUR)
@@ -58,16 +62,19 @@ impl Room {
         };
 
         let edge = |direction: i32| {
-            let (mut step, mut ground) = (seed, ground);
+            let mut step = seed;
+            let mut ground = ground;
             while (step + direction).abs() <= steps
                 && let Some(next) = free_ground(ground + left * (direction as f32 * STEP))
                 && (next.y - ground.y).abs() <= STEEPEST_STEP
             {
-                (step, ground) = (step + direction, next);
+                step += direction;
+                ground = next;
             }
             step as f32 * STEP
         };
-        let (right, left) = (edge(-1), edge(1));
+        let right = edge(-1);
+        let left = edge(1);
         Self::around(
             (right + left) / 2.0,
             ((left - right) / 2.0 - MARGIN).max(0.0),
@@ -78,21 +85,21 @@ impl Room {
         (self.right + self.left) / 2.0
     }
 
-    pub(super) fn hold(self, offset: f32) -> f32 {
+    pub(super) fn clamp(self, offset: f32) -> f32 {
         offset.max(self.right).min(self.left)
     }
 
     /// The part of it in `other`, or else the nearest end of `other`.
     pub(super) fn within(self, other: Self) -> Self {
         Self {
-            right: other.hold(self.right),
-            left: other.hold(self.left),
+            right: other.clamp(self.right),
+            left: other.clamp(self.left),
         }
     }
 }
 
 /// Whether water or deep sand would slow a car on this `ground`.
-pub(super) fn is_heavy(track: &Track, ground: Vec3) -> bool {
+pub(super) fn is_slow_ground(track: &Track, ground: Vec3) -> bool {
     track.water_over(ground + UP * PUDDLE).is_some()
         || track.surface_under(ground) == Some(Surface::DeepSand)
 }

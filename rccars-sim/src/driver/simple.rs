@@ -9,7 +9,7 @@ use crate::math::turn_between;
 /// A point this far to the side gets full lock, and one this far half throttle, radians.
 const FULL_LOCK_ANGLE: f32 = 0.35;
 const HALF_THROTTLE_ANGLE: f32 = 1.0;
-/// After so long under this speed, m/s, the car backs out for so long.
+/// A car that stays under this speed, m/s, for `STUCK_TICKS` reverses for `REVERSE_TICKS`.
 const STUCK_SPEED: f32 = 0.5;
 const STUCK_TICKS: u32 = 3 * TICKS_PER_SECOND / 2;
 const REVERSE_TICKS: u32 = 6 * TICKS_PER_SECOND / 5;
@@ -40,7 +40,7 @@ impl TestDriver {
         )
     }
 
-    /// How often it has backed out.
+    /// How often it has reversed out of an obstacle.
     pub fn reversals(&self) -> u32 {
         self.reversals
     }

@@ -68,7 +68,9 @@ mod tests {
     #[test]
     fn commands_beyond_a_tick_wait_for_the_next() {
         let mut latch = InputLatch::default();
-        (0..MAX_COMMANDS + 2).for_each(|_| latch.push(Command::Restart));
+        for _ in 0..MAX_COMMANDS + 2 {
+            latch.push(Command::Restart);
+        }
         assert_eq!(latch.take().commands().len(), MAX_COMMANDS);
         assert_eq!(latch.take().commands().len(), 2);
     }

@@ -51,9 +51,12 @@ impl Pedals {
     /// The same as input to the car model.
     pub(crate) fn input(&self) -> Input {
         let mut input = Input::NONE.steered(Steering::Proportional(self.steer));
-        (input.forward, input.back) = (self.throttle, self.brake);
-        (input.boost, input.jump) = (self.boost, self.jump);
-        (input.lock, input.reset) = (self.lock, self.reset);
+        input.forward = self.throttle;
+        input.back = self.brake;
+        input.boost = self.boost;
+        input.jump = self.jump;
+        input.lock = self.lock;
+        input.reset = self.reset;
         input
     }
 
@@ -76,14 +79,15 @@ impl Pedals {
     /// range are clamped, and NaN is 0.
     pub fn pack(&self) -> [u8; 4] {
         let steps = |value: f32, least: f32| (value.clamp(least, 1.0) * AXIS_STEPS).round() as i8;
-        let keys = [self.boost, self.jump, self.lock, self.reset];
+        let keys = u8::from(self.boost)
+            | u8::from(self.jump) << 1
+            | u8::from(self.lock) << 2
+            | u8::from(self.reset) << 3;
         [
             steps(self.throttle, 0.0) as u8,
             steps(self.brake, 0.0) as u8,
             steps(self.steer, -1.0) as u8,
-            keys.iter()
-                .rev()
-                .fold(0, |bits, &key| bits << 1 | u8::from(key)),
+            keys,
         ]
     }
 

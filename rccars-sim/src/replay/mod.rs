@@ -9,7 +9,8 @@ mod file;
 mod playback;
 mod poses;
 mod recorder;
-mod reel;
+mod schema;
+mod seeker;
 mod source;
 
 pub use playback::{Fidelity, Playback};
@@ -44,7 +45,7 @@ pub struct Replay {
     ending: Ending,
 }
 
-/// How a race stood when its recording stopped.
+/// The state of a race when its recording stopped.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ending {
@@ -75,7 +76,7 @@ impl Replay {
     /// The extension of its files.
     pub const EXTENSION: &str = "rcreplay";
 
-    /// What the race was set up as.
+    /// The set-up of the recorded race.
     pub fn setup(&self) -> &RaceSetup {
         &self.setup
     }

@@ -6,11 +6,11 @@ use rccars_formats::catalog::CarName;
 use rccars_formats::{Error, Install, Result, Warnings};
 
 use super::Replay;
-use super::reel::Reel;
+use super::seeker::Seeker;
 
 use crate::{AddedCar, Assets, Race, RaceSetup, Scenes};
 
-/// How true a playback is to the race that was recorded.
+/// How faithfully a playback reproduces the recorded race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fidelity {
     /// The race is simulated again from its inputs, and has kept to the recording so far.
@@ -32,7 +32,7 @@ pub enum Fidelity {
 }
 
 impl Fidelity {
-    /// What to tell the viewer, unless all is as it was.
+    /// What to tell the viewer. It is `None` while the race is simulated.
     pub fn notice(self) -> Option<&'static str> {
         match self {
             Self::Simulated => None,
@@ -53,7 +53,7 @@ impl Fidelity {
 /// A replay being played.
 #[derive(Clone, Debug)]
 pub struct Playback {
-    pub(super) reel: Reel,
+    pub(super) seeker: Seeker,
     race: Race,
 }
 
@@ -111,17 +111,22 @@ impl Playback {
                 fidelity = Fidelity::OtherOpponents;
             }
         }
-        race.film_opponents();
-        Ok(Self {
-            reel: Reel::new(replay, &race, fidelity),
-            race,
-        })
+        Ok(Self::new(replay, race, fidelity))
     }
 
-    /// Plays one tick, unless the replay is over. Tells whether it did. Every few seconds it keeps a
-    /// snapshot to seek from, which allocates.
+    /// Plays `replay` from `race`, which must be its race before the first tick.
+    pub(crate) fn new(replay: Replay, mut race: Race, fidelity: Fidelity) -> Self {
+        race.film_opponents();
+        Self {
+            seeker: Seeker::new(replay, &race, fidelity),
+            race,
+        }
+    }
+
+    /// Plays one tick and returns true, or returns false if the replay is over. Every few seconds
+    /// it keeps a snapshot to seek from, which allocates.
     pub fn step(&mut self) -> bool {
-        self.reel.step(&mut self.race)
+        self.seeker.step(&mut self.race)
     }
 
     /// Goes to the moment this many ticks from the start, or to the end. The race is then exactly as
@@ -130,13 +135,14 @@ impl Playback {
     /// It plays on from the nearest snapshot, so it is quick wherever the replay has been played or
     /// [prepared](Self::prepare).
     pub fn seek(&mut self, ticks: u32) {
-        self.reel.seek(&mut self.race, ticks);
+        self.seeker.seek(&mut self.race, ticks);
     }
 
-    /// Plays the whole replay unseen, so that every later [`seek`](Self::seek) is quick and the
-    /// [`fidelity`](Self::fidelity) is final. Call it on the thread that loads. The race stays as it is.
+    /// Simulates the whole replay on a copy, and leaves the race where it is. Every later
+    /// [`seek`](Self::seek) is then quick, and the [`fidelity`](Self::fidelity) is final. Call it
+    /// on the thread that loads.
     pub fn prepare(&mut self) {
-        self.reel.seek(&mut self.race.clone(), u32::MAX);
+        self.seeker.seek(&mut self.race.clone(), u32::MAX);
     }
 
     /// Whether the last tick has been played.
@@ -151,12 +157,12 @@ impl Playback {
 
     /// What is being played.
     pub fn replay(&self) -> &Replay {
-        &self.reel.replay
+        &self.seeker.replay
     }
 
-    /// How true it is. It may worsen at any step.
+    /// How faithful the playback is. It may get worse at any step.
     pub fn fidelity(&self) -> Fidelity {
-        self.reel.fidelity
+        self.seeker.fidelity
     }
 }
 

@@ -12,7 +12,7 @@ use crate::recorded::rotation;
 pub(super) const TICKS_PER_SAMPLE: u32 = 6;
 const STEPS_PER_METRE: f32 = 256.0;
 const STEPS_PER_QUATERNION: f32 = 1024.0;
-/// No car drives this far from one sample to the next, m.
+/// A car that moves further than this from one sample to the next was teleported, m.
 const LONGEST_STRIDE: f32 = 2.5;
 
 /// The position, the rotation from w on, and the wheel angle in degrees.
@@ -86,23 +86,28 @@ impl Poses {
         }
     }
 
-    /// Past the end it is the last.
+    /// A car's sample at `index`, or its last one if `index` is past the end.
     fn get(&self, index: usize, car: usize) -> Sample {
         self.samples[index.min(self.samples.len() / self.cars - 1) * self.cars + car]
     }
 
     /// Each sample's difference from what the two before it predict. Those are small numbers,
     /// which take one byte each.
-    pub(super) fn to_residues(&self) -> Vec<Sample> {
-        let residue = |(index, sample): (usize, &Sample)| {
+    pub(super) fn to_residuals(&self) -> Vec<Sample> {
+        let residual = |(index, sample): (usize, &Sample)| {
             let predicted = predict(&self.samples[..index], self.cars);
             std::array::from_fn(|part| sample[part].wrapping_sub(predicted[part]))
         };
-        self.samples.iter().enumerate().map(residue).collect()
+        self.samples.iter().enumerate().map(residual).collect()
     }
 
-    /// `None` unless there are as many as `cars` leave in `ticks`.
-    pub(super) fn from_residues(mut samples: Vec<Sample>, cars: usize, ticks: u32) -> Option<Self> {
+    /// Undoes [`to_residuals`](Self::to_residuals). It is `None` if the number of samples is wrong
+    /// for `cars` and `ticks`.
+    pub(super) fn from_residuals(
+        mut samples: Vec<Sample>,
+        cars: usize,
+        ticks: u32,
+    ) -> Option<Self> {
         if samples.len() != cars * (ticks / TICKS_PER_SAMPLE + 1) as usize {
             return None;
         }

@@ -165,7 +165,9 @@ fn with_other_opponents_in_the_install_the_recorded_ones_race_to_the_same_result
         }
         // A copy may be stepped by the rules too.
         let mut copy = playback.race().clone();
-        (0..300).for_each(|_| copy.step(&TickInput::default()));
+        for _ in 0..300 {
+            copy.step(&TickInput::default());
+        }
 
         playback.seek(u32::MAX);
         assert_eq!(Ending::of(playback.race()).order, replay.ending().order);
@@ -316,8 +318,8 @@ fn a_ten_minute_replay_has_a_snapshot_every_five_seconds_and_a_longer_one_no_mor
         }
         let mut playback = play(&install_with_opponents(&[]), source.recording().unwrap());
         playback.prepare();
-        let snapshots = &playback.reel.snapshots;
-        assert!(snapshots.len() as u32 <= reel::MOST_SNAPSHOTS + 1);
+        let snapshots = &playback.seeker.snapshots;
+        assert!(snapshots.len() as u32 <= seeker::MOST_SNAPSHOTS + 1);
         assert!(snapshots[1].ticks() <= 30 * minutes);
         assert!(minutes * 3600 - snapshots[snapshots.len() - 1].ticks() <= 30 * minutes);
     }

@@ -1,7 +1,8 @@
-//! A race whose inputs arrive late: it runs ahead on guesses, and again once they prove wrong.
+//! Rollback for a race whose inputs arrive late. The race runs ahead on guessed inputs, and is run
+//! again when a guess proves wrong.
 
-mod ledger;
 mod signal;
+mod signal_log;
 pub(crate) mod smoothing;
 
 use std::collections::VecDeque;
@@ -9,14 +10,15 @@ use std::collections::VecDeque;
 use crate::clock::TICKS_PER_SECOND;
 use crate::replay::{Recorder, Replay};
 use crate::{Race, TickInput};
-use ledger::Ledger;
 pub(crate) use signal::Signal;
+use signal_log::SignalLog;
 
 /// The replay has room for a race of ten minutes, so that an ordinary one never has to grow it.
 const USUAL_TICKS: u32 = 600 * TICKS_PER_SECOND;
 
-/// Keeps a race three times: as far as its inputs are certain, some ticks further on guesses, and
-/// as it is shown. Nothing here allocates, except the replay of a long race.
+/// Keeps three copies of a race: the confirmed one, whose inputs are certain; the predicted one,
+/// which is some ticks ahead on guesses; and the one that is displayed. It does not allocate,
+/// except for the replay of a long race.
 #[derive(Clone, Debug)]
 pub struct Rollback {
     confirmed: Race,
@@ -24,21 +26,21 @@ pub struct Rollback {
     predicted: Race,
     /// The inputs that led from the confirmed race to the predicted one, unless one proved wrong.
     guesses: VecDeque<TickInput>,
-    /// Whether the confirmed race has gone where the predicted one has not been.
-    has_parted: bool,
+    /// Whether the confirmed race has had an input that the predicted one did not have.
+    has_diverged: bool,
     shown: Box<Race>,
-    /// What was shown before that.
+    /// The race that was displayed before `shown`.
     earlier: Box<Race>,
     /// For how many more advances a correction may still be fading.
     fading_ticks: u32,
-    ledger: Ledger,
+    signals: SignalLog,
 }
 
 impl Rollback {
     /// The most ticks by which the prediction may lead the confirmed race.
     pub const LONGEST_LEAD: u32 = 45;
 
-    /// For a `race` that has just been loaded.
+    /// Starts from a `race` that has just been loaded.
     pub fn new(race: Race) -> Self {
         let mut recorder = Recorder::new(&race);
         recorder.reserve(USUAL_TICKS);
@@ -46,11 +48,11 @@ impl Rollback {
             recorder,
             predicted: race.clone(),
             guesses: VecDeque::with_capacity(Self::LONGEST_LEAD as usize),
-            has_parted: false,
+            has_diverged: false,
             shown: Box::new(race.clone()),
             earlier: Box::new(race.clone()),
             fading_ticks: 0,
-            ledger: Ledger::new(),
+            signals: SignalLog::new(),
             confirmed: race,
         }
     }
@@ -62,28 +64,29 @@ impl Rollback {
             if guess.is_some() {
                 self.fading_ticks = smoothing::FADING_TICKS;
             }
-            self.has_parted = true;
+            self.has_diverged = true;
             self.guesses.clear();
-            self.ledger.undo_after(self.confirmed.ticks());
+            self.signals.roll_back_to(self.confirmed.ticks());
         }
         self.recorder.step(&mut self.confirmed, input);
-        if self.has_parted {
-            self.ledger.enter(&self.confirmed, &self.shown, |_| true);
+        if self.has_diverged {
+            self.signals.record(&self.confirmed, &self.shown, |_| true);
         } else {
-            self.ledger
-                .enter(&self.confirmed, &self.shown, Signal::is_result);
+            self.signals
+                .record(&self.confirmed, &self.shown, Signal::is_result);
         }
-        self.ledger.settle(self.confirmed.ticks());
+        self.signals.forget_confirmed(self.confirmed.ticks());
     }
 
-    /// Brings [`race`](Self::race) to `ticks`, after running again whatever was guessed wrong.
+    /// Advances [`race`](Self::race) to `ticks`, after running again the ticks that were guessed
+    /// wrong.
     ///
-    /// `ticks` is usually one more than before, and more after a stall. The same as before shows
-    /// what has been confirmed since. It never goes back, and is kept between those of the confirmed
-    /// race and [`LONGEST_LEAD`](Self::LONGEST_LEAD) later. `guess` gives the input of the next tick
-    /// of the race that it is shown.
+    /// `ticks` is usually one more than in the last call, and more after a stall. Passing the same
+    /// value again shows what has been confirmed since. The race never goes back, and stays between
+    /// the confirmed tick and [`LONGEST_LEAD`](Self::LONGEST_LEAD) ticks later. `guess` is given
+    /// the predicted race, and returns the input of its next tick.
     pub fn advance_to(&mut self, ticks: u32, mut guess: impl FnMut(&Race) -> TickInput) {
-        if std::mem::take(&mut self.has_parted) {
+        if std::mem::take(&mut self.has_diverged) {
             self.predicted.clone_from(&self.confirmed);
         }
         let ticks = ticks.clamp(
@@ -94,8 +97,8 @@ impl Rollback {
             let input = guess(&self.predicted);
             self.predicted.step(&input);
             self.guesses.push_back(input);
-            self.ledger
-                .enter(&self.predicted, &self.shown, |signal| !signal.is_result());
+            self.signals
+                .record(&self.predicted, &self.shown, |signal| !signal.is_result());
         }
         self.show();
     }
@@ -105,7 +108,7 @@ impl Rollback {
         let shown = &mut *self.shown;
         shown.clone_from(&self.predicted);
         shown.keep_results_of(&self.confirmed);
-        shown.replace_signals(self.ledger.take_untold());
+        shown.replace_signals(self.signals.take_pending());
         if shown.ticks() != self.earlier.ticks() + 1 {
             self.fading_ticks = smoothing::FADING_TICKS;
         }

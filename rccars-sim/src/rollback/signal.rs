@@ -1,4 +1,4 @@
-//! Everything that a race tells its listeners for one tick only.
+//! The signals of a tick: its events, impacts and sounds, which must each be emitted once.
 
 use rccars_physics::car::Impact;
 
@@ -65,7 +65,8 @@ impl Signal {
         Some(car)
     }
 
-    /// Whether a listener would take the two for one, as a correction changes places and strengths.
+    /// Whether the two are the same signal, apart from the place and strength that a correction may
+    /// change.
     pub(super) fn resembles(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Impact(a, _), Self::Impact(b, _)) => a == b,

@@ -7,7 +7,8 @@ use nalgebra::{Isometry3, UnitQuaternion};
 
 use crate::camera::Viewpoint;
 
-/// The share of an error that outlasts a tick. That leaves 18 % after 0.1 s and 3 % after 0.2 s.
+/// The share of an error that remains after each tick. That leaves 18 % after 0.1 s and 3 % after
+/// 0.2 s.
 const KEPT: f32 = 0.75;
 /// A longer correction is a cut, m.
 const LONGEST: f32 = 2.0;

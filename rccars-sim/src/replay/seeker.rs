@@ -1,4 +1,4 @@
-//! A replay with the snapshots of its race, from which any tick is quickly reached.
+//! Stepping and seeking through a replay, with snapshots of its race to seek from.
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use crate::race::RecordedTick;
 pub(super) const MOST_SNAPSHOTS: u32 = 128;
 const SHORTEST_INTERVAL: u32 = 2 * TICKS_PER_SECOND;
 
-/// Clones share the snapshots.
+/// A replay and the snapshots of its race. Clones share the snapshots.
 #[derive(Clone, Debug)]
-pub(super) struct Reel {
+pub(super) struct Seeker {
     pub(super) replay: Arc<Replay>,
     pub(super) fidelity: Fidelity,
     /// The race after no ticks and after each further `interval`, as far as it has been played.
@@ -23,7 +23,7 @@ pub(super) struct Reel {
     first_posed: Option<Arc<Race>>,
 }
 
-impl Reel {
+impl Seeker {
     pub(super) fn new(replay: Replay, opening: &Race, fidelity: Fidelity) -> Self {
         let opening = Arc::new(opening.clone());
         Self {
@@ -52,12 +52,12 @@ impl Reel {
             None => {
                 race.step(&self.replay.input(tick));
                 if !self.replay.poses.agree_with(race) {
-                    self.give_up_simulating(race);
+                    self.fall_back_to_poses(race);
                 }
             }
         }
         if race.ticks() == self.snapshots.len() as u32 * self.interval {
-            // Seeking starts from an earlier one where copies would fill the memory.
+            // Snapshots of a large race would fill the memory, so the last one is used again.
             let earlier = self.snapshots.last().filter(|_| race.is_large()).cloned();
             self.snapshots
                 .push(earlier.unwrap_or_else(|| Arc::new(race.clone())));
@@ -84,8 +84,9 @@ impl Reel {
         race.tick(&replay.input(tick), Some(&recorded));
     }
 
-    /// Laps and places may already be wrong when the poses are, so those take over from the start.
-    fn give_up_simulating(&mut self, race: &mut Race) {
+    /// Switches to the stored poses. Laps and places may already be wrong by the time that the
+    /// poses differ, so the race is run again from the start.
+    fn fall_back_to_poses(&mut self, race: &mut Race) {
         let ticks = race.ticks();
         self.fidelity = if self.replay.rules == RULES_VERSION {
             Fidelity::Diverged { ticks }
