@@ -75,7 +75,8 @@ pub(crate) fn parse(mut arguments: Vec<OsString>) -> Result<Cli, Status> {
     })
 }
 
-/// Collects `--mod` from both sides of the command's name, where clap would keep only one side.
+/// Removes every `--mod` from `arguments` and returns their values. Clap would keep only those on
+/// one side of the command's name.
 fn take_mods(arguments: &mut Vec<OsString>) -> Vec<PathBuf> {
     let mut mods = Vec::new();
     let mut index = 1;
@@ -95,7 +96,8 @@ fn take_mods(arguments: &mut Vec<OsString>) -> Vec<PathBuf> {
     mods
 }
 
-/// Where the scene stands or would stand, if the command takes one and has any arguments.
+/// The index of the command's first positional argument, if it has one and its first parameter is a
+/// scene.
 fn scene_position(arguments: &[OsString]) -> Option<usize> {
     let mut cli = Cli::command();
     cli.build();
@@ -111,7 +113,8 @@ fn scene_position(arguments: &[OsString]) -> Option<usize> {
     takes_scene.then_some(first)
 }
 
-/// Whether `word` is an argument that comes after a scene that is left out: `drive 2`, `obj out.obj`.
+/// Whether `word` cannot be a scene, so that the scene must have been left out, as in `drive 2` or
+/// `obj out.obj`.
 fn follows_scene(word: &Path) -> bool {
     let is_number = word.to_string_lossy().parse::<f32>().is_ok();
     let mut outputs = ["obj", "glb", "gltf", "wav"].into_iter();

@@ -9,15 +9,15 @@ use rccars_formats::{Install, Warnings};
 use serde_json::{Value, json};
 
 use crate::cli::Cli;
-use crate::output::{Output, Refusal};
+use crate::output::{Output, WriteRefused};
 use crate::report::{self, Report, Status};
-use crate::scenes::{SceneFile, Scenes};
+use crate::scenes::{SceneArg, SceneFile};
 
 /// What every command works with.
 #[derive(Debug)]
 pub(crate) struct Context {
     pub(crate) install: Install,
-    /// Those that lie over the game in `install`.
+    /// The mods that `install` includes.
     pub(crate) mods: Vec<Mod>,
     pub(crate) generation: Generation,
     json: bool,
@@ -63,11 +63,11 @@ impl Context {
     /// Runs `command` on the named scene, or on every track in parallel with a summary after.
     pub(crate) fn report_each<R: Report>(
         &self,
-        scenes: &Scenes,
+        scenes: &SceneArg,
         command: impl Fn(&SceneFile, &mut Warnings) -> anyhow::Result<R> + Sync,
     ) -> anyhow::Result<Status> {
         let files = scenes.resolve(&self.install)?;
-        if let Scenes::Named(_) = scenes {
+        if let SceneArg::Named(_) = scenes {
             return self.report(|warnings| command(&files[0], warnings));
         }
 
@@ -102,10 +102,10 @@ impl Context {
     }
 
     /// Like [`report_each`](Self::report_each), for a command that writes the files `outs` for each
-    /// scene. If one of them all is refused, none is written.
+    /// scene. If any of the files is refused, none is written.
     pub(crate) fn write_each<R: Report>(
         &self,
-        scenes: &Scenes,
+        scenes: &SceneArg,
         output: Output,
         outs: &[&Path],
         command: impl Fn(&SceneFile, Output, &mut Warnings) -> anyhow::Result<R> + Sync,
@@ -113,20 +113,21 @@ impl Context {
         let files = scenes.resolve(&self.install)?;
         let is_one_of_many = files.len() * outs.len() > 1;
         let refusal = files.par_iter().find_map_first(|file| {
-            let mut needs_rehearsal = false;
+            let mut needs_dry_run = false;
             for out in outs {
                 let path = file.output(out);
                 if let Err(refusal) = output.check_place(&path) {
                     return Some(refusal);
                 }
-                needs_rehearsal |= is_one_of_many && output.protects(&path);
+                needs_dry_run |= is_one_of_many && output.protects(&path);
             }
-            if !needs_rehearsal {
+            if !needs_dry_run {
                 return None;
             }
-            // Only making the content shows whether it equals that of the old file.
-            let error = command(file, output.rehearsal(), &mut Warnings::new()).err()?;
-            error.downcast::<Refusal>().ok()
+            // An old file may stay if it already has the right content, and only a dry run can tell
+            // that.
+            let error = command(file, output.dry_run(), &mut Warnings::new()).err()?;
+            error.downcast::<WriteRefused>().ok()
         });
         match refusal {
             Some(refusal) => self.report::<R>(|_| Err(refusal.into())),
@@ -174,7 +175,9 @@ impl<R: Report> Outcome<R> {
         }
         match &self.result {
             Ok(findings) => report::print(findings)?,
-            Err(error) => _ = report::print_error(error),
+            Err(error) => {
+                report::print_error(error);
+            }
         }
         Ok(())
     }
@@ -182,7 +185,8 @@ impl<R: Report> Outcome<R> {
     /// The report's own fields, or `error`, beside `warnings` and `exit_status`.
     fn to_json(&self) -> anyhow::Result<Value> {
         let mut object = match &self.result {
-            // Through text, because `to_value` would widen an f32 of 0.1 to 0.10000000149.
+            // This goes through text, because `to_value` would widen an f32 of 0.1 to
+            // 0.10000000149.
             Ok(findings) => match serde_json::from_str(&serde_json::to_string(findings)?)? {
                 object @ Value::Object(_) => object,
                 other => json!({ "report": other }),

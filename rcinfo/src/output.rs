@@ -1,4 +1,4 @@
-//! The files that commands write. Nothing is written before the place has been looked at.
+//! Writing files. Every write is checked first, so that no install is changed and no work is lost.
 
 use std::fmt::{self, Display};
 use std::fs::{self, File};
@@ -13,7 +13,8 @@ use serde::Serialize;
 use crate::data::files::has_extension;
 use crate::report::Report;
 
-/// The extensions of formats into which a user may hope that a file of the game is converted.
+/// The extensions of well-known formats. An output with one of these suggests that the user expects
+/// a conversion.
 #[rustfmt::skip]
 const CONVERSIONS: [&str; 24] = [
     "bmp", "csi", "dds", "gif", "jpeg", "jpg", "png", "svg", "tga", "webp",
@@ -29,23 +30,24 @@ pub(crate) struct Output {
     #[arg(skip)]
     is_preview: bool,
     #[arg(skip)]
-    is_rehearsal: bool,
+    is_dry_run: bool,
 }
 
 /// The error for a write that is refused, as opposed to one that failed.
 #[derive(Debug)]
-pub(crate) struct Refusal(String);
+pub(crate) struct WriteRefused(String);
 
-impl Display for Refusal {
+impl Display for WriteRefused {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
 }
 
-impl std::error::Error for Refusal {}
+impl std::error::Error for WriteRefused {}
 
 impl Output {
-    /// For a file that is only looked at or listened to, and so may replace another such file.
+    /// The same for a preview, such as a plot, which may replace an earlier preview without
+    /// `--force`.
     pub(crate) fn preview(self) -> Self {
         Self {
             is_preview: true,
@@ -53,24 +55,24 @@ impl Output {
         }
     }
 
-    /// Refuses what `self` would refuse, and writes nothing.
-    pub(crate) fn rehearsal(self) -> Self {
+    /// The same as a dry run, which gives the same refusals but writes nothing.
+    pub(crate) fn dry_run(self) -> Self {
         Self {
-            is_rehearsal: true,
+            is_dry_run: true,
             ..self
         }
     }
 
-    /// Whether something lies at `path` that must not be replaced with other content.
+    /// Whether there is a file at `path` that must not be replaced with other content.
     pub(crate) fn protects(self, path: &Path) -> bool {
         let holds_work = path.symlink_metadata().is_ok_and(|old| old.len() > 0);
         holds_work && !self.force && !(self.is_preview && is_preview(path))
     }
 
     /// Refuses a `path` that lies in an install, unless writing is forced.
-    pub(crate) fn check_outside_installs(self, path: &Path) -> Result<(), Refusal> {
+    pub(crate) fn check_outside_installs(self, path: &Path) -> Result<(), WriteRefused> {
         match install_containing(path) {
-            Some(game) if !self.force => Err(Refusal(format!(
+            Some(game) if !self.force => Err(WriteRefused(format!(
                 "{} belongs to the install in {}. Write to another folder and use that with --mod, or add --force",
                 path.display(),
                 game.display()
@@ -80,9 +82,9 @@ impl Output {
     }
 
     /// Refuses a `path` at which no file may be written, whatever its content.
-    pub(crate) fn check_place(self, path: &Path) -> Result<(), Refusal> {
+    pub(crate) fn check_place(self, path: &Path) -> Result<(), WriteRefused> {
         self.check_outside_installs(path)?;
-        check_room(path)
+        check_not_blocked(path)
     }
 
     /// Writes `bytes` to `path`, whole or not at all. `content` describes them in the report.
@@ -116,13 +118,13 @@ impl Output {
     ) -> anyhow::Result<Written> {
         self.check_place(path)?;
         if self.protects(path) {
-            if !holds(path, fill)? {
+            if !has_content(path, fill)? {
                 let shown = path.display();
                 let reason =
                     format!("{shown} exists with other content. Add --force to replace it");
-                return Err(Refusal(reason).into());
+                return Err(WriteRefused(reason).into());
             }
-        } else if !self.is_rehearsal {
+        } else if !self.is_dry_run {
             create_folders(path)?;
             write_atomically_with(path, fill)?;
         }
@@ -135,14 +137,16 @@ impl Output {
 }
 
 /// Refuses a `path` that is a folder, or that has a file in place of one of its folders.
-pub(crate) fn check_room(path: &Path) -> Result<(), Refusal> {
+pub(crate) fn check_not_blocked(path: &Path) -> Result<(), WriteRefused> {
     if names_folder(path) {
         let shown = path.display();
-        return Err(Refusal(format!("{shown} is a folder, not a file")));
+        return Err(WriteRefused(format!("{shown} is a folder, not a file")));
     }
     let mut folders = path.ancestors().skip(1);
     match folders.find(|folder| folder.symlink_metadata().is_ok()) {
-        Some(file) if !file.is_dir() => Err(Refusal(format!("{} is not a folder", file.display()))),
+        Some(file) if !file.is_dir() => {
+            Err(WriteRefused(format!("{} is not a folder", file.display())))
+        }
         _ => Ok(()),
     }
 }
@@ -158,8 +162,9 @@ pub(crate) fn create_folders(path: &Path) -> anyhow::Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
 }
 
-/// Whether the file at `path` holds just what `fill` writes. Neither has to fit into memory.
-pub(crate) fn holds(
+/// Whether the file at `path` has exactly the content that `fill` writes. Both are streamed, so
+/// they need not fit into memory.
+pub(crate) fn has_content(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> rccars_formats::Result<()>,
 ) -> rccars_formats::Result<bool> {
@@ -213,8 +218,8 @@ pub(crate) fn named_as(
     })
 }
 
-/// A parser of the name of a file in one of the game's formats, which is usually `own`. Any name
-/// will do that promises no other format.
+/// A parser of the name of a file in one of the game's formats, whose usual extension is `own`. It
+/// accepts any name but one with the extension of another well-known format.
 pub(crate) fn not_misnamed(own: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().try_map(move |path| match promised_conversion(&path, own) {
         Some(other) => Err(format!("the file is a .{own}, and cannot be a .{other}")),

@@ -20,9 +20,10 @@ pub(crate) enum Status {
     GoalMissed = 4,
 }
 
-/// A command's findings: `Display` is its text, `Serialize` its `--json`.
+/// A command's findings. `Display` gives the text, and `Serialize` gives `--json`.
 ///
-/// Whatever it quotes from the data must be a [`Name`] or be shown as [`Printable`].
+/// Names from the data may hold control characters, so each must be a [`Name`] or be shown as
+/// [`Printable`].
 pub(crate) trait Report: Display + Serialize + Send {
     /// The exit status that the findings call for.
     fn status(&self) -> Status {
@@ -30,7 +31,8 @@ pub(crate) trait Report: Display + Serialize + Send {
     }
 }
 
-/// A name from the data, or a line that quotes one. It displays on one line, and JSON has it as it is.
+/// A name from the data, or a line that quotes one. Its `Display` escapes control characters, and
+/// JSON has it unchanged.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Name(String);
 
@@ -95,7 +97,8 @@ pub(crate) fn print_diagnostic(line: impl Display) {
 pub(crate) fn print(text: impl Display) -> anyhow::Result<()> {
     let text = text.to_string();
     let lines = text.trim_end().split('\n');
-    // JSON leaves some control characters as they are. The escapes are JSON's, so it stays valid.
+    // JSON leaves some control characters unescaped. `Printable` uses JSON's escapes, so JSON
+    // output stays valid.
     let safe: Vec<_> = lines.map(|line| Printable(line).to_string()).collect();
     match writeln!(io::stdout(), "{}", safe.join("\n")) {
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {

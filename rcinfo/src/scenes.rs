@@ -16,14 +16,14 @@ pub(crate) const EVERY_TRACK: &str = "all";
 pub(crate) const NO_TRACKS: &str =
     "the install has no tracks: RCCarsDB holds none of beach_1.sb to urban_2.sb";
 
-/// What the user named. Declare it as `#[arg(default_value = EVERY_TRACK)] scene: Scenes`.
+/// A command's scene argument. Declare it as `#[arg(default_value = EVERY_TRACK)] scene: SceneArg`.
 #[derive(Clone, Debug)]
-pub(crate) enum Scenes {
+pub(crate) enum SceneArg {
     EveryTrack,
     Named(String),
 }
 
-impl FromStr for Scenes {
+impl FromStr for SceneArg {
     type Err = Infallible;
 
     fn from_str(word: &str) -> Result<Self, Infallible> {
@@ -36,8 +36,8 @@ impl FromStr for Scenes {
     }
 }
 
-impl Scenes {
-    /// The scenes meant, all of which exist.
+impl SceneArg {
+    /// The scenes that the argument stands for. Each of them exists.
     pub(crate) fn resolve(&self, install: &Install) -> anyhow::Result<Vec<SceneFile>> {
         let tracks = install.tracks();
         let Self::Named(name) = self else {

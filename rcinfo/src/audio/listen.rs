@@ -17,7 +17,7 @@ use crate::context::Context;
 use crate::driving::parse_car;
 use crate::output::{Output, Written, named_as};
 use crate::report::{Name, Report, Status};
-use crate::scenes::{SceneFile, Scenes};
+use crate::scenes::{SceneArg, SceneFile};
 
 /// What most sound devices run at, in Hz.
 const RATE: u32 = 48_000;
@@ -29,7 +29,7 @@ const RATE: u32 = 48_000;
 )]
 pub(crate) struct Args {
     /// A track's name or path
-    track: Scenes,
+    track: SceneArg,
     /// The file to write: 16-bit stereo at 48 kHz
     #[arg(value_parser = named_as(&["wav"]))]
     out: PathBuf,
@@ -160,9 +160,10 @@ impl Display for Heard {
             "Peak {peak:.1} dB, mean {mean:.1} dB of full scale; at most {} sounds at once",
             self.most_voices
         )?;
-        self.sounds
-            .iter()
-            .try_for_each(|(name, count)| writeln!(f, "  {count:>4} x {name}"))
+        for (name, count) in &self.sounds {
+            writeln!(f, "  {count:>4} x {name}")?;
+        }
+        Ok(())
     }
 }
 

@@ -27,7 +27,7 @@ const FLAGS: [(u32, &str); 4] = [
 #[command(after_help = "Examples:\n  rcinfo demo sounds\n  rcinfo demo sounds --mod my-mod --json")]
 pub(crate) struct Args {}
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 pub(super) struct Sounds {
     channels: Vec<Channel>,
     files: Vec<File>,
@@ -55,7 +55,7 @@ struct Sound {
     tail_ms: u32,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 struct File {
     path: String,
     channels: usize,
@@ -71,85 +71,96 @@ struct File {
 
 pub(super) fn run(install: &Install, warnings: &mut Warnings) -> Sounds {
     let bank = Bank::open(install, warnings);
-    let mut problems = Vec::new();
-    let scenes: Vec<_> = install
-        .files()
-        .filter(|path| path.extension() == "sb")
-        .collect();
-    let read = |path: &&AssetPath| {
-        install
-            .parse(path.as_str(), Scene::parse)
-            .map(|scene| channels_of(path, &scene))
-    };
-    let mut channels = Vec::new();
-    for result in scenes.par_iter().map(read).collect::<Vec<_>>() {
-        match result {
-            Ok(found) => channels.extend(found),
-            Err(error) => problems.push(error.to_string()),
-        }
-    }
-
-    let declared = channels.iter().flat_map(|channel| {
-        channel
-            .sounds
-            .iter()
-            .map(move |sound| (sound.name.to_ascii_lowercase(), (&sound.name, channel)))
-    });
-    let mut known_absent = Vec::new();
-    for (name, channel) in declared
-        .collect::<BTreeMap<_, _>>()
-        .into_values()
-        .filter(|(name, _)| bank.path(name).is_none())
-    {
-        if Bank::is_known_absent(name) {
-            known_absent.push(name.clone());
-        } else {
-            problems.push(format!(
-                "Sound/{name}.wav is missing; the channel `{}` of {} lists it",
-                channel.name, channel.scene
-            ));
-        }
-    }
-
+    let mut report = Sounds::default();
+    report.add_channels(install);
+    report.find_missing(&bank);
     let sounds = install
         .list("Sound")
         .filter(|path| matches!(path.extension(), "wav" | "au"));
-    let sounds: Vec<_> = sounds
-        .map(|path| (path.to_string(), Some(bank.level(path.stem())), None))
-        .collect();
-    let pieces: Vec<_> = MusicTrack::list(install, warnings)
-        .iter()
-        .map(|piece| (Jukebox::path(piece), None, Some(piece.style)))
-        .collect();
-    let [files, music] = [sounds, pieces].map(|wanted| {
-        let summaries: Vec<_> = wanted
-            .par_iter()
-            .map(|(path, ..)| install.read(path).and_then(Summary::of))
-            .collect();
-        let mut files = Vec::new();
-        for ((path, level, style), summary) in wanted.into_iter().zip(summaries) {
-            let fault = summary
-                .as_ref()
-                .map_or_else(Some, |summary| summary.damage.as_ref());
-            problems.extend(fault.map(|error| error.clone().in_file(&path).to_string()));
-            files.extend(summary.map(|summary| File {
-                path,
-                channels: summary.channels,
-                rate: summary.rate,
-                seconds: summary.seconds(),
-                level,
-                style,
-            }));
-        }
-        files
+    let sounds = sounds.map(|path| File {
+        path: path.to_string(),
+        level: Some(bank.level(path.stem())),
+        ..File::default()
     });
-    Sounds {
-        channels,
-        files,
-        music,
-        known_absent,
-        problems,
+    report.files = decode(install, sounds.collect(), &mut report.problems);
+    let pieces = MusicTrack::list(install, warnings);
+    let pieces = pieces.iter().map(|piece| File {
+        path: Jukebox::path(piece),
+        style: Some(piece.style),
+        ..File::default()
+    });
+    report.music = decode(install, pieces.collect(), &mut report.problems);
+    report
+}
+
+impl Sounds {
+    /// Adds the channels of every scene.
+    fn add_channels(&mut self, install: &Install) {
+        let scenes: Vec<_> = install
+            .files()
+            .filter(|path| path.extension() == "sb")
+            .collect();
+        let read = |path: &&AssetPath| {
+            install
+                .parse(path.as_str(), Scene::parse)
+                .map(|scene| channels_of(path, &scene))
+        };
+        for result in scenes.par_iter().map(read).collect::<Vec<_>>() {
+            match result {
+                Ok(found) => self.channels.extend(found),
+                Err(error) => self.problems.push(error.to_string()),
+            }
+        }
     }
+
+    /// Lists, once each, the sounds that a channel names and that have no file.
+    fn find_missing(&mut self, bank: &Bank) {
+        let mut declared = BTreeMap::new();
+        for channel in &self.channels {
+            for sound in &channel.sounds {
+                declared.insert(sound.name.to_ascii_lowercase(), (&sound.name, channel));
+            }
+        }
+        for (name, channel) in declared.into_values() {
+            if bank.path(name).is_some() {
+                continue;
+            }
+            if Bank::is_known_absent(name) {
+                self.known_absent.push(name.clone());
+            } else {
+                self.problems.push(format!(
+                    "Sound/{name}.wav is missing; the channel `{}` of {} lists it",
+                    channel.name, channel.scene
+                ));
+            }
+        }
+    }
+}
+
+/// Decodes `files` in parallel, and returns those that can be read with their format and length filled in.
+fn decode(install: &Install, files: Vec<File>, problems: &mut Vec<String>) -> Vec<File> {
+    let summaries: Vec<_> = files
+        .par_iter()
+        .map(|file| install.read(&file.path).and_then(Summary::of))
+        .collect();
+    let mut decoded = Vec::new();
+    for (file, summary) in files.into_iter().zip(summaries) {
+        match summary {
+            Ok(summary) => {
+                if let Some(damage) = &summary.damage {
+                    problems.push(damage.clone().in_file(&file.path).to_string());
+                }
+                decoded.push(File {
+                    channels: summary.channels,
+                    rate: summary.rate,
+                    seconds: summary.seconds(),
+                    ..file
+                });
+            }
+            Err(error) => problems.push(error.in_file(&file.path).to_string()),
+        }
+    }
+    decoded
 }
 
 fn channels_of(path: &AssetPath, scene: &Scene) -> Vec<Channel> {
@@ -178,14 +189,18 @@ impl Display for Sounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for channels in self.channels.chunk_by(|a, b| a.scene == b.scene) {
             writeln!(f, "Channels of {}:", channels[0].scene)?;
-            channels.iter().try_for_each(|channel| channel.fmt(f))?;
+            for channel in channels {
+                channel.fmt(f)?;
+            }
         }
         for (title, files) in [
             ("Sounds", &self.files),
             ("Music, in the order of playing", &self.music),
         ] {
             writeln!(f, "{title}:")?;
-            files.iter().try_for_each(|file| file.fmt(f))?;
+            for file in files {
+                file.fmt(f)?;
+            }
         }
         if !self.known_absent.is_empty() {
             writeln!(
@@ -202,9 +217,10 @@ impl Display for Sounds {
             self.music.len(),
             self.problems.len()
         )?;
-        self.problems
-            .iter()
-            .try_for_each(|problem| writeln!(f, "  {}", Printable(problem)))
+        for problem in &self.problems {
+            writeln!(f, "  {}", Printable(problem))?;
+        }
+        Ok(())
     }
 }
 

@@ -38,7 +38,7 @@ pub(crate) fn read_input(
             limit >> 20
         );
         let content = install.read(&text)?;
-        warn_of_namesake(name, &content, warnings);
+        warn_of_local_copy(name, &content, warnings);
         return Ok(Some(content));
     }
     // The pack lies in the game folder without being one of the install's files.
@@ -52,8 +52,9 @@ pub(crate) fn read_input(
     Ok(None)
 }
 
-/// Says so if `name`, whose `content` came from the install, is also another file on the disk.
-fn warn_of_namesake(name: &Path, content: &[u8], warnings: &mut Warnings) {
+/// Warns if `name` was read from the install while the current folder has a different file of that
+/// name.
+fn warn_of_local_copy(name: &Path, content: &[u8], warnings: &mut Warnings) {
     if name.is_file() && !read_at_most(name, content.len() as u64).is_ok_and(|own| own == content) {
         let name = name.display();
         warnings.warn(format_args!(
@@ -71,7 +72,7 @@ pub(super) fn ensure_listed(install: &Install) -> anyhow::Result<()> {
     }
 }
 
-/// The error for a name that is not in the install, with the paths that end in that name.
+/// The error for a name that is not in the install. It suggests the paths that end in that name.
 pub(super) fn absent(install: &Install, name: &str) -> anyhow::Error {
     const MOST_HINTS: usize = 4;
     let wanted = name.rsplit(['/', '\\']).next().unwrap_or(name);
@@ -90,7 +91,7 @@ pub(super) fn absent(install: &Install, name: &str) -> anyhow::Error {
 pub(super) fn progress_bar(action: &'static str, files: usize) -> ProgressBar {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len} files");
     ProgressBar::new(files as u64)
-        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_style(style.expect("the template is valid"))
         .with_message(action)
         .with_finish(ProgressFinish::AndClear)
 }

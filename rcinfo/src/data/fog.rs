@@ -8,7 +8,7 @@ use rccars_fx::draw;
 use serde::Serialize;
 
 use crate::report::Report;
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// Depths in metres at which the fog's effect is reported.
 const DEPTHS: [f32; 5] = [25.0, 50.0, 100.0, 200.0, 400.0];
@@ -19,7 +19,7 @@ const DEPTHS: [f32; 5] = [25.0, 50.0, 100.0, 200.0, 400.0];
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) track: Scenes,
+    pub(super) track: SceneArg,
 }
 
 #[derive(Debug, Serialize)]

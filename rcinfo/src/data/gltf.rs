@@ -9,7 +9,7 @@ use super::nodes::chosen_models;
 use crate::context::Context;
 use crate::output::{Output, Written, named_as};
 use crate::report::Status;
-use crate::scenes::{SceneFile, Scenes};
+use crate::scenes::{SceneArg, SceneFile};
 
 /// Export a scene as binary glTF, with hierarchy, textures, skins and animations
 ///
@@ -24,7 +24,7 @@ Examples:
   rcinfo demo gltf Car car.glb --model Car1")]
 pub(crate) struct Args {
     /// A scene's name or path; may be left out
-    scene: Scenes,
+    scene: SceneArg,
     /// The file to write
     #[arg(value_name = "OUT.glb", value_parser = named_as(&["glb"]))]
     out: PathBuf,

@@ -75,7 +75,7 @@ impl Command {
 
 /// The install's textures, with worded pictures in its default language.
 fn textures(install: &Install) -> Textures {
-    // Texts that cannot be read are no concern of a texture.
+    // The warnings are dropped, because they are about texts and not about textures.
     let language = Language::load(install, None, &mut Warnings::new());
     Textures::new(install, language.folder().unwrap_or_default())
 }

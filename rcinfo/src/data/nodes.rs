@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::report::{Name, Report, Status, UsageError, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// Show a model's tree of meshes, with their places, flags and textures
 #[derive(Debug, clap::Args)]
@@ -17,7 +17,7 @@ use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 pub(crate) struct Args {
     /// A scene's name or path
     #[arg(default_value = EVERY_TRACK)]
-    scene: Scenes,
+    scene: SceneArg,
     /// The model's name [default: every model of the scene]
     model: Option<String>,
 }
@@ -118,9 +118,9 @@ impl Display for Trees {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for tree in &self.models {
             writeln!(f, "Model {}: {} nodes", tree.name, tree.nodes.len())?;
-            tree.nodes
-                .iter()
-                .try_for_each(|node| writeln!(f, "{node}"))?;
+            for node in &tree.nodes {
+                writeln!(f, "{node}")?;
+            }
         }
         Ok(())
     }
@@ -142,9 +142,10 @@ impl Display for Node {
             "  X {x} Y {y} Z {z}  {} vertices  flags {first:#X} {second:#X} {third:#X}",
             self.vertices
         )?;
-        self.textures
-            .iter()
-            .try_for_each(|name| write!(f, "  [{name}]"))
+        for name in &self.textures {
+            write!(f, "  [{name}]")?;
+        }
+        Ok(())
     }
 }
 

@@ -9,7 +9,7 @@ use rccars_formats::scene::{Face, PlacedMesh, Role};
 use crate::context::Context;
 use crate::output::{Output, Written, named_as};
 use crate::report::Status;
-use crate::scenes::{SceneFile, Scenes};
+use crate::scenes::{SceneArg, SceneFile};
 
 /// Export every mesh in world space as a Wavefront OBJ file
 #[derive(Debug, clap::Args)]
@@ -19,7 +19,7 @@ Examples:
   rcinfo demo obj track.obj          (every track: track-beach_1.obj and so on)")]
 pub(crate) struct Args {
     /// A scene's name or path; may be left out
-    scene: Scenes,
+    scene: SceneArg,
     /// The file to write
     #[arg(value_name = "OUT.obj", value_parser = named_as(&["obj"]))]
     out: PathBuf,
@@ -38,18 +38,19 @@ impl Args {
         let scene = file.parse(install)?;
         let mut meshes = scene.meshes();
         meshes.retain(|mesh| !mesh.mesh.faces.is_empty());
-        let faces: usize = meshes.iter().map(|mesh| sound_faces(mesh).count()).sum();
+        let faces: usize = meshes.iter().map(|mesh| valid_faces(mesh).count()).sum();
         let content = format!("{} objects, {faces} faces", meshes.len());
         output.save_text(&file.output(&self.out), content, |out| {
             let mut writer = ObjWriter::new(out);
-            meshes
-                .iter()
-                .try_for_each(|mesh| writer.object(mesh, sound_faces(mesh)))
+            for mesh in &meshes {
+                writer.object(mesh, valid_faces(mesh))?;
+            }
+            Ok(())
         })
     }
 }
 
-fn sound_faces<'a>(mesh: &PlacedMesh<'a>) -> impl Iterator<Item = &'a Face> + use<'a> {
+fn valid_faces<'a>(mesh: &PlacedMesh<'a>) -> impl Iterator<Item = &'a Face> + use<'a> {
     let mesh = mesh.mesh;
     mesh.faces.iter().filter(|face| mesh.is_sound(face))
 }

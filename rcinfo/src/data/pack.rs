@@ -97,10 +97,12 @@ impl Args {
                 .or_insert_with(empty);
             folder.entries += 1;
             folder.bytes += bytes;
-            files.extend(self.folder.is_some().then(|| File {
-                path: path.as_str().into(),
-                bytes,
-            }));
+            if self.folder.is_some() {
+                files.push(File {
+                    path: path.as_str().into(),
+                    bytes,
+                });
+            }
         }
         let bytes = folders.values().map(|folder| folder.bytes).sum();
         Ok(Contents {
@@ -125,9 +127,10 @@ impl Display for Contents {
                 writeln!(f, "  {name:<14}{entries:>6} entries{bytes:>12} bytes")?;
             }
         }
-        self.files
-            .iter()
-            .try_for_each(|file| writeln!(f, "{:>11}  {}", file.bytes, file.path))
+        for file in &self.files {
+            writeln!(f, "{:>11}  {}", file.bytes, file.path)?;
+        }
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use rccars_formats::{ErrorKind, Install, Printable, Textures};
 use serde::Serialize;
 
 use crate::report::{Name, Report, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// Summarise a scene: geometry, models, textures and markers
 #[derive(Debug, clap::Args)]
@@ -18,7 +18,7 @@ use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 pub(crate) struct Args {
     /// A scene's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
 }
 
 #[derive(Debug, Serialize)]
@@ -139,13 +139,14 @@ impl Display for Summary {
             "Textures: {in_archive} in the archive, {embedded} embedded, {} missing",
             missing.len()
         )?;
-        missing
-            .iter()
-            .try_for_each(|name| writeln!(f, "  missing: {}", Printable(name)))?;
+        for name in missing {
+            writeln!(f, "  missing: {}", Printable(name))?;
+        }
         writeln!(f, "Markers:  {}", self.markers.len())?;
-        self.markers
-            .iter()
-            .try_for_each(|marker| writeln!(f, "  {:<20} {}", marker.name, Xyz(marker.position)))
+        for marker in &self.markers {
+            writeln!(f, "  {:<20} {}", marker.name, Xyz(marker.position))?;
+        }
+        Ok(())
     }
 }
 

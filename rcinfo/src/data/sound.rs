@@ -1,11 +1,12 @@
-//! A mod's sounds, which an install has under the game's names whatever their format.
+//! Sounds from mods. An install lists them under the game's names, whatever format they really
+//! have.
 
 use std::io::Cursor;
 
 use rccars_audio::{Clip, SAMPLE_RATE};
 use rccars_formats::{AssetPath, Error, Install, Result};
 
-/// The content of a file, as WAV if it is a mod's sound that is named so.
+/// The content of a file. A mod's sound that is listed as a `.wav` is converted to WAV.
 pub(super) fn read_as_named(install: &Install, path: &AssetPath) -> Result<Vec<u8>> {
     let content = install.read(path.as_str())?;
     if path.extension() != "wav"

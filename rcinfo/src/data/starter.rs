@@ -40,7 +40,7 @@ impl Args {
             };
             files.iter().map(save_one).collect()
         };
-        save(self.output.rehearsal())?;
+        save(self.output.dry_run())?;
         Ok(Starter {
             written: save(self.output)?,
         })

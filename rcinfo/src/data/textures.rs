@@ -30,7 +30,7 @@ pub(crate) struct Args {
     words: Vec<String>,
     /// Keep to the textures of one scene, such as beach_1 or Car
     #[arg(long)]
-    scene: Option<crate::scenes::Scenes>,
+    scene: Option<crate::scenes::SceneArg>,
     /// Write each as NAME.png into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -56,7 +56,8 @@ struct Row {
 struct Found {
     name: AssetPath,
     file: String,
-    /// Files are read only when they are needed, as all of them together are large.
+    /// The picture, if a scene embeds it. Other textures are read one at a time, because together
+    /// they are large.
     embedded: Option<Csi>,
 }
 
@@ -86,7 +87,7 @@ impl Args {
                 if self.output.protects(&path)
                     && let Ok(texture) = load(found)
                 {
-                    export(&texture, &path, self.output.rehearsal())?;
+                    export(&texture, &path, self.output.dry_run())?;
                 }
                 anyhow::Ok(())
             })?;
@@ -174,7 +175,8 @@ impl Args {
                 } else if let Some(picture) =
                     warnings.or_warn(textures.load_declared(&scene, texture), "it is left out")
                 {
-                    // A bare name stands for every picture that has it.
+                    // A mod's bare name replaces every picture of that name, so a picture whose
+                    // name is shared gets its model's name in front.
                     let is_shared = is_track || file.is_some_and(|file| !install.is_modded(&file));
                     let owner = models.iter().find(|model| {
                         is_shared && model.textures().any(|other| other.node.is_named(name))

@@ -12,7 +12,7 @@ use rccars_formats::{AssetPath, Error, Install, Printable, Warnings, write_atomi
 use serde::Serialize;
 
 use super::{files, sound};
-use crate::output::{Output, check_room, create_folders, holds};
+use crate::output::{Output, check_not_blocked, create_folders, has_content};
 use crate::report::Report;
 
 /// Write the whole install to a folder, every file loose
@@ -37,7 +37,7 @@ pub(super) struct Unpacked {
 }
 
 /// A file of the install, and where it goes.
-type Move<'a> = (&'a AssetPath, PathBuf);
+type FileCopy<'a> = (&'a AssetPath, PathBuf);
 
 impl Args {
     pub(super) fn run(
@@ -50,15 +50,16 @@ impl Args {
             warnings.warn(repeat);
         }
         let mut tree = Tree::default();
-        let mut moves = Vec::new();
-        // Once all files are the install's own, a superseded one would win over the mod's.
+        let mut copies = Vec::new();
+        // A file that a mod supersedes is left out. In the unpacked copy it would be read in place
+        // of the mod's.
         for path in install.files().filter(|path| !install.is_superseded(path)) {
             if sound::is_misnamed(install, path) {
                 warnings.warn(format_args!("a mod's {path} is no MP3, so the original game may not play it; this engine does"));
             }
-            moves.push((path, tree.place(&self.dir, path)?));
+            copies.push((path, tree.place(&self.dir, path)?));
         }
-        let pending = pending(install, &moves)?;
+        let pending = pending(install, &copies)?;
         self.check(&pending)?;
 
         let progress = files::progress_bar("Unpacking", pending.len());
@@ -70,23 +71,23 @@ impl Args {
                 &sound::read_as_named(install, path)?,
             )?)
         })?;
-        let sizes = moves.iter().map(|(_, target)| fs::metadata(target));
+        let sizes = copies.iter().map(|(_, target)| fs::metadata(target));
         Ok(Unpacked {
             folder: self.dir.display().to_string(),
-            files: moves.len(),
+            files: copies.len(),
             bytes: sizes.flatten().map(|file| file.len()).sum(),
         })
     }
 
     /// Refuses the whole job if any one of its writes would be refused.
-    fn check(&self, pending: &[&Move<'_>]) -> anyhow::Result<()> {
+    fn check(&self, pending: &[&FileCopy<'_>]) -> anyhow::Result<()> {
         let targets = || pending.iter().map(|(_, target)| target.as_path());
         let folders: BTreeSet<_> = targets()
             .flat_map(|target| target.ancestors().skip(1))
             .filter(|folder| folder.starts_with(&self.dir))
             .collect();
         for target in targets() {
-            check_room(target)?;
+            check_not_blocked(target)?;
             ensure!(
                 !folders.contains(target),
                 "the install has both a file and a folder for {}",
@@ -114,25 +115,28 @@ impl Args {
     }
 }
 
-/// Those of `moves` whose target does not yet hold the file.
-fn pending<'a, 'b>(install: &Install, moves: &'b [Move<'a>]) -> anyhow::Result<Vec<&'b Move<'a>>> {
-    let if_pending = |step: &'b Move<'a>| {
+/// Those of `copies` whose target does not yet hold the file.
+fn pending<'a, 'b>(
+    install: &Install,
+    copies: &'b [FileCopy<'a>],
+) -> anyhow::Result<Vec<&'b FileCopy<'a>>> {
+    let if_pending = |step: &'b FileCopy<'a>| {
         let (path, target) = step;
-        let is_done = holds(target, |out| {
+        let is_done = has_content(target, |out| {
             out.write_all(&sound::read_as_named(install, path)?)
                 .map_err(|cause| Error::io(target, &cause))
         })?;
         anyhow::Ok((!is_done).then_some(step))
     };
-    let steps = moves.par_iter().map(if_pending);
+    let steps = copies.par_iter().map(if_pending);
     steps.filter_map(Result::transpose).collect()
 }
 
 /// A name in lower case, and whether it is a folder's.
 type Entry = (OsString, bool);
 
-/// The folders to be filled, each with the spelling of its entries. The data spells one folder in
-/// several ways, which must not become several folders.
+/// The spelling of the entries of each folder that is to be filled. The data spells a folder's name
+/// in several letter cases, and these must not become several folders.
 #[derive(Default)]
 struct Tree(HashMap<PathBuf, HashMap<Entry, OsString>>);
 

@@ -11,9 +11,9 @@ use rccars_sim::{
 };
 use serde::Serialize;
 
-use super::{Maybe, Results, describe, height_over_ground, passed_if};
+use super::{OrDash, Results, describe_return, height_over_ground, passed_if};
 use crate::report::{Name, Report, Status, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// The widest step from a recording's end to the start of its loop, m.
 const WIDEST_GAP: f32 = 0.5;
@@ -30,7 +30,7 @@ Examples:
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
     /// 1 easy, 2 normal or 3 hard
     #[arg(default_value = "2", value_parser = |word: &str| Difficulty::from_name(word).ok_or("the levels are 1 (easy), 2 (normal) and 3 (hard)"))]
     level: Difficulty,
@@ -40,7 +40,7 @@ pub(crate) struct Args {
 }
 
 #[derive(Debug, Serialize)]
-pub(crate) struct Field {
+pub(crate) struct OpponentRace {
     /// The place in the championship; `None` for an added track.
     race_number: Option<usize>,
     lap_length: Option<f32>,
@@ -77,13 +77,13 @@ impl Args {
         install: &Install,
         file: &SceneFile,
         warnings: &mut Warnings,
-    ) -> anyhow::Result<Field> {
+    ) -> anyhow::Result<OpponentRace> {
         let race = Race::load(
             install,
             &setup(file.path(), self.level, self.laps),
             warnings,
         )?;
-        Field::of(install, race, warnings)
+        OpponentRace::of(install, race, warnings)
     }
 }
 
@@ -97,7 +97,7 @@ pub(crate) fn setup(track: &str, level: Difficulty, laps: u32) -> RaceSetup {
     setup
 }
 
-impl Field {
+impl OpponentRace {
     /// Runs `race`, which has no player, to its end.
     pub(crate) fn of(
         install: &Install,
@@ -134,7 +134,7 @@ impl Field {
                         "{} at {:.2} s: {}",
                         opponents[car].name,
                         race.clock(),
-                        describe(cause)
+                        describe_return(cause)
                     ));
                 }
             }
@@ -177,17 +177,20 @@ impl Recording {
     }
 
     fn fault(&self) -> Option<String> {
-        let fault = match (self.loop_start, self.line_time) {
-            (None, _) => "states no loop start",
-            _ if self.closing_gap > WIDEST_GAP => "does not close its loop",
-            (_, None) => "never reaches the finish line",
-            _ => return None,
+        let fault = if self.loop_start.is_none() {
+            "states no loop start"
+        } else if self.closing_gap > WIDEST_GAP {
+            "does not close its loop"
+        } else if self.line_time.is_none() {
+            "never reaches the finish line"
+        } else {
+            return None;
         };
         Some(format!("{} {fault}", self.file))
     }
 }
 
-impl Display for Field {
+impl Display for OpponentRace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.opponents.is_empty() {
             return writeln!(f, "The track has no opponents");
@@ -201,7 +204,7 @@ impl Display for Field {
         writeln!(
             f,
             "{race}, lap {} m, player at {slot}",
-            Maybe(self.lap_length)
+            OrDash(self.lap_length)
         )?;
         for Opponent {
             slot,
@@ -216,7 +219,7 @@ impl Display for Field {
                 f,
                 "Slot {slot}: {name}, {car}, at {}, {} m over the ground",
                 Xyz(*start),
-                Maybe(*over_ground)
+                OrDash(*over_ground)
             )?;
             for Recording {
                 file,
@@ -226,8 +229,8 @@ impl Display for Field {
                 line_time,
             } in variants
             {
-                let loop_start = Maybe(*loop_start);
-                let line_time = Maybe(*line_time);
+                let loop_start = OrDash(*loop_start);
+                let line_time = OrDash(*line_time);
                 writeln!(
                     f,
                     "  {file}: {duration:.2} s, loop from {loop_start} s, gap {closing_gap:.2} m, line at {line_time} s"
@@ -235,17 +238,18 @@ impl Display for Field {
             }
         }
         writeln!(f, "Resets: {}", self.resets.len())?;
-        self.resets
-            .iter()
-            .try_for_each(|reset| writeln!(f, "  {reset}"))?;
+        for reset in &self.resets {
+            writeln!(f, "  {reset}")?;
+        }
         write!(f, "Final order:\n{}", self.results)?;
-        self.failures
-            .iter()
-            .try_for_each(|failure| writeln!(f, "FAILED: {failure}"))
+        for failure in &self.failures {
+            writeln!(f, "FAILED: {failure}")?;
+        }
+        Ok(())
     }
 }
 
-impl Report for Field {
+impl Report for OpponentRace {
     fn status(&self) -> Status {
         passed_if(self.failures.is_empty(), Status::GoalMissed)
     }

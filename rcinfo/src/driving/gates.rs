@@ -10,9 +10,9 @@ use rccars_sim::route::Route;
 use rccars_sim::{Command, Pedals, Race, TICKS_PER_SECOND, TickInput, seconds_in};
 use serde::Serialize;
 
-use super::{alone, parse_car, passed_if};
+use super::{parse_car, passed_if, solo_setup};
 use crate::report::{Report, Status};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// The distances before a checkpoint from which to start, m: on the line from the previous point,
 /// and along the route's direction.
@@ -31,7 +31,7 @@ const TIME_LIMIT: u32 = 12 * TICKS_PER_SECOND;
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
     /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
     car: CarId,
@@ -60,7 +60,7 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Gates> {
-        let race = Race::load(install, &alone(file.path(), self.car), warnings)?;
+        let race = Race::load(install, &solo_setup(file.path(), self.car), warnings)?;
         Ok(Gates::of(&race))
     }
 }
@@ -105,7 +105,9 @@ fn try_gate(race: &Race, route: &Route, checkpoint: usize) -> Gate {
                     checkpoint,
                 }),
         );
-        (1..SETTLING_TICKS).for_each(|_| race.step(&parked));
+        for _ in 1..SETTLING_TICKS {
+            race.step(&parked);
+        }
 
         let mut driver = TestDriver::default();
         for tick in 1..=TIME_LIMIT {
@@ -174,11 +176,13 @@ impl Gate {
 
 impl Gates {
     fn of(race: &Race) -> Self {
-        let gates = race.route().map(|route| {
-            (0..route.checkpoint_count()).map(|checkpoint| try_gate(race, route, checkpoint))
-        });
+        let Some(route) = race.route() else {
+            return Self { gates: Vec::new() };
+        };
+        let gates =
+            (0..route.checkpoint_count()).map(|checkpoint| try_gate(race, route, checkpoint));
         Self {
-            gates: gates.into_iter().flatten().collect(),
+            gates: gates.collect(),
         }
     }
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use super::{parse_car, passed_if};
 use crate::report::{Name, Report, Status};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// Show the lap times that earn bronze, silver and gold
 #[derive(Debug, clap::Args)]
@@ -25,7 +25,7 @@ Examples:
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
     /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name [default: every car]
     #[arg(value_parser = parse_car)]
     car: Option<CarId>,

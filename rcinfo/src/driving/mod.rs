@@ -66,8 +66,8 @@ pub(crate) fn parse_car(word: &str) -> Result<CarId, &'static str> {
         .ok_or("the cars are 1 (Overkill), 2 (Buggy), 3 (Hummer) and the added ones, by name")
 }
 
-/// One stock car on the bare track.
-pub(crate) fn alone(track: &str, car: impl Into<CarId>) -> RaceSetup {
+/// A race of one stock car, without opponents or objects.
+pub(crate) fn solo_setup(track: &str, car: impl Into<CarId>) -> RaceSetup {
     let mut setup = RaceSetup::solo(track, PlayerSetup::of(car.into()));
     setup.objects = false;
     setup
@@ -87,7 +87,7 @@ fn height_over_ground(track: &Track, point: Vec3) -> Option<f32> {
         .map(|ground| point.y - ground.point.y)
 }
 
-pub(crate) fn describe(cause: ReturnCause) -> &'static str {
+pub(crate) fn describe_return(cause: ReturnCause) -> &'static str {
     match cause {
         ReturnCause::ResetKey => "reset key",
         ReturnCause::Drowned => "drowned",
@@ -99,9 +99,9 @@ pub(crate) fn describe(cause: ReturnCause) -> &'static str {
 }
 
 /// A number to two decimals, or a dash.
-struct Maybe(Option<f32>);
+struct OrDash(Option<f32>);
 
-impl Display for Maybe {
+impl Display for OrDash {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0.map_or("-".into(), |number| format!("{number:.2}")))
     }

@@ -10,18 +10,19 @@ use rccars_sim::route::Route;
 use rccars_sim::{Command, Event, MAX_LAPS, Race, TICK, TICKS_PER_SECOND, TickInput, seconds_in};
 use serde::Serialize;
 
-use super::{Maybe, alone, height_over_ground, passed_if};
+use super::{OrDash, height_over_ground, passed_if, solo_setup};
 use crate::loaded_track::LoadedTrack;
 use crate::report::{Report, Status, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// The glider's speed, m/s.
 const SPEED: f32 = 8.0;
 const TICKS_PER_LAP: u32 = 240 * TICKS_PER_SECOND;
-/// For how long the glider goes backwards, and how soon that may be noticed, s.
+/// The glider goes backwards for the first time, and the wrong-way warning must not come before the
+/// second, s.
 const BACKWARDS_TIME: f32 = 10.0;
 const WRONG_WAY_DELAY: f32 = 6.0;
-/// A miss by this much must not count, m.
+/// Passing a checkpoint at this distance must not count, m.
 const MISS: f32 = 1.9;
 /// How far outside the road the sub-points are passed, m.
 const DETOUR: f32 = 2.0;
@@ -34,7 +35,7 @@ const DETOUR: f32 = 2.0;
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
     /// The laps of the first test
     #[arg(default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_LAPS)))]
     laps: u32,
@@ -211,7 +212,7 @@ struct Glider<'a> {
 
 impl<'a> Glider<'a> {
     fn new(track: &LoadedTrack, route: &'a Route, laps: u32) -> anyhow::Result<Self> {
-        let mut setup = alone(track.name(), CarModel::default());
+        let mut setup = solo_setup(track.name(), CarModel::default());
         setup.laps = laps;
         Ok(Self {
             // Without objects and opponents, a race reads nothing that could warn.
@@ -302,7 +303,7 @@ impl Display for RouteReport {
         } in &self.points
         {
             let position = Xyz(*position).to_string();
-            let over_ground = Maybe(*over_ground);
+            let over_ground = OrDash(*over_ground);
             writeln!(
                 f,
                 "{name:<9} {position:<28} {width:5.1} {height:6.1} {expand:6.1} {over_ground:>11} {to_next:7.1}"

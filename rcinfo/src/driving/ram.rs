@@ -9,18 +9,20 @@ use rccars_sim::driver::TestDriver;
 use rccars_sim::{Command, Event, Pedals, Race, RaceSetup, TickInput, ticks_in};
 use serde::Serialize;
 
-use super::{describe, kmh, passed_if};
+use super::{describe_return, kmh, passed_if};
 use crate::context::Context;
 use crate::report::{Name, Report, Status, UsageError};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 const SIDE: &str = "side";
 const LONGEST_RUN: f32 = 3600.0;
-/// The side attack starts at this time, s, from this far to the left, m, this much of the
-/// target's travel ahead, s, and at this speed, m/s.
+/// The time at which the attack from the side starts, s.
 const ATTACK_TIME: f32 = 8.0;
+/// The car starts this far to the left of the target's path, m.
 const ATTACK_DISTANCE: f32 = 3.0;
+/// It is aimed at where the target will be after this time, s.
 const ATTACK_LEAD: f32 = 0.45;
+/// It starts at this speed, m/s.
 const ATTACK_SPEED: f32 = 7.0;
 
 /// Drive into an opponent, and watch it leave and rejoin its recording
@@ -37,7 +39,7 @@ Examples:
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    scene: Scenes,
+    scene: SceneArg,
     /// The opponent to steer at, from 0; negative to drive straight [default: 0]
     opponent: Option<String>,
     /// How long to drive [default: 30]
@@ -83,7 +85,7 @@ impl Args {
     pub(super) fn report(self, context: &Context) -> anyhow::Result<Status> {
         // `side` may follow any number of the arguments before it.
         let (scene, first) = match self.scene {
-            Scenes::Named(word) if word == SIDE => (Scenes::EveryTrack, Some(word)),
+            SceneArg::Named(word) if word == SIDE => (SceneArg::EveryTrack, Some(word)),
             scene => (scene, None),
         };
         let words: Vec<_> = [first, self.opponent, self.seconds, self.side]
@@ -143,7 +145,8 @@ impl Plan {
         for _ in 0..ticks_in(self.seconds) {
             let player = race.cars()[0].car();
             let victim = race.cars()[target].car();
-            // Up to the blow an attack from the side keeps its aim, which already leads the target.
+            // An attack from the side is already aimed ahead of its target, so the car drives
+            // straight until it hits.
             let holds_course = self.opponent.is_none() || report.is_attacking(&race);
             let mut pedals = if holds_course {
                 Pedals::drive(1.0, 0.0)
@@ -204,7 +207,7 @@ impl Ramming {
                 }
                 Event::Returned { car, cause, .. } => (
                     &mut self.resets,
-                    format!("{} is put back: {}", name(car), describe(cause)),
+                    format!("{} is put back: {}", name(car), describe_return(cause)),
                 ),
                 Event::Hit { great, .. } => {
                     let kind = if great { "great hit" } else { "hit" };
@@ -233,9 +236,9 @@ impl Display for Ramming {
         if let Some(time) = &self.attacked_at {
             writeln!(f, "Attack from the side at {time:.2} s")?;
         }
-        self.log
-            .iter()
-            .try_for_each(|Entry { time, text }| writeln!(f, "{time:6.2} s  {text}"))?;
+        for Entry { time, text } in &self.log {
+            writeln!(f, "{time:6.2} s  {text}")?;
+        }
         for FinalState {
             name,
             replaying,

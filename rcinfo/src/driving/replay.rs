@@ -37,7 +37,7 @@ pub(super) struct Verdict {
     results: Results,
     result_matches: bool,
     recorded_hash: String,
-    /// False if it played from the stored poses.
+    /// Whether it was simulated, and not played from the stored poses.
     simulated: bool,
     /// `None` unless it was simulated under the rules that recorded it.
     state_hash: Option<String>,

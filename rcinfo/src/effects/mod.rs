@@ -129,13 +129,12 @@ impl Effects {
 
     /// What the run in water should have shown and did not.
     fn lacking(&self) -> Vec<&'static str> {
-        let counts = self
-            .runs
-            .last()
-            .map(|run| [("spray", run.spray), ("wake", run.wake), ("foam", run.foam)]);
+        let Some(run) = self.runs.last() else {
+            return Vec::new();
+        };
+        let counts = [("spray", run.spray), ("wake", run.wake), ("foam", run.foam)];
         counts
             .into_iter()
-            .flatten()
             .filter(|&(_, count)| count == 0)
             .map(|(name, _)| name)
             .collect()

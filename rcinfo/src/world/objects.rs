@@ -8,7 +8,7 @@ use rccars_sim::world::{Figure, Omission, PlacedProp, World};
 use serde::Serialize;
 
 use crate::report::{Name, Report, Status, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// List the props, people, animals and road cars of a scene, and how the props settle
 ///
@@ -18,7 +18,7 @@ use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
 pub(crate) struct Args {
     /// A scene's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
 }
 
 #[derive(Debug, Serialize)]
@@ -147,10 +147,12 @@ impl Display for Objects {
                 fell_out,
             }) = prop
             {
-                let state = match (fell_out, asleep) {
-                    (true, _) => "FELL OUT OF THE TRACK",
-                    (_, true) => "asleep",
-                    _ => "awake",
+                let state = if *fell_out {
+                    "FELL OUT OF THE TRACK"
+                } else if *asleep {
+                    "asleep"
+                } else {
+                    "awake"
                 };
                 write!(
                     f,

@@ -13,14 +13,16 @@ use serde::Serialize;
 
 use super::{SECONDS, ground_near, park_at};
 use crate::cli::seconds_within;
-use crate::driving::{describe, parse_car};
+use crate::driving::{describe_return, parse_car};
 use crate::report::{Name, Report};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
-/// How far off the car is held, and how far above or below ground is sought there, in metres.
+/// The distance from the gun at which the car is held, and how far above and below the ground is
+/// sought there, m.
 const BEFORE_GUARD: [f32; 2] = [4.0, 1.5];
 const BEFORE_TURRET: [f32; 2] = [10.0, 4.0];
-/// Until a turret fires, the car moves this far round it, this often, at most once all the way.
+/// Until a turret fires, the car is moved round it by this angle after this many ticks, for at most
+/// one full circle.
 const CIRCLING_STEP: f32 = 30f32.to_radians();
 const CIRCLING_TICKS: u32 = 2 * TICKS_PER_SECOND;
 const CIRCLING_STEPS: u32 = 12;
@@ -31,7 +33,7 @@ const CIRCLING_STEPS: u32 = 12;
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) track: Scenes,
+    pub(super) track: SceneArg,
     /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
     car: CarId,
@@ -55,7 +57,7 @@ pub(super) struct Shots {
 #[derive(Debug, Default, Serialize)]
 struct Log {
     name: Name,
-    events: Vec<(f32, Happening)>,
+    events: Vec<(f32, LogEvent)>,
     bursts: u32,
     bullets: u32,
     hits: u32,
@@ -64,7 +66,7 @@ struct Log {
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Happening {
+enum LogEvent {
     Burst {
         range: f32,
     },
@@ -78,7 +80,7 @@ enum Happening {
     },
 }
 
-/// A place among a world's figures.
+/// A guard by its index among the characters, or a turret by its index among the vehicles.
 #[derive(Clone, Copy)]
 enum Shooter {
     Guard(usize),
@@ -192,9 +194,9 @@ impl Args {
                 log.resets += 1;
                 log.events.push((
                     time,
-                    Happening::Reset {
+                    LogEvent::Reset {
                         after: time - hit_time,
-                        cause: describe(cause),
+                        cause: describe_return(cause),
                     },
                 ));
             }
@@ -211,14 +213,14 @@ impl Log {
                 self.bursts += 1;
                 self.events.push((
                     time,
-                    Happening::Burst {
+                    LogEvent::Burst {
                         range: (gun - car).norm(),
                     },
                 ));
             }
             WorldEvent::Shot { .. } => {
                 self.hits += 1;
-                self.events.push((time, Happening::Hit { recoil: speed }));
+                self.events.push((time, LogEvent::Hit { recoil: speed }));
             }
             _ => {}
         }
@@ -258,16 +260,16 @@ impl Display for Shots {
         } in &self.shooters
         {
             writeln!(f, "{name}:")?;
-            for (time, happening) in events {
-                match happening {
-                    Happening::Burst { range } => {
+            for (time, event) in events {
+                match event {
+                    LogEvent::Burst { range } => {
                         writeln!(f, "{time:7.2} s  burst from {range:.1} m")?
                     }
-                    Happening::Hit { recoil: None } => writeln!(f, "{time:7.2} s  hit")?,
-                    Happening::Hit {
+                    LogEvent::Hit { recoil: None } => writeln!(f, "{time:7.2} s  hit")?,
+                    LogEvent::Hit {
                         recoil: Some(recoil),
                     } => writeln!(f, "{time:7.2} s  hit, recoil to {recoil:.1} m/s")?,
-                    Happening::Reset { after, cause } => writeln!(
+                    LogEvent::Reset { after, cause } => writeln!(
                         f,
                         "{time:7.2} s  reset ({cause}), {after:.2} s after the first hit"
                     )?,

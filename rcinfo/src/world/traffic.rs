@@ -14,12 +14,13 @@ use super::{SECONDS, ground_near, park_at};
 use crate::cli::seconds_within;
 use crate::loaded_track::LoadedTrack;
 use crate::report::{Name, Report, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
-/// The car is parked this far to a vehicle's left and ahead of it, in metres ...
+/// The car is parked this far to a vehicle's left and ahead of it, m.
 const IN_THE_WAY: Vec3 = Vec3::new(1.0, 0.0, 6.0);
-/// ... for this many seconds, and was pushed if it gains this many m/s.
+/// The car stays parked for this many seconds.
 const PARKING_TIME: u32 = 2;
+/// It counts as pushed if it reaches this speed, m/s.
 const PUSHED_SPEED: f32 = 1.0;
 /// The seconds for which a place to park is sought.
 const PARKING_SEARCH: u32 = 60;
@@ -32,7 +33,7 @@ const PARKING_SEARCH: u32 = 60;
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) track: Scenes,
+    pub(super) track: SceneArg,
     /// How long to run it
     #[arg(default_value_t = 60.0, value_parser = seconds_within(SECONDS))]
     seconds: f32,
@@ -65,12 +66,12 @@ struct LightsOn {
     position: [f32; 3],
 }
 
-/// A vehicle, over the times when it was the first on the road.
+/// The measurements of a vehicle, taken while it was the first on the road.
 #[derive(Debug, Serialize)]
 struct Watched {
     #[serde(skip)]
     index: usize,
-    /// Of its model, above its origin.
+    /// The height of its model's lowest point above its origin, m.
     #[serde(skip)]
     underside: f32,
     vehicle: Name,
@@ -119,35 +120,7 @@ impl Args {
         let mut were_lit = vec![false; vehicles];
         for time in (0..ticks_in(self.seconds)).map(seconds_in) {
             race.step(&TickInput::default());
-            let world = race.world();
-            let vehicles = world.traffic().vehicles();
-            for event in world.events() {
-                if let WorldEvent::Departed { vehicle, .. } = *event {
-                    let vehicle = &vehicles[vehicle];
-                    let interval = report.departures.last().map(|last| time - last.time);
-                    report.departures.push(Departure {
-                        time,
-                        interval,
-                        vehicle: name(vehicle),
-                        way_back: vehicle.is_on_way_back(),
-                    });
-                }
-            }
-            for (vehicle, was_lit) in vehicles.iter().zip(&mut were_lit) {
-                if !std::mem::replace(was_lit, vehicle.has_lights_on()) && vehicle.has_lights_on() {
-                    report.headlights.push(LightsOn {
-                        time,
-                        vehicle: name(vehicle),
-                        position: vehicle.figure().position().into(),
-                    });
-                }
-            }
-            if let Some(index) = vehicles
-                .iter()
-                .position(|vehicle| vehicle.figure().is_visible())
-            {
-                report.watch(index, &vehicles[index], track.assets.track());
-            }
+            report.observe(&race, time, &mut were_lit);
         }
         report.push = park_in_the_way(track.race(&with_player, warnings)?);
         Ok(report)
@@ -159,6 +132,40 @@ fn name(vehicle: &Vehicle) -> Name {
 }
 
 impl Traffic {
+    /// Records the tick that began at `time`. `were_lit` tells which vehicles had their lights on before it.
+    fn observe(&mut self, race: &Race, time: f32, were_lit: &mut [bool]) {
+        let world = race.world();
+        let vehicles = world.traffic().vehicles();
+        for event in world.events() {
+            if let WorldEvent::Departed { vehicle, .. } = *event {
+                let vehicle = &vehicles[vehicle];
+                let interval = self.departures.last().map(|last| time - last.time);
+                self.departures.push(Departure {
+                    time,
+                    interval,
+                    vehicle: name(vehicle),
+                    way_back: vehicle.is_on_way_back(),
+                });
+            }
+        }
+        for (vehicle, was_lit) in vehicles.iter().zip(were_lit) {
+            if vehicle.has_lights_on() && !*was_lit {
+                self.headlights.push(LightsOn {
+                    time,
+                    vehicle: name(vehicle),
+                    position: vehicle.figure().position().into(),
+                });
+            }
+            *was_lit = vehicle.has_lights_on();
+        }
+        if let Some(index) = vehicles
+            .iter()
+            .position(|vehicle| vehicle.figure().is_visible())
+        {
+            self.watch(index, &vehicles[index], race.assets().track());
+        }
+    }
+
     fn watch(&mut self, index: usize, vehicle: &Vehicle, track: &Track) {
         let place = self
             .watched
@@ -202,7 +209,8 @@ impl Spots {
     }
 }
 
-/// Parks before the first vehicle. On a bend that may miss the car, so each second is tried in turn.
+/// Parks the car in front of the first vehicle. On a bend the vehicle may miss the car, so this
+/// tries again each second until it is pushed.
 fn park_in_the_way(mut race: Race) -> Option<Push> {
     let parked = TickInput::new(Pedals::PARKED);
     let mut push = None;

@@ -218,7 +218,9 @@ fn a_replay_plays_to_its_result_without_its_opponents_but_is_not_confirmed() {
     let warnings = &mut Default::default();
     let mut race = Race::load(&install, &RaceSetup::new("beach_1"), warnings).unwrap();
     let mut recorder = Recorder::new(&race);
-    (0..600).for_each(|_| recorder.step(&mut race, &TickInput::default()));
+    for _ in 0..600 {
+        recorder.step(&mut race, &TickInput::default());
+    }
     let nobody = mod_with("Scripts/ailayouts.ini", "");
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("race.rcreplay");

@@ -10,17 +10,19 @@ use rccars_sim::Difficulty;
 use rccars_sim::course::PASS_RADIUS;
 use rccars_sim::route::Route;
 
-use crate::driving::{ai, alone, drown, gates};
+use crate::driving::{ai, drown, gates, solo_setup};
 use crate::loaded_track::LoadedTrack;
 use crate::report::Xyz;
 
-/// A recorded car that spends this many seconds over nothing, and whose fall gains less than this
-/// many m/s² meanwhile, drives on a road that does not collide. A jump gains 10 m/s².
+/// A recorded car that has no ground under it for this many seconds, while it accelerates downwards
+/// by less than this many m/s², drives on a road that has no collision. In a jump it accelerates by
+/// 10 m/s².
 const SHORTEST_HOLE: f32 = 0.4;
 const LEAST_GRAVITY: f32 = 2.0;
 const OPPONENT_SLOTS: usize = 5;
 
-/// What keeps a lap from being driven. `car` is one that gets off its start, if any does.
+/// The faults that keep a lap from being driven. `car` is a model that can leave its start, if any
+/// can.
 pub(super) fn faults(
     track: &LoadedTrack,
     car: Option<CarModel>,
@@ -36,7 +38,7 @@ pub(super) fn faults(
         faults.push("its checkpoints lie so close together that a lap needs no driving".to_owned());
     }
     if let Some(car) = car {
-        let race = track.race(&alone(track.name(), car), &mut Warnings::new())?;
+        let race = track.race(&solo_setup(track.name(), car), &mut Warnings::new())?;
         faults.extend(gates::faults(&race));
     }
     for &level in Difficulty::ALL {
@@ -95,7 +97,7 @@ fn opponents_faults(
         faults.push(fault);
     }
     fallbacks.append(warnings);
-    // The other levels field some of the same cars.
+    // The easier levels use some of the same opponents, so only the hard level's laps are tested.
     if level != Difficulty::Hard {
         return Ok(faults);
     }
@@ -107,7 +109,7 @@ fn opponents_faults(
             "there is no ground from {from} to {to}, where {path} drives"
         ))
     }));
-    faults.extend(ai::Field::of(track.install, race, fallbacks)?.failures);
+    faults.extend(ai::OpponentRace::of(track.install, race, fallbacks)?.failures);
     Ok(faults)
 }
 

@@ -7,7 +7,7 @@ use rccars_formats::{AssetPath, Install, Textures};
 
 use super::scene::{self, SceneFacts};
 
-/// What came of one file. Failures and notes start with its path.
+/// The result of decoding one file. Each failure and note starts with the file's path.
 pub(super) struct Decoded<'a> {
     pub(super) path: &'a AssetPath,
     /// `None` if there is no reader for it.

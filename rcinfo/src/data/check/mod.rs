@@ -8,9 +8,9 @@ mod race;
 mod retail;
 mod scene;
 mod start;
+mod text;
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::{self, Display};
 
 use rayon::prelude::*;
 use rccars_build::{Mod, car_notes, track_notes};
@@ -18,7 +18,7 @@ use rccars_formats::catalog::TrackId;
 use rccars_formats::csi::Transparency;
 use rccars_formats::document::Format;
 use rccars_formats::text::Language;
-use rccars_formats::{AssetPath, Edition, ErrorKind, Install, Printable, Warnings};
+use rccars_formats::{AssetPath, Edition, ErrorKind, Install, Warnings};
 use serde::Serialize;
 
 use self::decode::{Decoded, Finding};
@@ -159,7 +159,8 @@ impl Check {
         check
     }
 
-    /// Comes last, since it also removes what several steps have found.
+    /// Adds the mods' reviews. Call it last, because it also removes the lines that several steps
+    /// have reported.
     fn add_mods(&mut self, install: &Install, all: &[Mod]) {
         for one in all {
             let review = one.review(install);
@@ -257,118 +258,11 @@ impl Check {
                     Transparency::Translucent => self.textures.translucent += 1,
                 }
             }
-            Finding::Scene(facts) => _ = self.scenes.insert(decoded.path.to_string(), facts),
+            Finding::Scene(facts) => {
+                self.scenes.insert(decoded.path.to_string(), facts);
+            }
             Finding::Texture(..) | Finding::Nothing => {}
         }
-    }
-}
-
-impl Display for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            version,
-            platform,
-            edition,
-            files,
-            ..
-        } = self;
-        writeln!(f, "rcinfo {version} on {platform}")?;
-        writeln!(
-            f,
-            "Install: {edition}, {files} files; languages: {}",
-            listed(&self.languages)
-        )?;
-
-        writeln!(f, "\n{:<28}{:>8}{:>8}", "Format", "read", "failed")?;
-        for (format, tally) in &self.formats {
-            writeln!(f, "{format:<28}{:>8}{:>8}", tally.read, tally.failed)?;
-        }
-        writeln!(
-            f,
-            "Without a reader: {}",
-            listed(
-                self.unread
-                    .iter()
-                    .map(|(extension, count)| format!("{count} .{extension}"))
-            )
-        )?;
-
-        let TextureCounts {
-            opaque,
-            cut_out,
-            translucent,
-            by_format,
-        } = &self.textures;
-        let total = opaque + cut_out + translucent;
-        writeln!(
-            f,
-            "\n{total} textures in the archive: {opaque} opaque, {cut_out} cut-out, {translucent} translucent"
-        )?;
-        writeln!(
-            f,
-            "Pixel formats: {}",
-            listed(
-                by_format
-                    .iter()
-                    .map(|(format, count)| format!("{count} {format}"))
-            )
-        )?;
-
-        writeln!(
-            f,
-            "\n{:<28}{}",
-            format!("{} scenes", self.scenes.len()),
-            SceneFacts::HEADINGS
-        )?;
-        self.scenes
-            .iter()
-            .try_for_each(|(path, facts)| writeln!(f, "{:<28}{facts}", Printable(path)))?;
-
-        writeln!(f)?;
-        self.write_findings(f)
-    }
-}
-
-impl Check {
-    /// The part of the report that concerns a modder.
-    pub(super) fn write_findings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for facts in &self.mods {
-            writeln!(f, "{facts}")?;
-        }
-        writeln!(f, "{:<28}{}", "Race", RaceFacts::HEADINGS)?;
-        self.races
-            .iter()
-            .try_for_each(|(track, facts)| writeln!(f, "{track:<28}{facts}"))?;
-
-        if !self.added_cars.is_empty() {
-            writeln!(f, "\n{:<28}m in 5 s", "Added car")?;
-        }
-        for (car, distance) in &self.added_cars {
-            writeln!(f, "{:<28}{:>8}", Printable(car), race::metres(*distance))?;
-        }
-        for (heading, lines) in [
-            ("Notes", &self.notes),
-            ("Fallbacks", &self.fallbacks),
-            ("Failures", &self.failures),
-        ] {
-            writeln!(f, "\n{heading}: {}", lines.len())?;
-            lines
-                .iter()
-                .try_for_each(|line| writeln!(f, "  {}", Printable(line)))?;
-        }
-        Ok(())
-    }
-}
-
-fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    let items: Vec<_> = items
-        .into_iter()
-        .map(|item| Printable(item).to_string())
-        .collect();
-    if items.is_empty() {
-        "none".to_owned()
-    } else {
-        items.join(", ")
     }
 }
 

@@ -16,7 +16,7 @@ use serde::Serialize;
 
 use super::course;
 use super::start::{self, Run};
-use crate::driving::alone;
+use crate::driving::solo_setup;
 use crate::loaded_track::LoadedTrack;
 
 #[derive(Debug, Default, Serialize)]
@@ -28,7 +28,7 @@ pub(super) struct RaceFacts {
     distances: [Option<f32>; CarModel::ALL.len()],
 }
 
-/// What came of one track.
+/// The result of trying races on one track.
 pub(super) struct Trial {
     pub(super) track: TrackId,
     pub(super) facts: RaceFacts,
@@ -65,7 +65,11 @@ impl Trial {
             }
         }
         match course::faults(track, working_car, &mut self.fallbacks) {
-            Ok(faults) => faults.iter().for_each(|fault| self.fail(fault)),
+            Ok(faults) => {
+                for fault in faults {
+                    self.fail(fault);
+                }
+            }
             Err(error) => self.failures.push(format!("{error:#}")),
         }
         let working = CarModel::ALL
@@ -116,7 +120,7 @@ impl Trial {
         let mut setup = RaceSetup::solo(track.name(), PlayerSetup::of(car));
         setup.opponents = Some(Difficulty::Hard);
         let on_grid = track.race(&setup, &mut self.fallbacks)?;
-        let by_itself = track.race(&alone(track.name(), car), &mut self.fallbacks)?;
+        let by_itself = track.race(&solo_setup(track.name(), car), &mut self.fallbacks)?;
 
         let straight = Run::straight(&on_grid);
         self.facts.opponents = on_grid.line_up().entrants.len();

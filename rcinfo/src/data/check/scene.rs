@@ -46,10 +46,11 @@ pub(super) fn check(scene: &Scene, textures: &Textures, decoded: &mut Decoded<'_
     }
     for node in scene.root.walk().filter_map(Typed::<Script>::new) {
         match script::Script::parse(node.text.as_bytes()) {
-            Ok(keys) => keys
-                .notes()
-                .iter()
-                .for_each(|note| decoded.note(format!("script {:?}, {note}", node.name()))),
+            Ok(keys) => {
+                for note in keys.notes() {
+                    decoded.note(format!("script {:?}, {note}", node.name()));
+                }
+            }
             Err(error) => decoded.fail(format!("script {:?}, {error}", node.name())),
         }
     }

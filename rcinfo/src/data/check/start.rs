@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use rccars_physics::car::ReturnCause;
 use rccars_sim::{Event, Pedals, Race, TickInput, ticks_in, turn_between};
 
-use crate::driving::describe;
+use crate::driving::describe_return;
 use crate::report::Xyz;
 
 /// How long a car stands, drives straight and steers, in seconds. Drowning takes 2 s.
@@ -59,8 +59,8 @@ impl Run {
     }
 }
 
-/// Fails with what is wrong with the player's car on the start of `race`, from which it made the
-/// `straight` run. The car is the subject of the message.
+/// Checks the player's car on the start of `race`, from which it made the `straight` run. The
+/// error's message continues a sentence that begins with the car's name.
 pub(super) fn check(race: &Race, straight: &Run) -> anyhow::Result<()> {
     let start = race.cars()[0].start().position;
     let place = Xyz(start.into());
@@ -75,10 +75,13 @@ pub(super) fn check(race: &Race, straight: &Run) -> anyhow::Result<()> {
     if let Some(cause) = standing.first_return
         && cause != ReturnCause::Shot
     {
-        bail!("cannot stand on its start at {place}: {}", describe(cause));
+        bail!(
+            "cannot stand on its start at {place}: {}",
+            describe_return(cause)
+        );
     }
     if straight.distance < LEAST_DISTANCE {
-        let cause = straight.first_return.map(describe);
+        let cause = straight.first_return.map(describe_return);
         bail!(
             "gets only {:.1} m from its start at {place} in {DRIVING} s of full throttle{}",
             straight.distance,

@@ -16,7 +16,7 @@ use super::obj::ObjWriter;
 use crate::context::Context;
 use crate::output::{Output, Written, named_as};
 use crate::report::{Report, Status, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// The least Y of the unit normal of ground that counts as level.
 const LEVEL_NORMAL_Y: f32 = 0.82;
@@ -33,7 +33,7 @@ const SHOWN_MISMATCHES: usize = 10;
 pub(crate) struct Args {
     /// A scene's name or path
     #[arg(default_value = EVERY_TRACK)]
-    scene: Scenes,
+    scene: SceneArg,
     /// Also export the colliding faces
     #[arg(value_name = "OUT.obj", value_parser = named_as(&["obj"]))]
     out: Option<PathBuf>,

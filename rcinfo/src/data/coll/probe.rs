@@ -54,7 +54,8 @@ impl<'a> Probe<'a> {
             .unwrap_or(0)
     }
 
-    /// Casts rays from random points in the box: how many hit, and where the two ways disagree.
+    /// Casts rays down from random points in the box, both through the grid and through all
+    /// triangles. Returns how many hit, and those for which the two results differ.
     pub(super) fn compare(&self) -> (usize, Vec<Mismatch>) {
         let bounds = self.collision.grid.bounds;
         let mut random = Rand32::new(SEED);
@@ -69,11 +70,13 @@ impl<'a> Probe<'a> {
             let agree = by_grid
                 .zip(by_search)
                 .map_or(by_grid == by_search, |(a, b)| (a - b).abs() <= TOLERANCE);
-            mismatches.extend((!agree).then_some(Mismatch {
-                from,
-                by_grid,
-                by_search,
-            }));
+            if !agree {
+                mismatches.push(Mismatch {
+                    from,
+                    by_grid,
+                    by_search,
+                });
+            }
         }
         (hits, mismatches)
     }

@@ -113,20 +113,23 @@ fn text_table(tree: &mut Tree, bytes: &[u8], table: &Table) {
     while let Some((tag, size)) = block(bytes, offset) {
         tree.add(offset, tag.escape_ascii(), format!("{size} bytes"));
         tree.below(|tree| match tag {
-            b"HSRC" => _ = fields(tree, bytes, offset + 8, &[("version", Hex32, 4)]),
+            b"HSRC" => {
+                fields(tree, bytes, offset + 8, &[("version", Hex32, 4)]);
+            }
             b"CSRC" => {
-                _ = fields(
+                fields(
                     tree,
                     bytes,
                     offset + 8,
                     &[("key", Hex32, 4), ("step", Hex32, 4)],
-                )
+                );
             }
             b"LSRC" => tree.add(offset + 8, "language", Text.show(&table.language, true)),
-            b"DSRC" => table
-                .texts
-                .iter()
-                .for_each(|(id, text)| tree.add(None, id, format!("{:?}", page.decode(text)))),
+            b"DSRC" => {
+                for (id, text) in &table.texts {
+                    tree.add(None, id, format!("{:?}", page.decode(text)));
+                }
+            }
             _ => {}
         });
         offset += size;
@@ -196,10 +199,9 @@ fn text_file(tree: &mut Tree, document: &Document) {
             for section in &script.sections {
                 tree.add(None, &section.name, "");
                 tree.below(|tree| {
-                    section
-                        .keys
-                        .iter()
-                        .for_each(|(name, value)| tree.add(None, name, format!("{value:?}")))
+                    for (name, value) in &section.keys {
+                        tree.add(None, name, format!("{value:?}"));
+                    }
                 });
             }
         }
@@ -217,11 +219,9 @@ fn text_file(tree: &mut Tree, document: &Document) {
             }
         }
         Document::Spline(curve) => {
-            curve
-                .segments
-                .iter()
-                .enumerate()
-                .for_each(|(index, segment)| tree.add(None, index, format!("{segment:?}")));
+            for (index, segment) in curve.segments.iter().enumerate() {
+                tree.add(None, index, format!("{segment:?}"));
+            }
         }
         other => tree.add(None, "content", format!("{other:?}")),
     }

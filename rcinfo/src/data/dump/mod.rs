@@ -45,7 +45,7 @@ pub(super) struct Dump {
     bytes: usize,
     /// Parents before their children.
     entries: Vec<Entry>,
-    /// What the format's reader has against the file.
+    /// The error that the format's reader gives for the file.
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
 }
@@ -125,10 +125,9 @@ impl Args {
             let format =
                 format.with_context(|| format!("{file} is not of a format that can be dumped"))?;
             let parsed = format.parse(&bytes);
-            parsed
-                .iter()
-                .flat_map(Document::notes)
-                .for_each(|note| warnings.warn(format!("{file}, {note}")));
+            for note in parsed.iter().flat_map(Document::notes) {
+                warnings.warn(format!("{file}, {note}"));
+            }
             match tags::of(format) {
                 Some(tags) => chunked::add(&mut tree, &bytes, tags, parsed.as_ref().ok()),
                 None => flat::add(&mut tree, &bytes, format, parsed.as_ref().ok()),
@@ -146,7 +145,8 @@ impl Args {
     }
 }
 
-/// Goes by the longest end of `path` that is a known place in an install, as in a mod's folder.
+/// The format that the longest tail of `path` has as a path in an install. That recognises a file
+/// in a mod's folder.
 fn format_by_path(path: &Path) -> Option<Format> {
     let path = path.to_string_lossy();
     let starts = path.match_indices(['/', '\\']).map(|(slash, _)| slash + 1);
@@ -155,7 +155,7 @@ fn format_by_path(path: &Path) -> Option<Format> {
         .find_map(|start| Format::of(&AssetPath::new(&path[start..]).ok()?))
 }
 
-/// For a file that was taken out of its folder or renamed.
+/// The format that the content suggests, for a file that was moved or renamed.
 fn format_by_content(bytes: &[u8]) -> Option<Format> {
     let by_start = match bytes {
         [b'M', b'I', b'S', b'C', ..] => Format::Texture,

@@ -20,11 +20,11 @@ use serde::Serialize;
 use self::follower::PointFollower;
 use self::parameters::Parameters;
 use super::plot::{Plot, PlotFile};
-use super::{describe, kmh, parse_car, passed_if};
+use super::{describe_return, kmh, parse_car, passed_if};
 use crate::context::Context;
 use crate::output::{Output, Written, not_misnamed};
 use crate::report::{Report, Status, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 const TIME_LIMIT: u32 = 120 * TICKS_PER_SECOND;
 /// A car this far under the collision box has fallen through the world, m.
@@ -43,7 +43,7 @@ Examples:
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    scene: Scenes,
+    scene: SceneArg,
     /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
     car: CarId,
@@ -143,10 +143,10 @@ impl Args {
         let mut path = Vec::new();
         let mut ticks_on = BTreeMap::new();
         while race.ticks() < TIME_LIMIT && report.lap_time.is_none() && report.failure.is_none() {
-            let pedals = racer.as_mut().map_or_else(
-                || follower.drive(&race, route),
-                |racer| racer.drive(&race, 0),
-            );
+            let pedals = match &mut racer {
+                Some(racer) => racer.drive(&race, 0),
+                None => follower.drive(&race, route),
+            };
             recorder.step(&mut race, &TickInput::new(pedals));
             report.observe(&race, route);
             let car = race.cars()[0].car();
@@ -193,8 +193,10 @@ fn prop_positions(race: &Race) -> Vec<Vec3> {
 }
 
 fn surface(car: &Car) -> String {
+    if car.wheels().iter().any(|wheel| wheel.water_depth > 0.0) {
+        return "Water".into();
+    }
     match car.wheels().iter().find_map(|wheel| wheel.contact) {
-        _ if car.wheels().iter().any(|wheel| wheel.water_depth > 0.0) => "Water".into(),
         Some(contact) => contact
             .surface
             .map_or("Plain".into(), |surface| format!("{surface:?}")),
@@ -225,7 +227,7 @@ impl Drive {
                     self.drownings += u32::from(cause == ReturnCause::Drowned);
                     self.log.push(Entry::Return {
                         time,
-                        cause: describe(cause),
+                        cause: describe_return(cause),
                     });
                 }
                 Event::LapCompleted { time, .. } => self.lap_time = Some(time),
@@ -288,9 +290,9 @@ impl Display for Entry {
 impl Display for Drive {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.car)?;
-        self.log
-            .iter()
-            .try_for_each(|entry| writeln!(f, "{entry}"))?;
+        for entry in &self.log {
+            writeln!(f, "{entry}")?;
+        }
         let lap = self
             .lap_time
             .map_or("No full lap".into(), |time| format!("Lap {time:.2} s"));
@@ -310,9 +312,9 @@ impl Display for Drive {
             .map(|(surface, time)| format!("{surface} {time:.1} s"))
             .collect();
         writeln!(f, "Surfaces: {}", surfaces.join(", "))?;
-        self.written
-            .iter()
-            .try_for_each(|file| writeln!(f, "{file}"))?;
+        for file in &self.written {
+            writeln!(f, "{file}")?;
+        }
         if let Some(failure) = &self.failure {
             writeln!(f, "FAILED: {failure}")?;
         }

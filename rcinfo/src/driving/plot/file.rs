@@ -111,9 +111,9 @@ impl Plot {
         for shape in &self.shapes {
             let mut builder = PathBuilder::new();
             builder.move_to(shape.points[0][0], shape.points[0][1]);
-            shape.points[1..]
-                .iter()
-                .for_each(|&[x, y]| builder.line_to(x, y));
+            for &[x, y] in &shape.points[1..] {
+                builder.line_to(x, y);
+            }
             if shape.is_filled {
                 builder.close();
             }

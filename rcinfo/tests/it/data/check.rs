@@ -95,9 +95,9 @@ fn a_race_that_cannot_start_is_a_failure_without_personal_paths() {
 #[test]
 fn an_install_with_all_ten_tracks_is_compared_with_retail() {
     let sandbox = Sandbox::without_tracks();
-    TrackSlot::ALL
-        .iter()
-        .for_each(|slot| sandbox.install(&slot.scene_path(), &track().to_bytes()));
+    for slot in TrackSlot::ALL {
+        sandbox.install(&slot.scene_path(), &track().to_bytes());
+    }
     let notes = sandbox.run(&["check"]).stdout;
     assert!(
         notes.contains("main checkpoints: 10, where the Steam edition has 50"),

@@ -3,7 +3,7 @@
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::Scene;
 use rccars_formats::{Install, Warnings};
-use rccars_physics::CarParams;
+use rccars_physics::{CarParams, KMH};
 
 use super::Figures;
 
@@ -54,7 +54,7 @@ fn compare_car(car: &CarParams, figures: &mut Figures) {
             SIZE_TOLERANCE,
         );
     }
-    let speed = car.engine.top_speed * 3.6;
+    let speed = car.engine.top_speed * KMH;
     let retail = TOP_SPEEDS[model.index()];
     figures.near(
         &format!("top speed of the {model}, km/h"),
@@ -62,7 +62,8 @@ fn compare_car(car: &CarParams, figures: &mut Figures) {
         retail,
         0.5,
     );
-    // Other projects disagree on where its settings put these, and none has published the values.
+    // Other projects disagree on where the Buggy's settings put its body spheres, and none has
+    // published the values.
     if model == CarModel::Buggy {
         let length = shell.min.z..=shell.max.z;
         let astray = car
@@ -87,7 +88,9 @@ mod tests {
         assert_eq!(differences(&car), "");
         car.body_spheres[0].centre.z = 0.4;
         car.engine.top_speed = 7.5;
-        car.shape.hubs.iter_mut().for_each(|hub| hub.x *= -1.0);
+        for hub in car.shape.hubs.iter_mut() {
+            hub.x *= -1.0;
+        }
         let named = differences(&car);
         for expected in [
             "Buggy's shell: 1,",

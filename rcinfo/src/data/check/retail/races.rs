@@ -104,19 +104,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lap_whose_speeds_are_in_another_unit_is_told() {
-        let told = |speed: f32| {
-            let frame = |time: f32| {
-                let mut frame = Frame::default();
-                (frame.time, frame.position, frame.velocity) =
-                    (time, [10.0 * time, 0.0, 0.0], [speed, 0.0, 0.0]);
-                frame
+    fn a_lap_whose_speeds_are_in_another_unit_is_reported() {
+        let reported = |speed: f32| {
+            let frame = |time: f32| Frame {
+                time,
+                position: [10.0 * time, 0.0, 0.0],
+                velocity: [speed, 0.0, 0.0],
+                ..Frame::default()
             };
             let drive = Drive::new(CarModel::Buggy, [0.0, 25.0, 50.0].map(frame).into());
             differences(|figures| compare_lap("a.dat", &drive, Vec3::x(), figures))
         };
-        assert_eq!(told(10.0), "");
-        assert!(told(36.0).starts_with("a.dat: speed times time over length: 3.600,"));
+        assert_eq!(reported(10.0), "");
+        assert!(reported(36.0).starts_with("a.dat: speed times time over length: 3.600,"));
     }
 
     #[test]

@@ -79,7 +79,7 @@ pub(super) fn compare(
     figures: &mut Figures,
 ) {
     compare_facts(facts, figures);
-    // One that cannot be read is a failure already.
+    // A scene that cannot be read has already been reported as a failure.
     let read = |name: &str| install.parse(&format!("RCCarsDB/{name}.sb"), Scene::parse);
     for (name, counts) in CENSUS {
         let Ok(scene) = read(name) else { continue };
@@ -149,7 +149,8 @@ fn compare_track(name: &str, scene: &Scene, figures: &mut Figures) {
     );
 }
 
-/// Many would mean that the cells' order or the masks' bits are misread.
+/// The number of faces that the grid lists in a cell that they do not touch. Many would mean that
+/// the cells' order or the masks' bits are misread.
 fn misfiled_faces(scene: &Scene) -> usize {
     let Ok(Some(collision)) = scene.collision_mesh() else {
         return 0;
@@ -239,7 +240,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sound_track_has_true_boxes_and_cells_and_a_damaged_one_is_told() {
+    fn a_sound_track_has_true_boxes_and_cells_and_a_damaged_one_is_reported() {
         fn damage(node: &mut Node) {
             if let Some(grid) = node.get_mut::<CollisionGrid>() {
                 grid.bounds.min[0] -= 5.0;
@@ -247,19 +248,21 @@ mod tests {
             if let Some(bounds) = node.get_mut::<Mesh>().and_then(|mesh| mesh.bounds.as_mut()) {
                 bounds.max[1] += 1.0;
             }
-            node.children.iter_mut().for_each(damage);
+            for child in &mut node.children {
+                damage(child);
+            }
         }
         let install = rccars_demo::test_install();
         let mut scene = install
             .parse(&install.tracks()[0].scene_path(), Scene::parse)
             .unwrap();
-        let told = |scene: &Scene| {
+        let reported = |scene: &Scene| {
             let found = differences(|figures| compare_track("t", scene, figures));
             ["mesh boxes", "collision cell"].map(|what| found.contains(what))
         };
-        assert_eq!(told(&scene), [false; 2]);
+        assert_eq!(reported(&scene), [false; 2]);
         damage(&mut scene.root);
-        assert_eq!(told(&scene), [true; 2]);
+        assert_eq!(reported(&scene), [true; 2]);
     }
 
     #[test]

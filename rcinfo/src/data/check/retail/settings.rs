@@ -64,13 +64,13 @@ pub(super) fn compare(install: &Install, figures: &mut Figures) {
         );
     };
     for (group, key, positions) in OF_CARS {
-        (1..)
-            .zip(positions)
-            .for_each(|(car, retail)| slider(&format!("{group}{car}"), key, retail));
+        for (car, retail) in (1..).zip(positions) {
+            slider(&format!("{group}{car}"), key, retail);
+        }
     }
-    OTHERS
-        .into_iter()
-        .for_each(|(group, key, retail)| slider(group, key, retail));
+    for (group, key, retail) in OTHERS {
+        slider(group, key, retail);
+    }
     for (name, points) in CURVES {
         let Ok(curve) = Curve::load(install, name, &mut rccars_formats::Warnings::new()) else {
             continue;
@@ -89,13 +89,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_moved_slider_and_a_missing_one_are_told_and_an_equal_one_is_not() {
+    fn a_moved_slider_and_a_missing_one_are_reported_and_an_equal_one_is_not() {
         let text = "Key \"Delta12\"\nValues 1 100 60\nKey \"Delta23\"\nValues 1 100 11\n";
         let install =
             Install::from_source(MemorySource::new().with("Settings/LOD.ini", text).unwrap());
-        let told = differences(|figures| compare(&install, figures));
-        assert!(told.contains("Delta23 of LOD: 11, where the Steam edition has 10"));
-        assert!(told.contains("kPos of springs2: none, where the Steam edition has 43"));
-        assert!(!told.contains("Delta12"));
+        let reported = differences(|figures| compare(&install, figures));
+        assert!(reported.contains("Delta23 of LOD: 11, where the Steam edition has 10"));
+        assert!(reported.contains("kPos of springs2: none, where the Steam edition has 43"));
+        assert!(!reported.contains("Delta12"));
     }
 }

@@ -1,38 +1,34 @@
 //! `drown`: the places that put a car back on the track.
 
+mod spots;
+
 use std::fmt::{self, Display};
 
 use rccars_formats::catalog::CarId;
 use rccars_formats::{Install, Printable, Warnings};
-use rccars_physics::{Placement, Track, UP, Vec3};
+use rccars_physics::Placement;
 use rccars_sim::route::Route;
 use rccars_sim::{
     Assets, Command, Difficulty, Event, Pedals, Race, TICKS_PER_SECOND, TickInput, seconds_in,
 };
 use serde::Serialize;
 
-use super::{Maybe, alone, describe, parse_car};
+use self::spots::{Spot, find_spots};
+use super::{OrDash, describe_return, parse_car, solo_setup};
 use crate::loaded_track::LoadedTrack;
 use crate::report::{Name, Report, Xyz};
-use crate::scenes::{EVERY_TRACK, SceneFile, Scenes};
+use crate::scenes::{EVERY_TRACK, SceneArg, SceneFile};
 
 /// The depths of water to try, m. Opponents are dropped in from [`OPPONENT_DEPTH`] on.
 const DEPTHS: [f32; 6] = [0.1, 0.2, 0.3, 0.5, 1.0, 2.0];
 const OPPONENT_DEPTH: f32 = 1.0;
-/// A depth may be off by this much, m, or over 1 m by this share; and so may the bed's height
-/// at [`BED_REACH`] metres to each side.
-const TOLERANCE: f32 = 0.03;
-const BED_REACH: f32 = 0.6;
-/// The scan has a spot for each metre, up to this many along a side.
-const MOST_SPOTS: f32 = 2000.0;
-
 /// Show a track's limits and reset volumes, and drop a car into water of several depths
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  rcinfo demo drown\n  rcinfo demo drown beach_1 2")]
 pub(crate) struct Args {
     /// A track's name or path
     #[arg(default_value = EVERY_TRACK)]
-    pub(super) scene: Scenes,
+    pub(super) scene: SceneArg,
     /// 1 Overkill, 2 Buggy, 3 Hummer, or an added car's name
     #[arg(default_value = "1", value_parser = parse_car)]
     car: CarId,
@@ -47,7 +43,7 @@ pub(super) struct Hazards {
     volumes: Vec<Volume>,
     /// Checkpoints outside the box or inside a volume.
     unsafe_checkpoints: Vec<String>,
-    dips: Vec<Dip>,
+    dips: Vec<WaterTest>,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,7 +55,7 @@ struct Volume {
 }
 
 #[derive(Debug, Default, Serialize)]
-struct Dip {
+struct WaterTest {
     depth: f32,
     /// `None` if the track has no water of that depth.
     spot: Option<[f32; 3]>,
@@ -68,11 +64,11 @@ struct Dip {
     /// `None` if the car survived.
     returned_after: Option<f32>,
     cause: Option<&'static str>,
-    opponent: Option<OpponentDip>,
+    opponent: Option<OpponentWaterTest>,
 }
 
 #[derive(Debug, Serialize)]
-struct OpponentDip {
+struct OpponentWaterTest {
     returned_after: Option<f32>,
     /// Counted from the return.
     rejoined_after: Option<f32>,
@@ -85,7 +81,7 @@ impl Args {
         file: &SceneFile,
         warnings: &mut Warnings,
     ) -> anyhow::Result<Hazards> {
-        let mut setup = alone(file.path(), self.car);
+        let mut setup = solo_setup(file.path(), self.car);
         let loaded = LoadedTrack::load(install, file.path(), warnings)?;
         let race = loaded.race(&setup, warnings)?;
         setup.players.clear();
@@ -106,10 +102,10 @@ impl Args {
             .into_iter()
             .zip(find_spots(track))
             .map(|(depth, spot)| match spot {
-                Some(spot) => dip(&race, &field, depth, spot),
-                None => Dip {
+                Some(spot) => test_water(&race, &field, depth, spot),
+                None => WaterTest {
                     depth,
-                    ..Dip::default()
+                    ..WaterTest::default()
                 },
             });
         Ok(Hazards {
@@ -142,67 +138,7 @@ pub(crate) fn unsafe_checkpoints(assets: &Assets) -> Vec<String> {
     lines
 }
 
-/// A place on the bed, and how much the bed's height differs round it, m.
-#[derive(Clone, Copy)]
-struct Spot {
-    bed: Vec3,
-    unevenness: f32,
-}
-
-impl Spot {
-    fn is_level(self) -> bool {
-        self.unevenness <= TOLERANCE
-    }
-}
-
-/// For each of [`DEPTHS`], the first level place under that much water, or else the most level.
-fn find_spots(track: &Track) -> [Option<Spot>; DEPTHS.len()] {
-    let bounds = track.bounds();
-    let size = bounds.max - bounds.min;
-    let step = (size.xz().max() / MOST_SPOTS).max(1.0);
-    let along =
-        |length: f32| (0..(length / step) as u32).map(move |index| (index as f32 + 0.5) * step);
-    let mut spots: [Option<Spot>; _] = [None; DEPTHS.len()];
-    for offset in along(size.z).flat_map(|z| along(size.x).map(move |x| Vec3::new(x, 0.0, z))) {
-        let floor = bounds.min + offset;
-        let Some(water) = track.water_at(floor, size.y + DEPTHS[DEPTHS.len() - 1]) else {
-            continue;
-        };
-        let surface = Vec3::new(floor.x, water.level, floor.z);
-        let depth_at = |point: Vec3| track.cast(point, -UP, size.y).map(|bed| bed.distance);
-        let Some(depth) = depth_at(surface) else {
-            continue;
-        };
-        let bed = surface - UP * depth;
-        let unevenness = || {
-            let sides = [Vec3::x(), -Vec3::x(), Vec3::z(), -Vec3::z()]
-                .map(|side| surface + side * BED_REACH);
-            let step =
-                |side| Some((depth_at(side).filter(|_| !track.is_outside(side))? - depth).abs());
-            sides
-                .into_iter()
-                .try_fold(0.0_f32, |most, side| Some(most.max(step(side)?)))
-        };
-        let is_open = || {
-            let is_uncovered = track
-                .ground_under(bed)
-                .is_some_and(|ground| ground.point.y < water.level);
-            is_uncovered && track.reset_volume_at(bed + UP * TOLERANCE).is_none()
-        };
-        for (wanted, best) in DEPTHS.iter().zip(&mut spots) {
-            if (depth - wanted).abs() <= TOLERANCE * wanted.max(1.0)
-                && let Some(unevenness) = unevenness()
-                && best.is_none_or(|best| !best.is_level() && unevenness < best.unevenness)
-                && is_open()
-            {
-                *best = Some(Spot { bed, unevenness });
-            }
-        }
-    }
-    spots
-}
-
-fn dip(player: &Race, field: &Race, depth: f32, spot: Spot) -> Dip {
+fn test_water(player: &Race, field: &Race, depth: f32, spot: Spot) -> WaterTest {
     let returned = |event: &Event| match *event {
         Event::Returned { car: 0, cause, .. } => Some(cause),
         _ => None,
@@ -226,13 +162,15 @@ fn dip(player: &Race, field: &Race, depth: f32, spot: Spot) -> Dip {
                 matches!(event, Event::Rejoined { car: 0, .. }).then_some(())
             })
         });
-        OpponentDip {
+        OpponentWaterTest {
             returned_after: outcome.map(|(time, _)| time),
             rejoined_after: rejoin.map(|(time, ())| time),
         }
     });
-    let (returned_after, cause) = outcome.map(|(time, cause)| (time, describe(cause))).unzip();
-    Dip {
+    let (returned_after, cause) = outcome
+        .map(|(time, cause)| (time, describe_return(cause)))
+        .unzip();
+    WaterTest {
         depth,
         spot: Some(spot.bed.into()),
         on_a_slope: !spot.is_level(),
@@ -274,7 +212,7 @@ impl Display for Hazards {
             corners,
         } in &self.volumes
         {
-            let [bottom, top] = [0, 1].map(|end| Maybe(heights.map(|heights| heights[end])));
+            let [bottom, top] = [0, 1].map(|end| OrDash(heights.map(|heights| heights[end])));
             let corners: Vec<_> = corners
                 .iter()
                 .map(|[x, z]| format!("({x:.1}, {z:.1})"))
@@ -285,49 +223,39 @@ impl Display for Hazards {
                 corners.join(" ")
             )?;
         }
-        self.unsafe_checkpoints
-            .iter()
-            .try_for_each(|line| writeln!(f, "{line}"))?;
-        for Dip {
-            depth,
-            spot,
-            on_a_slope,
-            returned_after,
-            cause,
-            opponent,
-        } in &self.dips
-        {
-            let slope = if *on_a_slope { ", on a slope" } else { "" };
-            match (
-                spot.map(|spot| format!("{}{slope}", Xyz(spot))),
-                returned_after.zip(*cause),
-            ) {
-                (None, _) => writeln!(f, "{depth:.1} m of water: none found")?,
-                (Some(spot), None) => {
-                    writeln!(f, "{depth:.1} m of water at {spot}: survives 10 s")?
-                }
-                (Some(spot), Some((time, cause))) => writeln!(
-                    f,
-                    "{depth:.1} m of water at {spot}: {cause} after {time:.2} s"
-                )?,
-            }
-            match opponent
-                .as_ref()
-                .map(|dip| (dip.returned_after, dip.rejoined_after))
-            {
-                Some((Some(back), Some(rejoin))) => writeln!(
-                    f,
-                    "  an opponent is put back after {back:.2} s and rejoins {rejoin:.2} s later"
-                )?,
-                Some((Some(back), None)) => writeln!(
-                    f,
-                    "  an opponent is put back after {back:.2} s and does not rejoin in 30 s"
-                )?,
-                Some((None, _)) => writeln!(f, "  an opponent is not put back in 5 s")?,
-                None => {}
-            }
+        for line in &self.unsafe_checkpoints {
+            writeln!(f, "{line}")?;
+        }
+        for test in &self.dips {
+            write!(f, "{test}")?;
         }
         Ok(())
+    }
+}
+
+impl Display for WaterTest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:.1} m of water", self.depth)?;
+        let Some(spot) = self.spot else {
+            return writeln!(f, ": none found");
+        };
+        let slope = if self.on_a_slope { ", on a slope" } else { "" };
+        write!(f, " at {}{slope}: ", Xyz(spot))?;
+        match self.returned_after.zip(self.cause) {
+            Some((time, cause)) => writeln!(f, "{cause} after {time:.2} s")?,
+            None => writeln!(f, "survives 10 s")?,
+        }
+        let Some(opponent) = &self.opponent else {
+            return Ok(());
+        };
+        let Some(back) = opponent.returned_after else {
+            return writeln!(f, "  an opponent is not put back in 5 s");
+        };
+        write!(f, "  an opponent is put back after {back:.2} s and ")?;
+        match opponent.rejoined_after {
+            Some(rejoin) => writeln!(f, "rejoins {rejoin:.2} s later"),
+            None => writeln!(f, "does not rejoin in 30 s"),
+        }
     }
 }
 
