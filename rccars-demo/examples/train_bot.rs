@@ -12,7 +12,7 @@ use rccars_sim::bot::{
     Config, Env, Observation, Pedals, PlayerSetup, RaceSetup, Result, Start, Status, Warnings,
 };
 
-const GENERATIONS: u64 = 12;
+const GENERATIONS: u64 = 8;
 /// The policies that each generation tries, and how many of the best it keeps.
 const POPULATION: usize = 32;
 const ELITE: usize = 6;

@@ -225,9 +225,8 @@ impl Env {
         }
     }
 
-    /// How far the car has come along the route from the finish line, over all laps, m. It is negative
-    /// on the grid. It stops at a checkpoint until the car has passed that, and off the road it grows no
-    /// faster than the car drives.
+    /// How far the car has come along the route from the finish line, over all laps, m. It is
+    /// negative on the grid, and stops at a checkpoint until the car has passed that.
     pub fn progress(&self) -> f32 {
         let course = self.race.cars()[CAR].course();
         course.laps_done() as f32 * self.route().flat_length() + lap_distance(course, self.route())

@@ -9,6 +9,10 @@ use crate::course::Course;
 use crate::math::{flat_distance, turn_between};
 use crate::route::Route;
 
+/// Off the road, progress may run this far ahead of the distance driven, m. That is enough for the inside of a
+/// bend, but keeps progress from leaping to the far side of a hairpin or to a bridge overhead.
+const LONGEST_SHORTCUT: f32 = 10.0;
+
 /// The car's motion, its place on the route and what is around it.
 ///
 /// Nothing in it is in world coordinates, so a policy carries over to other tracks. Angles and
@@ -118,5 +122,6 @@ impl Observation {
 
 /// How far a car has come in its present lap, m, but no further than its next checkpoint.
 pub(super) fn lap_distance(course: &Course, route: &Route) -> f32 {
-    course.reach().min(route.distance_to(course.target()))
+    let driven = course.in_lap(route).min(course.reach() + LONGEST_SHORTCUT);
+    driven.min(route.distance_to(course.target()))
 }
