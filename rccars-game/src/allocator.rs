@@ -1,12 +1,12 @@
-//! Giving memory back after loading. glibc's allocator keeps what the loading threads have freed:
-//! 200 MB and more after the built-in game has been generated.
+//! Returns memory to the system after loading. glibc's allocator would keep what the loading
+//! threads have freed, which is 200 MB or more once the built-in game has been generated.
 
 #[cfg(target_os = "linux")]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// Has memory go back to the system as it is freed. Otherwise that waits for some later
-/// allocation, and a race makes next to none.
+/// Makes the allocator return memory as soon as it is freed. By default it waits for a later
+/// allocation, and a race makes almost none.
 pub(crate) fn return_memory_at_once() {
     #[cfg(target_os = "linux")]
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);

@@ -110,6 +110,7 @@ pub(crate) struct Cli {
 pub(crate) struct Opponents(pub(crate) Option<Difficulty>);
 
 impl Cli {
+    /// Parses `arguments`, of which the first is the program's name.
     pub(crate) fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
         Self::try_parse_from(
             arguments
@@ -141,7 +142,7 @@ fn car(name: &str) -> Result<CarId, &'static str> {
         .ok_or("the cars are 1 (Overkill), 2 (Buggy), 3 (Hummer) and the added ones, by name")
 }
 
-/// Without a port, any will do.
+/// Parses an address with or without a port. Without one, the system chooses the port.
 fn address(text: &str) -> Result<SocketAddr, &'static str> {
     text.parse()
         .or_else(|_| text.parse().map(|ip| SocketAddr::new(ip, 0)))

@@ -16,22 +16,24 @@ use crate::mods::{self, Entry, Excerpt};
 use crate::store::records_name;
 use crate::{error_box, locate, words};
 
-/// Cheap to clone, for loading on another thread.
+/// The game's files and the data read from them. It is cheap to clone, so a loading thread can have
+/// its own.
 #[derive(Clone, Debug)]
 pub(crate) struct Content {
     /// The game with its mods.
     pub(crate) install: Install,
     pub(crate) unmodded: Install,
-    /// The mods that lie over the game, lowest first, and their [`mods::revision`].
+    /// The enabled mods, lowest first. This includes those that failed to open.
     pub(crate) layers: Vec<Entry>,
+    /// The [`mods::revision`] of `layers`.
     pub(crate) revision: u64,
     /// Whether added tracks lack their shadows.
     pub(crate) is_draft: bool,
-    /// The one that was asked for, if any.
+    /// The language that was asked for. `None` takes the system's.
     pub(crate) language: Option<String>,
     pub(crate) kit: Arc<Kit>,
     pub(crate) rules: CareerRules,
-    /// The retail ones in championship order, then the added ones. It is never empty.
+    /// The retail tracks in championship order, then the added ones. It is never empty.
     pub(crate) tracks: Vec<TrackInfo>,
     pub(crate) generation: Generation,
 }
@@ -103,7 +105,7 @@ impl Content {
             self.generation.clone(),
             self.language.clone(),
         );
-        // A game whose only tracks were a mod's keeps their names, so that the menus have one.
+        // The menus need at least one track. If the only ones were a mod's, their entries stay.
         if content.tracks.is_empty() {
             Self {
                 tracks: self.tracks,
@@ -114,8 +116,8 @@ impl Content {
         }
     }
 
-    /// The same, with added tracks that are quick to compile. The opponents' laps and the map of
-    /// a track can be taken from `earlier` content, which saves making them too.
+    /// Switches to drafts of the added tracks, which have no shadows and compile quickly. To save
+    /// more time, a track's opponent laps and map can be reused from `earlier` content.
     pub(crate) fn draft(mut self, earlier: Option<(&Self, &TrackId)>) -> Self {
         self.install = lay(&self.unmodded, &mut self.layers, &self.generation.draft());
         if let Some((earlier, track)) = earlier {
@@ -131,7 +133,8 @@ impl Content {
         self
     }
 
-    /// The same game with the tracks and cars of `install`, which has a host's over this one's.
+    /// Switches to the tracks and cars of `install`, which is this game with an online host's files
+    /// laid over it.
     pub(crate) fn with_install(self, install: Install) -> Self {
         let (rules, tracks) = load_catalog(&install);
         Self {
@@ -155,7 +158,7 @@ impl Content {
         self.layers.iter().flat_map(|entry| &entry.opened)
     }
 
-    /// The files of the mods alone, as far as they may change the retail rules.
+    /// The files of the mods that may change the retail rules, without the game beneath them.
     pub(crate) fn rule_mods(&self) -> Install {
         let nothing = Install::from_source(MemorySource::new());
         self.mods()
@@ -214,8 +217,8 @@ impl Content {
         }
     }
 
-    /// The same for the car whose records are under this [name](records_name), and whether it is
-    /// installed with that tuning.
+    /// The title of the added car with this [`records_name`], and whether the car is installed with
+    /// that tuning.
     pub(crate) fn record_car_name(&self, records: CarName) -> (String, bool) {
         if let Some(car) = self
             .rules
@@ -232,7 +235,7 @@ impl Content {
         (self.car_name(name.unwrap_or(records)), false)
     }
 
-    /// What a car's medals and splits are kept under.
+    /// The key under which a car's medals and splits are stored.
     pub(crate) fn records_car(&self, car: CarId) -> CarId {
         let added = car.added().and_then(|name| self.rules.added_car(name));
         added.map_or(car, |added| records_name(added).into())
@@ -250,7 +253,7 @@ impl Content {
     }
 }
 
-/// `game` with `layers` over it. One that cannot be laid is left out, and keeps the error.
+/// Lays `layers` over `game`. A mod that fails is left out, and its entry keeps the error.
 fn lay(game: &Install, layers: &mut [Entry], generation: &Generation) -> Install {
     let mut install = game.clone();
     for entry in layers {
@@ -275,7 +278,7 @@ fn load_catalog(install: &Install) -> (CareerRules, Vec<TrackInfo>) {
     (rules, tracks)
 }
 
-/// Without a chosen language, the system's is taken.
+/// Loads the texts and fonts of `language`, or of the system's language if that is `None`.
 fn load_kit(install: &Install, language: Option<&str>) -> Arc<Kit> {
     let mut warnings = Warnings::new();
     let language = language

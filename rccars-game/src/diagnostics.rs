@@ -12,12 +12,14 @@ use crate::store::Folders;
 
 const LOG: &str = "rccars.log";
 const PREVIOUS_LOG: &str = "rccars-previous.log";
-/// Wayland's title bar logs an error if the desktop is slow to tell its colour scheme. The network's
-/// libraries would let a stranger fill the log, and with them winit and zbus warn of harmless things.
+/// The default log filter. Wayland's title bar logs an error if the desktop is slow to report its
+/// colour scheme, winit and zbus warn of harmless things, and the network libraries would let a
+/// stranger fill the log.
 const FILTER: &str = "warn,rccars=info,sctk_adwaita=off,winit=off,zbus=off,tracing=off,iroh=off,noq=off,netwatch=off,n0_=off,mdns_sd=off";
 const VERSION: &str = concat!("rccars ", env!("CARGO_PKG_VERSION"));
 
-/// Logs to the terminal and to a file, and has a panic leave a report beside that.
+/// Starts logging to the terminal and to a file, and makes a panic write a crash report beside that
+/// file.
 pub(crate) fn start(folders: &Folders) {
     let folder = folders.logs().to_owned();
     let (file, failure) = match open_log(&folder) {
@@ -44,7 +46,7 @@ pub(crate) fn start(folders: &Folders) {
     }
 
     std::panic::set_hook(Box::new(move |panic| {
-        // The damaged file gets a warning of its own.
+        // A decoder's panic is caught and reported as a damaged sound file.
         if rccars_audio::is_panic_caught() {
             return;
         }
@@ -60,8 +62,9 @@ pub(crate) fn start(folders: &Folders) {
     }));
 }
 
-/// Messages quote names from files, which must not steer the terminal or forge a line. Only an
-/// error has lines of its own, and those are indented.
+/// Formats one line of the log. Messages quote names from files, so control characters are escaped,
+/// or they could steer the terminal or forge a line. Only an error may have several lines, which
+/// are indented.
 fn log_line(level: log::Level, message: &str) -> String {
     match level {
         log::Level::Info => Printable(message).to_string(),
@@ -98,7 +101,8 @@ fn save_report(folder: &Path, report: &str) -> io::Result<String> {
     Ok(path.display().to_string())
 }
 
-/// Neither a closed terminal nor a full disk may stop the other, or the game.
+/// Writes to both, and ignores failures: a closed terminal or a full disk must not stop the other
+/// output or the game.
 struct TerminalAndFile(Option<File>);
 
 impl Write for TerminalAndFile {

@@ -12,19 +12,21 @@ use rfd::{MessageDialog, MessageLevel};
 
 use crate::{terminal, words};
 
-/// Holds the message for the second copy.
+/// The environment variable that passes the message to the second copy.
 const MESSAGE_VARIABLE: &str = "RCCARS_ERROR_BOX";
 /// The most characters shown. The log has the whole message.
 const LONGEST_MESSAGE: usize = 2000;
 
-/// The language of the menus. An error may come when the game itself is gone.
+/// The language of the menus. It is global because an error may come after the game has been
+/// dropped.
 static LANGUAGE: Mutex<Option<String>> = Mutex::new(None);
 
 pub(crate) fn set_language(language: &str) {
     *LANGUAGE.lock().unwrap_or_else(PoisonError::into_inner) = Some(language.to_owned());
 }
 
-/// In the language of the menus, or before there are any in the system's. No mod is read for it.
+/// Translates `message` into the language of the menus, or into the system's if no menu has loaded
+/// yet. Translations from mods are not used.
 pub(crate) fn translated(message: &Phrase) -> String {
     let nothing = Install::from_source(MemorySource::new());
     let language = LANGUAGE
@@ -60,7 +62,7 @@ pub(crate) fn open(message: &Phrase) {
     }
 }
 
-/// In the second copy, shows the box until it is closed. Tells whether this is that copy.
+/// If this process is the second copy, shows the box until it is closed and returns true.
 pub(crate) fn run() -> bool {
     let Ok(message) = std::env::var(MESSAGE_VARIABLE) else {
         return false;

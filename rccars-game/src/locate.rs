@@ -12,7 +12,7 @@ use steamlocate::{Library, SteamDir};
 const STEAM_APP_ID: u32 = 289_460;
 /// What the game's folder is usually called in a Steam library.
 const STEAM_FOLDERS: [&str; 2] = ["RC Cars", "RCCars"];
-/// No more of a folder's entries are looked at.
+/// Only this many entries of a folder are read, so that a huge one cannot stall the menu.
 const MOST_ENTRIES: usize = 2000;
 
 /// The outcome of looking for the game.
@@ -20,8 +20,9 @@ const MOST_ENTRIES: usize = 2000;
 pub(crate) struct Search {
     /// The installs, the preferred one first.
     pub(crate) found: Vec<PathBuf>,
+    /// Every place that was searched, in order.
     pub(crate) tried: Vec<PathBuf>,
-    /// Why the folder that the player has chosen is not among them.
+    /// Why the player's chosen folder holds no install, if it does not.
     pub(crate) trouble: Option<Phrase>,
 }
 
@@ -44,7 +45,7 @@ impl Search {
         if let Some(beside) = env::current_exe().ok().as_deref().and_then(Path::parent) {
             search.note(beside, install_around(beside));
         }
-        // The library does not know where newer Snap packages keep Steam.
+        // steamlocate does not know where newer Snap packages keep Steam.
         let snap =
             env::home_dir().map(|home| home.join(".snap/data/steam/common/.local/share/Steam"));
         let snap = snap.and_then(|folder| SteamDir::from_dir(&folder).ok());
@@ -70,6 +71,7 @@ impl Search {
         }
     }
 
+    /// Records that `place` was searched, and the `install` that it led to.
     fn note(&mut self, place: &Path, install: Option<PathBuf>) {
         for (list, path) in [
             (&mut self.tried, Some(place.to_owned())),
@@ -132,12 +134,12 @@ fn install_around(path: &Path) -> Option<PathBuf> {
         .map(Path::to_owned)
 }
 
-/// In the order of their names, with the hidden ones last.
+/// The folders in `folder`, sorted by name with the hidden ones last.
 pub(crate) fn subfolders(folder: &Path) -> Vec<PathBuf> {
     entries_in(folder, Path::is_dir)
 }
 
-/// The same for any files and folders that are wanted.
+/// The files and folders in `folder` that are wanted, sorted by name with the hidden ones last.
 pub(crate) fn entries_in(folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder)
         .into_iter()

@@ -10,7 +10,7 @@ use rccars_sim::{Assets, Medals, PlayerSetup, Scenes};
 use crate::content::Content;
 use crate::task::Task;
 
-/// Beyond this many, the oldest are forgotten.
+/// The cache holds this many results, and then drops the oldest.
 const KEPT: usize = 32;
 
 /// All that the medals depend on.
@@ -31,7 +31,8 @@ impl MedalKey {
     }
 }
 
-/// Those of one game. A track that the model driver cannot lap has `None`.
+/// The medals that have been computed for one install. A track that the model driver cannot lap has
+/// `None`.
 #[derive(Debug, Default)]
 pub(crate) struct MedalCache {
     known: Vec<(MedalKey, Option<Medals>)>,
@@ -39,7 +40,7 @@ pub(crate) struct MedalCache {
 }
 
 impl MedalCache {
-    /// `None` until it is known.
+    /// `None` while the medals are not computed yet, and `Some(None)` if there are none.
     pub(crate) fn of(&self, key: &MedalKey) -> Option<Option<&Medals>> {
         let (_, medals) = self.known.iter().find(|(other, _)| other == key)?;
         Some(medals.as_ref())
@@ -49,7 +50,8 @@ impl MedalCache {
         !self.running.is_empty()
     }
 
-    /// Starts on the medals of `key`, unless that has been done. Without `assets` it loads the track.
+    /// Starts computing the medals of `key`, unless that has begun already. Without `assets` the
+    /// thread loads the track itself.
     pub(crate) fn want(&mut self, key: &MedalKey, install: &Install, assets: Option<&Arc<Assets>>) {
         if self.of(key).is_some() || self.running.iter().any(|(other, _)| other == key) {
             return;
@@ -67,7 +69,7 @@ impl MedalCache {
         self.running.push((key.clone(), Task::start(work)));
     }
 
-    /// Takes in the work that has ended, and tells whether there was any.
+    /// Collects the results of the threads that have ended, and returns whether there were any.
     pub(crate) fn advance(&mut self) -> bool {
         let before = self.running.len();
         self.running.retain_mut(|(key, task)| {
@@ -81,7 +83,8 @@ impl MedalCache {
         self.running.len() < before
     }
 
-    /// The medals that have been [wanted](Self::want), however long they take. A lap is far slower.
+    /// Blocks until medals that were [requested](Self::request) are ready. In practice they are
+    /// ready long before the player has driven a lap.
     pub(crate) fn wait_for(&mut self, key: &MedalKey) -> Option<&Medals> {
         if let Some((_, task)) = self.running.iter_mut().find(|(other, _)| other == key) {
             task.wait();

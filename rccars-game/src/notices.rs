@@ -11,7 +11,8 @@ const READING_SECONDS: f32 = 2.0;
 const SECONDS_PER_CHARACTER: f32 = 0.05;
 const LINE_PITCH: f32 = 20.0;
 
-/// They are shown one at a time in the player's language, and logged in English.
+/// A queue of messages. They are shown one at a time in the player's language, and logged in
+/// English.
 #[derive(Debug, Default)]
 pub(crate) struct Notices {
     queue: VecDeque<Phrase>,
@@ -28,7 +29,7 @@ impl Notices {
         self.add(log::Level::Warn, message.into());
     }
 
-    /// Takes over those that another thread has gathered, and logged.
+    /// Adds the notices that another thread has collected. That thread has logged them already.
     pub(crate) fn append(&mut self, mut other: Self) {
         other.queue.retain(|message| !self.queue.contains(message));
         self.queue.append(&mut other.queue);

@@ -10,22 +10,23 @@ use rccars_formats::{Install, Warnings};
 use crate::content::log_all;
 use crate::store::{MusicStyle, Options};
 
-/// The default one is that of `--no-sound`: it loads nothing and plays nothing.
+/// The game's audio. The default value is for `--no-sound`: it loads nothing and plays nothing.
 #[derive(Debug, Default)]
 pub(crate) struct Sound {
     bank: Option<Bank>,
     menu: MenuSound,
     speakers: Option<Speakers>,
-    /// What the speakers were last told.
+    /// The music style that was last sent to the speakers.
     style: Option<MusicStyle>,
-    /// Whether they have been given this install's music.
+    /// Whether the speakers have been given this install's music.
     has_music: bool,
-    /// The piece to change to, until the speakers have been told.
+    /// The piece of music to change to at the next [`play`](Self::play).
     piece: Option<String>,
 }
 
 impl Sound {
-    /// Without `speakers` everything is loaded and followed all the same.
+    /// Loads the menu's sounds. Tests pass no `speakers`; the sounds are then loaded and advanced,
+    /// but not output.
     pub(crate) fn new(install: &Install, speakers: Option<Speakers>) -> Self {
         let mut warnings = Warnings::new();
         let bank = Bank::open(install, &mut warnings);
@@ -48,7 +49,8 @@ impl Sound {
         }
     }
 
-    /// The same after a mod has changed. The music plays on, unless there are other pieces now.
+    /// Reloads the sounds after a mod has changed. The music is not interrupted unless the list of
+    /// pieces has changed.
     pub(crate) fn reload(&mut self, install: &Install, earlier: &Install) {
         let pieces = |install| {
             Install::list(install, "Tracks")
@@ -71,7 +73,7 @@ impl Sound {
         self.bank.clone()
     }
 
-    /// Lets `elapsed` pass in the menus' channels, and starts the sounds of `cues`.
+    /// Advances the menu's sounds by `elapsed`, and starts those of `cues`.
     pub(crate) fn follow_menu(
         &mut self,
         elapsed: Duration,
@@ -114,7 +116,7 @@ impl Sound {
             .unwrap_or_default()
     }
 
-    /// The piece that waits for speakers, which tests have none of.
+    /// The piece of music that would be played if there were speakers.
     #[cfg(test)]
     pub(crate) fn piece(&self) -> Option<&str> {
         self.piece.as_deref()

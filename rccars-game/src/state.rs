@@ -19,13 +19,14 @@ use crate::notices::Notices;
 use crate::online::Online;
 use crate::store::{Document, Folders, Options, Players, Saver, Saves, mirrored_id, records_id};
 
-/// Choices that last only while the game runs.
+/// What the player has selected in the menus, as far as that is not saved.
 #[derive(Clone, Debug)]
 pub(crate) struct Plans {
     pub(crate) ghosts: GhostKind,
     /// Whether quick races, ghost races and the split screen are mirrored.
     pub(crate) is_mirrored: bool,
-    /// The race on a split screen, but for its track.
+    /// The set-up of a split-screen race. Its track is ignored, as that is the player's current
+    /// one.
     pub(crate) split: RaceSetup,
     pub(crate) replays_page: usize,
     pub(crate) garage_car: CarId,
@@ -40,7 +41,7 @@ pub(crate) struct Plans {
     pub(crate) search: Search,
     /// The folder being browsed, and the page of its list.
     pub(crate) browsed: (PathBuf, usize),
-    /// The page of the list of mods, of the games on the LAN, and of a long text.
+    /// The current pages of the list of mods, the list of LAN games and a long text.
     pub(crate) mods_page: usize,
     pub(crate) games_page: usize,
     pub(crate) text_page: usize,
@@ -75,7 +76,7 @@ impl Default for Plans {
     }
 }
 
-/// What the renderer can afford. Until there is one, that is the least.
+/// What the GPU can afford. Until the renderer has started, the weakest one is assumed.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Gpu {
     pub(crate) is_software: bool,
@@ -105,8 +106,9 @@ pub(crate) struct State {
 }
 
 impl State {
-    /// Reads the options, has `open` choose the content by them, and reads its players. Without
-    /// menus no race counts, so the time is not spent on finding out what the mods change.
+    /// Reads the options, calls `open` to open the game that they name, and reads that game's
+    /// players. Without menus no race sets records, so the slow check of whether the mods change
+    /// the rules is skipped.
     pub(crate) fn load(
         folders: Folders,
         has_menus: bool,
@@ -169,7 +171,7 @@ impl State {
         self.open_saves(saves);
     }
 
-    /// Changes to the prizes, prices and players of `saves`, if those are of other rules.
+    /// Switches to the prizes, prices and players of `saves`, unless those are in use already.
     pub(crate) fn follow_rules(&mut self, saves: Saves) {
         if saves.folder != self.saves.folder {
             self.notices.inform(phrase!(
@@ -215,14 +217,15 @@ impl State {
             .unwrap_or(&self.content.tracks[0])
     }
 
-    /// The laps for the player's track, if that suggests a number: the player's choice for it, or else that.
+    /// The number of laps for a track that suggests its own: the player's choice for that track, or
+    /// else the suggestion. `None` for other tracks.
     pub(crate) fn own_laps(&self) -> Option<u32> {
         let track = self.track();
         suggested_laps(track).map(|laps| *self.plans.laps.get(&track.id).unwrap_or(&laps))
     }
 
-    /// What a track's records are kept under, on the chosen side of the mirror. For an added one, that
-    /// is unknown until it has compiled.
+    /// The key of a track's records, which depends on the mirror switch. For an added track it is
+    /// `None` until the track has compiled.
     pub(crate) fn records_id(&self, track: &TrackId) -> Option<TrackId> {
         let id = match track.slot() {
             Some(_) => track.clone(),
@@ -236,7 +239,8 @@ impl State {
         Some(if is_mirrored { mirrored_id(&id) } else { id })
     }
 
-    /// That of the player's track and car, once the track is known to load.
+    /// The key of the medals for the player's track and car. It is `None` until the track is known
+    /// to load.
     pub(crate) fn medal_key(&self) -> Option<MedalKey> {
         let track = &self.track().id;
         self.records_id(track)?;
@@ -247,7 +251,8 @@ impl State {
         ))
     }
 
-    /// The same as [`track`](Self::track) for the championship, in which the first track stands in for an added one.
+    /// The player's track for the championship. If that is an added track, the first one is used
+    /// instead.
     pub(crate) fn championship_track(&self) -> &TrackInfo {
         Some(self.track())
             .filter(|track| track.id.slot().is_some())
@@ -269,7 +274,7 @@ impl State {
         self.content.rules.chosen_car(self.profile(), mode)
     }
 
-    /// The same with its paint and parts, unless the player owns no car.
+    /// The player's car for this mode with its paint and parts. `None` if the player owns no car.
     pub(crate) fn outfit(&self, mode: Mode) -> Option<PlayerSetup> {
         self.content
             .rules

@@ -2,7 +2,8 @@
 
 use std::thread::{self, JoinHandle};
 
-/// A value being made. Dropping it lets the work run out unheard.
+/// A value that another thread is computing. If the task is dropped, the thread finishes and its
+/// result is discarded.
 #[derive(Debug)]
 pub(crate) struct Task<T> {
     worker: Option<JoinHandle<T>>,
@@ -23,7 +24,7 @@ impl<T: Send + 'static> Task<T> {
             .is_some_and(|worker| !worker.is_finished())
     }
 
-    /// The value, once it is ready. A panic in the work continues here.
+    /// The value, or `None` while the thread is running. A panic of that thread is resumed here.
     pub(crate) fn poll(&mut self) -> &mut Option<T> {
         if self.is_running() {
             &mut self.result
@@ -32,7 +33,7 @@ impl<T: Send + 'static> Task<T> {
         }
     }
 
-    /// The same, but it waits for the work to end.
+    /// Like [`poll`](Self::poll), but blocks until the thread has ended.
     pub(crate) fn wait(&mut self) -> &mut Option<T> {
         if let Some(worker) = self.worker.take() {
             self.result = Some(

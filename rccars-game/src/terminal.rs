@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{SyncSender, sync_channel};
 use std::time::Duration;
 
-/// Lines beyond this many that the terminal has yet to take go to the log file only.
+/// When this many lines are waiting for the terminal, further ones go only to the log file.
 const BACKLOG: usize = 4096;
 const FLUSH_PATIENCE: Duration = Duration::from_secs(5);
 
@@ -37,7 +37,8 @@ pub(crate) fn write(bytes: &[u8]) {
     let _ = WRITER.try_send(Message::Text(bytes.to_vec()));
 }
 
-/// Waits a while for all that has been written to get out. The program must call it before it ends.
+/// Waits up to five seconds for the terminal to take what has been written. The program must call
+/// it before it ends.
 pub(crate) fn flush() {
     let (done, flushed) = sync_channel(1);
     if WRITER.try_send(Message::Flush(done)).is_ok() {

@@ -18,12 +18,12 @@ pub(crate) fn system_language(install: &Install) -> Option<String> {
     Catalogue::best_language(install, locales)
 }
 
-/// A message for the screen. Those for the terminal put names in backticks.
+/// Replaces backticks, which messages for the terminal put around names, by quotes for the screen.
 pub(crate) fn with_plain_quotes(message: &str) -> String {
     message.replace('`', "\"")
 }
 
-/// The details of a damaged file or of the system's refusal stay in English.
+/// The message for any error. The details of a damaged file or of a system error stay in English.
 pub(crate) fn of_error(error: &anyhow::Error) -> Phrase {
     match (error.downcast_ref(), error.downcast_ref::<Phrase>()) {
         (Some(failure), _) => of_failure(failure),
@@ -32,7 +32,8 @@ pub(crate) fn of_error(error: &anyhow::Error) -> Phrase {
     }
 }
 
-/// The catalogue has each sentence without a value in it as the library words it.
+/// The message for a network failure. A failure without values is translated by its English text,
+/// so only those with values are listed here.
 pub(crate) fn of_failure(failure: &Failure) -> Phrase {
     match failure {
         Failure::Refused(rccars_net::Refusal::Version { host }) => phrase!(
@@ -77,7 +78,7 @@ pub(crate) fn of_failure(failure: &Failure) -> Phrase {
     }
 }
 
-/// `cause` names what differs.
+/// The message for a host whose game data differs. `cause` names the difference.
 pub(crate) fn of_other_data(cause: &str) -> Phrase {
     phrase!("You cannot race with this host. {cause}", cause = cause)
 }
@@ -160,14 +161,14 @@ fn of_file_error(error: &FileError) -> Phrase {
     }
 }
 
-/// Why a replay cannot be read, for one who has chosen its file and so needs no path.
+/// Why a replay cannot be read. The player has just chosen the file, so the message has no path.
 pub(crate) fn of_unread_replay(error: &anyhow::Error) -> Phrase {
     error
         .downcast_ref()
         .map_or_else(|| of_error(error), of_file_error)
 }
 
-/// What to tell the viewer of a replay, unless all is as it was.
+/// The notice for a replay that cannot be simulated as it was recorded.
 pub(crate) fn of_fidelity(fidelity: Fidelity) -> Option<Phrase> {
     Some(match fidelity {
         Fidelity::OtherRules => phrase!(

@@ -25,12 +25,12 @@ const BORDER_COLOUR: [u8; 3] = [16, 26, 48];
 /// The font has nothing of use beyond this code point.
 const END: usize = 0x1_0000;
 
-/// The upright one has some scripts that the slanted one lacks.
+/// The slanted font, and then the upright one, which has some scripts that the slanted one lacks.
 static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
     [sans_condensed::bold_oblique(), sans_condensed::bold()]
         .map(|file| FontRef::try_from_slice(file).expect("the bundled typeface is valid"))
 });
-/// Each is rasterised when a character of it is first needed.
+/// The pages of glyphs. Each is rasterised when one of its characters is first needed.
 static PAGES: [OnceLock<Page>; END / CELLS] = [const { OnceLock::new() }; END / CELLS];
 
 struct Page {

@@ -22,7 +22,7 @@ const DISC_RADIUS: u32 = 64;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Picture {
-    /// All of it.
+    /// The whole texture.
     pub texture: Arc<Texture>,
     /// The part to show, in UV.
     pub(crate) part: Rect,
@@ -82,7 +82,7 @@ pub struct Kit {
     textures: Textures,
     typefaces: [Typeface; 3],
     pub(super) disc: Arc<Texture>,
-    /// What has been asked for, found or not.
+    /// The cache of pictures by name. A missing one is stored as `None`.
     pictures: Mutex<HashMap<String, Option<Picture>>>,
 }
 
@@ -94,9 +94,9 @@ impl Kit {
         Self::with_table(install, name, language, warnings)
     }
 
-    /// The same for any of [`Catalogue::languages`], by its English name, its own name or its code.
-    /// The install's texts and pictures follow if it has that language. Without a `wanted`
-    /// language, or for an unknown one, the install's first choice is taken.
+    /// Like [`load`](Self::load), for any of [`Catalogue::languages`] by its English name, its own
+    /// name or its code. The install's texts and pictures are in that language if the install has
+    /// it. Without a `wanted` language, or for an unknown one, the install's default is used.
     pub fn in_language(install: &Install, wanted: Option<&str>, warnings: &mut Warnings) -> Self {
         let name = wanted.map(canonical);
         let Some(name) = name.filter(|name| Catalogue::languages(install).contains(name)) else {
@@ -182,8 +182,8 @@ impl Kit {
         &self.catalogue
     }
 
-    /// The install's text with this id, else the translation of `fallback`. If the install lacks
-    /// the player's language, our own words go before its text.
+    /// The install's text with this id, or else the translation of `fallback`. If the install lacks
+    /// the player's language, that translation is preferred to the install's text.
     pub fn text<'a>(&'a self, id: u32, fallback: &'a str) -> &'a str {
         let own = self.language.text(id);
         if self.is_install_translated {
@@ -246,7 +246,7 @@ impl Kit {
             .or_else(|| warnings.or_warn(self.load_picture(name), "the cockpit does without it"))
     }
 
-    /// Has the fonts made ready, and every picture that has been asked for so far.
+    /// Asks the renderer to upload the fonts, and every picture that has been loaded so far.
     pub(crate) fn preload(&self, frame: &mut Frame) {
         frame.preload_textures([&self.disc]);
         frame.preload_textures(self.typefaces.iter().flat_map(Typeface::pages));
@@ -259,7 +259,7 @@ impl Kit {
     }
 
     fn load_picture(&self, name: &str) -> Result<Picture> {
-        // With mip levels, as a small window shows art below its size.
+        // The texture has mip levels, because a small window draws the art below its size.
         let file = self.textures.load(name)?;
         Ok(Picture::whole(Texture::named(&self.textures, name, &file)))
     }

@@ -138,7 +138,7 @@ impl<'a> Painter<'a> {
         self.tinted_picture(picture, area, WHITE);
     }
 
-    /// The same, multiplied by `tint`.
+    /// A picture stretched over `area` and multiplied by `tint`.
     pub(crate) fn tinted_picture(&mut self, picture: &Picture, area: Rect, tint: Rgba) {
         self.quad(
             Some(&picture.texture),

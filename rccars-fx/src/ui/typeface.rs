@@ -110,8 +110,8 @@ pub(super) struct Typeface {
 }
 
 impl Typeface {
-    /// A font that lacks a letter of the language's `alphabet` is left out altogether, so that no
-    /// word is set in two typefaces.
+    /// Uses the `installed` font only if it has every letter of the language's `alphabet`, so that
+    /// no word is set in two typefaces.
     pub(super) fn new(face: Face, installed: Option<Font>, alphabet: &BTreeSet<char>) -> Self {
         let has_all = |font: &Font| {
             let mut letters = alphabet.iter().filter(|letter| letter.is_alphabetic());

@@ -18,11 +18,11 @@ use crate::state::State;
 /// The race behind the menus. It is silent, and goes from track to track as the demo does.
 #[derive(Default)]
 pub(super) struct Backdrop {
-    /// That of the mods.
+    /// The revision of the mods that the race was loaded with.
     revision: u64,
     pub(super) session: Option<Box<Session>>,
     loading: Option<Loading>,
-    /// Nothing more is tried after a failure, until the mods change or the menus are left.
+    /// After a failed load no other is tried, until the mods change or the menus are left.
     has_failed: bool,
 }
 
@@ -52,7 +52,7 @@ impl Backdrop {
                     .filter(|attract| attract.is_over(race))
                     .map(|attract| &attract.next)
             }
-            // An added track may take long to compile.
+            // The first race is on a retail track, because an added one may take long to compile.
             None => Some(&state.championship_track().id),
         };
         if let Some(track) = next.filter(|_| self.loading.is_none() && !self.has_failed) {

@@ -1,4 +1,5 @@
-//! What is dropped on the window or picked: a copy of the game, a mod to install and try, a ghost or a replay.
+//! Handles files that are dropped on the window or chosen in a picker: a copy of the game, a mod, a
+//! ghost or a replay.
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,7 @@ const MODELS: [&str; 5] = ["blend", "fbx", "obj", "dae", "stl"];
 /// A mod that has just been installed.
 pub(super) struct Arrival {
     pub(super) dropped: PathBuf,
-    /// Where it is now.
+    /// Its path in the mods folder.
     pub(super) path: PathBuf,
 }
 
@@ -43,7 +44,8 @@ impl Game {
             ));
         }
         let extension = path.extension().unwrap_or_default();
-        // A part of the game's folder may look like a mod, and stands for the game.
+        // A subfolder of the game may look like a mod. It counts as the game unless it has a
+        // `mod.toml`.
         let is_mod =
             is_mod_folder(path) && (path.join("mod.toml").is_file() || install_near(path).is_err());
         if is_mod || is_mod_file(path) {
@@ -60,7 +62,8 @@ impl Game {
         }
     }
 
-    /// Turns the mod on and lets it win. It is shown once the content has it.
+    /// Enables a newly installed mod and gives it the highest priority. It is shown once the
+    /// content has been reloaded.
     pub(super) fn note_arrival(&mut self, arrival: Arrival) {
         let mods = &mut self.state.mods;
         if let Some(name) = mods.get(&arrival.path).and_then(|entry| entry.name.clone()) {
@@ -70,7 +73,7 @@ impl Game {
         self.reloading.arrival = Some(arrival);
     }
 
-    /// Races the mod's track if it has just one, and else shows what it holds.
+    /// Starts a race on the mod's track if it has just one. Otherwise opens the mod's screen.
     pub(super) fn show_arrival(&mut self, arrival: &Arrival) {
         let Some(entry) = self.state.mods.get(&arrival.path).cloned() else {
             return;
@@ -146,6 +149,7 @@ impl Game {
         matches!(&self.mode, Mode::Racing(session, _) if session.race().setup().mode == rccars_sim::Mode::Championship)
     }
 
+    /// Whether replacing the race on the screen would lose a result that can count.
     pub(super) fn has_result_at_stake(&self) -> bool {
         let is_under_way = matches!(&self.mode, Mode::Racing(session, _)
             if session.race().phase() == Phase::Racing && !session.is_spliced);

@@ -16,8 +16,8 @@ use crate::notices::Notices;
 use crate::store::Options;
 use crate::words;
 
-/// Opens the game that the command line names, or else the best that can be found. Only the player
-/// replaces a folder in the options: it may be on a drive that is merely unplugged.
+/// Opens the game that the command line names, or else the best one found. A folder in the options
+/// is replaced only by the player's choice, because it may be on a drive that is merely unplugged.
 pub(super) fn open_at_start(
     cli: &Cli,
     options: &mut Options,
@@ -80,7 +80,8 @@ pub(super) fn open_at_start(
 }
 
 impl Game {
-    /// Changes to the install at or near `path`, which may also be [`DEMO_FOLDER`], and keeps to it.
+    /// Switches to the install at or near `path`, which may also be [`DEMO_FOLDER`], and saves that
+    /// choice.
     pub(super) fn change_game(&mut self, path: &Path) {
         if self.is_in_room() {
             return self
@@ -94,7 +95,8 @@ impl Game {
                 .notices
                 .warn(phrase!("Leave the race before you change the game."));
         }
-        // The mods are laid over it as they are now, and not as the command line found them.
+        // `switch_to` adds the mods in their present state, so those of the command line are not
+        // opened again.
         let cli = Cli {
             mods: Vec::new(),
             ..self.cli.clone()

@@ -1,4 +1,5 @@
-//! Having the medals worked out for the set-up or the race on the screen.
+//! Requests the medal times for the set-up screen or the running race, and shows the next one to
+//! earn.
 
 use rccars_sim::Medal;
 
@@ -15,7 +16,8 @@ impl Game {
         let career_car = self.career_car();
         let state = &mut self.state;
         match &mut self.mode {
-            // One who pages through the tracks must not start a thread for each.
+            // Only one request runs at a time here, or paging through the tracks would start a
+            // thread for each.
             Mode::Menu if !state.medals.is_running() => {
                 if matches!(
                     self.main_menu.screen(),

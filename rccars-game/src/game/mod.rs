@@ -38,7 +38,8 @@ use crate::sound::Sound;
 use crate::state::{State, suggested_laps};
 use crate::store::{Folders, replays};
 
-/// What the game wants of the window and the devices, until they take it.
+/// Requests from the game to the window and the devices. The window clears each one as it handles
+/// it.
 #[derive(Debug, Default)]
 pub(crate) struct WindowRequests {
     /// To end the program, with this result.
@@ -77,11 +78,11 @@ pub(crate) struct Game {
     mode: Mode,
     /// False when a race was started from the command line, since leaving that ends the program.
     has_menus: bool,
-    /// It keeps its place during a race.
+    /// The main menu keeps its screen and focus during a race.
     main_menu: Menu,
     view: MenuView,
     backdrop: Backdrop,
-    /// How long the main menu has been left alone. It is not counted while the player is in another program.
+    /// How long the main menu has had no input. It is `None` while the window lacks the focus.
     idle: Option<Duration>,
     sound: Sound,
     watcher: Watcher,
@@ -139,9 +140,11 @@ impl Game {
         Ok(game)
     }
 
+    /// Handles one input from the keyboard, the mouse, a gamepad or the desktop.
     pub(crate) fn handle(&mut self, input: &Input) {
         let pressed = self.held.note(input);
-        // A click must not press a button that the start screen hides. One who types ahead means it.
+        // Any press closes the start screen. A key then also reaches the menu, but a click must not
+        // hit a button that was hidden.
         let is_press =
             pressed.is_some() || matches!(input, Input::KeyDown { .. } | Input::MouseDown);
         if is_press || matches!(input, Input::PointerMoved(_) | Input::Wheel(_)) {
@@ -183,10 +186,11 @@ impl Game {
             _ => self.route(input, pressed),
         }
         self.read_controls();
-        // A hidden window gets no further update in which a pause could be heard.
+        // A hidden window may get no further update, so a pause must silence the sound now.
         self.play_sound();
     }
 
+    /// Advances everything by the real time that has `elapsed`.
     pub(crate) fn update(&mut self, elapsed: Duration) {
         let seconds = elapsed.as_secs_f32().min(0.1);
         self.view.advance(seconds);
@@ -236,7 +240,7 @@ impl Game {
         if let Mode::Loading { loading, .. } = &mut self.mode
             && (shown_track.is_none() || shown_track != loading.track)
         {
-            // The picture of a draft would have the whole track compiled beside it.
+            // A draft shows no photo, because loading one would compile the finished track as well.
             let track = loading
                 .track
                 .as_ref()
@@ -280,7 +284,8 @@ impl Game {
         }
     }
 
-    /// Whether a race may be ready so soon that a loading screen would only flash, and delay it.
+    /// Whether a load has only just begun. No frame is drawn then: a loading screen would only
+    /// flash, and would slow the load.
     pub(crate) fn is_about_to_race(&self) -> bool {
         matches!(&self.mode, Mode::Loading { loading, .. } if loading.has_just_begun())
     }
@@ -289,7 +294,8 @@ impl Game {
         matches!(self.mode, Mode::Loading { .. })
     }
 
-    /// Whether the screen is all but still, while other threads have work to finish.
+    /// Whether the screen is almost static while other threads work. A software driver then draws
+    /// less often, to leave them the CPU.
     pub(crate) fn is_waiting(&self) -> bool {
         match self.mode {
             Mode::Menu if self.backdrop.session.is_some() => false,
@@ -329,7 +335,8 @@ impl Game {
             .is_some_and(|session| session.menu.is_none())
     }
 
-    /// Saves what leaving in any other way would. A file that cannot be saved fails the program.
+    /// Leaves any race or room and saves everything. If a file cannot be saved, the program ends
+    /// with an error.
     pub(crate) fn shut_down(&mut self) {
         self.leave_room();
         self.state.save();
@@ -342,8 +349,8 @@ impl Game {
         }
     }
 
-    /// For when the GPU has run out of memory: the saved options would otherwise end every start
-    /// the same way. Tells whether there was anything to give up.
+    /// Lowers the picture options after the GPU has run out of memory, since the saved ones would
+    /// otherwise fail at every start. Returns false if they cannot be lowered further.
     pub(crate) fn lighten_picture(&mut self) -> bool {
         let is_lighter = self.state.options.picture.lighten();
         if is_lighter {
@@ -356,6 +363,7 @@ impl Game {
         is_lighter
     }
 
+    /// Passes an input to the loading screen, the race or the menu, whichever is showing.
     fn route(&mut self, input: &Input, pressed: Option<Button>) {
         if let Input::KeyDown {
             key,
@@ -374,7 +382,8 @@ impl Game {
                     ..
                 }
             );
-            // A room's race comes unasked, so a press that was meant for the lobby must not cost it.
+            // The host starts an online race, so a press that was meant for the lobby must not
+            // cancel the load.
             if (is_escape || pressed == Some(Button::East)) && !self.is_in_room() {
                 self.mode.end_loading();
                 if self.mode.session().is_none_or(Session::is_demo) {
@@ -385,7 +394,8 @@ impl Game {
             self.handle_in_race(input, pressed);
         } else {
             self.use_menu(|menu, state| menu.handle(input, pressed, state));
-            // What closes a menu may also be a control, such as the jump.
+            // The key that closed the menu may also be a control, such as the jump, and must not
+            // act as one.
             if self.shows_bare_race() {
                 self.held.note(&input.released());
             }
@@ -400,7 +410,8 @@ impl Game {
         self.mode.menu().map(Menu::screen)
     }
 
-    /// Lets `act` work on the menu that is showing, if one is, and does what that asks for.
+    /// Calls `act` on the menu that is showing, if there is one, and carries out the request that
+    /// it returns.
     fn use_menu(&mut self, act: impl FnOnce(&mut Menu, &mut State) -> Option<Request>) {
         let showing = if let Mode::Menu = self.mode {
             self.has_menus.then_some(&mut self.main_menu)
@@ -472,6 +483,7 @@ impl Game {
     }
 }
 
+/// The race that the command line describes.
 fn direct_race(cli: &Cli, state: &State) -> Result<RaceSetup> {
     let tracks = &state.content.tracks;
     let track = cli.track.as_ref().unwrap_or(&tracks[0].id);

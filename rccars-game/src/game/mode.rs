@@ -15,7 +15,7 @@ pub(super) enum Mode {
     /// A race or a replay is being loaded.
     Loading {
         loading: Box<Loading>,
-        /// The game goes back to this if the load fails or is called off.
+        /// The mode to return to if the load fails or is cancelled.
         previous: Box<Mode>,
     },
     /// A race at this machine, or that of a room, which the player may also just watch.
@@ -59,7 +59,7 @@ impl Mode {
         }
     }
 
-    /// Goes back to the mode from before a load, if one is running, and returns that load.
+    /// If a load is running, restores the mode from before it and returns the load.
     pub(super) fn end_loading(&mut self) -> Option<Box<Loading>> {
         match std::mem::take(self) {
             Self::Loading { loading, previous } => {

@@ -69,6 +69,7 @@ impl Game {
         }
     }
 
+    /// Makes `room` the current one, and opens its lobby.
     pub(super) fn settle_in(&mut self, room: Room) {
         self.state.online.room = Some(room);
         self.show_screens([Screen::Online]);
@@ -110,7 +111,8 @@ impl Game {
         }
     }
 
-    /// Ends the program as its window is closed. A host with guests is asked first, once.
+    /// Handles the closing of the window. A host with guests is first asked to confirm; closing
+    /// again quits.
     pub(crate) fn ask_to_close(&mut self) {
         let question = Screen::Room(RoomScreen::Close { quits: true });
         let has_guests = self
@@ -137,7 +139,8 @@ impl Game {
         self.state.online.room.is_some()
     }
 
-    /// Takes in all that the network has brought. It is due on every update, whatever is showing.
+    /// Handles all that has arrived from the network. It must run on every update, whatever is
+    /// showing.
     pub(super) fn follow_network(&mut self) {
         if *self.main_menu.screen() == Screen::Lan {
             self.main_menu.refresh(&self.state);
@@ -189,6 +192,7 @@ impl Game {
         }
     }
 
+    /// Reports whether a hosted room has opened, once that is known.
     fn follow_opening(&mut self) {
         match self.state.online.room.as_mut().and_then(Room::take_opening) {
             None => {}
@@ -215,7 +219,8 @@ impl Game {
                     file = place
                 ));
             }
-            // The host's own client hears of the races, as any other does.
+            // The other events are about races, which the host's own client reports as any guest's
+            // does.
             _ => {}
         }
     }
@@ -251,13 +256,14 @@ impl Game {
         if let Some(room) = &mut self.state.online.room {
             room.standings = Some(standings.clone());
         }
-        // One who is busy in the lobby is not interrupted.
+        // A player who is typing, or is on another screen of the lobby, is not interrupted.
         let is_busy = matches!(&self.mode, Mode::Lobby(menu) if self.is_typing() || *menu.screen() != Screen::Room(RoomScreen::Lobby));
         if !is_busy {
             self.show_lobby([Screen::Standings(standings)]);
         }
     }
 
+    /// Saves the replay of a race that is out of step with the host's, and tells the player.
     fn show_mismatch(&mut self, host_checksum: u64) {
         let session = self.mode.session();
         let Some(replay) = session.and_then(|session| session.source.recording()) else {
@@ -285,7 +291,7 @@ impl Game {
         place
     }
 
-    /// Leaves the room for the reason in `message`.
+    /// Leaves the room, and shows `message` as the reason.
     pub(super) fn part(&mut self, message: &Phrase) {
         let Some(way_in) = self
             .state
@@ -296,7 +302,8 @@ impl Game {
         else {
             return;
         };
-        // A server may close with its last race, whose results are still to be read.
+        // A server may close right after its last race. The results of that race then stay on the
+        // screen.
         let results = self.mode.menu_mut().map(|menu| menu.screen().clone());
         self.leave_room();
         self.show_parting(message, way_in);

@@ -1,4 +1,4 @@
-//! Loading and running the race of a room. Nothing here ever holds it still.
+//! Loading and running an online race, which never pauses.
 
 use anyhow::Result;
 use rccars_formats::{Install, Warnings};
@@ -34,7 +34,8 @@ impl Game {
         self.start_loading(plan, false);
     }
 
-    /// Takes what the load of a room's race has ended in. After a failure the lobby stays.
+    /// Starts the online race that has loaded. If the load has failed, the player stays in the
+    /// lobby.
     pub(super) fn begin_online(&mut self, result: Result<Loaded>) {
         let Some(room) = &mut self.state.online.room else {
             return;
@@ -83,7 +84,8 @@ impl Game {
             return;
         };
         room.client.flush();
-        // The client forgets its car at the race's end, which may come in one update with the finish.
+        // The car is taken from the session: the client forgets it when the race ends, which may
+        // happen in the same update as the finish.
         if let Mode::Racing(session, results) = &mut self.mode
             && let Some(car) = session.entered_car()
         {
@@ -98,7 +100,8 @@ impl Game {
         self.show_lobby([]);
     }
 
-    /// What the player should know about the race on the screen, which the cockpit does not show.
+    /// The status to show over the race, such as a stalled connection or whose car is being
+    /// watched.
     pub(super) fn banner(&self) -> Option<Banner> {
         let session = self.mode.session()?;
         let banner = |heading: &str, note: &str| {
@@ -158,7 +161,8 @@ impl Game {
     }
 }
 
-/// Whether the player's own track and car are those of the host. Either may be another of the same name.
+/// Whether the player's own track and car race exactly as the host's do. A mod of the same name may
+/// differ.
 fn races_alike(own: &Install, hosts: &Install, setup: &RaceSetup) -> bool {
     let digest =
         |install| Race::load(install, setup, &mut Warnings::new()).map(|race| race.digest());

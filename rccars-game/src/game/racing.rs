@@ -26,7 +26,8 @@ impl Game {
         self.load_afresh(plan, false);
     }
 
-    /// The same for a track that has just been saved, whose shadows can follow during the race.
+    /// Like [`load`](Self::load), for a track that was just edited. Its shadows are compiled during
+    /// the race.
     pub(super) fn load_draft(&mut self, plan: Plan) {
         self.load_afresh(plan, true);
     }
@@ -49,7 +50,7 @@ impl Game {
         };
     }
 
-    /// Takes what a load has ended in. After a failure, whatever was on the screen stays.
+    /// Starts the race that has loaded. If the load has failed, the screen stays as it was.
     pub(super) fn finish_loading(&mut self, result: Result<Loaded>) {
         let Some(loading) = self.mode.end_loading() else {
             return;
@@ -79,7 +80,8 @@ impl Game {
         }
     }
 
-    /// Says why a race with an added track or car did not load. That may take more room than a notice has.
+    /// Shows why a race with an added track or car failed to load. The message may be too long for
+    /// a notice.
     fn show_fault(&mut self, setup: RaceSetup, message: String) {
         log::warn!("{message}");
         let track = TrackId::new(&setup.track).and_then(|track| self.state.content.track(&track));
@@ -89,7 +91,7 @@ impl Game {
         self.reloading.retry = Some(setup);
         if self.mode.session().is_some() {
             self.reloading.fault = Some(message);
-            // A race that is over has only its menu to go on from.
+            // A race that is over can be left only through a menu.
             if self
                 .mode
                 .session()
@@ -115,7 +117,7 @@ impl Game {
     ) {
         let follows_finish = self.has_menus
             && matches!(&self.mode, Mode::Racing(_, results) if results.has_saved_finish || results.follows_finish);
-        // A prize waits for one who watches the replay first.
+        // If the player watches the replay first, the prize screen waits in the main menu.
         if let Some(screen) = self.close_race() {
             self.main_menu.open(screen, &self.state);
         }
@@ -149,7 +151,8 @@ impl Game {
         self.mode = Mode::Racing(session, results);
     }
 
-    /// A race takes its lap to beat when it loads, so after a quicker lap it is loaded anew.
+    /// Restarts the race. The lap to beat is fixed when a race loads, so after a new best lap the
+    /// race is loaded again.
     pub(super) fn race_again(&mut self) {
         let outdone = self
             .career_car()
@@ -255,7 +258,8 @@ impl Game {
             _ if session.is_online()
                 || self.state.options.controls.drives(key, session.seats.len()) => {}
             KeyCode::KeyP | KeyCode::Pause => session.is_paused ^= true,
-            // A race from the menus has a result at stake, which a stray key must not throw away.
+            // The shortcuts below would throw away the result of a race that was started from the
+            // menus.
             _ if self.has_menus => {}
             _ => {
                 if let Some(plan) =
@@ -267,7 +271,7 @@ impl Game {
         }
     }
 
-    /// Left and right follow another player, for one who only watches.
+    /// Lets a spectator follow the previous or the next player.
     pub(super) fn change_watched_car(&mut self, step: Move) {
         let session = self
             .mode
@@ -280,7 +284,7 @@ impl Game {
         }
     }
 
-    /// While a menu is open or a line is typed, the keys and buttons are not the car's.
+    /// Passes the held keys and buttons to the cars, unless a menu or the chat is using them.
     pub(super) fn read_controls(&mut self) {
         let is_typing = self.is_typing();
         let Mode::Racing(session, _) = &mut self.mode else {
@@ -297,7 +301,7 @@ impl Game {
                 self.state.save();
             }
         } else if session.is_online() {
-            // That race goes on meanwhile, with nothing held.
+            // An online race goes on meanwhile, with all controls released.
             session.read_controls(&Held::default(), controls);
         }
     }
@@ -311,7 +315,7 @@ impl Game {
         }
     }
 
-    /// Makes the ticks that `elapsed` has made due.
+    /// Runs the ticks of a local race or a replay that are due after `elapsed`.
     pub(super) fn run_race(&mut self, elapsed: Duration) {
         let career_car = self.career_car();
         let (session, mut results) = match &mut self.mode {
@@ -327,7 +331,8 @@ impl Game {
             if !session.tick(&self.held, &mut state.notices) {
                 break;
             }
-            // Sound follows each tick, so that a slow frame cuts no sound's attack.
+            // The sound is updated after each tick, so that a slow frame does not cut off the start
+            // of a sound.
             self.sound.play(
                 Some(session.voices()),
                 &state.content.install,
@@ -356,7 +361,7 @@ impl Game {
         }
     }
 
-    /// Pauses, as the player can no longer drive. A room's race and the demo go on.
+    /// Pauses because the focus or a gamepad was lost. An online race and the demo go on.
     pub(super) fn interrupt(&mut self) {
         let needs_no_pause = |session: &Session| session.is_demo() || session.is_in_photo_mode();
         if self.is_in_room() || self.mode.session().is_some_and(needs_no_pause) {
@@ -426,8 +431,8 @@ impl Game {
         results.prize_screen()
     }
 
-    /// The car whose results are the current player's own. That takes a race from the menus, with
-    /// one seat, and within the rules.
+    /// The car whose results go into the current player's career. There is one only in a race from
+    /// the menus with a single seat, in a car and on a track that the career allows.
     pub(super) fn career_car(&self) -> Option<usize> {
         let Mode::Racing(session, _) = &self.mode else {
             return None;

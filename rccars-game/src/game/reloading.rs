@@ -15,19 +15,21 @@ use crate::session::{Freshness, Plan, Rebuilt};
 use crate::store::Saves;
 use crate::task::Task;
 
-/// The work in hand for one game. All of it is done on other threads.
+/// The reloads that are in progress on other threads.
 #[derive(Default)]
 pub(super) struct Reloading {
-    /// The content for this revision of the mods.
+    /// The content that is being loaded, and the revision of the mods that it is for.
     content: Option<(u64, Task<Content>)>,
-    /// Whether the mods have changed since the careers were chosen, and the search for the right ones.
+    /// Whether the mods have changed since the careers were opened.
     are_saves_stale: bool,
+    /// The search for the careers that belong to the present mods.
     saves: Option<Task<(Saves, Notices)>>,
+    /// The rebuild of the race on the screen.
     race: Option<Task<Result<Rebuilt>>>,
     pub(super) arrival: Option<Arrival>,
     /// A race whose track did not compile, to be tried again after the next save.
     pub(super) retry: Option<RaceSetup>,
-    /// Why the race on the screen is not that of the last save.
+    /// The error of the last rebuild. The race on the screen is then the one from before it.
     pub(super) fault: Option<String>,
 }
 
@@ -58,7 +60,7 @@ impl Game {
             self.state.save();
             self.refresh_menus();
         }
-        // A load ends with the content that it began with, and so does a stay in a room.
+        // The content must not change during a load or in a room.
         if self.is_loading() || self.is_in_room() || !self.update_content() {
             return;
         }
@@ -75,7 +77,7 @@ impl Game {
         }
     }
 
-    /// Tells whether the content is that of the mods as they are.
+    /// Reloads the content if the mods have changed. Returns whether it is up to date.
     fn update_content(&mut self) -> bool {
         let revision = mods::revision(self.state.mods.enabled());
         let work = &mut self.reloading.content;
@@ -127,12 +129,13 @@ impl Game {
         {
             self.main_menu.close_fault(&self.state);
             self.load_draft(Plan::Race(setup));
-            // The player is still in the editor.
+            // The race starts paused, because the player is still in the editor.
             self.interrupt();
         }
     }
 
-    /// Changes to the careers of the present mods. A race finds them for itself as it loads.
+    /// Switches to the careers that belong to the present mods. A race that is loading does this
+    /// for itself.
     fn update_saves(&mut self) {
         if !self.reloading.are_saves_stale {
             return;
@@ -154,7 +157,8 @@ impl Game {
         }
     }
 
-    /// Compiles the added tracks that the menu has something to say about.
+    /// Compiles the added tracks that the current menu screen shows, to learn their errors and
+    /// notes.
     fn inspect_tracks(&mut self) {
         let state = &mut self.state;
         let screen = self.main_menu.screen();
@@ -174,6 +178,8 @@ impl Game {
         }
     }
 
+    /// Rebuilds the race on the screen if its mods have changed, and swaps the new one in when it
+    /// is ready.
     fn update_race(&mut self) {
         let Mode::Racing(session, results) = &mut self.mode else {
             return;
@@ -200,7 +206,8 @@ impl Game {
             Err(error) => {
                 log::warn!("{error:#}");
                 session.freshness = Freshness::Current;
-                // A track that is gone says less than the mod that no longer opens.
+                // If the track is gone because its mod no longer opens, the mod's error is the more
+                // useful one.
                 let broken = state
                     .content
                     .layers

@@ -14,20 +14,22 @@ use crate::store::replays::{self, Earlier};
 use crate::store::{Best, GhostStore, course_id, records_name};
 use crate::task::Task;
 
+/// Saves the results of one live race as they come, and remembers what has been saved.
 pub(super) struct Results {
-    /// Only a race against saved ghosts has them.
+    /// The track's saved ghosts, in a race that can improve them.
     ghosts: Option<GhostStore>,
     /// Whether a replay that ends past the finish line has been saved.
     pub(super) has_saved_finish: bool,
-    /// Whether it was loaded as "Race again" after one that had.
+    /// Whether this race was loaded by "Race again" after one whose finish was saved.
     pub(super) follows_finish: bool,
     /// What has been earned since the last start, for the table of results.
     earnings: Earnings,
     /// What a championship race has paid.
     prize: Option<(Finish, Prize)>,
-    /// For a driver in an online race: whether the track and the car are the player's own, and the
-    /// number of laps that have been saved.
+    /// For a driver in an online race: the check of whether the host's track and car race as the
+    /// player's own do. Records count only if they do.
     own_data: Option<Task<bool>>,
+    /// How many laps of an online race have been saved.
     saved_laps: usize,
 }
 
@@ -63,7 +65,8 @@ impl Results {
         self.own_data.iter().any(Task::is_running)
     }
 
-    /// Saves what the confirmed ticks of an online race have brought `car` since the last call.
+    /// Saves the laps and the finish that `car` has completed in the confirmed ticks of an online
+    /// race since the last call.
     pub(super) fn save_confirmed(
         &mut self,
         session: &mut Session,
@@ -165,7 +168,8 @@ impl Results {
         state.save();
     }
 
-    /// Offers the player the splits and the medal of a lap of `time` seconds.
+    /// Saves the splits and the medal of a lap of `time` seconds, where they beat the player's
+    /// best.
     fn save_best(&mut self, session: &Session, car: usize, time: f32, state: &mut State) {
         let race = session.confirmed_race();
         if race.record(car, time, today()).is_none() {
@@ -230,12 +234,12 @@ impl Results {
         let Some(replay) = session.source.recording().filter(|_| !session.is_spliced) else {
             return;
         };
-        // After "Race again", the replay is better off ending at the finish that it has.
+        // After "Race again", an unfinished race must not replace the replay of the finished one.
         let is_after_finish = self.has_saved_finish || self.follows_finish;
         if replay.ending().ticks == 0 || (is_after_finish && !replay.is_finished()) {
             return;
         }
-        // Each save of a race holds all that the one before it did.
+        // A later save of the same race contains the earlier one, and so may replace it.
         let earlier = if self.has_saved_finish {
             Earlier::Replace
         } else {

@@ -22,8 +22,8 @@ impl Game {
         }
     }
 
-    /// Takes the inputs that paste, or that begin, write or end a line of chat. Tells whether
-    /// `input` was one.
+    /// Handles pasting, and opening, editing and sending a line of chat. Returns whether it used
+    /// `input`.
     pub(super) fn handle_typing(&mut self, input: &Input, is_pad_press: bool) -> bool {
         let screen = self.showing_screen().cloned();
         if let Input::Clipboard(reply) = input {
@@ -73,7 +73,7 @@ impl Game {
         let &Input::KeyDown { key, text, .. } = input else {
             return false;
         };
-        // A layout without Latin letters has its V where the US one does.
+        // On a layout without Latin letters, the key in the US layout's place counts as V.
         let is_v = match text {
             Some(letter) if letter.is_ascii_graphic() => letter.eq_ignore_ascii_case(&'v'),
             Some(_) | None => key == KeyCode::KeyV,

@@ -6,12 +6,12 @@ use rccars_fx::tr;
 use rccars_fx::ui::Catalogue;
 use serde::{Deserialize, Serialize};
 
-/// An axis that is first seen beyond this rests at that end. Devices report an axis only when it
-/// moves, so its first value is the nearest to its rest that there is.
+/// An axis whose first value is beyond this is taken to rest at that end. Devices report an axis
+/// only when it moves, so the first value is the best guess at its rest position.
 const END_ZONE: f32 = 0.6;
 /// How near the centre or an end counts as on it.
 const TOLERANCE: f32 = 0.05;
-/// An axis that lies still for this long shows that the first guess at its rest was wrong.
+/// If an axis is still for this long somewhere else, the guess at its rest position was wrong.
 const SETTLING_TIME: Duration = Duration::from_secs(3);
 /// How far an axis must be pushed to be bound.
 const BINDING_TRAVEL: f32 = 0.7;
@@ -25,7 +25,8 @@ pub(crate) struct HalfAxis {
 }
 
 impl HalfAxis {
-    /// The half that is pushed well over at `value`, if either is.
+    /// The direction in which the axis is pushed at `value`, if it is pushed far enough to be
+    /// bound.
     pub(crate) fn pushed(code: u32, value: f32) -> Option<Self> {
         let negative = value < 0.0;
         (value.abs() > BINDING_TRAVEL).then_some(Self { code, negative })
@@ -49,8 +50,9 @@ impl HalfAxis {
 pub(super) struct Calibration {
     rest: f32,
     value: f32,
-    /// When it last moved, and whether it has since its first value.
+    /// When the axis last moved.
     moved: Duration,
+    /// Whether the axis has moved since its first value.
     has_travelled: bool,
 }
 
@@ -80,8 +82,8 @@ impl Calibration {
         self.moved = now;
     }
 
-    /// Corrects the rest of an axis that lies still at the centre, or at -1 if it `may_be_trigger`.
-    /// Tells whether that changed it.
+    /// Corrects the rest position of an axis that has been still at the centre, or at -1 if it
+    /// `may_be_trigger`. Returns whether the rest position changed.
     pub(super) fn settle(&mut self, may_be_trigger: bool, now: Duration) -> bool {
         let place = self.value.round();
         let is_rest = place == 0.0 || (place == -1.0 && may_be_trigger && self.rest == 0.0);
@@ -99,7 +101,7 @@ impl Calibration {
         self.rest
     }
 
-    /// From -1 to 1, and 0 at rest.
+    /// How far the axis is from its rest position, from -1 to 1.
     pub(super) fn travel(self) -> f32 {
         (self.value - self.rest) / (1.0 + self.rest.abs())
     }

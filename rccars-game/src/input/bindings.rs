@@ -243,7 +243,8 @@ impl Bindings {
     }
 }
 
-/// Files from before the cameras had controls may use their `usual` inputs for driving, which goes first.
+/// Removes from the `usual` camera bindings every input that the file has `given` to another
+/// control. Options from before version 4 have no camera bindings, and may drive with those keys.
 fn yield_to<T: PartialEq>(usual: &mut Map<T>, given: &[&Map<T>]) {
     let is_taken = |input: &T| {
         given
@@ -259,9 +260,10 @@ fn yield_to<T: PartialEq>(usual: &mut Map<T>, given: &[&Map<T>]) {
     }
 }
 
-/// Makes `input` the first of a control's two, or its only one if it had it already. A control
-/// that loses its only input gets the other's last in exchange. `rival` is in use at the same time
-/// as `map`, so they may share no input.
+/// Makes `input` the first of a control's two inputs, or its only one if the control had it
+/// already. Another control that thereby loses its only input gets this control's last one in
+/// exchange. `rival` holds bindings that are in use at the same time as `map`, so it loses `input`
+/// too.
 fn rebind<T: Copy + PartialEq>(
     map: &mut Map<T>,
     rival: Option<&mut Map<T>>,

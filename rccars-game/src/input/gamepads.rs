@@ -17,7 +17,7 @@ pub(crate) struct Gamepads {
     gilrs: Option<Gilrs>,
     ignore_list: IgnoreList,
     roster: Roster,
-    /// An effect stops when it is dropped.
+    /// Each gamepad's rumble effect. It is kept here because dropping it would stop it.
     effects: Vec<(usize, Effect)>,
 }
 
@@ -44,7 +44,8 @@ impl Gamepads {
         }
     }
 
-    /// What the pads have done since the last call. Unless they `are_used`, all leave the game.
+    /// The inputs from the gamepads since the last call. If `are_used` is false, every gamepad is
+    /// disconnected from the game.
     pub(crate) fn poll(&mut self, are_used: bool) -> Vec<Input> {
         let Some(gilrs) = &mut self.gilrs else {
             return Vec::new();
@@ -117,7 +118,7 @@ impl Gamepads {
     }
 }
 
-/// A pad that is to be ignored counts as absent.
+/// The event for a gamepad that was plugged in. An ignored one is reported as disconnected.
 fn connection_of(pad: &Gamepad<'_>, ignore_list: &IgnoreList) -> DeviceEvent {
     let device = [pad.vendor_id(), pad.product_id()].map(Option::unwrap_or_default);
     if ignore_list.ignores(device) {

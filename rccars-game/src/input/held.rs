@@ -10,7 +10,8 @@ use super::{Bindings, Control, Input, Move, PadInput, Scheme};
 
 /// A button or stick this far over counts as pressed.
 pub(super) const PRESSED: f32 = 0.5;
-/// A held direction moves a menu after the first of these many seconds, then after each second one.
+/// The key repeat of a direction that is held in a menu: the first delay and the interval, in
+/// seconds.
 const REPEAT: [f32; 2] = [0.4, 0.12];
 
 #[derive(Debug, Default)]
@@ -62,7 +63,7 @@ impl Pad {
 #[derive(Debug, Default)]
 pub(crate) struct Held {
     keys: HashSet<KeyCode>,
-    /// In the order of joining.
+    /// The gamepads in the order in which they joined.
     pads: Vec<Pad>,
     /// The direction held on a pad, and the seconds until it repeats.
     repeating: Option<(Move, f32)>,
@@ -70,8 +71,8 @@ pub(crate) struct Held {
     is_pad_latest: bool,
 }
 
-/// Which of `pads`, in the order of joining, a seat of a split screen has. Seats without a half of
-/// the keyboard are served first.
+/// The index, in the order of joining, of the gamepad that a seat of a split screen uses. Seats
+/// without a half of the keyboard get theirs first.
 pub(crate) fn pad_of_seat(seat: usize, seats: usize, pads: usize) -> Option<usize> {
     let first = if seats > 2 {
         seats.saturating_sub(pads).min(2)
@@ -82,7 +83,7 @@ pub(crate) fn pad_of_seat(seat: usize, seats: usize, pads: usize) -> Option<usiz
 }
 
 impl Held {
-    /// Takes note of an input. Returns the pad button that it has just pressed, if any.
+    /// Updates the state with `input`. Returns the gamepad button that it newly pressed, if any.
     pub(crate) fn note(&mut self, input: &Input) -> Option<Button> {
         match *input {
             Input::KeyDown { .. } => self.is_pad_latest = false,
@@ -131,7 +132,7 @@ impl Held {
         self.any(&[KeyCode::AltLeft, KeyCode::AltRight])
     }
 
-    /// 1, -1 or 0, as keys of the first list, the second or both are held.
+    /// 1 if a `positive` key is held, -1 if a `negative` one is, and 0 for both or neither.
     pub(crate) fn axis(&self, positive: &[KeyCode], negative: &[KeyCode]) -> i8 {
         i8::from(self.any(positive)) - i8::from(self.any(negative))
     }
@@ -141,7 +142,8 @@ impl Held {
         self.pad_states_of(seat, seats).map(|pad| pad.id)
     }
 
-    /// What a seat drives with. A lone seat goes by the device that was last used.
+    /// The bindings that a seat drives with. For a single seat, they are those of the device that
+    /// was last used.
     pub(crate) fn scheme_of(&self, seat: usize, seats: usize) -> Scheme {
         let has_pad = self.pads_of(seat, seats).next().is_some();
         if has_pad && (seats > 1 || self.is_pad_latest) {
@@ -183,7 +185,8 @@ impl Held {
         self.amount(bindings, seat, seats, control) > PRESSED
     }
 
-    /// From -1 to 1, as the first or the second of two keys, or of two buttons on any pad, is held.
+    /// An axis from -1 to 1, made of a pair of keys and a pair of buttons on any gamepad. The first
+    /// of each pair is negative.
     pub(crate) fn lever(&self, keys: [KeyCode; 2], buttons: [Button; 2]) -> f32 {
         let pads = self
             .pads
@@ -218,7 +221,8 @@ impl Held {
         pedals
     }
 
-    /// The menu move that a held stick or direction button makes after `seconds` more.
+    /// Advances the key repeat by `seconds`, and returns the menu move that a held stick or D-pad
+    /// makes now.
     pub(crate) fn pad_move(&mut self, seconds: f32) -> Option<Move> {
         let held = self.pads.iter().find_map(Pad::direction);
         let (wait, moves) = match self.repeating {

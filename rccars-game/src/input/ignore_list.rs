@@ -9,7 +9,7 @@ const STEAM_VIRTUAL_PAD: DeviceId = [0x28de, 0x11ff];
 #[derive(Debug, Default)]
 pub(super) struct IgnoreList {
     ignored: Vec<DeviceId>,
-    /// If there are any, all others are ignored.
+    /// If this list is not empty, every device that is not in it is ignored.
     only: Vec<DeviceId>,
     allows_steam_pad: bool,
 }

@@ -7,8 +7,8 @@ use rccars_fx::tr;
 use rccars_fx::ui::Catalogue;
 use winit::keyboard::KeyCode;
 
-/// A key is named after what it types. Where the desktop does not tell its layout, a key has its US
-/// name until it is pressed.
+/// Names each key after the character that it types. If the desktop does not report its layout, a
+/// key has its US name until it is first pressed.
 #[derive(Debug, Default)]
 pub(crate) struct KeyLabels {
     layout: Vec<(KeyCode, char)>,

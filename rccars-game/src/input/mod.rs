@@ -43,7 +43,8 @@ pub(crate) enum Input {
     Pad(usize, PadInput),
     FocusLost,
     Dropped(PathBuf),
-    /// The game's folder from a picker, or nothing from any. A desktop that has no picker gives the same as a cancelled one.
+    /// The game's folder from a picker, or `None` if any picker was cancelled or the desktop has
+    /// none.
     Picked(Option<PathBuf>),
     Clipboard(ClipboardReply),
 }
@@ -58,7 +59,7 @@ pub(crate) enum ClipboardReply {
 }
 
 impl Input {
-    /// The letting go of the same key, button or stick. Any other input stays as it is.
+    /// The input that releases the same key, button or stick. Other inputs are returned unchanged.
     pub(crate) fn released(&self) -> Self {
         match *self {
             Self::KeyDown { key, .. } => Self::KeyUp(key),
@@ -115,7 +116,8 @@ impl Move {
         })
     }
 
-    /// Directions are not here: they repeat, so they come from [`Held::pad_move`].
+    /// The move of a gamepad button. Directions repeat, so they come from [`Held::pad_move`]
+    /// instead.
     pub(crate) fn of_button(button: Button) -> Option<Self> {
         match button {
             Button::South | Button::Start => Some(Self::Accept),

@@ -6,8 +6,9 @@ use rccars_fx::ui::Kit;
 /// The install's lines have these ids.
 const LINES: std::ops::Range<u32> = 50_001..51_000;
 const PAGE_END: &str = "$";
-/// A page stands for the first of these many seconds, and the next comes in over the second.
+/// How long a page is shown, in seconds.
 const STANDING: f32 = 6.0;
+/// How long the next page takes to slide in, in seconds.
 const TURNING: f32 = 0.5;
 const OWN_LINES: [&str; 21] = [
     "rccars",
@@ -57,7 +58,7 @@ pub(super) fn is_heading(line: &str) -> bool {
     !line.is_empty() && !line.starts_with(' ')
 }
 
-/// The page that stands at `age` seconds, and how far the next has come in, from 0 to 1.
+/// The page that is showing after `age` seconds, and how far the next has slid in, from 0 to 1.
 pub(super) fn position(age: f32) -> (usize, f32) {
     let period = STANDING + TURNING;
     (

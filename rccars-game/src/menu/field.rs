@@ -14,14 +14,14 @@ const LONGEST_INVITE: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Field {
-    /// A player's.
+    /// A player's name.
     Name,
     Invite,
     Chat,
 }
 
 impl Field {
-    /// Takes a typed letter, Backspace or pasted text. Tells whether `input` was one of those.
+    /// Takes a typed letter, Backspace or pasted text. Returns whether `input` was one of those.
     pub(crate) fn edit(self, input: &Input, state: &mut State) -> bool {
         match input {
             Input::KeyDown {
@@ -31,7 +31,7 @@ impl Field {
             &Input::KeyDown {
                 text: Some(letter), ..
             } if !letter.is_control() => self.add([letter], state),
-            // Nobody pastes an invite in pieces.
+            // A pasted invite replaces the text, since an invite is always pasted whole.
             Input::Clipboard(ClipboardReply::Pasted(text)) if self == Self::Invite => {
                 state.online.invite.clear();
                 self.add(text.trim().chars(), state);

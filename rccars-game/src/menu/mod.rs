@@ -37,7 +37,7 @@ pub(crate) struct Menu {
     pointer: [f32; 2],
     /// Seconds since the last screen was opened.
     age: f32,
-    /// The sounds of what has been done, until they are taken.
+    /// The sounds for the player's actions since the game last took them.
     pub(crate) cues: Vec<MenuCue>,
 }
 
@@ -104,13 +104,13 @@ impl Menu {
         &self.page.items[self.focus()].label
     }
 
-    /// Shows what has changed in `state`.
+    /// Rebuilds the page from `state`.
     pub(crate) fn refresh(&mut self, state: &State) {
         self.page = self.screen().page(state);
         self.set_focus(self.focus().min(self.page.items.len() - 1));
     }
 
-    /// `pressed` is the gamepad button that `input` has pressed, if any.
+    /// Handles one input. `pressed` is the gamepad button that `input` has newly pressed, if any.
     pub(crate) fn handle(
         &mut self,
         input: &Input,
@@ -121,7 +121,7 @@ impl Menu {
             return None;
         }
         match *input {
-            // Holding a key must not press its way through screens.
+            // Accept and Back do not repeat, or a held key would run through several screens.
             Input::KeyDown { key, is_repeat, .. } => {
                 let step = Move::of_key(key)
                     .filter(|step| !is_repeat || !matches!(step, Move::Accept | Move::Back))?;
@@ -192,7 +192,7 @@ impl Menu {
                 self.stack.pop();
             }
             Outcome::Back => match self.screen().way_out() {
-                // Leaving the game takes a second press.
+                // On a root screen, Back only moves the focus to the last item, which quits.
                 None => self.move_focus(self.page.items.len() - 1),
                 way_out => request = way_out,
             },
@@ -203,7 +203,8 @@ impl Menu {
         request
     }
 
-    /// Gives the input to a screen that takes keys as they are, and tells whether one did.
+    /// Passes the input to a screen that reads raw keys, for a text or a binding. Returns whether
+    /// one used it.
     fn capture(&mut self, input: &Input, pressed: Option<Button>, state: &mut State) -> bool {
         let scheme = state.plans.scheme;
         let outcome = match (self.screen(), input, pressed) {
@@ -254,7 +255,7 @@ impl Menu {
         true
     }
 
-    /// That of the focused item, or else the page's.
+    /// The focused item's panel, or else the page's.
     fn panel(&self) -> &page::Panel {
         self.page.items[self.focus()]
             .panel

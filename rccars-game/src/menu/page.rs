@@ -34,11 +34,11 @@ pub(crate) enum Request {
     ChangeGame(PathBuf),
     /// To have the desktop ask for the game's folder.
     PickGameFolder,
-    /// To have it ask for a mod's file.
+    /// To have the desktop ask for a mod's file.
     PickMod,
     InstallMod(PathBuf),
     ShowModsFolder,
-    /// To host or join a room. It and the next are all that opens a socket.
+    /// To host or join a room. Only this and `FindGames` open a socket.
     Enter(WayIn),
     FindGames,
     LeaveRoom,
@@ -52,7 +52,7 @@ pub(crate) enum Request {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Recording {
     Last,
-    /// That of the race on the screen.
+    /// The replay of the race on the screen.
     Showing,
     File(PathBuf),
 }
@@ -71,12 +71,12 @@ pub(super) enum Outcome {
     Stay,
     Open(Screen),
     Back,
-    /// Back past the screen below, whose subject is gone.
+    /// Goes back two screens, because what the one below showed has been deleted.
     BackTwice,
     Ask(Request),
 }
 
-/// Takes the step of a choice, -1 or 1.
+/// What an item does when it is used. The number is the step of a choice, -1 or 1.
 type Action = dyn Fn(&mut State, isize) -> Outcome + Send;
 
 pub(super) struct Item {
@@ -89,7 +89,7 @@ pub(super) struct Item {
     pub(super) hint: String,
     /// Why it cannot be used now.
     pub(super) refusal: Option<String>,
-    /// Shown in place of the page's while it has the focus.
+    /// Replaces the page's panel while this item has the focus.
     pub(super) panel: Option<Panel>,
     pub(super) action: Box<Action>,
 }
@@ -140,8 +140,8 @@ impl Item {
         }
     }
 
-    /// One of `all`, round its ends. A `current` value that is not among them leads to the first.
-    /// It has no arrows if there is no other.
+    /// A choice among `all`, which wraps around. If `current` is not among them, a step selects the
+    /// first. It has no arrows if there is nothing else to choose.
     pub(super) fn choice<T: Clone + PartialEq + Send + 'static, Name: Display>(
         label: impl Display,
         current: T,
@@ -194,7 +194,7 @@ impl Item {
         }
     }
 
-    /// Makes a stepper through `count` values a plain line if that is one.
+    /// Sets how many values a stepper has. With only one, it gets no arrows.
     pub(super) fn among(self, count: usize) -> Self {
         Self {
             is_choice: count > 1,
@@ -206,6 +206,7 @@ impl Item {
         Self::button(tr!(state, "Continue"), |_| Outcome::Back)
     }
 
+    /// Shows `value` at the item's right end.
     pub(super) fn showing(self, value: impl Display) -> Self {
         Self {
             value: value.to_string(),
@@ -213,6 +214,7 @@ impl Item {
         }
     }
 
+    /// Shows `hint` at the bottom of the screen while the item has the focus.
     pub(super) fn hinting(self, hint: impl Display) -> Self {
         Self {
             hint: hint.to_string(),
@@ -220,6 +222,7 @@ impl Item {
         }
     }
 
+    /// Shows `panel` in place of the page's while the item has the focus.
     pub(super) fn explaining(self, panel: Panel) -> Self {
         Self {
             panel: Some(panel),
@@ -227,13 +230,14 @@ impl Item {
         }
     }
 
-    /// The same for a refusal of the career's rules.
+    /// Disables the item if the career's rules give a `refusal`.
     pub(super) fn unless_refused(self, state: &State, refusal: Option<Refusal>) -> Self {
         self.unless(
             refusal.map(|refusal| crate::words::of_refusal(refusal).translated(state.catalogue())),
         )
     }
 
+    /// Disables the item if there is a `refusal`, which is then shown in place of the hint.
     pub(super) fn unless(self, refusal: Option<impl Display>) -> Self {
         Self {
             refusal: refusal.map(|reason| reason.to_string()).or(self.refusal),
@@ -242,7 +246,7 @@ impl Item {
     }
 }
 
-/// One of those who start a race.
+/// One driver on the starting grid.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Starter {
     pub(crate) name: String,
@@ -259,13 +263,14 @@ pub(super) enum Panel {
     /// The cockpit draws the table, and the items are a row of buttons under it.
     Results,
     Player,
-    /// These two have the car that would race beside the track's photo.
+    /// A track's photo, beside the car that would race there.
     Track(TrackInfo, Option<PlayerSetup>),
+    /// The same, above the table of the championship.
     Championship(TrackInfo, Option<PlayerSetup>),
     /// A car on a turntable, its figures, and a few words.
     Car {
         car: PlayerSetup,
-        /// The parts that it would have after a deal, to compare with.
+        /// The parts that the car would have after a purchase or a sale, to compare with.
         offer: Option<Upgrades>,
         words: String,
     },
@@ -273,7 +278,7 @@ pub(super) enum Panel {
     Credits(Vec<Vec<String>>),
     Records(TrackInfo, RecordKind),
     LineUp(Vec<Starter>),
-    /// The room that the player is in. This member's row is marked in place of the player's own.
+    /// The player's room. The row of this member is highlighted, or else the player's own.
     Room(Option<MemberId>),
     Chat,
     Standings(Standings),
@@ -281,7 +286,7 @@ pub(super) enum Panel {
         heading: String,
         body: String,
     },
-    /// The same in small print, which shrinks to fit.
+    /// A heading and a text in small print, which shrinks to fit.
     Report {
         heading: String,
         body: String,

@@ -28,7 +28,7 @@ pub(super) fn page_of<T>(
     (shown.collect(), (pages > 1).then_some(turn))
 }
 
-/// "2 of 5".
+/// A position such as "2 of 5".
 pub(super) fn place(state: &State, number: usize, count: usize) -> String {
     tr!(state, "{number} of {count}", number = number, count = count).to_string()
 }

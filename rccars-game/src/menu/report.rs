@@ -25,7 +25,7 @@ pub(super) fn paged(state: &State, heading: &str, text: &str) -> (Panel, Option<
     (panel, turn)
 }
 
-/// The first page alone, which says so if there are more.
+/// The panel of the first page only. It ends in dots if the text goes on.
 pub(super) fn opening(heading: &str, text: &str) -> Panel {
     let pages = pages(text);
     let more = if pages.len() > 1 { " ..." } else { "" };
@@ -35,7 +35,8 @@ pub(super) fn opening(heading: &str, text: &str) -> Panel {
     }
 }
 
-/// There is at least one. A word that is longer than a line, as a path may be, is broken.
+/// Splits `text` into one or more pages. A word that is longer than a line, such as a path, is
+/// broken.
 fn pages(text: &str) -> Vec<String> {
     let mut pages = Vec::new();
     let mut page = String::new();

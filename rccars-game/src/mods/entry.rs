@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::store::{Installer, Origin};
 
-/// No more of a folder's entries are looked at to tell whether it is a mod.
+/// Only this many entries of a folder are read to decide whether it is a mod.
 const MOST_ENTRIES: usize = 2000;
 
 /// A mod as it was when it was opened.
@@ -20,12 +20,13 @@ pub(crate) struct Entry {
     pub(crate) path: PathBuf,
     /// Its name in the mods folder, if it lies there.
     pub(crate) name: Option<String>,
-    /// Where it was dropped from, if saves there are followed.
+    /// The original that it was installed from, if that is watched for changes.
     pub(crate) origin: Option<Origin>,
     pub(crate) title: String,
     pub(crate) opened: Result<Mod, Error>,
     /// The tracks that it adds.
     pub(crate) tracks: Vec<TrackId>,
+    /// A hash of its files' names, sizes and dates, which changes whenever it is saved.
     pub(crate) stamp: u64,
 }
 
@@ -95,7 +96,8 @@ pub(crate) fn is_mod_file(path: &Path) -> bool {
     has_extension(path, &["zip", "glb", "gltf"]) && path.is_file()
 }
 
-/// Whether `path` looks like a mod's folder, or like the one that unpacking has put around that.
+/// Whether `path` looks like a mod's folder, or like a folder that unpacking an archive has put
+/// around one.
 pub(crate) fn is_mod_folder(path: &Path) -> bool {
     let listing = |folder: &Path| Vec::from_iter(children(folder).take(MOST_ENTRIES));
     let is_sign = |child: &PathBuf| {
@@ -106,7 +108,7 @@ pub(crate) fn is_mod_folder(path: &Path) -> bool {
     top.iter().any(is_sign) || matches!(folders[..], [only] if listing(only).iter().any(is_sign))
 }
 
-/// All in a folder that is not hidden.
+/// The entries of `folder` that are not hidden.
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.map(|entry| entry.path()).filter(|path| {

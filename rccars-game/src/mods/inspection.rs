@@ -1,4 +1,4 @@
-//! What is slow to find out: what is wrong with a mod's files, and what compiling its tracks tells.
+//! The slow checks of mods: reviewing their files and compiling their tracks.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -12,19 +12,20 @@ use rccars_sim::{Assets, Race, RaceSetup, Scenes};
 use super::Entry;
 use crate::task::Task;
 
-/// A track that loads.
+/// What was learnt from an added track that loads.
 #[derive(Debug)]
 pub(crate) struct Inspection {
-    /// That of its course.
+    /// The fingerprint of its course.
     pub(crate) fingerprint: u64,
-    /// What its maker may not have meant.
+    /// Warnings about things that its maker may not have intended.
     pub(crate) notes: Vec<String>,
 }
 
-/// Those of one install. They are made one at a time, on another thread.
+/// The reviews and inspections for one install. At most one of each kind runs at a time, on another
+/// thread.
 #[derive(Debug, Default)]
 pub(crate) struct Inspections {
-    /// By the stamps of their mods.
+    /// The reviews, by the stamps of their mods.
     reviews: HashMap<u64, Review>,
     reviewing: Option<(u64, Task<Review>)>,
     known: HashMap<TrackId, Result<Inspection, Error>>,
@@ -46,7 +47,8 @@ impl Inspections {
         self.reviews.get(&entry.stamp)
     }
 
-    /// Goes on to the first of the `wanted` mods that has no review. Tells whether one has just got it.
+    /// Collects a review that has finished and returns true, or else starts one for the first
+    /// `wanted` mod that has none.
     pub(crate) fn review<'a>(
         &mut self,
         install: &Install,
@@ -75,8 +77,8 @@ impl Inspections {
         false
     }
 
-    /// Goes on to the first added track among `wanted` that is not known. Tells whether one has
-    /// just become known.
+    /// Collects an inspection that has finished and returns true, or else starts one for the first
+    /// `wanted` added track that has none.
     pub(crate) fn advance<'a>(
         &mut self,
         install: &Install,
@@ -100,7 +102,8 @@ impl Inspections {
     }
 }
 
-/// The mod's own review, with its damaged pictures and translations, and what compiling its cars tells if it is in use.
+/// Reviews a mod, and also checks its pictures and translations. If the mod is enabled, its cars
+/// are compiled too.
 fn review(opened: &Mod, install: &Install) -> Review {
     let mut review = opened.review(install);
     let mut damaged = opened.damaged_pictures();

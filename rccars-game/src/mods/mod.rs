@@ -26,11 +26,11 @@ pub(crate) struct Mods {
 }
 
 impl Mods {
-    /// Opens those in the mods folder, and puts the `named` ones over them.
+    /// Opens the mods in the mods folder, and puts those `named` on the command line over them.
     pub(crate) fn open(folders: &Folders, named: &[Entry], notices: &mut Notices) -> Self {
         let file = Document::<ModList>::open(folders.mod_list(), notices);
         let mut list = file.value().cloned().unwrap_or_default();
-        // A mod that is put back after it was taken out is on, like any new one.
+        // Removed mods are forgotten, so that one that is put back is enabled like any new one.
         if folders.mods().is_dir() {
             list.order.retain(|name| folders.mods().join(name).exists());
             list.off.retain(|name| folders.mods().join(name).exists());
@@ -97,7 +97,7 @@ impl Mods {
             .is_none_or(|name| !self.list.off.contains(name))
     }
 
-    /// Those that are on.
+    /// The mods that are turned on, lowest first.
     pub(crate) fn enabled(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| self.is_on(entry))
     }

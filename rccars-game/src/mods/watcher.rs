@@ -14,16 +14,17 @@ use crate::notices::Notices;
 use crate::store::{Folders, Installer};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
-/// With many files, the pause is this many times as long as a look at them takes.
+/// The pause between scans is this many times as long as a scan takes, so that many files cost
+/// little CPU.
 const PAUSE_PER_LOOK: u32 = 20;
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
-/// A mod that has not changed for this long is taken to be written whole.
+/// A mod whose files have not changed for this long is taken to be completely written.
 const SETTLING_TIME: Duration = Duration::from_millis(200);
 
 pub(crate) enum Report {
     /// All mods, after any has changed.
     Listing(Vec<Entry>),
-    /// What was `dropped` is now in the listing, as the mod at `path`.
+    /// The file or folder that was `dropped` is now the mod at `path`.
     Installed {
         dropped: PathBuf,
         path: PathBuf,
@@ -31,14 +32,14 @@ pub(crate) enum Report {
     Notices(Notices),
 }
 
-/// Dropping it ends the thread.
+/// The handle of the watching thread. Dropping it ends the thread.
 pub(crate) struct Watcher {
     requests: Sender<PathBuf>,
     reports: Receiver<Report>,
 }
 
 impl Watcher {
-    /// Reports what changes from the `known` mods on.
+    /// Starts the thread, which reports any change from the `known` mods.
     pub(crate) fn start(folders: &Folders, known: &[Entry]) -> Self {
         let (requests, queue) = channel();
         let (sender, reports) = channel();
@@ -54,7 +55,7 @@ impl Watcher {
         Self { requests, reports }
     }
 
-    /// Has the mod at `path` copied into the mods folder.
+    /// Asks the thread to copy the mod at `path` into the mods folder.
     pub(crate) fn install(&self, path: &Path) {
         // Sending fails only after a panic of the worker, which has been reported.
         let _ = self.requests.send(path.to_owned());
@@ -144,7 +145,7 @@ impl Worker {
         }
     }
 
-    /// Opens the mods that are new or have been saved, and tells whether the listing has changed.
+    /// Opens the mods that are new or have been saved, and returns whether the listing has changed.
     fn look(&mut self) -> bool {
         let paths = entry::paths_in(&self.folder);
         let count = self.entries.len();
@@ -192,7 +193,8 @@ impl Worker {
         saved
     }
 
-    /// Installs what was dropped, unless it is in use where it lies. Returns the mod's path.
+    /// Installs what was `dropped`, unless that is already one of the mods or a model in one.
+    /// Returns the mod's path.
     fn take_in(&mut self, dropped: &Path, notices: &mut Notices) -> Result<PathBuf> {
         let real = dropped.canonicalize()?;
         let in_models = real.parent().filter(|folder| {
@@ -237,7 +239,7 @@ impl Worker {
     }
 
     fn report(&self, report: Report) {
-        // Nobody listens once the game has ended.
+        // Sending fails only once the game has ended.
         let _ = self.reports.send(report);
     }
 }

@@ -19,7 +19,7 @@ pub(crate) struct ChatLine {
 
 #[derive(Debug, Default)]
 pub(crate) struct Chat {
-    /// The latest comes last.
+    /// The history, oldest first.
     pub(crate) lines: VecDeque<ChatLine>,
     /// The line that the player is writing.
     pub(crate) draft: String,
@@ -51,13 +51,13 @@ impl Chat {
             text,
             arrived: Instant::now(),
         });
-        // What the player is reading stays where it is.
+        // While the history is scrolled back, a new line must not move what the player is reading.
         if self.scroll > 0 {
             self.scroll_by(1);
         }
     }
 
-    /// Goes this many lines further back, as far as there are any.
+    /// Scrolls this many lines further back, but not past the oldest.
     pub(crate) fn scroll_by(&mut self, lines: isize) {
         let oldest = self.lines.len().saturating_sub(1);
         self.scroll = self.scroll.saturating_add_signed(lines).min(oldest);

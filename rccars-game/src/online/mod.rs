@@ -23,7 +23,7 @@ use crate::state::State;
 #[derive(Debug, Default)]
 pub(crate) struct Online {
     pub(crate) room: Option<Room>,
-    /// It exists only while its screen is showing.
+    /// The search for LAN games. It runs only while its screen is showing.
     pub(crate) browser: Option<Browser>,
     /// The address that a hosted room listens on, if not on all of the machine's.
     pub(crate) bind: Option<SocketAddr>,
@@ -31,8 +31,8 @@ pub(crate) struct Online {
     pub(crate) invite: String,
     /// Whether the player would rather watch than drive.
     pub(crate) is_spectator: bool,
-    /// The seed of the last race whose finish went into the player's totals. One who joins that
-    /// race again runs through the same finish once more.
+    /// The seed of the last race whose finish was added to the player's totals. A player who
+    /// rejoins that race simulates the finish again, and it must not count twice.
     pub(crate) counted_race: Option<u64>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct Online {
 pub(crate) struct LanGame {
     pub(crate) name: String,
     pub(crate) track: TrackId,
-    /// How many there are, and the most that it takes.
+    /// The number of players, and the most that the room takes.
     pub(crate) players: [u8; 2],
     pub(crate) is_racing: bool,
     pub(crate) invite: String,

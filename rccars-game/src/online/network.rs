@@ -8,10 +8,10 @@ use super::LanGame;
 use crate::state::State;
 use crate::store::Reach;
 
-/// Why nothing online can be done.
+/// Why online play is unavailable, which in this build it never is.
 pub(crate) const ABSENCE: Option<&str> = None;
 
-/// The room that the player hosts. Dropping it closes that.
+/// The room that the player hosts. Dropping it closes the room.
 #[derive(Debug)]
 pub(crate) struct Listener(Room);
 
@@ -36,7 +36,7 @@ impl Listener {
         &self.0
     }
 
-    /// `None` until the room has opened, or has failed to.
+    /// The room's invite, or why the room failed to open. `None` while it is still opening.
     pub(crate) fn invite(&self) -> Option<Result<String>> {
         let invite = self.0.invite()?;
         Some(invite.map(|invite| invite.to_string()).map_err(Into::into))
@@ -56,7 +56,7 @@ impl Browser {
         Ok(Self((!is_confined).then(LanBrowser::start).transpose()?))
     }
 
-    /// In the order of their names.
+    /// The games that have been found, sorted by name.
     pub(crate) fn games(&self) -> Vec<LanGame> {
         let game = |listing: Listing| LanGame {
             name: listing.name.to_string(),

@@ -10,7 +10,7 @@ use crate::store::Reach;
 
 const NOT_BUILT: &str = msgid!("This build of the game has no online play.");
 
-/// Why nothing online can be done.
+/// Why online play is unavailable.
 pub(crate) const ABSENCE: Option<&str> = Some(NOT_BUILT);
 
 #[derive(Debug)]

@@ -1,4 +1,4 @@
-//! The player's stay in one room, as its host or as a guest.
+//! The player's connection to one room, as its host or as a guest.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::state::State;
 use crate::store::{DEFAULT_PORTRAIT, Reach};
 use crate::task::Task;
 
-/// How the player gets into a room.
+/// The room to connect to: a new one that the player hosts, or that of an invite.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum WayIn {
     Host(Reach),
@@ -22,23 +22,25 @@ pub(crate) enum WayIn {
 
 #[derive(Debug)]
 pub(crate) struct Room {
-    /// Only the host has one. It is dropped first, so that guests hear that the room has closed.
+    /// The server, if the player hosts. It is declared first so that it is dropped first, which
+    /// tells the guests that the room has closed.
     listener: Option<Listener>,
     pub(crate) client: Client,
     pub(crate) way_in: WayIn,
     /// The invite of a hosted room, once it is open.
     pub(crate) invite: Option<String>,
     pub(crate) chat: Chat,
-    /// Those of the last race.
+    /// The results of the last race.
     pub(crate) standings: Option<Standings>,
     /// The index into the ballot of the track that the player is looking at.
     pub(crate) candidate: usize,
-    /// What the host was last asked for.
+    /// The entry and the settings that were last sent to the host.
     sent_entry: Option<Entry>,
     sent_settings: Option<Settings>,
     /// The game with the host's added tracks and cars, if the room has any.
     content: Option<Content>,
     content_task: Option<Task<Content>>,
+    /// Whether this game had the host's data at the last update.
     has_same_data: bool,
     /// The files of this game's portraits.
     portraits: Vec<String>,
@@ -47,7 +49,7 @@ pub(crate) struct Room {
 }
 
 impl Room {
-    /// Opens a socket, and never waits for the network.
+    /// Starts hosting or joining. It opens a socket, but never waits for the network.
     pub(crate) fn enter(way_in: WayIn, state: &State) -> Result<Self> {
         let entry = state.wanted_entry();
         match &way_in {
@@ -100,14 +102,15 @@ impl Room {
         self.is_host() && members.any(|member| member.is_present && !member.is_owner)
     }
 
-    /// The file of the portrait with this name. A stranger's name for one never reaches the disk.
+    /// The portrait file with this name, or the default one. The name comes from a stranger, so it
+    /// is only compared with known files and never used as a path.
     pub(crate) fn portrait(&self, name: &str) -> &str {
         let mut files = self.portraits.iter();
         let known = files.find(|file| file.eq_ignore_ascii_case(name));
         known.map_or(DEFAULT_PORTRAIT, String::as_str)
     }
 
-    /// The game as the room's races have it, where that is not the player's own.
+    /// The game with the host's added tracks and cars, once they have loaded.
     pub(crate) fn content(&self) -> Option<&Content> {
         self.content.as_ref()
     }
@@ -132,7 +135,8 @@ impl Room {
         }
     }
 
-    /// Asks the host for the player's choices, whenever they or what the room allows have changed.
+    /// Sends the player's entry, and an owner's settings, to the host if they have changed. The
+    /// entry is first limited to what the room allows.
     pub(crate) fn send_choices(&mut self, wanted: Entry, settings: Settings) {
         let (Some(lobby), Some(me)) = (self.client.lobby(), self.client.me()) else {
             return;
@@ -151,7 +155,7 @@ impl Room {
         }
     }
 
-    /// Keeps [`content`](Self::content) in step with the host's data, and tells whether it has
+    /// Keeps [`content`](Self::content) in step with the host's data, and returns whether it has
     /// just changed.
     pub(crate) fn follow_data(&mut self, own: &Content) -> bool {
         let is_same = self.client.data() == DataState::Same;
@@ -170,7 +174,7 @@ impl Room {
         true
     }
 
-    /// The invite of a hosted room, when that has just opened, or why it could not.
+    /// The invite of a hosted room that has just opened, or the reason why it failed to.
     pub(crate) fn take_opening(&mut self) -> Option<Result<String>> {
         let listener = self.listener.as_ref().filter(|_| self.invite.is_none())?;
         let opening = listener.invite()?;

@@ -11,10 +11,10 @@ use crate::content::Content;
 pub(crate) struct Standings {
     /// Who has won the race, or with its last race the series.
     pub(crate) headline: String,
-    /// How the series stands, or what a single race was.
+    /// The round and the leader of a series. It is empty for a single race.
     pub(crate) detail: String,
     pub(crate) is_series: bool,
-    /// First place first.
+    /// The drivers in the order of their places.
     pub(crate) rows: Vec<Row>,
 }
 
@@ -25,13 +25,14 @@ pub(crate) struct Row {
     pub(crate) car: String,
     pub(crate) time: Option<RaceTime>,
     pub(crate) best_lap: Option<RaceTime>,
-    /// For this race, and in the series. The computer's drivers get none.
+    /// The points for this race and the total in the series. The computer's drivers get none.
     pub(crate) points: Option<[u16; 2]>,
     pub(crate) is_own: bool,
 }
 
 impl Standings {
-    /// `race` is the one that has ended, if the player has followed it.
+    /// Words the host's `results`. `race` is the race that has ended, if the player drove or
+    /// watched it.
     pub(crate) fn new(
         results: &Results,
         race: Option<&Race>,
@@ -139,10 +140,11 @@ fn series_state(content: &Content, names: &[&str], points: u16, is_over: bool) -
     }
 }
 
-/// Those with the most points in the series, and that number, unless nobody has any.
+/// The names of those with the most points in the series, and that number. `None` if nobody has
+/// any.
 fn leaders<'a>(results: &'a Results, lobby: Option<&'a Lobby>) -> Option<(Vec<&'a str>, u16)> {
     let placings = results.placings.iter();
-    // One who has sat this race out keeps the points of the earlier ones.
+    // A member who did not start this race keeps the points of the earlier ones.
     let members = lobby.into_iter().flat_map(|lobby| &lobby.members);
     let others = members.filter(|member| {
         placings

@@ -20,7 +20,8 @@ pub(super) struct Developer {
 }
 
 impl Developer {
-    /// While the driving keys move something else, the car does not get them.
+    /// The pedals that reach `car`. While the driving keys move the free camera or fly the car,
+    /// they do not drive it.
     pub(super) fn filter(&self, car: &RaceCar, pedals: Pedals) -> Pedals {
         if self.camera.is_some() {
             return Pedals::PARKED;
@@ -78,7 +79,7 @@ impl Session {
         Some(Command::Fly { player, keys })
     }
 
-    /// Tells whether the input was one of the developer's.
+    /// Handles the developer's keys and the free camera's mouse. Returns whether it used `input`.
     pub(crate) fn handle_as_developer(&mut self, input: &Input, held: &Held) -> bool {
         let Some(&player) = self.seats.first() else {
             return false;

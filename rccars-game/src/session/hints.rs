@@ -12,17 +12,18 @@ use crate::input::{Control, Held, Scheme, button_label};
 use crate::state::State;
 use crate::store::{Hint, Hints};
 
-/// The card stays this long after the start, and a piece of advice at most this long, in seconds.
+/// How long the card stays after the start, and the longest that a piece of advice stays, in
+/// seconds.
 const CARD_SECONDS: f32 = 8.0;
 const ADVICE_SECONDS: f32 = 6.0;
-/// A car leans too far to drive when its roof points upwards by less than this share.
+/// A car counts as overturned when the vertical part of its up axis is less than this.
 const OVERTURNED: f32 = 0.3;
-/// In m/s. Below it a car is not tumbling, and above it a boost is of use.
+/// In m/s. Below this speed a car has stopped tumbling, and above it a boost is useful.
 const WALKING_PACE: f32 = 1.0;
 /// The share of a full tank that is worth a hint.
 const BOOST_IN_HAND: f32 = 0.25;
 
-/// The card lies above the boost gauge, and advice below the large messages.
+/// The card's area on a whole screen, above the boost gauge.
 const CARD: Rect = Rect::new(14.0, 226.0, 222.0, 188.0);
 /// A view that shares the screen has smaller units. Its card keeps clear of the car.
 const SHARED_SCALE: f32 = 1.5;
@@ -40,21 +41,22 @@ const HALF_CARD: Rect = Rect {
 const ADVICE_CENTRE: [f32; 2] = [400.0, 224.0];
 const WIDEST_ADVICE: f32 = 600.0;
 
-/// What one seat is being told.
+/// The state of one seat's hints.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Adviser {
-    /// The race's tick when it last looked.
+    /// The race's tick at the last update.
     tick: u32,
     /// The card that is showing.
     card: Option<Hint>,
-    /// The advice that the car calls for, and for how many seconds it has.
+    /// The hint that the car's situation calls for, and for how many seconds it has done so.
     need: Option<(Hint, f32)>,
     /// Whether that need has been counted as shown.
     is_counted: bool,
 }
 
 impl Adviser {
-    /// Follows `seconds` more of a `need`, and tells whether `hints` has changed.
+    /// Advances by `seconds` in which `need` has held. Returns whether that counted a showing in
+    /// `hints`.
     fn follow(&mut self, need: Option<Hint>, seconds: f32, hints: &mut Hints) -> bool {
         match &mut self.need {
             Some((hint, age)) if need == Some(*hint) => *age += seconds,
@@ -108,7 +110,7 @@ fn need_of(racer: &RaceCar, is_stuck: bool) -> Option<Hint> {
 }
 
 impl Session {
-    /// Decides what each seat is told, after the ticks of an update.
+    /// Decides which hints each seat sees. Call it after the ticks of an update.
     pub(crate) fn advise(&mut self, held: &Held, state: &mut State) {
         if self.is_spectating() {
             self.advisers = Default::default();
@@ -137,7 +139,8 @@ impl Session {
                 };
                 adviser.card = hints.is_due(card).then_some(card);
             } else if let Some(card) = adviser.card.take() {
-                // A card counts once it has been there to the end, so leaving early does not cost it.
+                // The card counts as shown only once its time is up, so a player who leaves early
+                // sees it again.
                 hints.retire(card);
                 has_changed = true;
             }
@@ -155,7 +158,7 @@ impl Session {
             let scheme = held.scheme_of(seat, self.seats.len());
             let screen = Screen::new(frame.views()[seat].viewport);
             let advice = self.advice(seat, held, state);
-            // Long advice would lie across the card, and is the more urgent.
+            // Advice hides the card, because it is more urgent and could overlap it.
             if adviser.card.is_some() && advice.is_none() {
                 let placement = screen.pinned(Align::Start, Align::Centre);
                 let area = match views {

@@ -19,7 +19,8 @@ const MARGIN: f32 = 8.0;
 /// Between a key cap and what follows it, and between two entries.
 const GAPS: [f32; 2] = [3.0, 12.0];
 
-/// An action's untranslated name, its keys and its buttons. A device with none for it leaves it out.
+/// An action's untranslated name, its keys and its buttons. The entry is left out if the device in
+/// use has no input for it.
 pub(super) type Entry = (&'static str, &'static [KeyCode], &'static [Button]);
 
 /// Draws `entries` for the device in use, in as many lines as they need above `bottom`, and returns the top.

@@ -29,12 +29,13 @@ use crate::store::{Bests, GhostStore, Saves, course_id, replays};
 use crate::task::Task;
 use crate::words;
 
-/// The shares of the bar at which the track, the cars and the pictures have been loaded.
+/// How full the progress bar is once the track, the cars and the pictures have loaded.
 const STEPS: [f32; 3] = [0.55, 0.8, 1.0];
 
 /// A load that ends within this time needs no loading screen.
 const MOMENT: Duration = Duration::from_millis(600);
 
+/// What to load.
 pub(crate) enum Plan {
     Race(RaceSetup),
     Replay(Box<Replay>),
@@ -48,7 +49,7 @@ pub(crate) enum Plan {
         setup: RaceSetup,
         /// The game with the host's added tracks and cars.
         install: Install,
-        /// The one that the player drives, if any.
+        /// The car that the player drives, or `None` for a spectator.
         car: Option<usize>,
         /// The file of each player's face.
         portraits: Vec<String>,
@@ -60,7 +61,7 @@ impl Plan {
         Ok(Self::Replay(Box::new(replays::read(path)?)))
     }
 
-    /// That of a challenge is not known until its file has been read.
+    /// The track's name. A challenge's is not known until its file has been read.
     fn track(&self) -> Option<&str> {
         match self {
             Self::Race(setup) | Self::Online { setup, .. } => Some(&setup.track),
@@ -70,18 +71,20 @@ impl Plan {
     }
 }
 
+/// The result of a load.
 pub(crate) struct Loaded {
     pub(crate) session: Box<Session>,
-    /// Only a race against saved ghosts has them.
+    /// The track's saved ghosts, in a race that can improve them.
     pub(crate) ghosts: Option<GhostStore>,
-    /// Those of the rules that the race was loaded under.
+    /// The saves of the rules that the race was loaded under.
     pub(crate) saves: Saves,
     pub(crate) notices: Notices,
 }
 
+/// A load that is running on another thread.
 pub(crate) struct Loading {
     pub(crate) track: Option<TrackId>,
-    /// That of a live race.
+    /// The set-up of a local race, for trying again after a failure.
     pub(crate) setup: Option<RaceSetup>,
     /// Whether an added track comes without its shadows at first.
     pub(crate) is_draft: bool,
@@ -96,7 +99,8 @@ pub(crate) struct Loading {
 }
 
 impl Loading {
-    /// `may_count` says that the race can set records, so its rules have to be known.
+    /// Starts the load. `may_count` means that the race can set records, so the saves of its rules
+    /// must be looked up.
     pub(crate) fn start(
         plan: Plan,
         state: &State,
@@ -132,7 +136,7 @@ impl Loading {
         self.began.elapsed() < MOMENT
     }
 
-    /// From 0 to 1; it never falls.
+    /// How far the load has come, from 0 to 1. It never decreases.
     pub(crate) fn progress(&mut self) -> f32 {
         self.step += self.finished_steps.try_iter().count();
         let from = self.step.checked_sub(1).map_or(0.0, |step| STEPS[step]);

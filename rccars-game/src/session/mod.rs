@@ -37,7 +37,7 @@ use crate::menu::{Menu, Screen};
 use crate::notices::Notices;
 use crate::state::State;
 
-/// Collisions shake a gamepad from the first of these speeds, and fully from the second, in m/s.
+/// The impact speeds at which a gamepad begins to rumble and rumbles fully, in m/s.
 const JOLT_SPEEDS: [f32; 2] = [1.0, 7.0];
 
 pub(crate) struct Session {
@@ -51,24 +51,25 @@ pub(crate) struct Session {
     clock: FixedStep,
     latch: InputLatch,
     developer: Developer,
-    /// By seat.
+    /// The state of each seat's hints.
     advisers: [Adviser; MAX_SEATS],
     online: Option<Online>,
-    /// Only a replay has one.
+    /// The viewer's state, if this is a replay.
     viewer: Option<Viewer>,
     photo: Option<Photo>,
-    /// By seat: whether its control for the next camera is down.
+    /// For each seat, whether its camera key was down when the controls were last read.
     holds_view: [bool; MAX_SEATS],
     /// The line-up, pause or results menu that lies over the race.
     pub(crate) menu: Option<Menu>,
     /// Whether the pause key has stopped the race, as opposed to a menu.
     pub(crate) is_paused: bool,
-    /// What it was loaded from, and what compiling its track had to say.
+    /// The content that the race was loaded from.
     content: Content,
+    /// The compiler's warnings about the track.
     notes: Vec<String>,
     pub(crate) freshness: Freshness,
-    /// Whether it has been carried over to another course or other cars. Then it has no record,
-    /// no ghost and no replay.
+    /// Whether the race was moved to an edited course or car while it ran. From then on it sets no
+    /// record and has no ghost or replay.
     pub(crate) is_spliced: bool,
 }
 
@@ -100,7 +101,8 @@ impl Session {
         self.race().attract().is_some()
     }
 
-    /// The medals that a lone player at this machine races for, which this has `cache` work out.
+    /// Requests from `cache` the medals of a local single-player race, and returns their key. Other
+    /// races have none.
     pub(crate) fn want_medals(&self, cache: &mut MedalCache) -> Option<MedalKey> {
         let race = self.race();
         let [player] = &race.setup().players[..] else {
@@ -119,8 +121,8 @@ impl Session {
         (self.is_covered() || self.is_in_photo_mode()) && !self.is_online()
     }
 
-    /// Whether a menu covers the race. Later finishers drop into the results, so the race goes on
-    /// behind those.
+    /// Whether a menu covers the race. The results do not, because the race goes on behind them
+    /// until the later cars finish.
     fn is_covered(&self) -> bool {
         self.menu
             .as_ref()
@@ -136,7 +138,7 @@ impl Session {
         self.cockpit.set_face(0, face);
     }
 
-    /// Notes what each player holds. Call it after every input, so that no tap is lost.
+    /// Reads each seat's pedals. Call it after every input, so that no short tap is lost.
     pub(crate) fn read_controls(&mut self, held: &Held, bindings: &Bindings) {
         if let Some(online) = &mut self.online {
             return online.set_pedals(held.pedals(bindings, 0, 1));
@@ -152,7 +154,8 @@ impl Session {
         }
     }
 
-    /// Notes which seats look back, and tells for each whether it has just asked for the next camera.
+    /// Reads which seats look back, and returns for each whether its camera key has just been
+    /// pressed.
     pub(crate) fn read_camera_controls(
         &mut self,
         held: &Held,
@@ -167,8 +170,8 @@ impl Session {
         })
     }
 
-    /// Starts a race or a replay again. A race whose mods have changed has to be loaded anew by the
-    /// plan returned.
+    /// Restarts a race or a replay. If the race's mods have changed, it returns the plan by which
+    /// the caller must load it again.
     pub(crate) fn restart(&mut self) -> Option<Plan> {
         self.is_paused = false;
         if self.viewer.is_some() {
@@ -200,7 +203,7 @@ impl Session {
         if self.is_paused {
             return 0;
         }
-        // The clock takes a long step for a stall, so fast motion is several short ones.
+        // The clock treats a long step as a stall, so fast motion is made of several short steps.
         let speed = self.viewer.as_ref().map_or(1.0, Viewer::speed);
         let step = if speed < 1.0 {
             elapsed.mul_f32(speed)
@@ -212,7 +215,7 @@ impl Session {
             .sum()
     }
 
-    /// Makes one tick, unless a replay is over, and tells whether it did.
+    /// Makes one tick, unless a replay is over, and returns whether it did.
     pub(crate) fn tick(&mut self, held: &Held, notices: &mut Notices) -> bool {
         let mut input = self.latch.take();
         if let Some(flight) = self.flight_command(held) {
@@ -233,7 +236,7 @@ impl Session {
         true
     }
 
-    /// Has the picture, the cockpit, the sound and the log follow the last tick.
+    /// Updates the picture, the cockpit, the sound and the log after a tick.
     fn tell_listeners(&mut self) {
         let race = self.source.race();
         self.presenter.tick(race);

@@ -1,4 +1,5 @@
-//! What a race has besides when it is online, and following another car in it.
+//! The part of a session that only an online race has, and switching between the cars that it
+//! follows.
 
 use std::time::{Duration, Instant};
 
@@ -15,10 +16,12 @@ const STANDSTILL: Duration = Duration::from_secs(1);
 pub(super) struct Online {
     /// The car that the player drives, unless they only watch.
     pub(super) car: Option<usize>,
-    /// What the player holds, and has pressed since the last tick.
+    /// What the player is holding now.
     held: Pedals,
+    /// What the player has pressed since the last tick, so that a short tap is not lost.
     tapped: Pedals,
-    /// The client is the clock, and this is where it last said to draw.
+    /// The blend between the last two ticks. It comes from the client, which is the clock of an
+    /// online race.
     pub(super) blend: f32,
     last_tick: Instant,
 }
@@ -45,7 +48,7 @@ impl Session {
         self.online.is_some()
     }
 
-    /// The race as far as it is certain. Only an online one has guesses beyond that.
+    /// The race at its last confirmed tick. Only an online race is predicted beyond that.
     pub(crate) fn confirmed_race(&self) -> &Race {
         match &self.source {
             RaceSource::Online(rollback) => rollback.confirmed(),
@@ -58,7 +61,7 @@ impl Session {
         self.online.as_ref()?.car
     }
 
-    /// The same, unless it is retired.
+    /// The player's car in an online race, unless it has retired.
     pub(crate) fn online_car(&self) -> Option<usize> {
         let car = self.entered_car()?;
         (!self.race().cars()[car].is_retired()).then_some(car)
@@ -69,14 +72,15 @@ impl Session {
         self.is_online() && self.online_car().is_none()
     }
 
-    /// Whether an online race has stopped. A spectator's does so without a guess, as its inputs end.
+    /// Whether an online race has made no tick for a while. A spectator's race is not predicted, so
+    /// this is its only sign of a stall.
     pub(crate) fn stands_still(&self) -> bool {
         self.online
             .as_ref()
             .is_some_and(|online| online.last_tick.elapsed() > STANDSTILL)
     }
 
-    /// Makes the next tick of an online race if one is due, and tells whether it did.
+    /// Makes the next tick of an online race if one is due, and returns whether it did.
     pub(crate) fn tick_online(&mut self, client: &mut Client) -> bool {
         let (RaceSource::Online(rollback), Some(online)) = (&mut self.source, &mut self.online)
         else {
@@ -96,7 +100,7 @@ impl Session {
         true
     }
 
-    /// Follows the player who is this many further in the set-up, round its ends.
+    /// Follows the player who is `step` places further in the set-up, wrapping around.
     pub(crate) fn follow_next(&mut self, step: isize) {
         let players = self.race().setup().players.len() as isize;
         self.follow((self.seats[0] as isize + step).rem_euclid(players) as usize);

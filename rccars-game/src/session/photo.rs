@@ -15,13 +15,14 @@ use super::legend::{self, Entry, LEFT, PLATE, TEXT, WIDTH};
 use crate::input::{Bindings, Held, Input, STYLE_KEY};
 use crate::state::State;
 
-/// In m/s. Shift multiplies it by [`HASTE`].
+/// The camera's speed in m/s. Shift multiplies it by [`HASTE`].
 const TRAVEL_SPEED: f32 = 1.5;
 const HASTE: f32 = 4.0;
-/// In heights of the picture a second.
+/// How fast the camera turns, in heights of the picture a second.
 const TURN_SPEED: f32 = 0.8;
-/// Zooming and focusing multiply by this in a second, and a notch of the wheel zooms by the other.
+/// The factor by which a held key changes the zoom or the focus in a second.
 const LENS_RATE: f32 = 2.5;
+/// The zoom factor of one notch of the wheel.
 const WHEEL_ZOOM: f32 = 1.12;
 
 const ZOOM: ([KeyCode; 2], [Button; 2]) =
@@ -140,7 +141,7 @@ impl Session {
         None
     }
 
-    /// Follows what is held for `seconds`.
+    /// Moves, turns, zooms and focuses the camera by what has been held for `seconds`.
     pub(crate) fn move_photo_camera(&mut self, held: &Held, bindings: &Bindings, seconds: f32) {
         let blend = self.blend();
         let race = self.source.race();
@@ -179,7 +180,7 @@ impl Session {
         }
     }
 
-    /// Draws the controls and the focus, which a saved picture goes without.
+    /// Draws the list of controls and the focus distance. A saved photo has neither.
     pub(crate) fn draw_photo_mode(&mut self, held: &Held, state: &State, frame: &mut Frame) {
         let focus = format!(
             "{:.2}",

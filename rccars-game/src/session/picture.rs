@@ -60,7 +60,8 @@ impl Session {
         self.draw_world(frame);
     }
 
-    /// A `film` camera takes the place of those that the players drive by.
+    /// Applies the player's options to the presenter. A `film` camera replaces the driving cameras
+    /// of all seats.
     fn set_options(&mut self, state: &State, film: Option<CameraMode>) {
         let options = &state.options;
         let style = self.style(options);
@@ -82,14 +83,14 @@ impl Session {
         cameras.depth_of_field = film.is_some_and(|mode| !CameraMode::DRIVING.contains(&mode));
         cameras.photo = self.photo.as_ref().map(|photo| photo.camera);
         if cameras.photo.is_some() {
-            // A still picture can afford it under any preset.
+            // A still picture can afford depth of field under any preset.
             view.effects.depth_of_field = options.enhanced.depth_of_field.is_on(true);
             cameras.depth_of_field = true;
         }
     }
 
     fn draw_world(&mut self, frame: &mut Frame) {
-        // A frame may be dropped, so each one asks until one has been drawn.
+        // A frame may be dropped, so every frame requests the preload until one has been drawn.
         if self.uploads.is_some() {
             self.presenter.preload(frame);
         }

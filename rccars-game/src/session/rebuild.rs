@@ -9,7 +9,7 @@ use crate::notices::Notices;
 use crate::state::State;
 use crate::task::Task;
 
-/// How a session stands to the mods as they are now.
+/// Whether a session is up to date with the mods.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Freshness {
     /// There is nothing better to load.
@@ -28,8 +28,8 @@ pub(crate) struct Rebuilt {
 }
 
 impl Session {
-    /// Starts loading the same race from the present content. A track that has changed comes as a
-    /// draft, with the opponents' laps and the map of before, as those are slow to make too.
+    /// Starts loading the same race from the present content. An edited track first loads as a
+    /// draft, which also reuses the earlier opponent laps and map, because those are slow to make.
     pub(crate) fn start_rebuild(
         &self,
         state: &State,
@@ -64,7 +64,8 @@ impl Session {
         })
     }
 
-    /// Changes to the rebuilt track and cars, with everything where it is.
+    /// Switches to the rebuilt track and cars, and keeps the cars' positions, the clock and the
+    /// open menu.
     pub(crate) fn adopt(&mut self, rebuilt: Rebuilt) {
         let earlier = std::mem::replace(self, *rebuilt.session);
         if rebuilt.has_same_rules {

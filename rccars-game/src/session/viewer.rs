@@ -17,7 +17,7 @@ use crate::words;
 
 const SPEEDS: [f32; 6] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0];
 const REAL_TIME: usize = 3;
-/// One press of left or right, in ticks.
+/// How far one press of left or right seeks, in ticks.
 const SKIP: i32 = 5 * TICKS_PER_SECOND as i32;
 /// While the replay plays, the list of controls stays this long after the last input, in seconds.
 const LEGEND_SECONDS: f32 = 8.0;
@@ -54,12 +54,13 @@ pub(super) struct Viewer {
     pub(super) hides_hud: bool,
     /// An index into [`SPEEDS`].
     speed: usize,
-    /// Those that it began with, which may be a split screen.
+    /// The seats that the replay began with, which may be a split screen.
     first_seats: Seats,
     /// Seconds since the last input.
     idle: f32,
-    /// That of the time bar, and the pointer's place in its units.
+    /// The placement of the time bar.
     placement: Placement,
+    /// The pointer's position, in the units of `placement`.
     pointer: [f32; 2],
     is_dragging: bool,
 }
@@ -78,15 +79,15 @@ impl Viewer {
         }
     }
 
-    /// As a multiple of real time.
+    /// The playback speed, as a multiple of real time.
     pub(super) fn speed(&self) -> f32 {
         SPEEDS[self.speed]
     }
 }
 
 impl Session {
-    /// Tells whether the input was one of the viewer's. A pad's directions repeat, so they come as
-    /// [moves](Self::move_as_viewer).
+    /// Handles the viewer's controls, and returns whether it used `input`. A gamepad's directions
+    /// repeat, so they come through [`move_as_viewer`](Self::move_as_viewer) instead.
     pub(crate) fn handle_as_viewer(&mut self, input: &Input, pressed: Option<Button>) -> bool {
         let length = self.length();
         let Some(viewer) = &mut self.viewer else {
@@ -174,7 +175,7 @@ impl Session {
         }
     }
 
-    /// Lets `seconds` of real time pass for the list of controls.
+    /// Advances the timer that hides the list of controls.
     pub(crate) fn advance_viewer(&mut self, seconds: f32) {
         if let Some(viewer) = &mut self.viewer {
             viewer.idle += seconds;
@@ -257,14 +258,15 @@ impl Session {
         self.seek(self.race().ticks().saturating_add_signed(by));
     }
 
-    /// That of a replay, in ticks.
+    /// The replay's length in ticks, or 0 for a live race.
     fn length(&self) -> u32 {
         self.source
             .playback()
             .map_or(0, |playback| playback.replay().ending().ticks)
     }
 
-    /// Moves through the cars, and the split screen if the race had one.
+    /// Switches to the next or the previous car. The split screen is among the choices if the race
+    /// had one.
     fn watch_next(&mut self, step: isize) {
         let race = self.race();
         let split = self

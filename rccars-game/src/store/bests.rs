@@ -12,11 +12,12 @@ const MIRROR_SUFFIX: &str = "@mirror";
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Best {
     pub(crate) medal: Option<Medal>,
-    /// Those of the quickest lap.
+    /// The splits of the quickest lap.
     pub(crate) splits: Option<Splits>,
 }
 
-/// By [`course_id`] and car. An added car goes by its [`records_name`](super::records_name).
+/// A player's bests by [`course_id`] and car. An added car's key is its
+/// [`records_name`](super::records_name).
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Bests(pub(super) BTreeMap<(TrackId, CarId), Best>);
 
@@ -37,13 +38,13 @@ impl Bests {
     }
 }
 
-/// What the records of a loaded track are kept under.
+/// The key under which the records of a loaded track are stored.
 pub(crate) fn course_id(assets: &Assets, is_mirrored: bool) -> TrackId {
     let id = records_id(assets.id(), assets.lineage().fingerprint());
     if is_mirrored { mirrored_id(&id) } else { id }
 }
 
-/// What the records of a track's mirror image are kept under, given its [`records_id`].
+/// The key of the records of a mirrored track, given the track's [`records_id`].
 pub(crate) fn mirrored_id(id: &TrackId) -> TrackId {
     TrackId::new(&format!("{id}{MIRROR_SUFFIX}"))
         .expect("the id of records leaves room for the suffix")

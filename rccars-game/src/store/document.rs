@@ -16,7 +16,8 @@ const MAX_BYTES: u64 = 1 << 20;
 /// Further mistakes in one file are only logged.
 const MOST_MISTAKES_SHOWN: usize = 5;
 
-/// The content of one kind of file. Every key must have a default, so that it can be passed over.
+/// The content of one kind of file. Every key must have a default, so that a wrong entry can be
+/// skipped.
 pub(crate) trait Stored: Serialize + DeserializeOwned + Clone + PartialEq {
     /// Raise it whenever a key is added or changes its meaning, and keep reading the old ones.
     const VERSION: i64;
@@ -27,14 +28,17 @@ pub(crate) trait Stored: Serialize + DeserializeOwned + Clone + PartialEq {
     }
 }
 
+/// One TOML file. Saving it keeps the player's comments and formatting.
 #[derive(Debug)]
 pub(crate) struct Document<T> {
     path: PathBuf,
     /// What was last read or saved.
     known: Option<T>,
-    /// The same with the player's comments and spelling. `None` for a file that is left alone.
+    /// The file's text, with the player's comments and formatting. `None` if the file must not be
+    /// overwritten.
     text: Option<DocumentMut>,
-    /// The bytes that a save may replace without keeping a copy, as `text` holds all of them.
+    /// The content that the game last read or wrote. If the file holds anything else at a save, a
+    /// copy of it is kept first.
     replaceable: Arc<Mutex<Vec<u8>>>,
 }
 
@@ -169,7 +173,8 @@ fn update(file: &mut Table, old: &Table, new: &Table) {
                     *file.decor_mut() = comments;
                 }
             }
-            // A table that the file lacks may only be misspelt, and a second would get in the way.
+            // The file may have this table under a misspelt name. Unless it has changed, adding it
+            // would only leave the player with two.
             (None, Item::Table(_)) if spelling(before) == spelling(item) => {}
             _ => _ = file.insert_formatted(key, item.clone()),
         }

@@ -26,8 +26,8 @@ struct Slot {
 pub(crate) struct GhostStore(BTreeMap<CarId, Slot>);
 
 impl GhostStore {
-    /// Reads the ghosts of the track's course. Where they are quicker, it takes those that were
-    /// saved under another of its fingerprints, and the original's.
+    /// Reads the saved ghosts of the track's course. Ghosts that were saved under an earlier
+    /// fingerprint of the course, and those of the original game, are used where they are quicker.
     pub(crate) fn open(
         saves: &Saves,
         install: &Install,
@@ -123,7 +123,7 @@ impl Slot {
         }
     }
 
-    /// A damaged file is moved out of the way.
+    /// Reads a ghost, if there is one. A damaged file is renamed, so that a new ghost can be saved.
     fn read(path: &Path, notices: &mut Notices) -> Result<Option<Ghost>, Error> {
         let bytes = match read_at_most(path, MAX_BYTES) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
@@ -149,6 +149,7 @@ impl Slot {
         }
     }
 
+    /// Takes `ghost` if it is quicker than the best, and returns whether it is.
     fn offer(&mut self, ghost: &Ghost) -> bool {
         let is_quicker = self
             .best

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Hint {
-    /// These three are the card of the controls.
+    /// This and the next two are the card that lists the controls.
     Keyboard,
     Gamepad,
     SharedKeyboard,
@@ -53,7 +53,7 @@ impl Hints {
         *self.shown.entry(hint).or_default() += 1;
     }
 
-    /// Ends a hint, as the player has shown that it is not needed.
+    /// Stops a hint from being shown again.
     pub(crate) fn retire(&mut self, hint: Hint) {
         self.shown.insert(hint, hint.most_showings());
     }

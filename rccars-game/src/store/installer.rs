@@ -1,4 +1,5 @@
-//! Copying a mod into the mods folder, again and again, without losing what the player has made.
+//! Copies a mod into the mods folder, or updates the copy, without losing what the player has
+//! changed in it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -15,9 +16,10 @@ use super::document::Stored;
 use super::{Document, Folders, Saver, hexadecimal};
 use crate::notices::Notices;
 
-/// The hidden folder, among the mods, of their receipts.
+/// The hidden folder inside the mods folder that holds the receipts.
 const RECEIPTS: &str = ".installed";
-/// A larger mod is more likely some other folder, and can still be moved in by hand.
+/// The limits for an installed mod. Anything larger is probably some other folder that was dropped
+/// by mistake, and can still be moved in by hand.
 const MOST_BYTES: u64 = 1 << 30;
 const MOST_FILES: usize = 8000;
 
@@ -25,8 +27,9 @@ const MOST_FILES: usize = 8000;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Receipt {
-    /// Where it came from, and the stamp that it had there.
+    /// The path of the original.
     origin: String,
+    /// The original's stamp when it was copied, in hexadecimal.
     stamp: String,
     /// The hash of each file, by its path in the mods folder.
     files: BTreeMap<String, String>,
@@ -63,14 +66,15 @@ impl Installer {
         let file = self.receipt(name, &mut Notices::default());
         let receipt = file.value().filter(|receipt| !receipt.origin.is_empty())?;
         let path = PathBuf::from(&receipt.origin);
-        // The next download of that name may be anybody's.
+        // A zip is not watched, because the next download of that name may be another mod.
         (!is_zip(&path)).then(|| Origin {
             path,
             stamp: u64::from_str_radix(&receipt.stamp, 16).unwrap_or_default(),
         })
     }
 
-    /// Removes the receipts of mods that are gone, lest they apply to a later one of the same name.
+    /// Removes the receipts of mods that are gone, so that they do not apply to a later mod of the
+    /// same name.
     pub(crate) fn forget_removed(&self) {
         for receipt in fs::read_dir(self.mods.join(RECEIPTS))
             .into_iter()
@@ -85,7 +89,8 @@ impl Installer {
                     .extension()
                     .is_some_and(|extension| extension == "toml")
             {
-                // One that stays does little harm, as whatever it replaces is kept.
+                // A receipt that cannot be removed does little harm, since replaced files are
+                // always kept.
                 let _ = fs::remove_file(path);
             }
         }
@@ -158,7 +163,8 @@ impl Installer {
         )
     }
 
-    /// A name that any system allows and does not hide, spelt as an earlier copy's is.
+    /// The name for the copy of `origin`. It is valid and visible on every system, and has the
+    /// letter case of an earlier copy.
     fn name_for(&self, origin: &Path) -> String {
         let name = if origin.is_dir() || is_zip(origin) {
             origin.file_name()
@@ -202,7 +208,7 @@ impl Installer {
         notices: &mut Notices,
     ) -> Result<()> {
         let target = path.below(&self.mods);
-        // What the player has done to the copy stands until the original changes too.
+        // The player's edits to the copy stay until the original file changes too.
         if installed == Some(&hash(bytes)) && target.is_file() {
             return Ok(());
         }

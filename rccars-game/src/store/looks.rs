@@ -19,7 +19,8 @@ pub(crate) enum StyleChoice {
 impl StyleChoice {
     pub(crate) const ALL: [Self; 3] = [Self::Automatic, Self::Original, Self::Enhanced];
 
-    /// Left to itself, only a track of the retail game looks as it did there.
+    /// The style on a track. The automatic choice is the original style only on the retail game's
+    /// tracks.
     pub(crate) fn on_track(self, is_retail: bool) -> Style {
         match self {
             Self::Automatic if is_retail => Style::Original,
@@ -98,7 +99,7 @@ pub(crate) struct Enhanced {
 }
 
 impl Enhanced {
-    /// `recommended` is the preset that suits the GPU.
+    /// The effects to draw with. `recommended` is the preset that suits the GPU.
     pub(crate) fn effects(self, recommended: Preset) -> Effects {
         let mut effects = self
             .preset
@@ -147,8 +148,8 @@ impl View {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Cameras {
-    /// By seat.
+    /// The camera of each seat.
     pub(crate) views: [View; MAX_SEATS],
-    /// Vertical, in degrees. 0 is the original's.
+    /// The vertical field of view, in degrees. 0 is the original's.
     pub(crate) field_of_view: Bounded<110>,
 }

@@ -48,7 +48,7 @@ pub(crate) struct Folders {
 }
 
 impl Folders {
-    /// Everything under `root`, or else in the system's standard places.
+    /// Puts everything under `root`, or without one in the system's standard places.
     pub(crate) fn new(root: Option<&Path>) -> Self {
         if let (None, Some(standard)) = (root, ProjectDirs::from("", "", "rccars")) {
             return Self {
@@ -63,7 +63,7 @@ impl Folders {
                     .map_or_else(|| standard.cache_dir().to_owned(), PathBuf::from),
             };
         }
-        // With no home, the working folder will not do: it may be the game's.
+        // Without a home folder, the temporary one is used. The working folder could be the game's.
         let root = root.map_or_else(|| std::env::temp_dir().join("rccars"), Path::to_owned);
         Self {
             config: root.clone(),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::Stored;
 
-/// Mods go by the names of their files or folders.
+/// The content of `mods.toml`. A mod is identified by the name of its file or folder.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct ModList {

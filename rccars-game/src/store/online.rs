@@ -106,7 +106,8 @@ impl Default for Online {
         Self {
             relays: Vec::new(),
             car: CarId::default().to_string(),
-            // A newcomer starts with the best that the room allows, as the others will.
+            // The default is the best parts that the room allows, which is what the others will
+            // have.
             parts: [Bounded(MAX_LEVEL); 3],
             paint: Bounded(0),
             reach: Reach::default(),
@@ -122,7 +123,7 @@ impl Default for Online {
 }
 
 impl Online {
-    /// The chosen car, whatever a room allows.
+    /// The player's chosen entry, before a room's limits are applied.
     pub(crate) fn entry(&self, name: &str) -> Entry {
         let [booster, resonator, tyres] = self.parts.map(|level| level.0 as u8);
         let mut entry = Entry::new(name);
@@ -136,7 +137,8 @@ impl Online {
         entry
     }
 
-    /// Those of a room called `name`. The first track stands in for one that is not installed.
+    /// The settings for a hosted room called `name`. If the chosen track is not installed, the
+    /// first one is used.
     pub(crate) fn settings(&self, name: &str, content: &Content) -> Settings {
         let chosen = TrackId::new(&self.track).and_then(|track| content.track(&track));
         let mut settings = Settings::new(name, chosen.unwrap_or(&content.tracks[0]).id.clone());

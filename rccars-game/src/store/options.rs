@@ -113,7 +113,8 @@ pub(crate) struct Picture {
 }
 
 impl Picture {
-    /// Gives up supersampling, or else anti-aliasing. Tells whether there was either.
+    /// Turns supersampling off, or if that is off already, anti-aliasing. Returns false if both
+    /// were off.
     pub(crate) fn lighten(&mut self) -> bool {
         if self.render_scale > Bounded(100) {
             self.render_scale = Bounded(100);
@@ -193,7 +194,8 @@ impl Options {
         ][self.picture.textures as usize]
     }
 
-    /// The `recommended` options, but for those that the player has chosen.
+    /// The renderer's options: the player's choices, and the `recommended` values where those are
+    /// automatic.
     pub(crate) fn rendering(
         &self,
         mut recommended: rccars_render::Options,
@@ -249,7 +251,7 @@ impl Options {
         let picture = &mut self.picture;
         picture.scenery = level("RenderQual").map_or(picture.scenery, |level| Detail::ALL[level]);
         picture.effects = level("SFXQual").map_or(picture.effects, |level| Detail::ALL[level]);
-        // This one counts down from the best.
+        // The original counts the texture quality down from the best.
         picture.textures =
             level("TexQual").map_or(picture.textures, |level| Detail::ALL[2 - level]);
     }

@@ -1,6 +1,7 @@
 //! The comments in `options.toml`.
 
-/// The start of a line, within the section before the dot, and what to say above it.
+/// Each comment with the line that it goes above, as `SECTION.START`: the line in that section that
+/// starts with that text.
 const COMMENTS: &[(&str, &str)] = &[
     (
         ".version",

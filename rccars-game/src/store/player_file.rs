@@ -1,4 +1,5 @@
-//! The stored form of a player. It is apart from [`Profile`] so that either can change alone.
+//! The stored form of a player. It is a type of its own, so that [`Profile`] can change without
+//! changing the format.
 
 use std::collections::BTreeMap;
 
@@ -128,7 +129,7 @@ struct TrackEntry {
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct RecordEntry {
-    /// Thousandths of a second, or of the money won. Without them there is no record.
+    /// Thousandths of a second, or of the money won. An entry without this is no record.
     thousandths: Option<u32>,
     car: Car,
     upgrades: Levels,

@@ -1,4 +1,5 @@
-//! The players under one set of rules, each in a numbered file: a name is never a path.
+//! The players under one set of rules. Each has a numbered file, so that a name never becomes a
+//! path.
 
 mod import;
 mod rename;
@@ -50,7 +51,8 @@ struct Roster {
     current: String,
     /// Hashes of the careers that have been carried over, so that a removed one stays removed.
     carried_over: Vec<String>,
-    /// Version 1 knew those by name alone. A name stays until its career is seen again.
+    /// Version 1 listed the carried-over careers by name. A name is replaced by hashes when its
+    /// career is next seen.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     imported: Vec<String>,
 }
@@ -59,7 +61,7 @@ impl Stored for Roster {
     const VERSION: i64 = 2;
 }
 
-/// There is always at least one, though an origin may have none.
+/// The players of one folder. There is always at least one, except in an `origin`.
 #[derive(Debug)]
 pub(crate) struct Players {
     folder: PathBuf,
@@ -67,9 +69,11 @@ pub(crate) struct Players {
     current: usize,
     roster: Roster,
     roster_file: Document<Roster>,
-    /// Above that of every file in the folder, whether in use or not.
+    /// The number for the next player's file. It is above that of every file in the folder, even a
+    /// removed or unreadable one.
     next_number: u64,
-    /// The players under the rules that these are a change of, and the tracks that both share.
+    /// The players of the rules that these derive from, such as the unmodded game's, and the tracks
+    /// on which both sets share records.
     origin: Option<(Box<Players>, Vec<TrackId>)>,
 }
 
@@ -134,7 +138,8 @@ impl Players {
         }
     }
 
-    /// Takes over the origin's new players, and given the install last played, the original's too.
+    /// Imports the origin's new players, and with `last_played` also those of the original game.
+    /// Then selects the current player.
     fn carry_over(&mut self, last_played: Option<&Path>, content: &Content, notices: &mut Notices) {
         let mut their_current = None;
         // Without the roster, they would be carried over again at every start.
@@ -170,7 +175,7 @@ impl Players {
         &mut self.list[self.current].0
     }
 
-    /// Moves the choice through the list, round its ends.
+    /// Selects the player `by` places further in the list, wrapping around.
     pub(crate) fn step(&mut self, by: isize) {
         self.current = (self.current as isize + by).rem_euclid(self.list.len() as isize) as usize;
     }
@@ -228,7 +233,8 @@ impl Players {
         }
     }
 
-    /// Gives each player and the origin's namesake the better of their times on the shared tracks.
+    /// On the shared tracks, gives each player and the origin's player of the same name the better
+    /// of their times.
     fn share_records(&mut self) {
         let Some((origin, tracks)) = &mut self.origin else {
             return;
@@ -246,8 +252,8 @@ impl Players {
     }
 }
 
-/// What a profile keeps a track's records under. For an added track that is `NAME@FINGERPRINT`, so
-/// that each course that the name has had keeps its own.
+/// The key of a track's records in a profile. For an added track it is `NAME@FINGERPRINT`, so that
+/// each version of the course has its own records.
 pub(crate) fn records_id(track: &TrackId, fingerprint: u64) -> TrackId {
     /// In bytes. It leaves room for the fingerprint in the longest name that a track can have.
     const LONGEST_NAME: usize = 200;
@@ -259,8 +265,8 @@ pub(crate) fn records_id(track: &TrackId, fingerprint: u64) -> TrackId {
         .expect("a track's name stays one with these letters added")
 }
 
-/// What an added car's records and ghosts are kept under: `NAME@TUNING`, so that each chassis and
-/// tuning that the name has had keeps its own.
+/// The key of an added car's records and ghosts. It is `NAME@TUNING`, so that each chassis and
+/// tuning of the car has its own.
 pub(crate) fn records_name(car: &CarInfo) -> CarName {
     /// In bytes. It leaves room for the hash in the longest name that a car can have.
     const LONGEST_NAME: usize = 55;

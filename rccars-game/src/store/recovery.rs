@@ -5,7 +5,7 @@ use toml::de::{DeTable, Deserializer, Error};
 
 /// What turns a wrong entry into a comment.
 const NOT_UNDERSTOOD: &str = "# Not understood: ";
-/// A longer message lists every key of the keyboard.
+/// Messages are cut to this many characters, as one would otherwise list every key of the keyboard.
 const LONGEST_MESSAGE: usize = 240;
 
 /// What could be read of a file.
@@ -18,7 +18,8 @@ pub(super) struct Reading<T> {
     pub(super) text: String,
 }
 
-/// `is_lossy` says that the text has replacement characters in place of bytes that did not decode.
+/// Reads what it can of `text`. `is_lossy` means that the text has replacement characters for bytes
+/// that did not decode.
 ///
 /// The library's recovery alone is not enough: it reads `12,500` as 12, and gives up on the rest of
 /// the file at an open bracket or a missing `=`. So each entry is first tried on its own.
@@ -33,7 +34,8 @@ pub(super) fn read<T: DeserializeOwned>(text: &str, is_lossy: bool) -> Reading<T
     let mut usable = String::new();
     let mut kept = String::new();
     let mut mistakes = Vec::new();
-    // `None` under a header that is not known. Such a table stays as it is, for whoever knows it.
+    // The header of the current table, or `None` under an unknown header. An unknown table stays in
+    // the file unchanged.
     let mut section = Some(String::new());
     let whole = check(text).is_ok().then(|| vec![text.to_owned()]);
     let mut line = 1;
@@ -63,7 +65,7 @@ pub(super) fn read<T: DeserializeOwned>(text: &str, is_lossy: bool) -> Reading<T
         line += lines;
     }
 
-    // What is left for the library to recover from is an entry that repeats another.
+    // The only errors left are entries that repeat an earlier one, which the library recovers from.
     let (value, errors) = parse(&usable);
     for error in errors {
         let before = usable

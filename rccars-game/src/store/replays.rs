@@ -1,4 +1,5 @@
-//! Saving replays so that no finished race is lost to an unfinished one, and no kept one at all.
+//! Saving and listing replays. An unfinished race never overwrites a finished one, and nothing
+//! overwrites a kept one.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -51,7 +52,8 @@ pub(crate) fn check_target(path: &Path) -> Result<()> {
 /// `NAME-unfinished` instead.
 pub(crate) fn save(replay: Replay, path: PathBuf, earlier: Earlier, saver: &Saver) {
     let unfinished = sibling(&path, "unfinished");
-    // While a write keeps failing, only one of its own kind may take its place in the queue.
+    // A write replaces a failed one with the same key in the queue. An unfinished race must not
+    // replace a finished one there either.
     let place = if replay.is_finished() {
         &path
     } else {
@@ -118,12 +120,12 @@ pub(crate) fn read(path: &Path) -> Result<Replay> {
         .with_context(|| path.display().to_string())
 }
 
-/// By its name, in any letter case.
+/// Goes by the extension, in any letter case.
 pub(crate) fn is_replay(path: &Path) -> bool {
     has_extension(path, Replay::EXTENSION)
 }
 
-/// By its name, in any letter case.
+/// Goes by the extension, in any letter case.
 pub(crate) fn is_ghost(path: &Path) -> bool {
     has_extension(path, Ghost::EXTENSION)
 }

@@ -10,8 +10,8 @@ use rccars_fx::phrase;
 
 use crate::notices::Notices;
 
-/// On Windows a virus scanner locks a new file for a moment, so a write gets these pauses before
-/// the player hears that it failed.
+/// The pauses between the first tries of a write. On Windows a virus scanner locks a new file for a
+/// moment, which the player need not hear of.
 const QUICK_RETRIES: [Duration; 2] = [Duration::from_millis(50), Duration::from_millis(200)];
 /// A write that still fails, on a full disk for example, is tried again this often.
 const SLOW_RETRY: Duration = Duration::from_secs(5);
@@ -25,7 +25,8 @@ enum Request {
     Flush(Sender<Vec<PathBuf>>),
 }
 
-/// Makes writes in the order in which they are queued. Dropping it waits for them, in a panic too.
+/// Writes files in the order in which they are queued. Dropping it waits for them, even during a
+/// panic.
 #[derive(Debug)]
 pub(crate) struct Saver {
     requests: Sender<Request>,

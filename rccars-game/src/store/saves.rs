@@ -28,18 +28,20 @@ const ADDED_TRACKS: &str = "*";
 #[derive(Clone, Debug)]
 pub(crate) struct Saves {
     pub(crate) folder: PathBuf,
-    /// The rules that these are a change of. Their players come along, but not their records.
+    /// The rules that these derive from, such as the unmodded game's. Their players are imported
+    /// here, but without their records.
     pub(super) origin: Option<Box<Saves>>,
     /// The tracks that race the same under both, and so have the same records and ghosts.
     pub(super) shared_tracks: Vec<TrackId>,
-    /// The fingerprints of all the scenes, different in looks alone, that these rules have had.
+    /// The fingerprints of all scenes that these rules have been seen with. They differ only in
+    /// looks.
     pub(crate) scenes: Vec<u64>,
     pub(crate) is_modded: bool,
     last_replay: PathBuf,
 }
 
 impl Saves {
-    /// Those of `content` as its files are now.
+    /// Finds the saves that belong to `content` as its files are now.
     pub(crate) fn find(data: &Path, content: &Content, notices: &mut Notices) -> Self {
         // The menus and a loading race may both be looking, and must not write over each other.
         static SEARCH: Mutex<()> = Mutex::new(());
@@ -47,8 +49,8 @@ impl Saves {
         Self::plain(data, content, Path::new(""), notices).with_mods(content, notices)
     }
 
-    /// Those of the game without its mods. What was saved before there was any `rules.toml`
-    /// belongs to the install in `last_played`.
+    /// Finds the saves of the game without its mods. Saves from before there was a `rules.toml`
+    /// belong to the install in `last_played`.
     pub(crate) fn plain(
         data: &Path,
         content: &Content,
@@ -68,8 +70,8 @@ impl Saves {
         of_install(data, &content.unmodded, notices)
     }
 
-    /// Those for the mods of `content` laid over this plain game: the same, unless they change
-    /// a race, a prize or a price.
+    /// Given the saves of the unmodded game, finds those for the mods of `content`. They are the
+    /// same unless the mods change a race, a prize or a price.
     pub(crate) fn with_mods(self, content: &Content, notices: &mut Notices) -> Self {
         let mods = content.rule_mods();
         if survey::rule_files(&mods).next().is_none() {
@@ -83,7 +85,8 @@ impl Saves {
             let plain = Survey::of(&content.unmodded);
             let modded = Survey::of(&content.install);
             books[0].learn(&[plain.digest], &plain);
-            // A survey that missed a file must not be taken for granted at the next start.
+            // If the survey could not read a file, its result must not be remembered under the
+            // quick hashes.
             let is_whole = plain.tracks.len() == content.unmodded.slots().len();
             let hashes = match survey::contents(&mods).filter(|_| is_whole) {
                 Some(contents) => vec![stamp, contents, modded.digest],
@@ -119,8 +122,8 @@ impl Saves {
         }
     }
 
-    /// For races that do not count, and so are not worth a survey: keeps their replay from the
-    /// plain game's if the mods of `content` may change the rules.
+    /// Skips the slow survey, for races that set no records. If the mods of `content` might change
+    /// the rules, the last replay is only saved apart from the unmodded game's.
     pub(crate) fn with_unsurveyed_mods(mut self, content: &Content) -> Self {
         if survey::rule_files(&content.rule_mods()).next().is_some() {
             self.last_replay = last_replay_in(&self.folder.join(MODS));
@@ -128,7 +131,7 @@ impl Saves {
         self
     }
 
-    /// Where the ghosts of a track are kept.
+    /// The saves that hold the ghosts of `track`. They are the origin's if the track is shared.
     pub(crate) fn of_track(&self, track: &TrackId) -> &Self {
         let origin = self
             .origin
@@ -155,6 +158,8 @@ pub(super) fn is_shared(track: &TrackId, shared: &[TrackId]) -> bool {
         .any(|other| other == track || (other.name() == ADDED_TRACKS && track.slot().is_none()))
 }
 
+/// Finds the saves of an unmodded retail `install`, and makes a new folder if it races differently
+/// from all known ones.
 fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
     let place = install
         .folder()
@@ -163,7 +168,8 @@ fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
     books.extend(Book::all_in(data, &format!("{RETAIL}-"), notices));
     let stamp = survey::stamp(install, place.as_slice());
     let place = place.unwrap_or_default().display().to_string();
-    // Of the rules last seen in this place, or else of all, those whose players were saved last.
+    // The best guess for an unknown install: the rules last seen in the same folder, and among
+    // equals those played last.
     let nearest = |books: &[Book]| {
         let nearness = |&index: &usize| {
             let Book { folder, rules, .. } = &books[index];
@@ -176,7 +182,8 @@ fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
         (0..books.len()).rev().max_by_key(nearness).unwrap_or(0)
     };
     let index = position(&books, &[stamp]).unwrap_or_else(|| {
-        // The rules cannot be told now, and a race that needs the file will not load either.
+        // A file cannot be read now, so the rules cannot be identified. A race that needs the file
+        // will not load either.
         let Some(contents) = survey::contents(install) else {
             return nearest(&books);
         };
@@ -207,7 +214,8 @@ fn of_install(data: &Path, install: &Install, notices: &mut Notices) -> Saves {
     take_with_origins(&mut books, index)
 }
 
-/// The saves of one of `books`. Each book is taken out, so that no chain of origins can loop.
+/// The saves of `books[index]` with their chain of origins. Each entry is removed as it is used, so
+/// the chain cannot loop.
 fn take_with_origins(books: &mut Vec<Book>, index: usize) -> Saves {
     let book = books.remove(index);
     let origin = books
@@ -223,7 +231,7 @@ fn last_replay_in(folder: &Path) -> PathBuf {
     folder.join("last").with_extension(Replay::EXTENSION)
 }
 
-/// The book that knows the earliest of `hashes`.
+/// The index of the rule set that lists one of `hashes`. An earlier hash wins.
 fn position(books: &[Book], hashes: &[u64]) -> Option<usize> {
     let mut hashes = hashes.iter().map(|&hash| hexadecimal(hash));
     hashes.find_map(|hash| {
@@ -233,6 +241,7 @@ fn position(books: &[Book], hashes: &[u64]) -> Option<usize> {
     })
 }
 
+/// The content of `rules.toml`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Rules {
@@ -269,7 +278,7 @@ impl Book {
         }
     }
 
-    /// Those of the folders in `parent` whose names start with `prefix`.
+    /// Opens the rule sets of the folders in `parent` whose names start with `prefix`.
     fn all_in(parent: &Path, prefix: &str, notices: &mut Notices) -> Vec<Self> {
         let entries = fs::read_dir(parent).into_iter().flatten().flatten();
         let named = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(prefix));
@@ -304,6 +313,7 @@ impl Book {
         }
     }
 
+    /// Records `hashes` and the tracks of `survey` as belonging to these rules.
     fn learn(&mut self, hashes: &[u64], survey: &Survey) {
         add(&mut self.rules.hashes, hashes);
         for track in &survey.tracks {
@@ -312,8 +322,9 @@ impl Book {
         }
     }
 
-    /// Added tracks come and go and are slow to load, so they are not surveyed. They count as racing
-    /// the same if every retail track does under the `common` rules, which hold on all tracks.
+    /// Works out on which tracks these rules share records with `origin`. Added tracks are slow to
+    /// load, so they are not surveyed. They are shared if every retail track races the same under
+    /// the `common` rules, which are those that apply to all tracks.
     fn share_tracks(&mut self, survey: &Survey, common: &Survey, origin: &mut Self) {
         self.rules.shared_tracks.clear();
         let is_known =
@@ -329,7 +340,8 @@ impl Book {
         }
     }
 
-    /// Copies the ghosts that were driven on this book's own scenes while one folder held them all.
+    /// Copies from `first` the ghosts that were driven on this rule set's scenes. Version 0.1 kept
+    /// all ghosts in that one folder.
     fn take_ghosts_from(&self, first: &Self) {
         let own = self.rules.scenes.iter();
         let own: Vec<_> = own
@@ -355,7 +367,7 @@ impl Book {
         }
     }
 
-    /// Waits for the write, as the next search must find it.
+    /// Saves `rules.toml` and waits for the write, because the next search must find it.
     fn save(&mut self) {
         self.file.save(&self.rules, &Saver::start());
     }

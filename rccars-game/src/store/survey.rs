@@ -30,7 +30,7 @@ pub(super) fn rule_files(install: &Install) -> impl Iterator<Item = &AssetPath> 
     RULE_FOLDERS.iter().flat_map(|folder| install.list(folder))
 }
 
-/// Where those mods lie that have such files. Adding or editing any other needs no new survey.
+/// The folders of the mods that have rule files. A change to any other mod needs no new survey.
 pub(super) fn places_of_rules(content: &Content) -> Vec<PathBuf> {
     let has_rules = |layer: &&rccars_build::Mod| {
         let files = layer.lay_rules_over(Install::from_source(MemorySource::new()));
@@ -87,9 +87,9 @@ pub(super) fn contents(files: &Install) -> Option<u64> {
 
 /// What the simulation reads of a whole game. Unlike its [`contents`], that outlasts a repaint.
 pub(super) struct Survey {
-    /// Of every race and of the career's fees, prizes and prices.
+    /// The digest of every race and of the career's fees, prizes and prices.
     pub(super) digest: u64,
-    /// Those that load.
+    /// The retail tracks that load.
     pub(super) tracks: Vec<SurveyedTrack>,
 }
 
@@ -119,8 +119,8 @@ impl Survey {
     }
 }
 
-/// `install` without what its mods have for single retail tracks, if they have anything. What is left
-/// of them bears on every track, added ones too.
+/// `install` without its mods' files for single retail tracks, or `None` if there are no such
+/// files. What is left of the mods applies to every track, added ones too.
 pub(super) fn without_mods_of_slots(install: &Install) -> Option<Install> {
     let is_of_a_slot = |path: &&AssetPath| {
         let is_its = |slot: &TrackSlot| {

@@ -22,12 +22,13 @@ thread_local! {
     static RUNNING: RefCell<Weak<SharedGame>> = const { RefCell::new(Weak::new()) };
 }
 
-/// The game, within reach of the system's callbacks that never return to the event loop.
+/// The game, stored so that system callbacks that never return to the event loop can still save it.
 ///
 /// No call to the window or the renderer may be made while the game is [locked](Self::lock), since
 /// those callbacks come from within such calls.
 pub(super) struct SharedGame {
-    /// A mutex, as its poisoning tells a game that has panicked from one that is fit to be saved.
+    /// A mutex is used for its poisoning, which tells a game that has panicked from one that is
+    /// safe to save.
     game: Mutex<Game>,
     is_shut_down: Cell<bool>,
 }
@@ -46,7 +47,7 @@ impl SharedGame {
         self.game.try_lock().expect("the game is not in use")
     }
 
-    /// Saves, once, unless the game itself was interrupted.
+    /// Saves the game once. It does nothing if the game has panicked or is in the middle of a call.
     pub(super) fn shut_down(&self) {
         if let Ok(mut game) = self.game.try_lock()
             && !self.is_shut_down.replace(true)

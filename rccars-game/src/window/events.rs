@@ -24,8 +24,8 @@ pub(super) struct Translator {
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Motion {
-    /// The next position tells where the pointer is, not that it has moved: desktops send one when
-    /// a window opens, moves or gets the focus under a resting pointer.
+    /// The next position says only where the pointer is, not that it has moved. Desktops send one
+    /// when a window opens, moves or gets the focus under a resting pointer.
     #[default]
     Unplaced,
     RestingAt([f32; 2]),
@@ -87,7 +87,7 @@ impl Translator {
         }
     }
 
-    /// Tells whether the player has moved it.
+    /// Stores the pointer's position, and returns whether the player has really moved it.
     fn move_pointer(&mut self, to: [f32; 2]) -> bool {
         let is_elsewhere = self.pointer.replace(to) != Some(to);
         self.motion = match self.motion {
@@ -143,8 +143,8 @@ fn other_shift_release(input: &Input) -> Option<Input> {
     }
 }
 
-/// Keys go by position, but for the command keys that desktops let people swap: those are where
-/// they are in every other program.
+/// The code of a key. Keys go by position, except for the command keys that desktops let people
+/// swap, which follow the desktop's setting.
 fn key_code(position: PhysicalKey, meaning: &Key, location: KeyLocation) -> Option<KeyCode> {
     Some(match (meaning, location, position) {
         (Key::Named(NamedKey::Escape), ..) => KeyCode::Escape,

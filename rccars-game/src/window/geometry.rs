@@ -6,12 +6,14 @@ use winit::dpi::{LogicalSize, PhysicalSize};
 
 use crate::store::{Bounded, Display};
 
-/// In pixels, since a desktop's scale may be a wild guess: it is 4.5 on a Steam Deck.
+/// The smallest window. It is in pixels, because a desktop's scale may be far off: it is 4.5 on a
+/// Steam Deck.
 pub(super) const SMALLEST: PhysicalSize<u32> = PhysicalSize::new(320, 240);
 /// The share of a monitor's height that a title bar and a task bar leave.
 const USABLE_HEIGHT: f64 = 0.9;
 const LONGEST_SIDE: u32 = 16_384;
-/// How long a desktop may take to change the mode. Until then the old mode is no news.
+/// How long a desktop may take to change the mode. During that time, a report of the old mode is
+/// ignored.
 const MODE_CHANGE_TIME: Duration = Duration::from_secs(1);
 
 /// The size that the options ask for, made smaller in proportion if it would not fit a monitor of
@@ -41,10 +43,11 @@ pub(super) struct Geometry {
     pub(super) is_maximized: bool,
 }
 
-/// Carries what the player does to the window, by the desktop's means, into the options.
+/// Copies into the options the changes that the player makes to the window through the desktop.
 pub(super) struct Tracker {
-    /// At the last look, and when the options last followed.
+    /// The geometry at the last observation.
     seen: Geometry,
+    /// The geometry that was last copied into the options.
     adopted: Geometry,
     mode_requested: Option<Instant>,
 }

@@ -37,12 +37,11 @@ use crate::store;
 const APP_ID: &str = "rccars";
 /// How often a hidden window looks for work.
 const IDLE: Duration = Duration::from_millis(50);
-/// The same in a room, whose race goes on and whose host waits for word.
+/// The same in a room, where the race goes on and the host expects inputs.
 const IDLE_IN_ROOM: Duration = Duration::from_millis(25);
 /// The pause between frames during loading, so that a software driver leaves it the CPU.
 const LOADING_PAUSE: Duration = Duration::from_millis(120);
-/// How often to look whether a race that has just begun to load is ready, and to try a dropped
-/// frame again.
+/// How often to check whether a load that has just begun is ready, and to retry a dropped frame.
 const GLANCE: Duration = Duration::from_millis(5);
 /// How often the desktop is asked what has become of the window.
 const OBSERVATION_PERIOD: Duration = Duration::from_millis(100);
@@ -81,7 +80,8 @@ pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Focus {
-    /// As in a new window, which may be told that it lacks the focus all the same.
+    /// The window has not had the focus yet. A new window may be told that it lost the focus, which
+    /// is then ignored.
     NeverHad,
     Held,
     Lost,
@@ -110,7 +110,7 @@ struct Shell {
 }
 
 impl Shell {
-    /// The first reason to end stands.
+    /// Asks the program to end with `result`, unless it is ending already.
     fn end(&self, result: Result<()>) {
         self.game.lock().requests.exit.get_or_insert(result);
     }
@@ -126,7 +126,8 @@ impl Shell {
         let mut game = self.game.lock();
         let now = Instant::now();
         for input in self.gamepads.poll(game.state.options.controls.gamepads) {
-            // Gamepads are heard whichever program the player is using them in.
+            // Gamepad events arrive even while another program has the focus, and must then do
+            // nothing.
             let input = if self.focus == Focus::Lost {
                 input.released()
             } else {
@@ -167,7 +168,8 @@ impl Shell {
             let state = &mut self.game.lock().state;
             let folder = state.folders.mods();
             if let Err(cause) = picker::show_folder(&folder) {
-                // The cause is about the program, and would read as if the folder were missing.
+                // The error is about the file manager, and on the screen it would read as if the
+                // folder were missing.
                 log::warn!("no file manager starts: {cause}");
                 state.notices.warn(phrase!(
                     "No file manager could be started. The folder is {folder}",
@@ -313,8 +315,9 @@ impl ApplicationHandler for Shell {
         if ending::is_requested() {
             self.end(Ok(()));
         }
-        // Each frame updates the game; this is for when there are none. A room's clock goes by the
-        // usual time between updates, which one more straight after a slow frame would halve.
+        // Each frame updates the game, so this is only for when no frames are drawn. An online
+        // race's clock relies on the usual time between updates, which an extra update right after
+        // a slow frame would halve.
         let (since, idle) = if self.game.lock().is_in_room() {
             (self.last_update.max(self.last_frame), IDLE_IN_ROOM)
         } else {

@@ -22,8 +22,9 @@ pub(super) struct Output {
     pub(super) renderer: Renderer,
     desktop: Box<dyn Desktop>,
     pub(super) window: Arc<Window>,
-    /// As winit and the desktop last told.
+    /// Whether winit last reported the window as hidden.
     pub(super) is_occluded: bool,
+    /// Whether the desktop last reported the window as shown.
     is_shown: bool,
     /// What was last asked of the renderer, and of the window.
     options: Option<rccars_render::Options>,
@@ -140,7 +141,7 @@ impl Output {
         }
     }
 
-    /// A player with a gamepad touches nothing that the screen saver would notice.
+    /// Holds the screen saver off while `is_wanted`, since it does not notice a gamepad.
     pub(super) fn keep_awake(&mut self, is_wanted: bool) {
         let is_wanted = is_wanted && self.is_visible();
         self.desktop.keep_awake(is_wanted);
@@ -160,7 +161,7 @@ impl Output {
     }
 }
 
-/// Also returns the geometry that was asked for.
+/// Opens the window, and also returns the geometry that was asked for.
 fn open_window(events: &ActiveEventLoop, display: &Display) -> Result<(Arc<Window>, Geometry)> {
     let fitted = |monitor: Option<&MonitorHandle>| {
         let scale = monitor.map_or(1.0, MonitorHandle::scale_factor);

@@ -14,7 +14,8 @@ use crate::game::Pick;
 use crate::input::Input;
 use crate::task::Task;
 
-/// It waits on another thread, so that the game's window goes on answering the desktop.
+/// The desktop's file picker. It runs on another thread, so that the game's window stays
+/// responsive.
 #[derive(Default)]
 pub(super) struct Picker(Option<Task<Input>>);
 
@@ -41,7 +42,7 @@ impl Picker {
         });
     }
 
-    /// The answer, once.
+    /// The player's choice, once the picker has closed.
     pub(super) fn poll(&mut self) -> Option<Input> {
         let answer = self.0.as_mut()?.poll().take()?;
         self.0 = None;
@@ -61,7 +62,7 @@ pub(super) fn show_folder(folder: &Path) -> io::Result<()> {
     .stdout(Stdio::null())
     .stderr(Stdio::null())
     .spawn()?;
-    // A process that nobody waits for stays in the system's table.
+    // Waiting for the child keeps it from staying a zombie process.
     std::thread::spawn(move || child.wait());
     Ok(())
 }

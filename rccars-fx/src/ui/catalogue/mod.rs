@@ -155,13 +155,13 @@ impl Catalogue {
         })
     }
 
-    /// What `language`, which must be this catalogue's, calls itself.
+    /// The language's name in that language, such as "Polski". `language` must be this catalogue's.
     pub(super) fn title(&self, language: &str) -> String {
         let own = self.find(msgid!("the name of your language" => "English"));
         own.map_or_else(|| names::title(language), str::to_owned)
     }
 
-    /// Itself, so that [`tr!`] takes it.
+    /// Returns `self`, so that [`tr!`] accepts a catalogue too.
     pub fn catalogue(&self) -> &Self {
         self
     }

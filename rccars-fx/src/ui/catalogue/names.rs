@@ -14,8 +14,8 @@ const KNOWN: [[&str; 3]; 10] = [
     ["uk", "ukrainian", "Українська"],
 ];
 
-/// One name for all of `pl`, `pl_PL`, `Polski` and `polish`: the last. The name of a language that
-/// is not known stays, in lower case and with a hyphen before its region.
+/// The canonical name of a language: `pl`, `pl_PL`, `Polski` and `polish` all become `polish`. An
+/// unknown name is only put in lower case, with a hyphen before its region.
 pub(in crate::ui) fn canonical(name: &str) -> String {
     let name = name.trim().to_lowercase().replace('_', "-");
     if matches!(&*name, "" | "c" | "posix") {

@@ -22,7 +22,8 @@ pub struct Phrase {
 }
 
 impl Phrase {
-    /// [`phrase!`] calls it.
+    /// Makes a phrase from an English text and its placeholders' values. Use [`phrase!`], which
+    /// also marks the text for translation.
     pub fn new(text: &'static str, values: Vec<(&'static str, String)>) -> Self {
         Self {
             text: text.into(),

@@ -1,8 +1,9 @@
 //! The C expression in a PO file's `Plural-Forms`, which chooses a form for a number.
 
-/// In bytes. The longest real rule has about 150, and this also bounds the recursion.
+/// The longest rule that is accepted, in bytes. Real ones have up to about 150. The limit also
+/// bounds the recursion.
 const LONGEST_RULE: usize = 400;
-/// From this number on, a language goes by the last two digits.
+/// From this number on, the plural form depends only on the last two digits.
 const TABLE_END: u64 = 200;
 
 type Apply = fn(u64, u64) -> Option<u64>;

@@ -7,7 +7,7 @@ use rccars_formats::{AssetPath, Error, Install, Result};
 use super::plural::PluralRule;
 use super::{CONTEXT_END, Catalogue, next_placeholder};
 
-/// In bytes. A whole translation has about a fortieth of it.
+/// The largest file that is read, in bytes. A whole translation has about a fortieth of that.
 const LARGEST_FILE: u64 = 4 << 20;
 const LONGEST_LINE: usize = 10_000;
 
@@ -81,8 +81,8 @@ pub(super) fn placeholders(mut text: &str) -> BTreeSet<&str> {
     names
 }
 
-/// The file as msgcat would lay it out. The parser relies on that: it misreads stray spaces and
-/// entries with no empty line between them, and panics at a line that lacks its quotes.
+/// Reformats a file as msgcat would. The parser needs that: it misreads stray spaces and entries
+/// with no empty line between them, and panics at a line that lacks its quotes.
 fn tidy(text: &str) -> Result<String> {
     let mut tidy = String::new();
     let mut is_after_translation = false;

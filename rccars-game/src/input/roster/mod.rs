@@ -1,7 +1,7 @@
-//! Which of the machine's joystick-like devices play, and what their events mean.
+//! Decides which of the machine's joystick-like devices take part, and translates their events.
 //!
-//! A device joins on its first press. So a wheel that stands in a corner does nothing, and neither
-//! does the twin that Steam Input or a like tool makes of a pad.
+//! A device joins at its first press. So a wheel that is merely plugged in does nothing, and
+//! neither does the virtual duplicate that Steam Input or a similar tool makes of a gamepad.
 
 #[cfg(test)]
 mod tests;
@@ -15,7 +15,8 @@ use super::axes::Calibration;
 use super::held::PRESSED;
 use super::{Input, PadInput};
 
-/// A press this near in time to one on a pad that plays may be its echo.
+/// A press this close in time to one on a gamepad that has joined may come from that gamepad's
+/// duplicate.
 const ECHO_TIME: Duration = Duration::from_millis(60);
 
 /// A pedal at rest may tremble by this much.
@@ -45,7 +46,8 @@ pub(super) enum DeviceKind {
 enum Membership {
     #[default]
     Idle,
-    /// It was pressed at this time, and joins with these inputs unless that proves an echo.
+    /// The device was first pressed at this time. It joins with these inputs, unless the press
+    /// turns out to be a duplicate's.
     Joining(Duration, Vec<PadInput>),
     Playing,
 }
@@ -68,7 +70,7 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    /// Times count from any one moment.
+    /// Handles one event of the device `id`. `time` may count from any fixed moment.
     pub(super) fn note(&mut self, id: usize, event: DeviceEvent, time: Duration) {
         if let DeviceEvent::Connected(_) | DeviceEvent::Disconnected = event {
             self.dismiss(id);
@@ -93,7 +95,7 @@ impl Roster {
             Membership::Joining(_, waiting) => waiting.extend(inputs),
             Membership::Idle if is_pressed => {
                 device.membership = Membership::Joining(time, inputs);
-                // The first pad has nobody to echo.
+                // The first gamepad cannot be a duplicate, so it joins at once.
                 if !self.devices.values().any(Device::is_playing) {
                     self.admit(id, time);
                 }
@@ -188,7 +190,7 @@ impl Device {
         }
     }
 
-    /// Tells whether the event moved a button or a pedal, and whether it pressed one.
+    /// Returns whether the event moved a button or a pedal, and whether it pressed one.
     fn note_pressure(&mut self, event: DeviceEvent) -> (bool, bool) {
         let (code, pressure, may_rest_pressed) = match event {
             DeviceEvent::Button(button, code, value) => (
@@ -207,7 +209,8 @@ impl Device {
         (has_moved, before <= PRESSED && pressure > PRESSED)
     }
 
-    /// The inputs that let go of the axes whose rest has just been corrected.
+    /// Corrects the rest positions of the axes, and returns the inputs that release the corrected
+    /// ones.
     fn settle(&mut self, now: Duration) -> Vec<PadInput> {
         let mut inputs = Vec::new();
         for (&code, (axis, calibration)) in &mut self.axes {

@@ -1,4 +1,4 @@
-//! Walking through the folders, on a machine with no picker or no mouse.
+//! A file browser, for machines with no picker or no mouse.
 
 use std::path::{Path, PathBuf};
 
@@ -12,11 +12,12 @@ use crate::menu::paging::page_of;
 use crate::mods::{is_mod_file, is_mod_folder};
 use crate::state::State;
 
-/// What fits on the page.
+/// How many paths fit on a page.
 const PATHS_ON_A_PAGE: usize = 6;
 const LONGEST_PATH: usize = 40;
 
-/// Opens `screen` beside the game's folder, or for a mod in the player's own.
+/// An item that opens the browser `screen`. It starts in the folder above the game, or in the home
+/// folder when looking for a mod.
 pub(super) fn link(state: &State, screen: Screen) -> Item {
     let link = Item::button(tr!(state, "Browse here"), move |state| {
         let game = state
@@ -69,7 +70,8 @@ pub(super) fn for_mod(state: &State) -> Page {
     page
 }
 
-/// A page of `paths`. One for which there is no `choice` is a folder to go into.
+/// A page of `paths`. `choice` makes the item for a path that can be chosen; any other path is a
+/// folder to enter.
 fn page(
     state: &State,
     title: &str,
@@ -129,7 +131,7 @@ pub(super) fn name(state: &State, folder: &Path) -> String {
     }
 }
 
-/// A path without the start that does not fit on a line.
+/// A path, with its start cut off if it is too long for a line.
 pub(super) fn shortened(path: &Path) -> String {
     let text = path.display().to_string();
     match text.char_indices().nth_back(LONGEST_PATH) {

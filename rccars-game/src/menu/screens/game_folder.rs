@@ -11,7 +11,7 @@ use crate::locate::Search;
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::state::State;
 
-/// What fits on the page.
+/// How many installs and how many searched places fit on the page.
 const MOST_COPIES: usize = 5;
 const MOST_PLACES: usize = 4;
 

@@ -28,7 +28,8 @@ pub(super) fn garage(state: &State) -> Page {
     added.map_or_else(|| retail_car(state), |car| added_car(state, car))
 }
 
-/// The retail car in the garage. The player's own stands in for an added one.
+/// The retail car that the garage shows. If it shows an added car, this is the player's own retail
+/// car.
 fn model(state: &State) -> CarModel {
     match state.plans.garage_car {
         CarId::Retail(model) => model,
@@ -52,7 +53,7 @@ fn car_choice(state: &State, current: CarId) -> Item {
     )
 }
 
-/// An added car has no price and no parts.
+/// The garage's page for an added car, which has no price and no parts.
 fn added_car(state: &State, car: &CarInfo) -> Page {
     let name = car.name;
     let player = state
@@ -237,7 +238,7 @@ fn comparison(state: &State, part: Part, level: u8) -> Panel {
     }
 }
 
-/// For parts of any kind, on any car.
+/// The name of a level that suits parts of any kind, on any car.
 pub(super) fn level_name(state: &State, level: u8) -> String {
     match level {
         0 => tr!(state, "Stock").into(),
@@ -265,7 +266,7 @@ fn part_name(state: &State, part: Part, level: u8) -> &str {
     }
 }
 
-/// The id of the name of a part above level 0; its description has the next.
+/// The text id of the name of a part above level 0. Its description has the next id.
 fn part_text(car: CarModel, part: Part, level: u8) -> u32 {
     [40_112, 40_140, 40_170][part as usize]
         + 6 * car.index() as u32

@@ -188,7 +188,7 @@ fn preset(state: &State) -> Item {
     ))
 }
 
-/// "Automatic" is followed by what it comes to.
+/// The name of a grade. That of the automatic grade includes the level that it resolves to.
 fn grade_name(state: &State, grade: Grade, automatic: Option<Preset>) -> String {
     let name = match grade.preset(automatic) {
         None => tr!(state, "Off"),

@@ -51,7 +51,7 @@ pub(crate) enum Screen {
     Host,
     Join,
     Lan,
-    /// Why the player is not in the room that this leads to.
+    /// Shows why the player was disconnected or could not connect, and offers to try again.
     Parted {
         message: String,
         way_in: WayIn,
@@ -78,7 +78,7 @@ pub(crate) enum Screen {
     Controls,
     RestoreControls,
     GameFolder,
-    /// Walks through the folders, for machines with no folder picker or no mouse.
+    /// The file browser for the game's folder.
     Browse,
     Mods,
     /// The mod at this path.
@@ -99,7 +99,7 @@ pub(crate) enum Screen {
         mode: Mode,
         seats: usize,
     },
-    /// Over a replay.
+    /// The menu over a replay.
     Replay,
     Results {
         can_repeat: bool,
@@ -112,7 +112,7 @@ pub(crate) enum Screen {
 }
 
 impl Screen {
-    /// Every page has at least one item.
+    /// Builds the screen's page. Every page has at least one item.
     pub(super) fn page(&self, state: &State) -> Page {
         match *self {
             Self::Main => main(state),
@@ -185,6 +185,7 @@ impl Screen {
         }
     }
 
+    /// The item that has the focus when the screen opens. A question starts on its harmless answer.
     pub(super) fn first_focus(&self, page: &Page) -> usize {
         match self {
             Self::Results { .. }
@@ -195,7 +196,7 @@ impl Screen {
             | Self::Room(RoomScreen::Member(_) | RoomScreen::EndRace | RoomScreen::Close { .. }) => {
                 page.items.len() - 1
             }
-            // Their first item waits for a text.
+            // The first item of these screens is disabled until a text has been entered.
             Self::Join | Self::Room(RoomScreen::Chat | RoomScreen::Spelling) => {
                 usize::from(page.items[0].refusal.is_some())
             }
@@ -213,7 +214,7 @@ impl Screen {
         }
     }
 
-    /// What going back from it asks for, when no screen lies below.
+    /// The request that Back makes when this is the only screen on the stack.
     pub(super) fn way_out(&self) -> Option<Request> {
         match self {
             Self::Pause { .. } | Self::Replay | Self::Room(RoomScreen::Race | RoomScreen::Chat) => {

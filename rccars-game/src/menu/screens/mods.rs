@@ -176,7 +176,7 @@ fn errors(state: &State, entry: &Entry) -> Vec<String> {
         .collect()
 }
 
-/// All that is known of a mod, the worst first.
+/// A mod's errors, then its description and its notes.
 fn describe(state: &State, entry: &Entry) -> String {
     let mut parts = errors(state, entry);
     parts.extend(entry.opened.iter().map(|opened| about(state, opened)));
@@ -211,13 +211,13 @@ fn describe(state: &State, entry: &Entry) -> String {
         Some(origin) => tr!(state, "Follows {path}", path = origin.path.display()).to_string(),
         None => tr!(state, "Lies at {path}", path = entry.path.display()).to_string(),
     });
-    // Compiling repeats what the review has found of its files.
+    // Compiling a track reports some of the same problems as the review.
     let mut seen = HashSet::new();
     parts.retain(|part| seen.insert(part.clone()));
     parts.join("\n\n")
 }
 
-/// What a mod says of itself, and what it holds.
+/// A mod's description, author and version, and a count of what it holds.
 fn about(state: &State, opened: &Mod) -> String {
     let manifest = opened.manifest();
     let contents = opened.contents();

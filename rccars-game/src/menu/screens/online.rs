@@ -147,7 +147,7 @@ fn listed_game(state: &State, game: LanGame) -> Item {
         .explaining(track_panel(state, &game.track))
 }
 
-/// The panel of a track that only a host may have.
+/// The panel of a room's track, which the player may not have downloaded yet.
 pub(super) fn track_panel(state: &State, track: &TrackId) -> Panel {
     match state.shown_content().track(track) {
         Some(track) => Panel::Track(track.clone(), None),
@@ -161,7 +161,7 @@ pub(super) fn track_panel(state: &State, track: &TrackId) -> Panel {
     }
 }
 
-/// Why the player is not in the room.
+/// Shows why the player was disconnected or could not connect.
 pub(super) fn parted(state: &State, message: &str, way_in: &WayIn) -> Page {
     let (heading, again) = match way_in {
         WayIn::Host(_) => (

@@ -181,7 +181,8 @@ pub(super) fn cockpit(state: &State) -> Page {
 
 type Field<const MAX: u32> = fn(&mut Options) -> &mut Bounded<MAX>;
 
-/// One of some numbers, with a word for 0 and a unit for the rest.
+/// A choice among `all` the numbers. 0 is shown as the word `zero`, and the others with their
+/// `unit`.
 pub(super) fn number<const MAX: u32>(
     label: &str,
     now: Bounded<MAX>,
@@ -201,7 +202,8 @@ pub(super) fn number<const MAX: u32>(
     })
 }
 
-/// It stops at both ends, so that a volume never leaps from silent to full.
+/// A percentage that changes by `step`. It stops at both ends, so that a volume never jumps from
+/// silent to full.
 pub(super) fn percent<const MAX: u32>(
     label: &str,
     now: Bounded<MAX>,

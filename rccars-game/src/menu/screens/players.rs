@@ -14,7 +14,7 @@ pub(super) fn players(state: &State) -> Page {
     let (kit, player) = (&state.content.kit, state.players.current());
     let portraits = portrait::list(&state.content.install).map(|path| path.file_name().to_owned());
     let portraits: Vec<_> = portraits.collect();
-    // A portrait is known by its picture, so a number is enough.
+    // The panel shows the portrait, so the item needs only its number.
     let number = |file: &String| {
         let index = portraits
             .iter()
@@ -96,7 +96,8 @@ pub(super) fn rename_player(state: &State) -> Page {
     )
 }
 
-/// Takes a name for `accept`. Only the player at the position `own` may have it already.
+/// The page for entering a name. `accept` is disabled if the name is empty, or belongs to any
+/// player but the one at the index `own`.
 fn naming(state: &State, title: &str, accept: Item, own: Option<usize>) -> Page {
     let name = &state.plans.name;
     let refusal = match name.trim() {

@@ -234,7 +234,7 @@ pub(super) fn records(state: &State) -> Page {
     )
 }
 
-/// `None` is a race without opponents.
+/// The name of a difficulty. `None` is a race without opponents.
 pub(in crate::menu) fn difficulty_name(state: &State, level: Option<Difficulty>) -> &str {
     let Some(level) = level else {
         return tr!(state, "Off");
@@ -250,7 +250,8 @@ pub(in crate::menu) fn laps_name(state: &State, laps: u32) -> String {
     tr!(state, "{n} lap" | "{n} laps", n = laps).to_string()
 }
 
-/// `None` for the retail cars, then each tuning of an added car that is installed or holds a record.
+/// The cars that have separate records: `None` for the retail cars, then each tuning of an added
+/// car that is installed or holds a record.
 fn record_cars(state: &State) -> BTreeSet<Option<CarName>> {
     let tracks = state
         .players
@@ -278,7 +279,8 @@ pub(super) fn offered_laps<Laps: IntoIterator<Item = u32>>(
     BTreeSet::from_iter(usual.into_iter().chain(suggested_laps(state.track()))).into_iter()
 }
 
-/// Keeps a choice of laps for the player's track alone, if that suggests a number. Tells whether it does.
+/// Sets the laps for the player's track only, if that track suggests its own number. Returns
+/// whether it does.
 pub(super) fn set_own_laps(state: &mut State, laps: u32) -> bool {
     let has_own = state.own_laps().is_some();
     if has_own {

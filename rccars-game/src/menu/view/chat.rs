@@ -10,10 +10,11 @@ use crate::online::{Chat, ChatLine};
 
 const TEXT: Style = BODY.scaled(0.82);
 const PITCH: f32 = 17.0;
-/// The later rows of a line stand in by this much, so that none can pass for a line of its own.
+/// The indent of a wrapped line's later rows, so that a sender cannot make one look like another
+/// player's line.
 const INDENT: f32 = 14.0;
 const DRAFT_HEIGHT: f32 = 23.0;
-/// How long a line stays over the race, and how long it takes of that to fade, in seconds.
+/// How long a line stays over the race, and how much of that time it fades, in seconds.
 const LIFE: f32 = 9.0;
 const FADE: f32 = 1.0;
 const SHADE: Rgba = [6, 10, 26, 170];
@@ -32,7 +33,7 @@ pub(super) fn draw(painter: &mut Painter, mut area: Rect, chat: &Chat, is_open: 
     }
 }
 
-/// The lines that are new, fading, or while the player types all that fit.
+/// Draws the recent lines, which fade out. While the player types, draws all lines that fit.
 pub(super) fn draw_over_race(painter: &mut Painter, mut area: Rect, chat: &Chat) {
     let field = take_bottom(&mut area, DRAFT_HEIGHT);
     if chat.is_typing {
@@ -50,8 +51,8 @@ pub(super) fn draw_over_race(painter: &mut Painter, mut area: Rect, chat: &Chat)
     }
 }
 
-/// Draws at the bottom of `area`, and takes that room from it. With an `opacity` the line has a
-/// shade of its own. Tells whether it fitted whole.
+/// Draws a line at the bottom of `area`, and shrinks `area` by its height. With an `opacity`, the
+/// line gets a dark background. Returns whether all of it fitted.
 fn draw_line(
     painter: &mut Painter,
     area: &mut Rect,
@@ -130,8 +131,8 @@ fn draw_draft(painter: &mut Painter, field: Rect, draft: &str, plate: Rgba) {
     painter.label(format_args!("{}_", &draft[start..]), inside, TEXT);
 }
 
-/// As much of `text` as fits into `width`, and the rest. Unlike a paragraph's, a word that is too
-/// long is broken, as a stranger may send one.
+/// Splits `text` into the part that fits into `width` and the rest. A word that is too long is
+/// broken, because a stranger may send one.
 fn break_row<'t>(painter: &Painter, text: &'t str, width: f32) -> (&'t str, &'t str) {
     let mut used = 0.0;
     let overflow = text.char_indices().find(|&(index, letter)| {

@@ -35,7 +35,7 @@ impl Figure {
         }
     }
 
-    /// The same so that more is better.
+    /// The value, inverted where needed so that more is always better.
     fn merit(self, stats: CarStats) -> f32 {
         match self {
             Self::Acceleration => self.value(stats).recip(),
@@ -74,7 +74,8 @@ pub(super) struct Figures {
 }
 
 impl Figures {
-    /// Whatever is wrong with the car's files is told when it is shown or raced.
+    /// `None` if the car does not load. The error is reported elsewhere, when the car is shown or
+    /// raced.
     pub(super) fn load(install: &Install, car: CarId) -> Option<Self> {
         let load = |car| load_car_params(install, car, &mut Warnings::new()).ok();
         let params = load(car)?;

@@ -1,4 +1,5 @@
-//! Pictures and cars that load while the menu goes on: the demo may have to generate them first.
+//! The menus' pictures and cars. They load on other threads, because the built-in game may have to
+//! generate them first.
 
 use std::collections::HashMap;
 
@@ -19,7 +20,7 @@ use crate::task::Task;
 #[derive(Default)]
 pub(super) struct Gallery {
     pictures: HashMap<String, Task<Option<Picture>>>,
-    /// Those from before a mod changed. Each is shown until its successor has loaded.
+    /// The pictures from before a mod changed. Each is shown until its replacement has loaded.
     earlier: HashMap<String, Picture>,
     showroom: Option<Task<Option<Showroom>>>,
     added_cars: HashMap<CarName, Task<Result<(), String>>>,
@@ -36,7 +37,7 @@ impl Gallery {
             || self.figures.values().any(Task::is_running)
     }
 
-    /// `None` until it is loaded, and for ever if the install lacks it.
+    /// The picture called `name`. `None` while it loads, or if the install lacks it.
     pub(super) fn picture(&mut self, state: &State, name: &str) -> Option<Picture> {
         let task = self
             .pictures
@@ -54,7 +55,7 @@ impl Gallery {
         }
     }
 
-    /// Has everything loaded again when it is next wanted.
+    /// Drops everything, so that it is loaded again when it is next needed.
     pub(super) fn refresh(&mut self) {
         let loaded = self
             .pictures
@@ -67,7 +68,7 @@ impl Gallery {
         self.figures.clear();
     }
 
-    /// The same for the map of a track.
+    /// The picture of a track's map.
     pub(super) fn map(&mut self, state: &State, track: &TrackInfo) -> Option<Picture> {
         self.picture(state, &track.map.as_ref()?.texture)
     }
@@ -109,7 +110,7 @@ impl Gallery {
         task.poll().as_ref()?.as_ref()
     }
 
-    /// The cars, once a panel has wanted them and they are loaded.
+    /// The showroom that draws `car`. `None` while either is loading.
     pub(super) fn showroom(&mut self, state: &State, car: &PlayerSetup) -> Option<&mut Showroom> {
         if self.showroom.is_none() {
             let install = state.shown_content().install.clone();
@@ -121,7 +122,8 @@ impl Gallery {
                 showroom
             }));
         }
-        // The showroom would compile an added car between two frames.
+        // An added car must be compiled on another thread first, or the showroom would stall a
+        // frame with that.
         if let Some(name) = car.added {
             self.added_car(state, name)?.as_ref().ok()?;
         }

@@ -9,7 +9,7 @@ use crate::menu::page::Item;
 
 const ARROW_WIDTH: f32 = 16.0;
 
-/// `paints` are the colours of the item's car, once they are known.
+/// Draws one item in `area`. `paints` are the colours of the item's car, or empty while they load.
 pub(super) fn draw(
     painter: &mut Painter,
     item: &Item,
@@ -94,7 +94,7 @@ pub(super) fn draw(
     }
 }
 
-/// The `chosen` one is larger, and has a ring.
+/// Draws a disc for each paint. The `chosen` one is larger and has a white ring.
 fn draw_swatches(painter: &mut Painter, area: Rect, paints: &[Rgba], chosen: usize) {
     let pitch = (area.width / paints.len() as f32).min(area.height);
     let [x, y] = area.centre();

@@ -16,11 +16,11 @@ const ROW_BUTTON: [f32; 2] = [190.0, 37.0];
 /// The share of a choice's width, from its left, at which its value begins.
 pub(super) const VALUE_START: f32 = 0.45;
 
-/// All in layout units.
+/// The positions of a page's parts, in layout units.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::menu) struct Layout {
     pub(super) placement: Placement,
-    /// Between the title and the hint.
+    /// The area between the title and the hint.
     pub(super) body: Rect,
     /// Whether the items stand side by side.
     pub(in crate::menu) is_row: bool,
@@ -57,7 +57,7 @@ impl Layout {
             let offset = index as f32 - (self.count - 1) as f32 / 2.0;
             return Rect::centred([400.0 + offset * (ROW_BUTTON[0] + 15.0), 551.0], ROW_BUTTON);
         }
-        // A long list closes up.
+        // A long list is squeezed to fit.
         let share = (self.body.height / ITEM_PITCH / self.count as f32).min(1.0);
         Rect::new(
             self.body.x,
@@ -77,7 +77,8 @@ impl Layout {
         )
     }
 
-    /// The item at a pixel, and the way that a click there steps it: back on the left of a value.
+    /// The item at `pixel`, and the step that a click there makes: -1 on the left part of a
+    /// choice's value, otherwise 1.
     pub(in crate::menu) fn hit(&self, pixel: [f32; 2]) -> Option<(usize, isize)> {
         let [x, y] = self.placement.to_units(pixel);
         (0..self.count).find_map(|index| {

@@ -14,7 +14,7 @@ use crate::state::State;
 
 pub(super) const HEIGHT: f32 = 40.0;
 
-/// Draws them for `car` if they are known, and tells whether they are.
+/// Draws the medals for `car`. Returns false, and draws nothing, if they are not known.
 pub(super) fn draw(
     painter: &mut Painter,
     area: Rect,

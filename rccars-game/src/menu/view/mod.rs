@@ -31,7 +31,7 @@ use crate::state::State;
 
 /// How fast the garage's car turns, in radians a second.
 const TURNTABLE_RATE: f32 = 0.6;
-/// It starts at a three-quarter view, in radians.
+/// The car's first angle, which is a three-quarter view, in radians.
 const FIRST_TURN: f32 = 0.7;
 /// The start screen stays this long once the menu's pictures have loaded, so that it does not flash.
 const START_SECONDS: f32 = 1.0;
@@ -39,10 +39,10 @@ const START_SECONDS: f32 = 1.0;
 const DESKTOP_SHADE: [u8; 2] = [130, 20];
 const BACKDROP_SHADE: [u8; 2] = [120, 0];
 const RACE_SHADE: [u8; 2] = [200, 90];
-/// Between the cockpit's place and its news.
+/// The chat's area over a race, between the cockpit's place and its news.
 const CHAT_OVER_RACE: Rect = Rect::new(14.0, 136.0, 310.0, 128.0);
 
-/// What is said over a race, in large letters and below them in small ones.
+/// A status message over a race: a heading, and a note below it.
 #[derive(Debug)]
 pub(crate) struct Banner {
     pub(crate) heading: String,
@@ -52,7 +52,7 @@ pub(crate) struct Banner {
 #[derive(Default)]
 pub(crate) struct MenuView {
     gallery: Gallery,
-    /// In seconds.
+    /// The time since the start, in seconds.
     time: f32,
     /// The seconds that the start screen has left, while it is showing.
     start_screen: Option<f32>,
@@ -74,7 +74,7 @@ impl MenuView {
         self.start_screen = Some(START_SECONDS);
     }
 
-    /// Tells whether it was showing.
+    /// Closes the start screen, and returns whether it was showing.
     pub(crate) fn close_start_screen(&mut self) -> bool {
         self.start_screen.take().is_some()
     }
@@ -98,7 +98,8 @@ impl MenuView {
             return title::draw_start(&mut painter, state, &mut self.gallery);
         }
         if !is_over_race && state.online.room.is_none() {
-            // Wanted soon, and for the demo this also builds the track while the player reads.
+            // The track's photo is loaded early. In the built-in game, that also generates the
+            // track while the player reads the menu.
             self.gallery
                 .picture(state, &state.track().picture_texture(0));
         }
@@ -233,7 +234,7 @@ impl MenuView {
         );
     }
 
-    /// Says over a race why it is not that of the last save.
+    /// Shows over a race why the last save of its mod could not be loaded.
     pub(crate) fn draw_fault(message: &str, state: &State, frame: &mut Frame) {
         let (placement, _) = layout::frame(frame.size());
         let mut painter = state.content.kit.painter(&mut frame.canvas, placement);
@@ -279,7 +280,7 @@ impl MenuView {
         sky.colours = [top, top, bottom, bottom];
         painter.quad(None, sky);
         if let Some(picture) = self.gallery.picture(state, "Desktop") {
-            // It is made for a 4:3 screen, whatever its size in texels.
+            // The picture is made for a 4:3 screen, whatever its size in texels.
             let scale = (screen.width / 800.0).max(screen.height / 600.0);
             painter.picture(
                 &picture,

@@ -32,7 +32,8 @@ const REPORT_HEADING: f32 = 38.0;
 /// The sizes that a long text may have, as shares of the usual.
 const SMALL_PRINT: [f32; 4] = [0.9, 0.8, 0.7, 0.6];
 
-/// Returns the place of the panel's [car](Panel::car), which is drawn over it.
+/// Draws `panel` in `area`. Returns the area for the panel's [car](Panel::car), which the caller
+/// draws.
 pub(super) fn draw(
     painter: &mut Painter,
     panel: &Panel,
@@ -112,7 +113,8 @@ pub(super) fn draw(
     None
 }
 
-/// A plate at the bottom of the screen, between the gauges, which grows upwards with the message.
+/// Draws a mod's error at the bottom of the screen, between the gauges. The plate grows upwards
+/// with the message.
 pub(super) fn draw_fault(painter: &mut Painter, message: &str) {
     const BOTTOM: f32 = 578.0;
     const HEADING_HEIGHT: f32 = 24.0;
@@ -406,7 +408,7 @@ fn draw_car(
     if let Some(figures) = gallery.figures(state, car.car()) {
         figures.draw(painter, bars, car.upgrades, offer);
     }
-    // The original's data sheets have a line for each figure.
+    // The original's descriptions have a line for each figure, which would not fit here.
     draw_fitted(painter, &Vec::from_iter(words.lines()).join("  "), area);
     // The showroom leaves room above the car for its antenna, which may reach past the stage.
     Rect {

@@ -20,7 +20,7 @@ use crate::state::State;
 
 const CELL: Style = BODY.scaled(0.85);
 const CAPTION: Style = NOTE.scaled(0.72);
-/// The most room for the players' rows together, and for one.
+/// The greatest height of all players' rows together, and of one row, in units.
 const TABLE_HEIGHT: f32 = 200.0;
 const TALLEST_ROW: f32 = 34.0;
 const SPECTATOR_ROW: f32 = 19.0;
@@ -34,7 +34,7 @@ const PING: (&str, f32, f32) = (msgid!("Ping"), 0.655, 0.73);
 const POINTS: (&str, f32, f32) = (msgid!("Points"), 0.735, 0.82);
 const STATUS: (&str, f32, f32) = ("", 0.83, 0.99);
 
-/// The row of `chosen` is marked, or else the player's own.
+/// Draws the panel. The row of `chosen` is highlighted, or else the player's own.
 pub(super) fn draw(
     painter: &mut Painter,
     mut area: Rect,
@@ -344,7 +344,7 @@ fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Ro
     );
 }
 
-/// Why a member could not be in a race now.
+/// The status of a member who could not start a race now, and its colour.
 fn trouble(state: &State, member: &Member) -> Option<(String, Rgba)> {
     Some(match member.data {
         _ if !member.is_present => (tr!(state, "Away").into(), DISABLED),

@@ -12,7 +12,8 @@ use super::panels::{draw_face, face_in};
 use super::theme::{ACCENT, BODY, FAINT, HEADING, MUTED, NOTE};
 use crate::online::Standings;
 
-/// The ends of the columns, as shares of the width: the place, the face, and those with a heading.
+/// The edges of the columns, as shares of the width. The place and the portrait come first, and
+/// then the columns that have a heading.
 const EDGES: [f32; 9] = [0.0, 0.05, 0.125, 0.36, 0.53, 0.68, 0.81, 0.9, 0.99];
 const FIRST_FIGURE: usize = 4;
 

@@ -8,7 +8,7 @@ use rccars_formats::scene::Scene;
 use rccars_formats::{Install, Textures};
 use rccars_fx::draw::Rgba;
 
-/// A picture is looked at in this many places each way.
+/// The number of samples across a picture and down it.
 const SAMPLES: u16 = 48;
 /// Colours count as the same if they agree in all but this many low bits of each channel.
 const COARSENESS: u8 = 5;

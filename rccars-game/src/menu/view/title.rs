@@ -43,7 +43,7 @@ pub(super) fn draw_start(painter: &mut Painter, state: &State, gallery: &mut Gal
     );
 }
 
-/// `age` is the seconds since they began.
+/// Draws the credits as they are `age` seconds after they began.
 pub(super) fn draw_credits(
     painter: &mut Painter,
     title: &str,
@@ -68,7 +68,7 @@ pub(super) fn draw_credits(
     for (page, offset) in pages.iter().skip(index).zip([-turn, 1.0 - turn]) {
         let faded =
             |[red, green, blue, _]: Rgba| [red, green, blue, (255.0 * (1.0 - offset.abs())) as u8];
-        // A page that is too long closes up.
+        // A page that is too long is squeezed to fit.
         let pitch = CREDITS_PITCH.min(CREDITS.height / page.len() as f32);
         let style = Style::new(Face::Large).scaled(pitch / CREDITS_PITCH);
         for (row, line) in page.iter().enumerate() {

@@ -15,7 +15,8 @@ use crate::notices::Notices;
 use crate::store::hexadecimal;
 
 impl Players {
-    /// Returns the name of the player who is current where the careers come from.
+    /// Imports the origin's players that were not imported before, without their records. Returns
+    /// the name of the origin's current player.
     pub(super) fn import_from_origin(&mut self, notices: &mut Notices) -> Option<String> {
         let (origin, _) = self.origin.as_ref()?;
         let current = origin.roster.current.clone();
@@ -43,7 +44,8 @@ impl Players {
         Some(current)
     }
 
-    /// The same for the original game.
+    /// Imports the original game's careers that were not imported before. Returns the name of its
+    /// current player.
     pub(super) fn import_originals(
         &mut self,
         content: &Content,
@@ -91,7 +93,7 @@ impl Players {
         Some(names.decode(options?.text("Player", "Name")?))
     }
 
-    /// Adds a career's hashes to the roster, and tells whether it knew none of them.
+    /// Adds a career's hashes to the roster, and returns whether it knew none of them.
     fn note(&mut self, hashes: impl IntoIterator<Item = String>) -> bool {
         let mut is_new = true;
         for hash in hashes {
@@ -104,7 +106,7 @@ impl Players {
         is_new
     }
 
-    /// Takes a career's name out of a version 1 roster, and tells whether it was there.
+    /// Takes a career's name out of a version 1 roster, and returns whether it was there.
     fn forget_name(&mut self, original: &player::Player) -> bool {
         let name = original.name.escape_ascii().to_string();
         let names = &mut self.roster.imported;
@@ -112,8 +114,9 @@ impl Players {
     }
 }
 
-/// The original's careers, each with two hashes. That of its name and place lasts while it is
-/// played on in the original, and that of its content lasts when the install is moved.
+/// The original game's careers, each with two hashes that identify it. The hash of its name and
+/// folder survives further play in the original, and the hash of its content survives a move of the
+/// install.
 fn careers(install: &Install, warnings: &mut Warnings) -> Vec<(player::Player, [String; 2])> {
     let folder = install
         .folder()

@@ -1,4 +1,5 @@
-//! Renaming a player. Namesakes under different rules are one person, so all of them follow.
+//! Renaming a player. Players of the same name under different rules are one person, so all of them
+//! are renamed.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +12,7 @@ use crate::store::Saver;
 
 impl Players {
     /// Renames the current player here, and under all other rules of the same game in `data`.
-    /// Tells whether it has: a name that another player has under any of them is refused.
+    /// Returns whether it has: a name that another player has under any of them is refused.
     pub(crate) fn rename(
         &mut self,
         name: &str,
@@ -55,7 +56,7 @@ impl Players {
         true
     }
 
-    /// Tells whether there was such a player.
+    /// Renames the player called `old` in this folder only, and returns whether there was one.
     fn rename_namesake(&mut self, old: &str, new: &str) -> bool {
         let Some(index) = self.position(old) else {
             return false;

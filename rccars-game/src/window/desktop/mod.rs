@@ -19,7 +19,7 @@ use winit::window::Window;
 const TYPING_KEYS: [std::ops::RangeInclusive<u32>; 5] =
     [12..=13, 16..=27, 30..=41, 43..=53, 86..=86];
 
-/// Each method has the answer of a desktop that tells nothing.
+/// A desktop's extra services. Each default method gives the answer for a desktop that offers none.
 pub(super) trait Desktop {
     /// False while the window is on another workspace, or the like.
     fn is_shown(&self) -> bool {

@@ -1,4 +1,4 @@
-//! X11, over a connection of our own. When that is lost, every question gets the plain answer.
+//! X11, over a connection of our own. If that is lost, every method gives its default answer.
 
 use std::time::{Duration, Instant};
 

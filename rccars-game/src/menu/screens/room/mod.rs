@@ -29,15 +29,15 @@ pub(crate) enum RoomScreen {
     /// The menu over the race.
     Race,
     EndRace,
-    /// Asks a host who is about to leave, or to quit the game.
+    /// Asks a host to confirm closing the room, and with `quits` the game too.
     Close {
         quits: bool,
     },
-    /// Says that the race has parted from the host's, and where its replay is.
+    /// Says that the race is out of step with the host's, and where its replay was saved.
     OutOfStep(String),
 }
 
-/// A room that the player has been let into.
+/// What the screens of a room need. It exists once the host has admitted the player.
 #[derive(Clone, Copy)]
 struct Inside<'a> {
     state: &'a State,
@@ -92,7 +92,8 @@ fn connecting(state: &State) -> Page {
     )
 }
 
-/// Its items keep their places whatever happens in the room, as the focus goes by place.
+/// The lobby's page. The focus is an index, so the items must keep their positions whatever happens
+/// in the room.
 fn lobby(inside: Inside) -> Page {
     let Inside {
         state,
@@ -140,7 +141,8 @@ fn lobby(inside: Inside) -> Page {
     )
 }
 
-/// What brings the player nearer to a race.
+/// The lobby's first item, which is the player's next step: download, get ready, start or end the
+/// race.
 fn next_step(
     Inside {
         state,

@@ -16,11 +16,11 @@ use crate::store::{Bounded, Limit, Online, Opponents};
 
 const LAPS: [u32; 11] = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50];
 const SERIES: [u32; 8] = [1, 2, 3, 4, 5, 6, 8, 10];
-/// In seconds.
+/// The choices for how long a race goes on after its winner, in seconds.
 const WAITS: [u32; 8] = [10, 20, 30, 45, 60, 90, 120, 300];
 
 impl<'a> Inside<'a> {
-    /// The owner sees a change at once, before the host's answer has come.
+    /// The settings to show. The owner sees a change at once, before the host has confirmed it.
     fn settings(self) -> Settings {
         if self.me.is_owner {
             self.state.wanted_settings()
@@ -132,7 +132,8 @@ fn series_name(state: &State, races: u32) -> String {
     }
 }
 
-/// One of the `usual` numbers. Another that the options or the command line have named is among them.
+/// A choice among the `usual` numbers and the present one, which the options or the command line
+/// may have set to another.
 fn number<const MAX: u32>(
     label: &str,
     now: u32,

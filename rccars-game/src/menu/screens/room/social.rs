@@ -76,7 +76,8 @@ fn send(state: &State, draft: &str) -> Item {
     )
 }
 
-/// It is there for those who have a say in who stays.
+/// The item for removing a member. Only the owner has it, or everyone if the room allows votes to
+/// kick.
 pub(super) fn members_link(state: &State, lobby: &Lobby, me: &Member) -> Option<Item> {
     let label = removal(state, lobby, me)?;
     let is_alone = lobby.members.len() == 1;
