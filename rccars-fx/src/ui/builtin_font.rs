@@ -41,7 +41,7 @@ struct Page {
 
 /// A character whose capitals are `height` units tall and stand `baseline` units below the top
 /// of the line, if the font has it.
-pub(super) fn letter(character: char, height: f32, baseline: f32) -> Option<Letter<'static>> {
+pub(super) fn letter(character: char, height: f32, baseline: f32) -> Option<Letter> {
     let number = character as usize / CELLS;
     let index = character as usize % CELLS;
     let page = PAGES
@@ -60,10 +60,14 @@ pub(super) fn letter(character: char, height: f32, baseline: f32) -> Option<Lett
             ink.width * scale,
             ink.height * scale,
         );
-        (&page.texture, Rect::new(x, y, width, height), area)
+        (
+            Arc::clone(&page.texture),
+            Rect::new(x, y, width, height),
+            area,
+        )
     });
     let advance = advance * scale;
-    let overhang = picture.map_or([0.0; 2], |(.., area)| {
+    let overhang = picture.as_ref().map_or([0.0; 2], |(.., area)| {
         [-area.x, area.x + area.width - advance]
     });
     Some(Letter {

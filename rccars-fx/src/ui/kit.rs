@@ -173,7 +173,7 @@ impl Kit {
     }
 
     /// Whether the install's texts and its pictures with words are in the player's language.
-    pub fn is_install_translated(&self) -> bool {
+    pub(crate) fn is_install_translated(&self) -> bool {
         self.is_install_translated
     }
 

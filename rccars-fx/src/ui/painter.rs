@@ -148,24 +148,27 @@ impl<'a> Painter<'a> {
 
     /// The width of a line of text, in units.
     pub fn measure(&self, text: impl Display, style: Style) -> f32 {
-        let typeface = self.kit.typeface(style.face);
-        let mut width = 0.0;
-        each_character(text, |character| {
-            typeface.spell(character, |letter| width += letter.advance)
-        });
-        width * style.scale
+        self.extent(text, style.face).advance * style.scale
     }
 
     /// A line of text with its top at `y`.
     pub(crate) fn text(&mut self, text: impl Display, [x, y]: [f32; 2], style: Style) {
+        let left = match style.align {
+            Align::Start => x,
+            Align::Centre | Align::End => x - style.align.share() * self.measure(&text, style),
+        };
+        self.text_from(text, [left, y], style);
+    }
+
+    /// A line of text with its top left corner at a point, whatever the style's alignment.
+    fn text_from(&mut self, text: impl Display, [mut pen, y]: [f32; 2], style: Style) {
         let typeface = self.kit.typeface(style.face);
-        let mut pen = x - style.align.share() * self.measure(&text, style);
-        let mut draw = |letter: Letter| {
-            if let Some((texture, part, area)) = letter.picture {
+        let mut draw = |letter: &Letter| {
+            if let Some((texture, part, area)) = &letter.picture {
                 let [left, top, width, height] =
                     [area.x, area.y, area.width, area.height].map(|units| units * style.scale);
                 let quad = Quad::new(Rect::new(pen + left, y + top, width, height));
-                self.quad(Some(texture), quad.showing(part).tinted(style.colour));
+                self.quad(Some(texture), quad.showing(*part).tinted(style.colour));
             }
             pen += letter.advance * style.scale;
         };
@@ -174,20 +177,22 @@ impl<'a> Painter<'a> {
 
     /// A line of text halfway down `area`, made smaller if it would not fit across.
     pub fn label(&mut self, text: impl Display, area: Rect, style: Style) {
-        let [before, after] = self.overhang(&text, style);
-        let fit = (area.width / (before + self.measure(&text, style) + after)).min(1.0);
+        let extent = self.extent(&text, style.face);
+        let [before, after] = extent.overhang.map(|units| units * style.scale);
+        let fit = (area.width / (before + extent.advance * style.scale + after)).min(1.0);
         let style = style.scaled(style.scale * fit);
-        let at = [
-            area.x + fit * before + style.align.share() * (area.width - fit * (before + after)),
-            area.y + (area.height - style.height()) / 2.0,
-        ];
-        self.text(text, at, style);
+        let share = style.align.share();
+        let anchor = area.x + fit * before + share * (area.width - fit * (before + after));
+        let left = anchor - share * (extent.advance * style.scale);
+        let top = area.y + (area.height - style.height()) / 2.0;
+        self.text_from(text, [left, top], style);
     }
 
     /// Text broken at line feeds and spaces, `pitch` units a line, as far as it fits in `area`.
     /// Returns the height used.
     pub fn paragraph(&mut self, text: &str, area: Rect, pitch: f32, style: Style) -> f32 {
-        let (mut rest, mut used) = (text, 0.0);
+        let mut rest = text;
+        let mut used = 0.0;
         while !rest.is_empty() && used + pitch <= area.height {
             let line;
             (line, rest) = self.break_line(rest, area.width, style);
@@ -216,18 +221,22 @@ impl<'a> Painter<'a> {
         lines.count() as f32 * pitch
     }
 
-    /// How far the slant and the border of a line's letters reach past its two ends, in units.
-    fn overhang(&self, text: impl Display, style: Style) -> [f32; 2] {
-        let typeface = self.kit.typeface(style.face);
+    fn extent(&self, text: impl Display, face: Face) -> Extent {
+        let typeface = self.kit.typeface(face);
+        let mut advance = 0.0;
         let mut before = None;
         let mut after = 0.0;
         each_character(text, |character| {
             typeface.spell(character, |letter| {
+                advance += letter.advance;
                 before.get_or_insert(letter.overhang[0]);
                 after = letter.overhang[1];
             })
         });
-        [before.unwrap_or(0.0), after].map(|units| units * style.scale)
+        Extent {
+            advance,
+            overhang: [before.unwrap_or(0.0), after],
+        }
     }
 
     /// As many words as fit in `width`, but at least one, and the rest.
@@ -246,18 +255,25 @@ impl<'a> Painter<'a> {
     }
 }
 
+/// The size of a line of text at the font's own scale, in units.
+struct Extent {
+    advance: f32,
+    /// How far the slant and the border of the letters reach past the line's start and its end.
+    overhang: [f32; 2],
+}
+
 /// Formats `text` straight into `visit`. Control characters become spaces.
 fn each_character(text: impl Display, visit: impl FnMut(char)) {
     struct CharSink<F>(F);
     impl<F: FnMut(char)> Write for CharSink<F> {
         fn write_str(&mut self, text: &str) -> fmt::Result {
-            text.chars().for_each(|character| {
+            for character in text.chars() {
                 self.0(if character.is_control() {
                     ' '
                 } else {
                     character
-                })
-            });
+                });
+            }
             Ok(())
         }
     }
@@ -303,10 +319,8 @@ mod tests {
 
     #[test]
     fn long_text_shrinks_or_wraps_to_stay_in_its_box() {
-        let (area, text) = (
-            Rect::new(100.0, 100.0, 90.0, 60.0),
-            "one two three four five six seven eight nine",
-        );
+        let area = Rect::new(100.0, 100.0, 90.0, 60.0);
+        let text = "one two three four five six seven eight nine";
         let quads = paint(|painter| {
             painter.label(text, area, Style::new(Face::Small));
             assert_eq!(

@@ -68,7 +68,7 @@ impl Atlas {
         Self { characters, pages }
     }
 
-    fn letter(&self, character: char, top: f32) -> Option<Letter<'_>> {
+    fn letter(&self, character: char, top: f32) -> Option<Letter> {
         let picture = |glyph: &Glyph| {
             let texture = &self.pages[glyph.page];
             let [width, height] = texture.size().map(|side| side as f32);
@@ -80,7 +80,7 @@ impl Atlas {
                 (lower - upper) / height,
             );
             (
-                texture,
+                Arc::clone(texture),
                 part,
                 Rect::new(0.0, top, glyph.size[0], glyph.size[1]),
             )
@@ -95,9 +95,10 @@ impl Atlas {
 }
 
 /// One character, measured from the pen at the top of the line.
-pub(super) struct Letter<'a> {
+#[derive(Debug)]
+pub(super) struct Letter {
     /// The texture, the part of it, and where that goes.
-    pub(super) picture: Option<(&'a Arc<Texture>, Rect, Rect)>,
+    pub(super) picture: Option<(Arc<Texture>, Rect, Rect)>,
     pub(super) advance: f32,
     /// The room to leave before it at the start of a box, and after it at the end.
     pub(super) overhang: [f32; 2],
@@ -107,6 +108,8 @@ pub(super) struct Letter<'a> {
 pub(super) struct Typeface {
     face: Face,
     installed: Option<Atlas>,
+    /// The ASCII letters by their codes, which saves looking each one up in every frame.
+    ascii: Vec<Option<Letter>>,
 }
 
 impl Typeface {
@@ -117,12 +120,16 @@ impl Typeface {
             let mut letters = alphabet.iter().filter(|letter| letter.is_alphabetic());
             face == Face::Digits || letters.all(|&letter| font.glyph(letter).is_some())
         };
-        let typeface = Self {
+        let mut typeface = Self {
             face,
             installed: installed.filter(has_all).map(Atlas::new),
+            ascii: Vec::new(),
         };
-        // Rasterising them now keeps that work out of a race's frames.
-        for character in (' '..='~').chain(alphabet.iter().copied()) {
+        typeface.ascii = ('\0'..='~')
+            .map(|character| typeface.letter(character))
+            .collect();
+        // Rasterising the language's other letters now keeps that work out of a race's frames.
+        for &character in alphabet {
             typeface.letter(character);
         }
         typeface
@@ -136,18 +143,22 @@ impl Typeface {
 
     /// Gives `visit` the character's letter. One that no font has is spelt by its code, as in
     /// `[4E2D]`, so that different names never look alike.
-    pub(super) fn spell<'a>(&'a self, character: char, mut visit: impl FnMut(Letter<'a>)) {
-        if let Some(letter) = self.letter(character) {
+    pub(super) fn spell(&self, character: char, mut visit: impl FnMut(&Letter)) {
+        if let Some(Some(letter)) = self.ascii.get(character as usize) {
             return visit(letter);
         }
+        if let Some(letter) = self.letter(character) {
+            return visit(&letter);
+        }
         let code = character.escape_unicode().filter(char::is_ascii_hexdigit);
-        let spelling = ['['].into_iter().chain(code).chain([']']);
-        spelling
-            .filter_map(|part| self.letter(part.to_ascii_uppercase()))
-            .for_each(visit);
+        for part in ['['].into_iter().chain(code).chain([']']) {
+            if let Some(letter) = self.letter(part.to_ascii_uppercase()) {
+                visit(&letter);
+            }
+        }
     }
 
-    fn letter(&self, character: char) -> Option<Letter<'_>> {
+    fn letter(&self, character: char) -> Option<Letter> {
         let own = self
             .installed
             .as_ref()
@@ -169,7 +180,7 @@ mod tests {
         let mut seen = Vec::new();
         for character in "?AŁșệЯҐәαβΩάաბש€№".chars() {
             let (page, part, _) = typeface.letter(character).unwrap().picture.unwrap();
-            let place = (Arc::as_ptr(page), part);
+            let place = (Arc::as_ptr(&page), part);
             assert!(!seen.contains(&place), "{character}");
             seen.push(place);
         }
@@ -182,7 +193,7 @@ mod tests {
             let mut parts = Vec::new();
             for character in text.chars() {
                 typeface.spell(character, |letter| {
-                    parts.push(letter.picture.map(|(_, part, _)| part))
+                    parts.push(letter.picture.as_ref().map(|&(_, part, _)| part))
                 });
             }
             parts

@@ -15,7 +15,7 @@ macro_rules! phrase {
 
 /// A sentence and the values of its placeholders. It prints in English, as the log wants it, and
 /// can travel as an error.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Phrase {
     text: Cow<'static, str>,
     values: Vec<(&'static str, String)>,
@@ -59,6 +59,13 @@ impl From<String> for Phrase {
 impl Display for Phrase {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write(&self.text, out)
+    }
+}
+
+/// `unwrap` and `main` print an error's `Debug`, so that is the sentence too.
+impl fmt::Debug for Phrase {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, out)
     }
 }
 

@@ -30,7 +30,7 @@ msgstr ""
 "Plural-Forms: nplurals=2; plural=(n != 1);\n"
 "#;
 
-/// Its texts are spelt as in the source, whose escapes a PO file shares.
+/// One text of the template. It is spelt as in the Rust source, whose escapes a PO file shares.
 #[derive(Default)]
 struct Entry {
     context: Option<String>,

@@ -144,3 +144,9 @@ fn the_first_locale_that_has_words_is_the_default() {
     assert_eq!(best("C pl-PL").unwrap(), "english");
     assert_eq!(best("ja-JP"), None);
 }
+
+#[test]
+fn a_phrase_that_is_an_error_is_debugged_as_its_sentence() {
+    let error = phrase!("{file} could not be saved", file = "a.toml");
+    assert_eq!(format!("{error:?}"), "a.toml could not be saved");
+}
