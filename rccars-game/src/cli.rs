@@ -68,6 +68,9 @@ pub(crate) struct Cli {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["record", "menu", "track", "car", "laps", "opponents"])]
     pub(crate) replay: Option<PathBuf>,
 
+    /// Race against a ghost, or against the best lap of a replay
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["replay", "menu", "host", "join", "track", "laps", "opponents"])]
+    pub(crate) ghost: Option<PathBuf>,
     /// Host an online game, whose first settings are -l, --laps and --opponents, and print its invite
     #[arg(long, value_name = "WHERE", num_args = 0..=1, default_missing_value = "lan", conflicts_with_all = ["replay", "menu"])]
     pub(crate) host: Option<Reach>,
@@ -127,7 +130,8 @@ impl Cli {
         let names_a_race = self.track.is_some()
             || self.car.is_some()
             || self.laps.is_some()
-            || self.opponents.is_some();
+            || self.opponents.is_some()
+            || self.ghost.is_some();
         let has_menus = self.menu || self.host.is_some() || self.join.is_some();
         !has_menus && (self.game.is_some() || names_a_race)
     }
@@ -174,7 +178,7 @@ mod tests {
     fn the_flags_of_the_original_take_one_dash_or_two() {
         for line in ["-dev -dx12 -validation", "--dev --dx12 --validation"] {
             let cli = read(line).unwrap();
-            assert!(cli.dev && cli.dx12 && cli.validation);
+            assert_eq!([cli.dev, cli.dx12, cli.validation], [true; 3]);
         }
     }
 

@@ -12,7 +12,7 @@ use rccars_formats::{Edition, Install, MemorySource, Warnings};
 use rccars_fx::ui::{Catalogue, Kit};
 use rccars_sim::career::CareerRules;
 
-use crate::mods::{self, Entry, Excerpt};
+use crate::mods::{self, FileSubset, ModEntry};
 use crate::store::records_name;
 use crate::{error_box, locate, words};
 
@@ -24,7 +24,7 @@ pub(crate) struct Content {
     pub(crate) install: Install,
     pub(crate) unmodded: Install,
     /// The enabled mods, lowest first. This includes those that failed to open.
-    pub(crate) layers: Vec<Entry>,
+    pub(crate) layers: Vec<ModEntry>,
     /// The [`mods::revision`] of `layers`.
     pub(crate) revision: u64,
     /// Whether added tracks lack their shadows.
@@ -68,7 +68,7 @@ impl Content {
 
     fn new(
         unmodded: Install,
-        mut layers: Vec<Entry>,
+        mut layers: Vec<ModEntry>,
         generation: Generation,
         language: Option<String>,
     ) -> Self {
@@ -95,7 +95,7 @@ impl Content {
     }
 
     /// The same game with other mods.
-    pub(crate) fn with_layers(self, layers: Vec<Entry>) -> Self {
+    pub(crate) fn with_layers(self, layers: Vec<ModEntry>) -> Self {
         if mods::revision(&layers) == self.revision {
             return self;
         }
@@ -123,7 +123,7 @@ impl Content {
         if let Some((earlier, track)) = earlier {
             let map = earlier.track(track).and_then(|track| track.map.as_ref());
             let is_map = |name: &str| map.is_some_and(|map| map.texture.eq_ignore_ascii_case(name));
-            let slow = Excerpt::of(&earlier.install, |path| {
+            let slow = FileSubset::of(&earlier.install, |path| {
                 path.is_in("CarProfiles") || is_map(path.stem())
             });
             self.install = self.install.with_source(slow);
@@ -147,7 +147,7 @@ impl Content {
     }
 
     /// The mod whose track of this name is played.
-    pub(crate) fn mod_of(&self, track: &TrackId) -> Option<&Entry> {
+    pub(crate) fn mod_of(&self, track: &TrackId) -> Option<&ModEntry> {
         self.layers
             .iter()
             .rfind(|entry| entry.opened.is_ok() && entry.tracks.contains(track))
@@ -254,7 +254,7 @@ impl Content {
 }
 
 /// Lays `layers` over `game`. A mod that fails is left out, and its entry keeps the error.
-fn lay(game: &Install, layers: &mut [Entry], generation: &Generation) -> Install {
+fn lay(game: &Install, layers: &mut [ModEntry], generation: &Generation) -> Install {
     let mut install = game.clone();
     for entry in layers {
         let Ok(opened) = &entry.opened else { continue };

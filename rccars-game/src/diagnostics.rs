@@ -108,7 +108,11 @@ struct TerminalAndFile(Option<File>);
 impl Write for TerminalAndFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         crate::terminal::write(bytes);
-        self.0.take_if(|file| file.write_all(bytes).is_err());
+        if let Some(file) = &mut self.0
+            && file.write_all(bytes).is_err()
+        {
+            self.0 = None;
+        }
         Ok(bytes.len())
     }
 

@@ -9,11 +9,13 @@ use rccars_fx::phrase;
 use rccars_fx::ui::Phrase;
 use steamlocate::{Library, SteamDir};
 
+use crate::files::{children, file_name};
+
 const STEAM_APP_ID: u32 = 289_460;
 /// What the game's folder is usually called in a Steam library.
 const STEAM_FOLDERS: [&str; 2] = ["RC Cars", "RCCars"];
 /// Only this many entries of a folder are read, so that a huge one cannot stall the menu.
-const MOST_ENTRIES: usize = 2000;
+const MAX_ENTRIES: usize = 2000;
 
 /// The outcome of looking for the game.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +25,7 @@ pub(crate) struct Search {
     /// Every place that was searched, in order.
     pub(crate) tried: Vec<PathBuf>,
     /// Why the player's chosen folder holds no install, if it does not.
-    pub(crate) trouble: Option<Phrase>,
+    pub(crate) chosen_folder_error: Option<Phrase>,
 }
 
 impl Search {
@@ -32,18 +34,18 @@ impl Search {
     pub(crate) fn run(chosen: &Path) -> Self {
         let mut search = Self::default();
         if let Ok(working) = env::current_dir() {
-            search.note(
+            search.record(
                 &working,
                 Install::is_game_folder(&working).then(|| working.clone()),
             );
         }
         if chosen != Path::new("") {
             let found = install_near(chosen);
-            search.trouble = found.as_ref().err().map(crate::words::of_error);
-            search.note(chosen, found.ok());
+            search.chosen_folder_error = found.as_ref().err().map(crate::words::of_error);
+            search.record(chosen, found.ok());
         }
         if let Some(beside) = env::current_exe().ok().as_deref().and_then(Path::parent) {
-            search.note(beside, install_around(beside));
+            search.record(beside, install_around(beside));
         }
         // steamlocate does not know where newer Snap packages keep Steam.
         let snap =
@@ -67,19 +69,19 @@ impl Search {
             let found = folders
                 .filter(|folder| folder.is_dir())
                 .find_map(|folder| install_near(&folder).ok());
-            self.note(&library, found);
+            self.record(&library, found);
         }
     }
 
     /// Records that `place` was searched, and the `install` that it led to.
-    fn note(&mut self, place: &Path, install: Option<PathBuf>) {
-        for (list, path) in [
-            (&mut self.tried, Some(place.to_owned())),
-            (&mut self.found, install),
-        ] {
-            if let Some(path) = path.filter(|path| !list.contains(path)) {
-                list.push(path);
-            }
+    fn record(&mut self, place: &Path, install: Option<PathBuf>) {
+        if !self.tried.iter().any(|tried| tried == place) {
+            self.tried.push(place.to_owned());
+        }
+        if let Some(install) = install
+            && !self.found.contains(&install)
+        {
+            self.found.push(install);
         }
     }
 }
@@ -141,20 +143,15 @@ pub(crate) fn subfolders(folder: &Path) -> Vec<PathBuf> {
 
 /// The files and folders in `folder` that are wanted, sorted by name with the hidden ones last.
 pub(crate) fn entries_in(folder: &Path, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .take(MOST_ENTRIES);
-    let mut folders: Vec<_> = entries
-        .map(|entry| entry.path())
+    let mut paths: Vec<_> = children(folder)
+        .take(MAX_ENTRIES)
         .filter(|path| is_wanted(path))
         .collect();
-    folders.sort_by_cached_key(|folder| {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    paths.sort_by_cached_key(|path| {
+        let name = file_name(path);
         (name.starts_with('.'), name.to_lowercase())
     });
-    folders
+    paths
 }
 
 /// The language that the original game is set to.

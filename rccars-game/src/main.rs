@@ -10,6 +10,7 @@ mod cli;
 mod content;
 mod diagnostics;
 mod error_box;
+mod files;
 mod game;
 mod input;
 mod locate;
@@ -70,6 +71,11 @@ fn play() -> ExitCode {
         }
     };
     let folders = Folders::new(cli.user_dir.as_deref());
+    if let Err(message) = folders.check_outside_game() {
+        terminal::write(format!("error: {message}\n").as_bytes());
+        error_box::open(&message);
+        return ExitCode::from(FAILURE);
+    }
     diagnostics::start(&folders);
     if cli.dev {
         log::info!("-dev mode on");

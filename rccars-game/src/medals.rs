@@ -52,7 +52,12 @@ impl MedalCache {
 
     /// Starts computing the medals of `key`, unless that has begun already. Without `assets` the
     /// thread loads the track itself.
-    pub(crate) fn want(&mut self, key: &MedalKey, install: &Install, assets: Option<&Arc<Assets>>) {
+    pub(crate) fn request(
+        &mut self,
+        key: &MedalKey,
+        install: &Install,
+        assets: Option<&Arc<Assets>>,
+    ) {
         if self.of(key).is_some() || self.running.iter().any(|(other, _)| other == key) {
             return;
         }

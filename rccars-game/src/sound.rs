@@ -74,7 +74,7 @@ impl Sound {
     }
 
     /// Advances the menu's sounds by `elapsed`, and starts those of `cues`.
-    pub(crate) fn follow_menu(
+    pub(crate) fn update_menu(
         &mut self,
         elapsed: Duration,
         cues: impl IntoIterator<Item = MenuCue>,
@@ -88,17 +88,21 @@ impl Sound {
             return;
         };
         let sound = &options.sound;
-        if self.style.replace(sound.music_style) != Some(sound.music_style) {
+        if self.style != Some(sound.music_style) {
+            self.style = Some(sound.music_style);
             speakers.set_music_style(match sound.music_style {
                 MusicStyle::Both => rccars_audio::MusicStyle::Both,
                 MusicStyle::Rock => rccars_audio::MusicStyle::Rock,
                 MusicStyle::Techno => rccars_audio::MusicStyle::Techno,
             });
         }
-        if sound.music.0 > 0 && !std::mem::replace(&mut self.has_music, true) {
+        if sound.music.0 > 0 && !self.has_music {
+            self.has_music = true;
             speakers.play_music(install);
         }
-        if let Some(piece) = self.piece.take_if(|_| self.has_music) {
+        if self.has_music
+            && let Some(piece) = self.piece.take()
+        {
             speakers.play_piece(&piece);
         }
         let volumes = Volumes::from_sliders(sound.effects.0, sound.music.0, race.is_some());

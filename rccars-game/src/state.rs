@@ -16,15 +16,14 @@ use crate::locate::Search;
 use crate::medals::{MedalCache, MedalKey};
 use crate::mods::{Inspections, Mods};
 use crate::notices::Notices;
-use crate::online::Online;
+use crate::online::OnlineState;
 use crate::store::{Document, Folders, Options, Players, Saver, Saves, mirrored_id, records_id};
 
 /// What the player has selected in the menus, as far as that is not saved.
 #[derive(Clone, Debug)]
-pub(crate) struct Plans {
+pub(crate) struct MenuChoices {
     pub(crate) ghosts: GhostKind,
-    /// Whether quick races, ghost races and the split screen are mirrored.
-    pub(crate) is_mirrored: bool,
+
     /// The set-up of a split-screen race. Its track is ignored, as that is the player's current
     /// one.
     pub(crate) split: RaceSetup,
@@ -49,7 +48,7 @@ pub(crate) struct Plans {
     pub(crate) laps: HashMap<TrackId, u32>,
 }
 
-impl Default for Plans {
+impl Default for MenuChoices {
     fn default() -> Self {
         let mut split = RaceSetup::new(TrackSlot::FIRST);
         split.players = vec![PlayerSetup::default(); 2];
@@ -57,7 +56,7 @@ impl Default for Plans {
         split.opponents = None;
         Self {
             ghosts: GhostKind::PerModel,
-            is_mirrored: false,
+
             split,
             replays_page: 0,
             garage_car: CarId::default(),
@@ -93,8 +92,8 @@ pub(crate) struct State {
     pub(crate) saves: Saves,
     pub(crate) players: Players,
     pub(crate) saver: Saver,
-    pub(crate) plans: Plans,
-    pub(crate) online: Online,
+    pub(crate) choices: MenuChoices,
+    pub(crate) online: OnlineState,
     pub(crate) notices: Notices,
     pub(crate) key_labels: KeyLabels,
     pub(crate) gpu_names: Vec<String>,
@@ -139,8 +138,8 @@ impl State {
             options,
             saves,
             saver: Saver::start(),
-            plans: Plans::default(),
-            online: Online::default(),
+            choices: MenuChoices::default(),
+            online: OnlineState::default(),
             notices,
             key_labels: KeyLabels::default(),
             gpu_names: Vec::new(),
@@ -172,7 +171,7 @@ impl State {
     }
 
     /// Switches to the prizes, prices and players of `saves`, unless those are in use already.
-    pub(crate) fn follow_rules(&mut self, saves: Saves) {
+    pub(crate) fn switch_saves(&mut self, saves: Saves) {
         if saves.folder != self.saves.folder {
             self.notices.inform(phrase!(
                 "The game's files have changed, and with them its rules and records."
@@ -221,7 +220,7 @@ impl State {
     /// else the suggestion. `None` for other tracks.
     pub(crate) fn own_laps(&self) -> Option<u32> {
         let track = self.track();
-        suggested_laps(track).map(|laps| *self.plans.laps.get(&track.id).unwrap_or(&laps))
+        suggested_laps(track).map(|laps| *self.choices.laps.get(&track.id).unwrap_or(&laps))
     }
 
     /// The key of a track's records, which depends on the mirror switch. For an added track it is
@@ -235,7 +234,7 @@ impl State {
             ),
         };
         // A room's races are never mirrored.
-        let is_mirrored = self.plans.is_mirrored && self.online.room.is_none();
+        let is_mirrored = self.options.mirror && self.online.room.is_none();
         Some(if is_mirrored { mirrored_id(&id) } else { id })
     }
 
@@ -247,7 +246,7 @@ impl State {
         Some(MedalKey::new(
             &self.content,
             track,
-            &self.outfit(Mode::Quick)?,
+            &self.player_setup(Mode::Quick)?,
         ))
     }
 
@@ -275,7 +274,7 @@ impl State {
     }
 
     /// The player's car for this mode with its paint and parts. `None` if the player owns no car.
-    pub(crate) fn outfit(&self, mode: Mode) -> Option<PlayerSetup> {
+    pub(crate) fn player_setup(&self, mode: Mode) -> Option<PlayerSetup> {
         self.content
             .rules
             .player(self.profile(), self.car(mode))
@@ -292,7 +291,7 @@ impl State {
         if mode == Mode::Quick {
             setup.laps = self.own_laps().unwrap_or(setup.laps);
         }
-        setup.is_mirrored = self.plans.is_mirrored && matches!(mode, Mode::Quick | Mode::Ghost(_));
+        setup.is_mirrored = self.options.mirror && matches!(mode, Mode::Quick | Mode::Ghost(_));
         Ok(setup)
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 /// When this many lines are waiting for the terminal, further ones go only to the log file.
 const BACKLOG: usize = 4096;
-const FLUSH_PATIENCE: Duration = Duration::from_secs(5);
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(5);
 
 enum Message {
     Text(Vec<u8>),
@@ -42,7 +42,7 @@ pub(crate) fn write(bytes: &[u8]) {
 pub(crate) fn flush() {
     let (done, flushed) = sync_channel(1);
     if WRITER.try_send(Message::Flush(done)).is_ok() {
-        let _ = flushed.recv_timeout(FLUSH_PATIENCE);
+        let _ = flushed.recv_timeout(FLUSH_TIMEOUT);
     }
 }
 

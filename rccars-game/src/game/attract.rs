@@ -12,7 +12,7 @@ use super::mode::Mode;
 use crate::input::{Held, Input, Move};
 use crate::menu::Screen;
 use crate::notices::Notices;
-use crate::session::{Loading, Plan, Session};
+use crate::session::{LoadOptions, LoadPlan, Loading, Session};
 use crate::state::State;
 
 /// The race behind the menus. It is silent, and goes from track to track as the demo does.
@@ -55,9 +55,12 @@ impl Backdrop {
             // The first race is on a retail track, because an added one may take long to compile.
             None => Some(&state.championship_track().id),
         };
-        if let Some(track) = next.filter(|_| self.loading.is_none() && !self.has_failed) {
-            let plan = Plan::Race(RaceSetup::attract(track));
-            self.loading = Some(Loading::start(plan, state, false, false, None));
+        if let Some(track) = next
+            && self.loading.is_none()
+            && !self.has_failed
+        {
+            let plan = LoadPlan::Race(RaceSetup::attract(track));
+            self.loading = Some(Loading::start(plan, state, LoadOptions::default()));
         }
     }
 
@@ -70,7 +73,7 @@ impl Backdrop {
 
 impl Game {
     /// Runs the race behind the menus, and starts the demo when the main menu has been left alone.
-    pub(super) fn follow_attract(&mut self, elapsed: Duration) {
+    pub(super) fn update_attract(&mut self, elapsed: Duration) {
         let is_in_menus = matches!(self.mode, Mode::Menu) && self.has_menus;
         let is_wanted = self
             .state
@@ -98,7 +101,7 @@ impl Game {
 
     pub(super) fn start_demo(&mut self) {
         if let Some(track) = Attract::first_track(&self.state.content.install) {
-            self.load(Plan::Race(RaceSetup::attract(track)));
+            self.load(LoadPlan::Race(RaceSetup::attract(track)));
         }
     }
 
@@ -109,19 +112,17 @@ impl Game {
             .session()
             .and_then(|session| session.race().attract())
         {
-            self.load(Plan::Race(RaceSetup::attract(&attract.next)));
+            self.load(LoadPlan::Race(RaceSetup::attract(&attract.next)));
         }
     }
 
     pub(super) fn handle_in_demo(&mut self, input: &Input, pressed: Option<Button>) {
-        let step = match *input {
-            Input::KeyDown {
-                key,
-                is_repeat: false,
-                ..
-            } => Move::of_key(key),
-            Input::MouseDown | Input::MouseBack => Some(Move::Back),
-            _ => pressed.and_then(Move::of_button),
+        let step = if let Some(key) = input.pressed_key() {
+            Move::of_key(key)
+        } else if matches!(input, Input::MouseDown | Input::MouseBack) {
+            Some(Move::Back)
+        } else {
+            pressed.and_then(Move::of_button)
         };
         if step == Some(Move::Accept) {
             self.continue_demo();

@@ -8,13 +8,14 @@ use rccars_fx::phrase;
 use rccars_sim::Phase;
 
 use super::mode::Mode;
+use crate::files::has_extension;
 
 use super::{Game, direct_race};
 use crate::cli::Cli;
 use crate::locate::install_near;
-use crate::menu::{Menu, Screen};
+use crate::menu::Screen;
 use crate::mods::{is_mod_file, is_mod_folder};
-use crate::session::Plan;
+use crate::session::LoadPlan;
 use crate::store::replays;
 use crate::words;
 
@@ -22,38 +23,35 @@ use crate::words;
 const MODELS: [&str; 5] = ["blend", "fbx", "obj", "dae", "stl"];
 
 /// A mod that has just been installed.
-pub(super) struct Arrival {
+pub(super) struct InstalledMod {
     pub(super) dropped: PathBuf,
     /// Its path in the mods folder.
     pub(super) path: PathBuf,
 }
 
 impl Game {
-    pub(super) fn take_drop(&mut self, path: &Path) {
+    pub(super) fn handle_drop(&mut self, path: &Path) {
         if replays::is_replay(path) || replays::is_ghost(path) {
             if self.is_in_room() {
                 return self.state.notices.warn(phrase!(
                     "Leave the room before you open a ghost or a replay."
                 ));
             }
-            return self.take_recording(path);
+            return self.open_recording(path);
         }
         if self.is_in_room() {
             return self.state.notices.warn(phrase!(
                 "Leave the room before you add a mod or change the game."
             ));
         }
-        let extension = path.extension().unwrap_or_default();
+
         // A subfolder of the game may look like a mod. It counts as the game unless it has a
         // `mod.toml`.
         let is_mod =
             is_mod_folder(path) && (path.join("mod.toml").is_file() || install_near(path).is_err());
         if is_mod || is_mod_file(path) {
             self.watcher.install(path);
-        } else if MODELS
-            .iter()
-            .any(|model| extension.eq_ignore_ascii_case(model))
-        {
+        } else if has_extension(path, &MODELS) {
             self.state.notices.warn(phrase!(
                 "Export it as glTF 2.0, and drop the .glb file here."
             ));
@@ -64,32 +62,35 @@ impl Game {
 
     /// Enables a newly installed mod and gives it the highest priority. It is shown once the
     /// content has been reloaded.
-    pub(super) fn note_arrival(&mut self, arrival: Arrival) {
+    pub(super) fn enable_installed_mod(&mut self, installed: InstalledMod) {
         let mods = &mut self.state.mods;
-        if let Some(name) = mods.get(&arrival.path).and_then(|entry| entry.name.clone()) {
+        if let Some(name) = mods
+            .get(&installed.path)
+            .and_then(|entry| entry.name.clone())
+        {
             mods.turn(&name, true);
             mods.shift(&name, isize::MAX);
         }
-        self.reloading.arrival = Some(arrival);
+        self.reloading.installed = Some(installed);
     }
 
     /// Starts a race on the mod's track if it has just one. Otherwise opens the mod's screen.
-    pub(super) fn show_arrival(&mut self, arrival: &Arrival) {
-        let Some(entry) = self.state.mods.get(&arrival.path).cloned() else {
+    pub(super) fn show_installed_mod(&mut self, installed: &InstalledMod) {
+        let Some(entry) = self.state.mods.get(&installed.path).cloned() else {
             return;
         };
-        let stem = arrival
+        let stem = installed
             .dropped
             .file_stem()
-            .filter(|_| arrival.dropped.is_file());
+            .filter(|_| installed.dropped.is_file());
         let named = stem.and_then(|stem| TrackId::new(&stem.to_string_lossy()));
         let track = match &entry.tracks[..] {
             [only] => Some(only),
             several => several.iter().find(|&track| Some(track) == named.as_ref()),
         };
-        if let Some(track) = track
-            .or(entry.tracks.first())
-            .filter(|_| self.has_menus && !self.is_in_championship())
+        if self.has_menus
+            && !self.is_in_championship()
+            && let Some(track) = track.or(entry.tracks.first())
         {
             self.state.profile_mut().choice.track = track.clone();
             self.state.save();
@@ -110,7 +111,7 @@ impl Game {
                     .notices
                     .inform(phrase!("{name} is installed.", name = entry.title));
                 if self.has_menus && matches!(self.mode, Mode::Menu) {
-                    self.state.plans.text_page = 0;
+                    self.state.choices.text_page = 0;
                     self.show_screens([Screen::Mods, Screen::Mod(entry.path)]);
                 }
             }
@@ -132,16 +133,8 @@ impl Game {
             direct_race(&cli, &self.state).map_err(|error| words::of_error(&error))
         };
         match setup {
-            Ok(setup) => self.load_draft(Plan::Race(setup)),
+            Ok(setup) => self.load_draft(LoadPlan::Race(setup)),
             Err(reason) => self.state.notices.warn(reason),
-        }
-    }
-
-    /// Opens `screens` in turn from the main menu.
-    pub(super) fn show_screens(&mut self, screens: impl IntoIterator<Item = Screen>) {
-        self.main_menu = Menu::new(Screen::Main, &self.state);
-        for screen in screens {
-            self.main_menu.open(screen, &self.state);
         }
     }
 

@@ -42,21 +42,21 @@ pub(super) fn open_at_start(
         return open(Path::new(DEMO_FOLDER), cli, options);
     }
     let search = Search::run(&options.game_folder);
-    let mut troubles = Vec::from_iter(search.trouble);
+    let mut errors = Vec::from_iter(search.chosen_folder_error);
     let mut found = search.found.iter();
     let content = found.find_map(|folder| {
         let content = open(folder, cli, options);
         content
-            .map_err(|error| troubles.push(words::of_error(&error)))
+            .map_err(|error| errors.push(words::of_error(&error)))
             .ok()
     });
-    for trouble in &troubles {
-        notices.warn(trouble.clone());
+    for chosen_folder_error in &errors {
+        notices.warn(chosen_folder_error.clone());
     }
     if let Some(content) = content {
         if options.game_folder == Path::new("") {
             remember(&content, options);
-        } else if !troubles.is_empty() {
+        } else if !errors.is_empty() {
             notices.inform(now_playing(&content));
         }
         return Ok(content);
@@ -70,7 +70,7 @@ pub(super) fn open_at_start(
         "RC Cars was not found in {places}, so this is the built-in game. Choose your copy under Options, Game folder.",
         places = places.join(", ")
     );
-    if cli.is_direct() || !troubles.is_empty() {
+    if cli.is_direct() || !errors.is_empty() {
         notices.inform(message);
     } else {
         // The main menu says so too.

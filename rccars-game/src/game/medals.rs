@@ -7,45 +7,52 @@ use super::Game;
 use super::mode::Mode;
 use super::results::best_of;
 use crate::menu::Screen;
+use crate::session::Session;
+use crate::state::State;
 
 impl Game {
-    pub(super) fn follow_medals(&mut self) {
+    pub(super) fn update_medals(&mut self) {
         if self.state.medals.advance() {
             self.refresh_menus();
         }
         let career_car = self.career_car();
         let state = &mut self.state;
         match &mut self.mode {
-            // Only one request runs at a time here, or paging through the tracks would start a
-            // thread for each.
-            Mode::Menu if !state.medals.is_running() => {
-                if matches!(
+            Mode::Menu => {
+                let shows_medals = matches!(
                     self.main_menu.screen(),
                     Screen::QuickRace | Screen::GhostRace
-                ) && let Some(key) = state.medal_key()
+                );
+                // One request runs at a time, or paging through the tracks would start a thread for each.
+                if shows_medals
+                    && !state.medals.is_running()
+                    && let Some(key) = state.medal_key()
                 {
-                    state.medals.want(&key, &state.content.install, None);
+                    state.medals.request(&key, &state.content.install, None);
                 }
             }
             Mode::Racing(session, _) => {
-                let key = career_car.and_then(|_| session.want_medals(&mut state.medals));
-                let medals = key.and_then(|key| state.medals.of(&key).flatten());
-                let target = medals.zip(career_car).map(|(medals, car)| {
-                    let race = session.race();
-                    let chased = Medal::ALL.into_iter().find(|&medal| {
-                        race.setup()
-                            .challengers
-                            .iter()
-                            .any(|ghost| ghost.lap_time() == medals.time(medal))
-                    });
-                    let earned = best_of(state, race, car).medal;
-                    let next = Medal::ALL.into_iter().find(|&medal| Some(medal) > earned);
-                    let medal = chased.or(next).unwrap_or(Medal::Gold);
-                    (medal, medals.time(medal))
-                });
+                let target = career_car.and_then(|car| medal_target(session, car, state));
                 session.cockpit.set_medal_target(0, target);
             }
-            Mode::Menu | Mode::Lobby(_) | Mode::Loading { .. } | Mode::Watching(_) => {}
+            Mode::Lobby(_) | Mode::Loading { .. } | Mode::Watching(_) => {}
         }
     }
+}
+
+/// The medal that the HUD shows for `car`, and its time in seconds. It is the one whose ghost is in
+/// the race, or else the next to earn.
+fn medal_target(session: &Session, car: usize, state: &mut State) -> Option<(Medal, f32)> {
+    let key = session.request_medals(&mut state.medals)?;
+    let medals = state.medals.of(&key)??;
+    let race = session.race();
+    let is_in_race = |medal: &Medal| {
+        let mut ghosts = race.setup().challengers.iter();
+        ghosts.any(|ghost| ghost.lap_time() == medals.time(*medal))
+    };
+    let chased = Medal::ALL.into_iter().find(is_in_race);
+    let earned = best_of(state, race, car).medal;
+    let next = Medal::ALL.into_iter().find(|&medal| Some(medal) > earned);
+    let medal = chased.or(next).unwrap_or(Medal::Gold);
+    Some((medal, medals.time(medal)))
 }

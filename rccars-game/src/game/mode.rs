@@ -1,6 +1,6 @@
 //! What the game is doing.
 
-use super::results::Results;
+use super::results::ResultSaver;
 use crate::menu::Menu;
 use crate::session::{Loading, Session};
 
@@ -19,7 +19,7 @@ pub(super) enum Mode {
         previous: Box<Mode>,
     },
     /// A race at this machine, or that of a room, which the player may also just watch.
-    Racing(Box<Session>, Box<Results>),
+    Racing(Box<Session>, Box<ResultSaver>),
     /// A replay or the attract demo is playing.
     Watching(Box<Session>),
 }

@@ -13,7 +13,7 @@ use super::mode::Mode;
 use crate::diagnostics;
 use crate::menu::{Menu, RoomScreen, Screen};
 use crate::online::network::{self, Browser};
-use crate::online::{Room, Standings, WayIn};
+use crate::online::{Room, RoomTarget, Standings};
 use crate::store::Opponents;
 use crate::store::replays::{self, Earlier};
 use crate::words;
@@ -21,14 +21,21 @@ use crate::words;
 impl Game {
     /// Hosts or joins as the command line says, if it does.
     pub(super) fn enter_named_room(&mut self) -> Result<()> {
-        let way_in = match (self.cli.host, &self.cli.join) {
-            (Some(reach), _) => WayIn::Host(reach),
+        let target = match (self.cli.host, &self.cli.join) {
+            (Some(reach), _) => RoomTarget::Host(reach),
             (None, Some(code)) => {
                 network::check_invite(code).context("--join")?;
-                WayIn::Invite(code.clone())
+                RoomTarget::Invite(code.clone())
             }
             (None, None) => return Ok(()),
         };
+        self.apply_room_flags()?;
+        self.adopt_room(Room::enter(target, &self.state)?);
+        Ok(())
+    }
+
+    /// Copies the command line's track, car, laps and opponents into the online options.
+    fn apply_room_flags(&mut self) -> Result<()> {
         let cli = &self.cli;
         let state = &mut self.state;
         if cli.track.is_some() {
@@ -58,19 +65,18 @@ impl Game {
         if let Some(opponents) = cli.opponents {
             online.opponents = Opponents::of(opponents.0);
         }
-        self.settle_in(Room::enter(way_in, &self.state)?);
         Ok(())
     }
 
-    pub(super) fn enter_room(&mut self, way_in: WayIn) {
-        match Room::enter(way_in.clone(), &self.state) {
-            Ok(room) => self.settle_in(room),
-            Err(error) => self.show_parting(&words::of_error(&error), way_in),
+    pub(super) fn enter_room(&mut self, target: RoomTarget) {
+        match Room::enter(target.clone(), &self.state) {
+            Ok(room) => self.adopt_room(room),
+            Err(error) => self.show_disconnected(&words::of_error(&error), target),
         }
     }
 
     /// Makes `room` the current one, and opens its lobby.
-    pub(super) fn settle_in(&mut self, room: Room) {
+    pub(super) fn adopt_room(&mut self, room: Room) {
         self.state.online.room = Some(room);
         self.show_screens([Screen::Online]);
         self.show_lobby([]);
@@ -78,12 +84,9 @@ impl Game {
 
     pub(super) fn leave_room(&mut self) {
         self.close_race();
-        if self
-            .state
-            .online
-            .room
-            .take()
-            .is_some_and(|room| room.content().is_some())
+        // The menus must forget the pictures of the host's tracks and cars.
+        if let Some(room) = self.state.online.room.take()
+            && room.content().is_some()
         {
             self.view.reset();
         }
@@ -115,24 +118,25 @@ impl Game {
     /// again quits.
     pub(crate) fn ask_to_close(&mut self) {
         let question = Screen::Room(RoomScreen::Close { quits: true });
-        let has_guests = self
-            .state
-            .online
-            .room
-            .as_ref()
-            .is_some_and(Room::has_guests);
+        let has_guests = self.room().is_some_and(Room::has_guests);
         if has_guests && !self.is_loading() {
             self.stop_typing();
             self.open_pause_menu();
-            if let Some(menu) = self
-                .mode
-                .menu_mut()
-                .filter(|menu| *menu.screen() != question)
+            if let Some(menu) = self.mode.menu_mut()
+                && *menu.screen() != question
             {
                 return menu.open(question, &self.state);
             }
         }
         self.requests.exit.get_or_insert(Ok(()));
+    }
+
+    pub(super) fn room(&self) -> Option<&Room> {
+        self.state.online.room.as_ref()
+    }
+
+    fn room_mut(&mut self) -> Option<&mut Room> {
+        self.state.online.room.as_mut()
     }
 
     pub(crate) fn is_in_room(&self) -> bool {
@@ -141,7 +145,7 @@ impl Game {
 
     /// Handles all that has arrived from the network. It must run on every update, whatever is
     /// showing.
-    pub(super) fn follow_network(&mut self) {
+    pub(super) fn update_network(&mut self) {
         if *self.main_menu.screen() == Screen::Lan {
             self.main_menu.refresh(&self.state);
         } else {
@@ -160,41 +164,27 @@ impl Game {
                 log::info!("in the lobby");
             }
             room.log_readiness();
-            if room.follow_data(&self.state.content) {
+            if room.update_content(&self.state.content) {
                 self.view.refresh();
             }
         }
-        self.follow_opening();
-        while let Some(event) = self
-            .state
-            .online
-            .room
-            .as_ref()
-            .and_then(Room::next_host_event)
-        {
-            self.take_host_event(event);
+        self.poll_room_opening();
+        while let Some(event) = self.room().and_then(Room::next_host_event) {
+            self.handle_host_event(event);
         }
-        while let Some(event) = self
-            .state
-            .online
-            .room
-            .as_mut()
-            .and_then(|room| room.client.next_event())
-        {
-            self.take_event(event);
+        while let Some(event) = self.room_mut().and_then(|room| room.client.next_event()) {
+            self.handle_client_event(event);
         }
-        if let Some(menu) = self
-            .mode
-            .menu_mut()
-            .filter(|menu| matches!(menu.screen(), Screen::Room(_)))
+        if let Some(menu) = self.mode.menu_mut()
+            && matches!(menu.screen(), Screen::Room(_))
         {
             menu.refresh(&self.state);
         }
     }
 
     /// Reports whether a hosted room has opened, once that is known.
-    fn follow_opening(&mut self) {
-        match self.state.online.room.as_mut().and_then(Room::take_opening) {
+    fn poll_room_opening(&mut self) {
+        match self.room_mut().and_then(Room::take_opening) {
             None => {}
             Some(Ok(invite)) => {
                 // The invite is a secret, so it stays out of the log.
@@ -203,11 +193,11 @@ impl Game {
                 }
                 log::info!("the room is open");
             }
-            Some(Err(error)) => self.part(&words::of_error(&error)),
+            Some(Err(error)) => self.disconnect(&words::of_error(&error)),
         }
     }
 
-    fn take_host_event(&mut self, event: HostEvent) {
+    fn handle_host_event(&mut self, event: HostEvent) {
         match event {
             HostEvent::Notice(Notice::Said(..)) => {}
             HostEvent::Notice(notice) => log::info!("{notice}"),
@@ -215,7 +205,7 @@ impl Game {
             HostEvent::OutOfStep(replay) => {
                 let place = self.save_mismatch(*replay, "host");
                 self.state.notices.warn(phrase!(
-                    "A guest's race has parted from yours. Please send us its replay, {file}",
+                    "A guest's race no longer matches yours. Please send us its replay, {file}",
                     file = place
                 ));
             }
@@ -225,7 +215,7 @@ impl Game {
         }
     }
 
-    fn take_event(&mut self, event: Event) {
+    fn handle_client_event(&mut self, event: Event) {
         let Some(room) = &mut self.state.online.room else {
             return;
         };
@@ -240,7 +230,7 @@ impl Game {
                 room.chat
                     .add_news(words::of_other_data(&reason).translated(catalogue));
             }
-            Event::Left(failure) => self.part(&words::of_failure(&failure)),
+            Event::Left(failure) => self.disconnect(&words::of_failure(&failure)),
             unknown => log::debug!("{unknown:?} is not shown"),
         }
     }
@@ -292,30 +282,24 @@ impl Game {
     }
 
     /// Leaves the room, and shows `message` as the reason.
-    pub(super) fn part(&mut self, message: &Phrase) {
-        let Some(way_in) = self
-            .state
-            .online
-            .room
-            .as_ref()
-            .map(|room| room.way_in.clone())
-        else {
+    pub(super) fn disconnect(&mut self, message: &Phrase) {
+        let Some(target) = self.room().map(|room| room.target.clone()) else {
             return;
         };
         // A server may close right after its last race. The results of that race then stay on the
         // screen.
         let results = self.mode.menu_mut().map(|menu| menu.screen().clone());
         self.leave_room();
-        self.show_parting(message, way_in);
+        self.show_disconnected(message, target);
         if let Some(results @ Screen::Standings(_)) = results {
             self.main_menu.open(results, &self.state);
         }
     }
 
-    fn show_parting(&mut self, message: &Phrase, way_in: WayIn) {
+    fn show_disconnected(&mut self, message: &Phrase, target: RoomTarget) {
         log::warn!("{message}");
         let message = message.translated(self.state.catalogue());
-        self.state.plans.text_page = 0;
-        self.show_screens([Screen::Online, Screen::Parted { message, way_in }]);
+        self.state.choices.text_page = 0;
+        self.show_screens([Screen::Online, Screen::Disconnected { message, target }]);
     }
 }

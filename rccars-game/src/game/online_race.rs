@@ -10,9 +10,9 @@ use rccars_sim::{Phase, Race, RaceSetup};
 use super::Game;
 use super::mode::Mode;
 use super::racing::rumble;
-use super::results::Results;
+use super::results::ResultSaver;
 use crate::menu::Banner;
-use crate::session::{Loaded, Plan};
+use crate::session::{LoadPlan, Loaded, Session};
 use crate::task::Task;
 
 impl Game {
@@ -20,7 +20,7 @@ impl Game {
         let Some(room) = &self.state.online.room else {
             return;
         };
-        let plan = Plan::Online {
+        let plan = LoadPlan::Online {
             setup: card.setup(),
             install: room.client.install().clone(),
             car: room.client.me().and_then(|me| card.car_of(me.id)),
@@ -62,9 +62,9 @@ impl Game {
             Task::start(move || hosts.is_none_or(|hosts| races_alike(&own, &hosts, &setup)))
         });
         self.state.notices.append(loaded.notices);
-        self.state.follow_rules(loaded.saves);
+        self.state.switch_saves(loaded.saves);
         self.sound.play_music_of(session.race().assets().info());
-        self.mode = Mode::Racing(session, Box::new(Results::online(own_data)));
+        self.mode = Mode::Racing(session, Box::new(ResultSaver::online(own_data)));
         self.read_controls();
     }
 
@@ -74,9 +74,7 @@ impl Game {
             && session.tick_online(&mut room.client)
         {
             if session.online_car().is_some() {
-                self.requests
-                    .rumble
-                    .extend(rumble(session, &self.held, &self.state));
+                rumble(session, &self.held, &self.state, &mut self.requests.rumble);
             }
             self.play_sound();
         }
@@ -104,57 +102,62 @@ impl Game {
     /// watched.
     pub(super) fn banner(&self) -> Option<Banner> {
         let session = self.mode.session()?;
-        let banner = |heading: &str, note: &str| {
-            Some(Banner {
-                heading: heading.into(),
-                note: note.into(),
-            })
+        self.connection_banner(session)
+            .or_else(|| self.role_banner(session))
+    }
+
+    /// Why an online race is not running normally, if it is not.
+    fn connection_banner(&self, session: &Session) -> Option<Banner> {
+        let RaceSource::Online(rollback) = &session.source else {
+            return None;
         };
-        if let (RaceSource::Online(rollback), Some(room)) =
-            (&session.source, &self.state.online.room)
-        {
-            if let Some(share) = room.client.catching_up(rollback) {
-                return banner(
-                    tr!(self.state, "Catching up"),
-                    &tr!(
-                        self.state,
-                        "{percent}% of the race so far",
-                        percent = (100.0 * share).round()
-                    )
-                    .to_string(),
-                );
-            } else if rollback.confirmed().ticks() == 0 {
-                return banner(
-                    tr!(self.state, "Waiting for players"),
-                    tr!(self.state, "The race starts when all have loaded it"),
-                );
-            } else if room.client.is_stalled() || session.stands_still() {
-                return banner(
-                    tr!(self.state, "Connection trouble"),
-                    tr!(self.state, "Nothing is coming from the host"),
-                );
-            }
+        let client = &self.room()?.client;
+        if let Some(share) = client.catching_up(rollback) {
+            Some(Banner::new(
+                tr!(self.state, "Catching up"),
+                tr!(
+                    self.state,
+                    "{percent}% of the race so far",
+                    percent = (100.0 * share).round()
+                ),
+            ))
+        } else if rollback.confirmed().ticks() == 0 {
+            Some(Banner::new(
+                tr!(self.state, "Waiting for players"),
+                tr!(self.state, "The race starts when all have loaded it"),
+            ))
+        } else if client.is_stalled() || session.is_stalled() {
+            Some(Banner::new(
+                tr!(self.state, "Connection trouble"),
+                tr!(self.state, "Nothing is coming from the host"),
+            ))
+        } else {
+            None
         }
+    }
+
+    /// Whose car a spectator follows, or that the player's own has finished.
+    fn role_banner(&self, session: &Session) -> Option<Banner> {
         let race = session.race();
         let car = &race.cars()[*session.seats.first()?];
-        let has_choice = race.setup().players.len() > 1;
-        if race.phase() >= Phase::Finished {
+        if !session.is_online() || race.phase() >= Phase::Finished {
             None
         } else if session.is_spectating() {
+            let has_choice = race.setup().players.len() > 1;
             let note = if has_choice {
                 tr!(self.state, "Left and right change the car")
             } else {
                 ""
             };
-            banner(
-                &tr!(self.state, "Watching {name}", name = &car.driver().name).to_string(),
+            Some(Banner::new(
+                tr!(self.state, "Watching {name}", name = &car.driver().name),
                 note,
-            )
-        } else if session.is_online() && car.course().is_finished() {
-            banner(
+            ))
+        } else if car.course().is_finished() {
+            Some(Banner::new(
                 tr!(self.state, "You have finished"),
                 tr!(self.state, "Waiting for the others"),
-            )
+            ))
         } else {
             None
         }

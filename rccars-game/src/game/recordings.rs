@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use rccars_formats::read_at_most;
 use rccars_fx::phrase;
 
@@ -10,13 +10,13 @@ use rccars_sim::replay::Replay;
 
 use super::Game;
 use crate::menu::{Recording, ReplayUse, Screen};
-use crate::session::Plan;
+use crate::session::{LoadPlan, Session};
 use crate::store::replays;
 use crate::words;
 
 impl Game {
     /// Races a dropped ghost. A dropped replay gets a screen that offers to watch, race or keep it.
-    pub(super) fn take_recording(&mut self, path: &Path) {
+    pub(super) fn open_recording(&mut self, path: &Path) {
         if self.has_result_at_stake() {
             return self.state.notices.warn(phrase!(
                 "Finish or leave this race, and then drop the file again."
@@ -40,7 +40,7 @@ impl Game {
             Err(error) => return self.state.notices.warn(words::of_unread_replay(&error)),
         };
         match purpose {
-            ReplayUse::Watch => self.load(Plan::Replay(Box::new(replay))),
+            ReplayUse::Watch => self.load(LoadPlan::Replay(Box::new(replay))),
             ReplayUse::Race => self.challenge(replay.to_bytes()),
             ReplayUse::Keep => {
                 match replays::keep(&self.state.folders.replays(), &replay) {
@@ -70,18 +70,9 @@ impl Game {
                 replays::read(&replays::latest(&last).unwrap_or(last))
             }
             Recording::Showing => {
-                let source = self
-                    .mode
-                    .session()
-                    .filter(|session| !session.is_spliced)
-                    .map(|session| &session.source);
-                let replay = source.and_then(|source| {
-                    source
-                        .recording()
-                        .or_else(|| Some(source.playback()?.replay().clone()))
-                });
+                let replay = self.mode.session().and_then(Session::replay);
                 replay.ok_or_else(|| {
-                    anyhow::anyhow!(phrase!("A mod has changed this race, so it has no replay."))
+                    anyhow!(phrase!("A mod has changed this race, so it has no replay."))
                 })
             }
         }
@@ -91,8 +82,8 @@ impl Game {
     fn challenge(&mut self, file: Vec<u8>) {
         let player = self
             .state
-            .outfit(rccars_sim::Mode::Quick)
+            .player_setup(rccars_sim::Mode::Quick)
             .unwrap_or_default();
-        self.load(Plan::Challenge { file, player });
+        self.load(LoadPlan::Challenge { file, player });
     }
 }

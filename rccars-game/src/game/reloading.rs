@@ -1,17 +1,18 @@
 //! Keeping the content, the careers and the race in step with the mods, without a restart.
 
 use anyhow::Result;
+use rccars_formats::catalog::TrackId;
 use rccars_fx::phrase;
 use rccars_sim::{Phase, RaceSetup};
 
 use super::Game;
-use super::dropping::Arrival;
+use super::dropping::InstalledMod;
 use super::mode::Mode;
 use crate::content::Content;
 use crate::menu::Screen;
-use crate::mods::{self, Inspections, Report};
+use crate::mods::{self, Inspections, WatcherEvent};
 use crate::notices::Notices;
-use crate::session::{Freshness, Plan, Rebuilt};
+use crate::session::{Freshness, LoadPlan, Rebuilt};
 use crate::store::Saves;
 use crate::task::Task;
 
@@ -26,7 +27,7 @@ pub(super) struct Reloading {
     saves: Option<Task<(Saves, Notices)>>,
     /// The rebuild of the race on the screen.
     race: Option<Task<Result<Rebuilt>>>,
-    pub(super) arrival: Option<Arrival>,
+    pub(super) installed: Option<InstalledMod>,
     /// A race whose track did not compile, to be tried again after the next save.
     pub(super) retry: Option<RaceSetup>,
     /// The error of the last rebuild. The race on the screen is then the one from before it.
@@ -47,15 +48,17 @@ impl Reloading {
 }
 
 impl Game {
-    pub(super) fn follow_mods(&mut self) {
+    pub(super) fn update_mods(&mut self) {
         while let Some(report) = self.watcher.next_report() {
             match report {
-                Report::Listing(entries) => self
+                WatcherEvent::Listing(entries) => self
                     .state
                     .mods
                     .set_entries(entries, &mut self.state.notices),
-                Report::Installed { dropped, path } => self.note_arrival(Arrival { dropped, path }),
-                Report::Notices(notices) => self.state.notices.append(notices),
+                WatcherEvent::Installed { dropped, path } => {
+                    self.enable_installed_mod(InstalledMod { dropped, path })
+                }
+                WatcherEvent::Notices(notices) => self.state.notices.append(notices),
             }
             self.state.save();
             self.refresh_menus();
@@ -64,8 +67,8 @@ impl Game {
         if self.is_loading() || self.is_in_room() || !self.update_content() {
             return;
         }
-        if let Some(arrival) = self.reloading.arrival.take() {
-            self.show_arrival(&arrival);
+        if let Some(installed) = self.reloading.installed.take() {
+            self.show_installed_mod(&installed);
         }
         match self.mode {
             Mode::Menu => {
@@ -124,11 +127,11 @@ impl Game {
 
         let shows_fault = matches!(self.main_menu.screen(), Screen::Fault { .. });
         if let Some(setup) = self.reloading.retry.take()
-            && self.reloading.arrival.is_none()
+            && self.reloading.installed.is_none()
             && (shows_fault || !self.has_menus)
         {
             self.main_menu.close_fault(&self.state);
-            self.load_draft(Plan::Race(setup));
+            self.load_draft(LoadPlan::Race(setup));
             // The race starts paused, because the player is still in the editor.
             self.interrupt();
         }
@@ -152,7 +155,7 @@ impl Game {
             self.reloading.saves = None;
             self.reloading.are_saves_stale = false;
             self.state.notices.append(notices);
-            self.state.follow_rules(saves);
+            self.state.switch_saves(saves);
             self.refresh_menus();
         }
     }
@@ -162,7 +165,7 @@ impl Game {
     fn inspect_tracks(&mut self) {
         let state = &mut self.state;
         let screen = self.main_menu.screen();
-        let is_listed = |entry: &&mods::Entry| match screen {
+        let is_listed = |entry: &&mods::ModEntry| match screen {
             Screen::Mod(path) => entry.path == *path,
             other => *other == Screen::Mods,
         };
@@ -206,17 +209,11 @@ impl Game {
             Err(error) => {
                 log::warn!("{error:#}");
                 session.freshness = Freshness::Current;
-                // If the track is gone because its mod no longer opens, the mod's error is the more
-                // useful one.
-                let broken = state
-                    .content
-                    .layers
-                    .iter()
-                    .find_map(|entry| entry.opened.as_ref().err());
-                let cause =
-                    broken.filter(|_| state.content.track(session.race().assets().id()).is_none());
-                self.reloading.fault =
-                    Some(cause.map_or_else(|| format!("{error:#}"), ToString::to_string));
+                self.reloading.fault = Some(rebuild_fault(
+                    &error,
+                    &state.content,
+                    session.race().assets().id(),
+                ));
                 return;
             }
         };
@@ -230,10 +227,8 @@ impl Game {
         }
         let track = session.race().assets().id().clone();
         session.adopt(rebuilt);
-        if let Some(track) = state
-            .content
-            .track(&track)
-            .filter(|_| session.freshness == Freshness::Current)
+        if session.freshness == Freshness::Current
+            && let Some(track) = state.content.track(&track)
         {
             self.sound.play_music_of(track);
         }
@@ -247,4 +242,18 @@ impl Game {
         };
         log::info!("swapped in {kind}{track}");
     }
+}
+
+/// What to show when the race on `track` could not be rebuilt. If the track is gone because its mod
+/// no longer opens, that mod's error says more than the rebuild's `error`.
+fn rebuild_fault(error: &anyhow::Error, content: &Content, track: &TrackId) -> String {
+    if content.track(track).is_none()
+        && let Some(cause) = content
+            .layers
+            .iter()
+            .find_map(|entry| entry.opened.as_ref().err())
+    {
+        return cause.to_string();
+    }
+    format!("{error:#}")
 }

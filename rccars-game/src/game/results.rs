@@ -15,7 +15,7 @@ use crate::store::{Best, GhostStore, course_id, records_name};
 use crate::task::Task;
 
 /// Saves the results of one live race as they come, and remembers what has been saved.
-pub(super) struct Results {
+pub(super) struct ResultSaver {
     /// The track's saved ghosts, in a race that can improve them.
     ghosts: Option<GhostStore>,
     /// Whether a replay that ends past the finish line has been saved.
@@ -40,7 +40,7 @@ struct Earnings {
     has_race_record: bool,
 }
 
-impl Results {
+impl ResultSaver {
     pub(super) fn new(ghosts: Option<GhostStore>) -> Self {
         Self {
             ghosts,
@@ -101,7 +101,9 @@ impl Results {
 
     /// Saves the ghosts that the last tick has improved, and the replay if it brought a finish.
     pub(super) fn save_laps(&mut self, session: &Session, record: Option<&Path>, state: &State) {
-        if let Some(store) = self.ghosts.as_mut().filter(|_| !session.is_spliced) {
+        if let Some(store) = &mut self.ghosts
+            && !session.is_spliced
+        {
             for ghost in session.race().ghosts() {
                 store.keep(ghost, &state.saver);
             }
@@ -175,10 +177,12 @@ impl Results {
         if race.record(car, time, today()).is_none() {
             return;
         }
-        let key = session.want_medals(&mut state.medals);
+        let key = session.request_medals(&mut state.medals);
         let medal = key.and_then(|key| state.medals.wait_for(&key)?.earned(time));
         self.earnings.medal = self.earnings.medal.max(medal);
-        if let Some(new) = medal.filter(|_| medal > best_of(state, race, car).medal) {
+        if let Some(new) = medal
+            && medal > best_of(state, race, car).medal
+        {
             state.notices.inform(phrase!(
                 "New medal: {medal}",
                 medal = medal_name(&state.content.kit, new)
@@ -199,39 +203,39 @@ impl Results {
 
     /// What the table of results lists as earned.
     pub(super) fn awards(&self, state: &State) -> Vec<Award> {
-        let Earnings {
-            medal,
-            has_lap_record,
-            has_race_record,
-        } = self.earnings;
-        let prize = self
-            .prize
-            .as_ref()
-            .map(|(_, prize)| prize.total())
-            .filter(|&sum| sum > 0);
-        let others = [
-            has_lap_record.then(|| tr!(state, "Lap record").to_owned()),
-            has_race_record.then(|| tr!(state, "Race record").to_owned()),
-            prize.map(|sum| tr!(state, "Prize {sum}", sum = Money(sum)).to_string()),
-        ];
-        let medal = medal.map(|medal| Award {
-            medal: Some(medal),
-            words: medal_name(&state.content.kit, medal).into(),
-        });
-        medal
-            .into_iter()
-            .chain(
-                others
-                    .into_iter()
-                    .flatten()
-                    .map(|words| Award { medal: None, words }),
-            )
-            .collect()
+        let mut awards = Vec::new();
+        let mut add = |medal, words: &str| {
+            awards.push(Award {
+                medal,
+                words: words.into(),
+            })
+        };
+        if let Some(medal) = self.earnings.medal {
+            add(Some(medal), medal_name(&state.content.kit, medal));
+        }
+        if self.earnings.has_lap_record {
+            add(None, tr!(state, "Lap record"));
+        }
+        if self.earnings.has_race_record {
+            add(None, tr!(state, "Race record"));
+        }
+        if let Some((_, prize)) = &self.prize
+            && prize.total() > 0
+        {
+            add(
+                None,
+                &tr!(state, "Prize {sum}", sum = Money(prize.total())).to_string(),
+            );
+        }
+        awards
     }
 
     /// Saves the race so far as the last one, and in the file that `--record` names.
     pub(super) fn save_replay(&mut self, session: &Session, record: Option<&Path>, state: &State) {
-        let Some(replay) = session.source.recording().filter(|_| !session.is_spliced) else {
+        if session.is_spliced {
+            return;
+        }
+        let Some(replay) = session.source.recording() else {
             return;
         };
         // After "Race again", an unfinished race must not replace the replay of the finished one.

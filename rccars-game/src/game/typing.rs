@@ -9,11 +9,7 @@ use crate::menu::{Field, RoomScreen, Screen};
 
 impl Game {
     pub(super) fn is_typing(&self) -> bool {
-        self.state
-            .online
-            .room
-            .as_ref()
-            .is_some_and(|room| room.chat.is_typing)
+        self.room().is_some_and(|room| room.chat.is_typing)
     }
 
     pub(super) fn stop_typing(&mut self) {

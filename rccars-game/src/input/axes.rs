@@ -75,9 +75,10 @@ impl Calibration {
             return;
         }
         // A digital stick leaps from its end to the centre, which no pedal does.
-        if !std::mem::replace(&mut self.has_travelled, true) && value.abs() < TOLERANCE {
+        if !self.has_travelled && value.abs() < TOLERANCE {
             self.rest = 0.0;
         }
+        self.has_travelled = true;
         self.value = value;
         self.moved = now;
     }
@@ -89,7 +90,11 @@ impl Calibration {
         let is_rest = place == 0.0 || (place == -1.0 && may_be_trigger && self.rest == 0.0);
         let is_still = (self.value - place).abs() < TOLERANCE
             && now.saturating_sub(self.moved) >= SETTLING_TIME;
-        is_rest && is_still && std::mem::replace(&mut self.rest, place) != place
+        let is_corrected = is_rest && is_still && self.rest != place;
+        if is_corrected {
+            self.rest = place;
+        }
+        is_corrected
     }
 
     /// Drops every guess, for an axis that is known to rest at -1.

@@ -177,10 +177,13 @@ impl Default for Bindings {
 impl Bindings {
     /// The keys for a control; none in [`Scheme::Gamepad`].
     pub(crate) fn keys(&self, scheme: Scheme, control: Control) -> &[KeyCode] {
-        let maps = [&self.keyboard, &self.first_player, &self.second_player];
-        maps.get(scheme as usize)
-            .and_then(|map| map.get(&control))
-            .map_or(&[], Vec::as_slice)
+        let map = match scheme {
+            Scheme::Keyboard => &self.keyboard,
+            Scheme::FirstPlayer => &self.first_player,
+            Scheme::SecondPlayer => &self.second_player,
+            Scheme::Gamepad => return &[],
+        };
+        map.get(&control).map_or(&[], Vec::as_slice)
     }
 
     pub(crate) fn buttons(&self, control: Control) -> &[Button] {
@@ -228,14 +231,15 @@ impl Bindings {
     /// Gives each control that a file left out its usual keys.
     pub(crate) fn complete(&mut self) {
         let given = std::mem::take(self);
-        (self.dead_zone, self.rumble) = (given.dead_zone, given.rumble);
+        self.dead_zone = given.dead_zone;
+        self.rumble = given.rumble;
         self.gamepads = given.gamepads;
         self.gamepad_axes = given.gamepad_axes;
-        yield_to(&mut self.keyboard, &[&given.keyboard]);
+        remove_taken(&mut self.keyboard, &[&given.keyboard]);
         let halves = [&given.first_player, &given.second_player];
-        yield_to(&mut self.first_player, &halves);
-        yield_to(&mut self.second_player, &halves);
-        yield_to(&mut self.gamepad, &[&given.gamepad]);
+        remove_taken(&mut self.first_player, &halves);
+        remove_taken(&mut self.second_player, &halves);
+        remove_taken(&mut self.gamepad, &[&given.gamepad]);
         self.keyboard.extend(given.keyboard);
         self.first_player.extend(given.first_player);
         self.second_player.extend(given.second_player);
@@ -245,7 +249,7 @@ impl Bindings {
 
 /// Removes from the `usual` camera bindings every input that the file has `given` to another
 /// control. Options from before version 4 have no camera bindings, and may drive with those keys.
-fn yield_to<T: PartialEq>(usual: &mut Map<T>, given: &[&Map<T>]) {
+fn remove_taken<T: PartialEq>(usual: &mut Map<T>, given: &[&Map<T>]) {
     let is_taken = |input: &T| {
         given
             .iter()

@@ -8,7 +8,7 @@ use gilrs::{Axis, Button, EventType, Gamepad, Gilrs, GilrsBuilder, MappingSource
 
 use super::Input;
 use super::ignore_list::IgnoreList;
-use super::roster::{DeviceEvent, DeviceKind, Roster};
+use super::roster::{DeviceEvent, DeviceKind, DeviceRoster};
 
 const RUMBLE_MILLISECONDS: u32 = 150;
 
@@ -16,7 +16,7 @@ pub(crate) struct Gamepads {
     /// `None` where the system offers no gamepads at all.
     gilrs: Option<Gilrs>,
     ignore_list: IgnoreList,
-    roster: Roster,
+    roster: DeviceRoster,
     /// Each gamepad's rumble effect. It is kept here because dropping it would stop it.
     effects: Vec<(usize, Effect)>,
 }
@@ -31,10 +31,10 @@ impl Gamepads {
             .map_err(|error| log::warn!("gamepads are not available: {error}"))
             .ok();
         let ignore_list = IgnoreList::new(|name| std::env::var(name).ok());
-        let mut roster = Roster::default();
+        let mut roster = DeviceRoster::default();
         // No event comes for the pads that are there from the start.
         for (id, pad) in gilrs.iter().flat_map(Gilrs::gamepads) {
-            roster.note(id.into(), connection_of(&pad, &ignore_list), Duration::ZERO);
+            roster.handle_event(id.into(), connection_of(&pad, &ignore_list), Duration::ZERO);
         }
         Self {
             gilrs,
@@ -72,7 +72,7 @@ impl Gamepads {
                 _ => continue,
             };
             self.roster
-                .note(event.id.into(), change, since_epoch(event.time));
+                .handle_event(event.id.into(), change, since_epoch(event.time));
         }
         if !are_used {
             self.roster.dismiss_all();
@@ -87,10 +87,8 @@ impl Gamepads {
             .gamepads()
             .find(|(id, state)| usize::from(*id) == pad && state.is_ff_supported());
         let Some((id, _)) = found else { return };
-        let (magnitude, length) = (
-            (strength * f32::from(u16::MAX)) as u16,
-            Ticks::from_ms(RUMBLE_MILLISECONDS),
-        );
+        let magnitude = (strength * f32::from(u16::MAX)) as u16;
+        let length = Ticks::from_ms(RUMBLE_MILLISECONDS);
         let mut builder = EffectBuilder::new();
         for kind in [
             BaseEffectType::Strong { magnitude },

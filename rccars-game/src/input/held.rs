@@ -10,9 +10,9 @@ use super::{Bindings, Control, Input, Move, PadInput, Scheme};
 
 /// A button or stick this far over counts as pressed.
 pub(super) const PRESSED: f32 = 0.5;
-/// The key repeat of a direction that is held in a menu: the first delay and the interval, in
-/// seconds.
-const REPEAT: [f32; 2] = [0.4, 0.12];
+/// A direction that is held in a menu repeats after this delay, and then at this interval, in seconds.
+const REPEAT_DELAY: f32 = 0.4;
+const REPEAT_INTERVAL: f32 = 0.12;
 
 #[derive(Debug, Default)]
 struct Pad {
@@ -84,38 +84,46 @@ pub(crate) fn pad_of_seat(seat: usize, seats: usize, pads: usize) -> Option<usiz
 
 impl Held {
     /// Updates the state with `input`. Returns the gamepad button that it newly pressed, if any.
-    pub(crate) fn note(&mut self, input: &Input) -> Option<Button> {
+    pub(crate) fn apply(&mut self, input: &Input) -> Option<Button> {
         match *input {
-            Input::KeyDown { .. } => self.is_pad_latest = false,
-            Input::Pad(_, PadInput::Button(_, value) | PadInput::Stick(_, value)) => {
-                self.is_pad_latest |= value.abs() > PRESSED
+            Input::KeyDown { key, .. } => {
+                self.keys.insert(key);
+                self.is_pad_latest = false;
             }
-            _ => {}
-        }
-        match *input {
-            Input::KeyDown { key, .. } => drop(self.keys.insert(key)),
-            Input::KeyUp(key) => drop(self.keys.remove(&key)),
+            Input::KeyUp(key) => {
+                self.keys.remove(&key);
+            }
             Input::FocusLost => self.keys.clear(),
             Input::Pad(id, PadInput::Disconnected) => self.pads.retain(|pad| pad.id != id),
-            Input::Pad(id, change) => {
-                if self.pads.iter().all(|pad| pad.id != id) {
-                    self.pads.push(Pad {
-                        id,
-                        ..Pad::default()
-                    });
-                }
-                let pad = self.pads.iter_mut().find(|pad| pad.id == id)?;
-                match change {
-                    PadInput::Stick(axis, value) => pad.stick[axis] = value,
-                    PadInput::Axis(code, value) => drop(pad.axes.insert(code, value)),
-                    PadInput::Button(button, value) => {
-                        let before = pad.buttons.insert(button, value).unwrap_or(0.0);
-                        return (before <= PRESSED && value > PRESSED).then_some(button);
-                    }
-                    PadInput::Connected | PadInput::Disconnected => {}
-                }
-            }
+            Input::Pad(id, change) => return self.apply_to_pad(id, change),
             _ => {}
+        }
+        None
+    }
+
+    fn apply_to_pad(&mut self, id: usize, change: PadInput) -> Option<Button> {
+        if let PadInput::Button(_, value) | PadInput::Stick(_, value) = change
+            && value.abs() > PRESSED
+        {
+            self.is_pad_latest = true;
+        }
+        if self.pads.iter().all(|pad| pad.id != id) {
+            self.pads.push(Pad {
+                id,
+                ..Pad::default()
+            });
+        }
+        let pad = self.pads.iter_mut().find(|pad| pad.id == id)?;
+        match change {
+            PadInput::Stick(axis, value) => pad.stick[axis] = value,
+            PadInput::Axis(code, value) => {
+                pad.axes.insert(code, value);
+            }
+            PadInput::Button(button, value) => {
+                let before = pad.buttons.insert(button, value).unwrap_or(0.0);
+                return (before <= PRESSED && value > PRESSED).then_some(button);
+            }
+            PadInput::Connected | PadInput::Disconnected => {}
         }
         None
     }
@@ -187,7 +195,7 @@ impl Held {
 
     /// An axis from -1 to 1, made of a pair of keys and a pair of buttons on any gamepad. The first
     /// of each pair is negative.
-    pub(crate) fn lever(&self, keys: [KeyCode; 2], buttons: [Button; 2]) -> f32 {
+    pub(crate) fn two_way_axis(&self, keys: [KeyCode; 2], buttons: [Button; 2]) -> f32 {
         let pads = self
             .pads
             .iter()
@@ -215,23 +223,30 @@ impl Held {
             amount(Control::Left) - amount(Control::Right),
         );
         pedals.brake = amount(Control::Brake);
-        [pedals.boost, pedals.jump, pedals.lock, pedals.reset] =
-            [Control::Boost, Control::Jump, Control::Lock, Control::Reset]
-                .map(|control| amount(control) > PRESSED);
+        pedals.boost = amount(Control::Boost) > PRESSED;
+        pedals.jump = amount(Control::Jump) > PRESSED;
+        pedals.lock = amount(Control::Lock) > PRESSED;
+        pedals.reset = amount(Control::Reset) > PRESSED;
+
         pedals
     }
 
     /// Advances the key repeat by `seconds`, and returns the menu move that a held stick or D-pad
     /// makes now.
     pub(crate) fn pad_move(&mut self, seconds: f32) -> Option<Move> {
-        let held = self.pads.iter().find_map(Pad::direction);
-        let (wait, moves) = match self.repeating {
-            Some((way, wait)) if held == Some(way) && wait > seconds => (wait - seconds, false),
-            Some((way, _)) if held == Some(way) => (REPEAT[1], true),
-            _ => (REPEAT[0], true),
+        let Some(direction) = self.pads.iter().find_map(Pad::direction) else {
+            self.repeating = None;
+            return None;
         };
-        self.repeating = held.map(|way| (way, wait));
-        held.filter(|_| moves)
+        match &mut self.repeating {
+            Some((held, wait)) if *held == direction && *wait > seconds => {
+                *wait -= seconds;
+                return None;
+            }
+            Some((held, wait)) if *held == direction => *wait = REPEAT_INTERVAL,
+            Some(_) | None => self.repeating = Some((direction, REPEAT_DELAY)),
+        }
+        Some(direction)
     }
 }
 
@@ -243,7 +258,7 @@ mod tests {
     fn holding(inputs: impl IntoIterator<Item = Input>) -> Held {
         let mut held = Held::default();
         for input in inputs {
-            held.note(&input);
+            held.apply(&input);
         }
         held
     }

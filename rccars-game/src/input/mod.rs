@@ -59,6 +59,18 @@ pub(crate) enum ClipboardReply {
 }
 
 impl Input {
+    /// The key that has just gone down. The repeats of a held key do not count.
+    pub(crate) fn pressed_key(&self) -> Option<KeyCode> {
+        match *self {
+            Self::KeyDown {
+                key,
+                is_repeat: false,
+                ..
+            } => Some(key),
+            _ => None,
+        }
+    }
+
     /// The input that releases the same key, button or stick. Other inputs are returned unchanged.
     pub(crate) fn released(&self) -> Self {
         match *self {

@@ -7,9 +7,9 @@ use rccars_fx::ui::Kit;
 const LINES: std::ops::Range<u32> = 50_001..51_000;
 const PAGE_END: &str = "$";
 /// How long a page is shown, in seconds.
-const STANDING: f32 = 6.0;
+const PAGE_SECONDS: f32 = 6.0;
 /// How long the next page takes to slide in, in seconds.
-const TURNING: f32 = 0.5;
+const SLIDE_SECONDS: f32 = 0.5;
 const OWN_LINES: [&str; 21] = [
     "rccars",
     msgid!(" An open engine for the game RC Cars"),
@@ -60,10 +60,10 @@ pub(super) fn is_heading(line: &str) -> bool {
 
 /// The page that is showing after `age` seconds, and how far the next has slid in, from 0 to 1.
 pub(super) fn position(age: f32) -> (usize, f32) {
-    let period = STANDING + TURNING;
+    let period = PAGE_SECONDS + SLIDE_SECONDS;
     (
         (age / period) as usize,
-        ((age % period - STANDING) / TURNING).max(0.0),
+        ((age % period - PAGE_SECONDS) / SLIDE_SECONDS).max(0.0),
     )
 }
 

@@ -27,7 +27,7 @@ impl Field {
             Input::KeyDown {
                 key: KeyCode::Backspace,
                 ..
-            } => self.rub_out(state),
+            } => self.delete_last(state),
             &Input::KeyDown {
                 text: Some(letter), ..
             } if !letter.is_control() => self.add([letter], state),
@@ -44,7 +44,7 @@ impl Field {
 
     /// The items with which a gamepad chooses a letter, adds it, and takes one back.
     pub(super) fn spelling(self, state: &State) -> [Item; 3] {
-        let letter = state.plans.letter;
+        let letter = state.choices.letter;
         let marks = if self == Self::Chat { " .,!?'-:)" } else { "" };
         let alphabet =
             tr!(state, "the letters that a gamepad offers" => "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
@@ -61,7 +61,7 @@ impl Field {
                 letter,
                 alphabet,
                 name,
-                |state, letter| state.plans.letter = letter,
+                |state, letter| state.choices.letter = letter,
             ),
             Item::button(
                 tr!(state, "Add {letter}", letter = name(&letter)),
@@ -71,7 +71,7 @@ impl Field {
                 },
             ),
             Item::button(tr!(state, "the last letter" => "Delete"), move |state| {
-                self.rub_out(state);
+                self.delete_last(state);
                 Outcome::Stay
             }),
         ]
@@ -90,7 +90,7 @@ impl Field {
         }
     }
 
-    fn rub_out(self, state: &mut State) {
+    fn delete_last(self, state: &mut State) {
         if let Some(text) = self.text(state) {
             text.pop();
         }
@@ -98,7 +98,7 @@ impl Field {
 
     fn text(self, state: &mut State) -> Option<&mut String> {
         match self {
-            Self::Name => Some(&mut state.plans.name),
+            Self::Name => Some(&mut state.choices.name),
             Self::Invite => Some(&mut state.online.invite),
             Self::Chat => Some(&mut state.online.room.as_mut()?.chat.draft),
         }

@@ -18,13 +18,13 @@ use winit::keyboard::KeyCode;
 
 pub(crate) use field::Field;
 pub(crate) use money::Money;
-pub(crate) use page::{Recording, ReplayUse, Request, Starter};
+pub(crate) use page::{GridEntry, Recording, ReplayUse, Request};
 pub(crate) use screens::{RoomScreen, Screen};
 pub(crate) use view::{Banner, MenuView};
 
 use self::page::{Outcome, Page};
 use self::view::Layout;
-use crate::input::{HalfAxis, Input, Move, PadInput, Scheme};
+use crate::input::{Input, Move};
 use crate::state::State;
 
 /// A stack of screens, each with its focused item.
@@ -125,7 +125,7 @@ impl Menu {
             Input::KeyDown { key, is_repeat, .. } => {
                 let step = Move::of_key(key)
                     .filter(|step| !is_repeat || !matches!(step, Move::Accept | Move::Back))?;
-                self.make(step, state)
+                self.apply_move(step, state)
             }
             Input::PointerMoved(pixel) => {
                 self.pointer = pixel;
@@ -138,19 +138,17 @@ impl Menu {
                 self.set_focus(item);
                 self.use_item(step, state)
             }
-            Input::MouseBack => self.make(Move::Back, state),
+            Input::MouseBack => self.apply_move(Move::Back, state),
             Input::Wheel(notches) => {
-                self.make(if notches > 0.0 { Move::Up } else { Move::Down }, state)
+                self.apply_move(if notches > 0.0 { Move::Up } else { Move::Down }, state)
             }
-            _ => self.make(Move::of_button(pressed?)?, state),
+            _ => self.apply_move(Move::of_button(pressed?)?, state),
         }
     }
 
-    pub(crate) fn make(&mut self, step: Move, state: &mut State) -> Option<Request> {
-        let (count, is_choice) = (
-            self.page.items.len(),
-            self.page.items[self.focus()].is_choice,
-        );
+    pub(crate) fn apply_move(&mut self, step: Move, state: &mut State) -> Option<Request> {
+        let count = self.page.items.len();
+        let is_choice = self.page.items[self.focus()].is_choice;
         let is_row = self.layout().is_row;
         match step {
             Move::Left if is_choice => return self.use_item(-1, state),
@@ -159,29 +157,32 @@ impl Menu {
             Move::Up | Move::Left => self.move_focus((self.focus() + count - 1) % count),
             Move::Down | Move::Right => self.move_focus((self.focus() + 1) % count),
             Move::Accept => return self.use_item(1, state),
-            Move::Back => return self.follow(Outcome::Back, state),
+            Move::Back => return self.apply_outcome(Outcome::Back, state),
         }
         None
     }
 
     fn use_item(&mut self, step: isize, state: &mut State) -> Option<Request> {
-        let item = Some(&self.page.items[self.focus()]).filter(|item| item.refusal.is_none())?;
+        let item = &self.page.items[self.focus()];
+        if item.refusal.is_some() {
+            return None;
+        }
         let outcome = (item.action)(state, step);
         self.cues.push(match outcome {
-            Outcome::Ask(Request::Start(_)) => MenuCue::RacePress,
+            Outcome::Request(Request::Start(_)) => MenuCue::RacePress,
             _ if item.is_choice => MenuCue::ArrowPress,
             _ => MenuCue::ButtonPress,
         });
-        self.follow(outcome, state)
+        self.apply_outcome(outcome, state)
     }
 
-    fn follow(&mut self, outcome: Outcome, state: &mut State) -> Option<Request> {
+    fn apply_outcome(&mut self, outcome: Outcome, state: &mut State) -> Option<Request> {
         let mut request = None;
         match outcome {
             Outcome::Stay => {}
             Outcome::BackTwice => {
                 self.stack.pop();
-                return self.follow(Outcome::Back, state);
+                return self.apply_outcome(Outcome::Back, state);
             }
             Outcome::Open(screen) => {
                 self.cues.push(MenuCue::NextScreen);
@@ -191,12 +192,12 @@ impl Menu {
                 self.cues.push(MenuCue::PreviousScreen);
                 self.stack.pop();
             }
-            Outcome::Back => match self.screen().way_out() {
+            Outcome::Back => match self.screen().back_request() {
                 // On a root screen, Back only moves the focus to the last item, which quits.
                 None => self.move_focus(self.page.items.len() - 1),
-                way_out => request = way_out,
+                back_request => request = back_request,
             },
-            Outcome::Ask(asked) => request = Some(asked),
+            Outcome::Request(asked) => request = Some(asked),
         }
         state.save();
         self.refresh(state);
@@ -206,52 +207,28 @@ impl Menu {
     /// Passes the input to a screen that reads raw keys, for a text or a binding. Returns whether
     /// one used it.
     fn capture(&mut self, input: &Input, pressed: Option<Button>, state: &mut State) -> bool {
-        let scheme = state.plans.scheme;
-        let outcome = match (self.screen(), input, pressed) {
-            (
-                _,
-                Input::KeyDown {
-                    key: KeyCode::Escape,
-                    ..
-                },
-                _,
-            )
-            | (_, _, Some(Button::Start)) => return false,
-            (
-                Screen::Binding(_),
-                Input::KeyDown {
-                    is_repeat: true, ..
-                },
-                _,
-            ) => Outcome::Stay,
-            (&Screen::Binding(control), &Input::KeyDown { key, .. }, _)
-                if scheme != Scheme::Gamepad =>
-            {
-                screens::rebind(state, control, |bindings| {
-                    bindings.bind_key(scheme, control, key)
-                });
-                Outcome::Back
+        let is_escape = matches!(
+            input,
+            Input::KeyDown {
+                key: KeyCode::Escape,
+                ..
             }
-            (&Screen::Binding(control), _, Some(button)) if scheme == Scheme::Gamepad => {
-                screens::rebind(state, control, |bindings| {
-                    bindings.bind_button(control, button)
-                });
-                Outcome::Back
-            }
-            (&Screen::Binding(control), &Input::Pad(_, PadInput::Axis(code, value)), _)
-                if scheme == Scheme::Gamepad
-                    && let Some(axis) = HalfAxis::pushed(code, value) =>
-            {
-                screens::rebind(state, control, |bindings| bindings.bind_axis(control, axis));
-                Outcome::Back
-            }
-            (screen, ..) if screen.field().is_some_and(|field| field.edit(input, state)) => {
-                self.set_focus(0);
-                Outcome::Stay
-            }
-            _ => return false,
+        );
+        if is_escape || pressed == Some(Button::Start) {
+            return false;
+        }
+        let outcome = if let Screen::Binding(control) = *self.screen() {
+            screens::capture_binding(state, control, input, pressed)
+        } else if let Some(field) = self.screen().field()
+            && field.edit(input, state)
+        {
+            self.set_focus(0);
+            Some(Outcome::Stay)
+        } else {
+            None
         };
-        self.follow(outcome, state);
+        let Some(outcome) = outcome else { return false };
+        self.apply_outcome(outcome, state);
         true
     }
 

@@ -11,7 +11,7 @@ use rccars_sim::career::{RecordKind, Refusal};
 use rccars_sim::{PlayerSetup, RaceSetup};
 
 use super::Screen;
-use crate::online::{Standings, WayIn};
+use crate::online::{RoomTarget, Standings};
 use crate::state::State;
 
 /// What a menu cannot do by itself.
@@ -39,7 +39,7 @@ pub(crate) enum Request {
     InstallMod(PathBuf),
     ShowModsFolder,
     /// To host or join a room. Only this and `FindGames` open a socket.
-    Enter(WayIn),
+    Enter(RoomTarget),
     FindGames,
     LeaveRoom,
     /// To put this text on the clipboard.
@@ -73,7 +73,7 @@ pub(super) enum Outcome {
     Back,
     /// Goes back two screens, because what the one below showed has been deleted.
     BackTwice,
-    Ask(Request),
+    Request(Request),
 }
 
 /// What an item does when it is used. The number is the step of a choice, -1 or 1.
@@ -116,7 +116,7 @@ impl Item {
     }
 
     pub(super) fn request(label: impl Display, request: Request) -> Self {
-        Self::button(label, move |_| Outcome::Ask(request.clone()))
+        Self::button(label, move |_| Outcome::Request(request.clone()))
     }
 
     pub(super) fn back(state: &State) -> Self {
@@ -136,7 +136,7 @@ impl Item {
         Self {
             is_choice: true,
             action: Box::new(action),
-            ..Self::button(label, |_| Outcome::Stay).showing(value)
+            ..Self::button(label, |_| Outcome::Stay).with_value(value)
         }
     }
 
@@ -160,7 +160,7 @@ impl Item {
                 set(state, value.clone());
             }
         })
-        .among(count)
+        .with_value_count(count)
     }
 
     pub(super) fn switch(
@@ -195,19 +195,19 @@ impl Item {
     }
 
     /// Sets how many values a stepper has. With only one, it gets no arrows.
-    pub(super) fn among(self, count: usize) -> Self {
+    pub(super) fn with_value_count(self, count: usize) -> Self {
         Self {
             is_choice: count > 1,
             ..self
         }
     }
 
-    pub(super) fn onward(state: &State) -> Self {
+    pub(super) fn continue_button(state: &State) -> Self {
         Self::button(tr!(state, "Continue"), |_| Outcome::Back)
     }
 
     /// Shows `value` at the item's right end.
-    pub(super) fn showing(self, value: impl Display) -> Self {
+    pub(super) fn with_value(self, value: impl Display) -> Self {
         Self {
             value: value.to_string(),
             ..self
@@ -215,7 +215,7 @@ impl Item {
     }
 
     /// Shows `hint` at the bottom of the screen while the item has the focus.
-    pub(super) fn hinting(self, hint: impl Display) -> Self {
+    pub(super) fn with_hint(self, hint: impl Display) -> Self {
         Self {
             hint: hint.to_string(),
             ..self
@@ -223,7 +223,7 @@ impl Item {
     }
 
     /// Shows `panel` in place of the page's while the item has the focus.
-    pub(super) fn explaining(self, panel: Panel) -> Self {
+    pub(super) fn with_panel(self, panel: Panel) -> Self {
         Self {
             panel: Some(panel),
             ..self
@@ -231,14 +231,14 @@ impl Item {
     }
 
     /// Disables the item if the career's rules give a `refusal`.
-    pub(super) fn unless_refused(self, state: &State, refusal: Option<Refusal>) -> Self {
-        self.unless(
+    pub(super) fn disabled_by_career(self, state: &State, refusal: Option<Refusal>) -> Self {
+        self.disabled_by(
             refusal.map(|refusal| crate::words::of_refusal(refusal).translated(state.catalogue())),
         )
     }
 
     /// Disables the item if there is a `refusal`, which is then shown in place of the hint.
-    pub(super) fn unless(self, refusal: Option<impl Display>) -> Self {
+    pub(super) fn disabled_by(self, refusal: Option<impl Display>) -> Self {
         Self {
             refusal: refusal.map(|reason| reason.to_string()).or(self.refusal),
             ..self
@@ -248,7 +248,7 @@ impl Item {
 
 /// One driver on the starting grid.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Starter {
+pub(crate) struct GridEntry {
     pub(crate) name: String,
     pub(crate) portrait: String,
     pub(crate) car: CarModel,
@@ -265,7 +265,7 @@ pub(super) enum Panel {
     Player,
     /// A track's photo, beside the car that would race there.
     Track(TrackInfo, Option<PlayerSetup>),
-    /// The same, above the table of the championship.
+    /// A track's photo and the car, above the table of the championship.
     Championship(TrackInfo, Option<PlayerSetup>),
     /// A car on a turntable, its figures, and a few words.
     Car {
@@ -277,7 +277,7 @@ pub(super) enum Panel {
     /// The pages of the credits, which take the whole screen.
     Credits(Vec<Vec<String>>),
     Records(TrackInfo, RecordKind),
-    LineUp(Vec<Starter>),
+    LineUp(Vec<GridEntry>),
     /// The player's room. The row of this member is highlighted, or else the player's own.
     Room(Option<MemberId>),
     Chat,
@@ -299,6 +299,11 @@ impl Panel {
             heading: heading.to_string(),
             body: body.to_string(),
         }
+    }
+
+    /// The panel of a confirmation. `consequence` says what agreeing will do.
+    pub(super) fn question(state: &State, consequence: impl Display) -> Self {
+        Self::text(tr!(state, "Are you sure?"), consequence)
     }
 
     pub(super) fn of_car(car: PlayerSetup, words: impl Display) -> Self {

@@ -15,8 +15,8 @@ pub(super) fn paged(state: &State, heading: &str, text: &str) -> (Panel, Option<
         state,
         pages(text),
         1,
-        state.plans.text_page,
-        |state, page| state.plans.text_page = page,
+        state.choices.text_page,
+        |state, page| state.choices.text_page = page,
     );
     let panel = Panel::Report {
         heading: heading.into(),

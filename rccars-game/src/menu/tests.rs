@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use winit::keyboard::KeyCode::{self, ArrowDown, ArrowLeft, ArrowRight, Backspace, Enter, Escape};
 
 use super::*;
-use crate::input::{Control, PadInput};
+use crate::input::{Control, PadInput, Scheme};
 use crate::testing::{key_down, state_in};
 
 struct Visit {
@@ -141,7 +141,7 @@ fn a_name_is_typed_in_any_script_or_spelled_with_a_gamepad() {
     }
     visit.press(&[Backspace]);
     for step in [Move::Down, Move::Right, Move::Down] {
-        visit.menu.make(step, &mut visit.state);
+        visit.menu.apply_move(step, &mut visit.state);
     }
     visit.press_button(Button::South);
     visit.press(&[KeyCode::ArrowUp, KeyCode::ArrowUp, Enter]);
@@ -177,7 +177,7 @@ fn taking_a_key_from_another_action_is_told() {
 fn a_copy_of_the_game_can_be_reached_with_the_keys_alone() {
     let root = crate::testing::folder_with(&[("a/notes", b""), ("b/RC/RCCarsDB/stone.sb", b"")]);
     let mut visit = Visit::at(Screen::Browse);
-    visit.state.plans.browsed.0 = root.path().join("a");
+    visit.state.choices.browsed.0 = root.path().join("a");
     visit.press(&[Enter, ArrowDown, ArrowDown, Enter, KeyCode::ArrowUp]);
     let expected = Request::ChangeGame(root.path().join("b").join("RC"));
     assert_eq!(visit.press(&[Enter]), Some(expected));
@@ -221,12 +221,15 @@ fn the_mouse_steps_a_value_by_its_arrows_and_goes_back() {
 #[test]
 fn every_screen_that_can_be_reached_fits_a_small_window() {
     let mut visit = Visit::at(Screen::Main);
-    let (mut pending, mut seen, mut view) = (vec![Screen::Main], Vec::new(), MenuView::default());
+    let mut pending = vec![Screen::Main];
+    let mut seen = Vec::new();
+    let mut view = MenuView::default();
     while let Some(screen) = pending.pop() {
         if seen.contains(&screen) {
             continue;
         }
-        let (mut menu, mut frame) = (Menu::new(screen.clone(), &visit.state), Frame::default());
+        let mut menu = Menu::new(screen.clone(), &visit.state);
+        let mut frame = Frame::default();
         frame.begin([400, 300]);
         view.draw(&mut menu, &visit.state, &mut frame);
         let is_inside =

@@ -1,6 +1,5 @@
 //! One mod, whether or not it opens.
 
-use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
@@ -9,14 +8,15 @@ use rccars_formats::Error;
 use rccars_formats::catalog::TrackId;
 use xxhash_rust::xxh3::Xxh3;
 
+use crate::files::{children, file_name, has_extension};
 use crate::store::{Installer, Origin};
 
 /// Only this many entries of a folder are read to decide whether it is a mod.
-const MOST_ENTRIES: usize = 2000;
+const MAX_ENTRIES: usize = 2000;
 
 /// A mod as it was when it was opened.
 #[derive(Clone, Debug)]
-pub(crate) struct Entry {
+pub(crate) struct ModEntry {
     pub(crate) path: PathBuf,
     /// Its name in the mods folder, if it lies there.
     pub(crate) name: Option<String>,
@@ -30,7 +30,7 @@ pub(crate) struct Entry {
     pub(crate) stamp: u64,
 }
 
-impl Entry {
+impl ModEntry {
     pub(super) fn open(path: &Path) -> Self {
         let opened = Mod::open(path).map_err(|error| error.in_file(path.display()));
         let mut entry = Self {
@@ -85,7 +85,7 @@ pub(super) fn file_stamp(path: &Path) -> u64 {
 
 /// The mods in the mods folder, by name.
 pub(super) fn paths_in(folder: &Path) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = children(folder)
+    let mut paths: Vec<_> = visible_children(folder)
         .filter(|path| path.is_dir() || is_mod_file(path))
         .collect();
     paths.sort();
@@ -99,7 +99,7 @@ pub(crate) fn is_mod_file(path: &Path) -> bool {
 /// Whether `path` looks like a mod's folder, or like a folder that unpacking an archive has put
 /// around one.
 pub(crate) fn is_mod_folder(path: &Path) -> bool {
-    let listing = |folder: &Path| Vec::from_iter(children(folder).take(MOST_ENTRIES));
+    let listing = |folder: &Path| Vec::from_iter(visible_children(folder).take(MAX_ENTRIES));
     let is_sign = |child: &PathBuf| {
         Mod::is_known_entry(&file_name(child)) || has_extension(child, &["glb", "gltf"])
     };
@@ -109,24 +109,9 @@ pub(crate) fn is_mod_folder(path: &Path) -> bool {
 }
 
 /// The entries of `folder` that are not hidden.
-fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries.map(|entry| entry.path()).filter(|path| {
+fn visible_children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    children(folder).filter(|path| {
         let name = file_name(path);
         !name.starts_with('.') && name != "__MACOSX"
     })
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions
-        .iter()
-        .any(|extension| own.eq_ignore_ascii_case(extension))
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or(path.as_os_str())
-        .to_string_lossy()
-        .into_owned()
 }

@@ -9,7 +9,7 @@ use rccars_formats::{Error, Install, Warnings};
 use rccars_fx::ui::Catalogue;
 use rccars_sim::{Assets, Race, RaceSetup, Scenes};
 
-use super::Entry;
+use super::ModEntry;
 use crate::task::Task;
 
 /// What was learnt from an added track that loads.
@@ -43,7 +43,7 @@ impl Inspections {
     }
 
     /// `None` until it is known.
-    pub(crate) fn review_of(&self, entry: &Entry) -> Option<&Review> {
+    pub(crate) fn review_of(&self, entry: &ModEntry) -> Option<&Review> {
         self.reviews.get(&entry.stamp)
     }
 
@@ -52,7 +52,7 @@ impl Inspections {
     pub(crate) fn review<'a>(
         &mut self,
         install: &Install,
-        mut wanted: impl Iterator<Item = &'a Entry>,
+        mut wanted: impl Iterator<Item = &'a ModEntry>,
     ) -> bool {
         if let Some((stamp, task)) = &mut self.reviewing {
             let Some(review) = task.poll().take() else {

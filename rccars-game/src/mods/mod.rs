@@ -1,17 +1,17 @@
 //! The mods that the player has: those in the mods folder, and those named with `--mod`.
 
 mod entry;
-mod excerpt;
+mod file_subset;
 mod inspection;
 mod watcher;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use entry::{Entry, is_mod_file, is_mod_folder};
-pub(crate) use excerpt::Excerpt;
+pub(crate) use entry::{ModEntry, is_mod_file, is_mod_folder};
+pub(crate) use file_subset::FileSubset;
 pub(crate) use inspection::Inspections;
 use rccars_fx::phrase;
-pub(crate) use watcher::{Report, Watcher};
+pub(crate) use watcher::{Watcher, WatcherEvent};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::notices::Notices;
@@ -20,14 +20,14 @@ use crate::store::{Document, Folders, Installer, ModList, Saver};
 /// All mods, in the order in which they are laid over the game.
 #[derive(Debug)]
 pub(crate) struct Mods {
-    entries: Vec<Entry>,
+    entries: Vec<ModEntry>,
     list: ModList,
     file: Document<ModList>,
 }
 
 impl Mods {
     /// Opens the mods in the mods folder, and puts those `named` on the command line over them.
-    pub(crate) fn open(folders: &Folders, named: &[Entry], notices: &mut Notices) -> Self {
+    pub(crate) fn open(folders: &Folders, named: &[ModEntry], notices: &mut Notices) -> Self {
         let file = Document::<ModList>::open(folders.mod_list(), notices);
         let mut list = file.value().cloned().unwrap_or_default();
         // Removed mods are forgotten, so that one that is put back is enabled like any new one.
@@ -41,7 +41,7 @@ impl Mods {
         installer.forget_removed();
         let installed = entry::paths_in(&folders.mods())
             .into_iter()
-            .map(|path| Entry::installed(&path, &installer));
+            .map(|path| ModEntry::installed(&path, &installer));
         let mut mods = Self {
             entries: Vec::new(),
             list,
@@ -52,7 +52,7 @@ impl Mods {
     }
 
     /// Takes a new listing, and tells the player of the mods in it that have just broken.
-    pub(crate) fn set_entries(&mut self, entries: Vec<Entry>, notices: &mut Notices) {
+    pub(crate) fn set_entries(&mut self, entries: Vec<ModEntry>, notices: &mut Notices) {
         for entry in &entries {
             let known = self.get(&entry.path).map(|known| known.stamp);
             if let Err(error) = &entry.opened
@@ -61,36 +61,31 @@ impl Mods {
             {
                 notices.warn(phrase!("A mod is left out. {error}", error = error));
             }
-            if let Some(name) = entry
-                .name
-                .as_ref()
-                .filter(|name| !self.list.order.contains(name))
+            if let Some(name) = &entry.name
+                && !self.list.order.contains(name)
             {
                 self.list.order.push(name.clone());
             }
         }
-        let is_gone = |old: &&Entry| entries.iter().all(|entry| entry.path != old.path);
-        for name in self
-            .entries
-            .iter()
-            .filter(is_gone)
-            .flat_map(|old| &old.name)
-        {
-            self.list.off.remove(name);
+        for old in &self.entries {
+            let is_gone = entries.iter().all(|entry| entry.path != old.path);
+            if is_gone && let Some(name) = &old.name {
+                self.list.off.remove(name);
+            }
         }
         self.entries = entries;
         self.sort();
     }
 
-    pub(crate) fn all(&self) -> &[Entry] {
+    pub(crate) fn all(&self) -> &[ModEntry] {
         &self.entries
     }
 
-    pub(crate) fn get(&self, path: &Path) -> Option<&Entry> {
+    pub(crate) fn get(&self, path: &Path) -> Option<&ModEntry> {
         self.entries.iter().find(|entry| entry.path == path)
     }
 
-    pub(crate) fn is_on(&self, entry: &Entry) -> bool {
+    pub(crate) fn is_on(&self, entry: &ModEntry) -> bool {
         entry
             .name
             .as_ref()
@@ -98,7 +93,7 @@ impl Mods {
     }
 
     /// The mods that are turned on, lowest first.
-    pub(crate) fn enabled(&self) -> impl Iterator<Item = &Entry> {
+    pub(crate) fn enabled(&self) -> impl Iterator<Item = &ModEntry> {
         self.entries.iter().filter(|entry| self.is_on(entry))
     }
 
@@ -144,7 +139,7 @@ impl Mods {
 }
 
 /// A hash that changes with any of `mods`, and with their order.
-pub(crate) fn revision<'a>(mods: impl IntoIterator<Item = &'a Entry>) -> u64 {
+pub(crate) fn revision<'a>(mods: impl IntoIterator<Item = &'a ModEntry>) -> u64 {
     let mut hasher = Xxh3::new();
     for entry in mods {
         hasher.update(entry.path.as_os_str().as_encoded_bytes());
@@ -154,11 +149,11 @@ pub(crate) fn revision<'a>(mods: impl IntoIterator<Item = &'a Entry>) -> u64 {
 }
 
 /// Opens the mods of the command line. Only one that does not exist is an error.
-pub(crate) fn open_named(paths: &[PathBuf]) -> anyhow::Result<Vec<Entry>> {
+pub(crate) fn open_named(paths: &[PathBuf]) -> anyhow::Result<Vec<ModEntry>> {
     let open = |path: &PathBuf| {
         path.metadata()
             .map_err(|cause| rccars_formats::Error::io(path, &cause))?;
-        Ok(Entry::open(path))
+        Ok(ModEntry::open(path))
     };
     paths.iter().map(open).collect()
 }

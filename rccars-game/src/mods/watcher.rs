@@ -9,21 +9,21 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use rccars_fx::phrase;
 
-use super::entry::{self, Entry};
+use super::entry::{self, ModEntry};
 use crate::notices::Notices;
 use crate::store::{Folders, Installer};
 
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 /// The pause between scans is this many times as long as a scan takes, so that many files cost
 /// little CPU.
-const PAUSE_PER_LOOK: u32 = 20;
+const PAUSE_PER_SCAN: u32 = 20;
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 /// A mod whose files have not changed for this long is taken to be completely written.
 const SETTLING_TIME: Duration = Duration::from_millis(200);
 
-pub(crate) enum Report {
+pub(crate) enum WatcherEvent {
     /// All mods, after any has changed.
-    Listing(Vec<Entry>),
+    Listing(Vec<ModEntry>),
     /// The file or folder that was `dropped` is now the mod at `path`.
     Installed {
         dropped: PathBuf,
@@ -35,12 +35,12 @@ pub(crate) enum Report {
 /// The handle of the watching thread. Dropping it ends the thread.
 pub(crate) struct Watcher {
     requests: Sender<PathBuf>,
-    reports: Receiver<Report>,
+    reports: Receiver<WatcherEvent>,
 }
 
 impl Watcher {
     /// Starts the thread, which reports any change from the `known` mods.
-    pub(crate) fn start(folders: &Folders, known: &[Entry]) -> Self {
+    pub(crate) fn start(folders: &Folders, known: &[ModEntry]) -> Self {
         let (requests, queue) = channel();
         let (sender, reports) = channel();
         let worker = Worker {
@@ -61,7 +61,7 @@ impl Watcher {
         let _ = self.requests.send(path.to_owned());
     }
 
-    pub(crate) fn next_report(&self) -> Option<Report> {
+    pub(crate) fn next_report(&self) -> Option<WatcherEvent> {
         self.reports.try_recv().ok()
     }
 }
@@ -86,7 +86,7 @@ impl Changes {
     }
 
     /// Whether `entry` has been saved anew since it had the stamp `known`.
-    fn is_saved(&mut self, entry: &Entry, known: u64) -> bool {
+    fn is_saved(&mut self, entry: &ModEntry, known: u64) -> bool {
         let stamp = entry.present_stamp();
         stamp != known && self.has_settled(&entry.path, stamp)
     }
@@ -95,11 +95,11 @@ impl Changes {
 struct Worker {
     folder: PathBuf,
     installer: Installer,
-    entries: Vec<Entry>,
+    entries: Vec<ModEntry>,
     /// The originals of dropped mods, by their paths.
-    origins: HashMap<PathBuf, Entry>,
+    origins: HashMap<PathBuf, ModEntry>,
     changes: Changes,
-    reports: Sender<Report>,
+    reports: Sender<WatcherEvent>,
 }
 
 impl Worker {
@@ -109,44 +109,48 @@ impl Worker {
             let mut notices = Notices::default();
             match queue.recv_timeout(pause) {
                 Ok(dropped) => match self.take_in(&dropped, &mut notices) {
-                    Ok(path) => self.report(Report::Installed { dropped, path }),
+                    Ok(path) => self.report(WatcherEvent::Installed { dropped, path }),
                     Err(error) => notices.warn(phrase!(
                         "{file} is not installed: {error}",
                         file = dropped.display(),
                         error = format_args!("{error:#}")
                     )),
                 },
-                Err(RecvTimeoutError::Timeout) => {
-                    let began = Instant::now();
-                    let has_changed = self.look();
-                    let saved = self.saved_origins();
-                    pause = (began.elapsed() * PAUSE_PER_LOOK).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
-                    if has_changed || !saved.is_empty() {
-                        pause = SHORTEST_PAUSE;
-                    }
-                    if has_changed {
-                        self.report(Report::Listing(self.entries.clone()));
-                    }
-                    for origin in saved {
-                        if let Err(error) = self.copy(&origin, &mut notices) {
-                            notices.warn(phrase!(
-                                "The copy of {file} stays as it was: {error}",
-                                file = origin.display(),
-                                error = format_args!("{error:#}")
-                            ));
-                        }
-                    }
-                }
+                Err(RecvTimeoutError::Timeout) => pause = self.scan(&mut notices),
                 Err(RecvTimeoutError::Disconnected) => return,
             }
             if !notices.is_empty() {
-                self.report(Report::Notices(notices));
+                self.report(WatcherEvent::Notices(notices));
             }
         }
     }
 
+    /// Reports the mods that have changed, and updates the copies whose originals have. Returns the
+    /// pause before the next scan.
+    fn scan(&mut self, notices: &mut Notices) -> Duration {
+        let began = Instant::now();
+        let has_changed = self.update_entries();
+        let saved = self.saved_origins();
+        if !has_changed && saved.is_empty() {
+            return (began.elapsed() * PAUSE_PER_SCAN).clamp(SHORTEST_PAUSE, LONGEST_PAUSE);
+        }
+        if has_changed {
+            self.report(WatcherEvent::Listing(self.entries.clone()));
+        }
+        for origin in saved {
+            if let Err(error) = self.copy(&origin, notices) {
+                notices.warn(phrase!(
+                    "The copy of {file} stays as it was: {error}",
+                    file = origin.display(),
+                    error = format_args!("{error:#}")
+                ));
+            }
+        }
+        SHORTEST_PAUSE
+    }
+
     /// Opens the mods that are new or have been saved, and returns whether the listing has changed.
-    fn look(&mut self) -> bool {
+    fn update_entries(&mut self) -> bool {
         let paths = entry::paths_in(&self.folder);
         let count = self.entries.len();
         self.entries
@@ -164,7 +168,8 @@ impl Worker {
         for path in paths {
             let is_new = self.entries.iter().all(|entry| entry.path != path);
             if is_new && self.changes.has_settled(&path, entry::file_stamp(&path)) {
-                self.entries.push(Entry::installed(&path, &self.installer));
+                self.entries
+                    .push(ModEntry::installed(&path, &self.installer));
                 has_changed = true;
             }
         }
@@ -182,7 +187,7 @@ impl Worker {
             let original = self
                 .origins
                 .entry(origin.path.clone())
-                .or_insert_with(|| Entry::open(&origin.path));
+                .or_insert_with(|| ModEntry::open(&origin.path));
             if self.changes.is_saved(original, origin.stamp) {
                 // A save that cannot be copied is reported once.
                 *original = original.reopened();
@@ -202,7 +207,7 @@ impl Worker {
                 name.eq_ignore_ascii_case("tracks") || name.eq_ignore_ascii_case("cars")
             })
         });
-        let holds_it = |entry: &&Entry| {
+        let holds_it = |entry: &&ModEntry| {
             let place = entry.path.canonicalize();
             place.is_ok_and(|place| {
                 place == real || Some(&*place) == in_models.and_then(Path::parent)
@@ -221,24 +226,24 @@ impl Worker {
 
     /// Copies the mod at `origin`, reports the new listing, and returns the copy's path.
     fn copy(&mut self, origin: &Path, notices: &mut Notices) -> Result<PathBuf> {
-        let original = Entry::open(origin);
+        let original = ModEntry::open(origin);
         let name = self.installer.install(
             original.opened.as_ref().map_err(Clone::clone)?,
             original.stamp,
             notices,
         )?;
-        let copy = Entry::installed(&self.folder.join(name), &self.installer);
+        let copy = ModEntry::installed(&self.folder.join(name), &self.installer);
         let path = copy.path.clone();
         if let Some(origin) = &copy.origin {
             self.origins.insert(origin.path.clone(), original);
         }
         self.entries.retain(|entry| entry.path != path);
         self.entries.push(copy);
-        self.report(Report::Listing(self.entries.clone()));
+        self.report(WatcherEvent::Listing(self.entries.clone()));
         Ok(path)
     }
 
-    fn report(&self, report: Report) {
+    fn report(&self, report: WatcherEvent) {
         // Sending fails only once the game has ended.
         let _ = self.reports.send(report);
     }

@@ -7,7 +7,7 @@ use rccars_fx::ui::Catalogue;
 use rccars_net::Notice;
 
 /// Older lines are forgotten.
-const MOST_LINES: usize = 200;
+const MAX_LINES: usize = 200;
 
 #[derive(Debug)]
 pub(crate) struct ChatLine {
@@ -43,7 +43,7 @@ impl Chat {
     }
 
     fn add(&mut self, speaker: Option<String>, text: String) {
-        if self.lines.len() == MOST_LINES {
+        if self.lines.len() == MAX_LINES {
             self.lines.pop_front();
         }
         self.lines.push_back(ChatLine {

@@ -13,7 +13,7 @@ pub(crate) use chat::{Chat, ChatLine};
 use rccars_formats::catalog::TrackId;
 use rccars_fx::tr;
 use rccars_net::{Entry, Library, Settings, Text};
-pub(crate) use room::{Room, WayIn, is_grid_full, players, ready_players};
+pub(crate) use room::{Room, RoomTarget, is_grid_full, player_count, ready_count};
 pub(crate) use standings::Standings;
 
 use self::network::Browser;
@@ -21,7 +21,7 @@ use crate::content::Content;
 use crate::state::State;
 
 #[derive(Debug, Default)]
-pub(crate) struct Online {
+pub(crate) struct OnlineState {
     pub(crate) room: Option<Room>,
     /// The search for LAN games. It runs only while its screen is showing.
     pub(crate) browser: Option<Browser>,

@@ -9,7 +9,7 @@ use crate::state::State;
 use crate::store::Reach;
 
 /// Why online play is unavailable, which in this build it never is.
-pub(crate) const ABSENCE: Option<&str> = None;
+pub(crate) const UNAVAILABLE_REASON: Option<&str> = None;
 
 /// The room that the player hosts. Dropping it closes the room.
 #[derive(Debug)]

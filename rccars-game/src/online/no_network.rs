@@ -11,7 +11,7 @@ use crate::store::Reach;
 const NOT_BUILT: &str = msgid!("This build of the game has no online play.");
 
 /// Why online play is unavailable.
-pub(crate) const ABSENCE: Option<&str> = Some(NOT_BUILT);
+pub(crate) const UNAVAILABLE_REASON: Option<&str> = Some(NOT_BUILT);
 
 #[derive(Debug)]
 pub(crate) enum Listener {}

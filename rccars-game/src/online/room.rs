@@ -15,7 +15,7 @@ use crate::task::Task;
 
 /// The room to connect to: a new one that the player hosts, or that of an invite.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum WayIn {
+pub(crate) enum RoomTarget {
     Host(Reach),
     Invite(String),
 }
@@ -26,7 +26,7 @@ pub(crate) struct Room {
     /// tells the guests that the room has closed.
     listener: Option<Listener>,
     pub(crate) client: Client,
-    pub(crate) way_in: WayIn,
+    pub(crate) target: RoomTarget,
     /// The invite of a hosted room, once it is open.
     pub(crate) invite: Option<String>,
     pub(crate) chat: Chat,
@@ -41,7 +41,7 @@ pub(crate) struct Room {
     content: Option<Content>,
     content_task: Option<Task<Content>>,
     /// Whether this game had the host's data at the last update.
-    has_same_data: bool,
+    had_same_data: bool,
     /// The files of this game's portraits.
     portraits: Vec<String>,
     /// The number of players who would start, as it was last logged.
@@ -50,30 +50,30 @@ pub(crate) struct Room {
 
 impl Room {
     /// Starts hosting or joining. It opens a socket, but never waits for the network.
-    pub(crate) fn enter(way_in: WayIn, state: &State) -> Result<Self> {
+    pub(crate) fn enter(target: RoomTarget, state: &State) -> Result<Self> {
         let entry = state.wanted_entry();
-        match &way_in {
-            &WayIn::Host(reach) => {
+        match &target {
+            &RoomTarget::Host(reach) => {
                 let listener = Listener::open(state, reach)?;
                 let client = listener.server().join_as_owner(entry);
                 Ok(Self {
                     listener: Some(listener),
-                    ..Self::new(client, way_in, state)
+                    ..Self::new(client, target, state)
                 })
             }
-            WayIn::Invite(code) => {
+            RoomTarget::Invite(code) => {
                 let client = network::join(state, code, entry)?;
-                Ok(Self::new(client, way_in, state))
+                Ok(Self::new(client, target, state))
             }
         }
     }
 
-    pub(crate) fn new(client: Client, way_in: WayIn, state: &State) -> Self {
+    pub(crate) fn new(client: Client, target: RoomTarget, state: &State) -> Self {
         let portraits = portrait::list(&state.content.install);
         Self {
             listener: None,
             client,
-            way_in,
+            target,
             invite: None,
             chat: Chat::default(),
             standings: None,
@@ -82,7 +82,7 @@ impl Room {
             sent_settings: None,
             content: None,
             content_task: None,
-            has_same_data: false,
+            had_same_data: false,
             portraits: portraits.map(|path| path.file_name().to_owned()).collect(),
             ready: 0,
         }
@@ -157,9 +157,9 @@ impl Room {
 
     /// Keeps [`content`](Self::content) in step with the host's data, and returns whether it has
     /// just changed.
-    pub(crate) fn follow_data(&mut self, own: &Content) -> bool {
+    pub(crate) fn update_content(&mut self, own: &Content) -> bool {
         let is_same = self.client.data() == DataState::Same;
-        let was_same = std::mem::replace(&mut self.has_same_data, is_same);
+        let was_same = std::mem::replace(&mut self.had_same_data, is_same);
         if is_same && !was_same && self.has_added_content() {
             let own = own.clone();
             let install = self.client.install().clone();
@@ -176,8 +176,10 @@ impl Room {
 
     /// The invite of a hosted room that has just opened, or the reason why it failed to.
     pub(crate) fn take_opening(&mut self) -> Option<Result<String>> {
-        let listener = self.listener.as_ref().filter(|_| self.invite.is_none())?;
-        let opening = listener.invite()?;
+        if self.invite.is_some() {
+            return None;
+        }
+        let opening = self.listener.as_ref()?.invite()?;
         self.invite = opening.as_ref().ok().cloned();
         Some(opening)
     }
@@ -188,28 +190,29 @@ impl Room {
 
     /// Logs how many players of a hosted room are ready, when that changes.
     pub(crate) fn log_readiness(&mut self) {
-        let Some(lobby) = self.client.lobby().filter(|_| self.is_host()) else {
+        let Some(lobby) = self.client.lobby() else {
             return;
         };
-        let ready = ready_players(lobby);
-        if std::mem::replace(&mut self.ready, ready) != ready {
-            log::info!("{ready} of {} players are ready", players(lobby));
+        let ready = ready_count(lobby);
+        if self.is_host() && self.ready != ready {
+            self.ready = ready;
+            log::info!("{ready} of {} players are ready", player_count(lobby));
         }
     }
 }
 
 /// The number of members who do not just watch.
-pub(crate) fn players(lobby: &Lobby) -> usize {
+pub(crate) fn player_count(lobby: &Lobby) -> usize {
     let members = lobby.members.iter();
     members.filter(|member| !member.entry.is_spectator).count()
 }
 
 /// The number of members who would be on the grid of a race that started now.
-pub(crate) fn ready_players(lobby: &Lobby) -> usize {
+pub(crate) fn ready_count(lobby: &Lobby) -> usize {
     let members = lobby.members.iter();
     members.filter(|member| member.would_start()).count()
 }
 
 pub(crate) fn is_grid_full(lobby: &Lobby) -> bool {
-    players(lobby) >= lobby.settings.max_players.into()
+    player_count(lobby) >= lobby.settings.max_players.into()
 }

@@ -80,7 +80,7 @@ impl Session {
     }
 
     /// Handles the developer's keys and the free camera's mouse. Returns whether it used `input`.
-    pub(crate) fn handle_as_developer(&mut self, input: &Input, held: &Held) -> bool {
+    pub(crate) fn handle_developer_input(&mut self, input: &Input, held: &Held) -> bool {
         let Some(&player) = self.seats.first() else {
             return false;
         };
@@ -94,8 +94,8 @@ impl Session {
                 F9 if !held.shift() => self.latch.push(Command::ToggleFlight { player }),
                 KeyN => self.latch.push(Command::SkipToCheckpoint { player }),
                 KeyT => self.latch.push(Command::StandUp { player }),
-                KeyK => tools.shows_collision ^= true,
-                KeyG => tools.shows_spheres ^= true,
+                KeyK => tools.shows_collision = !tools.shows_collision,
+                KeyG => tools.shows_spheres = !tools.shows_spheres,
                 KeyV => {
                     tools.camera = tools.camera.is_none().then(|| {
                         FreeCamera::new(self.source.race().camera(player, self.clock.blend()))
@@ -105,7 +105,9 @@ impl Session {
             },
             Input::MouseDown | Input::MouseUp => tools.is_dragging = *input == Input::MouseDown,
             Input::PointerMoved(pointer) => {
-                if let Some(camera) = tools.camera.as_mut().filter(|_| tools.is_dragging) {
+                if let Some(camera) = &mut tools.camera
+                    && tools.is_dragging
+                {
                     camera.drag([pointer[0] - tools.pointer[0], pointer[1] - tools.pointer[1]]);
                 }
                 tools.pointer = pointer;

@@ -21,29 +21,23 @@ const OVERTURNED: f32 = 0.3;
 /// In m/s. Below this speed a car has stopped tumbling, and above it a boost is useful.
 const WALKING_PACE: f32 = 1.0;
 /// The share of a full tank that is worth a hint.
-const BOOST_IN_HAND: f32 = 0.25;
+const BOOST_WORTH_A_HINT: f32 = 0.25;
 
 /// The card's area on a whole screen, above the boost gauge.
 const CARD: Rect = Rect::new(14.0, 226.0, 222.0, 188.0);
-/// A view that shares the screen has smaller units. Its card keeps clear of the car.
+/// The card's area in a half of the screen: beside the dial, between the lap times and the gaps.
+const HALF_CARD: Rect = Rect::new(310.0, 166.0, 333.0, 282.0);
+/// The card's area in a quarter: between the gaps and the dial. It leaves out the cameras to fit.
+const QUARTER_CARD: Rect = Rect::new(12.0, 234.0, 266.0, 160.0);
+const QUARTER_CARD_LINES: usize = 6;
+/// A view that shares the screen has smaller units, so its advice is this much larger.
 const SHARED_SCALE: f32 = 1.5;
-const QUARTER_CARD: Rect = Rect::new(
-    14.0,
-    110.0,
-    SHARED_SCALE * CARD.width,
-    SHARED_SCALE * CARD.height,
-);
-const HALF_CARD: Rect = Rect {
-    x: 310.0,
-    y: 290.0,
-    ..QUARTER_CARD
-};
 const ADVICE_CENTRE: [f32; 2] = [400.0, 224.0];
 const WIDEST_ADVICE: f32 = 600.0;
 
 /// The state of one seat's hints.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Adviser {
+pub(super) struct SeatHints {
     /// The race's tick at the last update.
     tick: u32,
     /// The card that is showing.
@@ -54,10 +48,10 @@ pub(super) struct Adviser {
     is_counted: bool,
 }
 
-impl Adviser {
+impl SeatHints {
     /// Advances by `seconds` in which `need` has held. Returns whether that counted a showing in
     /// `hints`.
-    fn follow(&mut self, need: Option<Hint>, seconds: f32, hints: &mut Hints) -> bool {
+    fn update(&mut self, need: Option<Hint>, seconds: f32, hints: &mut Hints) -> bool {
         match &mut self.need {
             Some((hint, age)) if need == Some(*hint) => *age += seconds,
             _ => {
@@ -66,7 +60,7 @@ impl Adviser {
             }
         }
         let begins = |&(hint, age): &(Hint, f32)| {
-            !self.is_counted && age >= patience(hint) && hints.is_due(hint)
+            !self.is_counted && age >= delay_of(hint) && hints.is_due(hint)
         };
         let Some((hint, _)) = self.need.filter(begins) else {
             return false;
@@ -84,7 +78,7 @@ impl Adviser {
 }
 
 /// How long a need lasts before its hint shows, in seconds.
-fn patience(hint: Hint) -> f32 {
+fn delay_of(hint: Hint) -> f32 {
     match hint {
         // The cockpit has waited already before it calls a car stuck.
         Hint::Keyboard | Hint::Gamepad | Hint::SharedKeyboard | Hint::Stuck => 0.0,
@@ -97,7 +91,7 @@ fn patience(hint: Hint) -> f32 {
 fn need_of(racer: &RaceCar, is_stuck: bool) -> Option<Hint> {
     let car = racer.car();
     let is_slow = car.speed() < WALKING_PACE;
-    let has_boost = car.turbo() >= BOOST_IN_HAND * car.tuning().turbo_capacity;
+    let has_boost = car.turbo() >= BOOST_WORTH_A_HINT * car.tuning().turbo_capacity;
     if is_slow && (car.pose() * UP).dot(&UP) < OVERTURNED {
         Some(Hint::Overturned)
     } else if is_stuck {
@@ -111,22 +105,26 @@ fn need_of(racer: &RaceCar, is_stuck: bool) -> Option<Hint> {
 
 impl Session {
     /// Decides which hints each seat sees. Call it after the ticks of an update.
-    pub(crate) fn advise(&mut self, held: &Held, state: &mut State) {
+    pub(crate) fn update_hints(&mut self, held: &Held, state: &mut State) {
         if self.is_spectating() {
-            self.advisers = Default::default();
+            self.seat_hints = Default::default();
             return;
         }
         let race = self.source.race();
         let hints = &mut state.options.hints;
         let mut has_changed = false;
-        for (seat, (adviser, &car)) in self.advisers.iter_mut().zip(self.seats.iter()).enumerate() {
+        for (seat, (seat_hints, &car)) in self
+            .seat_hints
+            .iter_mut()
+            .zip(self.seats.iter())
+            .enumerate()
+        {
             let racer = &race.cars()[car];
-            let ticks = race
-                .ticks()
-                .saturating_sub(std::mem::replace(&mut adviser.tick, race.ticks()));
+            let ticks = race.ticks().saturating_sub(seat_hints.tick);
+            seat_hints.tick = race.ticks();
             let is_driving = race.phase() == Phase::Racing && !racer.course().is_finished();
             let need = need_of(racer, self.cockpit.is_stuck(seat)).filter(|_| is_driving);
-            has_changed |= adviser.follow(need, ticks as f32 * TICK, hints);
+            has_changed |= seat_hints.update(need, ticks as f32 * TICK, hints);
             if racer.car().is_boosting() && hints.is_due(Hint::Boost) {
                 hints.retire(Hint::Boost);
                 has_changed = true;
@@ -137,8 +135,8 @@ impl Session {
                     Scheme::FirstPlayer | Scheme::SecondPlayer => Hint::SharedKeyboard,
                     Scheme::Gamepad => Hint::Gamepad,
                 };
-                adviser.card = hints.is_due(card).then_some(card);
-            } else if let Some(card) = adviser.card.take() {
+                seat_hints.card = hints.is_due(card).then_some(card);
+            } else if let Some(card) = seat_hints.card.take() {
                 // The card counts as shown only once its time is up, so a player who leaves early
                 // sees it again.
                 hints.retire(card);
@@ -153,37 +151,25 @@ impl Session {
     pub(crate) fn draw_hints(&self, held: &Held, state: &State, frame: &mut Frame) {
         let kit = &state.content.kit;
         let views = self.seats.len().min(frame.views().len());
-        let scale = if views > 1 { SHARED_SCALE } else { 1.0 };
-        for (seat, adviser) in self.advisers.iter().enumerate().take(views) {
-            let scheme = held.scheme_of(seat, self.seats.len());
+        for seat in 0..views {
             let screen = Screen::new(frame.views()[seat].viewport);
-            let advice = self.advice(seat, held, state);
             // Advice hides the card, because it is more urgent and could overlap it.
-            if adviser.card.is_some() && advice.is_none() {
-                let placement = screen.pinned(Align::Start, Align::Centre);
-                let area = match views {
-                    1 => CARD,
-                    2 => HALF_CARD,
-                    _ => QUARTER_CARD,
-                };
-                draw_card(
-                    &mut kit.painter(&mut frame.canvas, placement),
-                    area,
+            if let Some(advice) = self.advice(seat, held, state) {
+                let scale = if views > 1 { SHARED_SCALE } else { 1.0 };
+                draw_advice(
+                    &mut kit.painter(&mut frame.canvas, screen.centred()),
+                    &advice,
                     scale,
-                    &card(state, scheme),
                 );
-            }
-            if let Some(advice) = advice {
-                let mut painter = kit.painter(&mut frame.canvas, screen.centred());
-                let style = Style::new(Face::Large).scaled(scale).aligned(Align::Centre);
-                let width = painter.measure(&advice, style).min(WIDEST_ADVICE * scale);
-                let height = 44.0 * scale;
-                painter.rounded(
-                    Rect::centred(ADVICE_CENTRE, [width + height, height]),
-                    12.0,
-                    PLATE,
-                );
-                painter.label(advice, Rect::centred(ADVICE_CENTRE, [width, height]), style);
+            } else if self.seat_hints[seat].card.is_some() {
+                let lines = card_lines(state, held.scheme_of(seat, self.seats.len()));
+                let placement = screen.pinned(Align::Start, Align::Centre);
+                let painter = &mut kit.painter(&mut frame.canvas, placement);
+                match views {
+                    1 => draw_card(painter, CARD, &lines),
+                    2 => draw_card(painter, HALF_CARD, &lines),
+                    _ => draw_card(painter, QUARTER_CARD, &lines[..QUARTER_CARD_LINES]),
+                }
             }
         }
     }
@@ -191,7 +177,7 @@ impl Session {
     /// The advice that a seat is being given.
     pub(crate) fn advice(&self, seat: usize, held: &Held, state: &State) -> Option<String> {
         let key = |control| input_of(state, held.scheme_of(seat, self.seats.len()), control);
-        Some(match self.advisers[seat].advice()? {
+        Some(match self.seat_hints[seat].advice()? {
             Hint::Stuck => match key(Control::Reset) {
                 Some(key) => {
                     tr!(state, "Stuck? Press {key} to reset the car", key = key).to_string()
@@ -220,7 +206,7 @@ impl Session {
     /// The card that a seat is being shown.
     #[cfg(test)]
     pub(crate) fn card(&self, seat: usize) -> Option<Hint> {
-        self.advisers[seat].card
+        self.seat_hints[seat].card
     }
 }
 
@@ -240,7 +226,7 @@ fn input_of(state: &State, scheme: Scheme, control: Control) -> Option<String> {
 }
 
 /// Each line's action and its inputs.
-fn card(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 8] {
+fn card_lines(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 8] {
     let inputs = |controls: &[Control]| {
         controls
             .iter()
@@ -265,7 +251,20 @@ fn card(state: &State, scheme: Scheme) -> [(&str, Vec<String>); 8] {
     ]
 }
 
-fn draw_card(painter: &mut Painter, area: Rect, scale: f32, lines: &[(&str, Vec<String>)]) {
+fn draw_advice(painter: &mut Painter, advice: &str, scale: f32) {
+    let style = Style::new(Face::Large).scaled(scale).aligned(Align::Centre);
+    let width = painter.measure(advice, style).min(WIDEST_ADVICE * scale);
+    let height = 44.0 * scale;
+    painter.rounded(
+        Rect::centred(ADVICE_CENTRE, [width + height, height]),
+        12.0,
+        PLATE,
+    );
+    painter.label(advice, Rect::centred(ADVICE_CENTRE, [width, height]), style);
+}
+
+fn draw_card(painter: &mut Painter, area: Rect, lines: &[(&str, Vec<String>)]) {
+    let scale = area.width / CARD.width;
     let style = Style::new(Face::Small).scaled(0.88 * scale);
     let margin = 8.0 * scale;
     let pitch = (area.height - 2.0 * margin) / lines.len() as f32;
@@ -296,13 +295,13 @@ mod tests {
 
     #[test]
     fn advice_waits_for_a_lasting_need_and_comes_three_times() {
-        let mut adviser = Adviser::default();
+        let mut seat_hints = SeatHints::default();
         let mut hints = Hints::default();
         let mut seconds_shown = |seconds: u32| {
-            adviser.follow(None, 1.0, &mut hints);
+            seat_hints.update(None, 1.0, &mut hints);
             let is_shown = |_: &u32| {
-                adviser.follow(Some(Hint::WrongWay), 1.0, &mut hints);
-                adviser.advice() == Some(Hint::WrongWay)
+                seat_hints.update(Some(Hint::WrongWay), 1.0, &mut hints);
+                seat_hints.advice() == Some(Hint::WrongWay)
             };
             (0..seconds).filter(is_shown).count()
         };

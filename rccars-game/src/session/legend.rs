@@ -16,81 +16,86 @@ pub(super) const LEFT: f32 = 150.0;
 pub(super) const WIDTH: f32 = 500.0;
 const LINE: f32 = 22.0;
 const MARGIN: f32 = 8.0;
-/// Between a key cap and what follows it, and between two entries.
-const GAPS: [f32; 2] = [3.0, 12.0];
+/// The space after a key cap, and after the name that ends an entry.
+const CAP_GAP: f32 = 3.0;
+const ENTRY_GAP: f32 = 12.0;
 
 /// An action's untranslated name, its keys and its buttons. The entry is left out if the device in
 /// use has no input for it.
-pub(super) type Entry = (&'static str, &'static [KeyCode], &'static [Button]);
+pub(super) type LegendEntry = (&'static str, &'static [KeyCode], &'static [Button]);
 
 /// Draws `entries` for the device in use, in as many lines as they need above `bottom`, and returns the top.
 pub(super) fn draw(
     painter: &mut Painter,
-    entries: &[Entry],
+    entries: &[LegendEntry],
     bottom: f32,
     held: &Held,
     state: &State,
 ) -> f32 {
-    let catalogue = state.catalogue();
-    let has_pad = held.scheme_of(0, 1) == Scheme::Gamepad;
-    // The words, whether they are on a key cap, their left edge and width, and their line.
     let mut pieces = Vec::new();
     let mut left = 0.0;
-    let mut line = 0.0;
-    for &(action, keys, buttons) in entries {
-        let caps: Vec<_> = if has_pad {
-            buttons
-                .iter()
-                .map(|&button| button_label(button, catalogue))
-                .collect()
-        } else {
-            keys.iter()
-                .map(|&key| state.key_labels.label(key, catalogue))
-                .collect()
-        };
-        if caps.is_empty() {
-            continue;
-        }
-        let words = caps
-            .into_iter()
-            .map(|cap| (cap, true))
-            .chain([(catalogue.get(action).to_owned(), false)]);
-        let widths: Vec<_> = words
-            .map(|(words, is_cap)| {
-                let width = painter.measure(&words, TEXT) + if is_cap { 10.0 } else { 2.0 };
-                (words, is_cap, width)
-            })
-            .collect();
-        if left
-            + widths
-                .iter()
-                .map(|(.., width)| width + GAPS[0])
-                .sum::<f32>()
-            > WIDTH - 2.0 * MARGIN
-        {
+    let mut line_top = 0.0;
+    for entry in entries {
+        let mut words = pieces_of(entry, painter, held, state);
+        let width: f32 = words.iter().map(|piece| piece.area.width + CAP_GAP).sum();
+        if left + width > WIDTH - 2.0 * MARGIN {
             left = 0.0;
-            line += 1.0;
+            line_top += LINE;
         }
-        for (words, is_cap, width) in widths {
-            pieces.push((words, is_cap, left, width, line));
-            left += width + GAPS[usize::from(!is_cap)];
+        for piece in &mut words {
+            piece.area.x = left;
+            piece.area.y = line_top;
+            left += piece.area.width + if piece.is_cap { CAP_GAP } else { ENTRY_GAP };
         }
+        pieces.append(&mut words);
     }
 
-    let height = (line + 1.0) * LINE + MARGIN;
+    let height = line_top + LINE + MARGIN;
     let top = bottom - height;
     painter.rounded(Rect::new(LEFT, top, WIDTH, height), 10.0, PLATE);
-    for (words, is_cap, left, width, line) in pieces {
-        let area = Rect::new(
-            LEFT + MARGIN + left,
-            top + MARGIN / 2.0 + line * LINE + 2.0,
-            width,
-            LINE - 4.0,
-        );
-        if is_cap {
-            painter.rounded(area, 4.0, KEY_CAP);
+    for mut piece in pieces {
+        piece.area.x += LEFT + MARGIN;
+        piece.area.y += top + MARGIN / 2.0 + 2.0;
+        if piece.is_cap {
+            painter.rounded(piece.area, 4.0, KEY_CAP);
         }
-        painter.label(words, area, TEXT.aligned(Align::Centre));
+        painter.label(piece.text, piece.area, TEXT.aligned(Align::Centre));
     }
     top
+}
+
+/// A key cap or the name of an action.
+struct Piece {
+    text: String,
+    is_cap: bool,
+    area: Rect,
+}
+
+/// The key caps of `entry` and then its name, each with its size. There are none if the device in
+/// use has no input for it.
+fn pieces_of(entry: &LegendEntry, painter: &Painter, held: &Held, state: &State) -> Vec<Piece> {
+    let (action, keys, buttons) = entry;
+    let catalogue = state.catalogue();
+    let piece = |text: String, is_cap| {
+        let width = painter.measure(&text, TEXT) + if is_cap { 10.0 } else { 2.0 };
+        Piece {
+            text,
+            is_cap,
+            area: Rect::new(0.0, 0.0, width, LINE - 4.0),
+        }
+    };
+    let mut pieces = Vec::new();
+    if held.scheme_of(0, 1) == Scheme::Gamepad {
+        for &button in *buttons {
+            pieces.push(piece(button_label(button, catalogue), true));
+        }
+    } else {
+        for &key in *keys {
+            pieces.push(piece(state.key_labels.label(key, catalogue), true));
+        }
+    }
+    if !pieces.is_empty() {
+        pieces.push(piece(catalogue.get(action).to_owned(), false));
+    }
+    pieces
 }

@@ -2,6 +2,7 @@
 
 mod developer;
 mod hints;
+mod job;
 mod legend;
 mod loading;
 mod online;
@@ -17,17 +18,18 @@ use rccars_audio::{RaceSound, Voice};
 use rccars_fx::Presenter;
 use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Uploads;
-use rccars_sim::replay::{Playback, RaceSource};
+use rccars_sim::replay::{Playback, RaceSource, Replay};
 use rccars_sim::{Command, Event, FixedStep, InputLatch, MAX_SEATS, Pedals, Race, RaceTime, Seats};
 
-pub(crate) use loading::{Loaded, Loading, Plan, why_no_opponents};
+pub(crate) use job::why_no_opponents;
+pub(crate) use loading::{LoadOptions, LoadPlan, Loaded, Loading};
 pub(crate) use photo::PhotoRequest;
 pub(crate) use rebuild::{Freshness, Rebuilt};
 pub(crate) use shortcuts::Shortcut;
 
 use self::developer::Developer;
-use self::hints::Adviser;
-use self::online::Online;
+use self::hints::SeatHints;
+use self::online::OnlineRace;
 use self::photo::Photo;
 use self::viewer::Viewer;
 use crate::content::Content;
@@ -52,13 +54,13 @@ pub(crate) struct Session {
     latch: InputLatch,
     developer: Developer,
     /// The state of each seat's hints.
-    advisers: [Adviser; MAX_SEATS],
-    online: Option<Online>,
+    seat_hints: [SeatHints; MAX_SEATS],
+    online: Option<OnlineRace>,
     /// The viewer's state, if this is a replay.
     viewer: Option<Viewer>,
     photo: Option<Photo>,
     /// For each seat, whether its camera key was down when the controls were last read.
-    holds_view: [bool; MAX_SEATS],
+    is_view_key_down: [bool; MAX_SEATS],
     /// The line-up, pause or results menu that lies over the race.
     pub(crate) menu: Option<Menu>,
     /// Whether the pause key has stopped the race, as opposed to a menu.
@@ -85,10 +87,21 @@ impl Session {
             .viewer
             .as_ref()
             .is_none_or(|viewer| viewer.speed() == 1.0);
-        self.sound
-            .as_ref()
-            .filter(|_| is_real_time)
-            .map_or(&[], RaceSound::voices)
+        match &self.sound {
+            Some(sound) if is_real_time => sound.voices(),
+            Some(_) | None => &[],
+        }
+    }
+
+    /// The replay that is playing, or that of the race so far. A [spliced](Self::is_spliced) race has none.
+    pub(crate) fn replay(&self) -> Option<Replay> {
+        if self.is_spliced {
+            return None;
+        }
+        match self.source.playback() {
+            Some(playback) => Some(playback.replay().clone()),
+            None => self.source.recording(),
+        }
     }
 
     /// Whether it is a replay that has ended.
@@ -103,7 +116,7 @@ impl Session {
 
     /// Requests from `cache` the medals of a local single-player race, and returns their key. Other
     /// races have none.
-    pub(crate) fn want_medals(&self, cache: &mut MedalCache) -> Option<MedalKey> {
+    pub(crate) fn request_medals(&self, cache: &mut MedalCache) -> Option<MedalKey> {
         let race = self.race();
         let [player] = &race.setup().players[..] else {
             return None;
@@ -112,7 +125,7 @@ impl Session {
             return None;
         }
         let key = MedalKey::new(&self.content, race.assets().id(), player);
-        cache.want(&key, &self.content.install, Some(race.assets()));
+        cache.request(&key, &self.content.install, Some(race.assets()));
         Some(key)
     }
 
@@ -165,21 +178,22 @@ impl Session {
         std::array::from_fn(|seat| {
             let holds = |control| seat < seats && held.holds(bindings, seat, seats, control);
             self.presenter.options.cameras.seats[seat].looks_back = holds(Control::LookBack);
-            let held_before = std::mem::replace(&mut self.holds_view[seat], holds(Control::View));
-            self.holds_view[seat] && !held_before
+            let held_before = self.is_view_key_down[seat];
+            self.is_view_key_down[seat] = holds(Control::View);
+            self.is_view_key_down[seat] && !held_before
         })
     }
 
     /// Restarts a race or a replay. If the race's mods have changed, it returns the plan by which
     /// the caller must load it again.
-    pub(crate) fn restart(&mut self) -> Option<Plan> {
+    pub(crate) fn restart(&mut self) -> Option<LoadPlan> {
         self.is_paused = false;
         if self.viewer.is_some() {
             self.seek(0);
             return None;
         }
         if self.is_spliced || self.freshness == Freshness::Stale {
-            return Some(Plan::Race(self.race().setup().clone()));
+            return Some(LoadPlan::Race(self.race().setup().clone()));
         }
         self.latch.push(Command::Restart);
         None
@@ -232,12 +246,12 @@ impl Session {
             notices.warn(notice);
         }
 
-        self.tell_listeners();
+        self.update_presentation();
         true
     }
 
     /// Updates the picture, the cockpit, the sound and the log after a tick.
-    fn tell_listeners(&mut self) {
+    fn update_presentation(&mut self) {
         let race = self.source.race();
         self.presenter.tick(race);
         self.cockpit.tick(race);
@@ -247,8 +261,10 @@ impl Session {
                 .then(|| self.presenter.shot(race, 0, 1.0).viewpoint);
             sound.tick(race, free.or(filmed));
         }
-        for event in race.events().iter().filter(|_| !self.is_demo()) {
-            log_event(race, &self.seats, event);
+        if !self.is_demo() {
+            for event in race.events() {
+                log_event(race, &self.seats, event);
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use super::Session;
 const STANDSTILL: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
-pub(super) struct Online {
+pub(super) struct OnlineRace {
     /// The car that the player drives, unless they only watch.
     pub(super) car: Option<usize>,
     /// What the player is holding now.
@@ -26,7 +26,7 @@ pub(super) struct Online {
     last_tick: Instant,
 }
 
-impl Online {
+impl OnlineRace {
     pub(super) fn new(car: Option<usize>) -> Self {
         Self {
             car,
@@ -74,7 +74,7 @@ impl Session {
 
     /// Whether an online race has made no tick for a while. A spectator's race is not predicted, so
     /// this is its only sign of a stall.
-    pub(crate) fn stands_still(&self) -> bool {
+    pub(crate) fn is_stalled(&self) -> bool {
         self.online
             .as_ref()
             .is_some_and(|online| online.last_tick.elapsed() > STANDSTILL)
@@ -96,7 +96,7 @@ impl Session {
         if let Some(car) = self.online_car() {
             self.follow(car);
         }
-        self.tell_listeners();
+        self.update_presentation();
         true
     }
 

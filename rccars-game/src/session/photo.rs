@@ -11,13 +11,13 @@ use winit::keyboard::KeyCode::{
 };
 
 use super::Session;
-use super::legend::{self, Entry, LEFT, PLATE, TEXT, WIDTH};
+use super::legend::{self, LEFT, LegendEntry, PLATE, TEXT, WIDTH};
 use crate::input::{Bindings, Held, Input, STYLE_KEY};
 use crate::state::State;
 
-/// The camera's speed in m/s. Shift multiplies it by [`HASTE`].
+/// The camera's speed in m/s. Shift multiplies it by [`SHIFT_FACTOR`].
 const TRAVEL_SPEED: f32 = 1.5;
-const HASTE: f32 = 4.0;
+const SHIFT_FACTOR: f32 = 4.0;
 /// How fast the camera turns, in heights of the picture a second.
 const TURN_SPEED: f32 = 0.8;
 /// The factor by which a held key changes the zoom or the focus in a second.
@@ -31,7 +31,7 @@ const FOCUS: ([KeyCode; 2], [Button; 2]) = ([KeyR, KeyT], [Button::West, Button:
 const HEIGHT: ([KeyCode; 2], [Button; 2]) =
     ([KeyQ, KeyE], [Button::LeftTrigger2, Button::RightTrigger2]);
 
-const LEGEND: &[Entry] = &[
+const LEGEND: &[LegendEntry] = &[
     (
         msgid!("Save the photo"),
         &[KeyCode::Enter],
@@ -96,24 +96,19 @@ impl Session {
         });
     }
 
-    pub(crate) fn handle_as_photographer(
+    pub(crate) fn handle_photo_input(
         &mut self,
         input: &Input,
         pressed: Option<Button>,
     ) -> Option<PhotoRequest> {
         let photo = self.photo.as_mut()?;
-        let mut key = None;
+        let mut key = input.pressed_key();
         match *input {
-            Input::KeyDown {
-                key: down,
-                is_repeat: false,
-                ..
-            } => key = Some(down),
             Input::MouseBack => key = Some(KeyCode::Escape),
             Input::MouseDown | Input::MouseUp => photo.is_dragging = *input == Input::MouseDown,
             Input::PointerMoved([x, y]) => {
-                if let Some([from_x, from_y]) =
-                    photo.pointer.replace([x, y]).filter(|_| photo.is_dragging)
+                if let Some([from_x, from_y]) = photo.pointer.replace([x, y])
+                    && photo.is_dragging
                 {
                     photo
                         .camera
@@ -135,7 +130,9 @@ impl Session {
                 photo.has_autofocus = true;
                 photo.camera.set_focus(None);
             }
-            (Some(KeyCode::KeyH), _) | (_, Some(Button::Select)) => photo.hides_legend ^= true,
+            (Some(KeyCode::KeyH), _) | (_, Some(Button::Select)) => {
+                photo.hides_legend = !photo.hides_legend
+            }
             _ => {}
         }
         None
@@ -146,36 +143,38 @@ impl Session {
         let blend = self.blend();
         let race = self.source.race();
         let Some(photo) = &mut self.photo else { return };
-        let lever = |(keys, buttons)| held.lever(keys, buttons);
+        let two_way_axis = |(keys, buttons)| held.two_way_axis(keys, buttons);
         let [right, forward] = held.stick(bindings);
         let way = [
             forward + f32::from(held.axis(&[KeyW], &[KeyS])),
             right + f32::from(held.axis(&[KeyD], &[KeyA])),
-            lever(HEIGHT),
+            two_way_axis(HEIGHT),
         ];
         if way != [0.0; 3] {
-            let speed = TRAVEL_SPEED * if held.shift() { HASTE } else { 1.0 };
+            let speed = TRAVEL_SPEED * if held.shift() { SHIFT_FACTOR } else { 1.0 };
             photo
                 .camera
                 .travel(race, way.map(|share| share * speed * seconds));
         }
         let turn = [
-            held.lever(
+            held.two_way_axis(
                 [ArrowLeft, ArrowRight],
                 [Button::DPadLeft, Button::DPadRight],
             ),
-            held.lever([ArrowDown, ArrowUp], [Button::DPadDown, Button::DPadUp]),
+            held.two_way_axis([ArrowDown, ArrowUp], [Button::DPadDown, Button::DPadUp]),
         ];
         photo
             .camera
             .turn(turn.map(|share| share * TURN_SPEED * seconds));
-        photo.camera.zoom(LENS_RATE.powf(lever(ZOOM) * seconds));
-        if lever(FOCUS) != 0.0 {
+        photo
+            .camera
+            .zoom(LENS_RATE.powf(two_way_axis(ZOOM) * seconds));
+        if two_way_axis(FOCUS) != 0.0 {
             self.presenter.options.cameras.photo = Some(photo.camera);
             let focus = self.presenter.shot(race, 0, blend).focus;
             photo
                 .camera
-                .set_focus(Some(focus * LENS_RATE.powf(lever(FOCUS) * seconds)));
+                .set_focus(Some(focus * LENS_RATE.powf(two_way_axis(FOCUS) * seconds)));
             photo.has_autofocus = false;
         }
     }

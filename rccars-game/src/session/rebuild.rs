@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rccars_audio::Bank;
 
-use super::loading::Job;
-use super::{Plan, Session};
+use super::job::LoadJob;
+use super::{LoadPlan, Session};
 use crate::notices::Notices;
 use crate::state::State;
 use crate::task::Task;
@@ -38,7 +38,7 @@ impl Session {
         let earlier = self.race().clone();
         let earlier_content = self.content.clone();
         let earlier_notes = self.notes.clone();
-        let (mut job, _) = Job::new(state, false, sounds);
+        let (mut job, _) = LoadJob::new(state, false, sounds);
         Task::start(move || {
             let track = earlier.assets().id();
             let stamps = [&job.content, &earlier_content]
@@ -47,7 +47,7 @@ impl Session {
                 job.content = job.content.draft(Some((&earlier_content, track)));
             }
 
-            let mut loaded = job.run(Plan::Race(earlier.setup().clone()))?;
+            let mut loaded = job.run(LoadPlan::Race(earlier.setup().clone()))?;
             for note in loaded
                 .session
                 .notes
@@ -79,7 +79,8 @@ impl Session {
         self.clock = earlier.clock;
         self.latch = earlier.latch;
         self.developer = earlier.developer;
-        self.advisers = earlier.advisers;
+        self.seat_hints = earlier.seat_hints;
+        self.is_view_key_down = earlier.is_view_key_down;
         self.photo = earlier.photo;
         self.menu = earlier.menu;
         self.is_paused = earlier.is_paused;

@@ -5,7 +5,7 @@ use rccars_physics::Upgrades;
 use rccars_sim::{Command, Difficulty};
 use winit::keyboard::KeyCode;
 
-use super::{Plan, Session};
+use super::{LoadPlan, Session};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shortcut {
@@ -45,7 +45,7 @@ impl Shortcut {
 
 impl Session {
     /// Does what `shortcut` says, or returns the race to load for it. A replay can only restart.
-    pub(crate) fn apply(&mut self, shortcut: Shortcut) -> Option<Plan> {
+    pub(crate) fn apply(&mut self, shortcut: Shortcut) -> Option<LoadPlan> {
         let mut setup = self.race().setup().clone();
         if self.source.playback().is_some() && shortcut != Shortcut::Restart {
             return None;
@@ -83,6 +83,6 @@ impl Session {
             Shortcut::Car(model) => setup.players[*self.seats.first()?].set_car(model.into()),
             Shortcut::Track(track) => setup.track = track.to_string(),
         }
-        Some(Plan::Race(setup))
+        Some(LoadPlan::Race(setup))
     }
 }

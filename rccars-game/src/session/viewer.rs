@@ -3,14 +3,14 @@
 use gilrs::Button;
 use rccars_fx::camera::CameraMode;
 use rccars_fx::draw::{Frame, Rect, WHITE};
-use rccars_fx::ui::{Align, Placement, Screen};
+use rccars_fx::ui::{Align, Painter, Placement, Screen};
 use rccars_fx::{msgid, tr};
 use rccars_sim::replay::RaceSource;
 use rccars_sim::{RaceTime, Seats, TICKS_PER_SECOND, seconds_in};
 use winit::keyboard::KeyCode;
 
 use super::Session;
-use super::legend::{self, Entry, KEY_CAP, LEFT, PLATE, TEXT, WIDTH};
+use super::legend::{self, KEY_CAP, LEFT, LegendEntry, PLATE, TEXT, WIDTH};
 use crate::input::{Held, Input, Move};
 use crate::state::State;
 use crate::words;
@@ -24,7 +24,7 @@ const LEGEND_SECONDS: f32 = 8.0;
 const STRIP: Rect = Rect::new(LEFT, 546.0, WIDTH, 46.0);
 const BAR: Rect = Rect::new(LEFT + 14.0, 576.0, WIDTH - 28.0, 6.0);
 
-const LEGEND: &[Entry] = &[
+const LEGEND: &[LegendEntry] = &[
     (msgid!("Pause"), &[KeyCode::Space], &[Button::South]),
     (
         msgid!("Seek"),
@@ -47,6 +47,62 @@ const LEGEND: &[Entry] = &[
     (msgid!("HUD"), &[KeyCode::KeyH], &[Button::Select]),
     (msgid!("Menu"), &[KeyCode::Escape], &[Button::Start]),
 ];
+
+/// What a key or a button does in the viewer.
+#[derive(Clone, Copy, Debug)]
+enum Action {
+    Pause,
+    /// Left and right seek, and up and down change the speed.
+    Move(Move),
+    StepFrames(i32),
+    SeekStart,
+    SeekEnd,
+    NextCamera,
+    ChangeCar(isize),
+    PhotoMode,
+    ToggleHud,
+}
+
+impl Action {
+    fn of_key(key: KeyCode) -> Option<Self> {
+        Some(match key {
+            KeyCode::Space => Self::Pause,
+            KeyCode::Comma => Self::StepFrames(-1),
+            KeyCode::Period => Self::StepFrames(1),
+            KeyCode::Home => Self::SeekStart,
+            KeyCode::End => Self::SeekEnd,
+            KeyCode::KeyC => Self::NextCamera,
+            KeyCode::KeyQ => Self::ChangeCar(-1),
+            KeyCode::KeyE | KeyCode::Tab => Self::ChangeCar(1),
+            KeyCode::KeyF => Self::PhotoMode,
+            KeyCode::KeyH => Self::ToggleHud,
+            _ => match Move::of_key(key)? {
+                Move::Accept | Move::Back => return None,
+                direction => Self::Move(direction),
+            },
+        })
+    }
+
+    fn of_button(button: Button) -> Option<Self> {
+        Some(match button {
+            Button::South => Self::Pause,
+            Button::North => Self::NextCamera,
+            Button::LeftTrigger => Self::ChangeCar(-1),
+            Button::RightTrigger => Self::ChangeCar(1),
+            Button::West => Self::PhotoMode,
+            Button::Select => Self::ToggleHud,
+            _ => return None,
+        })
+    }
+
+    /// Whether a held key does it again and again.
+    fn repeats(self) -> bool {
+        matches!(
+            self,
+            Self::StepFrames(_) | Self::Move(Move::Left | Move::Right)
+        )
+    }
+}
 
 #[derive(Debug)]
 pub(super) struct Viewer {
@@ -79,6 +135,19 @@ impl Viewer {
         }
     }
 
+    /// Follows the mouse. While it drags on the time bar, returns its place there, from 0 to 1.
+    fn drag(&mut self, input: &Input) -> Option<f32> {
+        if let Input::PointerMoved(pixel) = *input {
+            self.pointer = self.placement.to_units(pixel);
+        } else {
+            let [x, y] = self.pointer;
+            let is_on_bar = (LEFT..LEFT + WIDTH).contains(&x) && y >= STRIP.y && !self.hides_hud;
+            self.is_dragging = *input == Input::MouseDown && is_on_bar;
+        }
+        let share = (self.pointer[0] - BAR.x) / BAR.width;
+        self.is_dragging.then_some(share.clamp(0.0, 1.0))
+    }
+
     /// The playback speed, as a multiple of real time.
     pub(super) fn speed(&self) -> f32 {
         SPEEDS[self.speed]
@@ -87,82 +156,66 @@ impl Viewer {
 
 impl Session {
     /// Handles the viewer's controls, and returns whether it used `input`. A gamepad's directions
-    /// repeat, so they come through [`move_as_viewer`](Self::move_as_viewer) instead.
-    pub(crate) fn handle_as_viewer(&mut self, input: &Input, pressed: Option<Button>) -> bool {
-        let length = self.length();
+    /// repeat, so they come through [`apply_viewer_move`](Self::apply_viewer_move) instead.
+    pub(crate) fn handle_viewer_input(&mut self, input: &Input, pressed: Option<Button>) -> bool {
         let Some(viewer) = &mut self.viewer else {
             return false;
         };
-        let mut key = None;
-        match *input {
-            Input::KeyDown {
-                key: down,
-                is_repeat,
-                ..
-            } => {
-                viewer.idle = 0.0;
-                match (down, Move::of_key(down)) {
-                    (KeyCode::Comma, _) => self.step_frame(-1),
-                    (KeyCode::Period, _) => self.step_frame(1),
-                    (_, Some(step @ (Move::Left | Move::Right))) => self.move_as_viewer(step),
-                    _ if is_repeat => {}
-                    (KeyCode::Tab, _) => key = Some(KeyCode::KeyE),
-                    (_, Some(step @ (Move::Up | Move::Down))) => self.move_as_viewer(step),
-                    _ => key = Some(down),
-                }
-                if key.is_none() {
+        let is_mouse = matches!(
+            input,
+            Input::PointerMoved(_) | Input::MouseDown | Input::MouseUp
+        );
+        if is_mouse || pressed.is_some() || matches!(input, Input::KeyDown { .. }) {
+            viewer.idle = 0.0;
+        }
+        if is_mouse {
+            if let Some(share) = viewer.drag(input) {
+                self.seek((share * self.length() as f32).round() as u32);
+            }
+            return true;
+        }
+        let action = match *input {
+            Input::KeyDown { key, is_repeat, .. } => {
+                let action = Action::of_key(key);
+                if is_repeat && !action.is_some_and(Action::repeats) {
                     return true;
                 }
+                action
             }
-            Input::PointerMoved(_) | Input::MouseDown | Input::MouseUp => {
-                viewer.idle = 0.0;
-                if let Input::PointerMoved(pixel) = *input {
-                    viewer.pointer = viewer.placement.to_units(pixel);
-                } else {
-                    let [x, y] = viewer.pointer;
-                    let is_on_bar =
-                        (LEFT..LEFT + WIDTH).contains(&x) && y >= STRIP.y && !viewer.hides_hud;
-                    viewer.is_dragging = *input == Input::MouseDown && is_on_bar;
-                }
-                if viewer.is_dragging {
-                    let share = (viewer.pointer[0] - BAR.x) / BAR.width;
-                    self.seek((share * length as f32).round() as u32);
-                }
-                return true;
-            }
-            _ if pressed.is_some() => viewer.idle = 0.0,
-            _ => return false,
+            _ => pressed.and_then(Action::of_button),
+        };
+        if let Some(action) = action {
+            self.apply_action(action);
         }
-        self.press_as_viewer(key, pressed)
+        action.is_some()
     }
 
-    fn press_as_viewer(&mut self, key: Option<KeyCode>, button: Option<Button>) -> bool {
+    fn apply_action(&mut self, action: Action) {
         let is_over = self.is_over();
         let Some(viewer) = &mut self.viewer else {
-            return false;
+            return;
         };
-        match (key, button) {
-            (Some(KeyCode::Space), _) | (_, Some(Button::South)) if is_over => _ = self.restart(),
-            (Some(KeyCode::Space), _) | (_, Some(Button::South)) => self.is_paused ^= true,
-            (Some(KeyCode::Home), _) => self.seek(0),
-            (Some(KeyCode::End), _) => self.seek(u32::MAX),
-            (Some(KeyCode::KeyC), _) | (_, Some(Button::North)) => {
-                viewer.camera = viewer.camera.next_in(CameraMode::ALL)
-            }
-            (Some(KeyCode::KeyQ), _) | (_, Some(Button::LeftTrigger)) => self.watch_next(-1),
-            (Some(KeyCode::KeyE), _) | (_, Some(Button::RightTrigger)) => self.watch_next(1),
-            (Some(KeyCode::KeyF), _) | (_, Some(Button::West)) => self.enter_photo_mode(),
-            (Some(KeyCode::KeyH), _) | (_, Some(Button::Select)) => viewer.hides_hud ^= true,
-            _ => return false,
+        match action {
+            Action::Pause if is_over => _ = self.restart(),
+            Action::Pause => self.is_paused = !self.is_paused,
+            Action::Move(step) => self.apply_viewer_move(step),
+            Action::StepFrames(count) => self.step_frame(count),
+            Action::SeekStart => self.seek(0),
+            Action::SeekEnd => self.seek(u32::MAX),
+            Action::NextCamera => viewer.camera = viewer.camera.next_in(CameraMode::ALL),
+            Action::ChangeCar(step) => self.watch_next(step),
+            Action::PhotoMode => self.enter_photo_mode(),
+            Action::ToggleHud => viewer.hides_hud = !viewer.hides_hud,
         }
-        true
     }
 
     /// Left and right seek, and up and down change the speed.
-    pub(crate) fn move_as_viewer(&mut self, step: Move) {
+    pub(crate) fn apply_viewer_move(&mut self, step: Move) {
         let now = self.race().ticks();
-        let is_held = self.is_held();
-        let Some(viewer) = self.viewer.as_mut().filter(|_| !is_held) else {
+        if self.is_held() {
+            return;
+        }
+        let Some(viewer) = &mut self.viewer else {
             return;
         };
         viewer.idle = 0.0;
@@ -196,23 +249,7 @@ impl Session {
             legend::draw(painter, LEGEND, STRIP.y - 4.0, held, state);
         }
 
-        painter.rounded(STRIP, 10.0, PLATE);
-        let played = BAR.width * race.ticks() as f32 / length.max(1) as f32;
-        painter.rounded(BAR, 3.0, [255, 255, 255, 60]);
-        painter.rounded(
-            Rect {
-                width: played,
-                ..BAR
-            },
-            3.0,
-            KEY_CAP,
-        );
-        painter.rounded(
-            Rect::centred([BAR.x + played, BAR.centre()[1]], [12.0; 2]),
-            6.0,
-            WHITE,
-        );
-
+        draw_time_bar(painter, race.ticks() as f32 / length.max(1) as f32);
         let cell = |from: f32, to: f32| {
             Rect::new(
                 BAR.x + from * BAR.width,
@@ -249,7 +286,7 @@ impl Session {
             && playback.race().ticks() != ticks
         {
             playback.seek(ticks);
-            self.tell_listeners();
+            self.update_presentation();
         }
     }
 
@@ -281,4 +318,17 @@ impl Session {
             self.set_seats(choices.swap_remove(next as usize));
         }
     }
+}
+
+/// `share` is how much of the replay has been played, from 0 to 1.
+fn draw_time_bar(painter: &mut Painter, share: f32) {
+    let played = Rect {
+        width: BAR.width * share,
+        ..BAR
+    };
+    let knob = Rect::centred([BAR.x + played.width, BAR.centre()[1]], [12.0; 2]);
+    painter.rounded(STRIP, 10.0, PLATE);
+    painter.rounded(BAR, 3.0, [255, 255, 255, 60]);
+    painter.rounded(played, 3.0, KEY_CAP);
+    painter.rounded(knob, 6.0, WHITE);
 }

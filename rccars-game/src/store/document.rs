@@ -14,7 +14,7 @@ use crate::notices::Notices;
 
 const MAX_BYTES: u64 = 1 << 20;
 /// Further mistakes in one file are only logged.
-const MOST_MISTAKES_SHOWN: usize = 5;
+const MAX_MISTAKES_SHOWN: usize = 5;
 
 /// The content of one kind of file. Every key must have a default, so that a wrong entry can be
 /// skipped.
@@ -79,7 +79,7 @@ impl<T: Stored> Document<T> {
                 line = line,
                 mistake = mistake
             );
-            if index < MOST_MISTAKES_SHOWN {
+            if index < MAX_MISTAKES_SHOWN {
                 notices.warn(message);
             } else {
                 log::warn!("{message}");
@@ -113,15 +113,12 @@ impl<T: Stored> Document<T> {
 
     /// Like [`save`](Self::save), but the write waits until the `awaited` files exist.
     pub(crate) fn save_after(&mut self, value: &T, awaited: Vec<PathBuf>, saver: &Saver) {
-        let Some(text) = self
-            .text
-            .as_mut()
-            .filter(|_| self.known.as_ref() != Some(value))
-        else {
+        if self.known.as_ref() == Some(value) {
             return;
-        };
-        let old = self.known.replace(value.clone()).as_ref().map(spell);
-        update(text, &old.unwrap_or_default(), &spell(value));
+        }
+        let Some(text) = &mut self.text else { return };
+        let old = self.known.replace(value.clone()).as_ref().map(to_document);
+        update(text, &old.unwrap_or_default(), &to_document(value));
         let path = self.path.clone();
         let text = text.to_string();
         let replaceable = self.replaceable.clone();
@@ -151,7 +148,7 @@ impl<T: Stored> Document<T> {
 }
 
 /// The text of a new file that holds `value`.
-fn spell<T: Stored>(value: &T) -> DocumentMut {
+fn to_document<T: Stored>(value: &T) -> DocumentMut {
     let entries = toml::to_string(value).expect("stored values are plain data");
     let text = T::annotate(format!("version = {}\n{entries}", T::VERSION));
     text.parse().expect("the library reads what it writes")
@@ -175,14 +172,14 @@ fn update(file: &mut Table, old: &Table, new: &Table) {
             }
             // The file may have this table under a misspelt name. Unless it has changed, adding it
             // would only leave the player with two.
-            (None, Item::Table(_)) if spelling(before) == spelling(item) => {}
+            (None, Item::Table(_)) if table_text(before) == table_text(item) => {}
             _ => _ = file.insert_formatted(key, item.clone()),
         }
     }
 }
 
 /// The text of `item` with all the tables below it.
-fn spelling(item: &Item) -> Option<String> {
+fn table_text(item: &Item) -> Option<String> {
     Some(DocumentMut::from(item.as_table()?.clone()).to_string())
 }
 

@@ -65,10 +65,9 @@ impl GhostStore {
         let mut slots: BTreeMap<_, _> = cars.map(open).collect();
         let mut warnings = Warnings::new();
         // The original's ghosts were driven under its own rules.
-        if let Some(track) = assets
-            .id()
-            .slot()
-            .filter(|_| !saves.is_modded && !is_mirrored)
+        if let Some(track) = assets.id().slot()
+            && !saves.is_modded
+            && !is_mirrored
         {
             for ghost in Ghost::import(install, track, &mut warnings) {
                 if let Some(slot) = slots.get_mut(&ghost.car()) {
@@ -204,7 +203,8 @@ mod tests {
                 &mut Notices::default(),
             )
         };
-        let (mut first, mut second) = (open(), open());
+        let mut first = open();
+        let mut second = open();
         first.keep(&lap(&install, 40.0), &Saver::start());
         second.keep(&lap(&install, 50.0), &Saver::start());
         assert_eq!(open().all()[0].lap_time(), 40.0);

@@ -14,19 +14,20 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::document::Stored;
 use super::{Document, Folders, Saver, hexadecimal};
+use crate::files::{children, has_extension};
 use crate::notices::Notices;
 
 /// The hidden folder inside the mods folder that holds the receipts.
 const RECEIPTS: &str = ".installed";
 /// The limits for an installed mod. Anything larger is probably some other folder that was dropped
 /// by mistake, and can still be moved in by hand.
-const MOST_BYTES: u64 = 1 << 30;
-const MOST_FILES: usize = 8000;
+const MAX_BYTES: u64 = 1 << 30;
+const MAX_FILES: usize = 8000;
 
 /// What was last installed under one name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Receipt {
+pub(super) struct Receipt {
     /// The path of the original.
     origin: String,
     /// The original's stamp when it was copied, in hexadecimal.
@@ -57,7 +58,7 @@ impl Installer {
     pub(crate) fn new(folders: &Folders) -> Self {
         Self {
             mods: folders.mods(),
-            replaced: folders.data().join("replaced"),
+            replaced: folders.replaced(),
         }
     }
 
@@ -76,19 +77,10 @@ impl Installer {
     /// Removes the receipts of mods that are gone, so that they do not apply to a later mod of the
     /// same name.
     pub(crate) fn forget_removed(&self) {
-        for receipt in fs::read_dir(self.mods.join(RECEIPTS))
-            .into_iter()
-            .flatten()
-            .flatten()
-        {
-            let path = receipt.path();
+        for path in children(&self.mods.join(RECEIPTS)) {
             let name = path.file_stem().unwrap_or_default();
             let is_gone = matches!(self.mods.join(name).try_exists(), Ok(false));
-            if is_gone
-                && path
-                    .extension()
-                    .is_some_and(|extension| extension == "toml")
-            {
+            if is_gone && has_extension(&path, &["toml"]) {
                 // A receipt that cannot be removed does little harm, since replaced files are
                 // always kept.
                 let _ = fs::remove_file(path);
@@ -128,7 +120,7 @@ impl Installer {
             Ok(())
         };
         if is_zip(&origin) {
-            copy(&name, read_at_most(&origin, MOST_BYTES)?)?;
+            copy(&name, read_at_most(&origin, MAX_BYTES)?)?;
         } else {
             self.check_size(source)?;
             for path in source.shared_files() {
@@ -178,9 +170,8 @@ impl Installer {
         let name = Some(name.trim_matches(['.', ' ']))
             .filter(|name| !name.is_empty())
             .unwrap_or("mod");
-        let present = fs::read_dir(&self.mods).into_iter().flatten().flatten();
-        present
-            .filter_map(|entry| entry.file_name().into_string().ok())
+        children(&self.mods)
+            .filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()))
             .find(|other| other.eq_ignore_ascii_case(name))
             .unwrap_or_else(|| name.to_owned())
     }
@@ -191,9 +182,9 @@ impl Installer {
         ensure!(count > 0, "it holds no files");
         let sizes = source.shared_files().map(|path| files.size(path.as_str()));
         ensure!(
-            count <= MOST_FILES && sizes.sum::<Result<u64, _>>()? <= MOST_BYTES,
-            "it holds over {MOST_FILES} files or {} GiB. If it is a mod, move it into {}",
-            MOST_BYTES >> 30,
+            count <= MAX_FILES && sizes.sum::<Result<u64, _>>()? <= MAX_BYTES,
+            "it holds over {MAX_FILES} files or {} GiB. If it is a mod, move it into {}",
+            MAX_BYTES >> 30,
             self.mods.display()
         );
         Ok(())
@@ -222,7 +213,7 @@ impl Installer {
     }
 
     fn read(&self, path: &AssetPath) -> Result<Option<Vec<u8>>, Error> {
-        match read_at_most(&path.below(&self.mods), MOST_BYTES) {
+        match read_at_most(&path.below(&self.mods), MAX_BYTES) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             bytes => bytes.map(Some),
         }
@@ -242,10 +233,7 @@ impl Installer {
 }
 
 fn is_zip(path: &Path) -> bool {
-    !path.is_dir()
-        && path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    has_extension(path, &["zip"]) && !path.is_dir()
 }
 
 fn hash(bytes: &[u8]) -> String {

@@ -85,7 +85,7 @@ impl Limit {
 /// The keys are explained in `options_text.rs`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Online {
+pub(crate) struct OnlineOptions {
     pub(crate) relays: Vec<String>,
     pub(crate) car: String,
     pub(crate) parts: [Bounded<MAX_LEVEL>; 3],
@@ -101,7 +101,7 @@ pub(crate) struct Online {
     pub(crate) finish_wait: Bounded<600>,
 }
 
-impl Default for Online {
+impl Default for OnlineOptions {
     fn default() -> Self {
         Self {
             relays: Vec::new(),
@@ -122,7 +122,7 @@ impl Default for Online {
     }
 }
 
-impl Online {
+impl OnlineOptions {
     /// The player's chosen entry, before a room's limits are applied.
     pub(crate) fn entry(&self, name: &str) -> Entry {
         let [booster, resonator, tyres] = self.parts.map(|level| level.0 as u8);

@@ -7,7 +7,7 @@ use rccars_fx::draw::{Level, Quality};
 use serde::{Deserialize, Serialize};
 
 use super::document::Stored;
-use super::{Cameras, Enhanced, Hints, Online, StyleChoice, Toggle};
+use super::{Cameras, Enhanced, Hints, OnlineOptions, StyleChoice, Toggle};
 use crate::input::Bindings;
 
 /// A whole number from 0 to `MAX`.
@@ -62,6 +62,7 @@ pub(crate) struct Options {
     pub(crate) built_in_game: bool,
     pub(crate) language: String,
     pub(crate) original_options_imported: bool,
+    pub(crate) mirror: bool,
     pub(crate) display: Display,
     pub(crate) picture: Picture,
     pub(crate) enhanced: Enhanced,
@@ -69,7 +70,7 @@ pub(crate) struct Options {
     pub(crate) sound: Sound,
     pub(crate) cockpit: Cockpit,
     pub(crate) hints: Hints,
-    pub(crate) online: Online,
+    pub(crate) online: OnlineOptions,
     pub(crate) controls: Bindings,
 }
 
@@ -115,7 +116,7 @@ pub(crate) struct Picture {
 impl Picture {
     /// Turns supersampling off, or if that is off already, anti-aliasing. Returns false if both
     /// were off.
-    pub(crate) fn lighten(&mut self) -> bool {
+    pub(crate) fn reduce_memory_use(&mut self) -> bool {
         if self.render_scale > Bounded(100) {
             self.render_scale = Bounded(100);
         } else if self.antialiasing != Bounded(1) {
@@ -166,7 +167,8 @@ impl Default for Cockpit {
 }
 
 impl Stored for Options {
-    const VERSION: i64 = 4;
+    /// Each version has only added keys, so an older file loads with their defaults.
+    const VERSION: i64 = 5;
 
     fn annotate(text: String) -> String {
         super::options_text::annotate(&text)
@@ -179,19 +181,23 @@ impl Options {
     }
 
     pub(crate) fn quality(&self) -> Quality {
-        let level = |detail| [Level::Low, Level::Medium, Level::High][detail as usize];
+        let level = |detail| match detail {
+            Detail::Low => Level::Low,
+            Detail::Medium => Level::Medium,
+            Detail::High => Level::High,
+        };
         let mut quality = Quality::default();
-        (quality.scene, quality.effects) =
-            (level(self.picture.scenery), level(self.picture.effects));
+        quality.scene = level(self.picture.scenery);
+        quality.effects = level(self.picture.effects);
         quality
     }
 
     pub(crate) fn texture_quality(&self) -> TextureQuality {
-        [
-            TextureQuality::Low,
-            TextureQuality::Medium,
-            TextureQuality::High,
-        ][self.picture.textures as usize]
+        match self.picture.textures {
+            Detail::Low => TextureQuality::Low,
+            Detail::Medium => TextureQuality::Medium,
+            Detail::High => TextureQuality::High,
+        }
     }
 
     /// The renderer's options: the player's choices, and the `recommended` values where those are
@@ -211,8 +217,8 @@ impl Options {
         recommended.anisotropy = chosen(anisotropy.0).unwrap_or(recommended.anisotropy);
         recommended.render_scale = chosen(render_scale.0)
             .map_or(recommended.render_scale, |percent| percent as f32 / 100.0);
-        (recommended.vsync, recommended.frame_limit) =
-            (self.display.vsync, chosen(self.display.frame_limit.0));
+        recommended.vsync = self.display.vsync;
+        recommended.frame_limit = chosen(self.display.frame_limit.0);
         recommended
     }
 
@@ -268,7 +274,8 @@ mod tests {
     use crate::store::Document;
 
     fn opened_without_a_notice(file: &str) -> Options {
-        let (folder, mut notices) = (tempfile::tempdir().unwrap(), Notices::default());
+        let folder = tempfile::tempdir().unwrap();
+        let mut notices = Notices::default();
         std::fs::write(folder.path().join("o"), file).unwrap();
         let document = Document::<Options>::open(folder.path().join("o"), &mut notices);
         assert_eq!(notices.all(), "");
@@ -350,6 +357,23 @@ mod tests {
         assert_eq!(
             options.controls.keyboard[&crate::input::Control::LookBack],
             [KeyCode::KeyE]
+        );
+    }
+
+    #[test]
+    fn only_a_version_5_file_has_the_mirror() {
+        let [old, new] = [
+            include_str!("../../tests/samples/options-4.toml"),
+            include_str!("../../tests/samples/options-5.toml"),
+        ]
+        .map(opened_without_a_notice);
+        assert!(!old.mirror);
+        assert_eq!(
+            new,
+            Options {
+                mirror: true,
+                ..old
+            }
         );
     }
 

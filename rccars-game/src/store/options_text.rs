@@ -24,6 +24,10 @@ const COMMENTS: &[(&str, &str)] = &[
         "While this is false, the options of the original game are taken over.",
     ),
     (
+        ".mirror",
+        "Swap left and right in quick races, ghost races and on a split screen.",
+    ),
+    (
         "display.fullscreen",
         "A borderless window over the whole screen. Alt+Enter switches.",
     ),

@@ -21,6 +21,7 @@ use super::player_file::PlayerFile;
 use super::saves::is_shared;
 use super::{Bests, Document, Saver, Saves};
 use crate::content::Content;
+use crate::files::{children, file_name};
 use crate::notices::Notices;
 
 pub(crate) const DEFAULT_PORTRAIT: &str = "Face1.tga";
@@ -47,7 +48,7 @@ impl Player {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Roster {
+pub(super) struct Roster {
     current: String,
     /// Hashes of the careers that have been carried over, so that a removed one stays removed.
     carried_over: Vec<String>,
@@ -310,9 +311,8 @@ fn offer_times(from: &Player, to: &mut Player, shared: &[TrackId]) {
 
 /// The numbers that start the names of files in `folder`, ascending.
 fn file_numbers(folder: &Path) -> Vec<u32> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut numbers: Vec<u32> = entries
-        .filter_map(|entry| entry.file_name().to_str()?.split('.').next()?.parse().ok())
+    let mut numbers: Vec<u32> = children(folder)
+        .filter_map(|path| file_name(&path).split('.').next()?.parse().ok())
         .collect();
     numbers.sort_unstable();
     numbers.dedup();

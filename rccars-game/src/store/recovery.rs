@@ -41,7 +41,9 @@ pub(super) fn read<T: DeserializeOwned>(text: &str, is_lossy: bool) -> Reading<T
     let mut line = 1;
     for mut entry in whole.unwrap_or_else(|| entries(text)) {
         let mut is_usable = section.is_some();
-        if let Some(name) = header_name(&entry).filter(|_| entry.lines().count() == 1) {
+        if let Some(name) = header_name(&entry)
+            && entry.lines().count() == 1
+        {
             let spellings = [name, &name.to_lowercase()].map(|name| format!("[{name}]\n"));
             section = spellings.into_iter().find(|header| check(header).is_ok());
             is_usable = section.is_some();

@@ -12,6 +12,7 @@ use rccars_sim::replay::Replay;
 use rccars_sim::{FileError, Ghost};
 
 use super::Saver;
+use crate::files::{children, has_extension};
 
 /// What becomes of a finished race when another finished one is saved in its file.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -88,12 +89,8 @@ pub(crate) fn latest(path: &Path) -> Option<PathBuf> {
 
 /// The replays and ghosts in `folder`, newest first, with when each was saved.
 pub(crate) fn kept(folder: &Path) -> Vec<(SystemTime, PathBuf)> {
-    let files = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let replays = files.filter(|file| (is_replay(file) || is_ghost(file)) && file.is_file());
+    let replays =
+        children(folder).filter(|file| (is_replay(file) || is_ghost(file)) && file.is_file());
     let mut dated: Vec<_> = replays
         .filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)))
         .collect();
@@ -122,17 +119,12 @@ pub(crate) fn read(path: &Path) -> Result<Replay> {
 
 /// Goes by the extension, in any letter case.
 pub(crate) fn is_replay(path: &Path) -> bool {
-    has_extension(path, Replay::EXTENSION)
+    has_extension(path, &[Replay::EXTENSION])
 }
 
 /// Goes by the extension, in any letter case.
 pub(crate) fn is_ghost(path: &Path) -> bool {
-    has_extension(path, Ghost::EXTENSION)
-}
-
-fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension()
-        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    has_extension(path, &[Ghost::EXTENSION])
 }
 
 /// `race.rcreplay` becomes `race-LABEL.rcreplay`.

@@ -14,7 +14,7 @@ pub(super) const DISPLAY_LOST: &str = "the connection to the display was lost";
 
 /// A second signal this long after the first means that the game hangs. One that comes sooner is
 /// part of the same request: a logout sends both SIGTERM and SIGHUP.
-const PATIENCE: Duration = Duration::from_secs(5);
+const HANG_TIME: Duration = Duration::from_secs(5);
 
 static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();
 
@@ -77,7 +77,7 @@ pub(super) fn watch(window: &Window) {
 }
 
 fn on_signal() {
-    if FIRST_SIGNAL.get_or_init(Instant::now).elapsed() > PATIENCE {
+    if FIRST_SIGNAL.get_or_init(Instant::now).elapsed() > HANG_TIME {
         std::process::exit(FAILURE.into());
     }
 }
@@ -127,7 +127,7 @@ mod system {
 mod system {
     use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
     use windows_sys::Win32::System::Console::{CTRL_CLOSE_EVENT, SetConsoleCtrlHandler};
-    use windows_sys::Win32::UI::Shell::{DefSubclassProc, SetWindowSubclass};
+    use windows_sys::Win32::UI::App::{DefSubclassProc, SetWindowSubclass};
     use windows_sys::Win32::UI::WindowsAndMessaging::WM_ENDSESSION;
     use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
     use winit::window::Window;

@@ -9,12 +9,12 @@ use crate::input::Input;
 /// What a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 40.0;
 /// The most notches that one event counts for.
-const MOST_NOTCHES: f32 = 10.0;
+const MAX_NOTCHES: f32 = 10.0;
 /// A pointer at rest must move this many pixels to count, which a shaking desk does not give it.
 const POINTER_SLACK: f32 = 3.0;
 
 #[derive(Debug, Default)]
-pub(super) struct Translator {
+pub(super) struct InputTranslator {
     /// In pixels of the window.
     pointer: Option<[f32; 2]>,
     motion: Motion,
@@ -32,7 +32,7 @@ enum Motion {
     Moving,
 }
 
-impl Translator {
+impl InputTranslator {
     /// Gives `emit` the inputs that `event` amounts to.
     pub(super) fn translate(&mut self, event: WindowEvent, mut emit: impl FnMut(Input)) {
         match event {
@@ -109,7 +109,7 @@ impl Translator {
         if notches * self.notches < 0.0 {
             self.notches = 0.0;
         }
-        self.notches += notches.clamp(-MOST_NOTCHES, MOST_NOTCHES);
+        self.notches += notches.clamp(-MAX_NOTCHES, MAX_NOTCHES);
         // The margin is for rounding: ten tenths may add up to a little less than 1.
         let whole = (self.notches * 1.001).trunc();
         self.notches -= whole;
@@ -167,7 +167,7 @@ mod tests {
     use super::*;
 
     fn inputs_of(events: impl IntoIterator<Item = WindowEvent>) -> Vec<Input> {
-        let mut translator = Translator::default();
+        let mut translator = InputTranslator::default();
         let mut inputs = Vec::new();
         for event in events {
             translator.translate(event, |input| inputs.push(input));
@@ -236,7 +236,7 @@ mod tests {
             let presses = [KeyCode::ShiftLeft, KeyCode::ShiftRight].map(crate::testing::key_down);
             let other = other_shift_release(&release).unwrap();
             for input in presses.into_iter().chain([other, release]) {
-                held.note(&input);
+                held.apply(&input);
             }
             assert!(!held.shift());
         }

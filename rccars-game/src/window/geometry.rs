@@ -44,7 +44,7 @@ pub(super) struct Geometry {
 }
 
 /// Copies into the options the changes that the player makes to the window through the desktop.
-pub(super) struct Tracker {
+pub(super) struct GeometryTracker {
     /// The geometry at the last observation.
     seen: Geometry,
     /// The geometry that was last copied into the options.
@@ -52,7 +52,7 @@ pub(super) struct Tracker {
     mode_requested: Option<Instant>,
 }
 
-impl Tracker {
+impl GeometryTracker {
     pub(super) fn new(opened: Geometry) -> Self {
         Self {
             seen: opened,
@@ -78,22 +78,19 @@ impl Tracker {
         if !is_steady || is_changing || is_minimized {
             return;
         }
-        if std::mem::replace(&mut self.adopted.is_fullscreen, geometry.is_fullscreen)
-            != geometry.is_fullscreen
-        {
+        if self.adopted.is_fullscreen != geometry.is_fullscreen {
+            self.adopted.is_fullscreen = geometry.is_fullscreen;
             display.fullscreen = geometry.is_fullscreen;
         }
         if geometry.is_fullscreen {
             return;
         }
-        if std::mem::replace(&mut self.adopted.is_maximized, geometry.is_maximized)
-            != geometry.is_maximized
-        {
+        if self.adopted.is_maximized != geometry.is_maximized {
+            self.adopted.is_maximized = geometry.is_maximized;
             display.maximized = geometry.is_maximized;
         }
-        if !geometry.is_maximized
-            && std::mem::replace(&mut self.adopted.size, geometry.size) != geometry.size
-        {
+        if !geometry.is_maximized && self.adopted.size != geometry.size {
+            self.adopted.size = geometry.size;
             display.width = Bounded(geometry.size.width.min(LONGEST_SIDE));
             display.height = Bounded(geometry.size.height.min(LONGEST_SIDE));
         }
@@ -139,7 +136,7 @@ mod tests {
             is_maximized: true,
             ..plain(1900)
         };
-        let mut tracker = Tracker::new(plain(900));
+        let mut tracker = GeometryTracker::new(plain(900));
         let mut display = Display::default();
         let mut after = |looks: &[Geometry]| {
             for &geometry in looks {

@@ -26,7 +26,7 @@ use winit::window::WindowId;
 
 use self::clipboard::Clipboard;
 use self::ending::SharedGame;
-use self::events::Translator;
+use self::events::InputTranslator;
 use self::output::Output;
 use self::picker::Picker;
 use crate::game::Game;
@@ -37,12 +37,12 @@ use crate::store;
 const APP_ID: &str = "rccars";
 /// How often a hidden window looks for work.
 const IDLE: Duration = Duration::from_millis(50);
-/// The same in a room, where the race goes on and the host expects inputs.
+/// How often a hidden window updates in a room, where the race goes on and the host expects inputs.
 const IDLE_IN_ROOM: Duration = Duration::from_millis(25);
 /// The pause between frames during loading, so that a software driver leaves it the CPU.
 const LOADING_PAUSE: Duration = Duration::from_millis(120);
 /// How often to check whether a load that has just begun is ready, and to retry a dropped frame.
-const GLANCE: Duration = Duration::from_millis(5);
+const SHORT_POLL: Duration = Duration::from_millis(5);
 /// How often the desktop is asked what has become of the window.
 const OBSERVATION_PERIOD: Duration = Duration::from_millis(100);
 /// For how long a gamepad's button keeps the screen on in a menu.
@@ -54,11 +54,11 @@ pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
         log::debug!("{cause}");
         anyhow!("there is no display to open a window on. Start the game from a desktop, or set DISPLAY or WAYLAND_DISPLAY; rcshot and rcinfo need neither")
     })?;
-    let mut shell = Shell {
+    let mut app = App {
         game: SharedGame::new(game),
         setup,
         gamepads: Gamepads::open(),
-        translator: Translator::default(),
+        translator: InputTranslator::default(),
         picker: Picker::default(),
         clipboard: Clipboard::default(),
         output: None,
@@ -72,10 +72,10 @@ pub(crate) fn run(game: Game, setup: Setup, started: Instant) -> Result<()> {
         quiet_since: None,
         started: Some(started),
     };
-    let ended = events.run_app(&mut shell);
-    shell.game.shut_down();
+    let ended = events.run_app(&mut app);
+    app.game.shut_down();
     ended.context(ending::DISPLAY_LOST)?;
-    shell.game.lock().requests.exit.take().unwrap_or(Ok(()))
+    app.game.lock().requests.exit.take().unwrap_or(Ok(()))
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,11 +87,11 @@ enum Focus {
     Lost,
 }
 
-struct Shell {
+struct App {
     game: Rc<SharedGame>,
     setup: Setup,
     gamepads: Gamepads,
-    translator: Translator,
+    translator: InputTranslator,
     picker: Picker,
     clipboard: Clipboard,
     output: Option<Output>,
@@ -109,7 +109,7 @@ struct Shell {
     started: Option<Instant>,
 }
 
-impl Shell {
+impl App {
     /// Asks the program to end with `result`, unless it is ending already.
     fn end(&self, result: Result<()>) {
         self.game.lock().requests.exit.get_or_insert(result);
@@ -188,7 +188,7 @@ impl Shell {
     /// event comes: a compositor withholds redraws from a hidden window without saying so.
     fn schedule_frame(&mut self) -> Result<Duration> {
         if self.game.lock().is_about_to_race() {
-            return Ok(GLANCE);
+            return Ok(SHORT_POLL);
         }
         let Some(output) = self.output.as_mut().filter(|output| output.is_visible()) else {
             return Ok(IDLE);
@@ -202,7 +202,7 @@ impl Shell {
         if self.was_frame_dropped {
             // Wayland grants the next redraw only after a frame that was shown.
             self.draw()?;
-            return Ok(GLANCE);
+            return Ok(SHORT_POLL);
         }
         output.apply_options(&self.game)?;
         output.renderer.wait_for_frame()?;
@@ -224,7 +224,9 @@ impl Shell {
         let handed_over = Instant::now();
         let stats = match output.renderer.draw(&self.frame) {
             Ok(stats) => stats,
-            Err(RenderError::Memory { .. }) if self.game.lock().lighten_picture() => return Ok(()),
+            Err(RenderError::Memory { .. }) if self.game.lock().reduce_graphics_memory() => {
+                return Ok(());
+            }
             Err(error) => return Err(error.into()),
         };
         self.was_frame_dropped = !stats.drawn;
@@ -233,7 +235,9 @@ impl Shell {
         }
         self.last_frame = Instant::now();
         self.quiet_since = Some(self.last_frame);
-        if let Some(started) = self.started.take_if(|_| !self.game.lock().is_loading()) {
+        if !self.game.lock().is_loading()
+            && let Some(started) = self.started.take()
+        {
             log::info!(
                 "first frame recorded after {:.2} s, shown after {:.2} s",
                 (handed_over - started + stats.recording).as_secs_f32(),
@@ -269,7 +273,7 @@ fn save_screenshot(renderer: &mut Renderer, game: &SharedGame) {
     }
 }
 
-impl ApplicationHandler for Shell {
+impl ApplicationHandler for App {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.output.is_none() {
             match Output::open(events, &self.game, &self.setup) {

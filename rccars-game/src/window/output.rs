@@ -13,7 +13,7 @@ use winit::window::{Fullscreen, Icon, Window};
 
 use super::desktop::{self, Desktop};
 use super::ending::{self, SharedGame};
-use super::geometry::{self, Geometry, Tracker};
+use super::geometry::{self, Geometry, GeometryTracker};
 use super::wake_lock::WakeLock;
 use crate::state::Gpu;
 use crate::store::Display;
@@ -30,7 +30,7 @@ pub(super) struct Output {
     options: Option<rccars_render::Options>,
     is_fullscreen: bool,
     has_pointer: bool,
-    tracker: Tracker,
+    tracker: GeometryTracker,
     wake_lock: WakeLock,
 }
 
@@ -82,7 +82,7 @@ impl Output {
             options: None,
             is_fullscreen: false,
             has_pointer: true,
-            tracker: Tracker::new(opened),
+            tracker: GeometryTracker::new(opened),
             wake_lock: WakeLock::default(),
         };
         output.read_layout(game);
@@ -106,7 +106,8 @@ impl Output {
             self.set_fullscreen(is_fullscreen);
         }
         let wants_pointer = game.lock().wants_pointer();
-        if std::mem::replace(&mut self.has_pointer, wants_pointer) != wants_pointer {
+        if self.has_pointer != wants_pointer {
+            self.has_pointer = wants_pointer;
             self.window.set_cursor_visible(wants_pointer);
         }
         Ok(())

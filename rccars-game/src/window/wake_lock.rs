@@ -14,7 +14,8 @@ pub(super) struct WakeLock {
 
 impl WakeLock {
     pub(super) fn set(&mut self, is_held: bool) {
-        if std::mem::replace(&mut self.is_held, is_held) != is_held {
+        if self.is_held != is_held {
+            self.is_held = is_held;
             let _ = self.worker.get_or_insert_with(start_worker).send(is_held);
         }
     }

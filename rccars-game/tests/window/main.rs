@@ -46,10 +46,33 @@ fn what_cannot_start_says_why() {
     ];
     for (arguments, status, words) in cases {
         let (found, said) = refusal(arguments);
-        assert!(
-            found == status && said.contains(words),
-            "{arguments:?} gave {found}: {said}"
-        );
+        assert_eq!(found, status, "{arguments:?}: {said}");
+        assert!(said.contains(words), "{arguments:?}: {said}");
+    }
+}
+
+#[test]
+fn a_user_folder_or_a_cache_in_the_game_is_refused_before_anything_is_written() {
+    let game = tempfile::tempdir().unwrap();
+    let elsewhere = tempfile::tempdir().unwrap();
+    fs::create_dir(game.path().join("RCCarsDB")).unwrap();
+    for scene in ["RCCarsDB/stone.sb", "RCCarsDB/Car.sb"] {
+        fs::write(game.path().join(scene), "").unwrap();
+    }
+    for variable in ["RCCARS_USER_DIR", "RCCARS_CACHE_DIR"] {
+        let output = Command::new(PROGRAM)
+            .args(["-g", "demo", "--menu"])
+            .env("RCCARS_USER_DIR", elsewhere.path())
+            .env("RCCARS_CACHE_DIR", elsewhere.path())
+            .env(variable, game.path().join("saves"))
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .output()
+            .unwrap();
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(said.contains("is inside the game's folder"), "{said}");
+        assert_eq!(fs::read_dir(&game).unwrap().count(), 1);
     }
 }
 
@@ -99,10 +122,8 @@ fn drive_through_a_resize(protocol: Protocol) {
     game.wait_for("Saved ");
     game.xdotool(&["key", "Escape"]);
     let log = game.finish();
-    assert!(
-        !log.contains("error") && !log.to_lowercase().contains("validation"),
-        "{log}"
-    );
+    assert!(!log.contains("error"), "{log}");
+    assert!(!log.to_lowercase().contains("validation"), "{log}");
 
     let replay = Replay::from_bytes(&fs::read(replay).unwrap()).unwrap();
     let mut playback =

@@ -203,7 +203,7 @@ fn its_ghost_is_its_own() {
             .state
             .race(RaceMode::Ghost(GhostKind::PerModel))
             .unwrap();
-        play.game.load(Plan::Race(setup));
+        play.game.load(LoadPlan::Race(setup));
         play.finish_loading();
         Vec::from_iter(play.race().ghosts().map(rccars_sim::Ghost::car))
     };

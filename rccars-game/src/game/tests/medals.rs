@@ -86,6 +86,13 @@ fn the_mirror_swaps_the_steering_and_has_its_own_records_and_ghosts() {
     play.choose("Mirror");
     play.choose("Race");
     assert!(play.frame().is_mirrored);
+    assert!(
+        play.saved()
+            .race(rccars_sim::Mode::Quick)
+            .unwrap()
+            .is_mirrored,
+        "the next start has the switch as it is"
+    );
     assert!(steering(&mut play) < -0.1);
     play.drive_until(|race| race.ghosts().count() == 1);
     let saved = play.saved();

@@ -1,7 +1,6 @@
 //! Installing mods, choosing among them, and editing one while the game runs.
 
 use std::fs;
-use std::time::Instant;
 
 use rccars_formats::catalog::TrackId;
 use winit::keyboard::KeyCode::{ArrowLeft, ArrowRight};
@@ -85,20 +84,6 @@ impl Yard {
 }
 
 impl Play {
-    /// Lets the other threads work, with the race standing still, until `is_done`.
-    pub(super) fn idle_until(&mut self, is_done: impl Fn(&Game) -> bool) {
-        let began = Instant::now();
-        while !is_done(&self.game) {
-            assert!(
-                began.elapsed().as_secs() < 300,
-                "{}",
-                self.game.state.notices.all()
-            );
-            std::thread::sleep(Duration::from_millis(2));
-            self.game.update(Duration::ZERO);
-        }
-    }
-
     /// Makes a `change` to a mod, and waits until the content has it.
     fn edit(&mut self, change: impl FnOnce(&mut Self)) {
         let before = self.game.state.content.revision;
@@ -189,9 +174,16 @@ fn a_save_rebuilds_the_track_under_the_car_and_a_bad_one_keeps_the_old_track() {
     let before = Ending::of(play.race());
     let place = play.race().cars()[0].car().origin();
 
+    play.game.handle(&key_down(KeyCode::KeyC));
     play.edit(|_| Yard { red: 1.0, ..YARD }.save(&file));
     play.idle_until_session_is(Freshness::Draft);
     play.idle_until_session_is(Freshness::Current);
+    play.game.read_controls();
+    assert_eq!(
+        play.game.state.options.cameras.views[0],
+        crate::store::View::Far,
+        "a camera key that is held through a rebuild counts once"
+    );
     assert_eq!(
         Ending::of(play.race()),
         before,

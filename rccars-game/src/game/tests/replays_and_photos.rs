@@ -221,3 +221,56 @@ fn a_lap_against_a_friend_is_kept_as_a_ghost_only_in_a_game_with_menus() {
         assert_eq!(files.any(|file| replays::is_ghost(file.path())), is_kept);
     }
 }
+
+#[test]
+fn a_friend_can_be_raced_on_a_closed_track_with_a_notice_and_for_no_record() {
+    let (friend, _) = after_a_race();
+    let keys = b"Section Keys \"Track1\"\nIsOpened(int) = 0\nAccessCash(int) = 500\nEnd\n";
+    let closing = testing::folder_with(&[("Scripts/championship.ini", keys)]);
+    for is_closed in [false, true] {
+        let mods = Vec::from_iter(is_closed.then(|| closing.path().to_owned()));
+        let yard = friend.game.state.content.unmodded.clone();
+        let content = Content::with_mods(yard, &mods, Default::default(), None).unwrap();
+        let mut play = Play::start_in(tempfile::tempdir().unwrap(), content, "--no-sound");
+        play.game.race_file(&friend.game.state.saves.last_replay());
+        play.finish_loading();
+        assert_eq!(
+            play.game
+                .state
+                .notices
+                .all()
+                .contains("You have not opened this track yet"),
+            is_closed
+        );
+        play.drive_until(|race| race.cars()[0].course().best_lap().is_some());
+        let saved = play.saved();
+        let record = saved.profile().record(&saved.track().id, RecordKind::Lap);
+        assert_eq!(record.is_none(), is_closed);
+    }
+}
+
+#[test]
+fn the_command_line_starts_a_race_against_a_file_in_the_car_that_it_names() {
+    let (friend, lap) = after_a_race();
+    let start = |file: &Path| {
+        let cli = Cli {
+            ghost: Some(file.to_owned()),
+            car: Some(CarModel::Hummer.into()),
+            no_sound: true,
+            ..Cli::default()
+        };
+        Game::new(cli, friend.saved(), || None)
+    };
+    let missing = start(Path::new("gone.rcghost")).err().unwrap();
+    assert!(missing.to_string().contains("gone.rcghost"));
+
+    let game = start(&friend.game.state.saves.last_replay()).unwrap();
+    let mut play = Play {
+        game,
+        folder: friend.folder,
+    };
+    play.finish_loading();
+    let setup = play.race().setup();
+    assert_eq!(setup.challengers[0].lap_time(), lap);
+    assert_eq!(setup.players[0].model, CarModel::Hummer);
+}

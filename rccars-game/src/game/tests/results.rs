@@ -168,3 +168,85 @@ fn a_mod_that_is_edited_while_the_game_runs_is_noticed_before_the_race() {
     let stages = play.game.state.content.rules.championship.stages();
     assert_eq!(stages[0].prizes, [0; 3]);
 }
+
+#[test]
+fn a_renamed_player_keeps_the_careers_under_other_rules_too() {
+    let rules = testing::folder_with(&[("Scripts/championship.ini", &testing::no_prizes())]);
+    let folder = tempfile::tempdir().unwrap();
+    let visit = |content: Content, change: &dyn Fn(&mut State)| {
+        let mut state = testing::state_with(content, &folder);
+        change(&mut state);
+        state.save();
+        state.saver.flush();
+        Vec::from_iter(
+            state
+                .players
+                .all()
+                .map(|player| (player.profile.name.clone(), player.profile.cash)),
+        )
+    };
+    let rename = |state: &mut State, name| {
+        state
+            .players
+            .rename(name, folder.path(), &state.saver, &mut state.notices);
+    };
+    visit(testing::content(), &|state| state.profile_mut().cash = 11);
+    visit(testing::modded(&[&rules]), &|state| {
+        state.profile_mut().cash = 22
+    });
+    assert_eq!(
+        visit(testing::content(), &|state| rename(state, "Żaneta")),
+        [("Żaneta".into(), 11)]
+    );
+    assert_eq!(
+        visit(testing::modded(&[&rules]), &|state| rename(state, "Яна")),
+        [("Яна".into(), 22)]
+    );
+    assert_eq!(visit(testing::content(), &|_| {}), [("Яна".into(), 11)]);
+
+    // Ann exists only under the mod, and must not be merged with another person.
+    visit(testing::modded(&[&rules]), &|state| {
+        let mut ann = state.profile().clone();
+        ann.name = "Ann".into();
+        state.players.add(ann, &mut state.notices);
+    });
+    assert_eq!(
+        visit(testing::content(), &|state| rename(state, "ann")),
+        [("Яна".into(), 11)]
+    );
+}
+
+#[test]
+fn a_ghost_lap_is_there_on_the_next_visit() {
+    let mut play = Play::start("");
+    play.tap(&[ArrowDown, ArrowDown, Enter, Enter]);
+    assert_eq!(play.race().ghosts().count(), 0);
+    play.drive_until(|race| race.ghosts().count() == 1);
+    let lap = play.race().ghosts().next().unwrap().lap_time();
+    play.tap(&[Escape, ArrowUp, Enter, Enter]);
+    assert_eq!(
+        (
+            play.race().ticks(),
+            play.race().ghosts().next().unwrap().lap_time()
+        ),
+        (0, lap)
+    );
+}
+
+#[test]
+fn the_last_race_is_saved_and_plays_to_the_same_end() {
+    let mut play = Play::start("");
+    play.tap(&[Enter, Enter]);
+    play.drive_until(|race| race.clock() > 3.0);
+    let ending = Ending::of(play.race());
+    play.tap(&[Escape, ArrowUp, Enter, Escape]);
+    let file = std::fs::read(play.game.state.saves.last_replay()).unwrap();
+    assert_eq!(*Replay::from_bytes(&file).unwrap().ending(), ending);
+
+    play.tap(&[
+        ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, ArrowUp, Enter, Enter,
+    ]);
+    play.wait(9);
+    assert_eq!(Ending::of(play.race()), ending);
+    assert!(!play.game.is_race_running());
+}

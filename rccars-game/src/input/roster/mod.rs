@@ -62,16 +62,16 @@ struct Device {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Roster {
+pub(super) struct DeviceRoster {
     devices: BTreeMap<usize, Device>,
     /// When a button or a pedal last moved on a device that plays.
     last_played: Option<Duration>,
     inputs: Vec<Input>,
 }
 
-impl Roster {
+impl DeviceRoster {
     /// Handles one event of the device `id`. `time` may count from any fixed moment.
-    pub(super) fn note(&mut self, id: usize, event: DeviceEvent, time: Duration) {
+    pub(super) fn handle_event(&mut self, id: usize, event: DeviceEvent, time: Duration) {
         if let DeviceEvent::Connected(_) | DeviceEvent::Disconnected = event {
             self.dismiss(id);
             self.devices.remove(&id);

@@ -15,7 +15,7 @@ const BTN_SOUTH: u32 = (1 << 16) + 0x130;
 
 #[derive(Default)]
 struct Desk {
-    roster: Roster,
+    roster: DeviceRoster,
     held: Held,
     bindings: Bindings,
     now: Duration,
@@ -34,14 +34,14 @@ impl Desk {
     }
 
     fn send(&mut self, id: usize, event: DeviceEvent) {
-        self.roster.note(id, event, self.now);
+        self.roster.handle_event(id, event, self.now);
         self.wait(4);
     }
 
     fn wait(&mut self, milliseconds: u64) {
         self.now += Duration::from_millis(milliseconds);
         for input in self.roster.take_inputs(self.now) {
-            if let (Some(_), Input::Pad(id, _)) = (self.held.note(&input), input) {
+            if let (Some(_), Input::Pad(id, _)) = (self.held.apply(&input), input) {
                 self.presses.push(id);
             }
         }
@@ -76,7 +76,8 @@ fn a_device_does_nothing_until_its_first_press_and_its_leaving_is_no_news() {
     desk.send(0, DeviceEvent::Button(Button::RightTrigger2, ABS_RZ, 1.0));
     assert_eq!(desk.pedals(), Pedals::NONE);
     assert_eq!(desk.held.pad_move(0.1), None);
-    desk.roster.note(0, DeviceEvent::Disconnected, desk.now);
+    desk.roster
+        .handle_event(0, DeviceEvent::Disconnected, desk.now);
     assert_eq!(desk.roster.take_inputs(desk.now), []);
 }
 

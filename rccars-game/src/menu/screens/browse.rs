@@ -6,6 +6,7 @@ use rccars_formats::Install;
 use rccars_fx::tr;
 
 use super::Screen;
+use crate::files::file_name;
 use crate::locate::{entries_in, subfolders};
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::menu::paging::page_of;
@@ -29,7 +30,7 @@ pub(super) fn link(state: &State, screen: Screen) -> Item {
         enter(state, start.or_else(std::env::home_dir).unwrap_or_default());
         Outcome::Open(screen.clone())
     });
-    link.hinting(tr!(
+    link.with_hint(tr!(
         state,
         "Go through your folders with the keys or a gamepad"
     ))
@@ -39,22 +40,22 @@ pub(super) fn for_game(state: &State) -> Page {
     let play = |folder: &Path| {
         let request = Request::ChangeGame(folder.to_owned());
         Install::is_game_folder(folder)
-            .then(|| Item::request(name(state, folder), request).showing(tr!(state, "Play")))
+            .then(|| Item::request(name(state, folder), request).with_value(tr!(state, "Play")))
     };
     let advice = tr!(state, "A folder that holds RC Cars is marked \"Play\".");
     page(
         state,
         tr!(state, "Game folder"),
         advice,
-        folders_in(&state.plans.browsed.0),
+        folders_in(&state.choices.browsed.0),
         play,
     )
 }
 
 pub(super) fn for_mod(state: &State) -> Page {
-    let here = &state.plans.browsed.0;
+    let here = &state.choices.browsed.0;
     let install = |label: &str, path: &Path| {
-        Item::request(label, Request::InstallMod(path.to_owned())).showing(tr!(state, "Install"))
+        Item::request(label, Request::InstallMod(path.to_owned())).with_value(tr!(state, "Install"))
     };
     let paths = [entries_in(here, is_mod_file), folders_in(here)].concat();
     let advice = tr!(state, "Archives and glTF models are marked \"Install\".");
@@ -79,12 +80,12 @@ fn page(
     paths: Vec<PathBuf>,
     choice: impl Fn(&Path) -> Option<Item>,
 ) -> Page {
-    let (here, page) = &state.plans.browsed;
+    let (here, page) = &state.choices.browsed;
     let (paths, turn) = page_of(state, paths, PATHS_ON_A_PAGE, *page, |state, page| {
-        state.plans.browsed.1 = page
+        state.choices.browsed.1 = page
     });
     let up = Item::button(tr!(state, "Up one level"), |state| {
-        let above = state.plans.browsed.0.parent().unwrap_or(Path::new(""));
+        let above = state.choices.browsed.0.parent().unwrap_or(Path::new(""));
         enter(state, above.to_owned());
         Outcome::Stay
     });
@@ -105,7 +106,7 @@ fn page(
 }
 
 fn enter(state: &mut State, folder: PathBuf) {
-    state.plans.browsed = (folder, 0);
+    state.choices.browsed = (folder, 0);
 }
 
 /// The empty path stands for what is above the roots: on Windows, the list of drives.
@@ -121,13 +122,10 @@ fn folders_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub(super) fn name(state: &State, folder: &Path) -> String {
-    match folder
-        .file_name()
-        .unwrap_or(folder.as_os_str())
-        .to_string_lossy()
-    {
-        name if name.is_empty() => tr!(state, "This computer").into(),
-        name => name.into_owned(),
+    if folder == Path::new("") {
+        tr!(state, "This computer").into()
+    } else {
+        file_name(folder)
     }
 }
 

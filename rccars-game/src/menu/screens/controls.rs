@@ -1,10 +1,11 @@
 //! Rebinding keys and buttons, and the gamepad's feel.
 
+use gilrs::Button;
 use rccars_fx::{phrase, tr};
 
 use super::options::percent;
 use super::{Screen, confirmation};
-use crate::input::{Bindings, Control, Scheme, button_label};
+use crate::input::{Bindings, Control, HalfAxis, Input, PadInput, Scheme, button_label};
 use crate::menu::page::{Item, Outcome, Page, Panel};
 use crate::state::State;
 
@@ -12,7 +13,7 @@ pub(super) fn controls(state: &State) -> Page {
     let controls = &state.options.controls;
     let schemes = Scheme::ALL.map(|scheme| {
         Item::button(scheme_name(state, scheme), move |state| {
-            state.plans.scheme = scheme;
+            state.choices.scheme = scheme;
             Outcome::Open(Screen::Bindings)
         })
     });
@@ -24,7 +25,7 @@ pub(super) fn controls(state: &State) -> Page {
             percent(tr!(state, "Dead zone"), controls.dead_zone, 2, |options| {
                 &mut options.controls.dead_zone
             })
-            .hinting(tr!(
+            .with_hint(tr!(
                 state,
                 "How far a stick or trigger moves before it counts"
             )),
@@ -37,7 +38,7 @@ pub(super) fn controls(state: &State) -> Page {
                 controls.gamepads,
                 |state, is_on| state.options.controls.gamepads = is_on,
             )
-            .hinting(tr!(
+            .with_hint(tr!(
                 state,
                 "A gamepad joins when one of its buttons is first pressed"
             )),
@@ -63,7 +64,7 @@ pub(super) fn restore(state: &State) -> Page {
 }
 
 pub(super) fn bindings(state: &State) -> Page {
-    let scheme = state.plans.scheme;
+    let scheme = state.choices.scheme;
     let items = Control::ALL.map(|control| {
         let hint = if scheme == Scheme::Gamepad {
             tr!(state, "The left stick always steers")
@@ -71,8 +72,8 @@ pub(super) fn bindings(state: &State) -> Page {
             tr!(state, "Keys go by position, whatever the layout")
         };
         Item::link(control.label(state.catalogue()), Screen::Binding(control))
-            .showing(labels(state, scheme, control))
-            .hinting(hint)
+            .with_value(labels(state, scheme, control))
+            .with_hint(hint)
     });
     Page::new(
         scheme_name(state, scheme),
@@ -82,28 +83,57 @@ pub(super) fn bindings(state: &State) -> Page {
 }
 
 pub(super) fn binding(state: &State, control: Control) -> Page {
-    let heading = if state.plans.scheme == Scheme::Gamepad {
+    let heading = if state.choices.scheme == Scheme::Gamepad {
         tr!(state, "Press a button or a pedal")
     } else {
         tr!(state, "Press a key")
     };
     let panel = Panel::Text {
         heading: heading.into(),
-        body: tr!(state, "Now: {keys}\n\nAn action can have two, and a third replaces the older. To keep only one, press that one again. Esc or Start cancels.", keys = labels(state, state.plans.scheme, control)).to_string(),
+        body: tr!(state, "Now: {keys}\n\nAn action can have two, and a third replaces the older. To keep only one, press that one again. Esc or Start cancels.", keys = labels(state, state.choices.scheme, control)).to_string(),
     };
     Page::new(control.label(state.catalogue()), panel, [Item::back(state)])
 }
 
-/// Makes a `change` to the bindings of `control`, and tells the player what it took from others.
-pub(in crate::menu) fn rebind(
+/// Binds the key, button or axis of `input` to `control`. `None` if the scheme cannot use it.
+pub(in crate::menu) fn capture_binding(
     state: &mut State,
     control: Control,
-    change: impl FnOnce(&mut Bindings),
-) {
+    input: &Input,
+    pressed: Option<Button>,
+) -> Option<Outcome> {
+    // The key that opened the screen may still be down.
+    if let Input::KeyDown {
+        is_repeat: true, ..
+    } = input
+    {
+        return Some(Outcome::Stay);
+    }
+    let scheme = state.choices.scheme;
+    if scheme != Scheme::Gamepad {
+        let key = input.pressed_key()?;
+        rebind(state, control, |bindings| {
+            bindings.bind_key(scheme, control, key)
+        });
+    } else if let Some(button) = pressed {
+        rebind(state, control, |bindings| {
+            bindings.bind_button(control, button)
+        });
+    } else if let Input::Pad(_, PadInput::Axis(code, value)) = *input {
+        let axis = HalfAxis::pushed(code, value)?;
+        rebind(state, control, |bindings| bindings.bind_axis(control, axis));
+    } else {
+        return None;
+    }
+    Some(Outcome::Back)
+}
+
+/// Makes a `change` to the bindings of `control`, and tells the player what it took from others.
+fn rebind(state: &mut State, control: Control, change: impl FnOnce(&mut Bindings)) {
     let all = Scheme::ALL
         .into_iter()
         .flat_map(|scheme| Control::ALL.map(|control| (scheme, control)));
-    let others = all.filter(|&other| other != (state.plans.scheme, control));
+    let others = all.filter(|&other| other != (state.choices.scheme, control));
     let before: Vec<_> = others
         .map(|(scheme, other)| (scheme, other, labels(state, scheme, other)))
         .collect();
@@ -112,7 +142,7 @@ pub(in crate::menu) fn rebind(
         let new = labels(state, scheme, other);
         if new != old {
             let action = other.label(state.catalogue());
-            let notice = if scheme == state.plans.scheme {
+            let notice = if scheme == state.choices.scheme {
                 phrase!(
                     "{action} was {old}, and is now {new}",
                     action = action,
@@ -135,25 +165,19 @@ pub(in crate::menu) fn rebind(
 /// The keys or buttons of a control.
 fn labels(state: &State, scheme: Scheme, control: Control) -> String {
     let controls = &state.options.controls;
-    let labels: Vec<_> = match scheme {
-        Scheme::Gamepad => controls
-            .buttons(control)
-            .iter()
-            .copied()
-            .map(|button| button_label(button, state.catalogue()))
-            .chain(
-                controls
-                    .gamepad_axes
-                    .get(&control)
-                    .map(|axis| axis.label(state.catalogue())),
-            )
-            .collect(),
-        _ => controls
-            .keys(scheme, control)
-            .iter()
-            .map(|&key| state.key_labels.label(key, state.catalogue()))
-            .collect(),
-    };
+    let catalogue = state.catalogue();
+    let mut labels = Vec::new();
+    for &key in controls.keys(scheme, control) {
+        labels.push(state.key_labels.label(key, catalogue));
+    }
+    if scheme == Scheme::Gamepad {
+        for &button in controls.buttons(control) {
+            labels.push(button_label(button, catalogue));
+        }
+        if let Some(axis) = controls.gamepad_axes.get(&control) {
+            labels.push(axis.label(catalogue));
+        }
+    }
     if labels.is_empty() {
         tr!(state, "None").into()
     } else {
@@ -162,10 +186,10 @@ fn labels(state: &State, scheme: Scheme, control: Control) -> String {
 }
 
 fn scheme_name(state: &State, scheme: Scheme) -> &str {
-    [
-        tr!(state, "Keyboard"),
-        tr!(state, "Keys of player 1"),
-        tr!(state, "Keys of player 2"),
-        tr!(state, "Gamepad"),
-    ][scheme as usize]
+    match scheme {
+        Scheme::Keyboard => tr!(state, "Keyboard"),
+        Scheme::FirstPlayer => tr!(state, "Keys of player 1"),
+        Scheme::SecondPlayer => tr!(state, "Keys of player 2"),
+        Scheme::Gamepad => tr!(state, "Gamepad"),
+    }
 }

@@ -12,32 +12,32 @@ use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::state::State;
 
 /// How many installs and how many searched places fit on the page.
-const MOST_COPIES: usize = 5;
-const MOST_PLACES: usize = 4;
+const MAX_COPIES: usize = 5;
+const MAX_PLACES: usize = 4;
 
 pub(super) fn link(state: &State) -> Item {
     let link = Item::button(tr!(state, "Game folder"), |state| {
-        state.plans.search = Search::run(&state.options.game_folder);
+        state.choices.search = Search::run(&state.options.game_folder);
         Outcome::Open(Screen::GameFolder)
     });
-    link.hinting(tr!(
+    link.with_hint(tr!(
         state,
         "Play your copy of RC Cars, or the built-in game"
     ))
 }
 
 pub(super) fn game_folder(state: &State) -> Page {
-    let search = &state.plans.search;
+    let search = &state.choices.search;
     let playing = state.content.install.folder();
     let play = |label: &str, folder: &Path, is_playing: bool| {
-        Item::request(label, Request::ChangeGame(folder.to_owned())).showing(if is_playing {
+        Item::request(label, Request::ChangeGame(folder.to_owned())).with_value(if is_playing {
             tr!(state, "Playing")
         } else {
             ""
         })
     };
-    let copies = search.found.iter().take(MOST_COPIES).map(|folder| {
-        play(&name(state, folder), folder, playing == Some(folder)).hinting(folder.display())
+    let copies = search.found.iter().take(MAX_COPIES).map(|folder| {
+        play(&name(state, folder), folder, playing == Some(folder)).with_hint(folder.display())
     });
     let others = [
         play(
@@ -46,13 +46,13 @@ pub(super) fn game_folder(state: &State) -> Page {
             playing.is_none(),
         ),
         Item::request(tr!(state, "Choose a folder"), Request::PickGameFolder)
-            .hinting(tr!(state, "Opens your desktop's folder picker")),
+            .with_hint(tr!(state, "Opens your desktop's folder picker")),
         browse::link(state, Screen::Browse),
         Item::back(state),
     ];
 
     let mut body = playing.map_or(tr!(state, "The built-in game").into(), shortened);
-    if search.trouble.is_some() {
+    if search.chosen_folder_error.is_some() {
         body += &format!(
             "\n\n{}\n{}",
             tr!(state, "Not found in the chosen folder:"),
@@ -60,16 +60,16 @@ pub(super) fn game_folder(state: &State) -> Page {
         );
     }
     body += &format!("\n\n{}", tr!(state, "Looked for RC Cars in:"));
-    for place in search.tried.iter().take(MOST_PLACES) {
+    for place in search.tried.iter().take(MAX_PLACES) {
         body += &format!("\n{}", shortened(place));
     }
-    if search.tried.len() > MOST_PLACES {
+    if search.tried.len() > MAX_PLACES {
         body += &format!(
             "\n{}",
             tr!(
                 state,
                 "and {count} more",
-                count = search.tried.len() - MOST_PLACES
+                count = search.tried.len() - MAX_PLACES
             )
         );
     }

@@ -14,14 +14,14 @@ use crate::state::State;
 /// Opens the garage at the player's car for races of this mode.
 pub(super) fn link(state: &State, mode: Mode) -> Item {
     Item::button(state.content.kit.text(10052, "Garage"), move |state| {
-        state.plans.garage_car = state.car(mode);
+        state.choices.garage_car = state.car(mode);
         Outcome::Open(Screen::Garage)
     })
 }
 
 pub(super) fn garage(state: &State) -> Page {
     let added = state
-        .plans
+        .choices
         .garage_car
         .added()
         .and_then(|name| state.content.rules.added_car(name));
@@ -31,7 +31,7 @@ pub(super) fn garage(state: &State) -> Page {
 /// The retail car that the garage shows. If it shows an added car, this is the player's own retail
 /// car.
 fn model(state: &State) -> CarModel {
-    match state.plans.garage_car {
+    match state.choices.garage_car {
         CarId::Retail(model) => model,
         CarId::Added(_) => state.profile().choice.car,
     }
@@ -45,7 +45,7 @@ fn car_choice(state: &State, current: CarId) -> Item {
         content.cars(CarModel::ALL),
         |&car| content.car_name(car),
         |state, car| {
-            state.plans.garage_car = car;
+            state.choices.garage_car = car;
             if state.content.rules.player(state.profile(), car).is_ok() {
                 state.profile_mut().choice.set_car(car);
             }
@@ -65,7 +65,7 @@ fn added_car(state: &State, car: &CarInfo) -> Page {
         state.profile_mut().added_paints.insert(name, paint);
     };
     let items = [
-        car_choice(state, name.into()).hinting(tr!(
+        car_choice(state, name.into()).with_hint(tr!(
             state,
             "An added car is free, and is not in the championship"
         )),
@@ -76,7 +76,7 @@ fn added_car(state: &State, car: &CarInfo) -> Page {
             player.paint,
             repaint,
         )
-        .hinting(tr!(state, "Paint is free")),
+        .with_hint(tr!(state, "Paint is free")),
         Item::back(state),
     ];
     let words = tr!(
@@ -104,9 +104,9 @@ fn retail_car(state: &State) -> Page {
     let mut items = vec![car_choice(state, model.into())];
     items.extend(Part::ALL.map(|part| {
         Item::link(part_label(state, part), Screen::Part(part))
-            .showing(part_name(state, part, part.level(upgrades)))
-            .explaining(comparison(state, part, part.level(upgrades) + 1))
-            .unless_refused(state, not_owned)
+            .with_value(part_name(state, part, part.level(upgrades)))
+            .with_panel(comparison(state, part, part.level(upgrades) + 1))
+            .disabled_by_career(state, not_owned)
     }));
     let repaint = move |state: &mut State, paint| {
         state
@@ -117,8 +117,8 @@ fn retail_car(state: &State) -> Page {
     };
     items.push(
         Item::paint(state, tr!(state, "Paint"), model.into(), paint, repaint)
-            .hinting(tr!(state, "Paint is free"))
-            .unless_refused(state, not_owned),
+            .with_hint(tr!(state, "Paint is free"))
+            .disabled_by_career(state, not_owned),
     );
     items.push(match owned {
         Some(_) => deal(
@@ -127,7 +127,7 @@ fn retail_car(state: &State) -> Page {
             Some(shop.car_value(model, upgrades)),
             move |shop, player| shop.sell_car(player, model),
         )
-        .hinting(tr!(state, "A car is sold with its parts")),
+        .with_hint(tr!(state, "A car is sold with its parts")),
         None => deal(
             state,
             kit.text(10013, "Buy"),
@@ -147,11 +147,9 @@ fn retail_car(state: &State) -> Page {
 }
 
 pub(super) fn part(state: &State, part: Part) -> Page {
-    let (kit, shop, model) = (
-        &state.content.kit,
-        &state.content.rules.garage,
-        model(state),
-    );
+    let kit = &state.content.kit;
+    let shop = &state.content.rules.garage;
+    let model = model(state);
     let level = state
         .profile()
         .cars
@@ -176,7 +174,7 @@ pub(super) fn part(state: &State, part: Part) -> Page {
                 shop.part_value(model, part, level),
                 move |shop, player| shop.sell_part(player, model, part),
             )
-            .explaining(comparison(state, part, level.saturating_sub(1))),
+            .with_panel(comparison(state, part, level.saturating_sub(1))),
             Item::back(state),
         ],
     )
@@ -199,8 +197,8 @@ fn deal(
         }
         Outcome::Stay
     });
-    item.showing(sum.map(|sum| Money(sum).to_string()).unwrap_or_default())
-        .unless_refused(state, refusal)
+    item.with_value(sum.map(|sum| Money(sum).to_string()).unwrap_or_default())
+        .disabled_by_career(state, refusal)
 }
 
 fn shown_car(state: &State) -> PlayerSetup {

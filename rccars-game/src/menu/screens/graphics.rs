@@ -39,16 +39,16 @@ pub(super) fn picture(state: &State) -> Page {
                 },
                 |state, style| state.options.picture.style = style,
             )
-            .hinting(tr!(
+            .with_hint(tr!(
                 state,
-                "Automatic is Original on the tracks of RC Cars alone. In a race, {key} switches",
+                "Automatic uses Original only on the tracks of RC Cars. In a race, {key} switches",
                 key = state
                     .key_labels
                     .label(crate::input::STYLE_KEY, state.catalogue())
             )),
             preset(state),
             Item::link(tr!(state, "Enhanced effects"), Screen::Effects)
-                .hinting(tr!(state, "Shadows, reflections and the rest, one by one")),
+                .with_hint(tr!(state, "Shadows, reflections and the rest, one by one")),
             number(
                 tr!(state, "Anti-aliasing"),
                 picture.antialiasing,
@@ -56,7 +56,7 @@ pub(super) fn picture(state: &State) -> Page {
                 [tr!(state, "Automatic"), "x"],
                 |options| &mut options.picture.antialiasing,
             )
-            .hinting(tr!(state, "Smooths jagged edges")),
+            .with_hint(tr!(state, "Smooths jagged edges")),
             number(
                 tr!(state, "Anisotropy"),
                 picture.anisotropy,
@@ -64,7 +64,7 @@ pub(super) fn picture(state: &State) -> Page {
                 [tr!(state, "Automatic"), "x"],
                 |options| &mut options.picture.anisotropy,
             )
-            .hinting(tr!(state, "Keeps distant ground sharp")),
+            .with_hint(tr!(state, "Keeps distant ground sharp")),
             number(
                 tr!(state, "Render scale"),
                 picture.render_scale,
@@ -72,7 +72,7 @@ pub(super) fn picture(state: &State) -> Page {
                 [tr!(state, "Automatic"), "%"],
                 |options| &mut options.picture.render_scale,
             )
-            .hinting(tr!(state, "Lower is faster")),
+            .with_hint(tr!(state, "Lower is faster")),
             detail(tr!(state, "Scenery"), picture.scenery, |options| {
                 &mut options.picture.scenery
             }),
@@ -82,7 +82,7 @@ pub(super) fn picture(state: &State) -> Page {
             detail(tr!(state, "Textures"), picture.textures, |options| {
                 &mut options.picture.textures
             })
-            .hinting(tr!(state, "Takes effect in the next race")),
+            .with_hint(tr!(state, "Takes effect in the next race")),
             Item::choice(
                 tr!(state, "Menu race"),
                 picture.menu_race,
@@ -90,7 +90,7 @@ pub(super) fn picture(state: &State) -> Page {
                 |&toggle| toggle_name(state, toggle, !state.gpu.is_software),
                 |state, toggle| state.options.picture.menu_race = toggle,
             )
-            .hinting(tr!(state, "A live race behind the menus")),
+            .with_hint(tr!(state, "A live race behind the menus")),
             Item::back(state),
         ],
     )
@@ -124,42 +124,42 @@ pub(super) fn effects(state: &State) -> Page {
                 |&grade| grade_name(state, grade, of_preset.shadows),
                 |state, grade| state.options.enhanced.shadows = grade,
             )
-            .hinting(tr!(state, "The sun's shadows of everything that moves")),
+            .with_hint(tr!(state, "The sun's shadows of everything that moves")),
             effect(
                 tr!(state, "Ambient occlusion"),
                 enhanced.ambient_occlusion,
                 of_preset.ambient_occlusion,
                 |enhanced| &mut enhanced.ambient_occlusion,
             )
-            .hinting(tr!(state, "Darkens corners, and the ground under things")),
+            .with_hint(tr!(state, "Darkens corners, and the ground under things")),
             effect(
                 tr!(state, "Reflections"),
                 enhanced.reflections,
                 of_preset.reflections,
                 |enhanced| &mut enhanced.reflections,
             )
-            .hinting(tr!(state, "Water mirrors the scene")),
+            .with_hint(tr!(state, "Water mirrors the scene")),
             effect(
                 tr!(state, "Soft edges"),
                 enhanced.soft_edges,
                 of_preset.soft_edges,
                 |enhanced| &mut enhanced.soft_edges,
             )
-            .hinting(tr!(state, "Dust and water fade where they meet the ground")),
+            .with_hint(tr!(state, "Dust and water fade where they meet the ground")),
             effect(
                 tr!(state, "Bloom"),
                 enhanced.bloom,
                 of_preset.bloom,
                 |enhanced| &mut enhanced.bloom,
             )
-            .hinting(tr!(state, "Bright light glows")),
+            .with_hint(tr!(state, "Bright light glows")),
             effect(
                 tr!(state, "Depth of field"),
                 enhanced.depth_of_field,
                 of_preset.depth_of_field,
                 |enhanced| &mut enhanced.depth_of_field,
             )
-            .hinting(tr!(
+            .with_hint(tr!(
                 state,
                 "Blurs what is out of focus in replays and photos"
             )),
@@ -182,7 +182,7 @@ fn preset(state: &State) -> Item {
             }
         },
     )
-    .hinting(tr!(
+    .with_hint(tr!(
         state,
         "Sets every effect of the enhanced style. Lower is faster"
     ))

@@ -7,10 +7,10 @@ use rccars_sim::career::Prize;
 
 use super::Screen;
 use crate::menu::money::Money;
-use crate::menu::page::{Item, Outcome, Page, Panel, Recording, ReplayUse, Request, Starter};
+use crate::menu::page::{GridEntry, Item, Outcome, Page, Panel, Recording, ReplayUse, Request};
 use crate::state::State;
 
-pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
+pub(super) fn line_up(state: &State, starters: &[GridEntry]) -> Page {
     let content = &state.content;
     let track = state.championship_track();
     let stage = state.championship_stage();
@@ -19,7 +19,7 @@ pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
     let enter = Item::button(tr!(state, "Pay and race"), move |state| {
         let profile = &mut state.players.current_mut().profile;
         match slot.and_then(|slot| state.content.rules.championship.enter(profile, slot)) {
-            Ok(()) => Outcome::Ask(Request::Resume),
+            Ok(()) => Outcome::Request(Request::Resume),
             Err(refusal) => {
                 state.notices.inform(crate::words::of_refusal(refusal));
                 Outcome::Back
@@ -30,7 +30,7 @@ pub(super) fn line_up(state: &State, starters: &[Starter]) -> Page {
         content.track_name(track),
         Panel::LineUp(starters.to_vec()),
         [
-            enter.showing(Money(fee)).hinting(tr!(
+            enter.with_value(Money(fee)).with_hint(tr!(
                 state,
                 "The fee is not given back if you leave the race"
             )),
@@ -50,7 +50,7 @@ pub(super) fn pause(state: &State, mode: Mode, seats: usize) -> Page {
     for seat in 0..seats {
         let item = Item::request(back, Request::BackToTrack { seat });
         items.push(if seats > 1 {
-            item.showing(super::split::player_name(state, seat))
+            item.with_value(super::split::player_name(state, seat))
         } else {
             item
         });
@@ -106,14 +106,12 @@ pub(super) fn results(state: &State, can_repeat: bool) -> Page {
 
 pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -> Page {
     let content = &state.content;
-    let mut heading = [
-        tr!(state, "You win!"),
-        tr!(state, "Second place"),
-        tr!(state, "Third place"),
-    ]
-    .get(place as usize - 1)
-    .copied()
-    .unwrap_or(tr!(state, "No prize this time"));
+    let mut heading = match place {
+        1 => tr!(state, "You win!"),
+        2 => tr!(state, "Second place"),
+        3 => tr!(state, "Third place"),
+        _ => tr!(state, "No prize this time"),
+    };
     let mut body = match prize.total() {
         0 => tr!(
             state,
@@ -142,6 +140,6 @@ pub(super) fn prize(state: &State, track: TrackSlot, place: u32, prize: Prize) -
             heading: heading.into(),
             body,
         },
-        [Item::onward(state)],
+        [Item::continue_button(state)],
     )
 }

@@ -22,15 +22,15 @@ use rccars_fx::tr;
 use rccars_sim::Mode;
 use rccars_sim::career::{Part, Prize};
 
-pub(super) use controls::rebind;
+pub(super) use controls::capture_binding;
 
 pub(super) use races::{difficulty_name, laps_name};
 pub(crate) use room::RoomScreen;
 
 use super::Field;
-use super::page::{Item, Outcome, Page, Panel, Request, Starter};
+use super::page::{GridEntry, Item, Outcome, Page, Panel, Request};
 use crate::input::Control;
-use crate::online::{Standings, WayIn, network};
+use crate::online::{RoomTarget, Standings, network};
 use crate::state::State;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,9 +52,9 @@ pub(crate) enum Screen {
     Join,
     Lan,
     /// Shows why the player was disconnected or could not connect, and offers to try again.
-    Parted {
+    Disconnected {
         message: String,
-        way_in: WayIn,
+        target: RoomTarget,
     },
     Room(RoomScreen),
     /// The results of an online race.
@@ -94,7 +94,7 @@ pub(crate) enum Screen {
     /// Waits for the key or button of a control.
     Binding(Control),
     /// The field of a championship race, before the fee is paid.
-    LineUp(Vec<Starter>),
+    LineUp(Vec<GridEntry>),
     Pause {
         mode: Mode,
         seats: usize,
@@ -130,15 +130,15 @@ impl Screen {
             Self::Host => online::host(state),
             Self::Join => online::join(state),
             Self::Lan => online::lan(state),
-            Self::Parted {
+            Self::Disconnected {
                 ref message,
-                ref way_in,
-            } => online::parted(state, message, way_in),
+                ref target,
+            } => online::disconnected(state, message, target),
             Self::Room(ref screen) => room::page(screen, state),
             Self::Standings(ref standings) => Page::new(
                 tr!(state, "Results"),
                 Panel::Standings(standings.clone()),
-                [Item::onward(state)],
+                [Item::continue_button(state)],
             ),
             Self::Records => races::records(state),
             Self::Garage => garage::garage(state),
@@ -215,7 +215,7 @@ impl Screen {
     }
 
     /// The request that Back makes when this is the only screen on the stack.
-    pub(super) fn way_out(&self) -> Option<Request> {
+    pub(super) fn back_request(&self) -> Option<Request> {
         match self {
             Self::Pause { .. } | Self::Replay | Self::Room(RoomScreen::Race | RoomScreen::Chat) => {
                 Some(Request::Resume)
@@ -233,33 +233,35 @@ fn main(state: &State) -> Page {
         Panel::Player,
         [
             Item::link(kit.text(10014, "Quick race"), Screen::QuickRace)
-                .hinting(tr!(state, "One race, with nothing at stake")),
+                .with_hint(tr!(state, "One race, with nothing at stake")),
             Item::link(kit.text(10051, "Championship"), Screen::Championship)
-                .hinting(tr!(state, "Win prizes, buy better cars, open new tracks")),
-            Item::link(tr!(state, "Ghosts and medals"), Screen::GhostRace).hinting(tr!(
+                .with_hint(tr!(state, "Win prizes, buy better cars, open new tracks")),
+            Item::link(tr!(state, "Ghosts and medals"), Screen::GhostRace).with_hint(tr!(
                 state,
                 "Chase bronze, silver, gold or your own best lap"
             )),
             Item::link(tr!(state, "Split screen"), Screen::Split)
-                .hinting(tr!(state, "Two to four players on this screen")),
+                .with_hint(tr!(state, "Two to four players on this screen")),
             Item::link(tr!(state, "Online"), Screen::Online)
-                .hinting(tr!(
+                .with_hint(tr!(
                     state,
                     "Race with up to seven others, on your network or the Internet"
                 ))
-                .unless(network::ABSENCE.map(|reason| state.catalogue().get(reason))),
-            garage::link(state, Mode::Quick).hinting(tr!(state, "Cars, parts and paint")),
+                .disabled_by(
+                    network::UNAVAILABLE_REASON.map(|reason| state.catalogue().get(reason)),
+                ),
+            garage::link(state, Mode::Quick).with_hint(tr!(state, "Cars, parts and paint")),
             Item::link(kit.text(10017, "Records"), Screen::Records),
-            Item::link(tr!(state, "Replays"), Screen::Replays).hinting(tr!(
+            Item::link(tr!(state, "Replays"), Screen::Replays).with_hint(tr!(
                 state,
                 "Watch races, take photos and race a friend's ghost"
             )),
             Item::link(kit.text(10021, "Change player"), Screen::Players),
             Item::link(tr!(state, "Mods"), Screen::Mods)
-                .hinting(tr!(state, "Added tracks, cars, pictures and music")),
+                .with_hint(tr!(state, "Added tracks, cars, pictures and music")),
             Item::link(kit.text(10044, "Options"), Screen::Options),
             Item::link(tr!(state, "Extras"), Screen::Extras)
-                .hinting(tr!(state, "The demo and the credits")),
+                .with_hint(tr!(state, "The demo and the credits")),
             Item::request(kit.text(10004, "Quit"), Request::Quit),
         ],
     )
@@ -271,7 +273,7 @@ fn extras(state: &State) -> Page {
         tr!(state, "Extras"),
         Panel::Nothing,
         [
-            Item::request(kit.text(10019, "Demo"), Request::Demo).hinting(tr!(
+            Item::request(kit.text(10019, "Demo"), Request::Demo).with_hint(tr!(
                 state,
                 "Watch the computer race. Enter goes to the next track, and Esc comes back"
             )),
@@ -294,10 +296,7 @@ fn confirmation(
     });
     Page::new(
         title,
-        Panel::Text {
-            heading: tr!(state, "Are you sure?").into(),
-            body,
-        },
+        Panel::question(state, body),
         [yes, Item::back(state)],
     )
 }

@@ -11,7 +11,7 @@ use super::{Screen, browse};
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::menu::paging::{self, page_of};
 use crate::menu::report;
-use crate::mods::Entry;
+use crate::mods::ModEntry;
 use crate::state::State;
 
 const MODS_ON_A_PAGE: usize = 6;
@@ -21,27 +21,27 @@ pub(super) fn mods(state: &State) -> Page {
         state,
         state.mods.all(),
         MODS_ON_A_PAGE,
-        state.plans.mods_page,
-        |state, page| state.plans.mods_page = page,
+        state.choices.mods_page,
+        |state, page| state.choices.mods_page = page,
     );
     let rows = entries.into_iter().map(|entry| {
         let path = entry.path.clone();
         let row = Item::button(&entry.title, move |state| {
-            state.plans.text_page = 0;
+            state.choices.text_page = 0;
             Outcome::Open(Screen::Mod(path.clone()))
         });
-        row.showing(status(state, entry))
-            .hinting(tr!(
+        row.with_value(status(state, entry))
+            .with_hint(tr!(
                 state,
                 "Where two mods change the same thing, the later one wins"
             ))
-            .explaining(report::opening(&entry.title, &describe(state, entry)))
+            .with_panel(report::opening(&entry.title, &describe(state, entry)))
     });
     let others = [
         Item::link(tr!(state, "Add a mod"), Screen::AddMod)
-            .hinting(tr!(state, "Or drop it on this window")),
+            .with_hint(tr!(state, "Or drop it on this window")),
         Item::request(tr!(state, "Open the folder"), Request::ShowModsFolder)
-            .hinting(state.folders.mods().display()),
+            .with_hint(state.folders.mods().display()),
         Item::back(state),
     ];
     let items = turn.into_iter().chain(rows).chain(others);
@@ -51,7 +51,7 @@ pub(super) fn mods(state: &State) -> Page {
 pub(super) fn add(state: &State) -> Page {
     let items = [
         Item::request(tr!(state, "Choose a file"), Request::PickMod)
-            .hinting(tr!(state, "Opens your desktop's file picker")),
+            .with_hint(tr!(state, "Opens your desktop's file picker")),
         browse::link(state, Screen::BrowseMods),
         Item::back(state),
     ];
@@ -70,7 +70,7 @@ pub(super) fn one(state: &State, path: &Path) -> Page {
     let place = all.iter().take_while(|other| other.path != path).count();
     let fixed = entry.name.is_none().then_some(tr!(
         state,
-        "A mod that is named on the command line is on, over all others"
+        "A mod from the command line is always on, and overrides the others"
     ));
     let name = entry.name.clone().unwrap_or_default();
     let shifted = name.clone();
@@ -81,36 +81,29 @@ pub(super) fn one(state: &State, path: &Path) -> Page {
             state.profile_mut().choice.track = track.clone();
             Outcome::Open(Screen::QuickRace)
         });
-        race.unless((!state.mods.is_on(entry)).then_some(tr!(state, "Turn the mod on first")))
+        race.disabled_by((!state.mods.is_on(entry)).then_some(tr!(state, "Turn the mod on first")))
     });
-    let items = [
-        Some(
-            Item::switch(
-                state,
-                tr!(state, "Mod"),
-                state.mods.is_on(entry),
-                move |state, is_on| state.mods.turn(&name, is_on),
-            )
-            .unless(fixed),
-        ),
-        Some(
-            Item::stepper(
-                tr!(state, "Order"),
-                paging::place(state, place + 1, all.len()),
-                move |state, by| state.mods.shift(&shifted, by),
-            )
-            .among(all.len())
-            .hinting(tr!(
-                state,
-                "Where two mods change the same thing, the later one wins"
-            ))
-            .unless(fixed),
-        ),
-        turn,
-        race,
-        Some(Item::back(state)),
-    ];
-    Page::new(tr!(state, "Mods"), panel, items.into_iter().flatten())
+    let switch = Item::switch(
+        state,
+        tr!(state, "Mod"),
+        state.mods.is_on(entry),
+        move |state, is_on| state.mods.turn(&name, is_on),
+    );
+    let order = Item::stepper(
+        tr!(state, "Order"),
+        paging::place(state, place + 1, all.len()),
+        move |state, by| state.mods.shift(&shifted, by),
+    )
+    .with_value_count(all.len())
+    .with_hint(tr!(
+        state,
+        "Where two mods change the same thing, the later one wins"
+    ));
+    let mut items = vec![switch.disabled_by(fixed), order.disabled_by(fixed)];
+    items.extend(turn);
+    items.extend(race);
+    items.push(Item::back(state));
+    Page::new(tr!(state, "Mods"), panel, items)
 }
 
 /// Why a track cannot be raced.
@@ -119,7 +112,7 @@ pub(super) fn fault(state: &State, title: &str, message: &str) -> Page {
         "{message}\n\n{}",
         tr!(
             state,
-            "Save it again while this is showing, and the race starts."
+            "Fix the file and save it while this screen is open, and the race starts."
         )
     );
     let (panel, turn) = report::paged(state, tr!(state, "The race cannot start"), &text);
@@ -132,7 +125,7 @@ fn help(state: &State) -> Panel {
     report::opening(tr!(state, "Adding mods"), &text)
 }
 
-fn status<'a>(state: &'a State, entry: &Entry) -> &'a str {
+fn status<'a>(state: &'a State, entry: &ModEntry) -> &'a str {
     if !state.mods.is_on(entry) {
         tr!(state, "Off")
     } else if !errors(state, entry).is_empty() {
@@ -151,7 +144,7 @@ fn status<'a>(state: &'a State, entry: &Entry) -> &'a str {
 }
 
 /// The tracks of a mod that is in use, but for those whose names a later mod has taken.
-fn tracks_in_use<'a>(state: &'a State, entry: &'a Entry) -> impl Iterator<Item = &'a TrackId> {
+fn tracks_in_use<'a>(state: &'a State, entry: &'a ModEntry) -> impl Iterator<Item = &'a TrackId> {
     entry.tracks.iter().filter(|track| {
         state
             .content
@@ -161,7 +154,7 @@ fn tracks_in_use<'a>(state: &'a State, entry: &'a Entry) -> impl Iterator<Item =
 }
 
 /// What keeps a mod, or one of its tracks, from working at all.
-fn errors(state: &State, entry: &Entry) -> Vec<String> {
+fn errors(state: &State, entry: &ModEntry) -> Vec<String> {
     let laid = state
         .content
         .layers
@@ -177,7 +170,7 @@ fn errors(state: &State, entry: &Entry) -> Vec<String> {
 }
 
 /// A mod's errors, then its description and its notes.
-fn describe(state: &State, entry: &Entry) -> String {
+fn describe(state: &State, entry: &ModEntry) -> String {
     let mut parts = errors(state, entry);
     parts.extend(entry.opened.iter().map(|opened| about(state, opened)));
     if let Some(review) = state.inspections.review_of(entry) {
@@ -195,7 +188,7 @@ fn describe(state: &State, entry: &Entry) -> String {
                 parts.push(
                     tr!(
                         state,
-                        "{other} has a track called {track} too, and wins.",
+                        "{other} also has a track called {track}, which is used instead.",
                         other = &owner.title,
                         track = track
                     )
@@ -208,8 +201,8 @@ fn describe(state: &State, entry: &Entry) -> String {
         }
     }
     parts.push(match &entry.origin {
-        Some(origin) => tr!(state, "Follows {path}", path = origin.path.display()).to_string(),
-        None => tr!(state, "Lies at {path}", path = entry.path.display()).to_string(),
+        Some(origin) => tr!(state, "Updated from {path}", path = origin.path.display()).to_string(),
+        None => tr!(state, "Located at {path}", path = entry.path.display()).to_string(),
     });
     // Compiling a track reports some of the same problems as the review.
     let mut seen = HashSet::new();

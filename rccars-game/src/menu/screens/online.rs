@@ -7,9 +7,10 @@ use super::Screen;
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::menu::paging::{self, page_of};
 use crate::menu::report;
-use crate::online::{LanGame, WayIn, network};
+use crate::online::{LanGame, RoomTarget, network};
 use crate::state::State;
 use crate::store::Reach;
+use crate::words;
 
 const GAMES_ON_A_PAGE: usize = 8;
 
@@ -28,10 +29,10 @@ pub(super) fn online(state: &State) -> Page {
     let panel = Panel::text(tr!(state, "Race with friends"), body);
     let items = [
         Item::link(tr!(state, "Host a game"), Screen::Host)
-            .hinting(tr!(state, "On your local network or on the Internet")),
+            .with_hint(tr!(state, "On your local network or on the Internet")),
         Item::link(tr!(state, "Join by invite"), Screen::Join)
-            .hinting(tr!(state, "Paste the code that the host has sent you")),
-        Item::request(tr!(state, "Find a game on the LAN"), Request::FindGames).hinting(tr!(
+            .with_hint(tr!(state, "Paste the code that the host has sent you")),
+        Item::request(tr!(state, "Find a game on the LAN"), Request::FindGames).with_hint(tr!(
             state,
             "Looks for games that are listed on your local network"
         )),
@@ -47,21 +48,14 @@ pub(super) fn host(state: &State) -> Page {
         Reach::Listed => tr!(state, "LAN, listed"),
         Reach::Internet => tr!(state, "Internet"),
     };
-    let body = match reach {
-        Reach::Lan => tr!(state, "Those on your local network who have your invite can join.\n\nNo outside service is contacted.").into(),
-        Reach::Listed => tr!(state, "Anyone on your local network sees the game in a list and can join, without an invite.\n\nNo outside service is contacted.").into(),
-        Reach::Internet => {
-            let whose = if state.options.online.relays.is_empty() { tr!(state, "To find each other you use the public relays of iroh's makers:") } else { tr!(state, "To find each other you use the relays in your options:") };
-tr!(state, "Whoever has your invite can join, from anywhere. {whose}\n\n{relays}\n\nA relay sees your addresses, and cannot read what it passes on. The manual tells how to name others.", whose = whose, relays = state.relays().join("\n")).to_string()
-}
-    };
+    let body = describe_reach(state, reach);
     let reaches = [Reach::Lan, Reach::Listed, Reach::Internet];
     let items = [
         Item::request(
             tr!(state, "Open the room"),
-            Request::Enter(WayIn::Host(reach)),
+            Request::Enter(RoomTarget::Host(reach)),
         )
-        .hinting(tr!(
+        .with_hint(tr!(
             state,
             "You choose the track and the rules in the lobby"
         )),
@@ -78,24 +72,55 @@ tr!(state, "Whoever has your invite can join, from anywhere. {whose}\n\n{relays}
     )
 }
 
+/// Who can join a room of this `reach`, and which outside services it contacts.
+fn describe_reach(state: &State, reach: Reach) -> String {
+    let lan = tr!(
+        state,
+        "Those on your local network who have your invite can join.\n\nNo outside service is contacted."
+    );
+    let listed = tr!(
+        state,
+        "Anyone on your local network sees the game in a list and can join, without an invite.\n\nNo outside service is contacted."
+    );
+    match reach {
+        Reach::Lan => lan.into(),
+        Reach::Listed => listed.into(),
+        Reach::Internet => describe_relays(state),
+    }
+}
+
+fn describe_relays(state: &State) -> String {
+    let whose = if state.options.online.relays.is_empty() {
+        tr!(
+            state,
+            "To find each other you use the public relays of iroh's makers:"
+        )
+    } else {
+        tr!(
+            state,
+            "To find each other you use the relays in your options:"
+        )
+    };
+    let text = tr!(
+        state,
+        "Whoever has your invite can join, from anywhere. {whose}\n\n{relays}\n\nA relay sees your addresses, and cannot read what it passes on. The manual tells how to name others.",
+        whose = whose,
+        relays = state.relays().join("\n")
+    );
+    text.to_string()
+}
+
 pub(super) fn join(state: &State) -> Page {
     let code = &state.online.invite;
-    let (text, refusal) = match network::check_invite(code) {
-_ if code.is_empty() => (
-tr!(state, "Copy the invite that the host has sent you, and paste it here with Ctrl+V or \"Paste\". You can also type it.").into(),
-Some(tr!(state, "Paste an invite first")),),
-Ok(None) => (format!("{code}_\n\n{}", tr!(state, "This room is on a local network. No outside service is contacted.")), None),
-Ok(Some(relay)) => (format!("{code}_\n\n{}", tr!(state, "This room is on the Internet. Joining contacts its relay, {relay}", relay = relay)), None),
-Err(reason) => (format!("{}\n\n{code}_", crate::words::of_error(&reason).translated(state.catalogue())), Some(tr!(state, "The invite is not complete"))),
-};
+    let (text, refusal) = describe_invite(state, code);
     let items = [
         Item::request(
             tr!(state, "Join"),
-            Request::Enter(WayIn::Invite(code.clone())),
+            Request::Enter(RoomTarget::Invite(code.clone())),
         )
-        .unless(refusal),
+        .disabled_by(refusal),
         Item::request(tr!(state, "Paste"), Request::Paste)
-            .hinting(tr!(state, "Takes the invite from the clipboard")),
+            .with_hint(tr!(state, "Takes the invite from the clipboard")),
         Item::button(tr!(state, "Clear"), |state| {
             state.online.invite.clear();
             Outcome::Stay
@@ -109,6 +134,38 @@ Err(reason) => (format!("{}\n\n{code}_", crate::words::of_error(&reason).transla
     )
 }
 
+/// The panel's text for the invite that has been typed so far, and why it cannot be joined yet.
+fn describe_invite<'a>(state: &'a State, code: &str) -> (String, Option<&'a str>) {
+    if code.is_empty() {
+        let help = tr!(
+            state,
+            "Copy the invite that the host has sent you, and paste it here with Ctrl+V or \"Paste\". You can also type it."
+        );
+        return (help.into(), Some(tr!(state, "Paste an invite first")));
+    }
+    let privacy = match network::check_invite(code) {
+        Ok(None) => tr!(
+            state,
+            "This room is on a local network. No outside service is contacted."
+        )
+        .to_owned(),
+        Ok(Some(relay)) => tr!(
+            state,
+            "This room is on the Internet. Joining contacts its relay, {relay}",
+            relay = relay
+        )
+        .to_string(),
+        Err(error) => {
+            let reason = words::of_error(&error).translated(state.catalogue());
+            return (
+                format!("{reason}\n\n{code}_"),
+                Some(tr!(state, "The invite is not complete")),
+            );
+        }
+    };
+    (format!("{code}_\n\n{privacy}"), None)
+}
+
 pub(super) fn lan(state: &State) -> Page {
     let browser = state.online.browser.as_ref();
     let games = browser.map(network::Browser::games).unwrap_or_default();
@@ -117,8 +174,8 @@ pub(super) fn lan(state: &State) -> Page {
         state,
         games,
         GAMES_ON_A_PAGE,
-        state.plans.games_page,
-        |state, page| state.plans.games_page = page,
+        state.choices.games_page,
+        |state, page| state.choices.games_page = page,
     );
     let items = games
         .into_iter()
@@ -134,9 +191,9 @@ pub(super) fn lan(state: &State) -> Page {
 
 fn listed_game(state: &State, game: LanGame) -> Item {
     let [players, most] = game.players;
-    Item::request(game.name, Request::Enter(WayIn::Invite(game.invite)))
-        .showing(paging::place(state, players.into(), most.into()))
-        .hinting(if game.is_racing {
+    Item::request(game.name, Request::Enter(RoomTarget::Invite(game.invite)))
+        .with_value(paging::place(state, players.into(), most.into()))
+        .with_hint(if game.is_racing {
             tr!(
                 state,
                 "A race is on. You can watch it, and drive in the next"
@@ -144,7 +201,7 @@ fn listed_game(state: &State, game: LanGame) -> Item {
         } else {
             ""
         })
-        .explaining(track_panel(state, &game.track))
+        .with_panel(track_panel(state, &game.track))
 }
 
 /// The panel of a room's track, which the player may not have downloaded yet.
@@ -162,15 +219,15 @@ pub(super) fn track_panel(state: &State, track: &TrackId) -> Panel {
 }
 
 /// Shows why the player was disconnected or could not connect.
-pub(super) fn parted(state: &State, message: &str, way_in: &WayIn) -> Page {
-    let (heading, again) = match way_in {
-        WayIn::Host(_) => (
+pub(super) fn disconnected(state: &State, message: &str, target: &RoomTarget) -> Page {
+    let (heading, again) = match target {
+        RoomTarget::Host(_) => (
             tr!(state, "The room is not open"),
-            Item::request(tr!(state, "Try again"), Request::Enter(way_in.clone())),
+            Item::request(tr!(state, "Try again"), Request::Enter(target.clone())),
         ),
-        WayIn::Invite(_) => (
+        RoomTarget::Invite(_) => (
             tr!(state, "You are not in the room"),
-            Item::request(tr!(state, "Join again"), Request::Enter(way_in.clone())).hinting(tr!(
+            Item::request(tr!(state, "Join again"), Request::Enter(target.clone())).with_hint(tr!(
                 state,
                 "Within a minute of dropping out of a race, you get your car back"
             )),

@@ -30,8 +30,8 @@ pub(super) fn options(state: &State, is_in_race: bool) -> Page {
                     state.options.language = name;
                 },
             )
-            .hinting(tr!(state, "Mods can add more languages"))
-            .unless(is_in_race.then_some(tr!(state, "Leave the race first"))),
+            .with_hint(tr!(state, "Mods can add more languages"))
+            .disabled_by(is_in_race.then_some(tr!(state, "Leave the race first"))),
             game_folder::link(state),
             Item::back(state),
         ],
@@ -65,7 +65,7 @@ pub(super) fn display(state: &State) -> Page {
                 },
                 |state, full| state.options.display.fullscreen = full,
             )
-            .hinting(tr!(state, "Alt+Enter switches at any time")),
+            .with_hint(tr!(state, "Alt+Enter switches at any time")),
             Item::switch(
                 state,
                 tr!(state, "Vertical sync"),
@@ -86,7 +86,7 @@ pub(super) fn display(state: &State) -> Page {
                 gpu,
                 |state, name| state.options.display.gpu = name,
             )
-            .hinting(tr!(state, "Takes effect when the game next starts")),
+            .with_hint(tr!(state, "Takes effect when the game next starts")),
             Item::back(state),
         ],
     )
@@ -135,7 +135,7 @@ pub(super) fn cockpit(state: &State) -> Page {
                 |view| camera_name(state.catalogue(), view.mode()),
                 |state, view| state.options.cameras.views[0] = view,
             )
-            .hinting(tr!(state, "Each player also has a key or button for it")),
+            .with_hint(tr!(state, "Each player also has a key or button for it")),
             number(
                 tr!(state, "Field of view"),
                 cameras.field_of_view,
@@ -143,14 +143,14 @@ pub(super) fn cockpit(state: &State) -> Page {
                 [tr!(state, "Original"), "°"],
                 |options| &mut options.cameras.field_of_view,
             )
-            .hinting(tr!(
+            .with_hint(tr!(
                 state,
                 "From the bottom of the screen to its top. The original's is 64°"
             )),
             Item::switch(state, tr!(state, "Times"), cockpit.times, |state, is_on| {
                 state.options.cockpit.times = is_on
             })
-            .hinting(tr!(state, "Lap times, splits, gaps and the next medal")),
+            .with_hint(tr!(state, "Lap times, splits, gaps and the next medal")),
             Item::switch(
                 state,
                 tr!(state, "Direction arrow"),
@@ -163,7 +163,7 @@ pub(super) fn cockpit(state: &State) -> Page {
             Item::switch(state, tr!(state, "News"), cockpit.news, |state, is_on| {
                 state.options.cockpit.news = is_on
             })
-            .hinting(tr!(state, "Lines on what happens to each car")),
+            .with_hint(tr!(state, "Messages about what happens to each car")),
             Item::switch(
                 state,
                 tr!(state, "Hints"),
@@ -173,13 +173,13 @@ pub(super) fn cockpit(state: &State) -> Page {
                     state.options.hints.on = is_on;
                 },
             )
-            .hinting(tr!(state, "Turn them off and on to see them all again")),
+            .with_hint(tr!(state, "Turn them off and on to see them all again")),
             Item::back(state),
         ],
     )
 }
 
-type Field<const MAX: u32> = fn(&mut Options) -> &mut Bounded<MAX>;
+type OptionField<const MAX: u32> = fn(&mut Options) -> &mut Bounded<MAX>;
 
 /// A choice among `all` the numbers. 0 is shown as the word `zero`, and the others with their
 /// `unit`.
@@ -188,7 +188,7 @@ pub(super) fn number<const MAX: u32>(
     now: Bounded<MAX>,
     all: impl IntoIterator<Item = u32>,
     [zero, unit]: [&str; 2],
-    field: Field<MAX>,
+    field: OptionField<MAX>,
 ) -> Item {
     let name = |&number: &u32| {
         if number == 0 {
@@ -208,7 +208,7 @@ pub(super) fn percent<const MAX: u32>(
     label: &str,
     now: Bounded<MAX>,
     step: i32,
-    field: Field<MAX>,
+    field: OptionField<MAX>,
 ) -> Item {
     Item::stepper(label, format!("{}%", now.0), move |state, by| {
         field(&mut state.options).0 = now.0.saturating_add_signed(step * by as i32).min(MAX)

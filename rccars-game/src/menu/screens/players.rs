@@ -11,7 +11,8 @@ use crate::menu::paging;
 use crate::state::State;
 
 pub(super) fn players(state: &State) -> Page {
-    let (kit, player) = (&state.content.kit, state.players.current());
+    let kit = &state.content.kit;
+    let player = state.players.current();
     let portraits = portrait::list(&state.content.install).map(|path| path.file_name().to_owned());
     let portraits: Vec<_> = portraits.collect();
     // The panel shows the portrait, so the item needs only its number.
@@ -32,7 +33,7 @@ pub(super) fn players(state: &State) -> Page {
                 &player.profile.name,
                 |state, by| state.players.step(by),
             )
-            .among(state.players.all().len()),
+            .with_value_count(state.players.all().len()),
             Item::choice(
                 tr!(state, "Portrait"),
                 player.portrait.clone(),
@@ -41,14 +42,14 @@ pub(super) fn players(state: &State) -> Page {
                 |state, file| state.players.current_mut().portrait = file,
             ),
             Item::button(tr!(state, "Rename"), |state| {
-                state.plans.name = state.profile().name.clone();
+                state.choices.name = state.profile().name.clone();
                 Outcome::Open(Screen::RenamePlayer)
             }),
             Item::button(kit.text(10023, "New player"), |state| {
-                state.plans.name.clear();
+                state.choices.name.clear();
                 Outcome::Open(Screen::NewPlayer)
             }),
-            Item::link(tr!(state, "Delete player"), Screen::RemovePlayer).unless(
+            Item::link(tr!(state, "Delete player"), Screen::RemovePlayer).disabled_by(
                 (state.players.all().len() == 1)
                     .then_some(tr!(state, "The only player cannot be deleted")),
             ),
@@ -60,7 +61,7 @@ pub(super) fn players(state: &State) -> Page {
 pub(super) fn new_player(state: &State) -> Page {
     let create = Item::button(tr!(state, "Create"), |state| {
         state.players.add(
-            state.content.rules.new_profile(state.plans.name.trim()),
+            state.content.rules.new_profile(state.choices.name.trim()),
             &mut state.notices,
         );
         Outcome::Back
@@ -76,7 +77,7 @@ pub(super) fn new_player(state: &State) -> Page {
 pub(super) fn rename_player(state: &State) -> Page {
     let rename = Item::button(tr!(state, "Rename"), |state| {
         let is_renamed = state.players.rename(
-            state.plans.name.trim(),
+            state.choices.name.trim(),
             state.folders.data(),
             &state.saver,
             &mut state.notices,
@@ -91,7 +92,7 @@ pub(super) fn rename_player(state: &State) -> Page {
     naming(
         state,
         tr!(state, "Rename"),
-        rename.hinting(tr!(state, "The career and the records stay")),
+        rename.with_hint(tr!(state, "The career and the records stay")),
         own,
     )
 }
@@ -99,7 +100,7 @@ pub(super) fn rename_player(state: &State) -> Page {
 /// The page for entering a name. `accept` is disabled if the name is empty, or belongs to any
 /// player but the one at the index `own`.
 fn naming(state: &State, title: &str, accept: Item, own: Option<usize>) -> Page {
-    let name = &state.plans.name;
+    let name = &state.choices.name;
     let refusal = match name.trim() {
         "" => Some(tr!(state, "Type a name")),
         name => state
@@ -117,7 +118,7 @@ fn naming(state: &State, title: &str, accept: Item, own: Option<usize>) -> Page 
     Page::new(
         title,
         Panel::text(format!("{name}_"), body),
-        [accept.unless(refusal)]
+        [accept.disabled_by(refusal)]
             .into_iter()
             .chain(Field::Name.spelling(state))
             .chain([Item::back(state)]),
@@ -127,7 +128,7 @@ fn naming(state: &State, title: &str, accept: Item, own: Option<usize>) -> Page 
 pub(super) fn remove_player(state: &State) -> Page {
     let body = tr!(
         state,
-        "The career and records of {name} leave the game.",
+        "The career and records of {name} will be removed.",
         name = &state.profile().name
     )
     .to_string();

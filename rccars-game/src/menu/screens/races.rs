@@ -21,7 +21,7 @@ pub(super) fn quick(state: &State) -> Page {
     let level = |&level: &Difficulty| difficulty_name(state, Some(level));
     Page::new(
         kit.text(10014, "Quick race"),
-        Panel::Track(state.track().clone(), state.outfit(Mode::Quick)),
+        Panel::Track(state.track().clone(), state.player_setup(Mode::Quick)),
         [
             start(state, kit.text(10007, "Race"), Mode::Quick),
             track(state),
@@ -58,12 +58,12 @@ pub(super) fn championship(state: &State) -> Page {
         kit.text(10051, "Championship"),
         Panel::Championship(
             state.championship_track().clone(),
-            state.outfit(Mode::Championship),
+            state.player_setup(Mode::Championship),
         ),
         [
             start(state, kit.text(10007, "Race"), Mode::Championship)
-                .showing(Money(fee))
-                .hinting(tr!(
+                .with_value(Money(fee))
+                .with_hint(tr!(
                     state,
                     "Five laps against the full field. The first three win prizes"
                 )),
@@ -72,7 +72,7 @@ pub(super) fn championship(state: &State) -> Page {
             }),
             championship_car(state),
             start(state, tr!(state, "Training"), Mode::Training)
-                .hinting(tr!(state, "Three easy laps, with no fee and no prize")),
+                .with_hint(tr!(state, "Three easy laps, with no fee and no prize")),
             garage::link(state, Mode::Championship),
             Item::link(tr!(state, "New championship"), Screen::NewChampionship),
             Item::back(state),
@@ -100,7 +100,7 @@ pub(super) fn new_championship(state: &State) -> Page {
 
 pub(super) fn ghost(state: &State) -> Page {
     let kit = &state.content.kit;
-    let kind = state.plans.ghosts;
+    let kind = state.choices.ghosts;
     let [bronze, silver, gold] = Medal::ALL.map(|medal| medal_run(state, medal));
     let (name, hint) = match kind {
         GhostKind::PerModel => (
@@ -114,7 +114,7 @@ pub(super) fn ghost(state: &State) -> Page {
     };
     Page::new(
         kit.text(10050, "Ghost race"),
-        Panel::Track(state.track().clone(), state.outfit(Mode::Quick)),
+        Panel::Track(state.track().clone(), state.player_setup(Mode::Quick)),
         [
             start(state, kit.text(10007, "Race"), Mode::Ghost(kind)),
             track(state),
@@ -124,9 +124,9 @@ pub(super) fn ghost(state: &State) -> Page {
                 kind,
                 [GhostKind::PerModel, GhostKind::Single],
                 |_| name,
-                |state, kind| state.plans.ghosts = kind,
+                |state, kind| state.choices.ghosts = kind,
             )
-            .hinting(hint),
+            .with_hint(hint),
             mirror(state),
             bronze,
             silver,
@@ -147,17 +147,17 @@ fn medal_run(state: &State, medal: Medal) -> Item {
     let refused = Item::button(label, |_| Outcome::Stay);
     let mut setup = match state.race(Mode::Ghost(GhostKind::Single)) {
         Ok(setup) => setup,
-        Err(refusal) => return refused.unless_refused(state, Some(refusal)),
+        Err(refusal) => return refused.disabled_by_career(state, Some(refusal)),
     };
     let medals = match state.medal_key().and_then(|key| state.medals.of(&key)) {
         Some(Some(medals)) => medals,
         Some(None) => {
-            return refused.unless(Some(tr!(
+            return refused.disabled_by(Some(tr!(
                 state,
                 "No medals: the computer cannot lap this track in this car"
             )));
         }
-        None => return refused.unless(Some(tr!(state, "Working out the medal times"))),
+        None => return refused.disabled_by(Some(tr!(state, "Working out the medal times"))),
     };
     setup.challengers = vec![
         medals
@@ -166,25 +166,26 @@ fn medal_run(state: &State, medal: Medal) -> Item {
             .named(medal_name(&state.content.kit, medal)),
     ];
     Item::request(label, Request::Start(setup))
-        .showing(RaceTime(medals.time(medal)))
-        .hinting(tr!(state, "Match this ghost's lap to earn the medal"))
+        .with_value(RaceTime(medals.time(medal)))
+        .with_hint(tr!(state, "Match this ghost's lap to earn the medal"))
 }
 
 pub(super) fn mirror(state: &State) -> Item {
     Item::switch(
         state,
         tr!(state, "Mirror"),
-        state.plans.is_mirrored,
-        |state, is_on| state.plans.is_mirrored = is_on,
+        state.options.mirror,
+        |state, is_on| state.options.mirror = is_on,
     )
-    .hinting(tr!(
+    .with_hint(tr!(
         state,
         "Swaps left and right. A mirrored track has its own records, medals and ghosts"
     ))
 }
 
 pub(super) fn records(state: &State) -> Page {
-    let (kit, kind) = (&state.content.kit, state.plans.record_kind);
+    let kit = &state.content.kit;
+    let kind = state.choices.record_kind;
     let kinds = [RecordKind::Lap]
         .into_iter()
         .chain(offered_laps(state, LAPS).map(RecordKind::Race))
@@ -197,7 +198,7 @@ pub(super) fn records(state: &State) -> Page {
     let mut items = vec![
         track(state),
         Item::choice(tr!(state, "Record"), kind, kinds, name, |state, kind| {
-            state.plans.record_kind = kind
+            state.choices.record_kind = kind
         }),
     ];
     let cars = record_cars(state);
@@ -216,12 +217,12 @@ pub(super) fn records(state: &State) -> Page {
         };
         let choice = Item::choice(
             kit.text(10059, "Car"),
-            state.plans.record_car,
+            state.choices.record_car,
             cars,
             name,
-            |state, car| state.plans.record_car = car,
+            |state, car| state.choices.record_car = car,
         );
-        items.push(choice.hinting(tr!(
+        items.push(choice.with_hint(tr!(
             state,
             "Each added car has records of its own. A code marks a tuning that is not installed"
         )));
@@ -267,7 +268,7 @@ fn record_cars(state: &State) -> BTreeSet<Option<CarName>> {
     installed
         .chain(raced)
         .map(Some)
-        .chain([None, state.plans.record_car])
+        .chain([None, state.choices.record_car])
         .collect()
 }
 
@@ -284,7 +285,7 @@ pub(super) fn offered_laps<Laps: IntoIterator<Item = u32>>(
 pub(super) fn set_own_laps(state: &mut State, laps: u32) -> bool {
     let has_own = state.own_laps().is_some();
     if has_own {
-        state.plans.laps.insert(state.track().id.clone(), laps);
+        state.choices.laps.insert(state.track().id.clone(), laps);
     }
     has_own
 }
@@ -292,7 +293,9 @@ pub(super) fn set_own_laps(state: &mut State, laps: u32) -> bool {
 fn start(state: &State, label: &str, mode: Mode) -> Item {
     match state.race(mode) {
         Ok(setup) => Item::request(label, Request::Start(setup)),
-        Err(refusal) => Item::button(label, |_| Outcome::Stay).unless_refused(state, Some(refusal)),
+        Err(refusal) => {
+            Item::button(label, |_| Outcome::Stay).disabled_by_career(state, Some(refusal))
+        }
     }
 }
 
@@ -350,5 +353,5 @@ fn car_choice(state: &State, mode: Mode, cars: Vec<CarId>, set: fn(&mut State, C
         |_| &name,
         set,
     )
-    .hinting(tr!(state, "Buy more cars in the garage"))
+    .with_hint(tr!(state, "Buy more cars in the garage"))
 }

@@ -30,27 +30,27 @@ pub(super) fn replays(state: &State) -> Page {
             tr!(state, "Watch last race"),
             Request::Replay(Recording::Last, ReplayUse::Watch),
         )
-        .unless(no_race),
+        .disabled_by(no_race),
         Item::request(
             tr!(state, "Keep last race"),
             Request::Replay(Recording::Last, ReplayUse::Keep),
         )
-        .hinting(tr!(state, "Otherwise the next race takes its place"))
-        .unless(no_race),
+        .with_hint(tr!(state, "Otherwise the next race takes its place"))
+        .disabled_by(no_race),
     ];
     let (kept, turn) = page_of(
         state,
         replays::kept(&folder),
         ON_A_PAGE,
-        state.plans.replays_page,
-        |state, page| state.plans.replays_page = page,
+        state.choices.replays_page,
+        |state, page| state.choices.replays_page = page,
     );
     for (saved, path) in kept {
         let (title, panel) = describe(state, &path);
         items.push(
             Item::link(title, Screen::ReplayFile(path))
-                .showing(date(saved))
-                .explaining(panel),
+                .with_value(date(saved))
+                .with_panel(panel),
         );
     }
     items.extend(turn);
@@ -105,10 +105,7 @@ pub(super) fn delete(state: &State, path: &Path) -> Page {
         }
         Outcome::BackTwice
     });
-    let panel = Panel::text(
-        tr!(state, "Are you sure?"),
-        tr!(state, "It cannot be brought back."),
-    );
+    let panel = Panel::question(state, tr!(state, "This cannot be undone."));
     Page::new(tr!(state, "Delete"), panel, [delete, Item::back(state)])
 }
 

@@ -47,8 +47,8 @@ pub(super) fn split_screen(state: &State) -> Page {
         .chain(Difficulty::ALL.iter().copied().map(Some));
     let mut items = vec![
         Item::request(kit.text(10007, "Race"), Request::Start(setup.clone()))
-            .hinting(hint)
-            .unless_refused(state, refusal),
+            .with_hint(hint)
+            .disabled_by_career(state, refusal),
         races::track(state),
         Item::choice(
             tr!(state, "Goal"),
@@ -56,9 +56,9 @@ pub(super) fn split_screen(state: &State) -> Page {
             goals,
             goal,
             |state, (mode, laps)| {
-                state.plans.split.mode = mode;
+                state.choices.split.mode = mode;
                 if mode != Mode::Quick || !races::set_own_laps(state, laps) {
-                    state.plans.split.laps = laps;
+                    state.choices.split.laps = laps;
                 }
             },
         ),
@@ -68,7 +68,7 @@ pub(super) fn split_screen(state: &State) -> Page {
             2..=MAX_SEATS,
             |&seats| seats,
             |state, seats| {
-                let players = &mut state.plans.split.players;
+                let players = &mut state.choices.split.players;
                 players.truncate(seats);
                 for seat in players.len()..seats {
                     let mut player = PlayerSetup::default();
@@ -77,15 +77,15 @@ pub(super) fn split_screen(state: &State) -> Page {
                 }
             },
         )
-        .hinting(hint),
+        .with_hint(hint),
         Item::choice(
             kit.text(41105, "Opponents"),
             setup.opponents,
             levels,
             |&level| difficulty_name(state, level),
-            |state, level| state.plans.split.opponents = level,
+            |state, level| state.choices.split.opponents = level,
         )
-        .unless(
+        .disabled_by(
             setup
                 .lap_limit()
                 .is_none()
@@ -95,8 +95,8 @@ pub(super) fn split_screen(state: &State) -> Page {
     ];
     items.extend(setup.players.iter().enumerate().map(|(seat, player)| {
         Item::link(player_name(state, seat), Screen::Seat(seat))
-            .showing(state.content.car_name(player.car()))
-            .explaining(panel(state, seat))
+            .with_value(state.content.car_name(player.car()))
+            .with_panel(panel(state, seat))
     }));
     items.push(Item::back(state));
     Page::new(
@@ -108,7 +108,7 @@ pub(super) fn split_screen(state: &State) -> Page {
 
 pub(super) fn seat(state: &State, seat: usize) -> Page {
     let kit = &state.content.kit;
-    let player = &state.plans.split.players[seat];
+    let player = &state.choices.split.players[seat];
     let levels = (0..=Upgrades::MAX_LEVEL).map(Upgrades::all);
     Page::new(
         player_name(state, seat),
@@ -120,7 +120,7 @@ pub(super) fn seat(state: &State, seat: usize) -> Page {
                 state.content.cars(CarModel::ALL),
                 |&car| state.content.car_name(car),
                 move |state, car| {
-                    let player = &mut state.plans.split.players[seat];
+                    let player = &mut state.choices.split.players[seat];
                     player.set_car(car);
                     player.paint %= state.content.paint_count(car);
                 },
@@ -130,14 +130,14 @@ pub(super) fn seat(state: &State, seat: usize) -> Page {
                 player.upgrades,
                 levels,
                 |parts| garage::level_name(state, parts.booster),
-                move |state, parts| state.plans.split.players[seat].upgrades = parts,
+                move |state, parts| state.choices.split.players[seat].upgrades = parts,
             ),
             Item::paint(
                 state,
                 tr!(state, "Paint"),
                 player.car(),
                 player.paint,
-                move |state, paint| state.plans.split.players[seat].paint = paint,
+                move |state, paint| state.choices.split.players[seat].paint = paint,
             ),
             Item::back(state),
         ],
@@ -149,9 +149,9 @@ pub(super) fn player_name(state: &State, seat: usize) -> String {
 }
 
 fn setup(state: &State) -> RaceSetup {
-    let mut setup = state.plans.split.clone();
+    let mut setup = state.choices.split.clone();
     setup.track = state.track().id.to_string();
-    setup.is_mirrored = state.plans.is_mirrored;
+    setup.is_mirrored = state.options.mirror;
     for (seat, player) in setup.players.iter_mut().enumerate() {
         player.name = player_name(state, seat);
     }
@@ -166,7 +166,7 @@ fn setup(state: &State) -> RaceSetup {
 
 /// A seat's car, and what it is driven with.
 fn panel(state: &State, seat: usize) -> Panel {
-    let players = &state.plans.split.players;
+    let players = &state.choices.split.players;
     let scheme = Scheme::of_seat(seat, players.len());
     let keys = [
         Control::Throttle,

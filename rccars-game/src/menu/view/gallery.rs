@@ -43,7 +43,8 @@ impl Gallery {
             .pictures
             .entry(name.to_owned())
             .or_insert_with_key(|name| {
-                let (kit, name) = (state.shown_content().kit.clone(), name.clone());
+                let kit = state.shown_content().kit.clone();
+                let name = name.clone();
                 Task::start(move || kit.picture(&name))
             });
         match task.poll() {

@@ -26,11 +26,14 @@ pub(super) fn draw(
             if is_usable { ACCENT } else { MUTED },
         );
     }
-    let plate = match (is_focused, is_usable) {
-        (true, true) => ACCENT_DEEP,
-        (true, false) => [44, 52, 78, 255],
-        (false, _) if is_centred => [44, 56, 92, 255],
-        (false, _) => PLATE,
+    let plate = if is_focused && is_usable {
+        ACCENT_DEEP
+    } else if is_focused {
+        [44, 52, 78, 255]
+    } else if is_centred {
+        [44, 56, 92, 255]
+    } else {
+        PLATE
     };
     painter.rounded(area, 9.0, plate);
 
@@ -39,10 +42,11 @@ pub(super) fn draw(
         width: area.width - 26.0,
         ..area
     };
-    let (label, value) = match (is_usable, is_focused) {
-        (false, _) => (DISABLED, DISABLED),
-        (true, true) => (WHITE, WHITE),
-        (true, false) => (WHITE, ACCENT),
+    let label = if is_usable { WHITE } else { DISABLED };
+    let value = if is_usable && !is_focused {
+        ACCENT
+    } else {
+        label
     };
     let style = ITEM.coloured(label).aligned(if is_centred {
         Align::Centre

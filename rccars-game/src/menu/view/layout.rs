@@ -115,7 +115,8 @@ pub(super) fn inset(area: Rect, margin: f32) -> Rect {
 /// Cuts a strip off the top of `area`.
 pub(super) fn take_top(area: &mut Rect, height: f32) -> Rect {
     let strip = Rect { height, ..*area };
-    (area.y, area.height) = (area.y + height, area.height - height);
+    area.y += height;
+    area.height -= height;
     strip
 }
 

@@ -13,11 +13,15 @@ mod swatches;
 mod tables;
 mod theme;
 mod title;
+mod track;
+
+use std::fmt::Display;
 
 use rccars_formats::Warnings;
 use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Frame, Quad, Rect};
 use rccars_fx::ui::{Align, Painter, Screen};
+use rccars_sim::{Mode, PlayerSetup};
 
 pub(super) use layout::Layout;
 
@@ -26,7 +30,8 @@ use self::layout::inset;
 use self::theme::{ACCENT, BODY, DISABLED, MUTED, NOTE, PLATE, RADIUS, TITLE, WARNING};
 use super::Menu;
 use super::money::Money;
-use super::page::Panel;
+use super::page::{Item, Panel};
+use crate::content::log_all;
 use crate::state::State;
 
 /// How fast the garage's car turns, in radians a second.
@@ -47,6 +52,15 @@ const CHAT_OVER_RACE: Rect = Rect::new(14.0, 136.0, 310.0, 128.0);
 pub(crate) struct Banner {
     pub(crate) heading: String,
     pub(crate) note: String,
+}
+
+impl Banner {
+    pub(crate) fn new(heading: impl Display, note: impl Display) -> Self {
+        Self {
+            heading: heading.to_string(),
+            note: note.to_string(),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -90,70 +104,31 @@ impl MenuView {
     /// Draws a menu over the race in `frame`, or if there is none over a backdrop.
     pub(crate) fn draw(&mut self, menu: &mut Menu, state: &State, frame: &mut Frame) {
         menu.size = frame.size();
-        let (page, layout, kit) = (&menu.page, menu.layout(), &state.content.kit);
+        let layout = menu.layout();
         let is_over_race = !frame.views().is_empty();
+        let painter = &mut state
+            .content
+            .kit
+            .painter(&mut frame.canvas, layout.placement);
         if self.start_screen.is_some() && !is_over_race {
-            let mut painter = kit.painter(&mut frame.canvas, layout.placement);
-            self.draw_desktop(&mut painter, state);
-            return title::draw_start(&mut painter, state, &mut self.gallery);
+            self.draw_desktop(painter, state);
+            return title::draw_start(painter, state, &mut self.gallery);
         }
         if !is_over_race && state.online.room.is_none() {
-            // The track's photo is loaded early. In the built-in game, that also generates the
-            // track while the player reads the menu.
+            // The track's photo is loaded early. In the built-in game, that also generates the track
+            // while the player reads the menu.
             self.gallery
                 .picture(state, &state.track().picture_texture(0));
         }
-        let mut painter = kit.painter(&mut frame.canvas, layout.placement);
-        if let Panel::Credits(pages) = &page.panel {
-            self.draw_desktop(&mut painter, state);
-            painter.quad(None, Quad::new(painter.bounds()).tinted([6, 10, 26, 170]));
-            title::draw_credits(
-                &mut painter,
-                &page.title,
-                pages,
-                menu.age,
-                state,
-                &mut self.gallery,
-            );
-        } else if !layout.is_row {
-            let shade = match menu.stack[0].0 {
-                _ if !is_over_race => DESKTOP_SHADE,
-                super::Screen::Main => BACKDROP_SHADE,
-                _ => RACE_SHADE,
+
+        self.draw_background(painter, menu, state, is_over_race);
+        for (index, item) in menu.page.items.iter().enumerate() {
+            let paints = match item.paint {
+                Some((car, _)) => self.gallery.paints(state, car),
+                None => &[],
             };
-            if !is_over_race {
-                self.draw_desktop(&mut painter, state);
-            }
-            draw_shade(&mut painter, shade);
-            self.draw_header(&mut painter, state, menu, layout.body);
-            let focused = &page.items[menu.focus()];
-            let (hint, style) = focused
-                .refusal
-                .as_ref()
-                .map_or((&focused.hint, BODY.coloured(MUTED)), |reason| {
-                    (reason, BODY.coloured(WARNING))
-                });
-            let line = Rect::new(layout.body.x + 4.0, 548.0, layout.body.width, 30.0);
-            if is_over_race && !hint.is_empty() {
-                let width = painter.measure(hint, style).min(line.width) + 16.0;
-                painter.rounded(
-                    Rect {
-                        x: line.x - 8.0,
-                        width,
-                        ..line
-                    },
-                    9.0,
-                    PLATE,
-                );
-            }
-            painter.label(hint, line, style);
-        }
-        for (index, item) in page.items.iter().enumerate() {
-            let paints = item
-                .paint
-                .map_or(&[][..], |(car, _)| self.gallery.paints(state, car));
             items::draw(
-                &mut painter,
+                painter,
                 item,
                 layout.item(index),
                 index == menu.focus(),
@@ -162,32 +137,71 @@ impl MenuView {
             );
         }
         let stage = panels::draw(
-            &mut painter,
+            painter,
             menu.panel(),
             layout.panel(),
             state,
             &mut self.gallery,
         );
-        // Without a race behind it, the main menu has the player's car.
-        let own = (*menu.screen() == super::Screen::Main && !is_over_race)
-            .then(|| state.outfit(rccars_sim::Mode::Quick).unwrap_or_default());
-        let stage = stage.or_else(|| {
-            own.is_some()
-                .then(|| title::draw_podium(&mut painter, layout.panel()))
-        });
-        if let (Some(stage), Some(car)) = (stage, menu.panel().car().or(own.as_ref()))
-            && let Some(showroom) = self.gallery.showroom(state, car)
+        if let Some(stage) = stage
+            && let Some(car) = menu.panel().car()
         {
-            let turntable = layout.placement.rect_to_pixels(stage);
-            let mut warnings = Warnings::new();
-            showroom.draw(
-                frame,
-                turntable,
-                car.into(),
-                FIRST_TURN + self.time * TURNTABLE_RATE,
-                &mut warnings,
+            self.draw_car(frame, layout.placement.rect_to_pixels(stage), car, state);
+        } else if *menu.screen() == super::Screen::Main && !is_over_race {
+            // Without a race behind it, the main menu shows the player's car.
+            let stage = title::draw_podium(painter, layout.panel());
+            let car = state.player_setup(Mode::Quick).unwrap_or_default();
+            self.draw_car(frame, layout.placement.rect_to_pixels(stage), &car, state);
+        }
+    }
+
+    /// Draws all of a menu but its items and its panel.
+    fn draw_background(
+        &mut self,
+        painter: &mut Painter,
+        menu: &Menu,
+        state: &State,
+        is_over_race: bool,
+    ) {
+        let page = &menu.page;
+        let layout = menu.layout();
+        if let Panel::Credits(pages) = &page.panel {
+            self.draw_desktop(painter, state);
+            painter.quad(None, Quad::new(painter.bounds()).tinted([6, 10, 26, 170]));
+            title::draw_credits(
+                painter,
+                &page.title,
+                pages,
+                menu.age,
+                state,
+                &mut self.gallery,
             );
-            crate::content::log_all(&warnings);
+        } else if !layout.is_row {
+            if !is_over_race {
+                self.draw_desktop(painter, state);
+                draw_shade(painter, DESKTOP_SHADE);
+            } else if menu.stack[0].0 == super::Screen::Main {
+                draw_shade(painter, BACKDROP_SHADE);
+            } else {
+                draw_shade(painter, RACE_SHADE);
+            }
+            self.draw_header(painter, state, menu, layout.body);
+            draw_hint(
+                painter,
+                &page.items[menu.focus()],
+                layout.body,
+                is_over_race,
+            );
+        }
+    }
+
+    /// Draws `car` on its turntable in `area`, which is in pixels. Nothing shows until it has loaded.
+    fn draw_car(&mut self, frame: &mut Frame, area: Rect, car: &PlayerSetup, state: &State) {
+        if let Some(showroom) = self.gallery.showroom(state, car) {
+            let mut warnings = Warnings::new();
+            let turn = FIRST_TURN + self.time * TURNTABLE_RATE;
+            showroom.draw(frame, area, car.into(), turn, &mut warnings);
+            log_all(&warnings);
         }
     }
 
@@ -319,6 +333,24 @@ impl MenuView {
     }
 }
 
+/// Draws the hint of the `focused` item below `body`, or why the item is disabled.
+fn draw_hint(painter: &mut Painter, focused: &Item, body: Rect, is_over_race: bool) {
+    let (hint, style) = match &focused.refusal {
+        Some(reason) => (reason, BODY.coloured(WARNING)),
+        None => (&focused.hint, BODY.coloured(MUTED)),
+    };
+    let line = Rect::new(body.x + 4.0, 548.0, body.width, 30.0);
+    if is_over_race && !hint.is_empty() {
+        let width = painter.measure(hint, style).min(line.width) + 16.0;
+        painter.rounded(
+            Rect::new(line.x - 8.0, line.y, width, line.height),
+            9.0,
+            PLATE,
+        );
+    }
+    painter.label(hint, line, style);
+}
+
 fn draw_shade(painter: &mut Painter, alphas: [u8; 2]) {
     let [left, right] = alphas.map(|alpha| [6, 10, 26, alpha]);
     let mut shade = Quad::new(painter.bounds());
@@ -328,7 +360,8 @@ fn draw_shade(painter: &mut Painter, alphas: [u8; 2]) {
 
 /// The current player's face, name, cash and score.
 fn draw_badge(painter: &mut Painter, state: &State, area: Rect) {
-    let (kit, player) = (painter.kit(), state.players.current());
+    let kit = painter.kit();
+    let player = state.players.current();
     painter.rounded(area, RADIUS, PLATE);
     let face = Rect::new(area.x + 8.0, area.y + 5.0, 39.0, 48.0);
     panels::draw_face(painter, &player.portrait, face);

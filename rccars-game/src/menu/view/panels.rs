@@ -2,29 +2,25 @@
 
 use std::fmt::Display;
 
-use rccars_formats::catalog::TrackInfo;
 use rccars_fx::draw::{Quad, Rect, Rgba};
 use rccars_fx::tr;
 use rccars_fx::ui::{Align, Painter};
 use rccars_physics::Upgrades;
-use rccars_sim::career::RecordKind;
-use rccars_sim::{Mode, PlayerSetup, RaceTime};
+
+use rccars_sim::PlayerSetup;
 
 use super::Banner;
 use super::gallery::Gallery;
 use super::layout::{between, inset, take_top};
 use super::theme::{
-    ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, MUTED, NOTE, PADDING, PLATE, RADIUS, WARNING,
+    ACCENT, BODY, FAINT, FIGURE, HEADING, LINE, NOTE, PADDING, PLATE, RADIUS, WARNING,
 };
-use super::{chat, medals, room, standings, tables};
+use super::{chat, room, standings, tables, track};
 use crate::menu::money::Money;
 use crate::menu::page::Panel;
 
 use crate::state::State;
 
-/// The part of a track's photo that holds the picture, in UV.
-const PHOTO: Rect = Rect::new(0.109, 0.203, 0.782, 0.59);
-const PHOTO_ASPECT: f32 = 4.0 / 3.0;
 /// The colours behind a car, at the top and on the floor.
 const STAGE: [Rgba; 2] = [[26, 36, 72, 255], [118, 134, 178, 255]];
 const PLAYER_CARD_HEIGHT: f32 = 160.0;
@@ -67,7 +63,7 @@ pub(super) fn draw(
         Panel::Nothing | Panel::Results | Panel::Credits(_) => {}
         Panel::Player => draw_player(painter, area, state),
         Panel::Track(ref track, ref car) => {
-            return draw_track(painter, area, track, car.as_ref(), state, gallery);
+            return track::draw(painter, area, track, car.as_ref(), state, gallery);
         }
         Panel::Championship(ref track, ref car) => {
             return tables::draw_championship(painter, area, track, car.is_some(), state, gallery);
@@ -126,7 +122,7 @@ pub(super) fn draw_fault(painter: &mut Painter, message: &str) {
     painter.label(
         tr!(
             painter,
-            "The last save cannot be raced, so this is the one before."
+            "Your last save has an error, so this is the previous version."
         ),
         take_top(&mut area, HEADING_HEIGHT),
         BODY.coloured(WARNING),
@@ -205,37 +201,9 @@ pub(super) fn face_in(cell: Rect) -> Rect {
     Rect::centred(cell.centre(), [height * 128.0 / 158.0, height])
 }
 
-/// The middle of a track's photo, or failing that of its map, cut to fit.
-pub(super) fn draw_photo(
-    painter: &mut Painter,
-    area: Rect,
-    track: &TrackInfo,
-    state: &State,
-    gallery: &mut Gallery,
-) {
-    let (picture, part, aspect) = match gallery.picture(state, &track.picture_texture(0)) {
-        None if !gallery.is_loading() => (gallery.map(state, track), Rect::UNIT, 1.0),
-        photo => (photo, PHOTO, PHOTO_ASPECT),
-    };
-    let Some(picture) = picture else {
-        painter.rounded(area, 6.0, FAINT);
-        let words = if gallery.is_loading() {
-            painter.kit().text(41920, "Loading")
-        } else {
-            tr!(state, "No picture")
-        };
-        return painter.label(words, area, NOTE.aligned(Align::Centre));
-    };
-    let stretch = area.aspect() / aspect;
-    let size = [
-        part.width * stretch.min(1.0),
-        part.height / stretch.max(1.0),
-    ];
-    painter.picture(&picture.showing(Rect::centred(part.centre(), size)), area);
-}
-
 fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
-    let (kit, player) = (painter.kit(), state.players.current());
+    let kit = painter.kit();
+    let player = state.players.current();
     let card = take_top(&mut area, PLAYER_CARD_HEIGHT - 2.0 * PADDING);
     draw_face(
         painter,
@@ -245,14 +213,12 @@ fn draw_player(painter: &mut Painter, mut area: Rect, state: &State) {
             ..card
         },
     );
-    let (profile, mut text) = (
-        &player.profile,
-        Rect {
-            x: card.x + 118.0,
-            width: card.width - 118.0,
-            ..card
-        },
-    );
+    let profile = &player.profile;
+    let mut text = Rect {
+        x: card.x + 118.0,
+        width: card.width - 118.0,
+        ..card
+    };
     painter.label(&profile.name, take_top(&mut text, 32.0), HEADING);
     painter.label(
         kit.text(40_550 + profile.rank() as u32, ""),
@@ -295,82 +261,6 @@ fn game_note(state: &State) -> Option<&str> {
         "This is the built-in game. To play RC Cars itself, choose it under Options, Game folder."
     );
     state.content.is_demo().then_some(note)
-}
-
-fn draw_track(
-    painter: &mut Painter,
-    mut area: Rect,
-    track: &TrackInfo,
-    car: Option<&PlayerSetup>,
-    state: &State,
-    gallery: &mut Gallery,
-) -> Option<Rect> {
-    let mut photo = take_top(&mut area, if car.is_some() { 216.0 } else { 250.0 });
-    let stage = car.map(|_| take_stage(painter, &mut photo));
-    draw_photo(painter, photo, track, state, gallery);
-    if let Some(map) = gallery.map(state, track) {
-        let corner = Rect::new(
-            photo.x + photo.width - 106.0,
-            photo.y + photo.height - 106.0,
-            98.0,
-            98.0,
-        );
-        painter.rounded(inset(corner, -2.0), 3.0, PLATE);
-        painter.picture(&map, corner);
-    }
-    take_top(&mut area, 8.0);
-    let heading = take_top(&mut area, 36.0);
-    painter.label(
-        state.shown_content().track_name(track),
-        between(heading, 0.0, 0.62),
-        HEADING,
-    );
-    let added_car = state
-        .car(Mode::Quick)
-        .added()
-        .and_then(|name| state.content.rules.added_car(name))
-        .map(crate::store::records_name);
-    let records = state.records_id(&track.id);
-    if let Some(lap) =
-        records.and_then(|id| state.profile().record_in(added_car, &id, RecordKind::Lap))
-    {
-        let label = painter.kit().text(41304, "Best lap");
-        painter.label(
-            format_args!("{label} {}", RaceTime(lap.value)),
-            between(heading, 0.64, 1.0),
-            FIGURE.coloured(ACCENT),
-        );
-    }
-    let strip = Rect {
-        y: area.y + area.height - medals::HEIGHT + 6.0,
-        height: medals::HEIGHT,
-        ..area
-    };
-    if car.is_some_and(|car| medals::draw(painter, strip, &track.id, car, state)) {
-        area.height = strip.y - area.y;
-    }
-    if let Some(slot) = track.id.slot() {
-        let description = painter.kit().text(40_020 + slot.index() as u32, "");
-        painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
-    } else if let Some(Err(_)) = state.inspections.of(&track.id) {
-        let advice = tr!(
-            state,
-            "This track has errors. Start its race, or look under Mods, to read them."
-        );
-        painter.paragraph(advice, area, LINE, BODY.coloured(WARNING));
-    } else if let Some(Ok(opened)) = state.content.mod_of(&track.id).map(|entry| &entry.opened) {
-        let manifest = opened.manifest();
-        if let Some(author) = &manifest.author {
-            painter.label(
-                tr!(state, "By {author}", author = author),
-                take_top(&mut area, LINE),
-                BODY.coloured(MUTED),
-            );
-        }
-        let description = manifest.description.as_deref().unwrap_or_default();
-        painter.paragraph(description, area, LINE, BODY.coloured(MUTED));
-    }
-    stage
 }
 
 fn draw_car(

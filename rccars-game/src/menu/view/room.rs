@@ -12,10 +12,11 @@ use rccars_sim::career::Part;
 use super::chat;
 use super::gallery::Gallery;
 use super::layout::{between, take_top};
-use super::panels::{draw_face, draw_photo, face_in};
+use super::panels::{draw_face, face_in};
 use super::theme::{ACCENT, BODY, DISABLED, FAINT, GOOD, HEADING, MUTED, NOTE, WARNING};
+use super::track::draw_photo;
 use crate::menu::screens::{difficulty_name, laps_name};
-use crate::online::{Room, players, ready_players};
+use crate::online::{Room, player_count, ready_count};
 use crate::state::State;
 
 const CELL: Style = BODY.scaled(0.85);
@@ -25,14 +26,33 @@ const TABLE_HEIGHT: f32 = 200.0;
 const TALLEST_ROW: f32 = 34.0;
 const SPECTATOR_ROW: f32 = 19.0;
 const SPECTATORS_IN_A_ROW: usize = 4;
-/// Each column's heading, and its ends as shares of the width.
-const NAME: (&str, f32, f32) = (msgid!("Player"), 0.06, 0.3);
-const CAR: (&str, f32, f32) = (msgid!("Car"), 0.31, 0.475);
-const PARTS: (&str, f32, f32) = (msgid!("Parts"), 0.485, 0.57);
-const PAINT: (&str, f32, f32) = (msgid!("Paint"), 0.58, 0.65);
-const PING: (&str, f32, f32) = (msgid!("Ping"), 0.655, 0.73);
-const POINTS: (&str, f32, f32) = (msgid!("Points"), 0.735, 0.82);
-const STATUS: (&str, f32, f32) = ("", 0.83, 0.99);
+
+const NAME: Column = Column::new(msgid!("Player"), 0.06, 0.3);
+const CAR: Column = Column::new(msgid!("Car"), 0.31, 0.475);
+const PARTS: Column = Column::new(msgid!("Parts"), 0.485, 0.57);
+const PAINT: Column = Column::new(msgid!("Paint"), 0.58, 0.65);
+const PING: Column = Column::new(msgid!("Ping"), 0.655, 0.73);
+const POINTS: Column = Column::new(msgid!("Points"), 0.735, 0.82);
+const STATUS: Column = Column::new("", 0.83, 0.99);
+
+/// A column of the table of players.
+#[derive(Clone, Copy)]
+struct Column {
+    heading: &'static str,
+    /// The two edges are shares of the table's width.
+    left: f32,
+    right: f32,
+}
+
+impl Column {
+    const fn new(heading: &'static str, left: f32, right: f32) -> Self {
+        Self {
+            heading,
+            left,
+            right,
+        }
+    }
+}
 
 /// Draws the panel. The row of `chosen` is highlighted, or else the player's own.
 pub(super) fn draw(
@@ -59,21 +79,7 @@ pub(super) fn draw(
     );
     take_top(&mut area, 6.0);
 
-    let captions = take_top(&mut area, 16.0);
-    for (column, align) in [
-        (NAME, Align::Start),
-        (CAR, Align::Start),
-        (PARTS, Align::Centre),
-        (PAINT, Align::Centre),
-        (PING, Align::Centre),
-        (POINTS, Align::Centre),
-    ] {
-        painter.label(
-            state.catalogue().get(column.0),
-            cell(captions, column),
-            CAPTION.aligned(align),
-        );
-    }
+    draw_captions(painter, take_top(&mut area, 16.0), state);
     let (spectators, drivers): (Vec<_>, Vec<_>) = lobby
         .members
         .iter()
@@ -97,18 +103,50 @@ pub(super) fn draw(
     }
     for _ in 0..free {
         let row = take_top(&mut area, height);
-        painter.rounded(face_in(between(row, 0.0, NAME.1)), 4.0, FAINT);
+        painter.rounded(face_in(between(row, 0.0, NAME.left)), 4.0, FAINT);
         painter.label(tr!(state, "Free"), cell(row, NAME), CELL.coloured(DISABLED));
     }
+    draw_spectators(painter, &mut area, &spectators, marked, room, state);
+    let rule = take_top(&mut area, 7.0);
+    painter.rounded(Rect::new(rule.x, rule.y + 4.0, rule.width, 1.0), 0.5, FAINT);
+    chat::draw(painter, area, &room.chat, room.chat.is_typing);
+}
+
+fn draw_captions(painter: &mut Painter, captions: Rect, state: &State) {
+    for (column, align) in [
+        (NAME, Align::Start),
+        (CAR, Align::Start),
+        (PARTS, Align::Centre),
+        (PAINT, Align::Centre),
+        (PING, Align::Centre),
+        (POINTS, Align::Centre),
+    ] {
+        painter.label(
+            state.catalogue().get(column.heading),
+            cell(captions, column),
+            CAPTION.aligned(align),
+        );
+    }
+}
+
+/// Draws the spectators at the top of `area`, and takes that space from it.
+fn draw_spectators(
+    painter: &mut Painter,
+    area: &mut Rect,
+    spectators: &[&Member],
+    marked: Option<MemberId>,
+    room: &Room,
+    state: &State,
+) {
     if !spectators.is_empty() {
         painter.label(
             tr!(state, "Watching"),
-            cell(take_top(&mut area, 16.0), NAME),
+            cell(take_top(area, 16.0), NAME),
             CAPTION,
         );
     }
     for members in spectators.chunks(SPECTATORS_IN_A_ROW) {
-        let row = take_top(&mut area, SPECTATOR_ROW);
+        let row = take_top(area, SPECTATOR_ROW);
         for (column, member) in members.iter().enumerate() {
             let [from, to] =
                 [column, column + 1].map(|edge| edge as f32 / SPECTATORS_IN_A_ROW as f32);
@@ -119,13 +157,10 @@ pub(super) fn draw(
             draw_spectator(painter, place, member, room, state);
         }
     }
-    let rule = take_top(&mut area, 7.0);
-    painter.rounded(Rect::new(rule.x, rule.y + 4.0, rule.width, 1.0), 0.5, FAINT);
-    chat::draw(painter, area, &room.chat, room.chat.is_typing);
 }
 
-fn cell(row: Rect, (_, from, to): (&str, f32, f32)) -> Rect {
-    between(row, from, to)
+fn cell(row: Rect, column: Column) -> Rect {
+    between(row, column.left, column.right)
 }
 
 fn draw_next_race(
@@ -193,7 +228,7 @@ fn draw_next_race(
 
 /// What the room, or this game, is waiting for.
 fn room_status(state: &State, room: &Room, lobby: &Lobby) -> (String, Rgba) {
-    let ready = ready_players(lobby);
+    let ready = ready_count(lobby);
     let has_owner = lobby.members.iter().any(|member| member.is_owner);
     let words = match (room.client.data(), lobby.stage) {
         (DataState::Offered, _) => {
@@ -226,7 +261,7 @@ fn room_status(state: &State, room: &Room, lobby: &Lobby) -> (String, Rgba) {
         (DataState::Same, Stage::Waiting) if lobby.members.len() == 1 => {
             tr!(state, "Send your friends the invite").into()
         }
-        (DataState::Same, Stage::Waiting) if ready < players(lobby) => {
+        (DataState::Same, Stage::Waiting) if ready < player_count(lobby) => {
             tr!(state, "Waiting for everyone to get ready").into()
         }
         (DataState::Same, Stage::Waiting) if room.is_host() => {
@@ -251,7 +286,7 @@ fn draw_player(
     draw_face(
         painter,
         room.portrait(&entry.portrait),
-        face_in(between(row, 0.0, NAME.1)),
+        face_in(between(row, 0.0, NAME.left)),
     );
     let mut write =
         |column, text: &dyn Display, style: Style| painter.label(text, cell(row, column), style);
@@ -266,7 +301,7 @@ fn draw_player(
         );
     }
     write(POINTS, &member.points, figure);
-    let (words, colour) = trouble(state, member).unwrap_or_else(|| {
+    let (words, colour) = problem(state, member).unwrap_or_else(|| {
         if member.is_owner {
             (tr!(state, "Host").into(), ACCENT)
         } else if lobby.stage == Stage::Racing {
@@ -279,7 +314,12 @@ fn draw_player(
     });
     write(STATUS, &words, CELL.coloured(colour).aligned(Align::End));
 
-    let [x, y] = cell(row, PARTS).centre();
+    draw_parts(painter, cell(row, PARTS), entry);
+}
+
+/// Draws a stack of bars for each part, with as many lit as its level.
+fn draw_parts(painter: &mut Painter, cell: Rect, entry: &Entry) {
+    let [x, y] = cell.centre();
     for (column, part) in Part::ALL.into_iter().enumerate() {
         for step in 0..3 {
             let centre = [
@@ -320,7 +360,7 @@ fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Ro
         room.portrait(&member.entry.portrait),
         face_in(between(place, 0.0, 0.16)),
     );
-    let (words, colour) = trouble(state, member).unwrap_or_else(|| {
+    let (words, colour) = problem(state, member).unwrap_or_else(|| {
         if member.is_owner {
             (tr!(state, "Host").into(), ACCENT)
         } else {
@@ -345,13 +385,13 @@ fn draw_spectator(painter: &mut Painter, place: Rect, member: &Member, room: &Ro
 }
 
 /// The status of a member who could not start a race now, and its colour.
-fn trouble(state: &State, member: &Member) -> Option<(String, Rgba)> {
+fn problem(state: &State, member: &Member) -> Option<(String, Rgba)> {
     Some(match member.data {
         _ if !member.is_present => (tr!(state, "Away").into(), DISABLED),
         DataState::Checking => (tr!(state, "Loading").into(), MUTED),
-        DataState::Offered => (tr!(state, "Lacks files").into(), WARNING),
+        DataState::Offered => (tr!(state, "Needs files").into(), WARNING),
         DataState::Downloading(share) => (
-            tr!(state, "Fetching {percent}%", percent = share).to_string(),
+            tr!(state, "Download {percent}%", percent = share).to_string(),
             ACCENT,
         ),
         DataState::Differs => (tr!(state, "Data differs").into(), WARNING),

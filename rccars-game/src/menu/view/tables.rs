@@ -11,9 +11,10 @@ use rccars_sim::career::{Date, RecordKind, leaderboard_in};
 
 use super::gallery::Gallery;
 use super::layout::{between, take_top};
-use super::panels::{draw_face, draw_photo, take_stage};
+use super::panels::{draw_face, take_stage};
 use super::theme::{ACCENT, BODY, DISABLED, FAINT, FIGURE, HEADING, MUTED};
-use crate::menu::Starter;
+use super::track::draw_photo;
+use crate::menu::GridEntry;
 use crate::menu::money::Money;
 use crate::state::State;
 
@@ -28,7 +29,8 @@ pub(super) fn draw_championship(
     gallery: &mut Gallery,
 ) -> Option<Rect> {
     const EDGES: [f32; 6] = [0.02, 0.4, 0.55, 0.7, 0.87, 0.98];
-    let (championship, profile) = (&state.content.rules.championship, state.profile());
+    let championship = &state.content.rules.championship;
+    let profile = state.profile();
     let photo_height = area.height - ROW * (championship.stages().len() + 1) as f32 - 8.0;
     let mut photo = take_top(&mut area, photo_height);
     let car_place = has_car.then(|| take_stage(painter, &mut photo));
@@ -102,7 +104,7 @@ pub(super) fn draw_records(
         return painter.label(words, take_top(&mut area, ROW), BODY.coloured(MUTED));
     };
     let board = leaderboard_in(
-        state.plans.record_car,
+        state.choices.record_car,
         state.players.all().map(|player| &player.profile),
         &id,
         kind,
@@ -144,7 +146,7 @@ pub(super) fn draw_records(
 pub(super) fn draw_line_up(
     painter: &mut Painter,
     mut area: Rect,
-    starters: &[Starter],
+    starters: &[GridEntry],
     state: &State,
 ) {
     let height = area.height / starters.len().max(6) as f32;

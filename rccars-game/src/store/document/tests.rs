@@ -195,7 +195,7 @@ fn a_save_keeps_the_players_comments_and_raises_the_version() {
 fn junk_is_kept_beside_the_new_file_and_a_newer_file_is_not_touched() {
     let junk = b"\x01\xFF junk\n".repeat(99);
     let visit = open_and_change(&junk);
-    assert_eq!(visit.notices.lines().count(), MOST_MISTAKES_SHOWN);
+    assert_eq!(visit.notices.lines().count(), MAX_MISTAKES_SHOWN);
     assert_eq!(visit.copies, [junk]);
 
     let newer = "version = 99\n{ a later syntax";

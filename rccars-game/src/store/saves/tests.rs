@@ -1,3 +1,5 @@
+use std::fs;
+
 use rccars_demo::Generation;
 use rccars_formats::scene::{Node, Scene};
 use rccars_physics::Upgrades;
@@ -241,10 +243,10 @@ fn an_engine_with_other_stamps_and_digests_finds_the_same_saves() {
     let grippy = grip_mod(10);
     play(modded(&[&grippy]), &user, 40.0);
     let folder = state_with(modded(&[&grippy]), &user).saves.folder;
-    let mut book = Book::open(folder.clone(), &mut Notices::default());
+    let mut rule_set = RuleSet::open(folder.clone(), &mut Notices::default());
     let contents = hexadecimal(survey::contents(&modded(&[&grippy]).rule_mods()).unwrap());
-    book.rules.hashes.retain(|hash| *hash == contents);
-    book.save();
+    rule_set.rules.hashes.retain(|hash| *hash == contents);
+    rule_set.save();
     fs::rename(&folder, folder.with_file_name("an earlier digest")).unwrap();
     assert_eq!(found(modded(&[&grippy]), &user), (1000, [Some(40.0); 2]));
 }
@@ -334,8 +336,8 @@ fn a_ghost_that_was_driven_on_a_modded_scene_follows_it_into_its_own_folder() {
 fn a_version_1_rules_file_loads_whole() {
     let sample = include_bytes!("../../../tests/samples/rules-1.toml");
     let folder = folder_with(&[("rules.toml", sample)]);
-    let books = [Book::open(folder.path().into(), &mut Notices::default())];
-    assert_eq!(position(&books, &[1, 0xe4a1_7b60_c93d_528f]), Some(0));
-    assert_eq!(books[0].saves().scenes[1], 0x3fe7_fea1_1cc1_f5be);
-    assert_eq!(books[0].saves().shared_tracks[0].name(), "country_2");
+    let rule_sets = [RuleSet::open(folder.path().into(), &mut Notices::default())];
+    assert_eq!(position(&rule_sets, &[1, 0xe4a1_7b60_c93d_528f]), Some(0));
+    assert_eq!(rule_sets[0].saves().scenes[1], 0x3fe7_fea1_1cc1_f5be);
+    assert_eq!(rule_sets[0].saves().shared_tracks[0].name(), "country_2");
 }

@@ -87,7 +87,7 @@ impl Wayland {
 impl Desktop for Wayland {
     fn keep_awake(&mut self, is_wanted: bool) {
         self.read_events();
-        if let Some(inhibitor) = self.inhibitor.take_if(|_| !is_wanted) {
+        if !is_wanted && let Some(inhibitor) = self.inhibitor.take() {
             inhibitor.destroy();
         }
         if is_wanted

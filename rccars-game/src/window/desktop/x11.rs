@@ -12,7 +12,7 @@ use super::{Desktop, XKB_OFFSET, character_of};
 
 const SAVER_RESET_PERIOD: Duration = Duration::from_secs(1);
 /// More than the number of states that a window can have.
-const MOST_STATES: u32 = 64;
+const MAX_STATES: u32 = 64;
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
@@ -46,7 +46,7 @@ impl X11 {
         let property = self.atoms._NET_WM_STATE;
         let states = self
             .connection
-            .get_property(false, self.window, property, AtomEnum::ATOM, 0, MOST_STATES)?
+            .get_property(false, self.window, property, AtomEnum::ATOM, 0, MAX_STATES)?
             .reply()?;
         Ok(states
             .value32()

@@ -4,16 +4,15 @@ use rccars_fx::tr;
 use rccars_sim::PlayerSetup;
 use rccars_sim::career::Part;
 
-use super::Inside;
+use super::RoomContext;
 use crate::menu::page::{Item, Page, Panel};
 use crate::menu::screens::garage::{level_name, part_label};
 use crate::online::is_grid_full;
 
-pub(super) fn car(
-    Inside {
+pub(super) fn car(context: RoomContext) -> Page {
+    let RoomContext {
         state, lobby, me, ..
-    }: Inside,
-) -> Page {
+    } = context;
     let content = state.shown_content();
     let label = state.content.kit.text(10059, "Car");
     let entry = lobby.allowed(state.wanted_entry());
@@ -27,7 +26,7 @@ pub(super) fn car(
             |&car| content.car_name(car),
             |state, car| state.options.online.car = car.to_string(),
         )
-        .hinting(tr!(state, "Every car that the host allows is free here")),
+        .with_hint(tr!(state, "Every car that the host allows is free here")),
     ];
     items.extend(Part::ALL.map(|part| {
         Item::choice(
@@ -37,11 +36,11 @@ pub(super) fn car(
             |&level| level_name(state, level),
             move |state, level| state.options.online.parts[part as usize].0 = level.into(),
         )
-        .hinting(tr!(
+        .with_hint(tr!(
             state,
             "Records count in a car that you own, with the parts that it has in your garage"
         ))
-        .unless(
+        .disabled_by(
             (highest == 0).then_some(tr!(state, "The host allows this car only with stock parts")),
         )
     }));
@@ -67,13 +66,13 @@ pub(super) fn car(
             },
             |state, is_spectator| state.online.is_spectator = is_spectator,
         )
-        .hinting(if is_shut_out {
+        .with_hint(if is_shut_out {
             tr!(
                 state,
                 "The grid is full, so you watch until a place comes free"
             )
         } else {
-            tr!(state, "It counts from the next race")
+            tr!(state, "Takes effect from the next race")
         }),
         Item::back(state),
     ]);

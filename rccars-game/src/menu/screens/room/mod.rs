@@ -10,7 +10,7 @@ use rccars_net::{DataState, Lobby, Member, MemberId, OfferKind, Stage};
 use super::Screen;
 use crate::menu::page::{Item, Outcome, Page, Panel, Request};
 use crate::menu::report;
-use crate::online::{Room, players, ready_players};
+use crate::online::{Room, player_count, ready_count};
 use crate::state::State;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +39,7 @@ pub(crate) enum RoomScreen {
 
 /// What the screens of a room need. It exists once the host has admitted the player.
 #[derive(Clone, Copy)]
-struct Inside<'a> {
+struct RoomContext<'a> {
     state: &'a State,
     room: &'a Room,
     lobby: &'a Lobby,
@@ -47,35 +47,35 @@ struct Inside<'a> {
 }
 
 pub(super) fn page(screen: &RoomScreen, state: &State) -> Page {
-    let inside = state.online.room.as_ref().and_then(|room| {
-        Some(Inside {
+    let context = state.online.room.as_ref().and_then(|room| {
+        Some(RoomContext {
             state,
             room,
             lobby: room.client.lobby()?,
             me: room.client.me()?,
         })
     });
-    let Some(inside) = inside else {
+    let Some(context) = context else {
         return connecting(state);
     };
     match *screen {
-        RoomScreen::Lobby => lobby(inside),
-        RoomScreen::Offers => offers(inside),
-        RoomScreen::Car => car::car(inside),
-        RoomScreen::Rules => rules::rules(inside),
-        RoomScreen::Limits => rules::limits(inside),
-        RoomScreen::Vote => rules::vote(inside),
-        RoomScreen::Chat => social::chat(inside),
-        RoomScreen::Spelling => social::spelling(inside),
-        RoomScreen::Members => social::members(inside),
-        RoomScreen::Member(id) => social::member(inside, id),
-        RoomScreen::Race => race(inside),
+        RoomScreen::Lobby => lobby(context),
+        RoomScreen::Offers => offers(context),
+        RoomScreen::Car => car::car(context),
+        RoomScreen::Rules => rules::rules(context),
+        RoomScreen::Limits => rules::limits(context),
+        RoomScreen::Vote => rules::vote(context),
+        RoomScreen::Chat => social::chat(context),
+        RoomScreen::Spelling => social::spelling(context),
+        RoomScreen::Members => social::members(context),
+        RoomScreen::Member(id) => social::member(context, id),
+        RoomScreen::Race => race(context),
         RoomScreen::EndRace => end_race(state),
         RoomScreen::Close { quits } => close(state, quits),
         RoomScreen::OutOfStep(ref message) => Page::new(
             tr!(state, "Out of step"),
             report::opening(tr!(state, "You are out of this race"), message),
-            [Item::onward(state)],
+            [Item::continue_button(state)],
         ),
     }
 }
@@ -94,13 +94,13 @@ fn connecting(state: &State) -> Page {
 
 /// The lobby's page. The focus is an index, so the items must keep their positions whatever happens
 /// in the room.
-fn lobby(inside: Inside) -> Page {
-    let Inside {
+fn lobby(context: RoomContext) -> Page {
+    let RoomContext {
         state,
         room,
         lobby,
         me,
-    } = inside;
+    } = context;
     let kit = &state.content.kit;
     let standings = room.standings.clone();
     let last_race = Item::button(tr!(state, "Last results"), move |_| {
@@ -114,8 +114,8 @@ fn lobby(inside: Inside) -> Page {
         Item::request(tr!(state, "Leave"), Request::LeaveRoom)
     };
     let items = [
-        Some(next_step(inside)),
-        Some(link(kit.text(10059, "Car"), RoomScreen::Car).hinting(tr!(
+        Some(next_step(context)),
+        Some(link(kit.text(10059, "Car"), RoomScreen::Car).with_hint(tr!(
             state,
             "Your car, its parts and its paint, or only watching"
         ))),
@@ -125,7 +125,7 @@ fn lobby(inside: Inside) -> Page {
         room.is_host().then(|| copy_invite(state, room)),
         social::members_link(state, lobby, me),
         Some(
-            last_race.unless(
+            last_race.disabled_by(
                 room.standings
                     .is_none()
                     .then_some(tr!(state, "No race has ended yet")),
@@ -143,19 +143,18 @@ fn lobby(inside: Inside) -> Page {
 
 /// The lobby's first item, which is the player's next step: download, get ready, start or end the
 /// race.
-fn next_step(
-    Inside {
+fn next_step(context: RoomContext) -> Item {
+    let RoomContext {
         state,
         room,
         lobby,
         me,
-    }: Inside,
-) -> Item {
+    } = context;
     let data = room.client.data();
     if data == DataState::Offered {
         return link(tr!(state, "Download"), RoomScreen::Offers)
-            .showing(size(state, offered_bytes(room)))
-            .hinting(tr!(
+            .with_value(size(state, offered_bytes(room)))
+            .with_hint(tr!(
                 state,
                 "The host has added tracks or cars that you need. See what they are"
             ));
@@ -168,16 +167,16 @@ fn next_step(
             rccars_net::Request::Ready(!is_ready),
             || Outcome::Stay,
         )
-        .showing(if is_ready {
+        .with_value(if is_ready {
             tr!(state, "Yes")
         } else {
             tr!(state, "Not yet")
         })
-        .hinting(tr!(
+        .with_hint(tr!(
             state,
             "Those who are not ready at the start watch the race"
         ))
-        .unless(
+        .disabled_by(
             me.entry
                 .is_spectator
                 .then_some(tr!(state, "You are watching. To drive, choose Car")),
@@ -186,7 +185,7 @@ fn next_step(
     if lobby.stage == Stage::Racing {
         return link(tr!(state, "End the race"), RoomScreen::EndRace);
     }
-    let ready = ready_players(lobby);
+    let ready = ready_count(lobby);
     let refusal = if me.data != DataState::Same {
         Some(tr!(state, "The track has not loaded yet"))
     } else {
@@ -195,26 +194,27 @@ fn next_step(
     ask(tr!(state, "Start"), rccars_net::Request::Start, || {
         Outcome::Stay
     })
-    .showing(tr!(
+    .with_value(tr!(
         state,
         "{ready} of {players} ready",
         ready = ready,
-        players = players(lobby)
+        players = player_count(lobby)
     ))
-    .hinting(tr!(state, "Those who are not ready watch the race"))
-    .unless(refusal)
+    .with_hint(tr!(state, "Those who are not ready watch the race"))
+    .disabled_by(refusal)
 }
 
 fn copy_invite(state: &State, room: &Room) -> Item {
     let label = tr!(state, "Copy the invite");
     let Some(code) = &room.invite else {
         return Item::button(label, |_| Outcome::Stay)
-            .unless(Some(tr!(state, "The room is still opening")));
+            .disabled_by(Some(tr!(state, "The room is still opening")));
     };
-    Item::request(label, Request::Copy(code.clone())).hinting(code)
+    Item::request(label, Request::Copy(code.clone())).with_hint(code)
 }
 
-fn offers(Inside { state, room, .. }: Inside) -> Page {
+fn offers(context: RoomContext) -> Page {
+    let RoomContext { state, room, .. } = context;
     let offers = room.client.offers();
     let lines = offers.iter().map(|offer| {
         let kind = match offer.kind {
@@ -240,11 +240,13 @@ fn offers(Inside { state, room, .. }: Inside) -> Page {
         room.client.accept_offers();
         Outcome::Back
     });
-    let agree = agree.showing(size(state, offered_bytes(room))).unless(
-        offers
-            .is_empty()
-            .then_some(tr!(state, "There is nothing to download")),
-    );
+    let agree = agree
+        .with_value(size(state, offered_bytes(room)))
+        .disabled_by(
+            offers
+                .is_empty()
+                .then_some(tr!(state, "There is nothing to download")),
+        );
     let items = [agree]
         .into_iter()
         .chain(turn)
@@ -273,28 +275,27 @@ fn size(state: &State, bytes: u64) -> String {
     }
 }
 
-fn race(
-    Inside {
+fn race(context: RoomContext) -> Page {
+    let RoomContext {
         state,
         room,
         lobby,
         me,
-    }: Inside,
-) -> Page {
+    } = context;
     let kit = &state.content.kit;
     let is_driving = room.client.car().is_some();
     let back = Item::request(tr!(state, "Reset car"), Request::BackToTrack { seat: 0 });
     let leave = if is_driving {
         Item::request(tr!(state, "Give up"), Request::LeaveRace)
-            .hinting(tr!(state, "Retires your car, and takes you to the lobby"))
+            .with_hint(tr!(state, "Retires your car, and takes you to the lobby"))
     } else {
         Item::request(tr!(state, "To the lobby"), Request::LeaveRace)
-            .hinting(tr!(state, "You cannot come back to this race"))
+            .with_hint(tr!(state, "You cannot come back to this race"))
     };
     let items = [
         Some(
             Item::request(tr!(state, "Resume"), Request::Resume)
-                .hinting(tr!(state, "An online race does not pause")),
+                .with_hint(tr!(state, "An online race does not pause")),
         ),
         is_driving.then_some(back),
         Some(social::chat_link(state)),
@@ -313,7 +314,7 @@ fn race(
 }
 
 fn end_race(state: &State) -> Page {
-    let panel = question(
+    let panel = Panel::question(
         state,
         tr!(
             state,
@@ -323,13 +324,13 @@ fn end_race(state: &State) -> Page {
     let end = ask(
         tr!(state, "End the race"),
         rccars_net::Request::EndRace,
-        || Outcome::Ask(Request::Resume),
+        || Outcome::Request(Request::Resume),
     );
     Page::new(tr!(state, "End the race"), panel, [end, Item::back(state)])
 }
 
 fn close(state: &State, quits: bool) -> Page {
-    let panel = question(
+    let panel = Panel::question(
         state,
         tr!(
             state,
@@ -346,13 +347,6 @@ fn close(state: &State, quits: bool) -> Page {
         panel,
         [close, Item::back(state)],
     )
-}
-
-fn question(state: &State, body: &str) -> Panel {
-    Panel::Text {
-        heading: tr!(state, "Are you sure?").into(),
-        body: body.into(),
-    }
 }
 
 fn link(label: &str, screen: RoomScreen) -> Item {

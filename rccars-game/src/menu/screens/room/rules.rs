@@ -7,19 +7,19 @@ use rccars_fx::tr;
 use rccars_net::{Request, Settings, Stage};
 use rccars_sim::MAX_PLAYERS;
 
-use super::{Inside, RoomScreen, ask, link};
+use super::{RoomContext, RoomScreen, ask, link};
 use crate::menu::page::{Item, Outcome, Page, Panel};
 use crate::menu::screens::difficulty_name;
 use crate::menu::screens::online::track_panel;
 use crate::state::{State, suggested_laps};
-use crate::store::{Bounded, Limit, Online, Opponents};
+use crate::store::{Bounded, Limit, OnlineOptions, Opponents};
 
 const LAPS: [u32; 11] = [1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50];
 const SERIES: [u32; 8] = [1, 2, 3, 4, 5, 6, 8, 10];
 /// The choices for how long a race goes on after its winner, in seconds.
 const WAITS: [u32; 8] = [10, 20, 30, 45, 60, 90, 120, 300];
 
-impl<'a> Inside<'a> {
+impl<'a> RoomContext<'a> {
     /// The settings to show. The owner sees a change at once, before the host has confirmed it.
     fn settings(self) -> Settings {
         if self.me.is_owner {
@@ -39,10 +39,10 @@ impl<'a> Inside<'a> {
     }
 }
 
-pub(super) fn rules(inside: Inside) -> Page {
-    let state = inside.state;
+pub(super) fn rules(context: RoomContext) -> Page {
+    let state = context.state;
     let kit = &state.content.kit;
-    let settings = inside.settings();
+    let settings = context.settings();
     let tracks = state.content.tracks.iter().map(|track| track.id.clone());
     let [track, laps, opponents, players, series, wait] = [
         Item::choice(
@@ -66,7 +66,7 @@ pub(super) fn rules(inside: Inside) -> Page {
             |level| difficulty_name(state, level.level()),
             |state, level| state.options.online.opponents = level,
         )
-        .hinting(tr!(state, "The computer's drivers fill the grid")),
+        .with_hint(tr!(state, "The computer's drivers fill the grid")),
         number(
             tr!(state, "Players"),
             settings.max_players.into(),
@@ -74,7 +74,7 @@ pub(super) fn rules(inside: Inside) -> Page {
             |most| tr!(state, "Up to {most}", most = most).to_string(),
             |online| &mut online.most_players,
         )
-        .hinting(tr!(state, "Those who come later watch")),
+        .with_hint(tr!(state, "Those who come later watch")),
         number(
             tr!(state, "Series"),
             settings.series.into(),
@@ -82,7 +82,7 @@ pub(super) fn rules(inside: Inside) -> Page {
             |&races| series_name(state, races),
             |online| &mut online.series,
         )
-        .hinting(tr!(
+        .with_hint(tr!(
             state,
             "The points of a series add up: 10, 8, 6, 5, 4, 3, 2 and 1 for the places"
         )),
@@ -93,14 +93,14 @@ pub(super) fn rules(inside: Inside) -> Page {
             |seconds| tr!(state, "Winner + {seconds} s", seconds = seconds).to_string(),
             |online| &mut online.finish_wait,
         )
-        .hinting(tr!(
+        .with_hint(tr!(
             state,
             "How long the race goes on after its winner has finished"
         )),
     ]
-    .map(|item| item.unless(inside.lock()));
+    .map(|item| item.disabled_by(context.lock()));
     let limits = link(tr!(state, "Cars and parts"), RoomScreen::Limits)
-        .hinting(tr!(state, "Which cars may start, and with which parts"));
+        .with_hint(tr!(state, "Which cars may start, and with which parts"));
     Page::new(
         tr!(state, "Track and rules"),
         track_panel(state, &settings.track),
@@ -139,7 +139,7 @@ fn number<const MAX: u32>(
     now: u32,
     usual: impl IntoIterator<Item = u32>,
     name: impl Fn(&u32) -> String,
-    field: fn(&mut Online) -> &mut Bounded<MAX>,
+    field: fn(&mut OnlineOptions) -> &mut Bounded<MAX>,
 ) -> Item {
     let all = BTreeSet::from_iter(usual.into_iter().chain([now]));
     Item::choice(label, now, all, name, move |state, number| {
@@ -147,9 +147,9 @@ fn number<const MAX: u32>(
     })
 }
 
-pub(super) fn limits(inside: Inside) -> Page {
-    let state = inside.state;
-    let limits = inside.settings().limits;
+pub(super) fn limits(context: RoomContext) -> Page {
+    let state = context.state;
+    let limits = context.settings().limits;
     let retail =
         CarModel::ALL.map(|model| (state.content.car_name(model), limits.retail[model.index()]));
     let cars = retail
@@ -169,11 +169,11 @@ pub(super) fn limits(inside: Inside) -> Page {
             name,
             move |state, limit| state.options.online.limits[index] = limit,
         )
-        .unless(inside.lock())
+        .disabled_by(context.lock())
     });
     let panel = Panel::Text {
-        heading: tr!(state, "What may start").into(),
-        body: tr!(state, "Whoever has chosen more than is allowed gets the best that is.\n\n\"Added\" is for the cars that the host's mods add. While those are allowed, guests must download them.").into(),
+        heading: tr!(state, "Allowed cars and parts").into(),
+        body: tr!(state, "A player who has chosen more than is allowed gets the best that is allowed.\n\n\"Added\" is for the cars that the host's mods add. While those are allowed, guests must download them.").into(),
     };
     Page::new(
         tr!(state, "Cars and parts"),
@@ -182,14 +182,13 @@ pub(super) fn limits(inside: Inside) -> Page {
     )
 }
 
-pub(super) fn vote(
-    Inside {
+pub(super) fn vote(context: RoomContext) -> Page {
+    let RoomContext {
         state,
         room,
         lobby,
         me,
-    }: Inside,
-) -> Page {
+    } = context;
     let title = tr!(state, "Vote for a track");
     let index = room.candidate.min(lobby.ballot.len().saturating_sub(1));
     let Some(track) = lobby.ballot.get(index) else {
@@ -224,8 +223,8 @@ pub(super) fn vote(
                 }
             },
         ),
-        cast.showing(tr!(state, "{n} vote" | "{n} votes", n = votes))
-            .hinting(tr!(state, "A majority changes the track at once. Otherwise the most votes choose the one after it")),
+        cast.with_value(tr!(state, "{n} vote" | "{n} votes", n = votes))
+            .with_hint(tr!(state, "A majority changes the track at once. Otherwise the most votes choose the track after this one")),
         Item::back(state),
     ];
     Page::new(title, track_panel(state, track), items)

@@ -3,7 +3,7 @@
 use rccars_fx::{msgid, tr};
 use rccars_net::{Lobby, Member, MemberId, Request};
 
-use super::{Inside, RoomScreen, act, ask, link};
+use super::{RoomContext, RoomScreen, act, ask, link};
 use crate::menu::Field;
 use crate::menu::page::{Item, Outcome, Page, Panel};
 use crate::state::State;
@@ -21,10 +21,11 @@ const READY_MADE: [&str; 6] = [
 const SCROLL_STEP: isize = 5;
 
 pub(super) fn chat_link(state: &State) -> Item {
-    link(tr!(state, "Chat"), RoomScreen::Chat).hinting(tr!(state, "Or press T to type at once"))
+    link(tr!(state, "Chat"), RoomScreen::Chat).with_hint(tr!(state, "Or press T to type at once"))
 }
 
-pub(super) fn chat(Inside { state, room, .. }: Inside) -> Page {
+pub(super) fn chat(context: RoomContext) -> Page {
+    let RoomContext { state, room, .. } = context;
     let ready_made = READY_MADE.map(|line| {
         let label = state.catalogue().get(line);
         let line = label.to_owned();
@@ -44,8 +45,8 @@ pub(super) fn chat(Inside { state, room, .. }: Inside) -> Page {
     });
     let others = [
         link(tr!(state, "Spell a line"), RoomScreen::Spelling)
-            .hinting(tr!(state, "Letter by letter, with a gamepad")),
-        history.hinting(tr!(state, "Left shows earlier lines")),
+            .with_hint(tr!(state, "Letter by letter, with a gamepad")),
+        history.with_hint(tr!(state, "Left shows earlier lines")),
         Item::back(state),
     ];
     let items = [send(state, room.chat.draft.as_str())]
@@ -55,7 +56,8 @@ pub(super) fn chat(Inside { state, room, .. }: Inside) -> Page {
     Page::new(tr!(state, "Chat"), Panel::Chat, items)
 }
 
-pub(super) fn spelling(Inside { state, room, .. }: Inside) -> Page {
+pub(super) fn spelling(context: RoomContext) -> Page {
+    let RoomContext { state, room, .. } = context;
     let items = [send(state, &room.chat.draft)]
         .into_iter()
         .chain(Field::Chat.spelling(state))
@@ -68,7 +70,7 @@ fn send(state: &State, draft: &str) -> Item {
         room.send_draft();
         Outcome::Stay
     });
-    send.unless(
+    send.disabled_by(
         draft
             .trim()
             .is_empty()
@@ -83,7 +85,7 @@ pub(super) fn members_link(state: &State, lobby: &Lobby, me: &Member) -> Option<
     let is_alone = lobby.members.len() == 1;
     Some(
         link(label, RoomScreen::Members)
-            .unless(is_alone.then_some(tr!(state, "Nobody else is here"))),
+            .disabled_by(is_alone.then_some(tr!(state, "Nobody else is here"))),
     )
 }
 
@@ -95,33 +97,32 @@ fn removal<'a>(state: &'a State, lobby: &Lobby, me: &Member) -> Option<&'a str> 
     }
 }
 
-pub(super) fn members(
-    Inside {
+pub(super) fn members(context: RoomContext) -> Page {
+    let RoomContext {
         state, lobby, me, ..
-    }: Inside,
-) -> Page {
+    } = context;
     let others = lobby.members.iter().filter(|member| member.id != me.id);
     let items = others.map(|member| {
         link(&member.entry.name, RoomScreen::Member(member.id))
-            .explaining(Panel::Room(Some(member.id)))
+            .with_panel(Panel::Room(Some(member.id)))
     });
     let title = removal(state, lobby, me).unwrap_or_default();
     Page::new(title, Panel::Room(None), items.chain([Item::back(state)]))
 }
 
-pub(super) fn member(
-    Inside {
+pub(super) fn member(context: RoomContext, id: MemberId) -> Page {
+    let RoomContext {
         state, lobby, me, ..
-    }: Inside,
-    id: MemberId,
-) -> Page {
+    } = context;
     let member = lobby.member(id);
     let remove = |label, request, hint| {
-        ask(label, request, || Outcome::Back).hinting(hint).unless(
-            member
-                .is_none()
-                .then_some(tr!(state, "That player has gone")),
-        )
+        ask(label, request, || Outcome::Back)
+            .with_hint(hint)
+            .disabled_by(
+                member
+                    .is_none()
+                    .then_some(tr!(state, "That player has gone")),
+            )
     };
     let mut items = if me.is_owner {
         vec![
@@ -140,7 +141,7 @@ pub(super) fn member(
         vec![remove(
             tr!(state, "Vote to kick"),
             Request::VoteKick(id),
-            tr!(state, "It takes more than half of the room"),
+            tr!(state, "More than half of the room must agree"),
         )]
     };
     items.push(Item::back(state));

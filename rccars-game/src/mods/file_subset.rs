@@ -2,12 +2,12 @@
 
 use rccars_formats::{AssetPath, FileReader, Install, Result, Source};
 
-pub(crate) struct Excerpt {
+pub(crate) struct FileSubset {
     install: Install,
     paths: Vec<AssetPath>,
 }
 
-impl Excerpt {
+impl FileSubset {
     pub(crate) fn of(install: &Install, is_wanted: impl Fn(&AssetPath) -> bool) -> Self {
         Self {
             install: install.clone(),
@@ -20,7 +20,7 @@ impl Excerpt {
     }
 }
 
-impl Source for Excerpt {
+impl Source for FileSubset {
     fn paths(&self) -> Vec<AssetPath> {
         self.paths.clone()
     }
