@@ -235,7 +235,10 @@ impl LoadJob {
 
     /// The race of `player` against the ghost in `file`, or against the best lap of the replay in it.
     fn challenge(&self, file: &[u8], player: PlayerSetup) -> Result<RaceSetup> {
-        let ghost = Ghost::from_file(&self.content.install, file, &mut Warnings::new())
+        // A file may carry the fingerprint of a scene that differs from this one only in its looks.
+        let known_scenes = |track: &TrackId| self.saves.of_track(track).scenes.clone();
+        let install = &self.content.install;
+        let ghost = Ghost::from_file_accepting(install, file, known_scenes, &mut Warnings::new())
             .map_err(|error| anyhow!(words::of_ghost_error(&error, &self.content)))?;
         let mut setup = RaceSetup::new(ghost.track().context("the ghost names no track")?);
         setup.players = vec![player];
