@@ -98,7 +98,8 @@ impl<'a> Chunk<'a> {
     pub fn elements<const N: usize>(&self) -> Result<&'a [[u8; N]]> {
         let (elements, _) = self.payload.as_chunks::<N>();
         elements.get(..self.count as usize).ok_or_else(|| {
-            let (count, found) = (self.count, self.payload.len());
+            let count = self.count;
+            let found = self.payload.len();
             self.error(format!(
                 "expected {count} elements of {N} bytes, found {found} bytes"
             ))
@@ -147,6 +148,7 @@ impl<'a> Chunks<'a> {
         Err(Error::at(self.offset, message))
     }
 
+    #[inline]
     fn read(&mut self) -> Result<Chunk<'a>> {
         let bytes = std::mem::take(&mut self.rest);
         let offset = self.offset;
@@ -154,12 +156,14 @@ impl<'a> Chunks<'a> {
         let mut header = Reader::at(bytes, offset);
         let tag = header.u16().map_err(cut)?;
         let end = header.u32().map_err(cut)? as usize;
-        let count = match has_count(tag) {
-            true => header.u32().map_err(cut)?,
-            false => 0,
+        let count = if has_count(tag) {
+            header.u32().map_err(cut)?
+        } else {
+            0
         };
 
-        let (earliest, latest) = (offset + header_len(tag), offset + bytes.len());
+        let earliest = offset + header_len(tag);
+        let latest = offset + bytes.len();
         if !(earliest..=latest).contains(&end) {
             let message = format!(
                 "chunk {tag:#06X} ends at {end:#X}, expected an end from {earliest:#X} to \
@@ -181,6 +185,7 @@ impl<'a> Chunks<'a> {
 impl<'a> Iterator for Chunks<'a> {
     type Item = Result<Chunk<'a>>;
 
+    #[inline]
     fn next(&mut self) -> Option<Self::Item> {
         (!self.rest.is_empty()).then(|| self.read())
     }

@@ -21,7 +21,7 @@ pub enum ErrorKind {
     Io,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
     Anywhere,
     Offset(usize),
@@ -32,10 +32,10 @@ enum Place {
 ///
 /// It prints as one [`Printable`] line, whatever names it quotes:
 /// `RCCarsDB/stone.sb, offset 0x1A: expected 4 bytes, found 2`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
     file: Option<String>,
@@ -154,6 +154,13 @@ impl Display for Error {
     }
 }
 
+/// The same line, because this is what `main` and `unwrap` print.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
 impl std::error::Error for Error {}
 
 #[cfg(test)]
@@ -169,6 +176,7 @@ mod tests {
             "line 3: no value"
         );
         assert_eq!(Error::not_found("b").to_string(), "b: no such file");
+        assert_eq!(format!("{binary:?}"), binary.to_string());
     }
 
     #[test]

@@ -211,10 +211,8 @@ impl Font {
             let Some((first, last)) = ends(markers) else {
                 continue;
             };
-            let (start, end) = (
-                first + MARKER_WIDTH * scale,
-                (last + 1).saturating_sub(MARKER_WIDTH * scale),
-            );
+            let start = first + MARKER_WIDTH * scale;
+            let end = (last + 1).saturating_sub(MARKER_WIDTH * scale);
             if start < end {
                 let top = (top + DIGIT_TOP) * scale;
                 font.add_glyph(digit, [start, top, end, top + DIGIT_HEIGHT * scale], scale);

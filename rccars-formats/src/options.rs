@@ -85,9 +85,10 @@ impl Options {
 
     /// The options of an install; empty if it has none.
     pub fn load(install: &Install) -> Result<Self> {
-        match install.contains(Self::PATH) {
-            true => install.parse(Self::PATH, Self::parse),
-            false => Ok(Self::default()),
+        if install.contains(Self::PATH) {
+            install.parse(Self::PATH, Self::parse)
+        } else {
+            Ok(Self::default())
         }
     }
 

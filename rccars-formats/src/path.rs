@@ -167,7 +167,8 @@ mod tests {
         assert_eq!(path.key(), "textures.1/cubemap_racer.2.csi");
         assert_eq!(path.top_folder(), Some("Textures.1"));
         assert_eq!((path.stem(), path.extension()), ("cubemap_racer.2", "csi"));
-        assert!(path.is_in("TEXTURES.1/") && !path.is_in("Textures"));
+        assert!(path.is_in("TEXTURES.1/"));
+        assert!(!path.is_in("Textures"));
         assert_eq!(AssetPath::new("Textures.1/bare").unwrap().extension(), "");
     }
 

@@ -210,11 +210,12 @@ impl Textures {
         let face = |number: u8| self.load(&format!("{name}.{number}"));
         let faces = [face(1)?, face(2)?, face(3)?, face(4)?, face(5)?, face(6)?];
         let size = |face: &Csi| (face.width(), face.height());
-        match faces.iter().all(|face| size(face) == size(&faces[0])) {
-            true => Ok(faces),
-            false => Err(Error::invalid(format!(
+        if faces.iter().all(|face| size(face) == size(&faces[0])) {
+            Ok(faces)
+        } else {
+            Err(Error::invalid(format!(
                 "the faces of the cube map {name:?} differ in size"
-            ))),
+            )))
         }
     }
 

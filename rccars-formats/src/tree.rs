@@ -99,7 +99,9 @@ impl<'a> Node<'a> {
         lead_size: LeadSize,
         depth: usize,
     ) -> Result<Self> {
-        let (tag, mut data, mut children) = (chunk.tag(), chunk.payload(), Vec::new());
+        let tag = chunk.tag();
+        let mut data = chunk.payload();
+        let mut children = Vec::new();
         if let Some(lead) = lead_size(parent, tag) {
             if depth >= MAX_DEPTH {
                 return Err(chunk.error(format!("nested more than {MAX_DEPTH} deep")));
@@ -121,7 +123,9 @@ impl<'a> Node<'a> {
     fn write(&self, writer: &mut Writer) {
         writer.counted(self.tag, self.count as usize, |writer| {
             writer.raw(&self.data);
-            self.children.iter().for_each(|child| child.write(writer));
+            for child in &self.children {
+                child.write(writer);
+            }
         });
     }
 
@@ -184,7 +188,9 @@ pub(crate) fn read_all(bytes: &[u8], lead_size: LeadSize) -> Result<Vec<Node<'_>
 
 pub(crate) fn write_all(nodes: &[Node]) -> Result<Vec<u8>> {
     let mut writer = Writer::new();
-    nodes.iter().for_each(|node| node.write(&mut writer));
+    for node in nodes {
+        node.write(&mut writer);
+    }
     writer.finish()
 }
 

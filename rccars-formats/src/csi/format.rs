@@ -79,7 +79,9 @@ impl PixelFormat {
 
     /// Channels of those widths side by side, the most significant first.
     const fn packed(letters: &[u8], widths: &[u8]) -> Self {
-        let (mut channels, mut lo, mut index) = ([None; MAX_CHANNELS], 0, letters.len());
+        let mut channels = [None; MAX_CHANNELS];
+        let mut lo = 0;
+        let mut index = letters.len();
         while index > 0 {
             index -= 1;
             channels[index] = Some(Channel {
@@ -139,12 +141,30 @@ impl PixelFormat {
     }
 
     pub(super) fn encode(self, pixels: &[Rgba], out: &mut Vec<u8>) {
-        out.reserve(pixels.len() * self.bytes_per_pixel());
-        for &pixel in pixels {
-            let packed = self
-                .channels()
-                .fold(0, |packed, channel| packed | channel.encode(pixel));
-            out.extend_from_slice(&packed.to_le_bytes()[..self.bytes_per_pixel()]);
+        let start = out.len();
+        out.resize(start + pixels.len() * self.bytes_per_pixel(), 0);
+        let stored = &mut out[start..];
+        // These two hold nearly all generated pixels, and only reorder the bytes.
+        match self {
+            Self::RGB888 => {
+                for (stored, &[r, g, b, _]) in stored.as_chunks_mut().0.iter_mut().zip(pixels) {
+                    *stored = [b, g, r];
+                }
+            }
+            Self::ARGB8888 => {
+                for (stored, &[r, g, b, a]) in stored.as_chunks_mut().0.iter_mut().zip(pixels) {
+                    *stored = [b, g, r, a];
+                }
+            }
+            _ => {
+                for (stored, &pixel) in stored.chunks_exact_mut(self.bytes_per_pixel()).zip(pixels)
+                {
+                    let packed = self
+                        .channels()
+                        .fold(0, |packed, channel| packed | channel.encode(pixel));
+                    stored.copy_from_slice(&packed.to_le_bytes()[..stored.len()]);
+                }
+            }
         }
     }
 

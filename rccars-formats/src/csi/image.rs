@@ -38,7 +38,8 @@ impl Image {
 
     /// A picture whose pixel in column `x` of row `y` is `pixel(x, y)`. A side of 0 becomes 1.
     pub fn from_fn(width: u32, height: u32, mut pixel: impl FnMut(u32, u32) -> Rgba) -> Self {
-        let (width, height) = (width.max(1), height.max(1));
+        let width = width.max(1);
+        let height = height.max(1);
         let mut pixels = Vec::with_capacity(width as usize * height as usize);
         for y in 0..height {
             pixels.extend((0..width).map(|x| pixel(x, y)));
@@ -81,20 +82,32 @@ impl Image {
     }
 
     /// The pixel in column `x` of row `y`, or the nearest one inside the picture.
+    #[inline]
     pub fn pixel(&self, x: u32, y: u32) -> Rgba {
         self.pixels
             [y.min(self.height - 1) as usize * self.width as usize + x.min(self.width - 1) as usize]
     }
 
     /// The pixel under texture coordinates `[u, v]`, with the picture repeating.
+    #[inline]
     pub fn nearest(&self, [u, v]: [f32; 2]) -> Rgba {
-        let texel = |at: f32, size: u32| ((at - at.floor()) * size as f32) as u32;
+        let texel = |at: f32, size: u32| {
+            // Without SSE 4.1, `floor` is a call into the C library.
+            let fraction = at - at as i64 as f32;
+            let share = if fraction < 0.0 {
+                fraction + 1.0
+            } else {
+                fraction
+            };
+            (share * size as f32) as u32
+        };
         self.pixel(texel(u, self.width), texel(v, self.height))
     }
 
     /// The next mip level: each side halved, down to 1, and each pixel the mean of four.
     pub fn halved(&self) -> Self {
-        let (width, height) = ((self.width / 2).max(1), (self.height / 2).max(1));
+        let width = (self.width / 2).max(1);
+        let height = (self.height / 2).max(1);
         let row = |y: u32| {
             let start = y.min(self.height - 1) as usize * self.width as usize;
             &self.pixels[start..][..self.width as usize]
@@ -163,5 +176,23 @@ fn mean([a, b]: [Rgba; 2], [c, d]: [Rgba; 2]) -> Rgba {
 impl fmt::Debug for Image {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Image({}x{})", self.width, self.height)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texture_coordinates_repeat_in_both_directions() {
+        let image = Image::from_fn(4, 2, |x, y| [x as u8, y as u8, 0, 0]);
+        for (uv, pixel) in [
+            ([0.3, 0.6], [1, 1]),
+            ([2.3, 1.0], [1, 0]),
+            ([-0.1, -1.6], [3, 0]),
+            ([-2.0, -0.5], [0, 1]),
+        ] {
+            assert_eq!(image.nearest(uv)[..2], pixel, "{uv:?}");
+        }
     }
 }

@@ -99,7 +99,8 @@ impl Csi {
         };
         let starts = [header.word(field::PIXEL_OFFSET) as usize, Self::HEADER_SIZE];
         let Some(mut start) = starts.into_iter().find(fits) else {
-            let (wanted, found) = (size(0), bytes.len() - Self::HEADER_SIZE);
+            let wanted = size(0);
+            let found = bytes.len() - Self::HEADER_SIZE;
             let problem = format!(
                 "expected {wanted} bytes for {width}x{height} pixels of {format}, found {found}"
             );
@@ -122,7 +123,8 @@ impl Csi {
 
     /// Stores `image` in `format`. Sides above [`Self::MAX_SIDE`] give a file that cannot be read.
     pub fn encode(image: &Image, format: PixelFormat, mips: Mips) -> Self {
-        let (width, height) = (image.width(), image.height());
+        let width = image.width();
+        let height = image.height();
         let count = match mips {
             Mips::None => 1,
             Mips::Full => (width.min(height).ilog2() as usize + 1).min(Self::MAX_LEVELS),

@@ -76,7 +76,8 @@ impl Polyline {
     /// The y at `x`: beyond an end, that end's y; without points, 0. Of points with one x, the
     /// last applies from there on.
     pub fn sample(&self, x: f32) -> f32 {
-        let (mut left, mut right) = (None::<[f32; 2]>, None::<[f32; 2]>);
+        let mut left = None::<[f32; 2]>;
+        let mut right = None::<[f32; 2]>;
         for &point in &self.points {
             if point[0] <= x {
                 left = left.filter(|left| left[0] > point[0]).or(Some(point));
@@ -98,7 +99,8 @@ impl Polyline {
         let Some(list) = node.children.iter_mut().find(|child| child.tag == POINTS) else {
             return;
         };
-        let (before, after) = (list.children_tagged(POINT).count(), self.points.len());
+        let before = list.children_tagged(POINT).count();
+        let after = self.points.len();
         (list.children).extend((before..after).map(|_| Node::new(POINT, [0; POINT_BYTES])));
         let mut points = self.points.iter();
         list.children.retain_mut(|child| {

@@ -45,9 +45,11 @@ impl Segment {
                 rise / run
             }
         };
-        let (m0, m1) = (slope(y1 - y0, x1 - x0), slope(y3 - y2, x3 - x2));
+        let m0 = slope(y1 - y0, x1 - x0);
+        let m1 = slope(y3 - y2, x3 - x2);
         let t = ((f64::from(x) - x0) / width).clamp(0.0, 1.0);
-        let (t2, t3) = (t * t, t * t * t);
+        let t2 = t * t;
+        let t3 = t * t * t;
         let y = (2.0 * t3 - 3.0 * t2 + 1.0) * y0
             + (3.0 * t2 - 2.0 * t3) * y3
             + width * (m0 * (t3 - 2.0 * t2 + t) + m1 * (t3 - t2));

@@ -65,7 +65,10 @@ fn parse_entries(list: &Chunk, pack_len: usize) -> Result<Vec<Entry>> {
 }
 
 fn parse_entry(entry: &Chunk) -> Result<Entry> {
-    let (mut name, mut size, mut offset, mut flags) = (None, None, None, 0);
+    let mut name = None;
+    let mut size = None;
+    let mut offset = None;
+    let mut flags = 0;
     for field in entry.children() {
         let field = field?;
         match field.tag() {

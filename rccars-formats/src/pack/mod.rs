@@ -130,7 +130,9 @@ impl Pack {
         };
         let header = read(offset, header_len(tag::FILE))?;
         let mut file = Reader::at(&header, offset);
-        let (tag, _end, size) = (file.u16()?, file.u32()?, file.u32()?);
+        let tag = file.u16()?;
+        let _end = file.u32()?;
+        let size = file.u32()?;
         if (tag, size) != (tag::FILE, entry.size) {
             let message = format!(
                 "expected chunk {:#06X} with {} bytes, found {tag:#06X} with {size}",

@@ -26,7 +26,8 @@ pub fn parse(bytes: &[u8]) -> Result<Image> {
     let mut file = Reader::at(bytes, 0);
     let [id_len, _, kind] = file.array()?;
     file.take(9)?; // The colour map and the origin.
-    let (width, height) = (u32::from(file.u16()?), u32::from(file.u16()?));
+    let width = u32::from(file.u16()?);
+    let height = u32::from(file.u16()?);
     let [bits, flags] = file.array()?;
     if (kind, bits) != (TRUE_COLOUR, BITS_PER_PIXEL) {
         return Err(Error::at(

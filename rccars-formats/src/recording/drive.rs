@@ -119,6 +119,7 @@ impl Drive {
     }
 
     /// The time of the last frame; for a ghost, the lap time.
+    #[inline]
     pub fn end_time(&self) -> f32 {
         self.frames.last().map_or(0.0, |frame| frame.time)
     }
@@ -129,6 +130,7 @@ impl Drive {
     }
 
     /// The state at `time`, holding the end frames outside the recording. `None` without frames.
+    #[inline]
     pub fn sample(&self, time: f32) -> Option<Frame> {
         let (before, after, share) = bracket(&self.frames, time, |frame| frame.time)?;
         Some(before.towards(after, share))
@@ -168,9 +170,9 @@ impl Drive {
         ]);
 
         let mut frames = Vec::with_capacity(self.frames.len() * Frame::SIZE);
-        self.frames
-            .iter()
-            .for_each(|frame| frame.write(&mut frames));
+        for frame in &self.frames {
+            frame.write(&mut frames);
+        }
         Ok(Node::new(ROOT, VERSION.to_le_bytes()).with_children(vec![
             Node::new(INFO, []).with_children(info),
             Node::new(RECORDER, recorder),

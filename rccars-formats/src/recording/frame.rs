@@ -81,6 +81,7 @@ impl Frame {
     }
 
     /// The state `share` of the way to `next`, or this one if the car was moved in between.
+    #[inline]
     pub(super) fn towards(&self, next: &Self, share: f32) -> Self {
         let [dx, dz] = [0, 2].map(|axis| next.position[axis] - self.position[axis]);
         let reach = TELEPORT_SPEED * (next.time - self.time);
@@ -144,6 +145,7 @@ fn finite_or_zero(value: f32) -> f32 {
 }
 
 /// Turns at an even rate along the shorter arc. `libm` gives the same bits on every machine.
+#[inline]
 fn slerp(from: [f32; 4], mut to: [f32; 4], share: f32) -> [f32; 4] {
     const NEARLY_PARALLEL: f32 = 0.9995;
     let dot = |a: [f32; 4], b: [f32; 4]| (0..4).map(|i| a[i] * b[i]).sum::<f32>();

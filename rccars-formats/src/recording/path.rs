@@ -59,7 +59,8 @@ impl RoadPath {
     /// The file.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         write(ROAD_OWNER, &self.keys, |key| {
-            let ([x, y, z], [dx, dy, dz]) = (key.position, key.direction);
+            let [x, y, z] = key.position;
+            let [dx, dy, dz] = key.direction;
             (key.time, [x, y, z, dx, dy, dz, key.steering, key.tilt])
         })
     }
@@ -72,6 +73,7 @@ impl RoadPath {
     }
 
     /// The time of the last key.
+    #[inline]
     pub fn end_time(&self) -> f32 {
         self.keys.last().map_or(0.0, |key| key.time)
     }
@@ -158,6 +160,7 @@ impl FlightPath {
     }
 
     /// The seconds after which the flight repeats.
+    #[inline]
     pub fn period(&self) -> f32 {
         self.keys.last().map_or(0.0, |key| key.time)
     }
@@ -182,7 +185,8 @@ fn read<const N: usize, K>(
 ) -> Result<Vec<K>> {
     let mut file = Reader::at(bytes, 0);
     file.signature(&SIGNATURE)?;
-    let (offset, found) = (file.position(), decode_name(file.take(OWNER_LEN)?));
+    let offset = file.position();
+    let found = decode_name(file.take(OWNER_LEN)?);
     if found != owner {
         return Err(Error::at(
             offset,
@@ -191,7 +195,8 @@ fn read<const N: usize, K>(
     }
     file.take(PADDING_LEN)?;
     let count = file.u32()?;
-    let (offset, width) = (file.position(), file.u32()?);
+    let offset = file.position();
+    let width = file.u32()?;
     if width as usize != N {
         return Err(Error::at(
             offset,
@@ -204,7 +209,8 @@ fn read<const N: usize, K>(
 
     let next_key = |_| {
         let [time] = index.finite()?;
-        let (offset, first) = (index.position(), index.u32()?);
+        let offset = index.position();
+        let first = index.u32()?;
         let last_first = (count as usize - 1) * N;
         if first as usize > last_first {
             return Err(Error::at(

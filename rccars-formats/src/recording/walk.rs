@@ -50,7 +50,8 @@ impl Walk {
         let mut file = Reader::at(bytes, 0);
         let count = file.u32()?;
         file.take(8)?; // The duration, and the count again.
-        let (offset, size) = (file.position(), file.u16()?);
+        let offset = file.position();
+        let size = file.u16()?;
         if size != RECORD_SIZE {
             return Err(Error::at(
                 offset,
@@ -95,6 +96,7 @@ impl Walk {
     }
 
     /// The records that the game keeps: the first of each complete pair, or the only one.
+    #[inline]
     pub fn played(&self) -> impl DoubleEndedIterator<Item = &Step> + ExactSizeIterator {
         self.steps
             .iter()
@@ -103,6 +105,7 @@ impl Walk {
     }
 
     /// The seconds after which the walk repeats.
+    #[inline]
     pub fn period(&self) -> f32 {
         self.played().next_back().map_or(0.0, |step| step.time)
     }

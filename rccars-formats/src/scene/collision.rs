@@ -45,14 +45,21 @@ impl<'a> CollisionEntry<'a> {
     }
 }
 
+/// The numbers of the bits that are set, below `limit`.
 fn set_bits(mask: &[u8], limit: usize) -> impl Iterator<Item = usize> {
-    let used = mask.iter().enumerate().filter(|&(_, &byte)| byte != 0);
-    used.flat_map(|(at, &byte)| {
-        (0..8)
-            .filter(move |bit| byte >> bit & 1 == 1)
-            .map(move |bit| at * 8 + bit)
+    let mut bytes = mask.iter().enumerate();
+    let mut first = 0;
+    let mut bits = 0_u8;
+    std::iter::from_fn(move || {
+        while bits == 0 {
+            let (index, &byte) = bytes.next()?;
+            first = 8 * index;
+            bits = byte;
+        }
+        let number = first + bits.trailing_zeros() as usize;
+        bits &= bits - 1;
+        (number < limit).then_some(number)
     })
-    .take_while(move |&face| face < limit)
 }
 
 impl CollisionGrid {
@@ -101,7 +108,9 @@ impl CollisionGrid {
             }
         };
         let cells = self.cells.into_iter().map(u128::from).product();
-        let entries: u64 = self.cell_counts.iter().copied().map(u64::from).sum();
+        // No run of 65,536 counts overflows 32 bits, in which they are summed several times faster.
+        let sum = |counts: &[u16]| u64::from(counts.iter().copied().map(u32::from).sum::<u32>());
+        let entries: u64 = self.cell_counts.chunks(1 << 16).map(sum).sum();
         let bytes: u64 = self
             .face_counts
             .iter()
@@ -156,31 +165,32 @@ impl CollisionGrid {
         meshes: &[PlacedMesh<'_>],
         numbers: impl Iterator<Item = u32>,
     ) -> Result<Vec<Option<usize>>> {
-        let ids = self
-            .mesh_ids
-            .iter()
-            .max()
-            .map_or(0, |&highest| usize::from(highest) + 1);
+        let highest = self.mesh_ids.iter().copied().fold(0, u16::max);
+        let ids = usize::from(highest) + 1;
         let mut by_id = vec![None; ids];
         for (index, number) in (0..meshes.len()).zip(numbers) {
             if let Some(slot) = by_id.get_mut(number as usize) {
                 slot.get_or_insert(index);
             }
         }
-        for (&id, &expected) in self.mesh_ids.iter().zip(&self.face_counts) {
-            let Some(mesh) = by_id[usize::from(id)].map(|index| &meshes[index]) else {
-                return Err(Error::invalid(format!(
-                    "the collision grid lists mesh {id}, which does not exist"
-                )));
-            };
-            let (name, faces) = (mesh.name(), mesh.mesh.faces.len());
-            if faces != expected as usize {
-                return Err(Error::invalid(format!(
-                    "the collision grid expects {expected} faces in mesh {id} ({name:?}), which has {faces}"
-                )));
-            }
-        }
-        Ok(by_id)
+        let faces_of = |mesh: &Option<usize>| mesh.map(|index| meshes[index].mesh.faces.len());
+        let faces_by_id = Vec::from_iter(by_id.iter().map(faces_of));
+        let mut entries = self.mesh_ids.iter().zip(&self.face_counts);
+        let Some((&id, expected)) =
+            entries.find(|&(&id, &count)| faces_by_id[usize::from(id)] != Some(count as usize))
+        else {
+            return Ok(by_id);
+        };
+        Err(Error::invalid(
+            match by_id[usize::from(id)].map(|index| &meshes[index]) {
+                None => format!("the collision grid lists mesh {id}, which does not exist"),
+                Some(mesh) => format!(
+                    "the collision grid expects {expected} faces in mesh {id} ({:?}), which has {}",
+                    mesh.name(),
+                    mesh.mesh.faces.len()
+                ),
+            },
+        ))
     }
 }
 
@@ -201,13 +211,15 @@ impl<'a> CollisionMesh<'a> {
         grid.check_sizes()?;
         let by_id = grid.match_meshes(&model.meshes)?;
         let mut unions = vec![Vec::new(); by_id.len()];
-        for entry in grid.entries() {
-            let union = &mut unions[usize::from(entry.mesh_id)];
-            union.resize(entry.mask.len(), 0);
-            union
-                .iter_mut()
-                .zip(entry.mask)
-                .for_each(|(all, byte)| *all |= byte);
+        let mut masks = &grid.masks[..];
+        for (&id, &face_count) in grid.mesh_ids.iter().zip(&grid.face_counts) {
+            let mask;
+            (mask, masks) = masks.split_at(face_count.div_ceil(8) as usize);
+            let union = &mut unions[usize::from(id)];
+            if union.is_empty() {
+                union.extend(mask);
+            }
+            merge_masks(union, mask);
         }
         let listed = by_id
             .iter()
@@ -244,6 +256,24 @@ impl<'a> CollisionMesh<'a> {
             mesh.face_triangles(face)
                 .map(move |triangle| (mesh, triangle))
         })
+    }
+}
+
+/// Sets the bits of `mask` in `union`, which is as long. Masks are short, so words beat both bytes
+/// and the compiler's vectors.
+fn merge_masks(union: &mut [u8], mask: &[u8]) {
+    let merge = |all: &mut [u8; 8], word: &[u8; 8]| {
+        *all = (u64::from_ne_bytes(*all) | u64::from_ne_bytes(*word)).to_ne_bytes();
+    };
+    for (all, word) in union.as_chunks_mut().0.iter_mut().zip(mask.as_chunks().0) {
+        merge(all, word);
+    }
+    if let (Some(all), Some(word)) = (union.last_chunk_mut(), mask.last_chunk()) {
+        merge(all, word);
+    } else {
+        for (all, byte) in union.iter_mut().zip(mask) {
+            *all |= byte;
+        }
     }
 }
 

@@ -46,6 +46,7 @@ impl<T> FromIterator<T> for Corners<T> {
 impl<T> Deref for Corners<T> {
     type Target = [T];
 
+    #[inline]
     fn deref(&self) -> &[T] {
         match &self.0 {
             Storage::Triangle(values) => values,

@@ -109,7 +109,8 @@ impl CollisionGrid {
 
     /// Every cell index with each face that reaches it, in file order.
     fn cell_face_pairs(&self, faces: &[FaceBox]) -> Result<Vec<(u32, FaceKey)>> {
-        let (mut pairs, size) = (Vec::new(), self.cell_size());
+        let mut pairs = Vec::new();
+        let size = self.cell_size();
         for face in faces
             .iter()
             .filter(|face| face.bounds.overlaps(&self.bounds))

@@ -93,6 +93,7 @@ impl Mesh {
     }
 
     /// The [triangles](Self::triangles) of one face; none if there is no such face.
+    #[inline]
     pub(crate) fn face_triangles(&self, face_index: usize) -> impl Iterator<Item = Triangle<'_>> {
         let face = self
             .faces
@@ -100,7 +101,8 @@ impl Mesh {
             .filter(|face| self.is_sound(face));
         let fan = 2..face.map_or(0, |face| face.corners.len());
         fan.filter_map(move |last| {
-            let (face, corners) = (face?, [0, last - 1, last]);
+            let face = face?;
+            let corners = [0, last - 1, last];
             let positions = corners.map(|corner| self.positions[face.corners[corner] as usize]);
             let triangle = Triangle {
                 mesh: self,
@@ -115,6 +117,7 @@ impl Mesh {
     }
 
     /// Whether `face` has at least three corners and all of them exist.
+    #[inline]
     pub fn is_sound(&self, face: &Face) -> bool {
         face.corners.len() >= 3
             && face
@@ -159,11 +162,13 @@ impl Face {
     }
 
     /// The first layer with that role.
+    #[inline]
     pub fn layer(&self, role: Role) -> Option<&Layer> {
         self.layers.iter().find(|layer| layer.role == role)
     }
 
     /// Whether it is coast foam: masked, but with no second texture to blend into.
+    #[inline]
     pub fn is_foam(&self) -> bool {
         self.layer(Role::MASK).is_some() && self.layer(Role::SECOND_BASE).is_none()
     }
@@ -250,6 +255,7 @@ pub struct Triangle<'a> {
 
 impl<'a> Triangle<'a> {
     /// Moves the triangle into world space, keeping its front if `world` mirrors.
+    #[inline]
     pub(super) fn placed(mut self, world: &'a Matrix) -> Option<Self> {
         self.positions = self.positions.map(|position| world.point(position));
         if world.determinant() < 0.0 {

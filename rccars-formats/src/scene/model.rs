@@ -36,6 +36,7 @@ impl<'a> PlacedMesh<'a> {
     }
 
     /// The [triangles](Self::triangles) of one face.
+    #[inline]
     pub fn face_triangles(&self, face: usize) -> impl Iterator<Item = Triangle<'_>> {
         self.mesh
             .face_triangles(face)
@@ -232,8 +233,9 @@ impl Scene {
             node: &self.root,
             meshes: Vec::new(),
         };
-        self.scopes()
-            .for_each(|(node, textures)| all.place(node, None, &textures));
+        for (node, textures) in self.scopes() {
+            all.place(node, None, &textures);
+        }
         all.meshes
     }
 

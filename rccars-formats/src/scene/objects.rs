@@ -37,14 +37,18 @@ impl Volume {
 
     /// Whether `point` is inside, by the even-odd rule.
     pub fn contains(&self, [x, y, z]: Vec3) -> bool {
-        let corners = self.corners();
-        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
-        let crossed = edges.filter(|&(&[x0, z0], &[x1, z1])| {
-            (z0 > z) != (z1 > z) && x < x0 + (z - z0) / (z1 - z0) * (x1 - x0)
-        });
-        self.heights()
-            .is_some_and(|[bottom, top]| bottom <= y && y <= top)
-            && crossed.count() % 2 == 1
+        let [[bottom, top], corners @ ..] = self.pairs() else {
+            return false;
+        };
+        if !(*bottom..=*top).contains(&y) {
+            return false;
+        }
+        let mut is_inside = false;
+        for (index, &[x0, z0]) in corners.iter().enumerate() {
+            let &[x1, z1] = corners.get(index + 1).unwrap_or(&corners[0]);
+            is_inside ^= (z0 > z) != (z1 > z) && x < x0 + (z - z0) / (z1 - z0) * (x1 - x0);
+        }
+        is_inside
     }
 
     fn pairs(&self) -> &[[f32; 2]] {

@@ -74,9 +74,9 @@ impl Node {
     /// Calls `edit` on this node and all below it, in the order of [`Self::walk`].
     pub fn walk_mut(&mut self, edit: &mut impl FnMut(&mut Node)) {
         edit(self);
-        self.children
-            .iter_mut()
-            .for_each(|child| child.walk_mut(edit));
+        for child in &mut self.children {
+            child.walk_mut(edit);
+        }
     }
 
     /// The first node of any kind with that name, in any letter case.

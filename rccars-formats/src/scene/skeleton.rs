@@ -125,7 +125,8 @@ impl Skeleton {
             });
         }
         for (bone, placed) in model.meshes.iter().enumerate() {
-            let (parent, rest) = (placed.parent, placed.node.transform);
+            let parent = placed.parent;
+            let rest = placed.node.transform;
             let local = placed.mesh.bind_pose.unwrap_or(rest).matrix();
             let bind = parent.map_or(local, |parent| skeleton.bones[parent].bind * local);
             skeleton.bones.push(Bone {

@@ -92,7 +92,8 @@ impl Skeleton {
                 Some(joints.len() - 1)
             })
         };
-        let (mut weights, mut starts) = (Vec::new(), vec![0]);
+        let mut weights = Vec::new();
+        let mut starts = vec![0];
         for position in 0..mesh.positions.len() {
             let first = weights.len();
             let stored = mesh

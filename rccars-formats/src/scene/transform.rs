@@ -72,6 +72,7 @@ impl Transform {
     }
 
     /// Whether all nine numbers are finite.
+    #[inline]
     pub fn is_finite(&self) -> bool {
         is_finite(self.position) && is_finite(self.rotation) && is_finite(self.scale)
     }
@@ -100,7 +101,8 @@ impl Matrix {
 
     /// The matrix that takes X, Y and Z to `axes` and the origin to `position`.
     pub const fn from_axes(axes: [Vec3; 3], position: Vec3) -> Self {
-        let ([x, y, z], p) = (axes, position);
+        let [x, y, z] = axes;
+        let p = position;
         Self([
             [x[0], x[1], x[2], 0.0],
             [y[0], y[1], y[2], 0.0],
@@ -110,21 +112,25 @@ impl Matrix {
     }
 
     /// Where the X, Y and Z axes go, scale included.
+    #[inline]
     pub fn axes(&self) -> [Vec3; 3] {
         [self.column(0), self.column(1), self.column(2)]
     }
 
     /// Where the origin goes.
+    #[inline]
     pub fn position(&self) -> Vec3 {
         self.column(3)
     }
 
     /// Transforms a point.
+    #[inline]
     pub fn point(&self, point: Vec3) -> Vec3 {
         add(self.vector(point), self.position())
     }
 
     /// Transforms a direction, ignoring the translation.
+    #[inline]
     pub(crate) fn vector(&self, vector: Vec3) -> Vec3 {
         combine(self.axes(), vector)
     }
@@ -139,6 +145,7 @@ impl Matrix {
     }
 
     /// The factor by which volumes grow; negative if the matrix mirrors.
+    #[inline]
     pub fn determinant(&self) -> f32 {
         let [x, y, z] = self.axes();
         dot(x, cross(y, z))
@@ -155,10 +162,12 @@ impl Matrix {
     }
 
     /// Whether every element is finite.
+    #[inline]
     pub fn is_finite(&self) -> bool {
         self.0.as_flattened().iter().all(|value| value.is_finite())
     }
 
+    #[inline]
     fn column(&self, index: usize) -> Vec3 {
         let [x, y, z, _] = self.0[index];
         [x, y, z]
@@ -240,6 +249,7 @@ impl Bounds {
     }
 }
 
+#[inline]
 pub(super) fn add(a: Vec3, b: Vec3) -> Vec3 {
     [a[0] + b[0], a[1] + b[1], a[2] + b[2]]
 }
@@ -248,6 +258,7 @@ pub(super) fn sub(a: Vec3, b: Vec3) -> Vec3 {
     [a[0] - b[0], a[1] - b[1], a[2] - b[2]]
 }
 
+#[inline]
 pub(super) fn scale(v: Vec3, factor: f32) -> Vec3 {
     [v[0] * factor, v[1] * factor, v[2] * factor]
 }
@@ -256,6 +267,7 @@ pub(super) fn length(v: Vec3) -> f32 {
     dot(v, v).sqrt()
 }
 
+#[inline]
 pub(super) fn is_finite(v: Vec3) -> bool {
     v.iter().all(|value| value.is_finite())
 }
@@ -274,10 +286,12 @@ pub(super) fn normalise(v: Vec3) -> Vec3 {
     }
 }
 
+#[inline]
 fn dot(a: Vec3, b: Vec3) -> f32 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+#[inline]
 fn cross(a: Vec3, b: Vec3) -> Vec3 {
     [
         a[1] * b[2] - a[2] * b[1],
@@ -286,6 +300,7 @@ fn cross(a: Vec3, b: Vec3) -> Vec3 {
     ]
 }
 
+#[inline]
 fn combine([x, y, z]: [Vec3; 3], weights: Vec3) -> Vec3 {
     add(
         add(scale(x, weights[0]), scale(y, weights[1])),

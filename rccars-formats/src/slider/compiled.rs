@@ -41,7 +41,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Sliders> {
             .iter()
             .map(|byte| char::from(byte ^ NAME_MASK))
             .collect();
-        let (min, max) = (entry.i32(MIN)?.unwrap_or(0), entry.i32(MAX)?.unwrap_or(0));
+        let min = entry.i32(MIN)?.unwrap_or(0);
+        let max = entry.i32(MAX)?.unwrap_or(0);
         keys.push(Key::new(name, Some(Slider::new(min, max, raw))));
     }
     Ok(Sliders {

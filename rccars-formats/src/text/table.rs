@@ -57,7 +57,8 @@ impl Table {
         };
         let mut file = Reader::at(bytes, 0);
         let mut cipher = Cipher::default();
-        let (mut is_long, mut has_entries) = (false, false);
+        let mut is_long = false;
+        let mut has_entries = false;
         while !file.is_at_end() {
             let (tag, mut body) = match read_block(&mut file) {
                 Err(_) if has_entries => break,
@@ -66,7 +67,8 @@ impl Table {
             match tag {
                 HEADER => is_long = body.u32()? >> 16 != SHORT_FORM >> 16,
                 CIPHER => {
-                    (table.key, table.step) = (body.u32()?, body.u32()?);
+                    table.key = body.u32()?;
+                    table.step = body.u32()?;
                     cipher.key = table.key;
                     cipher.step = table.step;
                 }
@@ -172,7 +174,8 @@ impl Table {
 
 fn read_block<'a>(file: &mut Reader<'a>) -> Result<([u8; 4], Reader<'a>)> {
     let tag = file.array()?;
-    let (offset, size) = (file.position(), file.u32()?);
+    let offset = file.position();
+    let size = file.u32()?;
     let Some(len) = size.checked_sub(BLOCK_HEADER_LEN as u32) else {
         return Err(Error::at(
             offset,

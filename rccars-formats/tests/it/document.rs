@@ -41,7 +41,9 @@ fn every_format_reads_what_its_writer_wrote() {
 #[test]
 fn a_file_cut_at_any_byte_is_read_or_refused() {
     for (format, bytes) in samples::files() {
-        (0..bytes.len()).for_each(|len| exercise(format, &bytes[..len]));
+        for len in 0..bytes.len() {
+            exercise(format, &bytes[..len]);
+        }
     }
 }
 
@@ -66,7 +68,9 @@ proptest! {
     #[test]
     fn a_file_with_scattered_damage_is_read_or_refused(damage in prop::collection::vec(any::<(Index, u8)>(), 1..6)) {
         for (format, mut bytes) in samples::files() {
-            damage.iter().for_each(|(at, byte)| *at.get_mut(&mut bytes) = *byte);
+            for (at, byte) in &damage {
+                *at.get_mut(&mut bytes) = *byte;
+            }
             exercise(format, &bytes);
         }
     }

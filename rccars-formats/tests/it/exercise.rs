@@ -70,7 +70,8 @@ fn use_scene(scene: &Scene) {
     }
     for model in scene.models() {
         assert_eq!(finest_levels(&model.meshes).len(), model.meshes.len());
-        let (skeleton, mut pose) = (Skeleton::new(&model), Vec::new());
+        let skeleton = Skeleton::new(&model);
+        let mut pose = Vec::new();
         skeleton.pose(Some(0), 0.25, &mut pose);
         for (bone, mesh) in model.meshes.iter().enumerate() {
             for triangle in mesh.triangles() {

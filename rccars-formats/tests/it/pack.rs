@@ -221,8 +221,6 @@ fn a_pack_that_is_cut_short_while_open_gives_an_error() {
 
     file.as_file().set_len(1000).unwrap();
     let error = pack.read(&name).unwrap_err().to_string();
-    assert!(
-        error.contains("a.csi") && error.contains("cut short"),
-        "{error}"
-    );
+    assert!(error.contains("a.csi"), "{error}");
+    assert!(error.contains("cut short"), "{error}");
 }

@@ -36,29 +36,25 @@ fn every_field_survives_writing() {
     record.date = [24, 12, 2002];
     record.time_of_day = [23, 59, 58, 7];
     let mut player = newcomer();
-    (
-        player.cash,
-        player.score,
-        player.distance,
-        player.time_played,
-    ) = (1, 2, 3.0, 4.0);
-    (
-        player.last_track,
-        player.last_car,
-        player.last_laps,
-        player.last_skill,
-    ) = (9, 2, 7, 1);
+    player.cash = 1;
+    player.score = 2;
+    player.distance = 3.0;
+    player.time_played = 4.0;
+    player.last_track = 9;
+    player.last_car = 2;
+    player.last_laps = 7;
+    player.last_skill = 1;
     let car = player.cars[2].insert(OwnedCar::default());
-    (car.upgrades, car.paint) = ([3, 0, 1], 2);
+    car.upgrades = [3, 0, 1];
+    car.paint = 2;
     let track = &mut player.tracks[9];
-    (track.best_lap, track.best_races[5], track.best_prize) =
-        (Some(record), Some(record), Some(record));
-    (
-        track.best_place,
-        track.races_finished,
-        track.time_raced,
-        track.distance,
-    ) = (Some(0), 5, 6.0, 7.0);
+    track.best_lap = Some(record);
+    track.best_races[5] = Some(record);
+    track.best_prize = Some(record);
+    track.best_place = Some(0);
+    track.races_finished = 5;
+    track.time_raced = 6.0;
+    track.distance = 7.0;
     assert_eq!(Player::parse(&player.to_bytes().unwrap()).unwrap(), player);
 }
 
@@ -105,7 +101,8 @@ fn a_career_survives_a_damaged_portrait() {
         Mips::None,
     );
     let mut player = newcomer();
-    (player.cash, player.portrait) = (1234, Some(face.clone()));
+    player.cash = 1234;
+    player.portrait = Some(face.clone());
     let whole = player.to_bytes().unwrap();
     let mut file = whole.clone();
     let magic = file.windows(4).position(|word| word == b"MISC").unwrap();

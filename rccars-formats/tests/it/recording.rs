@@ -18,7 +18,8 @@ fn along_z(frames: &[(f32, f32)]) -> Drive {
 
 fn three_frames() -> Drive {
     let mut drive = along_z(&[(0.0, 0.0), (0.01, 0.05), (0.81, 4.05)]);
-    (drive.cycle_start, drive.upgrades) = (1, [1, 2, 3]);
+    drive.cycle_start = 1;
+    drive.upgrades = [1, 2, 3];
     drive
 }
 
@@ -31,10 +32,9 @@ fn edited(file: &[u8], edit: impl Fn(&mut Writer, u16, &[u8])) -> Vec<u8> {
         for chunk in root.children_after(2).unwrap().map(Result::unwrap) {
             match chunk.tag() {
                 0x0260 => writer.chunk(0x0260, |writer| {
-                    chunk
-                        .children()
-                        .map(Result::unwrap)
-                        .for_each(|leaf| edit(writer, leaf.tag(), leaf.payload()));
+                    for leaf in chunk.children().map(Result::unwrap) {
+                        edit(writer, leaf.tag(), leaf.payload());
+                    }
                 }),
                 tag => edit(writer, tag, chunk.payload()),
             }
@@ -195,7 +195,8 @@ fn a_road_path_has_a_header_of_forty_bytes() {
         RoadPath::parse(&file).unwrap().sample(0.5).unwrap().tilt,
         0.5
     );
-    assert!(!FlightPath::is_flight(&file) && FlightPath::parse(&file).is_err());
+    assert!(!FlightPath::is_flight(&file));
+    assert!(FlightPath::parse(&file).is_err());
 }
 
 #[test]
@@ -226,11 +227,9 @@ fn a_flight_loops() {
 
 #[test]
 fn cut_files_wild_counts_and_wild_indices_are_errors() {
-    let (drive, walk, road) = (
-        three_frames().to_bytes().unwrap(),
-        walk(6).to_bytes().unwrap(),
-        road(&[0.0, 2.0]).to_bytes().unwrap(),
-    );
+    let drive = three_frames().to_bytes().unwrap();
+    let walk = walk(6).to_bytes().unwrap();
+    let road = road(&[0.0, 2.0]).to_bytes().unwrap();
     assert!((0..drive.len()).all(|len| Drive::parse(&drive[..len]).is_err()));
     assert!((0..walk.len()).all(|len| Walk::parse(&walk[..len]).is_err()));
     assert!((0..road.len()).all(|len| RoadPath::parse(&road[..len]).is_err()));

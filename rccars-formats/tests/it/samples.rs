@@ -116,7 +116,8 @@ pub(crate) fn files() -> Vec<(Format, Vec<u8>)> {
     let times = [0.0, 0.5, 1.0, 2.0];
     let position = [1.0, 2.0, 3.0];
     let mut table = Table::new(b"Test");
-    (table.key, table.step) = (0x1234_5678, 0x1D);
+    table.key = 0x1234_5678;
+    table.step = 0x1D;
     table.texts.insert(2, b"Prize %s".to_vec());
     let mut options = Options::default();
     let quality = Record::new("VIDEO_TexQual", Value::Int(1));

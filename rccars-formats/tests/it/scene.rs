@@ -278,6 +278,33 @@ fn a_grid_finds_its_meshes_by_position_and_else_by_id() {
 }
 
 #[test]
+fn a_face_collides_if_any_cell_lists_it_however_long_the_mask_is() {
+    for count in [1, 8, 63, 64, 65, 100, 128, 131_u8] {
+        // Each face has a cell to itself, and every third one is left out.
+        let mut mesh = Mesh::default();
+        for number in 0..count {
+            let x = 2.0 * f32::from(number);
+            let corners = [[x, 0.0, 0.0], [x, 0.0, 0.2], [x + 0.2, 0.0, 0.0]];
+            let corners = corners.map(|corner| mesh.add_position(corner));
+            mesh.add_triangle(corners, &[]).material = Some(u32::from(number % 3));
+        }
+        let mut model = Node::model("row")
+            .with_child(Node::mesh("row", mesh))
+            .finished();
+        model
+            .build_collision(GridShape::default(), |_, face| face.material != Some(1))
+            .unwrap();
+        let scene = Scene::new([model]);
+        let collision = scene.collision_mesh().unwrap().unwrap();
+        let expected = (0..usize::from(count)).filter(|face| face % 3 != 1);
+        assert!(
+            collision.faces().map(|(_, face)| face).eq(expected),
+            "{count} faces"
+        );
+    }
+}
+
+#[test]
 fn a_grid_of_absurd_size_is_refused() {
     let model = Node::mesh("", triangles(1));
     let error = CollisionGrid::build(&Model::new(&model), GridShape::Fitted([1e-6; 3]), |_, _| {
@@ -318,7 +345,8 @@ fn a_skin_follows_its_bones_from_the_bind_pose_by_id_and_percent() {
     let model =
         Node::model("").with_children([root, Node::sequence("Bend", 7, Sequence::new(15, 30))]);
 
-    let (skeleton, mut pose) = (Skeleton::new(&Model::new(&model)), Vec::new());
+    let skeleton = Skeleton::new(&Model::new(&model));
+    let mut pose = Vec::new();
     assert_eq!(skeleton.clips()[0].duration(), 0.5);
     assert_eq!(skeleton.local(1, None, 0.0), saved);
     skeleton.pose(skeleton.clip("BEND"), 0.0, &mut pose);

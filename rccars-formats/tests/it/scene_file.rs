@@ -16,7 +16,9 @@ fn example() -> Scene {
     let mut layer = Layer::new(Role::BASE, 0, [0, 1, 2]);
     layer.unknown = None;
     let mut face = Face::new([0, 1, 2], [0.0, 1.0, 0.0], vec![layer]);
-    (face.colour, face.material, face.unknown) = (None, None, None);
+    face.colour = None;
+    face.material = None;
+    face.unknown = None;
     let positions = vec![[0.0; 3], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]];
     let mesh = Mesh::new(
         positions,
@@ -24,19 +26,15 @@ fn example() -> Scene {
         vec![face],
     );
     let mut grid = CollisionGrid::default();
-    (grid.cells, grid.bounds) = (
-        [2, 1, 2],
-        Bounds {
-            min: [-2.0, -1.0, -0.5],
-            max: [1.0, 1.0, 3.5],
-        },
-    );
-    (
-        grid.cell_counts,
-        grid.mesh_ids,
-        grid.face_counts,
-        grid.masks,
-    ) = (vec![0, 0, 1, 0], vec![0], vec![1], vec![1]);
+    grid.cells = [2, 1, 2];
+    grid.bounds = Bounds {
+        min: [-2.0, -1.0, -0.5],
+        max: [1.0, 1.0, 3.5],
+    };
+    grid.cell_counts = vec![0, 0, 1, 0];
+    grid.mesh_ids = vec![0];
+    grid.face_counts = vec![1];
+    grid.masks = vec![1];
     let sand = Node::texture("sand", 0, Texture::default()).with_surface(Surface::Sand);
     Scene::new([Node::model("t").with_children([
         sand,
@@ -380,10 +378,36 @@ fn contradictions_are_errors_with_an_offset() {
         (patched(0x387, &[10]), 0x381, "10 elements"),
     ] {
         let error = Scene::parse(&file).unwrap_err();
-        assert!(
-            error.offset() == Some(offset) && error.message().contains(cause),
-            "{cause}: {error}"
-        );
+        assert!(error.offset() == Some(offset), "{cause}: {error}");
+        assert!(error.message().contains(cause), "{cause}: {error}");
+    }
+}
+
+#[test]
+fn a_scene_that_is_read_by_several_threads_keeps_its_order_and_its_first_error() {
+    let mesh = |number: u8| {
+        let positions = vec![[f32::from(number); 3]; 100_000];
+        Node::mesh(
+            number.to_string(),
+            Mesh::new(positions, Vec::new(), Vec::new()),
+        )
+    };
+    let scene = Scene::new((0..8).map(mesh));
+    let mut file = scene.to_bytes();
+    assert!(file.len() > 9_000_000);
+    assert_eq!(parse_exactly(&file), scene);
+
+    let root = Chunks::new(&file).flatten().last().unwrap();
+    let nodes = root
+        .children()
+        .flatten()
+        .filter(|chunk| chunk.tag() == NODE);
+    let positions_of = |node: Chunk| node.children().flatten().last().unwrap().offset();
+    let offsets = Vec::from_iter(nodes.map(positions_of));
+    for damaged in [7, 4, 1] {
+        file[offsets[damaged] + 6..][..4].fill(0xFF);
+        let error = Scene::parse(&file).unwrap_err();
+        assert_eq!(error.offset(), Some(offsets[damaged]), "{error}");
     }
 }
 

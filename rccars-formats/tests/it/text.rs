@@ -10,7 +10,8 @@ const KNOWN: &str = "48 53 52 43 0C 00 00 00 00 00 01 00  43 53 52 43 10 00 00 0
 
 fn known() -> Table {
     let mut table = Table::new(b"Test");
-    (table.key, table.step) = (0x1234_5678, 0x1D);
+    table.key = 0x1234_5678;
+    table.step = 0x1D;
     table.texts = [
         (2, b"Test".to_vec()),
         (10007, hex("57 79 9C 63 69 67")),
@@ -33,7 +34,8 @@ fn the_known_table_reads_and_writes() {
 #[test]
 fn the_long_form_has_the_same_texts_and_is_kept() {
     let mut file = hex(KNOWN);
-    (file[10], file[45]) = (2, 0x2E + 12);
+    file[10] = 2;
+    file[45] = 0x2E + 12;
     for after_id in [81, 68, 57] {
         file.splice(after_id..after_id, [0; 4]);
     }
@@ -201,7 +203,9 @@ proptest! {
     #[test]
     fn tables_survive_writing(key: u32, step: u32, texts in prop::collection::btree_map(any::<u32>(), any::<Vec<u8>>(), 1..9)) {
         let mut table = Table::new(b"X");
-        (table.key, table.step, table.texts) = (key, step, texts);
+        table.key = key;
+        table.step = step;
+        table.texts = texts;
         prop_assert_eq!(Table::parse(&table.to_bytes().unwrap()).unwrap(), table);
     }
 }

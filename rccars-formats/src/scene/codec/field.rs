@@ -79,7 +79,9 @@ where
     }
 
     fn encode(self, out: &mut Writer) {
-        self.into_iter().for_each(|value| value.encode(out));
+        for value in self {
+            value.encode(out);
+        }
     }
 }
 
@@ -144,7 +146,9 @@ fn write_one<T: Plain>(value: T, tag: u16, out: &mut Writer) {
 
 fn write_many<T: Plain>(values: &[T], tag: u16, out: &mut Writer) {
     out.counted(tag, values.len(), |out| {
-        values.iter().for_each(|value| value.encode(out))
+        for value in values {
+            value.encode(out);
+        }
     });
 }
 
@@ -184,7 +188,9 @@ macro_rules! optional_fields {
             }
 
             fn write(&self, tag: u16, out: &mut Writer) {
-                self.iter().for_each(|value| value.write(tag, out));
+                if let Some(value) = self {
+                    value.write(tag, out);
+                }
             }
 
             fn is_default(&self) -> bool {
@@ -202,9 +208,9 @@ optional_fields!(
 impl Field for [u32; 5] {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
         let stored = chunk.elements()?;
-        self.iter_mut()
-            .zip(stored)
-            .for_each(|(word, bytes)| *word = u32::from_le_bytes(*bytes));
+        for (word, bytes) in self.iter_mut().zip(stored) {
+            *word = u32::from_le_bytes(*bytes);
+        }
         Ok(Fit::exact_if(
             stored.len() == Self::COUNT && chunk.payload().len() == Self::SIZE,
         ))
@@ -223,7 +229,8 @@ impl Field for [u32; 5] {
 impl Field for Transform {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
         let ([px, py, pz, ax, ay, az, bx, by, bz], fit) = read_one::<[f32; 9]>(chunk)?;
-        let (second, third) = ([ax, ay, az], [bx, by, bz]);
+        let second = [ax, ay, az];
+        let third = [bx, by, bz];
         let (scale, rotation) = if chunk.tag() == TRANSFORM {
             (second, third)
         } else {
@@ -345,7 +352,8 @@ const LONG_KEY: usize = 20;
 /// over here, since only the channel says whether that is damage.
 impl Field for Vec<Key> {
     fn read(&mut self, chunk: &Chunk<'_>, _: &mut Layouts) -> Result<Fit> {
-        let (mut children, mut all_plain) = (0, true);
+        let mut children = 0;
+        let mut all_plain = true;
         for child in chunk.children() {
             let child = child?;
             children += 1;
@@ -353,7 +361,8 @@ impl Field for Vec<Key> {
                 child.tag() == KEY && matches!(child.payload().len(), SHORT_KEY | LONG_KEY);
             if child.tag() == KEY && child.payload().len() >= SHORT_KEY {
                 let mut values = child.reader();
-                let (mode, [time, value]) = (values.u32()?, values.f32s()?);
+                let mode = values.u32()?;
+                let [time, value] = values.f32s()?;
                 let tangents = (child.payload().len() >= LONG_KEY)
                     .then(|| values.f32s())
                     .transpose()?;
@@ -377,9 +386,9 @@ impl Field for Vec<Key> {
                 out.chunk(KEY, |out| {
                     key.mode.encode(out);
                     out.raw_f32s(&[key.time, key.value]);
-                    key.tangents
-                        .into_iter()
-                        .for_each(|tangents| tangents.encode(out));
+                    if let Some(tangents) = key.tangents {
+                        tangents.encode(out);
+                    }
                 });
             }
         });

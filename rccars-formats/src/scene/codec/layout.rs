@@ -78,7 +78,8 @@ impl Layouts {
 
     /// The layout of the record whose slots start at `first`.
     pub(super) fn close(&mut self, first: usize, chunk: &Chunk<'_>, lead_error: u32) -> Layout {
-        let (tag, count) = (chunk.tag(), chunk.count());
+        let tag = chunk.tag();
+        let count = chunk.count();
         let slots = &self.open[first..];
         let same = |plan: &&Arc<Plan>| {
             (plan.tag, plan.count, plan.lead_error) == (tag, count, lead_error)
@@ -113,7 +114,8 @@ pub(super) struct Raw {
 
 impl Raw {
     pub(super) fn of(chunk: &Chunk<'_>) -> Self {
-        let (mut payload, base) = (chunk.payload().to_vec(), chunk.payload_offset());
+        let mut payload = chunk.payload().to_vec();
+        let base = chunk.payload_offset();
         let nested = nested_chunks(chunk);
         let ends = nested.iter().map(|nested| {
             let at = nested.offset() + size_of::<u16>() - base;

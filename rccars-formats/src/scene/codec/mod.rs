@@ -10,7 +10,9 @@ mod schema;
 mod triangle;
 
 use std::fmt;
+use std::panic::resume_unwind;
 use std::sync::Arc;
+use std::thread;
 
 use field::SHORT_KEY;
 pub(super) use layout::Layout;
@@ -63,7 +65,8 @@ pub(super) fn read_scene(bytes: &[u8]) -> Result<Scene> {
     let mut chunks = Chunks::new(bytes);
     check_header(&mut chunks)?;
     let root_code = u32::from(NodeKind::Root.code());
-    let (mut root, mut after) = (None, Vec::new());
+    let mut root = None;
+    let mut after = Vec::new();
     for chunk in chunks {
         let chunk = chunk?;
         match (root, chunk.tag() == NODE && chunk.count() == root_code) {
@@ -107,9 +110,10 @@ fn check_header(chunks: &mut Chunks<'_>) -> Result<()> {
         )));
     }
     let signature = chunks.require(SIGNATURE_TAG).map_err(foreign)?;
-    match signature.payload().starts_with(SIGNATURE.as_bytes()) {
-        true => Ok(()),
-        false => Err(signature.error(format!("expected {SIGNATURE:?}"))),
+    if signature.payload().starts_with(SIGNATURE.as_bytes()) {
+        Ok(())
+    } else {
+        Err(signature.error(format!("expected {SIGNATURE:?}")))
     }
 }
 
@@ -135,15 +139,41 @@ impl NodeReader {
             check_keys(spline, chunk)?;
         }
         // `record::read` has checked the framing.
-        for child in chunk
-            .children()
-            .flatten()
-            .filter(|child| child.tag() == NODE)
-        {
-            node.children.push(self.read(&child, depth + 1)?);
-        }
+        let children = chunk.children().flatten();
+        let children = Vec::from_iter(children.filter(|child| child.tag() == NODE));
+        node.children = self.read_all(&children, depth + 1)?;
         Ok(node)
     }
+
+    /// Reads siblings, and hands the later ones to another thread if both halves are large.
+    fn read_all(&mut self, chunks: &[Chunk<'_>], depth: usize) -> Result<Vec<Node>> {
+        let Some((earlier, later)) = large_halves(chunks) else {
+            return chunks.iter().map(|chunk| self.read(chunk, depth)).collect();
+        };
+        let mut other = Self::default();
+        let (first, second) = thread::scope(|scope| {
+            let second = scope.spawn(|| other.read_all(later, depth));
+            let first = self.read_all(earlier, depth);
+            (
+                first,
+                second.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            )
+        });
+        self.first_grid = self.first_grid.or(other.first_grid);
+        let mut nodes = first?;
+        nodes.extend(second?);
+        Ok(nodes)
+    }
+}
+
+/// `chunks` split near their middle byte, if each part is worth a thread.
+fn large_halves<'c, 'a>(chunks: &'c [Chunk<'a>]) -> Option<(&'c [Chunk<'a>], &'c [Chunk<'a>])> {
+    const THREAD_WORTHY_BYTES: usize = 2 << 20;
+    let start = chunks.first()?.offset();
+    let end = chunks.last()?.end();
+    let middle = chunks.partition_point(|chunk| chunk.offset() + chunk.end() < start + end);
+    let split = chunks.get(middle)?.offset();
+    ((split - start).min(end - split) >= THREAD_WORTHY_BYTES).then(|| chunks.split_at(middle))
 }
 
 /// Nothing is known of the keys of other channels, such as `TREV`, so they may have any size.
@@ -191,11 +221,9 @@ pub(super) fn write_scene(scene: &Scene) -> Vec<u8> {
         None => write_header(&mut out),
     }
     write_node(&scene.root, &mut out);
-    scene
-        .frame
-        .after
-        .iter()
-        .for_each(|chunk| chunk.write(&mut out));
+    for chunk in &scene.frame.after {
+        chunk.write(&mut out);
+    }
     out.finish().expect("a scene must be smaller than 4 GiB")
 }
 
@@ -213,11 +241,12 @@ fn write_node(node: &Node, out: &mut Writer) {
     out.counted(NODE, u32::from(node.kind.code()) as usize, |out| {
         let mut children = node.children.iter();
         record::write(node, out, &mut |out| {
-            children
-                .next()
-                .into_iter()
-                .for_each(|child| write_node(child, out));
+            if let Some(child) = children.next() {
+                write_node(child, out);
+            }
         });
-        children.for_each(|child| write_node(child, out));
+        for child in children {
+            write_node(child, out);
+        }
     });
 }

@@ -52,9 +52,11 @@ pub(super) fn read<R: Record>(
 ) -> Result<()> {
     let stored_lead = record.lead().map(|_| chunk.u32()).transpose()?;
     let children = chunk.children_after(stored_lead.map_or(0, |lead| size_of_val(&lead)))?;
-    let (tags, first) = (record.tags(), layouts.open.len());
+    let tags = record.tags();
+    let first = layouts.open.len();
     // Bits by place in `tags`: the fields read, and those known to come under their usual tag.
-    let (mut seen, mut coming) = (0_u32, 0_u32);
+    let mut seen = 0_u32;
+    let mut coming = 0_u32;
     let mut inexact = Vec::new();
     for child in children.clone() {
         let child = child?;
@@ -102,7 +104,8 @@ pub(super) fn read<R: Record>(
     // Only now, since a tally depends on a later field.
     for (slot, child) in inexact {
         if let Slot::Field { tag, quirk, .. } = &mut layouts.open[slot] {
-            let (stored, standard) = (Raw::of(&child), standard_form(record, *tag));
+            let stored = Raw::of(&child);
+            let standard = standard_form(record, *tag);
             *quirk = Some(Box::new(Quirk::Bytes { stored, standard }));
         }
     }
@@ -136,7 +139,9 @@ pub(super) fn write<R: Record>(record: &R, out: &mut Writer, child: &mut dyn FnM
             .position(|slot| *slot == Slot::Child)
             .unwrap_or(slots.len()),
     );
-    own.iter().for_each(|slot| write_slot(record, slot, out));
+    for slot in own {
+        write_slot(record, slot, out);
+    }
     for &tag in record.tags() {
         let had = |slot: &Slot| matches!(slot, Slot::Field { tag: found, .. } if *found == tag);
         let is_set = record.field(tag).is_some_and(|field| !field.is_default());
@@ -211,12 +216,13 @@ pub(super) fn read_list<R: Record + Default>(
     }
     check_child_count(chunk, list.len() + strays.len())?;
     let count_error = chunk.count() as isize - list.len() as isize;
-    Ok(match count_error == 0 && strays.is_empty() {
-        true => Fit::Exact,
-        false => Fit::List(Box::new(Quirk::List(ListQuirk {
+    Ok(if count_error == 0 && strays.is_empty() {
+        Fit::Exact
+    } else {
+        Fit::List(Box::new(Quirk::List(ListQuirk {
             count_error,
             strays,
-        }))),
+        })))
     })
 }
 
@@ -243,7 +249,9 @@ pub(super) fn write_list<R: Record>(list: &[R], tag: u16, quirk: &ListQuirk, out
                 let (tag, count) = plan.map_or((R::TAG, 0), |plan| (plan.tag, plan.count));
                 out.counted(tag, count as usize, |out| write(record, out, &mut |_| {}));
             }
-            strays.for_each(|(_, stray)| stray.write(out));
+            for (_, stray) in strays {
+                stray.write(out);
+            }
         },
     );
 }
