@@ -1,14 +1,17 @@
 //! The rigid body under cars and props.
 
 use nalgebra::{Matrix3, Quaternion, UnitQuaternion};
+use serde::{Serialize, Serializer};
+use wide::f32x4;
 
 use crate::geometry::Vec3;
+use crate::simd::{load, store};
 
 /// The game's gravity, in m/s².
 pub const GRAVITY: f32 = 10.0;
 
 /// What is integrated: all that differs between two moments of one body.
-#[derive(Debug, Clone, Copy, PartialEq, Default, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Default, Serialize)]
 pub struct BodyState {
     /// The centre of mass.
     pub position: Vec3,
@@ -32,7 +35,7 @@ impl BodyState {
 }
 
 /// The most that a body may move and turn. They keep a step's travel bounded.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(crate) struct MotionLimits {
     /// In m/s.
     pub(crate) speed: f32,
@@ -50,15 +53,20 @@ impl Default for MotionLimits {
 }
 
 /// A [`BodyState`] with its mass, and with what follows from both kept up to date.
-#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct RigidBody {
     state: BodyState,
     inverse_mass: f32,
     /// The diagonal, in the body's axes.
     inverse_inertia: Vec3,
     /// Left, up and forward.
-    axes: [Vec3; 3],
+    #[serde(serialize_with = "as_vectors")]
+    axes: [f32x4; 3],
     angular_velocity: Vec3,
+}
+
+fn as_vectors<S: Serializer>(axes: &[f32x4; 3], serializer: S) -> Result<S::Ok, S::Error> {
+    axes.map(store).serialize(serializer)
 }
 
 impl RigidBody {
@@ -75,7 +83,8 @@ impl RigidBody {
     #[inline]
     fn derive(state: BodyState, inverse_mass: f32, inverse_inertia: Vec3) -> Self {
         let matrix: Matrix3<f32> = state.rotation.to_rotation_matrix().into_inner();
-        let axes = matrix.data.0.map(Vec3::from);
+        let [left, up, forward] = matrix.data.0;
+        let axes = [load(left.into()), load(up.into()), load(forward.into())];
         let mut body = Self {
             state,
             inverse_mass,
@@ -94,6 +103,7 @@ impl RigidBody {
     }
 
     /// Replaces the position, rotation and momenta.
+    #[inline]
     pub(crate) fn set_state(&mut self, state: BodyState) {
         *self = Self::derive(state, self.inverse_mass, self.inverse_inertia);
     }
@@ -137,24 +147,29 @@ impl RigidBody {
     /// The body's +X in the world.
     #[inline]
     pub fn left(&self) -> Vec3 {
-        self.axes[0]
+        store(self.axes[0])
     }
 
     /// The body's +Y in the world.
     #[inline]
     pub fn up(&self) -> Vec3 {
-        self.axes[1]
+        store(self.axes[1])
     }
 
     /// The body's +Z in the world.
     #[inline]
     pub fn forward(&self) -> Vec3 {
-        self.axes[2]
+        store(self.axes[2])
     }
 
     /// Turns a vector from the body's axes to the world's.
     #[inline]
     pub fn to_world(&self, local: Vec3) -> Vec3 {
+        store(self.turned(local))
+    }
+
+    #[inline(always)]
+    fn turned(&self, local: Vec3) -> f32x4 {
         self.axes[0] * local.x + self.axes[1] * local.y + self.axes[2] * local.z
     }
 
@@ -162,16 +177,22 @@ impl RigidBody {
     #[inline]
     pub fn to_local(&self, world: Vec3) -> Vec3 {
         Vec3::new(
-            self.axes[0].dot(&world),
-            self.axes[1].dot(&world),
-            self.axes[2].dot(&world),
+            self.left().dot(&world),
+            self.up().dot(&world),
+            self.forward().dot(&world),
         )
     }
 
     /// Where a point given in the body's axes, from its centre of mass, is in the world.
     #[inline]
     pub(crate) fn point(&self, local: Vec3) -> Vec3 {
-        self.state.position + self.to_world(local)
+        store(load(self.state.position) + self.turned(local))
+    }
+
+    /// The point that lies `depth` metres under [`point`](Self::point), along the body's own axis.
+    #[inline]
+    pub(crate) fn point_under(&self, local: Vec3, depth: f32) -> Vec3 {
+        store(load(self.state.position) + self.turned(local) - self.axes[1] * depth)
     }
 
     /// The velocity of the part of the body that is at `point`.
@@ -187,12 +208,14 @@ impl RigidBody {
     }
 
     /// The speed that `point` gains along the unit `direction` from a unit impulse there, in 1/kg.
+    #[inline]
     pub(crate) fn response(&self, point: Vec3, direction: Vec3) -> f32 {
         let lever = (point - self.state.position).cross(&direction);
         self.inverse_mass + lever.dot(&self.over_inertia(lever))
     }
 
     /// Applies `impulse`, in N·s, at a point of the world.
+    #[inline]
     pub(crate) fn apply_impulse(&mut self, impulse: Vec3, point: Vec3) {
         if self.inverse_mass == 0.0 {
             return;
@@ -213,6 +236,7 @@ impl RigidBody {
     }
 
     /// Replaces the angular momentum.
+    #[inline]
     pub(crate) fn set_angular_momentum(&mut self, momentum: Vec3) {
         self.state.angular_momentum = momentum;
         self.angular_velocity = self.over_inertia(momentum);

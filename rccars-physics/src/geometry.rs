@@ -2,6 +2,8 @@
 
 use nalgebra::Vector3;
 
+use crate::simd::Region;
+
 /// A point or a direction in metres: right-handed, with Y up.
 pub type Vec3 = Vector3<f32>;
 
@@ -30,6 +32,7 @@ impl Sphere {
     }
 
     /// Whether the two share any volume.
+    #[inline]
     pub(crate) fn overlaps(&self, other: &Sphere) -> bool {
         let reach = self.radius + other.radius;
         (self.centre - other.centre).norm_squared() < reach * reach
@@ -81,7 +84,10 @@ impl Bounds {
     pub fn union(self, other: Self) -> Self {
         let low = |a: f32, b: f32| if b < a { b } else { a };
         let high = |a: f32, b: f32| if b > a { b } else { a };
-        let (a, b, c, d) = (self.min, other.min, self.max, other.max);
+        let a = self.min;
+        let b = other.min;
+        let c = self.max;
+        let d = other.max;
         Self {
             min: Vec3::new(low(a.x, b.x), low(a.y, b.y), low(a.z, b.z)),
             max: Vec3::new(high(c.x, d.x), high(c.y, d.y), high(c.z, d.z)),
@@ -99,18 +105,7 @@ impl Bounds {
     /// Whether `point` is in the box or on its boundary.
     #[inline]
     pub(crate) fn contains(&self, point: Vec3) -> bool {
-        self.encloses(&Self::new(point, point))
-    }
-
-    /// Whether all of `other` is in the box.
-    #[inline]
-    pub(crate) fn encloses(&self, other: &Self) -> bool {
-        (self.min.x <= other.min.x)
-            & (self.min.y <= other.min.y)
-            & (self.min.z <= other.min.z)
-            & (other.max.x <= self.max.x)
-            & (other.max.y <= self.max.y)
-            & (other.max.z <= self.max.z)
+        Region::from(*self).encloses(&Region::between(point, point))
     }
 
     /// Whether the box holds no point at all.
@@ -119,11 +114,13 @@ impl Bounds {
     }
 
     /// Its length along each axis.
+    #[inline]
     pub fn size(&self) -> Vec3 {
         self.max - self.min
     }
 
     /// Its middle.
+    #[inline]
     pub fn centre(&self) -> Vec3 {
         (self.min + self.max) * 0.5
     }

@@ -57,7 +57,8 @@ pub(crate) fn separate(body: &mut RigidBody, contacts: &[Contact]) {
 ///
 /// `shift_a` and `shift_b` displace the centres for finding that line, which tilts the bounce.
 pub fn exchange(a: &mut RigidBody, shift_a: Vec3, b: &mut RigidBody, shift_b: Vec3) {
-    let (centre_a, centre_b) = (a.position() + shift_a, b.position() + shift_b);
+    let centre_a = a.position() + shift_a;
+    let centre_b = b.position() + shift_b;
     let normal = unit(centre_a - centre_b).unwrap_or(UP);
     let point = (centre_a + centre_b) * 0.5;
     let response = a.response(point, normal) + b.response(point, normal);
@@ -104,7 +105,8 @@ mod tests {
             (-1.0, 3.0)
         );
         let (car, can) = speeds_after(body(1.0, 0.0, 5.0), body(0.1, 0.3, 0.0));
-        assert!((car - 4.09).abs() < 0.005 && (can - 9.09).abs() < 0.005);
+        assert!((car - 4.09).abs() < 0.005);
+        assert!((can - 9.09).abs() < 0.005);
     }
 
     #[test]
@@ -116,7 +118,8 @@ mod tests {
     #[test]
     fn an_immovable_body_only_pushes() {
         let (car, can) = speeds_after(RigidBody::immovable(state(0.0, 5.0)), body(0.1, 0.3, 0.0));
-        assert!(car == 5.0 && (can - 10.0).abs() < 1e-4);
+        assert!(car == 5.0);
+        assert!((can - 10.0).abs() < 1e-4);
         let both = speeds_after(
             RigidBody::immovable(state(0.0, 5.0)),
             RigidBody::immovable(state(0.3, 0.0)),

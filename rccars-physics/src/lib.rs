@@ -23,6 +23,7 @@ mod geometry;
 
 pub mod impulse;
 pub mod prop;
+mod simd;
 pub mod track;
 
 pub use body::{BodyState, GRAVITY, RigidBody};

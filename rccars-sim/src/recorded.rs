@@ -48,6 +48,7 @@ pub fn frame_of(car: &Car, time: f32) -> Frame {
 }
 
 /// The state of a car that passes through `frame` at `rate` times the recorded pace.
+#[inline]
 pub(crate) fn snapshot_of(frame: &Frame, rate: f32) -> Snapshot {
     let mut snapshot = Snapshot::default();
     snapshot.body = BodyState {
@@ -62,10 +63,12 @@ pub(crate) fn snapshot_of(frame: &Frame, rate: f32) -> Snapshot {
 }
 
 /// The rotation nearest to a stored quaternion; none for one of no length.
+#[inline]
 pub(crate) fn rotation([w, x, y, z]: [f32; 4]) -> UnitQuaternion<f32> {
     UnitQuaternion::try_new(Quaternion::new(w, x, y, z), 1e-6).unwrap_or_default()
 }
 
+#[inline]
 pub(crate) fn position(frame: &Frame) -> Vec3 {
     frame.position.into()
 }

@@ -5,7 +5,8 @@ use arrayvec::ArrayVec;
 use super::wheel::WHEEL_TOLERANCE;
 use super::{BODY_SPHERES, CarParams, MAX_WHEELS, Wheel};
 use crate::body::{BodyState, RigidBody};
-use crate::geometry::{Bounds, Sphere, Vec3};
+use crate::geometry::{Sphere, Vec3};
+use crate::simd::Region;
 use crate::track::{Search, Surface, Touch, Track};
 
 /// A sphere this near to a face, in metres, touches it.
@@ -73,6 +74,16 @@ impl Chassis {
         spheres
     }
 
+    /// The length of each wheel's spring, and its last change.
+    #[inline]
+    pub(super) fn spring_states(&self) -> [[f32; 2]; MAX_WHEELS] {
+        let mut states = [[0.0; 2]; MAX_WHEELS];
+        for (state, wheel) in states.iter_mut().zip(&self.wheels) {
+            *state = [wheel.length, wheel.length_change];
+        }
+        states
+    }
+
     /// Whether the track reaches into the sphere with this number.
     pub(super) fn is_inside(&self, search: Search<'_>, index: usize, sphere: &Sphere) -> bool {
         let tolerance = if index < self.wheels.len() {
@@ -81,13 +92,6 @@ impl Chassis {
             0.0
         };
         search.overlaps(sphere.centre, sphere.radius - tolerance)
-    }
-
-    /// Whether any sphere is within `margin` metres of the track.
-    pub(super) fn is_within(&self, search: Search<'_>, margin: f32) -> bool {
-        self.spheres(&self.body)
-            .iter()
-            .any(|sphere| search.overlaps(sphere.centre, sphere.radius + margin))
     }
 
     /// Jumps to `body` if no sphere would pass through the track or end inside it.
@@ -103,6 +107,7 @@ impl Chassis {
         is_clear
     }
 
+    #[inline]
     pub(super) fn is_grounded(&self) -> bool {
         self.wheels.iter().any(|wheel| wheel.contact.is_some())
     }
@@ -122,7 +127,7 @@ impl Chassis {
     }
 
     /// Measures how deep each wheel is in water. `region` must hold the wheels.
-    pub(super) fn find_water(&mut self, track: &Track, region: &Bounds) {
+    pub(super) fn find_water(&mut self, track: &Track, region: &Region) {
         let may_be_wet = track.may_be_wet(region);
         for wheel in &mut self.wheels {
             wheel.water_depth = 0.0;
@@ -136,6 +141,7 @@ impl Chassis {
     }
 
     /// Forgets what the wheels stood on.
+    #[inline]
     pub(super) fn lift_off(&mut self) {
         for wheel in &mut self.wheels {
             wheel.contact = None;

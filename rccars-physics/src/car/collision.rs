@@ -43,6 +43,7 @@ impl Car {
     }
 
     /// Bounces two cars apart if they touch. Two that are replaying pass through each other.
+    #[inline]
     pub fn meet(&mut self, other: &mut Self) -> Option<Collision> {
         if self.role == Role::Replaying && other.role == Role::Replaying {
             return None;

@@ -79,7 +79,8 @@ impl Chassis {
     /// Decides between driving, braking and drifting.
     pub(super) fn choose_gear(&mut self, params: &CarParams, driver: &Driver) {
         let input = &driver.input;
-        (self.is_braking, self.is_drifting) = (input.lock, false);
+        self.is_braking = input.lock;
+        self.is_drifting = false;
         if !self.has_traction() {
             return;
         }
@@ -109,7 +110,8 @@ impl Chassis {
 
     /// What acts on the car during a trial of `time` seconds.
     pub(super) fn load(&self, params: &CarParams, driver: &Driver, time: f32) -> Load {
-        let (body, speed) = (&self.body, self.body.speed());
+        let body = &self.body;
+        let speed = self.body.speed();
         let mut load = self.spring_load(params, time);
         let support = load.force;
         load.force.y -= GRAVITY;
@@ -169,13 +171,16 @@ impl Chassis {
         if !self.springs_on {
             return Load::default();
         }
-        let (springs, stiffness) = (&params.springs, params.spring_stiffness());
+        let springs = &params.springs;
+        let stiffness = params.spring_stiffness();
         let damping = if time > MIN_DAMPED_TIME {
             springs.damping / time
         } else {
             0.0
         };
-        let (mut force, mut pitch, mut roll) = (Vec3::zeros(), 0.0, 0.0);
+        let mut force = Vec3::zeros();
+        let mut pitch = 0.0;
+        let mut roll = 0.0;
         for wheel in &self.wheels {
             let compression = springs.length - wheel.length - SPRING_SLACK * wheel.radius;
             if let Some(contact) = &wheel.contact
@@ -195,7 +200,9 @@ impl Chassis {
 
     /// The engine's acceleration and its help uphill.
     fn engine(&self, params: &CarParams, driver: &Driver, resistance: f32) -> (f32, f32) {
-        let (engine, tuning, input) = (&params.engine, &driver.tuning, &driver.input);
+        let engine = &params.engine;
+        let tuning = &driver.tuning;
+        let input = &driver.input;
         if self.in_reverse {
             let fade = ((REVERSE_TOP_SPEED - self.body.speed()) / REVERSE_FADE).clamp(0.0, 1.0);
             return (
@@ -203,9 +210,10 @@ impl Chassis {
                 0.0,
             );
         }
-        let (top_speed, factor) = match driver.is_boosting {
-            true => (engine.boost_top_speed, BOOST_ACCELERATION_FACTOR),
-            false => (engine.top_speed, 1.0),
+        let (top_speed, factor) = if driver.is_boosting {
+            (engine.boost_top_speed, BOOST_ACCELERATION_FACTOR)
+        } else {
+            (engine.top_speed, 1.0)
         };
         let speed = self.body.velocity().dot(&self.body.forward());
         if input.forward == 0.0 || speed >= top_speed * tuning.speed {

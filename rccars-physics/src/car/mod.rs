@@ -39,11 +39,15 @@ pub use step::StepEvents;
 pub use wheel::Wheel;
 
 use crate::body::{BodyState, RigidBody};
-use crate::geometry::{Bounds, Sphere, Vec3};
-use crate::track::Nearby;
+use crate::geometry::{Sphere, Vec3};
+use crate::simd::Region;
+use crate::track::{Nearby, Track};
 
 /// The room, in metres, that a step's searches need beyond the car's spheres.
 const SEARCH_MARGIN: f32 = 0.1;
+
+/// Room for 192 triangles. Where a car has more around it, the tree is no slower than a list.
+const NEARBY_NODES: usize = 12;
 
 /// Who moves a car.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
@@ -80,7 +84,7 @@ pub struct Car {
     /// The time since the last fresh collision with a car, s. A return does not clear it either.
     since_fresh_collision: f32,
     #[serde(skip)]
-    nearby: Nearby,
+    nearby: Nearby<NEARBY_NODES>,
 }
 
 impl Car {
@@ -133,10 +137,9 @@ impl Car {
     pub fn set_role(&mut self, role: Role) {
         if self.role == Role::Replaying && role != Role::Replaying {
             self.chassis.body.set_angular_momentum(Vec3::zeros());
-            self.chassis
-                .wheels
-                .iter_mut()
-                .for_each(|wheel| wheel.length_change = 0.0);
+            for wheel in &mut self.chassis.wheels {
+                wheel.length_change = 0.0;
+            }
             self.chassis.in_reverse = false;
             self.chassis.springs_on = true;
             self.chassis.extension_time = f32::INFINITY;
@@ -165,41 +168,49 @@ impl Car {
     }
 
     /// Who moves the car.
+    #[inline]
     pub fn role(&self) -> Role {
         self.role
     }
 
     /// The rigid body. Its position is the centre of mass.
+    #[inline]
     pub fn body(&self) -> &RigidBody {
         &self.chassis.body
     }
 
     /// The model's origin in the world: the car's position for all rules of the race.
+    #[inline]
     pub fn origin(&self) -> Vec3 {
         self.body().position() - self.body().up() * self.params.centre_height
     }
 
     /// From model space to the world.
+    #[inline]
     pub fn pose(&self) -> Isometry3<f32> {
         Isometry3::from_parts(self.origin().into(), self.body().rotation())
     }
 
     /// Of the centre of mass, in m/s.
+    #[inline]
     pub fn velocity(&self) -> Vec3 {
         self.body().velocity()
     }
 
     /// In m/s, in any direction.
+    #[inline]
     pub fn speed(&self) -> f32 {
         self.body().speed()
     }
 
     /// In m/s along the nose; negative in reverse.
+    #[inline]
     pub fn forward_speed(&self) -> f32 {
         self.velocity().dot(&self.body().forward())
     }
 
     /// The wheels, numbered as [`MAX_WHEELS`] says.
+    #[inline]
     pub fn wheels(&self) -> &[Wheel] {
         &self.chassis.wheels
     }
@@ -215,6 +226,7 @@ impl Car {
     }
 
     /// The controls that the last step obeyed.
+    #[inline]
     pub fn input(&self) -> &Input {
         &self.input
     }
@@ -245,12 +257,16 @@ impl Car {
     }
 
     /// Whether someone [holds](Self::carry) the car.
+    #[inline]
     pub fn is_carried(&self) -> bool {
         self.is_carried
     }
 
-    /// The box that one step's searches mostly stay in.
-    fn region(&self) -> Bounds {
-        Bounds::around(self.body().position(), self.reach + SEARCH_MARGIN)
+    /// Prepares the searches of one step, and returns the box that they mostly stay in.
+    #[inline]
+    fn look_around(&mut self, track: &Track) -> Region {
+        let region = Region::around(self.body().position(), self.reach + SEARCH_MARGIN);
+        track.remember(&region, self.velocity(), &mut self.nearby);
+        region
     }
 }

@@ -126,39 +126,47 @@ impl Motion<'_> {
         if let Some(driver) = self.driver {
             self.chassis.choose_gear(self.params, driver);
         }
-        let start = self.chassis.clone();
-        let spheres = start.spheres(&start.body);
-        let trial = self.advance(&start, &spheres, time);
-        self.chassis.body = trial.body;
+        let spheres = self.chassis.spheres(&self.chassis.body);
+        let trial = self.advance(self.chassis, &spheres, time);
+        let start_body = std::mem::replace(&mut self.chassis.body, trial.body);
+        let start_springs = self.chassis.spring_states();
 
         // Spheres that began inside cannot hit, or the car would never get out. Few parts need to know.
         let mut known = None;
         let search = self.search;
-        let mut solid = || *known.get_or_insert_with(|| clear_spheres(&start, search, &spheres));
-        let wheels = start.wheels.len();
+        let wheels = self.chassis.wheels.len();
+        let mut solid = |chassis: &Chassis| {
+            *known.get_or_insert_with(|| clear_spheres(chassis, search, &spheres))
+        };
         let mut hit = trial.hull_inside
-            && solid().any(&trial.spheres, |index, sphere| {
-                index >= wheels && start.is_inside(search, index, sphere)
+            && solid(self.chassis).any(&trial.spheres, |index, sphere| {
+                index >= wheels && self.chassis.is_inside(search, index, sphere)
             });
         let mut is_cramped = false;
         if !hit {
             let fit = self.fit(trial.time, false);
             is_cramped = fit.is_cramped;
             hit = fit.is_blocked
-                && solid().any(&self.chassis.spheres(&trial.body), |index, sphere| {
-                    index < wheels && start.is_inside(search, index, sphere)
+                && solid(self.chassis).any(&self.chassis.spheres(&trial.body), |index, sphere| {
+                    index < wheels && self.chassis.is_inside(search, index, sphere)
                 });
         }
-        self.chassis.springs_on = !hit && !is_cramped;
         if !hit {
+            self.chassis.springs_on = !is_cramped;
             return trial.time;
         }
+
         // The fit may have moved some wheels to suit a place that the car does not reach.
-        for (wheel, before) in self.chassis.wheels.iter_mut().zip(&start.wheels) {
-            wheel.length = before.length;
+        let mut start = self.chassis.clone();
+        start.body = start_body;
+        for (index, &[length, change]) in start_springs[..wheels].iter().enumerate() {
+            start.wheels[index].length = length;
+            start.wheels[index].length_change = change;
+            self.chassis.wheels[index].length = length;
         }
-        let (time, body) = self.find_impact(&start, &spheres, solid(), trial.time);
+        let (time, body) = self.find_impact(&start, &spheres, solid(&start), trial.time);
         self.chassis.body = body;
+        self.chassis.springs_on = false;
         self.chassis.since_contact = 0.0;
         self.respond(time);
         self.fit(time, true);
@@ -185,7 +193,7 @@ impl Motion<'_> {
 
     fn trial(&self, start: &Chassis, body: RigidBody, time: f32) -> Trial {
         let spheres = start.spheres(&body);
-        let hull_inside = self.search.overlaps_any(&spheres[start.wheels.len()..]);
+        let hull_inside = self.search.is_within(&spheres[start.wheels.len()..], 0.0);
         Trial {
             time,
             body,
@@ -244,7 +252,9 @@ impl Motion<'_> {
         solid: SphereSet,
         limit: f32,
     ) -> (f32, RigidBody) {
-        let (mut free, mut blocked, mut share) = ((0.0, start.body), limit, SHARE_AFTER_BLOCKED);
+        let mut free = (0.0, start.body);
+        let mut blocked = limit;
+        let mut share = SHARE_AFTER_BLOCKED;
         for _ in 0..IMPACT_TRIES {
             let time = free.0 + share * (blocked - free.0);
             let trial = self.trial(start, self.euler(start, time), time);
@@ -253,10 +263,12 @@ impl Motion<'_> {
                     && start.is_inside(self.search, index, sphere)
             });
             if is_inside || self.tunnels(start, spheres, &trial) {
-                (blocked, share) = (time, SHARE_AFTER_BLOCKED);
+                blocked = time;
+                share = SHARE_AFTER_BLOCKED;
                 continue;
             }
-            (free, share) = ((time, trial.body), SHARE_AFTER_FREE);
+            free = (time, trial.body);
+            share = SHARE_AFTER_FREE;
             if solid.any(&trial.spheres, |_, sphere| {
                 self.search
                     .overlaps(sphere.centre, sphere.radius + TOUCH_MARGIN)

@@ -116,7 +116,8 @@ impl Car {
     /// Lets a placed car sink onto its springs for two seconds, without sliding or turning.
     pub fn settle(&mut self, track: &Track) {
         for _ in 0..SETTLING_STEPS {
-            let search = track.search_around(&self.region(), &mut self.nearby);
+            self.look_around(track);
+            let search = track.search(&self.nearby);
             Motion {
                 chassis: &mut self.chassis,
                 params: &self.params,
@@ -128,7 +129,7 @@ impl Car {
         }
         self.chassis.body.limit(&self.params.limits);
         self.chassis.stuck_steps = 0;
-        let region = self.region();
+        let region = self.look_around(track);
         self.chassis.find_water(track, &region);
     }
 
@@ -148,6 +149,7 @@ impl Car {
 
     /// Puts the car into a recorded state, whatever is there. Spring lengths are held to the car's
     /// range, and a body that is not finite is ignored.
+    #[inline]
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) {
         self.set_body_state(snapshot.body);
         let springs = &self.params.springs;
@@ -173,11 +175,11 @@ impl Car {
         self.input = Default::default();
         self.chassis.is_braking = false;
         self.chassis.is_drifting = false;
-        let region = self.region();
+        let region = self.look_around(track);
         let speed = self.forward_speed();
-        let search = track.search_around(&region, &mut self.nearby);
+        let search = track.search(&self.nearby);
         for wheel in &mut self.chassis.wheels {
-            let ground = search.cast(
+            let ground = search.cast_upright(
                 wheel.centre(&self.chassis.body),
                 -UP,
                 wheel.radius + REPLAY_MARGIN,
@@ -196,6 +198,7 @@ impl Car {
     }
 
     /// Replaces the body's position, rotation and momenta, unless one of them is not finite.
+    #[inline]
     pub fn set_body_state(&mut self, mut state: BodyState) {
         let length = state.rotation.coords.norm();
         if [state.position, state.velocity, state.angular_momentum]

@@ -21,17 +21,12 @@ const ROLL_OVER_RAISE: f32 = 0.009;
 impl Car {
     /// Whether a wheel or the body touches the track.
     pub(crate) fn touches(&self, track: &Track) -> bool {
-        self.spheres()
-            .iter()
-            .any(|sphere| track.overlaps(sphere.centre, sphere.radius + TOUCH_MARGIN))
+        track.is_within(&self.spheres(), TOUCH_MARGIN)
     }
 
     /// Whether the body, as opposed to a wheel, touches the track.
     pub fn body_touches(&self, track: &Track) -> bool {
-        let spheres = self.spheres();
-        spheres[self.wheels().len()..]
-            .iter()
-            .any(|sphere| track.overlaps(sphere.centre, sphere.radius + TOUCH_MARGIN))
+        track.is_within(&self.spheres()[self.wheels().len()..], TOUCH_MARGIN)
     }
 
     /// Levels the car and lifts it clear. Where there is no room it asks for a return instead.

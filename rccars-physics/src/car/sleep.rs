@@ -51,7 +51,7 @@ impl Sleep {
         self.supported = count(self.supported, chassis.since_contact < CONTACT_GAP);
         if self.is_asleep() {
             chassis.body.stop();
-            if chassis.is_within(search, RESTING_MARGIN) {
+            if search.is_within(&chassis.spheres(&chassis.body), RESTING_MARGIN) {
                 chassis.since_contact = 0.0;
             }
         }

@@ -107,8 +107,8 @@ impl Car {
     }
 
     fn substep(&mut self, track: &Track, driver: &Driver, time: f32, impact: &mut Option<Impact>) {
-        let region = self.region();
-        let search = track.search_around(&region, &mut self.nearby);
+        let region = self.look_around(track);
+        let search = track.search(&self.nearby);
         if righting::roll_over(
             &mut self.chassis,
             search,

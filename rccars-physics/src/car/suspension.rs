@@ -4,8 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::chassis::Chassis;
 use super::{MAX_WHEELS, Springs, Wheel};
-use crate::body::RigidBody;
-use crate::geometry::{KMH, Sphere, UP, toward};
+use crate::geometry::{KMH, Sphere, UP, Vec3, toward};
 use crate::track::Search;
 
 /// A face within this many radii of the point as far above a wheel's centre cramps the car.
@@ -62,13 +61,8 @@ impl Chassis {
                 HEADROOM * wheel.radius,
             )
         };
-        let is_cramped = search.overlaps_any(
-            &self
-                .wheels
-                .iter()
-                .map(headroom)
-                .collect::<ArrayVec<_, MAX_WHEELS>>(),
-        );
+        let headrooms: ArrayVec<_, MAX_WHEELS> = self.wheels.iter().map(headroom).collect();
+        let is_cramped = search.is_within(&headrooms, 0.0);
         let is_slow = body.velocity().norm_squared() < SLOW * SLOW;
         let drawn_in = springs.length - DRAWN_IN_SAG * springs.sag;
 
@@ -77,18 +71,21 @@ impl Chassis {
             let strut = Strut {
                 search,
                 springs,
-                body,
                 wheel,
+                top: body.point(wheel.top),
+                up: body.up(),
             };
-            let (old, radius) = (wheel.length, wheel.radius);
+            let old = wheel.length;
+            let radius = wheel.radius;
             let fitted = if !strut.is_inside(old) {
                 let draws_in = is_slow && (fitting.after_hit || is_cramped);
                 if draws_in {
                     self.extension_time = 0.0;
                 }
-                let rate = match fitting.is_settling {
-                    true => SETTLING_RATE,
-                    false => 1.0 + EXTENSION_GAIN * self.extension_time.min(EXTENSION_RAMP),
+                let rate = if fitting.is_settling {
+                    SETTLING_RATE
+                } else {
+                    1.0 + EXTENSION_GAIN * self.extension_time.min(EXTENSION_RAMP)
                 };
                 let target = if draws_in { drawn_in } else { springs.length };
                 Some(strut.relax(target, radius * (rate * fitting.time).min(MAX_TRAVEL)))
@@ -106,12 +103,13 @@ impl Chassis {
                 is_blocked = true;
                 break;
             };
-            (wheel.length, wheel.length_change) = (length, length - old);
+            wheel.length = length;
+            wheel.length_change = length - old;
         }
         if is_blocked {
-            self.wheels
-                .iter_mut()
-                .for_each(|wheel| wheel.length_change = 0.0);
+            for wheel in &mut self.wheels {
+                wheel.length_change = 0.0;
+            }
         }
         Fit {
             is_cramped,
@@ -124,39 +122,45 @@ impl Chassis {
 struct Strut<'a> {
     search: Search<'a>,
     springs: &'a Springs,
-    body: &'a RigidBody,
     wheel: &'a Wheel,
+    /// The top of the spring, and the direction in which it shortens.
+    top: Vec3,
+    up: Vec3,
 }
 
 impl Strut<'_> {
+    /// The wheel's centre when the spring has that `length`.
+    #[inline]
+    fn centre(&self, length: f32) -> Vec3 {
+        self.top - self.up * length
+    }
+
     #[inline]
     fn is_inside(&self, length: f32) -> bool {
-        self.search.overlaps(
-            self.wheel.centre_at(self.body, length),
-            self.wheel.solid_radius(),
-        )
+        self.search
+            .overlaps(self.centre(length), self.wheel.solid_radius())
     }
 
     /// Whether the centre meets a face on its way to `length`, at which the wheel is clear.
     fn passes_through(&self, length: f32) -> bool {
         (length - self.wheel.length).abs() >= self.wheel.solid_radius()
-            && self.search.crosses(
-                self.wheel.centre(self.body),
-                self.wheel.centre_at(self.body, length),
-            )
+            && self
+                .search
+                .crosses(self.centre(self.wheel.length), self.centre(length))
     }
 
     /// The length, at most `limit` shorter than `start`, at which the wheel is clear.
     fn lift(&self, start: f32, limit: f32) -> Option<f32> {
         let radius = self.wheel.radius;
-        let (mut length, mut total) = (start, 0.0);
+        let mut length = start;
+        let mut total = 0.0;
         for _ in 0..LIFT_ROUNDS {
-            let centre = self.wheel.centre_at(self.body, length);
-            let Some(touch) = self.search.nearest(centre, self.wheel.solid_radius()) else {
+            let centre = self.centre(length);
+            let Some(point) = self.search.nearest_point(centre, self.wheel.solid_radius()) else {
                 return Some(length);
             };
-            let offset = centre - touch.point;
-            let along = offset.dot(&self.body.up());
+            let offset = centre - point;
+            let along = offset.dot(&self.up);
             total += (along * along + radius * radius - offset.norm_squared())
                 .max(0.0)
                 .sqrt()

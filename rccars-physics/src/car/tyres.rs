@@ -40,10 +40,8 @@ pub(super) fn grip(
     let mut constraints = ArrayVec::<Constraint, 2>::new();
     for (index, contact) in gripping_wheels(chassis, driver.wheel_angle) {
         let is_front = index < 2;
-        let (lever, velocity) = (
-            contact.point - body.position(),
-            body.point_velocity(contact.point),
-        );
+        let lever = contact.point - body.position();
+        let velocity = body.point_velocity(contact.point);
         let heading = if is_front {
             driver.front_heading(body)
         } else {
@@ -113,11 +111,9 @@ fn solve(body: &RigidBody, constraints: &[Constraint]) -> [f32; 2] {
     match constraints {
         [only] => [only.acceleration / coupling(body, only, only), 0.0],
         [a, b] => {
-            let (aa, ab, bb) = (
-                coupling(body, a, a),
-                coupling(body, a, b),
-                coupling(body, b, b),
-            );
+            let aa = coupling(body, a, a);
+            let ab = coupling(body, a, b);
+            let bb = coupling(body, b, b);
             let determinant = aa * bb - ab * ab;
             if determinant.abs() < MIN_DETERMINANT {
                 return [0.0; 2];

@@ -75,7 +75,7 @@ impl Wheel {
 
     #[inline]
     pub(super) fn centre_at(&self, body: &RigidBody, length: f32) -> Vec3 {
-        body.point(self.top) - body.up() * length
+        body.point_under(self.top, length)
     }
 
     #[inline]
@@ -112,6 +112,7 @@ impl Wheel {
     }
 
     /// Turns the wheel as if it rolled at `speed` m/s.
+    #[inline]
     pub(super) fn roll(&mut self, speed: f32, dt: f32) {
         self.roll_rate = speed / self.radius;
         self.wheelspin = 0.0;
@@ -119,11 +120,15 @@ impl Wheel {
         self.turn(dt);
     }
 
+    #[inline]
     fn turn(&mut self, dt: f32) {
         self.spin_rate = self.roll_rate + self.wheelspin;
         let angle = self.spin_angle + self.spin_rate * dt;
+        // The remainder is slow, and a wheel rarely turns more than once in a step.
         self.spin_angle = if (0.0..TAU).contains(&angle) {
             angle
+        } else if (TAU..2.0 * TAU).contains(&angle) {
+            angle - TAU
         } else {
             angle.rem_euclid(TAU)
         };

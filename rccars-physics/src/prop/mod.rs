@@ -27,7 +27,7 @@ pub use wind::Wind;
 use crate::body::{BodyState, RigidBody};
 use crate::geometry::{Sphere, UP, Vec3};
 use crate::impulse::first_overlap;
-use crate::track::Track;
+use crate::track::{Nearby, Track};
 use motion::{CONTACT_GAP, TOUCH_GAP};
 use sleep::Sleep;
 
@@ -38,6 +38,9 @@ const STEEPEST_GROUND: f32 = 0.173_648_18;
 /// The cosine of 10°: a prop that is set down tilted less than this starts asleep.
 const UPRIGHT: f32 = 0.984_807_8;
 
+/// Room for 64 triangles. More would weigh on every saved state of a track with many props.
+const NEARBY_NODES: usize = 4;
+
 /// One loose object on a track.
 #[derive(Clone, Debug, serde::Serialize)]
 pub struct Prop {
@@ -46,6 +49,8 @@ pub struct Prop {
     /// The narrowest gap between a sphere and the track, in metres: see [`Self::gap_of`].
     gap: f32,
     sleep: Sleep,
+    #[serde(skip)]
+    nearby: Nearby<NEARBY_NODES>,
 }
 
 impl Prop {
@@ -62,6 +67,7 @@ impl Prop {
             body,
             gap: f32::INFINITY,
             sleep: Sleep::default(),
+            nearby: Nearby::default(),
         };
         prop.gap = prop.gap_of(&body, track);
         prop
@@ -107,6 +113,7 @@ impl Prop {
     }
 
     /// Its body, whose position is the centre of mass.
+    #[inline]
     pub fn body(&self) -> &RigidBody {
         &self.body
     }
@@ -123,6 +130,7 @@ impl Prop {
     }
 
     /// The pose of its model's root.
+    #[inline]
     pub fn pose(&self) -> Isometry3<f32> {
         Isometry3::from_parts(self.origin().into(), self.body.rotation())
     }
@@ -140,6 +148,7 @@ impl Prop {
     }
 
     /// Whether it has come to rest.
+    #[inline]
     pub fn is_asleep(&self) -> bool {
         self.sleep.is_asleep()
     }

@@ -6,6 +6,7 @@ use super::{MAX_SPHERES, Prop, contact};
 use crate::body::{GRAVITY, RigidBody};
 use crate::geometry::{UP, Vec3, limited};
 use crate::impulse::Contact;
+use crate::simd::Region;
 use crate::track::{MAX_TOUCHES, Track};
 
 /// A step is cut at its first contacts, into at most this many parts. The rest is dropped.
@@ -36,6 +37,9 @@ const MAX_ROLLING_TORQUE: f32 = 100.0;
 impl Prop {
     /// Moves the prop for `dt` seconds, bouncing it off the track on the way.
     pub(super) fn travel(&mut self, track: &Track, wind: Vec3, dt: f32) {
+        let reach = self.params.reach + TOUCH_GAP + self.body.speed() * dt;
+        let region = Region::around(self.body.position(), reach);
+        track.remember(&region, self.body.velocity(), &mut self.nearby);
         if self.gap < 0.0 {
             self.nudge_clear(track);
         }
@@ -52,13 +56,10 @@ impl Prop {
     /// The narrowest gap between the spheres of `body` and the track: negative when one is inside,
     /// infinite when none touches.
     pub(super) fn gap_of(&self, body: &RigidBody, track: &Track) -> f32 {
+        let search = track.search(&self.nearby);
         let gaps = self.spheres_of(body).filter_map(|sphere| {
-            Some(
-                track
-                    .nearest(sphere.centre, sphere.radius + TOUCH_GAP)?
-                    .distance
-                    - sphere.radius,
-            )
+            let distance = search.distance(sphere.centre, sphere.radius + TOUCH_GAP)?;
+            Some(distance - sphere.radius)
         });
         gaps.fold(f32::INFINITY, f32::min)
     }
@@ -73,11 +74,13 @@ impl Prop {
         // A prop that is wedged may move as long as it goes no deeper.
         let floor = self.gap.min(0.0);
         if gap >= floor {
-            (self.body, self.gap) = (end, gap);
+            self.body = end;
+            self.gap = gap;
             return time;
         }
 
-        let (mut free, mut blocked) = (0.0, time);
+        let mut free = 0.0;
+        let mut blocked = time;
         let mut reached = (self.body, self.gap);
         for _ in 0..BISECTIONS {
             let middle = 0.5 * (free + blocked);
@@ -87,7 +90,8 @@ impl Prop {
                 blocked = middle;
                 continue;
             }
-            (free, reached) = (middle, (body, gap));
+            free = middle;
+            reached = (body, gap);
             if gap <= CONTACT_GAP {
                 break;
             }
@@ -175,7 +179,8 @@ impl Prop {
         let mut end = self.body.advanced_like(&middle, force, torque, time);
         // A long prop that tumbles fast gains spin from the rule's error, though no torque adds any.
         let energy = |body: &RigidBody| body.angular_momentum().dot(&body.angular_velocity());
-        let (before, after) = (energy(&self.body), energy(&end));
+        let before = energy(&self.body);
+        let after = energy(&end);
         if after > before {
             end.set_angular_momentum(end.angular_momentum() * (before / after).max(0.0).sqrt());
         }
@@ -186,14 +191,15 @@ impl Prop {
     fn bounce(&mut self, track: &Track, reach: f32, time: f32) -> bool {
         let mut contacts = ArrayVec::<Contact, { MAX_SPHERES * MAX_TOUCHES }>::new();
         for sphere in self.spheres_of(&self.body) {
-            contacts.extend(
-                track
-                    .near(sphere.centre, sphere.radius + reach)
-                    .map(|touch| Contact {
-                        point: sphere.centre - touch.normal * sphere.radius,
-                        normal: touch.normal,
-                    }),
-            );
+            for touch in track
+                .search(&self.nearby)
+                .near(sphere.centre, sphere.radius + reach)
+            {
+                contacts.push(Contact {
+                    point: sphere.centre - touch.normal * sphere.radius,
+                    normal: touch.normal,
+                });
+            }
         }
         contact::respond(&mut self.body, &contacts, &self.params, time)
     }
@@ -207,7 +213,8 @@ impl Prop {
                 Some(touch.normal * (sphere.radius - touch.distance + 0.5 * CONTACT_GAP))
             });
             let Some(way_out) = way_out else {
-                (self.body, self.gap) = (body, self.gap_of(&body, track));
+                self.body = body;
+                self.gap = self.gap_of(&body, track);
                 return;
             };
             body.set_position(body.position() + way_out);

@@ -76,8 +76,8 @@ impl PropParams {
                 SIZE_RANGE[0]
             }
         });
-        let (spheres, centre_of_mass) =
-            (shape.spheres(size, install, warnings), Vec3::y() * height);
+        let spheres = shape.spheres(size, install, warnings);
+        let centre_of_mass = Vec3::y() * height;
         let reaches = spheres
             .iter()
             .map(|sphere| (sphere.centre - centre_of_mass).norm() + sphere.radius);

@@ -166,11 +166,9 @@ fn bucket(sliders: &mut SliderReader) -> Spheres {
             .real(key, default)
             .clamp(-MAX_BUCKET_LENGTH, MAX_BUCKET_LENGTH)
     };
-    let (x, y, z) = (
-        read("dxSmall", 0.07),
-        read("dySmall", 0.05),
-        read("dzSmall", 0.07),
-    );
+    let x = read("dxSmall", 0.07);
+    let y = read("dySmall", 0.05);
+    let z = read("dzSmall", 0.07);
     let small = read("radiusSmall", 0.04);
     Spheres::from([
         at(x, y, z, small),

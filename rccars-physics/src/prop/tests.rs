@@ -101,7 +101,9 @@ fn placed(shape: i32, track: &Track) -> Prop {
 }
 
 fn run(prop: &mut Prop, track: &Track, seconds: u32) {
-    (0..60 * seconds).for_each(|_| prop.step(track, Vec3::zeros(), TICK));
+    for _ in 0..60 * seconds {
+        prop.step(track, Vec3::zeros(), TICK);
+    }
 }
 
 #[track_caller]
@@ -114,7 +116,8 @@ fn assert_near(value: f32, expected: f32, tolerance: f32) {
 
 #[test]
 fn sliders_give_the_spheres_their_size_and_place() {
-    let (can, bottle) = (params(2), params(4));
+    let can = params(2);
+    let bottle = params(4);
     assert_near(can.spheres[0].radius, 0.04364, 1e-5);
     assert_near(can.spheres[2].centre.y, -0.04949, 1e-5);
     assert_near(bottle.spheres[1].centre.y, 0.30909, 1e-5);
@@ -139,7 +142,8 @@ fn a_script_with_only_a_type_gets_that_shapes_defaults() {
 
 #[test]
 fn a_mass_that_makes_no_sense_is_a_warning_and_the_default() {
-    let (mut script, mut warnings) = (Script::default(), Warnings::new());
+    let mut script = Script::default();
+    let mut warnings = Warnings::new();
     script.section_mut("Params").set("mass", -1.0);
     let ball = PropParams::load(
         &install(),
@@ -148,7 +152,8 @@ fn a_mass_that_makes_no_sense_is_a_warning_and_the_default() {
         Vec3::repeat(f32::NAN),
         &mut warnings,
     );
-    assert!(ball.mass == 0.5 && ball.inertia.x > 0.0);
+    assert!(ball.mass == 0.5);
+    assert!(ball.inertia.x > 0.0);
     assert!(
         warnings
             .iter()
@@ -189,7 +194,8 @@ fn an_upright_cone_sleeps_until_it_is_knocked() {
     let start = cone.pose();
     assert_near(start.translation.y, 0.0983, 2e-4);
     run(&mut cone, &track, 10);
-    assert!(cone.is_asleep() && cone.pose() == start);
+    assert!(cone.is_asleep());
+    assert!(cone.pose() == start);
     cone.body_mut().set_velocity(Vec3::new(2.0, 1.0, 0.0));
     run(&mut cone, &track, 1);
     assert!(cone.origin().x > 0.3);

@@ -49,10 +49,8 @@ impl Wind {
         let cell = x as u32;
         let along = x - cell as f32;
         let slope = |cell| 4.0 * self.random(cell) - 2.0;
-        let (left, right) = (
-            slope(cell) * along,
-            slope(cell.wrapping_add(1)) * (along - 1.0),
-        );
+        let left = slope(cell) * along;
+        let right = slope(cell.wrapping_add(1)) * (along - 1.0);
         left + (right - left) * along * along * (3.0 - 2.0 * along)
     }
 

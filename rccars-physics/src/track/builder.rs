@@ -2,8 +2,9 @@
 
 use rccars_formats::scene::Volume;
 
+use super::decals::is_unsupported;
 use super::water::WaterBodies;
-use super::{ResetVolume, Sea, SourceFace, Surface, Track, Tree, Triangle, WaterKind};
+use super::{Nearby, ResetVolume, SourceFace, Surface, Track, Tree, Triangle, WaterKind};
 use crate::geometry::{Bounds, Vec3, is_in_range};
 
 /// Builds a track that comes from no scene, for tests and tools.
@@ -15,8 +16,9 @@ use crate::geometry::{Bounds, Vec3, is_in_range};
 pub struct TrackBuilder {
     triangles: Vec<Triangle>,
     sources: Vec<SourceFace>,
+    /// Faces that are solid only where no other lies under them.
+    decals: Vec<(Triangle, SourceFace)>,
     water: Vec<(Triangle, WaterKind)>,
-    pub(super) seas: Vec<Sea>,
     bounds: Option<Bounds>,
     reset_volumes: Vec<ResetVolume>,
 }
@@ -29,7 +31,9 @@ impl TrackBuilder {
 
     /// Adds a solid triangle.
     pub fn triangle(mut self, corners: [Vec3; 3], surface: Option<Surface>) -> Self {
-        self.add_solid(Triangle { corners, surface }, None);
+        if is_usable(corners) {
+            self.triangles.push(Triangle { corners, surface });
+        }
         self
     }
 
@@ -59,18 +63,18 @@ impl TrackBuilder {
     /// Adds still water at `level` over the rectangle between two (x, z) corners.
     pub fn pool(mut self, from: [f32; 2], to: [f32; 2], level: f32) -> Self {
         let [a, b, c, d] = rectangle(from, to, level);
-        self.add_water([a, b, c], WaterKind::Pool);
-        self.add_water([a, c, d], WaterKind::Pool);
+        for corners in [[a, b, c], [a, c, d]] {
+            if is_usable(corners) {
+                self.water.push((Triangle::plain(corners), WaterKind::Pool));
+            }
+        }
         self
     }
 
     /// Adds a region that returns a car after `delay` seconds.
     pub fn reset_volume(mut self, name: &str, volume: Volume, delay: f32) -> Self {
-        self.reset_volumes.push(ResetVolume {
-            name: name.to_owned(),
-            volume,
-            delay,
-        });
+        self.reset_volumes
+            .push(ResetVolume::new(name, volume, delay));
         self
     }
 
@@ -81,36 +85,57 @@ impl TrackBuilder {
     }
 
     /// Indexes everything for searching.
-    pub fn build(self) -> Track {
+    pub fn build(mut self) -> Track {
+        let water = WaterBodies::new(std::mem::take(&mut self.water), Vec::new());
+        self.build_with(|| water)
+    }
+
+    /// Indexes the solid faces, and only then asks for the water, which may be made meanwhile.
+    pub(super) fn build_with(mut self, water: impl FnOnce() -> WaterBodies) -> Track {
+        let mut solid = Tree::new(&self.triangles);
+        let first_decal = self.triangles.len();
+        let mut nearby = Nearby::default();
+        for (decal, source) in self.decals {
+            if is_unsupported(&decal, &solid, &mut nearby) {
+                self.triangles.push(decal);
+                self.sources.push(source);
+            }
+        }
+        solid.extend(&self.triangles, first_decal);
+
         let around_all = || Bounds::of(self.triangles.iter().flat_map(|triangle| triangle.corners));
         Track {
             bounds: self.bounds.unwrap_or_else(around_all),
-            solid: Tree::new(&self.triangles),
+            solid,
             triangles: self.triangles,
             sources: self.sources,
-            water: WaterBodies::new(self.water, self.seas),
+            water: water(),
             reset_volumes: self.reset_volumes,
         }
     }
 
-    /// False if the triangle was left out.
-    pub(super) fn add_solid(&mut self, triangle: Triangle, source: Option<SourceFace>) -> bool {
-        let usable = triangle.corners.into_iter().all(is_in_range);
-        if usable {
-            self.triangles.push(triangle);
-            self.sources.extend(source);
-        }
-        usable
+    /// Makes room for so many faces of a scene.
+    pub(super) fn reserve(&mut self, faces: usize) {
+        self.triangles.reserve(faces);
+        self.sources.reserve(faces);
     }
 
-    /// The corners are at the still level. False if the triangle was left out.
-    pub(super) fn add_water(&mut self, corners: [Vec3; 3], kind: WaterKind) -> bool {
-        let usable = corners.into_iter().all(is_in_range);
-        if usable {
-            self.water.push((Triangle::plain(corners), kind));
+    /// Adds a face of a scene, which must be [usable](is_usable).
+    #[inline]
+    pub(super) fn add_face(&mut self, triangle: Triangle, source: SourceFace, is_decal: bool) {
+        if is_decal {
+            self.decals.push((triangle, source));
+        } else {
+            self.triangles.push(triangle);
+            self.sources.push(source);
         }
-        usable
     }
+}
+
+/// Whether a triangle is finite and near enough to the origin.
+#[inline]
+pub(super) fn is_usable([a, b, c]: [Vec3; 3]) -> bool {
+    is_in_range(a) & is_in_range(b) & is_in_range(c)
 }
 
 fn rectangle([x0, z0]: [f32; 2], [x1, z1]: [f32; 2], y: f32) -> [Vec3; 4] {

@@ -1,7 +1,7 @@
 //! Which faces of a scene are water, and of what kind.
 
 use rccars_formats::Install;
-use rccars_formats::scene::{Face, PlacedMesh};
+use rccars_formats::scene::{Face, PlacedMesh, Role};
 use rccars_formats::slider::Sliders;
 
 /// What a face that is not plain ground is.
@@ -48,8 +48,7 @@ impl<'a> WaterMap<'a> {
         let mut seas: Vec<SeaGroup> = Vec::new();
         let mut sea_of = vec![None; meshes.len()];
         for (index, mesh) in meshes.iter().enumerate() {
-            let is_open_water = |face: &Face| !face.is_foam() && mesh.is_water(face);
-            if named[index].is_some() || !mesh.mesh.faces.iter().any(is_open_water) {
+            if named[index].is_some() || !has_open_water(mesh) {
                 continue;
             }
             sea_of[index] = sea_above(install, track, meshes, index).map(|group| {
@@ -74,6 +73,11 @@ impl<'a> WaterMap<'a> {
         &self.seas
     }
 
+    /// The number of the sea that the water of the mesh at that place in the list belongs to.
+    pub(super) fn sea_of(&self, mesh: usize) -> Option<usize> {
+        self.sea_of[mesh]
+    }
+
     /// What a face of the mesh at that place in the list is; `None` for plain ground.
     pub fn kind(&self, mesh: usize, face: &Face) -> Option<WaterKind> {
         let placed = self.meshes.get(mesh)?;
@@ -86,6 +90,23 @@ impl<'a> WaterMap<'a> {
                 .then(|| self.sea_of[mesh].map_or(WaterKind::Pool, WaterKind::Sea))
         })
     }
+}
+
+fn has_open_water(mesh: &PlacedMesh<'_>) -> bool {
+    let mut dry_texture = None;
+    for face in &mesh.mesh.faces {
+        // Most faces have the texture of the one before, which need not be looked up again.
+        let texture = face.layer(Role::BASE).map(|layer| layer.texture);
+        if texture == dry_texture {
+            continue;
+        }
+        if !mesh.is_water(face) {
+            dry_texture = texture;
+        } else if !face.is_foam() {
+            return true;
+        }
+    }
+    false
 }
 
 fn kind_by_name(mesh: &PlacedMesh<'_>) -> Option<WaterKind> {

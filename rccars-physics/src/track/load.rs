@@ -1,14 +1,21 @@
 //! A [`Track`] from a scene.
 
+use std::panic::resume_unwind;
+use std::thread;
+
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::scene::{PlacedMesh, Scene, Volume, finest_levels};
+use rccars_formats::scene::{CollisionMesh, Face, PlacedMesh, Role, Scene, Volume, finest_levels};
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Install, Result, Warnings};
 
-use super::{Sea, SourceFace, Track, TrackBuilder, Triangle, WaterKind, WaterMap, Waves};
+use super::builder::is_usable;
+use super::water::WaterBodies;
+use super::{
+    Sea, SeaGroup, SourceFace, Surface, Track, TrackBuilder, Triangle, WaterKind, WaterMap, Waves,
+};
 use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3, is_in_range};
 
-/// The original ignores any further ones.
+/// The original ignores any reset volumes after so many.
 const RETAIL_RESET_VOLUMES: usize = 16;
 const DEFAULT_RESET_DELAY_MS: f32 = 10.0;
 
@@ -28,14 +35,12 @@ impl Track {
     ) -> Result<Self> {
         let file = format!("RCCarsDB/{name}.sb");
         let invalid = |message: &str| Error::invalid(message).in_file(&file);
-        let collision = (scene
+        let collision = scene
             .collision_mesh()
-            .map_err(|error| error.in_file(&file))?)
-        .ok_or_else(|| invalid("not a track: it has no collision grid (COLL)"))?;
-        let bounds = Bounds::new(
-            collision.grid.bounds.min.into(),
-            collision.grid.bounds.max.into(),
-        );
+            .map_err(|error| error.in_file(&file))?
+            .ok_or_else(|| invalid("not a track: it has no collision grid (COLL)"))?;
+        let grid = collision.grid.bounds;
+        let bounds = Bounds::new(grid.min.into(), grid.max.into());
         if bounds.is_empty() || !is_in_range(bounds.min) || !is_in_range(bounds.max) {
             return Err(invalid(
                 "the collision grid's box is inside out, too large or not finite",
@@ -43,61 +48,26 @@ impl Track {
         }
 
         let meshes = &collision.model.meshes;
-        let water = WaterMap::new(install, name, meshes);
-        let mut builder = TrackBuilder::new().bounds(bounds);
-        builder.seas = load_seas(install, scene, meshes, &water, warnings);
-        let mut left_out = 0;
-        let mut decals = Vec::new();
-        for (mesh, face) in collision.faces() {
-            for triangle in meshes[mesh].face_triangles(face) {
-                let corners = triangle.positions.map(Vec3::from);
-                let kept = match water.kind(mesh, triangle.face) {
-                    None | Some(WaterKind::Foam) => {
-                        let surface = meshes[mesh].surface(triangle.face);
-                        let solid = Triangle { corners, surface };
-                        let source = SourceFace { mesh, face };
-                        if meshes[mesh].is_decal(triangle.face)
-                            && corners.into_iter().all(is_in_range)
-                        {
-                            decals.push((solid, source));
-                            continue;
-                        }
-                        builder.add_solid(solid, Some(source))
-                    }
-                    Some(WaterKind::Waterfall) => true,
-                    Some(kind @ WaterKind::Sea(sea)) => {
-                        let lift = UP * builder.seas[sea].waves().offset;
-                        builder.add_water(corners.map(|corner| corner + lift), kind)
-                    }
-                    Some(kind) => builder.add_water(corners, kind),
-                };
-                left_out += usize::from(!kept);
-            }
-        }
-        builder.add_unsupported(decals);
+        let water_map = WaterMap::new(install, name, meshes);
+        let groups = water_map.seas().iter();
+        let waves = Vec::from_iter(groups.map(|sea| Waves::load(install, &sea.settings, warnings)));
+        let Faces {
+            mut builder,
+            water,
+            left_out,
+        } = Faces::sort(&collision, &water_map, &waves);
         if left_out > 0 {
             warnings.warn(format!(
                 "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
             ));
         }
-        let mut volumes = scene
-            .volumes()
-            .filter(|volume| volume.name().starts_with("car_reset"));
-        let limit =
-            TrackSlot::from_name(name).map_or(Self::MAX_RESET_VOLUMES, |_| RETAIL_RESET_VOLUMES);
-        for volume in volumes.by_ref().take(limit) {
-            let script = Script::of_node(volume.node, &file, warnings);
-            let delay_ms = script.float("Params", "FilterTime");
-            let delay = delay_ms.unwrap_or(DEFAULT_RESET_DELAY_MS).max(0.0) / 1000.0;
-            builder = builder.reset_volume(volume.name(), volume.data.clone(), delay);
-        }
-        if let Some(volume) = volumes.next() {
-            warnings.warn(format_args!(
-                "{file}: only {limit} reset volumes count; `{}` and any after it return no car",
-                volume.name()
-            ));
-        }
-        let track = builder.build();
+        builder = with_reset_volumes(builder.bounds(bounds), name, scene, warnings);
+
+        let track = thread::scope(|scope| {
+            let water =
+                scope.spawn(|| WaterBodies::new(water, seas(scene, meshes, &water_map, &waves)));
+            builder.build_with(|| water.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        });
         if track.triangles().is_empty() {
             return Err(invalid("the collision grid lists no solid face"));
         }
@@ -105,45 +75,143 @@ impl Track {
     }
 }
 
-fn load_seas(
-    install: &Install,
+/// What a face is to a car.
+#[derive(Clone, Copy)]
+enum FaceKind {
+    Solid {
+        surface: Option<Surface>,
+        is_decal: bool,
+    },
+    Water(WaterKind),
+    /// It is only seen.
+    Waterfall,
+}
+
+impl FaceKind {
+    fn of(face: &Face, mesh: &PlacedMesh<'_>, water: Option<WaterKind>) -> Self {
+        match water {
+            None | Some(WaterKind::Foam) => Self::Solid {
+                surface: mesh.surface(face),
+                is_decal: mesh.is_decal(face),
+            },
+            Some(WaterKind::Waterfall) => Self::Waterfall,
+            Some(kind @ (WaterKind::Sea(_) | WaterKind::Stream | WaterKind::Pool)) => {
+                Self::Water(kind)
+            }
+        }
+    }
+}
+
+/// The faces that a collision grid lists, by kind.
+#[derive(Default)]
+struct Faces {
+    builder: TrackBuilder,
+    /// These lie at the still level.
+    water: Vec<(Triangle, WaterKind)>,
+    /// How many lay too far from the origin.
+    left_out: usize,
+}
+
+impl Faces {
+    fn sort(collision: &CollisionMesh<'_>, water_map: &WaterMap<'_>, waves: &[Waves]) -> Self {
+        let meshes = &collision.model.meshes;
+        let mut faces = Self::default();
+        faces
+            .builder
+            .reserve(meshes.iter().map(|mesh| mesh.mesh.faces.len()).sum());
+        // A face's kind follows from its mesh and its layers, which long runs of faces share.
+        let mut last = None;
+        for (index, number) in collision.faces() {
+            let mesh = &meshes[index];
+            let face = &mesh.mesh.faces[number];
+            let texture = face.layer(Role::BASE).map(|layer| layer.texture);
+            let key = (index, texture, face.is_foam());
+            let kind = match last {
+                Some((last_key, kind)) if last_key == key => kind,
+                _ => FaceKind::of(face, mesh, water_map.kind(index, face)),
+            };
+            last = Some((key, kind));
+            for triangle in mesh.face_triangles(number) {
+                let source = SourceFace {
+                    mesh: index,
+                    face: number,
+                };
+                faces.add(triangle.positions.map(Vec3::from), kind, source, waves);
+            }
+        }
+        faces
+    }
+
+    #[inline]
+    fn add(&mut self, mut corners: [Vec3; 3], kind: FaceKind, source: SourceFace, waves: &[Waves]) {
+        if let FaceKind::Water(WaterKind::Sea(sea)) = kind {
+            corners = corners.map(|corner| corner + UP * waves[sea].offset);
+        }
+        match kind {
+            FaceKind::Waterfall => {}
+            _ if !is_usable(corners) => self.left_out += 1,
+            FaceKind::Solid { surface, is_decal } => {
+                self.builder
+                    .add_face(Triangle { corners, surface }, source, is_decal);
+            }
+            FaceKind::Water(kind) => self.water.push((Triangle::plain(corners), kind)),
+        }
+    }
+}
+
+fn with_reset_volumes(
+    mut builder: TrackBuilder,
+    name: &str,
+    scene: &Scene,
+    warnings: &mut Warnings,
+) -> TrackBuilder {
+    let file = format!("RCCarsDB/{name}.sb");
+    let limit =
+        TrackSlot::from_name(name).map_or(Track::MAX_RESET_VOLUMES, |_| RETAIL_RESET_VOLUMES);
+    let mut volumes = scene
+        .volumes()
+        .filter(|volume| volume.name().starts_with("car_reset"));
+    for volume in volumes.by_ref().take(limit) {
+        let script = Script::of_node(volume.node, &file, warnings);
+        let delay_ms = script.float("Params", "FilterTime");
+        let delay = delay_ms.unwrap_or(DEFAULT_RESET_DELAY_MS).max(0.0) / 1000.0;
+        builder = builder.reset_volume(volume.name(), volume.data.clone(), delay);
+    }
+    if let Some(volume) = volumes.next() {
+        warnings.warn(format_args!(
+            "{file}: only {limit} reset volumes count; `{}` and any after it return no car",
+            volume.name()
+        ));
+    }
+    builder
+}
+
+/// The seas of `water_map`, each with its `waves` and the shore of its drawn tiles.
+fn seas(
     scene: &Scene,
     meshes: &[PlacedMesh<'_>],
-    water: &WaterMap<'_>,
-    warnings: &mut Warnings,
+    water_map: &WaterMap<'_>,
+    waves: &[Waves],
 ) -> Vec<Sea> {
-    if water.seas().is_empty() {
-        return Vec::new();
-    }
-    let mut tiles = vec![Vec::new(); water.seas().len()];
-    let drawn = finest_levels(meshes);
-    for (index, mesh) in meshes.iter().enumerate().filter(|&(index, _)| drawn[index]) {
-        for (number, face) in mesh
-            .mesh
-            .faces
-            .iter()
-            .enumerate()
-            .filter(|(_, face)| mesh.is_water(face))
-        {
-            if let Some(WaterKind::Sea(sea)) = water.kind(index, face) {
-                let triangles = mesh
-                    .face_triangles(number)
-                    .map(|triangle| triangle.positions.map(Vec3::from));
-                tiles[sea]
-                    .extend(triangles.filter(|corners| corners.iter().copied().all(is_in_range)));
+    let mut tiles = vec![Vec::new(); waves.len()];
+    let is_drawn = finest_levels(meshes);
+    for (index, mesh) in meshes.iter().enumerate() {
+        let Some(sea) = water_map.sea_of(index).filter(|_| is_drawn[index]) else {
+            continue;
+        };
+        for triangle in mesh.triangles() {
+            let corners = triangle.positions.map(Vec3::from);
+            if water_map.kind(index, triangle.face) == Some(WaterKind::Sea(sea))
+                && is_usable(corners)
+            {
+                tiles[sea].push(corners);
             }
         }
     }
     let shore_region = scene.named::<Volume>("water_box").map(|volume| volume.data);
-    (water.seas().iter().zip(&tiles))
-        .map(|(group, tiles)| {
-            let waves = Waves::load(install, &group.settings, warnings);
-            Sea::new(
-                meshes[group.mesh].name(),
-                waves,
-                tiles,
-                shore_region.cloned(),
-            )
-        })
-        .collect()
+    let sea = |(number, group): (usize, &SeaGroup)| {
+        let name = meshes[group.mesh].name();
+        Sea::new(name, waves[number], &tiles[number], shore_region.cloned())
+    };
+    water_map.seas().iter().enumerate().map(sea).collect()
 }

@@ -26,7 +26,8 @@ use tree::Tree;
 pub use water::Water;
 use water::WaterBodies;
 
-use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3, is_in_range, unit};
+use crate::geometry::{Bounds, MAX_COORDINATE, Sphere, UP, Vec3, is_in_range, unit};
+use crate::simd::Region;
 
 /// The most faces that [`Track::near`] reports.
 pub(crate) const MAX_TOUCHES: usize = 5;
@@ -67,6 +68,7 @@ impl Triangle {
     }
 
     /// The unit normal on the side from which the corners run anticlockwise; zero without area.
+    #[inline]
     pub fn normal(&self) -> Vec3 {
         // Slivers lose their direction in single precision.
         let [a, b, c] = self.corners.map(|corner| corner.cast::<f64>());
@@ -77,8 +79,10 @@ impl Triangle {
     }
 
     /// The box around it.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
-        Bounds::of(self.corners)
+        let [a, b, c] = self.corners;
+        Bounds::new(a, a).including(b).including(c)
     }
 }
 
@@ -135,6 +139,24 @@ pub struct ResetVolume {
     pub volume: Volume,
     /// The seconds after which a car in it is returned.
     pub delay: f32,
+    /// A box around the volume, which settles most tests.
+    #[serde(skip)]
+    around: Region,
+}
+
+impl ResetVolume {
+    fn new(name: &str, volume: Volume, delay: f32) -> Self {
+        let [bottom, top] = volume.heights().unwrap_or_default();
+        let corners = volume.corners().iter();
+        let points = corners.flat_map(|&[x, z]| [Vec3::new(x, bottom, z), Vec3::new(x, top, z)]);
+        Self {
+            name: name.to_owned(),
+            // The margin leaves every close call to the exact test.
+            around: Region::from(Bounds::of(points)).grown(0.1),
+            volume,
+            delay,
+        }
+    }
 }
 
 /// The solid faces, water and limits of one track. It never changes.
@@ -194,9 +216,10 @@ impl Track {
 
     /// The place in [`Self::reset_volumes`] of the first that contains `point`.
     pub fn reset_volume_at(&self, point: Vec3) -> Option<usize> {
+        let place = Region::between(point, point);
         self.reset_volumes
             .iter()
-            .position(|reset| reset.volume.contains(point.into()))
+            .position(|reset| reset.around.encloses(&place) && reset.volume.contains(point.into()))
     }
 
     /// The first face within `limit` metres along `direction`, which may have any length.
@@ -232,6 +255,11 @@ impl Track {
             .is_some_and(|radius| self.solid.search().overlaps(centre, radius))
     }
 
+    /// Whether any face is within `margin` metres of a tight cluster of spheres.
+    pub(crate) fn is_within(&self, spheres: &[Sphere], margin: f32) -> bool {
+        self.solid.search().is_within(spheres, margin)
+    }
+
     /// The nearest face, if it is nearer to `centre` than `radius`.
     pub fn nearest(&self, centre: Vec3, radius: f32) -> Option<Touch> {
         self.solid
@@ -253,13 +281,25 @@ impl Track {
         }
     }
 
-    /// Unchecked searches for a moving body: quick within `region` and right everywhere.
-    pub(crate) fn search_around<'a>(
+    /// Has a body that moves at `velocity` remember the faces in `region`, which makes its searches
+    /// there quick.
+    #[inline]
+    pub(crate) fn remember<const NODES: usize>(
+        &self,
+        region: &Region,
+        velocity: Vec3,
+        nearby: &mut Nearby<NODES>,
+    ) {
+        nearby.cover(&self.solid, region, velocity);
+    }
+
+    /// Searches that do not check their arguments. They are right everywhere, whatever `nearby` holds.
+    #[inline]
+    pub(crate) fn search<'a, const NODES: usize>(
         &'a self,
-        region: &Bounds,
-        nearby: &'a mut Nearby,
+        nearby: &'a Nearby<NODES>,
     ) -> Search<'a> {
-        self.solid.search_around(region, nearby)
+        self.solid.search_through(nearby)
     }
 }
 

@@ -7,7 +7,8 @@ use std::ops::{Mul, Sub};
 use wide::f32x4;
 
 use super::{Surface, Triangle, TriangleId};
-use crate::geometry::Vec3;
+use crate::geometry::{Bounds, Vec3};
+use crate::simd::{Region, store};
 
 pub(crate) const LANES: usize = 4;
 
@@ -22,6 +23,15 @@ impl WideVec {
             f32x4::splat(vector.x),
             f32x4::splat(vector.y),
             f32x4::splat(vector.z),
+        ])
+    }
+
+    #[inline]
+    fn of([a, b, c, d]: [Vec3; LANES]) -> Self {
+        Self([
+            f32x4::from_array([a.x, b.x, c.x, d.x]),
+            f32x4::from_array([a.y, b.y, c.y, d.y]),
+            f32x4::from_array([a.z, b.z, c.z, d.z]),
         ])
     }
 
@@ -46,7 +56,8 @@ impl WideVec {
 
     #[inline]
     fn cross(self, other: Self) -> Self {
-        let ([ax, ay, az], [bx, by, bz]) = (self.0, other.0);
+        let [ax, ay, az] = self.0;
+        let [bx, by, bz] = other.0;
         Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
     }
 
@@ -83,10 +94,28 @@ impl Mul<f32x4> for WideVec {
 }
 
 /// The lanes that a comparison was true for.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Lanes(u32);
 
 impl Lanes {
+    pub(crate) const NONE: Self = Self(0);
+
+    /// Lane 0 is the lowest bit.
+    #[inline]
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+
+    #[inline]
+    pub(crate) fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    #[inline]
+    pub(crate) fn set_if(&mut self, lane: usize, condition: bool) {
+        self.0 |= u32::from(condition) << lane;
+    }
+
     #[inline]
     pub(crate) fn of(mask: f32x4) -> Self {
         Self(mask.to_bitmask())
@@ -114,6 +143,37 @@ impl Iterator for Lanes {
     }
 }
 
+/// A ray, prepared for testing triangles.
+pub(crate) trait Ray {
+    /// A corner as the ray sees it: two coordinates across the ray, then the distance along it.
+    fn project(&self, corner: &WideVec) -> [f32x4; 3];
+}
+
+/// A ray straight up or down, which needs no shearing.
+pub(crate) struct UprightRay {
+    origin: Vec3,
+    /// The inverse of the direction's y.
+    scale: f32,
+}
+
+impl UprightRay {
+    #[inline(always)]
+    pub(crate) fn new(origin: Vec3, direction: Vec3) -> Self {
+        Self {
+            origin,
+            scale: 1.0 / direction.y,
+        }
+    }
+}
+
+impl Ray for UprightRay {
+    #[inline(always)]
+    fn project(&self, corner: &WideVec) -> [f32x4; 3] {
+        let [x, y, z] = (*corner - WideVec::splat(self.origin)).0;
+        [z, x, y * self.scale]
+    }
+}
+
 /// A ray, sheared so that it runs along one axis (Woop, Benthin and Wald's method). Two triangles
 /// then compute the same value for the edge they share, and no ray slips between them.
 pub(crate) struct ShearedRay {
@@ -125,9 +185,11 @@ pub(crate) struct ShearedRay {
 
 impl ShearedRay {
     /// Distances along the ray come out in lengths of `direction`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(origin: Vec3, direction: Vec3) -> Self {
-        let (x, y, z) = (direction.x.abs(), direction.y.abs(), direction.z.abs());
+        let x = direction.x.abs();
+        let y = direction.y.abs();
+        let z = direction.z.abs();
         let axes = if y >= x && y >= z {
             [2, 0, 1]
         } else if x >= z {
@@ -147,8 +209,10 @@ impl ShearedRay {
             shear: shear.map(f32x4::splat),
         }
     }
+}
 
-    #[inline]
+impl Ray for ShearedRay {
+    #[inline(always)]
     fn project(&self, corner: &WideVec) -> [f32x4; 3] {
         let relative = |axis: usize| corner.0[self.axes[axis]] - self.origin.0[self.axes[axis]];
         let depth = relative(2);
@@ -185,31 +249,46 @@ pub(crate) struct Packet {
 }
 
 impl Packet {
-    pub(crate) fn new<'a>(triangles: impl Iterator<Item = (TriangleId, &'a Triangle)>) -> Self {
-        let unused = WideVec::splat(Vec3::repeat(f32::NAN));
-        let mut packet = Self {
-            corners: [unused; 3],
-            normal: unused,
-            inward: [unused; 3],
-            altitude: f32x4::ZERO,
-            ids: [TriangleId(0); LANES],
-            surfaces: [None; LANES],
+    /// The `triangles` with those `ids`.
+    pub(crate) fn new(ids: [Option<TriangleId>; LANES], triangles: &[Triangle]) -> Self {
+        const UNUSED: Triangle = Triangle {
+            corners: [Vec3::new(f32::NAN, f32::NAN, f32::NAN); 3],
+            surface: None,
         };
-        for (lane, (id, triangle)) in (0..LANES).zip(triangles) {
-            for (wide, corner) in packet.corners.iter_mut().zip(triangle.corners) {
-                wide.set_lane(lane, corner);
-            }
-            packet.normal.set_lane(lane, triangle.normal());
-            packet.ids[lane] = id;
-            packet.surfaces[lane] = triangle.surface;
-        }
-        let [a, b, c] = packet.corners;
-        packet.inward = [b - a, c - b, a - c].map(|edge| {
-            let across = packet.normal.cross(edge);
+        let lanes = ids.map(|id| id.map_or(&UNUSED, |id| &triangles[id.index()]));
+        let corner = |corner: usize| WideVec::of(lanes.map(|triangle| triangle.corners[corner]));
+        let [a, b, c] = [corner(0), corner(1), corner(2)];
+        let normal = WideVec::of(lanes.map(Triangle::normal));
+        let across = |edge: WideVec| {
+            let across = normal.cross(edge);
             across * (f32x4::ONE / (across.dot(across) + f32x4::splat(f32::MIN_POSITIVE)).sqrt())
-        });
-        packet.altitude = (a - b).dot(packet.inward[1]);
-        packet
+        };
+        let inward = [across(b - a), across(c - b), across(a - c)];
+        Self {
+            inward,
+            altitude: (a - b).dot(inward[1]),
+            normal,
+            corners: [a, b, c],
+            ids: ids.map(|id| id.unwrap_or(TriangleId(0))),
+            surfaces: lanes.map(|triangle| triangle.surface),
+        }
+    }
+
+    /// The box around the triangles.
+    pub(crate) fn bounds(&self) -> Bounds {
+        let [a, b, c] = &self.corners;
+        let mut bounds = Bounds::EMPTY;
+        for axis in 0..3 {
+            let low = a.0[axis].fast_min(b.0[axis]).fast_min(c.0[axis]);
+            let high = a.0[axis].fast_max(b.0[axis]).fast_max(c.0[axis]);
+            // These pass over the NaN of an unused lane.
+            bounds.min[axis] = low.to_array().into_iter().fold(f32::INFINITY, f32::min);
+            bounds.max[axis] = high
+                .to_array()
+                .into_iter()
+                .fold(f32::NEG_INFINITY, f32::max);
+        }
+        bounds
     }
 
     pub(crate) fn normal(&self, lane: usize) -> Vec3 {
@@ -222,12 +301,24 @@ impl Packet {
         (point - self.corners[0]).dot(self.normal)
     }
 
+    /// False only if the plane of every triangle passes clear of `region`.
+    #[inline]
+    pub(crate) fn may_cut(&self, region: &Region) -> bool {
+        /// More than rounding amounts to anywhere on a track, in metres.
+        const TOLERANCE: f32 = 0.02;
+        let centre = WideVec::splat(store((region.min + region.max) * 0.5));
+        let half = WideVec::splat(store((region.max - region.min) * 0.5));
+        let reach = half.dot(WideVec(self.normal.0.map(f32x4::abs)));
+        self.height(centre).abs().simd_le(reach + TOLERANCE).any()
+    }
+
     /// Measures from `point` to each triangle, or says that none is nearer than `radius`.
     #[inline(always)]
     pub(crate) fn gaps(&self, point: WideVec, radius: f32x4) -> Option<Gaps> {
         let from_a = point - self.corners[0];
         let height = from_a.dot(self.normal);
-        let (height_squared, radius_squared) = (height * height, radius * radius);
+        let height_squared = height * height;
+        let radius_squared = radius * radius;
         if height_squared.simd_lt(radius_squared).none() {
             return None;
         }
@@ -268,15 +359,20 @@ impl Packet {
     }
 
     /// The lanes that `ray` meets, from either side, no further than `limit`, and how far each is.
-    #[inline]
-    pub(crate) fn hits(&self, ray: &ShearedRay, limit: f32) -> (Lanes, f32x4) {
+    #[inline(always)]
+    pub(crate) fn hits(&self, ray: &impl Ray, limit: f32) -> (Lanes, f32x4) {
         let [ax, ay, az] = ray.project(&self.corners[0]);
         let [bx, by, bz] = ray.project(&self.corners[1]);
         let [cx, cy, cz] = ray.project(&self.corners[2]);
-        let (u, v, w) = (cx * by - cy * bx, ax * cy - ay * cx, bx * ay - by * ax);
+        let u = cx * by - cy * bx;
+        let v = ax * cy - ay * cx;
+        let w = bx * ay - by * ax;
         let zero = f32x4::ZERO;
         let front = u.simd_ge(zero) & v.simd_ge(zero) & w.simd_ge(zero);
         let back = u.simd_le(zero) & v.simd_le(zero) & w.simd_le(zero);
+        if (front | back).none() {
+            return (Lanes::NONE, zero);
+        }
         // A triangle seen edge-on gives 0/0 here, which fails the range test.
         let distance = (u * az + v * bz + w * cz) / (u + v + w);
         let in_range = distance.simd_ge(zero) & distance.simd_le(f32x4::splat(limit));

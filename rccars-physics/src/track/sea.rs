@@ -1,7 +1,5 @@
 //! The waves of a sea, and the shore along which they die out.
 
-use std::collections::BTreeMap;
-
 use rccars_formats::scene::Volume;
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
@@ -73,7 +71,8 @@ impl Waves {
 
     /// The phase of the rings at an (x, z) place. They crest where its sine is 1.
     pub fn ring_phase(&self, [x, z]: [f32; 2], time: f32) -> f32 {
-        let (dx, dz) = (x - self.ring_centre[0], z - self.ring_centre[1]);
+        let dx = x - self.ring_centre[0];
+        let dz = z - self.ring_centre[1];
         (dx * dx + dz * dz).sqrt() / self.ring_length + self.ring_rate * time
     }
 
@@ -153,15 +152,16 @@ impl Sea {
             return limit;
         }
         let point = Vec3::new(x, 0.0, z);
-        let nearest =
-            checked_reach(point, limit).and_then(|reach| self.shore.search().nearest(point, reach));
-        nearest.map_or(limit, |edge| edge.distance)
+        checked_reach(point, limit)
+            .and_then(|reach| self.shore.search().distance(point, reach))
+            .unwrap_or(limit)
     }
 
     /// The (x, z) corner of the sea's outline that is nearest to a place.
     pub fn nearest_shore_corner(&self, [x, z]: [f32; 2]) -> Option<[f32; 2]> {
         let squared = |corner: &[f32; 2]| {
-            let (across, along) = (corner[0] - x, corner[1] - z);
+            let across = corner[0] - x;
+            let along = corner[1] - z;
             across * across + along * along
         };
         self.corners
@@ -186,30 +186,36 @@ fn outline(tiles: &[[Vec3; 3]]) -> Vec<Triangle> {
         .iter()
         .map(|corners| Triangle::plain(corners.map(horizontal)))
         .collect();
-    let cell = |corner: Vec3| [corner.x, corner.z].map(|value| (value / WELD).round() as i32);
-    let mut edges = BTreeMap::new();
-    for &Triangle {
-        corners: [a, b, c], ..
-    } in &flat
-    {
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            let key = (cell(from).min(cell(to)), cell(from).max(cell(to)));
-            edges.entry(key).or_insert((0_u32, from, to)).0 += 1;
+    let cell = |corner: Vec3| {
+        let [x, z] = [corner.x, corner.z].map(|value| (value / WELD).round() as i64);
+        (x << 32) + z
+    };
+    let mut edges = Vec::with_capacity(3 * flat.len());
+    for triangle in &flat {
+        let [a, b, c] = triangle.corners;
+        let [cell_a, cell_b, cell_c] = triangle.corners.map(cell);
+        for (from, to, ends) in [
+            (a, b, [cell_a, cell_b]),
+            (b, c, [cell_b, cell_c]),
+            (c, a, [cell_c, cell_a]),
+        ] {
+            edges.push(([ends[0].min(ends[1]), ends[0].max(ends[1])], from, to));
         }
     }
+    edges.sort_unstable_by_key(|&(ends, ..)| ends);
     let area = Tree::new(&flat);
     let is_seam = |from: Vec3, to: Vec3| {
-        let (middle, aside) = (
-            (from + to) * 0.5,
-            unit((to - from).cross(&UP)).unwrap_or_default() * SEAM_PROBE,
-        );
+        let middle = (from + to) * 0.5;
+        let aside = unit((to - from).cross(&UP)).unwrap_or_default() * SEAM_PROBE;
         [middle + aside, middle - aside]
             .into_iter()
             .all(|point| area.cast(point + UP, -UP, 2.0).is_some())
     };
     edges
-        .into_values()
-        .filter(|&(uses, from, to)| uses == 1 && !is_seam(from, to))
+        .chunk_by(|a, b| a.0 == b.0)
+        .filter(|uses| uses.len() == 1)
+        .map(|uses| uses[0])
+        .filter(|&(_, from, to)| !is_seam(from, to))
         .map(|(_, from, to)| Triangle::plain([from, to, to]))
         .collect()
 }

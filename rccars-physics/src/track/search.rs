@@ -4,10 +4,11 @@ use arrayvec::ArrayVec;
 use wide::f32x4;
 
 use super::nearby::Nearby;
-use super::packet::{Gaps, Packet, ShearedRay, WideVec};
-use super::tree::{FirstHit, Tree, WideBounds};
+use super::packet::{Gaps, LANES, Packet, ShearedRay, UprightRay, WideVec};
+use super::tree::{FirstHit, Node, Tree, Walk, WideBounds};
 use super::{MAX_TOUCHES, RayHit, Surface, Touch, TriangleId};
-use crate::geometry::{Bounds, Sphere, UP, Vec3};
+use crate::geometry::{Sphere, UP, Vec3};
+use crate::simd::Region;
 
 /// A sphere whose centre is nearer to a face than this, in metres, is pushed straight up.
 const DEGENERATE_DISTANCE: f32 = 1e-6;
@@ -22,49 +23,68 @@ const DECAL_BELOW: f32 = 0.1;
 #[derive(Clone, Copy)]
 pub(crate) struct Search<'a> {
     tree: &'a Tree,
-    nearby: Option<&'a Nearby>,
+    /// Every leaf that overlaps this region is in `leaves`.
+    known: &'a Region,
+    leaves: &'a [Node],
 }
 
 impl Tree {
     /// Searches from the root.
+    #[inline]
     pub(crate) fn search(&self) -> Search<'_> {
         Search {
             tree: self,
-            nearby: None,
+            known: &Region::EMPTY,
+            leaves: &[],
         }
     }
 
-    /// Searches that are quick within `region` and right everywhere.
+    /// Searches that are quick in the region that `nearby` remembers of this tree.
     #[inline]
-    pub(crate) fn search_around<'a>(
+    pub(crate) fn search_through<'a, const NODES: usize>(
         &'a self,
-        region: &Bounds,
-        nearby: &'a mut Nearby,
+        nearby: &'a Nearby<NODES>,
     ) -> Search<'a> {
-        nearby.cover(self, region);
+        let (known, leaves) = nearby.known(self).unwrap_or((&Region::EMPTY, &[]));
         Search {
             tree: self,
-            nearby: Some(nearby),
+            known,
+            leaves,
         }
     }
 }
 
 impl<'a> Search<'a> {
-    /// Visits the packets that may reach into `bounds` until `visit` returns true, and says if it did.
+    /// Visits the packets that may reach into `region` until `visit` returns true, and says if it did.
     #[inline(always)]
-    fn any(&self, bounds: &Bounds, mut visit: impl FnMut(&'a Packet) -> bool) -> bool {
-        let Some(nodes) = self.nearby.and_then(|nearby| nearby.leaves(bounds)) else {
-            return self.tree.any_packet(bounds, visit);
-        };
-        let wide = WideBounds::splat(bounds);
-        for node in nodes {
-            for lane in node.overlapping(&wide) {
-                if visit(self.tree.packet(node.children[lane])) {
-                    return true;
-                }
+    fn any(&self, region: Region, mut visit: impl FnMut(&'a Packet) -> bool) -> bool {
+        // Both sources feed one loop, so that `visit` has one caller and is inlined.
+        let mut walk;
+        let mut walking = None;
+        let mut remembered = 0_u64;
+        if self.known.encloses(&region) {
+            let bounds = WideBounds::splat(region);
+            for node in self.leaves.iter().rev() {
+                remembered = remembered << LANES | u64::from(node.overlapping(&bounds).bits());
+            }
+        } else {
+            walk = Walk::new(self.tree, region);
+            walking = Some(&mut walk);
+        }
+        loop {
+            let (node, lane) = if remembered != 0 {
+                let bit = remembered.trailing_zeros() as usize;
+                remembered &= remembered - 1;
+                (&self.leaves[bit / LANES], bit % LANES)
+            } else if let Some(leaf) = walking.as_mut().and_then(Iterator::next) {
+                leaf
+            } else {
+                return false;
+            };
+            if visit(self.tree.packet(node.children[lane])) {
+                return true;
             }
         }
-        false
     }
 
     /// Visits the packets that have a triangle nearer to `centre` than `radius`, as [`Self::any`] does.
@@ -73,14 +93,17 @@ impl<'a> Search<'a> {
         &self,
         centre: Vec3,
         radius: f32,
-        mut visit: impl FnMut(&Packet, &Gaps) -> bool,
+        mut visit: impl FnMut(&'a Packet, &Gaps) -> bool,
     ) -> bool {
-        let (point, reach) = (WideVec::splat(centre), f32x4::splat(radius));
-        self.any(&Bounds::around(centre, radius), |packet| {
-            packet
-                .gaps(point, reach)
-                .is_some_and(|gaps| visit(packet, &gaps))
-        })
+        self.any(
+            Region::around(centre, radius),
+            #[inline(always)]
+            |packet| {
+                packet
+                    .gaps(WideVec::splat(centre), f32x4::splat(radius))
+                    .is_some_and(|gaps| visit(packet, &gaps))
+            },
+        )
     }
 
     #[inline]
@@ -88,26 +111,41 @@ impl<'a> Search<'a> {
         self.any_within(centre, radius, |_, _| true)
     }
 
-    /// Whether any of a tight cluster of spheres overlaps a triangle.
-    pub(crate) fn overlaps_any(&self, spheres: &[Sphere]) -> bool {
-        let around =
-            |all: Bounds, sphere: &Sphere| all.union(Bounds::around(sphere.centre, sphere.radius));
-        self.any(&spheres.iter().fold(Bounds::EMPTY, around), |packet| {
-            spheres.iter().any(|sphere| {
-                packet
-                    .gaps(WideVec::splat(sphere.centre), f32x4::splat(sphere.radius))
-                    .is_some()
-            })
+    /// Whether any triangle is within `margin` metres of a tight cluster of spheres.
+    pub(crate) fn is_within(&self, spheres: &[Sphere], margin: f32) -> bool {
+        let mut around = Region::EMPTY;
+        for sphere in spheres {
+            around = around.union(Region::around(sphere.centre, sphere.radius + margin));
+        }
+        self.any(around, |packet| {
+            packet.may_cut(&around)
+                && spheres.iter().any(|sphere| {
+                    let reach = f32x4::splat(sphere.radius + margin);
+                    packet.gaps(WideVec::splat(sphere.centre), reach).is_some()
+                })
         })
     }
 
-    /// False only if no triangle reaches into `bounds`.
-    pub(crate) fn may_reach(&self, bounds: &Bounds) -> bool {
-        self.any(bounds, |_| true)
+    /// False only if no triangle reaches into `region`.
+    #[inline]
+    pub(crate) fn may_reach(&self, region: Region) -> bool {
+        self.any(region, |_| true)
     }
 
+    /// The nearest triangle, if it is nearer to `centre` than `radius`.
     #[inline]
     pub(crate) fn nearest(&self, centre: Vec3, radius: f32) -> Option<Touch> {
+        Some(self.nearest_candidate(centre, radius)?.touch(centre))
+    }
+
+    /// Only the point of [`Self::nearest`].
+    #[inline]
+    pub(crate) fn nearest_point(&self, centre: Vec3, radius: f32) -> Option<Vec3> {
+        Some(centre - self.nearest_candidate(centre, radius)?.offset)
+    }
+
+    #[inline(always)]
+    fn nearest_candidate(&self, centre: Vec3, radius: f32) -> Option<Candidate> {
         let mut best: Option<Candidate> = None;
         self.any_within(centre, radius, |packet, gaps| {
             for lane in gaps.within {
@@ -118,7 +156,20 @@ impl<'a> Search<'a> {
             }
             false
         });
-        best.map(|best| best.touch(centre))
+        best
+    }
+
+    /// Only the distance of [`Self::nearest`].
+    #[inline]
+    pub(crate) fn distance(&self, centre: Vec3, radius: f32) -> Option<f32> {
+        let mut least = f32::INFINITY;
+        self.any_within(centre, radius, |_, gaps| {
+            for lane in gaps.within {
+                least = least.min(gaps.squared.as_array()[lane]);
+            }
+            false
+        });
+        least.is_finite().then(|| least.sqrt())
     }
 
     pub(crate) fn visit_within(
@@ -128,11 +179,14 @@ impl<'a> Search<'a> {
         mut visit: impl FnMut(TriangleId),
     ) {
         self.any_within(centre, radius, |packet, gaps| {
-            gaps.within.for_each(|lane| visit(packet.ids[lane]));
+            for lane in gaps.within {
+                visit(packet.ids[lane]);
+            }
             false
         });
     }
 
+    /// The few nearest triangles that are nearer to `centre` than `radius`, nearest first.
     pub(crate) fn near(&self, centre: Vec3, radius: f32) -> ArrayVec<Touch, MAX_TOUCHES> {
         let mut best = ArrayVec::<Candidate, MAX_TOUCHES>::new();
         self.any_within(centre, radius, |packet, gaps| {
@@ -155,33 +209,24 @@ impl<'a> Search<'a> {
     }
 
     /// Whether a short segment meets a triangle.
+    #[inline]
     pub(crate) fn crosses(&self, from: Vec3, to: Vec3) -> bool {
-        let (start, end) = (WideVec::splat(from), WideVec::splat(to));
-        let tolerance = f32x4::splat(PLANE_TOLERANCE);
-        self.any(&Bounds::new(from, from).including(to), |packet| {
-            let (a, b) = (packet.height(start), packet.height(end));
-            let straddles = (a.simd_le(tolerance) | b.simd_le(tolerance))
-                & (a.simd_ge(-tolerance) | b.simd_ge(-tolerance));
-            straddles.any()
-                && !packet
-                    .hits(&ShearedRay::new(from, to - from), 1.0)
-                    .0
-                    .is_empty()
-        })
+        self.any(Region::between(from, to), |packet| meets(packet, from, to))
     }
 
-    /// The first face with an `accept`ed surface on a ray that is short or runs along an axis.
-    #[inline]
-    pub(crate) fn cast(
+    /// The first face with an `accept`ed surface on a ray whose `direction` is straight up or down.
+    #[inline(always)]
+    pub(crate) fn cast_upright(
         &self,
         origin: Vec3,
         direction: Vec3,
         limit: f32,
         accept: impl Fn(Option<Surface>) -> bool,
     ) -> Option<RayHit> {
-        let (mut first, ray) = (FirstHit::within(limit), ShearedRay::new(origin, direction));
+        let mut first = FirstHit::within(limit);
+        let ray = UprightRay::new(origin, direction);
         self.any(
-            &Bounds::new(origin, origin).including(origin + direction * limit),
+            Region::between(origin, origin + direction * limit),
             |packet| {
                 first.test(packet, &ray, |lane| accept(packet.surfaces[lane]));
                 false
@@ -193,7 +238,7 @@ impl<'a> Search<'a> {
     /// The material at or just under `point`, looking through faces that have none.
     pub(crate) fn surface_under(&self, point: Vec3) -> Option<Surface> {
         let has_material = |surface: Option<Surface>| surface.is_some();
-        self.cast(
+        self.cast_upright(
             point + UP * DECAL_ABOVE,
             -UP,
             DECAL_ABOVE + DECAL_BELOW,
@@ -201,6 +246,22 @@ impl<'a> Search<'a> {
         )?
         .surface
     }
+}
+
+/// Whether a segment meets a triangle of `packet`. Few searches get this far, so it stays out of
+/// their way.
+#[inline(never)]
+fn meets(packet: &Packet, from: Vec3, to: Vec3) -> bool {
+    let tolerance = f32x4::splat(PLANE_TOLERANCE);
+    let start = packet.height(WideVec::splat(from));
+    let end = packet.height(WideVec::splat(to));
+    let straddles = (start.simd_le(tolerance) | end.simd_le(tolerance))
+        & (start.simd_ge(-tolerance) | end.simd_ge(-tolerance));
+    if straddles.none() {
+        return false;
+    }
+    let (lanes, _) = packet.hits(&ShearedRay::new(from, to - from), 1.0);
+    !lanes.is_empty()
 }
 
 /// A triangle in reach, before the square root that only the winners need.

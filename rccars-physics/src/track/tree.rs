@@ -1,16 +1,16 @@
 //! A bounding-volume tree with four children to a node and a [`Packet`] at each leaf.
 
-use std::ops::ControlFlow;
-
+use arrayvec::ArrayVec;
 use wide::f32x4;
 
-use super::packet::{LANES, Lanes, Packet, ShearedRay, WideVec};
+use super::packet::{LANES, Lanes, Packet, Ray, ShearedRay, WideVec};
 use super::{RayHit, TriangleId};
 use crate::geometry::{Bounds, Vec3};
+use crate::simd::{Region, store};
 
 /// Room for a walk's pending nodes. The tree is balanced, so even 2³² triangles need under 60.
 const STACK: usize = 64;
-/// In metres.
+/// An upright ray up to this long, in metres, is searched as a box.
 const SHORT_RAY: f32 = 8.0;
 
 /// A node's index, or a packet's with the top bit set.
@@ -44,8 +44,11 @@ pub(super) struct WideBounds([WideVec; 2]);
 
 impl WideBounds {
     #[inline]
-    pub(super) fn splat(bounds: &Bounds) -> Self {
-        Self([WideVec::splat(bounds.min), WideVec::splat(bounds.max)])
+    pub(super) fn splat(region: Region) -> Self {
+        Self([
+            WideVec::splat(store(region.min)),
+            WideVec::splat(store(region.max)),
+        ])
     }
 }
 
@@ -55,13 +58,16 @@ pub(super) struct Node {
     /// The lowest corners, then the highest.
     corners: [WideVec; 2],
     pub(super) children: [Child; LANES],
+    /// The children that are packets.
+    leaves: Lanes,
 }
 
 impl Node {
     pub(super) fn empty() -> Self {
         Self {
-            corners: WideBounds::splat(&Bounds::EMPTY).0,
+            corners: WideBounds::splat(Region::EMPTY).0,
             children: Default::default(),
+            leaves: Lanes::NONE,
         }
     }
 
@@ -70,6 +76,7 @@ impl Node {
         self.corners[0].set_lane(lane, bounds.min);
         self.corners[1].set_lane(lane, bounds.max);
         self.children[lane] = child;
+        self.leaves.set_if(lane, child.is_leaf());
     }
 
     #[inline]
@@ -77,9 +84,17 @@ impl Node {
         Bounds::new(self.corners[0].lane(lane), self.corners[1].lane(lane))
     }
 
+    /// The children that are in use, with their boxes.
+    pub(super) fn branches(&self) -> impl Iterator<Item = (Child, Bounds)> {
+        (0..LANES)
+            .map(|lane| (self.children[lane], self.bounds(lane)))
+            .filter(|(_, bounds)| !bounds.is_empty())
+    }
+
     #[inline]
     pub(super) fn overlapping(&self, other: &WideBounds) -> Lanes {
-        let ([min, max], [low, high]) = (&self.corners, &other.0);
+        let [min, max] = &self.corners;
+        let [low, high] = &other.0;
         let on = |axis: usize| min.0[axis].simd_le(high.0[axis]) & max.0[axis].simd_ge(low.0[axis]);
         Lanes::of(on(0) & on(1) & on(2))
     }
@@ -140,16 +155,17 @@ impl<'a> FirstHit<'a> {
     }
 
     /// Tests the triangles of `packet` for which `accept`, given the lane, is true.
-    #[inline]
+    #[inline(always)]
     pub(super) fn test(
         &mut self,
         packet: &'a Packet,
-        ray: &ShearedRay,
+        ray: &impl Ray,
         accept: impl Fn(usize) -> bool,
     ) {
         let (lanes, distances) = packet.hits(ray, self.distance);
         for lane in lanes {
-            let (distance, id) = (distances.as_array()[lane], packet.ids[lane]);
+            let distance = distances.as_array()[lane];
+            let id = packet.ids[lane];
             let better = self
                 .found
                 .is_none_or(|(best, ..)| (distance, id) < (self.distance, best));
@@ -183,7 +199,7 @@ impl<'a> FirstHit<'a> {
 /// A fixed set of triangles, ready for searching.
 #[derive(Debug, Clone, serde::Serialize)]
 pub(crate) struct Tree {
-    /// The root is the first.
+    /// The root is the last.
     #[serde(skip)]
     pub(super) nodes: Vec<Node>,
     #[serde(skip)]
@@ -194,81 +210,29 @@ pub(crate) struct Tree {
 
 impl Tree {
     #[inline]
+    fn root(&self) -> Child {
+        Child::node(self.nodes.len() - 1)
+    }
+
+    #[inline]
     pub(super) fn packet(&self, leaf: Child) -> &Packet {
         &self.packets[leaf.index()]
-    }
-
-    /// Calls `visit` with the node and lane of each leaf whose box overlaps `bounds`.
-    #[inline]
-    pub(super) fn leaves<'a>(
-        &'a self,
-        bounds: &WideBounds,
-        mut visit: impl FnMut(&'a Node, usize) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let mut stack = [Child::node(0); STACK];
-        let mut pending = 1;
-        while pending > 0 {
-            pending -= 1;
-            let node = &self.nodes[stack[pending].index()];
-            for lane in node.overlapping(bounds) {
-                let child = node.children[lane];
-                if child.is_leaf() {
-                    visit(node, lane)?;
-                } else {
-                    stack[pending] = child;
-                    pending += 1;
-                }
-            }
-        }
-        ControlFlow::Continue(())
-    }
-
-    /// Visits the packets whose boxes overlap `bounds` until `visit` returns true, and says if it did.
-    #[inline(never)]
-    pub(super) fn any_packet<'a>(
-        &'a self,
-        bounds: &Bounds,
-        mut visit: impl FnMut(&'a Packet) -> bool,
-    ) -> bool {
-        let bounds = WideBounds::splat(bounds);
-        let mut stack = [Child::node(0); STACK];
-        let mut pending = 1;
-        while pending > 0 {
-            pending -= 1;
-            let child = stack[pending % STACK];
-            if child.is_leaf() {
-                if visit(self.packet(child)) {
-                    return true;
-                }
-                continue;
-            }
-            // Writing every child and counting only those that overlap leaves no branch to mispredict.
-            let node = &self.nodes[child.index()];
-            let lanes = node.overlapping(&bounds);
-            for (lane, &child) in node.children.iter().enumerate() {
-                stack[pending % STACK] = child;
-                pending += usize::from(lanes.contains(lane));
-            }
-        }
-        false
     }
 
     /// The first triangle on a ray. All arguments must be finite.
     pub(crate) fn cast(&self, origin: Vec3, direction: Vec3, limit: f32) -> Option<RayHit> {
         // A short upright ray is its own box, and has too few faces on it to be worth sorting.
         if direction.x == 0.0 && direction.z == 0.0 && limit <= SHORT_RAY {
-            return self.search().cast(origin, direction, limit, |_| true);
+            return self
+                .search()
+                .cast_upright(origin, direction, limit, |_| true);
         }
-        let (slabs, ray) = (
-            Slabs::new(origin, direction),
-            ShearedRay::new(origin, direction),
-        );
+        let slabs = Slabs::new(origin, direction);
+        let ray = ShearedRay::new(origin, direction);
         let mut first = FirstHit::within(limit);
-        let mut stack = [(Child::node(0), 0.0); STACK];
-        let mut pending = 1;
-        while pending > 0 {
-            pending -= 1;
-            let (child, entry) = stack[pending];
+        let mut stack = ArrayVec::<(Child, f32), STACK>::new();
+        stack.push((self.root(), 0.0));
+        while let Some((child, entry)) = stack.pop() {
             if entry > first.distance {
                 continue;
             }
@@ -279,17 +243,80 @@ impl Tree {
             // Sorting the children as they are pushed visits the nearest first.
             let node = &self.nodes[child.index()];
             let (lanes, entries) = slabs.entered(node, first.distance);
-            let base = pending;
+            let base = stack.len();
             for lane in lanes {
-                let mut slot = pending;
-                while slot > base && stack[slot - 1].1 < entries[lane] {
+                let mut slot = stack.len();
+                let pending = (node.children[lane], entries[lane]);
+                stack.push(pending);
+                while slot > base && stack[slot - 1].1 < pending.1 {
                     stack[slot] = stack[slot - 1];
                     slot -= 1;
                 }
-                stack[slot] = (node.children[lane], entries[lane]);
-                pending += 1;
+                stack[slot] = pending;
             }
         }
         first.finish(origin, direction)
+    }
+}
+
+/// The leaves of a tree whose boxes overlap a region, each as its node and its lane there.
+pub(super) struct Walk<'a> {
+    nodes: &'a [Node],
+    bounds: WideBounds,
+    /// The node that is being visited, and those of its leaves that are still to come.
+    node: &'a Node,
+    leaves: Lanes,
+    stack: [Child; STACK],
+    pending: usize,
+}
+
+impl<'a> Walk<'a> {
+    #[inline]
+    pub(super) fn new(tree: &'a Tree, region: Region) -> Self {
+        let mut stack = [Child::default(); STACK];
+        stack[0] = tree.root();
+        Self {
+            nodes: &tree.nodes,
+            bounds: WideBounds::splat(region),
+            node: &tree.nodes[tree.root().index()],
+            leaves: Lanes::NONE,
+            stack,
+            pending: 1,
+        }
+    }
+
+    /// Goes on to the next node that has a leaf in the region, if there is one.
+    #[inline(never)]
+    fn advance(&mut self) {
+        let mut pending = self.pending;
+        while pending > 0 {
+            pending -= 1;
+            let node = &self.nodes[self.stack[pending % STACK].index()];
+            let overlapping = node.overlapping(&self.bounds);
+            let branches = overlapping.without(node.leaves);
+            // Writing every child and counting only those that overlap leaves no branch to mispredict.
+            for (lane, &child) in node.children.iter().enumerate() {
+                self.stack[pending % STACK] = child;
+                pending += usize::from(branches.contains(lane));
+            }
+            if overlapping != branches {
+                self.node = node;
+                self.leaves = overlapping.without(branches);
+                break;
+            }
+        }
+        self.pending = pending;
+    }
+}
+
+impl<'a> Iterator for Walk<'a> {
+    type Item = (&'a Node, usize);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.leaves.is_empty() {
+            self.advance();
+        }
+        Some((self.node, self.leaves.next()?))
     }
 }

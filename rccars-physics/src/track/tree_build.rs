@@ -1,8 +1,12 @@
-//! Builds a [`Tree`] by halving the triangles at the median of their longest spread.
+//! Builds a [`Tree`]: triangles are put in order by halving them at the median of their longest
+//! spread, and then grouped by fours, level upon level.
 //!
 //! That is several times quicker than weighing surface areas, fills every packet and bounds the
 //! depth whatever the data. Its weakness, a huge triangle among small ones, is met by giving each
 //! class of sizes a branch of its own.
+
+use std::cmp::Ordering;
+use std::thread;
 
 use wide::f32x4;
 
@@ -18,96 +22,115 @@ const SIZE_CLASSES: [f32; LANES - 1] = [24.0, 96.0, 384.0];
 /// origin, so that rounding in a box test never hides a triangle from the exact test.
 const PADDING: f32 = 2e-4;
 const RELATIVE_PADDING: f32 = 1e-6;
+/// So many triangles take long enough to order that a second thread pays.
+const THREAD_WORTHY: usize = 16_384;
+/// Mixes the bits of a fingerprint.
+const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
 
+/// A triangle while it is being put in order.
 #[derive(Clone, Copy)]
 struct Item {
     centre: [f32; 3],
     id: TriangleId,
 }
 
+/// A node or a packet, with the box around it.
+type Branch = (Child, Bounds);
+
 impl Tree {
     /// A tree over `triangles`, whose corners must be finite. Their ids are their indices.
     pub(crate) fn new(triangles: &[Triangle]) -> Self {
-        let leaves = triangles.len() / LANES + LANES;
-        let tree = Tree {
-            nodes: Vec::with_capacity(leaves / 2),
-            packets: Vec::with_capacity(leaves),
-            fingerprint: fingerprint(triangles),
+        let mut tree = Self {
+            nodes: vec![Node::empty()],
+            packets: Vec::new(),
+            fingerprint: MIX,
         };
-        let mut builder = Builder { triangles, tree };
-        let mut classes = size_classes(triangles);
-        builder.node(classes.each_mut().map(Vec::as_mut_slice));
-        builder.tree
-    }
-}
-
-struct Builder<'a> {
-    triangles: &'a [Triangle],
-    tree: Tree,
-}
-
-impl Builder<'_> {
-    fn branch(&mut self, items: &mut [Item]) -> (Child, Bounds) {
-        if items.len() <= LANES {
-            return self.leaf(items);
-        }
-        // Each child but the last is a complete subtree or a half of one, so few lanes stay empty.
-        let mut share = LANES;
-        while share * LANES < items.len() {
-            share *= LANES;
-        }
-        let (left, right) = halve(items, share);
-        let ((a, b), (c, d)) = (halve(left, share), halve(right, share));
-        self.node([a, b, c, d])
+        tree.extend(triangles, 0);
+        tree
     }
 
-    fn node(&mut self, groups: [&mut [Item]; LANES]) -> (Child, Bounds) {
-        let index = self.tree.nodes.len();
-        self.tree.nodes.push(Node::empty());
+    /// Adds the `triangles` from index `first` on. The earlier ones must be in the tree already.
+    pub(super) fn extend(&mut self, triangles: &[Triangle], first: usize) {
+        self.fingerprint = triangles[first..].iter().fold(self.fingerprint, mix_in);
+        // The spare room lets a few more triangles be added without moving all the others.
+        let packets = (triangles.len() - first) / LANES;
+        self.packets.reserve(packets + packets / 8);
+        self.nodes.reserve(packets / 2);
+
+        let old_root = self.nodes.pop().expect("every tree has a root");
+        let mut branches = Vec::from_iter(old_root.branches());
+        for mut class in size_classes(triangles, first) {
+            put_in_order(&mut class);
+            let leaves = class.chunks(LANES).map(|items| self.leaf(items, triangles));
+            let leaves = Vec::from_iter(leaves);
+            branches.extend(self.grouped(leaves, 1));
+        }
+        let top = self.grouped(branches, LANES);
+        self.node(&top);
+    }
+
+    /// Puts `branches` under nodes, and those under nodes, until at most `limit` are left.
+    fn grouped(&mut self, mut branches: Vec<Branch>, limit: usize) -> Vec<Branch> {
+        while branches.len() > limit {
+            let parent = |children: &[Branch]| match children {
+                [only] => *only,
+                _ => self.node(children),
+            };
+            branches = branches.chunks(LANES).map(parent).collect();
+        }
+        branches
+    }
+
+    fn node(&mut self, children: &[Branch]) -> Branch {
+        let mut node = Node::empty();
         let mut whole = Bounds::EMPTY;
-        for (lane, group) in groups
-            .into_iter()
-            .filter(|group| !group.is_empty())
-            .enumerate()
-        {
-            let (child, bounds) = self.branch(group);
-            self.tree.nodes[index].set(lane, child, &bounds);
-            whole = whole.union(bounds);
+        for (lane, (child, bounds)) in children.iter().enumerate() {
+            node.set(lane, *child, bounds);
+            whole = whole.union(*bounds);
         }
-        (Child::node(index), whole)
+        self.nodes.push(node);
+        (Child::node(self.nodes.len() - 1), whole)
     }
 
-    fn leaf(&mut self, items: &[Item]) -> (Child, Bounds) {
-        let triangles = items
-            .iter()
-            .map(|item| (item.id, &self.triangles[item.id.index()]));
-        let bounds = triangles.clone().fold(Bounds::EMPTY, |all, (_, triangle)| {
-            all.union(triangle.bounds())
-        });
+    fn leaf(&mut self, items: &[Item], triangles: &[Triangle]) -> Branch {
+        let ids = std::array::from_fn(|lane| items.get(lane).map(|item| item.id));
+        let bounds = self.packets.push_mut(Packet::new(ids, triangles)).bounds();
         let padding = PADDING + RELATIVE_PADDING * bounds.min.amax().max(bounds.max.amax());
-        self.tree.packets.push(Packet::new(triangles));
-        (
-            Child::leaf(self.tree.packets.len() - 1),
-            bounds.grown(padding),
-        )
+        (Child::leaf(self.packets.len() - 1), bounds.grown(padding))
     }
 }
 
-/// Splits `items` across their longest spread, as evenly as a multiple of `share` allows.
-fn halve(items: &mut [Item], share: usize) -> (&mut [Item], &mut [Item]) {
-    if items.len() <= share {
-        return (items, &mut []);
+/// Orders `items` so that each aligned run of 4, 16, 64 and so on lies close together.
+fn put_in_order(items: &mut [Item]) {
+    if items.len() <= LANES {
+        return;
     }
-    let (mut low, mut high) = (f32x4::splat(f32::INFINITY), f32x4::splat(f32::NEG_INFINITY));
-    for &Item {
-        centre: [x, y, z], ..
-    } in items.iter()
-    {
+    let is_large = items.len() >= THREAD_WORTHY;
+    let (left, right) = halve(items);
+    if is_large {
+        thread::scope(|scope| {
+            scope.spawn(|| put_in_order(right));
+            put_in_order(left);
+        });
+    } else {
+        put_in_order(left);
+        put_in_order(right);
+    }
+}
+
+/// Splits `items` across their longest spread. The first part's length is a power of two.
+fn halve(items: &mut [Item]) -> (&mut [Item], &mut [Item]) {
+    let mut low = f32x4::splat(f32::INFINITY);
+    let mut high = f32x4::splat(f32::NEG_INFINITY);
+    // A sample shows the spread of a long list well enough.
+    for item in items.iter().step_by(items.len() / 64 + 1) {
+        let [x, y, z] = item.centre;
         let centre = f32x4::from_array([x, y, z, 0.0]);
-        (low, high) = (low.fast_min(centre), high.fast_max(centre));
+        low = low.fast_min(centre);
+        high = high.fast_max(centre);
     }
     let [x, y, z, _] = (high - low).to_array();
-    let middle = items.len().div_ceil(share).div_ceil(2) * share;
+    let middle = items.len().next_power_of_two() / 2;
     if x >= y && x >= z {
         partition::<0>(items, middle);
     } else if z >= y {
@@ -119,55 +142,45 @@ fn halve(items: &mut [Item], share: usize) -> (&mut [Item], &mut [Item]) {
 }
 
 fn partition<const AXIS: usize>(items: &mut [Item], middle: usize) {
-    // Centres are measured from the lowest corner, and the bits of positive floats sort as they do.
-    items.select_nth_unstable_by_key(middle, |item| item.centre[AXIS].to_bits());
+    items.select_nth_unstable_by(middle, |a, b| {
+        let order = a.centre[AXIS].partial_cmp(&b.centre[AXIS]);
+        order.unwrap_or(Ordering::Equal)
+    });
 }
 
-fn size_classes(triangles: &[Triangle]) -> [Vec<Item>; LANES] {
-    let mut whole = Bounds::EMPTY;
-    let mut sizes = Vec::with_capacity(triangles.len());
-    for bounds in triangles.iter().map(Triangle::bounds) {
-        whole = whole.union(bounds);
-        sizes.push(bounds.size().amax());
-    }
-    let mut sample: Vec<f32> = sizes
-        .iter()
-        .copied()
-        .step_by(triangles.len() / 256 + 1)
-        .collect();
-    sample.sort_unstable_by(f32::total_cmp);
-    let median = sample.get(sample.len() / 2).copied().unwrap_or_default();
+/// The triangles from index `first` on, by their size.
+fn size_classes(triangles: &[Triangle], first: usize) -> [Vec<Item>; LANES] {
+    let size_of = |bounds: Bounds| {
+        let size = bounds.size();
+        size.x.max(size.y).max(size.z)
+    };
+    let added = &triangles[first..];
+    let sample = added.iter().step_by(added.len() / 256 + 1);
+    let mut sizes = Vec::from_iter(sample.map(|triangle| size_of(triangle.bounds())));
+    sizes.sort_unstable_by(f32::total_cmp);
+    let median = sizes.get(sizes.len() / 2).copied().unwrap_or_default();
+    let limits = SIZE_CLASSES.map(|multiple| multiple * median);
 
-    let mut classes = [
-        Vec::with_capacity(triangles.len()),
-        Vec::new(),
-        Vec::new(),
-        Vec::new(),
-    ];
-    for (index, (triangle, size)) in triangles.iter().zip(sizes).enumerate() {
-        let class = SIZE_CLASSES
-            .iter()
-            .filter(|&&limit| size > limit * median)
-            .count();
-        let centre = (triangle.bounds().centre() - whole.min).into();
+    let mut classes: [Vec<Item>; LANES] = Default::default();
+    classes[0].reserve(added.len());
+    for (triangle, index) in added.iter().zip(first as u32..) {
+        let bounds = triangle.bounds();
+        let size = size_of(bounds);
+        let class = limits.iter().filter(|&&limit| size > limit).count();
         classes[class].push(Item {
-            centre,
-            id: TriangleId(index as u32),
+            centre: bounds.centre().into(),
+            id: TriangleId(index),
         });
     }
     classes
 }
 
-fn fingerprint(triangles: &[Triangle]) -> u64 {
-    const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
-    triangles.iter().fold(MIX, |hash, triangle| {
-        let coordinates = triangle
-            .corners
-            .iter()
-            .flat_map(|corner| [corner.x, corner.y, corner.z]);
-        let bits = coordinates.fold(0, |bits: u64, value| {
-            bits.rotate_left(7) ^ u64::from(value.to_bits())
-        });
-        (hash.rotate_left(29) ^ bits).wrapping_mul(MIX)
-    })
+fn mix_in(fingerprint: u64, triangle: &Triangle) -> u64 {
+    let mut bits = 0_u64;
+    for corner in &triangle.corners {
+        for value in [corner.x, corner.y, corner.z] {
+            bits = bits.rotate_left(7) ^ u64::from(value.to_bits());
+        }
+    }
+    (fingerprint.rotate_left(29) ^ bits).wrapping_mul(MIX)
 }

@@ -1,7 +1,8 @@
 //! Water levels.
 
 use super::{MAX_REACH, Sea, Track, Tree, Triangle, WaterKind, checked_reach};
-use crate::geometry::{Bounds, MAX_COORDINATE, UP, Vec3};
+use crate::geometry::{UP, Vec3};
+use crate::simd::{Region, load};
 
 /// A stream or pool further above a point than this, in metres, may lie on a floor between them.
 const SHALLOW_DEPTH: f32 = 0.5;
@@ -22,15 +23,20 @@ pub(super) struct WaterBodies {
     tree: Tree,
     kinds: Vec<WaterKind>,
     seas: Vec<Sea>,
+    /// No water lies above this height, which settles most questions about a car.
+    #[serde(skip)]
+    top: f32,
 }
 
 impl WaterBodies {
     pub(super) fn new(faces: Vec<(Triangle, WaterKind)>, seas: Vec<Sea>) -> Self {
         let (triangles, kinds): (Vec<_>, _) = faces.into_iter().unzip();
+        let highest = triangles.iter().map(|triangle| triangle.bounds().max.y);
         Self {
             tree: Tree::new(&triangles),
             kinds,
             seas,
+            top: highest.fold(f32::NEG_INFINITY, f32::max),
         }
     }
 
@@ -67,7 +73,11 @@ impl Track {
     }
 
     /// The water that `point` is under, at any depth. A pool on the floor above does not count.
+    #[inline]
     pub fn water_over(&self, point: Vec3) -> Option<Water> {
+        if point.y > self.water.top {
+            return None;
+        }
         self.water.first(point, UP, MAX_REACH).filter(|water| {
             let depth = water.level - point.y;
             matches!(water.kind, WaterKind::Sea(_))
@@ -92,11 +102,12 @@ impl Track {
     }
 
     /// False only if no point in `region` is under water. It is quicker than asking for each.
-    pub(crate) fn may_be_wet(&self, region: &Bounds) -> bool {
-        let column = Bounds::new(
-            region.min,
-            Vec3::new(region.max.x, MAX_COORDINATE, region.max.z),
-        );
-        self.water.tree.search().may_reach(&column)
+    #[inline]
+    pub(crate) fn may_be_wet(&self, region: &Region) -> bool {
+        let column = Region {
+            min: region.min,
+            max: region.max + load(UP * MAX_REACH),
+        };
+        region.bottom() <= self.water.top && self.water.tree.search().may_reach(column)
     }
 }

@@ -81,7 +81,9 @@ impl Rig {
     }
 
     pub(crate) fn run(&mut self, input: Input, seconds: f32) -> &mut Self {
-        (0..(seconds / TICK).round() as u32).for_each(|_| self.step(input));
+        for _ in (0..(seconds / TICK).round() as u32) {
+            self.step(input);
+        }
         self
     }
 

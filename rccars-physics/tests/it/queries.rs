@@ -14,7 +14,8 @@ fn vector(random: &mut Rand32, reach: f32) -> Vec3 {
 /// Triangles of very different sizes, strewn through a box.
 fn soup(random: &mut Rand32, count: u32) -> (Track, Vec<Triangle>) {
     let track = (0..count).fold(TrackBuilder::new(), |track, index| {
-        let (centre, size) = (vector(random, 4.0), if index % 50 == 0 { 6.0 } else { 0.4 });
+        let centre = vector(random, 4.0);
+        let size = if index % 50 == 0 { 6.0 } else { 0.4 };
         track.triangle([(); 3].map(|()| centre + vector(random, size)), None)
     });
     let track = track.build();
@@ -30,14 +31,14 @@ fn soup(random: &mut Rand32, count: u32) -> (Track, Vec<Triangle>) {
 #[test]
 fn rays_and_spheres_find_what_a_full_search_finds() {
     let mut random = Rand32::new(1);
-    let (mut hits, mut touches) = (0, 0);
-    for count in [0, 1, 4, 5, 17, 64, 65, 700] {
+    let mut hits = 0;
+    let mut touches = 0;
+    // The last is large enough to be put in order by two threads.
+    for count in [0, 1, 4, 5, 17, 64, 65, 700, 17_000] {
         let (track, plain) = soup(&mut random, count);
-        for _ in 0..300 {
-            let (point, direction) = (
-                vector(&mut random, 4.0),
-                vector(&mut random, 1.0).normalize(),
-            );
+        for _ in 0..if count > 1000 { 30 } else { 300 } {
+            let point = vector(&mut random, 4.0);
+            let direction = vector(&mut random, 1.0).normalize();
             let ray = Ray::new(point.into(), direction.into());
             let expected = plain
                 .iter()
@@ -68,7 +69,8 @@ fn rays_and_spheres_find_what_a_full_search_finds() {
             touches += near.len();
         }
     }
-    assert!(hits > 200 && touches > 1000);
+    assert!(hits > 200);
+    assert!(touches > 1000);
 }
 
 #[test]
@@ -77,10 +79,8 @@ fn no_ray_slips_through_a_shared_edge() {
     let track = plane().build();
     for _ in 0..2000 {
         let along = 300.0 * random.rand_float();
-        let (target, offset) = (
-            Vec3::new(along, 0.0, along),
-            vector(&mut random, 1.0) + Vec3::y() * 2.0,
-        );
+        let target = Vec3::new(along, 0.0, along);
+        let offset = vector(&mut random, 1.0) + Vec3::y() * 2.0;
         assert!(track.crosses(target + offset, target - offset));
     }
 }
@@ -122,11 +122,13 @@ fn nonsense_finds_nothing_and_breaks_nothing() {
     );
     for nonsense in [f32::NAN, f32::INFINITY, f32::MIN] {
         let bad = Vec3::repeat(nonsense);
-        assert!(
-            track.cast(bad, -Vec3::y(), 9.0).is_none() && track.cast(point, bad, 9.0).is_none()
-        );
-        assert!(track.near(bad, f32::INFINITY).len() == 0 && track.surface_under(bad).is_none());
-        assert!(track.water_at(bad, 1.0).is_none() && track.is_outside(bad));
+        assert!(track.cast(bad, -Vec3::y(), 9.0).is_none());
+        assert!(track.cast(point, bad, 9.0).is_none());
+        assert!(track.near(bad, f32::INFINITY).len() == 0);
+        assert!(track.surface_under(bad).is_none());
+        assert!(track.water_at(bad, 1.0).is_none());
+        assert!(track.is_outside(bad));
     }
-    assert!(track.cast(point, Vec3::zeros(), 9.0).is_none() && !track.overlaps(point, f32::NAN));
+    assert!(track.cast(point, Vec3::zeros(), 9.0).is_none());
+    assert!(!track.overlaps(point, f32::NAN));
 }

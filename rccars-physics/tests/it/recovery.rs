@@ -84,7 +84,8 @@ fn a_reset_volume_holds_a_player_and_returns_an_opponent_at_once() {
     );
     let mut rig = rig(plane().reset_volume("car_reset_1", volume, 3.0));
     assert_eq!(first_recovery(&mut rig, Input::FORWARD, 2.9), None);
-    assert!(rig.car.is_held() && rig.car.origin().z < 0.02);
+    assert!(rig.car.is_held());
+    assert!(rig.car.origin().z < 0.02);
     rig.car.place(&rig.track, Placement::default());
     assert_returns(
         &mut rig,
@@ -99,7 +100,8 @@ fn a_reset_volume_holds_a_player_and_returns_an_opponent_at_once() {
 
 #[test]
 fn the_reset_key_works_once_a_second() {
-    let (mut rig, reset) = (rig(plane()), with!(Input::NONE, reset = true));
+    let mut rig = rig(plane());
+    let reset = with!(Input::NONE, reset = true);
     assert_returns(&mut rig, reset, ReturnCause::ResetKey, TICK);
     rig.car.place(&rig.track, Placement::default());
     assert_returns(&mut rig, reset, ReturnCause::ResetKey, 1.0 + 0.5 * TICK);
@@ -147,14 +149,11 @@ fn an_overturned_car_is_stood_up_after_two_seconds() {
         let mut rig = Rig::new(model, plane());
         rig.put(Vec3::y() * 0.24, 180.0);
         let (recovery, time) = first_recovery(&mut rig, Input::NONE, 5.0).unwrap();
-        assert!(
-            recovery == Recovery::Righted && (2.0..2.3).contains(&time),
-            "{model}: {time} s"
-        );
+        assert!(recovery == Recovery::Righted, "{model}: {time} s");
+        assert!((2.0..2.3).contains(&time), "{model}: {time} s");
         assert_near(rig.car.origin().y, 0.5, 1e-3);
-        assert!(
-            rig.run(Input::NONE, 2.0).car.body().forward().z > 0.99 && rig.car.body().up().y > 0.99
-        );
+        assert!(rig.run(Input::NONE, 2.0).car.body().forward().z > 0.99);
+        assert!(rig.car.body().up().y > 0.99);
     }
 }
 
@@ -196,7 +195,8 @@ fn steering_rolls_an_overturned_car_if_the_settings_allow_it() {
         (end * start.inverse()).scaled_axis().z
     };
     assert!(roll_after(0.3, 180.0) < -0.3);
-    assert!(roll_after(0.0, 180.0).abs() < 0.05 && roll_after(0.3, 0.0).abs() < 0.05);
+    assert!(roll_after(0.0, 180.0).abs() < 0.05);
+    assert!(roll_after(0.3, 0.0).abs() < 0.05);
 }
 
 #[test]

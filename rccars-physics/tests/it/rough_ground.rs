@@ -240,7 +240,9 @@ fn passes_through(track: &Track, from: Vec3, to: Vec3) -> bool {
 
 fn abuse_many(seeds: std::ops::Range<u64>, ticks: u32) -> Tally {
     let mut tally = Tally::default();
-    seeds.for_each(|seed| abuse(seed, ticks, &mut tally));
+    for seed in seeds {
+        abuse(seed, ticks, &mut tally);
+    }
     tally
 }
 

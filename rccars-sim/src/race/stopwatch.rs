@@ -198,5 +198,7 @@ impl Trail {
 }
 
 fn mark_behind(place: f32) -> i32 {
-    place.floor() as i32
+    // Without SSE 4.1, `floor` is a call into the C library.
+    let whole = place as i32;
+    whole - i32::from(place < whole as f32)
 }

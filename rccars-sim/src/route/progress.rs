@@ -25,7 +25,8 @@ impl Projection {
         let (mut along, mut gap) = project(route, current, position);
         for index in current + 1..route.pieces.len() {
             let is_next = index == current + 1;
-            if !is_next && route.pieces[index].flat_start >= horizon {
+            // No piece can be nearer by the margin when the car is within the margin of its own.
+            if !is_next && (gap < SKIP_MARGIN || route.pieces[index].flat_start >= horizon) {
                 break;
             }
             let (other_along, other_gap) = project(route, index, position);
@@ -41,6 +42,7 @@ impl Projection {
 }
 
 /// The distance along a piece and the distance from it.
+#[inline]
 fn project(route: &Route, index: usize, position: Vec3) -> (f32, f32) {
     let piece = &route.pieces[index];
     let offset = flat(position - route.points[index].position);
