@@ -23,7 +23,8 @@ fn mixer(criterion: &mut Criterion) {
         let looping = |_| {
             let noise = (0..3 * SAMPLE_RATE).map(|_| random.rand_float() - 0.5);
             let mut voice = Voice::new(Arc::new(Clip::mono("noise", noise)));
-            (voice.loops, voice.pitch) = (true, pitch);
+            voice.loops = true;
+            voice.pitch = pitch;
             voice
         };
         let mut voices: Vec<_> = (0..count).map(looping).collect();
@@ -33,7 +34,9 @@ fn mixer(criterion: &mut Criterion) {
             b.iter(|| {
                 for tick in 0..TICKS_PER_SECOND {
                     let gains = [0.1 + tick as f32 / 600.0, 0.2];
-                    voices.iter_mut().for_each(|voice| voice.gains = gains);
+                    for voice in voices.iter_mut() {
+                        voice.gains = gains;
+                    }
                     remote.play(&voices, Volumes::FULL);
                     mixer.fill(black_box(&mut samples), 2);
                 }
@@ -43,7 +46,8 @@ fn mixer(criterion: &mut Criterion) {
 }
 
 fn loading(criterion: &mut Criterion) {
-    let (install, warnings) = (rccars_demo::test_install(), &mut Warnings::new());
+    let install = rccars_demo::test_install();
+    let warnings = &mut Warnings::new();
     let race = Race::load(&install, &RaceSetup::new("beach_1"), warnings).unwrap();
     let scenes = race.assets().read_scenes(&install).unwrap();
     let seats = Seats::local(&race);

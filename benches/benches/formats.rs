@@ -12,9 +12,11 @@ use rccars_physics::Track;
 
 /// Deciphering against a plain copy: the commonest texture, and more than any cache holds.
 fn cipher(criterion: &mut Criterion) {
-    let (mut group, cipher) = (criterion.benchmark_group("pack"), Cipher::default());
+    let mut group = criterion.benchmark_group("pack");
+    let cipher = Cipher::default();
     for size in [174_922, 64 << 20] {
-        let (mut file, mut copy) = (vec![0x5A_u8; size], vec![1_u8; size]);
+        let mut file = vec![0x5A_u8; size];
+        let mut copy = vec![1_u8; size];
         group.throughput(Throughput::Bytes(size as u64));
         group.bench_function(BenchmarkId::new("copy", size), |b| {
             b.iter(|| black_box(&mut copy).copy_from_slice(black_box(&file)))
@@ -50,9 +52,11 @@ fn scenes(criterion: &mut Criterion) {
         group.bench_function(BenchmarkId::new("parse", scale), |b| {
             b.iter_batched(|| (), |()| parse(), BatchSize::PerIteration)
         });
-        group.bench_function(BenchmarkId::new("parse_and_collision", scale), |b| {
+        group.bench_function(BenchmarkId::new("read_parse_and_collision", scale), |b| {
             let load = |()| {
-                let scene = parse();
+                let scene = install
+                    .parse(&TrackSlot::FIRST.scene_path(), Scene::parse)
+                    .unwrap();
                 (
                     Track::load(
                         &install,

@@ -1,6 +1,6 @@
 //! A car's tick beside rapier's ray-cast vehicle, and track queries beside parry's triangle mesh.
 //!
-//! All run on the first track of the install that `RCCARS_GAME_DIR` names, or of the demo.
+//! All run on the retail-sized track.
 
 use std::hint::black_box;
 
@@ -50,7 +50,8 @@ impl Pilot {
     }
 
     fn next_leg(&mut self) {
-        (self.target, self.ticks_on_leg) = ((self.target + 1) % self.route.len(), 0);
+        self.target = (self.target + 1) % self.route.len();
+        self.ticks_on_leg = 0;
     }
 }
 
@@ -61,7 +62,7 @@ struct Course {
 
 impl Course {
     fn load() -> Self {
-        let install = rccars_demo::test_install();
+        let install = rccars_demo::retail_sized(1);
         let assets = Assets::load(&install, install.tracks()[0].name(), &mut Warnings::new())
             .expect("a track");
         let route = assets
@@ -155,7 +156,8 @@ fn our_tick(track: &Track, model: CarModel, mut pilot: Pilot) -> impl FnMut() ->
 
 /// A box on one ray for each of the model's wheels, with a toy car's weight and springs. It takes one step a tick.
 fn rapier_tick(course: &Course, model: CarModel) -> impl FnMut() -> f32 {
-    let (mut pilot, params) = (course.pilot(), CarParams::stock(model));
+    let mut pilot = course.pilot();
+    let params = CarParams::stock(model);
     let mut world = PhysicsWorld::new();
     world.insert(
         RigidBodyBuilder::fixed(),
@@ -229,11 +231,9 @@ fn rapier_tick(course: &Course, model: CarModel) -> impl FnMut() -> f32 {
 }
 
 fn ticks(criterion: &mut Criterion, course: &Course) {
-    let (track, larger, finer) = (
-        course.assets.track(),
-        course.ten_times_larger(),
-        course.nine_times_finer(),
-    );
+    let track = course.assets.track();
+    let larger = course.ten_times_larger();
+    let finer = course.nine_times_finer();
     let mut group = criterion.benchmark_group("car tick");
     // A tick returns the forward speed, to show that what is timed is a vehicle under way.
     let mut measure = |name: &str, tick: &mut dyn FnMut() -> f32| {
@@ -283,7 +283,9 @@ fn probes(course: &Course) -> Vec<(Vec3, Vec3)> {
 }
 
 fn queries(criterion: &mut Criterion, course: &Course) {
-    let (track, mesh, probes) = (course.assets.track(), course.mesh(), probes(course));
+    let track = course.assets.track();
+    let mesh = course.mesh();
+    let probes = probes(course);
     let mut compare =
         |name: &str, ours: &dyn Fn(Vec3, Vec3) -> bool, parry: &dyn Fn(Vec3, Vec3) -> bool| {
             let differences = probes

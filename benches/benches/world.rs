@@ -1,75 +1,16 @@
-//! Props, characters and traffic: their cost in a race, and that of posing people.
-//!
-//! A tick is 1/60 s, so 30,000 elements a second are 500 times real time.
+//! The cost of posing a dozen people of the retail game's size.
 
 use std::hint::black_box;
 
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
-use rccars_demo::Generation;
-use rccars_formats::Warnings;
+use criterion::{Criterion, criterion_group, criterion_main};
 use rccars_formats::scene::{
     Channel, Influences, Mesh, Model, Node, Sequence, Skeleton, Spline, Transform,
 };
-use rccars_physics::Role;
-use rccars_sim::driver::{RacingDriver, Skill};
-use rccars_sim::{Difficulty, Pedals, Race, RaceSetup, TICKS_PER_SECOND, TickInput};
 
-const TICKS: u32 = 60 * TICKS_PER_SECOND;
-/// The player lets the field go first, so as not to knock it off its recordings.
-const HEAD_START: u32 = 4 * TICKS_PER_SECOND;
 const PEOPLE: usize = 12;
 const BONES: u32 = 75;
 const VERTICES: u32 = 900;
 const FRAMES: u32 = 90;
-
-/// Times the ticks of a lap in which every opponent is on its recording, in runs of one second.
-fn race(criterion: &mut Criterion) {
-    let install = rccars_demo::install_with(&Generation::cached_for_user());
-    let mut setup = RaceSetup::new("beach_2");
-    (setup.opponents, setup.countdown) = (Some(Difficulty::Hard), false);
-    let mut race =
-        Race::load(&install, &setup, &mut Warnings::new()).expect("the built-in track loads");
-    let world = race.world();
-    assert!(
-        world.props().len() >= 17
-            && world.characters().len() >= 13
-            && !world.traffic().vehicles().is_empty()
-    );
-    (0..HEAD_START).for_each(|_| race.step(&TickInput::new(Pedals::PARKED)));
-
-    let mut driver = RacingDriver::for_race(&race, Skill::new(0.8, false).no_faster_than(6.0))
-        .expect("it has a route");
-    let runs = (0..TICKS / TICKS_PER_SECOND).filter_map(|_| {
-        let (start, mut is_calm) = (race.clone(), true);
-        let inputs = (0..TICKS_PER_SECOND).map(|_| {
-            let input = TickInput::new(driver.drive(&race, 0));
-            race.step(&input);
-            is_calm &= race
-                .cars()
-                .iter()
-                .filter(|racer| racer.car().role() == Role::Replaying)
-                .count()
-                == 5;
-            input
-        });
-        let inputs: Vec<_> = inputs.collect();
-        is_calm.then_some((start, inputs))
-    });
-    let runs: Vec<_> = runs.collect();
-
-    let mut group = criterion.benchmark_group("world");
-    group.sample_size(20).throughput(Throughput::Elements(
-        runs.len() as u64 * u64::from(TICKS_PER_SECOND),
-    ));
-    group.bench_function("six cars, props, characters and traffic", |bencher| {
-        let play = |runs: &mut Vec<(Race, Vec<TickInput>)>| {
-            for (race, inputs) in runs {
-                inputs.iter().for_each(|input| race.step(black_box(input)));
-            }
-        };
-        bencher.iter_batched_ref(|| runs.clone(), play, BatchSize::LargeInput);
-    });
-}
 
 /// Five chains of bones, each with a key on every frame for its position and its rotation.
 fn retail_sized_person() -> Node {
@@ -113,9 +54,11 @@ fn retail_sized_person() -> Node {
 fn skinning(criterion: &mut Criterion) {
     let node = retail_sized_person();
     let model = Model::new(&node);
-    let (skeleton, mesh) = (Skeleton::new(&model), model.meshes[0].mesh);
+    let skeleton = Skeleton::new(&model);
+    let mesh = model.meshes[0].mesh;
     let skin = skeleton.skin(0, mesh).expect("it is skinned");
-    let (mut pose, mut palette) = (Vec::new(), Vec::new());
+    let mut pose = Vec::new();
+    let mut palette = Vec::new();
     let times: [f32; PEOPLE] = std::array::from_fn(|person| 0.23 * person as f32);
 
     let mut group = criterion.benchmark_group("world/a dozen people");
@@ -140,5 +83,5 @@ fn skinning(criterion: &mut Criterion) {
     });
 }
 
-criterion_group!(benches, race, skinning);
+criterion_group!(benches, skinning);
 criterion_main!(benches);

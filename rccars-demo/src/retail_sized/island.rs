@@ -27,7 +27,7 @@ const SEA_TILE_SIZE: f32 = 30.0;
 /// The X of the shore, in metres.
 const SHORE: f32 = -44.0;
 
-const ROCKS: usize = 146;
+const ROCKS: usize = 187;
 const BOTTLES: usize = 20;
 const FENCES: usize = 16;
 const TREADS: usize = 151;
@@ -127,7 +127,7 @@ fn ground(lap: &Path) -> Vec<Node> {
             )
         };
         let (_, distance) = lap.nearest(point(0.5, 0.5).xz().into());
-        let quads = if distance < 12.0 { 10 } else { 3 };
+        let quads = if distance < 12.0 { 11 } else { 4 };
         let texture = (column / 2 + row / 2 * 6) as u32 % PLAIN_TEXTURES;
         let layers = if index.is_multiple_of(6) {
             Layers::Blended(texture)
@@ -177,7 +177,12 @@ fn fence(number: usize, lap: &Path, start: &Station) -> Node {
     let mut mesh = Mesh::new();
     for post in 0..4 {
         let lift = |height| Vec3::y() * height;
-        mesh.append(beam(foot(post), foot(post) + vec3(0.05, 1.0, 0.0), 0.1, 0.1));
+        mesh.append(beam(
+            foot(post),
+            foot(post) + vec3(0.05, 1.0, 0.0),
+            0.1,
+            0.1,
+        ));
         for height in [0.15, 0.8] {
             let from = foot(post) + lift(height);
             mesh.append(beam(from, foot(post + 1) + lift(height), 0.04, 0.1));
@@ -195,8 +200,12 @@ fn tread(number: usize, lap: &Path, start: &Station) -> Node {
             .to_vec()
     };
     let rows: Vec<_> = (0..4).map(row).collect();
-    mesh_node(format!("tread_{number}"), &sheet(&rows), Layers::Unlit(TREAD))
-        .with_flags(scene::Mesh::MULTIPLY)
+    mesh_node(
+        format!("tread_{number}"),
+        &sheet(&rows),
+        Layers::Unlit(TREAD),
+    )
+    .with_flags(scene::Mesh::MULTIPLY)
 }
 
 /// Tall faces without a texture, which keep cars near the route.
@@ -213,9 +222,8 @@ fn invisible_wall(lap: &Path, side: f32) -> Node {
 }
 
 fn foam() -> Node {
-    let point = |s: f32, t: f32| {
-        on_ground(SHORE - 2.5 + 2.0 * s, (0.5 - t) * SIZE[1]) + Vec3::y() * 0.01
-    };
+    let point =
+        |s: f32, t: f32| on_ground(SHORE - 2.5 + 2.0 * s, (0.5 - t) * SIZE[1]) + Vec3::y() * 0.01;
     mesh_node("coast1".to_owned(), &surface(2, 150, point), Layers::Foam)
 }
 
@@ -225,7 +233,8 @@ fn sea() -> Node {
     let tile = |index: usize| {
         let x = SHORE + 2.0 - SEA_TILE_SIZE * (1 + index % columns) as f32;
         let z = SEA_TILE_SIZE * ((index / columns) as f32 - rows as f32 / 2.0);
-        let point = |s: f32, t: f32| vec3(x + SEA_TILE_SIZE * s, 0.0, z + SEA_TILE_SIZE * (1.0 - t));
+        let point =
+            |s: f32, t: f32| vec3(x + SEA_TILE_SIZE * s, 0.0, z + SEA_TILE_SIZE * (1.0 - t));
         let is_near = index.is_multiple_of(columns);
         let quads: &[usize] = if is_near { &[2, 5, 10, 22] } else { &[2, 5] };
         let copies = (1..).zip(quads).map(|(level, &quads)| {

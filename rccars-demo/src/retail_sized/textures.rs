@@ -26,7 +26,6 @@ pub(super) fn filler_name(number: usize) -> String {
 /// them would spoil measurements of memory.
 struct Filler(usize);
 
-
 impl Source for Filler {
     fn paths(&self) -> Vec<AssetPath> {
         (0..self.0)
@@ -43,4 +42,3 @@ impl Source for Filler {
         Ok(Csi::encode(&image, PixelFormat::RGB565, Mips::Full).to_bytes())
     }
 }
-
