@@ -28,9 +28,12 @@ struct Game {
 
 impl Game {
     fn load() -> Self {
-        let (install, warnings) = (rccars_demo::retail_sized(1), &mut Warnings::new());
+        let install = rccars_demo::retail_sized(1);
+        let warnings = &mut Warnings::new();
         let mut setup = RaceSetup::new("beach_1");
-        (setup.opponents, setup.countdown, setup.laps) = (Some(Difficulty::Hard), false, MAX_LAPS);
+        setup.opponents = Some(Difficulty::Hard);
+        setup.countdown = false;
+        setup.laps = MAX_LAPS;
         let race = Race::load(&install, &setup, warnings).expect("the built-in track loads");
         assert_eq!(race.cars().len(), 6);
         Self {

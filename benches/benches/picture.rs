@@ -24,8 +24,9 @@ struct Lap {
 impl Lap {
     fn load(install: &Install) -> Self {
         let mut setup = RaceSetup::new("beach_1");
-        (setup.opponents, setup.countdown, setup.laps) =
-            (Some(Difficulty::Hard), false, rccars_sim::MAX_LAPS);
+        setup.opponents = Some(Difficulty::Hard);
+        setup.countdown = false;
+        setup.laps = rccars_sim::MAX_LAPS;
         let mut warnings = Warnings::new();
         let race = Race::load(install, &setup, &mut warnings).expect("the built-in track loads");
         let driver = RacingDriver::for_race(&race, Skill::new(0.8, false)).expect("it has a route");

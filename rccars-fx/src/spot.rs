@@ -101,7 +101,8 @@ fn cut(outline: &Outline, inside: impl Fn([f32; 2]) -> f32) -> Outline {
     let mut kept = Outline::new();
     for (index, &(from, from_uv)) in outline.iter().enumerate() {
         let (to, to_uv) = outline[(index + 1) % outline.len()];
-        let (here, there) = (inside(from_uv), inside(to_uv));
+        let here = inside(from_uv);
+        let there = inside(to_uv);
         let crossing = ((here >= 0.0) != (there >= 0.0)).then(|| {
             let share = here / (here - there);
             (
@@ -123,7 +124,8 @@ fn cut(outline: &Outline, inside: impl Fn([f32; 2]) -> f32) -> Outline {
 /// [`Blend::Add`] for a glow.
 pub(crate) fn material(name: &str, blend: Blend, loader: &mut Loader<'_>) -> Option<Arc<Material>> {
     let mut material = Material::blended(Layer::clamped(loader.picture(name)?), blend);
-    (material.decal, material.fog) = (true, FogMode::Black);
+    material.decal = true;
+    material.fog = FogMode::Black;
     Some(material.shared())
 }
 

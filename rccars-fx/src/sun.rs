@@ -129,7 +129,8 @@ impl Sun {
         }
         glare.wait -= TICK;
         if glare.wait < 0.0 {
-            (glare.wait, glare.is_clear) = (self.ray_interval, is_clear());
+            glare.wait = self.ray_interval;
+            glare.is_clear = is_clear();
         }
         glare.strength = toward(
             glare.strength,
@@ -143,10 +144,8 @@ impl Sun {
         let pixel = view
             .project(&self.position.into())
             .filter(|_| view.camera.depth(&self.position.into()) > view.camera.near)?;
-        let (centre, half) = (
-            view.viewport.centre(),
-            [view.viewport.width / 2.0, view.viewport.height / 2.0],
-        );
+        let centre = view.viewport.centre();
+        let half = [view.viewport.width / 2.0, view.viewport.height / 2.0];
         let disc_radius = self
             .disc
             .as_ref()
@@ -182,10 +181,8 @@ impl Sun {
         // Relative to the eye: a tenth of a metre would drown in the rounding of world positions.
         let mut at_origin = view.camera;
         at_origin.eye = nalgebra::Point3::origin();
-        let (screen, lens) = (
-            View::new(at_origin, view.viewport),
-            view.camera.forward * self.lens_distance,
-        );
+        let screen = View::new(at_origin, view.viewport);
+        let lens = view.camera.forward * self.lens_distance;
         let towards = unit_or(
             self.position - view.camera.eye.coords - lens,
             view.camera.forward,
@@ -245,9 +242,12 @@ mod tests {
 
     #[test]
     fn a_clear_sun_in_the_middle_dazzles_fully_after_a_quarter_of_a_second() {
-        let (sun, mut glare, mut ahead) =
-            (sun_at([0.0, 0.0, 50.0]), Glare::default(), view(Vec3::z()));
-        (0..15).for_each(|_| sun.tick(&mut glare, &ahead, || true));
+        let sun = sun_at([0.0, 0.0, 50.0]);
+        let mut glare = Glare::default();
+        let mut ahead = view(Vec3::z());
+        for _ in 0..15 {
+            sun.tick(&mut glare, &ahead, || true);
+        }
         let shine = flare(&sun, glare.strength)[4];
         assert_eq!(
             (shine.corners[0], shine.corners[2], shine.colours[0]),
@@ -268,7 +268,9 @@ mod tests {
             is_clear: true,
             wait: 0.0,
         };
-        (0..6).for_each(|_| sun.tick(&mut glare, &view(Vec3::z()), || false));
+        for _ in 0..6 {
+            sun.tick(&mut glare, &view(Vec3::z()), || false);
+        }
         assert_near(glare.strength, 0.6, 1e-5);
         sun.tick(&mut glare, &view(-Vec3::z()), || true);
         assert_eq!(glare.strength, 0.0);
@@ -281,12 +283,10 @@ mod tests {
             .iter()
             .map(|quad| (quad.corners[0][0] + quad.corners[2][0]) / 2.0 - 400.0)
             .collect();
-        assert!(
-            from_middle[0] < from_middle[1]
-                && from_middle[1] < 0.0
-                && from_middle[2..].is_sorted()
-                && from_middle[2] > 0.0
-        );
+        assert!(from_middle[0] < from_middle[1]);
+        assert!(from_middle[1] < 0.0);
+        assert!(from_middle[2..].is_sorted());
+        assert!(from_middle[2] > 0.0);
         assert_near(from_middle[4], 210.0, 0.1);
         assert_near(f32::from(quads[0].colours[0][3]), 127.5, 0.6);
     }

@@ -25,7 +25,8 @@ mod tests {
 
     #[test]
     fn quick_frames_wait_and_a_stall_is_forgotten() {
-        let (start, mut pacer) = (Instant::now(), Pacer::default());
+        let start = Instant::now();
+        let mut pacer = Pacer::default();
         let delays = [0, 5, 27, 500, 504].map(|ms| {
             pacer
                 .delay(start + Duration::from_millis(ms), 50)

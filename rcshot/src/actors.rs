@@ -28,7 +28,8 @@ pub(crate) fn watch_character(
     };
     let index = find_character(session, name)?;
     for _ in 0..ticks_in(args.actor_time) {
-        let (actor, track) = (character(session, index), session.race().assets().track());
+        let actor = character(session, index);
+        let track = session.race().assets().track();
         let front = heading(actor.yaw());
         match track.ground_under(actor.position() + front * args.actor_car) {
             Some(ground) => session.step_holding(Placement::facing(ground.point, -front)),
@@ -76,7 +77,9 @@ fn character(session: &Session, index: usize) -> &Figure {
 /// Runs and lists the traffic, and returns the view of the chosen vehicle if that is on the road.
 pub(crate) fn watch_traffic(session: &mut Session, args: &Actors) -> Option<Viewpoint> {
     if let Some(seconds) = args.traffic {
-        (session.race().ticks()..ticks_in(seconds)).for_each(|_| session.step_unattended());
+        for _ in session.race().ticks()..ticks_in(seconds) {
+            session.step_unattended();
+        }
         let traffic = session.race().world().traffic();
         report!(
             "vehicles on the road: {} of {}",
@@ -117,11 +120,9 @@ fn view_of(figure: &Figure, side_degrees: f32, distance: f32, rise: f32) -> View
 }
 
 fn describe(figure: &Figure) -> String {
-    let (object, at, yaw) = (
-        figure.object(),
-        figure.position(),
-        figure.yaw().to_degrees(),
-    );
+    let object = figure.object();
+    let at = figure.position();
+    let yaw = figure.yaw().to_degrees();
     let hidden = if figure.is_visible() {
         ""
     } else {

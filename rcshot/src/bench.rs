@@ -22,13 +22,16 @@ pub(crate) fn run(
 
     let mut sections: BTreeMap<Section, SectionCost> = BTreeMap::new();
     let mut total = SectionCost::default();
-    let (mut stepping, mut filling, mut most_draws) = (Duration::ZERO, Duration::ZERO, 0);
+    let mut stepping = Duration::ZERO;
+    let mut filling = Duration::ZERO;
+    let mut most_draws = 0;
     for _ in 0..frames {
         let start = Instant::now();
         session.step_unattended();
         let stepped = Instant::now();
         session.draw(frame, renderer.size());
-        (stepping, filling) = (stepping + (stepped - start), filling + stepped.elapsed());
+        stepping = stepping + (stepped - start);
+        filling = filling + stepped.elapsed();
 
         let costs = renderer.profile(frame)?;
         most_draws = most_draws.max(costs.values().map(|cost| cost.draw_calls).sum());
@@ -38,7 +41,8 @@ pub(crate) fn run(
         }
     }
 
-    let ([width, height], options) = (renderer.size(), renderer.options());
+    let [width, height] = renderer.size();
+    let options = renderer.options();
     report!(
         "means of {frames} frames at {width} x {height}, MSAA {}, anisotropy {}, render scale {}",
         options.msaa,
@@ -47,10 +51,8 @@ pub(crate) fn run(
     );
     let mean = |time: Duration| format!("{:.3}", time.as_secs_f64() * 1000.0 / f64::from(frames));
     let row = |name: &str, cost: &SectionCost| {
-        let (draws, triangles) = (
-            f64::from(cost.draw_calls) / f64::from(frames),
-            cost.triangles / u64::from(frames),
-        );
+        let draws = f64::from(cost.draw_calls) / f64::from(frames);
+        let triangles = cost.triangles / u64::from(frames);
         report!(
             "{name:<12}{draws:>8.1}{triangles:>11}{:>9}{:>9}",
             mean(cost.cpu),
@@ -65,9 +67,9 @@ pub(crate) fn run(
         "CPU ms",
         "GPU ms"
     );
-    sections
-        .iter()
-        .for_each(|(section, cost)| row(&section.to_string(), cost));
+    for (section, cost) in sections.iter() {
+        row(&section.to_string(), cost);
+    }
     row("total", &total);
     report!("most draws in a frame: {most_draws}");
     report!(

@@ -122,9 +122,9 @@ fn open_install(args: &Args) -> rccars_formats::Result<Install> {
 }
 
 fn print_warnings(warnings: &Warnings) {
-    warnings
-        .iter()
-        .for_each(|warning| eprintln!("warning: {warning}"));
+    for warning in warnings.iter() {
+        eprintln!("warning: {warning}");
+    }
 }
 
 fn start_renderer(size: [u32; 2], graphics: &Graphics) -> anyhow::Result<Renderer> {

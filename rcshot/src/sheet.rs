@@ -61,7 +61,8 @@ pub(crate) fn views(session: &Session, args: &Args) -> anyhow::Result<Vec<Viewpo
 fn along(route: &Route, metres: f32) -> Vec3 {
     let mut left = metres % route.length();
     for index in 0..route.points().len() {
-        let (from, to) = (route.point(index).position, route.point(index + 1).position);
+        let from = route.point(index).position;
+        let to = route.point(index + 1).position;
         let length = (to - from).norm();
         if left < length {
             return from.lerp(&to, left / length);

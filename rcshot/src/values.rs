@@ -170,11 +170,9 @@ impl CameraPose {
 
 impl fmt::Display for CameraPose {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (eye, yaw, pitch) = (
-            self.0.eye,
-            self.0.yaw().to_degrees(),
-            self.0.pitch().to_degrees(),
-        );
+        let eye = self.0.eye;
+        let yaw = self.0.yaw().to_degrees();
+        let pitch = self.0.pitch().to_degrees();
         write!(
             f,
             "{:.3} {:.3} {:.3} {yaw:.2} {pitch:.2}",

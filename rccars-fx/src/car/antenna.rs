@@ -96,10 +96,8 @@ impl Antenna {
 
     /// `appearance` is that of the car.
     pub(super) fn draw(&self, view: &mut View, pose: &AntennaPose, appearance: &Appearance) {
-        let (joints, mount) = (
-            pose.map(|joint| joint.to_homogeneous()),
-            Matrix4::new_translation(&self.mount),
-        );
+        let joints = pose.map(|joint| joint.to_homogeneous());
+        let mount = Matrix4::new_translation(&self.mount);
         let bones = view.add_bones(
             self.bones
                 .iter()

@@ -217,9 +217,9 @@ impl Fleet {
                 frame.preload(&shadow.material);
             }
         }
-        self.trails
-            .materials()
-            .for_each(|material| frame.preload(material));
+        for material in self.trails.materials() {
+            frame.preload(material);
+        }
     }
 
     /// Draws what the cars leave on the ground and the water: blobs, tracks and wakes.

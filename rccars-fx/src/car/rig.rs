@@ -117,7 +117,8 @@ impl Rig {
         links.dedup_by_key(|link| link.node);
         links.truncate(MAX_BONES - 1);
 
-        let (mut bones, mut parent_bones) = (Vec::new(), Vec::new());
+        let mut bones = Vec::new();
+        let mut parent_bones = Vec::new();
         for (node, mesh) in model.meshes.iter().enumerate() {
             let inherited = mesh.parent.map_or(BODY, |parent| bones[parent]);
             parent_bones.push(inherited);
@@ -190,7 +191,8 @@ impl Rig {
             } = link.motion
             {
                 let carried = bones[index + 1];
-                let (pivot, axis) = (moved(&carried, link.pivot), carried.transform_vector(&axis));
+                let pivot = moved(&carried, link.pivot);
+                let axis = carried.transform_vector(&axis);
                 let span = moved(&bones[self.bones[holder]], end) - pivot;
                 let mut change = arc(axis, span).to_rotation_matrix().into_inner();
                 if stretches {
@@ -218,7 +220,8 @@ fn tilt(rise: f32, length: f32) -> f32 {
 }
 
 fn axle(left: f32, right: f32, reach: Vec3, travel: Travel) -> Matrix4<f32> {
-    let (drop, difference) = (-(left + right) / 2.0, left - right);
+    let drop = -(left + right) / 2.0;
+    let difference = left - right;
     let exact_roll = || turn(Vec3::z(), tilt(difference, 2.0 * reach.x));
     let swing = |down: f32| turn(Vec3::x(), down * reach.z.signum());
     match travel {

@@ -166,7 +166,8 @@ impl Whip {
         for point in 2..count {
             self.last_links[point] = self.frames[point - 1].inverse() * self.link_to(point);
         }
-        (self.points[1], self.velocities[1]) = (second, second_velocity);
+        self.points[1] = second;
+        self.velocities[1] = second_velocity;
         self.frames[..2].fill(base_frame(rotation));
         for (point, acceleration) in accelerations.iter().enumerate().take(count).skip(2) {
             // The original applies half of the acceleration, and its settings are tuned to that.
@@ -190,11 +191,10 @@ impl Whip {
     fn accelerations(&self, settings: &WhipSettings, tip_force: Vec3) -> PerPoint<Vec3> {
         let mut forces = [Vec3::zeros(); MAX_POINTS];
         for point in 2..settings.points {
-            let (link, velocity) = (self.link_to(point), self.velocities[point]);
-            let (along, before) = (
-                link / settings.link,
-                self.link_to(point - 1) / settings.link,
-            );
+            let link = self.link_to(point);
+            let velocity = self.velocities[point];
+            let along = link / settings.link;
+            let before = self.link_to(point - 1) / settings.link;
             let broadside = along.cross(&unit_or(velocity, along)).norm();
             let straightening = before - along * before.dot(&along);
             let bend = straightening.norm().atan2(before.dot(&along));
@@ -212,7 +212,8 @@ impl Whip {
 
     /// Solves the tridiagonal system for the tensions that keep every link's length.
     fn add_tensions(&self, count: usize, accelerations: &mut PerPoint<Vec3>) {
-        let (mut couplings, mut tensions) = ([0.0; MAX_POINTS], [0.0; MAX_POINTS + 1]);
+        let mut couplings = [0.0; MAX_POINTS];
+        let mut tensions = [0.0; MAX_POINTS + 1];
         for point in 2..count {
             let link = self.link_to(point);
             let (free_ends, below) = if point == 2 {
@@ -309,7 +310,8 @@ mod tests {
             ..settings()
         };
         let tip = tip_after(&settings, 120, Some(0.12), |_| 0.0);
-        assert!(tip.y < 0.15 && tip.z < -0.1, "{tip}");
+        assert!(tip.y < 0.15, "{tip}");
+        assert!(tip.z < -0.1, "{tip}");
         assert_near(tip_after(&settings, 120, None, |_| 0.0).y, 0.25, 1e-4);
     }
 

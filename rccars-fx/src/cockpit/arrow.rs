@@ -172,7 +172,8 @@ impl ArrowArt {
             (sides, [1.0; 4]),
         ] {
             let draw = view.draw_mesh(Pass::Objects, &self.mesh, indices, &self.material);
-            (draw.transform, draw.tint) = (Matrix4::new_rotation(Vector3::y() * arrow.angle), tint);
+            draw.transform = Matrix4::new_rotation(Vector3::y() * arrow.angle);
+            draw.tint = tint;
         }
     }
 }
@@ -241,10 +242,8 @@ mod tests {
             ([0.25, 0.246, 0.281], [436.6, 538.8]),
         ] {
             let found = on_screen(point, 0.0);
-            assert!(
-                (found[0] - x).abs() < 1.0 && (found[1] - y).abs() < 1.0,
-                "{found:?}"
-            );
+            assert!((found[0] - x).abs() < 1.0, "{found:?}");
+            assert!((found[1] - y).abs() < 1.0, "{found:?}");
         }
     }
 

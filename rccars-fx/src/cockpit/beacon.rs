@@ -65,10 +65,8 @@ impl Beacon {
             return;
         };
         let right = Vector3::new(-flat.y, 0.0, flat.x) * self.half_side;
-        let (centre, up) = (
-            marker + Vector3::y() * self.lift,
-            Vector3::y() * self.half_side,
-        );
+        let centre = marker + Vector3::y() * self.lift;
+        let up = Vector3::y() * self.half_side;
         let corner = |[u, v]: [f32; 2]| {
             Vertex::new(
                 centre + right * (2.0 * u - 1.0) + up * (1.0 - 2.0 * v),
@@ -105,7 +103,8 @@ mod tests {
                 .insert(&format!("Textures.1/{name}.csi"), Csi::white().to_bytes())
                 .unwrap();
         }
-        let (install, mut warnings) = (Install::from_source(files), Warnings::new());
+        let install = Install::from_source(files);
+        let mut warnings = Warnings::new();
         let kit = Kit::load(&install, Language::default(), &mut warnings);
         let mut view = View::new(
             Camera::new(Point3::new(0.0, 9.0, 0.0), Vector3::z()),

@@ -100,7 +100,8 @@ impl Readouts {
         race: &Race,
         racer: &RaceCar,
     ) {
-        let ([x, y], [number_x, number_y]) = (layout.lap_label, layout.lap_number);
+        let [x, y] = layout.lap_label;
+        let [number_x, number_y] = layout.lap_number;
         match &self.lap {
             Some(picture) => painter.picture(picture, Rect::new(x, y, SIDE, SIDE)),
             None => painter.text(
@@ -118,7 +119,8 @@ impl Readouts {
             Screen::SIZE[0] - number_x - 4.0,
             Face::Digits.height(),
         );
-        let (lap, style) = (racer.course().lap(), Style::new(Face::Digits));
+        let lap = racer.course().lap();
+        let style = Style::new(Face::Digits);
         match race.setup().lap_limit() {
             Some(laps) => painter.label(format_args!("{lap}/{laps}"), area, style),
             None => painter.label(lap, area, style),

@@ -37,7 +37,9 @@ impl Spheres {
         guide: Point3<f32>,
         since_pass: f32,
     ) {
-        let (eye, count, target) = (view.camera.eye, route.checkpoint_count(), course.target());
+        let eye = view.camera.eye;
+        let count = route.checkpoint_count();
+        let target = course.target();
         let is_flash_on = since_pass < FLASH_SECONDS && since_pass % 0.3 < 0.15;
         let mut batch = view.batch(Pass::Overlay, &self.0);
         for index in 0..count {
@@ -77,6 +79,8 @@ fn outline(batch: &mut Batch, eye: Point3<f32>, centre: Point3<f32>, radius: f32
             let (sin, cos) = (TAU * f32::from(step) / f32::from(SEGMENTS)).sin_cos();
             centre + (a * cos + b * sin) * radius
         };
-        (0..SEGMENTS).for_each(|step| batch.line(point(step), point(step + 1), width, colour));
+        for step in 0..SEGMENTS {
+            batch.line(point(step), point(step + 1), width, colour);
+        }
     }
 }

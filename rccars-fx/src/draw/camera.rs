@@ -104,7 +104,9 @@ impl Camera {
     /// What is seen through a viewport of this width over height.
     pub(crate) fn frustum(&self, viewport_aspect: f32) -> Frustum {
         let [half_width, half_height] = self.half_extent(viewport_aspect);
-        let (right, up, forward) = (self.right(), self.up(), self.forward);
+        let right = self.right();
+        let up = self.up();
+        let forward = self.forward;
         let plane = |inward: Vector3<f32>, offset: f32| {
             let normal = inward.normalize();
             normal.push(offset - normal.dot(&self.eye.coords))
@@ -148,7 +150,8 @@ impl Frustum {
 
     /// Whether any of the box may be seen.
     pub(crate) fn sees_box(&self, bounds: &Bounds) -> bool {
-        let (centre, half) = (bounds.centre(), bounds.size() / 2.0);
+        let centre = bounds.centre();
+        let half = bounds.size() / 2.0;
         self.planes.iter().all(|plane| {
             let normal = plane.xyz();
             normal.dot(&centre) + normal.abs().dot(&half) + plane.w >= 0.0
@@ -183,12 +186,16 @@ mod tests {
     fn the_frustum_ends_at_the_edges_of_the_screen() {
         let frustum = along_z().frustum(4.0 / 3.0);
         let sees = |x, z, radius| frustum.sees_sphere(&Point3::new(x, 0.0, z), radius);
-        assert!(sees(8.3, 10.0, 0.0) && !sees(8.5, 10.0, 0.0) && sees(8.5, 10.0, 0.2));
-        assert!(!sees(0.0, -1.0, 0.5) && !sees(0.0, 602.0, 1.0));
+        assert!(sees(8.3, 10.0, 0.0));
+        assert!(!sees(8.5, 10.0, 0.0));
+        assert!(sees(8.5, 10.0, 0.2));
+        assert!(!sees(0.0, -1.0, 0.5));
+        assert!(!sees(0.0, 602.0, 1.0));
         let from = |x| Bounds {
             min: Vector3::new(x, -1.0, 9.0),
             max: Vector3::new(20.0, 1.0, 10.0),
         };
-        assert!(frustum.sees_box(&from(8.3)) && !frustum.sees_box(&from(8.5)));
+        assert!(frustum.sees_box(&from(8.3)));
+        assert!(!frustum.sees_box(&from(8.5)));
     }
 }

@@ -51,7 +51,8 @@ impl Rect {
 
     /// Top left, top right, bottom right, bottom left.
     pub(crate) fn corners(&self) -> [[f32; 2]; 4] {
-        let (right, bottom) = (self.x + self.width, self.y + self.height);
+        let right = self.x + self.width;
+        let bottom = self.y + self.height;
         [
             [self.x, self.y],
             [right, self.y],
@@ -148,7 +149,8 @@ impl Canvas {
         match self.runs[self.first_open_run..].last_mut() {
             Some(run) if alike(run) => run.quads.end = index + 1,
             _ => {
-                let (texture, quads) = (texture.cloned(), index..index + 1);
+                let texture = texture.cloned();
+                let quads = index..index + 1;
                 self.runs.push(CanvasRun {
                     texture,
                     blend,

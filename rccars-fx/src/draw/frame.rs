@@ -55,10 +55,12 @@ impl Frame {
         self.size = size;
         self.canvas.clear();
         self.views.iter_mut().for_each(View::clear);
-        self.insets.iter_mut().for_each(|inset| inset.view.clear());
-        self.side_views
-            .iter_mut()
-            .for_each(|(_, view)| view.clear());
+        for inset in &mut self.insets {
+            inset.view.clear();
+        }
+        for (_, view) in &mut self.side_views {
+            view.clear();
+        }
         self.view_count = 0;
         self.side_view_count = 0;
         self.inset_count = 0;
@@ -86,7 +88,8 @@ impl Frame {
         }
         let view = &mut self.views[self.view_count];
         self.view_count += 1;
-        (view.camera, view.viewport) = (camera, viewport);
+        view.camera = camera;
+        view.viewport = viewport;
         view
     }
 
@@ -129,7 +132,8 @@ impl Frame {
         let inset = &mut self.insets[self.inset_count];
         self.inset_count += 1;
         inset.runs_below = self.canvas.close_run();
-        (inset.view.camera, inset.view.viewport) = (camera, viewport);
+        inset.view.camera = camera;
+        inset.view.viewport = viewport;
         &mut inset.view
     }
 

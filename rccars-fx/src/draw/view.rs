@@ -265,7 +265,8 @@ impl View {
         indices: Range<u32>,
         material: &Arc<Material>,
     ) -> &mut Draw {
-        let (mesh, material) = (Arc::clone(mesh), Arc::clone(material));
+        let mesh = Arc::clone(mesh);
+        let material = Arc::clone(material);
         self.push(
             pass,
             Geometry::Mesh {
@@ -334,7 +335,8 @@ impl View {
     ) {
         let triangles = append(&mut self.sea_triangles, triangles);
         if !triangles.is_empty() {
-            let (texture, environment) = (Arc::clone(texture), environment.cloned());
+            let texture = Arc::clone(texture);
+            let environment = environment.cloned();
             self.push(
                 Pass::Water,
                 Geometry::Sea {

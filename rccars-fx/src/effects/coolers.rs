@@ -70,9 +70,9 @@ impl Coolers {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.coolers
-            .iter_mut()
-            .for_each(|cooler| cooler.emitter.clear());
+        for cooler in &mut self.coolers {
+            cooler.emitter.clear();
+        }
     }
 
     pub(crate) fn tick(&mut self, viewers: &Viewers, random: &mut Random) {
@@ -94,10 +94,10 @@ impl Coolers {
 
     pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
         if sink.sight.quality.effects >= Level::High {
-            self.coolers.iter().for_each(|cooler| {
+            for cooler in &self.coolers {
                 self.settings
-                    .draw(&cooler.emitter, Some(self.depth_pull), sink)
-            });
+                    .draw(&cooler.emitter, Some(self.depth_pull), sink);
+            }
         }
     }
 }

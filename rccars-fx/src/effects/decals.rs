@@ -160,7 +160,9 @@ mod tests {
 
     fn alpha_at(mut decals: Decals, ticks: u32) -> Option<u8> {
         decals.add(SQUARE);
-        (0..ticks).for_each(|_| decals.tick());
+        for _ in 0..ticks {
+            decals.tick();
+        }
         drawn(|view, sight| decals.draw(view, sight))
             .vertices()
             .first()
@@ -184,11 +186,14 @@ mod tests {
     #[test]
     fn a_full_pool_takes_no_more() {
         let mut decals = Files::effects().load(Decals::footprints);
-        (0..256).for_each(|_| decals.add(SQUARE));
+        for _ in 0..256 {
+            decals.add(SQUARE);
+        }
         decals.add(Decal {
             centre: Vec3::x(),
             ..SQUARE
         });
-        assert!(decals.live.len() == 256 && decals.live.iter().all(|(decal, _)| *decal == SQUARE));
+        assert!(decals.live.len() == 256);
+        assert!(decals.live.iter().all(|(decal, _)| *decal == SQUARE));
     }
 }

@@ -75,9 +75,11 @@ impl Throw {
 
 impl DustSettings {
     pub(super) fn load(loader: &mut Loader<'_>) -> Option<Self> {
-        let (rate, speed) = (loader.curve("dust_int")?, loader.curve("dust_speed")?);
+        let rate = loader.curve("dust_int")?;
+        let speed = loader.curve("dust_speed")?;
         let mut group = loader.effect("car_dustx")?;
-        let (sizes, drift) = (Sizes::scattered(&mut group), Drift::load(&mut group));
+        let sizes = Sizes::scattered(&mut group);
+        let drift = Drift::load(&mut group);
         let growth = ["DynamicScaleForw", "DynamicScale"].map(|key| group.get(key, 10.0));
         let [spin_slip, spin_intensity, spin_speed, front_shift] = [
             "WheelSpinThresh",
@@ -272,7 +274,8 @@ mod tests {
     #[test]
     fn a_spinning_wheel_throws_dust_backwards_from_a_standing_car() {
         let mut car = CarMotion::cruising(0.0, 0.0, Some(Surface::Sand), None);
-        (car.wheels[2].spin, car.wheels[2].slip) = (10.0, 0.5);
+        car.wheels[2].spin = 10.0;
+        car.wheels[2].slip = 0.5;
         let throw = settings().throw(&car, 2).unwrap();
         assert_near(throw.rate, 72.0 * 0.49, 1e-3);
         assert_near(throw.velocity.z, -10.0 * 0.25 * 0.2, 1e-5);
@@ -282,7 +285,9 @@ mod tests {
 
     #[test]
     fn dust_grows_fades_slows_and_twists() {
-        let (settings, mut dust, mut random) = (settings(), Dust::new(2, 1.0), Random::new(1));
+        let settings = settings();
+        let mut dust = Dust::new(2, 1.0);
+        let mut random = Random::new(1);
         let born = Particle::new(
             Vec3::zeros(),
             Vec3::z() * 0.1,
@@ -297,7 +302,9 @@ mod tests {
             ..born
         });
         let mut after = |ticks| {
-            (0..ticks).for_each(|_| dust.tick(&settings, None, &mut random));
+            for _ in 0..ticks {
+                dust.tick(&settings, None, &mut random);
+            }
             let faintest = sprites(|sink| dust.draw(&settings, sink))
                 .into_iter()
                 .min_by_key(|sprite| sprite.colour[3]);
@@ -314,7 +321,9 @@ mod tests {
 
     #[test]
     fn dust_is_spread_along_the_wheels_path() {
-        let (settings, mut dust, mut random) = (settings(), Dust::new(2, 1.0), Random::new(1));
+        let settings = settings();
+        let mut dust = Dust::new(2, 1.0);
+        let mut random = Random::new(1);
         for z in [0.0, 0.4] {
             let throw = Throw {
                 rate: 241.0,

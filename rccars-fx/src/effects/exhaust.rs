@@ -114,7 +114,8 @@ impl Exhaust {
 
     pub(super) fn clear(&mut self) {
         self.emitter.clear();
-        (self.grey, self.backfire_ticks) = (WHITE, 0);
+        self.grey = WHITE;
+        self.backfire_ticks = 0;
     }
 
     pub(super) fn tick(
@@ -144,10 +145,8 @@ impl Exhaust {
         };
         let grey = self.grey.round() as u8;
         self.emitter.emit(fumes.rate, || {
-            let (velocity, life) = (
-                direction * settings.speed + car.velocity,
-                settings.life.pick(random) * fumes.life_share,
-            );
+            let velocity = direction * settings.speed + car.velocity;
+            let life = settings.life.pick(random) * fumes.life_share;
             Particle::new(
                 mouth,
                 velocity,
@@ -245,13 +244,17 @@ mod tests {
 
     #[test]
     fn a_backfire_darkens_the_fumes_and_then_they_clear() {
-        let (settings, mut exhaust, mut random) = (settings(), Exhaust::new(), Random::new(1));
+        let settings = settings();
+        let mut exhaust = Exhaust::new();
+        let mut random = Random::new(1);
         let car = CarMotion {
             is_jumping: true,
             ..CarMotion::cruising(0.0, 20.0, None, None)
         };
         let mut newest_after = |ticks| {
-            (0..ticks).for_each(|_| exhaust.tick(&settings, &car, &mut random));
+            for _ in 0..ticks {
+                exhaust.tick(&settings, &car, &mut random);
+            }
             *exhaust.emitter.particles().last().unwrap()
         };
         let puff = newest_after(15);

@@ -35,13 +35,11 @@ struct Smoke {
 impl Smoke {
     fn load(group: &str, count: usize, loader: &mut Loader<'_>) -> Option<Self> {
         let mut group = loader.effect(group)?;
-        let (sizes, life) = (
-            Sizes::scattered(&mut group),
-            Spread {
-                mean: group.get("TimePart", 100.0),
-                reach: 0.0,
-            },
-        );
+        let sizes = Sizes::scattered(&mut group);
+        let life = Spread {
+            mean: group.get("TimePart", 100.0),
+            reach: 0.0,
+        };
         Some(Self {
             settings: PuffSettings::load(&mut group, sizes, life),
             duration: group.get("TimeEmit", 100.0),
@@ -159,10 +157,9 @@ impl Gunfire {
                 });
             }
         }
-        [&mut self.dust, &mut self.smoke]
-            .into_iter()
-            .flatten()
-            .for_each(|smoke| smoke.tick(random));
+        for smoke in [&mut self.dust, &mut self.smoke].into_iter().flatten() {
+            smoke.tick(random);
+        }
         self.holes.tick();
     }
 
@@ -172,15 +169,14 @@ impl Gunfire {
 
     pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
         if let Some((settings, bursts)) = &self.grit {
-            bursts
-                .iter()
-                .for_each(|burst| settings.draw(&burst.emitter, sink));
+            for burst in bursts.iter() {
+                settings.draw(&burst.emitter, sink);
+            }
         }
         for smoke in [&self.dust, &self.smoke].into_iter().flatten() {
-            smoke
-                .bursts
-                .iter()
-                .for_each(|burst| smoke.settings.draw(&burst.emitter, None, sink));
+            for burst in smoke.bursts.iter() {
+                smoke.settings.draw(&burst.emitter, None, sink);
+            }
         }
     }
 }
@@ -196,11 +192,14 @@ mod tests {
 
     #[test]
     fn every_shot_into_the_ground_leaves_a_hole_on_its_face() {
-        let (mut gunfire, mut random) = (gunfire(), Random::new(1));
+        let mut gunfire = gunfire();
+        let mut random = Random::new(1);
         let normal = Vec3::new(0.0, 0.8, -0.6);
         for shot in 0..6_u8 {
             gunfire.strike(Vec3::x() * 0.2 * f32::from(shot), normal, &mut random);
-            (0..6).for_each(|_| gunfire.tick(&mut random));
+            for _ in 0..6 {
+                gunfire.tick(&mut random);
+            }
         }
         let view = drawn(|view, sight| gunfire.draw(view, sight));
         assert_eq!(view.vertices().len(), 6 * 4);
@@ -216,9 +215,12 @@ mod tests {
 
     #[test]
     fn an_impact_throws_grit_upwards_and_its_dust_slows_as_it_rises() {
-        let (mut gunfire, mut random) = (gunfire(), Random::new(1));
+        let mut gunfire = gunfire();
+        let mut random = Random::new(1);
         gunfire.strike(Vec3::zeros(), Vec3::y(), &mut random);
-        (0..11).for_each(|_| gunfire.tick(&mut random));
+        for _ in 0..11 {
+            gunfire.tick(&mut random);
+        }
         assert_near(
             gunfire.dust.as_ref().unwrap().bursts[0].emitter.particles()[0]
                 .velocity
@@ -236,7 +238,8 @@ mod tests {
 
     #[test]
     fn smoke_follows_the_car_that_was_hit_until_it_is_returned() {
-        let (mut gunfire, mut random) = (gunfire(), Random::new(1));
+        let mut gunfire = gunfire();
+        let mut random = Random::new(1);
         gunfire.ignite(1);
         for (x, was_moved) in [(1.0, false), (2.0, false), (9.0, true), (9.0, false)] {
             gunfire.follow(1, Vec3::x() * x, was_moved);

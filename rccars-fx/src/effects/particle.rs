@@ -221,7 +221,8 @@ impl Burst {
     }
 
     pub(crate) fn start(&mut self, origin: Vec3, seconds: f32) {
-        (self.origin, self.remaining) = (origin, seconds);
+        self.origin = origin;
+        self.remaining = seconds;
     }
 
     /// Lets the particles that there are live on.
@@ -241,7 +242,8 @@ impl Burst {
     /// While it runs, adds one tick's particles. `make` gets the origin.
     pub(crate) fn emit(&mut self, rate: f32, mut make: impl FnMut(Vec3) -> Particle) {
         if self.remaining > 0.0 {
-            let (origin, share) = (self.origin, (self.remaining / TICK).min(1.0));
+            let origin = self.origin;
+            let share = (self.remaining / TICK).min(1.0);
             self.emitter.emit(rate * share, || make(origin));
             self.remaining -= TICK;
         }

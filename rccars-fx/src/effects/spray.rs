@@ -136,10 +136,8 @@ impl Spray {
                 Vec3::y(),
             );
             let start = Vec3::new(wheel.hub.x, level, wheel.hub.z) + along - side * settings.inset;
-            let (velocity, life) = (
-                direction * settings.speed.pick(random),
-                settings.life.pick(random) * life_share,
-            );
+            let velocity = direction * settings.speed.pick(random);
+            let life = settings.life.pick(random) * life_share;
             Particle::new(
                 start,
                 velocity,
@@ -195,7 +193,9 @@ mod tests {
 
     #[test]
     fn drops_keep_their_size_on_the_screen_and_fly_up_to_both_sides() {
-        let (settings, mut spray, mut random) = (settings(), Spray::new(), Random::new(3));
+        let settings = settings();
+        let mut spray = Spray::new();
+        let mut random = Random::new(3);
         for distance in [0.0, 9.0] {
             spray.emitter.clear();
             spray.tick(
@@ -207,19 +207,17 @@ mod tests {
             let sprite = sprites(|sink| spray.draw(&settings, sink))[0];
             assert_eq!((sprite.half_pixels, sprite.half_size), ([4.0; 2], [0.0; 2]));
         }
-        (0..6).for_each(|_| {
+        for _ in 0..6 {
             spray.tick(
                 &settings,
                 &CarMotion::cruising(0.0, 20.0, None, Some(0.05)),
                 0,
                 &mut random,
-            )
-        });
+            );
+        }
         let drops = spray.emitter.particles();
-        assert!(
-            drops.iter().any(|drop| drop.velocity.x < 0.0)
-                && drops.iter().any(|drop| drop.velocity.x > 0.0)
-        );
+        assert!(drops.iter().any(|drop| drop.velocity.x < 0.0));
+        assert!(drops.iter().any(|drop| drop.velocity.x > 0.0));
         for drop in drops {
             assert!(drop.velocity.y > 0.0);
             assert_near(

@@ -169,10 +169,8 @@ impl SpriteSink<'_> {
         for particle in emitter.particles() {
             let particle = self.blended(particle);
             let look = look(&particle);
-            let (centre, size) = (
-                particle.position + look.shift,
-                particle.size.map(|side| (side * look.scale).max(0.0)),
-            );
+            let centre = particle.position + look.shift;
+            let size = particle.size.map(|side| (side * look.scale).max(0.0));
             let reach = if look.is_screen_sized {
                 SCREEN_SIZED_REACH
             } else {

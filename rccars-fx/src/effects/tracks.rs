@@ -56,7 +56,9 @@ impl TrackSettings {
 /// The material of a picture that darkens and lightens the ground, with mid grey for no change.
 pub(super) fn mark_material(picture: Layer) -> Arc<Material> {
     let mut material = Material::blended(picture, Blend::Double);
-    (material.shading, material.fog, material.decal) = (Shading::Mark, FogMode::Half, true);
+    material.shading = Shading::Mark;
+    material.fog = FogMode::Half;
+    material.decal = true;
     material.shared()
 }
 
@@ -164,10 +166,8 @@ impl TyreTrack {
             Some((_, was_reversing)) if was_reversing != car.is_reversing() => Join::Reversal,
             Some(_) => Join::Joined,
         };
-        let (centre, side) = (
-            contact.point + contact.normal * LIFT,
-            side * HALF_WIDTH * car.tyre_width,
-        );
+        let centre = contact.point + contact.normal * LIFT;
+        let side = side * HALF_WIDTH * car.tyre_width;
         let point = Point {
             centre,
             side,
@@ -196,8 +196,10 @@ impl TyreTrack {
         if last.join != Join::Joined || new.side.dot(&anchor.side) < 0.0 {
             return true;
         }
-        let (old_piece, new_piece) = (last.centre - anchor.centre, new.centre - anchor.centre);
-        let (old_square, new_square) = (old_piece.norm_squared(), new_piece.norm_squared());
+        let old_piece = last.centre - anchor.centre;
+        let new_piece = new.centre - anchor.centre;
+        let old_square = old_piece.norm_squared();
+        let new_square = new_piece.norm_squared();
         if old_square >= SAME_POINT {
             if (old_square - new_square).abs() < LEAST_GAIN || new_square < SAME_POINT {
                 return false;
@@ -278,7 +280,8 @@ impl TyreTrack {
                     .tinted(colour)
                 })
             };
-            let ([a, b], [d, c]) = (edges(from, starts), edges(&to, ends));
+            let [a, b] = edges(from, starts);
+            let [d, c] = edges(&to, ends);
             batch.quad([a, b, c, d]);
         }
     }
@@ -362,13 +365,11 @@ mod tests {
 
     #[test]
     fn a_straight_run_is_merged_into_long_pieces_when_the_settings_allow() {
-        let (settings, mut track) = (
-            TrackSettings {
-                tolerance: 0.09,
-                ..settings()
-            },
-            TyreTrack::new(2, 1),
-        );
+        let settings = TrackSettings {
+            tolerance: 0.09,
+            ..settings()
+        };
+        let mut track = TyreTrack::new(2, 1);
         for tick in 0..=20_u8 {
             track.tick(
                 &settings,

@@ -151,7 +151,9 @@ impl Trail {
     /// For a new race.
     pub(crate) fn clear(&mut self) {
         self.interrupt();
-        self.wheels.iter_mut().for_each(|wheel| wheel.track.clear());
+        for wheel in &mut self.wheels {
+            wheel.track.clear();
+        }
         if let Some(extras) = &mut self.extras {
             extras.dirt = 0.0;
         }
@@ -220,10 +222,11 @@ impl Trail {
                 settings.track_materials.get(usize::from(tyres)),
             )
         {
-            let (mut batch, mut quads) = (view.batch(Pass::Marks, material), 0);
-            self.wheels
-                .iter()
-                .for_each(|wheel| wheel.track.draw(tracks, sight, &mut batch, &mut quads));
+            let mut batch = view.batch(Pass::Marks, material);
+            let mut quads = 0;
+            for wheel in &self.wheels {
+                wheel.track.draw(tracks, sight, &mut batch, &mut quads);
+            }
         }
         let Some(extras) = self
             .extras
@@ -238,9 +241,9 @@ impl Trail {
         ] {
             if let Some(material) = material {
                 let mut batch = view.batch(Pass::Wakes, material);
-                patches
-                    .iter()
-                    .for_each(|patch| patch.draw(&mut batch, flat(shift)));
+                for patch in patches.iter() {
+                    patch.draw(&mut batch, flat(shift));
+                }
             }
         }
     }
@@ -268,7 +271,8 @@ mod tests {
     use crate::fixture::{Files, assert_near};
 
     fn drive(trail: &mut Trail, ticks: u16, water_level: Option<f32>, distance: f32) {
-        let (settings, mut random) = (Files::effects().load(TrailSettings::load), Random::new(1));
+        let settings = Files::effects().load(TrailSettings::load);
+        let mut random = Random::new(1);
         for tick in 0..ticks {
             let car = CarMotion::cruising(
                 f32::from(tick) * 0.1,
@@ -316,8 +320,11 @@ mod tests {
         let mut trail = Trail::of_player(4);
         drive(&mut trail, 60, None, 1.0);
         trail.interrupt();
-        assert!(dust(&trail) == 0 && trail.dirt() > 0.0 && trail.wheels[2].track.quad_count() > 0);
+        assert!(dust(&trail) == 0);
+        assert!(trail.dirt() > 0.0);
+        assert!(trail.wheels[2].track.quad_count() > 0);
         trail.clear();
-        assert!(trail.dirt() == 0.0 && trail.wheels[2].track.quad_count() == 0);
+        assert!(trail.dirt() == 0.0);
+        assert!(trail.wheels[2].track.quad_count() == 0);
     }
 }

@@ -121,12 +121,11 @@ impl WakeSettings {
     fn patch(&self, car: &CarMotion, probe: &Probe, ripple: &Ripple) -> Patch {
         let growth = (0.25 + 0.025 * car.kmh()).min(1.0);
         let turn = if car.is_reversing() { -1.0 } else { 1.0 };
-        let (ahead, left) = (flat(car.forward()) * turn * growth, flat(car.left()) * turn);
+        let ahead = flat(car.forward()) * turn * growth;
+        let left = flat(car.left()) * turn;
         let centre = flat(probe.point) + Vec3::y() * (probe.level + LIFT);
-        let (front, back) = (
-            centre + ahead * self.lengths[0],
-            centre - ahead * self.lengths[1],
-        );
+        let front = centre + ahead * self.lengths[0];
+        let back = centre - ahead * self.lengths[1];
         let [front_side, back_side] = self.widths.map(|width| left * width);
         let faintest = if probe.height() > 0.0 { 0.1 } else { 0.4 };
         let [front_alpha, back_alpha] = self
@@ -240,7 +239,8 @@ impl FoamSettings {
             .filter(|distance| distance.abs() <= probe.reach)?;
         let centre = probe.point + up * to_surface + Vec3::y() * self.lift;
         let axis = unit_or(flat(axis), Vec3::z());
-        let (ahead, left) = (axis * length, Vec3::y().cross(&axis) * width);
+        let ahead = axis * length;
+        let left = Vec3::y().cross(&axis) * width;
         Some([
             centre + ahead + left,
             centre + ahead - left,
@@ -262,7 +262,8 @@ impl Foam {
     pub(super) fn tick(&mut self, settings: &FoamSettings, car: &CarMotion) {
         self.waited += TICK;
         if self.waited >= settings.delay {
-            (self.scroll, self.waited) = ((self.scroll + FOAM_JUMP).fract(), 0.0);
+            self.scroll = (self.scroll + FOAM_JUMP).fract();
+            self.waited = 0.0;
         }
         let origin = [0.0, self.scroll];
         let of_wheel = |wheel: &WheelMotion| {

@@ -102,9 +102,9 @@ impl Model {
 
     pub(crate) fn preload(&self, frame: &mut Frame, is_posed: bool) {
         frame.preload_mesh(&self.mesh);
-        self.parts
-            .iter()
-            .for_each(|part| frame.preload_as(&part.material, is_posed));
+        for part in &self.parts {
+            frame.preload_as(&part.material, is_posed);
+        }
     }
 
     pub(crate) fn draw(&self, view: &mut View, appearance: &Appearance) {

@@ -175,9 +175,9 @@ impl Objects {
     }
 
     pub(crate) fn preload(&self, frame: &mut Frame) {
-        self.shown
-            .iter()
-            .for_each(|shown| shown.model.preload(frame));
+        for shown in &self.shown {
+            shown.model.preload(frame);
+        }
         let materials = [
             self.wheel_shadow.as_ref(),
             self.headlight_glow.as_ref(),

@@ -87,7 +87,8 @@ impl Group {
         else {
             return;
         };
-        let (eye, sorts) = (view.camera.eye.coords, self.look.kind == Kind::Translucent);
+        let eye = view.camera.eye.coords;
+        let sorts = self.look.kind == Kind::Translucent;
 
         let mut run: Option<Run<'_>> = None;
         for Piece { bounds, indices } in self.pieces.iter().filter(|piece| sees(&piece.bounds)) {
@@ -105,8 +106,8 @@ impl Group {
             };
             match &mut run {
                 Some(run) if run.takes(&next) => {
-                    (run.indices.end, run.distance) =
-                        (next.indices.end, run.distance.max(next.distance));
+                    run.indices.end = next.indices.end;
+                    run.distance = run.distance.max(next.distance);
                 }
                 _ => self.finish(run.replace(next), view, mesh, moment),
             }

@@ -130,7 +130,8 @@ impl Look {
     pub(super) fn materials(&self, palette: &mut Palette<'_>) -> Option<Materials> {
         let layer = |swatch| palette.entry(swatch).picture.layer.clone();
         let mut material = Material::new(layer(self.base));
-        let (mut blend, mut detail) = (None, palette.entry(self.base).detail);
+        let mut blend = None;
+        let mut detail = palette.entry(self.base).detail;
         match self.kind {
             Kind::Solid | Kind::Sky => {}
             Kind::Blended { second, mask } => {
@@ -145,13 +146,16 @@ impl Look {
             }
             Kind::Reflection => return reflection(palette),
             Kind::Strip => {
-                (material.blend, material.fog, material.decal) =
-                    (Blend::Double, FogMode::Grey, true);
+                material.blend = Blend::Double;
+                material.fog = FogMode::Grey;
+                material.decal = true;
                 detail = None;
             }
             Kind::Paint | Kind::Translucent => {
-                (material.blend, material.alpha_cutoff) = (Blend::Alpha, Material::CUT_CLEAR);
-                (material.two_sided, material.decal) = (true, true);
+                material.blend = Blend::Alpha;
+                material.alpha_cutoff = Material::CUT_CLEAR;
+                material.two_sided = true;
+                material.decal = true;
             }
         }
         let lightmap = self.lightmap.map(layer);

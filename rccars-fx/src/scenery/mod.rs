@@ -115,10 +115,9 @@ impl Scenery {
     /// Has every material made ready. Once after loading is enough.
     pub(crate) fn preload(&self, frame: &mut Frame) {
         frame.preload_mesh(&self.mesh);
-        self.groups
-            .iter()
-            .flat_map(Group::materials)
-            .for_each(|material| frame.preload(material));
+        for material in self.groups.iter().flat_map(Group::materials) {
+            frame.preload(material);
+        }
     }
 
     /// The track's fog, this many seconds after loading.

@@ -74,9 +74,9 @@ pub(super) fn find(
             None
         };
         if let Some((motion, branches)) = found {
-            branches
-                .into_iter()
-                .for_each(|branch| motions.of_mesh[branch] = Some(motions.list.len()));
+            for branch in branches.into_iter() {
+                motions.of_mesh[branch] = Some(motions.list.len());
+            }
             motions.list.push(motion);
         }
     }

@@ -114,7 +114,8 @@ fn load(meshes: impl IntoIterator<Item = Node>) -> Loaded {
     model
         .build_collision(GridShape::Fitted([8.0; 3]), |_, _| true)
         .unwrap();
-    let (scene, mut warnings) = (Scene::new([model]), Warnings::new());
+    let scene = Scene::new([model]);
+    let mut warnings = Warnings::new();
     let track = Track::load(&install, "t", &scene, &mut Warnings::new()).unwrap();
     let scenery = Scenery::load(
         &install,
@@ -507,7 +508,9 @@ fn the_overlay_colours_faces_by_what_they_are_to_a_car() {
         .step_by(3)
         .map(|vertex| vertex.colour)
         .collect();
-    let (green, yellow, red) = ([51, 230, 77, 77], [255, 217, 51, 89], [255, 64, 51, 102]);
+    let green = [51, 230, 77, 77];
+    let yellow = [255, 217, 51, 89];
+    let red = [255, 64, 51, 102];
     assert_eq!(
         colours,
         [green, yellow, red, [51, 115, 255, 115], [26, 242, 255, 102]]

@@ -124,9 +124,9 @@ impl Breakers {
 
     pub(super) fn clear(&mut self) {
         self.live.clear();
-        self.spawners
-            .iter_mut()
-            .for_each(|(_, timers)| *timers = [0.0; 2]);
+        for (_, timers) in &mut self.spawners {
+            *timers = [0.0; 2];
+        }
     }
 
     pub(super) fn tick(

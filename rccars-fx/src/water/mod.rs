@@ -91,17 +91,20 @@ impl Water {
     pub(crate) fn preload(&self, frame: &mut Frame) {
         frame.preload_textures(self.seas.iter().flat_map(|sea| sea.textures()));
         frame.preload_textures(self.mist.iter().flat_map(|mist| &mist.textures));
-        self.sheets
+        for material in self
+            .sheets
             .materials()
             .chain(self.breakers.as_ref().map(Breakers::material))
-            .for_each(|material| frame.preload(material));
+        {
+            frame.preload(material);
+        }
     }
 
     /// The sea's rim is see-through around `focus`.
     pub(crate) fn draw(&mut self, view: &mut View, sight: &Sight, focus: Vec3) {
-        self.seas
-            .iter_mut()
-            .for_each(|sea| sea.draw(view, sight, focus));
+        for sea in &mut self.seas {
+            sea.draw(view, sight, focus);
+        }
         self.sheets.draw(view, sight);
         if let Some(breakers) = &self.breakers {
             breakers.draw(view, sight);

@@ -114,13 +114,16 @@ impl SeaSurface {
             Vec3::y() * (waves.swell_amplitude + waves.ring_amplitude + waves.shore_lift.abs());
 
         let finest = finest_levels(meshes);
-        let (mut tiles, mut first_face) = (Vec::new(), None);
+        let mut tiles = Vec::new();
+        let mut first_face = None;
         for (index, mesh) in meshes
             .iter()
             .enumerate()
             .filter(|(_, mesh)| !mesh.node.has_flag(Mesh::COLLISION_ONLY))
         {
-            let (mut corners, mut triangles, mut shared) = (Vec::new(), Vec::new(), HashMap::new());
+            let mut corners = Vec::new();
+            let mut triangles = Vec::new();
+            let mut shared = HashMap::new();
             for triangle in mesh
                 .triangles()
                 .filter(|triangle| map.kind(index, triangle.face) == Some(WaterKind::Sea(number)))

@@ -136,7 +136,8 @@ impl Sheets {
         loader: &mut Loader<'_>,
     ) -> Self {
         let finest = finest_levels(meshes);
-        let (mut sheets, mut looks) = (Vec::<Sheet>::new(), Vec::new());
+        let mut sheets = Vec::<Sheet>::new();
+        let mut looks = Vec::new();
         let drawn = meshes.iter().enumerate().filter(|&(index, mesh)| {
             finest[index] && !mesh.node.has_flag(scene::Mesh::COLLISION_ONLY)
         });

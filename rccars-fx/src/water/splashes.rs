@@ -59,8 +59,12 @@ impl Splashes {
     }
 
     pub(super) fn clear(&mut self) {
-        self.bursts.iter_mut().for_each(|(burst, _)| burst.clear());
-        self.markers.iter_mut().for_each(|(_, wait)| *wait = 0.0);
+        for (burst, _) in &mut self.bursts {
+            burst.clear();
+        }
+        for (_, wait) in &mut self.markers {
+            *wait = 0.0;
+        }
     }
 
     pub(super) fn tick(&mut self, viewers: &Viewers, random: &mut Random) {
@@ -97,8 +101,8 @@ impl Splashes {
     }
 
     pub(super) fn draw(&self, sink: &mut SpriteSink<'_>) {
-        self.bursts
-            .iter()
-            .for_each(|(burst, _)| self.drops.draw(&burst.emitter, sink));
+        for (burst, _) in &self.bursts {
+            self.drops.draw(&burst.emitter, sink);
+        }
     }
 }

@@ -91,7 +91,8 @@ fn the_drawn_sea_has_the_waves_that_the_camera_keeps_above() {
         ([-8.0, -41.0], 2.5, -0.4922),
     ] {
         let view = view_of(&mut water, time, Level::High);
-        let (sea, [x, z]) = (sea_in(&view), place);
+        let sea = sea_in(&view);
+        let [x, z] = place;
         let swell = sea.swell_amplitude
             * (0.75 * (sea.swell_vector[0] * x + sea.swell_vector[1] * z + sea.swell_phase).sin()
                 + 0.25);
@@ -123,14 +124,15 @@ fn tiles_shimmer_together_and_know_their_distance_from_the_shore() {
         .as_flattened()
         .iter()
         .partition(|corner| corner.position == [0.0, -0.37, 2.0]);
+    assert!(middle.len() >= 4);
     assert!(
-        middle.len() >= 4
-            && middle
-                .iter()
-                .all(|corner| corner.uv == middle[0].uv && corner.shore == 2.0)
+        middle
+            .iter()
+            .all(|corner| corner.uv == middle[0].uv && corner.shore == 2.0)
     );
     let swing = middle[0].uv[0].hypot(middle[0].uv[1] - 2.0);
-    assert!(swing > 0.0 && swing < 0.031, "{swing}");
+    assert!(swing > 0.0, "{swing}");
+    assert!(swing < 0.031, "{swing}");
     assert!(rim.iter().all(|corner| corner.shore == 0.0));
 }
 

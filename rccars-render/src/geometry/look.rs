@@ -46,7 +46,8 @@ impl<'a> Look<'a> {
         match &material.shading {
             Shading::Masked(mask) => {
                 look.features = features::MASKED;
-                (look.slots[2], look.mask_is_alpha) = (Slot::layer(mask), mask.texture.has_alpha());
+                look.slots[2] = Slot::layer(mask);
+                look.mask_is_alpha = mask.texture.has_alpha();
             }
             Shading::Mark => look.features = features::MARK,
             Shading::Outlined => look.features = features::OUTLINED,
@@ -58,8 +59,8 @@ impl<'a> Look<'a> {
             } => {
                 if let Some(blend) = blend {
                     look.features |= features::GROUND_BLEND;
-                    (look.slots[1], look.slots[2]) =
-                        (Slot::layer(&blend.second), Slot::layer(&blend.mask));
+                    look.slots[1] = Slot::layer(&blend.second);
+                    look.slots[2] = Slot::layer(&blend.mask);
                     look.mask_is_alpha = blend.mask.texture.has_alpha();
                 }
                 if let Some(lightmap) = lightmap {
@@ -78,8 +79,8 @@ impl<'a> Look<'a> {
                 look.features = features::MODEL;
                 if let Some([light, heavy]) = dirt {
                     look.features |= features::DIRT;
-                    (look.slots[1], look.slots[2]) =
-                        (Slot::repeating(light), Slot::repeating(heavy));
+                    look.slots[1] = Slot::repeating(light);
+                    look.slots[2] = Slot::repeating(heavy);
                 }
                 if let Some(environment) = environment {
                     look.features |= features::ENVIRONMENT;

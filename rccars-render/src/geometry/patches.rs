@@ -203,7 +203,8 @@ mod tests {
 
     #[test]
     fn absurd_triangles_cost_bounded_work() {
-        assert!(cut_square(f32::NAN).is_empty() && cut_square(f32::INFINITY).is_empty());
+        assert!(cut_square(f32::NAN).is_empty());
+        assert!(cut_square(f32::INFINITY).is_empty());
         assert!(cut_square(1e15).len() <= MOST_CUTS as usize + 2);
     }
 }

@@ -76,7 +76,8 @@ impl Planner<'_> {
 
         // The sea writes no depth, so the coarse grids, which lie farther off, go first.
         for grid in 0..GRIDS {
-            let (steps, patches) = (1 << grid, self.plan.patches.of_grid(grid));
+            let steps = 1 << grid;
+            let patches = self.plan.patches.of_grid(grid);
             let count = patches.len() as u32;
             if count == 0 {
                 continue;

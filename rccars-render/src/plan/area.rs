@@ -77,8 +77,10 @@ fn to_viewport(
 fn pixels_within(rect: Rect, target: [u32; 2]) -> Option<vk::Rect2D> {
     // The cast takes NaN and all that is negative to 0.
     let edge = |at: f32, axis: usize| (at.round() as u32).min(target[axis]);
-    let (left, right) = (edge(rect.x, 0), edge(rect.x + rect.width, 0));
-    let (top, bottom) = (edge(rect.y, 1), edge(rect.y + rect.height, 1));
+    let left = edge(rect.x, 0);
+    let right = edge(rect.x + rect.width, 0);
+    let top = edge(rect.y, 1);
+    let bottom = edge(rect.y + rect.height, 1);
     (left < right && top < bottom).then(|| vk::Rect2D {
         offset: vk::Offset2D {
             x: left as i32,

@@ -91,7 +91,9 @@ impl<'a> Recorder<'a> {
     }
 
     fn draw(&mut self, call: &Call) {
-        let (commands, bound, shape) = (&self.commands, &mut self.bound, &call.shape);
+        let commands = &self.commands;
+        let bound = &mut self.bound;
+        let shape = &call.shape;
         let locate = |place| match place {
             Place::Stream(offset) => (self.stream.buffer.raw(), offset as u64),
             Place::Buffer(buffer, offset) => (buffer, offset as u64),

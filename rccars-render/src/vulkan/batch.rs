@@ -50,7 +50,8 @@ impl Batch {
 
     pub(super) fn wait(&mut self) -> Result<()> {
         if self.in_flight {
-            let (device, fences) = (&self.device().raw, [self.done.raw()]);
+            let device = &self.device().raw;
+            let fences = [self.done.raw()];
             // SAFETY: the fence was submitted, and is reset only once it has signalled.
             unsafe {
                 device
@@ -90,7 +91,8 @@ impl Batch {
     /// # Safety
     /// The batch must have been begun, and the semaphores must be valid for a submission.
     pub(super) unsafe fn submit(&mut self, info: vk::SubmitInfo<'_>) -> Result<()> {
-        let (device, buffers) = (self.device(), [self.commands]);
+        let device = self.device();
+        let buffers = [self.commands];
         // SAFETY: the fence is unsignalled, and the rest is passed on to the caller.
         unsafe {
             device

@@ -140,7 +140,8 @@ impl Commands<'_> {
 
     /// `elements` are indices if `indexed`, else vertices.
     pub(crate) fn draw(&self, indexed: bool, elements: &Range<u32>, instances: &Range<u32>) {
-        let (count, copies) = (elements.len() as u32, instances.len() as u32);
+        let count = elements.len() as u32;
+        let copies = instances.len() as u32;
         // SAFETY: planning keeps ranges inside their buffers, and meshes and batches check their
         // indices when they are made.
         unsafe {

@@ -171,7 +171,9 @@ impl Display {
     /// Tells whether the window took the image.
     pub(crate) fn present(&mut self, image: WindowImage) -> Result<bool> {
         let chain = self.swapchain.as_ref().expect("the image came from it");
-        let (waits, chains, indices) = ([image.written], [chain.raw], [image.index]);
+        let waits = [image.written];
+        let chains = [chain.raw];
+        let indices = [image.index];
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&waits)
             .swapchains(&chains)

@@ -126,7 +126,8 @@ impl Buffer {
                 false => AllocationScheme::GpuAllocatorManaged,
             };
             let memory = Memory::new(device, name, needs, location, true, scheme)?;
-            let (block, offset) = (memory.allocation.memory(), memory.allocation.offset());
+            let block = memory.allocation.memory();
+            let offset = memory.allocation.offset();
             device
                 .raw
                 .bind_buffer_memory(handle.raw(), block, offset)
@@ -209,7 +210,8 @@ impl Image {
                 false,
                 AllocationScheme::GpuAllocatorManaged,
             )?;
-            let (block, offset) = (memory.allocation.memory(), memory.allocation.offset());
+            let block = memory.allocation.memory();
+            let offset = memory.allocation.offset();
             device
                 .raw
                 .bind_image_memory(handle.raw(), block, offset)

@@ -44,10 +44,8 @@ impl Surface {
     /// Replaces a lost surface. Its swapchain must be gone.
     pub(super) fn renew(&mut self) -> Result<()> {
         self.destroy();
-        let (display, window) = (
-            self.window.display_handle()?.as_raw(),
-            self.window.window_handle()?.as_raw(),
-        );
+        let display = self.window.display_handle()?.as_raw();
+        let window = self.window.window_handle()?.as_raw();
         // SAFETY: the handles are valid while the window lives, and the surface holds it.
         self.raw = unsafe {
             ash_window::create_surface(

@@ -95,7 +95,8 @@ impl Commands<'_> {
     pub(crate) fn copy_to_host(&self, picture: &Target, buffer: &Buffer) {
         let [width, height] = picture.size();
         assert!(buffer.size() >= width as usize * height as usize * 4);
-        let (source, region) = (picture.image().raw(), whole_level(0, picture.size()));
+        let source = picture.image().raw();
+        let region = whole_level(0, picture.size());
         // SAFETY: the buffer is large enough, and the render pass left the image ready.
         unsafe {
             self.device.cmd_copy_image_to_buffer(

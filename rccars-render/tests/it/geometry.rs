@@ -202,7 +202,8 @@ fn a_decal_wins_over_all_of_the_ground_it_lies_in() {
             quad(view, Pass::Track, floor(100.0), plain(RED));
             quad(view, Pass::Paint, floor(137.0), paint.clone());
         });
-        assert!(picture.pixels().contains(&GREEN) && !picture.pixels().contains(&RED));
+        assert!(picture.pixels().contains(&GREEN));
+        assert!(!picture.pixels().contains(&RED));
     }
 }
 

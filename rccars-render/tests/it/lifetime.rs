@@ -72,7 +72,9 @@ fn frames_in_flight_keep_their_own_data_however_many_textures_and_quads_they_hav
         for index in 0..300_u16 {
             let texture = solid([round, index as u8, 0]);
             let pixel = Rect::new(f32::from(index % 60), f32::from(index / 60), 1.0, 1.0);
-            (0..25 * round).for_each(|_| studio.frame.canvas.draw(&texture, Quad::new(pixel)));
+            for _ in 0..25 * round {
+                studio.frame.canvas.draw(&texture, Quad::new(pixel));
+            }
         }
         assert_eq!(studio.renderer.draw(&studio.frame).unwrap().draw_calls, 300);
     }

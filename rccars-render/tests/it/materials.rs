@@ -134,10 +134,9 @@ fn fog_goes_by_depth_not_distance_towards_the_colour_of_its_mode() {
             view.fog = HAZE;
             wall(view, 100.0, material);
         });
-        picture
-            .pixels()
-            .iter()
-            .for_each(|&pixel| assert_near(pixel, expected));
+        for &pixel in picture.pixels().iter() {
+            assert_near(pixel, expected);
+        }
     }
     assert_near(studio.colour(|view| view.fog = HAZE), [100, 150, 250]);
 }

@@ -70,7 +70,8 @@ fn assert_matches(name: &str, picture: &Picture) {
 
 #[test]
 fn the_proving_ground_looks_as_it_did() {
-    let (install, mut warnings) = (rccars_demo::proving_ground(), Warnings::new());
+    let install = rccars_demo::proving_ground();
+    let mut warnings = Warnings::new();
     let setup = RaceSetup::solo("beach_1", PlayerSetup::new(CarModel::Overkill));
     let mut race = Race::load(&install, &setup, &mut warnings).unwrap();
     let mut presenter = Presenter::load(&install, &race, "", &mut warnings);

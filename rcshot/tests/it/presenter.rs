@@ -122,7 +122,8 @@ impl Show {
 
 fn full_field(install: &Install, track: impl ToString) -> Show {
     let mut setup = RaceSetup::new(track);
-    (setup.opponents, setup.countdown) = (Some(Difficulty::Hard), false);
+    setup.opponents = Some(Difficulty::Hard);
+    setup.countdown = false;
     Show::of(install, &setup)
 }
 
@@ -229,7 +230,12 @@ fn a_six_car_race_takes_at_most_200_draws_and_allocates_nothing_on_every_track()
                     if tick % 10 == 0 {
                         let view = show.draw(0.4);
                         assert!(
-                            view.draws().len() <= 200 && is_finite(view),
+                            view.draws().len() <= 200,
+                            "{track}, tick {tick}: {} draws",
+                            view.draws().len()
+                        );
+                        assert!(
+                            is_finite(view),
                             "{track}, tick {tick}: {} draws",
                             view.draws().len()
                         );
@@ -271,7 +277,8 @@ fn new_parts_show_at_once() {
         upgrades: Upgrades::all(2),
     }));
     let view = show.draw(1.0);
-    assert!(shows(view, "tire2_3") && !shows(view, "tire2_1"));
+    assert!(shows(view, "tire2_3"));
+    assert!(!shows(view, "tire2_1"));
 }
 
 #[test]
@@ -284,7 +291,8 @@ fn each_of_two_players_has_a_view_and_a_shadow() {
     for (player, shadow) in ["shadows2", "shadows1"].into_iter().enumerate() {
         let view = &show.frame.views()[player];
         assert_eq!(view.camera.eye.coords, show.race.camera(player, 1.0).eye);
-        assert!(shows(view, shadow) && view.viewport.y == [0.0, 368.0][player]);
+        assert!(shows(view, shadow));
+        assert!(view.viewport.y == [0.0, 368.0][player]);
     }
 }
 
@@ -294,7 +302,8 @@ fn the_lowest_quality_leaves_out_spots_particles_and_reflections() {
     show.drive_until_it_smokes();
     for (level, is_shown) in [(Level::Medium, true), (Level::Low, false)] {
         let quality = &mut show.presenter.options.quality;
-        (quality.scene, quality.effects) = (level, level);
+        quality.scene = level;
+        quality.effects = level;
         let draws = show.draw(1.0).draws();
         assert_eq!(
             [Pass::Spots, Pass::Particles].map(|pass| draws.iter().any(|draw| draw.pass == pass)),
@@ -336,10 +345,8 @@ fn a_guard_stands_on_his_feet_and_his_bullets_leave_holes_until_a_restart() {
             .filter(is_his)
             .flat_map(|draw| corners(view, draw)),
     );
-    assert!(
-        (body.min.y - guard.position().y).abs() < 0.2 && (1.4..2.2).contains(&body.size().y),
-        "{body:?}"
-    );
+    assert!((body.min.y - guard.position().y).abs() < 0.2, "{body:?}");
+    assert!((1.4..2.2).contains(&body.size().y), "{body:?}");
 
     show.step(&TickInput::default().with(Command::Restart));
     assert!(!shows(show.look_at(hole.unwrap(), 1.0), "bullet_footprint"));
@@ -390,7 +397,8 @@ fn a_missing_picture_or_setting_is_one_warning() {
             .iter()
             .filter(|warning| !usual.iter().any(|known| known == *warning))
             .collect();
-        assert!(new.len() == 1 && new[0].contains(name), "{name}: {new:?}");
+        assert!(new.len() == 1, "{name}: {new:?}");
+        assert!(new[0].contains(name), "{name}: {new:?}");
         assert!(
             show.draw(1.0)
                 .draws()
@@ -412,11 +420,13 @@ fn absurd_sliders_cause_no_panic_and_no_flood_of_particles() {
                 .unwrap()
                 .0;
             let mut sliders = Sliders::load(&install, group).unwrap().unwrap();
-            sliders
+            for slider in sliders
                 .keys
                 .iter_mut()
                 .filter_map(|key| key.slider.as_mut())
-                .for_each(|slider| slider.raw = raw);
+            {
+                slider.raw = raw;
+            }
             files
                 .insert(&format!("Settings/{group}.ini"), sliders.to_text().unwrap())
                 .unwrap();
@@ -428,17 +438,16 @@ fn absurd_sliders_cause_no_panic_and_no_flood_of_particles() {
             show.step(&TickInput::new(pedals));
         }
         let view = show.draw(0.5);
-        assert!(is_finite(view) && view.sprites().len() < 20_000, "{raw}");
+        assert!(is_finite(view), "{raw}");
+        assert!(view.sprites().len() < 20_000, "{raw}");
     }
 }
 
 #[test]
 fn the_showroom_fits_every_car_into_its_viewport() {
-    let (install, mut warnings, mut frame) = (
-        rccars_demo::test_install(),
-        Warnings::new(),
-        Frame::default(),
-    );
+    let install = rccars_demo::test_install();
+    let mut warnings = Warnings::new();
+    let mut frame = Frame::default();
     let mut showroom = Showroom::load(&install, &mut warnings).unwrap();
     let turntable = Rect::new(100.0, 50.0, 600.0, 400.0);
     for (model, turn) in CarModel::ALL
@@ -457,10 +466,8 @@ fn the_showroom_fits_every_car_into_its_viewport() {
         assert!(shows(view, &format!("car_askin{}2", model.number())));
         for corner in view.draws().iter().flat_map(|draw| corners(view, draw)) {
             let [x, y] = view.project(&corner.into()).unwrap();
-            assert!(
-                (100.0..700.0).contains(&x) && (50.0..450.0).contains(&y),
-                "{model} at {turn}: {x}, {y}"
-            );
+            assert!((100.0..700.0).contains(&x), "{model} at {turn}: {x}, {y}");
+            assert!((50.0..450.0).contains(&y), "{model} at {turn}: {x}, {y}");
         }
     }
 }

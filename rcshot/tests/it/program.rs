@@ -97,11 +97,8 @@ impl Shot {
     #[track_caller]
     fn assert_fails(&self, status: i32, words: &str) {
         assert_eq!(self.status, status, "{}", self.errors);
-        assert!(
-            self.errors.contains(words) && self.picture.is_none(),
-            "{}",
-            self.errors
-        );
+        assert!(self.errors.contains(words), "{}", self.errors);
+        assert!(self.picture.is_none(), "{}", self.errors);
     }
 }
 
@@ -235,13 +232,11 @@ fn an_actor_is_looked_at_from_the_distance_asked() {
         ],
         &[],
     );
-    let (actor, camera) = (shot.numbers("actor:"), shot.numbers("camera:"));
+    let actor = shot.numbers("actor:");
+    let camera = shot.numbers("camera:");
     let distance = (camera[0] - actor[0]).hypot(camera[2] - actor[2]);
-    assert!(
-        (distance - 4.0).abs() < 0.02 && (camera[1] - actor[1] - 1.4).abs() < 0.02,
-        "{}",
-        shot.report
-    );
+    assert!((distance - 4.0).abs() < 0.02, "{}", shot.report);
+    assert!((camera[1] - actor[1] - 1.4).abs() < 0.02, "{}", shot.report);
 }
 
 #[test]
@@ -253,12 +248,11 @@ fn a_sheet_prints_each_tiles_camera_and_a_bench_each_passs_cost() {
     assert_eq!(sheet.numbers("camera 4:"), [-1.0, 2.0, 3.0, 40.0, -5.0]);
     assert_ne!(sheet.numbers("camera 1:"), sheet.numbers("camera 2:"));
     let bench = shoot(&["--race", "0", "--bench", "2"], &[]);
-    let (track, total) = (bench.numbers("track"), bench.numbers("total"));
-    assert!(
-        track.len() == 4 && track[0] >= 1.0 && total[0] > track[0],
-        "{}",
-        bench.report
-    );
+    let track = bench.numbers("track");
+    let total = bench.numbers("total");
+    assert!(track.len() == 4, "{}", bench.report);
+    assert!(track[0] >= 1.0, "{}", bench.report);
+    assert!(total[0] > track[0], "{}", bench.report);
 }
 
 #[test]

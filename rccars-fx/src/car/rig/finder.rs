@@ -173,7 +173,8 @@ impl Finder<'_, '_> {
                 continue;
             };
             for (node, holder) in [(lower, upper), (upper, lower)] {
-                let (axis, end) = (self.axis(node, long_axis), self.pivot(holder));
+                let axis = self.axis(node, long_axis);
+                let end = self.pivot(holder);
                 // A half that was modelled along the negative axis must not be flipped over.
                 let axis = axis * axis.dot(&(end - self.pivot(node))).signum();
                 self.add(

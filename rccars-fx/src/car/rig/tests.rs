@@ -185,7 +185,8 @@ fn wheels_steer_once_and_roll_forwards() {
         loose.into_iter().chain([support]),
         [0.0; 6],
     );
-    (posed.stance.steering, posed.stance.spins) = (0.5, [std::f32::consts::FRAC_PI_2; 6]);
+    posed.stance.steering = 0.5;
+    posed.stance.spins = [std::f32::consts::FRAC_PI_2; 6];
     for (name, angle) in [
         ("WHEEL_FRONT_LEFT", 0.5),
         ("WHEEL_FRONT_RIGHT", 0.5),

@@ -10,8 +10,10 @@ use super::*;
 /// The first track with this model of road car, made slow or quick, and all tunnel or none.
 fn road_with(model: &str, is_slow: bool, is_tunnel: bool) -> Show {
     let race = Show::with(|figure| figure.object().model_name() == model).race;
-    let (install, track) = (rccars_demo::test_install(), race.assets().id().name());
-    let (group, path) = (format!("rdc_{track}"), format!("RCCarsDB/{track}.sb"));
+    let install = rccars_demo::test_install();
+    let track = race.assets().id().name();
+    let group = format!("rdc_{track}");
+    let path = format!("RCCarsDB/{track}.sb");
     let mut sliders = Sliders::load(&install, &group).unwrap().unwrap();
     sliders.set("Slow", i32::from(is_slow));
     let mut scene = install.parse(&path, Scene::parse).unwrap();

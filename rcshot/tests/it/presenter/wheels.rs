@@ -9,7 +9,9 @@ use super::*;
 /// A car that has stood for a second, and the middle of each drawn tyre less its physical hub.
 fn parked(model: CarModel) -> (Car, Vec<Vec3>) {
     let mut show = Show::alone(model);
-    (0..TICKS_PER_SECOND).for_each(|_| show.step(&TickInput::new(Pedals::PARKED)));
+    for _ in 0..TICKS_PER_SECOND {
+        show.step(&TickInput::new(Pedals::PARKED));
+    }
     let car = show.race.cars()[0].car().clone();
     let view = show.draw(1.0);
     let tyres: Vec<_> = view
@@ -42,10 +44,8 @@ fn the_axles_put_each_drawn_wheel_where_the_physics_has_it() {
     for model in [CarModel::Overkill, CarModel::Hummer] {
         for offset in parked(model).1 {
             // An axle that hangs on its stop leaves the wheel a little high, but none may sink.
-            assert!(
-                (-0.005..0.012).contains(&offset.y) && offset.norm() < 0.03,
-                "{model}: {offset}"
-            );
+            assert!((-0.005..0.012).contains(&offset.y), "{model}: {offset}");
+            assert!(offset.norm() < 0.03, "{model}: {offset}");
         }
     }
 }
@@ -77,7 +77,11 @@ fn the_buggys_wheel_is_drawn_high_by_just_what_its_arm_cannot_reach() {
         let out_of_reach = (lowest - car.params().wheel_lift(wheel.length)).max(0.0);
         let height = car.body().to_local(offset).y;
         assert!(
-            (height - out_of_reach).abs() < 0.0005 && offset.norm() < 0.03,
+            (height - out_of_reach).abs() < 0.0005,
+            "{corner}: {height} m high for {out_of_reach}, {offset}"
+        );
+        assert!(
+            offset.norm() < 0.03,
             "{corner}: {height} m high for {out_of_reach}, {offset}"
         );
     }
