@@ -13,7 +13,7 @@ use crate::draw::{
 };
 use crate::effects::{SpriteSink, Sprites};
 use crate::loader::Loader;
-use crate::sight::{Sight, Viewers};
+use crate::viewer::{ViewContext, Viewers};
 
 /// Each group's keys and positions: the original's where they are known, else round numbers.
 const EFFECTS: &[(&str, &str)] = &[
@@ -220,25 +220,25 @@ pub(crate) fn onlooker(eye: Vec3) -> Viewers {
 }
 
 /// What `draw` adds to a view, 1280 pixels wide, of the first metres along +Z.
-pub(crate) fn drawn(draw: impl FnOnce(&mut View, &Sight)) -> View {
+pub(crate) fn drawn(draw: impl FnOnce(&mut View, &ViewContext)) -> View {
     let mut view = View::new(
         Camera::new(Point3::new(0.0, 1.0, -5.0), Vec3::z()),
         Rect::new(0.0, 0.0, 1280.0, 720.0),
     );
-    let sight = Sight::new(&view, 1.0, 0.0, Quality::default());
-    draw(&mut view, &sight);
+    let context = ViewContext::new(&view, 1.0, 0.0, Quality::default());
+    draw(&mut view, &context);
     view
 }
 
 pub(crate) fn sprites(gather: impl FnOnce(&mut SpriteSink<'_>)) -> Vec<Sprite> {
-    drawn(|view, sight| Files::new().load(Sprites::load).draw(view, sight, gather))
+    drawn(|view, context| Files::new().load(Sprites::load).draw(view, context, gather))
         .sprites()
         .to_vec()
 }
 
-pub(crate) fn quads(draw: impl FnOnce(&Sight, &mut Batch<'_>)) -> Vec<[Vertex; 4]> {
+pub(crate) fn quads(draw: impl FnOnce(&ViewContext, &mut Batch<'_>)) -> Vec<[Vertex; 4]> {
     let material = Material::new(Texture::solid(WHITE)).shared();
-    drawn(|view, sight| draw(sight, &mut view.batch(Pass::Marks, &material)))
+    drawn(|view, context| draw(context, &mut view.batch(Pass::Marks, &material)))
         .vertices()
         .as_chunks()
         .0

@@ -4,7 +4,7 @@ use rccars_formats::scene::{Mesh, PlacedMesh, Role};
 use rccars_physics::track::{SourceFace, TriangleId};
 use rccars_physics::{Track, Vec3};
 
-/// The most unseen faces that a ray passes before it counts as free.
+/// The most invisible faces that a ray passes through before it counts as unblocked.
 const MOST_UNSEEN: usize = 8;
 /// How far past one of them it goes on, in metres.
 const STEP_PAST: f32 = 0.01;
@@ -20,7 +20,7 @@ enum Face {
 
 #[derive(Debug, Clone)]
 pub(crate) struct Ground {
-    /// By triangle.
+    /// The kind of each of the track's solid triangles.
     faces: Vec<Face>,
 }
 

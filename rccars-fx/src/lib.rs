@@ -1,6 +1,6 @@
 //! Turns a race of the rccars engine into plain draw data.
 //!
-//! Everything here is seen and changes nothing. A [`Presenter`] follows a race and fills a
+//! This crate only reads a race and never changes it. A [`Presenter`] follows a race and fills a
 //! [`draw::Frame`] with its track, water, cars and effects; a [`cockpit::Cockpit`] adds the gauges,
 //! and a [`Showroom`] draws a car for a menu. None of it needs a GPU.
 
@@ -22,12 +22,12 @@ mod presenter;
 mod scenery;
 mod shade;
 mod showroom;
-mod sight;
 mod spot;
 mod sun;
+mod viewer;
 mod water;
 
 pub use car::Outfit;
 pub use presenter::{Presenter, ViewOptions};
-pub(crate) use scenery::{Scenery, SceneryMoment};
+pub(crate) use scenery::{Scenery, SceneryParams};
 pub use showroom::Showroom;

@@ -8,7 +8,7 @@ use rccars_formats::scene::{self, Node, Scene, Typed};
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 
-use crate::draw::{Declared, Layer, Rgba, Texture, Textures};
+use crate::draw::{Layer, Rgba, SceneTexture, Texture, Textures};
 use crate::math::Spread;
 
 /// No slider of an effect makes sense beyond this position, either way.
@@ -26,12 +26,12 @@ pub struct Setting {
     pub value: f32,
 }
 
-/// An install with its texture cache and a place for complaints.
+/// An install with its texture cache and the list that takes its warnings.
 pub(crate) struct Loader<'a> {
     pub(crate) install: &'a Install,
     pub(crate) textures: &'a mut Textures,
     pub(crate) warnings: &'a mut Warnings,
-    /// What every [`Group`] has been asked for.
+    /// What every [`EffectSliders`] has been asked for.
     pub(crate) settings_read: Vec<Setting>,
 }
 
@@ -49,29 +49,30 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// A group whose missing keys take the original's values, with a warning.
+    /// A slider group whose missing keys take the original's values, with a warning.
     pub(crate) fn sliders(&mut self, group: &str) -> SliderReader<'_> {
         SliderReader::open(self.install, group, self.warnings)
     }
 
-    /// The group of an effect. Without it the effect is off.
-    pub(crate) fn effect(&mut self, group: &str) -> Option<Group<'_>> {
+    /// The slider group of an effect. `None`, with a warning, if it is missing.
+    pub(crate) fn effect(&mut self, group: &str) -> Option<EffectSliders<'_>> {
         let sliders =
             SliderReader::open_or(self.install, group, "its effect is off", self.warnings);
-        sliders.is_present().then(|| Group {
+        sliders.is_present().then(|| EffectSliders {
             name: group.to_owned(),
             sliders,
             read: &mut self.settings_read,
         })
     }
 
-    /// The curve of an effect. Without it the effect is off.
+    /// The curve of an effect. `None`, with a warning, if it is missing or damaged.
     pub(crate) fn curve(&mut self, name: &str) -> Option<Curve> {
         let curve = Curve::load(self.install, name, self.warnings);
         self.warnings.or_warn(curve, "its effect is off")
     }
 
-    /// A picture that code asks for by name. Without it, what it shows is left out.
+    /// A picture that the engine asks for by name. `None`, with a warning, if it is missing or
+    /// damaged.
     pub(crate) fn picture(&mut self, name: &str) -> Option<Arc<Texture>> {
         self.textures.find(name, self.warnings)
     }
@@ -93,23 +94,23 @@ impl<'a> Loader<'a> {
             });
             replaced.or_else(|| self.textures.declared(scene, texture, self.warnings))
         });
-        let Declared {
+        let SceneTexture {
             layer,
             transparency,
             ..
-        } = declared.unwrap_or_else(Declared::white);
+        } = declared.unwrap_or_else(SceneTexture::white);
         (layer, transparency)
     }
 }
 
 /// The sliders of an effect. Their ranges are ignored, and the default of a key is 0, as in the original.
-pub(crate) struct Group<'a> {
+pub(crate) struct EffectSliders<'a> {
     name: String,
     sliders: SliderReader<'a>,
     read: &'a mut Vec<Setting>,
 }
 
-impl Group<'_> {
+impl EffectSliders<'_> {
     /// The slider's position over `divisor`.
     pub(crate) fn get(&mut self, key: &str, divisor: f32) -> f32 {
         self.get_or(key, divisor, 0)

@@ -55,7 +55,7 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> UnitQuaternion<f32> {
     Unit::try_new(turn, 1e-12).unwrap_or_default()
 }
 
-/// `change`, which keeps the origin in place, made to keep `pivot` in place.
+/// Turns `change`, a transform about the origin, into the same one about `pivot`.
 pub(crate) fn about(pivot: Vec3, change: Matrix4<f32>) -> Matrix4<f32> {
     change
         .prepend_translation(&-pivot)
@@ -85,7 +85,8 @@ impl Random {
         Self(oorandom::Rand32::new(seed))
     }
 
-    /// The same sequence wherever a mesh has a corner within about a centimetre of this one.
+    /// A generator seeded by a position's x and z, rounded to a centimetre, so that meshes which
+    /// share a corner get the same numbers there.
     pub(crate) fn at(position: Vec3) -> Self {
         let [x, z] = [position.x, position.z].map(|metres| (metres * 100.0).round() as i32 as u32);
         Self::new((u64::from(x) << 32 | u64::from(z)).wrapping_mul(0x9E37_79B9_7F4A_7C15))

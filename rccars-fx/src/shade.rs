@@ -22,7 +22,7 @@ pub(crate) fn enhanced_light(brightness: f32) -> Light {
 
 /// How a brightness follows the lightmap.
 #[derive(Debug, Clone)]
-pub(crate) struct Shading {
+pub(crate) struct BrightnessModel {
     curve: Curve,
     /// Per second.
     rate: f32,
@@ -30,7 +30,7 @@ pub(crate) struct Shading {
     tolerance: f32,
 }
 
-impl Shading {
+impl BrightnessModel {
     pub(crate) fn load(curve: &str, rate: f32, tolerance: f32, loader: &mut Loader<'_>) -> Self {
         Self {
             curve: Curve::load_or(loader.install, curve, &USUAL_CURVE, loader.warnings),
@@ -61,7 +61,8 @@ mod tests {
 
     #[test]
     fn brightness_follows_the_lightmap_until_it_is_near_enough() {
-        let shading = Files::new().load(|loader| Shading::load("light_car", 1.27, 0.05, loader));
+        let shading =
+            Files::new().load(|loader| BrightnessModel::load("light_car", 1.27, 0.05, loader));
         for (grey, brightness) in [(50.0, 0.623), (156.75, 0.821), (255.0, 1.020)] {
             assert_near(shading.target(grey), brightness, 0.002);
         }

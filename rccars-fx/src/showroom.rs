@@ -10,10 +10,10 @@ use crate::draw::{Camera, Frame, Pass, Rect, Textures};
 use crate::loader::Loader;
 use crate::model::Appearance;
 
-/// How many dressed cars are kept: enough for every player's choice at once.
+/// How many loaded cars are kept: enough for every player's choice at once.
 const KEPT_LOOKS: usize = 4;
 const FIELD_OF_VIEW: f32 = 24_f32.to_radians();
-/// Of the eye above the car.
+/// The angle of the camera above the car.
 const ELEVATION: f32 = 18_f32.to_radians();
 /// The front wheels are turned a little, in radians, to show their tread.
 const STEERING: f32 = 0.3;
@@ -25,7 +25,7 @@ pub struct Showroom {
     textures: Textures,
     scene: Scene,
     settings: CarSettings,
-    /// The latest is last.
+    /// The cars that have been loaded, oldest first.
     looks: Vec<(CarLook, Option<Shadow>)>,
 }
 
@@ -59,7 +59,7 @@ impl Showroom {
         turn: f32,
         warnings: &mut Warnings,
     ) {
-        let index = self.dress(outfit, warnings);
+        let index = self.find_or_load(outfit, warnings);
         let (look, shadow) = &self.looks[index];
         let Some(bounds) = look.bounds() else { return };
 
@@ -99,8 +99,8 @@ impl Showroom {
         );
     }
 
-    /// The outfit's place among the looks.
-    fn dress(&mut self, outfit: Outfit, warnings: &mut Warnings) -> usize {
+    /// The index of the outfit among the loaded cars. It is loaded if it is not among them.
+    fn find_or_load(&mut self, outfit: Outfit, warnings: &mut Warnings) -> usize {
         if let Some(index) = self
             .looks
             .iter()

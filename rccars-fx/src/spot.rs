@@ -1,4 +1,5 @@
-//! Shadows and glows: pictures laid on the faces of the track around a point.
+//! Spots: blob shadows and glows, which are pictures projected onto the faces of the track around a
+//! point.
 
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use crate::draw::{Batch, Blend, FogMode, Layer, Level, Material, Pass, Style, Ve
 use crate::ground::Ground;
 use crate::loader::Loader;
 use crate::math::{byte, mix, unit_or};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// The most spots in one view.
 const MAX_SPOTS: usize = 100;
@@ -22,7 +23,8 @@ const LIFT: f32 = 0.01;
 /// A face whose normal points up by more than this is a floor.
 const FLOOR: f32 = 0.5;
 
-/// Beside the sun's shadows, a blob only stands for the sky's light that a car keeps off the ground.
+/// The strength of a blob shadow in the enhanced style. There the sun's shadow is drawn too, so the
+/// blob only stands for the skylight that a car keeps off the ground.
 const ENHANCED_BLOB: f32 = 0.5;
 
 /// A triangle cut by the four sides of a square.
@@ -129,11 +131,11 @@ pub(crate) fn material(name: &str, blend: Blend, loader: &mut Loader<'_>) -> Opt
     Some(material.shared())
 }
 
-/// Lays the spots of one view.
+/// Draws the spots of one view, up to [`MAX_SPOTS`].
 pub(crate) struct Spots<'a> {
     track: &'a Track,
     ground: &'a Ground,
-    sight: &'a Sight,
+    context: &'a ViewContext,
     room: usize,
 }
 
@@ -141,10 +143,10 @@ impl<'a> Spots<'a> {
     pub(crate) fn new(
         track: &'a Track,
         ground: &'a Ground,
-        sight: &'a Sight,
+        context: &'a ViewContext,
         is_wanted: bool,
     ) -> Self {
-        let room = if is_wanted && sight.quality.effects >= Level::Medium {
+        let room = if is_wanted && context.quality.effects >= Level::Medium {
             MAX_SPOTS
         } else {
             0
@@ -152,7 +154,7 @@ impl<'a> Spots<'a> {
         Self {
             track,
             ground,
-            sight,
+            context,
             room,
         }
     }
@@ -165,12 +167,12 @@ impl<'a> Spots<'a> {
         spots: impl IntoIterator<Item = Spot>,
     ) {
         let mut batch = view.batch(Pass::Spots, material);
-        if self.sight.style == Style::Enhanced && material.blend == Blend::Darken {
+        if self.context.style == Style::Enhanced && material.blend == Blend::Darken {
             batch.draw().tint = [ENHANCED_BLOB, ENHANCED_BLOB, ENHANCED_BLOB, 1.0];
         }
         for spot in spots
             .into_iter()
-            .filter(|spot| self.sight.sees(spot.centre, spot.radius))
+            .filter(|spot| self.context.sees(spot.centre, spot.radius))
             .take(self.room)
         {
             self.room -= 1;

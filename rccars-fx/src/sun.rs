@@ -7,11 +7,12 @@ use rccars_physics::Vec3;
 use rccars_sim::TICK;
 
 use crate::draw::{Blend, Canvas, FogMode, Pass, Quad, Rect, Rgba, Sprite, Texture, View, WHITE};
-use crate::loader::{Group, Loader};
+use crate::loader::{EffectSliders, Loader};
 use crate::math::{byte, toward, unit_or};
 
 const MARKER: &str = "SUN_AF";
-/// The disc is tested for depth this share of the way short of the sun, which sits on the dome.
+/// The disc's depth is tested this share nearer than the sun, which sits on the sky dome and would
+/// be hidden by it.
 const DISC_PULL: f32 = 0.01;
 /// The share of the way to the sun along which the track can hide it.
 const RAY_REACH: f32 = 0.98;
@@ -25,7 +26,7 @@ const LOWEST_SUN: f32 = 0.25;
 #[derive(Debug, Clone)]
 struct Shape {
     texture: Arc<Texture>,
-    /// Against the width of a 4:3 screen.
+    /// Its side, as a share of the width of a 4:3 screen.
     size: f32,
     colour: Rgba,
     /// From the lens towards the sun, in metres. `None` is on the sun itself.
@@ -38,7 +39,8 @@ pub(crate) struct Sun {
     disc: Option<Shape>,
     flare: Vec<Shape>,
     lens_distance: f32,
-    /// These are in seconds.
+    /// The time between two tests of whether the sun is hidden, and that in which the flare fades,
+    /// in seconds.
     ray_interval: f32,
     fade_time: f32,
 }
@@ -49,7 +51,7 @@ pub(crate) struct Glare {
     /// From 0 to 1.
     pub(crate) strength: f32,
     is_clear: bool,
-    /// The seconds to the next look at what is in the way.
+    /// The seconds until the next test of whether the sun is hidden.
     wait: f32,
 }
 
@@ -66,7 +68,7 @@ impl Sun {
         ]
         .map(|name| loader.picture(name));
         let mut group = loader.effect("LENS_FLARE")?;
-        let shape = |group: &mut Group<'_>,
+        let shape = |group: &mut EffectSliders<'_>,
                      texture: Option<Arc<Texture>>,
                      suffix: &str,
                      is_tinted: bool,
@@ -109,7 +111,7 @@ impl Sun {
             .map(|shape| &shape.texture)
     }
 
-    /// The way to it from `centre`, of unit length and well above the horizon.
+    /// The unit vector from `centre` towards the sun, raised if need be to well above the horizon.
     pub(crate) fn direction(&self, centre: Vec3) -> Vec3 {
         let mut way = unit_or(self.position - centre, Vec3::y());
         way.y = way.y.max(LOWEST_SUN);
@@ -121,7 +123,8 @@ impl Sun {
         eye.lerp(&self.position, RAY_REACH)
     }
 
-    /// `view` is an empty one of the camera. `is_clear` casts the ray.
+    /// Fades a camera's glare by one tick. `view` gives the camera and its viewport, and `is_clear`
+    /// casts the ray to the sun.
     pub(crate) fn tick(&self, glare: &mut Glare, view: &View, is_clear: impl FnOnce() -> bool) {
         if self.on_screen(view).is_none() {
             *glare = Glare::default();
@@ -134,7 +137,7 @@ impl Sun {
         }
         glare.strength = toward(
             glare.strength,
-            f32::from(u8::from(glare.is_clear)),
+            f32::from(glare.is_clear),
             TICK / self.fade_time.max(TICK),
         );
     }
@@ -173,12 +176,13 @@ impl Sun {
         view.draw_sprites(Pass::Sun, [&disc.texture; 2], FogMode::Off, [sprite]);
     }
 
-    /// `view` is an empty one of the camera, and `strength` that of its glare.
+    /// Draws the lens flare for the camera and viewport of `view`, at the `strength` of its glare.
     pub(crate) fn draw_flare(&self, canvas: &mut Canvas, view: &View, strength: f32) {
         let Some((sun_pixel, centrality)) = self.on_screen(view).filter(|_| strength > 0.0) else {
             return;
         };
-        // Relative to the eye: a tenth of a metre would drown in the rounding of world positions.
+        // The flare is placed relative to the eye, because the lens's tenth of a metre would be
+        // lost in the rounding of world positions.
         let mut at_origin = view.camera;
         at_origin.eye = nalgebra::Point3::origin();
         let screen = View::new(at_origin, view.viewport);

@@ -1,4 +1,5 @@
-//! The GPU's copies of textures and meshes: made at first sight, freed when the original goes.
+//! The GPU's copies of textures and meshes. Each is uploaded when it is first used, and freed once
+//! its original has been dropped.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -17,19 +18,19 @@ use crate::vulkan::{
 
 /// A texture as one of a draw's slots reads it.
 #[derive(Clone, Copy)]
-pub(crate) struct Slot<'a> {
+pub(crate) struct TextureSlot<'a> {
     texture: &'a Arc<Texture>,
     clamp: [bool; 2],
-    slanted: bool,
+    anisotropic: bool,
 }
 
-impl<'a> Slot<'a> {
+impl<'a> TextureSlot<'a> {
     /// For a picture that faces the screen or is read at its first level.
     pub(crate) fn flat(texture: &'a Arc<Texture>) -> Option<Self> {
         Some(Self {
             texture,
             clamp: [true; 2],
-            slanted: false,
+            anisotropic: false,
         })
     }
 
@@ -37,7 +38,7 @@ impl<'a> Slot<'a> {
         Some(Self {
             texture,
             clamp: [false; 2],
-            slanted: true,
+            anisotropic: true,
         })
     }
 
@@ -45,7 +46,7 @@ impl<'a> Slot<'a> {
         Some(Self {
             texture: &layer.texture,
             clamp: layer.clamp,
-            slanted: true,
+            anisotropic: true,
         })
     }
 
@@ -53,15 +54,16 @@ impl<'a> Slot<'a> {
         // Without mips there is nothing for anisotropic filtering to choose between.
         Sampling {
             clamp: self.clamp,
-            slanted: self.slanted && self.texture.has_mips(),
+            anisotropic: self.anisotropic && self.texture.has_mips(),
         }
     }
 }
 
 /// The textures of one draw. An empty slot reads white.
-pub(crate) type Slots<'a> = [Option<Slot<'a>>; TEXTURE_SLOTS];
+pub(crate) type TextureSlots<'a> = [Option<TextureSlot<'a>>; TEXTURE_SLOTS];
 
-/// An original's address. It cannot be reused while the copy's weak reference lasts.
+/// The address of a shared original. It cannot be reused while the copy's weak reference keeps the
+/// allocation alive.
 type Identity = usize;
 
 fn identity<T>(original: &Arc<T>) -> Identity {
@@ -106,7 +108,8 @@ impl Assets {
         self.textures.len() + self.meshes.len()
     }
 
-    /// The mesh must not be empty. `None` if its data was dropped before this renderer saw it.
+    /// The copy of a mesh, which must not be empty. `None` if the mesh's data was dropped before
+    /// this renderer first saw it.
     pub(crate) fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<Option<&MeshCopy>> {
         let resident = match self.meshes.entry(identity(mesh)) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -132,10 +135,10 @@ impl Assets {
     pub(crate) fn texture_set(
         &mut self,
         bindings: &mut Bindings,
-        slots: &Slots<'_>,
+        slots: &TextureSlots<'_>,
     ) -> Result<vk::DescriptorSet> {
         let identities = slots.map(|slot| identity(slot.map_or(&self.white, |slot| slot.texture)));
-        let samplings = slots.map(|slot| slot.map(Slot::sampling).unwrap_or_default());
+        let samplings = slots.map(|slot| slot.map(TextureSlot::sampling).unwrap_or_default());
         if let Some(set) = self.sets.get(&(identities, samplings)) {
             return Ok(set.raw());
         }
@@ -165,7 +168,10 @@ impl Assets {
     }
 
     /// Uploads the textures that are new, while a second thread decodes the next.
-    pub(crate) fn preload<'a>(&mut self, slots: impl Iterator<Item = Slot<'a>>) -> Result<()> {
+    pub(crate) fn preload<'a>(
+        &mut self,
+        slots: impl Iterator<Item = TextureSlot<'a>>,
+    ) -> Result<()> {
         let mut seen: HashSet<_> = self.textures.keys().copied().collect();
         let new: Vec<_> = slots
             .map(|slot| slot.texture)
@@ -240,7 +246,7 @@ impl Assets {
         }
     }
 
-    /// For when the samplers change. No frame may be in flight.
+    /// Drops all descriptor sets, as is needed when the samplers change. No frame may be in flight.
     pub(crate) fn forget_sets(&mut self) {
         self.sets.clear();
     }

@@ -67,12 +67,12 @@ pub enum Error {
 }
 
 /// Says what a failed Vulkan call was for.
-pub(crate) trait During<T> {
+pub(crate) trait VulkanContext<T> {
     /// `action` continues "the graphics driver could not ...".
     fn during(self, action: &'static str) -> Result<T>;
 }
 
-impl<T> During<T> for Result<T, vk::Result> {
+impl<T> VulkanContext<T> for Result<T, vk::Result> {
     fn during(self, action: &'static str) -> Result<T> {
         self.map_err(|code| Error::Driver {
             action,

@@ -1,4 +1,4 @@
-//! What a program chooses: once at the start, and at any time.
+//! A renderer's settings: those that are fixed at its start, and those that can change.
 
 use std::ops::RangeInclusive;
 

@@ -83,7 +83,8 @@ impl Pipelines {
         self.built.len()
     }
 
-    /// For when the picture's format changes. No frame may be in flight.
+    /// Drops all pipelines, as is needed when the picture's format changes. No frame may be in
+    /// flight.
     pub(crate) fn clear(&mut self) {
         self.built.clear();
     }

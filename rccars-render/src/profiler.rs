@@ -16,7 +16,7 @@ pub(crate) struct Profiler {
     costs: BTreeMap<Section, SectionCost>,
     /// What the CPU is working on, and since when.
     working: Option<(Section, Instant)>,
-    /// What follows each of the GPU's timestamps.
+    /// The section that starts at each of the GPU's timestamps.
     stamped: Vec<Section>,
 }
 
@@ -40,7 +40,8 @@ impl Profiler {
         }
     }
 
-    /// Counts the commands that follow towards `section`. The first call is outside render passes.
+    /// Counts the commands that follow towards `section`. The first call of a frame must be outside
+    /// any render pass.
     pub(crate) fn record(&mut self, commands: &Commands<'_>, section: Section) {
         self.work_on(Some(section));
         if let Some(timer) = self
@@ -64,7 +65,7 @@ impl Profiler {
         }
     }
 
-    /// The frame must be done.
+    /// The cost of each section. The GPU must have finished the frame.
     pub(crate) fn finish(mut self) -> Result<BTreeMap<Section, SectionCost>> {
         if let Some(timer) = self.timer.filter(|_| !self.stamped.is_empty()) {
             for (section, time) in self

@@ -17,8 +17,8 @@ use crate::profiler::Profiler;
 use crate::selection;
 use crate::targets::{TargetShape, Targets};
 use crate::vulkan::{
-    Adapter, BeforePresent, Bindings, Buffer, Device, Display, FrameSlot, Instance, Pixels,
-    Surface, TargetFormat, Window,
+    Adapter, BeforePresent, Bindings, Buffer, Device, Display, FrameSlot, Instance, Surface,
+    TargetFormat, TargetPixels, Window,
 };
 use crate::{FrameStats, MemoryUse, Options, Picture, Section, SectionCost, Setup, ValidationLog};
 
@@ -269,7 +269,7 @@ impl Renderer {
         slot.submit(None)?;
         self.slots.iter_mut().try_for_each(FrameSlot::wait)?;
 
-        let blue_first = picture.format().pixels == Pixels::Bgra;
+        let blue_first = picture.format().pixels == TargetPixels::Bgra;
         let rgb = |&[a, b, c, _]: &[u8; 4]| if blue_first { [c, b, a] } else { [a, b, c] };
         Ok(Picture::new(
             picture.size(),
@@ -366,9 +366,9 @@ impl Renderer {
         };
         let format = TargetFormat {
             pixels: if blue_first {
-                Pixels::Bgra
+                TargetPixels::Bgra
             } else {
-                Pixels::Rgba
+                TargetPixels::Rgba
             },
             has_depth: true,
             samples: self.options.msaa,

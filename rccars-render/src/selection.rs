@@ -29,7 +29,8 @@ pub(crate) fn first_working<G, R>(
     Err(Error::Unsupported(refusals.join("; ")))
 }
 
-/// Succeeds once `show_frame` tells that a frame has reached the window.
+/// Calls `show_frame` until it reports that a frame has reached the window, and fails after
+/// [`TRIAL_FRAMES`] tries.
 pub(crate) fn trial(mut show_frame: impl FnMut() -> Result<bool>) -> Result<()> {
     for _ in 0..TRIAL_FRAMES {
         if show_frame()? {
@@ -46,7 +47,7 @@ mod tests {
     use ash::vk;
 
     use super::*;
-    use crate::error::During;
+    use crate::error::VulkanContext;
 
     #[derive(Clone, Copy, Debug, PartialEq)]
     enum Gpu {

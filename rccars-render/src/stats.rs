@@ -15,8 +15,8 @@ pub struct FrameStats {
     pub draw_calls: u32,
     /// Triangles in them.
     pub triangles: u64,
-    /// Textures and meshes uploaded, and pipelines built. Each may cause a hitch, so a race has
-    /// them all in its first frame.
+    /// The textures and meshes uploaded, and the pipelines built. Each may stall the frame, so a
+    /// race preloads them all in its first.
     pub new_resources: u32,
     /// The time taken to turn the frame into commands, without submitting them or any waiting.
     pub recording: Duration,
@@ -42,7 +42,7 @@ pub enum Section {
     Bloom,
     /// Depth of field.
     Focus,
-    /// Tone mapping, and adding the last two to the picture.
+    /// Tone mapping, and adding the bloom and the depth of field to the picture.
     ToneMap,
     /// The canvas with its insets, and scaling the world.
     Canvas,

@@ -1,4 +1,4 @@
-//! The images that a frame is drawn to. Only those exist that its effects need.
+//! The render targets of a frame. Only those that its effects need are made.
 
 use std::sync::Arc;
 
@@ -8,7 +8,8 @@ use rccars_fx::draw::{Effects, Preset};
 use crate::assets::Assets;
 use crate::error::Result;
 use crate::vulkan::{
-    Bindings, DescriptorSet, Device, NextUse, Pixels, Sampling, Target, TargetFormat, TargetInfo,
+    Bindings, DescriptorSet, Device, NextUse, Sampling, Target, TargetFormat, TargetInfo,
+    TargetPixels,
 };
 
 /// Bloom is gathered from copies of the world that are this many times smaller.
@@ -32,13 +33,13 @@ pub(crate) struct Filter {
 pub(crate) struct Occlusion {
     pub(crate) search: Filter,
     pub(crate) blur: Filter,
-    /// Reads the blurred one.
+    /// The set that reads the blurred occlusion.
     pub(crate) result: DescriptorSet,
 }
 
-/// The world where it is not drawn straight to the picture.
+/// The world's own target, for when it is scaled or post-processed on its way to the picture.
 pub(crate) struct SeparateWorld {
-    /// Reads it, then its bloom and its blurred copy.
+    /// The set that reads the world, its bloom and its blurred copy.
     pub(crate) result: DescriptorSet,
     pub(crate) target: Target,
 }
@@ -47,10 +48,11 @@ pub(crate) struct Targets {
     pub(crate) shape: TargetShape,
     pub(crate) picture: Target,
     pub(crate) separate: Option<SeparateWorld>,
-    /// The atlas, and the set of the frame's inputs. An enhanced frame always has them.
+    /// The shadow atlas, and the set through which shaders read it, the mirror and the depth. An
+    /// enhanced frame always has them.
     pub(crate) shadows: Option<(Target, DescriptorSet)>,
     pub(crate) mirror: Option<Target>,
-    /// In metres.
+    /// The depth of the opaque world, in metres.
     pub(crate) depth: Option<Filter>,
     pub(crate) occlusion: Option<Occlusion>,
     /// Ever smaller copies of what is bright, and then their sum.
@@ -72,16 +74,17 @@ impl Targets {
             ((side as f32 * shape.render_scale).round() as u32)
                 .clamp(1, device.adapter.longest_side())
         };
-        let mut maker = Maker {
+        let mut factory = TargetFactory {
             device,
             bindings,
             world_size: shape.size.map(scale),
         };
-        let is_separate = maker.world_size != shape.size || effects.bloom || effects.depth_of_field;
-        let pauses = effects.ambient_occlusion || effects.soft_edges || effects.depth_of_field;
+        let is_separate =
+            factory.world_size != shape.size || effects.bloom || effects.depth_of_field;
+        let is_split = effects.ambient_occlusion || effects.soft_edges || effects.depth_of_field;
         let world_format = TargetFormat {
             pixels: if effects.bloom {
-                Pixels::Hdr
+                TargetPixels::Hdr
             } else {
                 shape.format.pixels
             },
@@ -95,15 +98,15 @@ impl Targets {
                 size: shape.size,
                 format: shape.format,
                 next: NextUse::Copy,
-                pauses: pauses && !is_separate,
+                is_split: is_split && !is_separate,
             },
         )?;
         let separate = when(is_separate, || {
             Target::new(
                 device,
                 TargetInfo {
-                    pauses,
-                    ..maker.info("the world", 1, world_format)
+                    is_split,
+                    ..factory.info("the world", 1, world_format)
                 },
             )
         })?;
@@ -111,24 +114,24 @@ impl Targets {
 
         // With the world's format it shares the world's pipelines.
         let mirror = when(effects.reflections, || {
-            Target::new(device, maker.info("reflections", 2, world_format))
+            Target::new(device, factory.info("reflections", 2, world_format))
         })?;
         let depth_buffer = world.depth().expect("the world has one").view();
-        let depth = when(pauses, || {
-            maker.filter("depth in metres", 1, Pixels::Floats, &[depth_buffer])
+        let depth = when(is_split, || {
+            factory.filter("depth in metres", 1, TargetPixels::Floats, &[depth_buffer])
         })?;
         let occlusion = when(effects.ambient_occlusion, || {
-            maker.occlusion(assets.blank()?)
+            factory.occlusion(assets.blank()?)
         })?;
-        let bloom = when(effects.bloom, || maker.bloom(view(world)))?.unwrap_or_default();
+        let bloom = when(effects.bloom, || factory.bloom(view(world)))?.unwrap_or_default();
         let focus = when(effects.depth_of_field, || {
-            maker.filter("depth of field", 2, Pixels::Hdr, &[view(world)])
+            factory.filter("depth of field", 2, TargetPixels::Hdr, &[view(world)])
         })?;
         let shadows = when(shape.effects.is_some(), || {
-            let atlas = maker.atlas(effects.shadows)?;
+            let atlas = factory.atlas(effects.shadows)?;
             let blank = assets.blank()?;
             let depth = depth.as_ref().map_or(blank, Filter::view);
-            let inputs = maker.bindings.input_set([
+            let inputs = factory.bindings.input_set([
                 view(&atlas),
                 mirror.as_ref().map_or(blank, view),
                 depth,
@@ -139,7 +142,7 @@ impl Targets {
             let [bloom, focus] = [bloom.last(), focus.as_ref()]
                 .map(|filter| filter.map_or(view(&target), Filter::view));
             Result::<_>::Ok(SeparateWorld {
-                result: maker.set(&[view(&target), bloom, focus])?,
+                result: factory.set(&[view(&target), bloom, focus])?,
                 target,
             })
         });
@@ -179,13 +182,13 @@ fn when<T>(is_wanted: bool, make: impl FnOnce() -> Result<T>) -> Result<Option<T
     is_wanted.then(make).transpose()
 }
 
-struct Maker<'a> {
+struct TargetFactory<'a> {
     device: &'a Arc<Device>,
     bindings: &'a mut Bindings,
     world_size: [u32; 2],
 }
 
-impl Maker<'_> {
+impl TargetFactory<'_> {
     /// A target to be sampled, `divisor` times smaller than the world.
     fn info(&self, name: &'static str, divisor: u32, format: TargetFormat) -> TargetInfo {
         TargetInfo {
@@ -193,11 +196,11 @@ impl Maker<'_> {
             size: self.world_size.map(|side| side.div_ceil(divisor)),
             format,
             next: NextUse::Sample,
-            pauses: false,
+            is_split: false,
         }
     }
 
-    /// The slots beyond `views` repeat the first.
+    /// A set that reads `views`. The slots beyond them repeat the first.
     fn set(&mut self, views: &[vk::ImageView]) -> Result<DescriptorSet> {
         let slot = |index| (*views.get(index).unwrap_or(&views[0]), Sampling::TARGET);
         self.bindings.texture_set(std::array::from_fn(slot))
@@ -207,7 +210,7 @@ impl Maker<'_> {
         &mut self,
         name: &'static str,
         divisor: u32,
-        pixels: Pixels,
+        pixels: TargetPixels,
         sources: &[vk::ImageView],
     ) -> Result<Filter> {
         Ok(Filter {
@@ -220,8 +223,8 @@ impl Maker<'_> {
     }
 
     fn occlusion(&mut self, blank: vk::ImageView) -> Result<Occlusion> {
-        let search = self.filter("ambient occlusion", 2, Pixels::Hdr, &[blank])?;
-        let blur = self.filter("ambient occlusion", 2, Pixels::Hdr, &[search.view()])?;
+        let search = self.filter("ambient occlusion", 2, TargetPixels::Hdr, &[blank])?;
+        let blur = self.filter("ambient occlusion", 2, TargetPixels::Hdr, &[search.view()])?;
         Ok(Occlusion {
             result: self.set(&[blur.view()])?,
             search,
@@ -233,14 +236,15 @@ impl Maker<'_> {
         let mut filters = Vec::new();
         for divisor in BLOOM_DIVISORS {
             let source = filters.last().map_or(world, Filter::view);
-            filters.push(self.filter("bloom", divisor, Pixels::Hdr, &[source])?);
+            filters.push(self.filter("bloom", divisor, TargetPixels::Hdr, &[source])?);
         }
         let levels: Vec<_> = filters.iter().map(Filter::view).collect();
-        filters.push(self.filter("bloom", BLOOM_DIVISORS[0], Pixels::Hdr, &levels)?);
+        filters.push(self.filter("bloom", BLOOM_DIVISORS[0], TargetPixels::Hdr, &levels)?);
         Ok(filters)
     }
 
-    /// Every GPU takes the largest. Without shadows it stays empty.
+    /// The shadow atlas. Every GPU supports the largest size. Without shadows a tiny one is still
+    /// needed, for the shaders to bind.
     fn atlas(&self, quality: Option<Preset>) -> Result<Target> {
         let side = match quality {
             None => 2,
@@ -252,7 +256,7 @@ impl Maker<'_> {
             self.device,
             TargetInfo {
                 size: [side; 2],
-                ..self.info("shadows", 1, TargetFormat::plain(Pixels::Shadow))
+                ..self.info("shadows", 1, TargetFormat::plain(TargetPixels::Shadow))
             },
         )
     }

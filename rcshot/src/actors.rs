@@ -12,13 +12,14 @@ use crate::args::Actors;
 use crate::report;
 use crate::session::Session;
 
-/// The camera's height above its subject's origin, over its distance.
+/// The camera's height above its subject's origin, divided by its distance.
 pub(crate) const RISE: f32 = 0.35;
-/// From a character and from a vehicle, in metres.
+/// The camera's default distances from a character and from a vehicle, in metres.
 const CHARACTER_DISTANCE: f32 = 2.5;
 const VEHICLE_DISTANCE: f32 = 8.0;
 
-/// Runs the characters with the car before the chosen one, and returns the view of that one.
+/// Runs the characters with the car held in front of the one that `--actor` names, and returns a
+/// view of that character.
 pub(crate) fn watch_character(
     session: &mut Session,
     args: &Actors,

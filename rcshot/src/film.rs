@@ -11,7 +11,7 @@ use crate::args::Args;
 use crate::session::Session;
 use crate::{output, report};
 
-/// Their numbers have five digits.
+/// The most frames in a film, as their numbers have five digits.
 const MOST_FRAMES: u64 = 99_999;
 
 /// The frames to write.

@@ -1,4 +1,5 @@
-//! What happens before the picture is taken, in order. A later choice of camera wins.
+//! Runs what the flags ask for before the picture is taken: driving, racing, a replay, and the
+//! choice of camera.
 
 use anyhow::Context;
 use rccars_fx::camera::CameraMode;
@@ -16,7 +17,8 @@ const SETTLING: f32 = 1.5;
 
 /// Runs the session up to the moment of the picture, and returns the camera.
 pub(crate) fn play(session: &mut Session, args: &Args) -> anyhow::Result<Viewpoint> {
-    // A picture given by its camera shows the effects that this camera sees, all along.
+    // Effects run only where a camera sees them, so a camera given on the command line is set from
+    // the start.
     let given = args.camera().map(|pose| pose.0);
     session.set_camera(given);
     let elapsed = move_cars(session, args)?;
@@ -29,7 +31,8 @@ pub(crate) fn play(session: &mut Session, args: &Args) -> anyhow::Result<Viewpoi
     let vehicle = actors::watch_traffic(session, &args.actors);
     let camera = given.or(vehicle).or(actor).or(orbit);
     session.set_camera(camera);
-    // Any other camera keeps its zoom and its hidden car while the effects run.
+    // Only the chase camera is frozen while the effects run. Any other would lose its zoom or show
+    // the car that it sits in.
     let is_chase = args.lens.modes[0] == CameraMode::Chase;
     let held = camera.or(is_chase.then(|| session.camera()));
 
@@ -41,7 +44,7 @@ pub(crate) fn play(session: &mut Session, args: &Args) -> anyhow::Result<Viewpoi
     Ok(held.unwrap_or_else(|| session.camera()))
 }
 
-/// Returns the seconds of driving.
+/// Plays the replay, runs the race or drives the car, and returns how many seconds that took.
 fn move_cars(session: &mut Session, args: &Args) -> anyhow::Result<f32> {
     let car = &args.car;
     if session.playback().is_some() {
@@ -67,7 +70,7 @@ fn move_cars(session: &mut Session, args: &Args) -> anyhow::Result<f32> {
     Ok(car.drive.unwrap_or(0.0))
 }
 
-/// Lets all else go on while the car stands on the ground under it.
+/// Runs everything else for `seconds` while the car is held on the ground under it.
 fn hold_car(session: &mut Session, seconds: f32) {
     /// The ground is sought from this far above the car's origin, in metres.
     const CLEARANCE: f32 = 0.1;
@@ -104,7 +107,7 @@ fn run_for(session: &mut Session, seconds: f32) {
     }
 }
 
-/// Returns the seconds played.
+/// Plays the replay up to `at` or to its end, and returns the seconds played.
 fn replay(session: &mut Session, at: Option<f32>) -> anyhow::Result<f32> {
     let length = session
         .playback()

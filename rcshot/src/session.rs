@@ -1,4 +1,4 @@
-//! A race with all that draws it.
+//! A race together with the presenter and the cockpit that draw it.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -28,11 +28,11 @@ const FINISH_WAIT: u16 = 30;
 pub(crate) struct Session {
     source: RaceSource,
     seats: Seats,
-    /// They drive the players' cars in a full race.
+    /// The bots that drive the players' cars in a full race.
     drivers: Vec<RacingDriver>,
     presenter: Presenter,
     cockpit: Option<Cockpit>,
-    /// Those of the first seat's car, with the words for them.
+    /// The medal times of the first seat's car, and the kit that names the medals.
     medals: Option<(Medals, Arc<Kit>)>,
 }
 
@@ -106,7 +106,7 @@ impl Session {
         })
     }
 
-    /// What was found missing after loading.
+    /// Takes the warnings that have come up since loading.
     pub(crate) fn take_warnings(&mut self) -> Warnings {
         self.presenter.take_warnings()
     }
@@ -129,7 +129,7 @@ impl Session {
         self.presenter.shot(self.race(), 0, 1.0).viewpoint
     }
 
-    /// Fails if it is a replay that ends before this many `ticks`.
+    /// Fails if the session plays a replay that ends before this many `ticks`.
     pub(crate) fn check_reaches(&self, ticks: u32) -> anyhow::Result<()> {
         let length = self
             .playback()
@@ -155,7 +155,8 @@ impl Session {
 
     /// One tick that puts the car at rest on `spot`, a point of the ground.
     pub(crate) fn step_placing(&mut self, spot: Placement) {
-        /// Placing seeks the ground from 1 m up, which in a low tunnel would find the roof.
+        /// [`Command::Place`] looks for the ground from 1 m above the given point, which in a low
+        /// tunnel would find the roof. So the point is lowered by this many metres.
         const SINK: f32 = 0.95;
         let at = Placement::new(spot.position - UP * SINK, spot.yaw);
         self.step(&TickInput::new(Pedals::PARKED).with(Command::Place {
@@ -168,7 +169,7 @@ impl Session {
     /// One tick with the car standing on `spot`. It is put back only if it has left, so that it
     /// can settle on its springs.
     pub(crate) fn step_holding(&mut self, spot: Placement) {
-        /// In metres: on the level, and up or down.
+        /// How far the car may stray horizontally and vertically, in metres.
         const TOLERANCE: [f32; 2] = [0.05, 0.3];
         let has_left = |car: &RaceCar| {
             let offset = car.car().origin() - spot.position;

@@ -14,7 +14,7 @@ use crate::script::orbit_view;
 use crate::session::Session;
 use crate::values::{CameraPose, Orbit};
 
-/// Between tiles, in pixels.
+/// The gap between tiles, in pixels.
 const GAP: u32 = 2;
 /// A view of the route stands this high and looks at the route this far on, in metres.
 const EYE_HEIGHT: f32 = 0.8;
@@ -72,7 +72,7 @@ fn along(route: &Route, metres: f32) -> Vec3 {
     route.point(0).position
 }
 
-/// Leaves the sheet as the renderer's picture.
+/// Draws each view and then the sheet of them all, which is left as the renderer's picture.
 pub(crate) fn draw(
     session: &mut Session,
     renderer: &mut Renderer,

@@ -93,9 +93,9 @@ impl Start {
 pub(crate) struct Orbit {
     /// From behind the car towards its left, in degrees.
     angle: f32,
-    /// On the level, in metres.
+    /// The horizontal distance from the car, in metres.
     distance: f32,
-    /// The height over the distance.
+    /// The camera's height divided by its distance.
     rise: f32,
 }
 

@@ -1,4 +1,6 @@
-//! Keeps an eye out of the ground, the walls and the water.
+//! Camera collision: keeps a camera out of the ground, the walls and the water.
+//!
+//! A camera hangs on a boom that starts at the car and is shortened by whatever is in its way.
 
 use rccars_physics::{Track, UP, Vec3};
 use rccars_sim::Race;
@@ -17,21 +19,22 @@ pub(super) const FULL_REACH: Reach = [1.0; 2];
 
 /// Extends a boom from `pivot` towards `eye`, up to `most` or as far as the track has room.
 ///
-/// It goes up first and then out. So it ducks under a roof, and with a wall behind the car it ends
-/// above the car and not inside it.
+/// The boom goes up first and then out. That lets the camera duck under a roof, and with a wall
+/// behind the car it ends above the car instead of inside it.
 pub(super) fn extend(track: &Track, pivot: Vec3, eye: Vec3, most: Reach) -> (Vec3, Reach) {
     let offset = eye - pivot;
     let mut end = pivot;
     let mut reach = most;
     for (leg, share) in [UP * offset.y, flat(offset)].into_iter().zip(&mut reach) {
-        *share = share.min(free_share(track, end, leg));
+        *share = share.min(clear_share(track, end, leg));
         end += leg * *share;
     }
     (end, reach)
 }
 
-/// The share of `way` that an eye at `from` can go before it comes too near to a face.
-pub(super) fn free_share(track: &Track, from: Vec3, way: Vec3) -> f32 {
+/// The share of `way`, from 0 to 1, that a camera at `from` can travel before it comes too near a
+/// face.
+pub(super) fn clear_share(track: &Track, from: Vec3, way: Vec3) -> f32 {
     let length = way.norm();
     track
         .cast(from, way, length + CLEARANCE)
@@ -45,9 +48,9 @@ pub(super) fn keep_clear(race: &Race, mut eye: Vec3) -> Vec3 {
     let track = race.assets().track();
     if let Some(surface) = track.wave_level(eye, WATER_RANGE, race.time()) {
         let lift = UP * (surface + CLEARANCE - eye.y).max(0.0);
-        eye += lift * free_share(track, eye, lift);
+        eye += lift * clear_share(track, eye, lift);
     }
-    // A corner has three faces.
+    // Each step pushes the eye off the nearest face, and a corner of a room has three.
     for _ in 0..3 {
         let Some(touch) = track.nearest(eye, CLEARANCE) else {
             break;

@@ -4,11 +4,11 @@
 //! [`Presenter`](crate::Presenter) moves them, and [tells](crate::Presenter::shot) what each sees.
 
 mod boom;
-mod cover;
-mod follow;
+mod occluders;
 mod options;
 mod photo;
 mod rig;
+mod smoothing;
 mod stations;
 mod tv;
 
@@ -20,7 +20,7 @@ use rccars_sim::{MAX_SEATS, Race, Seats};
 
 pub use self::options::{CameraMode, CameraOptions, SeatCamera};
 pub use self::photo::PhotoCamera;
-use self::rig::{Orders, Rig};
+use self::rig::{Rig, RigContext};
 use self::stations::Stations;
 
 /// What one view sees at one moment.
@@ -35,18 +35,13 @@ pub struct Shot {
     pub focus: f32,
     /// The car that the camera sits in, which is not drawn.
     pub hidden_car: Option<usize>,
-    /// Whether it is a camera to drive by, which shows the rush of a boost.
+    /// Whether a player can drive by this camera. Only such a camera shows the effects of a boost.
     pub(crate) is_driving: bool,
 }
 
 impl Shot {
-    /// From a camera that stands by itself, and is sharp on what it points at.
-    pub(crate) fn standing(
-        race: &Race,
-        viewpoint: Viewpoint,
-        vertical_fov: f32,
-        blend: f32,
-    ) -> Self {
+    /// The shot of a camera that follows no car. It focuses on whatever it points at.
+    pub(crate) fn fixed(race: &Race, viewpoint: Viewpoint, vertical_fov: f32, blend: f32) -> Self {
         Self {
             viewpoint,
             vertical_fov,
@@ -57,76 +52,85 @@ impl Shot {
     }
 }
 
-/// What the presenter asks of the cameras.
+/// What the cameras need from the presenter.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Setting<'a> {
-    /// The TV cameras are placed by the track's scene in it.
+pub(crate) struct CameraContext<'a> {
+    /// The install whose track scene is read to place the TV cameras.
     pub(crate) install: &'a Install,
     pub(crate) seats: &'a Seats,
     pub(crate) options: &'a CameraOptions,
-    /// The vertical angle of these views when the options have the default one, in radians.
+    /// The views' vertical field of view when the options leave it at its default, in radians.
     pub(crate) usual_fov: f32,
-    /// The original's chase camera goes through walls, and does so here unless this is set.
-    pub(crate) guards_chase: bool,
+    /// Whether the chase camera avoids walls. The original's goes through them.
+    pub(crate) chase_avoids_walls: bool,
 }
 
 /// The cameras of all views.
 #[derive(Debug, Default)]
 pub(crate) struct Cameras {
     rigs: [Option<Rig>; MAX_SEATS],
-    /// Placing them reads the scene again and takes many rays, so it waits until one is wanted.
+    /// The TV cameras. Placing them reads the scene again and casts many rays, so it waits until
+    /// one is wanted.
     stations: OnceLock<Stations>,
 }
 
 impl Cameras {
     /// Follows the tick that `race` has just made.
-    pub(crate) fn tick(&mut self, race: &Race, setting: Setting<'_>) {
+    pub(crate) fn tick(&mut self, race: &Race, context: CameraContext<'_>) {
         for view in 0..MAX_SEATS {
-            self.rigs[view] = self.rig(race, setting, view).map(|mut rig| {
-                rig.tick(race, self.orders(setting, view));
+            self.rigs[view] = self.rig(race, context, view).map(|mut rig| {
+                rig.tick(race, self.rig_context(context, view));
                 rig
             });
         }
     }
 
     /// What a view sees between the previous tick (`blend` 0) and the latest (1).
-    pub(crate) fn shot(&self, race: &Race, setting: Setting<'_>, view: usize, blend: f32) -> Shot {
-        if let Some(photo) = setting.options.photo.filter(|_| view == 0) {
+    pub(crate) fn shot(
+        &self,
+        race: &Race,
+        context: CameraContext<'_>,
+        view: usize,
+        blend: f32,
+    ) -> Shot {
+        if let Some(photo) = context.options.photo.filter(|_| view == 0) {
             return photo.shot(race, blend);
         }
-        match self.rig(race, setting, view) {
-            Some(rig) => rig.shot(race, self.orders(setting, view), blend),
+        match self.rig(race, context, view) {
+            Some(rig) => rig.shot(race, self.rig_context(context, view), blend),
             None => {
-                let overview = setting.seats.camera(race, view, blend);
-                Shot::standing(race, overview, setting.vertical_fov(), blend)
+                let overview = context.seats.camera(race, view, blend);
+                Shot::fixed(race, overview, context.vertical_fov(), blend)
             }
         }
     }
 
-    /// A replay may seek or change cars while it is paused, so a rig can be out of date when drawn.
-    fn rig(&self, race: &Race, setting: Setting<'_>, view: usize) -> Option<Rig> {
-        let car = *setting.seats.get(view)?;
+    /// The rig of a view, or a fresh one if the kept one is out of date. That happens when a paused
+    /// replay seeks or changes cars.
+    fn rig(&self, race: &Race, context: CameraContext<'_>, view: usize) -> Option<Rig> {
+        let car = *context.seats.get(view)?;
         race.cars().get(car)?;
         let kept = self.rigs[view].filter(|rig| rig.is_following(race, car));
         Some(kept.unwrap_or_else(|| Rig::new(race, car)))
     }
 
-    fn orders<'a>(&'a self, setting: Setting<'a>, view: usize) -> Orders<'a> {
-        Orders {
-            choice: setting.options.seats[view],
-            orbits_at_finish: setting.options.orbits_at_finish,
-            guards_chase: setting.guards_chase,
-            vertical_fov: setting.vertical_fov(),
+    fn rig_context<'a>(&'a self, context: CameraContext<'a>, view: usize) -> RigContext<'a> {
+        RigContext {
+            choice: context.options.seats[view],
+            orbits_at_finish: context.options.orbits_at_finish,
+            chase_avoids_walls: context.chase_avoids_walls,
+            vertical_fov: context.vertical_fov(),
             stations: &self.stations,
-            install: setting.install,
+            install: context.install,
         }
     }
 }
 
-impl Setting<'_> {
+impl CameraContext<'_> {
     /// The angle of the cameras that do not zoom, in radians.
     pub(crate) fn vertical_fov(&self) -> f32 {
-        /// Two players' angle comes from the install, and may be wide already.
+        /// The angle for two players comes from the install and may be wide already, so the result
+        /// is capped.
         const WIDEST: f32 = 140_f32.to_radians();
         (self.usual_fov * self.options.widening()).min(WIDEST)
     }

@@ -17,7 +17,7 @@ pub enum CameraMode {
     Far,
     /// In the car, which is not drawn.
     Bumper,
-    /// Cameras beside the track, which zoom in on the car and hand it on.
+    /// Cameras beside the track, which zoom in on the car and take turns as it passes.
     Tv,
     /// Circling the car slowly.
     Orbit,
@@ -26,7 +26,7 @@ pub enum CameraMode {
 impl CameraMode {
     /// Every mode.
     pub const ALL: &[Self] = &[Self::Chase, Self::Far, Self::Bumper, Self::Tv, Self::Orbit];
-    /// Those that a car can be driven by.
+    /// The modes that a player can drive with.
     pub const DRIVING: &[Self] = &[Self::Chase, Self::Far, Self::Bumper];
 
     /// `chase`, `far`, `bumper`, `tv` or `orbit`.
@@ -73,10 +73,10 @@ pub struct CameraOptions {
     /// The vertical angle of all but the TV cameras, in degrees. It is held to
     /// [`FIELDS_OF_VIEW`](Self::FIELDS_OF_VIEW), and two players' views widen in proportion.
     pub field_of_view: f32,
-    /// Whether a driving camera circles its car once that has finished. Off at first.
+    /// Whether a driving camera circles its car once the car has finished. Off by default.
     pub orbits_at_finish: bool,
-    /// Whether the enhanced style blurs what is nearer or further than a camera's subject. Off at
-    /// first, as it is for replays and photographs.
+    /// Whether the enhanced style blurs what is nearer or further than a camera's subject. Off by
+    /// default, as it is meant for replays and photographs.
     pub depth_of_field: bool,
     /// Replaces the seats' views by one that fills the screen.
     pub photo: Option<PhotoCamera>,
@@ -88,7 +88,7 @@ impl CameraOptions {
     /// The vertical angles that may be chosen, in degrees.
     pub const FIELDS_OF_VIEW: RangeInclusive<f32> = 10.0..=110.0;
 
-    /// The chosen angle over the usual one.
+    /// The chosen field of view divided by the usual one.
     pub(super) fn widening(&self) -> f32 {
         if self.field_of_view.is_nan() {
             return 1.0;

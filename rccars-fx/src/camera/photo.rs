@@ -4,16 +4,17 @@ use rccars_physics::{UP, Vec3};
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Race, heading};
 
-use super::follow::centre_of;
+use super::smoothing::centre_of;
 use super::{Shot, boom};
 
-/// How far it may go from where it began, in metres. Further off, the world stands still.
-const LEASH: f32 = 40.0;
-/// The vertical angles that it zooms between, in radians.
+/// How far the camera may travel from where it began, in metres. Further off, the world is not
+/// simulated.
+const MOST_TRAVEL: f32 = 40.0;
+/// The narrowest and the widest vertical field of view, in radians.
 const ZOOM: [f32; 2] = [4_f32.to_radians(), 100_f32.to_radians()];
-/// The distances that it can be sharp at, in metres.
+/// The nearest and the furthest focus, in metres.
 const FOCUS: [f32; 2] = [0.15, 200.0];
-/// Where it is sharp when it points at the sky, in metres.
+/// The focus when the camera points at the sky, in metres.
 const DEFAULT_FOCUS: f32 = 10.0;
 
 /// A free camera that stays out of the ground, the walls and the water. Set it as
@@ -24,7 +25,7 @@ const DEFAULT_FOCUS: f32 = 10.0;
 pub struct PhotoCamera {
     view: Viewpoint,
     vertical_fov: f32,
-    /// `None` is automatic.
+    /// The focus in metres, or `None` for autofocus.
     focus: Option<f32>,
     home: Vec3,
     /// -1 if the picture is flipped, else 1.
@@ -32,7 +33,8 @@ pub struct PhotoCamera {
 }
 
 impl PhotoCamera {
-    /// A camera that begins with `shot`, or just above the car that this was taken from.
+    /// A camera that starts where `shot` was taken. If that was inside a car, it starts just behind
+    /// and above the car.
     pub fn new(race: &Race, shot: Shot) -> Self {
         let mut camera = Self {
             view: shot.viewpoint,
@@ -52,9 +54,9 @@ impl PhotoCamera {
     pub fn travel(&mut self, race: &Race, [forward, right, up]: [f32; 3]) {
         let sideways = heading(self.view.yaw()).cross(&UP) * self.handedness;
         let goal = self.view.eye + self.view.forward * forward + sideways * right + UP * up;
-        let way = self.home + (goal - self.home).cap_magnitude(LEASH) - self.view.eye;
+        let way = self.home + (goal - self.home).cap_magnitude(MOST_TRAVEL) - self.view.eye;
         if way.norm().is_finite() {
-            let share = boom::free_share(race.assets().track(), self.view.eye, way);
+            let share = boom::clear_share(race.assets().track(), self.view.eye, way);
             self.view.eye = boom::keep_clear(race, self.view.eye + way * share);
         }
     }
@@ -76,15 +78,15 @@ impl PhotoCamera {
         }
     }
 
-    /// Makes it sharp at this many metres. With `None`, as at first, it is sharp on the car nearest
-    /// to the middle of the picture, or else on the track there.
+    /// Sets the focus, in metres. With `None`, the default, the camera focuses on the car nearest
+    /// the middle of the picture, or else on the track there.
     pub fn set_focus(&mut self, metres: Option<f32>) {
         let metres = metres.filter(|metres| !metres.is_nan());
         self.focus = metres.map(|metres| metres.clamp(FOCUS[0], FOCUS[1]));
     }
 
     pub(super) fn shot(&self, race: &Race, blend: f32) -> Shot {
-        let mut shot = Shot::standing(race, self.view, self.vertical_fov, blend);
+        let mut shot = Shot::fixed(race, self.view, self.vertical_fov, blend);
         shot.focus = self.focus.unwrap_or(shot.focus);
         shot
     }

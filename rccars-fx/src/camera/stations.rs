@@ -1,43 +1,44 @@
 //! Places the trackside cameras, from the route and the track's faces alone.
 //!
-//! The lap is cut into stretches one after another. Each gets that one of some hundred places beside
-//! the road which sees furthest along it.
+//! The lap is divided into consecutive stretches. For each one, about a hundred places beside the
+//! road are scored, and the place that sees the most road wins.
 
 use rccars_physics::{Track, UP, Vec3};
 use rccars_sim::Race;
 use rccars_sim::route::Route;
 
-use super::boom::free_share;
+use super::boom::clear_share;
 use super::tv::Station;
 use crate::math::{flat, unit_or};
 
 /// The road is sampled this often, in metres, or less often on a lap that would need more samples.
 const STEP: f32 = 1.5;
 const MOST_SAMPLES: f32 = 2000.0;
-/// The length of a stretch, in metres. The fastest car takes 1.5 s for the shortest.
+/// The shortest and the longest stretch, in metres. The fastest car takes 1.5 s for the shortest.
 const STRETCH: [f32; 2] = [21.0, 36.0];
 /// The first stretch starts this far before the finish line, so that it has the grid, in metres.
 const LEAD_IN: f32 = 12.0;
-/// How far a camera is to see, in metres.
+/// The furthest that a camera films the road, in metres.
 pub(super) const RANGE: f32 = 30.0;
 /// A camera must see the road at this height, and should see this far to each side, in metres.
 const CAR_HEIGHT: f32 = 0.2;
 const HALF_ROAD: f32 = 1.5;
-/// It may miss this many samples of its stretch, as the route can cut through a corner.
+/// A camera may fail to see this many samples of its stretch, as the route can cut through a
+/// corner.
 const MOST_MISSED: u8 = 2;
 /// The places tried, in metres: along the stretch, to the side of the road, and above it.
 const ALONG: [f32; 5] = [7.0, 12.0, 17.0, 22.0, 27.0];
 const ASIDE: [f32; 8] = [-6.0, -4.0, -2.5, -1.2, 1.2, 2.5, 4.0, 6.0];
 const HEIGHTS: [f32; 3] = [0.8, 1.4, 2.4];
 /// A camera keeps this far from any face and above any water, in metres.
-const ELBOW_ROOM: f32 = 0.4;
+const CAMERA_CLEARANCE: f32 = 0.4;
 /// Nearer to the road than this on the level, in metres, a camera has to whip round as the car passes.
-const CALM_DISTANCE: f32 = 3.5;
+const LEAST_ROAD_DISTANCE: f32 = 3.5;
 
 /// The cameras of one track.
 #[derive(Debug, Default)]
 pub(super) struct Stations {
-    /// Seen from above, in metres.
+    /// The length of the lap as seen from above, in metres.
     lap: f32,
     /// Where each stretch starts, in metres from the first, and its camera.
     stretches: Vec<(f32, Station)>,
@@ -46,15 +47,15 @@ pub(super) struct Stations {
 /// A place on the road.
 struct Sample {
     middle: Vec3,
-    /// Of unit length.
+    /// The unit vector across the road.
     across: Vec3,
     edges: [Vec3; 2],
 }
 
 impl Stations {
-    /// A track without a route gets none. Cameras avoid looking through the faces of `cover`, which
-    /// may have holes, and never look through the solid track.
-    pub(super) fn place(race: &Race, cover: &Track) -> Self {
+    /// Places the cameras, of which a track without a route has none. They never look through the
+    /// solid track, and avoid looking through `occluders`, which may have see-through holes.
+    pub(super) fn place(race: &Race, occluders: &Track) -> Self {
         let Some(route) = race.route().filter(|route| route.flat_length() > STEP) else {
             return Self::default();
         };
@@ -77,7 +78,8 @@ impl Stations {
         let mut start = 0;
         while start < count {
             let left = count - start;
-            // What remains of the lap has to be nothing, or long enough for a shot of its own.
+            // Adjusts a stretch's length so that what remains of the lap is either nothing or long
+            // enough for a shot of its own.
             let fitted = |length: usize| match left - length {
                 rest if rest == 0 || rest >= shortest => length,
                 _ if left >= 2 * shortest => left - shortest,
@@ -85,7 +87,7 @@ impl Stations {
             };
             let ahead = &road[start..][..fitted(longest.min(left))];
             let height = HEIGHTS[stretches.len() % HEIGHTS.len()];
-            let found = best_camera(track, cover, ahead, step, height, shortest.min(left));
+            let found = best_camera(track, occluders, ahead, step, height, shortest.min(left));
             let is_following = matches!(stretches.last(), Some((_, None)));
             if found.is_some() || !is_following {
                 stretches.push((start as f32 * step, found.map(|(eye, _)| eye)));
@@ -139,16 +141,17 @@ fn sample(track: &Track, route: &Route, mut metres: f32) -> Sample {
         across,
         edges: [HALF_ROAD, -HALF_ROAD].map(|side| {
             let way = across * side;
-            middle + way * free_share(track, middle, way)
+            middle + way * clear_share(track, middle, way)
         }),
     }
 }
 
-/// The best eye for the beginning of `road`, with the number of samples that it covers, which is
-/// at least `shortest`. For variety, one at the `favoured` height wins a close call.
+/// The best camera position for the beginning of `road`, and the number of samples that it covers,
+/// which is at least `shortest`. For variety, a position at the `favoured` height wins a close
+/// call.
 fn best_camera(
     track: &Track,
-    cover: &Track,
+    occluders: &Track,
     road: &[Sample],
     step: f32,
     favoured: f32,
@@ -172,22 +175,24 @@ fn best_camera(
             let nearest = covered
                 .iter()
                 .map(|sample| flat(sample.middle - eye).norm())
-                .fold(CALM_DISTANCE, f32::min);
-            // The weights are in metres of road. A car is best seen coming, for most of the shot.
+                .fold(LEAST_ROAD_DISTANCE, f32::min);
+            // The score is in metres of road covered, less penalties. The last one favours a camera
+            // that sees the car approach for most of the shot.
             let metres = length as f32 * step;
             let score = metres
                 - 6.0 * f32::from(missed)
                 - 1.5 * hidden_edges as f32
-                - 4.0 * (CALM_DISTANCE - nearest)
+                - 4.0 * (LEAST_ROAD_DISTANCE - nearest)
                 - 2.0 * (height - favoured).abs()
                 - 0.4 * aside.abs()
                 - 0.3 * (along - 0.65 * metres).abs();
-            // The cover takes the most rays, and can only lower the score.
+            // Testing the occluders takes the most rays and can only lower the score, so a place
+            // that has already lost is spared it.
             let wins = |score: f32| best.is_none_or(|(most, ..)| score > most);
             if !wins(score) {
                 continue;
             }
-            let score = score - clutter(cover, eye, covered);
+            let score = score - occlusion_cost(occluders, eye, covered);
             if wins(score) {
                 best = Some((score, eye, length));
             }
@@ -196,8 +201,8 @@ fn best_camera(
     best.map(|(_, eye, length)| (eye, length))
 }
 
-/// How much `cover` spoils the pictures of `road` from `eye`, in metres of road.
-fn clutter(cover: &Track, eye: Vec3, road: &[Sample]) -> f32 {
+/// How much `occluders` spoils the pictures of `road` from `eye`, in metres of road.
+fn occlusion_cost(occluders: &Track, eye: Vec3, road: &[Sample]) -> f32 {
     /// Heights over a sample, in metres, with the cost of not seeing each: the car's roof, and the
     /// top of the picture.
     const SIGHTS: [(f32, f32); 2] = [(0.1, 3.0), (0.9, 1.0)];
@@ -205,22 +210,22 @@ fn clutter(cover: &Track, eye: Vec3, road: &[Sample]) -> f32 {
         .iter()
         .flat_map(|sample| SIGHTS.map(|(height, cost)| (sample.middle + UP * height, cost)));
     let hidden: f32 = sights
-        .filter(|&(point, _)| cover.crosses(eye, point))
+        .filter(|&(point, _)| occluders.crosses(eye, point))
         .map(|(_, cost)| cost)
         .sum();
     hidden
-        + if cover.overlaps(eye, ELBOW_ROOM) {
+        + if occluders.overlaps(eye, CAMERA_CLEARANCE) {
             10.0
         } else {
             0.0
         }
 }
 
-/// Whether a camera can stand at `eye`. Inside a hill there is no ground below, and inside a rock
-/// or a house the road is not seen.
+/// Whether a camera can stand at `eye`. A place inside a hill fails here, as it has no ground
+/// below. One inside a rock or a house fails later, as it cannot see the road.
 fn has_room(track: &Track, eye: Vec3) -> bool {
-    !track.overlaps(eye, ELBOW_ROOM)
-        && track.water_over(eye - UP * ELBOW_ROOM).is_none()
+    !track.overlaps(eye, CAMERA_CLEARANCE)
+        && track.water_over(eye - UP * CAMERA_CLEARANCE).is_none()
         && track.cast(eye, -UP, RANGE).is_some()
 }
 

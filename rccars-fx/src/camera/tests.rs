@@ -80,8 +80,8 @@ impl Studio {
 
     fn step(&mut self, input: &TickInput) {
         self.race.step(input);
-        let setting = setting(&self.seats, &self.options);
-        self.cameras.tick(&self.race, setting);
+        let context = context(&self.seats, &self.options);
+        self.cameras.tick(&self.race, context);
     }
 
     fn drive(&mut self) {
@@ -105,12 +105,12 @@ impl Studio {
     }
 
     fn shot(&self, blend: f32) -> Shot {
-        let setting = setting(&self.seats, &self.options);
-        self.cameras.shot(&self.race, setting, 0, blend)
+        let context = context(&self.seats, &self.options);
+        self.cameras.shot(&self.race, context, 0, blend)
     }
 
     fn car(&self) -> Vec3 {
-        follow::centre_of(&self.race.cars()[0], 1.0)
+        smoothing::centre_of(&self.race.cars()[0], 1.0)
     }
 
     fn is_finished(&self) -> bool {
@@ -118,14 +118,14 @@ impl Studio {
     }
 }
 
-fn setting<'a>(seats: &'a Seats, options: &'a CameraOptions) -> Setting<'a> {
+fn context<'a>(seats: &'a Seats, options: &'a CameraOptions) -> CameraContext<'a> {
     static EMPTY: LazyLock<Install> = LazyLock::new(|| Install::from_source(MemorySource::new()));
-    Setting {
+    CameraContext {
         install: &EMPTY,
         seats,
         options,
         usual_fov: Camera::VERTICAL_FOV,
-        guards_chase: true,
+        chase_avoids_walls: true,
     }
 }
 
@@ -198,9 +198,9 @@ fn no_camera_goes_into_a_wall_or_a_roof() {
 fn the_original_chase_camera_is_left_as_it_is() {
     let mut studio = Studio::new(CameraMode::Chase);
     studio.park([-50.0, WALL + 0.4]);
-    let faithful = Setting {
-        guards_chase: false,
-        ..setting(&studio.seats, &studio.options)
+    let faithful = CameraContext {
+        chase_avoids_walls: false,
+        ..context(&studio.seats, &studio.options)
     };
     let shot = studio.cameras.shot(&studio.race, faithful, 0, 0.3);
     assert_eq!(shot.viewpoint, studio.race.camera(0, 0.3));
@@ -264,9 +264,9 @@ fn tv_cameras_stand_in_the_open_keep_the_car_large_and_are_the_same_after_a_seek
             last_cut = Some((eye, ticks));
         }
         sought.rigs = Default::default();
-        let setting = setting(&studio.seats, &studio.options);
+        let context = context(&studio.seats, &studio.options);
         assert_eq!(
-            sought.shot(&studio.race, setting, 0, 1.0).viewpoint.eye,
+            sought.shot(&studio.race, context, 0, 1.0).viewpoint.eye,
             eye
         );
     }
@@ -275,7 +275,8 @@ fn tv_cameras_stand_in_the_open_keep_the_car_large_and_are_the_same_after_a_seek
 #[test]
 fn a_tv_camera_keeps_out_of_a_bush_that_is_not_solid() {
     let race = Studio::new(CameraMode::Tv).race;
-    let station = |cover: TrackBuilder| Stations::place(&race, &cover.build()).at(0.0).unwrap();
+    let station =
+        |occluders: TrackBuilder| Stations::place(&race, &occluders.build()).at(0.0).unwrap();
     let open = station(TrackBuilder::new());
     let bush = Bounds {
         min: open.add_scalar(-0.8),

@@ -1,18 +1,19 @@
-//! Which trackside camera is on the air, and how it frames the car.
+//! Chooses the trackside camera to show, and frames the car.
 
 use rccars_physics::{UP, Vec3};
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{Race, RaceCar, TICKS_PER_SECOND};
 
 use super::Shot;
-use super::follow::centre_of;
+use super::smoothing::centre_of;
 use super::stations::{RANGE, Stations};
 
-/// No shot is shorter, in ticks. A car that keeps to the route is handed on less often than this,
-/// so its cuts depend on its progress alone and are the same after a seek.
+/// The shortest time between two cuts, in ticks. A car that keeps to the route needs longer than
+/// this for a stretch, so its cuts depend on its progress alone and are the same after a seek.
 pub(super) const SHORTEST_SHOT: u32 = 3 * TICKS_PER_SECOND / 2;
-/// A car is lost once it is hidden with all that lies this far before, behind and above it, in
-/// metres. A post or a trunk never hides as much.
+/// A camera has lost a car when three points are hidden: the first distance before and behind the
+/// car and the car itself, all at the second height, in metres. A post or a trunk never hides all
+/// three.
 const HIDDEN: [f32; 2] = [1.2, 0.25];
 /// Half the height of the picture at the car, in metres, and how much it grows with each metre of
 /// distance. The growth lets the car be seen to come and go.
@@ -20,10 +21,10 @@ const FRAME: [f32; 2] = [0.55, 0.035];
 /// In radians.
 const WIDEST: f32 = 55_f32.to_radians();
 
-/// The eye of a trackside camera. Without one, a camera follows the car.
+/// The position of a trackside camera, or `None` where a chase camera stands in.
 pub(super) type Station = Option<Vec3>;
 
-/// Keeps the cuts apart.
+/// Decides when to cut, so that no shot is shorter than [`SHORTEST_SHOT`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Director {
     station: Station,

@@ -1,8 +1,8 @@
-//! The moving parts of an added car: a body, and wheels that hang on nothing that is drawn.
+//! The moving parts of an added car: a body and its wheels, with no visible suspension.
 //!
-//! Every chassis has the long springs of a model racer, on which a saloon's wheels would leave their
-//! arches. So the wheels are drawn where the physics has them, and the body goes with them once they
-//! have used up the little travel that looks right.
+//! Every chassis has the long springs of a model racer, which would take a saloon's wheels out of
+//! their arches. So the wheels are drawn where the physics has them, and once a wheel has moved a
+//! little way in its arch, the body moves with it.
 
 use arrayvec::ArrayVec;
 use nalgebra::{Matrix4, Rotation3};
@@ -12,9 +12,9 @@ use rccars_physics::car::{MAX_WHEELS, Shape, find_part};
 
 use super::rig::{MAX_BONES, Stance};
 use crate::math::{mix, ramp};
-use crate::model::lineage;
+use crate::model::ancestry;
 
-/// How far each of heave, pitch and roll is seen to move a wheel in its arch, in radii.
+/// How far heave, pitch and roll may each move a wheel within its arch, in wheel radii.
 const TRAVEL: f32 = 0.15;
 /// The cosines of the tilts between which the body stops following the wheels, so that it can lie on the ground.
 const UPRIGHT: [f32; 2] = [0.2, 0.7];
@@ -34,7 +34,7 @@ impl AddedRig {
             .map_while(|name| find_part(model, name))
             .collect();
         let bone = |node| {
-            let wheel = lineage(&model.meshes, node)
+            let wheel = ancestry(&model.meshes, node)
                 .find_map(|above| nodes.iter().position(|&wheel| wheel == above));
             wheel.map_or(0, |wheel| wheel + 1)
         };
@@ -57,7 +57,8 @@ impl AddedRig {
         let travel = (TRAVEL * radius).max(1e-4);
         let within_travel = |lift: f32| travel * (lift / travel).tanh();
         let following = ramp(UPRIGHT[0], UPRIGHT[1], stance.uprightness);
-        // The least-squares fit of the lifts to `lever`, less what the arches take up.
+        // How far the body follows one kind of motion: the least-squares fit of the wheels' lifts
+        // to `lever`, less what the arches take up.
         let followed = |lever: fn(&Vec3) -> f32| {
             let count = self.hubs.len().max(1) as f32;
             let levers = || self.hubs.iter().map(lever);

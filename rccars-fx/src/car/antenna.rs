@@ -1,15 +1,15 @@
-//! The skinned model that a swaying [`Whip`] bends.
+//! The skinned model that a swaying [`AntennaChain`] bends.
 
 use nalgebra::{Isometry3, Matrix4, Translation3, UnitQuaternion};
 use rccars_formats::catalog::CarModel;
 use rccars_formats::scene::{self, Matrix, Scene, Skeleton};
 use rccars_physics::Vec3;
 
-use super::whip::{Whip, WhipSettings};
+use super::chain::{AntennaChain, ChainSettings};
 use crate::draw::View;
 use crate::loader::Loader;
 use crate::math::unit_or;
-use crate::model::{Appearance, Model, ModelBuilder, Style, is_drawn, lineage};
+use crate::model::{Appearance, MeshFinish, Model, ModelBuilder, ancestry, is_drawn};
 
 const JOINTS: [&str; 3] = ["jnt3_1", "jnt3_2", "jnt3_3"];
 
@@ -19,7 +19,7 @@ pub(crate) type AntennaPose = [Isometry3<f32>; JOINTS.len()];
 #[derive(Debug, Clone)]
 pub(super) struct Antenna {
     pub(super) model: Model,
-    pub(super) settings: WhipSettings,
+    pub(super) settings: ChainSettings,
     /// In the car's model.
     pub(super) mount: Vec3,
     /// How far each joint was modelled leaning back, in radians.
@@ -29,12 +29,12 @@ pub(super) struct Antenna {
 }
 
 impl Antenna {
-    /// `None` if the scene has no such model for the car. `style` gives that of each mesh.
+    /// `None` if the scene has no such model for the car. `finish` gives that of each mesh.
     pub(super) fn load(
         scene: &Scene,
         car: CarModel,
         mount: Vec3,
-        style: impl Fn(&scene::Model<'_>, usize) -> Style,
+        finish: impl Fn(&scene::Model<'_>, usize) -> MeshFinish,
         loader: &mut Loader<'_>,
     ) -> Option<Self> {
         let source = scene.model(&format!("{}Antenna", car.model_name()))?;
@@ -43,13 +43,13 @@ impl Antenna {
         let skeleton = Skeleton::new(&source);
         let mut builder = ModelBuilder::new(scene);
         for index in (0..source.meshes.len()).filter(|&index| is_drawn(&source.meshes[index])) {
-            builder.add_posable(&source, &skeleton, index, style(&source, index));
+            builder.add_posable(&source, &skeleton, index, finish(&source, index));
         }
-        let model = builder.finish(source.name(), |_| None, loader);
+        let model = builder.build(source.name(), |_| None, loader);
 
         let mut bones = Vec::new();
         for bone in &model.joints {
-            let joint = lineage(&source.meshes, bone.node)
+            let joint = ancestry(&source.meshes, bone.node)
                 .find_map(|above| joints.iter().position(|&joint| joint == above));
             let anchor = joint.map_or(Matrix::IDENTITY, |joint| {
                 without_scale(&source.meshes[joints[joint]].world)
@@ -65,27 +65,28 @@ impl Antenna {
         };
         (!model.is_empty()).then(|| Self {
             model,
-            settings: WhipSettings::load(car, loader),
+            settings: ChainSettings::load(car, loader),
             mount,
             bends: joints.map(bend),
             bones,
         })
     }
 
-    /// A whip at rest on a car at `pose` that moves at `velocity`.
-    pub(super) fn straight(&self, pose: &Isometry3<f32>, velocity: Vec3) -> Whip {
-        Whip::new(&self.settings, self.mount_on(pose), velocity)
+    /// A straight chain on a car at `pose` that moves at `velocity`.
+    pub(super) fn straight(&self, pose: &Isometry3<f32>, velocity: Vec3) -> AntennaChain {
+        AntennaChain::new(&self.settings, self.mount_on(pose), velocity)
     }
 
     pub(super) fn mount_on(&self, pose: &Isometry3<f32>) -> Isometry3<f32> {
         pose * Translation3::from(self.mount)
     }
 
-    /// The whip's shape with the modelled bends added, each carrying the joints after it.
-    pub(super) fn pose(&self, whip: &Whip) -> AntennaPose {
+    /// The joints' poses: the chain's shape, with the bends that the antenna was modelled with.
+    /// Each bend also moves the joints after it.
+    pub(super) fn pose(&self, chain: &AntennaChain) -> AntennaPose {
         let mut carried = Isometry3::from(self.mount);
         std::array::from_fn(|joint| {
-            let link = whip.link(&self.settings, joint);
+            let link = chain.link(&self.settings, joint);
             let bent = carried
                 * link
                 * UnitQuaternion::from_axis_angle(&Vec3::y_axis(), self.bends[joint]);

@@ -1,4 +1,4 @@
-//! All the cars of a race, with what they stir up.
+//! All the cars of a race, with their effects.
 
 use std::sync::Arc;
 
@@ -11,13 +11,13 @@ use super::settings::CarSettings;
 
 use super::shown::{ShownCar, outfit_of, owner_of};
 use crate::draw::{Frame, Level, Light, Pass, Purpose, Style, View};
-use crate::effects::{Air, CarMotion, SpriteSink, TrailSettings};
+use crate::effects::{CarMotion, SpriteSink, Surroundings, TrailSettings};
 use crate::loader::Loader;
 use crate::math::{Random, ramp};
 use crate::model::Appearance;
-use crate::shade::{SUNLIT, Shading, enhanced_light};
-use crate::sight::{Sight, Viewers};
+use crate::shade::{BrightnessModel, SUNLIT, enhanced_light};
 use crate::spot::Spots;
+use crate::viewer::{ViewContext, Viewers};
 use crate::{Scenery, ViewOptions};
 
 const GHOST_OPACITY: f32 = 0.4;
@@ -29,7 +29,8 @@ const PROBE_START: f32 = 0.01;
 const PROBE_LENGTH: f32 = 1.5;
 /// An antenna begins to sway this many metres before its car comes into full detail.
 const SWAY_LEAD: f32 = 1.0;
-/// Another's car is gone and whole at these distances from the eye, against its own radius.
+/// In the enhanced style a rival's car fades as it nears the camera. It is invisible at the first
+/// distance and solid from the second, in multiples of its radius.
 const FADE_RANGE: [f32; 2] = [1.1, 2.4];
 /// In the enhanced style, a rival that the sun does not reach has a blob under it within this many metres.
 const BLOB_RANGE: f32 = 10.0;
@@ -37,15 +38,17 @@ const BLOB_RANGE: f32 = 10.0;
 #[derive(Debug)]
 pub(crate) struct Fleet {
     settings: CarSettings,
-    shading: Shading,
+    shading: BrightnessModel,
     /// Further from every eye than this, in metres, a car is fully lit.
     shading_range: f32,
     trails: TrailSettings,
-    /// As [`Race::cars`].
+    /// One entry for each of the [`Race::cars`].
     cars: Vec<ShownCar>,
-    /// For the enhanced trails alone, so that the original's are the same in both styles.
+    /// A separate generator for the enhanced effects, so that the original's effects are the same
+    /// in both styles.
     enhanced_random: Random,
-    /// A ghost takes on the looks of a new best lap's car, which must not wait for a file.
+    /// The cars' scene, which is kept if there is a ghost. A ghost changes to the car of each new
+    /// best lap, and reading the scene then would stall a frame.
     scene: Option<Arc<Scene>>,
 }
 
@@ -70,7 +73,7 @@ impl Fleet {
         }
         Self {
             settings,
-            shading: Shading::load("light_car", rate, tolerance, loader),
+            shading: BrightnessModel::load("light_car", rate, tolerance, loader),
             shading_range,
             trails: TrailSettings::load(loader),
             enhanced_random: Random::new(!race.setup().seed),
@@ -82,7 +85,7 @@ impl Fleet {
         }
     }
 
-    /// Towards the light on the cars.
+    /// The unit vector towards the light on the cars.
     pub(crate) fn light_direction(&self) -> Vec3 {
         self.settings.light_direction
     }
@@ -131,7 +134,7 @@ impl Fleet {
         }
     }
 
-    /// For a new race.
+    /// Removes every effect, for a new race.
     pub(crate) fn clear(&mut self) {
         self.cars.iter_mut().for_each(ShownCar::clear);
     }
@@ -166,21 +169,24 @@ impl Fleet {
                 random,
             );
             if options.style == Style::Enhanced {
-                let air = Air {
+                let surroundings = Surroundings {
                     distance,
                     brightness: shown.brightness.unwrap_or(1.0).min(1.0),
-                    is_thin: !options.effects.soft_edges,
+                    is_sparse: !options.effects.soft_edges,
                 };
-                shown
-                    .enhanced_trail
-                    .tick(&self.trails, &motion, air, &mut self.enhanced_random);
+                shown.enhanced_trail.tick(
+                    &self.trails,
+                    &motion,
+                    surroundings,
+                    &mut self.enhanced_random,
+                );
             } else {
                 shown.enhanced_trail.clear();
             }
         }
     }
 
-    /// How hard a car is boosting, from 0 to 1, with no sudden change.
+    /// How hard a car is boosting, smoothed, from 0 to 1.
     pub(crate) fn rush(&self, car: usize, blend: f32) -> f32 {
         self.cars
             .get(car)
@@ -226,7 +232,7 @@ impl Fleet {
     pub(crate) fn draw_marks(
         &self,
         view: &mut View,
-        sight: &Sight,
+        context: &ViewContext,
         race: &Race,
         spots: &mut Spots<'_>,
     ) {
@@ -236,22 +242,22 @@ impl Fleet {
             .zip(race.cars())
             .filter(|(_, car)| car.is_visible())
         {
-            let pose = car.pose(sight.blend);
+            let pose = car.pose(context.blend);
             if let Some(trail) = &shown.trail {
                 trail.draw(
                     &self.trails,
                     view,
-                    sight,
+                    context,
                     shown.look.outfit.upgrades.tyres,
                     pose.translation.vector - car.car().origin(),
                 );
             }
             let has_blob = shown.owner == Owner::Seat
-                || (sight.style == Style::Enhanced
+                || (context.style == Style::Enhanced
                     && shown
                         .brightness
                         .is_some_and(|brightness| brightness < SUNLIT)
-                    && sight.distance(pose.translation.vector) < BLOB_RANGE);
+                    && context.distance(pose.translation.vector) < BLOB_RANGE);
             if let Some(shadow) = shown
                 .shadow
                 .as_ref()
@@ -262,47 +268,54 @@ impl Fleet {
         }
     }
 
-    pub(crate) fn draw(&self, view: &mut View, sight: &Sight, race: &Race, options: &ViewOptions) {
-        let is_enhanced = sight.style == Style::Enhanced;
+    pub(crate) fn draw(
+        &self,
+        view: &mut View,
+        context: &ViewContext,
+        race: &Race,
+        options: &ViewOptions,
+    ) {
+        let is_enhanced = context.style == Style::Enhanced;
         let is_main = view.purpose() == Purpose::Main;
         for (index, (shown, car)) in self.cars.iter().zip(race.cars()).enumerate() {
             let is_ghost = shown.owner == Owner::Ghost || shown.retired_look.is_some();
             let is_hidden = if is_main {
-                sight.hidden_car == Some(index)
+                context.hidden_car == Some(index)
             } else {
                 is_ghost
             };
             if is_hidden || !car.is_visible() {
                 continue;
             }
-            let pose = car.pose(sight.blend);
+            let pose = car.pose(context.blend);
             let transform = pose.to_homogeneous();
             let Some((centre, radius)) = shown.look.model().map(|model| model.sphere(&transform))
             else {
                 continue;
             };
-            if !sight.sees(centre, radius + CULLING_MARGIN) {
+            if !context.sees(centre, radius + CULLING_MARGIN) {
                 continue;
             }
             let detail = options.car_detail.unwrap_or_else(|| {
                 self.settings
-                    .detail_at(sight.distance(pose.translation.vector))
+                    .detail_at(context.distance(pose.translation.vector))
             });
             let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
-            let is_plain = sight.quality.scene < Level::Medium;
+            let is_plain = context.quality.scene < Level::Medium;
             let mut opacity = if is_ghost { GHOST_OPACITY } else { 1.0 };
             if is_enhanced
                 && is_main
-                && sight.own_car.is_some_and(|own| own != index)
+                && context.own_car.is_some_and(|own| own != index)
                 && view.focus.is_none()
             {
                 opacity *= ramp(
                     FADE_RANGE[0],
                     FADE_RANGE[1],
-                    (centre - sight.eye).norm() / radius,
+                    (centre - context.eye).norm() / radius,
                 );
             }
-            // Shading is not painted into an added car, which would be a flat patch without light.
+            // An added car always gets directional light. Its textures have no shading painted in,
+            // so it would look flat without.
             let appearance = Appearance {
                 light: if is_enhanced {
                     enhanced_light(brightness)
@@ -324,7 +337,7 @@ impl Fleet {
                     transform,
                 )
             };
-            let posture = shown.posture(sight.blend);
+            let posture = shown.posture(context.blend);
             let look = shown.retired_look.as_ref().unwrap_or(&shown.look);
             look.draw(
                 view,
@@ -344,9 +357,9 @@ impl Fleet {
             if let Some(trail) = &car.trail {
                 trail.draw_particles(&self.trails, sink);
             }
-            if sink.sight.style == Style::Enhanced {
+            if sink.context.style == Style::Enhanced {
                 car.enhanced_trail
-                    .draw(sink.sight.own_car == Some(index), sink);
+                    .draw(sink.context.own_car == Some(index), sink);
             }
         }
     }

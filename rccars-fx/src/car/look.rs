@@ -15,7 +15,9 @@ use super::settings::{CarSettings, Linkage, Reflections};
 use crate::draw::{Frame, View};
 use crate::loader::Loader;
 use crate::math::unit_or;
-use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, is_drawn, lineage, starts_with};
+use crate::model::{
+    Appearance, MeshFinish, Model, ModelBuilder, TextureSwap, ancestry, is_drawn, starts_with,
+};
 
 /// How wide each level's tyres are against the model's.
 const TYRE_WIDTHS: [f32; 4] = [0.95, 1.07, 1.25, 1.35];
@@ -49,18 +51,18 @@ impl Outfit {
         }
     }
 
-    /// Of the tyres, against the model's.
+    /// The width of the tyres, relative to the model's.
     pub(crate) fn tyre_width(&self) -> f32 {
         TYRE_WIDTHS[usize::from(self.upgrades.clamped().tyres)]
     }
 
-    /// The paint or the tyre that stands for a texture of the model.
-    fn swap(&self, declared: &str, gets_dirty: bool) -> Option<Swap> {
+    /// The texture of this paint or these tyres that replaces one that the model declares.
+    fn swap(&self, declared: &str, gets_dirty: bool) -> Option<TextureSwap> {
         if let Some(family) = ["tire2", "tire3"]
             .into_iter()
             .find(|family| starts_with(declared, family))
         {
-            return Some(Swap::new(format!(
+            return Some(TextureSwap::new(format!(
                 "{family}_{}",
                 self.upgrades.clamped().tyres + 1
             )));
@@ -75,7 +77,7 @@ impl Outfit {
         } else {
             page
         };
-        Some(Swap {
+        Some(TextureSwap {
             texture: format!("car_{page}skin{car}{paint}"),
             dirt: gets_dirty
                 .then(|| [1, 2].map(|layer| format!("dirt_car{car}_{layer}{dirt_page}"))),
@@ -129,7 +131,7 @@ enum AnyRig {
 #[derive(Debug, Clone)]
 pub(crate) struct CarLook {
     pub(crate) outfit: Outfit,
-    /// The full model, then the reduced ones. `None` leaves it to the one before.
+    /// The full model, then the reduced ones. Where one is missing, the one before it is drawn.
     bodies: [Option<Body>; 3],
     pub(super) antenna: Option<Antenna>,
     /// The mouth of the exhaust and the way it points, in the model.
@@ -175,7 +177,7 @@ impl CarLook {
         loader: &mut Loader<'_>,
     ) -> Self {
         let name = outfit.model.model_name();
-        let dresser = Dresser {
+        let assembler = Assembler {
             scene,
             outfit,
             owner,
@@ -188,7 +190,7 @@ impl CarLook {
             ["", "LOD1", "LOD2"].map(|suffix| scene.model(&format!("{name}{suffix}")));
         let bodies =
             [(&full, true), (&reduced, false), (&plainest, false)].map(|(source, is_full)| {
-                Some(dresser.body(source.as_ref()?, is_full, loader))
+                Some(assembler.body(source.as_ref()?, is_full, loader))
                     .filter(|body| !body.model.is_empty())
             });
         let antenna = full.as_ref().and_then(antenna_mount).and_then(|mount| {
@@ -196,13 +198,13 @@ impl CarLook {
                 scene,
                 outfit.model,
                 mount,
-                |model, index| dresser.style(model, index),
+                |model, index| assembler.finish(model, index),
                 loader,
             )
         });
         let exhaust = full.as_ref().and_then(|model| {
             let mouth =
-                &model.meshes[find_part(model, &format!("{}_end", dresser.fitted[0]))?].world;
+                &model.meshes[find_part(model, &format!("{}_end", assembler.fitted[0]))?].world;
             mouth.is_finite().then(|| {
                 [
                     mouth.position().into(),
@@ -216,7 +218,7 @@ impl CarLook {
             antenna,
             exhaust,
         };
-        look.report_gaps(loader.warnings);
+        look.warn_of_missing_parts(loader.warnings);
         look
     }
 
@@ -236,12 +238,12 @@ impl CarLook {
                 .enumerate()
                 .filter(|(_, mesh)| is_drawn(mesh))
             {
-                let style = Style {
+                let finish = MeshFinish {
                     reflection: (rig.bone(index) == 0)
                         .then_some(ADDED_SHINE * settings.reflections.body),
                     is_solid: false,
                 };
-                builder.add_rigid(mesh, rig.bone(index), style);
+                builder.add_rigid(mesh, rig.bone(index), finish);
             }
             let has_texture =
                 |name: &String| source.textures().any(|texture| texture.name() == name);
@@ -251,11 +253,11 @@ impl CarLook {
                 .collect();
             let swap = |declared: &str| {
                 (paints.first()? == declared)
-                    .then(|| Swap::new(&paints[usize::from(outfit.paint) % paints.len()]))
+                    .then(|| TextureSwap::new(&paints[usize::from(outfit.paint) % paints.len()]))
             };
             Body {
-                model: builder.finish(source.name(), swap, loader),
-                rigid_antenna: ModelBuilder::new(scene).finish(source.name(), |_| None, loader),
+                model: builder.build(source.name(), swap, loader),
+                rigid_antenna: ModelBuilder::new(scene).build(source.name(), |_| None, loader),
                 rig: AnyRig::Added(rig),
             }
         });
@@ -271,8 +273,9 @@ impl CarLook {
         }
     }
 
-    /// Nodes are sought by names known only at second hand, so a wrong one must show.
-    fn report_gaps(&self, warnings: &mut Warnings) {
+    /// Warns of each part that was not found. The retail nodes' names are known only at second
+    /// hand, so a wrong one must not pass silently.
+    fn warn_of_missing_parts(&self, warnings: &mut Warnings) {
         let scene = CarParams::SCENE;
         let name = self.outfit.model.model_name();
         let mut lacks = |what: &str, so: &str| {
@@ -374,7 +377,7 @@ impl CarLook {
 }
 
 /// Decides which meshes of a car show, and how.
-struct Dresser<'a> {
+struct Assembler<'a> {
     scene: &'a Scene,
     outfit: Outfit,
     owner: Owner,
@@ -384,7 +387,7 @@ struct Dresser<'a> {
     fitted: [String; 2],
 }
 
-impl<'a> Dresser<'a> {
+impl<'a> Assembler<'a> {
     fn body(&self, source: &scene::Model<'a>, is_full: bool, loader: &mut Loader<'_>) -> Body {
         // An oddity of the original: it is the booster that lets wider tyres show.
         let wheel_width = if self.outfit.upgrades.booster > 0 {
@@ -411,12 +414,12 @@ impl<'a> Dresser<'a> {
                 } else {
                     &mut model
                 };
-                builder.add_rigid(mesh, rig.bone(index), self.style(source, index));
+                builder.add_rigid(mesh, rig.bone(index), self.finish(source, index));
             }
         }
         let swap = |declared: &str| self.outfit.swap(declared, self.owner == Owner::Seat);
         let [model, rigid_antenna] =
-            [model, antenna].map(|builder| builder.finish(source.name(), swap, loader));
+            [model, antenna].map(|builder| builder.build(source.name(), swap, loader));
         Body {
             model,
             rigid_antenna,
@@ -430,10 +433,10 @@ impl<'a> Dresser<'a> {
                 .iter()
                 .any(|part| without_class(source.meshes[above].name()).eq_ignore_ascii_case(part))
         };
-        lineage(&source.meshes, index).any(is_part)
+        ancestry(&source.meshes, index).any(is_part)
     }
 
-    fn style(&self, source: &scene::Model<'_>, index: usize) -> Style {
+    fn finish(&self, source: &scene::Model<'_>, index: usize) -> MeshFinish {
         let mesh = &source.meshes[index];
         let is_body = || {
             BODY_NODES
@@ -446,9 +449,9 @@ impl<'a> Dresser<'a> {
             name if name.contains("GRE1") => Some(self.reflections.glass),
             name if starts_with(name, BODY_NODES[1]) && is_body() => Some(self.reflections.body),
             _ if self.is_fitted(source, index) => Some(self.reflections.upgrades),
-            _ => Style::of(mesh).reflection,
+            _ => MeshFinish::of(mesh).reflection,
         };
-        Style {
+        MeshFinish {
             reflection,
             is_solid: !mesh.node.has_flag(Mesh::ALPHA_BLEND),
         }
@@ -457,7 +460,7 @@ impl<'a> Dresser<'a> {
 
 /// Whether the mesh is among the parts that come with upgrades.
 fn is_optional(source: &scene::Model<'_>, index: usize) -> bool {
-    let names = || lineage(&source.meshes, index).map(|node| source.meshes[node].name());
+    let names = || ancestry(&source.meshes, index).map(|node| source.meshes[node].name());
     // The group above the full Hummer's parts has no known name.
     let is_part = |name| {
         without_class(name)
@@ -472,7 +475,7 @@ fn is_optional(source: &scene::Model<'_>, index: usize) -> bool {
     names().any(is_part) || names().skip(1).any(|name| starts_with(name, "UPGRADE"))
 }
 
-/// A node's name without the suffix that makes it shiny.
+/// A node's name without the suffix that marks it as shiny.
 fn without_class(name: &str) -> &str {
     ["_GRE1", "_GRE2", "_GER1"]
         .into_iter()

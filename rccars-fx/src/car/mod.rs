@@ -2,13 +2,13 @@
 
 mod added_rig;
 mod antenna;
+mod chain;
 mod fleet;
 mod look;
 mod rig;
 mod settings;
 mod shadow;
 mod shown;
-mod whip;
 
 pub(crate) use fleet::Fleet;
 pub use look::Outfit;

@@ -18,12 +18,12 @@ use rccars_physics::car::MAX_WHEELS;
 use super::settings::Linkage;
 use crate::math::{about, arc, moved};
 
-/// The body and the links of the car that has most: 6 wheels, 3 axles, 2 supports, 12 halves of
-/// shock absorbers on the Hummer; 4 wheels, 8 arms, 4 carriers and 8 halves on the Buggy.
+/// The most bones that a car needs, its body included. The Hummer has 6 wheels, 3 axles, 2 supports
+/// and 12 halves of shock absorbers. The Buggy has 4 wheels, 8 arms, 4 carriers and 8 halves.
 pub(super) const MAX_BONES: usize = 25;
 /// The bone that never moves.
 const BODY: usize = 0;
-/// Of the front wheels' angle, by wheel.
+/// How far each wheel steers, as a share of the front wheels' angle.
 pub(crate) const STEERING_SHARES: [f32; MAX_WHEELS] = [1.0, 1.0, 0.0, 0.0, 0.3, 0.3];
 const OVERKILL_ROLL_PER_METRE: f32 = 4.0;
 const OVERKILL_DROOP: f32 = 30_f32.to_radians();
@@ -36,7 +36,7 @@ pub(crate) struct Stance {
     pub(crate) lifts: [f32; MAX_WHEELS],
     /// How far each has rolled forwards, in radians.
     pub(crate) spins: [f32; MAX_WHEELS],
-    /// Of the front wheels, in radians to the left.
+    /// The angle of the front wheels, in radians to the left.
     pub(crate) steering: f32,
     /// The cosine of the car's tilt. Only an added car's rig reads it.
     pub(crate) uprightness: f32,
@@ -44,11 +44,12 @@ pub(crate) struct Stance {
 
 #[derive(Debug, Clone, Copy)]
 enum Travel {
-    /// The Overkill's: by an arm of this length, with a roll that only looks right.
+    /// The Overkill's axles swing on an arm of this length, in metres. Their roll is an
+    /// approximation.
     Loose(f32),
-    /// The Hummer's outer axles: by exact angles.
+    /// The Hummer's outer axles swing and roll by the exact angles.
     Exact,
-    /// Its middle axle: straight up and down, this far each way.
+    /// The Hummer's middle axle slides straight up and down, this many metres each way.
     Sliding(f32),
 }
 
@@ -66,7 +67,7 @@ enum Motion {
         reach: Vec3,
         limits: [f32; 2],
     },
-    /// Goes where its parent takes it, but stays upright.
+    /// A wheel carrier, which goes where its parent takes it but stays upright.
     Carrier,
     Support,
     Wheel {
@@ -92,7 +93,7 @@ struct Link {
 
 #[derive(Debug, Clone)]
 pub(super) struct Rig {
-    /// Parents first. Link `n` has bone `n + 1`.
+    /// The links, with parents before their children. Link `n` has bone `n + 1`.
     links: Vec<Link>,
     /// By node: the bone that moves it.
     bones: Vec<usize>,

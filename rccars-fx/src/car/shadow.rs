@@ -11,7 +11,7 @@ use crate::draw::{Blend, Material};
 use crate::loader::Loader;
 use crate::spot::{self, Spot};
 
-/// By model. The pictures are not numbered as the cars are.
+/// The shadow's picture for each car model. The pictures are not numbered as the cars are.
 const PICTURES: [&str; 3] = ["shadows2", "shadows3", "shadows1"];
 
 #[derive(Debug, Clone)]
@@ -19,7 +19,7 @@ pub(crate) struct Shadow {
     pub(crate) material: Arc<Material>,
     /// In metres.
     radius: f32,
-    /// Of its centre along the nose, in metres.
+    /// How far its centre lies ahead of the car's origin, in metres.
     shift: f32,
 }
 

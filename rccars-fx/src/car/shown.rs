@@ -4,10 +4,10 @@ use rccars_physics::{Car, Track, Vec3};
 use rccars_sim::{CarKind, RaceCar, TICK};
 
 use super::antenna::AntennaPose;
+use super::chain::AntennaChain;
 use super::look::{CarLook, Outfit, Owner};
 use super::rig::Stance;
 use super::shadow::Shadow;
-use super::whip::Whip;
 use crate::effects::{EnhancedTrail, Trail};
 use crate::loader::Loader;
 use crate::math::mix;
@@ -29,10 +29,10 @@ pub(super) struct ShownCar {
     /// A ghost has none.
     pub(super) trail: Option<Trail>,
     pub(super) enhanced_trail: EnhancedTrail,
-    /// `None` until the ground under it has been seen from nearby.
+    /// The brightness of the lightmap under the car. `None` while no camera is near.
     pub(super) brightness: Option<f32>,
-    /// It sways only while someone is near.
-    whip: Option<Whip>,
+    /// The antenna's chain, which is simulated only while a camera is near.
+    chain: Option<AntennaChain>,
     before: Posture,
     now: Posture,
 }
@@ -75,7 +75,7 @@ impl ShownCar {
             trail,
             enhanced_trail: EnhancedTrail::new(owner == Owner::Seat),
             brightness: None,
-            whip: None,
+            chain: None,
             before: posture,
             now: posture,
         }
@@ -87,7 +87,7 @@ impl ShownCar {
             trail.clear();
         }
         self.enhanced_trail.clear();
-        self.whip = None;
+        self.chain = None;
         self.brightness = None;
     }
 
@@ -121,20 +121,20 @@ impl ShownCar {
         let ceiling =
             reach.and_then(|reach| track.cast(mount.translation.vector, pose * Vec3::y(), reach));
         if !is_near {
-            self.whip = None;
+            self.chain = None;
             return self.now.antenna;
         }
-        let whip = match &mut self.whip {
-            Some(whip) if !car.was_moved() => {
-                whip.tick(&antenna.settings, mount, ceiling.map(|hit| hit.distance));
-                whip
+        let chain = match &mut self.chain {
+            Some(chain) if !car.was_moved() => {
+                chain.tick(&antenna.settings, mount, ceiling.map(|hit| hit.distance));
+                chain
             }
-            whip => whip.insert(antenna.straight(&pose, car.car().velocity())),
+            chain => chain.insert(antenna.straight(&pose, car.car().velocity())),
         };
-        Some(antenna.pose(whip))
+        Some(antenna.pose(chain))
     }
 
-    /// Between the previous tick (`blend` 0) and the latest (1).
+    /// The moving parts between the previous tick (`blend` 0) and the latest (1).
     pub(super) fn posture(&self, blend: f32) -> Posture {
         let from = &self.before.stance;
         let to = &self.now.stance;

@@ -35,7 +35,7 @@ pub(super) struct Bearing {
     pub(super) is_wrong_way: bool,
 }
 
-/// What it shows now.
+/// The arrow's present state, which eases towards its [`Bearing`].
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrow {
     /// In radians; positive is left.
@@ -58,7 +58,7 @@ impl Default for Arrow {
 }
 
 impl Arrow {
-    /// Has it swing quickly to its next goal.
+    /// Makes the arrow swing quickly until it reaches its next goal.
     pub(super) fn hurry(&mut self) {
         self.is_hurrying = true;
     }

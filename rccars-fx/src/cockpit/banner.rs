@@ -11,11 +11,12 @@ use crate::math::ramp;
 use crate::tr;
 use crate::ui::{Align, Face, Painter, Style};
 
-/// It fits between the two gauges of a 4:3 screen. In units.
+/// The banner's greatest width, which fits between the two gauges of a 4:3 screen, and its height.
+/// Both are in layout units.
 const WIDEST: f32 = 420.0;
 const HEIGHT: f32 = 70.0;
 const OPENING_SECONDS: f32 = 0.3;
-/// For how long those who race on are told of the winner, unless they have a countdown.
+/// How long the players who are still racing are shown who has won, in seconds.
 const NOTICE_SECONDS: f32 = 4.0;
 /// The countdown is red for this many of its last seconds.
 const URGENT_SECONDS: f32 = 5.0;
@@ -33,7 +34,8 @@ pub(super) fn is_over_for(race: &Race, car: &RaceCar) -> bool {
     car.course().is_finished() || (car.player().is_some() && race.phase() >= Phase::Finished)
 }
 
-/// Gives `write` the words for the win of `winner`, who `is_you` or else is named.
+/// Calls `write` with the headline for `winner`: "You win!" if `is_you`, or else one with the
+/// winner's name.
 pub(super) fn headline(
     painter: &mut Painter,
     race: &Race,
@@ -49,7 +51,8 @@ pub(super) fn headline(
     }
 }
 
-/// The banner for `car`, whose race is over. Its driver `is_you`, unless the race is only watched.
+/// Draws the banner for `car`, whose race is over. `is_you` is false if the race is only being
+/// watched.
 pub(super) fn draw_finish(
     painter: &mut Painter,
     centre: [f32; 2],
@@ -97,7 +100,8 @@ pub(super) fn draw_finish(
     }
 }
 
-/// A title and a detail between two chequered ends. It has `opened` from 0 to 1.
+/// Draws a title and a detail between two chequered ends. `opened` is the progress of its opening
+/// animation, from 0 to 1.
 fn draw_plate(
     painter: &mut Painter,
     centre: [f32; 2],
@@ -134,7 +138,7 @@ fn draw_plate(
     painter.set_opacity(1.0);
 }
 
-/// For one who is still racing: the winner, and the seconds until the race ends.
+/// Tells a player who is still racing who has won, and how many seconds are left.
 pub(super) fn draw_notice(painter: &mut Painter, centre: [f32; 2], race: &Race) {
     let kit = painter.kit();
     let news = winner(race).filter(|&(_, time)| race.clock() - time < NOTICE_SECONDS);

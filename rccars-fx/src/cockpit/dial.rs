@@ -3,7 +3,7 @@
 use rccars_formats::csi::Image;
 
 use super::gauge::{Gauge, Reading, polar};
-use super::ink::{ink_of, inked};
+use super::margins::{visible_bounds, visible_texels};
 use super::palette;
 use crate::draw::{Quad, Rect, Rgba, Texture, WHITE};
 use crate::ui::{Align, Face, Kit, Painter, Picture, Screen, Style};
@@ -11,12 +11,12 @@ use crate::ui::{Align, Face, Kit, Painter, Picture, Screen, Style};
 /// The side of each picture, and the middle of the ring, in texels.
 const SIDE: f32 = 256.0;
 const CENTRE: [f32; 2] = [128.0, 128.5];
-/// A picture is 255 of 640 x 480 wide.
+/// The original draws a picture 255 pixels wide on a screen of 640 x 480.
 const UNITS_PER_TEXEL: f32 = 255.0 / SIDE * Screen::SIZE[0] / 640.0;
 /// From the left and the lower edge of the view to what is seen of the dial, in units.
 const MARGIN: [f32; 2] = [6.0, 14.0];
 const SLICE_DEGREES: f32 = 6.0;
-/// Of the ring that stands in for missing pictures, in texels.
+/// The radius of the ring that stands in for missing pictures, in texels.
 const PLAIN_RADIUS: f32 = 47.0;
 
 #[derive(Debug)]
@@ -24,8 +24,9 @@ pub(super) struct Dial {
     plate: Picture,
     value: Picture,
     reach: Picture,
-    /// The retail pictures' margins and radius are not known, so they are measured, in texels.
-    ink: Rect,
+    /// The visible part of the plate, and the ring's radius, in texels. The retail pictures' values
+    /// are not known, so they are measured on loading.
+    visible: Rect,
     radius: f32,
 }
 
@@ -44,17 +45,18 @@ impl Dial {
                     ),
                 ],
             };
-        let radii = inked(&value).map(|[u, v]| (u * SIDE - CENTRE[0]).hypot(v * SIDE - CENTRE[1]));
+        let radii =
+            visible_texels(&value).map(|[u, v]| (u * SIDE - CENTRE[0]).hypot(v * SIDE - CENTRE[1]));
         let (sum, count) = radii.fold((0.0, 0.0), |(sum, count), radius| {
             (sum + radius, count + 1.0)
         });
-        let ink = ink_of(&plate);
+        let visible = visible_bounds(&plate);
         Self {
-            ink: Rect::new(
-                ink.x * SIDE,
-                ink.y * SIDE,
-                ink.width * SIDE,
-                ink.height * SIDE,
+            visible: Rect::new(
+                visible.x * SIDE,
+                visible.y * SIDE,
+                visible.width * SIDE,
+                visible.height * SIDE,
             ),
             radius: if count > 0.0 {
                 sum / count
@@ -101,16 +103,18 @@ impl Dial {
         }
     }
 
-    /// Where it ends to the right and below, in units.
+    /// The dial's bottom right corner, in units.
     pub(super) fn corner(&self) -> [f32; 2] {
-        self.place([self.ink.x, self.ink.y + self.ink.height])
+        self.place([self.visible.x, self.visible.y + self.visible.height])
     }
 
     /// From a texel to the screen, where the dial is mirrored.
     fn place(&self, [x, y]: [f32; 2]) -> [f32; 2] {
         [
-            MARGIN[0] + (self.ink.x + self.ink.width - x) * UNITS_PER_TEXEL,
-            Screen::SIZE[1] - MARGIN[1] - (self.ink.y + self.ink.height - y) * UNITS_PER_TEXEL,
+            MARGIN[0] + (self.visible.x + self.visible.width - x) * UNITS_PER_TEXEL,
+            Screen::SIZE[1]
+                - MARGIN[1]
+                - (self.visible.y + self.visible.height - y) * UNITS_PER_TEXEL,
         ]
     }
 

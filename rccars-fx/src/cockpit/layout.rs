@@ -30,7 +30,7 @@ impl Portion {
         }
     }
 
-    /// The units for a cockpit in `viewport`.
+    /// The screen that a cockpit in `viewport` is laid out on.
     pub(super) fn screen(self, whole: Screen, viewport: Rect) -> Screen {
         match self {
             Self::Whole => whole,
@@ -53,7 +53,7 @@ pub(super) struct Layout {
     /// Where a gauge reads zero and full, in degrees clockwise from the top.
     pub(super) gauge_angles: [f32; 2],
     pub(super) message_y: f32,
-    /// The middle of the left one.
+    /// The middle of the left bracket beside the arrow.
     pub(super) bracket: [f32; 2],
     pub(super) map: [f32; 2],
     /// From the left edge to the place and the gaps.
@@ -99,8 +99,8 @@ impl Layout {
         }
     }
 
-    /// The positions for a part of the screen, from the top of its view. Those of two players are
-    /// the original's, and a quarter follows them.
+    /// The layout for a part of the screen, measured from the top of its view. The positions for
+    /// two players are the original's, and a quarter of the screen uses them too.
     pub(super) fn of(&self, portion: Portion) -> Self {
         let is_lower = match portion {
             Portion::Whole => return self.clone(),

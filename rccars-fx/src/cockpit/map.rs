@@ -5,7 +5,7 @@ use rccars_formats::Warnings;
 use rccars_formats::catalog::MapProjection;
 use rccars_sim::Race;
 
-use super::ink::bounds;
+use super::margins::bounds;
 use super::route_map::route_map;
 use crate::draw::{Quad, Rect, Rgba, WHITE};
 use crate::ui::{Kit, Painter, Picture};
@@ -13,7 +13,7 @@ use crate::ui::{Kit, Painter, Picture};
 /// The side of the map, and of the part that is shown, in texels.
 const MAP_SIDE: f32 = MapProjection::SIDE;
 const WINDOW_SIDE: f32 = 140.0;
-/// Round the route when all of it is shown, in texels.
+/// The margin around the route when all of it is shown, in texels.
 const SURROUNDINGS: f32 = 30.0;
 pub(super) const PANEL_SIDE: f32 = 167.0;
 const INSET: f32 = 10.0;
@@ -42,7 +42,7 @@ pub(super) struct MapWindow<'a> {
     /// The texel at its top left, and the number of texels along its side.
     corner: [f32; 2],
     texels: f32,
-    /// Its size over that of the usual panel.
+    /// The window's size, relative to that of the usual panel.
     scale: f32,
 }
 
@@ -160,7 +160,7 @@ impl MapWindow<'_> {
         painter.picture(dot, Rect::centred(centre, [CHECKPOINT_SIZE; 2]));
     }
 
-    /// A seat's car has the seat's colour.
+    /// Draws a car's marker. `seat` is the colour of its seat, if it has one.
     pub(super) fn car(&self, painter: &mut Painter, pose: &Isometry3<f32>, seat: Option<Rgba>) {
         let position = Point3::from(pose.translation.vector);
         let (Some(cells), Some([x, y])) = (&self.art.car, self.on_screen(position)) else {

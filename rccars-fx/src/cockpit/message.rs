@@ -28,7 +28,7 @@ pub(super) enum Message {
     Pause,
 }
 
-struct Look {
+struct Artwork {
     texture: &'static str,
     /// Left, top, right and bottom, in UV.
     part: [f32; 4],
@@ -51,7 +51,7 @@ impl Message {
         Self::Pause,
     ];
 
-    fn look(self) -> Look {
+    fn artwork(self) -> Artwork {
         const START: &str = "msg_321_s_f";
         const WHOLE: [f32; 4] = [0.0, 0.0, 1.0, 1.0];
         let (texture, part, width, words) = match self {
@@ -72,7 +72,7 @@ impl Message {
             Self::LowSignal => ("msg_low_signal", WHOLE, 512.0, msgid!("Low signal")),
             Self::Pause => ("msg_pause", WHOLE, 256.0, msgid!("Pause")),
         };
-        Look {
+        Artwork {
             texture,
             part,
             width,
@@ -80,7 +80,7 @@ impl Message {
         }
     }
 
-    /// Of its words, when they stand in for its picture.
+    /// The colour of the message's words, when they stand in for its picture.
     fn colour(self) -> Rgba {
         match self {
             Self::Go | Self::BestLap => [110, 240, 110, 255],
@@ -118,9 +118,9 @@ impl Message {
 
 /// The present message and its age in seconds.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Slot(Option<(Message, f32)>);
+pub(super) struct MessageSlot(Option<(Message, f32)>);
 
-impl Slot {
+impl MessageSlot {
     pub(super) fn offer(&mut self, message: Message) {
         if self.0.is_none_or(|(present, _)| {
             present != message && present.priority() <= message.priority()
@@ -143,7 +143,8 @@ impl Slot {
                 }
         };
         let older = self.0.map(|(message, age)| (message, age + seconds));
-        // Half a step keeps rounding in the sum from costing a whole one.
+        // Adding half a step keeps the rounding error of the summed age from prolonging the message
+        // by a whole step.
         self.0 = older.filter(|&(message, age)| age + seconds / 2.0 < hold(message));
     }
 
@@ -167,11 +168,11 @@ pub(super) struct MessageArt([Option<Picture>; Message::ALL.len()]);
 impl MessageArt {
     pub(super) fn load(kit: &Kit, warnings: &mut Warnings) -> Self {
         Self(Message::ALL.map(|message| {
-            let look = message.look();
+            let artwork = message.artwork();
             let is_number = matches!(message, Message::Three | Message::Two | Message::One);
-            let art = kit.art(look.texture, warnings)?;
+            let art = kit.art(artwork.texture, warnings)?;
             // A picture of words in another language gives way to the translated words.
-            (is_number || kit.is_install_translated()).then(|| art.texels(look.part, [1.0; 2]))
+            (is_number || kit.is_install_translated()).then(|| art.texels(artwork.part, [1.0; 2]))
         }))
     }
 
@@ -181,12 +182,12 @@ impl MessageArt {
         (message, size): (Message, f32),
         centre: [f32; 2],
     ) {
-        let look = message.look();
-        let area = Rect::centred(centre, [look.width * size, HEIGHT * size]);
+        let artwork = message.artwork();
+        let area = Rect::centred(centre, [artwork.width * size, HEIGHT * size]);
         match &self.0[message as usize] {
             Some(picture) => painter.picture(picture, area),
             None => painter.label(
-                painter.catalogue().get(look.words),
+                painter.catalogue().get(artwork.words),
                 Rect::centred(centre, [WIDEST_WORDS * size, 0.0]),
                 Style::new(Face::Large)
                     .scaled(2.8 * size)
@@ -202,7 +203,7 @@ mod tests {
     use super::*;
 
     fn after(first: Message, second: Message) -> Message {
-        let mut slot = Slot::default();
+        let mut slot = MessageSlot::default();
         slot.offer(first);
         slot.offer(second);
         slot.shown().unwrap().0
@@ -218,7 +219,7 @@ mod tests {
 
     #[test]
     fn a_number_is_half_grown_after_four_tenths() {
-        let mut slot = Slot::default();
+        let mut slot = MessageSlot::default();
         slot.offer(Message::Three);
         slot.advance(0.4);
         assert_eq!(slot.shown(), Some((Message::Three, 0.5)));
@@ -226,7 +227,7 @@ mod tests {
 
     #[test]
     fn wrong_way_comes_back_every_five_and_a_half_seconds() {
-        let mut slot = Slot::default();
+        let mut slot = MessageSlot::default();
         let appears = |_: &u32| {
             slot.advance(1.0 / 60.0);
             slot.offer(Message::WrongWay);

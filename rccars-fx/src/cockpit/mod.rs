@@ -1,4 +1,4 @@
-//! What is laid over the race: clock, place, lap, times, gauges, map, messages, the arrow and the results.
+//! The HUD: clock, place, lap, times, gauges, map, messages, the arrow and the results.
 //!
 //! It is made from the install's own art, fonts and language. Where art is missing, numbers and
 //! messages are plain text, so a race is always readable.
@@ -8,9 +8,9 @@ mod banner;
 mod beacon;
 mod dial;
 mod gauge;
-mod ink;
 mod layout;
 mod map;
+mod margins;
 mod medal;
 mod message;
 mod news;
@@ -63,15 +63,16 @@ pub struct Switches {
     pub times: bool,
     /// Lines of news about the cars.
     pub news: bool,
-    /// The names over the other players' cars. Off at first.
+    /// The names over the other players' cars. Off by default.
     pub name_tags: bool,
-    /// The table at the end of the race. Without it, nothing is laid over the picture by then.
+    /// The table at the end of the race. If this is off, nothing at all is drawn once the race has
+    /// ended.
     pub results: bool,
     /// The spheres in which checkpoints are passed: a developer's aid.
     pub spheres: bool,
     /// "Pause", in place of any other message.
     pub paused: bool,
-    /// Names a winning seat instead of saying "You win!", as for a replay. Off at first.
+    /// Names a winning seat instead of saying "You win!", as for a replay. Off by default.
     pub watching: bool,
 }
 
@@ -95,13 +96,13 @@ impl Default for Switches {
 /// [`tick`](Self::tick) it after each step of the race.
 #[derive(Debug)]
 pub struct Cockpit {
-    /// May change at any time.
+    /// Which optional parts are shown. They may change at any time.
     pub switches: Switches,
     kit: Arc<Kit>,
     layout: Layout,
     readouts: Readouts,
     gauges: GaugeArt,
-    /// Only for seats that share the screen.
+    /// The dial and the bar of a split screen, loaded only for several seats.
     split: Option<(Dial, Bar)>,
     map: Option<MapArt>,
     messages: MessageArt,
@@ -109,11 +110,11 @@ pub struct Cockpit {
     bracket: Option<Picture>,
     beacon: Beacon,
     spheres: Spheres,
-    /// By view.
+    /// The state of each seat's cockpit.
     seats: Vec<Seat>,
     news: News,
     results: Results,
-    /// Those of the race when it was last seen.
+    /// The race's tick count when the cockpit last saw it.
     ticks: u32,
 }
 
@@ -161,8 +162,8 @@ impl Cockpit {
         self.results.set_face(car, face);
     }
 
-    /// Becomes the cockpit of other `seats`, as when a spectator picks another car. Their messages
-    /// and hints start afresh; the news and the faces stay.
+    /// Changes to other `seats`, as when a spectator picks another car. Their messages and hints
+    /// are reset, while the news and the faces stay.
     pub fn set_seats(&mut self, seats: &Seats) {
         self.seats = seats.iter().copied().map(Seat::new).collect();
         self.results.seats = seats.clone();
@@ -181,14 +182,15 @@ impl Cockpit {
         self.results.awards = awards;
     }
 
-    /// Adds the news that a seat's player has set a record of `seconds`. A prize is no news.
+    /// Adds the news that a seat's player has set a record of `seconds`. A [`RecordKind::Prize`] is
+    /// not announced.
     pub fn announce_record(&mut self, seat: usize, kind: RecordKind, seconds: f32) {
         if let Some(seat) = self.seats.get(seat) {
             self.news.post_record(seat.car, kind, seconds);
         }
     }
 
-    /// Whether a seat's car has gone nowhere for two seconds on a pedal.
+    /// Whether a seat's car has hardly moved in two seconds of throttle or reverse.
     pub fn is_stuck(&self, seat: usize) -> bool {
         self.seats.get(seat).is_some_and(Seat::is_stuck)
     }
@@ -200,14 +202,14 @@ impl Cockpit {
         if has_restarted {
             self.results.awards.clear();
         }
-        let starts_afresh = has_restarted || race.has_jumped_since(self.ticks);
+        let must_reset = has_restarted || race.has_jumped_since(self.ticks);
         self.ticks = race.ticks();
-        if starts_afresh {
+        if must_reset {
             self.news = News::default();
         }
         for seat in &mut self.seats {
-            if starts_afresh {
-                seat.start_afresh();
+            if must_reset {
+                seat.reset();
             }
             seat.tick(race);
             if self.switches.name_tags {
@@ -323,7 +325,7 @@ impl Cockpit {
         }
     }
 
-    /// Joins the presenter's requests in the race's first frame.
+    /// Adds the cockpit's art to a frame in which the presenter preloads.
     fn preload(&self, frame: &mut Frame) {
         self.kit.preload(frame);
         for material in self.beacon.materials() {

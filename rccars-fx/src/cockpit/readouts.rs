@@ -4,8 +4,8 @@ use rccars_formats::Warnings;
 use rccars_sim::course::Course;
 use rccars_sim::{Attract, Race, RaceCar, RaceTime};
 
-use super::ink::{bounds, ink_of, inked};
 use super::layout::Layout;
+use super::margins::{bounds, visible_bounds, visible_texels};
 use super::palette;
 use crate::draw::{Rect, WHITE};
 use crate::ui::{Align, Face, Kit, Painter, Picture, Screen, Style};
@@ -24,19 +24,20 @@ const ATTRACT_HINT: Rect = Rect::new(240.0, 75.0, 320.0, 34.8);
 struct PlaceArt {
     picture: Picture,
     /// The part of it that can be seen, in UV.
-    ink: Rect,
-    /// Where its lower part ends, in U. The size of the field goes there, under a raised ending.
+    visible: Rect,
+    /// Where the lower part of the picture ends, in U. The number of cars is written there, under
+    /// the raised "st" or "th".
     foot: f32,
 }
 
 impl PlaceArt {
     fn new(picture: Picture) -> Self {
-        let ink = ink_of(&picture);
-        let top = ink.y + ink.height - Face::Digits.height() * 0.75 / SIDE;
-        let lower = bounds(inked(&picture).filter(|&[_, v]| v > top)).unwrap_or(ink);
+        let visible = visible_bounds(&picture);
+        let top = visible.y + visible.height - Face::Digits.height() * 0.75 / SIDE;
+        let lower = bounds(visible_texels(&picture).filter(|&[_, v]| v > top)).unwrap_or(visible);
         Self {
             picture,
-            ink,
+            visible,
             foot: lower.x + lower.width,
         }
     }
@@ -50,7 +51,7 @@ pub(super) struct Readouts {
 
 impl Readouts {
     pub(super) fn load(kit: &Kit, warnings: &mut Warnings) -> Self {
-        // These pictures have words in them.
+        // These pictures hold words, so they are used only in the install's own language.
         let mut art = |name: &str| {
             kit.art(name, warnings)
                 .filter(|_| kit.is_install_translated())
@@ -77,17 +78,24 @@ impl Readouts {
             return [0.0; 2];
         };
         let digits = Style::new(Face::Digits);
-        let [right, bottom] =
-            if let Some(Some(PlaceArt { picture, ink, foot })) = self.places.get(place - 1) {
-                let x = x.max(layout.margin - ink.x * SIDE);
-                painter.picture(picture, Rect::new(x, y, SIDE, SIDE));
-                [x + foot * SIDE + 2.0, y + (ink.y + ink.height) * SIDE]
-            } else {
-                let large = digits.scaled(1.8);
-                let left = layout.margin + 4.0;
-                painter.text(place, [left, y + 26.0], large);
-                [left + painter.measure(place, large), y + 92.0]
-            };
+        let [right, bottom] = if let Some(Some(PlaceArt {
+            picture,
+            visible,
+            foot,
+        })) = self.places.get(place - 1)
+        {
+            let x = x.max(layout.margin - visible.x * SIDE);
+            painter.picture(picture, Rect::new(x, y, SIDE, SIDE));
+            [
+                x + foot * SIDE + 2.0,
+                y + (visible.y + visible.height) * SIDE,
+            ]
+        } else {
+            let large = digits.scaled(1.8);
+            let left = layout.margin + 4.0;
+            painter.text(place, [left, y + 26.0], large);
+            [left + painter.measure(place, large), y + 92.0]
+        };
         let field = format_args!("/{field}");
         painter.text(field, [right + 1.0, bottom - 36.0], digits);
         [right + painter.measure(field, digits), bottom]

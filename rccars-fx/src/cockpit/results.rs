@@ -50,9 +50,9 @@ pub(super) struct Results {
     /// Seconds since it opened.
     pub(super) age: f32,
     frame: Option<Picture>,
-    /// Their rows are highlighted, and gaps are measured from the first.
+    /// The seats, whose rows are highlighted. Gaps are measured from the first.
     pub(super) seats: Seats,
-    /// By car.
+    /// The portrait of each car's driver.
     faces: Vec<Option<Picture>>,
 }
 
@@ -122,7 +122,7 @@ impl Results {
         });
     }
 
-    /// In one row, which is made smaller if it would not fit.
+    /// Draws the awards in one row, which is scaled down if it would not fit.
     fn draw_awards(&self, painter: &mut Painter) {
         const PADDING: f32 = 14.0;
         const SPACING: f32 = 10.0;
@@ -214,7 +214,8 @@ impl Results {
         }
     }
 
-    /// The left quarter of the picture is the left half of a box: corners, edges and middle.
+    /// Draws the panel. The left quarter of its picture holds the left half of a box, which is
+    /// stretched in six slices and mirrored.
     fn draw_frame(&self, painter: &mut Painter) {
         let Some(art) = &self.frame else {
             return painter.rounded(FRAME, CORNER, DIMMING);

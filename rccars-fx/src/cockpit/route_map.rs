@@ -27,7 +27,8 @@ pub(super) fn route_map(route: &Route) -> (Picture, MapProjection) {
         Vector2::from(projection.texel(position.x, position.z))
     };
 
-    // The pen stamps a disc at each texel of the way, and a texel keeps the most that it has had.
+    // A disc is stamped at every texel along the route, and each texel keeps the greatest coverage
+    // that it gets.
     let mut coverage = vec![0.0_f32; (SIDE * SIDE) as usize];
     let around = |middle: f32| {
         (middle - HALF_WIDTH - 1.0) as u32..((middle + HALF_WIDTH + 2.0) as u32).min(SIDE)

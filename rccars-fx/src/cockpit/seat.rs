@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 use rccars_sim::{Event, Medal, Phase, Player, Race, TICK, turn_between};
 
 use super::arrow::{Arrow, Bearing};
-use super::message::{Message, Slot};
+use super::message::{Message, MessageSlot};
 use super::tags::Tags;
 
 /// A car is stuck when this many seconds on a pedal have not taken it this many metres.
@@ -15,7 +15,7 @@ const STUCK_RADIUS: f32 = 0.75;
 pub(super) struct Seat {
     /// An index into the race's cars.
     pub(super) car: usize,
-    pub(super) message: Slot,
+    pub(super) message: MessageSlot,
     pub(super) arrow: Arrow,
     pub(super) tags: Tags,
     /// The next medal and its time, in seconds.
@@ -23,26 +23,26 @@ pub(super) struct Seat {
     /// Seconds since the last lap ended, and since the last checkpoint was passed.
     pub(super) since_lap: f32,
     pub(super) since_pass: f32,
-    /// Where the car has been lately, and the seconds spent on a pedal there.
-    struggle: (Vector3<f32>, f32),
+    /// Where the car last was when it moved, and the seconds of throttle or reverse since then.
+    stuck_watch: (Vector3<f32>, f32),
 }
 
 impl Seat {
     pub(super) fn new(car: usize) -> Self {
         Self {
             car,
-            message: Slot::default(),
+            message: MessageSlot::default(),
             arrow: Arrow::default(),
             tags: Tags::default(),
             medal: None,
             since_lap: f32::INFINITY,
             since_pass: f32::INFINITY,
-            struggle: Default::default(),
+            stuck_watch: Default::default(),
         }
     }
 
-    /// Forgets all that the race has told it.
-    pub(super) fn start_afresh(&mut self) {
+    /// Resets everything but the next medal.
+    pub(super) fn reset(&mut self) {
         *self = Self {
             medal: self.medal,
             ..Self::new(self.car)
@@ -59,7 +59,7 @@ impl Seat {
         self.since_lap += TICK;
         self.since_pass += TICK;
         for event in race.events() {
-            self.note(event);
+            self.handle(event);
         }
 
         let Some(guidance) = racer.player().map(Player::guidance) else {
@@ -87,18 +87,18 @@ impl Seat {
         self.arrow.follow(goal, TICK);
 
         let is_driving = race.phase() == Phase::Racing && !racer.course().is_finished();
-        if !is_driving || (car.origin() - self.struggle.0).norm() > STUCK_RADIUS {
-            self.struggle = (car.origin(), 0.0);
+        if !is_driving || (car.origin() - self.stuck_watch.0).norm() > STUCK_RADIUS {
+            self.stuck_watch = (car.origin(), 0.0);
         } else if car.input().forward.max(car.input().back) > 0.5 {
-            self.struggle.1 += TICK;
+            self.stuck_watch.1 += TICK;
         }
     }
 
     pub(super) fn is_stuck(&self) -> bool {
-        self.struggle.1 >= STUCK_SECONDS
+        self.stuck_watch.1 >= STUCK_SECONDS
     }
 
-    fn note(&mut self, event: &Event) {
+    fn handle(&mut self, event: &Event) {
         match *event {
             Event::Countdown(3) => self.message.offer(Message::Three),
             Event::Countdown(2) => self.message.offer(Message::Two),

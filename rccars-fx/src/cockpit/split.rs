@@ -2,7 +2,7 @@
 
 use rccars_sim::{Mode, Race, RaceTime};
 
-use super::ink::ink_of;
+use super::margins::visible_bounds;
 use super::palette;
 use super::seat::Seat;
 use crate::draw::{Quad, Rect, Rgba};
@@ -29,7 +29,7 @@ impl Bar {
     pub(super) fn load(kit: &Kit) -> Self {
         let capsule = kit.picture("split_uzel");
         Self {
-            capsule: capsule.map(|picture| picture.showing(ink_of(&picture))),
+            capsule: capsule.map(|picture| picture.showing(visible_bounds(&picture))),
         }
     }
 

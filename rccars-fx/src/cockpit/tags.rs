@@ -15,15 +15,15 @@ const LIFT: f32 = 0.04;
 /// A tag shrinks from the first of these scales to the second between these distances, in metres.
 const SCALES: [f32; 2] = [1.05, 0.75];
 const SHRINKING: [f32; 2] = [2.0, 15.0];
-/// It fades in between these distances, so that a car just behind does not name one's own, and out
-/// between the next two. They are in metres.
+/// A tag fades in between the first two distances, so that the name of a car just behind does not
+/// appear over the player's own. It fades out between the other two. They are in metres.
 const APPEARING: [f32; 2] = [0.7, 1.0];
 const FADING: [f32; 2] = [25.0, 40.0];
-/// How long it takes to go when its car is hidden, and to come back, in seconds.
+/// How long a tag takes to fade out when its car is hidden, and to come back, in seconds.
 const HIDING_SECONDS: f32 = 0.2;
-/// It is gone once a nearer tag covers this share of it.
+/// A tag is invisible once a nearer tag covers this share of it.
 const MOST_COVERED: f32 = 0.15;
-/// At a scale of 1, in units. A longer name is written smaller.
+/// A tag's measures at a scale of 1, in units. A name that is too wide is written smaller.
 const HEIGHT: f32 = 26.0;
 const WIDEST: f32 = 220.0;
 const PADDING: f32 = 9.0;

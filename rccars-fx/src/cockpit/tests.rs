@@ -254,7 +254,7 @@ fn area_of(frame: &Frame, colour: Rgba) -> Option<Rect> {
         .quads()
         .iter()
         .filter(|quad| quad.colours[0] == colour);
-    ink::bounds(quads.flat_map(|quad| quad.corners))
+    margins::bounds(quads.flat_map(|quad| quad.corners))
 }
 
 /// Whether the letters of `words` are drawn one after another in the large font.
@@ -423,7 +423,7 @@ fn three_players_share_one_map_in_the_free_quarter() {
         panic!("there is not one map")
     };
     assert_eq!(middle_texel(quads), [256.0; 2]);
-    let area = ink::bounds(quads.iter().flat_map(|quad| quad.corners)).unwrap();
+    let area = margins::bounds(quads.iter().flat_map(|quad| quad.corners)).unwrap();
     assert!(area.x > 640.0);
     assert!(area.y > 360.0);
     assert!(says(&cockpit, &frame, "Player 8"));

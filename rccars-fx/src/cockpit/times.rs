@@ -11,17 +11,17 @@ use crate::math::ramp;
 use crate::tr;
 use crate::ui::{Align, Face, Painter, Style};
 
-/// That of the map's panel without its clear margin, in units.
+/// The width of the panels, in units. It is that of the map's panel without its clear margin.
 pub(super) const WIDTH: f32 = 161.0;
 const ROW: f32 = 23.0;
 const PADDING: [f32; 2] = [10.0, 4.0];
 const RADIUS: f32 = 11.0;
-/// That of the panel with both gaps.
+/// The height of the panel when it shows both gaps.
 pub(super) const GAPS_HEIGHT: f32 = 2.0 * (ROW + PADDING[1]);
 /// The room for a time and for a gap, in units.
 const TIME_WIDTH: f32 = 68.0;
 const GAP_WIDTH: f32 = 50.0;
-/// A split is shown for this many seconds, and fades in the last of them.
+/// A split begins to fade after the first of these times and is gone after the second, in seconds.
 const SPLIT_LIFE: [f32; 2] = [2.6, 3.0];
 const CAPTION: Style = Style::new(Face::Small)
     .scaled(0.9)

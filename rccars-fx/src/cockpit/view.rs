@@ -11,11 +11,13 @@ use super::{Cockpit, banner, driver_name, palette, readouts, standings, times};
 use crate::draw::{Frame, Quad, Rect};
 use crate::ui::{Align, Face, Painter, Screen, Style};
 
-/// Of a retired car on the map.
+/// The opacity of a retired car on the map.
 const RETIRED_OPACITY: f32 = 0.35;
-/// The size of a split screen's arrow, over that of a quarter's cockpit or a whole one.
+/// The scale of the arrow on half of the screen and on a quarter, relative to the rest of that
+/// view's cockpit.
 const SPLIT_ARROW: [f32; 2] = [0.62, 0.85];
-/// What stands beside the place keeps this far from the edge, so that it seldom moves. In units.
+/// The panel beside the place keeps at least this far from the edge, in units, so that it seldom
+/// moves when the place changes.
 const LEAST_PLACE_WIDTH: f32 = 125.0;
 
 /// One seat's cockpit in one frame.

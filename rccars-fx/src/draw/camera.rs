@@ -49,14 +49,14 @@ impl Camera {
     /// The screen's right, in the world.
     pub(crate) fn right(&self) -> Vector3<f32> {
         if self.is_mirrored {
-            -self.starboard()
+            -self.unmirrored_right()
         } else {
-            self.starboard()
+            self.unmirrored_right()
         }
     }
 
-    /// The right hand of someone who looks through it.
-    fn starboard(&self) -> Vector3<f32> {
+    /// The screen's right in the world, if the picture were not flipped.
+    fn unmirrored_right(&self) -> Vector3<f32> {
         let right = self.forward.cross(&Vector3::y());
         right
             .try_normalize(f32::MIN_POSITIVE)
@@ -77,7 +77,7 @@ impl Camera {
 
     /// The screen's up, in the world.
     pub(crate) fn up(&self) -> Vector3<f32> {
-        self.starboard().cross(&self.forward)
+        self.unmirrored_right().cross(&self.forward)
     }
 
     /// How far `point` lies in front of the eye, along the view.
@@ -124,8 +124,8 @@ impl Camera {
     }
 }
 
-/// The space that a view shows. Its tests may take a shape near a corner for seen, but never a
-/// seen one for hidden.
+/// The space that a view shows. Its tests are conservative: they may report a hidden shape near a
+/// corner as seen, but never a seen one as hidden.
 #[derive(Clone, Copy, Debug)]
 pub struct Frustum {
     /// Unit normals that point inwards, with their offsets.
@@ -133,7 +133,7 @@ pub struct Frustum {
 }
 
 impl Frustum {
-    /// The space that it passes through when it is moved by `way`, or a little more.
+    /// The space that the frustum sweeps when it is moved by `way`, or a little more.
     pub(crate) fn swept(mut self, way: Vector3<f32>) -> Self {
         for plane in &mut self.planes {
             plane.w += (-plane.xyz().dot(&way)).max(0.0);

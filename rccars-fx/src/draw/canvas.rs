@@ -14,9 +14,9 @@ pub struct Rect {
     pub x: f32,
     /// Its top edge.
     pub y: f32,
-    /// To its right edge.
+    /// Its width.
     pub width: f32,
-    /// To its bottom edge.
+    /// Its height.
     pub height: f32,
 }
 
@@ -108,7 +108,7 @@ impl Quad {
 pub struct CanvasRun {
     /// `None` is plain white.
     pub texture: Option<Arc<Texture>>,
-    /// How they meet the picture.
+    /// How they are blended.
     pub blend: Blend,
     /// Nothing is drawn outside this, in pixels.
     pub clip: Option<Rect>,

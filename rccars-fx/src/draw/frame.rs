@@ -14,11 +14,12 @@ pub struct Inset {
     pub runs_below: usize,
 }
 
-/// What will be drawn later, and should be made ready now so that its first sight causes no hitch.
+/// A material that will be drawn later. The renderer uploads its textures and builds its pipelines
+/// now, so that its first use causes no stall.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Preload {
-    /// Its look.
+    /// The material.
     pub material: Arc<Material>,
     /// Whether it will be drawn with [bones](super::Draw::bones).
     pub is_posed: bool,
@@ -32,7 +33,8 @@ pub struct Preload {
 pub struct Frame {
     /// The quads over the views.
     pub canvas: Canvas,
-    /// Draws the views in the enhanced style, with these effects. `None` at first.
+    /// With `Some`, the views are drawn in the enhanced style with these effects.
+    /// [`begin`](Self::begin) resets it to `None`.
     pub effects: Option<Effects>,
     /// Whether the [preloads](Self::preloads) are for [mirrored](Camera::is_mirrored) cameras.
     pub is_mirrored: bool,
@@ -93,7 +95,8 @@ impl Frame {
         view
     }
 
-    /// Adds the shadows or the reflection of the last view, with the camera and light for that.
+    /// Adds a shadow or mirror view for the last view. Its camera and light are derived from that
+    /// view's.
     ///
     /// # Panics
     /// If there is no view yet.
@@ -183,17 +186,17 @@ impl Frame {
         &self.insets[..self.inset_count]
     }
 
-    /// What to make ready. Only the first frame of a race has any.
+    /// The materials to preload. Only the first frame of a race or of a new style has any.
     pub fn preloads(&self) -> &[Preload] {
         &self.preloads
     }
 
-    /// The textures to make ready beside those of [`preloads`](Self::preloads).
+    /// The textures to preload, besides those of the [`preloads`](Self::preloads).
     pub fn texture_preloads(&self) -> &[Arc<Texture>] {
         &self.texture_preloads
     }
 
-    /// The meshes to make ready, none of them empty.
+    /// The meshes to preload. None of them is empty.
     pub fn mesh_preloads(&self) -> &[Arc<Mesh>] {
         &self.mesh_preloads
     }

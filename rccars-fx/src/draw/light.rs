@@ -34,9 +34,9 @@ impl Fog {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Light {
-    /// From all sides.
+    /// The light that comes from all sides.
     pub ambient: f32,
-    /// From the view's [`light_direction`](super::View::light_direction).
+    /// The light that comes from the view's [`light_direction`](super::View::light_direction).
     pub direct: f32,
 }
 
@@ -55,7 +55,7 @@ impl Light {
     }
 }
 
-/// How the shadows of moving things fit a track's baked ones.
+/// How dark a track's baked shadows are, so that the shadows of moving things can match them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shade {

@@ -1,4 +1,4 @@
-//! How a surface gets its colour and how that meets the picture.
+//! Materials: how a surface gets its colour, and how that colour is blended.
 
 use std::sync::Arc;
 
@@ -34,7 +34,7 @@ impl From<Arc<Texture>> for Layer {
     }
 }
 
-/// How a colour `src` with alpha `a` meets the colour `dst` that is already there.
+/// How a colour `src` with alpha `a` is blended with the colour `dst` that is already there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
@@ -57,14 +57,14 @@ pub enum Blend {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FogMode {
-    /// The fog's.
+    /// The fog's colour.
     #[default]
     Normal,
     /// It does not fade.
     Off,
     /// Mid grey, which [`Blend::Double`] does not show.
     Grey,
-    /// Half the fog's, which [`Blend::Double`] doubles.
+    /// Half the fog's colour, which [`Blend::Double`] doubles.
     Half,
     /// Black, which [`Blend::Add`] and [`Blend::Darken`] do not show.
     Black,
@@ -113,12 +113,12 @@ impl Detail {
     }
 }
 
-/// What is done to the base texture. Unless stated, the result is then multiplied by the vertex
-/// colour and by the draw's tint and light, and fogged.
+/// How the base texture is shaded. Unless a variant says otherwise, the result is then multiplied
+/// by the vertex colour and by the draw's tint and light, and fogged.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub enum Shading {
-    /// Nothing.
+    /// The texture is shown as it is.
     #[default]
     Plain,
     /// Its alpha is multiplied by this mask, sampled at `mask_uv`: foam, wakes, breaking waves.
@@ -175,15 +175,16 @@ impl Shading {
 pub struct Material {
     /// The main texture.
     pub base: Layer,
-    /// What is done to it.
+    /// How the base texture is shaded.
     pub shading: Shading,
-    /// How the result meets the picture.
+    /// How the result is blended.
     pub blend: Blend,
     /// Texels of the base texture with a lower alpha are left out.
     pub alpha_cutoff: f32,
     /// Whether back faces are drawn too.
     pub two_sided: bool,
-    /// Whether it is pulled towards the eye, to win against the ground that it lies on.
+    /// Whether it has a depth bias, so that it wins the depth test against the ground that it lies
+    /// on.
     pub decal: bool,
     /// What it fades to with depth.
     pub fog: FogMode,
@@ -217,7 +218,7 @@ impl Material {
         }
     }
 
-    /// The form that draws take.
+    /// Wraps the material in the `Arc` that draws take.
     pub fn shared(self) -> Arc<Self> {
         Arc::new(self)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::uploads::{Bulk, Uploads};
+use super::uploads::{Payload, Uploads};
 use super::{Rgba, WHITE};
 
 /// A corner of a triangle. A material reads only the fields that its shading needs.
@@ -71,7 +71,7 @@ pub struct MeshData {
 pub struct Mesh {
     name: String,
     index_count: u32,
-    data: Bulk<MeshData>,
+    data: Payload<MeshData>,
 }
 
 impl Mesh {
@@ -97,7 +97,7 @@ impl Mesh {
         Arc::new(Self {
             name: name.to_owned(),
             index_count: indices.len() as u32,
-            data: Bulk::new(MeshData { vertices, indices }, owner),
+            data: Payload::new(MeshData { vertices, indices }, owner),
         })
     }
 

@@ -1,4 +1,4 @@
-//! Plain draw data: what a picture holds, with no word on how a GPU draws it.
+//! Plain draw data: what a picture holds, independent of any graphics API.
 //!
 //! [`Texture`]s, [`Mesh`]es and [`Material`]s are immutable and shared through `Arc`. A renderer
 //! uploads each when it first meets it and frees its copy once the last `Arc` is dropped, so they
@@ -50,7 +50,7 @@ pub use sea::{Sea, SeaCorner};
 pub use sprite::Sprite;
 pub use style::{Effects, Preset, Style};
 pub use texture::Texture;
-pub(crate) use textures::Declared;
+pub(crate) use textures::SceneTexture;
 pub use textures::Textures;
 pub use uploads::Uploads;
 pub use view::{Batch, Bones, Draw, Geometry, Pass, Purpose, View};

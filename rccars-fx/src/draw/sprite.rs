@@ -18,7 +18,8 @@ pub struct Sprite {
     pub half_size: [f32; 2],
     /// Added to `half_size`, in pixels of the frame: for sprites that do not shrink with distance.
     pub half_pixels: [f32; 2],
-    /// Its depth is tested this many metres nearer, but not nearer than the near plane.
+    /// The sprite's depth is tested as if it were this many metres nearer, but never nearer than
+    /// the near plane. That keeps it from cutting into the ground.
     pub depth_pull: f32,
     /// Multiplies the texture.
     pub colour: Rgba,

@@ -29,8 +29,8 @@ impl Preset {
     pub const ALL: [Self; 4] = [Self::Low, Self::Medium, Self::High, Self::Ultra];
 }
 
-/// The parts of the enhanced picture, each of which works by itself. Light for each pixel of cars
-/// and water is always among them.
+/// The effects of the enhanced style, each of which works by itself. Per-pixel lighting of cars and
+/// water is always on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effects {
@@ -49,7 +49,7 @@ pub struct Effects {
 }
 
 impl Effects {
-    /// Only the light for each pixel.
+    /// No effect but per-pixel lighting.
     pub const NONE: Self = Self {
         shadows: None,
         ambient_occlusion: false,

@@ -7,13 +7,14 @@ use rccars_formats::csi::{Csi, Image, PixelFormat};
 use rccars_formats::{Error, Result};
 
 use super::Rgba;
-use super::uploads::{Bulk, Uploads};
+use super::uploads::{Payload, Uploads};
 
 type Reader = dyn Fn() -> Result<Vec<Image>> + Send + Sync;
 
 /// An RGBA picture with or without mip levels.
 ///
-/// One that comes from an install keeps no texels: they are decoded when a renderer asks for them.
+/// A texture from an install keeps no texels in memory: they are decoded when a renderer asks for
+/// them.
 pub struct Texture {
     name: String,
     size: [u32; 2],
@@ -56,7 +57,7 @@ impl Texture {
         let size = [file.width(), file.height()];
         let format = file.format();
         let has_mips = file.level_count() > 1;
-        let file = Bulk::new(file, owner);
+        let file = Payload::new(file, owner);
         let gone = Error::invalid(format_args!(
             "the uploads of texture {name} have been dropped"
         ));
@@ -88,7 +89,7 @@ impl Texture {
         })
     }
 
-    /// Spares [`Self::has_alpha`] from decoding the picture.
+    /// Records whether the picture has alpha, so that [`Self::has_alpha`] need not decode it.
     pub(super) fn note_alpha(&self, has_alpha: bool) {
         self.has_alpha.get_or_init(|| has_alpha);
     }
@@ -103,7 +104,8 @@ impl Texture {
         self.size
     }
 
-    /// The format of its file, or 32 bits if it has none. A renderer may keep every level so.
+    /// The pixel format of its file, or 32 bits if it has no file. A renderer may store every level
+    /// in this format.
     pub fn stored_format(&self) -> PixelFormat {
         self.stored_format
     }

@@ -12,14 +12,14 @@ use super::{Layer, Texture, Uploads, WHITE};
 
 /// A texture as a scene declares it.
 #[derive(Clone, Debug)]
-pub(crate) struct Declared {
+pub(crate) struct SceneTexture {
     /// The picture, and the edges at which it stops.
     pub(crate) layer: Layer,
     /// How it uses its alpha.
     pub(crate) transparency: Transparency,
 }
 
-impl Declared {
+impl SceneTexture {
     /// What stands in for a texture that is missing.
     pub(crate) fn white() -> Self {
         Self {
@@ -44,8 +44,8 @@ impl Declared {
 pub struct Textures {
     files: rccars_formats::Textures,
     /// By name in lower case.
-    loaded: HashMap<String, Result<Declared>>,
-    /// While there is one, it owns the bulk of what is loaded.
+    loaded: HashMap<String, Result<SceneTexture>>,
+    /// While this is set, it owns the vertices and texels of what is loaded. See [`Uploads`].
     pub(crate) uploads: Option<Uploads>,
 }
 
@@ -79,19 +79,20 @@ impl Textures {
         self.files.path(name).is_some()
     }
 
-    /// The picture of a texture node. One that is the scene's own is loaded on every call, as all
-    /// tracks give their lightmaps the same names, and has mip levels only if it stores some.
+    /// The picture of a texture node. A picture that is embedded in the scene is not cached,
+    /// because all tracks give their lightmaps the same names. It has mip levels only if it stores
+    /// some.
     pub(crate) fn declared(
         &mut self,
         scene: &Scene,
         texture: Typed<'_, scene::Texture>,
         warnings: &mut Warnings,
-    ) -> Option<Declared> {
+    ) -> Option<SceneTexture> {
         let mut found = if self.files.is_found_by_name(scene, texture, warnings) {
             self.named(texture.name(), warnings)?
         } else {
             let file = warnings.or_warn(self.files.load_declared(scene, texture), FALLBACK)?;
-            Declared::new(
+            SceneTexture::new(
                 Texture::owned_by(self.uploads.as_mut(), texture.name(), file.clone()),
                 &file,
             )
@@ -116,7 +117,7 @@ impl Textures {
         );
     }
 
-    fn named(&mut self, name: &str, warnings: &mut Warnings) -> Option<Declared> {
+    fn named(&mut self, name: &str, warnings: &mut Warnings) -> Option<SceneTexture> {
         let entry = self.loaded.entry(name.to_ascii_lowercase());
         match entry.or_insert_with(|| read(&self.files, name)) {
             Err(error)
@@ -132,13 +133,14 @@ impl Textures {
 
 const FALLBACK: &str = "drawing without this texture";
 
-fn read(files: &rccars_formats::Textures, name: &str) -> Result<Declared> {
+fn read(files: &rccars_formats::Textures, name: &str) -> Result<SceneTexture> {
     let file = files.load(name)?;
-    Ok(Declared::new(Texture::named(files, name, &file), &file))
+    Ok(SceneTexture::new(Texture::named(files, name, &file), &file))
 }
 
 impl Texture {
-    /// The picture that `files` has under `name`, with mip levels. `file` is what it has now.
+    /// The picture that `files` has under `name`, with mip levels. It is read again whenever its
+    /// texels are needed; `file` only gives its size and format.
     pub(crate) fn named(files: &rccars_formats::Textures, name: &str, file: &Csi) -> Arc<Self> {
         let files = files.clone();
         let key = name.to_owned();

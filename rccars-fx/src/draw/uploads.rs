@@ -17,12 +17,12 @@ impl Uploads {
 
 /// The vertices of a mesh, or the file of a texture.
 #[derive(Debug)]
-pub(super) enum Bulk<T> {
+pub(super) enum Payload<T> {
     Owned(Arc<T>),
     Borrowed(Weak<T>),
 }
 
-impl<T: Send + Sync + 'static> Bulk<T> {
+impl<T: Send + Sync + 'static> Payload<T> {
     /// Gives `value` to `owner` if there is one, and else keeps it.
     pub(super) fn new(value: T, owner: Option<&mut Uploads>) -> Self {
         let value = Arc::new(value);

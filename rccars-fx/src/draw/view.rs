@@ -18,12 +18,13 @@ const LONGEST_SHADOW: f32 = 15.0;
 /// What a view is drawn for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Purpose {
-    /// To be seen.
+    /// A view that appears on the screen.
     #[default]
     Main,
-    /// Its opaque draws cast the sun's shadows in a main view, whose camera it shares.
+    /// A view whose opaque draws cast the sun's shadows in a main view. It shares that view's
+    /// camera.
     Shadow,
-    /// It is what a main view's water reflects. Nothing below the water shows in it.
+    /// What a main view's water reflects. Nothing below the water shows in it.
     Mirror {
         /// The water's height, in metres.
         level: f32,
@@ -83,7 +84,7 @@ pub enum Geometry {
         mesh: Arc<Mesh>,
         /// Into its indices.
         indices: Range<u32>,
-        /// Its look.
+        /// Its material.
         material: Arc<Material>,
     },
     /// Triangles made for this frame.
@@ -91,7 +92,7 @@ pub enum Geometry {
     Batch {
         /// Into [`View::indices`].
         indices: Range<u32>,
-        /// Their look.
+        /// Their material.
         material: Arc<Material>,
     },
     /// Sprites.
@@ -154,21 +155,21 @@ pub struct View {
     pub camera: Camera,
     /// Its part of the frame, in pixels.
     pub viewport: Rect,
-    /// None at first.
+    /// The haze. A new view has none.
     pub fog: Fog,
-    /// Towards the light, of unit length. Up at first.
+    /// The unit vector towards the light. In a new view it points up.
     pub light_direction: Vector3<f32>,
-    /// How dark the sun's shadows are. This and the next five are for the enhanced style.
+    /// How dark the sun's shadows are. Only the enhanced style reads this field and the next five.
     pub shade: Shade,
     /// The depth at which shadows should be sharpest, in metres.
     pub subject: f32,
-    /// How far beyond that they are drawn, in metres.
+    /// How far beyond the `subject` shadows are drawn, in metres.
     pub shadow_reach: f32,
     /// The depth that is in focus, in metres. With `None` all is sharp.
     pub focus: Option<f32>,
     /// How much the edges of the picture blur with speed, 0 to 1. It needs [bloom](super::Effects::bloom).
     pub rush: f32,
-    /// The seconds that move the water's ripples.
+    /// The clock of the water's ripples, in seconds.
     pub time: f32,
     pub(super) purpose: Purpose,
     draws: Vec<Draw>,

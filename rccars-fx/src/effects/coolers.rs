@@ -9,17 +9,17 @@ use super::sprites::SpriteSink;
 use crate::draw::Level;
 use crate::loader::Loader;
 use crate::math::Random;
-use crate::sight::Viewers;
+use crate::viewer::Viewers;
 
-/// In the name of a node that smokes.
-const MARK: &str = "KOOLER";
+/// A node smokes if its name holds this.
+const NAME_TAG: &str = "KOOLER";
 const MAX_COOLERS: usize = 16;
 const MAX_PUFFS: usize = 1000;
 
 #[derive(Debug)]
 struct Cooler {
     mouth: Vec3,
-    /// Around the mouth, holding the node.
+    /// The radius of a sphere around the mouth that holds the whole node, in metres.
     radius: f32,
     emitter: Emitter,
 }
@@ -38,8 +38,8 @@ impl Coolers {
     pub(crate) fn load(scene: &Scene, loader: &mut Loader<'_>) -> Option<Self> {
         let mut boxes = Vec::new();
         for model in scene.models() {
-            for index in
-                (0..model.meshes.len()).filter(|&index| model.meshes[index].name().contains(MARK))
+            for index in (0..model.meshes.len())
+                .filter(|&index| model.meshes[index].name().contains(NAME_TAG))
             {
                 let around = model
                     .subtree(index)
@@ -93,7 +93,7 @@ impl Coolers {
     }
 
     pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
-        if sink.sight.quality.effects >= Level::High {
+        if sink.context.quality.effects >= Level::High {
             for cooler in &self.coolers {
                 self.settings
                     .draw(&cooler.emitter, Some(self.depth_pull), sink);

@@ -10,12 +10,12 @@ use super::tracks::mark_material;
 use crate::draw::{Blend, Layer, Material, Pass, Vertex, View};
 use crate::loader::Loader;
 use crate::math::{faded, ramp};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
-/// Of each kind. Further ones are not made.
+/// The most decals of one kind. While there are this many, no more are made.
 const MAX_DECALS: usize = 256;
 
-/// A square.
+/// A square picture that lies on the track.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Decal {
     pub(crate) centre: Vec3,
@@ -34,7 +34,7 @@ struct Timing {
 /// The decals of one kind.
 #[derive(Debug)]
 pub(crate) struct Decals {
-    /// With the tick of their birth, oldest first.
+    /// Each decal with the tick on which it was added, oldest first.
     live: VecDeque<(Decal, u32)>,
     tick: u32,
     timing: Timing,
@@ -114,7 +114,7 @@ impl Decals {
         seconds_in(self.tick.wrapping_sub(born))
     }
 
-    pub(crate) fn draw(&self, view: &mut View, sight: &Sight) {
+    pub(crate) fn draw(&self, view: &mut View, context: &ViewContext) {
         let Some(material) = &self.material else {
             return;
         };
@@ -132,7 +132,7 @@ impl Decals {
             born,
         ) in &self.live
         {
-            if sight.sees(centre, (across + down).norm()) {
+            if context.sees(centre, (across + down).norm()) {
                 let age = self.age(born);
                 let colour = faded(ramp(0.0, fade_in, age) * ramp(0.0, fade_out, life - age));
                 let corner = |[u, v]: [f32; 2]| {
@@ -163,7 +163,7 @@ mod tests {
         for _ in 0..ticks {
             decals.tick();
         }
-        drawn(|view, sight| decals.draw(view, sight))
+        drawn(|view, context| decals.draw(view, context))
             .vertices()
             .first()
             .map(|vertex| vertex.colour[3])

@@ -3,16 +3,16 @@
 use rccars_physics::Vec3;
 
 use super::particle::{Emitter, Particle, Sizes};
-use super::sprites::{Look, Picture, SpriteSink};
+use super::sprites::{ParticleTexture, SpriteParams, SpriteSink};
 use crate::draw::Rgba;
-use crate::loader::Group;
+use crate::loader::EffectSliders;
 use crate::math::{Random, Spread, mix, ramp};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct DropSettings {
-    /// In drops a second.
+    /// The drops emitted in a second.
     pub(crate) rate: f32,
-    /// Of a burst, in seconds.
+    /// How long a burst emits, in seconds.
     pub(crate) duration: f32,
     /// The most that a drop's direction leans from straight up, in radians.
     pub(crate) lean: f32,
@@ -27,7 +27,7 @@ pub(crate) struct DropSettings {
 }
 
 impl DropSettings {
-    pub(crate) fn load(group: &mut Group<'_>) -> Self {
+    pub(crate) fn load(group: &mut EffectSliders<'_>) -> Self {
         Self {
             rate: group.get("Intensity", 1.0),
             duration: group.get("EmitLife", 100.0),
@@ -59,10 +59,10 @@ impl DropSettings {
     }
 
     pub(crate) fn draw(&self, emitter: &Emitter, sink: &mut SpriteSink<'_>) {
-        sink.add(emitter, |drop| Look {
-            alpha: 1.0 - ramp(self.fades_from, 1.0, drop.spent()),
-            ..Look::fading(
-                Picture::Drop,
+        sink.add(emitter, |drop| SpriteParams {
+            alpha: 1.0 - ramp(self.fades_from, 1.0, drop.life_fraction()),
+            ..SpriteParams::fading(
+                ParticleTexture::Drop,
                 drop,
                 mix(1.0, self.last_scale, ramp(0.0, self.scaling_time, drop.age)),
             )

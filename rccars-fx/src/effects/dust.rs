@@ -5,13 +5,13 @@ use rccars_physics::{Surface, Vec3};
 
 use super::motion::{CarMotion, is_front};
 use super::particle::{Drift, Emitter, Particle, Sizes};
-use super::sprites::{Look, Picture, SpriteSink};
+use super::sprites::{ParticleTexture, SpriteParams, SpriteSink};
 use crate::draw::Rgba;
 use crate::loader::Loader;
 use crate::math::{Random, Spread, mix};
 
 const MAX_PARTICLES: usize = 300;
-/// No dust rises further from every eye than this, in metres.
+/// A wheel raises no dust when it is further than this from every camera, in metres.
 pub(super) const RANGE: f32 = 12.0;
 /// Below this, in km/h, rad/s or m/s, a wheel counts as still.
 const STILL: f32 = 0.25;
@@ -29,7 +29,7 @@ const GROUNDS: [(Option<Surface>, &str); 5] = [
 ];
 
 #[derive(Debug, Clone, Copy, Default)]
-struct Soil {
+struct GroundDust {
     intensity: f32,
     colour: Rgba,
     life: Spread,
@@ -44,7 +44,7 @@ pub(super) struct DustSettings {
     /// The slip beyond which a driven wheel spins.
     spin_slip: f32,
     spin_intensity: f32,
-    /// From a spinning wheel's rad/s to its dust's m/s.
+    /// Converts a spinning wheel's rad/s to the speed of its dust in m/s.
     spin_speed: f32,
     /// A front wheel's dust starts this share of the way to the other.
     front_shift: f32,
@@ -52,22 +52,22 @@ pub(super) struct DustSettings {
     rate: Curve,
     /// From m/s to the percentage of it that the dust keeps.
     speed: Curve,
-    /// As [`GROUNDS`].
-    soils: [Soil; GROUNDS.len()],
+    /// The dust of each of the [`GROUNDS`].
+    grounds: [GroundDust; GROUNDS.len()],
 }
 
-/// How a wheel throws dust in one tick.
+/// The dust that one wheel emits in one tick.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Throw {
+pub(super) struct DustEmission {
     /// In particles a second.
     pub(super) rate: f32,
     origin: Vec3,
     velocity: Vec3,
-    soil: Soil,
+    soil: GroundDust,
 }
 
-impl Throw {
-    /// That of the ground's dust.
+impl DustEmission {
+    /// The colour of the ground's dust.
     pub(super) fn colour(&self) -> Rgba {
         self.soil.colour
     }
@@ -88,10 +88,10 @@ impl DustSettings {
             "ShiftX",
         ]
         .map(|key| group.get(key, 100.0));
-        let soils = GROUNDS.map(|(_, name)| {
+        let grounds = GROUNDS.map(|(_, name)| {
             loader
                 .effect(name)
-                .map_or_else(Soil::default, |mut group| Soil {
+                .map_or_else(GroundDust::default, |mut group| GroundDust {
                     intensity: group.get("DustX_IntScale", 100.0),
                     colour: group.rgba("DustX_Color"),
                     life: group.spread("DustX_TimeLife", 100.0),
@@ -107,12 +107,12 @@ impl DustSettings {
             front_shift,
             rate,
             speed,
-            soils,
+            grounds,
         })
     }
 
     /// `None` if the wheel with this number raises no dust.
-    pub(super) fn throw(&self, car: &CarMotion, index: usize) -> Option<Throw> {
+    pub(super) fn emission(&self, car: &CarMotion, index: usize) -> Option<DustEmission> {
         let wheel = &car.wheels[index];
         let contact = wheel.dry_contact()?;
         let (pace, velocity, intensity, is_backward) =
@@ -132,7 +132,7 @@ impl DustSettings {
             (true, true) => 0.5,
             (true, false) => 0.25,
         };
-        let soil = self.soils[GROUNDS
+        let soil = self.grounds[GROUNDS
             .iter()
             .position(|&(surface, _)| surface == contact.surface)
             .unwrap_or(0)];
@@ -149,7 +149,7 @@ impl DustSettings {
             self.speed.sample(speed) / 100.0
         };
         (pace > STILL && rate > 0.0 && (is_trailing || contact.surface == Some(Surface::DeepSand)))
-            .then_some(Throw {
+            .then_some(DustEmission {
                 rate,
                 origin: contact.point + inwards,
                 velocity: velocity * kept,
@@ -162,7 +162,8 @@ impl DustSettings {
 #[derive(Debug)]
 pub(super) struct Dust {
     pub(super) emitter: Emitter,
-    /// Where it was thrown in the tick before.
+    /// Where dust was emitted in the tick before. New particles are spread along the way from
+    /// there.
     last_origin: Option<Vec3>,
     life_share: f32,
     is_front: bool,
@@ -187,29 +188,32 @@ impl Dust {
     pub(super) fn tick(
         &mut self,
         settings: &DustSettings,
-        throw: Option<Throw>,
+        emission: Option<DustEmission>,
         random: &mut Random,
     ) {
         self.emitter
             .advance(|particle| settings.drift.apply(particle));
-        let last_origin = std::mem::replace(&mut self.last_origin, throw.map(|throw| throw.origin));
-        let Some(throw) = throw else { return };
-        let from = last_origin.unwrap_or(throw.origin);
-        let due = self.emitter.meter.due(throw.rate);
-        let count = if from == throw.origin {
+        let last_origin = std::mem::replace(
+            &mut self.last_origin,
+            emission.map(|emission| emission.origin),
+        );
+        let Some(emission) = emission else { return };
+        let from = last_origin.unwrap_or(emission.origin);
+        let due = self.emitter.accumulator.due(emission.rate);
+        let count = if from == emission.origin {
             due.min(1)
         } else {
             due
         };
         self.emitter.add(count, |number| {
-            let position = from.lerp(&throw.origin, number as f32 / count as f32);
-            let life = throw.soil.life.pick(random) * self.life_share;
+            let position = from.lerp(&emission.origin, number as f32 / count as f32);
+            let life = emission.soil.life.pick(random) * self.life_share;
             Particle::new(
                 position,
-                throw.velocity,
+                emission.velocity,
                 life,
                 settings.sizes.pick(random),
-                throw.soil.colour,
+                emission.soil.colour,
                 random,
             )
         });
@@ -218,8 +222,8 @@ impl Dust {
     pub(super) fn draw(&self, settings: &DustSettings, sink: &mut SpriteSink<'_>) {
         let growth = settings.growth[usize::from(!self.is_front)];
         sink.add(&self.emitter, |particle| {
-            Look::fading(
-                Picture::Puff,
+            SpriteParams::fading(
+                ParticleTexture::Puff,
                 particle,
                 mix(1.0, growth, (particle.age / GROWING_TIME).min(1.0)),
             )
@@ -240,8 +244,8 @@ mod tests {
     fn rates(car: &CarMotion) -> [f32; 2] {
         [0, 2].map(|wheel| {
             settings()
-                .throw(car, wheel)
-                .map_or(0.0, |throw| (throw.rate * 10.0).round() / 10.0)
+                .emission(car, wheel)
+                .map_or(0.0, |emission| (emission.rate * 10.0).round() / 10.0)
         })
     }
 
@@ -276,11 +280,11 @@ mod tests {
         let mut car = CarMotion::cruising(0.0, 0.0, Some(Surface::Sand), None);
         car.wheels[2].spin = 10.0;
         car.wheels[2].slip = 0.5;
-        let throw = settings().throw(&car, 2).unwrap();
-        assert_near(throw.rate, 72.0 * 0.49, 1e-3);
-        assert_near(throw.velocity.z, -10.0 * 0.25 * 0.2, 1e-5);
+        let emission = settings().emission(&car, 2).unwrap();
+        assert_near(emission.rate, 72.0 * 0.49, 1e-3);
+        assert_near(emission.velocity.z, -10.0 * 0.25 * 0.2, 1e-5);
         car.is_accelerating = false;
-        assert!(settings().throw(&car, 2).is_none());
+        assert!(settings().emission(&car, 2).is_none());
     }
 
     #[test]
@@ -325,13 +329,13 @@ mod tests {
         let mut dust = Dust::new(2, 1.0);
         let mut random = Random::new(1);
         for z in [0.0, 0.4] {
-            let throw = Throw {
+            let emission = DustEmission {
                 rate: 241.0,
                 origin: Vec3::z() * z,
                 velocity: Vec3::zeros(),
-                soil: settings.soils[2],
+                soil: settings.grounds[2],
             };
-            dust.tick(&settings, Some(throw), &mut random);
+            dust.tick(&settings, Some(emission), &mut random);
         }
         let places: Vec<_> = dust
             .emitter

@@ -5,7 +5,7 @@ use rccars_sim::TICK;
 
 use super::motion::CarMotion;
 use super::particle::{Drift, Emitter, Particle, Sizes};
-use super::sprites::{Look, Picture, SpriteSink};
+use super::sprites::{ParticleTexture, SpriteParams, SpriteSink};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, byte};
 
@@ -19,7 +19,7 @@ const THROTTLE_SPEED: f32 = 0.25;
 const TURBO_SPEED: f32 = 5.0;
 const BACKFIRE_SPEED: f32 = 10.0;
 /// A backfire smokes twice as much as the engine at this speed, in km/h.
-const BACKFIRE_PACE: f32 = 50.0;
+const BACKFIRE_EQUIVALENT_SPEED: f32 = 50.0;
 
 #[derive(Debug, Clone)]
 pub(super) struct ExhaustSettings {
@@ -27,11 +27,11 @@ pub(super) struct ExhaustSettings {
     drift: Drift,
     /// How many times its first size a puff is after a second.
     growth: f32,
-    /// Out of the pipe, in m/s.
+    /// The speed at which a puff leaves the pipe, in m/s.
     speed: f32,
     life: Spread,
     backfire_time: f32,
-    /// From 0 to 1.
+    /// The grey level that a backfire darkens the fumes to, from 0 to 1.
     backfire_grey: f32,
     backfire_alpha: f32,
     /// The slip beyond which the engine races.
@@ -80,7 +80,7 @@ impl ExhaustSettings {
             a.slip.total_cmp(&b.slip)
         });
         if is_backfiring {
-            fumes(2.0, BACKFIRE_PACE, 3.0, self.backfire_alpha)
+            fumes(2.0, BACKFIRE_EQUIVALENT_SPEED, 3.0, self.backfire_alpha)
         } else if car.is_driven() && slipping.slip > self.spin_slip {
             fumes(1.0, 2.0 * slipping.spin.abs(), 2.5, 1.0)
         } else if car.is_boosting && kmh > TURBO_SPEED {
@@ -96,7 +96,7 @@ impl ExhaustSettings {
 #[derive(Debug)]
 pub(super) struct Exhaust {
     pub(super) emitter: Emitter,
-    /// Of new puffs, up to 255.
+    /// The grey level of new puffs, up to 255.
     grey: f32,
     backfire_ticks: u32,
     was_jumping: bool,
@@ -160,8 +160,8 @@ impl Exhaust {
 
     pub(super) fn draw(&self, settings: &ExhaustSettings, sink: &mut SpriteSink<'_>) {
         sink.add(&self.emitter, |puff| {
-            Look::fading(
-                Picture::Puff,
+            SpriteParams::fading(
+                ParticleTexture::Puff,
                 puff,
                 1.0 + (settings.growth - 1.0) * puff.age,
             )

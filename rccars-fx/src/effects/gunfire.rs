@@ -12,12 +12,12 @@ use super::sprites::SpriteSink;
 use crate::draw::{Material, View};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, unit_or};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// How many impacts show at once. A further one takes over the oldest's emitters.
 const IMPACTS: usize = 8;
 const MAX_PARTICLES: usize = 64;
-/// These are in metres.
+/// Half the side of a bullet hole, and its height over its face, in metres.
 const HOLE_HALF_SIDE: f32 = 0.05;
 const HOLE_LIFT: f32 = 0.01;
 /// The most that grit is turned on the screen.
@@ -65,7 +65,7 @@ fn bursts(count: usize) -> Vec<Burst> {
 pub(crate) struct Gunfire {
     grit: Option<(DropSettings, Vec<Burst>)>,
     dust: Option<Smoke>,
-    /// By car.
+    /// The smoke of cars that were hit, with a burst for each car.
     smoke: Option<Smoke>,
     holes: Decals,
     next_impact: usize,
@@ -84,8 +84,8 @@ impl Gunfire {
         }
     }
 
-    /// A bullet met the track at `point`, on a face with this `normal`.
-    pub(crate) fn strike(&mut self, point: Vec3, normal: Vec3, random: &mut Random) {
+    /// Adds the effects of a bullet that hit the track at `point`, on a face with this `normal`.
+    pub(crate) fn add_impact(&mut self, point: Vec3, normal: Vec3, random: &mut Random) {
         let impact = self.next_impact;
         self.next_impact = (impact + 1) % IMPACTS;
         if let Some((settings, bursts)) = &mut self.grit {
@@ -102,8 +102,8 @@ impl Gunfire {
         });
     }
 
-    /// A car begins to smoke.
-    pub(crate) fn ignite(&mut self, car: usize) {
+    /// Makes a car smoke for a while.
+    pub(crate) fn start_smoke(&mut self, car: usize) {
         if let Some(Smoke {
             bursts, duration, ..
         }) = &mut self.smoke
@@ -113,7 +113,8 @@ impl Gunfire {
         }
     }
 
-    /// Tells where the middle of a car's body is, and whether the car was just put there.
+    /// Moves a car's smoke to `centre`, the middle of its body. A car that `was_moved` stops
+    /// smoking.
     pub(crate) fn follow(&mut self, car: usize, centre: Vec3, was_moved: bool) {
         if let Some(burst) = self
             .smoke
@@ -163,8 +164,8 @@ impl Gunfire {
         self.holes.tick();
     }
 
-    pub(crate) fn draw(&self, view: &mut View, sight: &Sight) {
-        self.holes.draw(view, sight);
+    pub(crate) fn draw(&self, view: &mut View, context: &ViewContext) {
+        self.holes.draw(view, context);
     }
 
     pub(crate) fn draw_particles(&self, sink: &mut SpriteSink<'_>) {
@@ -196,12 +197,12 @@ mod tests {
         let mut random = Random::new(1);
         let normal = Vec3::new(0.0, 0.8, -0.6);
         for shot in 0..6_u8 {
-            gunfire.strike(Vec3::x() * 0.2 * f32::from(shot), normal, &mut random);
+            gunfire.add_impact(Vec3::x() * 0.2 * f32::from(shot), normal, &mut random);
             for _ in 0..6 {
                 gunfire.tick(&mut random);
             }
         }
-        let view = drawn(|view, sight| gunfire.draw(view, sight));
+        let view = drawn(|view, context| gunfire.draw(view, context));
         assert_eq!(view.vertices().len(), 6 * 4);
         for corners in view.vertices().chunks(4) {
             assert_near(Vec3::from(corners[0].position).dot(&normal), 0.01, 1e-6);
@@ -217,7 +218,7 @@ mod tests {
     fn an_impact_throws_grit_upwards_and_its_dust_slows_as_it_rises() {
         let mut gunfire = gunfire();
         let mut random = Random::new(1);
-        gunfire.strike(Vec3::zeros(), Vec3::y(), &mut random);
+        gunfire.add_impact(Vec3::zeros(), Vec3::y(), &mut random);
         for _ in 0..11 {
             gunfire.tick(&mut random);
         }
@@ -240,7 +241,7 @@ mod tests {
     fn smoke_follows_the_car_that_was_hit_until_it_is_returned() {
         let mut gunfire = gunfire();
         let mut random = Random::new(1);
-        gunfire.ignite(1);
+        gunfire.start_smoke(1);
         for (x, was_moved) in [(1.0, false), (2.0, false), (9.0, true), (9.0, false)] {
             gunfire.follow(1, Vec3::x() * x, was_moved);
             gunfire.tick(&mut random);

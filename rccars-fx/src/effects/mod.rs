@@ -23,13 +23,13 @@ mod wake;
 pub(crate) use coolers::Coolers;
 pub(crate) use decals::{Decal, Decals};
 pub(crate) use drops::DropSettings;
-pub(crate) use enhanced::{Air, EnhancedTrail};
+pub(crate) use enhanced::{EnhancedTrail, Surroundings};
 pub(crate) use gunfire::Gunfire;
 pub use motion::{CarMotion, Contact, Hull, WheelMotion};
 pub(crate) use particle::Burst;
 pub use probe::{Probe, Rates, Tally};
 pub(crate) use sprites::{SpriteSink, Sprites};
 pub(crate) use trail::{Trail, TrailSettings};
-pub(crate) use wake::{Patch, masked_material};
+pub(crate) use wake::{MaskedQuad, masked_material};
 
 pub use crate::loader::Setting;

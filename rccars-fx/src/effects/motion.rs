@@ -19,7 +19,7 @@ pub struct Contact {
     pub normal: Vec3,
     /// What the ground is made of.
     pub surface: Option<Surface>,
-    /// Tells faces of the track apart.
+    /// A number that identifies the face of the track.
     pub face: usize,
 }
 

@@ -6,11 +6,12 @@ use rccars_physics::Vec3;
 use rccars_sim::TICK;
 
 use crate::draw::Rgba;
-use crate::loader::Group;
+use crate::loader::EffectSliders;
 use crate::math::{Random, Spread, ramp};
 
-/// A twisting particle stops at this angle, in radians, before it overflows.
-const MOST_TWIST: f32 = 1e4;
+/// A spinning particle's angle is multiplied in every tick, so it is held to this, in radians, or
+/// it would overflow.
+const MOST_ANGLE: f32 = 1e4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Particle {
@@ -21,16 +22,16 @@ pub(crate) struct Particle {
     /// In seconds.
     pub(crate) age: f32,
     pub(crate) life: f32,
-    /// On the screen, in radians.
+    /// Its rotation on the screen, in radians.
     pub(crate) angle: f32,
     /// Half its width and height at birth, in the original's pixels.
     pub(crate) size: [f32; 2],
-    /// At birth.
+    /// Its colour at birth.
     pub(crate) colour: Rgba,
 }
 
 impl Particle {
-    /// Turned by up to half a turn, either way.
+    /// A newborn particle with a random rotation.
     pub(crate) fn new(
         position: Vec3,
         velocity: Vec3,
@@ -52,7 +53,7 @@ impl Particle {
     }
 
     /// The share of its life that has passed.
-    pub(crate) fn spent(&self) -> f32 {
+    pub(crate) fn life_fraction(&self) -> f32 {
         ramp(0.0, self.life, self.age)
     }
 
@@ -62,8 +63,8 @@ impl Particle {
         self.position += self.step;
     }
 
-    pub(crate) fn twist(&mut self, factor: f32) {
-        self.angle = (self.angle * factor).clamp(-MOST_TWIST, MOST_TWIST);
+    pub(crate) fn spin(&mut self, factor: f32) {
+        self.angle = (self.angle * factor).clamp(-MOST_ANGLE, MOST_ANGLE);
     }
 }
 
@@ -80,8 +81,8 @@ pub(crate) struct Sizes {
 }
 
 impl Sizes {
-    /// All the same.
-    pub(crate) fn fixed(group: &mut Group<'_>) -> Self {
+    /// Sizes that are the same for every particle.
+    pub(crate) fn fixed(group: &mut EffectSliders<'_>) -> Self {
         Self {
             pixels: ["DX", "DY"].map(|key| group.get(key, 10.0)),
             scales: [Spread {
@@ -91,8 +92,8 @@ impl Sizes {
         }
     }
 
-    /// With a random scale along each side.
-    pub(crate) fn scattered(group: &mut Group<'_>) -> Self {
+    /// Sizes with a random scale along each side.
+    pub(crate) fn scattered(group: &mut EffectSliders<'_>) -> Self {
         Self {
             pixels: Self::fixed(group).pixels,
             scales: ["ScaleX", "ScaleY"].map(|key| group.spread(key, 100.0)),
@@ -107,16 +108,16 @@ impl Sizes {
 /// How dust and exhaust fumes hang in the air.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Drift {
-    twist: f32,
+    spin: f32,
     slowing: f32,
     /// In m/s², upwards.
     gravity: f32,
 }
 
 impl Drift {
-    pub(crate) fn load(group: &mut Group<'_>) -> Self {
+    pub(crate) fn load(group: &mut EffectSliders<'_>) -> Self {
         Self {
-            twist: per_tick(group.get("TwistSpeed", 100.0)),
+            spin: per_tick(group.get("TwistSpeed", 100.0)),
             slowing: per_tick(group.get("SpeedAtt", 100.0)),
             gravity: group.get("GravityY", -100.0),
         }
@@ -127,17 +128,17 @@ impl Drift {
         particle.velocity.x *= self.slowing;
         particle.velocity.z *= self.slowing;
         particle.velocity.y += self.gravity * TICK;
-        particle.twist(self.twist);
+        particle.spin(self.spin);
     }
 }
 
-/// Turns a rate into whole particles.
+/// Turns a rate of emission into whole particles, and carries the fraction over to the next tick.
 #[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Meter {
+pub(crate) struct EmissionAccumulator {
     owed: f32,
 }
 
-impl Meter {
+impl EmissionAccumulator {
     /// No emitter has room for more in one tick.
     const MOST: f32 = 1000.0;
 
@@ -159,7 +160,7 @@ impl Meter {
 pub(crate) struct Emitter {
     particles: Vec<Particle>,
     limit: usize,
-    pub(crate) meter: Meter,
+    pub(crate) accumulator: EmissionAccumulator,
 }
 
 impl Emitter {
@@ -167,7 +168,7 @@ impl Emitter {
         Self {
             particles: Vec::with_capacity(limit),
             limit,
-            meter: Meter::default(),
+            accumulator: EmissionAccumulator::default(),
         }
     }
 
@@ -177,7 +178,7 @@ impl Emitter {
 
     pub(crate) fn clear(&mut self) {
         self.particles.clear();
-        self.meter = Meter::default();
+        self.accumulator = EmissionAccumulator::default();
     }
 
     /// Moves each particle by `motion`, ages it by a tick, and removes the dead.
@@ -197,7 +198,7 @@ impl Emitter {
 
     /// Adds one tick's particles at `rate` a second.
     pub(crate) fn emit(&mut self, rate: f32, mut make: impl FnMut() -> Particle) {
-        let count = self.meter.due(rate);
+        let count = self.accumulator.due(rate);
         self.add(count, |_| make());
     }
 }
@@ -225,7 +226,7 @@ impl Burst {
         self.remaining = seconds;
     }
 
-    /// Lets the particles that there are live on.
+    /// Stops emitting. The live particles go on until they die.
     pub(crate) fn stop(&mut self) {
         self.remaining = 0.0;
     }
@@ -256,10 +257,10 @@ mod tests {
 
     #[test]
     fn fractions_of_a_particle_are_carried_over() {
-        let mut meter = Meter::default();
-        assert!((249..=251).contains(&(0..600).map(|_| meter.due(25.0)).sum::<usize>()));
+        let mut accumulator = EmissionAccumulator::default();
+        assert!((249..=251).contains(&(0..600).map(|_| accumulator.due(25.0)).sum::<usize>()));
         assert_eq!(
-            [-5.0, f32::NAN, f32::INFINITY].map(|rate| Meter::default().due(rate)),
+            [-5.0, f32::NAN, f32::INFINITY].map(|rate| EmissionAccumulator::default().due(rate)),
             [0, 0, 1000]
         );
     }

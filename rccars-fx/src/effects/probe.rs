@@ -20,7 +20,7 @@ pub struct Rates {
     pub exhaust: f32,
 }
 
-/// What there is at the end of a run.
+/// How many particles and quads are alive at the end of a run.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Tally {
@@ -63,7 +63,7 @@ impl Probe {
         &self.settings
     }
 
-    /// The rates for a car that moves so.
+    /// The rates of emission for a car with this motion.
     pub fn rates(&self, car: &CarMotion) -> Rates {
         const REAR_WHEEL: usize = 2;
         let Some(wheel) = car.wheels.get(REAR_WHEEL) else {
@@ -74,8 +74,8 @@ impl Probe {
             dust: effects
                 .dust
                 .as_ref()
-                .and_then(|dust| dust.throw(car, REAR_WHEEL))
-                .map_or(0.0, |throw| throw.rate),
+                .and_then(|dust| dust.emission(car, REAR_WHEEL))
+                .map_or(0.0, |emission| emission.rate),
             spray: effects
                 .spray
                 .as_ref()
@@ -106,10 +106,10 @@ impl Probe {
             tally.spray += wheel.spray.emitter.particles().len();
             tally.marks += wheel.track.quad_count();
         }
-        if let Some(extras) = &trail.extras {
-            tally.exhaust = extras.exhaust.emitter.particles().len();
-            tally.wake = extras.wake.patches.len();
-            tally.foam = extras.foam.patches.len();
+        if let Some(player_effects) = &trail.player_effects {
+            tally.exhaust = player_effects.exhaust.emitter.particles().len();
+            tally.wake = player_effects.wake.quads.len();
+            tally.foam = player_effects.foam.quads.len();
         }
         tally
     }

@@ -3,9 +3,9 @@
 use rccars_physics::Vec3;
 
 use super::particle::{Emitter, Particle, Sizes, per_tick};
-use super::sprites::{Look, Picture, SpriteSink, metres};
+use super::sprites::{ParticleTexture, SpriteParams, SpriteSink, metres};
 use crate::draw::Rgba;
-use crate::loader::Group;
+use crate::loader::EffectSliders;
 use crate::math::{Random, Spread, mix, ramp};
 
 /// The widest that a puff gets, in metres.
@@ -22,14 +22,14 @@ pub(super) struct PuffSettings {
     rise: f32,
     /// What each tick multiplies the speed and the angle by.
     slowing: f32,
-    twist: f32,
+    spin: f32,
     /// How many times its first size a puff grows to, and in how many seconds.
     growth: f32,
     growing_time: f32,
 }
 
 impl PuffSettings {
-    pub(super) fn load(group: &mut Group<'_>, sizes: Sizes, life: Spread) -> Self {
+    pub(super) fn load(group: &mut EffectSliders<'_>, sizes: Sizes, life: Spread) -> Self {
         Self {
             rate: group.get("Intensity", 1.0),
             colour: group.rgba("Color"),
@@ -37,7 +37,7 @@ impl PuffSettings {
             life,
             rise: group.get("SpeedY", 100.0),
             slowing: group.get("SpeedDecay", 100.0),
-            twist: per_tick(group.get("TwistSpeed", 100.0)),
+            spin: per_tick(group.get("TwistSpeed", 100.0)),
             growth: group.get("DynamicScale", 10.0),
             growing_time: (life.mean + life.reach.abs()) * group.get("DynamicScaleTime", 100.0),
         }
@@ -58,7 +58,7 @@ impl PuffSettings {
         emitter.advance(|puff| {
             puff.travel(puff.velocity);
             puff.velocity *= self.slowing;
-            puff.twist(self.twist);
+            puff.spin(self.spin);
         });
     }
 
@@ -71,9 +71,9 @@ impl PuffSettings {
         sink.add(emitter, |puff| {
             let largest = LARGEST / (2.0 * metres(puff.size[0].max(puff.size[1])));
             let scale = mix(1.0, self.growth, ramp(0.0, self.growing_time, puff.age)).min(largest);
-            Look {
+            SpriteParams {
                 depth_pull,
-                ..Look::fading(Picture::Puff, puff, scale)
+                ..SpriteParams::fading(ParticleTexture::Puff, puff, scale)
             }
         });
     }

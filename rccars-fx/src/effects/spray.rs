@@ -5,7 +5,7 @@ use rccars_physics::Vec3;
 
 use super::motion::{CarMotion, WheelMotion};
 use super::particle::{Emitter, Particle, Sizes};
-use super::sprites::{Look, Picture, SpriteSink};
+use super::sprites::{ParticleTexture, SpriteParams, SpriteSink};
 use crate::draw::Rgba;
 use crate::loader::Loader;
 use crate::math::{Random, Spread, flat, mix, quick_sine, ramp, unit_or};
@@ -13,17 +13,18 @@ use crate::math::{Random, Spread, flat, mix, quick_sine, ramp, unit_or};
 const MAX_DROPS: usize = 200;
 /// There is no spray up to this speed, in km/h.
 const LEAST_SPEED: f32 = 15.0;
-/// A drop that is slower on the level than this, in m/s, only rises.
+/// A drop whose horizontal speed is below this, in m/s, moves straight up.
 const LEAST_DRIFT: f32 = 0.05;
 /// The life of a drop thrown under the car, against one thrown outwards.
 const INWARD_LIFE: f32 = 1.0 / 3.0;
-/// A drop's life and age times this give a phase that differs in every tick.
-const TREMBLE_RATE: f32 = 1237.7;
+/// A drop's angle and age, times this, give the phase of its jitter, which then differs in every
+/// tick.
+const JITTER_RATE: f32 = 1237.7;
 
 #[derive(Debug, Clone)]
 pub(super) struct SpraySettings {
     colour: Rgba,
-    /// Above the level, in degrees.
+    /// The angle of the drops above the horizontal, in degrees.
     elevation: Spread,
     /// The tangent of how far the fan opens to the front and the rear.
     opening: f32,
@@ -32,11 +33,11 @@ pub(super) struct SpraySettings {
     scaling_time: f32,
     life: Spread,
     speed: Spread,
-    /// How far a drop trembles along the car, in metres.
-    tremble: f32,
+    /// How far a drop jitters along the car, in metres.
+    jitter: f32,
     /// The share of the car's speed at which drops go along with it.
-    towing: f32,
-    /// From the hub against the drop's direction, in metres.
+    carried_share: f32,
+    /// How far from the hub a drop starts, against its direction, in metres.
     inset: f32,
     /// From km/h to drops a second.
     rate: Curve,
@@ -59,8 +60,8 @@ impl SpraySettings {
             scaling_time: group.get("TimeScale", 100.0),
             life: group.spread("TimeLife", 100.0),
             speed: group.spread("VelLen", 100.0),
-            tremble: group.get("OscillationLen", 100.0),
-            towing: group.get("SpeedDecay", 100.0),
+            jitter: group.get("OscillationLen", 100.0),
+            carried_share: group.get("SpeedDecay", 100.0),
             inset: group.get("ShiftX", 1000.0) - 0.5,
             rate,
         })
@@ -87,7 +88,7 @@ fn waterline(wheel: &WheelMotion) -> Option<(f32, f32)> {
 #[derive(Debug)]
 pub(super) struct Spray {
     pub(super) emitter: Emitter,
-    /// The car's, on the level.
+    /// The car's horizontal direction.
     heading: Vec3,
 }
 
@@ -108,7 +109,7 @@ impl Spray {
     ) {
         let heading = unit_or(flat(car.forward()), self.heading);
         self.heading = heading;
-        let tow = heading * car.velocity.dot(&heading) * settings.towing;
+        let tow = heading * car.velocity.dot(&heading) * settings.carried_share;
         self.emitter.advance(|drop| {
             let velocity = drop.velocity + tow;
             drop.travel(if flat(velocity).norm() < LEAST_DRIFT {
@@ -150,13 +151,13 @@ impl Spray {
     }
 
     pub(super) fn draw(&self, settings: &SpraySettings, sink: &mut SpriteSink<'_>) {
-        sink.add(&self.emitter, |drop| Look {
+        sink.add(&self.emitter, |drop| SpriteParams {
             is_screen_sized: true,
             shift: self.heading
-                * settings.tremble
-                * quick_sine((drop.angle + drop.age) * TREMBLE_RATE),
-            ..Look::fading(
-                Picture::Drop,
+                * settings.jitter
+                * quick_sine((drop.angle + drop.age) * JITTER_RATE),
+            ..SpriteParams::fading(
+                ParticleTexture::Drop,
                 drop,
                 mix(
                     1.0,

@@ -8,7 +8,7 @@ use super::enhanced;
 use super::particle::{Emitter, Particle};
 use crate::draw::{Camera, FogMode, Pass, Sprite, Texture, View};
 use crate::loader::Loader;
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// The screen on which the original measures particles is this many pixels wide.
 const SCREEN_WIDTH: f32 = 640.0;
@@ -16,20 +16,20 @@ const SCREEN_WIDTH: f32 = 640.0;
 const METRES_PER_PIXEL: f32 = 0.002_622_2;
 /// The half size that a screen-sized particle counts as having, in metres.
 const SCREEN_SIZED_REACH: f32 = 0.05;
-/// The eye counts as at least this far above a particle, in metres.
+/// In the depth bias, the eye counts as at least this far above a particle, in metres.
 const LEAST_EYE_HEIGHT: f32 = 0.1;
 
 /// Which of the two pictures a particle shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Picture {
+pub(crate) enum ParticleTexture {
     Puff,
     Drop,
 }
 
-/// How a particle has changed since its birth.
+/// How a particle is drawn at its present age.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Look {
-    pub(crate) picture: Picture,
+pub(crate) struct SpriteParams {
+    pub(crate) picture: ParticleTexture,
     /// Multiplies its size.
     pub(crate) scale: f32,
     /// Multiplies its alpha.
@@ -42,13 +42,13 @@ pub(crate) struct Look {
     pub(crate) depth_pull: Option<f32>,
 }
 
-impl Look {
+impl SpriteParams {
     /// Sized in the world, and fading evenly over its life.
-    pub(crate) fn fading(picture: Picture, particle: &Particle, scale: f32) -> Self {
+    pub(crate) fn fading(picture: ParticleTexture, particle: &Particle, scale: f32) -> Self {
         Self {
             picture,
             scale,
-            alpha: 1.0 - particle.spent(),
+            alpha: 1.0 - particle.life_fraction(),
             is_screen_sized: false,
             shift: Vec3::zeros(),
             depth_pull: None,
@@ -64,10 +64,10 @@ pub(crate) fn metres(pixels: f32) -> f32 {
 /// Gathers the particles of every effect, so that they are sorted together and drawn in one go.
 #[derive(Debug)]
 pub(crate) struct Sprites {
-    /// By [`Picture`].
+    /// By [`ParticleTexture`].
     textures: [Arc<Texture>; 2],
     gathered: Vec<Sprite>,
-    /// The same for the enhanced style's own particles.
+    /// The textures of the enhanced style's own particles.
     enhanced_textures: [Arc<Texture>; 2],
     enhanced: Vec<Sprite>,
 }
@@ -98,12 +98,12 @@ impl Sprites {
     pub(crate) fn draw(
         &mut self,
         view: &mut View,
-        sight: &Sight,
+        context: &ViewContext,
         gather: impl FnOnce(&mut SpriteSink<'_>),
     ) {
         let pixel_scale = view.viewport.width / SCREEN_WIDTH;
         gather(&mut SpriteSink {
-            sight,
+            context,
             camera: view.camera,
             pixel_scale,
             sprites: &mut self.gathered,
@@ -124,9 +124,9 @@ impl Sprites {
     }
 }
 
-/// Takes the particles of one view.
+/// Collects the visible particles of one view.
 pub(crate) struct SpriteSink<'a> {
-    pub(crate) sight: &'a Sight,
+    pub(crate) context: &'a ViewContext,
     pub(super) camera: Camera,
     pixel_scale: f32,
     sprites: &'a mut Vec<Sprite>,
@@ -137,15 +137,16 @@ impl SpriteSink<'_> {
     /// The particle as it is between the last two ticks.
     fn blended(&self, particle: &Particle) -> Particle {
         Particle {
-            position: particle.position - particle.step * (1.0 - self.sight.blend),
-            age: (particle.age - self.sight.lag()).max(0.0),
+            position: particle.position - particle.step * (1.0 - self.context.blend),
+            age: (particle.age - self.context.lag()).max(0.0),
             ..*particle
         }
     }
 
-    /// The depth pull that keeps a sprite of this half size, in metres, out of the ground.
-    pub(super) fn clearing_pull(&self, centre: Vec3, reach: f32) -> f32 {
-        let seen = centre - self.sight.eye;
+    /// The [`Sprite::depth_pull`] that keeps a sprite from cutting into the ground. `reach` is half
+    /// its size, in metres.
+    pub(super) fn ground_depth_bias(&self, centre: Vec3, reach: f32) -> f32 {
+        let seen = centre - self.context.eye;
         reach + seen.dot(&self.camera.forward) * reach / (-seen.y).max(LEAST_EYE_HEIGHT)
     }
 
@@ -158,14 +159,14 @@ impl SpriteSink<'_> {
         for particle in emitter.particles() {
             let sprite = sprite(self, &self.blended(particle));
             let [x, y] = sprite.half_size;
-            if sprite.colour[3] > 0 && self.sight.sees(sprite.centre.into(), x + y) {
+            if sprite.colour[3] > 0 && self.context.sees(sprite.centre.into(), x + y) {
                 self.enhanced.push(sprite);
             }
         }
     }
 
     /// Adds the particles that are in view. `look` gets each as it is between the last two ticks.
-    pub(crate) fn add(&mut self, emitter: &Emitter, look: impl Fn(&Particle) -> Look) {
+    pub(crate) fn add(&mut self, emitter: &Emitter, look: impl Fn(&Particle) -> SpriteParams) {
         for particle in emitter.particles() {
             let particle = self.blended(particle);
             let look = look(&particle);
@@ -177,7 +178,7 @@ impl SpriteSink<'_> {
                 metres(size[0].max(size[1]))
             };
             let alpha = (f32::from(particle.colour[3]) * look.alpha + 0.5) as u8;
-            if alpha == 0 || !self.sight.sees(centre, reach * std::f32::consts::SQRT_2) {
+            if alpha == 0 || !self.context.sees(centre, reach * std::f32::consts::SQRT_2) {
                 continue;
             }
             let (half_size, half_pixels) = if look.is_screen_sized {
@@ -193,7 +194,7 @@ impl SpriteSink<'_> {
                 half_pixels,
                 depth_pull: look
                     .depth_pull
-                    .unwrap_or_else(|| self.clearing_pull(centre, reach)),
+                    .unwrap_or_else(|| self.ground_depth_bias(centre, reach)),
                 colour: [r, g, b, alpha],
                 texture: look.picture as u32,
                 glow: 0.0,

@@ -10,21 +10,23 @@ use super::motion::{CarMotion, is_front};
 use crate::draw::{Batch, Blend, FogMode, Layer, Material, Shading, Vertex};
 use crate::loader::Loader;
 use crate::math::{faded, mix, ramp};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// The points kept for a player's front wheel and for a rear one.
 const RING_SIZES: [usize; 2] = [32, 48];
 /// A slower car, in km/h, leaves no tracks.
 const LEAST_SPEED: f32 = 1.0;
-/// These are in metres.
+/// Half the width of a track, its height over the ground, and the distance within which it is
+/// drawn, in metres.
 const HALF_WIDTH: f32 = 0.05;
 const LIFT: f32 = 0.01;
 const RANGE: f32 = 20.0;
-/// Each quad lies this much above the one before, in metres.
+/// Each quad lies this much above the one before, in metres, so that crossing tracks do not
+/// flicker.
 const STACKING: f32 = 2e-5;
 /// A track fades over this share of its life.
 const FADING_SHARE: f32 = 0.25;
-/// Points closer than the root of this, in metres, are one.
+/// Two points count as one if their squared distance is less than this, in m².
 const SAME_POINT: f32 = 1e-6;
 /// A new point must change the last piece's squared length by this, in m².
 const LEAST_GAIN: f32 = 0.01;
@@ -33,7 +35,7 @@ const LEAST_GAIN: f32 = 0.01;
 pub(super) struct TrackSettings {
     /// In seconds.
     life: f32,
-    /// Of the texture, per metre.
+    /// How often the texture repeats in a metre.
     repeats: f32,
     /// The longest piece and the most that it may cut a corner, in metres.
     longest: f32,
@@ -85,7 +87,7 @@ enum Join {
 #[derive(Debug, Clone, Copy)]
 struct Point {
     centre: Vec3,
-    /// To the edge where u is 0.
+    /// From the centre to the edge where u is 0.
     side: Vec3,
     /// Along the strip, in metres.
     distance: f32,
@@ -176,7 +178,7 @@ impl TyreTrack {
             tick: self.tick,
             join,
         };
-        if before == self.marking && !self.make_way_for(settings, &point) {
+        if before == self.marking && !self.merge_with_last(settings, &point) {
             return;
         }
         let last = self.points.back().filter(|_| join == Join::Joined);
@@ -187,8 +189,9 @@ impl TyreTrack {
         self.points.push_back(Point { distance, ..point });
     }
 
-    /// Removes the last point if `new` can stand for it. False if `new` adds nothing.
-    fn make_way_for(&mut self, settings: &TrackSettings, new: &Point) -> bool {
+    /// Removes the last point if the strip can run straight to `new` without it. Returns false if
+    /// `new` is too near the last point to be worth adding.
+    fn merge_with_last(&mut self, settings: &TrackSettings, new: &Point) -> bool {
         let mut latest = self.points.iter().rev();
         let (Some(last), Some(anchor)) = (latest.next(), latest.next()) else {
             return true;
@@ -221,11 +224,12 @@ impl TyreTrack {
         seconds_in(self.tick.wrapping_sub(point.tick))
     }
 
-    /// `quads` counts those of the whole car.
+    /// Adds the visible quads to `batch`. `quads` counts those of all the car's wheels, to stack
+    /// them.
     pub(super) fn draw(
         &self,
         settings: &TrackSettings,
-        sight: &Sight,
+        context: &ViewContext,
         batch: &mut Batch<'_>,
         quads: &mut u16,
     ) {
@@ -237,8 +241,8 @@ impl TyreTrack {
         {
             let reach = to.distance - from.distance + HALF_WIDTH;
             if to.join != Join::Joined
-                || sight.distance(to.centre) > RANGE
-                || !sight.sees(to.centre, reach)
+                || context.distance(to.centre) > RANGE
+                || !context.sees(to.centre, reach)
             {
                 continue;
             }
@@ -250,7 +254,7 @@ impl TyreTrack {
             // The newest point is where the wheel will be at the end of the tick.
             let to = if to.tick == self.tick {
                 let ticks = to.tick.wrapping_sub(from.tick) as f32;
-                let behind = (1.0 - sight.blend) / ticks;
+                let behind = (1.0 - context.blend) / ticks;
                 Point {
                     centre: to.centre.lerp(&from.centre, behind),
                     distance: mix(to.distance, from.distance, behind),
@@ -307,7 +311,7 @@ mod tests {
     }
 
     fn drawn(track: &TyreTrack) -> Vec<[Vertex; 4]> {
-        quads(|sight, batch| track.draw(&settings(), sight, batch, &mut 0))
+        quads(|context, batch| track.draw(&settings(), context, batch, &mut 0))
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! All that one car stirs up and leaves behind.
+//! All the effects of one car: dust, spray, tyre tracks, exhaust, wake and dirt.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use super::wake::{Foam, FoamSettings, Wake, WakeSettings, masked_material};
 use crate::draw::{Level, Material, Pass, View};
 use crate::loader::Loader;
 use crate::math::{Random, flat};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// The dirt that makes one level, and the most that a car gathers.
 const DIRT_PER_LEVEL: f32 = 1500.0;
@@ -24,7 +24,7 @@ const DIRT_PER_PARTICLE: f32 = 0.1;
 /// What each wet wheel washes off in a second.
 const WASHING_RATE: f32 = 350.0;
 
-/// The settings that all cars' effects share. An effect without its own is off.
+/// The settings that all cars' effects share. An effect whose settings are missing is off.
 #[derive(Debug, Clone)]
 pub(crate) struct TrailSettings {
     pub(super) dust: Option<DustSettings>,
@@ -76,9 +76,9 @@ pub(super) struct WheelTrail {
     pub(super) track: TyreTrack,
 }
 
-/// What only a player's car has.
+/// The effects that only a seat's car has.
 #[derive(Debug)]
-pub(super) struct Extras {
+pub(super) struct PlayerEffects {
     pub(super) exhaust: Exhaust,
     pub(super) wake: Wake,
     pub(super) foam: Foam,
@@ -88,7 +88,7 @@ pub(super) struct Extras {
 #[derive(Debug)]
 pub(crate) struct Trail {
     pub(super) wheels: Vec<WheelTrail>,
-    pub(super) extras: Option<Extras>,
+    pub(super) player_effects: Option<PlayerEffects>,
 }
 
 impl Trail {
@@ -99,7 +99,7 @@ impl Trail {
             spray: Spray::new(),
             track: TyreTrack::new(index, 1),
         };
-        let extras = Extras {
+        let player_effects = PlayerEffects {
             exhaust: Exhaust::new(),
             wake: Wake::default(),
             foam: Foam::default(),
@@ -107,11 +107,12 @@ impl Trail {
         };
         Self {
             wheels: (0..wheel_count).map(wheel).collect(),
-            extras: Some(extras),
+            player_effects: Some(player_effects),
         }
     }
 
-    /// Half as much, and from the rear wheels only.
+    /// An opponent's effects, which last half as long as a player's and come from the rear wheels
+    /// only.
     pub(crate) fn of_opponent(wheel_count: usize) -> Self {
         let wheel = |index| WheelTrail {
             index,
@@ -124,38 +125,38 @@ impl Trail {
                 .filter(|&index| !is_front(index))
                 .map(wheel)
                 .collect(),
-            extras: None,
+            player_effects: None,
         }
     }
 
-    /// From 0 for clean to 2.
+    /// How dirty the car is, from 0 for clean to 2.
     pub(crate) fn dirt(&self) -> f32 {
-        self.extras.as_ref().map_or(0.0, |extras| {
-            extras.dirt.min(MOST_DIRT - 1.0) / DIRT_PER_LEVEL
+        self.player_effects.as_ref().map_or(0.0, |player_effects| {
+            player_effects.dirt.min(MOST_DIRT - 1.0) / DIRT_PER_LEVEL
         })
     }
 
-    /// For a car that is put somewhere else. Its tracks and its dirt stay.
+    /// Ends the running effects of a car that has been teleported. Its tracks and its dirt stay.
     pub(crate) fn interrupt(&mut self) {
         for wheel in &mut self.wheels {
             wheel.dust.clear();
             wheel.spray.emitter.clear();
             wheel.track.lift();
         }
-        if let Some(extras) = &mut self.extras {
-            extras.exhaust.clear();
-            (extras.wake, extras.foam) = Default::default();
+        if let Some(player_effects) = &mut self.player_effects {
+            player_effects.exhaust.clear();
+            (player_effects.wake, player_effects.foam) = Default::default();
         }
     }
 
-    /// For a new race.
+    /// Removes every effect, for a new race.
     pub(crate) fn clear(&mut self) {
         self.interrupt();
         for wheel in &mut self.wheels {
             wheel.track.clear();
         }
-        if let Some(extras) = &mut self.extras {
-            extras.dirt = 0.0;
+        if let Some(player_effects) = &mut self.player_effects {
+            player_effects.dirt = 0.0;
         }
     }
 
@@ -173,9 +174,9 @@ impl Trail {
                 let is_near = car.wheels[wheel.index]
                     .contact
                     .is_some_and(|contact| distance(contact.point) <= dust::RANGE);
-                let throw = is_near.then(|| dust.throw(car, wheel.index)).flatten();
-                dust_rate += throw.map_or(0.0, |throw| throw.rate);
-                wheel.dust.tick(dust, throw, random);
+                let emission = is_near.then(|| dust.emission(car, wheel.index)).flatten();
+                dust_rate += emission.map_or(0.0, |emission| emission.rate);
+                wheel.dust.tick(dust, emission, random);
             }
             if let Some(spray) = &settings.spray {
                 wheel.spray.tick(spray, car, wheel.index, random);
@@ -184,7 +185,7 @@ impl Trail {
                 wheel.track.tick(tracks, car, wheel.index);
             }
         }
-        let Some(extras) = &mut self.extras else {
+        let Some(player_effects) = &mut self.player_effects else {
             return;
         };
         let washing = car
@@ -192,17 +193,17 @@ impl Trail {
             .iter()
             .filter(|wheel| wheel.contact.is_some() && wheel.water_level.is_some())
             .count();
-        extras.dirt = (extras.dirt
+        player_effects.dirt = (player_effects.dirt
             + (dust_rate * DIRT_PER_PARTICLE - washing as f32 * WASHING_RATE) * TICK)
             .clamp(0.0, MOST_DIRT);
         if let Some(exhaust) = &settings.exhaust {
-            extras.exhaust.tick(exhaust, car, random);
+            player_effects.exhaust.tick(exhaust, car, random);
         }
         if let Some(wake) = &settings.wake {
-            extras.wake.tick(wake, car, random);
+            player_effects.wake.tick(wake, car, random);
         }
         if let Some(foam) = &settings.foam {
-            extras.foam.tick(foam, car);
+            player_effects.foam.tick(foam, car);
         }
     }
 
@@ -212,11 +213,11 @@ impl Trail {
         &self,
         settings: &TrailSettings,
         view: &mut View,
-        sight: &Sight,
+        context: &ViewContext,
         tyres: u8,
         shift: Vec3,
     ) {
-        if sight.quality.effects >= Level::High
+        if context.quality.effects >= Level::High
             && let (Some(tracks), Some(Some(material))) = (
                 &settings.tracks,
                 settings.track_materials.get(usize::from(tyres)),
@@ -225,24 +226,24 @@ impl Trail {
             let mut batch = view.batch(Pass::Marks, material);
             let mut quads = 0;
             for wheel in &self.wheels {
-                wheel.track.draw(tracks, sight, &mut batch, &mut quads);
+                wheel.track.draw(tracks, context, &mut batch, &mut quads);
             }
         }
-        let Some(extras) = self
-            .extras
+        let Some(player_effects) = self
+            .player_effects
             .as_ref()
-            .filter(|_| sight.quality.effects >= Level::Medium)
+            .filter(|_| context.quality.effects >= Level::Medium)
         else {
             return;
         };
-        for (patches, material) in [
-            (&extras.wake.patches[..], &settings.wake_material),
-            (&extras.foam.patches[..], &settings.foam_material),
+        for (quads, material) in [
+            (&player_effects.wake.quads[..], &settings.wake_material),
+            (&player_effects.foam.quads[..], &settings.foam_material),
         ] {
             if let Some(material) = material {
                 let mut batch = view.batch(Pass::Wakes, material);
-                for patch in patches.iter() {
-                    patch.draw(&mut batch, flat(shift));
+                for quad in quads.iter() {
+                    quad.draw(&mut batch, flat(shift));
                 }
             }
         }
@@ -257,8 +258,8 @@ impl Trail {
                 wheel.spray.draw(spray, sink);
             }
         }
-        if let (Some(extras), Some(exhaust)) = (&self.extras, &settings.exhaust) {
-            extras.exhaust.draw(exhaust, sink);
+        if let (Some(player_effects), Some(exhaust)) = (&self.player_effects, &settings.exhaust) {
+            player_effects.exhaust.draw(exhaust, sink);
         }
     }
 }
@@ -297,7 +298,7 @@ mod tests {
         let mut trail = Trail::of_player(4);
         drive(&mut trail, 6000, None, 1.0);
         assert_near(trail.dirt(), 0.96, 0.001);
-        trail.extras.as_mut().unwrap().dirt = 2800.0;
+        trail.player_effects.as_mut().unwrap().dirt = 2800.0;
         drive(&mut trail, 60, Some(0.01), 1.0);
         assert_near(trail.dirt(), 1400.0 / 1500.0, 0.001);
         drive(&mut trail, 60, Some(0.01), 1.0);

@@ -17,9 +17,10 @@ use crate::math::{Random, faded, flat, mix, ramp, unit_or};
 const WAKES: usize = 3;
 /// A slower car, in km/h, leaves none.
 const LEAST_SPEED: f32 = 1.0;
-/// Of a wake over the water, in metres.
+/// The height of a wake over the water, in metres.
 const LIFT: f32 = 0.01;
-/// How much faster than the setting the texture's two stretches change, and which way at first.
+/// A wake's texture is stretched along its two diagonals. These factors scale the rate of each
+/// stretch, and their signs say which way it starts.
 const STRETCH_RATES: [f32; 2] = [0.75, -1.25];
 /// How far the foam's texture jumps.
 const FOAM_JUMP: f32 = -1.0 / 12.0;
@@ -34,14 +35,14 @@ pub(crate) fn masked_material(name: &str, loader: &mut Loader<'_>) -> Option<Arc
 
 /// A quad for a [masked material](masked_material). The mask spans it once.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Patch {
+pub(crate) struct MaskedQuad {
     /// From the mask's top left, clockwise.
     pub(crate) corners: [Vec3; 4],
     pub(crate) uvs: [[f32; 2]; 4],
     pub(crate) alphas: [f32; 4],
 }
 
-impl Patch {
+impl MaskedQuad {
     const MASK_UVS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
 
     /// Shows `repeats` of the texture each way, from `origin`.
@@ -64,13 +65,13 @@ impl Patch {
 
 /// A part of a car that breaks the water's surface.
 #[derive(Debug, Clone, Copy)]
-struct Probe {
+struct WadingPart {
     point: Vec3,
     reach: f32,
     level: f32,
 }
 
-impl Probe {
+impl WadingPart {
     fn new(point: Vec3, reach: f32, level: Option<f32>) -> Option<Self> {
         level
             .filter(|level| (point.y - level).abs() < reach)
@@ -118,21 +119,21 @@ impl WakeSettings {
         })
     }
 
-    fn patch(&self, car: &CarMotion, probe: &Probe, ripple: &Ripple) -> Patch {
+    fn quad(&self, car: &CarMotion, part: &WadingPart, animation: &WakeAnimation) -> MaskedQuad {
         let growth = (0.25 + 0.025 * car.kmh()).min(1.0);
         let turn = if car.is_reversing() { -1.0 } else { 1.0 };
         let ahead = flat(car.forward()) * turn * growth;
         let left = flat(car.left()) * turn;
-        let centre = flat(probe.point) + Vec3::y() * (probe.level + LIFT);
+        let centre = flat(part.point) + Vec3::y() * (part.level + LIFT);
         let front = centre + ahead * self.lengths[0];
         let back = centre - ahead * self.lengths[1];
         let [front_side, back_side] = self.widths.map(|width| left * width);
-        let faintest = if probe.height() > 0.0 { 0.1 } else { 0.4 };
+        let faintest = if part.height() > 0.0 { 0.1 } else { 0.4 };
         let [front_alpha, back_alpha] = self
             .alphas
-            .map(|alpha| alpha * mix(1.0, faintest, ramp(0.75, 1.0, probe.height().abs())));
-        let [first, second] = ripple.stretches.map(|stretch| growth * stretch / 2.0);
-        Patch {
+            .map(|alpha| alpha * mix(1.0, faintest, ramp(0.75, 1.0, part.height().abs())));
+        let [first, second] = animation.stretches.map(|stretch| growth * stretch / 2.0);
+        MaskedQuad {
             corners: [
                 front + front_side,
                 front - front_side,
@@ -140,7 +141,7 @@ impl WakeSettings {
                 back + back_side,
             ],
             uvs: [[0.0, -first], [1.0, -second], [1.0, first], [0.0, second]]
-                .map(|[u, v]| [u, ripple.scroll + v]),
+                .map(|[u, v]| [u, animation.scroll + v]),
             alphas: [front_alpha, front_alpha, back_alpha, back_alpha],
         }
     }
@@ -148,13 +149,13 @@ impl WakeSettings {
 
 /// The motion of one wake's texture.
 #[derive(Debug, Clone, Copy)]
-struct Ripple {
+struct WakeAnimation {
     scroll: f32,
     stretches: [f32; 2],
     rates: [f32; 2],
 }
 
-impl Ripple {
+impl WakeAnimation {
     fn new(settings: &WakeSettings, random: &mut Random) -> Self {
         let [least, most] = settings.stretch;
         Self {
@@ -178,27 +179,27 @@ impl Ripple {
 
 #[derive(Debug, Default)]
 pub(super) struct Wake {
-    ripples: [Option<Ripple>; WAKES],
-    pub(super) patches: ArrayVec<Patch, WAKES>,
+    animations: [Option<WakeAnimation>; WAKES],
+    pub(super) quads: ArrayVec<MaskedQuad, WAKES>,
 }
 
 impl Wake {
     pub(super) fn tick(&mut self, settings: &WakeSettings, car: &CarMotion, random: &mut Random) {
-        self.patches.clear();
-        let body = Probe::new(car.hull.centre, car.hull.height / 2.0, car.hull.water_level);
-        let probes = [
+        self.quads.clear();
+        let body = WadingPart::new(car.hull.centre, car.hull.height / 2.0, car.hull.water_level);
+        let parts = [
             body,
-            Probe::of_wheel(&car.wheels[2]),
-            Probe::of_wheel(&car.wheels[3]),
+            WadingPart::of_wheel(&car.wheels[2]),
+            WadingPart::of_wheel(&car.wheels[3]),
         ];
-        for (probe, ripple) in probes.into_iter().zip(&mut self.ripples) {
-            let Some(probe) = probe.filter(|_| car.kmh() >= LEAST_SPEED) else {
-                *ripple = None;
+        for (part, animation) in parts.into_iter().zip(&mut self.animations) {
+            let Some(part) = part.filter(|_| car.kmh() >= LEAST_SPEED) else {
+                *animation = None;
                 continue;
             };
-            let ripple = ripple.get_or_insert_with(|| Ripple::new(settings, random));
-            ripple.tick(settings, car);
-            self.patches.push(settings.patch(car, &probe, ripple));
+            let animation = animation.get_or_insert_with(|| WakeAnimation::new(settings, random));
+            animation.tick(settings, car);
+            self.quads.push(settings.quad(car, &part, animation));
         }
     }
 }
@@ -226,18 +227,19 @@ impl FoamSettings {
         })
     }
 
-    /// `None` if the car leans so far that its own up meets the water out of the probe's reach.
+    /// The corners of the foam around a part. `None` if the car leans so far that the part's up
+    /// axis meets the water beyond the part's reach.
     fn corners(
         &self,
         car: &CarMotion,
-        probe: &Probe,
+        part: &WadingPart,
         axis: Vec3,
         [length, width]: [f32; 2],
     ) -> Option<[Vec3; 4]> {
         let up = car.pose * Vec3::y();
-        let to_surface = Some((probe.level - probe.point.y) / up.y)
-            .filter(|distance| distance.abs() <= probe.reach)?;
-        let centre = probe.point + up * to_surface + Vec3::y() * self.lift;
+        let to_surface = Some((part.level - part.point.y) / up.y)
+            .filter(|distance| distance.abs() <= part.reach)?;
+        let centre = part.point + up * to_surface + Vec3::y() * self.lift;
         let axis = unit_or(flat(axis), Vec3::z());
         let ahead = axis * length;
         let left = Vec3::y().cross(&axis) * width;
@@ -255,7 +257,7 @@ pub(super) struct Foam {
     scroll: f32,
     /// Since the texture last jumped, in seconds.
     waited: f32,
-    pub(super) patches: ArrayVec<Patch, { MAX_WHEELS + 1 }>,
+    pub(super) quads: ArrayVec<MaskedQuad, { MAX_WHEELS + 1 }>,
 }
 
 impl Foam {
@@ -267,35 +269,35 @@ impl Foam {
         }
         let origin = [0.0, self.scroll];
         let of_wheel = |wheel: &WheelMotion| {
-            let probe = Probe::of_wheel(wheel)?;
+            let part = WadingPart::of_wheel(wheel)?;
             let size = [
-                settings.wheel[0] * (1.0 - probe.height().powi(2)).max(0.0).sqrt(),
+                settings.wheel[0] * (1.0 - part.height().powi(2)).max(0.0).sqrt(),
                 settings.wheel[1] * car.tyre_width,
             ];
-            let alpha = settings.alpha * (1.0 - ramp(0.3, 1.0, probe.height().abs()));
-            Some(Patch::even(
-                settings.corners(car, &probe, wheel.heading, size)?,
+            let alpha = settings.alpha * (1.0 - ramp(0.3, 1.0, part.height().abs()));
+            Some(MaskedQuad::even(
+                settings.corners(car, &part, wheel.heading, size)?,
                 origin,
                 1.0,
                 alpha,
             ))
         };
         let reach = car.hull.height / 4.0;
-        let of_body = Probe::new(
+        let of_body = WadingPart::new(
             car.hull.centre - Vec3::y() * reach,
             reach,
             car.hull.water_level,
         )
-        .and_then(|probe| {
-            let corners = settings.corners(car, &probe, car.forward(), settings.body)?;
-            Some(Patch::even(
+        .and_then(|part| {
+            let corners = settings.corners(car, &part, car.forward(), settings.body)?;
+            Some(MaskedQuad::even(
                 corners,
                 origin,
                 BODY_FOAM_REPEATS,
-                settings.alpha * (1.0 - probe.height().abs()),
+                settings.alpha * (1.0 - part.height().abs()),
             ))
         });
-        self.patches = car
+        self.quads = car
             .wheels
             .iter()
             .filter_map(of_wheel)
@@ -314,20 +316,20 @@ mod tests {
         CarMotion::cruising(0.0, kmh, None, Some(0.05 - 0.05 * height))
     }
 
-    fn wakes(car: &CarMotion) -> ArrayVec<Patch, WAKES> {
+    fn wakes(car: &CarMotion) -> ArrayVec<MaskedQuad, WAKES> {
         let mut wake = Wake::default();
         wake.tick(
             &Files::effects().load(WakeSettings::load).unwrap(),
             car,
             &mut Random::new(1),
         );
-        wake.patches
+        wake.quads
     }
 
-    fn foam(car: &CarMotion) -> Vec<Patch> {
+    fn foam(car: &CarMotion) -> Vec<MaskedQuad> {
         let mut foam = Foam::default();
         foam.tick(&Files::effects().load(FoamSettings::load).unwrap(), car);
-        foam.patches.to_vec()
+        foam.quads.to_vec()
     }
 
     #[test]

@@ -16,13 +16,13 @@ pub(crate) const ENVIRONMENT: &str = "cubemap_racer";
 
 /// A texture to show in place of a declared one, if it exists.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Swap {
+pub(crate) struct TextureSwap {
     pub(crate) texture: String,
     /// The light and the heavy dirt that may come to lie over it.
     pub(crate) dirt: Option<[String; 2]>,
 }
 
-impl Swap {
+impl TextureSwap {
     pub(crate) fn new(texture: impl Into<String>) -> Self {
         Self {
             texture: texture.into(),
@@ -33,15 +33,15 @@ impl Swap {
 
 /// What a mesh's material takes from outside its texture.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Style {
+pub(crate) struct MeshFinish {
     /// The strength of the environment picture, if it has one.
     pub(crate) reflection: Option<f32>,
     /// Whether the texture's alpha only cuts out what is wholly clear.
     pub(crate) is_solid: bool,
 }
 
-impl Style {
-    /// Of a mesh that is not part of a racing car.
+impl MeshFinish {
+    /// The finish of a mesh that is not part of a racing car.
     pub(crate) fn of(mesh: &PlacedMesh<'_>) -> Self {
         let is_flagged = mesh.node.material_flags() & scene::Mesh::ENVIRONMENT_MAP != 0;
         let is_shiny = is_flagged || mesh.name().contains("GRE1") || mesh.name().contains("GRE2");
@@ -58,15 +58,15 @@ pub(crate) fn is_drawn(mesh: &PlacedMesh<'_>) -> bool {
         && !matches!(mesh.level_of_detail(), Some(1 | 2))
 }
 
-/// The mesh at `index`, then each above it.
-pub(crate) fn lineage<'m>(
+/// The index of a mesh, followed by those of its parent, its parent's parent and so on.
+pub(crate) fn ancestry<'m>(
     meshes: &'m [PlacedMesh<'_>],
     index: usize,
 ) -> impl Iterator<Item = usize> + 'm {
     std::iter::successors(Some(index), |&mesh| meshes[mesh].parent)
 }
 
-/// Ignores letter case.
+/// Whether `name` starts with `prefix`, in any letter case.
 pub(crate) fn starts_with(name: &str, prefix: &str) -> bool {
     name.get(..prefix.len())
         .is_some_and(|start| start.eq_ignore_ascii_case(prefix))
@@ -75,7 +75,7 @@ pub(crate) fn starts_with(name: &str, prefix: &str) -> bool {
 /// The triangles of one material.
 struct Group<'a> {
     texture: Typed<'a, scene::Texture>,
-    style: Style,
+    finish: MeshFinish,
     indices: Vec<u32>,
 }
 
@@ -99,7 +99,7 @@ impl<'a> ModelBuilder<'a> {
     }
 
     /// Adds a mesh where it stands in the model. Its `bone` moves it from there.
-    pub(crate) fn add_rigid(&mut self, mesh: &PlacedMesh<'a>, bone: usize, style: Style) {
+    pub(crate) fn add_rigid(&mut self, mesh: &PlacedMesh<'a>, bone: usize, finish: MeshFinish) {
         for triangle in mesh
             .triangles()
             .filter(|triangle| mesh.is_textured(triangle.face))
@@ -108,7 +108,7 @@ impl<'a> ModelBuilder<'a> {
                 .bounds
                 .union(Bounds::of(triangle.positions.map(Vec3::from)));
         }
-        self.add(mesh, mesh.triangles(), false, style, |_, vertex| {
+        self.add(mesh, mesh.triangles(), false, finish, |_, vertex| {
             vertex.bones[0] = bone as u16
         });
     }
@@ -119,7 +119,7 @@ impl<'a> ModelBuilder<'a> {
         model: &scene::Model<'a>,
         skeleton: &Skeleton,
         index: usize,
-        style: Style,
+        finish: MeshFinish,
     ) {
         let mesh = &model.meshes[index];
         if mesh.mesh.faces.is_empty() {
@@ -144,7 +144,7 @@ impl<'a> ModelBuilder<'a> {
                 mesh,
                 mesh.mesh.triangles(),
                 is_mirrored,
-                style,
+                finish,
                 |position, vertex| bind(vertex, &skin, position, first_bone),
             );
         } else if let Some(to_node) = mesh.world.inverse() {
@@ -152,7 +152,7 @@ impl<'a> ModelBuilder<'a> {
                 node: index,
                 offset: Matrix4::from(to_node.0),
             });
-            self.add_rigid(mesh, first_bone, style);
+            self.add_rigid(mesh, first_bone, finish);
         }
     }
 
@@ -161,7 +161,7 @@ impl<'a> ModelBuilder<'a> {
         mesh: &PlacedMesh<'a>,
         triangles: impl Iterator<Item = Triangle<'t>>,
         is_mirrored: bool,
-        style: Style,
+        finish: MeshFinish,
         bind: impl Fn(usize, &mut Vertex),
     ) {
         let mut shared = HashMap::new();
@@ -170,7 +170,7 @@ impl<'a> ModelBuilder<'a> {
             let Some((texture, uvs)) = texture.zip(triangle.uvs(Role::BASE)) else {
                 continue;
             };
-            let group = self.group(texture, style);
+            let group = self.group(texture, finish);
             let positions = triangle.indices();
             let normals = triangle.normals();
             for corner in if is_mirrored { [0, 2, 1] } else { [0, 1, 2] } {
@@ -194,14 +194,14 @@ impl<'a> ModelBuilder<'a> {
         }
     }
 
-    fn group(&mut self, texture: Typed<'a, scene::Texture>, style: Style) -> usize {
+    fn group(&mut self, texture: Typed<'a, scene::Texture>, finish: MeshFinish) -> usize {
         let known = self.groups.iter().position(|group| {
-            std::ptr::eq(group.texture.node, texture.node) && group.style == style
+            std::ptr::eq(group.texture.node, texture.node) && group.finish == finish
         });
         known.unwrap_or_else(|| {
             self.groups.push(Group {
                 texture,
-                style,
+                finish,
                 indices: Vec::new(),
             });
             self.groups.len() - 1
@@ -209,10 +209,10 @@ impl<'a> ModelBuilder<'a> {
     }
 
     /// `swap` gets the name of each declared texture.
-    pub(crate) fn finish(
+    pub(crate) fn build(
         self,
         name: &str,
-        swap: impl Fn(&str) -> Option<Swap>,
+        swap: impl Fn(&str) -> Option<TextureSwap>,
         loader: &mut Loader<'_>,
     ) -> Model {
         let mut indices = Vec::new();
@@ -224,7 +224,7 @@ impl<'a> ModelBuilder<'a> {
             parts.push(Part {
                 indices: first..indices.len() as u32,
                 material: material(self.scene, group, swap.as_ref(), loader).shared(),
-                reflection: group.style.reflection.unwrap_or(0.0),
+                reflection: group.finish.reflection.unwrap_or(0.0),
             });
         }
         let bounds = if self.bounds.is_empty() {
@@ -246,7 +246,7 @@ impl<'a> ModelBuilder<'a> {
     }
 }
 
-/// Gives a vertex its heaviest bones.
+/// Binds a vertex to the bones that have the most weight in it.
 fn bind(vertex: &mut Vertex, skin: &Skin, position: usize, first_bone: usize) {
     let weights = skin.weights(position);
     let kept = &weights[..weights.len().min(vertex.bones.len())];
@@ -260,7 +260,7 @@ fn bind(vertex: &mut Vertex, skin: &Skin, position: usize, first_bone: usize) {
 fn material(
     scene: &Scene,
     group: &Group<'_>,
-    swap: Option<&Swap>,
+    swap: Option<&TextureSwap>,
     loader: &mut Loader<'_>,
 ) -> Material {
     let (base, transparency) = loader.surface(
@@ -272,22 +272,22 @@ fn material(
         .and_then(|swap| swap.dirt.as_ref())
         .and_then(|[light, heavy]| Some([loader.picture(light)?, loader.picture(heavy)?]));
     let environment = group
-        .style
+        .finish
         .reflection
         .and_then(|_| loader.picture(ENVIRONMENT));
 
-    let mut material = plain_material(base, transparency, group.style);
-    if group.style.reflection.is_some() {
+    let mut material = plain_material(base, transparency, group.finish);
+    if group.finish.reflection.is_some() {
         material.fog = FogMode::Off;
     }
     material.shading = Shading::Model { dirt, environment };
     material
 }
 
-fn plain_material(base: Layer, transparency: Transparency, style: Style) -> Material {
+fn plain_material(base: Layer, transparency: Transparency, finish: MeshFinish) -> Material {
     let has_alpha = base.texture.has_alpha();
     let mut material = Material::new(base);
-    if style.is_solid {
+    if finish.is_solid {
         // A cutoff costs the early depth test, so only textures that may need one get it.
         material.alpha_cutoff = if has_alpha { Material::CUT_CLEAR } else { 0.0 };
     } else if transparency == Transparency::Translucent {

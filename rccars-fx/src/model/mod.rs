@@ -8,7 +8,9 @@ use std::sync::Arc;
 use nalgebra::Matrix4;
 use rccars_physics::{Bounds, Vec3};
 
-pub(crate) use builder::{ENVIRONMENT, ModelBuilder, Style, Swap, is_drawn, lineage, starts_with};
+pub(crate) use builder::{
+    ENVIRONMENT, MeshFinish, ModelBuilder, TextureSwap, ancestry, is_drawn, starts_with,
+};
 
 use crate::draw::{Blend, Bones, Frame, Light, Material, Mesh, Pass, View};
 use crate::math::moved;
@@ -43,7 +45,7 @@ pub(crate) struct Appearance {
     pub(crate) dirt: f32,
     pub(crate) opacity: f32,
     pub(crate) uv_offset: [f32; 2],
-    /// Around it in any pose.
+    /// The centre and radius of a sphere that holds the model in any pose.
     pub(crate) sphere: Option<(Vec3, f32)>,
 }
 
@@ -70,7 +72,7 @@ pub(crate) struct Model {
     parts: Vec<Part>,
     /// One for each bone, if the model was built as posable.
     pub(crate) joints: Vec<Joint>,
-    /// Around the pose that it was saved in.
+    /// The bounds of the pose that the model was saved in.
     pub(crate) bounds: Bounds,
 }
 

@@ -15,9 +15,9 @@ use crate::draw::{Blend, Frame, Level, Material, View};
 use crate::effects::{Decal, Decals, Gunfire, SpriteSink};
 use crate::loader::Loader;
 use crate::math::Random;
-use crate::shade::Shading;
-use crate::sight::Sight;
+use crate::shade::BrightnessModel;
 use crate::spot::{self, Spot, Spots};
+use crate::viewer::ViewContext;
 
 /// How fast an object's brightness follows the ground's, per second, and how near it must come.
 const SHADING_RATE: f32 = 2.0;
@@ -38,13 +38,13 @@ struct Shown {
 
 #[derive(Debug)]
 pub(crate) struct Objects {
-    /// As [`World::figures`](world::World::figures).
+    /// One entry for each of the [`World::figures`](world::World::figures).
     shown: Vec<Shown>,
-    shading: Shading,
-    vehicle_shading: Shading,
+    shading: BrightnessModel,
+    vehicle_shading: BrightnessModel,
     wheel_shadow: Option<Arc<Material>>,
     headlight_glow: Option<Arc<Material>>,
-    /// These exist only on a track with someone who makes them.
+    /// The footprints and the gunfire are loaded only on a track that has someone to make them.
     footprints: Option<Decals>,
     gunfire: Option<Gunfire>,
     /// Scratch space for one pose.
@@ -83,8 +83,8 @@ impl Objects {
                 "shex_wht",
                 Blend::Add,
             ),
-            shading: Shading::load("light_feat", SHADING_RATE, SHADING_TOLERANCE, loader),
-            vehicle_shading: Shading::load(
+            shading: BrightnessModel::load("light_feat", SHADING_RATE, SHADING_TOLERANCE, loader),
+            vehicle_shading: BrightnessModel::load(
                 "light_feat",
                 SHADING_RATE,
                 traffic.settings().shade_tolerance,
@@ -102,7 +102,7 @@ impl Objects {
         }
     }
 
-    /// For a new race.
+    /// Removes every effect, for a new race.
     pub(crate) fn clear(&mut self) {
         if let Some(footprints) = &mut self.footprints {
             footprints.clear();
@@ -119,7 +119,7 @@ impl Objects {
                     footprints.add(decal_of(&print))
                 }
                 (WorldEvent::Bullet { point, normal, .. }, _, Some(gunfire)) => {
-                    gunfire.strike(point, normal, random)
+                    gunfire.add_impact(point, normal, random)
                 }
                 (
                     WorldEvent::Shot {
@@ -129,7 +129,7 @@ impl Objects {
                     },
                     _,
                     Some(gunfire),
-                ) => gunfire.ignite(car),
+                ) => gunfire.start_smoke(car),
                 _ => {}
             }
         }
@@ -190,17 +190,23 @@ impl Objects {
     }
 
     /// `is_shaded` lets objects darken in the track's shadows.
-    pub(crate) fn draw(&mut self, view: &mut View, sight: &Sight, race: &Race, is_shaded: bool) {
+    pub(crate) fn draw(
+        &mut self,
+        view: &mut View,
+        context: &ViewContext,
+        race: &Race,
+        is_shaded: bool,
+    ) {
         for (shown, (figure, vehicle)) in self.shown.iter().zip(with_vehicles(race.world())) {
-            if figure.is_visible() && vehicle.is_none_or(|vehicle| is_in_range(sight, vehicle)) {
-                let brightness = if is_shaded && sight.quality.scene >= Level::High {
+            if figure.is_visible() && vehicle.is_none_or(|vehicle| is_in_range(context, vehicle)) {
+                let brightness = if is_shaded && context.quality.scene >= Level::High {
                     shown.brightness
                 } else {
                     1.0
                 };
                 shown.model.draw(
                     view,
-                    sight,
+                    context,
                     figure,
                     brightness,
                     vehicle.map_or([0.0; 2], Vehicle::lamp_shift),
@@ -214,7 +220,7 @@ impl Objects {
     pub(crate) fn draw_marks(
         &self,
         view: &mut View,
-        sight: &Sight,
+        context: &ViewContext,
         race: &Race,
         spots: &mut Spots<'_>,
     ) {
@@ -222,7 +228,7 @@ impl Objects {
             race.world()
                 .traffic()
                 .on_the_road()
-                .filter(|vehicle| is_in_range(sight, vehicle))
+                .filter(|vehicle| is_in_range(context, vehicle))
         };
         let as_spot = |spot: world::Spot| Spot {
             centre: spot.centre,
@@ -234,7 +240,7 @@ impl Objects {
                 view,
                 material,
                 vehicles()
-                    .flat_map(|vehicle| vehicle.shadows(sight.blend))
+                    .flat_map(|vehicle| vehicle.shadows(context.blend))
                     .map(as_spot),
             );
         }
@@ -243,19 +249,19 @@ impl Objects {
                 view,
                 material,
                 vehicles()
-                    .flat_map(|vehicle| vehicle.glows(sight.blend))
+                    .flat_map(|vehicle| vehicle.glows(context.blend))
                     .map(as_spot),
             );
         }
         if let Some(footprints) = self
             .footprints
             .as_ref()
-            .filter(|_| sight.quality.effects >= Level::High)
+            .filter(|_| context.quality.effects >= Level::High)
         {
-            footprints.draw(view, sight);
+            footprints.draw(view, context);
         }
         if let Some(gunfire) = &self.gunfire {
-            gunfire.draw(view, sight);
+            gunfire.draw(view, context);
         }
     }
 
@@ -266,8 +272,8 @@ impl Objects {
     }
 }
 
-fn is_in_range(sight: &Sight, vehicle: &Vehicle) -> bool {
-    sight.distance(vehicle.figure().position()) <= Vehicle::DRAW_RANGE
+fn is_in_range(context: &ViewContext, vehicle: &Vehicle) -> bool {
+    context.distance(vehicle.figure().position()) <= Vehicle::DRAW_RANGE
 }
 
 /// Every figure, with the vehicle that it is, if it is one. Vehicles come last.
@@ -288,7 +294,7 @@ fn ground_brightness(
     position: Vec3,
     track: &Track,
     scenery: &Scenery,
-    shading: &Shading,
+    shading: &BrightnessModel,
 ) -> Option<f32> {
     let ground = track.cast(
         position + Vec3::y() * PROBE_START,

@@ -8,9 +8,9 @@ use rccars_sim::world::{Figure, Kind, Object};
 
 use crate::draw::{self, Frame, Level, Light, Pass, View};
 use crate::loader::Loader;
-use crate::model::{Appearance, Model, ModelBuilder, Style, Swap, lineage};
+use crate::model::{Appearance, MeshFinish, Model, ModelBuilder, TextureSwap, ancestry};
 use crate::shade::enhanced_light;
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// A character that kicks or spreads its wings reaches this many times as far as when it was saved.
 const ANIMATED_REACH: f32 = 2.5;
@@ -18,7 +18,7 @@ const ANIMATED_REACH: f32 = 2.5;
 #[derive(Debug)]
 pub(super) struct ObjectModel {
     body: Model,
-    /// They are never shaded, and their picture shifts to switch them.
+    /// A road car's lamps. They are never shaded, and are switched on by shifting their texture.
     lamps: Model,
     /// Multiplies the radius that holds the saved pose.
     reach: f32,
@@ -35,21 +35,21 @@ impl ObjectModel {
             .enumerate()
             .filter(|&(index, _)| object.is_drawn(index))
         {
-            let is_lamp = lineage(&source.meshes, index).any(|above| lamp_nodes.contains(&above));
+            let is_lamp = ancestry(&source.meshes, index).any(|above| lamp_nodes.contains(&above));
             let builder = if is_lamp { &mut lamps } else { &mut body };
             if object.kind() == Kind::Prop {
-                builder.add_rigid(mesh, 0, Style::of(mesh));
+                builder.add_rigid(mesh, 0, MeshFinish::of(mesh));
             } else {
-                builder.add_posable(&source, object.skeleton(), index, Style::of(mesh));
+                builder.add_posable(&source, object.skeleton(), index, MeshFinish::of(mesh));
             }
         }
         let swap = |declared: &str| {
             Some(object.texture_name(declared))
                 .filter(|&name| name != declared)
-                .map(Swap::new)
+                .map(TextureSwap::new)
         };
         let [body, lamps] =
-            [body, lamps].map(|builder| builder.finish(object.model_name(), swap, loader));
+            [body, lamps].map(|builder| builder.build(object.model_name(), swap, loader));
         Self {
             body,
             lamps,
@@ -71,22 +71,22 @@ impl ObjectModel {
     pub(super) fn draw(
         &self,
         view: &mut View,
-        sight: &Sight,
+        context: &ViewContext,
         figure: &Figure,
         brightness: f32,
         lamp_shift: [f32; 2],
         pose: &mut Vec<Matrix>,
     ) {
-        let transform = Matrix4::from(figure.matrix(sight.blend).0);
+        let transform = Matrix4::from(figure.matrix(context.blend).0);
         let (centre, radius) = self.body.sphere(&transform);
-        if !sight.sees(centre, radius * self.reach) {
+        if !context.sees(centre, radius * self.reach) {
             return;
         }
         if !self.body.joints.is_empty() || !self.lamps.joints.is_empty() {
-            figure.pose_bones(sight.blend, pose);
+            figure.pose_bones(context.blend, pose);
         }
-        let reflection = f32::from(u8::from(sight.quality.scene >= Level::Medium));
-        let light = match sight.style {
+        let reflection = f32::from(context.quality.scene >= Level::Medium);
+        let light = match context.style {
             draw::Style::Original => Light::even(brightness),
             draw::Style::Enhanced => enhanced_light(brightness),
         };
@@ -114,7 +114,8 @@ impl ObjectModel {
     }
 }
 
-/// What tells looks apart: the scene, the model in it, and its textures as they are worn.
+/// What identifies a model: its scene, its name there, and the textures that the object shows on
+/// it.
 type Key = (*const Scene, String, Vec<String>);
 
 /// Lets objects that look alike share their model.

@@ -1,10 +1,12 @@
-//! Which water a view's one mirror lies in.
+//! Chooses the water that reflects the scene. A view has one mirror, and so one level of reflecting
+//! water.
 
 use rccars_physics::Vec3;
 
 use crate::draw::{Geometry, Pass, View};
 
-/// A sea counts as this many times nearer than it is, and so does the water that has the mirror.
+/// A sea counts as this many times nearer than it is. So does, by the second factor, the water that
+/// was chosen in the last frame.
 const SEA_PREFERENCE: f32 = 3.0;
 const HOLDER_PREFERENCE: f32 = 2.0;
 /// Heights within this many metres are the same water.
@@ -12,8 +14,8 @@ const SAME_LEVEL: f32 = 0.05;
 /// The cosine of the steepest water that mirrors anything: 8°.
 const STEEPEST: f32 = 0.99;
 
-/// The height of the nearest level water that `view` shows below the eye. It keeps to the level
-/// that it had `before` until another is clearly nearer, so that reflections do not flicker.
+/// The height of the nearest level water that `view` shows below the eye, in metres. The level
+/// chosen `before` is kept until another is clearly nearer, so that reflections do not flicker.
 pub(super) fn mirror_level(view: &View, before: Option<f32>) -> Option<f32> {
     let eye = view.camera.eye.coords;
     let seas = view

@@ -1,8 +1,8 @@
 //! Turns a race into pictures.
 
-mod lens;
 mod mirror;
 mod options;
+mod shots;
 mod split;
 mod views;
 
@@ -55,7 +55,7 @@ pub struct Presenter {
     /// What is shown.
     pub options: ViewOptions,
     scenery: Scenery,
-    /// Large and seldom wanted, so made at first sight.
+    /// The collision overlay. It is large and seldom wanted, so it is made when it is first shown.
     overlay: Option<Overlay>,
     ground: Ground,
     water: Water,
@@ -68,24 +68,25 @@ pub struct Presenter {
     seats: Seats,
     split: Split,
     cameras: Cameras,
-    /// By view.
+    /// The sun's glare in each view.
     glares: [Glare; MAX_SEATS],
-    /// Of the last frame, in pixels.
+    /// The area of the last frame drawn, in pixels.
     screen: Rect,
-    /// Since loading.
+    /// The ticks since loading.
     ticks: u32,
-    /// Those of the race when it was last seen.
+    /// The race's tick count when the presenter last saw it.
     race_ticks: u32,
-    /// From the race's time to that of the water and the scenery, in seconds.
+    /// What is added to the race's time to give that of the water and the scenery, in seconds.
     time_shift: f32,
     is_mirrored: bool,
     has_fades: bool,
-    /// The frame's effects when all was last made ready, once it has been.
+    /// The [`Frame::effects`] for which everything was last preloaded. `None` before the first
+    /// preload.
     preloaded: Option<Option<Effects>>,
-    /// By view, in metres.
+    /// The height of the water that each view mirrored in the last frame, in metres.
     mirror_levels: [Option<f32>; MAX_SEATS],
     uploads: Uploads,
-    /// For cars that change their looks during the race.
+    /// Kept to load the new parts or paint of a car that changes them during the race.
     install: Install,
     textures: Textures,
     late_warnings: Warnings,
@@ -126,7 +127,8 @@ impl Presenter {
         let scene = &scenes.track;
         let track = race.assets().track();
         textures.uploads = Some(Uploads::default());
-        // The track shares next to no pictures with what moves on it, so each has its own.
+        // The track shares almost no textures with the cars and objects, so the two can load in
+        // parallel, each with its own cache.
         let mut track_textures = textures.clone();
         let mut later_warnings = Warnings::new();
         let (scenery, (fleet, objects, sprites)) = rayon::join(
@@ -191,8 +193,9 @@ impl Presenter {
         std::mem::take(&mut self.uploads)
     }
 
-    /// Asks the renderer of `frame` to make ready all that may ever be drawn. Unless this has been
-    /// called, the first [`draw`](Self::draw) does so, as does the first with other effects.
+    /// Asks the renderer of `frame` to upload every mesh and texture and build every pipeline that
+    /// the race may need, so that no later frame stalls. The first [`draw`](Self::draw) does this
+    /// unless it has been called, and so does the first draw after a change of style or effects.
     pub fn preload(&mut self, frame: &mut Frame) {
         self.set_style(frame);
         self.preloaded = Some(frame.effects);
@@ -204,8 +207,8 @@ impl Presenter {
         frame.preload_textures(self.sun.iter().flat_map(Sun::textures));
     }
 
-    /// Sets the present moment of the water and the moving scenery, in seconds. It runs on from
-    /// there. At first it is the race's own time, whose waves the chase camera keeps above.
+    /// Sets the clock of the water and the moving scenery, in seconds. It runs on from there. By
+    /// default it is the race's own time, which the chase camera uses to keep above the waves.
     pub fn set_time(&mut self, race: &Race, seconds: f32) {
         self.time_shift = if seconds.is_finite() {
             seconds - race.time()
@@ -224,8 +227,8 @@ impl Presenter {
         self.seats = seats.clone();
     }
 
-    /// From now on the fog, the flare and the light on cars and objects are at once what they
-    /// would fade to. It is for still pictures.
+    /// Turns off the gradual changes of the fog, the lens flare and the light on cars and objects,
+    /// so that a still picture shows their final values.
     pub fn skip_fades(&mut self) {
         self.has_fades = false;
     }
@@ -275,7 +278,7 @@ impl Presenter {
         }
     }
 
-    /// What was found missing since loading, as when a car got other parts or another paint.
+    /// Takes the warnings that have come up since loading, as when a car's new paint was missing.
     pub fn take_warnings(&mut self) -> Warnings {
         std::mem::take(&mut self.late_warnings)
     }
@@ -327,7 +330,8 @@ impl Presenter {
         }
     }
 
-    /// Lets the track's lightmaps light the cars and objects for a tick, or with `at_once` for good.
+    /// Moves the brightness of the cars and objects one tick towards that of the lightmap under
+    /// them, or with `at_once` all the way.
     fn shade(&mut self, race: &Race, at_once: bool) {
         let viewers = self.viewers(race);
         self.fleet.shade(race, &self.scenery, &viewers, at_once);

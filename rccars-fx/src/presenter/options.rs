@@ -11,9 +11,9 @@ use crate::draw::{Effects, Quality, Style};
 pub struct ViewOptions {
     /// How much is drawn.
     pub quality: Quality,
-    /// The original's at first.
+    /// The style of the picture. The default is the original's.
     pub style: Style,
-    /// Those of the enhanced style.
+    /// The effects that the enhanced style uses.
     pub effects: Effects,
     /// The depth that is sharp in the first view, in metres, for [depth of field](Effects::depth_of_field).
     pub focus: Option<f32>,
@@ -21,7 +21,7 @@ pub struct ViewOptions {
     pub cameras: CameraOptions,
     /// Replaces the first view's camera.
     pub camera: Option<Viewpoint>,
-    /// Colours every face that cars collide with. Off at first.
+    /// Colours every face that cars collide with. Off by default.
     pub collision_overlay: bool,
     /// The track's haze.
     pub fog: bool,
@@ -31,9 +31,9 @@ pub struct ViewOptions {
     pub sun: bool,
     /// The shadows of moving things, and the glow of headlights.
     pub shadows: bool,
-    /// The racing cars, with all that they stir up.
+    /// The racing cars, with their dust, spray and tracks.
     pub cars: bool,
-    /// Without it, antennas are rigid.
+    /// Whether antennas sway. Otherwise they are rigid.
     pub swaying_antennas: bool,
     /// Whether props, people and road cars darken in the track's shadows.
     pub object_shading: bool,
@@ -44,7 +44,7 @@ pub struct ViewOptions {
 }
 
 impl Default for ViewOptions {
-    /// The game's picture.
+    /// What the game shows with its default options.
     fn default() -> Self {
         Self {
             quality: Quality::default(),

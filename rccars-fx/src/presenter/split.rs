@@ -3,7 +3,7 @@
 use crate::draw::{Camera, Rect};
 use crate::loader::Loader;
 
-/// The black strip between views, against the height of the screen.
+/// The width of the black strip between views, as a share of the screen's height.
 const GAP: f32 = 10.0 / 480.0;
 /// The original's vertical angle for two players, and the sensible range, in degrees.
 const USUAL_ANGLE: i32 = 62;
@@ -12,7 +12,7 @@ const ANGLES: [i32; 2] = [20, 120];
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Split {
     pub(super) views: usize,
-    /// In radians.
+    /// The vertical field of view of each view, in radians.
     pub(super) vertical_fov: f32,
 }
 

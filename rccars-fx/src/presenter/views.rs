@@ -4,13 +4,14 @@ use rccars_sim::{Assets, Race, TICK, seconds_in};
 
 use super::Presenter;
 use super::mirror::mirror_level;
-use crate::SceneryMoment;
+use crate::SceneryParams;
 use crate::draw::{Effects, Frame, Level, Preset, Purpose, Style, View};
 use crate::scenery::Overlay;
-use crate::sight::Sight;
 use crate::spot::Spots;
+use crate::viewer::ViewContext;
 
-/// Of the cheapest shadows, in metres. Fewer things then cast one.
+/// How far shadows reach on the lowest preset, in metres. A shorter reach means fewer casters to
+/// draw.
 const SHORT_SHADOW_REACH: f32 = 22.0;
 
 impl Presenter {
@@ -38,11 +39,11 @@ impl Presenter {
             .views_mut()
             .last_mut()
             .expect("the view has been added");
-        let sight = Sight {
+        let context = ViewContext {
             style: self.options.style,
             own_car: self.seats.get(index).copied(),
             hidden_car,
-            ..Sight::new(
+            ..ViewContext::new(
                 main,
                 blend,
                 race.time() + self.time_shift - (1.0 - blend) * TICK,
@@ -50,9 +51,9 @@ impl Presenter {
             )
         };
 
-        self.light(race, &sight, main);
-        self.draw_scenery(race, &sight, main);
-        self.draw_main(race, &sight, main);
+        self.light(race, &context, main);
+        self.draw_scenery(race, &context, main);
+        self.draw_main(race, &context, main);
         let water = effects
             .reflections
             .then(|| mirror_level(main, self.mirror_levels[index]))
@@ -63,92 +64,99 @@ impl Presenter {
             let view = frame.add_side_view(Purpose::Shadow);
             self.draw_movers(
                 race,
-                &Sight {
+                &ViewContext {
                     frustum: view.frustum(),
-                    ..sight
+                    ..context
                 },
                 view,
             );
         }
         if let Some(level) = water {
             let view = frame.add_side_view(Purpose::Mirror { level });
-            let sight = Sight {
+            let context = ViewContext {
                 frustum: view.frustum(),
-                ..sight
+                ..context
             };
-            self.draw_scenery(race, &sight, view);
-            self.draw_movers(race, &sight, view);
+            self.draw_scenery(race, &context, view);
+            self.draw_movers(race, &context, view);
         }
     }
 
-    fn light(&self, race: &Race, sight: &Sight, view: &mut View) {
+    fn light(&self, race: &Race, context: &ViewContext, view: &mut View) {
         let since_loading = if self.has_fades {
-            (seconds_in(self.ticks) - sight.lag()).max(0.0)
+            (seconds_in(self.ticks) - context.lag()).max(0.0)
         } else {
             f32::INFINITY
         };
         view.fog = self.scenery.fog(since_loading);
-        view.fog.density *= f32::from(u8::from(self.options.fog));
+        view.fog.density *= f32::from(self.options.fog);
         view.light_direction = match &self.sun {
-            Some(sun) if sight.style == Style::Enhanced => {
+            Some(sun) if context.style == Style::Enhanced => {
                 sun.direction(race.assets().track().bounds().centre())
             }
             _ => self.fleet.light_direction(),
         };
         view.shade = self.scenery.shade();
-        view.time = sight.time;
+        view.time = context.time;
         if self.options.effects.shadows == Some(Preset::Low) {
             view.shadow_reach = SHORT_SHADOW_REACH;
         }
     }
 
-    fn draw_scenery(&self, race: &Race, sight: &Sight, view: &mut View) {
-        let course = sight
+    fn draw_scenery(&self, race: &Race, context: &ViewContext, view: &mut View) {
+        let course = context
             .own_car
             .and_then(|car| race.cars().get(car))
             .map(|car| car.course());
-        let mut moment = SceneryMoment {
-            time: sight.time,
-            quality: sight.quality,
+        let mut params = SceneryParams {
+            time: context.time,
+            quality: context.quality,
             next_checkpoint: course
                 .filter(|course| !course.is_finished())
                 .map(|course| course.target()),
             sky: self.options.sky,
         };
         if view.purpose() != Purpose::Main {
-            // Ripples would hide the grain.
-            moment.quality.scene = moment.quality.scene.min(Level::Medium);
+            // A mirror view does without detail textures, which the ripples would hide anyway.
+            params.quality.scene = params.quality.scene.min(Level::Medium);
         }
-        self.scenery.draw(view, &moment);
+        self.scenery.draw(view, &params);
     }
 
     /// The cars, props, people and traffic.
-    fn draw_movers(&mut self, race: &Race, sight: &Sight, view: &mut View) {
+    fn draw_movers(&mut self, race: &Race, context: &ViewContext, view: &mut View) {
         if self.options.cars {
-            self.fleet.draw(view, sight, race, &self.options);
+            self.fleet.draw(view, context, race, &self.options);
         }
         self.objects
-            .draw(view, sight, race, self.options.object_shading);
+            .draw(view, context, race, self.options.object_shading);
     }
 
-    /// All of a main view but its scenery.
-    fn draw_main(&mut self, race: &Race, sight: &Sight, view: &mut View) {
+    /// Draws everything in a main view except its scenery.
+    fn draw_main(&mut self, race: &Race, context: &ViewContext, view: &mut View) {
         let options = self.options;
-        let own_car = sight.own_car.and_then(|car| race.cars().get(car));
+        let own_car = context.own_car.and_then(|car| race.cars().get(car));
         self.water.draw(
             view,
-            sight,
-            own_car.map_or(sight.eye, |car| car.pose(sight.blend).translation.vector),
+            context,
+            own_car.map_or(context.eye, |car| {
+                car.pose(context.blend).translation.vector
+            }),
         );
-        self.draw_movers(race, sight, view);
+        self.draw_movers(race, context, view);
 
-        let mut spots = Spots::new(race.assets().track(), &self.ground, sight, options.shadows);
+        let mut spots = Spots::new(
+            race.assets().track(),
+            &self.ground,
+            context,
+            options.shadows,
+        );
         if options.cars {
-            self.fleet.draw_marks(view, sight, race, &mut spots);
+            self.fleet.draw_marks(view, context, race, &mut spots);
         }
-        self.objects.draw_marks(view, sight, race, &mut spots);
+        self.objects.draw_marks(view, context, race, &mut spots);
         if options.quality.effects >= Level::Medium {
-            self.sprites.draw(view, sight, |sink| {
+            self.sprites.draw(view, context, |sink| {
                 if options.cars {
                     self.fleet.draw_particles(sink);
                 }

@@ -1,4 +1,4 @@
-//! Merges a track's hundreds of meshes into one, sorted by look and then by place.
+//! Merges a track's hundreds of meshes into one, sorted by material and then by place.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,14 +9,14 @@ use rccars_physics::Bounds;
 use rccars_physics::track::WaterMap;
 
 use super::group::{Group, Piece};
-use super::look::{Kind, Look, MeshTraits};
+use super::material::{Kind, MaterialKey, MeshTraits};
 use super::motion::Motions;
-use super::palette::Palette;
+use super::texture_table::TextureTable;
 use crate::draw::{Mesh, Vertex};
 
-/// The triangles of one look in one of the scene's meshes.
+/// The triangles of one material in one of the scene's meshes.
 struct Part {
-    /// Of the whole mesh.
+    /// The bounds of the whole mesh.
     bounds: Bounds,
     indices: Vec<u32>,
 }
@@ -26,30 +26,30 @@ pub(super) fn merge(
     meshes: &[PlacedMesh<'_>],
     water: &WaterMap<'_>,
     motions: &Motions,
-    palette: &mut Palette<'_>,
+    table: &mut TextureTable<'_>,
 ) -> (Arc<Mesh>, Vec<Group>) {
     let mut vertices = Vertices::default();
-    let mut parts: BTreeMap<(Look, Option<usize>), Vec<Part>> = BTreeMap::new();
+    let mut parts: BTreeMap<(MaterialKey, Option<usize>), Vec<Part>> = BTreeMap::new();
     for ((index, mesh), is_finest) in meshes.iter().enumerate().zip(finest_levels(meshes)) {
         if !is_finest || mesh.node.has_flag(scene::Mesh::COLLISION_ONLY) {
             continue;
         }
         let traits = MeshTraits::of(mesh);
         let first_vertex = vertices.begin_mesh();
-        let mut by_look: BTreeMap<Look, Vec<u32>> = BTreeMap::new();
+        let mut by_key: BTreeMap<MaterialKey, Vec<u32>> = BTreeMap::new();
         for triangle in mesh
             .triangles()
             .filter(|triangle| water.kind(index, triangle.face).is_none())
         {
-            let look = Look::of(mesh, &traits, triangle.face, palette);
-            for look in look
+            let key = MaterialKey::of(mesh, &traits, triangle.face, table);
+            for key in key
                 .into_iter()
-                .chain(look.and_then(|look| look.reflection(&traits)))
+                .chain(key.and_then(|key| key.reflection(&traits)))
             {
-                by_look
-                    .entry(look)
+                by_key
+                    .entry(key)
                     .or_default()
-                    .extend(corners(&triangle, &look).map(|corner| vertices.add(corner)));
+                    .extend(corners(&triangle, &key).map(|corner| vertices.add(corner)));
             }
         }
         let bounds = Bounds::of(
@@ -58,9 +58,9 @@ pub(super) fn merge(
                 .map(|vertex| vertex.position.into()),
         );
         if !bounds.is_empty() {
-            for (look, indices) in by_look {
+            for (key, indices) in by_key {
                 parts
-                    .entry((look, motions.of_mesh[index]))
+                    .entry((key, motions.of_mesh[index]))
                     .or_default()
                     .push(Part { bounds, indices });
             }
@@ -69,8 +69,8 @@ pub(super) fn merge(
 
     let mut indices = Vec::new();
     let mut groups = Vec::new();
-    for ((look, motion), mut parts) in parts {
-        let Some(materials) = look.materials(palette) else {
+    for ((key, motion), mut parts) in parts {
+        let Some(materials) = key.materials(table) else {
             continue;
         };
         sort_by_place(&mut parts);
@@ -84,34 +84,35 @@ pub(super) fn merge(
         };
         let pieces = parts.into_iter().map(place).collect();
         groups.push(Group::new(
-            look,
-            look.is_sky(palette),
+            key,
+            key.is_sky(table),
             materials,
             motion.map(|motion| motions.list[motion]),
             pieces,
         ));
     }
     (
-        Mesh::owned_by(palette.uploads(), name, vertices.list, indices),
+        Mesh::owned_by(table.uploads(), name, vertices.list, indices),
         groups,
     )
 }
 
-/// Only the fields that the look reads are filled, so that more corners are alike.
-fn corners(triangle: &Triangle<'_>, look: &Look) -> [Vertex; 3] {
+/// The vertices of a triangle. Only the fields that its material reads are filled, so that more
+/// vertices are equal and can be shared.
+fn corners(triangle: &Triangle<'_>, key: &MaterialKey) -> [Vertex; 3] {
     let uvs = |role, is_read: bool| {
         is_read
             .then(|| triangle.uvs(role))
             .flatten()
             .unwrap_or_default()
     };
-    let blends = matches!(look.kind, Kind::Blended { .. });
+    let blends = matches!(key.kind, Kind::Blended { .. });
     let base = uvs(Role::BASE, true);
-    let lightmap = uvs(Role::LIGHTMAP, look.lightmap.is_some());
+    let lightmap = uvs(Role::LIGHTMAP, key.lightmap.is_some());
     let second = uvs(Role::SECOND_BASE, blends);
     let mask = uvs(Role::MASK, blends);
     let colours = triangle.colours();
-    let normals = (look.kind == Kind::Reflection).then(|| triangle.normals());
+    let normals = (key.kind == Kind::Reflection).then(|| triangle.normals());
     [0, 1, 2].map(|corner| {
         let plain = Vertex::new(triangle.positions[corner], base[corner]);
         Vertex {

@@ -1,12 +1,12 @@
-//! All faces of one look, and the few draws that show those in view.
+//! All faces of one material, and the few draws that show those in view.
 
 use rccars_physics::Bounds;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::look::{Kind, Look, Materials};
+use super::material::{Kind, MaterialKey, Materials};
 use super::motion::Motion;
-use super::{SceneryMoment, graffiti};
+use super::{SceneryParams, graffiti};
 use crate::draw::{Frustum, Material, Mesh, View};
 
 /// Drawing up to this many indices that are out of view is cheaper than a second draw.
@@ -25,25 +25,26 @@ pub(super) struct Piece {
 struct Run<'a> {
     indices: Range<u32>,
     material: &'a Arc<Material>,
-    /// To the far side of the farthest; 0 unless they are translucent.
+    /// The distance to the far side of the farthest piece, in metres. It is 0 unless they are
+    /// translucent.
     distance: f32,
     is_closed: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Group {
-    look: Look,
+    key: MaterialKey,
     is_sky: bool,
     materials: Materials,
     motion: Option<Motion>,
-    /// Their indices follow one another.
+    /// The pieces' ranges of indices follow one another.
     pieces: Vec<Piece>,
     bounds: Bounds,
 }
 
 impl Group {
     pub(super) fn new(
-        look: Look,
+        key: MaterialKey,
         is_sky: bool,
         materials: Materials,
         motion: Option<Motion>,
@@ -54,7 +55,7 @@ impl Group {
             .map(|piece| piece.bounds)
             .reduce(Bounds::union);
         Self {
-            look,
+            key,
             is_sky,
             materials,
             motion,
@@ -77,24 +78,25 @@ impl Group {
         frustum: &Frustum,
         mesh: &Arc<Mesh>,
         detail_range: f32,
-        moment: &SceneryMoment,
+        params: &SceneryParams,
     ) {
-        // What moves is little, and leaves its box.
+        // Moving scenery leaves its bounds, and there is too little of it to be worth culling.
         let sees = |bounds| self.motion.is_some() || frustum.sees_box(bounds);
-        let materials = self.materials.at(moment.quality.scene);
+        let materials = self.materials.at(params.quality.scene);
         let Some((usual, detailed)) =
-            materials.filter(|_| (moment.sky || !self.is_sky) && sees(&self.bounds))
+            materials.filter(|_| (params.sky || !self.is_sky) && sees(&self.bounds))
         else {
             return;
         };
         let eye = view.camera.eye.coords;
-        let sorts = self.look.kind == Kind::Translucent;
+        let sorts = self.key.kind == Kind::Translucent;
 
         let mut run: Option<Run<'_>> = None;
         for Piece { bounds, indices } in self.pieces.iter().filter(|piece| sees(&piece.bounds)) {
             let nearest = eye.sup(&bounds.min).inf(&bounds.max);
             let is_within = |range: f32| (nearest - eye).norm_squared() <= range * range;
-            // The far side puts a backdrop that surrounds the eye behind what stands before it.
+            // Sorting by the far side puts a backdrop that surrounds the eye behind what stands in
+            // front of it.
             let far_side = || (bounds.centre() - eye).norm() + bounds.size().norm() / 2.0;
             let next = Run {
                 indices: indices.clone(),
@@ -109,10 +111,10 @@ impl Group {
                     run.indices.end = next.indices.end;
                     run.distance = run.distance.max(next.distance);
                 }
-                _ => self.finish(run.replace(next), view, mesh, moment),
+                _ => self.finish(run.replace(next), view, mesh, params),
             }
         }
-        self.finish(run, view, mesh, moment);
+        self.finish(run, view, mesh, params);
     }
 
     fn finish(
@@ -120,20 +122,20 @@ impl Group {
         run: Option<Run<'_>>,
         view: &mut View,
         mesh: &Arc<Mesh>,
-        moment: &SceneryMoment,
+        params: &SceneryParams,
     ) {
         let Some(run) = run else {
             return;
         };
-        let draw = view.draw_mesh(self.look.pass(), mesh, run.indices, run.material);
+        let draw = view.draw_mesh(self.key.pass(), mesh, run.indices, run.material);
         draw.distance = run.distance;
         draw.reflection = 1.0;
         if let Some(motion) = &self.motion {
-            draw.transform = motion.transform(moment.time);
+            draw.transform = motion.transform(params.time);
         }
-        if self.look.checkpoint.is_some() {
+        if self.key.checkpoint.is_some() {
             draw.tint[3] =
-                graffiti::opacity(self.look.checkpoint == moment.next_checkpoint, moment.time);
+                graffiti::opacity(self.key.checkpoint == params.next_checkpoint, params.time);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The baked light on solid ground, as the things that move over it pick it up.
+//! Looks up the baked light on the solid track, to shade the things that move over it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,10 +7,11 @@ use rccars_formats::scene::{PlacedMesh, Role, Uv};
 use rccars_physics::track::{SourceFace, TriangleId};
 use rccars_physics::{Track, Vec3};
 
-use super::palette::Palette;
+use super::texture_table::TextureTable;
 use crate::draw::{Rgba, Shade, Texture};
 
-/// The shares of a track's floor that are darker than its baked shadows and its sunlit ground.
+/// The percentiles of the floors' brightness that stand for a track's baked shadows and for its
+/// sunlit ground.
 const SHADED_PERCENTILE: f32 = 0.05;
 const SUNLIT_PERCENTILE: f32 = 0.8;
 /// No face counts for more than this many square metres, as the largest lie far from the route.
@@ -20,12 +21,12 @@ const SHADE_SHARES: [f32; 2] = [0.5, 0.62];
 
 /// A lightmap reduced to the sum of each texel's channels.
 #[derive(Debug)]
-struct Page {
+struct GreyMap {
     size: [usize; 2],
     sums: Vec<u16>,
 }
 
-impl Page {
+impl GreyMap {
     /// `None` if the texture's file has gone, which the renderer reports.
     fn of(lightmap: &Texture) -> Option<Self> {
         let image = &lightmap.levels().ok()?[0];
@@ -37,21 +38,25 @@ impl Page {
     }
 }
 
-/// A face's first three corners stand for all of it.
+/// A solid triangle's place in its lightmap. A face with more corners is mapped by its first three.
 #[derive(Debug)]
-struct Baked {
+struct LitTriangle {
     corners: [Vec3; 3],
     uvs: [Uv; 3],
-    page: Arc<Page>,
+    page: Arc<GreyMap>,
 }
 
 /// One entry for each of the track's solid triangles.
 #[derive(Debug)]
-pub(super) struct Lightmaps(Vec<Option<Baked>>);
+pub(super) struct Lightmaps(Vec<Option<LitTriangle>>);
 
 impl Lightmaps {
     /// `meshes` are those that the track's sources number.
-    pub(super) fn new(track: &Track, meshes: &[PlacedMesh<'_>], palette: &mut Palette<'_>) -> Self {
+    pub(super) fn new(
+        track: &Track,
+        meshes: &[PlacedMesh<'_>],
+        table: &mut TextureTable<'_>,
+    ) -> Self {
         let mut pages = BTreeMap::new();
         let baked = |source: &SourceFace| {
             let mesh = meshes.get(source.mesh)?;
@@ -62,11 +67,11 @@ impl Lightmaps {
             {
                 return None;
             }
-            let swatch = palette.sound_layer(mesh, triangle.face, Role::LIGHTMAP)?;
-            let page = pages.entry(swatch).or_insert_with(|| {
-                Page::of(&palette.entry(swatch).picture.layer.texture).map(Arc::new)
+            let texture_id = table.intact_layer(mesh, triangle.face, Role::LIGHTMAP)?;
+            let page = pages.entry(texture_id).or_insert_with(|| {
+                GreyMap::of(&table.entry(texture_id).picture.layer.texture).map(Arc::new)
             });
-            Some(Baked {
+            Some(LitTriangle {
                 corners: triangle.positions.map(Vec3::from),
                 uvs: triangle.uvs(Role::LIGHTMAP)?,
                 page: page.clone()?,
@@ -105,9 +110,10 @@ impl Lightmaps {
         }
     }
 
-    /// The mean of the nearest texel's channels.
+    /// The lightmap's brightness at a point of a triangle, from 0 to 255: the mean of the nearest
+    /// texel's channels.
     pub(super) fn brightness(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
-        let Baked {
+        let LitTriangle {
             corners: [a, b, c],
             uvs,
             page,

@@ -4,12 +4,12 @@ mod build;
 mod graffiti;
 mod group;
 mod lightmaps;
-mod look;
+mod material;
 mod motion;
 mod overlay;
-mod palette;
 #[cfg(test)]
 mod tests;
+mod texture_table;
 
 use std::sync::Arc;
 
@@ -21,15 +21,15 @@ use rccars_physics::{Track, Vec3};
 use self::group::Group;
 use self::lightmaps::Lightmaps;
 pub(crate) use self::overlay::Overlay;
-use self::palette::Palette;
+use self::texture_table::TextureTable;
 use crate::draw::{Camera, Fog, Frame, Mesh, Quality, Shade, Textures, View};
 
 /// The fog thickens for this long after a track is loaded, in seconds.
 const FOG_FADE: f32 = 0.5;
 
-/// What the scenery's look depends on, besides the camera.
+/// What the scenery's picture depends on, besides the camera.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct SceneryMoment {
+pub(crate) struct SceneryParams {
     /// Seconds since the track was loaded.
     pub(crate) time: f32,
     /// How much is drawn.
@@ -40,7 +40,7 @@ pub(crate) struct SceneryMoment {
     pub(crate) sky: bool,
 }
 
-impl Default for SceneryMoment {
+impl Default for SceneryParams {
     fn default() -> Self {
         Self {
             time: 0.0,
@@ -78,9 +78,9 @@ impl Scenery {
         let meshes = scene.meshes();
         let motions = motion::find(install, &meshes, warnings);
         let fog = Fog::load(install, name, warnings);
-        let mut palette = Palette::new(install, scene, textures, warnings);
+        let mut table = TextureTable::new(install, scene, textures, warnings);
         let water = WaterMap::new(install, name, &meshes);
-        let (mesh, groups) = build::merge(name, &meshes, &water, &motions, &mut palette);
+        let (mesh, groups) = build::merge(name, &meshes, &water, &motions, &mut table);
 
         let collision = scene.collision_mesh().ok().flatten();
         let colliding = collision
@@ -90,10 +90,10 @@ impl Scenery {
             .iter()
             .map(Group::bounds)
             .reduce(|all, next| all.union(next));
-        let lightmaps = Lightmaps::new(track, colliding, &mut palette);
+        let lightmaps = Lightmaps::new(track, colliding, &mut table);
         Self {
             mesh,
-            detail_range: palette.detail_range(),
+            detail_range: table.detail_range(),
             far_plane: bounds
                 .map_or(0.0, |bounds| (bounds.max - bounds.min).norm())
                 .max(Camera::FAR),
@@ -105,14 +105,14 @@ impl Scenery {
     }
 
     /// Adds what `view` can see. Its fog is left as it is.
-    pub(crate) fn draw(&self, view: &mut View, moment: &SceneryMoment) {
+    pub(crate) fn draw(&self, view: &mut View, params: &SceneryParams) {
         let frustum = view.frustum();
         for group in &self.groups {
-            group.draw(view, &frustum, &self.mesh, self.detail_range, moment);
+            group.draw(view, &frustum, &self.mesh, self.detail_range, params);
         }
     }
 
-    /// Has every material made ready. Once after loading is enough.
+    /// Preloads the mesh and every material.
     pub(crate) fn preload(&self, frame: &mut Frame) {
         frame.preload_mesh(&self.mesh);
         for material in self.groups.iter().flat_map(Group::materials) {

@@ -10,7 +10,7 @@ const RADAR_DEGREES_PER_SECOND: f32 = 60.0;
 /// How a branch of the mesh tree moves.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Motion {
-    /// Its own transform gives way to a lift of `mean + amplitude * cos(rate * t)`.
+    /// A lift of `mean + amplitude * cos(rate * t)` replaces the branch's own transform.
     Bob {
         parent: Matrix4<f32>,
         undo_rest: Matrix4<f32>,
@@ -18,7 +18,7 @@ pub(super) enum Motion {
         amplitude: f32,
         rate: f32,
     },
-    /// About the vertical through a point.
+    /// A steady turn about the vertical through a point.
     Turn(Point3<f32>),
 }
 

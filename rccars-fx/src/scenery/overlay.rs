@@ -19,7 +19,8 @@ const GROUND: Rgba = [51, 230, 77, 77];
 const SLOPE: Rgba = [255, 217, 51, 89];
 const WALL: Rgba = [255, 64, 51, 102];
 
-/// Faces whose normal has more upward part than these are ground, and slopes.
+/// A face is ground if the y of its normal is above the first of these, and a slope if it is above
+/// the second.
 const GROUND_UPNESS: f32 = 0.82;
 const SLOPE_UPNESS: f32 = 0.5;
 

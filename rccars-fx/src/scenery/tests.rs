@@ -142,14 +142,14 @@ fn view() -> View {
 }
 
 impl Loaded {
-    fn draws_at(&self, moment: SceneryMoment) -> Vec<Draw> {
+    fn draws_at(&self, params: SceneryParams) -> Vec<Draw> {
         let mut view = view();
-        self.scenery.draw(&mut view, &moment);
+        self.scenery.draw(&mut view, &params);
         view.draws().to_vec()
     }
 
     fn draws(&self) -> Vec<Draw> {
-        self.draws_at(SceneryMoment::default())
+        self.draws_at(SceneryParams::default())
     }
 }
 
@@ -248,12 +248,12 @@ fn a_face_is_drawn_as_its_flags_layers_and_alpha_say() {
     ])
     .draws();
     let facts = |draw: &Draw| {
-        let look = material(draw);
+        let key = material(draw);
         (
             draw.pass,
-            look.blend,
-            look.alpha_cutoff,
-            [look.two_sided, look.decal],
+            key.blend,
+            key.alpha_cutoff,
+            [key.two_sided, key.decal],
             layers(draw),
         )
     };
@@ -334,7 +334,7 @@ fn detail_is_for_near_meshes_and_quality_takes_it_and_then_lightmaps_away() {
             ..Quality::default()
         };
         loaded
-            .draws_at(SceneryMoment {
+            .draws_at(SceneryParams {
                 quality,
                 ..Default::default()
             })
@@ -362,7 +362,7 @@ fn detail_is_for_near_meshes_and_quality_takes_it_and_then_lightmaps_away() {
 fn graffiti_pulses_only_while_its_checkpoint_is_next() {
     let loaded = load([plain("LM0_ACP2_x", [0.0, 10.0], ICON)]);
     let alpha = |next, time| {
-        let draws = loaded.draws_at(SceneryMoment {
+        let draws = loaded.draws_at(SceneryParams {
             time,
             next_checkpoint: Some(next),
             ..Default::default()
@@ -382,7 +382,7 @@ fn the_sky_is_known_by_its_texture_and_can_be_hidden() {
     assert_eq!(loaded.draws().len(), 1);
     assert!(
         loaded
-            .draws_at(SceneryMoment {
+            .draws_at(SceneryParams {
                 sky: false,
                 ..Default::default()
             })
@@ -436,7 +436,7 @@ fn the_submarine_bobs_in_place_of_its_own_transform() {
         .with_child(plain("hull", [0.0, 10.0], SAND))]);
     for (time, height) in [(0.0, 0.48), (std::f32::consts::PI / 0.17, -2.4)] {
         let corner = corners(
-            &loaded.draws_at(SceneryMoment {
+            &loaded.draws_at(SceneryParams {
                 time,
                 ..Default::default()
             })[0],
@@ -455,7 +455,7 @@ fn the_radar_turns_its_dish_about_the_centre_box() {
         plain("dish", [0.5, 12.5], SAND),
         plain("center", [0.0, 10.0], SAND),
     ];
-    let draws = load([Node::group("radar_ZRK1").with_children(parts)]).draws_at(SceneryMoment {
+    let draws = load([Node::group("radar_ZRK1").with_children(parts)]).draws_at(SceneryParams {
         time: 1.5,
         ..Default::default()
     });

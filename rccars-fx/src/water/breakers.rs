@@ -11,10 +11,10 @@ use rccars_sim::{TICK, heading, yaw_of};
 
 use super::numbered_markers;
 use crate::draw::{Material, Pass, View};
-use crate::effects::{Patch, masked_material};
+use crate::effects::{MaskedQuad, masked_material};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, flat, ramp, unit_or};
-use crate::sight::{Sight, Viewers};
+use crate::viewer::{ViewContext, Viewers};
 
 const MAX_MARKERS: usize = 8;
 const MAX_BREAKERS: usize = 32;
@@ -29,7 +29,7 @@ pub(super) struct BreakerSettings {
     intervals: [f32; 2],
     /// The most that a long wave's course is turned, in radians.
     turn: f32,
-    /// These are in metres.
+    /// How near a camera must be for a marker to make waves. This and the next four are in metres.
     range: f32,
     scatter: f32,
     half_length: f32,
@@ -71,21 +71,21 @@ impl BreakerSettings {
         })
     }
 
-    /// A wave's height and opacity when this share of its life is `spent`.
-    pub(super) fn fade(&self, spent: f32) -> f32 {
-        ramp(0.0, self.grown_at, spent).min(1.0 - ramp(self.sinks_at, 1.0, spent))
+    /// A wave's height and opacity when this share of its life is `life_fraction`.
+    pub(super) fn fade(&self, life_fraction: f32) -> f32 {
+        ramp(0.0, self.grown_at, life_fraction).min(1.0 - ramp(self.sinks_at, 1.0, life_fraction))
     }
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Breaker {
-    /// On the moving surface.
+    /// Its position, on the moving surface.
     pub(super) position: Vec3,
-    /// A tick earlier.
+    /// Its position a tick earlier.
     previous: Vec3,
     normal: Vec3,
-    /// Level, of unit length.
-    course: Vec3,
+    /// The horizontal unit vector along which it travels.
+    direction: Vec3,
     age: f32,
     life: f32,
     first_u: f32,
@@ -140,9 +140,9 @@ impl Breakers {
         let waves = &self.waves;
         self.live.retain(|breaker| {
             breaker.previous = breaker.position;
-            breaker.position += breaker.course * waves.ring_rate * waves.ring_length * TICK;
+            breaker.position += breaker.direction * waves.ring_rate * waves.ring_length * TICK;
             breaker.age += TICK;
-            breaker.age < breaker.life && breaker.float(track, time).is_some()
+            breaker.age < breaker.life && breaker.place_on_surface(track, time).is_some()
         });
 
         let centre = Vec3::new(waves.ring_centre[0], 0.0, waves.ring_centre[1]);
@@ -174,18 +174,18 @@ impl Breakers {
                         settings.short_life.pick(random),
                     )
                 };
-                let course = unit_or(flat(centre - position), Vec3::z());
+                let direction = unit_or(flat(centre - position), Vec3::z());
                 let mut breaker = Breaker {
                     position,
                     previous: position,
                     normal: Vec3::y(),
-                    course,
+                    direction,
                     age: 0.0,
                     life,
                     first_u: random.between(0.0, 1.0),
                 };
                 self.live
-                    .extend(breaker.float(track, time).map(|()| Breaker {
+                    .extend(breaker.place_on_surface(track, time).map(|()| Breaker {
                         previous: breaker.position,
                         ..breaker
                     }));
@@ -193,25 +193,23 @@ impl Breakers {
         }
     }
 
-    pub(super) fn draw(&self, view: &mut View, sight: &Sight) {
+    pub(super) fn draw(&self, view: &mut View, context: &ViewContext) {
         let settings = &self.settings;
         let mut batch = view.batch(Pass::Wakes, &self.material);
-        for breaker in self
-            .live
-            .iter()
-            .filter(|breaker| sight.sees(breaker.position, settings.half_length + settings.height))
-        {
-            let position = breaker.previous.lerp(&breaker.position, sight.blend);
-            let age = (breaker.age - sight.lag()).max(0.0);
-            let crest = Vec3::y().cross(&breaker.course);
-            let up = unit_or(crest.cross(&(sight.eye - position)), Vec3::y());
+        for breaker in self.live.iter().filter(|breaker| {
+            context.sees(breaker.position, settings.half_length + settings.height)
+        }) {
+            let position = breaker.previous.lerp(&breaker.position, context.blend);
+            let age = (breaker.age - context.lag()).max(0.0);
+            let crest = Vec3::y().cross(&breaker.direction);
+            let up = unit_or(crest.cross(&(context.eye - position)), Vec3::y());
             let up = up * up.y.signum();
             let fade = settings.fade(age / breaker.life);
             let foot = position + breaker.normal * up.dot(&breaker.normal) * settings.lift;
             let top = foot + up * settings.height * fade;
             let side = crest * settings.half_length;
             let u = breaker.first_u + (age / settings.jump_wait).floor() * settings.jump;
-            Patch::even(
+            MaskedQuad::even(
                 [top - side, top + side, foot + side, foot - side],
                 [u.fract(), 0.0],
                 1.0,
@@ -223,8 +221,8 @@ impl Breakers {
 }
 
 impl Breaker {
-    /// Puts it on the surface. `None` if there is no water.
-    fn float(&mut self, track: &Track, time: f32) -> Option<()> {
+    /// Sets the breaker's height and normal from the water's surface. `None` if there is no water.
+    fn place_on_surface(&mut self, track: &Track, time: f32) -> Option<()> {
         let level_at =
             |offset: Vec3| track.wave_level(self.position + offset * SLOPE_STEP, WATER_RANGE, time);
         let level = level_at(Vec3::zeros())?;

@@ -1,7 +1,7 @@
 //! The mist at the foot of a waterfall.
 //!
-//! Only the names of the original's markers and pictures are known, so the motion is our own. It
-//! follows from the time alone, and is thus whole at the start and after a seek.
+//! Only the names of the original's markers and pictures are known, so the motion is our own. It is
+//! a function of the time alone, so the mist is complete at the start and after a seek.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use super::numbered_markers;
 use crate::draw::{FogMode, Pass, Sprite, Texture, View};
 use crate::loader::Loader;
 use crate::math::{faded, mix};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 const MAX_MARKERS: usize = 16;
 /// Every other puff spreads over the water in the first picture. The rest twist upwards in the second.
@@ -21,7 +21,7 @@ const PICTURES: [&str; 2] = ["fog_base", "fog_twist"];
 const PUFFS: u8 = 16;
 /// In seconds.
 const LIFE: f32 = 4.0;
-/// By picture, in metres: how far a puff moves out, and up.
+/// For each of the two pictures, how far a puff moves out and how far up, in metres.
 const SPREADS: [f32; 2] = [2.0, 0.9];
 const RISES: [f32; 2] = [0.4, 2.6];
 /// Half a puff's side at its birth and at its end, in metres.
@@ -57,13 +57,13 @@ impl Mist {
         })
     }
 
-    pub(super) fn draw(&self, view: &mut View, sight: &Sight) {
+    pub(super) fn draw(&self, view: &mut View, context: &ViewContext) {
         for &marker in self
             .markers
             .iter()
-            .filter(|&&marker| sight.sees(marker, REACH))
+            .filter(|&&marker| context.sees(marker, REACH))
         {
-            let puffs = (0..PUFFS).map(|number| puff(marker, number, sight));
+            let puffs = (0..PUFFS).map(|number| puff(marker, number, context));
             view.draw_sprites(
                 Pass::Particles,
                 self.textures.each_ref(),
@@ -74,21 +74,21 @@ impl Mist {
     }
 }
 
-fn puff(marker: Vec3, number: u8, sight: &Sight) -> Sprite {
+fn puff(marker: Vec3, number: u8, context: &ViewContext) -> Sprite {
     let picture = usize::from(number % 2);
-    let lives = sight.time / LIFE + f32::from(number) / f32::from(PUFFS);
-    let spent = lives.rem_euclid(1.0);
+    let lives = context.time / LIFE + f32::from(number) / f32::from(PUFFS);
+    let life_fraction = lives.rem_euclid(1.0);
     let bearing = (f32::from(number) + lives.floor() * f32::from(PUFFS)) * BEARING_STEP % TAU;
-    let offset = rccars_sim::heading(bearing) * SPREADS[picture] * spent.sqrt()
-        + Vec3::y() * RISES[picture] * spent;
+    let offset = rccars_sim::heading(bearing) * SPREADS[picture] * life_fraction.sqrt()
+        + Vec3::y() * RISES[picture] * life_fraction;
     let centre = marker + offset;
-    let half_size = mix(HALF_SIZES[0], HALF_SIZES[1], spent);
+    let half_size = mix(HALF_SIZES[0], HALF_SIZES[1], life_fraction);
     // A puff thins out as the eye enters it, so that it never fills the screen.
-    let clearance = (sight.distance(centre) / half_size - 1.0).clamp(0.0, 1.0);
+    let clearance = (context.distance(centre) / half_size - 1.0).clamp(0.0, 1.0);
     Sprite {
-        angle: bearing + picture as f32 * spent * PI,
+        angle: bearing + picture as f32 * life_fraction * PI,
         depth_pull: half_size,
-        colour: faded(OPACITY * (PI * spent).sin() * clearance),
+        colour: faded(OPACITY * (PI * life_fraction).sin() * clearance),
         texture: picture as u32,
         ..Sprite::new(centre, [half_size; 2])
     }

@@ -20,7 +20,7 @@ use crate::draw::{Frame, View};
 use crate::effects::SpriteSink;
 use crate::loader::Loader;
 use crate::math::Random;
-use crate::sight::{Sight, Viewers};
+use crate::viewer::{ViewContext, Viewers};
 
 #[derive(Debug)]
 pub(crate) struct Water {
@@ -101,16 +101,16 @@ impl Water {
     }
 
     /// The sea's rim is see-through around `focus`.
-    pub(crate) fn draw(&mut self, view: &mut View, sight: &Sight, focus: Vec3) {
+    pub(crate) fn draw(&mut self, view: &mut View, context: &ViewContext, focus: Vec3) {
         for sea in &mut self.seas {
-            sea.draw(view, sight, focus);
+            sea.draw(view, context, focus);
         }
-        self.sheets.draw(view, sight);
+        self.sheets.draw(view, context);
         if let Some(breakers) = &self.breakers {
-            breakers.draw(view, sight);
+            breakers.draw(view, context);
         }
         if let Some(mist) = &self.mist {
-            mist.draw(view, sight);
+            mist.draw(view, context);
         }
     }
 

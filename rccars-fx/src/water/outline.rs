@@ -14,7 +14,7 @@ const WIDTH: f32 = 0.25;
 const FAINTEST: f32 = 0.15;
 /// Corners that round to the same multiple of this are joined, in metres.
 const WELD: f32 = 0.001;
-/// A triangle is cut along no more of the edges that meet at its corners.
+/// A triangle is cut along at most this many of the outline's edges.
 const MOST_EDGES: usize = 6;
 
 type Key = [i32; 3];
@@ -53,8 +53,8 @@ impl Outline {
         Self(by_end)
     }
 
-    /// The triangle in parts, three corners to each. It is cut where the fade ends, as a sheet may have
-    /// no corner that is not on its outline.
+    /// Cuts a triangle where the fade ends, and returns three corners for each part. Fading only
+    /// its own corners would not do, as all of a sheet's corners may lie on its outline.
     pub(super) fn fade(&self, triangle: [Vec3; 3]) -> Vec<Corner> {
         let [a, b, c] = triangle;
         let place = |weights: Vec3| a * weights.x + b * weights.y + c * weights.z;

@@ -12,8 +12,8 @@ use rccars_physics::{Bounds, Vec3};
 use crate::draw::{Level, Sea, SeaCorner, Texture, View};
 use crate::loader::Loader;
 use crate::math::{Random, quick_sine};
-use crate::model::{ENVIRONMENT, lineage};
-use crate::sight::Sight;
+use crate::model::{ENVIRONMENT, ancestry};
+use crate::viewer::ViewContext;
 
 /// The finest tiles that each quality of scene may show, from low to high.
 const FINEST_TILES: [u8; 3] = [1, 3, u8::MAX];
@@ -154,7 +154,7 @@ impl SeaSurface {
         }
 
         let (index, face) = first_face?;
-        let is_shiny = lineage(meshes, index)
+        let is_shiny = ancestry(meshes, index)
             .any(|above| meshes[above].node.material_flags() & Mesh::ENVIRONMENT_MAP != 0);
         Some(Self {
             sea,
@@ -181,13 +181,13 @@ impl SeaSurface {
         self.environment.iter().chain([&self.texture])
     }
 
-    pub(super) fn draw(&mut self, view: &mut View, sight: &Sight, focus: Vec3) {
+    pub(super) fn draw(&mut self, view: &mut View, context: &ViewContext, focus: Vec3) {
         for tile in self.tiles.iter().filter(|tile| {
-            tile.is_shown[sight.quality.scene as usize] && sight.frustum.sees_box(&tile.bounds)
+            tile.is_shown[context.quality.scene as usize] && context.frustum.sees_box(&tile.bounds)
         }) {
             self.corners.clear();
             self.corners
-                .extend(tile.corners.iter().map(|corner| corner.at(sight.time)));
+                .extend(tile.corners.iter().map(|corner| corner.at(context.time)));
             self.triangles.extend(
                 tile.triangles
                     .iter()
@@ -197,10 +197,10 @@ impl SeaSurface {
         let environment = self
             .environment
             .as_ref()
-            .filter(|_| sight.quality.scene >= Level::Medium);
+            .filter(|_| context.quality.scene >= Level::Medium);
         let sea = Sea {
-            swell_phase: (self.swell_rate * sight.time) % TAU,
-            ring_phase: (self.ring_rate * sight.time) % TAU,
+            swell_phase: (self.swell_rate * context.time) % TAU,
+            ring_phase: (self.ring_rate * context.time) % TAU,
             clear_centre: focus.into(),
             reflection: environment.map_or(0.0, |_| self.sea.reflection),
             ..self.sea

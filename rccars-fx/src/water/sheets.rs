@@ -12,7 +12,7 @@ use super::outline::Outline;
 use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Vertex, View};
 use crate::loader::Loader;
 use crate::math::{Random, faded, mix, quick_sine, ramp};
-use crate::sight::Sight;
+use crate::viewer::ViewContext;
 
 /// Foam lies on the sand, so it is lifted this many metres.
 const FOAM_LIFT: f32 = 0.01;
@@ -63,9 +63,9 @@ impl Tide {
 struct Flow {
     /// In UV a second.
     scroll: f32,
-    /// Of a pool's wavering, in UV and per second.
-    waver: f32,
-    waver_rate: f32,
+    /// How far a pool's texture wobbles, in UV, and how often in a second it changes course.
+    wobble: f32,
+    wobble_rate: f32,
 }
 
 impl Flow {
@@ -73,8 +73,8 @@ impl Flow {
         let mut group = loader.effect("waterLOD_stream")?;
         Some(Self {
             scroll: group.get("ScrollVel", 100.0),
-            waver: group.get("PoolNoiseLen", 500.0),
-            waver_rate: group.get("PoolNoiseFreq", 100.0),
+            wobble: group.get("PoolNoiseLen", 500.0),
+            wobble_rate: group.get("PoolNoiseFreq", 100.0),
         })
     }
 }
@@ -82,14 +82,15 @@ impl Flow {
 /// The triangles that one mesh gives to a [`Sheet`].
 #[derive(Debug)]
 struct Piece {
-    /// With the phase of their motion, in turns.
+    /// Each vertex with the phase of its motion, in turns.
     vertices: Vec<(Vertex, f32)>,
     indices: Vec<u32>,
     bounds: Bounds,
 }
 
 impl Piece {
-    /// From three corners for each triangle. Equal ones are kept once, as all are copied for every frame.
+    /// Takes three corners for each triangle. Equal ones are stored once, because every frame
+    /// copies them.
     fn new(corners: Vec<(Vertex, f32)>, bounds: Bounds) -> Self {
         let mut vertices = Vec::new();
         let mut known = HashMap::<[u32; size_of::<Vertex>() / 4], u32>::new();
@@ -119,10 +120,10 @@ struct Sheet {
 #[derive(Debug)]
 pub(super) struct Sheets {
     sheets: Vec<Sheet>,
-    /// With the rate of the sea's rings, in turns a second.
+    /// The foam's settings, with the rate of the sea's rings in turns a second.
     tide: Option<(Tide, f32)>,
     flow: Flow,
-    /// From -1 to 1.
+    /// The table of a pool's noise, from -1 to 1.
     noise: Vec<f32>,
 }
 
@@ -224,11 +225,11 @@ impl Sheets {
         self.sheets.iter().map(|sheet| &sheet.material)
     }
 
-    pub(super) fn draw(&self, view: &mut View, sight: &Sight) {
-        let time = sight.time;
+    pub(super) fn draw(&self, view: &mut View, context: &ViewContext) {
+        let time = context.time;
         for sheet in &self.sheets {
             let is_foam = sheet.kind == WaterKind::Foam;
-            if is_foam && sight.quality.scene < Level::Medium {
+            if is_foam && context.quality.scene < Level::Medium {
                 continue;
             }
             let mut batch = view.batch(
@@ -250,7 +251,7 @@ impl Sheets {
             for piece in sheet
                 .pieces
                 .iter()
-                .filter(|piece| sight.frustum.sees_box(&piece.bounds))
+                .filter(|piece| context.frustum.sees_box(&piece.bounds))
             {
                 let vertices =
                     piece
@@ -264,10 +265,10 @@ impl Sheets {
                                 let [u, v] = vertex.uv;
                                 Vertex {
                                     uv: [
-                                        u + self.flow.waver
-                                            * wavering(
+                                        u + self.flow.wobble
+                                            * smooth_noise(
                                                 &self.noise,
-                                                self.flow.waver_rate * time,
+                                                self.flow.wobble_rate * time,
                                                 phase,
                                             ),
                                         v,
@@ -285,7 +286,7 @@ impl Sheets {
 
 /// Smooth noise from -1 to 1 that changes once for each unit of `time`, starting `phase` of the way
 /// through its table.
-fn wavering(noise: &[f32], time: f32, phase: f32) -> f32 {
+fn smooth_noise(noise: &[f32], time: f32, phase: f32) -> f32 {
     let place = (time + phase * NOISE_ENTRIES as f32).rem_euclid(NOISE_ENTRIES as f32);
     let share = place.fract();
     let [from, to] = [0, 1].map(|step| noise[(place as usize + step) % NOISE_ENTRIES]);

@@ -8,13 +8,13 @@ use super::numbered_markers;
 use crate::effects::{Burst, DropSettings, SpriteSink};
 use crate::loader::Loader;
 use crate::math::{Random, Spread, mix, unit_or};
-use crate::sight::Viewers;
+use crate::viewer::Viewers;
 
 const MAX_MARKERS: usize = 16;
 const BURSTS_PER_MARKER: usize = 2;
 const MAX_DROPS: usize = 128;
 /// The share of the way to the eye that a splash moves in a tick, to come out of its rock.
-const CREEP: f32 = 0.003;
+const DRIFT_TO_EYE: f32 = 0.003;
 
 #[derive(Debug)]
 pub(super) struct Splashes {
@@ -25,12 +25,12 @@ pub(super) struct Splashes {
     last_speed: f32,
     /// Between one marker's splashes, in seconds.
     delay: Spread,
-    /// These are in metres.
+    /// How far from its marker a splash starts, and how near a camera must be, in metres.
     scatter: f32,
     range: f32,
     /// Each marker, with the seconds to its next splash.
     markers: Vec<(Vec3, f32)>,
-    /// Each with the eye that it fans out for.
+    /// Each burst, with the position of the camera that its fan faces.
     pub(super) bursts: Vec<(Burst, Vec3)>,
 }
 
@@ -88,9 +88,9 @@ impl Splashes {
         let rise = Vec3::y() * self.half_width / self.drops.lean.tan().max(1e-3);
         for (burst, eye) in self.bursts.iter_mut().filter(|(burst, _)| !burst.is_idle()) {
             burst.emitter.advance(|drop| {
-                drop.travel(drop.velocity * mix(1.0, self.last_speed, drop.spent()))
+                drop.travel(drop.velocity * mix(1.0, self.last_speed, drop.life_fraction()))
             });
-            burst.origin = burst.origin.lerp(eye, CREEP);
+            burst.origin = burst.origin.lerp(eye, DRIFT_TO_EYE);
             let across = unit_or(Vec3::y().cross(&(*eye - burst.origin)), Vec3::x());
             burst.emit(self.drops.rate, |origin| {
                 let aside = across * random.within(self.half_width);

@@ -59,16 +59,16 @@ fn sea(tiles: impl IntoIterator<Item = Node>) -> Node {
 }
 
 fn view_of(water: &mut Water, time: f32, scene: Level) -> View {
-    drawn(|view, sight| {
+    drawn(|view, context| {
         water.draw(
             view,
-            &Sight {
+            &ViewContext {
                 time,
                 quality: Quality {
                     scene,
-                    ..sight.quality
+                    ..context.quality
                 },
-                ..*sight
+                ..*context
             },
             Vec3::x(),
         )
@@ -198,10 +198,10 @@ fn streams_and_falls_run_and_pools_waver_each_at_its_own_opacity() {
         let draw = &view.draws()[0];
         let opacity = view.vertices().iter().map(|vertex| vertex.colour[3]).max();
         assert_eq!((draw.pass, draw.uv_offset[1], opacity.unwrap()), expected);
-        let waver =
+        let wobble =
             view.vertices()[0].uv[0] - view_of(&mut water, 2.0, Level::High).vertices()[0].uv[0];
-        assert_eq!(waver != 0.0, name == "pool3");
-        assert!(waver.abs() <= 0.02, "{waver}");
+        assert_eq!(wobble != 0.0, name == "pool3");
+        assert!(wobble.abs() <= 0.02, "{wobble}");
         let is_foam = draw.pass == Pass::Translucent;
         assert_eq!(view.vertices()[0].position[1] == 0.01, is_foam);
         assert_eq!(
@@ -298,8 +298,8 @@ fn a_long_breaker_starts_on_a_crest_and_rides_it() {
 #[test]
 fn a_breaker_grows_holds_and_sinks() {
     let settings = Files::effects().load(BreakerSettings::load).unwrap();
-    for (spent, fade) in [(0.245, 0.5), (0.5, 1.0), (0.775, 0.5)] {
-        assert_near(settings.fade(spent), fade, 1e-5);
+    for (life_fraction, fade) in [(0.245, 0.5), (0.5, 1.0), (0.775, 0.5)] {
+        assert_near(settings.fade(life_fraction), fade, 1e-5);
     }
 }
 

@@ -1,6 +1,6 @@
-//! A module for each kind of [`Geometry`], which turns a draw into a call.
+//! Turns draws into draw calls, with a module for each kind of [`Geometry`].
 
-mod look;
+mod material;
 mod patches;
 mod sea;
 mod sprites;
@@ -9,7 +9,7 @@ mod surface;
 use rccars_fx::draw::{Blend, Draw, FogMode, Geometry, View};
 
 pub(crate) use self::patches::{Patch, Patches};
-use crate::assets::Slot;
+use crate::assets::TextureSlot;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
 use crate::plan::{Planner, ViewOffsets};
@@ -54,8 +54,12 @@ impl Planner<'_> {
     pub(crate) fn preload(&mut self) -> Result<()> {
         let frame = self.frame;
         self.preload_materials(frame.preloads())?;
-        self.assets
-            .preload(frame.texture_preloads().iter().filter_map(Slot::flat))?;
+        self.assets.preload(
+            frame
+                .texture_preloads()
+                .iter()
+                .filter_map(TextureSlot::flat),
+        )?;
         for mesh in frame.mesh_preloads() {
             self.assets.mesh(mesh)?;
         }
@@ -80,7 +84,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Those of what takes shadows.
+    /// The shader features of surfaces that receive shadows.
     fn shadow_features(&self) -> Features {
         if self.shadow_taps() > 1 {
             features::FILTERED
@@ -89,7 +93,7 @@ impl Planner<'_> {
         }
     }
 
-    /// Those of enhanced water and sprites.
+    /// The shader features of enhanced water and sprites.
     fn screen_features(&self) -> Features {
         let reads = self
             .frame
@@ -99,7 +103,7 @@ impl Planner<'_> {
     }
 }
 
-/// As the shaders number the modes.
+/// A fog mode's number in the shaders.
 fn fog_code(mode: FogMode) -> u32 {
     match mode {
         FogMode::Off => 1,

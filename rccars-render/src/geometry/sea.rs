@@ -8,9 +8,9 @@ use rccars_fx::draw::{Sea, Texture, View};
 
 use super::patches::{GRIDS, Viewpoint};
 
-use crate::assets::Slot;
+use crate::assets::TextureSlot;
 use crate::error::Result;
-use crate::plan::{Constants, Place, Planner, Shape, ViewOffsets, within};
+use crate::plan::{BufferOffset, DrawRange, Planner, PushConstants, ViewOffsets, within};
 use crate::shaders::Shader;
 
 /// Mirrors `Sea` in the shader.
@@ -82,23 +82,25 @@ impl Planner<'_> {
             if count == 0 {
                 continue;
             }
-            let shape = Shape {
-                vertices: Place::Stream(self.plan.stream.push(patches)),
-                indices: Some(Place::Stream(self.plan.stream.push(&GRID_INDICES[grid]))),
+            let range = DrawRange {
+                vertices: BufferOffset::Stream(self.plan.stream.push(patches)),
+                indices: Some(BufferOffset::Stream(
+                    self.plan.stream.push(&GRID_INDICES[grid]),
+                )),
                 elements: 0..GRID_INDICES[grid].len() as u32,
                 instances: 0..count,
             };
-            self.call(
+            self.add_draw_call(
                 self.styled_key(Shader::Sea, offsets.is_enhanced),
                 &[
-                    Slot::repeating(texture),
-                    environment.and_then(Slot::flat),
+                    TextureSlot::repeating(texture),
+                    environment.and_then(TextureSlot::flat),
                     None,
                     None,
                     None,
                 ],
-                Constants::of(SeaConstants::new(sea, environment.is_some(), steps)),
-                shape,
+                PushConstants::of(SeaConstants::new(sea, environment.is_some(), steps)),
+                range,
             )?;
         }
         Ok(())

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rccars_fx::draw::{FogMode, Texture, View};
 
 use super::fog_code;
-use crate::assets::Slot;
+use crate::assets::TextureSlot;
 use crate::error::Result;
-use crate::plan::{Constants, Planner, Shape, ViewOffsets, within};
+use crate::plan::{DrawRange, Planner, PushConstants, ViewOffsets, within};
 use crate::shaders::Shader;
 
 impl Planner<'_> {
@@ -20,11 +20,17 @@ impl Planner<'_> {
         [first, second]: &[Arc<Texture>; 2],
         fog: FogMode,
     ) -> Result<()> {
-        self.call(
+        self.add_draw_call(
             self.styled_key(Shader::Sprite, offsets.is_enhanced),
-            &[Slot::flat(first), Slot::flat(second), None, None, None],
-            Constants::of(fog_code(fog)),
-            Shape::quads(offsets.sprites, within(sprites, view.sprites().len())),
+            &[
+                TextureSlot::flat(first),
+                TextureSlot::flat(second),
+                None,
+                None,
+                None,
+            ],
+            PushConstants::of(fog_code(fog)),
+            DrawRange::quads(offsets.sprites, within(sprites, view.sprites().len())),
         )
     }
 }

@@ -8,13 +8,16 @@ use nalgebra::Matrix4;
 use rccars_fx::draw::{Blend, Draw, Material, Mesh, Pass, Preload, Purpose, Shading, View};
 
 use super::fog_code;
-use super::look::{Look, Role, Usage};
-use crate::assets::Slots;
+use super::material::{MaterialBindings, Role, Usage};
+use crate::assets::TextureSlots;
 use crate::error::Result;
-use crate::plan::{Constants, Place, Planner, Shape, ViewOffsets, affine_rows, within};
+use crate::plan::{
+    BufferOffset, DrawRange, Planner, PushConstants, ViewOffsets, affine_rows, within,
+};
 use crate::shaders::{MeshFragment, Shader};
 
-/// A decal is tested this much nearer, which decides where it faces the eye and so has no slope.
+/// A decal's reversed depth is multiplied by this. The pipeline's bias goes by slope, and so does
+/// nothing where the decal faces the eye.
 const DECAL_DEPTH_SCALE: f32 = 1.0002;
 
 /// Mirrors `Draw` in `mesh.wgsl`.
@@ -42,25 +45,33 @@ struct SurfaceConstants {
 
 impl Planner<'_> {
     pub(super) fn preload_materials(&mut self, preloads: &[Preload]) -> Result<()> {
-        let looks: Vec<_> = preloads
+        let all_bindings: Vec<_> = preloads
             .iter()
-            .map(|preload| Look::of(&preload.material))
+            .map(|preload| MaterialBindings::of(&preload.material))
             .collect();
-        let slots = looks.iter().flat_map(|look| look.slots).flatten();
+        let slots = all_bindings
+            .iter()
+            .flat_map(|material_bindings| material_bindings.slots)
+            .flatten();
         self.assets.preload(slots)?;
-        for (look, preload) in looks.iter().zip(preloads) {
-            self.assets.texture_set(self.bindings, &look.slots)?;
-            self.preload_pipelines(look, preload)?;
+        for (material_bindings, preload) in all_bindings.iter().zip(preloads) {
+            self.assets
+                .texture_set(self.bindings, &material_bindings.slots)?;
+            self.preload_pipelines(material_bindings, preload)?;
         }
         Ok(())
     }
 
     /// Builds the pipelines of every use that a material may be put to.
-    fn preload_pipelines(&mut self, look: &Look<'_>, preload: &Preload) -> Result<()> {
+    fn preload_pipelines(
+        &mut self,
+        material_bindings: &MaterialBindings<'_>,
+        preload: &Preload,
+    ) -> Result<()> {
         let material = &preload.material;
         let is_mirrored = self.frame.is_mirrored;
         let key = |role, fades| {
-            look.pipeline_key(
+            material_bindings.pipeline_key(
                 material,
                 Usage {
                     role,
@@ -104,13 +115,13 @@ impl Planner<'_> {
             return Ok(());
         };
         let buffer = copy.buffer.raw();
-        let shape = Shape {
-            vertices: Place::Buffer(buffer, 0),
-            indices: Some(Place::Buffer(buffer, copy.first_index)),
+        let range = DrawRange {
+            vertices: BufferOffset::Buffer(buffer, 0),
+            indices: Some(BufferOffset::Buffer(buffer, copy.first_index)),
             elements,
             instances: 0..1,
         };
-        self.surface(view, offsets, draw, material, shape)
+        self.surface(view, offsets, draw, material, range)
     }
 
     pub(super) fn batch(
@@ -121,13 +132,13 @@ impl Planner<'_> {
         indices: &Range<u32>,
         material: &Material,
     ) -> Result<()> {
-        let shape = Shape {
-            vertices: Place::Stream(offsets.vertices),
-            indices: Some(Place::Stream(offsets.indices)),
+        let range = DrawRange {
+            vertices: BufferOffset::Stream(offsets.vertices),
+            indices: Some(BufferOffset::Stream(offsets.indices)),
             elements: within(indices, view.indices().len()),
             instances: 0..1,
         };
-        self.surface(view, offsets, draw, material, shape)
+        self.surface(view, offsets, draw, material, range)
     }
 
     fn surface(
@@ -136,9 +147,9 @@ impl Planner<'_> {
         offsets: &ViewOffsets,
         draw: &Draw,
         material: &Material,
-        shape: Shape,
+        range: DrawRange,
     ) -> Result<()> {
-        let look = Look::of(material);
+        let material_bindings = MaterialBindings::of(material);
         let pose = draw.bones.map_or(0..0, |bones| {
             bones.first..bones.first.saturating_add(bones.count)
         });
@@ -160,7 +171,7 @@ impl Planner<'_> {
             is_mirrored: is_turned_over != view.camera.is_mirrored,
             fades: draw.tint[3] < 1.0,
         };
-        let key = look.pipeline_key(material, usage);
+        let key = material_bindings.pipeline_key(material, usage);
         let is_lit = matches!(
             key.shader,
             Shader::Mesh {
@@ -179,18 +190,19 @@ impl Planner<'_> {
             first_bone: bones_before + pose.start,
             last_bone: bones_before + pose.end.saturating_sub(1),
             fog: fog_code(material.fog),
-            mask_is_alpha: look.mask_is_alpha.into(),
+            mask_is_alpha: material_bindings.mask_is_alpha.into(),
             depth_scale: if material.decal && view.purpose() == Purpose::Main {
                 DECAL_DEPTH_SCALE
             } else {
                 1.0
             },
             alpha_cutoff: material.alpha_cutoff,
-            detail: look.detail,
+            detail: material_bindings.detail,
             lit: u32::from(is_lit) << u32::from(material.blend == Blend::Opaque),
         };
         if role == Role::Caster && material.alpha_cutoff <= 0.0 {
-            // Only its place matters, so all the materials of a model can go in one call.
+            // An opaque caster needs only its position. Clearing the other constants lets all the
+            // materials of a model merge into one call.
             let SurfaceConstants {
                 to_world,
                 first_bone,
@@ -203,11 +215,21 @@ impl Planner<'_> {
                 last_bone,
                 ..Zeroable::zeroed()
             };
-            self.call(key, &Slots::default(), Constants::of(constants), shape)?;
+            self.add_draw_call(
+                key,
+                &TextureSlots::default(),
+                PushConstants::of(constants),
+                range,
+            )?;
             self.plan.join_last_calls();
             return Ok(());
         }
-        self.call(key, &look.slots, Constants::of(constants), shape)
+        self.add_draw_call(
+            key,
+            &material_bindings.slots,
+            PushConstants::of(constants),
+            range,
+        )
     }
 }
 

@@ -3,10 +3,10 @@
 use rccars_fx::draw::{CanvasRun, Inset};
 
 use crate::Section;
-use crate::assets::Slot;
+use crate::assets::TextureSlot;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
-use crate::plan::{Area, Constants, Planner, Shape, Step, ViewUniform};
+use crate::plan::{Area, DrawRange, Planner, PushConstants, Step, ViewUniform};
 use crate::shaders::Shader;
 
 impl Planner<'_> {
@@ -30,17 +30,17 @@ impl Planner<'_> {
             return Ok(());
         };
         self.plan.steps.push(Step::SetArea(area));
-        self.call(
+        self.add_draw_call(
             PipelineKey::two_sided(Shader::Canvas, run.blend),
             &[
-                run.texture.as_ref().and_then(Slot::flat),
+                run.texture.as_ref().and_then(TextureSlot::flat),
                 None,
                 None,
                 None,
                 None,
             ],
             self.canvas_constants(),
-            Shape::quads(quads, run.quads.clone()),
+            DrawRange::quads(quads, run.quads.clone()),
         )
     }
 
@@ -49,15 +49,15 @@ impl Planner<'_> {
             .plan
             .stream
             .push(&[ViewUniform::new(view, self.frame.size())]);
-        let Some(area) = self.select(view, uniform) else {
+        let Some(area) = self.bind_view(view, uniform) else {
             return Ok(());
         };
         self.plan.steps.push(Step::Clear(area.scissor, None));
-        let offsets = self.place(view, false);
+        let offsets = self.write_view(view, false);
         self.draws(view, &offsets, false, |_| true)
     }
 
-    pub(super) fn canvas_constants(&self) -> Constants {
-        Constants::of(self.frame.size().map(|side| side as f32))
+    pub(super) fn canvas_constants(&self) -> PushConstants {
+        PushConstants::of(self.frame.size().map(|side| side as f32))
     }
 }

@@ -4,7 +4,7 @@ use rccars_fx::draw::Blend;
 
 use crate::Section;
 use crate::error::Result;
-use crate::plan::{Constants, Planner};
+use crate::plan::{Planner, PushConstants};
 use crate::shaders::Shader;
 
 impl Planner<'_> {
@@ -15,7 +15,7 @@ impl Planner<'_> {
         self.begin(Section::Focus, &focus.target, [0.0; 3]);
         let shader = Shader::Screen("focus", c"fragment_main");
         self.cover_views(shader, Blend::Opaque, &focus.sources, |view| {
-            view.focus.map(Constants::of)
+            view.focus.map(PushConstants::of)
         })
     }
 }

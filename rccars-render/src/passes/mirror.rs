@@ -15,7 +15,8 @@ impl Planner<'_> {
         let is_mirror = |view: &&View| matches!(view.purpose(), Purpose::Mirror { .. });
         let has_water = (0..frame.views().len())
             .any(|index| frame.side_views(index).any(|view| is_mirror(&view)));
-        // The first frame must leave the target fit to be bound.
+        // Without water the pass is skipped, except in the first frame, which must put the target
+        // in the layout that the shaders bind.
         if !has_water && self.targets.is_drawn {
             return Ok(());
         }
@@ -25,11 +26,11 @@ impl Planner<'_> {
                 let mut uniform = ViewUniform::new(view, frame.size());
                 uniform.shadows = self.shadow_uniform(index, &view.camera);
                 let uniform = self.plan.stream.push(&[uniform]);
-                if let Some(area) = self.select(view, uniform) {
+                if let Some(area) = self.bind_view(view, uniform) {
                     self.plan
                         .steps
                         .push(Step::Clear(area.scissor, Some(view.fog.colour)));
-                    let offsets = self.place(view, true);
+                    let offsets = self.write_view(view, true);
                     // Water and particles read this target, and so cannot be in it.
                     self.draws(view, &offsets, false, |draw| {
                         draw.pass < Pass::Water || draw.pass == Pass::Translucent

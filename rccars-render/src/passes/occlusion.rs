@@ -4,7 +4,7 @@ use rccars_fx::draw::Blend;
 
 use crate::Section;
 use crate::error::Result;
-use crate::plan::{Constants, Planner};
+use crate::plan::{Planner, PushConstants};
 use crate::shaders::Shader;
 
 impl Planner<'_> {
@@ -34,7 +34,7 @@ impl Planner<'_> {
         self.enter(Section::Occlusion);
         let shader = Shader::Screen("occlusion", c"fragment_apply");
         self.cover_views(shader, Blend::Darken, &occlusion.result, |_| {
-            Some(Constants::of(()))
+            Some(PushConstants::of(()))
         })
     }
 }

@@ -1,4 +1,5 @@
-//! From a world that has a target of its own to the picture: stretched, or with its effects and tone-mapped.
+//! Brings a world that has its own target onto the picture: either just scaled, or with its effects
+//! and tone mapping.
 
 use bytemuck::{Pod, Zeroable};
 use rccars_fx::draw::{Blend, Quad};
@@ -6,7 +7,7 @@ use rccars_fx::draw::{Blend, Quad};
 use crate::Section;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
-use crate::plan::{Area, Call, Constants, Planner, Shape, Step};
+use crate::plan::{Area, DrawCall, DrawRange, Planner, PushConstants, Step};
 use crate::shaders::Shader;
 use crate::vulkan::DescriptorSet;
 
@@ -36,7 +37,7 @@ impl Planner<'_> {
             Blend::Opaque,
             &world.result,
             |view| {
-                Some(Constants::of(FinishConstants {
+                Some(PushConstants::of(FinishConstants {
                     tone_mapping: is_hdr.into(),
                     focus: targets.focus.as_ref().and(view.focus).unwrap_or(0.0),
                     rush: if is_hdr { view.rush } else { 0.0 },
@@ -46,11 +47,11 @@ impl Planner<'_> {
     }
 
     fn stretch(&mut self, world: &DescriptorSet) -> Result<()> {
-        let call = Call {
+        let call = DrawCall {
             pipeline: self.pipeline(PipelineKey::two_sided(Shader::Canvas, Blend::Opaque))?,
             textures: world.raw(),
             constants: self.canvas_constants(),
-            shape: Shape::quads(self.plan.stream.push(&[Quad::new(self.frame.area())]), 0..1),
+            range: DrawRange::quads(self.plan.stream.push(&[Quad::new(self.frame.area())]), 0..1),
         };
         let whole = Area::of_canvas(None, self.frame.size(), self.target.size());
         self.plan.steps.extend(whole.map(Step::SetArea));

@@ -14,17 +14,19 @@ use crate::plan::{Area, Planner, ShadowUniform, Step, ViewUniform, affine_rows, 
 const HALF_SIDES: [f32; 4] = [1.6, 4.8, 14.4, 43.2];
 /// A cascade's centre lies at least this share of its half side before the eye.
 const LEAD: f32 = 0.75;
-/// A caster within this share of the way to a cascade's edge is never looked for in a larger one.
+/// A caster that lies within this share of the way to a cascade's edge is left out of the larger
+/// cascades, where no point would look it up.
 const CORE: f32 = 0.9;
 /// The depth along the sun's rays that the atlas spans, in metres.
 const DEPTH: f32 = 128.0;
 
 /// How the sun sees one view.
 struct Cascades {
-    /// From the world. Its z runs along the rays from the view's subject.
+    /// The transform from the world to the sun's space, whose z runs along the rays from the view's
+    /// subject.
     to_sun: Matrix4<f32>,
     centres: [Vector2<f32>; 4],
-    /// The first one's corner in the atlas, and the side of each, in texels.
+    /// The first cascade's corner in the atlas, and the side of each cascade, in texels.
     corner: [f32; 2],
     texels: f32,
 }
@@ -77,7 +79,7 @@ impl Cascades {
         uniform
     }
 
-    /// Whether any point that takes this cascade can lie in the draw's shadow.
+    /// Whether the draw's shadow can fall on any point that is looked up in this cascade.
     fn needs(&self, cascade: usize, draw: &Draw) -> bool {
         let Some((centre, radius)) = draw.sphere else {
             return true;
@@ -105,7 +107,7 @@ impl Planner<'_> {
                 .side_views(index)
                 .filter(|view| view.purpose() == Purpose::Shadow)
             {
-                let offsets = self.place(view, true);
+                let offsets = self.write_view(view, true);
                 for cascade in 0..HALF_SIDES.len() {
                     let Some(area) =
                         Area::of_view(cascades.viewport(cascade), atlas.size(), atlas.size())
@@ -129,7 +131,8 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// What a picture through `camera` needs to find the shadows of the view with this index.
+    /// What a shader that draws through `camera` needs to look up the shadows of the view with this
+    /// index.
     pub(crate) fn shadow_uniform(&self, index: usize, camera: &Camera) -> ShadowUniform {
         let view = &self.frame.views()[index];
         let cascades = self.cascades(index);

@@ -1,4 +1,5 @@
-//! The views of the world. If their depth is wanted, they stop for it before the first layer that needs it.
+//! Draws the views of the world. If an effect needs their depth, the render pass is split before
+//! the first layer that reads it.
 
 use rccars_fx::draw::{Draw, Pass};
 
@@ -7,7 +8,7 @@ use crate::error::Result;
 use crate::plan::{Area, Planner, Step};
 
 impl Planner<'_> {
-    /// Without a pause for depth this draws every layer.
+    /// Draws the layers up to the water, or every layer if the render pass is not split.
     pub(super) fn opaque_world(&mut self) -> Result<()> {
         let frame = self.frame;
         let world = self.targets.world();
@@ -20,10 +21,10 @@ impl Planner<'_> {
             world,
             backdrop.map_or([0.0; 3], |view| view.fog.colour),
         );
-        let pauses = self.targets.depth.is_some();
+        let is_split = self.targets.depth.is_some();
         for (index, view) in frame.views().iter().enumerate() {
-            let placed = self.plan.views[index];
-            let Some(area) = self.select(view, placed.uniform) else {
+            let written = self.plan.views[index];
+            let Some(area) = self.bind_view(view, written.uniform) else {
                 continue;
             };
             if index > 0 || backdrop.is_none() {
@@ -32,8 +33,8 @@ impl Planner<'_> {
                     .steps
                     .push(Step::Clear(area.scissor, Some(view.fog.colour)));
             }
-            self.draws(view, &placed.offsets, true, |draw| {
-                !(pauses && is_late(draw))
+            self.draws(view, &written.offsets, true, |draw| {
+                !(is_split && is_late(draw))
             })?;
         }
         Ok(())
@@ -49,9 +50,9 @@ impl Planner<'_> {
             .extend([Step::End, Step::Begin(self.target.resume())]);
         self.apply_occlusion()?;
         for (index, view) in self.frame.views().iter().enumerate() {
-            let placed = self.plan.views[index];
-            if self.select(view, placed.uniform).is_some() {
-                self.draws(view, &placed.offsets, true, is_late)?;
+            let written = self.plan.views[index];
+            if self.bind_view(view, written.uniform).is_some() {
+                self.draws(view, &written.offsets, true, is_late)?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use ash::vk;
 use rccars_fx::draw::Rect;
 
-/// Every GPU takes a viewport with a side this long, and so any that is no larger than its target.
+/// Vulkan guarantees viewports with sides this long, and any that are no larger than their target.
 const PROMISED_VIEWPORT: f32 = 4096.0;
 
 /// Where draws land on a target. Never empty.

@@ -16,11 +16,13 @@ use rccars_fx::draw::Frame;
 
 pub(crate) use self::area::Area;
 pub(crate) use self::record::Recorder;
-pub(crate) use self::steps::{Call, Constants, Place, Plan, Shape, Step, within};
+pub(crate) use self::steps::{
+    BufferOffset, DrawCall, DrawRange, Plan, PushConstants, Step, within,
+};
 pub(crate) use self::uniform::{ShadowUniform, ViewUniform, affine_rows};
-pub(crate) use self::view::{PlacedView, ViewOffsets, is_opaque};
+pub(crate) use self::view::{ViewOffsets, WrittenView, is_opaque};
 use crate::Section;
-use crate::assets::{Assets, Slots};
+use crate::assets::{Assets, TextureSlots};
 use crate::error::Result;
 use crate::pipelines::{PipelineKey, Pipelines};
 use crate::profiler::Profiler;
@@ -35,7 +37,7 @@ pub(crate) struct Planner<'a> {
     pub(crate) pipelines: &'a mut Pipelines,
     pub(crate) bindings: &'a mut Bindings,
     pub(crate) targets: &'a Targets,
-    /// The one that is being drawn to.
+    /// The target that is being drawn to.
     pub(crate) target: &'a Target,
     pub(crate) profiler: Option<&'a mut Profiler>,
     pub(crate) sea_spacing: f32,
@@ -48,7 +50,7 @@ impl<'a> Planner<'a> {
         if !self.frame.preloads().is_empty() {
             self.preload()?;
         }
-        self.place_views();
+        self.write_views();
         self.passes()?;
         self.enter(Section::Finish);
         Ok(())
@@ -70,26 +72,26 @@ impl<'a> Planner<'a> {
         self.plan.steps.push(Step::Begin(target.start(colour)));
     }
 
-    /// For the present target.
+    /// The pipeline for `key` on the target that is being drawn to.
     pub(crate) fn pipeline(&mut self, key: PipelineKey) -> Result<vk::Pipeline> {
         self.pipelines.get(key, self.bindings, self.target)
     }
 
-    pub(crate) fn call(
+    pub(crate) fn add_draw_call(
         &mut self,
         key: PipelineKey,
-        slots: &Slots<'_>,
-        constants: Constants,
-        shape: Shape,
+        slots: &TextureSlots<'_>,
+        constants: PushConstants,
+        range: DrawRange,
     ) -> Result<()> {
-        if shape.triangles() > 0 {
+        if range.triangles() > 0 {
             let pipeline = self.pipeline(key)?;
             let textures = self.assets.texture_set(self.bindings, slots)?;
-            self.plan.steps.push(Step::Draw(Call {
+            self.plan.steps.push(Step::Draw(DrawCall {
                 pipeline,
                 textures,
                 constants,
-                shape,
+                range,
             }));
         }
         Ok(())

@@ -2,26 +2,26 @@
 
 use ash::vk;
 
-use super::{Call, Constants, Place, Plan, Step};
+use super::{BufferOffset, DrawCall, Plan, PushConstants, Step};
 use crate::profiler::Profiler;
 use crate::targets::Targets;
 use crate::vulkan::{Commands, StreamBuffer, WindowImage};
 use crate::{FrameStats, Section};
 
 #[derive(Default)]
-struct Bound {
+struct BoundState {
     pipeline: Option<vk::Pipeline>,
     textures: Option<vk::DescriptorSet>,
-    constants: Option<Constants>,
-    vertices: Option<Place>,
-    indices: Option<Place>,
+    constants: Option<PushConstants>,
+    vertices: Option<BufferOffset>,
+    indices: Option<BufferOffset>,
 }
 
 pub(crate) struct Recorder<'a> {
     commands: Commands<'a>,
     stream: &'a StreamBuffer,
     profiler: Option<&'a mut Profiler>,
-    bound: Bound,
+    bound: BoundState,
     stats: FrameStats,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Recorder<'a> {
             commands,
             stream,
             profiler,
-            bound: Bound::default(),
+            bound: BoundState::default(),
             stats,
         }
     }
@@ -90,13 +90,13 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn draw(&mut self, call: &Call) {
+    fn draw(&mut self, call: &DrawCall) {
         let commands = &self.commands;
         let bound = &mut self.bound;
-        let shape = &call.shape;
+        let range = &call.range;
         let locate = |place| match place {
-            Place::Stream(offset) => (self.stream.buffer.raw(), offset as u64),
-            Place::Buffer(buffer, offset) => (buffer, offset as u64),
+            BufferOffset::Stream(offset) => (self.stream.buffer.raw(), offset as u64),
+            BufferOffset::Buffer(buffer, offset) => (buffer, offset as u64),
         };
         if changes(&mut bound.pipeline, call.pipeline) {
             commands.bind_pipeline(call.pipeline);
@@ -107,28 +107,28 @@ impl<'a> Recorder<'a> {
         if changes(&mut bound.constants, call.constants) {
             commands.push_constants(&call.constants.0);
         }
-        if changes(&mut bound.vertices, shape.vertices) {
-            let (buffer, offset) = locate(shape.vertices);
+        if changes(&mut bound.vertices, range.vertices) {
+            let (buffer, offset) = locate(range.vertices);
             commands.bind_vertices(buffer, offset);
         }
-        if let Some(indices) = shape
+        if let Some(indices) = range
             .indices
             .filter(|&indices| changes(&mut bound.indices, indices))
         {
             let (buffer, offset) = locate(indices);
             commands.bind_indices(buffer, offset);
         }
-        commands.draw(shape.indices.is_some(), &shape.elements, &shape.instances);
+        commands.draw(range.indices.is_some(), &range.elements, &range.instances);
 
         self.stats.draw_calls += 1;
-        self.stats.triangles += shape.triangles();
+        self.stats.triangles += range.triangles();
         if let Some(profiler) = &mut self.profiler {
-            profiler.count_draw(shape.triangles());
+            profiler.count_draw(range.triangles());
         }
     }
 }
 
-/// Notes `wanted` as bound, and tells whether it was not before.
+/// Records `wanted` as bound, and returns whether that is a change.
 fn changes<T: Copy + PartialEq>(bound: &mut Option<T>, wanted: T) -> bool {
     bound.replace(wanted) != Some(wanted)
 }

@@ -1,10 +1,10 @@
-//! Draws that cover a whole view, for the passes that work on pictures.
+//! Full-screen draws, for the post-processing passes.
 
 use std::ffi::CStr;
 
 use rccars_fx::draw::{Blend, View};
 
-use super::{Call, Constants, Place, Planner, Shape, Step};
+use super::{BufferOffset, DrawCall, DrawRange, Planner, PushConstants, Step};
 use crate::Section;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
@@ -26,7 +26,7 @@ impl<'a> Planner<'a> {
             Shader::Screen(file, entry_point),
             Blend::Opaque,
             &filter.sources,
-            |_| Some(Constants::of(())),
+            |_| Some(PushConstants::of(())),
         )
     }
 
@@ -36,24 +36,26 @@ impl<'a> Planner<'a> {
         shader: Shader,
         blend: Blend,
         sources: &DescriptorSet,
-        constants: impl Fn(&View) -> Option<Constants>,
+        constants: impl Fn(&View) -> Option<PushConstants>,
     ) -> Result<()> {
         let pipeline = self.pipeline(PipelineKey::two_sided(shader, blend))?;
         for (index, view) in self.frame.views().iter().enumerate() {
             if let Some(constants) = constants(view)
-                && self.select(view, self.plan.views[index].uniform).is_some()
+                && self
+                    .bind_view(view, self.plan.views[index].uniform)
+                    .is_some()
             {
-                let shape = Shape {
-                    vertices: Place::Stream(0),
+                let range = DrawRange {
+                    vertices: BufferOffset::Stream(0),
                     indices: None,
                     elements: 0..3,
                     instances: 0..1,
                 };
-                self.plan.steps.push(Step::Draw(Call {
+                self.plan.steps.push(Step::Draw(DrawCall {
                     pipeline,
                     textures: sources.raw(),
                     constants,
-                    shape,
+                    range,
                 }));
             }
         }

@@ -1,11 +1,11 @@
-//! A frame as a flat list of steps and one run of bytes.
+//! The plan of a frame: a flat list of steps, and one stream of bytes.
 
 use std::ops::Range;
 
 use ash::vk;
 use bytemuck::Pod;
 
-use super::{Area, PlacedView};
+use super::{Area, WrittenView};
 use crate::Section;
 use crate::geometry::Patches;
 use crate::vulkan::PassStart;
@@ -15,9 +15,9 @@ const STREAM_ALIGNMENT: usize = 256;
 
 /// A draw's push constants.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Constants(pub(super) [u8; 128]);
+pub(crate) struct PushConstants(pub(super) [u8; 128]);
 
-impl Constants {
+impl PushConstants {
     pub(crate) fn of<T: Pod>(value: T) -> Self {
         const { assert!(size_of::<T>() <= size_of::<Self>()) };
         let mut bytes = [0; _];
@@ -28,25 +28,25 @@ impl Constants {
 
 /// Where vertices or indices start, in bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum BufferOffset {
     Stream(usize),
     Buffer(vk::Buffer, usize),
 }
 
 /// The geometry of one draw command.
-pub(crate) struct Shape {
-    pub(crate) vertices: Place,
-    pub(crate) indices: Option<Place>,
-    /// Indices if there are any, else vertices.
+pub(crate) struct DrawRange {
+    pub(crate) vertices: BufferOffset,
+    pub(crate) indices: Option<BufferOffset>,
+    /// The range of indices if there are any, or else of vertices.
     pub(crate) elements: Range<u32>,
     pub(crate) instances: Range<u32>,
 }
 
-impl Shape {
+impl DrawRange {
     /// One instance of two triangles for each of these records in the stream.
     pub(crate) fn quads(records: usize, instances: Range<u32>) -> Self {
         Self {
-            vertices: Place::Stream(records),
+            vertices: BufferOffset::Stream(records),
             indices: None,
             elements: 0..6,
             instances,
@@ -58,15 +58,15 @@ impl Shape {
     }
 }
 
-pub(crate) struct Call {
+pub(crate) struct DrawCall {
     pub(crate) pipeline: vk::Pipeline,
     pub(crate) textures: vk::DescriptorSet,
-    pub(crate) constants: Constants,
-    pub(crate) shape: Shape,
+    pub(crate) constants: PushConstants,
+    pub(crate) range: DrawRange,
 }
 
 pub(crate) enum Step {
-    /// Only in a frame that is profiled.
+    /// Starts a section of the profile. Only a profiled frame has these.
     Enter(Section),
     /// Ends the render pass, if there is one.
     End,
@@ -76,14 +76,14 @@ pub(crate) enum Step {
     SetArea(Area),
     /// Binds the view whose uniform is at this offset in the stream.
     SetView(usize),
-    Draw(Call),
+    Draw(DrawCall),
 }
 
-/// Kept from frame to frame for its memory.
+/// One frame's plan. It is reused from frame to frame, so that its lists keep their memory.
 #[derive(Default)]
 pub(crate) struct Plan {
-    /// As the frame's views.
-    pub(crate) views: Vec<PlacedView>,
+    /// Where each of the frame's views lies in the stream.
+    pub(crate) views: Vec<WrittenView>,
     pub(crate) steps: Vec<Step>,
     pub(crate) stream: Stream,
     /// Scratch: a view's draws, in the order drawn.
@@ -99,22 +99,23 @@ impl Plan {
         self.stream.0.clear();
     }
 
-    /// Makes one call of the last two steps, if the second only goes on with the indices of the first.
+    /// Merges the last two steps if they are draw calls with the same state and the second
+    /// continues the first one's indices.
     pub(crate) fn join_last_calls(&mut self) {
-        let state = |call: &Call| {
+        let state = |call: &DrawCall| {
             (
                 call.pipeline,
                 call.textures,
                 call.constants,
-                call.shape.vertices,
-                call.shape.indices,
+                call.range.vertices,
+                call.range.indices,
             )
         };
         if let [.., Step::Draw(first), Step::Draw(second)] = &mut self.steps[..]
             && state(first) == state(second)
-            && first.shape.elements.end == second.shape.elements.start
+            && first.range.elements.end == second.range.elements.start
         {
-            first.shape.elements.end = second.shape.elements.end;
+            first.range.elements.end = second.range.elements.end;
             self.steps.pop();
         }
     }

@@ -19,14 +19,14 @@ pub(crate) struct ViewOffsets {
 
 /// A view of the world in the stream.
 #[derive(Clone, Copy)]
-pub(crate) struct PlacedView {
+pub(crate) struct WrittenView {
     pub(crate) offsets: ViewOffsets,
     pub(crate) uniform: usize,
 }
 
 impl Planner<'_> {
-    /// Puts the views of the world in the stream, where every pass finds them.
-    pub(super) fn place_views(&mut self) {
+    /// Writes the views of the world to the stream, where every pass finds them.
+    pub(super) fn write_views(&mut self) {
         let frame = self.frame;
         for (index, view) in frame.views().iter().enumerate() {
             let mut uniform = ViewUniform::new(view, frame.size());
@@ -42,15 +42,15 @@ impl Planner<'_> {
                     }
                 }
             }
-            let placed = PlacedView {
+            let written = WrittenView {
                 uniform: self.plan.stream.push(&[uniform]),
-                offsets: self.place(view, frame.effects.is_some()),
+                offsets: self.write_view(view, frame.effects.is_some()),
             };
-            self.plan.views.push(placed);
+            self.plan.views.push(written);
         }
     }
 
-    pub(crate) fn place(&mut self, view: &View, is_enhanced: bool) -> ViewOffsets {
+    pub(crate) fn write_view(&mut self, view: &View, is_enhanced: bool) -> ViewOffsets {
         let stream = &mut self.plan.stream;
         let offsets = ViewOffsets {
             vertices: stream.push(view.vertices()),
@@ -65,8 +65,9 @@ impl Planner<'_> {
         offsets
     }
 
-    /// Has what follows drawn to the view's part of the target, if it has any, with the uniform at this offset.
-    pub(crate) fn select(&mut self, view: &View, uniform: usize) -> Option<Area> {
+    /// Directs the draws that follow to the view's part of the target, with the uniform at this
+    /// offset. `None` if the view lies outside the target.
+    pub(crate) fn bind_view(&mut self, view: &View, uniform: usize) -> Option<Area> {
         let area = Area::of_view(view.viewport, self.frame.size(), self.target.size())?;
         self.plan
             .steps

@@ -31,7 +31,8 @@ pub(crate) enum Shader {
         skinned: bool,
         cutoff: bool,
     },
-    /// Without features it is the original's.
+    /// Sprites, in the original's style for `None`, or else in the enhanced style with these
+    /// features.
     Sprite(Option<Features>),
     Sea(Option<Features>),
     Canvas,
@@ -39,7 +40,7 @@ pub(crate) enum Shader {
     Screen(&'static str, &'static CStr),
 }
 
-/// What becomes of a mesh's pixels.
+/// The fragment shader of a mesh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum MeshFragment {
     Original(Features),

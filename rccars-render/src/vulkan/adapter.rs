@@ -38,8 +38,8 @@ impl Adapter {
         Ok(list(instance)?.into_iter().map(|gpu| gpu.name).collect())
     }
 
-    /// The GPUs that `wanted` matches, the most capable first: each fit to draw to `surface` by its
-    /// own account, or else what it lacks.
+    /// The GPUs that `wanted` matches, the most capable first. Each is `Ok` if it reports that it
+    /// can draw to `surface`, and otherwise says what it lacks.
     pub(crate) fn candidates(
         instance: &Instance,
         surface: Option<&Surface>,
@@ -71,7 +71,7 @@ impl Adapter {
         Ok(candidates.into_iter().map(inspect).collect())
     }
 
-    /// Fails with what the GPU lacks.
+    /// Checks that the GPU has all that the renderer needs. The error is what it lacks.
     fn inspect(
         instance: &Instance,
         gpu: &Listed,
@@ -118,7 +118,8 @@ impl Adapter {
             .into_iter()
             .find(|&format| offers(format, Uses::DEPTH_STENCIL_ATTACHMENT | Uses::SAMPLED_IMAGE))
             .ok_or("a depth buffer of 24 or 32 bits")?;
-        // It promises both of these, but a driver that translates it may lack them.
+        // Vulkan promises both of these too, but a driver that translates it to another API may
+        // lack them.
         let filtered = Uses::SAMPLED_IMAGE | Uses::SAMPLED_IMAGE_FILTER_LINEAR | Uses::TRANSFER_DST;
         let has_packed_texels = [TexelFormat::Rgb565, TexelFormat::Bgra4]
             .iter()
@@ -196,7 +197,8 @@ fn list(instance: &Instance) -> Result<Vec<Listed>> {
     Ok(gpus.into_iter().map(describe).collect())
 }
 
-/// A number too large to be an index is part of a name, as in "RTX 3060".
+/// Whether `wanted` names the GPU with this index and name. A number that is too large to be an
+/// index counts as part of a name, as in "RTX 3060".
 fn matches(wanted: &str, index: usize, name: &str, count: usize) -> bool {
     const LEAST_MODEL_NUMBER: usize = 100;
     match wanted.parse::<usize>() {

@@ -5,17 +5,17 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::{Commands, Device, Owned};
-use crate::error::{During, Result};
+use crate::error::{Result, VulkanContext};
 
 /// Used in this order: `wait`, `begin`, `submit`.
-pub(super) struct Batch {
+pub(super) struct CommandBatch {
     pool: Owned<vk::CommandPool>,
     commands: vk::CommandBuffer,
     done: Owned<vk::Fence>,
     in_flight: bool,
 }
 
-impl Batch {
+impl CommandBatch {
     pub(super) fn new(device: &Arc<Device>) -> Result<Self> {
         let pool = vk::CommandPoolCreateInfo::default()
             .flags(vk::CommandPoolCreateFlags::TRANSIENT)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use ash::vk::{self, DescriptorType as Kind, ShaderStageFlags as Stages};
 
 use super::{Buffer, Device, Owned};
-use crate::error::{During, Result};
+use crate::error::{Result, VulkanContext};
 
 pub(crate) const TEXTURE_SLOTS: usize = 5;
 /// The push constants that Vulkan promises.
@@ -21,28 +21,28 @@ const SETS_PER_POOL: u32 = 256;
 pub(crate) struct Sampling {
     /// Whether u and v stop at the edge.
     pub(crate) clamp: [bool; 2],
-    /// Whether it is worth anisotropic filtering.
-    pub(crate) slanted: bool,
+    /// Whether it gets anisotropic filtering, which only helps a surface seen at a slant.
+    pub(crate) anisotropic: bool,
 }
 
 impl Sampling {
     /// For a picture that a pass has drawn.
     pub(crate) const TARGET: Self = Self {
         clamp: [true; 2],
-        slanted: false,
+        anisotropic: false,
     };
     const COUNT: usize = 8;
 
     fn index(self) -> usize {
         usize::from(self.clamp[0])
             | usize::from(self.clamp[1]) << 1
-            | usize::from(self.slanted) << 2
+            | usize::from(self.anisotropic) << 2
     }
 
     fn from_index(index: usize) -> Self {
         Self {
             clamp: [index & 1 != 0, index & 2 != 0],
-            slanted: index & 4 != 0,
+            anisotropic: index & 4 != 0,
         }
     }
 }
@@ -76,7 +76,7 @@ impl Drop for DescriptorSet {
 struct SetSource {
     layout: Owned<vk::DescriptorSetLayout>,
     pool_sizes: Vec<vk::DescriptorPoolSize>,
-    /// Each set holds its pool, so the count of references tells how full that is.
+    /// Each set holds a reference to its pool, so a pool's reference count tells how full it is.
     pools: Vec<Arc<Owned<vk::DescriptorPool>>>,
 }
 
@@ -199,7 +199,7 @@ impl Bindings {
     pub(crate) fn set_anisotropy(&mut self, anisotropy: u32) -> Result<()> {
         let device = &self.layout.device;
         let anisotropy = anisotropy.min(device.adapter.anisotropy_limit());
-        let make = |Sampling { clamp, slanted }| {
+        let make = |Sampling { clamp, anisotropic }| {
             let [u, v] = clamp.map(|clamp| match clamp {
                 true => vk::SamplerAddressMode::CLAMP_TO_EDGE,
                 false => vk::SamplerAddressMode::REPEAT,
@@ -210,7 +210,7 @@ impl Bindings {
                 .mipmap_mode(vk::SamplerMipmapMode::LINEAR)
                 .address_mode_u(u)
                 .address_mode_v(v)
-                .anisotropy_enable(slanted && anisotropy > 1)
+                .anisotropy_enable(anisotropic && anisotropy > 1)
                 .max_anisotropy(anisotropy as f32)
                 .max_lod(vk::LOD_CLAMP_NONE);
             // SAFETY: anisotropy is within the adapter's limit, which is 1 without the feature.

@@ -9,7 +9,7 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::{Adapter, Instance};
 use crate::MemoryUse;
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result, VulkanContext};
 
 /// A whole track fits in two or three blocks of this many bytes, and a small card in not many more.
 const DEVICE_BLOCK: u64 = 64 << 20;

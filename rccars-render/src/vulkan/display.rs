@@ -31,7 +31,8 @@ pub(crate) struct Display {
     before_present: BeforePresent,
     health: Health,
     asked: ([u32; 2], bool),
-    /// Acquired for the next frame, with the semaphore of that frame's slot.
+    /// The image that has been acquired for the next frame, with the semaphore of that frame's
+    /// slot.
     held: Option<WindowImage>,
     /// Whether the surface had no area when it was last asked, as a minimised window may.
     is_empty: bool,
@@ -70,7 +71,7 @@ impl Display {
         if std::mem::replace(&mut self.asked, (window_size, vsync)) != self.asked {
             self.abandon_image(slot)?;
             self.health.needs(Repair::Check);
-            self.health.forget_setbacks();
+            self.health.forget_failures();
         }
         if self.held.is_none() && self.health.repair != Repair::None {
             std::thread::sleep(self.health.pause());
@@ -83,8 +84,8 @@ impl Display {
         Ok(usable.map(|swapchain| (swapchain.choice.size, swapchain.choice.is_blue_first())))
     }
 
-    /// Gives up an image that was acquired for `slot` and not drawn to. Only a new swapchain takes
-    /// it back.
+    /// Gives up an image that was acquired for `slot` and not drawn to. Vulkan can take such an
+    /// image back only by making a new swapchain.
     pub(crate) fn abandon_image(&mut self, slot: &mut FrameSlot) -> Result<()> {
         if let Some(image) = self.held.take() {
             self.health.needs(Repair::NewSwapchain);
@@ -111,7 +112,7 @@ impl Display {
             self.health.repair = Repair::NewSwapchain;
         }
         let support = self.surface.support(adapter.raw);
-        let Some(support) = self.health.survive(support, "describe the window")? else {
+        let Some(support) = self.health.check(support, "describe the window")? else {
             return Ok(());
         };
         let choice = Choice::new(&support, self.asked.0, self.asked.1)?;
@@ -131,7 +132,7 @@ impl Display {
         self.device.wait_idle()?;
         self.health.repair = Repair::NewSwapchain;
         let created = Swapchain::new(&self.device, &self.surface, choice, self.swapchain.take());
-        self.swapchain = self.health.survive(created, "set up the window's images")?;
+        self.swapchain = self.health.check(created, "set up the window's images")?;
         if self.swapchain.is_some() {
             self.health.repair = Repair::None;
         }
@@ -153,7 +154,7 @@ impl Display {
             };
             let index = self
                 .health
-                .survive_image(acquired, "get an image of the window")?;
+                .check_image(acquired, "get an image of the window")?;
             self.held = index.map(|index| WindowImage {
                 index,
                 image: chain.images[index as usize],
@@ -184,10 +185,10 @@ impl Display {
         let presented = presented.map(|is_suboptimal| ((), is_suboptimal));
         let is_shown = self
             .health
-            .survive_image(presented, "show a frame")?
+            .check_image(presented, "show a frame")?
             .is_some();
         if is_shown {
-            self.health.forget_setbacks();
+            self.health.forget_failures();
         }
         Ok(is_shown)
     }

@@ -1,10 +1,10 @@
-//! What each frame in flight has for itself.
+//! The resources that each frame in flight has to itself.
 
 use std::sync::Arc;
 
 use ash::vk;
 
-use super::batch::Batch;
+use super::batch::CommandBatch;
 use super::{Bindings, Buffer, Commands, DescriptorSet, Device, Owned, WindowImage};
 use crate::error::{Error, Result};
 
@@ -42,7 +42,7 @@ impl StreamBuffer {
 
 /// Used in this order: `wait`, `write_stream`, `begin`, `submit`.
 pub(crate) struct FrameSlot {
-    batch: Batch,
+    batch: CommandBatch,
     /// Signalled when the window's image may be written.
     pub(super) acquired: Owned<vk::Semaphore>,
     stream: StreamBuffer,
@@ -52,7 +52,7 @@ pub(crate) struct FrameSlot {
 impl FrameSlot {
     pub(crate) fn new(device: &Arc<Device>, bindings: &mut Bindings) -> Result<Self> {
         Ok(Self {
-            batch: Batch::new(device)?,
+            batch: CommandBatch::new(device)?,
             acquired: Owned::semaphore(device)?,
             stream: StreamBuffer::new(device, bindings, SMALLEST_STREAM)?,
             retired: Vec::new(),
@@ -97,7 +97,8 @@ impl FrameSlot {
         self.wait()
     }
 
-    /// Runs the commands. Only their copies wait for the window's image, not their drawing.
+    /// Submits the commands. Only the copy to the window waits for the window's image, so the
+    /// drawing can start before that is free.
     pub(crate) fn submit(&mut self, window: Option<&WindowImage>) -> Result<()> {
         let waits = [self.acquired.raw()];
         let signal = window.map(|window| window.written);

@@ -1,16 +1,17 @@
-//! What a window's swapchain needs after the driver's answers, and when to give up on it.
+//! Tracks the repairs that a window's swapchain needs after the driver's errors, and when to give
+//! up on it.
 
 use std::time::Duration;
 
 use ash::vk;
 
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result, VulkanContext};
 
 /// This many repairs in a row are tried at once. Later ones each wait for [`PAUSE`], so that
-/// [`MOST_SETBACKS`] outlasts a change of monitors or of graphics mode.
+/// [`MOST_FAILURES`] outlasts a change of monitors or of graphics mode.
 const QUICK_REPAIRS: u32 = 3;
 const PAUSE: Duration = Duration::from_millis(50);
-const MOST_SETBACKS: u32 = 300;
+const MOST_FAILURES: u32 = 300;
 
 /// What must be done before the next frame, in rising order of effort.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +28,7 @@ pub(super) enum Repair {
 pub(super) struct Health {
     pub(super) repair: Repair,
     /// How often the swapchain has failed since it last showed a frame or the window changed.
-    setbacks: u32,
+    failures: u32,
 }
 
 impl Health {
@@ -35,14 +36,14 @@ impl Health {
         self.repair = self.repair.max(repair);
     }
 
-    /// Notes a frame shown or a change to the window, after which failures are news again.
-    pub(super) fn forget_setbacks(&mut self) {
-        self.setbacks = 0;
+    /// Resets the count of failures, after a frame has been shown or the window has changed.
+    pub(super) fn forget_failures(&mut self) {
+        self.failures = 0;
     }
 
     /// How long to wait before a repair.
     pub(super) fn pause(&self) -> Duration {
-        if self.setbacks > QUICK_REPAIRS {
+        if self.failures > QUICK_REPAIRS {
             PAUSE
         } else {
             Duration::ZERO
@@ -51,7 +52,7 @@ impl Health {
 
     /// Turns the failures that are routine for a window into `None` and a repair, until there have
     /// been too many.
-    pub(super) fn survive<T>(
+    pub(super) fn check<T>(
         &mut self,
         result: Result<T, vk::Result>,
         action: &'static str,
@@ -62,8 +63,8 @@ impl Health {
             Err(vk::Result::ERROR_SURFACE_LOST_KHR) => self.needs(Repair::NewSurface),
             other => return other.during(action).map(Some),
         }
-        self.setbacks += 1;
-        if self.setbacks > MOST_SETBACKS {
+        self.failures += 1;
+        if self.failures > MOST_FAILURES {
             return Err(Error::Unsupported(
                 "the window no longer takes the GPU's frames".into(),
             ));
@@ -73,7 +74,7 @@ impl Health {
 
     /// The same for acquiring and presenting, which also tell whether the image is suboptimal. Such
     /// an image is used all the same. Some drivers say so in only one of the two calls.
-    pub(super) fn survive_image<T>(
+    pub(super) fn check_image<T>(
         &mut self,
         result: Result<(T, bool), vk::Result>,
         action: &'static str,
@@ -81,7 +82,7 @@ impl Health {
         if let Ok((_, true)) = result {
             self.needs(Repair::Check);
         }
-        self.survive(result.map(|(image, _)| image), action)
+        self.check(result.map(|(image, _)| image), action)
     }
 }
 
@@ -109,9 +110,9 @@ mod tests {
         for (answer, image, repair) in cases {
             let mut health = Health {
                 repair: Repair::None,
-                setbacks: 0,
+                failures: 0,
             };
-            assert_eq!(health.survive_image(answer, "acquire").unwrap(), image);
+            assert_eq!(health.check_image(answer, "acquire").unwrap(), image);
             assert_eq!(health.repair, repair);
         }
     }
@@ -119,15 +120,15 @@ mod tests {
     #[test]
     fn repairs_slow_down_and_then_end_unless_a_frame_gets_through() {
         let fail = |health: &mut Health| {
-            health.survive::<()>(Err(vk::Result::ERROR_OUT_OF_DATE_KHR), "present")
+            health.check::<()>(Err(vk::Result::ERROR_OUT_OF_DATE_KHR), "present")
         };
         let mut health = Health::default();
         for _ in 0..1000 {
             fail(&mut health).unwrap();
             assert_eq!(health.pause(), Duration::ZERO);
-            health.forget_setbacks();
+            health.forget_failures();
         }
-        let pauses = (0..1000).map_while(|_| fail(&mut health).ok().map(|_| health.pause()));
-        assert_eq!(pauses.sum::<Duration>(), Duration::from_millis(14_850));
+        let is_split = (0..1000).map_while(|_| fail(&mut health).ok().map(|_| health.pause()));
+        assert_eq!(is_split.sum::<Duration>(), Duration::from_millis(14_850));
     }
 }

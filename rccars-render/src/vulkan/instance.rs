@@ -7,7 +7,7 @@ use ash::{ext, khr, vk};
 use raw_window_handle::RawDisplayHandle;
 
 use super::ValidationLog;
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result, VulkanContext};
 
 /// All that the renderer asks of a GPU: it needs no optional feature.
 pub(super) const API_VERSION: u32 = vk::API_VERSION_1_1;

@@ -7,7 +7,7 @@ use gpu_allocator::MemoryLocation;
 use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
 
 use super::{Device, Owned};
-use crate::error::{During, Error, Result};
+use crate::error::{Error, Result, VulkanContext};
 
 /// A named share of one of the allocator's blocks, or a block of its own.
 struct Memory {
@@ -155,7 +155,7 @@ impl Buffer {
     }
 }
 
-/// What an [`Image`] is to be.
+/// The description of an [`Image`].
 pub(super) struct ImageShape {
     pub(super) size: [u32; 2],
     pub(super) format: vk::Format,

@@ -39,7 +39,7 @@ pub(crate) use memory::{Buffer, Image};
 pub(crate) use owned::Owned;
 pub(crate) use pipeline::{PipelineState, ShaderStage, VertexLayout};
 pub(crate) use surface::{Surface, Window};
-pub(crate) use target::{NextUse, PassStart, Pixels, Target, TargetFormat, TargetInfo};
+pub(crate) use target::{NextUse, PassStart, Target, TargetFormat, TargetInfo, TargetPixels};
 pub(crate) use timer::Timer;
 pub(crate) use upload::Uploader;
 pub use validation::ValidationLog;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk;
 
 use super::Device;
-use crate::error::{During, Result};
+use crate::error::{Result, VulkanContext};
 
 /// A handle that a device makes from a description and destroys with one call.
 pub(crate) trait Object: Copy {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use ash::vk;
 
-use super::{Bindings, Device, Owned, Pixels, Target};
+use super::{Bindings, Device, Owned, Target, TargetPixels};
 use crate::error::Result;
 
 /// How far a decal is pulled towards the eye, in pixels' worth of its slope. Depth is reversed.
@@ -133,7 +133,7 @@ impl PipelineState {
     }
 
     /// Alpha is kept as cleared in what may reach the window, so that no desktop shows through.
-    fn blend_state(&self, pixels: Pixels) -> vk::PipelineColorBlendAttachmentState {
+    fn blend_state(&self, pixels: TargetPixels) -> vk::PipelineColorBlendAttachmentState {
         use vk::ColorComponentFlags as Channels;
         let [source, destination] = self
             .blend
@@ -142,7 +142,7 @@ impl PipelineState {
             .blend_enable(self.blend.is_some())
             .src_color_blend_factor(source)
             .dst_color_blend_factor(destination)
-            .color_write_mask(if pixels == Pixels::Hdr {
+            .color_write_mask(if pixels == TargetPixels::Hdr {
                 Channels::RGBA
             } else {
                 Channels::R | Channels::G | Channels::B

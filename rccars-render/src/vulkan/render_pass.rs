@@ -14,9 +14,9 @@ use crate::error::Result;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Part {
     Whole,
-    /// It leaves the depth ready to be sampled.
+    /// The first half of a split pass, which leaves the depth ready to be sampled.
     First,
-    /// It goes on where the first has stopped.
+    /// The second half, which continues where the first stopped.
     Rest,
 }
 
@@ -104,8 +104,9 @@ pub(super) fn render_pass(
     unsafe { Owned::new(device, &info) }
 }
 
-/// Frames in flight share a target, so each waits for the last one's writes and reads. Both next
-/// uses are covered, as render passes with different dependencies cannot share pipelines.
+/// Frames in flight share a target, so each pass waits for the last one's writes and reads. The
+/// dependencies cover both copying and sampling the result, because render passes with different
+/// dependencies cannot share pipelines.
 fn dependencies() -> [vk::SubpassDependency; 2] {
     let drawing =
         Stage::COLOR_ATTACHMENT_OUTPUT | Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS;

@@ -6,7 +6,7 @@ use ash::{khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::Instance;
-use crate::error::{During, Result};
+use crate::error::{Result, VulkanContext};
 
 /// A window of any toolkit.
 pub(crate) trait Window: HasWindowHandle + HasDisplayHandle + Send + Sync {}

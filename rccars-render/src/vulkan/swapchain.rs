@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 /// One is shown, one waits and one is drawn. More would only add delay and take memory.
 const IMAGES: u32 = 3;
 
-/// The swapchain to ask for.
+/// The parameters of a swapchain, chosen from what its surface supports.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Choice {
     pub(super) size: [u32; 2],

@@ -1,4 +1,5 @@
-//! Something to draw to: a picture, a depth buffer or both, and samples if it is anti-aliased.
+//! A render target: a colour image, a depth buffer or both, and a multisampled image if it is
+//! anti-aliased.
 
 use std::sync::Arc;
 
@@ -11,10 +12,10 @@ use crate::error::Result;
 
 /// What a pixel of a target holds. Every GPU can draw to all of these and sample them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Pixels {
+pub(crate) enum TargetPixels {
     /// Never sRGB: the original blends stored values.
     Rgba,
-    /// As most windows want them.
+    /// The same with blue first, as most windows want it.
     Bgra,
     /// Half floats, which may be brighter than white.
     Hdr,
@@ -27,7 +28,7 @@ pub(crate) enum Pixels {
 /// What targets must agree on to share pipelines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct TargetFormat {
-    pub(crate) pixels: Pixels,
+    pub(crate) pixels: TargetPixels,
     /// Whether there is a depth buffer beside the colour.
     pub(crate) has_depth: bool,
     /// One of the adapter's sample counts.
@@ -36,7 +37,7 @@ pub(crate) struct TargetFormat {
 
 impl TargetFormat {
     /// One sample of these pixels and nothing else.
-    pub(crate) fn plain(pixels: Pixels) -> Self {
+    pub(crate) fn plain(pixels: TargetPixels) -> Self {
         Self {
             pixels,
             has_depth: false,
@@ -46,16 +47,16 @@ impl TargetFormat {
 
     pub(super) fn colour_format(self) -> Option<vk::Format> {
         match self.pixels {
-            Pixels::Rgba => Some(vk::Format::R8G8B8A8_UNORM),
-            Pixels::Bgra => Some(vk::Format::B8G8R8A8_UNORM),
-            Pixels::Hdr => Some(vk::Format::R16G16B16A16_SFLOAT),
-            Pixels::Floats => Some(vk::Format::R32G32_SFLOAT),
-            Pixels::Shadow => None,
+            TargetPixels::Rgba => Some(vk::Format::R8G8B8A8_UNORM),
+            TargetPixels::Bgra => Some(vk::Format::B8G8R8A8_UNORM),
+            TargetPixels::Hdr => Some(vk::Format::R16G16B16A16_SFLOAT),
+            TargetPixels::Floats => Some(vk::Format::R32G32_SFLOAT),
+            TargetPixels::Shadow => None,
         }
     }
 
     pub(super) fn depth_format(self, device: &Device) -> Option<vk::Format> {
-        if self.pixels == Pixels::Shadow {
+        if self.pixels == TargetPixels::Shadow {
             return Some(vk::Format::D16_UNORM);
         }
         self.has_depth.then_some(device.adapter.depth_format)
@@ -66,14 +67,14 @@ impl TargetFormat {
     }
 }
 
-/// What becomes of a finished picture.
+/// How a target's image is used once it has been drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum NextUse {
     Copy,
     Sample,
 }
 
-/// All that a [`Target`] is to be.
+/// The description of a [`Target`].
 #[derive(Clone, Copy)]
 pub(crate) struct TargetInfo {
     pub(crate) name: &'static str,
@@ -81,7 +82,7 @@ pub(crate) struct TargetInfo {
     pub(crate) format: TargetFormat,
     pub(crate) next: NextUse,
     /// Whether it is drawn in two [parts](Part), with its depth sampled in between.
-    pub(crate) pauses: bool,
+    pub(crate) is_split: bool,
 }
 
 /// What begins a render pass. It obeys the frame rule.
@@ -96,7 +97,7 @@ pub(crate) struct PassStart {
 
 pub(crate) struct Target {
     framebuffer: Owned<vk::Framebuffer>,
-    /// For the whole, or for the first part and the rest.
+    /// One render pass, or two if the target is split.
     render_passes: Vec<Owned<vk::RenderPass>>,
     picture: Option<Image>,
     depth: Option<Image>,
@@ -132,7 +133,7 @@ impl Target {
             Usage::COLOR_ATTACHMENT | usage,
         )?;
         let mut depth_usage = Usage::DEPTH_STENCIL_ATTACHMENT;
-        if info.pauses || colour.is_none() {
+        if info.is_split || colour.is_none() {
             depth_usage |= Usage::SAMPLED;
         }
         let depth_name = colour.map_or(info.name, |_| "the depth buffer");
@@ -149,7 +150,7 @@ impl Target {
             Usage::COLOR_ATTACHMENT,
         )?;
 
-        let parts: &[_] = if info.pauses {
+        let parts: &[_] = if info.is_split {
             &[Part::First, Part::Rest]
         } else {
             &[Part::Whole]
@@ -203,7 +204,7 @@ impl Target {
         self.depth.as_ref()
     }
 
-    /// Begins it, cleared to `colour`.
+    /// Begins the target's first render pass, which clears it to `colour`.
     pub(crate) fn start(&self, colour: [f32; 3]) -> PassStart {
         PassStart {
             render_pass: self.render_pass(),
@@ -213,7 +214,7 @@ impl Target {
         }
     }
 
-    /// Goes on with one that pauses.
+    /// Begins the second render pass of a split target.
     pub(crate) fn resume(&self) -> PassStart {
         PassStart {
             render_pass: self.render_passes[1].raw(),

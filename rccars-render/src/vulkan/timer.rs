@@ -6,7 +6,7 @@ use std::time::Duration;
 use ash::vk;
 
 use super::{Commands, Device, Owned};
-use crate::error::{During, Result};
+use crate::error::{Result, VulkanContext};
 
 /// Timestamps within one frame.
 pub(crate) struct Timer {

@@ -5,21 +5,22 @@ use std::sync::Arc;
 use ash::vk;
 use rccars_formats::csi;
 
-use super::batch::Batch;
+use super::batch::CommandBatch;
 use super::memory::ImageShape;
 use super::texels::TexelFormat;
 use super::transfer::{Transfer, whole_level};
 use super::{Buffer, Device, Image};
 use crate::error::Result;
 
-/// A whole track passes through this many bytes in turns, so that it is never in memory twice.
+/// The size of the staging buffer. A whole track passes through it in turns, so that the track is
+/// never in memory twice.
 const STAGING_BYTES: usize = 4 << 20;
 
-/// What it makes holds its content for every frame submitted after [`Uploader::finish`], and obeys
-/// the frame rule from the start.
+/// Makes buffers and images and fills them. Their content is there for every frame that is
+/// submitted after [`Uploader::send`], and they obey the frame rule from the start.
 pub(crate) struct Uploader {
-    batch: Batch,
-    /// Only while there is something to upload.
+    batch: CommandBatch,
+    /// The staging buffer, which exists only while there is something to upload.
     staging: Option<Buffer>,
     /// The bytes of it that `pending` reads.
     used: usize,
@@ -29,7 +30,7 @@ pub(crate) struct Uploader {
 impl Uploader {
     pub(crate) fn new(device: &Arc<Device>) -> Result<Self> {
         Ok(Self {
-            batch: Batch::new(device)?,
+            batch: CommandBatch::new(device)?,
             staging: None,
             used: 0,
             pending: Vec::new(),

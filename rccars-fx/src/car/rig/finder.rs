@@ -9,7 +9,7 @@ use rccars_physics::car::{Shape, find_part};
 
 use super::{HUMMER_DROOP, Link, Linkage, Motion, STEERING_SHARES, Travel};
 use crate::math::unit_or;
-use crate::model::lineage;
+use crate::model::ancestry;
 
 /// Where each wheel is, as node names spell it.
 const CORNERS: [&str; 4] = ["FRONT_LEFT", "FRONT_RIGHT", "REAR_LEFT", "REAR_RIGHT"];
@@ -86,7 +86,7 @@ impl Finder<'_, '_> {
                 self.add(support, Motion::Support);
             }
             let is_steered_from_above =
-                lineage(&self.model.meshes, node).any(|above| Some(above) == support);
+                ancestry(&self.model.meshes, node).any(|above| Some(above) == support);
             let steering = if is_steered_from_above {
                 0.0
             } else {

@@ -6,12 +6,12 @@ use rccars_sim::TICK;
 use super::{scatter, sprite, streak};
 use crate::draw::Sprite;
 use crate::effects::particle::{Emitter, Particle};
-use crate::effects::sprites::Picture;
+use crate::effects::sprites::ParticleTexture;
 use crate::effects::{CarMotion, SpriteSink};
 use crate::math::{Random, mix, ramp, toward};
 
 const FLAMES_PER_TICK: usize = 5;
-/// Out of the pipe, in m/s.
+/// The speed at which a flame leaves the pipe, in m/s.
 const FLAME_SPEED: f32 = 2.6;
 /// A flame's colour at birth, halfway, and at its end.
 const FLAME_COLOURS: [[f32; 3]; 3] = [
@@ -19,10 +19,10 @@ const FLAME_COLOURS: [[f32; 3]; 3] = [
     [255.0, 140.0, 30.0],
     [230.0, 50.0, 10.0],
 ];
-/// In a second.
+/// The sparks and the streaks of wind that are emitted in a second.
 const SPARK_RATE: f32 = 50.0;
 const WIND_RATE: f32 = 90.0;
-/// The seconds that the rush takes to come and to go.
+/// The seconds that the boost's strength takes to rise and to fall.
 const RUSH_TIMES: [f32; 2] = [0.3, 0.5];
 
 #[derive(Debug)]
@@ -30,9 +30,9 @@ pub(super) struct Boost {
     pub(super) flames: Emitter,
     sparks: Emitter,
     wind: Emitter,
-    /// A tick ago, and now.
+    /// The boost's strength from 0 to 1, a tick ago and now.
     rush: [f32; 2],
-    /// The car's, in m/s.
+    /// The car's velocity, in m/s.
     velocity: Vec3,
 }
 
@@ -58,7 +58,7 @@ impl Boost {
         let step = TICK / RUSH_TIMES[usize::from(!is_boosting)];
         self.rush = [
             self.rush[1],
-            toward(self.rush[1], f32::from(u8::from(is_boosting)), step),
+            toward(self.rush[1], f32::from(is_boosting), step),
         ];
         self.flames.advance(|flame| flame.travel(flame.velocity));
         self.wind.advance(|_| {});
@@ -76,7 +76,7 @@ impl Boost {
         let [mouth, direction] = car.exhaust.unwrap_or([car.hull.centre, -car.forward()]);
         let flicker = random.between(0.85, 1.15);
         self.flames.add(FLAMES_PER_TICK, |number| {
-            // Each left the pipe at its own moment of the tick, so that the jet has no gaps.
+            // Each flame is born at its own moment of the tick, so that the jet has no gaps.
             let age = TICK * number as f32 / FLAMES_PER_TICK as f32;
             let jet = direction * FLAME_SPEED + scatter(random, 0.14);
             let life = random.between(0.08, 0.13);
@@ -129,21 +129,26 @@ impl Boost {
 
     pub(super) fn draw(&self, has_wind: bool, sink: &mut SpriteSink<'_>) {
         sink.add_enhanced(&self.flames, |_, flame| {
-            let spent = flame.spent();
+            let life_fraction = flame.life_fraction();
             let [young, middle, old] = FLAME_COLOURS.map(Vec3::from);
             let colour = young
-                .lerp(&middle, ramp(0.05, 0.4, spent))
-                .lerp(&old, ramp(0.4, 1.0, spent));
+                .lerp(&middle, ramp(0.05, 0.4, life_fraction))
+                .lerp(&old, ramp(0.4, 1.0, life_fraction));
             let flame = Particle {
                 colour: [colour.x as u8, colour.y as u8, colour.z as u8, 170],
                 ..*flame
             };
-            let size = flame.size[0] * (1.0 + 3.6 * spent * (1.0 - 0.8 * spent));
+            let size = flame.size[0] * (1.0 + 3.6 * life_fraction * (1.0 - 0.8 * life_fraction));
             Sprite {
                 // Over bright sand a flame that only added light would be white.
-                glow: mix(0.6, 0.15, spent),
+                glow: mix(0.6, 0.15, life_fraction),
                 depth_pull: size,
-                ..sprite(&flame, Picture::Drop, [size; 2], 1.0 - spent * spent)
+                ..sprite(
+                    &flame,
+                    ParticleTexture::Drop,
+                    [size; 2],
+                    1.0 - life_fraction * life_fraction,
+                )
             }
         });
         sink.add_enhanced(&self.sparks, |sink, spark| Sprite {
@@ -152,7 +157,7 @@ impl Boost {
                 sink,
                 spark,
                 (spark.velocity - self.velocity) * 0.025,
-                1.0 - spark.spent(),
+                1.0 - spark.life_fraction(),
             )
         });
         if has_wind {
@@ -161,7 +166,7 @@ impl Boost {
                     sink,
                     mote,
                     self.velocity * 0.055,
-                    ramp(0.0, 0.3, mote.spent()),
+                    ramp(0.0, 0.3, mote.life_fraction()),
                 )
             });
         }

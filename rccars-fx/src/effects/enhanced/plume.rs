@@ -3,15 +3,15 @@
 use rccars_physics::Vec3;
 use rccars_sim::TICK;
 
-use super::{Air, cloud, scatter};
+use super::{Surroundings, cloud, scatter};
 use crate::effects::dust::DustSettings;
 use crate::effects::particle::{Emitter, Particle};
 use crate::effects::{CarMotion, SpriteSink};
 use crate::math::{Random, mix, ramp};
 
-/// The most clouds in a second, and the share of them that thin air gets.
+/// The most clouds in a second, and the share of them that is emitted when they are sparse.
 const RATE: f32 = 42.0;
-const THIN_SHARE: f32 = 0.4;
+const SPARSE_SHARE: f32 = 0.4;
 /// The rate of the original's dust at which the plume is at its thickest, in particles a second.
 const THICKEST_DUST: f32 = 60.0;
 const GROWTH: f32 = 5.5;
@@ -40,22 +40,28 @@ impl Plume {
         &mut self,
         dust: &DustSettings,
         car: &CarMotion,
-        air: Air,
+        surroundings: Surroundings,
         random: &mut Random,
     ) {
         let wheel = car.wheels.len() - 1 - usize::from(random.coin());
-        let Some((throw, contact)) = dust.throw(car, wheel).zip(car.wheels[wheel].contact) else {
+        let Some((emission, contact)) = dust.emission(car, wheel).zip(car.wheels[wheel].contact)
+        else {
             return;
         };
         let slip = car.wheels[wheel].slip;
         let strength =
-            ramp(0.0, THICKEST_DUST, throw.rate) * (ramp(5.0, 30.0, car.kmh()) + slip).min(1.0);
-        let [r, g, b, _] = throw
+            ramp(0.0, THICKEST_DUST, emission.rate) * (ramp(5.0, 30.0, car.kmh()) + slip).min(1.0);
+        let [r, g, b, _] = emission
             .colour()
-            .map(|channel| (mix(f32::from(channel), 255.0, 0.15) * air.brightness) as u8);
+            .map(|channel| (mix(f32::from(channel), 255.0, 0.15) * surroundings.brightness) as u8);
         let colour = [r, g, b, mix(130.0, 210.0, slip) as u8];
         self.0.emit(
-            RATE * strength * if air.is_thin { THIN_SHARE } else { 1.0 },
+            RATE * strength
+                * if surroundings.is_sparse {
+                    SPARSE_SHARE
+                } else {
+                    1.0
+                },
             || {
                 let velocity = car.velocity * 0.45 + scatter(random, 0.35) + Vec3::y() * 0.4;
                 let life = random.between(0.9, 1.6);

@@ -3,7 +3,7 @@
 use rccars_physics::Vec3;
 use rccars_sim::TICK;
 
-use super::{Air, cloud, scatter, streak};
+use super::{Surroundings, cloud, scatter, streak};
 use crate::effects::particle::{Emitter, Particle};
 use crate::effects::{CarMotion, SpriteSink};
 use crate::math::{Random, flat, ramp};
@@ -23,7 +23,7 @@ pub(super) struct Splash {
     mist: Emitter,
     /// A bit for each wheel that was wet in the last tick.
     wet: u8,
-    /// The car's, in m/s.
+    /// The car's velocity, in m/s.
     velocity: Vec3,
 }
 
@@ -55,10 +55,15 @@ impl Splash {
         }
     }
 
-    pub(super) fn emit(&mut self, car: &CarMotion, air: Air, random: &mut Random) {
+    pub(super) fn emit(
+        &mut self,
+        car: &CarMotion,
+        surroundings: Surroundings,
+        random: &mut Random,
+    ) {
         let were_wet = std::mem::take(&mut self.wet);
         let force = ramp(SPEEDS[0], SPEEDS[1], car.velocity.norm());
-        let colour = [235.0, 245.0, 255.0].map(|channel| (channel * air.brightness) as u8);
+        let colour = [235.0, 245.0, 255.0].map(|channel| (channel * surroundings.brightness) as u8);
         let tinted = |alpha| [colour[0], colour[1], colour[2], alpha];
         self.velocity = car.velocity;
         for (index, wheel) in car.wheels.iter().enumerate() {
@@ -95,7 +100,7 @@ impl Splash {
                     random,
                 )
             };
-            let clouds = drops / DROPS_PER_CLOUD * if air.is_thin { 0.5 } else { 1.0 };
+            let clouds = drops / DROPS_PER_CLOUD * if surroundings.is_sparse { 0.5 } else { 1.0 };
             let [drops, clouds] =
                 [drops, clouds].map(|mean| (mean + random.between(0.0, 1.0)) as usize);
             self.drops.add(drops, |_| throw(0.006, 240, random));
@@ -106,12 +111,13 @@ impl Splash {
     pub(super) fn draw(&self, sink: &mut SpriteSink<'_>) {
         sink.add_enhanced(&self.mist, |sink, particle| cloud(sink, particle, 3.2));
         sink.add_enhanced(&self.drops, |sink, drop| {
-            // Cameras move with the car.
+            // The camera moves with the car, so a drop is blurred by its motion relative to the
+            // car.
             streak(
                 sink,
                 drop,
                 (drop.velocity - self.velocity) * 0.008,
-                1.0 - drop.spent().powi(3),
+                1.0 - drop.life_fraction().powi(3),
             )
         });
     }

@@ -3,19 +3,19 @@ use rccars_physics::Surface;
 use super::*;
 use crate::fixture::{Files, assert_near, sprites};
 
-const NEAR: Air = Air {
+const NEAR: Surroundings = Surroundings {
     distance: 1.0,
     brightness: 1.0,
-    is_thin: false,
+    is_sparse: false,
 };
 
 /// The trail of a car that has kept this motion for a second.
-fn after_a_second(car: &CarMotion, air: Air) -> EnhancedTrail {
+fn after_a_second(car: &CarMotion, surroundings: Surroundings) -> EnhancedTrail {
     let settings = Files::effects().load(TrailSettings::load);
     let mut trail = EnhancedTrail::new(true);
     let mut random = Random::new(1);
     for _ in 0..60 {
-        trail.tick(&settings, car, air, &mut random);
+        trail.tick(&settings, car, surroundings, &mut random);
     }
     trail
 }
@@ -48,16 +48,16 @@ fn only_a_boosting_car_has_a_flame_and_a_rush() {
 
 #[test]
 fn a_plume_needs_loose_ground_and_an_eye_nearby() {
-    let clouds = |surface, air| {
+    let clouds = |surface, surroundings| {
         let car = CarMotion::cruising(0.0, 30.0, Some(surface), None);
-        after_a_second(&car, air).plume.0.particles().len()
+        after_a_second(&car, surroundings).plume.0.particles().len()
     };
     assert_near(clouds(Surface::Sand, NEAR) as f32, 41.0, 2.0);
     assert_near(
         clouds(
             Surface::Sand,
-            Air {
-                is_thin: true,
+            Surroundings {
+                is_sparse: true,
                 ..NEAR
             },
         ) as f32,
@@ -68,7 +68,7 @@ fn a_plume_needs_loose_ground_and_an_eye_nearby() {
     assert_eq!(
         clouds(
             Surface::Sand,
-            Air {
+            Surroundings {
                 distance: 26.0,
                 ..NEAR
             }

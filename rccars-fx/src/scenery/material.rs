@@ -6,7 +6,7 @@ use rccars_formats::csi::Transparency;
 use rccars_formats::scene::{self, Face, PlacedMesh, Role};
 
 use super::graffiti;
-use super::palette::{Palette, Swatch};
+use super::texture_table::{TextureId, TextureTable};
 use crate::draw::{Blend, FogMode, GroundBlend, Level, Material, Pass, Shading, Texture};
 
 /// The kinds of face. Those of one pass are drawn in this order.
@@ -15,11 +15,11 @@ pub(super) enum Kind {
     Solid,
     /// Ground that fades from one texture into another.
     Blended {
-        second: Swatch,
-        mask: Swatch,
+        second: TextureId,
+        mask: TextureId,
     },
     CutOut,
-    /// Last of the opaque, as most of it is hidden by then.
+    /// The sky is the last opaque kind, as most of it is hidden by then.
     Sky,
     /// The environment picture, added over a face that is also drawn as another kind.
     Reflection,
@@ -30,12 +30,12 @@ pub(super) enum Kind {
     Translucent,
 }
 
-/// All that sets a face's material apart.
+/// All that decides a face's material. Faces with equal keys are drawn together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Look {
+pub(super) struct MaterialKey {
     pub(super) kind: Kind,
-    base: Swatch,
-    pub(super) lightmap: Option<Swatch>,
+    base: TextureId,
+    pub(super) lightmap: Option<TextureId>,
     /// The checkpoint whose graffiti it is, from 0.
     pub(super) checkpoint: Option<usize>,
 }
@@ -58,15 +58,15 @@ impl MeshTraits {
     }
 }
 
-impl Look {
+impl MaterialKey {
     /// `None` for an invisible face.
     pub(super) fn of(
         mesh: &PlacedMesh<'_>,
         traits: &MeshTraits,
         face: &Face,
-        palette: &mut Palette<'_>,
+        table: &mut TextureTable<'_>,
     ) -> Option<Self> {
-        let base = palette.layer(mesh, face, Role::BASE)?;
+        let base = table.layer(mesh, face, Role::BASE)?;
         if traits.is_strip {
             // Some have a lightmap, but the ground under them is shaded already.
             return Some(Self {
@@ -76,9 +76,9 @@ impl Look {
                 checkpoint: None,
             });
         }
-        let lightmap = palette.sound_layer(mesh, face, Role::LIGHTMAP);
-        let second = palette.layer(mesh, face, Role::SECOND_BASE);
-        if let Some((second, mask)) = second.zip(palette.sound_layer(mesh, face, Role::MASK)) {
+        let lightmap = table.intact_layer(mesh, face, Role::LIGHTMAP);
+        let second = table.layer(mesh, face, Role::SECOND_BASE);
+        if let Some((second, mask)) = second.zip(table.intact_layer(mesh, face, Role::MASK)) {
             return Some(Self {
                 kind: Kind::Blended { second, mask },
                 base,
@@ -86,7 +86,7 @@ impl Look {
                 checkpoint: None,
             });
         }
-        let entry = palette.entry(base);
+        let entry = table.entry(base);
         let blends =
             entry.picture.transparency == Transparency::Translucent || traits.checkpoint.is_some();
         let kind = match entry.picture.transparency {
@@ -104,7 +104,7 @@ impl Look {
         })
     }
 
-    /// The second look of a face on a mesh that reflects.
+    /// The key of the reflection that is drawn over a face, if its mesh reflects.
     pub(super) fn reflection(self, traits: &MeshTraits) -> Option<Self> {
         traits.reflects.then_some(Self {
             kind: Kind::Reflection,
@@ -114,8 +114,8 @@ impl Look {
         })
     }
 
-    pub(super) fn is_sky(&self, palette: &Palette<'_>) -> bool {
-        palette.entry(self.base).is_sky
+    pub(super) fn is_sky(&self, table: &TextureTable<'_>) -> bool {
+        table.entry(self.base).is_sky
     }
 
     pub(super) fn pass(&self) -> Pass {
@@ -127,11 +127,11 @@ impl Look {
     }
 
     /// `None` for a reflection that has no picture.
-    pub(super) fn materials(&self, palette: &mut Palette<'_>) -> Option<Materials> {
-        let layer = |swatch| palette.entry(swatch).picture.layer.clone();
+    pub(super) fn materials(&self, table: &mut TextureTable<'_>) -> Option<Materials> {
+        let layer = |texture_id| table.entry(texture_id).picture.layer.clone();
         let mut material = Material::new(layer(self.base));
         let mut blend = None;
-        let mut detail = palette.entry(self.base).detail;
+        let mut detail = table.entry(self.base).detail;
         match self.kind {
             Kind::Solid | Kind::Sky => {}
             Kind::Blended { second, mask } => {
@@ -139,12 +139,12 @@ impl Look {
                     second: layer(second),
                     mask: layer(mask),
                 });
-                detail = detail.into_iter().chain(palette.entry(second).detail).min();
+                detail = detail.into_iter().chain(table.entry(second).detail).min();
             }
             Kind::CutOut => {
                 (material.alpha_cutoff, material.two_sided) = (Material::CUT_HALF, true)
             }
-            Kind::Reflection => return reflection(palette),
+            Kind::Reflection => return reflection(table),
             Kind::Strip => {
                 material.blend = Blend::Double;
                 material.fog = FogMode::Grey;
@@ -176,7 +176,7 @@ impl Look {
             }
             .shared()
         };
-        let detail = detail.and_then(|number| palette.detail(number));
+        let detail = detail.and_then(|number| table.detail(number));
         Some(Materials {
             unlit: Some(shaded(None, None)),
             detailed: detail.map(|detail| shaded(lightmap.clone(), Some(detail))),
@@ -185,11 +185,11 @@ impl Look {
     }
 }
 
-fn reflection(palette: &mut Palette<'_>) -> Option<Materials> {
+fn reflection(table: &mut TextureTable<'_>) -> Option<Materials> {
     let material = Material {
         shading: Shading::Model {
             dirt: None,
-            environment: Some(palette.environment()?),
+            environment: Some(table.environment()?),
         },
         blend: Blend::Add,
         fog: FogMode::Off,
@@ -203,12 +203,12 @@ fn reflection(palette: &mut Palette<'_>) -> Option<Materials> {
     })
 }
 
-/// One look at each level of quality.
+/// The materials of one key, for each level of quality.
 #[derive(Debug)]
 pub(super) struct Materials {
     unlit: Option<Arc<Material>>,
     pub(super) lit: Arc<Material>,
-    /// For meshes near the eye.
+    /// The one with a detail texture, for meshes near the eye.
     pub(super) detailed: Option<Arc<Material>>,
 }
 

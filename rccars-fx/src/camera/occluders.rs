@@ -1,4 +1,4 @@
-//! All of a track that can hide a car, whether or not it is solid.
+//! The faces of a track that can hide a car from a TV camera, whether or not they are solid.
 
 use rccars_formats::Install;
 use rccars_formats::scene::{Mesh, Role, finest_levels};
@@ -19,7 +19,7 @@ pub(super) fn load(install: &Install, race: &Race) -> Track {
         .flatten()
         .map(|collision| collision.model.meshes)
         .unwrap_or_default();
-    let mut cover = TrackBuilder::new();
+    let mut occluders = TrackBuilder::new();
     for (mesh, is_finest) in meshes.iter().zip(finest_levels(&meshes)) {
         if !is_finest || mesh.node.has_flag(Mesh::COLLISION_ONLY) {
             continue;
@@ -30,9 +30,9 @@ pub(super) fn load(install: &Install, race: &Race) -> Track {
             if (b - a).cross(&(c - a)).norm() / 2.0 >= LEAST_AREA
                 && texture().is_some_and(|texture| !texture.is_sky())
             {
-                cover = cover.triangle([a, b, c], None);
+                occluders = occluders.triangle([a, b, c], None);
             }
         }
     }
-    cover.build()
+    occluders.build()
 }

@@ -1,9 +1,9 @@
-//! From a material to its textures and its pipeline.
+//! Derives a draw's textures and pipeline from its material.
 
 use ash::vk::CullModeFlags;
 use rccars_fx::draw::{Blend, Material, Shading};
 
-use crate::assets::{Slot, Slots};
+use crate::assets::{TextureSlot, TextureSlots};
 use crate::pipelines::PipelineKey;
 use crate::shaders::features::{self, Features};
 use crate::shaders::{MeshFragment, Shader};
@@ -12,7 +12,7 @@ use crate::shaders::{MeshFragment, Shader};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Original,
-    /// With these features beside the material's.
+    /// In the enhanced style, with these shader features besides the material's own.
     Enhanced(Features),
     /// A stream or pool in the enhanced style.
     Water(Features),
@@ -32,25 +32,25 @@ pub(super) struct Usage {
 
 /// A material in the shader's terms. `material.wgsl` says what goes in which slot.
 #[derive(Default)]
-pub(super) struct Look<'a> {
+pub(super) struct MaterialBindings<'a> {
     features: Features,
-    pub(super) slots: Slots<'a>,
+    pub(super) slots: TextureSlots<'a>,
     pub(super) mask_is_alpha: bool,
     pub(super) detail: [f32; 3],
 }
 
-impl<'a> Look<'a> {
+impl<'a> MaterialBindings<'a> {
     pub(super) fn of(material: &'a Material) -> Self {
-        let mut look = Self::default();
-        look.slots[0] = Slot::layer(&material.base);
+        let mut material_bindings = Self::default();
+        material_bindings.slots[0] = TextureSlot::layer(&material.base);
         match &material.shading {
             Shading::Masked(mask) => {
-                look.features = features::MASKED;
-                look.slots[2] = Slot::layer(mask);
-                look.mask_is_alpha = mask.texture.has_alpha();
+                material_bindings.features = features::MASKED;
+                material_bindings.slots[2] = TextureSlot::layer(mask);
+                material_bindings.mask_is_alpha = mask.texture.has_alpha();
             }
-            Shading::Mark => look.features = features::MARK,
-            Shading::Outlined => look.features = features::OUTLINED,
+            Shading::Mark => material_bindings.features = features::MARK,
+            Shading::Outlined => material_bindings.features = features::OUTLINED,
             Shading::Track {
                 lightmap,
                 blend,
@@ -58,38 +58,38 @@ impl<'a> Look<'a> {
                 ..
             } => {
                 if let Some(blend) = blend {
-                    look.features |= features::GROUND_BLEND;
-                    look.slots[1] = Slot::layer(&blend.second);
-                    look.slots[2] = Slot::layer(&blend.mask);
-                    look.mask_is_alpha = blend.mask.texture.has_alpha();
+                    material_bindings.features |= features::GROUND_BLEND;
+                    material_bindings.slots[1] = TextureSlot::layer(&blend.second);
+                    material_bindings.slots[2] = TextureSlot::layer(&blend.mask);
+                    material_bindings.mask_is_alpha = blend.mask.texture.has_alpha();
                 }
                 if let Some(lightmap) = lightmap {
-                    look.features |= features::LIGHTMAP;
-                    look.slots[3] = Slot::layer(lightmap);
+                    material_bindings.features |= features::LIGHTMAP;
+                    material_bindings.slots[3] = TextureSlot::layer(lightmap);
                 }
                 if let Some(detail) = detail {
-                    look.features |= features::DETAIL;
-                    look.slots[4] = Slot::repeating(&detail.texture);
-                    look.detail = [detail.scale, detail.strength, detail.mip_bias];
+                    material_bindings.features |= features::DETAIL;
+                    material_bindings.slots[4] = TextureSlot::repeating(&detail.texture);
+                    material_bindings.detail = [detail.scale, detail.strength, detail.mip_bias];
                 }
             }
             Shading::Model {
                 dirt, environment, ..
             } => {
-                look.features = features::MODEL;
+                material_bindings.features = features::MODEL;
                 if let Some([light, heavy]) = dirt {
-                    look.features |= features::DIRT;
-                    look.slots[1] = Slot::repeating(light);
-                    look.slots[2] = Slot::repeating(heavy);
+                    material_bindings.features |= features::DIRT;
+                    material_bindings.slots[1] = TextureSlot::repeating(light);
+                    material_bindings.slots[2] = TextureSlot::repeating(heavy);
                 }
                 if let Some(environment) = environment {
-                    look.features |= features::ENVIRONMENT;
-                    look.slots[3] = Slot::flat(environment);
+                    material_bindings.features |= features::ENVIRONMENT;
+                    material_bindings.slots[3] = TextureSlot::flat(environment);
                 }
             }
             _ => {}
         }
-        look
+        material_bindings
     }
 
     pub(super) fn pipeline_key(&self, material: &Material, usage: Usage) -> PipelineKey {

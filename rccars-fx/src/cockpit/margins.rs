@@ -7,7 +7,7 @@ use crate::ui::Picture;
 const LEAST_ALPHA: u8 = 96;
 
 /// The middle of each texel of `picture` that can be seen, in UV.
-pub(super) fn inked(picture: &Picture) -> impl Iterator<Item = [f32; 2]> + use<> {
+pub(super) fn visible_texels(picture: &Picture) -> impl Iterator<Item = [f32; 2]> + use<> {
     let levels = picture.texture.levels().unwrap_or_default();
     levels.into_iter().take(1).flat_map(|image| {
         let [width, height] = [image.width(), image.height()];
@@ -24,8 +24,8 @@ pub(super) fn inked(picture: &Picture) -> impl Iterator<Item = [f32; 2]> + use<>
 }
 
 /// The part of `picture` that can be seen, in UV. Of a clear picture it is the whole.
-pub(super) fn ink_of(picture: &Picture) -> Rect {
-    bounds(inked(picture)).unwrap_or(Rect::UNIT)
+pub(super) fn visible_bounds(picture: &Picture) -> Rect {
+    bounds(visible_texels(picture)).unwrap_or(Rect::UNIT)
 }
 
 /// The least rectangle round `points`.

@@ -7,20 +7,20 @@ use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed};
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 
-use crate::draw::{Declared, Detail, Texture, Textures};
+use crate::draw::{Detail, SceneTexture, Texture, Textures};
 
 const DETAIL_TEXTURES: u8 = 6;
 /// The original's `DistObj`, in tenths of a metre.
 const DETAIL_RANGE: i32 = 30;
 
-/// A place in the palette. Equal pictures have equal ones.
+/// An index into the [`TextureTable`]. Equal pictures have the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Swatch(usize);
+pub(super) struct TextureId(usize);
 
 /// A texture node with its picture.
 pub(super) struct Entry {
-    /// White if it is missing.
-    pub(super) picture: Declared,
+    /// The picture, which is white if its file is missing.
+    pub(super) picture: SceneTexture,
     pub(super) is_missing: bool,
     pub(super) is_sky: bool,
     /// Whether it is a symbol painted on the ground.
@@ -29,21 +29,21 @@ pub(super) struct Entry {
     pub(super) detail: Option<u8>,
 }
 
-pub(super) struct Palette<'a> {
+pub(super) struct TextureTable<'a> {
     scene: &'a Scene,
     textures: &'a mut Textures,
     warnings: &'a mut Warnings,
     entries: Vec<Entry>,
     /// By the node's address, which is much quicker to find than its name.
-    by_node: BTreeMap<*const scene::Node, Swatch>,
+    by_node: BTreeMap<*const scene::Node, TextureId>,
     /// By name in lower case, and flags. A scene may declare a picture twice.
-    by_name: BTreeMap<(String, u32), Swatch>,
+    by_name: BTreeMap<(String, u32), TextureId>,
     /// Scale, strength and mip bias, by number.
     detail_settings: BTreeMap<u8, [f32; 3]>,
     detail_range: f32,
 }
 
-impl<'a> Palette<'a> {
+impl<'a> TextureTable<'a> {
     pub(super) fn new(
         install: &Install,
         scene: &'a Scene,
@@ -93,22 +93,22 @@ impl<'a> Palette<'a> {
         mesh: &PlacedMesh<'_>,
         face: &Face,
         role: Role,
-    ) -> Option<Swatch> {
-        Some(self.swatch(mesh.layer_texture(face, role)?))
+    ) -> Option<TextureId> {
+        Some(self.texture_id(mesh.layer_texture(face, role)?))
     }
 
     /// The same for a layer that is better left out than drawn white.
-    pub(super) fn sound_layer(
+    pub(super) fn intact_layer(
         &mut self,
         mesh: &PlacedMesh<'_>,
         face: &Face,
         role: Role,
-    ) -> Option<Swatch> {
+    ) -> Option<TextureId> {
         self.layer(mesh, face, role)
-            .filter(|&swatch| !self.entry(swatch).is_missing)
+            .filter(|&texture_id| !self.entry(texture_id).is_missing)
     }
 
-    fn swatch(&mut self, texture: Typed<'_, scene::Texture>) -> Swatch {
+    fn texture_id(&mut self, texture: Typed<'_, scene::Texture>) -> TextureId {
         *self.by_node.entry(texture.node).or_insert_with(|| {
             let name = texture.name().to_ascii_lowercase();
             let is_paint = name.starts_with("icon_");
@@ -119,18 +119,18 @@ impl<'a> Palette<'a> {
                     let found = self.textures.declared(self.scene, texture, self.warnings);
                     self.entries.push(Entry {
                         is_missing: found.is_none(),
-                        picture: found.unwrap_or_else(Declared::white),
+                        picture: found.unwrap_or_else(SceneTexture::white),
                         is_sky: texture.is_sky(),
                         is_paint,
                         detail: texture.detail(),
                     });
-                    Swatch(self.entries.len() - 1)
+                    TextureId(self.entries.len() - 1)
                 })
         })
     }
 
-    pub(super) fn entry(&self, swatch: Swatch) -> &Entry {
-        &self.entries[swatch.0]
+    pub(super) fn entry(&self, texture_id: TextureId) -> &Entry {
+        &self.entries[texture_id.0]
     }
 
     pub(super) fn detail(&mut self, number: u8) -> Option<Detail> {
@@ -162,7 +162,7 @@ impl<'a> Palette<'a> {
     }
 }
 
-/// The first of a series has no number.
+/// The name of a numbered file or key. The first of a series has no number.
 fn numbered(name: &str, number: u8) -> String {
     if number == 1 {
         name.to_owned()

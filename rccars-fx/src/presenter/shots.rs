@@ -1,13 +1,13 @@
-//! From the cameras' shots to the frame's views.
+//! Turns the cameras' shots into the views of a frame.
 
 use rccars_formats::Install;
 use rccars_sim::{Race, Seats};
 
 use super::split::Split;
 use super::{Presenter, ViewOptions};
-use crate::camera::{Setting, Shot};
+use crate::camera::{CameraContext, Shot};
 use crate::draw::{Camera, Frame, Style, View};
-use crate::sight::Viewers;
+use crate::viewer::Viewers;
 
 /// The share by which a view's angle widens while its car boosts, in the enhanced style.
 const BOOST_WIDENING: f32 = 0.09;
@@ -16,26 +16,26 @@ impl Presenter {
     /// What a `view` sees between the previous tick (`blend` 0) and the latest (1). Its viewpoint
     /// is where to listen from, and a [`PhotoCamera`](crate::camera::PhotoCamera) starts from it.
     pub fn shot(&self, race: &Race, view: usize, blend: f32) -> Shot {
-        let setting = setting(
+        let context = camera_context(
             &self.install,
             &self.seats,
             &self.options,
             self.shown_split(),
         );
         let mut shot = match self.options.camera.filter(|_| view == 0) {
-            Some(viewpoint) => Shot::standing(race, viewpoint, setting.vertical_fov(), blend),
-            None => self.cameras.shot(race, setting, view, blend),
+            Some(viewpoint) => Shot::fixed(race, viewpoint, context.vertical_fov(), blend),
+            None => self.cameras.shot(race, context, view, blend),
         };
         shot.vertical_fov *= 1.0 + BOOST_WIDENING * self.rush(&shot, view, blend);
         shot
     }
 
     pub(super) fn move_cameras(&mut self, race: &Race) {
-        let setting = setting(&self.install, &self.seats, &self.options, self.split);
-        self.cameras.tick(race, setting);
+        let context = camera_context(&self.install, &self.seats, &self.options, self.split);
+        self.cameras.tick(race, context);
     }
 
-    /// A photograph has the screen to itself.
+    /// The split of the screen that is drawn. Photo mode takes the whole screen.
     pub(super) fn shown_split(&self) -> Split {
         self.options
             .cameras
@@ -43,7 +43,7 @@ impl Presenter {
             .map_or(self.split, |_| Split::WHOLE)
     }
 
-    /// Adds the view of `shot`, as yet empty, to `frame`.
+    /// Adds an empty view of `shot` to `frame`.
     pub(super) fn add_view(&self, shot: &Shot, index: usize, blend: f32, frame: &mut Frame) {
         let empty = self.empty_view(shot, index);
         let view = frame.add_view(empty.camera, empty.viewport);
@@ -70,24 +70,25 @@ impl Presenter {
         Viewers::new(views.map(|view| (view.camera, view.viewport.aspect())))
     }
 
-    /// How hard the car of a view is boosting, from 0 to 1, if the camera rides with it.
+    /// How hard a view's car is boosting, from 0 to 1. It is 0 unless the camera is one to drive
+    /// with.
     fn rush(&self, shot: &Shot, index: usize, blend: f32) -> f32 {
         let car = self.seats.get(index).filter(|_| shot.is_driving);
         car.map_or(0.0, |&car| self.fleet.rush(car, blend))
     }
 }
 
-fn setting<'a>(
+fn camera_context<'a>(
     install: &'a Install,
     seats: &'a Seats,
     options: &'a ViewOptions,
     split: Split,
-) -> Setting<'a> {
-    Setting {
+) -> CameraContext<'a> {
+    CameraContext {
         install,
         seats,
         options: &options.cameras,
         usual_fov: split.vertical_fov,
-        guards_chase: options.style == Style::Enhanced,
+        chase_avoids_walls: options.style == Style::Enhanced,
     }
 }

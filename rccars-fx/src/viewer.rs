@@ -1,4 +1,4 @@
-//! Who is watching, and which moment they see.
+//! What effects know about the cameras: all of them during a tick, and one view while it is drawn.
 
 use arrayvec::ArrayVec;
 use rccars_physics::Vec3;
@@ -19,7 +19,7 @@ struct Viewer {
 }
 
 impl Viewers {
-    /// From each camera with the width over height of its viewport.
+    /// Takes each camera with the aspect ratio of its viewport.
     pub(crate) fn new(cameras: impl IntoIterator<Item = (Camera, f32)>) -> Self {
         let cameras = cameras.into_iter().take(MAX_SEATS);
         Self(
@@ -33,7 +33,8 @@ impl Viewers {
         )
     }
 
-    /// How far from the nearest eye it looks, in metres. A long lens brings it nearer.
+    /// The apparent distance of `point` from the nearest camera, in metres. Zooming in makes it
+    /// less.
     pub(crate) fn distance(&self, point: Vec3) -> f32 {
         self.0
             .iter()
@@ -41,7 +42,8 @@ impl Viewers {
             .fold(f32::INFINITY, f32::min)
     }
 
-    /// An eye that has the sphere on its screen and is within `range` metres of it on the level.
+    /// The position of a camera that has the sphere on its screen and is within `range` metres of
+    /// it horizontally.
     pub(crate) fn watching(&self, centre: Vec3, radius: f32, range: f32) -> Option<Vec3> {
         let watches = |viewer: &&Viewer| {
             flat(viewer.eye - centre).norm() <= range
@@ -51,14 +53,14 @@ impl Viewers {
     }
 }
 
-/// One view's moment, between two ticks.
+/// The view that is being drawn, and the moment between two ticks that it shows.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct ViewContext {
     pub(crate) eye: Vec3,
     pub(crate) frustum: Frustum,
     /// From the previous tick (0) to the latest (1).
     pub(crate) blend: f32,
-    /// Of the water and the scenery, in seconds.
+    /// The clock of the water and the scenery, in seconds.
     pub(crate) time: f32,
     pub(crate) quality: Quality,
     pub(crate) style: Style,
@@ -69,7 +71,7 @@ pub(crate) struct Sight {
     pub(crate) zoom: f32,
 }
 
-impl Sight {
+impl ViewContext {
     pub(crate) fn new(view: &View, blend: f32, time: f32, quality: Quality) -> Self {
         Self {
             eye: view.camera.eye.coords,
@@ -93,7 +95,7 @@ impl Sight {
         self.frustum.sees_sphere(&centre.into(), radius)
     }
 
-    /// How far from the eye it looks, in metres. A long lens brings it nearer.
+    /// The apparent distance of `point` from the camera, in metres. Zooming in makes it less.
     pub(crate) fn distance(&self, point: Vec3) -> f32 {
         (point - self.eye).norm() / self.zoom
     }

@@ -10,7 +10,7 @@ use crate::math::{Random, byte, mix, ramp};
 const SIDE: u32 = 64;
 const LUMPS: usize = 22;
 
-/// A cloud and a dot, by [`Picture`](crate::effects::sprites::Picture).
+/// A cloud and a dot, by [`ParticleTexture`](crate::effects::sprites::ParticleTexture).
 pub(in crate::effects) fn textures() -> [Arc<Texture>; 2] {
     let mut random = Random::new(3);
     let lumps: [_; LUMPS] = std::array::from_fn(|_| {

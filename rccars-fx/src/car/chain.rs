@@ -19,7 +19,7 @@ const STEP: f32 = TICK / STEPS as f32;
 const FELT_MOTION: Vec3 = Vec3::new(0.5, 1.0, 0.5);
 /// What folds the tip back under a ceiling, in newtons.
 const FOLDING_FORCE: f32 = 100.0;
-/// The folding angle at which that force is nothing.
+/// The folding angle at which that force is zero.
 const UNFOLDED: f32 = 1.5 * PI;
 /// Above the first link, no more headroom than this counts, in metres.
 const MOST_HEADROOM: f32 = 0.4667;
@@ -27,11 +27,11 @@ const MOST_HEADROOM: f32 = 0.4667;
 const CEILING_MARGIN: f32 = 0.1;
 
 #[derive(Debug, Clone)]
-pub(super) struct WhipSettings {
+pub(super) struct ChainSettings {
     points: usize,
-    /// Of each link, in metres.
+    /// The length of each link, in metres.
     link: f32,
-    /// Of each free point, in kg.
+    /// The mass of each free point, in kg.
     mass: f32,
     stiffness: f32,
     damping: f32,
@@ -40,7 +40,7 @@ pub(super) struct WhipSettings {
     folding: Vec<Entry>,
 }
 
-impl WhipSettings {
+impl ChainSettings {
     pub(super) fn load(car: CarModel, loader: &mut Loader<'_>) -> Self {
         let path = AntennaTable::path(car);
         let table = loader
@@ -91,21 +91,22 @@ type PerPoint<T> = [T; MAX_POINTS];
 
 /// The first two points move with the car and the rest are free.
 #[derive(Debug, Clone)]
-pub(super) struct Whip {
+pub(super) struct AntennaChain {
     /// The car's rotation, and its mount's place in the world.
     mount: Isometry3<f32>,
-    /// From the mount, in the world's axes. World positions would lose too many digits.
+    /// The points relative to the mount, in the world's axes. World positions would lose too much
+    /// precision.
     points: PerPoint<Vec3>,
     velocities: PerPoint<Vec3>,
-    /// On each point, with x along the link that ends there.
+    /// The orientation at each point, with x along the link that ends there.
     frames: PerPoint<UnitQuaternion<f32>>,
     /// Each link as it lay in the frame before it, one step ago.
     last_links: PerPoint<Vec3>,
 }
 
-impl Whip {
+impl AntennaChain {
     /// Straight up, on a mount that moves at `velocity`.
-    pub(super) fn new(settings: &WhipSettings, mount: Isometry3<f32>, velocity: Vec3) -> Self {
+    pub(super) fn new(settings: &ChainSettings, mount: Isometry3<f32>, velocity: Vec3) -> Self {
         Self {
             mount,
             points: std::array::from_fn(|point| {
@@ -120,7 +121,7 @@ impl Whip {
     /// Follows the mount to its place a tick later. `ceiling` is the distance up to one.
     pub(super) fn tick(
         &mut self,
-        settings: &WhipSettings,
+        settings: &ChainSettings,
         mount: Isometry3<f32>,
         ceiling: Option<f32>,
     ) {
@@ -146,7 +147,7 @@ impl Whip {
     }
 
     /// The start of link `index` in the car's axes, from the mount, with x along the link.
-    pub(super) fn link(&self, settings: &WhipSettings, index: usize) -> Isometry3<f32> {
+    pub(super) fn link(&self, settings: &ChainSettings, index: usize) -> Isometry3<f32> {
         let to_car = self.mount.rotation.inverse();
         let last = settings.points - 1;
         Isometry3::from_parts(
@@ -155,7 +156,12 @@ impl Whip {
         )
     }
 
-    fn step(&mut self, settings: &WhipSettings, rotation: UnitQuaternion<f32>, folding_force: f32) {
+    fn step(
+        &mut self,
+        settings: &ChainSettings,
+        rotation: UnitQuaternion<f32>,
+        folding_force: f32,
+    ) {
         let count = settings.points;
         let mut accelerations = self.accelerations(settings, rotation * Vec3::z() * -folding_force);
         let second = rotation * Vec3::y() * settings.link;
@@ -187,8 +193,8 @@ impl Whip {
         self.points[point] - self.points[point - 1]
     }
 
-    /// Of the free points, by everything but the links' tension.
-    fn accelerations(&self, settings: &WhipSettings, tip_force: Vec3) -> PerPoint<Vec3> {
+    /// The accelerations of the free points from every force but the links' tension.
+    fn accelerations(&self, settings: &ChainSettings, tip_force: Vec3) -> PerPoint<Vec3> {
         let mut forces = [Vec3::zeros(); MAX_POINTS];
         for point in 2..settings.points {
             let link = self.link_to(point);
@@ -252,26 +258,26 @@ mod tests {
     use crate::fixture::{Files, assert_near};
     use crate::math::Random;
 
-    fn settings() -> WhipSettings {
-        Files::new().load(|loader| WhipSettings::load(CarModel::Overkill, loader))
+    fn settings() -> ChainSettings {
+        Files::new().load(|loader| ChainSettings::load(CarModel::Overkill, loader))
     }
 
     /// The tip after `ticks` of a mount that is at `place(time)`.
     fn tip_after(
-        settings: &WhipSettings,
+        settings: &ChainSettings,
         ticks: u16,
         ceiling: Option<f32>,
         place: impl Fn(f32) -> f32,
     ) -> Vec3 {
-        let mut whip = Whip::new(settings, Isometry3::identity(), Vec3::zeros());
+        let mut chain = AntennaChain::new(settings, Isometry3::identity(), Vec3::zeros());
         for tick in 1..=ticks {
-            whip.tick(
+            chain.tick(
                 settings,
                 Isometry3::translation(0.0, 0.0, place(f32::from(tick) * TICK)),
                 ceiling,
             );
         }
-        whip.points[settings.points - 1]
+        chain.points[settings.points - 1]
     }
 
     #[test]
@@ -305,7 +311,7 @@ mod tests {
                 height: 0.19,
             },
         ];
-        let settings = WhipSettings {
+        let settings = ChainSettings {
             folding,
             ..settings()
         };
@@ -317,7 +323,7 @@ mod tests {
 
     #[test]
     fn links_keep_their_length_under_any_motion_and_any_settings() {
-        let frantic = WhipSettings {
+        let frantic = ChainSettings {
             points: 10,
             link: 0.001,
             mass: 0.01,
@@ -325,17 +331,17 @@ mod tests {
         };
         for settings in [settings(), frantic] {
             let mut random = Random::new(7);
-            let mut whip = Whip::new(&settings, Isometry3::identity(), Vec3::zeros());
+            let mut chain = AntennaChain::new(&settings, Isometry3::identity(), Vec3::zeros());
             for _ in 0..600 {
                 let [place, turn] =
                     [0.3, 2.0].map(|reach| Vec3::from_fn(|_, _| random.within(reach)));
-                whip.tick(
+                chain.tick(
                     &settings,
                     Isometry3::new(place + Vec3::repeat(150.0), turn),
                     None,
                 );
                 for point in 1..settings.points {
-                    assert_near(whip.link_to(point).norm(), settings.link, 1e-4);
+                    assert_near(chain.link_to(point).norm(), settings.link, 1e-4);
                 }
             }
         }
