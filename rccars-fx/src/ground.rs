@@ -1,6 +1,6 @@
 //! Which of a track's solid faces take shadows and hide the sun.
 
-use rccars_formats::scene::{Mesh, PlacedMesh, Role};
+use rccars_formats::scene::{Mesh, PlacedMesh, Role, Scene};
 use rccars_physics::track::{SourceFace, TriangleId};
 use rccars_physics::{Track, Vec3};
 
@@ -22,6 +22,15 @@ enum Face {
 pub(crate) struct Ground {
     /// The kind of each of the track's solid triangles.
     faces: Vec<Face>,
+}
+
+/// The meshes that a scene's collision is made from. A scene whose collision is damaged has none, and
+/// loading the race has already reported that.
+pub(crate) fn colliding_meshes(scene: &Scene) -> Vec<PlacedMesh<'_>> {
+    match scene.collision_mesh() {
+        Ok(Some(collision)) => collision.model.meshes,
+        Ok(None) | Err(_) => Vec::new(),
+    }
 }
 
 impl Ground {

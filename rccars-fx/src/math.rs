@@ -23,6 +23,11 @@ pub(crate) fn ramp(from: f32, to: f32, value: f32) -> f32 {
     }
 }
 
+/// Eases a `share` from 0 to 1, so that it starts and ends gently.
+pub(crate) fn smoothstep(share: f32) -> f32 {
+    share * share * (3.0 - 2.0 * share)
+}
+
 /// `value` moved towards `target` by at most `step`.
 pub(crate) fn toward(value: f32, target: f32, step: f32) -> f32 {
     value + (target - value).min(step).max(-step)
@@ -53,6 +58,17 @@ pub(crate) fn arc(from: Vec3, to: Vec3) -> UnitQuaternion<f32> {
     let halfway = from.norm() * to.norm() + from.dot(&to);
     let turn = nalgebra::Quaternion::from_parts(halfway, from.cross(&to));
     Unit::try_new(turn, 1e-12).unwrap_or_default()
+}
+
+/// Blends two rotations the shorter way round. Between the close ones of two ticks it is as good as a
+/// slerp, and needs no trigonometry.
+pub(crate) fn nlerp(
+    from: &UnitQuaternion<f32>,
+    to: &UnitQuaternion<f32>,
+    share: f32,
+) -> UnitQuaternion<f32> {
+    let nearer = to.into_inner() * from.dot(to).signum();
+    Unit::new_normalize(from.lerp(&Unit::new_unchecked(nearer), share))
 }
 
 /// Turns `change`, a transform about the origin, into the same one about `pivot`.

@@ -18,8 +18,6 @@ struct Sea {
     shore_lift: f32,
     calm_radius: f32,
     rim_radius: f32,
-    // Steps along each edge of the grid.
-    steps: f32,
 }
 
 var<immediate> sea: Sea;
@@ -43,6 +41,8 @@ struct Fragment {
     @location(2) @interpolate(perspective, centroid) one: f32,
 }
 
+// Mirrors `MOST_STEPS`. The index of a vertex counts in steps of the finest grid.
+const MOST_STEPS = 16.0;
 const LEAST_OPACITY = 35.0 / 255.0;
 // Height counts this much more than level distance in closing the rim.
 const HEIGHT_WEIGHT = 187.0;
@@ -71,7 +71,7 @@ fn snap(share: f32, steps: f32) -> f32 {
 // A grid vertex's share of each corner. On an edge it moves to the nearest of that edge's own
 // steps, which the neighbouring patch has too: so no cracks open between unlike grids.
 fn corner_shares(vertex: u32, edge_steps: vec3<f32>) -> vec3<f32> {
-    var shares = vec2(f32(vertex & 0xffu), f32(vertex >> 8u)) / sea.steps;
+    var shares = vec2(f32(vertex & 0xffu), f32(vertex >> 8u)) / MOST_STEPS;
     if shares.y == 0.0 {
         shares.x = snap(shares.x, edge_steps.z);
     } else if shares.x == 0.0 {

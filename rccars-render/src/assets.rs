@@ -2,19 +2,25 @@
 //! its original has been dropped.
 
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, HashSet};
+
 use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, Weak};
 use std::thread;
 
 use ash::vk;
+use foldhash::{HashMap, HashSet};
 use rccars_formats::csi;
-use rccars_fx::draw::{Layer, Mesh, Texture, WHITE};
+use rccars_fx::draw::{Layer, Material, Mesh, Texture, WHITE};
 
 use crate::error::Result;
+use crate::material::MaterialInputs;
 use crate::vulkan::{
     Bindings, Buffer, DescriptorSet, Device, FrameSlot, Image, Sampling, TEXTURE_SLOTS, Uploader,
 };
+
+/// Looking for dropped originals touches every one of them, so a frame that uploads nothing does it
+/// only this often.
+const FRAMES_PER_SWEEP: u32 = 16;
 
 /// A texture as one of a draw's slots reads it.
 #[derive(Clone, Copy)]
@@ -82,13 +88,24 @@ pub(crate) struct MeshCopy {
     pub(crate) first_index: usize,
 }
 
+/// A material with its textures looked up, so that a draw of it needs no more than one lookup.
+#[derive(Clone, Copy)]
+pub(crate) struct BoundMaterial {
+    pub(crate) inputs: MaterialInputs,
+    /// It stays valid while the material lives, since the material holds the textures.
+    pub(crate) textures: vk::DescriptorSet,
+}
+
 pub(crate) struct Assets {
     device: Arc<Device>,
     white: Arc<Texture>,
     sets: HashMap<([Identity; TEXTURE_SLOTS], [Sampling; TEXTURE_SLOTS]), DescriptorSet>,
     textures: HashMap<Identity, Resident<Texture, Image>>,
     meshes: HashMap<Identity, Resident<Mesh, MeshCopy>>,
+    materials: HashMap<Identity, Resident<Material, BoundMaterial>>,
     uploader: Uploader,
+    /// The frames since the last search for copies whose originals are gone.
+    frames_since_sweep: u32,
 }
 
 impl Assets {
@@ -96,10 +113,12 @@ impl Assets {
         Ok(Self {
             device: Arc::clone(device),
             white: Texture::solid(WHITE),
-            sets: HashMap::new(),
-            textures: HashMap::new(),
-            meshes: HashMap::new(),
+            sets: HashMap::default(),
+            textures: HashMap::default(),
+            meshes: HashMap::default(),
+            materials: HashMap::default(),
             uploader: Uploader::new(device)?,
+            frames_since_sweep: 0,
         })
     }
 
@@ -130,6 +149,25 @@ impl Assets {
             }
         };
         Ok(Some(&resident.copy))
+    }
+
+    pub(crate) fn material(
+        &mut self,
+        bindings: &mut Bindings,
+        material: &Arc<Material>,
+    ) -> Result<BoundMaterial> {
+        if let Some(resident) = self.materials.get(&identity(material)) {
+            return Ok(resident.copy);
+        }
+        let (inputs, slots) = MaterialInputs::of(material);
+        let copy = BoundMaterial {
+            inputs,
+            textures: self.texture_set(bindings, &slots)?,
+        };
+        let original = Arc::downgrade(material);
+        self.materials
+            .insert(identity(material), Resident { original, copy });
+        Ok(copy)
     }
 
     pub(crate) fn texture_set(
@@ -203,25 +241,41 @@ impl Assets {
         Ok(view)
     }
 
-    /// Once a frame is planned: sends off the copies that it needs.
-    pub(crate) fn finish_uploads(&mut self) -> Result<()> {
-        self.uploader.finish()
+    /// Submits the uploads that the planned frame needs. A frame that needs none frees the staging buffer.
+    pub(crate) fn send_uploads(&mut self) -> Result<()> {
+        if self.uploader.has_pending() {
+            self.uploader.send()
+        } else {
+            self.uploader.flush()
+        }
     }
 
-    /// Once a frame is recorded: hands it the copies whose originals are gone.
-    pub(crate) fn retire_into(&mut self, frame: &mut FrameSlot) {
-        self.remove_orphans(|copy| frame.retire(copy));
+    /// Submits the uploads, waits for them, and frees the staging buffer.
+    pub(crate) fn flush_uploads(&mut self) -> Result<()> {
+        self.uploader.flush()
+    }
+
+    /// Hands the copies whose originals are gone to a frame that has been recorded, which frees them when
+    /// it is done. Unless the frame `has_uploaded`, they may wait for a later one.
+    pub(crate) fn retire_into(&mut self, frame: &mut FrameSlot, has_uploaded: bool) {
+        self.frames_since_sweep += 1;
+        if has_uploaded || self.frames_since_sweep >= FRAMES_PER_SWEEP {
+            self.remove_orphans(|copy| frame.retire(copy));
+        }
     }
 
     /// Waits for the GPU and frees the copies whose originals are gone.
     pub(crate) fn free_orphans(&mut self) -> Result<()> {
-        self.uploader.finish()?;
+        self.uploader.flush()?;
         self.device.wait_idle()?;
         self.remove_orphans(drop);
         Ok(())
     }
 
     fn remove_orphans(&mut self, mut dispose: impl FnMut(Box<dyn Send>)) {
+        self.frames_since_sweep = 0;
+        self.materials
+            .retain(|_, material| material.original.strong_count() > 0);
         for (_, mesh) in self
             .meshes
             .extract_if(|_, mesh| mesh.original.strong_count() == 0)
@@ -248,6 +302,7 @@ impl Assets {
 
     /// Drops all descriptor sets, as is needed when the samplers change. No frame may be in flight.
     pub(crate) fn forget_sets(&mut self) {
+        self.materials.clear();
         self.sets.clear();
     }
 }

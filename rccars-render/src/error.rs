@@ -1,12 +1,14 @@
 //! What can go wrong, in words that say what to do about it.
 
+use std::fmt;
+
 use ash::vk;
 
 /// The result of setting up or drawing.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why the renderer could not start or go on.
-#[derive(Debug, thiserror::Error)]
+#[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// Vulkan's loader or a driver is missing.
@@ -66,6 +68,13 @@ pub enum Error {
     },
 }
 
+/// `unwrap` and a `main` that returns an error print this, so it is the readable message too.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
 /// Says what a failed Vulkan call was for.
 pub(crate) trait VulkanContext<T> {
     /// `action` continues "the graphics driver could not ...".
@@ -78,5 +87,19 @@ impl<T> VulkanContext<T> for Result<T, vk::Result> {
             action,
             cause: format!("{code:?}"),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn debug_prints_the_readable_message_with_its_cause() {
+        let lost = Err::<(), _>(vk::Result::ERROR_DEVICE_LOST).during("show a frame");
+        assert_eq!(
+            format!("{:?}", lost.unwrap_err()),
+            "the graphics driver could not show a frame: ERROR_DEVICE_LOST"
+        );
     }
 }

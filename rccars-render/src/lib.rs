@@ -19,6 +19,7 @@
 mod assets;
 mod error;
 mod geometry;
+mod material;
 mod options;
 mod pacer;
 mod passes;
@@ -27,7 +28,7 @@ mod pipelines;
 mod plan;
 mod profiler;
 mod renderer;
-mod selection;
+
 mod shaders;
 mod stats;
 mod targets;

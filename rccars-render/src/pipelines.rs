@@ -1,10 +1,10 @@
 //! The pipelines in use, each built when it is first needed.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use ash::vk::{self, BlendFactor as Factor};
+use foldhash::HashMap;
 use rccars_fx::draw::Blend;
 
 use crate::error::Result;
@@ -41,7 +41,7 @@ impl PipelineKey {
                 Blend::Double => Some([Factor::DST_COLOR, Factor::SRC_COLOR]),
                 Blend::Premultiplied => Some([Factor::ONE, Factor::ONE_MINUS_SRC_ALPHA]),
                 Blend::Darken => Some([Factor::ZERO, Factor::ONE_MINUS_SRC_COLOR]),
-                _ => Some([Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA]),
+                Blend::Alpha => Some([Factor::SRC_ALPHA, Factor::ONE_MINUS_SRC_ALPHA]),
             },
             depth_test: !matches!(self.shader, Shader::Canvas | Shader::Screen(..)),
             decal: self.decal,
@@ -58,7 +58,7 @@ impl Pipelines {
     pub(crate) fn new(device: &Arc<Device>) -> Self {
         Self {
             device: Arc::clone(device),
-            built: HashMap::new(),
+            built: HashMap::default(),
         }
     }
 

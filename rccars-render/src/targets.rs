@@ -91,16 +91,6 @@ impl Targets {
             ..shape.format
         };
 
-        let picture = Target::new(
-            device,
-            TargetInfo {
-                name: "the picture",
-                size: shape.size,
-                format: shape.format,
-                next: NextUse::Copy,
-                is_split: is_split && !is_separate,
-            },
-        )?;
         let separate = when(is_separate, || {
             Target::new(
                 device,
@@ -110,6 +100,19 @@ impl Targets {
                 },
             )
         })?;
+        // The picture keeps its samples beside a separate world, because insets and the HUD's shapes need
+        // anti-aliasing too.
+        let picture = TargetInfo {
+            name: "the picture",
+            size: shape.size,
+            format: shape.format,
+            next: NextUse::Copy,
+            is_split: is_split && !is_separate,
+        };
+        let picture = match &separate {
+            Some(world) => Target::after(device, picture, world)?,
+            None => Target::new(device, picture)?,
+        };
         let world = separate.as_ref().unwrap_or(&picture);
 
         // With the world's format it shares the world's pipelines.

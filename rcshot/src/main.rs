@@ -7,6 +7,7 @@ mod film;
 mod output;
 mod script;
 mod session;
+mod setup;
 mod sheet;
 mod style;
 mod values;
@@ -15,6 +16,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
+use rccars_build::Mod;
 use rccars_demo::Generation;
 use rccars_formats::{Install, Printable, Warnings};
 use rccars_fx::draw::Frame;
@@ -73,6 +75,12 @@ fn run(args: &Args) -> anyhow::Result<()> {
     let mut warnings = Warnings::new();
     for error in install.listing_errors() {
         warnings.warn(error);
+    }
+    // A damaged picture quietly gives way to the game's own, which would puzzle the mod's maker.
+    for path in &args.mods {
+        for error in Mod::open(path)?.damaged_pictures() {
+            warnings.warn(format_args!("{error}; the game's own picture is drawn"));
+        }
     }
     let session = Session::load(&install, args, &mut warnings);
     print_warnings(&warnings);

@@ -6,24 +6,20 @@ use std::sync::Arc;
 use anyhow::Context;
 
 use rccars_formats::{Install, Warnings, read_at_most};
-use rccars_fx::camera::{CameraMode, CameraOptions};
+use rccars_fx::Presenter;
 use rccars_fx::cockpit::{Award, Cockpit, medal_name};
-use rccars_fx::draw::{Frame, Level, Textures};
+use rccars_fx::draw::{Frame, Textures};
 use rccars_fx::ui::Kit;
-use rccars_fx::{Presenter, ViewOptions};
-use rccars_physics::{Placement, UP, Upgrades};
+use rccars_physics::{Placement, UP};
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::driver::{RacingDriver, Skill};
 use rccars_sim::replay::{Playback, RaceSource, Replay};
 use rccars_sim::{
-    Assets, Command, Difficulty, Medal, Medals, PAINTS, Pedals, PlayerSetup, Race, RaceCar,
-    RaceSetup, Scenes, Seats, TickInput, seconds_in,
+    Assets, Command, Medal, Medals, Pedals, Race, RaceCar, Scenes, Seats, TickInput, seconds_in,
 };
 
 use crate::args::Args;
-
-/// On a split screen, the others have this many seconds left once a player has finished.
-const FINISH_WAIT: u16 = 30;
+use crate::setup::{race_setup, seats, view_options};
 
 pub(crate) struct Session {
     source: RaceSource,
@@ -43,18 +39,7 @@ impl Session {
         warnings: &mut Warnings,
     ) -> anyhow::Result<Self> {
         let scenes = Scenes::load(install, &args.track())?;
-        let assets = Arc::new(Assets::from_scenes(install, &scenes, warnings)?);
-        let source = match &args.car.replay {
-            Some(file) => RaceSource::from(load_replay(install, &scenes, assets, file, warnings)?),
-            None => {
-                let mut race =
-                    Race::on_track(install, &scenes, assets, &race_setup(args), warnings)?;
-                if args.car.follow.is_some() {
-                    race.film_opponents();
-                }
-                race.into()
-            }
-        };
+        let source = load_source(install, &scenes, args, warnings)?;
         let race = source.race();
         let seats = seats(race, args)?;
         let driver = args
@@ -78,8 +63,8 @@ impl Session {
         let mut presenter =
             Presenter::load_with(install, &scenes, race, &seats, textures, warnings);
         presenter.options = view_options(args);
-        presenter.options.cameras = camera_options(args);
-        if args.film.until.is_none() {
+
+        if args.film.until.is_none() && args.bench.is_none() {
             presenter.skip_fades();
         }
         let cockpit = kit.as_ref().map(|kit| {
@@ -144,9 +129,13 @@ impl Session {
 
     /// One tick. A replay ignores `input`.
     pub(crate) fn step(&mut self, input: &TickInput) {
-        if !self.source.step(input) {
-            return;
+        if self.source.step(input) {
+            self.tick_effects();
         }
+    }
+
+    /// Has the presenter and the cockpit follow the tick that the race has just made.
+    pub(crate) fn tick_effects(&mut self) {
         self.presenter.tick(self.source.race());
         if let Some(cockpit) = &mut self.cockpit {
             cockpit.tick(self.source.race());
@@ -184,11 +173,18 @@ impl Session {
 
     /// One tick in which the cars drive themselves in a race, and otherwise the car stands.
     pub(crate) fn step_unattended(&mut self) {
+        if self.step_race_unattended() {
+            self.tick_effects();
+        }
+    }
+
+    /// The race's half of [`Self::step_unattended`]. Returns false if a replay has ended.
+    pub(crate) fn step_race_unattended(&mut self) -> bool {
         let mut input = TickInput::new(Pedals::PARKED);
         for (player, driver) in self.drivers.iter_mut().enumerate() {
             input.set_pedals(player, driver.drive(self.source.race(), player));
         }
-        self.step(&input);
+        self.source.step(&input)
     }
 
     /// Sets the clock of the water and the scenery.
@@ -231,99 +227,22 @@ impl Session {
     }
 }
 
-fn seats(race: &Race, args: &Args) -> anyhow::Result<Seats> {
-    if let Some(number) = args.car.follow {
-        let cars = race.order().len();
-        return Seats::following(race, usize::from(number) - 1).map_err(|_| {
-            anyhow::anyhow!("there is no car {number} to follow; the race has {cars}")
-        });
+/// The replay that `args` name, or else a live race.
+fn load_source(
+    install: &Install,
+    scenes: &Scenes,
+    args: &Args,
+    warnings: &mut Warnings,
+) -> anyhow::Result<RaceSource> {
+    let assets = Arc::new(Assets::from_scenes(install, scenes, warnings)?);
+    if let Some(file) = &args.car.replay {
+        return Ok(load_replay(install, scenes, assets, file, warnings)?.into());
     }
-    let players = race.setup().players.len();
-    if let Some(views) = args.car.split {
-        return Seats::new(race, &Vec::from_iter(0..usize::from(views))).map_err(|_| {
-            anyhow::anyhow!("{views} views need as many players; the race has {players}")
-        });
+    let mut race = Race::on_track(install, scenes, assets, &race_setup(args), warnings)?;
+    if args.car.follow.is_some() {
+        race.film_opponents();
     }
-    let first_named = (!args.car.players.is_empty()).then_some(1);
-    let Some(number) = args.car.watch.or(first_named) else {
-        return Ok(Seats::local(race));
-    };
-    Seats::new(race, &[usize::from(number) - 1]).map_err(|_| {
-        anyhow::anyhow!("there is no player {number} to watch; the race has {players}")
-    })
-}
-
-fn view_options(
-    Args {
-        scene, graphics, ..
-    }: &Args,
-) -> ViewOptions {
-    let mut options = ViewOptions::default();
-    let level = [Level::Low, Level::Medium, Level::High][usize::from(graphics.quality)];
-    options.quality.scene = level;
-    options.quality.effects = level;
-    crate::style::apply(graphics, &mut options);
-    options.collision_overlay = scene.coll;
-    options.fog = scene.fog;
-    options.sky = !scene.nosky;
-    options.sun = !scene.nosun;
-    options.shadows = !scene.noshadow;
-    options.swaying_antennas = scene.antenna;
-    options.object_shading = scene.featshade;
-    options.car_detail = scene.lod.map(usize::from);
-    options.car_brightness = scene.shade;
-    options
-}
-
-fn camera_options(Args { lens, film, .. }: &Args) -> CameraOptions {
-    let mut options = CameraOptions::default();
-    for (index, seat) in options.seats.iter_mut().enumerate() {
-        seat.mode = lens.modes[index.min(lens.modes.len() - 1)];
-        seat.looks_back = lens.look_back;
-    }
-    options.field_of_view = lens.fov.unwrap_or(options.field_of_view);
-    options.orbits_at_finish = lens.finish_orbit;
-    let is_cinematic = film.until.is_some() || lens.modes.contains(&CameraMode::Tv);
-    options.depth_of_field = lens.autofocus.unwrap_or(is_cinematic);
-    options
-}
-
-fn race_setup(args: &Args) -> RaceSetup {
-    let mut setup = if args.car.attract {
-        RaceSetup::attract(args.track())
-    } else {
-        setup_with_players(args)
-    };
-    setup.objects = args.scene.objects;
-    setup.is_mirrored = args.car.mirror;
-    setup
-}
-
-fn setup_with_players(args: &Args) -> RaceSetup {
-    let level = args.car.upgrade;
-    let player = |car| {
-        let mut player = PlayerSetup::of(car).with_upgrades(Upgrades::all(level));
-        player.paint = args.car.paint;
-        player
-    };
-    let mut setup = RaceSetup::new(args.track());
-    let mut names = args.car.players.clone();
-    names.resize(
-        names.len().max(args.car.split.map_or(1, usize::from)),
-        String::new(),
-    );
-    let named = |(index, name)| {
-        let mut player = player(args.car.model.0?);
-        player.name = name;
-        player.paint = ((usize::from(player.paint) + index) % usize::from(PAINTS)) as u8;
-        Some(player)
-    };
-    setup.players = names.into_iter().enumerate().filter_map(named).collect();
-    setup.laps = args.car.laps.unwrap_or(setup.laps);
-    setup.finish_wait = args.car.split.map(|_| FINISH_WAIT);
-    setup.countdown = args.car.race.is_some();
-    setup.opponents = args.car.race.map(|_| Difficulty::Hard);
-    setup
+    Ok(race.into())
 }
 
 fn load_replay(

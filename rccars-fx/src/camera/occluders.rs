@@ -5,6 +5,8 @@ use rccars_formats::scene::{Mesh, Role, finest_levels};
 use rccars_physics::{Track, TrackBuilder, Vec3};
 use rccars_sim::Race;
 
+use crate::ground::colliding_meshes;
+
 /// A smaller face hides too little to be worth its cost, in square metres.
 const LEAST_AREA: f32 = 0.01;
 
@@ -12,13 +14,7 @@ const LEAST_AREA: f32 = 0.01;
 pub(super) fn load(install: &Install, race: &Race) -> Track {
     // The presenter has warned of a scene that cannot be read.
     let scenes = race.assets().read_scenes(install).unwrap_or_default();
-    let meshes = scenes
-        .track
-        .collision_mesh()
-        .ok()
-        .flatten()
-        .map(|collision| collision.model.meshes)
-        .unwrap_or_default();
+    let meshes = colliding_meshes(&scenes.track);
     let mut occluders = TrackBuilder::new();
     for (mesh, is_finest) in meshes.iter().zip(finest_levels(&meshes)) {
         if !is_finest || mesh.node.has_flag(Mesh::COLLISION_ONLY) {

@@ -11,7 +11,7 @@ use super::smoothing::{ChaseOffset, SmoothedMotion, centre_of};
 use super::stations::Stations;
 use super::tv::{self, Director};
 use super::{CameraMode, SeatCamera, Shot, occluders};
-use crate::math::{mix, ramp, toward, unit_or};
+use crate::math::{mix, ramp, smoothstep, toward, unit_or};
 
 /// The camera cuts, instead of following, when its car is teleported further than this, in metres.
 const CUT_DISTANCE: f32 = 0.5;
@@ -227,10 +227,7 @@ fn since_finish(race: &Race, car: &RaceCar, context: RigContext<'_>) -> Option<f
 /// Blends from the `driving` view to an orbit that starts behind the car, `seconds` after the
 /// finish.
 fn finish_orbit(driving: Viewpoint, motion: &SmoothedMotion, seconds: f32) -> Viewpoint {
-    let [taken_over, swung] = FINISH_SECONDS.map(|span| {
-        let share = ramp(0.0, span, seconds);
-        share * share * (3.0 - 2.0 * share)
-    });
+    let [taken_over, swung] = FINISH_SECONDS.map(|span| smoothstep(ramp(0.0, span, seconds)));
     let mut view =
         motion.orbit_view(motion.bearing_behind() + ORBIT_RATE * seconds + FINISH_SWING * swung);
     view.eye = driving.eye.lerp(&view.eye, taken_over);

@@ -1,15 +1,15 @@
 //! The swaying of an antenna: a short chain of stiff links on a moving mount.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::{FRAC_1_SQRT_2, PI};
 
-use nalgebra::{Isometry3, UnitQuaternion};
+use nalgebra::{Isometry3, Quaternion, UnitQuaternion};
 use rccars_formats::antenna::{AntennaTable, Entry};
 use rccars_formats::catalog::CarModel;
 use rccars_physics::{GRAVITY, Vec3};
 use rccars_sim::TICK;
 
 use crate::loader::Loader;
-use crate::math::{arc, unit_or};
+use crate::math::{arc, nlerp, unit_or};
 
 const MAX_POINTS: usize = 10;
 /// Steps in a tick: the chain is stable in steps of up to 3 ms.
@@ -129,12 +129,12 @@ impl AntennaChain {
         let folding_force = settings.folding_force(ceiling);
         self.velocities[0] = velocity.component_mul(&FELT_MOTION);
         for step in 1..=STEPS {
-            let rotation = self.mount.rotation.try_slerp(
-                &mount.rotation,
-                f32::from(step) / f32::from(STEPS),
-                1e-6,
+            let share = f32::from(step) / f32::from(STEPS);
+            self.step(
+                settings,
+                nlerp(&self.mount.rotation, &mount.rotation, share),
+                folding_force,
             );
-            self.step(settings, rotation.unwrap_or(mount.rotation), folding_force);
         }
         self.mount = mount;
         // Extreme settings make the chain blow up.
@@ -249,11 +249,14 @@ impl AntennaChain {
 
 /// The car's rotation with x pointing up.
 fn base_frame(rotation: UnitQuaternion<f32>) -> UnitQuaternion<f32> {
-    rotation * UnitQuaternion::from_axis_angle(&Vec3::z_axis(), FRAC_PI_2)
+    let quarter_turn_about_z = Quaternion::new(FRAC_1_SQRT_2, 0.0, 0.0, FRAC_1_SQRT_2);
+    rotation * UnitQuaternion::new_unchecked(quarter_turn_about_z)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::f32::consts::FRAC_PI_2;
+
     use super::*;
     use crate::fixture::{Files, assert_near};
     use crate::math::Random;

@@ -136,7 +136,9 @@ impl Fleet {
 
     /// Removes every effect, for a new race.
     pub(crate) fn clear(&mut self) {
-        self.cars.iter_mut().for_each(ShownCar::clear);
+        for car in &mut self.cars {
+            car.clear();
+        }
     }
 
     pub(crate) fn tick(
@@ -275,80 +277,76 @@ impl Fleet {
         race: &Race,
         options: &ViewOptions,
     ) {
-        let is_enhanced = context.style == Style::Enhanced;
         let is_main = view.purpose() == Purpose::Main;
         for (index, (shown, car)) in self.cars.iter().zip(race.cars()).enumerate() {
-            let is_ghost = shown.owner == Owner::Ghost || shown.retired_look.is_some();
+            // A see-through car casts no shadow and has no reflection.
             let is_hidden = if is_main {
                 context.hidden_car == Some(index)
             } else {
-                is_ghost
+                shown.is_see_through()
             };
-            if is_hidden || !car.is_visible() {
-                continue;
-            }
-            let pose = car.pose(context.blend);
-            let transform = pose.to_homogeneous();
-            let Some((centre, radius)) = shown.look.model().map(|model| model.sphere(&transform))
+            let Some(model) = shown
+                .look
+                .model()
+                .filter(|_| car.is_visible() && !is_hidden)
             else {
                 continue;
             };
+            let pose = car.pose(context.blend);
+            let transform = pose.to_homogeneous();
+            let (centre, radius) = model.sphere(&transform);
             if !context.sees(centre, radius + CULLING_MARGIN) {
                 continue;
             }
-            let detail = options.car_detail.unwrap_or_else(|| {
-                self.settings
-                    .detail_at(context.distance(pose.translation.vector))
-            });
+
+            let distance = context.distance(pose.translation.vector);
+            let detail = options
+                .car_detail
+                .unwrap_or(self.settings.detail_at(distance));
             let brightness = options.car_brightness.or(shown.brightness).unwrap_or(1.0);
-            let is_plain = context.quality.scene < Level::Medium;
-            let mut opacity = if is_ghost { GHOST_OPACITY } else { 1.0 };
-            if is_enhanced
-                && is_main
-                && context.own_car.is_some_and(|own| own != index)
-                && view.focus.is_none()
-            {
-                opacity *= ramp(
-                    FADE_RANGE[0],
-                    FADE_RANGE[1],
-                    (centre - context.eye).norm() / radius,
-                );
-            }
-            // An added car always gets directional light. Its textures have no shading painted in,
-            // so it would look flat without.
-            let appearance = Appearance {
-                light: if is_enhanced {
-                    enhanced_light(brightness)
-                } else if (is_plain || detail > 0) && car.added().is_none() {
-                    Light::even(1.0)
-                } else {
-                    self.settings.light(brightness)
-                },
-                reflection: if is_plain { 0.0 } else { brightness.min(1.0) },
+            let reflects = context.quality.scene >= Level::Medium;
+            let mut appearance = Appearance {
+                light: self.light(shown, brightness, detail, context),
+                reflection: if reflects { brightness.min(1.0) } else { 0.0 },
                 dirt: shown.trail.as_ref().map_or(0.0, |trail| trail.dirt()),
-                opacity,
                 sphere: Some((centre, radius + CULLING_MARGIN)),
-                ..Appearance::new(
-                    if is_ghost {
-                        Pass::Translucent
-                    } else {
-                        Pass::Cars
-                    },
-                    transform,
-                )
+                ..Appearance::new(Pass::Cars, transform)
             };
-            let posture = shown.posture(context.blend);
-            let look = shown.retired_look.as_ref().unwrap_or(&shown.look);
-            look.draw(
+            if shown.is_see_through() {
+                appearance.pass = Pass::Translucent;
+                appearance.opacity = GHOST_OPACITY;
+            }
+            let is_rival = context.own_car.is_some_and(|own| own != index);
+            if is_rival && is_main && context.style == Style::Enhanced && view.focus.is_none() {
+                let radii = (centre - context.eye).norm() / radius;
+                appearance.opacity *= ramp(FADE_RANGE[0], FADE_RANGE[1], radii);
+            }
+            shown.draw(
                 view,
+                context.blend,
                 detail,
-                &posture.stance,
-                posture
-                    .antenna
-                    .as_ref()
-                    .filter(|_| options.swaying_antennas),
+                options.swaying_antennas,
                 &appearance,
             );
+        }
+    }
+
+    /// The light on a car that is drawn at this level of `detail`.
+    fn light(
+        &self,
+        shown: &ShownCar,
+        brightness: f32,
+        detail: usize,
+        context: &ViewContext,
+    ) -> Light {
+        // An added car always gets directional light. Its textures have no shading painted in, so it would
+        // look flat without.
+        let is_unlit = (context.quality.scene < Level::Medium || detail > 0)
+            && shown.look.outfit.added.is_none();
+        match context.style {
+            Style::Enhanced => enhanced_light(brightness),
+            Style::Original if is_unlit => Light::even(1.0),
+            Style::Original => self.settings.light(brightness),
         }
     }
 
@@ -376,12 +374,13 @@ fn lightmap_under(car: &Car, owner: Owner, track: &Track, scenery: &Scenery) -> 
     if count > 0.0 {
         return Some(sum / count);
     }
-    let below = (owner == Owner::Seat).then(|| {
-        track.cast(
-            car.origin() + Vec3::y() * PROBE_START,
-            -Vec3::y(),
-            PROBE_LENGTH,
-        )
-    })??;
+    if owner != Owner::Seat {
+        return None;
+    }
+    let below = track.cast(
+        car.origin() + Vec3::y() * PROBE_START,
+        -Vec3::y(),
+        PROBE_LENGTH,
+    )?;
     scenery.lightmap_at(below.triangle, below.point)
 }

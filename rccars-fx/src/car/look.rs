@@ -1,107 +1,29 @@
 //! One car's models, in its paint and with its parts fitted.
 
+mod assembler;
+
 use nalgebra::Isometry3;
 use rccars_formats::Warnings;
-use rccars_formats::catalog::{CarInfo, CarModel, CarName};
-use rccars_formats::scene::{self, Mesh, Scene, finest_levels};
-use rccars_physics::car::{antenna_mount, antenna_node, find_part};
-use rccars_physics::{Bounds, CarParams, Upgrades, Vec3};
-use rccars_sim::{PAINTS, PlayerSetup};
+use rccars_formats::catalog::CarInfo;
+use rccars_formats::scene::Scene;
+use rccars_physics::car::{antenna_mount, find_part};
+use rccars_physics::{Bounds, CarParams, Vec3};
+use rccars_sim::PAINTS;
 
+use self::assembler::Assembler;
+use super::Outfit;
 use super::added_rig::AddedRig;
 use super::antenna::{Antenna, AntennaPose};
 use super::rig::{Rig, Stance};
-use super::settings::{CarSettings, Linkage, Reflections};
+use super::settings::{CarSettings, Linkage};
 use crate::draw::{Frame, View};
 use crate::loader::Loader;
 use crate::math::unit_or;
-use crate::model::{
-    Appearance, MeshFinish, Model, ModelBuilder, TextureSwap, ancestry, is_drawn, starts_with,
-};
+use crate::model::{Appearance, MeshFinish, Model, ModelBuilder, TextureSwap, is_drawn};
 
-/// How wide each level's tyres are against the model's.
-const TYRE_WIDTHS: [f32; 4] = [0.95, 1.07, 1.25, 1.35];
-const LAST_PAINT: u8 = PAINTS - 1;
-/// An added car's colours are its maker's, so it shines this share as much as a retail body.
+/// How much an added car shines, relative to a retail body. It is less, so that the car keeps the
+/// colours that its maker chose.
 const ADDED_SHINE: f32 = 0.4;
-const BODY_NODES: [&str; 2] = ["ENVIR_CAR_BODY_body", "ENVIR_CAR_BODY"];
-
-/// All that decides how a car looks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Outfit {
-    /// Which retail car.
-    pub model: CarModel,
-    /// The added car that shows in its place.
-    pub added: Option<CarName>,
-    /// From 0 to 3.
-    pub paint: u8,
-    /// The exhaust, the compressor and the tyres that show.
-    pub upgrades: Upgrades,
-}
-
-impl Outfit {
-    /// A paint or level that does not exist counts as the last.
-    pub fn new(model: CarModel, paint: u8, upgrades: Upgrades) -> Self {
-        Self {
-            model,
-            added: None,
-            paint: paint.min(LAST_PAINT),
-            upgrades: upgrades.clamped(),
-        }
-    }
-
-    /// The width of the tyres, relative to the model's.
-    pub(crate) fn tyre_width(&self) -> f32 {
-        TYRE_WIDTHS[usize::from(self.upgrades.clamped().tyres)]
-    }
-
-    /// The texture of this paint or these tyres that replaces one that the model declares.
-    fn swap(&self, declared: &str, gets_dirty: bool) -> Option<TextureSwap> {
-        if let Some(family) = ["tire2", "tire3"]
-            .into_iter()
-            .find(|family| starts_with(declared, family))
-        {
-            return Some(TextureSwap::new(format!(
-                "{family}_{}",
-                self.upgrades.clamped().tyres + 1
-            )));
-        }
-        let page = ["a", "b"]
-            .into_iter()
-            .find(|page| starts_with(declared, &format!("car_{page}skin")))?;
-        let car = self.model.number();
-        let paint = self.paint.min(LAST_PAINT) + 1;
-        let dirt_page = if self.model == CarModel::Overkill {
-            ""
-        } else {
-            page
-        };
-        Some(TextureSwap {
-            texture: format!("car_{page}skin{car}{paint}"),
-            dirt: gets_dirty
-                .then(|| [1, 2].map(|layer| format!("dirt_car{car}_{layer}{dirt_page}"))),
-        })
-    }
-
-    /// The nodes of the exhaust and the compressor.
-    fn fitted_parts(&self) -> [String; 2] {
-        let upgrades = self.upgrades.clamped();
-        [
-            format!("booster_{}", upgrades.booster + 1),
-            format!("compressor_{}", upgrades.resonator + 1),
-        ]
-    }
-}
-
-impl From<&PlayerSetup> for Outfit {
-    fn from(player: &PlayerSetup) -> Self {
-        Self {
-            added: player.added,
-            ..Self::new(player.model, player.paint, player.upgrades)
-        }
-    }
-}
 
 /// Whose car it is, which decides how much of it is shown.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -341,6 +263,19 @@ impl CarLook {
         }
     }
 
+    /// The level of detail that is drawn when `detail` is asked for, and its body.
+    fn body_for(&self, detail: usize) -> Option<(usize, &Body)> {
+        let levels = 0..=detail.min(self.bodies.len() - 1);
+        levels
+            .rev()
+            .find_map(|level| Some((level, self.bodies[level].as_ref()?)))
+    }
+
+    /// Whether the antenna can sway at this level of `detail`. The reduced models have a rigid one.
+    pub(super) fn has_swaying_antenna(&self, detail: usize) -> bool {
+        self.antenna.is_some() && matches!(self.body_for(detail), Some((0, _)))
+    }
+
     /// Draws level `detail`, 0 being the full model. Without a pose the antenna is rigid.
     pub(crate) fn draw(
         &self,
@@ -350,14 +285,7 @@ impl CarLook {
         antenna: Option<&AntennaPose>,
         appearance: &Appearance,
     ) {
-        let mut bodies = self
-            .bodies
-            .iter()
-            .enumerate()
-            .take(detail.saturating_add(1))
-            .rev();
-        let Some((detail, body)) = bodies.find_map(|(detail, body)| Some((detail, body.as_ref()?)))
-        else {
+        let Some((detail, body)) = self.body_for(detail) else {
             return;
         };
         let bones = match &body.rig {
@@ -374,113 +302,6 @@ impl CarLook {
             _ => body.rigid_antenna.draw(view, &appearance),
         }
     }
-}
-
-/// Decides which meshes of a car show, and how.
-struct Assembler<'a> {
-    scene: &'a Scene,
-    outfit: Outfit,
-    owner: Owner,
-    reflections: Reflections,
-    linkage: Linkage,
-
-    fitted: [String; 2],
-}
-
-impl<'a> Assembler<'a> {
-    fn body(&self, source: &scene::Model<'a>, is_full: bool, loader: &mut Loader<'_>) -> Body {
-        // An oddity of the original: it is the booster that lets wider tyres show.
-        let wheel_width = if self.outfit.upgrades.booster > 0 {
-            self.outfit.tyre_width()
-        } else {
-            1.0
-        };
-        let rig = Rig::new(source, self.outfit.model, &self.linkage, wheel_width);
-        let antenna_nodes = antenna_node(source)
-            .filter(|_| is_full)
-            .map_or(0..0, |node| source.subtree(node));
-        let finest = finest_levels(&source.meshes);
-        let mut model = ModelBuilder::new(self.scene);
-        let mut antenna = ModelBuilder::new(self.scene);
-        for (index, mesh) in source.meshes.iter().enumerate() {
-            let shows = if is_full {
-                is_drawn(mesh)
-            } else {
-                finest[index] && !mesh.node.has_flag(Mesh::COLLISION_ONLY)
-            };
-            if shows && (self.is_fitted(source, index) || !is_optional(source, index)) {
-                let builder = if antenna_nodes.contains(&index) {
-                    &mut antenna
-                } else {
-                    &mut model
-                };
-                builder.add_rigid(mesh, rig.bone(index), self.finish(source, index));
-            }
-        }
-        let swap = |declared: &str| self.outfit.swap(declared, self.owner == Owner::Seat);
-        let [model, rigid_antenna] =
-            [model, antenna].map(|builder| builder.build(source.name(), swap, loader));
-        Body {
-            model,
-            rigid_antenna,
-            rig: AnyRig::Retail(rig),
-        }
-    }
-
-    fn is_fitted(&self, source: &scene::Model<'_>, index: usize) -> bool {
-        let is_part = |above: usize| {
-            self.fitted
-                .iter()
-                .any(|part| without_class(source.meshes[above].name()).eq_ignore_ascii_case(part))
-        };
-        ancestry(&source.meshes, index).any(is_part)
-    }
-
-    fn finish(&self, source: &scene::Model<'_>, index: usize) -> MeshFinish {
-        let mesh = &source.meshes[index];
-        let is_body = || {
-            BODY_NODES
-                .into_iter()
-                .find_map(|name| source.mesh_index(name))
-                == Some(index)
-        };
-        let reflection = match mesh.name() {
-            name if name.contains("GRE2") => Some(self.reflections.lamps),
-            name if name.contains("GRE1") => Some(self.reflections.glass),
-            name if starts_with(name, BODY_NODES[1]) && is_body() => Some(self.reflections.body),
-            _ if self.is_fitted(source, index) => Some(self.reflections.upgrades),
-            _ => MeshFinish::of(mesh).reflection,
-        };
-        MeshFinish {
-            reflection,
-            is_solid: !mesh.node.has_flag(Mesh::ALPHA_BLEND),
-        }
-    }
-}
-
-/// Whether the mesh is among the parts that come with upgrades.
-fn is_optional(source: &scene::Model<'_>, index: usize) -> bool {
-    let names = || ancestry(&source.meshes, index).map(|node| source.meshes[node].name());
-    // The group above the full Hummer's parts has no known name.
-    let is_part = |name| {
-        without_class(name)
-            .rsplit_once('_')
-            .is_some_and(|(part, level)| {
-                ["booster", "compressor"]
-                    .iter()
-                    .any(|known| part.eq_ignore_ascii_case(known))
-                    && matches!(level, "1" | "2" | "3" | "4")
-            })
-    };
-    names().any(is_part) || names().skip(1).any(|name| starts_with(name, "UPGRADE"))
-}
-
-/// A node's name without the suffix that marks it as shiny.
-fn without_class(name: &str) -> &str {
-    ["_GRE1", "_GRE2", "_GER1"]
-        .into_iter()
-        .find_map(|class| name.strip_suffix(class))
-        .unwrap_or(name)
 }
 
 #[cfg(test)]

@@ -1,22 +1,26 @@
 //! What is kept from tick to tick to draw one car of a race.
 
+use nalgebra::Isometry3;
 use rccars_physics::{Car, Track, Vec3};
 use rccars_sim::{CarKind, RaceCar, TICK};
 
+use super::Outfit;
 use super::antenna::AntennaPose;
 use super::chain::AntennaChain;
-use super::look::{CarLook, Outfit, Owner};
+use super::look::{CarLook, Owner};
 use super::rig::Stance;
 use super::shadow::Shadow;
+use crate::draw::View;
 use crate::effects::{EnhancedTrail, Trail};
 use crate::loader::Loader;
-use crate::math::mix;
+use crate::math::{mix, nlerp};
+use crate::model::Appearance;
 
 /// The moving parts at one moment.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Posture {
-    pub(super) stance: Stance,
-    pub(super) antenna: Option<AntennaPose>,
+struct Posture {
+    stance: Stance,
+    antenna: Option<AntennaPose>,
 }
 
 #[derive(Debug)]
@@ -112,6 +116,10 @@ impl ShownCar {
 
     fn sway(&mut self, car: &RaceCar, track: &Track, is_near: bool) -> Option<AntennaPose> {
         let antenna = self.look.antenna.as_ref()?;
+        if !is_near {
+            self.chain = None;
+            return self.now.antenna;
+        }
         let pose = car.car().pose();
         let mount = antenna.mount_on(&pose);
         let reach = antenna
@@ -120,10 +128,7 @@ impl ShownCar {
             .filter(|_| self.owner == Owner::Seat);
         let ceiling =
             reach.and_then(|reach| track.cast(mount.translation.vector, pose * Vec3::y(), reach));
-        if !is_near {
-            self.chain = None;
-            return self.now.antenna;
-        }
+
         let chain = match &mut self.chain {
             Some(chain) if !car.was_moved() => {
                 chain.tick(&antenna.settings, mount, ceiling.map(|hit| hit.distance));
@@ -134,27 +139,59 @@ impl ShownCar {
         Some(antenna.pose(chain))
     }
 
-    /// The moving parts between the previous tick (`blend` 0) and the latest (1).
-    pub(super) fn posture(&self, blend: f32) -> Posture {
+    /// Whether it is a ghost or has retired.
+    pub(super) fn is_see_through(&self) -> bool {
+        self.owner == Owner::Ghost || self.retired_look.is_some()
+    }
+
+    /// Draws the car at a level of `detail`, between the previous tick (`blend` 0) and the latest (1).
+    pub(super) fn draw(
+        &self,
+        view: &mut View,
+        blend: f32,
+        detail: usize,
+        sways: bool,
+        appearance: &Appearance,
+    ) {
+        let look = self.retired_look.as_ref().unwrap_or(&self.look);
+        let antenna = if sways && look.has_swaying_antenna(detail) {
+            self.antenna_at(blend)
+        } else {
+            None
+        };
+        look.draw(
+            view,
+            detail,
+            &self.stance_at(blend),
+            antenna.as_ref(),
+            appearance,
+        );
+    }
+
+    fn stance_at(&self, blend: f32) -> Stance {
         let from = &self.before.stance;
         let to = &self.now.stance;
-        let stance = Stance {
+        Stance {
             lifts: std::array::from_fn(|wheel| mix(from.lifts[wheel], to.lifts[wheel], blend)),
             spins: std::array::from_fn(|wheel| mix(from.spins[wheel], to.spins[wheel], blend)),
             steering: mix(from.steering, to.steering, blend),
             uprightness: mix(from.uprightness, to.uprightness, blend),
-        };
-        let between = |(from, to): (AntennaPose, AntennaPose)| {
-            std::array::from_fn(|joint| {
-                from[joint]
-                    .try_lerp_slerp(&to[joint], blend, 1e-6)
-                    .unwrap_or(to[joint])
-            })
-        };
-        Posture {
-            stance,
-            antenna: self.before.antenna.zip(self.now.antenna).map(between),
         }
+    }
+
+    fn antenna_at(&self, blend: f32) -> Option<AntennaPose> {
+        let from = self.before.antenna.as_ref()?;
+        let to = self.now.antenna.as_ref()?;
+        Some(std::array::from_fn(|joint| {
+            let place = from[joint]
+                .translation
+                .vector
+                .lerp(&to[joint].translation.vector, blend);
+            Isometry3::from_parts(
+                place.into(),
+                nlerp(&from[joint].rotation, &to[joint].rotation, blend),
+            )
+        }))
     }
 }
 

@@ -19,7 +19,8 @@ const TUBE_ENDS: [f32; 2] = [-44.0, 135.0];
 /// The grey tube lies this many degrees further round than the red, about its own centre.
 const GREY_TURN: f32 = 184.0;
 const GREY_CENTRE: [f32; 2] = [127.5, 127.5];
-const SLICE_DEGREES: f32 = 2.0;
+/// The tube is drawn in straight slices this wide. They miss its arc by less than a sixth of a texel.
+const SLICE_DEGREES: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Gauge {
@@ -192,18 +193,29 @@ fn draw_sector(
     (centre, turn): ([f32; 2], f32),
 ) {
     let slices = ((to - from).min(360.0) / SLICE_DEGREES).ceil();
-    for slice in 0..slices as u32 {
-        let [start, end] = [slice, slice + 1].map(|edge| from + (to - from) * edge as f32 / slices);
-        let [inner, outer] = CUT_RADII;
-        let corners = [(start, inner), (start, outer), (end, outer), (end, inner)];
+    let edge = |index: u32| {
+        let angle = from + (to - from) * index as f32 / slices;
+        let [on_screen, in_picture] =
+            [angle, angle + turn].map(|angle| polar([0.0; 2], angle, 1.0));
+        CUT_RADII.map(|radius| {
+            let along = |centre: [f32; 2], [x, y]: [f32; 2]| {
+                [centre[0] + radius * x, centre[1] + radius * y]
+            };
+            let uv = along(centre, in_picture).map(|texel| texel / SIDE);
+            (gauge.place(along(TUBE_CENTRE, on_screen)), uv)
+        })
+    };
+    let mut start = edge(0);
+    for slice in 1..=slices as u32 {
+        let end = edge(slice);
+        let corners = [start[0], start[1], end[1], end[0]];
         let quad = Quad {
-            corners: corners.map(|(angle, radius)| gauge.place(polar(TUBE_CENTRE, angle, radius))),
-            uvs: corners.map(|(angle, radius)| {
-                polar(centre, angle + turn, radius).map(|texel| texel / SIDE)
-            }),
+            corners: corners.map(|(corner, _)| corner),
+            uvs: corners.map(|(_, uv)| uv),
             colours: [WHITE; 4],
         };
         painter.quad(Some(&tubes.texture), quad);
+        start = end;
     }
 }
 

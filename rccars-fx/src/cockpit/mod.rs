@@ -241,40 +241,8 @@ impl Cockpit {
         }
 
         let views = self.seats.len().min(frame.views().len());
-        for (index, seat) in self.seats[..views].iter().enumerate() {
-            let Some(racer) = race.cars().get(seat.car) else {
-                continue;
-            };
-            let viewport = frame.views()[index].viewport;
-            let portion = Portion::of(index, self.seats.len());
-            let screen = portion.screen(whole, viewport);
-            if self.switches.name_tags {
-                let placement = screen.centred();
-                let tags =
-                    seat.tags
-                        .in_view(race, seat.car, blend, &frame.views()[index], placement);
-                tags::draw(
-                    &mut self.kit.painter(&mut frame.canvas, placement),
-                    race,
-                    &tags,
-                );
-            }
-            // Nothing may spill into a neighbour's view.
-            frame
-                .canvas
-                .set_clip((portion != Portion::Whole).then_some(viewport));
-            let view = SeatView {
-                cockpit: self,
-                race,
-                index,
-                racer,
-                portion,
-                screen,
-                viewport,
-                blend,
-            };
-            view.draw(frame);
-            frame.canvas.set_clip(None);
+        for index in 0..views {
+            self.draw_seat(race, index, blend, frame);
         }
         if views == 3 {
             let [right, lower] = [1, 2].map(|view| frame.views()[view].viewport);
@@ -294,6 +262,43 @@ impl Cockpit {
             self.news
                 .draw(&mut self.kit.painter(&mut frame.canvas, placement), race);
         }
+    }
+
+    fn draw_seat(&self, race: &Race, index: usize, blend: f32, frame: &mut Frame) {
+        let seat = &self.seats[index];
+        let Some(racer) = race.cars().get(seat.car) else {
+            return;
+        };
+        let viewport = frame.views()[index].viewport;
+        let portion = Portion::of(index, self.seats.len());
+        let screen = portion.screen(Screen::new(frame.area()), viewport);
+        if self.switches.name_tags {
+            let placement = screen.centred();
+            let tags = seat
+                .tags
+                .in_view(race, seat.car, blend, &frame.views()[index], placement);
+            tags::draw(
+                &mut self.kit.painter(&mut frame.canvas, placement),
+                race,
+                &tags,
+            );
+        }
+        // Nothing may spill into a neighbour's view.
+        frame
+            .canvas
+            .set_clip((portion != Portion::Whole).then_some(viewport));
+        let view = SeatView {
+            cockpit: self,
+            race,
+            index,
+            racer,
+            portion,
+            screen,
+            viewport,
+            blend,
+        };
+        view.draw(frame);
+        frame.canvas.set_clip(None);
     }
 
     /// Draws only what stands in the world: the sign over each seat's next checkpoint, and the

@@ -2,7 +2,7 @@
 
 use rccars_formats::Warnings;
 use rccars_sim::course::Course;
-use rccars_sim::{Attract, Race, RaceCar, RaceTime};
+use rccars_sim::{Attract, MAX_PLAYERS, Race, RaceCar, RaceTime};
 
 use super::layout::Layout;
 use super::margins::{bounds, visible_bounds, visible_texels};
@@ -13,6 +13,8 @@ use crate::{msgid, tr};
 
 /// The side of the pictures of a place and of the lap label.
 const SIDE: f32 = 128.0;
+/// The original has pictures for this many places. An install may bring more.
+const RETAIL_PLACES: usize = 6;
 const MIDDLE: f32 = Screen::SIZE[0] / 2.0;
 
 /// The seconds for which a lap time is on, and then off.
@@ -45,22 +47,25 @@ impl PlaceArt {
 
 #[derive(Debug)]
 pub(super) struct Readouts {
-    places: [Option<PlaceArt>; 6],
+    places: [Option<PlaceArt>; MAX_PLAYERS],
     lap: Option<Picture>,
 }
 
 impl Readouts {
     pub(super) fn load(kit: &Kit, warnings: &mut Warnings) -> Self {
+        let places = std::array::from_fn(|index| {
+            let name = format!("place{}", index + 1);
+            if index < RETAIL_PLACES {
+                kit.art(&name, warnings)
+            } else {
+                kit.picture(&name)
+            }
+        });
         // These pictures hold words, so they are used only in the install's own language.
-        let mut art = |name: &str| {
-            kit.art(name, warnings)
-                .filter(|_| kit.is_install_translated())
-        };
+        let usable = |picture: Option<Picture>| picture.filter(|_| kit.is_install_translated());
         Self {
-            places: std::array::from_fn(|index| {
-                art(&format!("place{}", index + 1)).map(PlaceArt::new)
-            }),
-            lap: art("lap"),
+            places: places.map(|picture| usable(picture).map(PlaceArt::new)),
+            lap: usable(kit.art("lap", warnings)),
         }
     }
 
@@ -94,7 +99,16 @@ impl Readouts {
             let large = digits.scaled(1.8);
             let left = layout.margin + 4.0;
             painter.text(place, [left, y + 26.0], large);
-            [left + painter.measure(place, large), y + 92.0]
+            let right = left + painter.measure(place, large);
+            // The English pictures of the first six places have a raised ending, so the later ones get one too.
+            if place > RETAIL_PLACES && painter.kit().language_name() == "English" {
+                painter.text(
+                    "th",
+                    [right + 2.0, y + 32.0],
+                    Style::new(Face::Large).scaled(1.1),
+                );
+            }
+            [right, y + 92.0]
         };
         let field = format_args!("/{field}");
         painter.text(field, [right + 1.0, bottom - 36.0], digits);

@@ -23,8 +23,10 @@ pub(super) struct Seat {
     /// Seconds since the last lap ended, and since the last checkpoint was passed.
     pub(super) since_lap: f32,
     pub(super) since_pass: f32,
-    /// Where the car last was when it moved, and the seconds of throttle or reverse since then.
-    stuck_watch: (Vector3<f32>, f32),
+    /// Where the car was when it last made headway.
+    last_moved_at: Vector3<f32>,
+    /// The seconds of throttle or reverse since then.
+    seconds_stuck: f32,
 }
 
 impl Seat {
@@ -37,7 +39,8 @@ impl Seat {
             medal: None,
             since_lap: f32::INFINITY,
             since_pass: f32::INFINITY,
-            stuck_watch: Default::default(),
+            last_moved_at: Vector3::zeros(),
+            seconds_stuck: 0.0,
         }
     }
 
@@ -87,15 +90,16 @@ impl Seat {
         self.arrow.follow(goal, TICK);
 
         let is_driving = race.phase() == Phase::Racing && !racer.course().is_finished();
-        if !is_driving || (car.origin() - self.stuck_watch.0).norm() > STUCK_RADIUS {
-            self.stuck_watch = (car.origin(), 0.0);
+        if !is_driving || (car.origin() - self.last_moved_at).norm() > STUCK_RADIUS {
+            self.last_moved_at = car.origin();
+            self.seconds_stuck = 0.0;
         } else if car.input().forward.max(car.input().back) > 0.5 {
-            self.stuck_watch.1 += TICK;
+            self.seconds_stuck += TICK;
         }
     }
 
     pub(super) fn is_stuck(&self) -> bool {
-        self.stuck_watch.1 >= STUCK_SECONDS
+        self.seconds_stuck >= STUCK_SECONDS
     }
 
     fn handle(&mut self, event: &Event) {

@@ -104,6 +104,26 @@ fn a_track_without_a_map_gets_a_drawing_of_its_route() {
 }
 
 #[test]
+fn places_that_the_original_has_no_picture_for_get_an_english_ending() {
+    let letters_at = |place: usize| {
+        let (mut race, cockpit) = race_with_seats(&[0]);
+        race.step(&TickInput::default());
+        let racer = &race.cars()[race.order()[place - 1]];
+        let mut canvas = crate::draw::Canvas::default();
+        let placement = Screen::new(Rect::new(0.0, 0.0, 800.0, 600.0)).centred();
+        let painter = &mut cockpit.kit.painter(&mut canvas, placement);
+        cockpit
+            .readouts
+            .draw_place(painter, &cockpit.layout, &race, racer);
+        canvas.quads().len()
+    };
+    assert_eq!(
+        [6, 7, 8].map(letters_at),
+        ["6/8", "7th/8", "8th/8"].map(str::len)
+    );
+}
+
+#[test]
 fn each_of_four_views_has_the_cockpit_of_its_own_seat() {
     let cars = [4, 7, 0, 2];
     let (mut race, mut cockpit) = race_with_seats(&cars);

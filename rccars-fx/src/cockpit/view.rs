@@ -81,52 +81,72 @@ impl SeatView<'_> {
         painter.label(name, Rect::centred(centre, [width, 22.0]), style);
     }
 
+    /// Draws the place, the lap, the map and the panels of times.
     fn draw_corners(&self, frame: &mut Frame, layout: &Layout) {
-        let Cockpit {
-            switches, readouts, ..
-        } = self.cockpit;
-        let shown = switches.times && self.race.route().is_some();
-        let shown = shown.then(|| self.race.times(self.car()));
-        let medal = self.cockpit.seats[self.index].medal;
-
+        let readouts = &self.cockpit.readouts;
         let left = &mut self.painter(frame, Align::Start, Align::Start);
-        let [place_right, place_bottom] = readouts.draw_place(left, layout, self.race, self.racer);
-        if let Some(shown) = &shown {
-            // A half of the screen has no room under its place or its map.
-            if let Portion::Half { .. } = self.portion {
-                let corner = [
-                    place_right.max(LEAST_PLACE_WIDTH) + 12.0,
-                    layout.lap_time_top + 8.0,
-                ];
-                times::draw_laps(left, corner, self.race, shown, medal);
-                if let Some((dial, _)) = self.cockpit.split.as_ref().filter(|_| !self.is_over()) {
-                    let [x, y] = dial.corner();
-                    let bottom = &mut self.painter(frame, Align::Start, Align::End);
-                    times::draw_gaps(bottom, [x + 4.0, y - times::GAPS_HEIGHT], self.race, shown);
-                }
-            } else {
-                times::draw_gaps(left, [layout.margin, place_bottom + 8.0], self.race, shown);
-            }
-        }
-
+        let place_corner = readouts.draw_place(left, layout, self.race, self.racer);
         let right = &mut self.painter(frame, Align::End, Align::Start);
         readouts.draw_lap(right, layout, self.race, self.racer);
-        let [x, mut y] = layout.map;
-        // Three players share one large map.
-        let has_map = switches.map && self.cockpit.seats.len() != 3;
-        if let Some(map) = self.cockpit.map.as_ref().filter(|_| has_map) {
-            let centre = Point3::from(self.racer.pose(self.blend).translation.vector);
-            let window = map.draw_around(right, layout.map, centre);
-            let target = self.racer.player().map(|_| self.racer.course().target());
-            draw_markers(right, &window, self.race, self.blend, target, &[self.car()]);
-            window.car(right, &self.racer.pose(self.blend), Some(palette::SEATS[0]));
-            y += PANEL_SIDE + 3.0;
+        let map_bottom = self.draw_map(right, layout);
+        if self.cockpit.switches.times && self.race.route().is_some() {
+            self.draw_times(frame, layout, place_corner, map_bottom);
         }
-        if let Some(shown) = &shown
-            && !matches!(self.portion, Portion::Half { .. })
-        {
-            let corner = [x + (PANEL_SIDE - times::WIDTH) / 2.0, y];
-            times::draw_laps(right, corner, self.race, shown, medal);
+    }
+
+    /// Returns the y at which a panel fits below the map, in units.
+    fn draw_map(&self, painter: &mut Painter, layout: &Layout) -> f32 {
+        // Three players share one large map.
+        let is_wanted = self.cockpit.switches.map && self.cockpit.seats.len() != 3;
+        let Some(map) = self.cockpit.map.as_ref().filter(|_| is_wanted) else {
+            return layout.map[1];
+        };
+        let pose = self.racer.pose(self.blend);
+        let window = map.draw_around(painter, layout.map, Point3::from(pose.translation.vector));
+        let target = self.racer.player().map(|_| self.racer.course().target());
+        draw_markers(
+            painter,
+            &window,
+            self.race,
+            self.blend,
+            target,
+            &[self.car()],
+        );
+        window.car(painter, &pose, Some(palette::SEATS[0]));
+        layout.map[1] + PANEL_SIDE + 3.0
+    }
+
+    /// Draws the lap times and the gaps, clear of the place and the map.
+    fn draw_times(
+        &self,
+        frame: &mut Frame,
+        layout: &Layout,
+        [place_right, place_bottom]: [f32; 2],
+        map_bottom: f32,
+    ) {
+        let shown = self.race.times(self.car());
+        let medal = self.cockpit.seats[self.index].medal;
+        let left = &mut self.painter(frame, Align::Start, Align::Start);
+        if let Portion::Half { .. } = self.portion {
+            // Half of the screen has no room under its place or its map.
+            let corner = [
+                place_right.max(LEAST_PLACE_WIDTH) + 12.0,
+                layout.lap_time_top + 8.0,
+            ];
+            times::draw_laps(left, corner, self.race, &shown, medal);
+            if let Some((dial, _)) = self.cockpit.split.as_ref().filter(|_| !self.is_over()) {
+                let [x, y] = dial.corner();
+                let bottom = &mut self.painter(frame, Align::Start, Align::End);
+                times::draw_gaps(bottom, [x + 4.0, y - times::GAPS_HEIGHT], self.race, &shown);
+            }
+        } else {
+            times::draw_gaps(left, [layout.margin, place_bottom + 8.0], self.race, &shown);
+            let right = &mut self.painter(frame, Align::End, Align::Start);
+            let corner = [
+                layout.map[0] + (PANEL_SIDE - times::WIDTH) / 2.0,
+                map_bottom,
+            ];
+            times::draw_laps(right, corner, self.race, &shown, medal);
         }
     }
 

@@ -1,7 +1,8 @@
 //! Where a view looks from, and what it can see.
 
 use nalgebra::{Matrix4, Point3, Vector3, Vector4};
-use rccars_physics::Bounds;
+
+use super::Frustum;
 
 /// A perspective camera that never rolls.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,56 +112,21 @@ impl Camera {
             let normal = inward.normalize();
             normal.push(offset - normal.dot(&self.eye.coords))
         };
-        Frustum {
-            planes: [
-                plane(forward * half_width + right, 0.0),
-                plane(forward * half_width - right, 0.0),
-                plane(forward, -self.near),
-                plane(forward * half_height + up, 0.0),
-                plane(forward * half_height - up, 0.0),
-                plane(-forward, self.far),
-            ],
-        }
-    }
-}
-
-/// The space that a view shows. Its tests are conservative: they may report a hidden shape near a
-/// corner as seen, but never a seen one as hidden.
-#[derive(Clone, Copy, Debug)]
-pub struct Frustum {
-    /// Unit normals that point inwards, with their offsets.
-    planes: [Vector4<f32>; 6],
-}
-
-impl Frustum {
-    /// The space that the frustum sweeps when it is moved by `way`, or a little more.
-    pub(crate) fn swept(mut self, way: Vector3<f32>) -> Self {
-        for plane in &mut self.planes {
-            plane.w += (-plane.xyz().dot(&way)).max(0.0);
-        }
-        self
-    }
-
-    /// Whether any of the sphere may be seen. A radius of 0 tests a point.
-    pub fn sees_sphere(&self, centre: &Point3<f32>, radius: f32) -> bool {
-        self.planes
-            .iter()
-            .all(|plane| plane.xyz().dot(&centre.coords) + plane.w >= -radius)
-    }
-
-    /// Whether any of the box may be seen.
-    pub(crate) fn sees_box(&self, bounds: &Bounds) -> bool {
-        let centre = bounds.centre();
-        let half = bounds.size() / 2.0;
-        self.planes.iter().all(|plane| {
-            let normal = plane.xyz();
-            normal.dot(&centre) + normal.abs().dot(&half) + plane.w >= 0.0
-        })
+        Frustum::new([
+            plane(forward * half_width + right, 0.0),
+            plane(forward * half_width - right, 0.0),
+            plane(forward, -self.near),
+            plane(forward * half_height + up, 0.0),
+            plane(forward * half_height - up, 0.0),
+            plane(-forward, self.far),
+        ])
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rccars_physics::Bounds;
+
     use super::*;
 
     fn along_z() -> Camera {
@@ -195,6 +161,10 @@ mod tests {
             min: Vector3::new(x, -1.0, 9.0),
             max: Vector3::new(20.0, 1.0, 10.0),
         };
+        let outside = |x, z| frustum.planes_outside(&Point3::new(x, 0.0, z), 0.1);
+        assert_eq!(outside(8.5, 10.0), 0);
+        assert_eq!(outside(9.0, 10.0).count_ones(), 1);
+        assert_eq!(outside(9.0, 10.0) & outside(-9.0, 10.0), 0);
         assert!(frustum.sees_box(&from(8.3)));
         assert!(!frustum.sees_box(&from(8.5)));
     }

@@ -56,7 +56,9 @@ impl Frame {
     pub fn begin(&mut self, size: [u32; 2]) {
         self.size = size;
         self.canvas.clear();
-        self.views.iter_mut().for_each(View::clear);
+        for view in &mut self.views {
+            view.clear();
+        }
         for inset in &mut self.insets {
             inset.view.clear();
         }

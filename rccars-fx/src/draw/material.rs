@@ -36,7 +36,6 @@ impl From<Arc<Texture>> for Layer {
 
 /// How a colour `src` with alpha `a` is blended with the colour `dst` that is already there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Blend {
     /// `src`. The only mode that writes depth.
     #[default]
@@ -55,7 +54,6 @@ pub enum Blend {
 
 /// The colour that a surface fades to with depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum FogMode {
     /// The fog's colour.
     #[default]
@@ -116,7 +114,6 @@ impl Detail {
 /// How the base texture is shaded. Unless a variant says otherwise, the result is then multiplied
 /// by the vertex colour and by the draw's tint and light, and fogged.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub enum Shading {
     /// The texture is shown as it is.
     #[default]

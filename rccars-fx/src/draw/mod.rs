@@ -27,6 +27,8 @@
 mod camera;
 mod canvas;
 mod frame;
+mod frustum;
+mod item;
 mod light;
 mod material;
 mod mesh;
@@ -39,9 +41,11 @@ mod textures;
 mod uploads;
 mod view;
 
-pub use camera::{Camera, Frustum};
+pub use camera::Camera;
 pub use canvas::{Canvas, CanvasRun, Quad, Rect};
 pub use frame::{Frame, Inset, Preload};
+pub use frustum::Frustum;
+pub use item::{Bones, Draw, Geometry, Pass};
 pub use light::{Fog, Light, Shade};
 pub use material::{Blend, Detail, FogMode, GroundBlend, Layer, Material, Shading};
 pub use mesh::{Mesh, MeshData, Vertex};
@@ -53,7 +57,7 @@ pub use texture::Texture;
 pub(crate) use textures::SceneTexture;
 pub use textures::Textures;
 pub use uploads::Uploads;
-pub use view::{Batch, Bones, Draw, Geometry, Pass, Purpose, View};
+pub use view::{Batch, Purpose, View};
 
 /// Red, green, blue and straight alpha.
 pub type Rgba = [u8; 4];

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::{
-    Camera, Fog, FogMode, Frustum, Light, Material, Mesh, Rect, Rgba, Sea, SeaCorner, Shade,
-    Sprite, Texture, Vertex,
+    Bones, Camera, Draw, Fog, FogMode, Frustum, Geometry, Light, Material, Mesh, Pass, Rect, Rgba,
+    Sea, SeaCorner, Shade, Sprite, Texture, Vertex,
 };
 
 /// The usual [`View::shadow_reach`], which is as far as the renderer's shadows go.
@@ -29,123 +29,6 @@ pub enum Purpose {
         /// The water's height, in metres.
         level: f32,
     },
-}
-
-/// The layers of a view, in the order drawn. Within one, opaque draws come first, then those with
-/// the greater [`distance`](Draw::distance), then those added earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Pass {
-    /// The solid track and the sky.
-    Track,
-    /// Tread strips and ground paint.
-    Paint,
-    /// Props, characters and road cars.
-    Objects,
-    /// Projected shadows, then glows.
-    Spots,
-    /// Racing cars.
-    Cars,
-    /// Tyre tracks and footprints.
-    Marks,
-    /// Seas, streams, pools and waterfalls.
-    Water,
-    /// Coast foam and the see-through parts of the track.
-    Translucent,
-    /// Wakes, wheel foam, breaking waves and bullet holes.
-    Wakes,
-    /// Particles.
-    Particles,
-    /// The sun's disc.
-    Sun,
-    /// The collision overlay and other aids.
-    Overlay,
-}
-
-/// A pose: the matrices that a mesh's vertices name. With one bone for each part, a whole car
-/// takes one draw for each material.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Bones {
-    /// Into [`View::bones`].
-    pub first: u32,
-    /// How many there are.
-    pub count: u32,
-}
-
-/// What a draw is made of.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Geometry {
-    /// Part of a mesh.
-    #[non_exhaustive]
-    Mesh {
-        /// The mesh.
-        mesh: Arc<Mesh>,
-        /// Into its indices.
-        indices: Range<u32>,
-        /// Its material.
-        material: Arc<Material>,
-    },
-    /// Triangles made for this frame.
-    #[non_exhaustive]
-    Batch {
-        /// Into [`View::indices`].
-        indices: Range<u32>,
-        /// Their material.
-        material: Arc<Material>,
-    },
-    /// Sprites.
-    #[non_exhaustive]
-    Sprites {
-        /// Into [`View::sprites`].
-        sprites: Range<u32>,
-        /// The pictures that they choose between, clamped.
-        textures: [Arc<Texture>; 2],
-        /// What they fade to with depth.
-        fog: FogMode,
-    },
-    /// A sea: alpha-blended and two-sided.
-    #[non_exhaustive]
-    Sea {
-        /// Into [`View::sea_triangles`].
-        triangles: Range<u32>,
-        /// Its waves and colours.
-        sea: Sea,
-        /// Its texture, which repeats.
-        texture: Arc<Texture>,
-        /// What it reflects.
-        environment: Option<Arc<Texture>>,
-    },
-}
-
-/// One thing to draw. The fields after `distance` apply to meshes and batches only.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Draw {
-    /// Its layer.
-    pub pass: Pass,
-    /// What it is made of.
-    pub geometry: Geometry,
-    /// From the eye, in metres, for draws that must go far to near within their pass.
-    pub distance: f32,
-    /// To the world, after any bones. If it mirrors, the winding is reversed to match; a bone that
-    /// mirrors needs its triangles reversed in the mesh.
-    pub transform: Matrix4<f32>,
-    /// The pose, from [`View::add_bones`].
-    pub bones: Option<Bones>,
-    /// Multiplies colour and alpha, 0 to 1.
-    pub tint: [f32; 4],
-    /// Added to the base texture's UVs.
-    pub uv_offset: [f32; 2],
-    /// Multiplies the colour.
-    pub light: Light,
-    /// The strength of the material's environment picture.
-    pub reflection: f32,
-    /// 0 is clean, 1 shows the material's light dirt and 2 its heavy dirt.
-    pub dirt: f32,
-    /// The centre and radius of a sphere around it in the world, if one is known.
-    pub sphere: Option<(Vector3<f32>, f32)>,
 }
 
 /// What one camera sees.
@@ -177,7 +60,8 @@ pub struct View {
     indices: Vec<u32>,
     bones: Vec<Matrix4<f32>>,
     sprites: Vec<Sprite>,
-    sea_triangles: Vec<[SeaCorner; 3]>,
+    sea_corners: Vec<SeaCorner>,
+    sea_triangles: Vec<[u32; 3]>,
 }
 
 impl View {
@@ -200,6 +84,7 @@ impl View {
             indices: Vec::new(),
             bones: Vec::new(),
             sprites: Vec::new(),
+            sea_corners: Vec::new(),
             sea_triangles: Vec::new(),
         }
     }
@@ -219,6 +104,7 @@ impl View {
         self.indices.clear();
         self.bones.clear();
         self.sprites.clear();
+        self.sea_corners.clear();
         self.sea_triangles.clear();
     }
 
@@ -326,25 +212,47 @@ impl View {
         );
     }
 
-    /// Draws a sea in [`Pass::Water`], from those of its flat triangles that may be in view.
-    pub fn draw_sea(
+    /// Draws a sea in [`Pass::Water`], from those `blocks` of it that may be in view. A block is a
+    /// list of corners, and flat triangles of indices into that list.
+    ///
+    /// # Panics
+    /// If an index names no corner.
+    pub fn draw_sea<'a, C: IntoIterator<Item = SeaCorner>>(
         &mut self,
         sea: Sea,
         texture: &Arc<Texture>,
         environment: Option<&Arc<Texture>>,
-        triangles: impl IntoIterator<Item = [SeaCorner; 3]>,
+        blocks: impl IntoIterator<Item = (C, &'a [[u16; 3]])>,
     ) {
-        let triangles = append(&mut self.sea_triangles, triangles);
+        let first_corner = self.sea_corners.len() as u32;
+        let first_triangle = self.sea_triangles.len() as u32;
+        for (corners, triangles) in blocks {
+            let corners = append(&mut self.sea_corners, corners);
+            let highest = triangles.as_flattened().iter().copied().max();
+            assert!(
+                highest.is_none_or(|index| usize::from(index) < corners.len()),
+                "an index names no corner"
+            );
+            let offset = corners.start - first_corner;
+            self.sea_triangles
+                .extend(triangles.iter().map(|&[a, b, c]| {
+                    [
+                        offset + u32::from(a),
+                        offset + u32::from(b),
+                        offset + u32::from(c),
+                    ]
+                }));
+        }
+        let triangles = first_triangle..self.sea_triangles.len() as u32;
         if !triangles.is_empty() {
-            let texture = Arc::clone(texture);
-            let environment = environment.cloned();
             self.push(
                 Pass::Water,
                 Geometry::Sea {
+                    corners: first_corner..self.sea_corners.len() as u32,
                     triangles,
                     sea,
-                    texture,
-                    environment,
+                    texture: Arc::clone(texture),
+                    environment: environment.cloned(),
                 },
             );
         }
@@ -391,8 +299,13 @@ impl View {
         &self.sprites
     }
 
-    /// The triangles of all seas.
-    pub fn sea_triangles(&self) -> &[[SeaCorner; 3]] {
+    /// The corners of all seas.
+    pub fn sea_corners(&self) -> &[SeaCorner] {
+        &self.sea_corners
+    }
+
+    /// The triangles of all seas. Each index counts from the first corner of its own sea.
+    pub fn sea_triangles(&self) -> &[[u32; 3]] {
         &self.sea_triangles
     }
 }
@@ -416,8 +329,18 @@ impl Batch<'_> {
     }
 
     /// Adds four corners, in order round their edge.
+    #[inline]
     pub(crate) fn quad(&mut self, corners: [Vertex; 4]) {
-        self.indexed(corners, [0, 1, 2, 0, 2, 3]);
+        let first = self.view.vertices.len() as u32;
+        self.view.vertices.extend_from_slice(&corners);
+        self.view.indices.extend_from_slice(&[
+            first,
+            first + 1,
+            first + 2,
+            first,
+            first + 2,
+            first + 3,
+        ]);
     }
 
     /// Adds a line `width` metres wide, as a ribbon turned to the eye.

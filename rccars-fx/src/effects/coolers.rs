@@ -51,7 +51,9 @@ impl Coolers {
                 }));
             }
         }
-        boxes.first()?;
+        if boxes.is_empty() {
+            return None;
+        }
         let mut group = loader.effect("hatch_smoke")?;
         let sizes = Sizes::fixed(&mut group);
         let life = group.spread("TimePart", 100.0);

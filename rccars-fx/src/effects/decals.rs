@@ -124,14 +124,8 @@ impl Decals {
             life,
         } = self.timing;
         let mut batch = view.batch(self.pass, material);
-        for &(
-            Decal {
-                centre,
-                axes: [across, down],
-            },
-            born,
-        ) in &self.live
-        {
+        for &(Decal { centre, axes }, born) in &self.live {
+            let [across, down] = axes;
             if context.sees(centre, (across + down).norm()) {
                 let age = self.age(born);
                 let colour = faded(ramp(0.0, fade_in, age) * ramp(0.0, fade_out, life - age));

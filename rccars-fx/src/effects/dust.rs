@@ -127,10 +127,12 @@ impl DustSettings {
                 (car.kmh(), car.velocity, 1.0, car.is_reversing())
             };
         let is_trailing = is_front(index) == is_backward;
-        let share = match (is_backward, is_front(index)) {
-            (false, _) => 1.0,
-            (true, true) => 0.5,
-            (true, false) => 0.25,
+        let share = if !is_backward {
+            1.0
+        } else if is_front(index) {
+            0.5
+        } else {
+            0.25
         };
         let soil = self.grounds[GROUNDS
             .iter()

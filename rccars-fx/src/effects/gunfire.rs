@@ -133,14 +133,12 @@ impl Gunfire {
     }
 
     pub(crate) fn clear(&mut self) {
-        let smokes = [&mut self.dust, &mut self.smoke]
-            .into_iter()
-            .flatten()
-            .map(|smoke| &mut smoke.bursts);
-        smokes
-            .chain(self.grit.as_mut().map(|(_, bursts)| bursts))
-            .flatten()
-            .for_each(Burst::clear);
+        let grit = self.grit.as_mut().map(|(_, bursts)| bursts);
+        let dust = self.dust.as_mut().map(|dust| &mut dust.bursts);
+        let smoke = self.smoke.as_mut().map(|smoke| &mut smoke.bursts);
+        for burst in [grit, dust, smoke].into_iter().flatten().flatten() {
+            burst.clear();
+        }
         self.holes.clear();
     }
 

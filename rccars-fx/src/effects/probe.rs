@@ -1,12 +1,60 @@
 //! The cars' effects on their own, for tools that show what an install's settings do.
 
 use rccars_formats::{Install, Warnings};
+use rccars_physics::{KMH, Surface, Vec3};
 
-use super::motion::CarMotion;
+use super::motion::{CarMotion, Contact, Hull, WheelMotion};
 use super::trail::{Trail, TrailSettings};
 use crate::draw::Textures;
 use crate::loader::{Loader, Setting};
 use crate::math::Random;
+
+impl CarMotion {
+    /// A car without physics to run a [`Probe`] with. It has four wheels of 5 cm radius and its
+    /// throttle open, and has driven `distance` metres along +Z over level ground at a height of 0.
+    pub fn cruising(
+        distance: f32,
+        kmh: f32,
+        surface: Option<Surface>,
+        water_level: Option<f32>,
+    ) -> Self {
+        const RADIUS: f32 = 0.05;
+        let origin = Vec3::z() * distance;
+        let wheel = |[x, z]: [f32; 2]| WheelMotion {
+            hub: origin + Vec3::new(x, RADIUS, z),
+            radius: RADIUS,
+            heading: Vec3::z(),
+            contact: Some(Contact {
+                point: origin + Vec3::new(x, 0.0, z),
+                normal: Vec3::y(),
+                surface,
+                face: 0,
+            }),
+            water_level,
+            spin: kmh / KMH / RADIUS,
+            slip: 0.0,
+        };
+        Self {
+            pose: origin.into(),
+            velocity: Vec3::z() * kmh / KMH,
+            wheels: [[0.15, 0.15], [-0.15, 0.15], [0.15, -0.15], [-0.15, -0.15]]
+                .into_iter()
+                .map(wheel)
+                .collect(),
+            hull: Hull {
+                centre: origin + Vec3::y() * 0.15,
+                height: 0.12,
+                water_level,
+            },
+            exhaust: Some([origin + Vec3::new(0.0, 0.15, -0.25), -Vec3::z()]),
+            tyre_width: 0.95,
+            is_accelerating: true,
+            is_braking: false,
+            is_boosting: false,
+            is_jumping: false,
+        }
+    }
+}
 
 /// How many particles a car makes in a second.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

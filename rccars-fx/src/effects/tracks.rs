@@ -233,61 +233,67 @@ impl TyreTrack {
         batch: &mut Batch<'_>,
         quads: &mut u16,
     ) {
-        for (index, (from, to)) in self
-            .points
-            .iter()
-            .zip(self.points.iter().skip(1))
-            .enumerate()
-        {
+        for index in 1..self.points.len() {
+            let from = &self.points[index - 1];
+            let to = &self.points[index];
             let reach = to.distance - from.distance + HALF_WIDTH;
             if to.join != Join::Joined
-                || context.distance(to.centre) > RANGE
                 || !context.sees(to.centre, reach)
+                || context.distance(to.centre) > RANGE
             {
                 continue;
             }
-            let starts = index == 0 || from.join == Join::Gap;
-            let ends = self
-                .points
-                .get(index + 2)
-                .is_some_and(|next| next.join == Join::Gap);
-            // The newest point is where the wheel will be at the end of the tick.
-            let to = if to.tick == self.tick {
-                let ticks = to.tick.wrapping_sub(from.tick) as f32;
-                let behind = (1.0 - context.blend) / ticks;
-                Point {
-                    centre: to.centre.lerp(&from.centre, behind),
-                    distance: mix(to.distance, from.distance, behind),
-                    ..*to
-                }
-            } else {
-                *to
-            };
             *quads += 1;
             let lift = Vec3::y() * STACKING * f32::from(*quads);
-            let edges = |point: &Point, is_loose_end: bool| {
-                let freshness = ramp(
-                    0.0,
-                    settings.life * FADING_SHARE,
-                    settings.life - self.age(point),
-                );
-                let colour = faded(if is_loose_end {
-                    0.0
-                } else {
-                    point.strength * freshness
-                });
-                [(point.side, 0.0), (-point.side, 1.0)].map(|(side, u)| {
-                    Vertex::new(
-                        point.centre + side + lift,
-                        [u, point.distance * settings.repeats],
-                    )
-                    .tinted(colour)
-                })
-            };
-            let [a, b] = edges(from, starts);
-            let [d, c] = edges(&to, ends);
+            let starts = index == 1 || from.join == Join::Gap;
+            let ends = self
+                .points
+                .get(index + 1)
+                .is_some_and(|next| next.join == Join::Gap);
+            let [a, b] = self.edge(settings, from, lift, starts);
+            let [d, c] = self.edge(settings, &self.blended(from, to, context.blend), lift, ends);
             batch.quad([a, b, c, d]);
         }
+    }
+
+    /// The newest point is where the wheel will be at the end of the tick, so it is drawn where the wheel
+    /// is at `blend`. Any other point stays as it is.
+    fn blended(&self, from: &Point, to: &Point, blend: f32) -> Point {
+        if to.tick != self.tick {
+            return *to;
+        }
+        let behind = (1.0 - blend) / to.tick.wrapping_sub(from.tick) as f32;
+        Point {
+            centre: to.centre.lerp(&from.centre, behind),
+            distance: mix(to.distance, from.distance, behind),
+            ..*to
+        }
+    }
+
+    /// The vertices on the two sides of a point. At a loose end of a strip they are invisible.
+    #[inline]
+    fn edge(
+        &self,
+        settings: &TrackSettings,
+        point: &Point,
+        lift: Vec3,
+        is_loose_end: bool,
+    ) -> [Vertex; 2] {
+        let freshness = ramp(
+            0.0,
+            settings.life * FADING_SHARE,
+            settings.life - self.age(point),
+        );
+        let colour = faded(if is_loose_end {
+            0.0
+        } else {
+            point.strength * freshness
+        });
+        let v = point.distance * settings.repeats;
+        [
+            Vertex::new(point.centre + point.side + lift, [0.0, v]).tinted(colour),
+            Vertex::new(point.centre - point.side + lift, [1.0, v]).tinted(colour),
+        ]
     }
 }
 

@@ -145,7 +145,8 @@ impl Trail {
         }
         if let Some(player_effects) = &mut self.player_effects {
             player_effects.exhaust.clear();
-            (player_effects.wake, player_effects.foam) = Default::default();
+            player_effects.wake = Wake::default();
+            player_effects.foam = Foam::default();
         }
     }
 

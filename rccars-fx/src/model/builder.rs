@@ -1,7 +1,6 @@
 //! Gathers the meshes of a scene's model by material.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use nalgebra::Matrix4;
 use rccars_formats::csi::Transparency;
 use rccars_formats::scene::{self, PlacedMesh, Role, Scene, Skeleton, Skin, Triangle, Typed};
@@ -43,13 +42,17 @@ pub(crate) struct MeshFinish {
 impl MeshFinish {
     /// The finish of a mesh that is not part of a racing car.
     pub(crate) fn of(mesh: &PlacedMesh<'_>) -> Self {
-        let is_flagged = mesh.node.material_flags() & scene::Mesh::ENVIRONMENT_MAP != 0;
-        let is_shiny = is_flagged || mesh.name().contains("GRE1") || mesh.name().contains("GRE2");
         Self {
-            reflection: is_shiny.then_some(1.0),
+            reflection: is_shiny(mesh).then_some(1.0),
             is_solid: false,
         }
     }
+}
+
+/// Whether a mesh reflects the [`ENVIRONMENT`], by its flags or by a tag in its name.
+pub(crate) fn is_shiny(mesh: &PlacedMesh<'_>) -> bool {
+    let is_flagged = mesh.node.material_flags() & scene::Mesh::ENVIRONMENT_MAP != 0;
+    is_flagged || mesh.name().contains("GRE1") || mesh.name().contains("GRE2")
 }
 
 /// Whether a mesh of a model shows: it is neither a collision shape nor a simplified copy.
@@ -164,7 +167,7 @@ impl<'a> ModelBuilder<'a> {
         finish: MeshFinish,
         bind: impl Fn(usize, &mut Vertex),
     ) {
-        let mut shared = HashMap::new();
+        let mut shared = HashMap::default();
         for triangle in triangles {
             let texture = mesh.layer_texture(triangle.face, Role::BASE);
             let Some((texture, uvs)) = texture.zip(triangle.uvs(Role::BASE)) else {

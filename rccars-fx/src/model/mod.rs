@@ -9,7 +9,7 @@ use nalgebra::Matrix4;
 use rccars_physics::{Bounds, Vec3};
 
 pub(crate) use builder::{
-    ENVIRONMENT, MeshFinish, ModelBuilder, TextureSwap, ancestry, is_drawn, starts_with,
+    ENVIRONMENT, MeshFinish, ModelBuilder, TextureSwap, ancestry, is_drawn, is_shiny, starts_with,
 };
 
 use crate::draw::{Blend, Bones, Frame, Light, Material, Mesh, Pass, View};

@@ -19,9 +19,9 @@ const STEEPEST: f32 = 0.99;
 pub(super) fn mirror_level(view: &View, before: Option<f32>) -> Option<f32> {
     let eye = view.camera.eye.coords;
     let seas = view
-        .sea_triangles()
+        .sea_corners()
         .iter()
-        .map(|[corner, ..]| (Vec3::from(corner.position), SEA_PREFERENCE));
+        .map(|corner| (Vec3::from(corner.position), SEA_PREFERENCE));
     let sheets = view.draws().iter().filter_map(|draw| match &draw.geometry {
         Geometry::Batch { indices, .. } if draw.pass == Pass::Water => Some(
             view.indices()[indices.start as usize..indices.end as usize]

@@ -7,22 +7,25 @@ mod split;
 mod views;
 
 use rccars_formats::{Install, Warnings};
+use rccars_physics::Track;
 use rccars_sim::{Event, MAX_SEATS, Race, Scenes, Seats};
 
 pub use self::options::ViewOptions;
+use self::shots::viewers_of;
 use self::split::Split;
 use crate::Scenery;
-use crate::camera::Cameras;
+use crate::camera::{Cameras, Shot};
 use crate::car::Fleet;
-use crate::draw::{Effects, Frame, Rect, Textures, Uploads};
+use crate::draw::{Effects, Frame, Level, Rect, Textures, Uploads, View};
 use crate::effects::{Coolers, Sprites};
-use crate::ground::Ground;
+use crate::ground::{Ground, colliding_meshes};
 use crate::loader::Loader;
 use crate::math::Random;
 use crate::objects::Objects;
 use crate::scenery::Overlay;
 
 use crate::sun::{Glare, Sun};
+use crate::viewer::Viewers;
 use crate::water::Water;
 
 /// The screen that effects assume until a frame has been drawn.
@@ -80,9 +83,8 @@ pub struct Presenter {
     time_shift: f32,
     is_mirrored: bool,
     has_fades: bool,
-    /// The [`Frame::effects`] for which everything was last preloaded. `None` before the first
-    /// preload.
-    preloaded: Option<Option<Effects>>,
+    /// The [`Frame::effects`] and the quality of scene for which everything was last preloaded.
+    preloaded: Option<(Option<Effects>, Level)>,
     /// The height of the water that each view mirrored in the last frame, in metres.
     mirror_levels: [Option<f32>; MAX_SEATS],
     uploads: Uploads,
@@ -143,12 +145,7 @@ impl Presenter {
             },
         );
         warnings.append(later_warnings);
-        let meshes = scene
-            .collision_mesh()
-            .ok()
-            .flatten()
-            .map(|collision| collision.model.meshes)
-            .unwrap_or_default();
+        let meshes = colliding_meshes(scene);
         let loader = &mut Loader::new(install, &mut track_textures, warnings);
         let mut presenter = Self {
             options: ViewOptions::default(),
@@ -182,7 +179,7 @@ impl Presenter {
         presenter
             .uploads
             .append(track_textures.uploads.unwrap_or_default());
-        presenter.shade(race, true);
+        presenter.shade(race, &presenter.viewers(race), true);
         presenter
     }
 
@@ -195,11 +192,11 @@ impl Presenter {
 
     /// Asks the renderer of `frame` to upload every mesh and texture and build every pipeline that
     /// the race may need, so that no later frame stalls. The first [`draw`](Self::draw) does this
-    /// unless it has been called, and so does the first draw after a change of style or effects.
+    /// unless it has been called, and so does the first draw after a change of style, quality or effects.
     pub fn preload(&mut self, frame: &mut Frame) {
         self.set_style(frame);
-        self.preloaded = Some(frame.effects);
-        self.scenery.preload(frame);
+        self.preloaded = Some((frame.effects, self.options.quality.scene));
+        self.scenery.preload(frame, self.options.quality.scene);
         self.water.preload(frame);
         self.fleet.preload(frame);
         self.objects.preload(frame);
@@ -240,16 +237,12 @@ impl Presenter {
         let has_jumped = race.has_jumped_since(self.race_ticks);
         self.race_ticks = race.ticks();
         if has_jumped || race.events().contains(&Event::Restarted) {
-            self.fleet.clear();
-            self.objects.clear();
-            self.water.clear();
-            if let Some(coolers) = &mut self.coolers {
-                coolers.clear();
-            }
+            self.clear_effects();
         }
         self.move_cameras(race);
         let track = race.assets().track();
-        let viewers = self.viewers(race);
+        let views = self.latest_views(race);
+        let viewers = viewers_of(&views);
         self.fleet.refit(
             race,
             &mut Loader::new(&self.install, &mut self.textures, &mut self.late_warnings),
@@ -266,15 +259,27 @@ impl Presenter {
         if let Some(coolers) = &mut self.coolers {
             coolers.tick(&viewers, &mut self.random);
         }
-        self.shade(race, false);
-        if let Some(sun) = &self.sun {
-            for index in 0..self.shown_split().views {
-                let view = self.empty_view(&self.shot(race, index, 1.0), index);
-                let eye = view.camera.eye.coords;
-                sun.tick(&mut self.glares[index], &view, || {
-                    self.ground.is_clear(track, eye, sun.ray_end(eye))
-                });
-            }
+        self.shade(race, &viewers, false);
+        self.tick_glares(track, &views);
+    }
+
+    /// Ends every effect, as for a new race.
+    fn clear_effects(&mut self) {
+        self.fleet.clear();
+        self.objects.clear();
+        self.water.clear();
+        if let Some(coolers) = &mut self.coolers {
+            coolers.clear();
+        }
+    }
+
+    fn tick_glares(&mut self, track: &Track, views: &[View]) {
+        let Some(sun) = &self.sun else { return };
+        for (glare, view) in self.glares.iter_mut().zip(views) {
+            let eye = view.camera.eye.coords;
+            sun.tick(glare, view, || {
+                self.ground.is_clear(track, eye, sun.ray_end(eye))
+            });
         }
     }
 
@@ -297,44 +302,41 @@ impl Presenter {
         }
         self.screen = frame.area();
         self.set_style(frame);
-        if self.preloaded != Some(frame.effects) {
+        if self.preloaded != Some((frame.effects, self.options.quality.scene)) {
             self.preload(frame);
         }
         if !self.has_fades {
-            self.shade(race, true);
+            self.shade(race, &self.viewers(race), true);
         }
         for index in 0..self.shown_split().views {
             let shot = self.shot(race, index, blend);
             self.add_view(&shot, index, blend, frame);
             self.draw_views(race, index, blend, shot.hidden_car, frame);
-            if let Some(sun) = self.sun.as_ref().filter(|_| self.options.sun) {
-                let empty = self.empty_view(&shot, index);
-                let eye = empty.camera.eye.coords;
-                let at_once = || {
-                    f32::from(u8::from(self.ground.is_clear(
-                        race.assets().track(),
-                        eye,
-                        sun.ray_end(eye),
-                    )))
-                };
-                sun.draw_flare(
-                    &mut frame.canvas,
-                    &empty,
-                    if self.has_fades {
-                        self.glares[index].strength
-                    } else {
-                        at_once()
-                    },
-                );
-            }
+            self.draw_flare(race, &shot, index, frame);
         }
+    }
+
+    fn draw_flare(&self, race: &Race, shot: &Shot, index: usize, frame: &mut Frame) {
+        let Some(sun) = self.sun.as_ref().filter(|_| self.options.sun) else {
+            return;
+        };
+        let view = self.empty_view(shot, index);
+        let strength = if self.has_fades {
+            self.glares[index].strength
+        } else {
+            let eye = view.camera.eye.coords;
+            f32::from(
+                self.ground
+                    .is_clear(race.assets().track(), eye, sun.ray_end(eye)),
+            )
+        };
+        sun.draw_flare(&mut frame.canvas, &view, strength);
     }
 
     /// Moves the brightness of the cars and objects one tick towards that of the lightmap under
     /// them, or with `at_once` all the way.
-    fn shade(&mut self, race: &Race, at_once: bool) {
-        let viewers = self.viewers(race);
-        self.fleet.shade(race, &self.scenery, &viewers, at_once);
+    fn shade(&mut self, race: &Race, viewers: &Viewers, at_once: bool) {
+        self.fleet.shade(race, &self.scenery, viewers, at_once);
         self.objects.shade(race, &self.scenery, at_once);
     }
 }

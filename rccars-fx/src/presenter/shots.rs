@@ -1,7 +1,8 @@
 //! Turns the cameras' shots into the views of a frame.
 
+use arrayvec::ArrayVec;
 use rccars_formats::Install;
-use rccars_sim::{Race, Seats};
+use rccars_sim::{MAX_SEATS, Race, Seats};
 
 use super::split::Split;
 use super::{Presenter, ViewOptions};
@@ -64,10 +65,16 @@ impl Presenter {
         View::new(camera, self.shown_split().viewport(self.screen, index))
     }
 
-    pub(super) fn viewers(&self, race: &Race) -> Viewers {
+    /// The camera and viewport of each view at the latest tick.
+    pub(super) fn latest_views(&self, race: &Race) -> ArrayVec<View, MAX_SEATS> {
         let views = 0..self.shown_split().views;
-        let views = views.map(|index| self.empty_view(&self.shot(race, index, 1.0), index));
-        Viewers::new(views.map(|view| (view.camera, view.viewport.aspect())))
+        views
+            .map(|index| self.empty_view(&self.shot(race, index, 1.0), index))
+            .collect()
+    }
+
+    pub(super) fn viewers(&self, race: &Race) -> Viewers {
+        viewers_of(&self.latest_views(race))
     }
 
     /// How hard a view's car is boosting, from 0 to 1. It is 0 unless the camera is one to drive
@@ -91,4 +98,12 @@ fn camera_context<'a>(
         usual_fov: split.vertical_fov,
         chase_avoids_walls: options.style == Style::Enhanced,
     }
+}
+
+pub(super) fn viewers_of(views: &[View]) -> Viewers {
+    Viewers::new(
+        views
+            .iter()
+            .map(|view| (view.camera, view.viewport.aspect())),
+    )
 }

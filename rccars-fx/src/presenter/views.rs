@@ -89,7 +89,9 @@ impl Presenter {
             f32::INFINITY
         };
         view.fog = self.scenery.fog(since_loading);
-        view.fog.density *= f32::from(self.options.fog);
+        if !self.options.fog {
+            view.fog.density = 0.0;
+        }
         view.light_direction = match &self.sun {
             Some(sun) if context.style == Style::Enhanced => {
                 sun.direction(race.assets().track().bounds().centre())

@@ -27,7 +27,7 @@ pub(super) fn merge(
     water: &WaterMap<'_>,
     motions: &Motions,
     table: &mut TextureTable<'_>,
-) -> (Arc<Mesh>, Vec<Group>) {
+) -> (Arc<Mesh>, Vec<Group>, Vec<Piece>) {
     let mut vertices = Vertices::default();
     let mut parts: BTreeMap<(MaterialKey, Option<usize>), Vec<Part>> = BTreeMap::new();
     for ((index, mesh), is_finest) in meshes.iter().enumerate().zip(finest_levels(meshes)) {
@@ -69,31 +69,34 @@ pub(super) fn merge(
 
     let mut indices = Vec::new();
     let mut groups = Vec::new();
+    let mut pieces = Vec::new();
     for ((key, motion), mut parts) in parts {
         let Some(materials) = key.materials(table) else {
             continue;
         };
         sort_by_place(&mut parts);
-        let place = |part: Part| {
+        let first_piece = pieces.len();
+        for part in parts {
             let first = indices.len() as u32;
             indices.extend(part.indices);
-            Piece {
+            pieces.push(Piece {
                 bounds: part.bounds,
                 indices: first..indices.len() as u32,
-            }
-        };
-        let pieces = parts.into_iter().map(place).collect();
+            });
+        }
         groups.push(Group::new(
             key,
             key.is_sky(table),
             materials,
             motion.map(|motion| motions.list[motion]),
-            pieces,
+            first_piece..pieces.len(),
+            &pieces,
         ));
     }
     (
         Mesh::owned_by(table.uploads(), name, vertices.list, indices),
         groups,
+        pieces,
     )
 }
 

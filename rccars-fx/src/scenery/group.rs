@@ -1,13 +1,14 @@
 //! All faces of one material, and the few draws that show those in view.
 
-use rccars_physics::Bounds;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rccars_physics::Bounds;
+
 use super::material::{Kind, MaterialKey, Materials};
 use super::motion::Motion;
-use super::{SceneryParams, graffiti};
-use crate::draw::{Frustum, Material, Mesh, View};
+use super::{Scenery, SceneryParams, graffiti};
+use crate::draw::{Frustum, Level, Material, Mesh, View};
 
 /// Drawing up to this many indices that are out of view is cheaper than a second draw.
 const LONGEST_GAP: u32 = 3 * 1500;
@@ -28,6 +29,7 @@ struct Run<'a> {
     /// The distance to the far side of the farthest piece, in metres. It is 0 unless they are
     /// translucent.
     distance: f32,
+    /// Whether it is drawn by itself, to be sorted on its own.
     is_closed: bool,
 }
 
@@ -36,9 +38,10 @@ pub(super) struct Group {
     key: MaterialKey,
     is_sky: bool,
     materials: Materials,
-    motion: Option<Motion>,
-    /// The pieces' ranges of indices follow one another.
-    pieces: Vec<Piece>,
+    /// Boxed, because it is large and rare, and every frame walks all the groups.
+    motion: Option<Box<Motion>>,
+    /// Into [`Scenery::pieces`]. Their ranges of indices follow one another.
+    pieces: Range<usize>,
     bounds: Bounds,
 }
 
@@ -48,9 +51,10 @@ impl Group {
         is_sky: bool,
         materials: Materials,
         motion: Option<Motion>,
-        pieces: Vec<Piece>,
+        pieces: Range<usize>,
+        all_pieces: &[Piece],
     ) -> Self {
-        let bounds = pieces
+        let bounds = all_pieces[pieces.clone()]
             .iter()
             .map(|piece| piece.bounds)
             .reduce(Bounds::union);
@@ -58,7 +62,7 @@ impl Group {
             key,
             is_sky,
             materials,
-            motion,
+            motion: motion.map(Box::new),
             bounds: bounds.expect("a group is made for a piece"),
             pieces,
         }
@@ -68,31 +72,33 @@ impl Group {
         self.bounds
     }
 
-    pub(super) fn materials(&self) -> impl Iterator<Item = &Arc<Material>> {
-        std::iter::once(&self.materials.lit).chain(&self.materials.detailed)
+    pub(super) fn materials(&self, quality: Level) -> impl Iterator<Item = &Arc<Material>> {
+        let (usual, detailed) = self.materials.at(quality).unzip();
+        usual.into_iter().chain(detailed.flatten())
     }
 
     pub(super) fn draw(
         &self,
         view: &mut View,
         frustum: &Frustum,
-        mesh: &Arc<Mesh>,
-        detail_range: f32,
+        scenery: &Scenery,
         params: &SceneryParams,
     ) {
         // Moving scenery leaves its bounds, and there is too little of it to be worth culling.
         let sees = |bounds| self.motion.is_some() || frustum.sees_box(bounds);
-        let materials = self.materials.at(params.quality.scene);
-        let Some((usual, detailed)) =
-            materials.filter(|_| (params.sky || !self.is_sky) && sees(&self.bounds))
-        else {
+        if (self.is_sky && !params.sky) || !sees(&self.bounds) {
+            return;
+        }
+        let Some((usual, detailed)) = self.materials.at(params.quality.scene) else {
             return;
         };
+        let mesh = &scenery.mesh;
+        let pieces = &scenery.pieces[self.pieces.clone()];
         let eye = view.camera.eye.coords;
         let sorts = self.key.kind == Kind::Translucent;
 
         let mut run: Option<Run<'_>> = None;
-        for Piece { bounds, indices } in self.pieces.iter().filter(|piece| sees(&piece.bounds)) {
+        for Piece { bounds, indices } in pieces.iter().filter(|piece| sees(&piece.bounds)) {
             let nearest = eye.sup(&bounds.min).inf(&bounds.max);
             let is_within = |range: f32| (nearest - eye).norm_squared() <= range * range;
             // Sorting by the far side puts a backdrop that surrounds the eye behind what stands in
@@ -101,7 +107,7 @@ impl Group {
             let next = Run {
                 indices: indices.clone(),
                 material: detailed
-                    .filter(|_| is_within(detail_range))
+                    .filter(|_| is_within(scenery.detail_range))
                     .unwrap_or(usual),
                 distance: if sorts { far_side() } else { 0.0 },
                 is_closed: sorts && is_within(SORTING_RANGE),

@@ -8,6 +8,7 @@ use rccars_formats::scene::{self, Face, PlacedMesh, Role};
 use super::graffiti;
 use super::texture_table::{TextureId, TextureTable};
 use crate::draw::{Blend, FogMode, GroundBlend, Level, Material, Pass, Shading, Texture};
+use crate::model::is_shiny;
 
 /// The kinds of face. Those of one pass are drawn in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,10 +50,9 @@ pub(super) struct MeshTraits {
 
 impl MeshTraits {
     pub(super) fn of(mesh: &PlacedMesh<'_>) -> Self {
-        let flagged = mesh.node.material_flags() & scene::Mesh::ENVIRONMENT_MAP != 0;
         Self {
             is_strip: mesh.node.has_flag(scene::Mesh::MULTIPLY),
-            reflects: flagged || ["GRE1", "GRE2"].iter().any(|tag| mesh.name().contains(tag)),
+            reflects: is_shiny(mesh),
             checkpoint: graffiti::checkpoint_of(mesh.name()),
         }
     }
@@ -142,7 +142,8 @@ impl MaterialKey {
                 detail = detail.into_iter().chain(table.entry(second).detail).min();
             }
             Kind::CutOut => {
-                (material.alpha_cutoff, material.two_sided) = (Material::CUT_HALF, true)
+                material.alpha_cutoff = Material::CUT_HALF;
+                material.two_sided = true;
             }
             Kind::Reflection => return reflection(table),
             Kind::Strip => {
@@ -207,9 +208,9 @@ fn reflection(table: &mut TextureTable<'_>) -> Option<Materials> {
 #[derive(Debug)]
 pub(super) struct Materials {
     unlit: Option<Arc<Material>>,
-    pub(super) lit: Arc<Material>,
+    lit: Arc<Material>,
     /// The one with a detail texture, for meshes near the eye.
-    pub(super) detailed: Option<Arc<Material>>,
+    detailed: Option<Arc<Material>>,
 }
 
 impl Materials {

@@ -18,11 +18,12 @@ use rccars_formats::{Install, Warnings};
 use rccars_physics::track::{TriangleId, WaterMap};
 use rccars_physics::{Track, Vec3};
 
-use self::group::Group;
+use self::group::{Group, Piece};
 use self::lightmaps::Lightmaps;
 pub(crate) use self::overlay::Overlay;
 use self::texture_table::TextureTable;
-use crate::draw::{Camera, Fog, Frame, Mesh, Quality, Shade, Textures, View};
+use crate::draw::{Camera, Fog, Frame, Level, Mesh, Quality, Shade, Textures, View};
+use crate::ground::colliding_meshes;
 
 /// The fog thickens for this long after a track is loaded, in seconds.
 const FOG_FADE: f32 = 0.5;
@@ -56,6 +57,8 @@ impl Default for SceneryParams {
 pub(crate) struct Scenery {
     mesh: Arc<Mesh>,
     groups: Vec<Group>,
+    /// The pieces of all groups. One list lets culling read memory in order.
+    pieces: Vec<Piece>,
     /// Meshes this near the eye get detail textures, in metres.
     detail_range: f32,
     far_plane: f32,
@@ -80,17 +83,13 @@ impl Scenery {
         let fog = Fog::load(install, name, warnings);
         let mut table = TextureTable::new(install, scene, textures, warnings);
         let water = WaterMap::new(install, name, &meshes);
-        let (mesh, groups) = build::merge(name, &meshes, &water, &motions, &mut table);
+        let (mesh, groups, pieces) = build::merge(name, &meshes, &water, &motions, &mut table);
 
-        let collision = scene.collision_mesh().ok().flatten();
-        let colliding = collision
-            .as_ref()
-            .map_or(&[][..], |collision| &collision.model.meshes);
         let bounds = groups
             .iter()
             .map(Group::bounds)
             .reduce(|all, next| all.union(next));
-        let lightmaps = Lightmaps::new(track, colliding, &mut table);
+        let lightmaps = Lightmaps::new(track, &colliding_meshes(scene), &mut table);
         Self {
             mesh,
             detail_range: table.detail_range(),
@@ -98,6 +97,7 @@ impl Scenery {
                 .map_or(0.0, |bounds| (bounds.max - bounds.min).norm())
                 .max(Camera::FAR),
             groups,
+            pieces,
             fog,
             shade: lightmaps.shade(track),
             lightmaps,
@@ -108,14 +108,18 @@ impl Scenery {
     pub(crate) fn draw(&self, view: &mut View, params: &SceneryParams) {
         let frustum = view.frustum();
         for group in &self.groups {
-            group.draw(view, &frustum, &self.mesh, self.detail_range, params);
+            group.draw(view, &frustum, self, params);
         }
     }
 
-    /// Preloads the mesh and every material.
-    pub(crate) fn preload(&self, frame: &mut Frame) {
+    /// Preloads the mesh, and the materials of this quality of scene.
+    pub(crate) fn preload(&self, frame: &mut Frame, quality: Level) {
         frame.preload_mesh(&self.mesh);
-        for material in self.groups.iter().flat_map(Group::materials) {
+        for material in self
+            .groups
+            .iter()
+            .flat_map(|group| group.materials(quality))
+        {
             frame.preload(material);
         }
     }

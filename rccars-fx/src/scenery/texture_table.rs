@@ -7,7 +7,8 @@ use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed};
 use rccars_formats::slider::SliderReader;
 use rccars_formats::{Install, Warnings};
 
-use crate::draw::{Detail, SceneTexture, Texture, Textures};
+use crate::draw::{Detail, SceneTexture, Texture, Textures, Uploads};
+use crate::model::ENVIRONMENT;
 
 const DETAIL_TEXTURES: u8 = 6;
 /// The original's `DistObj`, in tenths of a metre.
@@ -148,7 +149,7 @@ impl<'a> TextureTable<'a> {
         })
     }
 
-    pub(super) fn uploads(&mut self) -> Option<&mut crate::draw::Uploads> {
+    pub(super) fn uploads(&mut self) -> Option<&mut Uploads> {
         self.textures.uploads.as_mut()
     }
 
@@ -158,7 +159,7 @@ impl<'a> TextureTable<'a> {
     }
 
     pub(super) fn environment(&mut self) -> Option<Arc<Texture>> {
-        self.textures.find("cubemap_racer", self.warnings)
+        self.textures.find(ENVIRONMENT, self.warnings)
     }
 }
 

@@ -24,6 +24,14 @@ const WATER_RANGE: f32 = 10.0;
 const SLOPE_STEP: f32 = 0.1;
 
 #[derive(Debug, Clone, Copy)]
+enum WaveKind {
+    /// It rides the first crest of the sea's rings beyond its marker.
+    Long,
+    /// It starts anywhere near its marker.
+    Short,
+}
+
+#[derive(Debug, Clone, Copy)]
 pub(super) struct BreakerSettings {
     /// Between the long and between the short waves of one marker, in seconds.
     intervals: [f32; 2],
@@ -105,7 +113,9 @@ impl Breakers {
     /// `None` if the scene has no marker for them.
     pub(super) fn load(scene: &Scene, waves: Waves, loader: &mut Loader<'_>) -> Option<Self> {
         let markers = numbered_markers(scene, "water_wave", MAX_MARKERS);
-        markers.first()?;
+        if markers.is_empty() {
+            return None;
+        }
         Some(Self {
             settings: BreakerSettings::load(loader)?,
             material: masked_material("water_wave", loader)?,
@@ -145,50 +155,22 @@ impl Breakers {
             breaker.age < breaker.life && breaker.place_on_surface(track, time).is_some()
         });
 
-        let centre = Vec3::new(waves.ring_centre[0], 0.0, waves.ring_centre[1]);
         for (marker, timers) in &mut self.spawners {
             if viewers.watching(*marker, 0.0, settings.range).is_none() {
                 *timers = [0.0; 2];
                 continue;
             }
-            for (kind, timer) in timers.iter_mut().enumerate() {
+            for (kind, timer) in [WaveKind::Long, WaveKind::Short].into_iter().zip(timers) {
                 *timer -= TICK;
                 if *timer >= 0.0 || self.live.is_full() {
                     continue;
                 }
-                *timer = settings.intervals[kind];
-                let (position, life) = if kind == 0 {
-                    let outwards = flat(*marker - centre);
-                    let direction = heading(yaw_of(outwards) + random.within(settings.turn));
-                    (
-                        centre
-                            + direction * next_crest(waves, outwards.norm(), time)
-                            + Vec3::y() * marker.y,
-                        settings.long_life,
-                    )
-                } else {
-                    (
-                        *marker
-                            + Vec3::new(random.within(1.0), 0.0, random.within(1.0))
-                                * settings.scatter,
-                        settings.short_life.pick(random),
-                    )
-                };
-                let direction = unit_or(flat(centre - position), Vec3::z());
-                let mut breaker = Breaker {
-                    position,
-                    previous: position,
-                    normal: Vec3::y(),
-                    direction,
-                    age: 0.0,
-                    life,
-                    first_u: random.between(0.0, 1.0),
-                };
-                self.live
-                    .extend(breaker.place_on_surface(track, time).map(|()| Breaker {
-                        previous: breaker.position,
-                        ..breaker
-                    }));
+                *timer = settings.intervals[kind as usize];
+                let mut breaker = Breaker::new(kind, *marker, settings, waves, time, random);
+                if breaker.place_on_surface(track, time).is_some() {
+                    breaker.previous = breaker.position;
+                    self.live.push(breaker);
+                }
             }
         }
     }
@@ -221,6 +203,42 @@ impl Breakers {
 }
 
 impl Breaker {
+    /// A wave that starts near `marker` and heads for the centre of the sea's rings.
+    fn new(
+        kind: WaveKind,
+        marker: Vec3,
+        settings: &BreakerSettings,
+        waves: &Waves,
+        time: f32,
+        random: &mut Random,
+    ) -> Self {
+        let centre = Vec3::new(waves.ring_centre[0], 0.0, waves.ring_centre[1]);
+        let (position, life) = match kind {
+            WaveKind::Long => {
+                let outwards = flat(marker - centre);
+                let direction = heading(yaw_of(outwards) + random.within(settings.turn));
+                let on_crest = centre + direction * next_crest(waves, outwards.norm(), time);
+                (on_crest + Vec3::y() * marker.y, settings.long_life)
+            }
+            WaveKind::Short => {
+                let offset = Vec3::new(random.within(1.0), 0.0, random.within(1.0));
+                (
+                    marker + offset * settings.scatter,
+                    settings.short_life.pick(random),
+                )
+            }
+        };
+        Self {
+            position,
+            previous: position,
+            normal: Vec3::y(),
+            direction: unit_or(flat(centre - position), Vec3::z()),
+            age: 0.0,
+            life,
+            first_u: random.between(0.0, 1.0),
+        }
+    }
+
     /// Sets the breaker's height and normal from the water's surface. `None` if there is no water.
     fn place_on_surface(&mut self, track: &Track, time: f32) -> Option<()> {
         let level_at =

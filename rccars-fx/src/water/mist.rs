@@ -42,7 +42,9 @@ impl Mist {
     /// `None` if the scene has no marker for it. Dust stands in for a picture that the install lacks.
     pub(super) fn load(scene: &Scene, loader: &mut Loader<'_>) -> Option<Self> {
         let markers = numbered_markers(scene, "WATER_FALL", MAX_MARKERS);
-        markers.first()?;
+        if markers.is_empty() {
+            return None;
+        }
         let [base, twist] = PICTURES.map(|name| {
             let name = if loader.textures.has_file(name) {
                 name

@@ -101,8 +101,8 @@ impl Water {
     }
 
     /// The sea's rim is see-through around `focus`.
-    pub(crate) fn draw(&mut self, view: &mut View, context: &ViewContext, focus: Vec3) {
-        for sea in &mut self.seas {
+    pub(crate) fn draw(&self, view: &mut View, context: &ViewContext, focus: Vec3) {
+        for sea in &self.seas {
             sea.draw(view, context, focus);
         }
         self.sheets.draw(view, context);

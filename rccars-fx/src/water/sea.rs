@@ -1,9 +1,10 @@
 //! The tiles of one sea. The renderer raises the waves on them.
 
-use std::collections::HashMap;
 use std::f32::consts::TAU;
+use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use rccars_formats::scene::{Mesh, PlacedMesh, Role, Scene, finest_levels};
 use rccars_formats::slider::SliderReader;
 use rccars_physics::track::{self, WaterKind, WaterMap};
@@ -19,14 +20,16 @@ use crate::viewer::ViewContext;
 const FINEST_TILES: [u8; 3] = [1, 3, u8::MAX];
 /// Beyond the rim and the calm by this many metres, the distance to the shore no longer matters.
 const SHORE_MARGIN: f32 = 0.5;
+/// The most triangles in a [`Block`].
+const BLOCK_TRIANGLES: usize = 64;
 
 /// A corner whose texture coordinates circle about their place.
 #[derive(Debug, Clone, Copy)]
 struct Corner {
     still: SeaCorner,
-    /// In UV.
+    /// The circle's radius, in UV.
     radius: f32,
-    /// In turns, and turns a second.
+    /// The circling's phase in turns, and its rate in turns a second.
     phase: f32,
     rate: f32,
 }
@@ -45,17 +48,80 @@ impl Corner {
     }
 }
 
+/// A flat triangle as the scene has it: each corner's position and texture coordinates.
+type SourceTriangle = [([f32; 3], [f32; 2]); 3];
+
+/// A few neighbouring triangles of one tile, which are culled together.
 #[derive(Debug)]
-struct Tile {
-    corners: Vec<Corner>,
-    triangles: Vec<[usize; 3]>,
+struct Block {
     /// With room for the waves.
     bounds: Bounds,
-    /// By quality of scene.
+    /// Whether it is drawn at each quality of scene.
     is_shown: [bool; 3],
+    /// Into [`Blocks::corners`].
+    corners: Range<usize>,
+    /// Into [`Blocks::triangles`].
+    triangles: Range<usize>,
 }
 
-/// The least and the most of a corner's circling.
+/// All the blocks of a sea. They share two lists, so that a frame reads memory in order.
+#[derive(Debug, Default)]
+struct Blocks {
+    list: Vec<Block>,
+    corners: Vec<Corner>,
+    /// Each index counts from the first corner of its block.
+    triangles: Vec<[u16; 3]>,
+}
+
+impl Blocks {
+    /// Adds a tile, halving it along its longer side until each half is small enough for a block.
+    /// `wave_height` is in metres.
+    fn add_tile(
+        &mut self,
+        triangles: &mut [SourceTriangle],
+        is_shown: [bool; 3],
+        wave_height: f32,
+        corner: &impl Fn([f32; 3], [f32; 2]) -> Corner,
+    ) {
+        if triangles.len() > BLOCK_TRIANGLES {
+            let centre = |[a, b, c]: &SourceTriangle| {
+                (Vec3::from(a.0) + Vec3::from(b.0) + Vec3::from(c.0)) / 3.0
+            };
+            let axis = Bounds::of(triangles.iter().map(centre)).size().imax();
+            triangles.sort_by(|a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
+            let (low, high) = triangles.split_at_mut(triangles.len() / 2);
+            self.add_tile(low, is_shown, wave_height, corner);
+            self.add_tile(high, is_shown, wave_height, corner);
+            return;
+        }
+
+        let first_corner = self.corners.len();
+        let first_triangle = self.triangles.len();
+        let mut indices = HashMap::default();
+        for triangle in triangles {
+            self.triangles.push(triangle.map(|(position, uv)| {
+                let key = (position.map(f32::to_bits), uv.map(f32::to_bits));
+                *indices.entry(key).or_insert_with(|| {
+                    self.corners.push(corner(position, uv));
+                    (self.corners.len() - 1 - first_corner) as u16
+                })
+            }));
+        }
+        let corners = &self.corners[first_corner..];
+        let still = Bounds::of(corners.iter().map(|corner| corner.still.position.into()));
+        if !still.is_empty() {
+            let margin = Vec3::y() * wave_height;
+            self.list.push(Block {
+                bounds: Bounds::new(still.min - margin, still.max + margin),
+                is_shown,
+                corners: first_corner..self.corners.len(),
+                triangles: first_triangle..self.triangles.len(),
+            });
+        }
+    }
+}
+
+/// The ranges from which each corner draws the radius and the rate of its circle.
 #[derive(Debug, Clone, Copy)]
 struct Shimmer {
     radius: [f32; 2],
@@ -64,17 +130,14 @@ struct Shimmer {
 
 #[derive(Debug)]
 pub(super) struct SeaSurface {
-    /// At time 0.
+    /// The sea's settings, with the waves as they are at time 0.
     sea: Sea,
-    /// Of the two waves' phases, in rad/s.
+    /// How fast the phases of the two waves advance, in rad/s.
     swell_rate: f32,
     ring_rate: f32,
     texture: Arc<Texture>,
     environment: Option<Arc<Texture>>,
-    tiles: Vec<Tile>,
-    /// Scratch space for one tile, and for all that are in view.
-    corners: Vec<SeaCorner>,
-    triangles: Vec<[SeaCorner; 3]>,
+    blocks: Blocks,
 }
 
 impl SeaSurface {
@@ -110,46 +173,27 @@ impl SeaSurface {
                 rate: random.between(shimmer.rate[0], shimmer.rate[1]),
             }
         };
-        let wave_height =
-            Vec3::y() * (waves.swell_amplitude + waves.ring_amplitude + waves.shore_lift.abs());
+        let wave_height = waves.swell_amplitude + waves.ring_amplitude + waves.shore_lift.abs();
 
         let finest = finest_levels(meshes);
-        let mut tiles = Vec::new();
+        let mut blocks = Blocks::default();
         let mut first_face = None;
-        for (index, mesh) in meshes
-            .iter()
-            .enumerate()
-            .filter(|(_, mesh)| !mesh.node.has_flag(Mesh::COLLISION_ONLY))
-        {
-            let mut corners = Vec::new();
-            let mut triangles = Vec::new();
-            let mut shared = HashMap::new();
-            for triangle in mesh
-                .triangles()
-                .filter(|triangle| map.kind(index, triangle.face) == Some(WaterKind::Sea(number)))
-            {
-                let Some(uvs) = triangle.uvs(Role::BASE) else {
-                    continue;
-                };
-                first_face.get_or_insert((index, triangle.face));
-                triangles.push([0, 1, 2].map(|at| {
-                    *shared
-                        .entry((triangle.indices()[at], uvs[at].map(f32::to_bits)))
-                        .or_insert_with(|| {
-                            corners.push(corner(triangle.positions[at], uvs[at]));
-                            corners.len() - 1
-                        })
-                }));
+        for (index, mesh) in meshes.iter().enumerate() {
+            if mesh.node.has_flag(Mesh::COLLISION_ONLY) {
+                continue;
             }
-            let still = Bounds::of(corners.iter().map(|corner| corner.still.position.into()));
-            if !still.is_empty() {
-                let bounds = Bounds::new(still.min - wave_height, still.max + wave_height);
-                tiles.push(Tile {
-                    corners,
-                    triangles,
-                    bounds,
-                    is_shown: FINEST_TILES.map(|most| is_shown(meshes, &finest, index, most)),
-                });
+            let mut triangles = Vec::new();
+            for triangle in mesh.triangles() {
+                if map.kind(index, triangle.face) == Some(WaterKind::Sea(number))
+                    && let Some(uvs) = triangle.uvs(Role::BASE)
+                {
+                    first_face.get_or_insert((index, triangle.face));
+                    triangles.push([0, 1, 2].map(|at| (triangle.positions[at], uvs[at])));
+                }
+            }
+            if !triangles.is_empty() {
+                let is_shown = FINEST_TILES.map(|most| is_shown(meshes, &finest, index, most));
+                blocks.add_tile(&mut triangles, is_shown, wave_height, &corner);
             }
         }
 
@@ -165,15 +209,7 @@ impl SeaSurface {
                 .0
                 .texture,
             environment: is_shiny.then(|| loader.picture(ENVIRONMENT)).flatten(),
-            corners: Vec::with_capacity(
-                tiles
-                    .iter()
-                    .map(|tile| tile.corners.len())
-                    .max()
-                    .unwrap_or(0),
-            ),
-            triangles: Vec::with_capacity(tiles.iter().map(|tile| tile.triangles.len()).sum()),
-            tiles,
+            blocks,
         })
     }
 
@@ -181,19 +217,8 @@ impl SeaSurface {
         self.environment.iter().chain([&self.texture])
     }
 
-    pub(super) fn draw(&mut self, view: &mut View, context: &ViewContext, focus: Vec3) {
-        for tile in self.tiles.iter().filter(|tile| {
-            tile.is_shown[context.quality.scene as usize] && context.frustum.sees_box(&tile.bounds)
-        }) {
-            self.corners.clear();
-            self.corners
-                .extend(tile.corners.iter().map(|corner| corner.at(context.time)));
-            self.triangles.extend(
-                tile.triangles
-                    .iter()
-                    .map(|triangle| triangle.map(|corner| self.corners[corner])),
-            );
-        }
+    /// The rim is see-through around `focus`.
+    pub(super) fn draw(&self, view: &mut View, context: &ViewContext, focus: Vec3) {
         let environment = self
             .environment
             .as_ref()
@@ -205,7 +230,23 @@ impl SeaSurface {
             reflection: environment.map_or(0.0, |_| self.sea.reflection),
             ..self.sea
         };
-        view.draw_sea(sea, &self.texture, environment, self.triangles.drain(..));
+        let Blocks {
+            list,
+            corners,
+            triangles,
+        } = &self.blocks;
+        let quality = context.quality.scene as usize;
+        let visible = list
+            .iter()
+            .filter(|block| block.is_shown[quality] && context.frustum.sees_box(&block.bounds));
+        let moved = visible.map(|block| {
+            let corners = corners[block.corners.clone()].iter();
+            (
+                corners.map(|corner| corner.at(context.time)),
+                &triangles[block.triangles.clone()],
+            )
+        });
+        view.draw_sea(sea, &self.texture, environment, moved);
     }
 }
 
@@ -257,4 +298,41 @@ fn read_settings(sliders: &SliderReader<'_>, waves: &track::Waves) -> (Sea, Shim
         rate: ["texSpeedMin", "texSpeedMax"].map(|key| raw(key, 0) / 100.0),
     };
     (sea, shimmer)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fine_tile_is_split_into_compact_blocks_that_keep_every_triangle() {
+        let mut strip: Vec<SourceTriangle> = (0..256_u16)
+            .map(|index| f32::from(index * 77 % 256))
+            .map(|x| [[x, 0.0], [x + 1.0, 0.0], [x, 1.0]].map(|[x, z]| ([x, 0.0, z], [x, z])))
+            .collect();
+        let corner = |position, uv| Corner {
+            still: SeaCorner::new(position, 0.0, uv),
+            radius: 0.0,
+            phase: 0.0,
+            rate: 0.0,
+        };
+        let mut blocks = Blocks::default();
+        blocks.add_tile(&mut strip, [true; 3], 0.5, &corner);
+
+        assert_eq!(blocks.list.len(), 4);
+        for (block, start) in blocks.list.iter().zip([0.0, 64.0, 128.0, 192.0]) {
+            assert_eq!(block.bounds.min, Vec3::new(start, -0.5, 0.0));
+            assert_eq!(block.bounds.max, Vec3::new(start + 64.0, 0.5, 1.0));
+            let corners = &blocks.corners[block.corners.clone()];
+            assert_eq!(corners.len(), 65 + 64, "neighbours share a corner");
+            assert_eq!(block.triangles.len(), 64);
+            for (triangle, x) in blocks.triangles[block.triangles.clone()].iter().zip(0_u8..) {
+                let x = start + f32::from(x);
+                assert_eq!(
+                    triangle.map(|index| corners[usize::from(index)].still.uv),
+                    [[x, 0.0], [x + 1.0, 0.0], [x, 1.0]]
+                );
+            }
+        }
+    }
 }

@@ -1,17 +1,18 @@
 //! Water whose shape stands still while its texture moves: coast foam, streams, falls and pools.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Typed, finest_levels};
+use foldhash::HashMap;
+use rccars_formats::scene::{self, Face, PlacedMesh, Role, Scene, Triangle, Typed, finest_levels};
 use rccars_physics::track::{WaterKind, WaterMap, Waves};
 use rccars_physics::{Bounds, Vec3};
 
 use super::outline::Outline;
 use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Vertex, View};
 use crate::loader::Loader;
-use crate::math::{Random, faded, mix, quick_sine, ramp};
+use crate::math::{Random, faded, mix, quick_sine, ramp, smoothstep};
 use crate::viewer::ViewContext;
 
 /// Foam lies on the sand, so it is lifted this many metres.
@@ -93,7 +94,7 @@ impl Piece {
     /// copies them.
     fn new(corners: Vec<(Vertex, f32)>, bounds: Bounds) -> Self {
         let mut vertices = Vec::new();
-        let mut known = HashMap::<[u32; size_of::<Vertex>() / 4], u32>::new();
+        let mut known = HashMap::<[u32; size_of::<Vertex>() / 4], u32>::default();
         let index_of = |corner: (Vertex, f32)| {
             *known.entry(bytemuck::cast(corner.0)).or_insert_with(|| {
                 vertices.push(corner);
@@ -136,75 +137,7 @@ impl Sheets {
         waves: Option<Waves>,
         loader: &mut Loader<'_>,
     ) -> Self {
-        let finest = finest_levels(meshes);
-        let mut sheets = Vec::<Sheet>::new();
-        let mut looks = Vec::new();
-        let drawn = meshes.iter().enumerate().filter(|&(index, mesh)| {
-            finest[index] && !mesh.node.has_flag(scene::Mesh::COLLISION_ONLY)
-        });
-        let outline = Outline::of(drawn.clone().flat_map(|(index, mesh)| {
-            let inland = mesh.triangles().filter(move |triangle| {
-                map.kind(index, triangle.face)
-                    .is_some_and(|kind| !matches!(kind, WaterKind::Sea(_) | WaterKind::Foam))
-            });
-            inland.map(|triangle| triangle.positions.map(Vec3::from))
-        }));
-        for (index, mesh) in drawn {
-            let mut by_sheet: Vec<Vec<(Vertex, f32)>> = Vec::new();
-            for triangle in mesh.triangles() {
-                let kind = map.kind(index, triangle.face).filter(|kind| {
-                    !matches!(kind, WaterKind::Sea(_)) && mesh.is_textured(triangle.face)
-                });
-                let Some((kind, uvs)) =
-                    kind.and_then(|kind| Some((kind, triangle.uvs(Role::BASE)?)))
-                else {
-                    continue;
-                };
-                let look = (
-                    kind,
-                    [Role::BASE, Role::MASK].map(|role| {
-                        mesh.layer_texture(triangle.face, role)
-                            .map(|texture| std::ptr::from_ref(texture.node))
-                    }),
-                );
-                let sheet = looks
-                    .iter()
-                    .position(|known| *known == look)
-                    .unwrap_or_else(|| {
-                        looks.push(look);
-                        sheets.push(Sheet {
-                            kind,
-                            material: material(scene, mesh, triangle.face, kind, loader),
-                            pieces: Vec::new(),
-                        });
-                        sheets.len() - 1
-                    });
-                let mask_uvs = triangle.uvs(Role::MASK).unwrap_or(uvs);
-                by_sheet.resize_with(sheets.len(), Vec::new);
-                let positions = triangle.positions.map(Vec3::from);
-                let corners = [0, 1, 2]
-                    .map(|at| corner(kind, positions[at], uvs[at], mask_uvs[at], waves.as_ref()));
-                if kind == WaterKind::Foam {
-                    by_sheet[sheet].extend(corners);
-                    continue;
-                }
-                by_sheet[sheet].extend(outline.fade(positions).into_iter().map(|part| {
-                    let blend = |values: [f32; 3]| part.weights.dot(&Vec3::from(values));
-                    let position =
-                        Vec3::from_fn(|axis, _| blend(positions.map(|position| position[axis])));
-                    let uv = [0, 1].map(|axis| blend(uvs.map(|uv| uv[axis])));
-                    let (mut vertex, phase) = corner(kind, position, uv, uv, None);
-                    vertex.colour[3] = (f32::from(vertex.colour[3]) * part.opacity).round() as u8;
-                    (vertex, phase)
-                }));
-            }
-            for (sheet, vertices) in sheets.iter_mut().zip(by_sheet) {
-                let bounds = Bounds::of(vertices.iter().map(|(vertex, _)| vertex.position.into()));
-                if !bounds.is_empty() {
-                    sheet.pieces.push(Piece::new(vertices, bounds));
-                }
-            }
-        }
+        let sheets = gather(scene, meshes, map, waves.as_ref(), loader);
         let mut random = Random::new(1);
         let has_foam = sheets.iter().any(|sheet| sheet.kind == WaterKind::Foam);
         let has_flow = sheets.iter().any(|sheet| sheet.kind != WaterKind::Foam);
@@ -226,62 +159,150 @@ impl Sheets {
     }
 
     pub(super) fn draw(&self, view: &mut View, context: &ViewContext) {
-        let time = context.time;
         for sheet in &self.sheets {
             let is_foam = sheet.kind == WaterKind::Foam;
             if is_foam && context.quality.scene < Level::Medium {
                 continue;
             }
-            let mut batch = view.batch(
-                if is_foam {
-                    Pass::Translucent
-                } else {
-                    Pass::Water
-                },
-                &sheet.material,
-            );
-            let scroll = match sheet.kind {
-                WaterKind::Foam => self.tide.map_or(0.0, |(tide, _)| -tide.scroll),
-                WaterKind::Pool => 0.0,
-                _ => self.flow.scroll,
+            let pass = if is_foam {
+                Pass::Translucent
+            } else {
+                Pass::Water
             };
-            batch.draw().uv_offset = [0.0, (scroll * time).fract()];
+            let mut batch = view.batch(pass, &sheet.material);
+            batch.draw().uv_offset = [0.0, (self.scroll_rate(sheet.kind) * context.time).fract()];
             // Foam lies flat on the ground, so all else that is see-through goes over it.
             batch.draw().distance = if is_foam { f32::MAX } else { 0.0 };
-            for piece in sheet
-                .pieces
-                .iter()
-                .filter(|piece| context.frustum.sees_box(&piece.bounds))
-            {
-                let vertices =
-                    piece
-                        .vertices
-                        .iter()
-                        .map(|&(vertex, phase)| match (sheet.kind, &self.tide) {
-                            (WaterKind::Foam, Some((tide, rate))) => {
-                                vertex.tinted(faded(tide.opacity(phase + rate * time)))
-                            }
-                            (WaterKind::Pool, _) => {
-                                let [u, v] = vertex.uv;
-                                Vertex {
-                                    uv: [
-                                        u + self.flow.wobble
-                                            * smooth_noise(
-                                                &self.noise,
-                                                self.flow.wobble_rate * time,
-                                                phase,
-                                            ),
-                                        v,
-                                    ],
-                                    ..vertex
-                                }
-                            }
-                            _ => vertex,
-                        });
-                batch.indexed(vertices, piece.indices.iter().copied());
+            for piece in &sheet.pieces {
+                if context.frustum.sees_box(&piece.bounds) {
+                    let vertices = piece.vertices.iter().map(|&(vertex, phase)| {
+                        self.animated(sheet.kind, vertex, phase, context.time)
+                    });
+                    batch.indexed(vertices, piece.indices.iter().copied());
+                }
             }
         }
     }
+
+    /// How fast the texture of this kind of water moves along v, in UV a second.
+    fn scroll_rate(&self, kind: WaterKind) -> f32 {
+        match kind {
+            WaterKind::Foam => self.tide.map_or(0.0, |(tide, _)| -tide.scroll),
+            WaterKind::Pool => 0.0,
+            _ => self.flow.scroll,
+        }
+    }
+
+    /// A vertex as it is at `time`. Foam fades with the waves, and a pool's texture wobbles.
+    fn animated(&self, kind: WaterKind, mut vertex: Vertex, phase: f32, time: f32) -> Vertex {
+        if kind == WaterKind::Pool {
+            vertex.uv[0] +=
+                self.flow.wobble * smooth_noise(&self.noise, self.flow.wobble_rate * time, phase);
+        } else if kind == WaterKind::Foam
+            && let Some((tide, rate)) = &self.tide
+        {
+            vertex.colour = faded(tide.opacity(phase + rate * time));
+        }
+        vertex
+    }
+}
+
+/// Sorts a track's water, but for its seas, into a sheet for each kind and texture.
+fn gather(
+    scene: &Scene,
+    meshes: &[PlacedMesh<'_>],
+    map: &WaterMap<'_>,
+    waves: Option<&Waves>,
+    loader: &mut Loader<'_>,
+) -> Vec<Sheet> {
+    let finest = finest_levels(meshes);
+    let drawn = meshes
+        .iter()
+        .enumerate()
+        .filter(|&(index, mesh)| finest[index] && !mesh.node.has_flag(scene::Mesh::COLLISION_ONLY));
+    let mut water = Vec::new();
+    for (index, mesh) in drawn {
+        for triangle in mesh.triangles() {
+            if let Some(kind) = map.kind(index, triangle.face)
+                && !matches!(kind, WaterKind::Sea(_))
+            {
+                water.push((index, kind, triangle));
+            }
+        }
+    }
+    let inland = water.iter().filter(|(_, kind, _)| *kind != WaterKind::Foam);
+    let outline = Outline::of(inland.map(|(.., triangle)| triangle.positions.map(Vec3::from)));
+
+    let mut sheets = Vec::new();
+    let mut keys = Vec::new();
+    for triangles in water.chunk_by(|a, b| a.0 == b.0) {
+        let mesh = &meshes[triangles[0].0];
+        let mut by_sheet = BTreeMap::<usize, Vec<_>>::new();
+        for &(_, kind, ref triangle) in triangles {
+            let Some(uvs) = triangle
+                .uvs(Role::BASE)
+                .filter(|_| mesh.is_textured(triangle.face))
+            else {
+                continue;
+            };
+            let node_of = |role| {
+                mesh.layer_texture(triangle.face, role)
+                    .map(|texture| std::ptr::from_ref(texture.node))
+            };
+            let key = (kind, node_of(Role::BASE), node_of(Role::MASK));
+            if !keys.contains(&key) {
+                keys.push(key);
+                sheets.push(Sheet {
+                    kind,
+                    material: material(scene, mesh, triangle.face, kind, loader),
+                    pieces: Vec::new(),
+                });
+            }
+            let sheet = keys
+                .iter()
+                .position(|known| *known == key)
+                .expect("it has been added");
+            by_sheet
+                .entry(sheet)
+                .or_default()
+                .extend(corners(kind, triangle, uvs, &outline, waves));
+        }
+        for (sheet, corners) in by_sheet {
+            let bounds = Bounds::of(corners.iter().map(|(vertex, _)| vertex.position.into()));
+            if !bounds.is_empty() {
+                sheets[sheet].pieces.push(Piece::new(corners, bounds));
+            }
+        }
+    }
+    sheets
+}
+
+/// The vertices that draw a triangle, three at a time, each with the phase of its motion. Inland water
+/// is cut up so that it can fade towards its `outline`.
+fn corners(
+    kind: WaterKind,
+    triangle: &Triangle<'_>,
+    uvs: [[f32; 2]; 3],
+    outline: &Outline,
+    waves: Option<&Waves>,
+) -> Vec<(Vertex, f32)> {
+    let positions = triangle.positions.map(Vec3::from);
+    if kind == WaterKind::Foam {
+        let mask_uvs = triangle.uvs(Role::MASK).unwrap_or(uvs);
+        return (0..3)
+            .map(|at| corner(kind, positions[at], uvs[at], mask_uvs[at], waves))
+            .collect();
+    }
+    let mut corners = Vec::new();
+    for part in outline.fade(positions) {
+        let blend = |values: [f32; 3]| part.weights.dot(&Vec3::from(values));
+        let position = Vec3::from_fn(|axis, _| blend(positions.map(|position| position[axis])));
+        let uv = [0, 1].map(|axis| blend(uvs.map(|uv| uv[axis])));
+        let (mut vertex, phase) = corner(kind, position, uv, uv, None);
+        vertex.colour[3] = (f32::from(vertex.colour[3]) * part.opacity).round() as u8;
+        corners.push((vertex, phase));
+    }
+    corners
 }
 
 /// Smooth noise from -1 to 1 that changes once for each unit of `time`, starting `phase` of the way
@@ -290,7 +311,7 @@ fn smooth_noise(noise: &[f32], time: f32, phase: f32) -> f32 {
     let place = (time + phase * NOISE_ENTRIES as f32).rem_euclid(NOISE_ENTRIES as f32);
     let share = place.fract();
     let [from, to] = [0, 1].map(|step| noise[(place as usize + step) % NOISE_ENTRIES]);
-    mix(from, to, share * share * (3.0 - 2.0 * share))
+    mix(from, to, smoothstep(share))
 }
 
 fn corner(

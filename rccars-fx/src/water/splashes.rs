@@ -38,7 +38,9 @@ impl Splashes {
     /// `None` if the scene has no marker for them.
     pub(super) fn load(scene: &Scene, loader: &mut Loader<'_>) -> Option<Self> {
         let markers = numbered_markers(scene, "water_splash", MAX_MARKERS);
-        markers.first()?;
+        if markers.is_empty() {
+            return None;
+        }
         let mut timing = loader.effect("water_splash_mng")?;
         let delay = timing.spread("TimeDelay", 100.0);
         let scatter = timing.get("Radius", 100.0);

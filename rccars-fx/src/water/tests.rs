@@ -58,7 +58,7 @@ fn sea(tiles: impl IntoIterator<Item = Node>) -> Node {
         .with_children(tiles)
 }
 
-fn view_of(water: &mut Water, time: f32, scene: Level) -> View {
+fn view_of(water: &Water, time: f32, scene: Level) -> View {
     drawn(|view, context| {
         water.draw(
             view,
@@ -84,13 +84,13 @@ fn sea_in(view: &View) -> Sea {
 
 #[test]
 fn the_drawn_sea_has_the_waves_that_the_camera_keeps_above() {
-    let (mut water, _) = load([sea([square("tile", SEA, [-5.0, 0.0], 10.0)])], &[]);
+    let (water, _) = load([sea([square("tile", SEA, [-5.0, 0.0], 10.0)])], &[]);
     for (place, time, height) in [
         ([0.0, 0.0], 0.0, -0.5373),
         ([0.0, 0.0], 1.0, -0.3057),
         ([-8.0, -41.0], 2.5, -0.4922),
     ] {
-        let view = view_of(&mut water, time, Level::High);
+        let view = view_of(&water, time, Level::High);
         let sea = sea_in(&view);
         let [x, z] = place;
         let swell = sea.swell_amplitude
@@ -101,12 +101,12 @@ fn the_drawn_sea_has_the_waves_that_the_camera_keeps_above() {
                 + sea.ring_phase)
                 .sin();
         assert_near(
-            view.sea_triangles()[0][0].position[1] + swell + rings,
+            view.sea_corners()[0].position[1] + swell + rings,
             height,
             0.001,
         );
     }
-    let sea = sea_in(&view_of(&mut water, 0.0, Level::High));
+    let sea = sea_in(&view_of(&water, 0.0, Level::High));
     assert_near(sea.reflection, 0.157, 0.001);
     assert_eq!(
         (sea.rim_radius, sea.clear_range, sea.clear_centre, sea.greys),
@@ -118,10 +118,9 @@ fn the_drawn_sea_has_the_waves_that_the_camera_keeps_above() {
 fn tiles_shimmer_together_and_know_their_distance_from_the_shore() {
     let tiles = [[-2.0, 0.0], [0.0, 0.0], [-2.0, 2.0], [0.0, 2.0]]
         .map(|corner| square("tile", SEA, corner, 2.0));
-    let view = view_of(&mut load([sea(tiles)], &[]).0, 0.7, Level::High);
+    let view = view_of(&load([sea(tiles)], &[]).0, 0.7, Level::High);
     let (middle, rim): (Vec<SeaCorner>, Vec<_>) = view
-        .sea_triangles()
-        .as_flattened()
+        .sea_corners()
         .iter()
         .partition(|corner| corner.position == [0.0, -0.37, 2.0]);
     assert!(middle.len() >= 4);
@@ -145,7 +144,7 @@ fn a_lower_quality_shows_coarser_tiles_and_leaves_no_holes() {
                 .map(|&level| square(&format!("s_LOD{level}"), SEA, [0.0; 2], f32::from(level))),
         )
     };
-    let (mut water, _) = load(
+    let (water, _) = load(
         [sea([
             copies(&[1, 2, 3, 4]),
             copies(&[1, 2]),
@@ -158,11 +157,11 @@ fn a_lower_quality_shows_coarser_tiles_and_leaves_no_holes() {
         (Level::Medium, [3.0, 2.0, 2.0]),
         (Level::Low, [1.0, 1.0, 2.0]),
     ] {
-        let view = view_of(&mut water, 0.0, quality);
-        let size = |tile: &[[SeaCorner; 3]]| {
+        let view = view_of(&water, 0.0, quality);
+        let size = |tile: &[[u32; 3]]| {
             tile[0]
                 .iter()
-                .map(|corner| corner.position[2])
+                .map(|&corner| view.sea_corners()[corner as usize].position[2])
                 .fold(0.0, f32::max)
         };
         assert_eq!(
@@ -193,29 +192,26 @@ fn streams_and_falls_run_and_pools_waver_each_at_its_own_opacity() {
         ("pool3", (Pass::Water, 0.0, 110)),
         ("LM0_NOSHDW_coast1", (Pass::Translucent, 0.0, 255)),
     ] {
-        let (mut water, _) = load([square(name, SEA, [0.0; 2], 1.0)], &[]);
-        let view = view_of(&mut water, 1.0, Level::High);
+        let (water, _) = load([square(name, SEA, [0.0; 2], 1.0)], &[]);
+        let view = view_of(&water, 1.0, Level::High);
         let draw = &view.draws()[0];
         let opacity = view.vertices().iter().map(|vertex| vertex.colour[3]).max();
         assert_eq!((draw.pass, draw.uv_offset[1], opacity.unwrap()), expected);
         let wobble =
-            view.vertices()[0].uv[0] - view_of(&mut water, 2.0, Level::High).vertices()[0].uv[0];
+            view.vertices()[0].uv[0] - view_of(&water, 2.0, Level::High).vertices()[0].uv[0];
         assert_eq!(wobble != 0.0, name == "pool3");
         assert!(wobble.abs() <= 0.02, "{wobble}");
         let is_foam = draw.pass == Pass::Translucent;
         assert_eq!(view.vertices()[0].position[1] == 0.01, is_foam);
-        assert_eq!(
-            view_of(&mut water, 1.0, Level::Low).draws().is_empty(),
-            is_foam
-        );
+        assert_eq!(view_of(&water, 1.0, Level::Low).draws().is_empty(), is_foam);
     }
 }
 
 #[test]
 fn a_stream_fades_towards_its_outline_but_not_where_two_meshes_join() {
     let halves = [0.0, 1.0].map(|x| square("stream", SEA, [x, 0.0], 1.0));
-    let (mut water, _) = load(halves, &[]);
-    let view = view_of(&mut water, 0.0, Level::High);
+    let (water, _) = load(halves, &[]);
+    let view = view_of(&water, 0.0, Level::High);
     for vertex in view.vertices() {
         let [x, _, z] = vertex.position;
         let inside = x.min(2.0 - x).min(z).min(1.0 - z).min(0.25);
@@ -237,14 +233,14 @@ fn a_stream_fades_towards_its_outline_but_not_where_two_meshes_join() {
 
 #[test]
 fn a_waterfalls_marker_has_a_mist_that_moves() {
-    let (mut water, _) = load(
+    let (water, _) = load(
         [],
         &[
             ("WATER_FALL_1", [0.0, 0.0, 8.0]),
             ("WATER_FALL_2", [0.0, 0.0, -80.0]),
         ],
     );
-    let [first, later] = [0.0, 0.5].map(|time| view_of(&mut water, time, Level::High));
+    let [first, later] = [0.0, 0.5].map(|time| view_of(&water, time, Level::High));
     assert_eq!(first.sprites().len(), 16);
     for puff in first.sprites() {
         assert!((Vec3::from(puff.centre) - Vec3::z() * 8.0).norm() < 3.0);
@@ -256,8 +252,8 @@ fn a_waterfalls_marker_has_a_mist_that_moves() {
 #[test]
 fn a_pool_is_a_decal_unless_it_is_tagged() {
     let is_decal = |name| {
-        let (mut water, _) = load([square(name, SEA, [0.0; 2], 1.0)], &[]);
-        let view = view_of(&mut water, 1.0, Level::High);
+        let (water, _) = load([square(name, SEA, [0.0; 2], 1.0)], &[]);
+        let view = view_of(&water, 1.0, Level::High);
         matches!(&view.draws()[0].geometry, crate::draw::Geometry::Batch { material, .. } if material.decal)
     };
     assert_eq!(["pool3", "pool_NOBIAS_t16"].map(is_decal), [true, false]);

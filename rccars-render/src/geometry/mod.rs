@@ -1,6 +1,5 @@
 //! Turns draws into draw calls, with a module for each kind of [`Geometry`].
 
-mod material;
 mod patches;
 mod sea;
 mod sprites;
@@ -40,13 +39,16 @@ impl Planner<'_> {
                 ..
             } => self.sprites(view, offsets, sprites, textures, *fog),
             Geometry::Sea {
+                corners,
                 triangles,
                 sea,
                 texture,
                 environment,
                 ..
-            } => self.sea(view, offsets, triangles, sea, texture, environment.as_ref()),
-            _ => Ok(()),
+            } => {
+                self.cut_sea(view, corners, triangles, sea);
+                self.sea(offsets, sea, texture, environment.as_ref())
+            }
         }
     }
 
@@ -106,10 +108,10 @@ impl Planner<'_> {
 /// A fog mode's number in the shaders.
 fn fog_code(mode: FogMode) -> u32 {
     match mode {
+        FogMode::Normal => 0,
         FogMode::Off => 1,
         FogMode::Grey => 2,
         FogMode::Half => 3,
         FogMode::Black => 4,
-        _ => 0,
     }
 }

@@ -6,11 +6,11 @@ use std::sync::{Arc, LazyLock};
 use bytemuck::{Pod, Zeroable};
 use rccars_fx::draw::{Sea, Texture, View};
 
-use super::patches::{GRIDS, Viewpoint};
+use super::patches::{GRIDS, MOST_STEPS, Tessellation};
 
 use crate::assets::TextureSlot;
 use crate::error::Result;
-use crate::plan::{BufferOffset, DrawRange, Planner, PushConstants, ViewOffsets, within};
+use crate::plan::{BufferOffset, DrawRange, Planner, PushConstants, ViewOffsets};
 use crate::shaders::Shader;
 
 /// Mirrors `Sea` in the shader.
@@ -31,11 +31,10 @@ struct SeaConstants {
     shore_lift: f32,
     calm_radius: f32,
     rim_radius: f32,
-    steps: f32,
 }
 
 impl SeaConstants {
-    fn new(sea: &Sea, reflects: bool, steps: u32) -> Self {
+    fn new(sea: &Sea, reflects: bool) -> Self {
         const SHORTEST_RING: f32 = 1e-3;
         Self {
             clear_centre: sea.clear_centre,
@@ -52,75 +51,84 @@ impl SeaConstants {
             shore_lift: sea.shore_lift,
             calm_radius: sea.calm_radius,
             rim_radius: sea.rim_radius,
-            steps: steps as f32,
         }
     }
 }
 
 impl Planner<'_> {
-    pub(super) fn sea(
+    /// Cuts the sea's triangles into patches, which [`Self::sea`] then draws.
+    pub(super) fn cut_sea(
         &mut self,
         view: &View,
-        offsets: &ViewOffsets,
+        corners: &Range<u32>,
         triangles: &Range<u32>,
+        sea: &Sea,
+    ) {
+        self.plan.patches.cut(
+            &view.sea_corners()[corners.start as usize..corners.end as usize],
+            &view.sea_triangles()[triangles.start as usize..triangles.end as usize],
+            &Tessellation::new(view, sea, self.sea_spacing),
+        );
+    }
+
+    pub(super) fn sea(
+        &mut self,
+        offsets: &ViewOffsets,
         sea: &Sea,
         texture: &Arc<Texture>,
         environment: Option<&Arc<Texture>>,
     ) -> Result<()> {
-        let Range { start, end } = within(triangles, view.sea_triangles().len());
-        let viewpoint = Viewpoint::new(view, sea, self.sea_spacing);
-        self.plan.patches.cut(
-            &view.sea_triangles()[start as usize..end as usize],
-            &viewpoint,
-        );
-
-        // The sea writes no depth, so the coarse grids, which lie farther off, go first.
-        for grid in 0..GRIDS {
-            let steps = 1 << grid;
-            let patches = self.plan.patches.of_grid(grid);
-            let count = patches.len() as u32;
-            if count == 0 {
-                continue;
-            }
-            let range = DrawRange {
-                vertices: BufferOffset::Stream(self.plan.stream.push(patches)),
-                indices: Some(BufferOffset::Stream(
-                    self.plan.stream.push(&GRID_INDICES[grid]),
-                )),
-                elements: 0..GRID_INDICES[grid].len() as u32,
-                instances: 0..count,
-            };
+        let (grid_indices, grid_ranges) = &*GRID_INDICES;
+        let (offset, patches) = self.stream.allocate(self.plan.patches.len());
+        self.plan.patches.write(patches);
+        let vertices = BufferOffset::Stream(offset);
+        let indices = Some(BufferOffset::Stream(self.stream.push(grid_indices)));
+        let key = self.styled_key(Shader::Sea, offsets.is_enhanced);
+        let textures = self.texture_set(&[
+            TextureSlot::repeating(texture),
+            environment.and_then(TextureSlot::flat),
+            None,
+            None,
+            None,
+        ])?;
+        let constants = PushConstants::of(SeaConstants::new(sea, environment.is_some()));
+        for (grid, elements) in grid_ranges.iter().cloned().enumerate() {
+            let instances = self.plan.patches.of_grid(grid);
             self.add_draw_call(
-                self.styled_key(Shader::Sea, offsets.is_enhanced),
-                &[
-                    TextureSlot::repeating(texture),
-                    environment.and_then(TextureSlot::flat),
-                    None,
-                    None,
-                    None,
-                ],
-                PushConstants::of(SeaConstants::new(sea, environment.is_some(), steps)),
-                range,
+                key,
+                textures,
+                &constants,
+                DrawRange {
+                    vertices,
+                    indices,
+                    elements,
+                    instances,
+                },
             )?;
         }
         Ok(())
     }
 }
 
-/// The triangles of each grid, in rows that lead away from corner 0. There are no vertices: an
-/// index holds the steps towards corner 1 in its low byte, and those towards corner 2 above that.
-static GRID_INDICES: LazyLock<[Vec<u32>; GRIDS]> = LazyLock::new(|| {
-    std::array::from_fn(|grid| {
-        let index = |first: u32, second: u32| first | second << 8;
-        let mut indices = Vec::new();
+/// The triangles of all grids, and each grid's range of them. A grid's rows lead away from corner 0.
+///
+/// There are no vertices. An index holds the way towards corner 1 in its low byte and the way towards
+/// corner 2 above that, both in steps of the finest grid.
+static GRID_INDICES: LazyLock<(Vec<u32>, [Range<u32>; GRIDS])> = LazyLock::new(|| {
+    let mut indices = Vec::new();
+    let ranges = std::array::from_fn(|grid| {
+        let start = indices.len() as u32;
+        let index = |first: u32, second: u32| (first | second << 8) * (MOST_STEPS >> grid);
         for row in 0..1 << grid {
-            for (a, b) in (0..=row).map(|b| (row - b, b)) {
+            for b in 0..=row {
+                let a = row - b;
                 indices.extend([index(a, b), index(a + 1, b), index(a, b + 1)]);
                 if a > 0 {
                     indices.extend([index(a, b), index(a, b + 1), index(a - 1, b + 1)]);
                 }
             }
         }
-        indices
-    })
+        start..indices.len() as u32
+    });
+    (indices, ranges)
 });

@@ -20,16 +20,17 @@ impl Planner<'_> {
         [first, second]: &[Arc<Texture>; 2],
         fog: FogMode,
     ) -> Result<()> {
+        let textures = self.texture_set(&[
+            TextureSlot::flat(first),
+            TextureSlot::flat(second),
+            None,
+            None,
+            None,
+        ])?;
         self.add_draw_call(
             self.styled_key(Shader::Sprite, offsets.is_enhanced),
-            &[
-                TextureSlot::flat(first),
-                TextureSlot::flat(second),
-                None,
-                None,
-                None,
-            ],
-            PushConstants::of(fog_code(fog)),
+            textures,
+            &PushConstants::of(fog_code(fog)),
             DrawRange::quads(offsets.sprites, within(sprites, view.sprites().len())),
         )
     }

@@ -8,9 +8,9 @@ use nalgebra::Matrix4;
 use rccars_fx::draw::{Blend, Draw, Material, Mesh, Pass, Preload, Purpose, Shading, View};
 
 use super::fog_code;
-use super::material::{MaterialBindings, Role, Usage};
-use crate::assets::TextureSlots;
+use crate::assets::{BoundMaterial, TextureSlots};
 use crate::error::Result;
+use crate::material::{MaterialInputs, Role, Usage};
 use crate::plan::{
     BufferOffset, DrawRange, Planner, PushConstants, ViewOffsets, affine_rows, within,
 };
@@ -45,33 +45,23 @@ struct SurfaceConstants {
 
 impl Planner<'_> {
     pub(super) fn preload_materials(&mut self, preloads: &[Preload]) -> Result<()> {
-        let all_bindings: Vec<_> = preloads
+        let slots = preloads
             .iter()
-            .map(|preload| MaterialBindings::of(&preload.material))
-            .collect();
-        let slots = all_bindings
-            .iter()
-            .flat_map(|material_bindings| material_bindings.slots)
-            .flatten();
-        self.assets.preload(slots)?;
-        for (material_bindings, preload) in all_bindings.iter().zip(preloads) {
-            self.assets
-                .texture_set(self.bindings, &material_bindings.slots)?;
-            self.preload_pipelines(material_bindings, preload)?;
+            .flat_map(|preload| MaterialInputs::of(&preload.material).1);
+        self.assets.preload(slots.flatten())?;
+        for preload in preloads {
+            let bound = self.assets.material(self.bindings, &preload.material)?;
+            self.preload_pipelines(&bound.inputs, preload)?;
         }
         Ok(())
     }
 
     /// Builds the pipelines of every use that a material may be put to.
-    fn preload_pipelines(
-        &mut self,
-        material_bindings: &MaterialBindings<'_>,
-        preload: &Preload,
-    ) -> Result<()> {
+    fn preload_pipelines(&mut self, inputs: &MaterialInputs, preload: &Preload) -> Result<()> {
         let material = &preload.material;
         let is_mirrored = self.frame.is_mirrored;
         let key = |role, fades| {
-            material_bindings.pipeline_key(
+            inputs.pipeline_key(
                 material,
                 Usage {
                     role,
@@ -105,7 +95,7 @@ impl Planner<'_> {
         draw: &Draw,
         mesh: &Arc<Mesh>,
         indices: &Range<u32>,
-        material: &Material,
+        material: &Arc<Material>,
     ) -> Result<()> {
         let elements = within(indices, mesh.all().len());
         if elements.is_empty() {
@@ -130,7 +120,7 @@ impl Planner<'_> {
         offsets: &ViewOffsets,
         draw: &Draw,
         indices: &Range<u32>,
-        material: &Material,
+        material: &Arc<Material>,
     ) -> Result<()> {
         let range = DrawRange {
             vertices: BufferOffset::Stream(offsets.vertices),
@@ -146,24 +136,20 @@ impl Planner<'_> {
         view: &View,
         offsets: &ViewOffsets,
         draw: &Draw,
-        material: &Material,
+        material: &Arc<Material>,
         range: DrawRange,
     ) -> Result<()> {
-        let material_bindings = MaterialBindings::of(material);
+        let BoundMaterial {
+            inputs,
+            mut textures,
+        } = self.assets.material(self.bindings, material)?;
         let pose = draw.bones.map_or(0..0, |bones| {
             bones.first..bones.first.saturating_add(bones.count)
         });
         let pose = within(&pose, view.bones().len());
         // The shader sees the whole stream as one array of matrices.
         let bones_before = (offsets.bones / size_of::<Matrix4<f32>>()) as u32;
-        let role = match view.purpose() {
-            Purpose::Shadow => Role::Caster,
-            _ if !offsets.is_enhanced => Role::Original,
-            _ if draw.pass == Pass::Water && may_be_water(material) => {
-                Role::Water(self.screen_features())
-            }
-            _ => Role::Enhanced(self.shadow_features()),
-        };
+        let role = self.role(view, offsets, draw, material);
         let is_turned_over = draw.transform.fixed_view::<3, 3>(0, 0).determinant() < 0.0;
         let usage = Usage {
             role,
@@ -171,15 +157,8 @@ impl Planner<'_> {
             is_mirrored: is_turned_over != view.camera.is_mirrored,
             fades: draw.tint[3] < 1.0,
         };
-        let key = material_bindings.pipeline_key(material, usage);
-        let is_lit = matches!(
-            key.shader,
-            Shader::Mesh {
-                fragment: MeshFragment::Lit(_),
-                ..
-            }
-        );
-        let constants = SurfaceConstants {
+        let key = inputs.pipeline_key(material, usage);
+        let mut constants = SurfaceConstants {
             to_world: affine_rows(&draw.transform),
             tint: draw.tint,
             uv_offset: draw.uv_offset,
@@ -190,46 +169,63 @@ impl Planner<'_> {
             first_bone: bones_before + pose.start,
             last_bone: bones_before + pose.end.saturating_sub(1),
             fog: fog_code(material.fog),
-            mask_is_alpha: material_bindings.mask_is_alpha.into(),
+            mask_is_alpha: inputs.mask_is_alpha.into(),
             depth_scale: if material.decal && view.purpose() == Purpose::Main {
                 DECAL_DEPTH_SCALE
             } else {
                 1.0
             },
             alpha_cutoff: material.alpha_cutoff,
-            detail: material_bindings.detail,
-            lit: u32::from(is_lit) << u32::from(material.blend == Blend::Opaque),
+            detail: inputs.detail,
+            lit: lighting_code(key.shader, material.blend),
         };
         if role == Role::Caster && material.alpha_cutoff <= 0.0 {
-            // An opaque caster needs only its position. Clearing the other constants lets all the
-            // materials of a model merge into one call.
+            // An opaque caster needs only its position. Clearing all else lets the materials of a model
+            // merge into one call.
             let SurfaceConstants {
                 to_world,
                 first_bone,
                 last_bone,
                 ..
             } = constants;
-            let constants = SurfaceConstants {
+            constants = SurfaceConstants {
                 to_world,
                 first_bone,
                 last_bone,
                 ..Zeroable::zeroed()
             };
-            self.add_draw_call(
-                key,
-                &TextureSlots::default(),
-                PushConstants::of(constants),
-                range,
-            )?;
-            self.plan.join_last_calls();
-            return Ok(());
+            textures = self.texture_set(&TextureSlots::default())?;
         }
-        self.add_draw_call(
-            key,
-            &material_bindings.slots,
-            PushConstants::of(constants),
-            range,
-        )
+        self.add_draw_call(key, textures, &PushConstants::of(constants), range)
+    }
+
+    fn role(&self, view: &View, offsets: &ViewOffsets, draw: &Draw, material: &Material) -> Role {
+        if view.purpose() == Purpose::Shadow {
+            Role::Caster
+        } else if !offsets.is_enhanced {
+            Role::Original
+        } else if draw.pass == Pass::Water && may_be_water(material) {
+            Role::Water(self.screen_features())
+        } else {
+            Role::Enhanced(self.shadow_features())
+        }
+    }
+}
+
+/// The value of [`SurfaceConstants::lit`].
+fn lighting_code(shader: Shader, blend: Blend) -> u32 {
+    if !matches!(
+        shader,
+        Shader::Mesh {
+            fragment: MeshFragment::Lit(_),
+            ..
+        }
+    ) {
+        0
+    } else if blend == Blend::Opaque {
+        2
+    } else {
+        1
     }
 }
 

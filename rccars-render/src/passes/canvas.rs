@@ -2,6 +2,7 @@
 
 use rccars_fx::draw::{CanvasRun, Inset};
 
+use super::CanvasBatches;
 use crate::Section;
 use crate::assets::TextureSlot;
 use crate::error::Result;
@@ -12,41 +13,60 @@ use crate::shaders::Shader;
 impl Planner<'_> {
     pub(super) fn canvas(&mut self) -> Result<()> {
         self.enter(Section::Canvas);
-        let frame = self.frame;
-        let quads = self.plan.stream.push(frame.canvas.quads());
-        let mut insets = frame.insets().iter().peekable();
-        for (index, run) in frame.canvas.runs().iter().enumerate() {
-            while let Some(inset) = insets.next_if(|inset| inset.runs_below <= index) {
-                self.inset(inset)?;
-            }
-            self.run(run, quads)?;
+        let runs = self.frame.canvas.runs();
+        let mut drawn = 0;
+        for inset in self.frame.insets() {
+            self.runs(&runs[drawn..inset.runs_below])?;
+            self.inset(inset)?;
+            drawn = inset.runs_below;
         }
-        insets.try_for_each(|inset| self.inset(inset))
+        self.runs(&runs[drawn..])
     }
 
-    fn run(&mut self, run: &CanvasRun, quads: usize) -> Result<()> {
+    /// Draws runs that have no inset between them, with a call for each batch.
+    fn runs(&mut self, runs: &[CanvasRun]) -> Result<()> {
+        let quads = self.frame.canvas.quads();
+        let offset = self.stream.align();
+        let mut written = 0;
+        let mut batches = std::mem::take(&mut self.plan.canvas_batches);
+        for runs in runs.chunks(CanvasBatches::MOST_RUNS) {
+            for batch in batches.group(runs, quads) {
+                let first = written;
+                for member in batch {
+                    let range = &runs[member.run].quads;
+                    self.stream
+                        .extend(&quads[range.start as usize..range.end as usize]);
+                    written += range.len() as u32;
+                }
+                self.quads(
+                    &runs[batch[0].run],
+                    DrawRange::quads(offset, first..written),
+                )?;
+            }
+        }
+        self.plan.canvas_batches = batches;
+        Ok(())
+    }
+
+    /// Draws `range` with the texture, blend and clip of `run`.
+    fn quads(&mut self, run: &CanvasRun, range: DrawRange) -> Result<()> {
         let Some(area) = Area::of_canvas(run.clip, self.frame.size(), self.targets.picture.size())
         else {
             return Ok(());
         };
         self.plan.steps.push(Step::SetArea(area));
+        let texture = run.texture.as_ref().and_then(TextureSlot::flat);
+        let textures = self.texture_set(&[texture, None, None, None, None])?;
         self.add_draw_call(
             PipelineKey::two_sided(Shader::Canvas, run.blend),
-            &[
-                run.texture.as_ref().and_then(TextureSlot::flat),
-                None,
-                None,
-                None,
-                None,
-            ],
-            self.canvas_constants(),
-            DrawRange::quads(quads, run.quads.clone()),
+            textures,
+            &self.canvas_constants(),
+            range,
         )
     }
 
     fn inset(&mut self, Inset { view, .. }: &Inset) -> Result<()> {
         let uniform = self
-            .plan
             .stream
             .push(&[ViewUniform::new(view, self.frame.size())]);
         let Some(area) = self.bind_view(view, uniform) else {

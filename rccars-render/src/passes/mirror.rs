@@ -25,7 +25,7 @@ impl Planner<'_> {
             for view in frame.side_views(index).filter(is_mirror) {
                 let mut uniform = ViewUniform::new(view, frame.size());
                 uniform.shadows = self.shadow_uniform(index, &view.camera);
-                let uniform = self.plan.stream.push(&[uniform]);
+                let uniform = self.stream.push(&[uniform]);
                 if let Some(area) = self.bind_view(view, uniform) {
                     self.plan
                         .steps

@@ -3,6 +3,7 @@
 
 mod bloom;
 mod canvas;
+mod canvas_batches;
 mod depth;
 mod focus;
 mod mirror;
@@ -11,6 +12,7 @@ mod picture;
 mod shadows;
 mod world;
 
+pub(crate) use self::canvas_batches::CanvasBatches;
 use crate::error::Result;
 use crate::plan::Planner;
 

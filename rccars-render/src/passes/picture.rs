@@ -7,7 +7,7 @@ use rccars_fx::draw::{Blend, Quad};
 use crate::Section;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
-use crate::plan::{Area, DrawCall, DrawRange, Planner, PushConstants, Step};
+use crate::plan::{Area, DrawRange, Planner, PushConstants, Step};
 use crate::shaders::Shader;
 use crate::vulkan::DescriptorSet;
 
@@ -47,15 +47,14 @@ impl Planner<'_> {
     }
 
     fn stretch(&mut self, world: &DescriptorSet) -> Result<()> {
-        let call = DrawCall {
-            pipeline: self.pipeline(PipelineKey::two_sided(Shader::Canvas, Blend::Opaque))?,
-            textures: world.raw(),
-            constants: self.canvas_constants(),
-            range: DrawRange::quads(self.plan.stream.push(&[Quad::new(self.frame.area())]), 0..1),
-        };
         let whole = Area::of_canvas(None, self.frame.size(), self.target.size());
         self.plan.steps.extend(whole.map(Step::SetArea));
-        self.plan.steps.push(Step::Draw(call));
-        Ok(())
+        let quad = self.stream.push(&[Quad::new(self.frame.area())]);
+        self.add_draw_call(
+            PipelineKey::two_sided(Shader::Canvas, Blend::Opaque),
+            world.raw(),
+            &self.canvas_constants(),
+            DrawRange::quads(quad, 0..1),
+        )
     }
 }

@@ -114,7 +114,7 @@ impl Planner<'_> {
                     else {
                         continue;
                     };
-                    let uniform = self.plan.stream.push(&[cascades.uniform(cascade)]);
+                    let uniform = self.stream.push(&[cascades.uniform(cascade)]);
                     self.plan
                         .steps
                         .extend([Step::SetArea(area), Step::SetView(uniform)]);

@@ -46,6 +46,13 @@ impl Area {
         })
     }
 
+    /// Whether both set the same viewport and scissor.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let rect =
+            |viewport: &vk::Viewport| [viewport.x, viewport.y, viewport.width, viewport.height];
+        self.scissor == other.scissor && rect(&self.viewport) == rect(&other.viewport)
+    }
+
     pub(crate) fn covers(&self, target: [u32; 2]) -> bool {
         [self.scissor.extent.width, self.scissor.extent.height] == target
     }

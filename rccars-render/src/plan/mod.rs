@@ -8,6 +8,7 @@ mod area;
 mod record;
 mod screen;
 mod steps;
+mod stream;
 mod uniform;
 mod view;
 
@@ -19,6 +20,7 @@ pub(crate) use self::record::Recorder;
 pub(crate) use self::steps::{
     BufferOffset, DrawCall, DrawRange, Plan, PushConstants, Step, within,
 };
+pub(crate) use self::stream::Stream;
 pub(crate) use self::uniform::{ShadowUniform, ViewUniform, affine_rows};
 pub(crate) use self::view::{ViewOffsets, WrittenView, is_opaque};
 use crate::Section;
@@ -33,6 +35,7 @@ use crate::vulkan::{Bindings, Target};
 pub(crate) struct Planner<'a> {
     pub(crate) frame: &'a Frame,
     pub(crate) plan: &'a mut Plan,
+    pub(crate) stream: Stream<'a>,
     pub(crate) assets: &'a mut Assets,
     pub(crate) pipelines: &'a mut Pipelines,
     pub(crate) bindings: &'a mut Bindings,
@@ -44,7 +47,9 @@ pub(crate) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(crate) fn plan(mut self) -> Result<()> {
+    /// Plans the frame, and returns the size that its stream needs, in bytes. The plan is of no use if the
+    /// stream's buffer is smaller than that.
+    pub(crate) fn plan(mut self) -> Result<usize> {
         self.plan.clear();
         self.enter(Section::Prepare);
         if !self.frame.preloads().is_empty() {
@@ -53,7 +58,7 @@ impl<'a> Planner<'a> {
         self.write_views();
         self.passes()?;
         self.enter(Section::Finish);
-        Ok(())
+        Ok(self.stream.needed_size())
     }
 
     /// Counts what follows towards `section`.
@@ -77,22 +82,21 @@ impl<'a> Planner<'a> {
         self.pipelines.get(key, self.bindings, self.target)
     }
 
+    pub(crate) fn texture_set(&mut self, slots: &TextureSlots<'_>) -> Result<vk::DescriptorSet> {
+        self.assets.texture_set(self.bindings, slots)
+    }
+
+    /// Draws `range` to the present target, unless it is empty.
     pub(crate) fn add_draw_call(
         &mut self,
         key: PipelineKey,
-        slots: &TextureSlots<'_>,
-        constants: PushConstants,
+        textures: vk::DescriptorSet,
+        constants: &PushConstants,
         range: DrawRange,
     ) -> Result<()> {
         if range.triangles() > 0 {
             let pipeline = self.pipeline(key)?;
-            let textures = self.assets.texture_set(self.bindings, slots)?;
-            self.plan.steps.push(Step::Draw(DrawCall {
-                pipeline,
-                textures,
-                constants,
-                range,
-            }));
+            self.plan.add_call(pipeline, textures, constants, range);
         }
         Ok(())
     }

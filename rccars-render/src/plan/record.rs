@@ -2,7 +2,7 @@
 
 use ash::vk;
 
-use super::{BufferOffset, DrawCall, Plan, PushConstants, Step};
+use super::{Area, BufferOffset, DrawCall, Plan, PushConstants, Step};
 use crate::profiler::Profiler;
 use crate::targets::Targets;
 use crate::vulkan::{Commands, StreamBuffer, WindowImage};
@@ -12,7 +12,8 @@ use crate::{FrameStats, Section};
 struct BoundState {
     pipeline: Option<vk::Pipeline>,
     textures: Option<vk::DescriptorSet>,
-    constants: Option<PushConstants>,
+    constants: Option<usize>,
+    area: Option<Area>,
     vertices: Option<BufferOffset>,
     indices: Option<BufferOffset>,
 }
@@ -65,11 +66,11 @@ impl<'a> Recorder<'a> {
                     is_drawing = true;
                 }
                 Step::Clear(area, colour) => self.commands.clear(*area, *colour),
-                Step::SetArea(area) => self.commands.set_area(area.viewport, area.scissor),
+                Step::SetArea(area) => self.set_area(*area),
                 Step::SetView(offset) => self
                     .commands
                     .bind_view(self.stream.set.raw(), *offset as u32),
-                Step::Draw(call) => self.draw(call),
+                Step::Draw(call) => self.draw(call, &plan.constants[call.constants]),
             }
         }
         self.commands.end_target();
@@ -90,7 +91,18 @@ impl<'a> Recorder<'a> {
         }
     }
 
-    fn draw(&mut self, call: &DrawCall) {
+    fn set_area(&mut self, area: Area) {
+        if !self
+            .bound
+            .area
+            .replace(area)
+            .is_some_and(|bound| bound.is_same_as(&area))
+        {
+            self.commands.set_area(area.viewport, area.scissor);
+        }
+    }
+
+    fn draw(&mut self, call: &DrawCall, constants: &PushConstants) {
         let commands = &self.commands;
         let bound = &mut self.bound;
         let range = &call.range;
@@ -105,7 +117,7 @@ impl<'a> Recorder<'a> {
             commands.bind_textures(call.textures);
         }
         if changes(&mut bound.constants, call.constants) {
-            commands.push_constants(&call.constants.0);
+            commands.push_constants(&constants.0);
         }
         if changes(&mut bound.vertices, range.vertices) {
             let (buffer, offset) = locate(range.vertices);

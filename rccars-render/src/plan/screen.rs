@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use rccars_fx::draw::{Blend, View};
 
-use super::{BufferOffset, DrawCall, DrawRange, Planner, PushConstants, Step};
+use super::{BufferOffset, DrawRange, Planner, PushConstants};
 use crate::Section;
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
@@ -38,7 +38,9 @@ impl<'a> Planner<'a> {
         sources: &DescriptorSet,
         constants: impl Fn(&View) -> Option<PushConstants>,
     ) -> Result<()> {
-        let pipeline = self.pipeline(PipelineKey::two_sided(shader, blend))?;
+        let key = PipelineKey::two_sided(shader, blend);
+        // It is built even if no view needs it yet, so that none stalls for it later.
+        self.pipeline(key)?;
         for (index, view) in self.frame.views().iter().enumerate() {
             if let Some(constants) = constants(view)
                 && self
@@ -51,12 +53,7 @@ impl<'a> Planner<'a> {
                     elements: 0..3,
                     instances: 0..1,
                 };
-                self.plan.steps.push(Step::Draw(DrawCall {
-                    pipeline,
-                    textures: sources.raw(),
-                    constants,
-                    range,
-                }));
+                self.add_draw_call(key, sources.raw(), &constants, range)?;
             }
         }
         Ok(())

@@ -1,17 +1,16 @@
-//! The plan of a frame: a flat list of steps, and one stream of bytes.
+//! The plan of a frame, as a flat list of steps.
 
 use std::ops::Range;
 
 use ash::vk;
 use bytemuck::Pod;
 
+use super::view::DrawOrder;
 use super::{Area, WrittenView};
 use crate::Section;
 use crate::geometry::Patches;
+use crate::passes::CanvasBatches;
 use crate::vulkan::PassStart;
-
-/// The largest alignment that Vulkan may ask of a uniform buffer, and a multiple of all others.
-const STREAM_ALIGNMENT: usize = 256;
 
 /// A draw's push constants.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +52,13 @@ impl DrawRange {
         }
     }
 
+    fn is_continued_by(&self, next: &Self) -> bool {
+        self.elements.end == next.elements.start
+            && self.vertices == next.vertices
+            && self.indices == next.indices
+            && self.instances == next.instances
+    }
+
     pub(crate) fn triangles(&self) -> u64 {
         self.elements.len() as u64 / 3 * self.instances.len() as u64
     }
@@ -61,7 +67,8 @@ impl DrawRange {
 pub(crate) struct DrawCall {
     pub(crate) pipeline: vk::Pipeline,
     pub(crate) textures: vk::DescriptorSet,
-    pub(crate) constants: PushConstants,
+    /// An index into [`Plan::constants`].
+    pub(crate) constants: usize,
     pub(crate) range: DrawRange,
 }
 
@@ -85,62 +92,48 @@ pub(crate) struct Plan {
     /// Where each of the frame's views lies in the stream.
     pub(crate) views: Vec<WrittenView>,
     pub(crate) steps: Vec<Step>,
-    pub(crate) stream: Stream,
-    /// Scratch: a view's draws, in the order drawn.
-    pub(crate) order: Vec<usize>,
-    /// Scratch: a sea's patches.
+    /// The calls' push constants. Consecutive calls with equal ones share an entry.
+    pub(super) constants: Vec<PushConstants>,
+    /// Scratch space for sorting a view's draws.
+    pub(super) order: Vec<DrawOrder>,
+    /// Scratch space for a sea's patches.
     pub(crate) patches: Patches,
+    /// Scratch space for batching the canvas.
+    pub(crate) canvas_batches: CanvasBatches,
 }
 
 impl Plan {
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.views.clear();
         self.steps.clear();
-        self.stream.0.clear();
+        self.constants.clear();
     }
 
-    /// Merges the last two steps if they are draw calls with the same state and the second
-    /// continues the first one's indices.
-    pub(crate) fn join_last_calls(&mut self) {
-        let state = |call: &DrawCall| {
-            (
-                call.pipeline,
-                call.textures,
-                call.constants,
-                call.range.vertices,
-                call.range.indices,
-            )
-        };
-        if let [.., Step::Draw(first), Step::Draw(second)] = &mut self.steps[..]
-            && state(first) == state(second)
-            && first.range.elements.end == second.range.elements.start
-        {
-            first.range.elements.end = second.range.elements.end;
-            self.steps.pop();
+    /// Adds a draw call, or extends the last one if this only continues its indices.
+    pub(super) fn add_call(
+        &mut self,
+        pipeline: vk::Pipeline,
+        textures: vk::DescriptorSet,
+        constants: &PushConstants,
+        range: DrawRange,
+    ) {
+        if self.constants.last() != Some(constants) {
+            self.constants.push(*constants);
         }
-    }
-
-    pub(crate) fn stream(&self) -> &[u8] {
-        &self.stream.0
-    }
-}
-
-/// The data made for this frame: uniforms, bones, vertices, indices and instances.
-#[derive(Default)]
-pub(crate) struct Stream(Vec<u8>);
-
-impl Stream {
-    /// Appends records at an offset that suits any use, and returns that.
-    pub(crate) fn push<T: Pod>(&mut self, records: &[T]) -> usize {
-        let offset = self.0.len().next_multiple_of(STREAM_ALIGNMENT);
-        self.0.resize(offset, 0);
-        self.extend(records);
-        offset
-    }
-
-    /// Appends records straight after the last.
-    pub(crate) fn extend<T: Pod>(&mut self, records: &[T]) {
-        self.0.extend_from_slice(bytemuck::cast_slice(records));
+        let constants = self.constants.len() - 1;
+        if let Some(Step::Draw(last)) = self.steps.last_mut()
+            && (last.pipeline, last.textures, last.constants) == (pipeline, textures, constants)
+            && last.range.is_continued_by(&range)
+        {
+            last.range.elements.end = range.elements.end;
+        } else {
+            self.steps.push(Step::Draw(DrawCall {
+                pipeline,
+                textures,
+                constants,
+                range,
+            }));
+        }
     }
 }
 

@@ -24,6 +24,28 @@ pub(crate) struct WrittenView {
     pub(crate) uniform: usize,
 }
 
+/// A draw's place in its view, packed for a quick sort: by layer, then opaque before blended, then far
+/// to near, then in the order added.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct DrawOrder(u128);
+
+impl DrawOrder {
+    fn of(draw: &Draw, index: usize) -> Self {
+        // The bits of floats that are not negative are in the same order as their values.
+        let nearness = !draw.distance.max(0.0).abs().to_bits();
+        Self(
+            (draw.pass as u128) << 96
+                | u128::from(!is_opaque(draw)) << 64
+                | u128::from(nearness) << 32
+                | index as u128,
+        )
+    }
+
+    fn index(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 impl Planner<'_> {
     /// Writes the views of the world to the stream, where every pass finds them.
     pub(super) fn write_views(&mut self) {
@@ -43,7 +65,7 @@ impl Planner<'_> {
                 }
             }
             let written = WrittenView {
-                uniform: self.plan.stream.push(&[uniform]),
+                uniform: self.stream.push(&[uniform]),
                 offsets: self.write_view(view, frame.effects.is_some()),
             };
             self.plan.views.push(written);
@@ -51,18 +73,17 @@ impl Planner<'_> {
     }
 
     pub(crate) fn write_view(&mut self, view: &View, is_enhanced: bool) -> ViewOffsets {
-        let stream = &mut self.plan.stream;
-        let offsets = ViewOffsets {
-            vertices: stream.push(view.vertices()),
-            indices: stream.push(view.indices()),
-            sprites: stream.push(view.sprites()),
-            bones: stream.push::<f32>(&[]),
-            is_enhanced,
-        };
+        let bones = self.stream.align();
         for bone in view.bones() {
-            stream.extend(bone.as_slice());
+            self.stream.extend(&bone.data.0);
         }
-        offsets
+        ViewOffsets {
+            vertices: self.stream.push(view.vertices()),
+            indices: self.stream.push(view.indices()),
+            sprites: self.stream.push(view.sprites()),
+            bones,
+            is_enhanced,
+        }
     }
 
     /// Directs the draws that follow to the view's part of the target, with the uniform at this
@@ -85,21 +106,16 @@ impl Planner<'_> {
     ) -> Result<()> {
         let draws = view.draws();
         self.plan.order.clear();
-        self.plan
-            .order
-            .extend((0..draws.len()).filter(|&index| wanted(&draws[index])));
-        self.plan.order.sort_unstable_by(|&a, &b| {
-            let layer = |draw: &Draw| (draw.pass, !is_opaque(draw));
-            let farther_first = draws[b].distance.total_cmp(&draws[a].distance);
-            layer(&draws[a])
-                .cmp(&layer(&draws[b]))
-                .then(farther_first)
-                .then(a.cmp(&b))
-        });
+        for (index, draw) in draws.iter().enumerate() {
+            if wanted(draw) {
+                self.plan.order.push(DrawOrder::of(draw, index));
+            }
+        }
+        self.plan.order.sort_unstable();
 
         let mut pass = None;
         for position in 0..self.plan.order.len() {
-            let draw = &draws[self.plan.order[position]];
+            let draw = &draws[self.plan.order[position].index()];
             if is_timed && pass.replace(draw.pass) != Some(draw.pass) {
                 self.enter(Section::Pass(draw.pass));
             }
@@ -114,6 +130,6 @@ pub(crate) fn is_opaque(draw: &Draw) -> bool {
         Geometry::Mesh { material, .. } | Geometry::Batch { material, .. } => {
             material.blend == Blend::Opaque
         }
-        _ => false,
+        Geometry::Sprites { .. } | Geometry::Sea { .. } => false,
     }
 }

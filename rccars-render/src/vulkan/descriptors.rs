@@ -200,9 +200,12 @@ impl Bindings {
         let device = &self.layout.device;
         let anisotropy = anisotropy.min(device.adapter.anisotropy_limit());
         let make = |Sampling { clamp, anisotropic }| {
-            let [u, v] = clamp.map(|clamp| match clamp {
-                true => vk::SamplerAddressMode::CLAMP_TO_EDGE,
-                false => vk::SamplerAddressMode::REPEAT,
+            let [u, v] = clamp.map(|clamp| {
+                if clamp {
+                    vk::SamplerAddressMode::CLAMP_TO_EDGE
+                } else {
+                    vk::SamplerAddressMode::REPEAT
+                }
             });
             let info = vk::SamplerCreateInfo::default()
                 .mag_filter(vk::Filter::LINEAR)

@@ -32,7 +32,9 @@ impl StreamBuffer {
             | Usage::INDEX_BUFFER
             | Usage::UNIFORM_BUFFER
             | Usage::STORAGE_BUFFER;
-        let buffer = Buffer::writable(device, NAME, size.next_power_of_two(), usage)?;
+        let mut buffer = Buffer::writable(device, NAME, size.next_power_of_two(), usage)?;
+        // Touching every page now keeps the page faults out of a race's busiest frames.
+        buffer.bytes_mut().fill(0);
         Ok(Self {
             set: bindings.stream_set(&buffer)?,
             buffer,
@@ -40,7 +42,7 @@ impl StreamBuffer {
     }
 }
 
-/// Used in this order: `wait`, `write_stream`, `begin`, `submit`.
+/// Used in this order: `wait`, `stream_memory`, `begin`, `submit`.
 pub(crate) struct FrameSlot {
     batch: CommandBatch,
     /// Signalled when the window's image may be written.
@@ -73,13 +75,20 @@ impl FrameSlot {
         self.retired.push(object);
     }
 
-    pub(crate) fn write_stream(&mut self, bindings: &mut Bindings, bytes: &[u8]) -> Result<()> {
+    /// The stream's memory, for the CPU to write. Reading it may be very slow.
+    pub(crate) fn stream_memory(&mut self) -> &mut [u8] {
         assert!(!self.batch.is_in_flight());
-        if bytes.len() > self.stream.buffer.size() {
-            self.stream = StreamBuffer::new(self.batch.device(), bindings, bytes.len())?;
+        self.stream.buffer.bytes_mut()
+    }
+
+    /// Replaces the stream by one of at least `size` bytes if it is smaller, and returns whether it was.
+    pub(crate) fn grow_stream(&mut self, bindings: &mut Bindings, size: usize) -> Result<bool> {
+        assert!(!self.batch.is_in_flight());
+        let is_too_small = self.stream.buffer.size() < size;
+        if is_too_small {
+            self.stream = StreamBuffer::new(self.batch.device(), bindings, size)?;
         }
-        self.stream.buffer.bytes_mut()[..bytes.len()].copy_from_slice(bytes);
-        Ok(())
+        Ok(is_too_small)
     }
 
     pub(crate) fn stream(&self) -> &StreamBuffer {

@@ -121,9 +121,10 @@ impl Buffer {
             let handle = Owned::<vk::Buffer>::new(device, &info)?;
             let needs = device.raw.get_buffer_memory_requirements(handle.raw());
             // A staging buffer is short-lived, and only a block of its own goes back to the system.
-            let scheme = match usage.contains(vk::BufferUsageFlags::TRANSFER_SRC) {
-                true => AllocationScheme::DedicatedBuffer(handle.raw()),
-                false => AllocationScheme::GpuAllocatorManaged,
+            let scheme = if usage.contains(vk::BufferUsageFlags::TRANSFER_SRC) {
+                AllocationScheme::DedicatedBuffer(handle.raw())
+            } else {
+                AllocationScheme::GpuAllocatorManaged
             };
             let memory = Memory::new(device, name, needs, location, true, scheme)?;
             let block = memory.allocation.memory();

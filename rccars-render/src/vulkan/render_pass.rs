@@ -28,7 +28,7 @@ pub(super) fn render_pass(
     part: Part,
     final_layout: Layout,
 ) -> Result<Owned<vk::RenderPass>> {
-    // `paused` is its layout between the first part and the rest.
+    // `paused` is the attachment's layout between the two parts of a split pass.
     let attachment = |image_format, drawn: Layout, paused: Layout, is_result: bool| {
         let (store, last) = match part {
             Part::First => (Store::STORE, paused),
@@ -91,7 +91,9 @@ pub(super) fn render_pass(
     if let Some(tested) = &tested {
         subpass = subpass.depth_stencil_attachment(tested);
     }
-    if resolved.is_some() {
+    // Only depth is read between the parts. The first still lists the resolved image, so that both fit
+    // one framebuffer, and Vulkan lets passes of one subpass differ in resolving and share pipelines.
+    if resolved.is_some() && part != Part::First {
         subpass = subpass.resolve_attachments(resolved.as_slice());
     }
     let subpasses = [subpass];

@@ -100,7 +100,7 @@ pub(crate) struct Target {
     /// One render pass, or two if the target is split.
     render_passes: Vec<Owned<vk::RenderPass>>,
     picture: Option<Image>,
-    depth: Option<Image>,
+    depth: Option<Arc<Image>>,
     _samples: Option<Image>,
     size: [u32; 2],
     format: TargetFormat,
@@ -108,6 +108,21 @@ pub(crate) struct Target {
 
 impl Target {
     pub(crate) fn new(device: &Arc<Device>, info: TargetInfo) -> Result<Self> {
+        Self::with_depth(device, info, None)
+    }
+
+    /// A target that is drawn after `earlier` is finished, and so can use the same depth buffer if that
+    /// has the right size and samples.
+    pub(crate) fn after(device: &Arc<Device>, info: TargetInfo, earlier: &Self) -> Result<Self> {
+        let fits = earlier.size == info.size && earlier.format.samples == info.format.samples;
+        Self::with_depth(device, info, earlier.depth.clone().filter(|_| fits))
+    }
+
+    fn with_depth(
+        device: &Arc<Device>,
+        info: TargetInfo,
+        shared_depth: Option<Arc<Image>>,
+    ) -> Result<Self> {
         let TargetInfo { size, format, .. } = info;
         let image = |name, format: Option<vk::Format>, samples, usage| {
             let shape = format.map(|format| ImageShape {
@@ -137,12 +152,16 @@ impl Target {
             depth_usage |= Usage::SAMPLED;
         }
         let depth_name = colour.map_or(info.name, |_| "the depth buffer");
-        let depth = image(
-            depth_name,
-            format.depth_format(device),
-            format.sample_flag(),
-            depth_usage,
-        )?;
+        let depth = match shared_depth {
+            Some(depth) => Some(depth),
+            None => image(
+                depth_name,
+                format.depth_format(device),
+                format.sample_flag(),
+                depth_usage,
+            )?
+            .map(Arc::new),
+        };
         let samples = image(
             "anti-aliasing",
             colour.filter(|_| format.samples > 1),
@@ -160,9 +179,9 @@ impl Target {
             .map(|&part| render_pass(device, format, part, layout))
             .collect::<Result<Vec<_>>>()?;
         let attachments = if samples.is_some() {
-            [&samples, &depth, &picture]
+            [samples.as_ref(), depth.as_deref(), picture.as_ref()]
         } else {
-            [&picture, &depth, &None]
+            [picture.as_ref(), depth.as_deref(), None]
         };
         let views: Vec<_> = attachments.into_iter().flatten().map(Image::view).collect();
         let info = vk::FramebufferCreateInfo::default()
@@ -196,12 +215,12 @@ impl Target {
     pub(crate) fn image(&self) -> &Image {
         self.picture
             .as_ref()
-            .or(self.depth.as_ref())
+            .or(self.depth())
             .expect("every format has one of the two")
     }
 
     pub(crate) fn depth(&self) -> Option<&Image> {
-        self.depth.as_ref()
+        self.depth.as_deref()
     }
 
     /// Begins the target's first render pass, which clears it to `colour`.

@@ -56,9 +56,10 @@ impl Uploader {
         levels: &[csi::Image],
         stored: csi::PixelFormat,
     ) -> Result<Image> {
-        let format = match self.batch.device().adapter.has_packed_texels {
-            true => TexelFormat::holding(stored),
-            false => TexelFormat::Rgba8,
+        let format = if self.batch.device().adapter.has_packed_texels {
+            TexelFormat::holding(stored)
+        } else {
+            TexelFormat::Rgba8
         };
         let size = |level: &csi::Image| [level.width(), level.height()];
         let shape = ImageShape {
@@ -83,16 +84,21 @@ impl Uploader {
         Ok(image)
     }
 
-    /// Sends off what is staged. With nothing staged, it frees the staging buffer.
-    pub(crate) fn finish(&mut self) -> Result<()> {
-        if self.pending.is_empty() {
-            self.batch.wait()?;
-            self.staging = None;
-        }
-        self.send()
+    /// Whether anything has been staged and not yet sent.
+    pub(crate) fn has_pending(&self) -> bool {
+        !self.pending.is_empty()
     }
 
-    fn send(&mut self) -> Result<()> {
+    /// Sends what is staged, waits for it, and frees the staging buffer.
+    pub(crate) fn flush(&mut self) -> Result<()> {
+        self.send()?;
+        self.batch.wait()?;
+        self.staging = None;
+        Ok(())
+    }
+
+    /// Submits the copies of what is staged.
+    pub(crate) fn send(&mut self) -> Result<()> {
         let Some(staging) = self.staging.as_ref().filter(|_| !self.pending.is_empty()) else {
             return Ok(());
         };

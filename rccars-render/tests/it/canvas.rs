@@ -2,7 +2,9 @@
 
 use rccars_fx::draw::{Blend, Frame, Pass, Quad, Rect, Vertex};
 
-use crate::studio::{SIZE, Studio, ahead, assert_near, plain, quad, quartered, square, wall};
+use crate::studio::{
+    SIZE, Studio, ahead, assert_near, plain, quad, quartered, solid, square, wall,
+};
 
 const RED: [u8; 3] = [255, 0, 0];
 const GREEN: [u8; 3] = [0, 255, 0];
@@ -116,4 +118,25 @@ fn anti_aliasing_and_supersampling_soften_edges_but_the_canvas_stays_sharp() {
             [RED, [0; 3], GREEN]
         );
     }
+}
+
+#[test]
+fn quads_of_one_texture_share_a_call_unless_another_lies_between_them() {
+    let mut studio = Studio::new(SIZE);
+    let [red, green] = [RED, GREEN].map(solid);
+    let mut stripes = |pitch: f32| {
+        let picture = studio.shoot_frame(|frame| {
+            for (index, texture) in (0_u8..).zip([&red, &green, &red, &green]) {
+                frame.canvas.draw(
+                    texture,
+                    Quad::new(Rect::new(pitch * f32::from(index), 0.0, 10.0, 10.0)),
+                );
+            }
+        });
+        let colours = [0.0, 1.0, 2.0, 3.0].map(|index| picture.pixel((pitch * index) as u32, 5));
+        assert_eq!(colours, [RED, GREEN, RED, GREEN]);
+        studio.renderer.draw(&studio.frame).unwrap().draw_calls
+    };
+    assert_eq!(stripes(10.0), 2);
+    assert_eq!(stripes(9.0), 4);
 }

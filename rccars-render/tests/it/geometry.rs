@@ -140,7 +140,7 @@ fn sixteen_bit_textures_keep_their_colours_at_odd_sizes_and_take_half_the_memory
     }
 
     let [wide, packed] = [PixelFormat::RGB888, PixelFormat::RGB565].map(|format| {
-        studio.shoot_frame(|_| {});
+        studio.settle();
         let before = studio.renderer.memory_use().bytes;
         let texture = texture(format, 512, [255; 4]);
         // The second frame frees the staging buffer.

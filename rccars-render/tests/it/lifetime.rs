@@ -1,12 +1,13 @@
 //! Starting, resizing, and what stays allocated from frame to frame.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::Image;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Pass, Quad, Rect, Texture};
+use rccars_fx::draw::{Effects, Geometry, Level, Pass, Quad, Rect, Texture};
 use rccars_physics::Upgrades;
 use rccars_render::{Error, Renderer, Section, Setup};
 use rccars_sim::{Command, Difficulty, Pedals, Race, RaceSetup, TickInput};
@@ -153,7 +154,7 @@ fn loading_a_track_fifty_times_leaves_as_much_memory_in_use_as_loading_it_twice(
         "{used:?}"
     );
 
-    studio.shoot_frame(|_| {});
+    studio.settle();
     let left = studio.renderer.memory_use().allocations;
     assert_eq!(
         left, 5,
@@ -192,6 +193,48 @@ fn a_race_looks_the_same_once_its_uploads_are_dropped() {
     });
     assert!(kept == dropped);
     assert!(kept[0] != kept[1]);
+}
+
+#[test]
+fn each_quality_of_scene_is_preloaded_whole() {
+    let install = rccars_demo::proving_ground();
+    let race = load_race(&install, "beach_1");
+    let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+    let mut frame = rccars_fx::draw::Frame::default();
+    for quality in [Level::High, Level::Low, Level::Medium] {
+        presenter.options.quality.scene = quality;
+        frame.begin(SIZE);
+        presenter.draw(&race, 1.0, &mut frame);
+        let mut meshes = 0;
+        for draw in frame.views()[0].draws() {
+            if let Geometry::Mesh { material, .. } = &draw.geometry {
+                let mut preloads = frame.preloads().iter();
+                assert!(
+                    preloads.any(|preload| Arc::ptr_eq(&preload.material, material)),
+                    "{quality:?}: {material:?}"
+                );
+                meshes += 1;
+            }
+        }
+        assert!(meshes > 10);
+    }
+}
+
+#[test]
+fn a_separate_world_of_the_same_size_shares_the_pictures_depth_buffer() {
+    let mut studio = Studio::new([128, 128]);
+    studio.set(|options| options.msaa = 4);
+    let mut effects = Effects::NONE;
+    let [direct, separate] = [false, true].map(|is_on| {
+        effects.depth_of_field = is_on;
+        studio.shoot_enhanced(effects, |_| {});
+        studio.renderer.memory_use().allocations
+    });
+    assert_eq!(
+        separate - direct,
+        4,
+        "the world, its samples, its depth in metres and its blurred copy"
+    );
 }
 
 #[test]

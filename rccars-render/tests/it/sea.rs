@@ -36,10 +36,9 @@ const SQUARE: [[f32; 2]; 4] = [
 ];
 
 /// Two large triangles; `shore` gives the distance to the shore at an x.
-pub(crate) fn tiles(shore: impl Fn(f32) -> f32) -> [[SeaCorner; 3]; 2] {
-    let [a, b, c, d] =
-        SQUARE.map(|[x, z]| SeaCorner::new([x, LEVEL, z], shore(x), [x / 4.0, z / 4.0]));
-    [[a, b, c], [a, c, d]]
+pub(crate) fn tiles(shore: impl Fn(f32) -> f32) -> [([SeaCorner; 4], &'static [[u16; 3]]); 1] {
+    let corners = SQUARE.map(|[x, z]| SeaCorner::new([x, LEVEL, z], shore(x), [x / 4.0, z / 4.0]));
+    [(corners, &[[0, 1, 2], [0, 2, 3]])]
 }
 
 /// Looks straight down at a place, with a bed at this height.

@@ -62,7 +62,11 @@ impl Studio {
             _silence: Silence(log),
             _turn: turn,
         };
-        studio.set(|options| (options.msaa, options.anisotropy, options.sea_spacing) = (1, 1, 1.0));
+        studio.set(|options| {
+            options.msaa = 1;
+            options.anisotropy = 1;
+            options.sea_spacing = 1.0;
+        });
         studio
     }
 
@@ -77,6 +81,13 @@ impl Studio {
         fill(&mut self.frame);
         assert!(self.renderer.draw(&self.frame).unwrap().drawn);
         self.renderer.read_back().unwrap()
+    }
+
+    /// Draws empty frames until the renderer has freed all that is no longer used.
+    pub(crate) fn settle(&mut self) {
+        for _ in 0..16 {
+            self.shoot_frame(|_| {});
+        }
     }
 
     /// One view from the origin along +Z, on black.

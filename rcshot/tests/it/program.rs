@@ -138,6 +138,34 @@ fn an_added_car_is_drawn_in_each_of_its_paints_with_a_shadow() {
 }
 
 #[test]
+fn a_mods_picture_that_is_cut_short_gets_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut file = Vec::new();
+    let mut writer = png::Encoder::new(&mut file, 64, 64).write_header().unwrap();
+    writer
+        .write_image_data(&Vec::from_iter(
+            (0..4096_u32).map(|index| (index * index / 7) as u8),
+        ))
+        .unwrap();
+    writer.finish().unwrap();
+    fs::create_dir(folder.path().join("textures")).unwrap();
+    fs::write(
+        folder.path().join("textures/car_askin11.png"),
+        &file[..file.len() / 2],
+    )
+    .unwrap();
+
+    let shot = run(
+        game(),
+        "beach_1",
+        &["16", "9", "--mod", folder.path().to_str().unwrap()],
+        &[],
+    );
+    assert_eq!(shot.status, 0, "{}", shot.errors);
+    assert!(shot.errors.contains("car_askin11.png"), "{}", shot.errors);
+}
+
+#[test]
 fn the_picture_is_1280_by_720_unless_a_size_is_given() {
     let shot = run(game(), "beach_1", &["--render-scale", "0.25", "--hud"], &[]);
     assert_eq!(
@@ -253,6 +281,11 @@ fn a_sheet_prints_each_tiles_camera_and_a_bench_each_passs_cost() {
     assert!(track.len() == 4, "{}", bench.report);
     assert!(track[0] >= 1.0, "{}", bench.report);
     assert!(total[0] > track[0], "{}", bench.report);
+    let [median, slowest] = bench.numbers("a frame's")[..] else {
+        panic!("{}", bench.report)
+    };
+    assert!(median > 0.0, "{}", bench.report);
+    assert!(slowest >= median, "{}", bench.report);
 }
 
 #[test]

@@ -1,6 +1,9 @@
 use nalgebra::Matrix4;
 use rccars_formats::scene::{Node, Texture, Transform};
 
+use rccars_formats::catalog::CarModel;
+use rccars_physics::Upgrades;
+
 use super::*;
 use crate::draw::{Blend, FogMode, Geometry, Material, Pass, Shading};
 use crate::fixture::{Files, assert_near, drawn, square};

@@ -8,7 +8,7 @@ use crate::draw::Sprite;
 use crate::effects::particle::{Emitter, Particle};
 use crate::effects::sprites::ParticleTexture;
 use crate::effects::{CarMotion, SpriteSink};
-use crate::math::{Random, mix, ramp, toward};
+use crate::math::{Random, mix, ramp, smoothstep, toward};
 
 const FLAMES_PER_TICK: usize = 5;
 /// The speed at which a flame leaves the pipe, in m/s.
@@ -123,8 +123,7 @@ impl Boost {
     }
 
     pub(super) fn rush(&self, blend: f32) -> f32 {
-        let rush = mix(self.rush[0], self.rush[1], blend);
-        rush * rush * (3.0 - 2.0 * rush)
+        smoothstep(mix(self.rush[0], self.rush[1], blend))
     }
 
     pub(super) fn draw(&self, has_wind: bool, sink: &mut SpriteSink<'_>) {

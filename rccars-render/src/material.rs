@@ -10,7 +10,7 @@ use crate::shaders::{MeshFragment, Shader};
 
 /// What a material is drawn as.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Original,
     /// In the enhanced style, with these shader features besides the material's own.
     Enhanced(Features),
@@ -21,36 +21,39 @@ pub(super) enum Role {
 
 /// What a draw's pipeline depends on, apart from its material.
 #[derive(Clone, Copy)]
-pub(super) struct Usage {
-    pub(super) role: Role,
-    pub(super) is_posed: bool,
+pub(crate) struct Usage {
+    pub(crate) role: Role,
+    pub(crate) is_posed: bool,
     /// Whether its winding is reversed on the screen.
-    pub(super) is_mirrored: bool,
+    pub(crate) is_mirrored: bool,
     /// Whether its tint is see-through.
-    pub(super) fades: bool,
+    pub(crate) fades: bool,
 }
 
-/// A material in the shader's terms. `material.wgsl` says what goes in which slot.
-#[derive(Default)]
-pub(super) struct MaterialBindings<'a> {
+/// What the shaders need to know of a material, besides its textures.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct MaterialInputs {
     features: Features,
-    pub(super) slots: TextureSlots<'a>,
-    pub(super) mask_is_alpha: bool,
-    pub(super) detail: [f32; 3],
+    /// Whether the mask is read by its alpha, and not by its red channel.
+    pub(crate) mask_is_alpha: bool,
+    /// The detail texture's scale, strength and mip bias.
+    pub(crate) detail: [f32; 3],
 }
 
-impl<'a> MaterialBindings<'a> {
-    pub(super) fn of(material: &'a Material) -> Self {
-        let mut material_bindings = Self::default();
-        material_bindings.slots[0] = TextureSlot::layer(&material.base);
+impl MaterialInputs {
+    /// A material's inputs and its textures. `material.wgsl` says what goes in which slot.
+    pub(crate) fn of(material: &Material) -> (Self, TextureSlots<'_>) {
+        let mut inputs = Self::default();
+        let mut slots = TextureSlots::default();
+        slots[0] = TextureSlot::layer(&material.base);
         match &material.shading {
             Shading::Masked(mask) => {
-                material_bindings.features = features::MASKED;
-                material_bindings.slots[2] = TextureSlot::layer(mask);
-                material_bindings.mask_is_alpha = mask.texture.has_alpha();
+                inputs.features = features::MASKED;
+                slots[2] = TextureSlot::layer(mask);
+                inputs.mask_is_alpha = mask.texture.has_alpha();
             }
-            Shading::Mark => material_bindings.features = features::MARK,
-            Shading::Outlined => material_bindings.features = features::OUTLINED,
+            Shading::Mark => inputs.features = features::MARK,
+            Shading::Outlined => inputs.features = features::OUTLINED,
             Shading::Track {
                 lightmap,
                 blend,
@@ -58,41 +61,41 @@ impl<'a> MaterialBindings<'a> {
                 ..
             } => {
                 if let Some(blend) = blend {
-                    material_bindings.features |= features::GROUND_BLEND;
-                    material_bindings.slots[1] = TextureSlot::layer(&blend.second);
-                    material_bindings.slots[2] = TextureSlot::layer(&blend.mask);
-                    material_bindings.mask_is_alpha = blend.mask.texture.has_alpha();
+                    inputs.features |= features::GROUND_BLEND;
+                    slots[1] = TextureSlot::layer(&blend.second);
+                    slots[2] = TextureSlot::layer(&blend.mask);
+                    inputs.mask_is_alpha = blend.mask.texture.has_alpha();
                 }
                 if let Some(lightmap) = lightmap {
-                    material_bindings.features |= features::LIGHTMAP;
-                    material_bindings.slots[3] = TextureSlot::layer(lightmap);
+                    inputs.features |= features::LIGHTMAP;
+                    slots[3] = TextureSlot::layer(lightmap);
                 }
                 if let Some(detail) = detail {
-                    material_bindings.features |= features::DETAIL;
-                    material_bindings.slots[4] = TextureSlot::repeating(&detail.texture);
-                    material_bindings.detail = [detail.scale, detail.strength, detail.mip_bias];
+                    inputs.features |= features::DETAIL;
+                    slots[4] = TextureSlot::repeating(&detail.texture);
+                    inputs.detail = [detail.scale, detail.strength, detail.mip_bias];
                 }
             }
             Shading::Model {
                 dirt, environment, ..
             } => {
-                material_bindings.features = features::MODEL;
+                inputs.features = features::MODEL;
                 if let Some([light, heavy]) = dirt {
-                    material_bindings.features |= features::DIRT;
-                    material_bindings.slots[1] = TextureSlot::repeating(light);
-                    material_bindings.slots[2] = TextureSlot::repeating(heavy);
+                    inputs.features |= features::DIRT;
+                    slots[1] = TextureSlot::repeating(light);
+                    slots[2] = TextureSlot::repeating(heavy);
                 }
                 if let Some(environment) = environment {
-                    material_bindings.features |= features::ENVIRONMENT;
-                    material_bindings.slots[3] = TextureSlot::flat(environment);
+                    inputs.features |= features::ENVIRONMENT;
+                    slots[3] = TextureSlot::flat(environment);
                 }
             }
-            _ => {}
+            Shading::Plain => {}
         }
-        material_bindings
+        (inputs, slots)
     }
 
-    pub(super) fn pipeline_key(&self, material: &Material, usage: Usage) -> PipelineKey {
+    pub(crate) fn pipeline_key(&self, material: &Material, usage: Usage) -> PipelineKey {
         let takes_light = matches!(
             material.shading,
             Shading::Track { .. } | Shading::Model { .. }
@@ -106,10 +109,12 @@ impl<'a> MaterialBindings<'a> {
         let key = |shader, blend| PipelineKey {
             shader,
             blend,
-            cull: match (material.two_sided, usage.is_mirrored) {
-                (true, _) => CullModeFlags::NONE,
-                (false, false) => CullModeFlags::BACK,
-                (false, true) => CullModeFlags::FRONT,
+            cull: if material.two_sided {
+                CullModeFlags::NONE
+            } else if usage.is_mirrored {
+                CullModeFlags::FRONT
+            } else {
+                CullModeFlags::BACK
             },
             decal: material.decal,
         };
