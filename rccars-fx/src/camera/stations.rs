@@ -32,7 +32,7 @@ const ASIDE: [f32; 8] = [-6.0, -4.0, -2.5, -1.2, 1.2, 2.5, 4.0, 6.0];
 const HEIGHTS: [f32; 3] = [0.8, 1.4, 2.4];
 /// A camera keeps this far from any face and above any water, in metres.
 const CAMERA_CLEARANCE: f32 = 0.4;
-/// Nearer to the road than this on the level, in metres, a camera has to whip round as the car passes.
+/// A camera that is nearer the road than this, in metres, has to turn too fast as the car passes.
 const LEAST_ROAD_DISTANCE: f32 = 3.5;
 
 /// The cameras of one track.
@@ -53,8 +53,8 @@ struct Sample {
 }
 
 impl Stations {
-    /// Places the cameras, of which a track without a route has none. They never look through the
-    /// solid track, and avoid looking through `occluders`, which may have see-through holes.
+    /// Places the cameras. A track without a route gets none. They never look through the solid
+    /// track, and they avoid looking through `occluders`, which may have see-through holes.
     pub(super) fn place(race: &Race, occluders: &Track) -> Self {
         let Some(route) = race.route().filter(|route| route.flat_length() > STEP) else {
             return Self::default();

@@ -101,7 +101,7 @@ impl Readouts {
             painter.text(place, [left, y + 26.0], large);
             let right = left + painter.measure(place, large);
             // The English pictures of the first six places have a raised ending, so the later ones get one too.
-            if place > RETAIL_PLACES && painter.kit().language_name() == "English" {
+            if place > RETAIL_PLACES && painter.kit().language_name() == "english" {
                 painter.text(
                     "th",
                     [right + 2.0, y + 32.0],

@@ -166,7 +166,7 @@ impl Shading {
     }
 }
 
-/// The look of a surface. Build it at load, then [share](Material::shared) it between draws.
+/// How a surface is drawn. Build it while loading, then [share](Material::shared) it between draws.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Material {

@@ -165,23 +165,23 @@ impl SpriteSink<'_> {
         }
     }
 
-    /// Adds the particles that are in view. `look` gets each as it is between the last two ticks.
-    pub(crate) fn add(&mut self, emitter: &Emitter, look: impl Fn(&Particle) -> SpriteParams) {
+    /// Adds the particles that are in view. `params` gets each as it is between the last two ticks.
+    pub(crate) fn add(&mut self, emitter: &Emitter, params: impl Fn(&Particle) -> SpriteParams) {
         for particle in emitter.particles() {
             let particle = self.blended(particle);
-            let look = look(&particle);
-            let centre = particle.position + look.shift;
-            let size = particle.size.map(|side| (side * look.scale).max(0.0));
-            let reach = if look.is_screen_sized {
+            let params = params(&particle);
+            let centre = particle.position + params.shift;
+            let size = particle.size.map(|side| (side * params.scale).max(0.0));
+            let reach = if params.is_screen_sized {
                 SCREEN_SIZED_REACH
             } else {
                 metres(size[0].max(size[1]))
             };
-            let alpha = (f32::from(particle.colour[3]) * look.alpha + 0.5) as u8;
+            let alpha = (f32::from(particle.colour[3]) * params.alpha + 0.5) as u8;
             if alpha == 0 || !self.context.sees(centre, reach * std::f32::consts::SQRT_2) {
                 continue;
             }
-            let (half_size, half_pixels) = if look.is_screen_sized {
+            let (half_size, half_pixels) = if params.is_screen_sized {
                 ([0.0; 2], size.map(|side| side * self.pixel_scale))
             } else {
                 (size.map(metres), [0.0; 2])
@@ -192,11 +192,11 @@ impl SpriteSink<'_> {
                 angle: particle.angle,
                 half_size,
                 half_pixels,
-                depth_pull: look
+                depth_pull: params
                     .depth_pull
                     .unwrap_or_else(|| self.ground_depth_bias(centre, reach)),
                 colour: [r, g, b, alpha],
-                texture: look.picture as u32,
+                texture: params.picture as u32,
                 glow: 0.0,
             });
         }

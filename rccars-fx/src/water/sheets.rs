@@ -110,7 +110,7 @@ impl Piece {
     }
 }
 
-/// All the water of one kind and look.
+/// All the water of one kind and texture.
 #[derive(Debug)]
 struct Sheet {
     kind: WaterKind,

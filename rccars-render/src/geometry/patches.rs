@@ -303,14 +303,18 @@ mod tests {
             corner(1.0, 1.0),
             corner(1.0, -1.0),
         ];
+        cut(&corners, &[[0, 1, 2], [0, 2, 3]])
+    }
+
+    fn cut(corners: &[SeaCorner], triangles: &[[u32; 3]]) -> Vec<Patch> {
         let view = View::new(
             Camera::new(EYE, Vector3::z()),
             Rect::new(0.0, 0.0, 16.0, 9.0),
         );
         let mut patches = Patches::default();
         patches.cut(
-            &corners,
-            &[[0, 1, 2], [0, 2, 3]],
+            corners,
+            triangles,
             &Tessellation::new(&view, &Sea::default(), 1.0),
         );
         let mut written = vec![Patch::zeroed(); patches.len()];
@@ -348,8 +352,21 @@ mod tests {
                 distances[0],
             )
         };
-        let ranks: Vec<_> = cut_square(256.0).iter().map(rank).collect();
-        assert!(ranks[0].0 < ranks[ranks.len() - 1].0);
+        // A strip of triangles 1 m long that leads away from the eye.
+        let corner = |index: u8| {
+            SeaCorner::new(
+                [3.0 + f32::from(index % 2), 0.0, f32::from(index / 2)],
+                0.0,
+                [0.0; 2],
+            )
+        };
+        let corners: Vec<_> = (0..202).map(corner).collect();
+        let triangles: Vec<_> = (0..200)
+            .map(|first| [first, first + 1, first + 2])
+            .collect();
+        let ranks: Vec<_> = cut(&corners, &triangles).iter().map(rank).collect();
+        assert_eq!(ranks.len(), 200);
+        assert_eq!([ranks[0].0, ranks[199].0], [1.0, 8.0]);
         for pair in ranks.windows(2) {
             let [(first_steps, first_distance), (steps, distance)] = [pair[0], pair[1]];
             assert!(first_steps <= steps, "{pair:?}");

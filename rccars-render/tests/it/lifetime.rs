@@ -227,7 +227,10 @@ fn a_separate_world_of_the_same_size_shares_the_pictures_depth_buffer() {
     let mut effects = Effects::NONE;
     let [direct, separate] = [false, true].map(|is_on| {
         effects.depth_of_field = is_on;
-        studio.shoot_enhanced(effects, |_| {});
+        // The second frame frees the staging buffer.
+        for _ in 0..2 {
+            studio.shoot_enhanced(effects, |_| {});
+        }
         studio.renderer.memory_use().allocations
     });
     assert_eq!(
