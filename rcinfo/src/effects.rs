@@ -1,16 +1,13 @@
 //! `fx`: what a car's effects are set to, and what they make.
 
-mod test_car;
-
 use std::fmt::{self, Display};
 
 use rccars_formats::{Install, Warnings};
-use rccars_fx::effects::Probe;
-use rccars_physics::Surface;
+use rccars_fx::effects::{CarMotion, Probe};
+use rccars_physics::{KMH, Surface};
 use rccars_sim::{seconds_in, ticks_in};
 use serde::Serialize;
 
-use self::test_car::{Terrain, cruising};
 use crate::context::Context;
 use crate::report::{Name, Report, Status};
 
@@ -27,6 +24,28 @@ const GROUNDS: [(&str, Terrain); 5] = [
     ("gravel", Terrain::Ground(Some(Surface::Gravel))),
 ];
 const SETTINGS_PER_LINE: usize = 5;
+/// The depth of water that reaches the test car's hubs, m.
+const SHALLOWS_DEPTH: f32 = 0.05;
+
+/// What the test car drives over.
+#[derive(Clone, Copy, Debug)]
+enum Terrain {
+    /// Dry, level ground of a surface, or of none.
+    Ground(Option<Surface>),
+    /// Sand under shallow water.
+    Shallows,
+}
+
+/// The test car after `seconds` at a speed in km/h.
+fn cruising(terrain: Terrain, kmh: f32, seconds: f32) -> CarMotion {
+    let distance = kmh / KMH * seconds;
+    match terrain {
+        Terrain::Ground(surface) => CarMotion::cruising(distance, kmh, surface, None),
+        Terrain::Shallows => {
+            CarMotion::cruising(distance, kmh, Some(Surface::Sand), Some(SHALLOWS_DEPTH))
+        }
+    }
+}
 
 /// Show the settings of dust, spray, exhaust, tyre marks, wake and foam, and try them out
 ///
