@@ -1,31 +1,43 @@
 //! Rooms of eight on a simulated network: what they cost, and whether they agree.
 //!
-//! Arguments choose among `traffic`, `catch-up` and `soak`. `RACES` shortens the last.
+//! Arguments choose among `traffic`, `catch-up` and `soak`. `RACES` sets the length of the soak.
 
+use std::fs;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
+use rccars_build::Mod;
+use rccars_build::generate::Generation;
 use rccars_formats::Install;
-use rccars_formats::catalog::{CarModel, TrackSlot};
+use rccars_formats::catalog::{CarId, CarModel, TrackId, TrackSlot};
 use rccars_net::simulated::{Conditions, Simulation};
-use rccars_net::{Entry, HostConfig, Schedule, Secret, Settings};
+use rccars_net::{Entry, Fixture, HostConfig, Library, Schedule, Secret, Settings};
+use tempfile::TempDir;
 
+const PLAYERS: usize = 8;
 const LONGEST_RACE: Duration = Duration::from_secs(3600);
 
-/// Eight players in all three cars, every other one on a keyboard.
-fn full_room(install: Install, laps: u32, seed: u64) -> Simulation {
+/// A dedicated server that waits for all eight players.
+fn config(rotation: Vec<Fixture>, seed: u64) -> HostConfig {
     let mut settings = Settings::new("Bench", TrackSlot::FIRST.into());
-    settings.laps = laps;
     settings.finish_wait = 10;
     let mut schedule = Schedule::default();
-    schedule.min_players = 8;
+    schedule.rotation = rotation;
+    schedule.min_players = PLAYERS as u8;
     let mut config = HostConfig::new(Secret::default(), settings);
     config.schedule = Some(schedule);
     config.seed = seed;
-    let mut room = Simulation::new(config, install);
-    for player in 0..8 {
+    config
+}
+
+/// Eight players in all three cars, every other one on a keyboard.
+fn full_room(install: Install, laps: u32, seed: u64) -> Simulation {
+    let track = TrackSlot::FIRST.into();
+    let mut room = Simulation::new(config(vec![Fixture { track, laps }], seed), install);
+    for player in 0..PLAYERS {
         let mut entry = Entry::new("Bot");
-        entry.car = CarModel::ALL[usize::from(player) % 3].into();
-        room.join(player, entry).has_keyboard = player % 2 == 1;
+        entry.car = CarModel::ALL[player % 3].into();
+        room.join(player as u8, entry).has_keyboard = player % 2 == 1;
     }
     room
 }
@@ -107,42 +119,150 @@ fn catch_up() {
     );
 }
 
-/// Races on the worst networks, in two rooms that each stay open for half of them.
-fn soak() {
-    let races: u64 =
-        std::env::var("RACES").map_or(200, |races| races.parse().expect("RACES is a number"));
-    for seed in 0..2 {
-        let mut room = full_room(rccars_demo::proving_ground(), 1, seed);
-        for (machine, frame) in room
-            .machines
-            .iter_mut()
-            .zip([17, 33, 50, 50, 66, 100, 100, 100])
-        {
+/// A room that stays open for many races on the worst networks. It alternates between a built-in
+/// track and the starter mod's, and its guests have to download that mod's track and car.
+struct Soak {
+    room: Simulation,
+    game: Install,
+    generation: Generation,
+    folder: TempDir,
+    /// The number of the player at each machine.
+    players: [u8; PLAYERS],
+}
+
+impl Soak {
+    /// The races after which the tracks and the machines that take a turn at leaving repeat.
+    const CYCLE: usize = PLAYERS;
+    /// By how many bytes the heap may differ between cycles. Races differ in length, and the
+    /// host and the guests each keep their latest.
+    const TOLERANCE: i64 = 256 << 10;
+
+    fn open() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let starter = folder.path().join("starter");
+        write_starter_mod(&starter);
+        let starter = Mod::open(&starter).unwrap();
+        let game = rccars_demo::proving_ground();
+        let generation = Generation::cached_beside_program();
+        let install = starter.lay_over(game.clone(), &generation).unwrap();
+        let library = Library::new(
+            install,
+            vec![starter],
+            generation.clone(),
+            folder.path().join("host"),
+        );
+        let rotation = ["beach_1", "my_track"].map(|name| Fixture {
+            track: TrackId::new(name).unwrap(),
+            laps: 1,
+        });
+        let mut soak = Self {
+            room: Simulation::with_library(config(rotation.into(), 0), library),
+            game,
+            generation,
+            folder,
+            players: std::array::from_fn(|index| index as u8),
+        };
+        for (index, frame) in [17, 33, 50, 50, 66, 100, 100, 100].into_iter().enumerate() {
+            let library = soak.library(index);
+            let machine = soak.room.join(soak.players[index], Self::entry(index));
+            machine.library = Some(library);
             machine.frame = Duration::from_millis(frame);
+            machine.has_keyboard = index % 2 == 1;
         }
-        let mut held = 0;
-        for race in 1..=races / 2 {
-            let memory = allocation_counter::measure(|| {
-                room.worsen();
-                let results = room.run_race(LONGEST_RACE).expect("the race ends");
-                room.events = Vec::new();
-                for machine in &mut room.machines {
-                    assert_eq!(
-                        machine.checksum(),
-                        Some(results.checksum),
-                        "race {race} of room {seed}"
-                    );
-                    machine.events = Vec::new();
-                    machine.corrections = Vec::new();
-                }
-            });
-            held += memory.bytes_current;
-            if race == 1 || race % 25 == 0 {
-                println!(
-                    "room {seed}: {race} races with one checksum each; the host and its guests hold {} kB",
-                    held / 1000
-                );
-            }
+        soak
+    }
+
+    /// Every other player drives the added car.
+    fn entry(index: usize) -> Entry {
+        let mut entry = Entry::new("Bot");
+        entry.car = if index.is_multiple_of(2) {
+            CarId::new("my_car").unwrap()
+        } else {
+            CarModel::ALL[index % 3].into()
+        };
+        entry
+    }
+
+    /// The game of a machine, which has no mods but keeps its downloads.
+    fn library(&self, index: usize) -> Library {
+        let downloads = self.folder.path().join(index.to_string());
+        Library::new(
+            self.game.clone(),
+            Vec::new(),
+            self.generation.clone(),
+            downloads,
+        )
+    }
+
+    fn restart(&mut self, index: usize) {
+        let library = self.library(index);
+        let machine = self
+            .room
+            .restart(index, self.players[index], Self::entry(index));
+        machine.library = Some(library);
+    }
+
+    /// Runs a race. One player quits during it and rejoins, and after it another makes way for a
+    /// newcomer who has downloaded nothing.
+    fn run_race(&mut self, number: usize) {
+        self.room.worsen();
+        let rejoiner = number % PLAYERS;
+        let is_under_way = |room: &Simulation| {
+            room.machines[rejoiner].guest.is_in_race() && clock(room, rejoiner) > 0.0
+        };
+        assert!(
+            self.room.run_until(LONGEST_RACE, is_under_way),
+            "race {number} never starts"
+        );
+        self.room.quit(rejoiner);
+        self.room.run(Duration::from_secs(2));
+        self.restart(rejoiner);
+
+        let results = self.room.run_race(LONGEST_RACE).expect("the race ends");
+        let added_cars = results
+            .placings
+            .iter()
+            .filter(|placing| placing.car.added().is_some());
+        assert_eq!(added_cars.count(), PLAYERS / 2, "race {number}");
+        self.room.events = Vec::new();
+        for machine in &mut self.room.machines {
+            assert_eq!(machine.checksum(), Some(results.checksum), "race {number}");
+            machine.events = Vec::new();
+            machine.corrections = Vec::new();
+        }
+
+        let newcomer = (number + 3) % PLAYERS;
+        self.players[newcomer] = self.players[newcomer].wrapping_add(PLAYERS as u8);
+        fs::remove_dir_all(self.folder.path().join(newcomer.to_string())).unwrap();
+        self.restart(newcomer);
+    }
+}
+
+fn write_starter_mod(folder: &Path) {
+    for (name, content) in rccars_demo::starter_mod().unwrap() {
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+}
+
+/// Checks that every race ends with one checksum, and that the heap does not grow after the first cycle.
+fn soak() {
+    let races: usize =
+        std::env::var("RACES").map_or(200, |races| races.parse().expect("RACES is a number"));
+    let mut soak = Soak::open();
+    let mut held = 0;
+    let mut held_at_first = None;
+    for number in 1..=races {
+        held += allocation_counter::measure(|| soak.run_race(number)).bytes_current;
+        if number.is_multiple_of(Soak::CYCLE) {
+            let growth = held - *held_at_first.get_or_insert(held);
+            println!(
+                "{number} races with one checksum each; the host and its guests hold {} kB ({:+} kB)",
+                held / 1000,
+                growth / 1000
+            );
+            assert!(growth < Soak::TOLERANCE, "the heap has grown");
         }
     }
 }

@@ -5,12 +5,16 @@ use rccars_sim::{Pedals, Race, Rollback};
 
 use crate::{DataState, Guest, Request, Stage};
 
+/// How many updates a bot gives the host to show it as ready before it asks again.
+const READY_RETRY_UPDATES: u32 = 30;
+
 /// Drives a [`Guest`]'s car, and is always ready for the next race.
 #[derive(Debug)]
 pub struct Bot {
     skill: Skill,
+    /// The latest race. A spectator has no driver.
     pub(crate) race: Option<(Rollback, Option<RacingDriver>)>,
-    /// The updates until it may say again that it is ready.
+    /// How many updates remain before it may ask again to be ready.
     ready_pause: u32,
 }
 
@@ -45,26 +49,35 @@ impl Bot {
         while self.step(guest, |pedals| pedals) {}
     }
 
+    /// Tells the host that the bot is ready, unless the lobby already shows that.
     pub(crate) fn get_ready(&mut self, guest: &mut Guest) {
         self.ready_pause = self.ready_pause.saturating_sub(1);
-        let is_wanted = guest
-            .lobby()
-            .is_some_and(|lobby| lobby.stage != Stage::Racing)
-            && guest.me().is_some_and(|me| !me.is_ready);
-        if is_wanted && guest.data() == DataState::Same && self.ready_pause == 0 {
+        let (Some(lobby), Some(me)) = (guest.lobby(), guest.me()) else {
+            return;
+        };
+        let can_get_ready = lobby.stage != Stage::Racing && guest.data() == DataState::Same;
+        if can_get_ready && !me.is_ready && self.ready_pause == 0 {
             guest.ask(Request::Ready(true));
-            self.ready_pause = 30;
+            self.ready_pause = READY_RETRY_UPDATES;
         }
     }
 
-    /// [`Guest::step`], with the driver's pedals as `hands` pass them on.
-    pub(crate) fn step(&mut self, guest: &mut Guest, hands: impl FnOnce(Pedals) -> Pedals) -> bool {
+    /// Calls [`Guest::step`] with the driver's pedals, after passing them through `filter`.
+    pub(crate) fn step(
+        &mut self,
+        guest: &mut Guest,
+        filter: impl FnOnce(Pedals) -> Pedals,
+    ) -> bool {
         let Some((rollback, driver)) = &mut self.race else {
             return false;
         };
-        let driving = driver.as_mut().zip(guest.car());
+        let car = guest.car();
         guest.step(rollback, |race| {
-            hands(driving.map_or(Pedals::NONE, |(driver, car)| driver.drive(race, car)))
+            let pedals = match (driver, car) {
+                (Some(driver), Some(car)) => driver.drive(race, car),
+                _ => Pedals::NONE,
+            };
+            filter(pedals)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! A guest with a real clock, a connection, and a thread that compares its data.
+//! Runs a guest with a real clock and connection, and checks its data on another thread.
 
 use std::ops::{Deref, DerefMut};
 use std::sync::mpsc::{Receiver, channel};
@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use rccars_formats::Install;
 
-use crate::link::{Arrival, Inbox, Link};
-use crate::survey::Verdict;
+use crate::inventory::Verdict;
+use crate::link::{Inbox, Link, LinkEvent};
 use crate::{Credentials, Entry, Guest, Library};
 
 /// The most bytes from the host that may be unread. All of the longest race's frames fit.
@@ -22,10 +22,10 @@ pub struct Client {
     epoch: Instant,
     /// `None` once the guest has left.
     link: Option<Box<dyn Link>>,
-    arrivals: Receiver<Arrival>,
+    arrivals: Receiver<LinkEvent>,
     library: Library,
     install: Install,
-    /// The comparison that is running, with the serial number of its survey.
+    /// The comparison that is running, with the serial number of its inventory.
     check: Option<(u32, JoinHandle<(Verdict, Install)>)>,
 }
 
@@ -38,12 +38,11 @@ impl Client {
         connect: impl FnOnce(Inbox) -> Box<dyn Link>,
     ) -> Self {
         let (sender, arrivals) = channel();
+        let inbox = Inbox::new(INBOX_BYTES, move |arrival| sender.send(arrival).is_ok());
         let mut client = Self {
             guest: Guest::new(credentials, entry, library.is_built_in_game()),
             epoch: Instant::now(),
-            link: Some(connect(Inbox::new(INBOX_BYTES, move |arrival| {
-                sender.send(arrival).is_ok()
-            }))),
+            link: Some(connect(inbox)),
             arrivals,
             install: library.install().clone(),
             library,
@@ -59,20 +58,21 @@ impl Client {
         let now = Instant::now();
         for arrival in self.arrivals.try_iter() {
             match arrival {
-                Arrival::Packet(delivery) => {
+                LinkEvent::Packet(received) => {
                     self.guest.receive(
-                        delivery.at.saturating_duration_since(self.epoch),
-                        &delivery.packet,
+                        received.at.saturating_duration_since(self.epoch),
+                        &received.packet,
                     );
-                    // A host that sends faster than this reads must not keep it here.
-                    if delivery.at > now {
+                    // Later packets wait for the next update, so that a flood cannot block this
+                    // one.
+                    if received.at > now {
                         break;
                     }
                 }
-                Arrival::Closed(failure) => self.guest.fail(failure),
+                LinkEvent::Closed(failure) => self.guest.fail(failure),
             }
         }
-        self.follow_check();
+        self.poll_check();
         self.guest.update(self.epoch.elapsed());
         self.flush();
     }
@@ -82,10 +82,12 @@ impl Client {
         &self.install
     }
 
-    fn follow_check(&mut self) {
+    /// Collects the result of a finished data check, and starts the next one if the guest wants
+    /// one.
+    fn poll_check(&mut self) {
         if let Some((serial, thread)) = self.check.take_if(|(_, thread)| thread.is_finished()) {
             let (verdict, install) = thread.join().unwrap_or_else(|_| {
-                // A fault in compiling a host's files must not take the guest's program with it.
+                // A panic in compiling a host's files must not end the guest's program.
                 let reason = "This game failed while it was loading the host's track and cars.";
                 (Verdict::Differs(reason.into()), self.install.clone())
             });
@@ -101,7 +103,8 @@ impl Client {
         }
     }
 
-    /// Sends what the guest has to say. Call it once a frame's ticks are made, so that their pedals do not wait.
+    /// Sends the guest's queued packets. Call it after a frame's ticks, so that their pedals do not
+    /// wait for the next frame.
     pub fn flush(&mut self) {
         while let Some(packet) = self.guest.next_packet() {
             if let Some(link) = &mut self.link {

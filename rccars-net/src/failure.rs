@@ -1,5 +1,6 @@
 //! Why a guest is not, or is no longer, in a room. Each reason reads as a sentence for the player.
 
+use std::fmt::{self, Debug, Display};
 use std::net::{IpAddr, SocketAddr};
 
 use serde::{Deserialize, Serialize};
@@ -7,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::Text;
 
 /// Why a host turns a guest away.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
-    // Every version has to read this one, so it stays first and as it is.
+    // Every version must be able to read this variant, so it stays first and unchanged.
     /// The two programs speak or race differently.
     #[error(
         "The host runs rccars {host}, which cannot race with this {}. Both need the same version.",
@@ -26,12 +27,12 @@ pub enum Refusal {
     /// The host plays the built-in game, and the guest a copy of RC Cars.
     #[error("The host plays the built-in game. Change to that game to join.")]
     NeedsBuiltInGame,
-    /// It is the other way round.
+    /// The host plays a copy of RC Cars, and the guest the built-in game.
     #[error(
         "The host plays RC Cars, and this is the built-in game. Change to your copy of RC Cars to join."
     )]
     NeedsRetailGame,
-    /// There is no room, not even to watch.
+    /// The room has no place left, not even for a spectator.
     #[error("The room is full.")]
     Full,
     /// The guest was banned, now or earlier.
@@ -46,16 +47,23 @@ pub enum Refusal {
     /// The guest sent what no guest sends, or too much.
     #[error("The host could not make sense of what this game sent.")]
     Misbehaved,
-    /// The room is no more.
+    /// The host has closed the room.
     #[error("The host has closed the room.")]
     Closed,
 }
 
-/// Why a guest's stay has ended or never began, or why a room cannot open.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+/// `unwrap` and `main() -> Result` print this, so it is the readable message.
+impl Debug for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+/// Why a guest has left a room or could not join it, or why a room cannot open.
+#[derive(Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The host said no.
+    /// The host has turned the guest away.
     #[error(transparent)]
     Refused(#[from] Refusal),
     /// The two games would not race alike. The text names the files that differ.
@@ -78,7 +86,7 @@ pub enum Failure {
     /// Whoever answers does not have the invite's key.
     #[error("Another room answers at this invite's address. Ask the host for a new invite.")]
     OtherHost,
-    /// The host has all the connections that it takes.
+    /// The host has reached its limit of connections.
     #[error("The host is too busy to answer. Try again in a moment.")]
     Busy,
     /// None of these relays has answered.
@@ -90,16 +98,16 @@ pub enum Failure {
     /// An Internet room was given no relay.
     #[error("Hosting on the internet needs a relay, and none is named.")]
     NoRelay,
-    /// `RCCARS_RELAY_CA` names this.
+    /// `RCCARS_RELAY_CA` names this file, which holds no certificate.
     #[error("RCCARS_RELAY_CA names {0}, which is not a readable file of PEM certificates.")]
     BadAuthority(String),
     /// A LAN room has no address for its invite.
     #[error("This machine is not connected to a network.")]
     NoNetwork,
-    /// A room was told to listen on this port.
+    /// The port that a room was to listen on is taken.
     #[error("Another program is using UDP port {0}. Close it, or choose another port.")]
     PortInUse(u16),
-    /// A room was told to listen on this address.
+    /// The address that a room was to listen on is not this machine's.
     #[error("{0} is not an address of this machine.")]
     NotOurs(IpAddr),
     /// The system gave no socket, for this reason.
@@ -108,4 +116,25 @@ pub enum Failure {
     /// The system gave no socket for multicast DNS, for this reason.
     #[error("This machine does not let the game look for games on the LAN: {0}.")]
     CannotBrowse(String),
+}
+
+/// `unwrap` and `main() -> Result` print this, so it is the readable message.
+impl Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn debug_prints_the_readable_message() {
+        assert_eq!(format!("{:?}", Refusal::Full), "The room is full.");
+        let refused = Failure::from(Refusal::Full);
+        assert_eq!(format!("{refused:?}"), "The room is full.");
+        #[cfg(feature = "iroh")]
+        assert!(format!("{:?}", crate::InviteError::Missing).starts_with("This is not an invite."));
+    }
 }

@@ -12,6 +12,7 @@ mod client;
 mod failure;
 mod guest;
 mod host;
+mod inventory;
 mod library;
 mod link;
 mod lobby;
@@ -22,7 +23,6 @@ mod rate;
 mod server;
 #[cfg(any(test, feature = "simulated"))]
 pub mod simulated;
-mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -34,6 +34,7 @@ pub use client::Client;
 pub use failure::{Failure, Refusal};
 pub use guest::{Event, Guest};
 pub use host::{Fixture, HostConfig, HostEvent, Schedule};
+pub use inventory::{Offer, OfferKind};
 pub use library::Library;
 pub use lobby::{
     DataState, Entry, Limits, Lobby, MAX_MEMBERS, Member, MemberId, Request, Settings, Stage,
@@ -42,7 +43,6 @@ pub use notice::Notice;
 pub use protocol::{Credentials, Secret};
 pub use race_card::{Placing, RaceCard, Results};
 pub use server::Server;
-pub use survey::{Offer, OfferKind};
 pub use text::{Line, Name, Text};
 #[cfg(feature = "iroh")]
 pub use transport::{

@@ -9,8 +9,8 @@ use crate::Failure;
 use crate::protocol::{Channel, Packet};
 
 /// With this many bytes unread, datagrams are dropped.
-const MOST_UNREAD_DATAGRAMS: usize = 256 << 10;
-/// What a packet costs besides its bytes.
+const MAX_UNREAD_DATAGRAM_BYTES: usize = 256 << 10;
+/// The bytes of memory that a queued packet is counted for, besides its content.
 const OVERHEAD: usize = 128;
 
 /// The sending end. It never blocks. Dropping it ends the connection, after the reliable packets
@@ -21,20 +21,20 @@ pub(crate) trait Link: Debug + Send {
 
 /// What comes out of a connection.
 #[derive(Debug)]
-pub(crate) enum Arrival {
-    Packet(Delivery),
+pub(crate) enum LinkEvent {
+    Packet(Received),
     Closed(Failure),
 }
 
 /// A packet that counts as unread until it is dropped.
 #[derive(Debug)]
-pub(crate) struct Delivery {
+pub(crate) struct Received {
     pub(crate) packet: Packet,
     pub(crate) at: Instant,
     unread: Arc<AtomicUsize>,
 }
 
-impl Drop for Delivery {
+impl Drop for Received {
     fn drop(&mut self) {
         self.unread
             .fetch_sub(self.packet.bytes.len() + OVERHEAD, Relaxed);
@@ -44,8 +44,8 @@ impl Drop for Delivery {
 /// The receiving end, which a transport fills. It never blocks. Dropping it tells the reader that
 /// the connection is lost.
 pub(crate) struct Inbox {
-    /// Tells whether the reader is still there.
-    forward: Box<dyn Fn(Arrival) -> bool + Send + Sync>,
+    /// Passes an arrival to the reader, and returns false if the reader has gone.
+    forward: Box<dyn Fn(LinkEvent) -> bool + Send + Sync>,
     unread: Arc<AtomicUsize>,
     /// The most bytes that may be unread.
     capacity: usize,
@@ -55,7 +55,7 @@ pub(crate) struct Inbox {
 impl Inbox {
     pub(crate) fn new(
         capacity: usize,
-        forward: impl Fn(Arrival) -> bool + Send + Sync + 'static,
+        forward: impl Fn(LinkEvent) -> bool + Send + Sync + 'static,
     ) -> Self {
         Self {
             forward: Box::new(forward),
@@ -65,25 +65,27 @@ impl Inbox {
         }
     }
 
-    /// Passes a packet on. If this says no, the reader has gone or is swamped, and the connection must end.
+    /// Passes a packet to the reader. Returns false if the reader has gone or has too much unread,
+    /// and the connection must then end.
     #[must_use]
     pub(crate) fn deliver(&self, packet: Packet) -> bool {
         let unread = self
             .unread
             .fetch_add(packet.bytes.len() + OVERHEAD, Relaxed);
         let channel = packet.channel;
-        let delivery = Delivery {
+        let received = Received {
             packet,
             at: Instant::now(),
             unread: Arc::clone(&self.unread),
         };
-        if channel == Channel::Datagram && unread > MOST_UNREAD_DATAGRAMS {
+        if channel == Channel::Datagram && unread > MAX_UNREAD_DATAGRAM_BYTES {
             return true;
         }
-        unread <= self.capacity && (self.forward)(Arrival::Packet(delivery))
+        unread <= self.capacity && (self.forward)(LinkEvent::Packet(received))
     }
 
-    /// Ends the connection, with a better reason than that it was lost.
+    /// Ends the connection, and gives the reader `failure` in place of [`Failure::Lost`].
+    #[cfg(feature = "iroh")]
     pub(crate) fn close(mut self, failure: Failure) {
         self.failure = failure;
     }
@@ -91,7 +93,7 @@ impl Inbox {
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        (self.forward)(Arrival::Closed(self.failure.clone()));
+        (self.forward)(LinkEvent::Closed(self.failure.clone()));
     }
 }
 
@@ -107,8 +109,11 @@ pub(crate) struct LocalLink(pub(crate) Option<Inbox>);
 
 impl Link for LocalLink {
     fn send(&mut self, packet: Packet) {
-        if let Some(inbox) = self.0.take_if(|inbox| !inbox.deliver(packet)) {
-            inbox.close(Failure::Lost);
+        if let Some(inbox) = &self.0
+            && !inbox.deliver(packet)
+        {
+            // Dropping the inbox tells the reader that the connection is lost.
+            self.0 = None;
         }
     }
 }

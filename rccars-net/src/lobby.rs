@@ -14,7 +14,7 @@ pub const MAX_MEMBERS: usize = 2 * MAX_PLAYERS;
 /// The most tracks on a ballot.
 pub(crate) const MAX_BALLOT: usize = 64;
 
-/// Someone in a room. It stays the same when they come back.
+/// Identifies a member of a room. It stays the same when they rejoin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct MemberId(pub(crate) u32);
 
@@ -22,7 +22,7 @@ pub struct MemberId(pub(crate) u32);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entry {
-    /// The host adds a number to one that is taken.
+    /// The member's name. The host adds a number to a name that is taken.
     pub name: Name,
     /// The file name of a face, to be looked up among the game's own.
     pub portrait: Text<64>,
@@ -88,14 +88,14 @@ pub struct Settings {
     /// The track of the next race.
     #[serde(with = "wire::named")]
     pub track: TrackId,
-    /// 1 to [`MAX_LAPS`].
+    /// The laps of the next race, from 1 to [`MAX_LAPS`].
     pub laps: u32,
     /// The computer opponents that fill the grid, if any do.
     #[serde(with = "wire::opponents")]
     pub opponents: Option<Difficulty>,
     /// The cars and parts that are allowed.
     pub limits: Limits,
-    /// 1 to [`MAX_PLAYERS`]. Those who come later watch.
+    /// The most players on the grid, from 1 to [`MAX_PLAYERS`]. Those who come later watch.
     pub max_players: u8,
     /// The races in a series, whose points add up. It is at least 1.
     pub series: u8,
@@ -118,7 +118,7 @@ impl Settings {
         }
     }
 
-    /// The same, with each value in its range.
+    /// These settings with each value clamped to its range.
     pub(crate) fn clamped(self) -> Self {
         let level = |level: Option<u8>| level.map(|level| level.min(Upgrades::MAX_LEVEL));
         Self {
@@ -155,7 +155,7 @@ pub enum DataState {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Member {
-    /// Who.
+    /// The member's identifier.
     pub id: MemberId,
     /// Their choices, within the room's limits.
     pub entry: Entry,
@@ -205,9 +205,9 @@ pub enum Stage {
 pub struct Lobby {
     /// What the host has decided.
     pub settings: Settings,
-    /// In the order in which they have a claim to a place on the grid.
+    /// The members, in the order in which they have a claim to a place on the grid.
     pub members: ArrayVec<Member, MAX_MEMBERS>,
-    /// What it is doing.
+    /// What the room is doing.
     pub stage: Stage,
     /// The races of the series that have been run.
     pub races_run: u8,
@@ -220,7 +220,7 @@ pub struct Lobby {
     pub has_kick_votes: bool,
     /// The cars that may start. It is never empty.
     #[serde(with = "wire::list")]
-    pub cars: ArrayVec<CarId, { crate::survey::MAX_OFFERS + CarModel::ALL.len() }>,
+    pub cars: ArrayVec<CarId, { crate::inventory::MAX_OFFERS + CarModel::ALL.len() }>,
 }
 
 impl Lobby {
@@ -230,8 +230,8 @@ impl Lobby {
     }
 
     /// Whether every value is in the range that a program may count on.
-    pub(crate) fn is_sound(&self) -> bool {
-        let is_sound = |member: &Member| {
+    pub(crate) fn is_valid(&self) -> bool {
+        let is_valid = |member: &Member| {
             member.entry == self.allowed(member.entry.clone())
                 && member
                     .vote
@@ -240,10 +240,10 @@ impl Lobby {
         };
         !self.cars.is_empty()
             && self.settings == self.settings.clone().clamped()
-            && self.members.iter().all(is_sound)
+            && self.members.iter().all(is_valid)
     }
 
-    /// `entry` with a car and parts that may start.
+    /// Changes `entry` to a car, parts and paint that the room allows.
     pub fn allowed(&self, mut entry: Entry) -> Entry {
         if !self.cars.contains(&entry.car) {
             entry.car = self.cars.first().copied().unwrap_or_default();

@@ -20,13 +20,13 @@ pub enum Notice {
     Returned(Name),
     /// Someone was kicked or banned.
     Removed(Name),
-    /// Someone has this many votes against them, of the many that remove them.
+    /// Someone has been voted against. The numbers are the votes so far and the votes needed.
     VotedAgainst(Name, u8, u8),
-    /// Someone's race has parted from the host's.
+    /// Someone's race no longer has the host's checksum.
     OutOfStep(Name),
     /// The host could not load the race.
     LoadFailed,
-    /// The reader's last line was not passed on.
+    /// The host has dropped the reader's last line, because it came too soon after others.
     TooMuchChat,
 }
 

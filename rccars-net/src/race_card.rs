@@ -2,17 +2,17 @@
 
 use arrayvec::ArrayVec;
 use rccars_formats::catalog::{CarId, TrackId};
-use rccars_sim::{Difficulty, MAX_LAPS, MAX_PLAYERS, PAINTS, PlayerSetup, RaceSetup};
+use rccars_sim::{Difficulty, MAX_LAPS, MAX_PLAYERS, PAINTS, PlayerSetup, RaceSetup, TICK};
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::wire;
+use crate::protocol::{MAX_TICKS, wire};
 use crate::{Entry, MemberId, Name};
 
 /// All that makes every machine load the same race.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RaceCard {
-    /// It counts the room's races from 1.
+    /// The race's number in the room, from 1.
     pub number: u32,
     /// Who drives each player's car.
     pub starters: ArrayVec<(MemberId, Entry), MAX_PLAYERS>,
@@ -43,13 +43,13 @@ impl RaceCard {
     }
 
     /// Whether every value is in the range that a program may count on.
-    pub(crate) fn is_sound(&self) -> bool {
-        let is_sound = |(_, entry): &(MemberId, Entry)| {
+    pub(crate) fn is_valid(&self) -> bool {
+        let is_valid = |(_, entry): &(MemberId, Entry)| {
             entry.paint < PAINTS && entry.upgrades == entry.upgrades.clamped()
         };
         !self.starters.is_empty()
             && (1..=MAX_LAPS).contains(&self.laps)
-            && self.starters.iter().all(is_sound)
+            && self.starters.iter().all(is_valid)
     }
 
     /// The car that a member drives, as an index into the race's.
@@ -74,6 +74,19 @@ pub struct Results {
     pub round: u8,
     /// The number of races in that series.
     pub rounds: u8,
+}
+
+impl Results {
+    /// Whether every value is in the range that a program may count on.
+    pub(crate) fn is_valid(&self) -> bool {
+        let is_time = |seconds: f32| (0.0..=MAX_TICKS as f32 * TICK).contains(&seconds);
+        let is_valid = |placing: &Placing| {
+            usize::from(placing.index) < MAX_PLAYERS
+                && placing.time.is_none_or(is_time)
+                && placing.best_lap.is_none_or(is_time)
+        };
+        (1..=self.rounds).contains(&self.round) && self.placings.iter().all(is_valid)
+    }
 }
 
 /// One car's row of the results.

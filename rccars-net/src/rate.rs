@@ -7,7 +7,7 @@ use std::time::Duration;
 pub(crate) struct RateLimit {
     interval: Duration,
     burst: u32,
-    /// When the uses so far will have been paid off.
+    /// The time by which the uses so far would have happened at the steady rate.
     paid_at: Duration,
 }
 

@@ -10,20 +10,20 @@ use std::time::{Duration, Instant};
 use rccars_sim::Race;
 
 use crate::host::{Host, Job, Output, PeerId};
-use crate::link::{Arrival, Inbox, Link, LocalLink};
+use crate::inventory::HostContent;
+use crate::link::{Inbox, Link, LinkEvent, LocalLink};
 use crate::protocol::Channel;
-use crate::survey::Stock;
 use crate::{Client, Credentials, Entry, HostConfig, HostEvent, Library, Lobby, Secret};
 
 /// The most bytes of one guest that may be unread.
 const INBOX_BYTES: usize = 1 << 20;
-/// The most inputs that are taken before the clock is looked at again.
-const MOST_INPUTS: usize = 256;
+/// The most inputs that are handled between two looks at the clock.
+const MAX_INPUTS: usize = 256;
 
-/// A room. It runs whatever the rest of the program does, and closes when it is dropped.
+/// A room that runs on its own thread. It closes when it is dropped.
 #[derive(Debug)]
 pub struct Server {
-    door: Door,
+    acceptor: Acceptor,
     secret: Secret,
     library: Library,
     lobby: Arc<Mutex<Lobby>>,
@@ -31,13 +31,14 @@ pub struct Server {
     thread: Option<JoinHandle<()>>,
 }
 
-/// Where a transport brings a server its connections.
+/// The handle through which a transport gives a server its new connections.
 #[derive(Clone, Debug)]
-pub(crate) struct Door {
+pub(crate) struct Acceptor {
     inputs: Sender<Input>,
     last_peer: Arc<AtomicU64>,
 }
 
+/// What wakes the server's thread.
 #[derive(Debug)]
 enum Input {
     Connected {
@@ -45,17 +46,26 @@ enum Input {
         link: Box<dyn Link>,
         is_owner: bool,
     },
-    Arrived(PeerId, Arrival),
-    Surveyed(u32, Box<Result<Stock, String>>),
+    FromPeer(PeerId, LinkEvent),
+    InventoryMade(u32, Box<Result<HostContent, String>>),
     Loaded(u32, Box<Result<Race, String>>),
     Close,
 }
 
-impl Door {
+impl Input {
+    fn is_datagram(&self) -> bool {
+        let Self::FromPeer(_, LinkEvent::Packet(received)) = self else {
+            return false;
+        };
+        received.packet.channel == Channel::Datagram
+    }
+}
+
+impl Acceptor {
     /// Takes a new connection's sending end, and returns its receiving end.
     pub(crate) fn admit(&self, link: Box<dyn Link>, is_owner: bool) -> Inbox {
         let peer = PeerId(self.last_peer.fetch_add(1, Relaxed));
-        // A server that has closed drops the link, which is all the answer that is needed.
+        // If the server has closed, the failed send drops the link, and that ends the connection.
         let _ = self.inputs.send(Input::Connected {
             peer,
             link,
@@ -63,7 +73,7 @@ impl Door {
         });
         let inputs = self.inputs.clone();
         Inbox::new(INBOX_BYTES, move |arrival| {
-            inputs.send(Input::Arrived(peer, arrival)).is_ok()
+            inputs.send(Input::FromPeer(peer, arrival)).is_ok()
         })
     }
 }
@@ -85,7 +95,7 @@ impl Server {
             lobby: Arc::clone(&lobby),
         };
         Self {
-            door: Door {
+            acceptor: Acceptor {
                 inputs,
                 last_peer: Arc::default(),
             },
@@ -99,7 +109,7 @@ impl Server {
 
     /// Joins the room from this program, as its owner.
     pub fn join_as_owner(&self, entry: Entry) -> Client {
-        // Nobody else may pass for the owner, who never has to come back.
+        // The owner never rejoins, so its player secret need not be secret.
         let credentials = Credentials {
             room: self.secret,
             player: Secret::default(),
@@ -119,10 +129,10 @@ impl Server {
         library: Library,
         is_owner: bool,
     ) -> Client {
-        Client::new(credentials, entry, library, |inbox| {
-            Box::new(LocalLink(Some(
-                self.door.admit(Box::new(LocalLink(Some(inbox))), is_owner),
-            )))
+        Client::new(credentials, entry, library, |guest_inbox| {
+            let to_guest = Box::new(LocalLink(Some(guest_inbox)));
+            let host_inbox = self.acceptor.admit(to_guest, is_owner);
+            Box::new(LocalLink(Some(host_inbox)))
         })
     }
 
@@ -145,15 +155,15 @@ impl Server {
     }
 
     #[cfg(feature = "iroh")]
-    pub(crate) fn door(&self) -> Door {
-        self.door.clone()
+    pub(crate) fn acceptor(&self) -> Acceptor {
+        self.acceptor.clone()
     }
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
         // The thread may have ended with the room's last race.
-        let _ = self.door.inputs.send(Input::Close);
+        let _ = self.acceptor.inputs.send(Input::Close);
         if let Some(Err(panic)) = self.thread.take().map(JoinHandle::join)
             && !thread::panicking()
         {
@@ -162,6 +172,7 @@ impl Drop for Server {
     }
 }
 
+/// The state of the server's thread.
 struct Runner {
     host: Host,
     epoch: Instant,
@@ -178,27 +189,27 @@ impl Runner {
             let first = inputs
                 .recv_timeout(next_update.saturating_sub(self.epoch.elapsed()))
                 .ok();
-            let mut is_pressing = false;
-            for input in first.into_iter().chain(inputs.try_iter()).take(MOST_INPUTS) {
-                // Pedals wait for their tick anyway, and are most of what comes.
-                is_pressing |= !matches!(&input, Input::Arrived(_, Arrival::Packet(delivery)) if delivery.packet.channel == Channel::Datagram);
-                self.take(input);
+            let mut is_urgent = false;
+            for input in first.into_iter().chain(inputs.try_iter()).take(MAX_INPUTS) {
+                // Most inputs are datagrams of pedals, which have to wait for their tick anyway.
+                is_urgent |= !input.is_datagram();
+                self.handle(input);
             }
             let now = self.epoch.elapsed();
-            if is_pressing || now >= next_update {
+            if is_urgent || now >= next_update {
                 next_update = self.host.update(now);
                 self.lobby
                     .lock()
                     .expect("nothing panics with the lock")
                     .clone_from(self.host.lobby());
             }
-            if !self.carry_out() {
+            if !self.apply_outputs() {
                 return;
             }
         }
     }
 
-    fn take(&mut self, input: Input) {
+    fn handle(&mut self, input: Input) {
         let now = self.epoch.elapsed();
         match input {
             Input::Connected {
@@ -209,25 +220,27 @@ impl Runner {
                 self.links.insert(peer, link);
                 self.host.connect(now, peer, is_owner);
             }
-            Input::Arrived(peer, Arrival::Packet(delivery)) => {
+            Input::FromPeer(peer, LinkEvent::Packet(received)) => {
                 self.host.receive(
-                    delivery.at.saturating_duration_since(self.epoch),
+                    received.at.saturating_duration_since(self.epoch),
                     peer,
-                    &delivery.packet,
+                    &received.packet,
                 );
             }
-            Input::Arrived(peer, Arrival::Closed(_)) => {
+            Input::FromPeer(peer, LinkEvent::Closed(_)) => {
                 self.links.remove(&peer);
                 self.host.disconnect(now, peer);
             }
-            Input::Surveyed(serial, stock) => self.host.surveyed(now, serial, *stock),
+            Input::InventoryMade(serial, content) => {
+                self.host.inventory_made(now, serial, *content)
+            }
             Input::Loaded(number, race) => self.host.loaded(now, number, *race),
             Input::Close => self.host.close(),
         }
     }
 
-    /// Does what the host wants, and tells whether the room is still open.
-    fn carry_out(&mut self) -> bool {
+    /// Carries out the host's outputs. Returns whether the room is still open.
+    fn apply_outputs(&mut self) -> bool {
         let mut is_open = true;
         // A send to the worker or the program fails only when the server is being dropped.
         while let Some(output) = self.host.next_output() {
@@ -263,15 +276,19 @@ fn start_worker(library: Library, answers: Sender<Input>) -> Sender<Job> {
     let (jobs, queue) = channel();
     thread::spawn(move || {
         while let Ok(job) = queue.recv() {
-            let answer = match queue.try_iter().last().unwrap_or(job) {
-                Job::Survey(serial, settings) => Input::Surveyed(
-                    serial,
-                    Box::new(library.survey(&settings).map_err(|error| error.to_string())),
-                ),
-                Job::Load(number, setup) => Input::Loaded(
-                    number,
-                    Box::new(library.load(&setup).map_err(|error| error.to_string())),
-                ),
+            // Only the latest job matters: the host ignores the answers to earlier ones.
+            let latest = queue.try_iter().last().unwrap_or(job);
+            let answer = match latest {
+                Job::Inventory(serial, settings) => {
+                    let content = library
+                        .inventory(&settings)
+                        .map_err(|error| error.to_string());
+                    Input::InventoryMade(serial, Box::new(content))
+                }
+                Job::Load(number, setup) => {
+                    let race = library.load(&setup).map_err(|error| error.to_string());
+                    Input::Loaded(number, Box::new(race))
+                }
             };
             if answers.send(answer).is_err() {
                 return;

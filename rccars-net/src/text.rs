@@ -1,4 +1,4 @@
-//! Text that strangers send.
+//! Names and chat from the network, made safe to show.
 
 use std::fmt::{self, Display};
 use std::ops::Deref;
@@ -10,8 +10,9 @@ pub type Name = Text<24>;
 /// A line of chat.
 pub type Line = Text<160>;
 
-/// One trimmed line of at most `LONGEST` characters, with nothing in it that steers a terminal or
-/// turns the text around it. Whatever arrives is made so.
+/// One trimmed line of at most `LONGEST` characters. It has no control characters, which could
+/// steer a terminal, and no invisible or direction marks. Text from the network is cleaned as it is
+/// decoded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "String")]
 pub struct Text<const LONGEST: usize>(String);

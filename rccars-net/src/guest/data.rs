@@ -2,26 +2,27 @@
 
 use std::collections::VecDeque;
 
+use crate::inventory::{Inventory, MAX_OFFERED_BYTES, Verdict};
 use crate::protocol::{CHUNK_BYTES, Chunk};
-use crate::survey::{MAX_OFFERED_BYTES, Survey, Verdict};
 use crate::{DataState, Failure, Offer};
 
 /// The most chunks that are on their way at once.
-const WINDOW: usize = 6;
+const MAX_CHUNKS_IN_FLIGHT: usize = 6;
 
-/// Slow work: to keep what was `fetched`, and then to compare the data with `survey`.
+/// A job for another thread: to store the zips that were `fetched`, and then to compare this
+/// machine's data with `inventory`.
 #[derive(Debug)]
 pub(crate) struct Check {
     pub(crate) serial: u32,
-    pub(crate) survey: Box<Survey>,
+    pub(crate) inventory: Box<Inventory>,
     pub(crate) fetched: Vec<(Offer, Vec<u8>)>,
 }
 
-/// Where a guest stands with the host's latest survey.
+/// A guest's progress in matching the host's latest inventory.
 #[derive(Debug)]
-pub(super) struct Data {
+pub(super) struct DataSync {
     pub(super) serial: u32,
-    survey: Box<Survey>,
+    inventory: Box<Inventory>,
     /// `None` while it is being compared.
     verdict: Option<Verdict>,
     /// What the player has agreed to fetch, with its bytes so far. It outlasts a change of track.
@@ -32,25 +33,21 @@ pub(super) struct Data {
     pub(super) check: Option<Check>,
 }
 
-impl Data {
-    pub(super) fn new(serial: u32, survey: Box<Survey>, earlier: Option<Self>) -> Self {
+impl DataSync {
+    pub(super) fn new(serial: u32, inventory: Box<Inventory>, earlier: Option<Self>) -> Self {
         let mut agreed = Vec::new();
         if let Some(earlier) = earlier {
             agreed = earlier.agreed;
             agreed.extend(earlier.check.into_iter().flat_map(|check| check.fetched));
         }
-        // A track may come round again, so its bytes are kept for as long as there is room.
-        if agreed
-            .iter()
-            .map(|(offer, _)| u64::from(offer.size))
-            .sum::<u64>()
-            > MAX_OFFERED_BYTES
-        {
-            agreed.retain(|(offer, _)| survey.offers.contains(offer));
+        // The rotation may return to a track, so a partial download is kept unless memory is short.
+        let total: u64 = agreed.iter().map(|(offer, _)| u64::from(offer.size)).sum();
+        if total > MAX_OFFERED_BYTES {
+            agreed.retain(|(offer, _)| inventory.offers.contains(offer));
         }
         let mut data = Self {
             serial,
-            survey,
+            inventory,
             verdict: None,
             agreed,
             wanted: VecDeque::new(),
@@ -61,15 +58,15 @@ impl Data {
         data
     }
 
-    /// Has the data compared, after keeping whatever of the survey has arrived whole.
+    /// Queues a [`Check`], which takes the offers that have arrived whole.
     fn start_check(&mut self) {
         let is_whole = |(offer, bytes): &mut (Offer, Vec<u8>)| {
-            bytes.len() == offer.size as usize && self.survey.offers.contains(offer)
+            bytes.len() == offer.size as usize && self.inventory.offers.contains(offer)
         };
         let fetched = self.agreed.extract_if(.., is_whole).collect();
         self.check = Some(Check {
             serial: self.serial,
-            survey: self.survey.clone(),
+            inventory: self.inventory.clone(),
             fetched,
         });
         self.verdict = None;
@@ -103,25 +100,28 @@ impl Data {
         }
     }
 
-    pub(super) fn conclude(&mut self, verdict: Verdict) {
+    /// Takes the result of the check.
+    pub(super) fn set_verdict(&mut self, verdict: Verdict) {
         self.verdict = Some(verdict);
-        self.plan();
+        self.queue_chunks();
     }
 
+    /// Agrees to fetch every offer that is lacking.
     pub(super) fn accept(&mut self) {
         for offer in self.lacking().to_vec() {
             if self.arrived(&offer).is_none() {
                 self.agreed.push((offer, Vec::new()));
             }
         }
-        self.plan();
+        self.queue_chunks();
     }
 
-    /// Lists the rest of each offer that is lacking and agreed to, unless it is under way.
-    fn plan(&mut self) {
-        let survey = self.serial;
-        for (number, offer) in (0..).zip(&self.survey.offers) {
-            let is_same = |chunk: &Chunk| self.survey.offers[usize::from(chunk.offer)] == *offer;
+    /// Queues the missing chunks of each offer that is lacking and agreed to, unless they are
+    /// queued already.
+    fn queue_chunks(&mut self) {
+        let inventory = self.serial;
+        for (number, offer) in (0..).zip(&self.inventory.offers) {
+            let is_same = |chunk: &Chunk| self.inventory.offers[usize::from(chunk.offer)] == *offer;
             if let Some(arrived) = self.arrived(offer)
                 && self.lacking().contains(offer)
                 && !self.wanted.iter().any(is_same)
@@ -129,7 +129,7 @@ impl Data {
                 let indices =
                     arrived.div_ceil(CHUNK_BYTES) as u32..offer.size.div_ceil(CHUNK_BYTES as u32);
                 self.wanted.extend(indices.map(|index| Chunk {
-                    survey,
+                    inventory,
                     offer: number,
                     index,
                 }));
@@ -137,26 +137,27 @@ impl Data {
         }
     }
 
-    /// The next chunk to ask for, if there is room for it.
+    /// The next chunk to ask for, unless too many are on their way.
     pub(super) fn next_fetch(&mut self) -> Option<Chunk> {
-        let chunk = *self
-            .wanted
-            .get(self.asked)
-            .filter(|_| self.asked < WINDOW)?;
+        if self.asked >= MAX_CHUNKS_IN_FLIGHT {
+            return None;
+        }
+        let chunk = *self.wanted.get(self.asked)?;
         self.asked += 1;
         Some(chunk)
     }
 
     /// Takes a chunk. Only one that was asked for is kept, so no more arrives than the player agreed to.
     pub(super) fn receive(&mut self, chunk: Chunk, bytes: &[u8]) -> Result<(), Failure> {
-        if chunk.survey != self.serial {
+        if chunk.inventory != self.serial {
             return Ok(());
         }
-        self.wanted
-            .pop_front_if(|wanted| *wanted == chunk && self.asked > 0)
-            .ok_or(Failure::Garbled)?;
+        if self.asked == 0 || self.wanted.front() != Some(&chunk) {
+            return Err(Failure::Garbled);
+        }
+        self.wanted.pop_front();
         self.asked -= 1;
-        let offer = &self.survey.offers[usize::from(chunk.offer)];
+        let offer = &self.inventory.offers[usize::from(chunk.offer)];
         let (_, parcel) = self
             .agreed
             .iter_mut()
@@ -193,9 +194,9 @@ mod tests {
             hash: [2; 32],
             ..car.clone()
         };
-        let survey = |offers: &[Offer]| {
+        let inventory = |offers: &[Offer]| {
             let offers = offers.try_into().unwrap();
-            Box::new(Survey {
+            Box::new(Inventory {
                 track: TrackSlot::FIRST.into(),
                 opponents: None,
                 digest: 0,
@@ -203,27 +204,27 @@ mod tests {
                 offers,
             })
         };
-        let fetch = |data: &mut Data, length| {
+        let fetch = |data: &mut DataSync, length| {
             let chunk = data.next_fetch().unwrap();
             data.receive(chunk, &vec![chunk.index as u8; length])
                 .unwrap();
             (chunk.offer, chunk.index)
         };
         let only_car = vec![car.clone()];
-        let mut data = Data::new(1, survey(&only_car), None);
-        data.conclude(Verdict::Lacks(only_car.clone()));
+        let mut data = DataSync::new(1, inventory(&only_car), None);
+        data.set_verdict(Verdict::Lacks(only_car.clone()));
         assert_eq!(data.next_fetch(), None);
         data.accept();
         assert_eq!(fetch(&mut data, CHUNK_BYTES), (0, 0));
 
-        let mut data = Data::new(2, survey(&only_car), Some(data));
-        data.conclude(Verdict::Lacks(only_car));
+        let mut data = DataSync::new(2, inventory(&only_car), Some(data));
+        data.set_verdict(Verdict::Lacks(only_car));
         assert_eq!(data.state(), DataState::Downloading(33));
         assert_eq!(fetch(&mut data, CHUNK_BYTES), (0, 1));
 
         let both = vec![track, car.clone()];
-        let mut data = Data::new(3, survey(&both), Some(data));
-        data.conclude(Verdict::Lacks(both));
+        let mut data = DataSync::new(3, inventory(&both), Some(data));
+        data.set_verdict(Verdict::Lacks(both));
         assert_eq!(data.state(), DataState::Offered);
         assert_eq!(
             [CHUNK_BYTES, 5].map(|length| fetch(&mut data, length)),

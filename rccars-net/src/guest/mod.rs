@@ -11,22 +11,24 @@ use std::time::Duration;
 
 use rccars_sim::{Pedals, Race, Rollback};
 
-use self::data::Data;
-use self::race::{Participation, Step};
-use crate::protocol::{Channel, Hello, LONGEST_TO_GUEST, Packet, ToGuest, ToHost, Version, millis};
+use self::data::DataSync;
+use self::race::{GuestRace, Step};
+use crate::inventory::Verdict;
+use crate::protocol::{
+    Channel, Hello, MAX_BYTES_TO_GUEST, Packet, ToGuest, ToHost, Version, millis,
+};
 use crate::rate::RateLimit;
-use crate::survey::Verdict;
 use crate::{
     Credentials, DataState, Entry, Failure, Lobby, Member, MemberId, Notice, Offer, RaceCard,
     Request, Results,
 };
 
 /// The most events that wait to be taken. Older lines of chat make room for newer ones.
-const MOST_EVENTS: usize = 256;
+const MAX_EVENTS: usize = 256;
 /// A guest tells the host that it is still there at least this often.
 const HEARTBEAT: Duration = Duration::from_millis(500);
 
-/// What a guest's program has to see to.
+/// Something that the guest's program has to handle.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
@@ -36,7 +38,8 @@ pub enum Event {
     Load(Box<RaceCard>),
     /// A race is over. A guest that has followed it hears so once its own race has come to the same end.
     RaceOver(Box<Results>),
-    /// The confirmed race has parted from the host's, and the guest has left it. Its replay shows where.
+    /// The confirmed race no longer has the host's checksum, and the guest has left it. Its replay
+    /// ends at that tick.
     OutOfStep {
         /// The host's checksum at the tick at which the confirmed race now stands.
         host_checksum: u64,
@@ -53,20 +56,21 @@ pub struct Guest {
     now: Duration,
     id: Option<MemberId>,
     lobby: Option<Box<Lobby>>,
-    data: Option<Data>,
-    /// What the host was last told of the data, and whether it has ever matched.
+    data: Option<DataSync>,
+    /// The state of the data that was last sent to the host, with the serial number of its inventory.
     reported: Option<(u32, DataState)>,
+    /// Whether the data has matched the host's on any track.
     has_matched: bool,
     /// The race that is being loaded, with the host's digest of it.
     loading: Option<(Box<RaceCard>, u64)>,
-    race: Option<Box<Participation>>,
+    race: Option<Box<GuestRace>>,
     /// The last ping's time, and when it came.
     ping: Option<(u32, Duration)>,
     next_pong: Duration,
-    /// Each race makes the program load, so a host may not start them at any rate.
+    /// Each start makes the program load a race, so a host that sends too many is left.
     starts: RateLimit,
     events: VecDeque<Event>,
-    /// Why the stay has ended, until that has been told.
+    /// Why the guest has left, until [`Event::Left`] has reported it.
     failure: Option<Failure>,
     has_left: bool,
     out: VecDeque<Packet>,
@@ -120,12 +124,14 @@ impl Guest {
 
     /// Whether this game can race on the room's track.
     pub fn data(&self) -> DataState {
-        self.data.as_ref().map_or(DataState::Checking, Data::state)
+        self.data
+            .as_ref()
+            .map_or(DataState::Checking, DataSync::state)
     }
 
     /// The host's added tracks and cars that this game lacks.
     pub fn offers(&self) -> &[Offer] {
-        self.data.as_ref().map_or(&[], Data::lacking)
+        self.data.as_ref().map_or(&[], DataSync::lacking)
     }
 
     /// Agrees to fetch the [`offers`](Self::offers). Nothing is fetched without this.
@@ -137,18 +143,25 @@ impl Guest {
 
     /// The next thing that has happened.
     pub fn next_event(&mut self) -> Option<Event> {
-        // A room that closes after a race still lets that race be seen to its end.
-        let is_finishing = self
-            .race
-            .as_ref()
-            .is_some_and(|race| race.results.is_some());
-        self.events
-            .pop_front()
-            .or_else(|| self.failure.take_if(|_| !is_finishing).map(Event::Left))
+        if let Some(event) = self.events.pop_front() {
+            return Some(event);
+        }
+        // If the room closes after its last race, the guest still sees that race to its end.
+        if self.is_finishing_race() {
+            return None;
+        }
+        self.failure.take().map(Event::Left)
     }
 
-    /// Joins the race that [`Event::Load`] asked for. Tells whether it did: that race may be over
-    /// by now, or have loaded otherwise than the host's.
+    /// Whether the results have arrived, and the guest is running the last ticks before them.
+    fn is_finishing_race(&self) -> bool {
+        self.race
+            .as_ref()
+            .is_some_and(|race| race.results.is_some())
+    }
+
+    /// Joins the race that [`Event::Load`] asked for. Returns false if that race is over by now, or
+    /// if `race` differs from the host's.
     pub fn begin(&mut self, race: &Race) -> bool {
         let Some((card, digest)) = self
             .loading
@@ -164,7 +177,7 @@ impl Guest {
             return false;
         }
         let car = self.id.and_then(|id| card.car_of(id));
-        self.race = Some(Box::new(Participation::new(self.now, card.number, car)));
+        self.race = Some(Box::new(GuestRace::new(self.now, card.number, car)));
         self.send(&ToHost::Loaded(card.number));
         true
     }
@@ -179,8 +192,9 @@ impl Guest {
         self.race.as_ref()?.car
     }
 
-    /// Makes the next tick of the race if one is due, and tells whether it did. Call it after each
-    /// update until it says no. `pedals` is asked once for each tick, with the race before it.
+    /// Runs the next tick of the race if one is due, and returns whether it did. Call it after each
+    /// update until it returns false. `pedals` is called once for each tick, with the race as it is
+    /// before that tick.
     pub fn step(&mut self, rollback: &mut Rollback, pedals: impl FnOnce(&Race) -> Pedals) -> bool {
         let Some(race) = &mut self.race else {
             return false;
@@ -188,9 +202,10 @@ impl Guest {
         match race.step(rollback, pedals) {
             Step::Ticked => return true,
             Step::Idle => {
-                let batch = race.batch(self.now).map(ToHost::Pedals);
-                self.out
-                    .extend(batch.map(|batch| Packet::new(Channel::Datagram, &batch)));
+                if let Some(batch) = race.batch(self.now) {
+                    self.out
+                        .push_back(Packet::new(Channel::Datagram, &ToHost::Pedals(batch)));
+                }
             }
             Step::Over => self.leave_race(),
             Step::Mismatch(host_checksum) => {
@@ -213,7 +228,8 @@ impl Guest {
         self.race.as_ref().is_some_and(|race| race.is_stalled())
     }
 
-    /// How far a guest that has come late has caught up, from 0 to 1, until it has.
+    /// The progress, from 0 to 1, of a guest that has joined late and is running the race so far.
+    /// It is `None` once the guest has caught up.
     pub fn catching_up(&self, rollback: &Rollback) -> Option<f32> {
         self.race.as_ref()?.catching_up(rollback)
     }
@@ -227,75 +243,87 @@ impl Guest {
     }
 
     fn apply(&mut self, now: Duration, packet: &Packet) -> Result<(), Failure> {
-        let bytes = Some(&packet.bytes).filter(|bytes| bytes.len() <= LONGEST_TO_GUEST);
-        match bytes
-            .and_then(|bytes| postcard::from_bytes(bytes).ok())
-            .ok_or(Failure::Garbled)?
-        {
+        if packet.bytes.len() > MAX_BYTES_TO_GUEST {
+            return Err(Failure::Garbled);
+        }
+        let message: ToGuest = postcard::from_bytes(&packet.bytes).map_err(|_| Failure::Garbled)?;
+        if !message.is_valid() {
+            return Err(Failure::Garbled);
+        }
+        match message {
             ToGuest::Refused(refusal) => return Err(refusal.into()),
             ToGuest::Welcome(id) => self.id = Some(id),
-            ToGuest::Lobby(lobby) if lobby.is_sound() => self.lobby = Some(lobby),
+            ToGuest::Lobby(lobby) => self.lobby = Some(lobby),
             ToGuest::Notice(notice) => self.emit(Event::Notice(notice)),
-            ToGuest::Survey(serial, survey) if survey.is_within_limits() => {
-                self.data = Some(Data::new(serial, survey, self.data.take()))
+            ToGuest::Inventory(serial, inventory) => {
+                self.data = Some(DataSync::new(serial, inventory, self.data.take()));
             }
-            ToGuest::Chunk(chunk, bytes) => self
-                .data
-                .as_mut()
-                .ok_or(Failure::Garbled)?
-                .receive(chunk, &bytes)?,
-            ToGuest::Start(card, digest) if card.is_sound() && self.starts.allows(now) => {
+            ToGuest::Chunk(chunk, bytes) => {
+                let data = self.data.as_mut().ok_or(Failure::Garbled)?;
+                data.receive(chunk, &bytes)?;
+            }
+            ToGuest::Start(card, digest) => {
+                if !self.starts.allows(now) {
+                    return Err(Failure::Garbled);
+                }
                 self.leave_race();
                 self.emit(Event::Load(card.clone()));
                 self.loading = Some((card, digest));
             }
             ToGuest::Frames(batch) => {
-                if let Some(race) = self.race.as_mut().filter(|race| race.number == batch.race) {
+                if let Some(race) = &mut self.race
+                    && race.number == batch.race
+                {
                     race.receive(now, &batch)?;
                 }
             }
-            ToGuest::Results(results) => {
-                self.loading = None;
-                let race = self
-                    .race
-                    .as_mut()
-                    .filter(|race| race.number == results.number);
-                if !race.is_some_and(|race| race.finish(results.clone())) {
-                    self.race = None;
-                    self.emit(Event::RaceOver(results));
-                }
-            }
+            ToGuest::Results(results) => self.receive_results(results),
             ToGuest::Ping(time) => {
                 self.ping = Some((time, now));
                 self.next_pong = now;
-            }
-            ToGuest::Lobby(_) | ToGuest::Survey(..) | ToGuest::Start(..) => {
-                return Err(Failure::Garbled);
             }
         }
         Ok(())
     }
 
+    /// A guest that has all the frames of the race runs it to its end before it reports the results.
+    /// Any other guest reports them at once.
+    fn receive_results(&mut self, results: Box<Results>) {
+        self.loading = None;
+        if let Some(race) = &mut self.race
+            && race.can_reach(&results)
+        {
+            race.results = Some(results);
+        } else {
+            self.race = None;
+            self.emit(Event::RaceOver(results));
+        }
+    }
+
+    /// Moves the guest's clock on to `now`, and queues the messages that are due.
     pub(crate) fn update(&mut self, now: Duration) {
         self.now = now;
         if let Some(race) = &mut self.race {
             race.update(now);
         }
-        if let Some((time, came)) = self
-            .ping
-            .filter(|_| now >= self.next_pong && !self.has_left)
+        if let Some((time, arrived_at)) = self.ping
+            && now >= self.next_pong
+            && !self.has_left
         {
             self.next_pong = now + HEARTBEAT;
-            let pong = ToHost::Pong(time.wrapping_add(millis(now.saturating_sub(came))));
+            let waited = millis(now.saturating_sub(arrived_at));
+            let pong = ToHost::Pong(time.wrapping_add(waited));
             self.out.push_back(Packet::new(Channel::Datagram, &pong));
         }
-        while let Some(chunk) = self.data.as_mut().and_then(Data::next_fetch) {
+        while let Some(chunk) = self.data.as_mut().and_then(DataSync::next_fetch) {
             self.send(&ToHost::Fetch(chunk));
         }
-        if let Some(data) = &self.data
-            && self.reported.replace((data.serial, data.state())) != self.reported
+        let status = self.data.as_ref().map(|data| (data.serial, data.state()));
+        if let Some((serial, state)) = status
+            && status != self.reported
         {
-            self.send(&ToHost::Data(data.serial, data.state()));
+            self.reported = status;
+            self.send(&ToHost::Data(serial, state));
         }
     }
 
@@ -307,7 +335,7 @@ impl Guest {
         self.data.as_mut()?.check.take()
     }
 
-    /// Takes the answer to a [`Check`], and tells whether that was still wanted.
+    /// Takes the result of a [`Check`]. Returns false if a later check has made it obsolete.
     pub(crate) fn checked(&mut self, serial: u32, verdict: Verdict) -> bool {
         let Some(data) = self
             .data
@@ -316,23 +344,27 @@ impl Guest {
         else {
             return false;
         };
-        data.conclude(verdict.clone());
+        data.set_verdict(verdict.clone());
         match verdict {
             Verdict::Same => self.has_matched = true,
             Verdict::Lacks(_) => {}
-            // A game that has matched before differs in this track alone, and may match the next.
+            // A game that has matched before differs only on this track, so it stays for the next.
             Verdict::Differs(reason) if self.has_matched => self.emit(Event::SitsOut(reason)),
             Verdict::Differs(reason) => self.fail(Failure::OtherData(reason)),
         }
         true
     }
 
-    /// Ends the stay. Only the first reason counts.
+    /// Leaves the room. Only the first reason counts.
     pub(crate) fn fail(&mut self, failure: Failure) {
-        if !std::mem::replace(&mut self.has_left, true) {
-            self.failure = Some(failure);
-            self.loading = None;
-            self.race.take_if(|race| race.results.is_none());
+        if self.has_left {
+            return;
+        }
+        self.has_left = true;
+        self.failure = Some(failure);
+        self.loading = None;
+        if !self.is_finishing_race() {
+            self.race = None;
         }
     }
 
@@ -351,7 +383,7 @@ impl Guest {
     }
 
     fn emit(&mut self, event: Event) {
-        if self.events.len() == MOST_EVENTS {
+        if self.events.len() == MAX_EVENTS {
             let oldest_line = self
                 .events
                 .iter()

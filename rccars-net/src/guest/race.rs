@@ -7,31 +7,34 @@ use rccars_sim::{Pedals, Race, Rollback};
 
 use super::clock::{Clock, Pace, ticks};
 use crate::protocol::frame::{self, Frame};
-use crate::protocol::{FrameBatch, MOST_PEDALS, MOST_TICKS, PedalBatch, millis};
+use crate::protocol::{FrameBatch, MAX_PEDALS, MAX_TICKS, PedalBatch, millis};
 use crate::{Failure, Results};
 
 /// Each tick's pedals go out in about this many datagrams.
-const COPIES: u32 = 8;
+const REDUNDANCY: u32 = 8;
 /// A guest that has no new pedals still sends a batch this often.
 const IDLE_INTERVAL: Duration = Duration::from_millis(50);
-/// A picture that is more ticks behind than this jumps to the present.
-const LONGEST_RUSH: u32 = 30;
-/// The most frames that one update confirms, so that a window stays alive while it catches up.
+/// A race that lags its clock by more ticks than this jumps to the present in one step.
+const MAX_STEPPED_LAG: u32 = 30;
+/// The most frames that one update confirms, so that the window keeps responding while a guest
+/// catches up.
 const CATCH_UP_TICKS: u32 = 1500;
 /// Own pedals are kept for this many ticks, which is more than a prediction spans.
 const KEPT_PEDALS: usize = 64;
-const _: () = assert!(KEPT_PEDALS > Rollback::LONGEST_LEAD as usize && KEPT_PEDALS >= MOST_PEDALS);
+const _: () = assert!(KEPT_PEDALS > Rollback::LONGEST_LEAD as usize && KEPT_PEDALS >= MAX_PEDALS);
 /// The most checksums that wait for their tick.
-const MOST_CHECKSUMS: usize = 1024;
+const MAX_CHECKSUMS: usize = 1024;
 
+/// A guest's side of the race that it drives in or watches.
 #[derive(Debug)]
-pub(super) struct Participation {
+pub(super) struct GuestRace {
     pub(super) number: u32,
     /// The car that this guest drives.
     pub(super) car: Option<usize>,
     pub(super) clock: Clock,
     /// The guest's clock when it loaded the race. Batches count their time from here.
-    began: Duration,
+    loaded_at: Duration,
+    /// The host's frames from the first tick on, without gaps.
     frames: Vec<Frame>,
     /// The tick after the latest frame that has been seen, even beyond a gap.
     seen: u32,
@@ -39,9 +42,11 @@ pub(super) struct Participation {
     checksums: VecDeque<(u32, u64)>,
     /// This guest's pedals, by tick modulo their number.
     pedals: [[u8; 4]; KEPT_PEDALS],
-    /// The ticks that have pedals, those that have been sent, and when the last batch was.
-    made: u32,
+    /// The number of ticks for which this guest has pedals.
+    recorded_ticks: u32,
+    /// The number of ticks whose pedals have been sent at least once.
     sent: u32,
+    /// When the last batch was sent.
     sent_at: Duration,
     /// The frames that this update may still confirm.
     budget: u32,
@@ -49,7 +54,7 @@ pub(super) struct Participation {
     has_shown_end: bool,
 }
 
-/// What a step came to.
+/// The outcome of [`GuestRace::step`].
 pub(super) enum Step {
     /// The race has a new tick to show.
     Ticked,
@@ -61,25 +66,23 @@ pub(super) enum Step {
     Mismatch(u64),
 }
 
-impl Participation {
+impl GuestRace {
     pub(super) fn new(now: Duration, number: u32, car: Option<usize>) -> Self {
+        let pace = if car.is_some() {
+            Pace::Leading
+        } else {
+            Pace::Trailing
+        };
         Self {
             number,
             car,
-            clock: Clock::new(
-                Duration::ZERO,
-                if car.is_some() {
-                    Pace::Leading
-                } else {
-                    Pace::Trailing
-                },
-            ),
-            began: now,
+            clock: Clock::new(pace),
+            loaded_at: now,
             frames: Vec::new(),
             seen: 0,
             checksums: VecDeque::new(),
             pedals: [[0; 4]; KEPT_PEDALS],
-            made: 0,
+            recorded_ticks: 0,
             sent: 0,
             sent_at: Duration::ZERO,
             budget: 0,
@@ -93,19 +96,20 @@ impl Participation {
     }
 
     pub(super) fn receive(&mut self, now: Duration, batch: &FrameBatch) -> Result<(), Failure> {
-        let now = now.saturating_sub(self.began);
+        let now = now.saturating_sub(self.loaded_at);
         let frames = frame::unpack(&batch.frames).ok_or(Failure::Garbled)?;
         let end = batch
             .first
             .checked_add(frames.len() as u32)
-            .filter(|&end| end <= MOST_TICKS)
+            .filter(|&end| end <= MAX_TICKS)
             .ok_or(Failure::Garbled)?;
         match (self.clock.pace, batch.clock_offset) {
             (Pace::Leading, Some(offset)) => self
                 .clock
                 .sample(now, offset as f64 * ticks(Duration::from_millis(1))),
-            // A long batch tells of the past, and nothing of the host's time.
-            (Pace::Trailing, _) if end > self.seen && frames.len() <= LONGEST_RUSH as usize => {
+            // A long batch is a resend of old frames, and says nothing about the host's present
+            // time.
+            (Pace::Trailing, _) if end > self.seen && frames.len() <= MAX_STEPPED_LAG as usize => {
                 self.clock.sample(now, f64::from(end) - ticks(now))
             }
             (Pace::Leading | Pace::Trailing, _) => {}
@@ -116,27 +120,27 @@ impl Participation {
             self.frames
                 .extend(&frames[(received - batch.first) as usize..]);
             let is_new = |&(ticks, _): &(u32, u64)| (received + 1..=end).contains(&ticks);
-            if self.checksums.len() < MOST_CHECKSUMS {
+            if self.checksums.len() < MAX_CHECKSUMS {
                 self.checksums.extend(batch.checksum.filter(is_new));
             }
         }
         Ok(())
     }
 
-    /// Takes the host's results, and tells whether the race can be followed to them.
-    pub(super) fn finish(&mut self, results: Box<Results>) -> bool {
-        let is_complete = results.ticks == self.received();
-        self.results = Some(results);
-        is_complete
+    /// Whether these are the results of this race, and all of its frames have arrived.
+    pub(super) fn can_reach(&self, results: &Results) -> bool {
+        results.number == self.number && results.ticks == self.received()
     }
 
     pub(super) fn update(&mut self, now: Duration) {
-        let lead = match (&self.results, self.clock.pace) {
-            (None, Pace::Leading) => Rollback::LONGEST_LEAD,
-            (Some(_), _) | (_, Pace::Trailing) => 0,
+        let is_predicting = self.results.is_none() && self.clock.pace == Pace::Leading;
+        let lead = if is_predicting {
+            Rollback::LONGEST_LEAD
+        } else {
+            0
         };
         self.clock
-            .update(now.saturating_sub(self.began), self.received() + lead);
+            .update(now.saturating_sub(self.loaded_at), self.received() + lead);
         self.budget = CATCH_UP_TICKS;
     }
 
@@ -156,6 +160,7 @@ impl Participation {
             .then(|| confirmed as f32 / self.seen as f32)
     }
 
+    /// Confirms the frames that have arrived, and predicts the next tick if it is due.
     pub(super) fn step(
         &mut self,
         rollback: &mut Rollback,
@@ -168,35 +173,23 @@ impl Participation {
         } else {
             self.clock.due().unwrap_or(0)
         };
-        let next = if due > shown + LONGEST_RUSH {
+        let next = if due > shown + MAX_STEPPED_LAG {
             due
         } else {
             due.min(shown + 1)
         };
 
-        let certain = next.max(shown).min(self.received());
-        while rollback.confirmed().ticks() < certain {
-            let Some(budget) = self.budget.checked_sub(1) else {
-                return Step::Idle;
-            };
-            self.budget = budget;
-            let race = rollback.confirmed();
-            rollback.confirm(&self.frames[race.ticks() as usize].input(race));
-            let race = rollback.confirmed();
-            if let Some((_, expected)) = self
-                .checksums
-                .pop_front_if(|(ticks, _)| *ticks == race.ticks())
-                && expected != race.state_hash()
-            {
-                return Step::Mismatch(expected);
-            }
+        let confirmable = next.max(shown).min(self.received());
+        if let Err(step) = self.confirm_until(confirmable, rollback) {
+            return step;
         }
         if next > shown {
-            self.note_pedals(next, pedals(rollback.predicted()));
+            self.record_pedals(next, pedals(rollback.predicted()));
         }
         // The prediction has run past the end, so the last confirmed ticks are shown standing still.
-        let is_at_end = self.results.is_some() && certain == self.received();
-        let has_unshown_end = is_at_end && !std::mem::replace(&mut self.has_shown_end, true);
+        let is_at_end = self.results.is_some() && confirmable == self.received();
+        let has_unshown_end = is_at_end && !self.has_shown_end;
+        self.has_shown_end |= is_at_end;
         if next > shown || has_unshown_end {
             rollback.advance_to(next, |race| self.guess(race.ticks()).input(race));
             return Step::Ticked;
@@ -208,15 +201,41 @@ impl Participation {
         }
     }
 
-    /// Gives `pedals` to every tick before `end` that has none yet.
-    fn note_pedals(&mut self, end: u32, pedals: Pedals) {
-        for tick in self.made.max(end.saturating_sub(KEPT_PEDALS as u32))..end {
-            self.pedals[tick as usize % KEPT_PEDALS] = pedals.pack();
+    /// Runs the confirmed race up to the tick `end`. The error says why it has stopped short.
+    fn confirm_until(&mut self, end: u32, rollback: &mut Rollback) -> Result<(), Step> {
+        while rollback.confirmed().ticks() < end {
+            if self.budget == 0 {
+                return Err(Step::Idle);
+            }
+            self.budget -= 1;
+            let race = rollback.confirmed();
+            rollback.confirm(&self.frames[race.ticks() as usize].input(race));
+
+            let race = rollback.confirmed();
+            let checksum = self
+                .checksums
+                .pop_front_if(|(ticks, _)| *ticks == race.ticks());
+            if let Some((_, expected)) = checksum
+                && expected != race.state_hash()
+            {
+                return Err(Step::Mismatch(expected));
+            }
         }
-        self.made = end;
+        Ok(())
     }
 
-    /// Everyone else is taken to hold what they last held.
+    /// Gives `pedals` to every tick before `end` that has none yet.
+    fn record_pedals(&mut self, end: u32, pedals: Pedals) {
+        for tick in self
+            .recorded_ticks
+            .max(end.saturating_sub(KEPT_PEDALS as u32))..end
+        {
+            self.pedals[tick as usize % KEPT_PEDALS] = pedals.pack();
+        }
+        self.recorded_ticks = end;
+    }
+
+    /// The predicted frame of `tick`, in which the other players hold their last known pedals.
     fn guess(&self, tick: u32) -> Frame {
         let mut frame = self.frames.last().copied().unwrap_or_default();
         if let Some(car) = self.car.filter(|car| frame.retired & (1 << car) == 0) {
@@ -227,19 +246,23 @@ impl Participation {
 
     /// The batch to send at `now`, if one is due.
     pub(super) fn batch(&mut self, now: Duration) -> Option<PedalBatch> {
-        let end = if self.car.is_some() { self.made } else { 0 };
+        let end = if self.car.is_some() {
+            self.recorded_ticks
+        } else {
+            0
+        };
         if end == self.sent && now < self.sent_at + IDLE_INTERVAL {
             return None;
         }
         let first = self
             .sent
-            .saturating_sub(COPIES)
-            .max(end.saturating_sub(MOST_PEDALS as u32));
+            .saturating_sub(REDUNDANCY)
+            .max(end.saturating_sub(MAX_PEDALS as u32));
         self.sent = end;
         self.sent_at = now;
         Some(PedalBatch {
             race: self.number,
-            sent: millis(now.saturating_sub(self.began)),
+            sent: millis(now.saturating_sub(self.loaded_at)),
             stuck_at: (self.seen > self.received()).then(|| self.received()),
             first,
             pedals: (first..end)

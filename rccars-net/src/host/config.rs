@@ -67,9 +67,9 @@ impl Default for Schedule {
 /// One race of a rotation.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fixture {
-    /// Where.
+    /// The track.
     pub track: TrackId,
-    /// How many laps.
+    /// The number of laps.
     pub laps: u32,
 }
 

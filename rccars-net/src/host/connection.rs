@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::feed::Feed;
+use super::frame_sender::FrameSender;
 use crate::protocol::Chunk;
 use crate::rate::RateLimit;
 use crate::{MemberId, Secret};
@@ -18,20 +18,22 @@ pub(super) struct Connection {
     pub(super) last_heard: Duration,
     pub(super) datagrams: RateLimit,
     pub(super) messages: RateLimit,
-    /// The chunks that it has asked for, and when it was last sent one.
+    /// The chunks that the guest has asked for.
     pub(super) fetches: VecDeque<Chunk>,
+    /// When it was last sent one.
     pub(super) last_chunk_at: Duration,
-    pub(super) attendance: Attendance,
+    pub(super) race_status: RaceStatus,
 }
 
 /// Where a connection stands with the running race.
 #[derive(Debug, PartialEq)]
-pub(super) enum Attendance {
-    /// It has not been told of one.
-    Outside,
-    /// It has the race's card, and loads.
-    Invited,
-    Following(Feed),
+pub(super) enum RaceStatus {
+    /// It has not been sent the race's card.
+    NotInvited,
+    /// It has been sent the card, and is loading.
+    Loading,
+    /// It has loaded the race, and is sent its frames.
+    Following(FrameSender),
     /// It has left the race.
     Done,
 }
@@ -48,7 +50,7 @@ impl Connection {
             messages: RateLimit::new(Duration::from_millis(10), 500),
             fetches: VecDeque::new(),
             last_chunk_at: Duration::ZERO,
-            attendance: Attendance::Outside,
+            race_status: RaceStatus::NotInvited,
         }
     }
 }
@@ -58,7 +60,8 @@ impl Connection {
 pub(super) struct Account {
     pub(super) player: Secret,
     pub(super) left_at: Option<Duration>,
-    /// A spectator who does is one only for want of a place.
+    /// Whether the member has asked to drive. Such a member is a spectator only while the grid is
+    /// full.
     pub(super) wants_to_play: bool,
     pub(super) chat: RateLimit,
     pub(super) votes_against: Option<MemberId>,

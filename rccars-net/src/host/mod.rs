@@ -1,39 +1,46 @@
 //! The host of a room: packets and the time go in, and [`Output`]s come out.
 
+mod bans;
 mod config;
 mod connection;
 mod data;
-mod door;
-mod driver;
-mod feed;
+mod frame_sender;
+mod grid;
+mod input_buffer;
+mod membership;
 mod outbox;
 mod race;
 mod racing;
 mod requests;
 mod schedule;
+mod scoring;
 
 pub use config::{Fixture, HostConfig, HostEvent, Schedule};
 pub(crate) use outbox::{Job, Output, PeerId};
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use oorandom::Rand64;
 
+use self::bans::Bans;
 use self::connection::{Account, Connection};
 use self::outbox::Outbox;
 use self::race::HostedRace;
 use self::racing::Activity;
-use self::schedule::Timetable;
-use crate::protocol::{Channel, LONGEST_TO_HOST, Packet, ToGuest, ToHost, millis};
+use self::schedule::Scheduler;
+use crate::inventory::HostContent;
+use crate::protocol::{Channel, MAX_BYTES_TO_HOST, Packet, ToGuest, ToHost, millis};
 use crate::rate::RateLimit;
-use crate::survey::Stock;
 use crate::{Lobby, Member, MemberId, Notice, Refusal, Secret, Stage};
 
 /// Changes to the lobby are gathered for this long.
 const LOBBY_INTERVAL: Duration = Duration::from_millis(50);
 const PING_INTERVAL: Duration = Duration::from_secs(1);
+/// The lobby has room for four digits.
+const MAX_PING_MS: i32 = 9999;
 
+/// The state machine of a room's host. Each file of this module has one part of its methods.
 #[derive(Debug)]
 pub(crate) struct Host {
     secret: Secret,
@@ -44,18 +51,18 @@ pub(crate) struct Host {
     connections: BTreeMap<PeerId, Connection>,
     accounts: BTreeMap<MemberId, Account>,
     last_member: MemberId,
-    /// The players who were thrown out, each with the time from which they may come in again.
-    banned: VecDeque<(Secret, Duration)>,
-    /// The serial number of the latest survey, and that survey once it has been made.
-    survey: u32,
-    stock: Option<Stock>,
+    bans: Bans,
+    /// The serial number of the latest inventory.
+    inventory_serial: u32,
+    /// That inventory and its zips, once the loading thread has made them.
+    content: Option<HostContent>,
     activity: Activity,
     last_race: u32,
-    /// The race before, as a guest may find a mismatch only at its end.
+    /// The previous race. It is kept because a guest may find a mismatch only in the last tick.
     finished: Option<Box<HostedRace>>,
     /// Each mismatch is saved, so a guest that keeps claiming one must not fill a disk.
     mismatches: RateLimit,
-    timetable: Option<Timetable>,
+    scheduler: Option<Scheduler>,
     random: Rand64,
     last_ping: Duration,
     is_closed: bool,
@@ -77,17 +84,17 @@ impl Host {
         let mut host = Self {
             secret: config.secret,
             is_built_in_game,
-            timetable: config
+            scheduler: config
                 .schedule
-                .map(|schedule| Timetable::new(schedule, &mut lobby)),
+                .map(|schedule| Scheduler::new(schedule, &mut lobby)),
             lobby,
             published: None,
             connections: BTreeMap::new(),
             accounts: BTreeMap::new(),
             last_member: MemberId(0),
-            banned: VecDeque::new(),
-            survey: 0,
-            stock: None,
+            bans: Bans::default(),
+            inventory_serial: 0,
+            content: None,
             activity: Activity::Waiting,
             last_race: 0,
             finished: None,
@@ -98,7 +105,7 @@ impl Host {
             out: Outbox::default(),
         };
         host.apply_limits();
-        host.survey_anew();
+        host.request_inventory();
         host
     }
 
@@ -119,35 +126,36 @@ impl Host {
         if !is_reliable && (!connection.datagrams.allows(now) || connection.member.is_none()) {
             return;
         }
-        if packet.bytes.len() > LONGEST_TO_HOST || (is_reliable && !connection.messages.allows(now))
+        if packet.bytes.len() > MAX_BYTES_TO_HOST
+            || (is_reliable && !connection.messages.allows(now))
         {
             return self.refuse(now, peer, Refusal::Misbehaved);
         }
         connection.last_heard = now;
         let Some(member) = connection.member else {
-            return self.answer_hello(now, peer, &packet.bytes);
+            return self.handle_hello(now, peer, &packet.bytes);
         };
         match postcard::from_bytes(&packet.bytes) {
-            Ok(ToHost::Pedals(batch)) => self.take_pedals(now, peer, member, &batch),
+            Ok(ToHost::Pedals(batch)) => self.handle_pedals(now, peer, member, &batch),
             Ok(ToHost::Pong(sent)) => {
-                self.member_mut(member).ping =
-                    millis(now).wrapping_sub(sent).cast_signed().clamp(0, 9999) as u16
+                let round_trip = millis(now).wrapping_sub(sent).cast_signed();
+                self.member_mut(member).ping = round_trip.clamp(0, MAX_PING_MS) as u16;
             }
             _ if !is_reliable => self.refuse(now, peer, Refusal::Misbehaved),
-            Ok(ToHost::Request(request)) => self.grant(now, peer, member, request),
-            Ok(ToHost::Data(survey, state)) => self.note_data(member, survey, state),
+            Ok(ToHost::Request(request)) => self.handle_request(now, peer, member, request),
+            Ok(ToHost::Data(inventory, state)) => self.handle_data_report(member, inventory, state),
             Ok(ToHost::Fetch(chunk)) => self.queue_fetch(peer, chunk),
-            Ok(ToHost::Loaded(race)) => self.start_feed(now, peer, member, race),
-            Ok(ToHost::OutOfStep(race)) => self.note_out_of_step(now, peer, member, race),
+            Ok(ToHost::Loaded(race)) => self.start_sending_frames(now, peer, member, race),
+            Ok(ToHost::OutOfStep(race)) => self.handle_out_of_step(now, peer, member, race),
             Ok(ToHost::Hello(_)) | Err(_) => self.refuse(now, peer, Refusal::Misbehaved),
         }
     }
 
-    /// Does what is due, and tells when to call it again at the latest.
+    /// Does what is due at `now`. Returns the latest time at which to call it again.
     pub(crate) fn update(&mut self, now: Duration) -> Duration {
         self.drop_stale(now);
         self.fill_places();
-        self.keep_timetable(now);
+        self.run_schedule(now);
         let next_tick = self.run_race(now);
         let next_chunk = self.send_chunks(now);
         if now >= self.last_ping + PING_INTERVAL {
@@ -163,11 +171,12 @@ impl Host {
             .fold(now + LOBBY_INTERVAL, Duration::min)
     }
 
-    /// Tells everyone that the room is no more.
+    /// Closes the room, and tells every guest so.
     pub(crate) fn close(&mut self) {
-        if std::mem::replace(&mut self.is_closed, true) {
+        if self.is_closed {
             return;
         }
+        self.is_closed = true;
         for peer in std::mem::take(&mut self.connections).into_keys() {
             self.out.send(peer, &ToGuest::Refused(Refusal::Closed));
             self.out.push(Output::Close(peer));
@@ -175,6 +184,7 @@ impl Host {
         self.out.emit(HostEvent::Closed);
     }
 
+    /// Sends the lobby if it has changed, but at most once in [`LOBBY_INTERVAL`].
     fn publish_lobby(&mut self, now: Duration) {
         let is_due = |(lobby, sent): &(Lobby, Duration)| {
             now >= *sent + LOBBY_INTERVAL
@@ -186,7 +196,7 @@ impl Host {
         }
     }
 
-    /// Sends the lobby's changes at once, ahead of a message that guests read in the light of it.
+    /// Sends the lobby at once, so that guests have it before a message that depends on it.
     fn flush_lobby(&mut self) {
         if let Some((published, _)) = &mut self.published {
             published.clone_from(&self.lobby);
@@ -194,6 +204,7 @@ impl Host {
         self.broadcast(&ToGuest::Lobby(Box::new(self.lobby.clone())));
     }
 
+    /// The connections that belong to members.
     fn admitted(&self) -> Vec<PeerId> {
         let admitted = self
             .connections
@@ -220,7 +231,8 @@ impl Host {
     }
 }
 
-/// Whether the lobby has changed. The pings always have, so they count only now and then.
+/// Whether the lobby has changed since it was `sent`. Pings change all the time, so they count only
+/// if `counts_pings` is set.
 fn differs(sent: &Lobby, present: &Lobby, counts_pings: bool) -> bool {
     let mut sent = sent.clone();
     if !counts_pings {

@@ -1,4 +1,4 @@
-//! What a host wants done.
+//! The host's outputs: packets to send, jobs to run and events to report.
 
 use std::collections::VecDeque;
 
@@ -14,18 +14,18 @@ pub(crate) struct PeerId(pub(crate) u64);
 #[derive(Debug)]
 pub(crate) enum Output {
     Send(PeerId, Packet),
-    /// To end a connection, once its reliable packets have gone.
+    /// Close a connection once its reliable packets have been sent.
     Close(PeerId),
-    /// Slow work. A later job makes an earlier one needless.
+    /// Run this on another thread. A later job makes an earlier one obsolete.
     Job(Job),
     Event(HostEvent),
 }
 
 #[derive(Debug)]
 pub(crate) enum Job {
-    /// To survey the data for these settings, and answer with this serial number.
-    Survey(u32, Settings),
-    /// To load the race of this number.
+    /// Make the inventory for these settings, and answer with this serial number.
+    Inventory(u32, Settings),
+    /// Load the race of this number.
     Load(u32, RaceSetup),
 }
 

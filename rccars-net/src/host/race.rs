@@ -1,4 +1,4 @@
-//! The host's race, whose clock and inputs are the true ones.
+//! The authoritative race, which the host runs from the pedals that have arrived.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -6,9 +6,9 @@ use std::time::Duration;
 use rccars_sim::replay::{Recorder, Replay};
 use rccars_sim::{Event, Phase, Race, TICKS_PER_SECOND};
 
-use super::driver::Driver;
+use super::input_buffer::InputBuffer;
 use crate::protocol::frame::{self, Frame};
-use crate::protocol::{FrameBatch, MOST_TICKS};
+use crate::protocol::{FrameBatch, MAX_TICKS};
 use crate::{MemberId, RaceCard};
 
 /// Guests compare their checksum after every so many ticks.
@@ -17,12 +17,13 @@ const CHECKSUM_TICKS: u32 = TICKS_PER_SECOND / 2;
 const LOAD_WAIT: Duration = Duration::from_secs(8);
 /// How long the host waits for anyone to load.
 const FIRST_LOAD_WAIT: Duration = Duration::from_secs(60);
-/// After a longer stall the host's clock loses the rest, in ticks.
-const LONGEST_RUSH: u32 = TICKS_PER_SECOND / 4;
+/// The most ticks that the host runs at once after a stall. Any further time is lost.
+const MAX_CATCH_UP_TICKS: u32 = TICKS_PER_SECOND / 4;
 /// A race in which no player passes a checkpoint for this many ticks is ended.
 const IDLE_TICKS: u32 = 180 * TICKS_PER_SECOND;
-/// The flag falls in time for the results to open within [`MOST_TICKS`].
-const LAST_FLAG: u32 = MOST_TICKS - 10 * TICKS_PER_SECOND;
+/// Every race is ended by this tick, which leaves time for its results to open within
+/// [`MAX_TICKS`].
+const LAST_END_TICK: u32 = MAX_TICKS - 10 * TICKS_PER_SECOND;
 
 #[derive(Debug)]
 pub(super) struct HostedRace {
@@ -30,15 +31,15 @@ pub(super) struct HostedRace {
     pub(super) digest: u64,
     pub(super) race: Race,
     recorder: Recorder,
-    drivers: Vec<Driver>,
+    drivers: Vec<InputBuffer>,
     frames: Vec<Frame>,
     checksums: Vec<u64>,
     /// When tick 0 began, or while players load, when it will at the latest.
     start: Duration,
-    /// The ticks from the winner's finish to the flag.
+    /// How many ticks the race goes on after its winner has finished.
     finish_wait: u32,
     /// The tick at which the race is ended, unless it ends sooner.
-    flag: u32,
+    end_tick: u32,
     /// The tick in which a player last passed a checkpoint.
     last_progress: u32,
     /// Whether a guest has reported another checksum.
@@ -50,12 +51,12 @@ impl HostedRace {
         Self {
             digest: race.digest(),
             recorder: Recorder::new(&race),
-            drivers: card.starters.iter().map(|_| Driver::new()).collect(),
+            drivers: card.starters.iter().map(|_| InputBuffer::new()).collect(),
             frames: Vec::new(),
             checksums: Vec::new(),
             start: now + FIRST_LOAD_WAIT,
             finish_wait: u32::from(finish_wait) * TICKS_PER_SECOND,
-            flag: LAST_FLAG,
+            end_tick: LAST_END_TICK,
             last_progress: 0,
             has_had_mismatch: false,
             card,
@@ -76,7 +77,7 @@ impl HostedRace {
     }
 
     /// The car of a member, if they have one.
-    pub(super) fn driver(&mut self, member: MemberId) -> Option<&mut Driver> {
+    pub(super) fn driver(&mut self, member: MemberId) -> Option<&mut InputBuffer> {
         self.drivers.get_mut(self.card.car_of(member)?)
     }
 
@@ -90,7 +91,7 @@ impl HostedRace {
         }
     }
 
-    /// The race's time at `now` in ms, once it runs.
+    /// The race's time at `now` in ms, once it has started.
     pub(super) fn time(&self, now: Duration) -> Option<i64> {
         now.checked_sub(self.start)
             .map(|time| time.as_millis() as i64)
@@ -98,26 +99,23 @@ impl HostedRace {
 
     /// When the next tick is due.
     pub(super) fn next_tick_at(&self) -> Duration {
-        self.start + length(self.ticks() + 1)
+        self.start + duration_of(self.ticks() + 1)
     }
 
+    /// Ends the race in its next tick.
     pub(super) fn end(&mut self) {
-        self.flag = 0;
+        self.end_tick = 0;
     }
 
     /// Makes the ticks that are due.
     pub(super) fn update(&mut self, now: Duration) {
-        if self.flag == 0
-            || self
-                .drivers
-                .iter()
-                .all(|driver| driver.is_driving() || driver.is_out())
-        {
+        let is_settled = |driver: &InputBuffer| driver.is_driving() || driver.is_out();
+        if self.end_tick == 0 || self.drivers.iter().all(is_settled) {
+            // There is nobody left to wait for.
             self.start = self.start.min(now);
         }
-        self.start = self
-            .start
-            .max(now.saturating_sub(length(self.ticks() + LONGEST_RUSH)));
+        let earliest_start = now.saturating_sub(duration_of(self.ticks() + MAX_CATCH_UP_TICKS));
+        self.start = self.start.max(earliest_start);
         while self.next_tick_at() <= now && !self.is_over() {
             self.tick();
         }
@@ -126,9 +124,9 @@ impl HostedRace {
     fn tick(&mut self) {
         let tick = self.ticks();
         let is_deserted =
-            self.drivers.iter().all(Driver::is_out) || tick - self.last_progress > IDLE_TICKS;
+            self.drivers.iter().all(InputBuffer::is_out) || tick - self.last_progress > IDLE_TICKS;
         let mut frame = Frame {
-            is_flagged: tick >= self.flag || is_deserted,
+            ends_race: tick >= self.end_tick || is_deserted,
             ..Frame::default()
         };
         for (player, driver) in self.drivers.iter_mut().enumerate() {
@@ -147,7 +145,7 @@ impl HostedRace {
             if let Event::CheckpointPassed { .. } = event {
                 self.last_progress = tick;
             } else if let Event::Finished { .. } = event {
-                self.flag = self.flag.min(tick + self.finish_wait);
+                self.end_tick = self.end_tick.min(tick + self.finish_wait);
             }
         }
     }
@@ -168,6 +166,6 @@ impl HostedRace {
 }
 
 /// How long so many ticks take.
-fn length(ticks: u32) -> Duration {
+fn duration_of(ticks: u32) -> Duration {
     Duration::from_secs(ticks.into()) / TICKS_PER_SECOND
 }

@@ -4,20 +4,19 @@ use std::time::Duration;
 
 use rccars_sim::{MAX_PLAYERS, Race};
 
-use super::connection::Attendance;
-use super::driver::Driver;
-use super::feed::Feed;
+use super::connection::RaceStatus;
+use super::frame_sender::FrameSender;
+use super::input_buffer::InputBuffer;
 use super::race::HostedRace;
 use super::{Host, HostEvent, Job, Output, PeerId};
 use crate::protocol::{PedalBatch, ToGuest};
-use crate::{DataState, MemberId, Name, Notice, Placing, RaceCard, Results, Stage};
+use crate::{DataState, MemberId, Notice, RaceCard, Stage};
 
-/// The points for each place. A car that does not finish gets none.
-const POINTS: [u16; MAX_PLAYERS] = [10, 8, 6, 5, 4, 3, 2, 1];
-/// The last frames of a race are sent reliably, as no later datagram would show that they are lost.
-/// A guest that lacks even more has already said so.
+/// This many frames at the end of a race are sent reliably, because no later datagram would reveal
+/// their loss. A guest that lacks earlier ones has already reported its gap.
 const LAST_FRAMES: u32 = 1200;
 
+/// What the room is doing, with the race that goes with it.
 #[derive(Debug)]
 pub(super) enum Activity {
     Waiting,
@@ -40,6 +39,7 @@ impl Activity {
 }
 
 impl Host {
+    /// Draws up the grid from the members who would start, and has the race loaded.
     pub(super) fn start_race(&mut self) {
         let lobby = &mut self.lobby;
         let mut starters: Vec<_> = lobby
@@ -75,13 +75,6 @@ impl Host {
         self.activity = Activity::Loading(Box::new(card));
     }
 
-    pub(super) fn start_series(&mut self) {
-        self.lobby.races_run = 0;
-        for member in &mut self.lobby.members {
-            member.points = 0;
-        }
-    }
-
     /// Takes the answer to a [`Job::Load`].
     pub(crate) fn loaded(&mut self, now: Duration, number: u32, race: Result<Race, String>) {
         let Activity::Loading(card) = &self.activity else {
@@ -103,30 +96,40 @@ impl Host {
                 return self.fail_to_load(now, reason);
             }
         };
-        for &(id, _) in card
-            .starters
-            .iter()
-            .filter(|(id, _)| !self.accounts.contains_key(id))
-        {
-            race.driver(id).expect("a starter has a car").give_up();
+        // A starter may have been removed from the room while the race was loading.
+        for &(id, _) in &card.starters {
+            if !self.accounts.contains_key(&id)
+                && let Some(driver) = race.driver(id)
+            {
+                driver.give_up();
+            }
         }
         self.activity = Activity::Racing(Box::new(race));
         self.out.emit(HostEvent::RaceStarted(card));
     }
 
-    pub(super) fn start_feed(&mut self, now: Duration, peer: PeerId, id: MemberId, number: u32) {
+    /// Starts to send frames to a guest that has loaded the race of this `number`.
+    pub(super) fn start_sending_frames(
+        &mut self,
+        now: Duration,
+        peer: PeerId,
+        id: MemberId,
+        number: u32,
+    ) {
         if let Some(race) = self.activity.race(number)
             && let Some(connection) = self.connections.get_mut(&peer)
-            && connection.attendance == Attendance::Invited
+            && connection.race_status == RaceStatus::Loading
         {
             race.loaded(now, id);
-            let mut feed = Feed::default();
-            feed.repair(peer, 0, race, &mut self.out);
-            connection.attendance = Attendance::Following(feed);
+            let mut sender = FrameSender::default();
+            sender.resend_reliably(peer, 0, race, &mut self.out);
+            connection.race_status = RaceStatus::Following(sender);
         }
     }
 
-    pub(super) fn take_pedals(
+    /// Takes a guest's batch of pedals, with the clock reading and the report of a gap that it
+    /// carries.
+    pub(super) fn handle_pedals(
         &mut self,
         now: Duration,
         peer: PeerId,
@@ -136,18 +139,18 @@ impl Host {
         let Some(race) = self.activity.race(batch.race) else {
             return;
         };
-        let Some(Attendance::Following(feed)) = self
+        let Some(RaceStatus::Following(sender)) = self
             .connections
             .get_mut(&peer)
-            .map(|connection| &mut connection.attendance)
+            .map(|connection| &mut connection.race_status)
         else {
             return;
         };
         if let Some(time) = race.time(now) {
-            feed.note_clock(time - i64::from(batch.sent));
+            sender.record_clock_offset(time - i64::from(batch.sent));
         }
         if let Some(received) = batch.stuck_at {
-            feed.repair(peer, received, race, &mut self.out);
+            sender.resend_reliably(peer, received, race, &mut self.out);
         }
         let tick = race.ticks();
         if let Some(driver) = race.driver(id) {
@@ -155,18 +158,19 @@ impl Host {
         }
     }
 
-    pub(super) fn note_out_of_step(
+    /// Handles a guest's report that its checksum of the race of this `number` is not the host's.
+    pub(super) fn handle_out_of_step(
         &mut self,
         now: Duration,
         peer: PeerId,
         id: MemberId,
         number: u32,
     ) {
-        let attendance = self
+        let race_status = self
             .connections
             .get(&peer)
-            .map(|connection| &connection.attendance);
-        let is_following = matches!(attendance, Some(Attendance::Following(_)));
+            .map(|connection| &connection.race_status);
+        let is_following = matches!(race_status, Some(RaceStatus::Following(_)));
         let running = self.activity.race(number).filter(|_| is_following);
         let is_running = running.is_some();
         let finished = self
@@ -176,10 +180,11 @@ impl Host {
         let Some(race) = running.or(finished) else {
             return;
         };
-        // One replay of a race tells all.
-        if !std::mem::replace(&mut race.has_had_mismatch, true) && self.mismatches.allows(now) {
+        // One replay of a race is enough, however many guests report a mismatch.
+        if !race.has_had_mismatch && self.mismatches.allows(now) {
             self.out.emit(HostEvent::OutOfStep(Box::new(race.replay())));
         }
+        race.has_had_mismatch = true;
         if is_running {
             self.stop_following(peer, id);
         }
@@ -187,11 +192,12 @@ impl Host {
         self.announce(Notice::OutOfStep(name));
     }
 
+    /// Takes a guest out of the running race for good.
     pub(super) fn stop_following(&mut self, peer: PeerId, id: MemberId) {
         if let Some(connection) = self.connections.get_mut(&peer)
-            && connection.attendance != Attendance::Outside
+            && connection.race_status != RaceStatus::NotInvited
         {
-            connection.attendance = Attendance::Done;
+            connection.race_status = RaceStatus::Done;
             self.give_up(id);
         }
     }
@@ -205,15 +211,15 @@ impl Host {
 
     /// Retires a member's car until they come back.
     pub(super) fn pause_driver(&mut self, id: MemberId) {
-        self.tell_driver(id, Driver::leave);
+        self.update_driver(id, InputBuffer::leave);
     }
 
     /// Gives a member who has come back the time to load and catch up.
     pub(super) fn expect_driver(&mut self, id: MemberId) {
-        self.tell_driver(id, Driver::expect);
+        self.update_driver(id, InputBuffer::expect);
     }
 
-    fn tell_driver(&mut self, id: MemberId, change: fn(&mut Driver, u32)) {
+    fn update_driver(&mut self, id: MemberId, change: fn(&mut InputBuffer, u32)) {
         if let Some(race) = self.activity.running() {
             let tick = race.ticks();
             if let Some(driver) = race.driver(id) {
@@ -237,7 +243,7 @@ impl Host {
         }
     }
 
-    /// Makes and sends the ticks that are due, and tells when the next one is.
+    /// Runs and sends the ticks that are due. Returns when the next one is.
     pub(super) fn run_race(&mut self, now: Duration) -> Option<Duration> {
         let race = self.activity.running()?;
         let is_here = |&(id, _): &(MemberId, _)| {
@@ -245,33 +251,26 @@ impl Host {
                 .member(id)
                 .is_some_and(|member| member.is_present)
         };
-        // A race that has lost all of its players before it began is not worth anyone's wait.
+        // If every player has left before the start, nobody should wait for them to load.
         if race.ticks() == 0 && !race.card.starters.iter().any(is_here) {
             race.end();
         }
         race.update(now);
         for (&peer, connection) in &mut self.connections {
             let member = connection.member.and_then(|id| self.lobby.member(id));
-            match &mut connection.attendance {
-                Attendance::Outside
-                    if member.is_some_and(|member| member.data == DataState::Same) =>
-                {
-                    self.out.send(
-                        peer,
-                        &ToGuest::Start(Box::new(race.card.clone()), race.digest),
-                    );
-                    connection.attendance = Attendance::Invited;
+            let can_load = member.is_some_and(|member| member.data == DataState::Same);
+            match &mut connection.race_status {
+                RaceStatus::NotInvited if can_load => {
+                    let start = ToGuest::Start(Box::new(race.card.clone()), race.digest);
+                    self.out.send(peer, &start);
+                    connection.race_status = RaceStatus::Loading;
                 }
-                Attendance::Following(feed) if race.is_over() => {
-                    feed.repair(
-                        peer,
-                        race.ticks().saturating_sub(LAST_FRAMES),
-                        race,
-                        &mut self.out,
-                    );
+                RaceStatus::Following(sender) if race.is_over() => {
+                    let first = race.ticks().saturating_sub(LAST_FRAMES);
+                    sender.resend_reliably(peer, first, race, &mut self.out);
                 }
-                Attendance::Following(feed) => feed.send_news(peer, race, &mut self.out),
-                Attendance::Outside | Attendance::Invited | Attendance::Done => {}
+                RaceStatus::Following(sender) => sender.send_latest(peer, race, &mut self.out),
+                RaceStatus::NotInvited | RaceStatus::Loading | RaceStatus::Done => {}
             }
         }
         if !race.is_over() {
@@ -284,7 +283,7 @@ impl Host {
         None
     }
 
-    /// Returns what the room was doing.
+    /// Resets what only lasts for one race. Returns what the room was doing.
     fn return_to_lobby(&mut self) -> Activity {
         self.lobby.stage = Stage::Waiting;
         for member in &mut self.lobby.members {
@@ -294,55 +293,8 @@ impl Host {
             account.votes_against = None;
         }
         for connection in self.connections.values_mut() {
-            connection.attendance = Attendance::Outside;
+            connection.race_status = RaceStatus::NotInvited;
         }
         std::mem::replace(&mut self.activity, Activity::Waiting)
-    }
-
-    fn score(&mut self, hosted: &HostedRace) {
-        let lobby = &mut self.lobby;
-        let race = &hosted.race;
-        let placing = |(standing, points): (rccars_sim::Standing, u16)| {
-            let car = &race.cars()[standing.car];
-            let id = hosted.card.starters.get(standing.car).map(|&(id, _)| id);
-            let points = if standing.finished && id.is_some() {
-                points
-            } else {
-                0
-            };
-            let member = lobby
-                .members
-                .iter_mut()
-                .find(|member| Some(member.id) == id);
-            let total = member.map_or(points, |member| {
-                member.points += points;
-                member.points
-            });
-            Placing {
-                index: standing.car as u8,
-                member: id,
-                name: Name::new(&car.driver().name),
-                car: car.id(),
-                time: standing.finished.then_some(standing.time),
-                best_lap: standing.best_lap,
-                points,
-                total,
-            }
-        };
-        let placings = race.standings().zip(POINTS).map(placing).collect();
-        lobby.races_run += 1;
-        let results = Box::new(Results {
-            number: hosted.card.number,
-            ticks: race.ticks(),
-            checksum: race.state_hash(),
-            placings,
-            round: lobby.races_run,
-            rounds: lobby.settings.series,
-        });
-        self.flush_lobby();
-        self.broadcast(&ToGuest::Results(results.clone()));
-        self.out
-            .emit(HostEvent::RaceOver(results, Box::new(hosted.replay())));
-        self.go_to_next_fixture();
     }
 }

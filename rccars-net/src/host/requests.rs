@@ -1,22 +1,29 @@
-//! Answering what members ask for.
+//! Handling the requests of members.
 
 use std::time::Duration;
 
+use super::bans::Removal;
 use super::racing::Activity;
 use super::{Host, PeerId};
 use crate::protocol::ToGuest;
 use crate::{Line, MemberId, Notice, Request, Settings};
 
-/// How long one who was voted out stays out.
-const VOTED_OUT: Duration = Duration::from_secs(600);
+/// How long a member who was voted out cannot rejoin.
+const VOTE_KICK_DURATION: Duration = Duration::from_secs(600);
 
 impl Host {
-    pub(super) fn grant(&mut self, now: Duration, peer: PeerId, id: MemberId, request: Request) {
+    pub(super) fn handle_request(
+        &mut self,
+        now: Duration,
+        peer: PeerId,
+        id: MemberId,
+        request: Request,
+    ) {
         let is_owner = self.member_mut(id).is_owner;
         match request {
             Request::Enter(entry) => self.enter(id, entry),
             Request::Ready(is_ready) => self.member_mut(id).is_ready = is_ready,
-            Request::Say(line) => self.pass_on(now, peer, id, line),
+            Request::Say(line) => self.relay_chat(now, peer, id, line),
             Request::VoteTrack(vote) => {
                 self.member_mut(id).vote =
                     vote.filter(|&index| usize::from(index) < self.lobby.ballot.len());
@@ -27,8 +34,8 @@ impl Host {
             Request::Configure(settings) => self.configure(settings),
             Request::Start => self.start_race(),
             Request::EndRace => self.end_race(),
-            Request::Kick(target) => self.remove(target, now),
-            Request::Ban(target) => self.remove(target, Duration::MAX),
+            Request::Kick(target) => self.remove(now, target, Removal::Kick { until: now }),
+            Request::Ban(target) => self.remove(now, target, Removal::Ban),
         }
     }
 
@@ -38,7 +45,7 @@ impl Host {
             .is_some_and(|account| account.chat.allows(now))
     }
 
-    fn pass_on(&mut self, now: Duration, peer: PeerId, id: MemberId, line: Line) {
+    fn relay_chat(&mut self, now: Duration, peer: PeerId, id: MemberId, line: Line) {
         if !self.may_chat(now, id) {
             self.out.send(peer, &ToGuest::Notice(Notice::TooMuchChat));
         } else if !line.is_empty() {
@@ -47,7 +54,8 @@ impl Host {
         }
     }
 
-    /// More than half of those present remove a member, so one of two never can.
+    /// Counts a vote to kick `target`. It takes more than half of those present and at least two
+    /// votes, so one of two players can never remove the other.
     fn vote_against(&mut self, now: Duration, voter: MemberId, target: MemberId) {
         // A vote shows in the chat, and so counts as a line of it.
         if !self.lobby.has_kick_votes || voter == target || !self.may_chat(now, voter) {
@@ -66,7 +74,8 @@ impl Host {
             .count();
         let needed = (self.admitted().len() / 2 + 1).max(2);
         if votes >= needed {
-            self.remove(target, now + VOTED_OUT);
+            let until = now + VOTE_KICK_DURATION;
+            self.remove(now, target, Removal::Kick { until });
         } else {
             self.announce(Notice::VotedAgainst(
                 member.entry.name.clone(),
@@ -83,16 +92,11 @@ impl Host {
         }
         let before = std::mem::replace(&mut self.lobby.settings, settings.clamped());
         let after = &self.lobby.settings;
-        let surveyed = |settings: &Settings| {
-            (
-                settings.track.clone(),
-                settings.opponents,
-                settings.limits.added.is_some(),
-            )
-        };
-        let needs_survey = surveyed(&before) != surveyed(after);
-        // Nobody starts in a race other than the one that they got ready for.
-        if needs_survey || (before.laps, before.limits) != (after.laps, after.limits) {
+        let needs_inventory = before.track != after.track
+            || before.opponents != after.opponents
+            || before.limits.added.is_some() != after.limits.added.is_some();
+        // Being ready holds only for the race that a member has agreed to.
+        if needs_inventory || before.laps != after.laps || before.limits != after.limits {
             for member in &mut self.lobby.members {
                 member.is_ready = false;
             }
@@ -100,8 +104,8 @@ impl Host {
         if before.series != after.series {
             self.start_series();
         }
-        if needs_survey {
-            self.survey_anew();
+        if needs_inventory {
+            self.request_inventory();
         }
         self.apply_limits();
     }

@@ -8,18 +8,20 @@ use crate::lobby::MAX_BALLOT;
 use crate::{Lobby, Member, Settings, Stage};
 
 /// The time from everyone being ready to the start, in which others may still come.
-const LAST_CALL: Duration = Duration::from_secs(3);
-/// How long a track that cannot be loaded stays on show.
+const START_DELAY: Duration = Duration::from_secs(3);
+/// How long the lobby shows a track that cannot be loaded, before it moves on.
 const FAILURE_PAUSE: Duration = Duration::from_secs(5);
 
+/// Where a room stands in its [`Schedule`].
 #[derive(Debug)]
-pub(super) struct Timetable {
+pub(super) struct Scheduler {
     schedule: Schedule,
     /// The index into the rotation of the race that is on or next.
     fixture: usize,
     races_run: u32,
-    /// Since when enough players have been ready, and since when all have.
+    /// Since when enough players have been ready.
     enough_since: Option<Duration>,
+    /// Since when all players have been ready.
     all_since: Option<Duration>,
     /// Since when an idle player has kept another from the grid.
     blocked_since: Option<Duration>,
@@ -27,7 +29,7 @@ pub(super) struct Timetable {
     skip_at: Option<Duration>,
 }
 
-impl Timetable {
+impl Scheduler {
     /// Also puts the schedule's first race and its rules into `lobby`.
     pub(super) fn new(schedule: Schedule, lobby: &mut Lobby) -> Self {
         lobby.min_players = schedule.min_players.clamp(1, lobby.settings.max_players);
@@ -40,7 +42,7 @@ impl Timetable {
                 .map(|fixture| fixture.track.clone())
                 .collect();
         }
-        let timetable = Self {
+        let scheduler = Self {
             schedule,
             fixture: 0,
             races_run: 0,
@@ -49,8 +51,8 @@ impl Timetable {
             blocked_since: None,
             skip_at: None,
         };
-        lobby.settings = timetable.settings(&lobby.settings);
-        timetable
+        lobby.settings = scheduler.settings(&lobby.settings);
+        scheduler
     }
 
     pub(super) fn skip_fixture(&mut self, now: Duration) {
@@ -76,60 +78,66 @@ impl Timetable {
                 .filter(|member| member.is_present && !member.entry.is_spectator)
         };
         let ready = players().filter(|member| member.would_start()).count();
-        let since = |earlier: Option<Duration>, holds: bool| holds.then(|| earlier.unwrap_or(now));
-        self.enough_since = since(self.enough_since, ready >= lobby.min_players.into());
-        self.all_since = since(self.all_since, ready == players().count());
-        let at_the_latest = self.enough_since? + self.schedule.ready_wait.max(LAST_CALL);
-        let with_all = self
-            .all_since
-            .max(self.enough_since)
-            .filter(|_| self.all_since.is_some());
-        Some(with_all.map_or(at_the_latest, |since| at_the_latest.min(since + LAST_CALL)))
+        self.enough_since = true_since(self.enough_since, ready >= lobby.min_players.into(), now);
+        self.all_since = true_since(self.all_since, ready == players().count(), now);
+        let enough_since = self.enough_since?;
+        let deadline = enough_since + self.schedule.ready_wait.max(START_DELAY);
+        let Some(all_since) = self.all_since else {
+            return Some(deadline);
+        };
+        Some(deadline.min(all_since.max(enough_since) + START_DELAY))
     }
 }
 
+/// Since when a condition has been true, given that time at the last update and its value `now`.
+fn true_since(earlier: Option<Duration>, is_true: bool, now: Duration) -> Option<Duration> {
+    is_true.then(|| earlier.unwrap_or(now))
+}
+
 impl Host {
-    pub(super) fn keep_timetable(&mut self, now: Duration) {
+    /// Between races: skips a broken track, follows a majority's vote, frees the places of idle
+    /// players, and starts the race when it is time.
+    pub(super) fn run_schedule(&mut self, now: Duration) {
         let present = self.admitted().len();
         let members = &self.lobby.members;
         let is_blocked = members.iter().any(Member::is_idle)
             && members.iter().any(|member| self.waits_for_place(member));
-        let (Some(timetable), Activity::Waiting) = (&mut self.timetable, &self.activity) else {
+        let (Some(scheduler), Activity::Waiting) = (&mut self.scheduler, &self.activity) else {
             return;
         };
-        if timetable
+        if scheduler
             .skip_at
             .take_if(|skip_at| now >= *skip_at)
             .is_some()
         {
-            let next = timetable.fixture + 1;
+            let next = scheduler.fixture + 1;
             self.change_fixture(next);
-            return self.survey_anew();
+            return self.request_inventory();
         }
         if let Some((favourite, votes)) = favourite(&self.lobby)
             && 2 * votes > present
-            && favourite != timetable.fixture
+            && favourite != scheduler.fixture
         {
             return self.change_fixture(favourite);
         }
-        timetable.blocked_since = is_blocked.then(|| timetable.blocked_since.unwrap_or(now));
-        let patience = timetable.schedule.ready_wait;
-        if timetable
+        scheduler.blocked_since = true_since(scheduler.blocked_since, is_blocked, now);
+        let patience = scheduler.schedule.ready_wait;
+        if scheduler
             .blocked_since
             .take_if(|since| now >= *since + patience)
             .is_some()
         {
-            return self.unseat_idlers();
+            return self.demote_idle_players();
         }
-        match timetable.start_time(now, &self.lobby) {
+        match scheduler.start_time(now, &self.lobby) {
             None => self.lobby.stage = Stage::Waiting,
             Some(start) if now < start => {
                 self.lobby.stage = Stage::StartsIn((start - now).as_secs_f32().ceil() as u16)
             }
             Some(_) => {
-                timetable.enough_since = None;
-                timetable.all_since = None;
-                timetable.blocked_since = None;
+                scheduler.enough_since = None;
+                scheduler.all_since = None;
+                scheduler.blocked_since = None;
                 self.start_race();
             }
         }
@@ -137,36 +145,37 @@ impl Host {
 
     /// After a race: goes to the track with the most votes, or else on through the rotation.
     pub(super) fn go_to_next_fixture(&mut self) {
-        let Some(timetable) = &mut self.timetable else {
+        let Some(scheduler) = &mut self.scheduler else {
             return;
         };
-        timetable.races_run += 1;
-        if timetable
+        scheduler.races_run += 1;
+        if scheduler
             .schedule
             .races
-            .is_some_and(|races| timetable.races_run >= races)
+            .is_some_and(|races| scheduler.races_run >= races)
         {
             return self.close();
         }
-        let next = favourite(&self.lobby).map_or(timetable.fixture + 1, |(favourite, _)| favourite);
+        let next = favourite(&self.lobby).map_or(scheduler.fixture + 1, |(favourite, _)| favourite);
         self.change_fixture(next);
     }
 
     fn change_fixture(&mut self, fixture: usize) {
-        let Some(timetable) = &mut self.timetable else {
+        let Some(scheduler) = &mut self.scheduler else {
             return;
         };
-        timetable.fixture = fixture % timetable.schedule.rotation.len().max(1);
-        timetable.skip_at = None;
+        scheduler.fixture = fixture % scheduler.schedule.rotation.len().max(1);
+        scheduler.skip_at = None;
         for member in &mut self.lobby.members {
             member.vote = None;
         }
-        let settings = timetable.settings(&self.lobby.settings);
+        let settings = scheduler.settings(&self.lobby.settings);
         self.configure(settings);
     }
 }
 
-/// The track of the ballot with the most votes, the first of equals, and their number.
+/// The index on the ballot of the track with the most votes, and their number. The earlier track
+/// wins a tie.
 fn favourite(lobby: &Lobby) -> Option<(usize, usize)> {
     let votes = |index: usize| {
         lobby

@@ -6,10 +6,10 @@ use rccars_build::Mod;
 use rccars_formats::catalog::TrackId;
 use rccars_formats::{Error, Install};
 
-use crate::survey::{FileStamp, MAX_FILES};
+use crate::inventory::{FileHash, MAX_FILES};
 
 /// Further files are only counted.
-const MOST_NAMED: usize = 3;
+const MAX_NAMED: usize = 3;
 
 /// Why a file is not the same on both sides, from the likeliest to matter to the least.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,32 +22,33 @@ enum Cause {
     HostsLack,
 }
 
-/// For a guest whose `install`, with those `mods`, has read the `own` files.
+/// Explains why a guest's race differs from the host's. `own` and `hosts` are the files that each
+/// side's race has read, and `install` and `mods` are the guest's.
 pub(super) fn sentence(
-    own: &[FileStamp],
-    hosts: &[FileStamp],
+    own: &[FileHash],
+    hosts: &[FileHash],
     install: &Install,
     mods: &[Mod],
 ) -> String {
     let is_whole_list = hosts.len() < MAX_FILES;
-    // A group of settings has two forms, and each side reads only one.
-    let key = |stamp: &FileStamp| {
-        stamp
-            .path
+    // A group of settings comes as an `.ini` or a `.crs` file, and each side reads only one of
+    // them.
+    let key = |file: &FileHash| {
+        file.path
             .to_ascii_lowercase()
             .trim_end_matches(".ini")
             .trim_end_matches(".crs")
             .to_owned()
     };
-    let mut pairs = BTreeMap::<_, [Option<&FileStamp>; 2]>::new();
-    for (side, stamps) in [own, hosts].into_iter().enumerate() {
-        for stamp in stamps {
-            pairs.entry(key(stamp)).or_default()[side] = Some(stamp);
+    let mut pairs = BTreeMap::<_, [Option<&FileHash>; 2]>::new();
+    for (side, file_hashes) in [own, hosts].into_iter().enumerate() {
+        for file in file_hashes {
+            pairs.entry(key(file)).or_default()[side] = Some(file);
         }
     }
     let mut causes = BTreeMap::<_, Vec<&str>>::new();
     for pair in pairs.into_values() {
-        let (cause, stamp) = match pair {
+        let (cause, file) = match pair {
             [Some(own), Some(hosts)] if own.hash == hosts.hash => continue,
             [Some(own), Some(hosts)] if own.is_modded && hosts.is_modded => (Cause::BothMods, own),
             [Some(own), _] if own.is_modded => (Cause::OwnMod, own),
@@ -57,7 +58,7 @@ pub(super) fn sentence(
             [Some(own), None] if is_whole_list => (Cause::HostsLack, own),
             [None, _] | [_, None] => continue,
         };
-        causes.entry(cause).or_default().push(&stamp.path);
+        causes.entry(cause).or_default().push(&file.path);
     }
     let Some((cause, paths)) = causes.pop_first() else {
         return "Your game would race differently from the host's although no file differs, so both of you need the same build of rccars.".into();
@@ -86,7 +87,7 @@ pub(super) fn sentence(
     }
 }
 
-/// For a guest whose `install` has failed to load `track`.
+/// Explains why a guest's `install` has failed to load `track`.
 pub(super) fn unloadable(track: &TrackId, install: &Install, error: &Error) -> String {
     let scene = track.scene_path();
     if install.contains(&scene) {
@@ -98,12 +99,13 @@ pub(super) fn unloadable(track: &TrackId, install: &Install, error: &Error) -> S
     }
 }
 
+/// Joins paths as in "a, b and c".
 fn listed(paths: &[&str]) -> String {
     match paths {
-        _ if paths.len() > MOST_NAMED => format!(
+        _ if paths.len() > MAX_NAMED => format!(
             "{} and {} more",
-            paths[..MOST_NAMED].join(", "),
-            paths.len() - MOST_NAMED
+            paths[..MAX_NAMED].join(", "),
+            paths.len() - MAX_NAMED
         ),
         [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => paths.concat(),

@@ -4,10 +4,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant, SystemTime};
 
-use rccars_build::gltf::write_parts;
-use rccars_build::math::{direction, vec3};
-use rccars_build::shapes::{block, cuboid, quad};
-use rccars_build::{Part, encode_png};
+use rccars_build::encode_png;
 use rccars_formats::catalog::{CarId, TrackSlot};
 use rccars_formats::csi::Image;
 use rccars_formats::scene::Node;
@@ -16,6 +13,7 @@ use rccars_sim::Difficulty;
 use tempfile::TempDir;
 
 use super::*;
+use crate::tests::models::{van, yard};
 use crate::{
     Client, Credentials, DataState, Entry, Event, Failure, HostConfig, Request, Secret, Server,
 };
@@ -72,33 +70,6 @@ impl Machine {
         }
         Library::new(install, opened, generation.clone(), self.cache())
     }
-}
-
-/// A lawn with four checkpoints this many metres from its middle.
-fn yard(radius: f32) -> Vec<u8> {
-    let lawn = quad(
-        [[-1.0, 1.0], [1.0, 1.0], [1.0, -1.0], [-1.0, -1.0]].map(|[x, z]| vec3(x, 0.0, z) * 10.0),
-    );
-    let checkpoint = |number: u8| {
-        Part::group(format!("cp_{number}")).at(direction(90.0 * f32::from(number), 0.0) * radius)
-    };
-    let parts: Vec<_> = (1..=4)
-        .map(checkpoint)
-        .chain([Part::new("lawn", lawn.textured("grass"))])
-        .collect();
-    write_parts("Yard", &parts, &|_| Ok(None)).unwrap()
-}
-
-fn van() -> Vec<u8> {
-    let wheel = |[x, z]: [f32; 2]| {
-        Part::new("wheel", cuboid(0.3, 0.8, 0.8).textured("rubber")).at(vec3(x, 0.4, z))
-    };
-    let mut parts = Vec::from([[1.0, 1.3], [-1.0, 1.3], [1.0, -1.3], [-1.0, -1.3]].map(wheel));
-    parts.push(Part::new(
-        "body",
-        block(1.6, 1.0, 4.0).at(0.0, 0.5, 0.0).textured("paint"),
-    ));
-    write_parts("Van", &parts, &|_| Ok(None)).unwrap()
 }
 
 /// The first track with a node that changes its file and not its race.
@@ -169,15 +140,15 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// What a guest finds who fetches all that the host has in `stock`.
-fn fetch_all(guest: &Library, stock: Stock) -> (Verdict, Install) {
-    let offers = stock.survey.offers.iter().cloned();
+/// What a guest finds who fetches all that the host has in `content`.
+fn fetch_all(guest: &Library, content: HostContent) -> (Verdict, Install) {
+    let offers = content.inventory.offers.iter().cloned();
     let fetched = offers
-        .zip(stock.parcels.iter().map(|zip| zip.to_vec()))
+        .zip(content.parcels.iter().map(|zip| zip.to_vec()))
         .collect();
     guest.check(&Check {
         serial: 1,
-        survey: Box::new(stock.survey),
+        inventory: Box::new(content.inventory),
         fetched,
     })
 }
@@ -295,7 +266,14 @@ fn only_allowed_cars_are_offered_and_one_that_the_guest_has_is_not() {
     let library = machine.library(&[&[("cars/van.glb", &van), ("cars/bus.glb", &van)]]);
     let mut barred = settings("beach_1");
     barred.limits.added = None;
-    assert!(library.survey(&barred).unwrap().survey.offers.is_empty());
+    assert!(
+        library
+            .inventory(&barred)
+            .unwrap()
+            .inventory
+            .offers
+            .is_empty()
+    );
 
     let server = host(library, settings("beach_1"));
     let own: &Files = &[
@@ -383,15 +361,15 @@ fn a_track_in_the_games_formats_races_the_same_over_a_namesake() {
     let line_up = GAME.read("Scripts/ailayouts.ini").unwrap();
     let mut settings = settings("attic");
     settings.opponents = Some(Difficulty::Easy);
-    let stock = machine
+    let content = machine
         .library(&[&[("RCCarsDB/attic.sb", &scene)]])
-        .survey(&settings)
+        .inventory(&settings)
         .unwrap();
     let guest = machine.library(&[&[
         ("RCCarsDB/attic.sb", b"another"),
         ("Scripts/attic_ai.ini", &line_up),
     ]]);
-    let (verdict, install) = fetch_all(&guest, stock);
+    let (verdict, install) = fetch_all(&guest, content);
     assert_eq!(verdict, Verdict::Same);
     assert!(!install.contains("Scripts/attic_ai.ini"));
 }
@@ -411,24 +389,24 @@ fn a_bad_parcel_changes_nothing() {
     let machine = Machine::new();
     let guest = machine.library_on(&GAME, &[], &Generation::default());
     let before = files_in(machine.0.path());
-    let honest = guest.survey(&settings(TrackSlot::FIRST.name())).unwrap();
-    let stock = |kind, name: &str, zip: Arc<[u8]>| {
-        let mut stock = honest.clone();
-        stock.survey.offers.push(Offer {
+    let honest = guest.inventory(&settings(TrackSlot::FIRST.name())).unwrap();
+    let content = |kind, name: &str, zip: Arc<[u8]>| {
+        let mut content = honest.clone();
+        content.inventory.offers.push(Offer {
             kind,
             name: Text::new(name),
             size: zip.len() as u32,
             hash: hash(&zip),
         });
-        stock.parcels.push(zip);
-        stock
+        content.parcels.push(zip);
+        content
     };
     let model = van();
     let van = ("cars/van.glb", model.as_slice());
-    let car = |files: &Files| stock(OfferKind::Car, "van", zipped(files));
+    let car = |files: &Files| content(OfferKind::Car, "van", zipped(files));
     let mut forged = car(&[van]);
-    forged.survey.offers[0].hash[0] ^= 1;
-    for (stock, cause) in [
+    forged.inventory.offers[0].hash[0] ^= 1;
+    for (content, cause) in [
         (
             car(&[van, ("../../escaped.txt", b"")]),
             "leads out of the mod",
@@ -442,15 +420,15 @@ fn a_bad_parcel_changes_nothing() {
         (car(&[("cars/bus.glb", &model)]), "it has no car `van`"),
         (car(&[("cars/van.glb", b"glTF")]), "cut short"),
         (
-            stock(OfferKind::Car, "van", b"no zip".as_slice().into()),
+            content(OfferKind::Car, "van", b"no zip".as_slice().into()),
             "damaged",
         ),
         (
-            stock(OfferKind::Car, "Car1", zipped(&[van])),
+            content(OfferKind::Car, "Car1", zipped(&[van])),
             "which no car can be",
         ),
         (
-            stock(
+            content(
                 OfferKind::Track,
                 "beach_1",
                 zipped(&[("RCCarsDB/beach_1.sb", &repainted())]),
@@ -458,7 +436,7 @@ fn a_bad_parcel_changes_nothing() {
             "it has no track `beach_1`",
         ),
     ] {
-        let (verdict, install) = fetch_all(&guest, stock);
+        let (verdict, install) = fetch_all(&guest, content);
         assert!(
             matches!(&verdict, Verdict::Differs(sentence) if sentence.contains(cause)),
             "{cause}: {verdict:?}"
@@ -474,7 +452,7 @@ fn a_bad_parcel_changes_nothing() {
         ("cars/bus.glb", &model),
         ("/received.txt", b""),
     ]);
-    let kept = cache::path(&machine.cache(), &grasping.survey.offers[0]);
+    let kept = downloads::path(&machine.cache(), &grasping.inventory.offers[0]);
     let (verdict, install) = fetch_all(&guest, grasping);
     assert_eq!(verdict, Verdict::Same);
     let added: Vec<_> = install
@@ -507,20 +485,20 @@ fn the_cache_makes_room_from_its_least_used_zips_alone() {
             size: 10,
             hash: hash(&zip),
         };
-        cache::store(&folder, &offer, &zip).unwrap();
+        downloads::store(&folder, &offer, &zip).unwrap();
         let file = fs::File::options()
             .write(true)
-            .open(cache::path(&folder, &offer))
+            .open(downloads::path(&folder, &offer))
             .unwrap();
         file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(u64::from(byte) << 28))
             .unwrap();
         offer
     });
     fs::write(folder.join("abcd.zip"), [0; 100]).unwrap();
-    assert!(cache::load(&folder, &offers[0]).is_some());
-    cache::trim(&folder, 25);
+    assert!(downloads::load(&folder, &offers[0]).is_some());
+    downloads::trim(&folder, 25);
     assert_eq!(
-        offers.map(|offer| cache::path(&folder, &offer).exists()),
+        offers.map(|offer| downloads::path(&folder, &offer).exists()),
         [true, false, true]
     );
     assert!(folder.join("abcd.zip").exists());

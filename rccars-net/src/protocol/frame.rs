@@ -2,7 +2,8 @@
 
 use rccars_sim::{Command, MAX_PLAYERS, Phase, Race, TickInput};
 
-/// A frame's bytes: four for each player, then those who are retired, then the flag.
+/// The bytes in a frame: four for each player, one for the retired players and one for the end of
+/// the race.
 const BYTES: usize = 4 * MAX_PLAYERS + 2;
 
 /// The input of one tick. It holds no command, so that nobody can send one that the rules of an
@@ -14,17 +15,18 @@ pub(crate) struct Frame {
     /// A bit for each player who is out of the race.
     pub(crate) retired: u8,
     /// Whether the host has ended the race.
-    pub(crate) is_flagged: bool,
+    pub(crate) ends_race: bool,
 }
 
 impl Frame {
     /// What to step `race` with.
     pub(crate) fn input(&self, race: &Race) -> TickInput {
         let mut input = TickInput::from_packed(self.pedals);
-        if self.is_flagged && race.phase() < Phase::Finished {
+        if self.ends_race && race.phase() < Phase::Finished {
             input.push(Command::EndRace);
         }
-        // A command that finds no room in this tick is still wanted in the next.
+        // A tick holds only so many commands. One that does not fit is derived again in the next
+        // tick.
         for (player, car) in race.cars()[..race.setup().players.len()].iter().enumerate() {
             let is_retired = self.retired & (1 << player) != 0;
             if is_retired != car.is_retired() {
@@ -37,7 +39,7 @@ impl Frame {
     fn to_bytes(self) -> [u8; BYTES] {
         let mut bytes = [0; BYTES];
         bytes[..BYTES - 2].copy_from_slice(self.pedals.as_flattened());
-        bytes[BYTES - 2..].copy_from_slice(&[self.retired, self.is_flagged.into()]);
+        bytes[BYTES - 2..].copy_from_slice(&[self.retired, self.ends_race.into()]);
         bytes
     }
 
@@ -45,7 +47,7 @@ impl Frame {
         Self {
             pedals: std::array::from_fn(|player| bytes.as_chunks().0[player]),
             retired: bytes[BYTES - 2],
-            is_flagged: bytes[BYTES - 1] != 0,
+            ends_race: bytes[BYTES - 1] != 0,
         }
     }
 }

@@ -10,20 +10,21 @@ use rccars_sim::TICKS_PER_SECOND;
 use rccars_sim::replay::RULES_VERSION;
 use serde::{Deserialize, Serialize};
 
-use crate::survey::Survey;
+use crate::inventory::Inventory;
 use crate::{DataState, Entry, Lobby, MemberId, Notice, RaceCard, Refusal, Request, Results, Text};
 
 /// Raised by every change to a message.
 const PROTOCOL_VERSION: u32 = 1;
-/// The most bytes in a message to a host, and in one to a guest.
-pub(crate) const LONGEST_TO_HOST: usize = 1024;
-pub(crate) const LONGEST_TO_GUEST: usize = 256 << 10;
+/// The most bytes in a message to a host.
+pub(crate) const MAX_BYTES_TO_HOST: usize = 1024;
+/// The most bytes in a message to a guest.
+pub(crate) const MAX_BYTES_TO_GUEST: usize = 256 << 10;
 /// The bytes of an offer that one message carries.
 pub(crate) const CHUNK_BYTES: usize = 48 << 10;
 /// The most ticks of one player's pedals in a message.
-pub(crate) const MOST_PEDALS: usize = 32;
+pub(crate) const MAX_PEDALS: usize = 32;
 /// No race has more ticks: three hours.
-pub(crate) const MOST_TICKS: u32 = 3 * 3600 * TICKS_PER_SECOND;
+pub(crate) const MAX_TICKS: u32 = 3 * 3600 * TICKS_PER_SECOND;
 
 /// How a packet travels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +55,7 @@ impl Packet {
 #[derive(Clone, Copy, Default, Eq, Serialize, Deserialize)]
 pub struct Secret(pub [u8; 16]);
 
-/// The comparison takes as long wherever the two differ.
+/// The comparison takes constant time, so its timing gives nothing of a secret away.
 impl PartialEq for Secret {
     fn eq(&self, other: &Self) -> bool {
         u128::from_le_bytes(self.0) == u128::from_le_bytes(other.0)
@@ -67,7 +68,7 @@ impl Debug for Secret {
     }
 }
 
-/// What a guest shows at the door.
+/// What a guest presents in order to join a room.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Credentials {
     /// The room's secret, from its invite.
@@ -76,7 +77,7 @@ pub struct Credentials {
     pub player: Secret,
 }
 
-/// What has to agree between two programs.
+/// The versions that two programs must share in order to race each other.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Version {
     pub(crate) protocol: u32,
@@ -96,6 +97,7 @@ impl Version {
         postcard::from_bytes(bytes.strip_prefix(&[0])?).ok()
     }
 
+    /// What a guest of any other version is told.
     pub(crate) fn refusal() -> Refusal {
         Refusal::Version {
             host: Text::new(&Self::ours().to_string()),
@@ -115,6 +117,7 @@ impl Display for Version {
     }
 }
 
+/// A guest's first message.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Hello {
     pub(crate) version: Version,
@@ -123,14 +126,16 @@ pub(crate) struct Hello {
     pub(crate) entry: Entry,
 }
 
+/// A message from a guest to its host.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToHost {
-    /// Every version has this first, with its version first.
+    /// This stays the first variant, with the version as its first field, so that every version can
+    /// read that much.
     Hello(Hello),
     Request(Request),
-    /// How the guest's data stands to the survey of this serial number.
+    /// How the guest's data stands to the inventory of this serial number.
     Data(u32, DataState),
-    /// Asks for one chunk of one offer of a survey.
+    /// Asks for one chunk of one offer of an inventory.
     Fetch(Chunk),
     /// The guest has loaded the race of this number, and wants its ticks.
     Loaded(u32),
@@ -141,11 +146,14 @@ pub(crate) enum ToHost {
     Pong(u32),
 }
 
+/// Names one piece of an offer's zip.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Chunk {
-    pub(crate) survey: u32,
+    /// The serial number of the inventory that lists the offer.
+    pub(crate) inventory: u32,
+    /// An index into that inventory's offers.
     pub(crate) offer: u8,
-    /// It counts [`CHUNK_BYTES`].
+    /// The piece starts at this many times [`CHUNK_BYTES`].
     pub(crate) index: u32,
 }
 
@@ -155,22 +163,23 @@ pub(crate) struct PedalBatch {
     pub(crate) race: u32,
     /// The guest's own clock, ms.
     pub(crate) sent: u32,
-    /// The number of frames that the guest has, if later ones have come with a gap before them.
+    /// If the guest has seen frames beyond a gap, the number of frames before that gap.
     pub(crate) stuck_at: Option<u32>,
     /// The tick of the first pedals.
     pub(crate) first: u32,
-    pub(crate) pedals: ArrayVec<[u8; 4], MOST_PEDALS>,
+    pub(crate) pedals: ArrayVec<[u8; 4], MAX_PEDALS>,
 }
 
+/// A message from a host to a guest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum ToGuest {
-    /// Every version has this first.
+    /// This stays the first variant, so that every version can read it.
     Refused(Refusal),
     Welcome(MemberId),
     Lobby(Box<Lobby>),
     Notice(Notice),
     /// The host's data, with a serial number.
-    Survey(u32, Box<Survey>),
+    Inventory(u32, Box<Inventory>),
     Chunk(Chunk, Vec<u8>),
     /// A race to load, with its digest.
     Start(Box<RaceCard>, u64),
@@ -180,7 +189,26 @@ pub(crate) enum ToGuest {
     Ping(u32),
 }
 
-/// Confirmed inputs.
+impl ToGuest {
+    /// Whether every value is in the range that a program may count on. Chunks and frames are
+    /// checked where they are used, since their limits depend on what came before them.
+    pub(crate) fn is_valid(&self) -> bool {
+        match self {
+            Self::Lobby(lobby) => lobby.is_valid(),
+            Self::Inventory(_, inventory) => inventory.is_valid(),
+            Self::Start(card, _) => card.is_valid(),
+            Self::Results(results) => results.is_valid(),
+            Self::Refused(_)
+            | Self::Welcome(_)
+            | Self::Notice(_)
+            | Self::Chunk(..)
+            | Self::Frames(_)
+            | Self::Ping(_) => true,
+        }
+    }
+}
+
+/// The confirmed inputs of some consecutive ticks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct FrameBatch {
     pub(crate) race: u32,
@@ -194,7 +222,7 @@ pub(crate) struct FrameBatch {
     pub(crate) clock_offset: Option<i64>,
 }
 
-/// A clock's milliseconds, which start again after 49 days.
+/// A time in milliseconds. It wraps around after 49 days.
 pub(crate) fn millis(time: std::time::Duration) -> u32 {
     time.as_millis() as u32
 }

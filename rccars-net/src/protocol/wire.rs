@@ -1,4 +1,4 @@
-//! How the engine's own types travel.
+//! Serde adapters for the engine's own types. Cars, tracks and levels travel by name.
 
 use std::fmt::Display;
 

@@ -1,4 +1,4 @@
-//! Feeding a host and a guest any bytes at all.
+//! Feeds arbitrary bytes to a host and a guest, for the fuzz target `packets`.
 
 use std::time::Duration;
 
@@ -9,15 +9,16 @@ use rccars_sim::driver::Skill;
 use rccars_sim::{Race, RaceSetup};
 
 use crate::host::{Host, Job, Output, PeerId};
+use crate::inventory::{HostContent, Verdict};
 use crate::protocol::{Channel, Packet};
-use crate::survey::{Stock, Verdict};
 use crate::{
     Bot, Credentials, Entry, Event, Guest, HostConfig, Library, Offer, OfferKind, Request, Secret,
     Settings, Text,
 };
 
 const PEER: PeerId = PeerId(0);
-/// What the first byte of a record does, modulo their number. Any other lets a tick pass.
+/// The kinds of record. A record's first byte, modulo `KINDS`, is one of these or else lets a tick
+/// pass.
 const TO_HOST: u8 = 0;
 const DATAGRAM_TO_HOST: u8 = 1;
 const TO_GUEST: u8 = 2;
@@ -28,7 +29,7 @@ const KINDS: u8 = 4;
 #[derive(Debug)]
 pub struct Fuzzer {
     config: HostConfig,
-    stock: Stock,
+    content: HostContent,
     race: Race,
 }
 
@@ -48,22 +49,25 @@ impl Fuzzer {
             Secret::default(),
             Settings::new("Room", TrackSlot::FIRST.into()),
         );
-        let mut stock = library.survey(&config.settings).expect("the track loads");
-        stock.survey.files.truncate(2);
-        stock.survey.offers.push(Offer {
+        let mut content = library
+            .inventory(&config.settings)
+            .expect("the track loads");
+        content.inventory.files.truncate(2);
+        content.inventory.offers.push(Offer {
             kind: OfferKind::Car,
             name: Text::new("van"),
             size: 3,
             hash: [0; 32],
         });
-        stock.parcels.push([1, 2, 3].into());
+        content.parcels.push([1, 2, 3].into());
         let mut setup = RaceSetup::new(TrackSlot::FIRST.name());
         setup.opponents = None;
-        // It is the seed that the host draws for its first race.
+        // A guest joins only a race with the card's seed, and this is the one that the host draws
+        // first.
         setup.seed = oorandom::Rand64::new(config.seed.into()).rand_u64();
         Self {
             config,
-            stock,
+            content,
             race: library.load(&setup).expect("the track loads"),
         }
     }
@@ -79,14 +83,9 @@ impl Fuzzer {
         let mut sent = Vec::new();
         let mut record = |kind: u8, packet: &Packet| {
             let length = u8::try_from(packet.bytes.len()).unwrap_or(u8::MAX);
-            sent.extend(
-                [
-                    &[kind, length],
-                    &packet.bytes[..length.into()],
-                    &[KINDS - 1, 0],
-                ]
-                .concat(),
-            );
+            sent.extend([kind, length]);
+            sent.extend(&packet.bytes[..length.into()]);
+            sent.extend([KINDS - 1, 0]);
         };
         host.connect(now, PEER, true);
         while let [kind, length, rest @ ..] = script {
@@ -104,14 +103,11 @@ impl Fuzzer {
             }
             self.play(now, &mut guest, &mut bot);
             while let Some(packet) = guest.next_packet() {
-                record(
-                    if packet.channel == Channel::Reliable {
-                        TO_HOST
-                    } else {
-                        DATAGRAM_TO_HOST
-                    },
-                    &packet,
-                );
+                let kind = match packet.channel {
+                    Channel::Reliable => TO_HOST,
+                    Channel::Datagram => DATAGRAM_TO_HOST,
+                };
+                record(kind, &packet);
                 host.receive(now, PEER, &packet);
             }
             host.update(now);
@@ -121,8 +117,8 @@ impl Fuzzer {
                         record(TO_GUEST, &packet);
                         guest.receive(now, &packet);
                     }
-                    Output::Job(Job::Survey(serial, _)) => {
-                        host.surveyed(now, serial, Ok(self.stock.clone()))
+                    Output::Job(Job::Inventory(serial, _)) => {
+                        host.inventory_made(now, serial, Ok(self.content.clone()))
                     }
                     Output::Job(Job::Load(number, _)) => {
                         host.loaded(now, number, Ok(self.race.clone()))
@@ -137,19 +133,16 @@ impl Fuzzer {
     fn play(&self, now: Duration, guest: &mut Guest, bot: &mut Bot) {
         guest.update(now);
         if let Some(check) = guest.next_check() {
-            let lacks = Verdict::Lacks(check.survey.offers.to_vec());
-            guest.checked(
-                check.serial,
-                if check.fetched.is_empty() {
-                    lacks
-                } else {
-                    Verdict::Same
-                },
-            );
+            let verdict = if check.fetched.is_empty() {
+                Verdict::Lacks(check.inventory.offers.to_vec())
+            } else {
+                Verdict::Same
+            };
+            guest.checked(check.serial, verdict);
             guest.accept_offers();
         }
         while let Some(event) = guest.next_event() {
-            // The race that is at hand stands in for any that has as many players.
+            // The race that was loaded once stands in for any that has as many players.
             if let Event::Load(card) = event
                 && card.setup().players.len() == 1
             {

@@ -2,12 +2,12 @@
 //! always gives the same races.
 
 mod fuzz;
-mod line;
 mod machine;
+mod pipe;
 
 pub use fuzz::Fuzzer;
-pub use line::Conditions;
 pub use machine::Machine;
+pub use pipe::Conditions;
 
 use std::time::Duration;
 
@@ -22,7 +22,7 @@ use crate::{
     Credentials, Entry, Event, Guest, HostConfig, HostEvent, Library, Lobby, Results, Secret,
 };
 
-/// The grain of simulated time.
+/// The step in which simulated time passes.
 const STEP: Duration = Duration::from_millis(1);
 
 /// A host and its guests.
@@ -30,20 +30,23 @@ const STEP: Duration = Duration::from_millis(1);
 pub struct Simulation {
     /// The guests, in the order in which they joined.
     pub machines: Vec<Machine>,
-    /// All that the host has told.
+    /// Every event of the host so far.
     pub events: Vec<HostEvent>,
     pub(crate) host: Host,
     secret: Secret,
     library: Library,
-    /// The host's latest race as it was loaded. Guests take copies, as their data is the same.
+    /// The host's latest race as it was loaded. Guests without a library of their own clone it,
+    /// which is quicker than loading.
     loaded: Option<Race>,
+    /// The number of connections so far.
+    connections: u64,
     now: Duration,
     next_update: Duration,
     random: Rand32,
 }
 
 impl Simulation {
-    /// An empty room on `install`. The network's chances come from the config's seed.
+    /// An empty room on `install`. The network's randomness comes from the config's seed.
     pub fn new(config: HostConfig, install: Install) -> Self {
         let library = Library::new(
             install,
@@ -51,6 +54,11 @@ impl Simulation {
             Generation::default(),
             Default::default(),
         );
+        Self::with_library(config, library)
+    }
+
+    /// An empty room whose host may have mods, and offers their tracks and cars.
+    pub fn with_library(config: HostConfig, library: Library) -> Self {
         Self {
             machines: Vec::new(),
             events: Vec::new(),
@@ -59,6 +67,7 @@ impl Simulation {
             host: Host::new(config, library.is_built_in_game()),
             library,
             loaded: None,
+            connections: 0,
             now: Duration::ZERO,
             next_update: Duration::ZERO,
         }
@@ -74,29 +83,57 @@ impl Simulation {
         self.host.lobby()
     }
 
-    /// Connects a machine. The host knows the player by the number `player`, and each drives a little differently.
+    /// Connects a new machine. The host recognises the player by the number `player`.
     pub fn join(&mut self, player: u8, entry: Entry) -> &mut Machine {
+        let guest = self.new_guest(player, entry);
+        self.connect(guest, skill_of(player), false)
+    }
+
+    /// Ends the program of the machine at `index`. The host notices that at once.
+    pub fn quit(&mut self, index: usize) {
+        let machine = &mut self.machines[index];
+        machine.is_frozen = true;
+        self.host.disconnect(self.now, machine.peer);
+    }
+
+    /// Starts the program of the machine at `index` afresh, and joins as `player`. The machine keeps
+    /// its conditions, its clock's drift, its frame rate and its keyboard, but not its library.
+    pub fn restart(&mut self, index: usize, player: u8, entry: Entry) -> &mut Machine {
+        self.quit(index);
+        let guest = self.new_guest(player, entry);
+        let fresh = self.new_machine(guest, skill_of(player), false);
+        let machine = &mut self.machines[index];
+        let old = std::mem::replace(machine, fresh);
+        machine.conditions = old.conditions;
+        machine.drift = old.drift;
+        machine.frame = old.frame;
+        machine.has_keyboard = old.has_keyboard;
+        machine
+    }
+
+    fn new_guest(&self, player: u8, entry: Entry) -> Guest {
         let credentials = Credentials {
             room: self.secret,
             player: Secret([player; 16]),
         };
-        let guest = Guest::new(credentials, entry, self.library.is_built_in_game());
-        self.connect(
-            guest,
-            Skill::new(0.85 - 0.02 * f32::from(player % 8), true),
-            false,
-        )
+        Guest::new(credentials, entry, self.library.is_built_in_game())
+    }
+
+    fn new_machine(&mut self, guest: Guest, skill: Skill, is_owner: bool) -> Machine {
+        let peer = PeerId(self.connections);
+        self.connections += 1;
+        self.host.connect(self.now, peer, is_owner);
+        Machine::new(self.now, peer, guest, skill)
     }
 
     pub(crate) fn connect(&mut self, guest: Guest, skill: Skill, is_owner: bool) -> &mut Machine {
-        let peer = PeerId(self.machines.len() as u64);
-        self.host.connect(self.now, peer, is_owner);
-        self.machines
-            .push_mut(Machine::new(self.now, peer, guest, skill))
+        let machine = self.new_machine(guest, skill, is_owner);
+        self.machines.push_mut(machine)
     }
 
-    /// Gives each machine a connection and a clock by chance, none worse than a round trip of 250 ms,
-    /// 40 ms of jitter, 10 % loss, an outage of 3 s in the next half minute, and 1 % of drift. The first gets all of that.
+    /// Gives each machine a random connection and clock. The worst, which the first machine gets,
+    /// is a round trip of 250 ms, 40 ms of jitter, 10 % loss, an outage of 3 s in the next half
+    /// minute, and 1 % of drift.
     pub fn worsen(&mut self) {
         for (index, machine) in self.machines.iter_mut().enumerate() {
             let outage = self.now + Duration::from_secs(30).mul_f32(self.random.rand_float());
@@ -116,7 +153,7 @@ impl Simulation {
                 round_trip: Duration::from_millis(250).mul_f32(share()),
                 jitter: Duration::from_millis(40).mul_f32(share()),
                 loss: 0.1 * share(),
-                damage: 0.0,
+
                 outage: outage..outage + Duration::from_secs(3).mul_f32(share()),
             };
             machine.drift = sign * 0.01 * f64::from(share());
@@ -160,7 +197,7 @@ impl Simulation {
         self.results().nth(earlier).cloned()
     }
 
-    fn results(&self) -> impl Iterator<Item = &Results> {
+    pub(crate) fn results(&self) -> impl Iterator<Item = &Results> {
         self.events.iter().filter_map(|event| match event {
             HostEvent::RaceOver(results, _) => Some(&**results),
             _ => None,
@@ -175,6 +212,9 @@ impl Simulation {
             while let Some((_, packet)) = machine.up.receive(now) {
                 self.host.receive(now, machine.peer, &packet);
             }
+            if machine.guest.has_left() && machine.up.is_empty() {
+                self.host.disconnect(now, machine.peer);
+            }
         }
         if now >= self.next_update {
             self.next_update = self.host.update(now);
@@ -182,17 +222,24 @@ impl Simulation {
         while let Some(output) = self.host.next_output() {
             match output {
                 Output::Send(peer, packet) => {
-                    let machine = &mut self.machines[peer.0 as usize];
-                    machine
-                        .down
-                        .send(now, packet, &machine.conditions, &mut self.random);
+                    if let Some(machine) = machine_of(&mut self.machines, peer) {
+                        machine
+                            .down
+                            .send(now, packet, &machine.conditions, &mut self.random);
+                    }
                 }
-                // The refusal that comes before it makes the guest leave.
-                Output::Close(_) => {}
-                Output::Job(Job::Survey(serial, settings)) => {
-                    let stock = self.library.survey(&settings);
-                    self.host
-                        .surveyed(now, serial, stock.map_err(|error| error.to_string()));
+                Output::Close(peer) => {
+                    if let Some(machine) = machine_of(&mut self.machines, peer) {
+                        machine.is_cut_off = true;
+                    }
+                }
+                Output::Job(Job::Inventory(serial, settings)) => {
+                    let content = self.library.inventory(&settings);
+                    self.host.inventory_made(
+                        now,
+                        serial,
+                        content.map_err(|error| error.to_string()),
+                    );
                 }
                 Output::Job(Job::Load(number, setup)) => {
                     let race = self.library.load(&setup).map_err(|error| error.to_string());
@@ -225,4 +272,14 @@ impl Simulation {
             }
         }
     }
+}
+
+/// The machine that has this connection, unless it has been restarted since.
+fn machine_of(machines: &mut [Machine], peer: PeerId) -> Option<&mut Machine> {
+    machines.iter_mut().find(|machine| machine.peer == peer)
+}
+
+/// Each player corners a little differently, so that the cars do not drive as one.
+fn skill_of(player: u8) -> Skill {
+    Skill::new(0.85 - 0.02 * f32::from(player % 8), true)
 }

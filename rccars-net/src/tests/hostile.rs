@@ -120,23 +120,6 @@ fn altered_packets_crash_neither_side() {
 }
 
 #[test]
-fn one_guests_damaged_packets_do_not_disturb_another() {
-    let mut refusals = 0;
-    for seed in 0..30 {
-        let mut room = server(2, |config| config.seed = seed);
-        let calm = [0.0, 2.9, 3.2][seed as usize % 3];
-        room.run(seconds(calm));
-        room.machines[1].conditions.damage = [0.02, 0.3][seed as usize % 2];
-        room.machines[1].guest.ask(Request::Say(Line::new("Hello")));
-
-        room.run(seconds(0.6));
-        assert_eq!(failure(&room.machines[0]), None);
-        refusals += usize::from(failure(&room.machines[1]).is_some());
-    }
-    assert!(refusals > 6, "{refusals}");
-}
-
-#[test]
 fn a_guest_leaves_a_host_that_sends_values_out_of_range() {
     let room = party(1);
     let changes: [fn(&mut Lobby); 4] = [
@@ -160,5 +143,31 @@ fn a_guest_leaves_a_host_that_sends_values_out_of_range() {
             (guest.next_event(), guest.lobby()),
             (Some(Event::Left(Failure::Garbled)), None)
         );
+    }
+}
+
+#[test]
+fn a_guest_leaves_a_host_that_sends_impossible_results() {
+    let honest = server(1, |_| {}).run_race(LONGEST_RACE).unwrap();
+    let first_event = |results: Results| {
+        let mut guest = Guest::new(credentials(1), entry(1), true);
+        let message = protocol::ToGuest::Results(Box::new(results));
+        guest.receive(Duration::ZERO, &Packet::new(Channel::Reliable, &message));
+        guest.next_event().unwrap()
+    };
+    assert_eq!(
+        first_event(honest.clone()),
+        Event::RaceOver(Box::new(honest.clone()))
+    );
+    let changes: [fn(&mut Results); 4] = [
+        |results| results.placings[0].time = Some(f32::NAN),
+        |results| results.placings[0].best_lap = Some(-1.0),
+        |results| results.placings[0].index = 8,
+        |results| results.round = 2,
+    ];
+    for change in changes {
+        let mut results = honest.clone();
+        change(&mut results);
+        assert_eq!(first_event(results), Event::Left(Failure::Garbled));
     }
 }

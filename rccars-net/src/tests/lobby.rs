@@ -240,7 +240,7 @@ fn an_idler_gives_way_to_one_who_waits_for_a_place() {
 
 /// A game that had compared its data before it knew of the room's added cars never loaded them.
 #[test]
-fn a_survey_never_overtakes_the_lobby_that_it_belongs_to() {
+fn an_inventory_never_overtakes_the_lobby_that_it_belongs_to() {
     let mut room = party(2);
     let now = room.now();
     let mut settings = room.lobby().settings.clone();
@@ -258,9 +258,9 @@ fn a_survey_never_overtakes_the_lobby_that_it_belongs_to() {
     let mut heard = Vec::new();
     while let Some(output) = room.host.next_output() {
         match output {
-            Output::Job(Job::Survey(serial, settings)) => {
+            Output::Job(Job::Inventory(serial, settings)) => {
                 room.host
-                    .surveyed(now, serial, Ok(library.survey(&settings).unwrap()))
+                    .inventory_made(now, serial, Ok(library.inventory(&settings).unwrap()))
             }
             Output::Send(PeerId(1), packet) => {
                 heard.push(postcard::from_bytes(&packet.bytes).unwrap())
@@ -268,9 +268,9 @@ fn a_survey_never_overtakes_the_lobby_that_it_belongs_to() {
             _ => {}
         }
     }
-    let [ToGuest::Lobby(lobby), ToGuest::Survey(..)] = &heard[..] else {
+    let [ToGuest::Lobby(lobby), ToGuest::Inventory(..)] = &heard[..] else {
         panic!(
-            "{} messages, and not the lobby and then the survey",
+            "{} messages, and not the lobby and then the inventory",
             heard.len()
         );
     };

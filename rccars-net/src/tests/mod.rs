@@ -1,9 +1,12 @@
 //! Rooms on the simulated network.
 
-mod door;
+mod damage;
 mod hostile;
 mod lobby;
+mod membership;
+pub(crate) mod models;
 mod racing;
+mod sweep;
 
 use std::sync::LazyLock;
 use std::time::Duration;

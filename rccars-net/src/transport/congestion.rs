@@ -11,20 +11,21 @@ use std::time::Instant;
 use iroh::endpoint::{Controller, ControllerFactory, RttEstimator};
 
 /// In bytes. It holds a second of a race, and is about where other controllers start.
-const SMALLEST_WINDOW: u64 = 16_000;
-/// What the window grows by in a round trip once it has met a loss, in bytes.
+const MIN_WINDOW: u64 = 16_000;
+/// How many bytes the window grows by in each round trip after the first loss.
 const GROWTH: u64 = 1200;
 
 #[derive(Clone, Debug)]
 pub(super) struct Congestion {
     window: u64,
-    /// When the window last shrank. Packets from before then say nothing about the present one.
+    /// When the window last shrank. The fate of packets that were sent before then says nothing
+    /// about the present window.
     shrunk_at: Option<Instant>,
 }
 
 impl Congestion {
     pub(super) const START: Self = Self {
-        window: SMALLEST_WINDOW,
+        window: MIN_WINDOW,
         shrunk_at: None,
     };
 }
@@ -64,7 +65,7 @@ impl Controller for Congestion {
     ) {
         if self.shrunk_at.is_none_or(|shrunk_at| sent > shrunk_at) {
             self.shrunk_at = Some(now);
-            self.window = SMALLEST_WINDOW.max(self.window / 2);
+            self.window = MIN_WINDOW.max(self.window / 2);
         }
     }
 
@@ -79,7 +80,7 @@ impl Controller for Congestion {
     }
 
     fn initial_window(&self) -> u64 {
-        SMALLEST_WINDOW
+        MIN_WINDOW
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {

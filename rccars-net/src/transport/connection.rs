@@ -21,9 +21,9 @@ use crate::protocol::{Channel, Packet};
 pub(super) const LINGER: Duration = Duration::from_secs(4);
 /// A peer that falls this many reliable bytes behind is dropped. One who joins late gets all of a
 /// race's inputs at once, and two hours of those fit.
-pub(super) const MOST_UNSENT: usize = 16 << 20;
+pub(super) const MAX_UNSENT_BYTES: usize = 16 << 20;
 /// The most datagrams that wait for the socket's thread.
-const MOST_DATAGRAMS: usize = 64;
+const MAX_DATAGRAMS: usize = 64;
 
 /// The program's end of the queues to a connection.
 #[derive(Debug)]
@@ -31,7 +31,8 @@ pub(super) struct Sender {
     messages: mpsc::UnboundedSender<Vec<u8>>,
     datagrams: mpsc::Sender<Vec<u8>>,
     unsent: Arc<AtomicUsize>,
-    /// A message on this cuts the connection off. Dropping it starts the [`LINGER`].
+    /// A message on this channel ends the connection at once. Dropping it ends the connection after
+    /// [`LINGER`].
     cut_off: Option<oneshot::Sender<()>>,
 }
 
@@ -41,13 +42,13 @@ pub(super) struct Outgoing {
     messages: mpsc::UnboundedReceiver<Vec<u8>>,
     datagrams: mpsc::Receiver<Vec<u8>>,
     unsent: Arc<AtomicUsize>,
-    /// It resolves when the program wants no more of the connection.
+    /// Resolves when the program has finished with the connection.
     pub(super) ended: oneshot::Receiver<()>,
 }
 
 pub(super) fn queues() -> (Sender, Outgoing) {
     let (messages, message_queue) = mpsc::unbounded_channel();
-    let (datagrams, datagram_queue) = mpsc::channel(MOST_DATAGRAMS);
+    let (datagrams, datagram_queue) = mpsc::channel(MAX_DATAGRAMS);
     let (cut_off, ended) = oneshot::channel();
     let sender = Sender {
         messages,
@@ -65,14 +66,14 @@ pub(super) fn queues() -> (Sender, Outgoing) {
 }
 
 impl Link for Sender {
-    // A send fails when the connection has ended, which its inbox tells.
+    // A send fails only when the connection has ended, and the inbox reports that.
     fn send(&mut self, packet: Packet) {
         match packet.channel {
             Channel::Datagram => _ = self.datagrams.try_send(packet.bytes),
             Channel::Reliable => {
                 let length = (packet.bytes.len() as u32).to_le_bytes();
                 let message = [&length[..], &packet.bytes].concat();
-                if self.unsent.fetch_add(message.len(), Relaxed) > MOST_UNSENT {
+                if self.unsent.fetch_add(message.len(), Relaxed) > MAX_UNSENT_BYTES {
                     if let Some(cut_off) = self.cut_off.take() {
                         let _ = cut_off.send(());
                     }
@@ -85,7 +86,7 @@ impl Link for Sender {
 }
 
 /// Moves packets both ways until either side is done. A message of over `longest` bytes ends it.
-pub(super) async fn carry(
+pub(super) async fn exchange_packets(
     connection: Connection,
     (mut output, mut input): (SendStream, RecvStream),
     mut outgoing: Outgoing,
@@ -99,9 +100,9 @@ pub(super) async fn carry(
             end = read_datagrams(&connection, &inbox) => end,
         };
         match end {
-            End::Finished => {}
-            End::TooLong => inbox.close(Failure::Garbled),
-            End::Unwanted => {
+            ReadEnd::Finished => {}
+            ReadEnd::TooLong => inbox.close(Failure::Garbled),
+            ReadEnd::Unwanted => {
                 // The reader has gone, but what it sent last may still be on its way.
                 drop(inbox);
                 connection.closed().await;
@@ -130,19 +131,21 @@ pub(super) async fn carry(
 }
 
 /// Why reading has stopped.
-enum End {
+enum ReadEnd {
     /// The peer has left, or is lost.
     Finished,
+    /// The peer has announced a message over the limit.
     TooLong,
+    /// The inbox takes no more packets.
     Unwanted,
 }
 
-async fn read_messages(input: &mut RecvStream, inbox: &Inbox, longest: usize) -> End {
+async fn read_messages(input: &mut RecvStream, inbox: &Inbox, longest: usize) -> ReadEnd {
     let mut length = [0; 4];
     while input.read_exact(&mut length).await.is_ok() {
         let length = u32::from_le_bytes(length) as usize;
         if length > longest {
-            return End::TooLong;
+            return ReadEnd::TooLong;
         }
         let mut bytes = vec![0; length];
         if input.read_exact(&mut bytes).await.is_err() {
@@ -150,22 +153,22 @@ async fn read_messages(input: &mut RecvStream, inbox: &Inbox, longest: usize) ->
         }
         let channel = Channel::Reliable;
         if !inbox.deliver(Packet { channel, bytes }) {
-            return End::Unwanted;
+            return ReadEnd::Unwanted;
         }
         // A flood from one peer must not keep the thread from the others.
         tokio::task::consume_budget().await;
     }
-    End::Finished
+    ReadEnd::Finished
 }
 
-async fn read_datagrams(connection: &Connection, inbox: &Inbox) -> End {
+async fn read_datagrams(connection: &Connection, inbox: &Inbox) -> ReadEnd {
     while let Ok(bytes) = connection.read_datagram().await {
         let packet = Packet {
             channel: Channel::Datagram,
             bytes: bytes.to_vec(),
         };
         if !inbox.deliver(packet) {
-            return End::Unwanted;
+            return ReadEnd::Unwanted;
         }
         tokio::task::consume_budget().await;
     }
@@ -184,7 +187,7 @@ async fn write_messages(
         while !rest.is_empty() {
             match timeout(IDLE_TIMEOUT, output.write(rest)).await {
                 Ok(Ok(written)) => rest = &rest[written..],
-                // The peer's last words may still be unread.
+                // The peer has stopped reading, but its own last messages may still be unread here.
                 Ok(Err(_)) => return sleep(LINGER).await,
                 Err(_) => return,
             }

@@ -1,4 +1,4 @@
-//! Opening and closing a socket, so that it talks to nobody whom it was not given.
+//! Opening and closing an iroh endpoint that contacts only the relays and peers that it is given.
 
 use std::io;
 use std::net::{IpAddr, SocketAddr};
@@ -22,11 +22,11 @@ pub(super) const ALPN: &[u8] = b"rccars";
 /// A connection that hears nothing for this long is lost.
 pub(super) const IDLE_TIMEOUT: Duration = Duration::from_secs(12);
 const KEEP_ALIVE: Duration = Duration::from_secs(2);
-/// So many packets may wait so long for their acknowledgement. By default QUIC answers every second
-/// one at once, which adds half to the packets of a race.
+/// This many packets may wait up to [`ACK_DELAY`] for their acknowledgement. By default QUIC
+/// acknowledges every second packet at once, which adds half to the packets of a race.
 const UNACKNOWLEDGED: u8 = 7;
 const ACK_DELAY: Duration = Duration::from_millis(50);
-/// How long the last word of closing may take to get out.
+/// How long closing an endpoint waits for its last packets to be sent.
 pub(super) const CLOSE_WAIT: Duration = Duration::from_secs(1);
 /// The most reliable bytes that are under way in each direction.
 const WINDOW: u32 = 512 << 10;

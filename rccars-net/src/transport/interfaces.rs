@@ -12,7 +12,7 @@ pub(super) struct Subnet {
 }
 
 impl Subnet {
-    /// Those of the interfaces that are up.
+    /// The subnets of the interfaces that are up.
     pub(super) fn all() -> Vec<Self> {
         let subnet = |interface: Interface| Self {
             ip: interface.ip(),

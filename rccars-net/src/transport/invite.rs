@@ -24,16 +24,17 @@ use super::relay;
 use crate::Secret;
 
 /// The most addresses in an invite.
-pub(super) const MOST_ADDRESSES: usize = 4;
-const MARK: &str = "RC";
+pub(super) const MAX_ADDRESSES: usize = 4;
+const PREFIX: &str = "RC";
 const VERSION: char = '1';
 /// It has no I, L or O, which look like digits, and no U.
 const SYMBOLS: &str = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
-/// No invite has fewer symbols after its version, or more.
-const SHORTEST: usize = 70;
-const LONGEST: usize = 512;
-/// An invite is looked for in this many letters and digits.
-const LONGEST_TEXT: usize = 8192;
+/// The fewest symbols that an invite has after its version.
+const MIN_SYMBOLS: usize = 70;
+/// The most symbols that an invite has after its version.
+const MAX_SYMBOLS: usize = 512;
+/// An invite is looked for in only the first this many letters and digits of a text.
+const MAX_TEXT_LETTERS: usize = 8192;
 /// Relays that an invite names by a number from 1. Old invites rely on this, so only add to it.
 const KNOWN_RELAYS: [&str; 4] = [
     "https://use1-1.relay.n0.iroh.link./",
@@ -43,6 +44,7 @@ const KNOWN_RELAYS: [&str; 4] = [
 ];
 const NO_RELAY: u8 = 0;
 const OTHER_RELAY: u8 = 15;
+/// The bit of the layout byte that marks IPv6 addresses. The bits below it count them.
 const IPV6: u8 = 8;
 
 static BASE32: LazyLock<Encoding> = LazyLock::new(|| {
@@ -61,12 +63,12 @@ pub struct Invite {
     /// It can be guessed only by asking the host, at one handshake for each guess, so 64 bits are plenty.
     pub(super) secret: [u8; 8],
     pub(super) relay: Option<RelayUrl>,
-    /// At most [`MOST_ADDRESSES`], of one family and with one port. There is one at least if there is no relay.
+    /// At most [`MAX_ADDRESSES`], of one family and with one port. There is one at least if there is no relay.
     pub(super) addresses: Vec<SocketAddr>,
 }
 
 /// Why a text is not an invite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum InviteError {
     /// Nothing in it looks like one.
@@ -78,6 +80,13 @@ pub enum InviteError {
     /// It has a later version.
     #[error("This invite comes from a newer version of rccars. Update the game to join.")]
     TooNew,
+}
+
+/// `unwrap` and `main() -> Result` print this, so it is the readable message.
+impl Debug for InviteError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
 }
 
 impl Invite {
@@ -105,7 +114,11 @@ impl Invite {
             known.map_or(OTHER_RELAY, |index| index as u8 + 1)
         });
         let first = self.addresses.first();
-        let family = IPV6 * u8::from(first.is_some_and(SocketAddr::is_ipv6));
+        let family = if first.is_some_and(SocketAddr::is_ipv6) {
+            IPV6
+        } else {
+            0
+        };
 
         let mut bytes = [&self.key.as_bytes()[..], &self.secret].concat();
         bytes.push((relay << 4) | family | self.addresses.len() as u8);
@@ -140,7 +153,7 @@ impl Invite {
             }
             known => Some(*KNOWN_RELAYS.get(usize::from(known) - 1)?),
         };
-        let count = usize::from(layout % IPV6);
+        let count = usize::from(layout & (IPV6 - 1));
         let mut addresses = Vec::new();
         if count > 0 {
             let port = u16::from_be_bytes(take(&mut rest)?);
@@ -155,7 +168,7 @@ impl Invite {
         }
         let expected = checksum(&bytes[..bytes.len() - rest.len()]);
         let leads_somewhere = url.is_some() || count > 0;
-        if take(&mut rest)? != expected || count > MOST_ADDRESSES || !leads_somewhere {
+        if take(&mut rest)? != expected || count > MAX_ADDRESSES || !leads_somewhere {
             return None;
         }
         Some(Self {
@@ -167,7 +180,7 @@ impl Invite {
     }
 }
 
-/// What the host asks its guests for, given the secret of its invite.
+/// The secret that the host expects of its guests, given the shorter one in its invite.
 pub(super) fn room_secret(short: [u8; 8]) -> Secret {
     Secret(u128::from(u64::from_le_bytes(short)).to_le_bytes())
 }
@@ -183,7 +196,7 @@ fn checksum(bytes: &[u8]) -> [u8; 3] {
 
 impl Display for Invite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{MARK}{VERSION}{}", BASE32.encode(&self.to_bytes()))
+        write!(f, "{PREFIX}{VERSION}{}", BASE32.encode(&self.to_bytes()))
     }
 }
 
@@ -203,7 +216,7 @@ impl FromStr for Invite {
     fn from_str(text: &str) -> Result<Self, InviteError> {
         let letters = text.chars().filter(char::is_ascii_alphanumeric);
         let plain: String = letters
-            .take(LONGEST_TEXT)
+            .take(MAX_TEXT_LETTERS)
             .map(|letter| match letter.to_ascii_uppercase() {
                 'I' | 'L' => '1',
                 'O' => '0',
@@ -211,11 +224,11 @@ impl FromStr for Invite {
             })
             .collect();
         let mut error = InviteError::Missing;
-        for (start, _) in plain.match_indices(MARK) {
-            let mut rest = plain[start + MARK.len()..].chars();
+        for (start, _) in plain.match_indices(PREFIX) {
+            let mut rest = plain[start + PREFIX.len()..].chars();
             let version = rest.next();
             let symbols = rest.take_while(|&letter| SYMBOLS.contains(letter));
-            let mut symbols: String = symbols.take(LONGEST).collect();
+            let mut symbols: String = symbols.take(MAX_SYMBOLS).collect();
             if version == Some(VERSION) {
                 // The invite tells its own length, so whatever follows it does no harm.
                 while !symbols.len().is_multiple_of(8) {
@@ -228,7 +241,7 @@ impl FromStr for Invite {
                 }
             } else if error == InviteError::Missing
                 && matches!(version, Some('2'..='9'))
-                && symbols.len() >= SHORTEST
+                && symbols.len() >= MIN_SYMBOLS
             {
                 error = InviteError::TooNew;
             }
@@ -245,9 +258,8 @@ mod tests {
     use super::*;
     use crate::default_relays;
 
-    /// Version 1 must always read these.
-    const INTERNET: &str =
-        "RC1X956RRZ2KH90NFQNA1XH6BP5Z6AMEXNEQTZ7Q4J23VN6J526T8P32CHK6GTKCDSR63EW8GR";
+    /// A committed sample of each layout of version 1, which every later version must read.
+    const SAMPLES: &str = include_str!("../../samples/invites-1.txt");
     const LAN: &str =
         "RC1X956RRZ2KH90NFQNA1XH6BP5Z6AMEXNEQTZ7Q4J23VN6J526T8P32CHK6GTKCDSR048N3G58043VVJ14";
 
@@ -262,10 +274,14 @@ mod tests {
 
     #[test]
     fn known_codes_mean_what_they_always_did() {
-        for (code, meaning) in [
-            (INTERNET, invite(Some(KNOWN_RELAYS[2]), &[])),
-            (LAN, invite(None, &["192.168.1.7:4433"])),
-        ] {
+        let ipv6 = ["[2001:db8::1]:4433", "[2001:db8::2]:4433"];
+        let meanings = [
+            invite(Some(KNOWN_RELAYS[2]), &[]),
+            invite(None, &["192.168.1.7:4433"]),
+            invite(Some("https://relay.example/"), &ipv6),
+        ];
+        assert_eq!(SAMPLES.lines().count(), meanings.len());
+        for (code, meaning) in SAMPLES.lines().zip(meanings) {
             assert_eq!(meaning.to_string(), code);
             assert_eq!(code.parse(), Ok(meaning));
         }
@@ -282,7 +298,7 @@ mod tests {
     #[test]
     fn the_longest_invite_is_read_back() {
         let url = format!("https://relay.example/{}", "a".repeat(177));
-        let longest = invite(Some(&url), &["[2001:db8::1]:9"; MOST_ADDRESSES]);
+        let longest = invite(Some(&url), &["[2001:db8::1]:9"; MAX_ADDRESSES]);
         assert_eq!(longest.to_string().parse(), Ok(longest));
     }
 

@@ -14,11 +14,11 @@ use super::invite::room_secret;
 use super::worker::Worker;
 use super::{Identity, Invite};
 use crate::link::{Inbox, Link};
-use crate::protocol::{LONGEST_TO_GUEST, Packet};
+use crate::protocol::{MAX_BYTES_TO_GUEST, Packet};
 use crate::{Client, Credentials, Entry, Failure, Library};
 
-/// Leaving waits this long at most for its goodbye to go out, in case the program is about to end.
-const GOODBYE_WAIT: Duration = Duration::from_millis(100);
+/// How long leaving waits for the last packets to be sent, in case the program is about to end.
+const LEAVE_WAIT: Duration = Duration::from_millis(100);
 
 impl Client {
     /// Joins the room of `invite`, and contacts nothing that the invite does not name. It never
@@ -32,7 +32,7 @@ impl Client {
             let (sender, outgoing) = connection::queues();
             Box::new(HostLink {
                 sender: Some(sender),
-                worker: Worker::spawn(visit(invite.clone(), outgoing, inbox)),
+                worker: Worker::spawn(run_connection(invite.clone(), outgoing, inbox)),
             })
         })
     }
@@ -56,11 +56,11 @@ impl Link for HostLink {
 impl Drop for HostLink {
     fn drop(&mut self) {
         self.sender = None;
-        self.worker.wait(GOODBYE_WAIT);
+        self.worker.wait(LEAVE_WAIT);
     }
 }
 
-async fn visit(invite: Invite, mut outgoing: Outgoing, inbox: Inbox) {
+async fn run_connection(invite: Invite, mut outgoing: Outgoing, inbox: Inbox) {
     let endpoint = match open_endpoint(&invite).await {
         Ok(endpoint) => endpoint,
         Err(failure) => return inbox.close(failure),
@@ -71,7 +71,8 @@ async fn visit(invite: Invite, mut outgoing: Outgoing, inbox: Inbox) {
     };
     match connected {
         Ok((connection, streams)) => {
-            connection::carry(connection, streams, outgoing, inbox, LONGEST_TO_GUEST).await;
+            connection::exchange_packets(connection, streams, outgoing, inbox, MAX_BYTES_TO_GUEST)
+                .await;
         }
         Err(failure) => inbox.close(failure),
     }
@@ -106,13 +107,15 @@ pub(super) async fn connect(
     };
     match timeout(IDLE_TIMEOUT, attempt).await {
         Ok(Ok(connected)) => Ok(connected),
-        Ok(Err(error)) => Err(explain(&error).unwrap_or_else(|| silence(endpoint, invite))),
-        Err(_) => Err(silence(endpoint, invite)),
+        Ok(Err(error)) => {
+            Err(failure_of_error(&error).unwrap_or_else(|| failure_of_timeout(endpoint, invite)))
+        }
+        Err(_) => Err(failure_of_timeout(endpoint, invite)),
     }
 }
 
-/// What an error means, if anyone has answered at all.
-fn explain(error: &ConnectError) -> Option<Failure> {
+/// The failure that a connection error stands for. It is `None` if nobody has answered at all.
+fn failure_of_error(error: &ConnectError) -> Option<Failure> {
     let (ConnectError::Connection { source, .. }
     | ConnectError::Connecting {
         source: ConnectingError::ConnectionError { source, .. },
@@ -143,8 +146,8 @@ fn explain(error: &ConnectError) -> Option<Failure> {
     }
 }
 
-/// Who it is that does not answer.
-fn silence(endpoint: &Endpoint, invite: &Invite) -> Failure {
+/// The failure to report when nobody has answered: it names the address, the host or the relay.
+fn failure_of_timeout(endpoint: &Endpoint, invite: &Invite) -> Failure {
     let relays = endpoint.home_relay_status().get();
     match invite.relay() {
         None => Failure::NoAnswerAt(invite.addresses[0]),

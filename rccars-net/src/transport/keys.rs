@@ -15,14 +15,13 @@ use super::Invite;
 use crate::Secret;
 
 const VERSION: u32 = 1;
-/// In bytes.
-const LARGEST_FILE: u64 = 4096;
+const MAX_FILE_BYTES: u64 = 4096;
 
 /// A player's lasting secret. Each host learns only a value made from it for that host alone, by
 /// which it knows a player who comes back or is banned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Identity {
-    secret: Hidden<32>,
+    secret: SecretBytes<32>,
 }
 
 impl Identity {
@@ -37,7 +36,7 @@ impl Identity {
     /// An identity that is not kept anywhere.
     pub fn random() -> Self {
         Self {
-            secret: Hidden::random(),
+            secret: SecretBytes::random(),
         }
     }
 
@@ -45,7 +44,7 @@ impl Identity {
     #[must_use]
     pub fn derive(&self, label: &str) -> Self {
         Self {
-            secret: Hidden(self.hash(b"rccars identity", label.as_bytes())),
+            secret: SecretBytes(self.hash(b"rccars identity", label.as_bytes())),
         }
     }
 
@@ -62,8 +61,8 @@ impl Identity {
 /// All that a room's invite is made from, so that it stays the same across restarts.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RoomKey {
-    key: Hidden<32>,
-    secret: Hidden<8>,
+    key: SecretBytes<32>,
+    secret: SecretBytes<8>,
     /// The port and the relay of the last invite, which the room tries first.
     pub(super) port: Option<u16>,
     pub(super) relay: Option<String>,
@@ -81,15 +80,15 @@ impl RoomKey {
     /// A key that no invite has been made from.
     pub fn random() -> Self {
         Self {
-            key: Hidden::random(),
-            secret: Hidden::random(),
+            key: SecretBytes::random(),
+            secret: SecretBytes::random(),
             port: None,
             relay: None,
         }
     }
 
-    /// Notes the port and the relay of the room's invite. Tells whether that replaced others, so
-    /// that earlier invites lead nowhere.
+    /// Records the port and the relay of the room's invite. Returns true if they have changed, so
+    /// that earlier invites no longer work.
     pub fn remember(&mut self, invite: &Invite) -> bool {
         let port = invite.addresses.first().map(|address| address.port());
         let relay = invite.relay.as_ref().map(ToString::to_string);
@@ -105,7 +104,7 @@ impl RoomKey {
     /// # Errors
     /// If it cannot be written.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let saved = draft(self, path).and_then(|draft| Ok(draft.persist(path)?));
+        let saved = write_temporary(self, path).and_then(|draft| Ok(draft.persist(path)?));
         saved.map(drop).map_err(|cause| Error::io(path, &cause))
     }
 
@@ -121,14 +120,14 @@ impl RoomKey {
 /// What is kept in a private file.
 trait Stored: Serialize + DeserializeOwned {
     const HEADING: &str;
-    /// What follows from deleting a damaged file.
-    const LOSS: &str;
+    /// Completes the advice "delete the file to …".
+    const AFTER_DELETING: &str;
     fn fresh() -> Self;
 }
 
 impl Stored for Identity {
     const HEADING: &str = "Online rooms know you by this. Do not share it.";
-    const LOSS: &str = "play online as a new player";
+    const AFTER_DELETING: &str = "play online as a new player";
     fn fresh() -> Self {
         Self::random()
     }
@@ -136,7 +135,7 @@ impl Stored for Identity {
 
 impl Stored for RoomKey {
     const HEADING: &str = "A room's invite is made from this. Do not share it.";
-    const LOSS: &str = "get a new invite";
+    const AFTER_DELETING: &str = "get a new invite";
     fn fresh() -> Self {
         Self::random()
     }
@@ -148,7 +147,7 @@ fn load_or_create<T: Stored>(path: &Path) -> Result<T> {
         loaded => return loaded,
     }
     let fresh = T::fresh();
-    match draft(&fresh, path).and_then(|draft| Ok(draft.persist_noclobber(path)?)) {
+    match write_temporary(&fresh, path).and_then(|draft| Ok(draft.persist_noclobber(path)?)) {
         Ok(_) => Ok(fresh),
         // Another process was quicker.
         Err(_) if path.exists() => load(path),
@@ -157,7 +156,7 @@ fn load_or_create<T: Stored>(path: &Path) -> Result<T> {
 }
 
 fn load<T: Stored>(path: &Path) -> Result<T> {
-    let bytes = read_at_most(path, LARGEST_FILE)?;
+    let bytes = read_at_most(path, MAX_FILE_BYTES)?;
     let table: toml::Table = toml::from_slice(&bytes).unwrap_or_default();
     let version = table.get("version").and_then(toml::Value::as_integer);
     let fault = match table.try_into() {
@@ -165,12 +164,13 @@ fn load<T: Stored>(path: &Path) -> Result<T> {
         _ if version > Some(VERSION.into()) => "it comes from a newer version of rccars. Use that",
         _ => "it is damaged. Restore it from a backup",
     };
-    let message = format!("{fault}, or delete the file to {}", T::LOSS);
+    let message = format!("{fault}, or delete the file to {}", T::AFTER_DELETING);
     Err(Error::invalid(message).in_file(path.display()))
 }
 
-/// A complete file beside `path`, which like any temporary file only its owner can read.
-fn draft<T: Stored>(stored: &T, path: &Path) -> io::Result<tempfile::NamedTempFile> {
+/// Writes `stored` to a temporary file beside `path`. Like any temporary file, only its owner can
+/// read it.
+fn write_temporary<T: Stored>(stored: &T, path: &Path) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|folder| *folder != Path::new(""));
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
@@ -183,9 +183,9 @@ fn draft<T: Stored>(stored: &T, path: &Path) -> io::Result<tempfile::NamedTempFi
 
 /// Random bytes, which are stored in hexadecimal and do not show in logs.
 #[derive(Clone, PartialEq)]
-struct Hidden<const COUNT: usize>([u8; COUNT]);
+struct SecretBytes<const COUNT: usize>([u8; COUNT]);
 
-impl<const COUNT: usize> Hidden<COUNT> {
+impl<const COUNT: usize> SecretBytes<COUNT> {
     fn random() -> Self {
         let mut bytes = [0; COUNT];
         getrandom::fill(&mut bytes).expect("the system has random numbers");
@@ -193,19 +193,19 @@ impl<const COUNT: usize> Hidden<COUNT> {
     }
 }
 
-impl<const COUNT: usize> std::fmt::Debug for Hidden<COUNT> {
+impl<const COUNT: usize> std::fmt::Debug for SecretBytes<COUNT> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Hidden")
+        f.write_str("SecretBytes")
     }
 }
 
-impl<const COUNT: usize> Serialize for Hidden<COUNT> {
+impl<const COUNT: usize> Serialize for SecretBytes<COUNT> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         HEXLOWER_PERMISSIVE.encode(&self.0).serialize(out)
     }
 }
 
-impl<'de, const COUNT: usize> Deserialize<'de> for Hidden<COUNT> {
+impl<'de, const COUNT: usize> Deserialize<'de> for SecretBytes<COUNT> {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let bytes = HEXLOWER_PERMISSIVE.decode(String::deserialize(input)?.as_bytes());
         let bytes = bytes.ok().and_then(|bytes| bytes.try_into().ok());

@@ -19,7 +19,7 @@ const LIFETIME: u32 = 15;
 /// How often a host looks whether its listing has changed.
 const REFRESH: Duration = Duration::from_secs(2);
 /// The most games that a browser keeps.
-const MOST_LISTINGS: usize = 64;
+const MAX_LISTINGS: usize = 64;
 
 /// A game on the LAN, as a stranger describes it.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,7 +35,7 @@ pub struct Listing {
     pub max_players: u8,
     /// Whether a race is on.
     pub is_racing: bool,
-    /// It names no relay, and only addresses on this machine's own networks.
+    /// The invite. It names no relay, and only addresses on this machine's own networks.
     pub invite: Invite,
 }
 
@@ -62,13 +62,16 @@ impl Listing {
         invite
             .addresses
             .retain(|address| subnets.iter().any(|subnet| subnet.contains(address.ip())));
+        if invite.addresses.is_empty() {
+            return None;
+        }
         Some(Self {
             name: Text::new(text("name")?),
             track: TrackId::new(text("track")?)?,
             players: count("players")?,
             max_players: count("max")?,
             is_racing: text("racing") == Some("true"),
-            invite: Some(invite).filter(|invite| !invite.addresses.is_empty())?,
+            invite,
         })
     }
 }
@@ -146,7 +149,7 @@ impl LanBrowser {
                     && let Some(listing) = Listing::read(&service.txt_properties, &Subnet::all())
                 {
                     let mut games = games();
-                    if games.len() < MOST_LISTINGS || games.contains_key(&service.fullname) {
+                    if games.len() < MAX_LISTINGS || games.contains_key(&service.fullname) {
                         games.insert(service.fullname, listing);
                     }
                 }

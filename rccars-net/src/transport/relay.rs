@@ -9,11 +9,10 @@ use rustls_pki_types::pem::PemObject;
 use crate::{Failure, Text};
 
 /// The most bytes in a relay's URL, which every invite has to carry.
-const LONGEST_URL: usize = 200;
+const MAX_URL_BYTES: usize = 200;
 /// Names a PEM file of authorities to trust besides the usual ones, for a relay on a private network.
 const AUTHORITIES_VARIABLE: &str = "RCCARS_RELAY_CA";
-/// In bytes.
-const LARGEST_PEM: u64 = 1 << 20;
+const MAX_PEM_BYTES: u64 = 1 << 20;
 
 /// The URLs of the public relays that iroh's makers run. This contacts nobody.
 pub fn default_relays() -> Vec<String> {
@@ -33,7 +32,7 @@ pub(super) fn parse(text: &str) -> Result<RelayUrl, Failure> {
     // A name and a password in the URL would go to everyone who gets the invite.
     let is_usable = |url: &RelayUrl| {
         matches!(url.scheme(), "http" | "https")
-            && url.as_str().len() <= LONGEST_URL
+            && url.as_str().len() <= MAX_URL_BYTES
             && !url.authority().contains('@')
     };
     let url = text.trim().parse().ok().filter(is_usable);
@@ -60,7 +59,7 @@ pub(super) fn own_authorities() -> Result<Vec<CertificateDer<'static>>, Failure>
     let Some(path) = std::env::var_os(AUTHORITIES_VARIABLE).filter(|path| !path.is_empty()) else {
         return Ok(Vec::new());
     };
-    let pem = rccars_formats::read_at_most(path.as_ref(), LARGEST_PEM).unwrap_or_default();
+    let pem = rccars_formats::read_at_most(path.as_ref(), MAX_PEM_BYTES).unwrap_or_default();
     match CertificateDer::pem_slice_iter(&pem).collect::<Result<Vec<_>, _>>() {
         Ok(certificates) if !certificates.is_empty() => Ok(certificates),
         Ok(_) | Err(_) => Err(Failure::BadAuthority(path.display().to_string())),

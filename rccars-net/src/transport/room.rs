@@ -16,19 +16,19 @@ use tokio::time::timeout;
 use super::connection::{self, LINGER};
 use super::endpoint::{self, ALPN, CLOSE_WAIT, IDLE_TIMEOUT};
 use super::interfaces::{Subnet, reachable_at};
-use super::invite::{MOST_ADDRESSES, room_secret};
+use super::invite::{MAX_ADDRESSES, room_secret};
 use super::worker::Worker;
 use super::{Invite, RoomKey, lan, relay};
-use crate::protocol::LONGEST_TO_HOST;
-use crate::server::Door;
+use crate::protocol::MAX_BYTES_TO_HOST;
+use crate::server::Acceptor;
 use crate::{Failure, HostConfig, Library, Lobby, Schedule, Server, Settings};
 
 /// How long a relay may take to answer.
 const RELAY_WAIT: Duration = Duration::from_secs(10);
-/// The most handshakes at once. A true guest's is quick, so it is the oldest that gives way.
-const MOST_HANDSHAKES: usize = 32;
+/// The most handshakes at once. An honest guest's is quick, so the oldest is the one to abort.
+const MAX_HANDSHAKES: usize = 32;
 /// The most connections, with those that have yet to say hello and those that are closing.
-const MOST_CONNECTIONS: usize = 160;
+const MAX_CONNECTIONS: usize = 160;
 /// Dropping a room waits this long at most for its guests to hear of it.
 const DROP_WAIT: Duration = Duration::from_millis(500);
 
@@ -50,17 +50,19 @@ pub enum Reach {
 /// A [`Server`] with a socket. It closes when it is dropped.
 #[derive(Debug)]
 pub struct Room {
-    // The server goes first, so that the listener has its last packets to send.
+    // The server is dropped first, so that the listener can still send its last packets.
     server: Server,
     listener: Listener,
     invite: Arc<OnceLock<Result<Invite, Failure>>>,
 }
 
+/// The handle of the thread that owns a room's socket.
 #[derive(Debug)]
 struct Listener {
     /// Dropping this stops the listener.
     running: Option<oneshot::Sender<()>>,
     worker: Worker,
+    /// How long dropping this waits for the thread to end.
     patience: Duration,
 }
 
@@ -102,11 +104,11 @@ impl Room {
         let server = Server::start(config, library);
         let invite = Arc::new(OnceLock::new());
         let (running, stopped) = oneshot::channel();
-        let task = Task {
+        let task = ListenerTask {
             key,
             reach,
             bind,
-            door: server.door(),
+            acceptor: server.acceptor(),
             lobby: server.shared_lobby(),
             invite: Arc::clone(&invite),
         };
@@ -144,16 +146,16 @@ impl Deref for Room {
 }
 
 /// What the listener's thread does.
-struct Task {
+struct ListenerTask {
     key: RoomKey,
     reach: Reach,
     bind: Option<SocketAddr>,
-    door: Door,
+    acceptor: Acceptor,
     lobby: Arc<Mutex<Lobby>>,
     invite: Arc<OnceLock<Result<Invite, Failure>>>,
 }
 
-impl Task {
+impl ListenerTask {
     async fn run(self, stopped: oneshot::Receiver<()>) {
         let mut connections = JoinSet::new();
         let mut opened = None;
@@ -169,7 +171,9 @@ impl Task {
         }
     }
 
-    /// Returns only if the room cannot open. The endpoint and the connections outlast it.
+    /// Opens the room and accepts guests. It returns only if the room cannot open. The caller owns
+    /// the endpoint and the connections, so that it can close them properly after this is
+    /// cancelled.
     async fn serve(
         &self,
         opened: &mut Option<Endpoint>,
@@ -203,10 +207,12 @@ impl Task {
                 log::warn!("The room cannot be listed on the LAN: {error}");
             }
         };
-        tokio::join!(announcing, accept(endpoint, &self.door, connections));
+        tokio::join!(announcing, accept(endpoint, &self.acceptor, connections));
         Ok(())
     }
 
+    /// Opens the endpoint. If the port is left to the system, it first tries that of the last
+    /// invite.
     async fn bind(&self, relays: &[RelayUrl]) -> Result<Endpoint, Failure> {
         let builder = || {
             let builder = endpoint::builder(relays, 1)?.secret_key(self.key.key());
@@ -261,7 +267,8 @@ async fn settle_on_relay(
         home = timeout(RELAY_WAIT, home_relay(endpoint)).await;
     }
     let home = home.map_err(|_| Failure::RelayUnreachable(relay::names(&relays)))?;
-    // iroh would move to whichever is quickest at the time, and leave the invite behind.
+    // Otherwise iroh would move to whichever relay is quickest at the time, and the invite would
+    // name the wrong one.
     for url in relays.iter().filter(|&url| *url != home) {
         endpoint.remove_relay(url).await;
     }
@@ -286,26 +293,26 @@ fn addresses(endpoint: &Endpoint) -> Result<Vec<SocketAddr>, Failure> {
     if ips.is_empty() {
         return Err(Failure::NoNetwork);
     }
-    let ips = ips.into_iter().take(MOST_ADDRESSES);
+    let ips = ips.into_iter().take(MAX_ADDRESSES);
     Ok(ips.map(|ip| SocketAddr::new(ip, bound.port())).collect())
 }
 
-/// Brings guests to the door, for as long as the endpoint is open.
-async fn accept(endpoint: &Endpoint, door: &Door, connections: &mut JoinSet<()>) {
+/// Accepts connections and hands them to the server, for as long as the endpoint is open.
+async fn accept(endpoint: &Endpoint, acceptor: &Acceptor, connections: &mut JoinSet<()>) {
     let mut handshakes = JoinSet::new();
     let mut by_age = VecDeque::<AbortHandle>::new();
     loop {
         tokio::select! {
             Some(incoming) = endpoint.accept() => {
                 by_age.retain(|handshake| !handshake.is_finished());
-                if connections.len() >= MOST_CONNECTIONS {
+                if connections.len() >= MAX_CONNECTIONS {
                     incoming.refuse();
-                } else if 2 * by_age.len() >= MOST_HANDSHAKES && !incoming.remote_addr_validated() {
+                } else if 2 * by_age.len() >= MAX_HANDSHAKES && !incoming.remote_addr_validated() {
                     // Under a flood, a sender first has to show that its address is its own.
                     let _ = incoming.retry();
                 } else {
                     by_age.push_back(handshakes.spawn(timeout(IDLE_TIMEOUT, handshake(incoming))));
-                    if by_age.len() > MOST_HANDSHAKES && let Some(oldest) = by_age.pop_front() {
+                    if by_age.len() > MAX_HANDSHAKES && let Some(oldest) = by_age.pop_front() {
                         oldest.abort();
                     }
                 }
@@ -313,8 +320,8 @@ async fn accept(endpoint: &Endpoint, door: &Door, connections: &mut JoinSet<()>)
             Some(handshake) = handshakes.join_next() => {
                 if let Ok(Ok(Some((connection, streams)))) = handshake {
                     let (sender, outgoing) = connection::queues();
-                    let inbox = door.admit(Box::new(sender), false);
-                    connections.spawn(connection::carry(connection, streams, outgoing, inbox, LONGEST_TO_HOST));
+                    let inbox = acceptor.admit(Box::new(sender), false);
+                    connections.spawn(connection::exchange_packets(connection, streams, outgoing, inbox, MAX_BYTES_TO_HOST));
                 }
             }
             Some(_) = connections.join_next() => {}

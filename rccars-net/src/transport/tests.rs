@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rccars_build::generate::Generation;
 use rccars_formats::catalog::TrackId;
 
-use super::connection::{self, MOST_UNSENT};
+use super::connection::{self, MAX_UNSENT_BYTES};
 use super::room::usable_relays;
 use super::worker::Worker;
 use super::*;
@@ -201,7 +201,7 @@ fn a_peer_that_falls_too_far_behind_is_cut_off() {
     let mut send_a_quarter = || {
         sender.send(Packet {
             channel: Channel::Reliable,
-            bytes: vec![0; MOST_UNSENT / 4],
+            bytes: vec![0; MAX_UNSENT_BYTES / 4],
         });
     };
     for _ in 0..4 {

@@ -5,33 +5,34 @@ use super::race::HostedRace;
 use crate::protocol::{FrameBatch, ToGuest};
 
 /// Each frame goes out in this many datagrams.
-const COPIES: u32 = 5;
+const REDUNDANCY: u32 = 5;
 /// The most frames in one reliable message.
-const LONGEST_BATCH: u32 = 1800;
+const MAX_BATCH_FRAMES: u32 = 1800;
 
+/// Tracks which frames one guest has been sent.
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Feed {
-    /// The guest has every frame before this, or will get it reliably. No frame is sent that way
-    /// twice, so asking again and again gains a guest nothing.
-    safe: u32,
+pub(super) struct FrameSender {
+    /// The guest has every frame before this one, or will get it over the reliable channel. No
+    /// frame is sent that way twice, so a guest cannot make the host flood it by asking again.
+    reliable_end: u32,
     /// The frames before this have gone out in datagrams.
     sent: u32,
-    /// The highest since the last datagram. See [`FrameBatch::clock_offset`].
+    /// The highest [`FrameBatch::clock_offset`] that was measured since the last datagram.
     clock_offset: Option<i64>,
 }
 
-impl Feed {
-    pub(super) fn note_clock(&mut self, offset: i64) {
+impl FrameSender {
+    pub(super) fn record_clock_offset(&mut self, offset: i64) {
         self.clock_offset = self.clock_offset.max(Some(offset));
     }
 
     /// Sends the latest frames, if there are new ones.
-    pub(super) fn send_news(&mut self, peer: PeerId, race: &HostedRace, out: &mut Outbox) {
+    pub(super) fn send_latest(&mut self, peer: PeerId, race: &HostedRace, out: &mut Outbox) {
         let end = race.ticks();
         if end > self.sent {
             let first = (self.sent + 1)
-                .saturating_sub(COPIES)
-                .max(end.saturating_sub(4 * COPIES));
+                .saturating_sub(REDUNDANCY)
+                .max(end.saturating_sub(4 * REDUNDANCY));
             let batch = FrameBatch {
                 clock_offset: self.clock_offset.take(),
                 ..race.batch(first..end)
@@ -42,7 +43,7 @@ impl Feed {
     }
 
     /// Sends reliably whatever may be missing after the first `received` frames.
-    pub(super) fn repair(
+    pub(super) fn resend_reliably(
         &mut self,
         peer: PeerId,
         received: u32,
@@ -50,12 +51,12 @@ impl Feed {
         out: &mut Outbox,
     ) {
         let end = race.ticks();
-        for first in (self.safe.max(received)..end).step_by(LONGEST_BATCH as usize) {
+        for first in (self.reliable_end.max(received)..end).step_by(MAX_BATCH_FRAMES as usize) {
             out.send(
                 peer,
-                &ToGuest::Frames(race.batch(first..end.min(first + LONGEST_BATCH))),
+                &ToGuest::Frames(race.batch(first..end.min(first + MAX_BATCH_FRAMES))),
             );
         }
-        self.safe = end;
+        self.reliable_end = end;
     }
 }

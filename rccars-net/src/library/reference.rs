@@ -10,13 +10,14 @@ use rccars_sim::{Difficulty, Race, RaceSetup};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Text;
-use crate::survey::FileStamp;
+use crate::inventory::FileHash;
 
 /// The most races that are loaded to tell which of the mods' files matter.
-const MOST_TRIALS: usize = 15;
+const MAX_TRIALS: usize = 15;
 
-/// A race of one stock car, loaded.
-pub(super) struct Probe {
+/// A race of one stock car, which is loaded only for its digest and the list of files that it
+/// reads.
+pub(super) struct ReferenceRace {
     pub(super) track: TrackId,
     pub(super) digest: u64,
     opponents: Option<Difficulty>,
@@ -24,7 +25,7 @@ pub(super) struct Probe {
     reads: BTreeSet<AssetPath>,
 }
 
-impl Probe {
+impl ReferenceRace {
     pub(super) fn new(
         install: Install,
         track: &TrackId,
@@ -52,9 +53,9 @@ impl Probe {
 
     /// The files that it has read, those of mods first. `track` is what the host has sent.
     ///
-    /// Where a mod's file leaves the race as it is, such as a repainted scene, the game's file
-    /// stands in its place. So that mod is never blamed.
-    pub(super) fn stamps(&self, track: Option<&Parcel>) -> Vec<FileStamp> {
+    /// A mod's file that does not change the race, such as a repainted scene, is listed as the
+    /// game's own file. That way a harmless mod is never blamed for a difference.
+    pub(super) fn file_hashes(&self, track: Option<&Parcel>) -> Vec<FileHash> {
         let is_modded = |install: &Install, path: &AssetPath| {
             install.is_modded(path.as_str()) && !track.is_some_and(|track| track.contains(path))
         };
@@ -64,24 +65,26 @@ impl Probe {
             .filter(|path| is_modded(&self.install, path));
         let plainer = self.without_harmless(&Vec::from_iter(modded));
         let Self { install, reads, .. } = plainer.as_ref().unwrap_or(self);
-        let stamp = |path: &AssetPath| FileStamp {
+        let file = |path: &AssetPath| FileHash {
             path: Text::new(path.as_str()),
             hash: install
                 .read(path.as_str())
                 .map_or(0, |content| xxh3_64(&content)),
             is_modded: is_modded(install, path),
         };
-        let mut stamps: Vec<_> = reads.iter().map(stamp).collect();
-        // Recordings are many, and seldom edited.
-        stamps.sort_by_key(|stamp| (!stamp.is_modded, stamp.path.ends_with(".dat")));
-        stamps
+        let mut file_hashes: Vec<_> = reads.iter().map(file).collect();
+        // The list may be cut short, so the opponents' many recordings, which are seldom edited, go
+        // last.
+        file_hashes.sort_by_key(|file| (!file.is_modded, file.path.ends_with(".dat")));
+        file_hashes
     }
 
-    /// The same race without as many of the `modded` files as halving finds that it can do without.
+    /// Searches by bisection for `modded` files that do not change the digest. Returns the same
+    /// race loaded without them, if there are any.
     fn without_harmless(&self, modded: &[&AssetPath]) -> Option<Self> {
         let mut plainer: Option<Self> = None;
         let mut groups = VecDeque::from([modded]);
-        for _ in 0..MOST_TRIALS {
+        for _ in 0..MAX_TRIALS {
             let Some(group) = groups.pop_front().filter(|group| !group.is_empty()) else {
                 break;
             };

@@ -1,11 +1,11 @@
-//! What a machine has to race on, and how that compares with a host's.
+//! This machine's game and mods, and their comparison with a host's.
 //!
-//! Host and guests all race an added track or car from its [`Parcel`], laid over their own mods. So
-//! the order of those mods, and whatever else they hold, cannot make it differ.
+//! The host and its guests all load an added track or car from its [`Parcel`], which is laid over
+//! their own mods. So neither the order of those mods nor their other files can make it differ.
 
-mod cache;
 mod difference;
-mod probe;
+mod downloads;
+mod reference;
 #[cfg(test)]
 mod tests;
 
@@ -23,10 +23,10 @@ use rccars_physics::car::Shape;
 use rccars_sim::{Race, RaceSetup};
 use sha2::{Digest, Sha256};
 
-use self::probe::Probe;
+use self::reference::ReferenceRace;
 use crate::guest::Check;
-use crate::survey::{
-    FileStamp, MAX_FILES, MAX_OFFER_BYTES, MAX_OFFERED_BYTES, Stock, Survey, Verdict,
+use crate::inventory::{
+    FileHash, HostContent, Inventory, MAX_FILES, MAX_OFFER_BYTES, MAX_OFFERED_BYTES, Verdict,
 };
 use crate::{Offer, OfferKind, Settings, Text};
 
@@ -37,7 +37,7 @@ const KEPT_TRACK_BYTES: usize = 32 << 20;
 #[derive(Clone, Debug)]
 pub struct Library {
     install: Install,
-    /// The same without mods.
+    /// The same install without its mods.
     game: Install,
     mods: Arc<[Mod]>,
     generation: Generation,
@@ -45,15 +45,15 @@ pub struct Library {
     memo: Arc<Mutex<Memo>>,
 }
 
-/// Slow work that has been done.
+/// The results of slow work, which all clones of a library share.
 #[derive(Debug, Default)]
 struct Memo {
-    /// `None` for what cannot be packed.
+    /// This machine's added tracks and cars. `None` stands for one that cannot be packed.
     own: BTreeMap<Addition, Option<Arc<Packed>>>,
-    /// What this machine has of the latest survey's offers.
+    /// What this machine has of the latest inventory's offers.
     received: Vec<Arc<Packed>>,
-    /// By track and digest.
-    stamps: BTreeMap<(TrackId, u64), Vec<FileStamp>>,
+    /// The files that a race reads, by its track and digest.
+    file_hashes: BTreeMap<(TrackId, u64), Vec<FileHash>>,
 }
 
 /// An added track or car as a zip, and opened.
@@ -63,7 +63,7 @@ struct Packed {
     offer: Offer,
     zip: Arc<[u8]>,
     parcel: Parcel,
-    /// What came of compiling it, once that has been tried.
+    /// The outcome of compiling it, once that has been tried.
     compiled: OnceLock<Result<()>>,
 }
 
@@ -101,14 +101,18 @@ impl Library {
             .chain(track)
             .filter_map(|addition| self.offered(&addition))
             .collect();
-        Race::load(&self.with(&offered), setup, &mut Warnings::new())
+        Race::load(&self.install_with(&offered), setup, &mut Warnings::new())
     }
 
-    /// What a host tells its guests of the race that `settings` describe.
-    pub(crate) fn survey(&self, settings: &Settings) -> Result<Stock> {
+    /// Describes the host's data for the race that `settings` set up, and packs what it offers.
+    pub(crate) fn inventory(&self, settings: &Settings) -> Result<HostContent> {
         let mut offered = Vec::from_iter(self.offered(&Addition::Track(settings.track.clone())));
-        let probe = Probe::new(self.with(&offered), &settings.track, settings.opponents)?;
-        let mut files = self.stamps(&probe, offered.first());
+        let reference = ReferenceRace::new(
+            self.install_with(&offered),
+            &settings.track,
+            settings.opponents,
+        )?;
+        let mut files = self.file_hashes(&reference, offered.first());
         files.truncate(MAX_FILES);
 
         let mut offers: ArrayVec<_, _> =
@@ -129,11 +133,11 @@ impl Library {
                 offered.push(car);
             }
         }
-        Ok(Stock {
-            survey: Survey {
+        Ok(HostContent {
+            inventory: Inventory {
                 track: settings.track.clone(),
                 opponents: settings.opponents,
-                digest: probe.digest,
+                digest: reference.digest,
                 files,
                 offers,
             },
@@ -144,26 +148,26 @@ impl Library {
         })
     }
 
-    /// Carries out a guest's check. Also returns the install that it has compared.
+    /// Carries out a guest's check. Also returns the install that it has compared, which has the
+    /// host's added tracks and cars.
     pub(crate) fn check(&self, check: &Check) -> (Verdict, Install) {
         self.compare(check).unwrap_or_else(|sentence| {
-            // It may quote names that the host has chosen.
+            // The sentence may quote names that the host has chosen, so it is cleaned like any text
+            // from the network.
             let sentence = Text::<600>::new(&sentence).to_string();
             (Verdict::Differs(sentence), self.install.clone())
         })
     }
 
-    /// The error is a sentence for the player.
-    fn compare(
-        &self,
-        Check {
-            survey, fetched, ..
-        }: &Check,
-    ) -> Result<(Verdict, Install), String> {
-        let mut held = Vec::new();
+    /// Compares this machine's data with the host's. The error is a sentence for the player.
+    fn compare(&self, check: &Check) -> Result<(Verdict, Install), String> {
+        let Check {
+            inventory, fetched, ..
+        } = check;
+        let mut available = Vec::new();
         let mut lacking = Vec::new();
-        for offer in &survey.offers {
-            let addition = addition_of(offer, survey).ok_or_else(|| {
+        for offer in &inventory.offers {
+            let addition = addition_of(offer, inventory).ok_or_else(|| {
                 format!(
                     "The host offers a car called `{}`, which no car can be.",
                     offer.name
@@ -177,24 +181,25 @@ impl Library {
                 format!("The host's {addition} cannot be used ({error}). Join again, or ask the host to turn its mod off.")
             })?;
             match packed {
-                Some(packed) => held.push(packed),
+                Some(packed) => available.push(packed),
                 None => lacking.push(offer.clone()),
             }
         }
-        self.memo().received.clone_from(&held);
+        self.memo().received.clone_from(&available);
 
-        let install = self.with(&held);
+        let install = self.install_with(&available);
         // Nobody is asked to fetch cars for a race that they could not join anyway.
         if lacking.iter().all(|offer| offer.kind != OfferKind::Track) {
-            let probe = Probe::new(install.clone(), &survey.track, survey.opponents)
-                .map_err(|error| difference::unloadable(&survey.track, &install, &error))?;
-            if probe.digest != survey.digest {
-                let track = held
+            let reference =
+                ReferenceRace::new(install.clone(), &inventory.track, inventory.opponents)
+                    .map_err(|error| difference::unloadable(&inventory.track, &install, &error))?;
+            if reference.digest != inventory.digest {
+                let track = available
                     .iter()
                     .rfind(|packed| packed.offer.kind == OfferKind::Track);
                 return Err(difference::sentence(
-                    &self.stamps(&probe, track),
-                    &survey.files,
+                    &self.file_hashes(&reference, track),
+                    &inventory.files,
                     &install,
                     &self.mods,
                 ));
@@ -208,37 +213,40 @@ impl Library {
         Ok((verdict, install))
     }
 
-    /// What the host offers, compiled, unless it has not `arrived` and this machine lacks it.
+    /// Finds and compiles what the host offers. It looks in memory, among this machine's mods, in
+    /// what has just `arrived` and in the downloads folder, and returns `None` if none has it.
     fn receive(
         &self,
         addition: &Addition,
         offer: &Offer,
         arrived: Option<&[u8]>,
     ) -> Result<Option<Arc<Packed>>> {
-        let is_it =
+        let is_offered =
             |packed: &Arc<Packed>| packed.addition == *addition && packed.offer.hash == offer.hash;
         let remembered = self
             .memo()
             .received
             .iter()
-            .find(|packed| is_it(packed))
+            .find(|packed| is_offered(packed))
             .cloned();
-        let packed = if let Some(packed) = remembered.or_else(|| self.own(addition).filter(is_it)) {
-            packed
-        } else if let Some(zip) = arrived
-            .map(Arc::from)
-            .or_else(|| cache::load(&self.cache, offer))
-        {
-            if hash(&zip) != offer.hash {
-                return Err(Error::invalid("what arrived is not what was offered"));
+        let packed = match remembered.or_else(|| self.own_addition(addition).filter(is_offered)) {
+            Some(packed) => packed,
+            None => {
+                let Some(zip) = arrived
+                    .map(Arc::from)
+                    .or_else(|| downloads::load(&self.cache, offer))
+                else {
+                    return Ok(None);
+                };
+                if hash(&zip) != offer.hash {
+                    return Err(Error::invalid("what arrived is not what was offered"));
+                }
+                self.open(addition, zip)?
             }
-            self.open(addition, zip)?
-        } else {
-            return Ok(None);
         };
         packed.compile(&self.game).clone()?;
         if let Some(zip) = arrived
-            && let Err(error) = cache::store(&self.cache, offer, zip)
+            && let Err(error) = downloads::store(&self.cache, offer, zip)
         {
             log::warn!("the host's {addition} is not kept for the next time: {error}");
         }
@@ -247,7 +255,7 @@ impl Library {
 
     /// One of this machine's added tracks and cars, if guests can be sent it.
     fn offered(&self, addition: &Addition) -> Option<Arc<Packed>> {
-        let packed = self.own(addition)?;
+        let packed = self.own_addition(addition)?;
         let is_first_try = packed.compiled.get().is_none();
         if let Err(error) = packed.compile(&self.game) {
             if is_first_try {
@@ -258,43 +266,36 @@ impl Library {
         Some(packed)
     }
 
-    /// The same, not yet compiled.
-    fn own(&self, addition: &Addition) -> Option<Arc<Packed>> {
+    /// One of this machine's added tracks and cars, packed but not necessarily compiled.
+    fn own_addition(&self, addition: &Addition) -> Option<Arc<Packed>> {
         let source = self.mods.iter().rfind(|source| source.adds(addition))?;
-        let own = &mut self.memo().own;
-        if let Some(known) = own.get(addition) {
+        let mut memo = self.memo();
+        if let Some(known) = memo.own.get(addition) {
             return known.clone();
         }
         if matches!(addition, Addition::Track(_)) {
-            let mut kept = 0;
-            own.retain(|other, packed| {
-                let track = packed
-                    .as_ref()
-                    .filter(|_| matches!(other, Addition::Track(_)));
-                track.is_none_or(|track| {
-                    kept += track.zip.len();
-                    kept <= KEPT_TRACK_BYTES
-                })
-            });
+            memo.evict_tracks();
         }
         let packed = source
             .pack(addition, &self.game)
             .and_then(|zip| self.open(addition, zip.into()));
-        let packed = packed
-            .inspect_err(|error| log::warn!("the {addition} cannot be sent to anyone: {error}"));
-        own.entry(addition.clone()).or_insert(packed.ok()).clone()
+        if let Err(error) = &packed {
+            log::warn!("the {addition} cannot be sent to anyone: {error}");
+        }
+        let packed = packed.ok();
+        memo.own.insert(addition.clone(), packed.clone());
+        packed
     }
 
+    /// Opens the `zip` of an added track or car, and describes it as an offer.
     fn open(&self, addition: &Addition, zip: Arc<[u8]>) -> Result<Arc<Packed>> {
-        let size = u32::try_from(zip.len())
-            .ok()
-            .filter(|&size| size <= MAX_OFFER_BYTES);
-        let size = size.ok_or_else(|| {
-            Error::invalid(format_args!(
+        if zip.len() > MAX_OFFER_BYTES as usize {
+            return Err(Error::invalid(format_args!(
                 "it is over the limit of {} MiB",
                 MAX_OFFER_BYTES >> 20
-            ))
-        })?;
+            )));
+        }
+        let size = zip.len() as u32;
         let (kind, name) = match addition {
             Addition::Track(id) => (OfferKind::Track, Text::new(id.name())),
             Addition::Car(name) => (OfferKind::Car, Text::new(name.as_str())),
@@ -318,20 +319,22 @@ impl Library {
         }))
     }
 
-    fn with(&self, additions: &[Arc<Packed>]) -> Install {
-        let parcels = additions.iter().map(|packed| &packed.parcel);
-        parcels.fold(self.install.clone(), |install, parcel| {
-            parcel.lay_over(install)
-        })
+    /// This machine's install with `additions` laid over it.
+    fn install_with(&self, additions: &[Arc<Packed>]) -> Install {
+        let mut install = self.install.clone();
+        for packed in additions {
+            install = packed.parcel.lay_over(install);
+        }
+        install
     }
 
-    fn stamps(&self, probe: &Probe, track: Option<&Arc<Packed>>) -> Vec<FileStamp> {
-        let key = (probe.track.clone(), probe.digest);
-        let known = self.memo().stamps.get(&key).cloned();
+    fn file_hashes(&self, reference: &ReferenceRace, track: Option<&Arc<Packed>>) -> Vec<FileHash> {
+        let key = (reference.track.clone(), reference.digest);
+        let known = self.memo().file_hashes.get(&key).cloned();
         known.unwrap_or_else(|| {
-            let stamps = probe.stamps(track.map(|packed| &packed.parcel));
-            self.memo().stamps.insert(key, stamps.clone());
-            stamps
+            let file_hashes = reference.file_hashes(track.map(|packed| &packed.parcel));
+            self.memo().file_hashes.insert(key, file_hashes.clone());
+            file_hashes
         })
     }
 
@@ -340,8 +343,23 @@ impl Library {
     }
 }
 
+impl Memo {
+    /// Forgets this machine's packed tracks beyond [`KEPT_TRACK_BYTES`].
+    fn evict_tracks(&mut self) {
+        let mut total = 0;
+        self.own.retain(|addition, packed| {
+            let (Addition::Track(_), Some(track)) = (addition, packed) else {
+                return true;
+            };
+            total += track.zip.len();
+            total <= KEPT_TRACK_BYTES
+        });
+    }
+}
+
 impl Packed {
-    /// Compiles its scene, so that no race has to wait for that or fail by it.
+    /// Compiles its scene now, so that loading a race neither waits for that nor fails because of
+    /// it.
     fn compile(&self, game: &Install) -> &Result<()> {
         self.compiled.get_or_init(|| {
             let install = self.parcel.lay_over(game.clone());
@@ -354,10 +372,10 @@ impl Packed {
     }
 }
 
-/// An offered track can only be that of the survey.
-fn addition_of(offer: &Offer, survey: &Survey) -> Option<Addition> {
+/// An offered track can only be that of the inventory.
+fn addition_of(offer: &Offer, inventory: &Inventory) -> Option<Addition> {
     match offer.kind {
-        OfferKind::Track => Some(Addition::Track(survey.track.clone())),
+        OfferKind::Track => Some(Addition::Track(inventory.track.clone())),
         OfferKind::Car => CarName::new(&offer.name).map(Addition::Car),
     }
 }

@@ -6,19 +6,21 @@ use rccars_sim::{Pedals, TICKS_PER_SECOND};
 
 /// A silent player's pedals are held for this many ticks, and then the car brakes.
 const HOLD_TICKS: u32 = TICKS_PER_SECOND / 2;
-/// After this many the car is retired.
+/// A player who has been silent for this many ticks is retired.
 const SILENCE_TICKS: u32 = 5 * TICKS_PER_SECOND;
-/// A player who has been retired for this many stays so.
+/// A player who has been retired for this many ticks can no longer come back.
 const RETURN_TICKS: u32 = 60 * TICKS_PER_SECOND;
 /// Pedals are kept for at most this many ticks ahead.
-const MOST_EARLY: u32 = 2 * TICKS_PER_SECOND;
+const MAX_EARLY_TICKS: u32 = 2 * TICKS_PER_SECOND;
 
+/// Buffers one player's pedals until their tick, and decides what the car does when they are late.
 #[derive(Debug)]
-pub(super) struct Driver {
+pub(super) struct InputBuffer {
     /// Pedals that have come before their tick, in order.
     early: VecDeque<(u32, Pedals)>,
     /// The tick after the last that pedals have come for.
     next: u32,
+    /// The latest pedals, which stay in force until others arrive.
     held: Pedals,
     /// The keys of pedals that came too late. They count in the next tick, so no tap is lost.
     missed: Pedals,
@@ -31,10 +33,11 @@ enum Presence {
     Driving(u32),
     /// Retired since this tick.
     Away(u32),
+    /// Retired for good.
     Out,
 }
 
-impl Driver {
+impl InputBuffer {
     /// A player who has not been heard from yet.
     pub(super) fn new() -> Self {
         Self {
@@ -48,9 +51,9 @@ impl Driver {
 
     /// Takes pedals for the ticks from `first` on, when `now` is the next to be made.
     pub(super) fn receive(&mut self, now: u32, first: u32, pedals: &[[u8; 4]]) {
-        let ticks = (first.max(self.next)..now + MOST_EARLY)
-            .zip(pedals.iter().skip(self.next.saturating_sub(first) as usize));
-        for (tick, &packed) in ticks {
+        let already_received = self.next.saturating_sub(first) as usize;
+        let ticks = first.max(self.next)..now + MAX_EARLY_TICKS;
+        for (tick, &packed) in ticks.zip(pedals.iter().skip(already_received)) {
             let pedals = Pedals::unpack(packed);
             self.next = tick + 1;
             if tick >= now {
@@ -82,7 +85,7 @@ impl Driver {
         self.next = now;
     }
 
-    /// Starts a retired player's minute afresh, if it has not run out.
+    /// Restarts the time in which a retired player may come back, unless it has run out.
     pub(super) fn expect(&mut self, now: u32) {
         if let Presence::Away(since) = &mut self.presence {
             *since = now;
@@ -128,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_silent_car_coasts_brakes_retires_and_is_given_up() {
-        let mut driver = Driver::new();
+        let mut driver = InputBuffer::new();
         driver.receive(0, 0, &[GO.pack()]);
         let taken: Vec<_> = (0..3900).map(|tick| driver.take(tick)).collect();
         assert_eq!(
@@ -146,7 +149,7 @@ mod tests {
         let mut jump = GO;
         jump.jump = true;
         let batch = [GO.pack(), jump.pack(), GO.pack()];
-        let mut driver = Driver::new();
+        let mut driver = InputBuffer::new();
         driver.receive(5, 0, &batch);
         assert_eq!(driver.take(5), Some(jump));
         driver.receive(6, 0, &batch);
@@ -155,7 +158,7 @@ mod tests {
 
     #[test]
     fn pedals_for_a_far_tick_do_not_shut_out_the_true_ones() {
-        let mut driver = Driver::new();
+        let mut driver = InputBuffer::new();
         driver.receive(0, u32::MAX, &[GO.pack(); 3]);
         assert_eq!(driver.take(0), None);
         driver.receive(1, 1, &[GO.pack()]);

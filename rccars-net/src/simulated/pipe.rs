@@ -20,36 +20,36 @@ pub struct Conditions {
     pub jitter: Duration,
     /// The share of packets that are lost.
     pub loss: f32,
-    /// The share of packets that have one byte changed, as only a hostile sender would.
-    pub damage: f32,
     /// When nothing gets through, by the [simulation's time](super::Simulation::now).
     pub outage: Range<Duration>,
 }
 
+/// The packets that are on their way in one direction.
 #[derive(Debug, Default)]
-pub(super) struct Line {
+pub(crate) struct Pipe {
     /// By their time of arrival, and then in the order of sending.
     packets: BTreeMap<(Duration, u64), Packet>,
+    /// The number of packets so far.
     count: u64,
+    /// When the latest reliable packet arrives. No later one may overtake it.
     last_reliable: Duration,
+    /// All that has been sent, with headers and repeats.
     pub(super) bytes: u64,
+    /// The `count` when `tamper` was last called.
+    #[cfg(test)]
+    tampered: u64,
 }
 
-impl Line {
+impl Pipe {
     pub(super) fn send(
         &mut self,
         now: Duration,
-        mut packet: Packet,
+        packet: Packet,
         conditions: &Conditions,
         random: &mut Rand32,
     ) {
         let cost = packet.bytes.len() as u64 + OVERHEAD;
         self.bytes += cost;
-        if random.rand_float() < conditions.damage {
-            let index = random.rand_range(0..packet.bytes.len() as u32);
-            packet.bytes[index as usize] =
-                [0, 1, 127, 255, random.rand_u32() as u8][random.rand_range(0..5) as usize];
-        }
         let mut sent = now;
         while conditions.outage.contains(&sent) || random.rand_float() < conditions.loss {
             if packet.channel == Channel::Datagram {
@@ -66,8 +66,31 @@ impl Line {
             arrival = arrival.max(self.last_reliable);
             self.last_reliable = arrival;
         }
+        self.insert(arrival, packet);
+    }
+
+    fn insert(&mut self, arrival: Duration, packet: Packet) {
         self.count += 1;
         self.packets.insert((arrival, self.count), packet);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.packets.is_empty()
+    }
+
+    /// Replaces each packet that has been sent since the last call by what `change` makes of it.
+    #[cfg(test)]
+    pub(crate) fn tamper(&mut self, mut change: impl FnMut(Packet) -> Vec<Packet>) {
+        let new: Vec<_> = self
+            .packets
+            .extract_if(.., |&(_, number), _| number > self.tampered)
+            .collect();
+        for ((arrival, _), packet) in new {
+            for packet in change(packet) {
+                self.insert(arrival, packet);
+            }
+        }
+        self.tampered = self.count;
     }
 
     /// The next packet that has come by `now`, and when it did.

@@ -11,7 +11,7 @@ use rccars_formats::{Error, Result, read_at_most, write_atomically};
 use crate::Offer;
 
 /// The zips may take this many bytes. Those that were used longest ago make room for new ones.
-const ROOM: u64 = 1 << 30;
+const MAX_TOTAL_BYTES: u64 = 1 << 30;
 const EXTENSION: &str = ".zip";
 
 pub(super) fn path(folder: &Path, offer: &Offer) -> PathBuf {
@@ -24,7 +24,8 @@ pub(super) fn load(folder: &Path, offer: &Offer) -> Option<Arc<[u8]>> {
     let zip = read_at_most(&path, offer.size.into())
         .ok()
         .filter(|zip| super::hash(zip) == offer.hash)?;
-    // A file that keeps its old date is only removed sooner.
+    // The date marks the file as recently used. If it cannot be set, the file is only evicted
+    // sooner.
     let _ = File::options()
         .write(true)
         .open(path)
@@ -34,12 +35,12 @@ pub(super) fn load(folder: &Path, offer: &Offer) -> Option<Arc<[u8]>> {
 
 pub(super) fn store(folder: &Path, offer: &Offer, zip: &[u8]) -> Result<()> {
     fs::create_dir_all(folder).map_err(|cause| Error::io(folder, &cause))?;
-    trim(folder, ROOM.saturating_sub(zip.len() as u64));
+    trim(folder, MAX_TOTAL_BYTES.saturating_sub(zip.len() as u64));
     write_atomically(&path(folder, offer), zip)
 }
 
-/// Removes the oldest zips until the rest fit in `room` bytes. Any other file stays.
-pub(super) fn trim(folder: &Path, room: u64) {
+/// Removes the oldest zips until the rest fit in `budget` bytes. Any other file stays.
+pub(super) fn trim(folder: &Path, budget: u64) {
     let describe = |entry: fs::DirEntry| {
         let name = entry.file_name();
         let hash = HEXLOWER
@@ -48,17 +49,15 @@ pub(super) fn trim(folder: &Path, room: u64) {
         let file = entry.metadata().ok().filter(|_| hash.len() == 32)?;
         Some((file.modified().ok()?, file.len(), entry.path()))
     };
-    let mut zips: Vec<_> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter_map(describe)
-        .collect();
+    let Ok(entries) = fs::read_dir(folder) else {
+        return;
+    };
+    let mut zips: Vec<_> = entries.flatten().filter_map(describe).collect();
     zips.sort();
     let mut kept = 0;
     for (_, size, path) in zips.iter().rev() {
         kept += size;
-        if kept > room {
+        if kept > budget {
             // Another copy of the game may have removed it first.
             let _ = fs::remove_file(path);
         }
