@@ -90,7 +90,8 @@ pub(crate) struct Hosting {
     pub(crate) new_invite: bool,
 }
 
-/// No name is looked up. Without a port, the system picks one.
+/// Reads an IP address, a port or both. No name is looked up, and without a port the system picks
+/// one.
 pub(crate) fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let text = text.trim().replace("localhost", "127.0.0.1");
     let ip = text.trim_matches(['[', ']']).parse::<IpAddr>();

@@ -24,7 +24,8 @@ use crate::{IS_STOPPING, catch_signals, open_library, server_folder};
 
 /// The time between a bot's updates. It is half a tick.
 const FRAME: Duration = Duration::from_millis(8);
-/// A host gives a player's car to a new connection only once the old one has been silent for a while.
+/// How long restarted bots wait before they join. A host gives a player's car to a new connection
+/// only after the old one has been silent for a while.
 const RETURN_PAUSE: Duration = Duration::from_secs(2);
 /// How long the other bots may take to end the last race after the first has.
 const STRAGGLER_WAIT: Duration = Duration::from_secs(10);
@@ -33,7 +34,8 @@ const STRAGGLER_WAIT: Duration = Duration::from_secs(10);
 enum Report {
     Fetching(Vec<Offer>),
     Started(Box<RaceCard>),
-    /// It comes with the checksum and the replay of the bot's own race, if it has followed that to the end.
+    /// A race is over. If the bot has followed it to its end, this has the checksum and the replay
+    /// of the bot's own copy.
     Finished(Box<Results>, Option<(u64, Box<Replay>)>),
     OutOfStep(Box<Replay>),
     Failed(anyhow::Error),
@@ -56,7 +58,8 @@ pub(crate) fn run(game: &Path, invite: &Invite, args: &Args) -> anyhow::Result<(
     let outcome = thread::scope(|scope| {
         for index in 0..count {
             let name = format!("Bot {}.{}", slot.number, index + 1);
-            let (entry, skill) = character(&name, slot.number as usize - 1 + usize::from(index));
+            let (entry, skill) =
+                entry_and_skill(&name, slot.number as usize - 1 + usize::from(index));
             let client = Client::join(invite, &identity.derive(&name), entry, library.clone());
             let sender = sender.clone();
             scope.spawn(move || {
@@ -66,7 +69,7 @@ pub(crate) fn run(game: &Path, invite: &Invite, args: &Args) -> anyhow::Result<(
             });
         }
         drop(sender);
-        let outcome = follow(&reports, count, args.races, &replays);
+        let outcome = print_reports(&reports, count, args.races, &replays);
         IS_STOPPING.store(true, Relaxed);
         outcome
     });
@@ -75,7 +78,7 @@ pub(crate) fn run(game: &Path, invite: &Invite, args: &Args) -> anyhow::Result<(
 }
 
 /// Bots differ in car, paint and pace, so that they do not drive as one.
-fn character(name: &str, index: usize) -> (Entry, Skill) {
+fn entry_and_skill(name: &str, index: usize) -> (Entry, Skill) {
     let mut entry = Entry::new(name);
     entry.car = CarId::Retail(CarModel::ALL[index % CarModel::ALL.len()]);
     entry.paint = (index / CarModel::ALL.len() % usize::from(PAINTS)) as u8;
@@ -85,7 +88,8 @@ fn character(name: &str, index: usize) -> (Entry, Skill) {
 
 /// Drives until the room closes or the program stops.
 fn play(mut client: Client, mut bot: Bot, reports: &Sender<Report>) -> anyhow::Result<()> {
-    let mut seeds = None;
+    // The number and the seed of the latest race. The bot still has an earlier one if it sat this one out.
+    let mut latest_race = None;
     while !IS_STOPPING.load(Relaxed) {
         client.update();
         if client.data() == DataState::Offered {
@@ -96,14 +100,14 @@ fn play(mut client: Client, mut bot: Bot, reports: &Sender<Report>) -> anyhow::R
             match event {
                 Event::Load(card) => {
                     let race = Race::load(client.install(), &card.setup(), &mut Warnings::new())?;
-                    seeds = Some((card.number, race.setup().seed));
+                    latest_race = Some((card.number, race.setup().seed));
                     bot.begin(&mut client, race);
                     reports.send(Report::Started(card))?;
                 }
                 Event::RaceOver(results) => {
                     let followed = bot.race().filter(|rollback| {
                         let race = rollback.confirmed();
-                        seeds == Some((results.number, race.setup().seed))
+                        latest_race == Some((results.number, race.setup().seed))
                             && race.ticks() == results.ticks
                     });
                     let own = followed
@@ -129,31 +133,26 @@ fn play(mut client: Client, mut bot: Bot, reports: &Sender<Report>) -> anyhow::R
     Ok(())
 }
 
-/// Prints each thing once, however many of the `count` bots report it. Returns when they are done.
-fn follow(
-    reports: &Receiver<Report>,
-    count: u8,
-    races: Option<u32>,
-    replays: &Replays,
-) -> anyhow::Result<()> {
-    let mut fetched = Vec::new();
-    let mut last_started = 0;
-    let mut last_printed = 0;
-    let mut races_run = 0;
-    // How many bots have seen each of the latest races end.
-    let mut finishers = BTreeMap::<u32, u8>::new();
-    let mut deadline: Option<Instant> = None;
-    loop {
-        let patience = deadline.map_or(Duration::MAX, |end| {
-            end.saturating_duration_since(Instant::now())
-        });
-        let report = match reports.recv_timeout(patience) {
-            Ok(report) => report,
-            Err(RecvTimeoutError::Timeout) => return Ok(()),
-            Err(RecvTimeoutError::Disconnected) => break,
-        };
+/// Turns the bots' reports into output, with each thing printed once however many bots report it.
+struct Progress<'a> {
+    replays: &'a Replays,
+    /// The offers that were last announced.
+    fetched: Vec<Offer>,
+    /// The number of the last race whose start was printed.
+    last_started: u32,
+    /// The number of the last race whose results were printed.
+    last_printed: u32,
+    races_run: u32,
+    /// How many bots have seen each of the latest races end.
+    finishers: BTreeMap<u32, u8>,
+    /// Once the last race has been printed, the time until which the other bots may take to end it.
+    deadline: Option<Instant>,
+}
+
+impl Progress<'_> {
+    fn handle(&mut self, report: Report) -> anyhow::Result<()> {
         match report {
-            Report::Fetching(offers) if offers != fetched => {
+            Report::Fetching(offers) if offers != self.fetched => {
                 for offer in &offers {
                     say!(
                         "Fetching {} from the host: {} kB",
@@ -161,47 +160,91 @@ fn follow(
                         offer.size.div_ceil(1000)
                     );
                 }
-                fetched = offers;
+                self.fetched = offers;
             }
-            Report::Started(card) if card.number > last_started && deadline.is_none() => {
-                last_started = card.number;
+            Report::Started(card) if card.number > self.last_started && self.deadline.is_none() => {
+                self.last_started = card.number;
                 output::start(&card);
             }
             Report::Fetching(_) | Report::Started(_) => {}
             Report::Finished(results, own) => {
                 if let Some((checksum, replay)) = own {
-                    if results.number > last_printed && deadline.is_none() {
-                        last_printed = results.number;
-                        races_run += 1;
-                        replays.record(&replay)?;
-                        output::results(&results);
-                        output::checksum(checksum);
-                    }
-                    // Bots that all agree with the host agree with each other.
-                    if checksum != results.checksum {
-                        replays.keep_mismatch(&replay)?;
-                        bail!(
-                            "a bot's checksum is {checksum:016x}, and the host's {:016x}",
-                            results.checksum
-                        );
-                    }
+                    self.check_race(&results, checksum, &replay)?;
                 }
-                *finishers.entry(results.number).or_default() += 1;
-                finishers.retain(|&number, _| number >= last_printed);
-                if races == Some(races_run) {
-                    if finishers.get(&last_printed) == Some(&count) {
-                        return Ok(());
-                    }
-                    deadline.get_or_insert(Instant::now() + STRAGGLER_WAIT);
-                }
+                *self.finishers.entry(results.number).or_default() += 1;
+                self.finishers
+                    .retain(|&number, _| number >= self.last_printed);
             }
             Report::OutOfStep(replay) => {
-                replays.keep_mismatch(&replay)?;
+                self.replays.keep_mismatch(&replay)?;
                 bail!("a bot's race has parted from the host's");
             }
             Report::Failed(error) => return Err(error),
         }
+        Ok(())
     }
+
+    /// Prints and records a race that a bot has followed to its end, and compares its `checksum` with
+    /// the host's. Bots that all agree with the host agree with each other.
+    fn check_race(
+        &mut self,
+        results: &Results,
+        checksum: u64,
+        replay: &Replay,
+    ) -> anyhow::Result<()> {
+        if results.number > self.last_printed && self.deadline.is_none() {
+            self.last_printed = results.number;
+            self.races_run += 1;
+            self.replays.record(replay)?;
+            output::results(results);
+            output::checksum(checksum);
+        }
+        if checksum != results.checksum {
+            self.replays.keep_mismatch(replay)?;
+            bail!(
+                "a bot's checksum is {checksum:016x}, and the host's {:016x}",
+                results.checksum
+            );
+        }
+        Ok(())
+    }
+}
+
+/// Prints the reports of `count` bots, until they have run their `races` or have all stopped.
+fn print_reports(
+    reports: &Receiver<Report>,
+    count: u8,
+    races: Option<u32>,
+    replays: &Replays,
+) -> anyhow::Result<()> {
+    let mut progress = Progress {
+        replays,
+        fetched: Vec::new(),
+        last_started: 0,
+        last_printed: 0,
+        races_run: 0,
+        finishers: BTreeMap::new(),
+        deadline: None,
+    };
+    loop {
+        let timeout = progress.deadline.map_or(Duration::MAX, |end| {
+            end.saturating_duration_since(Instant::now())
+        });
+        match reports.recv_timeout(timeout) {
+            Ok(report) => progress.handle(report)?,
+            Err(RecvTimeoutError::Timeout) => return Ok(()),
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        if races == Some(progress.races_run) {
+            if progress.finishers.get(&progress.last_printed) == Some(&count) {
+                return Ok(());
+            }
+            progress
+                .deadline
+                .get_or_insert(Instant::now() + STRAGGLER_WAIT);
+        }
+    }
+    let races_run = progress.races_run;
     if !IS_STOPPING.load(Relaxed) {
         say!("{}", Refusal::Closed);
         let wanted = races.unwrap_or(0);

@@ -10,14 +10,14 @@ use rccars_formats::{Install, Warnings};
 use rccars_net::{HostEvent, Invite, Reach, Room, RoomKey};
 use rccars_sim::{Race, RaceSetup};
 
-use crate::args::Args;
+use crate::args::{Args, Hosting};
 use crate::config::{Config, Plan};
 use crate::output::{self, say};
 use crate::replays::Replays;
 use crate::slot::Slot;
 use crate::{IS_STOPPING, catch_signals, open_library, server_folder};
 
-/// How often it looks whether it has been told to stop.
+/// How often the server checks whether it has been told to stop.
 const POLL: Duration = Duration::from_millis(50);
 
 pub(crate) fn run(game: &Path, args: &Args) -> anyhow::Result<()> {
@@ -25,7 +25,7 @@ pub(crate) fn run(game: &Path, args: &Args) -> anyhow::Result<()> {
     let config = file.map(Config::load).transpose()?.unwrap_or_default();
     let folder = server_folder(args)?;
     let replays = Replays::new(args, &folder)?;
-    // A host downloads nothing.
+    // A host downloads nothing, so that folder is never made.
     let (install, library) = open_library(game, &args.mods, folder.join("downloads"))?;
     let mut plan = config.plan(&args.hosting, &install.tracks())?;
     plan.schedule.races = args.races;
@@ -33,21 +33,11 @@ pub(crate) fn run(game: &Path, args: &Args) -> anyhow::Result<()> {
         try_tracks(&install, &plan)?;
     }
 
-    let place = file
-        .and_then(|file| file.canonicalize().ok())
-        .unwrap_or_default();
-    let purpose = format!(
-        "{}\n{}\n{}",
-        game.display(),
-        place.display(),
-        args.hosting
-            .tracks
-            .iter()
-            .map(ToString::to_string)
-            .collect::<Vec<_>>()
-            .join(" ")
-    );
-    let slot = Slot::claim(&folder, &room_name(&plan, file), &purpose)?;
+    let slot = Slot::claim(
+        &folder,
+        &room_name(&plan, file),
+        &purpose(game, &args.hosting),
+    )?;
     let key_file = slot.file("toml");
     let mut key = if args.hosting.new_invite {
         RoomKey::random()
@@ -78,11 +68,16 @@ pub(crate) fn run(game: &Path, args: &Args) -> anyhow::Result<()> {
     say!("invite: {invite}");
     say!("{}", describe(&invite, &reach));
 
+    serve(room, &replays)
+}
+
+/// Prints the room's events and saves its replays, until it closes or the program is told to stop.
+fn serve(room: Room, replays: &Replays) -> anyhow::Result<()> {
     let mut has_lost_replay = false;
     while !IS_STOPPING.load(Relaxed) {
         let saved = match room.next_event(POLL) {
             Some(HostEvent::Closed) => break,
-            Some(event) => report(event, &replays),
+            Some(event) => report(event, replays),
             None => Ok(()),
         };
         // A full disk is no reason to throw the players out.
@@ -112,7 +107,22 @@ fn try_tracks(install: &Install, plan: &Plan) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// What the room's key is kept under. A LAN room may publish its invite, so it never shares a key
+/// What tells this server from others of the same [`room_name`], so that it finds its own key again
+/// after a restart.
+fn purpose(game: &Path, flags: &Hosting) -> String {
+    let file = flags
+        .config
+        .as_ref()
+        .and_then(|file| file.canonicalize().ok());
+    format!(
+        "{}\n{}\n{}",
+        game.display(),
+        file.unwrap_or_default().display(),
+        flags.tracks.join(" ")
+    )
+}
+
+/// The name of the room's key file. A LAN room may publish its invite, so it never shares a key
 /// with a room on the internet.
 fn room_name(plan: &Plan, file: Option<&Path>) -> String {
     let mode = match plan.reach {
@@ -120,14 +130,19 @@ fn room_name(plan: &Plan, file: Option<&Path>) -> String {
         Reach::Lan { is_listed: false } => "unlisted",
         Reach::Internet { .. } => "internet",
     };
-    let stem = file.and_then(Path::file_stem);
-    let stem = stem.map(|stem| stem.to_string_lossy().into_owned());
-    let port = plan.bind.map(|bind| bind.port()).filter(|&port| port != 0);
-    let parts = [Some(mode.into()), stem, port.map(|port| port.to_string())];
-    Vec::from_iter(parts.into_iter().flatten()).join("-")
+    let mut name = mode.to_owned();
+    if let Some(stem) = file.and_then(Path::file_stem) {
+        name += &format!("-{}", stem.display());
+    }
+    if let Some(bind) = plan.bind
+        && bind.port() != 0
+    {
+        name += &format!("-{}", bind.port());
+    }
+    name
 }
 
-/// Who can come, and what is contacted for that.
+/// The line that tells the user who can join, and by which way.
 fn describe(invite: &Invite, reach: &Reach) -> String {
     let addresses = Vec::from_iter(invite.addresses().iter().map(ToString::to_string)).join(", ");
     match invite.relay() {
@@ -142,11 +157,11 @@ fn describe(invite: &Invite, reach: &Reach) -> String {
 
 fn report(event: HostEvent, replays: &Replays) -> anyhow::Result<()> {
     match event {
-        HostEvent::Notice(notice) => output::happening(notice),
+        HostEvent::Notice(notice) => output::timestamped(notice),
         HostEvent::LoadFailed(reason) => log::warn!("{reason}"),
         HostEvent::RaceStarted(card) => output::start(&card),
         HostEvent::RaceOver(results, replay) => {
-            // Whoever waits for the checksum then finds the replay.
+            // The replay is saved first, so that a script that waits for the checksum finds it.
             let saved = replays.record(&replay);
             output::results(&results);
             output::checksum(results.checksum);

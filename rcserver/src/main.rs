@@ -41,7 +41,8 @@ const BROWSE_TIME: Duration = Duration::from_secs(3);
 static IS_STOPPING: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 fn main() -> ExitCode {
-    // iroh warns of every path that it tries in vain.
+    // Only our own crates log by default, because iroh warns of every network path that it tries in
+    // vain.
     let filter = env_logger::Env::default().default_filter_or("rccars=warn,rcserver=warn");
     env_logger::Builder::from_env(filter)
         .format(|out, record| {
@@ -123,7 +124,7 @@ fn open_library(
     Ok((install, library))
 }
 
-/// The folder for keys and for the replays of mismatches, which it makes.
+/// Creates the folder for keys and for the replays of mismatches, and returns it.
 fn server_folder(args: &Args) -> anyhow::Result<PathBuf> {
     let standard = || Some(ProjectDirs::from("", "", "rccars")?.data_dir().to_owned());
     let user = args.user_dir.clone().or_else(standard);
@@ -133,7 +134,8 @@ fn server_folder(args: &Args) -> anyhow::Result<PathBuf> {
     Ok(folder)
 }
 
-/// Makes sure of a folder that `flag` chooses and that can be written to.
+/// Creates `folder` and checks that it can be written to. An error advises choosing another with
+/// `flag`.
 fn make_folder(folder: &Path, flag: &str) -> anyhow::Result<()> {
     let shown = folder.display();
     if let Some(game) = install_containing(&folder.join("file")) {

@@ -4,8 +4,10 @@
 use std::fmt::Display;
 
 use rccars_net::{RaceCard, Results};
+use rccars_sim::RaceTime;
 
-/// Prints a line at once. A reader that has gone away is no reason to end the race.
+/// Like `println!`, but it escapes control characters and ignores errors: a closed pipe must not
+/// end the race.
 macro_rules! say {
     ($($text:tt)*) => {{
         use std::io::Write;
@@ -15,13 +17,13 @@ macro_rules! say {
 pub(crate) use say;
 
 /// Prints `what` after the time of day.
-pub(crate) fn happening(what: impl Display) {
+pub(crate) fn timestamped(what: impl Display) {
     say!("[{}] {what}", jiff::Zoned::now().strftime("%T"));
 }
 
 pub(crate) fn start(card: &RaceCard) {
     let setup = card.setup();
-    happening(format_args!(
+    timestamped(format_args!(
         "Race {} on {}: {}, {}",
         card.number,
         setup.track,
@@ -56,8 +58,8 @@ pub(crate) fn results(results: &Results) {
             "{place:3}. {:24} {:12} {:>9} {:>9} {:6} {:5}",
             row.name,
             row.car.to_string(),
-            clock(row.time),
-            clock(row.best_lap),
+            time_or_dash(row.time),
+            time_or_dash(row.best_lap),
             row.points,
             row.total
         );
@@ -72,28 +74,7 @@ fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Seconds as `1:02.35`, or a dash.
-fn clock(seconds: Option<f32>) -> String {
-    let Some(seconds) = seconds else {
-        return "-".into();
-    };
-    let hundredths = (seconds * 100.0).round() as u32;
-    format!(
-        "{}:{:02}.{:02}",
-        hundredths / 6000,
-        hundredths / 100 % 60,
-        hundredths % 100
-    )
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_is_rounded_before_it_is_split() {
-        assert_eq!(clock(Some(62.35)), "1:02.35");
-        assert_eq!(clock(Some(59.999)), "1:00.00");
-        assert_eq!(clock(None), "-");
-    }
+/// A time as `1:02.35`, or a dash.
+fn time_or_dash(seconds: Option<f32>) -> String {
+    seconds.map_or("-".into(), |seconds| RaceTime(seconds).to_string())
 }

@@ -1,7 +1,8 @@
 //! Telling apart the processes that share a user's folder.
 //!
-//! Each holds a lock on one of a row of numbered files, which the system frees however the process
-//! ends. The file notes what the process was for, so that after a restart it takes the same number.
+//! Each process locks one of a series of numbered files, and the system releases that lock however
+//! the process ends. The file holds a hash of the process's purpose, so that after a restart it
+//! takes the same number.
 
 use std::fs::{File, TryLockError};
 
@@ -13,7 +14,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Debug)]
 pub(crate) struct Slot {
-    /// From 1.
+    /// The slot's number, from 1.
     pub(crate) number: u32,
     /// Whether a process with the same purpose had it last, and did not [release](Self::release) it.
     pub(crate) is_resumed: bool,
@@ -22,7 +23,8 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    /// Takes the free slot of the row `name` that last had this `purpose`, or else the first free one.
+    /// Takes the free slot of the series `name` that last had this `purpose`, or else the first
+    /// free one.
     pub(crate) fn claim(folder: &Path, name: &str, purpose: &str) -> anyhow::Result<Self> {
         let note = format!("{:016x}\n", xxh3_64(purpose.as_bytes()));
         Self::find(folder, name, note.as_bytes())
@@ -70,7 +72,8 @@ impl Slot {
         self.path.with_extension(extension)
     }
 
-    /// Frees the slot with nothing to resume.
+    /// Frees the slot and clears its purpose, so that the next process does not count as resuming
+    /// it.
     pub(crate) fn release(self) {
         let _ = self.lock.set_len(0);
     }
