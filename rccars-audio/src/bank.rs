@@ -9,7 +9,7 @@ use rccars_formats::{Install, Warnings};
 
 use crate::Clip;
 
-/// What some loose editions are reported to call [`Bank::TABLE`].
+/// The name of [`Bank::TABLE`] in some editions that have loose files.
 const LOOSE_TABLE: &str = "Sound/snd.ini";
 
 /// A clip if anything could be decoded, and the warning that goes with it.
@@ -69,9 +69,9 @@ impl Bank {
             clips().insert(key, loaded.clone());
             loaded
         });
-        warning
-            .into_iter()
-            .for_each(|warning| warnings.warn(warning));
+        if let Some(warning) = warning {
+            warnings.warn(warning);
+        }
         clip
     }
 
@@ -89,17 +89,14 @@ impl Bank {
 
     fn load(&self, name: &str) -> Loaded {
         let Some(path) = self.path(name) else {
-            return (
-                None,
-                (!Self::is_known_absent(name))
-                    .then(|| format!("Sound/{name}.wav is missing; it is silent")),
-            );
+            let warning = format!("Sound/{name}.wav is missing; it is silent");
+            return (None, (!Self::is_known_absent(name)).then_some(warning));
         };
-        let error = match self
+        let decoded = self
             .install
             .read(&path)
-            .and_then(|file| Clip::decode(name, file))
-        {
+            .and_then(|file| Clip::decode(name, file));
+        let error = match decoded {
             Ok((clip, damage)) => {
                 let warning = damage
                     .map(|damage| format!("{}; playing what there is", damage.in_file(&path)));
@@ -107,20 +104,19 @@ impl Bank {
             }
             Err(error) => error.in_file(&path),
         };
-        let beneath = self.install.beneath(&path);
-        match beneath.and_then(|install| {
-            Self {
+        // If the broken file is a mod's, the file that it replaces plays instead.
+        if let Some(install) = self.install.beneath(&path) {
+            let beneath = Self {
                 install,
                 ..self.clone()
+            };
+            if let (Some(clip), _) = beneath.load(name) {
+                return (
+                    Some(clip),
+                    Some(format!("a mod's {error}; playing the game's")),
+                );
             }
-            .load(name)
-            .0
-        }) {
-            Some(clip) => (
-                Some(clip),
-                Some(format!("a mod's {error}; playing the game's")),
-            ),
-            None => (None, Some(format!("{error}; it is silent"))),
         }
+        (None, Some(format!("{error}; it is silent")))
     }
 }

@@ -11,7 +11,7 @@ use crate::decode::Stream;
 /// added up as they are and only their sum is resampled for the device.
 pub const SAMPLE_RATE: u32 = 44_100;
 
-/// What a stored sample of 1 is worth.
+/// The factor from a stored sample to a full scale of 1.
 pub(crate) const SAMPLE_UNIT: f32 = 1.0 / 32_768.0;
 
 /// A decoded sound: 16-bit mono or stereo at [`SAMPLE_RATE`].
@@ -19,7 +19,7 @@ pub(crate) const SAMPLE_UNIT: f32 = 1.0 / 32_768.0;
 pub struct Clip {
     name: String,
     is_stereo: bool,
-    /// Interleaved.
+    /// The samples, with left and right interleaved if it is stereo.
     samples: Vec<i16>,
 }
 
@@ -36,10 +36,11 @@ impl Clip {
         }
     }
 
-    /// Decodes a WAV, MP3, Ogg Vorbis or FLAC file as far as it can be, and tells what kept it from being whole.
+    /// Decodes as much as it can of a WAV, MP3, Ogg Vorbis or FLAC file. If that is not all of it,
+    /// the second value says why.
     ///
     /// # Errors
-    /// If not one sample can be had from it.
+    /// If not one sample can be decoded.
     pub fn decode(name: impl Into<String>, file: Vec<u8>) -> Result<(Self, Option<Error>)> {
         let mut stream = Stream::open(file.into())?;
         let channels = stream.channels().min(2);
@@ -48,9 +49,10 @@ impl Clip {
         while samples.len() <= limit
             && let Some(frames) = stream.next_frames()
         {
-            match channels {
-                1 => samples.extend(frames.iter().map(|frame| quantise(frame[0]))),
-                _ => samples.extend(frames.as_flattened().iter().copied().map(quantise)),
+            if channels == 1 {
+                samples.extend(frames.iter().map(|frame| quantise(frame[0])));
+            } else {
+                samples.extend(frames.as_flattened().iter().copied().map(quantise));
             }
         }
         let too_long = (samples.len() > limit)
@@ -80,10 +82,14 @@ impl Clip {
 
     /// Its length in samples of one channel.
     pub fn frames(&self) -> usize {
-        self.samples.len() >> usize::from(self.is_stereo)
+        if self.is_stereo {
+            self.samples.len() / 2
+        } else {
+            self.samples.len()
+        }
     }
 
-    /// Its length.
+    /// Its length in seconds.
     pub fn seconds(&self) -> f64 {
         self.frames() as f64 / f64::from(SAMPLE_RATE)
     }

@@ -4,31 +4,37 @@ use rccars_formats::scene::SoundChannel;
 use rccars_physics::{UP, Vec3};
 use rccars_sim::camera::Viewpoint;
 
-/// Where fades begin, where tails end, and the level at a channel's far distance, in dB.
-pub(crate) const FAINT: f32 = -20.0;
+/// The level in dB at which a fade-in begins and a tail ends. It is also that of a source at its
+/// channel's far distance.
+pub(crate) const FADE_FLOOR: f32 = -20.0;
 
-/// The factor on samples that is `decibels`.
+/// Converts decibels to a factor on samples.
 pub(crate) fn gain(decibels: f32) -> f32 {
     libm::exp10f(decibels / 20.0)
 }
 
-/// A level that rises in a straight line to 0 dB.
+/// A level in dB that rises linearly with some value, from `quietest` at `from` to 0 dB at `to`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rise {
+pub(crate) struct LevelRamp {
     /// The level at `from` and below, in dB.
     pub(crate) quietest: f32,
     pub(crate) from: f32,
     pub(crate) to: f32,
 }
 
-impl Rise {
+impl LevelRamp {
     pub(crate) fn at(self, value: f32) -> f32 {
-        self.quietest * (1.0 - ((value - self.from) / (self.to - self.from)).clamp(0.0, 1.0))
+        let share = ((value - self.from) / (self.to - self.from)).clamp(0.0, 1.0);
+        self.quietest * (1.0 - share)
     }
 }
 
 /// The left and right gains of a source, as the nearest of `listeners` hears it.
-pub(crate) fn placed(range: SoundChannel, source: Vec3, listeners: &[Viewpoint]) -> [f32; 2] {
+pub(crate) fn spatial_gains(
+    range: SoundChannel,
+    source: Vec3,
+    listeners: &[Viewpoint],
+) -> [f32; 2] {
     if range.far <= 0.0 {
         return [1.0; 2];
     }
@@ -47,16 +53,16 @@ pub(crate) fn placed(range: SoundChannel, source: Vec3, listeners: &[Viewpoint])
     };
     let unit = |vector: Vec3| vector.try_normalize(1e-4).unwrap_or_default();
     let pan = unit(source - listener.eye).dot(&unit(listener.forward.cross(&UP)));
-    [1.0 - pan, 1.0 + pan].map(|side| side.clamp(0.0, 1.0) * gain(FAINT * fall))
+    [1.0 - pan, 1.0 + pan].map(|side| side.clamp(0.0, 1.0) * gain(FADE_FLOOR * fall))
 }
 
 /// The factors on all effects and on the music.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Volumes {
-    /// On every [`Voice`](crate::Voice).
+    /// The factor on every [`Voice`](crate::Voice).
     pub effects: f32,
-    /// On the music, which waits while this is 0.
+    /// The factor on the music, which is paused while this is 0.
     pub music: f32,
 }
 
@@ -68,7 +74,7 @@ impl Volumes {
     };
     /// Where the game's effects slider stands until it is moved.
     pub const DEFAULT_EFFECTS: u32 = 70;
-    /// The same for the music.
+    /// Where the game's music slider stands until it is moved.
     pub const DEFAULT_MUSIC: u32 = 100;
 
     /// From the game's sliders, which run from 0 (silence) to 100. A race turns the music down.
@@ -101,7 +107,8 @@ mod tests {
 
     #[test]
     fn a_source_falls_by_20_db_from_near_to_far_and_then_is_silent() {
-        let ahead = |range, metres| placed(range, Vec3::z() * metres, &[at(0.0)]).map(decibels);
+        let ahead =
+            |range, metres| spatial_gains(range, Vec3::z() * metres, &[at(0.0)]).map(decibels);
         assert_eq!(ahead(RANGE, 0.0), [0.0; 2]);
         assert_eq!(ahead(RANGE, 2.0), [0.0; 2]);
         assert_eq!(ahead(RANGE, 6.5), [-10.0; 2]);
@@ -112,13 +119,13 @@ mod tests {
 
     #[test]
     fn a_source_due_right_is_not_heard_on_the_left() {
-        assert_eq!(placed(RANGE, -Vec3::x(), &[at(0.0)]), [0.0, 1.0]);
+        assert_eq!(spatial_gains(RANGE, -Vec3::x(), &[at(0.0)]), [0.0, 1.0]);
     }
 
     #[test]
     fn the_nearest_listener_counts() {
         assert_eq!(
-            placed(RANGE, Vec3::z() * 8.0, &[at(0.0), at(7.0)]),
+            spatial_gains(RANGE, Vec3::z() * 8.0, &[at(0.0), at(7.0)]),
             [1.0; 2]
         );
     }
@@ -128,7 +135,7 @@ mod tests {
         let odd = [f32::NAN, f32::INFINITY, -1.0, 0.0, 5.0];
         for (far, near) in odd.into_iter().flat_map(|far| odd.map(|near| (far, near))) {
             for z in odd {
-                let gains = placed(SoundChannel::new(far, near), Vec3::z() * z, &[at(0.0)]);
+                let gains = spatial_gains(SoundChannel::new(far, near), Vec3::z() * z, &[at(0.0)]);
                 assert!(
                     gains.iter().all(|gain| (0.0..=1.0).contains(gain)),
                     "{far} {near} {z}"

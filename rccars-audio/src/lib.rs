@@ -7,9 +7,9 @@
 //! ```
 //!
 //! [`RaceSound`] and [`MenuSound`] run the game's channel rules from ticks and sound lengths alone,
-//! and say which [`Voice`]s should be sounding now. A [`Remote`] brings a [`Mixer`] into line with
-//! that list, so pausing is leaving voices out. Nothing flows back, and the mixer knows no device:
-//! with the feature `device`, `Speakers` runs one on the system's output.
+//! and list the [`Voice`]s that should be sounding now. A [`Remote`] makes a [`Mixer`] play that
+//! list, so a pause is just an empty list. The mixer sends nothing back and knows no device. With
+//! the feature `device`, `Speakers` runs one on the system's output.
 
 mod bank;
 mod channel;

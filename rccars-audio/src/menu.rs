@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use rccars_formats::Warnings;
 
-use crate::channel::{Channel, Rack};
+use crate::channel::{Channel, ChannelLoader};
 use crate::{Bank, Voice};
 
 const SCENE: &str = "RCCarsDB/Interface.sb";
-/// Each with its number of sounds.
+/// The name of each channel, and its number of sounds.
 const CHANNELS: [(&str, usize); 2] = [("Control sounds", 6), ("Dialog sounds", 2)];
 
 /// Something that the player did in a menu.
@@ -34,7 +34,7 @@ pub enum MenuCue {
 }
 
 impl MenuCue {
-    /// Its place in [`CHANNELS`], and its sound's in that channel.
+    /// The index of its channel in [`CHANNELS`], and that of its sound in the channel.
     fn place(self) -> (usize, usize) {
         match self {
             Self::ButtonFocus => (0, 0),
@@ -59,25 +59,25 @@ pub struct MenuSound {
 impl MenuSound {
     /// Loads their sounds. Whatever is missing or damaged is a warning, and silent.
     pub fn load(bank: &Bank, warnings: &mut Warnings) -> Self {
-        let mut rack = Rack::open(SCENE, bank, warnings);
+        let mut loader = ChannelLoader::open(SCENE, bank, warnings);
         Self {
-            channels: CHANNELS.map(|(name, count)| rack.channel_of(name, count)),
+            channels: CHANNELS.map(|(name, count)| loader.channel_of(name, count)),
             voices: Vec::new(),
         }
     }
 
     /// Lets `elapsed` pass, and then starts the sounds of `cues`.
     pub fn update(&mut self, elapsed: Duration, cues: impl IntoIterator<Item = MenuCue>) {
-        self.channels
-            .iter_mut()
-            .for_each(|channel| channel.advance(elapsed.as_secs_f64()));
+        for channel in &mut self.channels {
+            channel.advance(elapsed.as_secs_f64());
+        }
         for (channel, sound) in cues.into_iter().map(MenuCue::place) {
             self.channels[channel].request(sound);
         }
         self.voices.clear();
-        self.channels
-            .iter()
-            .for_each(|channel| channel.add_voices(&[], &mut self.voices));
+        for channel in &self.channels {
+            channel.add_voices(&[], &mut self.voices);
+        }
     }
 
     /// What should be sounding.

@@ -31,9 +31,10 @@ impl MusicStyle {
     }
 }
 
+/// Where a piece stands in the present round of the shuffle.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mark {
-    Fresh,
+enum PieceState {
+    Unplayed,
     Played,
     Broken,
 }
@@ -48,8 +49,8 @@ pub struct Jukebox {
     install: Install,
     pieces: Vec<MusicTrack>,
     style: MusicStyle,
-    /// For each piece.
-    marks: Vec<Mark>,
+    /// The state of each of the `pieces`.
+    states: Vec<PieceState>,
     /// The piece of the list that was begun last.
     latest: Option<usize>,
     is_technos_turn: bool,
@@ -57,7 +58,7 @@ pub struct Jukebox {
     /// A piece to play before the list goes on.
     request: Option<MusicTrack>,
     playing: Option<(MusicTrack, Stream)>,
-    /// Decoded, and not yet taken by the feed.
+    /// Frames that are decoded, and that the feed has not taken yet.
     backlog: Vec<Frame>,
 }
 
@@ -67,7 +68,7 @@ impl Jukebox {
         let pieces = MusicTrack::list(install, warnings);
         Self {
             install: install.clone(),
-            marks: vec![Mark::Fresh; pieces.len()],
+            states: vec![PieceState::Unplayed; pieces.len()],
             pieces,
             request: None,
             style,
@@ -79,7 +80,7 @@ impl Jukebox {
         }
     }
 
-    /// The same with the order, and the style that begins, that `seed` gives.
+    /// Draws the order of the pieces, and the style that begins, from `seed`.
     #[must_use]
     pub fn shuffled(mut self, seed: u64) -> Self {
         self.random = Rand32::new(seed);
@@ -92,11 +93,16 @@ impl Jukebox {
         format!("Tracks/{}", piece.file)
     }
 
-    /// Keeps to `style`, unless the list has nothing of it. A piece of another style ends at once.
+    /// Plays only pieces of `style`, unless the list has none. A piece of another style ends at
+    /// once.
     pub fn set_style(&mut self, style: MusicStyle) {
         self.style = style;
-        for mark in self.marks.iter_mut().filter(|mark| **mark == Mark::Broken) {
-            *mark = Mark::Fresh;
+        for state in self
+            .states
+            .iter_mut()
+            .filter(|state| **state == PieceState::Broken)
+        {
+            *state = PieceState::Unplayed;
         }
         if self
             .playing
@@ -149,49 +155,51 @@ impl Jukebox {
         }
     }
 
+    /// Whether a piece has the chosen style. If no piece has it, all are wanted.
     fn is_wanted(&self, piece: &MusicTrack) -> bool {
         self.style.has(piece) || !self.pieces.iter().any(|piece| self.style.has(piece))
     }
 
+    /// Picks the next piece of the list, and starts a new round once all have been played.
     fn next_piece(&mut self) -> Option<MusicTrack> {
         let playable = |&index: &usize| {
-            self.marks[index] != Mark::Broken && self.is_wanted(&self.pieces[index])
+            self.states[index] != PieceState::Broken && self.is_wanted(&self.pieces[index])
         };
-        let mut choice: Vec<_> = (0..self.pieces.len()).filter(playable).collect();
+        let mut candidates: Vec<_> = (0..self.pieces.len()).filter(playable).collect();
         let is_added = |index: usize| self.pieces[index].style == MusicTrack::ANY_STYLE;
         let has_turn = |index: usize| {
             !is_added(index) && MusicStyle::Techno.has(&self.pieces[index]) == self.is_technos_turn
         };
-        if choice.iter().any(|&index| has_turn(index)) {
-            choice.retain(|&index| has_turn(index) || is_added(index));
+        if candidates.iter().any(|&index| has_turn(index)) {
+            candidates.retain(|&index| has_turn(index) || is_added(index));
         }
-        if choice
+        if candidates
             .iter()
-            .all(|&index| self.marks[index] == Mark::Played)
+            .all(|&index| self.states[index] == PieceState::Played)
         {
-            for &index in &choice {
-                self.marks[index] = Mark::Fresh;
+            for &index in &candidates {
+                self.states[index] = PieceState::Unplayed;
             }
         }
-        choice.retain(|&index| self.marks[index] == Mark::Fresh);
-        if choice.len() > 1 {
-            choice.retain(|&index| Some(index) != self.latest);
+        candidates.retain(|&index| self.states[index] == PieceState::Unplayed);
+        if candidates.len() > 1 {
+            candidates.retain(|&index| Some(index) != self.latest);
         }
         // The list begins with the added pieces.
-        let first = *choice.first()?;
+        let first = *candidates.first()?;
         let index = if is_added(first) {
             first
         } else {
-            choice[self.random.rand_range(0..choice.len() as u32) as usize]
+            candidates[self.random.rand_range(0..candidates.len() as u32) as usize]
         };
         Some(self.pieces[index].clone())
     }
 
     /// Marks every entry of the list that names the piece's file.
-    fn mark(&mut self, piece: &MusicTrack, mark: Mark) {
+    fn set_state(&mut self, piece: &MusicTrack, state: PieceState) {
         for (index, entry) in self.pieces.iter().enumerate() {
             if entry.file.eq_ignore_ascii_case(&piece.file) {
-                self.marks[index] = mark;
+                self.states[index] = state;
                 self.latest = Some(index);
                 if entry.style != MusicTrack::ANY_STYLE {
                     self.is_technos_turn = !MusicStyle::Techno.has(entry);
@@ -210,14 +218,12 @@ impl Jukebox {
         };
         let stream = warnings.or_warn(open(&self.install), "skipping it");
         let stream = stream.or_else(|| open(&self.install.beneath(&path)?).ok());
-        self.mark(
-            &piece,
-            if stream.is_some() {
-                Mark::Played
-            } else {
-                Mark::Broken
-            },
-        );
+        let state = if stream.is_some() {
+            PieceState::Played
+        } else {
+            PieceState::Broken
+        };
+        self.set_state(&piece, state);
         self.playing = stream.map(|stream| (piece, stream));
     }
 
@@ -227,16 +233,15 @@ impl Jukebox {
         };
         let path = Self::path(&piece);
         match stream.finish() {
-            Ok(damage) => {
-                if let Some(damage) = damage {
-                    warnings.warn(format_args!(
-                        "{}; playing what there is",
-                        damage.in_file(path)
-                    ));
-                }
+            Ok(None) => {}
+            Ok(Some(damage)) => {
+                warnings.warn(format_args!(
+                    "{}; playing what there is",
+                    damage.in_file(path)
+                ));
             }
             Err(error) => {
-                self.mark(&piece, Mark::Broken);
+                self.set_state(&piece, PieceState::Broken);
                 warnings.warn(format_args!("{}; skipping it", error.in_file(path)));
             }
         }

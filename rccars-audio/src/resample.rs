@@ -22,10 +22,11 @@ const LANES: usize = 8;
 pub(crate) struct Resampler {
     from: u32,
     to: u32,
-    /// How far past the middle of `history` the next output lies, in `to`ths of an input frame.
-    place: u32,
+    /// How far past the middle of `history` the next output lies. One input frame is `to` of these
+    /// units.
+    position: u32,
     taps: usize,
-    /// `PHASES + 1` rows of `taps`.
+    /// The filter's weights: `PHASES + 1` rows of `taps` each.
     table: Vec<f32>,
     /// The last `taps` inputs of each side, stored twice so that they are always contiguous.
     history: [Vec<f32>; 2],
@@ -33,7 +34,7 @@ pub(crate) struct Resampler {
 }
 
 impl Resampler {
-    /// Rates are held to [`RATES`].
+    /// A converter between two rates in Hz, which are clamped to [`RATES`].
     pub(crate) fn new(from: u32, to: u32) -> Self {
         let [from, to] = [from, to].map(|rate| rate.clamp(*RATES.start(), *RATES.end()));
         let stretch = (f64::from(from) / f64::from(to)).max(1.0);
@@ -52,7 +53,7 @@ impl Resampler {
             from,
             to,
             // Reading ahead by half the filter puts the first output on the first input.
-            place: to * (taps as u32 / 2 + 1),
+            position: to * (taps as u32 / 2 + 1),
             taps,
             table,
             history: [vec![0.0; 2 * taps], vec![0.0; 2 * taps]],
@@ -76,16 +77,16 @@ impl Resampler {
         } else {
             self.oldest + 1
         };
-        self.place -= self.to;
+        self.position -= self.to;
     }
 
     /// The next output, unless it needs more input.
     pub(crate) fn pop(&mut self) -> Option<Frame> {
-        if self.place >= self.to {
+        if self.position >= self.to {
             return None;
         }
-        let phase = self.place as f32 / self.to as f32 * PHASES as f32;
-        self.place += self.from;
+        let phase = self.position as f32 / self.to as f32 * PHASES as f32;
+        self.position += self.from;
         let [left, right] = self
             .history
             .each_ref()
@@ -114,13 +115,14 @@ impl Resampler {
 fn row(taps: usize, phase: usize, cutoff: f64) -> Vec<f32> {
     let weight = |tap: usize| {
         let x = (tap + 1) as f64 - (taps / 2) as f64 - phase as f64 / PHASES as f64;
-        let (angle, turn) = (2.0 * PI * cutoff * x, 2.0 * PI * x / taps as f64);
+        let angle = 2.0 * PI * cutoff * x;
+        let window_angle = 2.0 * PI * x / taps as f64;
         let sinc = if angle == 0.0 {
             1.0
         } else {
             libm::sin(angle) / angle
         };
-        sinc * (0.42 + 0.5 * libm::cos(turn) + 0.08 * libm::cos(2.0 * turn))
+        sinc * (0.42 + 0.5 * libm::cos(window_angle) + 0.08 * libm::cos(2.0 * window_angle))
     };
     let weights: Vec<_> = (0..taps).map(weight).collect();
     let sum: f64 = weights.iter().sum();
@@ -137,12 +139,14 @@ mod tests {
 
     /// The largest difference between a resampled sine and the true one times `gain`.
     fn error(hertz: f64, from: u32, to: u32, gain: f32) -> f32 {
-        let (mut resampler, mut out) = (Resampler::new(from, to), Vec::new());
+        let mut resampler = Resampler::new(from, to);
+        let mut out = Vec::new();
         for index in 0..2000 {
             resampler.push([sine(hertz, from, index), 0.0]);
             out.extend(std::iter::from_fn(|| resampler.pop()));
         }
-        assert!(out.len() > 300 && out.iter().all(|frame| frame[1] == 0.0));
+        assert!(out.len() > 300);
+        assert!(out.iter().all(|frame| frame[1] == 0.0));
         let errors = out
             .iter()
             .enumerate()

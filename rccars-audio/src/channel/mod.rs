@@ -3,9 +3,9 @@
 #[cfg(test)]
 pub(crate) mod tests;
 
-mod rack;
+mod loader;
 
-pub(crate) use rack::Rack;
+pub(crate) use loader::ChannelLoader;
 
 use std::sync::Arc;
 
@@ -14,37 +14,38 @@ use rccars_formats::scene::{Node, Sound, SoundChannel, Typed};
 use rccars_physics::Vec3;
 use rccars_sim::camera::Viewpoint;
 
-use crate::level::{FAINT, gain, placed};
+use crate::level::{FADE_FLOOR, gain, spatial_gains};
 use crate::{Bank, Clip, Voice, VoiceId};
 
 /// One of a channel's sounds. Times are in seconds and levels in dB.
 #[derive(Clone, Debug)]
-struct Entry {
+struct ChannelSound {
     name: Arc<str>,
     clip: Option<Arc<Clip>>,
     flags: u32,
     table_level: f32,
     fade_in: f64,
     tail: f64,
-    /// These two are set by the rules that play it.
+    /// The level that the rules have set, on top of the table's.
     level: f32,
+    /// Where in the clip it starts.
     offset: f64,
 }
 
-impl Entry {
+impl ChannelSound {
     fn has(&self, flag: u32) -> bool {
         self.flags & flag != 0
     }
 
-    /// A sound without a file has none, and so is over at once.
+    /// Its length in seconds. A sound without a file has none, and so ends at once.
     fn length(&self) -> f64 {
         self.clip.as_ref().map_or(0.0, |clip| clip.seconds())
     }
 }
 
-/// One playing of an entry.
+/// One playback of a sound. Times are in seconds.
 #[derive(Clone, Copy, Debug)]
-struct Turn {
+struct Playback {
     index: usize,
     voice: VoiceId,
     position: f64,
@@ -53,6 +54,7 @@ struct Turn {
     tail: Option<Tail>,
 }
 
+/// The fade-out of a sound that has been cut off, in seconds.
 #[derive(Clone, Copy, Debug)]
 struct Tail {
     length: f64,
@@ -64,14 +66,15 @@ struct Tail {
 pub(crate) struct Channel {
     name: Arc<str>,
     range: SoundChannel,
-    entries: Vec<Entry>,
-    /// Where it sounds from. Without a place it is heard as it is, whatever its range.
+    entries: Vec<ChannelSound>,
+    /// The position of the source. Without one, the channel is heard at full level whatever its
+    /// range.
     pub(crate) source: Option<Vec3>,
-    /// On top of each sound's own, in dB.
+    /// The level of the whole channel in dB, which adds to that of each sound.
     pub(crate) level: f32,
-    current: Option<Turn>,
-    pending: Option<Turn>,
-    has_reported_a_gap: bool,
+    current: Option<Playback>,
+    pending: Option<Playback>,
+    has_warned: bool,
 }
 
 impl Channel {
@@ -81,7 +84,7 @@ impl Channel {
         bank: &Bank,
         warnings: &mut Warnings,
     ) -> Self {
-        let entry = |sound: Typed<'_, Sound>| Entry {
+        let entry = |sound: Typed<'_, Sound>| ChannelSound {
             name: sound.name().into(),
             clip: bank.clip(sound.name(), warnings),
             flags: sound.node.flags(),
@@ -112,7 +115,7 @@ impl Channel {
     pub(crate) fn find(&mut self, name: &str) -> Option<usize> {
         let index = self.index_of(name);
         if index.is_none() {
-            self.report_gap(name);
+            self.warn_of_missing(name);
         }
         index
     }
@@ -124,59 +127,56 @@ impl Channel {
 
     /// The index of the current sound, even if that is in its tail.
     pub(crate) fn playing(&self) -> Option<usize> {
-        self.current.map(|turn| turn.index)
+        self.current.map(|playback| playback.index)
     }
 
     /// Whether the sound `index` is playing or pending.
-    pub(crate) fn has_in_hand(&self, index: usize) -> bool {
+    pub(crate) fn is_playing_or_pending(&self, index: usize) -> bool {
         self.current
             .iter()
             .chain(&self.pending)
-            .any(|turn| turn.index == index)
+            .any(|playback| playback.index == index)
     }
 
-    /// Multiplies the gain of every sound, for good.
+    /// Multiplies the gain of every sound by `gain`, permanently.
     pub(crate) fn scale(&mut self, gain: f32) {
-        self.entries
-            .iter_mut()
-            .for_each(|entry| entry.table_level += 20.0 * libm::log10f(gain));
+        for entry in &mut self.entries {
+            entry.table_level += 20.0 * libm::log10f(gain);
+        }
     }
 
     /// The seconds into the sound `index`, if that is playing.
     pub(crate) fn position_of(&self, index: usize) -> Option<f64> {
         self.current
-            .filter(|turn| turn.index == index)
-            .map(|turn| turn.position)
+            .filter(|playback| playback.index == index)
+            .map(|playback| playback.position)
     }
 
     /// Sets a sound's level in dB, from now on.
     pub(crate) fn set_level(&mut self, index: usize, level: f32) {
-        self.entries
-            .get_mut(index)
-            .into_iter()
-            .for_each(|entry| entry.level = level);
+        if let Some(entry) = self.entries.get_mut(index) {
+            entry.level = level;
+        }
     }
 
     /// Sets the seconds into a sound at which it starts.
     pub(crate) fn set_offset(&mut self, index: usize, seconds: f64) {
-        self.entries
-            .get_mut(index)
-            .into_iter()
-            .for_each(|entry| entry.offset = seconds);
+        if let Some(entry) = self.entries.get_mut(index) {
+            entry.offset = seconds;
+        }
     }
 
     /// Sets the seconds for which a sound plays on when it is cut off.
     pub(crate) fn set_tail(&mut self, index: usize, seconds: f64) {
-        self.entries
-            .get_mut(index)
-            .into_iter()
-            .for_each(|entry| entry.tail = seconds);
+        if let Some(entry) = self.entries.get_mut(index) {
+            entry.tail = seconds;
+        }
     }
 
     /// Asks for a sound. Its flags and the current sound's tail decide if and when it plays.
     pub(crate) fn request(&mut self, index: usize) {
         let Some(entry) = self.entries.get(index) else {
-            return self.report_gap(index);
+            return self.warn_of_missing(index);
         };
         if let Some(current) = &mut self.current {
             let is_running = current.index == index && current.tail.is_none();
@@ -190,7 +190,7 @@ impl Channel {
             }
         }
         if self.pending.is_none_or(|pending| pending.index != index) {
-            self.pending = Some(Turn {
+            self.pending = Some(Playback {
                 index,
                 voice: VoiceId::fresh(),
                 position: 0.0,
@@ -219,18 +219,20 @@ impl Channel {
 
     /// Lets time pass.
     pub(crate) fn advance(&mut self, mut seconds: f64) {
-        while let Some(turn) = &mut self.current {
-            let length = self.entries[turn.index].length();
-            let to_end = if turn.loops {
+        while let Some(playback) = &mut self.current {
+            let length = self.entries[playback.index].length();
+            let to_end = if playback.loops {
                 f64::INFINITY
             } else {
-                length - turn.position
+                length - playback.position
             };
-            let left = turn.tail.map_or(to_end, |tail| tail.left.min(to_end));
+            let left = playback.tail.map_or(to_end, |tail| tail.left.min(to_end));
             if seconds < left {
-                turn.position = (turn.position + seconds) % length;
-                turn.age += seconds;
-                turn.tail.iter_mut().for_each(|tail| tail.left -= seconds);
+                playback.position = (playback.position + seconds) % length;
+                playback.age += seconds;
+                if let Some(tail) = &mut playback.tail {
+                    tail.left -= seconds;
+                }
                 return;
             }
             seconds -= left;
@@ -242,9 +244,9 @@ impl Channel {
     /// out is added too, so that the mixer can join them without a gap.
     pub(crate) fn add_voices(&self, listeners: &[Viewpoint], voices: &mut Vec<Voice>) {
         let Some(current) = self.current else { return };
-        let sides = self
-            .source
-            .map_or([1.0; 2], |source| placed(self.range, source, listeners));
+        let sides = self.source.map_or([1.0; 2], |source| {
+            spatial_gains(self.range, source, listeners)
+        });
         if sides == [0.0; 2] {
             return;
         }
@@ -259,54 +261,60 @@ impl Channel {
         }
     }
 
-    fn voice(&self, turn: Turn, sides: [f32; 2]) -> Option<Voice> {
-        let entry = &self.entries[turn.index];
-        let fade = if turn.age < entry.fade_in {
-            1.0 - turn.age / entry.fade_in
+    fn voice(&self, playback: Playback, sides: [f32; 2]) -> Option<Voice> {
+        let entry = &self.entries[playback.index];
+        let fade = if playback.age < entry.fade_in {
+            1.0 - playback.age / entry.fade_in
         } else {
             0.0
         };
-        let tail = turn.tail.map_or(0.0, |tail| 1.0 - tail.left / tail.length);
+        let tail = playback
+            .tail
+            .map_or(0.0, |tail| 1.0 - tail.left / tail.length);
         let gain =
-            gain(entry.table_level + entry.level + self.level + FAINT * (fade + tail) as f32);
+            gain(entry.table_level + entry.level + self.level + FADE_FLOOR * (fade + tail) as f32);
         Some(Voice {
-            id: turn.voice,
+            id: playback.voice,
             clip: entry.clip.clone()?,
-            position: turn.position,
+            position: playback.position,
             gains: sides.map(|side| side * gain),
             pitch: 1.0,
-            loops: turn.loops,
+            loops: playback.loops,
             follows: None,
         })
     }
 
+    /// Ends the current sound, or starts its tail if it has one.
     fn cut_off(&mut self) {
-        let Some(turn) = &mut self.current else {
+        let Some(playback) = &mut self.current else {
             return;
         };
-        match self.entries[turn.index].tail {
-            length if length > 0.0 => {
-                _ = turn.tail.get_or_insert(Tail {
-                    length,
-                    left: length,
-                })
-            }
-            _ => self.current = None,
+        let length = self.entries[playback.index].tail;
+        if length <= 0.0 {
+            self.current = None;
+        } else if playback.tail.is_none() {
+            playback.tail = Some(Tail {
+                length,
+                left: length,
+            });
         }
     }
 
+    /// Makes the pending sound the current one. It is dropped if its offset lies past its end.
     fn start_pending(&mut self) {
-        self.current = self.pending.take().and_then(|turn| {
-            let entry = &self.entries[turn.index];
-            (entry.offset < entry.length()).then_some(Turn {
+        self.current = self.pending.take().and_then(|playback| {
+            let entry = &self.entries[playback.index];
+            (entry.offset < entry.length()).then_some(Playback {
                 position: entry.offset,
-                ..turn
+                ..playback
             })
         });
     }
 
-    fn report_gap(&mut self, sound: impl std::fmt::Display) {
-        if !self.entries.is_empty() && !std::mem::replace(&mut self.has_reported_a_gap, true) {
+    /// Warns, once for each channel, that a sound was asked for which the channel lacks.
+    fn warn_of_missing(&mut self, sound: impl std::fmt::Display) {
+        if !self.entries.is_empty() && !self.has_warned {
+            self.has_warned = true;
             log::warn!(
                 "the sound channel `{}` has no sound {sound}; it is silent",
                 self.name

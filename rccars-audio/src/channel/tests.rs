@@ -11,7 +11,7 @@ pub(crate) const QUEUED_LOOP: u32 = LOOP | Sound::QUEUE;
 impl Channel {
     /// From each sound's name, flags and seconds.
     pub(crate) fn of(sounds: &[(&str, u32, f64)]) -> Self {
-        let entry = |&(name, flags, seconds): &(&str, u32, f64)| Entry {
+        let entry = |&(name, flags, seconds): &(&str, u32, f64)| ChannelSound {
             name: name.into(),
             clip: Some(Arc::new(Clip::mono(
                 name,
@@ -32,9 +32,9 @@ impl Channel {
 
     /// The current sound's name, or nothing, and its level in dB.
     pub(crate) fn heard(&self) -> (&str, f32) {
-        self.current.map_or(("", 0.0), |turn| {
+        self.current.map_or(("", 0.0), |playback| {
             (
-                &self.entries[turn.index].name,
+                &self.entries[playback.index].name,
                 decibels(self.voices()[0].gains[0]),
             )
         })
@@ -47,7 +47,9 @@ impl Channel {
     }
 
     fn pass(&mut self, ticks: u32) {
-        (0..ticks).for_each(|_| self.advance(TICK.into()));
+        for _ in 0..ticks {
+            self.advance(TICK.into());
+        }
     }
 }
 
@@ -142,11 +144,9 @@ fn stopping_runs_the_tail_and_forgets_the_pending_sound() {
 #[test]
 fn a_fade_rises_from_minus_20_db_and_levels_add_up() {
     let mut channel = Channel::of(&[("a", LOOP, 0.2)]);
-    (
-        channel.entries[0].fade_in,
-        channel.entries[0].table_level,
-        channel.level,
-    ) = (1.0, -1.0, -2.0);
+    channel.entries[0].fade_in = 1.0;
+    channel.entries[0].table_level = -1.0;
+    channel.level = -2.0;
     channel.set_level(0, -4.0);
     channel.request(0);
     for expected in [-27.0, -17.0, -7.0, -7.0] {

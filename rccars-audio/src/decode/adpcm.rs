@@ -26,7 +26,7 @@ impl Blocks {
     }
 
     /// Whether a step size in these blocks outgrows 32 bits, as none does for 16-bit sound.
-    pub(super) fn run_away(&self, packet: &[u8]) -> bool {
+    pub(super) fn overflows(&self, packet: &[u8]) -> bool {
         packet
             .chunks_exact(self.bytes)
             .any(|block| (0..self.channels).any(|channel| self.last_step(block, channel).is_none()))

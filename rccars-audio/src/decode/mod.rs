@@ -23,9 +23,9 @@ use crate::{Frame, SAMPLE_RATE};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
-    /// Only the first two are played.
+    /// The number of channels. Only the first two are played.
     pub channels: usize,
-    /// In Hz.
+    /// The sample rate, in Hz.
     pub rate: u32,
     /// The samples of one channel that could be decoded.
     pub frames: u64,
@@ -49,7 +49,7 @@ impl Summary {
         })
     }
 
-    /// The length.
+    /// The length in seconds.
     pub fn seconds(&self) -> f64 {
         self.frames as f64 / f64::from(self.rate)
     }
@@ -85,8 +85,9 @@ impl Stream {
             file,
             is_wave,
             damage,
-        } = riff::mend(file)?;
-        // A probe skips rubbish, and must not find an unchecked WAV header behind some.
+        } = riff::repair(file)?;
+        // symphonia's probe skips leading rubbish. The WAV reader is registered only for a repaired
+        // file, so that it never meets an unchecked header.
         let mut probe = Probe::new();
         if is_wave {
             probe.register_format::<WavReader<'_>>();
@@ -98,9 +99,10 @@ impl Stream {
         }
         let source =
             MediaSourceStream::new(Box::new(ReadOnlySource::new(file)), Default::default());
-        let reader =
-            guarded(|| probe.probe(&Hint::new(), source, Default::default(), Default::default()))
-                .map_err(unreadable)?;
+        let reader = catch_panic(|| {
+            probe.probe(&Hint::new(), source, Default::default(), Default::default())
+        })
+        .map_err(unreadable)?;
         let track = reader.default_track(TrackType::Audio);
         let announced =
             track.and_then(|track| Some([track.num_frames?, track.padding.unwrap_or(0).into()]));
@@ -116,7 +118,7 @@ impl Stream {
             ));
         };
         let codecs = symphonia::default::get_codecs();
-        let decoder = guarded(|| codecs.make_audio_decoder(format, &Default::default()))
+        let decoder = catch_panic(|| codecs.make_audio_decoder(format, &Default::default()))
             .map_err(unreadable)?;
         Ok(Self {
             adpcm: adpcm::Blocks::of(format, channels),
@@ -138,7 +140,7 @@ impl Stream {
         self.channels
     }
 
-    /// The next stretch, which may be empty; `None` at the end.
+    /// The next frames, of which there may be none. It is `None` at the end of the file.
     pub(crate) fn next_frames(&mut self) -> Option<&[Frame]> {
         if self.has_ended {
             return None;
@@ -150,7 +152,7 @@ impl Stream {
                 .resize(self.resampler.delay() * self.channels, 0.0);
         }
         let right = usize::from(self.channels > 1);
-        let sane = |sample: f32| {
+        let sanitise = |sample: f32| {
             if sample.is_nan() {
                 0.0
             } else {
@@ -160,7 +162,7 @@ impl Stream {
         let input = self
             .packet
             .chunks_exact(self.channels)
-            .map(|frame| [sane(frame[0]), sane(frame[right])]);
+            .map(|frame| [sanitise(frame[0]), sanitise(frame[right])]);
         self.frames.clear();
         if self.rate == SAMPLE_RATE {
             self.frames.extend(input);
@@ -174,25 +176,25 @@ impl Stream {
         Some(&self.frames)
     }
 
-    /// What was wrong with the file so far: an error if that left nothing to play.
+    /// The first damage that was found, if any. It is an error if it has left nothing to play.
     pub(crate) fn finish(self) -> Result<Option<Error>> {
-        match self.decoded {
-            0 => Err(self
-                .damage
-                .unwrap_or_else(|| Error::invalid("the file holds no samples"))),
-            _ => Ok(self.damage),
+        if self.decoded > 0 {
+            return Ok(self.damage);
         }
+        Err(self
+            .damage
+            .unwrap_or_else(|| Error::invalid("the file holds no samples")))
     }
 
     /// Fills `packet`, skipping any that is damaged. False at the end.
     fn decode_packet(&mut self) -> bool {
-        guarded(|| Ok(self.decode_unguarded())).unwrap_or_else(|cause| {
-            self.note(cause);
+        catch_panic(|| Ok(self.decode_next())).unwrap_or_else(|cause| {
+            self.record_damage(cause);
             false
         })
     }
 
-    fn decode_unguarded(&mut self) -> bool {
+    fn decode_next(&mut self) -> bool {
         loop {
             let decoded = match self.reader.next_packet() {
                 Ok(Some(mut packet)) => {
@@ -203,7 +205,7 @@ impl Stream {
                         packet.trim_end = Duration::ZERO;
                     }
                     match &self.adpcm {
-                        Some(blocks) if blocks.run_away(&packet.data) => {
+                        Some(blocks) if blocks.overflows(&packet.data) => {
                             Err(CodecError::DecodeError("the ADPCM step size runs away"))
                         }
                         _ => self.decoder.decode(&packet),
@@ -213,12 +215,12 @@ impl Stream {
                     // Encoders miscount by a frame or two, so up to a second may be missing.
                     let reached = self.decoded + u64::from(self.rate);
                     if self.announced.is_some_and(|[length, _]| length > reached) {
-                        self.note("the file ends before the length in its header");
+                        self.record_damage("the file ends before the length in its header");
                     }
                     return false;
                 }
                 Err(cause) => {
-                    self.note(cause);
+                    self.record_damage(cause);
                     return false;
                 }
             };
@@ -228,13 +230,14 @@ impl Stream {
                     self.decoded += samples.frames() as u64;
                     return true;
                 }
-                Ok(_) => self.note("the number of channels changes"),
-                Err(cause) => self.note(cause),
+                Ok(_) => self.record_damage("the number of channels changes"),
+                Err(cause) => self.record_damage(cause),
             }
         }
     }
 
-    fn note(&mut self, cause: impl std::fmt::Display) {
+    /// Records damage at the present position, unless there was some earlier.
+    fn record_damage(&mut self, cause: impl std::fmt::Display) {
         let seconds = self.decoded as f64 / f64::from(self.rate);
         self.damage.get_or_insert_with(|| {
             Error::invalid(format_args!("damaged after {seconds:.2} s ({cause})"))
@@ -243,19 +246,19 @@ impl Stream {
 }
 
 thread_local! {
-    static IS_GUARDED: Cell<bool> = const { Cell::new(false) };
+    static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Whether a panic on this thread now would only make a sound file count as damaged. A panic hook
 /// can ask this, so as not to report a crash.
 pub fn is_panic_caught() -> bool {
-    IS_GUARDED.get()
+    IS_CATCHING.get()
 }
 
 /// Turns a panic of symphonia into an error. Its Vorbis decoder overflows on some damaged codebooks.
-fn guarded<T>(work: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
-    let was_guarded = IS_GUARDED.replace(true);
+fn catch_panic<T>(work: impl FnOnce() -> Result<T, CodecError>) -> Result<T, CodecError> {
+    let was_catching = IS_CATCHING.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    IS_GUARDED.set(was_guarded);
+    IS_CATCHING.set(was_catching);
     outcome.unwrap_or(Err(CodecError::DecodeError("the decoder gave up")))
 }

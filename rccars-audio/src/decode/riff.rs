@@ -1,4 +1,5 @@
-//! Mending the headers of WAV files, which players in 2002 were lenient about and symphonia is not.
+//! Repairs the headers of WAV files. Programs of 2002 tolerated mistakes in them, and symphonia
+//! does not.
 
 use std::io::{Cursor, Read};
 use std::ops::Range;
@@ -7,14 +8,14 @@ use rccars_formats::{Error, FileReader, Result};
 
 use crate::resample::RATES;
 
-/// `RIFF`, a length and `WAVE`.
+/// The bytes of `RIFF`, the file's length and `WAVE`.
 const FILE_HEADER: usize = 12;
-/// A tag and a length.
+/// The bytes of a chunk's tag and length.
 const CHUNK_HEADER: usize = 8;
 /// The fields that every `fmt ` chunk has.
 const BASIC_FORMAT: usize = 16;
 /// Any ordinary file has its format and the start of its samples within this many bytes.
-const HEAD: u64 = 64 << 10;
+const HEAD_BYTES: u64 = 64 << 10;
 const PCM: u16 = 1;
 const MAX_CHANNELS: u16 = 8;
 
@@ -23,26 +24,30 @@ pub(super) struct Checked {
     /// file is as it was.
     pub(super) file: FileReader,
     pub(super) is_wave: bool,
-    /// If samples are missing.
+    /// Set if the file ends before all the samples that it announces.
     pub(super) damage: Option<Error>,
 }
 
-pub(super) fn mend(mut file: FileReader) -> Result<Checked> {
+/// Gives a WAV file a header that symphonia accepts, reading no more of it than that takes.
+pub(super) fn repair(mut file: FileReader) -> Result<Checked> {
     let mut head = Vec::new();
-    read_on(&mut file, HEAD, &mut head)?;
+    read_on(&mut file, HEAD_BYTES, &mut head)?;
     // A tag may hold a large picture.
     read_on(&mut file, id3_length(&head) as u64, &mut head)?;
     if !is_enough(&head) {
         read_on(&mut file, u64::MAX, &mut head)?;
     }
     let size = head.len() + file.remaining() as usize;
-    let (mut kept, mut damage, is_wave) = (size, None, wave_in(&head).is_some());
+    let is_wave = wave_in(&head).is_some();
+    let mut kept = size as u64;
+    let mut damage = None;
     if let Some(wave) = wave_in(&head) {
-        let mended = Mended::of(wave, head.len() - wave.len(), size)?;
-        (kept, damage) = (mended.header.len() + mended.samples.len(), mended.damage);
-        head.splice(..mended.samples.start, mended.header);
+        let repaired = RepairedWave::of(wave, head.len() - wave.len(), size)?;
+        kept = (repaired.header.len() + repaired.samples.len()) as u64;
+        damage = repaired.damage;
+        head.splice(..repaired.samples.start, repaired.header);
     }
-    let (head, kept) = (Cursor::new(head), kept as u64);
+    let head = Cursor::new(head);
     let file = match file.remaining() {
         0 => FileReader::new(head, kept),
         _ => FileReader::new(head.chain(file), kept),
@@ -54,12 +59,13 @@ pub(super) fn mend(mut file: FileReader) -> Result<Checked> {
     })
 }
 
+/// Appends up to `most` bytes of `file` to `head`.
 fn read_on(file: &mut FileReader, most: u64, head: &mut Vec<u8>) -> Result<usize> {
     let read = file.take(most).read_to_end(head);
     read.map_err(|cause| Error::invalid(format_args!("it cannot be read ({cause})")))
 }
 
-/// Whether the rest of a file with this start can have no bearing on how it is mended.
+/// Whether `head` holds all that is needed to repair the file.
 fn is_enough(head: &[u8]) -> bool {
     let Some(wave) = wave_in(head) else {
         return id3_length(head) + FILE_HEADER <= head.len();
@@ -74,15 +80,15 @@ fn wave_in(head: &[u8]) -> Option<&[u8]> {
     (wave.starts_with(b"RIFF") && wave.get(8..FILE_HEADER) == Some(b"WAVE")).then_some(wave)
 }
 
-struct Mended {
+struct RepairedWave {
     /// Replaces all that comes before the samples.
     header: Vec<u8>,
-    /// In the file.
+    /// Where the samples lie in the file.
     samples: Range<usize>,
     damage: Option<Error>,
 }
 
-impl Mended {
+impl RepairedWave {
     /// `wave` lies at `offset` in a file of `size` bytes.
     fn of(wave: &[u8], offset: usize, size: usize) -> Result<Self> {
         let find = |tag: &str| {
@@ -93,7 +99,7 @@ impl Mended {
         let (format, block) = checked_format(format.get(..length).unwrap_or_default())?;
         let (promised, rest) = find("data")?;
         let start = offset + wave.len() - rest.len();
-        // A recorder that never went back to its header leaves one of these.
+        // A recorder that never filled in its header leaves the length at 0 or at its maximum.
         let is_unset = promised == 0 || promised == u32::MAX as usize;
         let length = if is_unset {
             size - start
@@ -168,28 +174,32 @@ fn checked_format(format: &[u8]) -> Result<(Vec<u8>, usize)> {
     let fields: &[u8; BASIC_FORMAT] = format
         .first_chunk()
         .ok_or_else(|| Error::invalid("the `fmt ` chunk is cut short"))?;
-    let half = |at: usize| u16::from_le_bytes([fields[at], fields[at + 1]]);
-    let (encoding, channels, bits) = (half(0), half(2), half(14));
-    let rate = u32::from(half(4)) | u32::from(half(6)) << 16;
+    let u16_at = |at: usize| u16::from_le_bytes([fields[at], fields[at + 1]]);
+    let encoding = u16_at(0);
+    let channels = u16_at(2);
+    let bits = u16_at(14);
+    let rate = u32::from(u16_at(4)) | u32::from(u16_at(6)) << 16;
     if !(1..=MAX_CHANNELS).contains(&channels) || !RATES.contains(&rate) {
         let (lowest, highest) = RATES.into_inner();
         return Err(Error::invalid(format_args!(
             "expected 1 to {MAX_CHANNELS} channels at {lowest} to {highest} Hz, found {channels} at {rate} Hz"
         )));
     }
-    let (mut format, mut block) = (format.to_vec(), half(12));
+    let mut format = format.to_vec();
+    let mut block = u16_at(12);
     if encoding == PCM {
-        // What PCM does not need, or what follows from the rest, is often wrong.
+        // For PCM the byte rate and the block size follow from the other fields, and are often
+        // wrong.
         block = channels.saturating_mul(bits.div_ceil(8));
         format.truncate(BASIC_FORMAT);
         format[8..12].copy_from_slice(&rate.saturating_mul(block.into()).to_le_bytes());
         format[12..14].copy_from_slice(&block.to_le_bytes());
     }
     format.truncate(format.len() & !1);
-    match block {
-        0 => Err(Error::invalid("the `fmt ` chunk gives samples no size")),
-        _ => Ok((format, block.into())),
+    if block == 0 {
+        return Err(Error::invalid("the `fmt ` chunk gives samples no size"));
     }
+    Ok((format, block.into()))
 }
 
 #[cfg(test)]
@@ -207,6 +217,6 @@ mod tests {
         // The tag's length is 2 to the 17th.
         let start = [&b"ID3\x03\0\0\0\x08\0\0"[..], &[0; 1 << 18]].concat();
         let file = FileReader::new(Cursor::new(start).chain(Unreadable), 1 << 22);
-        assert_eq!(mend(file).unwrap().file.remaining(), 1 << 22);
+        assert_eq!(repair(file).unwrap().file.remaining(), 1 << 22);
     }
 }

@@ -1,7 +1,7 @@
 //! Playing on the system's sound device.
 
-mod keeper;
 mod stream;
+mod supervisor;
 
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use rccars_formats::Install;
 
 use crate::{MusicStyle, Remote, Voice, Volumes};
-use keeper::{Keeper, News, Order};
+use supervisor::{Report, Request, Supervisor};
 
 /// How often the music is topped up and the device looked at.
 const ROUND: Duration = Duration::from_millis(40);
@@ -25,8 +25,8 @@ const CLOSING_TIME: Duration = Duration::from_millis(300);
 #[derive(Debug)]
 pub struct Speakers {
     /// Dropping this ends the thread.
-    orders: Option<Sender<Order>>,
-    news: Receiver<News>,
+    requests: Option<Sender<Request>>,
+    reports: Receiver<Report>,
     remote: Option<Remote>,
     warnings: Vec<String>,
 }
@@ -34,46 +34,46 @@ pub struct Speakers {
 impl Speakers {
     /// Begins to open the device.
     pub fn open() -> Self {
-        let ((orders, inbox), (outbox, news)) = (mpsc::channel(), mpsc::channel());
-        let keep = move || {
-            let mut keeper = Keeper::new(stream::connect, outbox, Instant::now());
+        let (requests, inbox) = mpsc::channel();
+        let (outbox, reports) = mpsc::channel();
+        let supervise = move || {
+            let mut supervisor = Supervisor::new(stream::connect, outbox, Instant::now());
             loop {
-                keeper.work(Instant::now());
+                supervisor.work(Instant::now());
                 match inbox.recv_timeout(ROUND) {
-                    Ok(order) => keeper.apply(order),
+                    Ok(request) => supervisor.apply(request),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => return,
                 }
             }
         };
-        let failure = thread::Builder::new()
-            .name("sound".into())
-            .spawn(keep)
-            .err();
-        let warnings = failure.map(|cause| {
-            format!("The sound thread did not start ({cause}); playing without sound")
-        });
+        let mut warnings = Vec::new();
+        if let Err(cause) = thread::Builder::new().name("sound".into()).spawn(supervise) {
+            warnings.push(format!(
+                "The sound thread did not start ({cause}); playing without sound"
+            ));
+        }
         Self {
-            orders: Some(orders),
-            news,
+            requests: Some(requests),
+            reports,
             remote: None,
-            warnings: warnings.into_iter().collect(),
+            warnings,
         }
     }
 
     /// Plays the music of `install` from its first piece, in place of any other.
     pub fn play_music(&self, install: &Install) {
-        self.order(Order::Music(install.clone()));
+        self.request(Request::Music(install.clone()));
     }
 
     /// See [`Jukebox::play`](crate::Jukebox::play).
     pub fn play_piece(&self, name: &str) {
-        self.order(Order::Piece(name.to_owned()));
+        self.request(Request::Piece(name.to_owned()));
     }
 
     /// See [`Jukebox::set_style`](crate::Jukebox::set_style). It also holds for later installs.
     pub fn set_music_style(&self, style: MusicStyle) {
-        self.order(Order::Style(style));
+        self.request(Request::Style(style));
     }
 
     /// See [`Remote::play`]. Call it every frame: a device that has just opened picks up from there.
@@ -82,11 +82,11 @@ impl Speakers {
         voices: impl IntoIterator<Item = &'a Voice> + Clone,
         volumes: Volumes,
     ) {
-        for news in self.news.try_iter() {
-            match news {
-                News::Opened(remote) => self.remote = Some(remote),
-                News::Lost => self.remote = None,
-                News::Warning(warning) => self.warnings.push(warning),
+        for report in self.reports.try_iter() {
+            match report {
+                Report::Opened(remote) => self.remote = Some(remote),
+                Report::Lost => self.remote = None,
+                Report::Warning(warning) => self.warnings.push(warning),
             }
         }
         if let Some(remote) = &mut self.remote {
@@ -105,18 +105,19 @@ impl Speakers {
         std::mem::take(&mut self.warnings)
     }
 
-    fn order(&self, order: Order) {
-        // A thread that is gone leaves a silent game.
-        if let Some(orders) = &self.orders {
-            let _ = orders.send(order);
+    fn request(&self, request: Request) {
+        // If the thread has gone, the game just stays silent.
+        if let Some(requests) = &self.requests {
+            let _ = requests.send(request);
         }
     }
 }
 
 impl Drop for Speakers {
     fn drop(&mut self) {
-        // The news ends with the thread. It is not joined, as a driver may hang.
-        self.orders = None;
-        while self.news.recv_timeout(CLOSING_TIME).is_ok() {}
+        // The channel closes when the thread ends. The thread is not joined, because a driver may
+        // hang.
+        self.requests = None;
+        while self.reports.recv_timeout(CLOSING_TIME).is_ok() {}
     }
 }

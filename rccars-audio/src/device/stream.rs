@@ -5,11 +5,11 @@ use std::sync::Arc;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{BufferSize, Device, FromSample, SampleFormat, SizedSample, Stream, StreamConfig};
 
-use super::keeper::{Connection, Health};
+use super::supervisor::{Connection, Health};
 use crate::Mixer;
 
 /// The buffers that a device is asked to take each second. Left alone, some take very few.
-const BUFFERS_A_SECOND: u32 = 90;
+const BUFFERS_PER_SECOND: u32 = 90;
 /// The frames that are mixed before they are converted to the device's format.
 const SCRATCH_FRAMES: usize = 1024;
 
@@ -47,11 +47,13 @@ fn open_default_output() -> Result<Connection<Stream>, String> {
         other => return Err(format!("its samples are {other}, which is not supported")),
     };
     let config = StreamConfig::from(supported);
-    let brisk = StreamConfig {
-        buffer_size: BufferSize::Fixed((config.sample_rate / BUFFERS_A_SECOND).next_power_of_two()),
+    let low_latency = StreamConfig {
+        buffer_size: BufferSize::Fixed(
+            (config.sample_rate / BUFFERS_PER_SECOND).next_power_of_two(),
+        ),
         ..config
     };
-    let connection = start(&device, brisk)
+    let connection = start(&device, low_latency)
         .or_else(|_| start(&device, config))
         .map_err(|error| error.to_string())?;
     log::info!(
@@ -69,19 +71,20 @@ fn start<T: SizedSample + FromSample<f32>>(
     let (mut mixer, remote) = Mixer::new(config.sample_rate);
     let feed = mixer.connect_music();
     let health = Arc::new(Health::default());
-    let (pulse, alarm) = (health.clone(), health.clone());
+    let fill_health = Arc::clone(&health);
+    let error_health = Arc::clone(&health);
     let channels = usize::from(config.channels).max(1);
     let mut scratch = vec![0.0; SCRATCH_FRAMES * channels];
     let fill = move |buffer: &mut [T], _: &_| {
         for part in buffer.chunks_mut(scratch.len()) {
             mixer.fill(&mut scratch[..part.len()], channels);
-            part.iter_mut()
-                .zip(&scratch)
-                .for_each(|(out, &sample)| *out = T::from_sample(sample));
+            for (out, &sample) in part.iter_mut().zip(&scratch) {
+                *out = T::from_sample(sample);
+            }
         }
-        pulse.beat();
+        fill_health.mark_alive();
     };
-    let fail = move |error: cpal::Error| alarm.report(error.kind());
+    let fail = move |error: cpal::Error| error_health.report(error.kind());
     let stream = device.build_output_stream(config, fill, fail, None)?;
     stream.play()?;
     Ok(Connection {

@@ -2,10 +2,11 @@
 
 use rtrb::{Consumer, Producer, RingBuffer};
 
-use super::bus::{BLOCK, Bridge, Bus};
+use super::bus::{BLOCK, Bus, Declicker};
 use crate::{Frame, SAMPLE_RATE, Volumes};
 
-/// Half a second rides out a busy machine, and is how long a change of music takes to be heard.
+/// The length of the queue. Half a second bridges a stall of the decoding thread, and is also how
+/// long a change of music takes to be heard.
 const QUEUE_FRAMES: usize = SAMPLE_RATE as usize / 2;
 /// The most that the gain changes in a frame: all the way in a quarter of a second.
 const GAIN_STEP: f32 = 4.0 / SAMPLE_RATE as f32;
@@ -17,7 +18,7 @@ pub struct MusicFeed {
     last: Frame,
     /// Whether the next frame does not continue `last`.
     is_cut: bool,
-    bridge: Bridge,
+    declicker: Declicker,
 }
 
 impl MusicFeed {
@@ -26,11 +27,11 @@ impl MusicFeed {
         let count = frames.len().min(self.queue.slots());
         for frame in &frames[..count] {
             if std::mem::take(&mut self.is_cut) {
-                self.bridge = Bridge([0, 1].map(|side| self.last[side] - frame[side]));
+                self.declicker = Declicker([0, 1].map(|side| self.last[side] - frame[side]));
             }
-            let bridge = self.bridge.next();
-            self.last = [frame[0] + bridge[0], frame[1] + bridge[1]];
-            // There is room: only this end takes slots.
+            let declicker = self.declicker.next();
+            self.last = [frame[0] + declicker[0], frame[1] + declicker[1]];
+            // This cannot fail: `count` frames fit, and nobody else fills the queue.
             let _ = self.queue.push(self.last);
         }
         count
@@ -46,7 +47,7 @@ impl MusicFeed {
     }
 }
 
-/// The mixer's end.
+/// The mixer's end of the queue.
 #[derive(Debug)]
 pub(super) struct MusicInput {
     queue: Option<Consumer<Frame>>,
@@ -73,7 +74,7 @@ impl MusicInput {
             queue: producer,
             last: [0.0; 2],
             is_cut: false,
-            bridge: Bridge::default(),
+            declicker: Declicker::default(),
         }
     }
 
@@ -87,7 +88,7 @@ impl MusicInput {
         };
         for at in 0..BLOCK {
             let Ok(frame) = queue.pop() else {
-                bus.bridge(at, self.last.take().unwrap_or_default());
+                bus.declick(at, self.last.take().unwrap_or_default());
                 return;
             };
             self.gain = self
@@ -95,7 +96,7 @@ impl MusicInput {
                 .clamp(self.gain - GAIN_STEP, self.gain + GAIN_STEP);
             let frame = frame.map(|sample| sample * self.gain);
             if self.last.replace(frame).is_none() {
-                bus.bridge(at, frame.map(|sample| -sample));
+                bus.declick(at, frame.map(|sample| -sample));
             }
             bus.add(at, frame);
         }

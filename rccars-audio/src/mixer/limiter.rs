@@ -31,11 +31,9 @@ impl Limiter {
 
     /// Takes `block`, and leaves the one before it in its place.
     pub(super) fn exchange(&mut self, block: &mut [Frame; BLOCK]) {
-        let limit = CEILING
-            / block
-                .as_flattened()
-                .iter()
-                .fold(CEILING, |peak, sample| peak.max(sample.abs()));
+        let samples = block.as_flattened().iter();
+        let peak = samples.fold(CEILING, |peak, sample| peak.max(sample.abs()));
+        let limit = CEILING / peak;
         std::mem::swap(&mut self.held, block);
         // Both ends of the ramp are within the block's limit, so all of it is.
         let end = (self.gain + (1.0 - self.gain) * self.recovery)
@@ -45,6 +43,7 @@ impl Limiter {
         for (at, frame) in block.iter_mut().enumerate() {
             *frame = frame.map(|sample| sample * (self.gain + step * at as f32));
         }
-        (self.gain, self.held_limit) = (end, limit);
+        self.gain = end;
+        self.held_limit = limit;
     }
 }

@@ -1,9 +1,9 @@
 //! Adding voices and music up into samples.
 
+mod active_voice;
 mod bus;
 mod feed;
 mod limiter;
-mod playing;
 mod remote;
 
 use rtrb::{Consumer, RingBuffer};
@@ -13,10 +13,10 @@ pub use remote::{MAX_VOICES, Remote, Voice, VoiceId};
 
 use crate::resample::Resampler;
 use crate::{Frame, SAMPLE_RATE};
+use active_voice::{ActiveVoice, VoiceState};
 use bus::{BLOCK, Bus};
 use feed::MusicInput;
 use limiter::Limiter;
-use playing::{Playing, Stage};
 use remote::Command;
 
 /// Room for every voice to change on several ticks between two calls from the device.
@@ -38,8 +38,8 @@ const QUEUE_LENGTH: usize = 8 * MAX_VOICES;
 #[derive(Debug)]
 pub struct Mixer {
     commands: Consumer<Command>,
-    /// Never grows past its first capacity.
-    voices: Vec<Playing>,
+    /// It never grows past its first capacity, so that `fill` does not allocate.
+    voices: Vec<ActiveVoice>,
     music: MusicInput,
     bus: Bus,
     bus_read: usize,
@@ -68,7 +68,7 @@ impl Mixer {
         (mixer, Remote::new(producer))
     }
 
-    /// Opens the way in for music, in place of any earlier one.
+    /// Returns a new queue for music, which replaces any earlier one.
     pub fn connect_music(&mut self) -> MusicFeed {
         self.music.connect()
     }
@@ -84,9 +84,13 @@ impl Mixer {
         for out in samples.chunks_mut(channels.max(1)) {
             let [left, right] = self.next_frame();
             match out {
-                [first, second] => (*first, *second) = (left, right),
+                [first, second] => {
+                    *first = left;
+                    *second = right;
+                }
                 [first, second, others @ ..] => {
-                    (*first, *second) = (left, right);
+                    *first = left;
+                    *second = right;
                     others.fill(0.0);
                 }
                 _ => out.fill(0.5 * (left + right)),
@@ -98,24 +102,30 @@ impl Mixer {
         match command {
             Command::Start(voice, controls) => {
                 // A voice that comes back while it is being left to end would be heard twice.
-                if let Some(earlier) = self.live(voice.id) {
+                if let Some(earlier) = self.find_live(voice.id) {
                     earlier.adjust(controls);
                 } else if self.voices.len() < self.voices.capacity() {
-                    self.voices.push(Playing::new(voice, controls));
+                    self.voices.push(ActiveVoice::new(voice, controls));
                 }
             }
-            Command::Adjust(id, controls) => self
-                .live(id)
-                .into_iter()
-                .for_each(|voice| voice.adjust(controls)),
-            Command::Stop(id) => self.live(id).into_iter().for_each(Playing::stop),
+            Command::Adjust(id, controls) => {
+                if let Some(voice) = self.find_live(id) {
+                    voice.adjust(controls);
+                }
+            }
+            Command::Stop(id) => {
+                if let Some(voice) = self.find_live(id) {
+                    voice.stop();
+                }
+            }
             Command::MusicGain(gain) => self.music.target_gain = gain,
         }
     }
 
-    fn live(&mut self, id: VoiceId) -> Option<&mut Playing> {
+    /// The voice `id`, unless it is fading out or over.
+    fn find_live(&mut self, id: VoiceId) -> Option<&mut ActiveVoice> {
         self.voices.iter_mut().find(|voice| {
-            voice.id == id && !matches!(voice.stage, Stage::Stopping | Stage::Ended(_))
+            voice.id == id && !matches!(voice.state, VoiceState::Stopping | VoiceState::Ended(_))
         })
     }
 
@@ -153,28 +163,29 @@ impl Mixer {
             voice.mix(&mut self.bus, 0);
         }
         for index in 0..self.voices.len() {
-            if let Stage::Waiting(leader) = self.voices[index].stage
+            if let VoiceState::Waiting(leader) = self.voices[index].state
                 && let Some(at) = self.end_of(leader)
             {
-                self.voices[index].stage = Stage::Starting;
+                self.voices[index].state = VoiceState::Starting;
                 self.voices[index].mix(&mut self.bus, at);
             }
         }
         self.voices
-            .retain(|voice| !matches!(voice.stage, Stage::Ended(_)));
+            .retain(|voice| !matches!(voice.state, VoiceState::Ended(_)));
     }
 
-    /// The frame of this block from which a voice is over or fading out, unless it plays on.
+    /// The frame of this block from which the voice `id` is over or fading out. It is `None` if the
+    /// voice plays on.
     fn end_of(&self, id: VoiceId) -> Option<usize> {
         match self
             .voices
             .iter()
             .rfind(|voice| voice.id == id)
-            .map(|voice| voice.stage)
+            .map(|voice| voice.state)
         {
-            None | Some(Stage::Stopping) => Some(0),
-            Some(Stage::Ended(at)) => Some(at),
-            Some(_) => None,
+            None | Some(VoiceState::Stopping) => Some(0),
+            Some(VoiceState::Ended(at)) => Some(at),
+            Some(VoiceState::Waiting(_) | VoiceState::Starting | VoiceState::Sounding) => None,
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The game's end of a mixer.
+//! The handle through which the game controls a mixer.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -15,7 +15,7 @@ const MAX_GAIN: f32 = 16.0;
 /// Pitch stays within three octaves.
 const MAX_PITCH: f32 = 8.0;
 
-/// Tells one playing of a clip from every other.
+/// Identifies one playback of a clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct VoiceId(u64);
 
@@ -30,7 +30,7 @@ impl VoiceId {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Voice {
-    /// The same for as long as it plays on.
+    /// It stays the same for as long as this playback lasts.
     pub id: VoiceId,
     /// What it plays.
     pub clip: Arc<Clip>,
@@ -82,20 +82,21 @@ pub(super) enum Command {
 #[derive(Debug)]
 pub struct Remote {
     commands: Producer<Command>,
-    /// What the mixer was last told.
-    told: Vec<(VoiceId, Controls)>,
-    told_music_gain: f32,
-    /// Every clip that the mixer may hold, so that it is never the one to free it.
-    lent: Vec<Arc<Clip>>,
+    /// The voices and their controls, as they were last sent to the mixer.
+    sent: Vec<(VoiceId, Controls)>,
+    sent_music_gain: f32,
+    /// Every clip that the mixer may hold. Keeping a reference here means that the audio thread
+    /// never frees one.
+    retained_clips: Vec<Arc<Clip>>,
 }
 
 impl Remote {
     pub(super) fn new(commands: Producer<Command>) -> Self {
         Self {
             commands,
-            told: Vec::new(),
-            told_music_gain: Volumes::FULL.music,
-            lent: Vec::new(),
+            sent: Vec::new(),
+            sent_music_gain: Volumes::FULL.music,
+            retained_clips: Vec::new(),
         }
     }
 
@@ -114,33 +115,38 @@ impl Remote {
             controlled.filter(|(_, controls)| controls.gains != [0.0; 2])
         };
         let mut send = |command| self.commands.push(command).is_ok();
-        self.told.retain(|&(id, _)| {
+        self.sent.retain(|&(id, _)| {
             audible().any(|(voice, _)| voice.id == id) || !send(Command::Stop(id))
         });
         for (voice, controls) in audible() {
-            if let Some((_, told)) = self.told.iter_mut().find(|(id, _)| *id == voice.id) {
-                if *told != controls && send(Command::Adjust(voice.id, controls)) {
-                    *told = controls;
+            if let Some((_, sent)) = self.sent.iter_mut().find(|(id, _)| *id == voice.id) {
+                if *sent != controls && send(Command::Adjust(voice.id, controls)) {
+                    *sent = controls;
                 }
-            } else if self.told.len() < MAX_VOICES && send(Command::Start(voice.clone(), controls))
+            } else if self.sent.len() < MAX_VOICES && send(Command::Start(voice.clone(), controls))
             {
-                self.told.push((voice.id, controls));
-                if !self.lent.iter().any(|clip| Arc::ptr_eq(clip, &voice.clip)) {
-                    self.lent.push(voice.clip.clone());
+                self.sent.push((voice.id, controls));
+                if !self
+                    .retained_clips
+                    .iter()
+                    .any(|clip| Arc::ptr_eq(clip, &voice.clip))
+                {
+                    self.retained_clips.push(voice.clip.clone());
                 }
             }
         }
-        let music_gain = limited(volumes.music);
-        if music_gain != self.told_music_gain && send(Command::MusicGain(music_gain)) {
-            self.told_music_gain = music_gain;
+        let music_gain = clamp_gain(volumes.music);
+        if music_gain != self.sent_music_gain && send(Command::MusicGain(music_gain)) {
+            self.sent_music_gain = music_gain;
         }
-        self.lent.retain(|clip| Arc::strong_count(clip) > 1);
+        self.retained_clips
+            .retain(|clip| Arc::strong_count(clip) > 1);
     }
 }
 
 fn controls(voice: &Voice, volume: f32) -> Controls {
     Controls {
-        gains: voice.gains.map(|gain| limited(gain * volume)),
+        gains: voice.gains.map(|gain| clamp_gain(gain * volume)),
         pitch: if voice.pitch.is_nan() {
             1.0
         } else {
@@ -150,6 +156,6 @@ fn controls(voice: &Voice, volume: f32) -> Controls {
     }
 }
 
-fn limited(gain: f32) -> f32 {
+fn clamp_gain(gain: f32) -> f32 {
     if gain > 0.0 { gain.min(MAX_GAIN) } else { 0.0 }
 }

@@ -1,4 +1,4 @@
-//! What a track sounds like by itself: its bed, the sea, splashes and waterfalls.
+//! A track's own sounds: its background noise, the sea, splashes and waterfalls.
 
 use oorandom::Rand32;
 use rccars_formats::scene::Scene;
@@ -8,14 +8,15 @@ use rccars_sim::Assets;
 use rccars_sim::TICK;
 use rccars_sim::camera::Viewpoint;
 
-use crate::channel::{Channel, Rack};
+use crate::channel::{Channel, ChannelLoader};
 
 const MAX_SPLASHES: usize = 16;
 const MAX_WATERFALLS: usize = 100;
 /// Water within this many metres above or below a camera is heard from there.
 const WATER_RANGE: f32 = 10.0;
 
-/// In metres and seconds.
+/// A splash is heard within `range` of its marker. It moves to a new point at `radius` from the
+/// marker every `interval`, give or take `spread`. The units are metres and seconds.
 #[derive(Clone, Copy, Debug)]
 struct SplashSettings {
     range: f32,
@@ -33,7 +34,7 @@ struct Splash {
 
 #[derive(Clone, Debug)]
 pub(super) struct Ambience {
-    bed: Channel,
+    background: Channel,
     sea: Channel,
     splashes: Vec<Splash>,
     splash_settings: SplashSettings,
@@ -42,10 +43,10 @@ pub(super) struct Ambience {
 }
 
 impl Ambience {
-    pub(super) fn load(rack: &mut Rack<'_>, scene: &Scene, assets: &Assets) -> Self {
+    pub(super) fn load(loader: &mut ChannelLoader<'_>, scene: &Scene, assets: &Assets) -> Self {
         let track = assets.track();
         let mut sliders =
-            SliderReader::open_optional(rack.bank.install(), "water_splash_mng", rack.warnings);
+            SliderReader::open_optional(loader.bank.install(), "water_splash_mng", loader.warnings);
         let [range, radius, interval, spread] = [
             ("ActiveRad", 2000),
             ("Radius", 5),
@@ -54,7 +55,7 @@ impl Ambience {
         ]
         .map(|(key, default)| sliders.number(key, default) / 100.0);
         let waterfall = |marker| {
-            let mut channel = rack.channel_of("water_fall", 1);
+            let mut channel = loader.channel_of("water_fall", 1);
             channel.source = Some(marker);
             channel
         };
@@ -64,7 +65,7 @@ impl Ambience {
                 .collect(),
             splashes: markers(scene, "water_splash", MAX_SPLASHES)
                 .map(|marker| Splash {
-                    channel: rack.channel_of("water_splash", 1),
+                    channel: loader.channel_of("water_splash", 1),
                     marker,
                     until_move: 0.0,
                 })
@@ -75,10 +76,10 @@ impl Ambience {
                 interval,
                 spread,
             },
-            bed: bed(rack, scene, assets),
+            background: background(loader, scene, assets),
             sea: track
                 .main_sea()
-                .map(|_| rack.channel_of("water", 1))
+                .map(|_| loader.channel_of("water", 1))
                 .unwrap_or_default(),
             random: Rand32::new(0),
         }
@@ -86,15 +87,17 @@ impl Ambience {
 
     pub(super) fn channels(&mut self) -> impl Iterator<Item = &mut Channel> {
         let splashes = self.splashes.iter_mut().map(|splash| &mut splash.channel);
-        [&mut self.bed, &mut self.sea]
+        [&mut self.background, &mut self.sea]
             .into_iter()
             .chain(splashes)
             .chain(&mut self.waterfalls)
     }
 
-    pub(super) fn follow(&mut self, track: &Track, listeners: &[Viewpoint]) {
-        self.bed.sustain();
-        self.waterfalls.iter_mut().for_each(Channel::sustain);
+    pub(super) fn update(&mut self, track: &Track, listeners: &[Viewpoint]) {
+        self.background.sustain();
+        for waterfall in &mut self.waterfalls {
+            waterfall.sustain();
+        }
         let sources = listeners.iter().filter_map(|listener| {
             sea_source(track, listener.eye).map(|source| ((source - listener.eye).norm(), source))
         });
@@ -109,7 +112,7 @@ impl Ambience {
             interval,
             spread,
         } = self.splash_settings;
-        let mut either_way = || 2.0 * self.random.rand_float() - 1.0;
+        let mut random_signed = || 2.0 * self.random.rand_float() - 1.0;
         for splash in &mut self.splashes {
             if !listeners
                 .iter()
@@ -120,8 +123,8 @@ impl Ambience {
             }
             splash.until_move -= TICK;
             if splash.until_move <= 0.0 {
-                splash.until_move = interval + spread * either_way();
-                let (sin, cos) = libm::sincosf(std::f32::consts::PI * either_way());
+                splash.until_move = interval + spread * random_signed();
+                let (sin, cos) = libm::sincosf(std::f32::consts::PI * random_signed());
                 splash.channel.source = Some(splash.marker + Vec3::new(sin, 0.0, cos) * radius);
             }
             splash.channel.sustain();
@@ -129,15 +132,18 @@ impl Ambience {
     }
 }
 
-fn bed(rack: &mut Rack<'_>, scene: &Scene, assets: &Assets) -> Channel {
-    let bed = scene.named("ground_noise_snd");
+fn background(loader: &mut ChannelLoader<'_>, scene: &Scene, assets: &Assets) -> Channel {
+    let background = scene.named("ground_noise_snd");
     // Every retail track has one, but an added track need not.
-    if bed.is_none() && assets.id().slot().is_none() {
+    if background.is_none() && assets.id().slot().is_none() {
         return Channel::default();
     }
-    let bed = bed.ok_or("the track has no sound channel `ground_noise_snd`");
-    let bed = rack.warnings.or_warn(bed, "there is no background noise");
-    bed.map(|bed| Channel::load(bed, rack.bank, rack.warnings))
+    let background = background.ok_or("the track has no sound channel `ground_noise_snd`");
+    let background = loader
+        .warnings
+        .or_warn(background, "there is no background noise");
+    background
+        .map(|background| Channel::load(background, loader.bank, loader.warnings))
         .unwrap_or_default()
 }
 

@@ -6,11 +6,11 @@ use rccars_formats::scene::{Scene, SoundChannel};
 use rccars_physics::car::antenna_mount;
 use rccars_physics::{Car, CarParams, Track, Vec3};
 
-use super::driving::Driving;
-use crate::channel::{Channel, Rack};
-use crate::level::Rise;
+use super::car_state::CarState;
+use crate::channel::{Channel, ChannelLoader};
+use crate::level::LevelRamp;
 
-const LEVEL: Rise = Rise {
+const LEVEL: LevelRamp = LevelRamp {
     quietest: -15.0,
     from: 1.0,
     to: 35.0,
@@ -21,22 +21,26 @@ const EXTRA_REACH: f32 = 0.1;
 #[derive(Clone, Debug)]
 pub(super) struct Antenna {
     pub(super) channel: Channel,
-    /// In the car's model.
+    /// Where the antenna is mounted, in the space of the car's model.
     mount: Vec3,
     reach: f32,
 }
 
 impl Antenna {
     /// `None` if the car has no antenna, or no table to say how far that reaches.
-    pub(super) fn load(rack: &mut Rack<'_>, cars: &Scene, model: CarModel) -> Option<Self> {
-        let table = rack
+    pub(super) fn load(
+        loader: &mut ChannelLoader<'_>,
+        cars: &Scene,
+        model: CarModel,
+    ) -> Option<Self> {
+        let table = loader
             .bank
             .install()
             .parse(&AntennaTable::path(model), AntennaTable::parse)
             .ok()?;
         let whip = cars.model(&format!("{}Antenna", model.model_name()))?;
         if whip.node.all::<SoundChannel>().next().is_none() {
-            rack.warnings.warn(format_args!(
+            loader.warnings.warn(format_args!(
                 "{}: {} has no sound channel; it is silent",
                 CarParams::SCENE,
                 whip.name()
@@ -45,17 +49,17 @@ impl Antenna {
         Some(Self {
             mount: antenna_mount(&cars.model(model.model_name())?)?,
             reach: table.entries.last()?.height + EXTRA_REACH,
-            channel: Channel::of_model(whip.node, rack.bank, rack.warnings),
+            channel: Channel::of_model(whip.node, loader.bank, loader.warnings),
         })
     }
 
-    pub(super) fn follow(&mut self, car: &Car, driving: &Driving, track: &Track) {
+    pub(super) fn update(&mut self, car: &Car, state: &CarState, track: &Track) {
         let mount = car.origin() + car.body().rotation() * self.mount;
-        if driving.is_racing
-            && driving.speed > LEVEL.from
+        if state.is_racing
+            && state.speed > LEVEL.from
             && track.cast(mount, car.body().up(), self.reach).is_some()
         {
-            self.channel.set_level(0, LEVEL.at(driving.speed));
+            self.channel.set_level(0, LEVEL.at(state.speed));
             self.channel.request(0);
         } else {
             self.channel.stop();
@@ -84,16 +88,12 @@ mod tests {
                 mount: Vec3::y() * 0.1,
                 reach: 0.5,
             };
-            let driving = Driving {
+            let state = CarState {
                 is_racing: true,
                 speed,
-                ..Driving::default()
+                ..CarState::default()
             };
-            antenna.follow(
-                &car,
-                &driving,
-                &TrackBuilder::new().block(roof, None).build(),
-            );
+            antenna.update(&car, &state, &TrackBuilder::new().block(roof, None).build());
             assert_eq!(antenna.channel.heard(), expected);
         }
     }

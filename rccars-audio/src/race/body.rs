@@ -2,10 +2,10 @@
 
 use rccars_sim::ticks_in;
 
-use super::driving::{Contact, Driving};
+use super::car_state::{CarState, Contact};
 use super::ground::Ground;
-use crate::channel::{Channel, Rack};
-use crate::level::Rise;
+use crate::channel::{Channel, ChannelLoader};
+use crate::level::LevelRamp;
 
 // The sounds of `car_CDT&Boost`.
 const COLLISION: usize = 0;
@@ -16,22 +16,22 @@ const BOOST: usize = 4;
 const BOOST_END: usize = 5;
 const BULLET: usize = 6;
 
-// Those of `car_suspension`.
+// The sounds of `car_suspension`.
 const JUMP: usize = 0;
 const LANDING: usize = 1;
 const TAKE_OFF: usize = 2;
 
-const CONTACT_LEVEL: Rise = Rise {
+const CONTACT_LEVEL: LevelRamp = LevelRamp {
     quietest: -5.0,
     from: 1.0,
     to: 35.0,
 };
-const ROLLING_LEVEL: Rise = Rise {
+const ROLLING_LEVEL: LevelRamp = LevelRamp {
     quietest: -20.0,
     from: 0.5,
     to: 35.0,
 };
-pub(super) const WADING_LEVEL: Rise = Rise {
+pub(super) const WADING_LEVEL: LevelRamp = LevelRamp {
     quietest: -10.0,
     from: 0.5,
     to: 15.0,
@@ -45,9 +45,9 @@ const LANDING_IMPACT: f32 = 17.5;
 /// The seconds after a contact in which no other is heard.
 const CONTACT_PAUSE: f32 = 1.0;
 
-/// What the body's rules need to know beyond the [`Driving`].
+/// What the body's rules need to know beyond the [`CarState`].
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Effort {
+pub(super) struct Motion {
     pub(super) is_airborne: bool,
     pub(super) is_pulling: bool,
     /// See [`Engine::progress`](super::engine::Engine::progress).
@@ -57,7 +57,7 @@ pub(super) struct Effort {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Body {
     pub(super) surfaces: Channel,
-    pub(super) knocks: Channel,
+    pub(super) effects: Channel,
     pub(super) suspension: Channel,
     was_airborne: bool,
     pause_ticks: u32,
@@ -66,41 +66,41 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn load(rack: &mut Rack<'_>) -> Self {
+    pub(super) fn load(loader: &mut ChannelLoader<'_>) -> Self {
         Self::new([
-            rack.channel_with("car_Surfaces", Ground::sounds()),
-            rack.channel_of("car_CDT&Boost", BULLET + 1),
-            rack.channel_of("car_suspension", TAKE_OFF + 1),
+            loader.channel_with("car_Surfaces", Ground::sounds()),
+            loader.channel_of("car_CDT&Boost", BULLET + 1),
+            loader.channel_of("car_suspension", TAKE_OFF + 1),
         ])
     }
 
-    pub(super) fn new([surfaces, knocks, suspension]: [Channel; 3]) -> Self {
+    pub(super) fn new([surfaces, effects, suspension]: [Channel; 3]) -> Self {
         Self {
             surfaces,
-            knocks,
+            effects,
             suspension,
             ..Self::default()
         }
     }
 
-    pub(super) fn follow(&mut self, car: &Driving, effort: Effort) {
-        let was_airborne = std::mem::replace(&mut self.was_airborne, effort.is_airborne);
+    pub(super) fn update(&mut self, car: &CarState, motion: Motion) {
+        let was_airborne = std::mem::replace(&mut self.was_airborne, motion.is_airborne);
         if !car.is_racing {
             self.surfaces.stop();
-            self.knocks.stop();
+            self.effects.stop();
             self.suspension.stop();
             return;
         }
-        let has_landed = was_airborne && !effort.is_airborne;
+        let has_landed = was_airborne && !motion.is_airborne;
         let contact = self.contact(car, has_landed);
-        if contact
-            .and_then(|contact| self.strike(car, contact))
-            .is_none()
-        {
-            self.roll(car, effort.is_airborne);
+        let has_struck = contact
+            .and_then(|contact| self.request_contact(car, contact))
+            .is_some();
+        if !has_struck {
+            self.update_rolling(car, motion.is_airborne);
         }
-        self.knock(car, contact, effort);
-        if effort.is_airborne && !was_airborne {
+        self.update_effects(car, contact, motion);
+        if motion.is_airborne && !was_airborne {
             self.suspension
                 .request(if car.jump { JUMP } else { TAKE_OFF });
         } else if has_landed && car.ground != Some(Ground::Water) {
@@ -109,7 +109,7 @@ impl Body {
     }
 
     /// The contact that is heard in this tick.
-    fn contact(&mut self, car: &Driving, has_landed: bool) -> Option<Contact> {
+    fn contact(&mut self, car: &CarState, has_landed: bool) -> Option<Contact> {
         self.pause_ticks = self.pause_ticks.saturating_sub(1);
         let landing = Contact {
             ground: car.ground,
@@ -126,8 +126,8 @@ impl Body {
         Some(contact)
     }
 
-    /// Requests the contact's sound, if it has one.
-    fn strike(&mut self, car: &Driving, contact: Contact) -> Option<usize> {
+    /// Requests the sound of a hit or a scrape, and returns its index. Some contacts have none.
+    fn request_contact(&mut self, car: &CarState, contact: Contact) -> Option<usize> {
         let ground = contact.ground.filter(|_| car.speed > 1.0)?;
         let name = if contact.is_hit {
             ground.hit().filter(|_| contact.impact > 1.0)
@@ -142,11 +142,13 @@ impl Body {
         self.contact_sound
     }
 
-    fn roll(&mut self, car: &Driving, is_airborne: bool) {
-        // It may still be waiting for the tail of the rolling sound.
+    /// Keeps the rolling sound of the ground going.
+    fn update_rolling(&mut self, car: &CarState, is_airborne: bool) {
+        // A hit or a scrape has priority, even while it still waits for the tail of the rolling
+        // sound.
         if self
             .contact_sound
-            .is_some_and(|sound| self.surfaces.has_in_hand(sound))
+            .is_some_and(|sound| self.surfaces.is_playing_or_pending(sound))
         {
             return;
         }
@@ -166,9 +168,10 @@ impl Body {
         self.surfaces.request(sound);
     }
 
-    fn knock(&mut self, car: &Driving, contact: Option<Contact>, effort: Effort) {
-        let is_boosting = car.has_turbo_on && car.speed > 0.5 && effort.is_pulling;
-        let sound = match self.knocks.playing() {
+    /// Picks the sound of the channel `car_CDT&Boost`. The arms are in the order of priority.
+    fn update_effects(&mut self, car: &CarState, contact: Option<Contact>, motion: Motion) {
+        let is_boosting = car.has_turbo_on && car.speed > 0.5 && motion.is_pulling;
+        let sound = match self.effects.playing() {
             _ if car.was_shot => BULLET,
             _ if car.hit_a_car => COLLISION,
             _ if car.bumped => BUMP,
@@ -176,14 +179,14 @@ impl Body {
                 CRASH
             }
             None | Some(BOOST_END) if is_boosting => {
-                self.knocks.set_offset(BOOST, effort.progress);
+                self.effects.set_offset(BOOST, motion.progress);
                 BOOST
             }
             Some(BOOST) if !is_boosting => BOOST_END,
             _ if car.is_braking && car.speed > 1.0 => BRAKES,
-            Some(BRAKES) => return self.knocks.stop(),
+            Some(BRAKES) => return self.effects.stop(),
             _ => return,
         };
-        self.knocks.request(sound);
+        self.effects.request(sound);
     }
 }

@@ -3,8 +3,8 @@
 use rccars_formats::catalog::CarModel;
 use rccars_sim::ticks_in;
 
-use super::driving::Driving;
-use crate::channel::{Channel, Rack};
+use super::car_state::CarState;
+use crate::channel::{Channel, ChannelLoader};
 
 // The main channel's sounds.
 const ACCELERATE: usize = 0;
@@ -14,15 +14,15 @@ const OFF: usize = 3;
 const FLIGHT: usize = 4;
 const FLIGHT_END: usize = 5;
 const REVERSE: usize = 6;
-/// Those that get a tail when the throttle is released.
+/// The sounds that get a tail when the throttle is released.
 const PULLING_SOUNDS: [usize; 3] = [ACCELERATE, REVERSE, FULL_SPEED];
 
-// The deceleration channel's.
+// The deceleration channel's sounds.
 const AFTER_A_BURST: usize = 0;
 const AFTER_A_RUN: usize = 1;
 const AT_A_CRAWL: usize = 2;
 
-// The wheelspin channel's.
+// The wheelspin channel's sounds.
 const SPIN_UP: usize = 0;
 const SPINNING: usize = 1;
 const SPIN_DOWN: usize = 2;
@@ -34,7 +34,7 @@ const OFFSETS: [(f32, [f64; 2]); 4] = [
     (35.0, [3.35, 3.0]),
     (f32::INFINITY, [6.81, 3.0]),
 ];
-// In seconds.
+// These five are in seconds.
 const RELEASE_TAIL: f64 = 1.0;
 const BURST_LENGTH: f64 = 1.38;
 const RESTART_PAUSE: f32 = 0.33;
@@ -44,7 +44,7 @@ const SPIN_BEFORE_SOUND: f32 = 0.3;
 const SPIN_SLIP: f32 = 0.45;
 const CRAWL: f32 = 5.0;
 const FLIGHT_SPEED: f32 = 20.0;
-/// In dB.
+/// The engine's level under water, in dB.
 const UNDER_WATER: f32 = -5.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -64,14 +64,14 @@ pub(super) struct Engine {
     pub(super) wheelspin: Channel,
     state: State,
     is_on: bool,
-    /// Until the state may be `Start` again.
+    /// The ticks until the state may be `Start` again.
     pause_ticks: u32,
     idle_ticks: u32,
     spin_ticks: u32,
 }
 
 impl Engine {
-    pub(super) fn load(rack: &mut Rack<'_>, model: CarModel) -> Self {
+    pub(super) fn load(loader: &mut ChannelLoader<'_>, model: CarModel) -> Self {
         let name = match model {
             CarModel::Overkill => "car_motor",
             CarModel::Buggy => "car_motor_b",
@@ -79,7 +79,8 @@ impl Engine {
         };
         let last_sounds = [("", REVERSE), ("_2", AT_A_CRAWL), ("_ws", SPIN_DOWN)];
         Self::new(
-            last_sounds.map(|(suffix, last)| rack.channel_of(&format!("{name}{suffix}"), last + 1)),
+            last_sounds
+                .map(|(suffix, last)| loader.channel_of(&format!("{name}{suffix}"), last + 1)),
         )
     }
 
@@ -101,12 +102,13 @@ impl Engine {
         self.main.position_of(ACCELERATE).unwrap_or(0.0)
     }
 
-    pub(super) fn follow(&mut self, car: &Driving, is_airborne: bool) {
+    pub(super) fn update(&mut self, car: &CarState, is_airborne: bool) {
         let progress = self.progress();
         self.pause_ticks = self.pause_ticks.saturating_sub(1);
         self.state = self.next_state(car, is_airborne);
         if self.state == State::Start {
-            (self.is_on, self.pause_ticks) = (true, ticks_in(RESTART_PAUSE));
+            self.is_on = true;
+            self.pause_ticks = ticks_in(RESTART_PAUSE);
         }
         self.idle_ticks = if self.state == State::Idle {
             self.idle_ticks.saturating_add(1)
@@ -123,13 +125,14 @@ impl Engine {
         self.decelerate(car, progress);
         self.spin(car);
         let level = if car.is_in_water { UNDER_WATER } else { 0.0 };
-        (self.main.level, self.deceleration.level) = (level, level);
+        self.main.level = level;
+        self.deceleration.level = level;
     }
 
-    fn next_state(&self, car: &Driving, is_airborne: bool) -> State {
-        let is_driven = car.has_key() && !car.is_braking;
+    fn next_state(&self, car: &CarState, is_airborne: bool) -> State {
+        let is_driven = car.has_pedal_down() && !car.is_braking;
         match car.speed {
-            ..=0.3 if car.has_key() => self.state,
+            ..=0.3 if car.has_pedal_down() => self.state,
             ..1.0 => State::Idle,
             _ if is_driven && self.is_pulling() => State::Accelerate,
             _ if is_driven && !is_airborne && self.pause_ticks == 0 => State::Start,
@@ -140,7 +143,8 @@ impl Engine {
         }
     }
 
-    fn run(&mut self, car: &Driving, is_airborne: bool) {
+    /// Picks the sound of the main channel.
+    fn run(&mut self, car: &CarState, is_airborne: bool) {
         let sound = match (self.main.playing(), self.state) {
             _ if !car.is_racing => IDLE,
             (Some(FLIGHT), _) if is_airborne => return,
@@ -166,7 +170,8 @@ impl Engine {
         self.main.request(sound);
     }
 
-    /// Makes the next pull begin at once, and at the pitch of `speed`.
+    /// Makes the next acceleration sound begin at once, at the point in its recording that fits
+    /// `speed`.
     fn cue(&mut self, speed: f32) {
         self.set_tails(0.0);
         let [forward, backward] = OFFSETS
@@ -178,39 +183,40 @@ impl Engine {
     }
 
     fn set_tails(&mut self, seconds: f64) {
-        PULLING_SOUNDS
-            .into_iter()
-            .for_each(|sound| self.main.set_tail(sound, seconds));
+        for sound in PULLING_SOUNDS {
+            self.main.set_tail(sound, seconds);
+        }
     }
 
-    fn decelerate(&mut self, car: &Driving, progress: f64) {
+    fn decelerate(&mut self, car: &CarState, progress: f64) {
         match self.state {
             _ if !car.is_racing || car.speed < 3.0 => self.deceleration.stop(),
             State::Release if car.speed < CRAWL => self.deceleration.request(AT_A_CRAWL),
             State::Release if progress < BURST_LENGTH => self.deceleration.request(AFTER_A_BURST),
             State::Release => self.deceleration.request(AFTER_A_RUN),
             State::Coast => {}
-            _ => self.deceleration.stop(),
+            State::Idle | State::Start | State::Accelerate => self.deceleration.stop(),
         }
     }
 
-    fn spin(&mut self, car: &Driving) {
-        let is_slipping =
-            car.rear_slip > SPIN_SLIP && car.speed < CRAWL && car.has_key() && !car.is_braking;
+    fn spin(&mut self, car: &CarState) {
+        let is_slipping = car.rear_slip > SPIN_SLIP
+            && car.speed < CRAWL
+            && car.has_pedal_down()
+            && !car.is_braking;
         self.spin_ticks = if is_slipping {
             self.spin_ticks.saturating_add(1)
         } else {
             0
         };
-        match (
-            self.spin_ticks >= ticks_in(SPIN_BEFORE_SOUND),
-            matches!(self.wheelspin.playing(), Some(SPIN_UP | SPINNING)),
-        ) {
-            (true, false) => [SPIN_UP, SPINNING]
-                .into_iter()
-                .for_each(|sound| self.wheelspin.request(sound)),
-            (false, true) => self.wheelspin.request(SPIN_DOWN),
-            _ => {}
+        let is_spinning = self.spin_ticks >= ticks_in(SPIN_BEFORE_SOUND);
+        let is_sounding = matches!(self.wheelspin.playing(), Some(SPIN_UP | SPINNING));
+        if is_spinning && !is_sounding {
+            // The loop is a queued sound, so it follows when the first has played out.
+            self.wheelspin.request(SPIN_UP);
+            self.wheelspin.request(SPINNING);
+        } else if is_sounding && !is_spinning {
+            self.wheelspin.request(SPIN_DOWN);
         }
     }
 }

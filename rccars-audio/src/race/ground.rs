@@ -94,7 +94,13 @@ impl Ground {
             Self::Wood => Some("car_touch_wood"),
             Self::Stone => Some("car_touch_stone"),
             Self::Metal => Some("car_touch_metal"),
-            _ => None,
+            Self::Sand
+            | Self::WetSand
+            | Self::TrampledSand
+            | Self::Grass
+            | Self::Gravel
+            | Self::Asphalt
+            | Self::Water => None,
         }
     }
 }

@@ -5,7 +5,7 @@
 mod ambience;
 mod antenna;
 mod body;
-mod driving;
+mod car_state;
 mod engine;
 mod ground;
 mod objects;
@@ -20,7 +20,7 @@ use rccars_formats::Warnings;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::{CarKind, Event, MAX_SEATS, Race, Scenes, Seats, TICK};
 
-use crate::channel::{Channel, Rack};
+use crate::channel::{Channel, ChannelLoader};
 use crate::{Bank, Voice};
 use ambience::Ambience;
 use ground::GroundMap;
@@ -28,8 +28,12 @@ use objects::Objects;
 use opponent::Opponent;
 use player::Player;
 
-/// In the channel `Checkpoint`: the four beeps.
+// The sounds of the channel `Checkpoint`.
+const CHECKPOINT_PASSED: usize = 0;
+const NEAR_MISS: usize = 1;
 const START_BEEPS: usize = 2;
+const RETURNED: usize = 3;
+const WRONG_WAY: usize = 4;
 
 /// All that is heard of one race. It only listens, and draws on a random generator of its own.
 #[derive(Clone, Debug)]
@@ -37,7 +41,7 @@ pub struct RaceSound {
     seats: Seats,
     ground: Arc<GroundMap>,
     sources: Sources,
-    /// As every start finds them.
+    /// The sources as they were loaded, to which a restart returns.
     silent_sources: Arc<Sources>,
     /// The race's tick count when it was last heard.
     ticks: u32,
@@ -75,8 +79,9 @@ impl RaceSound {
         warnings: &mut Warnings,
     ) -> Self {
         let scene = &scenes.track;
-        let rack = &mut Rack::open(Self::SCENE, bank, warnings);
-        // Any car with a camera may get or lose a seat later, so it is loaded in both ways. Those come first.
+        let loader = &mut ChannelLoader::open(Self::SCENE, bank, warnings);
+        // Any car with a camera may gain or lose a seat later, so it is loaded both as a player and
+        // as an opponent. Those cars come first in the race.
         let players = race
             .cars()
             .iter()
@@ -87,15 +92,15 @@ impl RaceSound {
             .filter(|car| race.cars()[*car].kind() != CarKind::Ghost && !is_lone_seat(car));
         let mut sources = Sources {
             players: (0..players)
-                .map(|car| Player::load(rack, race, &scenes.cars, car))
+                .map(|car| Player::load(loader, race, &scenes.cars, car))
                 .collect(),
-            opponents: rivals.map(|car| Opponent::load(rack, car)).collect(),
-            objects: Objects::load(rack, race.world()),
-            ambience: Ambience::load(rack, scene, race.assets()),
-            marshal: rack.channel_of("Checkpoint", 5),
-            prestart: rack.channel_of("Prestart", 1),
+            opponents: rivals.map(|car| Opponent::load(loader, car)).collect(),
+            objects: Objects::load(loader, race.world()),
+            ambience: Ambience::load(loader, scene, race.assets()),
+            signals: loader.channel_of("Checkpoint", WRONG_WAY + 1),
+            prestart: loader.channel_of("Prestart", 1),
         };
-        sources.scale_players(share_of(seats));
+        sources.scale_players(seat_gain(seats));
         Self {
             seats: seats.clone(),
             ground: Arc::new(GroundMap::new(scene, race.assets().track())),
@@ -111,7 +116,7 @@ impl RaceSound {
     /// cars' sounds start afresh, and all others go on.
     pub fn set_seats(&mut self, seats: &Seats) {
         let silent = Arc::make_mut(&mut self.silent_sources);
-        silent.scale_players(share_of(seats) / share_of(&self.seats));
+        silent.scale_players(seat_gain(seats) / seat_gain(&self.seats));
         self.sources.players.clone_from(&silent.players);
         self.sources.opponents.clone_from(&silent.opponents);
         self.seats = seats.clone();
@@ -136,15 +141,15 @@ impl RaceSound {
                 .extend((0..self.seats.views()).map(|view| self.seats.camera(race, view, 1.0))),
         }
 
+        for channel in self.sources.channels() {
+            channel.advance(TICK.into());
+        }
         self.sources
-            .channels()
-            .for_each(|channel| channel.advance(TICK.into()));
-        self.sources
-            .follow(race, &self.seats, &self.ground, &self.listeners);
+            .update(race, &self.seats, &self.ground, &self.listeners);
         self.voices.clear();
-        self.sources
-            .channels()
-            .for_each(|channel| channel.add_voices(&self.listeners, &mut self.voices));
+        for channel in self.sources.channels() {
+            channel.add_voices(&self.listeners, &mut self.voices);
+        }
         if race.setup().is_mirrored {
             for voice in &mut self.voices {
                 voice.gains.reverse();
@@ -159,20 +164,21 @@ impl RaceSound {
 }
 
 /// The gain of each seat's car. On a split screen they are together as loud as one.
-fn share_of(seats: &Seats) -> f32 {
+fn seat_gain(seats: &Seats) -> f32 {
     (seats.views() as f32).sqrt().recip()
 }
 
+/// Every channel of a race.
 #[derive(Clone, Debug)]
 struct Sources {
-    /// By car. Only those with a seat sound.
+    /// The players' cars, by index. Only those with a seat are heard.
     players: Vec<Player>,
-    /// Only those without a seat sound.
+    /// Every car as an opponent. Only those without a seat are heard.
     opponents: Vec<Opponent>,
     objects: Objects,
     ambience: Ambience,
     /// The countdown and the signals about checkpoints, for all seats.
-    marshal: Channel,
+    signals: Channel,
     prestart: Channel,
 }
 
@@ -187,31 +193,31 @@ impl Sources {
         let players = self.players.iter_mut().flat_map(Player::channels);
         let opponents = self.opponents.iter_mut().flat_map(Opponent::channels);
         players
-            .chain([&mut self.marshal, &mut self.prestart])
+            .chain([&mut self.signals, &mut self.prestart])
             .chain(opponents)
             .chain(self.ambience.channels())
             .chain(self.objects.channels())
     }
 
-    fn follow(&mut self, race: &Race, seats: &Seats, ground: &GroundMap, listeners: &[Viewpoint]) {
+    fn update(&mut self, race: &Race, seats: &Seats, ground: &GroundMap, listeners: &[Viewpoint]) {
         for &car in seats.iter() {
             if let Some(player) = self.players.get_mut(car) {
-                player.follow(race, ground);
+                player.update(race, ground);
             }
         }
         for opponent in &mut self.opponents {
             if !seats.contains(&opponent.car) {
-                opponent.follow(race);
+                opponent.update(race);
             }
         }
-        self.objects.follow(race.world(), listeners);
-        self.ambience.follow(race.assets().track(), listeners);
+        self.objects.update(race.world(), listeners);
+        self.ambience.update(race.assets().track(), listeners);
         for signal in race
             .events()
             .iter()
             .filter_map(|event| signal(event, seats))
         {
-            self.marshal.request(signal);
+            self.signals.request(signal);
             if signal == START_BEEPS {
                 self.prestart.request(0);
             }
@@ -222,11 +228,11 @@ impl Sources {
 /// The sound of the channel `Checkpoint` that goes with an event.
 fn signal(event: &Event, seats: &[usize]) -> Option<usize> {
     match *event {
-        Event::CheckpointPassed { car, .. } if seats.contains(&car) => Some(0),
-        Event::NearMiss { car, .. } if seats.contains(&car) => Some(1),
+        Event::CheckpointPassed { car, .. } if seats.contains(&car) => Some(CHECKPOINT_PASSED),
+        Event::NearMiss { car, .. } if seats.contains(&car) => Some(NEAR_MISS),
         Event::Countdown(3) => Some(START_BEEPS),
-        Event::Returned { car, .. } if seats.contains(&car) => Some(3),
-        Event::WrongWay { car, .. } if seats.contains(&car) => Some(4),
+        Event::Returned { car, .. } if seats.contains(&car) => Some(RETURNED),
+        Event::WrongWay { car, .. } if seats.contains(&car) => Some(WRONG_WAY),
         _ => None,
     }
 }

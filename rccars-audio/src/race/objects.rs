@@ -4,16 +4,16 @@ use oorandom::Rand32;
 use rccars_sim::camera::Viewpoint;
 use rccars_sim::world::{Figure, Kind, SoundRequest, Vehicle, World, WorldEvent};
 
-use crate::channel::{Channel, Rack};
+use crate::channel::{Channel, ChannelLoader};
 
-/// A road car hoots at a camera that is within this many metres ...
+/// A road car sounds its horn at a camera within this many metres.
 const HORN_RANGE: f32 = 20.0;
-/// ... and no further than this below its road.
+/// It does not if the camera is more than this many metres below its road.
 const HORN_DEPTH: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(super) struct Objects {
-    /// For each prop and character.
+    /// A channel for each prop and character.
     figures: Vec<Channel>,
     vehicles: Vec<Channel>,
     burst: Channel,
@@ -22,7 +22,7 @@ pub(super) struct Objects {
 }
 
 impl Objects {
-    pub(super) fn load(rack: &mut Rack<'_>, world: &World) -> Self {
+    pub(super) fn load(loader: &mut ChannelLoader<'_>, world: &World) -> Self {
         let traffic = world.traffic();
         let (road, sounds) = if traffic.settings().is_slow {
             ("Roadcar_slow", 1)
@@ -30,18 +30,18 @@ impl Objects {
             ("Roadcar", 2)
         };
         Self {
-            figures: speakers(world)
+            figures: sounding_figures(world)
                 .map(|figure| {
-                    Channel::of_model(figure.object().model().node, rack.bank, rack.warnings)
+                    Channel::of_model(figure.object().model().node, loader.bank, loader.warnings)
                 })
                 .collect(),
             vehicles: traffic
                 .vehicles()
                 .iter()
-                .map(|_| rack.channel_of(road, sounds))
+                .map(|_| loader.channel_of(road, sounds))
                 .collect(),
-            burst: rack.channel_of("burst", 1),
-            bullet: rack.channel_of("bullet", 1),
+            burst: loader.channel_of("burst", 1),
+            bullet: loader.channel_of("bullet", 1),
             random: Rand32::new(0),
         }
     }
@@ -53,8 +53,8 @@ impl Objects {
             .chain(&mut self.figures)
     }
 
-    pub(super) fn follow(&mut self, world: &World, listeners: &[Viewpoint]) {
-        for (figure, channel) in speakers(world).zip(&mut self.figures) {
+    pub(super) fn update(&mut self, world: &World, listeners: &[Viewpoint]) {
+        for (figure, channel) in sounding_figures(world).zip(&mut self.figures) {
             channel.source = Some(figure.position());
             match figure.sound() {
                 SoundRequest::First => channel.request(0),
@@ -98,7 +98,7 @@ impl Objects {
 }
 
 /// The figures that ask for their own sounds.
-fn speakers(world: &World) -> impl Iterator<Item = &Figure> {
+fn sounding_figures(world: &World) -> impl Iterator<Item = &Figure> {
     world
         .figures()
         .filter(|figure| figure.object().kind() != Kind::RoadCar)

@@ -3,8 +3,8 @@
 use rccars_sim::{Phase, Race};
 
 use super::body::{ROLLING_SPEED, WADING_LEVEL};
-use super::driving::speed_of;
-use crate::channel::{Channel, Rack};
+use super::car_state::speed_of;
+use crate::channel::{Channel, ChannelLoader};
 
 #[derive(Clone, Debug)]
 pub(super) struct Opponent {
@@ -14,11 +14,11 @@ pub(super) struct Opponent {
 }
 
 impl Opponent {
-    pub(super) fn load(rack: &mut Rack<'_>, car: usize) -> Self {
+    pub(super) fn load(loader: &mut ChannelLoader<'_>, car: usize) -> Self {
         Self {
             car,
-            motor: rack.channel_of("carAI_motor", 1),
-            surfaces: rack.channel("carAI_Surfaces"),
+            motor: loader.channel_of("carAI_motor", 1),
+            surfaces: loader.channel("carAI_Surfaces"),
         }
     }
 
@@ -26,7 +26,7 @@ impl Opponent {
         [&mut self.motor, &mut self.surfaces]
     }
 
-    pub(super) fn follow(&mut self, race: &Race) {
+    pub(super) fn update(&mut self, race: &Race) {
         let Some(racer) = race.cars().get(self.car) else {
             return;
         };

@@ -4,11 +4,11 @@ use rccars_formats::scene::Scene;
 use rccars_sim::{Race, ticks_in};
 
 use super::antenna::Antenna;
-use super::body::{Body, Effort};
-use super::driving::Driving;
+use super::body::{Body, Motion};
+use super::car_state::CarState;
 use super::engine::Engine;
 use super::ground::GroundMap;
-use crate::channel::{Channel, Rack};
+use crate::channel::{Channel, ChannelLoader};
 
 /// A car is airborne once its wheels have been clear for longer than this, in seconds.
 const SHORTEST_FLIGHT: f32 = 0.05;
@@ -23,15 +23,20 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn load(rack: &mut Rack<'_>, race: &Race, car_scene: &Scene, car: usize) -> Self {
+    pub(super) fn load(
+        loader: &mut ChannelLoader<'_>,
+        race: &Race,
+        car_scene: &Scene,
+        car: usize,
+    ) -> Self {
         let model = race.cars()[car].model();
         let has_antenna = race.cars()[car].added().is_none();
         Self {
             car,
-            engine: Engine::load(rack, model),
-            body: Body::load(rack),
+            engine: Engine::load(loader, model),
+            body: Body::load(loader),
             antenna: has_antenna
-                .then(|| Antenna::load(rack, car_scene, model))
+                .then(|| Antenna::load(loader, car_scene, model))
                 .flatten(),
             clear_ticks: 0,
         }
@@ -46,42 +51,45 @@ impl Player {
         } = &mut self.engine;
         let Body {
             surfaces,
-            knocks,
+            effects,
             suspension,
             ..
         } = &mut self.body;
         let antenna = self.antenna.as_mut().map(|antenna| &mut antenna.channel);
-        [main, deceleration, wheelspin, surfaces, knocks, suspension]
+        [main, deceleration, wheelspin, surfaces, effects, suspension]
             .into_iter()
             .chain(antenna)
     }
 
-    pub(super) fn follow(&mut self, race: &Race, ground: &GroundMap) {
+    pub(super) fn update(&mut self, race: &Race, ground: &GroundMap) {
         let Some(racer) = race.cars().get(self.car) else {
             return;
         };
         if racer.is_retired() {
-            return self.channels().for_each(Channel::stop);
+            for channel in self.channels() {
+                channel.stop();
+            }
+            return;
         }
-        let driving = Driving::of(race, self.car, ground);
-        self.hear(&driving);
+        let state = CarState::of(race, self.car, ground);
+        self.apply(&state);
         if let Some(antenna) = &mut self.antenna {
-            antenna.follow(racer.car(), &driving, race.assets().track());
+            antenna.update(racer.car(), &state, race.assets().track());
         }
     }
 
-    pub(super) fn hear(&mut self, driving: &Driving) {
-        self.clear_ticks = if driving.is_clear {
+    pub(super) fn apply(&mut self, state: &CarState) {
+        self.clear_ticks = if state.is_clear {
             self.clear_ticks.saturating_add(1)
         } else {
             0
         };
-        let effort = Effort {
+        let motion = Motion {
             is_airborne: self.clear_ticks > ticks_in(SHORTEST_FLIGHT),
             is_pulling: self.engine.is_pulling(),
             progress: self.engine.progress(),
         };
-        self.engine.follow(driving, effort.is_airborne);
-        self.body.follow(driving, effort);
+        self.engine.update(state, motion.is_airborne);
+        self.body.update(state, motion);
     }
 }

@@ -4,7 +4,7 @@ use rccars_formats::scene::Surface;
 use rccars_sim::TICK;
 
 use super::body::Body;
-use super::driving::{Contact, Driving};
+use super::car_state::{CarState, Contact};
 use super::engine::Engine;
 use super::ground::Ground;
 use super::player::Player;
@@ -73,23 +73,23 @@ fn player() -> Player {
     player
 }
 
-fn coasting(speed: f32) -> Driving {
-    Driving {
+fn coasting(speed: f32) -> CarState {
+    CarState {
         is_racing: true,
         speed,
-        ..Driving::default()
+        ..CarState::default()
     }
 }
 
-fn pulling(speed: f32) -> Driving {
-    Driving {
+fn pulling(speed: f32) -> CarState {
+    CarState {
         throttle: true,
         ..coasting(speed)
     }
 }
 
-fn striking_stone(impact: f32, is_hit: bool) -> Driving {
-    Driving {
+fn striking_stone(impact: f32, is_hit: bool) -> CarState {
+    CarState {
         contact: Some(Contact {
             ground: Some(Ground::Stone),
             impact,
@@ -100,11 +100,12 @@ fn striking_stone(impact: f32, is_hit: bool) -> Driving {
 }
 
 impl Player {
-    fn after(mut self, ticks: u32, driving: Driving) -> Self {
+    fn after(mut self, ticks: u32, state: CarState) -> Self {
         for _ in 0..ticks {
-            self.channels()
-                .for_each(|channel| channel.advance(TICK.into()));
-            self.hear(&driving);
+            for channel in self.channels() {
+                channel.advance(TICK.into());
+            }
+            self.apply(&state);
         }
         self
     }
@@ -145,7 +146,7 @@ fn a_faster_car_starts_further_into_the_recording() {
             player()
                 .after(
                     1,
-                    Driving {
+                    CarState {
                         reverse: true,
                         ..coasting(speed)
                     }
@@ -218,7 +219,7 @@ fn water_muffles_the_engine() {
         player()
             .after(
                 1,
-                Driving {
+                CarState {
                     is_in_water: true,
                     ..pulling(5.0)
                 }
@@ -232,7 +233,7 @@ fn water_muffles_the_engine() {
 
 #[test]
 fn a_flight_has_a_start_and_a_landing() {
-    let in_the_air = Driving {
+    let in_the_air = CarState {
         is_clear: true,
         ..pulling(25.0)
     };
@@ -243,7 +244,7 @@ fn a_flight_has_a_start_and_a_landing() {
             .clone()
             .after(
                 1,
-                Driving {
+                CarState {
                     jump: true,
                     ..in_the_air
                 }
@@ -255,7 +256,7 @@ fn a_flight_has_a_start_and_a_landing() {
     assert_eq!(flying.names(), ["flying2", "car_flying2"]);
     let landed = flying.after(
         2,
-        Driving {
+        CarState {
             ground: Some(Ground::Sand),
             ..pulling(25.0)
         },
@@ -269,18 +270,18 @@ fn a_flight_has_a_start_and_a_landing() {
 
 #[test]
 fn spinning_wheels_wind_up_loop_and_wind_down() {
-    let spinning = Driving {
+    let spinning = CarState {
         rear_slip: 0.5,
         ..pulling(0.0)
     };
     let mut player = player();
-    for (ticks, driving, expected) in [
+    for (ticks, state, expected) in [
         (17, spinning, ""),
         (1, spinning, "accel1_ws"),
         (60, spinning, "engine_ws"),
         (1, pulling(0.0), "decel1_ws"),
     ] {
-        player = player.after(ticks, driving);
+        player = player.after(ticks, state);
         assert_eq!(player.engine.wheelspin.heard().0, expected);
     }
 }
@@ -298,7 +299,7 @@ fn rolling_grows_with_speed_on_ground_that_has_a_sound() {
     ] {
         let on_sand = player().after(
             5,
-            Driving {
+            CarState {
                 ground: Some(Ground::Sand),
                 ..coasting(30.0)
             },
@@ -307,7 +308,7 @@ fn rolling_grows_with_speed_on_ground_that_has_a_sound() {
             on_sand
                 .after(
                     1,
-                    Driving {
+                    CarState {
                         ground,
                         ..coasting(speed)
                     }
@@ -360,7 +361,7 @@ fn stone_is_hit_or_scraped_at_most_once_a_second() {
 
 #[test]
 fn a_bullet_outranks_a_car_and_a_car_a_leg() {
-    let jostled = Driving {
+    let jostled = CarState {
         hit_a_car: true,
         bumped: true,
         ..coasting(5.0)
@@ -369,7 +370,7 @@ fn a_bullet_outranks_a_car_and_a_car_a_leg() {
         player()
             .after(
                 1,
-                Driving {
+                CarState {
                     was_shot: true,
                     ..jostled
                 }
@@ -382,7 +383,7 @@ fn a_bullet_outranks_a_car_and_a_car_a_leg() {
         player()
             .after(
                 1,
-                Driving {
+                CarState {
                     hit_a_car: false,
                     ..jostled
                 }
@@ -396,12 +397,12 @@ fn a_bullet_outranks_a_car_and_a_car_a_leg() {
 fn the_turbo_joins_the_engine_where_that_is() {
     let boosting = player().after(60, pulling(5.0)).after(
         1,
-        Driving {
+        CarState {
             has_turbo_on: true,
             ..pulling(20.0)
         },
     );
-    assert!((boosting.body.knocks.position_of(4).unwrap() - 1.0).abs() < 1e-4);
+    assert!((boosting.body.effects.position_of(4).unwrap() - 1.0).abs() < 1e-4);
     assert_eq!(
         boosting.after(1, pulling(20.0)).names(),
         ["accel1", "boost_end"]
@@ -410,7 +411,7 @@ fn the_turbo_joins_the_engine_where_that_is() {
 
 #[test]
 fn brakes_are_heard_until_the_car_stands_and_only_in_the_race() {
-    let braking = |speed| Driving {
+    let braking = |speed| CarState {
         is_braking: true,
         ..coasting(speed)
     };
@@ -421,7 +422,7 @@ fn brakes_are_heard_until_the_car_stands_and_only_in_the_race() {
         skidding
             .after(
                 1,
-                Driving {
+                CarState {
                     is_racing: false,
                     ..braking(20.0)
                 }

@@ -32,10 +32,8 @@ pub(crate) fn with_alsa(name: &str, configuration: fn(&Path) -> String, body: fn
         .output()
         .unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(
-        output.status.success() && report.contains("1 passed"),
-        "{report}"
-    );
+    assert!(output.status.success(), "{report}");
+    assert!(report.contains("1 passed"), "{report}");
     let terminal = String::from_utf8_lossy(&output.stderr);
     assert!(!terminal.contains("ALSA"), "{terminal}");
 }
@@ -62,7 +60,8 @@ fn voices_and_music_reach_the_device() {
         |folder| {
             // The tone is on the left alone, so all that is on the right is music.
             let mut tone = Voice::new(Arc::new(Clip::mono("tone", sine(441.0, 0.5, 1000))));
-            (tone.loops, tone.gains) = (true, [1.0, 0.0]);
+            tone.loops = true;
+            tone.gains = [1.0, 0.0];
             let music = MemorySource::new()
                 .with("Autoexec.gm", "TrackMP map \"a.wav\"")
                 .unwrap()
@@ -91,14 +90,13 @@ fn voices_and_music_reach_the_device() {
                 let has_both = tone.len() > RATE as usize
                     && frames.iter().any(|[_, right]| (right - 0.25).abs() < 0.001);
                 if has_both {
-                    assert!(
-                        (hertz(&tone[1000..48_000], RATE) - 441.0).abs() < 0.1
-                            && (peak(&tone) - 0.5).abs() < 0.005
-                    );
+                    assert!((hertz(&tone[1000..48_000], RATE) - 441.0).abs() < 0.1);
+                    assert!((peak(&tone) - 0.5).abs() < 0.005);
                 }
                 has_both
             });
-            assert!(speakers.has_device() && speakers.take_warnings().is_empty());
+            assert!(speakers.has_device());
+            assert!(speakers.take_warnings().is_empty());
         },
     );
 }
@@ -109,16 +107,15 @@ fn no_device_is_a_warning_and_silence() {
         "alsa::no_device_is_a_warning_and_silence",
         |_| String::new(),
         |_| {
-            let (mut speakers, mut warnings) = (Speakers::open(), Vec::new());
+            let mut speakers = Speakers::open();
+            let mut warnings = Vec::new();
             wait_until(|| {
                 speakers.play([], Volumes::FULL);
                 warnings = speakers.take_warnings();
                 !warnings.is_empty()
             });
-            assert!(
-                matches!(&warnings[..], [only] if only.starts_with("No sound device"))
-                    && !speakers.has_device()
-            );
+            assert!(matches!(&warnings[..], [only] if only.starts_with("No sound device")));
+            assert!(!speakers.has_device());
         },
     );
 }

@@ -34,7 +34,8 @@ fn mp3(frames: usize) -> Vec<u8> {
 
 #[test]
 fn oddly_headed_files_decode_exactly() {
-    let (format, data) = (format(1, SAMPLE_RATE, 16), data(SAMPLES));
+    let format = format(1, SAMPLE_RATE, 16);
+    let data = data(SAMPLES);
     let list = chunk("LIST", b"INFOdata!");
     let files = [
         ("plain", wav(SAMPLES)),
@@ -68,7 +69,8 @@ fn oddly_headed_files_decode_exactly() {
 #[test]
 fn long_files_decode_whole_wherever_their_headers_lie() {
     let samples = SAMPLES.repeat(20_000);
-    let (format, data) = (format(1, SAMPLE_RATE, 16), data(samples.clone()));
+    let format = format(1, SAMPLE_RATE, 16);
+    let data = data(samples.clone());
     let list = chunk("LIST", &[0; 100_000]);
     // Its length of 2 to the 17th is written in sevens of bits.
     let long_tag = [&b"ID3\x03\0\0\0\x08\0\0"[..], &[0; 1 << 17]].concat();
@@ -79,7 +81,8 @@ fn long_files_decode_whole_wherever_their_headers_lie() {
         ("long tag", [long_tag, riff(&[&format, &data])].concat()),
     ] {
         let (clip, damage) = Clip::decode(name, file).unwrap();
-        assert!(left(&clip) == samples && damage.is_none(), "{name}");
+        assert!(left(&clip) == samples, "{name}");
+        assert!(damage.is_none(), "{name}");
     }
 
     let cut = Summary::of(riff(&[&format, &data])[..44 + 100_001].to_vec()).unwrap();
@@ -249,10 +252,9 @@ fn a_bank_finds_what_it_can_and_warns_once_about_each_other_file() {
         "absent.wav is missing",
     ];
     assert_eq!(warnings.len(), causes.len(), "{warnings:?}");
-    warnings
-        .iter()
-        .zip(causes)
-        .for_each(|(warning, cause)| assert!(warning.contains(cause), "{warning}"));
+    for (warning, cause) in warnings.iter().zip(causes) {
+        assert!(warning.contains(cause), "{warning}");
+    }
     assert_eq!(
         ["ArrowFocus", "Loud", "unlisted"].map(|name| bank.level(name)),
         [-14.0, 0.0, 0.0]

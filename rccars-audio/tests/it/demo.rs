@@ -28,11 +28,10 @@ fn the_engines_pitch_rises_with_speed() {
     let pitches = [5.0, 20.0, 30.0, 40.0].map(|speed| {
         let mut ears = Ears::new(&install, &solo("beach_1"));
         assert!(ears.warnings.is_empty(), "{:?}", ears.warnings);
-        let (throttle, at) = (
-            TickInput::new(Pedals::drive(1.0, 0.0)),
-            ears.race.assets().start(),
-        );
-        let ((mut mixer, mut remote), mut samples) = (Mixer::new(SAMPLE_RATE), Vec::new());
+        let throttle = TickInput::new(Pedals::drive(1.0, 0.0));
+        let at = ears.race.assets().start();
+        let (mut mixer, mut remote) = Mixer::new(SAMPLE_RATE);
+        let mut samples = Vec::new();
         ears.tick(&throttle.clone().with(Command::Place {
             car: 0,
             at,
@@ -53,7 +52,8 @@ fn the_engines_pitch_rises_with_speed() {
 
 #[test]
 fn every_sound_is_audible_and_every_loop_seamless() {
-    let (install, warnings) = (rccars_demo::proving_ground(), &mut Warnings::new());
+    let install = rccars_demo::proving_ground();
+    let warnings = &mut Warnings::new();
     let bank = Bank::open(&install, warnings);
     let scenes = ["RCCars.sb", "RCCarsDB/Interface.sb"]
         .map(|path| install.parse(path, Scene::parse).unwrap());
@@ -67,10 +67,8 @@ fn every_sound_is_audible_and_every_loop_seamless() {
             .clip(sound.name(), warnings)
             .unwrap_or_else(|| panic!("{} is missing", sound.name()));
         let samples: Vec<_> = (0..clip.frames()).map(|at| clip.frame(at)[0]).collect();
-        assert!(
-            (peak(&samples) - 0.9).abs() < 0.001 && loudness(&samples) > 0.03,
-            "{clip:?}"
-        );
+        assert!((peak(&samples) - 0.9).abs() < 0.001, "{clip:?}");
+        assert!(loudness(&samples) > 0.03, "{clip:?}");
         if sound.node.has_flag(Sound::LOOP) {
             assert!(
                 (samples[0] - samples[samples.len() - 1]).abs() <= largest_step(&samples),
@@ -93,10 +91,9 @@ fn the_music_is_minutes_long_and_evenly_loud() {
                 .map(|at| clip.frame(at)[0])
                 .collect::<Vec<_>>(),
         );
-        assert!(
-            damage.is_none() && clip.is_stereo() && (0.1..0.25).contains(&level),
-            "{clip:?}: {level}"
-        );
+        assert!(damage.is_none(), "{clip:?}: {level}");
+        assert!(clip.is_stereo(), "{clip:?}: {level}");
+        assert!((0.1..0.25).contains(&level), "{clip:?}: {level}");
         clip.seconds()
     });
     assert!(seconds.sum::<f64>() > 240.0);

@@ -40,10 +40,8 @@ fn a_tone_keeps_its_pitch_and_level_at_any_rate() {
         remote.play([&voice], Volumes::from_sliders(70, 0, false));
         let [left, right] = take(&mut mixer, rate as usize / 4);
         assert!((hertz(&left[500..], rate) - 441.0).abs() < 0.5, "{rate}");
-        assert!(
-            (peak(&left) - 0.2506).abs() < 0.002 && (peak(&right) - 0.1253).abs() < 0.001,
-            "{rate}"
-        );
+        assert!((peak(&left) - 0.2506).abs() < 0.002, "{rate}");
+        assert!((peak(&right) - 0.1253).abs() < 0.001, "{rate}");
     }
 }
 
@@ -90,7 +88,8 @@ fn a_loop_has_no_step_at_its_seam_even_if_it_is_badly_cut() {
 
 #[test]
 fn starting_stopping_and_ending_make_no_click() {
-    let (level, short) = (voice([0.9; 20_000], false), voice([0.9; 1000], false));
+    let level = voice([0.9; 20_000], false);
+    let short = voice([0.9; 1000], false);
     let mut midway = voice([0.9; 20_000], false);
     midway.position = 0.1;
     let mut quiet = midway.clone();
@@ -129,7 +128,8 @@ fn a_pitched_loop_follows_the_true_wave_within_the_clip_and_across_its_seam() {
 
 #[test]
 fn a_follower_begins_on_the_sample_after_its_leader() {
-    let (leader, mut follower) = (voice([0.5; 1001], false), voice([0.5; 3000], false));
+    let leader = voice([0.5; 1001], false);
+    let mut follower = voice([0.5; 3000], false);
     follower.follows = Some(leader.id);
     let samples = heard(&[&[leader, follower]]);
     assert!(
@@ -182,8 +182,10 @@ fn senseless_voices_stay_within_full_scale() {
     for round in 0..300 {
         let ids: Vec<_> = voices.iter().map(|voice| voice.id).collect();
         for (index, voice) in voices.iter_mut().enumerate() {
-            (voice.gains, voice.pitch, voice.position, voice.loops) =
-                ([odd(), odd()], odd(), (odd() * 1e-3).into(), odd() > 0.0);
+            voice.gains = [odd(), odd()];
+            voice.pitch = odd();
+            voice.position = (odd() * 1e-3).into();
+            voice.loops = odd() > 0.0;
             voice.follows = (odd() == 0.0).then(|| ids[(index + round) % ids.len()]);
         }
         remote.play(&voices, Volumes::FULL);
@@ -194,7 +196,9 @@ fn senseless_voices_stay_within_full_scale() {
 #[test]
 fn a_mixer_that_was_not_asked_for_a_while_catches_up() {
     let (mut mixer, mut remote) = Mixer::new(SAMPLE_RATE);
-    (0..3000).for_each(|_| remote.play([&tone()], Volumes::FULL));
+    for _ in 0..3000 {
+        remote.play([&tone()], Volumes::FULL);
+    }
     take(&mut mixer, 1000);
     remote.play([&voice([0.25], true)], Volumes::FULL);
     assert_eq!(take(&mut mixer, 2000)[0][1999], 0.25);

@@ -11,7 +11,8 @@ const PIECE: usize = 12_000;
 
 /// Piece `n`, from 1, is a level of `n` hundredths.
 fn install(styles: &[i32]) -> Install {
-    let (mut source, mut list) = (MemorySource::new(), String::new());
+    let mut source = MemorySource::new();
+    let mut list = String::new();
     for (number, style) in (1_u8..).zip(styles) {
         list += &format!("TrackMP map \"{number}.mp3\" cycle {style}\r\n");
         source
@@ -33,7 +34,8 @@ struct Player {
 
 impl Player {
     fn new(install: &Install, style: MusicStyle) -> Self {
-        let (mut mixer, mut warnings) = (Mixer::new(SAMPLE_RATE).0, Warnings::new());
+        let mut mixer = Mixer::new(SAMPLE_RATE).0;
+        let mut warnings = Warnings::new();
         Self {
             jukebox: Jukebox::open(install, style, &mut warnings),
             feed: mixer.connect_music(),
@@ -139,7 +141,8 @@ fn unreadable_pieces_are_skipped_until_none_is_left() {
 #[test]
 fn only_what_the_feed_holds_is_decoded_and_muted_music_waits() {
     let (mut mixer, mut remote) = Mixer::new(SAMPLE_RATE);
-    let (mut feed, warnings) = (mixer.connect_music(), &mut Warnings::new());
+    let mut feed = mixer.connect_music();
+    let warnings = &mut Warnings::new();
     let mut jukebox = Jukebox::open(&install(&[0, 1, 0, 0, 0]), MusicStyle::Both, warnings);
     remote.play([], Volumes::from_sliders(100, 0, false));
     for _ in 0..3 {
@@ -150,7 +153,9 @@ fn only_what_the_feed_holds_is_decoded_and_muted_music_waits() {
     // The feed runs dry, which makes no click either.
     remote.play([], Volumes::FULL);
     let [left, _] = take(&mut mixer, 3 * PIECE);
-    assert!(left[20_000] > 0.019 && left[30_000] == 0.0 && largest_step(&left) < 0.001);
+    assert!(left[20_000] > 0.019);
+    assert!(left[30_000] == 0.0);
+    assert!(largest_step(&left) < 0.001);
 }
 
 /// A minute of music as the first piece. It counts the bytes taken from it.
@@ -182,7 +187,8 @@ impl Source for Metered {
 #[test]
 fn a_piece_is_read_only_as_far_as_it_is_played() {
     let file = wav(vec![0.01; 60 * SAMPLE_RATE as usize]);
-    let (size, taken) = (file.len(), Arc::<AtomicUsize>::default());
+    let size = file.len();
+    let taken = Arc::<AtomicUsize>::default();
     let install = install(&[0]).with_source(Metered(Cursor::new(file), taken.clone()));
     assert_eq!(Player::new(&install, MusicStyle::Both).pieces(1), [1]);
     assert!((1..size / 10).contains(&taken.load(SeqCst)));

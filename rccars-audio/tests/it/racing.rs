@@ -108,7 +108,9 @@ fn the_beeps_begin_with_the_three_and_a_restart_cuts_everything() {
         (0..100).position(|_| ears.tick(&throttle).contains("cp_start")),
         Some(60)
     );
-    (0..300).for_each(|_| _ = ears.tick(&throttle));
+    for _ in 0..300 {
+        ears.tick(&throttle);
+    }
     let before = ears.sound.voices().to_vec();
     let names = ears.tick(&throttle.with(Command::Restart));
     assert!(
@@ -181,7 +183,9 @@ fn two_players_have_an_engine_each_at_half_the_power() {
         setup.players = players.iter().copied().map(PlayerSetup::new).collect();
         let mut ears = Ears::new(&rccars_demo::test_install(), &setup);
         let mut input = TickInput::default();
-        (0..2).for_each(|player| input.set_pedals(player, Pedals::drive(1.0, 0.0)));
+        for player in 0..2 {
+            input.set_pedals(player, Pedals::drive(1.0, 0.0));
+        }
         let mut gains = [None; 2];
         for _ in 0..90 {
             ears.tick(&input);
@@ -320,7 +324,9 @@ fn a_guard_is_heard_firing() {
         .unwrap();
     let target = guard.position() + guard.pose(1.0) * Vec3::z() * 2.0;
     let mut names = ears.put(target, 0.0);
-    (0..300).for_each(|_| names.extend(ears.tick(&TickInput::default())));
+    for _ in 0..300 {
+        names.extend(ears.tick(&TickInput::default()));
+    }
     assert!(names.contains("burst"), "{names:?}");
     assert!(names.contains("bullet"), "{names:?}");
 }

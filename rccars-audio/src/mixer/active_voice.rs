@@ -11,13 +11,15 @@ use crate::{Clip, Frame, SAMPLE_RATE, Voice, VoiceId};
 const GLIDE_BLOCKS: u32 = 12;
 /// The blocks that stopping takes, and starting in the middle of a clip.
 const FADE_BLOCKS: u32 = 6;
-/// A voice this near its end is not stopped. The game's clock and the device's differ by as much.
+/// A voice with fewer frames left is allowed to end by itself when it is stopped. The game's clock
+/// and the device's can differ by that much.
 const LAST_FRAMES: f64 = 0.1 * SAMPLE_RATE as f64;
 /// The frames at the end of a loop against whose steps its seam is judged.
 const SEAM_CONTEXT: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Stage {
+pub(super) enum VoiceState {
+    /// It starts when this other voice ends.
     Waiting(VoiceId),
     /// Its first frame is still to come.
     Starting,
@@ -28,11 +30,11 @@ pub(super) enum Stage {
 }
 
 #[derive(Debug)]
-pub(super) struct Playing {
+pub(super) struct ActiveVoice {
     pub(super) id: VoiceId,
-    pub(super) stage: Stage,
+    pub(super) state: VoiceState,
     clip: Arc<Clip>,
-    /// In frames.
+    /// The position in the clip, in frames.
     position: f64,
     gains: [f32; 2],
     pitch: f32,
@@ -40,15 +42,15 @@ pub(super) struct Playing {
     blocks_to_target: u32,
 }
 
-impl Playing {
+impl ActiveVoice {
     pub(super) fn new(voice: Voice, controls: Controls) -> Self {
         let position = (voice.position * f64::from(SAMPLE_RATE)).round().max(0.0);
         Self {
             id: voice.id,
-            stage: match voice.follows {
-                _ if position >= voice.clip.frames() as f64 => Stage::Ended(0),
-                Some(leader) => Stage::Waiting(leader),
-                None => Stage::Starting,
+            state: match voice.follows {
+                _ if position >= voice.clip.frames() as f64 => VoiceState::Ended(0),
+                Some(leader) => VoiceState::Waiting(leader),
+                None => VoiceState::Starting,
             },
             clip: voice.clip,
             position,
@@ -60,29 +62,31 @@ impl Playing {
     }
 
     pub(super) fn adjust(&mut self, controls: Controls) {
-        (self.target, self.blocks_to_target) = (controls, GLIDE_BLOCKS);
+        self.target = controls;
+        self.blocks_to_target = GLIDE_BLOCKS;
     }
 
     pub(super) fn stop(&mut self) {
         let is_ending =
             !self.target.loops && self.clip.frames() as f64 - self.position < LAST_FRAMES;
-        match self.stage {
-            Stage::Starting | Stage::Sounding if is_ending => {}
-            Stage::Waiting(_) | Stage::Starting => self.stage = Stage::Ended(0),
-            Stage::Sounding => {
-                (self.stage, self.target.gains, self.blocks_to_target) =
-                    (Stage::Stopping, [0.0; 2], FADE_BLOCKS)
+        match self.state {
+            VoiceState::Starting | VoiceState::Sounding if is_ending => {}
+            VoiceState::Waiting(_) | VoiceState::Starting => self.state = VoiceState::Ended(0),
+            VoiceState::Sounding => {
+                self.state = VoiceState::Stopping;
+                self.target.gains = [0.0; 2];
+                self.blocks_to_target = FADE_BLOCKS;
             }
-            Stage::Stopping | Stage::Ended(_) => {}
+            VoiceState::Stopping | VoiceState::Ended(_) => {}
         }
     }
 
     /// Adds the voice to the block, from the frame `at` on.
     pub(super) fn mix(&mut self, bus: &mut Bus, mut at: usize) {
-        match self.stage {
-            Stage::Waiting(_) | Stage::Ended(_) => return,
-            Stage::Starting => self.begin(bus, at),
-            Stage::Sounding | Stage::Stopping => {}
+        match self.state {
+            VoiceState::Waiting(_) | VoiceState::Ended(_) => return,
+            VoiceState::Starting => self.begin(bus, at),
+            VoiceState::Sounding | VoiceState::Stopping => {}
         }
         let ramp = self.glide();
         let length = self.clip.frames() as f64;
@@ -96,27 +100,30 @@ impl Playing {
                 continue;
             }
             if !self.target.loops {
-                bus.bridge(at, ramp.apply(at, self.clip.frame(self.clip.frames() - 1)));
-                self.stage = Stage::Ended(at);
+                bus.declick(at, ramp.apply(at, self.clip.frame(self.clip.frames() - 1)));
+                self.state = VoiceState::Ended(at);
                 return;
             }
-            bus.bridge(at, ramp.apply(at, seam_drop(&self.clip)));
+            bus.declick(at, ramp.apply(at, seam_drop(&self.clip)));
             self.position %= length;
         }
-        if self.stage == Stage::Stopping && self.blocks_to_target == 0 {
-            self.stage = Stage::Ended(BLOCK);
+        if self.state == VoiceState::Stopping && self.blocks_to_target == 0 {
+            self.state = VoiceState::Ended(BLOCK);
         }
     }
 
-    /// A clip's own attack is kept; anywhere else the voice fades in.
+    /// Starts the voice. From the start of its clip it keeps the clip's own attack, and from
+    /// anywhere else it fades in.
     fn begin(&mut self, bus: &mut Bus, at: usize) {
-        (self.stage, self.gains, self.pitch) =
-            (Stage::Sounding, self.target.gains, self.target.pitch);
+        self.state = VoiceState::Sounding;
+        self.gains = self.target.gains;
+        self.pitch = self.target.pitch;
         if self.position == 0.0 {
             let first = self.clip.frame(0);
-            bus.bridge(at, [0, 1].map(|side| -first[side] * self.gains[side]));
+            bus.declick(at, [0, 1].map(|side| -first[side] * self.gains[side]));
         } else {
-            (self.gains, self.blocks_to_target) = ([0.0; 2], FADE_BLOCKS);
+            self.gains = [0.0; 2];
+            self.blocks_to_target = FADE_BLOCKS;
         }
     }
 
@@ -140,7 +147,8 @@ impl Playing {
         let count = (BLOCK - at).min(self.clip.frames() - first);
         let samples = self.clip.samples();
         for (side, out) in [&mut bus.left, &mut bus.right].into_iter().enumerate() {
-            let (from, step) = (ramp.from[side] * SAMPLE_UNIT, ramp.step[side] * SAMPLE_UNIT);
+            let from = ramp.from[side] * SAMPLE_UNIT;
+            let step = ramp.step[side] * SAMPLE_UNIT;
             let out = out[at..at + count].iter_mut().zip(&FRAME_NUMBERS[at..]);
             let add = |((out, number), sample): ((&mut f32, &f32), &i16)| {
                 *out += f32::from(*sample) * (from + step * number)
@@ -160,7 +168,8 @@ impl Playing {
         at + count
     }
 
-    /// The same at any pitch, along a Catmull-Rom spline through the samples.
+    /// Like [`add_plain`](Self::add_plain) at any pitch, along a Catmull-Rom spline through the
+    /// samples.
     fn add_pitched(&mut self, bus: &mut Bus, mut at: usize, ramp: Ramp) -> usize {
         let frames = self.clip.frames();
         // Nearly every block lies well inside a mono clip, where no tap needs any care.
@@ -194,10 +203,13 @@ impl Playing {
         let samples = self.clip.samples();
         let [mut position, step] =
             [self.position, self.pitch.into()].map(|frames| (frames * ONE_FRAME) as u64);
-        let (mut taps, mut fractions) = ([[0_i16; BLOCK]; 4], [0; BLOCK]);
+        let mut taps = [[0_i16; BLOCK]; 4];
+        let mut fractions = [0; BLOCK];
         for at in 0..BLOCK {
             let near = &samples[(position >> 32) as usize - 1..][..4];
-            (0..4).for_each(|tap| taps[tap][at] = near[tap]);
+            for (tap, &sample) in taps.iter_mut().zip(near) {
+                tap[at] = sample;
+            }
             fractions[at] = (position >> 16) as u16;
             position += step;
         }
@@ -219,9 +231,10 @@ fn spline([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     b + 0.5 * t * (c - a + t * (2.0 * a - 5.0 * b + 4.0 * c - d + t * (3.0 * (b - c) + d - a)))
 }
 
-/// 0, 1, 2 and so on, which is quicker to load than to convert.
+/// The numbers 0, 1, 2 and so on. Loading them is quicker than converting an index to a float.
 const FRAME_NUMBERS: [f32; BLOCK] = {
-    let (mut numbers, mut at) = ([0.0; BLOCK], 0);
+    let mut numbers = [0.0; BLOCK];
+    let mut at = 0;
     while at < BLOCK {
         numbers[at] = at as f32;
         at += 1;
@@ -250,8 +263,7 @@ fn seam_drop(clip: &Clip) -> Frame {
         let usual = (last.saturating_sub(SEAM_CONTEXT)..last)
             .map(|at| drop(at, at + 1).abs())
             .fold(0.0, f32::max);
-        Some(drop(last, 0))
-            .filter(|seam| seam.abs() > 2.0 * usual)
-            .unwrap_or(0.0)
+        let seam = drop(last, 0);
+        if seam.abs() > 2.0 * usual { seam } else { 0.0 }
     })
 }

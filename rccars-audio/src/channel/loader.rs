@@ -6,14 +6,15 @@ use rccars_formats::scene::{Node, Typed};
 use super::Channel;
 use crate::Bank;
 
-pub(crate) struct Rack<'a> {
+/// Loads channels from one scene, and warns about whatever the scene lacks.
+pub(crate) struct ChannelLoader<'a> {
     pub(crate) bank: &'a Bank,
     pub(crate) warnings: &'a mut Warnings,
     path: &'static str,
     root: Option<Node>,
 }
 
-impl<'a> Rack<'a> {
+impl<'a> ChannelLoader<'a> {
     pub(crate) fn open(path: &'static str, bank: &'a Bank, warnings: &'a mut Warnings) -> Self {
         Self {
             root: bank.scene(path, warnings).map(|scene| scene.root),
@@ -26,7 +27,7 @@ impl<'a> Rack<'a> {
     /// Like [`channel`](Self::channel), for a caller that picks from `count` sounds by index.
     pub(crate) fn channel_of(&mut self, name: &str, count: usize) -> Channel {
         let channel = self.channel(name);
-        self.note_gaps(&channel, channel.entries.len()..count);
+        self.warn_of_missing(&channel, channel.entries.len()..count);
         channel
     }
 
@@ -37,7 +38,7 @@ impl<'a> Rack<'a> {
         sounds: impl IntoIterator<Item = &'s str>,
     ) -> Channel {
         let channel = self.channel(name);
-        self.note_gaps(
+        self.warn_of_missing(
             &channel,
             sounds
                 .into_iter()
@@ -46,10 +47,18 @@ impl<'a> Rack<'a> {
         channel
     }
 
-    fn note_gaps(&mut self, channel: &Channel, gaps: impl Iterator<Item = impl std::fmt::Display>) {
-        // An absent channel has had its warning.
-        for sound in gaps.filter(|_| !channel.name.is_empty()) {
-            let (path, name) = (self.path, &channel.name);
+    fn warn_of_missing(
+        &mut self,
+        channel: &Channel,
+        missing: impl Iterator<Item = impl std::fmt::Display>,
+    ) {
+        // A channel without a name is absent, and there has been a warning about that already.
+        if channel.name.is_empty() {
+            return;
+        }
+        let path = self.path;
+        let name = &channel.name;
+        for sound in missing {
             self.warnings.warn(format_args!(
                 "{path}: the channel `{name}` has no sound {sound}; it is silent"
             ));
@@ -61,19 +70,15 @@ impl<'a> Rack<'a> {
         let Some(root) = &self.root else {
             return Channel::default();
         };
-        let named = root
-            .walk()
-            .filter(|node| node.is_named(name))
-            .find_map(Typed::new);
-        named
-            .map(|channel| Channel::load(channel, self.bank, self.warnings))
-            .unwrap_or_else(|| {
-                self.warnings.warn(format_args!(
-                    "{} has no sound channel `{name}`; it is silent",
-                    self.path
-                ));
-                Channel::default()
-            })
+        let mut named = root.walk().filter(|node| node.is_named(name));
+        let Some(channel) = named.find_map(Typed::new) else {
+            self.warnings.warn(format_args!(
+                "{} has no sound channel `{name}`; it is silent",
+                self.path
+            ));
+            return Channel::default();
+        };
+        Channel::load(channel, self.bank, self.warnings)
     }
 }
 
@@ -91,10 +96,10 @@ mod tests {
         let files = MemorySource::new().with("a.sb", Scene::new([horn]).to_bytes());
         let mut warnings = Warnings::new();
         let bank = Bank::open(&Install::from_source(files.unwrap()), &mut warnings);
-        let mut rack = Rack::open("a.sb", &bank, &mut warnings);
-        rack.channel_of("horn", 2);
-        rack.channel_with("horn", ["enterdlg", "toot"]);
-        rack.channel_of("bell", 2);
+        let mut loader = ChannelLoader::open("a.sb", &bank, &mut warnings);
+        loader.channel_of("horn", 2);
+        loader.channel_with("horn", ["enterdlg", "toot"]);
+        loader.channel_of("bell", 2);
         assert_eq!(
             Vec::from_iter(warnings.iter()),
             [

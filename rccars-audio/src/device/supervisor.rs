@@ -1,4 +1,4 @@
-//! The work of the thread behind the speakers: keeping a device open, and the music topped up.
+//! The sound thread, which keeps a device open and its music queue full.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,27 +12,30 @@ use crate::{Jukebox, MusicFeed, MusicStyle, Remote};
 
 /// A stream that asks for no samples for this long is dead, whether or not it says so.
 const STALL: Duration = Duration::from_secs(3);
-/// One that has reported an error is given less time. The error alone proves nothing: PulseAudio
-/// gives one for an underrun, and plays on.
+/// A stream that has reported an error is given less time. The error alone proves nothing:
+/// PulseAudio reports one for an underrun, and plays on.
 const STALL_AFTER_ERROR: Duration = Duration::from_secs(1);
 /// A gap between two rounds counts for no more than this. If this thread did not run, as in a
 /// suspended program, the stream's thread may not have either.
-const LONGEST_ROUND: Duration = Duration::from_millis(100);
-/// The wait before the next try doubles from the first of these to the second.
-const RETRY: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(4)];
+const MAX_ROUND: Duration = Duration::from_millis(100);
+/// The wait before the next try to open a device starts at this, and doubles up to the next
+/// constant.
+const FIRST_RETRY_WAIT: Duration = Duration::from_millis(250);
+const MAX_RETRY_WAIT: Duration = Duration::from_secs(4);
 
-/// What a stream's callbacks tell.
+/// What a stream's callbacks report to the supervising thread.
 #[derive(Debug, Default)]
 pub(super) struct Health {
-    has_beaten: AtomicBool,
-    /// Since the last beat.
+    /// Whether the stream has asked for samples since the last round.
+    is_alive: AtomicBool,
+    /// Whether it has reported an error since it last asked for samples.
     has_error: AtomicBool,
     is_gone: AtomicBool,
 }
 
 impl Health {
-    pub(super) fn beat(&self) {
-        self.has_beaten.store(true, Ordering::Relaxed);
+    pub(super) fn mark_alive(&self) {
+        self.is_alive.store(true, Ordering::Relaxed);
         self.has_error.store(false, Ordering::Relaxed);
     }
 
@@ -50,33 +53,34 @@ impl Health {
 
 /// An open device and the ways into its mixer.
 pub(super) struct Connection<S> {
-    /// Plays until it is dropped.
+    /// The stream, which plays until it is dropped.
     pub(super) _stream: S,
     pub(super) health: Arc<Health>,
     pub(super) feed: MusicFeed,
-    /// Until the game has been sent it.
+    /// It is `None` once it has been sent to the game.
     pub(super) remote: Option<Remote>,
 }
 
-/// From the game.
+/// A message from the game to the sound thread.
 #[derive(Debug)]
-pub(super) enum Order {
+pub(super) enum Request {
     Music(Install),
     Piece(String),
     Style(MusicStyle),
 }
 
-/// To the game.
+/// A message from the sound thread to the game.
 #[derive(Debug)]
-pub(super) enum News {
+pub(super) enum Report {
     Opened(Remote),
     Lost,
     Warning(String),
 }
 
-pub(super) struct Keeper<S, C> {
+/// Opens the device, reopens it when it is lost, and keeps its music queue full.
+pub(super) struct Supervisor<S, C> {
     connect: C,
-    news: Sender<News>,
+    reports: Sender<Report>,
     connection: Option<Connection<S>>,
     last_round: Instant,
     /// For how long the stream has asked for no samples.
@@ -86,21 +90,21 @@ pub(super) struct Keeper<S, C> {
     has_had_a_device: bool,
     style: MusicStyle,
     jukebox: Option<Jukebox>,
-    /// All so far, so that none is sent twice.
+    /// Every warning so far, so that none is sent twice.
     warnings: Warnings,
     warnings_sent: usize,
 }
 
-impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
-    pub(super) fn new(connect: C, news: Sender<News>, now: Instant) -> Self {
+impl<S, C: FnMut() -> Result<Connection<S>, String>> Supervisor<S, C> {
+    pub(super) fn new(connect: C, reports: Sender<Report>, now: Instant) -> Self {
         Self {
             connect,
-            news,
+            reports,
             connection: None,
             last_round: now,
             silence: Duration::ZERO,
             next_try: Some(now),
-            retry_wait: RETRY[0],
+            retry_wait: FIRST_RETRY_WAIT,
             has_had_a_device: false,
             style: MusicStyle::Both,
             jukebox: None,
@@ -109,19 +113,19 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         }
     }
 
-    pub(super) fn apply(&mut self, order: Order) {
-        match order {
-            Order::Music(install) => {
+    pub(super) fn apply(&mut self, request: Request) {
+        match request {
+            Request::Music(install) => {
                 let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
                 self.jukebox =
                     Some(Jukebox::open(&install, self.style, &mut self.warnings).shuffled(seed));
             }
-            Order::Piece(name) => {
+            Request::Piece(name) => {
                 if let Some(jukebox) = &mut self.jukebox {
                     jukebox.play(&name, &mut self.warnings);
                 }
             }
-            Order::Style(style) => {
+            Request::Style(style) => {
                 self.style = style;
                 if let Some(jukebox) = &mut self.jukebox {
                     jukebox.set_style(style);
@@ -130,6 +134,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         }
     }
 
+    /// Runs one round.
     pub(super) fn work(&mut self, now: Instant) {
         self.watch(now);
         if self.next_try.take_if(|time| *time <= now).is_some() {
@@ -139,21 +144,23 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
             jukebox.top_up(&mut connection.feed, &mut self.warnings);
         }
         for warning in self.warnings.iter().skip(self.warnings_sent) {
-            self.send(News::Warning(warning.to_owned()));
+            self.send(Report::Warning(warning.to_owned()));
         }
         self.warnings_sent = self.warnings.len();
     }
 
+    /// Drops the connection if its stream has died.
     fn watch(&mut self, now: Instant) {
-        let round = now - std::mem::replace(&mut self.last_round, now);
+        let round = now - self.last_round;
+        self.last_round = now;
         let Some(Connection { health, .. }) = &self.connection else {
             return;
         };
-        if health.has_beaten.swap(false, Ordering::Relaxed) {
+        if health.is_alive.swap(false, Ordering::Relaxed) {
             self.silence = Duration::ZERO;
-            self.retry_wait = RETRY[0];
+            self.retry_wait = FIRST_RETRY_WAIT;
         } else {
-            self.silence += round.min(LONGEST_ROUND);
+            self.silence += round.min(MAX_ROUND);
         }
         let patience = if health.has_error.load(Ordering::Relaxed) {
             STALL_AFTER_ERROR
@@ -163,7 +170,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         if health.is_gone.load(Ordering::Relaxed) || self.silence > patience {
             log::info!("the sound device is gone; waiting for one");
             self.connection = None;
-            self.send(News::Lost);
+            self.send(Report::Lost);
             self.try_later(now);
         }
     }
@@ -172,7 +179,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
         match (self.connect)() {
             Ok(mut connection) => {
                 if let Some(remote) = connection.remote.take() {
-                    self.send(News::Opened(remote));
+                    self.send(Report::Opened(remote));
                 }
                 self.connection = Some(connection);
                 self.silence = Duration::ZERO;
@@ -180,7 +187,7 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
             }
             Err(cause) => {
                 // Only the very first try is worth a warning.
-                if !self.has_had_a_device && self.retry_wait == RETRY[0] {
+                if !self.has_had_a_device && self.retry_wait == FIRST_RETRY_WAIT {
                     self.warnings.warn(format_args!(
                         "No sound device could be opened ({}); playing without sound",
                         cause.trim_end_matches('.')
@@ -193,12 +200,12 @@ impl<S, C: FnMut() -> Result<Connection<S>, String>> Keeper<S, C> {
 
     fn try_later(&mut self, now: Instant) {
         self.next_try = Some(now + self.retry_wait);
-        self.retry_wait = (2 * self.retry_wait).min(RETRY[1]);
+        self.retry_wait = (2 * self.retry_wait).min(MAX_RETRY_WAIT);
     }
 
-    fn send(&self, news: News) {
-        // Nobody listens only when the thread is about to end.
-        let _ = self.news.send(news);
+    fn send(&self, report: Report) {
+        // A send fails only when the speakers are dropped and this thread is about to end.
+        let _ = self.reports.send(report);
     }
 }
 
@@ -224,9 +231,10 @@ mod tests {
         Replaced,
     }
 
-    /// The news of a device that is in each state for five seconds.
-    fn news_of(states: &[Device]) -> Vec<&'static str> {
-        let (state, health) = (Cell::new(Device::Absent), Arc::new(Health::default()));
+    /// The reports about a device that is in each state for five seconds.
+    fn reports_of(states: &[Device]) -> Vec<&'static str> {
+        let state = Cell::new(Device::Absent);
+        let health = Arc::new(Health::default());
         let connect = || {
             let (mut mixer, remote) = Mixer::new(crate::SAMPLE_RATE);
             health.is_gone.store(false, Ordering::Relaxed);
@@ -240,51 +248,55 @@ mod tests {
                 .then_some(connection)
                 .ok_or("unplugged".to_owned())
         };
-        let ((sender, news), mut now) = (mpsc::channel(), Instant::now());
-        let mut keeper = Keeper::new(connect, sender, now);
+        let (sender, reports) = mpsc::channel();
+        let mut now = Instant::now();
+        let mut supervisor = Supervisor::new(connect, sender, now);
         for &next in states.iter().flat_map(|state| [state; 50]) {
             state.set(next);
             match next {
-                Device::Working => health.beat(),
+                Device::Working => health.mark_alive(),
                 Device::Absent => health.report(ErrorKind::DeviceNotAvailable),
                 Device::Hiccuping => {
-                    health.beat();
+                    health.mark_alive();
                     health.report(ErrorKind::BackendError);
                 }
                 Device::Failing => health.report(ErrorKind::BackendError),
                 Device::Replaced => {
                     health.report(ErrorKind::StreamInvalidated);
-                    health.beat();
+                    health.mark_alive();
                 }
                 Device::Hung => {}
             }
-            keeper.work(now);
+            supervisor.work(now);
             now += Duration::from_millis(100);
         }
-        let name = |news| match news {
-            News::Opened(_) => "opened",
-            News::Lost => "lost",
-            News::Warning(_) => "warning",
+        let name = |report| match report {
+            Report::Opened(_) => "opened",
+            Report::Lost => "lost",
+            Report::Warning(_) => "warning",
         };
-        news.try_iter().map(name).collect()
+        reports.try_iter().map(name).collect()
     }
 
     #[test]
     fn no_device_is_one_warning() {
-        assert_eq!(news_of(&[Device::Absent; 3]), ["warning"]);
+        assert_eq!(reports_of(&[Device::Absent; 3]), ["warning"]);
     }
 
     #[test]
     fn a_device_that_appears_after_the_start_is_used() {
         assert_eq!(
-            news_of(&[Device::Absent, Device::Absent, Device::Working]),
+            reports_of(&[Device::Absent, Device::Absent, Device::Working]),
             ["warning", "opened"]
         );
     }
 
     #[test]
     fn errors_are_no_loss_while_the_device_plays() {
-        assert_eq!(news_of(&[Device::Working, Device::Hiccuping]), ["opened"]);
+        assert_eq!(
+            reports_of(&[Device::Working, Device::Hiccuping]),
+            ["opened"]
+        );
     }
 
     #[test]
@@ -296,7 +308,7 @@ mod tests {
             Device::Replaced,
         ] {
             assert_eq!(
-                news_of(&[Device::Working, fault, fault, Device::Working]),
+                reports_of(&[Device::Working, fault, fault, Device::Working]),
                 ["opened", "lost", "opened"]
             );
         }
