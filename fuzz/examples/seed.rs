@@ -1,73 +1,91 @@
-//! Fills `corpus/` with files from the crate's own writers.
+//! Fills `corpus/` with valid inputs for every target, and checks that the target accepts each.
 
 #[path = "../../rccars-formats/tests/it/samples.rs"]
 mod samples;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use rccars_build::Part;
-use rccars_build::gltf::write_parts;
-use rccars_build::math::{direction, vec3};
-use rccars_build::shapes::{block, cuboid};
+use anyhow::{Context, Result, ensure};
+use rccars_build::{Addition, Mod, encode_png};
+use rccars_formats::catalog::CarName;
 use rccars_formats::csi::Image;
-use rccars_formats::{AssetPath, pack};
+use rccars_formats::{AssetPath, Warnings, pack};
+use rccars_fuzz::models;
+use rccars_net::simulated::Fuzzer;
+use rccars_sim::driver::{RacingDriver, Skill};
+use rccars_sim::replay::{Playback, Recorder};
+use rccars_sim::{Phase, Race, RaceSetup, TickInput};
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut packed = Vec::new();
-    let names = [(AssetPath::new("A/b.txt")?, 4), (AssetPath::new("c")?, 4)];
-    pack::write(&mut packed, &names, |_| Ok(b"MISC".to_vec()))?;
+/// The folder of this crate.
+const HERE: &str = env!("CARGO_MANIFEST_DIR");
 
-    let files = samples::files().into_iter();
-    let named = files.map(|(format, bytes)| (snake_case(&format!("{format:?}")), bytes));
-    let sounds = sounds().map(|bytes| ("sound".to_owned(), bytes));
-    let seeds = named
-        .chain([("pack".to_owned(), packed)])
-        .chain(sounds)
-        .chain(packets())
-        .chain(models()?.map(|bytes| ("gltf".to_owned(), bytes)));
-    for (number, (target, bytes)) in seeds.enumerate() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("corpus")
-            .join(target);
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join(format!("seed-{number}")), bytes)?;
+type Seeds = Vec<Vec<u8>>;
+
+/// Saves the seeds of each target that is named, with its function of the same name.
+macro_rules! save {
+    ($($target:ident: $seeds:expr,)*) => {
+        $(save(stringify!($target), rccars_fuzz::$target, &$seeds)?;)*
+    };
+}
+
+fn main() -> Result<()> {
+    save! {
+        scene: game_files("scene"),
+        texture: game_files("texture"),
+        scripts: game_files("scripts"),
+        recordings: game_files("recordings"),
+        tables: game_files("tables"),
+        pack: [small_pack()?],
+        sound: sounds()?,
+        gltf: [models::TRACK.clone(), models::CAR.clone(), committed("rccars-build/samples/box_car.gltf")?],
+        mods: mods()?,
+        replay: replays()?,
+        invite: invites()?,
+        packets: packets(),
     }
     Ok(())
 }
 
-/// A track with an object of each kind, and a car.
-fn models() -> rccars_formats::Result<[Vec<u8>; 2]> {
-    let checkpoint = |number: u8| {
-        Part::group(format!("cp_{number}")).at(direction(90.0 * f32::from(number), 0.0) * 6.0)
-    };
-    let objects = ["water", "sky", "reset", "prop_box"]
-        .map(|name| Part::new(name, block(1.0, 1.0, 1.0).textured("wood")));
-    let lawn = Part::new("lawn", cuboid(20.0, 0.1, 20.0).textured("grass"));
-    let track: Vec<_> = (1..=4)
-        .map(checkpoint)
-        .chain(objects)
-        .chain([lawn])
-        .collect();
+fn save(target: &str, accepts: fn(&[u8]) -> bool, seeds: &[Vec<u8>]) -> Result<()> {
+    let folder = Path::new(HERE).join("corpus").join(target);
+    fs::create_dir_all(&folder)?;
+    for (number, seed) in seeds.iter().enumerate() {
+        ensure!(accepts(seed), "`{target}` rejects its seed {number}");
+        fs::write(folder.join(format!("seed-{number}")), seed)?;
+    }
+    println!("{target}: {} seeds", seeds.len());
+    Ok(())
+}
 
-    let wheel = |[x, z]: [f32; 2]| {
-        Part::new("wheel", cuboid(0.3, 0.8, 0.8).textured("rubber")).at(vec3(x, 0.4, z))
-    };
-    let mut car = Vec::from([[1.0, 1.3], [-1.0, 1.3], [1.0, -1.3], [-1.0, -1.3]].map(wheel));
-    car.push(Part::new(
-        "body",
-        block(1.6, 1.0, 4.0).at(0.0, 0.5, 0.0).textured("paint"),
-    ));
+/// A file of the repository.
+fn committed(path: &str) -> Result<Vec<u8>> {
+    fs::read(Path::new(HERE).join("..").join(path)).with_context(|| path.to_owned())
+}
 
-    let picture = |_: &str| Ok(Some(Image::filled(2, 2, [200; 4])));
-    Ok([
-        write_parts("Track", &track, &picture)?,
-        write_parts("Car", &car, &picture)?,
-    ])
+fn game_files(target: &str) -> Seeds {
+    let files = samples::files().into_iter();
+    let own = files.filter(|&(format, _)| rccars_fuzz::target_of(format) == target);
+    own.map(|(_, bytes)| bytes).collect()
+}
+
+fn small_pack() -> Result<Vec<u8>> {
+    let mut packed = Vec::new();
+    let names = [(AssetPath::new("A/b.txt")?, 4), (AssetPath::new("c")?, 4)];
+    pack::write(&mut packed, &names, |_| Ok(b"MISC".to_vec()))?;
+    Ok(packed)
+}
+
+fn sounds() -> Result<Seeds> {
+    let mut seeds = Vec::from(silences());
+    seeds.push(committed("rccars-audio/tests/samples/tone.ogg")?);
+    seeds.push(committed("rccars-audio/tests/samples/tone.flac")?);
+    Ok(seeds)
 }
 
 /// Silence as 16-bit PCM, as both kinds of ADPCM, and as MP3.
-fn sounds() -> [Vec<u8>; 4] {
+fn silences() -> [Vec<u8>; 4] {
     let chunk =
         |tag: &[u8], content: &[u8]| [tag, &(content.len() as u32).to_le_bytes(), content].concat();
     let wave = |encoding, block, bits, more: &[i16]| {
@@ -89,27 +107,107 @@ fn sounds() -> [Vec<u8>; 4] {
     ]
 }
 
-fn snake_case(name: &str) -> String {
-    let words = name.chars().map(|letter| match letter.is_uppercase() {
-        true => format!("_{}", letter.to_lowercase()),
-        false => letter.to_string(),
-    });
-    words.collect::<String>().trim_start_matches('_').to_owned()
+/// The starter mod's settings, a translation and a picture; a zipped mod; and a car as a host sends it.
+fn mods() -> Result<Seeds> {
+    let starter = rccars_demo::starter_mod()?.into_iter();
+    let settings = starter.filter(|(name, _)| name.ends_with(".toml"));
+    let mut seeds: Seeds = settings.map(|(_, text)| text).collect();
+    seeds.push(TRANSLATION.into());
+    seeds.push(encode_png(&Image::filled(4, 4, [200; 4]))?);
+
+    let folder = tempfile::tempdir()?;
+    fs::create_dir(folder.path().join("tracks"))?;
+    fs::create_dir(folder.path().join("cars"))?;
+    fs::write(folder.path().join("mod.toml"), "name = 'Yard'")?;
+    fs::write(folder.path().join("tracks/yard.glb"), &*models::TRACK)?;
+    fs::write(folder.path().join("cars/van.glb"), &*models::CAR)?;
+    let opened = Mod::open(folder.path())?;
+    let mut zip = Vec::new();
+    opened.write_zip(&mut zip)?;
+    seeds.push(zip);
+    let van = Addition::Car(CarName::new("van").context("it is a car's name")?);
+    seeds.push(opened.pack(&van, &rccars_demo::proving_ground())?);
+    Ok(seeds)
 }
 
-/// Each packet of a room's first moments, sent once more at a few stages of it.
-fn packets() -> impl Iterator<Item = (String, Vec<u8>)> {
-    let ticks = |count| [3, 0].repeat(count);
-    let fuzzer = rccars_net::simulated::Fuzzer::new(rccars_demo::proving_ground());
-    let honest = fuzzer.run(&ticks(12));
-    let mut rest = &honest[..];
-    let mut scripts = Vec::new();
-    while let [_, length, ..] = rest {
-        let record;
-        (record, rest) = rest.split_at(4 + usize::from(*length));
-        scripts.extend([0, 3, 12].map(|before| [&ticks(before), record, &ticks(2)].concat()));
+const TRANSLATION: &str = r#"msgid ""
+msgstr ""
+"Content-Type: text/plain; charset=UTF-8\n"
+"Plural-Forms: nplurals=2; plural=(n != 1);\n"
+
+msgid "Start"
+msgstr "Los"
+
+msgid "{count} lap"
+msgid_plural "{count} laps"
+msgstr[0] "{count} Runde"
+msgstr[1] "{count} Runden"
+"#;
+
+/// The samples of every version, and a replay and a ghost that fit the targets' track.
+fn replays() -> Result<Seeds> {
+    let game = rccars_demo::proving_ground();
+    let mut setup = RaceSetup::new("beach_1");
+    setup.laps = 1;
+    setup.countdown = false;
+    let mut race = Race::load(&game, &setup, &mut Warnings::new())?;
+    let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).context("there is a route")?;
+    let mut recorder = Recorder::new(&race);
+    let mut seeds = Vec::new();
+    while race.phase() != Phase::Results {
+        let input = TickInput::new(driver.drive(&race, 0));
+        recorder.step(&mut race, &input);
+        // In a short replay, most changes fall into the ticks that the target plays.
+        if race.ticks() == 30 {
+            seeds.push(recorder.replay(&race).to_bytes());
+        }
     }
-    scripts
-        .into_iter()
-        .map(|script| ("packets".to_owned(), script))
+    let playback = Playback::load(&game, recorder.replay(&race), &mut Warnings::new())?;
+    seeds.push(playback.best_lap().context("a lap was driven")?.to_bytes());
+
+    for entry in fs::read_dir(Path::new(HERE).join("../rccars-sim/samples"))? {
+        let path = entry?.path();
+        if path
+            .extension()
+            .is_some_and(|extension| extension == "rcreplay" || extension == "rcghost")
+        {
+            seeds.push(fs::read(path)?);
+        }
+    }
+    for seed in &mut seeds {
+        seed.truncate(seed.len() - size_of::<u64>());
+    }
+    Ok(seeds)
+}
+
+fn invites() -> Result<Seeds> {
+    let codes = String::from_utf8(committed("rccars-net/samples/invites-1.txt")?)?;
+    let mut seeds: Seeds = codes.lines().map(Vec::from).collect();
+    seeds.push("https://relay.example:4433/path".into());
+    seeds.push(committed("rcserver/example.toml")?);
+    let settings = String::from_utf8(committed("rcserver/samples/settings-1.toml")?)?;
+    seeds.push(settings.replace("Attic", "beach_1").into());
+    Ok(seeds)
+}
+
+/// A whole session, and each kind of packet in it, sent once more at a few stages of another.
+fn packets() -> Seeds {
+    let ticks = |count| [3, 0].repeat(count);
+    // The record of `Request::EndRace`, after which the results take three seconds.
+    let session = [ticks(12), vec![0, 2, 1, 8], ticks(200)].concat();
+    let honest = Fuzzer::new(rccars_demo::proving_ground()).run(&session);
+
+    let mut seeds = vec![session];
+    let mut seen = BTreeSet::new();
+    let mut rest = &honest[..];
+    while let &[kind, length, variant, ..] = rest {
+        let record;
+        // Each record is followed by that of a tick.
+        (record, rest) = rest.split_at(4 + usize::from(length));
+        if seen.insert((kind, variant)) {
+            seeds.extend([0, 3, 12].map(|before| [&ticks(before), record, &ticks(2)].concat()));
+        }
+    }
+    assert!(seen.contains(&(2, 8)), "the session has no results");
+    seeds
 }

@@ -1,11 +1,5 @@
 #![no_main]
 
-use std::sync::LazyLock;
-
-use rccars_net::simulated::Fuzzer;
-
-static FUZZER: LazyLock<Fuzzer> = LazyLock::new(|| Fuzzer::new(rccars_demo::proving_ground()));
-
-libfuzzer_sys::fuzz_target!(|script: &[u8]| {
-    FUZZER.run(script);
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    rccars_fuzz::packets(bytes);
 });

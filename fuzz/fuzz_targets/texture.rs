@@ -1,3 +1,5 @@
 #![no_main]
 
-rccars_fuzz::fuzz_format!(Texture);
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    rccars_fuzz::texture(bytes);
+});

@@ -1,21 +1,31 @@
-//! What the fuzz targets share.
+//! The bodies of the fuzz targets, each under its target's name.
+//!
+//! Each one reads any bytes, uses what it has read, and panics on a finding. It returns whether a
+//! reader accepted the bytes, by which `examples/seed.rs` checks that no seed has gone stale.
+//! Related readers share a target, and each of them gets every input. None opens a socket.
 
-use rccars_formats::document::Format;
-
+#[allow(dead_code)]
+#[path = "../../rcserver/src/args.rs"]
+mod args;
+#[allow(dead_code)]
+#[path = "../../rcserver/src/config/mod.rs"]
+mod config;
 #[path = "../../rccars-formats/tests/it/exercise.rs"]
 mod exercise;
+mod formats;
+pub mod models;
+mod mods;
+mod online;
+mod replay;
 
-/// Reads `bytes`, uses the result and writes it again. It panics on a finding.
-pub fn exercise(format: Format, bytes: &[u8]) {
-    exercise::exercise(format, bytes);
-}
+use std::sync::LazyLock;
 
-/// Defines the fuzz target of one [`Format`].
-#[macro_export]
-macro_rules! fuzz_format {
-    ($format:ident) => {
-        libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-            $crate::exercise(rccars_formats::document::Format::$format, bytes);
-        });
-    };
-}
+use rccars_formats::Install;
+
+pub use formats::{pack, recordings, scene, scripts, sound, tables, target_of, texture};
+pub use mods::{gltf, mods};
+pub use online::{invite, packets};
+pub use replay::replay;
+
+/// A small game, which makes each of its files once.
+static GAME: LazyLock<Install> = LazyLock::new(rccars_demo::proving_ground);

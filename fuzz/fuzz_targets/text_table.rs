@@ -1,3 +1,0 @@
-#![no_main]
-
-rccars_fuzz::fuzz_format!(TextTable);
