@@ -2,8 +2,10 @@
 //!
 //! Arguments choose among `traffic`, `catch-up` and `soak`. `RACES` sets the length of the soak.
 
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use rccars_build::Mod;
@@ -11,11 +13,37 @@ use rccars_build::generate::Generation;
 use rccars_formats::Install;
 use rccars_formats::catalog::{CarId, CarModel, TrackId, TrackSlot};
 use rccars_net::simulated::{Conditions, Simulation};
-use rccars_net::{Entry, Fixture, HostConfig, Library, Schedule, Secret, Settings};
+use rccars_net::{Entry, Fixture, HostConfig, Library, Schedule, Secret, Settings, Stage};
 use tempfile::TempDir;
 
 const PLAYERS: usize = 8;
 const LONGEST_RACE: Duration = Duration::from_secs(3600);
+
+/// The bytes that the whole process has allocated and not freed.
+static HEAP_BYTES: AtomicI64 = AtomicI64::new(0);
+
+/// Keeps [`HEAP_BYTES`]. `allocation_counter` counts by thread, so to it the memory that a mod's
+/// compiler threads free would look like a leak.
+struct CountingAllocator;
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
+#[allow(unsafe_code)]
+// SAFETY: Both methods pass their arguments on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for CountingAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        HEAP_BYTES.fetch_add(layout.size() as i64, Relaxed);
+        // SAFETY: The caller keeps the contract of `alloc`.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        HEAP_BYTES.fetch_sub(layout.size() as i64, Relaxed);
+        // SAFETY: The caller keeps the contract of `dealloc`, and `System` has allocated `pointer`.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
 
 /// A dedicated server that waits for all eight players.
 fn config(rotation: Vec<Fixture>, seed: u64) -> HostConfig {
@@ -235,6 +263,9 @@ impl Soak {
         self.players[newcomer] = self.players[newcomer].wrapping_add(PLAYERS as u8);
         fs::remove_dir_all(self.folder.path().join(newcomer.to_string())).unwrap();
         self.restart(newcomer);
+        // The heap is comparable only once every guest has fetched and checked the next track.
+        let is_settled = |room: &Simulation| matches!(room.lobby().stage, Stage::StartsIn(_));
+        assert!(self.room.run_until(LONGEST_RACE, is_settled));
     }
 }
 
@@ -251,14 +282,15 @@ fn soak() {
     let races: usize =
         std::env::var("RACES").map_or(200, |races| races.parse().expect("RACES is a number"));
     let mut soak = Soak::open();
-    let mut held = 0;
+
     let mut held_at_first = None;
     for number in 1..=races {
-        held += allocation_counter::measure(|| soak.run_race(number)).bytes_current;
+        soak.run_race(number);
         if number.is_multiple_of(Soak::CYCLE) {
+            let held = HEAP_BYTES.load(Relaxed);
             let growth = held - *held_at_first.get_or_insert(held);
             println!(
-                "{number} races with one checksum each; the host and its guests hold {} kB ({:+} kB)",
+                "{number} races with one checksum each; the heap has {} kB ({:+} kB)",
                 held / 1000,
                 growth / 1000
             );
