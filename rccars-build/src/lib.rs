@@ -30,5 +30,5 @@ pub use color::Color;
 pub use mesh::{Corner, Material, Mesh, Triangle};
 pub use model::{ModelBuilder, Part, Welder};
 pub use mods::{Addition, Contents, Manifest, Mod, Parcel, Review, Usage, with_mods};
-pub use picture::Picture;
+pub use picture::{Picture, Relief};
 pub use png_file::encode_png;

@@ -18,10 +18,51 @@ pub struct Picture {
     mips: Mips,
 }
 
+/// The heights that a picture holds in its alpha. It takes a quarter of the picture's memory.
+#[derive(Clone, Debug)]
+pub struct Relief {
+    layout: Layout,
+    heights: Vec<f32>,
+}
+
+impl Relief {
+    /// The height of a pixel. The edges are treated as by [`Picture::pixel`].
+    #[inline]
+    pub fn at(&self, x: i32, y: i32) -> f32 {
+        self.heights[self.layout.index(x, y)]
+    }
+}
+
+/// The shape of a grid of pixels, and what lies beyond its edges.
+#[derive(Clone, Copy, Debug)]
+struct Layout {
+    width: usize,
+    height: usize,
+    tiling: bool,
+}
+
+impl Layout {
+    #[inline]
+    fn index(self, x: i32, y: i32) -> usize {
+        let inside = |at: i32, size: usize| {
+            if self.tiling {
+                wrap(at, size as i32) as usize
+            } else {
+                (at.max(0) as usize).min(size - 1)
+            }
+        };
+        inside(y, self.height) * self.width + inside(x, self.width)
+    }
+}
+
 impl Picture {
     /// A picture of one colour.
     pub fn filled(width: usize, height: usize, color: Color) -> Self {
-        let pixels = vec![color; width * height];
+        Self::from_pixels(width, height, vec![color; width * height])
+    }
+
+    /// A picture of `width * height` pixels, given row by row.
+    pub(crate) fn from_pixels(width: usize, height: usize, pixels: Vec<Color>) -> Self {
         Self {
             width,
             height,
@@ -44,14 +85,7 @@ impl Picture {
             .iter()
             .map(|&pixel| Color::from_bytes(pixel))
             .collect();
-        let width = image.width() as usize;
-        let height = image.height() as usize;
-        Self {
-            width,
-            height,
-            pixels,
-            ..Self::filled(0, 0, Color::BLACK)
-        }
+        Self::from_pixels(image.width() as usize, image.height() as usize, pixels)
     }
 
     /// With each pixel replaced by `change(u, v, pixel)`.
@@ -100,17 +134,19 @@ impl Picture {
         }
     }
 
+    #[inline]
+    fn layout(&self) -> Layout {
+        Layout {
+            width: self.width,
+            height: self.height,
+            tiling: self.tiling,
+        }
+    }
+
     /// A pixel. Beyond the edges a tiling picture repeats and any other continues its border.
     #[inline]
     pub fn pixel(&self, x: i32, y: i32) -> Color {
-        let inside = |at: i32, size: usize| {
-            if self.tiling {
-                wrap(at, size as i32) as usize
-            } else {
-                (at.max(0) as usize).min(size - 1)
-            }
-        };
-        self.pixels[inside(y, self.height) * self.width + inside(x, self.width)]
+        self.pixels[self.layout().index(x, y)]
     }
 
     /// A pixel to change; `None` beyond the edges of a picture that does not tile.
@@ -160,15 +196,24 @@ impl Picture {
         .mapped(|u, v, _| self.sample(u, v))
     }
 
+    /// Its alpha, read as height.
+    pub fn relief(&self) -> Relief {
+        Relief {
+            layout: self.layout(),
+            heights: self.pixels.iter().map(|pixel| pixel.a).collect(),
+        }
+    }
+
     /// Made opaque, after reading alpha as height and shading it as if lit from the top left.
     /// `depth` is the height of alpha 1, in pixels.
     pub fn embossed(self, depth: f32) -> Self {
         let width = self.width as f32;
         let height = self.height as f32;
-        self.clone().mapped(|u, v, color| {
+        let relief = self.relief();
+        self.mapped(|u, v, color| {
             let x = (u * width) as i32;
             let y = (v * height) as i32;
-            let rise = |dx, dy| self.pixel(x + dx, y + dy).a - self.pixel(x - dx, y - dy).a;
+            let rise = |dx, dy| relief.at(x + dx, y + dy) - relief.at(x - dx, y - dy);
             let facing = depth * (0.2 * rise(1, 0) + 0.4 * rise(0, 1));
             (color * (1.0 + facing / (1.0 + 1.6 * facing.abs()))).with_alpha(1.0)
         })

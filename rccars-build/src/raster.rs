@@ -1,6 +1,6 @@
 //! Finding the pixels that a triangle covers.
 
-use crate::math::floor;
+use std::ops::Range;
 
 /// A triangle in pixel coordinates, with the means to interpolate over it.
 #[derive(Clone, Copy, Debug)]
@@ -39,35 +39,74 @@ impl Footprint {
         (values[1] - values[0]) * self.slopes[1][0] + (values[2] - values[0]) * self.slopes[2][0]
     }
 
+    /// The rows or columns whose centres the triangle reaches along an axis, of the first `count`.
+    #[inline(always)]
+    pub(crate) fn extent(&self, axis: usize, count: usize) -> Range<usize> {
+        let [a, b, c] = self.corners.map(|corner| corner[axis]);
+        first_pixel_from(least(least(a, b), c), count)
+            ..first_pixel_from(greatest(greatest(a, b), c), count)
+    }
+
     /// Calls `span(y, first, end)` for each run of pixels whose centres the triangle covers,
     /// within an image of `size`.
     #[inline]
-    pub fn spans(&self, size: [usize; 2], mut span: impl FnMut(usize, usize, usize)) {
+    pub fn spans(&self, [width, height]: [usize; 2], span: impl FnMut(usize, usize, usize)) {
+        if !self.extent(0, width).is_empty() {
+            self.spans_in(self.extent(1, height), width, span);
+        }
+    }
+
+    /// Like [`Self::spans`], for some `rows` of the triangle's [extent](Self::extent).
+    #[inline]
+    pub(crate) fn spans_in(
+        &self,
+        rows: Range<usize>,
+        width: usize,
+        mut span: impl FnMut(usize, usize, usize),
+    ) {
+        let by_height = |p: [f32; 2], q: [f32; 2]| if p[1] < q[1] { [p, q] } else { [q, p] };
         let [a, b, c] = self.corners;
-        let pixel = |at: f32, limit: usize| floor(at.max(0.0).min(limit as f32) + 0.5) as usize;
-        for y in pixel(a[1].min(b[1]).min(c[1]), size[1])..pixel(a[1].max(b[1]).max(c[1]), size[1])
-        {
+        let [a, b] = by_height(a, b);
+        let [b, bottom] = by_height(b, c);
+        let [top, middle] = by_height(a, b);
+        for y in rows {
             let level = y as f32 + 0.5;
-            let mut left = f32::MAX;
-            let mut right = f32::MIN;
-            let mut cross = |p: [f32; 2], q: [f32; 2]| {
-                // Always from the upper end, so that both triangles at an edge find the same x.
-                let (p, q) = if p[1] < q[1] { (p, q) } else { (q, p) };
-                if p[1] < level && level <= q[1] {
-                    let x = p[0] + (q[0] - p[0]) * (level - p[1]) / (q[1] - p[1]);
-                    (left, right) = (left.min(x), right.max(x));
-                }
+            // Each edge is followed from its upper end, so that both triangles at it find the same x.
+            let crossing =
+                |p: [f32; 2], q: [f32; 2]| p[0] + (q[0] - p[0]) * (level - p[1]) / (q[1] - p[1]);
+            if level <= top[1] || level > bottom[1] {
+                continue;
+            }
+            let long = crossing(top, bottom);
+            let short = if level <= middle[1] {
+                crossing(top, middle)
+            } else {
+                crossing(middle, bottom)
             };
-            cross(a, b);
-            cross(b, c);
-            cross(c, a);
-            let first = pixel(left, size[0]);
-            let end = pixel(right, size[0]);
+            let first = first_pixel_from(least(long, short), width);
+            let end = first_pixel_from(greatest(long, short), width);
             if first < end {
                 span(y, first, end);
             }
         }
     }
+}
+
+/// The first of `count` pixels whose centre lies beyond `at`, or else `count`.
+#[inline(always)]
+fn first_pixel_from(at: f32, count: usize) -> usize {
+    ((at + 0.5) as i32).max(0).min(count as i32) as usize
+}
+
+/// Unlike `f32::min` this is one instruction, as it does not look out for NaN.
+#[inline(always)]
+fn least(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn greatest(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
 /// The sum of three values by their weights.

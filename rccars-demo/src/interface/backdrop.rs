@@ -1,7 +1,7 @@
 //! The menus' background and logo.
 
 use super::sketch::{Shape, Sketch};
-use super::{AMBER, NAVY, ORANGE, worded};
+use super::{AMBER, NAVY, ORANGE, register_lettering};
 use crate::Registry;
 use crate::kit::Color;
 use crate::kit::math::sin;
@@ -10,8 +10,8 @@ const SIZE: [u32; 2] = [800, 600];
 const HORIZON: f32 = 372.0;
 
 pub(super) fn register(registry: &mut Registry) {
-    worded(registry, "Desktop", evening_beach);
-    worded(registry, "logoRC", logo);
+    register_lettering(registry, "Desktop", evening_beach);
+    register_lettering(registry, "logoRC", logo);
 }
 
 fn logo() -> Sketch {

@@ -5,7 +5,7 @@ use rccars_formats::font::{Font, Size};
 use rccars_formats::text::CodePage;
 
 use super::sketch::{Shape, Sketch};
-use super::{LANGUAGE_FOLDER, SILVER, worded};
+use super::{LANGUAGE_FOLDER, SILVER, register_lettering};
 use crate::Registry;
 use crate::kit::Color;
 
@@ -20,7 +20,7 @@ pub(super) fn register(registry: &mut Registry) {
         (Size::Small, [12.0, 20.0, 0.7]),
         (Size::Large, [15.0, 22.5, 1.0]),
     ] {
-        worded(registry, size.stem(), move || page(measures));
+        register_lettering(registry, size.stem(), move || page(measures));
         registry.file(format!("{LANGUAGE_FOLDER}/{}.dat", size.stem()), |_| {
             Font::codes_to_bytes(CHARACTERS, CodePage::Western)
         });

@@ -1,7 +1,7 @@
 //! The dials, their tubes and clamps, and the panel that frames the map and the results.
 
 use super::sketch::{Shape, Sketch, polar};
-use super::{AMBER, NAVY, ORANGE, RED, SILVER};
+use super::{AMBER, NAVY, ORANGE, RED, SILVER, register_art};
 use crate::Registry;
 use crate::kit::Color;
 
@@ -18,14 +18,14 @@ const SPLIT_SCALES: [[f32; 2]; 2] = [[-34.0, 126.0], [-54.0, -213.0]];
 const STEEL: Color = Color::hex(0x3A_4A68);
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.texture("cockpit_sp1", || plate().finish());
-    registry.texture("cockpit_sp2", || tubes().finish());
-    registry.texture("cockpit_sp4", || clamps().finish());
-    registry.texture("messagebox", || panel().finish());
-    registry.texture("split_sp1", || split_plate().finish());
-    registry.texture("split_sp2", || split_tubes(RED.mix(ORANGE, 0.3)).finish());
-    registry.texture("split_sp3", || split_tubes(AMBER.mix(NAVY, 0.35)).finish());
-    registry.texture("split_uzel", || capsule().finish());
+    register_art(registry, "cockpit_sp1", plate);
+    register_art(registry, "cockpit_sp2", tubes);
+    register_art(registry, "cockpit_sp4", clamps);
+    register_art(registry, "messagebox", panel);
+    register_art(registry, "split_sp1", split_plate);
+    register_art(registry, "split_sp2", || split_tubes(RED.mix(ORANGE, 0.3)));
+    register_art(registry, "split_sp3", || split_tubes(AMBER.mix(NAVY, 0.35)));
+    register_art(registry, "split_uzel", capsule);
 }
 
 fn split_plate() -> Sketch {

@@ -1,7 +1,7 @@
 //! The cockpit's large words, places and lap label.
 
 use super::sketch::{Shape, Sketch};
-use super::{AMBER, GREEN, ORANGE, RED, SILVER, worded};
+use super::{AMBER, GREEN, ORANGE, RED, SILVER, register_lettering};
 use crate::Registry;
 use crate::kit::Color;
 
@@ -58,7 +58,7 @@ const SHEETS: [(&str, [u32; 2], &[Line]); 7] = [
 
 pub(super) fn register(registry: &mut Registry) {
     for (name, size, lines) in SHEETS {
-        worded(registry, name, move || sheet(size, lines));
+        register_lettering(registry, name, move || sheet(size, lines));
     }
     let places = [
         ("1", "st"),
@@ -67,6 +67,8 @@ pub(super) fn register(registry: &mut Registry) {
         ("4", "th"),
         ("5", "th"),
         ("6", "th"),
+        ("7", "th"),
+        ("8", "th"),
     ];
     for (number, ending) in places {
         let colors = if number == "1" { HOT } else { COOL };
@@ -74,7 +76,7 @@ pub(super) fn register(registry: &mut Registry) {
             (number, [32.0, 68.0], 50.0, 58.0, colors),
             (ending, [82.0, 52.0], 42.0, 24.0, colors),
         ];
-        worded(registry, &format!("place{number}"), move || {
+        register_lettering(registry, &format!("place{number}"), move || {
             sheet([128, 128], &lines)
         });
     }

@@ -12,7 +12,9 @@ mod texts;
 
 use rccars_formats::scene::{Node, Texture};
 
+use self::sketch::Sketch;
 use crate::Registry;
+use crate::generate::texture_path;
 use crate::kit::Color;
 
 /// Outlines and panels.
@@ -52,13 +54,22 @@ pub(crate) fn register(registry: &mut Registry) {
     });
 }
 
-/// A picture in the language's folder.
-fn worded(
+/// Registers the texture `name`.
+fn register_art(
     registry: &mut Registry,
     name: &str,
-    draw: impl Fn() -> sketch::Sketch + Send + Sync + 'static,
+    draw: impl Fn() -> Sketch + Send + Sync + 'static,
+) {
+    registry.file(texture_path(name), move |_| Ok(draw().to_csi().to_bytes()));
+}
+
+/// Registers a picture that has words in it, and so belongs in the language's folder.
+fn register_lettering(
+    registry: &mut Registry,
+    name: &str,
+    draw: impl Fn() -> Sketch + Send + Sync + 'static,
 ) {
     registry.file(format!("{LANGUAGE_FOLDER}/{name}.csi"), move |_| {
-        Ok(draw().finish().to_csi().to_bytes())
+        Ok(draw().to_csi().to_bytes())
     });
 }

@@ -1,7 +1,7 @@
 //! What shows the way: the direction arrow, the checkpoint sign and the map's markers.
 
 use super::sketch::{Shape, Sketch};
-use super::{AMBER, GREEN, NAVY, ORANGE, RED, SILVER};
+use super::{AMBER, GREEN, NAVY, ORANGE, RED, SILVER, register_art};
 use crate::Registry;
 use crate::kit::{Color, Mesh, ModelBuilder, Part, vec3};
 
@@ -10,15 +10,17 @@ const ARROW_TEXTURE: &str = "coc_str_2";
 pub(super) fn register(registry: &mut Registry) {
     for (set, color) in [(2, GREEN), (3, RED)] {
         for frame in 0..3 {
-            registry.texture(format!("cp_ar_{set}_f{}", frame + 1), move || {
-                sign(color, frame).finish()
-            });
+            register_art(
+                registry,
+                &format!("cp_ar_{set}_f{}", frame + 1),
+                move || sign(color, frame),
+            );
         }
     }
-    registry.texture("map_cp", || checkpoint_markers().finish());
-    registry.texture("map_arrow", || car_markers().finish());
-    registry.texture("overtaking", || bracket().finish());
-    registry.texture(ARROW_TEXTURE, || arrow_paint().finish());
+    register_art(registry, "map_cp", checkpoint_markers);
+    register_art(registry, "map_arrow", car_markers);
+    register_art(registry, "overtaking", bracket);
+    register_art(registry, ARROW_TEXTURE, arrow_paint);
     registry.scene("RCCarsDB/cockpit.sb", || {
         let chevrons = [
             ("extru9", "extru9_2_body", -0.414),

@@ -1,15 +1,15 @@
 //! Vector drawing for interface art, in the texels of the original's pictures.
 
 use ab_glyph::{Font, FontRef, OutlineCurve};
-use rccars_formats::csi::Image;
+use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use tiny_skia::{
     FillRule, GradientStop, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
     Rect, Shader, SpreadMode, Stroke, Transform,
 };
 
 use super::NAVY;
+use crate::kit::Color;
 use crate::kit::math::{cos, sin};
-use crate::kit::{Color, Picture};
 
 /// A capital's height in the typeface's own units.
 const CAPITAL_HEIGHT: f32 = 1493.0;
@@ -240,8 +240,15 @@ impl Sketch {
         Image::from_fn(self.pixels.width(), self.pixels.height(), pixel)
     }
 
-    pub(super) fn finish(self) -> Picture {
-        Picture::from_image(&self.to_image()).without_mips()
+    /// The picture as a texture. Interface art is only shown at full size, so it has no mip levels.
+    pub(super) fn to_csi(&self) -> Csi {
+        let image = self.to_image();
+        let format = if image.has_alpha() {
+            PixelFormat::ARGB8888
+        } else {
+            PixelFormat::RGB888
+        };
+        Csi::encode(&image, format, Mips::None)
     }
 }
 

@@ -12,32 +12,54 @@ pub(crate) const SANDSTONE: Material = Material::new("trk_sandstone", 8.8).of(Su
 pub(crate) const GRANITE: Material = Material::new("trk_granite", 7.0).of(Surface::Stone);
 pub(crate) const BASALT: Material = Material::new("trk_basalt", 6.5).of(Surface::Stone);
 
+/// The granite around the Cove's waterfall. It is only seen from afar, so its picture is smaller.
+pub(crate) const WET_GRANITE: Material = Material::new("trk_wet_granite", 7.0).of(Surface::Stone);
+
+/// Small loose stones, for tinting.
+pub(crate) const PEBBLE: Material = Material::new("trk_pebble", 0.25);
+
 const SIZE: usize = 1024;
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.texture(LIMESTONE.texture, || carved(&limestone));
-    registry.texture(SANDSTONE.texture, || carved(&sandstone));
-    registry.texture(GRANITE.texture, || carved(&granite));
-    registry.texture(BASALT.texture, || carved(&basalt));
+    registry.texture(LIMESTONE.texture, || carved(SIZE, limestone));
+    registry.texture(SANDSTONE.texture, || carved(SIZE, sandstone));
+    registry.texture(GRANITE.texture, || carved(SIZE, granite));
+    registry.texture(BASALT.texture, || carved(SIZE, basalt));
+    registry.texture(WET_GRANITE.texture, || carved(SIZE / 2, granite));
+    registry.texture(PEBBLE.texture, pebble);
 }
 
 /// The wall that `paint` describes, with its height in alpha, lit from above so that whatever
-/// juts out casts a shadow.
-fn carved(paint: &(dyn Fn(f32, f32) -> Color + Sync)) -> Picture {
-    /// The pixels of shadow under a step of height 1.
-    const THROW: f32 = 30.0;
-    let wall = Picture::from_fn(SIZE, SIZE, paint).tiling();
-    Picture::from_fn(SIZE, SIZE, |u, v| {
-        let [x, y] = [u, v].map(|at| (at * SIZE as f32) as i32);
-        let here = wall.pixel(x, y);
+/// juts out casts a shadow. It has `size` pixels a side.
+fn carved(size: usize, paint: fn(f32, f32) -> Color) -> Picture {
+    /// The length of the shadow under a step of height 1, in pixels at full size.
+    const SHADOW_LENGTH: f32 = 30.0;
+    let shrink = (SIZE / size) as i32;
+    let wall = Picture::from_fn(size, size, paint).tiling();
+    let relief = wall.relief();
+    wall.mapped(|u, v, here| {
+        let [x, y] = [u, v].map(|at| (at * size as f32) as i32);
+        let height_at = |left: i32, up: i32| relief.at(x - left / shrink, y - up / shrink);
         let mut shadow = 0.0;
         for up in [3, 8, 16] {
-            let overhang = wall.pixel(x - up / 2, y - up).a - here.a - up as f32 / THROW;
+            let overhang = height_at(up / 2, up) - here.a - up as f32 / SHADOW_LENGTH;
             shadow += ramp(0.0, 0.12, overhang);
         }
-        let facing = 7.0 * (here.a - wall.pixel(x - 1, y - 2).a);
+        let facing = 7.0 * (here.a - height_at(1, 2));
         let light = 1.0 + facing / (1.0 + 3.5 * facing.abs()) - 0.13 * shadow;
         (here * (light + 0.07 * (white(x, y, 1) - 0.5))).with_alpha(1.0)
+    })
+}
+
+/// Mottled and speckled, with a pale vein.
+fn pebble() -> Picture {
+    const SIDE: usize = 64;
+    Picture::from_fn(SIDE, SIDE, |u, v| {
+        let mottle = tiled_fractal(u, v, [5, 5], 3, 28);
+        let speck = white(floor(SIDE as f32 * u), floor(SIDE as f32 * v), 29);
+        let vein = ramp(0.07, 0.02, tiled(u, v, [2, 3], 30).abs());
+        let stone = Color::hex(0x948C80).mix(Color::hex(0xD8D0C0), ramp(-0.5, 0.5, mottle));
+        stone.mix(Color::hex(0xF0ECE0), 0.5 * vein) * (0.82 + 0.3 * speck)
     })
 }
 

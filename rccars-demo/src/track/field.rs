@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rccars_build::track::Grid;
 
-use crate::kit::math::{floor, mix};
+use crate::kit::math::mix;
 
 /// Values at a grid's points, row by row.
 #[derive(Clone, Debug)]
@@ -21,8 +21,13 @@ impl Field {
     }
 
     pub(crate) fn from_fn(grid: Grid, value: &(dyn Fn([f32; 2]) -> f32 + Sync)) -> Self {
+        Self::from_grid_points(grid, &|at| value(grid.point(at)))
+    }
+
+    /// Like [`Self::from_fn`], by column and row, so that fields on the same grid need no blending.
+    pub(crate) fn from_grid_points(grid: Grid, value: &(dyn Fn([usize; 2]) -> f32 + Sync)) -> Self {
         let mut field = Self::filled(grid, 0.0);
-        field.change(&|point, _| value(point));
+        field.change_grid_points(&|at, _| value(at));
         field
     }
 
@@ -46,14 +51,16 @@ impl Field {
     /// Replaces each value by `change(point, value)`.
     pub(crate) fn change(&mut self, change: &(dyn Fn([f32; 2], f32) -> f32 + Sync)) {
         let grid = self.grid;
-        self.values
-            .par_chunks_mut(grid.cells + 1)
-            .enumerate()
-            .for_each(|(j, row)| {
-                for (i, value) in row.iter_mut().enumerate() {
-                    *value = change(grid.point([i, j]), *value);
-                }
-            });
+        self.change_grid_points(&|at, value| change(grid.point(at), value));
+    }
+
+    fn change_grid_points(&mut self, change: &(dyn Fn([usize; 2], f32) -> f32 + Sync)) {
+        let rows = self.values.par_chunks_mut(self.grid.cells + 1);
+        rows.enumerate().for_each(|(j, row)| {
+            for (i, value) in row.iter_mut().enumerate() {
+                *value = change([i, j], *value);
+            }
+        });
     }
 
     /// Like [`Self::change`], within `reach` metres of `centre` along both axes.
@@ -78,37 +85,44 @@ impl Field {
     }
 
     /// The bilinear value at a point. Beyond the square the edge's values continue.
-    #[inline]
-    pub(crate) fn at(&self, point: [f32; 2]) -> f32 {
-        // Generation spends much of its time here, so the grid's own methods are spelt out.
+    #[inline(always)]
+    pub(crate) fn at(&self, [x, z]: [f32; 2]) -> f32 {
+        self.blend(self.locate(0, x), self.locate(1, z))
+    }
+
+    /// The cell that holds `metres` along an axis, and the share of the way through it.
+    #[inline(always)]
+    fn locate(&self, axis: usize, metres: f32) -> (usize, f32) {
         let Grid {
             corner,
             spacing,
             cells,
         } = self.grid;
-        let last = cells as i32 - 1;
-        let locate = |at: f32, least: f32| {
-            let cell = floor((at - least) / spacing).max(0).min(last);
-            let share = (at - (least + cell as f32 * spacing)) / spacing;
-            (cell as usize, share.clamp(0.0, 1.0))
-        };
-        let (i, s) = locate(point[0], corner[0]);
-        let (j, t) = locate(point[1], corner[1]);
-        let near = j * (cells + 1) + i;
-        let far = near + cells + 1;
-        let values = self.values.as_slice();
+        let cell = (((metres - corner[axis]) / spacing) as i32)
+            .max(0)
+            .min(cells as i32 - 1);
+        let share = (metres - (corner[axis] + cell as f32 * spacing)) / spacing;
+        (cell as usize, share.clamp(0.0, 1.0))
+    }
+
+    #[inline(always)]
+    fn blend(&self, (i, s): (usize, f32), (j, t): (usize, f32)) -> f32 {
+        let row = self.grid.cells + 1;
+        let values = &self.values[j * row + i..][..row + 2];
         mix(
-            mix(values[near], values[near + 1], s),
-            mix(values[far], values[far + 1], s),
+            mix(values[0], values[1], s),
+            mix(values[row], values[row + 1], s),
             t,
         )
     }
 
     /// The rise per metre along x and z, measured over `reach` metres to each side.
     pub(crate) fn gradient(&self, [x, z]: [f32; 2], reach: f32) -> [f32; 2] {
+        let [west, column, east] = [x - reach, x, x + reach].map(|x| self.locate(0, x));
+        let [north, row, south] = [z - reach, z, z + reach].map(|z| self.locate(1, z));
         [
-            (self.at([x + reach, z]) - self.at([x - reach, z])) / (2.0 * reach),
-            (self.at([x, z + reach]) - self.at([x, z - reach])) / (2.0 * reach),
+            (self.blend(east, row) - self.blend(west, row)) / (2.0 * reach),
+            (self.blend(column, south) - self.blend(column, north)) / (2.0 * reach),
         ]
     }
 }

@@ -72,14 +72,18 @@ impl Ground {
             let [x, z] = relief.gradient(point, GRID.spacing);
             length(x, z)
         });
+        let coarse = GRID.coarser(2);
+        let [height, steepness] = Field::several(coarse, &|point| {
+            // A narrow ledge counts as part of its wall.
+            let [x, z] = relief.gradient(point, 1.2);
+            [relief.at(point), slope.at(point).max(length(x, z))]
+        });
         let depth = |(_, depth): &Covering| {
-            let rough = Field::from_fn(GRID.coarser(2), &|point| {
-                // A narrow ledge counts as part of its wall.
-                let [x, z] = relief.gradient(point, 1.2);
+            let rough = Field::from_grid_points(coarse, &|at| {
                 depth(Spot {
-                    point,
-                    height: relief.at(point),
-                    slope: slope.at(point).max(length(x, z)),
+                    point: coarse.point(at),
+                    height: height.get(at),
+                    slope: steepness.get(at),
                 })
             });
             // Where a depth changes slowly, its border would be smeared over many metres.
@@ -162,36 +166,42 @@ impl Ground {
         (low[1]..=high[1]).flat_map(row).flatten()
     }
 
-    fn triangulate(&self, slope: &Field, trails: &[&Trail]) -> Vec<[GridPoint; 3]> {
-        let tile_cells = GRID.cells / TILES.cells;
-        // An error counts by the angle that it fills as seen from the nearest trail.
-        let importance = Field::from_fn(GRID, &|point| {
+    /// How much an error matters at each point. It counts by the angle that it fills as seen from
+    /// the nearest trail.
+    fn importance(&self, slope: &Field, trails: &[&Trail]) -> Field {
+        Field::from_grid_points(GRID, &|at| {
+            let point = GRID.point(at);
             let edge = trails
                 .iter()
                 .map(|trail| trail.edge(point))
                 .fold(f32::MAX, f32::min);
-            let hidden = if self.relief.at(point) < -1.0 {
-                0.2
-            } else {
-                1.0
-            };
+            let hidden = if self.relief.get(at) < -1.0 { 0.2 } else { 1.0 };
             let on_trail = 1.0 + 3.0 * ramp(1.0, 0.0, edge);
-            hidden * on_trail / ((edge.max(0.0) + 4.0) * length(1.0, slope.at(point)))
-        });
-        // How much of each covering shows, under those that follow it.
-        let mut shares: Vec<Field> = Vec::new();
+            hidden * on_trail / ((edge.max(0.0) + 4.0) * length(1.0, slope.get(at)))
+        })
+    }
+
+    /// How much of each material shows under those that follow it, from the last to the first.
+    fn visible_shares(&self) -> Vec<Field> {
+        let mut shares = Vec::new();
         let mut uncovered = Field::filled(GRID, 1.0);
         for depth in self.depths.iter().rev() {
-            let share = |point| ramp(-BLEND_WIDTH, BLEND_WIDTH, depth.at(point));
-            let shown = Field::from_fn(GRID, &|point| share(point) * uncovered.at(point));
-            uncovered
-                .values
-                .iter_mut()
-                .zip(&shown.values)
-                .for_each(|(left, taken)| *left -= taken);
+            let shown = Field::from_grid_points(GRID, &|at| {
+                ramp(-BLEND_WIDTH, BLEND_WIDTH, depth.at(GRID.point(at))) * uncovered.get(at)
+            });
+            for (left, taken) in uncovered.values.iter_mut().zip(&shown.values) {
+                *left -= taken;
+            }
             shares.push(shown);
         }
         shares.push(uncovered);
+        shares
+    }
+
+    fn triangulate(&self, slope: &Field, trails: &[&Trail]) -> Vec<[GridPoint; 3]> {
+        let tile_cells = GRID.cells / TILES.cells;
+        let importance = self.importance(slope, trails);
+        let shares = self.visible_shares();
         let network = Network::new(GRID, &|[a, middle, b]| {
             let span = a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]));
             if span > tile_cells {

@@ -96,10 +96,11 @@ impl Design {
 
     /// Registers the track's files under the names of its slot.
     pub(crate) fn register(&'static self, registry: &mut Registry) {
-        let (slot, weather) = (self.slot(), &self.weather);
-        let paths = [slot.scene_path()]
-            .into_iter()
-            .chain((self.cast)().paths(slot));
+        let slot = self.slot();
+        let weather = &self.weather;
+        let cast = (self.cast)();
+        cast.register_settings(registry, slot);
+        let paths = [slot.scene_path()].into_iter().chain(cast.paths(slot));
         registry.files(paths, move |job| self.build_files(job));
         registry.texture(weather.sky_texture, || weather.paint_sky());
         let [red, green, blue, _] = weather.haze.to_bytes().map(i32::from);

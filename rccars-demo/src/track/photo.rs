@@ -1,6 +1,5 @@
 //! A track's map and its pictures for the menu, drawn from its finished scene.
 
-use rayon::prelude::*;
 use rccars_build::track::{Fog, MENU_WINDOW, Photographer, menu_picture};
 use rccars_formats::catalog::{MapProjection, TrackInfo, TrackMap};
 use rccars_formats::scene::Scene;
@@ -21,28 +20,31 @@ pub(super) fn register(registry: &mut Registry, design: &'static Design) {
     let info = TrackInfo::from(design.slot());
     let TrackMap { texture, .. } = design.slot().into();
     let projection = MapProjection::from(design.slot());
-    let store = |picture: Picture| picture.without_mips().to_csi().to_bytes();
-    registry.file(texture_path(&texture), move |job| {
+    let path = |suffix: &str| texture_path(&info.picture_texture(suffix));
+    // A first race needs these two. They are made together, so that the scene is read once.
+    registry.files([texture_path(&texture), path("0")], move |job| {
         let photographer = photographer(job, design)?;
-        Ok(store(map(&photographer, design, [SIZE; 2], &|[x, z]| {
+        let map = map(&photographer, design, [SIZE; 2], &|[x, z]| {
             projection.texel(x, z)
-        })))
+        });
+        let cover = menu_picture(&photo(&photographer, design, design.views[0]));
+        Ok(vec![encoded(map), encoded(cover)])
     });
-    let names =
-        ["0", "1", "2", "3", "4", "L"].map(|suffix| texture_path(&info.picture_texture(suffix)));
-    registry.files(names, move |job| {
+    // Only the original game shows these.
+    registry.files(["1", "2", "3", "4", "L"].map(path), move |job| {
         let photographer = photographer(job, design)?;
-        let mut pictures: Vec<_> = design
-            .views
-            .par_iter()
-            .map(|&view| photo(&photographer, design, view))
-            .collect();
-        pictures.push(overview(&photographer, design));
-        Ok(pictures
+        let photos = design.views[1..]
             .iter()
-            .map(|picture| store(menu_picture(picture)))
+            .map(|&view| photo(&photographer, design, view));
+        Ok(photos
+            .chain([overview(&photographer, design)])
+            .map(|picture| encoded(menu_picture(&picture)))
             .collect())
     });
+}
+
+fn encoded(picture: Picture) -> Vec<u8> {
+    picture.without_mips().to_csi().to_bytes()
 }
 
 fn photographer(job: &Job, design: &Design) -> Result<Photographer> {

@@ -10,7 +10,7 @@ use crate::kit::math::{cos, length, mix, power, ramp, sin};
 use crate::kit::noise::{smooth, white};
 use crate::kit::shapes::{fan, lathe, sheet, surface};
 use crate::kit::{Color, Material, Mesh, Vec3, vec3};
-use crate::textures::{PLAIN, WET_BANK};
+use crate::textures::{PEBBLE, WET_BANK};
 
 /// The engine knows water by this texture's name.
 pub(crate) const WATER: Material = Material::new("sea", 7.0);
@@ -151,8 +151,8 @@ impl Site {
                     .turned(360.0 * chance(2))
                     .moved(self.ground.at(edge.xz().into()));
                 let pebble = pebble
-                    .wrapped(PLAIN)
-                    .tinted(Color::grey(0.55 + 0.45 * chance(3)));
+                    .made_of(PEBBLE)
+                    .tinted(Color::grey(0.7 + 0.3 * chance(3)));
                 self.model.batch("things").add(pebble, Lighting::Own);
             }
         }

@@ -88,8 +88,10 @@ pub fn bake(
         .flat_map(|batch| &batch.faces);
     let casters: Vec<_> = casting
         .map(|Face { triangle, .. }| Caster {
-            triangle,
-            holes: holes.get(triangle.material.texture),
+            corners: triangle.positions().map(Into::into),
+            cut_out: holes
+                .get(triangle.material.texture)
+                .map(|image| (triangle, image)),
         })
         .collect();
     let lights = Lights::new(

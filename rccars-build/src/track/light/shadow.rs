@@ -5,13 +5,13 @@ use rccars_formats::csi::Image;
 use super::ShadowVolume;
 use crate::Triangle;
 use crate::math::{Vec3, floor, ramp};
-use crate::raster::{Footprint, weigh, weigh_uv};
+use crate::raster::{Footprint, greatest, weigh, weigh_uv};
 
-/// A triangle that casts a shadow.
+/// A triangle that casts a shadow. It is small, because every shadow map reads all of them.
 pub(super) struct Caster<'a> {
-    pub(super) triangle: &'a Triangle<'a>,
-    /// Its texture, if that has holes.
-    pub(super) holes: Option<&'a Image>,
+    pub(super) corners: [[f32; 3]; 3],
+    /// The triangle and its texture, if that has holes.
+    pub(super) cut_out: Option<(&'a Triangle<'a>, &'a Image)>,
 }
 
 pub(super) struct ShadowMap {
@@ -76,11 +76,9 @@ impl ShadowMap {
         ]
     }
 
-    fn draw(&mut self, Caster { triangle, holes }: &Caster) {
-        let corner = |i: usize| self.project(triangle.corners[i].position.into());
-        let a = corner(0);
-        let b = corner(1);
-        let c = corner(2);
+    fn draw(&mut self, caster: &Caster) {
+        let [a, b, c] = caster.corners;
+        let [a, b, c] = [self.project(a), self.project(b), self.project(c)];
         let Some(footprint) = Footprint::new([[a[0], a[1]], [b[0], b[1]], [c[0], c[1]]]) else {
             return;
         };
@@ -90,9 +88,9 @@ impl ShadowMap {
             let weights = |x: usize| footprint.weights(x as f32 + 0.5, y as f32 + 0.5);
             let mut height = weigh(weights(first), heights);
             let row = &mut self.nearest[y * self.size..][first..end];
-            let Some(image) = holes else {
+            let Some((triangle, image)) = caster.cut_out else {
                 for nearest in row {
-                    *nearest = if height > *nearest { height } else { *nearest };
+                    *nearest = greatest(height, *nearest);
                     height += step;
                 }
                 return;

@@ -1,9 +1,10 @@
 //! A track's map and its pictures for the menu, drawn from its finished scene.
 
+mod faces;
 mod renderer;
 
-use self::renderer::Camera;
-pub use self::renderer::Photographer;
+pub use self::faces::Photographer;
+use self::renderer::{Camera, SAMPLES};
 use crate::math::{Vec3, unit};
 use crate::{Color, Picture};
 
@@ -30,8 +31,7 @@ impl Photographer {
     pub fn view(&self, size: [usize; 2], eye: Vec3, target: Vec3, fog: Fog) -> Picture {
         let forward = unit(target - eye);
         let right = unit(forward.cross(&Vec3::y()));
-        // The picture is drawn at double size, so these are half of that.
-        let [half_width, half_height] = size.map(|pixels| pixels as f32);
+        let [half_width, half_height] = size.map(|pixels| (SAMPLES * pixels) as f32 / 2.0);
         let focal = half_width / VIEW_SPREAD;
         let rows = [
             right * focal + forward * half_width,
@@ -40,12 +40,12 @@ impl Photographer {
         ];
         let project = |point: [f32; 3]| rows.map(|row| row.dot(&(Vec3::from(point) - eye)));
         let camera = Camera {
-            size: size.map(|pixels| 2 * pixels),
+            size,
             project: &project,
             eye: Some(eye),
             fog,
         };
-        self.render(&camera).halved()
+        self.render(&camera)
     }
 
     /// A picture of `size` pixels from straight above, without the sky. `place` takes `[x, z]` in
@@ -58,10 +58,10 @@ impl Photographer {
     ) -> Picture {
         let project = |[x, _, z]: [f32; 3]| {
             let [u, v] = place([x, z]);
-            [2.0 * u, 2.0 * v, 1.0]
+            [SAMPLES as f32 * u, SAMPLES as f32 * v, 1.0]
         };
         let camera = Camera {
-            size: size.map(|pixels| 2 * pixels),
+            size,
             project: &project,
             eye: None,
             fog: Fog {
@@ -69,7 +69,7 @@ impl Photographer {
                 density: 0.0,
             },
         };
-        self.render(&camera).halved()
+        self.render(&camera)
     }
 }
 

@@ -1,26 +1,28 @@
 //! A small software renderer for track scenes, enough for maps and menu pictures.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
-use rccars_formats::csi::{Image, Transparency};
-use rccars_formats::scene::{Mesh, Role, Scene};
-use rccars_formats::{Result, Textures};
+use rayon::prelude::*;
 
 use super::Fog;
-use crate::math::{Vec3, floor};
-use crate::raster::{Footprint, weigh, weigh_uv};
-use crate::track::Uvs;
+use super::faces::{Facet, Photographer};
+use crate::math::Vec3;
+use crate::raster::{Footprint, weigh};
 use crate::{Color, Picture};
 
-/// Faces are cut off this many metres before the eye.
+/// Faces are clipped this many metres before the eye.
 const NEAR: f32 = 0.1;
-const WATER_OPACITY: f32 = 0.8;
+/// The rows of the picture that one task draws.
+const BAND_ROWS: usize = 16;
+/// Samples along each side of a pixel, which smooth the edges.
+pub(super) const SAMPLES: usize = 2;
 
-/// A point as the picture sees it: its pixel times its depth, and its depth.
-pub(super) type Projected = [f32; 3];
+/// A point in homogeneous coordinates: its sample's column and row times its depth, and its depth.
+type Projected = [f32; 3];
 
 /// How a picture is taken.
 pub(super) struct Camera<'a> {
+    /// The picture's width and height in pixels.
     pub(super) size: [usize; 2],
     pub(super) project: &'a dyn Fn([f32; 3]) -> Projected,
     /// `None` is from straight above, where depth is always 1, what is highest is in front, and
@@ -29,225 +31,194 @@ pub(super) struct Camera<'a> {
     pub(super) fog: Fog,
 }
 
-type Layer = (usize, Uvs);
-
-struct Facet {
-    positions: [[f32; 3]; 3],
-    base: Layer,
-    second: Option<Layer>,
-    mask: Option<Layer>,
-    light: Option<Layer>,
-    opacity: f32,
-    /// Drawn after the solid faces, over them.
-    blended: bool,
-    sky: bool,
-    two_sided: bool,
-}
-
-impl Facet {
-    fn shows_to(&self, camera: &Camera) -> bool {
-        let [a, b, c] = self.positions.map(Vec3::from);
-        let towards_eye = camera.eye.map_or(Vec3::y(), |eye| eye - a);
-        let is_front = (b - a).cross(&(c - a)).dot(&towards_eye) > 0.0;
-        (is_front || self.two_sided) && !(self.sky && camera.eye.is_none())
+impl Camera<'_> {
+    fn sees(&self, facet: &Facet) -> bool {
+        if facet.is_sky && self.eye.is_none() {
+            return false;
+        }
+        let [a, b, c] = facet.positions.map(Vec3::from);
+        let towards_eye = self.eye.map_or(Vec3::y(), |eye| eye - a);
+        facet.is_two_sided || (b - a).cross(&(c - a)).dot(&towards_eye) > 0.0
     }
 }
 
-/// Takes pictures of a track without a GPU. It holds the drawn faces and their textures.
-pub struct Photographer {
-    facets: Vec<Facet>,
-    mip_chains: Vec<Vec<Image>>,
+/// A facet, or a triangle that clipping has left of it, as it lies in the picture.
+struct Primitive<'a> {
+    facet: &'a Facet,
+    footprint: Footprint,
+    /// The rows of samples that it reaches.
+    rows: Range<usize>,
+    inverse_depths: [f32; 3],
+    /// For each corner of the facet, its weight over the depth at this triangle's corners.
+    weights_over_depth: [[f32; 3]; 3],
+    /// How near each corner of the facet is. What has the greater number hides the other.
+    nearness: [f32; 3],
 }
 
-impl Photographer {
-    /// Prepares the track in `scene`.
-    ///
-    /// # Errors
-    /// If one of its textures is missing or damaged.
-    pub fn new(scene: &Scene, textures: &Textures) -> Result<Self> {
-        let mut mip_chains = Vec::new();
-        let mut transparencies = Vec::new();
-        let mut by_id = BTreeMap::new();
-        for texture in scene.textures() {
-            by_id.insert(texture.node.id(), mip_chains.len());
-            let picture = textures.load_declared(scene, texture)?;
-            let chain = if picture.level_count() > 1 {
-                picture.decode_mip_chain()
-            } else {
-                vec![picture.decode()]
+impl<'a> Primitive<'a> {
+    /// Adds the parts of `facet` that are in front of the camera and reach into the picture.
+    fn add_clipped(primitives: &mut Vec<Self>, facet: &'a Facet, camera: &Camera) {
+        let corners = facet.positions.map(camera.project);
+        // Each corner of the clipped polygon is given by its weights in the whole facet.
+        let mut polygon = [[0.0; 3]; 4];
+        let mut count = 0;
+        for (i, j) in [(0, 1), (1, 2), (2, 0)] {
+            let mut add_corner = |share: f32| {
+                polygon[count][i] = 1.0 - share;
+                polygon[count][j] = share;
+                count += 1;
             };
-            transparencies.push(chain[0].transparency());
-            mip_chains.push(chain);
-        }
-        let mut facets = Vec::new();
-        for mesh in scene.meshes().iter().filter(|mesh| {
-            !mesh.node.has_flag(Mesh::MULTIPLY) && !mesh.node.has_flag(Mesh::COLLISION_ONLY)
-        }) {
-            for triangle in mesh.triangles() {
-                let layer = |role| {
-                    Some((
-                        *by_id.get(&triangle.face.layer(role)?.texture)?,
-                        triangle.uvs(role)?,
-                    ))
-                };
-                let Some(base) = layer(Role::BASE) else {
-                    continue;
-                };
-                let second = layer(Role::SECOND_BASE);
-                let mask = layer(Role::MASK);
-                let inland_water = mesh.is_water(triangle.face) && !mesh.node.has_flag(Mesh::SEA);
-                facets.push(Facet {
-                    positions: triangle.positions,
-                    light: layer(Role::LIGHTMAP),
-                    opacity: if inland_water { WATER_OPACITY } else { 1.0 },
-                    blended: inland_water
-                        || transparencies[base.0] == Transparency::Translucent
-                        || (mask.is_some() && second.is_none()),
-                    sky: mesh
-                        .layer_texture(triangle.face, Role::BASE)
-                        .is_some_and(|texture| texture.is_sky()),
-                    two_sided: transparencies[base.0] != Transparency::Opaque,
-                    base,
-                    second,
-                    mask,
-                });
+            let from = corners[i][2] - NEAR;
+            let to = corners[j][2] - NEAR;
+            if from > 0.0 {
+                add_corner(0.0);
+            }
+            if (from > 0.0) != (to > 0.0) {
+                add_corner(from / (from - to));
             }
         }
-        facets.sort_by_key(|facet| facet.blended);
-        Ok(Self { facets, mip_chains })
+        for last in 2..count {
+            let part = [polygon[0], polygon[last - 1], polygon[last]];
+            primitives.extend(Self::new(facet, camera, &corners, part));
+        }
     }
 
-    pub(super) fn render(&self, camera: &Camera) -> Picture {
-        let [width, height] = camera.size;
-        let mut target = Target {
-            camera,
-            picture: Picture::filled(width, height, camera.fog.color),
-            nearness: vec![f32::MIN; width * height],
-        };
-        for facet in self.facets.iter().filter(|facet| facet.shows_to(camera)) {
-            // Each corner carries its weights in the whole face, so that cutting loses nothing.
-            let corners = facet.positions.map(camera.project);
-            let mut kept = Vec::new();
-            for (i, j) in [(0, 1), (1, 2), (2, 0)] {
-                let between = |t: f32| {
-                    let mut weights = [0.0; 3];
-                    (weights[i], weights[j]) = (1.0 - t, t);
-                    weights
-                };
-                let a = corners[i][2] - NEAR;
-                let b = corners[j][2] - NEAR;
-                kept.extend((a > 0.0).then(|| between(0.0)));
-                kept.extend(((a > 0.0) != (b > 0.0)).then(|| between(a / (a - b))));
-            }
-            for last in 2..kept.len() {
-                self.draw(
-                    &mut target,
-                    facet,
-                    &corners,
-                    [kept[0], kept[last - 1], kept[last]],
-                );
-            }
-        }
-        target.picture
-    }
-
-    fn draw(
-        &self,
-        target: &mut Target,
-        facet: &Facet,
+    /// `None` if the `part` of the facet covers no sample.
+    fn new(
+        facet: &'a Facet,
+        camera: &Camera,
         corners: &[Projected; 3],
         part: [[f32; 3]; 3],
-    ) {
+    ) -> Option<Self> {
         let [xs, ys, depths] = [0, 1, 2]
             .map(|axis| part.map(|weights| weigh(weights, corners.map(|corner| corner[axis]))));
-        let Some(footprint) =
-            Footprint::new([0, 1, 2].map(|i| [xs[i] / depths[i], ys[i] / depths[i]]))
-        else {
-            return;
-        };
-        let inverse = depths.map(f32::recip);
-        let by_corner = [0, 1, 2].map(|k| [0, 1, 2].map(|i| part[i][k] * inverse[i]));
-        let at = |x: f32, y: f32| {
-            let on_screen = footprint.weights(x, y);
-            let depth = 1.0 / weigh(on_screen, inverse);
-            let weight = |k: usize| weigh(on_screen, by_corner[k]) * depth;
-            ([weight(0), weight(1), weight(2)], depth)
-        };
-        let camera = target.camera;
-        let heights = facet.positions.map(|position| position[1]);
-        footprint.spans(camera.size, |y, first, end| {
-            for x in first..end {
-                let (weights, depth) = at(x as f32 + 0.5, y as f32 + 0.5);
-                let nearness = if camera.eye.is_none() {
-                    weigh(weights, heights)
-                } else {
-                    -depth
-                };
-                let nearest = &mut target.nearness[y * camera.size[0] + x];
-                if nearness + if facet.blended { 0.02 * depth } else { 0.0 } < *nearest {
-                    continue;
-                }
-                let color = self.shade(facet, weights, at(x as f32 + 1.2, y as f32 + 1.0).0);
-                let clear = 1.0
-                    / (1.0 + camera.fog.density * depth * (1.0 + 0.5 * camera.fog.density * depth));
-                let fogged = camera.fog.color.mix(color, clear).with_alpha(1.0);
-                let Some(pixel) = target.picture.pixel_mut(x as i32, y as i32) else {
-                    continue;
-                };
-                if facet.blended {
-                    *pixel = pixel.mix(fogged, color.a);
-                } else if color.a >= 0.5 {
-                    (*pixel, *nearest) = (fogged, nearness);
-                }
-            }
-        });
+        let footprint = Footprint::new([0, 1, 2].map(|i| [xs[i] / depths[i], ys[i] / depths[i]]))?;
+        let [columns, rows] =
+            [0, 1].map(|axis| footprint.extent(axis, SAMPLES * camera.size[axis]));
+        if columns.is_empty() || rows.is_empty() {
+            return None;
+        }
+        let inverse_depths = depths.map(f32::recip);
+        Some(Self {
+            facet,
+            footprint,
+            rows,
+            inverse_depths,
+            weights_over_depth: [0, 1, 2]
+                .map(|k| [0, 1, 2].map(|i| part[i][k] * inverse_depths[i])),
+            nearness: match camera.eye {
+                Some(_) => corners.map(|[_, _, depth]| -depth),
+                None => facet.positions.map(|[_, height, _]| height),
+            },
+        })
     }
 
-    /// The colour at `weights`; `beside` are those of a neighbouring pixel, for choosing mip levels.
-    fn shade(&self, facet: &Facet, weights: [f32; 3], beside: [f32; 3]) -> Color {
-        let sample = |&(texture, uvs): &Layer| {
-            let chain = &self.mip_chains[texture];
-            let [u, v] = weigh_uv(weights, uvs);
-            let next = weigh_uv(beside, uvs);
-            let stride = (next[0] - u).abs().max((next[1] - v).abs()) * chain[0].height() as f32;
-            let image = &chain[((stride as u32).max(1).ilog2() as usize).min(chain.len() - 1)];
-            (image, u, v)
-        };
-        let repeating = |layer: &Layer| {
-            let (image, u, v) = sample(layer);
-            Color::from_bytes(image.nearest([u, v]))
-        };
-        let mut color = repeating(&facet.base);
-        if let Some(mask) = &facet.mask {
-            let (image, u, v) = sample(mask);
-            let share = Color::from_bytes(image.nearest([u, v.clamp(0.0, 0.999)])).r;
-            color = facet
-                .second
-                .as_ref()
-                .map_or(color.with_alpha(0.0), repeating)
-                .mix(color, share);
-        }
-        if let Some(&(page, uvs)) = facet.light.as_ref() {
-            color = color * bilinear(&self.mip_chains[page][0], weigh_uv(weights, uvs));
-        }
-        color.with_alpha(color.a * facet.opacity)
+    /// The weights of the facet's corners at a place in the picture, and the depth there.
+    #[inline(always)]
+    fn interpolate(&self, x: f32, y: f32) -> ([f32; 3], f32) {
+        let on_screen = self.footprint.weights(x, y);
+        let depth = 1.0 / weigh(on_screen, self.inverse_depths);
+        let weight = |k: usize| weigh(on_screen, self.weights_over_depth[k]) * depth;
+        ([weight(0), weight(1), weight(2)], depth)
     }
 }
 
-struct Target<'a> {
-    camera: &'a Camera<'a>,
-    picture: Picture,
+/// Some rows of samples that are being drawn.
+struct Band {
+    rows: Range<usize>,
+    width: usize,
+    fog: Fog,
+    colors: Vec<Color>,
     nearness: Vec<f32>,
 }
 
-fn bilinear(image: &Image, [u, v]: [f32; 2]) -> Color {
-    let x = (u * image.width() as f32 - 0.5).max(0.0);
-    let y = (v * image.height() as f32 - 0.5).max(0.0);
-    let left = floor(x) as u32;
-    let top = floor(y) as u32;
-    let row = |y| {
-        Color::from_bytes(image.pixel(left, y))
-            .mix(Color::from_bytes(image.pixel(left + 1, y)), x - left as f32)
-    };
-    row(top).mix(row(top + 1), y - top as f32)
+impl Band {
+    fn new(rows: Range<usize>, width: usize, fog: Fog) -> Self {
+        Self {
+            colors: vec![fog.color; rows.len() * width],
+            nearness: vec![f32::MIN; rows.len() * width],
+            rows,
+            width,
+            fog,
+        }
+    }
+
+    fn draw(&mut self, photographer: &Photographer, primitive: &Primitive) {
+        let facet = primitive.facet;
+        // Paint lies just over the ground, and must not sink into it by rounding.
+        let bias = if facet.is_blended { 0.02 } else { 0.0 };
+        let rows = primitive.rows.start.max(self.rows.start)..primitive.rows.end.min(self.rows.end);
+        primitive
+            .footprint
+            .spans_in(rows, self.width, |y, first, end| {
+                for x in first..end {
+                    let index = (y - self.rows.start) * self.width + x;
+                    let (weights, depth) = primitive.interpolate(x as f32 + 0.5, y as f32 + 0.5);
+                    let nearness = weigh(weights, primitive.nearness);
+                    if nearness + bias * depth < self.nearness[index] {
+                        continue;
+                    }
+                    let (beside, _) = primitive.interpolate(x as f32 + 1.2, y as f32 + 1.0);
+                    let color = photographer.shade(facet, weights, beside);
+                    let haze = self.fog.density * depth;
+                    let clarity = 1.0 / (1.0 + haze * (1.0 + 0.5 * haze));
+                    let fogged = self.fog.color.mix(color, clarity).with_alpha(1.0);
+                    if facet.is_blended {
+                        self.colors[index] = self.colors[index].mix(fogged, color.a);
+                    } else if color.a >= 0.5 {
+                        self.colors[index] = fogged;
+                        self.nearness[index] = nearness;
+                    }
+                }
+            });
+    }
+
+    /// The pixels, each the mean of its four samples.
+    fn resolve(&self) -> Vec<Color> {
+        let mut pixels = Vec::with_capacity(self.colors.len() / (SAMPLES * SAMPLES));
+        for rows in self.colors.chunks(SAMPLES * self.width) {
+            let (upper, lower) = rows.split_at(self.width);
+            for ([a, b], [c, d]) in upper.as_chunks().0.iter().zip(lower.as_chunks().0) {
+                pixels.push(a.mix(*b, 0.5).mix(c.mix(*d, 0.5), 0.5));
+            }
+        }
+        pixels
+    }
+}
+
+impl Photographer {
+    pub(super) fn render(&self, camera: &Camera) -> Picture {
+        let mut primitives = Vec::new();
+        for facet in self.facets.iter().filter(|facet| camera.sees(facet)) {
+            Primitive::add_clipped(&mut primitives, facet, camera);
+        }
+        // Drawing the nearest solid faces first saves shading what they hide. The blended faces
+        // follow in the scene's order.
+        let (blended, mut solid): (Vec<_>, Vec<_>) = primitives
+            .iter()
+            .partition(|primitive| primitive.facet.is_blended);
+        let nearness = |primitive: &Primitive| primitive.nearness.iter().sum::<f32>();
+        solid.sort_by(|a, b| nearness(b).total_cmp(&nearness(a)));
+
+        let [width, height] = camera.size;
+        let samples_per_band = SAMPLES * BAND_ROWS;
+        let mut in_band = vec![Vec::new(); height.div_ceil(BAND_ROWS)];
+        for primitive in solid.into_iter().chain(blended) {
+            let Range { start, end } = primitive.rows;
+            for band in &mut in_band[start / samples_per_band..end.div_ceil(samples_per_band)] {
+                band.push(primitive);
+            }
+        }
+        let fog = camera.fog;
+        let bands = in_band.par_iter().enumerate().map(|(number, primitives)| {
+            let top = number * samples_per_band;
+            let rows = top..(top + samples_per_band).min(SAMPLES * height);
+            let mut band = Band::new(rows, SAMPLES * width, fog);
+            for primitive in primitives {
+                band.draw(self, primitive);
+            }
+            band.resolve()
+        });
+        Picture::from_pixels(width, height, bands.collect::<Vec<_>>().concat())
+    }
 }

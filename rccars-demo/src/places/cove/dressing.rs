@@ -152,7 +152,7 @@ fn hinterland(site: &mut Site) {
     site.put([-47.0, -50.5], 40.0, beach::wreck());
     site.astride([-4.0, 55.0], rocks::arch(LIMESTONE, 7.0, 4.6));
     for point in [[-62.6, 12.6], [-68.0, 15.0]] {
-        let boulder = rocks::boulder(&mut site.random, GRANITE, 1.3);
+        let boulder = rocks::boulder(&mut site.random, WET_GRANITE, 1.3);
         site.put(point, 0.0, boulder);
     }
     for point in [[-42.0, 1.0], [-31.5, -18.0]] {

@@ -212,7 +212,7 @@ fn build(route: Trail) -> Site {
         }),
         (LIMESTONE, &|s| s.bare()),
         // Rock that the fall keeps wet.
-        (GRANITE, &|s| {
+        (WET_GRANITE, &|s| {
             let (aside, _) = to_segment(s.point, [-65.5, 13.5], [-62.5, 20.0]);
             (3.2 - aside + s.patches(2.0, 7)).max(-3.0)
         }),

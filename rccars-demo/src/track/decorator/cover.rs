@@ -6,7 +6,7 @@ use super::{Decorator, patch};
 use crate::kit::noise::smooth;
 use crate::kit::shapes::{fan, panel};
 use crate::kit::{Color, Material, Mesh, Random, vec3};
-use crate::textures::{PLAIN, Scrap, Trace, WIRE_COIL};
+use crate::textures::{PEBBLE, Scrap, Trace, WIRE_COIL};
 use crate::track::{Lighting, Station};
 
 impl Decorator<'_> {
@@ -137,10 +137,9 @@ impl Decorator<'_> {
             .map(|[x, z]| vec3(x, 0.0, z) * random.range(0.8, 1.2));
             let stone = fan(&[crown, rim[0], rim[1], rim[2], rim[3], rim[4], rim[0]])
                 .scaled(radius)
-                .wrapped(PLAIN)
                 .tinted(Color::hex(random.pick(colors)));
             let yaw = random.spread(180.0);
-            let stone = this.draped(stone, point, yaw);
+            let stone = this.draped(stone, point, yaw).made_of(PEBBLE);
             this.site.model.batch("things").add(stone, Lighting::Own);
         });
     }
