@@ -39,7 +39,7 @@ pub(crate) fn pixel_count(bytes: &[u8]) -> u64 {
 }
 
 fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
-    // TGA alone has no signature.
+    // TGA is the only one of the formats without a signature, so it is the guess for the rest.
     ImageReader::with_format(
         Cursor::new(bytes),
         image::guess_format(bytes).unwrap_or(ImageFormat::Tga),

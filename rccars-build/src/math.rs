@@ -30,7 +30,7 @@ pub fn smoothstep(from: f32, to: f32, x: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
-/// The largest integer not above `x`. Unlike `f32::floor` this needs no call on baseline x86-64.
+/// The largest integer not above `x`. `f32::floor` would be a library call on baseline x86-64.
 #[inline(always)]
 pub fn floor(x: f32) -> i32 {
     let truncated = x as i32;
@@ -67,7 +67,8 @@ pub fn power(mut base: f32, mut exponent: u32) -> f32 {
         if exponent & 1 == 1 {
             product *= base;
         }
-        (base, exponent) = (base * base, exponent / 2);
+        base *= base;
+        exponent /= 2;
     }
     product
 }

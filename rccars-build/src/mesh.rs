@@ -325,7 +325,7 @@ impl FromIterator<Self> for Mesh<'_> {
     }
 }
 
-/// Equal for positions that differ by rounding only.
+/// A key that is the same for positions which differ only by rounding, for welding corners.
 pub(crate) fn weld_key(position: Vec3) -> [i32; 3] {
     const STEPS_PER_METRE: f32 = 8192.0;
     [position.x, position.y, position.z]

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use rccars_formats::csi::Csi;
 use rccars_formats::scene::{self, Influences, Node, Role, Texture, Transform};
 
 use super::math::Vec3;
@@ -114,6 +115,14 @@ impl ModelBuilder {
                 .push(Node::texture(name, id as u32, Texture::default()));
         }
         &mut self.textures[id]
+    }
+
+    /// Stores the picture of the texture `name` in the model itself, and returns the texture's id.
+    /// `flags` are those of a [`Texture`].
+    pub(crate) fn embed_texture(&mut self, name: &str, picture: &Csi, flags: u32) -> u32 {
+        let node = self.texture(name);
+        *node = Node::texture(name, node.id(), Texture::embedding(picture)).with_flags(flags);
+        node.id()
     }
 
     /// The id of a material's texture, or `None` if it is invisible.

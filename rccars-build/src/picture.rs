@@ -79,7 +79,7 @@ impl Picture {
     }
 
     /// The picture of decoded pixels.
-    pub fn from_image(image: &Image) -> Self {
+    pub(crate) fn from_image(image: &Image) -> Self {
         let pixels = image
             .pixels()
             .iter()
@@ -99,7 +99,8 @@ impl Picture {
         self
     }
 
-    /// Not generic, so that rayon's machinery is compiled once and not for every caller.
+    /// Calls `paint(v, pixels)` for each row, in parallel. It is not generic, so that rayon's code
+    /// is compiled once and not for every caller.
     fn each_row(&mut self, paint: &(dyn Fn(f32, &mut [Color]) + Sync)) {
         let step = 1.0 / self.height as f32;
         let rows = self
@@ -152,19 +153,12 @@ impl Picture {
     /// A pixel to change; `None` beyond the edges of a picture that does not tile.
     #[inline]
     pub fn pixel_mut(&mut self, x: i32, y: i32) -> Option<&mut Color> {
-        let width = self.width as i32;
-        let height = self.height as i32;
-        let (x, y) = if self.tiling {
-            (wrap(x, width), wrap(y, height))
-        } else {
-            (x, y)
-        };
-        let inside = x >= 0 && x < width && y >= 0 && y < height;
-        if inside {
-            Some(&mut self.pixels[(y * width + x) as usize])
-        } else {
-            None
+        let is_inside = (0..self.width as i32).contains(&x) && (0..self.height as i32).contains(&y);
+        if !is_inside && !self.tiling {
+            return None;
         }
+        let index = self.layout().index(x, y);
+        Some(&mut self.pixels[index])
     }
 
     /// The bilinear colour at texture coordinates.
@@ -244,16 +238,21 @@ impl Picture {
 
     /// The picture as a texture.
     pub fn to_csi(&self) -> Csi {
-        let image = self.to_image();
-        let plain = || {
-            if image.has_alpha() {
-                PixelFormat::ARGB8888
-            } else {
-                PixelFormat::RGB888
-            }
-        };
-        Csi::encode(&image, self.format.unwrap_or_else(plain), self.mips)
+        match self.format {
+            Some(format) => Csi::encode(&self.to_image(), format, self.mips),
+            None => encode_texture(&self.to_image(), self.mips),
+        }
     }
+}
+
+/// `image` as a texture with 8 bits a channel, and with alpha only if it uses any.
+pub fn encode_texture(image: &Image, mips: Mips) -> Csi {
+    let format = if image.has_alpha() {
+        PixelFormat::ARGB8888
+    } else {
+        PixelFormat::RGB888
+    };
+    Csi::encode(image, format, mips)
 }
 
 #[cfg(test)]

@@ -4,13 +4,13 @@ use std::ops::Range;
 
 /// A triangle in pixel coordinates, with the means to interpolate over it.
 #[derive(Clone, Copy, Debug)]
-pub struct Footprint {
+pub struct RasterTriangle {
     corners: [[f32; 2]; 3],
     /// How each corner's weight changes per pixel along x and y.
     slopes: [[f32; 2]; 3],
 }
 
-impl Footprint {
+impl RasterTriangle {
     /// `None` for a triangle without area. Either winding will do.
     #[inline]
     pub fn new(corners: [[f32; 2]; 3]) -> Option<Self> {
@@ -136,7 +136,7 @@ mod tests {
         let d = [-1.0, 9.0];
         let mut covered = [[0; 8]; 8];
         for corners in [[a, b, c], [a, d, c]] {
-            Footprint::new(corners)
+            RasterTriangle::new(corners)
                 .unwrap()
                 .spans([8, 8], |y, first, end| {
                     for count in &mut covered[y][first..end] {

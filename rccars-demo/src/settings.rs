@@ -183,7 +183,8 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.text("Config.gm", "Set ZeroAngle 90");
 }
 
-/// Where the built-in game departs from the original's rules. The proving ground keeps to those.
+/// Registers the settings in which the built-in game departs from the original's rules. The proving
+/// ground does not get them.
 pub(crate) fn register_departures(registry: &mut Registry) {
     let keys =
         ["ResetNearby", "AlwaysWindy", "MovePropsBehind"].map(|key| (key, Slider::new(0, 1, 1)));

@@ -12,20 +12,17 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rccars_formats::catalog::CarName;
-use rccars_formats::{AssetPath, Install, Result};
+use rccars_formats::{AssetPath, Error, Install, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 use self::settings::Settings;
+use crate::diagnostics::read_notes;
 use crate::generate::{Registry, texture_path};
-use crate::import::GltfFile;
+use crate::model_file::ModelFile;
 
-/// The notes of compiling an added `car`: what the modder may not have meant.
+/// The compiler's notes on an added `car`, about things that the modder may not have meant.
 pub fn car_notes(install: &Install, car: CarName) -> Vec<String> {
-    let notes = install.read(&notes_path(car)).unwrap_or_default();
-    String::from_utf8_lossy(&notes)
-        .lines()
-        .map(str::to_owned)
-        .collect()
+    read_notes(install, &notes_path(car))
 }
 
 fn notes_path(car: CarName) -> String {
@@ -36,9 +33,7 @@ fn notes_path(car: CarName) -> String {
 #[derive(Debug)]
 pub(crate) struct AddedCar {
     pub(crate) name: CarName,
-    /// The files of the mod, and this one's place among them.
-    files: Install,
-    path: AssetPath,
+    file: ModelFile,
 }
 
 impl AddedCar {
@@ -49,35 +44,28 @@ impl AddedCar {
         AssetPath::new(&name.scene_path()).ok()?;
         Some(Self {
             name,
-            files: files.clone(),
-            path: path.clone(),
+            file: ModelFile::new(files, path),
         })
     }
 
     /// The files of the mod that the car is made from, or would be if they were there.
     pub(crate) fn sources(&self) -> BTreeSet<AssetPath> {
-        let mut sources = BTreeSet::from([self.path.clone()]);
-        sources.extend(AssetPath::new(&self.settings_path()));
+        let mut sources = self.file.sources();
         sources.extend(self.settings().pictures().cloned());
-        sources.extend(
-            GltfFile::open(&self.files, &self.path)
-                .iter()
-                .flat_map(GltfFile::references),
-        );
         sources
     }
 
-    /// The errors in its settings and the notes on them, which take no compiling.
-    pub(crate) fn settings_problems(&self) -> [Vec<rccars_formats::Error>; 2] {
+    /// The errors in its settings, and the notes on them. Finding these compiles nothing.
+    pub(crate) fn settings_problems(&self) -> (Vec<Error>, Vec<Error>) {
         let settings = self.settings();
-        [settings.errors, settings.notes]
+        (settings.errors, settings.notes)
     }
 
-    /// Offers all of the car's files.
+    /// Registers the recipes for all of the car's files.
     pub(crate) fn register(self, registry: &mut Registry) {
         let name = self.name;
         let car = Arc::new(self);
-        // It is read whenever the game starts, so it needs no compiling and never fails.
+        // The game reads the description at every start, so it compiles nothing and never fails.
         let described = Arc::clone(&car);
         registry.file(name.description_path(), move |_| {
             described.settings().info.to_bytes()
@@ -90,7 +78,7 @@ impl AddedCar {
                 notes_path(name),
             ],
             move |_| keyed.key(),
-            move |_| scene::compile(&car).map_err(|error| error.in_file(&car.path)),
+            move |_| scene::compile(&car).map_err(|error| error.in_file(&car.file.path)),
         );
     }
 
@@ -99,18 +87,13 @@ impl AddedCar {
         let mut hasher = Xxh3::new();
         for path in self.sources() {
             hasher.update(path.as_str().as_bytes());
-            if self.files.contains(path.as_str()) {
-                let mut file = self.files.reader(path.as_str())?;
+            if self.file.files.contains(path.as_str()) {
+                let mut file = self.file.files.reader(path.as_str())?;
                 hasher.update(&file.remaining().to_le_bytes());
-                std::io::copy(&mut file, &mut hasher).map_err(rccars_formats::Error::invalid)?;
+                std::io::copy(&mut file, &mut hasher).map_err(Error::invalid)?;
             }
         }
         Ok(hasher.digest())
-    }
-
-    fn settings_path(&self) -> String {
-        let (stem, _) = self.path.as_str().rsplit_once('.').unwrap_or_default();
-        format!("{stem}.toml")
     }
 
     fn settings(&self) -> Settings {

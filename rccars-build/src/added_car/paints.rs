@@ -7,14 +7,14 @@ use rccars_formats::catalog::CarInfo;
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat, Rgba};
 use rccars_formats::{ErrorKind, Install};
 
-use super::settings::Coat;
-use crate::findings::Findings;
-use crate::import::{Opacity, Paint, Primitive};
+use super::settings::Paint;
+use crate::diagnostics::Diagnostics;
+use crate::import::{GltfMaterial, Opacity, Primitive};
 use crate::math::{Vec3, mix, smoothstep, vec3};
 use crate::{Color, Mesh, Triangle, image_file};
 
-/// Models have no vertex colours, so each such face shows one texel of a picture of all colours,
-/// which has this many levels of red, green and blue.
+/// The engine's models have no vertex colours, so a face with one shows one texel of a palette of
+/// all colours. The palette has this many levels of red, green and blue.
 const LEVELS: u32 = 32;
 const PALETTE_SIZE: [u32; 2] = [256, 128];
 const PALETTE: &str = "added_car_colours";
@@ -23,7 +23,7 @@ const LONGEST_SIDE: u32 = 2048;
 static FIRST_PAINT: LazyLock<String> = LazyLock::new(|| CarInfo::paint_texture(0));
 
 /// One texture of the car.
-pub(super) struct Skin {
+pub(super) struct CarTexture {
     pub(super) name: String,
     pub(super) opacity: Opacity,
     /// The texture's flags for clamping.
@@ -35,7 +35,7 @@ pub(super) struct Skin {
     is_called_paint: bool,
 }
 
-impl Skin {
+impl CarTexture {
     pub(super) fn to_csi(&self) -> Csi {
         let format = if self.opacity == Opacity::Opaque {
             PixelFormat::RGB888
@@ -46,28 +46,22 @@ impl Skin {
     }
 }
 
-/// One for each material of the file, and then the palette.
-pub(super) struct Skins(Vec<Skin>);
+/// The car's textures: one for each material of the file, and then the palette.
+pub(super) struct CarTextures(Vec<CarTexture>);
 
-impl Skins {
-    pub(super) fn new(paints: Vec<Paint>) -> Self {
-        let skin = |(index, paint): (usize, Paint)| {
-            let material = paint
-                .name
-                .key
-                .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_");
-            Skin {
-                name: format!("added_car{index}_{material:.24}"),
-                opacity: paint.opacity,
-                flags: paint.flags,
-                is_plain: paint
-                    .picture
-                    .pixels()
-                    .windows(2)
-                    .all(|pair| pair[0] == pair[1]),
-                is_called_paint: paint.name.key.contains("paint"),
-                picture: paint.picture,
-            }
+impl CarTextures {
+    pub(super) fn new(materials: Vec<GltfMaterial>) -> Self {
+        let texture = |(index, material): (usize, GltfMaterial)| CarTexture {
+            name: material.texture_name("added_car", index),
+            opacity: material.opacity,
+            flags: material.flags,
+            is_plain: material
+                .picture
+                .pixels()
+                .windows(2)
+                .all(|pair| pair[0] == pair[1]),
+            is_called_paint: material.name.key.contains("paint"),
+            picture: material.picture,
         };
         let [width, height] = PALETTE_SIZE;
         let colour = |x, y| {
@@ -76,7 +70,7 @@ impl Skins {
             };
             [level(2), level(1), level(0), u8::MAX]
         };
-        let palette = Skin {
+        let palette = CarTexture {
             name: PALETTE.into(),
             opacity: Opacity::Opaque,
             flags: 0,
@@ -85,10 +79,10 @@ impl Skins {
             is_called_paint: false,
         };
         Self(
-            paints
+            materials
                 .into_iter()
                 .enumerate()
-                .map(skin)
+                .map(texture)
                 .chain([palette])
                 .collect(),
         )
@@ -96,18 +90,18 @@ impl Skins {
 
     /// The faces of `primitive` that can be seen, with their textures.
     pub(super) fn cover(&self, primitive: &Primitive) -> Mesh<'_> {
-        let skin = &self.0[primitive.paint];
-        if skin.opacity == Opacity::Invisible {
+        let texture = &self.0[primitive.material];
+        if texture.opacity == Opacity::Invisible {
             return Mesh::new();
         }
-        let mut mesh = primitive.mesh.clone().textured(&skin.name);
+        let mut mesh = primitive.mesh.clone().textured(&texture.name);
         let is_tinted = mesh
             .triangles
             .iter()
             .flat_map(|face| &face.corners)
             .any(|corner| corner.tint != Color::WHITE);
-        if is_tinted && skin.is_plain && skin.opacity == Opacity::Opaque {
-            let base = Color::from_bytes(skin.picture.pixels()[0]);
+        if is_tinted && texture.is_plain && texture.opacity == Opacity::Opaque {
+            let base = Color::from_bytes(texture.picture.pixels()[0]);
             for face in &mut mesh.triangles {
                 let tint = face
                     .corners
@@ -129,58 +123,60 @@ impl Skins {
     pub(super) fn used_by<'f>(
         &self,
         faces: impl Iterator<Item = &'f Triangle<'f>>,
-    ) -> impl Iterator<Item = &Skin> {
+    ) -> impl Iterator<Item = &CarTexture> {
         let used: HashSet<_> = faces.map(|face| face.material.texture).collect();
         self.0
             .iter()
-            .filter(move |skin| used.contains(skin.name.as_str()))
+            .filter(move |texture| used.contains(texture.name.as_str()))
     }
 
-    /// The body in its first paint, and a texture for each of `coats`. They go on the material that
+    /// The body in its first paint, and a texture for each of `paints`. They go on the material that
     /// is called `paint`, or else on the one that has the body's main colour.
     pub(super) fn paint<'a>(
         &self,
         mut body: Mesh<'a>,
-        coats: &[Coat],
+        paints: &[Paint],
         files: &Install,
-        findings: &mut Findings,
-    ) -> (Mesh<'a>, Vec<Skin>) {
+        diagnostics: &mut Diagnostics,
+    ) -> (Mesh<'a>, Vec<CarTexture>) {
         let main = self
             .main_colour(&body)
-            .filter(|_| !matches!(coats, [Coat::Original]));
-        let Some((skin, main)) = main else {
+            .filter(|_| !matches!(paints, [Paint::Original]));
+        let Some((texture, main)) = main else {
             return (body, Vec::new());
         };
         for face in body
             .triangles
             .iter_mut()
-            .filter(|face| face.material.texture == skin.name)
+            .filter(|face| face.material.texture == texture.name)
         {
             face.material.texture = &FIRST_PAINT;
         }
         let mut painted = Vec::new();
-        for (number, coat) in (0..).zip(coats) {
-            let picture = match coat {
-                Coat::Original => skin.picture.clone(),
-                Coat::Color(colour) => recoloured(skin.picture.clone(), main, channels(*colour)),
-                Coat::Picture(path) => match files.parse(path.as_str(), |bytes| {
+        for (number, paint) in (0..).zip(paints) {
+            let picture = match paint {
+                Paint::Original => texture.picture.clone(),
+                Paint::Color(colour) => {
+                    recoloured(texture.picture.clone(), main, channels(*colour))
+                }
+                Paint::Picture(path) => match files.parse(path.as_str(), |bytes| {
                     image_file::decode(bytes, LONGEST_SIDE)
                 }) {
                     Ok(picture) => picture,
                     Err(error) if error.kind() == ErrorKind::NotFound => {
-                        findings.error(format_args!("The paint {path} is missing. Copy it into the mod, or take it out of `paints`."));
+                        diagnostics.error(format_args!("The paint {path} is missing. Copy it into the mod, or take it out of `paints`."));
                         continue;
                     }
                     Err(error) => {
-                        findings.error(format_args!("A paint cannot be used: {error}."));
+                        diagnostics.error(format_args!("A paint cannot be used: {error}."));
                         continue;
                     }
                 },
             };
-            painted.push(Skin {
+            painted.push(CarTexture {
                 name: CarInfo::paint_texture(number),
                 picture,
-                ..*skin
+                ..*texture
             });
         }
         (body, painted)
@@ -188,17 +184,17 @@ impl Skins {
 
     /// The colour that covers most of what is seen of `body`, with its texture. A vivid colour counts
     /// for more than a grey, which is often that of the glass or the trim.
-    fn main_colour(&self, body: &Mesh) -> Option<(&Skin, Vec3)> {
-        let mut skins: BTreeMap<_, _> = self
+    fn main_colour(&self, body: &Mesh) -> Option<(&CarTexture, Vec3)> {
+        let mut textures: BTreeMap<_, _> = self
             .used_by(body.triangles.iter())
-            .map(|skin| (skin.name.as_str(), skin))
+            .map(|texture| (texture.name.as_str(), texture))
             .collect();
-        if skins.values().any(|skin| skin.is_called_paint) {
-            skins.retain(|_, skin| skin.is_called_paint);
+        if textures.values().any(|texture| texture.is_called_paint) {
+            textures.retain(|_, texture| texture.is_called_paint);
         }
         let mut totals: BTreeMap<_, (f32, Vec3)> = BTreeMap::new();
         for face in &body.triangles {
-            let Some(skin) = skins.get(face.material.texture) else {
+            let Some(texture) = textures.get(face.material.texture) else {
                 continue;
             };
             let uv = [0, 1].map(|axis| {
@@ -208,7 +204,7 @@ impl Skins {
                     .sum::<f32>()
                     / 3.0
             });
-            let colour = texel_channels(skin.picture.nearest(uv));
+            let colour = texel_channels(texture.picture.nearest(uv));
             let normal = face.area_normal();
             let seen = normal.norm() + normal.y.min(0.0) * 0.9;
             let weight = seen * (0.15 + colour.max() - colour.min());
@@ -223,7 +219,7 @@ impl Skins {
         }
         let ((name, _), (total, sum)) =
             totals.into_iter().max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
-        Some((skins[name], sum / total.max(f32::MIN_POSITIVE)))
+        Some((textures[name], sum / total.max(f32::MIN_POSITIVE)))
     }
 }
 
@@ -280,13 +276,13 @@ mod tests {
 
     #[test]
     fn the_palette_has_each_vertex_colour_where_a_face_looks_for_it() {
-        let Skins(skins) = Skins::new(Vec::new());
+        let CarTextures(textures) = CarTextures::new(Vec::new());
         for colour in [
             vec3(0.0, 0.0, 0.0),
             vec3(1.0, 0.5, 0.1),
             vec3(0.2, 0.9, 1.0),
         ] {
-            let shown = texel_channels(skins[0].picture.nearest(palette_uv(colour)));
+            let shown = texel_channels(textures[0].picture.nearest(palette_uv(colour)));
             assert!((shown - colour).amax() < 0.02, "{shown:?}");
         }
     }
@@ -294,10 +290,10 @@ mod tests {
     #[test]
     fn the_main_colour_is_not_mixed_with_a_grey_that_is_as_bright() {
         let steel_blue = [70, 99, 119, 255];
-        let mut skins = Skins::new(Vec::new());
-        skins.0[0].picture = Image::new(2, 1, vec![steel_blue, [108, 105, 93, 255]]).unwrap();
+        let mut textures = CarTextures::new(Vec::new());
+        textures.0[0].picture = Image::new(2, 1, vec![steel_blue, [108, 105, 93, 255]]).unwrap();
         let panel = |u| crate::shapes::panel(1.0, 1.0).uv_mapped(move |_| [u, 0.5]);
-        let (_, main) = skins
+        let (_, main) = textures
             .main_colour(&panel(0.25).and(panel(0.75)).textured(PALETTE))
             .unwrap();
         assert!(

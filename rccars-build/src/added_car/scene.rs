@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use rccars_formats::Result;
-use rccars_formats::scene::{Node, Scene, Texture};
+use rccars_formats::scene::{Node, Scene};
+use rccars_formats::{Error, Result};
 use rccars_physics::car::Shape;
 use rccars_physics::{Bounds, CarParams};
 
-use super::paints::{Skin, Skins};
+use super::paints::{CarTexture, CarTextures};
+use super::settings::Settings;
 use super::wheels::{self, Piece, Wheel};
 use super::{AddedCar, shadow};
-use crate::findings::Findings;
-use crate::import::{Document, GltfFile, Object, Opacity};
+use crate::diagnostics::Diagnostics;
+use crate::import::{Document, Name, Object, Opacity};
 use crate::math::{Vec3, vec3};
 use crate::{Mesh, ModelBuilder, Part};
 
@@ -29,105 +30,120 @@ const MOST_TWO_SIDED: usize = 100_000;
 /// The car's scene, the picture of its shadow, and the notes.
 pub(super) fn compile(car: &AddedCar) -> Result<Vec<Vec<u8>>> {
     let settings = car.settings();
-    let mut findings = Findings::new(&car.path);
+    let mut diagnostics = Diagnostics::new(&car.file.path);
+    // Reading stops at the first errors that it finds, so those of the settings are added afterwards.
+    let document = car
+        .file
+        .open()
+        .and_then(|file| Document::read(&file, &mut diagnostics));
+    let Document { objects, materials } =
+        document.map_err(|error| with_settings_errors(error, car, &settings))?;
     for error in &settings.errors {
-        findings.error(format_args!("{error}."));
+        diagnostics.error(format_args!("{error}."));
     }
     for note in &settings.notes {
-        findings.note(note);
+        diagnostics.note(note);
     }
-    if !car.name.as_str().eq_ignore_ascii_case(car.path.stem()) {
-        findings.note(format_args!(
+    if !car.name.as_str().eq_ignore_ascii_case(car.file.path.stem()) {
+        diagnostics.note(format_args!(
             "No car can have this name, so it is called `{}`.",
             car.name
         ));
     }
-    // The reader stops at errors of its own, and those of the settings must not stop it.
-    let mut reading = Findings::new(&car.path);
-    let document =
-        GltfFile::open(&car.files, &car.path).and_then(|file| Document::read(&file, &mut reading));
-    let Document { objects, paints } = document.map_err(|error| {
-        if settings.errors.is_empty() {
-            return error;
-        }
-        findings.error(error);
-        findings.failure()
-    })?;
 
-    let skins = Skins::new(paints);
-    let pieces = pieces(&objects, &skins);
-    let largest = pieces
-        .iter()
-        .max_by(|a, b| a.bounds.size().norm().total_cmp(&b.bounds.size().norm()));
-    let largest = largest
-        .map(|piece| piece.name.to_string())
-        .unwrap_or_default();
+    let textures = CarTextures::new(materials);
+    let pieces = pieces(&objects, &textures);
     let whole = pieces
         .iter()
         .map(|piece| piece.bounds)
         .fold(Bounds::EMPTY, Bounds::union);
-    let (body, wheels) = wheels::separate(pieces, &mut findings);
-    if wheels.len() >= 4 {
-        check_proportions(&whole, &wheels, &largest, &mut findings);
+    let largest = pieces
+        .iter()
+        .max_by(|a, b| a.bounds.size().norm().total_cmp(&b.bounds.size().norm()))
+        .map(|piece| piece.name);
+    let (body, wheels) = wheels::separate(pieces, &mut diagnostics);
+    if let Some(largest) = largest
+        && wheels.len() >= 4
+    {
+        check_proportions(&whole, &wheels, largest, &mut diagnostics);
     }
-    let (body, coats) = skins.paint(body, &settings.coats, &car.files, &mut findings);
-    findings.check()?;
+    let (body, paints) = textures.paint(body, &settings.paints, &car.file.files, &mut diagnostics);
+    diagnostics.check()?;
 
     let length = CarParams::stock(settings.info.chassis).shape.size.z;
-    let scale = length / whole.size().z;
-    let (body, wheels) = fit(body, wheels, scale, &mut findings);
-    let outlines = wheels
-        .iter()
-        .map(|(hub, mesh)| (*hub, mesh))
-        .chain([(Vec3::zeros(), &body)]);
-    let shadow = shadow::picture(outlines);
-
-    let faces = || {
-        wheels
-            .iter()
-            .map(|(_, mesh)| mesh)
-            .chain([&body])
-            .flat_map(|mesh| &mesh.triangles)
-    };
-    let is_two_sided = faces().count() <= MOST_TWO_SIDED;
-    let plain_name = car
-        .name
-        .as_str()
-        .replace(|letter: char| !letter.is_ascii(), "_");
-    let mut model = ModelBuilder::new(plain_name);
-    for skin in skins.used_by(faces()).chain(&coats) {
-        let node = model.texture(&skin.name);
-        *node = Node::texture(&skin.name, node.id(), Texture::embedding(&skin.to_csi()))
-            .with_flags(skin.flags);
-    }
-    let part = |name: &str, mut mesh| {
-        if is_two_sided {
-            mesh = with_backs(mesh, &skins, &coats);
-        }
-        Part::new(name, mesh)
-    };
-    let wheels = Shape::WHEEL_NODES
-        .into_iter()
-        .zip(wheels)
-        .map(|(name, (hub, mesh))| part(name, mesh).at(hub));
-    let root = Part::group("CAR")
-        .with(part(BODY_NODE, body))
-        .with_all(wheels);
-
-    let notes = [reading.into_notes(), findings.into_notes()];
-    let notes: Vec<_> = notes
-        .into_iter()
-        .filter(|notes| !notes.is_empty())
-        .collect();
+    let car_meshes = fit(body, wheels, length / whole.size().z, &mut diagnostics);
+    let shadow = shadow::picture(car_meshes.all());
+    let model = write_model(car, car_meshes, &textures, &paints);
     Ok(vec![
-        Scene::new([model.build(root)]).to_bytes(),
+        Scene::new([model]).to_bytes(),
         shadow.to_csi().to_bytes(),
-        notes.join(&b'\n'),
+        diagnostics.into_notes(),
     ])
 }
 
+/// The `error` of a model that cannot be read, after any errors of its settings.
+fn with_settings_errors(error: Error, car: &AddedCar, settings: &Settings) -> Error {
+    if settings.errors.is_empty() {
+        return error;
+    }
+    let mut all = Diagnostics::new(&car.file.path);
+    for error in &settings.errors {
+        all.error(format_args!("{error}."));
+    }
+    all.error(error);
+    all.failure()
+}
+
+/// A car at its size in the game, with its origin on the ground amid its wheels.
+struct CarMeshes<'a> {
+    body: Mesh<'a>,
+    /// Each wheel's hub, and its faces around the origin.
+    wheels: Vec<(Vec3, Mesh<'a>)>,
+}
+
+impl<'a> CarMeshes<'a> {
+    /// The wheels and the body, each with its offset from the car's origin.
+    fn all(&self) -> impl Iterator<Item = (Vec3, &Mesh<'a>)> {
+        let wheels = self.wheels.iter().map(|(hub, mesh)| (*hub, mesh));
+        wheels.chain([(Vec3::zeros(), &self.body)])
+    }
+}
+
+fn write_model(
+    car: &AddedCar,
+    meshes: CarMeshes,
+    textures: &CarTextures,
+    paints: &[CarTexture],
+) -> Node {
+    let faces = || meshes.all().flat_map(|(_, mesh)| &mesh.triangles);
+    let mut model = ModelBuilder::new(
+        car.name
+            .as_str()
+            .replace(|letter: char| !letter.is_ascii(), "_"),
+    );
+    for texture in textures.used_by(faces()).chain(paints) {
+        model.embed_texture(&texture.name, &texture.to_csi(), texture.flags);
+    }
+    let is_two_sided = faces().count() <= MOST_TWO_SIDED;
+    let part = |name: &str, mesh| {
+        Part::new(
+            name,
+            if is_two_sided {
+                with_backs(mesh, textures, paints)
+            } else {
+                mesh
+            },
+        )
+    };
+    let wheels = Shape::WHEEL_NODES.into_iter().zip(meshes.wheels);
+    let root = Part::group("CAR")
+        .with(part(BODY_NODE, meshes.body))
+        .with_all(wheels.map(|(name, (hub, mesh))| part(name, mesh).at(hub)));
+    model.build(root)
+}
+
 /// The objects that are drawn.
-fn pieces<'a>(objects: &'a [Object], skins: &'a Skins) -> Vec<Piece<'a>> {
+fn pieces<'a>(objects: &'a [Object], textures: &'a CarTextures) -> Vec<Piece<'a>> {
     let mut is_left_out: Vec<bool> = Vec::new();
     let mut pieces = Vec::new();
     for (object, is_named_wheel) in objects.iter().zip(wheels::named_wheels(objects)) {
@@ -138,7 +154,7 @@ fn pieces<'a>(objects: &'a [Object], skins: &'a Skins) -> Vec<Piece<'a>> {
         let mesh: Mesh = object
             .primitives
             .iter()
-            .map(|primitive| skins.cover(primitive))
+            .map(|primitive| textures.cover(primitive))
             .collect();
         if !is_hidden && !mesh.triangles.is_empty() {
             let (min, max) = mesh.bounds();
@@ -154,7 +170,12 @@ fn pieces<'a>(objects: &'a [Object], skins: &'a Skins) -> Vec<Piece<'a>> {
 }
 
 /// A floor or a backdrop that was exported with the car would shrink it to nothing.
-fn check_proportions(whole: &Bounds, wheels: &[Wheel], largest: &str, findings: &mut Findings) {
+fn check_proportions(
+    whole: &Bounds,
+    wheels: &[Wheel],
+    largest: &Name,
+    diagnostics: &mut Diagnostics,
+) {
     let size = whole.size();
     let span = Bounds::of(wheels.iter().map(|wheel| wheel.bounds.centre())).size();
     let remedy = format!(
@@ -163,30 +184,29 @@ fn check_proportions(whole: &Bounds, wheels: &[Wheel], largest: &str, findings: 
     let [least, most] = PROPORTIONS;
     // Wheels that stand in one line have each been taken for a left half and a right half.
     if span.x < LEAST_SPAN[0] * size.z && wheels[0].bounds.min.x <= wheels[1].bounds.max.x {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "`{}` and all other wheels stand in one line. If a Mirror modifier makes the other side, tick Apply Modifiers in the export.", wheels[0].name
         ));
     } else if span.x < LEAST_SPAN[0] * size.z || span.z < LEAST_SPAN[1] * size.z {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "The car is {:.2} long, and its wheels are only {:.2} apart across it and {:.2} along it. {remedy} Otherwise move the wheels apart.",
             size.z, span.x, span.z
         ));
     } else if size.xy().min() < least * size.z || size.xy().max() > most * size.z {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "The car is {:.2} long, {:.2} wide and {:.2} high, and its width and height must be from {least} to {most} times its length. {remedy}",
             size.z, size.x, size.y
         ));
     }
 }
 
-/// Scales the car, and puts its origin on the ground amid its wheels. Each wheel comes with its hub,
-/// and has its faces round the origin.
+/// Scales the car, and moves its origin to the ground amid its wheels.
 fn fit<'a>(
     body: Mesh<'a>,
     wheels: Vec<Wheel<'a>>,
     scale: f32,
-    findings: &mut Findings,
-) -> (Mesh<'a>, Vec<(Vec3, Mesh<'a>)>) {
+    diagnostics: &mut Diagnostics,
+) -> CarMeshes<'a> {
     let mut origin = wheels
         .iter()
         .map(|wheel| wheel.bounds.centre())
@@ -200,27 +220,28 @@ fn fit<'a>(
         let centre = wheel.bounds.centre();
         let radius = wheel.bounds.size().y / 2.0;
         if wheel.bounds.min.y - origin.y > UNNOTICED_DROP * radius {
-            findings.note(format_args!(
+            diagnostics.note(format_args!(
                 "The wheel `{}` at {} is lowered to stand level with the others.",
                 wheel.name,
-                findings.place(centre)
+                diagnostics.place(centre)
             ));
         }
         let hub = vec3(centre.x - origin.x, radius, centre.z - origin.z) * scale;
         (hub, wheel.mesh.moved(-centre).scaled(scale))
     };
-    (
-        body.moved(-origin).scaled(scale),
-        wheels.into_iter().map(fit_wheel).collect(),
-    )
+    CarMeshes {
+        body: body.moved(-origin).scaled(scale),
+        wheels: wheels.into_iter().map(fit_wheel).collect(),
+    }
 }
 
-/// The engine draws all but opaque faces from both sides by itself.
-fn with_backs<'a>(mesh: Mesh<'a>, skins: &Skins, coats: &[Skin]) -> Mesh<'a> {
-    let all = skins.used_by(mesh.triangles.iter()).chain(coats);
+/// `mesh` with a back for each opaque face. The engine draws all other faces from both sides by
+/// itself.
+fn with_backs<'a>(mesh: Mesh<'a>, textures: &CarTextures, paints: &[CarTexture]) -> Mesh<'a> {
+    let all = textures.used_by(mesh.triangles.iter()).chain(paints);
     let opaque: HashSet<_> = all
-        .filter(|skin| skin.opacity == Opacity::Opaque)
-        .map(|skin| skin.name.as_str())
+        .filter(|texture| texture.opacity == Opacity::Opaque)
+        .map(|texture| texture.name.as_str())
         .collect();
     let mut backs = mesh.clone().flipped();
     backs

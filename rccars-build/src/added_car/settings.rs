@@ -1,13 +1,12 @@
 //! The optional `NAME.toml` beside a car.
 
-use std::ops::RangeInclusive;
-
 use rccars_formats::catalog::{CarInfo, CarModel, Performance};
-use rccars_formats::{AssetPath, Error};
+use rccars_formats::{AssetPath, Error, Result};
 use serde::Deserialize;
 
 use super::AddedCar;
-use crate::{Color, toml_file};
+use crate::model_file::ModelFile;
+use crate::{Color, text_file};
 
 const KEYS: [&str; 6] = [
     "title",
@@ -42,11 +41,12 @@ struct File {
     top_speed_kmh: Option<f32>,
     seconds_to_20_kmh: Option<f32>,
     grip_g: Option<f32>,
-    paints: Option<Vec<String>>,
+    #[serde(default)]
+    paints: Vec<String>,
 }
 
 /// One entry of `paints`.
-pub(super) enum Coat {
+pub(super) enum Paint {
     /// The car as it was modelled.
     Original,
     /// Replaces the body's main colour.
@@ -55,11 +55,12 @@ pub(super) enum Coat {
     Picture(AssetPath),
 }
 
-/// What is wrong in the file has its default here, so that a broken car is still listed by its title.
+/// A car's settings. A faulty value takes its default, so that a broken car is still listed by its
+/// title.
 pub(super) struct Settings {
     pub(super) info: CarInfo,
-    /// It is never empty.
-    pub(super) coats: Vec<Coat>,
+    /// The paints, of which there is at least one.
+    pub(super) paints: Vec<Paint>,
     pub(super) errors: Vec<Error>,
     /// Remarks on keys that are not known.
     pub(super) notes: Vec<Error>,
@@ -67,126 +68,119 @@ pub(super) struct Settings {
 
 impl Settings {
     pub(super) fn read(car: &AddedCar) -> Self {
-        let path = &car.settings_path();
+        let path = &car.file.settings_path();
         let mut errors = Vec::new();
-        let (file, notes): (File, _) =
-            toml_file::read(&car.files, path, &KEYS).unwrap_or_else(|error| {
+        let (file, notes): (File, _) = text_file::read_toml(&car.file.files, path, &KEYS)
+            .unwrap_or_else(|error| {
                 errors.push(error);
                 Default::default()
             });
-        let mut problems = Vec::new();
         let mut info = CarInfo::new(car.name);
-        info.performance = performance(&file, &mut problems);
-        info.title = file.title.unwrap_or_else(|| title_of(car.path.stem()));
+        info.performance = performance(&file, &mut errors);
         if let Some(value) = &file.based_on {
-            let name = value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned);
-            match chassis(name.trim()) {
-                Some(chassis) => info.chassis = chassis,
-                None => problems.push(format!(
-                    "`based_on` is `{name:.60}`, and must be overkill, buggy or hummer"
-                )),
+            match chassis(value) {
+                Ok(chassis) => info.chassis = chassis,
+                Err(error) => errors.push(error),
             }
         }
-
-        let entries = file.paints.unwrap_or_default();
-        let most = usize::from(CarInfo::MAX_PAINTS);
-        if entries.len() > most {
-            problems.push(format!(
-                "`paints` has {} entries, and the limit is {most}",
-                entries.len()
-            ));
-        }
-        let mut coats = Vec::new();
-        for entry in entries.iter().take(most) {
-            match coat(entry.trim(), path) {
-                Some(coat) => coats.push(coat),
-                None => problems.push(format!(
-                    "`paints` has `{entry:.60}`, and a paint must be \"original\", a colour such as \"#2860d8\", one of {}, or a picture beside this file",
-                    COLORS.map(|(name, _)| name).join(", ")
-                )),
-            }
-        }
-        if coats.is_empty() {
-            coats.push(Coat::Original);
-        }
-        info.paints = coats.len() as u8;
-        errors.extend(
-            problems
-                .iter()
-                .map(|problem| Error::invalid(problem).in_file(path)),
-        );
+        let paints = paints(&file.paints, &car.file, &mut errors);
+        info.paints = paints.len() as u8;
+        info.title = file
+            .title
+            .unwrap_or_else(|| car.file.default_title(&['_', '-']));
         Self {
             info,
-            coats,
-            errors,
+            paints,
+            errors: errors
+                .into_iter()
+                .map(|error| error.in_file(path))
+                .collect(),
             notes,
         }
     }
 
     /// The files that the paints name.
     pub(super) fn pictures(&self) -> impl Iterator<Item = &AssetPath> {
-        self.coats.iter().filter_map(|coat| match coat {
-            Coat::Picture(path) => Some(path),
-            Coat::Original | Coat::Color(_) => None,
+        self.paints.iter().filter_map(|paint| match paint {
+            Paint::Picture(path) => Some(path),
+            Paint::Original | Paint::Color(_) => None,
         })
     }
 }
 
-fn title_of(stem: &str) -> String {
-    let mut title = stem.replace(['_', '-'], " ");
-    if let Some(initial) = title.get_mut(..1) {
-        initial.make_ascii_uppercase();
-    }
-    title
+fn chassis(value: &toml::Value) -> Result<CarModel> {
+    let text = value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned);
+    let name = text.trim();
+    let has_that_title = |model: &CarModel| model.english_name().eq_ignore_ascii_case(name);
+    CarModel::from_name(name)
+        .or_else(|| CarModel::ALL.into_iter().find(has_that_title))
+        .ok_or_else(|| {
+            Error::invalid(format_args!(
+                "`based_on` is `{text:.60}`, and must be overkill, buggy or hummer"
+            ))
+        })
 }
 
-fn chassis(name: &str) -> Option<CarModel> {
-    let is_sold_as = |model: &CarModel| model.english_name().eq_ignore_ascii_case(name);
-    CarModel::from_name(name).or_else(|| CarModel::ALL.into_iter().find(is_sold_as))
-}
-
-fn performance(file: &File, problems: &mut Vec<String>) -> Performance {
-    let mut within = |key, value: Option<f32>, range: RangeInclusive<f32>| {
-        let value = value?;
-        if !range.contains(&value) {
-            problems.push(format!(
-                "`{key}` is {value}, and must be from {} to {}",
-                range.start(),
-                range.end()
-            ));
-            return None;
-        }
-        Some(value)
+fn performance(file: &File, errors: &mut Vec<Error>) -> Performance {
+    let mut checked = |key, value, range| {
+        text_file::in_range(key, value, range).unwrap_or_else(|error| {
+            errors.push(error);
+            None
+        })
     };
     let mut performance = Performance::default();
     performance.top_speed_kmh =
-        within("top_speed_kmh", file.top_speed_kmh, Performance::TOP_SPEEDS);
-    performance.seconds_to_20_kmh = within(
+        checked("top_speed_kmh", file.top_speed_kmh, Performance::TOP_SPEEDS);
+    performance.seconds_to_20_kmh = checked(
         "seconds_to_20_kmh",
         file.seconds_to_20_kmh,
         Performance::SECONDS,
     );
-    performance.grip_g = within("grip_g", file.grip_g, Performance::GRIPS);
+    performance.grip_g = checked("grip_g", file.grip_g, Performance::GRIPS);
     let is_slow = performance
         .top_speed_kmh
         .is_some_and(|kmh| kmh < LEAST_TIMED_SPEED);
     if is_slow && performance.seconds_to_20_kmh.is_some() {
-        problems.push(format!("`seconds_to_20_kmh` needs a `top_speed_kmh` of {LEAST_TIMED_SPEED} or more. Raise that, or remove this key"));
+        errors.push(Error::invalid(format_args!(
+            "`seconds_to_20_kmh` needs a `top_speed_kmh` of {LEAST_TIMED_SPEED} or more. Raise that, or remove this key"
+        )));
     }
     performance
 }
 
-fn coat(entry: &str, settings_path: &str) -> Option<Coat> {
+/// The usable ones of the `entries` of the key `paints`, or else just the original look.
+fn paints(entries: &[String], model: &ModelFile, errors: &mut Vec<Error>) -> Vec<Paint> {
+    let most = usize::from(CarInfo::MAX_PAINTS);
+    if entries.len() > most {
+        errors.push(Error::invalid(format_args!(
+            "`paints` has {} entries, and the limit is {most}",
+            entries.len()
+        )));
+    }
+    let mut paints = Vec::new();
+    for entry in entries.iter().take(most) {
+        match paint(entry.trim(), model) {
+            Some(paint) => paints.push(paint),
+            None => errors.push(Error::invalid(format_args!(
+                "`paints` has `{entry:.60}`, and a paint must be \"original\", a colour such as \"#2860d8\", one of {}, or a picture beside this file",
+                COLORS.map(|(name, _)| name).join(", ")
+            ))),
+        }
+    }
+    if paints.is_empty() {
+        paints.push(Paint::Original);
+    }
+    paints
+}
+
+fn paint(entry: &str, model: &ModelFile) -> Option<Paint> {
     if entry.eq_ignore_ascii_case("original") {
-        return Some(Coat::Original);
+        return Some(Paint::Original);
     }
     if entry.contains('.') {
-        let (folder, _) = settings_path.rsplit_once('/').unwrap_or_default();
-        return AssetPath::new(&format!("{folder}/{entry}"))
-            .ok()
-            .map(Coat::Picture);
+        return model.beside(entry).ok().map(Paint::Picture);
     }
     let name = entry.to_ascii_lowercase().replace("gray", "grey");
     let named = COLORS
@@ -197,5 +191,5 @@ fn coat(entry: &str, settings_path: &str) -> Option<Coat> {
     let digits = name.trim_start_matches('#');
     let spelt = digits.get(..6).filter(|_| matches!(digits.len(), 6 | 8));
     let rgb = named.or_else(|| u32::from_str_radix(spelt?, 16).ok())?;
-    Some(Coat::Color(Color::hex(rgb)))
+    Some(Paint::Color(Color::hex(rgb)))
 }

@@ -3,7 +3,7 @@
 use rccars_formats::catalog::CarInfo;
 
 use crate::math::Vec3;
-use crate::raster::Footprint;
+use crate::raster::RasterTriangle;
 use crate::{Color, Mesh, Picture};
 
 /// In texels.
@@ -22,7 +22,7 @@ pub(super) fn picture<'a>(meshes: impl Iterator<Item = (Vec3, &'a Mesh<'a>)>) ->
         for raster in mesh
             .triangles
             .iter()
-            .filter_map(|face| Footprint::new(face.positions().map(texel)))
+            .filter_map(|face| RasterTriangle::new(face.positions().map(texel)))
         {
             raster.spans([SIDE; 2], |row, from, to| {
                 is_covered[row * SIDE..][from..to].fill(true)

@@ -2,7 +2,7 @@
 
 use rccars_physics::Bounds;
 
-use crate::findings::Findings;
+use crate::diagnostics::Diagnostics;
 use crate::import::{Name, Object};
 use crate::math::Vec3;
 use crate::{Mesh, Triangle};
@@ -35,7 +35,7 @@ pub(super) struct Piece<'a> {
 }
 
 pub(super) struct Wheel<'a> {
-    /// That of its first object.
+    /// The name of its first object.
     pub(super) name: &'a Name,
     pub(super) mesh: Mesh<'a>,
     pub(super) bounds: Bounds,
@@ -68,19 +68,19 @@ pub(super) fn named_wheels(objects: &[Object]) -> Vec<bool> {
     is_wheel
 }
 
-/// The body, and the wheels in the engine's order. Unless `findings` gains an error, there are four or six.
+/// The body, and the wheels in the engine's order. Unless `diagnostics` gains an error, there are four or six.
 pub(super) fn separate<'a>(
     pieces: Vec<Piece<'a>>,
-    findings: &mut Findings,
+    diagnostics: &mut Diagnostics,
 ) -> (Mesh<'a>, Vec<Wheel<'a>>) {
     let (named, mut body): (Vec<_>, Vec<_>) =
         pieces.into_iter().partition(|piece| piece.is_named_wheel);
     if named.is_empty() {
-        findings.error("No object has `wheel` in its name. Make each wheel an object of its own, and name it `wheel` or `wheel_front_left`.");
+        diagnostics.error("No object has `wheel` in its name. Make each wheel an object of its own, and name it `wheel` or `wheel_front_left`.");
         return Default::default();
     }
     if named.len() > MOST_PARTS {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "The wheels have over {MOST_PARTS} objects, which is the limit. Join some of them."
         ));
         return Default::default();
@@ -97,10 +97,10 @@ pub(super) fn separate<'a>(
         if tyres.iter().any(|tyre| holds(tyre, piece.bounds.centre())) {
             parts.push(piece);
         } else {
-            findings.note(format_args!(
+            diagnostics.note(format_args!(
                 "`{}` at {} does not reach the ground, so it is a part of the body.",
                 piece.name,
-                findings.place(piece.bounds.centre())
+                diagnostics.place(piece.bounds.centre())
             ));
             body.push(piece);
         }
@@ -114,10 +114,10 @@ pub(super) fn separate<'a>(
         .iter()
         .max_by(|a, b| a.bounds.size().y.total_cmp(&b.bounds.size().y));
     if let Some(piece) = tallest.filter(is_sideways) {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "`{}` at {} rolls sideways. {ORIENTATION}",
             piece.name,
-            findings.place(piece.bounds.centre())
+            diagnostics.place(piece.bounds.centre())
         ));
         return Default::default();
     }
@@ -128,9 +128,9 @@ pub(super) fn separate<'a>(
         .x;
     let left = along_one_side(&parts, |x| x >= middle);
     let right = along_one_side(&parts, |x| x < middle);
-    check(&left, &right, findings);
+    check(&left, &right, diagnostics);
     if body.is_empty() {
-        findings.error("Every object is a wheel. Give the body a name without `wheel`.");
+        diagnostics.error("Every object is a wheel. Give the body a name without `wheel`.");
     }
     let mut axles: Vec<_> = left
         .into_iter()
@@ -187,7 +187,7 @@ fn along_one_side<'a>(parts: &[Piece<'a>], is_on_side: impl Fn(f32) -> bool) -> 
     wheels
 }
 
-fn check(left: &[Wheel], right: &[Wheel], findings: &mut Findings) {
+fn check(left: &[Wheel], right: &[Wheel], diagnostics: &mut Diagnostics) {
     /// Further wheels are only counted.
     const MOST_LISTED: usize = 8;
     let all = || left.iter().chain(right).take(MOST_LISTED);
@@ -196,12 +196,12 @@ fn check(left: &[Wheel], right: &[Wheel], findings: &mut Findings) {
             format!(
                 "`{}` at {}",
                 wheel.name,
-                findings.place(wheel.bounds.centre())
+                diagnostics.place(wheel.bounds.centre())
             )
         })
         .collect();
     if left.len() != right.len() || !(2..=3).contains(&left.len()) {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "A car has two or three wheels on each side, and this one has {} on the left and {} on the right: {}. \
              Put `wheel` in the name of each wheel and of nothing else, and if the wheels use modifiers, tick Apply Modifiers in the export. {ORIENTATION}",
             left.len(),
@@ -212,7 +212,7 @@ fn check(left: &[Wheel], right: &[Wheel], findings: &mut Findings) {
     for (wheel, place) in all().zip(&places) {
         let size = wheel.bounds.size().yz();
         if size.min() < ROUNDNESS * size.max() {
-            findings.error(format_args!(
+            diagnostics.error(format_args!(
                 "The wheel {place} is {:.2} high and {:.2} long. Make it round, and move what does not turn with it to the body.",
                 size[0], size[1]
             ));
@@ -222,7 +222,7 @@ fn check(left: &[Wheel], right: &[Wheel], findings: &mut Findings) {
         .first()
         .filter(|wheel| wheel.name.key.contains("rear") || wheel.name.key.contains("back"))
     {
-        findings.note(format_args!(
+        diagnostics.note(format_args!(
             "`{}` is at the front, so the car may drive backwards. {ORIENTATION}",
             wheel.name
         ));

@@ -1,10 +1,12 @@
-//! Making a modder's faces fit to be drawn: apart from each other, small enough, and two-sided.
+//! Operations on a modder's faces: lifting those that would z-fight, cutting up long ones, and
+//! finding volumes and outlines.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use rccars_physics::{TrackBuilder, UP};
 
 use super::roles::Scenery;
+use crate::import::Object;
 use crate::math::Vec3;
 use crate::mesh::weld_key;
 use crate::{Corner, Mesh, Triangle};
@@ -16,12 +18,13 @@ const LIFT: f32 = 0.005;
 const MOST_LIFTS: u8 = 4;
 /// A part is lifted if this share of it lies in such a plane.
 const LEAST_OVERLAP: f32 = 0.1;
-/// So many faces of a part are tried, and so many neighbours in all.
+/// The most faces of a part that are tested, and the most neighbouring faces that are looked at in
+/// all.
 const SAMPLES: usize = 64;
 const MOST_NEIGHBOURS: usize = 20_000_000;
 
 /// Lifts each part that lies in the plane of a larger one, as a road or paint does.
-pub(super) fn separate(scenery: &mut [Scenery]) {
+pub(super) fn lift_coplanar(scenery: &mut [Scenery]) {
     let mut builder = TrackBuilder::new();
     let mut owners = Vec::new();
     for (index, part) in scenery.iter().enumerate() {
@@ -139,4 +142,31 @@ pub(super) fn subdivided<'a>(
         );
     }
     Some(Mesh { triangles })
+}
+
+/// The edges around the faces of `object` that point up. If it has none, those that point down count.
+pub(super) fn outline(object: &Object) -> Vec<[Vec3; 2]> {
+    let from_above = outline_towards(object, 1.0);
+    if from_above.is_empty() {
+        outline_towards(object, -1.0)
+    } else {
+        from_above
+    }
+}
+
+/// The edges that only one face has, among the faces whose normal's y has that `sign`.
+fn outline_towards(object: &Object, sign: f32) -> Vec<[Vec3; 2]> {
+    let mut rim = BTreeMap::new();
+    let faces_that_way =
+        |[a, b, c]: &[Vec3; 3]| (b - a).cross(&(c - a)).normalize().y * sign > 0.01;
+    for [a, b, c] in object.triangles().filter(faces_that_way) {
+        for edge in [[a, b], [b, c], [c, a]] {
+            let mut key = edge.map(weld_key);
+            key.sort_unstable();
+            if rim.insert(key, edge).is_some() {
+                rim.remove(&key);
+            }
+        }
+    }
+    rim.into_values().collect()
 }

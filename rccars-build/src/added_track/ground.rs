@@ -1,4 +1,4 @@
-//! A track's solid faces, as the compiler asks about them before there is a scene.
+//! A track's solid faces, for the compiler's ray casts before there is a scene.
 
 use rccars_formats::scene::Volume;
 use rccars_physics::{Track, TrackBuilder, UP};
@@ -6,36 +6,36 @@ use rccars_physics::{Track, TrackBuilder, UP};
 use super::roles::Scenery;
 use crate::math::Vec3;
 
-/// Steeper faces are walls. It is the least upward part of a floor's normal.
+/// The least y of a floor's unit normal. Steeper faces are walls.
 const STEEPEST_FLOOR: f32 = 0.5;
 /// A floor has this much room above it, in metres.
 const HEADROOM: f32 = 0.3;
 /// No more faces than this are followed up or down from one point.
 const MOST_LAYERS: usize = 16;
-/// A ray goes on from this far past a face, in metres.
+/// After a hit, a ray starts again this many metres past the face.
 const SKIN: f32 = 0.002;
 
 pub(super) struct Ground {
     pub(super) track: Track,
     /// The material of each triangle.
-    paints: Vec<usize>,
+    materials: Vec<usize>,
 }
 
 /// A place where a car can stand.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Floor {
     pub(super) point: Vec3,
-    pub(super) paint: usize,
+    pub(super) material: usize,
 }
 
 impl Ground {
     pub(super) fn new(scenery: &[Scenery], resets: &[Volume]) -> Self {
         let mut builder = TrackBuilder::new();
-        let mut paints = Vec::new();
+        let mut materials = Vec::new();
         for Scenery { primitive, .. } in scenery.iter().filter(|part| part.is_solid) {
             for triangle in &primitive.mesh.triangles {
                 builder = builder.triangle(triangle.positions(), None);
-                paints.push(primitive.paint);
+                materials.push(primitive.material);
             }
         }
         for volume in resets {
@@ -43,7 +43,7 @@ impl Ground {
         }
         Self {
             track: builder.build(),
-            paints,
+            materials,
         }
     }
 
@@ -69,7 +69,7 @@ impl Ground {
                         distance,
                         Floor {
                             point: hit.point,
-                            paint: self.paints[hit.triangle.index()],
+                            material: self.materials[hit.triangle.index()],
                         },
                     ));
                 }

@@ -3,18 +3,21 @@
 mod course;
 mod faces;
 mod ground;
+mod lighting;
 mod opponents;
 mod pictures;
 mod props;
 mod resets;
 mod roles;
 mod scene;
+mod scenery;
 mod settings;
 mod signs;
 mod sky;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod textures;
 mod water;
 
 use std::collections::BTreeSet;
@@ -22,31 +25,29 @@ use std::sync::Arc;
 
 use rccars_formats::catalog::{TrackId, TrackInfo};
 use rccars_formats::script::Script;
-use rccars_formats::{AssetPath, Install, Result};
+use rccars_formats::{AssetPath, Error, Install, Result};
 use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use self::course::LAP_LENGTHS;
 pub(crate) use self::props::installed_props;
 pub(crate) use self::resets::THICKNESS as RESET_THICKNESS;
-pub(crate) use self::roles::is_way_round;
-pub(crate) use self::roles::plain_name;
-pub(crate) use self::scene::BACKS;
+pub(crate) use self::roles::{defines_lap, plain_name};
+pub(crate) use self::scenery::BACKS;
 use self::settings::Settings;
 
 pub(crate) use self::surface::material_name;
-use crate::generate::{Job, Registry};
-use crate::import::GltfFile;
+use crate::diagnostics::read_notes;
+use crate::generate::{Job, Registry, texture_path};
+use crate::model_file::ModelFile;
+use crate::text_file::for_script;
 
-/// The textures of what a track is given unasked, such as its hoops, start with this.
-pub(crate) const GIVEN_TEXTURES: &str = "added_";
+/// The prefix of the textures of what the compiler adds to a track, such as its hoops.
+pub(crate) const GENERATED_TEXTURE_PREFIX: &str = "added_";
 
-/// The notes of compiling `track`: what the modder may not have meant. Any other track has none.
+/// The compiler's notes on `track`, about things that the modder may not have meant. Only a track
+/// from a glTF file has any.
 pub fn track_notes(install: &Install, track: &TrackId) -> Vec<String> {
-    let notes = install.read(&notes_path(track)).unwrap_or_default();
-    String::from_utf8_lossy(&notes)
-        .lines()
-        .map(str::to_owned)
-        .collect()
+    read_notes(install, &notes_path(track))
 }
 
 fn notes_path(track: &TrackId) -> String {
@@ -57,9 +58,7 @@ fn notes_path(track: &TrackId) -> String {
 #[derive(Debug)]
 pub(crate) struct AddedTrack {
     pub(crate) id: TrackId,
-    /// The files of the mod, and this one's place among them.
-    files: Install,
-    path: AssetPath,
+    file: ModelFile,
 }
 
 impl AddedTrack {
@@ -73,25 +72,16 @@ impl AddedTrack {
         }
         Some(Self {
             id,
-            files: files.clone(),
-            path: path.clone(),
+            file: ModelFile::new(files, path),
         })
     }
 
     /// The files of the mod that the track is made from, or would be if they were there.
     pub(crate) fn sources(&self) -> BTreeSet<AssetPath> {
-        let mut sources = BTreeSet::from([self.path.clone()]);
-        sources.extend(AssetPath::new(&self.settings_path()));
-        sources.extend(
-            self.settings()
-                .ok()
-                .and_then(|settings| settings.sky_picture),
-        );
-        sources.extend(
-            GltfFile::open(&self.files, &self.path)
-                .iter()
-                .flat_map(GltfFile::references),
-        );
+        let mut sources = self.file.sources();
+        if let Ok(settings) = self.settings() {
+            sources.extend(settings.sky_picture);
+        }
         sources
     }
 
@@ -100,12 +90,12 @@ impl AddedTrack {
         self.settings().ok()?.music
     }
 
-    /// The notes on its settings, which take no compiling.
-    pub(crate) fn settings_notes(&self) -> Result<Vec<rccars_formats::Error>> {
+    /// The notes on its settings. Finding them compiles nothing.
+    pub(crate) fn settings_notes(&self) -> Result<Vec<Error>> {
         Ok(self.settings()?.notes)
     }
 
-    /// Offers all of the track's files.
+    /// Registers the recipes for all of the track's files.
     pub(crate) fn register(self, registry: &mut Registry) {
         let track = Arc::new(self);
         let id = &track.id;
@@ -122,17 +112,17 @@ impl AddedTrack {
             track.recipe(opponents::line_up),
         );
 
-        let picture_key = || track.recipe(|track, job| track.key(job, job.is_draft().into()));
+        let scene_key = || track.recipe(|track, job| track.key(job, job.is_draft().into()));
         let scenes = [
             id.scene_path(),
             format!("RCCarsDB/{}.sb", props::scene_name(id)),
             notes_path(id),
         ];
-        registry.files_by_content(scenes, picture_key(), track.recipe(scene::compile));
+        registry.files_by_content(scenes, scene_key(), track.recipe(scene::compile));
         let textures = [track.map_texture(), TrackInfo::new(id).picture_texture(0)];
         registry.files_by_content(
-            textures.map(|name| format!("Textures.1/{name}.csi")),
-            picture_key(),
+            textures.map(|name| texture_path(&name)),
+            scene_key(),
             track.recipe(pictures::take),
         );
         registry.files_by_content(
@@ -142,31 +132,32 @@ impl AddedTrack {
         );
     }
 
+    /// `make` as a closure that owns the track, and whose errors name the track's file.
     fn recipe<T>(
         self: &Arc<Self>,
         make: fn(&Self, &Job) -> Result<T>,
     ) -> impl Fn(&Job) -> Result<T> + use<T> {
         let track = Arc::clone(self);
-        move |job| make(&track, job).map_err(|error| error.in_file(&track.path))
+        move |job| make(&track, job).map_err(|error| error.in_file(&track.file.path))
     }
 
     /// A hash of `seed` and of all that the scene is made from.
     fn key(&self, job: &Job, seed: u64) -> Result<u64> {
+        let ModelFile { files, path } = &self.file;
         let mut hasher = Xxh3::with_seed(seed);
-        hasher.update(self.path.as_str().as_bytes());
-        let file = GltfFile::open(&self.files, &self.path)?;
-        file.hash(&mut hasher);
+        hasher.update(path.as_str().as_bytes());
+        let gltf = self.file.open()?;
+        gltf.hash(&mut hasher);
         let settings = self.settings()?;
         hasher.update(
-            &self
-                .files
-                .read_optional(&self.settings_path())?
+            &files
+                .read_optional(&self.file.settings_path())?
                 .unwrap_or_default(),
         );
         if let Some(sky) = settings.sky_picture {
-            hasher.update(&self.files.read(sky.as_str())?);
+            hasher.update(&files.read(sky.as_str())?);
         }
-        if file
+        if gltf
             .node_names()
             .any(|name| name.to_lowercase().contains("prop"))
         {
@@ -175,44 +166,31 @@ impl AddedTrack {
         Ok(hasher.digest())
     }
 
-    fn settings_path(&self) -> String {
-        let (stem, _) = self.path.as_str().rsplit_once('.').unwrap_or_default();
-        format!("{stem}.toml")
-    }
-
     fn settings(&self) -> Result<Settings> {
-        Settings::read(&self.files, &self.settings_path())
+        Settings::read(&self.file)
     }
 
     fn map_texture(&self) -> String {
         format!("map_{}", self.id)
     }
 
-    /// It is read whenever the game starts, so it needs no compiling and never fails.
+    /// The script with the track's title and map. The game reads it at every start, so it compiles
+    /// nothing, and faulty settings are ignored.
     fn description(&self) -> Result<Vec<u8>> {
-        let settings = self.settings().ok();
-        let text = |text: &str| text.replace('"', "'").replace(char::is_control, " ");
         let mut script = Script::default();
         let section = script.section_mut("Track");
-        let mut title = self.path.stem().replace('_', " ");
-        if let Some(initial) = title.get_mut(..1) {
-            initial.make_ascii_uppercase();
-        }
         section
-            .set("Title", text(&title))
+            .set("Title", for_script(&self.file.default_title(&['_'])))
             .set("Map", self.map_texture());
-        if let Some(Settings {
-            title, laps, music, ..
-        }) = settings
-        {
-            if let Some(title) = title {
-                section.set("Title", text(&title));
+        if let Ok(settings) = self.settings() {
+            if let Some(title) = settings.title {
+                section.set("Title", for_script(&title));
             }
-            if let Some(laps) = laps {
+            if let Some(laps) = settings.laps {
                 section.set("Laps", laps as i32);
             }
-            if let Some(music) = music {
-                section.set("Music", text(&music));
+            if let Some(music) = settings.music {
+                section.set("Music", for_script(&music));
             }
         }
         script.to_bytes()

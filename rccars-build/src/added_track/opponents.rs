@@ -11,7 +11,7 @@ use rccars_sim::driver::Lane;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::AddedTrack;
-use crate::findings::Findings;
+use crate::diagnostics::Diagnostics;
 use crate::generate::Job;
 use crate::math::Vec3;
 use crate::track::{LapError, LapRecorder, LapSpec};
@@ -70,7 +70,7 @@ pub(super) fn line_up(track: &AddedTrack, job: &Job) -> Result<Vec<u8>> {
     script.to_bytes()
 }
 
-/// The laps depend on the track and on the cars, and not on the light.
+/// The cache key of the laps. They depend on the track and on the cars, but not on the light.
 pub(super) fn key(track: &AddedTrack, job: &Job) -> Result<u64> {
     let mut hasher = Xxh3::new();
     let cars = job.install().parse(CarParams::SCENE, Scene::parse)?;
@@ -83,13 +83,13 @@ pub(super) fn key(track: &AddedTrack, job: &Job) -> Result<u64> {
 
 /// The files at [`paths`].
 pub(super) fn record(track: &AddedTrack, job: &Job) -> Result<Vec<Vec<u8>>> {
-    let mut findings = Findings::new(&track.path);
-    findings.scale = track.settings()?.scale;
+    let mut diagnostics = Diagnostics::new(&track.file.path);
+    diagnostics.scale = track.settings()?.scale;
     let explain = |error| match error {
         LapError::Load(error) => error,
         LapError::Stuck(place) => Error::invalid(format_args!(
             "The opponents get no further than {}. Widen or smooth the way there, or lead a `route` round it",
-            findings.place(place)
+            diagnostics.place(place)
         )),
     };
     let recorder =

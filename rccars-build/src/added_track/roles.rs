@@ -2,7 +2,7 @@
 
 use rccars_physics::UP;
 
-use crate::findings::Findings;
+use crate::diagnostics::Diagnostics;
 use crate::import::{Name, Object, Primitive};
 use crate::math::Vec3;
 
@@ -12,7 +12,7 @@ pub(super) struct Roles {
     /// In driving order.
     pub(super) checkpoints: Vec<Marker>,
     pub(super) start: Option<Marker>,
-    /// With geometry or without.
+    /// The objects that are named as routes, whether they have geometry or not.
     pub(super) routes: Vec<Object>,
     pub(super) scenery: Vec<Scenery>,
     pub(super) water: Vec<Primitive>,
@@ -36,9 +36,9 @@ pub(super) struct Scenery {
     pub(super) is_solid: bool,
 }
 
-/// What an object hands down to its children.
+/// The roles that an object passes on to its children.
 #[derive(Clone, Copy, Default)]
-struct Heritage {
+struct Inherited {
     group: Option<Group>,
     is_left_out: bool,
     is_only_drawn: bool,
@@ -49,28 +49,31 @@ struct Heritage {
 enum Group {
     Water,
     Sky,
-    /// With the place in its list of the object that leads the group.
+    /// A reset volume or a prop, with the index of its topmost object in the list of those.
     Reset(usize),
     Prop(usize),
 }
 
 impl Roles {
-    pub(super) fn of(objects: Vec<Object>, findings: &mut Findings) -> Self {
+    pub(super) fn of(objects: Vec<Object>, diagnostics: &mut Diagnostics) -> Self {
         let mut roles = Self::default();
         let mut checkpoints = Vec::new();
-        let mut heritages: Vec<Heritage> = Vec::new();
+        let mut inherited_by_object: Vec<Inherited> = Vec::new();
         for mut object in objects {
             let name = &object.name;
             let mut own = object
                 .parent
-                .map(|parent| heritages[parent])
+                .map(|parent| inherited_by_object[parent])
                 .unwrap_or_default();
             own.is_left_out |= name.has_word("noimp");
             own.is_only_drawn |= name.has_word("nocol");
             own.is_only_solid |= name.has_word("colonly");
 
             if own.is_left_out {
-            } else if object.is_sun {
+                inherited_by_object.push(own);
+                continue;
+            }
+            if object.is_sun {
                 // A lamp shines along its -Z.
                 roles.sun = roles
                     .sun
@@ -82,18 +85,18 @@ impl Roles {
             } else if name.key.starts_with("route") {
                 roles.routes.push(object);
             } else {
-                let begun = roles.group_named_by(&object);
-                note_odd_shape(&object, begun, findings);
-                own.group = begun.or(own.group);
+                let new_group = roles.group_named_by(&object);
+                note_odd_shape(&object, new_group, diagnostics);
+                own.group = new_group.or(own.group);
                 let primitives = std::mem::take(&mut object.primitives);
-                match begun {
+                match new_group {
                     Some(Group::Reset(_)) => roles.resets.push(object),
                     Some(Group::Prop(_)) => roles.props.push(object),
                     Some(Group::Water | Group::Sky) | None => {}
                 }
                 roles.add(primitives, own);
             }
-            heritages.push(own);
+            inherited_by_object.push(own);
         }
         checkpoints.sort_by_key(|&(order, _)| order);
         roles.checkpoints = checkpoints.into_iter().map(|(_, marker)| marker).collect();
@@ -102,10 +105,10 @@ impl Roles {
             .resets
             .extract_if(.., |reset| reset.primitives.is_empty())
         {
-            findings.note(format_args!(
+            diagnostics.note(format_args!(
                 "`{}` at {} has no faces, so it returns no car. Make it a mesh, such as a cube.",
                 reset.name,
-                findings.place(reset.origin())
+                diagnostics.place(reset.origin())
             ));
         }
         roles
@@ -129,7 +132,7 @@ impl Roles {
         }
     }
 
-    fn add(&mut self, primitives: Vec<Primitive>, own: Heritage) {
+    fn add(&mut self, primitives: Vec<Primitive>, own: Inherited) {
         match own.group {
             Some(Group::Water) => self.water.extend(primitives),
             Some(Group::Sky) => self.sky.extend(primitives),
@@ -146,8 +149,9 @@ impl Roles {
     }
 }
 
-/// A water tank or a sky tower follows the rule for names, and is probably not meant to.
-fn note_odd_shape(object: &Object, group: Option<Group>, findings: &mut Findings) {
+/// Notes an object that is named as water or sky but is not shaped like it. A water tank or a sky
+/// tower is probably meant as scenery.
+fn note_odd_shape(object: &Object, group: Option<Group>, diagnostics: &mut Diagnostics) {
     /// In metres.
     const SMALLEST_SKY: f32 = 20.0;
     let bounds = object.bounds();
@@ -158,7 +162,7 @@ fn note_odd_shape(object: &Object, group: Option<Group>, findings: &mut Findings
         Some(Group::Sky) if size.xz().max() < SMALLEST_SKY => "sky",
         Some(Group::Water | Group::Sky | Group::Reset(_) | Group::Prop(_)) | None => return,
     };
-    findings.note(format_args!("`{}` at {} counts as {role}, since its name starts with that word. Rename it if it is scenery.", object.name, findings.place(bounds.centre())));
+    diagnostics.note(format_args!("`{}` at {} counts as {role}, since its name starts with that word. Rename it if it is scenery.", object.name, diagnostics.place(bounds.centre())));
 }
 
 impl Marker {
@@ -178,7 +182,7 @@ impl Marker {
 }
 
 /// Whether an object of this name is a checkpoint or a route.
-pub(crate) fn is_way_round(name: &Name) -> bool {
+pub(crate) fn defines_lap(name: &Name) -> bool {
     checkpoint_number(name).is_some() || name.key.starts_with("route")
 }
 

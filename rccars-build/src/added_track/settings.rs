@@ -1,13 +1,12 @@
 //! The optional `NAME.toml` beside a track.
 
-use std::ops::RangeInclusive;
-
-use rccars_formats::{AssetPath, Error, Install, Result};
+use rccars_formats::{AssetPath, Error, Result};
 use rccars_sim::MAX_LAPS;
 use serde::Deserialize;
 
 use super::sky::{PRESETS, Weather};
-use crate::toml_file;
+use crate::model_file::ModelFile;
+use crate::text_file::{self, in_range};
 
 const KEYS: [&str; 7] = ["title", "laps", "scale", "sky", "sun", "fog", "music"];
 
@@ -46,60 +45,55 @@ pub(super) struct Settings {
 }
 
 impl Settings {
-    pub(super) fn read(files: &Install, path: &str) -> Result<Self> {
-        let (file, notes): (File, _) = toml_file::read(files, path, &KEYS)?;
-        let within = |key, value: Option<f32>, range: RangeInclusive<f32>| match value {
-            Some(value) if !range.contains(&value) => {
-                let message = format!(
-                    "`{key}` is {value}, and must be from {} to {}",
-                    range.start(),
-                    range.end()
-                );
-                Err(Error::invalid(message).in_file(path))
-            }
-            value => Ok(value),
-        };
-        within(
+    pub(super) fn read(model: &ModelFile) -> Result<Self> {
+        let path = model.settings_path();
+        let (file, notes) = text_file::read_toml(&model.files, &path, &KEYS)?;
+        Self::checked(file, notes, model).map_err(|error| error.in_file(path))
+    }
+
+    fn checked(file: File, notes: Vec<Error>, model: &ModelFile) -> Result<Self> {
+        in_range(
             "laps",
             file.laps.map(|laps| laps as f32),
             1.0..=MAX_LAPS as f32,
         )?;
-
-        let sky = file.sky.as_deref().unwrap_or(PRESETS[0].0);
-        let preset = PRESETS
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(sky));
-        let mut sky_picture = None;
-        if preset.is_none() {
-            if !sky.contains('.') {
-                let names = PRESETS.map(|(name, _)| name).join(", ");
-                let message = format!(
-                    "`sky` is `{sky:.60}`, and must be one of {names}, or a picture beside this file"
-                );
-                return Err(Error::invalid(message).in_file(path));
-            }
-            let (folder, _) = path.rsplit_once('/').unwrap_or_default();
-            sky_picture = Some(
-                AssetPath::new(&format!("{folder}/{sky}")).map_err(|error| error.in_file(path))?,
-            );
-        }
-        let mut weather = preset.unwrap_or(&PRESETS[0]).1;
+        let (mut weather, sky_picture) = sky(file.sky.as_deref(), model)?;
         if let Some(sun) = &file.sun {
-            let direction = within("sun.direction", sun.direction, -360.0..=360.0)?;
-            weather.sun_yaw = direction.map_or(weather.sun_yaw, |direction| 180.0 - direction);
+            if let Some(direction) = in_range("sun.direction", sun.direction, -360.0..=360.0)? {
+                weather.sun_yaw = 180.0 - direction;
+            }
             weather.sun_pitch =
-                within("sun.height", sun.height, 5.0..=90.0)?.unwrap_or(weather.sun_pitch);
+                in_range("sun.height", sun.height, 5.0..=90.0)?.unwrap_or(weather.sun_pitch);
         }
-        weather.fog = within("fog", file.fog, 0.0..=100.0)?.unwrap_or(weather.fog);
+        weather.fog = in_range("fog", file.fog, 0.0..=100.0)?.unwrap_or(weather.fog);
         Ok(Self {
             title: file.title,
             laps: file.laps,
             music: file.music,
-            scale: within("scale", file.scale, 0.001..=1000.0)?.unwrap_or(1.0),
+            scale: in_range("scale", file.scale, 0.001..=1000.0)?.unwrap_or(1.0),
             weather,
             has_sun: file.sun.is_some(),
             sky_picture,
             notes,
         })
     }
+}
+
+/// The weather that the `value` of the key `sky` stands for, and the picture if it names one.
+fn sky(value: Option<&str>, model: &ModelFile) -> Result<(Weather, Option<AssetPath>)> {
+    let (default_name, default) = PRESETS[0];
+    let value = value.unwrap_or(default_name);
+    if let Some(&(_, weather)) = PRESETS
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(value))
+    {
+        return Ok((weather, None));
+    }
+    if !value.contains('.') {
+        return Err(Error::invalid(format_args!(
+            "`sky` is `{value:.60}`, and must be one of {}, or a picture beside this file",
+            PRESETS.map(|(name, _)| name).join(", ")
+        )));
+    }
+    Ok((default, Some(model.beside(value)?)))
 }

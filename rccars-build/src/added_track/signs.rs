@@ -49,14 +49,14 @@ pub(super) fn add(model: &mut TrackModel, course: &Course, ground: &Ground) {
         let texture = if number == 1 { CHEQUERS } else { STRIPES };
         model
             .batch("hoops")
-            .shading()
+            .casting_shadows()
             .add(hoop(checkpoint).textured(texture), Lighting::Own);
         if number > 1 {
             // The engine makes paint of this name pulse while its checkpoint is the next.
             let paint = paint(checkpoint, [PASS_RADIUS; 2], ground).textured(TARGET);
             model
                 .batch(&format!("ACP{number}"))
-                .in_one_piece()
+                .untiled()
                 .flagged(SceneMesh::ALPHA_BLEND)
                 .add(paint, Lighting::Unlit);
         }

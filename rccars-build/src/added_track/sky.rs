@@ -1,11 +1,15 @@
-//! The sky, the sun and the air of a track that brings none of its own.
+//! The sky, the sun and the fog of an added track.
 
+use rccars_formats::scene::{Node, Transform};
 use rccars_formats::slider::{Slider, Sliders};
+use rccars_physics::Bounds;
 
+use super::textures::TrackTextures;
+use crate::import::Primitive;
 use crate::math::{Vec3, direction, floor, mix, power, smoothstep};
 use crate::shapes::surface;
-use crate::track::Daylight;
-use crate::{Color, Mesh, Picture};
+use crate::track::{Daylight, Lighting, TrackModel};
+use crate::{Color, Picture};
 
 /// The engine knows a sky by a texture whose name starts like this one.
 pub(super) const SKY_TEXTURE: &str = "sky_added";
@@ -84,7 +88,7 @@ pub(super) struct Weather {
     sunlight: Color,
     skylight: Color,
     bounce: Color,
-    /// The colour of the fog too.
+    /// The colour of the sky at the horizon, which is also that of the fog.
     pub(super) horizon: Color,
     zenith: Color,
     cloud: Color,
@@ -102,9 +106,9 @@ impl Weather {
         }
     }
 
-    /// Whether the sun is bright enough to have a disc and a flare.
-    pub(super) fn shows_sun(&self) -> bool {
-        self.sunlight.r > 0.5
+    /// The direction of the sun, if that is bright enough to have a disc and a flare.
+    pub(super) fn visible_sun(&self) -> Option<Vec3> {
+        (self.sunlight.r > 0.5).then(|| self.daylight().towards_sun)
     }
 
     pub(super) fn fog_sliders(&self) -> Sliders {
@@ -124,7 +128,7 @@ impl Weather {
     pub(super) fn paint(&self) -> Picture {
         let towards_sun = self.daylight().towards_sun;
         Picture::from_fn(1024, 512, |u, v| {
-            let way = way_at(u, v);
+            let way = panorama_direction(u, v);
             if way.y <= 0.0 {
                 return self
                     .horizon
@@ -132,7 +136,7 @@ impl Weather {
             }
             let clear = self.horizon.mix(self.zenith, 1.0 - power(1.0 - way.y, 4));
             // The clouds lie on a layer that curves down to the horizon.
-            let density = billows(2.2 * way.x / (way.y + 0.25), 2.2 * way.z / (way.y + 0.25))
+            let density = value_noise(2.2 * way.x / (way.y + 0.25), 2.2 * way.z / (way.y + 0.25))
                 + self.cloud_cover
                 - 1.0;
             let cloud = self.cloud * (1.0 - 0.2 * smoothstep(0.08, 0.35, density));
@@ -147,18 +151,47 @@ impl Weather {
     }
 }
 
-/// A sphere that is seen from inside, and shows a panorama.
-pub(super) fn dome(centre: Vec3, radius: f32) -> Mesh<'static> {
-    surface(48, 24, |s, t| centre + way_at(s, 1.0 - t) * radius).textured(SKY_TEXTURE)
+/// Adds the meshes that the modder has named as sky.
+pub(super) fn add_own<'a>(
+    model: &mut TrackModel<'a>,
+    sky: &[Primitive],
+    textures: &'a TrackTextures,
+) {
+    for Primitive { material, mesh } in sky {
+        let mesh = mesh
+            .clone()
+            .textured(textures.sky_name(*material))
+            .two_sided();
+        model.batch("own_sky").untiled().add(mesh, Lighting::Unlit);
+    }
+}
+
+/// Adds a sphere around `centre` that holds all of `scene`, and shows a panorama on its inside.
+/// With a direction for the `sun`, the engine also draws its disc.
+pub(super) fn add_dome(model: &mut TrackModel, centre: Vec3, scene: &Bounds, sun: Option<Vec3>) {
+    let radius = ((scene.centre() - centre).norm() + scene.size().norm()).max(300.0);
+    let dome = surface(48, 24, |s, t| {
+        centre + panorama_direction(s, 1.0 - t) * radius
+    });
+    model
+        .batch("dome")
+        .untiled()
+        .add(dome.textured(SKY_TEXTURE), Lighting::Unlit);
+    if let Some(towards_sun) = sun {
+        let position = centre + towards_sun * (0.95 * radius);
+        model
+            .nodes
+            .push(Node::marker("SUN_AF", Transform::at(position.into())));
+    }
 }
 
 /// The direction of a place in a panorama, whose middle is Blender's +X as in its own worlds.
-fn way_at(u: f32, v: f32) -> Vec3 {
+fn panorama_direction(u: f32, v: f32) -> Vec3 {
     direction(270.0 - 360.0 * u, 90.0 - 180.0 * v)
 }
 
 /// Five octaves of value noise, from 0 to 1.
-pub(super) fn billows(x: f32, y: f32) -> f32 {
+pub(super) fn value_noise(x: f32, y: f32) -> f32 {
     let lattice = |i: i32, j: i32| {
         let mixed = (i as u32).wrapping_mul(0x9E37_79B1) ^ (j as u32).wrapping_mul(0x85EB_CA77);
         ((mixed ^ (mixed >> 15)).wrapping_mul(0x2C1B_3C6D) >> 8) as f32 / (1 << 24) as f32

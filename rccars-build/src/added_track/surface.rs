@@ -28,8 +28,9 @@ const WORDS: [(Surface, &[&str]); 9] = [
     (Surface::Metal, &["metal", "steel", "металл"]),
 ];
 
-/// A material that names none is asphalt. One that starts with a surface's own name is that surface.
-/// On paint and on unseen walls, a car feels the surface of whatever lies under them.
+/// The surface of a material, going by its name. A name that starts with a surface is that surface,
+/// and one without any known word is asphalt. `None` is for paint and invisible walls, on which a
+/// car feels whatever lies under them.
 pub(super) fn of(material: &Name) -> Option<Surface> {
     if material.has_word(NO_SURFACE) || material.key == "invisible" {
         return None;

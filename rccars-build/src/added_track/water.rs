@@ -4,14 +4,16 @@ use rccars_formats::csi::Csi;
 use rccars_physics::{Track, TrackBuilder, UP};
 
 use super::ground::Ground;
-use crate::import::{Paint, Primitive};
+
+use crate::import::{GltfMaterial, Primitive};
 use crate::math::{Vec3, sin, smoothstep};
 use crate::track::{Lighting, TrackModel};
 use crate::{Color, Material, Mesh, Picture};
 
-/// The engine knows water by this texture and this mesh.
+/// The engine recognises water by this texture together with the mesh [`WATER_MESH`].
 const WATER: Material = Material::new("sea", 7.0);
-/// The tag keeps it from being drawn as a decal, which from afar would show through the banks.
+/// The name of the water's mesh. `NOBIAS` keeps the engine from drawing it as a decal, which from
+/// afar would show through the banks.
 const WATER_MESH: &str = "pool_NOBIAS";
 /// Water is raised by this many metres, so that it does not flicker where it lies in the ground's plane.
 const LIFT: f32 = 0.003;
@@ -21,70 +23,87 @@ const VISIBILITY: f32 = 1.6;
 /// Water and ground are sought this many metres up and down.
 const REACH: f32 = 100.0;
 
-/// The surfaces of a track's water.
-pub(super) struct Depths(Track);
+/// All the water of a track.
+pub(super) struct Water {
+    surfaces: Track,
+    color: Color,
+}
+
+impl Water {
+    /// Adds the `primitives` to `model` as water of that `color`.
+    pub(super) fn add(
+        model: &mut TrackModel,
+        primitives: &[Primitive],
+        color: Color,
+        ground: &Ground,
+    ) -> Self {
+        let has_no_bed =
+            |point: &Vec3| !ground.track.crosses(point + UP * REACH, point - UP * REACH);
+        let mut surfaces = TrackBuilder::new();
+        for Primitive { mesh, .. } in primitives {
+            let surface = surface(mesh).moved(UP * LIFT);
+            for face in &surface.triangles {
+                surfaces = surfaces.triangle(face.positions(), None);
+            }
+            // Where water reaches beyond the ground, the sky would show through it.
+            let mut deep = surface.clone().moved(-UP * VISIBILITY);
+            deep.triangles
+                .retain(|face| face.positions().iter().any(has_no_bed));
+            if !deep.triangles.is_empty() {
+                model
+                    .batch("deep")
+                    .add(deep.textured(DEEP_TEXTURE), Lighting::Unlit);
+            }
+            model
+                .batch(WATER_MESH)
+                .colliding()
+                .add(surface, Lighting::Unlit);
+        }
+        Self {
+            surfaces: surfaces.build(),
+            color,
+        }
+    }
+
+    /// The tint of what lies deep under it.
+    pub(super) fn deep_tint(&self) -> Color {
+        self.color * self.color.mix(Color::WHITE, 0.5)
+    }
+
+    /// The textures of the ripples and of the deep, which is as dark as a bed of sand would be.
+    pub(super) fn textures(&self) -> [(&'static str, Csi); 2] {
+        let color = self.color;
+        let ripples = Picture::from_fn(256, 256, |u, v| {
+            let wave =
+                |across: f32, down: f32, phase: f32| sin(360.0 * (across * u + down * v) + phase);
+            let height = wave(7.0, 3.0, 80.0 * wave(1.0, -4.0, 0.0))
+                + wave(-4.0, 9.0, 90.0 * wave(5.0, 2.0, 0.0));
+            (color * (1.0 + 0.05 * height)).mix(Color::WHITE, 0.25 * smoothstep(1.3, 2.0, height))
+        });
+        let bed = Picture::filled(4, 4, self.deep_tint() * Color::hex(0xD8D0B0));
+        [
+            (WATER.texture, ripples.to_csi()),
+            (DEEP_TEXTURE, bed.to_csi()),
+        ]
+    }
+
+    /// How much the water above `point` hides it, from 0 to 1. A pool on an upper floor hides nothing.
+    pub(super) fn opacity_above(&self, point: Vec3, ground: &Ground) -> f32 {
+        self.surfaces
+            .cast(point, UP, REACH)
+            .filter(|water| !ground.track.crosses(point + UP * 0.05, water.point))
+            .map_or(0.0, |water| smoothstep(-0.3, VISIBILITY, water.distance))
+    }
+}
 
 /// The colour of the modder's water, or blue if that is white or grey.
-pub(super) fn color(paint: &Paint) -> Color {
-    let [red, green, blue, _] = paint.picture.nearest([0.5; 2]);
+pub(super) fn color(material: &GltfMaterial) -> Color {
+    let [red, green, blue, _] = material.picture.nearest([0.5; 2]);
     let is_grey = red.abs_diff(green).max(green.abs_diff(blue)) < 8;
     if is_grey {
         Color::hex(0x2F7FA8)
     } else {
         Color::from_bytes([red, green, blue, u8::MAX])
-    }
-}
-
-/// The tint of what lies deep in water of that `color`.
-pub(super) fn deep(color: Color) -> Color {
-    color * color.mix(Color::WHITE, 0.5)
-}
-
-/// The ripples, and the deep, which is as dark as a bed of sand would be.
-pub(super) fn textures(color: Color) -> [(&'static str, Csi); 2] {
-    let ripples = Picture::from_fn(256, 256, |u, v| {
-        let wave =
-            |across: f32, down: f32, phase: f32| sin(360.0 * (across * u + down * v) + phase);
-        let height = wave(7.0, 3.0, 80.0 * wave(1.0, -4.0, 0.0))
-            + wave(-4.0, 9.0, 90.0 * wave(5.0, 2.0, 0.0));
-        (color * (1.0 + 0.05 * height)).mix(Color::WHITE, 0.25 * smoothstep(1.3, 2.0, height))
-    });
-    let bed = Picture::filled(4, 4, deep(color) * Color::hex(0xD8D0B0));
-    [
-        (WATER.texture, ripples.to_csi()),
-        (DEEP_TEXTURE, bed.to_csi()),
-    ]
-}
-
-pub(super) fn add(model: &mut TrackModel, water: &[Primitive], ground: &Ground) -> Depths {
-    let is_open = |point: &Vec3| !ground.track.crosses(point + UP * REACH, point - UP * REACH);
-    let mut depths = TrackBuilder::new();
-    for Primitive { mesh, .. } in water {
-        let surface = surface(mesh).moved(UP * LIFT);
-        for face in &surface.triangles {
-            depths = depths.triangle(face.positions(), None);
-        }
-        // Where water reaches beyond the ground, the sky would show through it.
-        let mut deep = surface.clone().moved(-UP * VISIBILITY);
-        deep.triangles
-            .retain(|face| face.positions().iter().any(is_open));
-        if !deep.triangles.is_empty() {
-            let deep = deep.textured(DEEP_TEXTURE);
-            model.batch("deep").add(deep, Lighting::Unlit);
-        }
-        let batch = model.batch(WATER_MESH).colliding();
-        batch.add(surface, Lighting::Unlit);
-    }
-    Depths(depths.build())
-}
-
-impl Depths {
-    /// How much water hides a `point` of a face, from 0 to 1. A pool on the floor above hides nothing.
-    pub(super) fn murk(&self, point: Vec3, ground: &Ground) -> f32 {
-        let above = self.0.cast(point, UP, REACH);
-        above
-            .filter(|water| !ground.track.crosses(point + UP * 0.05, water.point))
-            .map_or(0.0, |water| smoothstep(-0.3, VISIBILITY, water.distance))
     }
 }
 
@@ -95,9 +114,11 @@ fn surface(mesh: &Mesh<'static>) -> Mesh<'static> {
             .retain(|face| face.area_normal().normalize().y > 0.5);
         mesh
     };
-    let top = Some(level(mesh.clone())).filter(|top| !top.triangles.is_empty());
-    top.unwrap_or_else(|| level(mesh.clone().flipped()))
-        .made_of(WATER)
+    let mut top = level(mesh.clone());
+    if top.triangles.is_empty() {
+        top = level(mesh.clone().flipped());
+    }
+    top.made_of(WATER)
 }
 
 #[cfg(test)]
@@ -110,7 +131,7 @@ mod tests {
 
     fn level(side: f32, y: f32) -> Primitive {
         let mesh = panel(side, side).pitched(-90.0).at(0.0, y, side / 2.0);
-        Primitive { paint: 0, mesh }
+        Primitive { material: 0, mesh }
     }
 
     #[test]
@@ -123,13 +144,13 @@ mod tests {
         let ground = Ground::new(&floors, &[]);
         let flood = |side| {
             let mut model = TrackModel::new(Grid::around([0.0; 2], 10.0, 1));
-            let depths = add(&mut model, &[level(side, 0.0)], &ground);
-            (depths, model.batch("deep").faces.len())
+            let water = Water::add(&mut model, &[level(side, 0.0)], Color::WHITE, &ground);
+            (water, model.batch("deep").faces.len())
         };
         let (pond, deep_faces) = flood(10.0);
         assert_eq!(deep_faces, 0);
         let [on_the_bed, under_a_floor, ashore] =
-            [3.0, 0.3, 8.0].map(|x| pond.murk(vec3(x, -2.0, 0.0), &ground));
+            [3.0, 0.3, 8.0].map(|x| pond.opacity_above(vec3(x, -2.0, 0.0), &ground));
         assert_eq!([on_the_bed, under_a_floor, ashore], [1.0, 0.0, 0.0]);
         assert_eq!(flood(100.0).1, 2);
     }

@@ -10,13 +10,14 @@ use std::path::{Path, PathBuf};
 use rccars_formats::{AssetPath, FileReader};
 use xxhash_rust::xxh3::{Xxh3, xxh3_64, xxh3_64_with_seed};
 
-/// Versions kept beside this one, so that two builds in use do not evict each other.
-const OTHER_VERSIONS_KEPT: usize = 3;
+/// The number of other versions whose files are kept, so that two builds in use do not evict each
+/// other.
+const OTHER_VERSIONS_KEPT: usize = 1;
 /// No generated file is this large, so a larger entry is not read.
 const LARGEST_ENTRY: u64 = 1 << 30;
 
 /// The files of mods may take this many bytes. The oldest make room for new ones.
-const ROOM: u64 = 2 << 30;
+const MOST_MOD_BYTES: u64 = 2 << 30;
 
 type Checksum = [u8; 8];
 
@@ -28,7 +29,8 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    /// The folder under `root` of one kind of generators, whose code has that `version`.
+    /// The cache in the folder `root/<prefix><version>`. The `prefix` tells the built-in game from
+    /// mods, and the `version` is a hash of the generating code.
     pub(super) fn new(root: &Path, prefix: &'static str, version: &'static str) -> Self {
         Self {
             root: root.to_owned(),
@@ -54,7 +56,7 @@ impl Cache {
         (is_whole && file.rewind().is_ok()).then(|| FileReader::new(file, size))
     }
 
-    /// An entry, and the size of its content.
+    /// Opens an entry, and returns it with the size of its content in bytes.
     fn open(&self, path: &AssetPath) -> Option<(File, u64)> {
         let entry = self.entry(path);
         // Opening a pipe would block.
@@ -65,7 +67,8 @@ impl Cache {
         (size <= LARGEST_ENTRY).then_some((file, size))
     }
 
-    /// Does not wait for the disk: the checksum exposes an entry that a crash has cut short.
+    /// Writes an entry. It does not wait for the disk, because the checksum exposes an entry that a
+    /// crash has cut short.
     pub(super) fn store(&self, path: &AssetPath, content: &[u8]) -> io::Result<()> {
         if !self.folder.is_dir() {
             self.remove_old_versions();
@@ -99,7 +102,7 @@ impl Cache {
         }
     }
 
-    /// Removes the oldest entries until the rest fit in [`ROOM`].
+    /// Removes the oldest entries until the rest fit in [`MOST_MOD_BYTES`].
     pub(super) fn trim(&self) {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let dated = entries.filter_map(|entry| {
@@ -111,13 +114,14 @@ impl Cache {
         let mut kept = 0;
         for (_, size, path) in entries.iter().rev() {
             kept += size;
-            if kept > ROOM {
+            if kept > MOST_MOD_BYTES {
                 let _ = fs::remove_file(path);
             }
         }
     }
 
-    /// Strict, because the root may be a folder that holds other things.
+    /// Whether `name` is the folder of a version. The test is strict, because such folders get
+    /// deleted and the root may hold other things.
     fn names_a_version(&self, name: &str) -> bool {
         name.strip_prefix(self.prefix).is_some_and(|version| {
             version.len() == self.version.len() && version.bytes().all(|c| c.is_ascii_hexdigit())
@@ -128,7 +132,8 @@ impl Cache {
         xxh3_64_with_seed(content, self.seed(path)).to_le_bytes()
     }
 
-    /// Makes a checksum cover the name and the version too, so that a misplaced entry is refused.
+    /// The seed of an entry's checksum. It covers the name and the version, so that a misplaced
+    /// entry is refused.
     fn seed(&self, path: &AssetPath) -> u64 {
         xxh3_64(path.key().as_bytes()) ^ xxh3_64(self.version.as_bytes())
     }
@@ -150,11 +155,9 @@ mod tests {
     #[test]
     fn an_entry_that_is_cut_changed_or_misplaced_is_refused() {
         let root = tempfile::tempdir().unwrap();
-        let (cache, a, b) = (
-            Cache::new(root.path(), "demo-", env!("CONTENT_VERSION")),
-            path("Sound/a.wav"),
-            path("Sound/b.wav"),
-        );
+        let cache = Cache::new(root.path(), "demo-", env!("CONTENT_VERSION"));
+        let a = path("Sound/a.wav");
+        let b = path("Sound/b.wav");
         cache.store(&a, b"content").unwrap();
         assert_eq!(cache.load(&a).as_deref(), Some(&b"content"[..]));
         let streamed = io::read_to_string(cache.reader(&a).unwrap());
@@ -168,7 +171,8 @@ mod tests {
             changed[at] ^= 1;
             for damaged in [&whole[..at], &changed] {
                 fs::write(cache.entry(&a), damaged).unwrap();
-                assert!(cache.load(&a).is_none() && cache.reader(&a).is_none());
+                assert!(cache.load(&a).is_none());
+                assert!(cache.reader(&a).is_none());
             }
         }
     }
@@ -183,7 +187,7 @@ mod tests {
         Cache::new(root.path(), "demo-", env!("CONTENT_VERSION"))
             .store(&path("a"), b"")
             .unwrap();
-        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 5);
+        assert_eq!(fs::read_dir(root.path()).unwrap().count(), 3);
         assert!(root.path().join("demo-notes").is_dir());
     }
 }

@@ -7,6 +7,8 @@ mod source;
 
 use std::path::PathBuf;
 
+use rccars_formats::install_containing;
+
 pub use progress::{Activity, Progress};
 pub use registry::{Registry, texture_path};
 pub use source::Job;
@@ -14,7 +16,8 @@ pub use source::Job;
 /// Names the cache folder in place of the user's own. Set but empty, it turns the cache off.
 const CACHE_VARIABLE: &str = "RCCARS_CACHE_DIR";
 
-/// How the built-in content and mods are compiled: where it is kept, and who hears of the progress.
+/// The options for generating the built-in game and compiling mods: where the results are cached,
+/// and where progress is reported.
 ///
 /// The default keeps nothing on disk.
 #[derive(Clone, Debug, Default)]
@@ -25,40 +28,37 @@ pub struct Generation {
 }
 
 impl Generation {
-    /// Keeps slow files under `folder`, which may be absent, unwritable, damaged or in use by
-    /// other processes.
+    /// Keeps generated files under `folder`, which may be absent, unwritable, damaged or in use by
+    /// other processes. Nothing is kept if `folder` is inside an install, which is never written to.
     pub fn cached_in(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
         Self {
-            cache_folder: Some(folder.into()),
+            cache_folder: install_containing(&folder).is_none().then_some(folder),
             ..Self::default()
         }
     }
 
-    /// Keeps slow files in `RCCARS_CACHE_DIR`, or else in the user's cache folder.
+    /// Keeps generated files in `RCCARS_CACHE_DIR`, or else in the user's cache folder.
     pub fn cached_for_user() -> Self {
-        let cache_folder = match std::env::var_os(CACHE_VARIABLE) {
-            Some(folder) => (!folder.is_empty()).then(|| folder.into()),
+        let folder = match std::env::var_os(CACHE_VARIABLE) {
+            Some(folder) => (!folder.is_empty()).then(|| PathBuf::from(folder)),
             None => directories::ProjectDirs::from("", "", "rccars")
                 .map(|folders| folders.cache_dir().to_owned()),
         };
-        Self {
-            cache_folder,
-            ..Self::default()
-        }
+        folder.map_or_else(Self::default, Self::cached_in)
     }
 
-    /// For tests: the build folder is theirs to write in, and the user's cache is not.
+    /// Keeps generated files beside the running program. This is for tests, which may write into the
+    /// build folder but not into the user's cache.
     pub fn cached_beside_program() -> Self {
-        let program = std::env::current_exe().ok();
-        let cache_folder = program.map(|program| program.with_file_name("rccars-cache"));
-        Self {
-            cache_folder,
-            ..Self::default()
+        match std::env::current_exe() {
+            Ok(program) => Self::cached_in(program.with_file_name("rccars-cache")),
+            Err(_) => Self::default(),
         }
     }
 
-    /// The same, but added tracks get no shadows, which makes them several times quicker to compile.
-    /// Their course is that of the finished track.
+    /// The same options, but added tracks get no shadows, which makes them several times quicker to
+    /// compile. Their course is that of the finished track.
     #[must_use]
     pub fn draft(&self) -> Self {
         Self {
@@ -67,7 +67,7 @@ impl Generation {
         }
     }
 
-    /// The same, but no [draft](Self::draft).
+    /// The same options, but with added tracks fully lit. This undoes [`draft`](Self::draft).
     pub(crate) fn finished(&self) -> Self {
         Self {
             is_draft: false,

@@ -12,10 +12,10 @@ pub struct Activity {
     pub done: f32,
 }
 
-/// A view of the work in hand. Clones see the same work.
+/// The files that are being generated. Clones share one list.
 #[derive(Clone, Debug, Default)]
 pub struct Progress {
-    /// In the order they began.
+    /// The running activities, in the order in which they began.
     running: Arc<Mutex<Vec<Activity>>>,
 }
 
@@ -38,7 +38,8 @@ impl Progress {
         });
     }
 
-    /// Never moves back, whatever order parallel workers report in.
+    /// Records that a share of `file` is `done`. The share never falls, as parallel workers may
+    /// report out of order.
     pub(super) fn advance(&self, file: &str, done: f32) {
         if let Some(activity) = self
             .running()

@@ -15,22 +15,24 @@ type Key = dyn Fn(&Job) -> Result<u64> + Send + Sync;
 /// Makes one or more files, in the order of `paths`.
 pub(super) struct Recipe {
     pub(super) paths: Vec<AssetPath>,
-    /// A hash of all that the files are made from.
+    /// Computes a hash of all that the files are made from. Only the recipes of mods have one.
     pub(super) key: Option<Box<Key>>,
     pub(super) make: Box<Make>,
 }
 
-/// Names, each with the recipe for its file. Nothing runs until a file is read.
+/// The paths of generated files, each with the recipe that makes it. Nothing runs until a file is
+/// read.
 ///
-/// Recipes may use rayon and may read other files. A later recipe for a name replaces an earlier.
-/// Its methods panic on a path that is no [`AssetPath`].
+/// Recipes may use rayon and may read other files. A later recipe for a path replaces an earlier
+/// one. The methods panic if a path is not a valid [`AssetPath`].
 #[derive(Default)]
 pub struct Registry {
     pub(super) recipes: Vec<Recipe>,
 }
 
 impl Registry {
-    /// Files that are made together. `make` returns their contents in the order of `paths`.
+    /// Registers files that are made together. `make` returns their contents in the order of
+    /// `paths`. Reading any one of them runs it, so a quick file should not be among slow ones.
     pub fn files(
         &mut self,
         paths: impl IntoIterator<Item = impl AsRef<str>>,
@@ -61,7 +63,7 @@ impl Registry {
         }
     }
 
-    /// One file.
+    /// Registers one file.
     pub fn file(
         &mut self,
         path: impl AsRef<str>,
@@ -70,12 +72,12 @@ impl Registry {
         self.files([path], move |job| Ok(vec![make(job)?]));
     }
 
-    /// A file whose content is at hand.
+    /// Registers a file with a fixed `content`.
     pub fn bytes(&mut self, path: impl AsRef<str>, content: Vec<u8>) {
         self.file(path, move |_| Ok(content.clone()));
     }
 
-    /// A text file, written with the game's CRLF line ends.
+    /// Registers a text file, which is written with the game's CRLF line ends.
     pub fn text(&mut self, path: impl AsRef<str>, text: impl AsRef<str>) {
         let lines = text.as_ref().lines();
         self.bytes(
@@ -87,7 +89,7 @@ impl Registry {
         );
     }
 
-    /// The texture `name`, with mip levels.
+    /// Registers the texture `name`, which `paint` draws.
     pub fn texture(
         &mut self,
         name: impl AsRef<str>,
@@ -98,7 +100,7 @@ impl Registry {
         });
     }
 
-    /// The scene at `path`, from the nodes below its root.
+    /// Registers the scene at `path`. `build` returns the nodes below its root.
     pub fn scene(
         &mut self,
         path: impl AsRef<str>,
@@ -107,12 +109,12 @@ impl Registry {
         self.file(path, move |_| Ok(Scene::new(build()).to_bytes()));
     }
 
-    /// The slider group `group`, from names and positions.
+    /// Registers the file of settings `group`, from the names and positions of its sliders.
     pub fn sliders(&mut self, group: impl AsRef<str>, keys: &[(&str, i32)]) {
         self.slider_group(group, &keys.iter().copied().collect());
     }
 
-    /// The slider group `group`, for keys that need ends or real ranges of their own.
+    /// Like [`sliders`](Self::sliders), for keys that need their own ends or real ranges.
     pub fn slider_group(&mut self, group: impl AsRef<str>, sliders: &Sliders) {
         let sliders = sliders.clone();
         self.file(format!("Settings/{}.ini", group.as_ref()), move |_| {
@@ -120,7 +122,7 @@ impl Registry {
         });
     }
 
-    /// The curve `name`, of straight lines between `[x, y]` points.
+    /// Registers the curve `name`, which has straight lines between `[x, y]` points.
     pub fn curve(&mut self, name: impl AsRef<str>, points: &[[f32; 2]]) {
         let curve = Polyline::new(points.to_vec());
         self.file(format!("Splines/{}.bspl", name.as_ref()), move |_| {

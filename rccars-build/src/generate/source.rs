@@ -12,10 +12,10 @@ use super::cache::Cache;
 use super::registry::Recipe;
 use super::{Generation, Progress, Registry};
 
-/// Each running recipe has a pool of its own, so this bounds the threads on a large machine.
+/// The most threads in the pool of one recipe. Several recipes may run at once.
 const MOST_THREADS: usize = 16;
 
-/// What a running recipe can ask for.
+/// The context of a running recipe, through which it reads other files and reports progress.
 pub struct Job<'a> {
     generated: &'a Generated,
     file: &'a str,
@@ -49,7 +49,7 @@ type Outcome = Result<Vec<Vec<u8>>>;
 struct Shared {
     /// For each path, its recipe and its place among that recipe's files.
     index: BTreeMap<AssetPath, (usize, usize)>,
-    recipes: Vec<(Recipe, Mutex<Memo>)>,
+    recipes: Vec<(Recipe, Mutex<RecipeState>)>,
     /// The install under the files of a mod.
     base: Option<Install>,
     cache: Option<Cache>,
@@ -57,11 +57,11 @@ struct Shared {
     is_draft: bool,
 }
 
-/// What is known of a recipe.
+/// What is remembered about a recipe between reads.
 #[derive(Default)]
-struct Memo {
+struct RecipeState {
     key: Option<u64>,
-    /// Its outcome, if it has run and the cache has not taken that.
+    /// Its files if they could not be cached, or its error.
     outcome: Option<Outcome>,
 }
 
@@ -128,41 +128,29 @@ impl Source for Generated {
             .index
             .get(path)
             .ok_or_else(|| Error::not_found(path))?;
-        let (recipe, memo) = &self.0.recipes[number];
+        let (recipe, state) = &self.0.recipes[number];
         // Other readers of the recipe's files wait here while it runs.
-        let mut memo = memo.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(outcome) = &memo.outcome {
-            return outcome
-                .as_ref()
-                .map(|files| files[place].clone())
-                .map_err(Error::clone);
+        let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
+        match &state.outcome {
+            Some(Ok(files)) => return Ok(files[place].clone()),
+            Some(Err(error)) => return Err(error.clone()),
+            None => {}
         }
-        memo.key = memo.key.or_else(|| self.key(recipe));
-        let entries = self.entries(recipe, memo.key);
-        if let Some(content) = entries
-            .as_ref()
-            .and_then(|(cache, entries)| cache.load(&entries[place]))
-        {
+        if state.key.is_none() {
+            state.key = self.key(recipe);
+        }
+        if let Some(content) = self.load(path, state.key) {
             return Ok(content);
         }
-
         let mut files = self
             .run(recipe)
-            .inspect_err(|error| memo.outcome = Some(Err(error.clone())))?;
+            .inspect_err(|error| state.outcome = Some(Err(error.clone())))?;
         // A source that has been saved again meanwhile must not be cached under its old key.
-        if let Some((cache, entries)) = entries.filter(|_| self.key(recipe) == memo.key)
-            && entries
-                .iter()
-                .zip(&files)
-                .all(|(entry, file)| cache.store(entry, file).is_ok())
-        {
-            if memo.key.is_some() {
-                cache.trim();
-            }
+        if self.key(recipe) == state.key && self.store(recipe, state.key, &files).is_some() {
             return Ok(files.swap_remove(place));
         }
         let content = files[place].clone();
-        memo.outcome = Some(Ok(files));
+        state.outcome = Some(Ok(files));
         Ok(content)
     }
 
@@ -181,26 +169,39 @@ impl Generated {
         }
     }
 
-    /// A key that cannot be had only keeps the files out of the cache, as making them tells why.
+    /// The cache key of a mod's recipe. If computing it fails, the files are just not cached, and
+    /// making them then reports the same error.
     fn key(&self, recipe: &Recipe) -> Option<u64> {
         let key = recipe.key.as_ref().filter(|_| self.0.cache.is_some())?;
         key(&self.job(recipe)).ok()
     }
 
-    /// The cache and the names in it of a recipe's files, if they are cached.
-    fn entries(&self, recipe: &Recipe, key: Option<u64>) -> Option<(&Cache, Vec<AssetPath>)> {
-        let name = |path: &AssetPath| match key {
-            Some(key) => AssetPath::new(&format!(
-                "{:016x}",
-                xxh3_64_with_seed(path.key().as_bytes(), key)
-            ))
-            .ok(),
+    /// The name under which the file at `path` is cached, unless it is not. The built-in game's files
+    /// keep their paths, and those of a mod are cached only if their recipe has a `key`.
+    fn cache_entry(&self, path: &AssetPath, key: Option<u64>) -> Option<AssetPath> {
+        match key {
+            Some(key) => {
+                let hash = xxh3_64_with_seed(path.key().as_bytes(), key);
+                AssetPath::new(&format!("{hash:016x}")).ok()
+            }
             None => self.0.base.is_none().then(|| path.clone()),
-        };
-        Some((
-            self.0.cache.as_ref()?,
-            recipe.paths.iter().map(name).collect::<Option<_>>()?,
-        ))
+        }
+    }
+
+    fn load(&self, path: &AssetPath, key: Option<u64>) -> Option<Vec<u8>> {
+        self.0.cache.as_ref()?.load(&self.cache_entry(path, key)?)
+    }
+
+    /// Puts the `files` of `recipe` into the cache. `None` if any of them is not stored.
+    fn store(&self, recipe: &Recipe, key: Option<u64>, files: &[Vec<u8>]) -> Option<()> {
+        let cache = self.0.cache.as_ref()?;
+        for (path, content) in recipe.paths.iter().zip(files) {
+            cache.store(&self.cache_entry(path, key)?, content).ok()?;
+        }
+        if key.is_some() {
+            cache.trim();
+        }
+        Some(())
     }
 
     fn run(&self, recipe: &Recipe) -> Outcome {
@@ -210,7 +211,8 @@ impl Generated {
         let outcome = in_own_pool(&|| (recipe.make)(&job));
         progress.end(job.file);
         let files = outcome.map_err(|cause| match self.0.base {
-            // A modder knows the file that the cause names, and not the one that is made from it.
+            // The cause names the modder's own file, which means more to them than the generated
+            // one.
             Some(_) => cause,
             None => Error::invalid(format_args!("could not be generated: {cause}")),
         })?;
@@ -254,7 +256,8 @@ mod tests {
     /// `slow` counts its runs; `derived` reads `slow` from many parallel tasks.
     fn counted(generation: &Generation) -> (Install, Arc<AtomicUsize>) {
         let runs = Arc::new(AtomicUsize::new(0));
-        let (mut registry, counter) = (Registry::default(), runs.clone());
+        let mut registry = Registry::default();
+        let counter = runs.clone();
         registry.file("slow", move |_| {
             counter.fetch_add(1, SeqCst);
             thread::sleep(std::time::Duration::from_millis(10));
@@ -319,7 +322,8 @@ mod tests {
     #[test]
     fn progress_shows_the_running_file_and_then_nothing() {
         let generation = Generation::default();
-        let (mut registry, progress) = (Registry::default(), generation.progress());
+        let mut registry = Registry::default();
+        let progress = generation.progress();
         registry.file("a", move |job| {
             job.report(0.5);
             job.report(0.25);

@@ -35,7 +35,9 @@ pub(super) fn add(document: &mut Document, name: String, clip: &Clip, bones: &[I
                 Property::Scale => {
                     document.accessor(&poses.map(|pose| pose.scale).collect::<Vec<_>>(), None)
                 }
-                _ => document.accessor(&poses.map(|pose| pose.position).collect::<Vec<_>>(), None),
+                Property::Translation | Property::MorphTargetWeights => {
+                    document.accessor(&poses.map(|pose| pose.position).collect::<Vec<_>>(), None)
+                }
             };
             let input = document.bounded_accessor(times.as_chunks::<1>().0, None);
             let interpolation = Valid(Interpolation::Linear);

@@ -1,4 +1,4 @@
-//! A glTF document with its one binary buffer.
+//! A glTF document that is being written, with its one binary buffer.
 
 use gltf::json::accessor::{ComponentType, GenericComponentType, Type};
 use gltf::json::buffer::{Target, View};
@@ -109,7 +109,8 @@ impl Document {
         };
         let index = self.accessor(values, target);
         let accessor = &mut self.root.accessors[index.value()];
-        (accessor.min, accessor.max) = (extreme(f32::min), extreme(f32::max));
+        accessor.min = extreme(f32::min);
+        accessor.max = extreme(f32::max);
         index
     }
 
@@ -153,9 +154,8 @@ impl Document {
     }
 
     pub(super) fn into_glb(mut self) -> Result<Vec<u8>> {
-        const VERSION: u32 = 2;
-        const FILE_HEADER: usize = 12;
-        const CHUNK_HEADER: usize = 8;
+        /// The headers and the padding of a file with both chunks take no more bytes than this.
+        const OVERHEAD: usize = 32;
         if !self.buffer.is_empty() {
             let byte_length = self.buffer.len().into();
             self.root.push(Buffer {
@@ -166,25 +166,19 @@ impl Document {
                 extras: Default::default(),
             });
         }
-        let mut json = serde_json::to_vec(&self.root).map_err(Error::invalid)?;
-        json.resize(json.len().next_multiple_of(ALIGNMENT), b' ');
-        let chunks = [(b"JSON", &json), (b"BIN\0", &self.buffer)]
-            .into_iter()
-            .filter(|(_, data)| !data.is_empty());
-        let length = FILE_HEADER
-            + chunks
-                .clone()
-                .map(|(_, data)| CHUNK_HEADER + data.len())
-                .sum::<usize>();
-        let length = u32::try_from(length)
+        let json = serde_json::to_vec(&self.root).map_err(Error::invalid)?;
+        let length = u32::try_from(OVERHEAD + json.len() + self.buffer.len())
             .map_err(|_| Error::invalid("a binary glTF file holds at most 4 GiB"))?;
-
-        let mut file = [*b"glTF", VERSION.to_le_bytes(), length.to_le_bytes()].concat();
-        for (kind, data) in chunks {
-            file.extend((data.len() as u32).to_le_bytes());
-            file.extend(kind);
-            file.extend(data);
-        }
-        Ok(file)
+        let file = gltf::Glb {
+            // The crate works the exact length out by itself.
+            header: gltf::binary::Header {
+                magic: *b"glTF",
+                version: 2,
+                length,
+            },
+            json: json.into(),
+            bin: (!self.buffer.is_empty()).then(|| self.buffer.into()),
+        };
+        file.to_vec().map_err(Error::invalid)
     }
 }

@@ -37,11 +37,13 @@ pub(super) fn mesh_of(
     (!mesh.primitives.is_empty()).then(|| document.root.push(mesh))
 }
 
-/// The triangles of one material. glTF has one index for all that a corner has.
+/// The triangles of one material. glTF has one index for all attributes of a corner, so equal
+/// corners are merged.
 #[derive(Default)]
 pub(super) struct Batch {
     indices: Vec<[u32; 1]>,
-    /// By the place of the position in its mesh, and the bits of all else.
+    /// The index of each distinct corner, by the index of its position in the source mesh and the
+    /// bits of its attributes.
     known: HashMap<(u32, [u32; 13]), u32>,
     sources: Vec<usize>,
     positions: Vec<Vec3>,
@@ -104,18 +106,18 @@ impl Batch {
             ),
             (Semantic::Normals, document.accessor(&self.normals, target)),
         ];
-        attributes.extend(has_uvs.then(|| {
-            (
+        if has_uvs {
+            attributes.push((
                 Semantic::TexCoords(0),
                 document.accessor(&self.base_uvs, target),
-            )
-        }));
-        attributes.extend(has_lightmap.then(|| {
-            (
+            ));
+        }
+        if has_lightmap {
+            attributes.push((
                 Semantic::TexCoords(1),
                 document.accessor(&self.lightmap_uvs, target),
-            )
-        }));
+            ));
+        }
         if self.colors.iter().any(|&color| color != WHITE) {
             attributes.push((Semantic::Colors(0), document.accessor(&self.colors, target)));
         }

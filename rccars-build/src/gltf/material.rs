@@ -25,13 +25,13 @@ type TextureKey<'a> = (&'a str, u32);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct MaterialKey<'a> {
     /// `None` if it is invisible.
-    look: Option<Look<'a>>,
+    appearance: Option<Appearance<'a>>,
     /// The surface to put into its name, if it is a track's.
     surface: Option<Option<Surface>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Look<'a> {
+struct Appearance<'a> {
     base: Option<TextureKey<'a>>,
     lightmap: Option<TextureKey<'a>>,
     is_blended: bool,
@@ -42,7 +42,7 @@ struct Look<'a> {
 
 /// A picture in the file.
 #[derive(Clone, Copy)]
-struct Stored {
+struct StoredImage {
     image: Index<json::Image>,
     transparency: Transparency,
     is_pale: bool,
@@ -54,7 +54,7 @@ pub(super) struct Materials<'a> {
     warnings: &'a mut Warnings,
     materials: HashMap<MaterialKey<'a>, (Index<Material>, bool)>,
     /// By lower-case name and whether it is multiplied; `None` for a picture that could not be had.
-    images: HashMap<(String, bool), Option<Stored>>,
+    images: HashMap<(String, bool), Option<StoredImage>>,
 }
 
 impl<'a> Materials<'a> {
@@ -92,7 +92,7 @@ impl<'a> Materials<'a> {
         };
         let is_solid = matches!(purpose, Some(Purpose::Scenery | Purpose::OnlySolid));
         let key = MaterialKey {
-            look: is_drawn.then(|| Look {
+            appearance: is_drawn.then(|| Appearance {
                 base: base.map(texture_key),
                 lightmap: lightmap.map(texture_key),
                 is_blended: mesh.node.has_flag(Mesh::ALPHA_BLEND),
@@ -105,8 +105,8 @@ impl<'a> Materials<'a> {
         if let Some(&known) = self.materials.get(&key) {
             return known;
         }
-        let (mut material, is_pale) = match key.look {
-            Some(look) => self.drawn(document, base, lightmap, look),
+        let (mut material, is_pale) = match key.appearance {
+            Some(appearance) => self.drawn(document, base, lightmap, appearance),
             None => (invisible("invisible"), false),
         };
         if let Some((name, surface)) = material.name.as_mut().zip(key.surface) {
@@ -122,15 +122,20 @@ impl<'a> Materials<'a> {
         document: &mut Document,
         base: Option<Typed<'a, Texture>>,
         lightmap: Option<Typed<'a, Texture>>,
-        look: Look,
+        appearance: Appearance,
     ) -> (Material, bool) {
         let mut material = plain(base.map_or("white", |base| base.name()), Color::WHITE);
         let mut is_pale = false;
         if let Some(base) = base
-            && let Some(stored) = self.image(document, base, look.is_multiplied)
+            && let Some(stored) = self.image(document, base, appearance.is_multiplied)
         {
             let texture = add_texture(document, stored.image, base.node.flags());
-            show(&mut material, texture, stored.transparency, look.is_blended);
+            show(
+                &mut material,
+                texture,
+                stored.transparency,
+                appearance.is_blended,
+            );
             is_pale = stored.is_pale;
         }
         if let Some(lightmap) = lightmap
@@ -144,7 +149,7 @@ impl<'a> Materials<'a> {
                 extras: Default::default(),
             });
         }
-        if look.is_sky {
+        if appearance.is_sky {
             // Blender lets light through an unlit material. Under any other, all is black.
             let extensions = material.extensions.get_or_insert_default();
             extensions
@@ -163,7 +168,7 @@ impl<'a> Materials<'a> {
         document: &mut Document,
         texture: Typed<'a, Texture>,
         is_multiplied: bool,
-    ) -> Option<Stored> {
+    ) -> Option<StoredImage> {
         let name = texture.name();
         *self
             .images
@@ -181,7 +186,7 @@ impl<'a> Materials<'a> {
                     }
                 }
                 let image = add_image(document, name, &picture);
-                Some(Stored {
+                Some(StoredImage {
                     image: self.warnings.or_warn(image, "exported as white")?,
                     transparency: picture.transparency(),
                     is_pale: is_pale(&picture),

@@ -124,16 +124,17 @@ impl<'a> Export<'a> {
         }
         let skeleton = Skeleton::new(model);
         let finest = finest_levels(&model.meshes);
-        let sorted = self.track.map(|track| track.sort(model));
+        let classified = self.track.map(|track| track.classify(model));
         for (bone, mesh) in model.meshes.iter().enumerate() {
             if self.drawn_only && (!finest[bone] || mesh.node.has_flag(Mesh::COLLISION_ONLY)) {
                 continue;
             }
             let skin = skeleton.skin(bone, mesh.mesh);
             let rig = skin.map(|skin| Rig::new(&skin, mesh.mesh));
-            let purposes = sorted.as_ref().map(|sorted| &sorted[bone]);
+            let purposes = classified.as_ref().map(|classified| &classified[bone]);
             let groups = self.batches(mesh, purposes);
-            // A name applies to all below it, so only a node with nothing else can take one.
+            // A role in a name applies to the node's children too, so only a node without any can
+            // take one.
             let is_alone = groups.len() == 1
                 && self.document.root.nodes[bones[bone].value()]
                     .children

@@ -6,7 +6,7 @@ use gltf::json::accessor::ComponentType;
 use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index, Root};
-use rccars_formats::{Error, Result};
+use rccars_formats::{Error, ErrorKind, Result};
 
 use super::file::LARGEST_FILE;
 use super::{GltfFile, MOST_TRIANGLES, get};
@@ -29,7 +29,7 @@ impl<'a> Buffers<'a> {
         let mut contents = Vec::new();
         let mut total = 0;
         for buffer in &file.root.buffers {
-            let content = file.fetch(buffer.uri.as_deref())?;
+            let content = file.fetch(buffer.uri.as_deref()).map_err(explain_missing)?;
             total += content.len() as u64;
             if total > LARGEST_FILE {
                 return Err(Error::invalid("its buffers are over the limit of 512 MiB"));
@@ -59,7 +59,16 @@ impl<'a> Buffers<'a> {
             .collect()
     }
 
-    /// A function from the number of an element to its value. An `f32` holds every index exactly.
+    /// The [reader](Self::reader) of an attribute that a mesh may lack.
+    pub(super) fn optional_reader<const N: usize>(
+        &self,
+        index: Option<Index<Accessor>>,
+    ) -> Result<Option<impl Fn(usize) -> Result<[f32; N]>>> {
+        index.map(|index| self.reader(index)).transpose()
+    }
+
+    /// A function from the index of an element to its value. Vertex indices are read as `f32` too,
+    /// which is exact for all that the limits allow.
     pub(super) fn reader<const N: usize>(
         &self,
         index: Index<Accessor>,
@@ -172,6 +181,17 @@ impl Elements<'_> {
         }
         None
     }
+}
+
+/// Makes a missing buffer an error of the glTF file, which is the one that the modder knows.
+fn explain_missing(error: Error) -> Error {
+    if error.kind() != ErrorKind::NotFound {
+        return error;
+    }
+    Error::invalid(format_args!(
+        "its geometry is in {:.200}, which is missing. Copy that into the mod, or export as glTF Binary",
+        error.file().unwrap_or_default()
+    ))
 }
 
 fn past_the_end() -> Error {

@@ -32,28 +32,7 @@ pub(crate) struct GltfFile {
 impl GltfFile {
     pub(crate) fn open(files: &Install, path: &AssetPath) -> Result<Self> {
         let bytes = read_limited(files, path.as_str())?;
-        let parse = || {
-            let (text, _) = chunks(&bytes)?;
-            if text.len() > LARGEST_JSON {
-                return Err(Error::invalid(
-                    "its JSON is over the limit of 128 MiB. Export it as glTF Binary",
-                ));
-            }
-            // Parsed, an empty object takes a hundred times the room of its two bytes.
-            let count = |mark: u8| text.iter().filter(|&&byte| byte == mark).count();
-            if count(b'{') > MOST_JSON_OBJECTS || count(b',') + count(b'[') > MOST_JSON_VALUES {
-                return Err(Error::invalid(format_args!(
-                    "its JSON is over the limit of {MOST_JSON_OBJECTS} objects or {MOST_JSON_VALUES} values. Join some of its meshes"
-                )));
-            }
-            let (text, ..) = encoding_rs::UTF_8.decode(&text);
-            serde_json::from_str(&text).map_err(|cause| {
-                Error::invalid(format_args!(
-                    "it is no glTF 2.0 file ({cause:.200}). Export it again"
-                ))
-            })
-        };
-        let root: json::Root = parse().map_err(|error| error.in_file(path))?;
+        let root = parse_json(&bytes).map_err(|error| error.in_file(path))?;
         if root.images.len() + root.buffers.len() > MOST_RESOURCES {
             let message = format!(
                 "it is over the limit of {MOST_RESOURCES} pictures and buffers. Share some of them"
@@ -135,6 +114,28 @@ impl GltfFile {
         }
         AssetPath::new(&segments.join("/")).map_err(|_| outside())
     }
+}
+
+fn parse_json(file: &[u8]) -> Result<json::Root> {
+    let (text, _) = chunks(file)?;
+    if text.len() > LARGEST_JSON {
+        return Err(Error::invalid(
+            "its JSON is over the limit of 128 MiB. Export it as glTF Binary",
+        ));
+    }
+    // Once it is parsed, an empty object takes a hundred times the room of its two bytes.
+    let count = |mark: u8| text.iter().filter(|&&byte| byte == mark).count();
+    if count(b'{') > MOST_JSON_OBJECTS || count(b',') + count(b'[') > MOST_JSON_VALUES {
+        return Err(Error::invalid(format_args!(
+            "its JSON is over the limit of {MOST_JSON_OBJECTS} objects or {MOST_JSON_VALUES} values. Join some of its meshes"
+        )));
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(&text);
+    serde_json::from_str(&text).map_err(|cause| {
+        Error::invalid(format_args!(
+            "it is no glTF 2.0 file ({cause:.200}). Export it again"
+        ))
+    })
 }
 
 fn read_limited(files: &Install, path: &str) -> Result<Vec<u8>> {

@@ -10,22 +10,24 @@ pub(crate) mod fixture;
 mod geometry;
 mod material;
 mod name;
+mod nodes;
 
 use gltf::json;
-use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
+use nalgebra::Matrix4;
 use rccars_formats::{Error, Result};
 use rccars_physics::{Bounds, MAX_COORDINATE};
 use serde_json::Value;
 
 use self::accessor::Buffers;
 pub(crate) use self::file::GltfFile;
-pub(crate) use self::material::{Opacity, Paint};
+pub(crate) use self::material::{GltfMaterial, Opacity};
 pub(crate) use self::name::Name;
+use self::nodes::{PlacedNode, place_nodes};
 use crate::Mesh;
-use crate::findings::Findings;
+use crate::diagnostics::Diagnostics;
 use crate::math::Vec3;
 
-/// The limits count every instance.
+/// The most objects and triangles in a file, counting every instance.
 const MOST_OBJECTS: usize = 200_000;
 pub(crate) const MOST_TRIANGLES: usize = 1_000_000;
 
@@ -33,7 +35,7 @@ pub(crate) const MOST_TRIANGLES: usize = 1_000_000;
 pub(crate) struct Document {
     pub(crate) objects: Vec<Object>,
     /// The materials that the objects use.
-    pub(crate) paints: Vec<Paint>,
+    pub(crate) materials: Vec<GltfMaterial>,
 }
 
 pub(crate) struct Object {
@@ -49,8 +51,8 @@ pub(crate) struct Object {
 
 /// The triangles of one object that have one material. Their own material is not set.
 pub(crate) struct Primitive {
-    /// An index into [`Document::paints`].
-    pub(crate) paint: usize,
+    /// An index into [`Document::materials`].
+    pub(crate) material: usize,
     pub(crate) mesh: Mesh<'static>,
 }
 
@@ -67,88 +69,82 @@ impl Object {
         triangles.map(|triangle| triangle.positions())
     }
 
+    /// Whether all of it is well within the coordinates that the physics accepts.
+    fn is_near_origin(&self) -> bool {
+        let corners = self
+            .triangles()
+            .flatten()
+            .chain(self.lines.iter().flatten().copied());
+        corners
+            .chain([self.origin()])
+            .all(|point| point.iter().all(|part| part.abs() < MAX_COORDINATE / 4.0))
+    }
+
     /// The box around its triangles, which is empty if it has none.
     pub(crate) fn bounds(&self) -> Bounds {
         Bounds::of(self.triangles().flatten())
     }
 }
 
-/// A node, or one instance of it, with its place in the world.
-struct Placed<'a> {
-    node: &'a json::Node,
-    parent: Option<usize>,
-    world: Matrix4<f32>,
-    mesh: Option<&'a json::Mesh>,
-}
-
 impl Document {
-    /// Reads the scene that `file` names, scaled by [`Findings::scale`].
-    pub(crate) fn read(file: &GltfFile, findings: &mut Findings) -> Result<Self> {
+    /// Reads the scene that `file` names, scaled by [`Diagnostics::scale`].
+    pub(crate) fn read(file: &GltfFile, diagnostics: &mut Diagnostics) -> Result<Self> {
         let root = &file.root;
         check_extensions(root)?;
         let buffers = Buffers::load(file)?;
-        let placed = place_nodes(root, &buffers, findings.scale)?;
-        let primitives = || {
-            placed
-                .iter()
-                .filter_map(|placed| placed.mesh)
-                .flat_map(|mesh| &mesh.primitives)
-        };
-        if primitives().nth(MOST_OBJECTS).is_some() {
-            return Err(too_many_objects());
-        }
-        let triangles = primitives().fold(0, |sum, primitive| {
-            geometry::count(root, primitive).saturating_add(sum)
-        });
-        if triangles > MOST_TRIANGLES {
-            return Err(Error::invalid(format_args!(
-                "it has {triangles} triangles, and the limit is {MOST_TRIANGLES}. Use fewer subdivisions, or the Decimate modifier"
-            )));
-        }
+        let nodes = place_nodes(root, &buffers, diagnostics.scale)?;
+        check_counts(root, &nodes)?;
 
-        let mut materials: Vec<_> = primitives().map(|primitive| primitive.material).collect();
-        materials.sort_unstable();
-        materials.dedup();
-        let paints = material::load(file, &buffers, &materials, findings)?;
+        let primitives = nodes.iter().flat_map(PlacedNode::primitives);
+        let mut used: Vec<_> = primitives.map(|primitive| primitive.material).collect();
+        used.sort_unstable();
+        used.dedup();
+        let materials = material::load(file, &buffers, &used, diagnostics)?;
 
         let mut objects = Vec::new();
-        for Placed {
-            node,
-            parent,
-            world,
-            mesh,
-        } in placed
-        {
+        for placed in nodes {
             let mut object = Object {
-                name: Name::new(node.name.as_deref().unwrap_or("unnamed")),
-                parent,
-                world,
+                name: Name::new(placed.node.name.as_deref().unwrap_or("unnamed")),
+                parent: placed.parent,
+                world: placed.world,
                 primitives: Vec::new(),
                 lines: Vec::new(),
-                is_sun: is_sun(root, node),
+                is_sun: is_sun(root, placed.node),
             };
-            for primitive in mesh.into_iter().flat_map(|mesh| &mesh.primitives) {
-                let paint = materials.partition_point(|&material| material < primitive.material);
-                geometry::add(&mut object, &buffers, primitive, paint, &paints[paint]).map_err(
+            for primitive in placed.primitives() {
+                let index = used.partition_point(|&material| material < primitive.material);
+                geometry::add(&mut object, &buffers, primitive, index, &materials[index]).map_err(
                     |error| damaged(format_args!("`{}`: {}", object.name, error.message())),
                 )?;
             }
-            let corners = object
-                .triangles()
-                .flatten()
-                .chain(object.lines.iter().flatten().copied());
-            let is_near = |point: Vec3| point.iter().all(|part| part.abs() < MAX_COORDINATE / 4.0);
-            if !corners.chain([object.origin()]).all(is_near) {
-                findings.error(format_args!(
+            if !object.is_near_origin() {
+                diagnostics.error(format_args!(
                     "`{}` reaches over 25 km from the origin. Move it, or make it smaller.",
                     object.name
                 ));
             }
             objects.push(object);
         }
-        findings.check()?;
-        Ok(Self { objects, paints })
+        diagnostics.check()?;
+        Ok(Self { objects, materials })
     }
+}
+
+/// Refuses a file with too many primitives or triangles, before any memory is spent on them.
+fn check_counts(root: &json::Root, nodes: &[PlacedNode]) -> Result<()> {
+    let primitives = || nodes.iter().flat_map(PlacedNode::primitives);
+    if primitives().nth(MOST_OBJECTS).is_some() {
+        return Err(too_many_objects());
+    }
+    let triangles = primitives()
+        .map(|primitive| geometry::count(root, primitive))
+        .fold(0, usize::saturating_add);
+    if triangles > MOST_TRIANGLES {
+        return Err(Error::invalid(format_args!(
+            "it has {triangles} triangles, and the limit is {MOST_TRIANGLES}. Use fewer subdivisions, or the Decimate modifier"
+        )));
+    }
+    Ok(())
 }
 
 /// Refuses what cannot be read at all. Any other extension only refines the looks.
@@ -162,106 +158,6 @@ fn check_extensions(root: &json::Root) -> Result<()> {
         ))),
         None => Ok(()),
     }
-}
-
-fn place_nodes<'a>(root: &'a json::Root, buffers: &Buffers, scale: f32) -> Result<Vec<Placed<'a>>> {
-    let scene = root.scenes.get(root.scene.map_or(0, |index| index.value()));
-    let scene = scene
-        .ok_or_else(|| Error::invalid("it has no scene. Export again with something in it"))?;
-    let mut is_seen = vec![false; root.nodes.len()];
-    let mut waiting: Vec<_> = scene.nodes.iter().rev().map(|&node| (node, None)).collect();
-    let mut placed: Vec<Placed> = Vec::new();
-    while let Some((index, parent)) = waiting.pop() {
-        let node = get(&root.nodes, index)?;
-        if std::mem::replace(&mut is_seen[index.value()], true) {
-            return Err(damaged(format_args!("node {index} has two parents")));
-        }
-        let above = parent.map_or(Matrix4::new_scaling(scale), |parent: usize| {
-            placed[parent].world
-        });
-        let world = above
-            * node.matrix.map_or_else(
-                || {
-                    transform(
-                        node.translation,
-                        node.rotation.map(|rotation| rotation.0),
-                        node.scale,
-                    )
-                },
-                |matrix| Matrix4::from_column_slice(&matrix),
-            );
-        let mesh = node.mesh.map(|mesh| get(&root.meshes, mesh)).transpose()?;
-        waiting.extend(
-            node.children
-                .iter()
-                .flatten()
-                .rev()
-                .map(|&child| (child, Some(placed.len()))),
-        );
-        let instances = instances(node, buffers)?;
-        let own = placed.len();
-        placed.push(Placed {
-            node,
-            parent,
-            world,
-            mesh: mesh.filter(|_| instances.is_empty()),
-        });
-        placed.extend(instances.iter().map(|instance| Placed {
-            node,
-            parent: Some(own),
-            world: world * instance,
-            mesh,
-        }));
-        if placed.len() > MOST_OBJECTS {
-            return Err(too_many_objects());
-        }
-    }
-    Ok(placed)
-}
-
-/// The transforms of a node's GPU instances.
-fn instances(node: &json::Node, buffers: &Buffers) -> Result<Vec<Matrix4<f32>>> {
-    let extension = node
-        .extensions
-        .as_ref()
-        .and_then(|all| all.others.get("EXT_mesh_gpu_instancing"));
-    let accessor = |key| index_in(&extension?["attributes"][key]);
-    let translations = accessor("TRANSLATION")
-        .map(|index| buffers.floats(index))
-        .transpose()?
-        .unwrap_or_default();
-    let rotations = accessor("ROTATION")
-        .map(|index| buffers.floats(index))
-        .transpose()?
-        .unwrap_or_default();
-    let scales = accessor("SCALE")
-        .map(|index| buffers.floats(index))
-        .transpose()?
-        .unwrap_or_default();
-    let count = translations.len().max(rotations.len()).max(scales.len());
-    if count > MOST_OBJECTS {
-        return Err(too_many_objects());
-    }
-    let instance = |at| {
-        transform(
-            translations.get(at).copied(),
-            rotations.get(at).copied(),
-            scales.get(at).copied(),
-        )
-    };
-    Ok((0..count).map(instance).collect())
-}
-
-fn transform(
-    translation: Option<[f32; 3]>,
-    rotation: Option<[f32; 4]>,
-    scale: Option<[f32; 3]>,
-) -> Matrix4<f32> {
-    let rotation =
-        rotation.and_then(|rotation| UnitQuaternion::try_new(Quaternion::from(rotation), 1e-6));
-    Matrix4::new_translation(&translation.unwrap_or_default().into())
-        * rotation.unwrap_or_default().to_homogeneous()
-        * Matrix4::new_nonuniform_scaling(&scale.unwrap_or([1.0; 3]).into())
 }
 
 fn is_sun(root: &json::Root, node: &json::Node) -> bool {

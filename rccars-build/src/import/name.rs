@@ -1,4 +1,4 @@
-//! The names of objects, in which a modder says what they are.
+//! The names of objects, by which a modder says what each is.
 
 use std::fmt;
 
@@ -7,9 +7,9 @@ const LONGEST: usize = 255;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Name {
-    /// As the modder spelt it.
+    /// The name as the modder spelt it.
     spelling: String,
-    /// In lower case and without Blender's `.001`, with one `_` between words.
+    /// The name in lower case and without Blender's suffix `.001`, with one `_` between words.
     pub(crate) key: String,
     /// The number of that suffix, or 0.
     pub(crate) duplicate: u32,

@@ -20,8 +20,8 @@ const MOST_ENTRIES: u64 = 20_000;
 const LARGEST_FILE: u64 = 1 << 30;
 const LARGEST_TOTAL: u64 = 4 << 30;
 const LARGEST_DIRECTORY: u64 = 16 << 20;
-/// How many times its own size a zip may unpack to. Plain pictures and silence shrink more than that,
-/// so it holds only above [`SMALL_TOTAL`] bytes.
+/// How many times its own size a zip may unpack to. Plain pictures and silence compress better than
+/// that, so the limit applies only above [`SMALL_TOTAL`] bytes.
 pub(super) const HIGHEST_RATIO: u64 = 100;
 const SMALL_TOTAL: u64 = 512 << 20;
 
@@ -34,7 +34,7 @@ pub(super) fn open(path: &Path) -> Result<Install> {
 
 /// The files in the zip that `bytes` are.
 pub(super) fn in_memory(bytes: Arc<[u8]>) -> Result<Install> {
-    let mut archive = Archive::empty(Place::Memory(Arc::clone(&bytes)));
+    let mut archive = Archive::empty(Location::Memory(Arc::clone(&bytes)));
     archive.read_directory(Cursor::new(&*bytes), bytes.len() as u64)?;
     Ok(Install::from_source(archive))
 }
@@ -64,22 +64,23 @@ fn check_totals(entries: u64, bytes: u64) -> Result<()> {
     Ok(())
 }
 
-/// A zip's list of files. The zip itself is opened for each read, so that Windows lets it be replaced.
+/// A zip's list of files. The zip is opened anew for each read, because Windows would not let
+/// anyone replace a file that is kept open.
 struct Archive {
-    place: Place,
+    location: Location,
     entries: BTreeMap<AssetPath, OwnedZipFileEntry>,
     skipped: Vec<Error>,
 }
 
-enum Place {
-    Disk(PathBuf, Version),
+enum Location {
+    Disk(PathBuf, Stamp),
     Memory(Arc<[u8]>),
 }
 
 /// The size and the date of a file.
-type Version = (u64, Option<SystemTime>);
+type Stamp = (u64, Option<SystemTime>);
 
-fn open_file(path: &Path) -> Result<(BufReader<File>, Version)> {
+fn open_file(path: &Path) -> Result<(BufReader<File>, Stamp)> {
     let file = File::open(path).map_err(|cause| Error::io(path, &cause))?;
     let metadata = file.metadata().map_err(|cause| Error::io(path, &cause))?;
     Ok((
@@ -89,17 +90,17 @@ fn open_file(path: &Path) -> Result<(BufReader<File>, Version)> {
 }
 
 impl Archive {
-    fn empty(place: Place) -> Self {
+    fn empty(location: Location) -> Self {
         Self {
-            place,
+            location,
             entries: BTreeMap::new(),
             skipped: Vec::new(),
         }
     }
 
     fn list(path: &Path) -> Result<Self> {
-        let (file, version @ (size, _)) = open_file(path)?;
-        let mut archive = Self::empty(Place::Disk(path.to_owned(), version));
+        let (file, stamp @ (size, _)) = open_file(path)?;
+        let mut archive = Self::empty(Location::Disk(path.to_owned(), stamp));
         archive
             .read_directory(file, size)
             .map_err(|error| error.in_file(path.display()))?;
@@ -108,7 +109,11 @@ impl Archive {
 
     fn read_directory(&mut self, mut file: impl Read + Seek, size: u64) -> Result<()> {
         check_totals(announced_entries(&mut file, size).map_err(damaged)?, 0)?;
-        let zip = ZipArchive::new(Rationed(file, LARGEST_DIRECTORY)).map_err(damaged)?;
+        let zip = ZipArchive::new(LimitedReader {
+            file,
+            bytes_left: LARGEST_DIRECTORY,
+        })
+        .map_err(damaged)?;
         check_totals(zip.len() as u64, 0)?;
         let is_cyrillic = zip.file_names_raw().any(is_cyrillic);
         let mut files = Vec::new();
@@ -128,7 +133,7 @@ impl Archive {
             let refusal = |cause| Error::invalid(format_args!("`{name:.200}` in it {cause}"));
             let path = AssetPath::new(&name)
                 .map_err(|_| refusal("leads out of the mod. Zip the mod's folder again"))?;
-            if path.as_str().split('/').any(layout::is_litter) {
+            if path.as_str().split('/').any(layout::is_junk) {
                 continue;
             }
             if entry.is_symlink() {
@@ -160,6 +165,11 @@ impl Archive {
                 "it unpacks to over 512 MiB and over {HIGHEST_RATIO} times its size. If you trust it, unpack it and use the folder"
             )));
         }
+        self.add_entries(files)
+    }
+
+    /// Adds `files` under their paths inside the folder that wraps them, if there is one.
+    fn add_entries(&mut self, files: Vec<(AssetPath, OwnedZipFileEntry)>) -> Result<()> {
         let wrapper =
             layout::wrapping_folder(files.iter().map(|(path, _)| path)).map(str::to_owned);
         for (mut path, entry) in files {
@@ -190,7 +200,8 @@ impl Archive {
         let reader = entry
             .with_reader(&mut file, ZipReadOptions::new())
             .map_err(damaged)?;
-        // Asking for one more byte reaches the checksum, and exposes a false size.
+        // Reading one byte past the stated size makes the crate verify the checksum, and exposes a
+        // false size.
         let mut content = Vec::new();
         reader
             .take(size + 1)
@@ -209,12 +220,12 @@ impl Source for Archive {
     }
 
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
-        let (zip, listed) = match &self.place {
-            Place::Disk(zip, listed) => (zip, listed),
-            Place::Memory(bytes) => return self.unpack(path, Cursor::new(&**bytes)),
+        let (zip, listed) = match &self.location {
+            Location::Disk(zip, listed) => (zip, listed),
+            Location::Memory(bytes) => return self.unpack(path, Cursor::new(&**bytes)),
         };
-        let (file, version) = open_file(zip)?;
-        if version == *listed {
+        let (file, stamp) = open_file(zip)?;
+        if stamp == *listed {
             self.unpack(path, file)
         } else {
             Self::list(zip)?.unpack(path, file)
@@ -232,14 +243,15 @@ fn damaged(cause: impl Display) -> Error {
     ))
 }
 
-/// Windows writes names in its DOS code page without saying which. Western names have an accent here
-/// and there, and Russian ones have whole words outside ASCII.
+/// Whether a name in a zip seems to be in the Russian DOS code page. Windows writes names in its
+/// DOS code page without saying which that is. Western names have an accent here and there, while
+/// Russian ones have whole words outside ASCII.
 fn is_cyrillic(name: &[u8]) -> bool {
     str::from_utf8(name).is_err() && name.split(u8::is_ascii).any(|letters| letters.len() >= 3)
 }
 
-/// The number of entries that a Zip64 record at the end announces, or 0 without one. The crate would
-/// reserve memory for them all before reading any.
+/// The number of entries that a Zip64 record at the end announces, or 0 without one. It is checked
+/// first, because the `zip` crate reserves memory for them all before it reads any.
 fn announced_entries(file: &mut (impl Read + Seek), size: u64) -> io::Result<u64> {
     // The record is followed by a locator, the ordinary record, and a comment of up to 64 KiB.
     const TAIL: u64 = 66 << 10;
@@ -257,24 +269,27 @@ fn announced_entries(file: &mut (impl Read + Seek), size: u64) -> io::Result<u64
 }
 
 /// A file of which only so many more bytes may be read.
-struct Rationed<R>(R, u64);
+struct LimitedReader<R> {
+    file: R,
+    bytes_left: u64,
+}
 
-impl<R: Read> Read for Rationed<R> {
+impl<R: Read> Read for LimitedReader<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        let left = self.1.checked_sub(count as u64);
-        self.1 =
+        let count = self.file.read(buffer)?;
+        let left = self.bytes_left.checked_sub(count as u64);
+        self.bytes_left =
             left.ok_or_else(|| io::Error::other("its list of files is over the limit of 16 MiB"))?;
         Ok(count)
     }
 }
 
-impl<R: Seek> Seek for Rationed<R> {
+impl<R: Seek> Seek for LimitedReader<R> {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
-        self.0.seek(position)
+        self.file.seek(position)
     }
 
     fn stream_position(&mut self) -> io::Result<u64> {
-        self.0.stream_position()
+        self.file.stream_position()
     }
 }

@@ -5,14 +5,14 @@ use std::str::Chars;
 
 use rccars_formats::catalog::{TrackId, TrackInfo};
 use rccars_formats::script::Script;
-use rccars_formats::{AssetPath, Error, Install, Result};
+use rccars_formats::{AssetPath, Install, Result};
 
-/// In bytes.
-const LARGEST_FILE: u64 = 1 << 20;
+use crate::text_file;
+
 /// RcCarsRe itself takes 24 tracks.
 const MOST_DECLARATIONS: usize = 256;
 
-/// One track, as far as plain texts describe it.
+/// A declared track. Only the fields whose values are string literals are read.
 pub(super) struct Declaration {
     pub(super) level: TrackId,
     fields: Vec<Field>,
@@ -34,7 +34,7 @@ enum Token {
 
 impl Declaration {
     pub(super) fn all_in(files: &Install, path: &AssetPath) -> Result<Vec<Self>> {
-        let text = read(files, path)?;
+        let (text, _) = text_file::read(files, path.as_str())?;
         let mut letters = text.chars().peekable();
         let mut tokens = std::iter::from_fn(|| next_token(&mut letters));
         let call = Token::Word("rc.registerTrack".into());
@@ -68,7 +68,7 @@ impl Declaration {
             };
             notes.extend(KEYS.iter().filter(is_given).map(note));
         }
-        let text = read(files, path)?;
+        let (text, _) = text_file::read(files, path.as_str())?;
         for call in ["rc.registerCar", "rc.registerBody"] {
             let mut letters = text.chars().peekable();
             let word = Token::Word(call.into());
@@ -87,7 +87,7 @@ impl Declaration {
             .field("name")
             .min_by_key(|field| field.language != "en")?;
         let mut script = Script::default();
-        let title = name.text.replace('"', "'").replace(char::is_control, " ");
+        let title = text_file::for_script(&name.text);
         script.section_mut("Track").set("Title", title);
         Some((
             format!("Scripts/{}_track.ini", self.level),
@@ -127,16 +127,6 @@ impl Declaration {
     }
 }
 
-fn read(files: &Install, path: &AssetPath) -> Result<String> {
-    if files.size(path.as_str())? > LARGEST_FILE {
-        return Err(Error::invalid("it is over the limit of 1 MiB").in_file(path));
-    }
-    Ok(encoding_rs::UTF_8
-        .decode(&files.read(path.as_str())?)
-        .0
-        .into_owned())
-}
-
 /// Reads up to the end of the next table.
 fn read_table(tokens: &mut impl Iterator<Item = Token>) -> Vec<Field> {
     let mut fields = Vec::new();
@@ -149,7 +139,7 @@ fn read_table(tokens: &mut impl Iterator<Item = Token>) -> Vec<Field> {
             Token::Mark('}') if depth <= 1 => break,
             Token::Mark('}') => depth -= 1,
             Token::Mark(_) => {}
-            // Names are cut, because each text below one copies it.
+            // The key is cut short, because each text in its table gets a copy.
             Token::Word(word) if depth == 1 => key = format!("{word:.20}"),
             Token::Word(word) => language = word,
             Token::Text(text) => fields.push(Field {

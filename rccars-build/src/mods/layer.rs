@@ -1,17 +1,17 @@
 //! A mod's files under the game's names and in its formats, converted as they are read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::Path;
 
-use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
+use rccars_formats::csi::{Image, Mips};
 use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source};
 
 use super::declaration::Declaration;
 use super::layout::{self, Kind};
 use super::{Mod, partial, translation};
 use crate::added_track::AddedTrack;
-use crate::image_file;
+use crate::{encode_texture, image_file};
 
 /// A larger picture is made smaller, since not every GPU takes it. In pixels.
 const LONGEST_SIDE: u32 = 4096;
@@ -24,7 +24,7 @@ pub(super) struct Layer {
     pub(super) entries: BTreeMap<AssetPath, Entry>,
 }
 
-/// How one of the game's files is had from one of the mod's.
+/// The mod's file from which one of the game's files is read, and how it is converted.
 #[derive(Clone)]
 pub(super) struct Entry {
     pub(super) source: AssetPath,
@@ -38,24 +38,29 @@ enum Conversion {
     Sliders,
     Script,
     Translation,
-    Made(Vec<u8>),
+    Generated(Vec<u8>),
 }
 
 impl Layer {
-    pub(super) fn new(of: &Mod, base: &Install) -> Result<Self> {
-        // Such a file's pictures may lie in a folder `textures`, and are not meant to replace any.
-        let loose_tracks = of.loose_models().filter(|path| path.extension() == "gltf");
-        let loose_tracks = loose_tracks.filter_map(|path| AddedTrack::new(&of.files, path));
-        let taken: std::collections::BTreeSet<_> =
-            loose_tracks.flat_map(|track| track.sources()).collect();
+    pub(super) fn new(the_mod: &Mod, base: &Install) -> Result<Self> {
+        // A .gltf at the top of a mod may keep its pictures in a folder `textures`. Those are not
+        // meant to replace any of the game's.
+        let loose_tracks = the_mod
+            .loose_models()
+            .filter(|path| path.extension() == "gltf");
+        let loose_tracks = loose_tracks.filter_map(|path| AddedTrack::new(&the_mod.files, path));
+        let used_by_tracks: BTreeSet<_> = loose_tracks.flat_map(|track| track.sources()).collect();
         let mut candidates = Vec::new();
-        for path in of.paths().filter(|path| !taken.contains(path)) {
+        for path in the_mod
+            .paths()
+            .filter(|path| !used_by_tracks.contains(path))
+        {
             if let Some((target, conversion)) = destination(path, base) {
                 let entry = Entry {
                     source: path.clone(),
                     conversion,
                 };
-                // Only the path itself keeps a name that is not Unicode.
+                // A name that is not Unicode would not survive the way through a string.
                 let target = if target == path.as_str() {
                     path.clone()
                 } else {
@@ -72,12 +77,12 @@ impl Layer {
             (is_in_place, target.extension() == entry.source.extension())
         });
         let mut layer = Self {
-            files: of.files.clone(),
+            files: the_mod.files.clone(),
             base: base.clone(),
             entries: candidates.into_iter().collect(),
         };
-        for path in of.paths().filter(|path| Kind::of(path) == Kind::Lua) {
-            for declaration in Declaration::all_in(&of.files, path).unwrap_or_default() {
+        for path in the_mod.paths().filter(|path| Kind::of(path) == Kind::Lua) {
+            for declaration in Declaration::all_in(&the_mod.files, path).unwrap_or_default() {
                 layer.declare(&declaration, path);
             }
         }
@@ -85,8 +90,8 @@ impl Layer {
     }
 
     /// See [`Mod::lay_rules_over`].
-    pub(super) fn of_rules(of: &Mod) -> Self {
-        let tracks = of.track_ids();
+    pub(super) fn of_rules(the_mod: &Mod) -> Self {
+        let tracks = the_mod.track_ids();
         let is_added = |path: &AssetPath| {
             Kind::of(path) == Kind::Lua || tracks.iter().any(|id| layout::belongs_to(path, id))
         };
@@ -101,9 +106,10 @@ impl Layer {
             ];
             folders.iter().any(|folder| path.is_in(folder))
         };
-        // Stored hashes cover every file in those folders, so a mod is left out whole or not at all.
-        let only_adds = of.paths().all(|path| !is_rule(path) || is_added(path));
-        let kept = of
+        // The hashes in players' saves cover every file in those folders, so a mod's files there
+        // are either all left out or all kept.
+        let only_adds = the_mod.paths().all(|path| !is_rule(path) || is_added(path));
+        let kept = the_mod
             .files
             .files()
             .filter(|path| !(only_adds && is_rule(path)));
@@ -117,36 +123,33 @@ impl Layer {
             )
         };
         Self {
-            files: of.files.clone(),
-            base: of.files.clone(),
+            files: the_mod.files.clone(),
+            base: the_mod.files.clone(),
             entries: kept.map(entry).collect(),
         }
     }
 
     /// Adds the files that stand for a track's declaration in the script at `source`.
     fn declare(&mut self, declaration: &Declaration, source: &AssetPath) {
-        let description = declaration.description().map(|(path, bytes)| {
-            (
-                path,
-                Entry {
-                    source: source.clone(),
-                    conversion: Conversion::Made(bytes),
-                },
-            )
-        });
-        let aliases = declaration
-            .aliases()
-            .into_iter()
-            .filter_map(|(alias, original)| {
-                Some((
-                    alias,
-                    self.entries.get(&AssetPath::new(&original).ok()?)?.clone(),
-                ))
-            });
-        for (path, entry) in Vec::from_iter(aliases.chain(description)) {
-            if let Ok(path) = AssetPath::new(&path) {
-                self.entries.entry(path).or_insert(entry);
+        for (alias, original) in declaration.aliases() {
+            if let Ok(original) = AssetPath::new(&original)
+                && let Some(entry) = self.entries.get(&original)
+            {
+                self.add_if_absent(&alias, entry.clone());
             }
+        }
+        if let Some((path, content)) = declaration.description() {
+            let entry = Entry {
+                source: source.clone(),
+                conversion: Conversion::Generated(content),
+            };
+            self.add_if_absent(&path, entry);
+        }
+    }
+
+    fn add_if_absent(&mut self, path: &str, entry: Entry) {
+        if let Ok(path) = AssetPath::new(path) {
+            self.entries.entry(path).or_insert(entry);
         }
     }
 
@@ -156,9 +159,9 @@ impl Layer {
 }
 
 impl Entry {
-    /// Its content, unless that comes from its source as the mod has it.
-    pub(super) fn made(&self) -> Option<&[u8]> {
-        if let Conversion::Made(content) = &self.conversion {
+    /// Its content, if that is generated and not read from a file of the mod.
+    pub(super) fn generated(&self) -> Option<&[u8]> {
+        if let Conversion::Generated(content) = &self.conversion {
             Some(content)
         } else {
             None
@@ -166,17 +169,21 @@ impl Entry {
     }
 }
 
-/// The file of `game` at `target`, or the same thing in its other form.
+/// The path of the file of `game` that a mod's file at `target` replaces. Settings, curves and
+/// sounds each have two formats, and either one replaces the other.
 pub(super) fn replaced(target: &str, game: &Install) -> Option<String> {
-    const FORMS: [[&str; 2]; 3] = [["ini", "crs"], ["bspl", "spl"], ["wav", "au"]];
-    let (name, extension) = target.rsplit_once('.').unwrap_or_default();
-    let forms = FORMS
+    const TWIN_FORMATS: [[&str; 2]; 3] = [["ini", "crs"], ["bspl", "spl"], ["wav", "au"]];
+    if game.contains(target) {
+        return Some(target.to_owned());
+    }
+    let (name, extension) = target.rsplit_once('.')?;
+    let extension = extension.to_ascii_lowercase();
+    let twins = TWIN_FORMATS
         .iter()
-        .filter(|forms| forms.contains(&&*extension.to_ascii_lowercase()))
-        .flatten();
-    let others = forms.map(|extension| format!("{name}.{extension}"));
-    std::iter::once(target.to_owned())
-        .chain(others)
+        .find(|twins| twins.contains(&extension.as_str()))?;
+    twins
+        .iter()
+        .map(|twin| format!("{name}.{twin}"))
         .find(|path| game.contains(path))
 }
 
@@ -190,7 +197,7 @@ fn destination(path: &AssetPath, base: &Install) -> Option<(String, Conversion)>
         Kind::Manifest | Kind::ModelPart | Kind::Lua => return None,
         Kind::Picture(target) => (target, Conversion::Picture),
         Kind::Translation(target) => (target, Conversion::Translation),
-        // The content of a sound says what format it has.
+        // Sounds need no conversion, as the engine tells their format from their content.
         Kind::Texture(target)
         | Kind::Sound(target)
         | Kind::Music(target)
@@ -228,7 +235,7 @@ impl Source for Layer {
                 partial::script(file, &self.base, path)
             }),
             Conversion::Translation => translation::table(&self.files, source, &self.base),
-            Conversion::Made(content) => Ok(content.clone()),
+            Conversion::Generated(content) => Ok(content.clone()),
         }
     }
 
@@ -266,15 +273,11 @@ pub(super) fn picture(file: &[u8], source: &AssetPath) -> Result<Image> {
 
 /// A picture as a `.csi`.
 fn texture(file: &[u8], source: &AssetPath) -> Result<Vec<u8>> {
-    // Whoever reads it gets the game's picture in its place, and never sees this error.
+    // The error is logged here, because the reader falls back to the game's picture and never sees
+    // it.
     let image = picture(file, source).inspect_err(|error| log::warn!("a mod's {error}"))?;
-    let format = if image.has_alpha() {
-        PixelFormat::ARGB8888
-    } else {
-        PixelFormat::RGB888
-    };
     // The patches of a lightmap would run into each other in smaller levels.
     let is_lightmap = source.stem().to_ascii_lowercase().starts_with("lightmap");
     let mips = if is_lightmap { Mips::None } else { Mips::Full };
-    Ok(Csi::encode(&image, format, mips).to_bytes())
+    Ok(encode_texture(&image, mips).to_bytes())
 }

@@ -32,7 +32,8 @@ pub(super) const FOLDERS: [&str; 21] = [
 ];
 pub(super) const PICTURES: [&str; 6] = ["png", "jpg", "jpeg", "tga", "webp", "dds"];
 
-/// The kinds of file. A path that one holds is where the game reads the file's content.
+/// The kinds of file in a mod. The string in a variant is the path at which the game reads the
+/// file.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Kind {
     Manifest,
@@ -43,9 +44,9 @@ pub(super) enum Kind {
     /// A `.csi`.
     Texture(String),
     Sound(String),
-    /// A piece to be added to the list.
+    /// A piece of music to be added to the playlist.
     Music(String),
-    /// A piece in the game's own folder.
+    /// A piece of music in the game's own folder, `Tracks`.
     GameMusic,
     /// Texts in TOML.
     Translation(String),
@@ -112,8 +113,8 @@ pub(super) fn is_model(path: &AssetPath) -> bool {
     matches!(path.extension(), "glb" | "gltf")
 }
 
-/// Whether a file or folder of this name is a system's or an editor's own.
-pub(super) fn is_litter(name: &str) -> bool {
+/// Whether a file or folder of this name was left by an operating system or an editor.
+pub(super) fn is_junk(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let (_, extension) = name.rsplit_once('.').unwrap_or_default();
     // Blender's backups are `.blend1` and so on. A player's file may begin with a dot.
@@ -155,11 +156,12 @@ pub(super) fn belongs_to(path: &AssetPath, id: &TrackId) -> bool {
 pub(super) fn wrapping_folder<'a>(paths: impl Iterator<Item = &'a AssetPath>) -> Option<&'a str> {
     let counts = |path: &&AssetPath| {
         let is_beside = path.top_folder().is_none() && is_document(path);
-        !is_beside && !path.as_str().split('/').any(is_litter)
+        !is_beside && !path.as_str().split('/').any(is_junk)
     };
     let paths: Vec<_> = paths.filter(counts).collect();
     let top = paths.first()?.top_folder()?;
-    // A mod may well be called `cars` or `music`.
+    // A folder with a known name, such as `cars` or `music`, may still be the mod's own name. It is
+    // if it holds `mod.toml`, or a folder of the same name.
     let shows_wrapping = |path: &&AssetPath| {
         path.is_in(&format!("{top}/{top}")) || path.key()[top.len() + 1..] == *manifest::PATH
     };

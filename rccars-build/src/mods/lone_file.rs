@@ -1,4 +1,5 @@
-//! One glTF file as a mod. The folder that it lies in may hold anything, so it is never listed.
+//! One glTF file as a mod. It may lie in a folder such as Downloads, so that folder is never
+//! listed.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -8,7 +9,7 @@ use rccars_formats::command::MusicTrack;
 use rccars_formats::{AssetPath, Error, FileReader, Install, Result, Source, read_at_most};
 
 use crate::added_car::AddedCar;
-use crate::added_track::{AddedTrack, is_way_round};
+use crate::added_track::{AddedTrack, defines_lap};
 use crate::import::{GltfFile, Name};
 
 const TRACKS: &str = "tracks/";
@@ -18,8 +19,9 @@ const EXTENSIONS: [&str; 7] = ["bin", "toml", "png", "jpg", "jpeg", "webp", "tga
 /// In bytes, as for any loose file.
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// A mod that has the file at `path` as a track or a car, with those beside it that it uses. With it
-/// come the places on the disk of all that it asks for, starting with `path`.
+/// The files of a mod whose one track or car is the file at `path`, with the files beside it that
+/// it uses. Also returns the places on the disk to watch, which are `path` and then all that it
+/// refers to.
 pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
     let name = path
         .file_name()
@@ -49,12 +51,12 @@ pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
             AddedTrack::new(&known, &own)
                 .map(|track| track.sources().into_iter().chain(pieces(&track)).collect())
         };
-        for source in sources.into_iter().flatten().filter(may_be_taken) {
+        for source in sources.into_iter().flatten().filter(is_allowed_beside) {
             let Some(relative) = source.as_str().strip_prefix(folder) else {
                 continue;
             };
             let beside = path.with_file_name(relative);
-            if beside.is_file() && !super::leaves(&path.with_file_name("."), &beside) {
+            if beside.is_file() && !super::links_outside(&path.with_file_name("."), &beside) {
                 files.0.entry(source).or_insert(beside.clone());
             }
             wanted.push(beside);
@@ -63,14 +65,15 @@ pub(super) fn open(path: &Path) -> Result<(Install, Vec<PathBuf>)> {
     Ok((Install::from_source(files), wanted))
 }
 
-/// Whether `file` has wheels and no way round.
+/// Whether `file` has wheels, and neither checkpoints nor a route.
 fn is_car(file: &GltfFile) -> bool {
     let names = || file.node_names().map(Name::new);
-    names().any(|name| name.key.contains("wheel")) && !names().any(|name| is_way_round(&name))
+    names().any(|name| name.key.contains("wheel")) && !names().any(|name| defines_lap(&name))
 }
 
-/// The file may lie beside the player's own, among which a stranger must not be free to choose.
-pub(super) fn may_be_taken(path: &AssetPath) -> bool {
+/// Whether a model may take the file at `path` from beside it. A stranger's model may lie among the
+/// player's private files, so only some types are allowed, and no hidden files.
+pub(super) fn is_allowed_beside(path: &AssetPath) -> bool {
     let is_hidden = path
         .as_str()
         .split('/')

@@ -1,14 +1,18 @@
-//! What a mod says of itself, and what it holds.
+//! A mod's `mod.toml`, and a count of what it holds.
 
 use rccars_formats::catalog::{CarName, TrackId};
 use rccars_formats::{Error, Install, Result};
 
 use super::Mod;
-use super::layout::Kind;
-use crate::toml_file;
+use super::layout::{self, Kind};
+use crate::text_file;
 
 pub(super) const PATH: &str = "mod.toml";
-const KEYS: [&str; 6] = [
+/// The version of the mod format: of the layout, the TOML files and the names of objects. Raise it
+/// when a mod of today would mean something else, and keep reading the earlier ones.
+const FORMAT: i64 = 1;
+const KEYS: [&str; 7] = [
+    "format",
     "name",
     "author",
     "version",
@@ -28,7 +32,7 @@ pub struct Manifest {
     pub name: Option<String>,
     /// Who made it.
     pub author: Option<String>,
-    /// In any form.
+    /// The mod's own version, in any form.
     pub version: Option<String>,
     /// The terms on which it may be shared.
     pub licence: Option<String>,
@@ -39,7 +43,8 @@ pub struct Manifest {
 impl Manifest {
     /// The manifest among `files`, with a note on each key that is not known.
     pub(super) fn read(files: &Install) -> Result<(Self, Vec<Error>)> {
-        let (table, notes): (toml::Table, _) = toml_file::read(files, PATH, &KEYS)?;
+        let (table, mut notes): (toml::Table, _) = text_file::read_toml(files, PATH, &KEYS)?;
+        notes.extend(table.get("format").and_then(format_note));
         let text = |key, longest| {
             let text = plain_text(table.get(key)?);
             let words: Vec<_> = text
@@ -58,6 +63,21 @@ impl Manifest {
         };
         Ok((manifest, notes))
     }
+}
+
+/// A note unless `format` is a version that this program knows. A mod without the key has version 1.
+/// A newer mod is still read, as most of it is likely to work.
+fn format_note(format: &toml::Value) -> Option<Error> {
+    let message = match format.as_integer() {
+        Some(1..=FORMAT) => return None,
+        Some(newer) if newer > FORMAT => format!(
+            "the mod has format {newer}, and this version of rccars knows only format {FORMAT}, so parts of it may not work. Update rccars"
+        ),
+        _ => format!(
+            "`format` must be the whole number {FORMAT}. The mod's own version goes in `version`"
+        ),
+    };
+    Some(Error::invalid(message).in_file(PATH))
 }
 
 /// People write `version = 1.0` and `author = ["Ann", "Bo"]`.
@@ -89,13 +109,13 @@ pub struct Contents {
 }
 
 impl Contents {
-    pub(super) fn of(of: &Mod) -> Self {
+    pub(super) fn of(the_mod: &Mod) -> Self {
         let mut contents = Self {
-            tracks: of.track_ids().into_iter().collect(),
-            cars: of.added_cars().map(|car| car.name).collect(),
+            tracks: the_mod.track_ids().into_iter().collect(),
+            cars: the_mod.added_cars().map(|car| car.name).collect(),
             ..Self::default()
         };
-        for path in of.paths() {
+        for path in the_mod.paths() {
             match Kind::of(path) {
                 Kind::Manifest | Kind::ModelPart | Kind::AddedScene(_) => {}
                 Kind::Picture(_) | Kind::Texture(_) => contents.textures += 1,
@@ -107,11 +127,11 @@ impl Contents {
                 | Kind::Script
                 | Kind::Lua
                 | Kind::Other => {
-                    let is_counted = !super::layout::is_document(path)
+                    let is_counted = !layout::is_document(path)
                         && !contents
                             .tracks
                             .iter()
-                            .any(|id| super::layout::belongs_to(path, id));
+                            .any(|id| layout::belongs_to(path, id));
                     contents.other_files += usize::from(is_counted);
                 }
             }

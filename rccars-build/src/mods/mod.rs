@@ -43,7 +43,7 @@ pub fn with_mods(install: Install, paths: &[PathBuf], generation: &Generation) -
 }
 
 /// Whether links lead from `file` to outside `folder`.
-fn leaves(folder: &Path, file: &Path) -> bool {
+fn links_outside(folder: &Path, file: &Path) -> bool {
     let real = folder
         .canonicalize()
         .and_then(|folder| Ok((folder, file.canonicalize()?)));
@@ -170,11 +170,11 @@ impl Mod {
     /// A hash of the names, sizes and dates that its files have on the disk now. It changes when one
     /// is saved, added or removed, unless that is an editor's own file such as a `.blend`.
     pub fn stamp(&self) -> u64 {
-        // A folder is listed to these bounds.
+        // These are the limits to which a mod's folder is listed.
         const DEEPEST: usize = 9;
         const MOST_ENTRIES: usize = 200_000;
         let is_hidden = |entry: &walkdir::DirEntry| {
-            entry.depth() > 0 && layout::is_litter(&entry.file_name().to_string_lossy())
+            entry.depth() > 0 && layout::is_junk(&entry.file_name().to_string_lossy())
         };
         let mut hasher = Xxh3::new();
         for path in &self.watched {
@@ -234,7 +234,7 @@ impl Mod {
 
     /// A stranger's folder may hold a link to the player's own files, which sharing must not pass on.
     fn is_linked_from_outside(&self, path: &AssetPath) -> bool {
-        self.root().is_dir() && leaves(self.root(), &path.below(self.root()))
+        self.root().is_dir() && links_outside(self.root(), &path.below(self.root()))
     }
 
     /// Writes its [`shared_files`](Self::shared_files) as a zip. The same files give the same bytes.
@@ -249,7 +249,7 @@ impl Mod {
     fn paths(&self) -> impl Iterator<Item = &AssetPath> {
         self.files
             .files()
-            .filter(|path| !layout::is_litter(path.file_name()))
+            .filter(|path| !layout::is_junk(path.file_name()))
     }
 
     /// The glTF files in one of its folders.

@@ -7,7 +7,7 @@ use rccars_formats::script::Script;
 use rccars_formats::slider::{Key, Sliders};
 use rccars_formats::{AssetPath, Error, Install, Note, Result};
 
-use crate::toml_file::nearest_name;
+use crate::text_file::nearest_name;
 
 /// Further unknown keys of one file get no note.
 const MOST_NOTES: usize = 10;
@@ -22,7 +22,8 @@ pub(super) fn sliders(file: &[u8], base: &Install, path: &AssetPath) -> Result<V
         return Ok(followed_by(file, "", &rest.to_text()?));
     }
     for key in &mut own.keys {
-        // Without its `FValues` line, a position would be taken for the real number.
+        // A key without its `FValues` line takes the game's range. Otherwise its position would be
+        // read as its real value.
         if let Some((slider, usual)) = key.slider.as_mut().zip(game.get(&key.name))
             && (slider.min, slider.max) == (usual.min, usual.max)
         {
@@ -65,12 +66,13 @@ struct ScriptBeneath {
     game: Script,
     /// The game's keys that the mod's script lacks.
     rest: Script,
-    /// Both, unless the mod's has faulty lines. It may use the game's constants.
+    /// The game's script followed by the mod's, which may use the game's constants. `None` if the
+    /// mod's script has faulty lines.
     merged: Option<Script>,
 }
 
 impl ScriptBeneath {
-    /// `None` if the mod's script stands alone.
+    /// `None` if the mod's script needs nothing from the game's.
     fn of(file: &[u8], own: &Script, base: &Install, path: &AssetPath) -> Option<Self> {
         let text = base.read(path.as_str()).ok()?;
         let game = Script::parse(&text).ok()?;
@@ -117,7 +119,7 @@ pub(super) fn slider_notes(file: &[u8], game: &Install, path: &AssetPath) -> Res
     Ok(notes)
 }
 
-/// The same for a script.
+/// The faulty lines of a mod's script, and the sections and keys that seem misspelt.
 pub(super) fn script_notes(file: &[u8], game: &Install, path: &AssetPath) -> Result<Vec<Error>> {
     let own = Script::parse(file)?;
     let Some(ScriptBeneath { game, merged, .. }) = ScriptBeneath::of(file, &own, game, path) else {
@@ -164,7 +166,7 @@ fn unknown_name<'a>(
     .in_file(path)
 }
 
-/// A text file as far as the game reads it.
+/// The text of a file up to its first NUL, where the game stops reading.
 fn decode(file: &[u8]) -> String {
     let (text, ..) = encoding_rs::UTF_8.decode(file);
     text.split('\0').next().unwrap_or_default().to_owned()

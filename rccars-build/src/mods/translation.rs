@@ -5,16 +5,18 @@ use std::collections::BTreeMap;
 use rccars_formats::text::{CodePage, Language, Table};
 use rccars_formats::{AssetPath, Error, Install, Result};
 
-use crate::toml_file;
+use crate::text_file;
 
-/// A language of each code page. A table tells its code page only by naming such a language.
+/// One language for each code page. A text table has no field for its code page, so it states that
+/// by naming such a language.
 const LANGUAGES: [&str; 3] = ["English", "Polish", "Russian"];
 
 /// The text table for the file at `path`. What that leaves out comes from the same language in
 /// `base`, or else from English.
 pub(super) fn table(files: &Install, path: &AssetPath, base: &Install) -> Result<Vec<u8>> {
     let invalid = |message: String| Error::invalid(message).in_file(path);
-    let (entries, _): (BTreeMap<String, String>, _) = toml_file::read(files, path.as_str(), &[])?;
+    let (entries, _): (BTreeMap<String, String>, _) =
+        text_file::read_toml(files, path.as_str(), &[])?;
     let mut texts = BTreeMap::new();
     for (key, text) in entries {
         let id: u32 = key.parse().map_err(|_| {

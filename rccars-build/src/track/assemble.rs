@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rccars_formats::Result;
 use rccars_formats::csi::{Csi, Mips, PixelFormat};
-use rccars_formats::scene::{GridShape, Node, Role, Scene, Texture};
+use rccars_formats::scene::{GridShape, Node, Role, Scene};
 
 use super::{Batch, Face, Grid, Lightmap, TrackModel, Uvs};
 use crate::{Material, ModelBuilder, Welder};
@@ -18,7 +18,7 @@ pub struct SceneSettings<'a> {
     pub collision: GridShape,
     /// Textures to store in the scene itself, by name.
     pub embedded: &'a [(&'a str, Csi)],
-    /// The [`Texture`] flags that a material needs, such as clamping or a detail texture.
+    /// The [`Texture`](rccars_formats::scene::Texture) flags that a material needs, such as clamping or a detail texture.
     pub texture_flags: &'a dyn Fn(Material) -> u32,
 }
 
@@ -32,21 +32,14 @@ pub fn assemble(
     settings: &SceneSettings,
 ) -> Result<Scene> {
     let mut model = ModelBuilder::new(settings.name);
-    let mut embed = |name: &str, picture: &Csi| {
-        let node = model.texture(name);
-        *node = Node::texture(name, node.id(), Texture::embedding(picture));
-        node.id()
-    };
     for (name, picture) in settings.embedded {
-        embed(name, picture);
+        model.embed_texture(name, picture, 0);
     }
-    let pages = lightmap.pages.iter().enumerate().map(|(page, image)| {
-        embed(
-            &format!("lightmap___rds_{page:02}"),
-            &Csi::encode(image, PixelFormat::RGB888, Mips::None),
-        )
-    });
-    let pages = pages.collect();
+    let mut pages = Vec::new();
+    for (number, image) in lightmap.pages.iter().enumerate() {
+        let picture = Csi::encode(image, PixelFormat::RGB888, Mips::None);
+        pages.push(model.embed_texture(&format!("lightmap___rds_{number:02}"), &picture, 0));
+    }
     let mut writer = Writer {
         model,
         tiles: track.tiles,
@@ -80,7 +73,7 @@ struct Writer<'a> {
     texture_flags: &'a dyn Fn(Material) -> u32,
     /// The texture id of each page of the lightmap.
     pages: Vec<u32>,
-    /// The light of the faces still to be written.
+    /// The lightmap page and coordinates of each face that is still to be written.
     light: std::slice::Iter<'a, Option<(usize, Uvs)>>,
     /// Whether each mesh node collides. Nodes are made in file order, which is that of their ids.
     collides: Vec<bool>,
@@ -104,7 +97,7 @@ impl Writer<'_> {
             node.with_flags(batch.flags)
                 .with_material_flags(batch.material_flags)
         };
-        if batch.whole
+        if batch.is_untiled
             && let Some((_, welder)) = tiles.pop_first()
         {
             self.collides.push(batch.collides);
@@ -122,7 +115,7 @@ impl Writer<'_> {
     /// The number of the tile whose mesh `face` goes into.
     fn tile(&self, batch: &Batch, face: &Face) -> usize {
         let centre = face.triangle.centre();
-        if batch.whole {
+        if batch.is_untiled {
             0
         } else if batch.collides && batch.casts_shadow {
             self.tiles.cell_index(centre)

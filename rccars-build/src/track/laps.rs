@@ -1,5 +1,6 @@
 //! Recording laps: a racing driver in a real car on the finished track.
 
+use std::fmt;
 use std::sync::Arc;
 
 use rccars_formats::catalog::CarModel;
@@ -12,11 +13,12 @@ use rccars_sim::{
     TickInput, frame_of, seconds_in, ticks_in,
 };
 
-/// The driving against which paces are measured.
+/// The skill of the reference lap, against which the opponents' paces are measured.
 pub const REFERENCE_SKILL: Skill = Skill::new(Skill::EXPERT.cornering, false);
-/// The loop starts this many metres past the line, where a car from the grid is up to speed.
+/// The part of a recording that repeats starts this many metres past the line, where a car from the
+/// grid is up to speed.
 const LOOP_START: f32 = 30.0;
-/// What is left of the gap at the end of a loop is closed over this many frames.
+/// A lap never ends exactly where it began. The gap is closed over this many frames.
 const CLOSING_FRAMES: usize = 60;
 /// A lap's top speed over its mean speed, roughly.
 const PEAK_OVER_MEAN: f32 = 1.03;
@@ -44,7 +46,6 @@ pub struct LapSpec {
 }
 
 /// Why a lap could not be recorded.
-#[derive(Debug)]
 pub enum LapError {
     /// The track or the car cannot be loaded.
     Load(Error),
@@ -58,14 +59,33 @@ impl From<Error> for LapError {
     }
 }
 
+impl fmt::Display for LapError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Load(error) => fmt::Display::fmt(error, f),
+            Self::Stuck(place) => write!(
+                f,
+                "the racing driver got no further than ({:.1}, {:.1}, {:.1})",
+                place.x, place.y, place.z
+            ),
+        }
+    }
+}
+
+/// The same as `Display`, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for LapError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for LapError {}
+
 impl From<LapError> for Error {
     fn from(error: LapError) -> Self {
         match error {
             LapError::Load(error) => error,
-            LapError::Stuck(place) => Self::invalid(format_args!(
-                "the racing driver got no further than {:?}",
-                place.as_slice()
-            )),
+            LapError::Stuck(_) => Self::invalid(error),
         }
     }
 }
@@ -134,8 +154,8 @@ impl<'a> LapRecorder<'a> {
         Ok(Drive::new(CarModel::Overkill, frames.to_vec()))
     }
 
-    /// The run-up and one lap. The driver holds a speed that about gives the pace, and the few
-    /// percent that remain are made up by playing the drive faster or slower.
+    /// Records the run-up from the grid and one lap. The driver holds a speed that roughly gives
+    /// the pace, and the remaining few percent are made up by stretching the recording's time.
     ///
     /// # Errors
     /// If the car cannot be loaded, or does not get round.
@@ -157,7 +177,7 @@ impl<'a> LapRecorder<'a> {
         Ok(drive)
     }
 
-    /// A lone car that has come to rest in a grid slot.
+    /// A race with one car, which has come to rest at `at`.
     fn on_grid(&self, player: PlayerSetup, at: Placement) -> Result<Race> {
         let mut setup = RaceSetup::solo(self.assets.id().name(), player);
         setup.objects = false;
@@ -180,7 +200,8 @@ impl<'a> LapRecorder<'a> {
         Ok(race)
     }
 
-    /// A driver who does not get round tries again on the best line, and then more and more gently.
+    /// Drives a lap. If the driver does not get round, it tries again on the best line, more gently
+    /// each time.
     fn drive(&self, race: &Race, lane: Lane, skill: Skill) -> Result<Drive, LapError> {
         let mut outcome = self.attempt(race.clone(), lane, skill);
         for (cornering, top_speed) in GENTLER {
@@ -226,7 +247,8 @@ impl<'a> LapRecorder<'a> {
     }
 }
 
-/// Thins a frame for every tick to the stored rate, and leads its end onto frame `start`.
+/// Makes a recording from `frames`, which has one for every tick. It keeps those of the stored
+/// rate, and bends the end so that it meets the frame `start`, from which it repeats.
 fn looped(model: CarModel, mut frames: Vec<Frame>, start: usize) -> Drive {
     let last = frames.len() - 1;
     let gap = Vec3::from(frames[start].position) - Vec3::from(frames[last].position);

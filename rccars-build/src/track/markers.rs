@@ -4,8 +4,8 @@ use rccars_formats::scene::{Instance, Node, Transform};
 
 use super::{Path, Station};
 
-/// Markers follow each other after this many metres, or sooner where the route has turned or
-/// tilted so far that a straight piece would stray from it by [`MARKER_STRAY`] metres.
+/// The most metres between two sub-markers. They are closer where the route curves, so that the
+/// straight line between two strays from it by less than [`MARKER_STRAY`] metres.
 const MARKER_SPACING: f32 = 14.0;
 const MARKER_STRAY: f32 = 0.3;
 /// Metres between evenly spaced markers.

@@ -6,7 +6,7 @@
 //! 4. Draw the map and the menu's pictures from that scene with a [`Photographer`].
 //! 5. Once an install has the scene, record the opponents with a [`LapRecorder`].
 //!
-//! Points on the plan are `[x, z]`, in metres.
+//! The *plan* is the track as seen from above. Points on it are `[x, z]`, in metres.
 
 mod assemble;
 mod grid;
@@ -28,4 +28,4 @@ pub use markers::route_nodes;
 use model::PointLight;
 pub use model::{Batch, Face, Lighting, Mask, TrackModel, Uvs};
 pub use path::{Path, PathNode, Station};
-pub use photo::{Fog, MENU_WINDOW, Photographer, menu_picture};
+pub use photo::{Fog, LapOnMap, MENU_WINDOW, Photographer, menu_picture};

@@ -12,7 +12,7 @@ pub type Uvs = [[f32; 2]; 3];
 /// Where a face's light comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lighting {
-    /// None is baked: the texture shows as it is.
+    /// No light is baked, so the texture shows as it is.
     Unlit,
     /// It lies on gentle ground and shares the ground's light, which is mapped from above.
     /// Without [a ground](super::BakeSettings::ground) it is lit like `Own`.
@@ -70,7 +70,7 @@ pub struct Batch<'a> {
     /// Whether its faces block baked light.
     pub casts_shadow: bool,
     /// Whether it is one mesh, and not one for each tile.
-    pub whole: bool,
+    pub is_untiled: bool,
     /// The faces, in the track's space.
     pub faces: Vec<Face<'a>>,
 }
@@ -134,18 +134,22 @@ impl<'a> TrackModel<'a> {
     pub fn solid(&mut self, mesh: Mesh<'a>) {
         self.batch("solid")
             .colliding()
-            .shading()
+            .casting_shadows()
             .add(mesh, Lighting::Own);
     }
 
     /// Adds something too small or too high up to hit.
     pub fn detail(&mut self, mesh: Mesh<'a>) {
-        self.batch("detail").shading().add(mesh, Lighting::Own);
+        self.batch("detail")
+            .casting_shadows()
+            .add(mesh, Lighting::Own);
     }
 
     /// Adds faces with a cut-out texture, which cars pass through.
     pub fn leaves(&mut self, mesh: Mesh<'a>) {
-        self.batch("leaves").shading().add(mesh, Lighting::Leaf);
+        self.batch("leaves")
+            .casting_shadows()
+            .add(mesh, Lighting::Leaf);
     }
 
     /// Adds something that glows, and sheds light of that colour from `source`.
@@ -154,9 +158,7 @@ impl<'a> TrackModel<'a> {
             position: source,
             color,
         });
-        self.batch("lamps")
-            .in_one_piece()
-            .add(mesh, Lighting::Unlit);
+        self.batch("lamps").untiled().add(mesh, Lighting::Unlit);
     }
 
     /// Adds a wall that is hit but not seen.
@@ -175,14 +177,14 @@ impl<'a> Batch<'a> {
     }
 
     /// Makes it cast shadows.
-    pub fn shading(&mut self) -> &mut Self {
+    pub fn casting_shadows(&mut self) -> &mut Self {
         self.casts_shadow = true;
         self
     }
 
-    /// Keeps it from being cut into tiles.
-    pub fn in_one_piece(&mut self) -> &mut Self {
-        self.whole = true;
+    /// Makes it one mesh, and not one for each tile.
+    pub fn untiled(&mut self) -> &mut Self {
+        self.is_untiled = true;
         self
     }
 

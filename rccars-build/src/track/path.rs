@@ -4,7 +4,7 @@ use crate::math::{Vec2, Vec3, floor, mix, to_segment, vec3, yaw_of};
 
 /// Roughly how far apart a path's stations are, in metres.
 const STATION_SPACING: f32 = 0.5;
-/// Stations are searched this many at a time before the best stretch is refined.
+/// The search for the nearest station first steps by this many, and then refines the best stretch.
 const SEARCH_STRIDE: usize = 8;
 
 /// A point that a path runs through.
@@ -158,7 +158,8 @@ impl Path {
         self.every(step, 0.0, self.length())
     }
 
-    /// The same from the place nearest `from` onwards to that nearest `to`.
+    /// Like [`stations`](Self::stations), from the place nearest `from` onwards to that nearest
+    /// `to`.
     pub fn between(&self, step: f32, from: [f32; 2], to: [f32; 2]) -> Vec<Station> {
         let from = self.along(from);
         let to = self.along(to);

@@ -45,7 +45,7 @@ fn a_batch_collides_by_its_flag_whatever_its_name() {
     let texture = String::from("tarmac");
     let mut track = empty_track(30.0, 3);
     let at = |x| slab(&texture, 2.0, [x, 0.0, 0.0]);
-    track.batch("empty").colliding().in_one_piece();
+    track.batch("empty").colliding().untiled();
     track
         .batch("road_top")
         .colliding()
@@ -53,7 +53,7 @@ fn a_batch_collides_by_its_flag_whatever_its_name() {
     track
         .batch("kerb")
         .colliding()
-        .in_one_piece()
+        .untiled()
         .add(at(-6.0), Lighting::Unlit);
     track.batch("kerb_trim").add(at(0.0), Lighting::Unlit);
     let mut parts = vec![
@@ -126,7 +126,7 @@ fn floor_light(mut track: TrackModel, ground: Option<&dyn Terrain>, towards_sun:
         .add(slab("white", 18.0, [0.0; 3]), Lighting::Ground);
     track
         .batch("roof")
-        .shading()
+        .casting_shadows()
         .add(slab("", 4.0, [0.0, 6.0, 0.0]), Lighting::Unlit);
     let settings = BakeSettings {
         daylight: Daylight {
@@ -179,4 +179,15 @@ fn the_sun_may_stand_straight_overhead() {
 fn a_tile_may_be_too_large_for_a_page_at_full_detail() {
     let light = floor_light(empty_track(200.0, 1), Some(&Level), direction(270.0, 45.0));
     assert_eq!(light, [180, 180, 0]);
+}
+
+#[test]
+fn a_lap_error_prints_readably_when_it_is_unwrapped() {
+    let error = super::LapError::Stuck(crate::math::vec3(1.0, 2.0, -3.25));
+    assert_eq!(
+        format!("{error:?}"),
+        "the racing driver got no further than (1.0, 2.0, -3.2)"
+    );
+    let missing = super::LapError::Load(rccars_formats::Error::not_found("RCCarsDB/attic.sb"));
+    assert_eq!(format!("{missing:?}"), missing.to_string());
 }

@@ -14,7 +14,8 @@ use crate::kit::shapes::{fan, lathe};
 use crate::kit::{Mesh, ModelBuilder, Part, vec3};
 
 const JOINTS: [&str; 3] = ["jnt3_1", "jnt3_2", "jnt3_3"];
-/// The rows of the table that folds the antenna under a ceiling, less one.
+/// The number of steps in the table that folds the antenna under a ceiling. The table has one row
+/// more.
 const TABLE_STEPS: u8 = 100;
 
 pub(super) fn register(registry: &mut Registry, car: CarModel) {
@@ -30,7 +31,8 @@ pub(super) fn register(registry: &mut Registry, car: CarModel) {
     });
 }
 
-/// What is drawn from afar. The foot of its box is where the swaying antenna is mounted.
+/// The rigid antenna that is drawn from afar. The engine mounts the swaying one at the foot of its
+/// bounding box.
 pub(super) fn stand_in(design: &Design) -> Part {
     Part::new("ANTENNA", whip(design.antenna_length, 1)).at(design.antenna_mount)
 }

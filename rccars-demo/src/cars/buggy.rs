@@ -1,7 +1,7 @@
 //! Car 2: a low racing buggy with a wing.
 
 use super::hull::hull;
-use super::paint::{Livery, Palette, Spot, between, inside};
+use super::paint::{Livery, Palette, PanelPoint, between, inside};
 use super::suspension::{LongAxis, SIDES, telescope, wishbones};
 use super::trim::{Trim, lamp, tile};
 use super::wheel::Tyre;
@@ -93,8 +93,10 @@ fn panels() -> Vec<Mesh> {
     ]
 }
 
-fn paint(spot: &mut Spot<'_>, palette: &Palette, page: usize) {
-    let (x, y, z) = (spot.at.x.abs(), spot.at.y, spot.at.z);
+fn paint(spot: &mut PanelPoint<'_>, palette: &Palette, page: usize) {
+    let x = spot.at.x.abs();
+    let y = spot.at.y;
+    let z = spot.at.z;
     if page == 1 {
         spot.coat(palette.accent, inside(0.0975 - x));
         spot.coat(palette.base, between(x, 0.076, 0.09));

@@ -4,7 +4,8 @@ use crate::kit::{Mesh, Vec3, vec3};
 
 /// Edges sharper than this, in degrees, stay visible.
 const CREASE: f32 = 48.0;
-/// Kept clear round each shell's part of the page, so that neighbours do not bleed in.
+/// The margin that is kept clear around each shell's part of the page, so that neighbours do not
+/// bleed in.
 const GUTTER: f32 = 0.012;
 
 /// A cross-section: `z`, the heights of its bottom and top, and its half width at each.
@@ -27,7 +28,8 @@ pub(super) fn hull(
             .map(|point| vec3(0.0, point.y, point.z))
             .collect::<Vec<_>>()
     };
-    let (tail, nose) = (closed(&rings[0]), closed(&rings[rings.len() - 1]));
+    let tail = closed(&rings[0]);
+    let nose = closed(&rings[rings.len() - 1]);
     rings.insert(0, tail);
     rings.push(nose);
 

@@ -53,7 +53,7 @@ impl Detail {
     }
 }
 
-/// What sets one car apart.
+/// The description of one car.
 struct Design {
     /// The painted parts, unwrapped: those of the first paint page, then any of the second.
     panels: fn() -> Vec<Mesh>,
@@ -61,7 +61,7 @@ struct Design {
     fittings: fn(Detail) -> Vec<Part>,
     livery: paint::Livery,
     antenna_mount: Vec3,
-    /// In metres; the antenna's settings say the same.
+    /// The antenna's length in metres. It must match the antenna's settings.
     antenna_length: f32,
 }
 

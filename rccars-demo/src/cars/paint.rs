@@ -1,11 +1,13 @@
 //! Paints and dirt. Both are functions of the place on the car, baked into its unwrapped panels.
 
+use std::ops::Range;
+
 use rccars_formats::catalog::CarModel;
 
 use super::design;
 use crate::Registry;
 use crate::kit::math::{length, smoothstep};
-use crate::kit::{Color, Mesh, Picture, Vec3, draw_text, noise};
+use crate::kit::{Color, Mesh, Picture, Triangle, Vec3, draw_text, noise};
 
 /// The sides of the paint pages and of the dirt over them, in pixels.
 const PAINT_SIZE: usize = 512;
@@ -41,13 +43,13 @@ pub(super) struct Livery {
     /// The word on its stickers.
     pub(super) name: &'static str,
     /// Paints one spot of the page with the given number, over the base colour.
-    pub(super) paint: fn(&mut Spot<'_>, &Palette, usize),
+    pub(super) paint: fn(&mut PanelPoint<'_>, &Palette, usize),
     /// The heights between which dirt thins out, in metres.
     pub(super) dirt_line: [f32; 2],
 }
 
 /// A point of a panel, being painted.
-pub(super) struct Spot<'a> {
+pub(super) struct PanelPoint<'a> {
     pub(super) at: Vec3,
     pub(super) normal: Vec3,
     color: Color,
@@ -65,7 +67,9 @@ pub(super) fn between(value: f32, low: f32, high: f32) -> f32 {
     inside((value - low).min(high - value))
 }
 
-impl Spot<'_> {
+impl PanelPoint<'_> {
+    /// Paints over the point with `color`, by a `cover` from 0 to 1.
+    #[inline]
     pub(super) fn coat(&mut self, color: Color, cover: f32) {
         self.color = self.color.mix(color, cover);
     }
@@ -155,7 +159,8 @@ pub(super) fn shipped_textures(car: CarModel) -> &'static [&'static str] {
 }
 
 pub(super) fn register(registry: &mut Registry, car: CarModel) {
-    let (design, number) = (design(car), car.number());
+    let design = design(car);
+    let number = car.number();
     let pages = shipped_textures(car).len();
     for (page, letter) in ["a", "b"].into_iter().enumerate().take(pages) {
         for (index, palette) in design.livery.palettes.iter().enumerate() {
@@ -179,9 +184,10 @@ pub(super) fn register(registry: &mut Registry, car: CarModel) {
 }
 
 fn paint(panels: &Mesh, livery: &Livery, palette: &Palette, page: usize) -> Picture {
-    let (number, name) = (stencil(palette.number, 48), stencil(livery.name, 192));
+    let number = stencil(palette.number, 48);
+    let name = stencil(livery.name, 192);
     bake(panels, PAINT_SIZE, palette.base, |at, normal| {
-        let mut spot = Spot {
+        let mut spot = PanelPoint {
             at,
             normal,
             color: palette.base,
@@ -196,7 +202,8 @@ fn paint(panels: &Mesh, livery: &Livery, palette: &Palette, page: usize) -> Pict
 }
 
 fn dirt(at: Vec3, [low, high]: [f32; 2], is_caked: bool) -> Color {
-    let (along, around) = (at.z + 0.4 * at.x.abs(), at.y + 0.8 * at.x);
+    let along = at.z + 0.4 * at.x.abs();
+    let around = at.y + 0.8 * at.x;
     let patches = noise::fractal(along * 22.0, around * 45.0, 3, 11);
     let specks = smoothstep(0.35, 0.55, noise::smooth(along * 110.0, around * 170.0, 12));
     let lowness = smoothstep(high, low, at.y) + 0.3 * smoothstep(-0.12, -0.25, at.z);
@@ -216,50 +223,97 @@ fn bake(
     background: Color,
     shade: impl Fn(Vec3, Vec3) -> Color + Sync,
 ) -> Picture {
-    // For each texel: how far outside its nearest triangle it is, and its place and normal there.
-    let mut texels = vec![(BLEED, Vec3::zeros(), Vec3::zeros()); size * size];
-    for triangle in &panels.triangles {
-        let corners = triangle
-            .corners
-            .map(|corner| corner.uv.map(|share| share * size as f32));
-        let area = cross(corners[0], corners[1], corners[2]);
-        if area.abs() < 1e-3 {
-            continue;
-        }
-        let opposite = [0, 1, 2].map(|index| (corners[(index + 1) % 3], corners[(index + 2) % 3]));
-        let heights = opposite.map(|(a, b)| area.abs() / length(b[0] - a[0], b[1] - a[1]));
-        let span = |axis: usize| {
-            let [a, b, c] = corners.map(|corner| corner[axis]);
-            (a.min(b).min(c) - BLEED) as usize..((a.max(b).max(c) + BLEED) as usize).min(size)
-        };
-        for (x, y) in span(1).flat_map(|y| span(0).map(move |x| (x, y))) {
-            let weights =
-                opposite.map(|(a, b)| cross(a, b, [x as f32 + 0.5, y as f32 + 0.5]) / area);
-            let outside = (0..3)
-                .map(|index| -weights[index] * heights[index])
-                .fold(f32::MIN, f32::max);
-            let texel = &mut texels[y * size + x];
-            if outside < texel.0 {
-                let blend = |values: [Vec3; 3]| {
-                    values[0] * weights[0] + values[1] * weights[1] + values[2] * weights[2]
-                };
-                *texel = (
-                    outside,
-                    blend(triangle.positions()),
-                    blend(triangle.corners.map(|corner| corner.normal)),
-                );
+    let triangles: Vec<_> = panels
+        .triangles
+        .iter()
+        .map(|triangle| Unwrapped::new(triangle, size))
+        .collect();
+    // For each texel: how far outside its nearest triangle it is, and that triangle's index.
+    let mut nearest = vec![(BLEED, u32::MAX); size * size];
+    for (index, triangle) in (0..)
+        .zip(&triangles)
+        .filter(|(_, triangle)| triangle.area.abs() >= 1e-3)
+    {
+        for y in triangle.span(1, size) {
+            for x in triangle.span(0, size) {
+                let texel = &mut nearest[y * size + x];
+                if let Some(outside) = triangle.outside_by_less_than(texel.0, [x, y]) {
+                    *texel = (outside, index);
+                }
             }
         }
     }
     Picture::from_fn(size, size, |u, v| {
-        let (outside, at, normal) =
-            texels[(v * size as f32) as usize * size + (u * size as f32) as usize];
-        if outside < BLEED {
-            shade(at, normal)
-        } else {
-            background
-        }
+        let texel @ [x, y] = [u, v].map(|share| (share * size as f32) as usize);
+        let index = nearest[y * size + x].1 as usize;
+        let Some(triangle) = triangles.get(index) else {
+            return background;
+        };
+        let weights = [0, 1, 2].map(|corner| triangle.weight(corner, texel));
+        let blend = |[a, b, c]: [Vec3; 3]| a * weights[0] + b * weights[1] + c * weights[2];
+        let face = &panels.triangles[index];
+        shade(
+            blend(face.positions()),
+            blend(face.corners.map(|corner| corner.normal)),
+        )
     })
+}
+
+/// A triangle as it lies on a page. All measures are in texels.
+struct Unwrapped {
+    corners: [[f32; 2]; 3],
+    /// Twice its area, with the sign of its winding.
+    area: f32,
+    /// Each corner's distance from the opposite side.
+    heights: [f32; 3],
+}
+
+impl Unwrapped {
+    fn new(triangle: &Triangle, size: usize) -> Self {
+        let corners = triangle
+            .corners
+            .map(|corner| corner.uv.map(|share| share * size as f32));
+        let area = cross(corners[0], corners[1], corners[2]);
+        let heights = [0, 1, 2].map(|corner| {
+            let [a, b] = [1, 2].map(|step| corners[(corner + step) % 3]);
+            area.abs() / length(b[0] - a[0], b[1] - a[1])
+        });
+        Self {
+            corners,
+            area,
+            heights,
+        }
+    }
+
+    /// The columns or rows that its colours may reach.
+    fn span(&self, axis: usize, size: usize) -> Range<usize> {
+        let [a, b, c] = self.corners.map(|corner| corner[axis]);
+        (a.min(b).min(c) - BLEED) as usize..((a.max(b).max(c) + BLEED) as usize).min(size)
+    }
+
+    /// The barycentric weight of a `corner` at the middle of a texel.
+    #[inline(always)]
+    fn weight(&self, corner: usize, [x, y]: [usize; 2]) -> f32 {
+        let middle = [x as i32 as f32 + 0.5, y as i32 as f32 + 0.5];
+        cross(
+            self.corners[(corner + 1) % 3],
+            self.corners[(corner + 2) % 3],
+            middle,
+        ) / self.area
+    }
+
+    /// How far outside its sides a texel is, unless that is `limit` or more. Inside it is negative.
+    #[inline(always)]
+    fn outside_by_less_than(&self, limit: f32, texel: [usize; 2]) -> Option<f32> {
+        let mut outside = f32::MIN;
+        for corner in 0..3 {
+            outside = outside.max(-self.weight(corner, texel) * self.heights[corner]);
+            if outside >= limit {
+                return None;
+            }
+        }
+        Some(outside)
+    }
 }
 
 fn cross(a: [f32; 2], b: [f32; 2], c: [f32; 2]) -> f32 {

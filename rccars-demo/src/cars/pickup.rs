@@ -1,7 +1,7 @@
 //! Car 1: a monster pickup with flames down its sides.
 
 use super::hull::hull;
-use super::paint::{Livery, Palette, Spot, between, inside};
+use super::paint::{Livery, Palette, PanelPoint, between, inside};
 use super::suspension::{SIDES, axle, strut};
 use super::trim::{Trim, lamp, pane, tile};
 use super::wheel::Tyre;
@@ -69,8 +69,10 @@ fn panels() -> Vec<Mesh> {
     vec![body.and(cab)]
 }
 
-fn paint(spot: &mut Spot<'_>, palette: &Palette, _page: usize) {
-    let (x, y, z) = (spot.at.x.abs(), spot.at.y, spot.at.z);
+fn paint(spot: &mut PanelPoint<'_>, palette: &Palette, _page: usize) {
+    let x = spot.at.x.abs();
+    let y = spot.at.y;
+    let z = spot.at.z;
     // Tongues of flame run back from the nose, over the bonnet and along the flanks.
     let across = x + (0.19 - y) + 0.0035 * sin(z * 4200.0);
     let tongue = 1.0 - 2.0 * (fract(across / 0.023) - 0.5).abs();
@@ -128,10 +130,8 @@ fn fittings(detail: Detail) -> Vec<Part> {
             .into_iter()
             .flat_map(|(_, side)| [(side, -1.0), (side, 1.0)]);
         parts.extend(places.enumerate().map(|(index, (side, lean))| {
-            let (foot, rise) = (
-                vec3(0.088 * side, 0.06, z + 0.008 * lean),
-                vec3(-0.4 * side, 1.0, 0.22 * lean),
-            );
+            let foot = vec3(0.088 * side, 0.06, z + 0.008 * lean);
+            let rise = vec3(-0.4 * side, 1.0, 0.22 * lean);
             strut(format!("SPRING_{row}_{}", index + 1), foot, rise, detail)
         }));
     }

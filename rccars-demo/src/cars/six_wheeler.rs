@@ -1,7 +1,7 @@
 //! Car 3: a six-wheeled expedition truck.
 
 use super::hull::hull;
-use super::paint::{Livery, Palette, Spot, between, inside};
+use super::paint::{Livery, Palette, PanelPoint, between, inside};
 use super::suspension::{LongAxis, SIDES, axle, telescope};
 use super::trim::{Trim, lamp, pane, tile};
 use super::wheel::Tyre;
@@ -73,10 +73,13 @@ fn panels() -> Vec<Mesh> {
     vec![body.and(guard.at(0.124, 0.0, 0.0).symmetric()), cabin]
 }
 
-fn paint(spot: &mut Spot<'_>, palette: &Palette, page: usize) {
-    let (x, y, z) = (spot.at.x.abs(), spot.at.y, spot.at.z);
+fn paint(spot: &mut PanelPoint<'_>, palette: &Palette, page: usize) {
+    let x = spot.at.x.abs();
+    let y = spot.at.y;
+    let z = spot.at.z;
     let blotch = |seed| noise::fractal(z * 13.0 + y * 9.0, (spot.at.x + y * 1.3) * 19.0, 2, seed);
-    let (dark, light) = (blotch(3), blotch(8));
+    let dark = blotch(3);
+    let light = blotch(8);
     spot.coat(palette.detail, smoothstep(0.24, 0.28, light));
     spot.coat(palette.accent, smoothstep(0.18, 0.22, dark));
     for door in [-0.085, 0.0, 0.085] {

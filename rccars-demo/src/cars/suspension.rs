@@ -70,10 +70,8 @@ pub(super) fn wishbones(
 ) -> (Part, Part, Vec3) {
     // The springs hold this car high, so the arms are modelled pointing up.
     let span = vec3(hub.x - tyre.width * 0.4 - 0.012, 0.012, 0.0);
-    let (upper, lower) = (
-        vec3(0.012, hub.y + 0.002, hub.z),
-        vec3(0.012, hub.y - 0.022, hub.z),
-    );
+    let upper = vec3(0.012, hub.y + 0.002, hub.z);
+    let lower = vec3(0.012, hub.y - 0.022, hub.z);
     let arm = |spread: f32, trim: Trim| {
         let fork = detail.pipe(
             &[[0.0, 0.0, spread], span.into(), [0.0, 0.0, -spread]],

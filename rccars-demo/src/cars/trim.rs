@@ -8,7 +8,7 @@ use crate::kit::{Color, Mesh, Picture, Vec3};
 use super::Detail;
 
 const TEXTURE: &str = "car_trim";
-/// Cells across and down.
+/// The cells of the texture, across and down.
 const GRID: usize = 4;
 /// The share of a cell that is left round its picture, for the mip levels.
 const MARGIN: f32 = 0.12;

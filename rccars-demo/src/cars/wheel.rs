@@ -27,7 +27,7 @@ const LEVELS: [(u32, f32, u32); 4] = [
 pub(super) struct Tyre {
     pub(super) radius: f32,
     pub(super) width: f32,
-    /// Round each shoulder.
+    /// The number of lugs around each shoulder of the tyre.
     pub(super) lugs: usize,
     pub(super) texture: &'static str,
 }
@@ -113,9 +113,12 @@ pub(super) fn register(registry: &mut Registry) {
     for (family, blocks) in [("tire2", 8.0), ("tire3", 4.0)] {
         for (level, style) in LEVELS.into_iter().enumerate() {
             registry.texture(format!("{family}_{}", level + 1), move || {
-                Picture::from_fn(512, 256, |u, v| match u < 0.5 {
-                    true => side((u - 0.25) / 0.245, (v - 0.5) / 0.49, style),
-                    false => tread(u * 2.0 - 1.0, v * blocks),
+                Picture::from_fn(512, 256, |u, v| {
+                    if u < 0.5 {
+                        side((u - 0.25) / 0.245, (v - 0.5) / 0.49, style)
+                    } else {
+                        tread(u * 2.0 - 1.0, v * blocks)
+                    }
                 })
             });
         }
@@ -124,7 +127,8 @@ pub(super) fn register(registry: &mut Registry) {
 
 /// The wheel at (x, y), in radii from the hub. The top corners are the colour of worn rubber.
 fn side(x: f32, y: f32, (rim, spokes, marks): (u32, f32, u32)) -> Color {
-    let (radius, turn) = (length(x, y), yaw_of(x, y) / 360.0);
+    let radius = length(x, y);
+    let turn = yaw_of(x, y) / 360.0;
     let band = |from: f32, to: f32| {
         smoothstep(from - 0.008, from + 0.008, radius) * smoothstep(to + 0.008, to - 0.008, radius)
     };

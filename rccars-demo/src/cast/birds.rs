@@ -4,7 +4,7 @@ use rccars_formats::scene::{Node, Sound};
 
 use super::palette::{Paint, Palette, blob, limb, swatches};
 use super::rig::{HIDDEN, Pose, Rig, SIDES, eased, wave};
-use super::voice;
+use super::sound_channel;
 use crate::kit::{Mesh, ModelBuilder, Part};
 
 pub(super) const PALETTES: &[Palette] = &[
@@ -173,7 +173,7 @@ pub(super) fn seagull() -> Node {
         ("seagull", Sound::LOOP | Sound::QUEUE),
     ];
     rig.build(ModelBuilder::new("Seagull"), 0.0)
-        .with_child(voice("seagull", [50.0, 5.0], &sounds))
+        .with_child(sound_channel("seagull", [50.0, 5.0], &sounds))
 }
 
 fn flap(pose: &mut Pose, time: f32) {
@@ -182,7 +182,7 @@ fn flap(pose: &mut Pose, time: f32) {
     pose.turn("TIP", [0.0, 0.0, -10.0 + 26.0 * wave(time, 0.5, 0.15)]);
 }
 
-/// It has no sequences, so it is modelled soaring, and to be seen from below.
+/// The vulture. It has no animations, so it is modelled soaring, and to be seen from below.
 pub(super) fn vulture() -> Node {
     let [brown, black, ruff, head, beak] = swatches("vulture");
     let light = crate::kit::vec3(0.0, -0.3, 0.95);

@@ -21,7 +21,8 @@ fn legs(
     [leg, band]: [Swatch; 2],
 ) {
     for (number, &yaw) in yaws.iter().enumerate() {
-        let (name, [x, y, z]) = (format!("LEG{number}"), hip(yaw));
+        let name = format!("LEG{number}");
+        let [x, y, z] = hip(yaw);
         rig.pair(&name, "BODY", [x, y, z]);
         let [knee, ankle] = [
             [0.42 * reach, 0.26 * reach, 0.0, 0.0075],
@@ -47,10 +48,8 @@ fn legs(
 fn scuttle(pose: &mut Pose, pairs: usize, time: f32, period: f32, stride: [f32; 2]) {
     for (number, (side, sign)) in (0..pairs).flat_map(|number| SIDES.map(|side| (number, side))) {
         let lag = 0.5 * number as f32 + 0.25 * sign;
-        let (push, lift) = (
-            wave(time, period, lag),
-            wave(time, period, lag + 0.25).max(0.0),
-        );
+        let push = wave(time, period, lag);
+        let lift = wave(time, period, lag + 0.25).max(0.0);
         pose.turn(
             &format!("{side}LEG{number}"),
             [

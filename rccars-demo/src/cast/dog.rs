@@ -4,7 +4,7 @@ use rccars_formats::scene::{Node, Sound};
 
 use super::palette::{Paint, Palette, blob, limb, swatches};
 use super::rig::{Pose, Rig, wave};
-use super::voice;
+use super::sound_channel;
 use crate::kit::ModelBuilder;
 use crate::kit::shapes::torus;
 
@@ -51,7 +51,7 @@ pub(super) fn dog() -> Node {
     rig.sequence("attack", 1.0, bark);
     let sounds = [("dog_attack", Sound::LOOP), ("dog_pain", 0)];
     rig.build(ModelBuilder::new("Dog"), 0.0)
-        .with_child(voice("dog", [15.0, 5.0], &sounds))
+        .with_child(sound_channel("dog", [15.0, 5.0], &sounds))
 }
 
 fn clothe(rig: &mut Rig) {
@@ -179,7 +179,7 @@ fn gallop(pose: &mut Pose, time: f32) {
     pose.bend("TAIL", -35.0 + 14.0 * beat(0.5));
 }
 
-/// With its chest down at the car's level.
+/// The dog crouches, with its chest down at the car's level.
 fn bark(pose: &mut Pose, time: f32) {
     let snap = wave(time, 1.0 / 3.0, 0.0).max(0.0);
     pose.bend("BODY", 19.0);

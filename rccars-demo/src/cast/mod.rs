@@ -46,8 +46,9 @@ pub(crate) fn register(registry: &mut Registry) {
     settings::register(registry);
 }
 
-/// A model's own channel, of sounds with their flags, that fades between `near` and `far` metres.
-fn voice(name: &str, [far, near]: [f32; 2], sounds: &[(&str, u32)]) -> Node {
+/// A sound channel for a model, with `sounds` and their flags. It fades between `near` and `far`
+/// metres.
+fn sound_channel(name: &str, [far, near]: [f32; 2], sounds: &[(&str, u32)]) -> Node {
     let sounds = sounds.iter().map(|&(sound, flags)| {
         Node::sound(sound, Sound::default()).with_flags(flags | Sound::NO_RESTART)
     });

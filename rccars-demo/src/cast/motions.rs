@@ -83,7 +83,8 @@ fn stand(pose: &mut Pose, time: f32) {
 
 fn walk(pose: &mut Pose, time: f32) {
     for ((side, _), lag) in SIDES.into_iter().zip([0.0, 0.5]) {
-        let (swing, lift) = (wave(time, 1.0, lag), wave(time, 1.0, lag - 0.31).max(0.0));
+        let swing = wave(time, 1.0, lag);
+        let lift = wave(time, 1.0, lag - 0.31).max(0.0);
         leg(
             pose,
             side,
@@ -244,11 +245,13 @@ fn hold_rifle(pose: &mut Pose, aim: f32) {
     pose.shift("RIFLE", (vec3(-0.15, -0.38, 0.06) * (1.0 - aim)).into());
     let to_spine = pose.matrix("SPINE").inverse().unwrap_or_default();
     for ((side, sign), grip) in SIDES.into_iter().zip([0.5, 0.26]) {
-        let (arm, elbow) = (format!("{side}ARM"), format!("{side}ELBOW"));
+        let arm = format!("{side}ARM");
+        let elbow = format!("{side}ELBOW");
         let palm = Vec3::from((to_spine * pose.matrix("RIFLE")).point([0.0, -0.05, grip]));
         let way = palm - Vec3::from((to_spine * pose.matrix(&arm)).position());
         // The elbow goes down and out, by as much as the two lengths need.
-        let (length, ahead) = (way.norm().min(UPPER_ARM + FOREARM - 0.005), unit(way));
+        let length = way.norm().min(UPPER_ARM + FOREARM - 0.005);
+        let ahead = unit(way);
         let along = (UPPER_ARM * UPPER_ARM - FOREARM * FOREARM + length * length) / (2.0 * length);
         let outward = vec3(0.6 * sign, -1.0, -0.3);
         let upper = ahead * along

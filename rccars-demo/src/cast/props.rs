@@ -3,7 +3,7 @@
 use rccars_formats::scene::Node;
 
 use super::placement::{Prop, script};
-use super::voice;
+use super::sound_channel;
 use crate::Registry;
 use crate::kit::math::{cos, direction, fract, sin, smoothstep};
 use crate::kit::shapes::{cuboid, lathe, sphere, tube};
@@ -63,7 +63,7 @@ pub(super) fn models() -> Vec<Node> {
             script("Geom", &format!("type(int) = {shape}\r\nshiftCenterMassOY(float) = {centre}")),
             script("Params", &format!("mass(float) = {mass}\r\ncoeffHookNorm(float) = {bounce}\r\ncoeffFrict(float) = 1")),
             script("ExtForces", &format!("fWindBlow(int) = {}", i32::from(prop == Prop::Tumbleweed))),
-            voice(prop.model(), [30.0, 8.0], &[(sound, 0)]),
+            sound_channel(prop.model(), [30.0, 8.0], &[(sound, 0)]),
         ])
     };
     Prop::ALL.map(model).into()
@@ -213,10 +213,8 @@ fn mesh(prop: Prop) -> Mesh {
 fn twigs() -> Mesh {
     let mut random = Random::new(11);
     let stems = (0..70).map(|stem| {
-        let (radius, bend) = (
-            0.44 - 0.2 * random.unit() * random.unit(),
-            random.range(22.0, 34.0),
-        );
+        let radius = 0.44 - 0.2 * random.unit() * random.unit();
+        let bend = random.range(22.0, 34.0);
         let mut stations = Vec::new();
         for step in 0..5u8 {
             let out = direction(bend * f32::from(step), random.spread(9.0));
@@ -374,7 +372,8 @@ fn picture(prop: Prop) -> Picture {
         Prop::BrownBottle => bottle(0x7A3E12, 0xD8A830, "ROOT"),
         Prop::GreenBottle => bottle(0x1F6B38, 0xC0282C, "CIDER"),
         Prop::Bucket => {
-            let (zinc, rib) = (hex(0xB4BEC6), hex(0x7E8890));
+            let zinc = hex(0xB4BEC6);
+            let rib = hex(0x7E8890);
             let plain = bands(&[
                 (0.07, STEEL),
                 (0.2, zinc),

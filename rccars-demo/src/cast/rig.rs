@@ -14,7 +14,7 @@ pub(super) const HIDDEN: f32 = 0.01;
 struct Bone {
     name: String,
     parent: Option<usize>,
-    /// In the model's space. No bone is turned at rest.
+    /// The bone's position in the model's space. No bone is turned at rest.
     at: Vec3,
     mesh: Mesh,
 }
@@ -34,7 +34,7 @@ pub(super) struct Pose<'a> {
 }
 
 impl Rig {
-    /// With one bone, `ROOT`, at the origin.
+    /// A rig with one bone, `ROOT`, at the origin.
     pub(super) fn new() -> Self {
         let root = Bone {
             name: "ROOT".into(),

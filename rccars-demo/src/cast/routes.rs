@@ -10,7 +10,7 @@ use crate::track::Path;
 
 /// Seconds between records.
 const STEP: f32 = 0.1;
-/// Records that a person rests for at each stop.
+/// The number of records for which a person rests at each stop.
 const REST: usize = 25;
 /// The state of a walk's record in which footprints are left.
 const ON_SOFT_GROUND: f32 = 1.0;
@@ -23,14 +23,12 @@ const WHEELBASE: f32 = 4.2;
 /// The middle of a lane is at most this far from the middle of the road, in metres.
 const LANE: f32 = 1.6;
 
-/// A round through `stops`.
+/// A walk that visits `stops` and returns to the first.
 pub(super) fn walk(stops: &[[f32; 2]], ground: Ground) -> Walk {
     let mut places = Vec::new();
     for (index, &from) in stops.iter().enumerate() {
-        let (from, to) = (
-            Vec2::from(from),
-            Vec2::from(stops[(index + 1) % stops.len()]),
-        );
+        let from = Vec2::from(from);
+        let to = Vec2::from(stops[(index + 1) % stops.len()]);
         let count = ((to - from).norm() / (WALKING_SPEED * STEP)).max(1.0) as usize;
         let facing = unit(vec3(to.x - from.x, 0.0, to.y - from.y));
         places.extend((0..count).map(|step| (from.lerp(&to, step as f32 / count as f32), facing)));
@@ -103,7 +101,8 @@ pub(super) fn drive(
         let along = path.length() * index as f32 / count as f32;
         let [rear, middle, front] = [-0.5, 0.0, 0.5].map(|end| place(along + end * WHEELBASE));
         let level = |span: Vec3| vec3(span.x, 0.0, span.z);
-        let (first_half, second_half) = (level(middle - rear), level(front - middle));
+        let first_half = level(middle - rear);
+        let second_half = level(front - middle);
         let bend = libm::atan2f(
             first_half.cross(&second_half).y,
             first_half.dot(&second_half),

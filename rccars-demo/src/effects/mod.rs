@@ -28,7 +28,7 @@ fn centred(side: usize, paint: impl Fn(f32, f32) -> Color + Sync) -> Picture {
     Picture::from_fn(side, side, |u, v| paint(2.0 * u - 1.0, 2.0 * v - 1.0))
 }
 
-/// Thin, because dozens of them overlap.
+/// The particle is faint, because dozens of them overlap.
 fn puff() -> Picture {
     centred(64, |x, y| {
         let billows = fractal(1.7 * x + 5.0, 1.7 * y, 3, 41);

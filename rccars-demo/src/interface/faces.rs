@@ -91,9 +91,9 @@ fn face(head: Head, eyes: Eyes, [background, skin, hair]: [Color; 3]) -> Sketch 
         Head::Spikes | Head::Cap => [28.0, 100.0].map(|x| Shape::circle([x, 86.0], 7.0)).into(),
     };
     let is_ears = matches!(head, Head::Spikes | Head::Cap);
-    behind
-        .iter()
-        .for_each(|shape| art.outlined(shape, BORDER, &lit(if is_ears { skin } else { hair })));
+    for shape in &behind {
+        art.outlined(shape, BORDER, &lit(if is_ears { skin } else { hair }));
+    }
     art.outlined(&Shape::oval([64.0, 84.0], [35.0, 41.0]), BORDER, &lit(skin));
 
     let dome = |radius| arc_points([64.0, 68.0], radius, [-88.0, 88.0]);

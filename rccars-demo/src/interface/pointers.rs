@@ -125,7 +125,8 @@ fn chevron(tip: f32) -> [Mesh; 2] {
             tip + outline[corner % 6][1],
         )
     };
-    let (mut top, mut sides) = (Mesh::new(), Mesh::new());
+    let mut top = Mesh::new();
+    let mut sides = Mesh::new();
     for wing in [[0, 1, 2, 3], [0, 3, 4, 5]] {
         top.quad(
             wing.map(|corner| at(corner, 0)),

@@ -1,7 +1,8 @@
 //! Vector drawing for interface art, in the texels of the original's pictures.
 
 use ab_glyph::{Font, FontRef, OutlineCurve};
-use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
+use rccars_build::encode_texture;
+use rccars_formats::csi::{Csi, Image, Mips};
 use tiny_skia::{
     FillRule, GradientStop, LineCap, LineJoin, LinearGradient, Paint, Path, PathBuilder, Pixmap,
     Rect, Shader, SpreadMode, Stroke, Transform,
@@ -31,10 +32,8 @@ impl Shape {
     }
 
     pub(super) fn rounded([left, top, right, bottom]: [f32; 4], radius: f32) -> Self {
-        let (near, far) = (
-            [left + radius, top + radius],
-            [right - radius, bottom - radius],
-        );
+        let near = [left + radius, top + radius];
+        let far = [right - radius, bottom - radius];
         let centres = [[far[0], near[1]], far, [near[0], far[1]], near];
         let corner =
             |(centre, from): ([f32; 2], f32)| arc_points(centre, radius, [from, from + 90.0]);
@@ -66,7 +65,8 @@ impl Shape {
     pub(super) fn words(text: &str, [x, baseline]: [f32; 2], [width, height]: [f32; 2]) -> Self {
         let font = FontRef::try_from_slice(dejavu::sans_condensed::bold_oblique())
             .expect("the bundled typeface is valid");
-        let (mut path, mut pen) = (PathBuilder::new(), 0.0);
+        let mut path = PathBuilder::new();
+        let mut pen = 0.0;
         for id in text.chars().map(|character| font.glyph_id(character)) {
             if let Some(outline) = font.outline(id) {
                 trace(&mut path, &outline.curves, pen);
@@ -74,7 +74,8 @@ impl Shape {
             pen += font.h_advance_unscaled(id);
         }
         Self(path.finish().and_then(|path| {
-            let (bounds, tall) = (path.bounds(), height / CAPITAL_HEIGHT);
+            let bounds = path.bounds();
+            let tall = height / CAPITAL_HEIGHT;
             let wide = tall.min(width / bounds.width());
             let left = x - wide * (bounds.left() + bounds.right()) / 2.0;
             path.transform(Transform::from_row(wide, 0.0, 0.0, -tall, left, baseline))
@@ -242,13 +243,7 @@ impl Sketch {
 
     /// The picture as a texture. Interface art is only shown at full size, so it has no mip levels.
     pub(super) fn to_csi(&self) -> Csi {
-        let image = self.to_image();
-        let format = if image.has_alpha() {
-            PixelFormat::ARGB8888
-        } else {
-            PixelFormat::RGB888
-        };
-        Csi::encode(&image, format, Mips::None)
+        encode_texture(&self.to_image(), Mips::None)
     }
 }
 

@@ -1,5 +1,5 @@
 //! The tools that all content is made with: the meshes and pictures of `rccars-build`, with noise,
-//! random numbers and lettering. All of them give the same bytes on every machine.
+//! random numbers and lettering. They give the same bytes on every machine.
 
 pub(crate) mod noise;
 mod random;

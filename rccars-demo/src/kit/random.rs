@@ -36,7 +36,7 @@ impl Random {
         choices[self.0.rand_range(0..choices.len() as u32) as usize]
     }
 
-    /// A seed for something else.
+    /// A seed for another generator, or for noise.
     pub(crate) fn seed(&mut self) -> u32 {
         self.0.rand_u32()
     }

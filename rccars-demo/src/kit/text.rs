@@ -31,7 +31,8 @@ pub(crate) fn draw_text(
         if let Some(outline) = font.outline_glyph(id.with_scale_and_position(scale, pen)) {
             let corner = outline.px_bounds().min;
             outline.draw(|x, y, coverage| {
-                let (x, y) = (corner.x as i32 + x as i32, corner.y as i32 + y as i32);
+                let x = corner.x as i32 + x as i32;
+                let y = corner.y as i32 + y as i32;
                 if let Some(pixel) = picture.pixel_mut(x, y) {
                     *pixel = color.with_alpha(color.a * coverage.min(1.0)).over(*pixel);
                 }

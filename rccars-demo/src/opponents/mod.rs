@@ -39,7 +39,7 @@ struct Slot {
     levels: i32,
     pace: Pace,
     /// What its pace is multiplied by when it is far behind the player.
-    hurry: f32,
+    catch_up: f32,
     /// How far it gets ahead of the player before it waits, m.
     free_lead: f32,
     /// Its side of the road, from -1 for the right to 1 for the left.
@@ -54,53 +54,55 @@ enum Pace {
     OfLeader(f32),
 }
 
-/// By track. On hard it beats the turbo alone and the shortcut alone, and not the two together.
+/// The leader's pace on each track. On hard, a player needs both the turbo and the shortcut to beat
+/// it.
 const LEADING_PACE: [f32; 4] = [0.956, 1.036, 1.092, 1.158];
 
 const SLOTS: [Slot; 5] = [
-    // The leader never hurries and waits late, so time gained or lost against it stays so.
+    // The leader never speeds up to catch the player and waits only when far ahead, so time that is
+    // gained or lost against it counts.
     Slot {
         levels: 4,
         pace: Pace::OfLeader(1.0),
-        hurry: 1.0,
+        catch_up: 1.0,
         free_lead: 60.0,
         side: 0.15,
     },
     Slot {
         levels: 6,
         pace: Pace::OfLeader(0.95),
-        hurry: 1.05,
+        catch_up: 1.05,
         free_lead: 12.5,
         side: -0.15,
     },
     Slot {
         levels: 7,
         pace: Pace::Fixed(0.88),
-        hurry: 1.12,
+        catch_up: 1.12,
         free_lead: 8.0,
         side: 0.45,
     },
     Slot {
         levels: 7,
         pace: Pace::Fixed(0.855),
-        hurry: 1.12,
+        catch_up: 1.12,
         free_lead: 6.0,
         side: -0.45,
     },
     Slot {
         levels: 7,
         pace: Pace::Fixed(0.83),
-        hurry: 1.12,
+        catch_up: 1.12,
         free_lead: 6.0,
         side: 0.7,
     },
 ];
 
 impl Pace {
-    fn on(&self, stage: usize) -> f32 {
+    fn on(&self, track_index: usize) -> f32 {
         match *self {
             Self::Fixed(pace) => pace,
-            Self::OfLeader(share) => share * LEADING_PACE[stage % LEADING_PACE.len()],
+            Self::OfLeader(share) => share * LEADING_PACE[track_index % LEADING_PACE.len()],
         }
     }
 }
@@ -128,54 +130,51 @@ pub(crate) fn register(registry: &mut Registry, tracks: &[TrackSlot]) {
         }
         script.to_bytes()
     });
-    for (
-        slot,
-        Slot {
-            hurry, free_lead, ..
-        },
-    ) in SLOTS.into_iter().enumerate()
-    {
-        // A championship waits less.
+    for (index, slot) in SLOTS.iter().enumerate() {
+        // Opponents wait less in a championship, whose curves have no suffix.
         for (suffix, slowest) in [("_A", 0.65), ("", 0.8)] {
             let band = [
-                [-45.0, hurry],
+                [-45.0, slot.catch_up],
                 [-6.0, 1.0],
-                [free_lead, 1.0],
-                [free_lead + 22.0, slowest],
+                [slot.free_lead, 1.0],
+                [slot.free_lead + 22.0, slowest],
             ];
-            registry.curve(format!("FuncWaitAccel{}{suffix}", slot_number(slot)), &band);
+            registry.curve(
+                format!("FuncWaitAccel{}{suffix}", slot_number(index)),
+                &band,
+            );
         }
     }
-    for (stage, &track) in tracks.iter().enumerate() {
-        register_recordings(registry, track, stage);
+    for (track_index, &track) in tracks.iter().enumerate() {
+        register_recordings(registry, track, track_index);
     }
 }
 
-/// The layout counts from the back of the grid, so that its first opponent, at whom `rcinfo ram`
-/// steers, is one that a stock car can catch.
+/// The number of a slot in the layout. That counts from the back of the grid, so that its first
+/// opponent, at whom `rcinfo ram` steers, is one that a stock car can catch.
 fn slot_number(slot: usize) -> usize {
     SLOTS.len() - slot
 }
 
-fn driver(stage: usize, slot: usize) -> usize {
-    FIELDS[stage % FIELDS.len()][slot]
+fn driver(track_index: usize, slot: usize) -> usize {
+    FIELDS[track_index % FIELDS.len()][slot]
 }
 
-fn model(stage: usize, slot: usize) -> CarModel {
-    DRIVERS[driver(stage, slot) - 1].0
+fn model(track_index: usize, slot: usize) -> CarModel {
+    DRIVERS[driver(track_index, slot) - 1].0
 }
 
-/// The front of the grid has better parts, and so has a later track.
-fn upgrades(stage: usize, slot: usize) -> Upgrades {
-    Upgrades::all((stage + 1).saturating_sub(slot.div_ceil(2)) as u8).clamped()
+/// An opponent's parts, which are better at the front of the grid and on later tracks.
+fn upgrades(track_index: usize, slot: usize) -> Upgrades {
+    Upgrades::all((track_index + 1).saturating_sub(slot.div_ceil(2)) as u8).clamped()
 }
 
 /// A slot's first recording, as the layout names it.
-fn recording_name(track: TrackSlot, stage: usize, slot: usize) -> String {
+fn recording_name(track: TrackSlot, track_index: usize, slot: usize) -> String {
     format!(
         "{}\\{}{}",
         folder(track),
-        model(stage, slot).recording_prefix(),
+        model(track_index, slot).recording_prefix(),
         slot_number(slot)
     )
 }
@@ -193,20 +192,18 @@ fn layouts(tracks: &[TrackSlot]) -> Script {
             .set("Skin", paint)
             .set("Face", format!("Face{}.tga", number + 1));
     }
-    for (stage, &track) in tracks.iter().enumerate() {
+    for (track_index, &track) in tracks.iter().enumerate() {
         let race = script.section_mut(&format!("AIRace{}", track.number()));
         race.set("CoeffCommonOpponents", 1.0)
             .set("PlayerPath", format!("{}\\start", folder(track)))
             .set("GhostPath", format!("track{}", track.number()));
         for (index, slot) in SLOTS.iter().enumerate() {
-            let (key, parts) = (
-                |name| format!("AI{}{name}", slot_number(index)),
-                upgrades(stage, index),
-            );
-            race.set(&key("Ref"), driver(stage, index) as i32)
-                .set(&key("Car"), model(stage, index).index() as i32)
+            let key = |name| format!("AI{}{name}", slot_number(index));
+            let parts = upgrades(track_index, index);
+            race.set(&key("Ref"), driver(track_index, index) as i32)
+                .set(&key("Car"), model(track_index, index).index() as i32)
                 .set(&key("Races"), slot.levels)
-                .set(&key("Path"), recording_name(track, stage, index))
+                .set(&key("Path"), recording_name(track, track_index, index))
                 .set(&key("Boost"), i32::from(parts.booster))
                 .set(&key("Reson"), i32::from(parts.resonator))
                 .set(&key("Tires"), i32::from(parts.tyres));
@@ -215,26 +212,27 @@ fn layouts(tracks: &[TrackSlot]) -> Script {
     script
 }
 
-fn register_recordings(registry: &mut Registry, track: TrackSlot, stage: usize) {
-    let (mut names, mut specs) = (vec![format!("{}\\start", folder(track))], Vec::new());
+fn register_recordings(registry: &mut Registry, track: TrackSlot, track_index: usize) {
+    let mut names = vec![format!("{}\\start", folder(track))];
+    let mut specs = Vec::new();
     for (index, slot) in SLOTS.iter().enumerate() {
         for (number, (swings, share)) in (1..).zip(VARIANTS) {
-            let name = recording_name(track, stage, index);
+            let name = recording_name(track, track_index, index);
             names.push(if number == 1 {
                 name
             } else {
                 format!("{name}_{number}")
             });
             specs.push(move |assets: &Assets| LapSpec {
-                model: model(stage, index),
-                upgrades: upgrades(stage, index),
+                model: model(track_index, index),
+                upgrades: upgrades(track_index, index),
                 slot: grid_slot(
                     assets,
                     FRONT_ROW + ROW_SPACING * index as f32,
                     COLUMN.copysign(slot.side),
                 ),
                 lane: Lane::new(slot.side, 0.45, swings + index as f32 * swings.signum()),
-                pace: slot.pace.on(stage) * share,
+                pace: slot.pace.on(track_index) * share,
             });
         }
     }

@@ -52,14 +52,14 @@ const BALANCE: [(Difficulty, Style, bool); 6] = [
 ];
 
 impl Style {
-    fn driver(self, stage: usize) -> RacingDriver {
-        let track = TRACKS[stage].track();
-        let route = TRACKS[stage].route().unwrap();
+    fn driver(self, track_index: usize) -> RacingDriver {
+        let track = TRACKS[track_index].track();
+        let route = TRACKS[track_index].route().unwrap();
         let Self::Clean { turbo, shortcut } = self else {
             let line = RacingLine::plan(track, route, Lane::new(0.0, 0.8, 9.0));
             return RacingDriver::new(line, Skill::new(0.5, false).no_faster_than(7.3));
         };
-        let detour = shortcut.then(|| by_shortcut(DESIGNS[stage], route));
+        let detour = shortcut.then(|| by_shortcut(DESIGNS[track_index], route));
         let line = RacingLine::plan(track, detour.as_ref().unwrap_or(route), Lane::FREE);
         RacingDriver::new(
             line,
@@ -72,11 +72,16 @@ impl Style {
     }
 
     /// Three laps in an Overkill. Each track pays for about one more level of parts.
-    fn setup(self, stage: usize, level: Difficulty) -> RaceSetup {
-        let parts = if self == Self::Sloppy { 0 } else { stage as u8 };
-        let mut setup = RaceSetup::new(DESIGNS[stage].scene);
+    fn setup(self, track_index: usize, level: Difficulty) -> RaceSetup {
+        let parts = if self == Self::Sloppy {
+            0
+        } else {
+            track_index as u8
+        };
+        let mut setup = RaceSetup::new(DESIGNS[track_index].scene);
         setup.players[0].upgrades = Upgrades::all(parts);
-        (setup.opponents, setup.countdown) = (Some(level), false);
+        setup.opponents = Some(level);
+        setup.countdown = false;
         setup
     }
 }
@@ -113,12 +118,12 @@ struct Outcome {
     mishaps: Vec<Event>,
 }
 
-fn run(stage: usize, style: Style, setup: &RaceSetup) -> Outcome {
+fn run(track_index: usize, style: Style, setup: &RaceSetup) -> Outcome {
     let mut warnings = Warnings::new();
     let mut race = Race::on_track(
         &INSTALL,
-        &SCENES[stage],
-        TRACKS[stage].clone(),
+        &SCENES[track_index],
+        TRACKS[track_index].clone(),
         setup,
         &mut warnings,
     )
@@ -127,7 +132,7 @@ fn run(stage: usize, style: Style, setup: &RaceSetup) -> Outcome {
     let field = setup.opponents.map_or(0, |level| 3 + level as usize);
     assert_eq!(race.line_up().entrants.len(), field);
 
-    let mut driver = style.driver(stage);
+    let mut driver = style.driver(track_index);
     let mut mishaps = Vec::new();
     for _ in 0..ticks_in(300.0) {
         let mut pedals = driver.drive(&race, 0);
@@ -160,11 +165,12 @@ fn run(stage: usize, style: Style, setup: &RaceSetup) -> Outcome {
 fn every_car_gains_by_every_shortcut_and_breaks_no_rule() {
     /// As a share of the lap: a faster car saves the same metres in fewer seconds.
     const LEAST_GAIN: f32 = 0.05;
-    for (stage, design) in DESIGNS.iter().enumerate() {
+    for (track_index, design) in DESIGNS.iter().enumerate() {
         for model in CarModel::ALL {
             let mut setup = RaceSetup::solo(design.scene, PlayerSetup::new(model));
-            (setup.laps, setup.objects) = (1, false);
-            let [long, short] = [false, true].map(|cut| run(stage, clean(true, cut), &setup));
+            setup.laps = 1;
+            setup.objects = false;
+            let [long, short] = [false, true].map(|cut| run(track_index, clean(true, cut), &setup));
             let gain = long.time - short.time;
             let facts = format!("{} {model}: gains {gain:.1} s", design.scene);
             println!("{facts}");
@@ -177,12 +183,13 @@ fn every_car_gains_by_every_shortcut_and_breaks_no_rule() {
 /// Checks [`BALANCE`] against the median lead over some seeds, and prints it.
 fn check_balance(objects: bool, seeds: u64) {
     let mut upsets = Vec::new();
-    for (stage, design) in DESIGNS.iter().enumerate() {
+    for (track_index, design) in DESIGNS.iter().enumerate() {
         for (level, style, should_win) in BALANCE {
             let lead = |seed| {
-                let mut setup = style.setup(stage, level);
-                (setup.objects, setup.seed) = (objects, seed);
-                run(stage, style, &setup).lead
+                let mut setup = style.setup(track_index, level);
+                setup.objects = objects;
+                setup.seed = seed;
+                run(track_index, style, &setup).lead
             };
             let mut leads: Vec<f32> = (0..seeds).map(lead).collect();
             leads.sort_by(f32::total_cmp);
@@ -205,20 +212,20 @@ fn a_sloppy_driver_wins_on_easy_and_hard_takes_the_turbo_and_the_shortcut() {
 }
 
 #[test]
-#[ignore = "168 races, for the table in docs/demo.md"]
+#[ignore = "168 races: run it after changing a pace, a car or a cast"]
 fn the_balance_holds_among_people_and_traffic() {
     check_balance(true, 7);
 }
 
 #[test]
 fn a_clean_lap_without_the_turbo_outpaces_the_championship() {
-    for (stage, design) in DESIGNS.iter().enumerate() {
-        let mut setup = clean(false, false).setup(stage, Difficulty::Hard);
+    for (track_index, design) in DESIGNS.iter().enumerate() {
+        let mut setup = clean(false, false).setup(track_index, Difficulty::Hard);
         setup.mode = Mode::Championship;
-        let assets = TRACKS[stage].clone();
+        let assets = TRACKS[track_index].clone();
         let race = Race::on_track(
             &INSTALL,
-            &SCENES[stage],
+            &SCENES[track_index],
             assets,
             &setup,
             &mut Warnings::new(),

@@ -52,7 +52,8 @@ impl Site {
         self.scatter(small, &|random| {
             let radius = random.range(0.2, 0.45);
             let stone = rocks::boulder(random, rock, radius);
-            // Drawing on the site's own sequence would move every later stone.
+            // The luggage has its own generator, since taking numbers from the site's would move
+            // every later stone.
             let own = &mut Random::new(radius.to_bits());
             let thing = own.pick(luggage)(own);
             let (least, most) = stone.solid.bounds();

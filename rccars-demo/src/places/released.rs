@@ -24,6 +24,7 @@ const RELEASED: [Released; 4] = [
             0xb9ce_bc18_db67_d126,
             0x4e51_aa0b_2e33_def4,
             0x3fa4_2acd_8044_c873,
+            0x1be6_a4c5_f9f9_d4a3,
         ],
     },
     Released {
@@ -34,6 +35,7 @@ const RELEASED: [Released; 4] = [
             0x7412_c9a1_1faa_2f17,
             0x6e75_acc2_ee18_ef10,
             0x4eaa_0db5_fc9e_f486,
+            0x9579_e09f_fde7_d5f5,
         ],
     },
     Released {
@@ -44,6 +46,7 @@ const RELEASED: [Released; 4] = [
             0x4bf2_8437_eb32_f00b,
             0x527c_c901_a4c8_e55c,
             0x72ae_0aa5_dd2b_6ee0,
+            0x89ea_8bbe_2e60_13f6,
         ],
     },
     Released {
@@ -54,6 +57,7 @@ const RELEASED: [Released; 4] = [
             0xc169_5fd4_4122_a151,
             0xf7f4_3db6_8271_e512,
             0x5294_20b0_3a04_5c27,
+            0x3d45_c825_75f4_3f73,
         ],
     },
 ];

@@ -289,3 +289,23 @@ fn generating_a_track_again_gives_the_same_bytes() {
     let path = DESIGNS[0].slot().scene_path();
     assert!(crate::install().read(&path).unwrap() == INSTALL.read(&path).unwrap());
 }
+
+/// Loading a car reads every file in `Settings`, so a first race would wait for other tracks.
+#[test]
+fn reading_all_settings_generates_no_scene() {
+    let cache = tempfile::tempdir().unwrap();
+    let install = crate::install_with(&crate::Generation::cached_in(cache.path()));
+    for path in install.list("Settings") {
+        install.read(path.as_str()).unwrap();
+    }
+    let version = cache.path().read_dir().unwrap().next().unwrap().unwrap();
+    let entries = version.path().read_dir().unwrap();
+    let names: Vec<_> = entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    assert!(
+        names.contains(&"settings+rdc_beach_2.ini".to_owned()),
+        "{names:?}"
+    );
+    assert!(!names.iter().any(|name| name.ends_with(".sb")), "{names:?}");
+}

@@ -191,7 +191,7 @@ fn moving_part(name: &str, mesh: Mesh) -> Batch {
         name: name.to_owned(),
         ..Batch::default()
     };
-    batch.in_one_piece().add(mesh, Lighting::Own);
+    batch.untiled().add(mesh, Lighting::Own);
     batch
 }
 
@@ -262,7 +262,7 @@ impl Site {
         let cowl = metal(cylinder(0.4, 0.3, 8), SOOT).moved(foot + Vec3::y() * 5.0);
         self.model
             .batch("KOOLER1")
-            .in_one_piece()
+            .untiled()
             .add(cowl, Lighting::Own);
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn parasol(color: u32) -> Object {
         color,
     );
     let tilt = |mesh: Mesh| mesh.pitched(9.0);
-    // Lit as leaves are, the cloth glows with the sun behind it.
+    // The cloth is lit like leaves, so it glows with the sun behind it.
     let underside = canopy.clone().flipped().at(0.0, -0.01, 0.0);
     Object::solid(tilt(bar(
         vec3(0.0, -0.2, 0.0),
@@ -52,7 +52,8 @@ pub(crate) fn parasol(color: u32) -> Object {
 }
 
 pub(crate) fn deckchair(color: u32) -> Object {
-    let (head, knee) = (vec3(0.3, 0.9, -0.55), vec3(0.3, 0.36, 0.45));
+    let head = vec3(0.3, 0.9, -0.55);
+    let knee = vec3(0.3, 0.36, 0.45);
     let side = pole(vec3(0.3, 0.0, 0.4), head, 0.025)
         .and(pole(vec3(0.3, 0.0, -0.55), knee, 0.025))
         .and(pole(vec3(0.3, 0.0, -0.5), vec3(0.3, 0.65, -0.29), 0.02));
@@ -97,10 +98,8 @@ fn hull(long: f32, color: u32) -> Mesh {
     ];
     let rib = |station: usize| -> Vec<Vec3> {
         let t = station as f32 / 5.0;
-        let (half, sheer) = (
-            0.19 * long * profile(&BEAM, t),
-            long * (0.15 + 0.06 * t * t),
-        );
+        let half = 0.19 * long * profile(&BEAM, t);
+        let sheer = long * (0.15 + 0.06 * t * t);
         RIB.iter()
             .map(|&(x, y)| vec3(x * half, y * sheer, long * (t - 0.5 + 0.08 * t * y)))
             .collect()

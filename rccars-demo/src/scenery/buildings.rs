@@ -24,15 +24,15 @@ pub(crate) struct House {
 impl House {
     pub(crate) fn build(self) -> Object {
         let [width, eaves, depth] = self.size;
-        let (x, z, ridge) = (width / 2.0, depth / 2.0, eaves + 0.34 * width);
+        let x = width / 2.0;
+        let z = depth / 2.0;
+        let ridge = eaves + 0.34 * width;
         let shell = standing(prism(
             &[[-x, 0.0], [x, 0.0], [x, eaves], [0.0, ridge], [-x, eaves]],
             depth,
         ));
-        let (top, foot) = (
-            vec3(0.0, ridge + 0.06, 0.0),
-            vec3(x + 0.3, eaves - 0.14, 0.0),
-        );
+        let top = vec3(0.0, ridge + 0.06, 0.0);
+        let foot = vec3(x + 0.3, eaves - 0.14, 0.0);
         let roof = coat(
             beam(top, foot, depth + 0.5, 0.08).symmetric().turned(90.0),
             CORRUGATED,
@@ -325,8 +325,8 @@ pub(crate) fn veranda(width: f32, drop: f32) -> Mesh {
 }
 
 impl Site {
-    /// Stands a tower on a round terrace, `rise` metres above the ledge at `point`. Cars keep
-    /// hitting the tower as if it stood on the ledge, where a released course has it.
+    /// Stands a tower on a round terrace, `rise` metres above the ledge at `point`. Its solid part
+    /// stays down on the ledge, because the released course has it there.
     pub(crate) fn on_terrace(&mut self, point: [f32; 2], yaw: f32, rise: f32, tower: Object) {
         let outline = [
             (4.6, -2.5),

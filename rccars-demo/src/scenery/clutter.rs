@@ -66,11 +66,12 @@ pub(crate) fn log(long: f32, radius: f32) -> Mesh {
     let mut mesh = cylinder(radius, long, 7)
         .uv_region([0.0, 0.0], [1.0, long])
         .wrapped(BARK);
-    let ends = mesh
-        .triangles
-        .iter_mut()
-        .filter(|triangle| triangle.corners[0].normal.y.abs() > 0.9);
-    ends.for_each(|triangle| triangle.material = TIMBER);
+    for triangle in &mut mesh.triangles {
+        let is_cut_end = triangle.corners[0].normal.y.abs() > 0.9;
+        if is_cut_end {
+            triangle.material = TIMBER;
+        }
+    }
     mesh.rolled(90.0).at(long / 2.0, 0.8 * radius, 0.0)
 }
 

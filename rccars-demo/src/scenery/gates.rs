@@ -36,7 +36,7 @@ fn feather_flag(height: f32) -> Mesh {
 impl Site {
     /// Adds cloth that faces +Z, at `foot` and facing `yaw`. It is unlit, to read in any shade.
     fn banner(&mut self, foot: Vec3, yaw: f32, cloth: Mesh) {
-        let batch = self.model.batch("banners").shading();
+        let batch = self.model.batch("banners").casting_shadows();
         batch.add(cloth.turned(yaw).moved(foot), Lighting::Unlit);
     }
 

@@ -1,4 +1,4 @@
-//! What lies beyond the world's end.
+//! Land and ships on the horizon, where no car can go.
 
 use super::{RED, SOOT, WHITE, around, bar, coat, plinth};
 use crate::kit::math::{direction, mix, profile, smoothstep};
@@ -15,7 +15,7 @@ pub(crate) struct Range {
     pub(crate) arc: [f32; 2],
     /// Metres from the middle to its foot and to its crest.
     pub(crate) distance: [f32; 2],
-    /// Of its highest summits, in metres.
+    /// The height of its highest summits, in metres.
     pub(crate) height: f32,
 }
 

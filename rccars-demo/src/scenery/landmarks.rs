@@ -191,16 +191,17 @@ pub(crate) fn balloon(colors: [u32; 2]) -> Object {
     ];
     let envelope = painted(lathe(&OUTLINE, GORES).made_of(PLASTER), &|p| {
         let gore = ((yaw_of(p.x, p.z) + 360.0) / 360.0 * GORES as f32) as usize;
-        match (8.0..9.8).contains(&p.y) {
-            true => WHITE,
-            false => colors[gore % 2],
+        if (8.0..9.8).contains(&p.y) {
+            WHITE
+        } else {
+            colors[gore % 2]
         }
     });
     let basket = lathe(&[(0.0, 0.0), (0.8, 0.0), (0.9, 1.0)], 4).wrapped(CRATE);
     let ropes = around(4, &|_| {
         bar(vec3(0.0, 1.0, 0.85), vec3(0.0, 2.7, 0.9), 0.03, SOOT)
     });
-    // Lit as leaves are, the cloth glows when it is seen from below.
+    // The cloth is lit like leaves, so it glows when it is seen from below.
     Object::detail(basket.and(ropes)).with_leaves(envelope)
 }
 
@@ -291,7 +292,8 @@ pub(crate) fn pipe_bridge(span: f32) -> Object {
 pub(crate) fn skeleton(span: f32) -> Object {
     const BONE: u32 = 0xFFF4DC;
     const RIBS: usize = 6;
-    let (x, back) = (span / 2.0, |z: f32| 4.3 - 0.035 * z * z);
+    let x = span / 2.0;
+    let back = |z: f32| 4.3 - 0.035 * z * z;
     let rib = |i: usize| {
         let z = mix(-4.0, 4.0, i as f32 / (RIBS - 1) as f32);
         let station = |angle: f32| {

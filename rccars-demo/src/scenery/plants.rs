@@ -86,7 +86,8 @@ pub(crate) fn bush(random: &mut Random, texture: &'static str, radius: f32) -> O
 }
 
 pub(crate) fn palm(random: &mut Random) -> Object {
-    let (height, lean) = (random.range(4.5, 7.5), random.range(0.6, 2.2));
+    let height = random.range(4.5, 7.5);
+    let lean = random.range(0.6, 2.2);
     let spine = |t: f32| vec3(0.0, height * t - 0.3, lean * t * (2.0 - t));
     let stations = [
         (0.0, 0.3),
@@ -100,7 +101,8 @@ pub(crate) fn palm(random: &mut Random) -> Object {
         .uv_region([0.0, 0.0], [1.0, height * 0.8])
         .wrapped(PALM_BARK);
     let frond = |index: usize| {
-        let (rise, long) = (mix(1.1, -0.1, index as f32 / 12.0), random.range(2.4, 3.1));
+        let rise = mix(1.1, -0.1, index as f32 / 12.0);
+        let long = random.range(2.4, 3.1);
         let blade = surface(2, 3, |s, t| {
             let side = 1.0 - 2.0 * s;
             vec3(
@@ -158,7 +160,8 @@ fn forked(random: &mut Random, height: f32, limbs: usize) -> (Mesh, Vec<Vec3>) {
     );
     let mut tips = Vec::new();
     for limb in 0..limbs {
-        let (yaw, pitch) = (137.5 * limb as f32, random.range(25.0, 65.0));
+        let yaw = 137.5 * limb as f32;
+        let pitch = random.range(25.0, 65.0);
         let elbow = fork + direction(yaw, pitch - 10.0) * (0.25 * height);
         let tip = elbow + direction(yaw + random.spread(40.0), pitch + 20.0) * (0.27 * height);
         wood.append(tube(
@@ -191,7 +194,8 @@ pub(crate) fn dead_tree(random: &mut Random) -> Object {
 }
 
 pub(crate) fn saguaro(random: &mut Random) -> Object {
-    let (height, radius) = (random.range(2.2, 4.2), random.range(0.17, 0.25));
+    let height = random.range(2.2, 4.2);
+    let radius = random.range(0.17, 0.25);
     let limb = |bends: &[Vec3], top: Vec3, radius: f32| {
         let cap = [
             (top, radius),
@@ -209,10 +213,8 @@ pub(crate) fn saguaro(random: &mut Random) -> Object {
     };
     let mut mesh = limb(&[vec3(0.0, -0.3, 0.0)], vec3(0.0, height, 0.0), radius);
     for side in [1.0, -1.0] {
-        let (y, out) = (
-            height * random.range(0.3, 0.55),
-            side * random.range(0.55, 0.75),
-        );
+        let y = height * random.range(0.3, 0.55);
+        let out = side * random.range(0.55, 0.75);
         let bends = [
             vec3(0.0, y, 0.0),
             vec3(0.75 * out, y + 0.05, 0.0),

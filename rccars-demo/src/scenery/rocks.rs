@@ -152,7 +152,8 @@ pub(crate) fn stack(material: Material, radius: f32, height: f32, seed: u32) -> 
 /// A natural bridge along X, with that clear span and height.
 pub(crate) fn arch(material: Material, span: f32, height: f32) -> Object {
     let mesh = surface(8, 16, |s, t| {
-        let (round, over) = (if s < 1.0 { 360.0 * s } else { 0.0 }, mix(-12.0, 192.0, t));
+        let round = if s < 1.0 { 360.0 * s } else { 0.0 };
+        let over = mix(-12.0, 192.0, t);
         let thickness = 1.1 + 1.3 * power(cos(over), 4);
         let out = thickness * (1.0 + cos(round));
         let p = vec3(

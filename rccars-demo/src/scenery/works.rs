@@ -47,9 +47,11 @@ impl Site {
     /// A plank deck at the height of `stations`, on trestles down to the ground.
     pub(crate) fn deck(&mut self, stations: &[Station], sides: Sides) {
         let edge = |station: &Station, side: f32| station.aside(side * station.half_width);
-        let (mut solid, mut detail) = (Mesh::new(), Mesh::new());
+        let mut solid = Mesh::new();
+        let mut detail = Mesh::new();
         for (i, pair) in stations.windows(2).enumerate() {
-            let (from, to) = (&pair[0], &pair[1]);
+            let from = &pair[0];
+            let to = &pair[1];
             let corners = [
                 edge(from, 1.0),
                 edge(from, -1.0),
@@ -57,17 +59,16 @@ impl Site {
                 edge(to, 1.0),
             ]
             .map(|p| p + UP * 0.012);
-            let (width, along) = (
-                2.0 * from.half_width / PLANKS.span,
-                [to.along, from.along].map(|m| -m / PLANKS.span),
-            );
+            let width = 2.0 * from.half_width / PLANKS.span;
+            let along = [to.along, from.along].map(|m| -m / PLANKS.span);
             let boards = quad(corners)
                 .uv_region([0.0, along[0]], [width, along[1]])
                 .wrapped(PLANKS);
             detail.append(boards.clone().flipped().at(0.0, -0.06, 0.0));
             solid.append(boards);
             for side in [1.0, -1.0] {
-                let (a, b) = (edge(from, side), edge(to, side));
+                let a = edge(from, side);
+                let b = edge(to, side);
                 detail.append(
                     band(a - UP * 0.2, b - UP * 0.2, 0.212)
                         .two_sided()
@@ -98,7 +99,8 @@ impl Site {
     /// Two braced legs under a deck, unless they would stand on the route below.
     fn trestle(&self, left: Vec3, right: Vec3) -> Mesh {
         let foot = |top: Vec3| self.ground.at([top.x, top.z]) - UP * 0.3;
-        let (left_foot, right_foot) = (foot(left), foot(right));
+        let left_foot = foot(left);
+        let right_foot = foot(right);
         let height = left.y - left_foot.y.max(right_foot.y);
         let below = self.route.path.stations(1.0);
         let blocks = |top: Vec3| {
@@ -128,7 +130,9 @@ impl Site {
                 self.ground
                     .height(station.aside(side * station.half_width).xz().into())
             };
-            let (left, right, from_end) = (ground(1.0), ground(-1.0), i.min(last - i) as f32);
+            let left = ground(1.0);
+            let right = ground(-1.0);
+            let from_end = i.min(last - i) as f32;
             // Only the very ends dip into the ground, or the soft sand would show through.
             let landing = mix(
                 left.min(right) - 0.02,
@@ -214,11 +218,14 @@ impl Site {
             });
         }
         for pair in feet.windows(2) {
-            let (a, b) = (pair[0], pair[1]);
+            let a = pair[0];
+            let b = pair[1];
             match kind {
-                Fence::Rails => [0.22, 0.72]
-                    .into_iter()
-                    .for_each(|y| self.model.detail(pole(a + UP * y, b + UP * y, 0.05))),
+                Fence::Rails => {
+                    for y in [0.22, 0.72] {
+                        self.model.detail(pole(a + UP * y, b + UP * y, 0.05));
+                    }
+                }
                 Fence::Rope => {
                     let sag = (a + b) / 2.0 + UP * 0.6;
                     self.model
@@ -277,7 +284,7 @@ impl Site {
         let ring = |station: &Station, thickness: f32, rough: f32| -> Vec<Vec3> {
             let point = |segment: usize| {
                 let angle = mix(-8.0, 188.0, segment as f32 / SEGMENTS as f32);
-                // Squarer than a circle, to leave headroom over the verges.
+                // The vault is squarer than a circle, to leave headroom over the verges.
                 let rise = sin(angle).abs().sqrt().copysign(sin(angle));
                 let p = station.aside((station.half_width + 0.6 + 1.6 * thickness) * cos(angle))
                     + UP * ((height + thickness) * rise);
@@ -289,7 +296,8 @@ impl Site {
             };
             (0..=SEGMENTS).map(point).collect()
         };
-        let (first, last) = (&stations[0], &stations[stations.len() - 1]);
+        let first = &stations[0];
+        let last = &stations[stations.len() - 1];
         let vault: Vec<_> = stations
             .iter()
             .map(|station| ring(station, 0.0, 0.0))

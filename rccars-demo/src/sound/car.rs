@@ -86,7 +86,8 @@ pub(super) fn register(studio: &mut Studio<'_>) {
                 0.7,
             )
     });
-    // The game starts it as far in as the engine's recording is, so it is longer than that.
+    // The game starts this sound at the position that the engine's recording has reached, so it
+    // must be longer than that recording.
     studio.looping("car_boost", 90, 8.5, |seconds| {
         let whistle = Wave::sine(seconds, |time| {
             1700.0 + 500.0 * ramp(0.0, 4.0, time) * (1.0 - ramp(7.0, 8.5, time))

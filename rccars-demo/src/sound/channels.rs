@@ -105,7 +105,7 @@ pub(crate) fn of_race() -> Node {
         ])
 }
 
-/// Those of `Interface.sb`.
+/// The channels of `Interface.sb`.
 pub(super) fn of_menus() -> Vec<Node> {
     vec![
         near(

@@ -39,7 +39,7 @@ const TAKES: [Take; 3] = [
     ),
     ("accel1_ws", 88, &[(0.0, 0.3), (0.2, 0.65), (0.5, SPINNING)]),
 ];
-/// The same for those that die away.
+/// Like the recordings that play once, for those that die away.
 const RUN_DOWNS: [Take; 5] = [
     ("decel1", 89, &[(0.0, 0.55), (0.4, 0.34), (1.2, IDLE)]),
     ("decel2", 90, &[(0.0, 0.88), (0.6, 0.5), (2.0, IDLE)]),
@@ -124,7 +124,7 @@ pub(super) fn register(studio: &mut Studio<'_>) {
     });
 }
 
-/// A lorry's.
+/// A lorry's engine.
 pub(super) fn diesel(seconds: f32) -> Wave {
     Engine {
         suffix: "",
@@ -138,7 +138,8 @@ pub(super) fn diesel(seconds: f32) -> Wave {
 impl Engine {
     fn running(self, seconds: f32, revs: impl Fn(f32) -> f32) -> Wave {
         let mut random = Random::new(self.top as u32);
-        let (mut strength, mut is_odd) = (1.0, false);
+        let mut strength = 1.0;
+        let mut is_odd = false;
         let firings = Wave::oscillator(
             seconds,
             |time| self.top * revs(time),

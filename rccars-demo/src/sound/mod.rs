@@ -19,7 +19,7 @@ use wave::{RATE, Wave};
 
 /// The largest sample of every file. The table of volumes sets the balance between them.
 const PEAK: f32 = 0.9;
-/// The seconds past its end that are made of a loop, to be faded into its start.
+/// A loop is made this many seconds too long, and the extra part is faded into its start.
 const OVERLAP: f32 = 0.25;
 
 pub(crate) fn register(registry: &mut Registry) {
@@ -81,13 +81,14 @@ fn wav(channels: &[Wave]) -> Result<Vec<u8>> {
         sample_format: hound::SampleFormat::Int,
     };
     let gain = PEAK * f32::from(i16::MAX) / channels.iter().map(Wave::peak).fold(0.0, f32::max);
-    let (frames, mut file) = (channels[0].0.len(), Cursor::new(Vec::new()));
+    let frames = channels[0].0.len();
+    let mut file = Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut file, spec).map_err(Error::invalid)?;
     let mut samples = writer.get_i16_writer((frames * channels.len()) as u32);
     for frame in 0..frames {
-        channels
-            .iter()
-            .for_each(|channel| samples.write_sample((channel.0[frame] * gain) as i16));
+        for channel in channels {
+            samples.write_sample((channel.0[frame] * gain) as i16);
+        }
     }
     samples
         .flush()

@@ -5,7 +5,8 @@ use super::wave::{Pass, Wave, sine};
 use crate::kit::Random;
 use crate::kit::math::power;
 
-/// The length of a track's bed, in seconds. All that swells in one does so in whole cycles.
+/// The length of a track's ambient loop, in seconds. Whatever swells in it does so a whole number
+/// of times.
 const BED: f32 = 12.0;
 
 pub(super) fn register(studio: &mut Studio<'_>) {
@@ -45,7 +46,7 @@ fn swell(turns: f32) -> f32 {
     0.5 + 0.5 * sine(turns)
 }
 
-/// Two waves in a bed's length, opening up to `hertz` as they break.
+/// Two waves for each ambient loop. Their filter opens up to `hertz` as they break.
 fn surf(seconds: f32, hertz: f32, seed: u32) -> Wave {
     let wash =
         |time: f32| 0.2 + 0.8 * power(swell(2.0 * time / BED), 2) * (0.7 + 0.3 * swell(time / BED));
@@ -64,13 +65,12 @@ fn wind(seconds: f32, hertz: f32, q: f32, seed: u32) -> Wave {
 }
 
 fn birds(seconds: f32) -> Wave {
-    let (mut wave, mut random) = (Wave::silence(seconds), Random::new(11));
+    let mut wave = Wave::silence(seconds);
+    let mut random = Random::new(11);
     for call in 0..6 {
-        let (start, hertz, glide) = (
-            1.8 * call as f32 + random.range(0.3, 1.2),
-            random.range(2400.0, 3800.0),
-            random.spread(5.0),
-        );
+        let start = 1.8 * call as f32 + random.range(0.3, 1.2);
+        let hertz = random.range(2400.0, 3800.0);
+        let glide = random.spread(5.0);
         let chirp = Wave::sine(0.07, |time| hertz * (1.0 + glide * time)).faded(0.015, 0.04);
         for repeat in 0..random.pick(&[2, 3, 5]) {
             wave.add(start + 0.11 * repeat as f32, &chirp, random.range(0.4, 1.0));
@@ -85,7 +85,8 @@ fn crickets(seconds: f32) -> Wave {
 }
 
 fn bubbles(seconds: f32, rate: f32) -> Wave {
-    let (mut wave, mut random) = (Wave::silence(seconds), Random::new(12));
+    let mut wave = Wave::silence(seconds);
+    let mut random = Random::new(12);
     for _ in 0..(seconds * rate) as usize {
         let hertz = random.range(450.0, 1800.0);
         let bubble = Wave::sine(0.05, |time| hertz * (1.0 + 12.0 * time)).decaying(0.01);

@@ -58,7 +58,8 @@ impl Wave {
 
     /// Clicks at random, `rate` a second, most of them small.
     pub(super) fn crackle(seconds: f32, rate: f32, seed: u32) -> Self {
-        let (mut wave, mut random) = (Self::silence(seconds), Random::new(seed));
+        let mut wave = Self::silence(seconds);
+        let mut random = Random::new(seed);
         for _ in 0..(seconds * rate) as usize {
             let at = samples_in(random.range(0.0, seconds)).min(wave.0.len() - 1);
             wave.0[at] += random.mostly_small(0.15, 1.0) * random.pick(&[-1.0, 1.0]);
@@ -72,7 +73,8 @@ impl Wave {
         hertz: impl Fn(f32) -> f32,
         mut shape: impl FnMut(f32, f32) -> f32,
     ) -> Self {
-        let (mut wave, mut phase) = (Self::silence(seconds), 0.0_f64);
+        let mut wave = Self::silence(seconds);
+        let mut phase = 0.0_f64;
         for (time, part) in wave.parts() {
             let step = hertz(time) * STEP;
             for sample in part {
@@ -166,9 +168,10 @@ impl Wave {
 
     /// Through a state-variable filter of 12 dB an octave.
     pub(super) fn swept(mut self, pass: Pass, hertz: impl Fn(f32) -> f32, q: f32) -> Self {
-        /// Keeps a decay from ending in slow denormals.
+        /// A tiny offset that keeps a decay from ending in denormal numbers, which are slow.
         const FLOOR: f32 = 1e-18;
-        let (damping, mut state) = (q.recip(), [0.0; 2]);
+        let damping = q.recip();
+        let mut state = [0.0; 2];
         for (time, part) in self.parts() {
             let tuning = libm::tanf(PI * (hertz(time) * STEP).min(0.45));
             let scale = (1.0 + tuning * (tuning + damping)).recip();
@@ -197,15 +200,17 @@ impl Wave {
     /// Softly clipped, after its peak has been raised to `drive`.
     pub(super) fn overdriven(self, drive: f32) -> Self {
         let mut wave = self.peaking_at(drive);
-        wave.0
-            .iter_mut()
-            .for_each(|sample| *sample /= (1.0 + *sample * *sample).sqrt());
+        for sample in &mut wave.0 {
+            *sample /= (1.0 + *sample * *sample).sqrt();
+        }
         wave
     }
 
     pub(super) fn peaking_at(mut self, level: f32) -> Self {
         let gain = level / self.peak();
-        self.0.iter_mut().for_each(|sample| *sample *= gain);
+        for sample in &mut self.0 {
+            *sample *= gain;
+        }
         self
     }
 

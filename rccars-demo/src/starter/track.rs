@@ -191,7 +191,7 @@ fn beside(station: &Station, left: f32) -> Transform {
 /// One of the built-in tracks' objects, with all that cars pass through as a child.
 fn object(name: &str, object: Object) -> Part {
     let mut leaves = object.leaves;
-    // Each tint would be a material of its own.
+    // The tints are removed, as each would become a material of its own.
     for triangle in &mut leaves.triangles {
         triangle.corners[0].tint = Color::WHITE;
     }

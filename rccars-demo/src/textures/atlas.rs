@@ -1,5 +1,7 @@
 //! Sixteen small pictures in one texture, so that many different things take one draw.
 
+use rayon::prelude::*;
+
 use crate::kit::{Mesh, Picture};
 
 /// The cells along each side.
@@ -7,13 +9,15 @@ const CELLS: usize = 4;
 /// The share of a cell's side that is left out at each edge, where its neighbour would bleed in.
 const MARGIN: f32 = 0.015;
 
-/// The atlas of `cells`, row by row, each `side` pixels square.
-pub(super) fn atlas(side: usize, cells: &[Picture]) -> Picture {
+/// The atlas of `cells`, row by row. `paint` makes the picture of each, `side` pixels square.
+pub(super) fn atlas<T: Copy + Sync>(side: usize, cells: &[T], paint: fn(T) -> Picture) -> Picture {
+    let cells: Vec<_> = cells.par_iter().map(|&cell| paint(cell)).collect();
     let size = CELLS * side;
     Picture::from_fn(size, size, |u, v| {
-        let [x, y] = [u, v].map(|at| (at * size as f32) as usize);
-        cells[(y / side * CELLS + x / side) % cells.len()]
-            .pixel((x % side) as i32, (y % side) as i32)
+        let [x, y] = [u, v].map(|at| (at * size as f32) as u32);
+        let side = side as u32;
+        let cell = (y / side) as usize * CELLS + (x / side) as usize;
+        cells[cell % cells.len()].pixel((x % side) as i32, (y % side) as i32)
     })
 }
 

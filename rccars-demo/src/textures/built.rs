@@ -5,7 +5,7 @@ use rccars_formats::scene::Surface;
 
 use crate::Registry;
 use crate::kit::math::{cos, floor, fract, ramp, sin, smoothstep};
-use crate::kit::noise::{tiled, tiled_fractal, white};
+use crate::kit::noise::{NoiseMap, tiled, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture};
 
 /// Weathered boards that run along u.
@@ -49,10 +49,15 @@ pub(super) fn register(registry: &mut Registry) {
     });
     registry.texture(CORRUGATED.texture, corrugated);
     registry.texture(PAINTED_METAL.texture, || {
-        tile(|u, v| rusted(Color::grey(0.98), u, v, 0.55))
+        let rust = rust();
+        tile(|u, v| rusted(Color::grey(0.98), rust.at(u, v), 0.55))
     });
-    registry.texture(PLASTER.texture, || cast(Color::hex(0xFCF8F0), 0.03, 0.0));
-    registry.texture(CONCRETE.texture, || cast(Color::hex(0xC8C4B8), 0.1, 0.2));
+    registry.texture(PLASTER.texture, || {
+        smooth_wall(Color::hex(0xFCF8F0), 0.03, 0.0)
+    });
+    registry.texture(CONCRETE.texture, || {
+        smooth_wall(Color::hex(0xC8C4B8), 0.1, 0.2)
+    });
     registry.texture(MASONRY.texture, masonry);
     registry.texture(CANVAS.texture, canvas);
     registry.texture(CRATE.texture, || {
@@ -113,7 +118,8 @@ fn wood_grain(along: f32, across: f32, seed: u32) -> f32 {
 fn boards(size: usize, color: Color, wear: f32) -> Picture {
     const BOARDS: f32 = 8.0;
     Picture::from_fn(size, size, |u, v| {
-        let (board, across) = (floor(BOARDS * v), fract(BOARDS * v));
+        let board = floor(BOARDS * v);
+        let across = fract(BOARDS * v);
         let along = fract(u + white(board, 0, 2));
         let gap = ramp(0.07, 0.02, across.min(1.0 - across)).max(ramp(0.004, 0.001, along));
         let nail = (along - 0.025).abs() < 0.004 && ((across - 0.5).abs() - 0.22).abs() < 0.035;
@@ -122,9 +128,12 @@ fn boards(size: usize, color: Color, wear: f32) -> Picture {
     })
 }
 
-/// `color` with rust wherever noise exceeds `threshold`.
-fn rusted(color: Color, u: f32, v: f32, threshold: f32) -> Color {
-    let rust = tiled_fractal(u, v, [5, 2], 5, 3);
+fn rust() -> NoiseMap {
+    NoiseMap::fractal(SIZE, [5, 2], 5, 3)
+}
+
+/// `color`, rusty where the noise `rust` exceeds `threshold`.
+fn rusted(color: Color, rust: f32, threshold: f32) -> Color {
     (color * (0.97 - 0.05 * rust)).mix(
         Color::hex(0xA8643C),
         0.6 * smoothstep(threshold - 0.15, threshold + 0.45, rust),
@@ -132,17 +141,21 @@ fn rusted(color: Color, u: f32, v: f32, threshold: f32) -> Color {
 }
 
 fn corrugated() -> Picture {
+    let rust = rust();
     tile(|u, v| {
         let sheet = 0.08 * white(floor(3.0 * u), 0, 4) - 0.25 * ramp(0.012, 0.0, v);
-        rusted(Color::hex(0xE4E6E4), u, v, 0.42) * (0.87 + 0.13 * sin(360.0 * 18.0 * u) + sheet)
+        rusted(Color::hex(0xE4E6E4), rust.at(u, v), 0.42)
+            * (0.87 + 0.13 * sin(360.0 * 18.0 * u) + sheet)
     })
 }
 
 /// A poured or rendered wall with stains of strength `stains` and shutter lines of `lines`.
-fn cast(color: Color, stains: f32, lines: f32) -> Picture {
+fn smooth_wall(color: Color, stains: f32, lines: f32) -> Picture {
+    let roughness = NoiseMap::fractal(SIZE, [16, 16], 4, 5);
+    let streaks = NoiseMap::fractal(SIZE, [8, 2], 3, 6);
     let wall = tile(|u, v| {
-        let rough = tiled_fractal(u, v, [16, 16], 4, 5);
-        let stain = tiled_fractal(u, v, [8, 2], 3, 6) + 0.5 * rough;
+        let rough = roughness.at(u, v);
+        let stain = streaks.at(u, v) + 0.5 * rough;
         (color * (0.97 + stains * stain - lines * ramp(0.04, 0.0, fract(5.0 * v))))
             .with_alpha(rough)
     });
@@ -150,9 +163,11 @@ fn cast(color: Color, stains: f32, lines: f32) -> Picture {
 }
 
 fn masonry() -> Picture {
+    let roughness = NoiseMap::fractal(SIZE, [12, 12], 4, 7);
     let wall = tile(|u, v| {
-        let rough = tiled_fractal(u, v, [12, 12], 4, 7);
-        let (course, up) = (floor(7.0 * v), fract(7.0 * v));
+        let rough = roughness.at(u, v);
+        let course = floor(7.0 * v);
+        let up = fract(7.0 * v);
         let along = 4.0 * fract(u + white(course, 0, 8));
         let joint =
             (up.min(1.0 - up)).min(1.75 * fract(along).min(1.0 - fract(along))) + 0.04 * rough;
@@ -172,10 +187,8 @@ fn canvas() -> Picture {
 
 fn crate_side() -> Picture {
     boards(SIZE, Color::hex(0xE0C498), 0.8).mapped(|u, v, boards| {
-        let (rim, brace) = (
-            u.min(1.0 - u).min(v).min(1.0 - v) - 0.12,
-            (u - v).abs() - 0.08,
-        );
+        let rim = u.min(1.0 - u).min(v).min(1.0 - v) - 0.12;
+        let brace = (u - v).abs() - 0.08;
         match rim.min(brace) {
             out if out < 0.0 => {
                 Color::hex(0xECD4A8)

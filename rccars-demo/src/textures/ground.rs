@@ -4,7 +4,7 @@ use rccars_formats::scene::Surface;
 
 use crate::Registry;
 use crate::kit::math::{cos, floor, fract, length, ramp, sin, smoothstep};
-use crate::kit::noise::{cellular, tiled, tiled_fractal, white};
+use crate::kit::noise::{NoiseMap, cellular, tiled, tiled_fractal, white};
 use crate::kit::{Color, Material, Picture, Random};
 use crate::track::BLEND_MASK;
 
@@ -91,8 +91,10 @@ fn strewn(mut picture: Picture, count: usize, radii: [f32; 2], colors: &[u32]) -
         let centre = [random.unit(), random.unit()].map(|share| share * SIZE as f32);
         let radius = random.mostly_small(radii[0], radii[1]);
         let color = Color::hex(random.pick(colors)) * random.range(0.9, 1.08);
-        let (turn, squash) = (random.spread(180.0), random.range(1.0, 1.6));
-        let (along, across) = (cos(turn) / radius, sin(turn) / radius);
+        let turn = random.spread(180.0);
+        let squash = random.range(1.0, 1.6);
+        let along = cos(turn) / radius;
+        let across = sin(turn) / radius;
         let out = |dx: f32, dy: f32| {
             length(
                 dx * along + dy * across,
@@ -114,9 +116,11 @@ fn strewn(mut picture: Picture, count: usize, radii: [f32; 2], colors: &[u32]) -
 }
 
 fn sand([light, dark]: [u32; 2]) -> Picture {
+    let relief = NoiseMap::fractal(SIZE, [11, 11], 4, 1);
+    let patches = NoiseMap::tiled(SIZE, [7, 7], 2);
     let trodden = tile(|u, v| {
-        let lumps = tiled_fractal(u, v, [11, 11], 4, 1);
-        let color = Color::hex(light).mix(Color::hex(dark), 0.5 + 0.5 * tiled(u, v, [7, 7], 2));
+        let lumps = relief.at(u, v);
+        let color = Color::hex(light).mix(Color::hex(dark), 0.5 + 0.5 * patches.at(u, v));
         (color * (1.0 + 0.1 * grain(u, v, 3))).with_alpha(lumps)
     });
     strewn(trodden.embossed(1.7), 420, [0.8, 3.6], &SHELLS)
@@ -124,14 +128,16 @@ fn sand([light, dark]: [u32; 2]) -> Picture {
 
 /// Sand in `count` ripples, `depth` pixels deep.
 fn rippled(color: Color, count: i32, depth: f32) -> Picture {
+    let wander = NoiseMap::fractal(SIZE, [4, 5], 2, 4);
+    let crests = NoiseMap::tiled(SIZE, [6, 6], 5);
     let ripples = tile(|u, v| {
-        let phase = fract(u * count as f32 + 4.0 * v + 0.9 * tiled_fractal(u, v, [4, 5], 2, 4));
+        let phase = fract(u * count as f32 + 4.0 * v + 0.9 * wander.at(u, v));
         let crest = if phase < 0.7 {
             smoothstep(0.0, 0.7, phase)
         } else {
             smoothstep(1.0, 0.7, phase)
         };
-        let height = crest * (0.75 + 0.35 * tiled(u, v, [6, 6], 5));
+        let height = crest * (0.75 + 0.35 * crests.at(u, v));
         (color * (0.95 + 0.06 * height + 0.08 * grain(u, v, 6))).with_alpha(height)
     });
     ripples.embossed(2.0 * depth)
@@ -154,10 +160,8 @@ fn turf([dark, middle, light]: [u32; 3], flowers: usize) -> Picture {
             &shades,
             0.15 + 0.5 * blade as f32 / BLADES as f32 + 0.12 * patch + random.spread(0.25),
         );
-        let (turn, long) = (
-            random.spread(110.0) + 200.0 * patch,
-            random.range(5.0, 12.0),
-        );
+        let turn = random.spread(110.0) + 200.0 * patch;
+        let long = random.range(5.0, 12.0);
         let root = [u * SIZE as f32, v * SIZE as f32];
         picture.taper(
             root,
@@ -178,11 +182,13 @@ fn turf([dark, middle, light]: [u32; 3], flowers: usize) -> Picture {
 }
 
 fn gravel([dark, light]: [u32; 2], stones: &[u32]) -> Picture {
+    let relief = NoiseMap::fractal(SIZE, [14, 14], 4, 9);
+    let patches = NoiseMap::tiled(SIZE, [6, 6], 10);
     let soil = tile(|u, v| {
-        let lumps = tiled_fractal(u, v, [14, 14], 4, 9);
+        let lumps = relief.at(u, v);
         let color = Color::hex(dark).mix(
             Color::hex(light),
-            0.55 + 0.3 * tiled(u, v, [6, 6], 10) + 0.25 * lumps,
+            0.55 + 0.3 * patches.at(u, v) + 0.25 * lumps,
         );
         (color * (1.0 + 0.13 * grain(u, v, 11))).with_alpha(lumps)
     });
@@ -190,10 +196,12 @@ fn gravel([dark, light]: [u32; 2], stones: &[u32]) -> Picture {
 }
 
 fn clay() -> Picture {
+    let wobbles = NoiseMap::fractal(SIZE, [20, 20], 2, 12);
+    let cracked_areas = NoiseMap::tiled(SIZE, [4, 4], 14);
     let plates = tile(|u, v| {
-        let wobble = 0.008 * tiled_fractal(u, v, [20, 20], 2, 12);
+        let wobble = 0.008 * wobbles.at(u, v);
         let cell = cellular(u + wobble, v - wobble, [13, 13], 13);
-        let open = smoothstep(-0.6, 0.4, tiled(u, v, [4, 4], 14));
+        let open = smoothstep(-0.6, 0.4, cracked_areas.at(u, v));
         let crack = open * ramp(0.09, 0.0, cell.border);
         let color = Color::hex(0xBC9C70)
             * (0.96 + 0.08 * open * cell.value + 0.1 * grain(u, v, 15) - 0.35 * crack);
@@ -203,8 +211,9 @@ fn clay() -> Picture {
 }
 
 fn asphalt() -> Picture {
+    let wear = NoiseMap::fractal(SIZE, [5, 5], 3, 16);
     let paved = tile(|u, v| {
-        let worn = tiled_fractal(u, v, [5, 5], 3, 16);
+        let worn = wear.at(u, v);
         let crack = ramp(
             0.012,
             0.0,
@@ -216,8 +225,9 @@ fn asphalt() -> Picture {
 }
 
 fn slabs() -> Picture {
+    let stains = NoiseMap::fractal(SIZE, [6, 6], 5, 19);
     let paved = tile(|u, v| {
-        let stain = tiled_fractal(u, v, [6, 6], 5, 19);
+        let stain = stains.at(u, v);
         let from_joint = [u, v].map(|at| 0.5 - (fract(2.0 * at) - 0.5).abs());
         let joint = from_joint[0].min(from_joint[1]);
         let shade = 0.94
@@ -244,8 +254,9 @@ fn blend_mask() -> Picture {
 
 /// Fine relief around the neutral grey.
 fn detail(cells: i32) -> Picture {
+    let heights = NoiseMap::fractal(256, [cells; 2], 3, 30);
     let relief = Picture::from_fn(256, 256, |u, v| {
-        Color::grey(0.5).with_alpha(tiled_fractal(u, v, [cells; 2], 3, 30))
+        Color::grey(0.5).with_alpha(heights.at(u, v))
     });
     relief.tiling().embossed(24.0 / cells as f32)
 }

@@ -115,12 +115,11 @@ fn sward([root, tip]: [u32; 2], blades: usize, flowers: &[(u32, f32)]) -> Pictur
 }
 
 fn frond() -> Picture {
-    let (mut picture, mut random) = (blank(), Random::new(1));
+    let mut picture = blank();
+    let mut random = Random::new(1);
     for leaflet in 0..60 {
-        let (t, side) = (
-            (leaflet / 2) as f32 / 30.0,
-            if leaflet % 2 == 0 { 1.0 } else { -1.0 },
-        );
+        let t = (leaflet / 2) as f32 / 30.0;
+        let side = if leaflet % 2 == 0 { 1.0 } else { -1.0 };
         let root = [SIZE / 2.0, SIZE * mix(0.92, 0.1, t)];
         let tip = towards(
             root,
@@ -144,16 +143,13 @@ fn frond() -> Picture {
 }
 
 fn bough() -> Picture {
-    let (mut picture, mut random) = (blank(), Random::new(2));
+    let mut picture = blank();
+    let mut random = Random::new(2);
     for twig in 0..34 {
-        let (t, side) = (
-            (twig / 2) as f32 / 17.0,
-            if twig % 2 == 0 { 1.0 } else { -1.0 },
-        );
-        let (root, lean) = (
-            [SIZE / 2.0, SIZE * mix(1.0, 0.17, t)],
-            side * mix(58.0, 20.0, t * t) + random.spread(7.0),
-        );
+        let t = (twig / 2) as f32 / 17.0;
+        let side = if twig % 2 == 0 { 1.0 } else { -1.0 };
+        let root = [SIZE / 2.0, SIZE * mix(1.0, 0.17, t)];
+        let lean = side * mix(58.0, 20.0, t * t) + random.spread(7.0);
         let long = 0.48 * SIZE * sin(mix(35.0, 170.0, t)) * random.range(0.8, 1.0);
         for needle in 0..40 {
             let out = needle as f32 / 40.0;
@@ -175,7 +171,8 @@ fn bough() -> Picture {
 
 /// A round clump of `count` leaves, each about `leaf` pixels wide.
 fn foliage([dark, light]: [u32; 2], count: usize, leaf: f32) -> Picture {
-    let (mut picture, mut random) = (blank(), Random::new(dark));
+    let mut picture = blank();
+    let mut random = Random::new(dark);
     for index in 0..count {
         let bearing = random.spread(180.0);
         let lobes = 0.36 + 0.05 * sin(5.0 * bearing);

@@ -36,7 +36,7 @@ pub(crate) enum Print {
 }
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.texture(TEXTURE, || atlas(SIDE, &Print::ALL.map(Print::paint)));
+    registry.texture(TEXTURE, || atlas(SIDE, &Print::ALL, Print::paint));
 }
 
 impl Print {

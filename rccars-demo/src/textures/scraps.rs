@@ -31,7 +31,7 @@ pub(crate) enum Scrap {
 
 pub(super) fn register(registry: &mut Registry) {
     registry.texture(TEXTURE, || {
-        atlas(SIDE, &Scrap::ALL.map(|scrap| scrap.paint().cut_out()))
+        atlas(SIDE, &Scrap::ALL, |scrap| scrap.paint().cut_out())
     });
 }
 

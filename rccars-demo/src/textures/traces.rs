@@ -32,7 +32,7 @@ pub(crate) enum Trace {
 }
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.texture(TEXTURE, || atlas(SIDE, &Trace::ALL.map(Trace::paint)));
+    registry.texture(TEXTURE, || atlas(SIDE, &Trace::ALL, Trace::paint));
 }
 
 impl Trace {

@@ -18,7 +18,8 @@ pub(super) fn register(registry: &mut Registry) {
 
     registry.texture(WHITE_WATER, || {
         Picture::from_fn(128, 128, |u, v| {
-            let (streaks, spray) = (tiled_fractal(u, v, [14, 3], 3, 1), tiled(u, v, [40, 24], 2));
+            let streaks = tiled_fractal(u, v, [14, 3], 3, 1);
+            let spray = tiled(u, v, [40, 24], 2);
             Color::hex(0x78C4E4).mix(Color::WHITE, ramp(-0.55, 0.15, streaks + 0.3 * spray))
         })
     });

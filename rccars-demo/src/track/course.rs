@@ -55,7 +55,7 @@ impl Site {
             let batch = self
                 .model
                 .batch(&format!("ACP{n}"))
-                .in_one_piece()
+                .untiled()
                 .flagged(SceneMesh::ALPHA_BLEND);
             batch.add(paint, Lighting::Unlit);
         }

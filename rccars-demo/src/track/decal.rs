@@ -13,7 +13,8 @@ pub(super) fn clipped(polygon: &[Vec3], inside: &dyn Fn(Vec3) -> f32) -> Vec<Vec
     let mut kept = Vec::new();
     for (i, &a) in polygon.iter().enumerate() {
         let b = polygon[(i + 1) % polygon.len()];
-        let (at_a, at_b) = (inside(a), inside(b));
+        let at_a = inside(a);
+        let at_b = inside(b);
         if at_a > 0.0 {
             kept.push(a);
         }
@@ -69,11 +70,9 @@ impl Ground {
         yaw: f32,
         size: [f32; 2],
     ) -> Mesh {
-        let (centre, right, up) = (
-            self.at(centre),
-            direction(yaw - 90.0, 0.0),
-            direction(yaw, 0.0),
-        );
+        let centre = self.at(centre);
+        let right = direction(yaw - 90.0, 0.0);
+        let up = direction(yaw, 0.0);
         let uv = |p: Vec3| {
             [
                 0.5 + (p - centre).dot(&right) / size[0],
@@ -99,15 +98,16 @@ impl Ground {
     ) -> Mesh {
         let mut travelled = 0.0;
         let piece = |pair: &[Station]| {
-            let (from, to) = (&pair[0], &pair[1]);
-            let (start, end) = (from.aside(left(from.along)), to.aside(left(to.along)));
-            let (chord, begun) = ((end - start).xz(), travelled);
+            let from = &pair[0];
+            let to = &pair[1];
+            let start = from.aside(left(from.along));
+            let end = to.aside(left(to.along));
+            let chord = (end - start).xz();
+            let begun = travelled;
             travelled += chord.norm();
             let across = |p: Vec3| 0.5 + chord.normalize().perp(&(p - start).xz()) / width;
-            let (past, short) = (
-                |p: Vec3| from.ahead_of([p.x, p.z]),
-                |p: Vec3| -to.ahead_of([p.x, p.z]),
-            );
+            let past = |p: Vec3| from.ahead_of([p.x, p.z]);
+            let short = |p: Vec3| -to.ahead_of([p.x, p.z]);
             let along =
                 |p: Vec3| mix(begun, travelled, past(p) / (past(p) + short(p))) / material.span;
             let bounds: [&dyn Fn(Vec3) -> f32; 4] = [&past, &short, &across, &|p| 1.0 - across(p)];

@@ -1,6 +1,6 @@
 //! The ground as triangles, and what covers it.
 
-use rccars_build::raster::{Footprint, weigh};
+use rccars_build::raster::{RasterTriangle, weigh};
 
 use rayon::prelude::*;
 
@@ -8,7 +8,7 @@ use super::field::Field;
 use super::land::Land;
 
 use super::trail::Trail;
-use super::triangulate::{GridPoint, Network};
+use super::triangulate::{AdaptiveMesh, GridPoint};
 use super::{Face, GRID, Lighting, Mask, TILES, Uvs};
 use crate::kit::math::{length, ramp, smoothstep, unit};
 use crate::kit::noise::{fractal, smooth};
@@ -22,7 +22,7 @@ const TRIANGLES: usize = 15_000;
 /// The rise per metre above which ground is a wall: lit and textured from the side, and roughened.
 const STEEP: f32 = 1.0;
 
-/// What a covering may ask about a point.
+/// A point of the ground, as the functions that choose its material see it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Spot {
     pub(crate) point: [f32; 2],
@@ -37,18 +37,20 @@ impl Spot {
         fractal(self.point[0] / size, self.point[1] / size, 2, seed)
     }
 
-    /// The depth of bare rock, which shows wherever soil would not hold.
+    /// The metres inside a patch of bare rock, which shows wherever the ground is too steep for
+    /// soil.
     pub(crate) fn bare(&self) -> f32 {
         (1.6 * (self.slope - 0.75)).min(1.5)
     }
 }
 
-/// A material, and how many metres inside its patch a spot is.
+/// A ground material, with a function that gives the metres by which a spot is inside that
+/// material's patch. It is negative outside.
 pub(crate) type Covering<'a> = (Material, &'a (dyn Fn(Spot) -> f32 + Sync));
 
 /// The finished terrain.
 pub(crate) struct Ground {
-    /// The height of the triangles themselves.
+    /// The height of the triangles that are drawn and driven on.
     surface: Field,
     /// The sculpted height, whose finer relief shows in the light.
     relief: Field,
@@ -86,7 +88,8 @@ impl Ground {
                     slope: steepness.get(at),
                 })
             });
-            // Where a depth changes slowly, its border would be smeared over many metres.
+            // Dividing by the gradient makes this a true distance. Otherwise a depth that changes
+            // slowly would smear its border over many metres.
             Field::from_fn(rough.grid, &|point| {
                 let [x, z] = rough.gradient(point, 1.0);
                 rough.at(point) / length(x, z).clamp(0.25, 1.0)
@@ -108,7 +111,7 @@ impl Ground {
             .map(|&corners| ground.face(corners, &slope))
             .collect();
         for face in faces {
-            ground.press_into_surface(&face.triangle);
+            ground.copy_heights_of(&face.triangle);
             ground.tiles[TILES.cell_index(face.triangle.centre())].push(face);
         }
         ground
@@ -161,7 +164,8 @@ impl Ground {
 
     /// The faces of every tile that reaches into the box `min`..`max`.
     pub(crate) fn faces_in(&self, min: [f32; 2], max: [f32; 2]) -> impl Iterator<Item = &Face> {
-        let (low, high) = (TILES.cell(min), TILES.cell(max));
+        let low = TILES.cell(min);
+        let high = TILES.cell(max);
         let row = move |j: usize| &self.tiles[j * TILES.cells + low[0]..=j * TILES.cells + high[0]];
         (low[1]..=high[1]).flat_map(row).flatten()
     }
@@ -202,7 +206,7 @@ impl Ground {
         let tile_cells = GRID.cells / TILES.cells;
         let importance = self.importance(slope, trails);
         let shares = self.visible_shares();
-        let network = Network::new(GRID, &|[a, middle, b]| {
+        let adaptive = AdaptiveMesh::new(GRID, &|[a, middle, b]| {
             let span = a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1]));
             if span > tile_cells {
                 return f32::MAX;
@@ -211,7 +215,8 @@ impl Ground {
             let bend = |Field { values, .. }: &Field| {
                 (values[middle] - 0.5 * (values[a] + values[b])).abs()
             };
-            let (mut outline, mut kinds) = (0.0f32, 0);
+            let mut outline = 0.0f32;
+            let mut kinds = 0;
             for share in &shares {
                 outline = outline.max(bend(share));
                 kinds += u32::from(
@@ -225,7 +230,7 @@ impl Ground {
             let crowding = if kinds > 2 { 0.05 * span as f32 } else { 0.0 };
             (bend(&self.relief) + 0.45 * outline + crowding) * importance.values[middle]
         });
-        network.triangles(network.tolerance_for(TRIANGLES))
+        adaptive.triangles(adaptive.tolerance_for(TRIANGLES))
     }
 
     fn face(&self, at: [GridPoint; 3], slope: &Field) -> Face {
@@ -256,8 +261,8 @@ impl Ground {
             triangle.corners[i].uv = uv;
         }
         let mask = second.map(|second| {
-            // The mask is its own negative when flipped and shifted by half, so the two faces at
-            // an edge agree even where their textures have changed places.
+            // The mask becomes its own negative when it is flipped and shifted by half. So two
+            // faces agree along their edge even if their top and bottom textures are swapped.
             let shift = if top > second { 0.0 } else { 0.5 };
             // u must run along the border, or the mask's noise would be drawn out into streaks.
             let corners = [0, 1, 2].map(|i| vec3(points[i][0], depths[i], points[i][1]));
@@ -282,8 +287,8 @@ impl Ground {
         }
     }
 
-    /// The covering that shows most on a triangle, which is what cars feel; the runner-up, if one
-    /// shows at all; and how far inside the former each corner is.
+    /// The index of the material that shows most on a triangle, which is what cars feel; that of
+    /// the second one, if it shows at all; and the metres by which each corner is inside the first.
     fn coverings_at(&self, points: [[f32; 2]; 3]) -> (usize, Option<usize>, [f32; 3]) {
         let depths = |layer: usize| points.map(|point| self.depths[layer - 1].at(point));
         let mut uncovered = [1.0f32; 3];
@@ -309,16 +314,16 @@ impl Ground {
     }
 
     /// Makes [`Self::height`] agree with a triangle, so that things stand on what is drawn.
-    fn press_into_surface(&mut self, triangle: &Triangle) {
+    fn copy_heights_of(&mut self, triangle: &Triangle) {
         let in_cells = |metres: f32| (metres - GRID.corner[0]) / GRID.spacing + 0.5;
         let positions = triangle.positions();
-        let Some(footprint) = Footprint::new(positions.map(|p| [in_cells(p.x), in_cells(p.z)]))
+        let Some(raster) = RasterTriangle::new(positions.map(|p| [in_cells(p.x), in_cells(p.z)]))
         else {
             return;
         };
-        footprint.spans([GRID.cells + 1; 2], |j, first, end| {
+        raster.spans([GRID.cells + 1; 2], |j, first, end| {
             for i in first..end {
-                let weights = footprint.weights(i as f32 + 0.5, j as f32 + 0.5);
+                let weights = raster.weights(i as f32 + 0.5, j as f32 + 0.5);
                 self.surface.values[GRID.index([i, j])] = weigh(weights, positions.map(|p| p.y));
             }
         });

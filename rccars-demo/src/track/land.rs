@@ -7,9 +7,9 @@ use crate::kit::math::{depth_in_polygon, floor, fract, length, mix, profile, smo
 use crate::kit::noise::{cellular, fractal, smooth};
 
 /// A function of a point on the plan.
-pub(crate) type Plan<'a> = &'a (dyn Fn([f32; 2]) -> f32 + Sync);
+pub(crate) type PlanFunction<'a> = &'a (dyn Fn([f32; 2]) -> f32 + Sync);
 
-/// The height of the ground while it is being shaped. Later strokes override earlier ones.
+/// The height of the ground while it is being shaped. Later operations override earlier ones.
 pub(crate) struct Land {
     pub(super) height: Field,
 }
@@ -31,12 +31,14 @@ impl Land {
         let mut stations = path.stations(4.0);
         stations.retain(|station| !station.raised);
         let level = Field::from_fn(GRID.coarser(8), &|[x, z]| {
-            let (mut sum, mut total) = (0.0, 0.0);
+            let mut sum = 0.0;
+            let mut total = 0.0;
             for Station { position, .. } in &stations {
                 let squared =
                     (position.x - x) * (position.x - x) + (position.z - z) * (position.z - z);
                 let weight = 1.0 / ((squared + 30.0) * (squared + 30.0));
-                (sum, total) = (sum + weight * position.y, total + weight);
+                sum += weight * position.y;
+                total += weight;
             }
             sum / total
         });
@@ -52,7 +54,7 @@ impl Land {
     }
 
     /// Raises rock wherever `inside` is positive; it gives the metres from the rock's foot.
-    pub(crate) fn cliffs(&mut self, cliffs: Cliffs, inside: Plan) {
+    pub(crate) fn cliffs(&mut self, cliffs: Cliffs, inside: PlanFunction) {
         self.shape(&|point @ [x, z], height| {
             let inside = inside(point);
             if inside < -3.0 {
@@ -74,11 +76,11 @@ impl Land {
             let ledged = (floor(beds) as f32 + smoothstep(0.0, 0.72, fract(beds))) * cliffs.bed;
             height + 0.45 * smoothstep(-2.5, 0.5, depth) + mix(rise, ledged, 0.85)
         });
-        self.blunt();
+        self.remove_spikes();
     }
 
     /// Knocks off the spikes that are left where a wall is thin.
-    fn blunt(&mut self) {
+    fn remove_spikes(&mut self) {
         let before = self.height.clone();
         self.shape(&|[x, z], height| {
             let around = [[1.2, 0.0], [-1.2, 0.0], [0.0, 1.2], [0.0, -1.2]];
@@ -93,7 +95,7 @@ impl Land {
     }
 
     /// Lets the land down into a sea at height 0. `inland` gives the metres from the waterline.
-    pub(crate) fn shore(&mut self, inland: Plan) {
+    pub(crate) fn shore(&mut self, inland: PlanFunction) {
         const BEACH: [(f32, f32); 8] = [
             (-30.0, -3.0),
             (-12.0, -1.3),

@@ -49,7 +49,7 @@ const GRID: Grid = Grid::around([0.0, 0.0], 192.0, 512);
 const TILES: Grid = Grid::around([0.0, 0.0], 192.0, 16);
 /// Metres from the origin to the sky dome.
 const SKY_RADIUS: f32 = 270.0;
-/// Metres beyond the route at which the world ends for cars.
+/// The metres beyond the route at which a car is put back.
 const ROAM: f32 = 30.0;
 /// The size of a collision cell in metres.
 const COLLISION_CELL: [f32; 3] = [1.0, 1.5, 1.0];
@@ -79,7 +79,7 @@ pub(crate) struct Design {
     pub(crate) checkpoints: &'static [[f32; 2]],
     /// For each of the menu's pictures, the eye and what it looks at.
     pub(crate) views: [[[f32; 3]; 2]; 5],
-    /// Makes the place around the route.
+    /// Sculpts the ground around the route, and adds the buildings.
     pub(crate) build: fn(Trail) -> Site,
     /// Its loose props, people, animals and traffic.
     pub(crate) cast: fn() -> Cast,
@@ -123,17 +123,19 @@ impl Design {
         photo::register(registry, self);
     }
 
-    /// The scene, and then the paths of its cast.
+    /// The files of the scene and of the paths that its cast follows.
     fn build_files(&self, job: &Job) -> Result<Vec<Vec<u8>>> {
         job.report(0.02);
-        let (mut site, cast) = ((self.build)(Trail::new(self.path())), (self.cast)());
-        site.reserve(&cast.haunts(), 0.5);
+        let mut site = (self.build)(Trail::new(self.path()));
+        let cast = (self.cast)();
+        site.reserve(&cast.occupied_points(), 0.5);
         (self.grow)(&mut site);
         site.lay_course(self);
         (self.decorate)(&mut Decorator::new(&mut site, self.weather.towards_sun()));
         job.report(0.35);
         let ground = |point| site.ground.height(point);
-        let (nodes, mut files) = (cast.nodes(self.slot(), &ground), cast.files(&ground)?);
+        let nodes = cast.nodes(self.slot(), &ground);
+        let mut files = cast.files(&ground)?;
         site.model.nodes.extend(nodes);
         let mut scene = self.finish(site, job)?;
         scene
@@ -151,7 +153,7 @@ impl Design {
         }
         site.model
             .batch("dome")
-            .in_one_piece()
+            .untiled()
             .add(self.weather.dome(), Lighting::Unlit);
         let sun = self.weather.towards_sun() * (0.95 * SKY_RADIUS);
         let ambience = Node::sound(self.ambience, Sound::default()).with_flags(Sound::LOOP);
@@ -166,29 +168,34 @@ impl Design {
             job.report(0.35 + 0.5 * done)
         })?;
         job.report(0.85);
-        let stations = site.route.path.stations(4.0);
-        let around = Bounds::around(stations.iter().map(|station| station.position.into()));
-        let mut bounds = around.expect("a route has stations").grown(ROAM);
-        for axis in [0, 2] {
-            bounds.min[axis] = bounds.min[axis].max(GRID.corner[0] + 1.0);
-            bounds.max[axis] = bounds.max[axis].min(-GRID.corner[0] - 1.0);
+        let mut embedded = Vec::new();
+        if let Some([deep, glints, shallow]) = self.sea {
+            embedded.push((WATER.texture, textures::sea([deep, glints]).to_csi()));
+            embedded.push((SHALLOWS, textures::shallows(shallow).to_csi()));
         }
-        (bounds.min[1], bounds.max[1]) = (-4.0, 26.0);
-        let sea = self.sea.into_iter().flat_map(|[deep, glints, shallow]| {
-            [
-                (WATER.texture, textures::sea([deep, glints]).to_csi()),
-                (SHALLOWS, textures::shallows(shallow).to_csi()),
-            ]
-        });
-        let cells = [0, 1, 2].map(|axis| (bounds.size()[axis] / COLLISION_CELL[axis]) as u32);
         let settings = SceneSettings {
             name: self.scene,
-            collision: GridShape::Exact(bounds, cells),
-            embedded: &sea.collect::<Vec<_>>(),
+            collision: collision_grid(&site.route.path),
+            embedded: &embedded,
             texture_flags: &textures::flags,
         };
         assemble(&site.model, &lightmap, &settings)
     }
+}
+
+/// The collision grid around `route`. A car that leaves it is put back on the track.
+fn collision_grid(route: &Path) -> GridShape {
+    let stations = route.stations(4.0);
+    let around = Bounds::around(stations.iter().map(|station| station.position.into()));
+    let mut bounds = around.expect("a route has stations").grown(ROAM);
+    for axis in [0, 2] {
+        bounds.min[axis] = bounds.min[axis].max(GRID.corner[0] + 1.0);
+        bounds.max[axis] = bounds.max[axis].min(-GRID.corner[0] - 1.0);
+    }
+    bounds.min[1] = -4.0;
+    bounds.max[1] = 26.0;
+    let cells = [0, 1, 2].map(|axis| (bounds.size()[axis] / COLLISION_CELL[axis]) as u32);
+    GridShape::Exact(bounds, cells)
 }
 
 /// A gentle swell that closes in on the origin, in the sliders' units.

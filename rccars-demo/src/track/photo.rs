@@ -1,20 +1,17 @@
 //! A track's map and its pictures for the menu, drawn from its finished scene.
 
-use rccars_build::track::{Fog, MENU_WINDOW, Photographer, menu_picture};
+use rccars_build::track::{Fog, LapOnMap, MENU_WINDOW, Photographer, menu_picture};
 use rccars_formats::catalog::{MapProjection, TrackInfo, TrackMap};
 use rccars_formats::scene::Scene;
 use rccars_formats::{Result, Textures};
 
-use super::{Design, GRID, Path};
+use super::{Design, GRID, Path, Station};
 use crate::generate::{Job, Registry, texture_path};
 use crate::kit::math::{cos, length, sin, smoothstep};
 use crate::kit::{Color, Picture};
 
 /// The side of a map, in pixels.
 const SIZE: usize = 512;
-const INK: Color = Color::hex(0x2A2420);
-const ROUTE: Color = Color::hex(0xFFF8E8);
-const CHECKPOINT: Color = Color::hex(0xFF8A1C);
 
 pub(super) fn register(registry: &mut Registry, design: &'static Design) {
     let info = TrackInfo::from(design.slot());
@@ -79,10 +76,12 @@ fn vignetted(map: Picture, size: [usize; 2], place: &dyn Fn([f32; 2]) -> [f32; 2
     const SAMPLES: usize = 90;
     /// The share of the ground's half width at which the fading begins.
     const CLEAR: f32 = 0.8;
-    let ([u, v], rim) = (place([0.0, 0.0]), place([GRID.corner[0], 0.0]));
+    let [u, v] = place([0.0, 0.0]);
+    let rim = place([GRID.corner[0], 0.0]);
     let reach = length(rim[0] - u, rim[1] - v);
     let mean = (0..SAMPLES).fold(Color::BLACK, |mean, i| {
-        let (angle, radius) = (360.0 * i as f32 / SAMPLES as f32, CLEAR * reach);
+        let angle = 360.0 * i as f32 / SAMPLES as f32;
+        let radius = CLEAR * reach;
         let [x, y] = [u + radius * cos(angle), v + radius * sin(angle)];
         mean.mix(map.pixel(x as i32, y as i32), 1.0 / (i + 1) as f32)
     });
@@ -103,21 +102,19 @@ fn map(
     if design.sea.is_none() {
         map = vignetted(map, size, place);
     }
+    let on_map = |stations: Vec<Station>| -> Vec<_> {
+        stations
+            .iter()
+            .map(|station| place(station.plan()))
+            .collect()
+    };
     let path = design.path();
-    let line: Vec<_> = path
-        .stations(1.5)
-        .iter()
-        .map(|station| place(station.plan()))
-        .collect();
-    for station in Path::open(design.shortcut).stations(3.0) {
-        map.disc(place(station.plan()), 2.6, INK);
-        map.disc(place(station.plan()), 1.6, ROUTE);
-    }
-    map.polyline(&line, 7.5, INK);
-    map.polyline(&line, 4.5, ROUTE);
-    for checkpoint in design.checkpoints(&path) {
-        map.disc(place(checkpoint.plan()), 5.5, INK);
-        map.disc(place(checkpoint.plan()), 4.0, CHECKPOINT);
-    }
+    let lap = LapOnMap {
+        line: &on_map(path.stations(1.5)),
+        checkpoints: &on_map(design.checkpoints(&path)),
+        shortcut: &on_map(Path::open(design.shortcut).stations(3.0)),
+        width: 7.5,
+    };
+    lap.draw(&mut map);
     map
 }

@@ -60,7 +60,7 @@ impl Object {
         }
     }
 
-    /// Looking like `disguise`, while cars hit the same faces.
+    /// The same object with `disguise` drawn in place of its solid part, which cars still hit.
     pub(crate) fn disguised(self, disguise: Mesh) -> Self {
         Self {
             disguise: Some(disguise),
@@ -85,13 +85,13 @@ pub(crate) struct Scatter<'a> {
     pub(crate) count: usize,
     /// The least and greatest metres from the edge of the route.
     pub(crate) from_route: [f32; 2],
-    /// Metres that each keeps to itself. Those of 0 may crowd.
+    /// The radius in metres that each one keeps free. With 0 they may crowd.
     pub(crate) room: f32,
     /// Whether a spot with that ground texture suits.
     pub(crate) suits: &'a dyn Fn(Spot, &str) -> bool,
 }
 
-/// A track being dressed.
+/// A track whose ground is finished, while scenery is being added to it.
 pub(crate) struct Site {
     pub(crate) ground: Ground,
     pub(crate) route: Trail,
@@ -120,7 +120,7 @@ impl Site {
         model
             .batch("ground")
             .colliding()
-            .shading()
+            .casting_shadows()
             .faces
             .extend(ground.faces());
         Self {
@@ -169,7 +169,8 @@ impl Site {
             .into_iter()
             .flat_map(|mesh| &mesh.triangles)
             .flat_map(|triangle| &triangle.corners);
-        let (mut y, mut radius) = (self.ground.height(point), 0.0f32);
+        let mut y = self.ground.height(point);
+        let mut radius = 0.0f32;
         for foot in corners
             .map(|corner| corner.position)
             .filter(|position| position.y < 0.01)
@@ -204,7 +205,8 @@ impl Site {
                 && (scatter.suits)(self.ground.spot(point), self.ground.material(point).texture)
                 && self.taken.iter().all(free)
             {
-                let (yaw, object) = (self.random.spread(180.0), make(&mut self.random));
+                let yaw = self.random.spread(180.0);
+                let object = make(&mut self.random);
                 self.put(point, yaw, object);
                 if scatter.room > 0.0 {
                     self.taken.push((point, scatter.room));

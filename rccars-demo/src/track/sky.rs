@@ -21,7 +21,7 @@ pub(crate) struct Weather {
     pub(crate) sunlight: Color,
     /// What the open sky gives to level ground.
     pub(crate) skylight: Color,
-    /// What is left where no sky is seen.
+    /// The light that reaches a place from which no sky is seen.
     pub(crate) bounce: Color,
     pub(crate) haze: Color,
     /// The fog's density, per kilometre.
@@ -109,10 +109,14 @@ impl Weather {
         let density = |up: f32, octaves| {
             fractal(1.5 * x / (up + 0.22), 1.5 * z / (up + 0.22), octaves, 31) - threshold
         };
-        if density(up, 1) < -0.4 {
+        // The coarsest octave alone rules out much of the clear sky.
+        if up == 0.0 || density(up, 1) < -0.4 {
             return Color::CLEAR;
         }
         let here = density(up, 5);
+        if here <= 0.0 {
+            return Color::CLEAR;
+        }
         let shade = smoothstep(-0.05, 0.5, density(up + 0.025, 3));
         let opacity = smoothstep(0.0, 0.22, here) * smoothstep(0.0, 0.12, up);
         self.clouds[0]

@@ -1,13 +1,13 @@
-//! A path together with its distance and height at every point of the ground.
+//! A path with its distance and height tabulated over the whole ground.
 
 use super::field::Field;
 use super::{GRID, Path, PathNode};
 use crate::kit::math::smoothstep;
 
-/// Metres from a bridge's end over which the ground lets go of the path.
+/// The metres from a bridge's end over which the ground falls away under the path.
 const ABUTMENT: f32 = 1.5;
 
-/// A route, road or stream, ready to be asked about many points.
+/// A route, road or stream, with tables that answer queries about points quickly.
 pub(crate) struct Trail {
     pub(crate) path: Path,
     edge: Field,
@@ -21,10 +21,11 @@ impl Trail {
     }
 
     pub(crate) fn new(path: Path) -> Self {
-        /// Exact values matter within this many metres of the edge; beyond, coarse ones will do.
+        /// Exact values matter within this many metres of the edge. Further out, coarse ones are
+        /// enough.
         const NEAR: f32 = 7.0;
         let bridges = path.bridges();
-        let survey = |point: [f32; 2]| {
+        let measure = |point: [f32; 2]| {
             let (station, distance) = path.nearest(point);
             let into = |&(from, to): &(f32, f32)| (station.along - from).min(to - station.along);
             let on_bridge = bridges.iter().map(into).fold(f32::MIN, f32::max);
@@ -34,10 +35,10 @@ impl Trail {
                 smoothstep(ABUTMENT, 0.0, on_bridge),
             ]
         };
-        let rough = Field::several(GRID.coarser(8), &survey);
+        let rough = Field::several(GRID.coarser(8), &measure);
         let [edge, height, grounded] = Field::several(GRID.coarser(2), &|point| {
             if rough[0].at(point) < NEAR {
-                survey(point)
+                measure(point)
             } else {
                 rough.each_ref().map(|field| field.at(point))
             }
@@ -66,7 +67,7 @@ impl Trail {
     }
 
     /// Metres inside the part of the path that lies on the ground, for laying its surface.
-    pub(crate) fn tread(&self, point: [f32; 2]) -> f32 {
+    pub(crate) fn depth_inside(&self, point: [f32; 2]) -> f32 {
         -self.edge(point) - 4.0 * (1.0 - self.grounded(point))
     }
 }

@@ -4,7 +4,7 @@ use rccars_formats::scene::Mesh as SceneMesh;
 
 use super::decal::{add_polygon, clipped};
 use super::site::Site;
-use super::triangulate::Network;
+use super::triangulate::AdaptiveMesh;
 use super::{Face, GRID, Grid, Lighting, Mask, Path, SKY_RADIUS, Station};
 use crate::kit::math::{cos, length, mix, power, ramp, sin};
 use crate::kit::noise::{smooth, white};
@@ -34,21 +34,25 @@ impl Site {
     /// Floods everything below height 0, out to the horizon.
     pub(crate) fn sea(&mut self) {
         let grid = Grid::around([0.0, 0.0], 2.0 * SKY_RADIUS, 256);
-        let bed = |point @ [x, z]: [f32; 2]| match x.abs().max(z.abs()) < -GRID.corner[0] {
-            true => self.ground.height(point).clamp(-SHALLOW_DEPTH - 0.2, 0.6),
-            false => -SHALLOW_DEPTH - 0.2,
+        let bed = |point @ [x, z]: [f32; 2]| {
+            let deepest = -SHALLOW_DEPTH - 0.2;
+            let has_ground = x.abs().max(z.abs()) < -GRID.corner[0];
+            if has_ground {
+                self.ground.height(point).clamp(deepest, 0.6)
+            } else {
+                deepest
+            }
         };
-        let network = Network::new(grid, &|points| {
+        let adaptive = AdaptiveMesh::new(grid, &|points| {
             let [a, middle, b] = points.map(|at| grid.point(at));
-            let (span, away) = (
-                length(a[0] - b[0], a[1] - b[1]),
-                length(middle[0], middle[1]),
-            );
+            let span = length(a[0] - b[0], a[1] - b[1]);
+            let away = length(middle[0], middle[1]);
             ((bed(middle) - 0.5 * (bed(a) + bed(b))).abs() + 0.004 * span)
                 / (1.0 + power(away / 80.0, 2))
         });
-        let (mut sea, mut shallows) = (Mesh::new(), Mesh::new());
-        for corners in network.triangles(network.tolerance_for(SEA_TRIANGLES)) {
+        let mut sea = Mesh::new();
+        let mut shallows = Mesh::new();
+        for corners in adaptive.triangles(adaptive.tolerance_for(SEA_TRIANGLES)) {
             // Until they are flattened, corners carry the bed's height for clipping and shading.
             let corners = corners
                 .map(|at| grid.point(at))
@@ -71,7 +75,7 @@ impl Site {
         let batch = self
             .model
             .batch("shallows")
-            .in_one_piece()
+            .untiled()
             .flagged(SceneMesh::ALPHA_BLEND);
         batch.add(flat(shallows).textured(SHALLOWS), Lighting::Unlit);
         self.foam();
@@ -132,7 +136,7 @@ impl Site {
         let surface = sheet(&rows).uv_region([0.0, 0.0], [1.0, path.length() / 4.0]);
         self.model
             .batch("stream_surface")
-            .in_one_piece()
+            .untiled()
             .add(surface.textured(RIPPLES), Lighting::Unlit);
         let bed = self
             .ground
@@ -236,7 +240,7 @@ impl Site {
         }
         self.model
             .batch("wtr_fall")
-            .in_one_piece()
+            .untiled()
             .add(water.textured(WHITE_WATER), Lighting::Unlit);
     }
 }

@@ -27,7 +27,9 @@ fn a_full_field_finishes_on_every_track_and_its_replay_runs_the_same() {
     let install = rccars_demo::test_install();
     for track in install.tracks() {
         let mut setup = RaceSetup::new(&track);
-        (setup.opponents, setup.laps, setup.seed) = (Some(Difficulty::Hard), 1, 7);
+        setup.opponents = Some(Difficulty::Hard);
+        setup.laps = 1;
+        setup.seed = 7;
         let mut race = Race::load(&install, &setup, &mut Warnings::new()).unwrap();
         assert_eq!(race.cars().len(), 6, "{track}");
         let replay = Replay::from_bytes(&race_to_the_end(&mut race).to_bytes()).unwrap();
@@ -50,7 +52,8 @@ fn a_track_without_its_line_up_or_recordings_is_raced_alone_with_a_warning() {
             install.without(path.as_str())
         });
     for install in [unrecorded, install.clone().without("Scripts/ailayouts.ini")] {
-        let (mut setup, mut warnings) = (RaceSetup::new(track), Warnings::new());
+        let mut setup = RaceSetup::new(track);
+        let mut warnings = Warnings::new();
         setup.laps = 1;
         let mut race = Race::load(&install, &setup, &mut warnings).unwrap();
         assert!(

@@ -1,7 +1,11 @@
 //! An hour of random play, with restarts and changes of track and mode.
 
+use std::fs;
+use std::path::Path;
+
 use oorandom::Rand32;
-use rccars_formats::catalog::{CarModel, TrackId};
+use rccars_demo::Generation;
+use rccars_formats::catalog::{CarId, CarModel, TrackId};
 use rccars_formats::{Install, Warnings};
 use rccars_physics::Upgrades;
 use rccars_sim::driver::{RacingDriver, Skill};
@@ -12,6 +16,8 @@ use rccars_sim::{
 
 const STINTS: u32 = 12;
 const STINT_SECONDS: u32 = 300;
+/// The stints on the starter mod's track and in its car: a split screen, and a race for one.
+const MODDED_STINTS: [u32; 2] = [9, 11];
 
 fn setup(track: &TrackId, stint: u32) -> RaceSetup {
     let mut setup = RaceSetup::new(track);
@@ -29,8 +35,10 @@ fn setup(track: &TrackId, stint: u32) -> RaceSetup {
 fn random_pedals(random: &mut Rand32) -> Pedals {
     let mut pedals = Pedals::drive(random.rand_float() * 2.0, random.rand_float() * 2.0 - 1.0);
     let mut one_in = |count| random.rand_range(0..count) == 0;
-    (pedals.boost, pedals.jump, pedals.lock, pedals.reset) =
-        (one_in(2), one_in(6), one_in(12), one_in(40));
+    pedals.boost = one_in(2);
+    pedals.jump = one_in(6);
+    pedals.lock = one_in(12);
+    pedals.reset = one_in(40);
     pedals.brake = f32::from(one_in(6));
     pedals
 }
@@ -55,15 +63,15 @@ fn play_stint(install: &Install, setup: &RaceSetup, random: &mut Rand32) {
         for _ in 0..STINT_SECONDS {
             // Real driving between the random spells carries the car to every part of the track.
             let is_random = random.rand_range(0..3) == 0;
-            let (wild, mut command) = (
-                [(); 2].map(|()| random_pedals(random)),
-                random_command(random),
-            );
+            let wild = [(); 2].map(|()| random_pedals(random));
+            let mut command = random_command(random);
             for _ in 0..TICKS_PER_SECOND {
                 let sound = driver.drive(&race, 0);
                 let mut input = TickInput::new(if is_random { wild[0] } else { sound });
                 input.set_pedals(1, wild[1]);
-                command.take().map(|command| input.push(command));
+                if let Some(command) = command.take() {
+                    input.push(command);
+                }
                 race.step(&input);
             }
             let positions = race
@@ -89,12 +97,35 @@ fn play_stint(install: &Install, setup: &RaceSetup, random: &mut Rand32) {
     );
 }
 
+/// `game` with the starter mod, which is written into `folder`.
+fn with_starter_mod(game: Install, folder: &Path) -> Install {
+    for (path, content) in rccars_demo::starter_mod().unwrap() {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+    rccars_build::with_mods(game, &[folder.to_owned()], &Generation::default().draft()).unwrap()
+}
+
 #[test]
 fn an_hour_of_random_play_breaks_nothing_and_keeps_no_memory() {
-    let install = rccars_demo::test_install();
-    let (tracks, mut random) = (install.tracks(), Rand32::new(11));
+    let game = rccars_demo::test_install();
+    let tracks = game.tracks();
+    let folder = tempfile::tempdir().unwrap();
+    let install = with_starter_mod(game, folder.path());
+    let added_track = TrackId::new("my_track").unwrap();
+    let mut random = Rand32::new(11);
     for stint in 0..STINTS {
-        let setup = setup(&tracks[stint as usize % tracks.len()], stint);
+        let is_modded = MODDED_STINTS.contains(&stint);
+        let track = if is_modded {
+            &added_track
+        } else {
+            &tracks[stint as usize % tracks.len()]
+        };
+        let mut setup = setup(track, stint);
+        if is_modded {
+            setup.players[0].set_car(CarId::new("my_car").unwrap());
+        }
         // The install keeps the files that it generates, so the first load does not count.
         Race::load(&install, &setup, &mut Warnings::new()).unwrap();
         let kept = allocation_counter::measure(|| play_stint(&install, &setup, &mut random));

@@ -1,15 +1,16 @@
 //! The line along the middle of a route, which may be loose edges, a strip or a tube.
 //!
-//! Distances along the mesh from one vertex cut it into slices, whose middles are the line. On a
-//! loop each distance is met twice, and the distances from a second vertex tell the two apart.
+//! The mesh is cut into slices at equal distances along it from one vertex, and the middles of the
+//! slices form the line. On a loop each distance occurs twice, once on each half, and the distance
+//! from a second vertex tells the halves apart.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 
 use rccars_physics::{TrackBuilder, UP};
 
-use crate::added_track::resets::outline;
-use crate::findings::Findings;
+use crate::added_track::faces::outline;
+use crate::diagnostics::Diagnostics;
 use crate::import::Object;
 use crate::math::{Vec3, mix, unit};
 use crate::mesh::weld_key;
@@ -18,127 +19,166 @@ use crate::mesh::weld_key;
 const MOST_SLICES: f32 = 4000.0;
 /// The slices of a route that is no mere line are this many metres apart.
 const SLICE_SPACING: f32 = 0.5;
+/// The most cuts through faces, which bounds the time that a mesh of long slivers takes.
+const MOST_CUTS: usize = 20_000_000;
 
 /// A mesh's vertices, welded and in the order of the file, and its edges.
 #[derive(Default)]
 struct Graph {
     positions: Vec<Vec3>,
+    faces: Vec<[usize; 3]>,
     neighbours: Vec<Vec<usize>>,
     known: HashMap<[i32; 3], usize>,
 }
 
 /// The points of the line, in the direction in which the route was drawn.
-pub(super) fn of(route: &Object, findings: &mut Findings) -> Vec<Vec3> {
+pub(super) fn of(route: &Object, diagnostics: &mut Diagnostics) -> Vec<Vec3> {
     let rim = rim_of_filled(route);
     let has_faces = rim.is_none() && !route.primitives.is_empty();
     let mut graph = Graph::default();
+    if has_faces {
+        for triangle in route.triangles() {
+            graph.add(triangle);
+        }
+    }
     // A loose edge is a triangle without area, so one way of slicing serves both.
-    let lines = rim
-        .as_ref()
-        .unwrap_or(&route.lines)
-        .iter()
-        .map(|&[from, to]| [from, to, to]);
-    let triangles = route.triangles().filter(|_| has_faces);
-    let faces: Vec<_> = triangles
-        .chain(lines)
-        .map(|corners| graph.add(corners))
-        .collect();
-
-    let mut from_start = graph.distances(0);
-    if let Some(apart) = from_start
+    for &[from, to] in rim.as_ref().unwrap_or(&route.lines) {
+        graph.add([from, to, to]);
+    }
+    let from_first = graph.distances(0);
+    if let Some(apart) = from_first
         .iter()
         .position(|distance| distance.is_infinite())
     {
-        findings.error(format_args!(
+        diagnostics.error(format_args!(
             "`{}` is in pieces, one of which is at {}. Join them into one line.",
             route.name,
-            findings.place(graph.positions[apart])
+            diagnostics.place(graph.positions[apart])
         ));
         return graph.positions;
     }
-    let furthest = |distances: &[f32]| {
-        (0..distances.len())
-            .max_by(|&a, &b| distances[a].total_cmp(&distances[b]))
-            .unwrap_or(0)
-    };
-    let far = furthest(&from_start);
-    let from_far = graph.distances(far);
-    let reach = from_far[furthest(&from_far)];
-    let off_middle = |&vertex: &usize| (from_far[vertex] - reach / 2.0).abs();
-    let quarter = (0..from_far.len())
-        .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))
-        .unwrap_or(0);
-    let from_quarter = graph.distances(quarter);
-    let is_loop = from_quarter[furthest(&from_quarter)] > 0.85 * reach;
-    if !is_loop {
-        from_start = graph.distances(furthest(&from_far));
+    let slicer = Slicer::new(&graph, from_first);
+    let line = slicer.middles(&graph);
+    if has_faces && slicer.is_loop {
+        smoothed(&centred(&smoothed(&line), route))
+    } else {
+        line
     }
+}
 
-    let length = from_start[furthest(&from_start)];
-    let spacing = SLICE_SPACING.max(length / MOST_SLICES);
-    let count = (length / spacing) as usize + 1;
-    // For each half of the loop, each slice's weighted sum of points and its weight.
-    let mut halves = [(); 2].map(|()| vec![(Vec3::zeros(), 0.0); count]);
-    // The first face that a half has tells which of them was drawn first.
-    let mut first_faces = [usize::MAX; 2];
-    let mut budget = 20_000_000_usize;
-    for (index, &face) in faces.iter().enumerate() {
-        let [low, middle, high] = {
-            let mut sorted = face;
-            sorted.sort_by(|&a, &b| from_start[a].total_cmp(&from_start[b]));
-            sorted
-        };
-        let last = ((from_start[high] / spacing - 0.5).ceil() as usize).min(count);
-        for slice in ((from_start[low] / spacing - 0.5).ceil() as usize..last).take(budget) {
-            budget -= 1;
-            let level = (slice as f32 + 0.5) * spacing;
-            let cut = |from: usize, to: usize| {
-                let share =
-                    (level - from_start[from]) / (from_start[to] - from_start[from]).max(1e-9);
-                (
-                    graph.positions[from].lerp(&graph.positions[to], share),
-                    mix(from_quarter[from], from_quarter[to], share),
-                )
-            };
-            let (a, a_away) = cut(low, high);
-            let (b, b_away) = if level < from_start[middle] {
-                cut(low, middle)
+/// The distances along a route's mesh by which it is cut into slices, in metres.
+struct Slicer {
+    /// For each vertex, from the place at which the line starts.
+    from_start: Vec<f32>,
+    /// For each vertex, from a place a quarter of the way round.
+    from_quarter: Vec<f32>,
+    /// The longest distance between two vertices, roughly. It is half the length of a loop.
+    diameter: f32,
+    is_loop: bool,
+}
+
+impl Slicer {
+    /// `from_first` holds the distances from the first vertex, at which a loop starts.
+    fn new(graph: &Graph, from_first: Vec<f32>) -> Self {
+        let from_far = graph.distances(furthest(&from_first));
+        let diameter = from_far[furthest(&from_far)];
+        let off_middle = |&vertex: &usize| (from_far[vertex] - diameter / 2.0).abs();
+        let quarter = (0..from_far.len())
+            .min_by(|a, b| off_middle(a).total_cmp(&off_middle(b)))
+            .unwrap_or(0);
+        let from_quarter = graph.distances(quarter);
+        // From the middle of an open line, both ends are only half the diameter away.
+        let is_loop = from_quarter[furthest(&from_quarter)] > 0.85 * diameter;
+        Self {
+            from_start: if is_loop {
+                from_first
             } else {
-                cut(middle, high)
-            };
-            let half = usize::from(is_loop && a_away + b_away > reach);
-            let weight = (a - b).norm() + 1e-4;
-            halves[half][slice].0 += (a + b) / 2.0 * weight;
-            halves[half][slice].1 += weight;
-            if (count / 4..count * 3 / 4).contains(&slice) {
-                first_faces[half] = first_faces[half].min(index);
-            }
+                graph.distances(furthest(&from_far))
+            },
+            from_quarter,
+            diameter,
+            is_loop,
         }
     }
-    if first_faces[1] < first_faces[0] {
-        halves.swap(0, 1);
+
+    /// The middle of each slice: out along the half of a loop that was drawn first, and back along
+    /// the other.
+    fn middles(&self, graph: &Graph) -> Vec<Vec3> {
+        let from_start = &self.from_start;
+        let length = from_start[furthest(from_start)];
+        let spacing = SLICE_SPACING.max(length / MOST_SLICES);
+        let count = (length / spacing) as usize + 1;
+        let first_slice_from = |vertex: usize| (from_start[vertex] / spacing - 0.5).ceil() as usize;
+        // For each half of the loop, each slice's weighted sum of points and its weight.
+        let mut halves = [(); 2].map(|()| vec![(Vec3::zeros(), 0.0); count]);
+        let mut first_faces = [usize::MAX; 2];
+        let mut cuts_left = MOST_CUTS;
+        for (index, mut face) in graph.faces.iter().copied().enumerate() {
+            face.sort_by(|&a, &b| from_start[a].total_cmp(&from_start[b]));
+            let slices = first_slice_from(face[0])..first_slice_from(face[2]).min(count);
+            for slice in slices.take(cuts_left) {
+                cuts_left -= 1;
+                let ([a, b], half) = self.cut(graph, face, (slice as f32 + 0.5) * spacing);
+                let weight = (a - b).norm() + 1e-4;
+                let (sum, total) = &mut halves[half][slice];
+                *sum += (a + b) / 2.0 * weight;
+                *total += weight;
+                // Near its ends, a half may hold some faces of the other.
+                if (count / 4..count * 3 / 4).contains(&slice) {
+                    first_faces[half] = first_faces[half].min(index);
+                }
+            }
+        }
+        if first_faces[1] < first_faces[0] {
+            halves.swap(0, 1);
+        }
+        let [out, back] = halves;
+        let slices = out.into_iter().chain(back.into_iter().rev());
+        slices
+            .filter(|&(_, weight)| weight > 0.0)
+            .map(|(sum, weight)| sum / weight)
+            .collect()
     }
-    let [out, back] = halves;
-    let slices = out.into_iter().chain(back.into_iter().rev());
-    let line: Vec<_> = slices
-        .filter(|&(_, weight)| weight > 0.0)
-        .map(|(sum, weight)| sum / weight)
-        .collect();
-    if !has_faces || !is_loop {
-        line
-    } else {
-        smoothed(&centred(&smoothed(&line), route))
+
+    /// The ends of the cut through a face at `level` metres from the start, and the half of the
+    /// loop that it is in. The face's vertices are in the order of their distance from the start.
+    fn cut(
+        &self,
+        graph: &Graph,
+        [low, middle, high]: [usize; 3],
+        level: f32,
+    ) -> ([Vec3; 2], usize) {
+        let on_edge = |from: usize, to: usize| {
+            let rise = (self.from_start[to] - self.from_start[from]).max(1e-9);
+            let share = (level - self.from_start[from]) / rise;
+            (
+                graph.positions[from].lerp(&graph.positions[to], share),
+                mix(self.from_quarter[from], self.from_quarter[to], share),
+            )
+        };
+        let (a, a_from_quarter) = on_edge(low, high);
+        let (b, b_from_quarter) = if level < self.from_start[middle] {
+            on_edge(low, middle)
+        } else {
+            on_edge(middle, high)
+        };
+        let is_far_half = self.is_loop && a_from_quarter + b_from_quarter > self.diameter;
+        ([a, b], usize::from(is_far_half))
     }
+}
+
+/// The vertex with the greatest of `distances`.
+fn furthest(distances: &[f32]) -> usize {
+    (0..distances.len())
+        .max_by(|&a, &b| distances[a].total_cmp(&distances[b]))
+        .unwrap_or(0)
 }
 
 /// The rim of a curve that is filled, as opposed to a strip: it is one line round a large area.
 fn rim_of_filled(route: &Object) -> Option<Vec<[Vec3; 2]>> {
     /// The area over the square of the rim's length, which is 0.08 for a disc.
     const LEAST_FULLNESS: f32 = 0.02;
-    let mut rim = outline(route, 1.0);
-    if rim.is_empty() {
-        rim = outline(route, -1.0);
-    }
+    let rim = outline(route);
     let mut graph = Graph::default();
     for &[from, to] in &rim {
         graph.add([from, to, to]);
@@ -205,7 +245,7 @@ fn smoothed(line: &[Vec3]) -> Vec<Vec3> {
 }
 
 impl Graph {
-    fn add(&mut self, corners: [Vec3; 3]) -> [usize; 3] {
+    fn add(&mut self, corners: [Vec3; 3]) {
         let face = corners.map(|position| {
             *self.known.entry(weld_key(position)).or_insert_with(|| {
                 self.positions.push(position);
@@ -216,13 +256,14 @@ impl Graph {
         for vertex in face {
             self.neighbours[vertex].extend(face);
         }
-        face
+        self.faces.push(face);
     }
 
     /// The shortest way along edges from `start` to each vertex, in metres.
     fn distances(&self, start: usize) -> Vec<f32> {
         let mut distances = vec![f32::INFINITY; self.positions.len()];
-        // The bits of numbers that are not negative sort as the numbers do.
+        // This is Dijkstra's algorithm. The heap holds the bits of distances, which sort as the
+        // distances do because none is negative.
         let mut waiting = BinaryHeap::from([Reverse((0, start))]);
         while let Some(Reverse((bits, vertex))) = waiting.pop() {
             if distances[vertex].is_finite() {

@@ -20,15 +20,16 @@ const GROUND_REACH: f32 = 25.0;
 /// The steepest climb, as rise over run.
 const STEEPEST: f32 = 0.7;
 
-/// What the way pays for each metre of it. Leaving the line by `d` metres costs `d * d * ASIDE`.
-const ASIDE: f32 = 0.02;
-const BEND: f32 = 0.3;
-const OFF_ROAD: f32 = 2.0;
-const NEAR_WALL: f32 = 2.0;
-const DROP: f32 = 15.0;
-const HAZARD: f32 = 30.0;
-const NO_GROUND: f32 = 60.0;
-const BLOCKED: f32 = 300.0;
+/// The costs for each metre of the way. Being `d` metres beside the line costs `d * d *
+/// COST_ASIDE`.
+const COST_ASIDE: f32 = 0.02;
+const COST_OF_BEND: f32 = 0.3;
+const COST_OFF_ROAD: f32 = 2.0;
+const COST_NEAR_WALL: f32 = 2.0;
+const COST_OF_DROP: f32 = 15.0;
+const COST_OF_HAZARD: f32 = 30.0;
+const COST_WITHOUT_GROUND: f32 = 60.0;
+const COST_IF_BLOCKED: f32 = 300.0;
 
 /// A place on the way.
 #[derive(Clone, Copy)]
@@ -56,7 +57,7 @@ pub(super) fn find(
         let aside = (point - line[index]).dot(&unit(UP.cross(&forward(index))));
         let place = ((aside / SPACING + REACH as f32).round() as usize).min(PLACES - 1);
         for step in &mut rows[index] {
-            step.cost += 10.0 * BLOCKED;
+            step.cost += 10.0 * COST_IF_BLOCKED;
         }
         rows[index][place] = Step {
             point,
@@ -65,18 +66,29 @@ pub(super) fn find(
         };
     }
 
-    // The way is a loop, so it is opened at the row whose best place is the clearest.
+    let mut steps = cheapest_loop(&rows, line, pins.first().map(|&(index, _)| index), ground);
+    smooth(&mut steps, pins, ground);
+    steps
+}
+
+/// One step from each of `rows`, such that the loop through them costs least. The search starts and
+/// ends at the best place of the `pinned` row, or else of the row whose best place is cheapest.
+fn cheapest_loop(
+    rows: &[[Step; PLACES]],
+    line: &[Vec3],
+    pinned: Option<usize>,
+    ground: &Ground,
+) -> Vec<Step> {
+    let count = rows.len();
     let cheapest = |row: &[Step]| {
         (0..PLACES)
             .min_by(|&a, &b| row[a].cost.total_cmp(&row[b].cost))
             .unwrap_or(REACH)
     };
     let best_cost = |index: &usize| rows[*index][cheapest(&rows[*index])].cost;
-    let first = pins
-        .first()
-        .map(|&(index, _)| index)
-        .or((0..count).min_by(|a, b| best_cost(a).total_cmp(&best_cost(b))));
-    let first = first.unwrap_or(0);
+    let first = pinned
+        .or_else(|| (0..count).min_by(|a, b| best_cost(a).total_cmp(&best_cost(b))))
+        .unwrap_or(0);
     let opening = cheapest(&rows[first]);
 
     let mut totals = [f32::INFINITY; PLACES];
@@ -92,7 +104,7 @@ pub(super) fn find(
                 let swerve = SPACING * place.abs_diff(source) as f32;
                 (
                     totals[source]
-                        + BEND * swerve * swerve
+                        + COST_OF_BEND * swerve * swerve
                         + passage(from[source], to[place], ahead, ground)
                         + to[place].cost,
                     source,
@@ -113,7 +125,6 @@ pub(super) fn find(
         place = sources[place];
         steps[(first + offset) % count] = rows[(first + offset) % count][place];
     }
-    smooth(&mut steps, pins, ground);
     steps
 }
 
@@ -126,28 +137,28 @@ fn row(middle: Vec3, forward: Vec3, road: &[usize], ground: &Ground) -> [Step; P
     let floors: [_; PLACES] =
         std::array::from_fn(|place| ground.floor_near(middle + left * aside(place), GROUND_REACH));
     std::array::from_fn(|place| {
-        let mut cost = ASIDE * aside(place) * aside(place);
+        let mut cost = COST_ASIDE * aside(place) * aside(place);
         let Some(floor) = floors[place] else {
             return Step {
                 point: middle + left * aside(place),
                 has_ground: false,
-                cost: cost + NO_GROUND,
+                cost: cost + COST_WITHOUT_GROUND,
             };
         };
         // Counting the neighbours too keeps the way from the edge of a road or a bridge.
         for beside in &floors[place.saturating_sub(2)..PLACES.min(place + 3)] {
             let level = beside.filter(|beside| (beside.point.y - floor.point.y).abs() < 0.5);
-            if level.is_none_or(|beside| !road.is_empty() && !road.contains(&beside.paint)) {
-                cost += OFF_ROAD / 5.0;
+            if level.is_none_or(|beside| !road.is_empty() && !road.contains(&beside.material)) {
+                cost += COST_OFF_ROAD / 5.0;
             }
         }
         let track = &ground.track;
         if track.overlaps(floor.point + UP * 0.42, 0.3)
             || track.reset_volume_at(floor.point + UP * 0.05).is_some()
         {
-            cost += HAZARD;
+            cost += COST_OF_HAZARD;
         } else if track.overlaps(floor.point + UP * 0.9, 0.75) {
-            cost += NEAR_WALL;
+            cost += COST_NEAR_WALL;
         }
         Step {
             point: floor.point,
@@ -165,14 +176,14 @@ fn passage(from: Step, to: Step, ahead: Vec3, ground: &Ground) -> f32 {
     let goes_back = way.xz().dot(&ahead.xz()) < 0.1;
     let on_ground = from.has_ground && to.has_ground;
     if goes_back || (on_ground && slope > STEEPEST) {
-        BLOCKED
+        COST_IF_BLOCKED
     } else if on_ground && slope < -STEEPEST {
-        DROP
+        COST_OF_DROP
     } else if ground
         .track
         .crosses(from.point + UP * 0.15, to.point + UP * 0.15)
     {
-        BLOCKED
+        COST_IF_BLOCKED
     } else {
         0.0
     }

@@ -24,6 +24,25 @@ fn a_picture_cannot_come_from_outside_the_mod_and_a_missing_one_is_a_note() {
 }
 
 #[test]
+fn a_missing_buffer_is_an_error_that_names_both_files() {
+    let mut json = yard().json;
+    json["buffers"] = json!([{ "byteLength": 144, "uri": "lost.bin" }]);
+    let install = modded(
+        json.to_string().as_bytes(),
+        &[],
+        &Generation::default().draft(),
+    );
+    let error = load(&install).unwrap_err();
+    assert_eq!(error.file(), Some(FILE));
+    assert!(
+        error
+            .message()
+            .contains("tracks/lost.bin, which is missing"),
+        "{error}"
+    );
+}
+
+#[test]
 fn what_is_over_a_limit_or_cannot_be_read_is_refused_by_name() {
     type Damage = fn(&mut Gltf);
     let cases: [(Damage, &str); 9] = [
@@ -122,8 +141,16 @@ fn everything() -> Gltf {
 
 fn numbers<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
     match value {
-        Value::Array(items) => items.iter_mut().for_each(|item| numbers(item, found)),
-        Value::Object(entries) => entries.values_mut().for_each(|entry| numbers(entry, found)),
+        Value::Array(items) => {
+            for item in items {
+                numbers(item, found);
+            }
+        }
+        Value::Object(entries) => {
+            for entry in entries.values_mut() {
+                numbers(entry, found);
+            }
+        }
         Value::Number(_) => found.push(value),
         Value::Null | Value::Bool(_) | Value::String(_) => {}
     }
@@ -131,7 +158,8 @@ fn numbers<'a>(value: &'a mut Value, found: &mut Vec<&'a mut Value>) {
 
 /// Changes a few numbers of the JSON or of the geometry. Such a file still parses, and so gets
 /// further than one with random bytes. It must give a track that loads, or a proper error.
-fn fuzz(seeds: std::ops::Range<u64>) {
+#[test]
+fn a_damaged_file_compiles_or_is_refused() {
     const ODD: [f32; 10] = [
         0.0,
         -0.0,
@@ -147,7 +175,7 @@ fn fuzz(seeds: std::ops::Range<u64>) {
     let whole = everything();
     let picture = crate::encode_png(&rccars_formats::csi::Image::filled(2, 2, [9; 4])).unwrap();
     let mut loaded = 0;
-    for seed in seeds {
+    for seed in 0..40 {
         let mut random = Rand32::new(seed);
         let mut pick = |count: usize| random.rand_range(0..count as u32) as usize;
         let mut file = whole.clone();
@@ -190,15 +218,4 @@ fn fuzz(seeds: std::ops::Range<u64>) {
         }
     }
     assert!(loaded > 0);
-}
-
-#[test]
-fn a_damaged_file_compiles_or_is_refused() {
-    fuzz(0..40);
-}
-
-#[test]
-#[ignore = "takes minutes"]
-fn many_damaged_files_compile_or_are_refused() {
-    fuzz(40..2000);
 }

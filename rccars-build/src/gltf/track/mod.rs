@@ -100,10 +100,10 @@ impl<'a> LoadedTrack<'a> {
     }
 
     /// The purposes of each mesh of `model`.
-    pub(super) fn sort(&self, model: &Model) -> Vec<Purposes> {
+    pub(super) fn classify(&self, model: &Model) -> Vec<Purposes> {
         let water = WaterMap::new(self.install, self.name, &model.meshes);
         let finest = finest_levels(&model.meshes);
-        let sort_mesh = |(index, mesh): (usize, &PlacedMesh)| {
+        let classify_mesh = |(index, mesh): (usize, &PlacedMesh)| {
             let mut tide = 0.0;
             let purposes = mesh.mesh.triangles().map(|triangle| {
                 let water = water.kind(index, triangle.face);
@@ -121,7 +121,7 @@ impl<'a> LoadedTrack<'a> {
                 water_offset: Vec3::from(inverse.axes()[1]) * (tide - WATER_GAP),
             }
         };
-        model.meshes.iter().enumerate().map(sort_mesh).collect()
+        model.meshes.iter().enumerate().map(classify_mesh).collect()
     }
 
     fn purpose(
@@ -152,7 +152,9 @@ impl<'a> LoadedTrack<'a> {
             Purpose::Water
         } else if texture.is_sky() {
             Purpose::Sky
-        } else if texture.name().starts_with(added_track::GIVEN_TEXTURES)
+        } else if texture
+            .name()
+            .starts_with(added_track::GENERATED_TEXTURE_PREFIX)
             || (mesh.name().contains("ACP") && mesh.is_decal(triangle.face))
         {
             Purpose::Marking

@@ -1,4 +1,5 @@
-//! What a track's lightmaps show besides light, and would be lost with them: roundness and paint.
+//! Recovering smooth normals and vertex colours for an exported track. The game has them only in
+//! its lightmaps, which a mod does not keep.
 
 use std::collections::HashMap;
 
@@ -55,17 +56,20 @@ impl Shading {
                     let name = lightmap.name().to_owned();
                     shading.lightmaps.entry(name).or_insert_with(load);
                     let light = shading.light(&mesh, &triangle);
-                    lights.entry(bearing(normal)).or_default().extend(light);
+                    lights
+                        .entry(direction_bucket(normal))
+                        .or_default()
+                        .extend(light);
                 }
             }
         }
-        for (bearing, mut lights) in lights {
+        for (direction_bucket, mut lights) in lights {
             let rank = (lights.len() as f32 * DIMMED_SHARE) as usize;
             let light = [0, 1, 2].map(|channel| {
                 let (_, light, _) = lights.select_nth_unstable_by_key(rank, |light| light[channel]);
                 f32::from(light[channel].max(1))
             });
-            shading.daylight.insert(bearing, light);
+            shading.daylight.insert(direction_bucket, light);
         }
         shading
     }
@@ -92,7 +96,9 @@ impl Shading {
     /// The colour that its lightmap paints a face in: how its light differs from that of the
     /// other faces that look the same way.
     pub(in crate::gltf) fn tint(&self, mesh: &PlacedMesh, triangle: &Triangle) -> Color {
-        let daylight = self.daylight.get(&bearing(in_world(mesh, triangle).1));
+        let daylight = self
+            .daylight
+            .get(&direction_bucket(in_world(mesh, triangle).1));
         let Some((light, daylight)) = self.light(mesh, triangle).zip(daylight) else {
             return Color::WHITE;
         };
@@ -126,7 +132,7 @@ fn in_world(mesh: &PlacedMesh, triangle: &Triangle) -> ([Vec3; 3], Vec3) {
     ([a, b, c], normal)
 }
 
-/// One of about seventy directions.
-fn bearing(normal: Vec3) -> [i32; 3] {
+/// `normal` rounded to one of about seventy directions.
+fn direction_bucket(normal: Vec3) -> [i32; 3] {
     unit(normal).map(|part| (2.0 * part).round() as i32).into()
 }

@@ -1,5 +1,6 @@
 //! One added track or car by itself, as a host sends it to its guests.
 
+mod mapped;
 mod parts;
 #[cfg(test)]
 mod tests;
@@ -10,11 +11,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use rccars_formats::catalog::{CarName, TrackId};
-use rccars_formats::{
-    AssetPath, Edition, Error, FileReader, Install, MemorySource, Result, Source,
-};
+use rccars_formats::{AssetPath, Error, Install, MemorySource, Result, Source};
 
-use self::parts::Item;
+use self::mapped::{COPIES, MappedFiles};
+use self::parts::AdditionSource;
 use super::layer::Layer;
 use super::layout::{self, Kind};
 use super::{Manifest, Mod, archive, lone_file};
@@ -24,10 +24,6 @@ use crate::generate::{Generation, Registry};
 const LARGEST_TOTAL: u64 = 512 << 20;
 /// Above this many bytes, it may not unpack to more than [`archive::HIGHEST_RATIO`] times its size.
 const SMALL_TOTAL: u64 = 64 << 20;
-/// The list of a parcel's files that are copies of the game's, each with the path of its original.
-const COPIES: &str = "copies.json";
-/// In bytes.
-const LARGEST_COPIES: u64 = 1 << 20;
 
 /// A track or a car that a mod adds.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,7 +56,7 @@ impl Display for Addition {
 impl Mod {
     /// Whether it has this track or car.
     pub fn adds(&self, addition: &Addition) -> bool {
-        Item::find(self, addition).is_some()
+        AdditionSource::find(self, addition).is_some()
     }
 
     /// A zip of just the files of one of its tracks or cars, for [`Parcel::open`]. The same files
@@ -72,16 +68,17 @@ impl Mod {
     /// # Errors
     /// If the mod does not have it, or its files cannot be read or have over 512 MiB.
     pub fn pack(&self, addition: &Addition, game: &Install) -> Result<Vec<u8>> {
-        let item = Item::of(self, addition)?;
+        let item = AdditionSource::of(self, addition)?;
         let mut layer = Layer::new(self, game)?;
         let is_replacement = |path: &AssetPath| {
             let mut entries = layer.entries.iter();
-            entries
-                .any(|(target, entry)| entry.source == *path && parts::is_the_games(target, game))
+            entries.any(|(target, entry)| {
+                entry.source == *path && parts::replaces_game_file(target, game)
+            })
         };
         // A glTF file may name any file of its mod.
         let may_be_sent = |path: &AssetPath| {
-            let is_part = layout::is_model(path) || lone_file::may_be_taken(path);
+            let is_part = layout::is_model(path) || lone_file::is_allowed_beside(path);
             is_part
                 && path.key() != super::manifest::PATH
                 && self.files.contains(path.as_str())
@@ -90,27 +87,28 @@ impl Mod {
         let sources = item.sources().into_iter().filter(may_be_sent);
         let mut paths: BTreeMap<_, _> = sources.map(|path| (path.clone(), path)).collect();
 
-        let mut made = MemorySource::new();
+        let mut generated = MemorySource::new();
         item.keep_parts(&mut layer, game);
         for (target, entry) in &layer.entries {
-            match entry.made() {
-                Some(content) => made.insert(target.as_str(), content)?,
+            match entry.generated() {
+                Some(content) => generated.insert(target.as_str(), content)?,
                 None => {
-                    _ = paths.insert(name_in_parcel(target, &entry.source)?, entry.source.clone())
+                    paths.insert(name_in_parcel(target, &entry.source)?, entry.source.clone());
                 }
             }
         }
         paths.retain(|_, source| !self.is_linked_from_outside(source));
 
-        let mut own = Aliases {
+        let mut own = MappedFiles {
             files: self.files.clone(),
             paths,
         };
         check_total(&own, u64::MAX)?;
-        let copies = own.take_copies_of(game)?;
-        // The list is there even when empty, so that no folder of a parcel seems to wrap it.
-        made.insert(COPIES, serde_json::to_vec(&copies).map_err(Error::invalid)?)?;
-        let files = Install::from_source(own).with_source(made);
+        let copies = own.remove_copies_of(game)?;
+        // The list is written even when it is empty. A file at the top keeps the parcel's only
+        // folder from being taken for a wrapping one.
+        generated.insert(COPIES, serde_json::to_vec(&copies).map_err(Error::invalid)?)?;
+        let files = Install::from_source(own).with_source(generated);
         let mut zip = Vec::new();
         archive::write(&files, &Vec::from_iter(files.files()), &mut zip)?;
         Ok(zip)
@@ -119,7 +117,7 @@ impl Mod {
 
 /// The path that a mod's `source` needs to be read as `target`, without any script to declare it.
 fn name_in_parcel(target: &AssetPath, source: &AssetPath) -> Result<AssetPath> {
-    // In this folder a piece plays only for the track that names it.
+    // In `Tracks`, a piece of music plays only for the track that names it.
     if matches!(Kind::of(source), Kind::Music(_)) {
         return AssetPath::new(&format!("Tracks/{}", source.file_name()));
     }
@@ -128,7 +126,7 @@ fn name_in_parcel(target: &AssetPath, source: &AssetPath) -> Result<AssetPath> {
 }
 
 /// Refuses `files` that are too large for a parcel of `packed` bytes.
-fn check_total(files: &Aliases, packed: u64) -> Result<()> {
+fn check_total(files: &MappedFiles, packed: u64) -> Result<()> {
     let sizes = files.paths.keys().map(|path| files.size(path));
     let total: u64 = sizes.sum::<Result<_>>()?;
     if total > LARGEST_TOTAL || (total > SMALL_TOTAL && total / archive::HIGHEST_RATIO > packed) {
@@ -147,7 +145,7 @@ fn check_total(files: &Aliases, packed: u64) -> Result<()> {
 pub struct Parcel {
     addition: Addition,
     /// Its files under the game's names.
-    compiled: Aliases,
+    compiled: MappedFiles,
 }
 
 impl Parcel {
@@ -165,8 +163,8 @@ impl Parcel {
     ) -> Result<Self> {
         let packed = zip.len() as u64;
         let files = archive::in_memory(zip)?;
-        check_total(&Aliases::of(&files, |_| true), packed)?;
-        let copies = Aliases::of_copies(&files, game)?;
+        check_total(&MappedFiles::of(&files, |_| true), packed)?;
+        let copies = MappedFiles::of_copies(&files, game)?;
         check_total(&copies, u64::MAX)?;
         let opened = Mod {
             path: PathBuf::new(),
@@ -175,17 +173,18 @@ impl Parcel {
             manifest: Manifest::default(),
         };
 
-        let item = Item::of(&opened, addition)?;
+        let item = AdditionSource::of(&opened, addition)?;
         let mut layer = Layer::new(&opened, game)?;
         item.keep_parts(&mut layer, game);
         let mut registry = Registry::default();
         item.register(&mut registry);
         let all = registry.lay_over(game.clone().with_source(layer), &generation.finished());
-        let is_new =
-            |path: &AssetPath| all.is_modded(path.as_str()) && !parts::is_the_games(path, game);
+        let is_new = |path: &AssetPath| {
+            all.is_modded(path.as_str()) && !parts::replaces_game_file(path, game)
+        };
         Ok(Self {
             addition: addition.clone(),
-            compiled: Aliases::of(&all, is_new),
+            compiled: MappedFiles::of(&all, is_new),
         })
     }
 
@@ -207,92 +206,5 @@ impl Parcel {
             install.without(path.as_str())
         });
         cleared.with_source(self.compiled.clone())
-    }
-}
-
-/// Some files of an install, under names of their own.
-#[derive(Clone, Debug)]
-struct Aliases {
-    files: Install,
-    /// Each name, with the path in `files`.
-    paths: BTreeMap<AssetPath, AssetPath>,
-}
-
-impl Aliases {
-    fn of(files: &Install, is_wanted: impl Fn(&AssetPath) -> bool) -> Self {
-        let wanted = files.files().filter(|path| is_wanted(path));
-        Self {
-            files: files.clone(),
-            paths: wanted.map(|path| (path.clone(), path.clone())).collect(),
-        }
-    }
-
-    /// The files of `game` that the parcel of these `files` only names.
-    fn of_copies(files: &Install, game: &Install) -> Result<Self> {
-        let mut paths = BTreeMap::new();
-        if files.size(COPIES).is_ok_and(|size| size <= LARGEST_COPIES) {
-            let parse = |list: &[u8]| serde_json::from_slice(list).map_err(Error::invalid);
-            let copies: BTreeMap<String, String> = files.parse(COPIES, parse)?;
-            for (copy, original) in copies
-                .iter()
-                .filter(|(_, original)| game.contains(original))
-            {
-                paths.insert(AssetPath::new(copy)?, AssetPath::new(original)?);
-            }
-        }
-        Ok(Self {
-            files: game.clone(),
-            paths,
-        })
-    }
-
-    /// Takes out the files that `game` has too, and returns each name with the path in `game`.
-    fn take_copies_of(&mut self, game: &Install) -> Result<BTreeMap<String, String>> {
-        let mut copies = BTreeMap::new();
-        // The built-in game is free to pass on, and all of it would have to be generated to compare it.
-        if game.edition() == Edition::Generated {
-            return Ok(copies);
-        }
-        let sized = |path| Some((game.size(AssetPath::as_str(path)).ok()?, path));
-        let originals: Vec<_> = game.files().filter_map(sized).collect();
-        for path in self.paths() {
-            let size = self.size(&path)?;
-            for (_, original) in originals
-                .iter()
-                .filter(|(other, _)| size > 0 && *other == size)
-            {
-                if game.read(original.as_str())? == self.read(&path)? {
-                    copies.insert(path.to_string(), original.key().to_owned());
-                    self.paths.remove(&path);
-                    break;
-                }
-            }
-        }
-        Ok(copies)
-    }
-
-    fn original(&self, path: &AssetPath) -> Result<&str> {
-        self.paths
-            .get(path)
-            .map(AssetPath::as_str)
-            .ok_or_else(|| Error::not_found(path))
-    }
-}
-
-impl Source for Aliases {
-    fn paths(&self) -> Vec<AssetPath> {
-        self.paths.keys().cloned().collect()
-    }
-
-    fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
-        self.files.read(self.original(path)?)
-    }
-
-    fn size(&self, path: &AssetPath) -> Result<u64> {
-        self.files.size(self.original(path)?)
-    }
-
-    fn reader(&self, path: &AssetPath) -> Result<FileReader> {
-        self.files.reader(self.original(path)?)
     }
 }

@@ -15,26 +15,30 @@ use crate::generate::Registry;
 use crate::mods::layer::{self, Layer};
 use crate::mods::layout::{self, Kind};
 
-/// An addition as a mod has it.
-pub(super) enum Item {
+/// What an added track or car is made from in its mod.
+pub(super) enum AdditionSource {
     Car(AddedCar),
     Track(AddedTrack),
     /// A track in the game's own formats.
     Scene(TrackId),
 }
 
-impl Item {
-    /// Of several with one name, it is the one that laying the mod over an install would give.
-    pub(super) fn find(of: &Mod, addition: &Addition) -> Option<Self> {
+impl AdditionSource {
+    /// Finds `addition` in a mod. Of several files with its name the last one counts, as it does
+    /// when the mod is laid over an install.
+    pub(super) fn find(the_mod: &Mod, addition: &Addition) -> Option<Self> {
         match addition {
-            Addition::Car(name) => of
+            Addition::Car(name) => the_mod
                 .added_cars()
                 .filter(|car| car.name == *name)
                 .last()
                 .map(Self::Car),
             Addition::Track(id) => {
-                let model = of.added_tracks().filter(|track| track.id == *id).last();
-                let is_scene = !id.is_reserved() && of.files.contains(&id.scene_path());
+                let model = the_mod
+                    .added_tracks()
+                    .filter(|track| track.id == *id)
+                    .last();
+                let is_scene = !id.is_reserved() && the_mod.files.contains(&id.scene_path());
                 model
                     .map(Self::Track)
                     .or_else(|| is_scene.then(|| Self::Scene(id.clone())))
@@ -42,8 +46,9 @@ impl Item {
         }
     }
 
-    pub(super) fn of(of: &Mod, addition: &Addition) -> Result<Self> {
-        Self::find(of, addition).ok_or_else(|| Error::invalid(format_args!("it has no {addition}")))
+    pub(super) fn of(the_mod: &Mod, addition: &Addition) -> Result<Self> {
+        Self::find(the_mod, addition)
+            .ok_or_else(|| Error::invalid(format_args!("it has no {addition}")))
     }
 
     /// The files of the mod that it is compiled from, or would be if they were there.
@@ -85,13 +90,14 @@ impl Item {
                 && music.as_ref().is_some_and(is_named)
         };
         layer.entries.retain(|target, entry| {
-            (wanted.contains(target) || is_its_music(&entry.source)) && !is_the_games(target, game)
+            (wanted.contains(target) || is_its_music(&entry.source))
+                && !replaces_game_file(target, game)
         });
     }
 }
 
 /// Whether a file at `path` would take the place of one of `game`.
-pub(super) fn is_the_games(path: &AssetPath, game: &Install) -> bool {
+pub(super) fn replaces_game_file(path: &AssetPath, game: &Install) -> bool {
     // A picture wins over those of its name in every folder, unless it lies in the folder of one track.
     let is_for_all_tracks = path.extension() == "csi" && path.key().matches('/').count() == 1;
     let is_namesake = |other: &AssetPath| other.file_name().eq_ignore_ascii_case(path.file_name());
@@ -145,42 +151,23 @@ fn scene_parts(files: &Install, info: &TrackInfo, game: &Install) -> BTreeSet<As
         Vec::from(["0", "1", "2", "3", "4", "L"].map(|view| info.picture_texture(view)));
     pictures.extend(info.map.iter().map(|map| map.texture.clone()));
 
-    let mut add = |scene: &Scene| {
-        for node in scene.root.walk() {
-            let name = &node.name;
-            if let NodeKind::Texture(texture) = &node.kind {
-                pictures.push(format!("{id}/{name}"));
-                pictures.extend(texture.embedded.is_none().then(|| name.clone()));
-            } else if let NodeKind::Script(script) = &node.kind {
-                let script = Script::parse(script.text.as_bytes()).unwrap_or_default();
-                let walks = script
-                    .sections
-                    .iter()
-                    .filter_map(|section| section.text("name"));
-                names.extend(walks.map(|walk| format!("Profiles/{walk}.dat")));
-            } else if matches!(node.kind, NodeKind::Mesh(_)) {
-                names.extend(settings(&format!("WLOD_{id}_{name}")));
-            } else if matches!(node.kind, NodeKind::Sound(_)) {
-                names.push(format!("Sound/{name}.wav"));
-            }
-        }
-    };
     let scene = files
         .parse(&id.scene_path(), Scene::parse)
         .unwrap_or_default();
-    add(&scene);
-    let mut libraries: BTreeSet<_> = scene
+    add_references(&scene, id, &mut names, &mut pictures);
+    let libraries: BTreeSet<_> = scene
         .instances()
-        .filter_map(|instance| AssetPath::new(&format!("RCCarsDB/{}.sb", instance.scene)).ok())
+        .map(|instance| format!("RCCarsDB/{}.sb", instance.scene.to_ascii_lowercase()))
         .collect();
-    libraries.retain(|path| {
+    for path in libraries.into_iter().filter(|path| !game.contains(path)) {
         // A scene with ground would be a second track.
-        let library = files.parse(path.as_str(), Scene::parse).ok();
-        let models =
-            library.filter(|scene| scene.collision().is_none() && !game.contains(path.as_str()));
-        models.inspect(&mut add).is_some()
-    });
-
+        if let Ok(library) = files.parse(&path, Scene::parse)
+            && library.collision().is_none()
+        {
+            add_references(&library, id, &mut names, &mut pictures);
+            names.push(path);
+        }
+    }
     let textures = Textures::new(game, "");
     for name in pictures {
         let copies = [1, 2, 3].map(|quality| format!("Textures.{quality}/{name}.csi"));
@@ -192,8 +179,36 @@ fn scene_parts(files: &Install, info: &TrackInfo, game: &Install) -> BTreeSet<As
     names
         .iter()
         .filter_map(|name| AssetPath::new(name).ok())
-        .chain(libraries)
         .collect()
+}
+
+/// Adds the `paths` of the files and the names of the `pictures` that `scene` refers to on `track`.
+fn add_references(
+    scene: &Scene,
+    track: &TrackId,
+    paths: &mut Vec<String>,
+    pictures: &mut Vec<String>,
+) {
+    for node in scene.root.walk() {
+        let name = &node.name;
+        if let NodeKind::Texture(texture) = &node.kind {
+            pictures.push(format!("{track}/{name}"));
+            if texture.embedded.is_none() {
+                pictures.push(name.clone());
+            }
+        } else if let NodeKind::Script(script) = &node.kind {
+            let script = Script::parse(script.text.as_bytes()).unwrap_or_default();
+            let walks = script
+                .sections
+                .iter()
+                .filter_map(|section| section.text("name"));
+            paths.extend(walks.map(|walk| format!("Profiles/{walk}.dat")));
+        } else if matches!(node.kind, NodeKind::Mesh(_)) {
+            paths.extend(settings(&format!("WLOD_{track}_{name}")));
+        } else if matches!(node.kind, NodeKind::Sound(_)) {
+            paths.push(format!("Sound/{name}.wav"));
+        }
+    }
 }
 
 /// The laps that a track's line-up names, with their variants.

@@ -21,7 +21,9 @@ pub(super) fn pack(sizes: &[[usize; 2]]) -> Vec<Place> {
     for index in order {
         let [width, height] = sizes[index];
         if next.left + width > PAGE_SIZE {
-            (next.left, next.top, shelf_height) = (0, next.top + shelf_height, 0);
+            next.left = 0;
+            next.top += shelf_height;
+            shelf_height = 0;
         }
         if next.top + height > PAGE_SIZE {
             next = Place {

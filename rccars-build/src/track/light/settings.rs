@@ -1,4 +1,4 @@
-//! What a caller decides about a track's light.
+//! The settings for baking a track's light.
 
 use rccars_formats::Result;
 use rccars_formats::csi::Image;
@@ -15,7 +15,7 @@ pub struct Daylight {
     pub sun: Color,
     /// What the open sky gives to level ground.
     pub sky: Color,
-    /// What is left where no sky is seen.
+    /// The light that reaches a place from which no sky is seen.
     pub bounce: Color,
 }
 

@@ -1,11 +1,11 @@
-//! What blocks light from one direction, as a depth picture.
+//! Shadow maps: for one direction of light, the depth of what blocks it.
 
 use rccars_formats::csi::Image;
 
 use super::ShadowVolume;
 use crate::Triangle;
-use crate::math::{Vec3, floor, ramp};
-use crate::raster::{Footprint, greatest, weigh, weigh_uv};
+use crate::math::{Vec3, ramp};
+use crate::raster::{RasterTriangle, greatest, weigh, weigh_uv};
 
 /// A triangle that casts a shadow. It is small, because every shadow map reads all of them.
 pub(super) struct Caster<'a> {
@@ -79,13 +79,13 @@ impl ShadowMap {
     fn draw(&mut self, caster: &Caster) {
         let [a, b, c] = caster.corners;
         let [a, b, c] = [self.project(a), self.project(b), self.project(c)];
-        let Some(footprint) = Footprint::new([[a[0], a[1]], [b[0], b[1]], [c[0], c[1]]]) else {
+        let Some(raster) = RasterTriangle::new([[a[0], a[1]], [b[0], b[1]], [c[0], c[1]]]) else {
             return;
         };
         let heights = [a[2], b[2], c[2]];
-        let step = footprint.step(heights);
-        footprint.spans([self.size; 2], |y, first, end| {
-            let weights = |x: usize| footprint.weights(x as f32 + 0.5, y as f32 + 0.5);
+        let step = raster.step(heights);
+        raster.spans([self.size; 2], |y, first, end| {
+            let weights = |x: usize| raster.weights(x as f32 + 0.5, y as f32 + 0.5);
             let mut height = weigh(weights(first), heights);
             let row = &mut self.nearest[y * self.size..][first..end];
             let Some((triangle, image)) = caster.cut_out else {
@@ -112,11 +112,12 @@ impl ShadowMap {
         let [x, y, height] = self.project(point);
         let x = x - 0.5 * (N - 1) as f32;
         let y = y - 0.5 * (N - 1) as f32;
-        let left = floor(x);
-        let top = floor(y);
-        if left.min(top) < 0 || left.max(top) as usize + N > self.size {
+        let last = (self.size + 1 - N) as f32;
+        if !(0.0..last).contains(&x) || !(0.0..last).contains(&y) {
             return 1.0;
         }
+        let left = x as i32;
+        let top = y as i32;
         let across = x - left as f32;
         let down = y - top as f32;
         let weight = |i: usize, part: f32| {
@@ -155,8 +156,8 @@ mod tests {
             .triangles
             .iter()
             .map(|triangle| Caster {
-                triangle,
-                holes: None,
+                corners: triangle.positions().map(Into::into),
+                cut_out: None,
             })
             .collect();
         let volume = ShadowVolume {

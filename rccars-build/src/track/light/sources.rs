@@ -6,7 +6,7 @@ use super::shadow::{Caster, ShadowMap};
 use super::{Daylight, ShadowVolume};
 use crate::Color;
 use crate::math::{Vec3, direction};
-use crate::raster::weigh;
+
 use crate::track::PointLight;
 
 /// The yaws and pitches that stand for the whole sky.
@@ -123,28 +123,28 @@ impl<'a> Lights<'a> {
         daylight * openness + self.lamplight(sample)
     }
 
-    fn lamplight(
-        &self,
-        Sample {
-            position: [x, y, z],
-            normal,
-            ..
-        }: &Sample,
-    ) -> Color {
+    fn lamplight(&self, sample: &Sample) -> Color {
+        let [x, y, z] = sample.position;
         let mut light = Color::BLACK;
-        for &PointLight {
-            position: source,
-            color,
-        } in self.lamps
-        {
-            let way = [source[0] - x, source[1] - y, source[2] - z];
-            let distance = weigh(way, way).sqrt();
+        for lamp in self.lamps {
+            let to_lamp = [
+                lamp.position.x - x,
+                lamp.position.y - y,
+                lamp.position.z - z,
+            ];
+            let distance = dot(to_lamp, to_lamp).sqrt();
             if distance < LAMP_RANGE {
-                let facing = weigh(way, *normal).max(0.0) / (distance + 0.01);
-                let left = 1.0 - distance / LAMP_RANGE;
-                light = light + color * (1.5 * facing * left * left);
+                let facing = dot(to_lamp, sample.normal).max(0.0) / (distance + 0.01);
+                let fade = 1.0 - distance / LAMP_RANGE;
+                light = light + lamp.color * (1.5 * facing * fade * fade);
             }
         }
         light
     }
+}
+
+/// Samples hold arrays and not vectors, which are several times slower in a development build.
+#[inline(always)]
+fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use rccars_formats::csi::{Image, Transparency};
+use rayon::prelude::*;
+use rccars_formats::csi::{Csi, Image, Transparency};
 use rccars_formats::scene::{Mesh, Role, Scene};
 use rccars_formats::{Result, Textures};
 
@@ -46,20 +47,26 @@ impl Photographer {
     /// # Errors
     /// If one of its textures is missing or damaged.
     pub fn new(scene: &Scene, textures: &Textures) -> Result<Self> {
-        let mut mip_chains = Vec::new();
-        let mut transparencies = Vec::new();
-        let mut by_id = BTreeMap::new();
-        for texture in scene.textures() {
-            by_id.insert(texture.node.id(), mip_chains.len());
-            let picture = textures.load_declared(scene, texture)?;
-            let chain = if picture.level_count() > 1 {
-                picture.decode_mip_chain()
-            } else {
-                vec![picture.decode()]
-            };
-            transparencies.push(chain[0].transparency());
-            mip_chains.push(chain);
-        }
+        let declared: Vec<_> = scene.textures().collect();
+        let by_id: BTreeMap<_, _> = declared
+            .iter()
+            .map(|texture| texture.node.id())
+            .zip(0..)
+            .collect();
+        let pictures: Vec<_> = declared
+            .par_iter()
+            .map(|&texture| {
+                textures
+                    .load_declared(scene, texture)
+                    .map(|picture| mip_chain(&picture))
+            })
+            .collect();
+        // Of several errors the first is reported, whichever thread came to one first.
+        let mip_chains = pictures.into_iter().collect::<Result<Vec<_>>>()?;
+        let transparencies: Vec<_> = mip_chains
+            .iter()
+            .map(|chain| chain[0].transparency())
+            .collect();
         let mut facets = Vec::new();
         for mesh in scene.meshes() {
             if mesh.node.has_flag(Mesh::MULTIPLY) || mesh.node.has_flag(Mesh::COLLISION_ONLY) {
@@ -134,6 +141,15 @@ impl Photographer {
                 );
         }
         color.with_alpha(color.a * facet.opacity)
+    }
+}
+
+/// The levels that a texture has. One without mip levels, such as a lightmap, is given none.
+fn mip_chain(picture: &Csi) -> Vec<Image> {
+    if picture.level_count() > 1 {
+        picture.decode_mip_chain()
+    } else {
+        vec![picture.decode()]
     }
 }
 

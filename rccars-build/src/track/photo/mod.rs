@@ -1,9 +1,11 @@
 //! A track's map and its pictures for the menu, drawn from its finished scene.
 
 mod faces;
+mod map;
 mod renderer;
 
 pub use self::faces::Photographer;
+pub use self::map::LapOnMap;
 use self::renderer::{Camera, SAMPLES};
 use crate::math::{Vec3, unit};
 use crate::{Color, Picture};
@@ -14,10 +16,10 @@ pub const MENU_WINDOW: [usize; 2] = [402, 304];
 const MENU_MARGINS: [i32; 2] = [55, 103];
 /// The side of a menu picture with its margins.
 const MENU_PICTURE_SIZE: usize = 512;
-/// A view's half width over the distance at which it is seen.
+/// The tangent of half of a view's horizontal field of view.
 const VIEW_SPREAD: f32 = 0.72;
 
-/// The air that a view is seen through.
+/// The fog in a view.
 #[derive(Clone, Copy, Debug)]
 pub struct Fog {
     /// Its colour, which also shows where nothing is drawn.

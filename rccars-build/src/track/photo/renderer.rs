@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Fog;
 use super::faces::{Facet, Photographer};
 use crate::math::Vec3;
-use crate::raster::{Footprint, weigh};
+use crate::raster::{RasterTriangle, weigh};
 use crate::{Color, Picture};
 
 /// Faces are clipped this many metres before the eye.
@@ -45,7 +45,7 @@ impl Camera<'_> {
 /// A facet, or a triangle that clipping has left of it, as it lies in the picture.
 struct Primitive<'a> {
     facet: &'a Facet,
-    footprint: Footprint,
+    raster: RasterTriangle,
     /// The rows of samples that it reaches.
     rows: Range<usize>,
     inverse_depths: [f32; 3],
@@ -92,16 +92,16 @@ impl<'a> Primitive<'a> {
     ) -> Option<Self> {
         let [xs, ys, depths] = [0, 1, 2]
             .map(|axis| part.map(|weights| weigh(weights, corners.map(|corner| corner[axis]))));
-        let footprint = Footprint::new([0, 1, 2].map(|i| [xs[i] / depths[i], ys[i] / depths[i]]))?;
-        let [columns, rows] =
-            [0, 1].map(|axis| footprint.extent(axis, SAMPLES * camera.size[axis]));
+        let raster =
+            RasterTriangle::new([0, 1, 2].map(|i| [xs[i] / depths[i], ys[i] / depths[i]]))?;
+        let [columns, rows] = [0, 1].map(|axis| raster.extent(axis, SAMPLES * camera.size[axis]));
         if columns.is_empty() || rows.is_empty() {
             return None;
         }
         let inverse_depths = depths.map(f32::recip);
         Some(Self {
             facet,
-            footprint,
+            raster,
             rows,
             inverse_depths,
             weights_over_depth: [0, 1, 2]
@@ -116,7 +116,7 @@ impl<'a> Primitive<'a> {
     /// The weights of the facet's corners at a place in the picture, and the depth there.
     #[inline(always)]
     fn interpolate(&self, x: f32, y: f32) -> ([f32; 3], f32) {
-        let on_screen = self.footprint.weights(x, y);
+        let on_screen = self.raster.weights(x, y);
         let depth = 1.0 / weigh(on_screen, self.inverse_depths);
         let weight = |k: usize| weigh(on_screen, self.weights_over_depth[k]) * depth;
         ([weight(0), weight(1), weight(2)], depth)
@@ -149,7 +149,7 @@ impl Band {
         let bias = if facet.is_blended { 0.02 } else { 0.0 };
         let rows = primitive.rows.start.max(self.rows.start)..primitive.rows.end.min(self.rows.end);
         primitive
-            .footprint
+            .raster
             .spans_in(rows, self.width, |y, first, end| {
                 for x in first..end {
                     let index = (y - self.rows.start) * self.width + x;

@@ -4,7 +4,7 @@ use rccars_formats::scene::Node;
 
 use crate::cast::palette::{Paint, Swatch, blob, limb, swatches};
 use crate::cast::rig::Rig;
-use crate::cast::voice;
+use crate::cast::sound_channel;
 use crate::kit::shapes::lathe;
 use crate::kit::{Mesh, ModelBuilder};
 
@@ -20,7 +20,7 @@ pub(super) struct Figure {
 }
 
 impl Figure {
-    /// With a head and hands, but nothing between.
+    /// A figure that has a head and hands, but no body or clothes yet.
     pub(super) fn new(texture: &'static str, build: f32) -> Self {
         let mut rig = Rig::new();
         rig.bone("PELVIS", "ROOT", [0.0, 0.95, 0.0]);
@@ -211,7 +211,7 @@ impl Figure {
     pub(super) fn finish(self, name: &str, sound: &str) -> Node {
         self.rig
             .build(ModelBuilder::new(name), 0.0)
-            .with_child(voice(sound, [20.0, 0.0], &[(sound, 0)]))
+            .with_child(sound_channel(sound, [20.0, 0.0], &[(sound, 0)]))
     }
 }
 

@@ -314,7 +314,7 @@ fn guard() -> Node {
             .and(Mesh::from_iter(metal).painted(steel))
             .at(x, y, z),
     );
-    // It is modelled too small to see, and swells with each shot.
+    // The muzzle flash is modelled too small to see, and is scaled up with each shot.
     let flash = lathe(
         &[
             (0.0, 0.0),

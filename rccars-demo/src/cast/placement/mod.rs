@@ -57,12 +57,12 @@ impl Prop {
     }
 }
 
-/// Who walks.
+/// The kinds of people who walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Person {
     Man,
     Woman,
-    /// He leaves no footprints, so he suits hard ground.
+    /// The repairman leaves no footprints, so he suits hard ground.
     RepairMan,
 }
 
@@ -113,7 +113,7 @@ struct Road {
 #[derive(Clone, Default)]
 pub(crate) struct Cast {
     members: Vec<Member>,
-    /// The middle of their circles, and their radius.
+    /// The middle and the radius of the vultures' circles.
     vultures: Option<([f32; 3], f32)>,
     road: Option<Road>,
 }
@@ -189,7 +189,7 @@ impl Cast {
         self.with(Role::Dog { yaw, range }, at)
     }
 
-    /// The last man, guard or dog in its other clothes or coat.
+    /// Gives the man, guard or dog that was added last its other clothes or coat.
     pub(crate) fn in_other_clothes(mut self) -> Self {
         self.members
             .last_mut()
@@ -198,7 +198,8 @@ impl Cast {
         self
     }
 
-    /// The last one on a floor at `height`, such as a deck, instead of on the ground.
+    /// Stands the member that was added last on a floor at `height`, such as a deck, instead of on
+    /// the ground.
     pub(crate) fn raised_to(mut self, height: f32) -> Self {
         self.members
             .last_mut()
@@ -238,7 +239,7 @@ impl Cast {
     }
 
     /// Points that scenery must leave free: where members stand, and all along their ways.
-    pub(crate) fn haunts(&self) -> Vec<[f32; 2]> {
+    pub(crate) fn occupied_points(&self) -> Vec<[f32; 2]> {
         const POINTS_PER_LEG: usize = 16;
         let mut points = Vec::new();
         for member in &self.members {

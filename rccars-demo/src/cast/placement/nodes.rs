@@ -24,7 +24,8 @@ impl Cast {
             }
             node
         };
-        let (mut props, mut characters) = (Node::folder("Stones"), Node::folder("AI Characters"));
+        let mut props = Node::folder("Stones");
+        let mut characters = Node::folder("AI Characters");
         for (number, member) in self.members.iter().enumerate() {
             let folder = if matches!(member.role, Role::Prop { .. }) {
                 &mut props
@@ -115,7 +116,8 @@ impl Member {
                 Node::marker("flightDir", Transform::at([refuge[0], y, refuge[1]])),
             ]),
             Role::Crab { sea } => {
-                let (dx, dz) = (sea[0] - x, sea[1] - z);
+                let dx = sea[0] - x;
+                let dz = sea[1] - z;
                 let pose = here.facing(yaw_of(dx, dz)).scaled([2.0; 3]);
                 let parts = [
                     visibility(length(dx, dz)),

@@ -55,7 +55,8 @@ pub(super) fn cabin(corners: [[f32; 2]; 4], width: f32, pillars: usize, paint: S
             0.1,
         )
     });
-    let (top, [back, front]) = (front_top.y, [rear_top.z - 0.08, front_top.z + 0.1]);
+    let top = front_top.y;
+    let [back, front] = [rear_top.z - 0.08, front_top.z + 0.1];
     let roof = slab(
         &[
             [back, top - 0.04],
@@ -89,7 +90,8 @@ impl<const AXLES: usize> Chassis<AXLES> {
     /// Axles, a frame, and arches on the body's sides at `x`.
     pub(super) fn underside(&self, x: f32, paint: Swatch) -> Mesh {
         let [black, rubber, ..] = trim();
-        let (radius, floor) = (self.radius, self.radius + 0.1);
+        let radius = self.radius;
+        let floor = self.radius + 0.1;
         let axles = self.axles.iter().map(|&z| {
             let arc: Vec<_> = (0..=6u8)
                 .map(|step| 30.0 * f32::from(step))
@@ -128,7 +130,9 @@ impl<const AXLES: usize> Chassis<AXLES> {
 
     /// The wheel called `name` on `axle`, whose node is turned by `yaw`.
     pub(super) fn wheel(&self, name: &str, axle: usize, side: f32, yaw: f32, hub: Swatch) -> Part {
-        let ([black, rubber, ..], radius, light) = (trim(), self.radius, Vec3::y());
+        let [black, rubber, ..] = trim();
+        let radius = self.radius;
+        let light = Vec3::y();
         let profile = |points: &[(f32, f32)]| {
             lathe(
                 &points

@@ -60,7 +60,8 @@ fn trim() -> [Swatch; 8] {
 
 /// The front, the cab and the wheels that the pickup and the camper share, with `load` behind.
 fn light_truck(name: &str, tail: f32, load: Mesh) -> Node {
-    let ([paint, stripe], [black, _, chrome, ..]) = (swatches("trailer_txt"), trim());
+    let [paint, stripe] = swatches("trailer_txt");
+    let [black, _, chrome, ..] = trim();
     let chassis = Chassis {
         track: 0.84,
         axles: [1.45, tail + 0.95],
@@ -108,8 +109,8 @@ fn light_truck(name: &str, tail: f32, load: Mesh) -> Node {
 }
 
 fn truck() -> Node {
-    let ([paint, stripe], [_, rubber, chrome, _, red, _, _, wood]) =
-        (swatches("trailer_txt"), trim());
+    let [paint, stripe] = swatches("trailer_txt");
+    let [_, rubber, chrome, _, red, _, _, wood] = trim();
     let roll_bar = limb(
         &[
             [0.0, 1.84, -0.55, 0.04],
@@ -134,7 +135,8 @@ fn truck() -> Node {
 }
 
 fn camper() -> Node {
-    let ([walls, stripe], [black, _, chrome, glass, ..]) = (swatches("treiler_box"), trim());
+    let [walls, stripe] = swatches("treiler_box");
+    let [black, _, chrome, glass, ..] = trim();
     let window = |z: f32, length: f32| {
         part([2.11, 0.56, length + 0.08], [0.0, 2.05, z], black).and(part(
             [2.13, 0.48, length],
@@ -180,8 +182,8 @@ fn camper() -> Node {
 }
 
 fn off_roader() -> Node {
-    let ([paint, dark], [black, rubber, chrome, _, _, amber, ..]) =
-        (swatches("hammer_txt"), trim());
+    let [paint, dark] = swatches("hammer_txt");
+    let [black, rubber, chrome, _, _, amber, ..] = trim();
     let chassis = Chassis {
         track: 1.0,
         axles: [1.65, -1.6],
@@ -254,7 +256,8 @@ fn off_roader() -> Node {
 }
 
 fn armoured_car() -> Node {
-    let ([olive, dark], [black, _, _, glass, red, _, white, wood]) = (swatches("btr_txt"), trim());
+    let [olive, dark] = swatches("btr_txt");
+    let [black, _, _, glass, red, _, white, wood] = trim();
     let chassis = Chassis {
         track: 1.2,
         axles: [2.15, 0.85, -0.85, -2.15],

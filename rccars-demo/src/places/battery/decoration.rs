@@ -15,13 +15,13 @@ pub(super) fn decorate(battery: &mut Decorator) {
         battery.stretch([-28.0, 58.0], [27.0, 55.0]),
     ];
 
-    battery.runner(&apron, 0.5, HAZARD_STRIPES);
-    battery.runner(
+    battery.lay_band(&apron, 0.5, HAZARD_STRIPES);
+    battery.lay_band(
         &battery.stretch([-23.0, -65.0], [-28.0, -38.0]),
         2.0,
         STEEL_MATTING,
     );
-    battery.runner(
+    battery.lay_band(
         &battery.stretch([2.0, 7.0], [-24.0, 28.0]),
         2.0,
         STEEL_MATTING,
@@ -143,7 +143,7 @@ pub(super) fn decorate(battery: &mut Decorator) {
             ],
         );
         battery.ruts(heath, 1.8, LORRY_TREAD);
-        battery.stain(
+        battery.leave_traces(
             heath,
             4.5,
             &[Trace::EveningPuddle, Trace::Moss, Trace::Shingle],
@@ -169,7 +169,7 @@ pub(super) fn decorate(battery: &mut Decorator) {
         LORRY_TREAD,
     );
     battery.footprints(&shore, [0.55, -0.55], Trace::Boot);
-    battery.stain(
+    battery.leave_traces(
         &apron,
         4.0,
         &[
@@ -179,7 +179,7 @@ pub(super) fn decorate(battery: &mut Decorator) {
             Trace::Damp,
         ],
     );
-    battery.stain(
+    battery.leave_traces(
         &shore,
         3.0,
         &[

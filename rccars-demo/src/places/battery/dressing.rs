@@ -128,10 +128,8 @@ fn barracks(site: &mut Site) {
         [46.5, 44.0],
         [9.0, -14.0],
     ] {
-        let (drums, tyres) = (
-            clutter::drums(&mut site.random, &[OLIVE, OLIVE, RED]),
-            clutter::tyres(&mut site.random),
-        );
+        let drums = clutter::drums(&mut site.random, &[OLIVE, OLIVE, RED]);
+        let tyres = clutter::tyres(&mut site.random);
         site.put(point, 17.0 * point[1], drums);
         site.put([point[0], point[1] + 1.6], 0.0, tyres);
     }

@@ -16,6 +16,7 @@ pub(super) static DESIGN: Design = Design {
         0x29d6_9e95_9876_8bf3,
         0xc169_5fd4_4122_a151,
         0xf7f4_3db6_8271_e512,
+        0x5294_20b0_3a04_5c27,
     ],
     weather: Weather {
         sky_texture: "sky_up_battery",
@@ -161,7 +162,10 @@ const SHORE: &[[f32; 2]] = &[
 fn build(route: Trail) -> Site {
     let [shortcut, spit] = [SHORTCUT, SPIT].map(Trail::open);
     let patrol = Trail::new(Path::closed(PATROL));
-    let (inland, base, apron, shore) = (region(LAND), region(BASE), region(APRON), region(SHORE));
+    let inland = region(LAND);
+    let base = region(BASE);
+    let apron = region(APRON);
+    let shore = region(SHORE);
     let mut land = Land::around(&route.path);
     land.shore(&|p| inland.at(p).max(-spit.edge(p)));
     land.cliffs(
@@ -195,7 +199,8 @@ fn build(route: Trail) -> Site {
 
     let coverings: [Covering; 5] = [
         (DIRT, &|s| {
-            (route.tread(s.point) - 0.7).max(apron.at(s.point) + 2.5) + 0.6 * s.patches(3.0, 1)
+            (route.depth_inside(s.point) - 0.7).max(apron.at(s.point) + 2.5)
+                + 0.6 * s.patches(3.0, 1)
         }),
         (GREY_SAND, &|s| {
             (4.0 * (1.45 - s.height)).max(-4.0) + 1.0 * s.patches(4.0, 2)

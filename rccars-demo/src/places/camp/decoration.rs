@@ -165,7 +165,7 @@ pub(super) fn decorate(camp: &mut Decorator) {
             camp::toadstools(random).detail.scaled(1.3)
         });
         camp.plant(wood, 3.2, &plants::fern);
-        camp.stain(
+        camp.leave_traces(
             wood,
             3.2,
             &[Trace::Needles, Trace::Moss, Trace::Puddle, Trace::Needles],
@@ -187,7 +187,7 @@ pub(super) fn decorate(camp: &mut Decorator) {
     camp.footprints(&shore, [0.4, -0.4], Trace::Boot);
     camp.footprints(&shore, [-0.3, 0.5], Trace::Paw);
     camp.ruts(&woods[1], 1.6, LORRY_TREAD);
-    camp.stain(
+    camp.leave_traces(
         &pitches,
         5.0,
         &[
@@ -197,8 +197,8 @@ pub(super) fn decorate(camp: &mut Decorator) {
             Trace::Puddle,
         ],
     );
-    camp.stain(&road, 5.0, &[Trace::Manhole, Trace::Oil, Trace::Puddle]);
-    camp.stain(&shore, 4.0, &[Trace::Shingle, Trace::Damp]);
+    camp.leave_traces(&road, 5.0, &[Trace::Manhole, Trace::Oil, Trace::Puddle]);
+    camp.leave_traces(&shore, 4.0, &[Trace::Shingle, Trace::Damp]);
     camp.litter(
         &pitches,
         5.0,

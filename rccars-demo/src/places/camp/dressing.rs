@@ -48,7 +48,8 @@ fn mark_the_way(site: &mut Site) {
         site.reset_zone([-1.0, 8.0], corners, 1200);
         site.put(point, -130.0, clutter::signpost(Sign::NO_SIGNAL));
         let side = |i: usize| {
-            let (a, b) = (corners[i], corners[(i + 1) % 4]);
+            let a = corners[i];
+            let b = corners[(i + 1) % 4];
             (0..5).map(move |k| [0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * k as f32 / 5.0))
         };
         site.fence(

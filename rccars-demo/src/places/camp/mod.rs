@@ -16,6 +16,7 @@ pub(super) static DESIGN: Design = Design {
         0x7fe3_d01c_08c0_70e9,
         0x4bf2_8437_eb32_f00b,
         0x527c_c901_a4c8_e55c,
+        0x72ae_0aa5_dd2b_6ee0,
     ],
     weather: Weather {
         sky_texture: "sky_up_camp",
@@ -154,12 +155,12 @@ const JAMMED: [[[f32; 2]; 4]; 2] = [
 ];
 
 fn build(route: Trail) -> Site {
-    let (shortcut, road, tunnel) = (
-        Trail::open(SHORTCUT),
-        Trail::open(ROAD),
-        Trail::open(TUNNEL),
-    );
-    let (inland, campsite, meadow) = (region(LAND), region(CAMPSITE), region(MEADOW));
+    let shortcut = Trail::open(SHORTCUT);
+    let road = Trail::open(ROAD);
+    let tunnel = Trail::open(TUNNEL);
+    let inland = region(LAND);
+    let campsite = region(CAMPSITE);
+    let meadow = region(MEADOW);
     let mut land = Land::around(&route.path);
     land.shore(&|p| inland.at(p));
     land.cliffs(
@@ -188,8 +189,8 @@ fn build(route: Trail) -> Site {
 
     let coverings: [Covering; 6] = [
         (LOAM, &|s| {
-            (route.tread(s.point) - 0.7)
-                .max(shortcut.tread(s.point))
+            (route.depth_inside(s.point) - 0.7)
+                .max(shortcut.depth_inside(s.point))
                 .max(1.6 - road.edge(s.point))
                 - 0.2
                 + 0.5 * s.patches(3.0, 1)

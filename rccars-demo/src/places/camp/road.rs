@@ -29,7 +29,8 @@ pub(super) fn lay(site: &mut Site, road: &Path, tunnel: &Path) {
     ];
     for (n, bore) in (1..).zip(&bores) {
         site.tunnel(bore, 5.0, [MASONRY, GRANITE], n == 1);
-        let (first, last) = (&bore[0], &bore[bore.len() - 1]);
+        let first = &bore[0];
+        let last = &bore[bore.len() - 1];
         let corners = [
             first.aside(7.0),
             first.aside(-7.0),

@@ -156,8 +156,8 @@ pub(super) fn decorate(cove: &mut Decorator) {
         1.5,
         LORRY_TREAD,
     );
-    cove.stain(&sands, 5.0, &[Trace::Damp, Trace::Shingle]);
-    cove.stain(
+    cove.leave_traces(&sands, 5.0, &[Trace::Damp, Trace::Shingle]);
+    cove.leave_traces(
         &hills,
         4.5,
         &[

@@ -197,10 +197,8 @@ pub(super) fn grow(site: &mut Site) {
         [-62.5, 10.0],
         [-69.5, 12.5],
     ] {
-        let (palm, yaw) = (
-            plants::palm(&mut site.random),
-            90.0 + site.random.spread(50.0),
-        );
+        let palm = plants::palm(&mut site.random);
+        let yaw = 90.0 + site.random.spread(50.0);
         site.put(point, yaw, palm);
     }
     let trees = Scatter {

@@ -17,6 +17,7 @@ pub(super) static DESIGN: Design = Design {
         0x579d_913c_0fbd_db32,
         0xb9ce_bc18_db67_d126,
         0x4e51_aa0b_2e33_def4,
+        0x3fa4_2acd_8044_c873,
     ],
     weather: Weather {
         sky_texture: "sky_up_cove",
@@ -144,9 +145,12 @@ const SPRING: &[PathNode] = &[node(-70.0, 4.5, 14.2, 1.6), node(-65.3, 14.0, 14.
 const RUINS: [f32; 2] = [-36.0, -10.0];
 
 fn build(route: Trail) -> Site {
-    let (shortcut, stream) = (Trail::open(SHORTCUT), Trail::open(STREAM));
+    let shortcut = Trail::open(SHORTCUT);
+    let stream = Trail::open(STREAM);
     let spring = Trail::open(SPRING);
-    let (inland, beach, dunes) = (region(LAND), region(BEACH), region(DUNES));
+    let inland = region(LAND);
+    let beach = region(BEACH);
+    let dunes = region(DUNES);
     let mut land = Land::around(&route.path);
     land.shape(&|p @ [x, z], height| {
         height + smoothstep(0.0, 5.0, dunes.at(p)) * (0.3 + 0.7 * smooth(x / 7.0, z / 5.0, 1))
@@ -198,7 +202,7 @@ fn build(route: Trail) -> Site {
     };
     let coverings: [Covering; 7] = [
         (DIRT, &|s| {
-            route.tread(s.point) - 0.9 + 0.5 * s.patches(3.0, 1)
+            route.depth_inside(s.point) - 0.9 + 0.5 * s.patches(3.0, 1)
         }),
         (SAND, &|s| sandy(s).min(5.0) + 1.2 * s.patches(4.0, 2)),
         (DUNE, &|s| {

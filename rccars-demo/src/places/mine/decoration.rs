@@ -107,7 +107,7 @@ pub(super) fn decorate(mine: &mut Decorator) {
         1.7,
         LORRY_TREAD,
     );
-    mine.stain(
+    mine.leave_traces(
         &lap,
         4.5,
         &[Trace::RedDust, Trace::Shingle, Trace::RedDust, Trace::Damp],

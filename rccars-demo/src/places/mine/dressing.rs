@@ -170,7 +170,8 @@ fn workings(site: &mut Site) {
     ]);
     site.rails(&line);
     for along in [2.0, 4.0, 17.0] {
-        let (station, cart) = (line.at(along), mine::ore_cart(&mut site.random));
+        let station = line.at(along);
+        let cart = mine::ore_cart(&mut site.random);
         site.put(station.plan(), station.yaw(), cart);
     }
 }

@@ -16,6 +16,7 @@ pub(super) static DESIGN: Design = Design {
         0x3fe7_fea1_1cc1_f5be,
         0x7412_c9a1_1faa_2f17,
         0x6e75_acc2_ee18_ef10,
+        0x4eaa_0db5_fc9e_f486,
     ],
     weather: Weather {
         sky_texture: "sky_up_mine",
@@ -125,7 +126,8 @@ fn build(route: Trail) -> Site {
         node(0.0, 0.0, 1.5, 9.0),
         node(14.0, -2.0, 1.5, 7.0),
     ]);
-    let (town, wash) = (region(TOWN), region(WASH));
+    let town = region(TOWN);
+    let wash = region(WASH);
     let mut land = Land::around(&route.path);
     land.shape(&|p, height| height - 0.8 * smoothstep(2.0, 9.0, wash.at(p).min(route.edge(p))));
     land.cliffs(
@@ -153,7 +155,11 @@ fn build(route: Trail) -> Site {
 
     let coverings: [Covering; 3] = [
         (GRIT, &|s| {
-            route.tread(s.point).max(gulch.tread(s.point) - 1.0) - 0.7 + 0.7 * s.patches(3.0, 1)
+            route
+                .depth_inside(s.point)
+                .max(gulch.depth_inside(s.point) - 1.0)
+                - 0.7
+                + 0.7 * s.patches(3.0, 1)
         }),
         (RED_DUNE, &|s| {
             let approach = (route.edge(s.point) - 3.0).max(shortcut.edge(s.point) - 1.0);

@@ -143,7 +143,8 @@ impl Tape {
             .notes
             .entry((instrument, note, length))
             .or_insert_with(|| instrument.note(hertz(note), self.step * length as f32));
-        let ((gain, pan, echo), time) = (instrument.seat(), self.step * at as f32);
+        let (gain, pan, echo) = instrument.seat();
+        let time = self.step * at as f32;
         for (side, share) in self.sides.iter_mut().zip([1.0 - pan, 1.0 + pan]) {
             side.add(time, wave, force * gain * share.sqrt());
         }
@@ -159,10 +160,10 @@ impl Tape {
         let echo = self.to_echo.filtered(Pass::Low, 2500.0, 0.6).0;
         let mut sides = self.sides;
         for (repeat, gain) in [(1, 1.0), (2, 0.6), (3, 0.3)] {
-            sides[repeat % 2].0[repeat * delay..]
-                .iter_mut()
-                .zip(&echo)
-                .for_each(|(sum, sample)| *sum += sample * gain);
+            let delayed = &mut sides[repeat % 2].0[repeat * delay..];
+            for (sum, sample) in delayed.iter_mut().zip(&echo) {
+                *sum += sample * gain;
+            }
         }
         sides.map(|mut side| {
             side.0.resize(length, 0.0);

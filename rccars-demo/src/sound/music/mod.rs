@@ -48,7 +48,7 @@ pub(super) fn register(registry: &mut Registry) {
             &["map", piece.file, "cycle", &(piece.style as u8).to_string()],
         )
     };
-    // The same script gives the developer's flight its speed.
+    // The same script also sets the speed of the developer's free camera.
     let flight = Command::new("Set", &["ZeroSpeed", "15"]);
     let list: Commands = std::iter::once(flight)
         .chain(PIECES.iter().map(entry))
@@ -184,9 +184,11 @@ impl Bar {
         self.drum(Instrument::Crash, "X");
         self.part(Instrument::Bass, 0, HELD);
         match style {
-            Style::Rock => [-1, 1]
-                .into_iter()
-                .for_each(|side| self.part(Instrument::Guitar(side), 1, HELD)),
+            Style::Rock => {
+                for side in [-1, 1] {
+                    self.part(Instrument::Guitar(side), 1, HELD);
+                }
+            }
             Style::Techno => self.pad(),
         }
     }

@@ -1,6 +1,6 @@
 //! The tunes.
 
-/// The values are those of the music list.
+/// The style of a piece. The values are those that the game's music list uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Style {
     Rock = 0,

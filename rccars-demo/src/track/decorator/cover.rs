@@ -145,7 +145,7 @@ impl Decorator<'_> {
     }
 
     /// Leaves one of `traces` on the route about `every` so many metres of `stretch`, in turn.
-    pub(crate) fn stain(&mut self, stretch: &[Station], every: f32, traces: &[Trace]) {
+    pub(crate) fn leave_traces(&mut self, stretch: &[Station], every: f32, traces: &[Trace]) {
         let mut left = 0;
         self.along(stretch, every, &mut |this, station| {
             let trace = traces[left % traces.len()];
@@ -199,7 +199,7 @@ impl Decorator<'_> {
 
     /// Lays a band of `material`, `width` metres wide, down the middle of `stretch`. Later things
     /// keep to its edges.
-    pub(crate) fn runner(&mut self, stretch: &[Station], width: f32, material: Material) {
+    pub(crate) fn lay_band(&mut self, stretch: &[Station], width: f32, material: Material) {
         let stations: Vec<_> = stretch.iter().step_by(4).copied().collect();
         let band = self
             .site

@@ -1,8 +1,8 @@
-//! The last dressing of a track, which is seen but never hit.
+//! A track's decoration, which is drawn but not solid.
 //!
-//! A released track's solid ground cannot change, so what may stand where depends on its height.
-//! What a car would drive over lies anywhere, what it would knock aside lies on the verge, and what
-//! would stop it has its back to something that does.
+//! The solid ground of a released track cannot change, so cars pass through all decoration. To keep
+//! that from showing, a thing's height decides where it goes: flat things lie anywhere, slight ones
+//! lie on the verge, and bulky ones stand against something solid.
 
 mod cover;
 mod things;
@@ -23,7 +23,8 @@ const TRIES: usize = 12;
 /// Adds things, plants and traces to a site whose solid parts are all in place.
 pub(crate) struct Decorator<'a> {
     site: &'a mut Site,
-    /// The cliffs and all else that stops a car. Only the cliffs have a surface.
+    /// The cliffs and all else that stops a car. Only the cliffs' triangles have a surface, which
+    /// tells them from the rest.
     obstacles: Track,
     random: Random,
     /// Circles on the plan that are in use.
@@ -67,7 +68,7 @@ impl<'a> Decorator<'a> {
         self.site.route.path.stations(STEP)
     }
 
-    /// Adds land or ships beyond the world's end.
+    /// Adds land or ships on the horizon, where no car can go.
     pub(crate) fn backdrop(&mut self, mesh: Mesh) {
         self.site.model.batch("horizon").add(mesh, Lighting::Own);
     }
@@ -129,8 +130,8 @@ impl<'a> Decorator<'a> {
         }
     }
 
-    /// A random point on either side of `station`, between so many metres outside its edge. The
-    /// least is the middle of the route.
+    /// A random point to the left or right of `station`, from `least` to `most` metres outside its
+    /// edge. Negative distances are on the route, and stop at its middle.
     fn aside(&mut self, station: &Station, [least, most]: [f32; 2]) -> [f32; 2] {
         let out = station.half_width + self.random.range(least.max(-station.half_width), most);
         station
@@ -161,7 +162,8 @@ impl<'a> Decorator<'a> {
         mesh
     }
 
-    /// Blends a small [`patch`] into the ground. Cutting it from the ground would take more faces.
+    /// Lays a small blended [`patch`] over the ground. A decal that is cut from the ground would
+    /// take more faces.
     fn stamp(&mut self, patch: Mesh, point: [f32; 2], yaw: f32) {
         let patch = self.draped(patch.at(0.0, 0.008, 0.0), point, yaw);
         let (least, most) = patch.bounds();

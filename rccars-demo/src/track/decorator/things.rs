@@ -159,7 +159,7 @@ impl Decorator<'_> {
             if is_broad {
                 this.shade_under(&thing, point, yaw);
             }
-            let batch = this.site.model.batch("standing").shading();
+            let batch = this.site.model.batch("standing").casting_shadows();
             batch.add(thing.turned(yaw).at(x, y, z), Lighting::Own);
             this.taken.push((point, radius + 0.1));
             *count += 1;
@@ -187,7 +187,7 @@ impl Decorator<'_> {
     /// Lays a tramway, sunk almost to its rails' heads, down the middle of `stretch`.
     pub(crate) fn tramway(&mut self, stretch: &[Station]) {
         const HALF_GAUGE: f32 = 0.36;
-        self.runner(stretch, 1.3, SLEEPERS);
+        self.lay_band(stretch, 1.3, SLEEPERS);
         for side in [HALF_GAUGE, -HALF_GAUGE] {
             let line: Vec<_> = stretch
                 .iter()

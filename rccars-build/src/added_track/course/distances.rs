@@ -1,4 +1,4 @@
-//! How far any place is from the course.
+//! A coarse field of distances from the course, by which detail is spent near the road.
 
 use rayon::prelude::*;
 
@@ -11,12 +11,12 @@ const CELLS: usize = 160;
 const MARGIN: f32 = 40.0;
 
 /// The distance to the edge of the road at each point of a grid.
-pub(in crate::added_track) struct Remoteness {
+pub(in crate::added_track) struct RouteDistances {
     grid: Grid,
     distances: Vec<f32>,
 }
 
-impl Remoteness {
+impl RouteDistances {
     pub(in crate::added_track) fn new(course: &Course) -> Self {
         let side = course.bounds.size().xz().max() + 2.0 * MARGIN;
         let grid = Grid::around(course.bounds.centre().xz().into(), side, CELLS);
