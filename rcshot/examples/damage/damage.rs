@@ -1,13 +1,13 @@
 //! The ways in which a file is damaged.
 
 use oorandom::Rand32;
+use rccars_formats::AssetPath;
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::document::{Document, Format};
-use rccars_formats::{AssetPath, Install, MemorySource, Result};
 
-use crate::odd_scene;
+use crate::{odd_mod, odd_scene};
 
-/// Numbers that no sound file has.
+/// Numbers that no intact file has.
 pub(crate) const ODD_FLOATS: [f32; 9] = [
     f32::NAN,
     f32::INFINITY,
@@ -42,44 +42,43 @@ impl Damage {
         Self::Absurd,
     ];
 
-    /// `install` with this damage done to one file.
+    /// The `bytes` of the file at `path` after this damage, or `None` if it is deleted.
     pub(crate) fn apply(
         self,
-        install: &Install,
         path: &AssetPath,
+        mut bytes: Vec<u8>,
         dice: &mut Dice,
-    ) -> Result<Install> {
-        let mut bytes = install.read(path.as_str())?;
+    ) -> Option<Vec<u8>> {
         let at = dice.below(bytes.len());
         match self {
-            Self::Deleted => return Ok(install.clone().without(path.as_str())),
+            Self::Deleted => return None,
             Self::Cut => bytes.truncate(at),
-            Self::Zeroed => bytes
-                .iter_mut()
-                .skip(at)
-                .take(1 << dice.below(12))
-                .for_each(|byte| *byte = 0),
+            Self::Zeroed => {
+                let end = bytes.len().min(at + (1 << dice.below(12)));
+                bytes[at..end].fill(0);
+            }
             Self::Flipped => {
                 for _ in 0..=dice.below(8) {
-                    let (at, bit) = (dice.below(bytes.len()), dice.below(8));
-                    bytes
-                        .get_mut(at)
-                        .into_iter()
-                        .for_each(|byte| *byte ^= 1 << bit);
+                    let at = dice.below(bytes.len());
+                    if let Some(byte) = bytes.get_mut(at) {
+                        *byte ^= 1 << dice.below(8);
+                    }
                 }
             }
-            Self::Absurd => bytes = absurd(path, bytes, dice)?,
+            Self::Absurd => {
+                let spoilt = spoil_game_file(path, &bytes, dice)
+                    .or_else(|| odd_mod::spoil(path.extension(), &bytes, dice));
+                bytes = spoilt.unwrap_or(bytes);
+            }
         }
-        Ok(install
-            .clone()
-            .with_source(MemorySource::new().with(path.as_str(), bytes)?))
+        Some(bytes)
     }
 }
 
-fn absurd(path: &AssetPath, bytes: Vec<u8>, dice: &mut Dice) -> Result<Vec<u8>> {
-    let Some(mut document) = Format::of(path).and_then(|format| format.parse(&bytes).ok()) else {
-        return Ok(bytes);
-    };
+/// The file with absurd values in it. `None` if it is in none of the game's formats, or if the
+/// writer refuses those values.
+fn spoil_game_file(path: &AssetPath, bytes: &[u8], dice: &mut Dice) -> Option<Vec<u8>> {
+    let mut document = Format::of(path)?.parse(bytes).ok()?;
     // Readers refuse numbers that are not finite, so only finite ones reach the engine.
     let spoil = |numbers: &mut [f32], dice: &mut Dice| {
         if dice.one_in(8) {
@@ -91,22 +90,21 @@ fn absurd(path: &AssetPath, bytes: Vec<u8>, dice: &mut Dice) -> Result<Vec<u8>> 
         | Document::Script(_)
         | Document::Commands(_)
         | Document::Spline(_) => {
-            return Ok(with_odd_numbers(&String::from_utf8_lossy(&bytes), dice).into_bytes());
+            return Some(with_odd_numbers(&String::from_utf8_lossy(bytes), dice).into_bytes());
         }
         Document::CompiledSliders(group) => {
             for slider in group.keys.iter_mut().filter_map(|key| key.slider.as_mut()) {
-                slider.raw = if dice.one_in(3) {
-                    dice.pick(&ODD_INTEGERS)
-                } else {
-                    slider.raw
-                };
+                if dice.one_in(3) {
+                    slider.raw = dice.pick(&ODD_INTEGERS);
+                }
             }
         }
         Document::Scene(scene) => odd_scene::spoil(scene, dice),
-        Document::Polyline(curve) => curve
-            .points
-            .iter_mut()
-            .for_each(|point| point[dice.below(2)] = dice.pick(&ODD_FLOATS[2..])),
+        Document::Polyline(curve) => {
+            for point in &mut curve.points {
+                point[dice.below(2)] = dice.pick(&ODD_FLOATS[2..]);
+            }
+        }
         Document::Drive(drive) => {
             dice.shorten(&mut drive.frames);
             drive.cycle_start = dice.below(drive.frames.len());
@@ -161,10 +159,11 @@ fn absurd(path: &AssetPath, bytes: Vec<u8>, dice: &mut Dice) -> Result<Vec<u8>> 
                 );
             }
         }
-        Document::AntennaTable(table) => table
-            .entries
-            .iter_mut()
-            .for_each(|entry| spoil(std::slice::from_mut(&mut entry.height), dice)),
+        Document::AntennaTable(table) => {
+            for entry in &mut table.entries {
+                spoil(std::slice::from_mut(&mut entry.height), dice);
+            }
+        }
         Document::Texture(texture) => {
             let (width, height) = dice.pick(&[(1, 1), (3, 5), (1, 300), (300, 1)]);
             *texture = Csi::encode(
@@ -175,26 +174,27 @@ fn absurd(path: &AssetPath, bytes: Vec<u8>, dice: &mut Dice) -> Result<Vec<u8>> 
         }
         _ => {}
     }
-    // A writer may refuse what it is given; the file then stays as it was.
-    Ok(document.to_bytes().unwrap_or(bytes))
+    document.to_bytes().ok()
 }
 
 /// Replaces about a quarter of the words that are numbers.
 pub(crate) fn with_odd_numbers(text: &str, dice: &mut Dice) -> String {
     let word = |word: &str| {
         let number = word.trim_end_matches([' ', '\t', '\r', '\n', ',']);
-        match number.parse::<f32>().is_ok() && dice.one_in(4) {
-            true if number.contains('.') => {
-                format!("{:e}{}", dice.pick(&ODD_FLOATS[2..]), &word[number.len()..])
-            }
-            true => format!("{}{}", dice.pick(&ODD_INTEGERS), &word[number.len()..]),
-            false => word.to_owned(),
+        if number.parse::<f32>().is_err() || !dice.one_in(4) {
+            return word.to_owned();
+        }
+        let separator = &word[number.len()..];
+        if number.contains('.') {
+            format!("{:e}{separator}", dice.pick(&ODD_FLOATS[2..]))
+        } else {
+            format!("{}{separator}", dice.pick(&ODD_INTEGERS))
         }
     };
     text.split_inclusive([' ', '\t', '\n']).map(word).collect()
 }
 
-/// Repeatable choices.
+/// Random choices that a seed repeats.
 pub(crate) struct Dice(Rand32);
 
 impl Dice {

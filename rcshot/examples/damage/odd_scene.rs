@@ -7,18 +7,22 @@ use crate::damage::{Dice, ODD_FLOATS, ODD_INTEGERS, with_odd_numbers};
 /// Spoils a share of the nodes, and leaves the collision grid true to its meshes.
 pub(crate) fn spoil(scene: &mut Scene, dice: &mut Dice) {
     // Small nodes are few and each has a part to play, so more of them are spoilt.
-    let (meshes, others) = (dice.pick(&[4, 30, 300]), dice.pick(&[2, 6, 20]));
+    let odds_of_meshes = dice.pick(&[4, 30, 300]);
+    let odds_of_others = dice.pick(&[2, 6, 20]);
     let has_grid = scene.collision().is_some();
     scene.root.walk_mut(&mut |node| {
-        if dice.one_in(if node.get::<Mesh>().is_some() {
-            meshes
+        let is_mesh = node.get::<Mesh>().is_some();
+        if !dice.one_in(if is_mesh {
+            odds_of_meshes
         } else {
-            others
+            odds_of_others
         }) {
-            match dice.one_in(3) {
-                true => spoil_common(node, has_grid, dice),
-                false => spoil_data(&mut node.kind, dice),
-            }
+            return;
+        }
+        if dice.one_in(3) {
+            spoil_common(node, has_grid, dice);
+        } else {
+            spoil_data(&mut node.kind, dice);
         }
     });
 }
@@ -68,7 +72,8 @@ fn spoil_data(kind: &mut NodeKind, dice: &mut Dice) {
                 ("Guard", ""),
                 ("Truck", ""),
             ]);
-            (instance.model, instance.scene) = (model.to_owned(), scene.to_owned());
+            instance.model = model.to_owned();
+            instance.scene = scene.to_owned();
         }
         NodeKind::Script(script) => script.text = with_odd_numbers(&script.text, dice),
         NodeKind::Sequence(sequence) => {
@@ -93,26 +98,26 @@ fn spoil_mesh(mesh: &mut Mesh, dice: &mut Dice) {
         1 => spoil_one(mesh.uvs.as_flattened_mut(), dice),
         2 => mesh.positions.truncate(dice.below(mesh.positions.len())),
         3 => mesh.uvs.clear(),
-        4 => mesh
-            .faces
-            .iter_mut()
-            .flat_map(|face| &mut face.layers)
-            .for_each(|layer| layer.texture = u32::MAX),
-        5 => mesh
-            .faces
-            .iter_mut()
-            .for_each(|face| spoil_one(face.normals.as_flattened_mut(), dice)),
-        _ => mesh
-            .bind_pose
-            .iter_mut()
-            .for_each(|pose| spoil_one(&mut pose.scale, dice)),
+        4 => {
+            for layer in mesh.faces.iter_mut().flat_map(|face| &mut face.layers) {
+                layer.texture = u32::MAX;
+            }
+        }
+        5 => {
+            for face in &mut mesh.faces {
+                spoil_one(face.normals.as_flattened_mut(), dice);
+            }
+        }
+        _ => {
+            if let Some(pose) = &mut mesh.bind_pose {
+                spoil_one(&mut pose.scale, dice);
+            }
+        }
     }
     for influences in mesh.skin.iter_mut().step_by(3) {
         spoil_one(&mut influences.weights, dice);
-        influences
-            .bones
-            .iter_mut()
-            .skip(1)
-            .for_each(|bone| *bone = u32::MAX);
+        for bone in influences.bones.iter_mut().skip(1) {
+            *bone = u32::MAX;
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::ensure;
 use rccars_audio::{Bank, RaceSound};
-use rccars_formats::catalog::{CarModel, TrackSlot};
+
 use rccars_formats::text::Language;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
@@ -12,16 +12,14 @@ use rccars_fx::cockpit::Cockpit;
 use rccars_fx::draw::Frame;
 use rccars_fx::ui::Kit;
 use rccars_render::{Renderer, Setup};
-use rccars_sim::{
-    Difficulty, Pedals, PlayerSetup, Race, RaceSetup, Seats, TICKS_PER_SECOND, TickInput,
-};
+use rccars_sim::{Difficulty, Pedals, Race, RaceSetup, Seats, TICKS_PER_SECOND, TickInput};
 
 use crate::damage::Dice;
 
 const SECONDS: u32 = 10;
 const PICTURE_SIZE: [u32; 2] = [96, 64];
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Outcome {
     Played,
     /// It played, and loading took a fallback.
@@ -46,16 +44,17 @@ impl Harness {
         })
     }
 
-    /// An error is a finding.
+    /// Races as `setup` says, against a full field. An error is a finding.
     pub(crate) fn play(
         &self,
         install: &Install,
-        track: TrackSlot,
-        seed: u64,
+        mut setup: RaceSetup,
+        dice: &mut Dice,
     ) -> anyhow::Result<Outcome> {
-        let (mut warnings, mut dice) = (Warnings::new(), Dice::new(seed));
-        let mut setup = RaceSetup::solo(track, PlayerSetup::new(dice.pick(&CarModel::ALL)));
-        (setup.opponents, setup.seed) = (Some(Difficulty::Hard), seed);
+        let mut warnings = Warnings::new();
+        setup.opponents = Some(Difficulty::Hard);
+        setup.countdown = false;
+        setup.seed = dice.below(1 << 30) as u64;
         let mut race = match Race::load(install, &setup, &mut warnings) {
             Ok(race) => race,
             Err(error) => return Ok(Outcome::Refused(error.to_string())),
@@ -73,8 +72,9 @@ impl Harness {
 
         for _ in 0..SECONDS {
             let mut pedals = Pedals::drive(1.0, dice.pick(&[-0.5, 0.0, 0.0, 0.5]));
-            (pedals.boost, pedals.jump, pedals.reset) =
-                (dice.one_in(2), dice.one_in(4), dice.one_in(10));
+            pedals.boost = dice.one_in(2);
+            pedals.jump = dice.one_in(4);
+            pedals.reset = dice.one_in(10);
             for _ in 0..TICKS_PER_SECOND {
                 race.step(&TickInput::new(pedals));
                 presenter.tick(&race);
