@@ -1,6 +1,6 @@
 //! The collision grid: which faces of the drawn meshes reach each cell.
 
-use std::collections::BTreeMap;
+
 
 use super::model::own_nodes;
 use super::{Bounds, Model, Node, PlacedMesh, Scene, Triangle, Vec3};
@@ -41,18 +41,17 @@ pub struct CollisionEntry<'a> {
 impl<'a> CollisionEntry<'a> {
     /// The places of the listed faces in [`Mesh::faces`](super::Mesh::faces), ascending.
     pub fn faces(&self) -> impl Iterator<Item = usize> + use<'a> {
-        set_bits(self.mask, self.face_count as usize)
+        set_bits(self.mask.iter().copied(), self.face_count as usize)
     }
 }
 
 /// The numbers of the bits that are set, below `limit`.
-fn set_bits(mask: &[u8], limit: usize) -> impl Iterator<Item = usize> {
-    let mut bytes = mask.iter().enumerate();
+fn set_bits(mask: impl IntoIterator<Item = u8>, limit: usize) -> impl Iterator<Item = usize> { let mut bytes = mask.into_iter().enumerate();
     let mut first = 0;
     let mut bits = 0_u8;
     std::iter::from_fn(move || {
         while bits == 0 {
-            let (index, &byte) = bytes.next()?;
+            let (index, byte) = bytes.next()?;
             first = 8 * index;
             bits = byte;
         }
@@ -173,11 +172,12 @@ impl CollisionGrid {
                 slot.get_or_insert(index);
             }
         }
-        let faces_of = |mesh: &Option<usize>| mesh.map(|index| meshes[index].mesh.faces.len());
+        // No count is as large as that of a mesh that does not exist.
+let faces_of = |mesh: &Option<usize>| mesh.map_or(u64::MAX, |index| meshes[index].mesh.faces.len() as u64);
         let faces_by_id = Vec::from_iter(by_id.iter().map(faces_of));
         let mut entries = self.mesh_ids.iter().zip(&self.face_counts);
         let Some((&id, expected)) =
-            entries.find(|&(&id, &count)| faces_by_id[usize::from(id)] != Some(count as usize))
+            entries.find(|&(&id, &count)| faces_by_id[usize::from(id)] != u64::from(count))
         else {
             return Ok(by_id);
         };
@@ -202,35 +202,35 @@ pub struct CollisionMesh<'a> {
     /// The model that holds it.
     pub model: Model<'a>,
     by_id: Vec<Option<usize>>,
-    /// By place in the model: the union of all masks of that mesh.
-    listed: BTreeMap<usize, Vec<u8>>,
+    
 }
 
 impl<'a> CollisionMesh<'a> {
     fn new(grid: &'a CollisionGrid, model: Model<'a>) -> Result<Self> {
         grid.check_sizes()?;
         let by_id = grid.match_meshes(&model.meshes)?;
-        let mut unions = vec![Vec::new(); by_id.len()];
-        let mut masks = &grid.masks[..];
-        for (&id, &face_count) in grid.mesh_ids.iter().zip(&grid.face_counts) {
+        Ok(Self { grid, model, by_id })
+    }
+
+    /// For each mesh of the model, the union of all its masks.
+    fn unions(&self) -> Vec<Vec<u8>> {
+        let meshes = &self.model.meshes;
+        let mask_of = |mesh: &Option<usize>| vec![0; mesh.map_or(0, |index| meshes[index].mesh.faces.len().div_ceil(8))];
+        let mut by_id = Vec::from_iter(self.by_id.iter().map(mask_of));
+        let mut masks = &self.grid.masks[..];
+        for &id in &self.grid.mesh_ids {
+            let union = &mut by_id[usize::from(id)];
             let mask;
-            (mask, masks) = masks.split_at(face_count.div_ceil(8) as usize);
-            let union = &mut unions[usize::from(id)];
-            if union.is_empty() {
-                union.extend(mask);
-            }
+            (mask, masks) = masks.split_at(union.len());
             merge_masks(union, mask);
         }
-        let listed = by_id
-            .iter()
-            .zip(unions)
-            .filter_map(|(&mesh, union)| Some((mesh?, union)));
-        Ok(Self {
-            grid,
-            listed: listed.collect(),
-            model,
-            by_id,
-        })
+        let mut unions = vec![Vec::new(); meshes.len()];
+        for (mesh, union) in self.by_id.iter().zip(by_id) {
+            if let Some(index) = *mesh {
+                unions[index] = union;
+            }
+        }
+        unions
     }
 
     /// The mesh that an entry of the grid means.
@@ -243,8 +243,9 @@ impl<'a> CollisionMesh<'a> {
     /// Every face that some cell lists, once: the mesh's place in the model's list and the face's
     /// in the mesh's.
     pub fn faces(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.listed.iter().flat_map(|(&mesh, union)| {
-            set_bits(union, self.model.meshes[mesh].mesh.faces.len()).map(move |face| (mesh, face))
+        let unions = self.unions().into_iter().zip(&self.model.meshes).enumerate();
+        unions.flat_map(|(index, (union, mesh))| {
+            set_bits(union, mesh.mesh.faces.len()).map(move |face| (index, face))
         })
     }
 

@@ -1,7 +1,7 @@
 //! Geometry: meshes, their faces and texture layers.
 
 use super::codec::Layout;
-use super::transform::{is_finite, normalise, triangle_normal};
+use super::transform::{normalise, triangle_normal};
 use super::{Bounds, Corners, FourCc, Matrix, Transform, Vec3};
 use crate::csi::Rgba;
 
@@ -103,7 +103,8 @@ impl Mesh {
         fan.filter_map(move |last| {
             let face = face?;
             let corners = [0, last - 1, last];
-            let positions = corners.map(|corner| self.positions[face.corners[corner] as usize]);
+            let position = |corner: usize| self.positions[face.corners[corner] as usize];
+let positions = [position(0), position(last - 1), position(last)];
             let triangle = Triangle {
                 mesh: self,
                 face,
@@ -112,7 +113,7 @@ impl Mesh {
                 positions,
                 world: None,
             };
-            positions.into_iter().all(is_finite).then_some(triangle)
+            are_finite(&positions).then_some(triangle)
         })
     }
 
@@ -253,17 +254,25 @@ pub struct Triangle<'a> {
     world: Option<&'a Matrix>,
 }
 
+/// It does not stop at the first failure, since nine tests without a branch are quicker.
+#[inline(always)]
+fn are_finite(positions: &[Vec3; 3]) -> bool {
+    let values = positions.as_flattened().iter();
+    values.fold(true, |all, value| all & value.is_finite())
+}
+
 impl<'a> Triangle<'a> {
     /// Moves the triangle into world space, keeping its front if `world` mirrors.
-    #[inline]
+    #[inline(always)]
     pub(super) fn placed(mut self, world: &'a Matrix) -> Option<Self> {
-        self.positions = self.positions.map(|position| world.point(position));
+        let [a, b, c] = self.positions;
+self.positions = [world.point(a), world.point(b), world.point(c)];
         if world.determinant() < 0.0 {
             self.positions.swap(1, 2);
             self.corners.swap(1, 2);
         }
         self.world = Some(world);
-        self.positions.into_iter().all(is_finite).then_some(self)
+        are_finite(&self.positions).then_some(self)
     }
 
     /// The corners' indices into [`Mesh::positions`] and [`Mesh::skin`].

@@ -86,13 +86,7 @@ impl TrackBuilder {
 
     /// Indexes everything for searching.
     pub fn build(mut self) -> Track {
-        let water = WaterBodies::new(std::mem::take(&mut self.water), Vec::new());
-        self.build_with(|| water)
-    }
-
-    /// Indexes the solid faces, and only then asks for the water, which may be made meanwhile.
-    pub(super) fn build_with(mut self, water: impl FnOnce() -> WaterBodies) -> Track {
-        let mut solid = Tree::new(&self.triangles);
+let mut solid = Tree::new(&self.triangles);
         let first_decal = self.triangles.len();
         let mut nearby = Nearby::default();
         for (decal, source) in self.decals {
@@ -109,7 +103,7 @@ impl TrackBuilder {
             solid,
             triangles: self.triangles,
             sources: self.sources,
-            water: water(),
+            water: WaterBodies::new(self.water),
             reset_volumes: self.reset_volumes,
         }
     }

@@ -1,14 +1,14 @@
 //! A [`Track`] from a scene.
 
-use std::panic::resume_unwind;
-use std::thread;
+
 
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::scene::{CollisionMesh, Face, PlacedMesh, Role, Scene, Volume, finest_levels};
+use rccars_formats::scene::{ Face, PlacedMesh, Role, Scene, Volume, finest_levels};
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Install, Result, Warnings};
 
 use super::builder::is_usable;
+use super::parallel::join;
 use super::water::WaterBodies;
 use super::{
     Sea, SeaGroup, SourceFace, Surface, Track, TrackBuilder, Triangle, WaterKind, WaterMap, Waves,
@@ -48,26 +48,22 @@ impl Track {
         }
 
         let meshes = &collision.model.meshes;
-        let water_map = WaterMap::new(install, name, meshes);
+        let (listed, water_map) = join(|| collision.faces(), || WaterMap::new(install, name, meshes));
         let groups = water_map.seas().iter();
         let waves = Vec::from_iter(groups.map(|sea| Waves::load(install, &sea.settings, warnings)));
-        let Faces {
-            mut builder,
-            water,
-            left_out,
-        } = Faces::sort(&collision, &water_map, &waves);
-        if left_out > 0 {
-            warnings.warn(format!(
-                "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
-            ));
-        }
-        builder = with_reset_volumes(builder.bounds(bounds), name, scene, warnings);
-
-        let track = thread::scope(|scope| {
-            let water =
-                scope.spawn(|| WaterBodies::new(water, seas(scene, meshes, &water_map, &waves)));
-            builder.build_with(|| water.join().unwrap_or_else(|panic| resume_unwind(panic)))
-        });
+        let index_faces = || {
+            let Faces { builder, water, left_out } = Faces::sort(listed, meshes, &water_map, &waves);
+            if left_out > 0 {
+                warnings.warn(format!(
+                    "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
+                ));
+            }
+            let builder = with_reset_volumes(builder.bounds(bounds), name, scene, warnings);
+            let (ground, water) = join(|| builder.build(), || WaterBodies::new(water));
+            Track { water, ..ground }
+        };
+        let (mut track, seas) = join(index_faces, || seas(scene, meshes, &water_map, &waves));
+        track.water.seas = seas;
         if track.triangles().is_empty() {
             return Err(invalid("the collision grid lists no solid face"));
         }
@@ -113,15 +109,15 @@ struct Faces {
 }
 
 impl Faces {
-    fn sort(collision: &CollisionMesh<'_>, water_map: &WaterMap<'_>, waves: &[Waves]) -> Self {
-        let meshes = &collision.model.meshes;
+    /// `listed` holds the places of a mesh and of a face in it.
+fn sort(listed: impl Iterator<Item = (usize, usize)>, meshes: &[PlacedMesh<'_>], water_map: &WaterMap<'_>, waves: &[Waves]) -> Self {
         let mut faces = Self::default();
         faces
             .builder
             .reserve(meshes.iter().map(|mesh| mesh.mesh.faces.len()).sum());
         // A face's kind follows from its mesh and its layers, which long runs of faces share.
         let mut last = None;
-        for (index, number) in collision.faces() {
+        for (index, number) in listed {
             let mesh = &meshes[index];
             let face = &mesh.mesh.faces[number];
             let texture = face.layer(Role::BASE).map(|layer| layer.texture);

@@ -9,6 +9,7 @@ mod decals;
 mod load;
 mod nearby;
 mod packet;
+mod parallel;
 mod sea;
 mod search;
 mod tree;

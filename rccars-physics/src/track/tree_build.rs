@@ -6,11 +6,12 @@
 //! class of sizes a branch of its own.
 
 use std::cmp::Ordering;
-use std::thread;
+
 
 use wide::f32x4;
 
 use super::packet::{LANES, Packet};
+use super::parallel::join;
 use super::tree::{Child, Node, Tree};
 use super::{Triangle, TriangleId};
 use crate::geometry::Bounds;
@@ -60,9 +61,10 @@ impl Tree {
         let old_root = self.nodes.pop().expect("every tree has a root");
         let mut branches = Vec::from_iter(old_root.branches());
         for mut class in size_classes(triangles, first) {
-            put_in_order(&mut class);
-            let leaves = class.chunks(LANES).map(|items| self.leaf(items, triangles));
-            let leaves = Vec::from_iter(leaves);
+            let start = self.packets.len();
+            self.packets.resize(start + class.len().div_ceil(LANES), Packet::new([None; LANES], &[]));
+            pack(&mut class, triangles, &mut self.packets[start..]);
+            let leaves = (start..self.packets.len()).map(|index| self.leaf(index)).collect();
             branches.extend(self.grouped(leaves, 1));
         }
         let top = self.grouped(branches, LANES);
@@ -92,29 +94,33 @@ impl Tree {
         (Child::node(self.nodes.len() - 1), whole)
     }
 
-    fn leaf(&mut self, items: &[Item], triangles: &[Triangle]) -> Branch {
-        let ids = std::array::from_fn(|lane| items.get(lane).map(|item| item.id));
-        let bounds = self.packets.push_mut(Packet::new(ids, triangles)).bounds();
+    fn leaf(&self, index: usize) -> Branch {
+        let bounds = self.packets[index].bounds();
         let padding = PADDING + RELATIVE_PADDING * bounds.min.amax().max(bounds.max.amax());
-        (Child::leaf(self.packets.len() - 1), bounds.grown(padding))
+        (Child::leaf(index), bounds.grown(padding))
     }
 }
 
-/// Orders `items` so that each aligned run of 4, 16, 64 and so on lies close together.
-fn put_in_order(items: &mut [Item]) {
-    if items.len() <= LANES {
+/// Fills `packets` with `items`, in such an order that each aligned run of 4, 16, 64 and so on lies
+/// close together.
+fn pack(items: &mut [Item], triangles: &[Triangle], packets: &mut [Packet]) {
+    if packets.len() <= 1 {
+        if let [packet] = packets {
+            let ids = std::array::from_fn(|lane| items.get(lane).map(|item| item.id));
+            *packet = Packet::new(ids, triangles);
+        }
         return;
     }
     let is_large = items.len() >= THREAD_WORTHY;
     let (left, right) = halve(items);
+    let (left_packets, right_packets) = packets.split_at_mut(left.len() / LANES);
+    let mut pack_left = || pack(left, triangles, left_packets);
+    let mut pack_right = || pack(right, triangles, right_packets);
     if is_large {
-        thread::scope(|scope| {
-            scope.spawn(|| put_in_order(right));
-            put_in_order(left);
-        });
+        join(pack_left, pack_right);
     } else {
-        put_in_order(left);
-        put_in_order(right);
+        pack_left();
+        pack_right();
     }
 }
 

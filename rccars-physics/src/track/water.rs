@@ -22,21 +22,20 @@ pub struct Water {
 pub(super) struct WaterBodies {
     tree: Tree,
     kinds: Vec<WaterKind>,
-    seas: Vec<Sea>,
-    /// No water lies above this height, which settles most questions about a car.
+    pub(super) seas: Vec<Sea>,
+/// No water lies above this height, which settles most questions about a car.
     #[serde(skip)]
     top: f32,
 }
 
 impl WaterBodies {
-    pub(super) fn new(faces: Vec<(Triangle, WaterKind)>, seas: Vec<Sea>) -> Self {
+    /// The seas that `faces` belong to must be added before any query.
+pub(super) fn new(faces: Vec<(Triangle, WaterKind)>) -> Self {
         let (triangles, kinds): (Vec<_>, _) = faces.into_iter().unzip();
         let highest = triangles.iter().map(|triangle| triangle.bounds().max.y);
         Self {
             tree: Tree::new(&triangles),
-            kinds,
-            seas,
-            top: highest.fold(f32::NEG_INFINITY, f32::max),
+            kinds, seas: Vec::new(), top: highest.fold(f32::NEG_INFINITY, f32::max),
         }
     }
 
