@@ -13,7 +13,7 @@ use rccars_build::generate::Generation;
 use rccars_formats::Install;
 use rccars_formats::catalog::{CarId, CarModel, TrackId, TrackSlot};
 use rccars_net::simulated::{Conditions, Simulation};
-use rccars_net::{Entry, Fixture, HostConfig, Library, Schedule, Secret, Settings, Stage};
+use rccars_net::{Entry, HostConfig, Library, Schedule, ScheduledRace, Secret, Settings, Stage};
 use tempfile::TempDir;
 
 const PLAYERS: usize = 8;
@@ -46,7 +46,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
 }
 
 /// A dedicated server that waits for all eight players.
-fn config(rotation: Vec<Fixture>, seed: u64) -> HostConfig {
+fn config(rotation: Vec<ScheduledRace>, seed: u64) -> HostConfig {
     let mut settings = Settings::new("Bench", TrackSlot::FIRST.into());
     settings.finish_wait = 10;
     let mut schedule = Schedule::default();
@@ -61,7 +61,7 @@ fn config(rotation: Vec<Fixture>, seed: u64) -> HostConfig {
 /// Eight players in all three cars, every other one on a keyboard.
 fn full_room(install: Install, laps: u32, seed: u64) -> Simulation {
     let track = TrackSlot::FIRST.into();
-    let mut room = Simulation::new(config(vec![Fixture { track, laps }], seed), install);
+    let mut room = Simulation::new(config(vec![ScheduledRace { track, laps }], seed), install);
     for player in 0..PLAYERS {
         let mut entry = Entry::new("Bot");
         entry.car = CarModel::ALL[player % 3].into();
@@ -179,7 +179,7 @@ impl Soak {
             generation.clone(),
             folder.path().join("host"),
         );
-        let rotation = ["beach_1", "my_track"].map(|name| Fixture {
+        let rotation = ["beach_1", "my_track"].map(|name| ScheduledRace {
             track: TrackId::new(name).unwrap(),
             laps: 1,
         });

@@ -33,7 +33,7 @@ pub use generate::{Activity, Generation, Progress};
 
 pub use starter::starter_mod;
 
-/// A fingerprint of the code that generates the content and simulates the opponents' laps.
+/// A hash of the code that generates the content.
 const CONTENT_VERSION: &str = env!("CONTENT_VERSION");
 
 /// The game folder that stands for the built-in content.
@@ -75,12 +75,13 @@ pub fn proving_ground() -> Install {
     content::proving_ground().into_install(&Generation::default(), CONTENT_VERSION)
 }
 
-/// An install for benchmarks, with 1,300 textures and one plain track, `beach_1`, as large as the
-/// retail game's largest: 52,000 triangles in 490 meshes, and a grid of 156 x 12 x 320 cells.
+/// An install for benchmarks, with 1,300 textures and one track, `beach_1`, as large as the retail
+/// game's largest: over 51,000 triangles in 606 meshes, and a grid of 254 x 11 x 309 cells. It has a
+/// sea, props, characters and traffic.
 ///
 /// `scale` (1 to 64) multiplies the track's area, triangles, meshes and cells; the lap stays the same.
 pub fn retail_sized(scale: usize) -> Install {
-    retail_sized::with_filler(
+    retail_sized::with_retail_textures(
         content::retail_sized(scale).into_install(&Generation::default(), CONTENT_VERSION),
     )
 }

@@ -33,7 +33,7 @@ pub use bot::Bot;
 pub use client::Client;
 pub use failure::{Failure, Refusal};
 pub use guest::{Event, Guest};
-pub use host::{Fixture, HostConfig, HostEvent, Schedule};
+pub use host::{HostConfig, HostEvent, Schedule, ScheduledRace};
 pub use inventory::{Offer, OfferKind};
 pub use library::Library;
 pub use lobby::{

@@ -25,18 +25,18 @@ pub(super) struct Cache {
     root: PathBuf,
     folder: PathBuf,
     prefix: &'static str,
-    version: &'static str,
+    version: String,
 }
 
 impl Cache {
     /// The cache in the folder `root/<prefix><version>`. The `prefix` tells the built-in game from
     /// mods, and the `version` is a hash of the generating code.
-    pub(super) fn new(root: &Path, prefix: &'static str, version: &'static str) -> Self {
+    pub(super) fn new(root: &Path, prefix: &'static str, version: &str) -> Self {
         Self {
             root: root.to_owned(),
             folder: root.join(format!("{prefix}{version}")),
             prefix,
-            version,
+            version: version.to_owned(),
         }
     }
 

@@ -71,8 +71,10 @@ struct Generated(Arc<Shared>);
 impl Registry {
     /// An install that generates these files as they are read. They are cached by name, so
     /// `version` must change whenever a recipe does.
-    pub fn into_install(self, generation: &Generation, version: &'static str) -> Install {
-        Install::from_source(self.into_source(None, generation, "demo-", version))
+    pub fn into_install(self, generation: &Generation, version: &str) -> Install {
+        let both = [env!("CONTENT_VERSION"), version].concat();
+        let version = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(both.as_bytes()));
+        Install::from_source(self.into_source(None, generation, "demo-", &version))
     }
 
     /// `base` with these files over it. Only those with a key are cached.
@@ -91,7 +93,7 @@ impl Registry {
         base: Option<Install>,
         generation: &Generation,
         prefix: &'static str,
-        version: &'static str,
+        version: &str,
     ) -> Generated {
         let mut index = BTreeMap::new();
         for (number, recipe) in self.recipes.iter().enumerate() {

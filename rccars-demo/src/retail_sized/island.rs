@@ -127,7 +127,7 @@ fn ground(lap: &Path) -> Vec<Node> {
             )
         };
         let (_, distance) = lap.nearest(point(0.5, 0.5).xz().into());
-        let quads = if distance < 12.0 { 11 } else { 4 };
+        let quads = if distance < 12.0 { 11 } else { 5 };
         let texture = (column / 2 + row / 2 * 6) as u32 % PLAIN_TEXTURES;
         let layers = if index.is_multiple_of(6) {
             Layers::Blended(texture)

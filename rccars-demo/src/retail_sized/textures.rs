@@ -1,4 +1,4 @@
-//! Plain textures that make up the retail game's count.
+//! Textures in the retail game's number and sizes.
 
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::{AssetPath, Install, Result, Source};
@@ -9,13 +9,54 @@ use crate::kit::noise::white;
 
 pub(super) const ALL_TEXTURES: usize = 1300;
 
-/// `install` with enough plain textures added to make up the count.
-pub(crate) fn with_filler(install: Install) -> Install {
+/// How many times as wide as the retail ones the built-in pictures are, by the start of their path.
+const OVERSIZED: [(&str, u32); 4] = [
+    ("language/english/smash", 3),
+    ("language/english/", 2),
+    ("textures.1/cockpit_", 2),
+    ("textures.1/split_", 2),
+];
+
+/// `install` with its fonts and its cockpit at the retail size, and enough plain textures added to
+/// make up the count.
+pub(crate) fn with_retail_textures(install: Install) -> Install {
     let present = install
         .files()
         .filter(|path| path.extension() == "csi")
         .count();
-    install.with_source(Filler(ALL_TEXTURES.saturating_sub(present)))
+    install
+        .clone()
+        .with_source(Shrunk(install))
+        .with_source(Filler(ALL_TEXTURES.saturating_sub(present)))
+}
+
+/// The [`OVERSIZED`] pictures of an install, at the retail size.
+struct Shrunk(Install);
+
+fn oversize(path: &AssetPath) -> Option<u32> {
+    let (_, factor) = OVERSIZED
+        .iter()
+        .find(|(start, _)| path.key().starts_with(start))?;
+    (path.extension() == "csi").then_some(*factor)
+}
+
+impl Source for Shrunk {
+    fn paths(&self) -> Vec<AssetPath> {
+        self.0
+            .files()
+            .filter(|path| oversize(path).is_some())
+            .cloned()
+            .collect()
+    }
+
+    fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
+        let factor = oversize(path).unwrap_or(1);
+        let large = self.0.parse(path.as_str(), Csi::parse)?.decode();
+        let small = Image::from_fn(large.width() / factor, large.height() / factor, |x, y| {
+            large.pixel(x * factor, y * factor)
+        });
+        Ok(Csi::encode(&small, PixelFormat::ARGB8888, Mips::None).to_bytes())
+    }
 }
 
 pub(super) fn filler_name(number: usize) -> String {

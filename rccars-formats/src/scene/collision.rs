@@ -1,7 +1,5 @@
 //! The collision grid: which faces of the drawn meshes reach each cell.
 
-
-
 use super::model::own_nodes;
 use super::{Bounds, Model, Node, PlacedMesh, Scene, Triangle, Vec3};
 use crate::{Error, Result};
@@ -46,7 +44,8 @@ impl<'a> CollisionEntry<'a> {
 }
 
 /// The numbers of the bits that are set, below `limit`.
-fn set_bits(mask: impl IntoIterator<Item = u8>, limit: usize) -> impl Iterator<Item = usize> { let mut bytes = mask.into_iter().enumerate();
+fn set_bits(mask: impl IntoIterator<Item = u8>, limit: usize) -> impl Iterator<Item = usize> {
+    let mut bytes = mask.into_iter().enumerate();
     let mut first = 0;
     let mut bits = 0_u8;
     std::iter::from_fn(move || {
@@ -173,7 +172,9 @@ impl CollisionGrid {
             }
         }
         // No count is as large as that of a mesh that does not exist.
-let faces_of = |mesh: &Option<usize>| mesh.map_or(u64::MAX, |index| meshes[index].mesh.faces.len() as u64);
+        let faces_of = |mesh: &Option<usize>| {
+            mesh.map_or(u64::MAX, |index| meshes[index].mesh.faces.len() as u64)
+        };
         let faces_by_id = Vec::from_iter(by_id.iter().map(faces_of));
         let mut entries = self.mesh_ids.iter().zip(&self.face_counts);
         let Some((&id, expected)) =
@@ -202,7 +203,6 @@ pub struct CollisionMesh<'a> {
     /// The model that holds it.
     pub model: Model<'a>,
     by_id: Vec<Option<usize>>,
-    
 }
 
 impl<'a> CollisionMesh<'a> {
@@ -215,7 +215,9 @@ impl<'a> CollisionMesh<'a> {
     /// For each mesh of the model, the union of all its masks.
     fn unions(&self) -> Vec<Vec<u8>> {
         let meshes = &self.model.meshes;
-        let mask_of = |mesh: &Option<usize>| vec![0; mesh.map_or(0, |index| meshes[index].mesh.faces.len().div_ceil(8))];
+        let mask_of = |mesh: &Option<usize>| {
+            vec![0; mesh.map_or(0, |index| meshes[index].mesh.faces.len().div_ceil(8))]
+        };
         let mut by_id = Vec::from_iter(self.by_id.iter().map(mask_of));
         let mut masks = &self.grid.masks[..];
         for &id in &self.grid.mesh_ids {
@@ -243,7 +245,11 @@ impl<'a> CollisionMesh<'a> {
     /// Every face that some cell lists, once: the mesh's place in the model's list and the face's
     /// in the mesh's.
     pub fn faces(&self) -> impl Iterator<Item = (usize, usize)> {
-        let unions = self.unions().into_iter().zip(&self.model.meshes).enumerate();
+        let unions = self
+            .unions()
+            .into_iter()
+            .zip(&self.model.meshes)
+            .enumerate();
         unions.flat_map(|(index, (union, mesh))| {
             set_bits(union, mesh.mesh.faces.len()).map(move |face| (index, face))
         })

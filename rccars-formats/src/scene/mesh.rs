@@ -104,7 +104,7 @@ impl Mesh {
             let face = face?;
             let corners = [0, last - 1, last];
             let position = |corner: usize| self.positions[face.corners[corner] as usize];
-let positions = [position(0), position(last - 1), position(last)];
+            let positions = [position(0), position(last - 1), position(last)];
             let triangle = Triangle {
                 mesh: self,
                 face,
@@ -266,7 +266,7 @@ impl<'a> Triangle<'a> {
     #[inline(always)]
     pub(super) fn placed(mut self, world: &'a Matrix) -> Option<Self> {
         let [a, b, c] = self.positions;
-self.positions = [world.point(a), world.point(b), world.point(c)];
+        self.positions = [world.point(a), world.point(b), world.point(c)];
         if world.determinant() < 0.0 {
             self.positions.swap(1, 2);
             self.corners.swap(1, 2);

@@ -38,7 +38,7 @@ impl HostConfig {
 #[non_exhaustive]
 pub struct Schedule {
     /// The races, in turn. Without any, the settings' track is raced again and again.
-    pub rotation: Vec<Fixture>,
+    pub rotation: Vec<ScheduledRace>,
     /// No race starts with fewer players ready.
     pub min_players: u8,
     /// How long those then wait for the rest to get ready.
@@ -66,7 +66,7 @@ impl Default for Schedule {
 
 /// One race of a rotation.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Fixture {
+pub struct ScheduledRace {
     /// The track.
     pub track: TrackId,
     /// The number of laps.

@@ -15,7 +15,7 @@ mod requests;
 mod schedule;
 mod scoring;
 
-pub use config::{Fixture, HostConfig, HostEvent, Schedule};
+pub use config::{HostConfig, HostEvent, Schedule, ScheduledRace};
 pub(crate) use outbox::{Job, Output, PeerId};
 
 use std::collections::BTreeMap;

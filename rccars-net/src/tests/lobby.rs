@@ -6,11 +6,11 @@ use crate::host::{Job, Output, PeerId};
 use crate::protocol::{ToGuest, ToHost};
 
 fn rotation(config: &mut HostConfig, fixtures: &[(&str, u32)]) {
-    let fixture = |&(track, laps): &(&str, u32)| Fixture {
+    let scheduled = |&(track, laps): &(&str, u32)| ScheduledRace {
         track: TrackId::new(track).unwrap(),
         laps,
     };
-    config.schedule.as_mut().unwrap().rotation = fixtures.iter().map(fixture).collect();
+    config.schedule.as_mut().unwrap().rotation = fixtures.iter().map(scheduled).collect();
 }
 
 #[test]

@@ -85,7 +85,7 @@ struct Session<'a> {
 impl<'a> Session<'a> {
     /// A dedicated server that goes back and forth between an added track and a built-in one.
     fn new(files: &'a Files, seed: u64) -> Self {
-        let mut rotation = ["yard", "beach_1"].map(|name| Fixture {
+        let mut rotation = ["yard", "beach_1"].map(|name| ScheduledRace {
             track: TrackId::new(name).unwrap(),
             laps: 1,
         });

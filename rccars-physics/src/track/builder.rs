@@ -86,7 +86,7 @@ impl TrackBuilder {
 
     /// Indexes everything for searching.
     pub fn build(mut self) -> Track {
-let mut solid = Tree::new(&self.triangles);
+        let mut solid = Tree::new(&self.triangles);
         let first_decal = self.triangles.len();
         let mut nearby = Nearby::default();
         for (decal, source) in self.decals {

@@ -1,9 +1,7 @@
 //! A [`Track`] from a scene.
 
-
-
 use rccars_formats::catalog::TrackSlot;
-use rccars_formats::scene::{ Face, PlacedMesh, Role, Scene, Volume, finest_levels};
+use rccars_formats::scene::{Face, PlacedMesh, Role, Scene, Volume, finest_levels};
 use rccars_formats::script::Script;
 use rccars_formats::{Error, Install, Result, Warnings};
 
@@ -48,11 +46,18 @@ impl Track {
         }
 
         let meshes = &collision.model.meshes;
-        let (listed, water_map) = join(|| collision.faces(), || WaterMap::new(install, name, meshes));
+        let (listed, water_map) = join(
+            || collision.faces(),
+            || WaterMap::new(install, name, meshes),
+        );
         let groups = water_map.seas().iter();
         let waves = Vec::from_iter(groups.map(|sea| Waves::load(install, &sea.settings, warnings)));
         let index_faces = || {
-            let Faces { builder, water, left_out } = Faces::sort(listed, meshes, &water_map, &waves);
+            let Faces {
+                builder,
+                water,
+                left_out,
+            } = Faces::sort(listed, meshes, &water_map, &waves);
             if left_out > 0 {
                 warnings.warn(format!(
                     "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
@@ -110,7 +115,12 @@ struct Faces {
 
 impl Faces {
     /// `listed` holds the places of a mesh and of a face in it.
-fn sort(listed: impl Iterator<Item = (usize, usize)>, meshes: &[PlacedMesh<'_>], water_map: &WaterMap<'_>, waves: &[Waves]) -> Self {
+    fn sort(
+        listed: impl Iterator<Item = (usize, usize)>,
+        meshes: &[PlacedMesh<'_>],
+        water_map: &WaterMap<'_>,
+        waves: &[Waves],
+    ) -> Self {
         let mut faces = Self::default();
         faces
             .builder

@@ -7,7 +7,6 @@
 
 use std::cmp::Ordering;
 
-
 use wide::f32x4;
 
 use super::packet::{LANES, Packet};
@@ -62,9 +61,14 @@ impl Tree {
         let mut branches = Vec::from_iter(old_root.branches());
         for mut class in size_classes(triangles, first) {
             let start = self.packets.len();
-            self.packets.resize(start + class.len().div_ceil(LANES), Packet::new([None; LANES], &[]));
+            self.packets.resize(
+                start + class.len().div_ceil(LANES),
+                Packet::new([None; LANES], &[]),
+            );
             pack(&mut class, triangles, &mut self.packets[start..]);
-            let leaves = (start..self.packets.len()).map(|index| self.leaf(index)).collect();
+            let leaves = (start..self.packets.len())
+                .map(|index| self.leaf(index))
+                .collect();
             branches.extend(self.grouped(leaves, 1));
         }
         let top = self.grouped(branches, LANES);

@@ -23,19 +23,21 @@ pub(super) struct WaterBodies {
     tree: Tree,
     kinds: Vec<WaterKind>,
     pub(super) seas: Vec<Sea>,
-/// No water lies above this height, which settles most questions about a car.
+    /// No water lies above this height, which settles most questions about a car.
     #[serde(skip)]
     top: f32,
 }
 
 impl WaterBodies {
     /// The seas that `faces` belong to must be added before any query.
-pub(super) fn new(faces: Vec<(Triangle, WaterKind)>) -> Self {
+    pub(super) fn new(faces: Vec<(Triangle, WaterKind)>) -> Self {
         let (triangles, kinds): (Vec<_>, _) = faces.into_iter().unzip();
         let highest = triangles.iter().map(|triangle| triangle.bounds().max.y);
         Self {
             tree: Tree::new(&triangles),
-            kinds, seas: Vec::new(), top: highest.fold(f32::NEG_INFINITY, f32::max),
+            kinds,
+            seas: Vec::new(),
+            top: highest.fold(f32::NEG_INFINITY, f32::max),
         }
     }
 

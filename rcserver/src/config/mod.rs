@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow, ensure};
 use rccars_formats::catalog::TrackId;
 use rccars_formats::read_at_most;
-use rccars_net::{Fixture, Reach, Schedule, Settings, default_relays};
+use rccars_net::{Reach, Schedule, ScheduledRace, Settings, default_relays};
 use rccars_sim::MAX_PLAYERS;
 use serde::Deserialize;
 
@@ -150,7 +150,7 @@ impl Config {
     }
 
     /// The races that the flags name, or else those of the file, or else one on every track.
-    fn rotation(&self, flags: &Hosting, tracks: &[TrackId]) -> anyhow::Result<Vec<Fixture>> {
+    fn rotation(&self, flags: &Hosting, tracks: &[TrackId]) -> anyhow::Result<Vec<ScheduledRace>> {
         let race = |name: &str, laps: Option<Laps>| {
             let track = TrackId::new(name).filter(|track| tracks.contains(track));
             let track = track.with_context(|| {
@@ -161,7 +161,7 @@ impl Config {
                 )
             })?;
             let laps = flags.laps.unwrap_or(laps.unwrap_or(self.laps).0);
-            Ok(Fixture { track, laps })
+            Ok(ScheduledRace { track, laps })
         };
         if !flags.tracks.is_empty() {
             flags.tracks.iter().map(|name| race(name, None)).collect()
@@ -179,7 +179,7 @@ impl Config {
     }
 
     /// The room's settings for its `first` race.
-    fn settings(&self, first: &Fixture) -> Settings {
+    fn settings(&self, first: &ScheduledRace) -> Settings {
         let mut settings = Settings::new(&self.name, first.track.clone());
         settings.laps = first.laps;
         settings.opponents = self.opponents.0;

@@ -11,7 +11,7 @@ use std::time::Instant;
 use rccars_formats::catalog::{CarId, CarName, TrackSlot};
 use rccars_formats::{Install, Warnings};
 use rccars_net::{
-    Bot, Client, Credentials, DataState, Entry, Fixture, HostConfig, Lobby, Member, Schedule,
+    Bot, Client, Credentials, DataState, Entry, HostConfig, Lobby, Member, Schedule, ScheduledRace,
     Secret, Server, Settings, Stage, Text,
 };
 use rccars_physics::Upgrades;

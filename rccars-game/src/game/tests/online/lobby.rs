@@ -153,7 +153,7 @@ fn a_gamepad_alone_chats_votes_and_gets_through_the_last_race_of_a_server() {
     let server = server(&play, |config| {
         let mut schedule = Schedule::default();
         schedule.rotation = [1, 2]
-            .map(|laps| Fixture {
+            .map(|laps| ScheduledRace {
                 track: TrackSlot::FIRST.into(),
                 laps,
             })
