@@ -11,3 +11,9 @@ pub(crate) fn return_memory_at_once() {
     #[cfg(target_os = "linux")]
     mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
 }
+
+/// Returns the pages that the loading threads have left behind, which nothing else would look at.
+pub(crate) fn collect() {
+    #[cfg(target_os = "linux")]
+    mimalloc::collect(true);
+}

@@ -1,7 +1,7 @@
 //! Textures in the retail game's number and sizes.
 
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
-use rccars_formats::{AssetPath, Install, Result, Source};
+use rccars_formats::{AssetPath, Error, Install, Result, Source};
 
 use crate::generate::texture_path;
 use crate::kit::Color;
@@ -9,15 +9,19 @@ use crate::kit::noise::white;
 
 pub(super) const ALL_TEXTURES: usize = 1300;
 
-/// How many times as wide as the retail ones the built-in pictures are, by the start of their path.
-const OVERSIZED: [(&str, u32); 4] = [
-    ("language/english/smash", 3),
-    ("language/english/", 2),
-    ("textures.1/cockpit_", 2),
-    ("textures.1/split_", 2),
+/// The built-in pictures that are larger than the retail ones: the start of their path, how many times
+/// as wide they are, and the format that they are given.
+const OVERSIZED: [(&str, u32, PixelFormat); 7] = [
+    ("language/english/smash", 3, PixelFormat::ARGB8888),
+    ("language/english/", 2, PixelFormat::ARGB8888),
+    ("textures.1/cockpit_", 2, PixelFormat::ARGB8888),
+    ("textures.1/split_", 2, PixelFormat::ARGB8888),
+    ("textures.1/messagebox", 3, PixelFormat::ARGB8888),
+    ("textures.1/car_askin", 1, PixelFormat::RGB565),
+    ("textures.1/car_bskin", 1, PixelFormat::RGB565),
 ];
 
-/// `install` with its fonts and its cockpit at the retail size, and enough plain textures added to
+/// `install` with its fonts, cockpit and paints at the retail size, and enough plain textures added to
 /// make up the count.
 pub(crate) fn with_retail_textures(install: Install) -> Install {
     let present = install
@@ -33,11 +37,11 @@ pub(crate) fn with_retail_textures(install: Install) -> Install {
 /// The [`OVERSIZED`] pictures of an install, at the retail size.
 struct Shrunk(Install);
 
-fn oversize(path: &AssetPath) -> Option<u32> {
-    let (_, factor) = OVERSIZED
+fn oversize(path: &AssetPath) -> Option<(u32, PixelFormat)> {
+    let (_, factor, format) = OVERSIZED
         .iter()
-        .find(|(start, _)| path.key().starts_with(start))?;
-    (path.extension() == "csi").then_some(*factor)
+        .find(|(start, ..)| path.key().starts_with(start))?;
+    (path.extension() == "csi").then_some((*factor, *format))
 }
 
 impl Source for Shrunk {
@@ -50,12 +54,18 @@ impl Source for Shrunk {
     }
 
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
-        let factor = oversize(path).unwrap_or(1);
-        let large = self.0.parse(path.as_str(), Csi::parse)?.decode();
+        let (factor, format) = oversize(path).ok_or_else(|| Error::not_found(path))?;
+        let file = self.0.parse(path.as_str(), Csi::parse)?;
+        let mips = if file.level_count() > 1 {
+            Mips::Full
+        } else {
+            Mips::None
+        };
+        let large = file.decode();
         let small = Image::from_fn(large.width() / factor, large.height() / factor, |x, y| {
             large.pixel(x * factor, y * factor)
         });
-        Ok(Csi::encode(&small, PixelFormat::ARGB8888, Mips::None).to_bytes())
+        Ok(Csi::encode(&small, format, mips).to_bytes())
     }
 }
 

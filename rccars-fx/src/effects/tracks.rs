@@ -238,8 +238,8 @@ impl TyreTrack {
             let to = &self.points[index];
             let reach = to.distance - from.distance + HALF_WIDTH;
             if to.join != Join::Joined
-                || !context.sees(to.centre, reach)
                 || context.distance(to.centre) > RANGE
+                || !context.sees(to.centre, reach)
             {
                 continue;
             }

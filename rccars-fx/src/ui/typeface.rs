@@ -125,12 +125,17 @@ impl Typeface {
             installed: installed.filter(has_all).map(Atlas::new),
             ascii: Vec::new(),
         };
-        typeface.ascii = ('\0'..='~')
-            .map(|character| typeface.letter(character))
-            .collect();
-        // Rasterising the language's other letters now keeps that work out of a race's frames.
-        for &character in alphabet {
-            typeface.letter(character);
+        // The built-in font's pages are large, so they are left alone until a text needs one.
+        let ready = |character| match &typeface.installed {
+            Some(atlas) => atlas.letter(character, -face.overhang()),
+            None => typeface.letter(character),
+        };
+        typeface.ascii = ('\0'..='~').map(ready).collect();
+        // Rasterising what the language needs now keeps that work out of a race's frames.
+        if face != Face::Digits {
+            for &character in alphabet {
+                typeface.letter(character);
+            }
         }
         typeface
     }

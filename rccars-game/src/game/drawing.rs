@@ -73,8 +73,8 @@ impl Game {
         }
     }
 
-    /// Notes that the renderer has drawn the frame that was last filled.
-    pub(crate) fn frame_was_drawn(&mut self) {
+    /// Notes that the renderer has copied what the frame that was last filled preloads.
+    pub(crate) fn preloads_were_copied(&mut self) {
         if let Mode::Racing(session, _) | Mode::Watching(session) = &mut self.mode {
             session.drop_uploads();
         } else if let (Mode::Menu, Some(session)) = (&self.mode, &mut self.backdrop.session) {

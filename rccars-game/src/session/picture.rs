@@ -90,7 +90,7 @@ impl Session {
     }
 
     fn draw_world(&mut self, frame: &mut Frame) {
-        // A frame may be dropped, so every frame requests the preload until one has been drawn.
+        // A frame may be dropped, so every frame requests the preload until the renderer has taken one.
         if self.uploads.is_some() {
             self.presenter.preload(frame);
         }
@@ -99,7 +99,7 @@ impl Session {
         log_all(&self.presenter.take_warnings());
     }
 
-    /// Frees what the renderer has copied. Call it once a frame of this race has been drawn.
+    /// Frees what the renderer has copied. Call it once a frame of this race has been prepared.
     pub(crate) fn drop_uploads(&mut self) {
         self.uploads = None;
     }

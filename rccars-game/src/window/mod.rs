@@ -222,7 +222,7 @@ impl App {
         self.frame.begin(output.renderer.size());
         self.game.lock().draw(&mut self.frame);
         let handed_over = Instant::now();
-        let stats = match output.renderer.draw(&self.frame) {
+        let stats = match output.draw(&self.frame, &self.game) {
             Ok(stats) => stats,
             Err(RenderError::Memory { .. }) if self.game.lock().reduce_graphics_memory() => {
                 return Ok(());
@@ -230,9 +230,7 @@ impl App {
             Err(error) => return Err(error.into()),
         };
         self.was_frame_dropped = !stats.drawn;
-        if stats.drawn {
-            self.game.lock().frame_was_drawn();
-        }
+
         self.last_frame = Instant::now();
         self.quiet_since = Some(self.last_frame);
         if !self.game.lock().is_loading()

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use rccars_fx::draw::Frame;
 use rccars_fx::phrase;
-use rccars_render::{Renderer, Setup};
+use rccars_render::{FrameStats, Renderer, Setup};
 use winit::event_loop::ActiveEventLoop;
 use winit::monitor::MonitorHandle;
 use winit::window::{Fullscreen, Icon, Window};
@@ -15,6 +16,7 @@ use super::desktop::{self, Desktop};
 use super::ending::{self, SharedGame};
 use super::geometry::{self, Geometry, GeometryTracker};
 use super::wake_lock::WakeLock;
+use crate::allocator;
 use crate::state::Gpu;
 use crate::store::Display;
 
@@ -91,6 +93,20 @@ impl Output {
 
     pub(super) fn is_visible(&self) -> bool {
         self.is_shown && !self.is_occluded && !self.renderer.size().contains(&0)
+    }
+
+    /// Draws `frame`. What it preloads is uploaded and freed first, because a software driver needs
+    /// most memory while it draws a race's first frame.
+    pub(super) fn draw(
+        &mut self,
+        frame: &Frame,
+        game: &SharedGame,
+    ) -> rccars_render::Result<FrameStats> {
+        if !frame.preloads().is_empty() && self.renderer.prepare(frame)? {
+            game.lock().preloads_were_copied();
+            allocator::collect();
+        }
+        self.renderer.draw(frame)
     }
 
     /// Puts changed options into effect.

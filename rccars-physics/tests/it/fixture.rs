@@ -81,7 +81,7 @@ impl Rig {
     }
 
     pub(crate) fn run(&mut self, input: Input, seconds: f32) -> &mut Self {
-        for _ in (0..(seconds / TICK).round() as u32) {
+        for _ in 0..(seconds / TICK).round() as u32 {
             self.step(input);
         }
         self

@@ -18,13 +18,8 @@ impl Renderer {
         frame: &Frame,
         mut profiler: Option<&mut Profiler>,
     ) -> Result<FrameStats> {
-        if frame.size().contains(&0) || !self.fit_targets(frame.effects)? {
+        if !self.make_ready(frame)? {
             return Ok(FrameStats::default());
-        }
-        self.slots[self.next_slot].wait()?;
-        if !frame.preloads().is_empty() {
-            // The last race's copies go first, so that the two races need not fit in memory together.
-            self.assets.free_orphans()?;
         }
 
         // All that can run out of memory comes before the window's image is taken.
@@ -55,6 +50,33 @@ impl Renderer {
             stats.drawn = display.present(image)?;
         }
         Ok(stats)
+    }
+
+    /// Uploads all that `frame` needs and builds its pipelines, without drawing it. Returns false while
+    /// there is nothing to draw to.
+    ///
+    /// [`Self::draw`] does this by itself. Calling it first lets a program drop a race's
+    /// [`Uploads`](rccars_fx::draw::Uploads) before the driver compiles its shaders, which lowers the
+    /// peak of memory.
+    pub fn prepare(&mut self, frame: &Frame) -> Result<bool> {
+        let is_ready = self.make_ready(frame)?;
+        if is_ready {
+            self.plan(frame, None)?;
+        }
+        Ok(is_ready)
+    }
+
+    /// Fits the targets and waits for the next slot. Returns false while there is nothing to draw to.
+    fn make_ready(&mut self, frame: &Frame) -> Result<bool> {
+        if frame.size().contains(&0) || !self.fit_targets(frame.effects)? {
+            return Ok(false);
+        }
+        self.slots[self.next_slot].wait()?;
+        if !frame.preloads().is_empty() {
+            // The last race's copies go first, so that the two races need not fit in memory together.
+            self.assets.free_orphans()?;
+        }
+        Ok(true)
     }
 
     /// Fills the plan and the next slot's stream. Returns how many textures, meshes and pipelines it made.

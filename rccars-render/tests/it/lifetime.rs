@@ -196,6 +196,27 @@ fn a_race_looks_the_same_once_its_uploads_are_dropped() {
 }
 
 #[test]
+fn a_prepared_frame_is_drawn_without_its_uploads_and_loads_nothing() {
+    let install = rccars_demo::proving_ground();
+    let race = load_race(&install, "beach_1");
+    let [plain, prepared] = [false, true].map(|prepares| {
+        let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+        let mut studio = Studio::new(SIZE);
+        studio.frame.begin(SIZE);
+        presenter.preload(&mut studio.frame);
+        presenter.draw(&race, 1.0, &mut studio.frame);
+        if prepares {
+            assert!(studio.renderer.prepare(&studio.frame).unwrap());
+            drop(presenter.take_uploads());
+        }
+        let stats = studio.renderer.draw(&studio.frame).unwrap();
+        assert_eq!(stats.new_resources == 0, prepares);
+        studio.renderer.read_back().unwrap().pixels().to_vec()
+    });
+    assert!(plain == prepared);
+}
+
+#[test]
 fn each_quality_of_scene_is_preloaded_whole() {
     let install = rccars_demo::proving_ground();
     let race = load_race(&install, "beach_1");

@@ -43,9 +43,13 @@ impl Variant {
         let mut second_half = drive.frames.iter().skip_while(|frame| frame.time < halfway);
         let at_line = second_half.find(|frame| (position(frame) - line).norm() <= LINE_RADIUS);
         let line_time = at_line.map(|frame| frame.time);
+        // A parsed drive keeps a copy of its whole file for writing it again, and a race never does.
+        let mut lean = Drive::new(drive.car, drive.frames);
+        lean.upgrades = drive.upgrades;
+        lean.cycle_start = drive.cycle_start;
         Ok(Self {
             path,
-            drive,
+            drive: lean,
             line_time,
         })
     }
