@@ -2,12 +2,12 @@
 //!
 //! Arguments choose among `traffic`, `catch-up` and `soak`. `RACES` sets the length of the soak.
 
-use std::alloc::{GlobalAlloc, Layout, System};
+use std::alloc::System;
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use cap::Cap;
 use rccars_build::Mod;
 use rccars_build::generate::Generation;
 use rccars_formats::Install;
@@ -19,31 +19,9 @@ use tempfile::TempDir;
 const PLAYERS: usize = 8;
 const LONGEST_RACE: Duration = Duration::from_secs(3600);
 
-/// The bytes that the whole process has allocated and not freed.
-static HEAP_BYTES: AtomicI64 = AtomicI64::new(0);
-
-/// Keeps [`HEAP_BYTES`]. `allocation_counter` counts by thread, so to it the memory that a mod's
-/// compiler threads free would look like a leak.
-struct CountingAllocator;
-
+/// It counts the whole process, since mods are compiled and tracks loaded on several threads.
 #[global_allocator]
-static ALLOCATOR: CountingAllocator = CountingAllocator;
-
-#[allow(unsafe_code)]
-// SAFETY: Both methods pass their arguments on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for CountingAllocator {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        HEAP_BYTES.fetch_add(layout.size() as i64, Relaxed);
-        // SAFETY: The caller keeps the contract of `alloc`.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HEAP_BYTES.fetch_sub(layout.size() as i64, Relaxed);
-        // SAFETY: The caller keeps the contract of `dealloc`, and `System` has allocated `pointer`.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 /// A dedicated server that waits for all eight players.
 fn config(rotation: Vec<ScheduledRace>, seed: u64) -> HostConfig {
@@ -287,7 +265,7 @@ fn soak() {
     for number in 1..=races {
         soak.run_race(number);
         if number.is_multiple_of(Soak::CYCLE) {
-            let held = HEAP_BYTES.load(Relaxed);
+            let held = HEAP.allocated() as i64;
             let growth = held - *held_at_first.get_or_insert(held);
             println!(
                 "{number} races with one checksum each; the heap has {} kB ({:+} kB)",

@@ -5,5 +5,4 @@ mod checkpoints;
 mod digest;
 mod lineage;
 mod race;
-mod soak;
 mod world;

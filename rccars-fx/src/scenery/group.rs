@@ -73,8 +73,7 @@ impl Group {
     }
 
     pub(super) fn materials(&self, quality: Level) -> impl Iterator<Item = &Arc<Material>> {
-        let (usual, detailed) = self.materials.at(quality).unzip();
-        usual.into_iter().chain(detailed.flatten())
+        self.materials.to_preload(quality)
     }
 
     pub(super) fn draw(

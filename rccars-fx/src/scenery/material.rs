@@ -222,4 +222,15 @@ impl Materials {
             Level::High => Some((&self.lit, self.detailed.as_ref())),
         }
     }
+
+    /// The materials of `level`, and always the lit one: its lightmap is among the race's uploads,
+    /// which are gone by the time a player raises the level.
+    pub(super) fn to_preload(&self, level: Level) -> impl Iterator<Item = &Arc<Material>> {
+        let other = match level {
+            Level::Low => self.unlit.as_ref(),
+            Level::Medium => None,
+            Level::High => self.detailed.as_ref(),
+        };
+        [&self.lit].into_iter().chain(other)
+    }
 }

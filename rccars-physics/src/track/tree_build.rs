@@ -24,6 +24,7 @@ const PADDING: f32 = 2e-4;
 const RELATIVE_PADDING: f32 = 1e-6;
 /// So many triangles take long enough to order that a second thread pays.
 const THREAD_WORTHY: usize = 16_384;
+const MAX_THREADS: usize = 8;
 /// Mixes the bits of a fingerprint.
 const MIX: u64 = 0x9E37_79B9_7F4A_7C15;
 
@@ -65,7 +66,12 @@ impl Tree {
                 start + class.len().div_ceil(LANES),
                 Packet::new([None; LANES], &[]),
             );
-            pack(&mut class, triangles, &mut self.packets[start..]);
+            pack(
+                &mut class,
+                triangles,
+                &mut self.packets[start..],
+                MAX_THREADS,
+            );
             let leaves = (start..self.packets.len())
                 .map(|index| self.leaf(index))
                 .collect();
@@ -106,8 +112,8 @@ impl Tree {
 }
 
 /// Fills `packets` with `items`, in such an order that each aligned run of 4, 16, 64 and so on lies
-/// close together.
-fn pack(items: &mut [Item], triangles: &[Triangle], packets: &mut [Packet]) {
+/// close together. It uses no more than so many `threads`.
+fn pack(items: &mut [Item], triangles: &[Triangle], packets: &mut [Packet], threads: usize) {
     if packets.len() <= 1 {
         if let [packet] = packets {
             let ids = std::array::from_fn(|lane| items.get(lane).map(|item| item.id));
@@ -115,12 +121,12 @@ fn pack(items: &mut [Item], triangles: &[Triangle], packets: &mut [Packet]) {
         }
         return;
     }
-    let is_large = items.len() >= THREAD_WORTHY;
+    let is_shared = threads > 1 && items.len() >= THREAD_WORTHY;
     let (left, right) = halve(items);
     let (left_packets, right_packets) = packets.split_at_mut(left.len() / LANES);
-    let mut pack_left = || pack(left, triangles, left_packets);
-    let mut pack_right = || pack(right, triangles, right_packets);
-    if is_large {
+    let mut pack_left = || pack(left, triangles, left_packets, threads / 2);
+    let mut pack_right = || pack(right, triangles, right_packets, threads / 2);
+    if is_shared {
         join(pack_left, pack_right);
     } else {
         pack_left();

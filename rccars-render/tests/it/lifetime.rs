@@ -7,7 +7,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::Image;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Effects, Geometry, Level, Pass, Quad, Rect, Texture};
+use rccars_fx::draw::{Effects, Geometry, Level, Pass, Quad, Rect, Style, Texture};
 use rccars_physics::Upgrades;
 use rccars_render::{Error, Renderer, Section, Setup};
 use rccars_sim::{Command, Difficulty, Pedals, Race, RaceSetup, TickInput};
@@ -190,6 +190,29 @@ fn a_race_looks_the_same_once_its_uploads_are_dropped() {
         presenter.tick(&race);
         let second = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
         [first, second].map(|picture| picture.pixels().to_vec())
+    });
+    assert!(kept == dropped);
+    assert!(kept[0] != kept[1]);
+}
+
+#[test]
+fn no_picture_option_needs_uploads_that_the_lowest_ones_left_behind() {
+    let install = rccars_demo::test_install();
+    let race = load_race(&install, install.tracks()[0].name());
+    let [kept, dropped] = [false, true].map(|drops| {
+        let mut presenter = Presenter::load(&install, &race, "", &mut Warnings::new());
+        let mut studio = Studio::new([160, 90]);
+        presenter.options.style = Style::Original;
+        presenter.options.quality.scene = Level::Low;
+        let low = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+        if drops {
+            drop(presenter.take_uploads());
+        }
+        presenter.options.quality.scene = Level::High;
+        let high = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+        presenter.options.style = Style::Enhanced;
+        let enhanced = studio.shoot_frame(|frame| presenter.draw(&race, 1.0, frame));
+        [low, high, enhanced].map(|picture| picture.pixels().to_vec())
     });
     assert!(kept == dropped);
     assert!(kept[0] != kept[1]);

@@ -29,6 +29,8 @@ const SIGNATURE: &str = "CREAT Studio Scene Project 6.0";
 const REGISTRY_ENTRY: u16 = 0x9A00;
 const REGISTRY_NAME: u16 = 0x4803;
 const NODE: u16 = 0x9200;
+/// Halving the work so often makes eight threads at most, however large the file is.
+const MAX_SPLITS: u32 = 3;
 
 /// The node types that every scene declares, whether it uses them or not.
 #[rustfmt::skip]
@@ -122,6 +124,8 @@ struct NodeReader {
     layouts: Layouts,
     /// Where the first `COLL` node starts.
     first_grid: Option<usize>,
+    /// How often the work has been halved on the way to the nodes that are being read.
+    splits: u32,
 }
 
 impl NodeReader {
@@ -147,10 +151,15 @@ impl NodeReader {
 
     /// Reads siblings, and hands the later ones to another thread if both halves are large.
     fn read_all(&mut self, chunks: &[Chunk<'_>], depth: usize) -> Result<Vec<Node>> {
-        let Some((earlier, later)) = large_halves(chunks) else {
+        let halves = large_halves(chunks).filter(|_| self.splits < MAX_SPLITS);
+        let Some((earlier, later)) = halves else {
             return chunks.iter().map(|chunk| self.read(chunk, depth)).collect();
         };
-        let mut other = Self::default();
+        self.splits += 1;
+        let mut other = Self {
+            splits: self.splits,
+            ..Self::default()
+        };
         let (first, second) = thread::scope(|scope| {
             let second = scope.spawn(|| other.read_all(later, depth));
             let first = self.read_all(earlier, depth);
@@ -159,6 +168,7 @@ impl NodeReader {
                 second.join().unwrap_or_else(|panic| resume_unwind(panic)),
             )
         });
+        self.splits -= 1;
         self.first_grid = self.first_grid.or(other.first_grid);
         let mut nodes = first?;
         nodes.extend(second?);

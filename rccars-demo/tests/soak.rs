@@ -1,8 +1,13 @@
 //! An hour of random play, with restarts and changes of track and mode.
+//!
+//! Loading allocates on several threads, so the heap of the whole process is counted. That is why this
+//! test is a program of its own.
 
+use std::alloc::System;
 use std::fs;
 use std::path::Path;
 
+use cap::Cap;
 use oorandom::Rand32;
 use rccars_demo::Generation;
 use rccars_formats::catalog::{CarId, CarModel, TrackId};
@@ -18,6 +23,16 @@ const STINTS: u32 = 12;
 const STINT_SECONDS: u32 = 300;
 /// The stints on the starter mod's track and in its car: a split screen, and a race for one.
 const MODDED_STINTS: [u32; 2] = [9, 11];
+
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, usize::MAX);
+
+/// How many more bytes are allocated after `work` than before it.
+fn heap_growth(work: impl FnOnce()) -> usize {
+    let before = HEAP.allocated();
+    work();
+    HEAP.allocated().saturating_sub(before)
+}
 
 fn setup(track: &TrackId, stint: u32) -> RaceSetup {
     let mut setup = RaceSetup::new(track);
@@ -59,7 +74,7 @@ fn random_command(random: &mut Rand32) -> Option<Command> {
 fn play_stint(install: &Install, setup: &RaceSetup, random: &mut Rand32) {
     let mut race = Race::load(install, setup, &mut Warnings::new()).unwrap();
     let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
-    let growth = allocation_counter::measure(|| {
+    let growth = heap_growth(|| {
         for _ in 0..STINT_SECONDS {
             // Real driving between the random spells carries the car to every part of the track.
             let is_random = random.rand_range(0..3) == 0;
@@ -91,10 +106,7 @@ fn play_stint(install: &Install, setup: &RaceSetup, random: &mut Rand32) {
         .ghosts()
         .map(|ghost| size_of_val(&ghost.drive().frames[..]) + 256)
         .sum();
-    assert!(
-        growth.bytes_current <= ghost_laps as i64,
-        "{growth:?} in {setup:?}"
-    );
+    assert!(growth <= ghost_laps, "{growth} bytes in {setup:?}");
 }
 
 /// `game` with the starter mod, which is written into `folder`.
@@ -128,7 +140,7 @@ fn an_hour_of_random_play_breaks_nothing_and_keeps_no_memory() {
         }
         // The install keeps the files that it generates, so the first load does not count.
         Race::load(&install, &setup, &mut Warnings::new()).unwrap();
-        let kept = allocation_counter::measure(|| play_stint(&install, &setup, &mut random));
-        assert_eq!(kept.bytes_current, 0, "{setup:?}");
+        let kept = heap_growth(|| play_stint(&install, &setup, &mut random));
+        assert_eq!(kept, 0, "{setup:?}");
     }
 }
