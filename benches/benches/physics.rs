@@ -42,7 +42,7 @@ impl Pilot {
 
     /// Where to put a vehicle that has yet to start, or is lost.
     fn rescue(&mut self) -> Option<Placement> {
-        (self.ticks_on_leg > 400).then(|| {
+        (self.ticks_on_leg > 240).then(|| {
             let position = self.route[self.target];
             self.next_leg();
             Placement::facing(position, self.route[self.target] - position)
@@ -238,7 +238,8 @@ fn ticks(criterion: &mut Criterion, course: &Course) {
     // A tick returns the forward speed, to show that what is timed is a vehicle under way.
     let mut measure = |name: &str, tick: &mut dyn FnMut() -> f32| {
         let mean_speed = (0..3600).map(|_| tick()).sum::<f32>() / 3600.0;
-        assert!(mean_speed > 3.0, "{name} averages {mean_speed} m/s");
+        println!("{name} averages {mean_speed:.1} m/s");
+        assert!(mean_speed > 3.0, "{name} is not under way");
         group.bench_function(name, |bencher| bencher.iter(&mut *tick));
     };
     for (name, track, model) in [
