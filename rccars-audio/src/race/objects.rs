@@ -32,7 +32,10 @@ impl Objects {
         Self {
             figures: sounding_figures(world)
                 .map(|figure| {
-                    Channel::of_model(figure.object().model().node, loader.bank, loader.warnings)
+                    let channel = figure.object().sound_channel();
+                    channel
+                        .map(|channel| Channel::load(channel, loader.bank, loader.warnings))
+                        .unwrap_or_default()
                 })
                 .collect(),
             vehicles: traffic

@@ -165,7 +165,8 @@ fn a_prop_is_heard_when_a_car_hits_it() {
     let place = prop.position();
     let knock = prop
         .object()
-        .model()
+        .sound_channel()
+        .unwrap()
         .node
         .all::<Sound>()
         .next()

@@ -4,6 +4,10 @@ use super::model::own_nodes;
 use super::{Bounds, Model, Node, PlacedMesh, Scene, Triangle, Vec3};
 use crate::{Error, Result};
 
+/// Masks are merged in whole blocks of this many bytes, even where that runs into the next mask.
+/// Most then take one step, and the processor need not guess each one's length.
+const MASK_BLOCK: usize = 32;
+
 /// The data of a `COLL` node: a uniform grid with no geometry of its own.
 ///
 /// Each cell has a run of entries, and each entry names a mesh and has one bit for each of that
@@ -212,22 +216,22 @@ impl<'a> CollisionMesh<'a> {
         Ok(Self { grid, model, by_id })
     }
 
-    /// For each mesh of the model, the union of all its masks.
+    /// For each mesh of the model, the union of all its masks. Bits beyond its faces mean nothing.
     fn unions(&self) -> Vec<Vec<u8>> {
         let meshes = &self.model.meshes;
-        let mask_of = |mesh: &Option<usize>| {
-            vec![0; mesh.map_or(0, |index| meshes[index].mesh.faces.len().div_ceil(8))]
+        let length_of = |mesh: &Option<usize>| {
+            mesh.map_or(0, |index| meshes[index].mesh.faces.len().div_ceil(8))
         };
-        let mut by_id = Vec::from_iter(self.by_id.iter().map(mask_of));
+        let empty_union = |length: usize| (length, vec![0; length.next_multiple_of(MASK_BLOCK)]);
+        let mut by_id = Vec::from_iter(self.by_id.iter().map(length_of).map(empty_union));
         let mut masks = &self.grid.masks[..];
         for &id in &self.grid.mesh_ids {
-            let union = &mut by_id[usize::from(id)];
-            let mask;
-            (mask, masks) = masks.split_at(union.len());
-            merge_masks(union, mask);
+            let (length, union) = &mut by_id[usize::from(id)];
+            merge_masks(union, masks);
+            masks = &masks[*length..];
         }
         let mut unions = vec![Vec::new(); meshes.len()];
-        for (mesh, union) in self.by_id.iter().zip(by_id) {
+        for (mesh, (_, union)) in self.by_id.iter().zip(by_id) {
             if let Some(index) = *mesh {
                 unions[index] = union;
             }
@@ -266,21 +270,19 @@ impl<'a> CollisionMesh<'a> {
     }
 }
 
-/// Sets the bits of `mask` in `union`, which is as long. Masks are short, so words beat both bytes
-/// and the compiler's vectors.
-fn merge_masks(union: &mut [u8], mask: &[u8]) {
-    let merge = |all: &mut [u8; 8], word: &[u8; 8]| {
-        *all = (u64::from_ne_bytes(*all) | u64::from_ne_bytes(*word)).to_ne_bytes();
-    };
-    for (all, word) in union.as_chunks_mut().0.iter_mut().zip(mask.as_chunks().0) {
-        merge(all, word);
-    }
-    if let (Some(all), Some(word)) = (union.last_chunk_mut(), mask.last_chunk()) {
-        merge(all, word);
-    } else {
+/// Sets the bits in `union` that are set in as many bytes of `masks`.
+fn merge_masks(union: &mut [u8], masks: &[u8]) {
+    let merge = |union: &mut [u8], mask: &[u8]| {
         for (all, byte) in union.iter_mut().zip(mask) {
             *all |= byte;
         }
+    };
+    if masks.len() < union.len() {
+        return merge(union, masks);
+    }
+    let blocks = union.as_chunks_mut::<MASK_BLOCK>().0.iter_mut();
+    for (all, block) in blocks.zip(masks.as_chunks::<MASK_BLOCK>().0) {
+        merge(all, block);
     }
 }
 

@@ -1,5 +1,7 @@
 //! Geometry: meshes, their faces and texture layers.
 
+use smallvec::SmallVec;
+
 use super::codec::Layout;
 use super::transform::{normalise, triangle_normal};
 use super::{Bounds, Corners, FourCc, Matrix, Transform, Vec3};
@@ -144,7 +146,7 @@ pub struct Face {
     /// The word in chunk 0x3022, whose meaning is unknown.
     pub unknown: Option<u32>,
     /// The textures. A face without a [`Role::BASE`] layer is invisible, but may collide.
-    pub layers: Vec<Layer>,
+    pub layers: Layers,
     pub(super) layout: Layout,
 }
 
@@ -157,7 +159,7 @@ impl Face {
             material: Some(0),
             normal: Some(normal),
             unknown: Some(0),
-            layers,
+            layers: layers.into(),
             ..Self::default()
         }
     }
@@ -174,6 +176,9 @@ impl Face {
         self.layer(Role::MASK).is_some() && self.layer(Role::SECOND_BASE).is_none()
     }
 }
+
+/// The textures of a face, with the methods of a `Vec`. The usual two need no allocation.
+pub type Layers = SmallVec<[Layer; 2]>;
 
 /// One texture of a face.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -57,7 +57,7 @@ pub use collision::{CollisionEntry, CollisionGrid, CollisionMesh};
 pub use corners::Corners;
 pub use four_cc::FourCc;
 pub use grid_builder::GridShape;
-pub use mesh::{Face, Influences, Layer, Mesh, Role, Triangle, Uv};
+pub use mesh::{Face, Influences, Layer, Layers, Mesh, Role, Triangle, Uv};
 pub use model::{Model, PlacedMesh, finest_levels};
 pub use node::{Node, NodeData, NodeKind, Property};
 pub use objects::{Instance, Script, Sound, SoundChannel, Volume};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -57,7 +57,7 @@ impl Vertex {
 }
 
 /// What a [`Mesh`] is made of.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MeshData {
     /// The corners.
@@ -83,9 +83,10 @@ impl Mesh {
         Self::owned_by(None, name, vertices, indices)
     }
 
-    /// Like [`new`](Self::new), but if there is an `owner` the data lasts only as long as that.
+    /// Like [`new`](Self::new), but if there is an `owner` the data lasts only as long as that,
+    /// and an equal mesh that it has is returned instead. So cars that differ only in paint share one.
     pub(crate) fn owned_by(
-        owner: Option<&mut Uploads>,
+        mut owner: Option<&mut Uploads>,
         name: &str,
         vertices: Vec<Vertex>,
         indices: Vec<u32>,
@@ -94,11 +95,23 @@ impl Mesh {
             .iter()
             .all(|&index| (index as usize) < vertices.len());
         assert!(in_range, "mesh {name}: an index names no vertex");
-        Arc::new(Self {
+        let data = MeshData { vertices, indices };
+        let known = owner.iter().flat_map(|owner| &owner.meshes);
+        let is_equal =
+            |mesh: &Arc<Self>| mesh.name == name && mesh.data().as_deref() == Some(&data);
+        if let Some(equal) = known.filter_map(Weak::upgrade).find(is_equal) {
+            return equal;
+        }
+
+        let mesh = Arc::new(Self {
             name: name.to_owned(),
-            index_count: indices.len() as u32,
-            data: Payload::new(MeshData { vertices, indices }, owner),
-        })
+            index_count: data.indices.len() as u32,
+            data: Payload::new(data, owner.as_deref_mut()),
+        });
+        if let Some(owner) = owner {
+            owner.meshes.push(Arc::downgrade(&mesh));
+        }
+        mesh
     }
 
     /// The name used in logs and graphics debuggers.

@@ -3,15 +3,22 @@
 use std::any::Any;
 use std::sync::{Arc, Weak};
 
+use super::Mesh;
+
 /// Owns the vertices of a race's meshes and the texels of its scenes' own pictures, which the meshes
 /// and textures only borrow. Dropping it frees them, so keep it until a renderer has its copies.
 #[derive(Clone, Debug, Default)]
 #[must_use = "dropping it frees what a renderer has yet to copy"]
-pub struct Uploads(Vec<Arc<dyn Any + Send + Sync>>);
+pub struct Uploads {
+    payloads: Vec<Arc<dyn Any + Send + Sync>>,
+    /// The meshes that borrow from it, so that equal ones can be shared.
+    pub(super) meshes: Vec<Weak<Mesh>>,
+}
 
 impl Uploads {
     pub(crate) fn append(&mut self, mut other: Self) {
-        self.0.append(&mut other.0);
+        self.payloads.append(&mut other.payloads);
+        self.meshes.append(&mut other.meshes);
     }
 }
 
@@ -30,7 +37,7 @@ impl<T: Send + Sync + 'static> Payload<T> {
             return Self::Owned(value);
         };
         let borrowed = Self::Borrowed(Arc::downgrade(&value));
-        owner.0.push(value);
+        owner.payloads.push(value);
         borrowed
     }
 

@@ -29,7 +29,8 @@ const PROBE_LENGTH: f32 = 2.0;
 /// What is kept from tick to tick to draw one figure.
 #[derive(Debug)]
 struct Shown {
-    model: Arc<ObjectModel>,
+    /// `None` if its scene could not be read.
+    model: Option<Arc<ObjectModel>>,
     brightness: f32,
     /// The brightness of the ground where it was last probed, and that place.
     target: f32,
@@ -56,11 +57,14 @@ impl Objects {
         let world = race.world();
         let traffic = world.traffic();
         let mut models = ObjectModels::default();
-        let shown = with_vehicles(world).map(|(figure, vehicle)| Shown {
-            model: models.of(figure.object(), vehicle.map_or(&[], Vehicle::lamps), loader),
-            brightness: 1.0,
-            target: 1.0,
-            probed_at: None,
+        let shown = with_vehicles(world).map(|(figure, vehicle)| {
+            let model = models.of(figure.object(), vehicle.map_or(&[], Vehicle::lamps), loader);
+            Shown {
+                model: loader.warnings.or_warn(model, "its objects are not drawn"),
+                brightness: 1.0,
+                target: 1.0,
+                probed_at: None,
+            }
         });
         let shown = shown.collect();
         let has = |kind| world.figures().any(|figure| figure.object().kind() == kind);
@@ -175,8 +179,8 @@ impl Objects {
     }
 
     pub(crate) fn preload(&self, frame: &mut Frame) {
-        for shown in &self.shown {
-            shown.model.preload(frame);
+        for model in self.shown.iter().flat_map(|shown| &shown.model) {
+            model.preload(frame);
         }
         let materials = [
             self.wheel_shadow.as_ref(),
@@ -198,13 +202,16 @@ impl Objects {
         is_shaded: bool,
     ) {
         for (shown, (figure, vehicle)) in self.shown.iter().zip(with_vehicles(race.world())) {
-            if figure.is_visible() && vehicle.is_none_or(|vehicle| is_in_range(context, vehicle)) {
+            if let Some(model) = &shown.model
+                && figure.is_visible()
+                && vehicle.is_none_or(|vehicle| is_in_range(context, vehicle))
+            {
                 let brightness = if is_shaded && context.quality.scene >= Level::High {
                     shown.brightness
                 } else {
                     1.0
                 };
-                shown.model.draw(
+                model.draw(
                     view,
                     context,
                     figure,

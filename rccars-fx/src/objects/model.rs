@@ -1,9 +1,11 @@
 //! The model of a prop, a character or a road car.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use nalgebra::Matrix4;
-use rccars_formats::scene::{Matrix, Scene};
+use rccars_formats::Result;
+use rccars_formats::scene::{self, Matrix, Scene};
 use rccars_sim::world::{Figure, Kind, Object};
 
 use crate::draw::{self, Frame, Level, Light, Pass, View};
@@ -25,10 +27,15 @@ pub(super) struct ObjectModel {
 }
 
 impl ObjectModel {
-    fn load(object: &Object, lamp_nodes: &[usize], loader: &mut Loader<'_>) -> Self {
-        let source = object.model();
-        let mut body = ModelBuilder::new(object.scene());
-        let mut lamps = ModelBuilder::new(object.scene());
+    fn load(
+        object: &Object,
+        scene: &Scene,
+        source: &scene::Model<'_>,
+        lamp_nodes: &[usize],
+        loader: &mut Loader<'_>,
+    ) -> Self {
+        let mut body = ModelBuilder::new(scene);
+        let mut lamps = ModelBuilder::new(scene);
         for (index, mesh) in source
             .meshes
             .iter()
@@ -40,7 +47,7 @@ impl ObjectModel {
             if object.kind() == Kind::Prop {
                 builder.add_rigid(mesh, 0, MeshFinish::of(mesh));
             } else {
-                builder.add_posable(&source, object.skeleton(), index, MeshFinish::of(mesh));
+                builder.add_posable(source, object.skeleton(), index, MeshFinish::of(mesh));
             }
         }
         let swap = |declared: &str| {
@@ -114,13 +121,16 @@ impl ObjectModel {
     }
 }
 
-/// What identifies a model: its scene, its name there, and the textures that the object shows on
-/// it.
-type Key = (*const Scene, String, Vec<String>);
+/// What identifies a model: its scene's path, its name there, and the textures that the object shows
+/// on it.
+type Key = (String, String, Vec<String>);
 
-/// Lets objects that look alike share their model.
+/// Reads each scene once, and lets objects that look alike share their model.
 #[derive(Default)]
-pub(super) struct ObjectModels(Vec<(Key, Arc<ObjectModel>)>);
+pub(super) struct ObjectModels {
+    scenes: BTreeMap<String, Result<Scene>>,
+    models: BTreeMap<Key, Arc<ObjectModel>>,
+}
 
 impl ObjectModels {
     pub(super) fn of(
@@ -128,22 +138,18 @@ impl ObjectModels {
         object: &Object,
         lamps: &[usize],
         loader: &mut Loader<'_>,
-    ) -> Arc<ObjectModel> {
-        let worn = object
-            .model()
+    ) -> Result<Arc<ObjectModel>> {
+        let path = object.scene_path();
+        let read = || loader.install.parse(&path, Scene::parse);
+        let scene = self.scenes.entry(path.clone()).or_insert_with(read);
+        let scene = scene.as_ref().map_err(Clone::clone)?;
+        let source = object.model_in(scene)?;
+        let worn = source
             .textures()
             .map(|texture| object.texture_name(texture.name()).to_owned())
             .collect();
-        let key = (
-            Arc::as_ptr(object.scene()),
-            object.model_name().to_owned(),
-            worn,
-        );
-        if let Some((_, model)) = self.0.iter().find(|(known, _)| *known == key) {
-            return Arc::clone(model);
-        }
-        let model = Arc::new(ObjectModel::load(object, lamps, loader));
-        self.0.push((key, Arc::clone(&model)));
-        model
+        let load = || Arc::new(ObjectModel::load(object, scene, &source, lamps, loader));
+        let key = (path, object.model_name().to_owned(), worn);
+        Ok(Arc::clone(self.models.entry(key).or_insert_with(load)))
     }
 }

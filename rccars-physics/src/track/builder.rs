@@ -114,6 +114,13 @@ impl TrackBuilder {
         self.sources.reserve(faces);
     }
 
+    /// Takes over the faces that were added to `other`.
+    pub(super) fn append_faces(&mut self, other: &mut Self) {
+        self.triangles.append(&mut other.triangles);
+        self.sources.append(&mut other.sources);
+        self.decals.append(&mut other.decals);
+    }
+
     /// Adds a face of a scene, which must be [usable](is_usable).
     #[inline]
     pub(super) fn add_face(&mut self, triangle: Triangle, source: SourceFace, is_decal: bool) {

@@ -47,28 +47,33 @@ impl Track {
 
         let meshes = &collision.model.meshes;
         let (listed, water_map) = join(
-            || collision.faces(),
+            || Vec::from_iter(collision.faces()),
             || WaterMap::new(install, name, meshes),
         );
         let groups = water_map.seas().iter();
         let waves = Vec::from_iter(groups.map(|sea| Waves::load(install, &sea.settings, warnings)));
-        let index_faces = || {
-            let Faces {
-                builder,
-                water,
-                left_out,
-            } = Faces::sort(listed, meshes, &water_map, &waves);
-            if left_out > 0 {
-                warnings.warn(format!(
-                    "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
-                ));
-            }
-            let builder = with_reset_volumes(builder.bounds(bounds), name, scene, warnings);
-            let (ground, water) = join(|| builder.build(), || WaterBodies::new(water));
-            Track { water, ..ground }
+        let sort = |listed| Faces::sort(listed, meshes, &water_map, &waves);
+        let (earlier, later) = listed.split_at(listed.len() / 2);
+        let (earlier, later) = join(|| sort(earlier), || sort(later));
+        let Faces {
+            builder,
+            water,
+            left_out,
+        } = earlier.followed_by(later);
+        if left_out > 0 {
+            warnings.warn(format!(
+                "{file}: {left_out} faces lie over {MAX_COORDINATE} m away; they do not collide"
+            ));
+        }
+
+        let builder = with_reset_volumes(builder.bounds(bounds), name, scene, warnings);
+        let index_water = || {
+            let mut water = WaterBodies::new(water);
+            water.seas = seas(scene, meshes, &water_map, &waves);
+            water
         };
-        let (mut track, seas) = join(index_faces, || seas(scene, meshes, &water_map, &waves));
-        track.water.seas = seas;
+        let (ground, water) = join(|| builder.build(), index_water);
+        let track = Track { water, ..ground };
         if track.triangles().is_empty() {
             return Err(invalid("the collision grid lists no solid face"));
         }
@@ -116,18 +121,17 @@ struct Faces {
 impl Faces {
     /// `listed` holds the places of a mesh and of a face in it.
     fn sort(
-        listed: impl Iterator<Item = (usize, usize)>,
+        listed: &[(usize, usize)],
         meshes: &[PlacedMesh<'_>],
         water_map: &WaterMap<'_>,
         waves: &[Waves],
     ) -> Self {
         let mut faces = Self::default();
-        faces
-            .builder
-            .reserve(meshes.iter().map(|mesh| mesh.mesh.faces.len()).sum());
+        // There is room for the other half to follow.
+        faces.builder.reserve(2 * listed.len());
         // A face's kind follows from its mesh and its layers, which long runs of faces share.
         let mut last = None;
-        for (index, number) in listed {
+        for &(index, number) in listed {
             let mesh = &meshes[index];
             let face = &mesh.mesh.faces[number];
             let texture = face.layer(Role::BASE).map(|layer| layer.texture);
@@ -146,6 +150,13 @@ impl Faces {
             }
         }
         faces
+    }
+
+    fn followed_by(mut self, mut later: Self) -> Self {
+        self.builder.append_faces(&mut later.builder);
+        self.water.append(&mut later.water);
+        self.left_out += later.left_out;
+        self
     }
 
     #[inline]

@@ -1,12 +1,14 @@
 //! Turning the instances of a track's scene into objects.
 
+use std::sync::Arc;
+
 use rccars_formats::scene::{Instance, Matrix, Scene, Typed};
 use rccars_formats::{Error, Install, Result, Warnings};
 use rccars_physics::{Track, Vec3};
 
 use super::characters::{self, Character, MAX_CHARACTERS};
 use super::gunfire::Gunfire;
-use super::models::ModelCache;
+use super::models::{LoadedModel, ModelCache};
 use super::object::{Kind, Object};
 use super::props::{MAX_PROPS, PlacedProp};
 use super::spawn::Spawn;
@@ -101,12 +103,17 @@ impl Loader<'_> {
         warnings: &mut Warnings,
     ) -> Result<(), (Omission, Error)> {
         let unusable = |error| (Omission::Unusable, error);
-        let object = self.object(instance)?;
+        let source = self
+            .models
+            .find(&instance)
+            .map_err(|error| (Omission::MissingModel, error))?;
+        let object = object_of(instance, &source).map_err(unusable)?;
         let spawn = Spawn {
             install: self.install,
             track_name: self.name,
             track: self.track,
             node: instance.node,
+            source: &source,
             object,
             warnings,
         };
@@ -155,50 +162,44 @@ impl Loader<'_> {
         }
         Ok(())
     }
+}
 
-    fn object(&mut self, instance: Typed<Instance>) -> Result<Object, (Omission, Error)> {
-        let unusable = |problem: &str| (Omission::Unusable, Error::invalid(problem));
-        let source = self
-            .models
-            .find(&instance)
-            .map_err(|error| (Omission::MissingModel, error))?;
-        let kind = match source.scene_name.as_str() {
-            "stone" => Some(Kind::Prop),
-            // An added track has its own props in this folder.
-            scene if scene.starts_with("props/") => Some(Kind::Prop),
-            "people" | "aichars" => characters::kind_of(&source.name),
-            "roadcar" => Some(Kind::RoadCar),
-            _ => None,
-        };
-        let kind = kind.ok_or_else(|| {
-            unusable(&format!(
-                "the game has no behaviour for the model `{}`",
-                source.name
-            ))
-        })?;
-        let transform = &instance.node.transform;
-        if ![transform.position, transform.rotation, transform.scale]
-            .iter()
-            .all(|&part| is_sane(&part.into()))
-        {
-            return Err(unusable("its transform is out of range"));
-        }
-        if source.skeleton.bones().is_empty() {
-            return Err(unusable(&format!(
-                "the model `{}` has no mesh",
-                source.name
-            )));
-        }
-        Ok(Object {
-            name: instance.name().into(),
-            kind,
-            authored_at: Vec3::from(transform.position),
-            base: Matrix::IDENTITY,
-            is_drawn: source.drawn_meshes(),
-            swaps: Vec::new(),
-            source,
-        })
+fn object_of(instance: Typed<Instance>, source: &LoadedModel) -> Result<Object> {
+    let name = &source.info.name;
+    let kind = match source.info.scene_name.as_str() {
+        "stone" => Some(Kind::Prop),
+        // An added track has its own props in this folder.
+        scene if scene.starts_with("props/") => Some(Kind::Prop),
+        "people" | "aichars" => characters::kind_of(name),
+        "roadcar" => Some(Kind::RoadCar),
+        _ => None,
+    };
+    let kind = kind.ok_or_else(|| {
+        Error::invalid(format_args!(
+            "the game has no behaviour for the model `{name}`"
+        ))
+    })?;
+    let transform = &instance.node.transform;
+    if ![transform.position, transform.rotation, transform.scale]
+        .iter()
+        .all(|&part| is_sane(&part.into()))
+    {
+        return Err(Error::invalid("its transform is out of range"));
     }
+    if source.info.skeleton.bones().is_empty() {
+        return Err(Error::invalid(format_args!(
+            "the model `{name}` has no mesh"
+        )));
+    }
+    Ok(Object {
+        name: instance.name().into(),
+        kind,
+        model: Arc::clone(&source.info),
+        authored_at: Vec3::from(transform.position),
+        base: Matrix::IDENTITY,
+        is_drawn: source.drawn_meshes(),
+        swaps: Vec::new(),
+    })
 }
 
 fn check_room(count: usize, limit: usize, what: &str) -> Result<(), (Omission, Error)> {

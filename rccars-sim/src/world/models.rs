@@ -3,25 +3,33 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rccars_formats::scene::{Instance, Mesh, Model, Scene, Skeleton};
+use rccars_formats::scene::{Instance, Mesh, Model, Node, Scene, Skeleton, SoundChannel};
 use rccars_formats::{Error, Install, Result};
 
 use crate::digest::Shared;
 
-/// A model with the scene that it lives in.
+/// What a race keeps of a model. Its geometry is left in the file, because the models' scenes take
+/// more memory than all the rest of a race.
 #[derive(Debug)]
-pub(super) struct LoadedModel {
+pub(super) struct ModelInfo {
     pub(super) name: String,
     /// In lower case and without its extension.
     pub(super) scene_name: String,
-    pub(super) scene: Arc<Scene>,
     pub(super) skeleton: Shared<Skeleton>,
+    pub(super) sound_channel: Option<Node>,
+}
+
+/// A model with the scene that it lives in, while objects are made of it.
+#[derive(Debug, Clone)]
+pub(super) struct LoadedModel {
+    pub(super) info: Arc<ModelInfo>,
+    pub(super) scene: Arc<Scene>,
 }
 
 impl LoadedModel {
     pub(super) fn model(&self) -> Model<'_> {
         self.scene
-            .model(&self.name)
+            .model(&self.info.name)
             .expect("the model was found in this scene")
     }
 
@@ -44,7 +52,7 @@ impl LoadedModel {
 pub(super) struct ModelCache<'a> {
     install: &'a Install,
     scenes: BTreeMap<String, Result<Arc<Scene>>>,
-    models: Vec<Arc<LoadedModel>>,
+    models: Vec<LoadedModel>,
 }
 
 impl<'a> ModelCache<'a> {
@@ -56,7 +64,7 @@ impl<'a> ModelCache<'a> {
         }
     }
 
-    pub(super) fn find(&mut self, instance: &Instance) -> Result<Arc<LoadedModel>> {
+    pub(super) fn find(&mut self, instance: &Instance) -> Result<LoadedModel> {
         let mut unreadable = Vec::new();
         for scene_name in instance.scenes() {
             match self.find_in(scene_name, &instance.model) {
@@ -73,17 +81,17 @@ impl<'a> ModelCache<'a> {
         )))
     }
 
-    fn find_in(&mut self, scene_name: &str, name: &str) -> Result<Option<Arc<LoadedModel>>> {
+    fn find_in(&mut self, scene_name: &str, name: &str) -> Result<Option<LoadedModel>> {
         let key = scene_name.to_ascii_lowercase();
         let mut known = self.models.iter();
-        if let Some(model) =
-            known.find(|model| model.scene_name == key && model.name.eq_ignore_ascii_case(name))
-        {
+        if let Some(model) = known.find(|model| {
+            model.info.scene_name == key && model.info.name.eq_ignore_ascii_case(name)
+        }) {
             return Ok(Some(model.clone()));
         }
         let read = || {
             self.install
-                .parse(&format!("RCCarsDB/{scene_name}.sb"), Scene::parse)
+                .parse(&scene_path(scene_name), Scene::parse)
                 .map(Arc::new)
         };
         let scene = self
@@ -94,15 +102,19 @@ impl<'a> ModelCache<'a> {
         let Some(model) = scene.model(name) else {
             return Ok(None);
         };
-        let name = model.name().into();
-        let skeleton = Shared::new(Skeleton::new(&model));
-        let model = Arc::new(LoadedModel {
-            name,
+        let sound_channel = model.node.all::<SoundChannel>().next();
+        let info = Arc::new(ModelInfo {
+            name: model.name().into(),
             scene_name: key,
-            scene,
-            skeleton,
+            skeleton: Shared::new(Skeleton::new(&model)),
+            sound_channel: sound_channel.map(|channel| channel.node.clone()),
         });
+        let model = LoadedModel { info, scene };
         self.models.push(model.clone());
         Ok(Some(model))
     }
+}
+
+pub(super) fn scene_path(scene_name: &str) -> String {
+    format!("RCCarsDB/{scene_name}.sb")
 }

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rccars_formats::scene::{Matrix, Model, Scene, Skeleton};
+use rccars_formats::scene::{Matrix, Model, Scene, Skeleton, SoundChannel, Typed};
+use rccars_formats::{Error, Result};
 use rccars_physics::{Bounds, Vec3};
 
-use super::models::LoadedModel;
+use super::models::{ModelInfo, scene_path};
 
 /// What an object is, which decides how it behaves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -62,7 +63,7 @@ impl fmt::Display for Kind {
 pub struct Object {
     pub(super) name: String,
     pub(super) kind: Kind,
-    pub(super) source: Arc<LoadedModel>,
+    pub(super) model: Arc<ModelInfo>,
     pub(super) authored_at: Vec3,
     /// From the model's space to the object's.
     pub(super) base: Matrix,
@@ -76,7 +77,7 @@ pub struct Object {
 impl serde::Serialize for Object {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let has_solid_bones = matches!(self.kind, Kind::Person | Kind::Guard | Kind::Dog);
-        let bones = has_solid_bones.then(|| (self.base, &self.source.skeleton));
+        let bones = has_solid_bones.then(|| (self.base, &self.model.skeleton));
         (self.kind, bones).serialize(serializer)
     }
 }
@@ -100,22 +101,40 @@ impl Object {
 
     /// The name of its model.
     pub fn model_name(&self) -> &str {
-        &self.source.name
+        &self.model.name
     }
 
-    /// The scene that holds its model. Objects share these.
-    pub fn scene(&self) -> &Arc<Scene> {
-        &self.source.scene
+    /// The path of the scene that holds its model. A race does not keep that scene.
+    pub fn scene_path(&self) -> String {
+        scene_path(&self.model.scene_name)
     }
 
-    /// Its model. Each call computes the meshes' transforms, so call it only while loading.
-    pub fn model(&self) -> Model<'_> {
-        self.source.model()
+    /// Its model in the scene at [`scene_path`](Self::scene_path).
+    ///
+    /// # Errors
+    /// If the file has changed since the race was loaded, so that the model no longer fits the
+    /// [`skeleton`](Self::skeleton).
+    pub fn model_in<'a>(&self, scene: &'a Scene) -> Result<Model<'a>> {
+        let name = self.model_name();
+        scene
+            .model(name)
+            .filter(|model| model.meshes.len() == self.is_drawn.len())
+            .ok_or_else(|| {
+                Error::invalid(format_args!(
+                    "the model `{name}` has changed since the race was loaded"
+                ))
+                .in_file(self.scene_path())
+            })
+    }
+
+    /// The first sound channel inside its model.
+    pub fn sound_channel(&self) -> Option<Typed<'_, SoundChannel>> {
+        Typed::new(self.model.sound_channel.as_ref()?)
     }
 
     /// The bones and sequences of its model.
     pub fn skeleton(&self) -> &Skeleton {
-        &self.source.skeleton
+        &self.model.skeleton
     }
 
     /// Whether the model's mesh with that number is drawn: simplified copies and proxies are not.
@@ -133,14 +152,13 @@ impl Object {
         swap.map_or(declared, |(_, new)| new)
     }
 
-    /// The box around all that is drawn, in the saved pose and the object's own axes. It visits
-    /// every face.
-    pub fn bounds(&self) -> Bounds {
+    /// The box around all that is drawn of its [`model`](Self::model_in), in the saved pose and the
+    /// object's own axes. It visits every face.
+    pub fn bounds(&self, model: &Model<'_>) -> Bounds {
         let mut pose = Vec::new();
         self.skeleton().pose(None, 0.0, &mut pose);
         let mut bounds = Bounds::EMPTY;
-        for (bone, placed) in self
-            .model()
+        for (bone, placed) in model
             .meshes
             .iter()
             .enumerate()
@@ -167,10 +185,8 @@ impl Object {
     }
 
     /// Replaces each declared texture for whose name, in lower case, `rule` has a replacement.
-    pub(super) fn swap_textures(&mut self, rule: impl Fn(&str) -> Option<String>) {
-        let names = self
-            .source
-            .scene
+    pub(super) fn swap_textures(&mut self, scene: &Scene, rule: impl Fn(&str) -> Option<String>) {
+        let names = scene
             .textures()
             .map(|texture| texture.name().to_ascii_lowercase());
         self.swaps = names

@@ -38,21 +38,27 @@ pub struct PlacedProp {
 
 impl PlacedProp {
     pub(super) fn load(mut spawn: Spawn) -> Result<Self> {
-        let source = spawn.object.source.clone();
+        let source = spawn.source;
         let model = source.model();
         // The instance gives the position of the root mesh, so the root's own position in the
         // models' scene is removed.
         spawn.object.base =
             Transform::at(model.meshes[0].world.position().map(|part| -part)).matrix();
-        let size = spawn.object.bounds().size();
+        let size = spawn.object.bounds(&model).size();
         if !is_sane(&size) {
             return Err(Error::invalid(format_args!(
                 "the model `{}` has nothing to draw",
-                source.name
+                source.info.name
             )));
         }
         let script = spawn.script_of(model.node);
-        let params = PropParams::load(spawn.install, &source.name, &script, size, spawn.warnings);
+        let params = PropParams::load(
+            spawn.install,
+            &source.info.name,
+            &script,
+            size,
+            spawn.warnings,
+        );
 
         let Spawn {
             node,

@@ -108,11 +108,12 @@ pub(super) struct Mount {
 impl Rig {
     /// Measures the model, and fits the object to it: its axes, hidden proxies and paint.
     pub(super) fn load(spawn: &mut Spawn) -> Result<Self> {
-        let source = spawn.object.source.clone();
+        let source = spawn.source;
         let model = source.model();
-        let unusable =
-            |problem: &str| Error::invalid(format_args!("the model `{}` {problem}", source.name));
-        let layout = match source.name.to_ascii_lowercase().as_str() {
+        let unusable = |problem: &str| {
+            Error::invalid(format_args!("the model `{}` {problem}", source.info.name))
+        };
+        let layout = match source.info.name.to_ascii_lowercase().as_str() {
             "truck" | "trailer" => &TRUCK,
             "hammer" => &HAMMER,
             "btr" => &BTR,
@@ -166,7 +167,7 @@ impl Rig {
         let script = spawn.script_of(spawn.node);
         spawn
             .object
-            .swap_textures(|texture| paint(texture, &script));
+            .swap_textures(&source.scene, |texture| paint(texture, &script));
         Ok(Self {
             wheels,
             axle: layout.axle,

@@ -8,6 +8,7 @@ use rccars_formats::slider::SliderReader;
 use rccars_formats::{Error, Install, Result, Warnings};
 use rccars_physics::{Track, Vec3};
 
+use super::models::LoadedModel;
 use super::object::Object;
 use crate::math::is_sane;
 
@@ -18,6 +19,7 @@ pub(super) struct Spawn<'a> {
     pub(super) track: &'a Track,
     /// The instance, whose transform is sane.
     pub(super) node: &'a Node,
+    pub(super) source: &'a LoadedModel,
     pub(super) object: Object,
     pub(super) warnings: &'a mut Warnings,
 }

@@ -1,10 +1,12 @@
 //! `objects`: what a scene's instances become.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use rccars_formats::scene::Scene;
 use rccars_formats::{AssetPath, Install, Warnings};
 use rccars_physics::{Track, TrackBuilder};
-use rccars_sim::world::{Figure, Omission, PlacedProp, World};
+use rccars_sim::world::{Omission, PlacedProp, World};
 use serde::Serialize;
 
 use crate::report::{Name, Report, Status, Xyz};
@@ -70,14 +72,30 @@ pub(super) fn run(
         None => TrackBuilder::new().build(),
     };
     let world = World::load(install, &name, &scene, &track, 0, warnings);
-    // Props come first among the figures.
-    let entries = world.figures().enumerate().map(|(index, figure)| Entry {
-        prop: world
-            .props()
-            .get(index)
-            .map(|prop| Settled::of(prop, &track)),
-        ..Entry::of(figure)
-    });
+    let mut model_scenes = BTreeMap::new();
+    let mut objects = Vec::new();
+    for (index, figure) in world.figures().enumerate() {
+        let object = figure.object();
+        let path = object.scene_path();
+        if !model_scenes.contains_key(&path) {
+            model_scenes.insert(path.clone(), install.parse(&path, Scene::parse)?);
+        }
+        let model = object.model_in(&model_scenes[&path])?;
+        // Props come first among the figures.
+        let prop = world.props().get(index);
+        objects.push(Entry {
+            kind: object.kind().to_string(),
+            name: object.name().into(),
+            model: object.model_name().into(),
+            position: object.authored_at().into(),
+            size: object
+                .bounds(&model)
+                .size()
+                .map(|side| side.max(0.0))
+                .into(),
+            prop: prop.map(|prop| Settled::of(prop, &track)),
+        });
+    }
     let left_out = world.omitted().iter().map(|omitted| LeftOut {
         name: omitted.name.as_str().into(),
         model: omitted.model.as_str().into(),
@@ -85,23 +103,9 @@ pub(super) fn run(
         model_missing: omitted.cause == Omission::MissingModel,
     });
     Ok(Objects {
-        objects: entries.collect(),
+        objects,
         left_out: left_out.collect(),
     })
-}
-
-impl Entry {
-    fn of(figure: &Figure) -> Self {
-        let object = figure.object();
-        Self {
-            kind: object.kind().to_string(),
-            name: object.name().into(),
-            model: object.model_name().into(),
-            position: object.authored_at().into(),
-            size: object.bounds().size().map(|side| side.max(0.0)).into(),
-            prop: None,
-        }
-    }
 }
 
 impl Settled {

@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use rccars_formats::scene::Scene;
 use rccars_formats::{Install, Warnings};
 use rccars_physics::{Track, UP, Vec3};
 use rccars_sim::world::{Spot, Vehicle, WorldEvent};
@@ -71,9 +72,7 @@ struct LightsOn {
 struct Watched {
     #[serde(skip)]
     index: usize,
-    /// The height of its model's lowest point above its origin, m.
-    #[serde(skip)]
-    underside: f32,
+
     vehicle: Name,
     /// The least and the most; `None` if it was never over ground.
     lowest_point_over_road: Option<[f32; 2]>,
@@ -117,14 +116,40 @@ impl Args {
         if vehicles == 0 {
             return Ok(report);
         }
+        let undersides = race
+            .world()
+            .traffic()
+            .vehicles()
+            .iter()
+            .map(|vehicle| underside(vehicle, install));
+        let undersides = undersides.collect::<anyhow::Result<Vec<_>>>()?;
         let mut were_lit = vec![false; vehicles];
         for time in (0..ticks_in(self.seconds)).map(seconds_in) {
             race.step(&TickInput::default());
             report.observe(&race, time, &mut were_lit);
+            let vehicles = race.world().traffic().vehicles();
+            if let Some(index) = vehicles
+                .iter()
+                .position(|vehicle| vehicle.figure().is_visible())
+            {
+                report.watch(
+                    index,
+                    &vehicles[index],
+                    undersides[index],
+                    race.assets().track(),
+                );
+            }
         }
         report.push = park_in_the_way(track.race(&with_player, warnings)?);
         Ok(report)
     }
+}
+
+/// The height of a vehicle's lowest point above its origin, in metres.
+fn underside(vehicle: &Vehicle, install: &Install) -> anyhow::Result<f32> {
+    let object = vehicle.figure().object();
+    let scene = install.parse(&object.scene_path(), Scene::parse)?;
+    Ok(object.bounds(&object.model_in(&scene)?).min.y)
 }
 
 fn name(vehicle: &Vehicle) -> Name {
@@ -158,15 +183,9 @@ impl Traffic {
             }
             *was_lit = vehicle.has_lights_on();
         }
-        if let Some(index) = vehicles
-            .iter()
-            .position(|vehicle| vehicle.figure().is_visible())
-        {
-            self.watch(index, &vehicles[index], race.assets().track());
-        }
     }
 
-    fn watch(&mut self, index: usize, vehicle: &Vehicle, track: &Track) {
+    fn watch(&mut self, index: usize, vehicle: &Vehicle, underside: f32, track: &Track) {
         let place = self
             .watched
             .iter()
@@ -174,7 +193,7 @@ impl Traffic {
             .unwrap_or_else(|| {
                 self.watched.push(Watched {
                     index,
-                    underside: vehicle.figure().object().bounds().min.y,
+
                     vehicle: name(vehicle),
                     lowest_point_over_road: None,
                     shadows: Spots::default(),
@@ -183,7 +202,7 @@ impl Traffic {
                 self.watched.len() - 1
             });
         let watched = &mut self.watched[place];
-        let lowest = vehicle.figure().position() + UP * watched.underside;
+        let lowest = vehicle.figure().position() + UP * underside;
         if let Some(height) = track
             .ground_under(lowest)
             .map(|ground| lowest.y - ground.point.y)

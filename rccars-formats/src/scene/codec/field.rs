@@ -7,7 +7,7 @@ use crate::Result;
 use crate::bytes::decode_name;
 use crate::chunk::{Chunk, Writer, has_count};
 use crate::scene::{
-    Bounds, Channel, Corners, Face, FourCc, Influences, Key, Layer, Property, Role, Transform,
+    Bounds, Channel, Corners, Face, FourCc, Influences, Key, Layers, Property, Role, Transform,
 };
 
 /// How a chunk compares with the one that its value would be written as.
@@ -400,10 +400,13 @@ impl Field for Vec<Key> {
 }
 
 macro_rules! list_fields {
-    ($($record:ty),*) => {$(
-        impl Field for Vec<$record> {
+    ($($list:ty),*) => {$(
+        impl Field for $list {
             fn read(&mut self, chunk: &Chunk<'_>, layouts: &mut Layouts) -> Result<Fit> {
-                record::read_list(self, chunk, layouts)
+                let mut records = Vec::new();
+                let fit = record::read_list(&mut records, chunk, layouts)?;
+                *self = records.into();
+                Ok(fit)
             }
 
             fn write(&self, tag: u16, out: &mut Writer) {
@@ -421,4 +424,4 @@ macro_rules! list_fields {
     )*};
 }
 
-list_fields!(Face, Layer, Influences, Property);
+list_fields!(Vec<Face>, Layers, Vec<Influences>, Vec<Property>);

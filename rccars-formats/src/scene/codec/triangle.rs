@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::record::Record;
 use super::schema as tag;
 use crate::chunk::{Chunk, has_count, header_len};
-use crate::scene::{Face, FourCc, Layer, Role};
+use crate::scene::{Face, FourCc, Layer, Layers, Role};
 
 const CORNERS: u32 = 3;
 /// More layers than the game has roles for.
@@ -35,7 +35,7 @@ pub(super) fn read(chunk: &Chunk<'_>) -> Option<Face> {
         normal: cursor.words(tag::NORMAL).map(vector),
         unknown: cursor.value(tag::FACE_UNKNOWN),
         layers: if cursor.rest.is_empty() {
-            Vec::new()
+            Layers::new()
         } else {
             layers(&mut cursor)?
         },
@@ -44,14 +44,14 @@ pub(super) fn read(chunk: &Chunk<'_>) -> Option<Face> {
     cursor.rest.is_empty().then_some(face)
 }
 
-fn layers(cursor: &mut Cursor<'_>) -> Option<Vec<Layer>> {
+fn layers(cursor: &mut Cursor<'_>) -> Option<Layers> {
     if cursor.open(tag::LAYERS)? != cursor.end {
         return None;
     }
     let count = cursor
         .word()
         .filter(|count| (1..=MOST_LAYERS).contains(count))?;
-    let mut layers = Vec::with_capacity(count as usize);
+    let mut layers = Layers::with_capacity(count as usize);
     for _ in 0..count {
         let end = cursor.open(Layer::TAG)?;
         layers.push(Layer {

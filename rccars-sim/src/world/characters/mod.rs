@@ -229,6 +229,6 @@ fn dress(spawn: &mut Spawn, script: &Script) {
                 .find(|(prefix, _)| texture.starts_with(prefix))
                 .map(|&(_, new)| new.into())
         };
-        spawn.object.swap_textures(swap);
+        spawn.object.swap_textures(&spawn.source.scene, swap);
     }
 }

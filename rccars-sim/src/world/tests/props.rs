@@ -22,6 +22,22 @@ fn speeds_after(model: &str, role: Role, speed: f32) -> (Yard, [f32; 2]) {
 }
 
 #[test]
+fn a_model_that_has_changed_since_loading_is_refused() {
+    let yard = Yard::new([instance("Ball", [10.0, 0.5, 5.0])]);
+    let object = yard.figure().object();
+    for changed in [Node::model("Ball"), Node::model("Cube")] {
+        let error = object
+            .model_in(&Scene::new([changed]))
+            .unwrap_err()
+            .to_string();
+        assert_eq!(
+            error,
+            "RCCarsDB/stone.sb: the model `Ball` has changed since the race was loaded"
+        );
+    }
+}
+
+#[test]
 fn the_instance_places_the_models_root_and_copies_do_not_count() {
     let yard = Yard::new([instance("Ball", [10.0, 0.5, 5.0])]);
     assert_at(
@@ -29,9 +45,14 @@ fn the_instance_places_the_models_root_and_copies_do_not_count() {
         [10.0, 0.109, 5.0],
         1e-4,
     );
-    assert_at(yard.figure().object().bounds().size(), [0.24; 3], 1e-5);
-    assert!(yard.figure().object().is_drawn(0));
-    assert!(!yard.figure().object().is_drawn(1));
+    let object = yard.figure().object();
+    let scene = Install::from_source(files())
+        .parse(&object.scene_path(), Scene::parse)
+        .unwrap();
+    let model = object.model_in(&scene).unwrap();
+    assert_at(object.bounds(&model).size(), [0.24; 3], 1e-5);
+    assert!(object.is_drawn(0));
+    assert!(!object.is_drawn(1));
 }
 
 #[test]
