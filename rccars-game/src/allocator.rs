@@ -8,8 +8,7 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// Makes the allocator return memory as soon as it is freed. By default it waits for a later
 /// allocation, and a race makes almost none.
 pub(crate) fn return_memory_at_once() {
-    #[cfg(target_os = "linux")]
-    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    set_purge_delay(0);
 }
 
 /// Returns the pages that the loading threads have left behind, which nothing else would look at.
@@ -17,3 +16,31 @@ pub(crate) fn collect() {
     #[cfg(target_os = "linux")]
     mimalloc::collect(true);
 }
+
+/// While it lives, freed memory is kept for a moment. Generating the built-in game frees and takes so
+/// much that it would otherwise spend a quarter of its time on getting fresh pages.
+pub(crate) struct PageReuse(());
+
+impl PageReuse {
+    const DELAY_MS: i32 = 200;
+
+    pub(crate) fn start() -> Self {
+        set_purge_delay(Self::DELAY_MS);
+        Self(())
+    }
+}
+
+impl Drop for PageReuse {
+    fn drop(&mut self) {
+        collect();
+        return_memory_at_once();
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn set_purge_delay(milliseconds: i32) {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, milliseconds.into());
+}
+
+#[cfg(not(target_os = "linux"))]
+fn set_purge_delay(_milliseconds: i32) {}

@@ -30,8 +30,8 @@ pub struct Vertex {
     pub colour: Rgba,
     /// Indices into the draw's [`Bones`](super::Bones), if it has any.
     pub bones: [u16; 4],
-    /// The share of each bone. They sum to 1.
-    pub weights: [f32; 4],
+    /// The share of each bone. They sum to 255.
+    pub weights: [u8; 4],
 }
 
 impl Vertex {
@@ -46,7 +46,7 @@ impl Vertex {
             lightmap_uv: [0.0; 2],
             colour: WHITE,
             bones: [0; 4],
-            weights: [1.0, 0.0, 0.0, 0.0],
+            weights: [u8::MAX, 0, 0, 0],
         }
     }
 

@@ -9,6 +9,7 @@ use rccars_physics::{Bounds, Vec3};
 use super::{Joint, Model, Part};
 use crate::draw::{Blend, FogMode, Layer, Material, Mesh, Shading, Vertex};
 use crate::loader::Loader;
+use crate::math::byte;
 
 /// The picture that shiny parts reflect.
 pub(crate) const ENVIRONMENT: &str = "cubemap_racer";
@@ -254,9 +255,15 @@ fn bind(vertex: &mut Vertex, skin: &Skin, position: usize, first_bone: usize) {
     let weights = skin.weights(position);
     let kept = &weights[..weights.len().min(vertex.bones.len())];
     let total: f32 = kept.iter().map(|weight| weight.share).sum();
+    // Rounding the running sum, and not each share, makes the weights add up to exactly 255.
+    let mut sum = 0.0;
+    let mut given = 0;
     for (slot, weight) in kept.iter().enumerate() {
+        sum += weight.share;
+        let due = byte(sum / total).max(given);
         vertex.bones[slot] = (first_bone + weight.joint) as u16;
-        vertex.weights[slot] = weight.share / total;
+        vertex.weights[slot] = due - given;
+        given = due;
     }
 }
 

@@ -41,9 +41,27 @@ impl GreyMap {
 /// A solid triangle's place in its lightmap. A face with more corners is mapped by its first three.
 #[derive(Debug)]
 struct LitTriangle {
-    corners: [Vec3; 3],
-    uvs: [Uv; 3],
+    /// How fast u and v change along each axis, per metre.
+    gradients: [Vec3; 2],
+    /// What they would be at the world's origin.
+    at_origin: Uv,
     page: Arc<GreyMap>,
+}
+
+impl LitTriangle {
+    fn new([a, b, c]: [Vec3; 3], uvs: [Uv; 3], page: Arc<GreyMap>) -> Self {
+        let normal = (b - a).cross(&(c - a));
+        // The gradients of the second and the third corner's barycentric weights.
+        let [to_b, to_c] = [a - c, b - a].map(|edge| normal.cross(&edge) / normal.norm_squared());
+        let gradients = [0, 1].map(|axis| {
+            to_b * (uvs[1][axis] - uvs[0][axis]) + to_c * (uvs[2][axis] - uvs[0][axis])
+        });
+        Self {
+            gradients,
+            at_origin: [0, 1].map(|axis| uvs[0][axis] - gradients[axis].dot(&a)),
+            page,
+        }
+    }
 }
 
 /// One entry for each of the track's solid triangles.
@@ -71,11 +89,11 @@ impl Lightmaps {
             let page = pages.entry(texture_id).or_insert_with(|| {
                 GreyMap::of(&table.entry(texture_id).picture.layer.texture).map(Arc::new)
             });
-            Some(LitTriangle {
-                corners: triangle.positions.map(Vec3::from),
-                uvs: triangle.uvs(Role::LIGHTMAP)?,
-                page: page.clone()?,
-            })
+            Some(LitTriangle::new(
+                triangle.positions.map(Vec3::from),
+                triangle.uvs(Role::LIGHTMAP)?,
+                page.clone()?,
+            ))
         };
         Self(track.sources().iter().map(baked).collect())
     }
@@ -114,21 +132,12 @@ impl Lightmaps {
     /// texel's channels.
     pub(super) fn brightness(&self, triangle: TriangleId, point: Vec3) -> Option<f32> {
         let LitTriangle {
-            corners: [a, b, c],
-            uvs,
+            gradients,
+            at_origin,
             page,
         } = self.0.get(triangle.index())?.as_ref()?;
-        let normal = (b - a).cross(&(c - a));
-        let share = |from: &Vec3, to: &Vec3| {
-            (from - point).cross(&(to - point)).dot(&normal) / normal.norm_squared()
-        };
-        let shares = [share(b, c), share(c, a), share(a, b)];
         let [x, y] = [0, 1].map(|axis| {
-            let coordinate: f32 = shares
-                .iter()
-                .zip(uvs)
-                .map(|(share, uv)| share * uv[axis])
-                .sum();
+            let coordinate = at_origin[axis] + gradients[axis].dot(&point);
             // The far edge itself belongs to the last texel, not to the next repeat.
             let within = if (-1e-3..=1.001).contains(&coordinate) {
                 coordinate

@@ -21,6 +21,7 @@ use rccars_sim::{
 };
 
 use super::{Freshness, LoadPlan, Loaded, OnlineRace, Session, Viewer};
+use crate::allocator::PageReuse;
 use crate::content::{Content, log_all};
 use crate::notices::Notices;
 use crate::state::State;
@@ -78,6 +79,7 @@ impl LoadJob {
 
     pub(super) fn run(mut self, plan: LoadPlan) -> Result<Loaded> {
         let began = Instant::now();
+        let _reuse = self.content.is_demo().then(PageReuse::start);
         // This comes before a host's files are laid over the game: they do not decide whose records count.
         if let Some(data) = &self.data {
             self.saves = Saves::find(data, &self.content, &mut self.notices);

@@ -177,6 +177,7 @@ impl Patches {
         self.grid_starts[grid]..self.grid_starts[grid + 1]
     }
 
+    #[inline(always)]
     fn add(&mut self, triangle: [u32; 3], tessellation: &Tessellation, depth: u32) {
         let [a, b, c] = triangle;
         let a = &self.corners[a as usize];
@@ -264,12 +265,10 @@ fn band(distance_squared: f32) -> u32 {
     (beyond_one_metre >> DROPPED_BITS).min(BANDS as u32 - 1)
 }
 
+/// It has no branch, since a processor cannot guess which corner of the next triangle is farthest.
 fn index_of_max([a, b, c]: [f32; 3]) -> usize {
-    if c > a && c > b {
-        2
-    } else {
-        usize::from(b > a)
-    }
+    let is_last = (c > a) & (c > b);
+    usize::from(b > a).max(2 * usize::from(is_last))
 }
 
 /// A triangle's corners in their order, starting at `first`.

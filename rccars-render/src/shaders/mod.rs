@@ -125,7 +125,7 @@ const VERTEX: VertexLayout = VertexLayout {
         (VEC4, offset_of!(Vertex, mask_uv)),
         (COLOUR, offset_of!(Vertex, colour)),
         (Format::R16G16B16A16_UINT, offset_of!(Vertex, bones)),
-        (VEC4, offset_of!(Vertex, weights)),
+        (Format::R8G8B8A8_UNORM, offset_of!(Vertex, weights)),
     ],
 };
 

@@ -213,7 +213,7 @@ fn vertices_follow_the_weighted_bones_of_their_own_pose() {
     // The last index is beyond the pose, and stands for its last bone.
     let corners = square(0.5, ten_pixel_depth()).map(|mut corner| {
         corner.bones = [0, 1, 0, 999];
-        corner.weights = [0.5, 0.25, 0.0, 0.25];
+        corner.weights = [127, 64, 0, 64];
         corner
     });
     let picture = Studio::new(SIZE).shoot(|view| {

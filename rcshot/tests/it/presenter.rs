@@ -179,7 +179,7 @@ fn corners(view: &View, draw: &Draw) -> Vec<Vec3> {
             vertex
                 .bones
                 .into_iter()
-                .zip(vertex.weights)
+                .zip(vertex.weights.map(|weight| f32::from(weight) / 255.0))
                 .map(by_bone)
                 .sum()
         });
