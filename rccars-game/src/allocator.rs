@@ -11,10 +11,21 @@ pub(crate) fn return_memory_at_once() {
     set_purge_delay(0);
 }
 
-/// Returns the pages that the loading threads have left behind, which nothing else would look at.
+/// Returns the pages that loading has left behind, which nothing else would look at.
 pub(crate) fn collect() {
     #[cfg(target_os = "linux")]
-    mimalloc::collect(true);
+    {
+        mimalloc::collect(true);
+        // Each thread keeps pages of its own.
+        rayon::spawn_broadcast(|_| mimalloc::collect(true));
+    }
+    // The graphics driver compiles its shaders on glibc's heap.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    // SAFETY: it has no preconditions.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 /// While it lives, freed memory is kept for a moment. Generating the built-in game frees and takes so

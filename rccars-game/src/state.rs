@@ -23,7 +23,6 @@ use crate::store::{Document, Folders, Options, Players, Saver, Saves, mirrored_i
 #[derive(Clone, Debug)]
 pub(crate) struct MenuChoices {
     pub(crate) ghosts: GhostKind,
-
     /// The set-up of a split-screen race. Its track is ignored, as that is the player's current
     /// one.
     pub(crate) split: RaceSetup,
@@ -56,7 +55,6 @@ impl Default for MenuChoices {
         split.opponents = None;
         Self {
             ghosts: GhostKind::PerModel,
-
             split,
             replays_page: 0,
             garage_car: CarId::default(),

@@ -93,8 +93,8 @@ fn serve(room: Room, replays: &Replays) -> anyhow::Result<()> {
 
 /// Loads each track of the rotation, so that a broken one shows now and not hours later.
 fn try_tracks(install: &Install, plan: &Plan) -> anyhow::Result<()> {
-    let fixtures = plan.schedule.rotation.iter();
-    for track in BTreeSet::from_iter(fixtures.map(|fixture| &fixture.track)) {
+    let races = plan.schedule.rotation.iter();
+    for track in BTreeSet::from_iter(races.map(|race| &race.track)) {
         let mut setup = RaceSetup::new(track);
         setup.opponents = plan.settings.opponents;
         let mut warnings = Warnings::new();

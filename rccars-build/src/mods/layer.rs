@@ -95,17 +95,7 @@ impl Layer {
         let is_added = |path: &AssetPath| {
             Kind::of(path) == Kind::Lua || tracks.iter().any(|id| layout::belongs_to(path, id))
         };
-        let is_rule = |path: &AssetPath| {
-            let folders = [
-                "CarProfiles",
-                "Profiles",
-                "RCCarsDB",
-                "Scripts",
-                "Settings",
-                "Splines",
-            ];
-            folders.iter().any(|folder| path.is_in(folder))
-        };
+        let is_rule = |path: &AssetPath| Mod::RULE_FOLDERS.iter().any(|folder| path.is_in(folder));
         // The hashes in players' saves cover every file in those folders, so a mod's files there
         // are either all left out or all kept.
         let only_adds = the_mod.paths().all(|path| !is_rule(path) || is_added(path));

@@ -63,6 +63,17 @@ pub struct Mod {
 }
 
 impl Mod {
+    /// The simulation reads from no other folder. The hashes in players' saves depend on this list
+    /// and its order.
+    pub const RULE_FOLDERS: [&str; 6] = [
+        "CarProfiles",
+        "Profiles",
+        "RCCarsDB",
+        "Scripts",
+        "Settings",
+        "Splines",
+    ];
+
     /// Opens a folder, a zip, or one `.glb` or `.gltf` file as a track or a car. One folder around the files
     /// of a folder or a zip is looked through.
     ///

@@ -140,3 +140,20 @@ impl fmt::Debug for Mesh {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_owner_shares_only_equal_meshes() {
+        let mut uploads = Uploads::default();
+        let mut mesh = |x: f32| {
+            let vertices = vec![Vertex::new([x, 0.0, 0.0], [0.0; 2])];
+            Mesh::owned_by(Some(&mut uploads), "car", vertices, vec![0; 3])
+        };
+        let [first, moved, again] = [1.0, 2.0, 1.0].map(&mut mesh);
+        assert!(Arc::ptr_eq(&first, &again));
+        assert_eq!(moved.data().unwrap().vertices[0].position, [2.0, 0.0, 0.0]);
+    }
+}

@@ -237,9 +237,10 @@ impl TyreTrack {
             let from = &self.points[index - 1];
             let to = &self.points[index];
             let reach = to.distance - from.distance + HALF_WIDTH;
+            // Most of a track lies behind the camera, so that is tested first.
             if to.join != Join::Joined
-                || context.distance(to.centre) > RANGE
                 || !context.sees(to.centre, reach)
+                || context.distance(to.centre) > RANGE
             {
                 continue;
             }

@@ -50,8 +50,8 @@ pub(super) fn open_at_start(
             .map_err(|error| errors.push(words::of_error(&error)))
             .ok()
     });
-    for chosen_folder_error in &errors {
-        notices.warn(chosen_folder_error.clone());
+    for error in &errors {
+        notices.warn(error.clone());
     }
     if let Some(content) = content {
         if options.game_folder == Path::new("") {

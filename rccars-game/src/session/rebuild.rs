@@ -56,8 +56,11 @@ impl Session {
             {
                 loaded.notices.warn(note.clone());
             }
+            let race = loaded.session.race();
+            // The new presenter will draw the earlier race, so its objects must fit too.
             Ok(Rebuilt {
-                has_same_rules: loaded.session.race().digest() == earlier.digest(),
+                has_same_rules: race.digest() == earlier.digest()
+                    && race.world().has_same_models(earlier.world()),
                 session: loaded.session,
                 notices: loaded.notices,
             })

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
+use rccars_build::Mod;
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::{AssetPath, Install, MemorySource, Warnings};
 use rccars_sim::career::CareerRules;
@@ -15,24 +16,16 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::content::Content;
 
-/// The simulation reads from no other folder. Stored [`contents`] hashes depend on this list.
-const RULE_FOLDERS: [&str; 6] = [
-    "CarProfiles",
-    "Profiles",
-    "RCCarsDB",
-    "Scripts",
-    "Settings",
-    "Splines",
-];
-
 /// The files of `install` that can bear on a race.
 pub(super) fn rule_files(install: &Install) -> impl Iterator<Item = &AssetPath> {
-    RULE_FOLDERS.iter().flat_map(|folder| install.list(folder))
+    Mod::RULE_FOLDERS
+        .iter()
+        .flat_map(|folder| install.list(folder))
 }
 
 /// The folders of the mods that have rule files. A change to any other mod needs no new survey.
 pub(super) fn places_of_rules(content: &Content) -> Vec<PathBuf> {
-    let has_rules = |layer: &&rccars_build::Mod| {
+    let has_rules = |layer: &&Mod| {
         let files = layer.lay_rules_over(Install::from_source(MemorySource::new()));
         rule_files(&files).next().is_some()
     };
@@ -52,7 +45,7 @@ pub(super) fn stamp(files: &Install, folders: &[PathBuf]) -> u64 {
         hasher.update(path.key().as_bytes());
     }
     let bears_on_races = |entry: &walkdir::DirEntry| {
-        let mut names = RULE_FOLDERS.iter().chain(&["RCCars.pack"]);
+        let mut names = Mod::RULE_FOLDERS.iter().chain(&["RCCars.pack"]);
         entry.depth() != 1 || names.any(|name| entry.file_name().eq_ignore_ascii_case(name))
     };
     for folder in folders {

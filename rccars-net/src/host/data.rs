@@ -58,7 +58,7 @@ impl Host {
         self.out.emit(HostEvent::LoadFailed(reason));
         self.announce(Notice::LoadFailed);
         if let Some(scheduler) = &mut self.scheduler {
-            scheduler.skip_fixture(now);
+            scheduler.skip_race(now);
         }
     }
 

@@ -17,7 +17,7 @@ const FAILURE_PAUSE: Duration = Duration::from_secs(5);
 pub(super) struct Scheduler {
     schedule: Schedule,
     /// The index into the rotation of the race that is on or next.
-    fixture: usize,
+    position: usize,
     races_run: u32,
     /// Since when enough players have been ready.
     enough_since: Option<Duration>,
@@ -25,7 +25,7 @@ pub(super) struct Scheduler {
     all_since: Option<Duration>,
     /// Since when an idle player has kept another from the grid.
     blocked_since: Option<Duration>,
-    /// When to move on from a fixture that has failed.
+    /// When to move on from a scheduled race that has failed.
     skip_at: Option<Duration>,
 }
 
@@ -39,12 +39,12 @@ impl Scheduler {
                 .rotation
                 .iter()
                 .take(MAX_BALLOT)
-                .map(|fixture| fixture.track.clone())
+                .map(|race| race.track.clone())
                 .collect();
         }
         let scheduler = Self {
             schedule,
-            fixture: 0,
+            position: 0,
             races_run: 0,
             enough_since: None,
             all_since: None,
@@ -55,16 +55,16 @@ impl Scheduler {
         scheduler
     }
 
-    pub(super) fn skip_fixture(&mut self, now: Duration) {
+    pub(super) fn skip_race(&mut self, now: Duration) {
         self.skip_at = Some(now + FAILURE_PAUSE);
     }
 
-    /// `settings` for the present fixture.
+    /// `settings` for the present race of the rotation.
     fn settings(&self, settings: &Settings) -> Settings {
         let mut settings = settings.clone();
-        if let Some(fixture) = self.schedule.rotation.get(self.fixture) {
-            settings.track = fixture.track.clone();
-            settings.laps = fixture.laps;
+        if let Some(race) = self.schedule.rotation.get(self.position) {
+            settings.track = race.track.clone();
+            settings.laps = race.laps;
         }
         settings.clamped()
     }
@@ -110,15 +110,15 @@ impl Host {
             .take_if(|skip_at| now >= *skip_at)
             .is_some()
         {
-            let next = scheduler.fixture + 1;
-            self.change_fixture(next);
+            let next = scheduler.position + 1;
+            self.go_to_race(next);
             return self.request_inventory();
         }
         if let Some((favourite, votes)) = favourite(&self.lobby)
             && 2 * votes > present
-            && favourite != scheduler.fixture
+            && favourite != scheduler.position
         {
-            return self.change_fixture(favourite);
+            return self.go_to_race(favourite);
         }
         scheduler.blocked_since = true_since(scheduler.blocked_since, is_blocked, now);
         let patience = scheduler.schedule.ready_wait;
@@ -144,7 +144,7 @@ impl Host {
     }
 
     /// After a race: goes to the track with the most votes, or else on through the rotation.
-    pub(super) fn go_to_next_fixture(&mut self) {
+    pub(super) fn go_to_next_race(&mut self) {
         let Some(scheduler) = &mut self.scheduler else {
             return;
         };
@@ -156,15 +156,16 @@ impl Host {
         {
             return self.close();
         }
-        let next = favourite(&self.lobby).map_or(scheduler.fixture + 1, |(favourite, _)| favourite);
-        self.change_fixture(next);
+        let next =
+            favourite(&self.lobby).map_or(scheduler.position + 1, |(favourite, _)| favourite);
+        self.go_to_race(next);
     }
 
-    fn change_fixture(&mut self, fixture: usize) {
+    fn go_to_race(&mut self, position: usize) {
         let Some(scheduler) = &mut self.scheduler else {
             return;
         };
-        scheduler.fixture = fixture % scheduler.schedule.rotation.len().max(1);
+        scheduler.position = position % scheduler.schedule.rotation.len().max(1);
         scheduler.skip_at = None;
         for member in &mut self.lobby.members {
             member.vote = None;

@@ -35,7 +35,7 @@ impl Host {
         self.broadcast(&ToGuest::Results(results.clone()));
         self.out
             .emit(HostEvent::RaceOver(results, Box::new(hosted.replay())));
-        self.go_to_next_fixture();
+        self.go_to_next_race();
     }
 
     /// Adds each member's points to their total, and returns the rows of the results.

@@ -5,12 +5,12 @@ use super::*;
 use crate::host::{Job, Output, PeerId};
 use crate::protocol::{ToGuest, ToHost};
 
-fn rotation(config: &mut HostConfig, fixtures: &[(&str, u32)]) {
+fn rotation(config: &mut HostConfig, races: &[(&str, u32)]) {
     let scheduled = |&(track, laps): &(&str, u32)| ScheduledRace {
         track: TrackId::new(track).unwrap(),
         laps,
     };
-    config.schedule.as_mut().unwrap().rotation = fixtures.iter().map(scheduled).collect();
+    config.schedule.as_mut().unwrap().rotation = races.iter().map(scheduled).collect();
 }
 
 #[test]

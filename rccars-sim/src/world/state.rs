@@ -123,6 +123,18 @@ impl World {
             .chain(self.traffic.vehicles().iter().map(Vehicle::figure))
     }
 
+    /// Whether what was made to draw the figures of `other` can draw these too. Equal
+    /// [digests](crate::Race::digest) do not promise that, since they leave out what no car touches.
+    pub fn has_same_models(&self, other: &Self) -> bool {
+        fn model_of(figure: &Figure) -> (&str, usize) {
+            let object = figure.object();
+            (object.model_name(), object.skeleton().bones().len())
+        }
+        self.figures()
+            .map(model_of)
+            .eq(other.figures().map(model_of))
+    }
+
     /// The loose things, in the scene's order.
     pub fn props(&self) -> &[PlacedProp] {
         &self.props

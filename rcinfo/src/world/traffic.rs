@@ -72,7 +72,6 @@ struct LightsOn {
 struct Watched {
     #[serde(skip)]
     index: usize,
-
     vehicle: Name,
     /// The least and the most; `None` if it was never over ground.
     lowest_point_over_road: Option<[f32; 2]>,
@@ -193,7 +192,6 @@ impl Traffic {
             .unwrap_or_else(|| {
                 self.watched.push(Watched {
                     index,
-
                     vehicle: name(vehicle),
                     lowest_point_over_road: None,
                     shadows: Spots::default(),

@@ -13,10 +13,8 @@ fn plan(text: &str, flags: &Hosting) -> anyhow::Result<Plan> {
 }
 
 fn rotation(plan: &Plan) -> Vec<(&str, u32)> {
-    let fixtures = plan.schedule.rotation.iter();
-    fixtures
-        .map(|fixture| (fixture.track.name(), fixture.laps))
-        .collect()
+    let races = plan.schedule.rotation.iter();
+    races.map(|race| (race.track.name(), race.laps)).collect()
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl ShadowMap {
         let [x, y, height] = self.project(point);
         let x = x - 0.5 * (N - 1) as f32;
         let y = y - 0.5 * (N - 1) as f32;
-        let last = (self.size + 1 - N) as f32;
+        let last = (self.size + 1).saturating_sub(N) as f32;
         if !(0.0..last).contains(&x) || !(0.0..last).contains(&y) {
             return 1.0;
         }
@@ -148,6 +148,18 @@ mod tests {
     use super::*;
     use crate::math::direction;
     use crate::shapes::cuboid;
+
+    #[test]
+    fn a_map_smaller_than_the_blur_shades_nothing() {
+        let volume = ShadowVolume {
+            base: Vec3::zeros(),
+            radius: 98.0,
+            height: 30.0,
+            resolution: 2,
+        };
+        let map = ShadowMap::new(direction(90.0, 45.0), &volume, volume.resolution, &[]);
+        assert_eq!(map.reaching::<4>([90.0, 90.0, 0.0], 100.0), 1.0);
+    }
 
     #[test]
     fn a_roof_shades_the_ground_away_from_the_light_with_a_soft_edge() {

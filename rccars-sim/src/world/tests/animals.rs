@@ -192,3 +192,15 @@ fn vultures_share_two_paths_half_a_loop_apart() {
         assert_at(figure.matrix(1.0).axes()[2].into(), [0.32, 0.0, 0.0], 1e-5);
     }
 }
+
+#[test]
+fn worlds_with_other_figures_have_other_models() {
+    let world_of = |models: &[&str]| {
+        let instances = models.iter().map(|model| instance(model, [0.0; 3]));
+        Yard::of(with_flights(files()), floor(), instances).world
+    };
+    let world = world_of(&["Ball", "Vulture"]);
+    assert!(world.has_same_models(&world_of(&["Ball", "Vulture"])));
+    assert!(!world.has_same_models(&world_of(&["Ball", "Vulture", "Vulture"])));
+    assert!(!world.has_same_models(&world_of(&["Vulture", "Vulture"])));
+}
