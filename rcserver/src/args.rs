@@ -13,7 +13,8 @@ Examples:
   rcserver ~/RCCars --config room.toml   A room on the internet, through a relay
   rcserver demo --join CODE --bots 3     Three self-driving players for the room of an invite
 
-Exit status: 0 success, 1 bad usage, 2 refused by the host, 3 any other failure.";
+Exit status: 0 success, 1 bad usage, 2 refused by the host, 3 any other failure,
+130 ended by a second Ctrl-C.";
 
 /// Runs one room for online races of RC Cars, or joins one with self-driving players.
 #[derive(Debug, Parser)]

@@ -95,10 +95,11 @@ fn list_lan() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// From now on, the first Ctrl-C or SIGTERM asks the program to stop, and the second ends it.
+/// From now on, Ctrl-C or SIGTERM asks the program to stop, and a further Ctrl-C ends it. A further
+/// SIGTERM does not, because `timeout` sends two at once.
 fn catch_signals() -> anyhow::Result<()> {
+    flag::register_conditional_shutdown(SIGINT, INTERRUPTED, Arc::clone(&IS_STOPPING))?;
     for signal in [SIGINT, SIGTERM] {
-        flag::register_conditional_shutdown(signal, INTERRUPTED, Arc::clone(&IS_STOPPING))?;
         flag::register(signal, Arc::clone(&IS_STOPPING))?;
     }
     Ok(())

@@ -160,7 +160,7 @@ pub(crate) struct Lens {
     #[arg(long, env = "RCSHOT_FINISH_ORBIT", value_parser = BoolishValueParser::new())]
     pub(crate) finish_orbit: bool,
     /// 1 has the enhanced style focus on the car [default: 1 for numbered frames and TV cameras]
-    #[arg(long, env = "RCSHOT_AUTOFOCUS", value_name = "0|1", value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "RCSHOT_AUTOFOCUS", value_name = "0|1", hide_possible_values = true, value_parser = BoolishValueParser::new())]
     pub(crate) autofocus: Option<bool>,
 }
 
@@ -198,10 +198,10 @@ pub(crate) struct Scene {
     #[arg(long, env = "RCSHOT_COLL", value_parser = BoolishValueParser::new())]
     pub(crate) coll: bool,
     /// 0 leaves out the fog
-    #[arg(long, env = "RCSHOT_FOG", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "RCSHOT_FOG", value_name = "0|1", hide_possible_values = true, default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     pub(crate) fog: bool,
     /// 0 leaves out props, characters and traffic
-    #[arg(long, env = "RCSHOT_OBJECTS", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "RCSHOT_OBJECTS", value_name = "0|1", hide_possible_values = true, default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     pub(crate) objects: bool,
     /// Leaves out the sky dome
     #[arg(long, env = "RCSHOT_NOSKY", value_parser = BoolishValueParser::new())]
@@ -213,10 +213,10 @@ pub(crate) struct Scene {
     #[arg(long, env = "RCSHOT_NOSHADOW", value_parser = BoolishValueParser::new())]
     pub(crate) noshadow: bool,
     /// 0 makes antennas rigid
-    #[arg(long, env = "RCSHOT_ANTENNA", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "RCSHOT_ANTENNA", value_name = "0|1", hide_possible_values = true, default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     pub(crate) antenna: bool,
     /// 0 keeps the track's shadows off props, people and road cars
-    #[arg(long, env = "RCSHOT_FEATSHADE", value_name = "0|1", default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "RCSHOT_FEATSHADE", value_name = "0|1", hide_possible_values = true, default_value = "1", action = ArgAction::Set, value_parser = BoolishValueParser::new())]
     pub(crate) featshade: bool,
     /// Draws cars with this level of detail; 0 is the full model
     #[arg(long, env = "RCSHOT_LOD", value_name = "0..2", value_parser = value_parser!(u8).range(0..=2))]

@@ -238,7 +238,11 @@ fn sigterm_closes_the_room_for_its_guests() {
     let (mut room, invite) = machine.host("--lan --min-players 2");
     let mut guest = machine.start(&format!("--join {invite}"));
     room.after("Bot 1.1 joined");
-    let kill = format!("kill -TERM {}", room.child.id());
+    // A repeat must not cut the farewell short. The room is not reaped yet, so its id stays valid.
+    let kill = format!(
+        "kill -TERM {0}; sleep 0.001; kill -TERM {0}",
+        room.child.id()
+    );
     assert!(
         Command::new("sh")
             .args(["-c", &kill])
