@@ -45,8 +45,8 @@ fn lap(install: &Install, style: Style, most_frames: usize) -> Vec<Sample> {
     let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).expect("it has a route");
     let mut presenter = Presenter::load(install, &race, "", warnings);
     presenter.options.style = style;
-    // The size of the shadow atlas costs the CPU nothing, and a software driver much.
-    presenter.options.effects.shadows = Some(Preset::Low);
+    // With more effects, a software driver would not finish the lap: see docs/rendering.md.
+    presenter.options.effects = Preset::Low.into();
     let kit = Arc::new(Kit::in_language(install, Some("English"), warnings));
     let mut cockpit = Cockpit::load(install, &kit, &race, &Seats::local(&race), warnings);
     let mut renderer = Renderer::offscreen(TARGET, &Setup::default()).expect("Vulkan is installed");
