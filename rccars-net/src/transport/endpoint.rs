@@ -34,14 +34,16 @@ const WINDOW: u32 = 512 << 10;
 const UNSENT_DATAGRAMS: usize = 4 << 10;
 const UNREAD_DATAGRAMS: usize = 64 << 10;
 
-/// An endpoint that uses exactly `relays`, and lets a peer open `streams` streams. It has no
-/// address lookup and never talks to the router.
-pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Result<Builder, Failure> {
+/// The settings of a connection on which the peer may open `streams` streams.
+fn transport(streams: u8) -> QuicTransportConfig {
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(UNACKNOWLEDGED.into())
         .max_ack_delay(Some(ACK_DELAY));
-    let transport = QuicTransportConfig::builder()
+    QuicTransportConfig::builder()
         .ack_frequency_config(Some(acks))
+        // In a batch, no packet may be larger than the first. After a tiny first one, noq 1.6 can
+        // write acknowledgements past the end of the next, and panics.
+        .enable_segmentation_offload(false)
         .max_concurrent_bidi_streams(streams.into())
         .max_concurrent_uni_streams(0_u8.into())
         .max_idle_timeout(IDLE_TIMEOUT.try_into().ok())
@@ -51,7 +53,13 @@ pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Result<Builder, Failu
         .receive_window(WINDOW.into())
         .send_window(WINDOW.into())
         .datagram_send_buffer_size(UNSENT_DATAGRAMS)
-        .datagram_receive_buffer_size(Some(UNREAD_DATAGRAMS));
+        .datagram_receive_buffer_size(Some(UNREAD_DATAGRAMS))
+        .build()
+}
+
+/// An endpoint that uses exactly `relays`, and lets a peer open `streams` streams. It has no
+/// address lookup and never talks to the router.
+pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Result<Builder, Failure> {
     // By default, iroh turns to public name servers when the system's do not answer.
     let mut resolver = DnsResolver::builder().disable_fallback();
     let mut relay_mode = RelayMode::Disabled;
@@ -68,7 +76,7 @@ pub(super) fn builder(relays: &[RelayUrl], streams: u8) -> Result<Builder, Failu
         .relay_mode(relay_mode)
         .dns_resolver(resolver.build())
         .net_report_config(probes)
-        .transport_config(transport.build()))
+        .transport_config(transport(streams)))
 }
 
 /// Opens a socket on `address`, or else one for each IP version on any port.
@@ -103,4 +111,17 @@ pub(super) async fn bind(
 
 pub(super) async fn close(endpoint: Endpoint) {
     let _ = tokio::time::timeout(CLOSE_WAIT, endpoint.close()).await;
+}
+
+#[cfg(test)]
+mod tests {
+    /// The panic that batches cause is too rare to provoke, and the setting has no getter.
+    #[test]
+    fn packets_are_not_sent_in_batches() {
+        let settings = format!("{:?}", super::transport(1));
+        assert!(
+            settings.contains("enable_segmentation_offload: false"),
+            "{settings}"
+        );
+    }
 }
