@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use nalgebra::{Matrix4, Unit, UnitQuaternion};
 use rccars_physics::Vec3;
+use wide::f32x4;
 
 use crate::draw::Rgba;
 
@@ -83,13 +84,18 @@ pub(crate) fn moved(matrix: &Matrix4<f32>, point: Vec3) -> Vec3 {
     (matrix * point.push(1.0)).xyz()
 }
 
-/// The sine of an angle in whole turns, within 0.002. It is for the thousands of vertices that
-/// sway in every frame.
-pub(crate) fn quick_sine(turns: f32) -> f32 {
-    let within = turns - turns as i32 as f32;
-    let half_turns = 1.0 - 2.0 * if within < 0.0 { within + 1.0 } else { within };
-    let parabola = 4.0 * half_turns * (1.0 - half_turns.abs());
-    parabola * (0.775 + 0.225 * parabola.abs())
+/// The sine and the cosine of an angle in whole turns, within 0.002. It is for the thousands of
+/// vertices that sway in every frame.
+#[inline]
+pub(crate) fn quick_sin_cos(turns: f32) -> [f32; 2] {
+    /// Adding this to a float and taking it away again rounds it to a whole number.
+    const ROUNDER: f32 = (3 << (f32::MANTISSA_DIGITS - 2)) as f32;
+
+    let turns = f32x4::splat(turns) + f32x4::from_array([0.0, 0.25, 0.0, 0.0]);
+    let within = turns - ((turns + ROUNDER) - ROUNDER);
+    let parabola = within * (8.0 - 16.0 * within.abs());
+    let [sine, cosine, ..] = (parabola * (0.775 + 0.225 * parabola.abs())).to_array();
+    [sine, cosine]
 }
 
 /// The effects' own generator: the race never sees what is drawn from it.
@@ -149,8 +155,9 @@ mod tests {
     fn the_quick_sine_follows_the_true_one_both_ways_from_zero() {
         for step in -300..300 {
             let turns = step as f32 * 0.013;
+            let [sine, cosine] = quick_sin_cos(turns);
             assert!(
-                (quick_sine(turns) - (turns * TAU).sin()).abs() < 0.002,
+                (sine - (turns * TAU).sin()).hypot(cosine - (turns * TAU).cos()) < 0.002,
                 "{turns}"
             );
         }

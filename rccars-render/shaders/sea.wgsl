@@ -21,16 +21,17 @@ struct Sea {
 }
 
 var<immediate> sea: Sea;
+@group(0) @binding(1) var<storage, read> stream: array<vec2<f32>>;
 
-struct Patch {
-    @location(0) position_and_shore0: vec4<f32>,
-    @location(1) uv0: vec2<f32>,
-    @location(2) position_and_shore1: vec4<f32>,
-    @location(3) uv1: vec2<f32>,
-    @location(4) position_and_shore2: vec4<f32>,
-    @location(5) uv2: vec2<f32>,
-    // Steps along the edge opposite each corner. They divide the grid's.
-    @location(6) edge_steps: vec3<f32>,
+struct Corner {
+    position_and_shore: vec4<f32>,
+    uv: vec2<f32>,
+}
+
+// The corner that one of the words of a `Patch` points to.
+fn corner(word: u32) -> Corner {
+    let first = word >> 3u;
+    return Corner(vec4(stream[first], stream[first + 1u]), stream[first + 2u]);
 }
 
 struct Fragment {
@@ -84,16 +85,19 @@ fn corner_shares(vertex: u32, edge_steps: vec3<f32>) -> vec3<f32> {
 }
 
 @vertex
-fn vertex_main(tile: Patch, @builtin(vertex_index) vertex: u32) -> Fragment {
-    let shares = corner_shares(vertex, tile.edge_steps);
-    var at = mat3x4(tile.position_and_shore0, tile.position_and_shore1, tile.position_and_shore2) * shares;
+fn vertex_main(@location(0) words: vec3<u32>, @builtin(vertex_index) vertex: u32) -> Fragment {
+    let a = corner(words.x);
+    let b = corner(words.y);
+    let c = corner(words.z);
+    let shares = corner_shares(vertex, vec3<f32>(vec3(1u) << (words & vec3(7u))));
+    var at = mat3x4(a.position_and_shore, b.position_and_shore, c.position_and_shore) * shares;
     at.y += mix(sea.shore_lift, waves(at.xz).x, openness(at.w));
 
     var out: Fragment;
     out.clip = project(camera_point(at.xyz));
     out.world_and_shore = at;
     out.one = 1.0;
-    out.uv = mat3x2(tile.uv0, tile.uv1, tile.uv2) * shares;
+    out.uv = mat3x2(a.uv, b.uv, c.uv) * shares;
     return out;
 }
 

@@ -89,7 +89,7 @@ pub(crate) struct MeshCopy {
 }
 
 /// A material with its textures looked up, so that a draw of it needs no more than one lookup.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct BoundMaterial {
     pub(crate) inputs: MaterialInputs,
     /// It stays valid while the material lives, since the material holds the textures.
@@ -151,14 +151,24 @@ impl Assets {
         Ok(Some(&resident.copy))
     }
 
+    #[inline]
     pub(crate) fn material(
         &mut self,
         bindings: &mut Bindings,
         material: &Arc<Material>,
     ) -> Result<BoundMaterial> {
-        if let Some(resident) = self.materials.get(&identity(material)) {
-            return Ok(resident.copy);
+        match self.materials.get(&identity(material)) {
+            Some(resident) => Ok(resident.copy),
+            None => self.add_material(bindings, material),
         }
+    }
+
+    #[cold]
+    fn add_material(
+        &mut self,
+        bindings: &mut Bindings,
+        material: &Arc<Material>,
+    ) -> Result<BoundMaterial> {
         let (inputs, slots) = MaterialInputs::of(material);
         let copy = BoundMaterial {
             inputs,

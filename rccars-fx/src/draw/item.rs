@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix4, Vector3};
 
-use super::{FogMode, Light, Material, Mesh, Sea, Texture};
+use super::{FogMode, Light, Material, Mesh, Sea, SeaMesh, Texture};
 
 /// The layers of a view, in the order drawn. Within one, opaque draws come first, then those with
 /// the greater [`distance`](Draw::distance), then those added earlier.
@@ -83,10 +83,8 @@ pub enum Geometry {
     /// A sea: alpha-blended and two-sided.
     #[non_exhaustive]
     Sea {
-        /// Into [`View::sea_corners`](super::View::sea_corners).
-        corners: Range<u32>,
-        /// Into [`View::sea_triangles`](super::View::sea_triangles).
-        triangles: Range<u32>,
+        /// Its flat triangles.
+        mesh: Arc<SeaMesh>,
         /// Its waves and colours.
         sea: Sea,
         /// Its texture, which repeats.

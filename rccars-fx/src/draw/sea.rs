@@ -1,30 +1,4 @@
-//! The sea: flat triangles and the waves that a renderer raises on them.
-
-use bytemuck::{Pod, Zeroable};
-
-/// A corner of one of the sea's own triangles. The renderer subdivides them near the eye.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[non_exhaustive]
-pub struct SeaCorner {
-    /// In the world, at the still level.
-    pub position: [f32; 3],
-    /// The distance to the shore, in metres. Finite.
-    pub shore: f32,
-    /// Into the texture, with this moment's shimmer added.
-    pub uv: [f32; 2],
-}
-
-impl SeaCorner {
-    /// A corner that lies `shore` metres from the shore.
-    pub fn new(position: [f32; 3], shore: f32, uv: [f32; 2]) -> Self {
-        Self {
-            position,
-            shore,
-            uv,
-        }
-    }
-}
+//! The waves that a renderer raises on a sea.
 
 /// A sea at one moment. With `p` = (x, z), its surface lies above the still level by
 /// `mix(shore_lift, swell + rings, saturate(shore / calm_radius))`, where
@@ -64,4 +38,14 @@ pub struct Sea {
     pub greys: [f32; 2],
     /// The strength of the environment picture.
     pub reflection: f32,
+    /// The clock of the texture's shimmer, in seconds.
+    pub time: f32,
+}
+
+impl Sea {
+    /// How far the surface can lie from the still level, in metres.
+    pub fn wave_height(&self) -> f32 {
+        let waves = self.swell_amplitude.abs() + self.ring_amplitude.abs();
+        waves.max(self.shore_lift.abs())
+    }
 }

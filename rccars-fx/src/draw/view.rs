@@ -7,7 +7,7 @@ use nalgebra::{Matrix4, Point3, Vector3};
 
 use super::{
     Bones, Camera, Draw, Fog, FogMode, Frustum, Geometry, Light, Material, Mesh, Pass, Rect, Rgba,
-    Sea, SeaCorner, Shade, Sprite, Texture, Vertex,
+    Sea, SeaMesh, Shade, Sprite, Texture, Vertex,
 };
 
 /// The usual [`View::shadow_reach`], which is as far as the renderer's shadows go.
@@ -60,8 +60,6 @@ pub struct View {
     indices: Vec<u32>,
     bones: Vec<Matrix4<f32>>,
     sprites: Vec<Sprite>,
-    sea_corners: Vec<SeaCorner>,
-    sea_triangles: Vec<[u32; 3]>,
 }
 
 impl View {
@@ -84,8 +82,6 @@ impl View {
             indices: Vec::new(),
             bones: Vec::new(),
             sprites: Vec::new(),
-            sea_corners: Vec::new(),
-            sea_triangles: Vec::new(),
         }
     }
 
@@ -104,8 +100,6 @@ impl View {
         self.indices.clear();
         self.bones.clear();
         self.sprites.clear();
-        self.sea_corners.clear();
-        self.sea_triangles.clear();
     }
 
     /// What it is drawn for.
@@ -212,50 +206,23 @@ impl View {
         );
     }
 
-    /// Draws a sea in [`Pass::Water`], from those `blocks` of it that may be in view. A block is a
-    /// list of corners, and flat triangles of indices into that list.
-    ///
-    /// # Panics
-    /// If an index names no corner.
-    pub fn draw_sea<'a, C: IntoIterator<Item = SeaCorner>>(
+    /// Draws a sea in [`Pass::Water`].
+    pub fn draw_sea(
         &mut self,
         sea: Sea,
+        mesh: &Arc<SeaMesh>,
         texture: &Arc<Texture>,
         environment: Option<&Arc<Texture>>,
-        blocks: impl IntoIterator<Item = (C, &'a [[u16; 3]])>,
     ) {
-        let first_corner = self.sea_corners.len() as u32;
-        let first_triangle = self.sea_triangles.len() as u32;
-        for (corners, triangles) in blocks {
-            let corners = append(&mut self.sea_corners, corners);
-            let highest = triangles.as_flattened().iter().copied().max();
-            assert!(
-                highest.is_none_or(|index| usize::from(index) < corners.len()),
-                "an index names no corner"
-            );
-            let offset = corners.start - first_corner;
-            self.sea_triangles
-                .extend(triangles.iter().map(|&[a, b, c]| {
-                    [
-                        offset + u32::from(a),
-                        offset + u32::from(b),
-                        offset + u32::from(c),
-                    ]
-                }));
-        }
-        let triangles = first_triangle..self.sea_triangles.len() as u32;
-        if !triangles.is_empty() {
-            self.push(
-                Pass::Water,
-                Geometry::Sea {
-                    corners: first_corner..self.sea_corners.len() as u32,
-                    triangles,
-                    sea,
-                    texture: Arc::clone(texture),
-                    environment: environment.cloned(),
-                },
-            );
-        }
+        self.push(
+            Pass::Water,
+            Geometry::Sea {
+                mesh: Arc::clone(mesh),
+                sea,
+                texture: Arc::clone(texture),
+                environment: environment.cloned(),
+            },
+        );
     }
 
     fn push(&mut self, pass: Pass, geometry: Geometry) -> &mut Draw {
@@ -297,16 +264,6 @@ impl View {
     /// The sprites of all draws.
     pub fn sprites(&self) -> &[Sprite] {
         &self.sprites
-    }
-
-    /// The corners of all seas.
-    pub fn sea_corners(&self) -> &[SeaCorner] {
-        &self.sea_corners
-    }
-
-    /// The triangles of all seas. Each index counts from the first corner of its own sea.
-    pub fn sea_triangles(&self) -> &[[u32; 3]] {
-        &self.sea_triangles
     }
 }
 

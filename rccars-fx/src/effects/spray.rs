@@ -8,7 +8,7 @@ use super::particle::{Emitter, Particle, Sizes};
 use super::sprites::{ParticleTexture, SpriteParams, SpriteSink};
 use crate::draw::Rgba;
 use crate::loader::Loader;
-use crate::math::{Random, Spread, flat, mix, quick_sine, ramp, unit_or};
+use crate::math::{Random, Spread, flat, mix, quick_sin_cos, ramp, unit_or};
 
 const MAX_DROPS: usize = 200;
 /// There is no spray up to this speed, in km/h.
@@ -155,7 +155,7 @@ impl Spray {
             is_screen_sized: true,
             shift: self.heading
                 * settings.jitter
-                * quick_sine((drop.angle + drop.age) * JITTER_RATE),
+                * quick_sin_cos((drop.angle + drop.age) * JITTER_RATE)[0],
             ..SpriteParams::fading(
                 ParticleTexture::Drop,
                 drop,

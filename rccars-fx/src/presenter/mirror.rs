@@ -18,9 +18,14 @@ const STEEPEST: f32 = 0.99;
 /// chosen `before` is kept until another is clearly nearer, so that reflections do not flicker.
 pub(super) fn mirror_level(view: &View, before: Option<f32>) -> Option<f32> {
     let eye = view.camera.eye.coords;
-    let seas = view
-        .sea_corners()
-        .iter()
+    let frustum = view.frustum();
+    let seas = view.draws().iter().filter_map(|draw| match &draw.geometry {
+        Geometry::Sea { mesh, sea, .. } => Some(mesh.blocks_in(&frustum, sea.wave_height())),
+        _ => None,
+    });
+    let seas = seas
+        .flatten()
+        .flat_map(|(corners, _)| corners)
         .map(|corner| (Vec3::from(corner.position), SEA_PREFERENCE));
     let sheets = view.draws().iter().filter_map(|draw| match &draw.geometry {
         Geometry::Batch { indices, .. } if draw.pass == Pass::Water => Some(

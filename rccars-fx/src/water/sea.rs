@@ -1,18 +1,17 @@
 //! The tiles of one sea. The renderer raises the waves on them.
 
 use std::f32::consts::TAU;
-use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use rccars_formats::scene::{Mesh, PlacedMesh, Role, Scene, finest_levels};
 use rccars_formats::slider::SliderReader;
+use rccars_physics::Vec3;
 use rccars_physics::track::{self, WaterKind, WaterMap};
-use rccars_physics::{Bounds, Vec3};
 
-use crate::draw::{Level, Sea, SeaCorner, Texture, View};
+use crate::draw::{Level, Sea, SeaCorner, SeaMesh, Shimmer, Texture, View};
 use crate::loader::Loader;
-use crate::math::{Random, quick_sine};
+use crate::math::Random;
 use crate::model::{ENVIRONMENT, ancestry};
 use crate::viewer::ViewContext;
 
@@ -20,110 +19,10 @@ use crate::viewer::ViewContext;
 const FINEST_TILES: [u8; 3] = [1, 3, u8::MAX];
 /// Beyond the rim and the calm by this many metres, the distance to the shore no longer matters.
 const SHORE_MARGIN: f32 = 0.5;
-/// The most triangles in a [`Block`].
-const BLOCK_TRIANGLES: usize = 64;
-
-/// A corner whose texture coordinates circle about their place.
-#[derive(Debug, Clone, Copy)]
-struct Corner {
-    still: SeaCorner,
-    /// The circle's radius, in UV.
-    radius: f32,
-    /// The circling's phase in turns, and its rate in turns a second.
-    phase: f32,
-    rate: f32,
-}
-
-impl Corner {
-    fn at(&self, time: f32) -> SeaCorner {
-        let turns = self.phase + self.rate * time;
-        let [u, v] = self.still.uv;
-        SeaCorner {
-            uv: [
-                u + self.radius * quick_sine(turns + 0.25),
-                v + self.radius * quick_sine(turns),
-            ],
-            ..self.still
-        }
-    }
-}
-
-/// A flat triangle as the scene has it: each corner's position and texture coordinates.
-type SourceTriangle = [([f32; 3], [f32; 2]); 3];
-
-/// A few neighbouring triangles of one tile, which are culled together.
-#[derive(Debug)]
-struct Block {
-    /// With room for the waves.
-    bounds: Bounds,
-    /// Whether it is drawn at each quality of scene.
-    is_shown: [bool; 3],
-    /// Into [`Blocks::corners`].
-    corners: Range<usize>,
-    /// Into [`Blocks::triangles`].
-    triangles: Range<usize>,
-}
-
-/// All the blocks of a sea. They share two lists, so that a frame reads memory in order.
-#[derive(Debug, Default)]
-struct Blocks {
-    list: Vec<Block>,
-    corners: Vec<Corner>,
-    /// Each index counts from the first corner of its block.
-    triangles: Vec<[u16; 3]>,
-}
-
-impl Blocks {
-    /// Adds a tile, halving it along its longer side until each half is small enough for a block.
-    /// `wave_height` is in metres.
-    fn add_tile(
-        &mut self,
-        triangles: &mut [SourceTriangle],
-        is_shown: [bool; 3],
-        wave_height: f32,
-        corner: &impl Fn([f32; 3], [f32; 2]) -> Corner,
-    ) {
-        if triangles.len() > BLOCK_TRIANGLES {
-            let centre = |[a, b, c]: &SourceTriangle| {
-                (Vec3::from(a.0) + Vec3::from(b.0) + Vec3::from(c.0)) / 3.0
-            };
-            let axis = Bounds::of(triangles.iter().map(centre)).size().imax();
-            triangles.sort_by(|a, b| centre(a)[axis].total_cmp(&centre(b)[axis]));
-            let (low, high) = triangles.split_at_mut(triangles.len() / 2);
-            self.add_tile(low, is_shown, wave_height, corner);
-            self.add_tile(high, is_shown, wave_height, corner);
-            return;
-        }
-
-        let first_corner = self.corners.len();
-        let first_triangle = self.triangles.len();
-        let mut indices = HashMap::default();
-        for triangle in triangles {
-            self.triangles.push(triangle.map(|(position, uv)| {
-                let key = (position.map(f32::to_bits), uv.map(f32::to_bits));
-                *indices.entry(key).or_insert_with(|| {
-                    self.corners.push(corner(position, uv));
-                    (self.corners.len() - 1 - first_corner) as u16
-                })
-            }));
-        }
-        let corners = &self.corners[first_corner..];
-        let still = Bounds::of(corners.iter().map(|corner| corner.still.position.into()));
-        if !still.is_empty() {
-            let margin = Vec3::y() * wave_height;
-            self.list.push(Block {
-                bounds: Bounds::new(still.min - margin, still.max + margin),
-                is_shown,
-                corners: first_corner..self.corners.len(),
-                triangles: first_triangle..self.triangles.len(),
-            });
-        }
-    }
-}
 
 /// The ranges from which each corner draws the radius and the rate of its circle.
 #[derive(Debug, Clone, Copy)]
-struct Shimmer {
+struct ShimmerRanges {
     radius: [f32; 2],
     rate: [f32; 2],
 }
@@ -137,7 +36,8 @@ pub(super) struct SeaSurface {
     ring_rate: f32,
     texture: Arc<Texture>,
     environment: Option<Arc<Texture>>,
-    blocks: Blocks,
+    /// One for each quality of scene.
+    meshes: [Arc<SeaMesh>; 3],
 }
 
 impl SeaSurface {
@@ -160,23 +60,26 @@ impl SeaSurface {
             waves,
         );
         let shore_limit = sea.calm_radius.max(sea.rim_radius) + SHORE_MARGIN;
-        let corner = |[x, y, z]: [f32; 3], uv| {
+        let new_corner = |[x, y, z]: [f32; 3], uv| {
             let mut random = Random::at(Vec3::new(x, y, z));
-            Corner {
-                still: SeaCorner {
-                    position: [x, y + waves.offset, z],
-                    shore: body.shore_distance([x, z], shore_limit),
-                    uv,
-                },
+            let shore = body.shore_distance([x, z], shore_limit);
+            let mut corner = SeaCorner::new([x, y + waves.offset, z], shore, uv);
+            corner.shimmer = Shimmer {
                 radius: random.between(shimmer.radius[0], shimmer.radius[1]),
                 phase: random.between(0.0, 1.0),
                 rate: random.between(shimmer.rate[0], shimmer.rate[1]),
-            }
+            };
+            corner
         };
-        let wave_height = waves.swell_amplitude + waves.ring_amplitude + waves.shore_lift.abs();
+        // Finding the shore is slow, and about six triangles meet at a corner.
+        let mut known = HashMap::default();
+        let mut corner = |position: [f32; 3], uv: [f32; 2]| {
+            let key = (position.map(f32::to_bits), uv.map(f32::to_bits));
+            *known.entry(key).or_insert_with(|| new_corner(position, uv))
+        };
 
         let finest = finest_levels(meshes);
-        let mut blocks = Blocks::default();
+        let mut sea_meshes: [SeaMesh; 3] = Default::default();
         let mut first_face = None;
         for (index, mesh) in meshes.iter().enumerate() {
             if mesh.node.has_flag(Mesh::COLLISION_ONLY) {
@@ -188,15 +91,15 @@ impl SeaSurface {
                     && let Some(uvs) = triangle.uvs(Role::BASE)
                 {
                     first_face.get_or_insert((index, triangle.face));
-                    triangles.push([0, 1, 2].map(|at| (triangle.positions[at], uvs[at])));
+                    triangles.push([0, 1, 2].map(|at| corner(triangle.positions[at], uvs[at])));
                 }
             }
-            if !triangles.is_empty() {
-                let is_shown = FINEST_TILES.map(|most| is_shown(meshes, &finest, index, most));
-                blocks.add_tile(&mut triangles, is_shown, wave_height, &corner);
+            for (sea_mesh, most) in sea_meshes.iter_mut().zip(FINEST_TILES) {
+                if !triangles.is_empty() && is_shown(meshes, &finest, index, most) {
+                    sea_mesh.add_tile(&mut triangles);
+                }
             }
         }
-
         let (index, face) = first_face?;
         let is_shiny = ancestry(meshes, index)
             .any(|above| meshes[above].node.material_flags() & Mesh::ENVIRONMENT_MAP != 0);
@@ -209,7 +112,7 @@ impl SeaSurface {
                 .0
                 .texture,
             environment: is_shiny.then(|| loader.picture(ENVIRONMENT)).flatten(),
-            blocks,
+            meshes: sea_meshes.map(Arc::new),
         })
     }
 
@@ -228,25 +131,17 @@ impl SeaSurface {
             ring_phase: (self.ring_rate * context.time) % TAU,
             clear_centre: focus.into(),
             reflection: environment.map_or(0.0, |_| self.sea.reflection),
+            time: context.time,
             ..self.sea
         };
-        let Blocks {
-            list,
-            corners,
-            triangles,
-        } = &self.blocks;
-        let quality = context.quality.scene as usize;
-        let visible = list
-            .iter()
-            .filter(|block| block.is_shown[quality] && context.frustum.sees_box(&block.bounds));
-        let moved = visible.map(|block| {
-            let corners = corners[block.corners.clone()].iter();
-            (
-                corners.map(|corner| corner.at(context.time)),
-                &triangles[block.triangles.clone()],
-            )
-        });
-        view.draw_sea(sea, &self.texture, environment, moved);
+        let mesh = &self.meshes[context.quality.scene as usize];
+        if mesh
+            .blocks_in(&context.frustum, sea.wave_height())
+            .next()
+            .is_some()
+        {
+            view.draw_sea(sea, mesh, &self.texture, environment);
+        }
     }
 }
 
@@ -271,7 +166,7 @@ fn is_shown(meshes: &[PlacedMesh<'_>], finest: &[bool], index: usize, most: u8) 
             == Some(level)
 }
 
-fn read_settings(sliders: &SliderReader<'_>, waves: &track::Waves) -> (Sea, Shimmer) {
+fn read_settings(sliders: &SliderReader<'_>, waves: &track::Waves) -> (Sea, ShimmerRanges) {
     let raw = |key: &str, absent: i32| {
         sliders
             .get(key)
@@ -293,46 +188,9 @@ fn read_settings(sliders: &SliderReader<'_>, waves: &track::Waves) -> (Sea, Shim
         reflection: (raw("alphaEnvMap", 0) * 255.0 / 100.0).floor() / 255.0,
         ..Sea::default()
     };
-    let shimmer = Shimmer {
+    let shimmer = ShimmerRanges {
         radius: ["texRadMIn", "texRadMax"].map(|key| raw(key, 0) / 100.0),
         rate: ["texSpeedMin", "texSpeedMax"].map(|key| raw(key, 0) / 100.0),
     };
     (sea, shimmer)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_fine_tile_is_split_into_compact_blocks_that_keep_every_triangle() {
-        let mut strip: Vec<SourceTriangle> = (0..256_u16)
-            .map(|index| f32::from(index * 77 % 256))
-            .map(|x| [[x, 0.0], [x + 1.0, 0.0], [x, 1.0]].map(|[x, z]| ([x, 0.0, z], [x, z])))
-            .collect();
-        let corner = |position, uv| Corner {
-            still: SeaCorner::new(position, 0.0, uv),
-            radius: 0.0,
-            phase: 0.0,
-            rate: 0.0,
-        };
-        let mut blocks = Blocks::default();
-        blocks.add_tile(&mut strip, [true; 3], 0.5, &corner);
-
-        assert_eq!(blocks.list.len(), 4);
-        for (block, start) in blocks.list.iter().zip([0.0, 64.0, 128.0, 192.0]) {
-            assert_eq!(block.bounds.min, Vec3::new(start, -0.5, 0.0));
-            assert_eq!(block.bounds.max, Vec3::new(start + 64.0, 0.5, 1.0));
-            let corners = &blocks.corners[block.corners.clone()];
-            assert_eq!(corners.len(), 65 + 64, "neighbours share a corner");
-            assert_eq!(block.triangles.len(), 64);
-            for (triangle, x) in blocks.triangles[block.triangles.clone()].iter().zip(0_u8..) {
-                let x = start + f32::from(x);
-                assert_eq!(
-                    triangle.map(|index| corners[usize::from(index)].still.uv),
-                    [[x, 0.0], [x + 1.0, 0.0], [x, 1.0]]
-                );
-            }
-        }
-    }
 }

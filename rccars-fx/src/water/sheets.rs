@@ -12,7 +12,7 @@ use rccars_physics::{Bounds, Vec3};
 use super::outline::Outline;
 use crate::draw::{Blend, Layer, Level, Material, Pass, Shading, Vertex, View};
 use crate::loader::Loader;
-use crate::math::{Random, faded, mix, quick_sine, ramp, smoothstep};
+use crate::math::{Random, faded, mix, quick_sin_cos, ramp, smoothstep};
 use crate::viewer::ViewContext;
 
 /// Foam lies on the sand, so it is lifted this many metres.
@@ -22,6 +22,8 @@ const WATERFALL_ALPHA: u8 = 140;
 const POOL_ALPHA: u8 = 110;
 /// The length of the table that a pool's noise comes from.
 const NOISE_ENTRIES: usize = 256;
+/// The most triangles in a [`Piece`].
+const PIECE_TRIANGLES: usize = 64;
 
 /// How the foam comes and goes with the sea.
 #[derive(Debug, Clone, Copy)]
@@ -47,15 +49,11 @@ impl Tide {
 
     /// The foam's opacity at a phase of the sea's rings, in turns.
     pub(super) fn opacity(&self, turns: f32) -> f32 {
-        let is_falling = quick_sine(turns + 0.25) < 0.0;
+        let [height, rise] = quick_sin_cos(turns);
         mix(
             self.brightest,
             self.faintest,
-            ramp(
-                -1.0,
-                if is_falling { 1.0 } else { self.covered_at },
-                quick_sine(turns),
-            ),
+            ramp(-1.0, if rise < 0.0 { 1.0 } else { self.covered_at }, height),
         )
     }
 }
@@ -80,7 +78,7 @@ impl Flow {
     }
 }
 
-/// The triangles that one mesh gives to a [`Sheet`].
+/// Consecutive triangles of one mesh in a [`Sheet`], which are culled together.
 #[derive(Debug)]
 struct Piece {
     /// Each vertex with the phase of its motion, in turns.
@@ -92,7 +90,8 @@ struct Piece {
 impl Piece {
     /// Takes three corners for each triangle. Equal ones are stored once, because every frame
     /// copies them.
-    fn new(corners: Vec<(Vertex, f32)>, bounds: Bounds) -> Self {
+    fn new(corners: &[(Vertex, f32)]) -> Option<Self> {
+        let bounds = Bounds::of(corners.iter().map(|(vertex, _)| vertex.position.into()));
         let mut vertices = Vec::new();
         let mut known = HashMap::<[u32; size_of::<Vertex>() / 4], u32>::default();
         let index_of = |corner: (Vertex, f32)| {
@@ -101,12 +100,12 @@ impl Piece {
                 vertices.len() as u32 - 1
             })
         };
-        let indices = corners.into_iter().map(index_of).collect();
-        Self {
+        let indices = corners.iter().copied().map(index_of).collect();
+        (!bounds.is_empty()).then_some(Self {
             vertices,
             indices,
             bounds,
-        }
+        })
     }
 }
 
@@ -268,10 +267,8 @@ fn gather(
                 .extend(corners(kind, triangle, uvs, &outline, waves));
         }
         for (sheet, corners) in by_sheet {
-            let bounds = Bounds::of(corners.iter().map(|(vertex, _)| vertex.position.into()));
-            if !bounds.is_empty() {
-                sheets[sheet].pieces.push(Piece::new(corners, bounds));
-            }
+            let pieces = corners.chunks(3 * PIECE_TRIANGLES).filter_map(Piece::new);
+            sheets[sheet].pieces.extend(pieces);
         }
     }
     sheets

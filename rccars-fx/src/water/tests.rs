@@ -82,6 +82,21 @@ fn sea_in(view: &View) -> Sea {
     sea
 }
 
+/// The triangles of the first sea that `view` may show.
+fn sea_triangles(view: &View) -> Vec<[SeaCorner; 3]> {
+    let Geometry::Sea { mesh, sea, .. } = &view.draws()[0].geometry else {
+        panic!("the sea should be drawn first")
+    };
+    let blocks = mesh.blocks_in(&view.frustum(), sea.wave_height());
+    blocks
+        .flat_map(|(corners, triangles)| {
+            triangles
+                .iter()
+                .map(|triangle| triangle.map(|index| corners[usize::from(index)]))
+        })
+        .collect()
+}
+
 #[test]
 fn the_drawn_sea_has_the_waves_that_the_camera_keeps_above() {
     let (water, _) = load([sea([square("tile", SEA, [-5.0, 0.0], 10.0)])], &[]);
@@ -101,7 +116,7 @@ fn the_drawn_sea_has_the_waves_that_the_camera_keeps_above() {
                 + sea.ring_phase)
                 .sin();
         assert_near(
-            view.sea_corners()[0].position[1] + swell + rings,
+            sea_triangles(&view)[0][0].position[1] + swell + rings,
             height,
             0.001,
         );
@@ -119,17 +134,20 @@ fn tiles_shimmer_together_and_know_their_distance_from_the_shore() {
     let tiles = [[-2.0, 0.0], [0.0, 0.0], [-2.0, 2.0], [0.0, 2.0]]
         .map(|corner| square("tile", SEA, corner, 2.0));
     let view = view_of(&load([sea(tiles)], &[]).0, 0.7, Level::High);
-    let (middle, rim): (Vec<SeaCorner>, Vec<_>) = view
-        .sea_corners()
-        .iter()
+    let (middle, rim): (Vec<SeaCorner>, Vec<_>) = sea_triangles(&view)
+        .into_iter()
+        .flatten()
         .partition(|corner| corner.position == [0.0, -0.37, 2.0]);
     assert!(middle.len() >= 4);
+    let time = sea_in(&view).time;
+    let [u, v] = middle[0].uv_at(time);
+    assert_ne!([u, v], middle[0].uv_at(0.0));
     assert!(
         middle
             .iter()
-            .all(|corner| corner.uv == middle[0].uv && corner.shore == 2.0)
+            .all(|corner| corner.uv_at(time) == [u, v] && corner.shore == 2.0)
     );
-    let swing = middle[0].uv[0].hypot(middle[0].uv[1] - 2.0);
+    let swing = u.hypot(v - 2.0);
     assert!(swing > 0.0, "{swing}");
     assert!(swing < 0.031, "{swing}");
     assert!(rim.iter().all(|corner| corner.shore == 0.0));
@@ -158,14 +176,14 @@ fn a_lower_quality_shows_coarser_tiles_and_leaves_no_holes() {
         (Level::Low, [1.0, 1.0, 2.0]),
     ] {
         let view = view_of(&water, 0.0, quality);
-        let size = |tile: &[[u32; 3]]| {
+        let size = |tile: &[[SeaCorner; 3]]| {
             tile[0]
                 .iter()
-                .map(|&corner| view.sea_corners()[corner as usize].position[2])
+                .map(|corner| corner.position[2])
                 .fold(0.0, f32::max)
         };
         assert_eq!(
-            view.sea_triangles().chunks(2).map(size).collect::<Vec<_>>(),
+            sea_triangles(&view).chunks(2).map(size).collect::<Vec<_>>(),
             levels
         );
     }

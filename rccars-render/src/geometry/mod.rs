@@ -8,7 +8,8 @@ mod surface;
 use rccars_fx::draw::{Blend, Draw, FogMode, Geometry, View};
 
 pub(crate) use self::patches::{Patch, Patches};
-use crate::assets::TextureSlot;
+use self::surface::batch_range;
+use crate::assets::{BoundMaterial, TextureSlot};
 use crate::error::Result;
 use crate::pipelines::PipelineKey;
 use crate::plan::{Planner, ViewOffsets};
@@ -16,11 +17,24 @@ use crate::shaders::Shader;
 use crate::shaders::features::{self, Features};
 
 impl Planner<'_> {
+    /// A sea and sprites have no material, and get an empty one.
+    #[inline]
+    pub(crate) fn material_of(&mut self, draw: &Draw) -> Result<BoundMaterial> {
+        match &draw.geometry {
+            Geometry::Mesh { material, .. } | Geometry::Batch { material, .. } => {
+                self.assets.material(self.bindings, material)
+            }
+            Geometry::Sprites { .. } | Geometry::Sea { .. } => Ok(BoundMaterial::default()),
+        }
+    }
+
+    /// `bound` is the [material of](Self::material_of) `draw`.
     pub(crate) fn geometry(
         &mut self,
         view: &View,
         offsets: &ViewOffsets,
         draw: &Draw,
+        bound: BoundMaterial,
     ) -> Result<()> {
         match &draw.geometry {
             Geometry::Mesh {
@@ -28,10 +42,16 @@ impl Planner<'_> {
                 indices,
                 material,
                 ..
-            } => self.mesh(view, offsets, draw, mesh, indices, material),
+            } => match self.mesh_range(mesh, indices)? {
+                Some(range) => self.surface(view, offsets, draw, material, bound, range),
+                None => Ok(()),
+            },
             Geometry::Batch {
                 indices, material, ..
-            } => self.batch(view, offsets, draw, indices, material),
+            } => {
+                let range = batch_range(view, offsets, indices);
+                self.surface(view, offsets, draw, material, bound, range)
+            }
             Geometry::Sprites {
                 sprites,
                 textures,
@@ -39,16 +59,12 @@ impl Planner<'_> {
                 ..
             } => self.sprites(view, offsets, sprites, textures, *fog),
             Geometry::Sea {
-                corners,
-                triangles,
+                mesh,
                 sea,
                 texture,
                 environment,
                 ..
-            } => {
-                self.cut_sea(view, corners, triangles, sea);
-                self.sea(offsets, sea, texture, environment.as_ref())
-            }
+            } => self.sea(view, offsets, mesh, sea, texture, environment.as_ref()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
 use bytemuck::{Pod, Zeroable};
-use rccars_fx::draw::{Sea, Texture, View};
+use rccars_fx::draw::{Sea, SeaMesh, Texture, View};
 
 use super::patches::{GRIDS, MOST_STEPS, Tessellation};
 
@@ -56,32 +56,19 @@ impl SeaConstants {
 }
 
 impl Planner<'_> {
-    /// Cuts the sea's triangles into patches, which [`Self::sea`] then draws.
-    pub(super) fn cut_sea(
-        &mut self,
-        view: &View,
-        corners: &Range<u32>,
-        triangles: &Range<u32>,
-        sea: &Sea,
-    ) {
-        self.plan.patches.cut(
-            &view.sea_corners()[corners.start as usize..corners.end as usize],
-            &view.sea_triangles()[triangles.start as usize..triangles.end as usize],
-            &Tessellation::new(view, sea, self.sea_spacing),
-        );
-    }
-
     pub(super) fn sea(
         &mut self,
+        view: &View,
         offsets: &ViewOffsets,
+        mesh: &SeaMesh,
         sea: &Sea,
         texture: &Arc<Texture>,
         environment: Option<&Arc<Texture>>,
     ) -> Result<()> {
         let (grid_indices, grid_ranges) = &*GRID_INDICES;
-        let (offset, patches) = self.stream.allocate(self.plan.patches.len());
-        self.plan.patches.write(patches);
-        let vertices = BufferOffset::Stream(offset);
+        let tessellation = Tessellation::new(view, sea, self.sea_spacing);
+        self.plan.patches.cut(mesh, &tessellation, &mut self.stream);
+        let vertices = BufferOffset::Stream(self.stream.push(self.plan.patches.sorted()));
         let indices = Some(BufferOffset::Stream(self.stream.push(grid_indices)));
         let key = self.styled_key(Shader::Sea, offsets.is_enhanced);
         let textures = self.texture_set(&[

@@ -88,61 +88,37 @@ impl Planner<'_> {
         Ok(())
     }
 
-    pub(super) fn mesh(
+    /// `None` if there is nothing to draw.
+    pub(super) fn mesh_range(
         &mut self,
-        view: &View,
-        offsets: &ViewOffsets,
-        draw: &Draw,
         mesh: &Arc<Mesh>,
         indices: &Range<u32>,
-        material: &Arc<Material>,
-    ) -> Result<()> {
+    ) -> Result<Option<DrawRange>> {
         let elements = within(indices, mesh.all().len());
         if elements.is_empty() {
-            return Ok(());
+            return Ok(None);
         }
-        let Some(copy) = self.assets.mesh(mesh)? else {
-            return Ok(());
-        };
-        let buffer = copy.buffer.raw();
-        let range = DrawRange {
-            vertices: BufferOffset::Buffer(buffer, 0),
-            indices: Some(BufferOffset::Buffer(buffer, copy.first_index)),
+        Ok(self.assets.mesh(mesh)?.map(|copy| DrawRange {
+            vertices: BufferOffset::Buffer(copy.buffer.raw(), 0),
+            indices: Some(BufferOffset::Buffer(copy.buffer.raw(), copy.first_index)),
             elements,
             instances: 0..1,
-        };
-        self.surface(view, offsets, draw, material, range)
+        }))
     }
 
-    pub(super) fn batch(
+    pub(super) fn surface(
         &mut self,
         view: &View,
         offsets: &ViewOffsets,
         draw: &Draw,
-        indices: &Range<u32>,
-        material: &Arc<Material>,
-    ) -> Result<()> {
-        let range = DrawRange {
-            vertices: BufferOffset::Stream(offsets.vertices),
-            indices: Some(BufferOffset::Stream(offsets.indices)),
-            elements: within(indices, view.indices().len()),
-            instances: 0..1,
-        };
-        self.surface(view, offsets, draw, material, range)
-    }
-
-    fn surface(
-        &mut self,
-        view: &View,
-        offsets: &ViewOffsets,
-        draw: &Draw,
-        material: &Arc<Material>,
+        material: &Material,
+        bound: BoundMaterial,
         range: DrawRange,
     ) -> Result<()> {
         let BoundMaterial {
             inputs,
             mut textures,
-        } = self.assets.material(self.bindings, material)?;
+        } = bound;
         let pose = draw.bones.map_or(0..0, |bones| {
             bones.first..bones.first.saturating_add(bones.count)
         });
@@ -209,6 +185,15 @@ impl Planner<'_> {
         } else {
             Role::Enhanced(self.shadow_features())
         }
+    }
+}
+
+pub(super) fn batch_range(view: &View, offsets: &ViewOffsets, indices: &Range<u32>) -> DrawRange {
+    DrawRange {
+        vertices: BufferOffset::Stream(offsets.vertices),
+        indices: Some(BufferOffset::Stream(offsets.indices)),
+        elements: within(indices, view.indices().len()),
+        instances: 0..1,
     }
 }
 

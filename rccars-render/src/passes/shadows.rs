@@ -123,7 +123,8 @@ impl Planner<'_> {
                         .iter()
                         .filter(|draw| is_opaque(draw) && cascades.needs(cascade, draw))
                     {
-                        self.geometry(view, &offsets, draw)?;
+                        let bound = self.material_of(draw)?;
+                        self.geometry(view, &offsets, draw, bound)?;
                     }
                 }
             }

@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use super::view::DrawOrder;
 use super::{Area, WrittenView};
 use crate::Section;
+use crate::assets::BoundMaterial;
 use crate::geometry::Patches;
 use crate::passes::CanvasBatches;
 use crate::vulkan::PassStart;
@@ -96,6 +97,8 @@ pub(crate) struct Plan {
     pub(super) constants: Vec<PushConstants>,
     /// Scratch space for sorting a view's draws.
     pub(super) order: Vec<DrawOrder>,
+    /// Scratch space for their materials, with an entry for each draw.
+    pub(super) materials: Vec<BoundMaterial>,
     /// Scratch space for a sea's patches.
     pub(crate) patches: Patches,
     /// Scratch space for batching the canvas.

@@ -38,26 +38,12 @@ impl<'a> Stream<'a> {
         offset
     }
 
-    /// Makes room for `count` records at an aligned offset. Returns that offset and the records to fill
-    /// in, of which there are none if they do not fit.
-    pub(crate) fn allocate<T: Pod>(&mut self, count: usize) -> (usize, &mut [T]) {
-        let offset = self.align();
-        match self.take(count * size_of::<T>()) {
-            Some(room) => (offset, bytemuck::cast_slice_mut(room)),
-            None => (offset, &mut []),
-        }
-    }
-
     /// Appends records straight after the last.
     pub(crate) fn extend<T: Pod>(&mut self, records: &[T]) {
-        if let Some(room) = self.take(size_of_val(records)) {
+        let start = self.end;
+        self.end += size_of_val(records);
+        if let Some(room) = self.memory.get_mut(start..self.end) {
             room.copy_from_slice(bytemuck::cast_slice(records));
         }
-    }
-
-    fn take(&mut self, size: usize) -> Option<&mut [u8]> {
-        let start = self.end;
-        self.end += size;
-        self.memory.get_mut(start..self.end)
     }
 }

@@ -4,6 +4,7 @@ use rccars_fx::draw::{Blend, Draw, Geometry, Purpose, View};
 
 use super::{Area, Planner, Step, ViewUniform};
 use crate::Section;
+use crate::assets::BoundMaterial;
 use crate::error::Result;
 
 /// Where a view's lists lie in the stream, in bytes.
@@ -106,20 +107,26 @@ impl Planner<'_> {
     ) -> Result<()> {
         let draws = view.draws();
         self.plan.order.clear();
+        self.plan.materials.clear();
+        // Each lookup of a material misses the cache. In a short loop like this, the misses overlap.
         for (index, draw) in draws.iter().enumerate() {
+            let mut bound = BoundMaterial::default();
             if wanted(draw) {
                 self.plan.order.push(DrawOrder::of(draw, index));
+                bound = self.material_of(draw)?;
             }
+            self.plan.materials.push(bound);
         }
         self.plan.order.sort_unstable();
 
         let mut pass = None;
         for position in 0..self.plan.order.len() {
-            let draw = &draws[self.plan.order[position].index()];
+            let index = self.plan.order[position].index();
+            let draw = &draws[index];
             if is_timed && pass.replace(draw.pass) != Some(draw.pass) {
                 self.enter(Section::Pass(draw.pass));
             }
-            self.geometry(view, offsets, draw)?;
+            self.geometry(view, offsets, draw, self.plan.materials[index])?;
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::ffi::CStr;
 use std::mem::offset_of;
 
 use ash::vk::{Format, VertexInputRate};
-use rccars_fx::draw::{Quad, SeaCorner, Sprite, Vertex};
+use rccars_fx::draw::{Quad, Sprite, Vertex};
 
 use self::features::Features;
 use crate::geometry::Patch;
@@ -143,22 +143,10 @@ const SPRITE: VertexLayout = VertexLayout {
     ],
 };
 
-const PATCH: VertexLayout = {
-    const CORNER: usize = size_of::<SeaCorner>();
-    const UV: usize = offset_of!(SeaCorner, uv);
-    VertexLayout {
-        stride: size_of::<Patch>(),
-        rate: VertexInputRate::INSTANCE,
-        attributes: &[
-            (VEC4, 0),
-            (VEC2, UV),
-            (VEC4, CORNER),
-            (VEC2, CORNER + UV),
-            (VEC4, 2 * CORNER),
-            (VEC2, 2 * CORNER + UV),
-            (VEC3, offset_of!(Patch, edge_steps)),
-        ],
-    }
+const PATCH: VertexLayout = VertexLayout {
+    stride: size_of::<Patch>(),
+    rate: VertexInputRate::INSTANCE,
+    attributes: &[(Format::R32G32B32_UINT, 0)],
 };
 
 const QUAD: VertexLayout = {

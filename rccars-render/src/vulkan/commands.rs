@@ -1,6 +1,7 @@
 //! Recording draws. Handles given here must obey the frame rule.
 
 use std::ops::Range;
+use std::ptr;
 
 use ash::vk;
 
@@ -86,29 +87,32 @@ impl Commands<'_> {
 
     /// Binds the frame's stream, with the view's uniform at `offset` in it.
     pub(crate) fn bind_view(&self, stream: vk::DescriptorSet, offset: u32) {
-        self.bind_set(0, stream, &[offset]);
+        self.bind_set(0, stream, Some(offset));
     }
 
     pub(crate) fn bind_textures(&self, textures: vk::DescriptorSet) {
-        self.bind_set(1, textures, &[]);
+        self.bind_set(1, textures, None);
     }
 
     /// Binds what earlier passes have drawn.
     pub(crate) fn bind_inputs(&self, inputs: vk::DescriptorSet) {
-        self.bind_set(2, inputs, &[]);
+        self.bind_set(2, inputs, None);
     }
 
-    fn bind_set(&self, index: u32, set: vk::DescriptorSet, offsets: &[u32]) {
-        let point = vk::PipelineBindPoint::GRAPHICS;
+    fn bind_set(&self, index: u32, set: vk::DescriptorSet, offset: Option<u32>) {
+        // `ash` would pass a pointer even for no offsets, and Mesa then allocates a copy of them.
+        let first_offset = offset.as_ref().map_or(ptr::null(), ptr::from_ref);
         // SAFETY: its callers pass the sets and offsets that the layout declares.
         unsafe {
-            self.device.cmd_bind_descriptor_sets(
+            (self.device.fp_v1_0().cmd_bind_descriptor_sets)(
                 self.raw,
-                point,
+                vk::PipelineBindPoint::GRAPHICS,
                 self.layout,
                 index,
-                &[set],
-                offsets,
+                1,
+                &set,
+                offset.is_some().into(),
+                first_offset,
             )
         };
     }

@@ -130,7 +130,7 @@ fn a_shore_looks_as_it_did() {
         view.light_direction = Vector3::new(0.6, 0.4, 0.7).normalize();
         view.fog = Fog::new([0.94, 0.83, 0.58], 0.02);
         quad(view, Pass::Track, sand, plain([199, 169, 122]));
-        view.draw_sea(sea, &water, Some(&glint), tiles(|x| x));
+        view.draw_sea(sea, &tiles(|x| x), &water, Some(&glint));
     };
     let mut studio = studio();
     assert_matches("shore", &studio.shoot_frame(fill));

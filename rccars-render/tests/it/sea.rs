@@ -1,7 +1,9 @@
 //! The sea's height, opacity and colour.
 
+use std::sync::Arc;
+
 use nalgebra::{Point3, Vector3};
-use rccars_fx::draw::{Camera, Fog, Pass, Sea, SeaCorner, Vertex, View};
+use rccars_fx::draw::{Camera, Fog, Pass, Sea, SeaCorner, SeaMesh, Vertex, View};
 
 use crate::studio::{Studio, assert_near, plain, quad, solid};
 
@@ -36,9 +38,12 @@ const SQUARE: [[f32; 2]; 4] = [
 ];
 
 /// Two large triangles; `shore` gives the distance to the shore at an x.
-pub(crate) fn tiles(shore: impl Fn(f32) -> f32) -> [([SeaCorner; 4], &'static [[u16; 3]]); 1] {
-    let corners = SQUARE.map(|[x, z]| SeaCorner::new([x, LEVEL, z], shore(x), [x / 4.0, z / 4.0]));
-    [(corners, &[[0, 1, 2], [0, 2, 3]])]
+pub(crate) fn tiles(shore: impl Fn(f32) -> f32) -> Arc<SeaMesh> {
+    let [a, b, c, d] =
+        SQUARE.map(|[x, z]| SeaCorner::new([x, LEVEL, z], shore(x), [x / 4.0, z / 4.0]));
+    let mut mesh = SeaMesh::default();
+    mesh.add_tile(&mut [[a, b, c], [a, c, d]]);
+    Arc::new(mesh)
 }
 
 /// Looks straight down at a place, with a bed at this height.
@@ -66,7 +71,7 @@ fn the_surface_stands_at_the_height_of_its_two_waves() {
         let seen = [height - 0.002, height + 0.002].map(|bed| {
             studio.colour(|view| {
                 over_bed(view, place, bed);
-                view.draw_sea(beach(time), &solid(WATER), None, tiles(|_| shore));
+                view.draw_sea(beach(time), &tiles(|_| shore), &solid(WATER), None);
             })
         });
         assert_eq!(
@@ -94,7 +99,7 @@ fn the_shore_is_see_through_only_near_the_car() {
         sea.greys = [1.0; 2];
         let seen = studio.colour(|view| {
             over_bed(view, [0.0; 2], -5.0);
-            view.draw_sea(sea, &solid(WATER), None, tiles(|_| shore));
+            view.draw_sea(sea, &tiles(|_| shore), &solid(WATER), None);
         });
         assert_near(seen, [255 - alpha, 0, alpha]);
     }
@@ -111,9 +116,9 @@ fn troughs_are_darker_and_the_reflection_is_not_fogged() {
         view.fog = Fog::new([1.0, 0.0, 0.0], std::f32::consts::LN_2 / 1.5373);
         view.draw_sea(
             sea,
+            &tiles(|_| 9.0),
             &solid(WATER),
             Some(&solid([0, 255, 0])),
-            tiles(|_| 9.0),
         );
     });
     // The wave is at -0.1673 of -0.33..0.41, so the grey is 0.376.
@@ -127,7 +132,7 @@ fn no_cracks_open_between_patches_of_unlike_fineness() {
         studio.set(|options| options.sea_spacing = spacing);
         let picture = studio.shoot(|view| {
             view.camera = Camera::new(Point3::new(1.0, 9.0, -3.0), Vector3::new(0.2, -1.0, 1.0));
-            view.draw_sea(beach(1.0), &solid(WATER), None, tiles(|_| 9.0));
+            view.draw_sea(beach(1.0), &tiles(|_| 9.0), &solid(WATER), None);
         });
         assert_eq!(
             picture
