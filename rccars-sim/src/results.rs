@@ -1,6 +1,8 @@
 //! The table at the end of a race.
 
-use std::fmt::{self, Display};
+use std::fmt::{self, Display, Write};
+
+use arrayvec::ArrayString;
 
 use crate::Race;
 
@@ -83,10 +85,10 @@ impl Display for RaceTime {
         };
         let minutes = hundredths / 6000;
         let seconds = hundredths / 100 % 60;
-        f.pad(&format!(
-            "{sign}{minutes}:{seconds:02}.{:02}",
-            hundredths % 100
-        ))
+        // The cockpit shows times in every frame, and allocates nothing. Any `u64` fits in this.
+        let mut text = ArrayString::<32>::new();
+        write!(text, "{sign}{minutes}:{seconds:02}.{:02}", hundredths % 100)?;
+        f.pad(&text)
     }
 }
 

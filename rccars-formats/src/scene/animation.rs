@@ -69,7 +69,28 @@ impl Spline {
     /// The value at `time`: straight lines between the keys, and the end values beyond them.
     /// `None` if there are no keys.
     pub fn sample(&self, time: f32) -> Option<f32> {
-        let next = self.keys.partition_point(|key| key.time <= time);
+        self.sample_before(self.key_after(time), time)
+    }
+
+    /// Like [`Self::sample`], for keys in order of time. `next` is a guess at the number of the first key
+    /// after `time`, and is corrected if it is wrong.
+    pub(super) fn sample_guessing(&self, next: &mut usize, time: f32) -> Option<f32> {
+        let around = self.keys.get(next.wrapping_sub(1)..=*next);
+        if !matches!(around, Some([before, after]) if (before.time..after.time).contains(&time)) {
+            // A spline that stands still says nothing of where the others' keys are.
+            if self.keys.len() <= 2 {
+                return self.sample(time);
+            }
+            *next = self.key_after(time);
+        }
+        self.sample_before(*next, time)
+    }
+
+    fn key_after(&self, time: f32) -> usize {
+        self.keys.partition_point(|key| key.time <= time)
+    }
+
+    fn sample_before(&self, next: usize, time: f32) -> Option<f32> {
         let before = self.keys.get(next.saturating_sub(1))?;
         Some(match self.keys.get(next) {
             Some(after) if before.time <= time && time < after.time => {

@@ -82,12 +82,18 @@ impl Track {
 
     /// The bone's local transform `time` seconds into the clip.
     pub fn sample(&self, time: f32) -> Transform {
+        self.sample_guessing(&mut 0, time)
+    }
+
+    /// The splines of a clip mostly have their keys at the same times, so one search for the `next` key
+    /// serves them all.
+    fn sample_guessing(&self, next: &mut usize, time: f32) -> Transform {
         let mut transform = self.rest;
         for spline in &self.splines {
             if let Some((target, value)) = spline
                 .channel
                 .target(&mut transform)
-                .zip(spline.sample(time))
+                .zip(spline.sample_guessing(next, time))
             {
                 *target = value;
             }
@@ -181,9 +187,7 @@ impl Skeleton {
     /// The local transform of `bone`, `time` seconds into `clip`. It is the rest transform with no
     /// clip or an unknown one. Time does not wrap: the first and last keys hold.
     pub fn local(&self, bone: usize, clip: Option<usize>, time: f32) -> Transform {
-        let tracks = clip
-            .and_then(|clip| self.clips.get(clip))
-            .map_or(&[][..], Clip::tracks);
+        let tracks = self.tracks(clip);
         match tracks.binary_search_by_key(&bone, |track| track.bone) {
             Ok(found) => tracks[found].sample(time),
             Err(_) => self
@@ -203,7 +207,18 @@ impl Skeleton {
 
     /// Replaces the contents of `pose` by every bone's matrix to model space.
     pub fn pose(&self, clip: Option<usize>, time: f32, pose: &mut Vec<Matrix>) {
-        self.pose_with(|bone| self.local(bone, clip, time).matrix(), pose);
+        let mut tracks = self.tracks(clip).iter().peekable();
+        let mut next_key = 0;
+        let local = |bone| match tracks.next_if(|track| track.bone == bone) {
+            Some(track) => track.sample_guessing(&mut next_key, time).matrix(),
+            None => self.bones[bone].rest.matrix(),
+        };
+        self.pose_with(local, pose);
+    }
+
+    fn tracks(&self, clip: Option<usize>) -> &[Track] {
+        clip.and_then(|clip| self.clips.get(clip))
+            .map_or(&[], Clip::tracks)
     }
 
     /// Like [`Self::pose`], with each bone's local matrix from `local`: for blending two clips or
