@@ -47,8 +47,15 @@ impl<'a> WaterMap<'a> {
         let named: Vec<_> = meshes.iter().map(kind_by_name).collect();
         let mut seas: Vec<SeaGroup> = Vec::new();
         let mut sea_of = vec![None; meshes.len()];
+        // Searching every face for water is slow, so names rule most meshes out first. Parents come first.
+        let mut may_be_sea = Vec::with_capacity(meshes.len());
         for (index, mesh) in meshes.iter().enumerate() {
-            if named[index].is_some() || !has_open_water(mesh) {
+            may_be_sea.push(
+                mesh.parent.is_some_and(|parent| may_be_sea[parent])
+                    || is_named_like_a_sea(mesh)
+                    || Sliders::locate(install, &own_settings(track, mesh)).is_some(),
+            );
+            if !may_be_sea[index] || named[index].is_some() || !has_open_water(mesh) {
                 continue;
             }
             sea_of[index] = sea_above(install, track, meshes, index).map(|group| {
@@ -122,6 +129,15 @@ fn kind_by_name(mesh: &PlacedMesh<'_>) -> Option<WaterKind> {
         .map(|(_, kind)| kind)
 }
 
+fn is_named_like_a_sea(mesh: &PlacedMesh<'_>) -> bool {
+    mesh.name().contains("more")
+}
+
+/// The slider group that a node's own wave settings would be in.
+fn own_settings(track: &str, mesh: &PlacedMesh<'_>) -> String {
+    format!("WLOD_{track}_{}", mesh.name())
+}
+
 /// The nearest node at or above a mesh that has wave settings, else the topmost named like a sea.
 fn sea_above(
     install: &Install,
@@ -130,21 +146,20 @@ fn sea_above(
     index: usize,
 ) -> Option<SeaGroup> {
     let lineage = || std::iter::successors(Some(index), |&mesh| meshes[mesh].parent);
-    let own_settings = |mesh: usize| format!("WLOD_{track}_{}", meshes[mesh].name());
     let has_waves = |group: &str| match Sliders::load(install, group) {
         Ok(sliders) => sliders
             .is_some_and(|sliders| sliders.get("amp").is_some() && sliders.get("amp2").is_some()),
         // Reading it for its values reports the damage.
         Err(_) => true,
     };
-    if let Some(mesh) = lineage().find(|&mesh| has_waves(&own_settings(mesh))) {
+    if let Some(mesh) = lineage().find(|&mesh| has_waves(&own_settings(track, &meshes[mesh]))) {
         return Some(SeaGroup {
             mesh,
-            settings: own_settings(mesh),
+            settings: own_settings(track, &meshes[mesh]),
         });
     }
     let mesh = lineage()
-        .filter(|&mesh| meshes[mesh].name().contains("more"))
+        .filter(|&mesh| is_named_like_a_sea(&meshes[mesh]))
         .last()?;
     let shared =
         Some(format!("WLOD_{track}")).filter(|group| Sliders::locate(install, group).is_some());
