@@ -6,6 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Install;
+use super::mapping::{WORTH_MAPPING, map_whole};
 use crate::path::text_of;
 use crate::{AssetPath, Error, ErrorKind, FileReader, Result, Source};
 
@@ -45,6 +46,8 @@ impl Install {
 pub(super) struct Folder {
     files: BTreeMap<AssetPath, PathBuf>,
     errors: Vec<Error>,
+    /// Whether its files may be mapped. A mod's may not, since their author saves over them during a game.
+    pub(super) stands_still: bool,
 }
 
 impl Folder {
@@ -58,6 +61,7 @@ impl Folder {
         let mut folder = Self {
             files: BTreeMap::new(),
             errors: walk.errors,
+            stands_still: false,
         };
         let mut nameless = Vec::new();
         for relative in walk.files {
@@ -132,6 +136,16 @@ impl Source for Folder {
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
         self.checked_size(path)?;
         fs::read(self.on_disk(path)?).map_err(|cause| Error::stream(&cause).in_file(path))
+    }
+
+    fn lend(&self, path: &AssetPath) -> Result<Box<dyn AsRef<[u8]> + '_>> {
+        if self.stands_still
+            && self.checked_size(path)? >= WORTH_MAPPING
+            && let Some(map) = map_whole(self.on_disk(path)?)
+        {
+            return Ok(Box::new(map));
+        }
+        Ok(Box::new(self.read(path)?))
     }
 
     fn size(&self, path: &AssetPath) -> Result<u64> {

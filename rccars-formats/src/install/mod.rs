@@ -1,6 +1,7 @@
 //! One namespace over the pack, loose files and mods.
 
 mod folder;
+mod mapping;
 mod source;
 mod strays;
 
@@ -111,6 +112,7 @@ impl Install {
         }
 
         let mut loose = Folder::open(folder)?;
+        loose.stands_still = true;
         let pack = match loose.remove(&AssetPath::new(pack::FILE_NAME)?) {
             Some(path) => Some(Arc::new(Pack::open(&path)?)),
             None => None,
@@ -286,11 +288,15 @@ impl Install {
     /// The content of a file.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let (path, source) = self.locate(path)?;
+        self.log_read(path);
+        source.read(path).map_err(|error| error.in_file(path))
+    }
+
+    fn log_read(&self, path: &AssetPath) {
         if let Some(log) = &self.read_log {
             // Whoever asked may have stopped listening.
             let _ = log.send(path.clone());
         }
-        source.read(path).map_err(|error| error.in_file(path))
     }
 
     /// A file to be read piece by piece, so that a large loose one need not be in memory.
@@ -306,7 +312,7 @@ impl Install {
 
     /// Reads a file and gives it to `parse`, naming the file in any error.
     pub fn parse<T>(&self, path: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
-        let (stored_as, _) = self.locate(path)?;
+        let (stored_as, source) = self.locate(path)?;
         if matches!(stored_as.extension(), "ini" | "gm" | "spl") {
             let size = self.size(path)?;
             let limit = MAX_TEXT_BYTES as u64;
@@ -314,7 +320,11 @@ impl Install {
                 return Err(Error::too_large(size, limit).in_file(stored_as));
             }
         }
-        parse(&self.read(path)?).map_err(|error| error.in_file(stored_as))
+        self.log_read(stored_as);
+        let content = source.lend(stored_as);
+        content
+            .and_then(|content| parse((*content).as_ref()))
+            .map_err(|error| error.in_file(stored_as))
     }
 
     /// The size of a file in bytes.

@@ -192,3 +192,28 @@ fn linked_folders_are_followed_but_not_in_circles() {
     assert!(install.contains("Tracks/one.mp3"));
     assert_eq!(install.files().count(), 5);
 }
+
+#[test]
+fn a_large_file_is_parsed_whole_and_a_mods_may_be_saved_over_meanwhile() {
+    const SCENE: &str = "RCCarsDB/beach_2.sb";
+    let content = Vec::from_iter((0..3_000_001_u32).map(|index| (index % 251) as u8));
+    let [game, added] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    lay_out(game.path(), Edition::Loose, str::to_owned);
+    put(game.path(), SCENE, &content);
+    put(added.path(), SCENE, &content[1..]);
+
+    let install = Install::open(game.path()).unwrap();
+    assert!(install.parse(SCENE, |bytes| Ok(bytes == content)).unwrap());
+    let modded = install.clone().with_mod(added.path()).unwrap();
+    let is_whole = modded.parse(SCENE, |bytes| {
+        put(added.path(), SCENE, b"");
+        Ok(bytes == &content[1..])
+    });
+    assert!(is_whole.unwrap());
+
+    fs::remove_file(game.path().join(SCENE)).unwrap();
+    assert_eq!(
+        install.parse(SCENE, |_| Ok(())).unwrap_err().file(),
+        Some(SCENE)
+    );
+}

@@ -1,0 +1,26 @@
+//! Parsing a large file of the game where the system has cached it, instead of copying it first.
+#![allow(unsafe_code)]
+
+use std::path::Path;
+
+use memmap2::Mmap;
+
+/// A smaller file is copied as quickly as it is mapped. In bytes.
+pub(super) const WORTH_MAPPING: u64 = 1 << 20;
+
+/// `None` unless every byte could be brought into memory. Reading the file then tells the cause.
+#[cfg(target_os = "linux")]
+pub(super) fn map_whole(path: &Path) -> Option<Mmap> {
+    let file = std::fs::File::open(path).ok()?;
+    // SAFETY: the map is read-only, and lives only while the file is parsed. No library can rule out
+    // another process rewriting the file in that moment, but it is one of the game's own.
+    let map = unsafe { Mmap::map(&file) }.ok()?;
+    map.advise(memmap2::Advice::PopulateRead).ok()?;
+    Some(map)
+}
+
+/// Other systems cannot check a map beforehand, so a fault of the disk would end the program.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn map_whole(_: &Path) -> Option<Mmap> {
+    None
+}
