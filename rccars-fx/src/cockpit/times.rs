@@ -36,11 +36,7 @@ impl Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self(seconds, decimals) = *self;
         if seconds.abs() < 60.0 {
-            // Whole numbers are formatted several times as quickly as floats.
-            let unit = 10_u32.pow(decimals as u32);
-            let units = (seconds.abs() * unit as f32).round() as u32;
-            let sign = if seconds.is_sign_negative() { '-' } else { '+' };
-            write!(f, "{sign}{}.{:0decimals$}", units / unit, units % unit)
+            write!(f, "{seconds:+.decimals$}")
         } else {
             write!(f, "{:+}", RaceTime(seconds))
         }

@@ -221,16 +221,7 @@ impl<'a> ModelBuilder<'a> {
     ) -> Model {
         let mut indices = Vec::new();
         let mut parts = Vec::new();
-        // Parts that share a pipeline, and then a texture, are drawn in a row.
-        let mut groups: Vec<_> = self.groups.iter().collect();
-        groups.sort_by_key(|group| {
-            let is_alike = |other: &Group<'_>| std::ptr::eq(other.texture.node, group.texture.node);
-            (
-                group.finish.reflection.is_none(),
-                self.groups.iter().position(is_alike),
-            )
-        });
-        for group in groups {
+        for group in &self.groups {
             let first = indices.len() as u32;
             indices.extend(&group.indices);
             let swap = swap(group.texture.name());

@@ -17,7 +17,7 @@ use crate::loader::Loader;
 use crate::math::Random;
 use crate::shade::BrightnessModel;
 use crate::spot::{self, Spot, Spots};
-use crate::viewer::{ViewContext, Viewers};
+use crate::viewer::ViewContext;
 
 /// How fast an object's brightness follows the ground's, per second, and how near it must come.
 const SHADING_RATE: f32 = 2.0;
@@ -25,8 +25,6 @@ const SHADING_TOLERANCE: f32 = 0.1;
 /// The ground is looked for from this far above an object, and this far down, in metres.
 const PROBE_START: f32 = 0.1;
 const PROBE_LENGTH: f32 = 2.0;
-/// A road car's brightness starts to follow the ground a little before it is drawn. In metres.
-const VEHICLE_SHADING_RANGE: f32 = Vehicle::DRAW_RANGE + 15.0;
 
 /// What is kept from tick to tick to draw one figure.
 #[derive(Debug)]
@@ -155,13 +153,7 @@ impl Objects {
     }
 
     /// Moves each object's brightness on by a tick, or with `at_once` all the way.
-    pub(crate) fn shade(
-        &mut self,
-        race: &Race,
-        scenery: &Scenery,
-        viewers: &Viewers,
-        at_once: bool,
-    ) {
+    pub(crate) fn shade(&mut self, race: &Race, scenery: &Scenery, at_once: bool) {
         for (shown, figure) in self.shown.iter_mut().zip(race.world().figures()) {
             let (shading, is_due) = match figure.object().kind() {
                 Kind::Prop | Kind::Guard => (&self.shading, true),
@@ -169,10 +161,7 @@ impl Objects {
                     &self.shading,
                     at_once || race.ticks().is_multiple_of(TICKS_PER_SECOND),
                 ),
-                Kind::RoadCar => (
-                    &self.vehicle_shading,
-                    at_once || viewers.distance(figure.position()) <= VEHICLE_SHADING_RANGE,
-                ),
+                Kind::RoadCar => (&self.vehicle_shading, true),
                 Kind::Seagull | Kind::Crab | Kind::Spider | Kind::Dog | Kind::Vulture => continue,
             };
             if is_due && figure.is_visible() && shown.probed_at != Some(figure.position()) {

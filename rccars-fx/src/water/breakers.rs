@@ -79,11 +79,6 @@ impl BreakerSettings {
         })
     }
 
-    /// How far a wave reaches from its position, in metres.
-    fn radius(&self) -> f32 {
-        self.half_length + self.height
-    }
-
     /// A wave's height and opacity when this share of its life is `life_fraction`.
     pub(super) fn fade(&self, life_fraction: f32) -> f32 {
         ramp(0.0, self.grown_at, life_fraction).min(1.0 - ramp(self.sinks_at, 1.0, life_fraction))
@@ -157,12 +152,7 @@ impl Breakers {
             breaker.previous = breaker.position;
             breaker.position += breaker.direction * waves.ring_rate * waves.ring_length * TICK;
             breaker.age += TICK;
-            // Looking for the water is slow, so it waits until a breaker is in view.
-            let is_seen = viewers
-                .watching(breaker.position, settings.radius(), f32::INFINITY)
-                .is_some();
-            breaker.age < breaker.life
-                && (!is_seen || breaker.place_on_surface(track, time).is_some())
+            breaker.age < breaker.life && breaker.place_on_surface(track, time).is_some()
         });
 
         for (marker, timers) in &mut self.spawners {
@@ -188,11 +178,9 @@ impl Breakers {
     pub(super) fn draw(&self, view: &mut View, context: &ViewContext) {
         let settings = &self.settings;
         let mut batch = view.batch(Pass::Wakes, &self.material);
-        for breaker in self
-            .live
-            .iter()
-            .filter(|breaker| context.sees(breaker.position, settings.radius()))
-        {
+        for breaker in self.live.iter().filter(|breaker| {
+            context.sees(breaker.position, settings.half_length + settings.height)
+        }) {
             let position = breaker.previous.lerp(&breaker.position, context.blend);
             let age = (breaker.age - context.lag()).max(0.0);
             let crest = Vec3::y().cross(&breaker.direction);

@@ -140,11 +140,11 @@ fn a_car_shows_its_paint_its_tyres_and_only_the_fitted_parts() {
         textures(&view),
         [
             "car_askin23",
+            "car_bskin23",
+            "tire2_2",
             "glass",
             "blower1",
             "pipe3",
-            "car_bskin23",
-            "tire2_2",
             "whip"
         ]
     );
@@ -153,11 +153,10 @@ fn a_car_shows_its_paint_its_tyres_and_only_the_fitted_parts() {
         .iter()
         .map(|draw| (draw.reflection * 255.0).round())
         .collect();
-    assert_eq!(reflections, [112.0, 255.0, 156.0, 156.0, 0.0, 0.0, 0.0]);
+    assert_eq!(reflections, [112.0, 0.0, 0.0, 255.0, 156.0, 156.0, 0.0]);
     assert_eq!(
         materials(&view)
             .map(|material| material.fog)
-            .skip(3)
             .take(2)
             .collect::<Vec<_>>(),
         [FogMode::Off, FogMode::Normal]
