@@ -6,7 +6,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Install;
-use super::mapping::{WORTH_MAPPING, map_whole};
 use crate::path::text_of;
 use crate::{AssetPath, Error, ErrorKind, FileReader, Result, Source};
 
@@ -46,8 +45,6 @@ impl Install {
 pub(super) struct Folder {
     files: BTreeMap<AssetPath, PathBuf>,
     errors: Vec<Error>,
-    /// Whether its files may be mapped. A mod's may not, since their author saves over them during a game.
-    pub(super) stands_still: bool,
 }
 
 impl Folder {
@@ -61,7 +58,6 @@ impl Folder {
         let mut folder = Self {
             files: BTreeMap::new(),
             errors: walk.errors,
-            stands_still: false,
         };
         let mut nameless = Vec::new();
         for relative in walk.files {
@@ -114,12 +110,12 @@ impl Folder {
         self.files.remove(path)
     }
 
-    fn on_disk(&self, path: &AssetPath) -> Result<&Path> {
+    pub(super) fn on_disk(&self, path: &AssetPath) -> Result<&Path> {
         let found = self.files.get(path).map(PathBuf::as_path);
         found.ok_or_else(|| Error::not_found(path))
     }
 
-    fn checked_size(&self, path: &AssetPath) -> Result<u64> {
+    pub(super) fn checked_size(&self, path: &AssetPath) -> Result<u64> {
         match self.size(path)? {
             size @ ..=MAX_FILE_SIZE => Ok(size),
             size => Err(Error::too_large(size, MAX_FILE_SIZE).in_file(path)),
@@ -136,16 +132,6 @@ impl Source for Folder {
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>> {
         self.checked_size(path)?;
         fs::read(self.on_disk(path)?).map_err(|cause| Error::stream(&cause).in_file(path))
-    }
-
-    fn lend(&self, path: &AssetPath) -> Result<Box<dyn AsRef<[u8]> + '_>> {
-        if self.stands_still
-            && self.checked_size(path)? >= WORTH_MAPPING
-            && let Some(map) = map_whole(self.on_disk(path)?)
-        {
-            return Ok(Box::new(map));
-        }
-        Ok(Box::new(self.read(path)?))
     }
 
     fn size(&self, path: &AssetPath) -> Result<u64> {

@@ -2,15 +2,34 @@
 #![allow(unsafe_code)]
 
 use std::path::Path;
+use std::ptr;
+use std::sync::Arc;
 
 use memmap2::Mmap;
 
+use super::Install;
+use crate::{AssetPath, Source};
+
 /// A smaller file is copied as quickly as it is mapped. In bytes.
-pub(super) const WORTH_MAPPING: u64 = 1 << 20;
+const WORTH_MAPPING: u64 = 1 << 20;
+
+impl Install {
+    /// The file at `path` in `source`, if it is a large one of the game folder. A mod's file is never mapped,
+    /// since its author saves over it during a game.
+    pub(super) fn map(&self, path: &AssetPath, source: &Arc<dyn Source>) -> Option<Mmap> {
+        let loose = self.loose.as_deref()?;
+        if !ptr::addr_eq(loose, Arc::as_ptr(source))
+            || loose.checked_size(path).ok()? < WORTH_MAPPING
+        {
+            return None;
+        }
+        map_whole(loose.on_disk(path).ok()?)
+    }
+}
 
 /// `None` unless every byte could be brought into memory. Reading the file then tells the cause.
 #[cfg(target_os = "linux")]
-pub(super) fn map_whole(path: &Path) -> Option<Mmap> {
+fn map_whole(path: &Path) -> Option<Mmap> {
     let file = std::fs::File::open(path).ok()?;
     // SAFETY: the map is read-only, and lives only while the file is parsed. No library can rule out
     // another process rewriting the file in that moment, but it is one of the game's own.
@@ -21,6 +40,6 @@ pub(super) fn map_whole(path: &Path) -> Option<Mmap> {
 
 /// Other systems cannot check a map beforehand, so a fault of the disk would end the program.
 #[cfg(not(target_os = "linux"))]
-pub(super) fn map_whole(_: &Path) -> Option<Mmap> {
+fn map_whole(_: &Path) -> Option<Mmap> {
     None
 }

@@ -67,6 +67,8 @@ pub struct Install {
     edition: Edition,
     folder: Option<PathBuf>,
     pack: Option<Arc<Pack>>,
+    /// The game folder's own loose files.
+    loose: Option<Arc<Folder>>,
     listing_errors: Vec<Error>,
     /// Who is told of each file that is read.
     read_log: Option<Sender<AssetPath>>,
@@ -112,7 +114,7 @@ impl Install {
         }
 
         let mut loose = Folder::open(folder)?;
-        loose.stands_still = true;
+
         let pack = match loose.remove(&AssetPath::new(pack::FILE_NAME)?) {
             Some(path) => Some(Arc::new(Pack::open(&path)?)),
             None => None,
@@ -132,7 +134,9 @@ impl Install {
             install.unused_launcher_folder = path.top_folder().map(|name| folder.join(name));
         }
         install.listing_errors = loose.take_errors();
-        Ok(install.with_layer(Arc::new(loose)))
+        let loose = Arc::new(loose);
+        install.loose = Some(Arc::clone(&loose));
+        Ok(install.with_layer(loose))
     }
 
     /// An install of just the files in `source`.
@@ -247,6 +251,7 @@ impl Install {
             edition,
             folder: None,
             pack: None,
+            loose: None,
             listing_errors: Vec::new(),
             read_log: None,
         }
@@ -321,10 +326,11 @@ impl Install {
             }
         }
         self.log_read(stored_as);
-        let content = source.lend(stored_as);
-        content
-            .and_then(|content| parse((*content).as_ref()))
-            .map_err(|error| error.in_file(stored_as))
+        let parsed = match self.map(stored_as, source) {
+            Some(map) => parse(&map),
+            None => source.read(stored_as).and_then(|content| parse(&content)),
+        };
+        parsed.map_err(|error| error.in_file(stored_as))
     }
 
     /// The size of a file in bytes.

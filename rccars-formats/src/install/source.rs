@@ -14,12 +14,6 @@ pub trait Source: Send + Sync {
     /// The content of one of [`paths`](Self::paths).
     fn read(&self, path: &AssetPath) -> Result<Vec<u8>>;
 
-    /// Like [`read`](Self::read), for a caller that only looks at the content, and not for long. A source
-    /// may then be able to do without a copy.
-    fn lend(&self, path: &AssetPath) -> Result<Box<dyn AsRef<[u8]> + '_>> {
-        Ok(Box::new(self.read(path)?))
-    }
-
     /// The size of one of [`paths`](Self::paths), in bytes.
     fn size(&self, path: &AssetPath) -> Result<u64> {
         Ok(self.read(path)?.len() as u64)
