@@ -61,7 +61,7 @@ pub(crate) type Patch = [u32; 3];
 
 /// A corner as one view sees it.
 #[derive(Clone, Copy)]
-struct Sighting {
+struct MeasuredCorner {
     /// The last lane is 0.
     position: f32x4,
     /// From the eye, in metres.
@@ -98,10 +98,10 @@ impl Tessellation {
     }
 
     #[inline]
-    fn sight(&self, corner: &Corner) -> Sighting {
+    fn measure(&self, corner: &Corner) -> MeasuredCorner {
         let [x, y, z] = corner.position;
         let position = Point3::new(x, y, z);
-        Sighting {
+        MeasuredCorner {
             position: f32x4::from_array([x, y, z, 0.0]),
             distance: (position - self.eye).norm(),
             planes_outside: self.frustum.planes_outside(&position, self.wave_height),
@@ -111,11 +111,12 @@ impl Tessellation {
     /// The length of the edge opposite each corner, and the grid whose steps come nearest to the ideal for
     /// it. For an edge too long for any, that is [`GRIDS`] or more. The fourth lane repeats the third.
     #[inline]
-    fn edges(&self, [a, b, c]: [&Sighting; 3]) -> (f32x4, i32x4) {
+    fn edges(&self, [a, b, c]: [&MeasuredCorner; 3]) -> (f32x4, i32x4) {
         let ends = [(b, c), (c, a), (a, b), (a, b)];
         let [x, y, z, _] = f32x4::transpose(ends.map(|(from, to)| to.position - from.position));
         let length = (x * x + y * y + z * z).sqrt();
-        // No point of the edge is nearer than half of this, and it has the same bits from either end.
+        // This is how much longer the way from end to end is through the eye. No point of the edge is
+        // nearer than half of it, and it has the same bits from either end.
         let detour = f32x4::from_array(ends.map(|(from, to)| from.distance + to.distance)) - length;
         let spacing =
             (detour * (self.spacing_per_metre / 2.0)).fast_max(f32x4::splat(self.finest_spacing));
@@ -130,7 +131,8 @@ impl Tessellation {
 pub(crate) struct Patches {
     /// The corners of the block that is being cut, with those that the cuts have added.
     corners: Vec<Corner>,
-    sightings: Vec<Sighting>,
+    /// One for each of those corners.
+    measured: Vec<MeasuredCorner>,
     /// Where those corners will start in the stream, in bytes.
     corners_offset: u32,
     /// Each patch with its bucket, which is its place in the order of drawing.
@@ -160,9 +162,12 @@ impl Patches {
                 shore: corner.shore,
                 uv: corner.uv_at(tessellation.time),
             }));
-            self.sightings.clear();
-            self.sightings
-                .extend(self.corners.iter().map(|corner| tessellation.sight(corner)));
+            self.measured.clear();
+            self.measured.extend(
+                self.corners
+                    .iter()
+                    .map(|corner| tessellation.measure(corner)),
+            );
             for &[a, b, c] in triangles {
                 self.add([a.into(), b.into(), c.into()], tessellation, 0);
             }
@@ -185,9 +190,9 @@ impl Patches {
 
     #[inline(always)]
     fn add(&mut self, triangle: [u32; 3], tessellation: &Tessellation, depth: u32) {
-        let a = &self.sightings[triangle[0] as usize];
-        let b = &self.sightings[triangle[1] as usize];
-        let c = &self.sightings[triangle[2] as usize];
+        let a = &self.measured[triangle[0] as usize];
+        let b = &self.measured[triangle[1] as usize];
+        let c = &self.measured[triangle[2] as usize];
         let distances = [a.distance, b.distance, c.distance];
         let is_hidden = a.planes_outside & b.planes_outside & c.planes_outside != 0;
         if is_hidden || !(a.distance + b.distance + c.distance).is_finite() {
@@ -230,7 +235,7 @@ impl Patches {
         let corner = self.corners[from as usize].midway_to(&self.corners[to as usize]);
         let middle = self.corners.len() as u32;
         self.corners.push(corner);
-        self.sightings.push(tessellation.sight(&corner));
+        self.measured.push(tessellation.measure(&corner));
         self.add([apex, from, middle], tessellation, depth + 1);
         self.add([apex, middle, to], tessellation, depth + 1);
     }
