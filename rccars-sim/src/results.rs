@@ -106,6 +106,16 @@ mod tests {
     }
 
     #[test]
+    fn showing_even_the_longest_time_allocates_nothing() {
+        let mut text = String::with_capacity(64);
+        let counted = allocation_counter::measure(|| {
+            write!(text, "{:>9}|{}", RaceTime(61.5), RaceTime(f32::MIN)).unwrap()
+        });
+        assert_eq!(counted.count_total, 0);
+        assert_eq!(text, "  1:01.50|-3074457345618258:36.15");
+    }
+
+    #[test]
     fn times_round_to_hundredths_and_carry_into_minutes() {
         assert_eq!(
             [0.0, 59.999].map(|time| RaceTime(time).to_string()),

@@ -77,7 +77,7 @@ impl Spline {
     pub(super) fn sample_guessing(&self, next: &mut usize, time: f32) -> Option<f32> {
         let around = self.keys.get(next.wrapping_sub(1)..=*next);
         if !matches!(around, Some([before, after]) if (before.time..after.time).contains(&time)) {
-            // A spline that stands still says nothing of where the others' keys are.
+            // A spline with keys only at its ends says nothing of where the others' keys are.
             if self.keys.len() <= 2 {
                 return self.sample(time);
             }
@@ -90,6 +90,7 @@ impl Spline {
         self.keys.partition_point(|key| key.time <= time)
     }
 
+    /// The value at `time`, given the number of the first key after it.
     fn sample_before(&self, next: usize, time: f32) -> Option<f32> {
         let before = self.keys.get(next.saturating_sub(1))?;
         Some(match self.keys.get(next) {
@@ -171,5 +172,34 @@ impl Channel {
             _ => return None,
         };
         values.get_mut(usize::from(axis.checked_sub(b'X')?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_guess_at_the_next_key_gives_the_true_value() {
+        let keys = [
+            (0.0, 0.0),
+            (1.0, 10.0),
+            (1.0, 20.0),
+            (3.0, 40.0),
+            (4.0, 0.0),
+        ];
+        let spline = Spline::new(Channel::ROTATION[0], keys);
+        for (time, value, next) in [
+            (-1.0, 0.0, 0),
+            (0.5, 5.0, 1),
+            (1.0, 20.0, 3),
+            (3.5, 20.0, 4),
+            (9.0, 0.0, 5),
+        ] {
+            for mut guess in 0..8 {
+                assert_eq!(spline.sample_guessing(&mut guess, time), Some(value));
+                assert_eq!(guess, next);
+            }
+        }
     }
 }
