@@ -27,16 +27,22 @@ pub(super) fn route_map(route: &Route) -> (Picture, MapProjection) {
         Vector2::from(projection.texel(position.x, position.z))
     };
 
+    let line: Vec<_> = (0..=route.points().len()).map(texel).collect();
+    let texture = Texture::painted("the route's map", [SIDE; 2], move || paint(&line));
+    (Picture::whole(texture), projection)
+}
+
+/// `line` is in texels.
+fn paint(line: &[Vector2<f32>]) -> Image {
     // A disc is stamped at every texel along the route, and each texel keeps the greatest coverage
     // that it gets.
     let mut coverage = vec![0.0_f32; (SIDE * SIDE) as usize];
     let around = |middle: f32| {
         (middle - HALF_WIDTH - 1.0) as u32..((middle + HALF_WIDTH + 2.0) as u32).min(SIDE)
     };
-    for index in 0..route.points().len() {
-        let [from, to] = [index, index + 1].map(texel);
+    for [from, to] in line.array_windows() {
         let steps = (to - from).norm() as u32 + 1;
-        for pen in (0..steps).map(|step| from.lerp(&to, step as f32 / steps as f32)) {
+        for pen in (0..steps).map(|step| from.lerp(to, step as f32 / steps as f32)) {
             for (x, y) in around(pen.y).flat_map(|y| around(pen.x).map(move |x| (x, y))) {
                 let distance = (Vector2::new(x as f32 + 0.5, y as f32 + 0.5) - pen).norm();
                 let most = &mut coverage[(y * SIDE + x) as usize];
@@ -45,13 +51,9 @@ pub(super) fn route_map(route: &Route) -> (Picture, MapProjection) {
         }
     }
 
-    let image = Image::from_fn(SIDE, SIDE, |x, y| {
+    Image::from_fn(SIDE, SIDE, |x, y| {
         let share = coverage[(y * SIDE + x) as usize];
         let [red, green, blue] = [0, 1, 2].map(|part| mix(GROUND[part], ROAD[part], share) as u8);
         [red, green, blue, u8::MAX]
-    });
-    (
-        Picture::whole(Texture::with_mips("the route's map", image)),
-        projection,
-    )
+    })
 }

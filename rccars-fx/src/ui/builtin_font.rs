@@ -3,7 +3,7 @@
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use ab_glyph::{Font as _, FontRef, ScaleFont as _, point};
+use ab_glyph::{Font as _, FontRef, OutlinedGlyph, ScaleFont as _, point};
 use dejavu::sans_condensed;
 use rccars_formats::csi::Image;
 
@@ -22,6 +22,8 @@ const CAPITAL_SHARE: f32 = 0.626;
 /// The width of the border, in texels, and its colour.
 const BORDER: f32 = 2.3;
 const BORDER_COLOUR: [u8; 3] = [16, 26, 48];
+/// How far the border can lie from the ink, in whole texels.
+const REACH: i32 = BORDER as i32 + 1;
 /// The font has nothing of use beyond this code point.
 const END: usize = 0x1_0000;
 
@@ -30,7 +32,7 @@ static FONTS: LazyLock<[FontRef; 2]> = LazyLock::new(|| {
     [sans_condensed::bold_oblique(), sans_condensed::bold()]
         .map(|file| FontRef::try_from_slice(file).expect("the bundled typeface is valid"))
 });
-/// The pages of glyphs. Each is rasterised when one of its characters is first needed.
+/// The pages of glyphs. Each is laid out when one of its characters is first needed.
 static PAGES: [OnceLock<Page>; END / CELLS] = [const { OnceLock::new() }; END / CELLS];
 
 struct Page {
@@ -47,7 +49,7 @@ pub(super) fn letter(character: char, height: f32, baseline: f32) -> Option<Lett
     let page = PAGES
         .get(number)
         .filter(|_| font_of(character).is_some())?
-        .get_or_init(|| rasterise(number));
+        .get_or_init(|| lay_out(number));
     let (ink, advance) = page.cells[index];
     let scale = height / CAPITAL;
     let picture = ink.map(|ink| {
@@ -90,33 +92,50 @@ fn corner(index: usize) -> [u32; 2] {
     [index as u32 % COLUMNS, index as u32 / COLUMNS].map(|cell| cell * CELL)
 }
 
-fn rasterise(number: usize) -> Page {
-    let [red, green, blue] = BORDER_COLOUR;
-    let mut picture = Image::filled(COLUMNS * CELL, COLUMNS * CELL, [red, green, blue, 0]);
-
-    let cell = |index: usize| {
-        let character = char::from_u32((number * CELLS + index) as u32).unwrap_or(' ');
-        let Some(font) = font_of(character) else {
-            return (None, 0.0);
-        };
-        let font = font.as_scaled(CAPITAL / CAPITAL_SHARE);
-        let mut glyph = font.scaled_glyph(character);
-        glyph.position = point(PEN[0], PEN[1]);
-        let advance = font.h_advance(glyph.id);
-        let outline = font.outline_glyph(glyph);
-        let ink = outline.map(|outline| draw_cell(&mut picture, &outline, corner(index)));
-        (ink, advance)
+/// The outline of a page's glyph within its cell, if it has ink, and its advance, in texels.
+fn glyph(page: usize, index: usize) -> (Option<OutlinedGlyph>, f32) {
+    let character = char::from_u32((page * CELLS + index) as u32).unwrap_or(' ');
+    let Some(font) = font_of(character) else {
+        return (None, 0.0);
     };
-    let cells = (0..CELLS).map(cell).collect();
+    let font = font.as_scaled(CAPITAL / CAPITAL_SHARE);
+    let mut glyph = font.scaled_glyph(character);
+    glyph.position = point(PEN[0], PEN[1]);
+    let advance = font.h_advance(glyph.id);
+    (font.outline_glyph(glyph), advance)
+}
+
+fn lay_out(page: usize) -> Page {
+    let cells = (0..CELLS).map(|index| glyph(page, index));
     Page {
-        texture: Texture::with_mips("font", picture),
-        cells,
+        texture: Texture::painted("font", [COLUMNS * CELL; 2], move || rasterise(page)),
+        cells: cells
+            .map(|(outline, advance)| (outline.as_ref().map(ink), advance))
+            .collect(),
     }
 }
 
-/// Returns the part of the cell that the glyph and its border take.
-fn draw_cell(picture: &mut Image, outline: &ab_glyph::OutlinedGlyph, corner: [u32; 2]) -> Rect {
-    const REACH: i32 = BORDER as i32 + 1;
+/// The part of its cell that a glyph and its border take.
+fn ink(outline: &OutlinedGlyph) -> Rect {
+    let bounds = outline.px_bounds();
+    let edge = |at: f32, side: i32| (at + (side * REACH) as f32).clamp(0.0, CELL as f32);
+    let [left, top] = [bounds.min.x, bounds.min.y].map(|at| edge(at, -1));
+    let [right, bottom] = [bounds.max.x, bounds.max.y].map(|at| edge(at, 1));
+    Rect::new(left, top, right - left, bottom - top)
+}
+
+fn rasterise(page: usize) -> Image {
+    let [red, green, blue] = BORDER_COLOUR;
+    let mut picture = Image::filled(COLUMNS * CELL, COLUMNS * CELL, [red, green, blue, 0]);
+    for index in 0..CELLS {
+        if let (Some(outline), _) = glyph(page, index) {
+            draw_cell(&mut picture, &outline, corner(index));
+        }
+    }
+    picture
+}
+
+fn draw_cell(picture: &mut Image, outline: &OutlinedGlyph, corner: [u32; 2]) {
     let bounds = outline.px_bounds();
     let place = |x: i32, y: i32| {
         let [x, y] = [x + bounds.min.x as i32, y + bounds.min.y as i32].map(|at| at as u32);
@@ -145,8 +164,4 @@ fn draw_cell(picture: &mut Image, outline: &ab_glyph::OutlinedGlyph, corner: [u3
             }
         }
     });
-    let edge = |at: f32, side: i32| (at + (side * REACH) as f32).clamp(0.0, CELL as f32);
-    let [left, top] = [bounds.min.x, bounds.min.y].map(|at| edge(at, -1));
-    let [right, bottom] = [bounds.max.x, bounds.max.y].map(|at| edge(at, 1));
-    Rect::new(left, top, right - left, bottom - top)
 }
