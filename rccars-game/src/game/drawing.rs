@@ -64,7 +64,7 @@ impl Game {
         } else if let Some(menu) = &mut session.menu {
             self.view.draw(menu, &self.state, frame);
         } else {
-            session.draw_viewer(&self.held, &self.state, frame);
+            session.draw_viewer(self.has_menus, &self.held, &self.state, frame);
             session.draw_hints(&self.held, &self.state, frame);
             MenuView::draw_over_race(banner.as_ref(), &self.state, frame);
         }

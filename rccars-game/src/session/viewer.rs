@@ -45,7 +45,12 @@ const LEGEND: &[LegendEntry] = &[
     ),
     (msgid!("Photo mode"), &[KeyCode::KeyF], &[Button::West]),
     (msgid!("HUD"), &[KeyCode::KeyH], &[Button::Select]),
-    (msgid!("Menu"), &[KeyCode::Escape], &[Button::Start]),
+];
+const MENU_LEGEND: &[LegendEntry] = &[(msgid!("Menu"), &[KeyCode::Escape], &[Button::Start])];
+/// For a replay from the command line, which Esc ends.
+const QUIT_LEGEND: &[LegendEntry] = &[
+    (msgid!("Quit"), &[KeyCode::Escape], &[]),
+    (msgid!("Menu"), &[], &[Button::Start]),
 ];
 
 /// What a key or a button does in the viewer.
@@ -235,7 +240,13 @@ impl Session {
         }
     }
 
-    pub(crate) fn draw_viewer(&mut self, held: &Held, state: &State, frame: &mut Frame) {
+    pub(crate) fn draw_viewer(
+        &mut self,
+        has_menus: bool,
+        held: &Held,
+        state: &State,
+        frame: &mut Frame,
+    ) {
         let is_still = self.is_paused || self.is_over();
         let length = self.length();
         let race = self.source.race();
@@ -246,7 +257,14 @@ impl Session {
         let kit = &state.content.kit;
         let painter = &mut kit.painter(&mut frame.canvas, viewer.placement);
         if is_still || viewer.idle < LEGEND_SECONDS {
-            legend::draw(painter, LEGEND, STRIP.y - 4.0, held, state);
+            let way_out = if has_menus { MENU_LEGEND } else { QUIT_LEGEND };
+            legend::draw(
+                painter,
+                &[LEGEND, way_out].concat(),
+                STRIP.y - 4.0,
+                held,
+                state,
+            );
         }
 
         draw_time_bar(painter, race.ticks() as f32 / length.max(1) as f32);

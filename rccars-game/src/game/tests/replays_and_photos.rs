@@ -26,6 +26,20 @@ fn watching() -> Play {
 }
 
 #[test]
+fn the_viewer_does_not_promise_a_menu_where_escape_quits() {
+    let mut play = watching();
+    play.tap(&[Space]);
+    let mut legend = |has_menus| {
+        play.game.has_menus = has_menus;
+        let frame = play.frame();
+        Vec::from_iter(frame.canvas.quads().iter().map(|quad| quad.uvs))
+    };
+    let [menu, quit] = [true, false].map(&mut legend);
+    let changed = menu.iter().zip(&quit).filter(|(menu, quit)| menu != quit);
+    assert_eq!(changed.count(), "Quit".len());
+}
+
+#[test]
 fn the_viewer_pauses_seeks_and_changes_speed() {
     let mut play = watching();
     let ticks_after = |play: &mut Play, keys: &[KeyCode]| {
