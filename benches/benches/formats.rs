@@ -1,13 +1,15 @@
 //! Reading files of the retail game's size.
 
+use std::fs;
 use std::hint::black_box;
+use std::path::Path;
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
-use rccars_formats::Warnings;
 use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::{Csi, Image, Mips, PixelFormat};
 use rccars_formats::pack::Cipher;
 use rccars_formats::scene::Scene;
+use rccars_formats::{Install, Warnings};
 use rccars_physics::Track;
 
 /// Deciphering against a plain copy: the commonest texture, and more than any cache holds.
@@ -40,12 +42,23 @@ fn textures(criterion: &mut Criterion) {
     }
 }
 
+/// Writes all but the textures to `folder`, so that they are read as a player's are.
+fn on_disk(install: &Install, folder: &Path) -> Install {
+    for path in install.files().filter(|path| path.extension() != "csi") {
+        let file = path.below(folder);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, install.read(path.as_str()).unwrap()).unwrap();
+    }
+    Install::open(folder).unwrap()
+}
+
 /// The largest retail track, and one ten times its size.
 fn scenes(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("scene");
     group.sample_size(20);
     for scale in [1, 10] {
-        let install = rccars_demo::retail_sized(scale);
+        let folder = tempfile::tempdir().unwrap();
+        let install = on_disk(&rccars_demo::retail_sized(scale), folder.path());
         let file = install.read(&TrackSlot::FIRST.scene_path()).unwrap();
         let parse = || Scene::parse(black_box(&file)).unwrap();
         group.throughput(Throughput::Bytes(file.len() as u64));
