@@ -84,8 +84,8 @@ pub(crate) fn moved(matrix: &Matrix4<f32>, point: Vec3) -> Vec3 {
     (matrix * point.push(1.0)).xyz()
 }
 
-/// The sine and the cosine of an angle in whole turns, within 0.002. It is for the thousands of
-/// vertices that sway in every frame.
+/// The sine and the cosine of an angle of up to four million turns either way, within 0.002. It is for
+/// the thousands of vertices that sway in every frame.
 #[inline]
 pub(crate) fn quick_sin_cos(turns: f32) -> [f32; 2] {
     /// Adding this to a float and taking it away again rounds it to a whole number.

@@ -31,8 +31,8 @@ impl Install {
 #[cfg(target_os = "linux")]
 fn map_whole(path: &Path) -> Option<Mmap> {
     let file = std::fs::File::open(path).ok()?;
-    // SAFETY: the map is read-only, and lives only while the file is parsed. No library can rule out
-    // another process rewriting the file in that moment, but it is one of the game's own.
+    // SAFETY: the map is read-only, and lives only while the file is parsed. We never write into the game
+    // folder. `Install::parse` tells others how to replace a file there, which no library can enforce.
     let map = unsafe { Mmap::map(&file) }.ok()?;
     map.advise(memmap2::Advice::PopulateRead).ok()?;
     Some(map)

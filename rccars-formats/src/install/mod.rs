@@ -316,6 +316,9 @@ impl Install {
     }
 
     /// Reads a file and gives it to `parse`, naming the file in any error.
+    ///
+    /// On Linux a large file of the game folder is mapped meanwhile. Replace such a file by renaming, as
+    /// [`write_atomically`](crate::write_atomically) does: cutting it short in that moment ends the process.
     pub fn parse<T>(&self, path: &str, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
         let (stored_as, source) = self.locate(path)?;
         if matches!(stored_as.extension(), "ini" | "gm" | "spl") {
