@@ -1,8 +1,7 @@
 //! The GPU's copies of textures and meshes. Each is uploaded when it is first used, and freed once
 //! its original has been dropped.
 
-use std::collections::hash_map::Entry;
-
+use std::slice;
 use std::sync::mpsc::sync_channel;
 use std::sync::{Arc, Weak};
 use std::thread;
@@ -10,7 +9,7 @@ use std::thread;
 use ash::vk;
 use foldhash::{HashMap, HashSet};
 use rccars_formats::csi;
-use rccars_fx::draw::{Layer, Material, Mesh, Texture, WHITE};
+use rccars_fx::draw::{Layer, Material, Mesh, Texture, Vertex, WHITE};
 
 use crate::error::Result;
 use crate::material::MaterialInputs;
@@ -81,11 +80,11 @@ struct Resident<Original, Copy> {
     copy: Copy,
 }
 
-/// A mesh's vertices and then its indices.
+/// A mesh's place in a buffer of vertices and indices, which it may share with others.
 pub(crate) struct MeshCopy {
-    pub(crate) buffer: Buffer,
-    /// In bytes.
-    pub(crate) first_index: usize,
+    pub(crate) buffer: Arc<Buffer>,
+    /// Where its indices start, counted in indices from the start of the buffer.
+    pub(crate) first_index: u32,
 }
 
 /// A material with its textures looked up, so that a draw of it needs no more than one lookup.
@@ -130,25 +129,52 @@ impl Assets {
     /// The copy of a mesh, which must not be empty. `None` if the mesh's data was dropped before
     /// this renderer first saw it.
     pub(crate) fn mesh(&mut self, mesh: &Arc<Mesh>) -> Result<Option<&MeshCopy>> {
-        let resident = match self.meshes.entry(identity(mesh)) {
-            Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let Some(data) = mesh.data() else {
-                    return Ok(None);
-                };
-                let vertices = bytemuck::cast_slice(&data.vertices);
-                let parts = [vertices, bytemuck::cast_slice(&data.indices)];
-                let copy = MeshCopy {
-                    buffer: self.uploader.geometry(mesh.name(), &parts)?,
-                    first_index: vertices.len(),
-                };
-                entry.insert(Resident {
-                    original: Arc::downgrade(mesh),
-                    copy,
-                })
-            }
+        if !self.meshes.contains_key(&identity(mesh)) {
+            self.preload_meshes(slice::from_ref(mesh))?;
+        }
+        let resident = self.meshes.get(&identity(mesh));
+        Ok(resident.map(|resident| &resident.copy))
+    }
+
+    /// Uploads the `meshes` that are new into one buffer, so that a frame binds it once for them all.
+    /// It lasts as long as any of them does.
+    #[cold]
+    pub(crate) fn preload_meshes(&mut self, meshes: &[Arc<Mesh>]) -> Result<()> {
+        let mut seen = HashSet::default();
+        let new: Vec<_> = meshes
+            .iter()
+            .filter(|mesh| {
+                !self.meshes.contains_key(&identity(mesh)) && seen.insert(identity(mesh))
+            })
+            .filter_map(|mesh| Some((mesh, mesh.data()?)))
+            .collect();
+        let Some((first, _)) = new.first() else {
+            return Ok(());
         };
-        Ok(Some(&resident.copy))
+
+        let mut parts: Vec<&[u8]> = Vec::new();
+        let mut indices = Vec::new();
+        let mut vertex_count = 0;
+        for (_, data) in &new {
+            parts.push(bytemuck::cast_slice(&data.vertices));
+            indices.extend(data.indices.iter().map(|index| vertex_count + index));
+            vertex_count += data.vertices.len() as u32;
+        }
+        parts.push(bytemuck::cast_slice(&indices));
+        let buffer = Arc::new(self.uploader.geometry(first.name(), &parts)?);
+
+        let mut first_index = vertex_count * (size_of::<Vertex>() / size_of::<u32>()) as u32;
+        for (mesh, data) in new {
+            let original = Arc::downgrade(mesh);
+            let copy = MeshCopy {
+                buffer: Arc::clone(&buffer),
+                first_index,
+            };
+            self.meshes
+                .insert(identity(mesh), Resident { original, copy });
+            first_index += data.indices.len() as u32;
+        }
+        Ok(())
     }
 
     #[inline]

@@ -78,9 +78,7 @@ impl Planner<'_> {
                 .iter()
                 .filter_map(TextureSlot::flat),
         )?;
-        for mesh in frame.mesh_preloads() {
-            self.assets.mesh(mesh)?;
-        }
+        self.assets.preload_meshes(frame.mesh_preloads())?;
         for shader in [Shader::Sprite, Shader::Sea] {
             self.pipeline(self.styled_key(shader, frame.effects.is_some()))?;
         }

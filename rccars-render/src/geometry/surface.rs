@@ -99,9 +99,9 @@ impl Planner<'_> {
             return Ok(None);
         }
         Ok(self.assets.mesh(mesh)?.map(|copy| DrawRange {
-            vertices: BufferOffset::Buffer(copy.buffer.raw(), 0),
-            indices: Some(BufferOffset::Buffer(copy.buffer.raw(), copy.first_index)),
-            elements,
+            vertices: BufferOffset::StartOf(copy.buffer.raw()),
+            indices: Some(BufferOffset::StartOf(copy.buffer.raw())),
+            elements: copy.first_index + elements.start..copy.first_index + elements.end,
             instances: 0..1,
         }))
     }

@@ -108,7 +108,7 @@ impl<'a> Recorder<'a> {
         let range = &call.range;
         let locate = |place| match place {
             BufferOffset::Stream(offset) => (self.stream.buffer.raw(), offset as u64),
-            BufferOffset::Buffer(buffer, offset) => (buffer, offset as u64),
+            BufferOffset::StartOf(buffer) => (buffer, 0),
         };
         if changes(&mut bound.pipeline, call.pipeline) {
             commands.bind_pipeline(call.pipeline);

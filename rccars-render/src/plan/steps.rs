@@ -30,7 +30,7 @@ impl PushConstants {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum BufferOffset {
     Stream(usize),
-    Buffer(vk::Buffer, usize),
+    StartOf(vk::Buffer),
 }
 
 /// The geometry of one draw command.
