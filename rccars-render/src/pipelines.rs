@@ -52,6 +52,8 @@ impl PipelineKey {
 pub(crate) struct Pipelines {
     device: Arc<Device>,
     built: HashMap<(PipelineKey, TargetFormat), Owned<vk::Pipeline>>,
+    /// The answer to the latest request. Most draws ask for the same as the one before.
+    latest: Option<((PipelineKey, TargetFormat), vk::Pipeline)>,
 }
 
 impl Pipelines {
@@ -59,6 +61,7 @@ impl Pipelines {
         Self {
             device: Arc::clone(device),
             built: HashMap::default(),
+            latest: None,
         }
     }
 
@@ -68,7 +71,13 @@ impl Pipelines {
         bindings: &Bindings,
         target: &Target,
     ) -> Result<vk::Pipeline> {
-        Ok(match self.built.entry((key, target.format())) {
+        let request = (key, target.format());
+        if let Some((latest, pipeline)) = self.latest
+            && latest == request
+        {
+            return Ok(pipeline);
+        }
+        let pipeline = match self.built.entry(request) {
             Entry::Occupied(entry) => entry.get().raw(),
             Entry::Vacant(entry) => {
                 log::debug!("building {key:?}");
@@ -76,7 +85,9 @@ impl Pipelines {
                     .insert(key.state().build(&self.device, bindings, target)?)
                     .raw()
             }
-        })
+        };
+        self.latest = Some((request, pipeline));
+        Ok(pipeline)
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -87,5 +98,6 @@ impl Pipelines {
     /// flight.
     pub(crate) fn clear(&mut self) {
         self.built.clear();
+        self.latest = None;
     }
 }

@@ -11,7 +11,7 @@ use rccars_formats::{Edition, ErrorKind, Install, Result, Textures, Warnings};
 use rccars_sim::Driver;
 
 use super::catalogue::{self, Catalogue, canonical};
-use super::typeface::Typeface;
+use super::typeface::{Atlas, Typeface};
 use super::{Face, Painter, Placement};
 use crate::draw::{Canvas, Frame, Rect, Texture};
 
@@ -74,7 +74,7 @@ impl Picture {
 #[derive(Debug)]
 pub struct Kit {
     install: Install,
-    language: Language,
+    language: Arc<Language>,
     /// The canonical name of the player's language, which the install may have no table for.
     language_name: String,
     is_install_translated: bool,
@@ -128,15 +128,17 @@ impl Kit {
             .filter(|letter| !letter.is_ascii())
             .collect();
         let textures = Textures::new(install, language.folder().unwrap_or_default());
+        let language = Arc::new(language);
+        let letters = |size| {
+            let (install, language) = (install.clone(), Arc::clone(&language));
+            Atlas::load(move || Font::load(&install, &language, size))
+        };
+        let files = textures.clone();
+        let digits = Atlas::load(move || Ok(Font::from_digits(files.load("cock_num")?.decode())));
         let fonts = [
-            (Face::Small, Font::load(install, &language, Size::Small)),
-            (Face::Large, Font::load(install, &language, Size::Large)),
-            (
-                Face::Digits,
-                textures
-                    .load("cock_num")
-                    .map(|digits| Font::from_digits(digits.decode())),
-            ),
+            (Face::Small, letters(Size::Small)),
+            (Face::Large, letters(Size::Large)),
+            (Face::Digits, digits),
         ];
         Self {
             install: install.clone(),

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use rccars_formats::csi::{Image, PixelFormat};
 use rccars_formats::font::{Font, Glyph};
+use rccars_formats::{Error, Result};
 
 use super::builtin_font;
 use crate::draw::{Rect, Texture};
@@ -46,15 +48,18 @@ impl Face {
     }
 }
 
+/// One of an install's fonts.
 #[derive(Debug)]
-struct Atlas {
+pub(super) struct Atlas {
     /// Each character's picture, if it is not a space, and its advance.
     characters: BTreeMap<char, (Option<Glyph>, f32)>,
     pages: Vec<Arc<Texture>>,
 }
 
 impl Atlas {
-    fn new(font: Font) -> Self {
+    /// It keeps no texels: `read` is called again when a renderer asks for a page.
+    pub(super) fn load(read: impl Fn() -> Result<Font> + Send + Sync + 'static) -> Result<Self> {
+        let font = read()?;
         let characters = font.glyphs().map(|(character, _)| character).chain([' ']);
         let entry = |character| {
             (
@@ -63,9 +68,22 @@ impl Atlas {
             )
         };
         let characters = characters.map(entry).collect();
-        let pages = font.into_pages().into_iter();
-        let pages = pages.map(|page| Texture::with_mips("font", page)).collect();
-        Self { characters, pages }
+        let read = Arc::new(read);
+        let texture = |(index, page): (usize, &Image)| {
+            let read = Arc::clone(&read);
+            let size = [page.width(), page.height()];
+            Texture::on_demand("font", size, PixelFormat::ARGB8888, true, move || {
+                let page = read()?.into_pages().into_iter().nth(index);
+                let page = page.ok_or_else(|| Error::not_found("a page of a font"))?;
+                Ok(page.into_mip_chain())
+            })
+        };
+        let pages = font.pages().iter().enumerate().map(texture).collect();
+        Ok(Self { characters, pages })
+    }
+
+    fn has_glyph(&self, character: char) -> bool {
+        matches!(self.characters.get(&character), Some((Some(_), _)))
     }
 
     fn letter(&self, character: char, top: f32) -> Option<Letter> {
@@ -115,14 +133,14 @@ pub(super) struct Typeface {
 impl Typeface {
     /// Uses the `installed` font only if it has every letter of the language's `alphabet`, so that
     /// no word is set in two typefaces.
-    pub(super) fn new(face: Face, installed: Option<Font>, alphabet: &BTreeSet<char>) -> Self {
-        let has_all = |font: &Font| {
+    pub(super) fn new(face: Face, installed: Option<Atlas>, alphabet: &BTreeSet<char>) -> Self {
+        let has_all = |atlas: &Atlas| {
             let mut letters = alphabet.iter().filter(|letter| letter.is_alphabetic());
-            face == Face::Digits || letters.all(|&letter| font.glyph(letter).is_some())
+            face == Face::Digits || letters.all(|&letter| atlas.has_glyph(letter))
         };
         let mut typeface = Self {
             face,
-            installed: installed.filter(has_all).map(Atlas::new),
+            installed: installed.filter(has_all),
             ascii: Vec::new(),
         };
         // The built-in font's pages are large, so they are left alone until a text needs one.
@@ -131,7 +149,7 @@ impl Typeface {
             None => typeface.letter(character),
         };
         typeface.ascii = ('\0'..='~').map(ready).collect();
-        // Rasterising what the language needs now keeps that work out of a race's frames.
+        // The pages that the language needs are then preloaded, and not rasterised during a race.
         if face != Face::Digits {
             for &character in alphabet {
                 typeface.letter(character);
