@@ -1,5 +1,5 @@
 //! The GPU's copies of textures and meshes. Each is uploaded when it is first used, and freed once
-//! its original has been dropped.
+//! its original has been dropped. Meshes that were preloaded together are freed together.
 
 use std::slice;
 use std::sync::mpsc::sync_channel;

@@ -25,7 +25,7 @@ const CAR_SIZE: f32 = 20.0;
 #[derive(Debug)]
 pub(super) struct MapArt {
     projection: MapProjection,
-    map: Picture,
+    pub(super) map: Picture,
     frame: Option<Picture>,
     checkpoint: Option<[Picture; 2]>,
     car: Option<[Picture; 2]>,

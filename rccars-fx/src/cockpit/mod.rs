@@ -339,6 +339,7 @@ impl Cockpit {
         if let Some(arrow) = &self.arrow {
             arrow.preload(frame);
         }
+        frame.preload_textures(self.map.as_ref().map(|art| &art.map.texture));
         if let Some((dial, _)) = &self.split {
             frame.preload_textures(dial.pictures().map(|picture| &picture.texture));
         }

@@ -2,7 +2,7 @@
 
 use nalgebra::Vector2;
 use rccars_formats::catalog::MapProjection;
-use rccars_formats::csi::Image;
+use rccars_formats::csi::{Image, PixelFormat};
 use rccars_sim::route::Route;
 
 use crate::draw::Texture;
@@ -28,7 +28,14 @@ pub(super) fn route_map(route: &Route) -> (Picture, MapProjection) {
     };
 
     let line: Vec<_> = (0..=route.points().len()).map(texel).collect();
-    let texture = Texture::painted("the route's map", [SIDE; 2], move || paint(&line));
+    let levels = move || Ok(paint(&line).into_mip_chain());
+    let texture = Texture::on_demand(
+        "the route's map",
+        [SIDE; 2],
+        PixelFormat::RGB565,
+        true,
+        levels,
+    );
     (Picture::whole(texture), projection)
 }
 

@@ -35,17 +35,19 @@ impl Texture {
 
     /// A picture with mip levels down to 1 x 1, made by averaging.
     pub fn with_mips(name: &str, image: Image) -> Arc<Self> {
-        Self::painted(name, [image.width(), image.height()], move || image.clone())
+        Self::painted(name, [image.width(), image.height()], move || {
+            Ok(image.clone())
+        })
     }
 
     /// Like [`with_mips`](Self::with_mips), but it keeps no texels: `paint` makes them when a renderer asks.
     pub(crate) fn painted(
         name: &str,
         size: [u32; 2],
-        paint: impl Fn() -> Image + Send + Sync + 'static,
+        paint: impl Fn() -> Result<Image> + Send + Sync + 'static,
     ) -> Arc<Self> {
         Self::on_demand(name, size, PixelFormat::ARGB8888, true, move || {
-            Ok(paint().into_mip_chain())
+            Ok(paint()?.into_mip_chain())
         })
     }
 

@@ -108,7 +108,7 @@ fn glyph(page: usize, index: usize) -> (Option<OutlinedGlyph>, f32) {
 fn lay_out(page: usize) -> Page {
     let cells = (0..CELLS).map(|index| glyph(page, index));
     Page {
-        texture: Texture::painted("font", [COLUMNS * CELL; 2], move || rasterise(page)),
+        texture: Texture::painted("font", [COLUMNS * CELL; 2], move || Ok(rasterise(page))),
         cells: cells
             .map(|(outline, advance)| (outline.as_ref().map(ink), advance))
             .collect(),

@@ -218,22 +218,18 @@ impl Kit {
     /// The face in a file of `FacesSys` or `Faces`, such as `Face1.tga`. It is loaded once.
     pub fn portrait(&self, file: &str) -> Option<Picture> {
         self.cached(file, || {
-            let read = |folder| {
-                self.install
-                    .parse(&format!("{folder}/{file}"), portrait::parse)
+            let (install, name) = (self.install.clone(), file.to_owned());
+            let read = move || {
+                let read_in = |folder| install.parse(&format!("{folder}/{name}"), portrait::parse);
+                match read_in("FacesSys") {
+                    Err(error) if error.kind() == ErrorKind::NotFound => read_in("Faces"),
+                    other => other,
+                }
             };
-            let image = match read("FacesSys") {
-                Err(error) if error.kind() == ErrorKind::NotFound => read("Faces"),
-                other => other,
-            };
-            Some(
-                Picture::whole(Texture::with_mips(file, image.ok()?)).showing(Rect::new(
-                    0.0,
-                    0.0,
-                    1.0,
-                    portrait::PICTURE_SHARE,
-                )),
-            )
+            let size = read().map(|image| [image.width(), image.height()]).ok()?;
+            let texture = Texture::painted(file, size, read);
+            let face = Rect::new(0.0, 0.0, 1.0, portrait::PICTURE_SHARE);
+            Some(Picture::whole(texture).showing(face))
         })
     }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use rccars_formats::csi::{Image, PixelFormat};
+use rccars_formats::csi::Image;
 use rccars_formats::font::{Font, Glyph};
 use rccars_formats::{Error, Result};
 
@@ -72,10 +72,9 @@ impl Atlas {
         let texture = |(index, page): (usize, &Image)| {
             let read = Arc::clone(&read);
             let size = [page.width(), page.height()];
-            Texture::on_demand("font", size, PixelFormat::ARGB8888, true, move || {
+            Texture::painted("font", size, move || {
                 let page = read()?.into_pages().into_iter().nth(index);
-                let page = page.ok_or_else(|| Error::not_found("a page of a font"))?;
-                Ok(page.into_mip_chain())
+                page.ok_or_else(|| Error::not_found("a page of a font"))
             })
         };
         let pages = font.pages().iter().enumerate().map(texture).collect();

@@ -5,7 +5,7 @@ use ash::vk::{self, AccessFlags as Access, ImageLayout as Layout, PipelineStageF
 use super::memory::{all_levels, extent};
 use super::{Buffer, Commands, Target, WindowImage};
 
-/// A copy from a staging buffer that fills a whole buffer or image.
+/// A copy from a staging buffer that fills a part of a buffer, or a whole image.
 pub(super) enum Transfer {
     Buffer(vk::Buffer, vk::BufferCopy),
     Image(vk::Image, Vec<vk::BufferImageCopy>),

@@ -42,10 +42,15 @@ impl Uploader {
         let size = parts.iter().map(|part| part.len()).sum();
         let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::INDEX_BUFFER;
         let buffer = Buffer::device_local(self.batch.device(), name, size, usage)?;
-        let region = vk::BufferCopy::default()
-            .src_offset(self.stage(name, parts)?)
-            .size(size as u64);
-        self.pending.push(Transfer::Buffer(buffer.raw(), region));
+        let mut offset = 0;
+        for chunk in parts.iter().flat_map(|part| part.chunks(STAGING_BYTES)) {
+            let region = vk::BufferCopy::default()
+                .src_offset(self.stage(name, &[chunk])?)
+                .dst_offset(offset)
+                .size(chunk.len() as u64);
+            self.pending.push(Transfer::Buffer(buffer.raw(), region));
+            offset += region.size;
+        }
         Ok(buffer)
     }
 

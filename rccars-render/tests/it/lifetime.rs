@@ -7,7 +7,7 @@ use rccars_formats::catalog::TrackSlot;
 use rccars_formats::csi::Image;
 use rccars_formats::{Install, Warnings};
 use rccars_fx::Presenter;
-use rccars_fx::draw::{Effects, Geometry, Level, Pass, Quad, Rect, Style, Texture};
+use rccars_fx::draw::{Effects, Geometry, Level, Mesh, Pass, Quad, Rect, Style, Texture};
 use rccars_physics::Upgrades;
 use rccars_render::{Error, Renderer, Section, Setup};
 use rccars_sim::{Command, Difficulty, Pedals, Race, RaceSetup, TickInput};
@@ -101,6 +101,19 @@ fn textures_arrive_whole_when_together_or_alone_they_outgrow_the_staging_buffer(
         let ends = [0, 2].map(|y| picture.pixel(index.into(), y));
         assert_eq!(ends, [[index, 10, 0], [index, 20, 0]]);
     }
+}
+
+#[test]
+fn a_mesh_that_outgrows_the_staging_buffer_arrives_whole() {
+    let corners = square(1.0, 1.0);
+    let mut vertices = vec![corners[0]; 150_000];
+    vertices.extend(&corners[1..]);
+    let indices = vec![0, 150_000, 150_001, 75_000, 150_001, 150_002];
+    let mesh = Mesh::new("large", vertices, indices);
+    let picture = Studio::new(SIZE).shoot(|view| {
+        view.draw_mesh(Pass::Track, &mesh, mesh.all(), &plain([1, 2, 3]).shared());
+    });
+    assert!(picture.pixels().iter().all(|&pixel| pixel == [1, 2, 3]));
 }
 
 #[test]

@@ -38,6 +38,7 @@ fn race_without_hitches(style: Style) {
     presenter.options.style = style;
     presenter.options.effects.shadows = Some(Preset::Low);
     let mut cockpit = Cockpit::load(&install, &kit, &race, &Seats::local(&race), &mut warnings);
+    cockpit.switches.map = false;
     let mut driver = RacingDriver::for_race(&race, Skill::EXPERT).unwrap();
     let mut studio = Studio::new(SIZE);
     let mut new_resources = |race: &Race, presenter: &mut Presenter, cockpit: &Cockpit| {
@@ -47,6 +48,7 @@ fn race_without_hitches(style: Style) {
         studio.renderer.draw(&studio.frame).unwrap().new_resources
     };
     assert!(new_resources(&race, &mut presenter, &cockpit) > 20);
+    cockpit.switches.map = true;
 
     // Somewhere among these views is the sun.
     let eye = race.camera(0, 1.0).eye;
