@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::ptr;
 use std::sync::Arc;
+use std::thread;
 
 use memmap2::Mmap;
 
@@ -27,15 +28,26 @@ impl Install {
     }
 }
 
+/// Unmapping a track takes a millisecond that nothing has to wait for.
+pub(super) fn release(map: Mmap) {
+    // If there is no thread to be had, the map is dropped here.
+    let _ = thread::Builder::new().spawn(|| drop(map));
+}
+
 /// `None` unless every byte could be brought into memory. Reading the file then tells the cause.
 #[cfg(target_os = "linux")]
 fn map_whole(path: &Path) -> Option<Mmap> {
     let file = std::fs::File::open(path).ok()?;
-    // SAFETY: the map is read-only, and lives only while the file is parsed. We never write into the game
+    // SAFETY: the map is read-only, and is read only while the file is parsed. We never write into the game
     // folder. `Install::parse` tells others how to replace a file there, which no library can enforce.
     let map = unsafe { Mmap::map(&file) }.ok()?;
-    map.advise(memmap2::Advice::PopulateRead).ok()?;
-    Some(map)
+    let half = map.len() / 2;
+    let fill = |start, length| map.advise_range(memmap2::Advice::PopulateRead, start, length);
+    let is_filled = thread::scope(|scope| {
+        let later = thread::Builder::new().spawn_scoped(scope, || fill(half, map.len() - half));
+        fill(0, half).is_ok() && later.is_ok_and(|later| matches!(later.join(), Ok(Ok(()))))
+    });
+    is_filled.then_some(map)
 }
 
 /// Other systems cannot check a map beforehand, so a fault of the disk would end the program.

@@ -330,7 +330,11 @@ impl Install {
         }
         self.log_read(stored_as);
         let parsed = match self.map(stored_as, source) {
-            Some(map) => parse(&map),
+            Some(map) => {
+                let parsed = parse(&map);
+                mapping::release(map);
+                parsed
+            }
             None => source.read(stored_as).and_then(|content| parse(&content)),
         };
         parsed.map_err(|error| error.in_file(stored_as))

@@ -46,8 +46,9 @@ impl Track {
         }
 
         let meshes = &collision.model.meshes;
-        let (listed, water_map) = join(
-            || Vec::from_iter(collision.faces()),
+        let mut listed = Vec::with_capacity(meshes.iter().map(|mesh| mesh.mesh.faces.len()).sum());
+        let ((), water_map) = join(
+            || collision.faces().for_each(|face| listed.push(face)),
             || WaterMap::new(install, name, meshes),
         );
         let groups = water_map.seas().iter();
