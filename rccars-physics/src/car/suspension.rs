@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::chassis::Chassis;
 use super::{MAX_WHEELS, Springs, Wheel};
 use crate::geometry::{KMH, Sphere, UP, Vec3, toward};
+use crate::simd::Region;
 use crate::track::Search;
 
 /// A face within this many radii of the point as far above a wheel's centre cramps the car.
@@ -68,15 +69,20 @@ impl Chassis {
 
         let mut is_blocked = false;
         for wheel in &mut self.wheels {
-            let strut = Strut {
-                search,
-                springs,
-                wheel,
-                top: body.point(wheel.top),
-                up: body.up(),
-            };
             let old = wheel.length;
             let radius = wheel.radius;
+            let top = body.point(wheel.top);
+            let up = body.up();
+            let shortest = springs.min_length.min(drawn_in).min(old);
+            let longest = springs.max_length.max(drawn_in).max(old);
+            let travel = Region::between(top - up * shortest, top - up * longest).grown(radius);
+            let strut = Strut {
+                search: search.narrowed(travel),
+                springs,
+                wheel,
+                top,
+                up,
+            };
             let fitted = if !strut.is_inside(old) {
                 let draws_in = is_slow && (fitting.after_hit || is_cramped);
                 if draws_in {

@@ -26,6 +26,8 @@ pub(crate) struct Search<'a> {
     /// Every leaf that overlaps this region is in `leaves`.
     known: &'a Region,
     leaves: &'a [Node],
+    /// If the search is [narrowed](Self::narrowed), a bit for each of the `leaves` that it visits.
+    chosen: Option<u64>,
 }
 
 impl Tree {
@@ -36,6 +38,7 @@ impl Tree {
             tree: self,
             known: &Region::EMPTY,
             leaves: &[],
+            chosen: None,
         }
     }
 
@@ -50,11 +53,35 @@ impl Tree {
             tree: self,
             known,
             leaves,
+            chosen: None,
         }
     }
 }
 
 impl<'a> Search<'a> {
+    /// A search for queries that all stay within a small `region`. It picks their leaves once.
+    #[inline]
+    pub(crate) fn narrowed(self, region: Region) -> Self {
+        Self {
+            chosen: self.remembered_in(region),
+            ..self
+        }
+    }
+
+    /// A bit for each of the `leaves` that overlaps `region`, if no other leaf can.
+    #[inline(always)]
+    fn remembered_in(&self, region: Region) -> Option<u64> {
+        if !self.known.encloses(&region) {
+            return None;
+        }
+        let bounds = WideBounds::splat(region);
+        let mut leaves = 0;
+        for node in self.leaves.iter().rev() {
+            leaves = leaves << LANES | u64::from(node.overlapping(&bounds).bits());
+        }
+        Some(leaves)
+    }
+
     /// Visits the packets that may reach into `region` until `visit` returns true, and says if it did.
     #[inline(always)]
     fn any(&self, region: Region, mut visit: impl FnMut(&'a Packet) -> bool) -> bool {
@@ -62,11 +89,10 @@ impl<'a> Search<'a> {
         let mut walk;
         let mut walking = None;
         let mut remembered = 0_u64;
-        if self.known.encloses(&region) {
-            let bounds = WideBounds::splat(region);
-            for node in self.leaves.iter().rev() {
-                remembered = remembered << LANES | u64::from(node.overlapping(&bounds).bits());
-            }
+        if let Some(leaves) = self.chosen {
+            remembered = leaves;
+        } else if let Some(leaves) = self.remembered_in(region) {
+            remembered = leaves;
         } else {
             walk = Walk::new(self.tree, region);
             walking = Some(&mut walk);
