@@ -104,6 +104,15 @@ fn a_track_without_a_map_gets_a_drawing_of_its_route() {
 }
 
 #[test]
+fn the_drawing_of_the_route_is_preloaded() {
+    let (_, cockpit) = race_with_seats(&[0]);
+    let mut frame = Frame::default();
+    cockpit.preload(&mut frame);
+    let mut textures = frame.texture_preloads().iter();
+    assert!(textures.any(|texture| texture.name() == "the route's map"));
+}
+
+#[test]
 fn places_that_the_original_has_no_picture_for_get_an_english_ending() {
     let letters_at = |place: usize| {
         let (mut race, cockpit) = race_with_seats(&[0]);
