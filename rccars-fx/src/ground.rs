@@ -37,8 +37,8 @@ impl Ground {
     /// `meshes` are those that `track` was made from.
     pub(crate) fn new(track: &Track, meshes: &[PlacedMesh<'_>]) -> Self {
         let classify = |source: SourceFace| {
-            let mesh = meshes.get(source.mesh)?;
-            let face = mesh.mesh.faces.get(source.face)?;
+            let mesh = meshes.get(source.mesh())?;
+            let face = mesh.mesh.faces.get(source.face())?;
             let texture = mesh.layer_texture(face, Role::BASE);
             Some(
                 if texture.is_none()

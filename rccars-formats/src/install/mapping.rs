@@ -42,12 +42,19 @@ fn map_whole(path: &Path) -> Option<Mmap> {
     // folder. `Install::parse` tells others how to replace a file there, which no library can enforce.
     let map = unsafe { Mmap::map(&file) }.ok()?;
     let half = map.len() / 2;
-    let fill = |start, length| map.advise_range(memmap2::Advice::PopulateRead, start, length);
-    let is_filled = thread::scope(|scope| {
+    // Filling locks the address space, so a thread that had yet to start would wait for its end.
+    let started = std::sync::Barrier::new(2);
+    let fill = |start, length| {
+        started.wait();
+        map.advise_range(memmap2::Advice::PopulateRead, start, length)
+    };
+    thread::scope(|scope| {
         let later = thread::Builder::new().spawn_scoped(scope, || fill(half, map.len() - half));
-        fill(0, half).is_ok() && later.is_ok_and(|later| matches!(later.join(), Ok(Ok(()))))
-    });
-    is_filled.then_some(map)
+        let later = later.ok()?;
+        fill(0, half).ok()?;
+        later.join().ok()?.ok()
+    })?;
+    Some(map)
 }
 
 /// Other systems cannot check a map beforehand, so a fault of the disk would end the program.

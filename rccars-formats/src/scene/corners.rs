@@ -11,13 +11,15 @@ pub struct Corners<T>(Storage<T>);
 
 #[derive(Clone)]
 enum Storage<T> {
+    Empty,
     Triangle([T; 3]),
-    Other(Box<[T]>),
+    /// The second box keeps the pointer thin, and so every face small.
+    Other(Box<Box<[T]>>),
 }
 
 impl<T> Default for Corners<T> {
     fn default() -> Self {
-        Self(Storage::Other(Box::default()))
+        Self(Storage::Empty)
     }
 }
 
@@ -29,11 +31,10 @@ impl<T> From<[T; 3]> for Corners<T> {
 
 impl<T> From<Vec<T>> for Corners<T> {
     fn from(values: Vec<T>) -> Self {
-        Self(
-            values
-                .try_into()
-                .map_or_else(|all: Vec<T>| Storage::Other(all.into()), Storage::Triangle),
-        )
+        Self(match values.try_into() {
+            Ok(three) => Storage::Triangle(three),
+            Err(all) => Storage::Other(Box::new(Vec::into(all))),
+        })
     }
 }
 
@@ -49,6 +50,7 @@ impl<T> Deref for Corners<T> {
     #[inline]
     fn deref(&self) -> &[T] {
         match &self.0 {
+            Storage::Empty => &[],
             Storage::Triangle(values) => values,
             Storage::Other(values) => values,
         }
@@ -58,6 +60,7 @@ impl<T> Deref for Corners<T> {
 impl<T> DerefMut for Corners<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match &mut self.0 {
+            Storage::Empty => &mut [],
             Storage::Triangle(values) => values,
             Storage::Other(values) => values,
         }

@@ -77,8 +77,8 @@ impl Lightmaps {
     ) -> Self {
         let mut pages = BTreeMap::new();
         let baked = |source: &SourceFace| {
-            let mesh = meshes.get(source.mesh)?;
-            let triangle = mesh.face_triangles(source.face).next()?;
+            let mesh = meshes.get(source.mesh())?;
+            let triangle = mesh.face_triangles(source.face()).next()?;
             if mesh
                 .layer_texture(triangle.face, Role::BASE)
                 .is_some_and(|base| base.is_sky())

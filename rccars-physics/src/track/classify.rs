@@ -1,5 +1,7 @@
 //! Which faces of a scene are water, and of what kind.
 
+use std::cell::OnceCell;
+
 use rccars_formats::Install;
 use rccars_formats::scene::{Face, PlacedMesh, Role};
 use rccars_formats::slider::Sliders;
@@ -47,6 +49,11 @@ impl<'a> WaterMap<'a> {
         let named: Vec<_> = meshes.iter().map(kind_by_name).collect();
         let mut seas: Vec<SeaGroup> = Vec::new();
         let mut sea_of = vec![None; meshes.len()];
+        // A sea has many tiles, and its settings are read once for all of them.
+        let waves = vec![OnceCell::new(); meshes.len()];
+        let has_waves = |mesh: usize| {
+            *waves[mesh].get_or_init(|| has_waves(install, &own_settings(track, &meshes[mesh])))
+        };
         // Searching every face for water is slow, so names rule most meshes out first. Parents come first.
         let mut may_be_sea = Vec::with_capacity(meshes.len());
         for (index, mesh) in meshes.iter().enumerate() {
@@ -58,7 +65,7 @@ impl<'a> WaterMap<'a> {
             if !may_be_sea[index] || named[index].is_some() || !has_open_water(mesh) {
                 continue;
             }
-            sea_of[index] = sea_above(install, track, meshes, index).map(|group| {
+            sea_of[index] = sea_above(install, track, meshes, index, has_waves).map(|group| {
                 seas.iter()
                     .position(|known| *known == group)
                     .unwrap_or_else(|| {
@@ -138,21 +145,25 @@ fn own_settings(track: &str, mesh: &PlacedMesh<'_>) -> String {
     format!("WLOD_{track}_{}", mesh.name())
 }
 
+fn has_waves(install: &Install, group: &str) -> bool {
+    match Sliders::load(install, group) {
+        Ok(sliders) => sliders
+            .is_some_and(|sliders| sliders.get("amp").is_some() && sliders.get("amp2").is_some()),
+        // Reading it for its values reports the damage.
+        Err(_) => true,
+    }
+}
+
 /// The nearest node at or above a mesh that has wave settings, else the topmost named like a sea.
 fn sea_above(
     install: &Install,
     track: &str,
     meshes: &[PlacedMesh<'_>],
     index: usize,
+    has_waves: impl Fn(usize) -> bool,
 ) -> Option<SeaGroup> {
     let lineage = || std::iter::successors(Some(index), |&mesh| meshes[mesh].parent);
-    let has_waves = |group: &str| match Sliders::load(install, group) {
-        Ok(sliders) => sliders
-            .is_some_and(|sliders| sliders.get("amp").is_some() && sliders.get("amp2").is_some()),
-        // Reading it for its values reports the damage.
-        Err(_) => true,
-    };
-    if let Some(mesh) = lineage().find(|&mesh| has_waves(&own_settings(track, &meshes[mesh]))) {
+    if let Some(mesh) = lineage().find(|&mesh| has_waves(mesh)) {
         return Some(SeaGroup {
             mesh,
             settings: own_settings(track, &meshes[mesh]),

@@ -47,10 +47,12 @@ impl Track {
 
         let meshes = &collision.model.meshes;
         let mut listed = Vec::with_capacity(meshes.iter().map(|mesh| mesh.mesh.faces.len()).sum());
-        let ((), water_map) = join(
-            || collision.faces().for_each(|face| listed.push(face)),
-            || WaterMap::new(install, name, meshes),
-        );
+        collision.faces().for_each(|(mesh, face)| {
+            // A scene's offsets have 32 bits, so its places fit in as many.
+            let [mesh, face] = [mesh as u32, face as u32];
+            listed.push(SourceFace { mesh, face });
+        });
+        let water_map = WaterMap::new(install, name, meshes);
         let groups = water_map.seas().iter();
         let waves = Vec::from_iter(groups.map(|sea| Waves::load(install, &sea.settings, warnings)));
         let sort = |listed| Faces::sort(listed, meshes, &water_map, &waves);
@@ -120,9 +122,8 @@ struct Faces {
 }
 
 impl Faces {
-    /// `listed` holds the places of a mesh and of a face in it.
     fn sort(
-        listed: &[(usize, usize)],
+        listed: &[SourceFace],
         meshes: &[PlacedMesh<'_>],
         water_map: &WaterMap<'_>,
         waves: &[Waves],
@@ -132,7 +133,8 @@ impl Faces {
         faces.builder.reserve(2 * listed.len());
         // A face's kind follows from its mesh and its layers, which long runs of faces share.
         let mut last = None;
-        for &(index, number) in listed {
+        for &source in listed {
+            let [index, number] = [source.mesh(), source.face()];
             let mesh = &meshes[index];
             let face = &mesh.mesh.faces[number];
             let texture = face.layer(Role::BASE).map(|layer| layer.texture);
@@ -143,10 +145,6 @@ impl Faces {
             };
             last = Some((key, kind));
             for triangle in mesh.face_triangles(number) {
-                let source = SourceFace {
-                    mesh: index,
-                    face: number,
-                };
                 faces.add(triangle.positions.map(Vec3::from), kind, source, waves);
             }
         }

@@ -89,12 +89,21 @@ impl Triangle {
 
 /// The face of the scene that a triangle was made from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SourceFace {
+    mesh: u32,
+    face: u32,
+}
+
+impl SourceFace {
     /// The mesh's place in the model of the scene's `collision_mesh`.
-    pub mesh: usize,
+    pub fn mesh(self) -> usize {
+        self.mesh as usize
+    }
+
     /// The face's place in that mesh.
-    pub face: usize,
+    pub fn face(self) -> usize {
+        self.face as usize
+    }
 }
 
 /// Where a ray meets the track.

@@ -95,5 +95,5 @@ fn paint_without_ground_under_it_stays_solid() {
     let track = load([ground(), band("bridge", PAINT, 0.01, [89.0, 99.0])]);
     let hit = track.ground_under(Vec3::new(1.0, 0.0, 95.0)).unwrap();
     assert_near(hit.point.y, 0.01, 1e-4);
-    assert_eq!(track.source(hit.triangle).unwrap().mesh, 2);
+    assert_eq!(track.source(hit.triangle).unwrap().mesh(), 2);
 }

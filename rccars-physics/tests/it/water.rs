@@ -185,7 +185,7 @@ fn a_hit_knows_its_surface_and_its_face() {
             hit.surface,
             track
                 .source(hit.triangle)
-                .map(|source| [source.mesh, source.face])
+                .map(|source| [source.mesh(), source.face()])
         ),
         (Some(Surface::Sand), Some([1, 1]))
     );
