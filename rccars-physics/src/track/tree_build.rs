@@ -158,10 +158,33 @@ fn halve(items: &mut [Item]) -> (&mut [Item], &mut [Item]) {
 }
 
 fn partition<const AXIS: usize>(items: &mut [Item], middle: usize) {
-    items.select_nth_unstable_by(middle, |a, b| {
-        let order = a.centre[AXIS].partial_cmp(&b.centre[AXIS]);
-        order.unwrap_or(Ordering::Equal)
-    });
+    match items.len() {
+        8 => sort_by_rank::<8>(items, AXIS),
+        16 => sort_by_rank::<16>(items, AXIS),
+        32 => sort_by_rank::<32>(items, AXIS),
+        _ => {
+            items.select_nth_unstable_by(middle, |a, b| {
+                let order = a.centre[AXIS].partial_cmp(&b.centre[AXIS]);
+                order.unwrap_or(Ordering::Equal)
+            });
+        }
+    }
+}
+
+/// Sorts `N` items by counting those that come before each. Most lists are this short, and counting
+/// has no branch to mispredict.
+fn sort_by_rank<const N: usize>(items: &mut [Item], axis: usize) {
+    let unsorted: [Item; N] = std::array::from_fn(|index| items[index]);
+    let keys = unsorted.map(|item| item.centre[axis]);
+    let mut ranks = [0_u32; N];
+    for (other, other_key) in (0_u32..).zip(keys) {
+        for ((index, key), rank) in (0_u32..).zip(keys).zip(&mut ranks) {
+            *rank += u32::from((other_key < key) | ((other_key == key) & (other < index)));
+        }
+    }
+    for (item, rank) in unsorted.into_iter().zip(ranks) {
+        items[rank as usize] = item;
+    }
 }
 
 /// The triangles from index `first` on, by their size.
