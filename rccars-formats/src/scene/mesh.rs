@@ -102,21 +102,24 @@ impl Mesh {
             .get(face_index)
             .filter(|face| self.is_sound(face));
         let fan = 2..face.map_or(0, |face| face.corners.len());
-        fan.filter_map(move |last| {
-            let face = face?;
-            let corners = [0, last - 1, last];
-            let position = |corner: usize| self.positions[face.corners[corner] as usize];
-            let positions = [position(0), position(last - 1), position(last)];
-            let triangle = Triangle {
-                mesh: self,
-                face,
-                face_index,
-                corners,
-                positions,
-                world: None,
-            };
-            are_finite(&positions).then_some(triangle)
-        })
+        fan.filter_map(
+            #[inline(always)]
+            move |last| {
+                let face = face?;
+                let corners = [0, last - 1, last];
+                let position = |corner: usize| self.positions[face.corners[corner] as usize];
+                let positions = [position(0), position(last - 1), position(last)];
+                let triangle = Triangle {
+                    mesh: self,
+                    face,
+                    face_index,
+                    corners,
+                    positions,
+                    world: None,
+                };
+                are_finite(&positions).then_some(triangle)
+            },
+        )
     }
 
     /// Whether `face` has at least three corners and all of them exist.
