@@ -104,6 +104,8 @@ pub(super) struct TyreTrack {
     /// The face and whether the car was reversing, if the wheel marked the ground in the last tick.
     marking: Option<(usize, bool)>,
     tick: u32,
+    /// No point is older. It spares most ticks a look at the far end of `points`.
+    oldest_tick: u32,
 }
 
 impl TyreTrack {
@@ -115,6 +117,7 @@ impl TyreTrack {
             limit,
             marking: None,
             tick: 0,
+            oldest_tick: 0,
         }
     }
 
@@ -138,12 +141,14 @@ impl TyreTrack {
 
     pub(super) fn tick(&mut self, settings: &TrackSettings, car: &CarMotion, index: usize) {
         self.tick = self.tick.wrapping_add(1);
-        while self
-            .points
-            .front()
-            .is_some_and(|point| self.age(point) > settings.life)
-        {
-            self.points.pop_front();
+        while self.age(self.oldest_tick) > settings.life {
+            let Some(oldest) = self.points.front() else {
+                break;
+            };
+            self.oldest_tick = oldest.tick;
+            if self.age(oldest.tick) > settings.life {
+                self.points.pop_front();
+            }
         }
         let before = self.marking.take();
         let Some(contact) = car.wheels[index]
@@ -220,8 +225,8 @@ impl TyreTrack {
         true
     }
 
-    fn age(&self, point: &Point) -> f32 {
-        seconds_in(self.tick.wrapping_sub(point.tick))
+    fn age(&self, tick: u32) -> f32 {
+        seconds_in(self.tick.wrapping_sub(tick))
     }
 
     /// Adds the visible quads to `batch`. `quads` counts those of all the car's wheels, to stack
@@ -283,7 +288,7 @@ impl TyreTrack {
         let freshness = ramp(
             0.0,
             settings.life * FADING_SHARE,
-            settings.life - self.age(point),
+            settings.life - self.age(point.tick),
         );
         let colour = faded(if is_loose_end {
             0.0

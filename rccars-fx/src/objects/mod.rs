@@ -17,7 +17,7 @@ use crate::loader::Loader;
 use crate::math::Random;
 use crate::shade::BrightnessModel;
 use crate::spot::{self, Spot, Spots};
-use crate::viewer::ViewContext;
+use crate::viewer::{ViewContext, Viewers};
 
 /// How fast an object's brightness follows the ground's, per second, and how near it must come.
 const SHADING_RATE: f32 = 2.0;
@@ -25,6 +25,8 @@ const SHADING_TOLERANCE: f32 = 0.1;
 /// The ground is looked for from this far above an object, and this far down, in metres.
 const PROBE_START: f32 = 0.1;
 const PROBE_LENGTH: f32 = 2.0;
+/// No object reaches further than this from its position, in metres.
+const WATCHED_RADIUS: f32 = 5.0;
 
 /// What is kept from tick to tick to draw one figure.
 #[derive(Debug)]
@@ -153,18 +155,32 @@ impl Objects {
     }
 
     /// Moves each object's brightness on by a tick, or with `at_once` all the way.
-    pub(crate) fn shade(&mut self, race: &Race, scenery: &Scenery, at_once: bool) {
+    pub(crate) fn shade(
+        &mut self,
+        race: &Race,
+        scenery: &Scenery,
+        viewers: &Viewers,
+        at_once: bool,
+    ) {
+        let is_everyone_due = at_once || race.ticks().is_multiple_of(TICKS_PER_SECOND);
         for (shown, figure) in self.shown.iter_mut().zip(race.world().figures()) {
-            let (shading, is_due) = match figure.object().kind() {
+            let (shading, is_quick) = match figure.object().kind() {
                 Kind::Prop | Kind::Guard => (&self.shading, true),
-                Kind::Person => (
-                    &self.shading,
-                    at_once || race.ticks().is_multiple_of(TICKS_PER_SECOND),
-                ),
+                Kind::Person => (&self.shading, false),
                 Kind::RoadCar => (&self.vehicle_shading, true),
                 Kind::Seagull | Kind::Crab | Kind::Spider | Kind::Dog | Kind::Vulture => continue,
             };
-            if is_due && figure.is_visible() && shown.probed_at != Some(figure.position()) {
+            // What no camera has in or near its picture can wait, as people always do.
+            let is_watched = || {
+                viewers
+                    .watching(figure.position(), WATCHED_RADIUS, f32::INFINITY)
+                    .is_some()
+            };
+            if (is_everyone_due || is_quick)
+                && figure.is_visible()
+                && shown.probed_at != Some(figure.position())
+                && (is_everyone_due || is_watched())
+            {
                 shown.probed_at = Some(figure.position());
                 shown.target =
                     ground_brightness(figure.position(), race.assets().track(), scenery, shading)

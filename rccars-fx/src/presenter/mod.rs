@@ -337,6 +337,6 @@ impl Presenter {
     /// them, or with `at_once` all the way.
     fn shade(&mut self, race: &Race, viewers: &Viewers, at_once: bool) {
         self.fleet.shade(race, &self.scenery, viewers, at_once);
-        self.objects.shade(race, &self.scenery, at_once);
+        self.objects.shade(race, &self.scenery, viewers, at_once);
     }
 }

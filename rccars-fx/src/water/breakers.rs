@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use rccars_formats::scene::Scene;
-use rccars_physics::track::Waves;
+use rccars_physics::track::{WaterKind, Waves};
 use rccars_physics::{Track, Vec3};
 use rccars_sim::{TICK, heading, yaw_of};
 
@@ -241,12 +241,19 @@ impl Breaker {
 
     /// Sets the breaker's height and normal from the water's surface. `None` if there is no water.
     fn place_on_surface(&mut self, track: &Track, time: f32) -> Option<()> {
-        let level_at =
-            |offset: Vec3| track.wave_level(self.position + offset * SLOPE_STEP, WATER_RANGE, time);
-        let level = level_at(Vec3::zeros())?;
-        let [x, z] = [Vec3::x(), Vec3::z()].map(|axis| level - level_at(axis).unwrap_or(level));
-        self.position.y = level;
-        self.normal = Vec3::new(x, SLOPE_STEP, z).normalize();
+        let water = track.water_at(self.position, WATER_RANGE)?;
+        let [x, z] = [self.position.x, self.position.z];
+        let [rise, along_x, along_z] = match water.kind {
+            WaterKind::Sea(number) => {
+                let sea = &track.seas()[number];
+                let shore = sea.shore_distance([x, z], sea.waves().calm_radius);
+                [[x, z], [x + SLOPE_STEP, z], [x, z + SLOPE_STEP]]
+                    .map(|place| sea.waves().rise(place, shore, time))
+            }
+            _ => [0.0; 3],
+        };
+        self.position.y = water.level + rise;
+        self.normal = Vec3::new(rise - along_x, SLOPE_STEP, rise - along_z).normalize();
         Some(())
     }
 }
