@@ -42,6 +42,12 @@ impl Viewers {
             .fold(f32::INFINITY, f32::min)
     }
 
+    /// Whether any camera has the sphere on its screen.
+    pub(crate) fn may_see(&self, centre: Vec3, radius: f32) -> bool {
+        let sees = |viewer: &Viewer| viewer.frustum.sees_sphere(&centre.into(), radius);
+        self.0.iter().any(sees)
+    }
+
     /// The position of a camera that has the sphere on its screen and is within `range` metres of
     /// it horizontally.
     pub(crate) fn watching(&self, centre: Vec3, radius: f32, range: f32) -> Option<Vec3> {

@@ -27,7 +27,7 @@ const CULLING_MARGIN: f32 = 0.4;
 /// down, in metres.
 const PROBE_START: f32 = 0.01;
 const PROBE_LENGTH: f32 = 1.5;
-/// An antenna begins to sway this many metres before its car comes into full detail.
+/// An antenna begins to sway this many metres before its car comes into view or into full detail.
 const SWAY_LEAD: f32 = 1.0;
 /// In the enhanced style a rival's car fades as it nears the camera. It is invisible at the first
 /// distance and solid from the second, in multiples of its radius.
@@ -151,11 +151,9 @@ impl Fleet {
         let track = race.assets().track();
         for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
             let distance = viewers.distance(car.car().origin());
-            shown.tick(
-                car,
-                track,
-                self.settings.detail_at(distance - SWAY_LEAD) == 0,
-            );
+            let sways = self.settings.detail_at(distance - SWAY_LEAD) == 0
+                && viewers.may_see(car.car().origin(), 2.0 * SWAY_LEAD);
+            shown.tick(car, track, sways);
             let Some(trail) = &mut shown.trail else {
                 continue;
             };

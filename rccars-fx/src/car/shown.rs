@@ -95,8 +95,8 @@ impl ShownCar {
         self.brightness = None;
     }
 
-    /// Follows the car through the last tick. The antenna sways only if `is_near`.
-    pub(super) fn tick(&mut self, car: &RaceCar, track: &Track, is_near: bool) {
+    /// Follows the car through the last tick. Its antenna stays as it is unless it `sways`.
+    pub(super) fn tick(&mut self, car: &RaceCar, track: &Track, sways: bool) {
         if !car.is_retired() {
             self.retired_look = None;
         } else if self.retired_look.is_none() {
@@ -104,7 +104,7 @@ impl ShownCar {
         }
         let now = Posture {
             stance: stance_of(car.car()),
-            antenna: self.sway(car, track, is_near),
+            antenna: self.sway(car, track, sways),
         };
         self.before = if car.was_moved() { now } else { self.now };
         // The angles wrap, and a wheel may turn by more than half a turn in a tick.
@@ -114,9 +114,9 @@ impl ShownCar {
         self.now = now;
     }
 
-    fn sway(&mut self, car: &RaceCar, track: &Track, is_near: bool) -> Option<AntennaPose> {
+    fn sway(&mut self, car: &RaceCar, track: &Track, sways: bool) -> Option<AntennaPose> {
         let antenna = self.look.antenna.as_ref()?;
-        if !is_near {
+        if !sways {
             self.chain = None;
             return self.now.antenna;
         }

@@ -25,8 +25,8 @@ const SHADING_TOLERANCE: f32 = 0.1;
 /// The ground is looked for from this far above an object, and this far down, in metres.
 const PROBE_START: f32 = 0.1;
 const PROBE_LENGTH: f32 = 2.0;
-/// No object reaches further than this from its position, in metres.
-const WATCHED_RADIUS: f32 = 5.0;
+/// A lorry reaches about this far from its position, in metres.
+const LARGEST_RADIUS: f32 = 5.0;
 
 /// What is kept from tick to tick to draw one figure.
 #[derive(Debug)]
@@ -170,21 +170,15 @@ impl Objects {
                 Kind::RoadCar => (&self.vehicle_shading, true),
                 Kind::Seagull | Kind::Crab | Kind::Spider | Kind::Dog | Kind::Vulture => continue,
             };
-            // What no camera has in or near its picture can wait, as people always do.
-            let is_watched = || {
-                viewers
-                    .watching(figure.position(), WATCHED_RADIUS, f32::INFINITY)
-                    .is_some()
-            };
-            if (is_everyone_due || is_quick)
-                && figure.is_visible()
-                && shown.probed_at != Some(figure.position())
-                && (is_everyone_due || is_watched())
+            // What no camera sees can wait, as people always do.
+            let position = figure.position();
+            if figure.is_visible()
+                && shown.probed_at != Some(position)
+                && (is_everyone_due || (is_quick && viewers.may_see(position, LARGEST_RADIUS)))
             {
-                shown.probed_at = Some(figure.position());
-                shown.target =
-                    ground_brightness(figure.position(), race.assets().track(), scenery, shading)
-                        .unwrap_or(shown.target);
+                shown.probed_at = Some(position);
+                shown.target = ground_brightness(position, race.assets().track(), scenery, shading)
+                    .unwrap_or(shown.target);
             }
             shown.brightness = if at_once {
                 shown.target

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ash::vk;
 use bytemuck::Pod;
+use foldhash::HashMap;
 
 use super::view::DrawOrder;
 use super::{Area, WrittenView};
@@ -99,6 +100,8 @@ pub(crate) struct Plan {
     pub(super) order: Vec<DrawOrder>,
     /// Scratch space for their materials, with an entry for each draw.
     pub(super) materials: Vec<BoundMaterial>,
+    /// Scratch space for the first draw that has each set of textures.
+    pub(super) first_with_textures: HashMap<vk::DescriptorSet, usize>,
     /// Scratch space for a sea's patches.
     pub(crate) patches: Patches,
     /// Scratch space for batching the canvas.

@@ -1,6 +1,6 @@
 //! One camera's draws, in order.
 
-use rccars_fx::draw::{Blend, Draw, Geometry, Purpose, View};
+use rccars_fx::draw::{Blend, Draw, Geometry, Pass, Purpose, View};
 
 use super::{Area, Planner, Step, ViewUniform};
 use crate::Section;
@@ -26,18 +26,19 @@ pub(crate) struct WrittenView {
 }
 
 /// A draw's place in its view, packed for a quick sort: by layer, then opaque before blended, then far
-/// to near, then in the order added.
+/// to near, then by the first draw of its group, then in the order added.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct DrawOrder(u128);
 
 impl DrawOrder {
-    fn of(draw: &Draw, index: usize) -> Self {
+    fn of(draw: &Draw, first_of_group: usize, index: usize) -> Self {
         // The bits of floats that are not negative are in the same order as their values.
         let nearness = !draw.distance.max(0.0).abs().to_bits();
         Self(
-            (draw.pass as u128) << 96
-                | u128::from(!is_opaque(draw)) << 64
-                | u128::from(nearness) << 32
+            (draw.pass as u128) << 97
+                | u128::from(!is_opaque(draw)) << 96
+                | u128::from(nearness) << 64
+                | (first_of_group as u128) << 32
                 | index as u128,
         )
     }
@@ -106,18 +107,16 @@ impl Planner<'_> {
         wanted: impl Fn(&Draw) -> bool,
     ) -> Result<()> {
         let draws = view.draws();
-        self.plan.order.clear();
         self.plan.materials.clear();
         // Each lookup of a material misses the cache. In a short loop like this, the misses overlap.
-        for (index, draw) in draws.iter().enumerate() {
+        for draw in draws {
             let mut bound = BoundMaterial::default();
             if wanted(draw) {
-                self.plan.order.push(DrawOrder::of(draw, index));
                 bound = self.material_of(draw)?;
             }
             self.plan.materials.push(bound);
         }
-        self.plan.order.sort_unstable();
+        self.sort(view, wanted);
 
         let mut pass = None;
         for position in 0..self.plan.order.len() {
@@ -129,6 +128,28 @@ impl Planner<'_> {
             self.geometry(view, offsets, draw, self.plan.materials[index])?;
         }
         Ok(())
+    }
+
+    /// Puts the `wanted` draws in order, once their materials are known.
+    fn sort(&mut self, view: &View, wanted: impl Fn(&Draw) -> bool) {
+        let plan = &mut *self.plan;
+        plan.order.clear();
+        plan.first_with_textures.clear();
+        let draws = view.draws().iter().enumerate();
+        for (index, draw) in draws.filter(|(_, draw)| wanted(draw)) {
+            // Models share textures, which are then bound once. Casters merge model by model instead.
+            let is_grouped = matches!(draw.pass, Pass::Objects | Pass::Cars)
+                && is_opaque(draw)
+                && view.purpose() != Purpose::Shadow;
+            let first_of_group = if is_grouped {
+                let textures = plan.materials[index].textures;
+                *plan.first_with_textures.entry(textures).or_insert(index)
+            } else {
+                index
+            };
+            plan.order.push(DrawOrder::of(draw, first_of_group, index));
+        }
+        plan.order.sort_unstable();
     }
 }
 
