@@ -93,12 +93,10 @@ struct Link {
 
 #[derive(Debug, Clone)]
 pub(super) struct Rig {
-    /// The links, with parents before their children. Link `n` has bone `n + 1`.
-    links: Vec<Link>,
+    /// The links, each with the bone that moves its parent. Parents come first, and link `n` has bone `n + 1`.
+    links: Vec<(Link, usize)>,
     /// By node: the bone that moves it.
     bones: Vec<usize>,
-    /// By node: the bone that moves its parent.
-    parent_bones: Vec<usize>,
     /// Stretches the wheels along their axles.
     wheel_width: f32,
     /// The names of the moving parts that the model lacks.
@@ -119,10 +117,8 @@ impl Rig {
         links.truncate(MAX_BONES - 1);
 
         let mut bones = Vec::new();
-        let mut parent_bones = Vec::new();
         for (node, mesh) in model.meshes.iter().enumerate() {
             let inherited = mesh.parent.map_or(BODY, |parent| bones[parent]);
-            parent_bones.push(inherited);
             bones.push(
                 links
                     .iter()
@@ -130,10 +126,17 @@ impl Rig {
                     .map_or(inherited, |link| link + 1),
             );
         }
+        let parent_bone = |link: &Link| {
+            model.meshes[link.node]
+                .parent
+                .map_or(BODY, |parent| bones[parent])
+        };
         Self {
-            links,
+            links: links
+                .iter()
+                .map(|link| (*link, parent_bone(link)))
+                .collect(),
             bones,
-            parent_bones,
             wheel_width,
             missing,
         }
@@ -147,8 +150,8 @@ impl Rig {
     pub(super) fn pose(&self, stance: &Stance) -> ArrayVec<Matrix4<f32>, MAX_BONES> {
         let mut bones = ArrayVec::new();
         bones.push(Matrix4::identity());
-        for link in &self.links {
-            let parent: &Matrix4<f32> = &bones[self.parent_bones[link.node]];
+        for &(ref link, parent) in &self.links {
+            let parent: &Matrix4<f32> = &bones[parent];
             let turned = |change| parent * about(link.pivot, change);
             let bone = match link.motion {
                 Motion::Axle {
@@ -183,7 +186,7 @@ impl Rig {
             bones.push(bone);
         }
         // Aiming moves no pivot, so the two halves of a shock absorber can go in either order.
-        for (index, link) in self.links.iter().enumerate() {
+        for (index, (link, _)) in self.links.iter().enumerate() {
             if let Motion::Strut {
                 axis,
                 end,

@@ -24,6 +24,8 @@ const RANGE: f32 = 20.0;
 /// Each quad lies this much above the one before, in metres, so that crossing tracks do not
 /// flicker.
 const STACKING: f32 = 2e-5;
+/// So many pieces are culled together.
+const RUN: usize = 12;
 /// A track fades over this share of its life.
 const FADING_SHARE: f32 = 0.25;
 /// Two points count as one if their squared distance is less than this, in m².
@@ -91,6 +93,8 @@ struct Point {
     side: Vec3,
     /// Along the strip, in metres.
     distance: f32,
+    /// Along all strips and across the gaps between them, in metres.
+    travelled: f32,
     strength: f32,
     tick: u32,
     join: Join,
@@ -179,6 +183,7 @@ impl TyreTrack {
             centre,
             side,
             distance: 0.0,
+            travelled: 0.0,
             strength,
             tick: self.tick,
             join,
@@ -188,10 +193,18 @@ impl TyreTrack {
         }
         let last = self.points.back().filter(|_| join == Join::Joined);
         let distance = last.map_or(0.0, |last| last.distance + (centre - last.centre).norm());
+        let travelled = self
+            .points
+            .back()
+            .map_or(0.0, |last| last.travelled + (centre - last.centre).norm());
         if self.points.len() == self.limit {
             self.points.pop_front();
         }
-        self.points.push_back(Point { distance, ..point });
+        self.points.push_back(Point {
+            distance,
+            travelled,
+            ..point
+        });
     }
 
     /// Removes the last point if the strip can run straight to `new` without it. Returns false if
@@ -238,11 +251,10 @@ impl TyreTrack {
         batch: &mut Batch<'_>,
         quads: &mut u16,
     ) {
-        for index in 1..self.points.len() {
+        for index in self.pieces_near_view(context) {
             let from = &self.points[index - 1];
             let to = &self.points[index];
             let reach = to.distance - from.distance + HALF_WIDTH;
-            // Most of a track lies behind the camera, so that is tested first.
             if to.join != Join::Joined
                 || !context.sees(to.centre, reach)
                 || context.distance(to.centre) > RANGE
@@ -260,6 +272,21 @@ impl TyreTrack {
             let [d, c] = self.edge(settings, &self.blended(from, to, context.blend), lift, ends);
             batch.quad([a, b, c, d]);
         }
+    }
+
+    /// The indices of the points that end a piece, less the runs that are wholly out of view, as most are.
+    fn pieces_near_view(&self, context: &ViewContext) -> impl Iterator<Item = usize> {
+        let count = self.points.len();
+        let runs = (1..count)
+            .step_by(RUN)
+            .map(move |start| start..count.min(start + RUN));
+        runs.filter(|run| {
+            let [first, last] = [run.start - 1, run.end - 1].map(|index| &self.points[index]);
+            // A path of that length between two points stays within half of it from their middle.
+            let reach = (last.travelled - first.travelled) / 2.0 + 2.0 * HALF_WIDTH;
+            context.sees((first.centre + last.centre) / 2.0, reach)
+        })
+        .flatten()
     }
 
     /// The newest point is where the wheel will be at the end of the tick, so it is drawn where the wheel

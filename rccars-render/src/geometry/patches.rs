@@ -252,6 +252,8 @@ impl Patches {
         }
         self.grid_starts = std::array::from_fn(|grid| starts[grid * BANDS]);
 
+        // Filling the list in order first brings it into the cache, which the scattered writes would wait for.
+        self.sorted.clear();
         self.sorted.resize(self.unsorted.len(), [0; 3]);
         for &(patch, bucket) in &self.unsorted {
             let next = &mut starts[usize::from(bucket)];
