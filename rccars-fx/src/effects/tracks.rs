@@ -334,6 +334,7 @@ impl TyreTrack {
 mod tests {
     use super::*;
     use crate::fixture::{Files, assert_near, quads};
+    use crate::math::Random;
 
     fn settings() -> TrackSettings {
         Files::effects().load(TrackSettings::load).unwrap()
@@ -381,6 +382,36 @@ mod tests {
         assert_eq!(drawn(&track)[1][3].colour[3], 128);
         drive(&mut track, 0..452, Surface::Asphalt);
         assert!(drawn(&track).is_empty());
+    }
+
+    #[test]
+    fn culling_in_runs_drops_no_piece_that_is_in_view() {
+        // The track zigzags across the picture's edge, and jumps now and then.
+        let mut random = Random::new(3);
+        let mut track = TyreTrack::new(2, 1);
+        let mut x = 0.0;
+        let mut spared = 0;
+        for tick in 0..2000 {
+            x = (x + random.within(0.4)).clamp(-12.0, 12.0);
+            let surface = if tick % 70 < 60 {
+                Surface::Sand
+            } else {
+                Surface::Asphalt
+            };
+            let mut car = CarMotion::cruising(random.within(0.3), 21.6, Some(surface), None);
+            car.wheels[2].contact.as_mut().unwrap().point.x = x;
+            track.tick(&settings(), &car, 2);
+            quads(|context, _| {
+                let kept = Vec::from_iter(track.pieces_near_view(context));
+                for index in (1..track.points.len()).filter(|index| !kept.contains(index)) {
+                    for end in [index - 1, index] {
+                        assert!(!context.sees(track.points[end].centre, HALF_WIDTH));
+                    }
+                    spared += 1;
+                }
+            });
+        }
+        assert!(spared > 5000, "{spared}");
     }
 
     #[test]

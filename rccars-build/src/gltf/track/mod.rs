@@ -86,7 +86,12 @@ impl<'a> LoadedTrack<'a> {
         let solid = track
             .sources()
             .iter()
-            .map(|source| (std::ptr::from_ref(meshes[source.mesh].node), source.face))
+            .map(|source| {
+                (
+                    std::ptr::from_ref(meshes[source.mesh()].node),
+                    source.face(),
+                )
+            })
             .collect();
         let route = Route::from_scene(scene, name, warnings);
         Some(Self {
