@@ -131,7 +131,7 @@ impl GroundMap {
             track
                 .sources()
                 .iter()
-                .map(|source| of_face(meshes.get(source.mesh)?, source.face))
+                .map(|source| of_face(meshes.get(source.mesh())?, source.face()))
                 .collect(),
         )
     }
