@@ -19,21 +19,22 @@ const LARGEST_FACE: f32 = 2.0;
 /// Whatever the lightmaps say, a shadow keeps a share of the light in this range.
 const SHADE_SHARES: [f32; 2] = [0.5, 0.62];
 
-/// A lightmap reduced to the sum of each texel's channels.
+/// A lightmap reduced to the mean of each texel's channels.
 #[derive(Debug)]
 struct GreyMap {
     size: [usize; 2],
-    sums: Vec<u16>,
+    greys: Vec<u8>,
 }
 
 impl GreyMap {
     /// `None` if the texture's file has gone, which the renderer reports.
     fn of(lightmap: &Texture) -> Option<Self> {
         let image = &lightmap.levels().ok()?[0];
-        let sum = |texel: &Rgba| texel[..3].iter().copied().map(u16::from).sum();
+        let sum = |texel: &Rgba| texel[..3].iter().copied().map(u16::from).sum::<u16>();
+        let grey = |texel| ((sum(texel) + 1) / 3) as u8;
         Some(Self {
             size: [image.width(), image.height()].map(|side| side as usize),
-            sums: image.pixels().iter().map(sum).collect(),
+            greys: image.pixels().iter().map(grey).collect(),
         })
     }
 }
@@ -146,6 +147,6 @@ impl Lightmaps {
             };
             ((within * page.size[axis] as f32) as usize).min(page.size[axis] - 1)
         });
-        Some(f32::from(page.sums[y * page.size[0] + x]) / 3.0)
+        Some(page.greys[y * page.size[0] + x].into())
     }
 }
