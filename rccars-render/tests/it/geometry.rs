@@ -309,3 +309,26 @@ fn changed(mut sprite: Sprite, change: impl FnOnce(&mut Sprite)) -> Sprite {
     change(&mut sprite);
     sprite
 }
+
+#[test]
+fn objects_that_share_textures_are_drawn_together() {
+    let mut studio = Studio::new(SIZE);
+    let [red, green] = [RED, GREEN].map(|colour| plain(colour).shared());
+    let mesh = Mesh::new(
+        "two halves",
+        square(1.0, 5.0).to_vec(),
+        vec![0, 1, 2, 0, 2, 3],
+    );
+    for (pass, calls) in [(Pass::Objects, 2), (Pass::Track, 3)] {
+        let picture = studio.shoot(|view| {
+            view.draw_mesh(pass, &mesh, 0..3, &red);
+            view.draw_mesh(pass, &mesh, 0..6, &green).transform =
+                Matrix4::new_translation(&Vector3::z());
+            view.draw_mesh(pass, &mesh, 3..6, &red);
+        });
+        assert_eq!(middle(&picture), RED);
+        // Once the halves are neighbours, they merge into one call.
+        let stats = studio.renderer.draw(&studio.frame).unwrap();
+        assert_eq!(stats.draw_calls, calls, "{pass:?}");
+    }
+}
