@@ -38,11 +38,11 @@ pub(super) fn release(map: Mmap) {
 #[cfg(target_os = "linux")]
 fn map_whole(path: &Path) -> Option<Mmap> {
     let file = std::fs::File::open(path).ok()?;
-    // SAFETY: the map is read-only, and is read only while the file is parsed. We never write into the game
+    // SAFETY: the map is never written, and nothing reads it after parsing. We never write into the game
     // folder. `Install::parse` tells others how to replace a file there, which no library can enforce.
     let map = unsafe { Mmap::map(&file) }.ok()?;
     let half = map.len() / 2;
-    // Filling locks the address space, so a thread that had yet to start would wait for its end.
+    // Filling holds a lock on the address space that a starting thread needs, so both threads start first.
     let started = std::sync::Barrier::new(2);
     let fill = |start, length| {
         started.wait();

@@ -29,6 +29,8 @@ const PROBE_START: f32 = 0.01;
 const PROBE_LENGTH: f32 = 1.5;
 /// An antenna begins to sway this many metres before its car comes into view or into full detail.
 const SWAY_LEAD: f32 = 1.0;
+/// A car and its antenna reach about this far from its origin, in metres.
+const CAR_RADIUS: f32 = 1.0;
 /// In the enhanced style a rival's car fades as it nears the camera. It is invisible at the first
 /// distance and solid from the second, in multiples of its radius.
 const FADE_RANGE: [f32; 2] = [1.1, 2.4];
@@ -152,7 +154,7 @@ impl Fleet {
         for (shown, car) in self.cars.iter_mut().zip(race.cars()) {
             let distance = viewers.distance(car.car().origin());
             let sways = self.settings.detail_at(distance - SWAY_LEAD) == 0
-                && viewers.may_see(car.car().origin(), 2.0 * SWAY_LEAD);
+                && viewers.may_see(car.car().origin(), CAR_RADIUS + SWAY_LEAD);
             shown.tick(car, track, sways);
             let Some(trail) = &mut shown.trail else {
                 continue;

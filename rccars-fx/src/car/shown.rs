@@ -35,7 +35,7 @@ pub(super) struct ShownCar {
     pub(super) enhanced_trail: EnhancedTrail,
     /// The brightness of the lightmap under the car. `None` while no camera is near.
     pub(super) brightness: Option<f32>,
-    /// The antenna's chain, which is simulated only while a camera is near.
+    /// The antenna's chain, which is simulated only while a camera is near and may see the car.
     chain: Option<AntennaChain>,
     before: Posture,
     now: Posture,

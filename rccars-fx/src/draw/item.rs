@@ -8,8 +8,8 @@ use nalgebra::{Matrix4, Vector3};
 use super::{FogMode, Light, Material, Mesh, Sea, SeaMesh, Texture};
 
 /// The layers of a view, in the order drawn. Within one, opaque draws come first, then those with
-/// the greater [`distance`](Draw::distance), then those added earlier. Opaque objects and
-/// cars with the same textures follow the first of them.
+/// the greater [`distance`](Draw::distance), then those added earlier. In `Objects` and `Cars`, opaque meshes
+/// without a cutoff that share textures are drawn together, where the first of them was added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Pass {

@@ -108,7 +108,7 @@ pub(super) struct TyreTrack {
     /// The face and whether the car was reversing, if the wheel marked the ground in the last tick.
     marking: Option<(usize, bool)>,
     tick: u32,
-    /// No point is older. It spares most ticks a look at the far end of `points`.
+    /// No point is older than this tick, so most ticks need not read the front of `points`.
     oldest_tick: u32,
 }
 

@@ -25,7 +25,7 @@ const SHADING_TOLERANCE: f32 = 0.1;
 /// The ground is looked for from this far above an object, and this far down, in metres.
 const PROBE_START: f32 = 0.1;
 const PROBE_LENGTH: f32 = 2.0;
-/// A lorry reaches about this far from its position, in metres.
+/// A truck reaches about this far from its position, in metres.
 const LARGEST_RADIUS: f32 = 5.0;
 
 /// What is kept from tick to tick to draw one figure.
@@ -170,7 +170,7 @@ impl Objects {
                 Kind::RoadCar => (&self.vehicle_shading, true),
                 Kind::Seagull | Kind::Crab | Kind::Spider | Kind::Dog | Kind::Vulture => continue,
             };
-            // What no camera sees can wait, as people always do.
+            // People, and objects that no camera sees, are probed once a second.
             let position = figure.position();
             if figure.is_visible()
                 && shown.probed_at != Some(position)

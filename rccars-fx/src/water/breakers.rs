@@ -241,11 +241,12 @@ impl Breaker {
 
     /// Sets the breaker's height and normal from the water's surface. `None` if there is no water.
     fn place_on_surface(&mut self, track: &Track, time: f32) -> Option<()> {
-        let water = track.water_at(self.position, WATER_RANGE)?;
+        let water = track.water_around(self.position, WATER_RANGE)?;
         let [x, z] = [self.position.x, self.position.z];
         let [rise, along_x, along_z] = match water.kind {
             WaterKind::Sea(number) => {
                 let sea = &track.seas()[number];
+                // The slope only moves the foot of the crest a little, so one distance to the shore will do.
                 let shore = sea.shore_distance([x, z], sea.waves().calm_radius);
                 [[x, z], [x + SLOPE_STEP, z], [x, z + SLOPE_STEP]]
                     .map(|place| sea.waves().rise(place, shore, time))

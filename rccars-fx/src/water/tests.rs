@@ -310,6 +310,24 @@ fn a_long_breaker_starts_on_a_crest_and_rides_it() {
 }
 
 #[test]
+fn a_breaker_stays_on_the_sea_under_a_pool_on_a_pier() {
+    let level = |name, texture, height| {
+        square(name, texture, [-30.0, -10.0], 25.0).at(Transform::at([0.0, height, 0.0]))
+    };
+    let meshes = [
+        sea([level("tile", SEA, 0.0)]),
+        level("pier", 0, 3.0),
+        level("pool", SEA, 3.2),
+    ];
+    let (mut water, track) = load(meshes, &[("water_wave_1", [-17.0, 0.0, 3.0])]);
+    let viewers = onlooker(Vec3::new(-17.0, 1.0, -8.0));
+    water.tick(&track, 0.0, &viewers, &mut Random::new(1));
+    let live = &water.breakers.as_ref().unwrap().live;
+    assert!(!live.is_empty());
+    assert!(live.iter().all(|breaker| breaker.position.y < 0.5));
+}
+
+#[test]
 fn a_breaker_grows_holds_and_sinks() {
     let settings = Files::effects().load(BreakerSettings::load).unwrap();
     for (life_fraction, fade) in [(0.245, 0.5), (0.5, 1.0), (0.775, 0.5)] {

@@ -87,13 +87,17 @@ impl Track {
         })
     }
 
-    /// The height of [the water at](Self::water_at) `point` with its waves, `time` seconds after
-    /// the track was loaded. A pool on the floor above does not count.
-    pub fn wave_level(&self, point: Vec3, range: f32, time: f32) -> Option<f32> {
-        let water = self
-            .water_over(point)
+    /// [The water at](Self::water_at) `point`, except that a pool on the floor above does not count.
+    pub fn water_around(&self, point: Vec3, range: f32) -> Option<Water> {
+        self.water_over(point)
             .filter(|water| water.level - point.y <= range)
-            .or_else(|| self.water.first(point, -UP, range))?;
+            .or_else(|| self.water.first(point, -UP, range))
+    }
+
+    /// The height of [the water around](Self::water_around) `point` with its waves, `time` seconds after
+    /// the track was loaded.
+    pub fn wave_level(&self, point: Vec3, range: f32, time: f32) -> Option<f32> {
+        let water = self.water_around(point, range)?;
         Some(match water.kind {
             WaterKind::Sea(index) => {
                 water.level + self.seas()[index].rise([point.x, point.z], time)

@@ -137,11 +137,7 @@ impl Planner<'_> {
         plan.first_with_textures.clear();
         let draws = view.draws().iter().enumerate();
         for (index, draw) in draws.filter(|(_, draw)| wanted(draw)) {
-            // Models share textures, which are then bound once. Casters merge model by model instead.
-            let is_grouped = matches!(draw.pass, Pass::Objects | Pass::Cars)
-                && is_opaque(draw)
-                && view.purpose() != Purpose::Shadow;
-            let first_of_group = if is_grouped {
+            let first_of_group = if is_grouped(draw) {
                 let textures = plan.materials[index].textures;
                 *plan.first_with_textures.entry(textures).or_insert(index)
             } else {
@@ -151,6 +147,17 @@ impl Planner<'_> {
         }
         plan.order.sort_unstable();
     }
+}
+
+/// Models share textures, which are bound once if their draws go together. A cut-out keeps its place,
+/// because it may be a sticker that lies in the plane of an earlier part.
+fn is_grouped(draw: &Draw) -> bool {
+    let Geometry::Mesh { material, .. } = &draw.geometry else {
+        return false;
+    };
+    matches!(draw.pass, Pass::Objects | Pass::Cars)
+        && material.blend == Blend::Opaque
+        && material.alpha_cutoff == 0.0
 }
 
 pub(crate) fn is_opaque(draw: &Draw) -> bool {

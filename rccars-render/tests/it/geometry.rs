@@ -311,6 +311,18 @@ fn changed(mut sprite: Sprite, change: impl FnOnce(&mut Sprite)) -> Sprite {
 }
 
 #[test]
+fn a_sticker_stays_on_its_part_when_an_earlier_object_has_its_texture() {
+    let mut sticker = plain(GREEN);
+    sticker.alpha_cutoff = Material::CUT_HALF;
+    let colour = Studio::new(SIZE).colour(|view| {
+        quad(view, Pass::Objects, square(1.0, 9.0), sticker.clone());
+        quad(view, Pass::Objects, square(1.0, 5.0), plain(RED));
+        quad(view, Pass::Objects, square(1.0, 5.0), sticker.clone());
+    });
+    assert_eq!(colour, GREEN);
+}
+
+#[test]
 fn objects_that_share_textures_are_drawn_together() {
     let mut studio = Studio::new(SIZE);
     let [red, green] = [RED, GREEN].map(|colour| plain(colour).shared());
